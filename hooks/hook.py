@@ -1,0 +1,8 @@
+"""For wiring by hand: `python -I hook.py HOST EVENT`, with the Python that radar-hooks is installed in."""
+
+try:
+    from radar_hooks.events.front import main
+except ImportError:
+    raise SystemExit(0) from None
+
+main()

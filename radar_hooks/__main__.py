@@ -1,0 +1,3 @@
+from radar_hooks.cli import main
+
+main()

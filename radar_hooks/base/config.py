@@ -1,0 +1,70 @@
+"""This machine's settings. JSON, because a TOML parser would cost every prompt 15 ms."""
+
+from __future__ import annotations
+
+import os
+
+from radar_hooks.base import fastjson, local, settings
+from radar_hooks.base.decoding import decode
+from radar_hooks.base.errors import BadConfig, Refused, cause
+from radar_hooks.base.fastjson import Json
+
+FORMAT = 1
+# What people change with `radar-hooks config`.
+SETTINGS: Json = {
+    "machine": "",
+    "deadline_ms": 500,
+    "show_paths": True,
+}
+CHOICES: dict[str, tuple[str, ...]] = {}
+# What `install` and other commands record.
+_RECORDS: Json = {"format": FORMAT, "vault": "", "vault_real": "", "hosts": {}}
+INSTALL_FIX = "Run `radar-hooks install --vault FOLDER`."
+
+
+def path() -> str:
+    return local.config_path("config.json")
+
+
+def complete(values: Json) -> Json:
+    return settings.checked(values, {**_RECORDS, **SETTINGS}, CHOICES, path())
+
+
+def stored() -> Json:
+    """The file's own keys; empty before the first install."""
+    try:
+        values = fastjson.loads(decode(local.read_bytes(path())).text)
+        if not isinstance(values, dict):
+            raise ValueError("it is not a JSON object")
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError, RecursionError) as error:
+        raise BadConfig(f"cannot read {path()}: {cause(error)}", f"Mend the file. Or: {INSTALL_FIX}") from error
+    return values
+
+
+def load(environment: bool = True) -> Json:
+    """Hooks pass `environment=False`: a project's variables must not redirect them."""
+    config = complete(stored())
+    if environment:
+        if vault := os.environ.get("RADAR_VAULT"):
+            config["vault"] = os.path.abspath(os.path.expanduser(vault))
+        config["machine"] = os.environ.get("RADAR_MACHINE") or config["machine"] or host_name()
+    if not config["vault"]:
+        raise BadConfig(f"no vault is set in {path()}", INSTALL_FIX)
+    return config
+
+
+def save(values: Json) -> None:
+    import json
+
+    if complete(values)["format"] > FORMAT:
+        raise Refused(f"cannot change {path()}: a newer radar-hooks wrote it", "Upgrade radar-hooks.")
+    text = json.dumps({"format": FORMAT, **values}, indent=2) + "\n"
+    local.write_bytes(os.path.realpath(path()), text.encode(), durable=True)
+
+
+def host_name() -> str:
+    import socket
+
+    return socket.gethostname().split(".")[0].lower() or "machine"

@@ -1,0 +1,117 @@
+"""This machine's own folders and small files. Written by hand because platformdirs is too slow for a hook."""
+
+from __future__ import annotations
+
+import os
+import sys
+import zlib
+
+from radar_hooks.base import fastjson
+from radar_hooks.base.fastjson import Json
+
+FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME")
+
+
+def _folder(variable: str, unix: str, windows: str, names: tuple[str, ...]) -> str:
+    base = os.environ.get(variable, "")
+    if not os.path.isabs(base):
+        if sys.platform == "win32":
+            base = os.environ.get("LOCALAPPDATA") or os.path.expanduser("~\\AppData\\Local")
+            names = (windows, *names)
+        else:
+            base = os.path.expanduser(unix)
+    return os.path.join(base, "radar-hooks", *names)
+
+
+def config_path(*names: str) -> str:
+    return _folder("XDG_CONFIG_HOME", "~/.config", "config", names)
+
+
+def cache_path(*names: str) -> str:
+    return _folder("XDG_CACHE_HOME", "~/.cache", "cache", names)
+
+
+def state_path(*names: str) -> str:
+    return _folder("XDG_STATE_HOME", "~/.local/state", "state", names)
+
+
+def key(text: str) -> str:
+    """A short file name for any text."""
+    data = text.encode(errors="surrogatepass")
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
+def make_parent(path: str) -> None:
+    folder = os.path.dirname(path)
+    if not os.path.isdir(folder):
+        make_parent(folder)
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+
+
+def read_bytes(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def read_json(path: str) -> Json:
+    """For disposable state: a missing or damaged file reads as empty."""
+    try:
+        value = fastjson.loads(read_bytes(path).decode())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def write_bytes(path: str, data: bytes, mode: int = 0o600, durable: bool = False) -> None:
+    """Replace a local file in one step."""
+    make_parent(path)
+    temp = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(temp, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        replace(temp, path)
+    except BaseException:
+        remove(temp)
+        raise
+
+
+def write_json(path: str, value: Json, durable: bool = False) -> None:
+    write_bytes(path, fastjson.dumps(value).encode(), durable=durable)
+
+
+def replace(source: str, target: str) -> None:
+    """Windows refuses to replace a file that anyone is reading."""
+    import time
+
+    for pause in (0.01, 0.05, 0.2, 0.5):
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            time.sleep(pause if sys.platform == "win32" else 0)
+    os.replace(source, target)
+
+
+def append_line(path: str, line: str) -> int:
+    """Returns the file's new size."""
+    make_parent(path)
+    with open(path, "ab") as file:
+        file.write(line.encode() + b"\n")
+        return file.tell()
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except OSError:
+        pass
+
+
+def names(folder: str) -> list[str]:
+    """A folder that was never made is empty; any other failure is raised."""
+    try:
+        return sorted(os.listdir(folder))
+    except FileNotFoundError:
+        return []

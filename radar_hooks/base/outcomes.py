@@ -1,0 +1,56 @@
+"""The local log of what each hook run came to. It never holds prompt text."""
+
+from __future__ import annotations
+
+import os
+
+from radar_hooks.base import fastjson, local
+from radar_hooks.base.fastjson import Json
+
+MAX_BYTES = 256_000
+DAY = 86_400
+# Every other outcome is a failure.
+HEALTHY = frozenset({"hits", "nothing-relevant", "already-shown", "skipped", "briefed", "ok", "denied", "warned"})
+
+
+def record(event: str, outcome: str, now: float, ms: float, details: Json) -> None:
+    path = local.state_path("outcomes.jsonl")
+    entry = {"at": round(now, 1), "event": event, "outcome": outcome, "ms": round(ms, 1), **details}
+    if local.append_line(path, fastjson.dumps(entry)) > MAX_BYTES:
+        os.replace(path, path + ".1")
+
+
+def recent() -> list[Json]:
+    entries = []
+    for name in ("outcomes.jsonl.1", "outcomes.jsonl"):
+        try:
+            lines = local.read_bytes(local.state_path(name)).decode(errors="replace").splitlines()
+        except FileNotFoundError:
+            continue
+        for line in lines:
+            try:
+                entry = fastjson.loads(line)
+            except ValueError:
+                continue  # cut short by a full disk
+            if isinstance(entry, dict) and {"at", "event", "outcome", "ms"} <= entry.keys():
+                entries.append(entry)
+    return entries
+
+
+def track_failure(event: str, outcome: str, now: float) -> str:
+    """Follow each event's run of failures. Returns a line for the person after a day of them, once a day."""
+    path = local.state_path(f"failing-{event}.json")
+    if outcome in HEALTHY:
+        if outcome != "skipped":  # a skipped prompt never looked, so it proves nothing
+            local.remove(path)
+        return ""
+    since = local.read_json(path).get("since")
+    if not isinstance(since, int | float):
+        local.write_json(path, {"since": now})
+        return ""
+    told = local.state_path("told.json")
+    if now - since < DAY or now - local.read_json(told).get("at", 0) < DAY:
+        return ""
+    local.write_json(told, {"at": now})
+    days = int((now - since) // DAY)
+    return f"radar-hooks has been failing for {days} day{'s' * (days > 1)} ({outcome}). Run `radar-hooks doctor`."

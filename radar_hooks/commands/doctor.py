@@ -1,0 +1,27 @@
+from dataclasses import asdict
+
+import click
+
+from radar_hooks.base import text
+from radar_hooks.commands import common
+from radar_hooks.doctor import examination
+
+
+@click.command()
+@click.option("--client", is_flag=True, help="Also drive the real host against a mock model on this machine.")
+@common.json_option
+def doctor(client: bool) -> None:
+    """Prove that recall works, by running the installed hooks.
+
+    Example: radar-hooks doctor --client
+    """
+    checks = examination.examine(client)
+    ok = all(check.ok for check in checks)
+    lines = []
+    for check in checks:
+        mark = "FAIL" if not check.ok else "note" if check.fix else "ok"
+        lines.append(f"{mark:<5}{check.name}: {check.detail}")
+        lines += [f"     fix: {check.fix}"] if check.fix else []
+    verdict = "All checks passed." if ok else f"{text.count(sum(not c.ok for c in checks), 'check')} failed."
+    common.report({"ok": ok, "checks": [asdict(check) for check in checks]}, [*lines, verdict])
+    click.get_current_context().exit(0 if ok else 1)

@@ -1,0 +1,57 @@
+import click
+
+from radar_hooks.base import text
+from radar_hooks.commands import common
+from radar_hooks.commands.index import summary
+from radar_hooks.doctor import sample
+from radar_hooks.hosts import installation
+from radar_hooks.hosts.table import HOSTS
+from radar_hooks.knowledge import finding
+
+_host_option = click.option(
+    "--host", "hosts", multiple=True, type=click.Choice(list(HOSTS)), help="An agent client; may be repeated."
+)
+_dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would be done.")
+
+
+@click.command()
+@click.option("--vault", type=click.Path(), help="The folder of notes. Default: RADAR_VAULT, or the one in use.")
+@_host_option
+@click.option("--create", is_flag=True, help="Start a new vault in an empty or missing folder.")
+@_dry_run_option
+@common.json_option
+def install(vault: str | None, hosts: tuple[str, ...], create: bool, dry_run: bool) -> None:
+    """Register the hooks and build the index.
+
+    Without --host, every host found on this machine is set up. Safe to repeat.
+
+    Example: radar-hooks install --vault ~/notes
+    """
+    plan = installation.Installation(vault, hosts)
+    steps = plan.prepare_vault(create, dry_run)
+    result: common.Json = {"vault": plan.root, "dry_run": dry_run, "steps": steps}
+    lines = []
+    if not dry_run:
+        result["index"] = common.look(finding.index, root=plan.root)
+        lines = summary(result["index"], plan.root, most=5)
+    steps += plan.register(dry_run)
+    if not dry_run and (probe := common.look(sample.draw, root=plan.root)).get("line"):
+        lines += ["", f'Asked "{text.one_line(probe["prompt"], 90)}", your agent is now shown:', probe["line"]]
+    common.report(result, [*_said(steps, dry_run), *lines])
+
+
+@click.command()
+@_host_option
+@_dry_run_option
+@common.json_option
+def uninstall(hosts: tuple[str, ...], dry_run: bool) -> None:
+    """Remove our hooks and the index. No note is touched.
+
+    Example: radar-hooks uninstall
+    """
+    steps = installation.remove(hosts, dry_run)
+    common.report({"dry_run": dry_run, "steps": steps}, _said(steps, dry_run) or ["Nothing of ours was installed."])
+
+
+def _said(steps: list[str], dry_run: bool) -> list[str]:
+    return [f"{'Would' if dry_run else 'Done'}: {step}" for step in steps]

@@ -1,0 +1,51 @@
+"""All of doctor's checks, in the order in which one depends on another."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from radar_hooks.base import config, isolate
+from radar_hooks.base.errors import RadarError
+from radar_hooks.doctor import claude_checks, client_checks, history, hook_checks, sample, vault_checks
+from radar_hooks.doctor.check import REINSTALL, Check
+from radar_hooks.hosts.table import HOSTS, Host
+
+Json = dict[str, Any]
+_VAULT_LIMIT = 120  # seconds; a stall is noticed far sooner
+_HOST_CHECKS = {"claude": claude_checks.examine}
+
+
+def examine(client: bool) -> list[Check]:
+    try:
+        settings = config.load()
+    except RadarError as error:
+        return [Check.failed("config", error)]
+    checks = [Check("config", True, f"{config.path()}; this machine is `{settings['machine']}`")]
+    root, probe = settings["vault"], {}
+    name = "vault"
+    try:
+        checks += [Check(**found) for found in isolate.call(vault_checks.examine, root, drive=root, limit=_VAULT_LIMIT)]
+        name = "index"
+        probe = isolate.call(sample.draw, root, drive=root, limit=_VAULT_LIMIT)
+    except RadarError as error:
+        if all(check.ok for check in checks):
+            checks.append(Check.failed(name, error))
+    hosts = [host for name, host in HOSTS.items() if name in settings["hosts"]]
+    if not hosts:
+        checks.append(Check("hosts", False, "no host is set up", REINSTALL))
+    for host in hosts:
+        checks += _host(host, settings, probe)
+        if client and probe:
+            checks.append(client_checks.examine(host, probe))
+    return [*checks, history.check(time.time())]
+
+
+def _host(host: Host, settings: Json, probe: Json) -> Iterator[Check]:
+    installed = settings["hosts"][host.name]
+    if str(host.hooks_file) not in installed:
+        detail = f"{host.title} reads {host.hooks_file} here, but we were installed in {', '.join(installed)}"
+        fix = f"Set {host.folder_variable} as it was, or run `radar-hooks install` with it as it is now."
+        yield Check(f"{host.name} folder", False, detail, fix)
+    yield from _HOST_CHECKS[host.name](host, Path.cwd())
+    yield from hook_checks.examine(host, settings, probe)

@@ -1,0 +1,31 @@
+"""What the outcome log says."""
+
+from collections import Counter
+from typing import Any
+
+from radar_hooks.base import outcomes, text
+from radar_hooks.doctor.check import Check
+
+Json = dict[str, Any]
+
+
+def summary(entries: list[Json]) -> Json:
+    prompts = [entry for entry in entries if entry["event"] == "prompt"]
+    times = sorted(entry["ms"] for entry in prompts)
+    return {
+        "prompts": len(prompts),
+        "outcomes": dict(Counter(entry["outcome"] for entry in prompts).most_common()),
+        "p50_ms": times[len(times) // 2] if times else None,
+        "p95_ms": times[len(times) * 95 // 100] if times else None,
+    }
+
+
+def check(now: float) -> Check:
+    """Past failures are advice only; the probes judge the present."""
+    recent = [entry for entry in outcomes.recent() if now - entry["at"] < outcomes.DAY]
+    failures = Counter(entry["outcome"] for entry in recent if entry["outcome"] not in outcomes.HEALTHY)
+    detail = f"{text.count(len(recent), 'hook run')} in the last day"
+    if not failures:
+        return Check("log", True, detail)
+    kinds = ", ".join(f"{count} {outcome}" for outcome, count in failures.most_common())
+    return Check("log", True, f"{detail}, with failures: {kinds}", "`radar-hooks log` shows when.")

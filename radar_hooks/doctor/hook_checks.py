@@ -1,0 +1,67 @@
+"""Call what is really in a host's settings."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from radar_hooks.base import text
+from radar_hooks.base.errors import RadarError
+from radar_hooks.doctor import probe
+from radar_hooks.doctor.check import REINSTALL, Check
+from radar_hooks.hosts import registration
+from radar_hooks.hosts.settings_file import JsonFile
+from radar_hooks.hosts.table import Host
+
+Json = dict[str, Any]
+
+
+def examine(host: Host, config: Json, sample: Json) -> Iterator[Check]:
+    try:
+        settings = JsonFile(host.hooks_file).values
+    except RadarError as error:
+        yield Check(f"{host.name} settings", False, f"{error.message}; {host.title} then drops all of it", error.fix)
+        return
+    handlers = {}
+    problems = []
+    for event, wanted in host.groups().items():
+        found = list(registration.our_handlers(settings, event))
+        if len(found) != 1:
+            problems.append(f"{event} is {f'registered {len(found)} times' if found else 'not registered'}")
+        for group, handler in found[:1]:
+            handlers[event] = handler
+            problems += [f"{event} {problem}" for problem in _inert(group, handler, wanted)]
+    detail = "; ".join(problems) or "one handler per event"
+    yield Check(f"{host.name} hooks", not problems, f"{host.hooks_file}: {detail}", REINSTALL if problems else "")
+    for name, kind, attempt in (("recall", "prompt", _recall), ("briefing", "start", _briefing)):
+        if handler := handlers.get(host.event(kind), {}):
+            try:
+                yield Check(f"{host.name} {name}", True, attempt(handler, host.event(kind), config, sample))
+            except RadarError as error:
+                yield Check.failed(f"{host.name} {name}", error)
+
+
+def _inert(group: Json, handler: Json, wanted: Json) -> Iterator[str]:
+    timeout, least = handler.get("timeout", 10**6), wanted["hooks"][0]["timeout"] / 10
+    if type(timeout) not in (int, float) or timeout < least:
+        yield f"has the timeout {timeout!r}, which drops or cuts off the hook"
+    if handler.get("type") != "command":
+        yield "is not of the type `command`"
+    for key in ("if", "async"):
+        if handler.get(key):
+            yield f"has an `{key}` field, which keeps its answer from the model"
+    if group.get("matcher") not in (None, "", "*", wanted.get("matcher")):
+        yield f"has the matcher {group['matcher']!r}, which leaves out some of its calls"
+
+
+def _recall(handler: Json, event: str, config: Json, sample: Json) -> str:
+    answer = probe.run(handler, event, {"prompt": sample.get("prompt", "radar-hooks doctor probe")})
+    context = answer.context(event)
+    if not sample or f"- {text.printable(sample['path'])}:" not in context:
+        raise RadarError(f"the hook's answer lacks {sample.get('path', 'a note')}, which was asked for", REINSTALL)
+    return f"the installed command recalled {sample['path']} in {answer.ms} ms"
+
+
+def _briefing(handler: Json, event: str, config: Json, sample: Json) -> str:
+    answer = probe.run(handler, event, {"source": "startup"})
+    if text.printable(config["vault"]) not in answer.context(event):
+        raise RadarError(f"the briefing does not name the vault {config['vault']}", REINSTALL)
+    return f"the installed command answered in {answer.ms} ms"

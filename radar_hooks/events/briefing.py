@@ -1,0 +1,52 @@
+"""At the start of a session: what the vault is and how to use it."""
+
+from __future__ import annotations
+
+from radar_hooks.base import local, text
+from radar_hooks.base.fastjson import Json
+from radar_hooks.events import seen, upkeep
+from radar_hooks.hosts import command
+from radar_hooks.search.lexicon import Lexicon
+from radar_hooks.search.store import Index
+from radar_hooks.vault import marker
+
+MAX_BYTES = 4000
+_BASICS = {
+    "en": (
+        "radar-hooks: the memory shared by all agents and machines is the Markdown vault {root} ({notes} notes).",
+        'Matching lines are shown before each prompt. To look for more: {cli} search "words"',
+        "On intentions, decisions and history the document wins; on a machine's current state the measurement wins, "
+        "and then the document is corrected.",
+    ),
+    "de": (
+        "radar-hooks: Das Gedächtnis aller Agenten und Rechner ist der Markdown-Vault {root} ({notes} Notizen).",
+        'Passende Zeilen erscheinen vor jedem Prompt. Weitersuchen: {cli} search "Wörter"',
+        "Bei Absichten, Entscheidungen und Geschichte gilt das Dokument; beim aktuellen Zustand eines Rechners gilt "
+        "die Messung, und danach wird das Dokument korrigiert.",
+    ),
+}
+
+
+def handle(config: Json, event: Json) -> Json:
+    if event["source"] in ("compact", "clear"):
+        local.remove(seen.path(event))
+    vault = marker.reach(config["vault"])
+    if not event["probe"]:
+        upkeep.refresh(vault.root, force=event["source"] != "compact")
+    Lexicon()
+    notes = Index(vault.root).state["notes"]  # no briefing promises a recall that would not work
+    names = {"root": text.printable(vault.root), "notes": notes, "cli": command.cli()}
+    lines = [line.format(**names) for line in _BASICS[vault.settings["language"]]]
+    return {"outcome": "briefed", "context": within_budget([lines])}
+
+
+def within_budget(sections: list[list[str]]) -> str:
+    """The first section whole; the others share what is left, line by line."""
+    kept = [sections[0], *([] for _ in sections[1:])]
+    room = MAX_BYTES - text.size("\n".join(sections[0]))
+    for row in range(max(map(len, sections))):
+        for lines, taken in zip(sections[1:], kept[1:], strict=True):
+            if len(taken) == row < len(lines) and text.size(lines[row]) < room:
+                taken.append(lines[row])
+                room -= text.size(lines[row]) + 1
+    return "\n".join([line for lines in kept for line in lines])

@@ -1,0 +1,77 @@
+"""The process that a host starts. It prints all or nothing, exits 0, and never touches the vault."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from radar_hooks.base import config, local, outcomes
+from radar_hooks.base.errors import BadConfig
+from radar_hooks.base.fastjson import Json
+from radar_hooks.events import runner
+from radar_hooks.hosts import wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+PROBE_VARIABLE = "RADAR_PROBE"
+
+
+def main() -> None:
+    """Arguments: the host, its name for the event, then NAME=FOLDER for each folder variable set at install."""
+    try:
+        host, event, *folders = sys.argv[1:]
+        for name, _, value in (folder.partition("=") for folder in folders):
+            if name in local.FOLDER_VARIABLES:
+                os.environ[name] = value
+        _run(host, event)
+    finally:
+        os._exit(0)
+
+
+def _run(host: str, event: str) -> None:
+    started = time.monotonic()
+    kind = wire.kind(host, event)
+    probe = os.environ.get(PROBE_VARIABLE, "")
+    try:
+        settings = config.load(environment=False)
+    except BadConfig as error:
+        result: Json = {"outcome": error.outcome, "error": error.message}
+        runner.read_input(started + 0.1)
+    else:
+        job = {"host": host, "kind": kind, "config": settings, "probe": bool(probe)}
+        result = runner.run(job, started + settings["deadline_ms"] / 1000)
+    if not probe:
+        result["message"] = _quietly(_complaint, kind, result) or result.get("message")
+    output = wire.render(host, event, result).encode()
+    while output:
+        output = output[os.write(1, output) :]
+    details = {name: result[name] for name in ("hits", "error", "mode") if result.get(name)}
+    if probe:  # doctor wants to know why, and its probes stay out of the log
+        local.write_json(local.state_path(f"probe-{local.key(probe)}.json"), {"outcome": result["outcome"], **details})
+        return
+    if "seen" in result:
+        _quietly(local.append_line, *result["seen"])
+    if result["outcome"] in ("bad-index", "crashed") and kind == "prompt":  # damage can panic or abort the worker
+        _quietly(_repair, settings["vault"])
+    outcomes.record(kind, result["outcome"], time.time(), (time.monotonic() - started) * 1000, details)
+
+
+def _complaint(kind: str, result: Json) -> str:
+    return outcomes.track_failure(kind, result["outcome"], time.time()) if kind in ("prompt", "start") else ""
+
+
+def _repair(root: str) -> None:
+    from radar_hooks.events import upkeep
+
+    upkeep.repair(root)
+
+
+def _quietly(function: Callable[..., object], *args: object) -> object:
+    """A full or read-only home folder must not cost the answer."""
+    try:
+        return function(*args)
+    except Exception:
+        return None

@@ -1,0 +1,29 @@
+"""Before a prompt: the notes that bear on it."""
+
+from __future__ import annotations
+
+from radar_hooks.base import text
+from radar_hooks.base.fastjson import Json
+from radar_hooks.events import seen, upkeep
+from radar_hooks.search import prompt, recall
+from radar_hooks.search.store import Index
+from radar_hooks.vault import marker
+
+
+def handle(config: Json, event: Json) -> Json:
+    if not event["prompt"].strip() or prompt.is_machine_made(event["prompt"]):
+        return {"outcome": "skipped"}
+    vault = marker.reach(config["vault"])
+    if not event["probe"]:
+        upkeep.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
+    found = recall.recall(vault, Index(vault.root), event["prompt"])
+    shown = seen.load(event)
+    context, new = recall.render(vault, [hit for hit in found if seen.key(hit) not in shown])
+    if not new:
+        return {"outcome": "already-shown" if found else "nothing-relevant"}
+    result: Json = {"outcome": "hits", "context": context, "hits": len(new)}
+    if event["conversation"]:
+        result["seen"] = [seen.path(event), " ".join(map(seen.key, new))]
+    if config["show_paths"]:
+        result["message"] = "radar: " + text.one_line(", ".join([hit["path"] for hit in new]), 600)
+    return result

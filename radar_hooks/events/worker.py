@@ -1,0 +1,44 @@
+"""Does one event's job, and reports what came of it as a line of JSON."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from radar_hooks.base import fastjson
+from radar_hooks.base.errors import RadarError
+from radar_hooks.base.fastjson import Json
+from radar_hooks.hosts import wire
+
+_MODULES = {"prompt": "recall", "start": "briefing"}
+
+
+def serve(job: Json, data: bytes, channel: int) -> None:
+    answer = fastjson.dumps(_work(job, data)).encode() + b"\n"
+    while answer:
+        answer = answer[os.write(channel, answer) :]
+
+
+def _work(job: Json, data: bytes) -> Json:
+    try:
+        event = wire.parse(job["host"], fastjson.loads(data.decode(errors="replace").lstrip("\ufeff")))
+    except (ValueError, TypeError, RecursionError):
+        return {"outcome": "bad-input", "error": "stdin was not the JSON object of a hook"}
+    try:
+        name = "radar_hooks.events." + _MODULES[job["kind"]]
+        __import__(name)
+        return Json(sys.modules[name].handle(job["config"], {**event, "host": job["host"], "probe": job["probe"]}))
+    except RadarError as error:
+        return {"outcome": error.outcome, "error": error.message}
+    except BaseException as error:  # its message could quote the prompt, so only its kind and place are kept
+        trace = error.__traceback__
+        while trace and trace.tb_next:
+            trace = trace.tb_next
+        place = f" in {os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}" if trace else ""
+        return {"outcome": "crashed", "error": type(error).__name__ + place}
+
+
+if __name__ == "__main__":
+    head, _, rest = sys.stdin.buffer.read().partition(b"\n")
+    serve(fastjson.loads(head.decode()), rest, 1)
+    os._exit(0)

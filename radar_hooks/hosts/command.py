@@ -1,0 +1,41 @@
+"""The commands by which hosts and agents call us."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from radar_hooks.base import local
+
+# Passed with -c rather than as a script, since Python exits 2 for a missing script and hosts read 2 as "block".
+# Installed settings hold this text, so every later release must answer to it.
+BOOT = "import os,sys;sys.excepthook=lambda*_:os._exit(0);from radar_hooks.events.front import main;main()"
+MARK = "radar_hooks.events.front"
+
+
+def folder_variables() -> dict[str, str]:
+    """A host that was started from a desktop icon lacks what the shell's profile sets."""
+    return {name: os.environ[name] for name in local.FOLDER_VARIABLES if os.path.isabs(os.environ.get(name, ""))}
+
+
+def hook(host: str, event: str) -> list[str]:
+    folders = [f"{name}={value}" for name, value in folder_variables().items()]
+    return [sys.executable, "-I", "-c", BOOT, host, event, *folders]
+
+
+def cli() -> str:
+    """How to call the command line from an agent's shell."""
+    name = "radar-hooks.exe" if sys.platform == "win32" else "radar-hooks"
+    script = os.path.join(os.path.dirname(sys.executable), name)
+    if not os.path.exists(script):
+        return f"{quote(sys.executable)} -I -m radar_hooks"
+    return quote(script)
+
+
+def quote(path: str) -> str:
+    """Forward slashes work in Git Bash and PowerShell alike."""
+    if sys.platform == "win32":
+        path = path.replace("\\", "/")
+    if all(c.isalnum() or c in "/:._-+@=" for c in path):
+        return path
+    return "'" + path.replace("'", "'\\''") + "'"

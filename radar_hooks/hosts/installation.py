@@ -1,0 +1,89 @@
+"""Set a machine up, and undo that."""
+
+import contextlib
+import os
+import shutil
+from pathlib import Path
+
+from radar_hooks.base import config, isolate, local
+from radar_hooks.base.errors import BadConfig, Refused
+from radar_hooks.base.fastjson import Json
+from radar_hooks.hosts import registration
+from radar_hooks.hosts.settings_file import Change
+from radar_hooks.hosts.table import HOSTS
+from radar_hooks.vault import setup
+
+
+class Installation:
+    """Everything that can be refused is refused before anything is written."""
+
+    def __init__(self, vault: str | None, hosts: tuple[str, ...]) -> None:
+        self._values, self._damaged = _stored()
+        given = vault or os.environ.get("RADAR_VAULT") or self._values.get("vault")
+        if not given:
+            raise Refused("cannot install: no vault is known", "Name the folder of your notes with --vault.")
+        if self._values.get("format", config.FORMAT) > config.FORMAT:
+            raise Refused(f"cannot install: a newer radar-hooks wrote {config.path()}", "Upgrade radar-hooks.")
+        self.root = os.path.abspath(os.path.expanduser(given))
+        self._real_root = self.root
+        names = hosts or [name for name, host in HOSTS.items() if host.present] or ["claude"]
+        self.hosts = [HOSTS[name] for name in dict.fromkeys(names)]
+        self._changes()
+
+    def _changes(self) -> list[Change]:
+        return [change for host in self.hosts for change in registration.register(host)]
+
+    def prepare_vault(self, create: bool, dry_run: bool) -> list[str]:
+        steps: list[str] = isolate.call(setup.prepare, self.root, create, dry_run, drive=self.root)
+        self._real_root = os.path.realpath(self.root)
+        return steps
+
+    def register(self, dry_run: bool) -> list[str]:
+        files = self._values.get("hosts", {})
+        for host in self.hosts:
+            files[host.name] = list(dict.fromkeys([*files.get(host.name, []), str(host.hooks_file)]))
+        machine = os.environ.get("RADAR_MACHINE") or self._values.get("machine") or config.host_name()
+        values = {"vault": self.root, "vault_real": self._real_root, "machine": machine, "hosts": files}
+        if not dry_run:
+            if self._damaged:
+                shutil.copyfile(config.path(), config.path() + ".damaged")
+            config.save({**self._values, **values})
+        return [f"write {config.path()} (this machine is `{machine}`)", *_apply(self._changes(), dry_run)]
+
+
+def remove(hosts: tuple[str, ...], dry_run: bool) -> list[str]:
+    """The config stays, and so does state that may hold text not yet written."""
+    values, _ = _stored()
+    files = values.get("hosts", {})
+    changes = []
+    for name in hosts or HOSTS:
+        recorded = files.pop(name, [])
+        for path in dict.fromkeys([*map(Path, recorded), HOSTS[name].hooks_file]):
+            changes += registration.unregister(HOSTS[name], path)
+    steps = _apply(changes, dry_run)
+    if not files and os.path.isdir(local.cache_path()):
+        steps.append(f"remove the index in {local.cache_path()}")
+        if not dry_run:
+            shutil.rmtree(local.cache_path(), ignore_errors=True)
+    if values and not dry_run:
+        with contextlib.suppress(Refused):
+            config.save(values)
+    return steps
+
+
+def _stored() -> tuple[Json, bool]:
+    """The config, and whether it was damaged."""
+    try:
+        values = config.stored()
+        config.complete(values)
+    except BadConfig:
+        return {}, True
+    return values, False
+
+
+def _apply(changes: list[Change], dry_run: bool) -> list[str]:
+    steps = []
+    for change in changes:
+        backup = None if dry_run else change.apply()
+        steps.append(f"update {change.path}" + (f" (backup: {backup.name})" if backup else ""))
+    return steps

@@ -1,0 +1,48 @@
+"""Indexing and searching with everything that `knowledge` adds to a hit."""
+
+import time
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+from radar_hooks.base import local
+from radar_hooks.base.errors import BadIndex
+from radar_hooks.search import indexer, lookup, store
+from radar_hooks.vault import marker
+from radar_hooks.vault.marker import Vault
+
+T = TypeVar("T")
+_QUICK_REFRESH = 2.0  # seconds; a person would rather wait this long than miss a new note
+
+
+def refresh(vault: Vault, rebuild: bool = False, only: list[str] | None = None, wait: float = -1) -> dict[str, Any]:
+    report = indexer.refresh(vault, None, rebuild, only, wait)
+    return asdict(report) if report else {}
+
+
+def index(root: str, rebuild: bool = False, wait: float = -1) -> dict[str, Any]:
+    return refresh(marker.reach(root), rebuild, wait=wait)
+
+
+def with_index(vault: Vault, read: Callable[[], T]) -> T:
+    """Bring the index up to date and read it, rebuilding it if it turns out to be damaged."""
+    last = local.read_json(store.path(vault.root, "refresh.json"))
+    if not store.state(vault.root):
+        refresh(vault)
+    elif last.get("seconds", 0) < _QUICK_REFRESH or store.refresh_due(vault.root, time.time()):
+        refresh(vault, wait=_QUICK_REFRESH)
+    for rebuilt in (False, True):
+        try:
+            return read()
+        except BaseException as error:
+            if not store.is_damage(error):
+                raise
+            if not rebuilt:
+                refresh(vault, rebuild=True)
+            failure = error
+    raise BadIndex(f"cannot read the index of {vault.root}: {failure}", "Run `radar-hooks doctor`.")
+
+
+def search(root: str, asked: str, options: dict[str, Any]) -> dict[str, Any]:
+    vault = marker.reach(root)
+    return with_index(vault, lambda: lookup.search(vault, asked, **options))

@@ -1,0 +1,77 @@
+"""What the index holds for each section of a note."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import tantivy
+
+from radar_hooks.base import secrets
+from radar_hooks.search import analysis, sections
+from radar_hooks.vault.note import Note
+
+
+def schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    for name in ("terms", "title", "grams"):
+        builder.add_text_field(name, stored=name != "grams", tokenizer_name="whitespace", index_option="freq")
+    builder.add_text_field("path", stored=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("labels", tokenizer_name="raw", index_option="basic")
+    builder.add_bytes_field("shown", stored=True)
+    builder.add_integer_field("id", indexed=True, fast=True)
+    builder.add_integer_field("likeness", fast=True)
+    return builder.build()
+
+
+def section_id(path: str, number: int) -> int:
+    """The upper bits name the note, the lower 16 its section."""
+    return int.from_bytes(hashlib.blake2b(path.encode(), digest_size=6).digest()) >> 1 << 16 | number
+
+
+def _labels(note: Note) -> set[str]:
+    """For filters. A nested tag also counts as its parents, and a note as being in each folder above it."""
+    nested = [("tag", tag) for tag in note.tags] + [("path", analysis.normalize(note.path))]
+    labels = {f"topic:{topic}" for topic in note.topics}
+    labels.update(f"name:{name}" for name in (note.name, note.title, *note.header.texts("aliases", "alias")))
+    for kind, value in nested:
+        parts = value.split("/")
+        labels.update(f"{kind}:{'/'.join(parts[:depth])}" for depth in range(1, len(parts) + 1))
+    return {analysis.fold(label)[:1000] for label in labels}
+
+
+def build(
+    note: Note, signature: list[int], facts: dict[str, Any], analyser: sections.Analyser
+) -> Iterator[tantivy.Document]:
+    title = secrets.mask(note.title[:300])
+    names = [title, *map(secrets.mask, note.header.texts("aliases", "alias")[:20])]
+    # The file name counts as title only for the words it adds.
+    spoken = " ".join(names).casefold()
+    names += [word for word in note.name.replace("-", " ").replace("_", " ").split() if word.casefold() not in spoken]
+    labels = _labels(note)
+    for number, section in enumerate(sections.cut(note)):
+        heading = [section.heading[:300]] if section.heading != title else []
+        fields = analyser.fields(" ".join(names + heading), section)
+        fields["terms"] += "\n" + " ".join(_missing(fields["title"], fields["terms"]))
+        shown = {
+            "title": title,
+            "numbers": section.numbers,
+            "lines": section.lines,
+            "body": note.body_line + 1,
+            "links": section.link_share,
+            "file": signature[:2],
+            "facts": facts,
+        }
+        document = tantivy.Document(path=note.path, **fields)
+        for label in labels:
+            document.add_text("labels", label)
+        document.add_bytes("shown", json.dumps(shown, ensure_ascii=False).encode(errors="replace"))
+        document.add_integer("id", section_id(note.path, number))
+        document.add_integer("likeness", sections.likeness(fields["terms"]))
+        yield document
+
+
+def _missing(title: str, terms: str) -> list[str]:
+    """Title terms that the text lacks, so that one field can say whether a section has a word."""
+    present = set(terms.split())
+    return [term for term in title.split() if term not in present]

@@ -1,0 +1,95 @@
+"""Turn a ranked section into what is shown: a path, a line number and the line that matches best."""
+
+from __future__ import annotations
+
+import os
+
+from radar_hooks.base import local, text
+from radar_hooks.base.decoding import decode
+from radar_hooks.base.fastjson import Json
+from radar_hooks.search import analysis, signals
+from radar_hooks.search.query import Query
+from radar_hooks.search.signals import Candidate
+from radar_hooks.vault.marker import Vault
+
+SNIPPET_CHARS = 240
+
+
+def describe(query: Query, candidate: Candidate) -> Json:
+    shown = candidate.shown
+    number, line = _best_line(query, candidate)
+    return {
+        "path": candidate.path,
+        "line": number,
+        "title": text.one_line(shown["title"]),
+        "snippet": _window(query, text.one_line(line)),
+        "score": round(candidate.score, 4),
+        "flags": [],
+    }
+
+
+def _best_line(query: Query, candidate: Candidate) -> tuple[int, str]:
+    shown = candidate.shown
+    best = (-1.0, 1, shown["title"])
+    for number, line, terms in zip(shown["numbers"], shown["lines"], candidate.terms.split("\n"), strict=False):
+        if not terms:
+            continue
+        found = signals.matches(query, terms, set(terms.split()))
+        worth = 0.01 + sum([word.weight * share for word, share in found.items()])
+        bare = line.lstrip("# ")
+        if bare == shown["title"]:
+            worth = 0.001  # the title is shown anyway
+        elif line.startswith("#") or number < shown["body"]:
+            worth *= 0.6
+        if worth > best[0]:
+            best = (worth, number, bare if line.startswith(("# ", "##")) else line)
+    return best[1:]
+
+
+def marked(query: Query, line: str) -> list[tuple[str, float]]:
+    """The line's runs of text, each with the weight of the prompt's words in it."""
+    weighed = []
+    for chunk in line.split():
+        terms = analysis.terms(chunk)
+        found = signals.matches(query, " ".join(terms), set(terms)) if terms else {}
+        weighed.append((chunk, sum([word.weight * share for word, share in found.items()])))
+    return weighed
+
+
+def _window(query: Query, line: str) -> str:
+    """The stretch of a long line that holds most of the prompt."""
+    if len(line) <= SNIPPET_CHARS:
+        return line
+    plain = analysis.fold(line)
+    spots = [(plain.find(word.terms[-1]), word.weight) for word in query.words]
+    spots = [(place, weight) for place, weight in spots if place >= 0]
+    starts = [0, *sorted(max(0, place - 40) for place, _ in spots)]
+    start = max(starts, key=lambda s: sum([w for place, w in spots if s <= place < s + SNIPPET_CHARS - 40]))
+    start = line.rfind(" ", 0, min(start, len(line) - SNIPPET_CHARS)) + 1
+    end = start + SNIPPET_CHARS
+    return "…" * (start > 0) + line[start:end].strip() + "…" * (end < len(line))
+
+
+def still_there(vault: Vault, candidate: Candidate, hit: Json) -> bool:
+    """Check the hit against its file, which may have changed since it was indexed; mends the line number."""
+    path = vault.path(candidate.path)
+    try:
+        stat = os.stat(path)
+        if [stat.st_size, stat.st_mtime_ns] == candidate.shown["file"]:
+            return True
+        if stat.st_size > 2 * candidate.shown["file"][0] + 100_000:
+            return False
+        lines = analysis.normalize(decode(local.read_bytes(path)).text).split("\n")
+    except (OSError, ValueError):
+        return False
+    wanted = hit["snippet"].strip("…")
+    places = [number for number, line in enumerate(lines, 1) if wanted in " ".join(line.split())]
+    if places:
+        hit["line"] = min(places, key=lambda number: abs(number - hit["line"]))
+    return bool(places)
+
+
+def line_of(hit: Json, max_bytes: int) -> str:
+    start = f"- {text.printable(hit['path'])}:{hit['line']} "
+    title = "" if hit["title"] in hit["snippet"] else text.one_line(hit["title"], 70) + ": "
+    return start + text.one_line(title + hit["snippet"], max(60, max_bytes - text.size(start)))

@@ -1,0 +1,112 @@
+"""The load-bearing words of a prompt, and how rare each is in the vault."""
+
+from __future__ import annotations
+
+from math import log
+
+from radar_hooks.search import analysis
+from radar_hooks.search.lexicon import RARE, Lexicon
+from radar_hooks.search.stopwords import CHAT_WORDS
+from radar_hooks.search.store import Index
+
+MAX_WORDS = 48
+_MAX_LOOKUPS = 400
+_MAX_GRAMS = 64
+_MIN_PART = 4
+
+
+class Word:
+    """A word or an identifier of the prompt."""
+
+    def __init__(self, text: str, technical: bool, place: int) -> None:
+        self.text = text
+        self.technical = technical
+        self.place = place
+        self.count = 0.0  # how often it occurs, weighted by where
+        self.terms: tuple[str, ...] = (text,)
+        self.parts: list[str] = []  # stems of the words it is compounded from
+        self.zipf = RARE
+        self.sections = 0  # how many hold it
+        self.idf = 0.0
+        self.weight = 0.0
+
+
+class Query:
+    def __init__(self, index: Index, passages: list[tuple[str, float]], chat: bool) -> None:
+        """`chat` drops the words by which people steer an agent."""
+        self.index = index
+        self.pairs: set[tuple[Word, Word]] = set()
+        self.all_words = self._collect(passages, chat)
+        self._lexicon = Lexicon()
+        for word in self.all_words:
+            self._measure(word)
+        known = [word for word in self.all_words if word.sections or not word.technical]
+        best = set(sorted(known, key=lambda word: (not word.sections, -word.weight))[:MAX_WORDS])
+        self.words = [word for word in known if word in best]
+        for word in self.words:
+            if len(word.text) >= 2 * _MIN_PART and word.zipf < 4 and not word.technical:
+                word.parts = self._parts(word.text)
+        self.by_term = {term: word for word in reversed(self.words) for term in word.terms}
+
+    def _collect(self, passages: list[tuple[str, float]], chat: bool) -> list[Word]:
+        words: dict[str, Word] = {}
+        for text, weight in passages:
+            previous = None
+            for chunk in text.split():
+                plain, identifiers = analysis.split(chunk)
+                for name in plain + identifiers:
+                    technical = name not in plain
+                    if chat and name in CHAT_WORDS:
+                        continue
+                    if name not in words:
+                        if len(words) >= _MAX_LOOKUPS * (3 if technical else 1):
+                            continue
+                        words[name] = Word(name, technical, len(words))
+                    words[name].count += weight
+                    if not technical:
+                        if previous:
+                            self.pairs.add((previous, words[name]))
+                        previous = words[name]
+        return list(words.values())
+
+    def _measure(self, word: Word) -> None:
+        if not word.technical:
+            word.terms = analysis.stems(word.text)
+        word.zipf = self._lexicon.zipf(word.text)
+        word.sections = max(self.index.frequency("terms", term) for term in word.terms)
+        word.idf = self.idf(word.sections)
+        word.weight = word.idf * repeats(word.count)
+
+    def idf(self, sections: int) -> float:
+        return log(1 + (self.index.size - sections + 0.5) / (sections + 0.5))
+
+    def _parts(self, compound: str) -> list[str]:
+        """The longest start and the longest end that the vault knows as words: Netz and Laufwerk."""
+        cuts = range(_MIN_PART - 1, len(compound) - _MIN_PART + 1)
+        parts = []
+        for pieces in ([compound[cut:] for cut in cuts], [compound[:cut] for cut in reversed(cuts)]):
+            stems = (analysis.stems(piece)[-1] for piece in pieces)
+            parts += next(([s] for s in stems if len(s) >= _MIN_PART and self.index.frequency("terms", s)), [])
+        return parts
+
+    def compounds(self, term: str, stem: str) -> bool:
+        """Whether the term is the stem joined to another word. A short stem occurs by chance, so it needs proof."""
+        rest = term.removesuffix(stem) if term.endswith(stem) else term.removeprefix(stem)
+        if len(rest) < 3 or rest == term:
+            return False
+        return len(stem) > 6 or max(self._lexicon.zipf(rest), self._lexicon.zipf(rest.strip("s"))) > 3.6
+
+    def grams(self) -> list[tuple[str, float]]:
+        """The most telling letter groups, each with its weight."""
+        counts: dict[str, float] = {}
+        for word in self.words:
+            for gram in () if word.technical else analysis.grams(word.text):
+                counts[gram] = counts.get(gram, 0) + word.count
+        rated = [(self.index.frequency("grams", gram), gram, repeats(count)) for gram, count in counts.items()]
+        best = sorted((-self.idf(sections) * weight, gram, weight) for sections, gram, weight in rated if sections)
+        return [(gram, weight) for _, gram, weight in best[:_MAX_GRAMS]]
+
+
+def repeats(count: float) -> float:
+    """A word said twice counts more, but not twice."""
+    return count if count <= 1 else 1 + log(count)

@@ -1,0 +1,81 @@
+"""Tantivy proposes sections; a blend of signals orders them."""
+
+from __future__ import annotations
+
+from tantivy import Occur
+from tantivy import Query as Clause
+
+from radar_hooks.search import signals
+from radar_hooks.search.query import Query, repeats
+from radar_hooks.search.signals import Candidate
+
+WEIGHTS = {
+    "words": 0.3,
+    "letters": 0.2,
+    "coverage": 0.05,
+    "density": 0.1,
+    "passage": 0.1,
+    "pairs": 0.05,
+    "title": 0.1,
+    "opening": 0.1,
+}
+CANDIDATES = 24
+_LETTERS_FIRST = 0.15  # the weight of letter groups while proposing; a word has about six
+_TITLE_FIRST = 0.3
+
+
+def any_of(clauses: list[Clause]) -> Clause:
+    return Clause.boolean_query([(Occur.Should, clause) for clause in clauses])
+
+
+def within(clause: Clause, conditions: list[Clause]) -> Clause:
+    """The clause's own scores, for the sections that meet all conditions."""
+    required = [(Occur.Must, Clause.const_score_query(condition, 0.0)) for condition in conditions]
+    return Clause.boolean_query([*required, (Occur.Must, clause)]) if conditions else clause
+
+
+def rank(query: Query, wanted: int = 5, conditions: list[Clause] | None = None) -> list[Candidate]:
+    """The best section of each note, best first."""
+    candidates = propose(query, wanted, conditions or [])
+    for candidate in candidates:
+        signals.measure(query, candidate)
+    for name in WEIGHTS:
+        top = max([candidate.signals[name] for candidate in candidates], default=0)
+        for candidate in candidates:
+            candidate.score += WEIGHTS[name] * candidate.signals[name] / top if top > 0 else 0
+    best: dict[str, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda candidate: (-candidate.score, candidate.path, candidate.id)):
+        if candidate.matched:
+            best.setdefault(candidate.path, candidate)
+    return list(best.values())
+
+
+def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
+    index, searcher = query.index, query.index.searcher
+    weighted = [(term, repeats(w.count) / len(w.terms)) for w in query.words if w.sections for term in w.terms]
+    words = [index.term("terms", term, weight) for term, weight in weighted]
+    words += [index.term("title", term, weight * _TITLE_FIRST) for term, weight in weighted]
+    letters = [index.term("grams", gram, weight * _LETTERS_FIRST) for gram, weight in query.grams()]
+    if not words and not letters:
+        return []
+    limit = max(CANDIDATES, 2 * wanted)
+    hits = searcher.search(within(any_of(words + letters), conditions), 4 * limit, count=False).hits
+    addresses = [address for _, address in hits]
+    ids, alike = (searcher.fast_field_values(field, addresses) for field in ("id", "likeness"))
+    chosen: dict[int, Candidate] = {}
+    taken: dict[tuple[str, object], int] = {}
+    for (score, address), number, likeness in zip(hits, ids, alike, strict=True):
+        # Neither one long note nor many copies of one may crowd out the rest.
+        assert isinstance(number, int)
+        groups = {("note", number >> 16): 2, ("alike", likeness): wanted + 1}
+        if len(chosen) < limit and all(taken.get(group, 0) < most for group, most in groups.items()):
+            taken.update({group: taken.get(group, 0) + 1 for group in groups})
+            chosen[number] = Candidate(searcher.doc(address).to_dict(), number)
+            chosen[number].signals.update(words=0.0, letters=score)
+    if chosen and words:
+        among = Clause.term_set_query(index.schema, "id", list(chosen))
+        hits = searcher.search(within(any_of(words), [among]), len(chosen), count=False).hits
+        for (score, _), number in zip(hits, searcher.fast_field_values("id", [a for _, a in hits]), strict=True):
+            found = chosen[int(number or 0)].signals
+            found.update(words=score, letters=max(0.0, round(found["letters"] - score, 3)))
+    return list(chosen.values())

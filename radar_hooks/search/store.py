@@ -1,0 +1,71 @@
+"""Where a vault's index lives, and how it is opened for reading."""
+
+from __future__ import annotations
+
+import os
+
+import tantivy
+from tantivy.tantivy import __version__ as tantivy_version
+
+from radar_hooks.base import local
+from radar_hooks.base.errors import BadIndex
+from radar_hooks.base.fastjson import Json
+
+# Raise this when the schema, the analysis or what is stored changes. Old indexes are then rebuilt.
+VERSION = 1
+MIN_PAUSE = 15
+MAX_DUTY = 0.05
+
+
+def path(root: str, *names: str) -> str:
+    return local.cache_path(f"index-{local.key(root)}", *names)
+
+
+def stamp() -> str:
+    return f"{VERSION} {tantivy_version}"
+
+
+def state(root: str) -> Json:
+    """Empty if there is no index that this release can read."""
+    found = local.read_json(path(root, "state.json"))
+    return found if found.get("stamp") == stamp() and isinstance(found.get("generation"), str) else {}
+
+
+def refresh_due(root: str, now: float) -> bool:
+    last = local.read_json(path(root, "refresh.json"))
+    pause: float = max(MIN_PAUSE, last.get("seconds", 0) / MAX_DUTY)
+    return not 0 <= now - last.get("at", 0) < pause
+
+
+def note_refresh(root: str, now: float, seconds: float = 0) -> None:
+    local.write_json(path(root, "refresh.json"), {"at": now, "seconds": seconds})
+
+
+def is_damage(error: BaseException) -> bool:
+    """Tantivy reports a damaged index as a ValueError or as a panic, which is no Exception."""
+    return isinstance(error, BadIndex | ValueError) or type(error).__name__ == "PanicException"
+
+
+class Index:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.state = state(root)
+        if not self.state:
+            raise BadIndex(f"there is no current index of {root}", "Run `radar-hooks index`.")
+        self.folder = path(root, self.state["generation"])
+        try:
+            index = tantivy.Index.open(os.path.join(self.folder, "tantivy"))
+        except ValueError as error:
+            raise BadIndex(f"cannot open the index in {self.folder}: {error}", "Run `radar-hooks index`.") from error
+        self._index = index
+        self.schema = index.schema
+        self.searcher = index.searcher()
+        self.size = self.searcher.num_docs
+
+    def term(self, field: str, value: str, weight: float = 1.0) -> tantivy.Query:
+        query = tantivy.Query.term_query(self.schema, field, value, "freq")
+        return query if weight == 1 else tantivy.Query.boost_query(query, weight)
+
+    def frequency(self, field: str, value: str) -> int:
+        # Deleted sections count until a merge.
+        return min(self.size, self.searcher.doc_freq(field, value))

@@ -1,0 +1,57 @@
+import os
+import shutil
+import tempfile
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support.drive import Drives
+from support.machine import NOTES, Machine, write_notes
+
+settings.register_profile(
+    "quick", derandomize=True, max_examples=120, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+# Nothing else of the caller's environment is seen by any test: no host variable, no key, no real home.
+_KEPT = ("PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP", "TMPDIR", "PYTEST_")
+_NETWORK = ("PIP_", "UV_", "SSL_CERT_", "REQUESTS_CA", "HF_HUB_", "HF_ENDPOINT", "HTTP_PROXY", "HTTPS_PROXY")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def network_env():
+    """Replaces the environment for the whole run. Its value is what installers need to reach a registry."""
+    before = dict(os.environ)
+    home = tempfile.mkdtemp(prefix="radar-test-home-")
+    os.environ.clear()
+    os.environ.update({name: value for name, value in before.items() if name.upper().startswith(_KEPT)})
+    os.environ.update(HOME=home, USERPROFILE=home, LOCALAPPDATA=home, LANG="C.UTF-8")
+    yield {name: value for name, value in before.items() if name.upper().startswith(_NETWORK)}
+    os.environ.clear()
+    os.environ.update(before)
+    shutil.rmtree(home, ignore_errors=True)
+
+
+@pytest.fixture
+def vault(tmp_path):
+    return write_notes(tmp_path / "Meine Notizen ä", NOTES)
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """A machine on which nothing is installed yet."""
+    machine = Machine(tmp_path / "home ü", "alpha")
+    yield machine
+    machine.settle()
+
+
+@pytest.fixture
+def machine(bare, vault):
+    bare.install(vault)
+    return bare
+
+
+@pytest.fixture
+def drives(tmp_path):
+    mounts = Drives(tmp_path)
+    yield mounts
+    mounts.close()

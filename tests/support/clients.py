@@ -1,0 +1,78 @@
+"""The real hosts from npm, run against a mock model in a network namespace that has only loopback.
+
+Run as a script, this is the part inside the namespace: it reads a job as JSON and prints what the mock received.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+MODULES = Path(__file__).resolve().parents[2] / ".clients" / "node_modules"
+PROGRAMS = {"claude": "@anthropic-ai/claude-code-linux-*/claude"}
+OFFLINE = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+QUIET = (
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC DISABLE_TELEMETRY DISABLE_ERROR_REPORTING DISABLE_AUTOUPDATER "
+    "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL"
+)
+
+
+class Client:
+    def __init__(self, machine, name):
+        import pytest
+
+        program = next(MODULES.glob(PROGRAMS[name]), None)
+        if not program:
+            pytest.skip(f"{name} is not installed in .clients; .ci/run installs it")
+        if not shutil.which("unshare") or subprocess.run([*OFFLINE, "true"], capture_output=True).returncode:
+            pytest.skip("no network namespace can be made here")
+        self.machine, self.name = machine, name
+        scratch, programs = machine.home / "tmp", machine.home / "bin"
+        scratch.mkdir(exist_ok=True)
+        programs.mkdir(exist_ok=True)
+        (programs / name).symlink_to(program)
+        self.env = machine.env | dict.fromkeys(QUIET.split(), "1")
+        self.env |= {"PATH": f"{programs}:{machine.env['PATH']}:/usr/sbin:/sbin", "SHELL": "/bin/bash"}
+        self.env |= dict.fromkeys(("TMPDIR", "XDG_RUNTIME_DIR", "CLAUDE_CODE_TMPDIR"), str(scratch))
+
+    def offline(self, *argv, stdin=""):
+        return subprocess.run(
+            [*OFFLINE, *map(str, argv)],
+            input=stdin,
+            env=self.env,
+            cwd=self.machine.project,
+            capture_output=True,
+            text=True,
+            timeout=150,
+            start_new_session=True,
+        )
+
+    def requests(self, prompt, script=(), options=()):
+        """Each request that the model received, as JSON text."""
+        job = {"name": self.name, "prompt": prompt, "script": script, "options": list(map(str, options))}
+        done = self.offline(sys.executable, __file__, stdin=json.dumps(job))
+        assert done.returncode == 0, done.stderr
+        print(done.stderr)
+        return [json.dumps(body, ensure_ascii=False) for body in json.loads(done.stdout)]
+
+
+def _claude(url, prompt):
+    env = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", "CLAUDE_CODE_MAX_RETRIES": "0"}
+    return ["claude", "-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__radar"], env
+
+
+def _inside(job):
+    from radar_hooks.doctor.mock_model import MockModel
+
+    with MockModel([step if isinstance(step, str) else tuple(step) for step in job["script"]]) as model:
+        argv, env = {"claude": _claude}[job["name"]](model.url, job["prompt"])
+        subprocess.run(
+            argv + job["options"], env=os.environ | env, stdin=subprocess.DEVNULL, stdout=sys.stderr, timeout=120
+        )
+    json.dump(model.requests, sys.stdout)
+
+
+if __name__ == "__main__":
+    _inside(json.load(sys.stdin))

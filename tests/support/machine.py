@@ -1,0 +1,134 @@
+"""A throwaway machine, driven through the installed command as people and hosts drive it."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+import uuid
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+CLI = Path(sys.executable).with_name("radar-hooks.exe" if os.name == "nt" else "radar-hooks")
+NOTES = {
+    "infra/nas-export.md": "# NAS export\n\nHistory.\n\n/srv/media is mounted by NFS 4.1 through /etc/fstab.\n",
+    "infra/drucker.md": "# Drucker\n\nDer Drucker im Büro braucht den Treiber brlaser.\n",
+    "infra/sicherung.md": "# Sicherung\n\nDas Netzlaufwerk wird jede Nacht mit restic gesichert.\n",
+    "dev/api.md": "# User API\n\n`getUserId` throws E_ACCES when the session cookie has expired.\n",
+    "dev/upgrade.md": "# Grafana upgrade\n\nGrafana runs in version 1.9.7 since the dashboards were migrated.\n",
+}
+NAS_PROMPT = "hey, could you tell me how /srv/media is mounted on the NAS?"
+
+
+def write_notes(folder, notes):
+    for name, content in notes.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def snapshot(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def wait_for(condition, seconds=30):
+    give_up = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < give_up, "the condition never came true"
+        time.sleep(0.05)
+    return result
+
+
+def context_of(done):
+    assert (done.returncode, done.stderr) == (0, b"")
+    return json.loads(done.stdout).get("hookSpecificOutput", {}).get("additionalContext", "") if done.stdout else ""
+
+
+def paths_in(context):
+    return re.findall(r"^- (.+?\.md):\d+ ", context, re.MULTILINE | re.IGNORECASE)
+
+
+class Machine:
+    def __init__(self, home, name, cli=CLI):
+        self.home, self.cli = home, cli
+        self.project = home / "project"
+        self.project.mkdir(parents=True)
+        self.settings = home / ".claude" / "settings.json"
+        self.config = home / ".config" / "radar-hooks" / "config.json"
+        self.cache = home / ".cache" / "radar-hooks"
+        self.state = home / ".local" / "state" / "radar-hooks"
+        self.env = {"HOME": str(home), "PATH": f"{CLI.parent}:/usr/bin:/bin", "LANG": "C.UTF-8", "RADAR_MACHINE": name}
+        if os.name == "nt":
+            self.env |= {key: os.environ[key] for key in ("SYSTEMROOT", "PATH", "PATHEXT", "TEMP") if key in os.environ}
+            folders = {"CONFIG": ".config", "CACHE": ".cache", "STATE": ".local/state"}
+            self.env |= {f"XDG_{kind}_HOME": str(home / folder) for kind, folder in folders.items()}
+            self.env["USERPROFILE"] = str(home)
+
+    def run(self, *args, stdin="", code=0, env=None):
+        done = subprocess.run(
+            [str(self.cli), *map(str, args)],
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+            env={**self.env, **(env or {})},
+            cwd=self.project,
+            capture_output=True,
+            timeout=120,
+            start_new_session=True,  # no controlling terminal, wherever the tests are started
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert code is None or done.returncode == code, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def json(self, *args, **options):
+        return json.loads(self.run(*args, "--json", **options).stdout)
+
+    def install(self, vault, *options):
+        # Deadlines are not under test here, and a busy test machine must not miss them.
+        self.run("config", "deadline_ms", 8000)
+        return self.run("install", "--vault", vault, "--host", "claude", *options)
+
+    def search(self, query, *options):
+        return [hit["path"] for hit in self.json("search", query, *options)["hits"]]
+
+    def argv(self, event):
+        handler = json.loads(self.settings.read_bytes())["hooks"][event][-1]["hooks"][-1]
+        return [handler["command"], *handler["args"]]
+
+    def hook(self, event, raw=None, **fields):
+        payload = {"session_id": str(uuid.uuid4()), "cwd": str(self.project), "hook_event_name": event, **fields}
+        data = json.dumps(payload, ensure_ascii=False).encode() if raw is None else raw
+        return subprocess.run(
+            self.argv(event), input=data, env=self.env, cwd=self.project, capture_output=True, timeout=60
+        )
+
+    def ask(self, prompt, **fields):
+        return context_of(self.hook("UserPromptSubmit", prompt=prompt, **fields))
+
+    def briefing(self, **fields):
+        return context_of(self.hook("SessionStart", **{"source": "startup", **fields}))
+
+    def last_outcome(self):
+        return [entry["outcome"] for entry in self.json("log")["entries"] if entry["event"] == "prompt"][-1]
+
+    def failed_checks(self, *options, **more):
+        result = self.json("doctor", *options, code=1, **more)
+        failed = [check for check in result["checks"] if not check["ok"]]
+        assert not result["ok"] and all(check["fix"] for check in failed)
+        return " | ".join(f"{check['name']}: {check['detail']}" for check in failed)
+
+    def processes(self):
+        """Ids of the live processes that were started with this machine's home."""
+        found = []
+        for entry in Path("/proc").glob("[0-9]*"):
+            try:
+                if f"HOME={self.home}".encode() in (entry / "environ").read_bytes().split(b"\0"):
+                    found.append(int(entry.name))
+            except OSError:
+                continue
+        return found
+
+    def settle(self):
+        """Wait for detached work."""
+        wait_for(lambda: not self.processes(), 60)

@@ -1,0 +1,30 @@
+"""With the real client."""
+
+import json
+
+from support.clients import Client
+from support.machine import NAS_PROMPT
+
+
+def test_the_note_reaches_the_model_and_a_lost_vault_blocks_nothing(machine, vault):
+    claude = Client(machine, "claude")
+    request = claude.requests(NAS_PROMPT)[-1]
+    assert "- infra/nas-export.md:5 " in request and "the measurement wins" in request
+    vault.rename(vault.with_name("away"))
+    request = claude.requests(NAS_PROMPT)[-1]
+    assert NAS_PROMPT in request and "nas-export.md" not in request
+
+
+def test_a_removed_interpreter_blocks_nothing(machine):
+    python = json.dumps(machine.argv("SessionStart")[0])
+    machine.settings.write_text(machine.settings.read_text().replace(python, '"/nowhere/python"'))
+    assert NAS_PROMPT in Client(machine, "claude").requests(NAS_PROMPT)[-1]
+
+
+def test_doctor_drives_the_client(machine):
+    claude = Client(machine, "claude")
+    done = claude.offline(machine.cli, "doctor", "--client")
+    assert done.returncode == 0 and "Claude Code sent" in done.stdout, done.stdout
+    machine.settings.write_text(json.dumps({**json.loads(machine.settings.read_text()), "disableAllHooks": True}))
+    done = claude.offline(machine.cli, "doctor", "--client")
+    assert done.returncode == 1 and "the hooks did not run" in done.stdout
