@@ -15,6 +15,8 @@ import harness
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from support.drive import Mount
 
+_TOOL_EVENTS = ("PreToolUse", "PostToolUse")
+
 
 def fill(vault: Path, texts: list[str], count: int) -> None:
     for number, text in zip(range(count), itertools.cycle(texts)):
@@ -32,7 +34,15 @@ def measure(home: harness.Home, vault: Path, prompts: list[str], options: list[s
         floors.append(home.timed([sys.executable, "-I", "-c", "import json, tantivy"])[0])
         runs.append(home.hook("UserPromptSubmit", prompt=prompt))
     times = [seconds for seconds, _ in runs]
+    call = {"tool_name": "Bash", "tool_input": {"command": "cd src && grep -rn TODO . | tee todo.md; rm -rf build"}}
+    rounds = [
+        (home.timed([sys.executable, "-I", "-c", "import json"])[0], *(home.hook(e, **call)[0] for e in _TOOL_EVENTS))
+        for _ in prompts
+    ]
+    bare, before, after = map(median, zip(*rounds, strict=True))
     return {
+        "guard/json": before / bare,
+        "read_back/json": after / bare,
         "hook/floor": median(times) / median(floors),
         "p50_ms": median(times) * 1000,
         "p95_ms": quantiles(times, n=20)[-1] * 1000,

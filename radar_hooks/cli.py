@@ -15,7 +15,10 @@ from radar_hooks.base.errors import RadarError
 # Help section, then the module under `commands` by command. A module is imported only when it is needed.
 SECTIONS = {
     "Set up": {"install": "install", "uninstall": "install", "doctor": "doctor", "config": "config", "log": "log"},
-    "Find": {"search": "search", "index": "index"},
+    "Find": {"search": "search", "read": "edits", "index": "index"},
+    "Write": dict.fromkeys(("add", "append", "correct"), "notes") | dict.fromkeys(("set", "revise", "move"), "edits"),
+    "Recover": dict.fromkeys(("versions", "restore", "redact", "outbox", "unlock"), "edits"),
+    "Serve": {"mcp": "mcp"},
 }
 _MODULES = {"background": "background"} | {name: m for section in SECTIONS.values() for name, m in section.items()}
 

@@ -28,3 +28,17 @@ def test_doctor_drives_the_client(machine):
     machine.settings.write_text(json.dumps({**json.loads(machine.settings.read_text()), "disableAllHooks": True}))
     done = claude.offline(machine.cli, "doctor", "--client")
     assert done.returncode == 1 and "the hooks did not run" in done.stdout
+
+
+def test_a_write_into_the_vault_is_stopped_and_our_own_ways_work(machine, vault):
+    script = [
+        ("Write", {"file_path": str(vault / "direct.md"), "content": "x"}),
+        ("Write", {"file_path": str(machine.project / "control.md"), "content": "x"}),
+        ("Bash", {"command": "echo 'by shell' | radar-hooks add Shell --kind dated"}),
+        ("mcp__radar__add", {"title": "Tool", "text": "by tool", "kind": "dated"}),
+    ]
+    request = Client(machine, "claude").requests("write it down", script, ["--add-dir", vault])[-1]
+    assert "is in the shared vault" in request
+    assert not (vault / "direct.md").exists() and (machine.project / "control.md").exists()
+    notes = [path.read_text() for path in sorted(vault.glob("inbox/*.md"))]
+    assert len(notes) == 2 and all("by: claude-code" in note for note in notes)

@@ -4,9 +4,8 @@ import time
 
 import click
 
-from radar_hooks.base import isolate, outcomes
+from radar_hooks.base import config, isolate, outcomes
 from radar_hooks.base.errors import RadarError
-from radar_hooks.knowledge import finding
 
 
 @click.command(hidden=True)
@@ -18,6 +17,18 @@ def background(job: str, root: str) -> None:
         os.nice(10)
     started = time.monotonic()
     try:
-        isolate.call(finding.index, root, job == "rebuild", 0, drive=root)
+        _run(job, root)
     except RadarError as error:
         outcomes.record(job, error.outcome, time.time(), (time.monotonic() - started) * 1000, {"error": error.message})
+
+
+def _run(job: str, root: str) -> None:
+    if job == "outbox":
+        from radar_hooks.service import dispatch
+
+        dispatch.deliver(config.load(environment=False))
+    else:
+        from radar_hooks.knowledge import finding
+
+        # A plain refresh yields to one that is running; the others must not be lost, so they wait a while.
+        isolate.call(finding.index, root, job == "rebuild", 0 if job == "refresh" else 20, drive=root)

@@ -91,8 +91,7 @@ def _malformed(settings: Json) -> Iterator[str]:
 
 
 def _trust(host: Host, cwd: Path) -> Iterator[Check]:
-    folder = host.folder if os.environ.get(host.folder_variable) else Path.home()
-    projects = local.read_json(str(folder / ".claude.json")).get("projects")
+    projects = local.read_json(str(host.mcp_file)).get("projects")
     if not isinstance(projects, dict):
         return
     answers = [projects.get(path.as_posix(), {}).get("hasTrustDialogAccepted") for path in (cwd, *cwd.parents)]

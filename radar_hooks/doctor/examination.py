@@ -7,7 +7,16 @@ from typing import Any
 
 from radar_hooks.base import config, isolate
 from radar_hooks.base.errors import RadarError
-from radar_hooks.doctor import claude_checks, client_checks, history, hook_checks, sample, vault_checks
+from radar_hooks.doctor import (
+    claude_checks,
+    client_checks,
+    history,
+    hook_checks,
+    mcp_check,
+    sample,
+    vault_checks,
+    writer_checks,
+)
 from radar_hooks.doctor.check import REINSTALL, Check
 from radar_hooks.hosts.table import HOSTS, Host
 
@@ -25,7 +34,8 @@ def examine(client: bool) -> list[Check]:
     root, probe = settings["vault"], {}
     name = "vault"
     try:
-        checks += [Check(**found) for found in isolate.call(vault_checks.examine, root, drive=root, limit=_VAULT_LIMIT)]
+        for examiner in (vault_checks.examine, writer_checks.examine):
+            checks += [Check(**found) for found in isolate.call(examiner, root, drive=root, limit=_VAULT_LIMIT)]
         name = "index"
         probe = isolate.call(sample.draw, root, drive=root, limit=_VAULT_LIMIT)
     except RadarError as error:
@@ -49,3 +59,4 @@ def _host(host: Host, settings: Json, probe: Json) -> Iterator[Check]:
         yield Check(f"{host.name} folder", False, detail, fix)
     yield from _HOST_CHECKS[host.name](host, Path.cwd())
     yield from hook_checks.examine(host, settings, probe)
+    yield mcp_check.examine(host)

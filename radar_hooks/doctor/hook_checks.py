@@ -1,13 +1,16 @@
 """Call what is really in a host's settings."""
 
+import json
+import os
+import tempfile
 from collections.abc import Iterator
 from typing import Any
 
-from radar_hooks.base import text
+from radar_hooks.base import outcomes, text
 from radar_hooks.base.errors import RadarError
 from radar_hooks.doctor import probe
 from radar_hooks.doctor.check import REINSTALL, Check
-from radar_hooks.hosts import registration
+from radar_hooks.hosts import command, registration
 from radar_hooks.hosts.settings_file import JsonFile
 from radar_hooks.hosts.table import Host
 
@@ -31,7 +34,7 @@ def examine(host: Host, config: Json, sample: Json) -> Iterator[Check]:
             problems += [f"{event} {problem}" for problem in _inert(group, handler, wanted)]
     detail = "; ".join(problems) or "one handler per event"
     yield Check(f"{host.name} hooks", not problems, f"{host.hooks_file}: {detail}", REINSTALL if problems else "")
-    for name, kind, attempt in (("recall", "prompt", _recall), ("briefing", "start", _briefing)):
+    for name, kind, attempt in _ATTEMPTS:
         if handler := handlers.get(host.event(kind), {}):
             try:
                 yield Check(f"{host.name} {name}", True, attempt(handler, host.event(kind), config, sample))
@@ -65,3 +68,33 @@ def _briefing(handler: Json, event: str, config: Json, sample: Json) -> str:
     if text.printable(config["vault"]) not in answer.context(event):
         raise RadarError(f"the briefing does not name the vault {config['vault']}", REINSTALL)
     return f"the installed command answered in {answer.ms} ms"
+
+
+def _guard(handler: Json, event: str, config: Json, sample: Json) -> str:
+    def denies(path: str) -> bool:
+        call = {"tool_name": "Bash", "tool_input": {"command": f"echo x > {command.quote(path)}"}}
+        answer = probe.run(handler, event, call)
+        if answer.outcome.get("outcome") not in outcomes.HEALTHY:
+            answer.context(event)
+        return '"deny"' in json.dumps(answer.output)
+
+    if not denies(os.path.join(config["vault"], ".radar", "probe")):
+        raise RadarError("a write into the vault was let through", REINSTALL)
+    if denies(os.path.join(tempfile.gettempdir(), "radar-doctor", "probe.md")):
+        raise RadarError("a write outside the vault was denied", REINSTALL)
+    return "it denied a write into the vault and allowed one outside"
+
+
+def _verifier(handler: Json, event: str, config: Json, sample: Json) -> str:
+    answer = probe.run(handler, event, {"tool_name": "Bash", "tool_input": {"command": "true"}})
+    if answer.outcome.get("outcome") != "ok":
+        answer.context(event)
+    return f"the installed command answered in {answer.ms} ms"
+
+
+_ATTEMPTS = (
+    ("recall", "prompt", _recall),
+    ("briefing", "start", _briefing),
+    ("guard", "pre-tool", _guard),
+    ("read-back", "post-tool", _verifier),
+)

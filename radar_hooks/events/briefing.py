@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from radar_hooks.base import local, text
+from radar_hooks.base import local, spawn, text
 from radar_hooks.base.fastjson import Json
 from radar_hooks.events import seen, upkeep
 from radar_hooks.hosts import command
@@ -17,12 +17,18 @@ _BASICS = {
         'Matching lines are shown before each prompt. To look for more: {cli} search "words"',
         "On intentions, decisions and history the document wins; on a machine's current state the measurement wins, "
         "and then the document is corrected.",
+        'Write down decisions, causes and fixes that a later session needs, with the text on stdin: {cli} add "TITLE" '
+        "--kind dated (can go out of date) or durable (a principle).",
+        'Never edit notes directly. Add to one with `append NOTE`; flag a wrong one: `correct NOTE --reason "..."`.',
     ),
     "de": (
         "radar-hooks: Das Gedächtnis aller Agenten und Rechner ist der Markdown-Vault {root} ({notes} Notizen).",
         'Passende Zeilen erscheinen vor jedem Prompt. Weitersuchen: {cli} search "Wörter"',
         "Bei Absichten, Entscheidungen und Geschichte gilt das Dokument; beim aktuellen Zustand eines Rechners gilt "
         "die Messung, und danach wird das Dokument korrigiert.",
+        'Halte Entscheidungen, Ursachen und Lösungen für spätere Sitzungen fest, Text auf stdin: {cli} add "TITEL" '
+        "--kind dated (kann veralten) oder durable (ein Grundsatz).",
+        'Notizen nie direkt ändern. Ergänzen: `append NOTIZ`; als falsch markieren: `correct NOTIZ --reason "..."`.',
     ),
 }
 
@@ -33,6 +39,9 @@ def handle(config: Json, event: Json) -> Json:
     vault = marker.reach(config["vault"])
     if not event["probe"]:
         upkeep.refresh(vault.root, force=event["source"] != "compact")
+        if local.names(local.state_path("outbox")):
+            spawn.background("outbox", vault.root)
+        seen.prune()
     Lexicon()
     notes = Index(vault.root).state["notes"]  # no briefing promises a recall that would not work
     names = {"root": text.printable(vault.root), "notes": notes, "cli": command.cli()}

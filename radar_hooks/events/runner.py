@@ -104,5 +104,5 @@ if sys.platform != "win32":
 
 
 def lock_name(kind: str) -> str:
-    """Ending a session touches no drive, and must get through while others are stalled."""
-    return "stalled" if kind not in ("end", "compact") else "stalled-end"
+    """Recall and the briefing always ask the drive. The others rarely do, so each is held up only by its own kind."""
+    return "stalled" if kind in ("prompt", "start") else f"stalled-{kind}"

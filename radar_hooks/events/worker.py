@@ -10,7 +10,7 @@ from radar_hooks.base.errors import RadarError
 from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts import wire
 
-_MODULES = {"prompt": "recall", "start": "briefing"}
+_MODULES = {"prompt": "recall", "start": "briefing", "pre-tool": "guard", "post-tool": "verify"}
 
 
 def serve(job: Json, data: bytes, channel: int) -> None:

@@ -6,6 +6,7 @@ import os
 import sys
 
 from radar_hooks.base import local
+from radar_hooks.base.fastjson import Json
 
 # Passed with -c rather than as a script, since Python exits 2 for a missing script and hosts read 2 as "block".
 # Installed settings hold this text, so every later release must answer to it.
@@ -21,6 +22,11 @@ def folder_variables() -> dict[str, str]:
 def hook(host: str, event: str) -> list[str]:
     folders = [f"{name}={value}" for name, value in folder_variables().items()]
     return [sys.executable, "-I", "-c", BOOT, host, event, *folders]
+
+
+def mcp_server() -> Json:
+    server: Json = {"command": sys.executable, "args": ["-I", "-m", "radar_hooks", "mcp"]}
+    return {**server, "env": folder_variables()} if folder_variables() else server
 
 
 def cli() -> str:

@@ -41,7 +41,9 @@ class Installation:
     def register(self, dry_run: bool) -> list[str]:
         files = self._values.get("hosts", {})
         for host in self.hosts:
-            files[host.name] = list(dict.fromkeys([*files.get(host.name, []), str(host.hooks_file)]))
+            files[host.name] = list(
+                dict.fromkeys([*files.get(host.name, []), str(host.hooks_file), str(host.mcp_file)])
+            )
         machine = os.environ.get("RADAR_MACHINE") or self._values.get("machine") or config.host_name()
         values = {"vault": self.root, "vault_real": self._real_root, "machine": machine, "hosts": files}
         if not dry_run:
@@ -58,8 +60,8 @@ def remove(hosts: tuple[str, ...], dry_run: bool) -> list[str]:
     changes = []
     for name in hosts or HOSTS:
         recorded = files.pop(name, [])
-        for path in dict.fromkeys([*map(Path, recorded), HOSTS[name].hooks_file]):
-            changes += registration.unregister(HOSTS[name], path)
+        for path in dict.fromkeys([*map(Path, recorded), HOSTS[name].hooks_file, HOSTS[name].mcp_file]):
+            changes += registration.unregister(path)
     steps = _apply(changes, dry_run)
     if not files and os.path.isdir(local.cache_path()):
         steps.append(f"remove the index in {local.cache_path()}")

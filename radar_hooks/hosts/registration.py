@@ -36,11 +36,36 @@ def register(host: Host) -> list[Change]:
         # Our group keeps its place, since some hosts know a handler by its position.
         place = next((i for i, group in enumerate(groups) if _only_ours(group)), len(groups))
         hooks[event] = [*_without_ours(groups[:place]), wanted, *_without_ours(groups[place:])]
+    return file.changes() + _register_server(host)
+
+
+def our_servers(settings: Json) -> dict[str, Json]:
+    servers = settings.get("mcpServers")
+    found = servers.items() if isinstance(servers, dict) else ()
+    return {name: server for name, server in found if isinstance(server, dict) and _is_our_server(server)}
+
+
+def _is_our_server(server: Json) -> bool:
+    return isinstance(server.get("args"), list) and server["args"][-2:] == ["radar_hooks", "mcp"]
+
+
+def _register_server(host: Host) -> list[Change]:
+    file = JsonFile(host.mcp_file)
+    servers = file.values.setdefault("mcpServers", {})
+    if not isinstance(servers, dict):
+        raise refuse(file.path, "`mcpServers` is not an object")
+    name = next(iter(our_servers(file.values)), "radar-hooks" if "radar" in servers else "radar")
+    servers[name] = {**servers.get(name, {}), **command.mcp_server()}
     return file.changes()
 
 
-def unregister(host: Host, path: Path) -> list[Change]:
+def unregister(path: Path) -> list[Change]:
+    """Whatever is ours in this file."""
     file = JsonFile(path)
+    for name in our_servers(file.values):
+        del file.values["mcpServers"][name]
+        if not file.values["mcpServers"]:
+            del file.values["mcpServers"]
     hooks = file.values.get("hooks")
     for event in list(hooks) if isinstance(hooks, dict) else []:
         if any(our_handlers(file.values, event)):

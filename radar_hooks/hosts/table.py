@@ -36,7 +36,17 @@ class Host:
 
     def groups(self) -> dict[str, dict[str, Any]]:
         """What `install` registers: one group with one handler per event."""
-        return {event: {"hooks": [self._handler(event)]} for event in wire.EVENTS[self.name]}
+        shells = wire.SHELL_TOOLS[self.name]
+        matchers = {
+            "pre-tool": {"matcher": "|".join(wire.WRITE_TOOLS[self.name] + shells)},
+            "post-tool": {"matcher": "|".join([*shells, "mcp_.*radar.*"])},
+        }
+        events = wire.EVENTS[self.name].items()
+        return {event: {**matchers.get(kind, {}), "hooks": [self._handler(event)]} for event, kind in events}
+
+    @property
+    def mcp_file(self) -> Path:
+        return (self.folder if os.environ.get(self.folder_variable) else Path.home()) / ".claude.json"
 
     def _handler(self, event: str) -> dict[str, Any]:
         program, *args = command.hook(self.name, event)

@@ -1,12 +1,14 @@
 """Indexing and searching with everything that `knowledge` adds to a hit."""
 
+import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, TypeVar
 
-from radar_hooks.base import local
+from radar_hooks.base import local, spawn
 from radar_hooks.base.errors import BadIndex
+from radar_hooks.knowledge.annotator import Annotator
 from radar_hooks.search import indexer, lookup, store
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
@@ -16,12 +18,23 @@ _QUICK_REFRESH = 2.0  # seconds; a person would rather wait this long than miss 
 
 
 def refresh(vault: Vault, rebuild: bool = False, only: list[str] | None = None, wait: float = -1) -> dict[str, Any]:
-    report = indexer.refresh(vault, None, rebuild, only, wait)
+    report = indexer.refresh(vault, Annotator(), rebuild, only, wait)
     return asdict(report) if report else {}
 
 
 def index(root: str, rebuild: bool = False, wait: float = -1) -> dict[str, Any]:
     return refresh(marker.reach(root), rebuild, wait=wait)
+
+
+def catch_up(vault: Vault, paths: list[str]) -> None:
+    """Let the very next prompt see what was just written. The write stands whatever happens here."""
+    if indexer.REDACTIONS in paths:
+        refresh(vault, rebuild=True)
+    elif paths := [path for path in paths if not path.endswith((".toml", ".bak", "probe"))]:
+        with contextlib.suppress(BadIndex):
+            if refresh(vault, only=paths, wait=_QUICK_REFRESH * 2):
+                return
+        spawn.background("catch-up", vault.root)
 
 
 def with_index(vault: Vault, read: Callable[[], T]) -> T:

@@ -7,7 +7,7 @@ import os
 from radar_hooks.base import local, text
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.fastjson import Json
-from radar_hooks.search import analysis, signals
+from radar_hooks.search import analysis, flags, signals
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 from radar_hooks.vault.marker import Vault
@@ -15,16 +15,26 @@ from radar_hooks.vault.marker import Vault
 SNIPPET_CHARS = 240
 
 
-def describe(query: Query, candidate: Candidate) -> Json:
-    shown = candidate.shown
+def describe(vault: Vault, query: Query, candidate: Candidate) -> Json | None:
+    """None if the file no longer says this."""
+    shown, facts = candidate.shown, candidate.shown["facts"]
     number, line = _best_line(query, candidate)
+    snippet = _window(query, text.one_line(line))
+    if not (number := _line_now(vault, candidate, number, snippet)):
+        return None
+    language = vault.settings["language"]
+    if "corrected" in facts:
+        was = "bisher" if language == "de" else "was"
+        snippet = f"{text.one_line(facts['corrected'], 240)} ({was}: {snippet})"
+    doubts = flags.of(facts, language)
     return {
         "path": candidate.path,
         "line": number,
         "title": text.one_line(shown["title"]),
-        "snippet": _window(query, text.one_line(line)),
+        "snippet": snippet,
         "score": round(candidate.score, 4),
-        "flags": [],
+        "flags": list(doubts),
+        "remark": "; ".join(doubts.values()),
     }
 
 
@@ -32,7 +42,7 @@ def _best_line(query: Query, candidate: Candidate) -> tuple[int, str]:
     shown = candidate.shown
     best = (-1.0, 1, shown["title"])
     for number, line, terms in zip(shown["numbers"], shown["lines"], candidate.terms.split("\n"), strict=False):
-        if not terms:
+        if not terms or any(first <= number <= last for first, last in shown["facts"].get("notices", ())):
             continue
         found = signals.matches(query, terms, set(terms.split()))
         worth = 0.01 + sum([word.weight * share for word, share in found.items()])
@@ -70,26 +80,29 @@ def _window(query: Query, line: str) -> str:
     return "…" * (start > 0) + line[start:end].strip() + "…" * (end < len(line))
 
 
-def still_there(vault: Vault, candidate: Candidate, hit: Json) -> bool:
-    """Check the hit against its file, which may have changed since it was indexed; mends the line number."""
+def _line_now(vault: Vault, candidate: Candidate, number: int, snippet: str) -> int:
+    """Where the snippet stands in its file, which may have changed since it was indexed; 0 for nowhere."""
     path = vault.path(candidate.path)
     try:
         stat = os.stat(path)
         if [stat.st_size, stat.st_mtime_ns] == candidate.shown["file"]:
-            return True
+            return number
         if stat.st_size > 2 * candidate.shown["file"][0] + 100_000:
-            return False
+            return 0
         lines = analysis.normalize(decode(local.read_bytes(path)).text).split("\n")
     except (OSError, ValueError):
-        return False
-    wanted = hit["snippet"].strip("…")
-    places = [number for number, line in enumerate(lines, 1) if wanted in " ".join(line.split())]
-    if places:
-        hit["line"] = min(places, key=lambda number: abs(number - hit["line"]))
-    return bool(places)
+        return 0
+    notices = sum(line.startswith("> [!") and "<!-- radar:" in line for line in lines)
+    if notices > len(candidate.shown["facts"].get("notices", ())):
+        return 0  # corrected on another machine a moment ago; the next refresh brings the correction
+    wanted = snippet.strip("…")
+    places = [place for place, line in enumerate(lines, 1) if wanted in " ".join(line.split())]
+    return min(places, key=lambda place: abs(place - number), default=0)
 
 
 def line_of(hit: Json, max_bytes: int) -> str:
     start = f"- {text.printable(hit['path'])}:{hit['line']} "
+    if hit["remark"]:
+        start += f"[{text.one_line(hit['remark'], 200)}] "
     title = "" if hit["title"] in hit["snippet"] else text.one_line(hit["title"], 70) + ": "
     return start + text.one_line(title + hit["snippet"], max(60, max_bytes - text.size(start)))

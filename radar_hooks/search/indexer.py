@@ -18,6 +18,7 @@ from radar_hooks.base import isolate, local
 from radar_hooks.base.errors import BadIndex, cause
 from radar_hooks.search import documents, lexicon, sections, store
 from radar_hooks.vault import listing, marker
+from radar_hooks.vault.listing import Listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note import Note
 
@@ -25,6 +26,7 @@ Json = dict[str, Any]
 # An edit can keep size and time on a drive with a coarse clock, so each refresh also rereads a few notes.
 _REREAD = 25
 _WRITER_HEAP = 128_000_000
+REDACTIONS = ".radar/redacted"
 
 
 class Annotator(Protocol):
@@ -56,18 +58,15 @@ def refresh(
 ) -> Report | None:
     """`only` limits the look to some notes. Returns None if another refresh is still running after `wait`."""
     try:
-        with _locked(vault.root, wait):
+        if only is not None:
+            return _update(vault, annotator, listing.look(vault, only), only, False, wait)
+        # Listing a slow drive takes long, so it has a lock of its own: a note just written need not wait for it.
+        with _locked(vault.root, "scan", wait):
             started = time.monotonic()
-            lexicon.ensure()
-            known = None if rebuild else _known(vault.root)
-            try:
-                report = _Refresh(vault, annotator, known).run(only)
-            except BaseException as error:
-                if known is None or not store.is_damage(error):
-                    raise
-                report = _Refresh(vault, annotator, None).run(None)
-            if only is None:
-                store.note_refresh(vault.root, time.time(), 0 if report.rebuilt else time.monotonic() - started)
+            found = listing.scan(vault)
+            listed = time.monotonic()
+            report = _update(vault, annotator, found, None, rebuild, -1)
+            store.note_refresh(vault.root, time.time(), (listed if report.rebuilt else time.monotonic()) - started)
             return report
     except filelock.Timeout:
         return None
@@ -76,10 +75,36 @@ def refresh(
         raise BadIndex(f"cannot write the index in {store.path(vault.root)}: {cause(error)}", fix) from error
 
 
+def _update(
+    vault: Vault, annotator: Annotator | None, found: Listing, only: list[str] | None, rebuild: bool, wait: float
+) -> Report:
+    with _locked(vault.root, "write", wait):
+        lexicon.ensure()
+        known = None if rebuild else _known(vault.root)
+        if known and known["state"].get("redacted") == _redactions(vault):
+            try:
+                return _Refresh(vault, annotator, known).run(found, only)
+            except BaseException as error:
+                if not store.is_damage(error):
+                    raise
+        if only is not None:
+            raise BadIndex("the index needs a rebuild", "Run `radar-hooks index`.")
+        return _Refresh(vault, annotator, None).run(found, None)
+
+
+def _redactions(vault: Vault) -> str:
+    """Deleted text lingers in Tantivy's files, so a redaction on any machine makes each one rebuild."""
+    try:
+        return local.read_bytes(vault.path(REDACTIONS)).hex()
+    except FileNotFoundError:
+        return ""
+
+
 @contextlib.contextmanager
-def _locked(root: str, wait: float) -> Iterator[None]:
-    local.make_parent(store.path(root, "lock"))
-    with filelock.FileLock(store.path(root, "lock"), timeout=wait, poll_interval=0.02):
+def _locked(root: str, name: str, wait: float) -> Iterator[None]:
+    path = store.path(root, f"{name}.lock")
+    local.make_parent(path)
+    with filelock.FileLock(path, timeout=wait, poll_interval=0.02):
         yield
 
 
@@ -119,22 +144,24 @@ class _Refresh:
         self.annotator = annotator
         self.report = Report(rebuilt=known is None)
         self.state: Json = known["state"] if known else {"stamp": store.stamp(), "generation": os.urandom(6).hex()}
+        self.state.setdefault("redacted", _redactions(vault))
         self.notes: dict[str, list[Any]] = known["notes"] if known else {}
         self.folder = store.path(vault.root, self.state["generation"])
         self.analyser = sections.Analyser()
         self.writer: tantivy.IndexWriter | None = None
         self.dirty = known is None
 
-    def run(self, only: list[str] | None) -> Report:
-        if only is None or self.report.rebuilt:
-            found = listing.scan(self.vault)
+    def run(self, found: Listing, only: list[str] | None) -> Report:
+        if only is None:
             hidden = tuple(found.unreadable)
             gone = [path for path in self.notes if path not in found.notes and not path.startswith(hidden)]
+            spellings = {path.casefold() for path in found.notes} if gone else set()
+            newer = listing.look(self.vault, [path for path in gone if path.casefold() not in spellings]).notes
+            gone = [path for path in gone if path not in newer]  # written since the listing was taken
             todo = [path for path, now in found.notes.items() if path not in self.notes or self.notes[path][0] != now]
             todo = list(dict.fromkeys([*todo, *self._to_reread(found.notes)]))
             self.report.skipped = found.skipped
         else:
-            found = listing.look(self.vault, only)
             gone = [path for path in only if path in self.notes and path not in found.notes]
             todo = list(found.notes)
         if self.report.rebuilt:

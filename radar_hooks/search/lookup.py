@@ -14,7 +14,6 @@ def search(vault: Vault, asked: str, limit: int = 5) -> Json:
     query = Query(index, prompt.passages(asked), chat=False)
     found: list[Json] = []
     for candidate in ranking.rank(query, limit):
-        hit = hits.describe(query, candidate)
-        if len(found) < limit and hits.still_there(vault, candidate, hit):
+        if len(found) < limit and (hit := hits.describe(vault, query, candidate)):
             found.append(hit)
     return {"hits": found, "searched": index.state["notes"], "vault": vault.root}

@@ -92,7 +92,7 @@ class Query:
     def compounds(self, term: str, stem: str) -> bool:
         """Whether the term is the stem joined to another word. A short stem occurs by chance, so it needs proof."""
         rest = term.removesuffix(stem) if term.endswith(stem) else term.removeprefix(stem)
-        if len(rest) < 3 or rest == term:
+        if len(rest) - rest.endswith(("ae", "oe", "ue")) < 3 or rest == term:
             return False
         return len(stem) > 6 or max(self._lexicon.zipf(rest), self._lexicon.zipf(rest.strip("s"))) > 3.6
 

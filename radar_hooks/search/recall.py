@@ -18,12 +18,8 @@ LEADS = {
 
 def recall(vault: Vault, index: Index, asked: str) -> list[Json]:
     query = Query(index, prompt.passages(asked), chat=True)
-    found = []
-    for candidate in gate.admit(query, ranking.rank(query)):
-        hit = hits.describe(query, candidate)
-        if hits.still_there(vault, candidate, hit):
-            found.append(hit)
-    return found
+    described = [hits.describe(vault, query, candidate) for candidate in gate.admit(query, ranking.rank(query))]
+    return [hit for hit in described if hit]
 
 
 def render(vault: Vault, found: list[Json]) -> tuple[str, list[Json]]:

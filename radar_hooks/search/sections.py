@@ -19,7 +19,6 @@ _UNSEARCHED = frozenset(
     "title titel id type kind art as_of stand datum erstellt date created updated modified generated verified revised "
     "sources stale_after status superseded_by cssclass cssclasses kanban-plugin".split()
 )
-_COMMENT = re.compile(r"<!-- radar:.*?-->")
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _LINK_LINE = re.compile(r"\s*(?:[-*+]|\d+\.)?\s*!?(?:\[[^\[\]]+\]\([^()]*\)|\[\[[^\[\]]+\]\])\s*$")
 _PIECE = re.compile(rf"\s*(.{{1,{_MAX_PIECE}}}$|.{{200,{_MAX_PIECE}}}[.!?](?=\s)|.{{1,{_MAX_PIECE}}}(?=\s)|\S+)")
@@ -51,8 +50,8 @@ def cut(note: Note) -> list[Section]:
     heading = ""
     for number in [*_searched_header_lines(note), *range(note.body_line, len(lines))]:
         line = lines[number].strip()
-        if "<!-- radar:" in line:
-            line = _COMMENT.sub("", line).strip()
+        if "<!-- radar:" in line and line.endswith("-->") and line.startswith(("**", "> [!")):
+            continue  # a byline: who wrote an entry is not what it is about
         if number in headings:
             heading = line.strip("# ")
             if sections[-1].size >= MIN_SECTION:

@@ -93,7 +93,7 @@ def look(vault: Vault, paths: list[str]) -> Listing:
     ignored = ignore_rule(vault)
     for path in paths:
         if is_note(path) and not ignored(path) and "/." not in f"/{path}":
-            with contextlib.suppress(FileNotFoundError):
+            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
                 _admit(listing, path, os.lstat(vault.path(path)))
     return listing
 

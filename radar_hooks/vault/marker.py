@@ -16,6 +16,7 @@ SETTINGS: Json = {
     "inbox": "inbox",
     "board": "board.md",
     "ignore": [],
+    "guard": [],
 }
 CHOICES: dict[str, tuple[str, ...]] = {"language": ("en", "de")}
 

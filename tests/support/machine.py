@@ -1,5 +1,6 @@
 """A throwaway machine, driven through the installed command as people and hosts drive it."""
 
+import contextlib
 import json
 import os
 import re
@@ -83,6 +84,41 @@ class Machine:
 
     def json(self, *args, **options):
         return json.loads(self.run(*args, "--json", **options).stdout)
+
+    def as_person(self, *args, stdin=None, keys="", code=0, env=None):
+        """Run a command with a controlling terminal. Returns what the terminal showed."""
+        if os.name == "nt":
+            import pytest
+
+            pytest.skip("needs a pseudo-terminal")
+        ours, theirs = os.openpty()
+        attach = "import os, sys; os.close(os.open(os.ttyname(1), os.O_RDWR)); os.execv(sys.argv[1], sys.argv[1:])"
+        child = subprocess.Popen(
+            [sys.executable, "-c", attach, self.cli, *map(str, args)],
+            stdin=theirs if stdin is None else subprocess.PIPE,
+            stdout=theirs,
+            stderr=theirs,
+            env={**self.env, "USER": "owner", "TERM": "xterm", "COLUMNS": "120", **(env or {})},
+            cwd=self.project,
+            start_new_session=True,
+        )
+        os.close(theirs)
+        if stdin is not None:
+            child.stdin.write(stdin.encode())
+            child.stdin.close()
+        shown, keys = b"", list(keys)
+        with contextlib.suppress(OSError):
+            while chunk := os.read(ours, 65536):
+                shown += chunk
+                if keys and shown.endswith(b"? "):
+                    time.sleep(0.2)  # switching to raw mode drops what was typed before
+                    os.write(ours, keys.pop(0).encode())
+        os.close(ours)
+        assert child.wait(60) == code, shown.decode()
+        return shown.decode().replace("\r\n", "\n")
+
+    def add(self, title, text, *options, kind="durable"):
+        return self.json("add", title, "--kind", kind, *options, stdin=text)["path"]
 
     def install(self, vault, *options):
         # Deadlines are not under test here, and a busy test machine must not miss them.

@@ -1,0 +1,12 @@
+import click
+
+
+@click.command("mcp")
+def mcp_command() -> None:
+    """Serve the tools over MCP on stdin and stdout. `install` registers this.
+
+    Example: radar-hooks mcp
+    """
+    from radar_hooks.service import tools
+
+    tools.server(tools.ThisMachine()).run()

@@ -1,0 +1,139 @@
+"""Split a shell command into simple commands, as far as that is plain from its text.
+
+It runs before every tool call, so it does without `shlex`, which imports `re`.
+"""
+
+from __future__ import annotations
+
+import os
+
+UNKNOWN = "\0"  # stands for what only running the command would tell
+_MAX_CHARS = 200_000
+
+
+class Command:
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self.outputs: list[str] = []  # the targets of its redirects
+
+
+class Scanner:
+    """Yields commands one by one, so that the reader can set a variable before the next one is expanded.
+
+    `(` and `)` are yielded as commands of one word, since a `cd` between them does not last.
+    """
+
+    def __init__(self, text: str, variables: dict[str, str], powershell: bool = False) -> None:
+        self.text = text[:_MAX_CHARS]
+        self.variables = variables
+        self.escape = "`" if powershell else "\\"
+        self.at = 0
+        self.nested: list[str] = []  # command substitutions met so far
+        self._here_documents: list[str] = []
+
+    def __iter__(self) -> Scanner:
+        return self
+
+    def __next__(self) -> Command:
+        text, command = self.text, Command()
+        if self.at >= len(text):
+            raise StopIteration
+        while self.at < len(text):
+            char = text[self.at]
+            if char in " \t\r":
+                self.at += 1
+            elif char == "#":
+                self.at = self._find("\n")
+            elif char in "<>" or text.startswith("&>", self.at):
+                self._redirect(command)
+            elif char in "()":
+                if not command.words and not command.outputs:
+                    command.words.append(char)
+                    self.at += 1
+                break
+            elif char in ";&|\n":
+                self.at += 1
+                if char == "\n":
+                    self._skip_here_documents()
+                break
+            elif (word := self._word()) and not (word.isdigit() and text[self.at : self.at + 1] in ("<", ">")):
+                command.words.append(word)
+            elif text[self.at - 1] in "'\"":
+                command.words.append("")
+        return command
+
+    def _find(self, end: str) -> int:
+        found = self.text.find(end, self.at)
+        return found if found >= 0 else len(self.text)
+
+    def _redirect(self, command: Command) -> None:
+        start = self.at
+        while self.text[self.at : self.at + 1] in ("<", ">", "&", "|") and self.at < start + 3:
+            self.at += 1
+        operator = self.text[start : self.at]
+        self.at += operator == "<<" and self.text.startswith("-", self.at)
+        while self.text[self.at : self.at + 1] in (" ", "\t"):
+            self.at += 1
+        target = self._word()
+        if operator == "<<":
+            self._here_documents.append(target)
+        elif ">" in operator and target and not (operator.endswith("&") and (target.isdigit() or target == "-")):
+            command.outputs.append(target)
+
+    def _skip_here_documents(self) -> None:
+        while self._here_documents and self.at < len(self.text):
+            end = self._find("\n")
+            if self.text[self.at : end].strip() == self._here_documents[0]:
+                del self._here_documents[0]
+            self.at = end + 1
+
+    def _word(self) -> str:
+        text, parts, quoted = self.text, [], False
+        if text.startswith("~", self.at) and text[self.at + 1 : self.at + 2] in ("/", "\\", " ", ";", ""):
+            parts.append(os.path.expanduser("~"))
+            self.at += 1
+        while self.at < len(text) and (quoted or text[self.at] not in " \t\r\n;&|()<>"):
+            char = text[self.at]
+            self.at += 1
+            if char == self.escape:
+                following = text[self.at : self.at + 1]
+                parts.append("" if following == "\n" else char * (quoted and following not in '"$`\\') + following)
+                self.at += 1
+            elif char == '"':
+                quoted = not quoted
+            elif char == "'" and not quoted:
+                parts.append(text[self.at : self._find("'")])
+                self.at = self._find("'") + 1
+            elif char == "`":
+                self.nested.append(text[self.at : self._find("`")])
+                self.at = self._find("`") + 1
+                parts.append(UNKNOWN)
+            elif char == "~" and parts[-1:] == ["="] and text.startswith("/", self.at):
+                parts.append(os.path.expanduser("~"))
+            else:
+                parts.append(self._expansion() if char == "$" else char)
+        self.at = min(self.at, len(text))
+        return "".join(parts)
+
+    def _expansion(self) -> str:
+        text, start = self.text, self.at
+        if text.startswith("(", start):
+            inner = Scanner("", {})
+            inner.text, inner.at, depth = text, start + 1, 1
+            for command in inner:
+                depth += (command.words == ["("]) - (command.words == [")"])
+                if not depth:
+                    break
+            self.at = inner.at
+            if not text.startswith("((", start):
+                self.nested.append(text[start + 1 : self.at - 1])
+            return UNKNOWN
+        if text.startswith("{", start):
+            self.at = self._find("}") + 1
+            name = text[start + 1 : self.at - 1]
+        else:
+            self.at += 4 * (text[start : start + 4].lower() == "env:")
+            while text[self.at : self.at + 1].isalnum() or text[self.at : self.at + 1] == "_":
+                self.at += 1
+            name = text[start : self.at].rpartition(":")[2]
+        return self.variables.get(name, UNKNOWN) if name else "$"

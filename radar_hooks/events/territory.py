@@ -1,0 +1,121 @@
+"""Which paths are the vault's notes and our own files. Paths elsewhere are judged without touching the drive."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from radar_hooks.base.fastjson import Json
+from radar_hooks.events.shell import UNKNOWN
+from radar_hooks.vault import marker
+
+_MAX_MATCHES = 200
+
+
+def _fold(path: str) -> str:
+    if not path.isascii():
+        import unicodedata
+
+        path = unicodedata.normalize("NFC", path)
+    return os.path.normcase(path).lower() if sys.platform in ("win32", "darwin") else path
+
+
+def is_note(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown"))
+
+
+class Territory:
+    def __init__(self, config: Json) -> None:
+        self.root = config["vault"]
+        self._roots = [os.path.join(root, "") for root in dict.fromkeys([config["vault_real"] or self.root, self.root])]
+        self._vault: marker.Vault | None = None
+
+    @property
+    def vault(self) -> marker.Vault:
+        self._vault = self._vault or marker.reach(self.root)
+        return self._vault
+
+    def relative(self, path: str, follow: bool = True) -> str | None:
+        """The path within the vault; "" for the vault itself and None for anywhere else."""
+        if UNKNOWN in path:
+            return None
+        folder, name = os.path.split(path)
+        real = (
+            os.path.realpath(path)
+            if follow or name in ("", ".", "..")
+            else os.path.join(os.path.realpath(folder), name)
+        )
+        for root in self._roots:
+            if _fold(os.path.join(real, "")).startswith(_fold(root)):
+                return "/".join(real.split(os.sep)[root.count(os.sep) :])
+        return None
+
+    def guards(self, relative: str) -> bool:
+        """Whether this file is ours to write."""
+        parts = relative.lower().split("/")
+        if parts[0] == ".radar":
+            return bool(self.vault)
+        if not is_note(relative) or any(part.startswith(".") for part in parts):
+            return False
+        folders = [_fold(folder).lower().strip("/") + "/" for folder in self.vault.settings["guard"]]
+        if folders and not f"{_fold(relative).lower()}/".startswith(tuple(folders)):
+            return False
+        if self.vault.settings["ignore"]:
+            from radar_hooks.vault import listing
+
+            return not listing.ignore_rule(self.vault)(relative)
+        return True
+
+    def written(self, path: str) -> str | None:
+        """The first guarded file that writing to this path or pattern would change."""
+        found = (self.relative(match) for match in self.matches(path))
+        return next((relative for relative in found if relative and self.guards(relative)), None)
+
+    def removed(self, path: str) -> str | None:
+        """The first guarded file that would go with this file, folder or pattern."""
+        for match in self.matches(path):
+            relative = self.relative(match, follow=False)
+            if relative is None and UNKNOWN not in match and not os.path.islink(match.rstrip("/")):
+                above = _fold(os.path.join(os.path.realpath(match), ""))
+                relative = "" if _fold(self._roots[0]).startswith(above) else None
+            if relative is not None and (found := self._first_guarded(self.vault.path(relative), relative)):
+                return found
+        return None
+
+    def copied(self, source: str, destination: str) -> str | None:
+        if (relative := self.relative(destination)) is None:
+            return None
+        into = os.path.isdir(destination) or destination.endswith(("/", os.sep))
+        for match in self.matches(source):
+            name = os.path.basename(match.rstrip("/")).removeprefix(UNKNOWN) if into else ""
+            target = "/".join(part for part in (relative, name) if part not in ("", "."))
+            if found := self._first_guarded(match.replace(UNKNOWN, ""), target):
+                return found
+        return None
+
+    def _first_guarded(self, path: str, relative: str) -> str | None:
+        if not os.path.isdir(path) or relative.lower() == ".radar":
+            return relative if self.guards(relative) else None
+        for folder, folders, files in os.walk(path):
+            folders[:] = [name for name in folders if name == ".radar" or not name.startswith(".")]
+            for name in files:
+                inner = os.path.relpath(os.path.join(folder, name), path).replace(os.sep, "/")
+                if self.guards(found := f"{relative}/{inner}".lstrip("/")):
+                    return found
+        return None
+
+    def matches(self, pattern: str) -> list[str]:
+        """Patterns are expanded only in and just above the vault; elsewhere that is not worth the import."""
+        cut = min([pattern.find(char) for char in "*?{" if char in pattern], default=-1)
+        if cut < 0 or UNKNOWN in pattern:
+            return [pattern]
+        folder = os.path.dirname(pattern[:cut])
+        beside = _fold(os.path.realpath(folder)) == _fold(os.path.dirname(self._roots[0].rstrip(os.sep)))
+        if not beside and self.relative(folder) is None:
+            return [pattern]
+        import glob
+
+        start, _, rest = pattern.partition("{")
+        options, closed, end = rest.partition("}")
+        patterns = [start + option + end for option in options.split(",")] if closed else [pattern]
+        return [found for one in patterns for found in glob.glob(one.replace("[", "[[]")) or [one]][:_MAX_MATCHES]

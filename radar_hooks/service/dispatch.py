@@ -1,0 +1,85 @@
+"""Get one write done: refuse early, keep text that cannot be written yet, and deliver it exactly once."""
+
+import contextlib
+import os
+import time
+from dataclasses import asdict
+from typing import Any
+
+from radar_hooks.base import isolate, receipts
+from radar_hooks.base.actor import Actor
+from radar_hooks.base.errors import NotWritten, RadarError, Refused, Unreachable, cause
+from radar_hooks.knowledge import writing
+from radar_hooks.service import operations
+from radar_hooks.vault import names, outbox, writer
+
+Json = dict[str, Any]
+# Only text may arrive late. A late claim or move would do harm.
+_KEPT = {"add": writing.check_add, "append": writing.check_append}
+
+
+def perform(config: Json, actor: Actor, operation: str, arguments: Json, allow_secret: bool = False) -> Json:
+    writer.screen(arguments, allow_secret)
+    request = {"root": config["vault"], "operation": operation, "arguments": arguments}
+    request |= {"actor": asdict(actor), "now": time.time(), "id": os.urandom(8).hex()}
+    if operation in _KEPT:
+        _KEPT[operation](**arguments)  # type: ignore[operator]
+        if not os.path.isabs(arguments.get("note", "/")):
+            names.relative(config["vault"], arguments["note"])
+        request = outbox.earlier(request) or request
+    try:
+        delivered = deliver(config, but=request["id"])
+        result = _send(config, request)
+    except Refused:
+        raise
+    except RadarError as error:
+        if operation not in _KEPT:
+            raise
+        raise _keep(request, error) from error
+    outbox.acknowledged(request)
+    return {**result, "delivered": delivered} if delivered else result
+
+
+def _keep(request: Json, error: RadarError) -> NotWritten:
+    try:
+        path = outbox.keep(request)
+    except OSError as failure:
+        return NotWritten(f"not written, and not kept either: {error.message}; {cause(failure)}", "Keep the text.")
+    fix = f"The text is safe in {path}. The next write or session delivers it, once."
+    return NotWritten(f"not written yet: {error.message}", f"{fix} {error.fix}")
+
+
+def deliver(config: Json, but: str = "") -> list[str]:
+    """Empty the outbox as far as possible. Returns the paths written."""
+    paths = []
+    for request in outbox.waiting(config["vault"]):
+        if request["id"] == but:
+            continue
+        try:
+            paths.append(_deliver_one(config, request)["path"])
+        except Unreachable:
+            raise
+        except RadarError:
+            continue  # one stubborn note must not hold up the rest
+        outbox.delivered(request)
+    return paths
+
+
+def _deliver_one(config: Json, request: Json) -> Json:
+    try:
+        return _send(config, request)
+    except Refused as error:
+        # Its note is gone or unfit, and nobody is there to ask. The text becomes a note of its own.
+        given = request["arguments"]
+        title = f"Undelivered: {given.get('note') or given.get('title')}"[:200]
+        arguments = {"title": title, "text": given["text"], "kind": "dated"}
+        if len(given["text"]) < writer.MAX_TEXT_BYTES // 8:
+            arguments["text"] += f"\n\n(This could not be written as asked: {error.message}.)"
+        return _send(config, {**request, "operation": "add", "arguments": arguments})
+
+
+def _send(config: Json, request: Json) -> Json:
+    answer = isolate.call(operations.execute, request, drive=request["root"])
+    with contextlib.suppress(OSError):
+        receipts.record(request["root"], answer["receipts"], time.time())
+    return dict(answer["result"])

@@ -1,0 +1,39 @@
+"""Every write by name. The command line, the MCP tools and the outbox all come through here."""
+
+import importlib
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from radar_hooks.base.actor import Actor
+from radar_hooks.knowledge import finding
+from radar_hooks.vault import marker
+from radar_hooks.vault.writer import Writer
+
+Json = dict[str, Any]
+# Each takes a Writer and its own arguments.
+OPERATIONS = {
+    "add": "knowledge.writing.add",
+    "append": "knowledge.writing.append",
+    "correct": "knowledge.writing.correct",
+    "set": "knowledge.editing.set_key",
+    "revise": "knowledge.editing.revise",
+    "restore": "knowledge.editing.restore",
+    "move": "knowledge.moving.move",
+    "redact": "knowledge.redaction.redact",
+}
+
+
+def function_of(operation: str) -> Callable[..., Json]:
+    module, _, name = OPERATIONS[operation].rpartition(".")
+    function: Callable[..., Json] = getattr(importlib.import_module(f"radar_hooks.{module}"), name)
+    return function
+
+
+def execute(request: Json) -> Json:
+    """Returns the operation's result, and a receipt for each file that it wrote."""
+    vault = marker.reach(request["root"])
+    writer = Writer(vault, Actor(**request["actor"]), request["now"], request["id"])
+    result = function_of(request["operation"])(writer, **request["arguments"])
+    finding.catch_up(vault, writer.touched)
+    return {"result": result, "receipts": [asdict(receipt) for receipt in writer.receipts]}

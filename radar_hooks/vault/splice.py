@@ -1,0 +1,149 @@
+"""Change part of a note's text and no other byte. An existing note is never dumped again."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+import yaml
+
+from radar_hooks.base.decoding import decode
+from radar_hooks.base.errors import Refused
+from radar_hooks.vault import header, markdown, names
+
+_PLAIN = re.compile(r"[^\W_][\w ./+-]*(?::[\w./+-]+)*")
+_NOT_TEXT = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[\d._:+-]+e?\d*|0[xo]\w+")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+# From a note's text and its line end to the new text.
+Edit = Callable[[str, str], str]
+
+
+def apply(path: str, data: bytes | None, edit: Edit) -> bytes:
+    names.parse_note(path, data)
+    decoded = decode(data or b"")
+    try:
+        return decoded.encode(edit(decoded.raw, decoded.newline))
+    except UnicodeEncodeError as error:
+        lacking = error.object[error.start]
+        fix = "Write the text without it, or save the note as UTF-8."
+        raise Refused(
+            f"cannot write {path}: it is saved as {decoded.encoding}, which has no {lacking!r}", fix
+        ) from None
+    except Refused as error:
+        raise Refused(f"cannot change {path}: {error.message}", error.fix) from None
+
+
+def render(value: Any) -> str:
+    """One line of YAML, whatever the value holds."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{render(key)}: {render(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(render, value)) + "]"
+    if _DATE.fullmatch(value) or (
+        _PLAIN.fullmatch(value) and value.strip() == value and ":" not in value and not _NOT_TEXT.fullmatch(value)
+    ):
+        return str(value)
+    quoted = json.dumps(value, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda match: f"\\u{ord(match[0]):04x}", quoted)
+
+
+def compose(values: dict[str, Any], body: str) -> str:
+    """A new note."""
+    lines = [f"{key}: {render(value)}\n" for key, value in values.items() if value]
+    return f"---\n{''.join(lines)}---\n\n{body}\n"
+
+
+def set_key(raw: str, newline: str, key: str, value: Any) -> str:
+    before = header.parse(raw)
+    if before.problem:
+        raise Refused(f"its header is broken ({before.problem})", "Mend the header in an editor.")
+    if before.values.get(key.lower()) == value:
+        return raw
+    line = f"{key}: {render(value)}{newline}"
+    if not before.body_start:
+        new = f"---{newline}{line}---{newline}{raw}"
+    elif span := _value_span(raw[before.start : before.end], key):
+        new = f"{raw[: before.start + span[0]]}: {render(value)}{raw[before.start + span[1] :]}"
+    else:
+        indent = re.match(r"(?:[ \t]*(?:#.*)?[\r\n]+)*( *)", raw[before.start : before.end])
+        new = raw[: before.end] + (indent[1] if indent else "") + line + raw[before.end :]
+    after = header.parse(new)
+    if after.problem or after.values != {**before.values, key.lower(): value}:
+        raise Refused(f"`{key}` cannot be set without touching the rest of its header", "Set it in an editor.")
+    return new
+
+
+def _value_span(block: str, key: str) -> tuple[int, int] | None:
+    """From the end of the key to the end of its value, leaving out the line end and any comment after it."""
+    tree = yaml.compose(block, Loader=header.LOADER)
+    for name, value in reversed(tree.value if tree else []):
+        if name.value.lower() == key.lower():
+            while isinstance(value, yaml.CollectionNode) and not value.flow_style:
+                value = value.value[-1][1] if isinstance(value, yaml.MappingNode) else value.value[-1]
+            return name.end_mark.index, len(block[: value.end_mark.index].rstrip())
+    return None
+
+
+def closed(text: str) -> str:
+    """An open code fence would swallow whatever is written after this text."""
+    fence = markdown.open_fence(text.split("\n"))
+    return f"{text}\n{fence}" if fence else text
+
+
+def _lines(raw: str) -> tuple[list[str], int]:
+    return markdown.split_lines(raw), len(markdown.split_lines(raw[: header.parse(raw).body_start]))
+
+
+def insert(lines: list[str], place: int, first: int, newline: str, block: str) -> str:
+    """Put a block before the line at `place`, set off by blank lines."""
+    before, after = "".join(lines[:place]), "".join(lines[place:])
+    lead = newline if before and before[-1] not in "\r\n" else ""
+    if fence := markdown.open_fence(lines[:place], first):
+        lead += fence + newline
+    if place and (fence or lines[place - 1].strip()):
+        lead += newline
+    tail = newline if after and lines[place].strip() else ""
+    return before + lead + (block + "\n").replace("\n", newline) + tail + after
+
+
+def at_top(raw: str, newline: str, block: str) -> str:
+    lines, first = _lines(raw)
+    return insert(lines, first, first, newline, block)
+
+
+def at_end(raw: str, newline: str, lead: str, text: str, heading: str = "") -> str:
+    """Add an entry at the end of the note, or of the last section with this heading, which is made if need be."""
+    lines, first = _lines(raw)
+    found = markdown.headings(lines, first)
+    name = _heading_key(heading)
+    place = len(lines)
+    own = next((h for h in reversed(found) if not name or _heading_key(h.text) == name), None)
+    if own and name:
+        place = next((h.line for h in found if h.line > own.line and h.level <= own.level), place)
+        while place < len(lines) and not lines[place - 1].strip():
+            place -= 1
+    elif name:
+        lead = f"{heading.strip() if re.match('#{1,6} ', heading.strip()) else '## ' + heading.strip()}\n\n{lead}"
+    text = _without_heading(text, name or (_heading_key(own.text) if own else ""))
+    if not text:
+        raise Refused("the text holds nothing but the heading", "Pass the entry on stdin.")
+    new = insert(lines, place, first, newline, f"{lead}\n\n{closed(text)}")
+    if header.parse(new).body_start > header.parse(raw).body_start + len(newline):
+        raise Refused("the text's --- would become the end of a header", "Mend the note's first lines in an editor.")
+    return new
+
+
+def _heading_key(text: str) -> str:
+    return " ".join(names.fold(re.sub(r"^\s*#{1,6} ", "", text)).split())
+
+
+def _without_heading(text: str, name: str) -> str:
+    lines = text.split("\n")
+    repeats = {h.line for h in markdown.headings(lines) if _heading_key(h.text) == name and "#" in lines[h.line][:4]}
+    return "\n".join(line for number, line in enumerate(lines) if number not in repeats).strip("\n")
+
+
+def replace_body(raw: str, newline: str, body: str) -> str:
+    """Of a note that has a header."""
+    head = raw[: header.parse(raw).body_start]
+    return head + ("" if head[-1] in "\r\n" else newline) + f"\n{body}\n".replace("\n", newline)

@@ -1,0 +1,144 @@
+import json
+import os
+import re
+import subprocess
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.machine import NOTES, context_of, write_notes
+
+from radar_hooks.events import guard
+from radar_hooks.events.effects import Effects
+from radar_hooks.hosts import wire
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="POSIX shell commands and symlinks")
+DENIED = r"""
+echo x >> ~/notes/dev/api.md
+echo x>"$HOME/notes/new.md" 2>&1
+cd ~/notes/dev && printf x > api.md
+cd ../notes; cat a | sudo tee -a dev/api.md
+sed -i.bak 's/a/b/' ../notes/dev/api.md
+perl -pi -e 's/a/b/' link/dev/api.md
+rm -f link/dev/*
+rm -rf ~/notes/infra
+rm -rf ~
+rm ~/notes/dev/{api,x}.md
+mv ~/notes/dev/api.md /tmp/
+cp local.md ~/notes/
+cp -r docs ~/notes
+cp -t ~/notes/dev local.md
+V=~/notes; truncate -s0 ${V}/dev/api.md
+for f in ~/notes/dev/*.md; do sed -i s/a/b/ "$f"; done
+bash -lc 'echo x > ~/notes/x.md'
+echo $(echo x > ~/notes/x.md)
+echo x > ~/notes/$(date +%F).md
+echo x > alias.md
+echo x > ~/notes/.radar/vault.toml
+dd if=x of=~/notes/x.MD
+find ~/notes -name '*.md' -delete
+radar-hooks search x > ~/notes/out.md
+"""
+PASSED = r"""
+cat ~/notes/dev/api.md > /tmp/out.md
+grep -r '>' ~/notes 2>/dev/null | tee found.md
+sed -n 1,5p ~/notes/dev/api.md
+echo "> ~/notes/x.md"; echo 'rm ~/notes/x.md' # > ~/notes/x.md
+cp ~/notes/dev/api.md .
+cp pic.png ~/notes/dev/
+echo x > ~/notes/.obsidian/x.md
+echo x > ~/notes-other/x.md
+(cd ~/notes && ls); echo x > local.md
+cd ~/notes && git mv dev/api.md x.md && git commit -m 'rm x.md'
+echo x | radar-hooks append ~/notes/dev/api.md
+rm link alias.md; rm -rf docs build/*
+echo x > $UNSET/x.md
+find ~/notes -name '*.tmp' -delete
+"""
+
+
+@pytest.fixture
+def judge(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    vault = write_notes(tmp_path / "notes", {**NOTES, ".radar/vault.toml": ""})
+    project = write_notes(tmp_path / "project", {"local.md": "", "docs/a.md": "", "pic.png": ""})
+    (project / "link").symlink_to(vault)
+    (project / "alias.md").symlink_to(vault / "dev/api.md")
+
+    def reason(tool="Bash", **given):
+        event = wire.parse("claude", {"cwd": str(project), "tool_name": tool, "tool_input": given})
+        return guard.handle({"vault": str(vault), "vault_real": str(vault)}, {**event, "probe": True}).get("deny")
+
+    return reason
+
+
+@pytest.mark.parametrize("command", DENIED.strip().split("\n"))
+def test_commands_that_change_notes_are_denied(judge, command):
+    assert judge(command=command)
+
+
+@pytest.mark.parametrize("command", PASSED.strip().split("\n"))
+def test_other_commands_pass(judge, command):
+    assert not judge(command=command)
+
+
+def test_here_documents_are_text(judge):
+    document = "<<'END'\nrm ~/notes/dev/api.md\nit's > ~/notes/x.md\nEND\n"
+    assert not judge(command=f"radar-hooks add T --kind dated {document}")
+    assert judge(command=f"cat {document}rm ~/notes/dev/api.md")
+
+
+def test_file_tools_get_the_command_to_use_instead(judge, tmp_path):
+    assert "radar-hooks append dev/api.md" in judge("Edit", file_path=f"{tmp_path}/project/link/dev/api.md")
+    assert 'radar-hooks add "TITLE"' in judge("Write", file_path=f"{tmp_path}/notes/new.md")
+    assert judge("PowerShell", command="Set-Content -Value x -Path $env:HOME/notes/new.md")
+    assert not judge("Write", file_path=f"{tmp_path}/notes/pic.svg")
+    assert not judge("Read", file_path=f"{tmp_path}/notes/dev/api.md")
+
+
+def test_a_setting_narrows_the_guard(judge, tmp_path):
+    (tmp_path / "notes/.radar/vault.toml").write_text('guard = ["infra"]')
+    assert judge(command="rm ~/notes/infra/drucker.md") and not judge(command="rm ~/notes/dev/api.md")
+
+
+@given(st.lists(st.sampled_from([*"<>|&;()'\"`$\\{}~ \n=#", "rm", "cd", "cp", "<<", "$(", "a.md", "bash -c"])))
+def test_any_text_is_scanned_to_its_end(pieces):
+    effects = Effects("".join(pieces), "/cwd")
+    assert all(isinstance(path, str) for path in effects.written + effects.removed)
+
+
+def call(machine, command, event="PostToolUse", meanwhile=lambda: None):
+    fields = {"session_id": "s", "tool_use_id": "t", "tool_name": "Bash", "tool_input": {"command": command}}
+    assert machine.hook("PreToolUse", **fields).stdout == b""
+    subprocess.run(["sh", "-c", command], env=machine.env, cwd=machine.project, capture_output=True)
+    meanwhile()
+    return context_of(machine.hook(event, **fields))
+
+
+@pytest.mark.parametrize("event", ["PostToolUse", "PostToolUseFailure"])
+def test_text_lost_to_a_script_is_saved_and_can_be_restored(machine, vault, event):
+    note = vault / "dev/api.md"
+    assert not call(machine, f"""python -c "open('{note}', 'a').write('more')" """, event)
+    before = note.read_bytes()
+    told = call(machine, f"""python -c "open('{note}', 'w').write('# User API')" """, event)
+    assert "dev/api.md lost 2 lines" in told
+    subprocess.run(re.search("back: (.*)", told)[1], shell=True, env=machine.env, check=True)
+    assert note.read_bytes() == before
+
+
+def test_our_writes_are_read_back_against_their_receipt(machine, vault):
+    command = "echo x | radar-hooks append api >/dev/null"
+    assert not call(machine, command)
+    assert "no longer matches" in call(machine, command, meanwhile=lambda: (vault / "dev/api.md").write_text("undone"))
+
+
+def test_the_guard_fails_open_on_a_stalled_drive(bare, vault, drives):
+    drive = drives.mount(vault)
+    bare.install(drive.path)
+    write = {"tool_name": "Write", "tool_input": {"file_path": f"{drive.path}/x.md"}}
+    assert json.loads(bare.hook("PreToolUse", **write).stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
+    bare.run("config", "deadline_ms", 500)
+    drive.set("stall")
+    done = bare.hook("PreToolUse", **write)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+    drive.set("stall", False)
