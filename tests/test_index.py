@@ -97,3 +97,15 @@ def test_a_read_only_vault_works_and_is_still_told_from_an_empty_one(bare, vault
 def test_no_hits_says_where_it_looked(machine, vault):
     assert machine.run("search", "xylophone").stdout == f"No hits among 5 notes in {vault}.\n"
     assert machine.json("search", "-", stdin="what's up: C:\\x -fstab (")["hits"][0]["path"] == "infra/nas-export.md"
+
+
+def test_long_runs_and_coloured_logs_are_searchable(machine, vault):
+    one_line = "{" + ",".join(f'"key{n}":"val{n}"' for n in range(150)) + ',"a":"narwhal"}'
+    write_notes(vault, {"json.md": one_line, "log.md": "\x1b[32mcapybara\x1b[0m"})
+    assert (machine.search("narwhal"), machine.search("capybara")) == (["json.md"], ["log.md"])
+
+
+def test_a_bad_ignore_pattern_is_named_and_fails_no_finished_write(machine, vault):
+    (vault / ".radar/vault.toml").write_text('ignore = ["!"]')
+    assert "`ignore`" in machine.run("search", "nas", code=3).stderr
+    machine.run("correct", "dev/api.md", "--reason", "x")

@@ -47,7 +47,7 @@ def test_a_correction_is_shown_with_the_old_line(machine, vault):
     machine.run("correct", "nas-export", "--reason", "It is SMB now", "--see", "drucker", "--measured", "mount -l")
     assert (vault / NAS).read_text().endswith(old)
     line = machine.ask(NAS_PROMPT).splitlines()[1]
-    assert "[corrected] NAS export: It is SMB now; Measured: mount -l; See [[infra/drucker]] (was: /srv/media" in line
+    assert "[corrected] NAS export: It is SMB now; Measured: mount -l; See [[infra/drucker]] (in the note: /srv" in line
     assert machine.json("search", "fstab")["hits"][0]["flags"] == ["corrected"]
 
 
@@ -167,3 +167,24 @@ def test_doctor_reports_a_stuck_lock_and_unlock_clears_it(machine, vault):
     write_notes(vault, {f".radar/locks/{lock.file_key(NAS)}.lock": "1\nother-machine\n"})
     assert "1 stuck lock" in machine.failed_checks()
     assert machine.json("unlock") == {"cleared": 1} and not list(vault.glob(".radar/locks/*"))
+
+
+def test_revising_what_read_gave_keeps_the_correction_and_the_real_values(machine, vault):
+    path = machine.add("Backup", f"port 8080 {TOKEN}", "--type", "project", "--allow-secret")
+    machine.run("correct", path, "--reason", "It is 9090")
+    before = machine.json("read", path)
+    revise = ["revise", path, "--expect-sha", before["sha256"], "--allow-secret"]
+    assert "real value" in machine.run(*revise, stdin=before["text"].replace(TOKEN, "[secret]"), code=1).stderr
+    machine.run(*revise, stdin=before["text"] + "more\n")
+    assert (vault / path).read_text().count("kind: durable") == 1
+    assert machine.json("search", "8080")["hits"][0]["flags"] == ["corrected"]
+
+
+def test_set_writes_values_as_they_were_meant(machine, vault):
+    write_notes(vault, {"n.md": "---\n# mine\n---\nx\n"})
+    for key, value in {"aliases": "[[Foo]], [[Bar]]", "done": "true", "version": "1.10", "type": "decision"}.items():
+        machine.run("set", "n", key, value)
+    expected = '---\n# mine\naliases: ["[[Foo]]", "[[Bar]]"]\ndone: true\nversion: "1.10"\ntype: decision\n---\nx\n'
+    assert (vault / "n.md").read_text() == expected
+    assert "no date" in machine.run("set", "n", "stale_after", "2026-99-99Tfoo", code=1).stderr
+    assert "only a person" in machine.run("set", "n", "type", "draft", code=1).stderr

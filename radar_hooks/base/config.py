@@ -15,8 +15,9 @@ SETTINGS: Json = {
     "machine": "",
     "deadline_ms": 500,
     "show_paths": True,
+    "recall": "normal",
 }
-CHOICES: dict[str, tuple[str, ...]] = {}
+CHOICES: dict[str, tuple[str, ...]] = {"recall": ("quiet", "normal", "eager")}
 # What `install` and other commands record.
 _RECORDS: Json = {"format": FORMAT, "vault": "", "vault_real": "", "hosts": {}}
 INSTALL_FIX = "Run `radar-hooks install --vault FOLDER`."

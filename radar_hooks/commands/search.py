@@ -1,23 +1,70 @@
+import os
+import sys
+
 import click
 
-from radar_hooks.base import text
+from radar_hooks.base import config, text
 from radar_hooks.commands import common
+from radar_hooks.commands.common import Json
 from radar_hooks.knowledge import finding
-from radar_hooks.search import hits
+from radar_hooks.search import hits, ties
 
 
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option("-n", "limit", type=click.IntRange(1, 1000), default=5, show_default=True, help="How many hits.")
+@click.option("--path", "paths", multiple=True, metavar="FOLDER", help="Only notes in this folder of the vault.")
+@click.option("--tag", "tags", multiple=True, help="Only notes with this tag.")
+@click.option("--topic", "topics", multiple=True, help="Only notes with this topic.")
+@click.option("--explain", is_flag=True, help="Show the terms, each signal, and what the hook would do.")
 @common.json_option
-def search(query: tuple[str, ...], limit: int) -> None:
+def search(query: tuple[str, ...], explain: bool, **options: object) -> None:
     """Search the vault. With - the query comes on stdin.
 
-    Example: radar-hooks search nfs export
+    Example: radar-hooks search '"nfs export" fstab' --path infra
     """
     asked = common.read_stdin("query") if query == ("-",) else " ".join(query)
     if not asked.strip():
         raise click.UsageError("The query is empty.")
-    result = common.look(finding.search, asked, {"limit": limit})
-    lines = [hits.line_of(hit, 1000) for hit in result["hits"]]
-    common.report(result, lines or [f"No hits among {text.count(result['searched'], 'note')} in {result['vault']}."])
+    options |= {"project": ties.project_name(os.getcwd()), "explain": config.load()["recall"] if explain else ""}
+    result = common.look(finding.search, asked, options)
+    if common.wants_json():
+        return common.report(result, [])
+    for typed, meant in result["typos"].items():
+        click.echo(f"No note has {typed}; also searching for {meant}.")
+    for hit in result["hits"]:
+        click.echo(_highlighted(hit))
+        if explain:
+            common.report(result, _reasons(hit))
+    if not result["hits"]:
+        filtered = " that pass the filters" if any(options[name] for name in ("paths", "tags", "topics")) else ""
+        click.echo(f"No hits{filtered} among {text.count(result['searched'], 'note')} in {result['vault']}.")
+    if explain:
+        common.report(result, _verdict(result["explain"]))
+
+
+def _highlighted(hit: Json) -> str:
+    line = hits.line_of(hit, 1000)
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
+        return line
+    place = f"{text.printable(hit['path'])}:{hit['line']}"
+    words = line.partition(place)[2].split(" ")
+    marked = [click.style(word, fg="yellow", bold=True) if word in hit["matches"] else word for word in words]
+    return f"- {click.style(place, fg='cyan')}{' '.join(marked)}"
+
+
+def _listed(values: dict[str, float]) -> str:
+    return ", ".join(f"{name} {value:.2f}" for name, value in values.items())
+
+
+def _reasons(hit: Json) -> list[str]:
+    lines = [f"score {hit['score']:.2f}: {_listed(hit['signals'])}", f"has: {', '.join(hit['terms'])}", hit["tie"]]
+    return [f"    {line}" for line in lines if line]
+
+
+def _verdict(explained: Json) -> list[str]:
+    gate = explained["gate"]
+    terms = ", ".join(f"{term['term']} ({term['sections']})" for term in explained["terms"])
+    does = f"show {', '.join(gate['paths'])}" if gate["speaks"] else "stay silent"
+    lines = ["", f"Terms (sections that hold each): {terms or 'none'}", f"The hook would {does}: {gate['why']}."]
+    return lines + ([f"Gate signals: {_listed(gate['signals'])}"] if gate["signals"] else [])

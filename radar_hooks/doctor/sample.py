@@ -22,7 +22,7 @@ def draw(root: str) -> dict[str, Any]:
         longest = max(lines[:8], key=len, default="")
         prompt = f"{section.shown['title']}: {' '.join(longest.split()[:25])}".lstrip("-/!<@# ")
         probe = {"path": section.path, "prompt": prompt}
-        for hit in recall.recall(vault, index, prompt)[:2]:
+        for hit in recall.Recall(vault, index, prompt, "quiet").hits[:2]:
             if hit["path"] == section.path:
                 return {**probe, "line": hits.line_of(hit, 380)}
     return probe

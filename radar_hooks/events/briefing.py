@@ -52,10 +52,10 @@ def handle(config: Json, event: Json) -> Json:
 def within_budget(sections: list[list[str]]) -> str:
     """The first section whole; the others share what is left, line by line."""
     kept = [sections[0], *([] for _ in sections[1:])]
-    room = MAX_BYTES - text.size("\n".join(sections[0]))
+    room = MAX_BYTES - text.size("\n- ".join(sections[0]))
     for row in range(max(map(len, sections))):
         for lines, taken in zip(sections[1:], kept[1:], strict=True):
-            if len(taken) == row < len(lines) and text.size(lines[row]) < room:
+            if len(taken) == row < len(lines) and text.size(lines[row]) + 3 <= room:
                 taken.append(lines[row])
-                room -= text.size(lines[row]) + 1
-    return "\n".join([line for lines in kept for line in lines])
+                room -= text.size(lines[row]) + 3
+    return "\n- ".join([line for lines in kept for line in lines])  # list items, by which recall knows our text again

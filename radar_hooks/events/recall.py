@@ -5,7 +5,7 @@ from __future__ import annotations
 from radar_hooks.base import text
 from radar_hooks.base.fastjson import Json
 from radar_hooks.events import seen, upkeep
-from radar_hooks.search import prompt, recall
+from radar_hooks.search import prompt, recall, ties
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker
 
@@ -16,7 +16,8 @@ def handle(config: Json, event: Json) -> Json:
     vault = marker.reach(config["vault"])
     if not event["probe"]:
         upkeep.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
-    found = recall.recall(vault, Index(vault.root), event["prompt"])
+    project = ties.project_name(event["cwd"])
+    found = recall.Recall(vault, Index(vault.root), event["prompt"], config["recall"], project).hits
     shown = seen.load(event)
     context, new = recall.render(vault, [hit for hit in found if seen.key(hit) not in shown])
     if not new:

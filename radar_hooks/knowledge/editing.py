@@ -3,9 +3,10 @@
 import json
 import os
 import re
+from datetime import datetime
 from typing import Any
 
-from radar_hooks.base import local
+from radar_hooks.base import local, secrets
 from radar_hooks.base.errors import Refused
 from radar_hooks.knowledge import writing
 from radar_hooks.vault import dates, header, lock, marker, names, splice, versions, write
@@ -32,18 +33,38 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Json:
     new: str | list[str] = line_of(value, "value") if value.strip() else ""
     if name == "kind" and new not in writing.KINDS:
         raise Refused(f"the kind {value!r} is unknown", "Use dated or durable.")
-    if name in _DATES and new and not re.match(r"\d{4}-\d\d-\d\dT", value):
+    if name in _DATES and new and not _is_timestamp(value):
         new = writing.checked_date(value)
     if name in _LISTS:
-        new = [item.strip() for item in str(new).strip("[]").split(",") if item.strip()]
+        items = re.sub(r"^\[(?!\[[^\[])(.*)\]$", r"\1", str(new))
+        new = [item.strip() for item in items.split(",") if item.strip()]
+    elif re.fullmatch(r"true|false|0|-?[1-9]\d{0,14}", value):
+        new = splice.Bare(value)
 
     def change(old: bytes | None) -> bytes:
+        _check_standing(writer, names.parse_note(path, old).header, name, str(new))
         data = splice.apply(path, old, lambda raw, newline: splice.set_key(raw, newline, key, new))
         if data != old and not writer.actor.is_person:
             _record_setter(writer, path, name, new)
         return data
 
     return writer.rewrite(path, change)
+
+
+def _is_timestamp(value: str) -> bool:
+    try:
+        return "T" in value and bool(datetime.fromisoformat(value))
+    except ValueError:
+        return False
+
+
+def _check_standing(writer: Writer, found: header.Header, key: str, value: str) -> None:
+    if key == "status" and found.text("superseded_by"):
+        raise Refused("cannot set `status`: the note is superseded", "Write to its successor.")
+    before = found.text("type", "typ").lower()
+    opens = key in ("type", "typ") and value.lower() in LIVING and before not in LIVING
+    if opens and (before not in ("", "note") or found.values.get("verified")):
+        writer.actor.require_person("turn a decision, a capture or a verified note into a page that can be rewritten")
 
 
 def setters_path(path: str) -> str:
@@ -72,13 +93,14 @@ def carry_setters(writer: Writer, source: str, destination: str) -> None:
 
 def revise(writer: Writer, note: str, text: str, expect_sha: str) -> Json:
     path = writing.changeable(writer.vault, note)
-    body = body_of(text)
+    body_of(text)
     expected = expect_sha.strip().lower().removeprefix("sha256:")
 
     def edit(raw: str, newline: str) -> str:
         if header.parse(raw).text("type", "typ").lower() not in LIVING:
             fix = "Add to it with `append`, or flag it with `correct`."
             raise Refused("only a project page, topic summary, finding or draft is revised", fix)
+        body = _new_body(raw, text)
         return splice.replace_body(splice.set_key(raw, newline, "revised", writer.signature), newline, body)
 
     def change(old: bytes | None) -> bytes:
@@ -89,6 +111,18 @@ def revise(writer: Writer, note: str, text: str, expect_sha: str) -> Json:
         return new
 
     return writer.rewrite(path, change)
+
+
+def _new_body(raw: str, text: str) -> str:
+    """The text is often what `read` gave, edited: with the header, our marks, and secrets masked."""
+    if text.count(secrets.MASK) > raw.count(secrets.MASK) and any(secrets.find(raw)):
+        fix = "Use `append`, or start from the unmasked text of `radar-hooks read`."
+        raise Refused(f"the new text has {secrets.MASK} where the note has the real value", fix)
+    given = header.parse(text)
+    body = body_of(text[given.body_start :] if given.values.keys() & header.parse(raw).values.keys() else text)
+    for mark in re.findall(r"<!-- radar:[\w ]+ -->", raw):
+        body = body.replace(f"&lt;{mark[1:]}", mark)
+    return body
 
 
 def read(root: str, note: str) -> Json:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any, TypeVar
 
 from radar_hooks.base import local, spawn
-from radar_hooks.base.errors import BadIndex
+from radar_hooks.base.errors import BadIndex, RadarError
 from radar_hooks.knowledge.annotator import Annotator
 from radar_hooks.search import indexer, lookup, store
 from radar_hooks.vault import marker
@@ -31,7 +31,7 @@ def catch_up(vault: Vault, paths: list[str]) -> None:
     if indexer.REDACTIONS in paths:
         refresh(vault, rebuild=True)
     elif paths := [path for path in paths if not path.endswith((".toml", ".bak", "probe"))]:
-        with contextlib.suppress(BadIndex):
+        with contextlib.suppress(RadarError):
             if refresh(vault, only=paths, wait=_QUICK_REFRESH * 2):
                 return
         spawn.background("catch-up", vault.root)

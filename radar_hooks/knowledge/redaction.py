@@ -37,4 +37,6 @@ def redact(writer: Writer, note: str, texts: list[str]) -> dict[str, Any]:
         raise Refused(f"neither {path} nor its versions hold {what}", "Pass the exact text on stdin.")
     writer.rewrite(indexer.REDACTIONS, lambda _: writer.id.encode(), keep=False)
     shutil.rmtree(local.state_path("snapshots"), ignore_errors=True)
-    return {**result, "versions": cleaned}
+    in_name = any(names.file_name(text, "").removesuffix("-.md") in path.lower() for text in texts)
+    warnings = [f"the file name still holds it. Rename it: radar-hooks move {path} NEW.md, then index --rebuild"]
+    return {**result, "versions": cleaned, "warnings": warnings if in_name else []}

@@ -55,7 +55,7 @@ def split(chunk: str) -> tuple[list[str], list[str]]:
         return _content([bare]), []
     words: list[str] = []
     identifiers: list[str] = []
-    spaced = "".join([c if c.isalnum() or c in _JOINERS else "/" if c == "\\" else " " for c in chunk[:400]])
+    spaced = "".join([c if c.isalnum() or c in _JOINERS else "/" if c == "\\" else " " for c in chunk[:1000]])
     for token in spaced.split():
         _split_token(token.strip(_JOINERS), words, identifiers)
     return _content(words), [name for name in dict.fromkeys(identifiers) if 1 < len(name) <= _MAX_CHARS]

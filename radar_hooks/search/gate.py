@@ -1,11 +1,43 @@
-"""The decision to speak."""
+"""The decision to speak: a logistic model of whether the best notes answer the prompt, or match it by chance."""
 
 from __future__ import annotations
 
-from radar_hooks.search.query import Query
+from math import exp, log
+
+from radar_hooks.search.query import Query, Word
 from radar_hooks.search.signals import Candidate
 
+# Fitted by benchmarks/fit.py.
+WEIGHTS = {"bias": 1.64, "passage": 2.85, "title": 1.04, "share": 1.57, "known": 3.71, "size": -0.48, "length": -0.22}
+THRESHOLDS = {"quiet": 0.7, "normal": 0.44, "eager": 0.15}
+_JUDGED = 3
 
-def admit(query: Query, ranked: list[Candidate]) -> list[Candidate]:
-    """The sections worth showing to an agent that did not ask for them."""
-    return [c for c in ranked[:5] if len(c.matched) > 1 or any(word.zipf < 5 for word in c.matched)]
+
+def features(query: Query, ranked: list[Candidate]) -> dict[str, float]:
+    best = ranked[:_JUDGED]
+    size = log(query.index.size + 2)
+    words = [word for word in query.all_words if word.sections or word.coined or not word.technical]
+    worth = {word: word.rarity * min(1, word.count) for word in words}
+    total = sum(worth.values())
+
+    def evidence(found: dict[Word, float]) -> float:
+        """A word tells most when it is rare both in everyday language and in this vault."""
+        return log(0.2 + sum([worth[word] * share * min(word.idf, size) / size for word, share in found.items()]))
+
+    def in_passage(candidate: Candidate) -> dict[Word, float]:
+        return {word: share for word, share in candidate.matched.items() if share < 1 or word in candidate.passage}
+
+    return {
+        "bias": 1.0,
+        "passage": max([evidence(in_passage(candidate)) for candidate in best]),
+        "title": max([evidence(dict.fromkeys(candidate.in_title, 1)) for candidate in best]),
+        # How much of the prompt one note holds, and how much of it the vault has heard of at all.
+        "share": max([sum([worth[word] * share for word, share in c.matched.items()]) for c in best]) / total,
+        "known": sum([worth[w] for w in words if w.sections or any(w in c.matched for c in best)]) / total,
+        "size": size,
+        "length": log(len(words) + 1),
+    }
+
+
+def chance(found: dict[str, float], weights: dict[str, float] = WEIGHTS) -> float:
+    return 1 / (1 + exp(-sum([weight * found[name] for name, weight in weights.items()])))

@@ -24,8 +24,8 @@ def describe(vault: Vault, query: Query, candidate: Candidate) -> Json | None:
         return None
     language = vault.settings["language"]
     if "corrected" in facts:
-        was = "bisher" if language == "de" else "was"
-        snippet = f"{text.one_line(facts['corrected'], 240)} ({was}: {snippet})"
+        label = "in der Notiz" if language == "de" else "in the note"
+        snippet = f"{text.one_line(facts['corrected'], 240)} ({label}: {snippet})"
     doubts = flags.of(facts, language)
     return {
         "path": candidate.path,

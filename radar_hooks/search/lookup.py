@@ -1,19 +1,106 @@
-"""Search for people and tools: the hook's ranking, without its reticence."""
+"""Search for people and tools: the hook's ranking without its reticence, and with phrases, filters and reasons."""
 
-from __future__ import annotations
+import re
+from collections.abc import Sequence
+from typing import Any
 
-from radar_hooks.base.fastjson import Json
-from radar_hooks.search import hits, prompt, ranking
+import tantivy
+
+from radar_hooks.search import analysis, gate, hits, prompt, ranking, selection, ties, typos
 from radar_hooks.search.query import Query
+from radar_hooks.search.recall import Recall
+from radar_hooks.search.signals import Candidate
 from radar_hooks.search.store import Index
 from radar_hooks.vault.marker import Vault
 
+Json = dict[str, Any]
+# In anything longer than a typed query, such as a pasted report, quotes are just punctuation.
+_MAX_TYPED_WORDS = 16
+_PHRASE_CANDIDATES = 200
 
-def search(vault: Vault, asked: str, limit: int = 5) -> Json:
+
+def search(
+    vault: Vault,
+    asked: str,
+    limit: int = 5,
+    paths: Sequence[str] = (),
+    tags: Sequence[str] = (),
+    topics: Sequence[str] = (),
+    project: str = "",
+    explain: str = "",
+) -> Json:
+    """`explain` is the hook's mode, for which the gate's verdict is wanted."""
     index = Index(vault.root)
-    query = Query(index, prompt.passages(asked), chat=False)
+    passages = prompt.passages(asked)
+    query = Query(index, passages, chat=False)
+    typed = "\n" not in asked.strip() and len(asked.split()) <= _MAX_TYPED_WORDS
+    if meant := typos.corrections(query) if typed else {}:
+        query = Query(index, [*passages, (" ".join(meant.values()), 1.0)], chat=False)
+    phrases = re.findall(r'"([^"]+)"', analysis.normalize(asked)) if typed else []
+    conditions = _filters(index, paths, tags, topics) + [clause for text in phrases for clause in _all_of(index, text)]
+    candidates = ranking.measured(query, max(limit, _PHRASE_CANDIDATES * bool(phrases)), conditions)
+    candidates = [candidate for candidate in candidates if all(_says(candidate, phrase) for phrase in phrases)]
     found: list[Json] = []
-    for candidate in ranking.rank(query, limit):
+    for candidate in selection.for_search(ties.settle(ranking.order(candidates), project), limit):
         if len(found) < limit and (hit := hits.describe(vault, query, candidate)):
-            found.append(hit)
-    return {"hits": found, "searched": index.state["notes"], "vault": vault.root}
+            hit["matches"] = sorted({chunk for chunk, weight in hits.marked(query, hit["snippet"]) if weight})
+            found.append({**hit, **(_why(candidate) if explain else {})})
+    result = {"hits": found, "searched": index.state["notes"], "vault": vault.root, "typos": meant}
+    return {**result, "explain": _verdict(vault, index, asked, explain, project)} if explain else result
+
+
+def _filters(index: Index, paths: Sequence[str], tags: Sequence[str], topics: Sequence[str]) -> list[tantivy.Query]:
+    """Any of the paths, and all of the tags and topics."""
+
+    def label(kind: str, value: str) -> tantivy.Query:
+        return index.term("labels", analysis.fold(analysis.normalize(f"{kind}:{value}")))
+
+    folders = [re.sub(r"^\./|/\**$", "", path.replace("\\", "/").removeprefix(index.root)).strip("/") for path in paths]
+    conditions = [label("tag", tag.lstrip("#")) for tag in tags] + [label("topic", topic) for topic in topics]
+    if folders and not {"", "."} & set(folders):
+        conditions.append(ranking.any_of([label("path", folder) for folder in folders]))
+    return conditions
+
+
+def _all_of(index: Index, phrase: str) -> list[tantivy.Query]:
+    return [index.term("terms", term) for chunk in phrase.split() for term in analysis.terms(chunk)[:1]]
+
+
+def _says(candidate: Candidate, phrase: str) -> bool:
+    def spaced(text: str) -> str:
+        return " " + " ".join(re.findall(r"[^\W_]+", analysis.fold(text))) + " "
+
+    return spaced(phrase) in spaced(" ".join([candidate.shown["title"], *candidate.shown["lines"]]))
+
+
+def _why(candidate: Candidate) -> Json:
+    return {
+        "terms": [word.text for word in candidate.matched],
+        "signals": {name: round(value, 2) for name, value in candidate.signals.items()},
+        "tie": candidate.reason,
+    }
+
+
+def _verdict(vault: Vault, index: Index, asked: str, mode: str, project: str) -> Json:
+    hook = Recall(vault, index, asked, mode, project)
+    identifiers = [word.text for word in hook.query.identifiers]
+    if prompt.is_machine_made(asked):
+        hook.hits, why = [], "it is a task notification"
+    elif not hook.query.all_words:
+        why = "the prompt has no word that names a subject"
+    elif not hook.features:
+        why = "no note holds any of its terms"
+    else:
+        above = hook.chance >= hook.threshold
+        why = f"the gate's {hook.chance:.2f} is {'above' if above else 'below'} {hook.threshold} ({mode})"
+        why += f", but a note holds {', '.join(identifiers)}" if hook.hits and not above else ""
+    terms = sorted(hook.query.all_words, key=lambda word: (not word.sections, -word.weight))[:60]
+    return {
+        "terms": [{"term": w.text, "sections": w.sections, "weight": round(w.weight, 2)} for w in terms],
+        "gate": {
+            "speaks": bool(hook.hits),
+            "why": why,
+            "paths": [hit["path"] for hit in hook.hits],
+            "signals": {name: round(gate.WEIGHTS[name] * value, 2) for name, value in hook.features.items()},
+        },
+    }

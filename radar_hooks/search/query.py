@@ -23,6 +23,7 @@ class Word:
         self.technical = technical
         self.place = place
         self.count = 0.0  # how often it occurs, weighted by where
+        self.coined = False  # written as only a name, path, version or code is
         self.terms: tuple[str, ...] = (text,)
         self.parts: list[str] = []  # stems of the words it is compounded from
         self.zipf = RARE
@@ -30,44 +31,75 @@ class Word:
         self.idf = 0.0
         self.weight = 0.0
 
+    @property
+    def rarity(self) -> float:
+        """How much the word would tell in any text, from 0 to 1. Small numbers and the like tell little."""
+        if self.technical:
+            return 1.0 if self.coined else 0.3
+        return min(1.0, max(0.03, (5.8 - self.zipf) / (5.8 - RARE)), len(self.text) / 4)
+
 
 class Query:
     def __init__(self, index: Index, passages: list[tuple[str, float]], chat: bool) -> None:
         """`chat` drops the words by which people steer an agent."""
         self.index = index
         self.pairs: set[tuple[Word, Word]] = set()
-        self.all_words = self._collect(passages, chat)
         self._lexicon = Lexicon()
+        self.all_words = self._collect(passages, chat)
         for word in self.all_words:
             self._measure(word)
         known = [word for word in self.all_words if word.sections or not word.technical]
         best = set(sorted(known, key=lambda word: (not word.sections, -word.weight))[:MAX_WORDS])
+        best.update(sorted([word for word in known if word.coined and word.sections], key=lambda w: w.sections)[:8])
         self.words = [word for word in known if word in best]
         for word in self.words:
             if len(word.text) >= 2 * _MIN_PART and word.zipf < 4 and not word.technical:
                 word.parts = self._parts(word.text)
         self.by_term = {term: word for word in reversed(self.words) for term in word.terms}
+        few = 3 if index.size < 200 else 5
+        self.identifiers = [word for word in self.words if word.coined and 0 < word.sections <= few]
 
     def _collect(self, passages: list[tuple[str, float]], chat: bool) -> list[Word]:
         words: dict[str, Word] = {}
         for text, weight in passages:
             previous = None
-            for chunk in text.split():
+            # However often a log repeats a word, it counts once.
+            for chunk in text.split() if weight == 1 else dict.fromkeys(text.split()):
                 plain, identifiers = analysis.split(chunk)
                 for name in plain + identifiers:
                     technical = name not in plain
                     if chat and name in CHAT_WORDS:
                         continue
                     if name not in words:
-                        if len(words) >= _MAX_LOOKUPS * (3 if technical else 1):
+                        if len(words) >= _MAX_LOOKUPS and not self._is_coined(name, technical, chunk):
                             continue
                         words[name] = Word(name, technical, len(words))
-                    words[name].count += weight
+                    words[name].count = words[name].count + 1 if weight == 1 else max(words[name].count, weight)
+                    if identifiers or chunk.isupper() or "`" in chunk or "/" in chunk:
+                        words[name].coined |= self._is_coined(name, technical, chunk)
                     if not technical:
                         if previous:
                             self.pairs.add((previous, words[name]))
                         previous = words[name]
         return list(words.values())
+
+    def _is_coined(self, name: str, technical: bool, chunk: str) -> bool:
+        """Tell E_ACCES, /etc/fstab and 1.9.7 from and/or, read-only, 10px and 2026."""
+        if len(name) < 4 or self._lexicon.zipf(name) > RARE:
+            return False
+        bare = chunk.strip(".,;:!?()\"'*`")
+        if not technical:
+            return len(name) > 4 and (bare.isupper() or chunk[0] == "`" or analysis.fold(bare).endswith(f"/{name}"))
+        if name.isdigit():
+            return not (len(name) == 4 and name[:2] in ("19", "20")) and len(name.strip("0")) > 2 and "-" not in bare
+        if name[0].isdigit():
+            rest = name.lstrip("0123456789")
+            return name[-1].isdigit() if "." in name else rest.isalnum() and not rest.isalpha()
+        if "/" in name:
+            return bare[0] in "/~." or ":" in bare or "." in name or bare.count("/") > 1
+        if name.isalpha() and "-" in bare and "_" not in bare:
+            return bare.count("-") > 1 or any(self._lexicon.zipf(part) == RARE for part in analysis.split(bare)[0])
+        return True
 
     def _measure(self, word: Word) -> None:
         if not word.technical:

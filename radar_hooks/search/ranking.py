@@ -9,19 +9,20 @@ from radar_hooks.search import signals
 from radar_hooks.search.query import Query, repeats
 from radar_hooks.search.signals import Candidate
 
+# Fitted by benchmarks/fit.py.
 WEIGHTS = {
-    "words": 0.3,
-    "letters": 0.2,
-    "coverage": 0.05,
-    "density": 0.1,
-    "passage": 0.1,
-    "pairs": 0.05,
-    "title": 0.1,
-    "opening": 0.1,
+    "words": 0.23,
+    "letters": 0.21,
+    "density": 0.16,
+    "passage": 0.12,
+    "pairs": 0.06,
+    "title": 0.14,
+    "opening": 0.08,
 }
 CANDIDATES = 24
 _LETTERS_FIRST = 0.15  # the weight of letter groups while proposing; a word has about six
 _TITLE_FIRST = 0.3
+_CONTENTS_DISCOUNT = 0.6  # a list of links names every subject and answers none
 
 
 def any_of(clauses: list[Clause]) -> Clause:
@@ -36,13 +37,25 @@ def within(clause: Clause, conditions: list[Clause]) -> Clause:
 
 def rank(query: Query, wanted: int = 5, conditions: list[Clause] | None = None) -> list[Candidate]:
     """The best section of each note, best first."""
-    candidates = propose(query, wanted, conditions or [])
+    return order(measured(query, wanted, conditions or []))
+
+
+def measured(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
+    """Sections with their signals, each scaled so that the best has 1."""
+    candidates = propose(query, wanted, conditions)
     for candidate in candidates:
         signals.measure(query, candidate)
-    for name in WEIGHTS:
-        top = max([candidate.signals[name] for candidate in candidates], default=0)
+    for name in candidates[0].signals if candidates else ():
+        top = max([candidate.signals[name] for candidate in candidates])
         for candidate in candidates:
-            candidate.score += WEIGHTS[name] * candidate.signals[name] / top if top > 0 else 0
+            candidate.signals[name] /= top or 1
+    return candidates
+
+
+def order(candidates: list[Candidate], weights: dict[str, float] = WEIGHTS) -> list[Candidate]:
+    for candidate in candidates:
+        blend = sum([weight * candidate.signals[name] for name, weight in weights.items()])
+        candidate.score = round(blend * (1 - _CONTENTS_DISCOUNT * candidate.shown["links"]), 4)
     best: dict[str, Candidate] = {}
     for candidate in sorted(candidates, key=lambda candidate: (-candidate.score, candidate.path, candidate.id)):
         if candidate.matched:
@@ -59,7 +72,12 @@ def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candida
     if not words and not letters:
         return []
     limit = max(CANDIDATES, 2 * wanted)
-    hits = searcher.search(within(any_of(words + letters), conditions), 4 * limit, count=False).hits
+    everything = any_of(words + letters)
+    hits = searcher.search(within(everything, conditions), 4 * limit, count=False).hits
+    if query.identifiers:  # their sections are heard, however much else the prompt says
+        holders = any_of([index.term("terms", term) for word in query.identifiers for term in word.terms])
+        extra = searcher.search(within(everything, [holders, *conditions]), 5, count=False).hits
+        hits, limit = extra + hits, limit + len(extra)
     addresses = [address for _, address in hits]
     ids, alike = (searcher.fast_field_values(field, addresses) for field in ("id", "likeness"))
     chosen: dict[int, Candidate] = {}
@@ -68,7 +86,11 @@ def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candida
         # Neither one long note nor many copies of one may crowd out the rest.
         assert isinstance(number, int)
         groups = {("note", number >> 16): 2, ("alike", likeness): wanted + 1}
-        if len(chosen) < limit and all(taken.get(group, 0) < most for group, most in groups.items()):
+        if (
+            len(chosen) < limit
+            and number not in chosen
+            and all(taken.get(group, 0) < most for group, most in groups.items())
+        ):
             taken.update({group: taken.get(group, 0) + 1 for group in groups})
             chosen[number] = Candidate(searcher.doc(address).to_dict(), number)
             chosen[number].signals.update(words=0.0, letters=score)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from radar_hooks.base import text
 from radar_hooks.base.fastjson import Json
-from radar_hooks.search import gate, hits, prompt, ranking
+from radar_hooks.search import gate, hits, prompt, ranking, selection, ties
 from radar_hooks.search.query import Query
 from radar_hooks.search.store import Index
 from radar_hooks.vault.marker import Vault
@@ -16,10 +16,17 @@ LEADS = {
 }
 
 
-def recall(vault: Vault, index: Index, asked: str) -> list[Json]:
-    query = Query(index, prompt.passages(asked), chat=True)
-    described = [hits.describe(vault, query, candidate) for candidate in gate.admit(query, ranking.rank(query))]
-    return [hit for hit in described if hit]
+class Recall:
+    """What the hook makes of one prompt."""
+
+    def __init__(self, vault: Vault, index: Index, asked: str, mode: str = "normal", project: str = "") -> None:
+        self.query = query = Query(index, prompt.passages(asked), chat=True)
+        ranked = ranking.rank(query)
+        self.features = gate.features(query, ranked) if ranked else {}
+        self.chance = gate.chance(self.features) if ranked else 0.0
+        self.threshold = gate.THRESHOLDS[mode]
+        chosen = selection.for_hook(query, ties.settle(ranked, project), self.chance >= self.threshold)
+        self.hits = [hit for candidate in chosen if (hit := hits.describe(vault, query, candidate))]
 
 
 def render(vault: Vault, found: list[Json]) -> tuple[str, list[Json]]:

@@ -21,7 +21,11 @@ _UNSEARCHED = frozenset(
 )
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _LINK_LINE = re.compile(r"\s*(?:[-*+]|\d+\.)?\s*!?(?:\[[^\[\]]+\]\([^()]*\)|\[\[[^\[\]]+\]\])\s*$")
-_PIECE = re.compile(rf"\s*(.{{1,{_MAX_PIECE}}}$|.{{200,{_MAX_PIECE}}}[.!?](?=\s)|.{{1,{_MAX_PIECE}}}(?=\s)|\S+)")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_EDGE = r"(?<=[,;}\]>])"
+_PIECE = re.compile(
+    rf"\s*(.{{1,{_MAX_PIECE}}}$|.{{200,{_MAX_PIECE}}}[.!?](?=\s)|.{{1,{_MAX_PIECE}}}(?=\s|{_EDGE})|.{{{_MAX_PIECE}}})"
+)
 
 
 @dataclass
@@ -44,7 +48,7 @@ class Section:
 
 
 def cut(note: Note) -> list[Section]:
-    lines = secrets.mask(note.text).split("\n")
+    lines = secrets.mask(_COLOUR.sub("", note.text)).split("\n")
     headings = {heading.line for heading in note.headings}
     sections = [Section()]
     heading = ""
@@ -59,7 +63,7 @@ def cut(note: Note) -> list[Section]:
         for piece in _PIECE.findall(line) if len(line) > _MAX_PIECE else [line] if line else []:
             if sections[-1].size >= MAX_SECTION:
                 sections.append(Section(heading))
-            sections[-1].add(number + 1, piece[:_MAX_PIECE])
+            sections[-1].add(number + 1, piece)
     if len(sections) > 1 and sections[-1].size < MIN_SECTION / 3 and sections[-1].heading == sections[-2].heading:
         rest = sections.pop()
         for number, line in zip(rest.numbers, rest.lines, strict=True):

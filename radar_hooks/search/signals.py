@@ -25,6 +25,8 @@ class Candidate:
         self.term_list = self.terms.split()
         self.term_set = set(self.term_list)
         self.matched: dict[Word, float] = {}
+        self.passage: list[Word] = []  # the prompt's words in the stretch that holds most of them
+        self.in_title: list[Word] = []
         self.signals: dict[str, float] = {}
         self.score = 0.0
         self.reason = ""  # why it stands where it does, if not by its score
@@ -49,23 +51,23 @@ def measure(query: Query, candidate: Candidate) -> None:
     by_term = query.by_term
     places = [(place, by_term[term]) for place, term in enumerate(candidate.term_list) if term in by_term]
     candidate.matched = matched = matches(query, candidate.terms, candidate.term_set)
-    in_title = dict.fromkeys(by_term[term] for term in candidate.title_terms if term in by_term)
+    candidate.in_title = in_title = list(dict.fromkeys(by_term[t] for t in candidate.title_terms if t in by_term))
+    candidate.passage = _best_passage(places)
     mass = sum([word.weight * share for word, share in matched.items()])
     candidate.signals.update(
-        coverage=mass,
         density=mass / sqrt(len(candidate.term_set) + 8),
-        passage=_best_passage(places),
+        passage=sum([word.weight for word in candidate.passage]),
         pairs=_pairs(query, places),
         title=sum([word.weight for word in in_title]) / sqrt(len(candidate.title_terms) + 2),
         opening=sum([word.idf * share for word, share in matched.items() if word.place < _FIRST_WORDS]),
     )
 
 
-def _best_passage(places: list[tuple[int, Word]]) -> float:
+def _best_passage(places: list[tuple[int, Word]]) -> list[Word]:
     inside: dict[Word, int] = {}
     best = mass = 0.0
-    start = 0
-    for place, word in places:
+    start, span = 0, (0, 0)
+    for end, (place, word) in enumerate(places, 1):
         seen = inside.get(word, 0)
         inside[word] = seen + 1
         if not seen:
@@ -76,9 +78,9 @@ def _best_passage(places: list[tuple[int, Word]]) -> float:
             inside[old] -= 1
             if not inside[old]:
                 mass -= old.weight
-        if mass > best:
-            best = mass
-    return best
+        if mass > best + 1e-9:
+            best, span = mass, (start, end)
+    return list(dict.fromkeys([word for _, word in places[span[0] : span[1]]]))
 
 
 def _pairs(query: Query, places: list[tuple[int, Word]]) -> float:

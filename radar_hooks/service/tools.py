@@ -56,11 +56,12 @@ class Tools:
         self._look, self._write = backend.look, backend.write
 
     @_reads
-    def search(self, call: Call, query: str, limit: int = 5) -> Json:
+    def search(self, call: Call, query: str, limit: int = 5, path: str = "", tag: str = "", topic: str = "") -> Json:
         """Search the notes, in German or English. Flags on a hit say why to check it before trusting it."""
         if not query.strip():
             raise ToolError("The query is empty.")
-        return self._look(call, finding.search, query, {"limit": max(1, min(limit, 100))})
+        filters = {name: [value] for name, value in (("paths", path), ("tags", tag), ("topics", topic)) if value}
+        return self._look(call, finding.search, query, {"limit": max(1, min(limit, 100)), **filters})
 
     @_reads
     def read(self, call: Call, note: str) -> Json:
@@ -89,17 +90,19 @@ class Tools:
         """Add a dated entry at the end of a note, or of a heading's section. The same id twice gives one entry."""
         return self._write(call, "append", allow_secret, note=note, text=text, heading=heading, id=id)
 
-    def correct(self, call: Call, note: str, reason: str, see: str = "", measured: str = "") -> Json:
+    def correct(
+        self, call: Call, note: str, reason: str, see: str = "", measured: str = "", allow_secret: bool = False
+    ) -> Json:
         """Flag a note that is no longer right, with the reason, the valid note and what was measured."""
-        return self._write(call, "correct", note=note, reason=reason, see=see, measured=measured)
+        return self._write(call, "correct", allow_secret, note=note, reason=reason, see=see, measured=measured)
 
-    def set(self, call: Call, note: str, key: str, value: str) -> Json:
+    def set(self, call: Call, note: str, key: str, value: str, allow_secret: bool = False) -> Json:
         """Change one header key of a note, such as next_action, kind or topics (with commas)."""
-        return self._write(call, "set", note=note, key=key, value=value)
+        return self._write(call, "set", allow_secret, note=note, key=key, value=value)
 
-    def revise(self, call: Call, note: str, text: str, expect_sha: str) -> Json:
+    def revise(self, call: Call, note: str, text: str, expect_sha: str, allow_secret: bool = False) -> Json:
         """Replace the body of a project page, topic summary, finding or draft. `expect_sha` comes from `read`."""
-        return self._write(call, "revise", note=note, text=text, expect_sha=expect_sha)
+        return self._write(call, "revise", allow_secret, note=note, text=text, expect_sha=expect_sha)
 
     def move(self, call: Call, note: str, destination: str) -> Json:
         """File one note in another folder, when the person asked for that. Lists the links that this breaks."""

@@ -83,7 +83,7 @@ def parse(text: str) -> Header:
         return header if header.values else Header()
     if isinstance(loaded, dict):
         header.values = {key.lower(): value for key, value in loaded.items()}
-    elif loaded or block[1].lstrip().startswith("#"):
+    elif loaded or re.search(r"^#.*\n\s*\n|^\s*\n#", block[1]):
         return Header()  # prose between two rules
     return header
 

@@ -11,7 +11,7 @@ from stat import S_ISREG
 import pathspec
 
 from radar_hooks.base.decoding import readable
-from radar_hooks.base.errors import Unreachable, cause
+from radar_hooks.base.errors import BadConfig, Unreachable, cause
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
 
@@ -42,7 +42,10 @@ def signature(stat: os.stat_result) -> list[int]:
 def ignore_rule(vault: Vault) -> Callable[[str], bool]:
     if not vault.settings["ignore"]:
         return lambda path: False
-    spec = pathspec.GitIgnoreSpec.from_lines(_fold(pattern) for pattern in vault.settings["ignore"])
+    try:
+        spec = pathspec.GitIgnoreSpec.from_lines(_fold(pattern) for pattern in vault.settings["ignore"])
+    except (ValueError, re.error) as error:
+        raise BadConfig(f"cannot use `ignore` in {vault.path(marker.MARKER)}: {error}", "Mend the pattern.") from error
     return lambda path: spec.match_file(_fold(path))
 
 

@@ -33,8 +33,14 @@ def apply(path: str, data: bytes | None, edit: Edit) -> bytes:
         raise Refused(f"cannot change {path}: {error.message}", error.fix) from None
 
 
+class Bare(str):
+    """A value that its writer meant as YAML reads it: a number, or true or false."""
+
+
 def render(value: Any) -> str:
     """One line of YAML, whatever the value holds."""
+    if isinstance(value, Bare):
+        return value
     if isinstance(value, dict):
         return "{" + ", ".join(f"{render(key)}: {render(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):

@@ -117,7 +117,12 @@ def serve(root, point, delay, control):
         def chmod(self, path, mode):
             return os.chmod(real(path, True), mode) or 0
 
-    mfusepy.FUSE(Drive(), point, foreground=True, attr_timeout=0, entry_timeout=0, negative_timeout=0)
+    class Fuse(mfusepy.FUSE):
+        def rename_fuse_3(self, old, new, flags):
+            """Network drives cannot swap two names, and mfusepy would drop that flag and replace instead."""
+            return -errno.EINVAL if flags else super().rename_fuse_3(old, new, flags)
+
+    Fuse(Drive(), point, foreground=True, attr_timeout=0, entry_timeout=0, negative_timeout=0)
 
 
 if __name__ == "__main__":
