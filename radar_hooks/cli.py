@@ -17,6 +17,9 @@ SECTIONS = {
     "Set up": {"install": "install", "uninstall": "install", "doctor": "doctor", "config": "config", "log": "log"},
     "Find": {"search": "search", "read": "edits", "index": "index"},
     "Write": dict.fromkeys(("add", "append", "correct"), "notes") | dict.fromkeys(("set", "revise", "move"), "edits"),
+    "Keep it true": dict.fromkeys(("supersede", "conflict", "review", "confirm"), "review")
+    | dict.fromkeys(("recheck", "kind", "stale", "uses"), "knowledge"),
+    "Digest": dict.fromkeys(("capture", "digest", "topics"), "knowledge"),
     "Recover": dict.fromkeys(("versions", "restore", "redact", "outbox", "unlock"), "edits"),
     "Serve": {"mcp": "mcp"},
 }

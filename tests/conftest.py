@@ -55,3 +55,12 @@ def drives(tmp_path):
     mounts = Drives(tmp_path)
     yield mounts
     mounts.close()
+
+
+@pytest.fixture
+def other(tmp_path, machine, vault):
+    """A second machine on the same vault."""
+    second = Machine(tmp_path / "home two", "beta")
+    second.install(vault)
+    yield second
+    second.settle()

@@ -1,5 +1,9 @@
 """Make users' text safe to show on one line."""
 
+MONTHS = {
+    "en": "January February March April May June July August September October November December".split(),
+    "de": "Januar Februar März April Mai Juni Juli August September Oktober November Dezember".split(),
+}
 _INVISIBLE = dict.fromkeys([*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)], " ")
 # Hosts wrap injected text in these tags, so a note must not open or close one.
 _HOST_TAGS = ("system", "hook_context", "task-notification", "untrusted_context")

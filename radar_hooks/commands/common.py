@@ -5,7 +5,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import click
 
@@ -43,13 +43,17 @@ def read_stdin(what: str) -> str:
     if sys.stdin.isatty():
         end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
         click.echo(f"Type the {what}, then {end} on a line of its own.", err=True)
-    data = sys.stdin.buffer.read(MAX_STDIN + 1)
+    return read_text(sys.stdin.buffer, what)
+
+
+def read_text(stream: BinaryIO, what: str) -> str:
+    data = stream.read(MAX_STDIN + 1)
     if len(data) > MAX_STDIN:
-        raise Refused(f"the {what} on stdin is far over the size limit", "Shorten or split it.")
+        raise Refused(f"the {what} is far over the size limit", "Shorten or split it.")
     try:
         return decode(data).text
     except ValueError as error:
-        raise Refused(f"cannot read the {what} on stdin: {error}", "Pass text.") from error
+        raise Refused(f"cannot read the {what}: {error}", "Pass text.") from error
 
 
 def look(function: Callable[..., Any], *args: Any, root: str | None = None, label: str = "Indexing") -> Any:

@@ -42,15 +42,17 @@ def set_command(note: str, key: str, value: str, allow_secret: bool) -> None:
 @click.command()
 @click.argument("note")
 @click.option("--expect-sha", required=True, metavar="SHA", help="The note's SHA-256 as you last read it.")
+@writing.cite_option
 @writing.secret_option
 @common.json_option
-def revise(note: str, expect_sha: str, allow_secret: bool) -> None:
+def revise(note: str, expect_sha: str, cites: list[common.Json], allow_secret: bool) -> None:
     """Replace the body of a project page, topic summary, finding or draft with stdin.
 
     Example: radar-hooks revise projects/backup --expect-sha 3fa9c0de11b2 < new.md
     """
     body = common.read_stdin("text")
-    writing.report(writing.perform("revise", allow_secret, note=note, text=body, expect_sha=expect_sha), "Revised")
+    result = writing.perform("revise", allow_secret, note=note, text=body, expect_sha=expect_sha, cites=cites)
+    writing.report(result, "Revised")
 
 
 @click.command()

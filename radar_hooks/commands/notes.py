@@ -3,6 +3,7 @@
 import click
 
 from radar_hooks.commands import common, writing
+from radar_hooks.commands.common import Json
 from radar_hooks.knowledge.writing import KINDS
 
 
@@ -12,15 +13,22 @@ from radar_hooks.knowledge.writing import KINDS
 @click.option("--type", "type_", default="note", help="note, decision, project, finding, topic, draft, ...")
 @click.option("--as-of", default="", metavar="DATE", help="When this was observed. Default: today.")
 @click.option("--topic", "topics", multiple=True, help="May be repeated.")
+@writing.cite_option
 @writing.secret_option
 @common.json_option
-def add(title: str, kind: str, type_: str, as_of: str, topics: tuple[str, ...], allow_secret: bool) -> None:
+def add(
+    title: str, kind: str, type_: str, as_of: str, topics: tuple[str, ...], cites: list[Json], allow_secret: bool
+) -> None:
     """Write a new note in the inbox. The text comes on stdin.
 
     Example: echo "NFS 4.1, since SMB lost locks" | radar-hooks add "NAS export" --kind dated
     """
     fields = {"title": title, "text": common.read_stdin("text"), "kind": kind, "type": type_, "as_of": as_of}
-    writing.report(writing.perform("add", allow_secret, **fields, topics=list(topics)), "Wrote")
+    result = writing.perform("add", allow_secret, **fields, topics=list(topics), cites=cites)
+    close = ["; ".join([f"Close to {note['path']}", *note["differs"]]) for note in result.get("close", [])]
+    if any(note["differs"] for note in result.get("close", [])):
+        close.append("If they contradict each other, propose with `radar-hooks supersede` or `radar-hooks conflict`.")
+    writing.report(result, "Wrote", close)
 
 
 @click.command()

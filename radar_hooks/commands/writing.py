@@ -1,5 +1,6 @@
 """What the writing commands share."""
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,9 +9,18 @@ import click
 from radar_hooks.base import actor, config
 from radar_hooks.commands import common
 from radar_hooks.commands.common import Json
+from radar_hooks.knowledge import citing
 from radar_hooks.service import dispatch
 
 secret_option = click.option("--allow-secret", is_flag=True, help="Write text that looks like a key or password.")
+cite_option = click.option(
+    "--cite",
+    "cites",
+    multiple=True,
+    metavar="[ID=]REF",
+    callback=lambda _context, _option, references: citing.prepare(references, os.getcwd()),
+    help="A source: a note, note.md#Heading, file.py:10-20, a commit or a URL. [^ID] ties one statement to it.",
+)
 
 
 def perform(operation: str, allow_secret: bool = False, **arguments: Any) -> Json:

@@ -1,9 +1,11 @@
 """What a hit line must know about a note, worked out at index time."""
 
+from collections import defaultdict
 from typing import Any
 
-from radar_hooks.base import secrets
-from radar_hooks.knowledge import notices
+from radar_hooks.knowledge import facts as note_facts
+from radar_hooks.knowledge import items, staleness
+from radar_hooks.knowledge.shelf import Shelf
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note import Note
 
@@ -12,13 +14,18 @@ Json = dict[str, Any]
 
 class Annotator:
     def facts(self, note: Note) -> Json:
-        facts: Json = {}
-        found = notices.read(note)
-        if correction := next((notice for notice in found if notice["kind"] == "corrected"), None):
-            facts["corrected"] = secrets.mask(correction["text"])[:600]
-        if found:
-            facts["notices"] = [[notice["first"], notice["last"]] for notice in found]
-        return facts
+        return note_facts.read(note)
 
     def relations(self, vault: Vault, facts: dict[str, Json], signatures: dict[str, list[int]], cache: str) -> Json:
-        return {}
+        shelf = Shelf(vault, facts, signatures, cache)
+        found: defaultdict[str, Json] = defaultdict(dict)
+        for path in facts:
+            if chain := shelf.successors(path):
+                found[path]["successor"] = chain[-1]
+        for item in items.open_items(shelf):
+            for path, other in (item["notes"], item["notes"][::-1]) if item["kind"] == "conflict" else ():
+                found[path].setdefault("conflicts", []).append(other)
+        for link in staleness.Comparison(shelf).links:
+            if link.change:
+                found[link.path].setdefault("stale", staleness.name_of(link))
+        return dict(found)

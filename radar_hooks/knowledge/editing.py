@@ -8,13 +8,13 @@ from typing import Any
 
 from radar_hooks.base import local, secrets
 from radar_hooks.base.errors import Refused
-from radar_hooks.knowledge import writing
+from radar_hooks.knowledge import citing, facts, sources, writing
 from radar_hooks.vault import dates, header, lock, marker, names, splice, versions, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer, body_of, line_of
 
 Json = dict[str, Any]
-LIVING = {"project", "projekt", "topic", "thema", "finding", "befund", "draft", "entwurf"}
+LIVING = {"project", "topic", "finding", "draft"}
 _PROTECTED = re.compile(
     r"generated|verified|revised|rechecked|superseded.by|supersedes|sources|authors?|autor|by|id|radar_.*|kanban-plugin"
 )
@@ -61,8 +61,8 @@ def _is_timestamp(value: str) -> bool:
 def _check_standing(writer: Writer, found: header.Header, key: str, value: str) -> None:
     if key == "status" and found.text("superseded_by"):
         raise Refused("cannot set `status`: the note is superseded", "Write to its successor.")
-    before = found.text("type", "typ").lower()
-    opens = key in ("type", "typ") and value.lower() in LIVING and before not in LIVING
+    before = facts.type_of(found)
+    opens = key in ("type", "typ") and facts.type_of(header.Header({key: value})) in LIVING and before not in LIVING
     if opens and (before not in ("", "note") or found.values.get("verified")):
         writer.actor.require_person("turn a decision, a capture or a verified note into a page that can be rewritten")
 
@@ -91,16 +91,18 @@ def carry_setters(writer: Writer, source: str, destination: str) -> None:
         writer.put(setters_path(destination), known)
 
 
-def revise(writer: Writer, note: str, text: str, expect_sha: str) -> Json:
+def revise(writer: Writer, note: str, text: str, expect_sha: str, cites: list[Json] | None = None) -> Json:
     path = writing.changeable(writer.vault, note)
     body_of(text)
     expected = expect_sha.strip().lower().removeprefix("sha256:")
 
     def edit(raw: str, newline: str) -> str:
-        if header.parse(raw).text("type", "typ").lower() not in LIVING:
+        if facts.type_of(header.parse(raw)) not in LIVING:
             fix = "Add to it with `append`, or flag it with `correct`."
             raise Refused("only a project page, topic summary, finding or draft is revised", fix)
-        body = _new_body(raw, text)
+        cited = citing.pin(writer.vault, cites or [], sources.listed(names.read_note(writer.vault, path)))
+        body = citing.with_footnotes(_new_body(raw, text), cited)
+        raw = splice.set_key(raw, newline, "sources", cited) if cites else raw
         return splice.replace_body(splice.set_key(raw, newline, "revised", writer.signature), newline, body)
 
     def change(old: bytes | None) -> bytes:

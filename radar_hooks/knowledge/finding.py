@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from radar_hooks.base import local, spawn
 from radar_hooks.base.errors import BadIndex, RadarError
 from radar_hooks.knowledge.annotator import Annotator
+from radar_hooks.knowledge.shelf import Shelf
 from radar_hooks.search import indexer, lookup, store
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
@@ -35,6 +36,15 @@ def catch_up(vault: Vault, paths: list[str]) -> None:
             if refresh(vault, only=paths, wait=_QUICK_REFRESH * 2):
                 return
         spawn.background("catch-up", vault.root)
+
+
+def shelf(vault: Vault) -> Shelf:
+    """All notes as they are now."""
+    refresh(vault)
+    known = {path: entry for path, entry in indexer.catalogue(vault.root).items() if not entry[3]}
+    facts = {path: entry[2] for path, entry in known.items() if entry[2]}
+    signatures = {path: entry[0] for path, entry in known.items()}
+    return Shelf(vault, facts, signatures, store.path(vault.root, store.state(vault.root)["generation"]))
 
 
 def with_index(vault: Vault, read: Callable[[], T]) -> T:

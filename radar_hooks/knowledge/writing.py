@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.knowledge import notices
+from radar_hooks.knowledge import advice, citing, notices
 from radar_hooks.vault import dates, header, links, names, splice
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer, body_of, line_of
@@ -39,6 +39,7 @@ def add(
     type: str = "note",
     as_of: str = "",
     topics: list[str] | None = None,
+    cites: list[Json] | None = None,
 ) -> Json:
     check_add(title, text, kind, type, as_of)
     values = {
@@ -48,7 +49,10 @@ def add(
         "as_of": checked_date(as_of) if as_of else dates.stamp(writer.now)[:10],
         "topics": [line_of(topic, "topic", 100) for topic in topics or []],
     }
-    return create(writer, values, body_of(text))
+    cited = citing.pin(writer.vault, cites or [], [])
+    result = create(writer, {**values, "sources": cited}, citing.with_footnotes(body_of(text), cited))
+    close = advice.close_notes(writer.vault, title, text, result["path"])
+    return {**result, "close": close, "warnings": advice.on_dates(f"{title}\n{text}")}
 
 
 def create(writer: Writer, values: Json, body: str) -> Json:

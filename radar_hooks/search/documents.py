@@ -14,7 +14,7 @@ from radar_hooks.vault.note import Note
 
 def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    for name in ("terms", "title", "grams"):
+    for name in ("terms", "title", "name", "grams"):
         builder.add_text_field(name, stored=name != "grams", tokenizer_name="whitespace", index_option="freq")
     builder.add_text_field("path", stored=True, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("labels", tokenizer_name="raw", index_option="basic")
@@ -44,10 +44,9 @@ def build(
     note: Note, signature: list[int], facts: dict[str, Any], analyser: sections.Analyser
 ) -> Iterator[tantivy.Document]:
     title = secrets.mask(note.title[:300])
-    names = [title, *map(secrets.mask, note.header.texts("aliases", "alias")[:20])]
-    # The file name counts as title only for the words it adds.
-    spoken = " ".join(names).casefold()
-    names += [word for word in note.name.replace("-", " ").replace("_", " ").split() if word.casefold() not in spoken]
+    names = [title] * (title != note.name) + [*map(secrets.mask, note.header.texts("aliases", "alias")[:20])]
+    # The file name has a field of its own, so that it counts only where it matches.
+    file_name = " ".join(_missing(analyser.terms(note.name), analyser.terms(" ".join(names))))
     labels = _labels(note)
     for number, section in enumerate(sections.cut(note)):
         heading = [section.heading[:300]] if section.heading != title else []
@@ -60,9 +59,9 @@ def build(
             "body": note.body_line + 1,
             "links": section.link_share,
             "file": signature[:2],
-            "facts": facts,
+            "facts": {name: value for name, value in facts.items() if not name.startswith("_")},
         }
-        document = tantivy.Document(path=note.path, **fields)
+        document = tantivy.Document(path=note.path, name=file_name, **fields)
         for label in labels:
             document.add_text("labels", label)
         document.add_bytes("shown", json.dumps(shown, ensure_ascii=False).encode(errors="replace"))

@@ -26,7 +26,7 @@ def describe(vault: Vault, query: Query, candidate: Candidate) -> Json | None:
     if "corrected" in facts:
         label = "in der Notiz" if language == "de" else "in the note"
         snippet = f"{text.one_line(facts['corrected'], 240)} ({label}: {snippet})"
-    doubts = flags.of(facts, language)
+    doubts = query.index.doubts(vault, candidate.path, facts)
     return {
         "path": candidate.path,
         "line": number,
@@ -34,7 +34,7 @@ def describe(vault: Vault, query: Query, candidate: Candidate) -> Json | None:
         "snippet": snippet,
         "score": round(candidate.score, 4),
         "flags": list(doubts),
-        "remark": "; ".join(doubts.values()),
+        "remark": flags.remark(facts, doubts, language),
     }
 
 
@@ -103,6 +103,6 @@ def _line_now(vault: Vault, candidate: Candidate, number: int, snippet: str) -> 
 def line_of(hit: Json, max_bytes: int) -> str:
     start = f"- {text.printable(hit['path'])}:{hit['line']} "
     if hit["remark"]:
-        start += f"[{text.one_line(hit['remark'], 200)}] "
+        start += f"[{text.one_line(hit['remark'], 240).replace(']', ')')}] "
     title = "" if hit["title"] in hit["snippet"] else text.one_line(hit["title"], 70) + ": "
     return start + text.one_line(title + hit["snippet"], max(60, max_bytes - text.size(start)))

@@ -239,7 +239,7 @@ class _Refresh:
             marker.remember_landmarks(root, list(self.notes))
         if self.annotator:
             facts = {path: entry[2] for path, entry in self.notes.items() if entry[2]}
-            signatures = {path: entry[0] for path, entry in self.notes.items()}
+            signatures = {path: entry[0] for path, entry in self.notes.items() if not entry[3]}
             relations = self.annotator.relations(self.vault, facts, signatures, self.folder)
             local.write_json(os.path.join(self.folder, "relations.json"), relations)
         refused = {path: entry[3] for path, entry in self.notes.items() if entry[3]}

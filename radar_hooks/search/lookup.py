@@ -41,7 +41,8 @@ def search(
     candidates = ranking.measured(query, max(limit, _PHRASE_CANDIDATES * bool(phrases)), conditions)
     candidates = [candidate for candidate in candidates if all(_says(candidate, phrase) for phrase in phrases)]
     found: list[Json] = []
-    for candidate in selection.for_search(ties.settle(ranking.order(candidates), project), limit):
+    chosen = selection.for_search(ties.settle(vault, index, ranking.order(candidates), project), limit)
+    for candidate in selection.with_successors(query, chosen, limit):
         if len(found) < limit and (hit := hits.describe(vault, query, candidate)):
             hit["matches"] = sorted({chunk for chunk, weight in hits.marked(query, hit["snippet"]) if weight})
             found.append({**hit, **(_why(candidate) if explain else {})})

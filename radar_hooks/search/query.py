@@ -28,6 +28,7 @@ class Word:
         self.parts: list[str] = []  # stems of the words it is compounded from
         self.zipf = RARE
         self.sections = 0  # how many hold it
+        self.in_names = 0  # how many have it in their file name
         self.idf = 0.0
         self.weight = 0.0
 
@@ -105,7 +106,9 @@ class Query:
         if not word.technical:
             word.terms = analysis.stems(word.text)
         word.zipf = self._lexicon.zipf(word.text)
-        word.sections = max(self.index.frequency("terms", term) for term in word.terms)
+        word.sections = max([self.index.frequency("terms", term) for term in word.terms])
+        word.in_names = max([self.index.frequency("name", term) for term in word.terms])
+        word.sections = word.sections or word.in_names
         word.idf = self.idf(word.sections)
         word.weight = word.idf * repeats(word.count)
 

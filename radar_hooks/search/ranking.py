@@ -11,13 +11,13 @@ from radar_hooks.search.signals import Candidate
 
 # Fitted by benchmarks/fit.py.
 WEIGHTS = {
-    "words": 0.23,
+    "words": 0.22,
     "letters": 0.21,
-    "density": 0.16,
-    "passage": 0.12,
+    "density": 0.15,
+    "passage": 0.13,
     "pairs": 0.06,
     "title": 0.14,
-    "opening": 0.08,
+    "opening": 0.09,
 }
 CANDIDATES = 24
 _LETTERS_FIRST = 0.15  # the weight of letter groups while proposing; a word has about six
@@ -68,6 +68,7 @@ def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candida
     weighted = [(term, repeats(w.count) / len(w.terms)) for w in query.words if w.sections for term in w.terms]
     words = [index.term("terms", term, weight) for term, weight in weighted]
     words += [index.term("title", term, weight * _TITLE_FIRST) for term, weight in weighted]
+    words += [index.term("name", term, 1 / len(w.terms)) for w in query.words if w.in_names for term in w.terms]
     letters = [index.term("grams", gram, weight * _LETTERS_FIRST) for gram, weight in query.grams()]
     if not words and not letters:
         return []
@@ -75,7 +76,9 @@ def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candida
     everything = any_of(words + letters)
     hits = searcher.search(within(everything, conditions), 4 * limit, count=False).hits
     if query.identifiers:  # their sections are heard, however much else the prompt says
-        holders = any_of([index.term("terms", term) for word in query.identifiers for term in word.terms])
+        holders = any_of(
+            [index.term(field, word.terms[0]) for word in query.identifiers for field in ("terms", "name")]
+        )
         extra = searcher.search(within(everything, [holders, *conditions]), 5, count=False).hits
         hits, limit = extra + hits, limit + len(extra)
     addresses = [address for _, address in hits]
@@ -101,3 +104,11 @@ def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candida
             found = chosen[int(number or 0)].signals
             found.update(words=score, letters=max(0.0, round(found["letters"] - score, 3)))
     return list(chosen.values())
+
+
+def best_section(query: Query, path: str) -> list[Candidate]:
+    """Of one note, whether it matches or not. Empty if the index lacks it."""
+    index = query.index
+    words = any_of([Clause.all_query(), *(index.term("terms", term) for term in query.by_term)])
+    hits = index.searcher.search(within(words, [index.term("path", path)]), 1, count=False).hits
+    return [Candidate(index.searcher.doc(address).to_dict()) for _, address in hits]

@@ -25,7 +25,8 @@ class Recall:
         self.features = gate.features(query, ranked) if ranked else {}
         self.chance = gate.chance(self.features) if ranked else 0.0
         self.threshold = gate.THRESHOLDS[mode]
-        chosen = selection.for_hook(query, ties.settle(ranked, project), self.chance >= self.threshold)
+        chosen = selection.for_hook(query, ties.settle(vault, index, ranked, project), self.chance >= self.threshold)
+        chosen = selection.with_successors(query, chosen, selection.LINES)[: selection.LINES]
         self.hits = [hit for candidate in chosen if (hit := hits.describe(vault, query, candidate))]
 
 

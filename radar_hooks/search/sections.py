@@ -16,8 +16,8 @@ MAX_SECTION = 3000
 _MAX_PIECE = 600
 # Header keys that are bookkeeping. Leaving dates out is also what keeps age from touching a score.
 _UNSEARCHED = frozenset(
-    "title titel id type kind art as_of stand datum erstellt date created updated modified generated verified revised "
-    "sources stale_after status superseded_by cssclass cssclasses kanban-plugin".split()
+    "title titel id type kind art as_of stand datum erstellt date created updated modified generated verified "
+    "revised rechecked sources stale_after status superseded_by cssclass cssclasses kanban-plugin".split()
 )
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _LINK_LINE = re.compile(r"\s*(?:[-*+]|\d+\.)?\s*!?(?:\[[^\[\]]+\]\([^()]*\)|\[\[[^\[\]]+\]\])\s*$")
@@ -101,6 +101,9 @@ class Analyser:
     def __init__(self) -> None:
         self._memo = _Memo()
 
+    def terms(self, text: str) -> str:
+        return " ".join(map(self._memo.__getitem__, text.split()))
+
     def fields(self, title: str, section: Section) -> dict[str, str]:
         """`terms` keeps the section's lines apart, so that the best one can be found without analysing again."""
         if len(self._memo) > 300_000:
@@ -110,7 +113,7 @@ class Analyser:
             text = _LINK_TARGET.sub("]", text)
         terms = self._memo.__getitem__
         return {
-            "title": " ".join(map(terms, title.split())),
+            "title": self.terms(title),
             "terms": "\n".join([" ".join(filter(None, map(terms, line.split()))) for line in text.split("\n")]),
             "grams": " ".join(map(self._memo.grams.__getitem__, f"{title} {text}".split())),
         }

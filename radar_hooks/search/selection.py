@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from radar_hooks.search import ranking
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 
@@ -29,6 +30,19 @@ def for_hook(query: Query, ranked: list[Candidate], speak: bool) -> list[Candida
         if holders and not covered and len(pins) < max(_PINS, LINES - len(shown)):
             pins.append(holders[0])
     return [candidate for candidate in shown if candidate not in pins][: LINES - len(pins)] + pins
+
+
+def with_successors(query: Query, chosen: list[Candidate], limit: int) -> list[Candidate]:
+    """Before each superseded note, the end of its chain, even if that does not match the prompt."""
+    index = query.index
+    ordered: dict[str, Candidate] = {}
+    for candidate in chosen[:limit]:
+        if (path := index.relations.get(candidate.path, {}).get("successor")) and path not in ordered:
+            for successor in [other for other in chosen if other.path == path] or ranking.best_section(query, path):
+                successor.reason = f"supersedes {candidate.path}"
+                ordered[path] = successor
+        ordered.setdefault(candidate.path, candidate)
+    return [*ordered.values(), *(candidate for candidate in chosen[limit:] if candidate.path not in ordered)]
 
 
 def _without_twins(ranked: list[Candidate], limit: int) -> tuple[list[Candidate], list[Candidate]]:

@@ -21,6 +21,7 @@ class Candidate:
         self.path = stored["path"][0]
         self.terms = stored["terms"][0]
         self.title_terms = stored["title"][0].split()
+        self.name_terms = stored["name"][0].split()
         self.shown: Json = fastjson.loads(bytes(stored["shown"][0]).decode())  # type: ignore[arg-type]
         self.term_list = self.terms.split()
         self.term_set = set(self.term_list)
@@ -29,6 +30,7 @@ class Candidate:
         self.in_title: list[Word] = []
         self.signals: dict[str, float] = {}
         self.score = 0.0
+        self.flagged = False
         self.reason = ""  # why it stands where it does, if not by its score
 
 
@@ -49,16 +51,18 @@ def matches(query: Query, terms: str, present: set[str]) -> dict[Word, float]:
 def measure(query: Query, candidate: Candidate) -> None:
     """Adds the signals that the index cannot give."""
     by_term = query.by_term
-    places = [(place, by_term[term]) for place, term in enumerate(candidate.term_list) if term in by_term]
-    candidate.matched = matched = matches(query, candidate.terms, candidate.term_set)
-    candidate.in_title = in_title = list(dict.fromkeys(by_term[t] for t in candidate.title_terms if t in by_term))
+    named = [term for term in candidate.name_terms if term in by_term]
+    titled = candidate.title_terms + named
+    places = [(place, by_term[term]) for place, term in enumerate(named + candidate.term_list) if term in by_term]
+    candidate.matched = matched = matches(query, " ".join([candidate.terms, *named]), candidate.term_set.union(named))
+    candidate.in_title = in_title = list(dict.fromkeys([by_term[term] for term in titled if term in by_term]))
     candidate.passage = _best_passage(places)
     mass = sum([word.weight * share for word, share in matched.items()])
     candidate.signals.update(
         density=mass / sqrt(len(candidate.term_set) + 8),
         passage=sum([word.weight for word in candidate.passage]),
         pairs=_pairs(query, places),
-        title=sum([word.weight for word in in_title]) / sqrt(len(candidate.title_terms) + 2),
+        title=sum([word.weight for word in in_title]) / sqrt(len(titled) + 2),
         opening=sum([word.idf * share for word, share in matched.items() if word.place < _FIRST_WORDS]),
     )
 

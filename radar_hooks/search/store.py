@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 import tantivy
 from tantivy.tantivy import __version__ as tantivy_version
@@ -10,6 +11,8 @@ from tantivy.tantivy import __version__ as tantivy_version
 from radar_hooks.base import local
 from radar_hooks.base.errors import BadIndex
 from radar_hooks.base.fastjson import Json
+from radar_hooks.search import flags
+from radar_hooks.vault.marker import Vault
 
 # Raise this when the schema, the analysis or what is stored changes. Old indexes are then rebuilt.
 VERSION = 1
@@ -61,6 +64,10 @@ class Index:
         self.schema = index.schema
         self.searcher = index.searcher()
         self.size = self.searcher.num_docs
+        self.relations = local.read_json(os.path.join(self.folder, "relations.json"))
+
+    def doubts(self, vault: Vault, path: str, facts: Json) -> dict[str, str]:
+        return flags.of(facts, self.relations.get(path, {}), vault.settings, time.time())
 
     def term(self, field: str, value: str, weight: float = 1.0) -> tantivy.Query:
         query = tantivy.Query.term_query(self.schema, field, value, "freq")

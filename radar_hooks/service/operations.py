@@ -21,6 +21,12 @@ OPERATIONS = {
     "restore": "knowledge.editing.restore",
     "move": "knowledge.moving.move",
     "redact": "knowledge.redaction.redact",
+    "supersede": "knowledge.review.supersede",
+    "conflict": "knowledge.review.conflict",
+    "decide": "knowledge.queue.decide",
+    "recheck": "knowledge.checking.recheck",
+    "confirm": "knowledge.queue.confirm",
+    "capture": "knowledge.digest.capture",
 }
 
 

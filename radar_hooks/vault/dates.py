@@ -3,10 +3,8 @@
 import re
 from datetime import UTC, date, datetime
 
-MONTHS = {
-    "en": "January February March April May June July August September October November December".split(),
-    "de": "Januar Februar März April Mai Juni Juli August September Oktober November Dezember".split(),
-}
+from radar_hooks.base.text import MONTHS
+
 _NUMBERS = {name.lower(): number for names in MONTHS.values() for number, name in enumerate(names, 1)}
 _NUMBERS |= {name[:3]: number for name, number in _NUMBERS.items()} | {"sept": 9, "maerz": 3, "mrz": 3, "jänner": 1}
 _FORMS = [

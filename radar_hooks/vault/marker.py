@@ -17,6 +17,7 @@ SETTINGS: Json = {
     "board": "board.md",
     "ignore": [],
     "guard": [],
+    "dated_days": 90,
 }
 CHOICES: dict[str, tuple[str, ...]] = {"language": ("en", "de")}
 

@@ -1,0 +1,139 @@
+"""Contradictions, and the person's queue."""
+
+import sys
+
+import click
+
+from radar_hooks.base import actor, config, text
+from radar_hooks.base.errors import Refused
+from radar_hooks.commands import common, writing
+from radar_hooks.commands.common import Json
+from radar_hooks.knowledge import queue
+
+_KEYS = {
+    "supersede": {"a": "accept", "r": "reject"},
+    "conflict": {"1": "keep the left", "2": "keep the right", "r": "no conflict"},
+    "due": {"a": "it still holds"},
+}
+
+
+@click.command()
+@click.argument("old")
+@click.option("--by", required=True, metavar="NEW", help="The note that replaces it.")
+@click.option("--reason", required=True)
+@common.json_option
+def supersede(old: str, by: str, reason: str) -> None:
+    """Propose that a note replaces an older one. A person decides.
+
+    Example: radar-hooks supersede nas-smb --by nas-export --reason "Switched to NFS"
+    """
+    result = writing.perform("supersede", old=old, by=by, reason=reason)
+    common.report(result, [f"Proposed as {result['id']}. Nothing changes until a person accepts it in `review`."])
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option("--reason", required=True)
+@common.json_option
+def conflict(a: str, b: str, reason: str) -> None:
+    """Flag two notes that contradict each other, until a person decides.
+
+    Example: radar-hooks conflict nas-smb nas-export --reason "SMB or NFS?"
+    """
+    result = writing.perform("conflict", a=a, b=b, reason=reason)
+    common.report(result, [f"Flagged both as conflicted ({result['id']})."])
+
+
+@click.group(invoke_without_command=True)
+@click.option("--list", "only_list", is_flag=True, help="Only list, even at a terminal.")
+@common.json_option
+@click.pass_context
+def review(ctx: click.Context, only_list: bool) -> None:
+    """Show proposals, conflicts and what is due. At a terminal, decide each with one key.
+
+    Example: radar-hooks review
+    """
+    if ctx.invoked_subcommand:
+        return
+    result = common.look(queue.pending)
+    at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and actor.current(config.load()["machine"]).is_person
+    if only_list or common.wants_json() or not at_terminal or not result["items"]:
+        return common.report(result, list(map(_summary, result["items"])) or ["Nothing awaits review."])
+    for number, item in enumerate(result["items"], 1):
+        _show(item, f"{number}/{len(result['items'])}")
+        if not _ask(item):
+            break
+
+
+def _summary(item: Json) -> str:
+    joint = {"supersede": " superseded by ", "conflict": " against ", "due": ""}[item["kind"]]
+    return f"{item['id']}  {item['kind']:<9}  {joint.join(item['notes'])}: {item['reason']}"
+
+
+def _show(item: Json, place: str) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(title=Text(text.printable(f"{place}  {_summary(item)}")), expand=True, title_justify="left")
+    for path in item["notes"]:
+        merits = [name.replace("_", " ") for name in ("newer", "better_sourced") if item.get(name) == path]
+        table.add_column(Text(text.printable(path) + (f"\n{', '.join(merits)}" if merits else "")), ratio=1)
+    excerpts = common.look(queue.excerpts, item["notes"])
+    table.add_row(*(Text("\n".join(map(text.printable, excerpt.split("\n")))) for excerpt in excerpts))
+    Console().print(table)
+
+
+def _ask(item: Json) -> bool:
+    keys = {**_KEYS[item["kind"]], "s": "skip", "q": "quit"}
+    click.echo(", ".join(f"[{key}] {meaning}" for key, meaning in keys.items()) + "? ", nl=False)
+    while (key := click.getchar()[:1].lower() or "q") not in keys:
+        pass
+    click.echo(keys[key])
+    if key not in "sq":
+        try:
+            _decide(item["id"], key != "r", item["notes"][int(key) - 1] if key.isdigit() else "")
+        except Refused as error:
+            click.echo(error)
+    return key != "q"
+
+
+def _decide(name: str, accept: bool, keep: str = "") -> None:
+    result = writing.perform("decide", id=name, accept=accept, keep=keep)
+    common.report(result, [f"{result['state'].capitalize()}: {', '.join(result['notes'])}"])
+
+
+@review.command()
+@click.argument("name", metavar="ID")
+@click.option("--keep", default="", metavar="NOTE", help="For a conflict: the note that supersedes the other.")
+@common.json_option
+def accept(name: str, keep: str) -> None:
+    """Accept a proposal, settle a conflict, or say that a due note holds. People only.
+
+    Example: radar-hooks review accept 3fa9c0de
+    """
+    _decide(name, True, keep)
+
+
+@review.command()
+@click.argument("name", metavar="ID")
+@common.json_option
+def reject(name: str) -> None:
+    """Reject a proposal or a conflict, for good. People only.
+
+    Example: radar-hooks review reject 3fa9c0de
+    """
+    _decide(name, False)
+
+
+@click.command()
+@click.argument("target", metavar="NOTE|ID")
+@common.json_option
+def confirm(target: str) -> None:
+    """Vouch for a note, or for something that has an id. People only.
+
+    Example: radar-hooks confirm nas-export
+    """
+    result = writing.perform("confirm", target=target)
+    common.report(result, [f"Confirmed {result.get('id') or result['path']}."])

@@ -1,0 +1,78 @@
+"""Record that someone checked a note. Only a person's check confirms it."""
+
+import os
+from typing import Any
+
+from radar_hooks.base.errors import Refused
+from radar_hooks.knowledge import citing, facts, finding, fingerprints, sources, writing
+from radar_hooks.knowledge.shelf import Shelf
+from radar_hooks.vault import dates, header, names, splice
+from radar_hooks.vault.writer import Writer
+
+Json = dict[str, Any]
+
+
+def confirm(writer: Writer, note: str) -> Json:
+    writer.actor.require_person("confirm")
+    return writer.edit(writing.changeable(writer.vault, note), lambda raw, newline: _verified(writer, raw, newline))
+
+
+def _verified(writer: Writer, raw: str, newline: str) -> str:
+    others = [entry for entry in header.parse(raw).mappings("verified") if entry.get("by") != writer.actor.name]
+    return splice.set_key(raw, newline, "verified", [*others, {"by": writer.actor.name, "at": dates.stamp(writer.now)}])
+
+
+def recheck(writer: Writer, note: str, until: str = "") -> Json:
+    path = writing.changeable(writer.vault, note)
+    limit = writing.checked_date(until) if until else ""
+    shelf = finding.shelf(writer.vault)
+    warnings: list[str] = []
+
+    def change(old: bytes | None) -> bytes:
+        found = names.parse_note(path, old)
+        known = facts.read(found)
+        values: Json = {"rechecked": writer.signature}
+        if known.get("kind") == "dated" or ("as_of" in known and "kind" not in known):
+            values["as_of"] = dates.stamp(writer.now)[:10]
+        if limit or known.get("expires", float("inf")) <= writer.now:
+            values["stale_after"] = limit or dates.stamp(writer.now + writer.vault.settings["dated_days"] * 86_400)[:10]
+        warnings.clear()
+        if listed := sources.listed(found):
+            values["sources"] = [_pinned_anew(shelf, path, entry, warnings) for entry in listed]
+
+        def edit(raw: str, newline: str) -> str:
+            for key, value in values.items():
+                raw = splice.set_key(raw, newline, key, value)
+            return _verified(writer, raw, newline) if writer.actor.is_person else raw
+
+        return splice.apply(path, old, edit)
+
+    return {**writer.rewrite(path, change), "confirmed": writer.actor.is_person, "warnings": warnings}
+
+
+def _pinned_anew(shelf: Shelf, path: str, entry: Json, warnings: list[str]) -> Json:
+    try:
+        if (place := sources.in_git(entry["resource"])) and not place.commit:
+            return {**entry, **_pin_file(place, entry)}
+        if note := sources.in_vault(entry["resource"]):
+            if not (target := shelf.find(note[0], entry.get("note", ""), beside=path)):
+                raise Refused("there is no such note")
+            return {**entry, **citing.pin_note(shelf.vault, target, note[1])}
+    except (Refused, ValueError) as error:
+        why = error.message if isinstance(error, Refused) else error
+        warnings.append(f"{entry['resource']} was not pinned: {why}. `revise --cite {entry['id']}=REF` replaces it")
+    return entry
+
+
+def _pin_file(place: sources.InGit, entry: Json) -> Json:
+    if not (file := place.path()) or not os.path.isfile(file):
+        raise Refused("this machine does not have that file")
+    if place.first:
+        lines, marks, length = sources.file_lines(file), entry.get("around", ""), place.last - place.first + 1
+        moved = fingerprints.find_lines(lines, length, entry.get("version", ""), marks)
+        if moved is None:
+            start, end = fingerprints.follow_lines(lines, place.first - 1, place.last, marks)
+        else:
+            start, end = moved, moved + length
+        place = place._replace(first=start + 1, last=end)
+    return citing.pin_file(place, file)

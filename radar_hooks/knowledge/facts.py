@@ -1,0 +1,72 @@
+"""What a note says about itself. Keys that start with `_` stay out of the index that the prompt path reads."""
+
+from typing import Any
+
+from radar_hooks.base import actor, secrets
+from radar_hooks.knowledge import notices, sources
+from radar_hooks.vault import dates
+from radar_hooks.vault.header import Header
+from radar_hooks.vault.note import Note
+
+Json = dict[str, Any]
+PERSON, PROCESS = 2, 1
+_KINDS = {"dated": "dated", "datiert": "dated", "durable": "durable", "dauerhaft": "durable"}
+_TYPES = {"projekt": "project", "thema": "topic", "befund": "finding", "entwurf": "draft", "entscheidung": "decision"}
+_TYPES |= {"frage": "question", "notiz": "note"}
+_DATE_KEYS = ("as_of", "stand", "datum", "date", "erstellt", "created", "date created")
+
+
+def type_of(header: Header) -> str:
+    given = header.text("type", "typ").lower()
+    return _TYPES.get(given, given)
+
+
+def kind_of(header: Header) -> str:
+    return next((_KINDS[kind] for key in ("kind", "art") if (kind := header.text(key).lower()) in _KINDS), "")
+
+
+def _date_texts(header: Header) -> list[str]:
+    written = [str(entry.get("at", "")) for entry in header.mappings("generated")]
+    return [
+        text for text in [*(header.text(key) or "".join(header.texts(key)) for key in _DATE_KEYS), *written] if text
+    ]
+
+
+def trust_of(header: Header) -> int:
+    """Who has confirmed the note since an agent last rewrote it."""
+    rewrites = [entry for entry in header.mappings("revised") if not actor.is_person(str(entry.get("by")))]
+    since = max((dates.moment(str(entry.get("at"))) or 0 for entry in rewrites), default=0)
+    fresh = [entry for entry in header.mappings("verified") if (dates.moment(str(entry.get("at"))) or 0) >= since]
+    names = [str(entry.get("by")).lower() for entry in fresh]
+    return PERSON if any(map(actor.is_person, names)) else PROCESS * any(n.startswith("process:") for n in names)
+
+
+def read(note: Note) -> Json:
+    header = note.header
+    found = notices.read(note)
+    if not header.values and not found:
+        return {}
+    cited = sources.with_statements(note)
+    texts = _date_texts(header)
+    expiry = header.text("stale_after")
+    successor = header.text("superseded_by") or "".join(header.texts("superseded_by")[:1])
+    facts = {
+        "kind": kind_of(header),
+        "as_of": next(filter(None, map(dates.parse, texts)), ""),
+        "expires": dates.moment(expiry) if expiry else None,
+        "corrected": next((secrets.mask(n["text"])[:600] for n in found if n["kind"] == "corrected"), ""),
+        "notices": [[notice["first"], notice["last"]] for notice in found],
+        "deprecated": bool(successor) or header.text("status").lower() == "deprecated",
+        "trust": trust_of(header),
+        "sourced": sources.independent(cited),
+        "_successor": successor,
+        "_sources": cited,
+        "_id": header.text("id"),
+        "_type": type_of(header),
+        "_status": header.text("status").lower(),
+        "_topics": note.topics,
+        "_captured": header.texts("radar_capture"),
+        "_board": "kanban-plugin" in header.values,
+    }
+    facts["unclear"] = (bool(texts) and not facts["as_of"]) or (bool(expiry) and facts["expires"] is None)
+    return {name: value for name, value in facts.items() if value}

@@ -1,0 +1,78 @@
+"""MCP tools that find and write notes."""
+
+from typing import Literal
+
+from mcp.server.mcpserver.exceptions import ToolError
+
+from radar_hooks.base import secrets
+from radar_hooks.knowledge import citing, editing, finding
+from radar_hooks.service.toolset import Call, Json, Toolset, reads
+
+
+class NoteTools(Toolset):
+    @reads
+    def search(self, call: Call, query: str, limit: int = 5, path: str = "", tag: str = "", topic: str = "") -> Json:
+        """Search the notes, in German or English. Flags on a hit say why to check it before trusting it."""
+        if not query.strip():
+            raise ToolError("The query is empty.")
+        filters = {name: [value] for name, value in (("paths", path), ("tags", tag), ("topics", topic)) if value}
+        return self._look(call, finding.search, query, {"limit": max(1, min(limit, 100)), **filters})
+
+    @reads
+    def read(self, call: Call, note: str) -> Json:
+        """Read a note by its path or name. Gives its text, with secrets masked, and its SHA-256."""
+        found = self._look(call, editing.read, note)
+        return {**found, "text": secrets.mask(found["text"])}
+
+    def add(
+        self,
+        call: Call,
+        title: str,
+        text: str,
+        kind: Literal["dated", "durable"],
+        type: str = "note",
+        as_of: str = "",
+        topics: list[str] | None = None,
+        cite: list[str] | None = None,
+        allow_secret: bool = False,
+    ) -> Json:
+        """Write a new note. `dated` can go out of date (prices, versions, limits); `durable` is a principle.
+
+        `cite` names what it rests on: a note, note.md#Heading, file.py:10-20, a commit or a URL. Write ID=REF and put
+        [^ID] after a statement to tie just that statement to the source. The result lists close existing notes.
+        """
+        fields = {"title": title, "text": text, "kind": kind, "type": type, "as_of": as_of, "topics": topics or []}
+        return self._write(call, "add", allow_secret, **fields, cites=citing.prepare(cite, self._backend.folder()))
+
+    def append(
+        self, call: Call, note: str, text: str, heading: str = "", id: str = "", allow_secret: bool = False
+    ) -> Json:
+        """Add a dated entry at the end of a note, or of a heading's section. The same id twice gives one entry."""
+        return self._write(call, "append", allow_secret, note=note, text=text, heading=heading, id=id)
+
+    def correct(
+        self, call: Call, note: str, reason: str, see: str = "", measured: str = "", allow_secret: bool = False
+    ) -> Json:
+        """Flag a note that is no longer right, with the reason, the valid note and what was measured."""
+        return self._write(call, "correct", allow_secret, note=note, reason=reason, see=see, measured=measured)
+
+    def set(self, call: Call, note: str, key: str, value: str, allow_secret: bool = False) -> Json:
+        """Change one header key of a note, such as next_action, kind or topics (with commas)."""
+        return self._write(call, "set", allow_secret, note=note, key=key, value=value)
+
+    def revise(
+        self,
+        call: Call,
+        note: str,
+        text: str,
+        expect_sha: str,
+        cite: list[str] | None = None,
+        allow_secret: bool = False,
+    ) -> Json:
+        """Replace the body of a project page, topic summary, finding or draft. `expect_sha` comes from `read`."""
+        cites = citing.prepare(cite, self._backend.folder())
+        return self._write(call, "revise", allow_secret, note=note, text=text, expect_sha=expect_sha, cites=cites)
+
+    def move(self, call: Call, note: str, destination: str) -> Json:
+        """File one note in another folder, when the person asked for that. Lists the links that this breaks."""
+        return self._write(call, "move", note=note, destination=destination)

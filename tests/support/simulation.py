@@ -1,0 +1,82 @@
+"""Notes and three levels of findings under real and harmless edits, beside an oracle that knows only which is which."""
+
+import random
+import time
+
+from radar_hooks.base.actor import Actor
+from radar_hooks.knowledge import citing, editing, finding, survey, writing
+from radar_hooks.vault import marker, splice
+from radar_hooks.vault.writer import Writer
+
+SECTIONS = ("Alpha", "Beta")
+EDITS = ("text", "append", "delete", "correct", "supersede", "crlf", "header", "touch", "file", "utf16")
+
+
+def simulate(folder, notes, findings, seed=0):
+    """Returns the stale statements as we report them and as the oracle has them, and the seconds taken."""
+    chance = random.Random(seed)
+    (folder / ".radar").mkdir(parents=True)
+    (folder / ".radar/vault.toml").touch()
+    vault = marker.reach(str(folder))
+    levels = [[f"n{number}.md" for number in range(notes)]]
+    for name in levels[0]:
+        (folder / name).write_text(
+            "".join(f"## {part}\n\n{part} of {name} is {chance.random()}\n\n" for part in SECTIONS)
+        )
+    rests_on = {}  # (finding, section) -> (note, section or "")
+    for level in range(3):
+        levels.append([f"f{level}-{number}.md" for number in range((findings + 2 - level) // 3)])
+        for name in levels[-1]:
+            cited = {part: (chance.choice(levels[-2]), chance.choice(("", *SECTIONS))) for part in SECTIONS}
+            rests_on |= {(name, part): source for part, source in cited.items()}
+            pinned = citing.pin(vault, [{"id": p, "resource": "#".join(s)} for p, s in cited.items()], [])
+            body = "\n".join(f"## {part}\n\n{name} {part}[^{part}]\n" for part in SECTIONS)
+            (folder / name).write_text(splice.compose({"type": "finding", "sources": pinned}, body))
+    finding.refresh(vault)
+    changed, gone = set(), set()
+    for name in chance.sample(levels[0], notes // 3) + chance.sample(levels[1], findings // 20):
+        edit = chance.choice(EDITS)
+        changed |= {(name, part) for part in _edit(vault, folder / name, edit)}
+        gone |= {name} if edit == "delete" else set()
+
+    def moved(name, section):
+        parts = [section] if section else SECTIONS
+        return any(
+            (name, part) in changed or ((name, part) in rests_on and moved(*rests_on[name, part])) for part in parts
+        )
+
+    expected = {f"{name} {part}" for (name, part), source in rests_on.items() if name not in gone and moved(*source)}
+    seconds = []
+    for _ in range(2):
+        started = time.perf_counter()
+        reported = {item["statement"] for item in survey.stale(str(folder), "")["items"]}
+        seconds.append(time.perf_counter() - started)
+    return reported, expected, seconds
+
+
+def _edit(vault, path, edit):
+    """Returns the sections whose meaning changed."""
+    writer, text = Writer(vault, Actor("agent", "m"), time.time(), "0123"), path.read_text()
+    match edit:
+        case "text":
+            path.write_text(text.replace("## Alpha\n", "## Alpha\nNew.\n"))
+            return ["Alpha"]
+        case "append":
+            writing.append(writer, path.name, "More.")
+            return ["Beta"]
+        case "delete":
+            path.unlink()
+        case "correct":
+            writing.correct(writer, path.name, "Wrong.")
+        case "supersede":
+            path.write_text(splice.set_key(text, "\n", "superseded_by", "/elsewhere.md"))
+        case "crlf" | "utf16" | "touch":
+            path.write_bytes(
+                text.replace("\n", "\r\n" if edit == "crlf" else "\n").encode("utf-16" if edit == "utf16" else "utf-8")
+            )
+        case "header":
+            editing.set_key(writer, path.name, "topics", "a, b")
+        case "file":
+            (path.parent / "filed").mkdir(exist_ok=True)
+            path.rename(path.parent / "filed" / path.name)
+    return SECTIONS if edit in ("delete", "correct", "supersede") else []
