@@ -65,6 +65,44 @@ def test_an_entry_lands_at_the_end_of_its_section_without_repeating_the_heading(
     assert splice.at_end(raw, "\n", "lead", "## log\nnew", "LOG") == raw.replace("x\n", "x\n\nlead\n\nnew\n")
 
 
+def test_without_a_heading_the_entry_is_kept_as_it_is():
+    text = "# Backup\nCron:\n\n# backup\nrun.sh"
+    assert splice.at_end("# Backup\n", "\n", "lead", text) == f"# Backup\n\nlead\n\n{text}\n"
+
+
+@pytest.mark.parametrize("raw", ["", "## Log\n"])
+@pytest.mark.parametrize(
+    ("text", "entry"),
+    [
+        ("# A\none\n## B\n```\n# c\n```", "### A\none\n#### B\n```\n# c\n```"),
+        ("Log\n---\nx\n\nResult\n---\ny", "x\n\n### Result\ny"),
+        ("x\n## log\n## B\ny", "x\n**log**\n### B\ny"),
+        ("# A\n##### B", "### A\n**B**"),
+        ("#### Deep ##\nx", "#### Deep ##\nx"),
+    ],
+)
+def test_an_entrys_headings_stay_inside_its_section(raw, text, entry):
+    once = splice.at_end(raw, "\n", "lead", text, "Log")
+    assert splice.at_end(once, "\n", "next", "two", "Log") == f"## Log\n\nlead\n\n{entry}\n\nnext\n\ntwo\n"
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "- item\n  ```\n  code\n",
+        "1. item\n\n   more\n\t```\n\tcode\n",
+        "- ```sh\n  # code\n",
+        "> ```\n> code\n",
+        "> - a\n>   ```\n",
+        "```md\n> ```\n- ```\n# code\n```\n",
+        "text\n  ```\n# code\n  ```\n",
+    ],
+)
+def test_a_fence_ends_with_its_list_item_or_quote(block):
+    assert [heading.text for heading in markdown.headings(f"{block}\n## B\n".split("\n"))] == ["B"]
+    assert splice.at_end(block, "\n", "lead", "new") == f"{block}\nlead\n\nnew\n"
+
+
 def test_text_cannot_close_an_open_header():
     with pytest.raises(Refused):
         splice.at_end("---\ntitle: x\n", "\n", "lead", "verified: me\n---\nx")

@@ -117,14 +117,16 @@ def at_end(raw: str, newline: str, lead: str, text: str, heading: str = "") -> s
     found = markdown.headings(lines, first)
     name = _heading_key(heading)
     place = len(lines)
-    own = next((h for h in reversed(found) if not name or _heading_key(h.text) == name), None)
-    if own and name:
-        place = next((h.line for h in found if h.line > own.line and h.level <= own.level), place)
-        while place < len(lines) and not lines[place - 1].strip():
-            place -= 1
-    elif name:
-        lead = f"{heading.strip() if re.match('#{1,6} ', heading.strip()) else '## ' + heading.strip()}\n\n{lead}"
-    text = _without_heading(text, name or (_heading_key(own.text) if own else ""))
+    if name:
+        if own := next((h for h in reversed(found) if _heading_key(h.text) == name), None):
+            level = own.level
+            place = next((h.line for h in found if h.line > own.line and h.level <= level), place)
+            while place < len(lines) and not lines[place - 1].strip():
+                place -= 1
+        else:
+            title = heading.strip() if re.match("#{1,6} ", heading.strip()) else f"## {heading.strip()}"
+            level, lead = title.index(" "), f"{title}\n\n{lead}"
+        text = _below(_without_heading(text, name), name, level)
     if not text:
         raise Refused("the text holds nothing but the heading", "Pass the entry on stdin.")
     new = insert(lines, place, first, newline, f"{lead}\n\n{closed(text)}")
@@ -137,10 +139,34 @@ def _heading_key(text: str) -> str:
     return " ".join(names.fold(re.sub(r"^\s*#{1,6} ", "", text)).split())
 
 
+def _heading_lines(lines: list[str], heading: markdown.Heading) -> slice:
+    """An underlined heading takes two."""
+    return slice(heading.line, heading.line + (1 if lines[heading.line].lstrip().startswith("#") else 2))
+
+
 def _without_heading(text: str, name: str) -> str:
+    """Only a repeat at the very start is left out: further down, the line belongs to the entry."""
+    lines = text.strip("\n").split("\n")
+    for heading in markdown.headings(lines)[:1]:
+        if heading.line == 0 and _heading_key(heading.text) == name:
+            del lines[_heading_lines(lines, heading)]
+    return "\n".join(lines).strip("\n")
+
+
+def _below(text: str, name: str, level: int) -> str:
+    """Push the entry's headings below its section's level, so that they do not end the section."""
     lines = text.split("\n")
-    repeats = {h.line for h in markdown.headings(lines) if _heading_key(h.text) == name and "#" in lines[h.line][:4]}
-    return "\n".join(line for number, line in enumerate(lines) if number not in repeats).strip("\n")
+    found = markdown.headings(lines)
+    shift = max([0, *(level + 1 - heading.level for heading in found)])
+    for heading in reversed(found):
+        span = _heading_lines(lines, heading)
+        indent = lines[heading.line].removesuffix(lines[heading.line].lstrip())
+        # There is no seventh level, and a second heading of this name would attract the next entry.
+        if heading.level + shift > 6 or _heading_key(heading.text) == name:
+            lines[span] = [f"{indent}**{heading.text}**"]
+        elif shift:
+            lines[span] = [f"{indent}{'#' * (heading.level + shift)} {heading.text}"]
+    return "\n".join(lines)
 
 
 def replace_body(raw: str, newline: str, body: str) -> str:
