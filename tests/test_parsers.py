@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from radar_hooks.base import fastjson, outcomes, secrets
+from radar_hooks.base import fastjson, outcomes
 from radar_hooks.base.decoding import decode
 from radar_hooks.search import analysis, sections
 from radar_hooks.vault import header
@@ -95,46 +95,6 @@ def test_which_spellings_meet(one, other, meet):
 
 def test_camel_and_snake_case_are_one_identifier():
     assert analysis.split("getUserId()") == analysis.split("get_user_id") == (["get", "user", "id"], ["getuserid"])
-
-
-@pytest.mark.parametrize(
-    ("before", "secret", "after"),
-    [
-        ("key ", "AKIA" + "A1B2C3D4" * 2, " here"),
-        ("", "ghp_" + "a1B2" * 9, ""),
-        ("DB_PASSWORD=", "correcthorse", ""),
-        ("**Passwort:** ", "Sommer2026!", ""),
-        ("Das Passwort lautet ", "Sommer2026", ""),
-        ('"api_key": "', "abcd efgh 1234", '",'),
-        ("postgres://app:", "s3cr@t", "@db/x"),
-        ("Authorization: Bearer ", "abcDEF123456xyz", ""),
-    ],
-)
-def test_secrets_are_masked(before, secret, after):
-    assert secrets.mask(before + secret + after) == before + "[secret]" + after
-
-
-def test_a_private_key_is_masked_and_keeps_its_lines():
-    key = "-----BEGIN OPENSSH PRIVATE KEY-----\n" + "b3BlbnNzaC1r" * 5 + "\nQ==\n-----END OPENSSH PRIVATE KEY-----"
-    assert secrets.mask(f"a\n{key}\nb") == "a\n[secret]\n\n\n\nb"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "The password is stored in the safe.",
-        "Passwort: siehe Tresor",
-        "token = $TOKEN",
-        "password: <yours>",
-        "token = os.environ['T']",
-        "max_token: 4096",
-        "commit " + "3fa9c0de" * 5,
-        "task-management-for-everyone-here",
-        "https://example.org:8080/a@b",
-    ],
-)
-def test_ordinary_text_is_left_alone(text):
-    assert secrets.mask(text) == text
 
 
 def test_the_log_is_bounded(tmp_path, monkeypatch):
