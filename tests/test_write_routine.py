@@ -1,13 +1,18 @@
 import errno
+import json
 import os
+import struct
+import sys
 import threading
 
 import pytest
 from support.contention import contend
 
-from radar_hooks.base.errors import NotWritten, Refused
+from radar_hooks.base.errors import NotWritten, Refused, Unreachable
+from radar_hooks.doctor import claude_checks
+from radar_hooks.hosts.table import HOSTS
 from radar_hooks.vault import lock, versions, write
-from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.marker import Vault, reach, remember_landmarks
 
 OLD = b"old\n"
 
@@ -131,6 +136,44 @@ def test_permissions_are_kept(folder):
     (folder / "n.md").chmod(0o640)
     append(folder)
     assert (folder / "n.md").stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Python has no extended attributes there")
+@pytest.mark.parametrize("holder", ["note", "folder"])
+def test_acls_and_attributes_are_kept_and_none_is_gained(folder, holder):
+    note, anyone = folder / "n.md", 0xFFFFFFFF
+    entries = [(1, 7, anyone), (2, 6, os.getuid()), (4, 0, anyone), (0x10, 6, anyone), (0x20, 0, anyone)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *entry) for entry in entries)
+    try:
+        os.setxattr(note, "user.tag", b"red")
+        if holder == "note":
+            os.setxattr(note, "system.posix_acl_access", acl)
+        else:
+            os.setxattr(folder, "system.posix_acl_default", acl)
+    except OSError:
+        pytest.skip("this drive has none")
+    before = {name: os.getxattr(note, name) for name in os.listxattr(note)}
+    append(folder)
+    assert {name: os.getxattr(note, name) for name in os.listxattr(note)} == before
+
+
+@pytest.mark.parametrize(("known", "needed"), [(1, 1), (4, 2), (5, 3)])
+def test_without_a_marker_half_of_the_known_notes_make_a_vault(tmp_path, known, needed):
+    remember_landmarks(str(tmp_path), [f"{number}.md" for number in range(known)])
+    for number in range(needed):
+        with pytest.raises(Unreachable):
+            reach(str(tmp_path))
+        (tmp_path / f"{known - 1 - number}.md").write_text("x")
+    assert reach(str(tmp_path)).root == str(tmp_path)
+
+
+@pytest.mark.parametrize("entry", [None, [], "x"])
+def test_doctor_passes_over_an_odd_project_entry(tmp_path, monkeypatch, entry):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    projects = {tmp_path.as_posix(): {"hasTrustDialogAccepted": False}, tmp_path.parent.as_posix(): entry}
+    (tmp_path / ".claude.json").write_text(json.dumps({"projects": projects}))
+    assert [check.name for check in claude_checks._trust(HOSTS["claude"], tmp_path)] == ["claude trust"]
 
 
 def test_a_newer_format_is_not_written(folder):

@@ -94,7 +94,8 @@ def _trust(host: Host, cwd: Path) -> Iterator[Check]:
     projects = local.read_json(str(host.mcp_file)).get("projects")
     if not isinstance(projects, dict):
         return
-    answers = [projects.get(path.as_posix(), {}).get("hasTrustDialogAccepted") for path in (cwd, *cwd.parents)]
+    entries = [projects.get(path.as_posix()) for path in (cwd, *cwd.parents)]
+    answers = [entry.get("hasTrustDialogAccepted") if isinstance(entry, dict) else None for entry in entries]
     if answers[0] is False and not any(answers):
         detail = f"{cwd} is not trusted yet, and interactive sessions run no hooks until it is"
         yield Check("claude trust", True, detail, "Accept the trust question when you start Claude Code there.")

@@ -42,8 +42,17 @@ def reach(root: str) -> Vault:
         data = local.read_bytes(path)
     except (FileNotFoundError, NotADirectoryError):
         known = local.read_json(_landmarks_path(root)).get("notes", ())
-        if any(os.path.exists(os.path.join(root, note)) for note in known):
-            return Vault(root, {})
+        # Half of them must be there: one stray file in an empty mount point is no vault.
+        needed, spare = (len(known) + 1) // 2, len(known) // 2
+        for note in known:
+            if os.path.exists(os.path.join(root, note)):
+                needed -= 1
+            else:
+                spare -= 1
+            if not needed:
+                return Vault(root, {})
+            if spare < 0:
+                break
         why = "its marker and its notes are missing" if os.path.isdir(root) else "there is no such folder"
     except OSError as error:
         why = cause(error)

@@ -29,6 +29,7 @@ class Receipt:
     sha256: str
     size: int
     changed: bool
+    moved_from: str = ""
 
 
 def sha256(data: bytes) -> str:
@@ -109,6 +110,7 @@ def _fill(temp: str, data: bytes, like: str | None) -> None:
             if not os.access(like, os.W_OK):
                 raise Refused(f"cannot write {like}: it is read-only", "Change its permissions, or write a new note.")
             model = os.stat(like)
+            _copy_attributes(like, temp)
             if sys.platform != "win32":
                 for owner in ((-1, model.st_gid), (model.st_uid, -1)):
                     with contextlib.suppress(OSError):  # only root may give a file away
@@ -118,6 +120,24 @@ def _fill(temp: str, data: bytes, like: str | None) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
+
+
+def _copy_attributes(source: str, target: str) -> None:
+    """ACLs and extended attributes, as far as the drive has them and lets us set them."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):  # what the folder hands down may be more than the note allowed
+            os.removexattr(target, "system.posix_acl_access")
+        with contextlib.suppress(OSError):
+            # The ACL comes last, since it may take away our right to set the others.
+            for name in sorted(os.listxattr(source), reverse=True):
+                if name.startswith(("user.", "system.")):
+                    with contextlib.suppress(OSError):
+                        os.setxattr(target, name, os.getxattr(source, name))
+    elif sys.platform == "darwin":
+        import ctypes
+
+        acl_and_attributes = 1 | 4  # COPYFILE_ACL | COPYFILE_XATTR
+        ctypes.CDLL(None).copyfile(os.fsencode(source), os.fsencode(target), None, acl_and_attributes)
 
 
 def _sync_folder(folder: str) -> None:
@@ -161,6 +181,6 @@ def move(vault: Vault, source: str, destination: str) -> Receipt:
                 versions.save(vault, destination, data)
                 raise NotWritten(f"{destination} reads back with another SHA-256", "See `radar-hooks versions`.")
             versions.follow(vault, source, destination)
-            return Receipt(destination, sha256(data), len(data), True)
+            return Receipt(destination, sha256(data), len(data), True, moved_from=source)
     except OSError as error:
         raise NotWritten(f"cannot move {source}: {cause(error)}", "Check the drive and its permissions.") from error
