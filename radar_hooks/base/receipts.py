@@ -21,12 +21,18 @@ def record(root: str, receipts: list[Json], now: float) -> None:
 
 
 def take(root: str, since: float) -> list[Json]:
-    """The latest receipt for each note written since then. Each is handed out once."""
-    latest = {}
+    """The latest receipt for each note written since then, with the `origins` that it was moved from.
+
+    Each is handed out once.
+    """
+    latest: dict[str, Json] = {}
     for name in local.names(local.state_path("receipts")):
         if name.endswith(".json") and name >= f"{int(since * 1000):015}":
             found = local.read_json(local.state_path("receipts", name))
             if found.get("root") == root:
-                latest.update({receipt["path"]: receipt for receipt in found["receipts"]})
+                for receipt in found["receipts"]:
+                    source = receipt.get("moved_from")
+                    origins = latest.pop(source or receipt["path"], {}).get("origins", [])
+                    latest[receipt["path"]] = {**receipt, "origins": [*origins, source] if source else origins}
                 local.remove(local.state_path("receipts", name))
     return list(latest.values())

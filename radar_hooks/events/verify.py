@@ -10,6 +10,10 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.events import snapshots
 from radar_hooks.vault import marker
 
+TYPE_CHECKING = False  # spares the import of typing
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 _LATELY = 120  # seconds, for a call that had no first hook
 
 
@@ -20,9 +24,12 @@ def handle(config: Json, event: Json) -> Json:
     if not written and not before:
         return {"outcome": "ok"}
     vault = marker.reach(config["vault"])
-    warnings = [_read_back(vault, receipt) for receipt in written]
-    by_us = {receipt["path"] for receipt in written}
-    warnings += [_compare(vault, note, data) for note, data in before.items() if note not in by_us]
+    problems = {receipt["path"]: _read_back(vault, receipt) for receipt in written}
+    moved = {origin: receipt["path"] for receipt in written for origin in receipt["origins"]}
+    warnings = list(problems.values())
+    for note, data in before.items():
+        now = moved.get(note, note)
+        warnings.append(_compare(vault, now, data, as_we_left_it=problems.get(now) == ""))
     if not any(warnings):
         return {"outcome": "ok"}
     return {"outcome": "warned", "context": "\n".join([f"radar-hooks: {line}" for line in warnings if line][:8])}
@@ -35,11 +42,11 @@ def _content(vault: marker.Vault, note: str) -> bytes | None:
         return None
 
 
-def _has_version(vault: marker.Vault, note: str, sha: str) -> bool:
-    """Then one of our own commands has changed the note since, here or elsewhere."""
+def _versions(vault: marker.Vault, note: str) -> Iterator[bytes]:
+    """What our own commands, here or elsewhere, have replaced. Newest first."""
     from radar_hooks.vault import versions
 
-    return any(sha.startswith(version.sha) for version in versions.of(vault, note))
+    return (_content(vault, version.path) or b"" for version in reversed(versions.of(vault, note)))
 
 
 def _sha(data: bytes) -> str:
@@ -50,7 +57,12 @@ def _sha(data: bytes) -> str:
 
 def _read_back(vault: marker.Vault, receipt: Json) -> str:
     note, data = receipt["path"], _content(vault, receipt["path"])
-    if _sha((data or b"")[: receipt["size"]]) == receipt["sha256"] or _has_version(vault, note, receipt["sha256"]):
+
+    def holds(content: bytes) -> bool:
+        """Others may have appended since."""
+        return bool(_sha(content[: receipt["size"]]) == receipt["sha256"])
+
+    if data is not None and (holds(data) or any(map(holds, _versions(vault, note)))):
         return ""
     state = "is gone" if data is None else "no longer matches its receipt"
     return f"{text.printable(note)} {state}. Read the note, and if your text is missing, write it again."
@@ -63,18 +75,21 @@ def _lines(data: bytes) -> list[str]:
         return []
 
 
-def _compare(vault: marker.Vault, note: str, before: bytes) -> str:
-    after = _content(vault, note)
-    if after is not None and after.startswith(before):
-        return ""
+def _lost(before: bytes, after: bytes) -> int:
     from collections import Counter
 
+    return (Counter(_lines(before)) - Counter(_lines(after))).total()
+
+
+def _compare(vault: marker.Vault, note: str, before: bytes, as_we_left_it: bool) -> str:
+    after = _content(vault, note)
+    if (after is not None and after.startswith(before)) or not (lost := _lost(before, after or b"")):
+        return ""
+    if as_we_left_it and any(not _lost(before, kept) for kept in _versions(vault, note)):
+        return ""  # our own command replaced that text, and kept it
     from radar_hooks.hosts import command
     from radar_hooks.vault import versions
 
-    lost = (Counter(_lines(before)) - Counter(_lines(after or b""))).total()
-    if not lost:
-        return ""
     version = versions.save(vault, note, before)
     what = "is gone" if after is None else f"lost {text.count(lost, 'line')} of its earlier text"
     return (
