@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.machine import NOTES, context_of, write_notes
+from support.machine import NOTES, Machine, context_of, write_notes
 
 from radar_hooks.events import guard
 from radar_hooks.events.effects import Effects
@@ -38,6 +38,26 @@ echo x > ~/notes/.radar/vault.toml
 dd if=x of=~/notes/x.MD
 find ~/notes -name '*.md' -delete
 radar-hooks search x > ~/notes/out.md
+cp docs/* ~/notes/
+cp -r d*s/* ~/notes/
+rsync -a docs/ ~/notes/ --exclude .git
+scp host:a.md ~/notes/
+grep -rl keep ~/notes | xargs sed -i s/a/b/
+grep -rl --include='*.md' keep ~ | sort | xargs -I{} perl -pi -e s/a/b/ {}
+find ~/notes -name "*.md" | xargs rm
+find ~/notes -type f -print0 | xargs -0 grep -l x | xargs -n 1 rm
+ls ~/notes/dev/*.md | xargs rm
+for f in x.md ~/notes/a.md; do rm $f; done
+for d in /tmp ~/notes; do while true; do :; done; for f in a.png a.md; do rm $d/$f; done; done
+bash -o pipefail -c "echo x > ~/notes/a.md"
+bash -euo pipefail <<< "rm ~/notes/a.md"
+find -L link -name "*.md" -delete
+find ~ \( -name '*.pyc' -o -name 'api.*' \) -delete
+find ~ -type d -name infra -exec rm -rf {} +
+find ~/notes -name "*.md" -exec mv {} /tmp \;
+perl -0777pi -e s/a/b/ ~/notes/dev/api.md
+echo x > "$(pwd)/link/a.md"
+(cd /tmp); echo x > `pwd`/link/a.md
 """
 PASSED = r"""
 cat ~/notes/dev/api.md > /tmp/out.md
@@ -54,6 +74,28 @@ echo x | radar-hooks append ~/notes/dev/api.md
 rm link alias.md; rm -rf docs build/*
 echo x > $UNSET/x.md
 find ~/notes -name '*.tmp' -delete
+find ~ -name "core.*" -delete
+find ~ -type d -name "pytest-*" -exec rm -rf {} +
+find ~ -size +1G -delete
+find ~ -maxdepth 1 -name '*.md' -delete
+find ~ -name notes -prune -o -name '*.md' -print | xargs rm
+find ~/notes -name '*.md' -exec cp {} /tmp \;
+find ~/notes -name '*.md' | xargs grep x
+find ~/notes | grep png | xargs rm
+find link -name '*.md' -delete
+grep -rl --include='*.py' x ~/notes | xargs sed -i s/a/b/
+grep -rl x ~ | xargs sed -i s/a/b/
+ls ~/notes | xargs rm
+ls ~/notes/dev/*.md || xargs rm
+cp *.png ~/notes/
+command -v rm ~/notes/dev/api.md
+cd ~/notes; scp dev/api.md host:/tmp/a.md
+cd ~/notes; rsync -av ./ host:/backup/
+cd ~/notes; find . -type d -empty -delete
+cd ~/notes; sed -i -e s/x/y/ -e s/a/b.md /tmp/x
+cd ~/notes; [[ a.md > b.md ]]
+rsync -an docs/ ~/notes/
+rsync -a --exclude '*.md' docs/ ~/notes/
 """
 
 
@@ -88,6 +130,13 @@ def test_here_documents_are_text(judge):
     assert judge(command=f"cat {document}rm ~/notes/dev/api.md")
 
 
+def test_commands_over_several_lines(judge):
+    assert judge(command="cd ~\nrm notes/dev/api.md")
+    assert judge(command="ls ~/notes/dev/*.md |\n  xargs rm")
+    for start, denied in [("bash <<EOF", True), ("cat <<EOF | sh", True), ("bash run.sh <<EOF", False)]:
+        assert bool(judge(command=f"{start}\necho x > ~/notes/a.md\nEOF\nls")) == denied
+
+
 def test_file_tools_get_the_command_to_use_instead(judge, tmp_path):
     assert "radar-hooks append dev/api.md" in judge("Edit", file_path=f"{tmp_path}/project/link/dev/api.md")
     assert 'radar-hooks add "TITLE"' in judge("Write", file_path=f"{tmp_path}/notes/new.md")
@@ -96,12 +145,16 @@ def test_file_tools_get_the_command_to_use_instead(judge, tmp_path):
     assert not judge("Read", file_path=f"{tmp_path}/notes/dev/api.md")
 
 
-def test_a_setting_narrows_the_guard(judge, tmp_path):
-    (tmp_path / "notes/.radar/vault.toml").write_text('guard = ["infra"]')
+@pytest.mark.parametrize("folder", ["infra", "./infra", "/infra/", "~/notes/infra"])
+def test_a_setting_narrows_the_guard(judge, tmp_path, folder):
+    (tmp_path / "notes/.radar/vault.toml").write_text(f'guard = ["{folder}"]')
     assert judge(command="rm ~/notes/infra/drucker.md") and not judge(command="rm ~/notes/dev/api.md")
 
 
-@given(st.lists(st.sampled_from([*"<>|&;()'\"`$\\{}~ \n=#", "rm", "cd", "cp", "<<", "$(", "a.md", "bash -c"])))
+WORDS = ["find ", "xargs ", "-exec ", "for a in b c;", "done", "grep -l ", "rsync ", "sh "]
+
+
+@given(st.lists(st.sampled_from([*WORDS, *"<>|&;()'\"`$\\{}~ \n=#", "rm", "cd", "cp", "<<", "$(", "a.md", "bash -c"])))
 def test_any_text_is_scanned_to_its_end(pieces):
     effects = Effects("".join(pieces), "/cwd")
     assert all(isinstance(path, str) for path in effects.written + effects.removed)
@@ -130,6 +183,41 @@ def test_our_writes_are_read_back_against_their_receipt(machine, vault):
     command = "echo x | radar-hooks append api >/dev/null"
     assert not call(machine, command)
     assert "no longer matches" in call(machine, command, meanwhile=lambda: (vault / "dev/api.md").write_text("undone"))
+
+
+@pytest.mark.parametrize("order", ["{ours}; {script}", "{script}; {ours}"])
+def test_text_lost_next_to_our_own_write_is_saved(machine, vault, order):
+    note = vault / "dev/api.md"
+    script = f"""python -c "open('{note}', 'w')" """
+    told = call(machine, order.format(ours="echo x | radar-hooks append api", script=script))
+    subprocess.run(re.search("back: (.*)", told)[1], shell=True, env=machine.env, check=True)
+    assert note.read_text() == NOTES["dev/api.md"]
+
+
+@pytest.mark.parametrize(
+    "ours",
+    [
+        "echo x | radar-hooks append api; radar-hooks move api infra/",
+        "radar-hooks move api infra/; radar-hooks move api old/; echo x | radar-hooks append api",
+        "echo x | radar-hooks append api; radar-hooks set api status new",
+    ],
+)
+def test_our_own_changes_raise_no_alarm(machine, vault, ours):
+    machine.run("set", "api", "status", "old")
+    assert call(machine, f"cat '{vault}/dev/api.md'; {ours}") == ""
+
+
+def test_later_entries_from_another_machine_raise_no_alarm(machine, vault, tmp_path):
+    write_notes(vault, {"a.md": "## One\nx\n## Two\ny\n"})
+    other = Machine(tmp_path / "other", "beta")
+    other.install(vault)
+
+    def append_twice():
+        other.run("append", "a", stdin="theirs")
+        other.run("append", "a", "--heading", "One", stdin="theirs too")
+
+    assert call(machine, "echo mine | radar-hooks append a", meanwhile=append_twice) == ""
+    other.settle()
 
 
 def test_the_guard_fails_open_on_a_stalled_drive(bare, vault, drives):

@@ -21,6 +21,9 @@ def handle(config: Json, event: Json) -> Json:
     for path in effects.removed:
         if found := territory.removed(path):
             return _deny(territory, found, removal=True)
+    for selection in effects.selected:
+        if found := territory.selected(selection):
+            return _deny(territory, found, removal=selection.removes)
     for source, destination in effects.copied:
         if found := territory.copied(source, destination):
             return _deny(territory, found, removal=False)

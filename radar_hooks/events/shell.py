@@ -15,6 +15,8 @@ class Command:
     def __init__(self) -> None:
         self.words: list[str] = []
         self.outputs: list[str] = []  # the targets of its redirects
+        self.inputs: list[str] = []  # its here-documents, which are filled in once their line has ended
+        self.piped = False  # whether the next command reads its output
 
 
 class Scanner:
@@ -29,7 +31,7 @@ class Scanner:
         self.escape = "`" if powershell else "\\"
         self.at = 0
         self.nested: list[str] = []  # command substitutions met so far
-        self._here_documents: list[str] = []
+        self._here_documents: list[tuple[str, Command]] = []
 
     def __iter__(self) -> Scanner:
         return self
@@ -52,9 +54,10 @@ class Scanner:
                     self.at += 1
                 break
             elif char in ";&|\n":
-                self.at += 1
+                command.piped = char == "|" and not text.startswith("||", self.at)
+                self.at += 1 + text.startswith(("||", "|&"), self.at)
                 if char == "\n":
-                    self._skip_here_documents()
+                    self._read_here_documents()
                 break
             elif (word := self._word()) and not (word.isdigit() and text[self.at : self.at + 1] in ("<", ">")):
                 command.words.append(word)
@@ -76,22 +79,43 @@ class Scanner:
             self.at += 1
         target = self._word()
         if operator == "<<":
-            self._here_documents.append(target)
+            self._here_documents.append((target, command))
+        elif operator == "<<<":
+            command.inputs.append(target)
         elif ">" in operator and target and not (operator.endswith("&") and (target.isdigit() or target == "-")):
             command.outputs.append(target)
 
-    def _skip_here_documents(self) -> None:
-        while self._here_documents and self.at < len(self.text):
-            end = self._find("\n")
-            if self.text[self.at : end].strip() == self._here_documents[0]:
-                del self._here_documents[0]
-            self.at = end + 1
+    def _read_here_documents(self) -> None:
+        for delimiter, command in self._here_documents:
+            start = stop = self.at
+            while self.at < len(self.text):
+                end = self._find("\n")
+                line, self.at = self.text[self.at : end], end + 1
+                if line.strip() == delimiter:
+                    break
+                stop = end
+            command.inputs.append(self.text[start:stop])
+        self._here_documents.clear()
+
+    def _home(self) -> str:
+        """`~`, `~name` or `~-` at the start of a word."""
+        end = self.at + 1
+        while end < len(self.text) and (self.text[end].isalnum() or self.text[end] in "_+-"):
+            end += 1
+        if self.text[end : end + 1] not in "/\\ \t\r\n;&|)<>":
+            return ""
+        word, self.at = self.text[self.at : end], end
+        return UNKNOWN if word in ("~-", "~+") else os.path.expanduser(word)
+
+    def _substitution(self, script: str) -> str:
+        if script.strip() in ("pwd", "pwd -P", "pwd -L"):
+            return self.variables.get("PWD", UNKNOWN)
+        self.nested.append(script)
+        return UNKNOWN
 
     def _word(self) -> str:
-        text, parts, quoted = self.text, [], False
-        if text.startswith("~", self.at) and text[self.at + 1 : self.at + 2] in ("/", "\\", " ", ";", ""):
-            parts.append(os.path.expanduser("~"))
-            self.at += 1
+        text, quoted = self.text, False
+        parts = [self._home()] if text.startswith("~", self.at) else []
         while self.at < len(text) and (quoted or text[self.at] not in " \t\r\n;&|()<>"):
             char = text[self.at]
             self.at += 1
@@ -105,9 +129,8 @@ class Scanner:
                 parts.append(text[self.at : self._find("'")])
                 self.at = self._find("'") + 1
             elif char == "`":
-                self.nested.append(text[self.at : self._find("`")])
+                parts.append(self._substitution(text[self.at : self._find("`")]))
                 self.at = self._find("`") + 1
-                parts.append(UNKNOWN)
             elif char == "~" and parts[-1:] == ["="] and text.startswith("/", self.at):
                 parts.append(os.path.expanduser("~"))
             else:
@@ -125,9 +148,7 @@ class Scanner:
                 if not depth:
                     break
             self.at = inner.at
-            if not text.startswith("((", start):
-                self.nested.append(text[start + 1 : self.at - 1])
-            return UNKNOWN
+            return UNKNOWN if text.startswith("((", start) else self._substitution(text[start + 1 : self.at - 1])
         if text.startswith("{", start):
             self.at = self._find("}") + 1
             name = text[start + 1 : self.at - 1]

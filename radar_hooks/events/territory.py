@@ -6,10 +6,12 @@ import os
 import sys
 
 from radar_hooks.base.fastjson import Json
+from radar_hooks.events.selection import Selection
 from radar_hooks.events.shell import UNKNOWN
 from radar_hooks.vault import marker
 
 _MAX_MATCHES = 200
+_MAX_VISITS = 5000
 
 
 def _fold(path: str) -> str:
@@ -57,14 +59,21 @@ class Territory:
             return bool(self.vault)
         if not is_note(relative) or any(part.startswith(".") for part in parts):
             return False
-        folders = [_fold(folder).lower().strip("/") + "/" for folder in self.vault.settings["guard"]]
-        if folders and not f"{_fold(relative).lower()}/".startswith(tuple(folders)):
+        folders = tuple(map(self._prefix, self.vault.settings["guard"]))
+        if folders and not f"/{_fold(relative).lower()}/".replace(os.sep, "/").startswith(folders):
             return False
         if self.vault.settings["ignore"]:
             from radar_hooks.vault import listing
 
             return not listing.ignore_rule(self.vault)(relative)
         return True
+
+    def _prefix(self, folder: str) -> str:
+        """A folder of the `guard` setting as "/a/b/", however it is spelled."""
+        folder = os.path.expanduser(folder.replace("\\", "/"))
+        inside = self.relative(folder) if os.path.isabs(folder) else None
+        parts = _fold(os.path.normpath(folder if inside is None else inside)).lower().split(os.sep)
+        return "/" + "".join(f"{part}/" for part in parts if part not in ("", "."))
 
     def written(self, path: str) -> str | None:
         """The first guarded file that writing to this path or pattern would change."""
@@ -86,12 +95,51 @@ class Territory:
         if (relative := self.relative(destination)) is None:
             return None
         into = os.path.isdir(destination) or destination.endswith(("/", os.sep))
-        for match in self.matches(source):
+        for match in self.matches(source, anywhere=True):
             name = os.path.basename(match.rstrip("/")).removeprefix(UNKNOWN) if into else ""
             target = "/".join(part for part in (relative, name) if part not in ("", "."))
-            if found := self._first_guarded(match.replace(UNKNOWN, ""), target):
+            if found := self._first_guarded(match, target):
                 return found
         return None
+
+    def selected(self, selection: Selection) -> str | None:
+        """The first guarded file that a search hands to a command that changes it."""
+        for root, shown in selection.roots if selection.plain else []:
+            for match in self.matches(root):
+                if UNKNOWN in match or (not selection.follow and os.path.islink(match)):
+                    continue
+                if found := self._search(selection, os.path.realpath(match), shown if match == root else match):
+                    return found
+        return None
+
+    def _search(self, selection: Selection, root: str, shown: str) -> str | None:
+        """From above the vault, only the way down to it is followed."""
+        vault = self._roots[0]
+        above = self.relative(root) is None
+        if above and not (selection.from_above and _fold(vault).startswith(_fold(os.path.join(root, "")))):
+            return None
+        queue = [(root, shown, 0)]
+        for path, shown, depth in queue:
+            changed, descend = selection.judge(path, shown, depth)
+            folder = os.path.isdir(path) and not os.path.islink(path)
+            if changed and (selection.whole_folders or not folder) and (found := self._lost_with(path, folder)):
+                return found
+            if folder and descend and len(queue) < _MAX_VISITS:
+                way = vault[len(os.path.join(path, "")) :].split(os.sep)[0]
+                try:
+                    names = [way] if way else [n for n in sorted(os.listdir(path)) if n == ".radar" or n[0] != "."]
+                except OSError:
+                    continue
+                # Notes first: the advice for one of them is of more use than that for our own folder.
+                names.sort(key=lambda name: name == ".radar")
+                queue += [(os.path.join(path, name), f"{shown.rstrip('/')}/{name}", depth + 1) for name in names]
+        return None
+
+    def _lost_with(self, path: str, folder: bool) -> str | None:
+        relative = self.relative(path, follow=False) or ""
+        if folder:
+            return self._first_guarded(self.vault.path(relative), relative)
+        return relative if self.guards(relative) else None
 
     def _first_guarded(self, path: str, relative: str) -> str | None:
         if not os.path.isdir(path) or relative.lower() == ".radar":
@@ -104,14 +152,14 @@ class Territory:
                     return found
         return None
 
-    def matches(self, pattern: str) -> list[str]:
-        """Patterns are expanded only in and just above the vault; elsewhere that is not worth the import."""
+    def matches(self, pattern: str, anywhere: bool = False) -> list[str]:
+        """Patterns are usually expanded only in and just above the vault; elsewhere that is not worth the import."""
         cut = min([pattern.find(char) for char in "*?{" if char in pattern], default=-1)
         if cut < 0 or UNKNOWN in pattern:
             return [pattern]
         folder = os.path.dirname(pattern[:cut])
         beside = _fold(os.path.realpath(folder)) == _fold(os.path.dirname(self._roots[0].rstrip(os.sep)))
-        if not beside and self.relative(folder) is None:
+        if not anywhere and not beside and self.relative(folder) is None:
             return [pattern]
         import glob
 
