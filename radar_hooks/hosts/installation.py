@@ -5,13 +5,13 @@ import os
 import shutil
 from pathlib import Path
 
-from radar_hooks.base import config, isolate, local
-from radar_hooks.base.errors import BadConfig, Refused
+from radar_hooks.base import config, isolate, local, text
+from radar_hooks.base.errors import BadConfig, Refused, Unreachable
 from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts import registration
 from radar_hooks.hosts.settings_file import Change
 from radar_hooks.hosts.table import HOSTS
-from radar_hooks.vault import setup
+from radar_hooks.vault import marker, outbox, setup
 
 
 class Installation:
@@ -46,11 +46,32 @@ class Installation:
             )
         machine = os.environ.get("RADAR_MACHINE") or self._values.get("machine") or config.host_name()
         values = {"vault": self.root, "vault_real": self._real_root, "machine": machine, "hosts": files}
+        moved = self._repoint_outbox(dry_run)
         if not dry_run:
             if self._damaged:
                 shutil.copyfile(config.path(), config.path() + ".damaged")
             config.save({**self._values, **values})
-        return [f"write {config.path()} (this machine is `{machine}`)", *_apply(self._changes(), dry_run)]
+        return [f"write {config.path()} (this machine is `{machine}`)", *moved, *_apply(self._changes(), dry_run)]
+
+    def _repoint_outbox(self, dry_run: bool) -> list[str]:
+        """A vault that still answers is another vault, and keeps its claim to the text."""
+        old = self._values.get("vault")
+        if not old or old == self.root or not outbox.knows(old):
+            return []
+        try:
+            isolate.call(_reach, old, drive=old)
+        except Unreachable:
+            waiting = len(outbox.waiting(old))
+            if not dry_run:
+                outbox.repoint(old, self.root)
+            step = f"redirect {text.count(waiting, 'waiting text')} to {self.root}, since {old} is unreachable"
+            return [step] if waiting else []
+        return []
+
+
+def _reach(root: str) -> None:
+    with contextlib.suppress(BadConfig):  # it is there, whatever its settings say
+        marker.reach(root)
 
 
 def remove(hosts: tuple[str, ...], dry_run: bool) -> list[str]:

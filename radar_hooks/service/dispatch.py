@@ -11,7 +11,7 @@ from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import NotWritten, RadarError, Refused, Unreachable, cause
 from radar_hooks.knowledge import writing
 from radar_hooks.service import operations
-from radar_hooks.vault import names, outbox, writer
+from radar_hooks.vault import marker, names, outbox, writer
 
 Json = dict[str, Any]
 # Only text may arrive late. A late claim or move would do harm.
@@ -26,18 +26,46 @@ def perform(config: Json, actor: Actor, operation: str, arguments: Json, allow_s
         _KEPT[operation](**arguments)  # type: ignore[operator]
         if not os.path.isabs(arguments.get("note", "/")):
             names.relative(config["vault"], arguments["note"])
-        request = outbox.earlier(request) or request
+    damaged = outbox.set_aside()
+    if operation in _KEPT:
+        result = _write_text(config, outbox.earlier(request) or request)
+    else:
+        result = _with(deliver(config), "delivered", _send(config, request))
+    return _with([f"a damaged file in the outbox was set aside as {path}" for path in damaged], "warnings", result)
+
+
+def _with(items: list[str], name: str, result: Json) -> Json:
+    return {**result, name: [*result.get(name, []), *items]} if items else result
+
+
+def _write_text(config: Json, request: Json) -> Json:
+    delivered: list[str] = []
     try:
         delivered = deliver(config, but=request["id"])
-        result = _send(config, request)
+        result = _repeated(request) or _send(config, request)
     except Refused:
         raise
     except RadarError as error:
-        if operation not in _KEPT:
-            raise
-        raise _keep(request, error) from error
-    outbox.acknowledged(request)
-    return {**result, "delivered": delivered} if delivered else result
+        if not (known := outbox.answer(request)):
+            raise _keep(request, error) from error
+        result = {**known, "changed": False}
+    outbox.acknowledged(request, result)
+    return _with(delivered, "delivered", result)
+
+
+def _repeated(request: Json) -> Json | None:
+    """A retry is answered from the record of its delivery, since the note may have been moved by now."""
+    result = outbox.answer(request)
+    if not result and "note" in request["arguments"] and (similar := outbox.similar(request)):
+        # Only the vault can tell that a title and a path mean one note.
+        with contextlib.suppress(Refused):
+            path = isolate.call(_resolve, request["root"], request["arguments"]["note"], drive=request["root"])
+            result = next((other for other in similar if other["path"] == path), None)
+    return {**result, "changed": False} if result else None
+
+
+def _resolve(root: str, note: str) -> str:
+    return names.resolve(marker.reach(root), note)
 
 
 def _keep(request: Json, error: RadarError) -> NotWritten:
@@ -56,12 +84,15 @@ def deliver(config: Json, but: str = "") -> list[str]:
         if request["id"] == but:
             continue
         try:
-            paths.append(_deliver_one(config, request)["path"])
+            repeated = _repeated(request)
+            result = repeated or _deliver_one(config, request)
         except Unreachable:
             raise
         except RadarError:
             continue  # one stubborn note must not hold up the rest
-        outbox.delivered(request)
+        outbox.delivered(request, result)
+        if not repeated:
+            paths.append(result["path"])
     return paths
 
 
