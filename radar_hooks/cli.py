@@ -19,6 +19,7 @@ SECTIONS = {
     "Write": dict.fromkeys(("add", "append", "correct"), "notes") | dict.fromkeys(("set", "revise", "move"), "edits"),
     "Keep it true": dict.fromkeys(("supersede", "conflict", "review", "confirm"), "review")
     | dict.fromkeys(("recheck", "kind", "stale", "uses"), "knowledge"),
+    "Hand over": {"board": "board"} | dict.fromkeys(("resume", "checkpoint", "sync", "project"), "continuity"),
     "Digest": dict.fromkeys(("capture", "digest", "topics"), "knowledge"),
     "Recover": dict.fromkeys(("versions", "restore", "redact", "outbox", "unlock"), "edits"),
     "Serve": {"mcp": "mcp"},

@@ -16,10 +16,11 @@ SETTINGS: Json = {
     "deadline_ms": 500,
     "show_paths": True,
     "recall": "normal",
+    "share_chat": False,
 }
 CHOICES: dict[str, tuple[str, ...]] = {"recall": ("quiet", "normal", "eager")}
 # What `install` and other commands record.
-_RECORDS: Json = {"format": FORMAT, "vault": "", "vault_real": "", "hosts": {}}
+_RECORDS: Json = {"format": FORMAT, "vault": "", "vault_real": "", "hosts": {}, "projects": {}}
 INSTALL_FIX = "Run `radar-hooks install --vault FOLDER`."
 
 

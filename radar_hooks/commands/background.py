@@ -1,3 +1,4 @@
+import json
 import os
 import sys
 import time
@@ -11,19 +12,24 @@ from radar_hooks.base.errors import RadarError
 @click.command(hidden=True)
 @click.argument("job")
 @click.argument("root")
-def background(job: str, root: str) -> None:
+@click.argument("details", default="[]")
+def background(job: str, root: str, details: str) -> None:
     """What hooks start detached. Nobody sees its output, so a failure goes to the log."""
     if sys.platform != "win32":
         os.nice(10)
     started = time.monotonic()
     try:
-        _run(job, root)
+        _run(job, root, json.loads(details))
     except RadarError as error:
         outcomes.record(job, error.outcome, time.time(), (time.monotonic() - started) * 1000, {"error": error.message})
 
 
-def _run(job: str, root: str) -> None:
-    if job == "outbox":
+def _run(job: str, root: str, details: list[dict[str, str]]) -> None:
+    if job == "checkpoint":
+        from radar_hooks.service import handover
+
+        handover.close_session(config.load(environment=False), *details)
+    elif job == "outbox":
         from radar_hooks.service import dispatch
 
         dispatch.deliver(config.load(environment=False))

@@ -8,6 +8,7 @@ from radar_hooks.base import actor, config, text
 from radar_hooks.base.errors import Refused
 from radar_hooks.commands import common, writing
 from radar_hooks.commands.common import Json
+from radar_hooks.continuity import statements
 from radar_hooks.knowledge import queue
 
 _KEYS = {
@@ -135,5 +136,5 @@ def confirm(target: str) -> None:
 
     Example: radar-hooks confirm nas-export
     """
-    result = writing.perform("confirm", target=target)
+    result = writing.perform("confirm_statement" if statements.ID.fullmatch(target) else "confirm", target=target)
     common.report(result, [f"Confirmed {result.get('id') or result['path']}."])

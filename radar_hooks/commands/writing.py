@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from radar_hooks.base import actor, config
+from radar_hooks.base import actor, config, text
 from radar_hooks.commands import common
 from radar_hooks.commands.common import Json
 from radar_hooks.knowledge import citing
@@ -33,5 +33,9 @@ def report(result: Json, verb: str, more: Sequence[str] = ()) -> None:
     lines = [f"{said} {result['path']} (read back, sha256 {result['sha256']})"]
     lines += [f"Delivered from the outbox: {path}" for path in result.get("delivered", [])]
     common.report(result, [*lines, *more])
+    warn(result)
+
+
+def warn(result: Json) -> None:
     for warning in result.get("warnings", []):
-        click.echo(f"Warning: {warning}", err=True)
+        click.echo(f"Warning: {text.printable(warning)}", err=True)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from radar_hooks.base import local, spawn, text
 from radar_hooks.base.fastjson import Json
 from radar_hooks.events import seen, upkeep
@@ -11,6 +13,7 @@ from radar_hooks.search.store import Index
 from radar_hooks.vault import marker
 
 MAX_BYTES = 4000
+_MARGIN = 0.06  # seconds before the deadline
 _BASICS = {
     "en": (
         "radar-hooks: the memory shared by all agents and machines is the Markdown vault {root} ({notes} notes).",
@@ -43,10 +46,35 @@ def handle(config: Json, event: Json) -> Json:
             spawn.background("outbox", vault.root)
         seen.prune()
     Lexicon()
-    notes = Index(vault.root).state["notes"]  # no briefing promises a recall that would not work
+    index = Index(vault.root)  # no briefing promises a recall that would not work
+    notes = index.state["notes"]
     names = {"root": text.printable(vault.root), "notes": notes, "cli": command.cli()}
     lines = [line.format(**names) for line in _BASICS[vault.settings["language"]]]
-    return {"outcome": "briefed", "context": within_budget([lines])}
+    sections = _sections(vault, config, {**event, "relations": index.relations})
+    return {"outcome": "briefed", "context": within_budget([lines, *sections])}
+
+
+def _sections(vault: marker.Vault, config: Json, event: Json) -> list[list[str]]:
+    """They read the drive side by side. One that fails or is late says so, and costs the others nothing."""
+    import threading
+
+    from radar_hooks.events import handover
+
+    makers = {"resume": handover.resume_point, "board list": handover.cards}
+    sections = {name: [f"Not read in time; run `{name}`."] for name in makers}
+
+    def make(name: str) -> None:
+        try:
+            sections[name] = makers[name](vault, config, event)
+        except Exception:
+            sections[name] = [f"Could not be read; run `{name}`."]
+
+    threads = [threading.Thread(target=make, args=(name,), daemon=True) for name in makers]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(max(0, event["deadline"] - _MARGIN - time.time()))
+    return list(sections.values())
 
 
 def within_budget(sections: list[list[str]]) -> str:

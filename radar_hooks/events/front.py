@@ -42,7 +42,8 @@ def _run(host: str, event: str) -> None:
         runner.read_input(started + 0.1)
     else:
         job = {"host": host, "kind": kind, "config": settings, "probe": bool(probe)}
-        result = runner.run(job, started + settings["deadline_ms"] / 1000)
+        deadline = started + settings["deadline_ms"] / 1000
+        result = runner.run({**job, "deadline": time.time() + deadline - time.monotonic()}, deadline)
     if not probe:
         result["message"] = _quietly(_complaint, kind, result) or result.get("message")
     output = wire.render(host, event, result).encode()

@@ -11,6 +11,7 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts import wire
 
 _MODULES = {"prompt": "recall", "start": "briefing", "pre-tool": "guard", "post-tool": "verify"}
+_MODULES |= {"end": "closing", "compact": "closing"}
 
 
 def serve(job: Json, data: bytes, channel: int) -> None:
@@ -27,7 +28,7 @@ def _work(job: Json, data: bytes) -> Json:
     try:
         name = "radar_hooks.events." + _MODULES[job["kind"]]
         __import__(name)
-        return Json(sys.modules[name].handle(job["config"], {**event, "host": job["host"], "probe": job["probe"]}))
+        return Json(sys.modules[name].handle(job["config"], {**event, **job}))
     except RadarError as error:
         return {"outcome": error.outcome, "error": error.message}
     except BaseException as error:  # its message could quote the prompt, so only its kind and place are kept

@@ -13,12 +13,14 @@ EVENTS = {
         "PreToolUse": "pre-tool",
         "PostToolUse": "post-tool",
         "PostToolUseFailure": "post-tool",
+        "PreCompact": "compact",
+        "SessionEnd": "end",
     },
 }
 WRITE_TOOLS = {"claude": ("Write", "Edit", "MultiEdit", "NotebookEdit")}
 SHELL_TOOLS = {"claude": ("Bash", "PowerShell", "Monitor")}
 _FIELDS = {"prompt": "prompt", "cwd": "cwd", "source": "source", "session_id": "conversation"}
-_FIELDS |= {"tool_name": "tool", "tool_use_id": "call"}
+_FIELDS |= {"tool_name": "tool", "tool_use_id": "call", "transcript_path": "transcript"}
 
 
 def kind(host: str, event: str) -> str:

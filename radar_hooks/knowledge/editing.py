@@ -9,7 +9,7 @@ from typing import Any
 from radar_hooks.base import local, secrets
 from radar_hooks.base.errors import Refused
 from radar_hooks.knowledge import citing, facts, sources, writing
-from radar_hooks.vault import dates, header, lock, marker, names, splice, versions, write
+from radar_hooks.vault import dates, header, marker, names, splice, versions, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer, body_of, line_of
 
@@ -67,10 +67,6 @@ def _check_standing(writer: Writer, found: header.Header, key: str, value: str) 
         writer.actor.require_person("turn a decision, a capture or a verified note into a page that can be rewritten")
 
 
-def setters_path(path: str) -> str:
-    return f".radar/setters/{lock.file_key(path)}.json"
-
-
 def _record_setter(writer: Writer, path: str, key: str, value: object) -> None:
     """Kept beside the note, since `set` changes no other byte of it. It comes first: doubt is the safe side."""
 
@@ -78,17 +74,17 @@ def _record_setter(writer: Writer, path: str, key: str, value: object) -> None:
         known = json.loads(old) if old else {}
         return json.dumps({**known, key: {"value": value, **writer.signature}}, indent=1).encode()
 
-    writer.rewrite(setters_path(path), change, keep=False)
+    writer.rewrite(names.setters_path(path), change, keep=False)
 
 
 def setters(vault: Vault, path: str) -> Json:
     """The value and signature of each key that an agent has set."""
-    return local.read_json(vault.path(setters_path(path)))
+    return local.read_json(vault.path(names.setters_path(path)))
 
 
 def carry_setters(writer: Writer, source: str, destination: str) -> None:
     if known := setters(writer.vault, source):
-        writer.put(setters_path(destination), known)
+        writer.put(names.setters_path(destination), known)
 
 
 def revise(writer: Writer, note: str, text: str, expect_sha: str, cites: list[Json] | None = None) -> Json:

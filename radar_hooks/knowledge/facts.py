@@ -66,6 +66,7 @@ def read(note: Note) -> Json:
         "_status": header.text("status").lower(),
         "_topics": note.topics,
         "_captured": header.texts("radar_capture"),
+        "_planned": bool(header.values.keys() & {"next_action", "waiting_on"}),
         "_board": "kanban-plugin" in header.values,
     }
     facts["unclear"] = (bool(texts) and not facts["as_of"]) or (bool(expiry) and facts["expires"] is None)

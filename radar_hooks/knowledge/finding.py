@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from radar_hooks.base import local, spawn
 from radar_hooks.base.errors import BadIndex, RadarError
+from radar_hooks.knowledge import items
 from radar_hooks.knowledge.annotator import Annotator
 from radar_hooks.knowledge.shelf import Shelf
 from radar_hooks.search import indexer, lookup, store
@@ -31,7 +32,7 @@ def catch_up(vault: Vault, paths: list[str]) -> None:
     """Let the very next prompt see what was just written. The write stands whatever happens here."""
     if indexer.REDACTIONS in paths:
         refresh(vault, rebuild=True)
-    elif paths := [path for path in paths if not path.endswith((".toml", ".bak", "probe"))]:
+    elif paths := [path for path in paths if not path.startswith(".radar/") or path.startswith(items.FOLDER)]:
         with contextlib.suppress(RadarError):
             if refresh(vault, only=paths, wait=_QUICK_REFRESH * 2):
                 return

@@ -30,7 +30,7 @@ def redact(writer: Writer, note: str, texts: list[str]) -> dict[str, Any]:
 
     result = scrub(path)
     others = [version.path for version in versions.of(writer.vault, path)]
-    others += [editing.setters_path(path)] if editing.setters(writer.vault, path) else []
+    others += [names.setters_path(path)] if editing.setters(writer.vault, path) else []
     cleaned = sum(scrub(other)["changed"] for other in others)
     if not result["changed"] and not cleaned:
         what = "that text" if texts else "anything that looks like a secret"

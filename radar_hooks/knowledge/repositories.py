@@ -11,7 +11,7 @@ _PATIENCE = 30
 _REMOTE = re.compile(r"(?:[a-z+]+://(?:[^/]*@)?([^/:@]+)(?::\d*)?/|(?:[^/]*@)?([^/:@\\]{2,}):(?!//))([^?#]*)", re.I)
 
 
-def git(folder: str, *args: str, stdin: str = "") -> str | None:
+def git(folder: str, *args: str) -> str | None:
     """None if git says no. It takes no lock, so it never gets in the person's way."""
     env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
     try:
@@ -27,7 +27,7 @@ def git(folder: str, *args: str, stdin: str = "") -> str | None:
                 folder,
                 *args,
             ],
-            input=stdin.encode(),
+            stdin=subprocess.DEVNULL,
             env=env,
             capture_output=True,
             timeout=_PATIENCE,

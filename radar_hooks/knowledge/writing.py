@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.knowledge import advice, citing, notices
+from radar_hooks.knowledge import advice, citing, entries, notices
 from radar_hooks.vault import dates, header, links, names, splice
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer, body_of, line_of
@@ -86,7 +86,8 @@ def check_append(note: str, text: str, heading: str = "", **_: object) -> None:
 def append(writer: Writer, note: str, text: str, heading: str = "", id: str = "") -> Json:
     path = changeable(writer.vault, note)
     mark = f"<!-- radar:entry {hashlib.sha256(id.encode(errors='replace')).hexdigest()[:16] if id else writer.id} -->"
-    entry = (f"**{writer.byline}** {mark}", body_of(text), line_of(heading, "heading", 300) if heading else "")
+    lead = f"**{writer.byline}** {mark}" + f" {entries.IN_SECTION}" * bool(heading)
+    entry = (lead, body_of(text), line_of(heading, "heading", 300) if heading else "")
     return writer.edit(path, lambda raw, newline: raw if mark in raw else splice.at_end(raw, newline, *entry))
 
 

@@ -9,7 +9,7 @@ from radar_hooks.search.signals import Candidate
 
 # Fitted by benchmarks/fit.py.
 WEIGHTS = {"bias": 1.4, "passage": 2.52, "title": 1.22, "share": 1.78, "known": 3.66, "size": -0.47, "length": -0.21}
-THRESHOLDS = {"quiet": 0.7, "normal": 0.42, "eager": 0.15}
+THRESHOLDS = {"quiet": 0.7, "normal": 0.46, "eager": 0.15}
 _JUDGED = 3
 
 

@@ -27,6 +27,10 @@ OPERATIONS = {
     "recheck": "knowledge.checking.recheck",
     "confirm": "knowledge.queue.confirm",
     "capture": "knowledge.digest.capture",
+    **{f"board_{verb}": f"board.actions.{verb}" for verb in ("add", "claim", "release", "move", "done")},
+    "publish": "continuity.publishing.publish",
+    "checkpoint": "continuity.publishing.checkpoint",
+    "confirm_statement": "continuity.publishing.confirm",
 }
 
 

@@ -19,6 +19,9 @@ class Backend(Protocol):
     def settings(self, call: Call) -> Json:
         """The caller's config."""
 
+    def project(self, call: Call, name: str) -> Json:
+        """By name, or else the caller's current one."""
+
     def folder(self) -> str:
         """The caller's working folder; empty if it is on another machine."""
 

@@ -35,6 +35,18 @@ def is_note(name: str) -> bool:
     return name.lower().endswith((".md", ".markdown"))
 
 
+def is_conflict_copy(name: str) -> bool:
+    return bool(_CONFLICT.search(name))
+
+
+def is_copy_of(name: str, original: str) -> bool:
+    """Whether a sync tool may have made it: OneDrive adds `-COMPUTER` and iCloud ` 2`, which people also write."""
+    stem = original.rpartition(".")[0]
+    rest = name.rpartition(".")[0].removeprefix(stem)
+    marked = is_conflict_copy(name) and rest[:1] in " ._"
+    return name.startswith(stem) and is_note(name) and bool(marked or re.fullmatch(r" \d|-[A-Z][A-Z0-9-]{3,}", rest))
+
+
 def signature(stat: os.stat_result) -> list[int]:
     return [stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]
 

@@ -18,8 +18,11 @@ SETTINGS: Json = {
     "ignore": [],
     "guard": [],
     "dated_days": 90,
+    "claim_hours": 24,
+    "idle_minutes": 10,
+    "unsigned_notes": "person",
 }
-CHOICES: dict[str, tuple[str, ...]] = {"language": ("en", "de")}
+CHOICES: dict[str, tuple[str, ...]] = {"language": ("en", "de"), "unsigned_notes": ("person", "unverified")}
 
 
 class Vault:

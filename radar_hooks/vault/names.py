@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 
+from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import Refused
 from radar_hooks.vault import listing
@@ -120,3 +121,8 @@ def parse_note(path: str, data: bytes | None) -> Note:
         return Note(path, data)
     except ValueError as error:
         raise Refused(f"cannot use {path}: {error}", "Save it as UTF-8 text.") from error
+
+
+def setters_path(path: str) -> str:
+    """Where it is recorded which of a note's header keys an agent has set."""
+    return f".radar/setters/{local.key(fold(path))}.json"

@@ -1,0 +1,159 @@
+"""What can be done to a card. Each is one read, change and verified write of the whole file."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from radar_hooks.base import actor
+from radar_hooks.base.errors import Refused
+from radar_hooks.board import kanban, layout, overview
+from radar_hooks.board.kanban import Board, Card
+from radar_hooks.vault import dates, names, splice
+from radar_hooks.vault.writer import Writer, line_of
+
+Json = dict[str, Any]
+
+
+class _Draft:
+    """The board's text while one action changes it."""
+
+    def __init__(self, writer: Writer, raw: str, newline: str) -> None:
+        self.board, self.newline = Board(raw), newline
+        self.german = writer.vault.settings["language"] == "de"
+
+    def find(self, name: str) -> Card:
+        found = [card for card in self.board.cards if card.id.lower() == name.lstrip("^").lower()]
+        if not found:
+            raise Refused(f"there is no card {name}", "`radar-hooks board list` shows the ids.")
+        if len(found) > 1:
+            lanes = " and ".join(card.lane.name for card in found)
+            raise Refused(f"the card {name} stands in {lanes}", "A person must remove one in an editor.")
+        return found[0]
+
+    def detail(self, key: str, value: str) -> str:
+        return f"{layout.indent_of(self.board)}{key}:: {layout.guarded(value)}{self.newline}"
+
+    def lane(self, role: str) -> kanban.Lane:
+        self.board = layout.with_lane(self.board, role, self.newline, self.german)
+        lane = self.board.lane_for(role)
+        assert lane
+        return lane
+
+    def move(self, name: str, lane: kanban.Lane, drop: str = "", add: tuple[str, ...] = ()) -> str:
+        card = self.find(name)
+        first, *rest = layout.ticked(card, lane)
+        twins = sum(other.title == card.title for other in self.board.cards) > 1
+        if not card.own_id and (add or twins):
+            first = f"{first.rstrip()} ^{card.id}{self.newline}"
+        rest = [line for line in rest if not ((found := kanban.DETAIL.match(line)) and found[1].lower() == drop)]
+        # Directly under the title, where no code fence of the card can hold them.
+        known = next((n for n, line in enumerate(rest) if not kanban.DETAIL.match(line)), len(rest))
+        return layout.put(self.board, lane, [first, *rest[:known], *add, *rest[known:]], self.newline, card)
+
+
+def _act(writer: Writer, name: str, edit: Callable[[_Draft], str]) -> Json:
+    path = overview.path_of(writer.vault)
+    result: Json = {}
+
+    def checked(raw: str, newline: str) -> str:
+        draft = _Draft(writer, raw, newline)
+        before = [card.id for card in draft.board.cards]
+        after = _Draft(writer, new := edit(draft), newline)
+        card = after.find(name)
+        if sorted(before if card.id in before else [*before, card.id]) != sorted(c.id for c in after.board.cards):
+            raise Refused("its other cards would not stay as they are", "Look for an unclosed code fence in it.")
+        over = card.lane.limit and len(card.lane.cards) > card.lane.limit
+        result.update(overview.describe(card, writer.vault, writer.now))
+        result["warnings"] = [f"{card.lane.name} is over its limit of {card.lane.limit}"] if over else []
+        return new
+
+    blank = layout.blank(writer.vault.settings["language"] == "de").encode()
+    return {**writer.rewrite(path, lambda old: splice.apply(path, old or blank, checked)), **result}
+
+
+def add(writer: Writer, title: str, finding: str, done_when: str, machine: str = "", project: str = "") -> Json:
+    name = writer.id[:6]
+    tag = f" #for/{actor.label(machine)}" if machine else ""
+    first = f"- [ ] {layout.guarded(line_of(title, 'title', 300))}{tag} ^{name}"
+    details = {"finding": line_of(finding, "finding"), "done-when": line_of(done_when, "condition for done")}
+    details |= {"project": line_of(project, "project")} if project else {}
+    details["added-by"] = _signed(writer)
+
+    def edit(draft: _Draft) -> str:
+        if any(card.id == name for card in draft.board.cards):
+            return "".join(draft.board.lines)
+        lane = draft.lane(kanban.OPEN)
+        return layout.put(draft.board, lane, [first, *map(draft.detail, details, details.values())], draft.newline)
+
+    return _act(writer, name, edit)
+
+
+def _signed(writer: Writer) -> str:
+    return f"{writer.actor.machine} ({writer.actor.name}) {dates.stamp(writer.now)}"
+
+
+def _refuse_claimed(card: Card) -> Refused:
+    holder = f"{card.id} is claimed by {card.detail('claimed-by')}"
+    return Refused(holder, "Leave it to them. If the claim is abandoned, add --take-over.")
+
+
+def _is_here(writer: Writer, machine: str) -> bool:
+    return machine.lower() == writer.actor.machine.lower()
+
+
+def claim(writer: Writer, id: str, take_over: bool = False, any_machine: bool = False) -> Json:
+    def edit(draft: _Draft) -> str:
+        card = draft.find(id)
+        if card.is_done:
+            raise Refused(f"{card.id} is done", "To open it again, `board move` it to another lane.")
+        if card.claims and not take_over:  # even from this machine: another session may be at work on it
+            raise _refuse_claimed(card)
+        if card.machine and not _is_here(writer, card.machine) and not any_machine:
+            raise Refused(f"{card.id} is meant for {card.machine}", "To do it here all the same, add --any-machine.")
+        earlier = [draft.detail("taken-from", claim) for claim in card.details("claimed-by")]
+        return draft.move(
+            id, draft.lane(kanban.DOING), "claimed-by", (*earlier, draft.detail("claimed-by", _signed(writer)))
+        )
+
+    return _act(writer, id, edit)
+
+
+def _own_card(writer: Writer, draft: _Draft, name: str, take_over: bool) -> Card:
+    card = draft.find(name)
+    if card.claims and not take_over and not any(_is_here(writer, claim[0]) for claim in card.claims):
+        raise _refuse_claimed(card)
+    return card
+
+
+def release(writer: Writer, id: str, take_over: bool = False) -> Json:
+    def edit(draft: _Draft) -> str:
+        card = _own_card(writer, draft, id, take_over)
+        if card.is_done or not card.claims:
+            raise Refused(f"{card.id} is {'done' if card.is_done else 'not claimed'}", "See `radar-hooks board list`.")
+        return draft.move(id, draft.lane(kanban.OPEN), "claimed-by")
+
+    return _act(writer, id, edit)
+
+
+def done(writer: Writer, id: str, result: str = "", take_over: bool = False) -> Json:
+    def edit(draft: _Draft) -> str:
+        card = _own_card(writer, draft, id, take_over)
+        details = [draft.detail("result", line_of(result, "result"))] if result.strip() else []
+        if card.lane.role in (kanban.DONE, kanban.ARCHIVE):
+            return draft.move(id, card.lane, add=tuple(line for line in details if line not in card.lines))
+        return draft.move(id, draft.lane(kanban.DONE), add=(*details, draft.detail("done-by", _signed(writer))))
+
+    return _act(writer, id, edit)
+
+
+def move(writer: Writer, id: str, lane: str) -> Json:
+    def edit(draft: _Draft) -> str:
+        wanted = names.fold(re.sub(r"\s*\(\d+\)$", "", lane.strip()))
+        lanes = [known for known in draft.board.lanes if names.fold(known.name) == wanted]
+        if not (lanes := lanes or [known for known in draft.board.lanes if known.role == wanted]):
+            raise Refused(
+                f"it has no lane {lane}", f"Its lanes: {', '.join(known.name for known in draft.board.lanes)}."
+            )
+        return draft.move(id, lanes[0])
+
+    return _act(writer, id, edit)

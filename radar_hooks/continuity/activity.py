@@ -1,0 +1,71 @@
+"""What each machine has published about a project: one file that it alone writes."""
+
+import json
+import re
+from typing import Any
+
+from radar_hooks.base import local
+from radar_hooks.base.decoding import decode
+from radar_hooks.base.errors import cause
+from radar_hooks.continuity import statements
+from radar_hooks.vault import listing
+from radar_hooks.vault.marker import Vault
+
+Json = dict[str, Any]
+FOLDER = ".radar/activity"
+_LISTS = ("seen", "checkpoints", "known_commits", "confirmed", "unreadable")
+
+
+def path_of(project_id: str, machine: str) -> str:
+    return f"{FOLDER}/{local.key(project_id)}/{machine.lower()}.json"
+
+
+def parse(data: bytes) -> Json:
+    """Raises ValueError for a damaged file."""
+    try:
+        record = {name: [] for name in _LISTS} | json.loads(decode(data).text)
+        for values in record["seen"] + record["checkpoints"]:
+            statements.load(values)
+        str(record["project"]["id"] + record["project"]["name"] + record["machine"])
+    except (TypeError, KeyError, AttributeError) as error:
+        raise ValueError("it is not an activity record") from error
+    return dict(record)
+
+
+def empty(project: Json, machine: str) -> Json:
+    return {name: [] for name in _LISTS} | {
+        "project": {"id": project["id"], "name": project["name"]},
+        "machine": machine,
+    }
+
+
+def updated(record: Json, fresh: Json) -> Json:
+    """What a collector could not read this time stays as it was last seen, beside the word that it could not."""
+    lost = {
+        kind for kind, word in (("git", "git on"), ("work_order", "work orders")) if word in str(fresh["unreadable"])
+    }
+    lost = {"git", "work_order"} if "the folder of" in str(fresh["unreadable"]) else lost
+    lost -= {one["source_type"] for one in fresh["seen"]}
+    seen = fresh["seen"] + [one for one in record["seen"] if one["source_type"] in lost]
+    known = sorted({*record["known_commits"], *fresh["known_commits"]})
+    return {
+        **record,
+        "project": fresh["project"],
+        "seen": seen,
+        "known_commits": known,
+        "unreadable": fresh["unreadable"],
+    }
+
+
+def read(vault: Vault, project_id: str | None = None) -> tuple[list[Json], list[str]]:
+    """The records of one project or of all, and the files that could not be read."""
+    records, unreadable = [], []
+    keys = [local.key(project_id)] if project_id else local.names(vault.path(FOLDER))
+    for key in (key for key in keys if re.fullmatch(r"[0-9a-f]{16}", key)):
+        for name in local.names(vault.path(f"{FOLDER}/{key}")):
+            if name.endswith(".json") and not name.startswith(".") and not listing.is_conflict_copy(name):
+                try:
+                    records.append(parse(local.read_bytes(vault.path(f"{FOLDER}/{key}/{name}"))))
+                except (OSError, ValueError) as error:
+                    unreadable.append(f"{FOLDER}/{key}/{name}: {cause(error)}")
+    return records, unreadable

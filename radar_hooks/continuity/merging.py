@@ -1,0 +1,122 @@
+"""All sources' statements by project. Nothing here makes a statement surer than its evidence."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from radar_hooks.base import local
+from radar_hooks.base.errors import RadarError, cause
+from radar_hooks.board import kanban, overview
+from radar_hooks.continuity import page_collector, statements
+from radar_hooks.continuity.page_collector import slug
+from radar_hooks.continuity.statements import Statement
+from radar_hooks.vault import dates, names
+from radar_hooks.vault.marker import Vault
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Project:
+    id: str
+    name: str
+    names: set[str] = field(default_factory=set)
+    statements: list[Statement] = field(default_factory=list)
+    unreadable: list[str] = field(default_factory=list)
+
+
+def read_note(vault: Vault, path: str, known: tuple[str, Json] | None) -> tuple[str, Json]:
+    """What one note says, read again only if it or a setting has changed."""
+    stat = os.stat(vault.path(path))
+    mark = f"{stat.st_size} {stat.st_mtime_ns} {vault.settings['unsigned_notes']}"
+    if known and known[0] == mark:
+        return known
+    setters = local.read_json(vault.path(names.setters_path(path)))
+    return mark, page_collector.read(names.read_note(vault, path), stat.st_mtime, setters, vault.settings)
+
+
+def with_doubts(note: Json, relations: Json) -> Json:
+    """A note's flags hold for what it says."""
+    status = "conflicted" if "conflicts" in relations else "stale" if "stale" in relations or note["corrected"] else ""
+    why = f"conflicts with {', '.join(relations['conflicts'])}" if "conflicts" in relations else "check its note first"
+    doubt = {"status": status, "confidence": 0.5, "detail": why} if status else {}
+    return {**note, "statements": [{**one, **doubt} for one in note["statements"]]}
+
+
+def belongs(note: Json, project: Project) -> bool:
+    return note["repository"] == project.id if note["repository"] else bool(project.names & set(note["names"]))
+
+
+def merge(vault: Vault, records: list[Json], notes: dict[str, Json]) -> tuple[list[Project], list[str]]:
+    """The projects, and the sources that could not be read."""
+    projects: dict[str, Project] = {}
+    for record in records:
+        project = projects.setdefault(
+            record["project"]["id"], Project(record["project"]["id"], record["project"]["name"])
+        )
+        project.names.add(slug(record["project"]["name"]))
+        project.statements += map(statements.load, record["checkpoints"][::-1] + record["seen"])
+        project.unreadable += record["unreadable"]
+    for _, note in sorted(notes.items(), key=lambda item: (not item[1]["page"], item[0])):
+        owners = [project for project in projects.values() if belongs(note, project)]
+        if note["page"] and not owners:
+            name = note["repository"] or f"page-{slug(note['title'])}"
+            owners = [projects.setdefault(name, Project(name, note["title"]))]
+        for project in owners:
+            project.names.update(note["names"] if note["page"] else ())
+            project.statements += map(statements.load, note["statements"])
+    unreadable = _add_cards(vault, list(projects.values()))
+    for project in projects.values():
+        own = [record for record in records if record["project"]["id"] == project.id]
+        _upgrade(
+            project, {c for r in own for c in r["known_commits"]}, {name for r in records for name in r["confirmed"]}
+        )
+        _mark_conflicts(project.statements)
+    return list(projects.values()), unreadable
+
+
+def _add_cards(vault: Vault, projects: list[Project]) -> list[str]:
+    try:
+        cards = overview.load(vault).cards
+    except (OSError, RadarError) as error:
+        return [f"the board: {error.message if isinstance(error, RadarError) else cause(error)}"]
+    for card in (card for card in cards if card.lane.role != kanban.ARCHIVE):
+        named = {slug(name) for name in [card.detail("project"), *re.findall(r"(?:#|\[\[)([\w -]+)", card.title)]}
+        added = re.search(r"\((.*?)\) (\S+)", card.detail("added-by"))
+        machine, _, since = card.claims[0] if card.claims else ("", "", added[2] if added else "")
+        state = "done" if card.is_done else "running" if card.claims else "open"
+        trust = statements.trust_in(added[1] if added else "", vault.settings)
+        reference = f"{vault.settings['board']}#^{card.id}"
+        for project in (project for project in projects if project.names & named):
+            at = dates.moment(since) or 0
+            project.statements.append(Statement("task", card.title, "board", reference, *trust, at, machine, state))
+    return []
+
+
+def _upgrade(project: Project, known_commits: set[str], confirmed: set[str]) -> None:
+    for one in project.statements:
+        if one.kind == "checkpoint" and one.commit in known_commits and one.source_type != "person":
+            verify(one, one.commit)
+        if one.id in confirmed and one.kind not in ("chat", "automatic"):
+            (one.status, one.confidence), one.detail = statements.PERSON, "a person confirmed this"
+
+
+def verify(checkpoint: Statement, commit: str) -> None:
+    checkpoint.status, checkpoint.confidence = statements.DETERMINISTIC
+    checkpoint.source_type, checkpoint.reference, checkpoint.commit = "git", commit, commit
+    checkpoint.detail = f"git knows the commit {commit[:10]}; the text is its author's own and was not checked"
+
+
+def _mark_conflicts(found: list[Statement]) -> None:
+    """Something is called done, and its work order failed."""
+    finished = [one for one in found if one.state == "done" and one.source_type in ("vault", "board")]
+    for order in [one for one in found if one.source_type == "work_order" and one.state == "failed"]:
+        for claim in finished:
+            said = f"-{slug(claim.text)}-"
+            named = any(f"-{slug(name)}-" in said for name in (order.text, order.reference))
+            if claim.kind == "workstream" or (claim.kind == "task" and named):
+                claim.status = order.status = "conflicted"
+                claim.confidence = order.confidence = 0.5
+                claim.detail = f'says done, but the work order {order.reference} "{order.text}" failed'
+                order.detail = f'failed, but {claim.reference} says "{claim.text}" is done'

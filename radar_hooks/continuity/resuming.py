@@ -1,0 +1,72 @@
+"""Where was I? Catches up with every source, then answers from the cache."""
+
+import os
+import time
+from typing import Any
+
+from radar_hooks.base.errors import RadarError, Refused, cause
+from radar_hooks.continuity import activity, cache, merging, observing, page_collector, points, projects
+from radar_hooks.continuity.page_collector import slug
+from radar_hooks.knowledge import finding
+from radar_hooks.search.store import Index
+from radar_hooks.vault import marker
+from radar_hooks.vault.marker import Vault
+
+Json = dict[str, Any]
+
+
+def _read_notes(vault: Vault) -> tuple[dict[str, Json], list[str]]:
+    shelf = finding.shelf(vault)
+    relations = Index(vault.root).relations
+    with cache.opened(vault.root) as stored:
+        known = stored.notes()
+    notes, unreadable = {}, []
+    for path, facts in shelf.facts.items():
+        if (facts.get("_type") in page_collector.TYPES or "_planned" in facts) and "deprecated" not in facts:
+            try:
+                notes[path] = merging.read_note(vault, path, known.get(path))
+            except (OSError, RadarError) as error:
+                unreadable.append(f"{path}: {cause(error)}")
+    if notes != known:
+        with cache.opened(vault.root) as stored:
+            stored.keep_notes(notes)
+    return {path: merging.with_doubts(note, relations.get(path, {})) for path, (_, note) in notes.items()}, unreadable
+
+
+def all_points(vault: Vault, own: dict[str, Json], now: float | None, current: str = "") -> Json:
+    """`own` is what this machine sees right now; it stands in for what it last published."""
+    records, unreadable = activity.read(vault)
+    for name, fresh in own.items():
+        earlier = [
+            r for r in records if r["project"]["id"] == name and r["machine"].lower() == fresh["machine"].lower()
+        ]
+        records = [r for r in records if r not in earlier] + [activity.updated(earlier[0], fresh) if earlier else fresh]
+    notes, unread_notes = _read_notes(vault)
+    merged, unread_board = merging.merge(vault, records, notes)
+    with cache.opened(vault.root) as stored:
+        stored.keep_statements({project.id: project.statements for project in merged})
+        idle = vault.settings["idle_minutes"]
+        found = [
+            points.of(project, stored.statements(project.id), now, idle, project.id == current) for project in merged
+        ]
+    for point, project in zip(found, merged, strict=True):
+        point["names"] = sorted(project.names)
+    return {
+        "points": sorted(found, key=lambda point: -point["score"]),
+        "unreadable": unreadable + unread_notes + unread_board,
+    }
+
+
+def resume(root: str, settings: Json, cwd: str, name: str = "") -> Json:
+    here = projects.around(settings, cwd)
+    result = all_points(marker.reach(root), observing.observe(root, settings), time.time(), here["id"] if here else "")
+    if name:
+        known = ", ".join(point["project"] for point in result["points"]) or "none"
+        by_path = projects.around(settings, os.path.join(cwd, name)) if name[0] in "./" else None
+        wanted = by_path["id"] if by_path else name.lower()
+        result["points"] = [
+            point for point in result["points"] if slug(name) in point["names"] or point["id"] == wanted
+        ]
+        if not result["points"]:
+            raise Refused(f"there is no project {name}", f"Known projects: {known}.")
+    return result

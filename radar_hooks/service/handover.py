@@ -1,0 +1,37 @@
+"""Observe on this machine, then publish through the writer."""
+
+import re
+import time
+from typing import Any
+
+from radar_hooks.base import actor, isolate
+from radar_hooks.base.actor import Actor
+from radar_hooks.base.errors import Refused
+from radar_hooks.continuity import observing
+from radar_hooks.knowledge import repositories
+from radar_hooks.service import dispatch
+
+Json = dict[str, Any]
+
+
+def sync(config: Json, only: str = "", pages: bool = True) -> Json:
+    observed = isolate.call(observing.observe, config["vault"], config, only, drive=config["vault"])
+    shared = {name: observing.shareable(record, config) for name, record in observed.items()}
+    who = Actor("process:sync", actor.label(config["machine"]))
+    return dispatch.perform(config, who, "publish", {"observed": shared, "pages": pages})
+
+
+def checkpoint_arguments(project: Json, text: str, commit: str, next_step: str) -> Json:
+    if commit.upper() == "HEAD" and "path" in project:
+        commit = repositories.git(project["path"], "rev-parse", "HEAD") or ""
+    if commit and not re.fullmatch(r"[0-9a-fA-F]{4,64}", commit):
+        raise Refused(f"{commit[:80]!r} is no commit hash", "Give the hash, or HEAD.")
+    known = repositories.commit(project["path"], commit) if commit and "path" in project else None
+    named = {"id": project["id"], "name": project["name"]}
+    return {"project": named, "text": text, "commit": known or commit.lower(), "known": bool(known), "next": next_step}
+
+
+def close_session(config: Json, project: Json, event: Json) -> None:
+    observing.note_session(project, config["machine"], event, time.time())
+    sync(config, project["id"], pages=False)  # first what the next briefing needs, in case the lid closes
+    sync(config, project["id"])
