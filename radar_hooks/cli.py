@@ -22,7 +22,8 @@ SECTIONS = {
     "Hand over": {"board": "board"} | dict.fromkeys(("resume", "checkpoint", "sync", "project"), "continuity"),
     "Digest": dict.fromkeys(("capture", "digest", "topics"), "knowledge"),
     "Recover": dict.fromkeys(("versions", "restore", "redact", "outbox", "unlock"), "edits"),
-    "Serve": {"mcp": "mcp"},
+    "Look after it": dict.fromkeys(("janitor", "inbox", "report", "watchdog"), "upkeep") | {"schedule": "schedule"},
+    "Serve": {"mcp": "mcp"} | dict.fromkeys(("serve", "token", "login", "logout"), "service"),
 }
 _MODULES = {"background": "background"} | {name: m for section in SECTIONS.values() for name, m in section.items()}
 

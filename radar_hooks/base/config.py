@@ -17,10 +17,14 @@ SETTINGS: Json = {
     "show_paths": True,
     "recall": "normal",
     "share_chat": False,
+    "watchdog_url": "",
+    "restart_command": "",
+    "max_restarts": 3,
 }
 CHOICES: dict[str, tuple[str, ...]] = {"recall": ("quiet", "normal", "eager")}
 # What `install` and other commands record.
 _RECORDS: Json = {"format": FORMAT, "vault": "", "vault_real": "", "hosts": {}, "projects": {}}
+_RECORDS |= {"service": "", "schedule": {}, "model": ""}
 INSTALL_FIX = "Run `radar-hooks install --vault FOLDER`."
 
 

@@ -2,9 +2,10 @@ from dataclasses import asdict
 
 import click
 
-from radar_hooks.base import text
+from radar_hooks.base import config, text
 from radar_hooks.commands import common
 from radar_hooks.doctor import examination
+from radar_hooks.service import upkeep
 
 
 @click.command()
@@ -17,6 +18,9 @@ def doctor(client: bool) -> None:
     """
     checks = examination.examine(client)
     ok = all(check.ok for check in checks)
+    failed = list(dict.fromkeys(check.name for check in checks if not check.ok))
+    if not {"config", "vault"} & set(failed):
+        upkeep.leave_status(config.load(), failed)
     lines = []
     for check in checks:
         mark = "FAIL" if not check.ok else "note" if check.fix else "ok"

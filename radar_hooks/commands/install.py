@@ -1,12 +1,16 @@
+import contextlib
+
 import click
 
-from radar_hooks.base import text
+from radar_hooks.base import config, text
+from radar_hooks.base.errors import BadConfig
 from radar_hooks.commands import common
 from radar_hooks.commands.index import summary
 from radar_hooks.doctor import sample
 from radar_hooks.hosts import installation
 from radar_hooks.hosts.table import HOSTS
 from radar_hooks.knowledge import finding
+from radar_hooks.service import schedule, upkeep
 
 _host_option = click.option(
     "--host", "hosts", multiple=True, type=click.Choice(list(HOSTS)), help="An agent client; may be repeated."
@@ -35,6 +39,8 @@ def install(vault: str | None, hosts: tuple[str, ...], create: bool, dry_run: bo
         result["index"] = common.look(finding.index, root=plan.root)
         lines = summary(result["index"], plan.root, most=5)
     steps += plan.register(dry_run)
+    if not dry_run:
+        upkeep.leave_status({**config.load(), "vault": plan.root}, None)
     if not dry_run and (probe := common.look(sample.draw, root=plan.root)).get("line"):
         lines += ["", f'Asked "{text.one_line(probe["prompt"], 90)}", your agent is now shown:', probe["line"]]
     common.report(result, [*_said(steps, dry_run), *lines])
@@ -45,11 +51,14 @@ def install(vault: str | None, hosts: tuple[str, ...], create: bool, dry_run: bo
 @_dry_run_option
 @common.json_option
 def uninstall(hosts: tuple[str, ...], dry_run: bool) -> None:
-    """Remove our hooks and the index. No note is touched.
+    """Remove our hooks, schedules and index. No note is touched.
 
     Example: radar-hooks uninstall
     """
     steps = installation.remove(hosts, dry_run)
+    with contextlib.suppress(BadConfig):
+        removed = schedule.remove(config.load(), dry_run) if not hosts else {"steps": [], "cron": []}
+        steps += removed["steps"] + [f"leave it to you to remove from your crontab: {line}" for line in removed["cron"]]
     common.report({"dry_run": dry_run, "steps": steps}, _said(steps, dry_run) or ["Nothing of ours was installed."])
 
 

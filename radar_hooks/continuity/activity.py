@@ -6,14 +6,15 @@ from typing import Any
 
 from radar_hooks.base import local
 from radar_hooks.base.decoding import decode
-from radar_hooks.base.errors import cause
+from radar_hooks.base.errors import Refused, cause
 from radar_hooks.continuity import statements
+from radar_hooks.knowledge import repositories
 from radar_hooks.vault import listing
 from radar_hooks.vault.marker import Vault
 
 Json = dict[str, Any]
 FOLDER = ".radar/activity"
-_LISTS = ("seen", "checkpoints", "known_commits", "confirmed", "unreadable")
+_LISTS = ("seen", "ingested", "checkpoints", "known_commits", "confirmed", "unreadable")
 
 
 def path_of(project_id: str, machine: str) -> str:
@@ -24,7 +25,7 @@ def parse(data: bytes) -> Json:
     """Raises ValueError for a damaged file."""
     try:
         record = {name: [] for name in _LISTS} | json.loads(decode(data).text)
-        for values in record["seen"] + record["checkpoints"]:
+        for values in record["seen"] + record["ingested"] + record["checkpoints"]:
             statements.load(values)
         str(record["project"]["id"] + record["project"]["name"] + record["machine"])
     except (TypeError, KeyError, AttributeError) as error:
@@ -69,3 +70,13 @@ def read(vault: Vault, project_id: str | None = None) -> tuple[list[Json], list[
                 except (OSError, ValueError) as error:
                     unreadable.append(f"{FOLDER}/{key}/{name}: {cause(error)}")
     return records, unreadable
+
+
+def project_named(vault: Vault, name: str) -> Json:
+    """By its remote's URL, or by a name or id that some machine has published."""
+    if remote := repositories.normal_remote(name):
+        return {"id": remote, "name": remote.rpartition("/")[2]}
+    for record in read(vault)[0]:
+        if name.lower() in (record["project"]["id"], record["project"]["name"].lower()):
+            return dict(record["project"])
+    raise Refused(f"there is no project {name!r}", "Give its remote's URL, or `sync` it from a machine that has it.")

@@ -56,7 +56,7 @@ def merge(vault: Vault, records: list[Json], notes: dict[str, Json]) -> tuple[li
             record["project"]["id"], Project(record["project"]["id"], record["project"]["name"])
         )
         project.names.add(slug(record["project"]["name"]))
-        project.statements += map(statements.load, record["checkpoints"][::-1] + record["seen"])
+        project.statements += map(statements.load, record["checkpoints"][::-1] + record["seen"] + record["ingested"])
         project.unreadable += record["unreadable"]
     for _, note in sorted(notes.items(), key=lambda item: (not item[1]["page"], item[0])):
         owners = [project for project in projects.values() if belongs(note, project)]

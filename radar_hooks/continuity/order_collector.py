@@ -7,7 +7,7 @@ from radar_hooks.base.decoding import decode, readable
 from radar_hooks.continuity.statements import DETERMINISTIC, Statement
 from radar_hooks.vault import dates
 
-_KEPT = 50
+KEPT = 50
 _MAX_BYTES = 20_000_000
 _STATES = dict.fromkeys(("queued", "pending", "open"), "open") | dict.fromkeys(("running", "started"), "running")
 _STATES |= dict.fromkeys(("done", "success", "succeeded", "passed"), "done") | {"cancelled": "cancelled"}
@@ -30,7 +30,7 @@ def collect(path: str, machine: str) -> tuple[list[Statement], list[str]]:
                 latest[order.reference] = order
         except (ValueError, RecursionError) as error:
             problems.append(f"{os.path.basename(path)} line {number}: {getattr(error, 'msg', error)}")
-    return list(latest.values())[-_KEPT:], problems[:5]
+    return list(latest.values())[-KEPT:], problems[:5]
 
 
 def statement(receipt: object, machine: str, otherwise: float) -> Statement:

@@ -6,7 +6,7 @@ from typing import Any
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import Refused
-from radar_hooks.continuity import activity, merging, points, resuming, statements
+from radar_hooks.continuity import activity, merging, order_collector, points, resuming, statements
 from radar_hooks.continuity.statements import Statement
 from radar_hooks.vault import dates, names, reports
 from radar_hooks.vault.writer import Writer, line_of
@@ -103,3 +103,25 @@ def confirm(writer: Writer, target: str) -> Json:
             return {"id": target}
     fix = "`radar-hooks resume --explain` shows the ids. A chat or an automatic checkpoint is never confirmed."
     raise Refused(f"there is no statement {target} to confirm", fix)
+
+
+def ingest(writer: Writer, project: str, orders: list[Json]) -> Json:
+    """Work orders from a runner that has no checkout of its own."""
+    try:
+        new = {
+            found.reference: found.dump()
+            for found in (order_collector.statement(order, writer.actor.machine, writer.now) for order in orders)
+        }
+    except ValueError as error:
+        raise Refused(f"cannot take those work orders: {error}", "See the manual's page on hand-over.") from error
+    added: set[str] = set()
+
+    def change(record: Json) -> Json:
+        known = {one["reference"]: one for one in record["ingested"]}
+        news = {name: one for name, one in new.items() if known.get(name, {}).get("id") != one["id"]}
+        added.update(news)
+        kept = [one for name, one in known.items() if name not in news]
+        return {**record, "ingested": [*kept, *news.values()][-order_collector.KEPT :]}
+
+    _update(writer, activity.project_named(writer.vault, project), change)
+    return {"added": len(added)}

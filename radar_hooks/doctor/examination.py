@@ -14,6 +14,7 @@ from radar_hooks.doctor import (
     hook_checks,
     mcp_check,
     sample,
+    service_checks,
     vault_checks,
     writer_checks,
 )
@@ -34,8 +35,10 @@ def examine(client: bool) -> list[Check]:
     root, probe = settings["vault"], {}
     name = "vault"
     try:
-        for examiner in (vault_checks.examine, writer_checks.examine):
-            checks += [Check(**found) for found in isolate.call(examiner, root, drive=root, limit=_VAULT_LIMIT)]
+        for examiner in (vault_checks.examine, writer_checks.examine, service_checks.in_vault):
+            checks += [
+                Check(**found) for found in isolate.call(examiner, root, settings, drive=root, limit=_VAULT_LIMIT)
+            ]
         name = "index"
         probe = isolate.call(sample.draw, root, drive=root, limit=_VAULT_LIMIT)
     except RadarError as error:
@@ -48,7 +51,7 @@ def examine(client: bool) -> list[Check]:
         checks += _host(host, settings, probe)
         if client and probe:
             checks.append(client_checks.examine(host, probe))
-    return [*checks, history.check(time.time())]
+    return [*checks, *service_checks.examine(settings, time.time()), history.check(time.time())]
 
 
 def _host(host: Host, settings: Json, probe: Json) -> Iterator[Check]:

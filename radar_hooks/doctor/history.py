@@ -1,5 +1,6 @@
 """What the outcome log says."""
 
+import time
 from collections import Counter
 from typing import Any
 
@@ -18,6 +19,14 @@ def summary(entries: list[Json]) -> Json:
         "p50_ms": times[len(times) // 2] if times else None,
         "p95_ms": times[len(times) * 95 // 100] if times else None,
     }
+
+
+def by_day(entries: list[Json]) -> list[Json]:
+    """The last 14 days on which a prompt was seen."""
+    days: dict[str, list[Json]] = {}
+    for entry in (entry for entry in entries if entry["event"] == "prompt"):
+        days.setdefault(time.strftime("%Y-%m-%d", time.localtime(entry["at"])), []).append(entry)
+    return [{"day": day, **summary(found)} for day, found in sorted(days.items())[-14:]]
 
 
 def check(now: float) -> Check:

@@ -12,7 +12,7 @@ from radar_hooks.vault import listing, marker
 from radar_hooks.vault.marker import Vault
 
 
-def examine(root: str) -> list[dict[str, Any]]:
+def examine(root: str, config: dict[str, Any]) -> list[dict[str, Any]]:
     vault = marker.reach(root)
     found = listing.scan(vault)
     return [asdict(check) for check in (_vault(vault, found), _index(vault, found))]

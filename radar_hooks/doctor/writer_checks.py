@@ -12,9 +12,9 @@ from radar_hooks.vault import lock, marker, outbox, write
 from radar_hooks.vault.marker import Vault
 
 
-def examine(root: str) -> list[dict[str, Any]]:
+def examine(root: str, config: dict[str, Any]) -> list[dict[str, Any]]:
     vault = marker.reach(root)
-    return [asdict(check) for check in (_locks(vault), _write(vault), _outbox())]
+    return [asdict(check) for check in (_locks(vault), *([] if config["service"] else [_write(vault)]), _outbox())]
 
 
 def prove_write(vault: Vault) -> None:
@@ -46,4 +46,8 @@ def _outbox() -> Check:
     if waiting := outbox.waiting():
         detail = f"{text.count(len(waiting), 'text')} not written yet, such as: {outbox.describe(waiting[0])}"
         return Check("outbox", False, detail, "Run `radar-hooks outbox`.")
+    if damaged := [name for name in local.names(local.state_path("outbox")) if name.endswith(".damaged")]:
+        return Check(
+            "outbox", False, f"{local.state_path('outbox', damaged[0])} is damaged", "Save its text, and delete it."
+        )
     return Check("outbox", True, "it is empty")

@@ -10,7 +10,7 @@ from radar_hooks.events import seen, upkeep
 from radar_hooks.hosts import command
 from radar_hooks.search.lexicon import Lexicon
 from radar_hooks.search.store import Index
-from radar_hooks.vault import marker
+from radar_hooks.vault import alarms, marker
 
 MAX_BYTES = 4000
 _MARGIN = 0.06  # seconds before the deadline
@@ -51,7 +51,8 @@ def handle(config: Json, event: Json) -> Json:
     names = {"root": text.printable(vault.root), "notes": notes, "cli": command.cli()}
     lines = [line.format(**names) for line in _BASICS[vault.settings["language"]]]
     sections = _sections(vault, config, {**event, "relations": index.relations})
-    return {"outcome": "briefed", "context": within_budget([lines, *sections])}
+    raised = alarms.raised(vault)[:2]
+    return {"outcome": "briefed", "context": within_budget([lines, raised, *sections]), "message": "\n".join(raised)}
 
 
 def _sections(vault: marker.Vault, config: Json, event: Json) -> list[list[str]]:

@@ -18,6 +18,7 @@ class Host:
     folder_variable: str
     folder_name: str
     hooks_file_name: str
+    headless: tuple[str, ...]  # its arguments for one prompt with our tools and nobody watching
 
     @property
     def folder(self) -> Path:
@@ -54,5 +55,12 @@ class Host:
 
 
 HOSTS = {
-    "claude": Host("claude", "Claude Code", "CLAUDE_CONFIG_DIR", ".claude", "settings.json"),
+    "claude": Host(
+        "claude",
+        "Claude Code",
+        "CLAUDE_CONFIG_DIR",
+        ".claude",
+        "settings.json",
+        ("-p", "PROMPT", "--allowedTools", "mcp__radar"),
+    ),
 }

@@ -5,9 +5,10 @@ from __future__ import annotations
 from tantivy import Occur
 from tantivy import Query as Clause
 
-from radar_hooks.search import signals
+from radar_hooks.search import analysis, signals
 from radar_hooks.search.query import Query, repeats
 from radar_hooks.search.signals import Candidate
+from radar_hooks.search.store import Index
 
 # Fitted by benchmarks/fit.py.
 WEIGHTS = {
@@ -33,6 +34,11 @@ def within(clause: Clause, conditions: list[Clause]) -> Clause:
     """The clause's own scores, for the sections that meet all conditions."""
     required = [(Occur.Must, Clause.const_score_query(condition, 0.0)) for condition in conditions]
     return Clause.boolean_query([*required, (Occur.Must, clause)]) if conditions else clause
+
+
+def outside(index: Index, folder: str) -> Clause:
+    inside = index.term("labels", analysis.fold(f"path:{folder.strip('/')}"))
+    return Clause.boolean_query([(Occur.Must, Clause.all_query()), (Occur.MustNot, inside)])
 
 
 def rank(query: Query, wanted: int = 5, conditions: list[Clause] | None = None) -> list[Candidate]:

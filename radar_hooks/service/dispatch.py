@@ -16,12 +16,12 @@ from radar_hooks.vault import marker, names, outbox, writer
 Json = dict[str, Any]
 # Only text may arrive late. A late claim or move would do harm.
 _KEPT = {"add": writing.check_add, "append": writing.check_append}
+_NOTES = ("note", "see", "destination", "old", "by", "a", "b")
 
 
 def perform(config: Json, actor: Actor, operation: str, arguments: Json, allow_secret: bool = False) -> Json:
     writer.screen(arguments, allow_secret)
-    request = {"root": config["vault"], "operation": operation, "arguments": arguments}
-    request |= {"actor": asdict(actor), "now": time.time(), "id": os.urandom(8).hex()}
+    request = _request(config, actor, operation, arguments)
     if operation in _KEPT:
         _KEPT[operation](**arguments)  # type: ignore[operator]
         if not os.path.isabs(arguments.get("note", "/")):
@@ -32,6 +32,16 @@ def perform(config: Json, actor: Actor, operation: str, arguments: Json, allow_s
     else:
         result = _with(deliver(config), "delivered", _send(config, request))
     return _with([f"a damaged file in the outbox was set aside as {path}" for path in damaged], "warnings", result)
+
+
+def perform_alone(config: Json, actor: Actor, operation: str, arguments: Json) -> Json:
+    """For callers that promise to change no note, and so must not deliver the outbox."""
+    return _send(config, _request(config, actor, operation, arguments))
+
+
+def _request(config: Json, actor: Actor, operation: str, arguments: Json) -> Json:
+    request = {"root": config["vault"], "operation": operation, "arguments": arguments}
+    return request | {"actor": asdict(actor), "now": time.time(), "id": os.urandom(8).hex()}
 
 
 def _with(items: list[str], name: str, result: Json) -> Json:
@@ -110,7 +120,27 @@ def _deliver_one(config: Json, request: Json) -> Json:
 
 
 def _send(config: Json, request: Json) -> Json:
+    if config["service"] and request["operation"] not in operations.FOR_PEOPLE:
+        return _send_to_service(config["service"], request)
     answer = isolate.call(operations.execute, request, drive=request["root"])
     with contextlib.suppress(OSError):
         receipts.record(request["root"], answer["receipts"], time.time())
     return dict(answer["result"])
+
+
+def _send_to_service(url: str, request: Json) -> Json:
+    """The service has read its write back. Our own copy of the vault may lag, so no hook is asked to do so again."""
+    from radar_hooks.base import remote
+
+    root = request["root"]
+    given = {name: _within(root, value) if name in _NOTES else value for name, value in request["arguments"].items()}
+    body = {**request, "root": "", "arguments": given, "allow_secret": True}  # screened here already
+    answer = remote.call(url, "/write", body, remote.stored_token(), 12 if request["operation"] in _KEPT else 120)
+    with contextlib.suppress(RadarError):
+        isolate.call(operations.catch_up, root, answer["touched"], drive=root)
+    return dict(answer["result"])
+
+
+def _within(root: str, note: str) -> str:
+    """The vault has another root over there."""
+    return names.relative(root, note) + "/" * note.endswith("/") if os.path.isabs(note) else note

@@ -1,6 +1,7 @@
 """MCP tools for knowledge that ages. Deciding and confirming are for people, so they have no tool."""
 
 from radar_hooks.knowledge import digest, extraction, queue, survey
+from radar_hooks.service import inbox
 from radar_hooks.service.toolset import Call, Json, Toolset, reads
 
 
@@ -45,3 +46,8 @@ class KnowledgeTools(Toolset):
     def topics(self, call: Call) -> Json:
         """Each topic with its number of notes, its summary, and the notes newer than that."""
         return self._look(call, digest.topics)
+
+    @reads
+    def inbox(self, call: Call) -> Json:
+        """For each note in the inbox, the folders where similar notes live. It only suggests."""
+        return self._look(call, inbox.suggestions)

@@ -31,7 +31,13 @@ OPERATIONS = {
     "publish": "continuity.publishing.publish",
     "checkpoint": "continuity.publishing.checkpoint",
     "confirm_statement": "continuity.publishing.confirm",
+    "ingest": "continuity.publishing.ingest",
+    "janitor": "service.janitor.run",
+    "machine_status": "doctor.machines.publish",
+    "report": "service.report.publish",
 }
+# The service cannot know a person, so these always go through the folder.
+FOR_PEOPLE = ("redact", "decide", "confirm", "confirm_statement")
 
 
 def function_of(operation: str) -> Callable[..., Json]:
@@ -41,9 +47,21 @@ def function_of(operation: str) -> Callable[..., Json]:
 
 
 def execute(request: Json) -> Json:
-    """Returns the operation's result, and a receipt for each file that it wrote."""
-    vault = marker.reach(request["root"])
-    writer = Writer(vault, Actor(**request["actor"]), request["now"], request["id"])
+    writer = writer_for(request)
+    answer = run(writer, request)
+    finding.catch_up(writer.vault, writer.touched)
+    return answer
+
+
+def writer_for(request: Json) -> Writer:
+    return Writer(marker.reach(request["root"]), Actor(**request["actor"]), request["now"], request["id"])
+
+
+def run(writer: Writer, request: Json) -> Json:
+    """The operation's result, and a receipt for each file that it wrote."""
     result = function_of(request["operation"])(writer, **request["arguments"])
-    finding.catch_up(vault, writer.touched)
-    return {"result": result, "receipts": [asdict(receipt) for receipt in writer.receipts]}
+    return {"result": result, "receipts": [asdict(receipt) for receipt in writer.receipts], "touched": writer.touched}
+
+
+def catch_up(root: str, paths: list[str]) -> None:
+    finding.catch_up(marker.reach(root), paths)

@@ -1,7 +1,11 @@
 """Small jobs around the writer."""
 
+import contextlib
 from typing import Any
 
+from radar_hooks.base import actor
+from radar_hooks.base.errors import RadarError
+from radar_hooks.doctor import machines
 from radar_hooks.service import dispatch
 from radar_hooks.vault import lock, marker, outbox
 
@@ -13,3 +17,11 @@ def unlock(root: str) -> int:
 def empty_outbox(config: dict[str, Any]) -> dict[str, list[str]]:
     delivered = dispatch.deliver(config)
     return {"delivered": delivered, "waiting": list(map(outbox.describe, outbox.waiting()))}
+
+
+def leave_status(config: dict[str, Any], failed: list[str] | None) -> None:
+    """For the other machines to see. The outbox is left alone, and a vault that cannot be written is no news here."""
+    with contextlib.suppress(RadarError):
+        dispatch.perform_alone(
+            config, actor.agent(config["machine"]), "machine_status", machines.status(config, failed)
+        )

@@ -59,8 +59,8 @@ class Header:
 
 
 def flatten(value: Any) -> list[str]:
-    if isinstance(value, str):
-        return [value]
+    if not isinstance(value, dict | list | tuple):
+        return [value] if isinstance(value, str) else []
     return [text for item in (value.values() if isinstance(value, dict) else value) for text in flatten(item)]
 
 

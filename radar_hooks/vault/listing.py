@@ -39,12 +39,17 @@ def is_conflict_copy(name: str) -> bool:
     return bool(_CONFLICT.search(name))
 
 
+def original_of(path: str) -> str | None:
+    """What this may be a copy of: OneDrive adds `-COMPUTER` and iCloud ` 2`, which people also write."""
+    match = re.fullmatch(r"(.+?)(?: [2-9]|-[A-Z][A-Z0-9-]{3,})(\.\w+)", path)
+    return match[1] + match[2] if match else None
+
+
 def is_copy_of(name: str, original: str) -> bool:
-    """Whether a sync tool may have made it: OneDrive adds `-COMPUTER` and iCloud ` 2`, which people also write."""
     stem = original.rpartition(".")[0]
     rest = name.rpartition(".")[0].removeprefix(stem)
     marked = is_conflict_copy(name) and rest[:1] in " ._"
-    return name.startswith(stem) and is_note(name) and bool(marked or re.fullmatch(r" \d|-[A-Z][A-Z0-9-]{3,}", rest))
+    return name.startswith(stem) and is_note(name) and (marked or original_of(name) == original)
 
 
 def signature(stat: os.stat_result) -> list[int]:

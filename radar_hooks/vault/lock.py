@@ -39,6 +39,10 @@ def hold(vault: Vault, path: str) -> contextlib.AbstractContextManager[Callable[
     return _hold(vault.path(f"{FOLDER}/{file_key(path)}.lock"), path)
 
 
+def hold_key(vault: Vault, key: str) -> contextlib.AbstractContextManager[Callable[[], bool]]:
+    return _hold(vault.path(f"{FOLDER}/{key}.lock"), key)
+
+
 @contextlib.contextmanager
 def _hold(marker: str, path: str) -> Iterator[Callable[[], bool]]:
     os.makedirs(os.path.dirname(marker), exist_ok=True)

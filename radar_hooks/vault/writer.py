@@ -8,7 +8,7 @@ from typing import Any
 from radar_hooks.base import secrets
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.decoding import readable
-from radar_hooks.base.errors import Refused
+from radar_hooks.base.errors import NotWritten, Refused
 from radar_hooks.vault import dates, header, splice, write
 from radar_hooks.vault.marker import Vault
 
@@ -24,6 +24,7 @@ class Writer:
     id: str  # the same for each attempt at one request, so that a repeat writes nothing
     receipts: list[write.Receipt] = field(default_factory=list)
     touched: list[str] = field(default_factory=list)
+    abandoned: bool = False  # its caller has been told that it failed
 
     @property
     def signature(self) -> dict[str, str]:
@@ -37,7 +38,12 @@ class Writer:
         return german if self.vault.settings["language"] == "de" else english
 
     def rewrite(self, path: str, change: write.Change, keep: bool = True) -> Json:
-        return self.note_receipt(write.rewrite(self.vault, path, change, keep))
+        def unless_abandoned(old: bytes | None) -> bytes:
+            if self.abandoned:
+                raise NotWritten(f"did not write {path}: the drive took too long")
+            return change(old)
+
+        return self.note_receipt(write.rewrite(self.vault, path, unless_abandoned, keep))
 
     def edit(self, path: str, edit: splice.Edit) -> Json:
         return self.rewrite(path, lambda old: splice.apply(path, old, edit))

@@ -1,0 +1,106 @@
+"""The write service, and how a machine logs in to it."""
+
+import sys
+from urllib.parse import urlsplit
+
+import click
+
+from radar_hooks.base import config, local, remote
+from radar_hooks.base.errors import Refused
+from radar_hooks.commands import common
+from radar_hooks.knowledge import finding
+from radar_hooks.service import tokens
+
+
+@click.command()
+@click.option("--bind", "address", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8471, show_default=True)
+@click.option("--allow-host", "hosts", multiple=True, metavar="NAME", help="A name by which others call the service.")
+@click.option("--rate", type=click.IntRange(1), default=50, show_default=True, help="Requests a second per token.")
+@click.option("--janitor", is_flag=True, help="Also run the janitor every five minutes.")
+def serve(address: str, port: int, hosts: tuple[str, ...], rate: int, janitor: bool) -> None:
+    """Be the single writer for other machines, over HTTP.
+
+    Example: radar-hooks serve --allow-host notes.example.org --janitor
+    """
+    from radar_hooks.service import http
+
+    settings = config.load()
+    common.look(finding.index)
+    advice = "" if tokens.machines() else " Nobody has a token yet: `radar-hooks token add NAME`."
+    click.echo(f"Serving {settings['vault']} on http://{address}:{port}.{advice}", err=True)
+    http.serve(settings, address, port, hosts, rate, janitor)
+
+
+@click.group()
+def token() -> None:
+    """On the serving machine: add, list or revoke machines' tokens.
+
+    Example: radar-hooks token add laptop
+    """
+
+
+@token.command("add")
+@click.argument("machine")
+@common.json_option
+def add_token(machine: str) -> None:
+    """Print a new token. Only its hash is kept.
+
+    Example: radar-hooks token add laptop
+    """
+    issued = tokens.issue(machine)
+    common.report({"machine": machine, "token": issued}, [issued])
+
+
+@token.command("list")
+@common.json_option
+def list_tokens() -> None:
+    """List the machines that have a token.
+
+    Example: radar-hooks token list
+    """
+    common.report({"machines": tokens.machines()}, tokens.machines() or ["No machine has a token."])
+
+
+@token.command("revoke")
+@click.argument("machine")
+@common.json_option
+def revoke_token(machine: str) -> None:
+    """Shut a machine out, at once.
+
+    Example: radar-hooks token revoke laptop
+    """
+    tokens.revoke(machine)
+    common.report({"machine": machine}, [f"Revoked the token of {machine}."])
+
+
+@click.command()
+@click.argument("url")
+@common.json_option
+def login(url: str) -> None:
+    """Send this machine's writes through a service. The token comes on stdin.
+
+    Example: radar-hooks login https://notes.example.org
+    """
+    url = remote.checked_url(url)
+    given = (click.prompt("Token", hide_input=True) if sys.stdin.isatty() else common.read_stdin("token")).strip()
+    if not given.isascii() or not given.isprintable() or not given:
+        raise Refused("that is no token", "Make one on the serving machine with `radar-hooks token add NAME`.")
+    machine = remote.call(url, "/whoami", None, given, 10)["machine"]
+    local.write_bytes(remote.token_path(), given.encode(), durable=True)
+    config.save({**config.stored(), "service": url, "machine": machine})
+    if url.startswith("http:") and urlsplit(url).hostname not in ("localhost", "127.0.0.1", "::1"):
+        click.echo("Warning: without https, the token and the notes cross the network in the clear.", err=True)
+    common.report({"service": url, "machine": machine}, [f"Logged in to {url} as {machine}."])
+
+
+@click.command()
+@common.json_option
+def logout() -> None:
+    """Write through the folder again.
+
+    Example: radar-hooks logout
+    """
+    config.save({**config.stored(), "service": ""})
+    local.remove(remote.token_path())
+    common.report({"service": ""}, ["Writes go through the folder."])

@@ -1,0 +1,48 @@
+"""The write service, the watchdog's alarms and the scheduled jobs."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from radar_hooks.base import jobs, remote
+from radar_hooks.base.errors import RadarError
+from radar_hooks.doctor import machines
+from radar_hooks.doctor.check import Check
+from radar_hooks.vault import alarms, marker
+
+Json = dict[str, Any]
+
+
+def alarm_checks(found: list[str]) -> list[Check]:
+    return [
+        Check("watchdog", False, alarm, "Mend the service. The watchdog clears this once it answers.")
+        for alarm in found
+    ]
+
+
+def in_vault(root: str, config: Json) -> list[Json]:
+    vault = marker.reach(root)
+    others = [alarm for alarm in alarms.raised(vault) if alarm not in alarms.raised(None)]
+    return [asdict(check) for check in (*alarm_checks(others), machines.check(vault, config["machine"]))]
+
+
+def examine(config: Json, now: float) -> Iterator[Check]:
+    yield from alarm_checks(alarms.raised(None))
+    if url := config["service"]:
+        try:
+            token = remote.stored_token()
+            detail = f"logged in to {url} as {remote.call(url, '/whoami', None, token, 10)['machine']}"
+            status, health = remote.fetch(f"{url}/health", None, token, 15)
+            if status != 200:
+                why = health.get("problem") or health.get("error") if isinstance(health, dict) else status
+                raise RadarError(f"{detail}, but it is not well: {why}", "Run doctor on the serving machine.")
+            yield Check("service", True, f"{detail}; it wrote, read back and searched")
+        except RadarError as error:
+            yield Check.failed("service", error)
+    for job in jobs.status(config["schedule"], now):
+        fix = {
+            True: "",
+            None: "Look again after its first turn.",
+            False: f"Try `radar-hooks schedule run {job['job']}`.",
+        }
+        yield Check(f"job {job['job']}", job["ok"] is not False, job["detail"], fix[job["ok"]])

@@ -1,0 +1,84 @@
+"""Run one scheduled job, and record what really came of it."""
+
+import os
+import shutil
+import subprocess
+import time
+from typing import Any
+
+from radar_hooks.base import actor, isolate, jobs, local, spawn, text
+from radar_hooks.base.actor import Actor
+from radar_hooks.base.errors import RadarError
+from radar_hooks.hosts.table import HOSTS
+from radar_hooks.knowledge import digest, finding
+from radar_hooks.service import dispatch, handover, watchdog
+
+Json = dict[str, Any]
+_DIGEST_PROMPT = (
+    "Call the radar `digest` tool and follow its steps until its lists are empty. Only propose; never decide."
+)
+_DIGEST_SECONDS = 3600
+
+
+def _index(config: Json) -> str:
+    return text.count(isolate.call(finding.index, config["vault"], drive=config["vault"])["notes"], "note")
+
+
+def _sync(config: Json) -> str:
+    result = handover.sync(config)
+    return "; ".join([f"{result['added']} added", *result["warnings"]])
+
+
+def _janitor(config: Json) -> str:
+    result = dispatch.perform(config, Actor("process:janitor", actor.label(config["machine"])), "janitor", {})
+    if result["not_repaired"]:
+        raise RadarError(result["not_repaired"][0])
+    return f"{len(result['repaired'])} repaired, {result['inbox']} in the inbox"
+
+
+def _watchdog(config: Json) -> str:
+    result = watchdog.watch(config)
+    if not result["ok"]:
+        raise RadarError(f"{result['state']}: {result['problem']}")
+    return str(result["state"])
+
+
+def _open_work(work: Json) -> int:
+    return int(work["without_topic_total"]) + sum(len(work[name]) for name in ("captures", "topics", "stale"))
+
+
+def _digest(config: Json) -> str:
+    """A host's exit code proves nothing, so the work list is compared instead."""
+    before = isolate.call(digest.work_list, config["vault"], drive=config["vault"])
+    if not _open_work(before):
+        return "nothing to digest"
+    host, search_path = HOSTS[config["schedule"]["digest_host"]], config["schedule"]["path"]
+    if not (program := shutil.which(host.name, path=search_path)):
+        raise RadarError(f"`{host.name}` is not on the PATH")
+    argv = [program, *(_DIGEST_PROMPT if word == "PROMPT" else word for word in host.headless)]
+    try:
+        done = subprocess.run(
+            argv,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_DIGEST_SECONDS,
+            cwd=local.state_path(),
+            env={**os.environ, "PATH": search_path},
+            creationflags=spawn.NO_WINDOW,
+        )
+    except subprocess.TimeoutExpired:
+        raise RadarError(f"{host.title} did not finish in an hour") from None
+    if (after := isolate.call(digest.work_list, config["vault"], drive=config["vault"])) == before:
+        said = text.one_line((done.stderr or done.stdout).decode(errors="replace"), 200)
+        raise RadarError(f"{host.title} exited {done.returncode} and left the work list as it was: {said}")
+    return f"{_open_work(before)} items before, {_open_work(after)} after"
+
+
+def run(config: Json, job: str) -> tuple[bool, str]:
+    work = {"index": _index, "sync": _sync, "janitor": _janitor, "watchdog": _watchdog, "digest": _digest}[job]
+    try:
+        ok, detail = True, work(config)
+    except Exception as error:
+        ok, detail = False, isolate.explain(error).message
+    jobs.record(job, ok, detail, time.time())
+    return ok, detail

@@ -1,0 +1,95 @@
+import asyncio
+import http.client
+import json
+
+import httpx2
+import pytest
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
+from support.machine import NAS_PROMPT, paths_in, snapshot, wait_for
+from support.service import Service, storm
+from support.tools import Tools
+
+
+@pytest.fixture
+def service(machine):
+    running = Service(machine, "--janitor")
+    yield running
+    running.kill()
+
+
+def request(service, path, body=None, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", service.port, timeout=30)
+    data = body if body is None or isinstance(body, bytes) else json.dumps(body)
+    connection.request(
+        "GET" if body is None else "POST", path, data, {k.replace("_", "-"): v for k, v in headers.items()}
+    )
+    with connection.getresponse() as response:
+        return response.status, json.loads(response.read())
+
+
+def test_a_machine_with_a_read_only_mount_writes_through_the_service(service, other, vault, drives):
+    drive = drives.mount(vault)
+    drive.set("read-only")
+    other.install(drive.path)
+    assert "token add" in other.run("login", service.url, stdin="wrong", code=3).stderr
+    other.run("login", service.url, stdin=service.token("laptop"))
+    path = other.add("Wombat", "It digs.")
+    other.run("append", drive.path / path, stdin="Deep.")
+    assert "machine: laptop" in (vault / path).read_text() and paths_in(other.ask("the wombat digs?")) == [path]
+    assert "no note" in other.run("append", "nowhere", stdin="x", code=1).stderr
+    assert f"logged in to {service.url} as laptop" in other.run("doctor").stdout
+    service.kill()
+    assert "not written yet" in other.run("append", path, stdin="Late.", code=3).stderr
+    assert other.ask(NAS_PROMPT)
+    service.start()
+    other.run("append", path, stdin="Late.")
+    assert (vault / path).read_text().count("Late.") == 1
+    service.machine.run("token", "revoke", "laptop")
+    assert "may be revoked" in other.failed_checks()
+    other.settle()
+
+
+def test_the_door(service, machine, vault):
+    token = service.token("ci")
+    key = {"Authorization": f"Bearer {token}"}
+    assert token.encode() not in b"".join(snapshot(machine.home).values())
+    assert request(service, "/health") == (200, {"ok": True})
+    assert [request(service, path, {})[0] for path in ("/mcp", "/write", "/ingest")] == [401] * 3
+    assert request(service, "/whoami", Host="evil.example", **key)[0] == 421
+    assert request(service, "/whoami", Origin="http://evil.example", **key)[0] == 403
+    assert request(service, "/write", b"", Content_Length="5000000", **key)[0] == 413
+    for bad in (b"[", {}, {"operation": "add", "arguments": {"title": 1, "text": "x", "kind": "dated"}}):
+        assert request(service, "/write", bad, **key)[0] == 400
+    as_person = {"actor": {"name": "human:owner", "machine": "x"}}
+    assert (
+        request(service, "/write", {"operation": "confirm", "arguments": {"target": "api"}, **as_person}, **key)[0]
+        == 400
+    )
+    request(service, "/write", {"operation": "append", "arguments": {"note": "api", "text": "x"}, **as_person}, **key)
+    assert "agent @ ci" in (vault / "dev/api.md").read_text()
+    orders = {"project": "git@example.org:team/shop.git", "orders": [{"id": 1, "title": "Build", "status": "failed"}]}
+    assert [request(service, "/ingest", orders, **key)[1]["added"] for _ in range(2)] == [1, 0]
+    assert machine.json("resume", "shop")["points"][0]["blocker"]["text"] == "Build"
+    wait_for(lambda: (vault / "reports/janitor.md").exists())
+    machine.run("index")
+    vault.rename(vault.with_name("away"))
+    assert wait_for(lambda: (answer := request(service, "/health"))[0] == 503 and answer) == (503, {"ok": False})
+    assert 429 in {request(service, "/whoami")[0] for _ in range(300)}
+
+
+def test_the_tools_are_served_over_http(service, vault):
+    async def scenario():
+        http_client = httpx2.AsyncClient(headers={"Authorization": f"Bearer {service.token('laptop')}"}, timeout=60)
+        async with http_client, Client(streamable_http_client(f"{service.url}/mcp", http_client=http_client)) as client:
+            call = Tools(client)
+            path = (await call("add", title="Wombat", text="It digs.", kind="durable"))["path"]
+            assert (await call("search", query="wombat"))["hits"][0]["path"] == path
+            assert "machine: laptop" in (vault / path).read_text()
+            assert "leaves the vault" in await call.error("read", note="../x.md")
+
+    asyncio.run(scenario())
+
+
+def test_every_acknowledged_write_outlives_two_kills(service, vault):
+    assert storm(service, vault, clients=6, each=12) == {1: 72}
