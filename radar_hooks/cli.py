@@ -1,9 +1,11 @@
 """The command line: finds a command, and is the one place where errors become messages and exit codes."""
 
 import importlib
+import inspect
 import io
 import json
 import os
+import re
 import sys
 from typing import Any
 
@@ -14,7 +16,14 @@ from radar_hooks.base.errors import RadarError
 
 # Help section, then the module under `commands` by command. A module is imported only when it is needed.
 SECTIONS = {
-    "Set up": {"install": "install", "uninstall": "install", "doctor": "doctor", "config": "config", "log": "log"},
+    "Set up": {
+        "install": "install",
+        "uninstall": "install",
+        "doctor": "doctor",
+        "config": "config",
+        "log": "log",
+        "completion": "completion",
+    },
     "Find": {"search": "search", "read": "edits", "index": "index"},
     "Write": dict.fromkeys(("add", "append", "correct"), "notes") | dict.fromkeys(("set", "revise", "move"), "edits"),
     "Keep it true": dict.fromkeys(("supersede", "conflict", "review", "confirm"), "review")
@@ -36,7 +45,10 @@ class _Commands(click.Group):
         if cmd_name not in _MODULES:
             return None
         module = importlib.import_module(f"radar_hooks.commands.{_MODULES[cmd_name]}")
-        return next(c for c in vars(module).values() if isinstance(c, click.Command) and c.name == cmd_name)
+        found = next(c for c in vars(module).values() if isinstance(c, click.Command) and c.name == cmd_name)
+        for command in (found, *getattr(found, "commands", {}).values()):  # an example must not be rewrapped
+            command.help = re.sub(r"\n\n( *Example:)", "\n\n\b\n\\1", inspect.cleandoc(command.help or ""))
+        return found
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():

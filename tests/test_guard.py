@@ -108,7 +108,7 @@ def judge(tmp_path, monkeypatch):
     (project / "alias.md").symlink_to(vault / "dev/api.md")
 
     def reason(tool="Bash", **given):
-        event = wire.parse("claude", {"cwd": str(project), "tool_name": tool, "tool_input": given})
+        event = wire.WIRES["claude"].parse({"cwd": str(project), "tool_name": tool, "tool_input": given})
         return guard.handle({"vault": str(vault), "vault_real": str(vault)}, {**event, "probe": True}).get("deny")
 
     return reason

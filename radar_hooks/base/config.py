@@ -24,7 +24,7 @@ SETTINGS: Json = {
 CHOICES: dict[str, tuple[str, ...]] = {"recall": ("quiet", "normal", "eager")}
 # What `install` and other commands record.
 _RECORDS: Json = {"format": FORMAT, "vault": "", "vault_real": "", "hosts": {}, "projects": {}}
-_RECORDS |= {"service": "", "schedule": {}, "model": ""}
+_RECORDS |= {"service": "", "schedule": {}, "model": "", "plugin": False}
 INSTALL_FIX = "Run `radar-hooks install --vault FOLDER`."
 
 

@@ -22,18 +22,19 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would b
 @click.option("--vault", type=click.Path(), help="The folder of notes. Default: RADAR_VAULT, or the one in use.")
 @_host_option
 @click.option("--create", is_flag=True, help="Start a new vault in an empty or missing folder.")
+@click.option("--plugin/--no-plugin", default=None, help="Leave Claude Code's hooks and MCP server to the plugin.")
 @_dry_run_option
 @common.json_option
-def install(vault: str | None, hosts: tuple[str, ...], create: bool, dry_run: bool) -> None:
+def install(vault: str | None, hosts: tuple[str, ...], create: bool, plugin: bool | None, dry_run: bool) -> None:
     """Register the hooks and build the index.
 
     Without --host, every host found on this machine is set up. Safe to repeat.
 
     Example: radar-hooks install --vault ~/notes
     """
-    plan = installation.Installation(vault, hosts)
+    plan = installation.Installation(vault, hosts, plugin)
     steps = plan.prepare_vault(create, dry_run)
-    result: common.Json = {"vault": plan.root, "dry_run": dry_run, "steps": steps}
+    result: common.Json = {"vault": plan.root, "dry_run": dry_run, "steps": steps, "advice": plan.advice}
     lines = []
     if not dry_run:
         result["index"] = common.look(finding.index, root=plan.root)
@@ -43,7 +44,7 @@ def install(vault: str | None, hosts: tuple[str, ...], create: bool, dry_run: bo
         upkeep.leave_status({**config.load(), "vault": plan.root}, None)
     if not dry_run and (probe := common.look(sample.draw, root=plan.root)).get("line"):
         lines += ["", f'Asked "{text.one_line(probe["prompt"], 90)}", your agent is now shown:', probe["line"]]
-    common.report(result, [*_said(steps, dry_run), *lines])
+    common.report(result, [*_said(steps, dry_run), *plan.advice, *lines])
 
 
 @click.command()

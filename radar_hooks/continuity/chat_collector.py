@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,6 +10,7 @@ from radar_hooks.base import secrets, text
 
 _TAIL = 2_000_000
 _EXCERPT = 300
+_INJECTED = re.compile(r"<(hook_context|system-reminder)>.*?</\1>", re.DOTALL)
 _ROLES = {"user": "user", "assistant": "assistant", "gemini": "assistant", "model": "assistant"}
 
 
@@ -38,8 +40,7 @@ def _messages(record: Any) -> Iterator[tuple[str, str]]:
     blocks = (
         [block.get("text") for block in content if isinstance(block, dict)] if isinstance(content, list) else [content]
     )
-    said = [
-        block for block in blocks if isinstance(block, str) and block.strip() and not block.lstrip().startswith("<")
-    ]
+    blocks = [_INJECTED.sub("", block).strip() for block in blocks if isinstance(block, str)]
+    said = [block for block in blocks if block and not block.startswith("<")]
     if role and said:
         yield role, "\n".join(said)

@@ -10,7 +10,7 @@ from radar_hooks.base import local
 from radar_hooks.base.errors import RadarError
 from radar_hooks.doctor.check import Check
 from radar_hooks.hosts import registration
-from radar_hooks.hosts.settings_file import JsonFile
+from radar_hooks.hosts.settings_file import SettingsFile
 from radar_hooks.hosts.table import Host
 
 Json = dict[str, Any]
@@ -33,7 +33,7 @@ def examine(host: Host, cwd: Path) -> Iterator[Check]:
     managed = Path(_MANAGED.get(sys.platform, "/etc/claude-code"), "managed-settings.json")
     for path in [host.hooks_file, *_project_files(host, cwd), managed]:
         try:
-            settings = JsonFile(path).values
+            settings = SettingsFile(path).values
         except RadarError:
             continue  # ours is reported with the hooks; another file's loss does not touch us
         problems += [(f"{path}: {why}", fix) for why, fix in _switched_off(settings, path == managed)]

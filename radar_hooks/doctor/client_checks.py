@@ -7,6 +7,7 @@ import tempfile
 import uuid
 from typing import Any
 
+from radar_hooks.base import local
 from radar_hooks.base.errors import RadarError
 from radar_hooks.doctor import probe
 from radar_hooks.doctor.check import Check
@@ -21,13 +22,29 @@ Launch = tuple[list[str], dict[str, str]]
 def _claude(host: Host, url: str, prompt: str, folder: str) -> Launch:
     env = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_AUTH_TOKEN": ""}
     env |= {f"CLAUDE_CODE_USE_{cloud}": "" for cloud in ("BEDROCK", "VERTEX", "FOUNDRY")}
-    env |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "CLAUDE_CODE_MAX_RETRIES": "0", "NO_PROXY": "127.0.0.1"}
+    env |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "CLAUDE_CODE_MAX_RETRIES": "0"}
     # An `env` block in the user's settings would beat our environment; only --settings beats that.
     settings = json.dumps({"env": env})
     return ["-p", prompt, "--no-session-persistence", "--strict-mcp-config", "--settings", settings], env
 
 
-_LAUNCHES = {"claude": _claude}
+def _codex(host: Host, url: str, prompt: str, folder: str) -> Launch:
+    provider = (
+        f'{{name="mock", base_url="{url}/v1", env_key="RADAR_MOCK_KEY", wire_api="responses", request_max_retries=0}}'
+    )
+    options = ["-c", 'model_provider="radar_mock"', "-c", f"model_providers.radar_mock={provider}"]
+    return ["exec", "--skip-git-repo-check", "--ephemeral", *options, prompt], {"RADAR_MOCK_KEY": "dummy"}
+
+
+def _gemini(host: Host, url: str, prompt: str, folder: str) -> Launch:
+    # The folder's own settings beat the user's, whose sign-in would send the probe to the real service.
+    settings = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": False}}
+    local.write_json(os.path.join(folder, ".gemini", "settings.json"), settings)
+    env = {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    return ["-m", "gemini-2.5-flash", "-p", prompt], env
+
+
+_LAUNCHES = {"claude": _claude, "codex": _codex, "gemini": _gemini}
 
 
 def examine(host: Host, sample: dict[str, Any]) -> Check:
@@ -39,7 +56,11 @@ def examine(host: Host, sample: dict[str, Any]) -> Check:
         args, env = _LAUNCHES[host.name](host, model.url, sample["prompt"], cwd)
         try:
             _, out, err = probe.run_bounded(
-                [program, *args], b"", {**os.environ, **env, PROBE_VARIABLE: token}, cwd, _PATIENCE
+                [program, *args],
+                b"",
+                {**os.environ, **env, "NO_PROXY": "127.0.0.1", PROBE_VARIABLE: token},
+                cwd,
+                _PATIENCE,
             )
         except RadarError as error:
             return Check.failed(name, error)

@@ -10,6 +10,8 @@ from radar_hooks.base.errors import RadarError
 from radar_hooks.doctor import (
     claude_checks,
     client_checks,
+    codex_checks,
+    gemini_checks,
     history,
     hook_checks,
     mcp_check,
@@ -23,7 +25,7 @@ from radar_hooks.hosts.table import HOSTS, Host
 
 Json = dict[str, Any]
 _VAULT_LIMIT = 120  # seconds; a stall is noticed far sooner
-_HOST_CHECKS = {"claude": claude_checks.examine}
+_HOST_CHECKS = {"claude": claude_checks.examine, "codex": codex_checks.examine, "gemini": gemini_checks.examine}
 
 
 def examine(client: bool) -> list[Check]:
@@ -62,4 +64,5 @@ def _host(host: Host, settings: Json, probe: Json) -> Iterator[Check]:
         yield Check(f"{host.name} folder", False, detail, fix)
     yield from _HOST_CHECKS[host.name](host, Path.cwd())
     yield from hook_checks.examine(host, settings, probe)
-    yield mcp_check.examine(host)
+    if not (host.name == "claude" and settings["plugin"]):
+        yield mcp_check.examine(host)

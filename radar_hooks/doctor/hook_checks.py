@@ -1,17 +1,16 @@
 """Call what is really in a host's settings."""
 
-import json
 import os
 import tempfile
 from collections.abc import Iterator
 from typing import Any
 
-from radar_hooks.base import outcomes, text
+from radar_hooks.base import local, outcomes, text
 from radar_hooks.base.errors import RadarError
 from radar_hooks.doctor import probe
 from radar_hooks.doctor.check import REINSTALL, Check
-from radar_hooks.hosts import command, registration
-from radar_hooks.hosts.settings_file import JsonFile
+from radar_hooks.hosts import command, plugin, registration
+from radar_hooks.hosts.settings_file import SettingsFile
 from radar_hooks.hosts.table import Host
 
 Json = dict[str, Any]
@@ -19,21 +18,42 @@ Json = dict[str, Any]
 
 def examine(host: Host, config: Json, sample: Json) -> Iterator[Check]:
     try:
-        settings = JsonFile(host.hooks_file).values
+        settings = SettingsFile(host.hooks_file, host.allows_comments).values
     except RadarError as error:
         yield Check(f"{host.name} settings", False, f"{error.message}; {host.title} then drops all of it", error.fix)
         return
+    if host.name == "claude" and config["plugin"]:
+        yield from _through_plugin(host, config, sample)
+        return
     handlers = {}
-    problems = []
+    problems = [] if SettingsFile(host.hooks_file, host.allows_comments).is_utf8 else ["it is not saved as UTF-8"]
     for event, wanted in host.groups().items():
         found = list(registration.our_handlers(settings, event))
         if len(found) != 1:
             problems.append(f"{event} is {f'registered {len(found)} times' if found else 'not registered'}")
         for group, handler in found[:1]:
             handlers[event] = handler
-            problems += [f"{event} {problem}" for problem in _inert(group, handler, wanted)]
+            problems += [f"{event} {problem}" for problem in _inert(host, group, handler, wanted)]
     detail = "; ".join(problems) or "one handler per event"
     yield Check(f"{host.name} hooks", not problems, f"{host.hooks_file}: {detail}", REINSTALL if problems else "")
+    yield from _attempts(host, handlers, config, sample)
+
+
+def _through_plugin(host: Host, config: Json, sample: Json) -> Iterator[Check]:
+    if not (root := plugin.root()):
+        fix = "Enable it, or run `radar-hooks install --no-plugin`."
+        yield Check("claude hooks", False, "they are left to the plugin, which is not installed and enabled", fix)
+        return
+    yield Check("claude hooks", True, f"they come from the plugin in {root}")
+    hooks = local.read_json(str(root / "hooks" / "hooks.json")).get("hooks", {})
+    commands = {event: groups[0]["hooks"][0]["command"] for event, groups in hooks.items()}
+    line = {e: c.replace('"${CLAUDE_PLUGIN_ROOT}', f'{command.quote(str(root))}"') for e, c in commands.items()}
+    handlers = {event: {"command": "sh", "args": ["-c", line.get(event, "exit 1")]} for event in host.wire.events}
+    yield from _attempts(host, handlers, config, sample)
+
+
+def _attempts(host: Host, handlers: dict[str, Json], config: Json, sample: Json) -> Iterator[Check]:
+    config = {**config, "shell_tool": host.wire.shell_tools[0], "wire": host.wire}
     for name, kind, attempt in _ATTEMPTS:
         if handler := handlers.get(host.event(kind), {}):
             try:
@@ -42,7 +62,9 @@ def examine(host: Host, config: Json, sample: Json) -> Iterator[Check]:
                 yield Check.failed(f"{host.name} {name}", error)
 
 
-def _inert(group: Json, handler: Json, wanted: Json) -> Iterator[str]:
+def _inert(host: Host, group: Json, handler: Json, wanted: Json) -> Iterator[str]:
+    if "args" in handler and not host.exec_form:
+        yield f"has `args`, which {host.title} ignores"
     timeout, least = handler.get("timeout", 10**6), wanted["hooks"][0]["timeout"] / 10
     if type(timeout) not in (int, float) or timeout < least:
         yield f"has the timeout {timeout!r}, which drops or cuts off the hook"
@@ -72,11 +94,14 @@ def _briefing(handler: Json, event: str, config: Json, sample: Json) -> str:
 
 def _guard(handler: Json, event: str, config: Json, sample: Json) -> str:
     def denies(path: str) -> bool:
-        call = {"tool_name": "Bash", "tool_input": {"command": f"echo x > {command.quote(path)}"}}
+        call = {"tool_name": config["shell_tool"], "tool_input": {"command": f"echo x > {command.quote(path)}"}}
         answer = probe.run(handler, event, call)
         if answer.outcome.get("outcome") not in outcomes.HEALTHY:
             answer.context(event)
-        return '"deny"' in json.dumps(answer.output)
+        reason = answer.output.get("reason") or answer.output.get("hookSpecificOutput", {}).get(
+            "permissionDecisionReason"
+        )
+        return bool(answer.output == config["wire"].deny(event, reason))  # another host's form is ignored
 
     if not denies(os.path.join(config["vault"], ".radar", "probe")):
         raise RadarError("a write into the vault was let through", REINSTALL)
@@ -86,7 +111,7 @@ def _guard(handler: Json, event: str, config: Json, sample: Json) -> str:
 
 
 def _verifier(handler: Json, event: str, config: Json, sample: Json) -> str:
-    answer = probe.run(handler, event, {"tool_name": "Bash", "tool_input": {"command": "true"}})
+    answer = probe.run(handler, event, {"tool_name": config["shell_tool"], "tool_input": {"command": "true"}})
     if answer.outcome.get("outcome") != "ok":
         answer.context(event)
     return f"the installed command answered in {answer.ms} ms"

@@ -1,6 +1,7 @@
 """Start the MCP server that is registered, and ask it for its tools."""
 
 import asyncio
+import json
 import os
 from typing import Any
 
@@ -8,7 +9,7 @@ from radar_hooks.base import spawn
 from radar_hooks.base.errors import RadarError
 from radar_hooks.doctor.check import REINSTALL, Check
 from radar_hooks.hosts import registration
-from radar_hooks.hosts.settings_file import JsonFile
+from radar_hooks.hosts.settings_file import SettingsFile
 from radar_hooks.hosts.table import Host
 
 _PATIENCE = 20
@@ -17,13 +18,13 @@ _PATIENCE = 20
 def examine(host: Host) -> Check:
     name = f"{host.name} MCP"
     try:
-        servers = list(registration.our_servers(JsonFile(host.mcp_file).values).values())
+        servers = list(registration.our_servers(SettingsFile(host.mcp_file, host.allows_comments)).values())
     except RadarError as error:
         return Check.failed(name, error)
     if not servers:
         return Check(name, False, f"no server of ours is registered in {host.mcp_file}", REINSTALL)
     try:
-        tools = asyncio.run(asyncio.wait_for(_tools(servers[0]), _PATIENCE))
+        tools = asyncio.run(asyncio.wait_for(_tools(json.loads(json.dumps(servers[0]))), _PATIENCE))
     except Exception as error:
         return Check(name, False, f"the registered server does not answer ({type(error).__name__})", REINSTALL)
     return Check(name, True, f"the registered server offers {tools} tools")

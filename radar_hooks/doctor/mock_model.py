@@ -85,4 +85,31 @@ def _anthropic(reply: Reply, call: str) -> str:
     )
 
 
-_APIS = {"/messages": _anthropic}
+def _openai(reply: Reply, call: str) -> str:
+    if isinstance(reply, str):
+        item: Json = {"type": "message", "role": "assistant", "id": call}
+        item["content"] = [{"type": "output_text", "text": reply}]
+    elif isinstance(reply[1], str):
+        item = {"type": "custom_tool_call", "call_id": call, "name": reply[0], "input": reply[1]}
+    else:
+        namespace, _, name = reply[0].rpartition(".")
+        item = {"type": "function_call", "call_id": call, "name": name, "arguments": json.dumps(reply[1])}
+        item |= {"namespace": namespace} if namespace else {}
+    usage = {"input_tokens": 10, "output_tokens": 1, "total_tokens": 11}
+    return _events(
+        {
+            "response.created": {"response": {"id": call}},
+            "response.output_item.done": {"item": item},
+            "response.completed": {"response": {"id": call, "usage": usage}},
+        }
+    )
+
+
+def _gemini(reply: Reply, call: str) -> str:
+    part = {"text": reply} if isinstance(reply, str) else {"functionCall": {"name": reply[0], "args": reply[1]}}
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    usage = {"promptTokenCount": 10, "candidatesTokenCount": 1, "totalTokenCount": 11}
+    return f"data: {json.dumps({'candidates': [candidate], 'usageMetadata': usage})}\n\n"
+
+
+_APIS = {"/messages": _anthropic, "/responses": _openai, ":streamGenerateContent": _gemini}

@@ -10,7 +10,7 @@ from radar_hooks.base import config, local, outcomes
 from radar_hooks.base.errors import BadConfig
 from radar_hooks.base.fastjson import Json
 from radar_hooks.events import runner
-from radar_hooks.hosts import wire
+from radar_hooks.hosts.wire import WIRES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def main() -> None:
 
 def _run(host: str, event: str) -> None:
     started = time.monotonic()
-    kind = wire.kind(host, event)
+    kind = WIRES[host].events[event]
     probe = os.environ.get(PROBE_VARIABLE, "")
     try:
         settings = config.load(environment=False)
@@ -46,7 +46,7 @@ def _run(host: str, event: str) -> None:
         result = runner.run({**job, "deadline": time.time() + deadline - time.monotonic()}, deadline)
     if not probe:
         result["message"] = _quietly(_complaint, kind, result) or result.get("message")
-    output = wire.render(host, event, result).encode()
+    output = WIRES[host].render(event, result).encode()
     while output:
         output = output[os.write(1, output) :]
     details = {name: result[name] for name in ("hits", "error", "mode") if result.get(name)}

@@ -8,10 +8,10 @@ import sys
 from radar_hooks.base import fastjson
 from radar_hooks.base.errors import RadarError
 from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts import wire
+from radar_hooks.hosts.wire import WIRES
 
 _MODULES = {"prompt": "recall", "start": "briefing", "pre-tool": "guard", "post-tool": "verify"}
-_MODULES |= {"end": "closing", "compact": "closing"}
+_MODULES |= {"end": "closing", "compact": "closing", "subagent": "subagent"}
 
 
 def serve(job: Json, data: bytes, channel: int) -> None:
@@ -22,7 +22,7 @@ def serve(job: Json, data: bytes, channel: int) -> None:
 
 def _work(job: Json, data: bytes) -> Json:
     try:
-        event = wire.parse(job["host"], fastjson.loads(data.decode(errors="replace").lstrip("\ufeff")))
+        event = WIRES[job["host"]].parse(fastjson.loads(data.decode(errors="replace").lstrip("\ufeff")))
     except (ValueError, TypeError, RecursionError):
         return {"outcome": "bad-input", "error": "stdin was not the JSON object of a hook"}
     try:

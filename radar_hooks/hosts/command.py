@@ -24,6 +24,14 @@ def hook(host: str, event: str) -> list[str]:
     return [sys.executable, "-I", "-c", BOOT, host, event, *folders]
 
 
+def for_shell(argv: list[str], windows: bool = sys.platform == "win32") -> str:
+    """Always exits 0: one host blocks the prompt on "command not found"."""
+    if windows:  # PowerShell, where a quoted program needs the call operator
+        words = " ".join(["'" + word.replace("\\", "/").replace("'", "''") + "'" for word in argv])
+        return f"try {{ & {words} }} catch {{ }}; exit 0"
+    return " ".join(map(quote, argv)) + " 2>/dev/null || true"
+
+
 def mcp_server() -> Json:
     server: Json = {"command": sys.executable, "args": ["-I", "-m", "radar_hooks", "mcp"]}
     return {**server, "env": folder_variables()} if folder_variables() else server

@@ -8,7 +8,7 @@ from pathlib import Path
 from radar_hooks.base import config, isolate, local, text
 from radar_hooks.base.errors import BadConfig, Refused, Unreachable
 from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts import registration
+from radar_hooks.hosts import plugin, registration
 from radar_hooks.hosts.settings_file import Change
 from radar_hooks.hosts.table import HOSTS
 from radar_hooks.vault import marker, outbox, setup
@@ -17,7 +17,7 @@ from radar_hooks.vault import marker, outbox, setup
 class Installation:
     """Everything that can be refused is refused before anything is written."""
 
-    def __init__(self, vault: str | None, hosts: tuple[str, ...]) -> None:
+    def __init__(self, vault: str | None, hosts: tuple[str, ...], by_plugin: bool | None = None) -> None:
         self._values, self._damaged = _stored()
         given = vault or os.environ.get("RADAR_VAULT") or self._values.get("vault")
         if not given:
@@ -28,10 +28,21 @@ class Installation:
         self._real_root = self.root
         names = hosts or [name for name, host in HOSTS.items() if host.present] or ["claude"]
         self.hosts = [HOSTS[name] for name in dict.fromkeys(names)]
+        self._by_plugin = bool(self._values.get("plugin") and plugin.root()) if by_plugin is None else by_plugin
         self._changes()
 
     def _changes(self) -> list[Change]:
-        return [change for host in self.hosts for change in registration.register(host)]
+        changes = []
+        for host in self.hosts:
+            if host.name == "claude" and self._by_plugin:
+                changes += [c for path in (host.hooks_file, host.mcp_file) for c in registration.unregister(host, path)]
+            else:
+                changes += registration.register(host)
+        return changes
+
+    @property
+    def advice(self) -> list[str]:
+        return [host.advice for host in self.hosts if host.advice]
 
     def prepare_vault(self, create: bool, dry_run: bool) -> list[str]:
         steps: list[str] = isolate.call(setup.prepare, self.root, create, dry_run, drive=self.root)
@@ -50,7 +61,8 @@ class Installation:
         if not dry_run:
             if self._damaged:
                 shutil.copyfile(config.path(), config.path() + ".damaged")
-            config.save({**self._values, **values})
+            config.save({**self._values, **values, "plugin": self._by_plugin})
+            plugin.write_pointer()
         return [f"write {config.path()} (this machine is `{machine}`)", *moved, *_apply(self._changes(), dry_run)]
 
     def _repoint_outbox(self, dry_run: bool) -> list[str]:
@@ -82,8 +94,12 @@ def remove(hosts: tuple[str, ...], dry_run: bool) -> list[str]:
     for name in hosts or HOSTS:
         recorded = files.pop(name, [])
         for path in dict.fromkeys([*map(Path, recorded), HOSTS[name].hooks_file, HOSTS[name].mcp_file]):
-            changes += registration.unregister(path)
+            changes += registration.unregister(HOSTS[name], path)
     steps = _apply(changes, dry_run)
+    if "claude" in (hosts or HOSTS):
+        steps += ["leave the plugin idle; `claude plugin uninstall radar-hooks` removes it"] * bool(plugin.root())
+        if not dry_run:
+            local.remove(plugin.pointer_path())
     if not files and os.path.isdir(local.cache_path()):
         steps.append(f"remove the index in {local.cache_path()}")
         if not dry_run:

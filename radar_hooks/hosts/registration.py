@@ -1,11 +1,11 @@
-"""Put our handlers into a host's settings, and take them out again."""
+"""Put our handlers and MCP server into a host's settings, and take them out again."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from radar_hooks.hosts import command
-from radar_hooks.hosts.settings_file import Change, JsonFile, refuse
+from radar_hooks.hosts.settings_file import Change, SettingsFile, refuse
 from radar_hooks.hosts.table import Host
 
 Json = dict[str, Any]
@@ -24,8 +24,26 @@ def our_handlers(settings: Json, event: str) -> Iterator[tuple[Json, Json]]:
             yield from ((group, handler) for handler in group["hooks"] if is_ours(handler))
 
 
+def _servers_key(file: SettingsFile) -> str:
+    return "mcp_servers" if file.path.suffix == ".toml" else "mcpServers"
+
+
+def our_servers(file: SettingsFile) -> dict[str, Json]:
+    servers = file.values.get(_servers_key(file))
+    found = [(name, s) for name, s in servers.items() if isinstance(s, dict)] if isinstance(servers, dict) else []
+    return {
+        name: s for name, s in found if isinstance(s.get("args"), list) and s["args"][-2:] == ["radar_hooks", "mcp"]
+    }
+
+
 def register(host: Host) -> list[Change]:
-    file = JsonFile(host.hooks_file)
+    files = {path: SettingsFile(path, host.allows_comments) for path in (host.hooks_file, host.mcp_file)}
+    _add_hooks(host, files[host.hooks_file])
+    _add_server(files[host.mcp_file])
+    return [change for file in files.values() for change in file.changes()]
+
+
+def _add_hooks(host: Host, file: SettingsFile) -> None:
     hooks = file.values.setdefault("hooks", {})
     if not isinstance(hooks, dict):
         raise refuse(file.path, "`hooks` is not an object")
@@ -33,48 +51,42 @@ def register(host: Host) -> list[Change]:
         groups = hooks.setdefault(event, [])
         if not isinstance(groups, list):
             raise refuse(file.path, f"`hooks.{event}` is not a list")
-        # Our group keeps its place, since some hosts know a handler by its position.
+        # Our group keeps its place, since Codex knows a handler by its position.
         place = next((i for i, group in enumerate(groups) if _only_ours(group)), len(groups))
         hooks[event] = [*_without_ours(groups[:place]), wanted, *_without_ours(groups[place:])]
-    return file.changes() + _register_server(host)
 
 
-def our_servers(settings: Json) -> dict[str, Json]:
-    servers = settings.get("mcpServers")
-    found = servers.items() if isinstance(servers, dict) else ()
-    return {name: server for name, server in found if isinstance(server, dict) and _is_our_server(server)}
+def _add_server(file: SettingsFile) -> None:
+    key, wanted = _servers_key(file), command.mcp_server()
+    if not isinstance(servers := file.values.get(key, {}), dict):
+        raise refuse(file.path, f"`{key}` is not an object")
+    name = next(iter(our_servers(file)), "radar-hooks" if "radar" in servers else "radar")
+    if key not in file.values:
+        file.values[key] = {name: wanted}
+    elif name not in servers:
+        file.values[key][name] = wanted
+    else:  # what the person added to our entry stays
+        file.values[key][name].update({k: value for k, value in wanted.items() if servers[name].get(k) != value})
 
 
-def _is_our_server(server: Json) -> bool:
-    return isinstance(server.get("args"), list) and server["args"][-2:] == ["radar_hooks", "mcp"]
-
-
-def _register_server(host: Host) -> list[Change]:
-    file = JsonFile(host.mcp_file)
-    servers = file.values.setdefault("mcpServers", {})
-    if not isinstance(servers, dict):
-        raise refuse(file.path, "`mcpServers` is not an object")
-    name = next(iter(our_servers(file.values)), "radar-hooks" if "radar" in servers else "radar")
-    servers[name] = {**servers.get(name, {}), **command.mcp_server()}
-    return file.changes()
-
-
-def unregister(path: Path) -> list[Change]:
+def unregister(host: Host, path: Path) -> list[Change]:
     """Whatever is ours in this file."""
-    file = JsonFile(path)
-    for name in our_servers(file.values):
-        del file.values["mcpServers"][name]
-        if not file.values["mcpServers"]:
-            del file.values["mcpServers"]
+    file = SettingsFile(path, host.allows_comments)
+    for name in our_servers(file):
+        _drop(file.values, _servers_key(file), name)
     hooks = file.values.get("hooks")
     for event in list(hooks) if isinstance(hooks, dict) else []:
         if any(our_handlers(file.values, event)):
             file.values["hooks"][event] = _without_ours(file.values["hooks"][event])
             if not file.values["hooks"][event]:
-                del file.values["hooks"][event]
-            if not file.values["hooks"]:
-                del file.values["hooks"]
+                _drop(file.values, "hooks", event)
     return file.changes()
+
+
+def _drop(values: Json, table: str, key: str) -> None:
+    del values[table][key]
+    if table in values and not values[table]:
+        del values[table]
 
 
 def _only_ours(group: object) -> bool:

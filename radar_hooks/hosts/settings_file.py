@@ -11,6 +11,7 @@ from typing import Any
 from radar_hooks.base import local
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import NotWritten, Refused, cause
+from radar_hooks.hosts import json_splice
 
 
 @dataclass
@@ -51,24 +52,43 @@ def refuse(path: Path, why: object) -> Refused:
     return Refused(f"cannot use {path}: {why}", "Mend that file, then run the command again. It was not changed.")
 
 
-class JsonFile:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+class SettingsFile:
+    """JSON or TOML. Change `values`, then ask for the `changes`."""
+
+    def __init__(self, path: Path, comments: bool = False) -> None:
+        self.path, self._comments, self._toml = path, comments, path.suffix == ".toml"
         self._before = read_bytes(path)
         try:
             self._decoded = decode(self._before or b"")
             self._original = self._parse()
         except (ValueError, RecursionError) as error:
-            raise refuse(path, f"it is not valid JSON ({error})") from error
+            raise refuse(path, f"it is not valid {path.suffix[1:].upper()} ({error})") from error
         if not isinstance(self._original, dict):
             raise refuse(path, "it is not a JSON object")
         self.values: dict[str, Any] = self._parse()
 
     def _parse(self) -> Any:
-        return json.loads(self._decoded.text) if self._decoded.text.strip() else {}
+        if self._toml:
+            import tomlkit
+
+            return tomlkit.parse(self._decoded.raw)
+        text = json_splice.without_comments(self._decoded.raw) if self._comments else self._decoded.raw
+        return json.loads(text, parse_constant=int) if text.strip() else {}  # NaN is no JSON
+
+    @property
+    def is_utf8(self) -> bool:
+        return self._decoded.encoding == "utf-8"
 
     def changes(self) -> list[Change]:
         if self.values == self._original:
             return []
-        text = json.dumps(self.values, indent=2, ensure_ascii=False) + "\n"
-        return [Change(self.path, self._before, text.encode(errors="backslashreplace"))]
+        raw, newline = self._decoded.raw, self._decoded.newline
+        if self._toml:
+            import tomlkit
+
+            text = tomlkit.dumps(self.values)
+        else:
+            text = raw if json_splice.without_comments(raw).strip() else f"{raw}{newline * bool(raw)}{{}}{newline}"
+            text = json_splice.rewrite(text, self.values, newline)
+        # Hosts read only UTF-8.
+        return [Change(self.path, self._before, self._decoded.encode(text) if self.is_utf8 else text.encode())]

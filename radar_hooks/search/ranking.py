@@ -81,11 +81,9 @@ def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candida
     limit = max(CANDIDATES, 2 * wanted)
     everything = any_of(words + letters)
     hits = searcher.search(within(everything, conditions), 4 * limit, count=False).hits
-    if query.identifiers:  # their sections are heard, however much else the prompt says
-        holders = any_of(
-            [index.term(field, word.terms[0]) for word in query.identifiers for field in ("terms", "name")]
-        )
-        extra = searcher.search(within(everything, [holders, *conditions]), 5, count=False).hits
+    for word in sorted(query.identifiers, key=lambda word: word.sections)[:5]:  # heard, whatever else the prompt says
+        holders = any_of([index.term(field, term) for term in word.terms for field in ("terms", "name")])
+        extra = searcher.search(within(everything, [holders, *conditions]), 1, count=False).hits
         hits, limit = extra + hits, limit + len(extra)
     addresses = [address for _, address in hits]
     ids, alike = (searcher.fast_field_values(field, addresses) for field in ("id", "likeness"))

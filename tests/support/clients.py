@@ -11,7 +11,25 @@ import sys
 from pathlib import Path
 
 MODULES = Path(__file__).resolve().parents[2] / ".clients" / "node_modules"
-PROGRAMS = {"claude": "@anthropic-ai/claude-code-linux-*/claude"}
+PROGRAMS = {
+    "claude": "@anthropic-ai/claude-code-linux-*/claude",
+    "codex": "@openai/codex-linux-*/vendor/*/bin/codex",
+    "gemini": "@google/gemini-cli/bundle/gemini.js",
+}
+CODEX_FEATURES = "plugins remote_plugin apps daemon_auto_start daemon_updates in_app_updates api_key_model_discovery"
+OFFLINE_SETTINGS = {
+    "codex": (
+        ".codex/config.toml",
+        '# mine\nmodel = "gpt-5.5"\ncheck_for_update_on_startup = false\nanalytics = { enabled = false }\n'
+        'otel = { metrics_exporter = "none" }\n\n[features]\nunbounded_connection_retries = false\n'
+        + "".join(f"{feature} = false\n" for feature in CODEX_FEATURES.split()),
+    ),
+    "gemini": (
+        ".gemini/settings.json",
+        '{\n  // mine\n  "security": {"auth": {"selectedType": "gemini-api-key"}},\n'
+        '  "privacy": {"usageStatisticsEnabled": false} /* also mine */\n}\n',
+    ),
+}
 OFFLINE = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 QUIET = (
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC DISABLE_TELEMETRY DISABLE_ERROR_REPORTING DISABLE_AUTOUPDATER "
@@ -33,7 +51,13 @@ class Client:
         scratch.mkdir(exist_ok=True)
         programs.mkdir(exist_ok=True)
         (programs / name).symlink_to(program)
-        self.env = machine.env | dict.fromkeys(QUIET.split(), "1")
+        if name in OFFLINE_SETTINGS:
+            path, content = OFFLINE_SETTINGS[name]
+            (machine.home / path).parent.mkdir()
+            (machine.home / path).write_text(content)
+        if name == "gemini":
+            (programs / "node").symlink_to(shutil.which("node"))
+        self.env = machine.env | {"GEMINI_FORCE_FILE_STORAGE": "true"} | dict.fromkeys(QUIET.split(), "1")
         self.env |= {"PATH": f"{programs}:{machine.env['PATH']}:/usr/sbin:/sbin", "SHELL": "/bin/bash"}
         self.env |= dict.fromkeys(("TMPDIR", "XDG_RUNTIME_DIR", "CLAUDE_CODE_TMPDIR"), str(scratch))
 
@@ -60,14 +84,33 @@ class Client:
 
 def _claude(url, prompt):
     env = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", "CLAUDE_CODE_MAX_RETRIES": "0"}
-    return ["claude", "-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash,mcp__radar"], env
+    return [
+        "claude",
+        "-p",
+        prompt,
+        "--permission-mode",
+        "acceptEdits",
+        "--allowedTools",
+        "Bash,mcp__radar,mcp__plugin_radar-hooks_radar",
+    ], env
+
+
+def _codex(url, prompt):
+    provider = f'model_providers.mock={{name="mock", base_url="{url}/v1", env_key="MOCK_KEY", wire_api="responses"}}'
+    options = ["--skip-git-repo-check", "-s", "danger-full-access", "-c", 'model_provider="mock"', "-c", provider]
+    return ["codex", "exec", *options, prompt], {"MOCK_KEY": "dummy"}
+
+
+def _gemini(url, prompt):
+    env = {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    return ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt], env
 
 
 def _inside(job):
     from radar_hooks.doctor.mock_model import MockModel
 
     with MockModel([step if isinstance(step, str) else tuple(step) for step in job["script"]]) as model:
-        argv, env = {"claude": _claude}[job["name"]](model.url, job["prompt"])
+        argv, env = {"claude": _claude, "codex": _codex, "gemini": _gemini}[job["name"]](model.url, job["prompt"])
         subprocess.run(
             argv + job["options"], env=os.environ | env, stdin=subprocess.DEVNULL, stdout=sys.stderr, timeout=120
         )

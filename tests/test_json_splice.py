@@ -1,0 +1,32 @@
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from radar_hooks.hosts import command, json_splice
+
+KEYS = st.sampled_from(["a", "b", "//c", 'd"'])
+VALUES = st.recursive(
+    st.sampled_from([None, 1, "x // y", "/*"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
+)
+OBJECTS = st.dictionaries(KEYS, VALUES, max_size=4)
+
+
+@given(OBJECTS, OBJECTS, st.sampled_from([None, 2, "\t"]), st.sampled_from(["", " // note", " /* , } */"]))
+def test_any_value_can_be_reached(old, new, indent, comment):
+    text = "// first\n" + json.dumps(old, indent=indent).replace("\n", f"{comment}\n") + " // last"
+    result = json_splice.rewrite(text, new)
+    assert json.loads(json_splice.without_comments(result)) == new
+    assert result.startswith("// first\n") and result.endswith(" // last")
+
+
+@given(OBJECTS.filter(bool), VALUES, st.sampled_from(["", " // note"]))
+def test_adding_and_removing_a_key_gives_the_same_text(old, value, comment):
+    text = json.dumps(old, indent=2).replace("\n", f"{comment}\n")
+    assert json_splice.rewrite(json_splice.rewrite(text, {**old, "new": value}), old) == text
+
+
+def test_the_powershell_form_calls_a_quoted_program_and_exits_0():
+    line = command.for_shell([r"C:\Program Files\O'Neil\python.exe", "-I"], windows=True)
+    assert line == "try { & 'C:/Program Files/O''Neil/python.exe' '-I' } catch { }; exit 0"
