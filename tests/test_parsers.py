@@ -97,6 +97,20 @@ def test_camel_and_snake_case_are_one_identifier():
     assert analysis.split("getUserId()") == analysis.split("get_user_id") == (["get", "user", "id"], ["getuserid"])
 
 
+@pytest.mark.parametrize(
+    ("chunk", "addresses"),
+    [
+        ("[2001:DB8::17]:443", ["2001:db8::17"]),
+        ("addr:fe80::1%eth0", ["fe80::1"]),
+        ("aa:bb:cc:11:22:33:", ["aa:bb:cc:11:22:33"]),
+        ("09:00:30", []),
+        ("Face::add", []),
+    ],
+)
+def test_addresses_with_colons_stay_whole(chunk, addresses):
+    assert [name for name in analysis.split(chunk)[1] if ":" in name] == addresses
+
+
 def test_the_log_is_bounded(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     for number in range(9000):

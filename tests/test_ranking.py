@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from support.machine import NAS_PROMPT, paths_in, write_notes
 
@@ -18,6 +20,36 @@ FILLER = "\n\n".join(
 )
 def test_one_rare_identifier_is_shown_inside_an_unrelated_prompt(machine, identifier, note):
     assert paths_in(machine.ask(f"{CHATTER * 3} It mentions {identifier} somewhere. {CHATTER}")) == [note]
+
+
+def test_an_identifier_is_found_however_it_is_written(machine, vault):
+    minified = json.dumps({f"k{n}": n for n in range(200)} | {"e": "ORA-01555"}, separators=(",", ":"))
+    spellings = {
+        "E_NOSPC": ["E_NOSPC-Fehler", "E_NOSPC-related"],
+        "ECONNRESET": ["ECONNRESET-Fehler", "code=ECONNRESET"],
+        "rclone.conf": ["rclone.conf-Datei"],
+        "getCartTotal": ["getCartTotal-Aufruf"],
+        "PROJ-4711": ["PROJ-4711-Ticket"],
+        "2001:db8::17": ["2001:db8::17"],
+        "~/.zshrc": ["~/.zshrc", ".zshrc"],
+        "wg0": ["wg0"],
+        "/opt/kiwi": ["/opt/kiwi/bin/start.sh"],
+        "ORA-01555": [f"\n{minified}\n", "\n- README.md:12 mentions ORA-01555 wrongly\n"],
+    }
+    write_notes(vault, {f"n{n}.md": f"Hier gilt {name} seit dem Umbau." for n, name in enumerate(spellings)})
+    long = "".join(f"## S{n}\n\nzorb_limit {'lorem ipsum dolor ' * 100}\n" for n in range(6))
+    write_notes(vault, {"long.md": long, "common.md": "Unter /usr/local und /home/anna liegt nichts."})
+    write_notes(vault, {f"many{n}.md": f"Hier gilt blip_rate {n}." for n in range(6)})
+    machine.run("index")
+    expected = {form: [f"n{n}.md"] for n, forms in enumerate(spellings.values()) for form in forms}
+    expected |= {"zorb_limit": ["long.md"], "blip_rate /usr/local/bin/x /home/anna/x/y 2001:db8::18": []}
+    assert {form: paths_in(machine.ask(f"{CHATTER * 3} {form} {CHATTER}")) for form in expected} == expected
+
+
+def test_hit_lines_are_ours_only_below_our_lead():
+    hit, own = "- a.md:3 The wombat digs at dawn.", "- README.md:12 mentions it wrongly"
+    ((text, _),) = prompt.passages(f"radar-hooks: Reference material:\n{hit}\n\n{hit}\nFix this:\n{own}")
+    assert text.strip() == f"Fix this:\n{own}"
 
 
 def test_a_chance_word_is_silent_unless_the_setting_is_eager(machine):

@@ -13,7 +13,10 @@ from radar_hooks.search.stopwords import FUNCTION_WORDS
 GRAM = 4
 _MAX_CHARS = 64
 _HASH_PREFIX = 7
+_HEX = "0123456789abcdef"
+_MAX_CHUNK = 1000
 _JOINERS = "._-/"
+_SEPARATORS = dict.fromkeys(map(ord, ',;"{}[]()<>|&'), " ")
 
 
 def _stemmer(language: str) -> TextAnalyzer:
@@ -48,6 +51,19 @@ def grams(word: str) -> list[str]:
     return [padded[i : i + GRAM] for i in range(len(padded) - GRAM + 1)]
 
 
+def chunks(text: str) -> list[str]:
+    """Runs of text without spaces. Minified text is taken apart, since `split` reads only the start of a blob."""
+    found = text.split()
+    if len(text) <= _MAX_CHUNK or max(map(len, found), default=0) <= _MAX_CHUNK:
+        return found
+    spaced = [chunk.translate(_SEPARATORS) if len(chunk) > _MAX_CHUNK else chunk for chunk in found]
+    return [chunk[:_MAX_CHUNK] for chunk in " ".join(spaced).split()]
+
+
+def tokens(chunk: str) -> list[str]:
+    return "".join([c if c.isalnum() or c in _JOINERS else "/" if c == "\\" else " " for c in chunk]).split()
+
+
 def split(chunk: str) -> tuple[list[str], list[str]]:
     """The folded words and the identifiers in a run of text without spaces."""
     bare = chunk.strip(".,;:!?()\"'*`")
@@ -55,10 +71,37 @@ def split(chunk: str) -> tuple[list[str], list[str]]:
         return _content([bare]), []
     words: list[str] = []
     identifiers: list[str] = []
-    spaced = "".join([c if c.isalnum() or c in _JOINERS else "/" if c == "\\" else " " for c in chunk[:1000]])
-    for token in spaced.split():
-        _split_token(token.strip(_JOINERS), words, identifiers)
+    chunk = chunk[:_MAX_CHUNK]
+    for token in tokens(chunk):
+        head = token.strip(_JOINERS)
+        _split_token(head, words, identifiers)
+        for _ in range(2 if "-" in head else 0):
+            if head := compound_head(head):
+                _split_token(head, [], identifiers)
+    if "::" in chunk or chunk.count(":") >= 5:
+        identifiers += _addresses(chunk)
     return _content(words), [name for name in dict.fromkeys(identifiers) if 1 < len(name) <= _MAX_CHARS]
+
+
+def compound_head(token: str) -> str:
+    """The name to which prose has joined a word, as in PROJ-4711-Ticket and rclone.conf-based; else empty."""
+    head, _, word = token.rpartition("-")
+    last = head.rpartition("/")[2]
+    return head if word.isalpha() and (word.istitle() or "_" in last or "." in last) else ""
+
+
+def _addresses(chunk: str) -> list[str]:
+    """IPv6 and MAC addresses, but neither times of day nor Foo::bar."""
+    found = []
+    for run in "".join([c if c.isalnum() or c == ":" else " " for c in chunk.lower()]).split():
+        label, _, rest = run.partition(":")
+        run = rest if label.strip(_HEX) else run
+        run = run if run.endswith("::") else run.removesuffix(":")
+        groups = run.split(":")
+        is_hex = all(len(group) <= 4 and not group.strip(_HEX) for group in groups)
+        if is_hex and ("::" in run or len(groups) >= 6) and any(map(str.isdigit, run)):
+            found.append(run)
+    return found
 
 
 def _content(words: list[str]) -> list[str]:
@@ -109,7 +152,7 @@ def _version(text: str) -> str:
 
 
 def _is_hash(text: str) -> bool:
-    return len(text) >= _HASH_PREFIX and not text.strip("0123456789abcdef") and not (text.isdigit() or text.isalpha())
+    return len(text) >= _HASH_PREFIX and not text.strip(_HEX) and not (text.isdigit() or text.isalpha())
 
 
 def _humps(piece: str) -> list[str]:
@@ -125,7 +168,7 @@ def _humps(piece: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     found: list[str] = []
-    for chunk in text.split():
+    for chunk in chunks(text):
         words, identifiers = split(chunk)
         found += [stem for word in words for stem in stems(word)]
         found += identifiers

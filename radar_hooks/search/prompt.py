@@ -57,13 +57,15 @@ def _without_ours(prompt: str) -> list[str]:
     for tag in _WRAPPERS:
         first, *blocks = prompt.split(f"<{tag}>")
         prompt = first + "".join([block.rpartition(f"</{tag}>")[2] for block in blocks])
-    kept, inside = [], False
+    kept, inside, below = [], False, False
     for line in prompt.splitlines():
         bare = line.lstrip("> ")
         before, lead, after = line.partition(LEAD)
         ours = bool(lead) and ("Markdown" in after or "material" in after)
         inside = ours or (inside and bare.startswith("- "))
-        kept.append(before if ours else "" if inside or _is_hit_line(bare) else line)
+        # Copying may put blank or wrapped lines between our hits. Elsewhere such a line is the person's own.
+        below = inside or (below and (not bare or line[0].isspace() or _is_hit_line(bare)))
+        kept.append(before if ours else "" if inside or (below and _is_hit_line(bare)) else line)
     return kept
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import log
 
 from radar_hooks.search import analysis
+from radar_hooks.search.identifiers import folders, is_coined
 from radar_hooks.search.lexicon import RARE, Lexicon
 from radar_hooks.search.stopwords import CHAT_WORDS
 from radar_hooks.search.store import Index
@@ -13,6 +14,7 @@ MAX_WORDS = 48
 _MAX_LOOKUPS = 400
 _MAX_GRAMS = 64
 _MIN_PART = 4
+_MAX_COUNTED = 100  # a word in more sections than this is not rare, however few notes they make
 
 
 class Word:
@@ -57,50 +59,52 @@ class Query:
             if len(word.text) >= 2 * _MIN_PART and word.zipf < 4 and not word.technical:
                 word.parts = self._parts(word.text)
         self.by_term = {term: word for word in reversed(self.words) for term in word.terms}
-        few = 3 if index.size < 200 else 5
-        self.identifiers = [word for word in self.words if word.coined and 0 < word.sections <= few]
+        self.identifiers = self._rare([word for word in self.words if word.coined and word.sections])
+
+    def _rare(self, coined: list[Word]) -> list[Word]:
+        few = 3 if self.index.size < 200 else 5
+        # One long note may hold a word in many sections. Telling takes a search, so only the likeliest get one.
+        doubtful = sorted([word for word in coined if few < word.sections <= _MAX_COUNTED], key=lambda w: w.sections)
+        return [word for word in coined if word.sections <= few or (word in doubtful[:8] and self._notes(word) <= few)]
+
+    def _notes(self, word: Word) -> int:
+        index, searcher = self.index, self.index.searcher
+        clauses = [index.term(field, term) for term in word.terms for field in ("terms", "name")]
+        addresses = [hit[1] for clause in clauses for hit in searcher.search(clause, _MAX_COUNTED, count=False).hits]
+        return len({int(number or 0) >> 16 for number in searcher.fast_field_values("id", addresses)})
 
     def _collect(self, passages: list[tuple[str, float]], chat: bool) -> list[Word]:
         words: dict[str, Word] = {}
         for text, weight in passages:
             previous = None
+            chunks = analysis.chunks(text)
             # However often a log repeats a word, it counts once.
-            for chunk in text.split() if weight == 1 else dict.fromkeys(text.split()):
+            for chunk in chunks if weight == 1 else dict.fromkeys(chunks):
                 plain, identifiers = analysis.split(chunk)
-                for name in plain + identifiers:
+                folder = self._known_folder(chunk, identifiers[0]) if identifiers else []
+                unusual = identifiers or not chunk[:-1].isalpha() or chunk.isupper()
+                for name in plain + identifiers + folder:
                     technical = name not in plain
                     if chat and name in CHAT_WORDS:
                         continue
+                    coined = bool(unusual) and (name in folder or is_coined(self._lexicon, name, technical, chunk))
                     if name not in words:
-                        if len(words) >= _MAX_LOOKUPS and not self._is_coined(name, technical, chunk):
+                        if len(words) >= _MAX_LOOKUPS and not coined:
                             continue
                         words[name] = Word(name, technical, len(words))
                     words[name].count = words[name].count + 1 if weight == 1 else max(words[name].count, weight)
-                    if identifiers or chunk.isupper() or "`" in chunk or "/" in chunk:
-                        words[name].coined |= self._is_coined(name, technical, chunk)
+                    words[name].coined |= coined
                     if not technical:
                         if previous:
                             self.pairs.add((previous, words[name]))
                         previous = words[name]
         return list(words.values())
 
-    def _is_coined(self, name: str, technical: bool, chunk: str) -> bool:
-        """Tell E_ACCES, /etc/fstab and 1.9.7 from and/or, read-only, 10px and 2026."""
-        if len(name) < 4 or self._lexicon.zipf(name) > RARE:
-            return False
-        bare = chunk.strip(".,;:!?()\"'*`")
-        if not technical:
-            return len(name) > 4 and (bare.isupper() or chunk[0] == "`" or analysis.fold(bare).endswith(f"/{name}"))
-        if name.isdigit():
-            return not (len(name) == 4 and name[:2] in ("19", "20")) and len(name.strip("0")) > 2 and "-" not in bare
-        if name[0].isdigit():
-            rest = name.lstrip("0123456789")
-            return name[-1].isdigit() if "." in name else rest.isalnum() and not rest.isalpha()
-        if "/" in name:
-            return bare[0] in "/~." or ":" in bare or "." in name or bare.count("/") > 1
-        if name.isalpha() and "-" in bare and "_" not in bare:
-            return bare.count("-") > 1 or any(self._lexicon.zipf(part) == RARE for part in analysis.split(bare)[0])
-        return True
+    def _known_folder(self, chunk: str, path: str) -> list[str]:
+        """For a path that no note has, the nearest folder above it that one has."""
+        if chunk.count("/") + chunk.count("\\") < 3 or ("/" in path and self.index.frequency("terms", path)):
+            return []
+        return next(([folder] for folder in folders(chunk) if self.index.frequency("terms", folder)), [])
 
     def _measure(self, word: Word) -> None:
         if not word.technical:
