@@ -38,7 +38,7 @@ def test_age_flags_a_dated_note_and_never_touches_a_score(machine, vault):
         "durable.md": ([], ""),
         "kindless.md": ([], "May 2016"),
         "season.md": (["expired"], "expired 2020-10-01"),
-        "vague.md": ([], "its date cannot be read"),
+        "vague.md": (["dated"], "undated, check before use"),
     }
     machine.run("kind", "dated", "kindless")
     for name in ("old", "season"):
@@ -53,6 +53,17 @@ def test_the_flag_comes_with_the_passing_of_time_alone():
     written = datetime(2026, 5, 14, tzinfo=UTC).timestamp()
     assert flags.of(facts, {}, settings, written + 90 * 86_400) == {}
     assert flags.of(facts, {}, settings, written + 91 * 86_400) == {"dated": "Stand Mai 2026, vor Gebrauch prüfen"}
+
+
+def test_a_dated_note_without_a_date_is_due_until_a_recheck_dates_it(machine, vault):
+    write_notes(vault, {"bare.md": note("kind: dated"), "vague.md": note("kind: dated", "Stand: neulich")})
+    due = [(item["notes"], item["reason"]) for item in machine.json("review")["items"]]
+    assert due == [([path], "undated, check before use") for path in ("bare.md", "vague.md")]
+    for name in ("bare", "vague"):
+        machine.run("recheck", name)
+    assert machine.json("review") == {"items": []}
+    german = {"language": "de", "dated_days": 90}
+    assert flags.of({"kind": "dated"}, {}, german, 0) == {"dated": "ohne Datum, vor Gebrauch prüfen"}
 
 
 def test_ties_follow_their_rules(machine, vault):

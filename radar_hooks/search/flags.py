@@ -15,6 +15,7 @@ _WORDS = {
     "stale": ("stale: check its source {}", "stale: Quelle {} prüfen"),
     "expired": ("expired {}", "abgelaufen {}"),
     "dated": ("as of {}, check before use", "Stand {}, vor Gebrauch prüfen"),
+    "undated": ("undated, check before use", "ohne Datum, vor Gebrauch prüfen"),
     "unclear": ("its date cannot be read", "Datum nicht lesbar"),
 }
 
@@ -47,8 +48,11 @@ def of(facts: Json, relations: Json, settings: Json, now: float) -> dict[str, st
         found["stale"] = say("stale", relations["stale"])
     if facts.get("expires", now + 1) <= now:
         found["expired"] = say("expired", _day(facts["expires"]))
-    if facts.get("kind") == "dated" and facts.get("as_of", "9") < _day(now - settings["dated_days"] * 86_400):
-        found["dated"] = say("dated", _month(facts["as_of"], language))
+    if facts.get("kind") == "dated":
+        if "as_of" not in facts:
+            found["dated"] = say("undated")
+        elif facts["as_of"] < _day(now - settings["dated_days"] * 86_400):
+            found["dated"] = say("dated", _month(facts["as_of"], language))
     return found
 
 
@@ -57,6 +61,6 @@ def remark(facts: Json, found: dict[str, str], language: str) -> str:
     parts = list(found.values())
     if "as_of" in facts and "kind" not in facts:
         parts.append(_month(facts["as_of"], language))
-    if "unclear" in facts and facts.get("kind") == "dated":
+    if "unclear" in facts and "as_of" in facts and facts.get("kind") == "dated":  # its stale_after
         parts.append(_WORDS["unclear"][language == "de"])
     return "; ".join(parts)
