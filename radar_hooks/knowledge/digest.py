@@ -21,25 +21,34 @@ STEPS = [
     "For each of `stale`: read the source again. `recheck` the note if it still holds; otherwise `revise` it first.",
 ]
 _LISTED = 50
-_TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid)=[^&]*&?")
+_TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid)=[^&#]*&?")
+# A fragment that starts with / or ! is the page's own address in a single-page site.
+_PAGE = re.compile(r"https?://(?:www\.)?([^\s/?#]+)([^#]*)(#[/!].*)?", re.IGNORECASE)
 
 
 def capture(writer: Writer, title: str, text: str, url: str = "", date: str = "") -> Json:
     body = body_of(text)
-    url = _TRACKING.sub("", re.sub(r"(?<=://)[^/@]*@", "", line_of(url, "URL"))).rstrip("?&") if url else ""
-    address = re.sub(r"^https?://(?:www\.)?|/?(?:#.*)?$", "", url)
-    keys = [hashlib.sha256(key.encode()).hexdigest()[:16] for key in (" ".join(body.split()), address) if key]
+    url = _TRACKING.sub("", re.sub(r"(?<=://)[^/@]*@", "", line_of(url, "URL"))) if url else ""
+    url = re.sub(r"[?&]+(?=#|$)", "", url)
+    keys = [hashlib.sha256(key.encode()).hexdigest()[:16] for key in (" ".join(body.split()), _address(url)) if key]
     with lock.hold(writer.vault, ".radar/capture"):
-        for path, facts in finding.shelf(writer.vault).facts.items():
-            if set(keys) & set(facts.get("_captured", ())):
-                return {
-                    "path": path,
-                    "sha256": write.sha256(names.read_note(writer.vault, path).data),
-                    "changed": False,
-                }
+        known = finding.shelf(writer.vault).facts
+        for key in keys:
+            if path := next((path for path, facts in known.items() if key in facts.get("_captured", ())), ""):
+                sha256 = write.sha256(names.read_note(writer.vault, path).data)
+                other = f"{path} has the same URL but other text. This text was not saved; `add` can keep it"
+                return {"path": path, "sha256": sha256, "changed": False, "warnings": [other] * (key != keys[0])}
         values = {"type": "capture", "title": line_of(title, "title"), "kind": "dated"}
         values |= {"as_of": date or dates.stamp(writer.now)[:10], "url": url}
         return writing.create(writer, {**values, "radar_capture": keys}, body)
+
+
+def _address(url: str) -> str:
+    """Empty unless it names one page: many articles come from "Twitter" or from https://example.org."""
+    if not (match := _PAGE.match(url)):
+        return ""
+    page = match[2].rstrip("/") + (match[3] or "").rstrip("#!/")
+    return match[1].lower() + page if page else ""
 
 
 def _topics(shelf: Shelf) -> list[Json]:

@@ -22,10 +22,11 @@ def extract(content: str, url: str = "", title: str = "", name: str = "") -> dic
         head = header.parse(content)
         text = content[head.body_start :]
         headings = markdown.headings(text.split("\n"))
+        origins = [head.text(key) for key in ("url", "source", "resource")]
         found = {
             "text": text,
             "title": head.text("title") or "".join(heading.text for heading in headings[:1]),
-            "url": head.text("url", "source", "resource"),
+            "url": max(origins, key=lambda origin: ("://" in origin, bool(origin))),
             "date": head.text("published", "date", "created"),
         }
     if not found["text"].strip():
