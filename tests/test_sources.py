@@ -6,7 +6,8 @@ from support.machine import write_notes
 from support.simulation import simulate
 from support.tools import with_tools
 
-from radar_hooks.knowledge import extraction, repositories
+from radar_hooks.knowledge import extraction, fingerprints, repositories, sources
+from radar_hooks.vault import names
 
 CODE = "import os\n\ndef limit():\n    return 5\n\nprint(limit())\n"
 PAGE = """<!doctype html><html><head><title>Wombats &amp; burrows</title><script>track()</script>
@@ -63,6 +64,73 @@ def test_cited_lines_may_move_and_resolve_in_another_clone(machine, other, vault
 
 
 @pytest.mark.parametrize(
+    ("pinned", "now", "start"),
+    [
+        ("a X b c X d", "a Y b c X d", None),
+        ("a X b c X d", "a b c X d", None),
+        ("a X b a X d", "a Y b a X d", None),
+        ("a X b a X b", "a Y b a X b", None),
+        ("a X b c X d", "a Y b c X d X", None),
+        ("a X b c X d", "a X b c Y d", 1),
+        ("a X b c X d", "c X d a X b", 4),
+        ("a X b c X d", "a new X b c X d", 2),
+        ("a X b c X d", "X a b c X d", 0),
+        ("a X b c d", "a b c X d", 3),
+    ],
+)
+def test_a_twin_does_not_stand_in_for_the_cited_line(pinned, now, start):
+    marks = fingerprints.anchors(pinned.split(), 1, 2)
+    assert fingerprints.find_lines(now.split(), 1, fingerprints.of_lines(["X"]), marks, 1) == start
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "same"),
+    [
+        ("status: open", "status: done", False),
+        ("status: draft", "status: rejected", False),
+        ("waiting_on: Anna", "waiting_on: Ben", False),
+        ("status: draft", "status: Stable", True),
+        ("waiting_on:", "status: digested", True),
+        ("next_action: call", "next_action: write", True),
+    ],
+)
+def test_which_header_changes_are_content(old, new, same):
+    notes = [names.parse_note("a.md", f"---\n{keys}\n---\nText.\n".encode()) for keys in (old, new)]
+    assert (fingerprints.of_note(notes[0]) == fingerprints.of_note(notes[1])) == same
+
+
+def test_a_clone_that_is_behind_could_not_check(machine, other, vault):
+    commit(machine.project, {"app.py": CODE})
+    git(other.project, "clone", machine.project, ".")
+    commit(machine.project, {"app.py": CODE.replace("5", "6"), "new.py": CODE})
+    path = machine.add("Limit", "It is six.", "--cite", "app.py:3-4", "--cite", "new.py")
+    for _ in range(2):  # before a fetch and after it
+        result = other.json("stale")
+        assert result["items"] == [] and [item["why"] for item in result["unchecked"]] == [sources.BEHIND] * 2
+        git(other.project, "fetch")
+    assert sources.BEHIND in other.run("recheck", path).stderr
+    git(other.project, "merge", "--ff-only")
+    assert other.json("stale") == {"items": [], "unchecked": []}
+    write_notes(other.project, {"app.py": CODE})
+    assert [change for *_, change in stale(other)] == ["has changed"]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "statement"),
+    [
+        ("First. The disk\nholds 4 TB and\nis full.[^a] Last.", 3, "The disk holds 4 TB and is full."),
+        ("Es gibt z. B. Platten bzw.\nBänder seit 3. Mai.[^a]", 2, "Es gibt z. B. Platten bzw. Bänder seit 3. Mai."),
+        ("It costs 20. Use e.g. NFS or [[nas]] Exports. [^a] Last.", 1, "Use e.g. NFS or [[nas]] Exports."),
+        ("# Head\n- one\n- two[^a] is\n  long\n- three", 3, "two is long"),
+        ("One.[^b]\nrestic runs.[^a]\n\n[^a]: x", 2, "restic runs."),
+        ("Intro\n> Quoted\n> text.[^a]", 3, "Quoted text."),
+    ],
+)
+def test_a_statement_is_a_whole_sentence(text, line, statement):
+    assert sources.footnotes(text.split("\n"))["a"] == [(line, statement)]
+
+
+@pytest.mark.parametrize(
     "url",
     ["git@Example.org:Team/App.git", "https://me:p@ss@example.org/team/app/", "ssh://git@example.org:22/team/app.git"],
 )
@@ -84,6 +152,15 @@ def test_a_capture_is_taken_once_even_after_it_was_filed(machine, vault):
     path = machine.json("move", machine.json("capture", "page.html")["path"], "read/")["path"]
     again = machine.json("capture", "-", "--url", "http://www.example.org/wombats/", stdin="Other words.")
     assert (again["path"], again["changed"]) == (path, False) and "utm_" not in (vault / path).read_text()
+    assert "same URL but other text" in again["warnings"][0] and not machine.json("capture", "page.html")["warnings"]
+
+
+@pytest.mark.parametrize(
+    "origin", ["Twitter", "https://example.org/", "https://example.org/a?utm_source=x#/{}", "https://example.org/#!{}"]
+)
+def test_different_articles_of_one_origin_are_both_captured(machine, origin):
+    posts = [f'---\nsource: "{origin.format(number)}"\n---\nPost {number}.' for number in (1, 2)]
+    assert [machine.json("capture", "-", stdin=post)["changed"] for post in posts] == [True, True]
 
 
 def test_the_digest_runs_from_capture_to_a_finding_that_goes_stale(machine):

@@ -67,9 +67,11 @@ def _pinned_anew(shelf: Shelf, path: str, entry: Json, warnings: list[str]) -> J
 def _pin_file(place: sources.InGit, entry: Json) -> Json:
     if not (file := place.path()) or not os.path.isfile(file):
         raise Refused("this machine does not have that file")
+    if not sources.still_stands(entry, place, file) and place.is_behind(str(entry.get("head", ""))):
+        raise Refused(sources.BEHIND)  # pinning the older text would make every other clone stale
     if place.first:
         lines, marks, length = sources.file_lines(file), entry.get("around", ""), place.last - place.first + 1
-        moved = fingerprints.find_lines(lines, length, entry.get("version", ""), marks)
+        moved = fingerprints.find_lines(lines, length, entry.get("version", ""), marks, place.first - 1)
         if moved is None:
             start, end = fingerprints.follow_lines(lines, place.first - 1, place.last, marks)
         else:

@@ -57,13 +57,16 @@ def pin_file(place: InGit, path: str) -> Json:
         lines = sources.file_lines(path)
     except ValueError as error:
         raise Refused(f"cannot cite {place.file}: {error}", _FORMS) from error
+    # By this commit another clone can tell being behind from a change.
+    head = repositories.git(os.path.dirname(path), "rev-parse", "--verify", "--quiet", "HEAD")
+    pinned = {"resource": place.resource} | ({"head": f"git:{head}"} if head else {})
     if not place.first and not place.last:
-        return {"resource": place.resource, "version": fingerprints.of_lines(lines)}
+        return {**pinned, "version": fingerprints.of_lines(lines)}
     if not 1 <= place.first <= place.last <= len(lines):
         raise Refused(f"cannot cite lines {place.first}-{place.last} of {place.file}: it has {len(lines)}", _FORMS)
     version = fingerprints.of_lines(lines[place.first - 1 : place.last])
     around = fingerprints.anchors(lines, place.first - 1, place.last)
-    return {"resource": place.resource, "version": version, "around": around}
+    return {**pinned, "version": version, "around": around}
 
 
 def pin_note(vault: Vault, path: str, heading: str) -> Json:

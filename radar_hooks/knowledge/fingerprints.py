@@ -12,9 +12,10 @@ from radar_hooks.vault.note import Note
 
 _BOOKKEEPING = frozenset(
     "type typ title titel id kind art as_of stand datum erstellt date created updated modified topics topic themen "
-    "thema tags tag aliases alias generated verified rechecked revised sources stale_after status superseded_by "
-    "next_action waiting_on cssclass cssclasses".split()
+    "thema tags tag aliases alias generated verified rechecked revised sources stale_after superseded_by "
+    "next_action cssclass cssclasses".split()
 )
+_OUR_STATUSES = ("", "draft", "stable", "digested", "deprecated")
 
 
 def of_lines(lines: list[str]) -> str:
@@ -50,24 +51,54 @@ def of_note(note: Note, heading: str = "") -> str | None:
     if note.header.text("superseded_by") or note.header.text("status").lower() == "deprecated":
         lines.append("superseded")
     facts = {k: v for k, v in note.header.values.items() if k not in _BOOKKEEPING and not k.startswith("date ")}
+    if " ".join(note.header.texts("status")).lower() in _OUR_STATUSES:
+        facts.pop("status", None)
+    if not facts.get("waiting_on"):
+        facts.pop("waiting_on", None)
     return of_lines(lines + ([json.dumps(facts, sort_keys=True)] if facts and not heading else []))
 
 
 def anchors(lines: list[str], start: int, end: int) -> str:
-    """Marks of the first line of a range, and of the nearest lines with text before and after it."""
-    around = (next(filter(str.strip, side), "") for side in (reversed(lines[:start]), lines[end:]))
-    return "-".join(map(_mark, (lines[start], *around)))
+    """Marks of the first line of a range and of its neighbours; if its text has twins, also how many of each sort."""
+    first, around = _mark(lines[start]), _neighbours(lines, start, end)
+    copies = _copies(lines, end - start, of_lines(lines[start:end]), first)
+    counts = ".".join(str(len(group)) for group in _by_likeness(lines, copies, end - start, around))
+    return "-".join([first, *around] + [counts] * (len(copies) > 1))
 
 
 def _mark(line: str) -> str:
     return f"{zlib.crc32(line.rstrip().encode()):x}"
 
 
-def find_lines(lines: list[str], length: int, version: str, marks: str) -> int | None:
-    """Where the cited lines start now, if they only moved."""
-    first = marks.partition("-")[0]
+def _neighbours(lines: list[str], start: int, end: int) -> list[str]:
+    """Marks of the nearest lines with text before and after a range."""
+    sides = (range(start - 1, -1, -1), range(end, len(lines)))
+    return [_mark(next((lines[place] for place in side if lines[place].strip()), "")) for side in sides]
+
+
+def _copies(lines: list[str], length: int, version: str, first: str) -> list[int]:
     starts = (place for place, line in enumerate(lines) if not first or _mark(line) == first)
-    return next((start for start in starts if of_lines(lines[start : start + length]) == version), None)
+    return [start for start in starts if of_lines(lines[start : start + length]) == version]
+
+
+def _by_likeness(lines: list[str], copies: list[int], length: int, around: list[str]) -> list[list[int]]:
+    """The copies that have both of these neighbours, the one before, and the one after; then all."""
+    found = {start: _neighbours(lines, start, start + length) for start in copies}
+    sides = (slice(0, 2), slice(0, 1), slice(1, 2), slice(0))
+    return [[start for start in copies if found[start][side] == around[side]] for side in sides]
+
+
+def find_lines(lines: list[str], length: int, version: str, marks: str, near: int = 0) -> int | None:
+    """Where the cited lines start now, if they only moved. A twin that was there all along does not count."""
+    first, before, after, counts = [*marks.split("-"), "", "", ""][:4]
+    groups = _by_likeness(lines, _copies(lines, length, version, first), length, [before, after])
+    if counts:
+        groups = [group * (len(group) >= int(count)) for group, count in zip(groups, counts.split("."), strict=False)]
+        # With no neighbour left but every copy, they moved, unless other text stands in their old place.
+        filled = [_mark(line) for line in lines if line.strip()]
+        if any(mark == before and after in filled[place + 2 : place + length + 2] for place, mark in enumerate(filled)):
+            groups.pop()
+    return min(next(filter(None, groups), []), key=lambda start: abs(start - near), default=None)
 
 
 def follow_lines(lines: list[str], start: int, end: int, marks: str) -> tuple[int, int]:

@@ -2,19 +2,30 @@
 
 import os
 import re
+from itertools import pairwise
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from radar_hooks.base import local, secrets
 from radar_hooks.base.decoding import decode
-from radar_hooks.knowledge import repositories
+from radar_hooks.knowledge import fingerprints, repositories
 from radar_hooks.vault import markdown
 from radar_hooks.vault.note import Note
 
 Json = dict[str, Any]
 URL = re.compile(r"(?!git:|commit:)[a-z][a-z0-9+.-]+://|mailto:|doi:", re.IGNORECASE)
+BEHIND = "this clone has not reached the commit at which it was cited"
 _GIT = re.compile(r"git:(.+?)(?:@([0-9a-f]{7,64})|//(.+?)(?:#L(\d+)-L(\d+))?)")
 _FOOTNOTE = re.compile(r"\[\^([^\[\]\s]+)\](?!:)")
+_PINNED = ("id", "resource", "version", "note", "around", "head")
+_OWN_LINE = re.compile(r"[\s>]*(?:$|#{1,6}\s|\||\[!|[-=*_]{3,}\s*$)|.*-->\s*$")
+_ITEM = re.compile(r"[\s>]*(?:[-*+]\s|\d{1,3}[.)]\s|\[\^[^\[\]\s]+\]:)")
+_END = re.compile(r"(?:[.!?][\"“”)*]{0,3}|(?=\[\^))(?P<notes>(?:\s?\[\^[^\[\]\s]+\])*)(?P<gap>\s+)")
+_ABBREVIATION = re.compile(
+    r"(?<![\w'\u2019/-])(?:[^\W\d_]|abs|approx|bspw|bzgl|bzw|ca|cf|dr|etc|evtl|exkl|fig|gem|ggf|incl|inkl|lt|max|min|mind"
+    r"|mio|mr|mrd|mrs|nr|prof|sog|st|usw|vgl|vs|zzgl|(?:ab|am|bis|das|de[mnr]|die|im|seit|vom|zum)\s\d\d?)\.$",
+    re.IGNORECASE,
+)
 
 
 class InGit(NamedTuple):
@@ -37,6 +48,15 @@ class InGit(NamedTuple):
             return None
         return os.path.join(top, self.file)
 
+    def is_behind(self, head: str) -> bool:
+        """Whether this machine's clone has yet to reach the commit at which the file was cited."""
+        if not head or not (top := repositories.place_of(self.repository)):
+            return False
+        if not (cited := repositories.commit(top, head.removeprefix("git:"))):
+            return True
+        counts = (repositories.git(top, "rev-list", "--left-right", "--count", f"HEAD...{cited}") or "").split()
+        return counts[:1] == ["0"] and counts[1] != "0"  # fetched, but not merged
+
 
 def in_git(resource: str) -> InGit | None:
     match = _GIT.fullmatch(resource)
@@ -45,6 +65,14 @@ def in_git(resource: str) -> InGit | None:
 
 def file_lines(path: str) -> list[str]:
     return decode(local.read_bytes(path)).text.removesuffix("\n").split("\n")
+
+
+def still_stands(source: Json, place: InGit, path: str) -> bool:
+    """Whether the file has the text that was cited."""
+    lines, version = file_lines(path), source.get("version", "")
+    if not place.first:
+        return bool(fingerprints.of_lines(lines) == version)
+    return fingerprints.find_lines(lines, place.last - place.first + 1, version, source.get("around", "")) is not None
 
 
 def in_vault(resource: str) -> tuple[str, str] | None:
@@ -71,12 +99,41 @@ def listed(note: Note) -> list[Json]:
 def footnotes(lines: list[str], first: int = 0) -> dict[str, list[tuple[int, str]]]:
     """The line number and sentence of each use of each footnote."""
     found: dict[str, list[tuple[int, str]]] = {}
-    for number in markdown.prose(lines, first):
-        for sentence in re.split(r"(?<=[.!?\]])\s+(?=[A-ZÄÖÜ])", lines[number]) if "[^" in lines[number] else []:
-            statement = secrets.mask(_FOOTNOTE.sub("", sentence).strip(" \t-*>"))[:400]
-            for name in dict.fromkeys(_FOOTNOTE.findall(sentence)):
-                found.setdefault(name.lower(), []).append((number + 1, statement))
+    for numbers in _paragraphs(lines, first):
+        number = numbers[0]
+        text = "\n".join(lines[place].lstrip(" \t>") for place in numbers)
+        for sentence in _sentences(text) if "[^" in text else ():
+            statement = secrets.mask(" ".join(_FOOTNOTE.sub("", sentence).split()).strip(" -*"))[:400]
+            uses = {use[1].lower(): sentence.count("\n", 0, use.start()) for use in _FOOTNOTE.finditer(sentence)}
+            for name, below in uses.items():
+                found.setdefault(name, []).append((number + below + 1, statement))
+            number += sentence.count("\n")
     return found
+
+
+def _paragraphs(lines: list[str], first: int) -> list[list[int]]:
+    """The numbers of the lines that a hard wrap may have parted."""
+    found: list[list[int]] = []
+    going_on = -1
+    for number in markdown.prose(lines, first):
+        alone = _OWN_LINE.match(lines[number])
+        opens_quote = lines[number].startswith(">") and not lines[number - 1].startswith(">")
+        if alone or number != going_on or opens_quote or _ITEM.match(lines[number]):
+            found.append([])
+        found[-1].append(number)
+        going_on = -1 if alone else number + 1
+    return found
+
+
+def _sentences(text: str) -> list[str]:
+    cuts = [0]
+    for end in _END.finditer(text):
+        has_stop = text[end.start()] in ".!?"
+        abbreviated = _ABBREVIATION.search(text, max(0, end.start() - 10), end.start() + 1) and not end["notes"]
+        capital = text[end.end() : end.end() + 1].isupper()
+        if not abbreviated and (capital or (has_stop and (end["notes"] or "\n" in end["gap"]))):
+            cuts.append(end.end())
+    return [text[start:stop] for start, stop in pairwise([*cuts, len(text)])]
 
 
 def with_statements(note: Note) -> list[Json]:
@@ -85,7 +142,7 @@ def with_statements(note: Note) -> list[Json]:
     tied = footnotes(note.lines, note.body_line) if entries else {}
     whole = [(0, secrets.mask(note.title))]
     return [
-        {key: entry[key] for key in ("id", "resource", "version", "note", "around") if isinstance(entry.get(key), str)}
+        {key: entry[key] for key in _PINNED if isinstance(entry.get(key), str)}
         | {"statements": tied.get(entry["id"].lower()) or tied.get(str(number)) or whole}
         for number, entry in enumerate(entries, 1)
     ]

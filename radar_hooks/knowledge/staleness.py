@@ -33,6 +33,7 @@ class Comparison:
         self._file = os.path.join(shelf.cache, "cited.json")
         self._known = local.read_json(self._file)
         self._used: Json = {}
+        self._behind: dict[tuple[str, str], bool] = {}  # for this run only: a pull changes it
         self.links = [Link(path, entry) for path, facts in shelf.facts.items() for entry in facts.get("_sources", ())]
         for link in self.links:
             self._compare(link)
@@ -87,17 +88,25 @@ class Comparison:
         elif place.commit:
             if not self._remembered(place.resource, [], lambda: repositories.commit(path, place.commit)):
                 link.unchecked = "this clone does not know that commit"
-        elif version := link.source.get("version"):
+        elif link.source.get("version") and (change := self._change_of_file(link.source, place, path)):
+            key = (place.repository, link.source.get("head", ""))
+            if key not in self._behind:
+                self._behind[key] = place.is_behind(key[1])
+            if self._behind[key]:
+                link.unchecked = sources.BEHIND
+            else:
+                link.change = change
 
-            def compare() -> str:
-                lines = sources.file_lines(path)
-                if not place.first:
-                    return "same" if fingerprints.of_lines(lines) == version else "changed"
-                length, marks = place.last - place.first + 1, link.source.get("around", "")
-                return "changed" if fingerprints.find_lines(lines, length, version, marks) is None else "same"
+    def _change_of_file(self, source: Json, place: sources.InGit, path: str) -> str:
+        key = f"{place.resource} {source['version']} {source.get('around', '')}"
 
-            if self._remembered(f"{place.resource} {version}", listing.signature(os.stat(path)), compare) != "same":
-                link.change = "has changed"
+        def compare() -> str:
+            return "same" if sources.still_stands(source, place, path) else "changed"
+
+        try:
+            return "" if self._remembered(key, listing.signature(os.stat(path)), compare) == "same" else "has changed"
+        except (FileNotFoundError, NotADirectoryError):
+            return "is gone"
 
     def _spread(self) -> None:
         resting = by_target(self.links)
