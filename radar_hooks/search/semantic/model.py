@@ -1,0 +1,38 @@
+"""A sentence encoder on ONNX Runtime."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+Vector = NDArray[np.float32]
+MAX_TOKENS = 128
+_UNRELATED = ("The invoice is due in May.", "Ein Hund schläft im Garten.", "Restart the server.", "She plays the violin.")
+
+
+class Model:
+    def __init__(self, folder: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # each caller's own thread does the work, at that thread's priority
+        self._session = onnxruntime.InferenceSession(str(folder / "model.onnx"), options, ["CPUExecutionProvider"])
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        tokenizer.padding = tokenizer.truncation = None
+        self._tokenizer = tokenizer.compile()
+        pooling = folder / "pooling.json"
+        self._first_token = pooling.exists() and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
+        # Models differ in how alike they call unrelated texts; similarities are measured from there.
+        unrelated = np.array([self.embed(text) for text in _UNRELATED])
+        self.floor = float((unrelated @ unrelated.T)[np.triu_indices(len(_UNRELATED), 1)].mean())
+
+    def embed(self, text: str) -> Vector:
+        """Of the text's start, with length 1."""
+        ids = self._tokenizer.encode(text).ids
+        tokens = np.array([ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS - 1] + ids[-1:]], np.int64)
+        given = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
+        states = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
+        vector = states if states.ndim == 1 else states[0] if self._first_token else states.mean(axis=0)
+        return np.asarray(vector / np.linalg.norm(vector), np.float32)
