@@ -3,6 +3,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.claims import race, writer
@@ -55,6 +56,10 @@ kanban-plugin: basic
 BY_HAND = (
     "# Plan\n\nSome prose.\n\n## Ideas\n* one\n  more\n\nBetween.\n\n* two\n## Later\nOnly prose.\n## Last\n1. three"
 )
+LOOSE = (
+    "Offen\n-----\n\n  - [ ] Eins\n    mehr\n  - [ ] Zwei\nDer Treiber fehlt.\n\nIn Arbeit\n---------\n"
+    "Erledigt\n--------\n\n### Mai\n\n- Alt\n"
+)
 STEPS = st.lists(
     st.tuples(st.sampled_from(["add", "claim", "release", "done", "move"]), st.integers(0, 99)), max_size=8
 )
@@ -68,7 +73,12 @@ def foreign(raw):
 
 
 @settings(max_examples=60)
-@given(st.sampled_from([PLUGIN, BY_HAND]), st.sampled_from(["\n", "\r\n"]), st.sampled_from(["utf-8", "utf-16"]), STEPS)
+@given(
+    st.sampled_from([PLUGIN, BY_HAND, LOOSE]),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from(["utf-8", "utf-16"]),
+    STEPS,
+)
 def test_any_commands_keep_every_card_once_and_all_foreign_text(text, newline, encoding, steps):
     with tempfile.TemporaryDirectory() as name:
         folder = write_notes(
@@ -133,3 +143,48 @@ def test_old_and_double_claims_are_shown_and_left_alone(machine, vault):
 def test_of_simultaneous_claims_one_wins(tmp_path, drives):
     (tmp_path / "share").mkdir()
     assert race(tmp_path / "share", [drives.mount(tmp_path / "share").path for _ in range(2)], 6, 4) == 4
+
+
+def board_in(folder, text):
+    write_notes(folder, {".radar/vault.toml": "", "board.md": text})
+    return [card.id for card in Board(text).cards]
+
+
+def test_a_loosely_written_board_works_as_it_is(tmp_path):
+    one, two, _ = board_in(tmp_path, LOOSE)
+    assert [(card["lane"], card["title"], card["done"]) for card in overview.cards(str(tmp_path))["cards"]] == [
+        ("Offen", "Eins", False),
+        ("Offen", "Zwei", False),
+        ("Mai", "Alt", True),
+    ]
+    actions.add(writer(tmp_path), "Drei", "f", "d")
+    actions.move(writer(tmp_path), two, "In Arbeit")
+    actions.move(writer(tmp_path), one, "In Arbeit")
+    text = (tmp_path / "board.md").read_text()
+    assert text.startswith("Offen\n-----\n\n  - [ ] Drei ^") and "\n      finding:: f\n" in text
+    assert "In Arbeit\n---------\n- [ ] Zwei\nDer Treiber fehlt.\n- [ ] Eins\n  mehr\n\nErledigt\n" in text
+
+
+def test_a_title_is_no_lane_and_a_rule_makes_none():
+    board = Board("# Todo\n## Ideas\n- One\nmore\n---\n## Open\n")
+    assert [(lane.name, lane.role) for lane in board.lanes] == [("Todo", ""), ("Ideas", ""), ("Open", "open")]
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_reopened_card_starts_afresh(tmp_path, by_hand):
+    (card,) = board_in(tmp_path, "## Open\n- [ ] One\n## Done\n")
+    actions.claim(writer(tmp_path), card)
+    actions.done(writer(tmp_path), card, "first")
+    assert actions.done(writer(tmp_path), card, "second")["result"] == "second"
+    if by_hand:
+        board_in(tmp_path, (tmp_path / "board.md").read_text().replace("## Done", "## Next").replace("[x]", "[ ]"))
+    else:
+        actions.move(writer(tmp_path), card, "open")
+    (shown,) = overview.cards(str(tmp_path))["cards"]
+    assert (shown["done"], shown["claimed_by"], shown["result"]) == (False, None, "")
+    assert actions.claim(writer(tmp_path, "beta"), card)["claimed_by"] == "beta"
+    with pytest.raises(Refused, match="claimed by beta"):
+        actions.move(writer(tmp_path), card, "done")
+    finished = actions.move(writer(tmp_path), card, "done", take_over=True)
+    assert (finished["done"], finished["result"]) == (True, "")
+    assert "earlier-result:: second" in (tmp_path / "board.md").read_text()

@@ -12,6 +12,7 @@ from radar_hooks.vault import dates, names, splice
 from radar_hooks.vault.writer import Writer, line_of
 
 Json = dict[str, Any]
+_LAST_ROUND = ("claimed-by", "done-by", "reopened-by", "result")
 
 
 class _Draft:
@@ -42,6 +43,9 @@ class _Draft:
     def move(self, name: str, lane: kanban.Lane, drop: str = "", add: tuple[str, ...] = ()) -> str:
         card = self.find(name)
         first, *rest = layout.ticked(card, lane)
+        if card.reopened_by_hand or layout.reopens(card, lane):
+            rest = [_retired(line) for line in rest]
+        add = tuple(card.margin + line for line in add)
         twins = sum(other.title == card.title for other in self.board.cards) > 1
         if not card.own_id and (add or twins):
             first = f"{first.rstrip()} ^{card.id}{self.newline}"
@@ -49,6 +53,14 @@ class _Draft:
         # Directly under the title, where no code fence of the card can hold them.
         known = next((n for n, line in enumerate(rest) if not kanban.DETAIL.match(line)), len(rest))
         return layout.put(self.board, lane, [first, *rest[:known], *add, *rest[known:]], self.newline, card)
+
+
+def _retired(line: str) -> str:
+    """What a reopened card says of its last round stays on it, under a key that no longer counts."""
+    found = kanban.DETAIL.match(line)
+    if not found or found[1].lower() not in _LAST_ROUND:
+        return line
+    return f"{line[: found.start(1)]}earlier-{line[found.start(1) :]}"
 
 
 def _act(writer: Writer, name: str, edit: Callable[[_Draft], str]) -> Json:
@@ -110,7 +122,7 @@ def claim(writer: Writer, id: str, take_over: bool = False, any_machine: bool = 
             raise _refuse_claimed(card)
         if card.machine and not _is_here(writer, card.machine) and not any_machine:
             raise Refused(f"{card.id} is meant for {card.machine}", "To do it here all the same, add --any-machine.")
-        earlier = [draft.detail("taken-from", claim) for claim in card.details("claimed-by")]
+        earlier = [draft.detail("taken-from", claim) for claim in card.details("claimed-by") if card.claims]
         return draft.move(
             id, draft.lane(kanban.DOING), "claimed-by", (*earlier, draft.detail("claimed-by", _signed(writer)))
         )
@@ -139,14 +151,15 @@ def done(writer: Writer, id: str, result: str = "", take_over: bool = False) -> 
     def edit(draft: _Draft) -> str:
         card = _own_card(writer, draft, id, take_over)
         details = [draft.detail("result", line_of(result, "result"))] if result.strip() else []
-        if card.lane.role in (kanban.DONE, kanban.ARCHIVE):
-            return draft.move(id, card.lane, add=tuple(line for line in details if line not in card.lines))
+        if card.lane.role in kanban.FINISHED:
+            last = [draft.detail("result", said) for said in card.details("result")[-1:]]
+            return draft.move(id, card.lane, add=() if details == last else tuple(details))
         return draft.move(id, draft.lane(kanban.DONE), add=(*details, draft.detail("done-by", _signed(writer))))
 
     return _act(writer, id, edit)
 
 
-def move(writer: Writer, id: str, lane: str) -> Json:
+def move(writer: Writer, id: str, lane: str, take_over: bool = False) -> Json:
     def edit(draft: _Draft) -> str:
         wanted = names.fold(re.sub(r"\s*\(\d+\)$", "", lane.strip()))
         lanes = [known for known in draft.board.lanes if names.fold(known.name) == wanted]
@@ -154,6 +167,11 @@ def move(writer: Writer, id: str, lane: str) -> Json:
             raise Refused(
                 f"it has no lane {lane}", f"Its lanes: {', '.join(known.name for known in draft.board.lanes)}."
             )
-        return draft.move(id, lanes[0])
+        card = draft.find(id)
+        if lanes[0].role in kanban.FINISHED and not card.is_done:
+            _own_card(writer, draft, id, take_over)
+            return draft.move(id, lanes[0], add=(draft.detail("done-by", _signed(writer)),))
+        signature = (draft.detail("reopened-by", _signed(writer)),) if layout.reopens(card, lanes[0]) else ()
+        return draft.move(id, lanes[0], add=signature)
 
     return _act(writer, id, edit)

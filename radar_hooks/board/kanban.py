@@ -9,14 +9,19 @@ from dataclasses import dataclass, field
 from radar_hooks.vault import header, markdown
 
 OPEN, DOING, DONE, ARCHIVE = "open", "doing", "done", "archive"
+FINISHED = (DONE, ARCHIVE)
 _ROLES = {
     OPEN: "open|offen|to ?do|todos|backlog|zu erledigen|zu tun|aufgaben|neu|new|next|ready|geplant",
     DOING: "doing|in progress|wip|active|in arbeit|in bearbeitung|läuft|laufend|aktiv",
     DONE: "done|completed?|finished|erledigt|fertig|fertiggestellt|abgeschlossen",
+    ARCHIVE: "archive?",
 }
-ITEM = re.compile(r"(?P<bullet>[-*+]|\d+[.)])[ \t]+(?:\[(?P<box>.)\](?:[ \t]+|$))?(?P<text>.*?)\s*$")
+ITEM = re.compile(r"(?P<margin>[ \t]*)(?P<bullet>[-*+]|\d+[.)])[ \t]+(?:\[(?P<box>.)\](?:[ \t]+|$))?(?P<text>.*?)\s*$")
 DETAIL = re.compile(r"[ \t]+(?:[-*] )?([\w-]+)::[ \t]*(.*?)\s*$")
-_LANE = re.compile(r"(#{1,6})[ \t]+(.*?)(?:\s*\((\d+)\))?\s*$")
+_HEADING = re.compile(r"(#{1,6})[ \t]+(.*)")
+_UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*$")
+_LIMITED = re.compile(r"(.*?)(?:\s*\((\d+)\))?\s*$")
+_BLOCK = re.compile(r"\s*(?:#{1,6}\s|```|~~~|%%|[>|<]|(?:[*_=-] *){3,}\s*$)")
 _ID = re.compile(r"\s*\^([A-Za-z0-9-]+)$")
 _FOR = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
 _CLAIM = re.compile(r"(\S+)(?: \((.*?)\))?(?: (\S+))?")
@@ -30,6 +35,7 @@ class Lane:
     level: int
     limit: int
     start: int  # its heading's line, counted from 0
+    body: int  # the first line under the heading
     end: int = 0
     role: str = ""
     cards: list["Card"] = field(default_factory=list)
@@ -53,6 +59,10 @@ class Card:
         return match
 
     @property
+    def margin(self) -> str:
+        return self.head["margin"]
+
+    @property
     def own_id(self) -> str:
         return found[1] if (found := _ID.search(self.head["text"])) else ""
 
@@ -66,7 +76,7 @@ class Card:
 
     @property
     def is_done(self) -> bool:
-        return self.lane.role in (DONE, ARCHIVE) or self.head["box"] in ("x", "X")
+        return self.lane.role in FINISHED or self.head["box"] in ("x", "X")
 
     def details(self, key: str) -> list[str]:
         return [match[2] for match in map(DETAIL.match, self.lines[1:]) if match and match[1].lower() == key]
@@ -74,11 +84,37 @@ class Card:
     def detail(self, key: str) -> str:
         return "".join(self.details(key)[:1])
 
+    def signatures(self, key: str) -> list[tuple[str, str, str]]:
+        """Machine, actor and time."""
+        return [(match[1], match[2] or "", match[3] or "") for match in map(_CLAIM.match, self.details(key)) if match]
+
+    @property
+    def reopened_by_hand(self) -> bool:
+        """It is open, but still carries the signatures and the result of its last round."""
+        return not self.is_done and bool(self.details("done-by"))
+
     @property
     def claims(self) -> list[tuple[str, str, str]]:
-        """Machine, actor and time. There is more than one only after a sync tool merged two."""
-        matches = filter(None, map(_CLAIM.match, self.details("claimed-by")))
-        return [(match[1], match[2] or "", match[3] or "") for match in matches]
+        """There is more than one only after a sync tool merged two."""
+        return [] if self.reopened_by_hand else self.signatures("claimed-by")
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFC", name).lower()))
+
+
+def _role(name: str) -> str:
+    return next((role for role, names in _ROLES.items() if re.fullmatch(names, _words(name))), "")
+
+
+def _depth(line: str) -> int:
+    wide = line.expandtabs(4)
+    return len(wide) - len(wide.lstrip(" "))
+
+
+def is_prose(line: str) -> bool:
+    """Directly under a card, such a line continues it."""
+    return bool(line.strip()) and not (ITEM.match(line) or _BLOCK.match(line) or line.strip().lower() in _COMPLETE)
 
 
 class Board:
@@ -89,43 +125,64 @@ class Board:
         self.end = next(settings, len(self.lines))
         self.lanes: list[Lane] = []
         self._read()
+        self._inherit_roles()
         self.cards = [card for lane in self.lanes for card in lane.cards]
         self._name_cards()
 
     def _read(self) -> None:
-        # A fence inside a card is indented and ends with the card; only others can hide a heading.
-        outer = [
-            "\n" if line[:1] in " \t" and self._in_card(n) else line for n, line in enumerate(self.lines[: self.end])
-        ]
-        for number in markdown.prose(outer, self.first):
-            line = outer[number]
-            if heading := _LANE.match(line):
-                self._start_lane(Lane(heading[2], len(heading[1]), int(heading[3] or 0), number, self.end))
+        outer = self.lines[: self.end]
+        for number, fence in markdown.fences(outer, self.first):
+            if fence or not (line := outer[number]).strip():
+                continue
+            if lane := self._lane_at(number):
+                self._start_lane(lane)
             elif self.lanes and line.strip().lower() in _COMPLETE:
                 self.lanes[-1].role = self.lanes[-1].role if self.lanes[-1].role == ARCHIVE else DONE
             elif self.lanes and ITEM.match(line) and line.strip(" \t\r\n*-_"):
-                self.lanes[-1].cards.append(Card(self.lanes[-1], number, self._card_lines(number)))
+                card = Card(self.lanes[-1], number, self._card_lines(number))
+                self.lanes[-1].cards.append(card)
+                # A fence inside a card ends with the card; only others can hide a heading.
+                outer[number + 1 : card.end] = ["\n"] * (len(card.lines) - 1)
 
-    def _in_card(self, number: int) -> bool:
-        above = (line for line in reversed(self.lines[max(0, number - 200) : number]) if line[:1] not in " \t\r\n")
-        return bool(ITEM.match(next(above, "")))
+    def _lane_at(self, number: int) -> Lane | None:
+        line, below = self.lines[number], "".join(self.lines[number + 1 : number + 2])
+        if heading := _HEADING.match(line):
+            title, level, body = heading[2], len(heading[1]), number + 1
+        elif _UNDERLINE.match(below) and is_prose(line) and not _depth(line):
+            title, level, body = line, 1 if below[0] == "=" else 2, number + 2
+        else:
+            return None
+        named = _LIMITED.match(title)
+        assert named
+        above = self.lines[number - 1] if number > self.first else ""
+        if not heading and above.strip() and not _BLOCK.match(above) and not _role(named[1]):
+            return None  # the last line of a card or paragraph, and then a rule
+        return Lane(named[1], level, int(named[2] or 0), number, body, self.end, _role(named[1]))
 
     def _start_lane(self, lane: Lane) -> None:
-        words = " ".join(re.findall(r"\w+", unicodedata.normalize("NFC", lane.name).lower()))
-        lane.role = next((role for role, names in _ROLES.items() if re.fullmatch(names, words)), "")
-        above = next((n for n in reversed(range(self.first, lane.start)) if self.lines[n].strip()), None)
-        ruled = above is not None and _RULE.match(self.lines[above])
-        if words in ("archive", "archiv"):
-            lane.role = ARCHIVE
         if self.lanes:
-            self.lanes[-1].end = above if ruled and above is not None else lane.start
+            before = self.lanes[-1]
+            above = next((n for n in reversed(range(before.body, lane.start)) if self.lines[n].strip()), None)
+            before.end = above if above is not None and _RULE.match(self.lines[above]) else lane.start
         self.lanes.append(lane)
 
+    def _inherit_roles(self) -> None:
+        """`### May` under `## Done` is done too. A title such as `# Todo` above all lanes hands nothing down."""
+        if len(self.lanes) > 1:
+            top, *rest = self.lanes
+            if not top.cards and all(top.level < lane.level for lane in rest) and any(lane.role for lane in rest):
+                top.role = ""
+        parents: list[Lane] = []
+        for lane in self.lanes:
+            parents = [parent for parent in parents if parent.level < lane.level]
+            lane.role = lane.role or (parents[-1].role if parents else "")
+            parents.append(lane)
+
     def _card_lines(self, start: int) -> list[str]:
-        end = start + 1
+        end, margin = start + 1, _depth(self.lines[start])
         for number in range(start + 1, self.end):
-            if self.lines[number].strip():
-                if self.lines[number][0] not in " \t":
+            if (line := self.lines[number]).strip():
+                if _depth(line) <= margin and not (number == end and is_prose(line) and not self._lane_at(number)):
                     break
                 end = number + 1
         return self.lines[start:end]

@@ -21,11 +21,12 @@ def with_lane(board: Board, role: str, newline: str, german: bool) -> Board:
         return board
     later = {kanban.OPEN: (kanban.DOING, kanban.DONE), kanban.DOING: (kanban.DONE,), kanban.DONE: ()}[role]
     place = board.lanes[0].start if board.lanes else board.end
+    level = min((lane.level for lane in board.lanes if lane.role), default=board.lanes[-1].level if board.lanes else 2)
     for lane in board.lanes:
         if lane.role in (*later, kanban.ARCHIVE):
+            level = lane.level  # or that lane and those after it would become parts of the new one
             break
         place = lane.end
-    level = board.lanes[-1].level if board.lanes else 2
     lead = [newline] if place and board.lines[place - 1].strip() else []
     heading = [*lead, f"{'#' * level} {NAMES[role][german]}{newline}", newline]
     return Board(_joined(board.lines, place, heading, newline))
@@ -43,14 +44,16 @@ def put(board: Board, lane: Lane, lines: list[str], newline: str, instead_of: Ca
         return _joined(
             board.lines[: instead_of.start] + board.lines[instead_of.end :], instead_of.start, lines, newline
         )
+    margin = instead_of.margin if instead_of else ""
     if lane.cards:
         last = lane.cards[0]
         for card in lane.cards[1:]:
             last = last if "".join(board.lines[last.end : card.start]).strip() else card
+        lines = _shifted(lines, margin, last.margin)
         place, lines = last.end, [_with_bullet(lines[0], last.head["bullet"]), *lines[1:]]
     else:
-        place = _first_place(board, lane)
-    if place < len(board.lines) and board.lines[place].startswith("%%"):
+        place, lines = _first_place(board, lane), _shifted(lines, margin, "")
+    if place < len(board.lines) and (board.lines[place].startswith("%%") or kanban.is_prose(board.lines[place])):
         lines = [*lines, newline]
     kept = list(board.lines)
     if instead_of:
@@ -59,8 +62,16 @@ def put(board: Board, lane: Lane, lines: list[str], newline: str, instead_of: Ca
     return _joined(kept, place, lines, newline)
 
 
+def _shifted(lines: list[str], old: str, new: str) -> list[str]:
+    """To its new neighbours' margin; further in, it would become a part of the card above."""
+    if old == new:
+        return lines
+    inner = [line[len(old) :] if line.startswith((f"{old} ", f"{old}\t")) else line for line in lines[1:]]
+    return [new + lines[0].lstrip(" \t"), *(new + line if line.strip() else line for line in inner)]
+
+
 def _with_bullet(line: str, bullet: str) -> str:
-    return re.sub(r"^\S+", bullet, line, count=1)
+    return re.sub(r"\S+", bullet, line, count=1)
 
 
 def _first_place(board: Board, lane: Lane) -> int:
@@ -71,15 +82,18 @@ def _first_place(board: Board, lane: Lane) -> int:
 
 
 def indent_of(board: Board) -> str:
-    details = (line for card in board.cards for line in card.lines[1:] if line.strip())
+    details = (line for card in board.cards for line in card.lines[1:] if line.strip() and line[0] in " \t")
     return "    " if next(details, "\t").startswith(" ") else "\t"
+
+
+def reopens(card: Card, lane: Lane) -> bool:
+    return card.lane.role in kanban.FINISHED and lane.role not in kanban.FINISHED
 
 
 def ticked(card: Card, lane: Lane) -> list[str]:
     """The card's lines, with its box as the plugin would have it in that lane."""
     head, lines = card.head, list(card.lines)
-    finished = (kanban.DONE, kanban.ARCHIVE)
-    if head["box"] and (lane.role == kanban.DONE or (card.lane.role in finished and lane.role not in finished)):
+    if head["box"] and (lane.role == kanban.DONE or reopens(card, lane)):
         box = "x" if lane.role == kanban.DONE else " "
         lines[0] = lines[0][: head.start("box")] + box + lines[0][head.end("box") :]
     return lines

@@ -34,9 +34,8 @@ def load(vault: Vault, path: str = "") -> Board:
 def describe(card: Card, vault: Vault, now: float) -> Json:
     machine, actor, since = card.claims[0] if card.claims else (None, None, "")
     age = now - (dates.moment(since) or now)
-    texts = {
-        key.replace("-", "_"): secrets.mask(card.detail(key)) for key in ("finding", "done-when", "result", "project")
-    }
+    texts = {key.replace("-", "_"): secrets.mask(card.detail(key)) for key in ("finding", "done-when", "project")}
+    texts["result"] = "" if card.reopened_by_hand else secrets.mask("".join(card.details("result")[-1:]))
     return {
         "id": card.id,
         "lane": card.lane.name,

@@ -124,13 +124,14 @@ def release(name: str, take_over: bool) -> None:
 @board.command()
 @_id_argument
 @click.argument("lane")
+@_take_over_option
 @common.json_option
-def move(name: str, lane: str) -> None:
+def move(name: str, lane: str, take_over: bool) -> None:
     """Move a card to another lane.
 
     Example: radar-hooks board move 3fa9c0 "Waiting On"
     """
-    _act("move", id=name, lane=lane)
+    _act("move", id=name, lane=lane, take_over=take_over)
 
 
 @board.command()

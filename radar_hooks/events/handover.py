@@ -19,14 +19,13 @@ _CARDS = 6
 def cards(vault: Vault, config: Json, event: Json) -> list[str]:
     german, machine = vault.settings["language"] == "de", actor.label(config["machine"]).lower()
     board = overview.load(vault)
-    lanes = (board.lane_for(kanban.OPEN), board.lane_for(kanban.DOING))
+    first = board.lane_for(kanban.OPEN)
     shown = []
     for card in board.cards:
         found = overview.describe(card, vault, time.time())
         holder, meant = (found["claimed_by"] or "").lower(), card.machine.lower()
-        if not card.is_done and (
-            holder == machine or (not holder and (meant == machine or (not meant and card.lane in lanes)))
-        ):
+        live = card.lane is first or card.lane.role in (kanban.OPEN, kanban.DOING)
+        if not card.is_done and (holder == machine or (not holder and (meant == machine or (not meant and live)))):
             shown.append((not holder, not meant, found))
     if not shown:
         return []
