@@ -1,11 +1,16 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from support.git import commit, git
 from support.machine import snapshot, write_notes
 from support.tools import with_tools
+
+from radar_hooks.continuity import order_collector, page_collector
+from radar_hooks.vault import names
 
 PAGE = """---
 type: project
@@ -162,3 +167,93 @@ def test_the_tools_hand_over_too(machine, sha):
         assert (await call("resume"))["points"][0]["checkpoint"]["text"] == "Half"
 
     with_tools(machine, scenario)
+
+
+def orders_in(folder, *orders):
+    write_notes(folder, {".radar-orders.jsonl": "\n".join(map(json.dumps, orders))})
+    return str(folder / ".radar-orders.jsonl")
+
+
+def test_the_newest_statement_keeps_its_label_and_state(machine, vault, sha):
+    assert machine.run("checkpoint", "Half").stdout.count("agent") == 1
+    secret = "https://u:hunter2secret@ci.example.org/1"
+    orders_in(machine.project, {"id": secret, "title": "\x1b[32mDeploy\x1b[0m", "status": "failed", "at": "2099-01-01"})
+    shown = machine.run("resume").stdout
+    assert "Blocker [confirmed]: Deploy (failed; work_order https://" in shown and shown.count("Deploy") == 1
+    assert "Last activity [confirmed]: see Blocker (work_order" in shown
+    machine.run("sync")
+    assert not any(b"hunter2" in data for data in [*snapshot(vault).values(), shown.encode()])
+
+
+def test_a_failure_stays_until_the_same_work_succeeds(tmp_path):
+    def failures(*orders):
+        found, _ = order_collector.collect(orders_in(tmp_path, *orders), "alpha")
+        return [order.reference for order in found if order.state == "failed"]
+
+    failed, again = {"id": "a", "title": "Deploy", "status": "failed"}, {"id": "b", "title": "deploy", "status": "done"}
+    others = [{"id": number, "status": "done"} for number in range(55)]
+    assert failures(failed, *others) == failures(again, failed) == ["a"]
+    assert failures(failed, again) == failures(failed, again, *others) == []
+    assert failures(failed | {"at": "2026-02-01"}, again | {"at": "2026-01-01"}) == ["a"]
+    assert failures(again | {"at": "2026-02-01"}, failed | {"at": "2026-01-01"}) == []
+    assert len(failures(*({"id": "ghp_" + end * 9, "status": "failed"} for end in ("a1B2", "c3D4")))) == 2
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "expected"),
+    [
+        ("type: decision\nstatus: accepted", "", [("decision", "open")]),
+        ("type: decision\nstatus: Rejected", "", [("proposal", "rejected")]),
+        ("type: decision\nstatus: abgelehnt", "", [("proposal", "rejected")]),
+        ("type: decision\nstatus: draft", "", [("proposal", "proposed")]),
+        ("type: decision\nstatus: Vorschlag", "", [("proposal", "proposed")]),
+        ("type: project", "## Decisions\n- [ ] A\n- [x] B", [("proposal", "proposed"), ("decision", "done")]),
+        ("type: project", "## Offene Entscheidungen\n- A", [("proposal", "proposed")]),
+        ("type: project", "## Open questions\n### Payment\n- Which PSP?\n## Links\n- A", [("question", "open")]),
+        ("type: project", "## Questions\n### Answered\n- Which PSP?", [("question", "done")]),
+        ("type: project", "## Blockchain ideas\n- A\n## Anfragen\n- B\n## Blockers\n- None.", []),
+        ("waiting_on: none\nnext_action: '-'", "", []),
+        ("waiting_on: Keine", "## Blocked by\n- No access", [("blocker", "open")]),
+    ],
+)
+def test_what_a_note_says(head, body, expected):
+    note = names.parse_note("shop.md", f"---\n{head}\n---\n# Shop\n{body}\n".encode())
+    found = page_collector.read(note, 1.0, {}, {"unsigned_notes": "person"})["statements"]
+    assert [(one["kind"], one["state"]) for one in found] == expected
+
+
+def test_an_agent_that_moves_a_persons_card_confirms_nothing(machine, vault, sha):
+    write_notes(vault, {"board.md": "## Open\n- [ ] Pay #shop ^a1\n"})
+
+    def card():
+        return next((one["state"], one["status"]) for one in point(machine)["statements"] if one["kind"] == "task")
+
+    assert card() == ("open", "confirmed")
+    for command, state in ((["claim"], "running"), (["done"], "done"), (["move", "open"], "open")):
+        machine.run("board", command[0], "a1", *command[1:])
+        assert card() == (state, "inferred")
+    machine.as_person("board", "move", "a1", "done")
+    assert card() == ("done", "confirmed")
+
+
+def test_an_unchanged_next_action_hides_no_checkpoints_next_step(machine, vault, sha):
+    def steps():
+        found = point(machine)
+        return [found[part]["text"] for part in ("next_step", "page_step") if found[part]]
+
+    write_notes(vault, {"shop.md": PAGE.format(status="active")})
+    machine.run("checkpoint", "Half", "--next", "Add the logout")
+    machine.run("append", "shop", stdin="More.")
+    assert steps() == ["Add the logout", "Test the refund"]
+    machine.run("set", "shop", "next_action", "Ship it")
+    assert steps() == ["Ship it"]
+    machine.run("checkpoint", "Nearly", "--next", "Polish")
+    machine.run("append", "shop", stdin="Still more.")
+    assert steps() == ["Polish"]
+
+
+def test_remembered_notes_reach_the_briefing(machine, vault, sha):
+    write_notes(vault, {"shop.md": PAGE.format(status="active")})
+    script = "import sys; from radar_hooks.continuity import resuming; resuming.remember_notes(sys.argv[1])"
+    subprocess.run([sys.executable, "-c", script, vault], env=machine.env, check=True)
+    assert "Next step [confirmed]: Test the refund" in machine.briefing()

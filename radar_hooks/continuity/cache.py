@@ -59,7 +59,7 @@ def _connect(path: str, patience: float) -> sqlite3.Connection:
 
 @contextlib.contextmanager
 def opened(root: str, patience: float = 20) -> Iterator[Cache]:
-    path = local.cache_path(f"continuity-1-{local.key(root)}.sqlite")
+    path = local.cache_path(f"continuity-2-{local.key(root)}.sqlite")
     local.make_parent(path)
     try:
         try:

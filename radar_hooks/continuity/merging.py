@@ -8,7 +8,7 @@ from typing import Any
 from radar_hooks.base import local
 from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.board import kanban, overview
-from radar_hooks.continuity import page_collector, statements
+from radar_hooks.continuity import order_collector, page_collector, statements
 from radar_hooks.continuity.page_collector import slug
 from radar_hooks.continuity.statements import Statement
 from radar_hooks.vault import dates, names
@@ -56,7 +56,8 @@ def merge(vault: Vault, records: list[Json], notes: dict[str, Json]) -> tuple[li
             record["project"]["id"], Project(record["project"]["id"], record["project"]["name"])
         )
         project.names.add(slug(record["project"]["name"]))
-        project.statements += map(statements.load, record["checkpoints"][::-1] + record["seen"] + record["ingested"])
+        newest_first = record["checkpoints"][::-1] + record["seen"] + record["ingested"][::-1]
+        project.statements += map(statements.load, newest_first)
         project.unreadable += record["unreadable"]
     for _, note in sorted(notes.items(), key=lambda item: (not item[1]["page"], item[0])):
         owners = [project for project in projects.values() if belongs(note, project)]
@@ -72,6 +73,7 @@ def merge(vault: Vault, records: list[Json], notes: dict[str, Json]) -> tuple[li
         _upgrade(
             project, {c for r in own for c in r["known_commits"]}, {name for r in records for name in r["confirmed"]}
         )
+        order_collector.clear_failures(project.statements)
         _mark_conflicts(project.statements)
     return list(projects.values()), unreadable
 
@@ -83,15 +85,23 @@ def _add_cards(vault: Vault, projects: list[Project]) -> list[str]:
         return [f"the board: {error.message if isinstance(error, RadarError) else cause(error)}"]
     for card in (card for card in cards if card.lane.role != kanban.ARCHIVE):
         named = {slug(name) for name in [card.detail("project"), *re.findall(r"(?:#|\[\[)([\w -]+)", card.title)]}
-        added = re.search(r"\((.*?)\) (\S+)", card.detail("added-by"))
-        machine, _, since = card.claims[0] if card.claims else ("", "", added[2] if added else "")
+        machine, author, since = _last_hand(card)
         state = "done" if card.is_done else "running" if card.claims else "open"
-        trust = statements.trust_in(added[1] if added else "", vault.settings)
+        trust = statements.trust_in(author, vault.settings)
         reference = f"{vault.settings['board']}#^{card.id}"
         for project in (project for project in projects if project.names & named):
             at = dates.moment(since) or 0
             project.statements.append(Statement("task", card.title, "board", reference, *trust, at, machine, state))
     return []
+
+
+def _last_hand(card: kanban.Card) -> tuple[str, str, str]:
+    """Machine, actor and time of whoever gave the card its state. An open card is on no machine."""
+    finished = card.signatures("done-by")[::-1] if card.is_done else []
+    if signed := finished or card.claims:
+        return signed[0]
+    _, author, since = (card.signatures("reopened-by") or card.signatures("added-by") or [("", "", "")])[-1]
+    return "", author, since
 
 
 def _upgrade(project: Project, known_commits: set[str], confirmed: set[str]) -> None:

@@ -15,12 +15,27 @@ Json = dict[str, Any]
 TYPES = ("project", "decision", "question")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+\.) +(?:\[(.)\] +)?(\S.*)")
 _SECTIONS = {
-    "decision": "decision|entscheidung",
-    "question": "question|fragen?\\b",
-    "blocker": "block|hindernis|waiting",
+    "decision": r"\b(?:decisions?|\w*entscheidung(?:en)?|beschluss|beschlüsse)\b",
+    "question": r"\b(?:questions?|(?:rück|detail|kern)?fragen?)\b",
+    "blocker": r"\b(?:block(?:ers?|ed|aden?|iert)|roadblocks?|hindernis(?:se)?|waiting (?:on|for)|warte[nt]? auf)\b"
+    r"|^\W*(?:waiting|blocking(?: issues)?)\W*$",
 }
+_SETTLED = re.compile(r"(?<!not )(?<!nicht )\b(?:answered|resolved|closed|(?:beantwortet|geklärt|gelöst|erledigt)e?)\b")
+_UNDECIDED = {
+    "rejected": r"rejected|declined|withdrawn|cancell?ed|dropped|abandoned|superseded|deprecated|obsolete|reverted"
+    r"|not accepted|(?:abgelehnt|verworfen|zurückgezogen|ersetzt|überholt|veraltet|abgelöst)e?",
+    "proposed": r"proposed|proposals?|drafts?|open|pending|undecided|deferred|postponed|tbd|wip|idea|in.progress"
+    r"|(?:in|under).(?:review|discussion)|not (?:yet )?decided|vorschlag|vorschläge|entwurf|entwürfe|idee"
+    r"|in.(?:prüfung|diskussion|arbeit)|nicht entschieden|(?:vorgeschlagen|offen|ausstehend|vertagt)e?",
+}
+_NOTHING = re.compile(
+    r"\W*(?:(?:none|nothing|nobody|no ?one|no|n/?a|null|nil|false|kein(?:e[rs]?|s)?|nichts|niemand(?:en)?|nein)"
+    r"(?: yet| so far| bisher)?\W*)?",
+    re.IGNORECASE,
+)
 _STATES = {
     "done": "done|completed?|finished|closed|answered|resolved|erledigt|fertig|abgeschlossen|beantwortet",
+    "cancelled": "cancell?ed|dropped|withdrawn|obsolete|abgebrochen|verworfen|zurückgezogen|hinfällig",
     "running": "active|aktiv|in.progress|doing|in.arbeit|laufend|läuft|wip",
 }
 
@@ -31,6 +46,11 @@ def slug(name: str) -> str:
 
 def _state(status: str) -> str:
     return next((state for state, words in _STATES.items() if re.fullmatch(words, status.strip().lower())), "open")
+
+
+def _undecided(said: str) -> str:
+    """The state of what a status or heading keeps from being a decision; empty for a decision."""
+    return next((state for state, words in _UNDECIDED.items() if re.match(rf"\W*(?:{words})\b", said.lower())), "")
 
 
 class _Authors:
@@ -48,9 +68,13 @@ class _Authors:
     def _trust(self, by: str, at: float) -> Trust:
         return statements.PERSON if self.vouched_at >= at else statements.trust_in(by, self.settings)
 
+    def setter(self, key: str) -> Json:
+        """Who gave the key its present value, and when; empty if that was not recorded."""
+        setter: Json = self.setters.get(key, {})
+        return setter if setter.get("value") == self.header.values.get(key) else {}
+
     def of_key(self, key: str) -> Trust:
-        setter = self.setters.get(key, {})
-        if setter.get("value") == self.header.values.get(key) and setter:
+        if setter := self.setter(key):
             return self._trust(setter["by"], dates.moment(setter["at"]) or 0)
         return self._trust(*self.writer)
 
@@ -65,6 +89,7 @@ class _Authors:
 
     def of_whole(self) -> Trust:
         parts = [self.of_line(-1), self.of_key("type"), *(self.of_line(entry.lines[0]) for entry in self.entries)]
+        parts += [self.of_key("status")] if self.setter("status") else []
         return min(parts, key=lambda trust: trust[1])
 
 
@@ -76,9 +101,9 @@ def read(note: Note, changed: float, setters: Json, settings: Json) -> Json:
     if kind in ("decision", "question"):
         at = dates.moment(facts.read(note).get("as_of", "")) or changed
         at = changed if 0 <= changed - at < 86_400 else at
-        found = [
-            Statement(kind, note.title, "vault", note.path, *authors.of_whole(), at, "", _state(head.text("status")))
-        ]
+        undecided = _undecided(head.text("status")) if kind == "decision" else ""
+        what, state = ("proposal", undecided) if undecided else (kind, _state(head.text("status")))
+        found = [Statement(what, note.title, "vault", note.path, *authors.of_whole(), at, "", state)]
         linked = [target.rpartition("/")[2].removesuffix(".md") for _, target in links.targets(note)]
         named = named or [*note.topics, *note.tags, *linked, *note.path.split("/")[:-1]]
     else:
@@ -95,20 +120,45 @@ def read(note: Note, changed: float, setters: Json, settings: Json) -> Json:
     }
 
 
-def _from_header(note: Note, authors: _Authors, at: float) -> Iterator[Statement]:
+def _from_header(note: Note, authors: _Authors, changed: float) -> Iterator[Statement]:
     for key, kind in (("status", "workstream"), ("next_action", "next"), ("waiting_on", "blocker")):
-        if said := note.header.text(key) or ", ".join(note.header.texts(key)):
+        said = note.header.text(key) or ", ".join(note.header.texts(key))
+        if said and (key == "status" or not _NOTHING.fullmatch(said)):
             text, state = (f"{note.title}: {said}", _state(said)) if key == "status" else (said, "open")
-            yield Statement(kind, text, "vault", f"{note.path}#{key}", *authors.of_key(key), at, "", state)
+            # The other keys keep the page's time, which also tells when the project was last active.
+            set_at = dates.moment(authors.setter(key).get("at", "")) if kind == "next" else None
+            place, trust = f"{note.path}#{key}", authors.of_key(key)
+            yield Statement(kind, text, "vault", place, *trust, set_at or changed, "", state, dated=bool(set_at))
+
+
+def _section(above: list[markdown.Heading]) -> tuple[str, str]:
+    """The kind and the state of the items under these headings. The innermost that names one decides."""
+    titles = [heading.text.lower() for heading in reversed(above)]
+    for depth, title in enumerate(titles, 1):
+        kind = next((kind for kind, words in _SECTIONS.items() if re.search(words, title)), "")
+        if kind == "decision":
+            return kind, next(filter(None, map(_undecided, titles[:depth])), "")
+        if kind:
+            return kind, "done" if any(map(_SETTLED.search, titles[:depth])) else ""
+    return "", ""
 
 
 def _from_lists(note: Note, authors: _Authors, at: float) -> Iterator[Statement]:
-    headings = {heading.line: heading.text.lower() for heading in note.headings if heading.level > 1}
-    section = ""
+    titled = bool(note.headings) and note.headings[0].level == 1
+    headings = {heading.line: heading for heading in note.headings[titled:]}
+    above: list[markdown.Heading] = []
+    section = preset = ""
     for number in markdown.prose(note.lines, note.body_line):
-        if number in headings:
-            section = next((kind for kind, words in _SECTIONS.items() if re.search(words, headings[number])), "")
+        if heading := headings.get(number):
+            above = [*(outer for outer in above if outer.level < heading.level), heading]
+            section, preset = _section(above)
         elif (bullet := _BULLET.match(note.lines[number])) and (bullet[1] or section):
-            state = {"x": "done", "X": "done", "-": "cancelled", "/": "running"}.get(bullet[1], "open")
-            place = f"{note.path}:{number + 1}"
-            yield Statement(section or "task", bullet[2], "vault", place, *authors.of_line(number), at, "", state)
+            kind = section or "task"
+            state = {"x": "done", "X": "done", "-": "cancelled", "/": "running"}.get(bullet[1], preset or "open")
+            if kind == "decision" and (preset == "rejected" or state == "cancelled"):
+                kind, state = "proposal", "rejected"
+            elif kind == "decision" and state != "done" and (bullet[1] or preset):
+                kind, state = "proposal", "proposed"
+            if not _NOTHING.fullmatch(bullet[2].strip()):
+                place = f"{note.path}:{number + 1}"
+                yield Statement(kind, bullet[2], "vault", place, *authors.of_line(number), at, "", state, dated=False)

@@ -12,9 +12,11 @@ Json = dict[str, Any]
 PARTS = {
     "checkpoint": ("Checkpoint", "Checkpoint"),
     "next_step": ("Next step", "Nächster Schritt"),
+    "page_step": ("Next step on the page", "Nächster Schritt laut Seite"),
     "last_activity": ("Last activity", "Letzte Aktivität"),
     "task": ("Task", "Aufgabe"),
     "blocker": ("Blocker", "Blockade"),
+    "failed_order": ("Blocker", "Blockade"),
     "decision": ("Decision", "Entscheidung"),
     "open_question": ("Open question", "Offene Frage"),
     "workstream": ("Workstream", "Arbeitsstrang"),
@@ -36,18 +38,17 @@ def of(project: Project, found: list[Statement], now: float | None, idle_minutes
         return next((one for one in found if one.kind == kind and (not states or one.state in states)), None)
 
     checkpoint = newest("checkpoint")
-    # A checkpoint's next step lapses with the checkpoint.
-    steps = (
-        s for s in found if s.kind == "next" and (s.source_type == "vault" or (checkpoint and s.at == checkpoint.at))
-    )
+    step, page_step = _next_steps(found, checkpoint)
     parts = {
         "checkpoint": checkpoint or newest("automatic"),
-        "next_step": next(steps, None),
+        "next_step": step,
+        "page_step": page_step,
         "last_activity": last,
         "task": newest("task", "running") or newest("task", "open"),
         "blocker": newest("blocker", "open", "failed"),
+        "failed_order": newest("blocker", "failed"),
         "decision": _latest_decision(found),
-        "open_question": newest("question", "open"),
+        "open_question": newest("question", "open") or newest("proposal", "proposed"),
         "workstream": newest("workstream"),
         "work": newest("work", "running") or newest("work"),
         "chat": newest("chat"),
@@ -72,6 +73,19 @@ def of(project: Project, found: list[Statement], now: float | None, idle_minutes
     }
 
 
+def _next_steps(found: list[Statement], checkpoint: Statement | None) -> tuple[Statement | None, Statement | None]:
+    """The next step, and the page's beside it where nothing tells which of the two is newer."""
+    steps = [one for one in found if one.kind == "next"]
+    page = next((one for one in steps if one.source_type == "vault"), None)
+    # A checkpoint's next step lapses with the checkpoint.
+    own = next((one for one in steps if one.source_type != "vault" and checkpoint and one.at == checkpoint.at), None)
+    if not own or not page:
+        return own or page, None
+    if page.at <= own.at:
+        return own, None
+    return (page, None) if page.dated else (own, page if page.text != own.text else None)
+
+
 def _latest_decision(found: list[Statement]) -> Statement | None:
     """Of several on one page, the one furthest down."""
     decisions = [one for one in found if one.kind == "decision"]
@@ -84,15 +98,28 @@ def _shown(statement: Statement) -> Json:
 
 def rows(point: Json, german: bool = False) -> list[tuple[str, Json]]:
     """Label and statement of each thing worth showing, each once."""
-    labelled = [(labels[german], point[name]) for name, labels in PARTS.items() if point[name]]
-    labelled += [("Widerspruch" if german else "Conflict", one) for one in point["conflicts"]]
-    return [row for place, row in enumerate(labelled) if all(row[1] != earlier[1] for earlier in labelled[:place])]
+    named = [(name, labels[german], point[name]) for name, labels in PARTS.items() if point[name]]
+    named += [("conflict", "Widerspruch" if german else "Conflict", one) for one in point["conflicts"]]
+    specific = [(label, one) for name, label, one in named if name != "last_activity"]
+    shown: list[tuple[str, Json]] = []
+    for name, label, one in named:
+        if name == "last_activity" and (own := next((label for label, other in specific if other == one), "")):
+            one = {**one, "text": f"{'siehe' if german else 'see'} {own}", "state": "", "detail": ""}
+        if all(one != earlier for _, earlier in shown):
+            shown.append((label, one))
+    return shown
+
+
+def _origin(one: Json) -> str:
+    """Source, machine and time, each said once."""
+    source, machine = one["source_type"], one["machine"]
+    reference = one["reference"].removesuffix(f" at {one['at']}").removesuffix(f" on {machine}")
+    if source == "git" and " " not in reference:
+        reference = reference[:10]
+    return ", ".join(filter(None, [source if reference == source else f"{source} {reference}", machine, one["at"]]))
 
 
 def line(label: str, one: Json, most: int = 2000) -> str:
-    reference = (
-        one["reference"][:10] if one["source_type"] == "git" and " " not in one["reference"] else one["reference"]
-    )
-    where = ", ".join(filter(None, [f"{one['source_type']} {reference}", one["machine"], one["at"]]))
-    detail = f"; {one['detail']}" if one["detail"] else ""
-    return f"{label} [{one['status']}]: {text.one_line(one['text'], most)} ({text.one_line(where + detail, 300)})"
+    telling = one["kind"] == "task" or (one["kind"] in ("blocker", "question", "proposal") and one["state"] != "open")
+    about = "; ".join(filter(None, [one["state"] if telling else "", _origin(one), one["detail"]]))
+    return f"{label} [{one['status']}]: {text.one_line(one['text'], most)} ({text.one_line(about, 300)})"

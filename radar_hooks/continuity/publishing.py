@@ -121,7 +121,8 @@ def ingest(writer: Writer, project: str, orders: list[Json]) -> Json:
         news = {name: one for name, one in new.items() if known.get(name, {}).get("id") != one["id"]}
         added.update(news)
         kept = [one for name, one in known.items() if name not in news]
-        return {**record, "ingested": [*kept, *news.values()][-order_collector.KEPT :]}
+        found = order_collector.kept([statements.load(one) for one in (*kept, *news.values())])
+        return {**record, "ingested": [one.dump() for one in found]}
 
     _update(writer, activity.project_named(writer.vault, project), change)
     return {"added": len(added)}

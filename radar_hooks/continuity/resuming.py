@@ -33,6 +33,11 @@ def _read_notes(vault: Vault) -> tuple[dict[str, Json], list[str]]:
     return {path: merging.with_doubts(note, relations.get(path, {})) for path, (_, note) in notes.items()}, unreadable
 
 
+def remember_notes(root: str) -> None:
+    """Fill the notes cache. The briefing has no time to search, so it reads only the pages listed there."""
+    _read_notes(marker.reach(root))
+
+
 def all_points(vault: Vault, own: dict[str, Json], now: float | None, current: str = "") -> Json:
     """`own` is what this machine sees right now; it stands in for what it last published."""
     records, unreadable = activity.read(vault)

@@ -15,11 +15,22 @@ PERSON: Trust = ("confirmed", 0.95)
 AGENT: Trust = ("inferred", 0.6)
 UNSIGNED: Trust = ("unverified", 0.5)
 AUTOMATIC: Trust = ("inferred", 0.3)
+_ESCAPES = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\([0B]")
+
+
+def uncoloured(said: str) -> str:
+    return _ESCAPES.sub("", said)
+
+
+def cleaned(said: str) -> str:
+    """Colour codes go first, since one could split a secret."""
+    return secrets.mask(uncoloured(said)) if said else ""
 
 
 @dataclass
 class Statement:
-    kind: str  # checkpoint, automatic, next, task, workstream, decision, blocker, question, commit, work or chat
+    # checkpoint, automatic, next, task, workstream, decision, proposal, blocker, question, commit, work or chat
+    kind: str
     text: str
     source_type: str
     reference: str
@@ -27,13 +38,15 @@ class Statement:
     confidence: float
     at: float = 0
     machine: str = ""
-    state: str = ""  # open, running, done or failed
+    state: str = ""  # open, running, done, cancelled, failed, cleared, proposed or rejected
     commit: str = ""  # what a checkpoint names
     detail: str = ""
     id: str = ""
+    dated: bool = True  # or else `at` is only when its file last changed
 
     def __post_init__(self) -> None:
-        self.text = text.one_line(secrets.mask(self.text), 2000)
+        self.text = text.one_line(cleaned(self.text), 2000)
+        self.reference, self.detail = cleaned(self.reference), cleaned(self.detail)
         what = f"{self.kind} {self.source_type} {self.reference} {self.text} {self.state}"
         self.id = self.id or "s-" + hashlib.sha256(what.encode(errors="replace")).hexdigest()[:8]
 
