@@ -257,3 +257,32 @@ def test_remembered_notes_reach_the_briefing(machine, vault, sha):
     script = "import sys; from radar_hooks.continuity import resuming; resuming.remember_notes(sys.argv[1])"
     subprocess.run([sys.executable, "-c", script, vault], env=machine.env, check=True)
     assert "Next step [confirmed]: Test the refund" in machine.briefing()
+
+
+def test_a_repository_that_gains_a_remote_stays_one_project(machine, other, vault, tmp_path):
+    commit(machine.project, {"a.py": "1"})
+    machine.run("project", "add", ".", "--name", "shop")
+    write_notes(machine.project, {"b.py": "2"})
+    machine.run("checkpoint", "Before the remote")
+    machine.run("sync")
+    commit(machine.project, {})
+    git(machine.project, "remote", "add", "origin", "https://example.org/team/shop")
+    for folder, name in ((other.project, "shop"), (tmp_path / "fork", "fork")):
+        git(tmp_path, "clone", machine.project, folder)
+        git(folder, "remote", "set-url", "origin", f"git@example.org:team/{name}.git")
+    assert "Before the remote" in other.briefing()
+    other.run("project", "add", ".")
+    other.run("checkpoint", "From the clone")
+    assert "From the clone" in machine.briefing()
+    machine.run("project", "add", ".")
+    machine.run("sync")
+    other.run("project", "add", str(tmp_path / "fork"))
+    other.run("sync")
+    found = {one["id"]: one for one in other.json("resume")["points"]}
+    assert {
+        name: [one["text"] for one in point["statements"] if one["kind"] == "checkpoint" or one["state"] == "running"]
+        for name, point in found.items()
+    } == {"example.org/team/shop": ["From the clone", "Before the remote"], "example.org/team/fork": []}
+    before = snapshot(vault)
+    assert machine.json("sync")["added"] == other.json("sync")["added"] == 0 and snapshot(vault) == before
+    assert not any("uncommitted" in page.read_text() for page in vault.glob("reports/project-*.md"))

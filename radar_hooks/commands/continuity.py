@@ -9,7 +9,7 @@ from radar_hooks.base import config, text
 from radar_hooks.base.errors import RadarError
 from radar_hooks.commands import common, writing
 from radar_hooks.commands.common import Json
-from radar_hooks.continuity import points, projects, resuming
+from radar_hooks.continuity import lineage, points, projects, resuming
 from radar_hooks.service import handover
 
 
@@ -45,7 +45,7 @@ def list_projects() -> None:
 
     Example: radar-hooks project list
     """
-    found = projects.registered(config.load())
+    found = [lineage.current(project) for project in projects.registered(config.load())]
     common.report({"projects": found}, [f"{p['name']} ({p['id']}): {p['path']}" for p in found] or ["None yet."])
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from radar_hooks.base import local
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused, cause
-from radar_hooks.continuity import statements
+from radar_hooks.continuity import lineage, statements
 from radar_hooks.knowledge import repositories
 from radar_hooks.vault import listing
 from radar_hooks.vault.marker import Vault
@@ -35,7 +35,7 @@ def parse(data: bytes) -> Json:
 
 def empty(project: Json, machine: str) -> Json:
     return {name: [] for name in _LISTS} | {
-        "project": {"id": project["id"], "name": project["name"]},
+        "project": {"id": project["id"], "name": project["name"], **lineage.links(project)},
         "machine": machine,
     }
 
@@ -72,11 +72,27 @@ def read(vault: Vault, project_id: str | None = None) -> tuple[list[Json], list[
     return records, unreadable
 
 
+def around(vault: Vault, own: Json) -> tuple[list[Json], list[str]]:
+    """This machine's record, united with the others of its project. All are read only if it may have had another id."""
+    project = own["project"]
+    records, unreadable = read(vault, project["id"])
+    earlier = {name for record in (own, *records) for name in lineage.links(record["project"]).values()}
+    earlier_keys = [local.key(name) for name in earlier]
+    if lineage.rank(project["id"]) < lineage.REMOTE or any(
+        local.names(vault.path(f"{FOLDER}/{key}")) for key in earlier_keys
+    ):
+        records, problems = read(vault)
+        unreadable += [problem for problem in problems if any(f"/{key}/" in problem for key in earlier_keys)]
+    records = lineage.united([*records, own])
+    wanted = lineage.id_among(records, project["id"], own["machine"])
+    return [record for record in records if record["project"]["id"] == wanted], unreadable
+
+
 def project_named(vault: Vault, name: str) -> Json:
     """By its remote's URL, or by a name or id that some machine has published."""
     if remote := repositories.normal_remote(name):
         return {"id": remote, "name": remote.rpartition("/")[2]}
     for record in read(vault)[0]:
         if name.lower() in (record["project"]["id"], record["project"]["name"].lower()):
-            return dict(record["project"])
+            return {key: record["project"][key] for key in ("id", "name")}
     raise Refused(f"there is no project {name!r}", "Give its remote's URL, or `sync` it from a machine that has it.")

@@ -24,6 +24,7 @@ class Project:
     names: set[str] = field(default_factory=set)
     statements: list[Statement] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
+    earlier: dict[str, str] = field(default_factory=dict)  # the ids that it had, each with its name then
 
 
 def read_note(vault: Vault, path: str, known: tuple[str, Json] | None) -> tuple[str, Json]:
@@ -45,17 +46,29 @@ def with_doubts(note: Json, relations: Json) -> Json:
 
 
 def belongs(note: Json, project: Project) -> bool:
-    return note["repository"] == project.id if note["repository"] else bool(project.names & set(note["names"]))
+    if note["repository"]:
+        return note["repository"] in (project.id, *project.earlier)
+    return bool(project.names & set(note["names"]))
 
 
-def merge(vault: Vault, records: list[Json], notes: dict[str, Json]) -> tuple[list[Project], list[str]]:
-    """The projects, and the sources that could not be read."""
+def named_in(records: list[Json]) -> dict[str, Project]:
+    """The records' projects by id, still without statements."""
     projects: dict[str, Project] = {}
     for record in records:
         project = projects.setdefault(
             record["project"]["id"], Project(record["project"]["id"], record["project"]["name"])
         )
         project.names.add(slug(record["project"]["name"]))
+        if "was" in record:
+            project.earlier.setdefault(record["was"], record["project"]["name"])
+    return projects
+
+
+def merge(vault: Vault, records: list[Json], notes: dict[str, Json]) -> tuple[list[Project], list[str]]:
+    """The projects, and the sources that could not be read."""
+    projects = named_in(records)
+    for record in records:
+        project = projects[record["project"]["id"]]
         newest_first = record["checkpoints"][::-1] + record["seen"] + record["ingested"][::-1]
         project.statements += map(statements.load, newest_first)
         project.unreadable += record["unreadable"]

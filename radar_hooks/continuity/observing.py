@@ -5,7 +5,15 @@ from typing import Any
 
 from radar_hooks.base import actor, local
 from radar_hooks.base.errors import RadarError, cause
-from radar_hooks.continuity import activity, chat_collector, git_collector, order_collector, projects, statements
+from radar_hooks.continuity import (
+    activity,
+    chat_collector,
+    git_collector,
+    lineage,
+    order_collector,
+    projects,
+    statements,
+)
 from radar_hooks.continuity.statements import Statement
 from radar_hooks.knowledge import repositories
 from radar_hooks.vault import marker
@@ -32,21 +40,25 @@ def note_session(project: Json, machine: str, event: Json, now: float) -> None:
     local.write_json(_session_path(project), {"seen": [one.dump() for one in found], "unreadable": problems})
 
 
+def _session(project: Json) -> Json:
+    earlier = {"id": project.get("formerly", project["id"])}
+    return local.read_json(_session_path(project)) or local.read_json(_session_path(earlier))
+
+
 def session_statements(project: Json) -> list[Json]:
-    return list(local.read_json(_session_path(project)).get("seen", []))
+    return list(_session(project).get("seen", []))
 
 
 def observe(root: str, settings: Json, only: str = "") -> dict[str, Json]:
     """By project id. Two checkouts of one repository make one project."""
     vault, machine = marker.reach(root), actor.label(settings["machine"])
     found: dict[str, Json] = {}
-    for project in projects.registered(settings):
+    for project in map(lineage.current, projects.registered(settings)):
         if only in ("", project["id"]):
-            if project["id"] not in found:
-                session = local.read_json(_session_path(project))
-                found[project["id"]] = activity.empty(project, machine) | session
-            named = {c["commit"] for r in activity.read(vault, project["id"])[0] for c in r["checkpoints"] if _open(c)}
-            _collect(project, found[project["id"]], sorted(named))
+            record = found.setdefault(project["id"], activity.empty(project, machine) | _session(project))
+            record["project"] = lineage.links(project) | record["project"]
+            named = {c["commit"] for r in activity.around(vault, record)[0] for c in r["checkpoints"] if _open(c)}
+            _collect(project, record, sorted(named))
     return found
 
 

@@ -39,6 +39,14 @@ def identify(path: str) -> Json:
     return {"path": top or path, "id": identity or f"folder-{name.lower()}", "name": name}
 
 
+def _grew_from(old: str, project: Json) -> bool:
+    from radar_hooks.continuity import lineage
+
+    if lineage.rank(old) == lineage.FOLDER:
+        return lineage.rank(project["id"]) > lineage.FOLDER
+    return old == lineage.current(project).get("root")
+
+
 def add(path: str, name: str = "", orders: str = "") -> Json:
     if not os.path.isdir(path := os.path.realpath(os.path.expanduser(path))):
         raise Refused(f"cannot add {path}: there is no such folder", "Name the project's working folder.")
@@ -46,7 +54,10 @@ def add(path: str, name: str = "", orders: str = "") -> Json:
     before = values.setdefault("projects", {}).get(project["path"], {})
     project["name"] = name or before.get("name") or project["name"]
     project["orders"] = os.path.abspath(orders) if orders else before.get("orders", "")
-    values["projects"][project["path"]] = {key: project[key] for key in ("id", "name", "orders")}
+    entry = {key: project[key] for key in ("id", "name", "orders")}
+    if before and _grew_from(before["id"], project):
+        entry["id"] = before["id"]  # the link to what was published under it
+    values["projects"][project["path"]] = entry
     config.save(values)
     return project
 

@@ -1,6 +1,7 @@
 """The writes: a machine's observations, a checkpoint, a person's confirmation, and a page per project."""
 
 import json
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -54,6 +55,10 @@ def publish(writer: Writer, observed: dict[str, Json], pages: bool = True) -> Js
     }
 
 
+def _page_name(project_id: str, name: str) -> str:
+    return names.file_name(f"project {name}", local.key(project_id)[:6])
+
+
 def _write_pages(writer: Writer) -> list[str]:
     """From published data alone and without the time of day, so that every machine writes the same bytes."""
     result = resuming.all_points(writer.vault, {}, None)
@@ -61,9 +66,12 @@ def _write_pages(writer: Writer) -> list[str]:
         rows = points.rows(point, writer.vault.settings["language"] == "de")
         lines = [f"- {reports.plain(points.line(label, one, 300))}" for label, one in rows]
         lines += [f"- {writer.say('Not read', 'Nicht gelesen')}: {reports.plain(what)}" for what in point["unreadable"]]
-        name = names.file_name(f"project {point['project']}", local.key(point["id"])[:6])
+        name = _page_name(point["id"], point["project"])
         try:
             reports.publish(writer, name, point["project"], lines)
+            for old_id, old_name in point["earlier_ids"].items():
+                if os.path.exists(writer.vault.path(f"reports/{(old := _page_name(old_id, old_name))}")):
+                    reports.publish(writer, old, old_name, [f"{writer.say('See', 'Siehe')} [{name}]({name})."])
         except Refused as error:
             result["unreadable"].append(error.message)
     return list(result["unreadable"])

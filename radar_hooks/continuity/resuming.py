@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from radar_hooks.base.errors import RadarError, Refused, cause
-from radar_hooks.continuity import activity, cache, merging, observing, page_collector, points, projects
+from radar_hooks.continuity import activity, cache, lineage, merging, observing, page_collector, points, projects
 from radar_hooks.continuity.page_collector import slug
 from radar_hooks.knowledge import finding
 from radar_hooks.search.store import Index
@@ -46,16 +46,18 @@ def all_points(vault: Vault, own: dict[str, Json], now: float | None, current: s
             r for r in records if r["project"]["id"] == name and r["machine"].lower() == fresh["machine"].lower()
         ]
         records = [r for r in records if r not in earlier] + [activity.updated(earlier[0], fresh) if earlier else fresh]
+    records = lineage.united(records)
     notes, unread_notes = _read_notes(vault)
     merged, unread_board = merging.merge(vault, records, notes)
     with cache.opened(vault.root) as stored:
         stored.keep_statements({project.id: project.statements for project in merged})
         idle = vault.settings["idle_minutes"]
         found = [
-            points.of(project, stored.statements(project.id), now, idle, project.id == current) for project in merged
+            points.of(project, stored.statements(project.id), now, idle, current in (project.id, *project.earlier))
+            for project in merged
         ]
     for point, project in zip(found, merged, strict=True):
-        point["names"] = sorted(project.names)
+        point["names"], point["earlier_ids"] = sorted(project.names), project.earlier
     return {
         "points": sorted(found, key=lambda point: -point["score"]),
         "unreadable": unreadable + unread_notes + unread_board,
@@ -64,13 +66,16 @@ def all_points(vault: Vault, own: dict[str, Json], now: float | None, current: s
 
 def resume(root: str, settings: Json, cwd: str, name: str = "") -> Json:
     here = projects.around(settings, cwd)
-    result = all_points(marker.reach(root), observing.observe(root, settings), time.time(), here["id"] if here else "")
+    current = lineage.current(here)["id"] if here else ""
+    result = all_points(marker.reach(root), observing.observe(root, settings), time.time(), current)
     if name:
         known = ", ".join(point["project"] for point in result["points"]) or "none"
         by_path = projects.around(settings, os.path.join(cwd, name)) if name[0] in "./" else None
-        wanted = by_path["id"] if by_path else name.lower()
+        wanted = lineage.current(by_path)["id"] if by_path else name.lower()
         result["points"] = [
-            point for point in result["points"] if slug(name) in point["names"] or point["id"] == wanted
+            point
+            for point in result["points"]
+            if slug(name) in point["names"] or wanted in (point["id"], *point["earlier_ids"])
         ]
         if not result["points"]:
             raise Refused(f"there is no project {name}", f"Known projects: {known}.")

@@ -7,8 +7,7 @@ from typing import Any
 from radar_hooks.base import actor, local, text
 from radar_hooks.base.errors import RadarError
 from radar_hooks.board import kanban, overview
-from radar_hooks.continuity import activity, cache, merging, observing, points, projects
-from radar_hooks.continuity.page_collector import slug
+from radar_hooks.continuity import activity, cache, lineage, merging, observing, points, projects
 from radar_hooks.knowledge import repositories
 from radar_hooks.vault.marker import Vault
 
@@ -60,9 +59,10 @@ def _project(vault: Vault, config: Json, cwd: str) -> Json | None:
 def resume_point(vault: Vault, config: Json, event: Json) -> list[str]:
     if not (project := _project(vault, config, event["cwd"])):
         return []
-    records, unreadable = activity.read(vault, project["id"])
-    records.append({**activity.empty(project, config["machine"]), "seen": observing.session_statements(project)})
-    wanted = merging.Project(project["id"], "", {slug(record["project"]["name"]) for record in records})
+    project = lineage.current(project)
+    own = {**activity.empty(project, actor.label(config["machine"])), "seen": observing.session_statements(project)}
+    records, unreadable = activity.around(vault, own)
+    (wanted,) = merging.named_in(records).values()
     with cache.opened(vault.root, patience=0.05) as stored:
         known = stored.notes()
     notes: dict[str, Json] = {}

@@ -7,7 +7,7 @@ from typing import Any
 from radar_hooks.base import actor, isolate
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
-from radar_hooks.continuity import observing
+from radar_hooks.continuity import lineage, observing
 from radar_hooks.knowledge import repositories
 from radar_hooks.service import dispatch
 
@@ -27,11 +27,13 @@ def checkpoint_arguments(project: Json, text: str, commit: str, next_step: str) 
     if commit and not re.fullmatch(r"[0-9a-fA-F]{4,64}", commit):
         raise Refused(f"{commit[:80]!r} is no commit hash", "Give the hash, or HEAD.")
     known = repositories.commit(project["path"], commit) if commit and "path" in project else None
-    named = {"id": project["id"], "name": project["name"]}
+    project = lineage.current(project)
+    named = {"id": project["id"], "name": project["name"], **lineage.links(project)}
     return {"project": named, "text": text, "commit": known or commit.lower(), "known": bool(known), "next": next_step}
 
 
 def close_session(config: Json, project: Json, event: Json) -> None:
+    project = lineage.current(project)
     observing.note_session(project, config["machine"], event, time.time())
     sync(config, project["id"], pages=False)  # first what the next briefing needs, in case the lid closes
     sync(config, project["id"])
