@@ -177,7 +177,8 @@ def test_a_reopened_card_starts_afresh(tmp_path, by_hand):
     actions.done(writer(tmp_path), card, "first")
     assert actions.done(writer(tmp_path), card, "second")["result"] == "second"
     if by_hand:
-        board_in(tmp_path, (tmp_path / "board.md").read_text().replace("## Done", "## Next").replace("[x]", "[ ]"))
+        text = (tmp_path / "board.md").read_text().replace("## Done", "## Next").replace("[x]", "[ ]")
+        board_in(tmp_path, text + "## Done\n")
     else:
         actions.move(writer(tmp_path), card, "open")
     (shown,) = overview.cards(str(tmp_path))["cards"]

@@ -259,7 +259,11 @@ def test_remembered_notes_reach_the_briefing(machine, vault, sha):
     assert "Next step [confirmed]: Test the refund" in machine.briefing()
 
 
-def test_a_repository_that_gains_a_remote_stays_one_project(machine, other, vault, tmp_path):
+@pytest.mark.parametrize("plain_folder", [False, True])
+def test_a_repository_that_gains_a_remote_stays_one_project(machine, other, vault, tmp_path, plain_folder):
+    if plain_folder:
+        machine.run("project", "add", ".", "--name", "shop")
+        machine.run("sync")
     commit(machine.project, {"a.py": "1"})
     machine.run("project", "add", ".", "--name", "shop")
     write_notes(machine.project, {"b.py": "2"})

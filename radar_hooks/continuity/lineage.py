@@ -55,9 +55,15 @@ def united(records: list[Json]) -> list[Json]:
     return sorted(records, key=lambda record: "was" in record)
 
 
+def _follows(later: Json, project: Json) -> bool:
+    """Registered under that id, or as the same plain folder before it had that first commit."""
+    registered = later.get("formerly", "")
+    return project["id"] in (registered, later.get("root") if registered == project.get("formerly") else None)
+
+
 def _moved(record: Json, records: list[Json]) -> Json:
     old = record["project"]["id"]
-    heirs = [other for other in records if other["project"].get("formerly") == old]
+    heirs = [other for other in records if _follows(other["project"], record["project"])]
     own = [other for other in heirs if other["machine"].lower() == record["machine"].lower()]
     closest = own or heirs or [other for other in records if other["project"].get("root") == old]
     if len({other["project"]["id"] for other in closest}) != 1:
