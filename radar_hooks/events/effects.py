@@ -35,6 +35,8 @@ _VALUED = {
     **dict.fromkeys(_EDITORS, "-e -f --expression --file"),
     **dict.fromkeys(_SEARCHES, "-e -f -m -g -t --glob --type --include --exclude --exclude-dir"),
 }
+# The same for PowerShell's commands, in lower case.
+_PARAMETERS = ("-value", "-encoding", "-itemtype", "-type", "-inputobject", "-width", "-erroraction", "-exclude")
 _FED = UNKNOWN + "{}"  # stands for the files that `find` or `xargs` put into a command
 _MAX_DEPTH = 4
 _MAX_REREAD = 20_000  # characters of loop bodies
@@ -53,6 +55,8 @@ class Effects:
         self._reread = 0
         self._folders = [cwd]
         self._variables = {**os.environ, "PWD": cwd}
+        if sys.platform == "win32":  # both shells make up a HOME, which the hook's environment lacks
+            self._variables.setdefault("HOME", os.environ.get("USERPROFILE", UNKNOWN))
         self._read(text, cwd, 0)
         if self._others and ".md" in text.lower():
             self._name_quoted(text)
@@ -144,7 +148,7 @@ class Effects:
             given = _value_of(args, ("-path", "-filepath", "-literalpath"), fold=True)
             self.written += [_absolute(cwd, given)] if given else paths[:1]
         elif name in _COPY or name in _MOVE:
-            given = _value_of(args, ("-t", "--target-directory", "-Destination"))
+            given = _value_of(args, ("-t", "--target-directory")) or _value_of(args, ("-destination",), fold=True)
             destination = _absolute(cwd, given) + os.sep if given else paths[-1] if len(paths) > 1 else ""
             sources = [path for path in paths if path.rstrip(os.sep) != destination.rstrip(os.sep)]
             self.copied += [(source, destination) for source in sources if destination]
@@ -281,7 +285,7 @@ def _absolute(cwd: str, path: str) -> str:
 def _operands(args: list[str], program: str = "") -> list[str]:
     end = args.index("--") if "--" in args else len(args)
     valued = _VALUED.get(program, "").split()
-    values = {place + 1 for place, arg in enumerate(args) if arg in valued}
+    values = {place + 1 for place, arg in enumerate(args) if arg in valued or arg.lower() in _PARAMETERS}
     return [arg for at, arg in enumerate(args[:end]) if arg[:1] not in "-" and at not in values] + args[end + 1 :]
 
 

@@ -9,6 +9,7 @@ import os
 
 UNKNOWN = "\0"  # stands for what only running the command would tell
 _MAX_CHARS = 200_000
+_VALUE_STARTS = ("'", '"', "$")
 
 
 class Command:
@@ -28,6 +29,7 @@ class Scanner:
     def __init__(self, text: str, variables: dict[str, str], powershell: bool = False) -> None:
         self.text = text[:_MAX_CHARS]
         self.variables = variables
+        self.powershell = powershell
         self.escape = "`" if powershell else "\\"
         self.at = 0
         self.nested: list[str] = []  # command substitutions met so far
@@ -59,11 +61,23 @@ class Scanner:
                 if char == "\n":
                     self._read_here_documents()
                 break
+            elif self.powershell and char == "$" and not command.words and (assignment := self._assignment()):
+                command.words.append(assignment)
             elif (word := self._word()) and not (word.isdigit() and text[self.at : self.at + 1] in ("<", ">")):
                 command.words.append(word)
             elif text[self.at - 1] in "'\"":
                 command.words.append("")
         return command
+
+    def _assignment(self) -> str:
+        """PowerShell's `$name = value` as the word NAME=value. A command in the value's place is left to be read."""
+        left, equals, right = self.text[self.at + 1 : self.at + 200].partition("=")
+        name = left.rstrip(" \t").upper().removeprefix("ENV:")
+        if not equals or not name.isidentifier():
+            return ""
+        value = right.lstrip(" \t")
+        self.at += 2 + len(left) + len(right) - len(value)
+        return f"{name}={self._word() if value[:1] in _VALUE_STARTS else UNKNOWN}"
 
     def _find(self, end: str) -> int:
         found = self.text.find(end, self.at)
@@ -157,4 +171,6 @@ class Scanner:
             while text[self.at : self.at + 1].isalnum() or text[self.at : self.at + 1] == "_":
                 self.at += 1
             name = text[start : self.at].rpartition(":")[2]
+        if self.powershell:  # its names ignore case, and Windows' environment comes in capitals
+            name = name if name in self.variables else name.upper().removeprefix("ENV:")
         return self.variables.get(name, UNKNOWN) if name else "$"

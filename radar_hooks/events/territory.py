@@ -22,6 +22,20 @@ def _fold(path: str) -> str:
     return os.path.normcase(path).lower() if sys.platform in ("win32", "darwin") else path
 
 
+def _plain(path: str) -> str:
+    """Without Windows' prefix for long paths, which `realpath` keeps and whose `?` is no pattern."""
+    if sys.platform == "win32" and path[:4].replace("/", "\\") in ("\\\\?\\", "\\\\.\\"):
+        if path[4:8].upper() in ("UNC\\", "UNC/"):
+            return "\\\\" + path[8:]
+        return path[4:] if path[5:6] == ":" else path
+    return path
+
+
+def _as_folder(path: str) -> str:
+    """Python 3.11's `join` adds no separator to the root of a share."""
+    return path.rstrip(os.sep) + os.sep
+
+
 def is_note(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown"))
 
@@ -29,7 +43,8 @@ def is_note(path: str) -> bool:
 class Territory:
     def __init__(self, config: Json) -> None:
         self.root = config["vault"]
-        self._roots = [os.path.join(root, "") for root in dict.fromkeys([config["vault_real"] or self.root, self.root])]
+        roots = dict.fromkeys([config["vault_real"] or self.root, self.root])
+        self._roots = [_as_folder(_plain(root)) for root in roots]
         self._vault: marker.Vault | None = None
 
     @property
@@ -41,14 +56,14 @@ class Territory:
         """The path within the vault; "" for the vault itself and None for anywhere else."""
         if UNKNOWN in path:
             return None
-        folder, name = os.path.split(path)
+        folder, name = os.path.split(path := _plain(path))
         real = (
             os.path.realpath(path)
             if follow or name in ("", ".", "..")
             else os.path.join(os.path.realpath(folder), name)
         )
         for root in self._roots:
-            if _fold(os.path.join(real, "")).startswith(_fold(root)):
+            if _fold(_as_folder(real)).startswith(_fold(root)):
                 return "/".join(real.split(os.sep)[root.count(os.sep) :])
         return None
 
@@ -84,8 +99,8 @@ class Territory:
         """The first guarded file that would go with this file, folder or pattern."""
         for match in self.matches(path):
             relative = self.relative(match, follow=False)
-            if relative is None and UNKNOWN not in match and not os.path.islink(match.rstrip("/")):
-                above = _fold(os.path.join(os.path.realpath(match), ""))
+            if relative is None and UNKNOWN not in match and not os.path.islink(match.rstrip("/" + os.sep)):
+                above = _fold(_as_folder(os.path.realpath(match)))
                 relative = "" if _fold(self._roots[0]).startswith(above) else None
             if relative is not None and (found := self._first_guarded(self.vault.path(relative), relative)):
                 return found
@@ -96,7 +111,7 @@ class Territory:
             return None
         into = os.path.isdir(destination) or destination.endswith(("/", os.sep))
         for match in self.matches(source, anywhere=True):
-            name = os.path.basename(match.rstrip("/")).removeprefix(UNKNOWN) if into else ""
+            name = os.path.basename(match.rstrip("/" + os.sep)).removeprefix(UNKNOWN) if into else ""
             target = "/".join(part for part in (relative, name) if part not in ("", "."))
             if found := self._first_guarded(match, target):
                 return found
@@ -116,7 +131,7 @@ class Territory:
         """From above the vault, only the way down to it is followed."""
         vault = self._roots[0]
         above = self.relative(root) is None
-        if above and not (selection.from_above and _fold(vault).startswith(_fold(os.path.join(root, "")))):
+        if above and not (selection.from_above and _fold(vault).startswith(_fold(_as_folder(root)))):
             return None
         queue = [(root, shown, 0)]
         for path, shown, depth in queue:
@@ -125,7 +140,7 @@ class Territory:
             if changed and (selection.whole_folders or not folder) and (found := self._lost_with(path, folder)):
                 return found
             if folder and descend and len(queue) < _MAX_VISITS:
-                way = vault[len(os.path.join(path, "")) :].split(os.sep)[0]
+                way = vault[len(_as_folder(path)) :].split(os.sep)[0]
                 try:
                     names = [way] if way else [n for n in sorted(os.listdir(path)) if n == ".radar" or n[0] != "."]
                 except OSError:
@@ -154,6 +169,7 @@ class Territory:
 
     def matches(self, pattern: str, anywhere: bool = False) -> list[str]:
         """Patterns are usually expanded only in and just above the vault; elsewhere that is not worth the import."""
+        pattern = _plain(pattern)
         cut = min([pattern.find(char) for char in "*?{" if char in pattern], default=-1)
         if cut < 0 or UNKNOWN in pattern:
             return [pattern]
