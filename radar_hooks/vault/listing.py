@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import sys
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from radar_hooks.vault.marker import Vault
 
 MAX_NOTE_BYTES = 5_000_000
 CONFLICT_COPY = "a sync-conflict copy"
+_JUNCTION = 0xA0000003  # Windows' other link to a folder, which Python calls no symlink
 _CONFLICT = re.compile(
     r"\.sync-conflict-\d{8}-\d{6}|_conflict-\d{8}-\d{6}|\([^()]*(?:conflicted copy|in konflikt stehende kopie)",
     re.IGNORECASE,
@@ -90,7 +92,7 @@ def scan(vault: Vault) -> Listing:
             try:
                 if entry.name.startswith("."):
                     listing.hidden.append(path)
-                elif entry.is_symlink():
+                elif _is_link(entry):
                     if not ignored(path) and (is_note(path) or entry.is_dir()):
                         listing.skipped[path] = _link_reason(vault, entry.path)
                 elif entry.is_dir():
@@ -105,6 +107,12 @@ def scan(vault: Vault) -> Listing:
                 listing.unreadable.append(path)
     marker.reach(vault.root)  # a drive that left midway must not look like deleted notes
     return listing
+
+
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == _JUNCTION:
+        return True
+    return entry.is_symlink()
 
 
 def look(vault: Vault, paths: list[str]) -> Listing:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import unicodedata
 
 from radar_hooks.base import local
@@ -61,12 +62,14 @@ def confined(vault: Vault, given: str) -> str:
 
 def spelled(vault: Vault, path: str) -> str:
     """The existing path that differs from this one only in letter case or in how umlauts are composed."""
-    if os.path.lexists(vault.path(path)):
+    # macOS opens any spelling and, unlike Windows, does not correct it in `realpath`.
+    if sys.platform != "darwin" and os.path.lexists(vault.path(path)):
         return path
     folder, _, name = path.rpartition("/")
     folder = spelled(vault, folder) if folder else ""
     try:
-        name = next((other for other in sorted(os.listdir(vault.path(folder))) if fold(other) == fold(name)), name)
+        present = sorted(os.listdir(vault.path(folder)))
+        name = name if name in present else next((other for other in present if fold(other) == fold(name)), name)
     except (FileNotFoundError, NotADirectoryError):
         pass
     return f"{folder}/{name}" if folder else name

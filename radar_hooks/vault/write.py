@@ -158,6 +158,15 @@ def _verify(vault: Vault, path: str, old: bytes | None, new: bytes) -> None:
         raise NotWritten(f"the write to {path} did not happen: it reads back with another SHA-256", fix)
 
 
+def _rename(source: str, target: str) -> None:
+    for pause in _REPLACE_PAUSES if sys.platform == "win32" else ():
+        try:
+            return os.rename(source, target)
+        except PermissionError:
+            time.sleep(pause)  # someone has it open, often our own indexer
+    os.rename(source, target)
+
+
 def move(vault: Vault, source: str, destination: str) -> Receipt:
     check_format(vault)
     try:
@@ -176,7 +185,7 @@ def move(vault: Vault, source: str, destination: str) -> Receipt:
             ):
                 raise Refused(f"cannot move {source}: {destination} exists", "Choose another name.")
             os.makedirs(folder, exist_ok=True)
-            os.rename(vault.path(source), vault.path(destination))
+            _rename(vault.path(source), vault.path(destination))
             if read(vault, destination) != data:
                 versions.save(vault, destination, data)
                 raise NotWritten(f"{destination} reads back with another SHA-256", "See `radar-hooks versions`.")
