@@ -3,6 +3,7 @@ import os
 import plistlib
 import shlex
 import subprocess
+import sys
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -95,6 +96,7 @@ def test_a_service_that_stays_broken_needs_a_human_until_it_answers(machine, oth
     assert "needs a human" not in other.briefing()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="systemd is the scheduler on Linux only")
 def test_timers_are_judged_by_their_results(machine, vault):
     stub = write_notes(machine.home, {"bin/systemctl": '#!/bin/sh\necho "$@" >> "$HOME/calls"\n'}) / "bin/systemctl"
     stub.chmod(0o755)

@@ -156,6 +156,10 @@ class Machine:
 
     def processes(self):
         """Ids of the live processes that were started with this machine's home."""
+        if sys.platform == "darwin":
+            rows = subprocess.run(["ps", "-xEww", "-o", "pid=,command="], capture_output=True).stdout.splitlines()
+            # ps may escape an umlaut, so the home is known by its parent folder.
+            return [int(row.split()[0]) for row in rows if f" HOME={self.home.parent}/".encode() in row]
         found = []
         for entry in Path("/proc").glob("[0-9]*"):
             try:
@@ -167,4 +171,6 @@ class Machine:
 
     def settle(self):
         """Wait for detached work."""
+        if os.name == "nt":
+            time.sleep(2)  # another process's environment cannot be read there
         wait_for(lambda: not self.processes(), 60)
