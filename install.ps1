@@ -1,0 +1,105 @@
+# Install radar-hooks into an environment of its own and set this machine up.
+# Usage: powershell -ExecutionPolicy Bypass -File install.ps1 [VAULT] [options of `radar-hooks install`]
+#
+# Keep this file ASCII, and double quotes out of arguments: Windows PowerShell 5.1 garbles both.
+$ErrorActionPreference = 'Stop'
+
+function Stop-Install($message) {
+    [Console]::Error.WriteLine($message)
+    exit 1
+}
+
+# What a program prints, or nothing if it is missing or fails.
+function Get-Answer($program, $arguments) {
+    $ErrorActionPreference = 'Continue' # 5.1 would throw at the first line on stderr
+    try { $answer = & $program @arguments 2>$null } catch { return }
+    if ($LASTEXITCODE -eq 0) { $answer }
+}
+
+# Whatever is under WindowsApps either opens the Store or keeps its own private copy of AppData.
+function Find-Python {
+    $probe = 'import json, sys; sys.version_info < (3, 11) and sys.exit(1); print(json.dumps(sys.executable))'
+    foreach ($name in 'py', 'python', 'python3') {
+        foreach ($found in @(Get-Command $name -CommandType Application -All -ErrorAction SilentlyContinue)) {
+            if ($name -ne 'py' -and $found.Path -match '[\\/]WindowsApps[\\/]') { continue }
+            $arguments = @('-I', '-c', $probe)
+            if ($name -eq 'py') { $arguments = @('-3') + $arguments }
+            # As JSON, since the console's code page would garble an umlaut in the path.
+            $answer = @(Get-Answer $found.Path $arguments) -match '^"'
+            if (-not $answer) { continue }
+            $path = ConvertFrom-Json $answer[0]
+            if ($path -notmatch '[\\/]WindowsApps[\\/]') { return $path }
+        }
+    }
+}
+
+$options = @($args | ForEach-Object { "$_" })
+if ($options.Count -and $options[0] -in '-h', '--help') {
+    Get-Content -LiteralPath $PSCommandPath -TotalCount 2 | ForEach-Object { $_.Substring(2) }
+    exit 0
+}
+
+$appData = if ($env:LOCALAPPDATA) { $env:LOCALAPPDATA } else { Join-Path $HOME 'AppData\Local' }
+$envDir = Join-Path $appData 'radar-hooks\env'
+$python = Join-Path $envDir 'Scripts\python.exe'
+$program = Join-Path $envDir 'Scripts\radar-hooks.exe'
+$config = Join-Path $appData 'radar-hooks\config\config.json'
+if ($env:XDG_CONFIG_HOME -and [IO.Path]::IsPathRooted($env:XDG_CONFIG_HOME)) {
+    $config = Join-Path $env:XDG_CONFIG_HOME 'radar-hooks\config.json'
+}
+
+if ($options.Count -and -not $options[0].StartsWith('-')) {
+    $options = @('--vault') + $options
+}
+elseif (-not ($env:RADAR_VAULT -or ($options -match '^--vault(=|$)') -or (Test-Path -LiteralPath $config))) {
+    # A repeat run is an upgrade, and keeps the vault in use.
+    $options = @('--vault', (Join-Path $HOME 'radar-notes'), '--create') + $options
+}
+# Tab completion ends a folder with a backslash, which in 5.1 escapes the quote around a path with a space.
+$options = @($options | ForEach-Object { if ($_ -match ' ') { $_.TrimEnd('\') } else { $_ } })
+
+Write-Output "Installing radar-hooks into $envDir"
+$uv = Get-Command uv -CommandType Application -ErrorAction SilentlyContinue | Select-Object -First 1
+# From here on exit codes decide: with stderr redirected, 5.1 would take a program's warning for a failure.
+$ErrorActionPreference = 'Continue'
+if (-not (Get-Answer $python @('-I', '-c', 'print(1)'))) {
+    $base = Find-Python
+    if (-not $base -and -not $uv) {
+        Stop-Install "radar-hooks needs uv, or Python 3.11 or newer that is not the Microsoft Store's. Neither is on the PATH."
+    }
+    if (Test-Path -LiteralPath $envDir) { Remove-Item -LiteralPath $envDir -Recurse -Force -ErrorAction Stop }
+    if (-not $uv) { & $base -I -m venv $envDir }
+    elseif ($base) { & $uv.Path venv --quiet --python $base $envDir }
+    else { & $uv.Path venv --quiet --python-preference only-managed --python 3.13 $envDir }
+    if ($LASTEXITCODE) { Stop-Install "Cannot make a virtual environment in $envDir." }
+}
+
+# The extra counts as installed when all that it asks for is there; a missing package raises.
+$hasSemantic = 'import importlib.metadata as m, re; ' +
+    'names = [re.match(r''[\w.-]+'', r)[0] for r in m.requires(''radar-hooks'') if re.search(r''extra == .semantic'', r)]; ' +
+    '[m.version(name) for name in names] and print(1)'
+$package = $PSScriptRoot
+if ($options -contains '--semantic' -or (Get-Answer $python @('-I', '-c', $hasSemantic))) { $package += '[semantic]' }
+if ($uv) {
+    & $uv.Path pip install --quiet --compile-bytecode --python $python --reinstall-package radar-hooks $package
+}
+else {
+    if (-not (Get-Answer $python @('-I', '-m', 'pip', '--version'))) { & $python -I -m ensurepip | Out-Null }
+    & $python -I -m pip install --quiet --disable-pip-version-check --no-warn-script-location $package
+}
+if ($LASTEXITCODE) { Stop-Install 'Cannot install radar-hooks. If a file is in use, close your agents and try again.' }
+
+# A copy, since a link needs privileges. The launcher holds the path of its environment.
+$bin = Join-Path $HOME '.local\bin'
+try {
+    [void][IO.Directory]::CreateDirectory($bin)
+    [IO.File]::Copy($program, (Join-Path $bin 'radar-hooks.exe'), $true)
+    if (("$env:PATH".Split([IO.Path]::PathSeparator) | ForEach-Object { $_.TrimEnd('\') }) -notcontains $bin) {
+        Write-Output "To call radar-hooks by name, add $bin to your PATH."
+    }
+}
+catch {
+    Write-Output "Cannot put a launcher into $bin. Call radar-hooks as: & '$program'"
+}
+& $program install @options
+exit $LASTEXITCODE
