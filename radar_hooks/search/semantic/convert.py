@@ -36,7 +36,9 @@ class _Graph:
 
     def linear(self, x: str, name: str) -> str:
         rows, scales = _quantized(self.weight(f"{name}.weight"), _LIMIT)
-        return self.op("DynamicQuantizeMatMul", x, rows.T, scales, "", self.weight(f"{name}.bias"), domain="com.microsoft")
+        return self.op(
+            "DynamicQuantizeMatMul", x, rows.T, scales, "", self.weight(f"{name}.bias"), domain="com.microsoft"
+        )
 
     def norm(self, x: str, skipped: str, name: str) -> str:
         weights = (self.weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
@@ -46,8 +48,13 @@ class _Graph:
         rows, scales = _quantized(self.weight("embeddings.word_embeddings.weight"), 127)
         words = self.op("Cast", self.op("Gather", rows, "input_ids"), to=TensorProto.FLOAT)
         words = self.op("Mul", words, self.op("Gather", scales[:, None], "input_ids"))
-        places = self.weight("embeddings.position_embeddings.weight") + self.weight("embeddings.token_type_embeddings.weight")[0]
-        return self.norm(words, self.op("Slice", places, np.array([0]), self.op("Shape", "input_ids", start=1)), "embeddings")
+        places = (
+            self.weight("embeddings.position_embeddings.weight")
+            + self.weight("embeddings.token_type_embeddings.weight")[0]
+        )
+        return self.norm(
+            words, self.op("Slice", places, np.array([0]), self.op("Shape", "input_ids", start=1)), "embeddings"
+        )
 
     def layer(self, x: str, name: str, heads: int) -> str:
         parts = (self.linear(x, f"{name}.attention.self.{part}") for part in ("query", "key", "value"))
@@ -68,7 +75,9 @@ def to_onnx(config_file: Path, weights_file: Path, target: Path) -> None:
     config = json.loads(config_file.read_bytes())
     plain = config.get("hidden_act") == "gelu" and config.get("position_embedding_type", "absolute") == "absolute"
     if config.get("model_type") != "bert" or not plain:
-        raise Refused(f"cannot convert a {config.get('model_type')} model", "Use a BERT model, or one with an ONNX file.")
+        raise Refused(
+            f"cannot convert a {config.get('model_type')} model", "Use a BERT model, or one with an ONNX file."
+        )
     with safe_open(weights_file, "np") as tensors:
         graph = _Graph(tensors, config["layer_norm_eps"])
         x = graph.embeddings()

@@ -10,7 +10,12 @@ from tokenizers import Tokenizer
 
 Vector = NDArray[np.float32]
 MAX_TOKENS = 128
-_UNRELATED = ("The invoice is due in May.", "Ein Hund schläft im Garten.", "Restart the server.", "She plays the violin.")
+_UNRELATED = (
+    "The invoice is due in May.",
+    "Ein Hund schläft im Garten.",
+    "Restart the server.",
+    "She plays the violin.",
+)
 
 
 class Model:
