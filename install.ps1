@@ -74,12 +74,12 @@ if (-not (Get-Answer $python @('-I', '-c', 'print(1)'))) {
     if ($LASTEXITCODE) { Stop-Install "Cannot make a virtual environment in $envDir." }
 }
 
-# The extra counts as installed when all that it asks for is there; a missing package raises.
-$hasSemantic = 'import importlib.metadata as m, re; ' +
-    'names = [re.match(r''[\w.-]+'', r)[0] for r in m.requires(''radar-hooks'') if re.search(r''extra == .semantic'', r)]; ' +
-    '[m.version(name) for name in names] and print(1)'
+# An upgrade keeps the better search if this environment has it.
+$hasRuntime = 'import importlib.util as u; u.find_spec(''onnxruntime'') and print(1)'
 $package = $PSScriptRoot
-if ($options -contains '--semantic' -or (Get-Answer $python @('-I', '-c', $hasSemantic))) { $package += '[semantic]' }
+if (($options -match '^--(semantic|model)(=|$)') -or (Get-Answer $python @('-I', '-c', $hasRuntime))) {
+    $package += '[semantic]'
+}
 if ($uv) {
     & $uv.Path pip install --quiet --compile-bytecode --python $python --reinstall-package radar-hooks $package
 }

@@ -12,6 +12,8 @@ from radar_hooks.base.fastjson import Json
 # Installed settings hold this text, so every later release must answer to it.
 BOOT = "import os,sys;sys.excepthook=lambda*_:os._exit(0);from radar_hooks.events.front import main;main()"
 MARK = "radar_hooks.events.front"
+# PowerShell also ends a string at a typographic apostrophe.
+_POWERSHELL = {ord("\\"): "/"} | {ord(mark): mark * 2 for mark in "'‘’‚‛"}
 
 
 def folder_variables() -> dict[str, str]:
@@ -27,7 +29,7 @@ def hook(host: str, event: str) -> list[str]:
 def for_shell(argv: list[str], windows: bool = sys.platform == "win32") -> str:
     """Always exits 0: one host blocks the prompt on "command not found"."""
     if windows:  # PowerShell, where a quoted program needs the call operator
-        words = " ".join(["'" + word.replace("\\", "/").replace("'", "''") + "'" for word in argv])
+        words = " ".join([f"'{word.translate(_POWERSHELL)}'" for word in argv])
         return f"try {{ & {words} }} catch {{ }}; exit 0"
     return " ".join(map(quote, argv)) + " 2>/dev/null || true"
 
