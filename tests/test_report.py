@@ -39,3 +39,13 @@ def test_the_page_fits_a_phone_in_both_schemes_and_note_text_stays_text(machine,
     assert (light["wide"], light["foreign"], light["requests"]) == (False, 0, 0) and dark["ink"] != light["ink"]
     (vault / "reports/status.html").write_text("mine")
     assert "own file" in machine.run("report", code=1).stderr
+
+
+def test_a_failed_order_is_shown_as_failed_and_once(machine):
+    order = {"id": "7", "title": "Deploy", "status": "failed", "at": "2099-01-01"}
+    write_notes(machine.project, {".radar-orders.jsonl": json.dumps(order)})
+    machine.run("project", "add", ".")
+    machine.run("sync")
+    machine.run("report", "-o", "page.html")
+    text = " ".join(re.sub(r"<.*?>", "", (machine.project / "page.html").read_text()).split())
+    assert "Blocker: Deploy failed confirmed work_order 7, alpha" in text and "see Blocker confirmed" in text

@@ -110,7 +110,7 @@ def rows(point: Json, german: bool = False) -> list[tuple[str, Json]]:
     return shown
 
 
-def _origin(one: Json) -> str:
+def origin(one: Json) -> str:
     """Source, machine and time, each said once."""
     source, machine = one["source_type"], one["machine"]
     reference = one["reference"].removesuffix(f" at {one['at']}").removesuffix(f" on {machine}")
@@ -119,7 +119,12 @@ def _origin(one: Json) -> str:
     return ", ".join(filter(None, [source if reference == source else f"{source} {reference}", machine, one["at"]]))
 
 
-def line(label: str, one: Json, most: int = 2000) -> str:
+def telling_state(one: Json) -> str:
+    """The state, unless the label implies it."""
     telling = one["kind"] == "task" or (one["kind"] in ("blocker", "question", "proposal") and one["state"] != "open")
-    about = "; ".join(filter(None, [one["state"] if telling else "", _origin(one), one["detail"]]))
+    return str(one["state"]) if telling else ""
+
+
+def line(label: str, one: Json, most: int = 2000) -> str:
+    about = "; ".join(filter(None, [telling_state(one), origin(one), one["detail"]]))
     return f"{label} [{one['status']}]: {text.one_line(one['text'], most)} ({text.one_line(about, 300)})"

@@ -38,6 +38,8 @@ def render(root: str, machine: str, hooks: Json) -> str:
             alarms=alarms.raised(vault) + [f"Could not read {what}" for what in resumed["unreadable"]],
             board=overview.cards(root),
             projects=[(point, points.rows(point)) for point in resumed["points"]],
+            state_of=points.telling_state,
+            origin_of=points.origin,
             review=queue.of(shelf, now),
             machines=machines.read(vault),
             inbox=[(day[5:], [count]) for day, count in list(inbox.items())[-14:]],
