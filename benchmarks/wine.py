@@ -204,15 +204,25 @@ def on_linux(options, folder):
     python, site = folder / "env/Scripts/python.exe", folder / "site"
     try:
         if not python.with_name("radar-hooks.exe").exists():
+            wine("winecfg", "-v", "win10")
             assert not wine(options.python, "-m", "venv", "--without-pip", windows_path(folder / "env"))
             (folder / "stub.def").write_text(STUB)
             stub = folder / "prefix/drive_c/windows/system32/bcryptprimitives.dll"
             if not stub.exists():
                 subprocess.run(["x86_64-w64-mingw32-gcc", "-shared", "-o", stub, folder / "stub.def"], check=True)
             version = next(options.python.parent.glob("python3?*.dll")).stem.replace("python3", "3.")
-            wheels = ["--python-platform", "windows", "--python-version", version, "--target", site]
+            wheels = [
+                "--python-platform",
+                "windows",
+                "--python-version",
+                version,
+                "--target",
+                site,
+                "--compile-bytecode",
+            ]
             uv = shutil.which("uv") or Path(sys.executable).with_name("uv")
-            subprocess.run([uv, "pip", "install", "-q", *wheels, REPOSITORY, "pytest", "hypothesis"], check=True)
+            packages = [REPOSITORY, "pytest", "hypothesis", "psutil"]
+            subprocess.run([uv, "pip", "install", "-q", *wheels, *packages], check=True)
             paths = f"{windows_path(REPOSITORY)}\n"  # first, so that the checkout is what runs
             paths += "".join(f"{windows_path(site / part)}\n" for part in ("", "win32", "win32/lib"))
             (folder / "env/Lib/site-packages/radar.pth").write_text(paths)

@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import subprocess
 import sys
 
@@ -117,7 +116,7 @@ def test_sources_that_disagree_or_cannot_be_read_are_shown_as_such(machine, vaul
     assert sorted(one["source_type"] for one in found["conflicts"]) == ["vault", "work_order"]
     assert "line 3" in found["unreadable"][0]
     machine.run("sync")
-    shutil.rmtree(machine.project / ".git")
+    (machine.project / ".git").rename(machine.home / "gone")
     next(machine.cache.glob("*.sqlite")).write_bytes(b"damaged" * 999)
     shown = machine.run("resume", "--explain").stdout
     assert "Could not read git on alpha" in shown and "current_folder" in shown

@@ -1,5 +1,6 @@
 import re
 import subprocess
+import sys
 
 import click
 import pytest
@@ -27,8 +28,12 @@ def test_each_setting_is_in_the_manual_and_each_link_leads_somewhere():
         assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_help_is_grouped_and_completion_works(bare):
+def test_help_is_grouped(bare):
     assert "Hand over:\n  board" in bare.run("--help").stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs bash 4.4 or newer")
+def test_completion_works(bare):
     ask = 'COMP_WORDS=(radar-hooks board cl); COMP_CWORD=2; _radar_hooks_completion radar-hooks; echo "${COMPREPLY[@]}"'
     done = subprocess.run(
         ["bash", "-c", f'eval "$(radar-hooks completion bash)"; {ask}'], env=bare.env, capture_output=True

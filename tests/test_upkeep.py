@@ -12,8 +12,6 @@ import pytest
 from support.clients import Client
 from support.machine import snapshot, write_notes
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="uses shell commands")
-
 
 def test_the_janitor_repairs_only_what_is_lossless_and_reports_the_rest(machine, vault):
     clean = {"a.md": b"# A\n\ntext\n", "b.md": "---\r\nk: v\r\n---\r\n## Ü\r\n".encode("utf-16")}
@@ -73,7 +71,8 @@ def patient(tmp_path):
 def test_a_sick_service_is_restarted_and_called_again(machine, patient, sickness):
     url, answer = patient
     answer.write_text(sickness)
-    cure = f"""echo '200 {{"ok": true}}' > {shlex.quote(str(answer))}"""
+    write_notes(machine.project, {"cure.py": f"open({str(answer)!r}, 'w').write('200 {{\"ok\": true}}')"})
+    cure = f'"{sys.executable}" cure.py'
     assert [machine.json("watchdog", "--url", url, "--restart", cure)["state"] for _ in range(2)] == ["restarted", "up"]
 
 
@@ -81,7 +80,7 @@ def test_a_service_that_stays_broken_needs_a_human_until_it_answers(machine, oth
     url, answer = patient
     answer.write_text("500 {}")
     machine.run("config", "watchdog_url", url)
-    machine.run("config", "restart_command", "echo x >> restarts")
+    machine.run("config", "restart_command", "echo x>> restarts")
     states = [machine.json("watchdog", "--wait", 0, code=1)["state"] for _ in range(5)]
     assert (
         states == ["down", "down", *["needs a human"] * 3] and (machine.project / "restarts").read_text() == "x\n" * 3
@@ -126,7 +125,8 @@ def test_the_other_schedulers_plans(machine):
     assert (janitor["StartInterval"], digest["ProgramArguments"][-1]) == (300, "digest")
     assert "/SC MINUTE /MO 5" in plan("schtasks")["steps"][0]
     line = plan("cron")["cron"][0]
-    subprocess.run(line.removeprefix("*/5 * * * * "), shell=True, env=machine.env, check=True)
+    if os.name != "nt":
+        subprocess.run(line.removeprefix("*/5 * * * * "), shell=True, env=machine.env, check=True)
 
 
 def test_a_digest_that_does_nothing_is_a_failure(machine):

@@ -12,7 +12,7 @@ from radar_hooks.hosts import registration
 from radar_hooks.hosts.settings_file import SettingsFile
 from radar_hooks.hosts.table import Host
 
-_PATIENCE = 20
+_PATIENCE = 30
 
 
 def examine(host: Host) -> Check:
@@ -24,7 +24,9 @@ def examine(host: Host) -> Check:
     if not servers:
         return Check(name, False, f"no server of ours is registered in {host.mcp_file}", REINSTALL)
     try:
-        tools = asyncio.run(asyncio.wait_for(_tools(json.loads(json.dumps(servers[0]))), _PATIENCE))
+        tools = asyncio.run(_tools(json.loads(json.dumps(servers[0]))))
+    except TimeoutError:
+        return Check(name, False, f"the registered server did not answer in {_PATIENCE} s", REINSTALL)
     except Exception as error:
         return Check(name, False, f"the registered server does not answer ({type(error).__name__})", REINSTALL)
     return Check(name, True, f"the registered server offers {tools} tools")
@@ -35,5 +37,5 @@ async def _tools(server: dict[str, Any]) -> int:
 
     env = {**os.environ, **server.get("env", {})}
     launch = StdioServerParameters(command=server["command"], args=server["args"], env=env, cwd=spawn.neutral_folder())
-    async with Client(launch) as client:
+    async with asyncio.timeout(_PATIENCE), Client(launch) as client:  # our own slow import is not the server's fault
         return len((await client.list_tools()).tools)

@@ -92,7 +92,8 @@ class Machine:
 
             pytest.skip("needs a pseudo-terminal")
         ours, theirs = os.openpty()
-        attach = "import os, sys; os.close(os.open(os.ttyname(1), os.O_RDWR)); os.execv(sys.argv[1], sys.argv[1:])"
+        attach = "import fcntl, os, sys, termios; fcntl.ioctl(1, termios.TIOCSCTTY, 0); "
+        attach += "os.execv(sys.argv[1], sys.argv[1:])"
         child = subprocess.Popen(
             [sys.executable, "-c", attach, self.cli, *map(str, args)],
             stdin=theirs if stdin is None else subprocess.PIPE,
@@ -156,10 +157,12 @@ class Machine:
 
     def processes(self):
         """Ids of the live processes that were started with this machine's home."""
-        if sys.platform == "darwin":
-            rows = subprocess.run(["ps", "-xEww", "-o", "pid=,command="], capture_output=True).stdout.splitlines()
-            # ps may escape an umlaut, so the home is known by its parent folder.
-            return [int(row.split()[0]) for row in rows if f" HOME={self.home.parent}/".encode() in row]
+        if sys.platform != "linux":
+            import psutil
+
+            name = "USERPROFILE" if os.name == "nt" else "HOME"
+            everyone = psutil.process_iter(["environ"])
+            return [one.pid for one in everyone if (one.info["environ"] or {}).get(name) == str(self.home)]
         found = []
         for entry in Path("/proc").glob("[0-9]*"):
             try:
@@ -171,6 +174,4 @@ class Machine:
 
     def settle(self):
         """Wait for detached work."""
-        if os.name == "nt":
-            time.sleep(2)  # another process's environment cannot be read there
         wait_for(lambda: not self.processes(), 60)
