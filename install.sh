@@ -22,7 +22,12 @@ esac
 
 echo "Installing radar-hooks into $env_dir"
 make_environment "$env_dir"
-install_into "$env_dir" "$source_dir"
+case " $* " in
+*" --no-semantic "*) extra= ;;
+*" --semantic "* | *" --model"[\ =]*) extra='[semantic]' ;;
+*) extra=$("$env_dir/bin/python" -c 'import onnxruntime; print("[semantic]")' 2>/dev/null) || extra= ;;
+esac
+install_into "$env_dir" "$source_dir$extra"
 
 link=$HOME/.local/bin/radar-hooks
 mkdir -p "$HOME/.local/bin"

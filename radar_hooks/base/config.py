@@ -16,6 +16,7 @@ SETTINGS: Json = {
     "deadline_ms": 500,
     "show_paths": True,
     "recall": "normal",
+    "helper_idle_s": 3600,
     "share_chat": False,
     "watchdog_url": "",
     "restart_command": "",
@@ -24,7 +25,7 @@ SETTINGS: Json = {
 CHOICES: dict[str, tuple[str, ...]] = {"recall": ("quiet", "normal", "eager")}
 # What `install` and other commands record.
 _RECORDS: Json = {"format": FORMAT, "vault": "", "vault_real": "", "hosts": {}, "projects": {}}
-_RECORDS |= {"service": "", "schedule": {}, "model": "", "plugin": False}
+_RECORDS |= {"service": "", "schedule": {}, "model": "", "model_name": "", "plugin": False}
 INSTALL_FIX = "Run `radar-hooks install --vault FOLDER`."
 
 

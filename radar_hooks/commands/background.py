@@ -34,7 +34,10 @@ def _run(job: str, root: str, details: list[dict[str, str]]) -> None:
 
         dispatch.deliver(config.load(environment=False))
     else:
+        from radar_hooks.continuity import resuming
         from radar_hooks.knowledge import finding
 
         # A plain refresh yields to one that is running; the others must not be lost, so they wait a while.
-        isolate.call(finding.index, root, job == "rebuild", 0 if job == "refresh" else 20, drive=root)
+        report = isolate.call(finding.index, root, job == "rebuild", 0 if job == "refresh" else 20, drive=root)
+        if any(report.get(name) for name in ("added", "changed", "removed")):
+            isolate.call(resuming.remember_notes, root, drive=root)

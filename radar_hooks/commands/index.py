@@ -13,10 +13,23 @@ def index(rebuild: bool) -> None:
 
     Example: radar-hooks index --rebuild
     """
-    root = config.load()["vault"]
+    settings = config.load()
+    root = settings["vault"]
     result = common.look(finding.index, rebuild)
     skipped = [{"path": path, "reason": reason} for path, reason in sorted(result["skipped"].items())]
-    common.report({**result, "skipped": skipped}, summary(result, root))
+    lines = summary(result, root) + embed(result, settings["model"], root)
+    common.report({**result, "skipped": skipped}, lines)
+
+
+def embed(result: common.Json, model: str, root: str) -> list[str]:
+    """With recall by meaning, wait for the helper and add its count to the result."""
+    if not model:
+        return []
+    from radar_hooks.search.semantic import setup
+
+    with common.progress_bar("Embedding") as on_progress:
+        result["embedded"] = setup.catch_up(model, root, on_progress)
+    return [f"Embedded {text.count(result['embedded'], 'section')}; the helper answers."]
 
 
 def summary(result: common.Json, root: str, most: int | None = None) -> list[str]:

@@ -3,13 +3,14 @@ import contextlib
 import click
 
 from radar_hooks.base import config, text
-from radar_hooks.base.errors import BadConfig
+from radar_hooks.base.errors import BadConfig, Refused
 from radar_hooks.commands import common
-from radar_hooks.commands.index import summary
+from radar_hooks.commands.index import embed, summary
 from radar_hooks.doctor import sample
 from radar_hooks.hosts import installation
 from radar_hooks.hosts.table import HOSTS
 from radar_hooks.knowledge import finding
+from radar_hooks.search.semantic import setup as semantic_setup
 from radar_hooks.service import schedule, upkeep
 
 _host_option = click.option(
@@ -23,24 +24,39 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would b
 @_host_option
 @click.option("--create", is_flag=True, help="Start a new vault in an empty or missing folder.")
 @click.option("--plugin/--no-plugin", default=None, help="Leave Claude Code's hooks and MCP server to the plugin.")
+@click.option("--semantic/--no-semantic", default=None, help="Recall by meaning too. Needs the extra `semantic`.")
+@click.option("--model", metavar="NAME|DIR", help="Its model, from Hugging Face or a folder. Implies --semantic.")
 @_dry_run_option
 @common.json_option
-def install(vault: str | None, hosts: tuple[str, ...], create: bool, plugin: bool | None, dry_run: bool) -> None:
+def install(
+    vault: str | None,
+    hosts: tuple[str, ...],
+    create: bool,
+    plugin: bool | None,
+    semantic: bool | None,
+    model: str | None,
+    dry_run: bool,
+) -> None:
     """Register the hooks and build the index.
 
     Without --host, every host found on this machine is set up. Safe to repeat.
 
     Example: radar-hooks install --vault ~/notes
     """
+    if model and semantic is False:
+        raise click.UsageError("--model and --no-semantic contradict each other.")
     plan = installation.Installation(vault, hosts, plugin)
+    plan.prepare_vault(create, dry_run=True)  # a wrong folder is refused before a model is downloaded
+    chosen = semantic_setup.choose(plan.stored, semantic, model, dry_run)
     steps = plan.prepare_vault(create, dry_run)
     result: common.Json = {"vault": plan.root, "dry_run": dry_run, "steps": steps, "advice": plan.advice}
     lines = []
     if not dry_run:
         result["index"] = common.look(finding.index, root=plan.root)
         lines = summary(result["index"], plan.root, most=5)
-    steps += plan.register(dry_run)
+    steps += plan.register(dry_run) + semantic_setup.apply(chosen, dry_run)
     if not dry_run:
+        lines += embed(result, chosen["model"], plan.root)
         upkeep.leave_status({**config.load(), "vault": plan.root}, None)
     if not dry_run and (probe := common.look(sample.draw, root=plan.root)).get("line"):
         lines += ["", f'Asked "{text.one_line(probe["prompt"], 90)}", your agent is now shown:', probe["line"]]
@@ -52,11 +68,15 @@ def install(vault: str | None, hosts: tuple[str, ...], create: bool, plugin: boo
 @_dry_run_option
 @common.json_option
 def uninstall(hosts: tuple[str, ...], dry_run: bool) -> None:
-    """Remove our hooks, schedules and index. No note is touched.
+    """Remove our hooks, schedules, index and model. No note is touched.
 
     Example: radar-hooks uninstall
     """
-    steps = installation.remove(hosts, dry_run)
+    steps = []
+    with contextlib.suppress(BadConfig, Refused):
+        if not hosts or set(hosts) >= set(config.stored().get("hosts", ())):
+            steps += semantic_setup.apply(semantic_setup.OFF, dry_run)
+    steps += installation.remove(hosts, dry_run)
     with contextlib.suppress(BadConfig):
         removed = schedule.remove(config.load(), dry_run) if not hosts else {"steps": [], "cron": []}
         steps += removed["steps"] + [f"leave it to you to remove from your crontab: {line}" for line in removed["cron"]]

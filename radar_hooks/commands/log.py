@@ -21,10 +21,13 @@ def log(limit: int) -> None:
     if result["prompts"]:
         counts = ", ".join(f"{count} {outcome}" for outcome, count in result["outcomes"].items())
         lines += ["", f"Prompts: {counts}; p50 {result['p50_ms']} ms, p95 {result['p95_ms']} ms."]
+        modes = ", ".join(f"{count} {mode}" for mode, count in result["modes"].items())
+        lines += [f"Search mode: {modes}."] * bool(modes)
     common.report(result, lines or ["No hook has run on this machine yet. `radar-hooks doctor` tries them."])
 
 
 def _line(entry: common.Json) -> str:
     when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(entry["at"]))
     details = " ".join(str(entry[name]) for name in ("hits", "mode", "error") if name in entry)
+    details += f" ({entry['fallback']})" if "fallback" in entry else ""
     return f"{when}  {entry['event']:<8} {entry['ms']:>6.1f} ms  {entry['outcome']} {details}".rstrip()

@@ -39,6 +39,9 @@ def search(query: tuple[str, ...], explain: bool, **options: object) -> None:
     if not result["hits"]:
         filtered = " that pass the filters" if any(options[name] for name in ("paths", "tags", "topics")) else ""
         click.echo(f"No hits{filtered} among {text.count(result['searched'], 'note')} in {result['vault']}.")
+    if explain or "fallback" in result or result["mode"] != "plain":
+        because = f", because {text.printable(result['fallback'])}" if "fallback" in result else ""
+        click.echo(f"Answered by {result['mode']} search{because}.", err=True)
     if explain:
         common.report(result, _verdict(result["explain"]))
 

@@ -16,6 +16,7 @@ from radar_hooks.doctor import (
     hook_checks,
     mcp_check,
     sample,
+    semantic_check,
     service_checks,
     vault_checks,
     writer_checks,
@@ -46,6 +47,7 @@ def examine(client: bool) -> list[Check]:
     except RadarError as error:
         if all(check.ok for check in checks):
             checks.append(Check.failed(name, error))
+    checks.append(semantic_check.examine(settings))  # first, since it leaves the helper warm for the hooks
     hosts = [host for name, host in HOSTS.items() if name in settings["hosts"]]
     if not hosts:
         checks.append(Check("hosts", False, "no host is set up", REINSTALL))

@@ -16,6 +16,7 @@ def summary(entries: list[Json]) -> Json:
     return {
         "prompts": len(prompts),
         "outcomes": dict(Counter(entry["outcome"] for entry in prompts).most_common()),
+        "modes": dict(Counter(entry["mode"] for entry in prompts if "mode" in entry).most_common()),
         "p50_ms": times[len(times) // 2] if times else None,
         "p95_ms": times[len(times) * 95 // 100] if times else None,
     }
@@ -34,6 +35,7 @@ def check(now: float) -> Check:
     recent = [entry for entry in outcomes.recent() if now - entry["at"] < outcomes.DAY]
     failures = Counter(entry["outcome"] for entry in recent if entry["outcome"] not in outcomes.HEALTHY)
     detail = f"{text.count(len(recent), 'hook run')} in the last day"
+    failures.update("answered without meaning" for entry in recent if "fallback" in entry)
     if not failures:
         return Check("log", True, detail)
     kinds = ", ".join(f"{count} {outcome}" for outcome, count in failures.most_common())

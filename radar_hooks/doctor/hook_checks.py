@@ -82,7 +82,10 @@ def _recall(handler: Json, event: str, config: Json, sample: Json) -> str:
     context = answer.context(event)
     if not sample or f"- {text.printable(sample['path'])}:" not in context:
         raise RadarError(f"the hook's answer lacks {sample.get('path', 'a note')}, which was asked for", REINSTALL)
-    return f"the installed command recalled {sample['path']} in {answer.ms} ms"
+    if why := answer.outcome.get("fallback"):
+        fix = "Run `radar-hooks install --semantic`. On a slow machine, raise `radar-hooks config deadline_ms`."
+        raise RadarError(f"semantic is configured, but the hook answered by plain search: {why}", fix)
+    return f"the installed command recalled {sample['path']} in {answer.ms} ms ({answer.outcome.get('mode')})"
 
 
 def _briefing(handler: Json, event: str, config: Json, sample: Json) -> str:

@@ -44,6 +44,10 @@ def handle(config: Json, event: Json) -> Json:
         upkeep.refresh(vault.root, force=event["source"] != "compact")
         if local.names(local.state_path("outbox")):
             spawn.background("outbox", vault.root)
+        if config["model"]:
+            from radar_hooks.search.semantic.client import Question
+
+            Question(config["model"], vault.root, "").close()  # so that the helper is warm for the first prompt
         seen.prune()
     Lexicon()
     index = Index(vault.root)  # no briefing promises a recall that would not work

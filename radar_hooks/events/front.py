@@ -49,7 +49,7 @@ def _run(host: str, event: str) -> None:
     output = WIRES[host].render(event, result).encode()
     while output:
         output = output[os.write(1, output) :]
-    details = {name: result[name] for name in ("hits", "error", "mode") if result.get(name)}
+    details = {name: result[name] for name in ("hits", "error", "mode", "fallback") if result.get(name)}
     if probe:  # doctor wants to know why, and its probes stay out of the log
         local.write_json(local.state_path(f"probe-{local.key(probe)}.json"), {"outcome": result["outcome"], **details})
         return
@@ -61,7 +61,10 @@ def _run(host: str, event: str) -> None:
 
 
 def _complaint(kind: str, result: Json) -> str:
-    return outcomes.track_failure(kind, result["outcome"], time.time()) if kind in ("prompt", "start") else ""
+    complaint = outcomes.track_failure(kind, result["outcome"], time.time()) if kind in ("prompt", "start") else ""
+    if "meaning" in result:
+        return complaint or outcomes.track_failure("meaning", result["meaning"], time.time())
+    return complaint
 
 
 def _repair(root: str) -> None:

@@ -16,13 +16,19 @@ def handle(config: Json, event: Json) -> Json:
     vault = marker.reach(config["vault"])
     if not event["probe"]:
         upkeep.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
+    meaning = None
+    if config["model"]:
+        from radar_hooks.search.semantic.meaning import Meaning
+
+        meaning = Meaning(config["model"], vault.root, event["prompt"], deadline=event["deadline"])
     project = ties.project_name(event["cwd"])
-    found = recall.Recall(vault, Index(vault.root), event["prompt"], config["recall"], project).hits
+    found = recall.Recall(vault, Index(vault.root), event["prompt"], config["recall"], project, meaning).hits
+    mode = {**meaning.report(), "meaning": meaning.health()} if meaning else {"mode": "plain"}
     shown = seen.load(event)
     context, new = recall.render(vault, [hit for hit in found if seen.key(hit) not in shown])
     if not new:
-        return {"outcome": "already-shown" if found else "nothing-relevant"}
-    result: Json = {"outcome": "hits", "context": context, "hits": len(new)}
+        return {"outcome": "already-shown" if found else "nothing-relevant", **mode}
+    result: Json = {"outcome": "hits", "context": context, "hits": len(new), **mode}
     if event["conversation"]:
         result["seen"] = [seen.path(event), " ".join(map(seen.key, new))]
     if config["show_paths"]:

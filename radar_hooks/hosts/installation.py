@@ -18,17 +18,17 @@ class Installation:
     """Everything that can be refused is refused before anything is written."""
 
     def __init__(self, vault: str | None, hosts: tuple[str, ...], by_plugin: bool | None = None) -> None:
-        self._values, self._damaged = _stored()
-        given = vault or os.environ.get("RADAR_VAULT") or self._values.get("vault")
+        self.stored, self._damaged = _stored()
+        given = vault or os.environ.get("RADAR_VAULT") or self.stored.get("vault")
         if not given:
             raise Refused("cannot install: no vault is known", "Name the folder of your notes with --vault.")
-        if self._values.get("format", config.FORMAT) > config.FORMAT:
+        if self.stored.get("format", config.FORMAT) > config.FORMAT:
             raise Refused(f"cannot install: a newer radar-hooks wrote {config.path()}", "Upgrade radar-hooks.")
         self.root = os.path.abspath(os.path.expanduser(given))
         self._real_root = self.root
         names = hosts or [name for name, host in HOSTS.items() if host.present] or ["claude"]
         self.hosts = [HOSTS[name] for name in dict.fromkeys(names)]
-        self._by_plugin = bool(self._values.get("plugin") and plugin.root()) if by_plugin is None else by_plugin
+        self._by_plugin = bool(self.stored.get("plugin") and plugin.root()) if by_plugin is None else by_plugin
         self._changes()
 
     def _changes(self) -> list[Change]:
@@ -50,24 +50,24 @@ class Installation:
         return steps
 
     def register(self, dry_run: bool) -> list[str]:
-        files = self._values.get("hosts", {})
+        files = self.stored.get("hosts", {})
         for host in self.hosts:
             files[host.name] = list(
                 dict.fromkeys([*files.get(host.name, []), str(host.hooks_file), str(host.mcp_file)])
             )
-        machine = os.environ.get("RADAR_MACHINE") or self._values.get("machine") or config.host_name()
+        machine = os.environ.get("RADAR_MACHINE") or self.stored.get("machine") or config.host_name()
         values = {"vault": self.root, "vault_real": self._real_root, "machine": machine, "hosts": files}
         moved = self._repoint_outbox(dry_run)
         if not dry_run:
             if self._damaged:
                 shutil.copyfile(config.path(), config.path() + ".damaged")
-            config.save({**self._values, **values, "plugin": self._by_plugin})
+            config.save({**self.stored, **values, "plugin": self._by_plugin})
             plugin.write_pointer()
         return [f"write {config.path()} (this machine is `{machine}`)", *moved, *_apply(self._changes(), dry_run)]
 
     def _repoint_outbox(self, dry_run: bool) -> list[str]:
         """A vault that still answers is another vault, and keeps its claim to the text."""
-        old = self._values.get("vault")
+        old = self.stored.get("vault")
         if not old or old == self.root or not outbox.knows(old):
             return []
         try:

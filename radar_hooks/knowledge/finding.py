@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, TypeVar
 
-from radar_hooks.base import local, spawn
+from radar_hooks.base import config, local, spawn
 from radar_hooks.base.errors import BadIndex, RadarError
 from radar_hooks.knowledge import items
 from radar_hooks.knowledge.annotator import Annotator
@@ -69,4 +69,5 @@ def with_index(vault: Vault, read: Callable[[], T]) -> T:
 
 def search(root: str, asked: str, options: dict[str, Any]) -> dict[str, Any]:
     vault = marker.reach(root)
-    return with_index(vault, lambda: lookup.search(vault, asked, **options))
+    model = config.complete(config.stored())["model"]
+    return with_index(vault, lambda: lookup.search(vault, asked, model=model, **options))

@@ -21,7 +21,7 @@ def schema() -> tantivy.Schema:
     builder.add_bytes_field("shown", stored=True)
     builder.add_integer_field("id", indexed=True, fast=True)
     builder.add_integer_field("likeness", fast=True)
-    builder.add_integer_field("gist", fast=True)
+    builder.add_integer_field("gist", indexed=True, fast=True)
     return builder.build()
 
 
@@ -68,7 +68,7 @@ def build(
         document.add_bytes("shown", json.dumps(shown, ensure_ascii=False).encode(errors="replace"))
         document.add_integer("id", section_id(note.path, number))
         document.add_integer("likeness", sections.likeness(fields["terms"]))
-        gist = sections.gist(title, section.lines).encode(errors="replace")
+        gist = "\n".join([title, *section.lines]).encode(errors="replace")  # names its vectors
         document.add_integer("gist", int.from_bytes(hashlib.blake2b(gist, digest_size=7).digest()))
         yield document
 

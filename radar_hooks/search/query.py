@@ -47,6 +47,7 @@ class Query:
         """`chat` drops the words by which people steer an agent."""
         self.index = index
         self.pairs: set[tuple[Word, Word]] = set()
+        self.tops: dict[str, float] = {}  # each signal's best value among the proposed sections
         self._lexicon = Lexicon()
         self.all_words = self._collect(passages, chat)
         for word in self.all_words:

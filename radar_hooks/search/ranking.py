@@ -51,10 +51,32 @@ def measured(query: Query, wanted: int, conditions: list[Clause]) -> list[Candid
     candidates = propose(query, wanted, conditions)
     for candidate in candidates:
         signals.measure(query, candidate)
-    for name in candidates[0].signals if candidates else ():
-        top = max([candidate.signals[name] for candidate in candidates])
-        for candidate in candidates:
-            candidate.signals[name] /= top or 1
+    query.tops = {name: max([candidate.signals[name] for candidate in candidates], default=0) for name in WEIGHTS}
+    return _scaled(query, candidates)
+
+
+def by_gist(query: Query, gists: list[int], most: int, conditions: list[Clause]) -> list[Candidate]:
+    """The first of these sections that meet the conditions, measured like those of `measured`."""
+    index, searcher = query.index, query.index.searcher
+    words, letters = _clauses(query)
+    among = Clause.term_set_query(index.schema, "gist", gists if conditions else gists[:most])
+    everything = any_of([Clause.const_score_query(Clause.all_query(), 0.0), *words, *letters])
+    hits = searcher.search(within(everything, [among, *conditions]), 4 * len(gists) + 1, count=False).hits
+    ids, found = (searcher.fast_field_values(field, [address for _, address in hits]) for field in ("id", "gist"))
+    firsts = {gist: (hit, int(number or 0)) for hit, number, gist in zip(hits, ids, found, strict=True)}
+    chosen = {}
+    for gist in [gist for gist in gists if gist in firsts][:most]:
+        (score, address), number = firsts[gist]
+        chosen[number] = Candidate(searcher.doc(address).to_dict(), number, gist)
+        chosen[number].signals.update(words=0.0, letters=score)
+        signals.measure(query, chosen[number])
+    return _scaled(query, _with_word_scores(index, chosen, words))
+
+
+def _scaled(query: Query, candidates: list[Candidate]) -> list[Candidate]:
+    for candidate in candidates:
+        for name, top in query.tops.items():
+            candidate.signals[name] = min(1.0, candidate.signals[name] / (top or 1))
     return candidates
 
 
@@ -64,18 +86,24 @@ def order(candidates: list[Candidate], weights: dict[str, float] = WEIGHTS) -> l
         candidate.score = round(blend * (1 - _CONTENTS_DISCOUNT * candidate.shown["links"]), 4)
     best: dict[str, Candidate] = {}
     for candidate in sorted(candidates, key=lambda candidate: (-candidate.score, candidate.path, candidate.id)):
-        if candidate.matched:
+        if candidate.matched or ("meaning" in weights and candidate.score):
             best.setdefault(candidate.path, candidate)
     return list(best.values())
 
 
-def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
-    index, searcher = query.index, query.index.searcher
+def _clauses(query: Query) -> tuple[list[Clause], list[Clause]]:
+    """For the prompt's words, and for its letter groups."""
+    index = query.index
     weighted = [(term, repeats(w.count) / len(w.terms)) for w in query.words if w.sections for term in w.terms]
     words = [index.term("terms", term, weight) for term, weight in weighted]
     words += [index.term("title", term, weight * _TITLE_FIRST) for term, weight in weighted]
     words += [index.term("name", term, 1 / len(w.terms)) for w in query.words if w.in_names for term in w.terms]
-    letters = [index.term("grams", gram, weight * _LETTERS_FIRST) for gram, weight in query.grams()]
+    return words, [index.term("grams", gram, weight * _LETTERS_FIRST) for gram, weight in query.grams()]
+
+
+def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
+    index, searcher = query.index, query.index.searcher
+    words, letters = _clauses(query)
     if not words and not letters:
         return []
     limit = max(CANDIDATES, 2 * wanted)
@@ -86,10 +114,10 @@ def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candida
         extra = searcher.search(within(everything, [holders, *conditions]), 1, count=False).hits
         hits, limit = extra + hits, limit + len(extra)
     addresses = [address for _, address in hits]
-    ids, alike = (searcher.fast_field_values(field, addresses) for field in ("id", "likeness"))
+    ids, alike, gists = (searcher.fast_field_values(field, addresses) for field in ("id", "likeness", "gist"))
     chosen: dict[int, Candidate] = {}
     taken: dict[tuple[str, object], int] = {}
-    for (score, address), number, likeness in zip(hits, ids, alike, strict=True):
+    for (score, address), number, likeness, gist in zip(hits, ids, alike, gists, strict=True):
         # Neither one long note nor many copies of one may crowd out the rest.
         assert isinstance(number, int)
         groups = {("note", number >> 16): 2, ("alike", likeness): wanted + 1}
@@ -99,8 +127,14 @@ def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candida
             and all(taken.get(group, 0) < most for group, most in groups.items())
         ):
             taken.update({group: taken.get(group, 0) + 1 for group in groups})
-            chosen[number] = Candidate(searcher.doc(address).to_dict(), number)
+            chosen[number] = Candidate(searcher.doc(address).to_dict(), number, int(gist or 0))
             chosen[number].signals.update(words=0.0, letters=score)
+    return _with_word_scores(index, chosen, words)
+
+
+def _with_word_scores(index: Index, chosen: dict[int, Candidate], words: list[Clause]) -> list[Candidate]:
+    """Split each one's score into the part that its words earned and the rest."""
+    searcher = index.searcher
     if chosen and words:
         among = Clause.term_set_query(index.schema, "id", list(chosen))
         hits = searcher.search(within(any_of(words), [among]), len(chosen), count=False).hits

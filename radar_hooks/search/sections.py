@@ -122,8 +122,3 @@ class Analyser:
 def likeness(terms: str) -> int:
     """A number that near-identical sections tend to share: a digest of their four smallest term hashes."""
     return zlib.crc32(repr(sorted(map(zlib.crc32, set(terms.encode().split())))[:4]).encode())
-
-
-def gist(title: str, lines: list[str]) -> str:
-    """What of a section is embedded: its title and its start."""
-    return " ".join([f"{title}.", *(line for line in lines if line.strip("# ") != title)])[:900]

@@ -16,8 +16,9 @@ _COMPOUND = 0.6  # what a match inside a compound is worth
 class Candidate:
     """One section."""
 
-    def __init__(self, stored: dict[str, list[str]], number: int = 0) -> None:
+    def __init__(self, stored: dict[str, list[str]], number: int = 0, gist: int = 0) -> None:
         self.id = number
+        self.gist = gist
         self.path = stored["path"][0]
         self.terms = stored["terms"][0]
         self.title_terms = stored["title"][0].split()
@@ -30,6 +31,8 @@ class Candidate:
         self.in_title: list[Word] = []
         self.signals: dict[str, float] = {}
         self.score = 0.0
+        self.similarity = 0.0  # to the prompt, in meaning
+        self.piece = -1  # which piece of it is closest
         self.flagged = False
         self.reason = ""  # why it stands where it does, if not by its score
 

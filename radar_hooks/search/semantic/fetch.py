@@ -12,6 +12,7 @@ from radar_hooks.base.errors import Refused
 DEFAULT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _ONNX_FILES = ("model.onnx", "model_quantized.onnx", "onnx/model_quantized.onnx", "onnx/model.onnx")
 _NEEDED = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub", "onnx", "safetensors")
+_FIX = "Check the name and the network, or give a folder with tokenizer.json and an ONNX or safetensors file."
 Finder = Callable[[str], Path | None]
 
 
@@ -19,6 +20,21 @@ def check_extra() -> None:
     if missing := [name for name in _NEEDED if not importlib.util.find_spec(name)]:
         fix = 'Run `./install.sh --semantic`, or `pip install ".[semantic]"` in the checkout.'
         raise Refused(f"recall by meaning needs the extra `semantic`: {missing[0]} is not installed", fix)
+
+
+def is_ready(key: str) -> bool:
+    """Whether the model is there and runs."""
+    try:
+        _try(Path(local.state_path("models", key)))
+    except Exception:
+        return False
+    return True
+
+
+def _try(folder: Path) -> None:
+    from radar_hooks.search.semantic.model import Model
+
+    Model(folder)
 
 
 def _finder(source: str) -> Finder:
@@ -29,8 +45,10 @@ def _finder(source: str) -> Finder:
     def download(name: str) -> Path | None:
         try:
             return Path(hf_hub_download(source, name))
-        except Exception:  # the hub has many ways to say that it has no such file
-            return None
+        except Exception as error:
+            if getattr(getattr(error, "response", None), "status_code", 0) in (401, 403, 404):
+                return None
+            raise Refused(f"cannot download {name} of the model {source}: {error}", _FIX) from error
 
     return download
 
@@ -39,8 +57,7 @@ def export(source: str, target: Path) -> None:
     """Fill the folder with model.onnx and tokenizer.json."""
     find = _finder(source)
     if not (tokenizer := find("tokenizer.json")):
-        fix = "Check the name and the network, or give a folder with tokenizer.json and an ONNX or safetensors file."
-        raise Refused(f"cannot get tokenizer.json of the model {source}", fix)
+        raise Refused(f"cannot find the model {source}, or it has no tokenizer.json", _FIX)
     target.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(tokenizer, target / "tokenizer.json")
     if pooling := find("1_Pooling/config.json") or (find("pooling.json") if os.path.isdir(source) else None):
@@ -59,20 +76,16 @@ def export(source: str, target: Path) -> None:
 
 def prepare(source: str) -> str:
     """Returns the model's key, which changes when a folder's files do."""
-    check_extra()
     files = sorted(path for path in Path(source).glob("**/*") if path.is_file()) if os.path.isdir(source) else []
     key = local.key(repr([source, *((path.stat().st_size, path.stat().st_mtime_ns) for path in files)]))
     folder = Path(local.state_path("models", key))
     try:
-        if not (folder / "ready").exists():
+        if not is_ready(key):
             export(source, folder)
-        from radar_hooks.search.semantic.model import Model
-
-        Model(folder)
+            _try(folder)
     except Exception as error:
         shutil.rmtree(folder, ignore_errors=True)
         if isinstance(error, Refused):
             raise
         raise Refused(f"cannot run the model {source}: {error}", "Try again, or choose another model.") from error
-    (folder / "ready").touch()
     return key

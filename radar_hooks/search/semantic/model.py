@@ -31,6 +31,7 @@ class Model:
         self._first_token = pooling.exists() and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
         # Models differ in how alike they call unrelated texts; similarities are measured from there.
         unrelated = np.array([self.embed(text) for text in _UNRELATED])
+        self.size = int(unrelated.shape[1])
         self.floor = float((unrelated @ unrelated.T)[np.triu_indices(len(_UNRELATED), 1)].mean())
 
     def embed(self, text: str) -> Vector:

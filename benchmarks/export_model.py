@@ -1,0 +1,17 @@
+"""Write a model as ONNX into a folder, as `install --semantic` does. `install --model FOLDER` takes that folder."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from radar_hooks.base.errors import RadarError
+from radar_hooks.search.semantic import fetch
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("folder", type=Path)
+parser.add_argument("--model", default=fetch.DEFAULT, help="a name on Hugging Face, or a folder")
+args = parser.parse_args()
+try:
+    fetch.export(args.model, args.folder)
+except RadarError as error:
+    sys.exit(str(error))
