@@ -77,9 +77,8 @@ if (-not (Get-Answer $python @('-I', '-c', 'print(1)'))) {
 # An upgrade keeps the better search if this environment has it.
 $hasRuntime = 'import importlib.util as u; u.find_spec(''onnxruntime'') and print(1)'
 $package = $PSScriptRoot
-if (($options -match '^--(semantic|model)(=|$)') -or (Get-Answer $python @('-I', '-c', $hasRuntime))) {
-    $package += '[semantic]'
-}
+$semantic = ($options -match '^--(semantic|model)(=|$)') -or (Get-Answer $python @('-I', '-c', $hasRuntime))
+if ($semantic -and $options -notcontains '--no-semantic') { $package += '[semantic]' }
 if ($uv) {
     & $uv.Path pip install --quiet --compile-bytecode --python $python --reinstall-package radar-hooks $package
 }

@@ -64,6 +64,7 @@ def test_the_better_search_gets_its_extra_and_keeps_it(bare, install):
     (packages,) = bare.home.glob("AppData/Local/radar-hooks/env/lib/*/site-packages")
     write_notes(packages, {"onnxruntime/__init__.py": ""})
     assert install("--stop", code=2) == "[semantic]"
+    assert install("--no-semantic", "--stop", code=2) == ""
 
 
 @pytest.mark.parametrize("folder", ["a b $HOME `x", "it's ‘odd’ ‚ü‛"])
