@@ -15,6 +15,7 @@ from radar_hooks.base.fastjson import Json
 STARTING = "the helper is starting"
 LOADING = "the helper is loading"
 SLOW = "the helper did not answer in time"
+BEHIND = "the helper has not embedded the newest notes yet"
 _START_UP = 20  # seconds in which no second helper is started
 _GREETING = 0.05
 

@@ -32,7 +32,7 @@ class Vectors:
 
     def __init__(self, path: str, model: Model) -> None:
         self._model = model
-        self._database = sqlite3.connect(path)
+        self._database = sqlite3.connect(path, timeout=30)
         try:
             self._database.executescript(
                 "PRAGMA synchronous = OFF; PRAGMA secure_delete = ON;"
