@@ -22,6 +22,7 @@ REPOSITORY = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(REPOSITORY / "tests"))
 
 from support.machine import NOTES, Machine, context_of, paths_in, wait_for, write_notes  # noqa: E402
+from support.service import Service  # noqa: E402
 
 # Tantivy imports ProcessPrng from a DLL that Wine 8 lacks.
 STUB = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
@@ -157,12 +158,34 @@ def search(machine, vault):
     assert machine.search("wombat burrow") == ["wombat.md"]
 
 
+def scheduled(machine, vault):
+    """The command that Task Scheduler would run: pythonw has no streams."""
+    write_notes(vault, {"doppelt.md": "# Tür\r\n\r\n# Tür\r\n\r\nText.\r\n"})
+    steps = machine.json("schedule", "install", "--job", "janitor", "--dry-run")["steps"]
+    words = shlex.split(steps[0])
+    line = words[words.index("/TR") + 1]
+    assert "pythonw.exe" in line and not subprocess.run(line, env=machine.env, timeout=120).returncode
+    assert (vault / "doppelt.md").read_bytes() == "# Tür\r\n\r\nText.\r\n".encode()
+
+
+def service(machine, vault):
+    running = Service(machine)
+    try:
+        machine.run("login", running.url, stdin=running.token("alpha"))
+        assert "Größe" in (vault / machine.add("Über Dienst", "Größe → 1")).read_text(encoding="utf-8")
+        assert machine.json("watchdog")["state"] == "up"
+    finally:
+        running.kill()
+        machine.run("logout")
+
+
 def doctor(machine, vault):
     result = machine.json("doctor", code=None)
     assert result["ok"], json.dumps([check for check in result["checks"] if not check["ok"]], indent=1)
 
 
-CHECKS = [install, recall, briefing, guard, open_stdin, hung_worker, writers, claims, open_reader, search, doctor]
+CHECKS = [install, recall, briefing, guard, open_stdin, hung_worker, writers, claims, open_reader, search]
+CHECKS += [scheduled, service, doctor]
 
 
 def on_windows(folder, only):
