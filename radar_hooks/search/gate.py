@@ -10,15 +10,18 @@ from radar_hooks.search.signals import Candidate
 # Fitted by benchmarks/fit.py.
 WEIGHTS = {"bias": 1.4, "passage": 2.52, "title": 1.22, "share": 1.78, "known": 3.66, "size": -0.47, "length": -0.21}
 THRESHOLDS = {"quiet": 0.7, "normal": 0.46, "eager": 0.15}
-_JUDGED = 3
+JUDGED = 3
 
 
 def features(query: Query, ranked: list[Candidate]) -> dict[str, float]:
-    best = ranked[:_JUDGED]
+    """Empty if there is nothing to judge."""
+    best = ranked[:JUDGED]
     size = log(query.index.size + 2)
     words = [word for word in query.all_words if word.sections or word.coined or not word.technical]
     worth = {word: word.rarity * min(1, word.count) for word in words}
     total = sum(worth.values())
+    if not best or not total:
+        return {}
 
     def evidence(found: dict[Word, float]) -> float:
         """A word tells most when it is rare both in everyday language and in this vault."""
@@ -40,4 +43,4 @@ def features(query: Query, ranked: list[Candidate]) -> dict[str, float]:
 
 
 def chance(found: dict[str, float], weights: dict[str, float] = WEIGHTS) -> float:
-    return 1 / (1 + exp(-sum([weight * found[name] for name, weight in weights.items()])))
+    return 1 / (1 + exp(-sum([weight * found[name] for name, weight in weights.items()]))) if found else 0.0

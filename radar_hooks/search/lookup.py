@@ -6,9 +6,10 @@ from typing import Any
 
 import tantivy
 
-from radar_hooks.search import analysis, gate, hits, prompt, ranking, selection, ties, typos
+from radar_hooks.search import analysis, hits, prompt, ranking, selection, ties, typos
 from radar_hooks.search.query import Query
 from radar_hooks.search.recall import Recall
+from radar_hooks.search.semantic.meaning import Meaning
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.store import Index
 from radar_hooks.vault.marker import Vault
@@ -28,8 +29,10 @@ def search(
     topics: Sequence[str] = (),
     project: str = "",
     explain: str = "",
+    model: str = "",
 ) -> Json:
-    """`explain` is the hook's mode, for which the gate's verdict is wanted."""
+    """`explain` is the hook's mode, for which the gate's verdict is wanted. `model` adds recall by meaning."""
+    meaning = Meaning(model, vault.root, asked) if model else None
     index = Index(vault.root)
     passages = prompt.passages(asked)
     query = Query(index, passages, chat=False)
@@ -39,15 +42,22 @@ def search(
     phrases = re.findall(r'"([^"]+)"', analysis.normalize(asked)) if typed else []
     conditions = _filters(index, paths, tags, topics) + [clause for text in phrases for clause in _all_of(index, text)]
     candidates = ranking.measured(query, max(limit, _PHRASE_CANDIDATES * bool(phrases)), conditions)
-    candidates = [candidate for candidate in candidates if all(_says(candidate, phrase) for phrase in phrases)]
+    candidates = _saying(candidates, phrases)
+    ranked = ranking.order(candidates)
+    if meaning:
+        ranked = _saying(meaning.fused(query, ranked, candidates, conditions, wanted=limit), phrases) or ranked
+    mode = meaning.report() if meaning else {"mode": "plain"}
     found: list[Json] = []
-    chosen = selection.for_search(ties.settle(vault, index, ranking.order(candidates), project), limit)
+    chosen = selection.for_search(ties.settle(vault, index, ranked, project), limit)
     for candidate in selection.with_successors(query, chosen, limit):
         if len(found) < limit and (hit := hits.describe(vault, query, candidate)):
             hit["matches"] = sorted({chunk for chunk, weight in hits.marked(query, hit["snippet"]) if weight})
             found.append({**hit, **(_why(candidate) if explain else {})})
-    result = {"hits": found, "searched": index.state["notes"], "vault": vault.root, "typos": meant}
-    return {**result, "explain": _verdict(vault, index, asked, explain, project)} if explain else result
+    result = {"hits": found, "searched": index.state["notes"], "vault": vault.root, "typos": meant, **mode}
+    if explain:
+        meaning = Meaning(model, vault.root, asked) if mode["mode"] == "semantic" else None
+        result["explain"] = _verdict(Recall(vault, index, asked, explain, project, meaning), asked, explain)
+    return result
 
 
 def _filters(index: Index, paths: Sequence[str], tags: Sequence[str], topics: Sequence[str]) -> list[tantivy.Query]:
@@ -67,11 +77,14 @@ def _all_of(index: Index, phrase: str) -> list[tantivy.Query]:
     return [index.term("terms", term) for chunk in phrase.split() for term in analysis.terms(chunk)[:1]]
 
 
-def _says(candidate: Candidate, phrase: str) -> bool:
+def _saying(candidates: list[Candidate], phrases: list[str]) -> list[Candidate]:
     def spaced(text: str) -> str:
         return " " + " ".join(re.findall(r"[^\W_]+", analysis.fold(text))) + " "
 
-    return spaced(phrase) in spaced(" ".join([candidate.shown["title"], *candidate.shown["lines"]]))
+    def says(candidate: Candidate, phrase: str) -> bool:
+        return spaced(phrase) in spaced(" ".join([candidate.shown["title"], *candidate.shown["lines"]]))
+
+    return [candidate for candidate in candidates if all(says(candidate, phrase) for phrase in phrases)]
 
 
 def _why(candidate: Candidate) -> Json:
@@ -82,14 +95,13 @@ def _why(candidate: Candidate) -> Json:
     }
 
 
-def _verdict(vault: Vault, index: Index, asked: str, mode: str, project: str) -> Json:
-    hook = Recall(vault, index, asked, mode, project)
+def _verdict(hook: Recall, asked: str, mode: str) -> Json:
     identifiers = [word.text for word in hook.query.identifiers]
     if prompt.is_machine_made(asked):
         hook.hits, why = [], "it is a task notification"
     elif not hook.query.all_words:
         why = "the prompt has no word that names a subject"
-    elif not hook.features:
+    elif not hook.signals:
         why = "no note holds any of its terms"
     else:
         above = hook.chance >= hook.threshold
@@ -102,6 +114,6 @@ def _verdict(vault: Vault, index: Index, asked: str, mode: str, project: str) ->
             "speaks": bool(hook.hits),
             "why": why,
             "paths": [hit["path"] for hit in hook.hits],
-            "signals": {name: round(gate.WEIGHTS[name] * value, 2) for name, value in hook.features.items()},
+            "signals": {name: round(value, 2) for name, value in hook.signals.items()},
         },
     }

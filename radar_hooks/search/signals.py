@@ -31,8 +31,7 @@ class Candidate:
         self.in_title: list[Word] = []
         self.signals: dict[str, float] = {}
         self.score = 0.0
-        self.similarity = 0.0  # to the prompt, in meaning
-        self.piece = -1  # which piece of it is closest
+        self.piece = -1  # which piece of it is closest in meaning
         self.flagged = False
         self.reason = ""  # why it stands where it does, if not by its score
 

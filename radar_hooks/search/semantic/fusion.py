@@ -5,10 +5,23 @@ from __future__ import annotations
 from tantivy import Query as Clause
 
 from radar_hooks.base.fastjson import Json
-from radar_hooks.search import prompt, ranking
+from radar_hooks.search import gate, prompt, ranking, selection
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 
+# Fitted by benchmarks/fit.py --model.
+SHARE = 0.65  # of a section's score; the plain signals share the rest
+GATE = {
+    "bias": 0.43,
+    "passage": 1.04,
+    "title": 0.89,
+    "share": 0,
+    "known": 0.94,
+    "size": -0.58,
+    "length": -1.47,
+    "meaning": 16.0,
+}
+THRESHOLDS = {"quiet": 0.7, "normal": 0.46, "eager": 0.15}
 CANDIDATES = 12
 _MAX_CHARS = 1000  # the model reads no more
 
@@ -18,12 +31,36 @@ def subject(asked: str) -> str:
     return " ".join(" ".join([text[: 4 * _MAX_CHARS] for text, _ in prompt.passages(asked)]).split())[:_MAX_CHARS]
 
 
-def widened(query: Query, candidates: list[Candidate], answer: Json, conditions: list[Clause]) -> list[Candidate]:
+def widened(
+    query: Query, candidates: list[Candidate], answer: Json, conditions: list[Clause], most: int
+) -> list[Candidate]:
     """With the closest sections added, and each one's similarity."""
     rows = {gist: (similarity, piece) for gist, similarity, piece in answer["sections"]}
     present = {candidate.gist for candidate in candidates}
-    closest = list(rows) if conditions else list(rows)[:CANDIDATES]
-    both = candidates + ranking.by_gist(query, [g for g in closest if g not in present], CANDIDATES, conditions)
+    closest = list(rows) if conditions else list(rows)[:most]
+    both = candidates + ranking.by_gist(query, [g for g in closest if g not in present], most, conditions)
     for candidate in both:
-        candidate.similarity, candidate.piece = rows.get(candidate.gist, (answer["mean"], -1))
+        similarity, candidate.piece = rows.get(candidate.gist, (answer["mean"], -1))
+        candidate.signals["meaning"] = max(0.0, similarity)
     return both
+
+
+def order(query: Query, plain: list[Candidate], candidates: list[Candidate], share: float = SHARE) -> list[Candidate]:
+    """A model knows nothing of names and codes, so a note with a rare one of the prompt keeps its `plain` place."""
+    ranked = ranking.order(candidates, {**{k: w * (1 - share) for k, w in ranking.WEIGHTS.items()}, "meaning": share})
+    for candidate in ranked:
+        candidate.reason = ""
+    for place, holder in enumerate(plain[: selection.LINES]):
+        held = [word.text for word in query.identifiers if holder.matched.get(word) == 1]
+        if held and holder not in ranked[: place + 1]:
+            ranked = [candidate for candidate in ranked if candidate.path != holder.path]
+            place = min(place, len(ranked))
+            holder.score = max([candidate.score for candidate in [holder, *ranked[place:]]]) + 0.0001
+            holder.reason = f"holds {', '.join(held)}"
+            ranked.insert(place, holder)
+    return ranked
+
+
+def features(query: Query, ranked: list[Candidate]) -> dict[str, float]:
+    found = gate.features(query, ranked)
+    return found and {**found, "meaning": max([candidate.signals["meaning"] for candidate in ranked[: gate.JUDGED]])}

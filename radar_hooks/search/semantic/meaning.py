@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import time
 
+from tantivy import Query as Clause
+
 from radar_hooks.base.fastjson import Json
+from radar_hooks.search import selection
+from radar_hooks.search.query import Query
 from radar_hooks.search.semantic import client, fusion
 from radar_hooks.search.signals import Candidate
 
@@ -20,24 +24,36 @@ class Meaning:
     def __init__(self, key: str, root: str, asked: str, deadline: float | None = None) -> None:
         self._deadline = deadline
         self._question = client.Question(key, root, fusion.subject(asked), 0 if deadline else _PATIENCE)
-        self._problem = ""
 
-    def closeness(self, plain: list[Candidate], others: list[Candidate], filtered: bool, reserve: float = 0) -> Json:
-        """The helper's answer, or nothing. `plain` is what plain search shows; `reserve` is time the caller needs."""
+    def fused(
+        self,
+        query: Query,
+        plain: list[Candidate],
+        candidates: list[Candidate],
+        conditions: list[Clause],
+        wanted: int = selection.LINES,
+        reserve: float = 0,
+    ) -> list[Candidate]:
+        """The ranking with meaning, or nothing. `reserve` is the time that the caller needs afterwards."""
         seconds: float = _PATIENCE
         if self._deadline:
             left = self._deadline - time.time()
             seconds = min(_SHARE * left, left - reserve - _MARGIN)
-        most = _AMONG_FILTERED if filtered else fusion.CANDIDATES
-        answer = self._question.answer([candidate.gist for candidate in others], most, seconds)
-        self._problem = self._question.problem
-        if not self._problem and not {c.gist for c in plain if c.gist} <= {row[0] for row in answer["sections"]}:
-            self._problem = client.BEHIND  # fused, that note would lose to every other
-        return {} if self._problem else answer
+        question = self._question
+        most = max(fusion.CANDIDATES, 2 * wanted)
+        answer = question.answer(
+            [candidate.gist for candidate in candidates], max(most, _AMONG_FILTERED * bool(conditions)), seconds
+        )
+        if question.problem:
+            return []
+        if not {candidate.gist for candidate in plain[: selection.LINES]} <= {row[0] for row in answer["sections"]}:
+            question.problem = client.BEHIND  # without its vector, that note would lose to every other
+            return []
+        return fusion.order(query, plain, fusion.widened(query, candidates, answer, conditions, most))
 
     def report(self) -> Json:
         self._question.close()
-        problem = self._problem or self._question.problem
+        problem = self._question.problem
         return {"mode": "plain", "fallback": problem} if problem else {"mode": "semantic"}
 
     def health(self) -> str:

@@ -8,7 +8,9 @@ _MOST = 8
 
 def cut(title: str, lines: list[str]) -> list[tuple[int, str]]:
     """Each with the index of the line on which it starts, and with the title in front."""
-    words = [(place, word[:40]) for place, line in enumerate(lines) if line.strip("# ") != title for word in line.split()]
+    words = [
+        (place, word[:40]) for place, line in enumerate(lines) if line.strip("# ") != title for word in line.split()
+    ]
     total = sum([len(word) + 1 for _, word in words])
     length = total / min(_MOST, total // _LENGTH + 1)
     pieces: list[tuple[int, list[str]]] = []

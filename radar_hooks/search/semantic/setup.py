@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from pathlib import Path
 
 import filelock
 
@@ -35,6 +36,8 @@ def apply(chosen: Json, dry_run: bool) -> list[str]:
         if (stored := config.stored()) and any(stored.get(name, "") != value for name, value in chosen.items()):
             config.save({**stored, **chosen})
         stop()
+        for path in () if chosen["model"] else Path(local.cache_path()).glob("*/vectors-*"):
+            local.remove(str(path))
         for name in others:
             shutil.rmtree(local.state_path("models", name), ignore_errors=True)
     if chosen["model_name"]:
