@@ -34,7 +34,7 @@ def exported(name, network_env):
         if not folder.exists():
             argv = [*EXPORT, f"{folder}.part", "--model", name]
             done = subprocess.run(argv, env={**os.environ, **network_env}, capture_output=True, text=True)
-            if "cannot download" in done.stderr:
+            if "cannot download tokenizer.json" in done.stderr:
                 pytest.skip(f"Hugging Face cannot be reached for {name}")
             assert done.returncode == 0, done.stderr
             os.rename(f"{folder}.part", folder)
@@ -256,4 +256,4 @@ def test_pieces_hold_every_word_once(lines):
     found = pieces.cut("T", lines)
     words = [word[:40] for line in lines for word in line.split()]
     assert [word for _, text in found for word in text.split()[1:]] == words
-    assert all(lines[place].split() for place, _ in found) or not words
+    assert not words or all(lines[place].split() for place, _ in found)

@@ -41,13 +41,13 @@ def describe(vault: Vault, query: Query, candidate: Candidate) -> Json | None:
 def _best_line(query: Query, candidate: Candidate) -> tuple[int, str]:
     shown = candidate.shown
     best = (-1.0, 1, shown["title"])
-    close = _closest_lines(candidate)
+    close = _closeness(candidate)
     for number, line, terms in zip(shown["numbers"], shown["lines"], candidate.terms.split("\n"), strict=False):
         if not terms or any(first <= number <= last for first, last in shown["facts"].get("notices", ())):
             continue
         found = signals.matches(query, terms, set(terms.split()))
         worth = 0.01 + sum([word.weight * share for word, share in found.items()])
-        worth *= 1.5 if number in close else 1
+        worth *= close.get(number, 1)
         bare = line.lstrip("# ")
         if bare == shown["title"]:
             worth = 0.001  # the title is shown anyway
@@ -58,15 +58,19 @@ def _best_line(query: Query, candidate: Candidate) -> tuple[int, str]:
     return best[1:]
 
 
-def _closest_lines(candidate: Candidate) -> list[int]:
-    """The numbers of the lines that are closest in meaning."""
+def _closeness(candidate: Candidate) -> dict[int, float]:
+    """By line number, a bonus for the piece that is closest in meaning."""
     if candidate.piece < 0:
-        return []
+        return {}
     from radar_hooks.search.semantic import pieces
 
-    shown = candidate.shown
-    starts = [start for start, _ in pieces.cut(shown["title"], shown["lines"])][candidate.piece :]
-    return list(shown["numbers"][starts[0] : max(starts[1], starts[0] + 1) if starts[1:] else None]) if starts else []
+    numbers = candidate.shown["numbers"]
+    starts = [start for start, _ in pieces.cut(candidate.shown["title"], candidate.shown["lines"])]
+    if len(starts) < 2:
+        return {}
+    start, end = [*starts, len(numbers)][candidate.piece : candidate.piece + 2]
+    # Pieces are cut by length, so their edges may belong to another subject.
+    return {**dict.fromkeys(numbers[start:end], 1.5), numbers[(start + end) // 2]: 1.6}
 
 
 def marked(query: Query, line: str) -> list[tuple[str, float]]:

@@ -46,7 +46,8 @@ def _finder(source: str) -> Finder:
         try:
             return Path(hf_hub_download(source, name))
         except Exception as error:
-            if getattr(getattr(error, "response", None), "status_code", 0) in (401, 403, 404):
+            responses = [getattr(one, "response", None) for one in (error, error.__cause__)]  # a 403 comes wrapped
+            if any(getattr(response, "status_code", 0) in (401, 403, 404) for response in responses):
                 return None
             raise Refused(f"cannot download {name} of the model {source}: {error}", _FIX) from error
 

@@ -74,7 +74,7 @@ class Helper:
                 address = os.path.join(folder, "socket")
             os.chmod(os.path.dirname(address), 0o700)
             local.remove(address)
-            listener = socket.create_server(address, family=family, backlog=256)  # type: ignore[arg-type]
+            listener = socket.create_server(address, family=family, backlog=256)
             stack.callback(local.remove, address)
             self._card["socket"] = address
         else:  # Windows: anyone can knock, but only the address file holds the token

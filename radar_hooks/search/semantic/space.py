@@ -26,7 +26,7 @@ class Space:
             return by_piece, by_piece
         whole = np.add.reduceat(by_piece, self._starts[:-1]) / self._lengths
         blend = _BEST * np.maximum.reduceat(by_piece, self._starts[:-1]) + (1 - _BEST) * whole
-        return (blend - self._floor) / (1 - self._floor), by_piece
+        return ((blend - self._floor) / (1 - self._floor)).astype(np.float32), by_piece
 
     def answer(self, similarities: tuple[Vector, Vector], gists: list[int], most: int) -> dict[str, Any]:
         """Gist, similarity and closest piece of the sections asked for and of the closest ones, closest first."""
