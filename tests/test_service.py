@@ -1,6 +1,8 @@
 import asyncio
 import http.client
 import json
+import subprocess
+import sys
 
 import httpx2
 import pytest
@@ -57,7 +59,8 @@ def test_the_door(service, machine, vault):
     assert request(service, "/health") == (200, {"ok": True})
     assert [request(service, path, {})[0] for path in ("/mcp", "/write", "/ingest")] == [401] * 3
     assert request(service, "/whoami", Host="evil.example", **key)[0] == 421
-    assert request(service, "/whoami", Origin="http://evil.example", **key)[0] == 403
+    origins = ("http://evil.example", "http://[", "null", service.url)
+    assert [request(service, "/whoami", Origin=origin, **key)[0] for origin in origins] == [403, 403, 403, 200]
     assert request(service, "/write", b"", Content_Length="5000000", **key)[0] == 413
     for bad in (b"[", {}, {"operation": "add", "arguments": {"title": 1, "text": "x", "kind": "dated"}}):
         assert request(service, "/write", bad, **key)[0] == 400
@@ -76,6 +79,14 @@ def test_the_door(service, machine, vault):
     vault.rename(vault.with_name("away"))
     assert wait_for(lambda: (answer := request(service, "/health"))[0] == 503 and answer) == (503, {"ok": False})
     assert 429 in {request(service, "/whoami")[0] for _ in range(300)}
+
+
+def test_a_health_check_loads_neither_the_sdk_nor_the_model(machine, vault):
+    machine.config.write_text(json.dumps({**json.loads(machine.config.read_text()), "model": "some-model"}))
+    code = "import sys; from radar_hooks.service import health; health.prove(sys.argv[1]); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code, vault], env=machine.env, capture_output=True, check=True)
+    loaded = done.stdout.decode().split()
+    assert "tantivy" in loaded and "mcp" not in loaded and not (machine.state / "helper").exists()
 
 
 def test_the_tools_are_served_over_http(service, vault):

@@ -56,7 +56,7 @@ class Doorman:
         headers = Headers(scope=scope)
         if _host_of(headers.get("host", "")) not in self.hosts:
             return failure(421, BadConfig("the service does not go by that host name", "Serve with --allow-host NAME."))
-        if "origin" in headers and urlsplit(headers["origin"]).netloc != headers["host"]:
+        if "origin" in headers and headers["origin"].partition("://")[2] != headers["host"]:
             return failure(403, BadConfig("requests from other web pages are refused", "Call the service directly."))
         machine = machine_of(headers)
         caller, rate = (machine, self.rate) if machine else (f"at {(scope.get('client') or '?')[0]}", _STRANGERS_RATE)

@@ -7,9 +7,10 @@ from typing import Any
 from radar_hooks.base import actor, isolate
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
-from radar_hooks.continuity import lineage, observing
+from radar_hooks.continuity import activity, lineage, observing
 from radar_hooks.knowledge import repositories
 from radar_hooks.service import dispatch
+from radar_hooks.vault import marker
 
 Json = dict[str, Any]
 
@@ -19,6 +20,10 @@ def sync(config: Json, only: str = "", pages: bool = True) -> Json:
     shared = {name: observing.shareable(record, config) for name, record in observed.items()}
     who = Actor("process:sync", actor.label(config["machine"]))
     return dispatch.perform(config, who, "publish", {"observed": shared, "pages": pages})
+
+
+def project_named(root: str, name: str) -> Json:
+    return activity.project_named(marker.reach(root), name)
 
 
 def checkpoint_arguments(project: Json, text: str, commit: str, next_step: str) -> Json:

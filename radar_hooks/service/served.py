@@ -15,28 +15,13 @@ from pydantic import TypeAdapter
 
 from radar_hooks.base import actor, isolate
 from radar_hooks.base.errors import RadarError, Refused, Unreachable
-from radar_hooks.continuity import activity
-from radar_hooks.doctor import sample, writer_checks
-from radar_hooks.knowledge import finding
-from radar_hooks.service import operations
+from radar_hooks.service import handover, health, operations
 from radar_hooks.service.toolset import Call, client_name
-from radar_hooks.vault import marker, writer
+from radar_hooks.vault import writer
 
 Json = dict[str, Any]
 _HEALTH_SECONDS = 2  # for which a verdict is reused, since anyone may ask for it
 _validator = functools.cache(TypeAdapter)
-
-
-def prove(root: str) -> None:
-    vault = marker.reach(root)
-    writer_checks.prove_write(vault)
-    probe = finding.with_index(vault, lambda: sample.draw(root))
-    if probe and not finding.search(root, probe["prompt"], {})["hits"]:
-        raise RadarError(f"a search for the text of {probe['path']} found nothing")
-
-
-def _project(root: str, name: str) -> Json:
-    return activity.project_named(marker.reach(root), name)
 
 
 class Served:
@@ -63,7 +48,7 @@ class Served:
             if time.monotonic() - self._health[0] > _HEALTH_SECONDS:
                 try:
                     self._check_pulse()
-                    isolate.call(prove, self.root, drive=self.root)
+                    isolate.call(health.prove, self.root, drive=self.root)
                     self._health = (time.monotonic(), "")
                 except RadarError as error:
                     self._health = (time.monotonic(), error.message)
@@ -117,7 +102,7 @@ class Served:
         return {**self.config, "machine": request.scope["machine"], "projects": {}, "service": ""}
 
     def project(self, call: Call, name: str) -> Json:
-        return self.look(call, _project, name)
+        return self.look(call, handover.project_named, name)
 
     def folder(self) -> str:
         return ""
