@@ -164,7 +164,8 @@ def scheduled(machine, vault):
     steps = machine.json("schedule", "install", "--job", "janitor", "--dry-run")["steps"]
     words = shlex.split(steps[0])
     line = words[words.index("/TR") + 1]
-    assert "pythonw.exe" in line and not subprocess.run(line, env=machine.env, timeout=120).returncode
+    no_console = subprocess.DETACHED_PROCESS
+    assert "pythonw.exe" in line and not subprocess.run(line, env=machine.env, creationflags=no_console).returncode
     assert (vault / "doppelt.md").read_bytes() == "# Tür\r\n\r\nText.\r\n".encode()
 
 
