@@ -38,7 +38,26 @@ class Case:
     bm25: bool = False
 
 
-def ask(data: RetrievalSet, source: str, unrelated: list[str], home: Path) -> Iterator[Case]:
+class Plain:
+    """What is fitted for search without a model. fit_meaning.py has its counterpart."""
+
+    gate = gate.WEIGHTS
+    thresholds = gate.THRESHOLDS
+
+    def candidates(self, query: Query, text: str) -> list[Candidate]:
+        return ranking.measured(query, 5, [])
+
+    def fit(self, cases: list[Case]) -> Weights:
+        return fit_ranking(cases, list(ranking.WEIGHTS))
+
+    def order(self, case: Case, weights: Weights) -> list[Candidate]:
+        return ranking.order(case.candidates, weights)
+
+    def features(self, query: Query, ranked: list[Candidate]) -> Weights:
+        return gate.features(query, ranked)
+
+
+def ask(mode: Plain, data: RetrievalSet, source: str, unrelated: list[str], home: Path) -> Iterator[Case]:
     root = data.write(home / os.urandom(4).hex())
     (root / ".radar").mkdir()
     (root / ".radar/vault.toml").touch()
@@ -47,7 +66,7 @@ def ask(data: RetrievalSet, source: str, unrelated: list[str], home: Path) -> It
     asked = [*zip(data.questions, data.baseline(), strict=True), *(((text, None), False) for text in unrelated)]
     for (text, right), bm25 in asked:
         query = Query(index, prompt.passages(text), chat=True)
-        candidates = ranking.measured(query, 5, [])
+        candidates = mode.candidates(query, text)
         for candidate in candidates:  # thousands of cases are held at once
             candidate.terms, candidate.term_list, candidate.shown["lines"] = "", [], []
         yield Case(source, data.name, query, candidates, right, bm25)
@@ -62,14 +81,14 @@ def small_vault(data: RetrievalSet, size: int, chance: random.Random) -> Retriev
     return RetrievalSet(f"small {data.name}", {name: data.notes[name] for name in sorted(names)}, questions)
 
 
-def collect(args: argparse.Namespace, home: Path) -> list[Case]:
+def collect(mode: Plain, args: argparse.Namespace, home: Path) -> list[Case]:
     unrelated = [row["text"] for row in harness.rows(args.unrelated)]
     chance, cases = random.Random(1), []
     for folder in [*args.sets, operations.write(home / "operations")]:
         data = RetrievalSet.load(folder, args.questions)
-        cases += ask(data, data.name, unrelated, home)
+        cases += ask(mode, data, data.name, unrelated, home)
         for size in SMALL_SIZES if len(data.notes) > 2 * max(SMALL_SIZES) else ():
-            cases += ask(small_vault(data, size, chance), data.name, chance.sample(unrelated, 50), home)
+            cases += ask(mode, small_vault(data, size, chance), data.name, chance.sample(unrelated, 50), home)
     return cases
 
 
@@ -113,14 +132,14 @@ class Judged:
     pinned: bool
 
 
-def judge(cases: list[Case], weights: Weights) -> list[Judged]:
+def judge(mode: Plain, cases: list[Case], weights: Weights) -> list[Judged]:
     judged = []
     for case in cases:
-        ranked = ranking.order(case.candidates, weights)
+        ranked = mode.order(case, weights)
         lists = [selection.for_search(ranked, 5)[:5]]
         lists += [selection.for_hook(case.query, ranked, speak) for speak in (True, False)]
         found = [any(one.path in (case.right or ()) for one in shown) for shown in lists]
-        features = gate.features(case.query, ranked) if ranked else {}
+        features = mode.features(case.query, ranked)
         judged.append(Judged(case, features, found[0], found[1], found[2], bool(lists[2])))
     return judged
 
@@ -141,7 +160,7 @@ def fit_gate(judged: list[Judged], names: list[str]) -> Weights:
 
 def figures(judged: list[Judged], weights: Weights, threshold: float) -> Weights:
     def speaks(one: Judged) -> bool:
-        return bool(one.features) and gate.chance(one.features, weights) >= threshold
+        return gate.chance(one.features, weights) >= threshold
 
     asked = [one for one in judged if one.case.right is not None]
     bm25 = mean(one.case.bm25 for one in asked)
@@ -152,32 +171,35 @@ def figures(judged: list[Judged], weights: Weights, threshold: float) -> Weights
     }
 
 
-def report(cases: list[Case], signals: list[str], features: list[str]) -> None:
+def report(mode: Plain, cases: list[Case]) -> None:
     rows: dict[tuple[str, str], Weights] = {}
     for source in dict.fromkeys(case.source for case in cases):
-        judged = judge(cases, fit_ranking([case for case in cases if case.source != source], signals))
-        weights = fit_gate([one for one in judged if one.case.source != source], features)
+        judged = judge(mode, cases, mode.fit([case for case in cases if case.source != source]))
+        weights = fit_gate([one for one in judged if one.case.source != source], list(mode.gate))
         for group in dict.fromkeys(case.group for case in cases if case.source == source):
-            for mode, threshold in gate.THRESHOLDS.items():
-                rows[mode, group] = figures([one for one in judged if one.case.group == group], weights, threshold)
+            for setting, threshold in mode.thresholds.items():
+                rows[setting, group] = figures([one for one in judged if one.case.group == group], weights, threshold)
     print("Each set left out in turn:")
-    for (mode, group), values in sorted(rows.items()):
-        print(f"{mode:7}{group:26}", *(f"{name} {value:.3f} " for name, value in values.items()))
-    weights = fit_ranking(cases, signals)
-    print("Fitted on all:\nranking", weights, "\ngate", fit_gate(judge(cases, weights), features))
+    for (setting, group), values in sorted(rows.items()):
+        print(f"{setting:7}{group:26}", *(f"{name} {value:.3f} " for name, value in values.items()))
+    weights = mode.fit(cases)
+    print("Fitted on all:\nranking", weights, "\ngate", fit_gate(judge(mode, cases, weights), list(mode.gate)))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def options(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("sets", nargs="+", type=Path, help="folders in the BEIR layout")
     parser.add_argument("--unrelated", type=Path, required=True, help="JSON Lines with a `text` each")
     parser.add_argument("--questions", type=int, default=700)
-    args = parser.parse_args()
+    return parser
+
+
+def run(mode: Plain, args: argparse.Namespace) -> None:
     with harness.home() as home:
         os.environ.clear()
         os.environ.update(home.env)
-        report(collect(args, home.folder), list(ranking.WEIGHTS), list(gate.WEIGHTS))
+        report(mode, collect(mode, args, home.folder))
 
 
 if __name__ == "__main__":
-    main()
+    run(Plain(), options(__doc__).parse_args())

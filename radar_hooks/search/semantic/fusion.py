@@ -9,7 +9,7 @@ from radar_hooks.search import gate, prompt, ranking, selection
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 
-# Fitted by benchmarks/fit.py --model.
+# Fitted by benchmarks/fit_meaning.py.
 SHARE = 0.65  # of a section's score; the plain signals share the rest
 GATE = {
     "bias": 0.43,
