@@ -41,7 +41,7 @@ class Case:
 class Plain:
     """What is fitted for search without a model. fit_meaning.py has its counterpart."""
 
-    gate = gate.WEIGHTS
+    judged_by = gate.WEIGHTS
     thresholds = gate.THRESHOLDS
 
     def candidates(self, query: Query, text: str) -> list[Candidate]:
@@ -175,7 +175,7 @@ def report(mode: Plain, cases: list[Case]) -> None:
     rows: dict[tuple[str, str], Weights] = {}
     for source in dict.fromkeys(case.source for case in cases):
         judged = judge(mode, cases, mode.fit([case for case in cases if case.source != source]))
-        weights = fit_gate([one for one in judged if one.case.source != source], list(mode.gate))
+        weights = fit_gate([one for one in judged if one.case.source != source], list(mode.judged_by))
         for group in dict.fromkeys(case.group for case in cases if case.source == source):
             for setting, threshold in mode.thresholds.items():
                 rows[setting, group] = figures([one for one in judged if one.case.group == group], weights, threshold)
@@ -183,7 +183,7 @@ def report(mode: Plain, cases: list[Case]) -> None:
     for (setting, group), values in sorted(rows.items()):
         print(f"{setting:7}{group:26}", *(f"{name} {value:.3f} " for name, value in values.items()))
     weights = mode.fit(cases)
-    print("Fitted on all:\nranking", weights, "\ngate", fit_gate(judge(mode, cases, weights), list(mode.gate)))
+    print("Fitted on all:\nranking", weights, "\ngate", fit_gate(judge(mode, cases, weights), list(mode.judged_by)))
 
 
 def options(description: str) -> argparse.ArgumentParser:

@@ -19,7 +19,7 @@ SHARES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 
 
 class Semantic(fit.Plain):
-    gate = fusion.GATE
+    judged_by = fusion.GATE
     thresholds = fusion.THRESHOLDS
 
     def __init__(self, folder: Path, database: str) -> None:

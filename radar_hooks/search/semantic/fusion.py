@@ -10,18 +10,9 @@ from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 
 # Fitted by benchmarks/fit_meaning.py.
-SHARE = 0.65  # of a section's score; the plain signals share the rest
-GATE = {
-    "bias": 0.43,
-    "passage": 1.04,
-    "title": 0.89,
-    "share": 0,
-    "known": 0.94,
-    "size": -0.58,
-    "length": -1.47,
-    "meaning": 16.0,
-}
-THRESHOLDS = {"quiet": 0.7, "normal": 0.46, "eager": 0.15}
+SHARE = 0.6  # of a section's score; the plain signals share the rest
+GATE = {"bias": 0.07, "passage": 1.31, "title": 0.7, "known": 1.11, "size": -0.65, "length": -1.46, "meaning": 4.23}
+THRESHOLDS = {"quiet": 0.7, "normal": 0.38, "eager": 0.12}
 CANDIDATES = 12
 _MAX_CHARS = 1000  # the model reads no more
 
@@ -63,4 +54,5 @@ def order(query: Query, plain: list[Candidate], candidates: list[Candidate], sha
 
 def features(query: Query, ranked: list[Candidate]) -> dict[str, float]:
     found = gate.features(query, ranked)
-    return found and {**found, "meaning": max([candidate.signals["meaning"] for candidate in ranked[: gate.JUDGED]])}
+    closest = max([candidate.signals["meaning"] for candidate in ranked[: gate.JUDGED]], default=0)
+    return found and {**found, "meaning": 4 * closest}  # spread like the others, since the fit damps large weights
