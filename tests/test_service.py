@@ -54,6 +54,7 @@ def test_a_machine_with_a_read_only_mount_writes_through_the_service(service, ot
 
 def test_the_door(service, machine, vault):
     token = service.token("ci")
+    assert "ci has a token already" in machine.run("token", "add", "CI", code=1).stderr
     key = {"Authorization": f"Bearer {token}"}
     assert token.encode() not in b"".join(snapshot(machine.home).values())
     assert request(service, "/health") == (200, {"ok": True})

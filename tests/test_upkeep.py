@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from support.clients import Client
 from support.machine import snapshot, write_notes
+from support.service import free_port
 
 
 def test_the_janitor_repairs_only_what_is_lossless_and_reports_the_rest(machine, vault):
@@ -43,10 +44,25 @@ def test_the_janitor_repairs_only_what_is_lossless_and_reports_the_rest(machine,
     assert machine.json("janitor")["repaired"] == [] and snapshot(vault) == after
 
 
+def test_the_janitor_leaves_code_and_comments_that_have_no_fence(machine, vault):
+    blocks = [("<pre>", "</pre>"), ("<SCRIPT type=x>", "</script>"), ("<!--", "-->"), ("+++", "+++"), ("$$", "$$")]
+    blocks += [
+        ("%%", "%%"),
+        ("{% highlight sh %}", "{% endhighlight %}"),
+        ("{{< highlight sh >}}", "{{< /highlight >}}"),
+    ]
+    kept = {f"{number}.md": f"{start}\n# x\n# x\n{end}\n" for number, (start, end) in enumerate(blocks)}
+    kept["fenced.md"] = "```\n<pre>\n```\nUse `<pre>`.\n"
+    write_notes(vault, {path: text + "# A\n# A\n" for path, text in kept.items()})
+    machine.run("janitor")
+    assert {path: (vault / path).read_text() for path in kept} == {path: text + "# A\n" for path, text in kept.items()}
+
+
 def test_inbox_suggests_and_moves_nothing(machine, vault):
     path = machine.add("Toner", "Der Drucker braucht einen neuen Treiber.")
+    machine.run("board", "add", "Toner", "--finding", "Der Drucker braucht Toner", "--done-when", "Treiber neu")
     (note,) = machine.json("inbox")["notes"]
-    assert note["folders"][0] == {"folder": "infra", "like": ["infra/drucker.md"]} and (vault / path).exists()
+    assert note["folders"] == [{"folder": "infra", "like": ["infra/drucker.md"]}] and (vault / path).exists()
 
 
 @pytest.fixture
@@ -93,6 +109,13 @@ def test_a_service_that_stays_broken_needs_a_human_until_it_answers(machine, oth
     answer.write_text('200 {"ok": true}')
     machine.run("watchdog")
     assert "needs a human" not in other.briefing()
+
+
+def test_the_alarm_of_a_retired_service_names_its_machine_and_can_be_withdrawn(machine, other):
+    machine.run("watchdog", "--url", f"http://127.0.0.1:{free_port()}", code=1)
+    assert "as alpha sees it, needs a human" in other.briefing()
+    machine.run("watchdog", "--clear")
+    assert "needs a human" not in other.briefing() + machine.briefing()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="systemd is the scheduler on Linux only")

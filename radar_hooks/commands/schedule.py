@@ -13,7 +13,7 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would b
 
 @click.group("schedule")
 def schedule_group() -> None:
-    """Run index, sync, janitor, watchdog and digest on a timer: install, status, remove, run.
+    """Run the upkeep on timers: install, status, remove, run.
 
     Example: radar-hooks schedule install --dry-run
     """

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from radar_hooks.base import actor, config, outcomes, text
+from radar_hooks.base.errors import NotWritten, cause
 from radar_hooks.commands import common, writing
 from radar_hooks.doctor import history
 from radar_hooks.service import dispatch, inbox, watchdog
@@ -61,12 +62,16 @@ def inbox_command(limit: int) -> None:
 @click.option(
     "--wait", type=click.FloatRange(0), default=20, show_default=True, help="Seconds that a restart may take."
 )
+@click.option("--clear", is_flag=True, help="Only withdraw this machine's alarm, as for a retired service.")
 @common.json_option
-def watchdog_command(url: str | None, restart: str | None, wait: float) -> None:
+def watchdog_command(url: str | None, restart: str | None, wait: float, clear: bool) -> None:
     """Call the write service; if it is not well, restart it and call again.
 
     Example: radar-hooks watchdog --url http://127.0.0.1:8471 --restart "systemctl --user restart radar-hooks"
     """
+    if clear:
+        watchdog.clear(config.load())
+        return common.report({"ok": True}, ["This machine raises no alarm now."])
     given = {name: value for name, value in (("watchdog_url", url), ("restart_command", restart)) if value}
     result = watchdog.watch({**config.load(), **given}, wait)
     common.report(result, [": ".join(filter(None, ["The service", result["state"], result["problem"]]))])
@@ -85,6 +90,10 @@ def report_command(output: str | None) -> None:
 
     settings, hooks = config.load(), {"days": history.by_day(outcomes.recent())}
     if output:
-        Path(output).write_bytes(common.look(report.render, settings["machine"], hooks).encode(errors="replace"))
+        page = common.look(report.render, settings["machine"], hooks)
+        try:
+            Path(output).write_bytes(page.encode(errors="replace"))
+        except OSError as error:
+            raise NotWritten(f"cannot write {output}: {cause(error)}", "Choose another file.") from error
     result = {"path": output} if output else writing.perform("report", hooks=hooks)
     common.report(result, [f"Wrote {output or os.path.join(settings['vault'], result['path'])}"])

@@ -14,10 +14,8 @@ Json = dict[str, Any]
 
 
 def alarm_checks(found: list[str]) -> list[Check]:
-    return [
-        Check("watchdog", False, alarm, "Mend the service. The watchdog clears this once it answers.")
-        for alarm in found
-    ]
+    fix = "Mend the service; this ends once it answers. If it is retired, run `radar-hooks watchdog --clear` there."
+    return [Check("watchdog", False, alarm, fix) for alarm in found]
 
 
 def in_vault(root: str, config: Json) -> list[Json]:

@@ -1,5 +1,6 @@
 """What the janitor sees in one note, and the one repair that is unambiguous and lossless."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 from typing import Any
@@ -8,17 +9,40 @@ from radar_hooks.base import secrets
 from radar_hooks.vault import header, links, markdown
 from radar_hooks.vault.note import Note
 
+# Blocks other than fences in which a line that starts with # is no heading. One that is never closed runs to the end.
+_VERBATIM = re.compile(
+    r"^[ \t]*(?:<(pre|code|script|style|textarea)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)|(\$\$|%%|\+\+\+).*?(?:\2|\Z)"
+    r"|\{%-?\s*(highlight|raw|codeblock)\b.*?(?:end\3|\Z)|\{\{<\s*highlight\b.*?(?:/\s*highlight|\Z))",
+    re.DOTALL | re.IGNORECASE | re.MULTILINE,
+)
+
+
+def _verbatim(lines: list[str], first: int) -> set[int]:
+    prose = set(markdown.prose(lines, first))
+    text = "\n".join(line.strip("\ufeff\r\n") if number in prose else "" for number, line in enumerate(lines))
+    inside: set[int] = set()
+    line = at = 0
+    for block in _VERBATIM.finditer(text):
+        line, at = line + text.count("\n", at, block.start()), block.start()
+        inside.update(range(line, line + block[0].count("\n") + 1))
+    return inside
+
 
 def without_repeats(raw: str, newline: str) -> str:
     """Drop each heading that the very same line follows, with only blank lines between."""
     lines = markdown.split_lines(raw)
-    found = markdown.headings(lines, len(markdown.split_lines(raw[: header.parse(raw).body_start])))
-    for one, following in pairwise(found):
-        same = lines[one.line].rstrip("\r\n") == lines[following.line].rstrip("\r\n") and lines[one.line].startswith(
-            "#"
-        )
-        if same and not "".join(lines[one.line + 1 : following.line]).strip():
-            lines[one.line : following.line] = [""] * (following.line - one.line)
+    first = len(markdown.split_lines(raw[: header.parse(raw).body_start]))
+    repeats = [
+        (one, following)
+        for one, following in pairwise(heading.line for heading in markdown.headings(lines, first))
+        if lines[one].startswith("#")
+        and lines[one].rstrip("\r\n") == lines[following].rstrip("\r\n")
+        and not "".join(lines[one + 1 : following]).strip()
+    ]
+    verbatim = _verbatim(lines, first) if repeats else set()
+    for one, following in repeats:
+        if one not in verbatim:
+            lines[one:following] = [""] * (following - one)
     return "".join(lines)
 
 

@@ -56,7 +56,7 @@ def run(writer: Writer, dry_run: bool = False) -> Json:
 
 def _examine(vault: Vault, found: listing.Listing, result: Json) -> dict[str, Json]:
     """A note that has not changed is not read again."""
-    cache = local.cache_path(f"janitor-1-{local.key(vault.root)}.json")
+    cache = local.cache_path(f"janitor-2-{local.key(vault.root)}.json")
     known = local.read_json(cache)
     now: Json = {}
     for path, signature in sorted(found.notes.items()):

@@ -30,8 +30,10 @@ def machines() -> list[str]:
 
 
 def issue(machine: str) -> str:
-    if (name := actor.label(machine)) in machines():
-        raise Refused(f"{name} has a token already", f"To replace it, first run `radar-hooks token revoke {name}`.")
+    name = actor.label(machine)
+    # A machine's files in the vault are named in lower case.
+    if known := next((other for other in machines() if other.lower() == name.lower()), None):
+        raise Refused(f"{known} has a token already", f"To replace it, first run `radar-hooks token revoke {known}`.")
     token = f"radar_{secrets.token_hex(32)}"
     _store(name, _hash(token))
     return token

@@ -49,9 +49,9 @@ def watch(config: Json, wait: float = 20) -> Json:
             local.write_json(path, {**before, "failures": failures})  # counts even if we are killed now
             why = _restart(config["restart_command"], url, wait)
         given_up = bool(why) and (failures >= config["max_restarts"] or not config["restart_command"])
-        news = (
-            f"The write service at {url} needs a human: {why} ({failures} restarts failed; {dates.spoken(time.time())})"
-        )
+        tried = f"{failures} restarts failed" if config["restart_command"] else "no restart_command is set"
+        news = f"The write service, as {config['machine']} sees it, needs a human: {why}"
+        news += f" ({url}; {tried}; {dates.spoken(time.time())})"
         alarm = (before.get("alarm") or news) if given_up else ""
         published = before.get("published", "")
         with contextlib.suppress(RadarError):
@@ -63,6 +63,12 @@ def watch(config: Json, wait: float = 20) -> Json:
     if restarted or alarm != before.get("alarm", ""):
         outcomes.record("watchdog", state if why else "ok", time.time(), 0, {"error": why})
     return {"ok": not why, "state": state, "problem": why, "failed_restarts": failures if why else 0}
+
+
+def clear(config: Json) -> None:
+    """For a service that is retired, and so will never answer again."""
+    isolate.call(_publish, config["vault"], actor.label(config["machine"]), "", drive=config["vault"])
+    local.remove(alarms.watchdog_state_path())
 
 
 def _restart(command: str, url: str, wait: float) -> str:
