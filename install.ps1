@@ -80,11 +80,11 @@ $package = $PSScriptRoot
 $semantic = ($options -match '^--(semantic|model)(=|$)') -or (Get-Answer $python @('-I', '-c', $hasRuntime))
 if ($semantic -and $options -notcontains '--no-semantic') { $package += '[semantic]' }
 if ($uv) {
-    & $uv.Path pip install --quiet --compile-bytecode --python $python --reinstall-package radar-hooks $package
+    & $uv.Path pip install --quiet --compile-bytecode --python $python --reinstall-package radar-hooks "$package"
 }
 else {
     if (-not (Get-Answer $python @('-I', '-m', 'pip', '--version'))) { & $python -I -m ensurepip | Out-Null }
-    & $python -I -m pip install --quiet --disable-pip-version-check --no-warn-script-location $package
+    & $python -I -m pip install --quiet --disable-pip-version-check --no-warn-script-location "$package"
 }
 if ($LASTEXITCODE) { Stop-Install 'Cannot install radar-hooks. If a file is in use, close your agents and try again.' }
 
