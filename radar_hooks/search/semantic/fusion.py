@@ -11,8 +11,8 @@ from radar_hooks.search.signals import Candidate
 
 # Fitted by benchmarks/fit_meaning.py.
 SHARE = 0.6  # of a section's score; the plain signals share the rest
-GATE = {"bias": 0.07, "passage": 1.31, "title": 0.7, "known": 1.11, "size": -0.65, "length": -1.46, "meaning": 4.23}
-THRESHOLDS = {"quiet": 0.7, "normal": 0.38, "eager": 0.12}
+GATE = {"bias": 0.19, "passage": 1.33, "title": 0.82, "known": 1.32, "size": -0.68, "length": -1.28, "meaning": 4.01}
+THRESHOLDS = {"quiet": 0.7, "normal": 0.42, "eager": 0.12}
 CANDIDATES = 12
 _MAX_CHARS = 1000  # the model reads no more
 
