@@ -22,6 +22,7 @@ REPOSITORY = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(REPOSITORY / "tests"))
 
 from support.machine import NOTES, Machine, context_of, paths_in, wait_for, write_notes  # noqa: E402
+from support.service import Service  # noqa: E402
 
 # Tantivy imports ProcessPrng from a DLL that Wine 8 lacks.
 STUB = "LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
@@ -157,12 +158,35 @@ def search(machine, vault):
     assert machine.search("wombat burrow") == ["wombat.md"]
 
 
+def scheduled(machine, vault):
+    """The command that Task Scheduler would run: pythonw has no streams."""
+    write_notes(vault, {"doppelt.md": "# Tür\r\n\r\n# Tür\r\n\r\nText.\r\n"})
+    steps = machine.json("schedule", "install", "--job", "janitor", "--dry-run")["steps"]
+    words = shlex.split(steps[0])
+    line = words[words.index("/TR") + 1]
+    no_console = subprocess.DETACHED_PROCESS
+    assert "pythonw.exe" in line and not subprocess.run(line, env=machine.env, creationflags=no_console).returncode
+    assert (vault / "doppelt.md").read_bytes() == "# Tür\r\n\r\nText.\r\n".encode()
+
+
+def service(machine, vault):
+    running = Service(machine)
+    try:
+        machine.run("login", running.url, stdin=running.token("alpha"))
+        assert "Größe" in (vault / machine.add("Über Dienst", "Größe → 1")).read_text(encoding="utf-8")
+        assert machine.json("watchdog")["state"] == "up"
+    finally:
+        running.kill()
+        machine.run("logout")
+
+
 def doctor(machine, vault):
     result = machine.json("doctor", code=None)
     assert result["ok"], json.dumps([check for check in result["checks"] if not check["ok"]], indent=1)
 
 
-CHECKS = [install, recall, briefing, guard, open_stdin, hung_worker, writers, claims, open_reader, search, doctor]
+CHECKS = [install, recall, briefing, guard, open_stdin, hung_worker, writers, claims, open_reader, search]
+CHECKS += [scheduled, service, doctor]
 
 
 def on_windows(folder, only):
@@ -204,15 +228,25 @@ def on_linux(options, folder):
     python, site = folder / "env/Scripts/python.exe", folder / "site"
     try:
         if not python.with_name("radar-hooks.exe").exists():
+            wine("winecfg", "-v", "win10")
             assert not wine(options.python, "-m", "venv", "--without-pip", windows_path(folder / "env"))
             (folder / "stub.def").write_text(STUB)
             stub = folder / "prefix/drive_c/windows/system32/bcryptprimitives.dll"
             if not stub.exists():
                 subprocess.run(["x86_64-w64-mingw32-gcc", "-shared", "-o", stub, folder / "stub.def"], check=True)
             version = next(options.python.parent.glob("python3?*.dll")).stem.replace("python3", "3.")
-            wheels = ["--python-platform", "windows", "--python-version", version, "--target", site]
+            wheels = [
+                "--python-platform",
+                "windows",
+                "--python-version",
+                version,
+                "--target",
+                site,
+                "--compile-bytecode",
+            ]
             uv = shutil.which("uv") or Path(sys.executable).with_name("uv")
-            subprocess.run([uv, "pip", "install", "-q", *wheels, REPOSITORY, "pytest", "hypothesis"], check=True)
+            packages = [REPOSITORY, "pytest", "hypothesis", "psutil"]
+            subprocess.run([uv, "pip", "install", "-q", *wheels, *packages], check=True)
             paths = f"{windows_path(REPOSITORY)}\n"  # first, so that the checkout is what runs
             paths += "".join(f"{windows_path(site / part)}\n" for part in ("", "win32", "win32/lib"))
             (folder / "env/Lib/site-packages/radar.pth").write_text(paths)
