@@ -59,7 +59,7 @@ def test_the_projects_settings_count_too(machine):
 
 
 def test_a_lagging_index_and_an_unreachable_vault_fail(machine, vault):
-    write_notes(vault, {"new.md": "wombat"})
+    write_notes(vault, {"reports/mine.md": "wombat", "reports/janitor.md": "---\nradar_report: generated\n---\nx\n"})
     assert "lags behind the vault by 1 note" in machine.failed_checks()
     vault.rename(vault.with_name("away"))
     assert "vault: the vault" in machine.failed_checks()

@@ -8,7 +8,7 @@ from radar_hooks.base import text
 from radar_hooks.base.errors import RadarError
 from radar_hooks.doctor.check import Check
 from radar_hooks.search import indexer
-from radar_hooks.vault import listing, marker
+from radar_hooks.vault import listing, marker, names
 from radar_hooks.vault.marker import Vault
 
 
@@ -40,7 +40,15 @@ def _index(vault: Vault, found: listing.Listing) -> Check:
     for path, signature in found.notes.items():
         if (path not in known or known[path][0][:2] != signature[:2]) and os.access(vault.path(path), os.R_OK):
             behind.append(path)
-    if behind:
+    if behind := [path for path in behind if not _generated(vault, path)]:
         detail = f"it lags behind the vault by {text.count(len(behind), 'note')}, such as {behind[0]}"
         return Check("index", False, detail, "Run `radar-hooks index`.")
     return Check("index", True, "it matches the vault")
+
+
+def _generated(vault: Vault, path: str) -> bool:
+    """Another machine's janitor may rewrite its page at any time, and no such page is searched."""
+    try:
+        return path.startswith("reports/") and names.read_note(vault, path).generated
+    except (OSError, RadarError):
+        return False
