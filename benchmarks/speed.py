@@ -40,7 +40,7 @@ def measure(home: harness.Home, vault: Path, prompts: list[str], options: list[s
         for _ in prompts
     ]
     bare, before, after = map(median, zip(*rounds, strict=True))
-    return {
+    return _helper(home) | {
         "guard/json": before / bare,
         "read_back/json": after / bare,
         "hook/floor": median(times) / median(floors),
@@ -51,6 +51,17 @@ def measure(home: harness.Home, vault: Path, prompts: list[str], options: list[s
         "install_mb": peak,
         "refresh_s": refresh,
     }
+
+
+def _helper(home: harness.Home) -> dict[str, float]:
+    """With recall by meaning: how often it answered, and its memory."""
+    card = home.folder / ".local/state/radar-hooks/helper/address.json"
+    if not card.exists():
+        return {}
+    status = Path(f"/proc/{json.loads(card.read_text())['pid']}/status").read_text()
+    now, peak = (int(status.partition(name)[2].split()[0]) / 1024 for name in ("VmRSS:", "VmHWM:"))
+    modes = json.loads(home.run("log", "--json")[1])["modes"]
+    return {"semantic": modes.get("semantic", 0) / sum(modes.values()), "helper_mb": now, "helper_peak_mb": peak}
 
 
 def main() -> None:
