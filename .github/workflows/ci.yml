@@ -37,7 +37,7 @@ jobs:
           python -m venv .venv
           python=.venv/bin/python
           [ "$RUNNER_OS" != Windows ] || python=.venv/Scripts/python
-          "$python" -m pip install --quiet --editable '.[test]' psutil
+          "$python" -m pip install --quiet --editable '.[test]'
           "$python" -m pytest -n auto
         env:
           PYTHONUTF8: "1" # for the tests' own reading of notes; the product's processes do not inherit it
