@@ -237,6 +237,18 @@ def test_without_unix_sockets_a_token_guards_the_port(machine):
             address(machine).unlink()
 
 
+def test_the_snippet_shows_what_is_close_in_meaning(machine, vault):
+    filler = "Invoices of the quarter are filed in the blue folder on the top shelf. " * 16
+    pets = "The puppy gets his vaccination at the vet in March. He barks at the nurse and needs worming tablets. " * 4
+    garage = "# Garage\n\nOpen on weekdays.\n\nThe mechanic charged 400 euros to fix my car.\n"
+    write_notes(vault, {"misc.md": f"# Misc\n\n{filler}{pets}\n", "home/garage.md": garage})
+    machine.run("index")
+    assert "puppy" in machine.json("search", "dog immunisation appointment")["hits"][0]["snippet"]
+    assert "garage.md:3 Garage: Open on weekdays. The mechanic charged 400" in machine.ask(PARAPHRASE)
+    write_notes(vault, {"home/garage.md": garage.replace("400", "650")})
+    assert "400" not in machine.ask(PARAPHRASE)
+
+
 def test_a_model_that_cannot_be_had_changes_nothing(bare, vault, tmp_path):
     write_notes(tmp_path / "broken", {"tokenizer.json": "{}", "model.onnx": "rubbish"})
     for folder, why in ((vault, "has no tokenizer.json"), (tmp_path / "broken", "cannot run the model")):

@@ -18,10 +18,12 @@ SNIPPET_CHARS = 240
 def describe(vault: Vault, query: Query, candidate: Candidate) -> Json | None:
     """None if the file no longer says this."""
     shown, facts = candidate.shown, candidate.shown["facts"]
-    number, line = _best_line(query, candidate)
+    number, line, after = _best_line(query, candidate)
     snippet = _window(query, text.one_line(line))
-    if not (number := _line_now(vault, candidate, number, snippet)):
+    if not (number := _line_now(vault, candidate, number, snippet, after)):
         return None
+    if after:
+        snippet = _window(query, " ".join([snippet, *after]))
     language = vault.settings["language"]
     if "corrected" in facts:
         label = "in der Notiz" if language == "de" else "in the note"
@@ -38,39 +40,50 @@ def describe(vault: Vault, query: Query, candidate: Candidate) -> Json | None:
     }
 
 
-def _best_line(query: Query, candidate: Candidate) -> tuple[int, str]:
+def _best_line(query: Query, candidate: Candidate) -> tuple[int, str, list[str]]:
+    """Its number, its text, and the lines to show after it."""
     shown = candidate.shown
-    best = (-1.0, 1, shown["title"])
+    best = (-1.0, -1, shown["title"], True)
     close = _closeness(candidate)
-    for number, line, terms in zip(shown["numbers"], shown["lines"], candidate.terms.split("\n"), strict=False):
+    usable = []
+    rows = zip(shown["numbers"], shown["lines"], candidate.terms.split("\n"), strict=False)
+    for place, (number, line, terms) in enumerate(rows):
         if not terms or any(first <= number <= last for first, last in shown["facts"].get("notices", ())):
             continue
         found = signals.matches(query, terms, set(terms.split()))
         worth = 0.01 + sum([word.weight * share for word, share in found.items()])
-        worth *= close.get(number, 1)
+        worth *= close.get(place, 1)
         bare = line.lstrip("# ")
         if bare == shown["title"]:
             worth = 0.001  # the title is shown anyway
         elif line.startswith("#") or number < shown["body"]:
             worth *= 0.6
+        else:
+            usable.append(place)
         if worth > best[0]:
-            best = (worth, number, bare if line.startswith(("# ", "##")) else line)
-    return best[1:]
+            best = (worth, place, bare if line.startswith(("# ", "##")) else line, bool(found))
+    _, place, line, by_word = best
+    after: list[str] = []
+    # Meaning tells which piece is close, but not which of its lines, so the snippet shows as much as fits.
+    for later in usable if candidate.piece >= 0 and not by_word else ():
+        if later > place and len(" ".join([line, *after])) < SNIPPET_CHARS:
+            after.append(text.one_line(shown["lines"][later]))
+    return shown["numbers"][place] if place >= 0 else 1, line, after
 
 
 def _closeness(candidate: Candidate) -> dict[int, float]:
-    """By line number, a bonus for the piece that is closest in meaning."""
+    """By place among the section's lines, a bonus for the piece that is closest in meaning."""
     if candidate.piece < 0:
         return {}
     from radar_hooks.search.semantic import pieces
 
-    numbers = candidate.shown["numbers"]
-    starts = [start for start, _ in pieces.cut(candidate.shown["title"], candidate.shown["lines"])]
-    if len(starts) < 2:
+    lines = candidate.shown["lines"]
+    starts = [start for start, _ in pieces.cut(candidate.shown["title"], lines)]
+    if len(starts) <= max(1, candidate.piece):  # an earlier release may have cut more pieces
         return {}
-    start, end = [*starts, len(numbers)][candidate.piece : candidate.piece + 2]
+    start, end = [*starts, len(lines)][candidate.piece : candidate.piece + 2]
     # Pieces are cut by length, so their edges may belong to another subject.
-    return {**dict.fromkeys(numbers[start:end], 1.5), numbers[(start + end) // 2]: 1.6}
+    return {**dict.fromkeys(range(start, end), 1.5), (start + end) // 2: 1.6}
 
 
 def marked(query: Query, line: str) -> list[tuple[str, float]]:
@@ -97,7 +110,7 @@ def _window(query: Query, line: str) -> str:
     return "…" * (start > 0) + line[start:end].strip() + "…" * (end < len(line))
 
 
-def _line_now(vault: Vault, candidate: Candidate, number: int, snippet: str) -> int:
+def _line_now(vault: Vault, candidate: Candidate, number: int, snippet: str, after: list[str]) -> int:
     """Where the snippet stands in its file, which may have changed since it was indexed; 0 for nowhere."""
     path = vault.path(candidate.path)
     try:
@@ -112,8 +125,10 @@ def _line_now(vault: Vault, candidate: Candidate, number: int, snippet: str) -> 
     notices = sum(line.startswith("> [!") and "<!-- radar:" in line for line in lines)
     if notices > len(candidate.shown["facts"].get("notices", ())):
         return 0  # corrected on another machine a moment ago; the next refresh brings the correction
-    wanted = snippet.strip("…")
-    places = [place for place, line in enumerate(lines, 1) if wanted in " ".join(line.split())]
+    wanted, lines = snippet.strip("…"), [" ".join(line.split()) for line in lines]
+    if not all(any(more in line for line in lines) for more in after):
+        return 0
+    places = [place for place, line in enumerate(lines, 1) if wanted in line]
     return min(places, key=lambda place: abs(place - number), default=0)
 
 
