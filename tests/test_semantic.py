@@ -199,6 +199,7 @@ def test_a_broken_model_is_loud_everywhere_but_in_the_prompt(machine):
     assert "search mode: semantic is configured, but plain search answers" in machine.failed_checks()
     assert "cannot load the model" in machine.run("index", code=3).stderr
     (machine.state / "failing-meaning.json").write_text('{"since": 1}')
+    assert machine.ask("yes") == "" and "mode" not in last_prompt(machine)  # must not pass for a recovery
     told = json.loads(machine.hook("UserPromptSubmit", prompt=NAS_PROMPT).stdout)
     assert "no recall by meaning" in told["systemMessage"] and "nas-export.md" in str(told["hookSpecificOutput"])
     machine.run("install", "--semantic")

@@ -22,8 +22,10 @@ def handle(config: Json, event: Json) -> Json:
 
         meaning = Meaning(config["model"], vault.root, event["prompt"], deadline=event["deadline"])
     project = ties.project_name(event["cwd"])
-    found = recall.Recall(vault, Index(vault.root), event["prompt"], config["recall"], project, meaning).hits
-    mode = {**meaning.report(), "meaning": meaning.health()} if meaning else {"mode": "plain"}
+    recalled = recall.Recall(vault, Index(vault.root), event["prompt"], config["recall"], project, meaning)
+    found, mode = recalled.hits, {"mode": "plain"}
+    if meaning:  # for "yes, go on" nobody waits for the helper, so nothing is known about it
+        mode = {**meaning.report(), "meaning": meaning.health()} if recalled.query.all_words else {}
     shown = seen.load(event)
     context, new = recall.render(vault, [hit for hit in found if seen.key(hit) not in shown])
     if not new:
