@@ -250,6 +250,12 @@ def test_the_snippet_shows_what_is_close_in_meaning(machine, vault):
     assert "400" not in machine.ask(PARAPHRASE)
 
 
+@posix
+def test_a_helper_whose_socket_was_cleaned_away_is_replaced(machine):
+    os.unlink(card(machine)["socket"])
+    assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
+
+
 def test_a_model_that_cannot_be_had_changes_nothing(bare, vault, tmp_path):
     write_notes(tmp_path / "broken", {"tokenizer.json": "{}", "model.onnx": "rubbish"})
     for folder, why in ((vault, "has no tokenizer.json"), (tmp_path / "broken", "cannot run the model")):

@@ -55,12 +55,15 @@ class Helper:
         with contextlib.ExitStack() as stack:
             listener = self._listen(stack)
             local.write_json(client.path("address.json"), self._card)
-            threading.Thread(target=self._accept, args=(listener,), daemon=True).start()
+            accepting = threading.Thread(target=self._accept, args=(listener,), daemon=True)
+            accepting.start()
             threading.Thread(target=self._load, args=(root,), daemon=True).start()
             while local.read_json(client.path("address.json")) == self._card:
                 if not self._loaded.is_set() or any(keeper.missing for keeper in list(self._keepers.values())):
                     self._used = time.monotonic()
-                if time.monotonic() - self._used > (idle if self._model else _RETRY):
+                # A helper that nobody can reach would keep every other from starting.
+                deaf = not accepting.is_alive() or ("socket" in self._card and not os.path.exists(self._card["socket"]))
+                if deaf or time.monotonic() - self._used > (idle if self._model else _RETRY):
                     local.remove(client.path("address.json"))
                     break
                 time.sleep(_TICK)
