@@ -256,6 +256,20 @@ def test_a_helper_whose_socket_was_cleaned_away_is_replaced(machine):
     assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
 
 
+def test_a_deleted_cache_is_embedded_again_and_search_says_so(machine, vault):
+    from radar_hooks.base import local
+
+    write_notes(vault, {f"log/{n}.md": f"# Day {n}\n\n{'It rained all day long. ' * 60}\n" for n in range(60)})
+    ask = "from radar_hooks.search.semantic.client import Question as Q; import sys; "
+    ask += "q = Q(*sys.argv[1:], '', 5); q.answer([], 1, 30); print(q.problem)"
+    argv = [sys.executable, "-c", ask, json.loads(machine.config.read_bytes())["model"], str(vault)]
+    shutil.rmtree(machine.cache / f"index-{local.key(str(vault))}")
+    wait_for(lambda: b"no current index" in subprocess.check_output(argv, env=machine.env))
+    assert "no current index" not in machine.json("search", PARAPHRASE).get("fallback", "")
+    assert machine.json("index")["embedded"] == 66
+    assert machine.search(PARAPHRASE)[0] == "home/garage.md"
+
+
 def test_a_model_that_cannot_be_had_changes_nothing(bare, vault, tmp_path):
     write_notes(tmp_path / "broken", {"tokenizer.json": "{}", "model.onnx": "rubbish"})
     for folder, why in ((vault, "has no tokenizer.json"), (tmp_path / "broken", "cannot run the model")):

@@ -61,6 +61,8 @@ class Keeper:
             self._wanted.clear()
             revision = self._revision()
             if revision != self._done or self._failure:
+                if revision != self._done:
+                    self._failure = ""  # it was about another index
                 try:
                     self._follow()
                     self._failure = ""
