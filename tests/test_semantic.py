@@ -1,5 +1,6 @@
 """Recall by meaning, with a small English model from Hugging Face."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -268,6 +269,22 @@ def test_a_deleted_cache_is_embedded_again_and_search_says_so(machine, vault):
     assert "no current index" not in machine.json("search", PARAPHRASE).get("fallback", "")
     assert machine.json("index")["embedded"] == 66
     assert machine.search(PARAPHRASE)[0] == "home/garage.md"
+
+
+@posix
+def test_a_redaction_removes_the_vector_while_no_helper_runs(machine, vault):
+    def rows():
+        with contextlib.closing(sqlite3.connect(stored_vectors(machine, vault))) as database:
+            return {data for (data,) in database.execute("SELECT data FROM vectors")}
+
+    others = rows()
+    path = machine.add("Router", "The login is opensesame77.")
+    machine.run("index")
+    (telling,) = rows() - others
+    kill_helper(machine)
+    machine.as_person("redact", path, stdin="opensesame77\n")
+    assert rows() == others and telling[-200:] not in stored_vectors(machine, vault).read_bytes()
+    assert machine.search("gateway password")[0] == path
 
 
 def test_a_model_that_cannot_be_had_changes_nothing(bare, vault, tmp_path):

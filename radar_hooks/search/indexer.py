@@ -17,6 +17,7 @@ import tantivy
 from radar_hooks.base import isolate, local
 from radar_hooks.base.errors import BadIndex, cause
 from radar_hooks.search import documents, lexicon, sections, store
+from radar_hooks.search.semantic import leftovers
 from radar_hooks.vault import listing, marker
 from radar_hooks.vault.listing import Listing
 from radar_hooks.vault.marker import Vault
@@ -250,3 +251,4 @@ class _Refresh:
             for old in Path(store.path(root)).iterdir():
                 if old.is_dir() and old.name != self.state["generation"]:
                     shutil.rmtree(old, ignore_errors=True)
+            leftovers.remove(root)

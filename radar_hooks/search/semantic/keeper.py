@@ -83,14 +83,13 @@ class Keeper:
             if not old.name.startswith(self._name):
                 local.remove(str(old))
         with contextlib.closing(vectors.Vectors(store.path(self._root, self._name), self._model)) as stored:
-            gone = [gist for gist in stored.known if gist not in wanted]
-            stored.forget(gone)
+            stored.forget([gist for gist in stored.known if gist not in wanted])
             self.total = len(wanted)
             missing = len(wanted) - len(stored.known)
             if not self._space and 0 < missing <= _GAP * self.total:
                 self._space = stored.space(wanted)
             stored.embed(index, wanted, self._note)
-            if gone or missing or not self._space:
+            if not self._space or self._space.places.keys() != wanted.keys():
                 self._space = stored.space(wanted)
 
     def _note(self, missing: int) -> None:

@@ -14,7 +14,7 @@ class Space:
 
     def __init__(self, gists: list[int], counts: list[int], matrix: Vector, floor: float) -> None:
         self._gists, self._matrix, self._floor = gists, matrix, floor
-        self._places = {gist: place for place, gist in enumerate(gists)}
+        self.places = {gist: place for place, gist in enumerate(gists)}
         self._starts = np.cumsum([0, *counts])
         lengths = np.linalg.norm(np.add.reduceat(matrix, self._starts[:-1]), axis=1) if gists else np.ones(0)
         self._lengths = np.maximum(lengths, 1e-6)
@@ -32,7 +32,7 @@ class Space:
         """Gist, similarity and closest piece of the sections asked for and of the closest ones, closest first."""
         by_section, by_piece = similarities
         best = np.argpartition(-by_section, most)[:most] if most < len(by_section) else range(len(by_section))
-        places = {*map(int, best), *(self._places[gist] for gist in gists if gist in self._places)}
+        places = {*map(int, best), *(self.places[gist] for gist in gists if gist in self.places)}
         rows = [
             [self._gists[p], round(float(by_section[p]), 4), int(by_piece[slice(*self._starts[p : p + 2])].argmax())]
             for p in sorted(places, key=lambda place: (-by_section[place], place))

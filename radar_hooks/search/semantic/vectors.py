@@ -13,18 +13,12 @@ import numpy as np
 import tantivy
 
 from radar_hooks.search.semantic import pieces
+from radar_hooks.search.semantic.leftovers import sections as sections
 from radar_hooks.search.semantic.model import Model
 from radar_hooks.search.semantic.space import Space
 from radar_hooks.search.store import Index
 
 _BATCH = 32  # sections per commit: all that an interruption can cost
-
-
-def sections(index: Index) -> dict[int, tantivy.DocAddress]:
-    """By gist. Identical sections share one."""
-    addresses = [hit[1] for hit in index.searcher.search(tantivy.Query.all_query(), index.size + 1, count=False).hits]
-    gists = index.searcher.fast_field_values("gist", addresses)
-    return {int(gist or 0): address for gist, address in zip(gists, addresses, strict=True)}
 
 
 class Vectors:
@@ -41,7 +35,7 @@ class Vectors:
             sizes = dict(self._database.execute("SELECT gist, length(data) FROM vectors"))
             if any(not size or size % (2 * model.size) for size in sizes.values()):
                 raise sqlite3.DatabaseError("a vector has the wrong length")
-            self.known = {gist: size // (2 * model.size) for gist, size in sizes.items()}  # how many pieces
+            self.known = set(sizes)
         except BaseException:
             self.close()
             raise
@@ -53,7 +47,7 @@ class Vectors:
         with self._database:
             for gist in gists:
                 self._database.execute("DELETE FROM vectors WHERE gist = ?", (gist,))
-                del self.known[gist]
+                self.known.remove(gist)
 
     def embed(self, index: Index, wanted: dict[int, tantivy.DocAddress], progress: Callable[[int], None]) -> None:
         """Add those that are missing. `progress` is told how many still are."""
@@ -70,17 +64,19 @@ class Vectors:
                 rows = list(pool.map(row, missing[start : start + _BATCH]))
                 with self._database:
                     self._database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
-                self.known.update((gist, len(data) // (2 * self._model.size)) for gist, data in rows)
+                self.known.update(gist for gist, _ in rows)
 
     def space(self, wanted: Container[int]) -> Space:
-        gists = sorted(gist for gist in self.known if gist in wanted)
-        counts = [self.known[gist] for gist in gists]
-        matrix, row = np.empty((sum(counts), self._model.size), np.float32), 0
-        for gist, data in self._database.execute("SELECT gist, data FROM vectors ORDER BY gist"):
-            if gist in wanted:
-                matrix[row : row + self.known[gist]] = np.frombuffer(data, np.float16).reshape(self.known[gist], -1)
-                row += self.known[gist]
-        return Space(gists, counts, matrix, self._model.floor)
+        with self._database:
+            self._database.execute("BEGIN")  # a rebuild of the index may delete rows between the two reads
+            sizes = self._database.execute("SELECT gist, length(data) FROM vectors ORDER BY gist")
+            counts = {gist: size // (2 * self._model.size) for gist, size in sizes if gist in wanted}
+            matrix, row = np.empty((sum(counts.values()), self._model.size), np.float32), 0
+            for gist, data in self._database.execute("SELECT gist, data FROM vectors ORDER BY gist"):
+                if count := counts.get(gist):
+                    matrix[row : row + count] = np.frombuffer(data, np.float16).reshape(count, -1)
+                    row += count
+        return Space(list(counts), list(counts.values()), matrix, self._model.floor)
 
 
 def _give_way() -> None:
