@@ -287,6 +287,10 @@ def test_a_redaction_removes_the_vector_while_no_helper_runs(machine, vault):
     assert machine.search("gateway password")[0] == path
 
 
+def test_the_runtime_keeps_no_telemetry(machine):
+    assert [path.name for path in machine.cache.parent.iterdir()] == ["radar-hooks"]
+
+
 def test_a_model_that_cannot_be_had_changes_nothing(bare, vault, tmp_path):
     write_notes(tmp_path / "broken", {"tokenizer.json": "{}", "model.onnx": "rubbish"})
     for folder, why in ((vault, "has no tokenizer.json"), (tmp_path / "broken", "cannot run the model")):

@@ -40,6 +40,7 @@ def _try(folder: Path) -> None:
 def _finder(source: str) -> Finder:
     if os.path.isdir(source):
         return lambda name: Path(source, name) if Path(source, name).is_file() else None
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import hf_hub_download
 
     def download(name: str) -> Path | None:

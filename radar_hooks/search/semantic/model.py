@@ -1,10 +1,10 @@
 """A sentence encoder on ONNX Runtime."""
 
 import json
+import os
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -20,6 +20,10 @@ _UNRELATED = (
 
 class Model:
     def __init__(self, folder: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # official builds report to their maker, from the import on
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()  # older Windows builds ignore the variable
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # each caller's own thread does the work, at that thread's priority
         self._session = onnxruntime.InferenceSession(str(folder / "model.onnx"), options, ["CPUExecutionProvider"])
