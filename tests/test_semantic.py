@@ -291,6 +291,12 @@ def test_the_runtime_keeps_no_telemetry(machine):
     assert [path.name for path in machine.cache.parent.iterdir()] == ["radar-hooks"]
 
 
+def test_an_empty_note_is_found_by_its_name_alone(machine, vault):
+    write_notes(vault, {"Untitled.md": ""})
+    assert "Untitled.md" not in machine.search("something without a heading", "-n", 20)
+    assert machine.search("untitled")[0] == "Untitled.md"
+
+
 def test_a_model_that_cannot_be_had_changes_nothing(bare, vault, tmp_path):
     write_notes(tmp_path / "broken", {"tokenizer.json": "{}", "model.onnx": "rubbish"})
     for folder, why in ((vault, "has no tokenizer.json"), (tmp_path / "broken", "cannot run the model")):

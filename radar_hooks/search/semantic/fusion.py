@@ -29,7 +29,8 @@ def widened(
     rows = {gist: (similarity, piece) for gist, similarity, piece in answer["sections"]}
     present = {candidate.gist for candidate in candidates}
     closest = list(rows) if conditions else list(rows)[:most]
-    both = candidates + ranking.by_gist(query, [g for g in closest if g not in present], most, conditions)
+    added = ranking.by_gist(query, [g for g in closest if g not in present], most, conditions)
+    both = candidates + [one for one in added if one.shown["lines"]]  # an empty note is close to any vague prompt
     for candidate in both:
         similarity, candidate.piece = rows.get(candidate.gist, (answer["mean"], -1))
         candidate.signals["meaning"] = max(0.0, similarity)
