@@ -1,5 +1,6 @@
 """Recall by meaning, with a small English model from Hugging Face."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -199,6 +200,7 @@ def test_a_broken_model_is_loud_everywhere_but_in_the_prompt(machine):
     assert "search mode: semantic is configured, but plain search answers" in machine.failed_checks()
     assert "cannot load the model" in machine.run("index", code=3).stderr
     (machine.state / "failing-meaning.json").write_text('{"since": 1}')
+    assert machine.ask("yes") == "" and "mode" not in last_prompt(machine)  # must not pass for a recovery
     told = json.loads(machine.hook("UserPromptSubmit", prompt=NAS_PROMPT).stdout)
     assert "no recall by meaning" in told["systemMessage"] and "nas-export.md" in str(told["hookSpecificOutput"])
     machine.run("install", "--semantic")
@@ -235,6 +237,64 @@ def test_without_unix_sockets_a_token_guards_the_port(machine):
                 assert len(caller.makefile("rb").readlines()) == 1  # the greeting alone
         finally:
             address(machine).unlink()
+
+
+def test_the_snippet_shows_what_is_close_in_meaning(machine, vault):
+    filler = "Invoices of the quarter are filed in the blue folder on the top shelf. " * 16
+    pets = "The puppy gets his vaccination at the vet in March. He barks at the nurse and needs worming tablets. " * 4
+    garage = "# Garage\n\nOpen on weekdays.\n\nThe mechanic charged 400 euros to fix my car.\n"
+    write_notes(vault, {"misc.md": f"# Misc\n\n{filler}{pets}\n", "home/garage.md": garage})
+    machine.run("index")
+    assert "puppy" in machine.json("search", "dog immunisation appointment")["hits"][0]["snippet"]
+    assert "garage.md:3 Garage: Open on weekdays. The mechanic charged 400" in machine.ask(PARAPHRASE)
+    write_notes(vault, {"home/garage.md": garage.replace("400", "650")})
+    assert "400" not in machine.ask(PARAPHRASE)
+
+
+@posix
+def test_a_helper_whose_socket_was_cleaned_away_is_replaced(machine):
+    os.unlink(card(machine)["socket"])
+    assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
+
+
+def test_a_deleted_cache_is_embedded_again_and_search_says_so(machine, vault):
+    from radar_hooks.base import local
+
+    write_notes(vault, {f"log/{n}.md": f"# Day {n}\n\n{'It rained all day long. ' * 60}\n" for n in range(60)})
+    ask = "from radar_hooks.search.semantic.client import Question as Q; import sys; "
+    ask += "q = Q(*sys.argv[1:], '', 5); q.answer([], 1, 30); print(q.problem)"
+    argv = [sys.executable, "-c", ask, json.loads(machine.config.read_bytes())["model"], str(vault)]
+    shutil.rmtree(machine.cache / f"index-{local.key(str(vault))}")
+    wait_for(lambda: b"no current index" in subprocess.check_output(argv, env=machine.env))
+    assert "no current index" not in machine.json("search", PARAPHRASE).get("fallback", "")
+    assert machine.json("index")["embedded"] == 66
+    assert machine.search(PARAPHRASE)[0] == "home/garage.md"
+
+
+@posix
+def test_a_redaction_removes_the_vector_while_no_helper_runs(machine, vault):
+    def rows():
+        with contextlib.closing(sqlite3.connect(stored_vectors(machine, vault))) as database:
+            return {data for (data,) in database.execute("SELECT data FROM vectors")}
+
+    others = rows()
+    path = machine.add("Router", "The login is opensesame77.")
+    machine.run("index")
+    (telling,) = rows() - others
+    kill_helper(machine)
+    machine.as_person("redact", path, stdin="opensesame77\n")
+    assert rows() == others and telling[-200:] not in stored_vectors(machine, vault).read_bytes()
+    assert machine.search("gateway password")[0] == path
+
+
+def test_the_runtime_keeps_no_telemetry(machine):
+    assert [path.name for path in machine.cache.parent.iterdir()] == ["radar-hooks"]
+
+
+def test_an_empty_note_is_found_by_its_name_alone(machine, vault):
+    write_notes(vault, {"Untitled.md": ""})
+    assert "Untitled.md" not in machine.search("something without a heading", "-n", 20)
+    assert machine.search("untitled")[0] == "Untitled.md"
 
 
 def test_a_model_that_cannot_be_had_changes_nothing(bare, vault, tmp_path):

@@ -19,6 +19,7 @@ Finder = Callable[[str], Path | None]
 def check_extra() -> None:
     if missing := [name for name in _NEEDED if not importlib.util.find_spec(name)]:
         fix = 'Run `./install.sh --semantic`, or `pip install ".[semantic]"` in the checkout.'
+        fix += " `radar-hooks install --no-semantic` does without."
         raise Refused(f"recall by meaning needs the extra `semantic`: {missing[0]} is not installed", fix)
 
 
@@ -40,6 +41,7 @@ def _try(folder: Path) -> None:
 def _finder(source: str) -> Finder:
     if os.path.isdir(source):
         return lambda name: Path(source, name) if Path(source, name).is_file() else None
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import hf_hub_download
 
     def download(name: str) -> Path | None:
