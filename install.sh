@@ -25,7 +25,7 @@ make_environment "$env_dir"
 case " $* " in
 *" --no-semantic "*) extra= ;;
 *" --semantic "* | *" --model"[\ =]*) extra='[semantic]' ;;
-*) extra=$("$env_dir/bin/python" -c 'import onnxruntime; print("[semantic]")' 2>/dev/null) || extra= ;;
+*) extra=$("$env_dir/bin/python" -c 'import importlib.util as u; assert u.find_spec("onnxruntime"); print("[semantic]")' 2>/dev/null) || extra= ;;
 esac
 install_into "$env_dir" "$source_dir$extra"
 
