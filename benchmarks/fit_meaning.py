@@ -15,7 +15,7 @@ from radar_hooks.search.semantic.space import Space
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.store import Index
 
-SHARES = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
+SHARES = (0.3, 0.4, 0.5, 0.6, 0.7)
 
 
 class Semantic(fit.Plain):
@@ -42,12 +42,13 @@ class Semantic(fit.Plain):
         return fusion.widened(query, found, answer, [], fusion.CANDIDATES)
 
     def fit(self, cases: list[Case]) -> Weights:
-        """The share that finds most. Every set counts the same."""
+        """The share with the best reciprocal rank among five hits. Every set counts the same."""
         asked = [case for case in cases if case.right and case.group == case.source]
         sets = [[case for case in asked if case.source == source] for source in {case.source for case in asked}]
 
-        def found(case: Case, weights: Weights) -> bool:
-            return any(candidate.path in case.right for candidate in self.order(case, weights)[:5])
+        def found(case: Case, weights: Weights) -> float:
+            places = enumerate(self.order(case, weights)[:5], 1)
+            return next((1 / place for place, candidate in places if candidate.path in case.right), 0)
 
         tries = [{"meaning": share} for share in SHARES]
         return max(tries, key=lambda weights: mean(mean(found(case, weights) for case in one) for one in sets))

@@ -118,6 +118,12 @@ def test_identifiers_filters_and_phrases_still_hold(machine, vault):
     assert machine.search('automobile "fix the brakes"') == ["home/garage.md"]
 
 
+def test_a_word_shared_by_chance_does_not_beat_meaning(machine, vault):
+    write_notes(vault, {"pets.md": "# Vet\n\nThe puppy has his vaccination in March.\n", "bare.md": "# Puppy\n"})
+    found = machine.search("when does the dog get immunised?")
+    assert found[:2] == ["pets.md", "dev/api.md"] and "bare.md" not in found  # the second has getUserId
+
+
 def test_a_long_note_is_found_by_a_late_paragraph(machine, vault):
     filler = "".join(f"Invoices of quarter {n} are filed in the blue folder on the top shelf.\n" for n in range(14))
     pets = "The puppy gets his vaccination at the vet in March.\nHe barks at the nurse and needs worming tablets.\n"

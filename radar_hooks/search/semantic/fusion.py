@@ -10,10 +10,11 @@ from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 
 # Fitted by benchmarks/fit_meaning.py.
-SHARE = 0.6  # of a section's score; the plain signals share the rest
-GATE = {"bias": 0.19, "passage": 1.33, "title": 0.82, "known": 1.32, "size": -0.68, "length": -1.28, "meaning": 4.01}
+SHARE = 0.4  # of a section's score, and more the less the words speak for it
+GATE = {"bias": 0.22, "passage": 1.25, "title": 0.85, "known": 1.44, "size": -0.68, "length": -1.27, "meaning": 3.99}
 THRESHOLDS = {"quiet": 0.7, "normal": 0.42, "eager": 0.12}
 CANDIDATES = 12
+_DOUBTED = 0.2  # how much of their weight the plain signals keep when the plain gate sees no chance
 _MAX_CHARS = 1000  # the model reads no more
 
 
@@ -30,7 +31,8 @@ def widened(
     present = {candidate.gist for candidate in candidates}
     closest = list(rows) if conditions else list(rows)[:most]
     added = ranking.by_gist(query, [g for g in closest if g not in present], most, conditions)
-    both = candidates + [one for one in added if one.shown["lines"]]  # an empty note is close to any vague prompt
+    # A bare heading is close to any vague prompt.
+    both = candidates + [one for one in added if not all(line.startswith("#") for line in one.shown["lines"])]
     for candidate in both:
         similarity, candidate.piece = rows.get(candidate.gist, (answer["mean"], -1))
         candidate.signals["meaning"] = max(0.0, similarity)
@@ -39,7 +41,9 @@ def widened(
 
 def order(query: Query, plain: list[Candidate], candidates: list[Candidate], share: float = SHARE) -> list[Candidate]:
     """A model knows nothing of names and codes, so a note with a rare one of the prompt keeps its `plain` place."""
-    ranked = ranking.order(candidates, {**{k: w * (1 - share) for k, w in ranking.WEIGHTS.items()}, "meaning": share})
+    # The plain signals give their best section full marks, even if it shares one word by chance.
+    by_words = (1 - share) * (_DOUBTED + (1 - _DOUBTED) * gate.chance(gate.features(query, plain)))
+    ranked = ranking.order(candidates, {**{k: w * by_words for k, w in ranking.WEIGHTS.items()}, "meaning": share})
     for candidate in ranked:
         candidate.reason = ""
     for place, holder in enumerate(plain[: selection.LINES]):
