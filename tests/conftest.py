@@ -1,11 +1,15 @@
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 from support.drive import Drives
 from support.machine import NOTES, Machine, write_notes
+
+from radar_hooks.base import local
+from radar_hooks.search import lexicon
 
 settings.register_profile(
     "quick", derandomize=True, max_examples=120, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -44,8 +48,16 @@ def bare(tmp_path):
     machine.settle()
 
 
+@pytest.fixture(scope="session")
+def word_table(network_env):
+    """Built once, since building it is half the time of a first install."""
+    lexicon.ensure()
+    return {path.name: path.read_bytes() for path in Path(local.cache_path()).glob("lexicon-*")}
+
+
 @pytest.fixture
-def machine(bare, vault):
+def machine(bare, vault, word_table):
+    write_notes(bare.cache, word_table)
     bare.install(vault)
     return bare
 
@@ -58,9 +70,10 @@ def drives(tmp_path):
 
 
 @pytest.fixture
-def other(tmp_path, machine, vault):
+def other(tmp_path, machine, vault, word_table):
     """A second machine on the same vault."""
     second = Machine(tmp_path / "home two", "beta")
+    write_notes(second.cache, word_table)
     second.install(vault)
     yield second
     second.settle()
