@@ -43,6 +43,9 @@ def test_recall_briefing_guard_checkpoint_and_tools(bare, vault, host):
     bare.run("project", "add", ".")
     if host == "codex":
         trust(client)
+        # Codex starts servers in the background, and the mock asks for a tool sooner than a model would.
+        config, table = bare.home / ".codex/config.toml", "[mcp_servers.radar]\n"
+        config.write_text(config.read_text().replace(table, f"{table}required = true\nstartup_timeout_sec = 60\n"))
     options = ["--include-directories", vault] if host == "gemini" else []
     requests = client.requests(NAS_PROMPT, script(host, vault, bare.project), options)
     assert "- infra/nas-export.md:5 " in requests[0] and "the measurement wins" in requests[0]
