@@ -73,6 +73,8 @@ def main() -> None:
     parser.add_argument("--install-option", action="append", default=[])
     args = parser.parse_args()
     files = [path for path in sorted(args.vault.rglob("*.md")) if path.stat().st_size < 20_000]
+    if not files:
+        parser.error(f"{args.vault} has no notes")
     texts = [path.read_text(encoding="utf-8", errors="replace") for path in files[: args.notes]]
     prompts = ["any idea? " + " ".join(text.split()[1:25]) for text in random.Random(0).choices(texts, k=args.runs)]
     with harness.home() as home, ExitStack() as stack:

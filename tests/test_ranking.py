@@ -3,7 +3,9 @@ import json
 import pytest
 from support.machine import NAS_PROMPT, paths_in, write_notes
 
-from radar_hooks.search import prompt
+from radar_hooks.search import gate, prompt, ranking
+from radar_hooks.search.query import Query
+from radar_hooks.search.store import Index
 
 CHATTER = (
     "Please refactor the rendering pipeline so that widgets repaint lazily, rename the layout helpers, update every "
@@ -129,3 +131,15 @@ def test_typos_phrases_and_filters(machine, vault):
 def test_matches_are_highlighted_only_at_a_terminal(machine):
     assert "\x1b[33m\x1b[1mrestic" in machine.as_person("search", "restic")
     assert "\x1b" not in machine.run("search", "restic").stdout
+
+
+def test_the_gate_grows_no_stricter_past_the_sizes_that_it_was_fitted_on(machine, vault, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(machine.cache.parent))
+    query = Query(Index(str(vault)), prompt.passages(NAS_PROMPT), chat=True)
+    ranked = ranking.rank(query)
+
+    def chance(sections):
+        query.index.size = sections
+        return gate.chance(gate.features(query, ranked))
+
+    assert chance(1000) > chance(20_000) == chance(1_000_000)

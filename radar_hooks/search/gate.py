@@ -11,12 +11,13 @@ from radar_hooks.search.signals import Candidate
 WEIGHTS = {"bias": 1.4, "passage": 2.52, "title": 1.22, "share": 1.78, "known": 3.66, "size": -0.47, "length": -0.21}
 THRESHOLDS = {"quiet": 0.7, "normal": 0.46, "eager": 0.15}
 JUDGED = 3
+_LARGEST = 12_000  # sections; the weights were fitted on no larger vault, and carried further they silence good notes
 
 
 def features(query: Query, ranked: list[Candidate]) -> dict[str, float]:
     """Empty if there is nothing to judge."""
     best = ranked[:JUDGED]
-    size = log(query.index.size + 2)
+    size = log(min(query.index.size, _LARGEST) + 2)
     words = [word for word in query.all_words if word.sections or word.coined or not word.technical]
     worth = {word: word.rarity * min(1, word.count) for word in words}
     total = sum(worth.values())
