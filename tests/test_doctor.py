@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 
 import pytest
@@ -75,3 +76,14 @@ def test_a_stalled_drive_does_not_hang_doctor(bare, vault, drives):
     bare.run("config", "deadline_ms", 500)
     drive.set("stall")
     assert "does not answer" in bare.failed_checks()
+
+
+def test_a_host_needs_no_checks_of_its_own(machine):
+    script = "from radar_hooks.doctor import client_checks as c, examination as e; from radar_hooks.cli import main; "
+    script += "e._HOST_CHECKS.clear(); c._LAUNCHES.clear(); main()"
+    argv = [sys.executable, "-c", script, "doctor", "--client", "--json"]
+    checks = json.loads(subprocess.run(argv, env=machine.env, cwd=machine.project, capture_output=True).stdout)[
+        "checks"
+    ]
+    assert "claude recall" in [check["name"] for check in checks]
+    assert [check["detail"] for check in checks if not check["ok"]] == ["there is no mock model for Claude Code"]

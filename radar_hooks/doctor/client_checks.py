@@ -49,6 +49,8 @@ _LAUNCHES = {"claude": _claude, "codex": _codex, "gemini": _gemini}
 
 def examine(host: Host, sample: dict[str, Any]) -> Check:
     name = f"{host.name} client"
+    if host.name not in _LAUNCHES:
+        return Check(name, False, f"there is no mock model for {host.title}", "Leave out --client.")
     if not (program := shutil.which(host.name)):
         return Check(name, False, f"`{host.name}` is not on the PATH", f"Install {host.title}, or leave out --client.")
     token = str(uuid.uuid4())

@@ -64,7 +64,8 @@ def _host(host: Host, settings: Json, probe: Json) -> Iterator[Check]:
         detail = f"{host.title} reads {host.hooks_file} here, but we were installed in {', '.join(installed)}"
         fix = f"Set {host.folder_variable} as it was, or run `radar-hooks install` with it as it is now."
         yield Check(f"{host.name} folder", False, detail, fix)
-    yield from _HOST_CHECKS[host.name](host, Path.cwd())
+    if own_checks := _HOST_CHECKS.get(host.name):
+        yield from own_checks(host, Path.cwd())
     yield from hook_checks.examine(host, settings, probe)
     if not (host.name == "claude" and settings["plugin"]):
         yield mcp_check.examine(host)
