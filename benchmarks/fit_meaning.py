@@ -30,7 +30,7 @@ class Semantic(fit.Plain):
         self._plain: dict[Query, list[Candidate]] = {}
 
     def _embed_notes(self, index: Index) -> Space:
-        wanted = vectors.sections(index)
+        wanted = index.sections()
         self._stored.embed(index, wanted, lambda missing: None)
         return self._stored.space(wanted)
 

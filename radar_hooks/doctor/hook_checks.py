@@ -18,7 +18,7 @@ Json = dict[str, Any]
 
 def examine(host: Host, config: Json, sample: Json) -> Iterator[Check]:
     try:
-        settings = SettingsFile(host.hooks_file, host.allows_comments).values
+        file = SettingsFile(host.hooks_file, host.allows_comments)
     except RadarError as error:
         yield Check(f"{host.name} settings", False, f"{error.message}; {host.title} then drops all of it", error.fix)
         return
@@ -26,9 +26,9 @@ def examine(host: Host, config: Json, sample: Json) -> Iterator[Check]:
         yield from _through_plugin(host, config, sample)
         return
     handlers = {}
-    problems = [] if SettingsFile(host.hooks_file, host.allows_comments).is_utf8 else ["it is not saved as UTF-8"]
+    problems = [] if file.is_utf8 else ["it is not saved as UTF-8"]
     for event, wanted in host.groups().items():
-        found = list(registration.our_handlers(settings, event))
+        found = list(registration.our_handlers(file.values, event))
         if len(found) != 1:
             problems.append(f"{event} is {f'registered {len(found)} times' if found else 'not registered'}")
         for group, handler in found[:1]:

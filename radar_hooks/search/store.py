@@ -66,6 +66,12 @@ class Index:
         self.size = self.searcher.num_docs
         self.relations = local.read_json(os.path.join(self.folder, "relations.json"))
 
+    def sections(self) -> dict[int, tantivy.DocAddress]:
+        """By gist. Identical sections share one."""
+        addresses = [hit[1] for hit in self.searcher.search(tantivy.Query.all_query(), self.size + 1, count=False).hits]
+        gists = self.searcher.fast_field_values("gist", addresses)
+        return {int(gist or 0): address for gist, address in zip(gists, addresses, strict=True)}
+
     def doubts(self, vault: Vault, path: str, facts: Json) -> dict[str, str]:
         return flags.of(facts, self.relations.get(path, {}), vault.settings, time.time())
 

@@ -78,7 +78,7 @@ class Keeper:
 
     def _follow(self) -> None:
         index = store.Index(self._root)
-        wanted = vectors.sections(index)
+        wanted = index.sections()
         for old in Path(store.path(self._root)).glob("vectors-*"):
             if not old.name.startswith(self._name):
                 local.remove(str(old))

@@ -4,23 +4,14 @@ import contextlib
 import sqlite3
 from pathlib import Path
 
-import tantivy
-
 from radar_hooks.base import local
 from radar_hooks.search import store
-
-
-def sections(index: store.Index) -> dict[int, tantivy.DocAddress]:
-    """By gist. Identical sections share one."""
-    addresses = [hit[1] for hit in index.searcher.search(tantivy.Query.all_query(), index.size + 1, count=False).hits]
-    gists = index.searcher.fast_field_values("gist", addresses)
-    return {int(gist or 0): address for gist, address in zip(gists, addresses, strict=True)}
 
 
 def remove(root: str) -> None:
     """A vector gives away much of its text, so a redaction cannot wait for the helper's next start."""
     for path in Path(store.path(root)).glob("vectors-*.db"):
-        wanted = sections(store.Index(root))
+        wanted = store.Index(root).sections()
         try:
             with contextlib.closing(sqlite3.connect(path, timeout=30)) as database, database:
                 database.execute("PRAGMA secure_delete = ON")

@@ -61,7 +61,7 @@ def stop() -> None:
     raise RadarError(f"cannot stop the helper (process {pid}): it does not react", "End that process, and try again.")
 
 
-def catch_up(key: str, root: str, on_progress: isolate.Progress, patience: float = _STALL) -> int:
+def catch_up(key: str, root: str, on_progress: isolate.Progress) -> int:
     """Wait until every section is embedded and the helper answers. Returns how many there are."""
     last, since, most = None, 0.0, 0
     while True:
@@ -73,7 +73,7 @@ def catch_up(key: str, root: str, on_progress: isolate.Progress, patience: float
         if missing != last:
             last, since = missing, time.monotonic()
         passing = answer.get("busy") or question.problem in (client.STARTING, client.LOADING, client.SLOW)
-        if not passing or time.monotonic() - since > patience:
+        if not passing or time.monotonic() - since > _STALL:
             raise RadarError(f"recall by meaning does not work: {question.problem or 'the helper is stuck'}", REPAIR)
         if most := max(most, missing):
             on_progress(most - missing, most)

@@ -13,7 +13,6 @@ import numpy as np
 import tantivy
 
 from radar_hooks.search.semantic import pieces
-from radar_hooks.search.semantic.leftovers import sections as sections
 from radar_hooks.search.semantic.model import Model
 from radar_hooks.search.semantic.space import Space
 from radar_hooks.search.store import Index
