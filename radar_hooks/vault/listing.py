@@ -37,6 +37,12 @@ def is_note(name: str) -> bool:
     return name.lower().endswith((".md", ".markdown"))
 
 
+def is_evicted(path: str) -> bool:
+    """Whether iCloud has left its placeholder where this file should be."""
+    folder, name = os.path.split(path)
+    return os.path.lexists(os.path.join(folder, f".{name}.icloud")) and not os.path.lexists(path)
+
+
 def is_conflict_copy(name: str) -> bool:
     return bool(_CONFLICT.search(name))
 
