@@ -8,7 +8,7 @@ from radar_hooks.base import actor
 from radar_hooks.base.errors import Refused
 from radar_hooks.board import kanban, layout, overview
 from radar_hooks.board.kanban import Board, Card
-from radar_hooks.vault import dates, names, splice
+from radar_hooks.vault import dates, merge_marks, names, splice
 from radar_hooks.vault.writer import Writer, line_of
 
 Json = dict[str, Any]
@@ -68,6 +68,11 @@ def _act(writer: Writer, name: str, edit: Callable[[_Draft], str]) -> Json:
     result: Json = {}
 
     def checked(raw: str, newline: str) -> str:
+        if merge_line := merge_marks.first_line(raw):
+            raise Refused(
+                f"it has merge marks from line {merge_line}, so nobody knows who holds which card",
+                "A person must resolve them in an editor. `radar-hooks board list` shows both sides.",
+            )
         draft = _Draft(writer, raw, newline)
         before = [card.id for card in draft.board.cards]
         after = _Draft(writer, new := edit(draft), newline)
@@ -79,8 +84,13 @@ def _act(writer: Writer, name: str, edit: Callable[[_Draft], str]) -> Json:
         result["warnings"] = [f"{card.lane.name} is over its limit of {card.lane.limit}"] if over else []
         return new
 
-    blank = layout.blank(writer.vault.settings["language"] == "de").encode()
-    return {**writer.rewrite(path, lambda old: splice.apply(path, old or blank, checked)), **result}
+    def change(old: bytes | None) -> bytes:
+        if old is None:
+            overview.refuse_if_evicted(writer.vault, path)
+        blank = layout.blank(writer.vault.settings["language"] == "de").encode()
+        return splice.apply(path, old or blank, checked)
+
+    return {**writer.rewrite(path, change), **result}
 
 
 def add(writer: Writer, title: str, finding: str, done_when: str, machine: str = "", project: str = "") -> Json:

@@ -4,7 +4,9 @@ import hashlib
 import itertools
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from radar_hooks.vault import header, markdown
 
@@ -27,6 +29,11 @@ _FOR = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
 _CLAIM = re.compile(r"(\S+)(?: \((.*?)\))?(?: (\S+))?")
 _COMPLETE = ("**complete**", "**fertiggestellt**")
 _RULE = re.compile(r"(?:\*{3,}|-{3,}|_{3,})\s*$")
+# A ticked card with an id, above another card. Without it, every other line means what it meant.
+_TICKED = re.compile(
+    r"^[-*+] \[[xX]\] [^\r\n]*\^([A-Za-z0-9-]+)[ \t]*\r?\n(?:(?:[ \t][^\r\n]*)?\r?\n)*(?=[-*+] \[.\] )",
+    re.MULTILINE,
+)
 
 
 @dataclass
@@ -52,7 +59,7 @@ class Card:
     def end(self) -> int:
         return self.start + len(self.lines)
 
-    @property
+    @cached_property
     def head(self) -> re.Match[str]:
         match = ITEM.match(self.lines[0])
         assert match
@@ -62,11 +69,11 @@ class Card:
     def margin(self) -> str:
         return self.head["margin"]
 
-    @property
+    @cached_property
     def own_id(self) -> str:
         return found[1] if (found := _ID.search(self.head["text"])) else ""
 
-    @property
+    @cached_property
     def title(self) -> str:
         return " ".join(_FOR.sub("", _ID.sub("", self.head["text"])).split())
 
@@ -112,13 +119,23 @@ def _depth(line: str) -> int:
     return len(wide) - len(wide.lstrip(" "))
 
 
+def _ids_for(title: str) -> Iterator[str]:
+    for number in itertools.count():
+        yield hashlib.sha256(f"{title} {number}".encode(errors="replace")).hexdigest()[:5]
+
+
 def is_prose(line: str) -> bool:
     """Directly under a card, such a line continues it."""
     return bool(line.strip()) and not (ITEM.match(line) or _BLOCK.match(line) or line.strip().lower() in _COMPLETE)
 
 
 class Board:
-    def __init__(self, raw: str) -> None:
+    """With `live`, most done cards are passed over unparsed. Such a board is only for reading."""
+
+    def __init__(self, raw: str, live: bool = False) -> None:
+        self.passed_over: list[str] = []  # their ids
+        if live:
+            raw = _TICKED.sub(self._pass_over, raw)
         self.lines = markdown.split_lines(raw)
         self.first = len(markdown.split_lines(raw[: header.parse(raw).body_start]))
         settings = (n for n, line in enumerate(self.lines) if line.startswith("%% kanban:settings") and n >= self.first)
@@ -128,6 +145,17 @@ class Board:
         self._inherit_roles()
         self.cards = [card for lane in self.lanes for card in lane.cards]
         self._name_cards()
+        self.merge_line = 0  # where merge marks start in the file
+        self.other_side: Board | None = None  # the second version between such marks
+        if live:
+            self.passed_over += [card.id for card in self.cards if card.is_done]
+            self.cards = [card for card in self.cards if not card.is_done]
+
+    def _pass_over(self, card: re.Match[str]) -> str:
+        if "```" in card[0] or "~~~" in card[0]:
+            return card[0]  # it may close a fence that was opened above it
+        self.passed_over.append(card[1])
+        return ""
 
     def _read(self) -> None:
         outer = self.lines[: self.end]
@@ -189,13 +217,14 @@ class Board:
 
     def _name_cards(self) -> None:
         """A card without an id gets one from its title, the same on every machine."""
-        taken = {card.own_id for card in self.cards}
+        taken = {card.own_id for card in self.cards}.union(self.passed_over)
+        unused: dict[str, Iterator[str]] = {}  # cards of one title go on where the last one stopped
         for card in self.cards:
-            options = (
-                hashlib.sha256(f"{card.title} {n}".encode(errors="replace")).hexdigest()[:5] for n in itertools.count()
-            )
-            card.id = card.own_id or next(option for option in options if option not in taken)
-            taken.add(card.id)
+            card.id = card.own_id
+            if not card.id:
+                options = unused.setdefault(card.title, _ids_for(card.title))
+                card.id = next(option for option in options if option not in taken)
+                taken.add(card.id)
 
     def lane_for(self, role: str) -> Lane | None:
         lanes = [lane for lane in self.lanes if lane.role == role]

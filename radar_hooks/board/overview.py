@@ -1,6 +1,5 @@
 """The board as it stands."""
 
-import os
 import posixpath
 import time
 from collections import Counter
@@ -8,10 +7,10 @@ from typing import Any
 
 from radar_hooks.base import local, secrets
 from radar_hooks.base.decoding import decode
-from radar_hooks.base.errors import Refused
+from radar_hooks.base.errors import RadarError, Refused, Unreachable
 from radar_hooks.board import kanban
 from radar_hooks.board.kanban import Board, Card
-from radar_hooks.vault import dates, listing, marker, names
+from radar_hooks.vault import dates, listing, marker, merge_marks, names
 from radar_hooks.vault.marker import Vault
 
 Json = dict[str, Any]
@@ -21,14 +20,46 @@ def path_of(vault: Vault) -> str:
     return names.confined(vault, vault.settings["board"])
 
 
-def load(vault: Vault, path: str = "") -> Board:
-    """A board that nobody has started yet is empty."""
+def load(vault: Vault, path: str = "", live: bool = False) -> Board:
+    """A board that nobody has started yet is empty. With `live`, it has only the cards that are not done."""
+    path = path or path_of(vault)
     try:
-        return Board(decode(local.read_bytes(vault.path(path or path_of(vault)))).text)
+        text = decode(local.read_bytes(vault.path(path))).text
     except FileNotFoundError:
+        refuse_if_evicted(vault, path)
         return Board("")
     except ValueError as error:
         raise Refused(f"cannot read the board: {error}", "Save it as UTF-8 text.") from error
+    merge_line = merge_marks.first_line(text)
+    if not merge_line:
+        return Board(text, live)
+    ours, theirs = merge_marks.sides(text)
+    board = Board(ours, live)
+    board.merge_line = merge_line
+    board.other_side = Board(theirs, live)
+    board.cards = _of_both_sides(board, board.other_side)
+    return board
+
+
+def refuse_if_evicted(vault: Vault, path: str) -> None:
+    if listing.is_evicted(vault.path(path)):
+        raise Unreachable(
+            f"cannot read the board {path}: iCloud has removed it from this machine",
+            "Download it in the Finder, and choose Keep Downloaded for the vault.",
+        )
+
+
+def _of_both_sides(ours: Board, theirs: Board) -> list[Card]:
+    """Every card of either side. One that either side has claimed does not pass for free."""
+    claimed = {card.id: card for card in theirs.cards if card.claims}
+    cards = []
+    for card in ours.cards:
+        if card.claims or card.is_done:
+            cards.append(card)
+        else:
+            cards.append(claimed.get(card.id, card))
+    known = {card.id for card in ours.cards}.union(ours.passed_over)
+    return cards + [card for card in theirs.cards if card.id not in known]
 
 
 def describe(card: Card, vault: Vault, now: float) -> Json:
@@ -51,26 +82,43 @@ def describe(card: Card, vault: Vault, now: float) -> Json:
 
 
 def problems(vault: Vault, board: Board) -> list[str]:
-    """What a sync tool can leave behind, since no lock reaches across one."""
-    counts = Counter(card.id for card in board.cards)
-    found = [f"the card {name} stands on the board {count} times" for name, count in counts.items() if count > 1]
-    folder, name = posixpath.split(path_of(vault))
-    copies = [other for other in local.names(vault.path(folder)) if listing.is_copy_of(other, name)]
-    found += [f"{copy} is a sync-conflict copy of the board" for copy in copies if listing.is_conflict_copy(copy)]
-    claims: dict[str, set[str]] = {}
-    for version in [board, *(load(vault, os.path.join(folder, copy)) for copy in copies)]:
+    """What a sync tool or a merge can leave behind, since no lock reaches across one."""
+    found = []
+    versions = [board]
+    if board.other_side:
+        found.append(f"the board has merge marks from line {board.merge_line}; a person must resolve them")
+        versions.append(board.other_side)
+    counts = Counter([card.id for card in board.cards] + board.passed_over)
+    found += [f"the card {name} stands on the board {count} times" for name, count in counts.items() if count > 1]
+    for path in listing.copies_of(vault, path_of(vault)):
+        if listing.is_conflict_copy(path):
+            found.append(f"{posixpath.basename(path)} is a sync-conflict copy of the board")
+        try:
+            versions.append(load(vault, path))
+        except (OSError, RadarError):
+            found.append(f"{posixpath.basename(path)} could not be read, and may hold claims")
+    return found + _double_claims(board, versions)
+
+
+def _double_claims(board: Board, versions: list[Board]) -> list[str]:
+    claims: dict[str, set[str]] = {card.id: set() for card in board.cards if not card.is_done}
+    for version in versions:
         for card in version.cards:
-            claims.setdefault(card.id, set()).update(claim[0] for claim in card.claims)
-    live = {card.id for card in board.cards if not card.is_done}
-    doubles = {name: machines for name, machines in claims.items() if len(machines) > 1 and name in live}
-    return found + [f"double claim: {name} is claimed by {' and '.join(sorted(by))}" for name, by in doubles.items()]
+            if card.id in claims:
+                claims[card.id].update(claim[0] for claim in card.claims)
+    doubles = {name: sorted(machines) for name, machines in claims.items() if len(machines) > 1}
+    return [f"double claim: {name} is claimed by {' and '.join(by)}" for name, by in doubles.items()]
 
 
 def cards(root: str) -> Json:
     vault = marker.reach(root)
     board = load(vault)
+    lanes = [lane.name for lane in board.lanes if lane.role != kanban.ARCHIVE]
+    if board.other_side:
+        theirs = [lane.name for lane in board.other_side.lanes if lane.role != kanban.ARCHIVE]
+        lanes = list(dict.fromkeys(lanes + theirs))
     return {
         "cards": [describe(card, vault, time.time()) for card in board.cards if card.lane.role != kanban.ARCHIVE],
-        "lanes": [lane.name for lane in board.lanes if lane.role != kanban.ARCHIVE],
+        "lanes": lanes,
         "problems": problems(vault, board),
     }

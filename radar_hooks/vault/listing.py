@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import posixpath
 import re
 import sys
 import unicodedata
@@ -11,6 +12,7 @@ from stat import S_ISREG
 
 import pathspec
 
+from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import BadConfig, Unreachable, cause
 from radar_hooks.vault import marker
@@ -58,6 +60,13 @@ def is_copy_of(name: str, original: str) -> bool:
     rest = name.rpartition(".")[0].removeprefix(stem)
     marked = is_conflict_copy(name) and rest[:1] in " ._"
     return name.startswith(stem) and is_note(name) and (marked or original_of(name) == original)
+
+
+def copies_of(vault: Vault, path: str) -> list[str]:
+    """The paths beside this one that are, or may be, its conflict copies."""
+    folder, name = posixpath.split(path)
+    beside = local.names(vault.path(folder))
+    return [posixpath.join(folder, other) for other in beside if is_copy_of(other, name)]
 
 
 def signature(stat: os.stat_result) -> list[int]:
