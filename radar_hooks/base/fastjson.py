@@ -1,11 +1,14 @@
-"""JSON through the interpreter's C module. `import json` pulls in `re` and `enum`, a third of a hook's time."""
+"""JSON for the hooks. `import json` pulls in `re` and `enum`, a third of a hook's time.
+
+The interpreter's C module is private and changes between versions, so `json` stands in whenever
+it does not do what we expect.
+"""
 
 from __future__ import annotations
 
-from _json import encode_basestring_ascii, make_scanner
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     Json = dict[str, Any]
@@ -15,22 +18,34 @@ else:
 
 class _Options:
     strict = True
-    object_hook = object_pairs_hook = None
+    object_hook = object_pairs_hook = array_hook = None
     parse_float = parse_constant = float
     parse_int = int
 
 
-_scan = make_scanner(_Options())  # type: ignore[arg-type]
+_scan: Callable[[str, int], tuple[Any, int]] | None
+_quote: Callable[[str], str]
+try:
+    import _json
+
+    _scan = _json.make_scanner(_Options())  # type: ignore[arg-type]
+    _quote = _json.encode_basestring_ascii
+except Exception:
+    import json
+
+    _scan = None
+    _quote = json.dumps
 
 
 def loads(text: str) -> Any:
     text = text.strip()
-    try:
-        value, end = _scan(text, 0)
-        if end == len(text):
-            return value
-    except Exception:  # the scanner cannot word its errors without the json package
-        pass
+    if _scan is not None:
+        try:
+            value, end = _scan(text, 0)
+            if end == len(text):
+                return value
+        except Exception:  # the scanner cannot word its errors without the json package
+            pass
     import json
 
     return json.loads(text)
@@ -38,9 +53,10 @@ def loads(text: str) -> Any:
 
 def dumps(value: object) -> str:
     if isinstance(value, str):
-        return encode_basestring_ascii(value)
+        return _quote(value)
     if isinstance(value, dict):
-        return "{" + ",".join([f"{encode_basestring_ascii(k)}:{dumps(v)}" for k, v in value.items()]) + "}"
+        members = [f"{_quote(key)}:{dumps(item)}" for key, item in value.items()]
+        return "{" + ",".join(members) + "}"
     if isinstance(value, list | tuple):
         return "[" + ",".join(map(dumps, value)) + "]"
     if value is None:
