@@ -10,6 +10,7 @@ from support.machine import NOTES, Machine, context_of, write_notes
 
 from radar_hooks.events import guard
 from radar_hooks.events.effects import Effects
+from radar_hooks.events.shell import Scanner
 from radar_hooks.hosts import wire
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="POSIX shell commands and symlinks")
@@ -130,6 +131,24 @@ def test_here_documents_are_text(judge):
     assert judge(command=f"cat {document}rm ~/notes/dev/api.md")
 
 
+@pytest.mark.parametrize("form", ["cat > a.txt <<E\n{}\nE", "echo '{}' > a.txt", 'echo "{}" > a.txt', "# {}"])
+def test_a_long_text_hides_nothing_after_it(judge, form):
+    long_command = form.format("an ordinary line; rm ~/notes/dev/api.md " * 25_000)
+    assert not judge(command=long_command)
+    assert judge(command=f"{long_command}\ncp a.txt ~/notes/dev/api.md")
+
+
+def test_a_note_named_late_in_a_long_script_is_watched():
+    script = "python - <<E\n" + "print(1)\n" * 20_000 + "open('late.md', 'w')\nE"
+    assert "/cwd/late.md" in Effects(script, "/cwd").named
+
+
+def test_the_vaults_settings_are_left_to_a_person(judge, tmp_path):
+    advice = judge("Edit", file_path=f"{tmp_path}/notes/.radar/vault.toml")
+    assert "Ask the person" in advice
+    assert " config" not in advice
+
+
 def test_commands_over_several_lines(judge):
     assert judge(command="cd ~\nrm notes/dev/api.md")
     assert judge(command="ls ~/notes/dev/*.md |\n  xargs rm")
@@ -156,8 +175,11 @@ WORDS = ["find ", "xargs ", "-exec ", "for a in b c;", "done", "grep -l ", "rsyn
 
 @given(st.lists(st.sampled_from([*WORDS, *"<>|&;()'\"`$\\{}~ \n=#", "rm", "cd", "cp", "<<", "$(", "a.md", "bash -c"])))
 def test_any_text_is_scanned_to_its_end(pieces):
-    effects = Effects("".join(pieces), "/cwd")
-    assert all(isinstance(path, str) for path in effects.written + effects.removed)
+    text = "".join(pieces)
+    Effects(text, "/cwd")  # must not raise
+    scanner = Scanner(text, {})
+    assert len(list(scanner)) <= len(text)
+    assert scanner.at >= len(text)
 
 
 def call(machine, command, event="PostToolUse", meanwhile=lambda: None):

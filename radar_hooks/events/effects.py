@@ -39,6 +39,7 @@ _VALUED = {
 _PARAMETERS = ("-value", "-encoding", "-itemtype", "-type", "-inputobject", "-width", "-erroraction", "-exclude")
 _FED = UNKNOWN + "{}"  # stands for the files that `find` or `xargs` put into a command
 _MAX_DEPTH = 4
+_MAX_QUOTED = 200
 _MAX_REREAD = 20_000  # characters of loop bodies
 
 
@@ -221,8 +222,9 @@ class Effects:
 
     def _name_quoted(self, text: str) -> None:
         """Notes named inside a script, as in python -c "open('a.md', 'w')"."""
-        pieces = text[:50_000].replace('\\"', "'").replace('"', "'").replace("\n", "'").split("'")
-        for piece in [piece for piece in pieces if piece.lower().endswith(".md") and len(piece) < 500][:50]:
+        pieces = text.replace('\\"', "'").replace('"', "'").replace("\n", "'").split("'")
+        names = [piece for piece in pieces if len(piece) < 500 and piece.lower().endswith(".md")]
+        for piece in list(dict.fromkeys(names))[:_MAX_QUOTED]:
             self.named += [_absolute(folder, os.path.expanduser(piece)) for folder in self._folders[-3:]]
 
 

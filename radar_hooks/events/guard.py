@@ -9,6 +9,7 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.events import snapshots
 from radar_hooks.events.effects import Effects
 from radar_hooks.events.territory import Territory
+from radar_hooks.vault import marker
 
 
 def handle(config: Json, event: Json) -> Json:
@@ -36,8 +37,10 @@ def _deny(territory: Territory, path: str, removal: bool) -> Json:
     from radar_hooks.hosts import command
 
     cli, note = command.cli(), command.quote(text.printable(path))
-    if path.lower().startswith(".radar"):
-        advice = f"That folder is radar-hooks' own. Settings: {cli} config. Locks: {cli} unlock."
+    if path.lower() == marker.MARKER:
+        advice = "It holds the settings of every machine. Ask the person to change it in an editor."
+    elif path.lower().startswith(".radar"):
+        advice = f"That folder is radar-hooks' own. To clear stuck locks: {cli} unlock."
     elif path.lower() == territory.vault.settings["board"].lower():
         advice = f'Use {cli} board add "TITLE" --finding "..." --done-when "...", or board claim|move|done ID.'
     elif removal:

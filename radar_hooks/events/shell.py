@@ -8,7 +8,9 @@ from __future__ import annotations
 import os
 
 UNKNOWN = "\0"  # stands for what only running the command would tell
-_MAX_CHARS = 200_000
+_WORD_ENDS = " \t\r\n;&|()<>"
+_SPECIAL_IN_QUOTES = '"$`\\'
+_LOOK_AHEAD = 500
 _VALUE_STARTS = ("'", '"', "$")
 
 
@@ -27,7 +29,7 @@ class Scanner:
     """
 
     def __init__(self, text: str, variables: dict[str, str], powershell: bool = False) -> None:
-        self.text = text[:_MAX_CHARS]
+        self.text = text
         self.variables = variables
         self.powershell = powershell
         self.escape = "`" if powershell else "\\"
@@ -127,10 +129,21 @@ class Scanner:
         self.nested.append(script)
         return UNKNOWN
 
+    def _plain_stretch(self) -> str:
+        """Reads quoted text in large steps, so that a long argument does not use up the deadline."""
+        stretch = self.text[self.at : self.at + _LOOK_AHEAD]
+        for special in _SPECIAL_IN_QUOTES:
+            stretch = stretch.partition(special)[0]
+        self.at += len(stretch)
+        return stretch
+
     def _word(self) -> str:
         text, quoted = self.text, False
         parts = [self._home()] if text.startswith("~", self.at) else []
-        while self.at < len(text) and (quoted or text[self.at] not in " \t\r\n;&|()<>"):
+        while self.at < len(text) and (quoted or text[self.at] not in _WORD_ENDS):
+            if quoted and text[self.at] not in _SPECIAL_IN_QUOTES:
+                parts.append(self._plain_stretch())
+                continue
             char = text[self.at]
             self.at += 1
             if char == self.escape:

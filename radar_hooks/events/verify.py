@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 
 from radar_hooks.base import local, receipts, text
-from radar_hooks.base.decoding import decode
 from radar_hooks.base.fastjson import Json
 from radar_hooks.events import snapshots
 from radar_hooks.vault import marker
@@ -68,11 +67,11 @@ def _read_back(vault: marker.Vault, receipt: Json) -> str:
     return f"{text.printable(note)} {state}. Read the note, and if your text is missing, write it again."
 
 
-def _lines(data: bytes) -> list[str]:
-    try:
-        return [line.strip() for line in decode(data).text.split("\n") if line.strip()]
-    except ValueError:
-        return []
+def _lines(data: bytes) -> list[bytes]:
+    """Compared as bytes, since a hook cannot afford to detect an encoding."""
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    lines = (line.strip(b" \t\0") for line in data.splitlines())  # UTF-16 pads line ends with NUL
+    return [line for line in lines if line]
 
 
 def _lost(before: bytes, after: bytes) -> int:
