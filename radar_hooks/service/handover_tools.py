@@ -13,33 +13,44 @@ class HandoverTools(Toolset):
         return self._look(call, overview.cards)
 
     def board_add(
-        self, call: Call, title: str, finding: str, done_when: str, machine: str = "", project: str = ""
+        self,
+        call: Call,
+        title: str,
+        finding: str,
+        done_when: str,
+        machine: str = "",
+        project: str = "",
+        allow_secret: bool = False,
     ) -> Json:
         """Leave work for later or for another machine: what you found, and when it counts as done."""
         here = projects.around(self._backend.settings(call), self._backend.folder())
         fields: Json = {"title": title, "finding": finding, "done_when": done_when, "machine": machine}
-        return self._write(call, "board_add", **fields, project=project or (here["name"] if here else ""))
+        return self._write(call, "board_add", allow_secret, **fields, project=project or (here["name"] if here else ""))
 
     def board_claim(self, call: Call, id: str, take_over: bool = False, any_machine: bool = False) -> Json:
         """Claim a card before you start on it. If this fails, someone else has it: do not start."""
         return self._write(call, "board_claim", id=id, take_over=take_over, any_machine=any_machine)
 
-    def board_release(self, call: Call, id: str) -> Json:
+    def board_release(self, call: Call, id: str, take_over: bool = False) -> Json:
         """Give a claimed card back."""
-        return self._write(call, "board_release", id=id)
+        return self._write(call, "board_release", id=id, take_over=take_over)
 
-    def board_move(self, call: Call, id: str, lane: str) -> Json:
+    def board_move(self, call: Call, id: str, lane: str, take_over: bool = False) -> Json:
         """Move a card to another lane."""
-        return self._write(call, "board_move", id=id, lane=lane)
+        return self._write(call, "board_move", id=id, lane=lane, take_over=take_over)
 
-    def board_done(self, call: Call, id: str, result: str = "") -> Json:
+    def board_done(
+        self, call: Call, id: str, result: str = "", take_over: bool = False, allow_secret: bool = False
+    ) -> Json:
         """Finish a card, and record the result."""
-        return self._write(call, "board_done", id=id, result=result)
+        return self._write(call, "board_done", allow_secret, id=id, result=result, take_over=take_over)
 
-    def checkpoint(self, call: Call, text: str, commit: str = "", next: str = "", project: str = "") -> Json:
+    def checkpoint(
+        self, call: Call, text: str, commit: str = "", next: str = "", project: str = "", allow_secret: bool = False
+    ) -> Json:
         """Record where the work stands and the next step. Git verifies the commit, not your text."""
         found = self._backend.project(call, project)
-        return self._write(call, "checkpoint", **handover.checkpoint_arguments(found, text, commit, next))
+        return self._write(call, "checkpoint", allow_secret, **handover.checkpoint_arguments(found, text, commit, next))
 
     @reads
     def resume(self, call: Call, project: str = "") -> Json:

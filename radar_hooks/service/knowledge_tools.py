@@ -6,13 +6,13 @@ from radar_hooks.service.toolset import Call, Json, Toolset, reads
 
 
 class KnowledgeTools(Toolset):
-    def supersede(self, call: Call, old: str, by: str, reason: str) -> Json:
+    def supersede(self, call: Call, old: str, by: str, reason: str, allow_secret: bool = False) -> Json:
         """Propose that a newer note replaces an old one. Nothing changes until a person accepts."""
-        return self._write(call, "supersede", old=old, by=by, reason=reason)
+        return self._write(call, "supersede", allow_secret, old=old, by=by, reason=reason)
 
-    def conflict(self, call: Call, a: str, b: str, reason: str) -> Json:
+    def conflict(self, call: Call, a: str, b: str, reason: str, allow_secret: bool = False) -> Json:
         """Flag two notes that contradict each other, until a person decides."""
-        return self._write(call, "conflict", a=a, b=b, reason=reason)
+        return self._write(call, "conflict", allow_secret, a=a, b=b, reason=reason)
 
     def recheck(self, call: Call, note: str, until: str = "") -> Json:
         """Record that you checked a note and it still holds. Renews it and pins its sources; confirms nothing."""

@@ -6,10 +6,15 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 from radar_hooks.base import secrets
 from radar_hooks.knowledge import citing, editing, finding
-from radar_hooks.service.toolset import Call, Json, Toolset, reads
+from radar_hooks.service import paging
+from radar_hooks.service.toolset import Backend, Call, Json, Toolset, reads, replaces
 
 
 class NoteTools(Toolset):
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._pages_read = paging.PagesRead()
+
     @reads
     def search(self, call: Call, query: str, limit: int = 5, path: str = "", tag: str = "", topic: str = "") -> Json:
         """Search the notes, in German or English. Flags on a hit say why to check it before trusting it."""
@@ -19,10 +24,20 @@ class NoteTools(Toolset):
         return self._look(call, finding.search, query, {"limit": max(1, min(limit, 100)), **filters})
 
     @reads
-    def read(self, call: Call, note: str) -> Json:
-        """Read a note by its path or name. Gives its text, with secrets masked, and its SHA-256."""
+    def read(self, call: Call, note: str, page: int = 1) -> Json:
+        """Read a note by its path or name. Gives its text, with secrets masked, and its SHA-256.
+
+        A long note comes in several `pages`. Read all of them before you `revise` it.
+        """
+        found, pages = self._pages_of(call, note)
+        if not 1 <= page <= len(pages):
+            raise ToolError(f"{found['path']} has no page {page}. Its last page is {len(pages)}.")
+        self._pages_read.add(self._backend.settings(call)["machine"], found["sha256"], page)
+        return {"page": page, "pages": len(pages), **found, "text": pages[page - 1]}
+
+    def _pages_of(self, call: Call, note: str) -> tuple[Json, list[str]]:
         found = self._look(call, editing.read, note)
-        return {**found, "text": secrets.mask(found["text"])}
+        return found, paging.split(secrets.mask(found["text"]))
 
     def add(
         self,
@@ -56,10 +71,12 @@ class NoteTools(Toolset):
         """Flag a note that is no longer right, with the reason, the valid note and what was measured."""
         return self._write(call, "correct", allow_secret, note=note, reason=reason, see=see, measured=measured)
 
+    @replaces
     def set(self, call: Call, note: str, key: str, value: str, allow_secret: bool = False) -> Json:
         """Change one header key of a note, such as next_action, kind or topics (with commas)."""
         return self._write(call, "set", allow_secret, note=note, key=key, value=value)
 
+    @replaces
     def revise(
         self,
         call: Call,
@@ -70,9 +87,14 @@ class NoteTools(Toolset):
         allow_secret: bool = False,
     ) -> Json:
         """Replace the body of a project page, topic summary, finding or draft. `expect_sha` comes from `read`."""
+        found, pages = self._pages_of(call, note)
+        if found["sha256"].startswith(expect_sha.strip().lower().removeprefix("sha256:")):
+            machine = self._backend.settings(call)["machine"]
+            self._pages_read.require_all(machine, found["path"], found["sha256"], len(pages))
         cites = citing.prepare(cite, self._backend.folder())
         return self._write(call, "revise", allow_secret, note=note, text=text, expect_sha=expect_sha, cites=cites)
 
+    @replaces
     def move(self, call: Call, note: str, destination: str) -> Json:
         """File one note in another folder, when the person asked for that. Lists the links that this breaks."""
         return self._write(call, "move", note=note, destination=destination)

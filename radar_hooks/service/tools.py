@@ -61,7 +61,10 @@ def server(backend: Backend) -> MCPServer[Any]:
     mcp: MCPServer[Any] = MCPServer("radar", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     for toolset in (kind(backend) for kind in _TOOLSETS):
         for tool in (getattr(toolset, name) for name in vars(type(toolset)) if not name.startswith("_")):
-            reads_only = hasattr(tool, "reads_only")
-            hints = ToolAnnotations(read_only_hint=reads_only, destructive_hint=False, open_world_hint=False)
+            hints = ToolAnnotations(
+                read_only_hint=hasattr(tool, "reads_only"),
+                destructive_hint=hasattr(tool, "replaces"),
+                open_world_hint=False,
+            )
             mcp.add_tool(_reporting(tool), annotations=hints)
     return mcp

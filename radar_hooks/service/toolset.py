@@ -38,6 +38,12 @@ def reads(method: Callable[..., Json]) -> Callable[..., Json]:
     return method
 
 
+def replaces(method: Callable[..., Json]) -> Callable[..., Json]:
+    """Marks a tool that does more than add. Hosts may ask the person before they run it."""
+    method.__dict__["replaces"] = True
+    return method
+
+
 def client_name(call: Call) -> str:
     params = call.session.client_params
     return params.client_info.name if params else ""
