@@ -76,15 +76,32 @@ if (-not (Get-Answer $python @('-I', '-c', 'print(1)'))) {
 
 # An upgrade keeps the better search if this environment has it.
 $hasRuntime = 'import importlib.util as u; u.find_spec(''onnxruntime'') and print(1)'
-$package = $PSScriptRoot
 $semantic = ($options -match '^--(semantic|model)(=|$)') -or (Get-Answer $python @('-I', '-c', $hasRuntime))
-if ($semantic -and $options -notcontains '--no-semantic') { $package += '[semantic]' }
-if ($uv) {
-    & $uv.Path pip install --quiet --compile-bytecode --python $python --reinstall-package radar-hooks "$package"
+function Install-Package($package) {
+    if ($uv) {
+        & $uv.Path pip install --quiet --compile-bytecode --python $python --reinstall-package radar-hooks "$package"
+    }
+    else {
+        if (-not (Get-Answer $python @('-I', '-m', 'pip', '--version'))) { & $python -I -m ensurepip | Out-Null }
+        & $python -I -m pip install --quiet --disable-pip-version-check --no-warn-script-location "$package"
+    }
 }
+if (-not $semantic -or $options -contains '--no-semantic') { Install-Package $PSScriptRoot }
 else {
-    if (-not (Get-Answer $python @('-I', '-m', 'pip', '--version'))) { & $python -I -m ensurepip | Out-Null }
-    & $python -I -m pip install --quiet --disable-pip-version-check --no-warn-script-location "$package"
+    Install-Package ($PSScriptRoot + '[semantic]')
+    if ($LASTEXITCODE) {
+        if (-not (Get-Answer $python @('-I', '-c', $hasRuntime))) {
+            [Console]::Error.WriteLine('Recall by meaning stays off: its packages cannot be installed for this Python.')
+            [Console]::Error.WriteLine('Most often onnxruntime has no wheel for it yet. Plain recall is installed instead.')
+            $previous = ''
+            $kept = foreach ($word in $options) {
+                if ($previous -ne '--model' -and $word -notmatch '^--(semantic|model)(=|$)') { $word }
+                $previous = $word
+            }
+            $options = @($kept | Where-Object { $null -ne $_ }) + '--no-semantic'
+        }
+        Install-Package $PSScriptRoot
+    }
 }
 if ($LASTEXITCODE) { Stop-Install 'Cannot install radar-hooks. If a file is in use, close your agents and try again.' }
 

@@ -20,14 +20,37 @@ case ${1:-} in
 *) set -- --vault "$@" ;;
 esac
 
+has_runtime() {
+    "$env_dir/bin/python" -c 'import importlib.util as u; assert u.find_spec("onnxruntime")' 2>/dev/null
+}
+
 echo "Installing radar-hooks into $env_dir"
 make_environment "$env_dir"
 case " $* " in
 *" --no-semantic "*) extra= ;;
 *" --semantic "* | *" --model"[\ =]*) extra='[semantic]' ;;
-*) extra=$("$env_dir/bin/python" -c 'import importlib.util as u; assert u.find_spec("onnxruntime"); print("[semantic]")' 2>/dev/null) || extra= ;;
+*) if has_runtime; then extra='[semantic]'; else extra=; fi ;;
 esac
-install_into "$env_dir" "$source_dir$extra"
+if [ -z "$extra" ]; then
+    install_into "$env_dir" "$source_dir"
+elif ! install_into "$env_dir" "$source_dir$extra"; then
+    install_into "$env_dir" "$source_dir"
+    if ! has_runtime; then
+        echo "Recall by meaning stays off: its packages cannot be installed for $("$env_dir/bin/python" -V)." >&2
+        echo "Most often onnxruntime has no wheel for it yet. Plain recall is installed instead." >&2
+        skip=
+        for word; do
+            shift
+            case $skip$word in
+            --semantic | --model=*) ;;
+            --model) skip=value: ;;
+            value:*) skip= ;;
+            *) set -- "$@" "$word" ;;
+            esac
+        done
+        set -- "$@" --no-semantic
+    fi
+fi
 
 link=$HOME/.local/bin/radar-hooks
 mkdir -p "$HOME/.local/bin"

@@ -14,7 +14,9 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="runs install.sh")
 
 @pytest.fixture
 def checkout(tmp_path):
-    left_out = shutil.ignore_patterns(".git", ".venv", ".clients", ".*_cache", ".hypothesis", "__pycache__")
+    left_out = shutil.ignore_patterns(
+        ".git", ".venv", ".clients", ".pythons", ".models", ".*_cache", ".hypothesis", "__pycache__"
+    )
     return shutil.copytree(REPOSITORY, tmp_path / "check out", ignore=left_out)
 
 
@@ -54,3 +56,13 @@ def test_a_wheel_and_a_git_url_install(bare, checkout, vault, tmp_path, network_
     bare.install(vault)
     assert bare.argv("SessionStart")[0].startswith(str(tmp_path / "env"))
     assert paths_in(bare.ask(NAS_PROMPT)) == ["infra/nas-export.md"]
+
+
+def test_without_a_wheel_for_the_runtime_plain_recall_is_installed(bare, checkout, vault, network_env):
+    project = checkout / "pyproject.toml"
+    project.write_text(project.read_text().replace("onnxruntime>=1.20", "onnxruntime>=999"))
+    argv = [checkout / "install.sh", vault, "--model", "some/model", "--host", "claude"]
+    done = subprocess.run(argv, env=bare.env | network_env, capture_output=True, text=True, timeout=400)
+    assert done.returncode == 0, done.stderr
+    assert "Recall by meaning stays off" in done.stderr
+    assert bare.search("NFS") == ["infra/nas-export.md"]

@@ -323,3 +323,17 @@ def test_pieces_hold_every_word_once(lines):
     words = [word[:40] for line in lines for word in line.split()]
     assert [word for _, text in found for word in text.split()[1:]] == words
     assert not words or all(lines[place].split() for place, _ in found)
+
+
+def test_a_model_is_pooled_as_it_says_in_either_spelling(model, tmp_path):
+    def embedded(settings):
+        (tmp_path / "pooling.json").write_text(json.dumps(settings))
+        return Model(tmp_path).embed("Restart the server tonight.").tolist()
+
+    for name in ("model.onnx", "tokenizer.json"):
+        shutil.copyfile(model / name, tmp_path / name)
+    first_token = embedded({"pooling_mode": "cls"})
+    assert first_token == embedded({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False})
+    assert first_token != embedded({"pooling_mode": "mean"})
+    with pytest.raises(ValueError, match="weightedmean"):
+        embedded({"pooling_mode": "weightedmean"})

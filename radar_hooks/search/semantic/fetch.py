@@ -19,6 +19,7 @@ Finder = Callable[[str], Path | None]
 def check_extra() -> None:
     if missing := [name for name in _NEEDED if not importlib.util.find_spec(name)]:
         fix = 'Run `./install.sh --semantic`, or `pip install ".[semantic]"` in the checkout.'
+        fix += " Where onnxruntime has no wheel for this Python, use an older one."
         fix += " `radar-hooks install --no-semantic` does without."
         raise Refused(f"recall by meaning needs the extra `semantic`: {missing[0]} is not installed", fix)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,36 @@ _UNRELATED = (
     "She plays the violin.",
 )
 
+# How the states of a text's tokens become one vector. A scale does not matter, since we normalise.
+_POOLINGS: dict[str, Callable[[Vector], Vector]] = {
+    "mean": lambda states: states.mean(axis=0),
+    "mean_sqrt_len_tokens": lambda states: states.mean(axis=0),
+    "cls": lambda states: states[0],
+    "max": lambda states: states.max(axis=0),
+    "lasttoken": lambda states: states[-1],
+}
+# Older releases of sentence-transformers write one switch per mode.
+_SWITCHES = {"cls_token": "cls", "mean_tokens": "mean", "max_tokens": "max", "weightedmean_tokens": "weightedmean"}
+
+
+def pooling_mode(folder: Path) -> str:
+    path = folder / "pooling.json"
+    if not path.exists():
+        return "mean"
+    settings = json.loads(path.read_bytes())
+    modes = settings.get("pooling_mode") or []
+    if isinstance(modes, str):
+        modes = [modes]
+    if not modes:
+        for name, is_on in settings.items():
+            if is_on and name.startswith("pooling_mode_"):
+                switch = name.removeprefix("pooling_mode_")
+                modes.append(_SWITCHES.get(switch, switch))
+    mode = " and ".join(modes) or "mean"
+    if mode not in _POOLINGS:
+        raise ValueError(f"its pooling mode is {mode}, which we do not support")
+    return mode
+
 
 class Model:
     def __init__(self, folder: Path) -> None:
@@ -31,8 +62,7 @@ class Model:
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
-        pooling = folder / "pooling.json"
-        self._first_token = pooling.exists() and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token")
+        self._pool = _POOLINGS[pooling_mode(folder)]
         # Models differ in how alike they call unrelated texts; similarities are measured from there.
         unrelated = np.array([self.embed(text) for text in _UNRELATED])
         self.size = int(unrelated.shape[1])
@@ -44,5 +74,5 @@ class Model:
         tokens = np.array([ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS - 1] + ids[-1:]], np.int64)
         given = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
         states = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
-        vector = states if states.ndim == 1 else states[0] if self._first_token else states.mean(axis=0)
+        vector = states if states.ndim == 1 else self._pool(states)
         return np.asarray(vector / np.linalg.norm(vector), np.float32)
