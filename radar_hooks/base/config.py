@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from radar_hooks.base import fastjson, local, settings
-from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import BadConfig, Refused, cause
 from radar_hooks.base.fastjson import Json
 
@@ -40,7 +39,7 @@ def complete(values: Json) -> Json:
 def stored() -> Json:
     """The file's own keys; empty before the first install."""
     try:
-        values = fastjson.loads(decode(local.read_bytes(path())).text)
+        values = fastjson.loads(_text(local.read_bytes(path())))
         if not isinstance(values, dict):
             raise ValueError("it is not a JSON object")
     except FileNotFoundError:
@@ -48,6 +47,18 @@ def stored() -> Json:
     except (OSError, ValueError, RecursionError) as error:
         raise BadConfig(f"cannot read {path()}: {cause(error)}", f"Mend the file. Or: {INSTALL_FIX}") from error
     return values
+
+
+def _text(data: bytes) -> str:
+    """Every hook reads this file, so nothing is guessed. Windows PowerShell saves UTF-16, with a mark."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16")
+    if b"\0" in data:
+        raise ValueError("it is not saved as UTF-8, but perhaps as UTF-16")
+    try:
+        return data.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        raise ValueError("it is not saved as UTF-8") from None
 
 
 def load(environment: bool = True) -> Json:

@@ -1,13 +1,25 @@
 """Bytes as editors save them, to text and back without changing one."""
 
-_BOMS = (
-    (b"\xef\xbb\xbf", "utf-8"),
-    (b"\xff\xfe\0\0", "utf-32-le"),
-    (b"\0\0\xfe\xff", "utf-32-be"),
-    (b"\xff\xfe", "utf-16-le"),
-    (b"\xfe\xff", "utf-16-be"),
-)
-# Bytes that are no valid UTF-8 survive as surrogates; for display they are read as cp1252.
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
+# Of several possible readings the first counts, so valid UTF-8 is never taken for anything else.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
+# The library names no byte order, and a note must be written back with the mark that it had.
+_BOMS = {
+    b"\xef\xbb\xbf": "utf-8",
+    b"\xff\xfe\0\0": "utf-32-le",
+    b"\0\0\xfe\xff": "utf-32-be",
+    b"\xff\xfe": "utf-16-le",
+    b"\xfe\xff": "utf-16-be",
+}
+# UTF-8's accented letters, punctuation and emoji, as they look in cp1252.
+_GARBLED = rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\x9e][\x80-\xbf]|\xf0\x9f"
+_NO_TEXT = "it is binary, or text in another encoding than UTF-8, UTF-16 or cp1252"
+# Bytes of a file name or an argument that are no valid UTF-8 arrive as surrogates. They are shown as cp1252.
 _STRAY: dict[int, str] = {}
 
 
@@ -19,11 +31,11 @@ class Decoded:
 
     @property
     def text(self) -> str:
-        """For reading: LF line ends and no stray bytes. Line numbers equal those of `raw`."""
+        """For reading: LF line ends and the same line numbers as `raw`."""
         text = self.raw
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        return readable(text)
+        return text
 
     @property
     def newline(self) -> str:
@@ -48,29 +60,38 @@ def readable(text: str) -> str:
 
 
 def decode(data: bytes) -> Decoded:
-    """Raises ValueError for what is not text."""
-    bom, encoding = next(((bom, name) for bom, name in _BOMS if data.startswith(bom)), (b"", "utf-8"))
-    data = data[len(bom) :]
-    if not bom and b"\0" in data[:4096]:
-        encoding = _wide_without_bom(data[:4096])
-    if encoding != "utf-8":
-        try:
-            return Decoded(data.decode(encoding, "surrogatepass"), encoding, bom)
-        except UnicodeDecodeError as error:
-            raise ValueError(f"its {encoding.upper()} text is cut off or damaged") from error
-    try:
-        return Decoded(data.decode(), "utf-8", bom)
-    except UnicodeDecodeError:
-        # A cp1252 file that someone appended UTF-8 to holds both; only a pure one is written as cp1252.
-        mixed = bom or not data.decode(errors="ignore").isascii()
-        encoding = "utf-8" if mixed else "cp1252"
-        return Decoded(data.decode(encoding, "surrogateescape"), encoding, bom)
+    """Raises ValueError, with the cause, for what cannot be read as text. Too slow an import for a prompt."""
+    import charset_normalizer
+
+    # By default the library drops a reading that looks untidy, as short or symbol-heavy UTF-8 does, and
+    # believes a note that merely mentions a charset.
+    readings = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=64, threshold=float("inf"), cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    bom = next((mark for mark in _BOMS if data.startswith(mark)), b"")
+    objections = []
+    for reading in sorted(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)):
+        objection = _objection(reading, bom)
+        if not objection:
+            return Decoded(str(reading), _BOMS.get(bom, reading.encoding.replace("_", "-")), bom)
+        objections.append(objection)
+    raise ValueError(objections[0] if objections else _NO_TEXT)
 
 
-def _wide_without_bom(head: bytes) -> str:
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) <= len(head) / 40:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    if even + odd > 2 and (even + odd) * 500 > len(head):
-        raise ValueError("it is binary, not text")
-    return "utf-8"
+def _objection(reading: CharsetMatch, bom: bytes) -> str:
+    """Why this reading would be a misreading. Nearly any bytes pass for cp1252 or UTF-16."""
+    import re
+
+    text = str(reading)
+    if bom and not reading.bom:
+        return f"its {_BOMS[bom].upper()} text is cut off or damaged"
+    if text.count("\0") > max(2, len(text) / 500):
+        return "it is binary, not text"
+    if reading.encoding == "cp1252":
+        if re.search(_GARBLED, reading.raw):
+            return "it mixes UTF-8 with bytes of another encoding"
+        if len(re.findall(rb"[\x80-\xff]", reading.raw)) > max(12, len(text) / 2):
+            return _NO_TEXT
+    if reading.encoding in ("utf_16_le", "utf_16_be") and not (text.isascii() or " " in text or "\n" in text):
+        return _NO_TEXT
+    return ""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from radar_hooks.base import secrets
 from radar_hooks.search import analysis
+from radar_hooks.vault import comments
 from radar_hooks.vault.header import KEY_LINE
 from radar_hooks.vault.note import Note
 
@@ -48,7 +49,7 @@ class Section:
 
 
 def cut(note: Note) -> list[Section]:
-    lines = secrets.mask(_COLOUR.sub("", note.text)).split("\n")
+    lines = secrets.mask(_COLOUR.sub("", "\n".join(note.visible))).split("\n")
     headings = {heading.line for heading in note.headings}
     sections = [Section()]
     heading = ""
@@ -56,8 +57,10 @@ def cut(note: Note) -> list[Section]:
         line = lines[number].strip()
         if "<!-- radar:" in line and line.endswith("-->") and line.startswith(("**", "> [!")):
             continue  # a byline: who wrote an entry is not what it is about
+        if "<!--" in line:
+            line = comments.MARK.sub("", line).strip()
         if number in headings:
-            heading = line.strip("# ")
+            heading = line.strip("# ")[:_MAX_PIECE]
             if sections[-1].size >= MIN_SECTION:
                 sections.append(Section(heading))
         for piece in _PIECE.findall(line) if len(line) > _MAX_PIECE else [line] if line else []:

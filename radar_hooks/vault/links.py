@@ -16,8 +16,8 @@ _ATTACHMENT = re.compile(r"\.(?!md$|markdown$)[a-z][a-z0-9]{1,5}$|/$", re.IGNORE
 
 def targets(note: Note) -> Iterator[tuple[int, str]]:
     """Line and target of each link to a note. A Markdown link's target starts with `./` or `/`."""
-    for number in markdown.prose(note.lines):
-        line = note.lines[number]
+    for number in markdown.prose(note.visible):
+        line = note.visible[number]
         for wiki, spaced, plain in _LINK.findall(_CODE.sub("", line)) if "]" in line else []:
             target = wiki.strip().rstrip("\\") or unquote((spaced or plain).partition("#")[0])
             if target and not _ATTACHMENT.search(target) and not re.match(r"[\w+.-]+:|//|\{\{|<%", target):

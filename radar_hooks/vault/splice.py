@@ -9,7 +9,7 @@ import yaml
 
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused
-from radar_hooks.vault import header, markdown, names
+from radar_hooks.vault import comments, header, markdown, names
 
 _PLAIN = re.compile(r"[^\W_][\w ./+-]*(?::[\w./+-]+)*")
 _NOT_TEXT = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[\d._:+-]+e?\d*|0[xo]\w+")
@@ -22,7 +22,8 @@ def apply(path: str, data: bytes | None, edit: Edit) -> bytes:
     names.parse_note(path, data)
     decoded = decode(data or b"")
     try:
-        return decoded.encode(edit(decoded.raw, decoded.newline))
+        raw = edit(decoded.raw, decoded.newline)
+        new = decoded.encode(raw)
     except UnicodeEncodeError as error:
         lacking = error.object[error.start]
         fix = "Write the text without it, or save the note as UTF-8."
@@ -31,6 +32,17 @@ def apply(path: str, data: bytes | None, edit: Edit) -> bytes:
         ) from None
     except Refused as error:
         raise Refused(f"cannot change {path}: {error.message}", error.fix) from None
+    if not _reads_as(new, raw):
+        fix = "Save the note as UTF-8, and leave control characters out of the text."
+        raise Refused(f"cannot write {path}: in {decoded.encoding}, it would not read back as written", fix)
+    return new
+
+
+def _reads_as(data: bytes, raw: str) -> bool:
+    try:
+        return decode(data).raw == raw
+    except ValueError:
+        return False
 
 
 class Bare(str):
@@ -91,9 +103,19 @@ def _value_span(block: str, key: str) -> tuple[int, int] | None:
 
 
 def closed(text: str) -> str:
-    """An open code fence would swallow whatever is written after this text."""
-    fence = markdown.open_fence(text.split("\n"))
+    """An open comment or code fence would swallow whatever is written after this text."""
+    scan = comments.scan(text.split("\n"))
+    if scan.closer:
+        return f"{text} {scan.closer}"
+    fence = markdown.open_fence(scan.lines)
     return f"{text}\n{fence}" if fence else text
+
+
+def _headings(lines: list[str], first: int = 0) -> list[markdown.Heading]:
+    """The headings outside comments. A line that starts with a comment, or with the end of one, is none."""
+    visible = comments.blank(lines, first)
+    found = markdown.headings(visible, first)
+    return [one for one in found if lines[one.line].lstrip()[0] == visible[one.line].lstrip()[0]]
 
 
 def _lines(raw: str) -> tuple[list[str], int]:
@@ -104,9 +126,11 @@ def insert(lines: list[str], place: int, first: int, newline: str, block: str) -
     """Put a block before the line at `place`, set off by blank lines."""
     before, after = "".join(lines[:place]), "".join(lines[place:])
     lead = newline if before and before[-1] not in "\r\n" else ""
-    if fence := markdown.open_fence(lines[:place], first):
-        lead += fence + newline
-    if place and (fence or lines[place - 1].strip()):
+    scan = comments.scan(lines[:place], first)
+    closer = scan.closer or markdown.open_fence(scan.lines, first)
+    if closer:
+        lead += closer + newline
+    if place and (closer or lines[place - 1].strip()):
         lead += newline
     tail = newline if after and lines[place].strip() else ""
     return before + lead + (block + "\n").replace("\n", newline) + tail + after
@@ -114,14 +138,14 @@ def insert(lines: list[str], place: int, first: int, newline: str, block: str) -
 
 def at_top(raw: str, newline: str, block: str) -> str:
     lines, first = _lines(raw)
-    return insert(lines, first, first, newline, block)
+    return insert(lines, first, first, newline, closed(block))
 
 
 def at_end(raw: str, newline: str, lead: str, text: str, heading: str = "") -> str:
     """Add an entry at the end of the note, or of the last section with this heading, which is made if need be."""
     lines, first = _lines(raw)
-    found = markdown.headings(lines, first)
-    name = _heading_key(heading)
+    found = _headings(lines, first)
+    name = _heading_key(comments.strip(heading))
     place = len(lines)
     if name:
         if own := next((h for h in reversed(found) if _heading_key(h.text) == name), None):
@@ -131,7 +155,7 @@ def at_end(raw: str, newline: str, lead: str, text: str, heading: str = "") -> s
                 place -= 1
         else:
             title = heading.strip() if re.match("#{1,6} ", heading.strip()) else f"## {heading.strip()}"
-            level, lead = title.index(" "), f"{title}\n\n{lead}"
+            level, lead = title.index(" "), f"{closed(title)}\n\n{lead}"
         text = _below(_without_heading(text, name), name, level)
     if not text:
         raise Refused("the text holds nothing but the heading", "Pass the entry on stdin.")
@@ -153,8 +177,9 @@ def _heading_lines(lines: list[str], heading: markdown.Heading) -> slice:
 def _without_heading(text: str, name: str) -> str:
     """Only a repeat at the very start is left out: further down, the line belongs to the entry."""
     lines = text.strip("\n").split("\n")
-    for heading in markdown.headings(lines)[:1]:
-        if heading.line == 0 and _heading_key(heading.text) == name:
+    for heading in _headings(lines)[:1]:
+        has_comment = comments.strip(lines[0]) != lines[0]
+        if heading.line == 0 and _heading_key(heading.text) == name and not has_comment:
             del lines[_heading_lines(lines, heading)]
     return "\n".join(lines).strip("\n")
 
@@ -162,16 +187,19 @@ def _without_heading(text: str, name: str) -> str:
 def _below(text: str, name: str, level: int) -> str:
     """Push the entry's headings below its section's level, so that they do not end the section."""
     lines = text.split("\n")
-    found = markdown.headings(lines)
+    found = _headings(lines)
     shift = max([0, *(level + 1 - heading.level for heading in found)])
     for heading in reversed(found):
         span = _heading_lines(lines, heading)
         indent = lines[heading.line].removesuffix(lines[heading.line].lstrip())
+        written = heading.text
+        if comments.strip(lines[heading.line]) != lines[heading.line]:
+            written = lines[heading.line].lstrip("# \t")
         # There is no seventh level, and a second heading of this name would attract the next entry.
         if heading.level + shift > 6 or _heading_key(heading.text) == name:
-            lines[span] = [f"{indent}**{heading.text}**"]
+            lines[span] = [f"{indent}**{written}**"]
         elif shift:
-            lines[span] = [f"{indent}{'#' * (heading.level + shift)} {heading.text}"]
+            lines[span] = [f"{indent}{'#' * (heading.level + shift)} {written}"]
     return "\n".join(lines)
 
 
