@@ -17,8 +17,21 @@ def index(rebuild: bool) -> None:
     root = settings["vault"]
     result = common.look(finding.index, rebuild)
     skipped = [{"path": path, "reason": reason} for path, reason in sorted(result["skipped"].items())]
-    lines = summary(result, root) + embed(result, settings["model"], root)
+    lines = summary(result, root) + _left_out(result) + embed(result, settings["model"], root)
     common.report({**result, "skipped": skipped}, lines)
+
+
+def _left_out(result: common.Json) -> list[str]:
+    """What the vault's own text and settings keep out of the index."""
+    lines = []
+    for path, line in sorted(result["unclosed_comments"].items()):
+        lines.append(f"  skipped {path} from line {line} on: a comment starts there and is never closed")
+    patterns = ", ".join(result["ignore"])
+    if result["ignore_changed"]:
+        lines.append(f"`ignore` has changed, and now leaves out: {patterns or 'nothing'}")
+    elif patterns:
+        lines.append(f"Left out by `ignore`: {patterns}")
+    return lines
 
 
 def embed(result: common.Json, model: str, root: str) -> list[str]:

@@ -39,11 +39,23 @@ def search(query: tuple[str, ...], explain: bool, **options: object) -> None:
     if not result["hits"]:
         filtered = " that pass the filters" if any(options[name] for name in ("paths", "tags", "topics")) else ""
         click.echo(f"No hits{filtered} among {text.count(result['searched'], 'note')} in {result['vault']}.")
+    for line in _not_searched(result):
+        click.echo(text.printable(line), err=True)
     if explain or "fallback" in result or result["mode"] != "plain":
         because = f", because {text.printable(result['fallback'])}" if "fallback" in result else ""
         click.echo(f"Answered by {result['mode']} search{because}.", err=True)
     if explain:
         common.report(result, _verdict(result["explain"]))
+
+
+def _not_searched(result: Json) -> list[str]:
+    lines = [f"Could not look at {entry['path']}: {entry['reason']}." for entry in result["not_searched"]]
+    more = result["not_searched_count"] - len(lines)
+    if more:
+        lines.append(f"Could not look at {more:,} more; `radar-hooks index` lists all.")
+    if result["ignore"] and not result["hits"]:
+        lines.append(f"Left out by `ignore`: {', '.join(result['ignore'])}")
+    return lines
 
 
 def _highlighted(hit: Json) -> str:

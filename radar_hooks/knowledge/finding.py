@@ -11,11 +11,12 @@ from radar_hooks.base.errors import BadIndex, RadarError
 from radar_hooks.knowledge import items
 from radar_hooks.knowledge.annotator import Annotator
 from radar_hooks.knowledge.shelf import Shelf
-from radar_hooks.search import indexer, lookup, store
+from radar_hooks.search import indexer, integrity, lookup, store
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
 
 T = TypeVar("T")
+_MAX_NAMED = 5  # of the files that a search could not look at
 _QUICK_REFRESH = 2.0  # seconds; a person would rather wait this long than miss a new note
 
 
@@ -26,6 +27,15 @@ def refresh(vault: Vault, rebuild: bool = False, only: list[str] | None = None, 
 
 def index(root: str, rebuild: bool = False, wait: float = -1) -> dict[str, Any]:
     return refresh(marker.reach(root), rebuild, wait=wait)
+
+
+def repair(root: str, wait: float = -1) -> dict[str, Any]:
+    """After a hook has failed: refresh the index, and rebuild it only if it is damaged."""
+    vault = marker.reach(root)
+    report = refresh(vault, wait=wait)
+    if report and not integrity.is_intact(root):
+        return refresh(vault, rebuild=True, wait=wait)
+    return report
 
 
 def catch_up(vault: Vault, paths: list[str]) -> None:
@@ -51,23 +61,30 @@ def shelf(vault: Vault) -> Shelf:
 def with_index(vault: Vault, read: Callable[[], T]) -> T:
     """Bring the index up to date and read it, rebuilding it if it turns out to be damaged."""
     last = local.read_json(store.path(vault.root, "refresh.json"))
-    if not store.state(vault.root):
+    if not store.follows_ignore(store.state(vault.root), vault):  # also where there is no index
         refresh(vault)
     elif last.get("seconds", 0) < _QUICK_REFRESH or store.refresh_due(vault.root, time.time()):
         refresh(vault, wait=_QUICK_REFRESH)
-    for rebuilt in (False, True):
-        try:
-            return read()
-        except BaseException as error:
-            if not store.is_damage(error):
-                raise
-            if not rebuilt:
-                refresh(vault, rebuild=True)
-            failure = error
-    raise BadIndex(f"cannot read the index of {vault.root}: {failure}", "Run `radar-hooks doctor`.")
+    try:
+        return read()
+    except BaseException as error:
+        if not store.is_damage(error):
+            raise
+    repair(vault.root)
+    try:
+        return read()
+    except BaseException as error:
+        if not store.is_damage(error) or integrity.is_intact(vault.root):
+            raise
+        raise BadIndex(f"cannot read the index of {vault.root}: {error}", "Run `radar-hooks doctor`.") from error
 
 
 def search(root: str, asked: str, options: dict[str, Any]) -> dict[str, Any]:
     vault = marker.reach(root)
     model = config.complete(config.stored())["model"]
-    return with_index(vault, lambda: lookup.search(vault, asked, model=model, **options))
+    result = with_index(vault, lambda: lookup.search(vault, asked, model=model, **options))
+    unseen = sorted(indexer.not_searched(vault.root).items())
+    result["not_searched"] = [{"path": path, "reason": reason} for path, reason in unseen[:_MAX_NAMED]]
+    result["not_searched_count"] = len(unseen)
+    result["ignore"] = vault.settings["ignore"]
+    return result

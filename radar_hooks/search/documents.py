@@ -11,6 +11,11 @@ from radar_hooks.base import secrets
 from radar_hooks.search import analysis, sections
 from radar_hooks.vault.note import Note
 
+# What is copied into each section of a note needs a bound, or the cost would grow with the square of its size.
+_MAX_NAME = 300
+_MAX_ALIASES = 20
+_MAX_LABEL = 1000
+
 
 def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
@@ -20,6 +25,7 @@ def schema() -> tantivy.Schema:
     builder.add_text_field("labels", tokenizer_name="raw", index_option="basic")
     builder.add_bytes_field("shown", stored=True)
     builder.add_integer_field("id", indexed=True, fast=True)
+    builder.add_integer_field("note", indexed=True, fast=True)
     builder.add_integer_field("likeness", fast=True)
     builder.add_integer_field("gist", indexed=True, fast=True)
     return builder.build()
@@ -30,27 +36,35 @@ def section_id(path: str, number: int) -> int:
     return int.from_bytes(hashlib.blake2b(path.encode(), digest_size=6).digest()) >> 1 << 16 | number
 
 
-def _labels(note: Note) -> set[str]:
-    """For filters. A nested tag also counts as its parents, and a note as being in each folder above it."""
-    nested = [("tag", tag) for tag in note.tags] + [("path", analysis.normalize(note.path))]
-    labels = {f"topic:{topic}" for topic in note.topics}
-    labels.update(f"name:{name}" for name in (note.name, note.title, *note.header.texts("aliases", "alias")))
-    for kind, value in nested:
-        parts = value.split("/")
-        labels.update(f"{kind}:{'/'.join(parts[:depth])}" for depth in range(1, len(parts) + 1))
-    return {analysis.fold(label)[:1000] for label in labels}
+def _with_parents(kind: str, value: str) -> set[str]:
+    """A nested tag also counts as its parents, and a note as being in each folder above it."""
+    parts = value[:_MAX_LABEL].split("/")
+    return {analysis.fold(f"{kind}:{'/'.join(parts[:depth])}") for depth in range(1, len(parts) + 1)}
+
+
+def _note_labels(note: Note) -> set[str]:
+    """Tags and topics, for filters. Only the first section carries them; `Index.labelled` finds the others."""
+    labels = {analysis.fold(f"topic:{topic[:_MAX_LABEL]}") for topic in note.topics}
+    for tag in set(note.tags):
+        labels.update(_with_parents("tag", tag))
+    return labels
 
 
 def build(
     note: Note, signature: list[int], facts: dict[str, Any], analyser: sections.Analyser
 ) -> Iterator[tantivy.Document]:
-    title = secrets.mask(note.title[:300])
-    names = [title] * (title != note.name) + [*map(secrets.mask, note.header.texts("aliases", "alias")[:20])]
+    title = secrets.mask(note.title[:_MAX_NAME])
+    names = [secrets.mask(alias[:_MAX_NAME]) for alias in note.aliases[:_MAX_ALIASES]]
+    if title != note.name:
+        names.insert(0, title)
     # The file name has a field of its own, so that it counts only where it matches.
     file_name = " ".join(_missing(analyser.terms(note.name), analyser.terms(" ".join(names))))
-    labels = _labels(note)
+    folders = _with_parents("path", analysis.normalize(note.path))
+    notices = facts.get("notices", [])
+    notice_lines = {line for first, last in notices for line in range(first, last + 1)}
+    shown_facts = {name: value for name, value in facts.items() if not name.startswith("_") and name != "notices"}
     for number, section in enumerate(sections.cut(note)):
-        heading = [section.heading[:300]] if section.heading != title else []
+        heading = [section.heading[:_MAX_NAME]] if section.heading != title else []
         fields = analyser.fields(" ".join(names + heading), section)
         fields["terms"] += "\n" + " ".join(_missing(fields["title"], fields["terms"]))
         shown = {
@@ -60,13 +74,18 @@ def build(
             "body": note.body_line + 1,
             "links": section.link_share,
             "file": signature[:2],
-            "facts": {name: value for name, value in facts.items() if not name.startswith("_")},
+            "encoding": note.encoding,
+            "facts": shown_facts,
+            "notice_lines": sorted(notice_lines.intersection(section.numbers)),
+            "notice_count": len(notices),
         }
         document = tantivy.Document(path=note.path, name=file_name, **fields)
+        labels = folders | _note_labels(note) if number == 0 else folders
         for label in labels:
             document.add_text("labels", label)
         document.add_bytes("shown", json.dumps(shown, ensure_ascii=False).encode(errors="replace"))
         document.add_integer("id", section_id(note.path, number))
+        document.add_integer("note", section_id(note.path, 0))
         document.add_integer("likeness", sections.likeness(fields["terms"]))
         gist = "\n".join([title, *section.lines]).encode(errors="replace")  # names its vectors
         document.add_integer("gist", int.from_bytes(hashlib.blake2b(gist, digest_size=7).digest()))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 
 from radar_hooks.base import local, text
-from radar_hooks.base.decoding import decode
 from radar_hooks.base.fastjson import Json
 from radar_hooks.search import analysis, flags, signals
 from radar_hooks.search.query import Query
@@ -48,7 +47,7 @@ def _best_line(query: Query, candidate: Candidate) -> tuple[int, str, list[str]]
     usable = []
     rows = zip(shown["numbers"], shown["lines"], candidate.terms.split("\n"), strict=False)
     for place, (number, line, terms) in enumerate(rows):
-        if not terms or any(first <= number <= last for first, last in shown["facts"].get("notices", ())):
+        if not terms or number in shown["notice_lines"]:
             continue
         found = signals.matches(query, terms, set(terms.split()))
         worth = 0.01 + sum([word.weight * share for word, share in found.items()])
@@ -119,17 +118,29 @@ def _line_now(vault: Vault, candidate: Candidate, number: int, snippet: str, aft
             return number
         if stat.st_size > 2 * candidate.shown["file"][0] + 100_000:
             return 0
-        lines = analysis.normalize(decode(local.read_bytes(path)).text).split("\n")
+        lines = _visible_lines(local.read_bytes(path), candidate.shown)
     except (OSError, ValueError):
         return 0
     notices = sum(line.startswith("> [!") and "<!-- radar:" in line for line in lines)
-    if notices > len(candidate.shown["facts"].get("notices", ())):
+    if notices > candidate.shown["notice_count"]:
         return 0  # corrected on another machine a moment ago; the next refresh brings the correction
     wanted, lines = snippet.strip("…"), [" ".join(line.split()) for line in lines]
     if not all(any(more in line for line in lines) for more in after):
         return 0
     places = [place for place, line in enumerate(lines, 1) if wanted in line]
     return min(places, key=lambda place: abs(place - number), default=0)
+
+
+def _visible_lines(data: bytes, shown: Json) -> list[str]:
+    """The lines of a note that has changed since it was indexed, read in the encoding that it had then."""
+    content = data.decode(shown["encoding"]).removeprefix("\ufeff")
+    content = analysis.normalize(content.replace("\r\n", "\n").replace("\r", "\n"))
+    lines = content.split("\n")
+    if "%%" in content or content.count("<!--") > content.count("<!-- radar:"):
+        from radar_hooks.vault import comments  # slow to import, and only needed until the next refresh
+
+        return comments.blank(lines)
+    return lines
 
 
 def line_of(hit: Json, max_bytes: int) -> str:

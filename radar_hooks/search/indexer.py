@@ -3,12 +3,10 @@
 import contextlib
 import json
 import os
-import shutil
 import time
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Protocol
 
 import filelock
@@ -16,7 +14,7 @@ import tantivy
 
 from radar_hooks.base import isolate, local
 from radar_hooks.base.errors import BadIndex, cause
-from radar_hooks.search import documents, lexicon, sections, store
+from radar_hooks.search import documents, integrity, lexicon, sections, store
 from radar_hooks.search.semantic import leftovers
 from radar_hooks.vault import listing, marker
 from radar_hooks.vault.listing import Listing
@@ -28,6 +26,8 @@ Json = dict[str, Any]
 _REREAD = 25
 _WRITER_HEAP = 128_000_000
 REDACTIONS = ".radar/redacted"
+_GENERATED = "a generated page"
+_EVICTED = "iCloud has not downloaded it"
 
 
 class Annotator(Protocol):
@@ -48,6 +48,9 @@ class Report:
     removed: int = 0
     rebuilt: bool = False
     skipped: dict[str, str] = field(default_factory=dict)
+    unclosed_comments: dict[str, int] = field(default_factory=dict)  # by path, the line in which it starts
+    ignore: list[str] = field(default_factory=list)
+    ignore_changed: bool = False
 
 
 def refresh(
@@ -80,17 +83,28 @@ def _update(
     vault: Vault, annotator: Annotator | None, found: Listing, only: list[str] | None, rebuild: bool, wait: float
 ) -> Report:
     with _locked(vault.root, "write", wait):
+        integrity.sweep(vault.root)  # first, since what a killed run left may be what fills the disk
         lexicon.ensure()
         known = None if rebuild else _known(vault.root)
         if known and known["state"].get("redacted") == _redactions(vault):
             try:
                 return _Refresh(vault, annotator, known).run(found, only)
             except BaseException as error:
-                if not store.is_damage(error):
+                if not store.is_damage(error) or integrity.is_intact(vault.root):
                     raise
         if only is not None:
             raise BadIndex("the index needs a rebuild", "Run `radar-hooks index`.")
-        return _Refresh(vault, annotator, None).run(found, None)
+        try:
+            report = _Refresh(vault, annotator, None).run(found, None)
+        finally:
+            integrity.sweep(vault.root)  # readers used the old generation until this moment
+        leftovers.remove(vault.root)
+        return report
+
+
+def not_searched(root: str) -> dict[str, str]:
+    """What the last refresh could not look at, with the reason by path."""
+    return local.read_json(store.path(root, store.state(root).get("generation", ""), "skipped.json"))
 
 
 def _redactions(vault: Vault) -> str:
@@ -125,18 +139,9 @@ def _known(root: str) -> Json | None:
     known = local.read_json(os.path.join(folder, "catalogue.json"))
     if "notes" not in known or not known.get("files"):
         return None
-    present = _files(folder)
-    if any(present.get(name) != signature for name, signature in known["files"].items()):
+    if not integrity.is_untouched(folder, known["files"]):
         return None
     return {**known, "state": state}
-
-
-def _files(folder: str) -> Json:
-    found = {}
-    for file in Path(folder, "tantivy").glob("[!.]*"):
-        with contextlib.suppress(FileNotFoundError):
-            found[file.name] = listing.signature(file.stat())[:2]
-    return found
 
 
 class _Refresh:
@@ -147,6 +152,8 @@ class _Refresh:
         self.state: Json = known["state"] if known else {"stamp": store.stamp(), "generation": os.urandom(6).hex()}
         self.state.setdefault("redacted", _redactions(vault))
         self.notes: dict[str, list[Any]] = known["notes"] if known else {}
+        self.files: integrity.Files = known["files"] if known else {}
+        self.unclosed: dict[str, int] = known["unclosed"] if known else {}
         self.folder = store.path(vault.root, self.state["generation"])
         self.analyser = sections.Analyser()
         self.writer: tantivy.IndexWriter | None = None
@@ -154,16 +161,19 @@ class _Refresh:
 
     def run(self, found: Listing, only: list[str] | None) -> Report:
         if only is None:
-            hidden = tuple(found.unreadable)
-            gone = [path for path in self.notes if path not in found.notes and not path.startswith(hidden)]
+            self.report.skipped = dict(found.skipped)
+            self._note_ignore()
+            gone = self._deleted([path for path in self.notes if path not in found.notes], found)
             spellings = {path.casefold() for path in found.notes} if gone else set()
             newer = listing.look(self.vault, [path for path in gone if path.casefold() not in spellings]).notes
             gone = [path for path in gone if path not in newer]  # written since the listing was taken
             todo = [path for path, now in found.notes.items() if path not in self.notes or self.notes[path][0] != now]
             todo = list(dict.fromkeys([*todo, *self._to_reread(found.notes)]))
-            self.report.skipped = found.skipped
         else:
-            gone = [path for path in only if path in self.notes and path not in found.notes]
+            earlier = not_searched(self.vault.root)
+            self.report.skipped = {path: reason for path, reason in earlier.items() if path not in only}
+            self.report.skipped.update(found.skipped)
+            gone = self._deleted([path for path in only if path in self.notes and path not in found.notes], found)
             todo = list(found.notes)
         if self.report.rebuilt:
             self._open()
@@ -171,12 +181,33 @@ class _Refresh:
             self._open().delete_documents_by_term("path", path)
             self.report.removed += 1
             del self.notes[path]
+            self.unclosed.pop(path, None)
         for done, path in enumerate(todo):
             if done % 50 == 0:
                 isolate.progress(done, len(todo))
             self._index(path, found.notes[path])
         self._finish()
         return self.report
+
+    def _note_ignore(self) -> None:
+        before = store.state(self.vault.root)
+        self.report.ignore_changed = bool(before) and not store.follows_ignore(before, self.vault)
+        self.report.ignore = self.vault.settings["ignore"]
+        self.state["ignore"] = self.vault.settings["ignore"]
+
+    def _deleted(self, missing: list[str], found: Listing) -> list[str]:
+        """A note that is evicted, or in a folder that cannot be listed, is unknown and not deleted."""
+        is_ignored = listing.ignore_rule(self.vault)
+        unreadable = tuple(found.unreadable)
+        deleted = []
+        for path in missing:
+            if is_ignored(path):
+                deleted.append(path)
+            elif listing.is_evicted(self.vault.path(path)):
+                self.report.skipped.setdefault(path, _EVICTED)
+            elif not path.startswith(unreadable):
+                deleted.append(path)
+        return deleted
 
     def _to_reread(self, present: dict[str, list[int]]) -> list[str]:
         """The notes that changed last, and a slice that moves through the vault."""
@@ -207,13 +238,20 @@ class _Refresh:
         built: list[tantivy.Document] = []
         facts: Json = {}
         reason = ""
+        self.unclosed.pop(path, None)
         try:
             note = Note(path, data)
             if note.generated:
-                reason = "a generated page"
+                reason = _GENERATED
             else:
                 facts = self.annotator.facts(note) if self.annotator else {}
                 built = list(documents.build(note, signature, facts, self.analyser))
+                if note.unclosed_comment:
+                    self.unclosed[path] = note.unclosed_comment
+        except MemoryError:
+            self.analyser = sections.Analyser()
+            self.report.skipped[path] = "there was not enough memory to index it"  # the next refresh tries again
+            return
         except Exception as error:  # one bad file never stops the rest
             reason = cause(error)
         writer = self._open()
@@ -235,7 +273,8 @@ class _Refresh:
             self.writer.commit()
             self.writer.wait_merging_threads()
         if self.dirty:
-            known = {"notes": self.notes, "files": _files(self.folder)}
+            files = integrity.record(self.folder, self.files)
+            known = {"notes": self.notes, "files": files, "unclosed": self.unclosed}
             local.write_bytes(os.path.join(self.folder, "catalogue.json"), json.dumps(known).encode())
             marker.remember_landmarks(root, list(self.notes))
         if self.annotator:
@@ -246,9 +285,7 @@ class _Refresh:
         refused = {path: entry[3] for path, entry in self.notes.items() if entry[3]}
         self.report.skipped.update(refused)
         self.report.notes = len(self.notes) - len(refused)
+        self.report.unclosed_comments = self.unclosed
+        unseen = {path: reason for path, reason in self.report.skipped.items() if reason != _GENERATED}
+        local.write_json(os.path.join(self.folder, "skipped.json"), unseen)
         local.write_json(store.path(root, "state.json"), {**self.state, "notes": self.report.notes})
-        if self.report.rebuilt:  # readers used the old generation until this moment
-            for old in Path(store.path(root)).iterdir():
-                if old.is_dir() and old.name != self.state["generation"]:
-                    shutil.rmtree(old, ignore_errors=True)
-            leftovers.remove(root)

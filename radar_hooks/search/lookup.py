@@ -6,6 +6,7 @@ from typing import Any
 
 import tantivy
 
+from radar_hooks.base.decoding import readable
 from radar_hooks.search import analysis, hits, prompt, ranking, selection, ties, typos
 from radar_hooks.search.query import Query
 from radar_hooks.search.recall import Recall
@@ -32,6 +33,7 @@ def search(
     model: str = "",
 ) -> Json:
     """`explain` is the hook's mode, for which the gate's verdict is wanted. `model` adds recall by meaning."""
+    asked = readable(asked)
     meaning = Meaning(model, vault.root, asked) if model else None
     index = Index(vault.root)
     passages = prompt.passages(asked)
@@ -63,13 +65,14 @@ def search(
 def _filters(index: Index, paths: Sequence[str], tags: Sequence[str], topics: Sequence[str]) -> list[tantivy.Query]:
     """Any of the paths, and all of the tags and topics."""
 
-    def label(kind: str, value: str) -> tantivy.Query:
-        return index.term("labels", analysis.fold(analysis.normalize(f"{kind}:{value}")))
+    def label(kind: str, value: str) -> str:
+        return analysis.fold(analysis.normalize(f"{kind}:{readable(value)}"))
 
     folders = [re.sub(r"^\./|/\**$", "", path.replace("\\", "/").removeprefix(index.root)).strip("/") for path in paths]
-    conditions = [label("tag", tag.lstrip("#")) for tag in tags] + [label("topic", topic) for topic in topics]
+    conditions = [index.labelled(label("tag", tag.lstrip("#"))) for tag in tags]
+    conditions += [index.labelled(label("topic", topic)) for topic in topics]
     if folders and not {"", "."} & set(folders):
-        conditions.append(ranking.any_of([label("path", folder) for folder in folders]))
+        conditions.append(ranking.any_of([index.term("labels", label("path", folder)) for folder in folders]))
     return conditions
 
 

@@ -7,6 +7,15 @@ from radar_hooks.search import analysis
 
 MAX_CHARS = 40_000
 LEAD = "radar-hooks: "  # starts everything that we inject; its further lines are list items
+# How the first lines of recall, the briefing and a subagent's pointer go on, before and after the vault's path.
+_OUR_OPENINGS = (
+    ("notes in ", " that may bear on this."),
+    ("Notizen in ", ", die dazu passen könnten."),
+    ("the memory shared by all agents and machines ", ""),
+    ("Das Gedächtnis aller Agenten und Rechner ", ""),
+    ("shared Markdown notes are in ", ""),
+    ("Gemeinsame Markdown-Notizen liegen in ", ""),
+)
 PASTED = 0.25
 _WRAPPERS = ("hook_context", "system-reminder")
 _TROUBLE = ("error", "exception", "fatal", "fail", "denied", "refused", "panic", "fehler", "cannot", "crit", "emerg")
@@ -60,8 +69,8 @@ def _without_ours(prompt: str) -> list[str]:
     kept, inside, below = [], False, False
     for line in prompt.splitlines():
         bare = line.lstrip("> ")
-        before, lead, after = line.partition(LEAD)
-        ours = bool(lead) and ("Markdown" in after or "material" in after)
+        before, _, after = line.partition(LEAD)
+        ours = any(after.startswith(start) and rest in after for start, rest in _OUR_OPENINGS)
         inside = ours or (inside and bare.startswith("- "))
         # Copying may put blank or wrapped lines between our hits. Elsewhere such a line is the person's own.
         below = inside or (below and (not bare or line[0].isspace() or _is_hit_line(bare)))

@@ -5,8 +5,9 @@ from __future__ import annotations
 import time
 
 from radar_hooks.base import text
+from radar_hooks.base.errors import BadIndex
 from radar_hooks.base.fastjson import Json
-from radar_hooks.search import gate, hits, prompt, ranking, selection, ties
+from radar_hooks.search import gate, hits, prompt, ranking, selection, store, ties
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.store import Index
@@ -35,6 +36,8 @@ class Recall:
         project: str = "",
         meaning: Meaning | None = None,
     ) -> None:
+        if not store.follows_ignore(index.state, vault):  # it may hold notes that are now to stay out
+            raise BadIndex("`ignore` has changed since the vault was indexed", "Run `radar-hooks index`.")
         self._vault, self._project = vault, project
         self.query = query = Query(index, prompt.passages(asked), chat=True)
         candidates = ranking.measured(query, selection.LINES, [])

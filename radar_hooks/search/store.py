@@ -15,7 +15,7 @@ from radar_hooks.search import flags
 from radar_hooks.vault.marker import Vault
 
 # Raise this when the schema, the analysis or what is stored changes. Old indexes are then rebuilt.
-VERSION = 1
+VERSION = 2
 MIN_PAUSE = 15
 MAX_DUTY = 0.05
 
@@ -45,8 +45,16 @@ def note_refresh(root: str, now: float, seconds: float = 0) -> None:
 
 
 def is_damage(error: BaseException) -> bool:
-    """Tantivy reports a damaged index as a ValueError or as a panic, which is no Exception."""
+    """Whether this may be damage, which Tantivy reports as a ValueError or as a panic.
+
+    Bad arguments and bugs can look the same, so `integrity.is_intact` is asked before a rebuild.
+    """
     return isinstance(error, BadIndex | ValueError) or type(error).__name__ == "PanicException"
+
+
+def follows_ignore(state: Json, vault: Vault) -> bool:
+    """Whether the index was made under the `ignore` patterns that hold now."""
+    return bool(state.get("ignore") == vault.settings["ignore"])
 
 
 class Index:
@@ -71,6 +79,12 @@ class Index:
         addresses = [hit[1] for hit in self.searcher.search(tantivy.Query.all_query(), self.size + 1, count=False).hits]
         gists = self.searcher.fast_field_values("gist", addresses)
         return {int(gist or 0): address for gist, address in zip(gists, addresses, strict=True)}
+
+    def labelled(self, label: str) -> tantivy.Query:
+        """All sections of the notes that have this tag or topic."""
+        hits = self.searcher.search(self.term("labels", label), self.size + 1, count=False).hits
+        notes = self.searcher.fast_field_values("note", [address for _, address in hits])
+        return tantivy.Query.term_set_query(self.schema, "note", notes)
 
     def doubts(self, vault: Vault, path: str, facts: Json) -> dict[str, str]:
         return flags.of(facts, self.relations.get(path, {}), vault.settings, time.time())
