@@ -91,7 +91,7 @@ def _without_comments(line: str, closer: str) -> tuple[str, str]:
     if not closer and not _may_open(line):
         return line, ""
     last_runs = {len(run[0]): run.start() for run in _BACKTICKS.finditer(line)}
-    kept = []
+    kept: list[str] = []
     place = 0
     while True:
         if closer:
