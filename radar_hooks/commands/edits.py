@@ -6,6 +6,7 @@ import click
 
 from radar_hooks.base import actor, config, text
 from radar_hooks.commands import common, writing
+from radar_hooks.continuity import resuming
 from radar_hooks.knowledge import editing
 from radar_hooks.service import upkeep
 
@@ -76,7 +77,7 @@ def move(note: str, destination: str) -> None:
 @click.option("--ask", is_flag=True, help="Type the secret at a hidden prompt.")
 @common.json_option
 def redact(note: str, ask: bool) -> None:
-    """Remove a leaked secret from a note, its versions and the index. People only.
+    """Remove a leaked secret from a note and from every copy that radar-hooks made. People only.
 
     It removes each line of text that is piped in, or else whatever looks like a secret.
 
@@ -88,9 +89,9 @@ def redact(note: str, ask: bool) -> None:
     )
     texts = [line.strip() for line in given.split("\n") if line.strip()]
     result = writing.perform("redact", allow_secret=True, note=note, texts=texts)
-    advice = (
-        f"Also cleaned {text.count(result['versions'], 'earlier version')}. Change the secret: backups still hold it."
-    )
+    common.look(resuming.remember_notes)  # the briefing needs the cache that was just deleted
+    cleaned = f"{text.count(result['versions'], 'earlier version')} and {text.count(result['copies'], 'other file')}"
+    advice = f"Also cleaned {cleaned}. Change the secret: backups still hold it."
     writing.report(result, "Redacted", [advice])
 
 

@@ -48,6 +48,7 @@ class Cache:
 def _connect(path: str, patience: float) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=patience)
     try:
+        database.execute("PRAGMA secure_delete = ON")  # or else replaced text stays in free pages
         database.executescript(_SCHEMA)
         if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
             raise sqlite3.DatabaseError

@@ -5,13 +5,13 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from radar_hooks.base import local
 from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.board import kanban, overview
 from radar_hooks.continuity import order_collector, page_collector, statements
 from radar_hooks.continuity.page_collector import slug
 from radar_hooks.continuity.statements import Statement
-from radar_hooks.vault import dates, names
+from radar_hooks.knowledge import setters
+from radar_hooks.vault import dates, names, write
 from radar_hooks.vault.marker import Vault
 
 Json = dict[str, Any]
@@ -27,14 +27,32 @@ class Project:
     earlier: dict[str, str] = field(default_factory=dict)  # the ids that it had, each with its name then
 
 
-def read_note(vault: Vault, path: str, known: tuple[str, Json] | None) -> tuple[str, Json]:
-    """What one note says, read again only if it or a setting has changed."""
-    stat = os.stat(vault.path(path))
-    mark = f"{stat.st_size} {stat.st_mtime_ns} {vault.settings['unsigned_notes']}"
-    if known and known[0] == mark:
+def read_note(
+    vault: Vault, path: str, known: tuple[str, Json] | None, records: setters.Records | None = None
+) -> tuple[str, Json]:
+    """Return what one note says. It is parsed again only if it, a record of setters or a setting has changed.
+
+    Without `records` the look is quick: what the records of other notes said is taken from `known`.
+    """
+    changed = os.stat(vault.path(path)).st_mtime
+    data = write.read(vault, path)  # an edit can keep size and time
+    own_record = setters.state(vault, names.setters_path(path))
+    mark = f"{write.sha256(data or b'')} {changed} {own_record} {vault.settings['unsigned_notes']} "
+    if records:
+        mark += records.state
+    if known and known[0].startswith(mark):
         return known
-    setters = local.read_json(vault.path(names.setters_path(path)))
-    return mark, page_collector.read(names.read_note(vault, path), stat.st_mtime, setters, vault.settings)
+    note = names.parse_note(path, data)
+    set_by = (records or setters.Records(vault)).of(note)
+    values = {key: write.sha256(repr(note.header.values.get(key)).encode()) for key in setters.STATED}
+    if known and not records:
+        for key, (value, by, at) in known[1].get("set_by", {}).items():
+            if values[key] == value:
+                set_by.setdefault(key, setters.Setter(by, at))
+    content = page_collector.read(note, changed, set_by, vault.settings)
+    content["set_by"] = {key: [values[key], *setter] for key, setter in set_by.items()}
+    content["unreadable"] = setters.damage(vault, path)
+    return mark, content
 
 
 def with_doubts(note: Json, relations: Json) -> Json:
@@ -80,6 +98,7 @@ def merge(vault: Vault, records: list[Json], notes: dict[str, Json]) -> tuple[li
         for project in owners:
             project.names.update(note["names"] if note["page"] else ())
             project.statements += map(statements.load, note["statements"])
+            project.unreadable += note.get("unreadable", [])
     unreadable = _add_cards(vault, list(projects.values()))
     for project in projects.values():
         own = [record for record in records if record["project"]["id"] == project.id]

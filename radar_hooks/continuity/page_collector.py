@@ -1,5 +1,6 @@
 """Project pages, decision notes and open questions. A parser reads them, but their author decides the status."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 from radar_hooks.base import actor
 from radar_hooks.continuity import statements
 from radar_hooks.continuity.statements import Statement, Trust
-from radar_hooks.knowledge import entries, facts, notices, repositories
+from radar_hooks.knowledge import decisions, entries, facts, keys, notices, repositories
+from radar_hooks.knowledge.setters import UNKNOWN, Setter
 from radar_hooks.vault import dates, links, markdown
 from radar_hooks.vault.note import Note
 
@@ -22,8 +24,7 @@ _SECTIONS = {
 }
 _SETTLED = re.compile(r"(?<!not )(?<!nicht )\b(?:answered|resolved|closed|(?:beantwortet|geklärt|gelöst|erledigt)e?)\b")
 _UNDECIDED = {
-    "rejected": r"rejected|declined|withdrawn|cancell?ed|dropped|abandoned|superseded|deprecated|obsolete|reverted"
-    r"|not accepted|(?:abgelehnt|verworfen|zurückgezogen|ersetzt|überholt|veraltet|abgelöst)e?",
+    "rejected": decisions.REJECTED,
     "proposed": r"proposed|proposals?|drafts?|open|pending|undecided|deferred|postponed|tbd|wip|idea|in.progress"
     r"|(?:in|under).(?:review|discussion)|not (?:yet )?decided|vorschlag|vorschläge|entwurf|entwürfe|idee"
     r"|in.(?:prüfung|diskussion|arbeit)|nicht entschieden|(?:vorgeschlagen|offen|ausstehend|vertagt)e?",
@@ -54,28 +55,29 @@ def _undecided(said: str) -> str:
 
 
 class _Authors:
-    def __init__(self, note: Note, setters: Json, settings: Json) -> None:
+    def __init__(self, note: Note, setters: dict[str, Setter], settings: Json) -> None:
         self.header, self.setters, self.settings = note.header, setters, settings
         self.entries = entries.of(note)
-        vouched = [entry for entry in note.header.mappings("verified") if actor.is_person(str(entry.get("by")))]
+        vouched = [entry for entry in keys.signatures(note.header, "verified") if actor.is_person(str(entry.get("by")))]
         self.vouched_at = max((dates.moment(str(entry.get("at"))) or 0 for entry in vouched), default=-1)
         self.writer, self.rewriter = (self._signer(key) for key in ("generated", "revised"))
 
     def _signer(self, key: str) -> tuple[str, float]:
-        given = next(iter(self.header.mappings(key)), {"by": self.header.text(key)})
-        return str(given.get("by") or ""), dates.moment(str(given.get("at"))) or 0
+        signed = keys.signatures(self.header, key)
+        if not signed:
+            return self.header.text(key), 0
+        # A signature that has lost its name is no person's, and one without its time may be later than any check.
+        by, at = str(signed[0].get("by") or "unknown"), dates.moment(str(signed[0].get("at")))
+        if at is None and key == "revised":
+            return by, math.inf
+        return by, at or 0
 
     def _trust(self, by: str, at: float) -> Trust:
         return statements.PERSON if self.vouched_at >= at else statements.trust_in(by, self.settings)
 
-    def setter(self, key: str) -> Json:
-        """Who gave the key its present value, and when; empty if that was not recorded."""
-        setter: Json = self.setters.get(key, {})
-        return setter if setter.get("value") == self.header.values.get(key) else {}
-
     def of_key(self, key: str) -> Trust:
-        if setter := self.setter(key):
-            return self._trust(setter["by"], dates.moment(setter["at"]) or 0)
+        if setter := self.setters.get(key):
+            return self._trust(setter.by, dates.moment(setter.at) or 0)
         return self._trust(*self.writer)
 
     def of_line(self, number: int) -> Trust:
@@ -88,12 +90,13 @@ class _Authors:
         return body if self.rewriter[0] and body != statements.PERSON else own
 
     def of_whole(self) -> Trust:
-        parts = [self.of_line(-1), self.of_key("type"), *(self.of_line(entry.lines[0]) for entry in self.entries)]
-        parts += [self.of_key("status")] if self.setter("status") else []
+        parts = [self.of_line(-1), *(self.of_line(entry.lines[0]) for entry in self.entries)]
+        parts.append(self.of_key("type"))
+        parts += [self.of_key(key) for key in ("typ", "status") if key in self.setters]
         return min(parts, key=lambda trust: trust[1])
 
 
-def read(note: Note, changed: float, setters: Json, settings: Json) -> Json:
+def read(note: Note, changed: float, setters: dict[str, Setter], settings: Json) -> Json:
     """The note's statements, and the names by which to tell its project."""
     head, authors = note.header, _Authors(note, setters, settings)
     kind = facts.type_of(head)
@@ -126,7 +129,10 @@ def _from_header(note: Note, authors: _Authors, changed: float) -> Iterator[Stat
         if said and (key == "status" or not _NOTHING.fullmatch(said)):
             text, state = (f"{note.title}: {said}", _state(said)) if key == "status" else (said, "open")
             # The other keys keep the page's time, which also tells when the project was last active.
-            set_at = dates.moment(authors.setter(key).get("at", "")) if kind == "next" else None
+            setter = authors.setters.get(key)
+            set_at = None
+            if kind == "next" and setter and setter.by != UNKNOWN:
+                set_at = dates.moment(setter.at)
             place, trust = f"{note.path}#{key}", authors.of_key(key)
             yield Statement(kind, text, "vault", place, *trust, set_at or changed, "", state, dated=bool(set_at))
 

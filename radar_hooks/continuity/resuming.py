@@ -7,7 +7,7 @@ from typing import Any
 from radar_hooks.base.errors import RadarError, Refused, cause
 from radar_hooks.continuity import activity, cache, lineage, merging, observing, page_collector, points, projects
 from radar_hooks.continuity.page_collector import slug
-from radar_hooks.knowledge import finding
+from radar_hooks.knowledge import finding, setters
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
@@ -20,11 +20,12 @@ def _read_notes(vault: Vault) -> tuple[dict[str, Json], list[str]]:
     relations = Index(vault.root).relations
     with cache.opened(vault.root) as stored:
         known = stored.notes()
+    records = setters.Records(vault, shelf.signatures)
     notes, unreadable = {}, []
     for path, facts in shelf.facts.items():
         if (facts.get("_type") in page_collector.TYPES or "_planned" in facts) and "deprecated" not in facts:
             try:
-                notes[path] = merging.read_note(vault, path, known.get(path))
+                notes[path] = merging.read_note(vault, path, known.get(path), records)
             except (OSError, RadarError) as error:
                 unreadable.append(f"{path}: {cause(error)}")
     if notes != known:

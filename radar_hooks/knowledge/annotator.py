@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
+from radar_hooks.knowledge import copies, items, staleness
 from radar_hooks.knowledge import facts as note_facts
-from radar_hooks.knowledge import items, staleness
 from radar_hooks.knowledge.shelf import Shelf
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note import Note
@@ -17,6 +17,7 @@ class Annotator:
         return note_facts.read(note)
 
     def relations(self, vault: Vault, facts: dict[str, Json], signatures: dict[str, list[int]], cache: str) -> Json:
+        copies.purge_if_redacted(vault)  # every refresh on every machine comes through here
         shelf = Shelf(vault, facts, signatures, cache)
         found: defaultdict[str, Json] = defaultdict(dict)
         for path in facts:

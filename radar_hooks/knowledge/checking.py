@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.knowledge import citing, facts, finding, fingerprints, sources, writing
+from radar_hooks.knowledge import citing, facts, finding, fingerprints, keys, sources, writing
 from radar_hooks.knowledge.shelf import Shelf
 from radar_hooks.vault import dates, header, names, splice
 from radar_hooks.vault.writer import Writer
@@ -18,8 +18,10 @@ def confirm(writer: Writer, note: str) -> Json:
 
 
 def _verified(writer: Writer, raw: str, newline: str) -> str:
-    others = [entry for entry in header.parse(raw).mappings("verified") if entry.get("by") != writer.actor.name]
-    return splice.set_key(raw, newline, "verified", [*others, {"by": writer.actor.name, "at": dates.stamp(writer.now)}])
+    found = header.parse(raw)
+    key = keys.ours(found, "verified")
+    others = [entry for entry in found.mappings(key) if entry.get("by") != writer.actor.name]
+    return splice.set_key(raw, newline, key, [*others, {"by": writer.actor.name, "at": dates.stamp(writer.now)}])
 
 
 def recheck(writer: Writer, note: str, until: str = "") -> Json:
@@ -31,14 +33,15 @@ def recheck(writer: Writer, note: str, until: str = "") -> Json:
     def change(old: bytes | None) -> bytes:
         found = names.parse_note(path, old)
         known = facts.read(found)
-        values: Json = {"rechecked": writer.signature}
+        values: Json = {keys.ours(found.header, "rechecked"): writer.signature}
         if known.get("kind") == "dated" or ("as_of" in known and "kind" not in known):
-            values["as_of"] = dates.stamp(writer.now)[:10]
+            values[keys.ours(found.header, "as_of")] = dates.stamp(writer.now)[:10]
         if limit or known.get("expires", float("inf")) <= writer.now:
             values["stale_after"] = limit or dates.stamp(writer.now + writer.vault.settings["dated_days"] * 86_400)[:10]
         warnings.clear()
-        if listed := sources.listed(found):
-            values["sources"] = [_pinned_anew(shelf, path, entry, warnings) for entry in listed]
+        sources_key = keys.ours(found.header, "sources")
+        if sources_key in found.header.values and (listed := sources.listed(found)):
+            values[sources_key] = [_pinned_anew(shelf, path, entry, warnings) for entry in listed]
 
         def edit(raw: str, newline: str) -> str:
             for key, value in values.items():

@@ -1,6 +1,5 @@
 """Changing what a note holds: one header key, a living page's body, an earlier version."""
 
-import json
 import os
 import re
 from datetime import datetime
@@ -8,9 +7,10 @@ from typing import Any
 
 from radar_hooks.base import local, secrets
 from radar_hooks.base.errors import Refused
-from radar_hooks.knowledge import citing, facts, sources, writing
+from radar_hooks.knowledge import citing, decisions, facts, keys, setters, sources, writing
 from radar_hooks.vault import dates, header, marker, names, splice, versions, write
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.note import Note
 from radar_hooks.vault.writer import Writer, body_of, line_of
 
 Json = dict[str, Any]
@@ -31,8 +31,6 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Json:
         fix = "Those come from `add`, `confirm`, `recheck` and `supersede`."
         raise Refused(f"cannot set `{key}`: it records who wrote, verified or superseded a note", fix)
     new: str | list[str] = line_of(value, "value") if value.strip() else ""
-    if name == "kind" and new not in writing.KINDS:
-        raise Refused(f"the kind {value!r} is unknown", "Use dated or durable.")
     if name in _DATES and new and not _is_timestamp(value):
         new = writing.checked_date(value)
     if name in _LISTS:
@@ -41,14 +39,30 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Json:
     elif re.fullmatch(r"true|false|0|-?[1-9]\d{0,14}", value):
         new = splice.Bare(value)
 
+    warnings = setters.damage(writer.vault, path)
+
     def change(old: bytes | None) -> bytes:
-        _check_standing(writer, names.parse_note(path, old).header, name, str(new))
-        data = splice.apply(path, old, lambda raw, newline: splice.set_key(raw, newline, key, new))
-        if data != old and not writer.actor.is_person:
-            _record_setter(writer, path, name, new)
+        before = names.parse_note(path, old)
+        _check_standing(writer, before, name, str(new))
+        target = _key_for_kind(before.header, value) if name == "kind" else key
+        data = splice.apply(path, old, lambda raw, newline: splice.set_key(raw, newline, target, new))
+        # The record comes first, since doubt is the safe side. A person also adopts a value by setting it again.
+        if data != old or writer.actor.is_person:
+            setters.record(writer, names.parse_note(path, data), {target.lower(): writer.signature})
         return data
 
-    return writer.rewrite(path, change)
+    result = writer.rewrite(path, change)
+    if warnings:
+        result["warnings"] = [*result.get("warnings", []), *warnings]
+    return result
+
+
+def _key_for_kind(found: header.Header, value: str) -> str:
+    if value.strip() in writing.KINDS:
+        return keys.for_kind(found)
+    if keys.is_free(found, "kind") or keys.for_kind(found) == "kind":
+        raise Refused(f"the kind {value!r} is unknown", "Use dated or durable.")
+    return "kind"  # the note uses that key for something of its own
 
 
 def _is_timestamp(value: str) -> bool:
@@ -58,33 +72,16 @@ def _is_timestamp(value: str) -> bool:
         return False
 
 
-def _check_standing(writer: Writer, found: header.Header, key: str, value: str) -> None:
+def _check_standing(writer: Writer, note: Note, key: str, value: str) -> None:
+    found = note.header
     if key == "status" and found.text("superseded_by"):
         raise Refused("cannot set `status`: the note is superseded", "Write to its successor.")
+    if key == "status":
+        decisions.check_status(writer, note, value)
     before = facts.type_of(found)
     opens = key in ("type", "typ") and facts.type_of(header.Header({key: value})) in LIVING and before not in LIVING
-    if opens and (before not in ("", "note") or found.values.get("verified")):
+    if opens and (before not in ("", "note") or found.values.get("verified") or facts.trust_of(found)):
         writer.actor.require_person("turn a decision, a capture or a verified note into a page that can be rewritten")
-
-
-def _record_setter(writer: Writer, path: str, key: str, value: object) -> None:
-    """Kept beside the note, since `set` changes no other byte of it. It comes first: doubt is the safe side."""
-
-    def change(old: bytes | None) -> bytes:
-        known = json.loads(old) if old else {}
-        return json.dumps({**known, key: {"value": value, **writer.signature}}, indent=1).encode()
-
-    writer.rewrite(names.setters_path(path), change, keep=False)
-
-
-def setters(vault: Vault, path: str) -> Json:
-    """The value and signature of each key that an agent has set."""
-    return local.read_json(vault.path(names.setters_path(path)))
-
-
-def carry_setters(writer: Writer, source: str, destination: str) -> None:
-    if known := setters(writer.vault, source):
-        writer.put(names.setters_path(destination), known)
 
 
 def revise(writer: Writer, note: str, text: str, expect_sha: str, cites: list[Json] | None = None) -> Json:
@@ -96,10 +93,19 @@ def revise(writer: Writer, note: str, text: str, expect_sha: str, cites: list[Js
         if facts.type_of(header.parse(raw)) not in LIVING:
             fix = "Add to it with `append`, or flag it with `correct`."
             raise Refused("only a project page, topic summary, finding or draft is revised", fix)
-        cited = citing.pin(writer.vault, cites or [], sources.listed(names.read_note(writer.vault, path)))
+        before = names.read_note(writer.vault, path)
+        sources_key = keys.ours(before.header, "sources")
+        listed = sources.listed(before)
+        if sources_key != "sources" and sources_key not in before.header.values:
+            listed = []  # what the note keeps under `sources` is its own
+        cited = citing.pin(writer.vault, cites or [], listed)
         body = citing.with_footnotes(_new_body(raw, text), cited)
-        raw = splice.set_key(raw, newline, "sources", cited) if cites else raw
-        return splice.replace_body(splice.set_key(raw, newline, "revised", writer.signature), newline, body)
+        if not writer.actor.is_person:
+            body = decisions.with_notices(before, body)
+        if cites:
+            raw = splice.set_key(raw, newline, sources_key, cited)
+        raw = splice.set_key(raw, newline, keys.ours(before.header, "revised"), writer.signature)
+        return splice.replace_body(raw, newline, body)
 
     def change(old: bytes | None) -> bytes:
         new = splice.apply(path, old, edit)
@@ -147,8 +153,35 @@ def list_versions(root: str, note: str) -> Json:
 
 def restore(writer: Writer, note: str, version: str) -> Json:
     path = _with_versions(writer.vault, note)
-    found = next((known for known in versions.of(writer.vault, path) if known.sha == version), None)
+    kept = versions.of(writer.vault, path)
+    found = next((known for known in kept if known.sha == version), None)
     if not found:
         raise Refused(f"{path} has no version {version}", f"`radar-hooks versions {path}` lists them.")
     data = local.read_bytes(writer.vault.path(found.path))
-    return writer.rewrite(path, lambda _: data)
+    latest = local.read_bytes(writer.vault.path(kept[-1].path))
+
+    def change(old: bytes | None) -> bytes:
+        if not writer.actor.is_person and data != old:
+            _restore_as_agent(writer, _parsed(path, old), _parsed(path, latest), names.parse_note(path, data))
+        return data
+
+    return writer.rewrite(path, change)
+
+
+def _parsed(path: str, data: bytes | None) -> Note | None:
+    try:
+        return names.parse_note(path, data)
+    except Refused:
+        return None
+
+
+def _restore_as_agent(writer: Writer, present: Note | None, latest: Note | None, wanted: Note) -> None:
+    """Refuse what only a person may do, and record the agent as the setter of each value that it brings back."""
+    decisions.check_restore(writer, present, latest, wanted)
+    before = latest
+    if present and present.header.values:
+        before = present
+    values = before.header.values if before else {}
+    changed = [key for key in setters.STATED if key in wanted.header.values]
+    changed = [key for key in changed if wanted.header.values[key] != values.get(key)]
+    setters.record(writer, wanted, dict.fromkeys(changed, writer.signature))

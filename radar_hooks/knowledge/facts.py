@@ -1,19 +1,20 @@
 """What a note says about itself. Keys that start with `_` stay out of the index that the prompt path reads."""
 
+import math
 from typing import Any
 
 from radar_hooks.base import actor, secrets
-from radar_hooks.knowledge import notices, sources
+from radar_hooks.knowledge import keys, notices, sources
 from radar_hooks.vault import dates
 from radar_hooks.vault.header import Header
 from radar_hooks.vault.note import Note
 
 Json = dict[str, Any]
 PERSON, PROCESS = 2, 1
-_KINDS = {"dated": "dated", "datiert": "dated", "durable": "durable", "dauerhaft": "durable"}
 _TYPES = {"projekt": "project", "thema": "topic", "befund": "finding", "entwurf": "draft", "entscheidung": "decision"}
 _TYPES |= {"frage": "question", "notiz": "note"}
-_DATE_KEYS = ("as_of", "stand", "datum", "date", "erstellt", "created", "date created")
+_RESERVED = ("index", "log")
+_DATE_KEYS = ("radar_as_of", "as_of", "stand", "datum", "date", "erstellt", "created", "date created")
 
 
 def type_of(header: Header) -> str:
@@ -22,11 +23,17 @@ def type_of(header: Header) -> str:
 
 
 def kind_of(header: Header) -> str:
-    return next((_KINDS[kind] for key in ("kind", "art") if (kind := header.text(key).lower()) in _KINDS), "")
+    return keys.KINDS.get(header.text(keys.for_kind(header)).lower(), "")
+
+
+def is_listing(note: Note) -> bool:
+    """The Open Knowledge Format reserves index.md and log.md for listings, which have no header to fill in."""
+    return note.name.lower() in _RESERVED and note.header.values.keys() <= {"okf_version"}
 
 
 def _date_texts(header: Header) -> list[str]:
     written = [str(entry.get("at", "")) for entry in header.mappings("generated")]
+    written = written or [header.text("timestamp")]  # as version 0.1 of the Open Knowledge Format has it
     return [
         text for text in [*(header.text(key) or "".join(header.texts(key)) for key in _DATE_KEYS), *written] if text
     ]
@@ -34,17 +41,21 @@ def _date_texts(header: Header) -> list[str]:
 
 def trust_of(header: Header) -> int:
     """Who has confirmed the note since an agent last rewrote it."""
-    rewrites = [entry for entry in header.mappings("revised") if not actor.is_person(str(entry.get("by")))]
-    since = max((dates.moment(str(entry.get("at"))) or 0 for entry in rewrites), default=0)
-    fresh = [entry for entry in header.mappings("verified") if (dates.moment(str(entry.get("at"))) or 0) >= since]
-    names = [str(entry.get("by")).lower() for entry in fresh]
-    return PERSON if any(map(actor.is_person, names)) else PROCESS * any(n.startswith("process:") for n in names)
+    rewrites = [entry for entry in keys.signatures(header, "revised") if not actor.is_person(str(entry.get("by")))]
+    # A rewrite whose time cannot be read may be later than any check.
+    since = max((dates.moment(str(entry.get("at"))) or math.inf for entry in rewrites), default=0)
+    checks = keys.signatures(header, "verified")
+    fresh = [entry for entry in checks if (dates.moment(str(entry.get("at"))) or 0) >= since]
+    names = [str(entry["by"]) for entry in fresh if entry.get("by")]
+    if any(map(actor.is_person, names)):
+        return PERSON
+    return PROCESS if names else 0
 
 
 def read(note: Note) -> Json:
     header = note.header
     found = notices.read(note)
-    if not header.values and not found:
+    if not header.values and not found and not is_listing(note):
         return {}
     cited = sources.with_statements(note)
     texts = _date_texts(header)
@@ -67,6 +78,7 @@ def read(note: Note) -> Json:
         "_topics": note.topics,
         "_captured": header.texts("radar_capture"),
         "_planned": bool(header.values.keys() & {"next_action", "waiting_on"}),
+        "_listing": is_listing(note),
         "_board": "kanban-plugin" in header.values,
     }
     facts["unclear"] = (bool(texts) and not facts["as_of"]) or (bool(expiry) and facts["expires"] is None)

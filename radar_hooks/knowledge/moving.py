@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.knowledge import editing
+from radar_hooks.knowledge import items, setters
 from radar_hooks.vault import links, listing, names, write
 from radar_hooks.vault.writer import Writer
 
@@ -22,9 +22,14 @@ def move(writer: Writer, note: str, destination: str) -> dict[str, Any]:
     if target != source:
         names.portable(target if name != source.rpartition("/")[2] else target.rpartition("/")[0])
     paths = list(listing.scan(vault).notes)
-    editing.carry_setters(writer, source, target)
+    set_by = {}
+    with contextlib.suppress(Refused):  # a file that is no text can still be moved
+        set_by = setters.Records(vault, paths).of(names.read_note(vault, source))
     result = writer.note_receipt(write.move(vault, source, target))
     writer.touched.append(source)
+    if set_by:
+        setters.carry(writer, names.read_note(vault, target), set_by)
+    items.follow(writer, source, target)
     before = links.Resolver(paths)
     after = links.Resolver([target if path == source else path for path in paths])
     broken = []

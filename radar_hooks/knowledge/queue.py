@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from radar_hooks.base import secrets
+from radar_hooks.base import local, secrets
 from radar_hooks.base.errors import Refused
 from radar_hooks.knowledge import checking, finding, items, review
 from radar_hooks.knowledge.shelf import Shelf
@@ -18,7 +18,10 @@ _EXCERPT_LINES = 24
 
 
 def of(shelf: Shelf, now: float) -> list[Json]:
-    queue = [{**item, **_compared(shelf, item["notes"])} for item in items.open_items(shelf)]
+    queue = items.open_items(shelf)
+    for item in queue:
+        if item["kind"] != "due":
+            item.update(_compared(shelf, item["notes"]))
     relations = Index(shelf.vault.root).relations
     for path, facts in sorted(shelf.facts.items()):
         doubts = flags.of(facts, relations.get(path, {}), shelf.vault.settings, now)
@@ -60,6 +63,9 @@ def decide(writer: Writer, id: str, accept: bool, keep: str = "") -> Json:
         raise Refused(f"nothing with the id {id} awaits review", "`radar-hooks review` lists what does.")
     if item["kind"] != "due":
         return review.settle(writer, item, accept, keep)
+    if item.get("damaged"):
+        local.remove(writer.vault.path(items.path_of(id)))
+        return {"id": id, "state": "dropped", "notes": item["notes"]}
     if not accept:
         raise Refused(f"{item['notes'][0]} is due, not proposed", "If it no longer holds, `correct` or `supersede` it.")
     return {**checking.recheck(writer, item["notes"][0]), "id": id, "state": "rechecked", "notes": item["notes"]}

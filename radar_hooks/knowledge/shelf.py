@@ -1,5 +1,6 @@
 """The indexed notes with their facts, and how to find one again that may have been filed elsewhere."""
 
+from collections import Counter
 from functools import cached_property
 from typing import Any
 
@@ -22,7 +23,10 @@ class Shelf:
 
     @cached_property
     def _by_id(self) -> dict[str, str]:
-        return {facts["_id"]: path for path, facts in self.facts.items() if "_id" in facts}
+        """An id that several notes have, as copies do, names none of them."""
+        ids = {path: facts["_id"] for path, facts in self.facts.items() if "_id" in facts}
+        uses = Counter(ids.values())
+        return {note_id: path for path, note_id in ids.items() if uses[note_id] == 1}
 
     def find(self, target: str, note_id: str = "", beside: str = "") -> str | None:
         """By path, then by the id in its header, then by file name."""

@@ -1,17 +1,37 @@
 """Generated pages in reports/. Only a file with our mark in its header is ever overwritten."""
 
-from radar_hooks.base import text
+import contextlib
+
+from radar_hooks.base import local, text
 from radar_hooks.base.errors import Refused
 from radar_hooks.vault import names, splice
+from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note import GENERATED_KEY
 from radar_hooks.vault.writer import Json, Writer
 
+_HTML_MARK = b'<meta name="generator" content="radar-hooks">'
 _MARKUP = str.maketrans({char: f"\\{char}" for char in "\\`*[]<>|#$%"})
 
 
 def plain(value: object) -> str:
     """Users' text, shown as text."""
-    return text.one_line(str(value), 600).translate(_MARKUP)
+    return escaped(text.one_line(str(value), 600))
+
+
+def escaped(said: str) -> str:
+    return said.translate(_MARKUP)
+
+
+def generated(vault: Vault) -> list[str]:
+    """List the files in reports/ that carry our mark."""
+    found = []
+    for name in local.names(vault.path("reports")):
+        path = f"reports/{name}"
+        with contextlib.suppress(OSError, Refused):
+            page = names.read_note(vault, path)
+            if page.generated or _HTML_MARK in page.data[:1000]:
+                found.append(path)
+    return found
 
 
 def publish(writer: Writer, name: str, title: str, lines: list[str]) -> Json:

@@ -1,0 +1,25 @@
+"""What this machine derives from notes and can make again. All of it goes after a redaction on any machine."""
+
+import shutil
+from pathlib import Path
+
+from radar_hooks.base import local
+from radar_hooks.search import indexer
+from radar_hooks.vault.marker import Vault
+
+
+def purge_if_redacted(vault: Vault) -> None:
+    try:
+        latest = local.read_bytes(vault.path(indexer.REDACTIONS)).hex()
+    except FileNotFoundError:
+        return
+    done = local.cache_path("purged", f"{local.key(vault.root)}.json")
+    if local.read_json(done).get("redaction") == latest:
+        return
+    shutil.rmtree(local.state_path("snapshots"), ignore_errors=True)
+    # Whole files go, since SQLite keeps deleted text in its free pages. The index rebuilds itself.
+    caches = [path for path in Path(local.cache_path()).glob(f"*-{local.key(vault.root)}.*") if path.is_file()]
+    for path in caches:
+        local.remove(str(path))
+    if not any(path.exists() for path in caches):  # Windows keeps a file that is open; the next refresh tries again
+        local.write_json(done, {"redaction": latest})
