@@ -10,7 +10,7 @@ from radar_hooks.continuity import statements
 from radar_hooks.continuity.statements import Statement, Trust
 from radar_hooks.knowledge import decisions, entries, facts, keys, notices, repositories
 from radar_hooks.knowledge.setters import UNKNOWN, Setter
-from radar_hooks.vault import dates, links, markdown
+from radar_hooks.vault import comments, dates, links, markdown
 from radar_hooks.vault.note import Note
 
 Json = dict[str, Any]
@@ -125,7 +125,7 @@ def read(note: Note, changed: float, setters: dict[str, Setter], settings: Json)
 
 def _from_header(note: Note, authors: _Authors, changed: float) -> Iterator[Statement]:
     for key, kind in (("status", "workstream"), ("next_action", "next"), ("waiting_on", "blocker")):
-        said = note.header.text(key) or ", ".join(note.header.texts(key))
+        said = comments.strip(note.header.text(key) or ", ".join(note.header.texts(key))).strip()
         if said and (key == "status" or not _NOTHING.fullmatch(said)):
             text, state = (f"{note.title}: {said}", _state(said)) if key == "status" else (said, "open")
             # The other keys keep the page's time, which also tells when the project was last active.
@@ -154,11 +154,11 @@ def _from_lists(note: Note, authors: _Authors, at: float) -> Iterator[Statement]
     headings = {heading.line: heading for heading in note.headings[titled:]}
     above: list[markdown.Heading] = []
     section = preset = ""
-    for number in markdown.prose(note.lines, note.body_line):
+    for number in markdown.prose(note.visible, note.body_line):
         if heading := headings.get(number):
             above = [*(outer for outer in above if outer.level < heading.level), heading]
             section, preset = _section(above)
-        elif (bullet := _BULLET.match(note.lines[number])) and (bullet[1] or section):
+        elif (bullet := _BULLET.match(note.visible[number])) and (bullet[1] or section):
             kind = section or "task"
             state = {"x": "done", "X": "done", "-": "cancelled", "/": "running"}.get(bullet[1], preset or "open")
             if kind == "decision" and (preset == "rejected" or state == "cancelled"):

@@ -39,9 +39,10 @@ def recheck(writer: Writer, note: str, until: str = "") -> Json:
         if limit or known.get("expires", float("inf")) <= writer.now:
             values["stale_after"] = limit or dates.stamp(writer.now + writer.vault.settings["dated_days"] * 86_400)[:10]
         warnings.clear()
-        sources_key = keys.ours(found.header, "sources")
-        if sources_key in found.header.values and (listed := sources.listed(found)):
-            values[sources_key] = [_pinned_anew(shelf, path, entry, warnings) for entry in listed]
+        listed = sources.listed(found)
+        pinned = [_pinned_anew(shelf, path, entry, warnings) for entry in listed]
+        if pinned != listed:
+            values[keys.ours(found.header, "sources")] = pinned
 
         def edit(raw: str, newline: str) -> str:
             for key, value in values.items():

@@ -94,16 +94,12 @@ def revise(writer: Writer, note: str, text: str, expect_sha: str, cites: list[Js
             fix = "Add to it with `append`, or flag it with `correct`."
             raise Refused("only a project page, topic summary, finding or draft is revised", fix)
         before = names.read_note(writer.vault, path)
-        sources_key = keys.ours(before.header, "sources")
-        listed = sources.listed(before)
-        if sources_key != "sources" and sources_key not in before.header.values:
-            listed = []  # what the note keeps under `sources` is its own
-        cited = citing.pin(writer.vault, cites or [], listed)
+        cited = citing.pin(writer.vault, cites or [], sources.listed(before))
         body = citing.with_footnotes(_new_body(raw, text), cited)
         if not writer.actor.is_person:
             body = decisions.with_notices(before, body)
         if cites:
-            raw = splice.set_key(raw, newline, sources_key, cited)
+            raw = splice.set_key(raw, newline, keys.ours(before.header, "sources"), cited)
         raw = splice.set_key(raw, newline, keys.ours(before.header, "revised"), writer.signature)
         return splice.replace_body(raw, newline, body)
 

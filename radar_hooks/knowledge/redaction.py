@@ -91,8 +91,7 @@ def redact(writer: Writer, note: str, texts: list[str]) -> dict[str, Any]:
     vault = writer.vault
     path = names.resolve(vault, note)
     paths = sorted(listing.scan(vault).notes)
-    earlier = [version.path for version in versions.of(vault, path)]
-    eraser = _Eraser(texts or _likely_secrets(vault, [path, *earlier]))
+    eraser = _Eraser(texts or _likely_secrets(vault, [path, *_versions(vault, path)]))
 
     def clean(raw: str, newline: str) -> str:
         return eraser.text(raw if texts else secrets.mask(raw))
@@ -110,9 +109,9 @@ def redact(writer: Writer, note: str, texts: list[str]) -> dict[str, Any]:
     masked = [key for key in set_by if before.header.values[key] != after.header.values.get(key)]
     setters.carry(writer, after, {key: set_by[key] for key in masked})
     setters.forget_values(vault, before, masked)
-    cleaned = sum(writer.rewrite(file, clean_version, keep=False)["changed"] for file in earlier)
+    cleaned = sum(writer.rewrite(file, clean_version, keep=False)["changed"] for file in _versions(vault, path))
 
-    others = {other: [version.path for version in versions.of(vault, other)] for other in paths if other != path}
+    others = {other: _versions(vault, other) for other in paths if other != path}
     in_vault, warnings = _clean_vault(writer, eraser, {file for files in others.values() for file in files})
     found_copies = in_vault + _clean_machine(eraser)
     if not result["changed"] and not cleaned and not found_copies and not warnings:
@@ -129,6 +128,10 @@ def redact(writer: Writer, note: str, texts: list[str]) -> dict[str, Any]:
             f"the file name still holds it. Rename it: radar-hooks move {path} NEW.md, then index --rebuild"
         )
     return {**result, "versions": cleaned, "copies": found_copies, "warnings": warnings}
+
+
+def _versions(vault: Vault, path: str) -> list[str]:
+    return [version.path for version in versions.of(vault, path)]
 
 
 def _likely_secrets(vault: Vault, files: list[str]) -> list[str]:
