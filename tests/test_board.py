@@ -1,4 +1,6 @@
 import contextlib
+import subprocess
+import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -7,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.claims import race, writer
-from support.machine import write_notes
+from support.machine import CLI, write_notes
 
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused
@@ -189,3 +191,76 @@ def test_a_reopened_card_starts_afresh(tmp_path, by_hand):
     finished = actions.move(writer(tmp_path), card, "done", take_over=True)
     assert (finished["done"], finished["result"]) == (True, "")
     assert "earlier-result:: second" in (tmp_path / "board.md").read_text()
+
+
+CLAIMED = "- [ ] One ^a1\n\tclaimed-by:: {} (agent) 2026-01-01T00:00:00Z\n"
+BASE = "||||||| base\n- [ ] Old ^c3\n"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("base", ["", BASE])
+def test_both_sides_of_a_merge_are_listed(tmp_path, base, newline):
+    ours, theirs = CLAIMED.format("alpha"), CLAIMED.format("beta") + "## Later\n- [ ] Two ^b2\n"
+    text = f"## Doing\n<<<<<<< HEAD\n{ours}{base}=======\n{theirs}>>>>>>> 1a2b3c\n"
+    board_in(tmp_path, text.replace("\n", newline))
+    listed = overview.cards(str(tmp_path))
+    assert [(card["id"], card["claimed_by"]) for card in listed["cards"]] == [("a1", "alpha"), ("b2", None)]
+    assert listed["lanes"] == ["Doing", "Later"] and "merge marks from line 2" in listed["problems"][0]
+    assert listed["problems"][1:] == ["double claim: a1 is claimed by alpha and beta"]
+
+
+@pytest.mark.parametrize("marks", [f"<<<<<<< HEAD\na\n{BASE}=======\nb\n>>>>>>> x\n", ">>>>>>> left over\n"])
+@pytest.mark.parametrize("before", ["kanban-plugin: basic", "- [ ] Zwei", "- [x] Vier", '{"kanban-plugin"'])
+def test_no_action_changes_a_board_with_merge_marks_anywhere(tmp_path, before, marks):
+    text = PLUGIN.replace(before, marks + before, 1)
+    board_in(tmp_path, text)
+    calls = [(actions.add, "New", "found", "done"), (actions.move, "k7f3", "Fertig")]
+    calls += [(action, "k7f3") for action in (actions.claim, actions.release, actions.done)]
+    for action, *arguments in calls:
+        with pytest.raises(Refused, match="merge marks"):
+            action(writer(tmp_path), *arguments)
+    assert (tmp_path / "board.md").read_text() == text
+    assert "merge marks" in overview.cards(str(tmp_path))["problems"][0]
+
+
+PIECES = [
+    *("## Open\n", "## Done\n", "### May\n", "**Complete**\n", "\n", "prose\n", "---\n", "```\n", "\t```\n"),
+    *("- [ ] Twin\n", "- [x] Twin\n", f"- [x] Twin ^{Board(chr(10).join(['# A', '- Twin'])).cards[0].id}\n"),
+    *("- [x] Old ^a1\n- [x] Older ^b2\n", "- [ ] Again ^a1\n", "  - [ ] Inner\n", "\tresult:: fine\n"),
+]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=14), st.sampled_from(["\n", "\r\n"]))
+def test_the_live_cards_are_those_of_the_whole_board(pieces, newline):
+    text = "".join(["## Open\n", *pieces]).replace("\n", newline)
+    whole, live = Board(text), Board(text, live=True)
+    expected = [(card.id, card.lane.name, card.lane.role, card.lines) for card in whole.cards if not card.is_done]
+    assert [(card.id, card.lane.name, card.lane.role, card.lines) for card in live.cards] == expected
+
+
+def test_done_cards_are_not_parsed_for_the_live_ones():
+    done = "".join(f"- [x] Card ^{number}\n\tresult:: fine\n" for number in range(500))
+    live = Board(f"## Open\n- [ ] One\n## Done\n{done}", live=True)
+    assert len(live.lines) < 10 and len(live.passed_over) == 500
+
+
+def test_a_card_for_an_unknown_machine_names_the_nearest(tmp_path):
+    board_in(tmp_path, "## Open\n" + CLAIMED.format("nas"))
+    write_notes(tmp_path, {".radar/machines/laptop.json": "{}"})
+    for machine in ("Laptop", "nas", "alpha", ""):
+        assert actions.add(writer(tmp_path), "Card", "found", "done", machine)["warnings"] == []
+    for _ in range(2):  # the first mistake does not make the name known
+        added = actions.add(writer(tmp_path), "Card", "found", "done", "labtop")
+        assert added["for"] == "labtop" and added["warnings"][0].endswith("the nearest is laptop")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+def test_done_waits_for_a_slow_pipe_and_needs_no_stdin(machine, vault):
+    write_notes(vault, {"board.md": "## Open\n- [ ] One ^a1\n- [ ] Two ^b2\n"})
+    script = '(sleep 3; echo late) | "$0" board done a1 && "$0" board done b2 <&-'
+    subprocess.run(["sh", "-c", script, CLI], env=machine.env, check=True)
+    assert [(card["done"], card["result"]) for card in overview.cards(str(vault))["cards"]] == [
+        (True, "late"),
+        (True, ""),
+    ]

@@ -6,7 +6,7 @@ from typing import Any
 
 from radar_hooks.base import actor
 from radar_hooks.base.errors import Refused
-from radar_hooks.board import kanban, layout, overview
+from radar_hooks.board import addressees, kanban, layout, overview
 from radar_hooks.board.kanban import Board, Card
 from radar_hooks.vault import dates, merge_marks, names, splice
 from radar_hooks.vault.writer import Writer, line_of
@@ -100,14 +100,18 @@ def add(writer: Writer, title: str, finding: str, done_when: str, machine: str =
     details = {"finding": line_of(finding, "finding"), "done-when": line_of(done_when, "condition for done")}
     details |= {"project": line_of(project, "project")} if project else {}
     details["added-by"] = _signed(writer)
+    warnings: list[str] = []
 
     def edit(draft: _Draft) -> str:
+        if machine:
+            warnings[:] = addressees.warnings(writer, draft.board, actor.label(machine))
         if any(card.id == name for card in draft.board.cards):
             return "".join(draft.board.lines)
         lane = draft.lane(kanban.OPEN)
         return layout.put(draft.board, lane, [first, *map(draft.detail, details, details.values())], draft.newline)
 
-    return _act(writer, name, edit)
+    result = _act(writer, name, edit)
+    return {**result, "warnings": warnings + result["warnings"]}
 
 
 def _signed(writer: Writer) -> str:

@@ -18,13 +18,16 @@ _ROLES = {
     DONE: "done|completed?|finished|erledigt|fertig|fertiggestellt|abgeschlossen",
     ARCHIVE: "archive?",
 }
-ITEM = re.compile(r"(?P<margin>[ \t]*)(?P<bullet>[-*+]|\d+[.)])[ \t]+(?:\[(?P<box>.)\](?:[ \t]+|$))?(?P<text>.*?)\s*$")
-DETAIL = re.compile(r"[ \t]+(?:[-*] )?([\w-]+)::[ \t]*(.*?)\s*$")
+# Texts end at their last visible character. A lazy match would go over each run of spaces once for every space.
+ITEM = re.compile(
+    r"(?P<margin>[ \t]*)(?P<bullet>[-*+]|\d+[.)])[ \t]+(?:\[(?P<box>.)\](?:[ \t]+|$))?(?P<text>(?:.*\S)?)\s*$"
+)
+DETAIL = re.compile(r"[ \t]+(?:[-*] )?([\w-]+)::[ \t]*((?:.*\S)?)\s*$")
 _HEADING = re.compile(r"(#{1,6})[ \t]+(.*)")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*$")
-_LIMITED = re.compile(r"(.*?)(?:\s*\((\d+)\))?\s*$")
-_BLOCK = re.compile(r"\s*(?:#{1,6}\s|```|~~~|%%|[>|<]|(?:[*_=-] *){3,}\s*$)")
-_ID = re.compile(r"\s*\^([A-Za-z0-9-]+)$")
+_LIMIT = re.compile(r"\((\d{1,9})\)$")
+_BLOCK = re.compile(r"\s*(?:#{1,6}\s|```|~~~|%%|[>|<]|(?:[*_=-] *+){3,}\s*$)")
+_ID = re.compile(r"\^([A-Za-z0-9-]+)$")
 _FOR = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
 _CLAIM = re.compile(r"(\S+)(?: \((.*?)\))?(?: (\S+))?")
 _COMPLETE = ("**complete**", "**fertiggestellt**")
@@ -180,12 +183,13 @@ class Board:
             title, level, body = line, 1 if below[0] == "=" else 2, number + 2
         else:
             return None
-        named = _LIMITED.match(title)
-        assert named
+        name, limit = title.rstrip(), 0
+        if limited := _LIMIT.search(name):
+            name, limit = name[: limited.start()].rstrip(), int(limited[1])
         above = self.lines[number - 1] if number > self.first else ""
-        if not heading and above.strip() and not _BLOCK.match(above) and not _role(named[1]):
+        if not heading and above.strip() and not _BLOCK.match(above) and not _role(name):
             return None  # the last line of a card or paragraph, and then a rule
-        return Lane(named[1], level, int(named[2] or 0), number, body, self.end, _role(named[1]))
+        return Lane(name, level, limit, number, body, self.end, _role(name))
 
     def _start_lane(self, lane: Lane) -> None:
         if self.lanes:

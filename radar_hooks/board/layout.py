@@ -48,7 +48,9 @@ def put(board: Board, lane: Lane, lines: list[str], newline: str, instead_of: Ca
     if lane.cards:
         last = lane.cards[0]
         for card in lane.cards[1:]:
-            last = last if "".join(board.lines[last.end : card.start]).strip() else card
+            if "".join(board.lines[last.end : card.start]).strip():
+                break
+            last = card
         lines = _shifted(lines, margin, last.margin)
         place, lines = last.end, [_with_bullet(lines[0], last.head["bullet"]), *lines[1:]]
     else:

@@ -10,7 +10,7 @@ from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import RadarError, Refused, Unreachable
 from radar_hooks.board import kanban
 from radar_hooks.board.kanban import Board, Card
-from radar_hooks.vault import dates, listing, marker, merge_marks, names
+from radar_hooks.vault import dates, listing, marker, merge_marks, names, placeholders
 from radar_hooks.vault.marker import Vault
 
 Json = dict[str, Any]
@@ -43,10 +43,7 @@ def load(vault: Vault, path: str = "", live: bool = False) -> Board:
 
 def refuse_if_evicted(vault: Vault, path: str) -> None:
     if listing.is_evicted(vault.path(path)):
-        raise Unreachable(
-            f"cannot read the board {path}: iCloud has removed it from this machine",
-            "Download it in the Finder, and choose Keep Downloaded for the vault.",
-        )
+        raise Unreachable(f"cannot read the board {path}: {placeholders.REASON}", placeholders.FIX)
 
 
 def _of_both_sides(ours: Board, theirs: Board) -> list[Card]:

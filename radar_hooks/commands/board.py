@@ -1,5 +1,6 @@
 import os
 import select
+import stat
 import sys
 
 import click
@@ -13,6 +14,7 @@ from radar_hooks.continuity import projects
 _id_argument = click.argument("name", metavar="ID")
 _take_over_option = click.option("--take-over", is_flag=True, help="Although someone else has claimed it.")
 _DONE_SHOWN = 5
+_PIPE_SECONDS = 10
 
 
 @click.group()
@@ -84,8 +86,10 @@ def _draw(result: Json) -> None:
     from rich.text import Text
 
     table, cells = Table(expand=True), []
-    for lane in dict.fromkeys(result["lanes"]):
-        cards = [card for card in result["cards"] if card["lane"] == lane]
+    by_lane: dict[str, list[Json]] = {lane: [] for lane in result["lanes"]}
+    for card in result["cards"]:
+        by_lane[card["lane"]].append(card)
+    for lane, cards in by_lane.items():
         table.add_column(Text(text.printable(f"{lane} ({len(cards)})")), ratio=2 if cards else 1)
         cell = Text()
         for card in cards[-_DONE_SHOWN:] if all(card["done"] for card in cards) else cards:
@@ -137,15 +141,33 @@ def move(name: str, lane: str, take_over: bool) -> None:
 @board.command()
 @_id_argument
 @click.option("--result", default="", help="What came of it. It may also be piped in.")
+@click.option("--stdin", "from_stdin", is_flag=True, help="Wait for the result on stdin, however long it takes.")
 @_take_over_option
 @writing.secret_option
 @common.json_option
-def done(name: str, result: str, take_over: bool, allow_secret: bool) -> None:
+def done(name: str, result: str, from_stdin: bool, take_over: bool, allow_secret: bool) -> None:
     """Finish a card, and record the result.
 
     Example: radar-hooks board done 3fa9c0 --result "Mounted by UUID now"
     """
-    # The result is optional, so a stdin that merely stands open must not be waited for.
-    if not result and sys.platform != "win32" and not sys.stdin.isatty() and select.select([0], [], [], 0.2)[0]:
+    if not result and (from_stdin or _result_arrives(name)):
         result = common.read_stdin("result")
     _act("done", allow_secret, id=name, result=result, take_over=take_over)
+
+
+def _result_arrives(name: str) -> bool:
+    """The result is optional, so a stdin that merely stands open is not waited for without end."""
+    if sys.stdin is None or sys.stdin.isatty():
+        return False
+    mode = os.fstat(sys.stdin.fileno()).st_mode
+    if stat.S_ISREG(mode):
+        return True
+    if stat.S_ISCHR(mode):  # the null device
+        return False
+    # A shell's `|` is a pipe, while hosts often leave a socket open. Windows cannot wait for either.
+    seconds = _PIPE_SECONDS if stat.S_ISFIFO(mode) else 0.2
+    if sys.platform != "win32" and select.select([sys.stdin], [], [], seconds)[0]:
+        return True
+    hint = f"no result was read from stdin. To record one, run `board done {name}` again with --result or --stdin."
+    writing.warn({"warnings": [hint]})
+    return False

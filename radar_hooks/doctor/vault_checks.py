@@ -5,17 +5,65 @@ from dataclasses import asdict
 from typing import Any
 
 from radar_hooks.base import text
-from radar_hooks.base.errors import RadarError
+from radar_hooks.base.errors import RadarError, cause
+from radar_hooks.board import overview
 from radar_hooks.doctor.check import Check
 from radar_hooks.search import indexer
-from radar_hooks.vault import listing, marker, names
+from radar_hooks.vault import copies, listing, marker, names, placeholders
 from radar_hooks.vault.marker import Vault
 
 
 def examine(root: str, config: dict[str, Any]) -> list[dict[str, Any]]:
     vault = marker.reach(root)
     found = listing.scan(vault)
-    return [asdict(check) for check in (_vault(vault, found), _index(vault, found))]
+    checks = [_vault(vault, found), _index(vault, found)]
+    troubles = [_settings(vault), _downloads(found), _copies(vault, found), _board(vault)]
+    return [asdict(check) for check in [*checks, *troubles] if check]
+
+
+def _settings(vault: Vault) -> Check | None:
+    if not vault.damage:
+        return None
+    detail = f"the marker {vault.path(marker.MARKER)} {vault.damage}; the last known settings hold"
+    fix = (
+        "Restore or mend it, and remove any conflict copy; `radar-hooks install` puts a missing one back. "
+        "To drop its last setting, write the default, as in `ignore = []`."
+    )
+    return Check("settings", vault.settings == marker.complete({}, marker.MARKER), detail, fix)
+
+
+def _downloads(found: listing.Listing) -> Check | None:
+    evicted = sorted(path for path, reason in found.skipped.items() if reason == placeholders.REASON)
+    if not evicted:
+        return None
+    detail = f"iCloud has left only a placeholder for {_some(evicted)}"
+    return Check("downloads", False, detail, placeholders.FIX)
+
+
+def _copies(vault: Vault, found: listing.Listing) -> Check | None:
+    unmerged = [f"{copy.path}: {copy.finding}" for copy in copies.examine(vault, found) if copy.needs_merging]
+    if not unmerged:
+        return None
+    fix = "Recall leaves conflict copies out. Move that text into the note, and delete the copy."
+    return Check("conflict copies", False, _some(unmerged), fix)
+
+
+def _board(vault: Vault) -> Check | None:
+    try:
+        board = overview.load(vault, live=True)
+        problems = overview.problems(vault, board)
+    except RadarError as error:
+        return Check.failed("board", error)
+    except OSError as error:
+        return Check("board", False, f"cannot read the board: {cause(error)}", "Check its permissions.")
+    if not problems:
+        return None
+    return Check("board", not board.merge_line, _some(problems), "Mend the board in an editor.")
+
+
+def _some(findings: list[str]) -> str:
+    more = f"; and {len(findings) - 3} more" if len(findings) > 3 else ""
+    return "; ".join(findings[:3]) + more
 
 
 def _vault(vault: Vault, found: listing.Listing) -> Check:
@@ -36,7 +84,7 @@ def _index(vault: Vault, found: listing.Listing) -> Check:
         known = indexer.catalogue(vault.root)
     except RadarError as error:
         return Check.failed("index", error)
-    behind = [path for path in known if path not in found.notes and not path.startswith(tuple(found.unreadable))]
+    behind = found.missing(known)
     for path, signature in found.notes.items():
         if (path not in known or known[path][0][:2] != signature[:2]) and os.access(vault.path(path), os.R_OK):
             behind.append(path)

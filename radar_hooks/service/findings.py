@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from radar_hooks.base import secrets
-from radar_hooks.vault import header, links, markdown
+from radar_hooks.vault import header, links, markdown, merge_marks
 from radar_hooks.vault.note import Note
 
 # Blocks other than fences in which a line that starts with # is no heading. One that is never closed runs to the end.
@@ -57,10 +57,21 @@ def of(note: Note) -> dict[str, Any]:
         "broken_header": note.header.problem,
         "repeated": _repeated(Note(note.path, repaired.encode()) if repaired != note.text else note),
         "links": list(links.targets(note)),
-        "secrets": sorted({(note.text.count("\n", 0, start) + 1, kind) for kind, start, _ in secrets.find(note.text)}),
-        "merge_marks": "\n<<<<<<< " in f"\n{note.text}" and "\n>>>>>>> " in note.text,
+        "secrets": _secrets(note.text),
+        "merge_marks": merge_marks.first_line(note.text) > 0,
     }
     return {name: value for name, value in found.items() if value}
+
+
+def _secrets(text: str) -> list[tuple[int, str]]:
+    """The line and kind of each."""
+    found = set()
+    line, counted = 1, 0
+    for start, kind in sorted((start, kind) for kind, start, _ in secrets.find(text)):
+        line += text.count("\n", counted, start)
+        counted = start
+        found.add((line, kind))
+    return sorted(found)
 
 
 def _repeated(note: Note) -> list[str]:

@@ -11,7 +11,7 @@ from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.board import overview
 from radar_hooks.knowledge import finding, queue
 from radar_hooks.service import findings
-from radar_hooks.vault import dates, links, listing, lock, names, reports, write
+from radar_hooks.vault import copies, copy_names, dates, links, listing, lock, marker, names, reports, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer
 
@@ -96,19 +96,32 @@ def _gather(vault: Vault, found: listing.Listing, notes: dict[str, Json], result
         dead = [(line, link) for line, link in seen.get("links", ()) if not resolver.find(path, link)]
         result["broken_links"] += [secrets.mask(f"{path}:{line} {link.removeprefix('./')}") for line, link in dead]
         result["conflict_copies"] += [f"{path} has merge marks"] * ("merge_marks" in seen)
-        if (original := listing.original_of(path)) in notes:
+        if (original := copy_names.possible_original(path)) in notes:
             result["conflict_copies"].append(f"{path} may be a copy of {original}")
-    for path, reason in sorted(found.skipped.items()):
-        result["conflict_copies" if reason == listing.CONFLICT_COPY else "unreadable"].append(f"{path}: {reason}")
+    _add_skipped(vault, found, result)
     try:
         result["board"] = overview.problems(vault, overview.load(vault))
     except RadarError as error:
         result["board"] = [error.message]
+    except OSError as error:
+        result["board"] = [f"cannot read the board: {cause(error)}"]
     result["review"] = [f"{item['kind']}: {', '.join(item['notes'])}" for item in queue.of(finding.shelf(vault), now)]
     inbox = [path for path in found.notes if in_inbox(vault, path)]
     oldest = min(inbox, key=lambda path: (found.notes[path][1], path), default=None)
     since = dates.stamp(found.notes[oldest][1] / 1e9)[:10] if oldest else None
     result |= {"inbox": len(inbox), "oldest": oldest, "oldest_since": since}
+
+
+def _add_skipped(vault: Vault, found: listing.Listing, result: Json) -> None:
+    # The page shows only the first rows, so copies with text of their own come first.
+    examined = sorted(copies.examine(vault, found), key=lambda copy: not copy.needs_merging)
+    result["conflict_copies"][:0] = [f"{copy.path}: {listing.CONFLICT_COPY}; {copy.finding}" for copy in examined]
+    result["conflict_copies"] += [f"{folder}: {listing.CONFLICT_COPY}" for folder in sorted(found.copied_folders)]
+    if vault.damage:
+        result["unreadable"].append(f"{marker.MARKER} {vault.damage}; the last known settings hold")
+    for path, reason in sorted(found.skipped.items()):
+        if reason != listing.CONFLICT_COPY:
+            result["unreadable"].append(f"{path}: {reason}")
 
 
 def in_inbox(vault: Vault, path: str) -> bool:

@@ -1,12 +1,10 @@
 """Which files of a vault are notes."""
 
-import contextlib
 import os
 import posixpath
 import re
 import sys
-import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from stat import S_ISREG
 
@@ -15,16 +13,14 @@ import pathspec
 from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import BadConfig, Unreachable, cause
-from radar_hooks.vault import marker
+from radar_hooks.vault import copy_names, marker, placeholders
+from radar_hooks.vault.copy_names import is_conflict_copy as is_conflict_copy
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.placeholders import is_evicted as is_evicted
 
 MAX_NOTE_BYTES = 5_000_000
 CONFLICT_COPY = "a sync-conflict copy"
 _JUNCTION = 0xA0000003  # Windows' other link to a folder, which Python calls no symlink
-_CONFLICT = re.compile(
-    r"\.sync-conflict-\d{8}-\d{6}|_conflict-\d{8}-\d{6}|\([^()]*(?:conflicted copy|in konflikt stehende kopie)",
-    re.IGNORECASE,
-)
 
 
 @dataclass
@@ -33,40 +29,28 @@ class Listing:
     skipped: dict[str, str] = field(default_factory=dict)  # the reason by path; folders end in a slash
     unreadable: list[str] = field(default_factory=list)  # what is behind these is unknown, not deleted
     hidden: list[str] = field(default_factory=list)  # dot-files beside the notes
+    copied_folders: list[str] = field(default_factory=list)  # conflict copies, whose notes are listed all the same
+
+    def missing(self, paths: Iterable[str]) -> list[str]:
+        """Those that are surely gone: they are not listed, and not behind something that could not be read."""
+        unknown = set(self.unreadable)
+        absent = [path for path in paths if path not in self.notes and path not in unknown]
+        return [path for path in absent if unknown.isdisjoint(_folders_above(path))]
+
+
+def _folders_above(path: str) -> list[str]:
+    return [path[: place + 1] for place, character in enumerate(path) if character == "/"]
 
 
 def is_note(name: str) -> bool:
     return name.lower().endswith((".md", ".markdown"))
 
 
-def is_evicted(path: str) -> bool:
-    """Whether iCloud has left its placeholder where this file should be."""
-    folder, name = os.path.split(path)
-    return os.path.lexists(os.path.join(folder, f".{name}.icloud")) and not os.path.lexists(path)
-
-
-def is_conflict_copy(name: str) -> bool:
-    return bool(_CONFLICT.search(name))
-
-
-def original_of(path: str) -> str | None:
-    """What this may be a copy of: OneDrive adds `-COMPUTER` and iCloud ` 2`, which people also write."""
-    match = re.fullmatch(r"(.+?)(?: [2-9]|-[A-Z][A-Z0-9-]{3,})(\.\w+)", path)
-    return match[1] + match[2] if match else None
-
-
-def is_copy_of(name: str, original: str) -> bool:
-    stem = original.rpartition(".")[0]
-    rest = name.rpartition(".")[0].removeprefix(stem)
-    marked = is_conflict_copy(name) and rest[:1] in " ._"
-    return name.startswith(stem) and is_note(name) and (marked or original_of(name) == original)
-
-
 def copies_of(vault: Vault, path: str) -> list[str]:
     """The paths beside this one that are, or may be, its conflict copies."""
     folder, name = posixpath.split(path)
     beside = local.names(vault.path(folder))
-    return [posixpath.join(folder, other) for other in beside if is_copy_of(other, name)]
+    return [posixpath.join(folder, other) for other in beside if copy_names.is_copy_of(other, name)]
 
 
 def signature(stat: os.stat_result) -> list[int]:
@@ -77,14 +61,20 @@ def ignore_rule(vault: Vault) -> Callable[[str], bool]:
     if not vault.settings["ignore"]:
         return lambda path: False
     try:
-        spec = pathspec.GitIgnoreSpec.from_lines(_fold(pattern) for pattern in vault.settings["ignore"])
+        spec = pathspec.GitIgnoreSpec.from_lines(map(copy_names.fold, vault.settings["ignore"]))
     except (ValueError, re.error) as error:
         raise BadConfig(f"cannot use `ignore` in {vault.path(marker.MARKER)}: {error}", "Mend the pattern.") from error
-    return lambda path: spec.match_file(_fold(path))
 
+    def ignored(path: str) -> bool:
+        """A conflict copy of an ignored note or folder holds the same text."""
+        paths = [path]
+        is_folder = path.endswith("/")
+        if is_conflict_copy(path.rstrip("/")):
+            for original in copy_names.originals(path.rstrip("/"), is_folder):
+                paths.append(f"{original}/" if is_folder else original)
+        return any(spec.match_file(copy_names.fold(one)) for one in paths)
 
-def _fold(path: str) -> str:
-    return unicodedata.normalize("NFC", path).lower()
+    return ignored
 
 
 def scan(vault: Vault) -> Listing:
@@ -107,12 +97,15 @@ def scan(vault: Vault) -> Listing:
             try:
                 if entry.name.startswith("."):
                     listing.hidden.append(path)
+                    _note_placeholder(listing, folder, entry, ignored)
                 elif _is_link(entry):
                     if not ignored(path) and (is_note(path) or entry.is_dir()):
                         listing.skipped[path] = _link_reason(vault, entry.path)
                 elif entry.is_dir():
                     if not ignored(path + "/"):
                         folders.append(path + "/")
+                        if is_conflict_copy(path):
+                            listing.copied_folders.append(path + "/")
                 elif is_note(path) and not ignored(path):
                     _admit(listing, path, entry.stat())
             except FileNotFoundError:
@@ -122,6 +115,21 @@ def scan(vault: Vault) -> Listing:
                 listing.unreadable.append(path)
     marker.reach(vault.root)  # a drive that left midway must not look like deleted notes
     return listing
+
+
+def _note_placeholder(listing: Listing, folder: str, entry: os.DirEntry[str], ignored: Callable[[str], bool]) -> None:
+    name = placeholders.stands_for(entry.name)
+    if not name or name.startswith(".") or os.path.lexists(os.path.join(os.path.dirname(entry.path), name)):
+        return
+    if is_note(name):
+        path = folder + name
+    elif entry.is_dir() or placeholders.is_for_folder(entry.path):
+        path = f"{folder}{name}/"
+    else:
+        return
+    if not ignored(path):
+        listing.skipped[readable(path)] = placeholders.REASON
+        listing.unreadable.append(path)
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
@@ -136,8 +144,12 @@ def look(vault: Vault, paths: list[str]) -> Listing:
     ignored = ignore_rule(vault)
     for path in paths:
         if is_note(path) and not ignored(path) and "/." not in f"/{path}":
-            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            try:
                 _admit(listing, path, os.lstat(vault.path(path)))
+            except (FileNotFoundError, NotADirectoryError):
+                if is_evicted(vault.path(path)):
+                    listing.skipped[path] = placeholders.REASON
+                    listing.unreadable.append(path)
     return listing
 
 
@@ -146,7 +158,7 @@ def _admit(listing: Listing, path: str, stat: os.stat_result) -> None:
         listing.skipped[path] = "not a regular file"
     elif readable(path) != path:
         listing.skipped[readable(path)] = "its name is not valid UTF-8"
-    elif _CONFLICT.search(path, path.rfind("/") + 1):
+    elif is_conflict_copy(path):
         listing.skipped[path] = CONFLICT_COPY
     elif stat.st_size > MAX_NOTE_BYTES:
         listing.skipped[path] = f"larger than the limit of {MAX_NOTE_BYTES // 1_000_000} MB"

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 
 from radar_hooks.base import local, settings
-from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import BadConfig, Unreachable, cause
 from radar_hooks.base.fastjson import Json
+from radar_hooks.vault import placeholders
 
 FORMAT = 1
 MARKER = ".radar/vault.toml"
+MACHINES = ".radar/machines"
 SETTINGS: Json = {
     "language": "en",
     "inbox": "inbox",
@@ -28,8 +29,9 @@ CHOICES: dict[str, tuple[str, ...]] = {"language": ("en", "de"), "unsigned_notes
 class Vault:
     """A vault that answered a moment ago."""
 
-    def __init__(self, root: str, values: Json) -> None:
+    def __init__(self, root: str, values: Json, damage: str = "") -> None:
         self.root = root
+        self.damage = damage  # what is wrong with the marker, while the last known settings stand in for it
         self.settings = complete(values, self.path(MARKER))
 
     def path(self, relative: str) -> str:
@@ -41,29 +43,75 @@ def complete(values: Json, where: str) -> Json:
 
 
 def reach(root: str) -> Vault:
-    path = os.path.join(root, ".radar", "vault.toml")
+    """Settings that are missing never widen what is shown: the last known ones hold."""
     try:
-        data = local.read_bytes(path)
-    except (FileNotFoundError, NotADirectoryError):
-        known = local.read_json(_landmarks_path(root)).get("notes", ())
-        # Half of them must be there: one stray file in an empty mount point is no vault.
-        needed, spare = (len(known) + 1) // 2, len(known) // 2
-        for note in known:
-            if os.path.exists(os.path.join(root, note)):
-                needed -= 1
-            else:
-                spare -= 1
-            if not needed:
-                return Vault(root, {})
-            if spare < 0:
-                break
-        why = "its marker and its notes are missing" if os.path.isdir(root) else "there is no such folder"
+        try:
+            data = local.read_bytes(_path(root))
+        except (FileNotFoundError, NotADirectoryError):
+            return _without_marker(root)
+        return _with_marker(root, data, _beside(root))
     except OSError as error:
-        why = cause(error)
-    else:
-        return Vault(root, _parse(data, path))
+        raise _unreachable(root, cause(error)) from error
+
+
+def _path(root: str) -> str:
+    return os.path.join(root, ".radar", "vault.toml")
+
+
+def _unreachable(root: str, why: str) -> Unreachable:
     fix = "Mount the drive. If the vault has moved, run `radar-hooks install --vault FOLDER`."
-    raise Unreachable(f"the vault {root} is unreachable: {why}", fix)
+    return Unreachable(f"the vault {root} is unreachable: {why}", fix)
+
+
+def _beside(root: str) -> dict[str, bytes]:
+    """The files that may be conflict copies of the marker."""
+    folder, found = os.path.dirname(_path(root)), {}
+    try:
+        names = local.names(folder)
+    except NotADirectoryError:
+        return {}
+    for name in names:
+        if name.lower().startswith("vault") and name.endswith(".toml") and name.lower() != "vault.toml":
+            try:
+                found[name] = local.read_bytes(os.path.join(folder, name))
+            except OSError:
+                found[name] = b""
+    return found
+
+
+def _without_marker(root: str) -> Vault:
+    known = _last_known(root)
+    if placeholders.is_evicted(_path(root)):
+        if not known:
+            raise Unreachable(f"cannot read {_path(root)}: {placeholders.REASON}", placeholders.FIX)
+        return Vault(root, known["values"], "was removed from this machine by iCloud")
+    if not _has_landmarks(root):
+        why = "its marker and its notes are missing" if os.path.isdir(root) else "there is no such folder"
+        raise _unreachable(root, why)
+    if beside := _beside(root):
+        return Vault(root, _with_marker(root, b"", beside).settings, "is missing")
+    if known:
+        return Vault(root, known["values"], "is missing")
+    if os.path.exists(_known_path(root)):
+        raise BadConfig(f"{_path(root)} is missing, and this machine's record of it is damaged", "Put it back.")
+    return Vault(root, {})
+
+
+def _has_landmarks(root: str) -> bool:
+    """Half of them must be there: one stray file in an empty mount point is no vault."""
+    known = local.read_json(_landmarks_path(root)).get("notes", ())
+    needed, spare = (len(known) + 1) // 2, len(known) // 2
+    for note in known:
+        path = os.path.join(root, note)
+        if os.path.exists(path) or placeholders.is_evicted(path):
+            needed -= 1
+        else:
+            spare -= 1
+        if not needed:
+            return True
+        if spare < 0:
+            break
+    return False
 
 
 def remember_landmarks(root: str, notes: list[str]) -> None:
@@ -76,22 +124,55 @@ def _landmarks_path(root: str) -> str:
     return local.state_path(f"landmarks-{local.key(root)}.json")
 
 
-def _parse(data: bytes, path: str) -> Json:
-    """Parsed once per version of the file, which keeps tomllib off the prompt path."""
-    cache = local.cache_path(f"settings-{local.key(path)}.json")
-    known = local.read_json(cache)
-    if known.get("source") == data.hex():
-        return Json(known["values"])
-    import tomllib
+def _known_path(root: str) -> str:
+    return local.state_path(f"settings-{local.key(_path(root))}.json")
 
+
+def _last_known(root: str) -> Json:
+    """The `source` last read, its `values` and `damage`, and the `whole` marker before any damage.
+
+    It is state rather than cache, since a missing marker cannot be read again.
+    """
+    known = local.read_json(_known_path(root))
+    if "values" in known:
+        return known
+    cached = local.read_json(local.cache_path(f"settings-{local.key(_path(root))}.json"))  # by the first release
+    if "values" in cached:
+        return {"source": None, "values": cached["values"], "damage": "", "whole": cached}
+    return {}
+
+
+def last_whole(root: str) -> bytes | None:
+    """The marker as this machine last saw it undamaged."""
+    whole = _last_known(root).get("whole")
+    return bytes.fromhex(whole["source"]) if whole else None
+
+
+def is_awaited(root: str) -> bool:
+    """Whether a placeholder or a conflict copy shows that a missing marker still exists, so none may be written."""
+    from radar_hooks.vault import copy_names
+
+    copied = any(copy_names.is_copy_of(name, "vault.toml") for name in _beside(root))
+    return copied or placeholders.is_evicted(_path(root))
+
+
+def _with_marker(root: str, data: bytes, beside: dict[str, bytes]) -> Vault:
+    """Parsed once per version of the files, which keeps tomllib off the prompt path."""
+    source = " ".join([data.hex(), *(f"{local.key(name)}:{copy.hex()}" for name, copy in beside.items())])
+    known = _last_known(root)
+    if known.get("source") == source:
+        return Vault(root, known["values"], known["damage"])
+    from radar_hooks.vault import marker_text
+
+    whole = known.get("whole")
+    last = whole or {"source": "", "values": {}}
+    reader = marker_text.Reader(_path(root), complete, bytes.fromhex(last["source"]), last["values"])
+    reading = reader.read(data, beside)
+    if not reading.damage:
+        whole = {"source": data.hex(), "values": reading.values}
+    record = {"source": source, "values": reading.values, "damage": reading.damage, "whole": whole}
     try:
-        parsed = tomllib.loads(decode(data).text)
-    except ValueError as error:
-        raise BadConfig(f"cannot read {path}: {error}", "Mend that line.") from error
-    values = {name.lower(): value for name, value in parsed.items()}
-    complete(values, path)
-    try:
-        local.write_json(cache, {"source": data.hex(), "values": values})
-    except (OSError, TypeError):
+        local.write_json(_known_path(root), record)
+    except OSError:
         pass  # only slower next time
-    return values
+    return Vault(root, reading.values, reading.damage)

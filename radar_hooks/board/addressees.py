@@ -1,0 +1,32 @@
+"""A card for a machine that nobody has would wait for ever, since no briefing shows it."""
+
+import difflib
+
+from radar_hooks.base import local
+from radar_hooks.board.kanban import Board
+from radar_hooks.vault import copy_names, marker, placeholders
+from radar_hooks.vault.writer import Writer
+
+
+def warnings(writer: Writer, board: Board, machine: str) -> list[str]:
+    try:
+        known = _known(writer, board)
+    except OSError:
+        return [f"could not check whether a machine is called {machine}"]
+    if machine.lower() in known:
+        return []
+    (nearest,) = difflib.get_close_matches(machine.lower(), known, n=1, cutoff=0)
+    return [f"no machine called {machine} is known, so no briefing may show this card; the nearest is {nearest}"]
+
+
+def _known(writer: Writer, board: Board) -> set[str]:
+    """This machine, those that have left their status in the vault, and those that have signed a card."""
+    known = {writer.actor.machine}
+    for name in local.names(writer.vault.path(marker.MACHINES)):
+        name = placeholders.stands_for(name) or name
+        if name.endswith(".json") and not copy_names.is_conflict_copy(name):
+            known.add(name.removesuffix(".json"))
+    for card in board.cards:
+        for key in ("added-by", "claimed-by", "done-by"):
+            known.update(machine for machine, _, _ in card.signatures(key))
+    return {name.lower() for name in known}
