@@ -68,11 +68,20 @@ def fetch(url: str, body: Json | None, token: str, seconds: float) -> tuple[int,
 
 
 def call(url: str, route: str, body: Json | None, token: str, seconds: float = 60) -> Json:
+    return checked(url, *fetch_when_free(url, route, body, token, seconds))
+
+
+def fetch_when_free(url: str, route: str, body: Json | None, token: str, seconds: float) -> tuple[int, Any]:
     for pause in (*_BUSY_PAUSES, 0):
         status, answer = fetch(url + route, body, token, seconds)
         if status != 429:
             break
         time.sleep(pause)
+    return status, answer
+
+
+def checked(url: str, status: int, answer: Any) -> Json:
+    """Return the service's answer, or raise the error that it reports."""
     if isinstance(answer, dict) and answer.get("service") == "radar-hooks":
         if status == 200:
             return answer

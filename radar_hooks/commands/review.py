@@ -22,13 +22,14 @@ _KEYS = {
 @click.argument("old")
 @click.option("--by", required=True, metavar="NEW", help="The note that replaces it.")
 @click.option("--reason", required=True)
+@writing.secret_option
 @common.json_option
-def supersede(old: str, by: str, reason: str) -> None:
+def supersede(old: str, by: str, reason: str, allow_secret: bool) -> None:
     """Propose that a note replaces an older one. A person decides.
 
     Example: radar-hooks supersede nas-smb --by nas-export --reason "Switched to NFS"
     """
-    result = writing.perform("supersede", old=old, by=by, reason=reason)
+    result = writing.perform("supersede", allow_secret, old=old, by=by, reason=reason)
     common.report(result, [f"Proposed as {result['id']}. Nothing changes until a person accepts it in `review`."])
 
 
@@ -36,13 +37,14 @@ def supersede(old: str, by: str, reason: str) -> None:
 @click.argument("a")
 @click.argument("b")
 @click.option("--reason", required=True)
+@writing.secret_option
 @common.json_option
-def conflict(a: str, b: str, reason: str) -> None:
+def conflict(a: str, b: str, reason: str, allow_secret: bool) -> None:
     """Flag two notes that contradict each other, until a person decides.
 
     Example: radar-hooks conflict nas-smb nas-export --reason "SMB or NFS?"
     """
-    result = writing.perform("conflict", a=a, b=b, reason=reason)
+    result = writing.perform("conflict", allow_secret, a=a, b=b, reason=reason)
     common.report(result, [f"Flagged both as conflicted ({result['id']})."])
 
 
@@ -103,6 +105,7 @@ def _ask(item: Json) -> bool:
 def _decide(name: str, accept: bool, keep: str = "") -> None:
     result = writing.perform("decide", id=name, accept=accept, keep=keep)
     common.report(result, [f"{result['state'].capitalize()}: {', '.join(result['notes'])}"])
+    writing.warn(result)
 
 
 @review.command()

@@ -1,15 +1,17 @@
 """The write service, and how a machine logs in to it."""
 
+import contextlib
 import sys
 from urllib.parse import urlsplit
 
 import click
 
 from radar_hooks.base import config, local, remote
-from radar_hooks.base.errors import Refused
+from radar_hooks.base.errors import BadConfig, RadarError, Refused, Unreachable
 from radar_hooks.commands import common
 from radar_hooks.knowledge import finding
 from radar_hooks.service import tokens
+from radar_hooks.vault import identity, routing
 
 
 @click.command()
@@ -27,6 +29,8 @@ def serve(address: str, port: int, hosts: tuple[str, ...], rate: int, janitor: b
 
     settings = config.load()
     common.look(finding.index)
+    with contextlib.suppress(RadarError):  # /health reports a vault that cannot be written
+        common.look(identity.give_id)
     advice = "" if tokens.machines() else " Nobody has a token yet: `radar-hooks token add NAME`."
     click.echo(f"Serving {settings['vault']} on http://{address}:{port}.{advice}", err=True)
     http.serve(settings, address, port, hosts, rate, janitor)
@@ -87,11 +91,36 @@ def login(url: str) -> None:
     if not given.isascii() or not given.isprintable() or not given:
         raise Refused("that is no token", "Make one on the serving machine with `radar-hooks token add NAME`.")
     machine = remote.call(url, "/whoami", None, given, 10)["machine"]
+    binding = _compare_vaults(url, given)
     local.write_bytes(remote.token_path(), given.encode(), durable=True)
+    routing.forget()
+    if binding:
+        routing.bind(binding)
     config.save({**config.stored(), "service": url, "machine": machine})
     if url.startswith("http:") and urlsplit(url).hostname not in ("localhost", "127.0.0.1", "::1"):
         click.echo("Warning: without https, the token and the notes cross the network in the clear.", err=True)
     common.report({"service": url, "machine": machine}, [f"Logged in to {url} as {machine}."])
+
+
+def _compare_vaults(url: str, token: str) -> routing.Binding | None:
+    """Refuse a service that holds another vault. If that cannot be told yet, the first write does."""
+    try:
+        settings = config.load()
+    except BadConfig:
+        return None
+    root = settings["vault"]
+    held = routing.ask(url, token, settings)
+    try:
+        same = routing.holds(root, held)
+    except Unreachable as error:
+        if not config.stored().get("vault"):  # a machine without a mount has no other vault to mean
+            return routing.Binding(url, root, held, None)
+        click.echo(f"Warning: writes wait until the two vaults can be compared: {error.message}", err=True)
+        return None
+    if not same:
+        fix = f"Run `radar-hooks install --vault FOLDER` with its vault first. {routing.SYNCED_COPY_FIX}"
+        raise Refused(f"cannot log in: the service at {url} holds another vault than {root}", fix)
+    return routing.Binding(url, root, held, routing.id_in_folder(root))
 
 
 @click.command()
@@ -103,4 +132,5 @@ def logout() -> None:
     """
     config.save({**config.stored(), "service": ""})
     local.remove(remote.token_path())
+    routing.forget()
     common.report({"service": ""}, ["Writes go through the folder."])

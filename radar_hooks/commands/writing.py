@@ -25,7 +25,10 @@ cite_option = click.option(
 
 def perform(operation: str, allow_secret: bool = False, **arguments: Any) -> Json:
     settings = config.load()
-    return dispatch.perform(settings, actor.current(settings["machine"]), operation, arguments, allow_secret)
+    result = dispatch.perform(settings, actor.current(settings["machine"]), operation, arguments, allow_secret)
+    context = click.get_current_context()
+    context.call_on_close(lambda: _show_warnings(context, result))  # so that no command can forget them
+    return result
 
 
 def report(result: Json, verb: str, more: Sequence[str] = ()) -> None:
@@ -37,5 +40,12 @@ def report(result: Json, verb: str, more: Sequence[str] = ()) -> None:
 
 
 def warn(result: Json) -> None:
+    _show_warnings(click.get_current_context(), result)
+
+
+def _show_warnings(context: click.Context, result: Json) -> None:
+    shown = context.meta.setdefault("warnings shown", set())
     for warning in result.get("warnings", []):
-        click.echo(f"Warning: {text.printable(warning)}", err=True)
+        if warning not in shown:
+            shown.add(warning)
+            click.echo(f"Warning: {text.printable(warning)}", err=True)

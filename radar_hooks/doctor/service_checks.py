@@ -8,7 +8,7 @@ from radar_hooks.base import jobs, remote
 from radar_hooks.base.errors import RadarError
 from radar_hooks.doctor import machines
 from radar_hooks.doctor.check import Check
-from radar_hooks.vault import alarms, marker
+from radar_hooks.vault import alarms, marker, routing
 
 Json = dict[str, Any]
 
@@ -24,6 +24,21 @@ def in_vault(root: str, config: Json) -> list[Json]:
     return [asdict(check) for check in (*alarm_checks(others), machines.check(vault, config["machine"]))]
 
 
+def _vault_check(config: Json, token: str, detail: str) -> Check:
+    root = config["vault"]
+    if routing.is_side_vault(config):
+        return Check("service", True, f"{detail}, but RADAR_VAULT names {root}, which is written directly")
+    held = routing.ask(config["service"], token, config)
+    route = routing.choose(config)
+    if route.url and route.vault_id and held["id"]:
+        same = route.vault_id == held["id"]
+    else:
+        same = bool(route.url) and routing.holds(root, held)
+    if not same:
+        return Check("service", False, f"{detail}, but it holds another vault than {root}", routing.OTHER_VAULT_FIX)
+    return Check("service", True, f"{detail}; it wrote, read back and searched")
+
+
 def examine(config: Json, now: float) -> Iterator[Check]:
     yield from alarm_checks(alarms.raised(None))
     if url := config["service"]:
@@ -34,7 +49,7 @@ def examine(config: Json, now: float) -> Iterator[Check]:
             if status != 200:
                 why = health.get("problem") or health.get("error") if isinstance(health, dict) else status
                 raise RadarError(f"{detail}, but it is not well: {why}", "Run doctor on the serving machine.")
-            yield Check("service", True, f"{detail}; it wrote, read back and searched")
+            yield _vault_check(config, token, detail)
         except RadarError as error:
             yield Check.failed("service", error)
     for job in jobs.status(config["schedule"], now):

@@ -3,34 +3,55 @@
 import contextlib
 import os
 import time
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from radar_hooks.base import isolate, receipts
+from radar_hooks.base import isolate, receipts, remote
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import NotWritten, RadarError, Refused, Unreachable, cause
 from radar_hooks.knowledge import writing
-from radar_hooks.service import operations
-from radar_hooks.vault import marker, names, outbox, writer
+from radar_hooks.service import applied, attempts, operations
+from radar_hooks.vault import arguments as note_arguments
+from radar_hooks.vault import marker, names, outbox, routing, writer
 
 Json = dict[str, Any]
 # Only text may arrive late. A late claim or move would do harm.
 _KEPT = {"add": writing.check_add, "append": writing.check_append}
-_NOTES = ("note", "see", "destination", "old", "by", "a", "b")
+_UNKNOWN_WAY = "unknown"  # for text that an older release left in the outbox
+_DONE_BEFORE = (
+    "an earlier try that got no answer had done this, so nothing was changed now. To do it anew, run it once more"
+)
+
+
+@dataclass
+class Delivery:
+    """What left the outbox."""
+
+    paths: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def perform(config: Json, actor: Actor, operation: str, arguments: Json, allow_secret: bool = False) -> Json:
-    writer.screen(arguments, allow_secret)
+    operations.screen(operation, arguments, allow_secret)
     request = _request(config, actor, operation, arguments)
     if operation in _KEPT:
         _KEPT[operation](**arguments)  # type: ignore[operator]
         if not os.path.isabs(arguments.get("note", "/")):
             names.relative(config["vault"], arguments["note"])
     damaged = outbox.set_aside()
-    if operation in _KEPT:
-        result = _write_text(config, outbox.earlier(request) or request)
+    if operation in operations.REPEATABLE:
+        result = _write_now(config, request)
+    elif operation in _KEPT:
+        with attempts.tracked(request):
+            waiting = outbox.earlier(request)
+            if waiting:
+                request.update({"via": _UNKNOWN_WAY, **waiting})
+            result = _write_text(config, request)
     else:
-        result = _with(deliver(config), "delivered", _send(config, request))
+        with attempts.tracked(request):
+            result = _write_now(config, request)
+    if result.get("repeated") and operation not in operations.ADDING:
+        result = _with([_DONE_BEFORE], "warnings", result)
     return _with([f"a damaged file in the outbox was set aside as {path}" for path in damaged], "warnings", result)
 
 
@@ -41,6 +62,7 @@ def perform_alone(config: Json, actor: Actor, operation: str, arguments: Json) -
 
 def _request(config: Json, actor: Actor, operation: str, arguments: Json) -> Json:
     request = {"root": config["vault"], "operation": operation, "arguments": arguments}
+    request["via"] = None  # how it was last sent: a service's URL, or "" for the folder
     return request | {"actor": asdict(actor), "now": time.time(), "id": os.urandom(8).hex()}
 
 
@@ -48,11 +70,26 @@ def _with(items: list[str], name: str, result: Json) -> Json:
     return {**result, name: [*result.get(name, []), *items]} if items else result
 
 
-def _write_text(config: Json, request: Json) -> Json:
-    delivered: list[str] = []
+def _with_delivery(delivery: Delivery, result: Json) -> Json:
+    return _with(delivery.warnings, "warnings", _with(delivery.paths, "delivered", result))
+
+
+def _write_now(config: Json, request: Json) -> Json:
     try:
-        delivered = deliver(config, but=request["id"])
-        result = _repeated(request) or _send(config, request)
+        delivery = deliver(config)
+    except Unreachable as error:
+        needs_no_service = config["service"] and request["operation"] in operations.FOR_PEOPLE
+        if not needs_no_service:
+            raise
+        delivery = Delivery(warnings=[f"text still waits in the outbox: {error.message}"])
+    return _with_delivery(delivery, _send(config, request, answer_awaited=True))
+
+
+def _write_text(config: Json, request: Json) -> Json:
+    delivery = Delivery()
+    try:
+        delivery = deliver(config, but=request["id"])
+        result = _repeated(request) or _send(config, request, answer_awaited=True)
     except Refused:
         raise
     except RadarError as error:
@@ -60,7 +97,7 @@ def _write_text(config: Json, request: Json) -> Json:
             raise _keep(request, error) from error
         result = {**known, "changed": False}
     outbox.acknowledged(request, result)
-    return _with(delivered, "delivered", result)
+    return _with_delivery(delivery, result)
 
 
 def _repeated(request: Json) -> Json | None:
@@ -83,16 +120,18 @@ def _keep(request: Json, error: RadarError) -> NotWritten:
         path = outbox.keep(request)
     except OSError as failure:
         return NotWritten(f"not written, and not kept either: {error.message}; {cause(failure)}", "Keep the text.")
+    attempts.end(request)  # the outbox has its id now
     fix = f"The text is safe in {path}. The next write or session delivers it, once."
     return NotWritten(f"not written yet: {error.message}", f"{fix} {error.fix}")
 
 
-def deliver(config: Json, but: str = "") -> list[str]:
-    """Empty the outbox as far as possible. Returns the paths written."""
-    paths = []
+def deliver(config: Json, but: str = "") -> Delivery:
+    """Empty the outbox as far as possible."""
+    delivery = Delivery()
     for request in outbox.waiting(config["vault"]):
         if request["id"] == but:
             continue
+        request.setdefault("via", _UNKNOWN_WAY)
         try:
             repeated = _repeated(request)
             result = repeated or _deliver_one(config, request)
@@ -102,8 +141,9 @@ def deliver(config: Json, but: str = "") -> list[str]:
             continue  # one stubborn note must not hold up the rest
         outbox.delivered(request, result)
         if not repeated:
-            paths.append(result["path"])
-    return paths
+            delivery.paths.append(result["path"])
+            delivery.warnings += result.get("warnings", [])
+    return delivery
 
 
 def _deliver_one(config: Json, request: Json) -> Json:
@@ -119,28 +159,51 @@ def _deliver_one(config: Json, request: Json) -> Json:
         return _send(config, {**request, "operation": "add", "arguments": arguments})
 
 
-def _send(config: Json, request: Json) -> Json:
-    if config["service"] and request["operation"] not in operations.FOR_PEOPLE:
-        return _send_to_service(config["service"], request)
+def _send(config: Json, request: Json, answer_awaited: bool = False) -> Json:
+    route = routing.Route()
+    if request["operation"] not in operations.FOR_PEOPLE:
+        route = routing.choose(config)
+    found = _written_unrecorded(request, route)
+    if found:
+        return found
+    request["via"] = route.url
+    if request["operation"] in _KEPT:
+        outbox.update(request)
+    if answer_awaited and request["operation"] not in operations.REPEATABLE:
+        attempts.record(request)
+    if route.url:
+        return _send_to_service(route, request)
     answer = isolate.call(operations.execute, request, drive=request["root"])
     with contextlib.suppress(OSError):
         receipts.record(request["root"], answer["receipts"], time.time())
+    if route.warning:
+        return _with([route.warning], "warnings", answer["result"])
     return dict(answer["result"])
 
 
-def _send_to_service(url: str, request: Json) -> Json:
-    """The service has read its write back. Our own copy of the vault may lag, so no hook is asked to do so again."""
-    from radar_hooks.base import remote
+def _written_unrecorded(request: Json, route: routing.Route) -> Json | None:
+    """An older service keeps no record of a request, and none knows of a try that went another way."""
+    if request["operation"] not in applied.MARKING or request["via"] is None:
+        return None
+    is_older_service = route.url and not route.vault_id
+    if request["via"] == route.url and not is_older_service:
+        return None
+    try:
+        found: Json | None = isolate.call(applied.find_mark, request["root"], request["id"], drive=request["root"])
+    except Unreachable:
+        return None
+    return found
 
+
+def _send_to_service(route: routing.Route, request: Json) -> Json:
+    """The service has read its write back. Our own copy of the vault may lag, so no hook is asked to do so again."""
     root = request["root"]
-    given = {name: _within(root, value) if name in _NOTES else value for name, value in request["arguments"].items()}
-    body = {**request, "root": "", "arguments": given, "allow_secret": True}  # screened here already
-    answer = remote.call(url, "/write", body, remote.stored_token(), 12 if request["operation"] in _KEPT else 120)
+    body = {**request, "root": "", "vault_id": route.vault_id, "allow_secret": True}  # screened here already
+    body["arguments"] = note_arguments.portable(root, request["arguments"])
+    seconds = 12 if request["operation"] in _KEPT else 120
+    answer = remote.call(route.url, "/write", body, remote.stored_token(), seconds)
+    if answer.get("vault_id") and not route.vault_id:
+        routing.forget()  # the service was upgraded, so the next write learns its vault's id
     with contextlib.suppress(RadarError):
         isolate.call(operations.catch_up, root, answer["touched"], drive=root)
     return dict(answer["result"])
-
-
-def _within(root: str, note: str) -> str:
-    """The vault has another root over there."""
-    return names.relative(root, note) + "/" * note.endswith("/") if os.path.isabs(note) else note

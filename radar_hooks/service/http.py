@@ -35,6 +35,13 @@ def application(config: Json, hosts: Sequence[str], rate: int) -> ASGIApp:
     async def whoami(request: Request) -> JSONResponse:
         return JSONResponse({"service": "radar-hooks", "machine": request.scope["machine"], "version": __version__})
 
+    async def vault(request: Request) -> JSONResponse:
+        try:
+            description = await run_in_threadpool(served.describe)
+        except RadarError as error:
+            return doorman.failure(503, error)
+        return JSONResponse({"service": "radar-hooks", **description})
+
     async def write(request: Request) -> JSONResponse:
         try:
             given = _object(await request.body())
@@ -48,6 +55,7 @@ def application(config: Json, hosts: Sequence[str], rate: int) -> ASGIApp:
     routes = (
         ("/health", "GET", health),
         ("/whoami", "GET", whoami),
+        ("/vault", "GET", vault),
         ("/write", "POST", write),
         ("/ingest", "POST", write),
     )

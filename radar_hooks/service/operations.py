@@ -1,13 +1,18 @@
 """Every write by name. The command line, the MCP tools and the outbox all come through here."""
 
+import contextlib
+import functools
 import importlib
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 from radar_hooks.base.actor import Actor
+from radar_hooks.base.errors import Refused
 from radar_hooks.knowledge import finding
-from radar_hooks.vault import marker
+from radar_hooks.service import applied
+from radar_hooks.vault import arguments, marker
+from radar_hooks.vault import writer as writing
 from radar_hooks.vault.writer import Writer
 
 Json = dict[str, Any]
@@ -38,6 +43,27 @@ OPERATIONS = {
 }
 # The service cannot know a person, so these always go through the folder.
 FOR_PEOPLE = ("redact", "decide", "confirm", "confirm_statement")
+# A second run of these does no harm, so no record of the first is kept.
+REPEATABLE = ("redact", "publish", "ingest", "janitor", "machine_status", "report")
+# These add something. The others set a state, which a later request can set again.
+ADDING = ("add", "append", "correct", "capture", "board_add", "checkpoint")
+# These take free text, so their commands and tools offer --allow-secret.
+WITH_TEXT = (*ADDING, "set", "revise", "supersede", "conflict", "board_done")
+
+
+def screen(operation: str, given: Json, allow_secret: bool) -> None:
+    """Refuse text that is too long or looks like a secret. A name that exists already adds none."""
+    new = {name: value for name, value in given.items() if name not in arguments.EXISTING_NOTES}
+    writing.screen(new, allow_secret=True)
+    if allow_secret:
+        return
+    if operation in WITH_TEXT:
+        writing.screen(new, allow_secret=False)
+    elif operation in ("move", "ingest"):
+        try:
+            writing.screen(new, allow_secret=False)
+        except Refused as error:
+            raise Refused(error.message, "Word it differently.") from error
 
 
 def function_of(operation: str) -> Callable[..., Json]:
@@ -59,8 +85,19 @@ def writer_for(request: Json) -> Writer:
 
 def run(writer: Writer, request: Json) -> Json:
     """The operation's result, and a receipt for each file that it wrote."""
-    result = function_of(request["operation"])(writer, **request["arguments"])
+    operation = request["operation"]
+    result = _apply(writer, operation, request["arguments"])
+    if operation == "redact":
+        with contextlib.suppress(OSError):  # the next write tries again
+            applied.tidy(writer.vault)
     return {"result": result, "receipts": [asdict(receipt) for receipt in writer.receipts], "touched": writer.touched}
+
+
+def _apply(writer: Writer, operation: str, given: Json) -> Json:
+    apply = functools.partial(function_of(operation), writer, **given)
+    if operation in REPEATABLE:
+        return apply()
+    return applied.once(writer, operation, apply)
 
 
 def catch_up(root: str, paths: list[str]) -> None:

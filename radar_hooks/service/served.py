@@ -14,10 +14,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from radar_hooks.base import actor, isolate
-from radar_hooks.base.errors import RadarError, Refused, Unreachable
+from radar_hooks.base.errors import BadConfig, RadarError, Refused, Unreachable
 from radar_hooks.service import handover, health, operations
 from radar_hooks.service.toolset import Call, client_name
-from radar_hooks.vault import writer
+from radar_hooks.vault import identity, writer
 
 Json = dict[str, Any]
 _HEALTH_SECONDS = 2  # for which a verdict is reused, since anyone may ask for it
@@ -54,13 +54,18 @@ class Served:
                     self._health = (time.monotonic(), error.message)
             return self._health[1]
 
+    def describe(self) -> Json:
+        """Say which vault this is, so that a machine can compare it with its own folder."""
+        self._check_pulse()
+        return dict(isolate.call(identity.describe, self.root, drive=self.root))
+
     def execute(self, machine: str, given: Json) -> Json:
         """The token names the machine, and whoever calls over HTTP is an agent."""
         request = {**_checked(given), "root": self.root}
         named = str(request["actor"].get("name", ""))
         trusted = named if re.fullmatch(r"process:[\w.-]+", named) else actor.label("agent" if ":" in named else named)
         request["actor"] = {"name": trusted if named else "agent", "machine": machine}
-        writer.screen(request["arguments"], bool(given.get("allow_secret")))
+        operations.screen(request["operation"], request["arguments"], bool(given.get("allow_secret")))
         self._check_pulse()
         answer: Future[Json] = Future()
         writers: list[writer.Writer] = []
@@ -69,7 +74,11 @@ class Served:
             try:
                 writers.append(operations.writer_for(request))
                 writers[0].abandoned = answer.cancelled()
-                answer.set_result(operations.run(writers[0], request))
+                vault_id = identity.id_of(writers[0].vault)
+                if request.get("vault_id") and request["vault_id"] != vault_id:
+                    fix = "Serve the right vault there, or run `radar-hooks login URL` here again."
+                    raise BadConfig("the service now holds another vault than it did at login", fix)
+                answer.set_result({**operations.run(writers[0], request), "vault_id": vault_id})
             except BaseException as error:
                 if not answer.cancelled():
                     answer.set_exception(isolate.explain(error))

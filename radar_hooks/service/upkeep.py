@@ -15,8 +15,11 @@ def unlock(root: str) -> int:
 
 
 def empty_outbox(config: dict[str, Any]) -> dict[str, list[str]]:
-    delivered = dispatch.deliver(config)
-    return {"delivered": delivered, "waiting": list(map(outbox.describe, outbox.waiting()))}
+    delivery = dispatch.deliver(config)
+    result = {"delivered": delivery.paths, "waiting": list(map(outbox.describe, outbox.waiting()))}
+    if delivery.warnings:
+        result["warnings"] = delivery.warnings
+    return result
 
 
 def leave_status(config: dict[str, Any], failed: list[str] | None) -> None:

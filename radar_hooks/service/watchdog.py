@@ -11,7 +11,7 @@ import filelock
 
 from radar_hooks.base import actor, isolate, local, outcomes, remote, spawn
 from radar_hooks.base.errors import RadarError, Refused
-from radar_hooks.vault import alarms, dates, marker, write
+from radar_hooks.vault import alarms, dates, marker, routing, write
 
 Json = dict[str, Any]
 _PATIENCE = 10
@@ -29,7 +29,22 @@ def problem(url: str) -> str:
         time.sleep(0.5)
     if status != 200:
         return f"it answered {status}"
-    return "" if isinstance(answer, dict) and answer.get("ok") is True else "it answered with nonsense"
+    if not isinstance(answer, dict) or answer.get("ok") is not True:
+        return "it answered with nonsense"
+    if _holds_another_vault(url):
+        return "it holds another vault than it did at login"
+    return ""
+
+
+def _holds_another_vault(url: str) -> bool:
+    known = routing.binding(url)
+    if not known or not known.held["id"]:
+        return False
+    try:
+        held = remote.call(url, "/vault", None, remote.stored_token(), _PATIENCE)
+        return held["id"] != known.held["id"] and not routing.holds(known.root, {"id": held["id"], "files": {}})
+    except RadarError:  # a revoked token is no reason for a restart
+        return False
 
 
 def watch(config: Json, wait: float = 20) -> Json:
@@ -56,7 +71,7 @@ def watch(config: Json, wait: float = 20) -> Json:
         published = before.get("published", "")
         with contextlib.suppress(RadarError):
             if alarm != published:
-                isolate.call(_publish, config["vault"], actor.label(config["machine"]), alarm, drive=config["vault"])
+                _tell_other_machines(config, alarm)
                 published = alarm
         local.write_json(path, {"failures": failures if why else 0, "alarm": alarm, "published": published})
     state = "needs a human" if given_up else "down" if why else "restarted" if restarted else "up"
@@ -67,7 +82,7 @@ def watch(config: Json, wait: float = 20) -> Json:
 
 def clear(config: Json) -> None:
     """For a service that is retired, and so will never answer again."""
-    isolate.call(_publish, config["vault"], actor.label(config["machine"]), "", drive=config["vault"])
+    _tell_other_machines(config, "")
     local.remove(alarms.watchdog_state_path())
 
 
@@ -82,6 +97,11 @@ def _restart(command: str, url: str, wait: float) -> str:
         time.sleep(0.5)
         if not (why := problem(url)) or time.monotonic() > give_up or child.poll():
             return why + (f"; the restart command exited {child.returncode}" if why and child.returncode else "")
+
+
+def _tell_other_machines(config: Json, alarm: str) -> None:
+    root = routing.served_root(config)
+    isolate.call(_publish, root, actor.label(config["machine"]), alarm, drive=root)
 
 
 def _publish(root: str, machine: str, alarm: str) -> None:

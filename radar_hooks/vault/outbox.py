@@ -10,11 +10,11 @@ from typing import Any
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import Refused
-from radar_hooks.vault import names
+from radar_hooks.vault import arguments, names
 
 Json = dict[str, Any]
 # After a delivery, the same request for this long is taken for its caller's retry.
-_RETRY_SECONDS = 86_400
+RETRY_SECONDS = 86_400
 _REQUEST = {"root": str, "operation": str, "arguments": dict, "actor": dict, "now": (int, float), "id": str}
 _DELIVERY = {"delivered": (int, float), "result": dict}
 
@@ -62,13 +62,21 @@ def _requests() -> Iterator[tuple[str, Json]]:
 
 def _result(path: str) -> Json | None:
     found = local.read_json(path)
-    fresh = _fits(found, _DELIVERY) and time.time() - found["delivered"] < _RETRY_SECONDS
+    fresh = _fits(found, _DELIVERY) and time.time() - found["delivered"] < RETRY_SECONDS
     return found["result"] if fresh and "path" in found["result"] else None
 
 
 def keep(request: Json) -> str:
     local.write_json(_path("outbox", request), request, durable=True)
     return _path("outbox", request)
+
+
+def update(request: Json) -> None:
+    """If the request is waiting, note the way by which it is being sent now."""
+    waiting = earlier(request)
+    if waiting and waiting["id"] == request["id"] and waiting.get("via") != request["via"]:
+        with contextlib.suppress(OSError):
+            keep(request)
 
 
 def waiting(root: str | None = None) -> list[Json]:
@@ -134,9 +142,8 @@ def repoint(old: str, new: str) -> None:
     """The vault has moved: waiting text follows it, and so does the memory of what was delivered."""
     for path, request in _requests():
         if request["root"] == old:
-            given = request["arguments"]
-            if os.path.isabs(str(given.get("note", ""))):
-                given["note"] = _note(request)
+            with contextlib.suppress(Refused):
+                request["arguments"] = arguments.portable(old, request["arguments"])
             if keep({**request, "root": new}) != path:
                 local.remove(path)
     for path in _paths("delivered", local.key(old)):

@@ -1,0 +1,90 @@
+"""Tell whether two folders, perhaps on two machines, are one vault."""
+
+import contextlib
+import os
+from typing import TypedDict
+
+from radar_hooks.base import local
+from radar_hooks.vault import listing, marker, setup, write
+from radar_hooks.vault.marker import Vault
+
+# Only a write service makes this file. If every machine did, synced copies would conflict.
+ID_FILE = ".radar/id"
+_SAMPLE = 24
+
+
+class Description(TypedDict):
+    id: str
+    files: dict[str, str]  # the SHA-256 of some files, by path
+
+
+def id_of(vault: Vault) -> str:
+    """Return the vault's id, which is empty if no service has held it."""
+    data = write.read(vault, ID_FILE) or b""
+    return data.decode("utf-8-sig", errors="replace").strip()
+
+
+def id_at(root: str) -> str:
+    """Return the id, and remember it for the day that the vault is mounted elsewhere."""
+    found = id_of(marker.reach(root))
+    if local.read_json(_last_id_path(root)).get("id") != found:
+        with contextlib.suppress(OSError):
+            local.write_json(_last_id_path(root), {"id": found})
+    return found
+
+
+def _last_id_path(root: str) -> str:
+    return local.state_path(f"vault-id-{local.key(root)}.json")
+
+
+def give_id(root: str) -> str:
+    vault = marker.reach(root)
+
+    def unless_present(old: bytes | None) -> bytes:
+        if old and old.strip():
+            return old
+        return f"{os.urandom(16).hex()}\n".encode()
+
+    if not id_of(vault):
+        write.rewrite(vault, ID_FILE, unless_present, keep=False)
+    return id_of(vault)
+
+
+def describe(root: str) -> Description:
+    vault = marker.reach(root)
+    notes = sorted(path for path in listing.scan(vault).notes if path != setup.STARTER)
+    files = {}
+    for path in notes[:: len(notes) // _SAMPLE + 1]:
+        with contextlib.suppress(OSError):
+            files[path] = write.sha256(local.read_bytes(vault.path(path)))
+    return {"id": give_id(root), "files": files}
+
+
+def matches(root: str, description: Description) -> bool:
+    """The ids decide, since two vaults can start with the same notes.
+
+    Files are compared only for a service without an id, or a copy that gets no dot-folder.
+    """
+    vault = marker.reach(root)
+    own = id_of(vault)
+    if description["id"] and (own or os.path.exists(vault.path(marker.MARKER))):
+        return own == description["id"]
+    same = 0
+    for path, sha256 in description["files"].items():
+        with contextlib.suppress(OSError):
+            if write.sha256(local.read_bytes(vault.path(path))) == sha256:
+                same += 1
+    return 2 * same > len(description["files"])
+
+
+def has_moved(old: str, new: str) -> bool:
+    """Say whether `new` is the vault that this machine knew at `old`: by its id, or else by its notes."""
+    last_id = local.read_json(_last_id_path(old)).get("id")
+    new_id = id_of(Vault(new, {}))
+    if last_id is not None and (last_id or new_id):
+        return bool(last_id == new_id)
+    known = local.read_json(marker._landmarks_path(old)).get("notes", [])
+    if len(known) > 1:
+        known = [note for note in known if note != setup.STARTER]
+    found = [note for note in known if os.path.exists(os.path.join(new, note))]
+    return not known or 2 * len(found) > len(known)
