@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from radar_hooks import __version__
-from radar_hooks.base.errors import RadarError
+from radar_hooks.base.errors import RadarError, Refused
 
 # Help section, then the module under `commands` by command. A module is imported only when it is needed.
 SECTIONS = {
@@ -35,6 +35,14 @@ SECTIONS = {
     "Serve": {"mcp": "mcp"} | dict.fromkeys(("serve", "token", "login", "logout"), "service"),
 }
 _MODULES = {"background": "background"} | {name: m for section in SECTIONS.values() for name, m in section.items()}
+
+
+def _mention_sandbox(failure: RadarError) -> None:
+    from radar_hooks.base import actor
+
+    if actor.host() == "codex" and not isinstance(failure, Refused):
+        hint = "Codex's sandbox may be the cause. The radar MCP tools run outside it: use those."
+        failure.fix = f"{hint} {failure.fix}".strip()
 
 
 class _Commands(click.Group):
@@ -66,6 +74,7 @@ class _Commands(click.Group):
             from radar_hooks.base.isolate import explain
 
             failure = explain(error)
+            _mention_sandbox(failure)
             if ctx.meta.get("json"):
                 click.echo(json.dumps({"error": failure.message, "fix": failure.fix}))
             click.echo(f"radar-hooks: {failure}", err=True)

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 
 from radar_hooks.base.errors import Refused
 
-# What each host sets for its shell tool.
+# What each host sets for its shell tool. CLAUDECODE is not among them, since Claude Code's IDE
+# extensions also set it in a person's terminal.
 HOST_VARIABLES = {
-    "CLAUDECODE": "claude-code",
+    "CLAUDE_CODE_CHILD_SESSION": "claude-code",
     "CLAUDE_CODE_SESSION_ID": "claude-code",
+    "CLAUDE_CODE_ENTRYPOINT": "claude-code",  # the only one of the three that old clients set
     "CODEX_THREAD_ID": "codex",
     "CODEX_SANDBOX": "codex",
     "CODEX_CI": "codex",
@@ -45,11 +47,12 @@ def label(name: str) -> str:
 
 
 def agent(machine: str, client: str = "") -> Actor:
-    return Actor(label(client or _host() or "agent"), label(machine))
+    unknown = "claude-code" if os.environ.get("CLAUDECODE") else "agent"
+    return Actor(label(client or host() or unknown), label(machine))
 
 
 def current(machine: str) -> Actor:
-    if _host() or not _has_terminal():
+    if host() or not _has_terminal():
         return agent(machine)
     try:
         user = getpass.getuser()
@@ -58,8 +61,9 @@ def current(machine: str) -> Actor:
     return Actor(f"human:{label(user)}", label(machine))
 
 
-def _host() -> str:
-    return next((host for variable, host in HOST_VARIABLES.items() if os.environ.get(variable)), "")
+def host() -> str:
+    """The host whose agent started this process, if one did."""
+    return next((name for variable, name in HOST_VARIABLES.items() if os.environ.get(variable)), "")
 
 
 def _has_terminal() -> bool:
