@@ -73,7 +73,7 @@ def test_nothing_installed_fails(bare):
 def test_a_stalled_drive_does_not_hang_doctor(bare, vault, drives):
     drive = drives.mount(vault)
     bare.install(drive.path)
-    bare.run("config", "deadline_ms", 500)
+    bare.use_default_deadlines()
     drive.set("stall")
     assert "does not answer" in bare.failed_checks()
 

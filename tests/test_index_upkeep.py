@@ -9,7 +9,7 @@ from support.machine import write_notes
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import BadIndex
-from radar_hooks.events import briefing, subagent
+from radar_hooks.events import basics, subagent
 from radar_hooks.knowledge import finding
 from radar_hooks.search import documents, lookup, prompt, recall, store
 from radar_hooks.vault import marker
@@ -144,7 +144,7 @@ def test_a_changed_note_is_read_in_its_stored_encoding_and_without_comments(root
 
 
 def test_our_own_first_lines_are_ignored_but_not_a_prompt_that_names_us():
-    ours = [*recall.LEADS.values(), *subagent._POINTERS.values(), *(lines[0] for lines in briefing._BASICS.values())]
+    ours = [*recall.LEADS.values(), *subagent._POINTERS.values(), *(one["vault"] for one in basics.PHRASES.values())]
     for line in ours:
         assert prompt.passages(line)[0][0] == ""
     for asked in ("radar-hooks: how is it mounted? Markdown please", "radar-hooks: notes in inbox lack material"):

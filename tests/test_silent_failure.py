@@ -1,4 +1,4 @@
-"""Whatever breaks, a hook prints nothing and exits 0."""
+"""Whatever breaks, a hook exits 0, and recall prints nothing."""
 
 import os
 import random
@@ -25,7 +25,8 @@ def test_a_vault_that_is_gone_leaves_the_index_as_it_was(machine, vault, mount_p
     away = vault.rename(vault.with_name("away"))
     if mount_point_stays:
         vault.mkdir()
-    assert_both_silent(machine)
+    assert_silent(machine.hook("UserPromptSubmit", prompt=NAS_PROMPT))
+    assert "Could not look at the vault" in machine.briefing()
     assert machine.last_outcome() == "vault-unreachable"
     assert "unreachable" in machine.run("index", code=3).stderr
     assert "unreachable" in machine.run("search", "nas", code=3).stderr
@@ -100,11 +101,14 @@ def test_a_cache_that_cannot_be_written(bare, vault, drives, tmp_path, fault):
 def test_a_stalled_drive_piles_up_no_processes(bare, vault, drives):
     drive = drives.mount(vault)
     bare.install(drive.path)
-    bare.run("config", "deadline_ms", 500)
+    bare.use_default_deadlines()
     drive.set("stall")
-    for _ in range(4):
-        assert_both_silent(bare)  # these would block until the stall ends if anything waited for the drive
-    assert len(bare.processes()) <= 1
+    for _ in range(4):  # these would block until the stall ends if anything waited for the drive
+        assert_silent(bare.hook("UserPromptSubmit", prompt=NAS_PROMPT))
+        briefing = bare.briefing()
+        assert "the measurement wins" in briefing
+        assert "Could not look at the vault" in briefing
+    assert len(bare.processes()) <= 2  # one worker for each kind of event
     assert bare.json("log")["outcomes"] == {"stalled": 3, "timeout": 1}
     assert "does not answer" in bare.run("search", "nas", code=3).stderr
     drive.set("stall", False)

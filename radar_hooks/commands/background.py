@@ -38,6 +38,9 @@ def _run(job: str, root: str, details: list[dict[str, str]]) -> None:
         from radar_hooks.knowledge import finding
 
         # A plain refresh yields to one that is running; the others must not be lost, so they wait a while.
-        report = isolate.call(finding.index, root, job == "rebuild", 0 if job == "refresh" else 20, drive=root)
+        if job == "rebuild":  # only if the index really is damaged
+            report = isolate.call(finding.repair, root, 20, drive=root)
+        else:
+            report = isolate.call(finding.index, root, False, 0 if job == "refresh" else 20, drive=root)
         if any(report.get(name) for name in ("added", "changed", "removed")):
             isolate.call(resuming.remember_notes, root, drive=root)

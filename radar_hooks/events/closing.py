@@ -7,6 +7,7 @@ import time
 from radar_hooks.base import fastjson, local, spawn
 from radar_hooks.base.fastjson import Json
 from radar_hooks.continuity import projects
+from radar_hooks.hosts.wire import WIRES
 
 _PAUSE = 120  # seconds; one host announces compaction before every model call
 
@@ -14,12 +15,17 @@ _PAUSE = 120  # seconds; one host announces compaction before every model call
 def handle(config: Json, event: Json) -> Json:
     if event["probe"] or not (project := projects.around(config, event["cwd"])):
         return {"outcome": "skipped"}
-    if event["kind"] == "compact":
+    if event["agent"]:  # a subagent's transcript does not say where the session stands
+        return {"outcome": "skipped"}
+    kind = event["kind"]
+    if kind == "compact" and not WIRES[event["host"]].really_compacts(event["trigger"]):
+        kind = "running"
         path, now = local.state_path("compacted.json"), time.time()
         last = local.read_json(path)
         if last.get("conversation") == event["conversation"] and 0 <= now - last["at"] < _PAUSE:
             return {"outcome": "skipped"}
         local.write_json(path, {"conversation": event["conversation"], "at": now})
-    job = {name: event[name] for name in ("host", "kind", "conversation", "transcript")}
+    job = {name: event[name] for name in ("host", "conversation", "transcript")}
+    job["kind"] = kind
     spawn.background("checkpoint", config["vault"], fastjson.dumps([project, job]))
     return {"outcome": "ok"}

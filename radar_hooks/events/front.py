@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 PROBE_VARIABLE = "RADAR_PROBE"
+# Hosts cut a hook off after 10 s and drop its output, and starting Python takes some of that.
+_LONGEST_BRIEFING_MS = 7000
 
 
 def main() -> None:
@@ -42,8 +44,13 @@ def _run(host: str, event: str) -> None:
         runner.read_input(started + 0.1)
     else:
         job = {"host": host, "kind": kind, "config": settings, "probe": bool(probe)}
-        deadline = started + settings["deadline_ms"] / 1000
+        deadline = started + deadline_ms(kind, settings) / 1000
         result = runner.run({**job, "deadline": time.time() + deadline - time.monotonic()}, deadline)
+        if kind == "start" and "context" not in result:
+            from radar_hooks.events import basics
+
+            why = result.get("error") or result["outcome"]
+            result["context"] = basics.without_vault(settings["vault"], host, why)
     if not probe:
         result["message"] = _quietly(_complaint, kind, result) or result.get("message")
     output = WIRES[host].render(event, result).encode()
@@ -58,6 +65,14 @@ def _run(host: str, event: str) -> None:
     if result["outcome"] in ("bad-index", "crashed") and kind == "prompt":  # damage can panic or abort the worker
         _quietly(_repair, settings["vault"])
     outcomes.record(kind, result["outcome"], time.time(), (time.monotonic() - started) * 1000, details)
+
+
+def deadline_ms(kind: str, settings: Json) -> int:
+    every_hook: int = settings["deadline_ms"]
+    if kind != "start":
+        return every_hook
+    briefing: int = settings["briefing_deadline_ms"]
+    return min(max(briefing, every_hook), _LONGEST_BRIEFING_MS)
 
 
 def _complaint(kind: str, result: Json) -> str:

@@ -13,23 +13,34 @@ from radar_hooks.base import fastjson, local, spawn
 from radar_hooks.base.fastjson import Json
 
 MAX_INPUT = 16_000_000
+# A worker may send drafts before its answer. The last one counts if the answer never comes.
+DRAFT_END = b"\x1e"
 
 
 def run(job: Json, deadline: float) -> Json:
     data = read_input(deadline)
     if data is None:
         return {"outcome": "bad-input", "error": "stdin was too large or was not closed in time"}
+    received = bytearray()
     try:
         if sys.platform == "win32":
             from radar_hooks.events import spawned
 
-            answer = spawned.work(job, data, deadline)
+            failure = spawned.work(job, data, deadline, received)
         else:
-            answer = _forked(job, data, deadline)
+            failure = _forked(job, data, deadline, received)
     except OSError as error:
         return {"outcome": "no-worker", "error": str(error)}
-    if isinstance(answer, str):
-        return {"outcome": answer}
+    *drafts, answer = bytes(received).split(DRAFT_END)
+    result: Json = {"outcome": failure or "crashed"}
+    if answer.endswith(b"\n"):
+        result = _parsed(answer)
+    if drafts and "context" not in result:
+        return {**_parsed(drafts[-1]), **result}
+    return result
+
+
+def _parsed(answer: bytes) -> Json:
     try:
         return Json(fastjson.loads(answer.decode()))
     except ValueError:
@@ -37,33 +48,36 @@ def run(job: Json, deadline: float) -> Json:
 
 
 def read_input(deadline: float) -> bytes | None:
+    data = bytearray()
     if sys.platform == "win32":
         from radar_hooks.events import spawned
 
-        return spawned.read_until(0, deadline, MAX_INPUT)
+        whole = spawned.read_until(0, deadline, data)
     else:
         try:
-            return _read_until(0, deadline, MAX_INPUT)
+            whole = _read_until(0, deadline, data)
         except OSError:
             return None
+    return bytes(data) if whole else None
 
 
 if sys.platform != "win32":
     import fcntl
     import select
 
-    def _read_until(stream: int, deadline: float, limit: int, end: bytes = b"") -> bytes | None:
-        data = bytearray()
-        while len(data) <= limit and select.select([stream], [], [], max(0, deadline - time.monotonic()))[0]:
+    def _read_until(stream: int, deadline: float, data: bytearray, end: bytes = b"") -> bool:
+        """Add to `data` what arrives in time. Returns whether that was all."""
+        while len(data) <= MAX_INPUT and select.select([stream], [], [], max(0, deadline - time.monotonic()))[0]:
             chunk = os.read(stream, 1 << 16)
             data += chunk
             if not chunk or (end and chunk.endswith(end)):
-                return bytes(data)
+                return True
             if time.monotonic() > deadline:
                 break
-        return None
+        return False
 
-    def _forked(job: Json, data: bytes, deadline: float) -> bytes | str:
+    def _forked(job: Json, data: bytes, deadline: float, received: bytearray) -> str:
+        """Returns the outcome if the worker was not started or was cut off."""
         stalled = _open_lock(job["kind"])
         if not _try_lock(stalled, fcntl.LOCK_SH):
             return "stalled"
@@ -79,12 +93,11 @@ if sys.platform != "win32":
             finally:
                 os._exit(0)
         os.close(write)
-        answer = _read_until(read, deadline, MAX_INPUT, end=b"\n")
-        if answer is None:
+        if not _read_until(read, deadline, received, end=b"\n"):
             _try_lock(stalled, fcntl.LOCK_EX)  # shared with the worker through the fork, and free once it is gone
             os.kill(pid, 9)
             return "timeout"
-        return answer
+        return ""
 
     def _open_lock(kind: str) -> int | None:
         path = local.state_path(lock_name(kind))
@@ -104,5 +117,5 @@ if sys.platform != "win32":
 
 
 def lock_name(kind: str) -> str:
-    """Recall and the briefing always ask the drive. The others rarely do, so each is held up only by its own kind."""
-    return "stalled" if kind in ("prompt", "start") else f"stalled-{kind}"
+    """Each kind of event is held up only by its own kind: a late prompt silences no briefing."""
+    return "stalled" if kind == "prompt" else f"stalled-{kind}"

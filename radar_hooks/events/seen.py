@@ -12,7 +12,8 @@ _KEEP = 30 * 86_400
 
 
 def path(event: Json) -> str:
-    return local.state_path("seen", local.key(event["conversation"]))
+    """A subagent has its parent's conversation id, but a history of its own."""
+    return local.state_path("seen", local.key(event["conversation"] + event["agent"]))
 
 
 def key(hit: Json) -> str:

@@ -12,8 +12,9 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.events import runner
 
 
-def read_until(stream: int, deadline: float, limit: int, end: bytes = b"") -> bytes | None:
-    data = bytearray()
+def read_until(stream: int, deadline: float, data: bytearray, end: bytes = b"") -> bool:
+    """Add to `data` what arrives in time. Returns whether that was all."""
+    limit = runner.MAX_INPUT
 
     def read() -> None:
         try:
@@ -25,10 +26,11 @@ def read_until(stream: int, deadline: float, limit: int, end: bytes = b"") -> by
     reader = threading.Thread(target=read, daemon=True)
     reader.start()
     reader.join(max(0, deadline - time.monotonic()))
-    return None if reader.is_alive() or len(data) > limit else bytes(data)
+    return not reader.is_alive() and len(data) <= limit
 
 
-def work(job: Json, data: bytes, deadline: float) -> bytes | str:
+def work(job: Json, data: bytes, deadline: float, received: bytearray) -> str:
+    """Returns the outcome if the worker was not started or was cut off."""
     stalled = local.state_path(runner.lock_name(job["kind"]) + ".json")
     if held := local.read_json(stalled).get("file"):
         local.remove(held)  # fails as long as the stalled worker has it open
@@ -49,15 +51,14 @@ def work(job: Json, data: bytes, deadline: float) -> bytes | str:
         )
     threading.Thread(target=_feed, args=(child, fastjson.dumps(job).encode() + b"\n" + data), daemon=True).start()
     assert child.stdout
-    answer = read_until(child.stdout.fileno(), deadline, runner.MAX_INPUT, end=b"\n")
-    if answer is None:
+    if not read_until(child.stdout.fileno(), deadline, received, end=b"\n"):
         child.kill()
         local.write_json(stalled, {"file": held})
         return "timeout"
     for name in local.names(local.state_path()):  # this worker may still hold its own; the next run takes that
         if name.startswith("worker-") and name != os.path.basename(local.read_json(stalled).get("file", "")):
             local.remove(local.state_path(name))
-    return answer
+    return ""
 
 
 def _feed(child: subprocess.Popen[bytes], data: bytes) -> None:

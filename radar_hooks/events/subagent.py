@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from radar_hooks.base import text
 from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts import command
+from radar_hooks.events import basics
 from radar_hooks.vault import marker
 
 _POINTERS = {
-    "en": 'radar-hooks: shared Markdown notes are in {root}. Search them with: {cli} search "words". Never edit them.',
-    "de": 'radar-hooks: Gemeinsame Markdown-Notizen liegen in {root}. Suche: {cli} search "Wörter". Nie direkt ändern.',
+    "en": "radar-hooks: shared Markdown notes are in {root}. Search them with: {search}. Never edit them.",
+    "de": "radar-hooks: Gemeinsame Markdown-Notizen liegen in {root}. Suche: {search}. Nie direkt ändern.",
 }
 
 
 def handle(config: Json, event: Json) -> Json:
     vault = marker.reach(config["vault"])
-    pointer = _POINTERS[vault.settings["language"]].format(root=text.printable(vault.root), cli=command.cli())
+    language = vault.settings["language"]
+    search = basics.how_to("search", event["host"], language)
+    pointer = _POINTERS[language].format(root=text.printable(vault.root), search=search)
     return {"outcome": "briefed", "context": pointer}

@@ -1,4 +1,4 @@
-"""Does one event's job, and reports what came of it as a line of JSON."""
+"""Does one event's job, and reports what came of it as a line of JSON, perhaps after drafts."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import sys
 from radar_hooks.base import fastjson
 from radar_hooks.base.errors import RadarError
 from radar_hooks.base.fastjson import Json
+from radar_hooks.events.runner import DRAFT_END
 from radar_hooks.hosts.wire import WIRES
 
 _MODULES = {"prompt": "recall", "start": "briefing", "pre-tool": "guard", "post-tool": "verify"}
@@ -15,9 +16,12 @@ _MODULES |= {"end": "closing", "compact": "closing", "subagent": "subagent"}
 
 
 def serve(job: Json, data: bytes, channel: int) -> None:
-    answer = fastjson.dumps(_work(job, data)).encode() + b"\n"
-    while answer:
-        answer = answer[os.write(channel, answer) :]
+    def send(result: Json, end: bytes = DRAFT_END) -> None:
+        answer = fastjson.dumps(result).encode() + end
+        while answer:
+            answer = answer[os.write(channel, answer) :]
+
+    send(_work({**job, "send_draft": send}, data), b"\n")
 
 
 def _work(job: Json, data: bytes) -> Json:

@@ -10,6 +10,7 @@ from radar_hooks.base.fastjson import Json
 
 _FIELDS = {"prompt": "prompt", "cwd": "cwd", "source": "source", "session_id": "conversation"}
 _FIELDS |= {"tool_name": "tool", "tool_use_id": "call", "transcript_path": "transcript"}
+_FIELDS |= {"agent_id": "agent", "trigger": "trigger"}
 _COMMON = {"UserPromptSubmit": "prompt", "SessionStart": "start", "SubagentStart": "subagent"}
 _COMMON |= {"PreToolUse": "pre-tool", "PostToolUse": "post-tool", "PreCompact": "compact", "SessionEnd": "end"}
 
@@ -20,6 +21,7 @@ class Wire:
     events = _COMMON | {"PostToolUseFailure": "post-tool"}  # our kind of event by the host's name for it
     write_tools: tuple[str, ...] = ("Write", "Edit", "MultiEdit", "NotebookEdit")
     shell_tools: tuple[str, ...] = ("Bash", "PowerShell", "Monitor")
+    shell_is_sandboxed = False  # by default, and so tightly that our commands fail there
 
     def parse(self, payload: object) -> Json:
         if not isinstance(payload, dict):
@@ -46,6 +48,9 @@ class Wire:
     def is_powershell(self, tool: str) -> bool:
         return tool == "PowerShell"
 
+    def really_compacts(self, trigger: str) -> bool:
+        return True
+
     def deny(self, event: str, reason: str) -> Json:
         decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
         return {"hookSpecificOutput": {"hookEventName": event, **decision}}
@@ -63,6 +68,7 @@ class Codex(Wire):
     events = _COMMON
     write_tools = ("apply_patch",)
     shell_tools = ("Bash",)
+    shell_is_sandboxed = True
 
     def paths(self, tool: str, given: dict[str, str]) -> list[str]:
         patch = given.get("command", "")
@@ -85,6 +91,10 @@ class Gemini(Wire):
 
     def is_powershell(self, tool: str) -> bool:
         return sys.platform == "win32"
+
+    def really_compacts(self, trigger: str) -> bool:
+        """The automatic event comes before every model call, and before Gemini has decided."""
+        return trigger == "manual"
 
     def deny(self, event: str, reason: str) -> Json:
         return {"decision": "deny", "reason": reason}

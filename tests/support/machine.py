@@ -126,6 +126,12 @@ class Machine:
         self.run("config", "deadline_ms", 8000)
         return self.run("install", "--vault", vault, "--host", "claude", *options)
 
+    def use_default_deadlines(self):
+        """Undo what `install` raised, for tests whose subject is a deadline."""
+        stored = json.loads(self.config.read_bytes())
+        del stored["deadline_ms"]
+        self.config.write_text(json.dumps(stored))
+
     def search(self, query, *options):
         return [hit["path"] for hit in self.json("search", query, *options)["hits"]]
 
@@ -139,6 +145,13 @@ class Machine:
         return subprocess.run(
             self.argv(event), input=data, env=self.env, cwd=self.project, capture_output=True, timeout=60
         )
+
+    def hook_of(self, host, event, **fields):
+        """The context that another host's hook gives."""
+        argv = [*self.argv("SessionStart")[:4], host, event]
+        payload = {"session_id": "one", "cwd": str(self.project), "hook_event_name": event, **fields}
+        data = json.dumps(payload).encode()
+        return context_of(subprocess.run(argv, input=data, env=self.env, capture_output=True, timeout=60))
 
     def ask(self, prompt, **fields):
         return context_of(self.hook("UserPromptSubmit", prompt=prompt, **fields))
