@@ -5,6 +5,8 @@ import json
 from support.clients import Client
 from support.machine import NAS_PROMPT
 
+from radar_hooks.base import actor
+
 
 def test_the_note_reaches_the_model_and_a_lost_vault_blocks_nothing(machine, vault):
     claude = Client(machine, "claude")
@@ -28,6 +30,32 @@ def test_doctor_drives_the_client(machine):
     machine.settings.write_text(json.dumps({**json.loads(machine.settings.read_text()), "disableAllHooks": True}))
     done = claude.offline(machine.cli, "doctor", "--client")
     assert done.returncode == 1 and "the hooks did not run" in done.stdout
+
+
+def test_doctor_reaches_the_mock_whatever_provider_is_set_up(machine):
+    claude = Client(machine, "claude")
+    # A closed port in the test's own namespace stands for the provider.
+    provider = {
+        "CLAUDE_CODE_USE_ANTHROPIC_AWS": "1",
+        "ANTHROPIC_AWS_BASE_URL": "http://127.0.0.1:9",
+        "ANTHROPIC_AWS_API_KEY": "dummy",
+        "ANTHROPIC_AWS_WORKSPACE_ID": "dummy",
+        "AWS_REGION": "us-east-1",
+    }
+    claude.env |= provider
+    asked = machine.home / "asked-for-a-key"
+    settings = json.loads(machine.settings.read_text())
+    settings |= {"env": provider, "apiKeyHelper": f"touch '{asked}'; echo dummy"}
+    machine.settings.write_text(json.dumps(settings))
+    done = claude.offline(machine.cli, "doctor", "--client")
+    assert "Claude Code sent infra/" in done.stdout or "Claude Code sent dev/" in done.stdout, done.stdout
+    assert not asked.exists()
+
+
+def test_the_shell_tool_carries_every_mark_of_an_agent(machine):
+    Client(machine, "claude").requests("look", [("Bash", {"command": "env > env.txt"})])
+    names = {line.partition("=")[0] for line in (machine.project / "env.txt").read_text().splitlines()}
+    assert {name for name, host in actor.HOST_VARIABLES.items() if host == "claude-code"} <= names
 
 
 def test_a_write_into_the_vault_is_stopped_and_our_own_ways_work(machine, vault):

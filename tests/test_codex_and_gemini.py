@@ -8,6 +8,7 @@ from support.clients import OFFLINE_SETTINGS, Client
 from support.machine import NAS_PROMPT
 
 from radar_hooks.base.actor import HOST_VARIABLES
+from radar_hooks.hosts.table import HOSTS
 
 ADD = "env > env.txt; echo 'by shell' | radar-hooks add Shell --kind dated"
 LIST_HOOKS = (
@@ -72,6 +73,23 @@ def test_nothing_that_is_lost_blocks_a_prompt(bare, vault, host, lost):
         trust(client)
     request = client.requests(NAS_PROMPT)[-1]
     assert NAS_PROMPT in request and "nas-export.md" not in request
+
+
+def test_codex_is_sent_to_the_tools(bare, vault):
+    codex = Client(bare, "codex")
+    bare.run("install", "--vault", vault, "--host", "codex")
+    trust(codex)
+    request = codex.requests("hello")[0]
+    assert "MCP tools `search` and `read`" in request
+    assert "MCP tool `add`" in request
+
+
+@pytest.mark.parametrize("host", ["codex", "gemini"])
+def test_a_prompt_on_stdin_reaches_the_model(bare, vault, host):
+    client = Client(bare, host)
+    bare.run("install", "--vault", vault, "--host", host)
+    arguments = [word.format(server="radar") for word in HOSTS[host].headless]
+    assert "wombat digest" in client.requests("wombat digest", headless=arguments)[-1]
 
 
 def test_codex_trust_is_left_to_the_person_and_outlives_a_reinstall(bare, vault):

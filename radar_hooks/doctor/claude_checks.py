@@ -28,9 +28,13 @@ _TYPES: dict[type | tuple[type, ...], str] = {
 }
 
 
+def managed_file() -> Path:
+    return Path(_MANAGED.get(sys.platform, "/etc/claude-code"), "managed-settings.json")
+
+
 def examine(host: Host, cwd: Path) -> Iterator[Check]:
     problems: list[tuple[str, str]] = []
-    managed = Path(_MANAGED.get(sys.platform, "/etc/claude-code"), "managed-settings.json")
+    managed = managed_file()
     for path in [host.hooks_file, *_project_files(host, cwd), managed]:
         try:
             settings = SettingsFile(path).values

@@ -53,11 +53,12 @@ def _through_plugin(host: Host, config: Json, sample: Json) -> Iterator[Check]:
 
 
 def _attempts(host: Host, handlers: dict[str, Json], config: Json, sample: Json) -> Iterator[Check]:
-    config = {**config, "shell_tool": host.wire.shell_tools[0], "wire": host.wire}
+    config = {**config, "wire": host.wire}
     for name, kind, attempt in _ATTEMPTS:
-        if handler := handlers.get(host.event(kind), {}):
+        event = host.event(kind)
+        if event in handlers:
             try:
-                yield Check(f"{host.name} {name}", True, attempt(handler, host.event(kind), config, sample))
+                yield Check(f"{host.name} {name}", True, attempt(handlers[event], event, config, sample))
             except RadarError as error:
                 yield Check.failed(f"{host.name} {name}", error)
 
@@ -92,12 +93,18 @@ def _briefing(handler: Json, event: str, config: Json, sample: Json) -> str:
     answer = probe.run(handler, event, {"source": "startup"})
     if text.printable(config["vault"]) not in answer.context(event):
         raise RadarError(f"the briefing does not name the vault {config['vault']}", REINSTALL)
+    if answer.outcome.get("outcome") != "briefed":
+        fix = "See the other checks. On a slow machine, raise `radar-hooks config briefing_deadline_ms`."
+        raise RadarError(f"the briefing is incomplete ({answer.cause()})", fix)
     return f"the installed command answered in {answer.ms} ms"
 
 
 def _guard(handler: Json, event: str, config: Json, sample: Json) -> str:
     def denies(path: str) -> bool:
-        call = {"tool_name": config["shell_tool"], "tool_input": {"command": f"echo x > {command.quote(path)}"}}
+        call = {
+            "tool_name": config["wire"].shell_tools[0],
+            "tool_input": {"command": f"echo x > {command.quote(path)}"},
+        }
         answer = probe.run(handler, event, call)
         if answer.outcome.get("outcome") not in outcomes.HEALTHY:
             answer.context(event)
@@ -114,7 +121,7 @@ def _guard(handler: Json, event: str, config: Json, sample: Json) -> str:
 
 
 def _verifier(handler: Json, event: str, config: Json, sample: Json) -> str:
-    answer = probe.run(handler, event, {"tool_name": config["shell_tool"], "tool_input": {"command": "true"}})
+    answer = probe.run(handler, event, {"tool_name": config["wire"].shell_tools[0], "tool_input": {"command": "true"}})
     if answer.outcome.get("outcome") != "ok":
         answer.context(event)
     return f"the installed command answered in {answer.ms} ms"

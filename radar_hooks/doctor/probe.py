@@ -17,7 +17,7 @@ from radar_hooks.doctor.check import REINSTALL
 from radar_hooks.events.front import PROBE_VARIABLE
 
 Json = dict[str, Any]
-_PATIENCE = 8
+_PATIENCE = 10
 _FIXES = {
     "timeout": "The drive or this machine is slow. If that is normal, raise `radar-hooks config deadline_ms`.",
     "stalled": "An earlier hook is still stuck on the drive. Check the mount.",
@@ -33,13 +33,16 @@ class Answer:
     outcome: Json  # what the hook would have logged
     ms: int
 
+    def cause(self) -> str:
+        outcome = self.outcome.get("outcome", "our code did not run; the package may be removed or moved")
+        return ": ".join(filter(None, [outcome, self.outcome.get("error")]))
+
     def context(self, event: str) -> str:
         """The text that would reach the model; raises with the cause if none would."""
         specific = self.output.get("hookSpecificOutput")
         if not self.output:
-            outcome = self.outcome.get("outcome", "our code did not run; the package may be removed or moved")
-            why = ": ".join(filter(None, [outcome, self.outcome.get("error")]))
-            raise RadarError(f"the hook printed zero bytes ({why})", _FIXES.get(outcome, REINSTALL))
+            fix = _FIXES.get(self.outcome.get("outcome", ""), REINSTALL)
+            raise RadarError(f"the hook printed zero bytes ({self.cause()})", fix)
         if not isinstance(specific, dict) or specific.get("hookEventName") != event:
             raise RadarError(f"the hook's JSON has no hookSpecificOutput for {event}, so it is dropped", REINSTALL)
         return str(specific.get("additionalContext") or "")

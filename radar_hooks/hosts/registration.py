@@ -36,6 +36,17 @@ def our_servers(file: SettingsFile) -> dict[str, Json]:
     }
 
 
+def server_name(host: Host) -> str:
+    """It is not `radar` where another server had that name first."""
+    return _server_name(SettingsFile(host.mcp_file, host.allows_comments))
+
+
+def _server_name(file: SettingsFile) -> str:
+    taken = file.values.get(_servers_key(file))
+    free = "radar-hooks" if isinstance(taken, dict) and "radar" in taken else "radar"
+    return next(iter(our_servers(file)), free)
+
+
 def register(host: Host) -> list[Change]:
     files = {path: SettingsFile(path, host.allows_comments) for path in (host.hooks_file, host.mcp_file)}
     _add_hooks(host, files[host.hooks_file])
@@ -60,7 +71,7 @@ def _add_server(file: SettingsFile) -> None:
     key, wanted = _servers_key(file), command.mcp_server()
     if not isinstance(servers := file.values.get(key, {}), dict):
         raise refuse(file.path, f"`{key}` is not an object")
-    name = next(iter(our_servers(file)), "radar-hooks" if "radar" in servers else "radar")
+    name = _server_name(file)
     if key not in file.values:
         file.values[key] = {name: wanted}
     elif name not in servers:

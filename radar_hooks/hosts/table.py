@@ -11,6 +11,8 @@ from radar_hooks.hosts import command, wire
 # The host's backstop; our own deadline is far shorter. Codex forgets its trust in a handler whose timeout changes.
 _SECONDS = {"end": 3}
 _DEFAULT_SECONDS = 10
+# Codex asks before a tool that replaces text, and nobody is there to answer.
+_APPROVE_OUR_TOOLS = "mcp_servers.{server}.default_tools_approval_mode=approve"
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Host:
     folder_name: str
     hooks_file_name: str
     mcp_file_name: str
-    headless: tuple[str, ...]  # its arguments for one prompt with our tools and nobody watching
+    headless: tuple[str, ...]  # its arguments for one prompt on stdin, with our tools and nobody watching
     variable_names_parent: bool = False
     mcp_file_beside_folder: bool = False  # unless the folder variable is set
     exec_form: bool = False  # it runs `command` with `args`, without a shell
@@ -52,8 +54,16 @@ class Host:
     def present(self) -> bool:
         return self.folder.is_dir() or bool(shutil.which(self.name))
 
-    def event(self, kind: str) -> str:
-        return next(event for event, ours in self.wire.events.items() if ours == kind)
+    def moved_folder(self) -> dict[str, str]:
+        """The variable that moves this host's folder, if it is set, for a process started elsewhere."""
+        given = os.environ.get(self.folder_variable)
+        if not given:
+            return {}
+        return {self.folder_variable: str(Path(given).expanduser().absolute())}
+
+    def event(self, kind: str) -> str | None:
+        """The host's name for that kind of event, if it has one."""
+        return next((event for event, ours in self.wire.events.items() if ours == kind), None)
 
     def groups(self) -> dict[str, dict[str, Any]]:
         """What `install` registers: one group with one handler per event."""
@@ -78,7 +88,7 @@ _HOSTS = (
         folder_name=".claude",
         hooks_file_name="settings.json",
         mcp_file_name=".claude.json",
-        headless=("-p", "PROMPT", "--allowedTools", "mcp__radar,mcp__plugin_radar-hooks_radar"),
+        headless=("-p", "--allowedTools", "mcp__{server},mcp__plugin_radar-hooks_radar"),
         mcp_file_beside_folder=True,
         exec_form=True,
     ),
@@ -89,7 +99,7 @@ _HOSTS = (
         folder_name=".codex",
         hooks_file_name="hooks.json",
         mcp_file_name="config.toml",
-        headless=("exec", "--skip-git-repo-check", "PROMPT"),
+        headless=("exec", "--skip-git-repo-check", "-c", _APPROVE_OUR_TOOLS, "-"),
         advice="Codex skips hooks until you trust them: start `codex`, run /hooks, and trust those of radar-hooks.",
     ),
     Host(
@@ -99,7 +109,7 @@ _HOSTS = (
         folder_name=".gemini",
         hooks_file_name="settings.json",
         mcp_file_name="settings.json",
-        headless=("-p", "PROMPT", "--skip-trust", "--allowed-tools", "mcp_radar_*"),
+        headless=("--skip-trust", "--allowed-tools", "mcp_{server}_*"),
         variable_names_parent=True,
         timeout_unit=1000,
         allows_comments=True,

@@ -8,6 +8,7 @@ from typing import Any
 
 from radar_hooks.base import config, local
 from radar_hooks.base.errors import RadarError, Refused, cause
+from radar_hooks.hosts.table import HOSTS
 from radar_hooks.service import schedulers
 
 Json = dict[str, Any]
@@ -23,6 +24,8 @@ def install(settings: Json, chosen: tuple[str, ...], digest_host: str, scheduler
     steps = remove(settings, dry_run)["steps"] if settings["schedule"].get("scheduler", "cron") != "cron" else []
     if not dry_run:  # first, so that `remove` also knows of a set-up that failed midway
         recorded = {"scheduler": scheduler, "jobs": names, "since": time.time(), "digest_host": digest_host}
+        if digest_host:  # a timer lacks what the shell's profile sets
+            recorded["digest_variables"] = HOSTS[digest_host].moved_folder()
         config.save({**config.stored(), "schedule": {**recorded, "path": os.environ.get("PATH", "")}})
     plans = [schedulers.PLANNERS[scheduler](name) for name in names]
     for plan in plans:

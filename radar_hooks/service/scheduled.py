@@ -9,6 +9,7 @@ from typing import Any
 from radar_hooks.base import actor, isolate, jobs, local, spawn, text
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import RadarError
+from radar_hooks.hosts import registration
 from radar_hooks.hosts.table import HOSTS
 from radar_hooks.knowledge import digest, finding
 from radar_hooks.service import dispatch, handover, watchdog
@@ -49,17 +50,23 @@ def _open_work(work: Json) -> int:
 
 def _digest(config: Json) -> str:
     """A host's exit code proves nothing, so the work list is compared instead."""
+    schedule = config["schedule"]
+    if schedule.get("digest_host") not in HOSTS:
+        raise RadarError("no digest is set up; run `radar-hooks schedule install --digest HOST`")
     before = isolate.call(digest.work_list, config["vault"], drive=config["vault"])
     if not _open_work(before):
         return "nothing to digest"
-    host, search_path = HOSTS[config["schedule"]["digest_host"]], config["schedule"]["path"]
+    host, search_path = HOSTS[schedule["digest_host"]], schedule["path"]
     if not (program := shutil.which(host.name, path=search_path)):
         raise RadarError(f"`{host.name}` is not on the PATH")
-    argv = [program, *(_DIGEST_PROMPT if word == "PROMPT" else word for word in host.headless)]
+    # The host finds its settings by these, and so do we.
+    os.environ.update(schedule.get("digest_variables", {}))
+    server = registration.server_name(host)
+    arguments = [word.format(server=server) for word in host.headless]
     try:
         done = subprocess.run(
-            argv,
-            stdin=subprocess.DEVNULL,
+            [program, *arguments],
+            input=_DIGEST_PROMPT.encode(),  # as an argument, a Windows .cmd file would parse it
             capture_output=True,
             timeout=_DIGEST_SECONDS,
             cwd=local.state_path(),

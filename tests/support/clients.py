@@ -3,6 +3,7 @@
 Run as a script, this is the part inside the namespace: it reads a job as JSON and prints what the mock received.
 """
 
+import itertools
 import json
 import os
 import shutil
@@ -73,9 +74,10 @@ class Client:
             start_new_session=True,
         )
 
-    def requests(self, prompt, script=(), options=()):
-        """Each request that the model received, as JSON text."""
+    def requests(self, prompt, script=(), options=(), headless=()):
+        """Each request that the model received, as JSON text. `headless` replaces the usual arguments."""
         job = {"name": self.name, "prompt": prompt, "script": script, "options": list(map(str, options))}
+        job["headless"] = headless
         done = self.offline(sys.executable, __file__, stdin=json.dumps(job))
         assert done.returncode == 0, done.stderr
         print(done.stderr)
@@ -106,13 +108,23 @@ def _gemini(url, prompt):
     return ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt], env
 
 
+def _to_the_mock(name, argv):
+    """Those of the usual arguments that choose the model."""
+    flag = {"codex": "-c", "gemini": "-m"}.get(name)
+    return [word for pair in itertools.pairwise(argv) if pair[0] == flag for word in pair]
+
+
 def _inside(job):
     from radar_hooks.doctor.mock_model import MockModel
 
     with MockModel([step if isinstance(step, str) else tuple(step) for step in job["script"]]) as model:
         argv, env = {"claude": _claude, "codex": _codex, "gemini": _gemini}[job["name"]](model.url, job["prompt"])
+        stdin = ""
+        if job["headless"]:
+            argv = [job["name"], *job["headless"], *_to_the_mock(job["name"], argv)]
+            stdin = job["prompt"]
         subprocess.run(
-            argv + job["options"], env=os.environ | env, stdin=subprocess.DEVNULL, stdout=sys.stderr, timeout=120
+            argv + job["options"], env=os.environ | env, input=stdin.encode(), stdout=sys.stderr, timeout=120
         )
     json.dump(model.requests, sys.stdout)
 
