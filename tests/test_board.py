@@ -225,6 +225,7 @@ def test_no_action_changes_a_board_with_merge_marks_anywhere(tmp_path, before, m
 
 PIECES = [
     *("## Open\n", "## Done\n", "### May\n", "**Complete**\n", "\n", "prose\n", "---\n", "```\n", "\t```\n"),
+    *("%%\n", "- [x] Shut %% ^d4\n"),
     *("- [ ] Twin\n", "- [x] Twin\n", f"- [x] Twin ^{Board(chr(10).join(['# A', '- Twin'])).cards[0].id}\n"),
     *("- [x] Old ^a1\n- [x] Older ^b2\n", "- [ ] Again ^a1\n", "  - [ ] Inner\n", "\tresult:: fine\n"),
 ]
@@ -264,3 +265,17 @@ def test_done_waits_for_a_slow_pipe_and_needs_no_stdin(machine, vault):
         (True, "late"),
         (True, ""),
     ]
+
+
+def test_comments_on_the_board_are_kept_but_not_shown(tmp_path):
+    hidden = "%%\n- [ ] hidden card\n## hidden lane\n%%\n"
+    card = "- [ ] One %%hidden%% ^a1\n\tfinding:: seen <!-- hidden\n\tresult:: hidden -->\n"
+    stray = "- [ ] Two ^b2\n\tfinding:: 100%% hidden\n\tdone-when:: seen\n"
+    board_in(tmp_path, f"## Open\n{card}{stray}\n{hidden}\n## Doing\n")
+    actions.claim(writer(tmp_path), "b2")
+    actions.add(writer(tmp_path), "Three", "printf %%s and `%%d`", "done")
+    listed = overview.cards(str(tmp_path))
+    one, three, two = listed["cards"]
+    assert "hidden" not in str(listed) and (one["title"], one["finding"]) == ("One", "seen")
+    assert (two["claimed_by"], two["done_when"], three["finding"]) == ("alpha", "seen", "printf `%%`s and `%%d`")
+    assert (tmp_path / "board.md").read_text().count("hidden") == 6

@@ -46,7 +46,7 @@ class _Draft:
         if card.reopened_by_hand or layout.reopens(card, lane):
             rest = [_retired(line) for line in rest]
         add = tuple(card.margin + line for line in add)
-        twins = sum(other.title == card.title for other in self.board.cards) > 1
+        twins = sum(other.written_title == card.written_title for other in self.board.cards) > 1
         if not card.own_id and (add or twins):
             first = f"{first.rstrip()} ^{card.id}{self.newline}"
         rest = [line for line in rest if not ((found := kanban.DETAIL.match(line)) and found[1].lower() == drop)]

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from radar_hooks.vault import header, markdown
+from radar_hooks.vault import comments, header, markdown
 
 OPEN, DOING, DONE, ARCHIVE = "open", "doing", "done", "archive"
 FINISHED = (DONE, ARCHIVE)
@@ -32,6 +32,7 @@ _FOR = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
 _CLAIM = re.compile(r"(\S+)(?: \((.*?)\))?(?: (\S+))?")
 _COMPLETE = ("**complete**", "**fertiggestellt**")
 _RULE = re.compile(r"(?:\*{3,}|-{3,}|_{3,})\s*$")
+_CLOSING = re.compile(r"```|~~~|%%|-->")
 # A ticked card with an id, above another card. Without it, every other line means what it meant.
 _TICKED = re.compile(
     r"^[-*+] \[[xX]\] [^\r\n]*\^([A-Za-z0-9-]+)[ \t]*\r?\n(?:(?:[ \t][^\r\n]*)?\r?\n)*(?=[-*+] \[.\] )",
@@ -77,8 +78,21 @@ class Card:
         return found[1] if (found := _ID.search(self.head["text"])) else ""
 
     @cached_property
-    def title(self) -> str:
+    def written_title(self) -> str:
+        """With its comments, since a card's id may be derived from it."""
         return " ".join(_FOR.sub("", _ID.sub("", self.head["text"])).split())
+
+    @property
+    def title(self) -> str:
+        return " ".join(comments.strip(self.written_title).split())
+
+    @cached_property
+    def _visible(self) -> list[str]:
+        """Its lines without comments. One that is never closed hides only the rest of its line."""
+        scan = comments.scan(self.lines)
+        if not scan.closer:
+            return scan.lines
+        return [f"\t{comments.strip(line.lstrip())}" for line in self.lines]
 
     @property
     def machine(self) -> str:
@@ -89,7 +103,7 @@ class Card:
         return self.lane.role in FINISHED or self.head["box"] in ("x", "X")
 
     def details(self, key: str) -> list[str]:
-        return [match[2] for match in map(DETAIL.match, self.lines[1:]) if match and match[1].lower() == key]
+        return [match[2] for match in map(DETAIL.match, self._visible[1:]) if match and match[1].lower() == key]
 
     def detail(self, key: str) -> str:
         return "".join(self.details(key)[:1])
@@ -155,17 +169,21 @@ class Board:
             self.cards = [card for card in self.cards if not card.is_done]
 
     def _pass_over(self, card: re.Match[str]) -> str:
-        if "```" in card[0] or "~~~" in card[0]:
-            return card[0]  # it may close a fence that was opened above it
+        if _CLOSING.search(card[0]):
+            return card[0]  # it may close a fence or comment that was opened above it
         self.passed_over.append(card[1])
         return ""
 
     def _read(self) -> None:
         outer = self.lines[: self.end]
+        unclosed: set[str] = set()
         for number, fence in markdown.fences(outer, self.first):
             if fence or not (line := outer[number]).strip():
                 continue
-            if lane := self._lane_at(number):
+            if line.lstrip().startswith(("%%", "<!--")):
+                end = self._comment_end(number, unclosed)
+                outer[number + 1 : end] = ["\n"] * (end - number - 1)
+            elif lane := self._lane_at(number):
                 self._start_lane(lane)
             elif self.lanes and line.strip().lower() in _COMPLETE:
                 self.lanes[-1].role = self.lanes[-1].role if self.lanes[-1].role == ARCHIVE else DONE
@@ -174,6 +192,16 @@ class Board:
                 self.lanes[-1].cards.append(card)
                 # A fence inside a card ends with the card; only others can hide a heading.
                 outer[number + 1 : card.end] = ["\n"] * (len(card.lines) - 1)
+
+    def _comment_end(self, start: int, unclosed: set[str]) -> int:
+        """The line after a comment that stands outside the cards. One that is never closed hides no card."""
+        closer = comments.scan([self.lines[start].lstrip()]).closer
+        if closer and closer not in unclosed:
+            for number in range(start + 1, self.end):
+                if closer in self.lines[number]:
+                    return number + 1
+            unclosed.add(closer)
+        return start + 1
 
     def _lane_at(self, number: int) -> Lane | None:
         line, below = self.lines[number], "".join(self.lines[number + 1 : number + 2])
@@ -226,7 +254,7 @@ class Board:
         for card in self.cards:
             card.id = card.own_id
             if not card.id:
-                options = unused.setdefault(card.title, _ids_for(card.title))
+                options = unused.setdefault(card.written_title, _ids_for(card.written_title))
                 card.id = next(option for option in options if option not in taken)
                 taken.add(card.id)
 

@@ -4,6 +4,7 @@ import re
 
 from radar_hooks.board import kanban
 from radar_hooks.board.kanban import Board, Card, Lane
+from radar_hooks.vault import comments
 
 NAMES = {kanban.OPEN: ("Open", "Offen"), kanban.DOING: ("Doing", "In Arbeit"), kanban.DONE: ("Done", "Erledigt")}
 
@@ -103,4 +104,6 @@ def ticked(card: Card, lane: Lane) -> list[str]:
 
 def guarded(text: str) -> str:
     """The plugin takes a last word with a caret for the card's id, and we take #for/ for its machine."""
+    if comments.strip(text) != text:  # what was given as text must not vanish as a comment
+        text = re.sub(r"(`[^`]*`)|(?:%%|<!--)+", lambda found: found[1] or f"`{found[0]}`", text)
     return re.sub(r"[^\s`]*\^[\w-]+$|(?<!\S)#(?:for|für|fuer)/\S+", r"`\g<0>`", text, flags=re.IGNORECASE)

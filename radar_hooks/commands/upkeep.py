@@ -33,6 +33,7 @@ def janitor_command(dry_run: bool) -> None:
         ", ".join([f"{result['inbox']} in the inbox", *counts]) + ("." if dry_run else f". See {result['report']}.")
     )
     common.report(result, lines)
+    writing.warn(result)
     click.get_current_context().exit(3 if result["not_repaired"] else 0)
 
 

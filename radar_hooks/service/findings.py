@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from radar_hooks.base import secrets
+from radar_hooks.knowledge import facts
 from radar_hooks.vault import header, links, markdown, merge_marks
 from radar_hooks.vault.note import Note
 
@@ -53,7 +54,7 @@ def of(note: Note) -> dict[str, Any]:
     repaired = note.text if board else without_repeats(note.text, "\n")
     found = {
         "repairable": repaired != note.text,
-        "no_header": not note.header.body_start and not note.header.problem,
+        "no_header": not note.header.body_start and not note.header.problem and not facts.is_listing(note),
         "broken_header": note.header.problem,
         "repeated": _repeated(Note(note.path, repaired.encode()) if repaired != note.text else note),
         "links": list(links.targets(note)),

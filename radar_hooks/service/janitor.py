@@ -56,7 +56,7 @@ def run(writer: Writer, dry_run: bool = False) -> Json:
 
 def _examine(vault: Vault, found: listing.Listing, result: Json) -> dict[str, Json]:
     """A note that has not changed is not read again."""
-    cache = local.cache_path(f"janitor-2-{local.key(vault.root)}.json")
+    cache = local.cache_path(f"janitor-3-{local.key(vault.root)}.json")
     known = local.read_json(cache)
     now: Json = {}
     for path, signature in sorted(found.notes.items()):
@@ -66,6 +66,7 @@ def _examine(vault: Vault, found: listing.Listing, result: Json) -> dict[str, Js
         except (OSError, RadarError) as error:
             result["unreadable"].append(error.message if isinstance(error, RadarError) else f"{path}: {cause(error)}")
     if now != known:
+        local.remove(local.cache_path(f"janitor-2-{local.key(vault.root)}.json"))  # the first release's
         local.write_bytes(cache, json.dumps(now).encode())
     return {path: seen for path, (_, seen) in now.items()}
 

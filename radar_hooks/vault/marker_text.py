@@ -34,7 +34,7 @@ class Reader:
         others = [self.last_values]
         for name in copies:
             try:
-                others.append(self._parse(decode(beside[name]).text))
+                others.append(self._parse(_text(beside[name])))
             except (ValueError, BadConfig):
                 continue  # doctor names it all the same
         damage = reading.damage or f"has the conflict copy {copies[0]}"
@@ -43,7 +43,7 @@ class Reader:
     def _alone(self, data: bytes) -> Reading:
         data_so_far = data.rstrip(b"\0")  # a crash can leave zeros where the rest should be
         try:
-            text = decode(data).text if data_so_far else ""
+            text = _text(data) if data_so_far else ""
             if line := merge_marks.first_line(text):
                 return self._unmerged(text, line)
             values = self._parse(text)
@@ -81,6 +81,13 @@ class Reader:
         values = {name.lower(): value for name, value in tomllib.loads(text).items()}
         self.complete(values, self.path)
         return Json(json.loads(json.dumps(values, default=str)))  # TOML has dates, and JSON has none
+
+
+def _text(data: bytes) -> str:
+    """A prompt may be waiting, and plain ASCII does not need the slow import behind `decode`."""
+    if data.isascii() and b"\0" not in data:
+        return data.decode()
+    return decode(data).text
 
 
 def _strictest(values: Json, others: list[Json]) -> Json:
