@@ -11,7 +11,7 @@ from support.machine import write_notes
 
 from radar_hooks.base import local
 from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import Refused
+from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.continuity import merging, publishing, resuming
 from radar_hooks.knowledge import (
     checking,
@@ -159,6 +159,28 @@ def test_a_value_that_an_agent_restores_is_the_agents(place):
     editing.set_key(place.person, "shop", "next_action", "the new plan")
     editing.restore(place.agent, "shop", place.version("shop.md"))
     assert place.status("shop.md#next_action") == "inferred"
+
+
+@pytest.mark.parametrize("behind", [0, 90])
+def test_a_confirmation_covers_what_came_before_it_whatever_the_clocks_say(place, behind):
+    place.write({"shop.md": PAGE})
+    person, agent = place.person, place.agent
+    agent.now = person.now - behind
+    checking.confirm(person, "shop")
+    editing.set_key(agent, "shop", "next_action", "a guess")
+    place.revise(agent, "shop", "# Shop\n\nRewritten.")
+    assert place.status("shop.md#next_action") == "inferred"
+    assert facts.trust_of(place.note("shop.md").header) == 0
+    checking.confirm(person, "shop")
+    assert place.status("shop.md#next_action") == "confirmed"
+    assert facts.trust_of(place.note("shop.md").header) == facts.PERSON
+
+
+@pytest.mark.parametrize("name", ["infra/nas", "nas"])
+def test_a_note_that_is_not_downloaded_is_not_called_missing(place, name):
+    place.write({"infra/.nas.md.icloud": "placeholder"})
+    with pytest.raises(Unreachable, match=r"infra/nas\.md"):
+        names.resolve(place.vault, name)
 
 
 DECISIONS = {

@@ -142,4 +142,5 @@ def outbox() -> None:
     lines = [f"Delivered to {path}" for path in result["delivered"]]
     lines += [f"Still waiting: {waiting}" for waiting in result["waiting"]]
     common.report(result, lines or ["The outbox is empty."])
+    writing.warn(result)
     click.get_current_context().exit(3 if result["waiting"] else 0)

@@ -4,9 +4,9 @@ import os
 from typing import Any
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.knowledge import citing, facts, finding, fingerprints, keys, sources, writing
+from radar_hooks.knowledge import citing, decisions, facts, finding, fingerprints, keys, sources, writing
 from radar_hooks.knowledge.shelf import Shelf
-from radar_hooks.vault import dates, header, names, splice
+from radar_hooks.vault import dates, names, splice
 from radar_hooks.vault.writer import Writer
 
 Json = dict[str, Any]
@@ -14,14 +14,16 @@ Json = dict[str, Any]
 
 def confirm(writer: Writer, note: str) -> Json:
     writer.actor.require_person("confirm")
-    return writer.edit(writing.changeable(writer.vault, note), lambda raw, newline: _verified(writer, raw, newline))
+    path = writing.changeable(writer.vault, note)
+    return writer.edit(path, lambda raw, newline: _verified(writer, path, raw, newline))
 
 
-def _verified(writer: Writer, raw: str, newline: str) -> str:
-    found = header.parse(raw)
-    key = keys.ours(found, "verified")
-    others = [entry for entry in found.mappings(key) if entry.get("by") != writer.actor.name]
-    return splice.set_key(raw, newline, key, [*others, {"by": writer.actor.name, "at": dates.stamp(writer.now)}])
+def _verified(writer: Writer, path: str, raw: str, newline: str) -> str:
+    note = names.parse_note(path, raw.encode())
+    key = keys.ours(note.header, "verified")
+    others = [entry for entry in note.header.mappings(key) if entry.get("by") != writer.actor.name]
+    check = {"by": writer.actor.name, "at": decisions.time_of_check(writer, note)}
+    return splice.set_key(raw, newline, key, [*others, check])
 
 
 def recheck(writer: Writer, note: str, until: str = "") -> Json:
@@ -47,7 +49,7 @@ def recheck(writer: Writer, note: str, until: str = "") -> Json:
         def edit(raw: str, newline: str) -> str:
             for key, value in values.items():
                 raw = splice.set_key(raw, newline, key, value)
-            return _verified(writer, raw, newline) if writer.actor.is_person else raw
+            return _verified(writer, path, raw, newline) if writer.actor.is_person else raw
 
         return splice.apply(path, old, edit)
 

@@ -4,6 +4,7 @@ import re
 
 from radar_hooks.base import actor
 from radar_hooks.knowledge import facts, keys, notices, setters
+from radar_hooks.vault import dates
 from radar_hooks.vault.note import Note
 from radar_hooks.vault.writer import Writer
 
@@ -13,6 +14,7 @@ REJECTED = (
 )
 _VERDICT = re.compile(rf"\W*(?:{REJECTED}|accepted|approved|decided|angenommen|akzeptiert|beschlossen|entschieden)\b")
 _AUTHOR = re.compile(r" UTC, (\S+) @ ")
+_CLOCKS_DIFFER = 300  # seconds
 Decision = tuple[str, str]  # what it is, in words, and what tells it from others of its sort
 
 
@@ -52,6 +54,26 @@ def _standing(writer: Writer, note: Note) -> set[Decision]:
     if _has_verdict(writer, note):
         found.add(("a status", note.header.text("status")))
     return found
+
+
+def _not_before(writer: Writer, stamps: list[str], gap: int) -> str:
+    """Times have whole seconds and come from several clocks, but their order decides what is confirmed."""
+    moments = [dates.moment(stamp) or 0 for stamp in stamps]
+    near = [moment + gap for moment in moments if moment < writer.now + _CLOCKS_DIFFER]
+    return dates.stamp(max([writer.now, *near]))
+
+
+def signature_of_change(writer: Writer, note: Note) -> dict[str, str]:
+    """Sign a change so that no earlier confirmation of the note covers it."""
+    checks = [str(entry.get("at")) for entry in keys.signatures(note.header, "verified")]
+    return {**writer.signature, "at": _not_before(writer, checks, gap=1)}
+
+
+def time_of_check(writer: Writer, note: Note) -> str:
+    """Date a confirmation so that it covers every change that the note has now."""
+    changes = [str(entry.get("at")) for entry in keys.signatures(note.header, "revised")]
+    changes += [setter.at for setter in setters.Records(writer.vault).of(note).values()]
+    return _not_before(writer, changes, gap=0)
 
 
 def check_status(writer: Writer, note: Note, value: str) -> None:

@@ -48,7 +48,8 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Json:
         data = splice.apply(path, old, lambda raw, newline: splice.set_key(raw, newline, target, new))
         # The record comes first, since doubt is the safe side. A person also adopts a value by setting it again.
         if data != old or writer.actor.is_person:
-            setters.record(writer, names.parse_note(path, data), {target.lower(): writer.signature})
+            signature = decisions.signature_of_change(writer, before)
+            setters.record(writer, names.parse_note(path, data), {target.lower(): signature})
         return data
 
     result = writer.rewrite(path, change)
@@ -100,7 +101,8 @@ def revise(writer: Writer, note: str, text: str, expect_sha: str, cites: list[Js
             body = decisions.with_notices(before, body)
         if cites:
             raw = splice.set_key(raw, newline, keys.ours(before.header, "sources"), cited)
-        raw = splice.set_key(raw, newline, keys.ours(before.header, "revised"), writer.signature)
+        signature = decisions.signature_of_change(writer, before)
+        raw = splice.set_key(raw, newline, keys.ours(before.header, "revised"), signature)
         return splice.replace_body(raw, newline, body)
 
     def change(old: bytes | None) -> bytes:
@@ -180,4 +182,4 @@ def _restore_as_agent(writer: Writer, present: Note | None, latest: Note | None,
     values = before.header.values if before else {}
     changed = [key for key in setters.STATED if key in wanted.header.values]
     changed = [key for key in changed if wanted.header.values[key] != values.get(key)]
-    setters.record(writer, wanted, dict.fromkeys(changed, writer.signature))
+    setters.record(writer, wanted, dict.fromkeys(changed, decisions.signature_of_change(writer, wanted)))

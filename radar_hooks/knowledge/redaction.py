@@ -20,7 +20,7 @@ from radar_hooks.vault.writer import Writer
 
 _MIN_CHARS = 4
 # These hold text that cannot be made again, so they are cleaned and not deleted.
-_LOCAL_FOLDERS = ("outbox", "delivered", "sessions", "jobs")
+_LOCAL_FOLDERS = ("outbox", "delivered", "applied", "sessions", "jobs")
 # A record stops working without these, and they hold no text of a note.
 _STRUCTURE = frozenset(
     "id root operation note notes note_ids path sha256 kind state status source_type by at machine actor marks".split()

@@ -7,8 +7,8 @@ import unicodedata
 
 from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
-from radar_hooks.base.errors import Refused
-from radar_hooks.vault import listing
+from radar_hooks.base.errors import Refused, Unreachable
+from radar_hooks.vault import listing, placeholders
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note import Note
 
@@ -93,23 +93,37 @@ def resolve(vault: Vault, given: str) -> str:
     path = confined(vault, with_suffix(given))
     if os.path.isfile(vault.path(path)):
         return path
-    found = [] if os.path.isabs(given) else _named(vault, given)
+    _check_downloaded(vault, path)
+    present = listing.Listing() if os.path.isabs(given) else listing.scan(vault)
+    evicted = sorted(path for path, why in present.skipped.items() if why == placeholders.REASON)
+    found = _named(vault, given, sorted([*present.notes, *filter(listing.is_note, evicted)]))
     if len(found) > 1:
         raise Refused(f"{given} could be any of {', '.join(found[:8])}", "Give the path.")
     if not found:
-        raise NoSuchNote(f"there is no note {given} in {vault.root}", "Find it with `search`, or make it with `add`.")
+        fix = "Find it with `search`, or make it with `add`."
+        if folders := [path for path in evicted if path.endswith("/")]:
+            fix = f"It may be in {folders[0]}, which could not be searched: {placeholders.REASON}. {placeholders.FIX}"
+        raise NoSuchNote(f"there is no note {given} in {vault.root}", fix)
+    _check_downloaded(vault, found[0])
     return confined(vault, found[0])
 
 
-def _named(vault: Vault, given: str) -> list[str]:
-    paths = sorted(listing.scan(vault).notes)
+def _check_downloaded(vault: Vault, path: str) -> None:
+    if not os.path.isfile(vault.path(path)) and listing.is_evicted(vault.path(path)):
+        raise Unreachable(f"cannot read {path}: {placeholders.REASON}", placeholders.FIX)
+
+
+def _named(vault: Vault, given: str, paths: list[str]) -> list[str]:
     ending = "/" + fold(with_suffix(given.replace("\\", "/")))
     if found := [path for path in paths if f"/{fold(path)}".endswith(ending)]:
         return found
     slug = file_name(given.removesuffix(".md"), "").removesuffix("-.md")
     stems = {path: fold(path).rpartition("/")[2].rpartition(".")[0] for path in paths}
     found = [path for path in paths if _ID_SUFFIX.sub("", stems[path]) == slug]
-    return found if slug != "note" else [path for path in found if fold(read_note(vault, path).title) == fold(given)]
+    if slug != "note":
+        return found
+    readable_notes = [path for path in found if os.path.isfile(vault.path(path))]
+    return [path for path in readable_notes if fold(read_note(vault, path).title) == fold(given)]
 
 
 def read_note(vault: Vault, path: str) -> Note:
