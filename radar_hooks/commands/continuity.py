@@ -36,6 +36,7 @@ def add_project(path: str, name: str, orders: str) -> None:
     with contextlib.suppress(RadarError):  # only so that the next briefing knows the project's page
         common.look(resuming.resume, config.load(), "", root=root)
     common.report(added, [f"Registered {added['name']} ({added['id']}) at {added['path']}."])
+    writing.warn(added)
 
 
 @project.command("list")

@@ -1,6 +1,8 @@
 """What each machine has published about a project: one file that it alone writes."""
 
+import contextlib
 import json
+import os
 import re
 from typing import Any
 
@@ -8,7 +10,7 @@ from radar_hooks.base import local
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused, cause
 from radar_hooks.continuity import lineage, statements
-from radar_hooks.knowledge import repositories
+from radar_hooks.knowledge import remotes, repositories
 from radar_hooks.vault import listing
 from radar_hooks.vault.marker import Vault
 
@@ -25,12 +27,35 @@ def parse(data: bytes) -> Json:
     """Raises ValueError for a damaged file."""
     try:
         record = {name: [] for name in _LISTS} | json.loads(decode(data).text)
-        for values in record["seen"] + record["ingested"] + record["checkpoints"]:
-            statements.load(values)
-        str(record["project"]["id"] + record["project"]["name"] + record["machine"])
-    except (TypeError, KeyError, AttributeError) as error:
+        if not all(isinstance(record[name], list) for name in _LISTS):
+            raise TypeError
+        for name in ("seen", "ingested", "checkpoints"):
+            record[name] = [_checked(values) for values in record[name]]
+        words = [record["project"]["id"], record["project"]["name"], record["machine"]]
+        words += record["known_commits"] + record["confirmed"] + record["unreadable"]
+        if not all(isinstance(word, str) for word in words):
+            raise TypeError
+    except (TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
         raise ValueError("it is not an activity record") from error
+    _keep_written_order(record["checkpoints"])
     return dict(record)
+
+
+def _checked(values: Json) -> Json:
+    statement = statements.load(values)
+    return {**values, "id": statement.id, "at": statement.at}
+
+
+def _keep_written_order(checkpoints: list[Json]) -> None:
+    """A machine appends its checkpoints, so their order holds even where their dates say otherwise."""
+    standing: list[Json] = []
+    for one in checkpoints:
+        overtaken = []
+        while standing and standing[-1]["at"] > one["at"]:
+            overtaken.append(standing.pop()["id"])
+        if overtaken:
+            one["follows"] = sorted({*one.get("follows", ()), *overtaken})
+        standing.append(one)
 
 
 def empty(project: Json, machine: str) -> Json:
@@ -60,32 +85,85 @@ def updated(record: Json, fresh: Json) -> Json:
 
 def read(vault: Vault, project_id: str | None = None) -> tuple[list[Json], list[str]]:
     """The records of one project or of all, and the files that could not be read."""
+    if project_id:
+        return _read_folders(vault, [local.key(project_id)])
+    return _read_folders(vault, _keys(vault))
+
+
+def _keys(vault: Vault) -> list[str]:
+    return [key for key in local.names(vault.path(FOLDER)) if re.fullmatch(r"[0-9a-f]{16}", key)]
+
+
+def _read_folders(vault: Vault, keys: list[str]) -> tuple[list[Json], list[str]]:
     records, unreadable = [], []
-    keys = [local.key(project_id)] if project_id else local.names(vault.path(FOLDER))
-    for key in (key for key in keys if re.fullmatch(r"[0-9a-f]{16}", key)):
-        for name in local.names(vault.path(f"{FOLDER}/{key}")):
-            if name.endswith(".json") and not name.startswith(".") and not listing.is_conflict_copy(name):
+    for key in keys:
+        try:
+            names = local.names(vault.path(f"{FOLDER}/{key}"))
+        except OSError as error:
+            unreadable.append(f"{FOLDER}/{key}/: {cause(error)}")
+            continue
+        for name in names:
+            path = f"{FOLDER}/{key}/{name}"
+            if name.endswith(".json.icloud"):
+                unreadable.append(f"{path}: iCloud has not downloaded it")
+            elif _is_record(name):
                 try:
-                    records.append(parse(local.read_bytes(vault.path(f"{FOLDER}/{key}/{name}"))))
+                    records.append(parse(local.read_bytes(vault.path(path))))
                 except (OSError, ValueError) as error:
-                    unreadable.append(f"{FOLDER}/{key}/{name}: {cause(error)}")
+                    unreadable.append(f"{path}: {cause(error)}")
     return records, unreadable
+
+
+def _is_record(name: str) -> bool:
+    return name.endswith(".json") and not name.startswith(".") and not listing.is_conflict_copy(name)
+
+
+def _ids(vault: Vault, keys: list[str]) -> dict[str, str]:
+    """The project id of each folder. It never changes, so a folder is opened for it only once."""
+    path = local.cache_path("project-ids.json")
+    known = local.read_json(path)
+    learned = {}
+    for key in keys:
+        if key not in known and (project_id := _id_in(vault.path(f"{FOLDER}/{key}"))):
+            learned[key] = project_id
+    if learned:
+        with contextlib.suppress(OSError):
+            local.write_json(path, known | learned)
+    return known | learned
+
+
+def _id_in(folder: str) -> str:
+    with contextlib.suppress(OSError):
+        for name in filter(_is_record, local.names(folder)):
+            project = local.read_json(os.path.join(folder, name)).get("project")
+            if isinstance(project, dict) and isinstance(project.get("id"), str):
+                return str(project["id"])
+    return ""
+
+
+def _last_word(project_id: str) -> str:
+    return remotes.canonical(project_id).rpartition("/")[2]
 
 
 def around(vault: Vault, own: Json) -> tuple[list[Json], list[str]]:
     """This machine's record, united with the others of its project. All are read only if it may have had another id."""
     project = own["project"]
-    records, unreadable = read(vault, project["id"])
-    earlier = {name for record in (own, *records) for name in lineage.links(record["project"]).values()}
-    earlier_keys = [local.key(name) for name in earlier]
-    if lineage.rank(project["id"]) < lineage.REMOTE or any(
-        local.names(vault.path(f"{FOLDER}/{key}")) for key in earlier_keys
-    ):
-        records, problems = read(vault)
-        unreadable += [problem for problem in problems if any(f"/{key}/" in problem for key in earlier_keys)]
+    keys = _keys(vault)
+    ids = _ids(vault, keys)
+    # Every spelling of a remote ends in the repository's name.
+    name = _last_word(project["id"])
+    namesakes = [key for key in keys if key == local.key(project["id"]) or _last_word(ids.get(key, "")) == name]
+    records, unreadable = _read_folders(vault, namesakes)
+    linked = {local.key(one) for record in (own, *records) for one in lineage.links(record["project"]).values()}
+    earlier_keys = linked.intersection(keys).difference(namesakes)
+    if lineage.rank(project["id"]) < lineage.REMOTE or earlier_keys:
+        records, unreadable = read(vault)
     records = lineage.united([*records, own])
     wanted = lineage.id_among(records, project["id"], own["machine"])
-    return [record for record in records if record["project"]["id"] == wanted], unreadable
+    records = [record for record in records if record["project"]["id"] == wanted]
+    ours = {local.key(record.get("was", wanted)) for record in records} | earlier_keys
+    ours.update(key for key in namesakes if remotes.canonical(ids.get(key, "")) == wanted)
+    return records, [problem for problem in unreadable if any(f"/{key}/" in problem for key in ours)]
 
 
 def project_named(vault: Vault, name: str) -> Json:

@@ -27,14 +27,15 @@ def _records(data: str) -> Iterator[Any]:
     for part in [data] if data.startswith("{\n") else data.split("\n"):
         try:
             yield json.loads(part)
-        except ValueError:
+        except (ValueError, RecursionError):
             continue  # the tail starts in the middle of a line
 
 
 def _messages(record: Any) -> Iterator[tuple[str, str]]:
     if not isinstance(record, dict) or record.get("isMeta") or record.get("isSidechain"):
         return
-    for inner in [record.get("message"), record.get("payload"), *(record.get("messages") or ())]:
+    listed = record["messages"] if isinstance(record.get("messages"), list) else []
+    for inner in [record.get("message"), record.get("payload"), *listed]:
         yield from _messages(inner)
     role, content = _ROLES.get(str(record.get("role") or record.get("type"))), record.get("content")
     blocks = (

@@ -5,6 +5,7 @@ import json
 import os
 
 from radar_hooks.base.decoding import decode, readable
+from radar_hooks.continuity import clocks
 from radar_hooks.continuity.statements import DETERMINISTIC, Statement, cleaned, uncoloured
 from radar_hooks.vault import dates
 
@@ -80,4 +81,8 @@ def statement(receipt: object, machine: str, otherwise: float) -> Statement:
     kind = "blocker" if state == "failed" else "task"
     title = given.get("title") or given["id"]
     reference = _reference(given["id"])
-    return Statement(kind, title, "work_order", reference, *DETERMINISTIC, at, machine, state, dated="at" in given)
+    order = Statement(kind, title, "work_order", reference, *DETERMINISTIC, at, machine, state, dated="at" in given)
+    if clocks.is_ahead(at, otherwise):  # a receipt cannot be newer than its arrival
+        order.at, order.dated = otherwise, False
+        clocks.flag(order)
+    return order

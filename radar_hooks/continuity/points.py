@@ -3,6 +3,7 @@
 from typing import Any
 
 from radar_hooks.base import text
+from radar_hooks.continuity import clocks
 from radar_hooks.continuity.merging import Project
 from radar_hooks.continuity.statements import Statement
 from radar_hooks.vault import dates
@@ -28,7 +29,11 @@ _HALF_LIFE = 3 * 86_400
 
 def of(project: Project, found: list[Statement], now: float | None, idle_minutes: int, current: bool = False) -> Json:
     """`found` is newest first. Without `now`, the point holds for all time and nothing is called stale."""
+    found = clocks.in_order(found, now)
     last = next((one for one in found if one.kind != "next"), None)
+    recent = 0.0
+    if now and last and not clocks.is_ahead(last.at, now):
+        recent = round(0.5 ** (max(0, now - last.at) / _HALF_LIFE), 4)
     if now and last and now - last.at > idle_minutes * 60:
         for one in found:
             if one.state == "running" and one.status != "conflicted":
@@ -37,8 +42,8 @@ def of(project: Project, found: list[Statement], now: float | None, idle_minutes
     def newest(kind: str, *states: str) -> Statement | None:
         return next((one for one in found if one.kind == kind and (not states or one.state in states)), None)
 
-    checkpoint = newest("checkpoint")
-    step, page_step = _next_steps(found, checkpoint)
+    checkpoint = clocks.latest_checkpoint(found)
+    step, page_step = _next_steps(found, checkpoint, now)
     parts = {
         "checkpoint": checkpoint or newest("automatic"),
         "next_step": step,
@@ -55,7 +60,7 @@ def of(project: Project, found: list[Statement], now: float | None, idle_minutes
     }
     conflicts = [one for one in found if one.status == "conflicted"]
     factors = {
-        "recent": round(0.5 ** (max(0, now - last.at) / _HALF_LIFE), 4) if now and last else 0.0,
+        "recent": recent,
         "current_folder": 1.0 * current,
         "in_progress": 0.3 * any(one.state == "running" and one.kind != "chat" for one in found),
         "next_step": 0.2 * bool(parts["next_step"]),
@@ -73,7 +78,9 @@ def of(project: Project, found: list[Statement], now: float | None, idle_minutes
     }
 
 
-def _next_steps(found: list[Statement], checkpoint: Statement | None) -> tuple[Statement | None, Statement | None]:
+def _next_steps(
+    found: list[Statement], checkpoint: Statement | None, now: float | None
+) -> tuple[Statement | None, Statement | None]:
     """The next step, and the page's beside it where nothing tells which of the two is newer."""
     steps = [one for one in found if one.kind == "next"]
     page = next((one for one in steps if one.source_type == "vault"), None)
@@ -81,9 +88,12 @@ def _next_steps(found: list[Statement], checkpoint: Statement | None) -> tuple[S
     own = next((one for one in steps if one.source_type != "vault" and checkpoint and one.at == checkpoint.at), None)
     if not own or not page:
         return own or page, None
-    if page.at <= own.at:
+    comparable = not clocks.is_ahead(max(page.at, own.at), now) and not own.follows
+    if comparable and page.at <= own.at:
         return own, None
-    return (page, None) if page.dated else (own, page if page.text != own.text else None)
+    if comparable and page.dated:
+        return page, None
+    return own, page if page.text != own.text else None
 
 
 def _latest_decision(found: list[Statement]) -> Statement | None:

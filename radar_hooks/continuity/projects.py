@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 
-from radar_hooks.base import config
+from radar_hooks.base import config, local
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
+from radar_hooks.knowledge import checkouts
 
 ORDERS_FILE = ".radar-orders.jsonl"
+_WORKTREES_KEPT = 200
 
 
 def registered(settings: Json) -> list[Json]:
@@ -17,26 +19,104 @@ def registered(settings: Json) -> list[Json]:
 
 
 def around(settings: Json, folder: str) -> Json | None:
-    real = os.path.normcase(os.path.join(os.path.realpath(folder), "")) if folder else ""
-    found = [p for p in registered(settings) if real.startswith(os.path.normcase(os.path.join(p["path"], "")))]
-    return max(found, key=lambda project: len(project["path"]), default=None)
+    """The project that holds the folder, or of which it is a worktree.
+
+    Its `checkout` is the working tree in which the folder lies, and so says what HEAD means there.
+    """
+    if not folder:
+        return None
+    by_path = {os.path.normcase(project["path"]): project for project in registered(settings)}
+    place = os.path.realpath(folder)
+    checkout = ""
+    while by_path:
+        project = by_path.get(os.path.normcase(place))
+        if os.path.exists(os.path.join(place, ".git")):
+            checkout = checkout or place
+            project = project or _of_worktree(list(by_path.values()), place)
+        elif not project and not os.path.exists(place):
+            project = by_path.get(_worktrees().get(place, ""))
+        if project:
+            return {**project, "checkout": checkout or project["path"]}
+        if place == os.path.dirname(place):
+            break
+        place = os.path.dirname(place)
+    return None
+
+
+def _of_worktree(candidates: list[Json], top: str) -> Json | None:
+    shared = os.path.normcase(checkouts.shared_folder(top))
+    for project in candidates:
+        if os.path.normcase(checkouts.shared_folder(project["path"])) == shared:
+            _remember_worktree(top, os.path.normcase(project["path"]))
+            return project
+    return None
+
+
+def _worktrees() -> dict[str, str]:
+    return local.read_json(local.state_path("worktrees.json"))
+
+
+def _remember_worktree(top: str, project_path: str) -> None:
+    """A session often ends after its worktree was removed, when git no longer tells whose it was."""
+    known = _worktrees()
+    if known.get(top) == project_path:
+        return
+    recent = dict(list(known.items())[-_WORKTREES_KEPT:])
+    try:
+        local.write_json(local.state_path("worktrees.json"), {**recent, top: project_path})
+    except OSError:
+        pass  # a sandbox may forbid it, and the caller has its answer
 
 
 def named(settings: Json, name: str, folder: str) -> Json:
-    """By name, or else the one that holds the folder."""
-    matching = (p for p in registered(settings) if name.lower() in (p["name"].lower(), p["id"].lower()))
-    if project := next(matching, None) if name else around(settings, folder):
-        return project
+    """By name or absolute path, or else the one that holds the folder."""
+    if os.path.isabs(name):
+        name, folder = "", name
+    here = around(settings, folder)
+    if here and (not name or _is_called(here, name)):
+        return here
+    for project in registered(settings):
+        if name and _is_called(project, name):
+            return {**project, "checkout": _clone_of(project, folder) or project["path"]}
     raise Refused(f"{name or folder} is no registered project", "Register it with `radar-hooks project add PATH`.")
 
 
-def identify(path: str) -> Json:
+def _is_called(project: Json, name: str) -> bool:
+    from radar_hooks.knowledge import remotes
+
+    if name.lower() == project["name"].lower():
+        return True
+    return remotes.canonical(name.lower()) == remotes.canonical(project["id"].lower())
+
+
+def _clone_of(project: Json, folder: str) -> str:
+    """The working tree around the folder, if it is another clone of the project's repository."""
+    from radar_hooks.continuity import lineage
     from radar_hooks.knowledge import repositories
 
-    top = repositories.top_of(path)
-    identity = repositories.remember(top) if top else ""
-    name = identity.rpartition("/")[2] if "/" in identity else os.path.basename(top or path)
-    return {"path": top or path, "id": identity or f"folder-{name.lower()}", "name": name}
+    top = checkouts.top_of(folder) if folder else None
+    if not top:
+        return ""
+    try:
+        same = repositories.identity(top) == lineage.latest_id(lineage.current(project))
+    except repositories.Distrusted:
+        return ""
+    return top if same else ""
+
+
+def identify(path: str) -> Json:
+    """What the folder would be registered as. A worktree stands for its main folder."""
+    from radar_hooks.knowledge import repositories
+
+    top = checkouts.top_of(path)
+    identity = ""
+    if top:
+        path = checkouts.main_of(top)
+        identity = repositories.identity(path)
+    if identity and not repositories.place_of(identity):
+        repositories.settle(path, identity)
+    name = identity.rpartition("/")[2] if "/" in identity else os.path.basename(path)
+    return {"path": path, "id": identity or f"folder-{name.lower()}", "name": name}
 
 
 def _grew_from(old: str, project: Json) -> bool:
@@ -44,10 +124,14 @@ def _grew_from(old: str, project: Json) -> bool:
 
     if lineage.rank(old) == lineage.FOLDER:
         return lineage.rank(project["id"]) > lineage.FOLDER
+    if lineage.latest_id(lineage.current({**project, "id": old})) == project["id"]:
+        return True
     return old == lineage.current(project).get("root")
 
 
 def add(path: str, name: str = "", orders: str = "") -> Json:
+    from radar_hooks.knowledge import repositories
+
     if not os.path.isdir(path := os.path.realpath(os.path.expanduser(path))):
         raise Refused(f"cannot add {path}: there is no such folder", "Name the project's working folder.")
     values, project = config.stored(), identify(path)
@@ -59,6 +143,14 @@ def add(path: str, name: str = "", orders: str = "") -> Json:
         entry["id"] = before["id"]  # the link to what was published under it
     values["projects"][project["path"]] = entry
     config.save(values)
+    project["warnings"] = []
+    if not project["id"].startswith("folder-"):
+        repositories.settle(project["path"], project["id"])
+        if repositories.is_false_root(project["path"], project["id"]):
+            project["warnings"].append(
+                "this clone is shallow and its origin is out of reach, so other machines will take it "
+                "for another project until you run `git fetch --unshallow`"
+            )
     return project
 
 

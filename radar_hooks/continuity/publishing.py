@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from radar_hooks.base import local
-from radar_hooks.base.errors import Refused
-from radar_hooks.continuity import activity, merging, order_collector, points, resuming, statements
+from radar_hooks.base.errors import RadarError, Refused
+from radar_hooks.continuity import activity, clocks, merging, order_collector, points, resuming, statements
 from radar_hooks.continuity.statements import Statement
 from radar_hooks.vault import dates, names, reports
 from radar_hooks.vault.writer import Writer, line_of
@@ -36,6 +36,7 @@ def _update(writer: Writer, project: Json, change: Callable[[Json], Json]) -> No
 
 def publish(writer: Writer, observed: dict[str, Json], pages: bool = True) -> Json:
     added: set[str] = set()
+    failures: list[RadarError | OSError] = []
     for fresh in observed.values():
         try:
             fresh = activity.parse(json.dumps({**fresh, "machine": writer.actor.machine}).encode())
@@ -46,7 +47,12 @@ def publish(writer: Writer, observed: dict[str, Json], pages: bool = True) -> Js
             added.update({one["id"] for one in fresh["seen"]} - {one["id"] for one in record["seen"]})
             return activity.updated(record, fresh)
 
-        _update(writer, fresh["project"], change)
+        try:
+            _update(writer, fresh["project"], change)
+        except (RadarError, OSError) as error:
+            failures.append(error)  # the other projects are published all the same
+    if failures:
+        raise failures[0]
     unreadable = [problem for fresh in observed.values() for problem in fresh["unreadable"]]
     return {
         "added": len(added),
@@ -93,6 +99,10 @@ def checkpoint(writer: Writer, project: Json, text: str, commit: str = "", known
         new.append(
             Statement("next", line_of(next, "next step"), source, reference, *trust, writer.now, machine, "open")
         )
+    published, _ = activity.around(writer.vault, activity.empty(project, machine))
+    before = [statements.load(one) for record in published for one in record["checkpoints"]]
+    for statement in new:
+        statement.follows = clocks.dated_later(before, writer.now)
 
     def change(record: Json) -> Json:
         earlier = [one for one in record["checkpoints"] if one["id"] not in {statement.id for statement in new}]

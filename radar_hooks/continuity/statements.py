@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from radar_hooks.base import actor, secrets, text
@@ -15,6 +15,7 @@ PERSON: Trust = ("confirmed", 0.95)
 AGENT: Trust = ("inferred", 0.6)
 UNSIGNED: Trust = ("unverified", 0.5)
 AUTOMATIC: Trust = ("inferred", 0.3)
+_LAST_DATE = 32_000_000_000  # about the year 3000, the last that every platform can print
 _ESCAPES = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\([0B]")
 
 
@@ -43,8 +44,12 @@ class Statement:
     detail: str = ""
     id: str = ""
     dated: bool = True  # or else `at` is only when its file last changed
+    follows: list[str] = field(default_factory=list)  # ids of what came before it but has a later date
 
     def __post_init__(self) -> None:
+        self.at = float(self.at)
+        if not 0 <= self.at <= _LAST_DATE:
+            self.at = 0
         self.text = text.one_line(cleaned(self.text), 2000)
         self.reference, self.detail = cleaned(self.reference), cleaned(self.detail)
         what = f"{self.kind} {self.source_type} {self.reference} {self.text} {self.state}"
@@ -56,8 +61,11 @@ class Statement:
 
 def load(values: Json) -> Statement:
     """Keys that a later release added are passed over."""
-    found = Statement(**{field.name: values[field.name] for field in fields(Statement) if field.name in values})
-    found.at, found.confidence = float(found.at), float(found.confidence)
+    found = Statement(**{one.name: values[one.name] for one in fields(Statement) if one.name in values})
+    found.confidence = float(found.confidence)
+    words = [found.kind, found.source_type, found.status, found.machine, found.state, found.commit, found.id]
+    if not all(isinstance(word, str) for word in [*words, *found.follows]):
+        raise ValueError("a statement in it is damaged")
     return found
 
 

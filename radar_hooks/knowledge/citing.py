@@ -1,11 +1,12 @@
 """From `--cite REF` to a source with its version. Git is asked where the command runs; notes where it is written."""
 
+import contextlib
 import os
 import re
 import unicodedata
 from typing import Any
 
-from radar_hooks.base.errors import Refused
+from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.knowledge import fingerprints, repositories, sources
 from radar_hooks.knowledge.sources import InGit
 from radar_hooks.vault import links, names
@@ -29,10 +30,7 @@ def _from_git(reference: str, cwd: str) -> Json | None:
     if not cwd or sources.URL.match(reference):
         return None
     if sha := re.fullmatch(r"(?:commit:)?([0-9a-f]{7,64})", reference):
-        for top in filter(None, [repositories.top_of(cwd), *repositories.known().values()]):
-            if full := repositories.commit(top, sha[1]):
-                return {"resource": InGit(repositories.remember(top), full).resource, "version": f"git:{full}"}
-        return None
+        return _from_commit(sha[1], cwd)
     lines = _LINES.fullmatch(reference)
     path = os.path.join(cwd, os.path.expanduser(lines[1] if lines else reference))
     if not os.path.isfile(path) or (not lines and _is_in_a_vault(path)):
@@ -42,7 +40,25 @@ def _from_git(reference: str, cwd: str) -> Json | None:
     if not tree or not (repository := repositories.remember(tree)):
         raise Refused(f"cannot cite {reference}: it is in no git repository with a commit", _FORMS)
     file = unicodedata.normalize("NFC", os.path.relpath(path, tree).replace(os.sep, "/"))
+    if re.search(r"[\ud800-\udfff]", file):
+        raise Refused(f"cannot cite {reference!a}: its name is not UTF-8", "Rename the file, or cite a commit.")
     return pin_file(InGit(repository, "", file, *((int(lines[2]), int(lines[3] or lines[2])) if lines else ())), path)
+
+
+def _from_commit(name: str, cwd: str) -> Json | None:
+    """The repository around the working folder is asked first. One that cannot be read is passed over."""
+    here = repositories.top_of(cwd)
+    failure = None
+    for top in dict.fromkeys(filter(None, [here, *repositories.known().values()])):
+        try:
+            if full := repositories.commit(top, name):
+                return {"resource": InGit(repositories.remember(top), full).resource, "version": f"git:{full}"}
+        except Unreachable as error:
+            if top == here:
+                failure = error
+    if failure:
+        raise failure
+    return None
 
 
 def _is_in_a_vault(path: str) -> bool:
@@ -53,6 +69,14 @@ def _is_in_a_vault(path: str) -> bool:
 
 
 def pin_file(place: InGit, path: str) -> Json:
+    pinned = _pinned_file(place, path)
+    if checkout := repositories.top_of(os.path.dirname(path)):
+        with contextlib.suppress(OSError):  # a sandbox may forbid it
+            place.remember_origin(pinned, checkout)
+    return pinned
+
+
+def _pinned_file(place: InGit, path: str) -> Json:
     try:
         lines = sources.file_lines(path)
     except ValueError as error:

@@ -2,20 +2,21 @@
 
 import os
 import re
+import unicodedata
 from itertools import pairwise
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from radar_hooks.base import local, secrets
 from radar_hooks.base.decoding import decode
-from radar_hooks.knowledge import fingerprints, repositories
+from radar_hooks.knowledge import fingerprints, remotes, repositories
 from radar_hooks.vault import markdown
 from radar_hooks.vault.note import Note
 
 Json = dict[str, Any]
 URL = re.compile(r"(?!git:|commit:)[a-z][a-z0-9+.-]+://|mailto:|doi:", re.IGNORECASE)
 BEHIND = "this clone has not reached the commit at which it was cited"
-_GIT = re.compile(r"git:(.+?)(?:@([0-9a-f]{7,64})|//(.+?)(?:#L(\d+)-L(\d+))?)")
+_GIT = re.compile(r"git:(.+?)(?:@([0-9a-f]{7,64})|//(.+?)(?:#L(\d+)-L(\d+))?)", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[\^([^\[\]\s]+)\](?!:)")
 _PINNED = ("id", "resource", "version", "note", "around", "head")
 _OWN_LINE = re.compile(r"[\s>]*(?:$|#{1,6}\s|\||\[!|[-=*_]{3,}\s*$)|.*-->\s*$")
@@ -41,12 +42,55 @@ class InGit(NamedTuple):
             return f"git:{self.repository}@{self.commit}"
         return f"git:{self.repository}//{self.file}" + (f"#L{self.first}-L{self.last}" if self.first else "")
 
-    def path(self) -> str | None:
-        """None if this machine does not have the repository."""
+    def path(self, source: Json | None = None) -> str | None:
+        """None if this machine does not have the repository.
+
+        A source that was cited from work in another checkout is looked for there, until that work
+        has reached the main folder.
+        """
         top = repositories.place_of(self.repository)
         if not top or ".." in self.file.replace("\\", "/").split("/") or os.path.isabs(self.file):
             return None
-        return os.path.join(top, self.file)
+        if source and self.file:
+            cited_in = local.read_json(self._origin_path(source)).get("checkout")
+            if cited_in and not self.stands_in(top, source) and self._has_own_work(cited_in, top):
+                return self._file_in(cited_in)
+        return self._file_in(top)
+
+    def _file_in(self, top: str) -> str:
+        """A resource is composed, but the name on the disk may have come from a Mac."""
+        path = os.path.join(top, self.file)
+        decomposed = os.path.join(top, unicodedata.normalize("NFD", self.file))
+        if decomposed != path and not os.path.exists(path) and os.path.exists(decomposed):
+            return decomposed
+        return path
+
+    def stands_in(self, top: str, source: Json) -> bool:
+        try:
+            return still_stands(source, self, self._file_in(top))
+        except (OSError, ValueError):
+            return False
+
+    def _origin_path(self, source: Json) -> str:
+        name = local.key(f"{self.repository} {self.file} {source.get('version')}")
+        return local.state_path("cited-in", f"{name}.json")
+
+    def remember_origin(self, source: Json, checkout: str) -> None:
+        """Note the checkout in which the source was cited, if the main folder does not have its text."""
+        top = repositories.place_of(self.repository)
+        if top and top != checkout and not self.stands_in(top, source):
+            local.write_json(self._origin_path(source), {"checkout": checkout})
+        else:
+            local.remove(self._origin_path(source))
+
+    def _has_own_work(self, checkout: str, top: str) -> bool:
+        """Whether the checkout has changes to the file, or commits, that the main folder lacks."""
+        if not os.path.exists(os.path.join(checkout, ".git")):
+            return False
+        if repositories.git(checkout, "status", "--porcelain", "--ignored", "--", f":(literal){self.file}"):
+            return True
+        head = repositories.git(checkout, "rev-parse", "--verify", "--quiet", "HEAD")
+        return bool(head) and self.is_behind(f"git:{head}")
 
     def is_behind(self, head: str) -> bool:
         """Whether this machine's clone has yet to reach the commit at which the file was cited."""
@@ -54,8 +98,13 @@ class InGit(NamedTuple):
             return False
         if not (cited := repositories.commit(top, head.removeprefix("git:"))):
             return True
-        counts = (repositories.git(top, "rev-list", "--left-right", "--count", f"HEAD...{cited}") or "").split()
-        return counts[:1] == ["0"] and counts[1] != "0"  # fetched, but not merged
+        fork = repositories.git(top, "merge-base", "HEAD", cited)
+        if not fork or fork == cited:
+            return False
+        if fork == repositories.git(top, "rev-parse", "--verify", "--quiet", "HEAD"):
+            return True  # fetched, but not merged
+        # It was cited on another branch. If this one left the file alone, the difference is that branch's.
+        return repositories.git(top, "diff", "--quiet", fork, "--", f":(literal){self.file}") is not None
 
 
 def in_git(resource: str) -> InGit | None:
@@ -153,7 +202,7 @@ def independent(entries: list[Json]) -> int:
 
     def origin(resource: str) -> str:
         if place := in_git(resource):
-            return place.repository
+            return remotes.canonical(place.repository)
         if note := in_vault(resource):
             return note[0].strip("/").removesuffix(".md")
         try:

@@ -33,7 +33,7 @@ class Comparison:
         self._file = os.path.join(shelf.cache, "cited.json")
         self._known = local.read_json(self._file)
         self._used: Json = {}
-        self._behind: dict[tuple[str, str], bool] = {}  # for this run only: a pull changes it
+        self._behind: dict[tuple[str, str, str], bool] = {}  # for this run only: a pull changes it
         self.links = [Link(path, entry) for path, facts in shelf.facts.items() for entry in facts.get("_sources", ())]
         for link in self.links:
             self._compare(link)
@@ -83,22 +83,22 @@ class Comparison:
             link.change = verdict or ("has changed" if version else "")
 
     def _compare_git(self, link: Link, place: sources.InGit) -> None:
-        if not (path := place.path()):
+        if not (path := place.path(link.source)):
             link.unchecked = f"this machine does not have {place.repository}; `project add PATH` says where it is"
         elif place.commit:
             if not self._remembered(place.resource, [], lambda: repositories.commit(path, place.commit)):
                 link.unchecked = "this clone does not know that commit"
         elif link.source.get("version") and (change := self._change_of_file(link.source, place, path)):
-            key = (place.repository, link.source.get("head", ""))
+            key = (place.repository, link.source.get("head", ""), place.file)
             if key not in self._behind:
                 self._behind[key] = place.is_behind(key[1])
-            if self._behind[key]:
+            if self._behind[key] and path == place.path():
                 link.unchecked = sources.BEHIND
             else:
                 link.change = change
 
     def _change_of_file(self, source: Json, place: sources.InGit, path: str) -> str:
-        key = f"{place.resource} {source['version']} {source.get('around', '')}"
+        key = f"{path} {place.resource} {source['version']} {source.get('around', '')}"
 
         def compare() -> str:
             return "same" if sources.still_stands(source, place, path) else "changed"

@@ -1,7 +1,9 @@
 """What is stale, and what rests on a note."""
 
+import contextlib
 from typing import Any
 
+from radar_hooks.base.errors import Unreachable
 from radar_hooks.knowledge import finding, repositories, staleness
 from radar_hooks.knowledge.shelf import Shelf
 from radar_hooks.knowledge.staleness import Link
@@ -25,7 +27,8 @@ def stale_on(shelf: Shelf) -> Json:
 
 def stale(root: str, cwd: str) -> Json:
     if cwd and (top := repositories.top_of(cwd)):
-        repositories.remember(top)
+        with contextlib.suppress(Unreachable):  # what cites it is then listed as unchecked
+            repositories.remember(top)
     return stale_on(finding.shelf(marker.reach(root)))
 
 

@@ -1,5 +1,6 @@
 """Observe on this machine, then publish through the writer."""
 
+import contextlib
 import re
 import time
 from typing import Any
@@ -27,11 +28,15 @@ def project_named(root: str, name: str) -> Json:
 
 
 def checkpoint_arguments(project: Json, text: str, commit: str, next_step: str) -> Json:
-    if commit.upper() == "HEAD" and "path" in project:
-        commit = repositories.git(project["path"], "rev-parse", "HEAD") or ""
+    checkout = project.get("checkout") or project.get("path")
+    if commit.upper() == "HEAD" and checkout:
+        commit = repositories.git(checkout, "rev-parse", "--verify", "--quiet", "HEAD") or ""
     if commit and not re.fullmatch(r"[0-9a-fA-F]{4,64}", commit):
         raise Refused(f"{commit[:80]!r} is no commit hash", "Give the hash, or HEAD.")
-    known = repositories.commit(project["path"], commit) if commit and "path" in project else None
+    known = None
+    if commit and checkout:
+        with contextlib.suppress(repositories.Distrusted):  # another machine's git can vouch for it
+            known = repositories.commit(checkout, commit) or repositories.commit(project["path"], commit)
     project = lineage.current(project)
     named = {"id": project["id"], "name": project["name"], **lineage.links(project)}
     return {"project": named, "text": text, "commit": known or commit.lower(), "known": bool(known), "next": next_step}
