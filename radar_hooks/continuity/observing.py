@@ -69,8 +69,9 @@ def observe(root: str, settings: Json, only: str = "") -> dict[str, Json]:
     for project_id, record in found.items():
         read: set[str] = set()
         for project in clones[project_id]:
-            _collect_git(project, record, awaited[project_id], read)
+            # Orders come first, so that a receipt counts as newer than the change to its own file.
             _collect_orders(project, record)
+            _collect_git(project, record, awaited[project_id], read)
     return found
 
 
