@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from radar_hooks.base import fastjson, outcomes
 from radar_hooks.base.decoding import decode
 from radar_hooks.search import analysis, sections
-from radar_hooks.vault import header
+from radar_hooks.vault import header, links
 from radar_hooks.vault.note import Note
 
 JSON = st.recursive(
@@ -117,3 +117,11 @@ def test_the_log_is_bounded(tmp_path, monkeypatch):
         outcomes.record("prompt", "hits", number, 1.0, {})
     assert sum(path.stat().st_size for path in tmp_path.rglob("*.json*")) < 2.01 * outcomes.MAX_BYTES
     assert outcomes.recent()[-1]["at"] == 8999
+
+
+def test_a_link_finds_the_note_beside_it_and_otherwise_the_shallowest():
+    resolver = links.Resolver(["a/b/index.md", "c/index.md", "d/e/b/index.md"])
+    assert resolver.find("d/e/b/n.md", "index") == "d/e/b/index.md"
+    assert resolver.find("n.md", "Index") == "c/index.md"
+    assert resolver.find("n.md", "b/index") == "a/b/index.md"
+    assert resolver.find("n.md", "dex") is None

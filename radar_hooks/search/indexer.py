@@ -27,7 +27,6 @@ _REREAD = 25
 _WRITER_HEAP = 128_000_000
 REDACTIONS = ".radar/redacted"
 _GENERATED = "a generated page"
-_EVICTED = "iCloud has not downloaded it"
 
 
 class Annotator(Protocol):
@@ -198,16 +197,8 @@ class _Refresh:
     def _deleted(self, missing: list[str], found: Listing) -> list[str]:
         """A note that is evicted, or in a folder that cannot be listed, is unknown and not deleted."""
         is_ignored = listing.ignore_rule(self.vault)
-        unreadable = tuple(found.unreadable)
-        deleted = []
-        for path in missing:
-            if is_ignored(path):
-                deleted.append(path)
-            elif listing.is_evicted(self.vault.path(path)):
-                self.report.skipped.setdefault(path, _EVICTED)
-            elif not path.startswith(unreadable):
-                deleted.append(path)
-        return deleted
+        surely_gone = set(found.missing(missing))
+        return [path for path in missing if path in surely_gone or is_ignored(path)]
 
     def _to_reread(self, present: dict[str, list[int]]) -> list[str]:
         """The notes that changed last, and a slice that moves through the vault."""

@@ -32,14 +32,16 @@ def to(path: str) -> str:
 class Resolver:
     def __init__(self, paths: Iterable[str]) -> None:
         self._by_path = {names.fold(path): path for path in paths}
-        self._by_name: dict[str, list[str]] = {}
+        self._by_ending: dict[str, str] = {}  # the shallowest path that ends so
         for folded in sorted(self._by_path, key=lambda path: (path.count("/"), path)):
-            self._by_name.setdefault(posixpath.basename(folded), []).append(folded)
+            parts = folded.split("/")
+            for start in range(len(parts)):
+                self._by_ending.setdefault("/".join(parts[start:]), folded)
 
     def find(self, source: str, target: str) -> str | None:
         wanted = names.fold(names.with_suffix(target))
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(names.fold(source)), wanted))
         rooted = posixpath.normpath(wanted).lstrip("/")
-        anywhere = [p for p in self._by_name.get(posixpath.basename(wanted), []) if f"/{p}".endswith(f"/{rooted}")]
-        options = [rooted] if wanted.startswith("/") else [beside, rooted, *anywhere]
+        anywhere = self._by_ending.get(rooted, rooted)
+        options = [rooted] if wanted.startswith("/") else [beside, rooted, anywhere]
         return next((self._by_path[option] for option in options if option in self._by_path), None)
