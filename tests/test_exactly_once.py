@@ -9,7 +9,7 @@ from radar_hooks.base import config, local
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Crashed, RadarError, Refused
 from radar_hooks.knowledge import editing
-from radar_hooks.service import attempts, dispatch
+from radar_hooks.service import applied, attempts, dispatch
 from radar_hooks.vault import setup
 
 AGENT = Actor("agent", "alpha")
@@ -44,7 +44,12 @@ def caller(vault, tmp_path, monkeypatch):
     return Caller(vault, monkeypatch)
 
 
-def test_a_retry_of_any_operation_succeeds_and_changes_nothing(caller, vault):
+@pytest.mark.parametrize("answer_kept", [True, False])
+def test_a_retry_of_any_operation_succeeds_and_changes_nothing(caller, vault, monkeypatch, answer_kept):
+    if not answer_kept:  # as after a kill between the write and its record
+        keep = applied._keep
+        monkeypatch.setattr(applied, "_keep", lambda path, record: "result" in record or keep(path, record))
+        monkeypatch.setattr(dispatch.isolate, "call", lambda function, *args, drive: function(*args))
     (vault / "plan.md").write_text("---\ntype: draft\n---\nOld.\n")
     sha = editing.read(str(vault), "plan")["sha256"]
     card = caller.do("board_add", title="First", finding="x", done_when="y")["id"]
@@ -70,7 +75,8 @@ def test_a_retry_of_any_operation_succeeds_and_changes_nothing(caller, vault):
         caller.lose(operation, **arguments)
         after = snapshot(vault)
         assert after != before, operation
-        assert caller.do(operation, **arguments)["repeated"], operation
+        result = caller.do(operation, **arguments)
+        assert not result.get("changed"), operation
         assert snapshot(vault) == after, operation
 
 

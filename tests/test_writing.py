@@ -28,7 +28,7 @@ def test_add_writes_a_full_header_and_the_next_prompt_recalls_it(machine, vault)
 
 def test_who_is_acting(machine, vault):
     machine.as_person("append", NAS, stdin="one")
-    machine.as_person("append", NAS, stdin="two", env={"CLAUDECODE": "1"})
+    machine.as_person("append", NAS, stdin="two", env={"CLAUDECODE": "1", "CLAUDE_CODE_CHILD_SESSION": "1"})
     text = (vault / NAS).read_text()
     assert text.index("human:owner @ alpha") < text.index("claude-code @ alpha")
 

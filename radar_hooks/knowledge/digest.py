@@ -80,7 +80,9 @@ def work_list(root: str) -> Json:
         facts = shelf.facts.get(path, {})
         if facts.get("_type") == "capture":
             captures += [path] * (path not in cited and facts.get("_status") != "digested")
-        elif not facts.keys() & {"_topics", "_board", "deprecated"} and path != shelf.vault.settings["board"]:
+        elif (
+            not facts.keys() & {"_topics", "_board", "_listing", "deprecated"} and path != shelf.vault.settings["board"]
+        ):
             untopical.append(path)
     return {
         "captures": captures,
@@ -94,8 +96,6 @@ def work_list(root: str) -> Json:
 
 def without_kind(root: str) -> Json:
     shelf = finding.shelf(marker.reach(root))
-    return {
-        "notes": [
-            path for path in sorted(shelf.signatures) if not shelf.facts.get(path, {}).keys() & {"kind", "_board"}
-        ]
-    }
+    needs_none = {"kind", "_board", "_listing"}
+    paths = sorted(shelf.signatures)
+    return {"notes": [path for path in paths if not shelf.facts.get(path, {}).keys() & needs_none]}

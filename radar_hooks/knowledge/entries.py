@@ -1,5 +1,7 @@
 """Who appended which lines of a note."""
 
+import bisect
+import itertools
 import re
 from typing import NamedTuple
 
@@ -18,14 +20,19 @@ class Entry(NamedTuple):
 
 def of(note: Note) -> list[Entry]:
     bylines = {number: found for number, line in enumerate(note.lines) if (found := _BYLINE.match(line))}
+    heading_lines = [heading.line for heading in note.headings]
     entries = []
-    for start, byline in bylines.items():
-        ends = [number for number in bylines if number > start] + [len(note.lines)]
+    headings_passed, widest = 0, 0
+    for start, end in itertools.pairwise([*bylines, len(note.lines)]):
+        first_below = bisect.bisect_right(heading_lines, start)
+        for heading in note.headings[headings_passed:first_below]:
+            if heading.level > 1:
+                widest = min(widest or heading.level, heading.level)
+        headings_passed = first_below
         if IN_SECTION in note.lines[start]:
             # The section is one of those above; taking the widest errs towards calling a line the entry's.
-            level = min(
-                [heading.level for heading in note.headings if heading.line < start and heading.level > 1] or [1]
-            )
-            ends += [heading.line for heading in note.headings if heading.line > start and heading.level <= level]
-        entries.append(Entry(range(start, min(ends)), byline[2], dates.moment(byline[1]) or 0))
+            inside = note.headings[first_below : bisect.bisect_left(heading_lines, end)]
+            end = next((heading.line for heading in inside if heading.level <= (widest or 1)), end)
+        byline = bylines[start]
+        entries.append(Entry(range(start, end), byline[2], dates.moment(byline[1]) or 0))
     return entries

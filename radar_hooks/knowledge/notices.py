@@ -21,11 +21,13 @@ def compose(writer: Writer, kind: str, reason: str, link: str = "", measured: st
 def read(note: Note) -> list[dict[str, Any]]:
     """Newest first, each with its kind, id, text and the numbers of its first and last line."""
     found = []
-    for number in markdown.prose(note.lines, note.body_line) if "<!-- radar:" in note.body else []:
-        if mark := _MARK.match(note.lines[number]):
+    for number in markdown.prose(note.visible, note.body_line) if "<!-- radar:" in note.body else []:
+        if mark := _MARK.match(note.visible[number]):
             end = number + 1
-            while end < len(note.lines) and note.lines[end].startswith(">"):
+            while end < len(note.visible) and note.visible[end].startswith(">"):
+                if _MARK.match(note.visible[end]):
+                    break
                 end += 1
-            text = "; ".join(line.lstrip("> ") for line in note.lines[number + 1 : end])
+            text = "; ".join(line.lstrip("> ") for line in note.visible[number + 1 : end])
             found.append({"kind": mark[1], "id": mark[2], "text": text, "first": number + 1, "last": end})
     return found

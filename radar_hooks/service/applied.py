@@ -11,6 +11,7 @@ import filelock
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten, RadarError, Refused
 from radar_hooks.search import indexer
+from radar_hooks.service import recovery
 from radar_hooks.vault import listing, lock, marker, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer
@@ -22,7 +23,7 @@ _KEEP_SECONDS = 60 * 86_400
 MARKING = ("add", "append", "correct")
 
 
-def once(writer: Writer, operation: str, apply: Callable[[], Json]) -> Json:
+def once(writer: Writer, operation: str, given: Json, apply: Callable[[], Json]) -> Json:
     """Return `apply()`, or the result that it gave when this request came before."""
     path = os.path.join(_folder(writer.vault), f"{writer.id}-{operation}.json")
     with contextlib.ExitStack() as stack:
@@ -36,30 +37,39 @@ def once(writer: Writer, operation: str, apply: Callable[[], Json]) -> Json:
             raise NotWritten("an earlier try of this write is still running", "Try again.") from error
         except OSError:  # a full home folder must not stop a write to the vault
             return apply()
-        began_before = os.path.exists(path)
-        if began_before:
-            result = _earlier_result(writer, operation, local.read_json(path).get("result"))
-            if result:
-                return result
-        _keep(path, {})
-        try:
-            result = apply()
-        except RadarError as error:
-            if began_before and isinstance(error, Refused):
-                hint = "An earlier try was cut off, and may have done this already."
-                raise Refused(error.message, f"{hint} {error.fix}") from error
-            if not began_before and not writer.receipts:
-                local.remove(path)
-            raise
-        _keep(path, {"result": result})
-        return result
+        return _unless_applied(writer, operation, given, apply, path)
+
+
+def _unless_applied(writer: Writer, operation: str, given: Json, apply: Callable[[], Json], path: str) -> Json:
+    began_before = os.path.exists(path)
+    record = local.read_json(path)
+    if began_before:
+        earlier = _earlier_result(writer, operation, record.get("result"))
+        if earlier:
+            return _as_repeat(writer, earlier)
+    tries = record.get("tries", [])
+    _keep(path, {"tries": [*tries, writer.signature]})
+    try:
+        result = apply()
+    except RadarError as error:
+        if began_before and isinstance(error, Refused):
+            earlier = recovery.result_of(writer, operation, given, tries)
+            if earlier:
+                return _as_repeat(writer, earlier)
+        if not began_before and not writer.receipts:
+            local.remove(path)
+        raise
+    _keep(path, {"result": result})
+    return result
 
 
 def _earlier_result(writer: Writer, operation: str, result: Json | None) -> Json | None:
     if operation in MARKING and not (result and os.path.exists(writer.vault.path(result["path"]))):
-        result = find_mark(writer.vault.root, writer.id) or result
-    if not result:
-        return None
+        return find_mark(writer.vault.root, writer.id) or result
+    return result
+
+
+def _as_repeat(writer: Writer, result: Json) -> Json:
     if "path" in result:
         writer.touched.append(result["path"])
     result = {**result, "repeated": True}

@@ -97,7 +97,7 @@ def _apply(writer: Writer, operation: str, given: Json) -> Json:
     apply = functools.partial(function_of(operation), writer, **given)
     if operation in REPEATABLE:
         return apply()
-    return applied.once(writer, operation, apply)
+    return applied.once(writer, operation, given, apply)
 
 
 def catch_up(root: str, paths: list[str]) -> None:

@@ -1,7 +1,10 @@
 """Tell whether two folders, perhaps on two machines, are one vault."""
 
 import contextlib
+import itertools
 import os
+from collections.abc import Iterator
+from pathlib import Path
 from typing import TypedDict
 
 from radar_hooks.base import local
@@ -52,12 +55,20 @@ def give_id(root: str) -> str:
 
 def describe(root: str) -> Description:
     vault = marker.reach(root)
-    notes = sorted(path for path in listing.scan(vault).notes if path != setup.STARTER)
     files = {}
-    for path in notes[:: len(notes) // _SAMPLE + 1]:
+    for path in itertools.islice(_notes(root), _SAMPLE):
         with contextlib.suppress(OSError):
             files[path] = write.sha256(local.read_bytes(vault.path(path)))
     return {"id": give_id(root), "files": files}
+
+
+def _notes(root: str) -> Iterator[str]:
+    """Walk only as far as is asked for, since the watchdog asks every two minutes."""
+    for folder, folders, files in os.walk(root):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(files):
+            if listing.is_note(name) and name != setup.STARTER:
+                yield Path(folder, name).relative_to(root).as_posix()
 
 
 def matches(root: str, description: Description) -> bool:
