@@ -11,7 +11,7 @@ from support.contention import contend
 from radar_hooks.base.errors import NotWritten, Refused, Unreachable
 from radar_hooks.doctor import claude_checks
 from radar_hooks.hosts.table import HOSTS
-from radar_hooks.vault import lock, versions, write
+from radar_hooks.vault import lock, renaming, swapping, versions, write
 from radar_hooks.vault.marker import Vault, reach, remember_landmarks
 
 OLD = b"old\n"
@@ -19,7 +19,8 @@ OLD = b"old\n"
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(write, "_REPLACE_PAUSES", (0, 0))
+    monkeypatch.setattr(swapping, "PAUSES", (0, 0))
+    monkeypatch.setattr(renaming, "_rename", lambda *_: False)  # as on a network drive
     (tmp_path / "n.md").write_bytes(OLD)
     return tmp_path
 

@@ -1,5 +1,6 @@
 """Prove a verified write without leaving a note behind."""
 
+import contextlib
 import errno
 import os
 from dataclasses import asdict
@@ -8,13 +9,24 @@ from typing import Any
 from radar_hooks.base import local, text
 from radar_hooks.base.errors import RadarError
 from radar_hooks.doctor.check import Check
-from radar_hooks.vault import lock, marker, outbox, write
+from radar_hooks.vault import alarms, lock, marker, outbox, write
 from radar_hooks.vault.marker import Vault
 
 
 def examine(root: str, config: dict[str, Any]) -> list[dict[str, Any]]:
     vault = marker.reach(root)
-    return [asdict(check) for check in (_locks(vault), *([] if config["service"] else [_write(vault)]), _outbox())]
+    checks = [_locks(vault)]
+    if not config["service"]:
+        checks.append(_write(vault))
+    return [asdict(check) for check in (*checks, _outbox(), *rescued(vault))]
+
+
+def rescued(vault: Vault) -> list[Check]:
+    with contextlib.suppress(OSError, RadarError):  # where we cannot write, the clash is still reported
+        write.settle_all(vault)
+    watchdogs = alarms.of_watchdogs(vault)
+    fix = "Copy back what is missing. This ends once a person has listed the note's versions in a terminal."
+    return [Check("rescued text", False, alarm, fix) for alarm in alarms.raised(vault) if alarm not in watchdogs]
 
 
 def prove_write(vault: Vault) -> None:

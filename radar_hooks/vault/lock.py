@@ -19,6 +19,7 @@ import filelock
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten
+from radar_hooks.vault import sharing
 from radar_hooks.vault.marker import Vault
 
 FOLDER = ".radar/locks"
@@ -36,16 +37,17 @@ def file_key(path: str) -> str:
 
 def hold(vault: Vault, path: str) -> contextlib.AbstractContextManager[Callable[[], bool]]:
     """Gives a function that says whether the lock is still ours."""
+    sharing.make_folder(vault, FOLDER)
     return _hold(vault.path(f"{FOLDER}/{file_key(path)}.lock"), path)
 
 
 def hold_key(vault: Vault, key: str) -> contextlib.AbstractContextManager[Callable[[], bool]]:
+    sharing.make_folder(vault, FOLDER)
     return _hold(vault.path(f"{FOLDER}/{key}.lock"), key)
 
 
 @contextlib.contextmanager
 def _hold(marker: str, path: str) -> Iterator[Callable[[], bool]]:
-    os.makedirs(os.path.dirname(marker), exist_ok=True)
     with _turns[marker]:
         lock = filelock.SoftFileLock(marker)
         _acquire(lock, marker, path)

@@ -3,7 +3,7 @@
 import os
 
 from radar_hooks.base.errors import Refused, Unreachable, cause
-from radar_hooks.vault import listing, marker
+from radar_hooks.vault import listing, marker, sharing
 
 STARTER = "welcome.md"
 _STARTER_TEXT = """\
@@ -43,8 +43,8 @@ def prepare(root: str, create: bool, dry_run: bool) -> list[str]:
         return [*steps, f"write {vault.path(marker.MARKER)}"]
     try:
         if empty:
-            _create(vault.path(STARTER), _STARTER_TEXT)
-        _create(vault.path(marker.MARKER), _MARKER_TEXT)
+            _create(vault, STARTER, _STARTER_TEXT)
+        _create(vault, marker.MARKER, _MARKER_TEXT)
     except OSError as error:
         if empty:
             raise Unreachable(f"cannot create the vault {root}: {cause(error)}", "Check its permissions.") from error
@@ -65,7 +65,7 @@ def _some_notes(root: str) -> list[str]:
     return []
 
 
-def _create(path: str, text: str) -> None:
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    with open(path, "xb") as file:
-        file.write(text.encode())
+def _create(vault: marker.Vault, path: str, text: str) -> None:
+    os.makedirs(vault.root, exist_ok=True)
+    sharing.make_folder(vault, path.rpartition("/")[0])
+    sharing.create(vault.path(path), text.encode())

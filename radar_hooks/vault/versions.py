@@ -1,6 +1,12 @@
-"""Earlier versions of files that were rewritten. They are numbered, since machines' clocks disagree."""
+"""Earlier versions of files that were rewritten. They are numbered, since machines' clocks disagree.
 
+A rescued version holds text that a clash of two writers left nowhere else. It has an alarm, and a
+name that no release prunes, until a person has seen it.
+"""
+
+import contextlib
 import hashlib
+import json
 import os
 import re
 import unicodedata
@@ -8,50 +14,119 @@ from typing import NamedTuple
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten
+from radar_hooks.vault import alarms, sharing
 from radar_hooks.vault.marker import Vault
 
 KEPT = 20
-_NAME = re.compile(r"(\d{6,})-([0-9a-f]{12})\.bak")
+_NAME = re.compile(r"(\d{6,})-([0-9a-f]{12})(\.rescued)?\.bak")
 
 
 class Version(NamedTuple):
     number: int
     sha: str  # the start of its SHA-256, which is also its id
     path: str  # in the vault
+    rescued: bool = False
+
+
+def id_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
+
+
+def _key(path: str) -> str:
+    return local.key(unicodedata.normalize("NFC", path).casefold())
 
 
 def _folder(path: str) -> str:
-    return f".radar/versions/{local.key(unicodedata.normalize('NFC', path).casefold())}"
+    return f".radar/versions/{_key(path)}"
+
+
+def _alarm_path(vault: Vault, path: str, sha: str) -> str:
+    return vault.path(f"{alarms.FOLDER}/{alarms.RESCUED}{_key(path)}-{sha}.json")
 
 
 def of(vault: Vault, path: str) -> list[Version]:
     """Oldest first."""
-    matches = filter(None, map(_NAME.fullmatch, local.names(vault.path(_folder(path)))))
-    return sorted(Version(int(match[1]), match[2], f"{_folder(path)}/{match[0]}") for match in matches)
+    folder = _folder(path)
+    matches = filter(None, map(_NAME.fullmatch, local.names(vault.path(folder))))
+    return sorted(Version(int(m[1]), m[2], f"{folder}/{m[0]}", bool(m[3])) for m in matches)
 
 
 def save(vault: Vault, path: str, data: bytes) -> str:
     """Returns the version's id."""
-    known, sha = of(vault, path), hashlib.sha256(data).hexdigest()[:12]
-    if known and known[-1].sha == sha:
-        return sha
-    target = vault.path(f"{_folder(path)}/{known[-1].number + 1 if known else 1:06}-{sha}.bak")
-    os.makedirs(os.path.dirname(target), exist_ok=True)
-    try:
-        mode = os.stat(vault.path(path)).st_mode & 0o666 | 0o600  # no more readable than the note itself
-    except OSError:
-        mode = 0o666
-    local.write_bytes(target, data, mode, durable=True)
-    if local.read_bytes(target) != data:
-        local.remove(target)
+    known = of(vault, path)
+    if not known or known[-1].sha != id_of(data):
+        _store(vault, path, data, known, ".bak")
+        ordinary = [version for version in known if not version.rescued]
+        for version in ordinary[: max(0, len(ordinary) + 1 - KEPT)]:
+            local.remove(vault.path(version.path))
+    return id_of(data)
+
+
+def rescue(vault: Vault, path: str, data: bytes, why: str, like: str = "") -> str:
+    """Returns what the owner is told. `like` is the file that held the text."""
+    sha = id_of(data)
+    known = of(vault, path)
+    kept = next((version.path for version in known if version.rescued and version.sha == sha), "")
+    kept = kept or _store(vault, path, data, known, ".rescued.bak", like)
+    alarm = _alarm_path(vault, path, sha)
+    if "/." in f"/{path}":
+        message = f"{path}: {why}. See {kept}, then delete {os.path.basename(alarm)} in {alarms.FOLDER}."
+    else:
+        message = f"{path}: {why}. The text is in version {sha}: see `radar-hooks versions {path}`."
+    sharing.make_folder(vault, alarms.FOLDER)
+    _put(alarm, json.dumps({"alarm": message, "why": why}).encode())
+    return message
+
+
+def mark_seen(vault: Vault, path: str) -> None:
+    """A person has been shown this note's versions: the alarms end, and the rescued ones are ordinary."""
+    known = of(vault, path)
+    rescued = [version for version in known if version.rescued]
+    for step, version in enumerate(rescued, 1):
+        # As the newest, it is the last to be pruned.
+        ordinary = f"{_folder(path)}/{known[-1].number + step:06}-{version.sha}.bak"
+        with contextlib.suppress(OSError):  # on a read-only mount the alarm stays
+            local.remove(_alarm_path(vault, path, version.sha))
+            os.rename(vault.path(version.path), vault.path(ordinary))
+
+
+def _store(vault: Vault, path: str, data: bytes, known: list[Version], suffix: str, like: str = "") -> str:
+    number = known[-1].number + 1 if known else 1
+    kept = f"{_folder(path)}/{number:06}-{id_of(data)}{suffix}"
+    sharing.make_folder(vault, _folder(path))
+    _put(vault.path(kept), data, like or vault.path(path))
+    if local.read_bytes(vault.path(kept)) != data:
+        local.remove(vault.path(kept))
         raise NotWritten(f"did not write {path}: its earlier version could not be kept", "Check the drive.")
-    for version in known[: max(0, len(known) + 1 - KEPT)]:
-        local.remove(vault.path(version.path))
-    return sha
+    return kept
+
+
+def _put(target: str, data: bytes, like: str = "") -> None:
+    temp = os.path.join(os.path.dirname(target), f".{os.urandom(4).hex()}.tmp")
+    try:
+        sharing.create(temp, data, like, durable=True)
+        local.replace(temp, target)
+    finally:
+        local.remove(temp)
+
+
+def drop_unfinished(vault: Vault, path: str) -> None:
+    """Remove what a writer left that was killed while it saved a version."""
+    for name in local.names(vault.path(_folder(path))):
+        if name.endswith(".tmp"):
+            local.remove(vault.path(f"{_folder(path)}/{name}"))
 
 
 def follow(vault: Vault, source: str, destination: str) -> None:
-    if _folder(source) != _folder(destination):
-        for version in of(vault, source):
-            save(vault, destination, local.read_bytes(vault.path(version.path)))
-            local.remove(vault.path(version.path))
+    if _folder(source) == _folder(destination):
+        return
+    for version in of(vault, source):
+        data = local.read_bytes(vault.path(version.path))
+        if version.rescued:
+            alarm = _alarm_path(vault, source, version.sha)
+            rescue(vault, destination, data, local.read_json(alarm).get("why", "two writers clashed"))
+            local.remove(alarm)
+        else:
+            save(vault, destination, data)
+        local.remove(vault.path(version.path))
+    drop_unfinished(vault, source)

@@ -34,6 +34,11 @@ class Writer:
     def byline(self) -> str:
         return f"{dates.spoken(self.now)}, {self.actor.name} @ {self.actor.machine}"
 
+    @property
+    def warnings(self) -> list[str]:
+        """What the writes so far had to rescue."""
+        return [warning for receipt in self.receipts for warning in receipt.warnings]
+
     def say(self, english: str, german: str) -> str:
         return german if self.vault.settings["language"] == "de" else english
 
@@ -56,7 +61,10 @@ class Writer:
     def note_receipt(self, receipt: write.Receipt) -> Json:
         self.receipts.append(receipt)
         self.touched.append(receipt.path)
-        return {"path": receipt.path, "sha256": receipt.sha256, "changed": receipt.changed}
+        result: Json = {"path": receipt.path, "sha256": receipt.sha256, "changed": receipt.changed}
+        if receipt.warnings:
+            result["warnings"] = list(receipt.warnings)
+        return result
 
 
 def body_of(text: str, what: str = "text") -> str:

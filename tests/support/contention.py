@@ -55,7 +55,7 @@ def _append(root, name, count, die_at):
     from radar_hooks.vault import marker
     from radar_hooks.vault.writer import Writer
 
-    replace = os.replace
+    replace = os.replace  # the mounts cannot exchange two files, so each write ends in this
 
     def die(source, target):
         if die_at % 2:

@@ -1,0 +1,124 @@
+"""What the latest writes to a note displaced and wrote, kept for a while since editors ignore our lock.
+
+Each write has up to four files in one folder. They share their id with its temp file:
+
+    ID.json   the record
+    ID.old    the displaced file itself, to which an editor may still be writing
+    ID.new    a copy of what we wrote, which an editor may overwrite from its older buffer
+    ID.left   what stood under the temp file's name when the write was broken off
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import zlib
+from dataclasses import dataclass, replace
+
+from radar_hooks.base import local
+from radar_hooks.vault.marker import Vault
+
+FOLDER = ".radar/recent"
+SECONDS = 3600
+_SAMPLE = 50
+
+
+@dataclass
+class Record:
+    id: str
+    path: str
+    at: float
+    old: str  # the fingerprint of the displaced file; empty if there was none
+    new: str
+    added: list[int]  # checksums of some lines that the write added
+    removed: list[int]
+    busy: bool = False  # an editor may have had the displaced file open
+
+    def file(self, vault: Vault, suffix: str) -> str:
+        return vault.path(f"{FOLDER}/{self.id}.{suffix}")
+
+    def temp(self, vault: Vault) -> str:
+        return os.path.join(os.path.dirname(vault.path(self.path)), f".radar-{self.id}.tmp")
+
+    def encoded(self) -> bytes:
+        return json.dumps(vars(self)).encode()
+
+    def with_lines(self, old: bytes, new: bytes) -> Record:
+        before, after = _lines(old), _lines(new)
+        added = sorted(map(zlib.crc32, after - before))
+        removed = sorted(map(zlib.crc32, before - after))
+        return replace(self, added=added[:_SAMPLE], removed=removed[:_SAMPLE])
+
+    def is_gone_from(self, note: bytes) -> bool:
+        return bool(self.added) and set(map(zlib.crc32, _lines(note))).isdisjoint(self.added)
+
+    def is_undone_in(self, note: bytes) -> bool:
+        """This is how a save from an older buffer looks, unlike an edit of what we wrote."""
+        return self.is_gone_from(note) and set(map(zlib.crc32, _lines(note))).issuperset(self.removed)
+
+
+def fingerprint(data: bytes) -> str:
+    return f"{len(data):x}-{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
+def _lines(data: bytes) -> set[bytes]:
+    return set(map(bytes.strip, data.splitlines())) - {b""}
+
+
+def content(file: str) -> bytes | None:
+    try:
+        return local.read_bytes(file)
+    except FileNotFoundError:
+        return None
+
+
+def ids(vault: Vault) -> dict[str, set[str]]:
+    """The suffixes of each write's files."""
+    found: dict[str, set[str]] = {}
+    for name in local.names(vault.path(FOLDER)):
+        id, _, suffix = name.partition(".")
+        if id:
+            found.setdefault(id, set()).add(suffix)
+    return found
+
+
+def load(vault: Vault, id: str) -> Record | None:
+    """None if the record is missing or damaged."""
+    data = content(vault.path(f"{FOLDER}/{id}.json"))
+    try:
+        record = Record(**json.loads(data or b""))
+        inside = ".." not in record.path.replace("\\", "/").split("/")
+    except (ValueError, TypeError, AttributeError):
+        return None
+    return record if inside and record.id == id else None
+
+
+def written_in_time(vault: Vault, record: Record) -> bool:
+    """Whether the note was last saved soon after this write, by the drive's own clock."""
+    return os.stat(vault.path(record.path)).st_mtime - os.stat(record.file(vault, "new")).st_mtime < SECONDS
+
+
+def clashes(vault: Vault, most: int) -> list[str]:
+    """The notes that have text to rescue, judged by at most that many writes. This only reads."""
+    paths = []
+    for id in list(ids(vault))[:most]:
+        try:
+            record = load(vault, id)
+            if record and not os.path.lexists(record.temp(vault)) and _clashed(vault, record):
+                paths.append(record.path)
+        except OSError:
+            continue  # it is another account's, or was settled while we looked
+    return list(dict.fromkeys(paths))
+
+
+def _clashed(vault: Vault, record: Record) -> bool:
+    left = content(record.file(vault, "left"))
+    if left is not None and fingerprint(left) == record.new:
+        return False  # the write never reached the note
+    displaced = left or content(record.file(vault, "old"))
+    if displaced and fingerprint(displaced) != record.old:
+        return True
+    if not os.path.exists(record.file(vault, "new")):
+        return False
+    note = content(vault.path(record.path))
+    return note is not None and record.is_undone_in(note) and written_in_time(vault, record)

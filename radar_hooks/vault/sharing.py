@@ -1,0 +1,58 @@
+"""What we create in a folder that a group may write to is the group's too, whatever our umask."""
+
+import contextlib
+import os
+import stat
+import sys
+
+from radar_hooks.vault.marker import Vault
+
+
+def make_folder(vault: Vault, folder: str) -> None:
+    """Our own folders are shared even if they exist, since an earlier release may have made them."""
+    path = vault.root
+    for name in filter(None, folder.split("/")):
+        path = os.path.join(path, name)
+        is_new = not os.path.isdir(path)
+        if is_new:
+            with contextlib.suppress(FileExistsError):
+                os.mkdir(path)
+        if is_new or folder.split("/")[0] == ".radar":
+            share(path)
+
+
+def share(path: str) -> None:
+    if sys.platform == "win32":
+        return
+    with contextlib.suppress(OSError):  # it is another account's, or the drive has no modes
+        parent = os.stat(os.path.dirname(path))
+        if not parent.st_mode & stat.S_IWGRP or parent.st_mode & stat.S_ISVTX:
+            return
+        found = os.stat(path)
+        if found.st_gid != parent.st_gid:
+            os.chown(path, -1, parent.st_gid)
+        wanted = stat.S_IRGRP | stat.S_IWGRP
+        if stat.S_ISDIR(found.st_mode):
+            wanted = parent.st_mode & (stat.S_IRWXG | stat.S_ISGID)
+        if found.st_mode & wanted != wanted:
+            os.chmod(path, stat.S_IMODE(found.st_mode) | wanted)
+
+
+def create(path: str, data: bytes, like: str = "", durable: bool = False) -> None:
+    """Make a new file. If there is a file `like`, no more people may read the new one than that."""
+    try:
+        model = os.stat(like)
+    except FileNotFoundError:
+        model = None
+    mode = model.st_mode & 0o666 | 0o600 if model else 0o666
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        if not model:
+            share(path)
+        elif sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.chown(path, -1, model.st_gid)
+                os.chmod(path, mode)
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
