@@ -67,6 +67,8 @@ def _break_off(rescuer: Rescuer, record: Record, still_locked: Callable[[], bool
     never_landed = left is not None and recent.fingerprint(left) == record.new
     if never_landed and (not rename_failed or os.path.lexists(rescuer.vault.path(record.path))):
         rescuer.close(record)
+    elif left is None:  # another writer took the temp file, and nobody was promised our text
+        local.remove(record.file(rescuer.vault, "new"))
     elif still_locked():
         rescuer.settle()
 
