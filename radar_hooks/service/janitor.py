@@ -11,7 +11,7 @@ from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.board import overview
 from radar_hooks.knowledge import finding, queue
 from radar_hooks.service import findings
-from radar_hooks.vault import copies, copy_names, dates, links, listing, lock, marker, names, reports, write
+from radar_hooks.vault import copies, copy_names, dates, links, listing, marker, names, reports, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer
 
@@ -35,6 +35,9 @@ _TITLES = {
 
 def run(writer: Writer, dry_run: bool = False) -> Json:
     vault = writer.vault
+    if not dry_run:
+        with contextlib.suppress(OSError, RadarError):  # the next write to each note tries again
+            write.settle_all(vault)
     found = listing.scan(vault)
     result: Json = {name: [] for name in _TITLES}
     notes = _examine(vault, found, result)
@@ -72,7 +75,7 @@ def _examine(vault: Vault, found: listing.Listing, result: Json) -> dict[str, Js
 
 
 def _leftovers(vault: Vault, found: listing.Listing, dry_run: bool) -> list[str]:
-    """A temp file's name holds its lock's, and whoever gets that lock knows that its writer is gone."""
+    """The temp files of writers that died."""
     paths = list(found.hidden)
     for folder, folders, files in os.walk(vault.path(".radar")):
         folders[:] = [name for name in folders if name != "versions"]
@@ -81,8 +84,7 @@ def _leftovers(vault: Vault, found: listing.Listing, dry_run: bool) -> list[str]
     for path in (path for path in paths if write.TEMP_NAME.fullmatch(posixpath.basename(path))):
         with contextlib.suppress(OSError, RadarError):
             if not dry_run:
-                with lock.hold_key(vault, posixpath.basename(path).split("-")[1]):
-                    os.unlink(vault.path(path))
+                write.clear_leftover(vault, path)
             removed += [path] if dry_run or not os.path.lexists(vault.path(path)) else []
     return removed
 
