@@ -1,5 +1,6 @@
 """Requests whose answer is lost, in process: the operation really runs, and then its caller is told of a failure."""
 
+import dataclasses
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Crashed, RadarError, Refused
 from radar_hooks.knowledge import editing
 from radar_hooks.service import applied, attempts, dispatch
-from radar_hooks.vault import setup
+from radar_hooks.vault import setup, write
 
 AGENT = Actor("agent", "alpha")
 NAS = "infra/nas-export.md"
@@ -145,3 +146,14 @@ def test_only_operations_with_free_text_name_the_override(caller):
         with pytest.raises(Refused) as refusal:
             caller.do(operation, **arguments)
         assert "--allow-secret" not in str(refusal.value)
+
+
+def test_a_warning_of_the_write_routine_reaches_the_caller(caller, monkeypatch):
+    rewrite = write.rewrite
+
+    def rescuing(*args, **options):
+        return dataclasses.replace(rewrite(*args, **options), warnings=["text was rescued"])
+
+    monkeypatch.setattr(write, "rewrite", rescuing)
+    monkeypatch.setattr(dispatch.isolate, "call", lambda function, *args, drive: function(*args))
+    assert caller.do("board_add", title="First", finding="x", done_when="y")["warnings"] == ["text was rescued"]

@@ -20,7 +20,7 @@ def alarm_checks(found: list[str]) -> list[Check]:
 
 def in_vault(root: str, config: Json) -> list[Json]:
     vault = marker.reach(root)
-    others = [alarm for alarm in alarms.raised(vault) if alarm not in alarms.raised(None)]
+    others = [alarm for alarm in alarms.of_watchdogs(vault) if alarm not in alarms.of_watchdogs(None)]
     return [asdict(check) for check in (*alarm_checks(others), machines.check(vault, config["machine"]))]
 
 
@@ -40,7 +40,7 @@ def _vault_check(config: Json, token: str, detail: str) -> Check:
 
 
 def examine(config: Json, now: float) -> Iterator[Check]:
-    yield from alarm_checks(alarms.raised(None))
+    yield from alarm_checks(alarms.of_watchdogs(None))
     if url := config["service"]:
         try:
             token = remote.stored_token()

@@ -1,7 +1,6 @@
 """Every write by name. The command line, the MCP tools and the outbox all come through here."""
 
 import contextlib
-import functools
 import importlib
 from collections.abc import Callable
 from dataclasses import asdict
@@ -94,7 +93,12 @@ def run(writer: Writer, request: Json) -> Json:
 
 
 def _apply(writer: Writer, operation: str, given: Json) -> Json:
-    apply = functools.partial(function_of(operation), writer, **given)
+    def apply() -> Json:
+        result = function_of(operation)(writer, **given)
+        if writer.warnings:  # an operation with warnings of its own would drop these
+            result["warnings"] = list(dict.fromkeys([*result.get("warnings", []), *writer.warnings]))
+        return result
+
     if operation in REPEATABLE:
         return apply()
     return applied.once(writer, operation, given, apply)
