@@ -27,7 +27,7 @@ from radar_hooks.knowledge import (
 )
 from radar_hooks.search.store import Index
 from radar_hooks.service import janitor, report
-from radar_hooks.vault import marker, names, versions
+from radar_hooks.vault import alarms, marker, names, versions
 from radar_hooks.vault.note import Note
 from radar_hooks.vault.writer import Writer
 
@@ -299,6 +299,15 @@ def test_redact_finds_a_bare_copy_of_a_password_and_names_other_notes(place):
     (warning,) = redaction.redact(place.person, "nas", [])["warnings"]
     assert "redact copy.md" in warning
     assert holding(place.root, "Tr0ub4dor3x") == ["copy.md"]
+
+
+def test_the_alarm_about_rescued_text_ends_when_a_person_has_seen_it(machine, vault):
+    reached = marker.reach(str(vault))
+    versions.rescue(reached, "dev/api.md", b"An editor's text.\n", "two writers clashed")
+    assert "rescued: .radar/versions/" in machine.run("versions", "api").stdout
+    assert alarms.raised(reached)
+    machine.as_person("versions", "api")
+    assert not alarms.raised(reached)
 
 
 @pytest.mark.parametrize("head", ["kind: howto\n", "Kind: [a, b]\nart: oil\n"])

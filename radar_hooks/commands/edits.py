@@ -104,8 +104,16 @@ def versions(note: str) -> None:
     Example: radar-hooks versions nas-export
     """
     result = common.look(editing.list_versions, note)
-    lines = [f"{version['id']}  {version['saved']}  {version['bytes']:,} bytes" for version in result["versions"]]
+    lines = []
+    for version in result["versions"]:
+        line = f"{version['id']}  {version['saved']}  {version['bytes']:,} bytes"
+        if version["rescued"]:
+            line += f"  rescued: {version['file']}"
+        lines.append(line)
     common.report(result, lines or [f"{result['path']} has no earlier versions."])
+    rescued = any(version["rescued"] for version in result["versions"])
+    if rescued and actor.current(config.load()["machine"]).is_person:
+        common.look(editing.mark_versions_seen, result["path"])
 
 
 @click.command()

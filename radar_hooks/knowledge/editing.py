@@ -1,12 +1,13 @@
 """Changing what a note holds: one header key, a living page's body, an earlier version."""
 
+import contextlib
 import os
 import re
 from datetime import datetime
 from typing import Any
 
 from radar_hooks.base import local, secrets
-from radar_hooks.base.errors import Refused
+from radar_hooks.base.errors import RadarError, Refused
 from radar_hooks.knowledge import citing, decisions, facts, keys, setters, sources, writing
 from radar_hooks.vault import dates, header, marker, names, splice, versions, write
 from radar_hooks.vault.marker import Vault
@@ -136,7 +137,16 @@ def read(root: str, note: str) -> Json:
 def _with_versions(vault: Vault, note: str) -> str:
     """A note that is gone still has its versions."""
     path = names.confined(vault, names.with_suffix(note))
-    return path if versions.of(vault, path) else names.resolve(vault, note)
+    _settle(vault, path)
+    if not versions.of(vault, path):
+        path = names.resolve(vault, note)
+        _settle(vault, path)
+    return path
+
+
+def _settle(vault: Vault, path: str) -> None:
+    with contextlib.suppress(OSError, RadarError):  # a read-only vault still shows its versions
+        write.settle(vault, path)
 
 
 def list_versions(root: str, note: str) -> Json:
@@ -145,8 +155,13 @@ def list_versions(root: str, note: str) -> Json:
     found = []
     for version in reversed(versions.of(vault, path)):
         stat = os.stat(vault.path(version.path))
-        found.append({"id": version.sha, "saved": dates.stamp(stat.st_mtime), "bytes": stat.st_size})
+        row = {"id": version.sha, "saved": dates.stamp(stat.st_mtime), "bytes": stat.st_size}
+        found.append({**row, "rescued": version.rescued, "file": version.path})
     return {"path": path, "versions": found}
+
+
+def mark_versions_seen(root: str, path: str) -> None:
+    versions.mark_seen(marker.reach(root), path)
 
 
 def restore(writer: Writer, note: str, version: str) -> Json:

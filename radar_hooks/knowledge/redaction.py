@@ -14,13 +14,15 @@ from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import RadarError, Refused, cause
 from radar_hooks.knowledge import copies, setters
 from radar_hooks.search import indexer
-from radar_hooks.vault import listing, lock, marker, names, reports, splice, versions, write
+from radar_hooks.vault import identity, listing, lock, marker, names, recent, reports, splice, versions, write
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.rescuing import Rescuer
 from radar_hooks.vault.writer import Writer
 
 _MIN_CHARS = 4
 # These hold text that cannot be made again, so they are cleaned and not deleted.
 _LOCAL_FOLDERS = ("outbox", "delivered", "applied", "sessions", "jobs")
+_NOT_COPIES = (lock.FOLDER, recent.FOLDER, marker.MARKER, identity.ID_FILE, indexer.REDACTIONS)
 # A record stops working without these, and they hold no text of a note.
 _STRUCTURE = frozenset(
     "id root operation note notes note_ids path sha256 kind state status source_type by at machine actor marks".split()
@@ -111,6 +113,7 @@ def redact(writer: Writer, note: str, texts: list[str]) -> dict[str, Any]:
     setters.forget_values(vault, before, masked)
     cleaned = sum(writer.rewrite(file, clean_version, keep=False)["changed"] for file in _versions(vault, path))
 
+    _close_recent_writes(vault, eraser)
     others = {other: _versions(vault, other) for other in paths if other != path}
     in_vault, warnings = _clean_vault(writer, eraser, {file for files in others.values() for file in files})
     found_copies = in_vault + _clean_machine(eraser)
@@ -153,12 +156,24 @@ def _holds(vault: Vault, file: str, eraser: _Eraser) -> bool:
     return eraser.text(text) != text
 
 
+def _close_recent_writes(vault: Vault, eraser: _Eraser) -> None:
+    """Drop the short-lived copies that hold the secret, or turn them into versions, which can be cleaned."""
+    for write_id, suffixes in recent.ids(vault).items():
+        files = [f"{recent.FOLDER}/{write_id}.{suffix}" for suffix in suffixes]
+        record = recent.load(vault, write_id)
+        if record and any(_holds(vault, file, eraser) for file in files):
+            with lock.hold(vault, record.path):
+                rescuer = Rescuer(vault, record.path)
+                rescuer.settle()
+                rescuer.close_all()
+
+
 def _our_files(vault: Vault) -> list[str]:
     """List our generated pages and everything under .radar/, including the versions of notes that are gone."""
     found = reports.generated(vault)
     for folder, _, files in os.walk(vault.path(".radar")):
         found += [Path(folder, name).relative_to(vault.root).as_posix() for name in files]
-    return [file for file in found if not file.startswith((f"{lock.FOLDER}/", marker.MARKER, indexer.REDACTIONS))]
+    return [file for file in found if not file.startswith(_NOT_COPIES)]
 
 
 def _clean_vault(writer: Writer, eraser: _Eraser, spared: set[str]) -> tuple[int, list[str]]:
