@@ -183,3 +183,9 @@ def test_the_digest_runs_from_capture_to_a_finding_that_goes_stale(machine):
         assert (await call("review"))["items"][0]["id"] == proposal["id"]
 
     with_tools(machine, scenario)
+
+
+def test_our_sources_are_read_beside_the_authors_own():
+    head = "sources: A book\nradar_sources: [{id: a, resource: /a.md}]"
+    note = names.parse_note("b.md", f"---\n{head}\n---\nText.\n".encode())
+    assert [entry["resource"] for entry in sources.listed(note)] == ["/a.md", "A book"]

@@ -13,7 +13,8 @@ from radar_hooks.vault.note import Note
 _BOOKKEEPING = frozenset(
     "type typ title titel id kind art as_of stand datum erstellt date created updated modified topics topic themen "
     "thema tags tag aliases alias generated verified rechecked revised sources stale_after superseded_by "
-    "next_action cssclass cssclasses".split()
+    "next_action cssclass cssclasses "
+    "radar_kind radar_as_of radar_verified radar_revised radar_rechecked radar_sources".split()
 )
 _OUR_STATUSES = ("", "draft", "stable", "digested", "deprecated")
 

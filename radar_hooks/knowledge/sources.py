@@ -133,8 +133,15 @@ def in_vault(resource: str) -> tuple[str, str] | None:
 
 
 def listed(note: Note) -> list[Json]:
+    """Ours stand under `radar_sources` where the note's author uses `sources` for something else."""
+    pinned = _entries(note.header.values.get("radar_sources", []))
+    taken = {entry["id"] for entry in pinned}
+    others = _entries(note.header.values.get("sources", []))
+    return pinned + [entry for entry in others if entry["id"] not in taken]
+
+
+def _entries(value: object) -> list[Json]:
     """Each with at least an id and a resource. A bare entry is a resource."""
-    value = note.header.values.get("sources", [])
     found = []
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
         while isinstance(item, list) and item:  # an unquoted [[link]]
