@@ -132,8 +132,11 @@ class Rescuer:
         self.warnings.append(versions.rescue(self.vault, self.path, data, why, like=file))
 
     def forget(self, record: Record) -> None:
-        for suffix in ("new", "old", "left", "next", "json"):
-            local.remove(record.file(self.vault, suffix))
+        """The record goes last, and stays if another file does: that could not be judged without it."""
+        with contextlib.suppress(OSError):
+            for suffix in ("new", "old", "left", "next", "json"):
+                with contextlib.suppress(FileNotFoundError):
+                    os.unlink(record.file(self.vault, suffix))
 
     def hand_over(self) -> None:
         """A newer write holds all that the earlier ones wrote, so only their displaced files matter."""

@@ -3,7 +3,7 @@
 import os
 
 from radar_hooks.base.errors import Refused, Unreachable, cause
-from radar_hooks.vault import listing, marker, sharing
+from radar_hooks.vault import listing, marker, placeholders, sharing
 
 STARTER = "welcome.md"
 _STARTER_TEXT = """\
@@ -28,7 +28,7 @@ ignore = []
 def prepare(root: str, create: bool, dry_run: bool) -> list[str]:
     """Returns what was done, or would be."""
     vault = marker.Vault(root, {})
-    if os.path.exists(vault.path(marker.MARKER)):
+    if os.path.exists(vault.path(marker.MARKER)) or marker.is_awaited(root):
         marker.reach(root)
         return []
     if os.path.exists(root) and not os.path.isdir(root):
@@ -43,8 +43,8 @@ def prepare(root: str, create: bool, dry_run: bool) -> list[str]:
         return [*steps, f"write {vault.path(marker.MARKER)}"]
     try:
         if empty:
-            _create(vault, STARTER, _STARTER_TEXT)
-        _create(vault, marker.MARKER, _MARKER_TEXT)
+            _create(vault, STARTER, _STARTER_TEXT.encode())
+        _create(vault, marker.MARKER, marker.last_whole(root) or _MARKER_TEXT.encode())
     except OSError as error:
         if empty:
             raise Unreachable(f"cannot create the vault {root}: {cause(error)}", "Check its permissions.") from error
@@ -55,7 +55,8 @@ def prepare(root: str, create: bool, dry_run: bool) -> list[str]:
 
 def _has_note(files: list[str], folders: list[str]) -> bool:
     folders[:] = [name for name in folders if not name.startswith(".")]
-    return any(listing.is_note(name) and not name.startswith(".") for name in files)
+    meant = [placeholders.stands_for(name) or name for name in files]
+    return any(listing.is_note(name) and not name.startswith(".") for name in meant)
 
 
 def _some_notes(root: str) -> list[str]:
@@ -65,7 +66,7 @@ def _some_notes(root: str) -> list[str]:
     return []
 
 
-def _create(vault: marker.Vault, path: str, text: str) -> None:
+def _create(vault: marker.Vault, path: str, data: bytes) -> None:
     os.makedirs(vault.root, exist_ok=True)
     sharing.make_folder(vault, path.rpartition("/")[0])
-    sharing.create(vault.path(path), text.encode())
+    sharing.create(vault.path(path), data)

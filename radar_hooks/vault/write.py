@@ -11,7 +11,18 @@ from dataclasses import dataclass, field
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten, Refused, cause
-from radar_hooks.vault import listing, lock, marker, recent, renaming, rescuing, sharing, swapping, versions
+from radar_hooks.vault import (
+    listing,
+    lock,
+    marker,
+    placeholders,
+    recent,
+    renaming,
+    rescuing,
+    sharing,
+    swapping,
+    versions,
+)
 from radar_hooks.vault.listing import MAX_NOTE_BYTES
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.rescuing import Rescuer
@@ -57,8 +68,7 @@ def check_format(vault: Vault) -> None:
 
 def _check_present(vault: Vault, path: str) -> None:
     if listing.is_evicted(vault.path(path)):
-        why = "iCloud has moved it off this machine, and left a placeholder"
-        raise Refused(f"cannot write {path}: {why}", "Download it in Finder, and choose Keep Downloaded for the vault.")
+        raise Refused(f"cannot write {path}: {placeholders.REASON}", placeholders.FIX)
 
 
 def rewrite(vault: Vault, path: str, change: Change, keep: bool = True) -> Receipt:
@@ -68,9 +78,9 @@ def rewrite(vault: Vault, path: str, change: Change, keep: bool = True) -> Recei
     """
     check_format(vault)
     rescuer = Rescuer(vault, path)
+    _check_present(vault, path)
     try:
         with lock.hold(vault, path) as still_locked:
-            _check_present(vault, path)
             rescuer.settle()
             if not keep:
                 rescuer.close_all()
@@ -90,6 +100,8 @@ def _attempt(rescuer: Rescuer, change: Change, keep: bool, still_locked: Callabl
     is_board = path == vault.settings["board"]
     if keep and (_may_be_half_saved(vault, path, old) or (old is None and (rescuer.records or is_board))):
         old = _wait_for_save(vault, path, old)
+    if old is None:
+        _check_present(vault, path)
     try:
         new = change(old)
     except Refused:
