@@ -91,3 +91,13 @@ def test_the_example_is_what_install_writes(machine):
     written = json.loads(machine.settings.read_text())
     assert json.loads(example.replace(python, machine.argv("SessionStart")[0])) == written
     assert os.path.samefile(machine.argv("SessionStart")[0], sys.executable)
+
+
+def test_waiting_text_is_not_redirected_into_another_vault(machine, vault, tmp_path):
+    vault.rename(vault.with_name("away"))
+    machine.run("add", "Private", "--kind", "durable", stdin="wombat", code=None)
+    second = tmp_path / "second"
+    assert "keep 1 waiting text" in machine.install(second, "--create").stdout
+    machine.briefing()  # it delivers what waits
+    machine.settle()
+    assert not any(b"wombat" in path.read_bytes() for path in second.rglob("*.md"))

@@ -11,7 +11,7 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts import plugin, registration
 from radar_hooks.hosts.settings_file import Change
 from radar_hooks.hosts.table import HOSTS
-from radar_hooks.vault import marker, outbox, setup
+from radar_hooks.vault import identity, marker, outbox, setup
 
 
 class Installation:
@@ -74,6 +74,9 @@ class Installation:
             isolate.call(_reach, old, drive=old)
         except Unreachable:
             waiting = len(outbox.waiting(old))
+            if not isolate.call(identity.has_moved, old, self.root, drive=self.root):
+                step = f"keep {text.count(waiting, 'waiting text')} for {old}, since {self.root} is another vault"
+                return [step] if waiting else []
             if not dry_run:
                 outbox.repoint(old, self.root)
             step = f"redirect {text.count(waiting, 'waiting text')} to {self.root}, since {old} is unreachable"
