@@ -176,6 +176,15 @@ def test_a_confirmation_covers_what_came_before_it_whatever_the_clocks_say(place
     assert facts.trust_of(place.note("shop.md").header) == facts.PERSON
 
 
+def test_a_confirmation_from_the_future_covers_nothing(place):
+    place.write({"shop.md": PAGE})
+    person = place.person
+    person.now += 365 * 86_400
+    checking.confirm(person, "shop")
+    editing.set_key(place.agent, "shop", "next_action", "a guess")
+    assert place.status("shop.md#next_action") == "inferred"
+
+
 @pytest.mark.parametrize("name", ["infra/nas", "nas"])
 def test_a_note_that_is_not_downloaded_is_not_called_missing(place, name):
     place.write({"infra/.nas.md.icloud": "placeholder"})
@@ -328,6 +337,9 @@ def test_no_operation_replaces_a_key_that_it_was_not_asked_for(place):
     assert facts.trust_of(place.note("old.md").header) == facts.PERSON
     place.revise(place.agent, "old", "# Old\n\nNew text.", [{"id": "s", "resource": "start.md"}])
     assert facts.trust_of(place.note("old.md").header) == 0
+    place.write({"start.md": "# Start\n\nChanged.\n"})
+    finding.refresh(place.vault)
+    assert "start" in Index(place.vault.root).relations["old.md"]["stale"]
     DECISIONS["supersession"](place)
     assert head in place.note("old.md").text
     assert facts.read(place.note("old.md"))["deprecated"]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from radar_hooks.base import actor
-from radar_hooks.continuity import statements
+from radar_hooks.continuity import clocks, statements
 from radar_hooks.continuity.statements import Statement, Trust
 from radar_hooks.knowledge import decisions, entries, facts, keys, notices, repositories
 from radar_hooks.knowledge.setters import UNKNOWN, Setter
@@ -55,11 +55,13 @@ def _undecided(said: str) -> str:
 
 
 class _Authors:
-    def __init__(self, note: Note, setters: dict[str, Setter], settings: Json) -> None:
+    def __init__(self, note: Note, changed: float, setters: dict[str, Setter], settings: Json) -> None:
         self.header, self.setters, self.settings = note.header, setters, settings
         self.entries = entries.of(note)
         vouched = [entry for entry in keys.signatures(note.header, "verified") if actor.is_person(str(entry.get("by")))]
-        self.vouched_at = max((dates.moment(str(entry.get("at"))) or 0 for entry in vouched), default=-1)
+        moments = [dates.moment(str(entry.get("at"))) or 0 for entry in vouched]
+        # A confirmation from a clock that ran ahead would cover all that agents write until then.
+        self.vouched_at = max((at for at in moments if not clocks.is_ahead(at, changed)), default=-1)
         self.writer, self.rewriter = (self._signer(key) for key in ("generated", "revised"))
 
     def _signer(self, key: str) -> tuple[str, float]:
@@ -98,7 +100,7 @@ class _Authors:
 
 def read(note: Note, changed: float, setters: dict[str, Setter], settings: Json) -> Json:
     """The note's statements, and the names by which to tell its project."""
-    head, authors = note.header, _Authors(note, setters, settings)
+    head, authors = note.header, _Authors(note, changed, setters, settings)
     kind = facts.type_of(head)
     named = head.texts("project", "projekt")
     if kind in ("decision", "question"):

@@ -71,7 +71,7 @@ def _pinned_anew(shelf: Shelf, path: str, entry: Json, warnings: list[str]) -> J
 
 
 def _pin_file(place: sources.InGit, entry: Json) -> Json:
-    if not (file := place.path()) or not os.path.isfile(file):
+    if not (file := place.path(entry)) or not os.path.isfile(file):
         raise Refused("this machine does not have that file")
     if not sources.still_stands(entry, place, file) and place.is_behind(str(entry.get("head", ""))):
         raise Refused(sources.BEHIND)  # pinning the older text would make every other clone stale
