@@ -70,3 +70,10 @@ def test_damaged_files_are_set_aside(machine, vault):
     assert machine.run("append", NAS, stdin="new entry").stderr.count("set aside") == 3
     assert [path.read_text() for path in sorted(machine.state.glob("outbox/*.damaged"))] == damaged
     assert "new entry" in (vault / NAS).read_text()
+
+
+def test_waiting_text_is_not_redirected_to_another_vault(machine, vault, tmp_path):
+    with away(vault):
+        machine.run("append", NAS, stdin="late entry", code=3)
+        assert "is another vault" in machine.install(tmp_path / "second", "--create").stdout
+        assert machine.json("outbox", code=None)["waiting"] == [f"append {NAS} in {vault}"]
