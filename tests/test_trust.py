@@ -353,3 +353,10 @@ def test_headers_are_read_as_the_open_knowledge_format_defines_them():
     assert read("a.md", "timestamp: 2026-05-14T09:00:00Z")["as_of"] == "2026-05-14"
     assert read("index.md", 'okf_version: "0.2"')["_listing"]
     assert "_listing" not in read("index.md", "title: My own page")
+
+
+def test_resume_says_that_a_board_with_merge_marks_was_not_read_whole(place):
+    board = "## Open\n\n<<<<<<< HEAD\n- [ ] One\n=======\n- [ ] Two\n>>>>>>> other\n"
+    place.write({place.vault.settings["board"]: board})
+    (problem,) = resuming.all_points(place.vault, {}, None)["unreadable"]
+    assert "merge marks from line 3" in problem

@@ -112,10 +112,10 @@ def merge(vault: Vault, records: list[Json], notes: dict[str, Json]) -> tuple[li
 
 def _add_cards(vault: Vault, projects: list[Project]) -> list[str]:
     try:
-        cards = overview.load(vault).cards
+        board = overview.load(vault)
     except (OSError, RadarError) as error:
         return [f"the board: {error.message if isinstance(error, RadarError) else cause(error)}"]
-    for card in (card for card in cards if card.lane.role != kanban.ARCHIVE):
+    for card in (card for card in board.cards if card.lane.role != kanban.ARCHIVE):
         named = {slug(name) for name in [card.detail("project"), *re.findall(r"(?:#|\[\[)([\w -]+)", card.title)]}
         machine, author, since = _last_hand(card)
         state = "done" if card.is_done else "running" if card.claims else "open"
@@ -124,6 +124,8 @@ def _add_cards(vault: Vault, projects: list[Project]) -> list[str]:
         for project in (project for project in projects if project.names & named):
             at = dates.moment(since) or 0
             project.statements.append(Statement("task", card.title, "board", reference, *trust, at, machine, state))
+    if board.merge_line:
+        return [f"the board as a whole: it has merge marks from line {board.merge_line}"]
     return []
 
 
