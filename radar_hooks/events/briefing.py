@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable
 
 from radar_hooks.base import local, spawn, text
@@ -61,6 +62,10 @@ class Briefing:
         self._threads.append(threading.Thread(target=run, daemon=True))
         self._threads[-1].start()
 
+    def wait(self, seconds: float) -> None:
+        """Give the section that was started last a head start."""
+        self._threads[-1].join(seconds)
+
     def finished(self) -> Json:
         for thread in self._threads:
             thread.join()
@@ -105,6 +110,8 @@ def handle(config: Json, event: Json) -> Json:
     from radar_hooks.events import cards
 
     briefing.read_aside("board", lambda: cards.section(vault, config))
+    # On a busy machine, further imports would take the processor from the nearly finished board.
+    briefing.wait((event["deadline"] - time.time()) / 3)
     relations = _open_index(briefing, vault)
     from radar_hooks.events import handover
 
