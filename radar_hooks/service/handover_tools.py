@@ -48,7 +48,10 @@ class HandoverTools(Toolset):
     def checkpoint(
         self, call: Call, text: str, commit: str = "", next: str = "", project: str = "", allow_secret: bool = False
     ) -> Json:
-        """Record where the work stands and the next step. Git verifies the commit, not your text."""
+        """Record where the work stands and the next step. Git verifies the commit, not your text.
+
+        If you entered a worktree during this session, give its absolute path as `project`.
+        """
         found = self._backend.project(call, project)
         return self._write(call, "checkpoint", allow_secret, **handover.checkpoint_arguments(found, text, commit, next))
 
