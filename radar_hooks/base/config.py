@@ -13,7 +13,7 @@ FORMAT = 1
 SETTINGS: Json = {
     "machine": "",
     "deadline_ms": 500,
-    "briefing_deadline_ms": 3000,
+    "briefing_deadline_ms": 5000,
     "show_paths": True,
     "recall": "normal",
     "helper_idle_s": 3600,
