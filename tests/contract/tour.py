@@ -5,9 +5,9 @@ import json
 from support.git import commit, git
 from support.machine import write_notes
 
-from contract import installed
+from contract import installed, served
 from contract.outside import ALL_HOSTS, Service
-from contract.promises import key_paths, promise
+from contract.promises import key_paths, promise, released
 
 NOTES = {
     "infra/nas.md": "# NAS export\n\n/srv/media is mounted by NFS 4.1 through /etc/fstab.\n",
@@ -153,5 +153,8 @@ def take(machine, vault):
     tour.fail()
     with Service(machine) as service:
         tour.use_service(service)
+        http = served.routes(service) | served.writes(service, vault, released("operations"))
+    server = installed.mcp_servers(machine)["claude"]
+    tools = served.tools(machine, [server["command"], *server["args"]])
     tour.take_down()
-    return {"answers": tour.answers, "installed": tour.installed}
+    return {"answers": tour.answers, "installed": tour.installed, "http": http, "tools": tools}
