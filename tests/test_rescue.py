@@ -172,3 +172,38 @@ def test_what_we_create_is_the_groups_if_the_vault_is(vault, note, mode):
         os.umask(umask)
     assert alarms.raised(vault)
     assert {file.stat().st_mode & 0o020 for file in root.rglob("*")} == {mode & 0o020}
+
+
+ENTRY = b"**today** <!-- radar:entry 1 -->\n```\nzpool scrub\n```\n"
+
+
+def test_an_overwritten_entry_is_rescued_although_the_editor_typed_some_of_its_lines(vault, note):
+    append(vault, ENTRY)
+    note.write_bytes(b"old\n```\nzpool scrub\n```\n")
+    assert append(vault).warnings
+    assert rescued(vault) == [b"old\n" + ENTRY]
+
+
+def test_an_overwritten_entry_is_rescued_although_another_write_followed_it(vault, note):
+    append(vault, ENTRY)
+    write.rewrite(vault, "n.md", lambda old: old.replace(b"old", b"ours"))
+    note.write_bytes(b"theirs\n")
+    (warning,) = write.move(vault, "n.md", "m.md").warnings
+    assert "versions m.md" in warning
+    assert rescued(vault, "m.md") == [b"ours\n" + ENTRY]
+
+
+def test_editing_an_entry_raises_no_alarm(vault, note):
+    append(vault, ENTRY)
+    note.write_bytes(note.read_bytes().replace(b"scrub", b"status"))
+    assert append(vault).warnings == []
+
+
+def test_an_entry_outlives_an_older_buffer_and_a_rename_by_hand(vault, note, monkeypatch):
+    append(vault, ENTRY)
+    note.write_bytes(b"old\n")
+    note.rename(note.with_name("retitled.md"))
+    monkeypatch.setattr(recent, "SECONDS", -1)
+    write.settle_all(vault)
+    (version,) = versions.of(vault, "n.md")
+    assert Path(vault.path(version.path)).read_bytes() == b"old\n" + ENTRY

@@ -13,7 +13,7 @@ from __future__ import annotations
 import json
 import os
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from radar_hooks.base import local
 from radar_hooks.vault.marker import Vault
@@ -21,6 +21,7 @@ from radar_hooks.vault.marker import Vault
 FOLDER = ".radar/recent"
 SECONDS = 3600
 _SAMPLE = 50
+_BYLINES = 4
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Record:
     added: list[int]  # checksums of some lines that the write added
     removed: list[int]
     busy: bool = False  # an editor may have had the displaced file open
+    bylines: list[int] = field(default_factory=list)  # checksums, of this and other recent entries
 
     def file(self, vault: Vault, suffix: str) -> str:
         return vault.path(f"{FOLDER}/{self.id}.{suffix}")
@@ -43,18 +45,28 @@ class Record:
     def encoded(self) -> bytes:
         return json.dumps(vars(self)).encode()
 
-    def with_lines(self, old: bytes, new: bytes) -> Record:
+    def with_lines(self, old: bytes, new: bytes, earlier: list[Record]) -> Record:
         before, after = _lines(old), _lines(new)
         added = sorted(map(zlib.crc32, after - before))
         removed = sorted(map(zlib.crc32, before - after))
-        return replace(self, added=added[:_SAMPLE], removed=removed[:_SAMPLE])
+        bylines = [zlib.crc32(line) for line in after - before if _is_byline(line)]
+        present = _checksums(new)
+        for record in earlier[-1:]:
+            if abs(self.at - record.at) < SECONDS:
+                bylines += [byline for byline in record.bylines if byline in present]
+        return replace(self, added=added[:_SAMPLE], removed=removed[:_SAMPLE], bylines=bylines[:_BYLINES])
 
-    def is_gone_from(self, note: bytes) -> bool:
-        return bool(self.added) and set(map(zlib.crc32, _lines(note))).isdisjoint(self.added)
+    def is_incomplete_in(self, note: bytes) -> bool:
+        return not _checksums(note).issuperset([*self.added, *self.bylines])
 
     def is_undone_in(self, note: bytes) -> bool:
         """This is how a save from an older buffer looks, unlike an edit of what we wrote."""
-        return self.is_gone_from(note) and set(map(zlib.crc32, _lines(note))).issuperset(self.removed)
+        present = _checksums(note)
+        if not present.issuperset(self.bylines):
+            return True
+        # Lines such as a code fence may also stand in what the editor added.
+        missing = set(self.added) - present
+        return 2 * len(missing) > len(self.added) and present.issuperset(self.removed)
 
 
 def fingerprint(data: bytes) -> str:
@@ -63,6 +75,14 @@ def fingerprint(data: bytes) -> str:
 
 def _lines(data: bytes) -> set[bytes]:
     return set(map(bytes.strip, data.splitlines())) - {b""}
+
+
+def _checksums(data: bytes) -> set[int]:
+    return set(map(zlib.crc32, _lines(data)))
+
+
+def _is_byline(line: bytes) -> bool:
+    return b"<!-- radar:" in line.replace(b"\0", b"")  # UTF-16 pads each letter
 
 
 def content(file: str) -> bytes | None:

@@ -116,7 +116,7 @@ class Rescuer:
     def check_written(self, record: Record, note: bytes | None = None) -> None:
         if note is None:
             note = recent.content(self.vault.path(self.path))
-        if note is None or not record.is_gone_from(note):
+        if note is None or not record.is_incomplete_in(note):
             return
         file = record.file(self.vault, "new")
         data = recent.content(file)
@@ -147,6 +147,11 @@ class Rescuer:
 
     def close(self, record: Record) -> None:
         self.check_displaced(record)
+        if not os.path.lexists(self.vault.path(self.path)):
+            # It was renamed or deleted by hand, so we cannot see whether our write is still in it.
+            written = recent.content(record.file(self.vault, "new"))
+            if written:
+                versions.save(self.vault, self.path, written)
         self.forget(record)
 
     def close_all(self, only_expired: bool = False) -> None:

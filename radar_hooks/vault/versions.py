@@ -117,16 +117,20 @@ def drop_unfinished(vault: Vault, path: str) -> None:
             local.remove(vault.path(f"{_folder(path)}/{name}"))
 
 
-def follow(vault: Vault, source: str, destination: str) -> None:
+def follow(vault: Vault, source: str, destination: str) -> list[str]:
+    """Move a note's versions. Returns what the owner is told of the rescued ones."""
+    warnings: list[str] = []
     if _folder(source) == _folder(destination):
-        return
+        return warnings
     for version in of(vault, source):
         data = local.read_bytes(vault.path(version.path))
         if version.rescued:
             alarm = _alarm_path(vault, source, version.sha)
-            rescue(vault, destination, data, local.read_json(alarm).get("why", "two writers clashed"))
+            why = local.read_json(alarm).get("why", "two writers clashed")
+            warnings.append(rescue(vault, destination, data, why))
             local.remove(alarm)
         else:
             save(vault, destination, data)
         local.remove(vault.path(version.path))
     drop_unfinished(vault, source)
+    return warnings

@@ -120,7 +120,7 @@ def _attempt(rescuer: Rescuer, change: Change, keep: bool, still_locked: Callabl
     record = recent.Record(rescuing.new_id(path), path, time.time(), before, recent.fingerprint(new), [], [])
     watched = keep and (old is not None or is_board)
     if watched:
-        record = record.with_lines(old or b"", new)
+        record = record.with_lines(old or b"", new, rescuer.records)
         record.busy = _may_be_half_saved(vault, path, old)
     if not swapping.swap(rescuer, record, old, new, still_locked):
         return None
@@ -228,6 +228,7 @@ def move(vault: Vault, source: str, destination: str) -> Receipt:
             _check_present(vault, source)
             _check_present(vault, destination)
             Rescuer(vault, destination, rescuer.warnings).settle()
+            said_before = len(rescuer.warnings)
             rescuer.settle()
             data = read(vault, source)
             if not data:
@@ -244,7 +245,8 @@ def move(vault: Vault, source: str, destination: str) -> Receipt:
                 swapping.check_lock(source, still_locked)
             _rename(vault.path(source), vault.path(destination), only_case)
             rescuer.follow(destination)
-            versions.follow(vault, source, destination)
+            if not only_case:  # what was said of the old path is said anew of the new one
+                rescuer.warnings[said_before:] = versions.follow(vault, source, destination)
             if read(vault, destination) != data:
                 versions.save(vault, destination, data)
                 raise NotWritten(f"{destination} reads back with another SHA-256", "See `radar-hooks versions`.")
