@@ -183,3 +183,15 @@ def test_text_that_stands_only_in_a_conflict_copy_is_reported(root):
 def test_secrets_of_several_kinds_are_found_on_their_own_lines():
     text = "password: Xk9mP2qL77\n\nAKIA" + "A1B2" * 4 + "\npassword: Xk9mP2qL78\n"
     assert findings.of(Note("a.md", text.encode()))["secrets"] == [(1, "password"), (3, "AWS key"), (4, "password")]
+
+
+def test_neither_side_of_an_unresolved_merge_passes_as_fact(machine, vault):
+    marks = "<<<<<<< HEAD\n- Use Postgres\n=======\n- Use MySQL\n>>>>>>> other\n"
+    (vault / "shop.md").write_text(f"---\ntype: project\n---\n# Shop\n\n## Decisions\n\n{marks}")
+    (vault / "git.md").write_text(f"# What a conflict looks like\n\n```\n{marks}```\n")
+    flags = {hit["path"]: hit["flags"] for hit in machine.json("search", "MySQL")["hits"]}
+    assert flags == {"shop.md": ["conflicted"], "git.md": []}
+    resumed = machine.run("resume").stdout
+    assert "Decision [inferred]" in resumed
+    assert "[confirmed]" not in resumed
+    assert machine.failed_checks() == "merges: there are merge marks in shop.md"

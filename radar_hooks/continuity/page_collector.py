@@ -10,7 +10,7 @@ from radar_hooks.continuity import clocks, statements
 from radar_hooks.continuity.statements import Statement, Trust
 from radar_hooks.knowledge import decisions, entries, facts, keys, notices, repositories
 from radar_hooks.knowledge.setters import UNKNOWN, Setter
-from radar_hooks.vault import comments, dates, links, markdown
+from radar_hooks.vault import comments, dates, links, markdown, merge_marks
 from radar_hooks.vault.note import Note
 
 Json = dict[str, Any]
@@ -58,6 +58,7 @@ class _Authors:
     def __init__(self, note: Note, changed: float, setters: dict[str, Setter], settings: Json) -> None:
         self.header, self.setters, self.settings = note.header, setters, settings
         self.entries = entries.of(note)
+        self.unmerged = merge_marks.in_prose(note.text)
         vouched = [entry for entry in keys.signatures(note.header, "verified") if actor.is_person(str(entry.get("by")))]
         moments = [dates.moment(str(entry.get("at"))) or 0 for entry in vouched]
         # A confirmation from a clock that ran ahead would cover all that agents write until then.
@@ -75,6 +76,8 @@ class _Authors:
         return by, at or 0
 
     def _trust(self, by: str, at: float) -> Trust:
+        if self.unmerged:  # nobody has chosen between its two sides
+            return statements.trust_in("unknown", self.settings)
         return statements.PERSON if self.vouched_at >= at else statements.trust_in(by, self.settings)
 
     def of_key(self, key: str) -> Trust:

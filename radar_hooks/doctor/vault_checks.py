@@ -17,7 +17,7 @@ def examine(root: str, config: dict[str, Any]) -> list[dict[str, Any]]:
     vault = marker.reach(root)
     found = listing.scan(vault)
     checks = [_vault(vault, found), _index(vault, found)]
-    troubles = [_settings(vault), _downloads(found), _copies(vault, found), _board(vault)]
+    troubles = [_settings(vault), _downloads(found), _copies(vault, found), _board(vault), _merges(vault)]
     return [asdict(check) for check in [*checks, *troubles] if check]
 
 
@@ -30,6 +30,17 @@ def _settings(vault: Vault) -> Check | None:
         "To drop its last setting, write the default, as in `ignore = []`."
     )
     return Check("settings", vault.settings == marker.complete({}, marker.MARKER), detail, fix)
+
+
+def _merges(vault: Vault) -> Check | None:
+    try:
+        known = indexer.catalogue(vault.root)
+    except RadarError:
+        return None  # the index's own check says so
+    unmerged = [path for path, (_, _, facts, *_) in sorted(known.items()) if "unmerged" in facts]
+    if not unmerged:
+        return None
+    return Check("merges", False, f"there are merge marks in {_some(unmerged)}", "Resolve them in an editor.")
 
 
 def _downloads(found: listing.Listing) -> Check | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from radar_hooks.base import actor, secrets
 from radar_hooks.knowledge import keys, notices, sources
-from radar_hooks.vault import dates
+from radar_hooks.vault import dates, merge_marks
 from radar_hooks.vault.header import Header
 from radar_hooks.vault.note import Note
 
@@ -55,7 +55,8 @@ def trust_of(header: Header) -> int:
 def read(note: Note) -> Json:
     header = note.header
     found = notices.read(note)
-    if not header.values and not found and not is_listing(note):
+    unmerged = merge_marks.in_prose(note.text)
+    if not header.values and not found and not unmerged and not is_listing(note):
         return {}
     cited = sources.with_statements(note)
     texts = _date_texts(header)
@@ -68,6 +69,7 @@ def read(note: Note) -> Json:
         "corrected": next((secrets.mask(n["text"])[:600] for n in found if n["kind"] == "corrected"), ""),
         "notices": [[notice["first"], notice["last"]] for notice in found],
         "deprecated": bool(successor) or header.text("status").lower() == "deprecated",
+        "unmerged": unmerged,
         "trust": trust_of(header),
         "sourced": sources.independent(cited),
         "_successor": successor,

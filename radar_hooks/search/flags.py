@@ -12,6 +12,7 @@ _WORDS = {
     "successor": ("superseded by {}", "abgelöst durch {}"),
     "corrected": ("corrected", "korrigiert"),
     "conflicted": ("conflicted with {}", "widerspricht {}"),
+    "unmerged": ("conflicted: it has merge marks", "Konflikt: enthält Merge-Markierungen"),
     "stale": ("stale: check its source {}", "stale: Quelle {} prüfen"),
     "expired": ("expired {}", "abgelaufen {}"),
     "dated": ("as of {}, check before use", "Stand {}, vor Gebrauch prüfen"),
@@ -42,6 +43,8 @@ def of(facts: Json, relations: Json, settings: Json, now: float) -> dict[str, st
         )
     if "corrected" in facts:
         found["corrected"] = say("corrected")
+    if "unmerged" in facts:
+        found["conflicted"] = say("unmerged")
     if "conflicts" in relations:
         found["conflicted"] = say("conflicted", ", ".join(relations["conflicts"][:3]))
     if "stale" in relations:

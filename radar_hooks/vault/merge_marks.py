@@ -19,6 +19,14 @@ def first_line(text: str) -> int:
     return 0
 
 
+def in_prose(text: str) -> bool:
+    """Whether a note has an unresolved merge. Marks in a code block are taken for an example."""
+    if _OURS not in text or _END not in text:
+        return False
+    lines = markdown.split_lines(text)
+    return any(_MARK.match(lines[number]) for number in markdown.prose(lines))
+
+
 def sides(text: str) -> tuple[str, str]:
     """The text as each of the two versions has it. The common ancestor, which diff3 adds, is left out."""
     ours: list[str] = []
