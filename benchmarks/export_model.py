@@ -5,13 +5,13 @@ import sys
 from pathlib import Path
 
 from radar_hooks.base.errors import RadarError
-from radar_hooks.search.semantic import fetch
+from radar_hooks.install import model
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path)
-parser.add_argument("--model", default=fetch.DEFAULT, help="a name on Hugging Face, or a folder")
+parser.add_argument("--model", default=model.DEFAULT, help="a name on Hugging Face, or a folder")
 args = parser.parse_args()
 try:
-    fetch.export(args.model, args.folder)
+    model.export(args.model, args.folder)
 except RadarError as error:
     sys.exit(str(error))

@@ -17,7 +17,7 @@ import operations
 from harness import RetrievalSet
 from scipy.optimize import minimize
 
-from radar_hooks.knowledge import finding
+from radar_hooks.catalog import index as finding
 from radar_hooks.search import gate, prompt, ranking, selection
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate

@@ -5,8 +5,9 @@ from collections import Counter
 from pathlib import Path
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.vault import header, splice
-from radar_hooks.vault.note import Note
+from radar_hooks.markdown import header
+from radar_hooks.markdown.note import Note
+from radar_hooks.vault import splice
 
 
 def is_one_insertion(old: bytes, new: bytes) -> bool:

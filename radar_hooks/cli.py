@@ -27,9 +27,9 @@ SECTIONS = {
     "Find": {"search": "search", "read": "edits", "index": "index"},
     "Write": dict.fromkeys(("add", "append", "correct"), "notes") | dict.fromkeys(("set", "revise", "move"), "edits"),
     "Keep it true": dict.fromkeys(("supersede", "conflict", "review", "confirm"), "review")
-    | dict.fromkeys(("recheck", "kind", "stale", "uses"), "knowledge"),
-    "Hand over": {"board": "board"} | dict.fromkeys(("resume", "checkpoint", "sync", "project"), "continuity"),
-    "Digest": dict.fromkeys(("capture", "digest", "topics"), "knowledge"),
+    | dict.fromkeys(("recheck", "kind", "stale", "uses"), "sources"),
+    "Hand over": {"board": "board"} | dict.fromkeys(("resume", "checkpoint", "sync", "project"), "projects"),
+    "Digest": dict.fromkeys(("capture", "digest", "topics"), "sources"),
     "Recover": dict.fromkeys(("versions", "restore", "redact", "outbox", "unlock"), "edits"),
     "Look after it": dict.fromkeys(("janitor", "inbox", "report", "watchdog"), "upkeep") | {"schedule": "schedule"},
     "Serve": {"mcp": "mcp"} | dict.fromkeys(("serve", "token", "login", "logout"), "service"),

@@ -6,9 +6,11 @@ from typing import Any
 
 from radar_hooks.base import actor
 from radar_hooks.base.errors import Refused
-from radar_hooks.board import addressees, kanban, layout, overview
-from radar_hooks.board.kanban import Board, Card
-from radar_hooks.vault import dates, merge_marks, names, splice
+from radar_hooks.board import addressees, overview, parse
+from radar_hooks.board import edit as layout
+from radar_hooks.board.parse import Board, Card
+from radar_hooks.markdown import dates, merge_marks
+from radar_hooks.vault import names, splice
 from radar_hooks.vault.writer import Writer, line_of
 
 Json = dict[str, Any]
@@ -34,13 +36,13 @@ class _Draft:
     def detail(self, key: str, value: str) -> str:
         return f"{layout.indent_of(self.board)}{key}:: {layout.guarded(value)}{self.newline}"
 
-    def lane(self, role: str) -> kanban.Lane:
+    def lane(self, role: str) -> parse.Lane:
         self.board = layout.with_lane(self.board, role, self.newline, self.german)
         lane = self.board.lane_for(role)
         assert lane
         return lane
 
-    def move(self, name: str, lane: kanban.Lane, drop: str = "", add: tuple[str, ...] = ()) -> str:
+    def move(self, name: str, lane: parse.Lane, drop: str = "", add: tuple[str, ...] = ()) -> str:
         card = self.find(name)
         first, *rest = layout.ticked(card, lane)
         if card.reopened_by_hand or layout.reopens(card, lane):
@@ -49,15 +51,15 @@ class _Draft:
         twins = sum(other.written_title == card.written_title for other in self.board.cards) > 1
         if not card.own_id and (add or twins):
             first = f"{first.rstrip()} ^{card.id}{self.newline}"
-        rest = [line for line in rest if not ((found := kanban.DETAIL.match(line)) and found[1].lower() == drop)]
+        rest = [line for line in rest if not ((found := parse.DETAIL.match(line)) and found[1].lower() == drop)]
         # Directly under the title, where no code fence of the card can hold them.
-        known = next((n for n, line in enumerate(rest) if not kanban.DETAIL.match(line)), len(rest))
+        known = next((n for n, line in enumerate(rest) if not parse.DETAIL.match(line)), len(rest))
         return layout.put(self.board, lane, [first, *rest[:known], *add, *rest[known:]], self.newline, card)
 
 
 def _retired(line: str) -> str:
     """What a reopened card says of its last round stays on it, under a key that no longer counts."""
-    found = kanban.DETAIL.match(line)
+    found = parse.DETAIL.match(line)
     if not found or found[1].lower() not in _LAST_ROUND:
         return line
     return f"{line[: found.start(1)]}earlier-{line[found.start(1) :]}"
@@ -107,7 +109,7 @@ def add(writer: Writer, title: str, finding: str, done_when: str, machine: str =
             warnings[:] = addressees.warnings(writer, draft.board, actor.label(machine))
         if any(card.id == name for card in draft.board.cards):
             return "".join(draft.board.lines)
-        lane = draft.lane(kanban.OPEN)
+        lane = draft.lane(parse.OPEN)
         return layout.put(draft.board, lane, [first, *map(draft.detail, details, details.values())], draft.newline)
 
     result = _act(writer, name, edit)
@@ -138,7 +140,7 @@ def claim(writer: Writer, id: str, take_over: bool = False, any_machine: bool = 
             raise Refused(f"{card.id} is meant for {card.machine}", "To do it here all the same, add --any-machine.")
         earlier = [draft.detail("taken-from", claim) for claim in card.details("claimed-by") if card.claims]
         return draft.move(
-            id, draft.lane(kanban.DOING), "claimed-by", (*earlier, draft.detail("claimed-by", _signed(writer)))
+            id, draft.lane(parse.DOING), "claimed-by", (*earlier, draft.detail("claimed-by", _signed(writer)))
         )
 
     return _act(writer, id, edit)
@@ -156,7 +158,7 @@ def release(writer: Writer, id: str, take_over: bool = False) -> Json:
         card = _own_card(writer, draft, id, take_over)
         if card.is_done or not card.claims:
             raise Refused(f"{card.id} is {'done' if card.is_done else 'not claimed'}", "See `radar-hooks board list`.")
-        return draft.move(id, draft.lane(kanban.OPEN), "claimed-by")
+        return draft.move(id, draft.lane(parse.OPEN), "claimed-by")
 
     return _act(writer, id, edit)
 
@@ -165,10 +167,10 @@ def done(writer: Writer, id: str, result: str = "", take_over: bool = False) -> 
     def edit(draft: _Draft) -> str:
         card = _own_card(writer, draft, id, take_over)
         details = [draft.detail("result", line_of(result, "result"))] if result.strip() else []
-        if card.lane.role in kanban.FINISHED:
+        if card.lane.role in parse.FINISHED:
             last = [draft.detail("result", said) for said in card.details("result")[-1:]]
             return draft.move(id, card.lane, add=() if details == last else tuple(details))
-        return draft.move(id, draft.lane(kanban.DONE), add=(*details, draft.detail("done-by", _signed(writer))))
+        return draft.move(id, draft.lane(parse.DONE), add=(*details, draft.detail("done-by", _signed(writer))))
 
     return _act(writer, id, edit)
 
@@ -182,7 +184,7 @@ def move(writer: Writer, id: str, lane: str, take_over: bool = False) -> Json:
                 f"it has no lane {lane}", f"Its lanes: {', '.join(known.name for known in draft.board.lanes)}."
             )
         card = draft.find(id)
-        if lanes[0].role in kanban.FINISHED and not card.is_done:
+        if lanes[0].role in parse.FINISHED and not card.is_done:
             _own_card(writer, draft, id, take_over)
             return draft.move(id, lanes[0], add=(draft.detail("done-by", _signed(writer)),))
         signature = (draft.detail("reopened-by", _signed(writer)),) if layout.reopens(card, lanes[0]) else ()

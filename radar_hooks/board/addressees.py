@@ -3,8 +3,8 @@
 import difflib
 
 from radar_hooks.base import local
-from radar_hooks.board.kanban import Board
-from radar_hooks.vault import copy_names, marker, placeholders
+from radar_hooks.board.parse import Board
+from radar_hooks.vault import conflict_names, marker, placeholders
 from radar_hooks.vault.writer import Writer
 
 
@@ -24,7 +24,7 @@ def _known(writer: Writer, board: Board) -> set[str]:
     known = {writer.actor.machine}
     for name in local.names(writer.vault.path(marker.MACHINES)):
         name = placeholders.stands_for(name) or name
-        if name.endswith(".json") and not copy_names.is_conflict_copy(name):
+        if name.endswith(".json") and not conflict_names.is_conflict_copy(name):
             known.add(name.removesuffix(".json"))
     for card in board.cards:
         for key in ("added-by", "claimed-by", "done-by"):

@@ -8,9 +8,10 @@ from typing import Any
 from radar_hooks.base import local, secrets
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import RadarError, Refused, Unreachable
-from radar_hooks.board import kanban
-from radar_hooks.board.kanban import Board, Card
-from radar_hooks.vault import dates, listing, marker, merge_marks, names, placeholders
+from radar_hooks.board import parse
+from radar_hooks.board.parse import Board, Card
+from radar_hooks.markdown import dates, merge_marks
+from radar_hooks.vault import listing, marker, names, placeholders
 from radar_hooks.vault.marker import Vault
 
 Json = dict[str, Any]
@@ -110,12 +111,12 @@ def _double_claims(board: Board, versions: list[Board]) -> list[str]:
 def cards(root: str) -> Json:
     vault = marker.reach(root)
     board = load(vault)
-    lanes = [lane.name for lane in board.lanes if lane.role != kanban.ARCHIVE]
+    lanes = [lane.name for lane in board.lanes if lane.role != parse.ARCHIVE]
     if board.other_side:
-        theirs = [lane.name for lane in board.other_side.lanes if lane.role != kanban.ARCHIVE]
+        theirs = [lane.name for lane in board.other_side.lanes if lane.role != parse.ARCHIVE]
         lanes = list(dict.fromkeys(lanes + theirs))
     return {
-        "cards": [describe(card, vault, time.time()) for card in board.cards if card.lane.role != kanban.ARCHIVE],
+        "cards": [describe(card, vault, time.time()) for card in board.cards if card.lane.role != parse.ARCHIVE],
         "lanes": lanes,
         "problems": problems(vault, board),
     }

@@ -26,21 +26,21 @@ def background(job: str, root: str, details: str) -> None:
 
 def _run(job: str, root: str, details: list[dict[str, str]]) -> None:
     if job == "checkpoint":
-        from radar_hooks.service import handover
+        from radar_hooks.operations import projects
 
-        handover.close_session(config.load(environment=False), *details)
+        projects.close_session(config.load(environment=False), *details)
     elif job == "outbox":
-        from radar_hooks.service import dispatch
+        from radar_hooks.operations import dispatch
 
         dispatch.deliver(config.load(environment=False))
     else:
-        from radar_hooks.continuity import resuming
-        from radar_hooks.knowledge import finding
+        from radar_hooks.catalog import index
+        from radar_hooks.projects import resume
 
         # A plain refresh yields to one that is running; the others must not be lost, so they wait a while.
         if job == "rebuild":  # only if the index really is damaged
-            report = isolate.call(finding.repair, root, 20, drive=root)
+            report = isolate.call(index.repair, root, 20, drive=root)
         else:
-            report = isolate.call(finding.index, root, False, 0 if job == "refresh" else 20, drive=root)
+            report = isolate.call(index.index, root, False, 0 if job == "refresh" else 20, drive=root)
         if any(report.get(name) for name in ("added", "changed", "removed")):
-            isolate.call(resuming.remember_notes, root, drive=root)
+            isolate.call(resume.remember_notes, root, drive=root)

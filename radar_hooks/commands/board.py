@@ -7,9 +7,9 @@ import click
 
 from radar_hooks.base import config, text
 from radar_hooks.board import overview
-from radar_hooks.commands import common, writing
-from radar_hooks.commands.common import Json
-from radar_hooks.continuity import projects
+from radar_hooks.commands import options, output
+from radar_hooks.commands.output import Json
+from radar_hooks.projects import registry
 
 _id_argument = click.argument("name", metavar="ID")
 _take_over_option = click.option("--take-over", is_flag=True, help="Although someone else has claimed it.")
@@ -26,9 +26,9 @@ def board() -> None:
 
 
 def _act(verb: str, allow_secret: bool = False, **arguments: object) -> None:
-    result = writing.perform(f"board_{verb}", allow_secret, **arguments)
-    common.report(result, [f"{result['lane']}: {_line(result)}"])
-    writing.warn(result)
+    result = options.perform(f"board_{verb}", allow_secret, **arguments)
+    output.report(result, [f"{result['lane']}: {_line(result)}"])
+    options.warn(result)
 
 
 def _line(card: Json) -> str:
@@ -46,33 +46,33 @@ def _line(card: Json) -> str:
 @click.option("--done-when", required=True, help="How to tell that it is done.")
 @click.option("--for", "machine", default="", metavar="MACHINE", help="The machine it is meant for.")
 @click.option("--project", default="", help="Default: the registered project around this folder.")
-@writing.secret_option
-@common.json_option
+@options.secret_option
+@output.json_option
 def add(title: str, finding: str, done_when: str, machine: str, project: str, allow_secret: bool) -> None:
     """Leave a card.
 
     Example: radar-hooks board add "Repair the mount" --finding "fstab is old" --done-when "backup runs" --for nas
     """
-    here = projects.around(config.load(), os.getcwd())
+    here = registry.around(config.load(), os.getcwd())
     project = project or (here["name"] if here else "")
     _act("add", allow_secret, title=title, finding=finding, done_when=done_when, machine=machine, project=project)
 
 
 @board.command("list")
-@common.json_option
+@output.json_option
 def list_command() -> None:
     """Show the lanes and their cards.
 
     Example: radar-hooks board list
     """
-    result = common.look(overview.cards)
-    if sys.stdout.isatty() and result["cards"] and not common.wants_json():
+    result = output.look(overview.cards)
+    if sys.stdout.isatty() and result["cards"] and not output.wants_json():
         _draw(result)
         lines = []
     else:
         lines = [line for card in result["cards"] for line in (f"{card['lane']}: {_line(card)}", *_details(card))]
     problems = [f"Problem: {problem}" for problem in result["problems"]]
-    common.report(result, (lines if result["cards"] else ["The board has no cards."]) + problems)
+    output.report(result, (lines if result["cards"] else ["The board has no cards."]) + problems)
 
 
 def _details(card: Json) -> list[str]:
@@ -104,7 +104,7 @@ def _draw(result: Json) -> None:
 @_id_argument
 @_take_over_option
 @click.option("--any-machine", is_flag=True, help="Although it is meant for another machine.")
-@common.json_option
+@output.json_option
 def claim(name: str, take_over: bool, any_machine: bool) -> None:
     """Move a card and sign it, before any work starts.
 
@@ -116,7 +116,7 @@ def claim(name: str, take_over: bool, any_machine: bool) -> None:
 @board.command()
 @_id_argument
 @_take_over_option
-@common.json_option
+@output.json_option
 def release(name: str, take_over: bool) -> None:
     """Give a claimed card back.
 
@@ -129,7 +129,7 @@ def release(name: str, take_over: bool) -> None:
 @_id_argument
 @click.argument("lane")
 @_take_over_option
-@common.json_option
+@output.json_option
 def move(name: str, lane: str, take_over: bool) -> None:
     """Move a card to another lane.
 
@@ -143,15 +143,15 @@ def move(name: str, lane: str, take_over: bool) -> None:
 @click.option("--result", default="", help="What came of it. It may also be piped in.")
 @click.option("--stdin", "from_stdin", is_flag=True, help="Wait for the result on stdin, however long it takes.")
 @_take_over_option
-@writing.secret_option
-@common.json_option
+@options.secret_option
+@output.json_option
 def done(name: str, result: str, from_stdin: bool, take_over: bool, allow_secret: bool) -> None:
     """Finish a card, and record the result.
 
     Example: radar-hooks board done 3fa9c0 --result "Mounted by UUID now"
     """
     if not result and (from_stdin or _result_arrives(name)):
-        result = common.read_stdin("result")
+        result = output.read_stdin("result")
     _act("done", allow_secret, id=name, result=result, take_over=take_over)
 
 
@@ -169,5 +169,5 @@ def _result_arrives(name: str) -> bool:
     if sys.platform != "win32" and select.select([sys.stdin], [], [], seconds)[0]:
         return True
     hint = f"no result was read from stdin. To record one, run `board done {name}` again with --result or --stdin."
-    writing.warn({"warnings": [hint]})
+    options.warn({"warnings": [hint]})
     return False

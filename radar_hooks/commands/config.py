@@ -5,13 +5,13 @@ import click
 
 from radar_hooks.base import config
 from radar_hooks.base.errors import BadConfig, Refused
-from radar_hooks.commands import common
+from radar_hooks.commands import output
 
 
 @click.command("config")
 @click.argument("key", required=False, type=click.Choice(list(config.SETTINGS)), metavar="[KEY]")
 @click.argument("value", required=False)
-@common.json_option
+@output.json_option
 def config_command(key: str | None, value: str | None) -> None:
     """Show or change this machine's settings.
 
@@ -24,7 +24,7 @@ def config_command(key: str | None, value: str | None) -> None:
             raise Refused(error.message, error.fix) from error
     values = config.complete(config.stored())
     shown = {name: values[name] for name in ([key] if key else ["vault", *config.SETTINGS])}
-    common.report(shown, [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in shown.items()])
+    output.report(shown, [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in shown.items()])
 
 
 def _typed(value: str, default: object) -> Any:

@@ -5,23 +5,23 @@ import sys
 import click
 
 from radar_hooks.base import actor, config, text
-from radar_hooks.commands import common, writing
-from radar_hooks.continuity import resuming
-from radar_hooks.knowledge import editing
-from radar_hooks.service import upkeep
+from radar_hooks.commands import options, output
+from radar_hooks.notes import edit
+from radar_hooks.operations import maintenance
+from radar_hooks.projects import resume
 
 
 @click.command()
 @click.argument("note")
-@common.json_option
+@output.json_option
 def read(note: str) -> None:
     """Print a note. With --json, also the SHA-256 that `revise` asks for.
 
     Example: radar-hooks read nas-export --json
     """
-    result = common.look(editing.read, note)
-    if common.wants_json():
-        common.report(result, [])
+    result = output.look(edit.read, note)
+    if output.wants_json():
+        output.report(result, [])
     else:
         click.echo(result["text"], nl=False)
 
@@ -30,36 +30,36 @@ def read(note: str) -> None:
 @click.argument("note")
 @click.argument("key")
 @click.argument("value")
-@writing.secret_option
-@common.json_option
+@options.secret_option
+@output.json_option
 def set_command(note: str, key: str, value: str, allow_secret: bool) -> None:
     """Change one header key of a note, and no other byte.
 
     Example: radar-hooks set projects/backup next_action "test a restore"
     """
-    writing.report(writing.perform("set", allow_secret, note=note, key=key, value=value), f"Set {key} in")
+    options.report(options.perform("set", allow_secret, note=note, key=key, value=value), f"Set {key} in")
 
 
 @click.command()
 @click.argument("note")
 @click.option("--expect-sha", required=True, metavar="SHA", help="The note's SHA-256 as you last read it.")
-@writing.cite_option
-@writing.secret_option
-@common.json_option
-def revise(note: str, expect_sha: str, cites: list[common.Json], allow_secret: bool) -> None:
+@options.cite_option
+@options.secret_option
+@output.json_option
+def revise(note: str, expect_sha: str, cites: list[output.Json], allow_secret: bool) -> None:
     """Replace the body of a project page, topic summary, finding or draft with stdin.
 
     Example: radar-hooks revise projects/backup --expect-sha 3fa9c0de11b2 < new.md
     """
-    body = common.read_stdin("text")
-    result = writing.perform("revise", allow_secret, note=note, text=body, expect_sha=expect_sha, cites=cites)
-    writing.report(result, "Revised")
+    body = output.read_stdin("text")
+    result = options.perform("revise", allow_secret, note=note, text=body, expect_sha=expect_sha, cites=cites)
+    options.report(result, "Revised")
 
 
 @click.command()
 @click.argument("note")
 @click.argument("destination", metavar="DEST")
-@common.json_option
+@output.json_option
 def move(note: str, destination: str) -> None:
     """File one note, and list the links that this breaks.
 
@@ -67,15 +67,15 @@ def move(note: str, destination: str) -> None:
 
     Example: radar-hooks move inbox/nas-export-3fa9c0.md infra/nas-export.md
     """
-    result = writing.perform("move", note=note, destination=destination)
+    result = options.perform("move", note=note, destination=destination)
     broken = [f"This breaks the link to {b['link']} in {b['path']}:{b['line']}" for b in result["broken_links"]]
-    writing.report(result, "Moved to", broken)
+    options.report(result, "Moved to", broken)
 
 
 @click.command()
 @click.argument("note")
 @click.option("--ask", is_flag=True, help="Type the secret at a hidden prompt.")
-@common.json_option
+@output.json_option
 def redact(note: str, ask: bool) -> None:
     """Remove a leaked secret from a note and from every copy that radar-hooks made. People only.
 
@@ -85,70 +85,70 @@ def redact(note: str, ask: bool) -> None:
     """
     actor.current(config.load()["machine"]).require_person("redact")
     given = (
-        click.prompt("Secret", hide_input=True) if ask else "" if sys.stdin.isatty() else common.read_stdin("secret")
+        click.prompt("Secret", hide_input=True) if ask else "" if sys.stdin.isatty() else output.read_stdin("secret")
     )
     texts = [line.strip() for line in given.split("\n") if line.strip()]
-    result = writing.perform("redact", allow_secret=True, note=note, texts=texts)
-    common.look(resuming.remember_notes)  # the briefing needs the cache that was just deleted
+    result = options.perform("redact", allow_secret=True, note=note, texts=texts)
+    output.look(resume.remember_notes)  # the briefing needs the cache that was just deleted
     cleaned = f"{text.count(result['versions'], 'earlier version')} and {text.count(result['copies'], 'other file')}"
     advice = f"Also cleaned {cleaned}. Change the secret: backups still hold it."
-    writing.report(result, "Redacted", [advice])
+    options.report(result, "Redacted", [advice])
 
 
 @click.command()
 @click.argument("note")
-@common.json_option
+@output.json_option
 def versions(note: str) -> None:
     """List a note's earlier versions, newest first.
 
     Example: radar-hooks versions nas-export
     """
-    result = common.look(editing.list_versions, note)
+    result = output.look(edit.list_versions, note)
     lines = []
     for version in result["versions"]:
         line = f"{version['id']}  {version['saved']}  {version['bytes']:,} bytes"
         if version["rescued"]:
             line += f"  rescued: {version['file']}"
         lines.append(line)
-    common.report(result, lines or [f"{result['path']} has no earlier versions."])
+    output.report(result, lines or [f"{result['path']} has no earlier versions."])
     rescued = any(version["rescued"] for version in result["versions"])
     if rescued and actor.current(config.load()["machine"]).is_person:
-        common.look(editing.mark_versions_seen, result["path"])
+        output.look(edit.mark_versions_seen, result["path"])
 
 
 @click.command()
 @click.argument("note")
 @click.argument("version")
-@common.json_option
+@output.json_option
 def restore(note: str, version: str) -> None:
     """Bring back an earlier version. The present one is kept too.
 
     Example: radar-hooks restore nas-export 3fa9c0de11b2
     """
-    writing.report(writing.perform("restore", note=note, version=version), "Restored")
+    options.report(options.perform("restore", note=note, version=version), "Restored")
 
 
 @click.command()
-@common.json_option
+@output.json_option
 def unlock() -> None:
     """Clear locks whose holder has died. A write does this by itself.
 
     Example: radar-hooks unlock
     """
-    cleared = common.look(upkeep.unlock)
-    common.report({"cleared": cleared}, [f"Cleared {text.count(cleared, 'stuck lock')}."])
+    cleared = output.look(maintenance.unlock)
+    output.report({"cleared": cleared}, [f"Cleared {text.count(cleared, 'stuck lock')}."])
 
 
 @click.command()
-@common.json_option
+@output.json_option
 def outbox() -> None:
     """Deliver the text that could not be written earlier.
 
     Example: radar-hooks outbox
     """
-    result = upkeep.empty_outbox(config.load())
+    result = maintenance.empty_outbox(config.load())
     lines = [f"Delivered to {path}" for path in result["delivered"]]
     lines += [f"Still waiting: {waiting}" for waiting in result["waiting"]]
-    common.report(result, lines or ["The outbox is empty."])
-    writing.warn(result)
+    output.report(result, lines or ["The outbox is empty."])
+    options.warn(result)
     click.get_current_context().exit(3 if result["waiting"] else 0)

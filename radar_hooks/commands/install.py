@@ -4,14 +4,15 @@ import click
 
 from radar_hooks.base import config, text
 from radar_hooks.base.errors import BadConfig, Refused
-from radar_hooks.commands import common
+from radar_hooks.catalog import index
+from radar_hooks.commands import output
 from radar_hooks.commands.index import embed, summary
-from radar_hooks.doctor import sample
-from radar_hooks.hosts import installation
-from radar_hooks.hosts.table import HOSTS
-from radar_hooks.knowledge import finding
-from radar_hooks.search.semantic import setup as semantic_setup
-from radar_hooks.service import schedule, upkeep
+from radar_hooks.hosts.spec import HOSTS
+from radar_hooks.install import machine
+from radar_hooks.install import semantic as semantic_setup
+from radar_hooks.jobs import schedule
+from radar_hooks.operations import maintenance
+from radar_hooks.search import sample
 
 _host_option = click.option(
     "--host", "hosts", multiple=True, type=click.Choice(list(HOSTS)), help="An agent client; may be repeated."
@@ -27,7 +28,7 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would b
 @click.option("--semantic/--no-semantic", default=None, help="Recall by meaning too. Needs the extra `semantic`.")
 @click.option("--model", metavar="NAME|DIR", help="Its model, from Hugging Face or a folder. Implies --semantic.")
 @_dry_run_option
-@common.json_option
+@output.json_option
 def install(
     vault: str | None,
     hosts: tuple[str, ...],
@@ -45,28 +46,28 @@ def install(
     """
     if model and semantic is False:
         raise click.UsageError("--model and --no-semantic contradict each other.")
-    plan = installation.Installation(vault, hosts, plugin)
+    plan = machine.Installation(vault, hosts, plugin)
     plan.prepare_vault(create, dry_run=True)  # a wrong folder is refused before a model is downloaded
     chosen = semantic_setup.choose(plan.stored, semantic, model, dry_run)
     steps = plan.prepare_vault(create, dry_run)
-    result: common.Json = {"vault": plan.root, "dry_run": dry_run, "steps": steps, "advice": plan.advice}
+    result: output.Json = {"vault": plan.root, "dry_run": dry_run, "steps": steps, "advice": plan.advice}
     lines = []
     if not dry_run:
-        result["index"] = common.look(finding.index, root=plan.root)
+        result["index"] = output.look(index.index, root=plan.root)
         lines = summary(result["index"], plan.root, most=5)
     steps += plan.register(dry_run) + semantic_setup.apply(chosen, dry_run)
     if not dry_run:
         lines += embed(result, chosen["model"], plan.root)
-        upkeep.leave_status({**config.load(), "vault": plan.root}, None)
-    if not dry_run and (probe := common.look(sample.draw, root=plan.root)).get("line"):
+        maintenance.leave_status({**config.load(), "vault": plan.root}, None)
+    if not dry_run and (probe := output.look(sample.draw, root=plan.root)).get("line"):
         lines += ["", f'Asked "{text.one_line(probe["prompt"], 90)}", your agent is now shown:', probe["line"]]
-    common.report(result, [*_said(steps, dry_run), *plan.advice, *lines])
+    output.report(result, [*_said(steps, dry_run), *plan.advice, *lines])
 
 
 @click.command()
 @_host_option
 @_dry_run_option
-@common.json_option
+@output.json_option
 def uninstall(hosts: tuple[str, ...], dry_run: bool) -> None:
     """Remove our hooks, schedules, index and model. No note is touched.
 
@@ -76,11 +77,11 @@ def uninstall(hosts: tuple[str, ...], dry_run: bool) -> None:
     with contextlib.suppress(BadConfig, Refused):
         if not hosts or set(hosts) >= set(config.stored().get("hosts", ())):
             steps += semantic_setup.apply(semantic_setup.OFF, dry_run)
-    steps += installation.remove(hosts, dry_run)
+    steps += machine.remove(hosts, dry_run)
     with contextlib.suppress(BadConfig):
         removed = schedule.remove(config.load(), dry_run) if not hosts else {"steps": [], "cron": []}
         steps += removed["steps"] + [f"leave it to you to remove from your crontab: {line}" for line in removed["cron"]]
-    common.report({"dry_run": dry_run, "steps": steps}, _said(steps, dry_run) or ["Nothing of ours was installed."])
+    output.report({"dry_run": dry_run, "steps": steps}, _said(steps, dry_run) or ["Nothing of ours was installed."])
 
 
 def _said(steps: list[str], dry_run: bool) -> list[str]:

@@ -7,6 +7,6 @@ def mcp_command() -> None:
 
     Example: radar-hooks mcp
     """
-    from radar_hooks.service import tools
+    from radar_hooks.mcp_server import server
 
-    tools.server(tools.ThisMachine()).run()
+    server.server(server.ThisMachine()).run()

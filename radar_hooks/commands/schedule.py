@@ -2,11 +2,13 @@ import time
 
 import click
 
-from radar_hooks.base import config, jobs
-from radar_hooks.commands import common
-from radar_hooks.commands.common import Json
-from radar_hooks.hosts.table import HOSTS
-from radar_hooks.service import schedule, scheduled, schedulers
+from radar_hooks.base import config
+from radar_hooks.commands import output
+from radar_hooks.commands.output import Json
+from radar_hooks.hosts.spec import HOSTS
+from radar_hooks.jobs import run as scheduled
+from radar_hooks.jobs import schedule, schedulers
+from radar_hooks.jobs import status as jobs
 
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would be done.")
 
@@ -23,7 +25,7 @@ def _report(result: Json, dry_run: bool, cron_lead: str) -> None:
     lines = [f"{'Would' if dry_run else 'Done'}: {step}" for step in result["steps"]]
     for path, content in result.get("files", {}).items() if dry_run else ():
         lines += ["", f"# {path}", *content.splitlines()]
-    common.report(result, lines + ([cron_lead, *result["cron"]] if result["cron"] else []) or ["Nothing is scheduled."])
+    output.report(result, lines + ([cron_lead, *result["cron"]] if result["cron"] else []) or ["Nothing is scheduled."])
 
 
 @schedule_group.command()
@@ -39,7 +41,7 @@ def _report(result: Json, dry_run: bool, cron_lead: str) -> None:
 )
 @click.option("--scheduler", type=click.Choice(list(schedulers.PLANNERS)), help="Default: this system's.")
 @_dry_run_option
-@common.json_option
+@output.json_option
 def install(chosen: tuple[str, ...], host: str, scheduler: str | None, dry_run: bool) -> None:
     """Set the timers up. The watchdog is among them once it has a URL.
 
@@ -53,7 +55,7 @@ def install(chosen: tuple[str, ...], host: str, scheduler: str | None, dry_run: 
 
 @schedule_group.command()
 @_dry_run_option
-@common.json_option
+@output.json_option
 def remove(dry_run: bool) -> None:
     """Take the timers off.
 
@@ -63,7 +65,7 @@ def remove(dry_run: bool) -> None:
 
 
 @schedule_group.command()
-@common.json_option
+@output.json_option
 def status() -> None:
     """Show what came of each job's last run.
 
@@ -72,18 +74,18 @@ def status() -> None:
     found = jobs.status(config.load()["schedule"], time.time())
     marks = {True: "ok", False: "FAIL", None: "wait"}
     lines = [f"{marks[job['ok']]:<5}{job['job']} {job['detail']}" for job in found]
-    common.report({"ok": all(job["ok"] for job in found), "jobs": found}, lines or ["Nothing is scheduled."])
+    output.report({"ok": all(job["ok"] for job in found), "jobs": found}, lines or ["Nothing is scheduled."])
     click.get_current_context().exit(any(job["ok"] is False for job in found))
 
 
 @schedule_group.command()
 @click.argument("job", type=click.Choice(list(jobs.MINUTES)))
-@common.json_option
+@output.json_option
 def run(job: str) -> None:
     """Run one job as its timer does, and record the result.
 
     Example: radar-hooks schedule run janitor
     """
     ok, detail = scheduled.run(config.load(), job)
-    common.report({"ok": ok, "detail": detail}, [f"{job}: {detail}"])
+    output.report({"ok": ok, "detail": detail}, [f"{job}: {detail}"])
     click.get_current_context().exit(0 if ok else 1)

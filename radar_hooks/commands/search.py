@@ -4,9 +4,9 @@ import sys
 import click
 
 from radar_hooks.base import config, text
-from radar_hooks.commands import common
-from radar_hooks.commands.common import Json
-from radar_hooks.knowledge import finding
+from radar_hooks.catalog import index
+from radar_hooks.commands import output
+from radar_hooks.commands.output import Json
 from radar_hooks.search import hits, ties
 
 
@@ -17,25 +17,25 @@ from radar_hooks.search import hits, ties
 @click.option("--tag", "tags", multiple=True, help="Only notes with this tag.")
 @click.option("--topic", "topics", multiple=True, help="Only notes with this topic.")
 @click.option("--explain", is_flag=True, help="Show the terms, each signal, and what the hook would do.")
-@common.json_option
+@output.json_option
 def search(query: tuple[str, ...], explain: bool, **options: object) -> None:
     """Search the vault. With - the query comes on stdin.
 
     Example: radar-hooks search '"nfs export" fstab' --path infra
     """
-    asked = common.read_stdin("query") if query == ("-",) else " ".join(query)
+    asked = output.read_stdin("query") if query == ("-",) else " ".join(query)
     if not asked.strip():
         raise click.UsageError("The query is empty.")
     options |= {"project": ties.project_name(os.getcwd()), "explain": config.load()["recall"] if explain else ""}
-    result = common.look(finding.search, asked, options)
-    if common.wants_json():
-        return common.report(result, [])
+    result = output.look(index.search, asked, options)
+    if output.wants_json():
+        return output.report(result, [])
     for typed, meant in result["typos"].items():
         click.echo(f"No note has {typed}; also searching for {meant}.")
     for hit in result["hits"]:
         click.echo(_highlighted(hit))
         if explain:
-            common.report(result, _reasons(hit))
+            output.report(result, _reasons(hit))
     if not result["hits"]:
         filtered = " that pass the filters" if any(options[name] for name in ("paths", "tags", "topics")) else ""
         click.echo(f"No hits{filtered} among {text.count(result['searched'], 'note')} in {result['vault']}.")
@@ -45,7 +45,7 @@ def search(query: tuple[str, ...], explain: bool, **options: object) -> None:
         because = f", because {text.printable(result['fallback'])}" if "fallback" in result else ""
         click.echo(f"Answered by {result['mode']} search{because}.", err=True)
     if explain:
-        common.report(result, _verdict(result["explain"]))
+        output.report(result, _verdict(result["explain"]))
 
 
 def _not_searched(result: Json) -> list[str]:

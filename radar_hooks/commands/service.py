@@ -6,12 +6,13 @@ from urllib.parse import urlsplit
 
 import click
 
-from radar_hooks.base import config, local, remote
+from radar_hooks.base import config, local
 from radar_hooks.base.errors import BadConfig, RadarError, Refused, Unreachable
-from radar_hooks.commands import common
-from radar_hooks.knowledge import finding
+from radar_hooks.catalog import index
+from radar_hooks.commands import output
+from radar_hooks.operations import routing, service_client
 from radar_hooks.service import tokens
-from radar_hooks.vault import identity, routing
+from radar_hooks.vault import identity
 
 
 @click.command()
@@ -25,15 +26,15 @@ def serve(address: str, port: int, hosts: tuple[str, ...], rate: int, janitor: b
 
     Example: radar-hooks serve --allow-host notes.example.org --janitor
     """
-    from radar_hooks.service import http
+    from radar_hooks.service import app
 
     settings = config.load()
-    common.look(finding.index)
+    output.look(index.index)
     with contextlib.suppress(RadarError):  # /health reports a vault that cannot be written
-        common.look(identity.give_id)
+        output.look(identity.give_id)
     advice = "" if tokens.machines() else " Nobody has a token yet: `radar-hooks token add NAME`."
     click.echo(f"Serving {settings['vault']} on http://{address}:{port}.{advice}", err=True)
-    http.serve(settings, address, port, hosts, rate, janitor)
+    app.serve(settings, address, port, hosts, rate, janitor)
 
 
 @click.group()
@@ -46,60 +47,60 @@ def token() -> None:
 
 @token.command("add")
 @click.argument("machine")
-@common.json_option
+@output.json_option
 def add_token(machine: str) -> None:
     """Print a new token. Only its hash is kept.
 
     Example: radar-hooks token add laptop
     """
     issued = tokens.issue(machine)
-    common.report({"machine": machine, "token": issued}, [issued])
+    output.report({"machine": machine, "token": issued}, [issued])
 
 
 @token.command("list")
-@common.json_option
+@output.json_option
 def list_tokens() -> None:
     """List the machines that have a token.
 
     Example: radar-hooks token list
     """
-    common.report({"machines": tokens.machines()}, tokens.machines() or ["No machine has a token."])
+    output.report({"machines": tokens.machines()}, tokens.machines() or ["No machine has a token."])
 
 
 @token.command("revoke")
 @click.argument("machine")
-@common.json_option
+@output.json_option
 def revoke_token(machine: str) -> None:
     """Shut a machine out, at once.
 
     Example: radar-hooks token revoke laptop
     """
     tokens.revoke(machine)
-    common.report({"machine": machine}, [f"Revoked the token of {machine}."])
+    output.report({"machine": machine}, [f"Revoked the token of {machine}."])
 
 
 @click.command()
 @click.argument("url")
-@common.json_option
+@output.json_option
 def login(url: str) -> None:
     """Send this machine's writes through a service. The token comes on stdin.
 
     Example: radar-hooks login https://notes.example.org
     """
-    url = remote.checked_url(url)
-    given = (click.prompt("Token", hide_input=True) if sys.stdin.isatty() else common.read_stdin("token")).strip()
+    url = service_client.checked_url(url)
+    given = (click.prompt("Token", hide_input=True) if sys.stdin.isatty() else output.read_stdin("token")).strip()
     if not given.isascii() or not given.isprintable() or not given:
         raise Refused("that is no token", "Make one on the serving machine with `radar-hooks token add NAME`.")
-    machine = remote.call(url, "/whoami", None, given, 10)["machine"]
+    machine = service_client.call(url, "/whoami", None, given, 10)["machine"]
     binding = _compare_vaults(url, given)
-    local.write_bytes(remote.token_path(), given.encode(), durable=True)
+    local.write_bytes(service_client.token_path(), given.encode(), durable=True)
     routing.forget()
     if binding:
         routing.bind(binding)
     config.save({**config.stored(), "service": url, "machine": machine})
     if url.startswith("http:") and urlsplit(url).hostname not in ("localhost", "127.0.0.1", "::1"):
         click.echo("Warning: without https, the token and the notes cross the network in the clear.", err=True)
-    common.report({"service": url, "machine": machine}, [f"Logged in to {url} as {machine}."])
+    output.report({"service": url, "machine": machine}, [f"Logged in to {url} as {machine}."])
 
 
 def _compare_vaults(url: str, token: str) -> routing.Binding | None:
@@ -124,13 +125,13 @@ def _compare_vaults(url: str, token: str) -> routing.Binding | None:
 
 
 @click.command()
-@common.json_option
+@output.json_option
 def logout() -> None:
     """Write through the folder again.
 
     Example: radar-hooks logout
     """
     config.save({**config.stored(), "service": ""})
-    local.remove(remote.token_path())
+    local.remove(service_client.token_path())
     routing.forget()
-    common.report({"service": ""}, ["Writes go through the folder."])
+    output.report({"service": ""}, ["Writes go through the folder."])

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import click
 
-from radar_hooks.base import actor, config, outcomes, text
+from radar_hooks.base import actor, config, outcome_stats, outcomes, text
 from radar_hooks.base.errors import NotWritten, cause
-from radar_hooks.commands import common, writing
-from radar_hooks.doctor import history
-from radar_hooks.service import dispatch, inbox, watchdog
+from radar_hooks.commands import options
+from radar_hooks.commands import output as common
+from radar_hooks.jobs import watchdog
+from radar_hooks.operations import dispatch
+from radar_hooks.upkeep import inbox
 
 
 @click.command("janitor")
@@ -33,7 +35,7 @@ def janitor_command(dry_run: bool) -> None:
         ", ".join([f"{result['inbox']} in the inbox", *counts]) + ("." if dry_run else f". See {result['report']}.")
     )
     common.report(result, lines)
-    writing.warn(result)
+    options.warn(result)
     click.get_current_context().exit(3 if result["not_repaired"] else 0)
 
 
@@ -87,14 +89,14 @@ def report_command(output: str | None) -> None:
 
     Example: radar-hooks report -o status.html
     """
-    from radar_hooks.service import report
+    from radar_hooks.upkeep import status_page
 
-    settings, hooks = config.load(), {"days": history.by_day(outcomes.recent())}
+    settings, hooks = config.load(), {"days": outcome_stats.by_day(outcomes.recent())}
     if output:
-        page = common.look(report.render, settings["machine"], hooks)
+        page = common.look(status_page.render, settings["machine"], hooks)
         try:
             Path(output).write_bytes(page.encode(errors="replace"))
         except OSError as error:
             raise NotWritten(f"cannot write {output}: {cause(error)}", "Choose another file.") from error
-    result = {"path": output} if output else writing.perform("report", hooks=hooks)
+    result = {"path": output} if output else options.perform("report", hooks=hooks)
     common.report(result, [f"Wrote {output or os.path.join(settings['vault'], result['path'])}"])

@@ -6,8 +6,8 @@ from typing import Any
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import Refused
-from radar_hooks.doctor import claude_checks
-from radar_hooks.hosts.table import Host
+from radar_hooks.hosts.claude import checks
+from radar_hooks.hosts.spec import Host
 
 Json = dict[str, Any]
 
@@ -45,7 +45,7 @@ def claude_settings(settings: Json) -> Json:
 
 def refuse_managed_provider() -> None:
     """Managed settings beat all that we pass, so a provider set there would get the probe."""
-    main = claude_checks.managed_file()
+    main = checks.managed_file()
     for path in [main, *sorted(main.parent.glob("managed-settings.d/*.json"))]:
         settings = local.read_json(str(path))
         variables = settings.get("env")

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from radar_hooks.base import local, spawn
+from radar_hooks.base.check import REINSTALL
 from radar_hooks.base.errors import RadarError, cause
-from radar_hooks.doctor.check import REINSTALL
 from radar_hooks.events.front import PROBE_VARIABLE
 
 Json = dict[str, Any]

@@ -47,10 +47,10 @@ def _run(host: str, event: str) -> None:
         deadline = started + deadline_ms(kind, settings) / 1000
         result = runner.run({**job, "deadline": time.time() + deadline - time.monotonic()}, deadline)
         if kind == "start" and "context" not in result:
-            from radar_hooks.events import basics
+            from radar_hooks.events import briefing_basics
 
             why = result.get("error") or result["outcome"]
-            result["context"] = basics.without_vault(settings["vault"], host, why)
+            result["context"] = briefing_basics.without_vault(settings["vault"], host, why)
     if not probe:
         result["message"] = _quietly(_complaint, kind, result) or result.get("message")
     output = WIRES[host].render(event, result).encode()
@@ -83,9 +83,9 @@ def _complaint(kind: str, result: Json) -> str:
 
 
 def _repair(root: str) -> None:
-    from radar_hooks.events import upkeep
+    from radar_hooks.events import background
 
-    upkeep.repair(root)
+    background.repair(root)
 
 
 def _quietly(function: Callable[..., object], *args: object) -> object:

@@ -24,9 +24,9 @@ def run(job: Json, deadline: float) -> Json:
     received = bytearray()
     try:
         if sys.platform == "win32":
-            from radar_hooks.events import spawned
+            from radar_hooks.events import runner_windows
 
-            failure = spawned.work(job, data, deadline, received)
+            failure = runner_windows.work(job, data, deadline, received)
         else:
             failure = _forked(job, data, deadline, received)
     except OSError as error:
@@ -50,9 +50,9 @@ def _parsed(answer: bytes) -> Json:
 def read_input(deadline: float) -> bytes | None:
     data = bytearray()
     if sys.platform == "win32":
-        from radar_hooks.events import spawned
+        from radar_hooks.events import runner_windows
 
-        whole = spawned.read_until(0, deadline, data)
+        whole = runner_windows.read_until(0, deadline, data)
     else:
         try:
             whole = _read_until(0, deadline, data)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from radar_hooks.base import text
 from radar_hooks.base.fastjson import Json
-from radar_hooks.events import basics
+from radar_hooks.events import briefing_basics
 from radar_hooks.vault import marker
 
 _POINTERS = {
@@ -16,6 +16,6 @@ _POINTERS = {
 def handle(config: Json, event: Json) -> Json:
     vault = marker.reach(config["vault"])
     language = vault.settings["language"]
-    search = basics.how_to("search", event["host"], language)
+    search = briefing_basics.how_to("search", event["host"], language)
     pointer = _POINTERS[language].format(root=text.printable(vault.root), search=search)
     return {"outcome": "briefed", "context": pointer}

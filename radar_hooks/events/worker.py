@@ -11,8 +11,13 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.events.runner import DRAFT_END
 from radar_hooks.hosts.wire import WIRES
 
-_MODULES = {"prompt": "recall", "start": "briefing", "pre-tool": "guard", "post-tool": "verify"}
-_MODULES |= {"end": "closing", "compact": "closing", "subagent": "subagent"}
+_MODULES = {
+    "prompt": "events.prompt",
+    "start": "events.session_start",
+    "pre-tool": "guard.before_tool",
+    "post-tool": "guard.after_tool",
+}
+_MODULES |= {"end": "events.session_end", "compact": "events.session_end", "subagent": "events.subagent"}
 
 
 def serve(job: Json, data: bytes, channel: int) -> None:
@@ -30,7 +35,7 @@ def _work(job: Json, data: bytes) -> Json:
     except (ValueError, TypeError, RecursionError):
         return {"outcome": "bad-input", "error": "stdin was not the JSON object of a hook"}
     try:
-        name = "radar_hooks.events." + _MODULES[job["kind"]]
+        name = "radar_hooks." + _MODULES[job["kind"]]
         __import__(name)
         return Json(sys.modules[name].handle(job["config"], {**event, **job}))
     except RadarError as error:

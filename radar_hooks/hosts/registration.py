@@ -6,7 +6,7 @@ from typing import Any
 
 from radar_hooks.hosts import command
 from radar_hooks.hosts.settings_file import Change, SettingsFile, refuse
-from radar_hooks.hosts.table import Host
+from radar_hooks.hosts.spec import Host
 
 Json = dict[str, Any]
 

@@ -8,8 +8,8 @@ from typing import Any
 import tantivy
 
 from radar_hooks.base import secrets
+from radar_hooks.markdown.note import Note
 from radar_hooks.search import analysis, sections
-from radar_hooks.vault.note import Note
 
 # What is copied into each section of a note needs a bound, or the cost would grow with the square of its size.
 _MAX_NAME = 300

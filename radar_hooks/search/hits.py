@@ -137,7 +137,7 @@ def _visible_lines(data: bytes, shown: Json) -> list[str]:
     content = analysis.normalize(content.replace("\r\n", "\n").replace("\r", "\n"))
     lines = content.split("\n")
     if "%%" in content or content.count("<!--") > content.count("<!-- radar:"):
-        from radar_hooks.vault import comments  # slow to import, and only needed until the next refresh
+        from radar_hooks.markdown import comments  # slow to import, and only needed until the next refresh
 
         return comments.blank(lines)
     return lines

@@ -14,12 +14,12 @@ import tantivy
 
 from radar_hooks.base import isolate, local
 from radar_hooks.base.errors import BadIndex, cause
+from radar_hooks.markdown.note import Note
 from radar_hooks.search import documents, integrity, lexicon, sections, store
 from radar_hooks.search.semantic import leftovers
 from radar_hooks.vault import listing, marker
 from radar_hooks.vault.listing import Listing
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.note import Note
 
 Json = dict[str, Any]
 # An edit can keep size and time on a drive with a coarse clock, so each refresh also rereads a few notes.

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from radar_hooks.base import secrets
+from radar_hooks.markdown import comments
+from radar_hooks.markdown.header import KEY_LINE
+from radar_hooks.markdown.note import Note
 from radar_hooks.search import analysis
-from radar_hooks.vault import comments
-from radar_hooks.vault.header import KEY_LINE
-from radar_hooks.vault.note import Note
 
 # In characters. A heading starts a new section once the present one is long enough to stand alone.
 MIN_SECTION = 1500

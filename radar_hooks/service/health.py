@@ -1,16 +1,16 @@
 """Do the service's job once. A fresh process imports this for every verdict, so it keeps clear of the MCP SDK."""
 
 from radar_hooks.base.errors import RadarError
-from radar_hooks.doctor import sample, writer_checks
-from radar_hooks.knowledge import finding
-from radar_hooks.search import lookup
+from radar_hooks.catalog import index
+from radar_hooks.doctor import writes
+from radar_hooks.search import sample, search
 from radar_hooks.vault import marker
 
 
 def prove(root: str) -> None:
     vault = marker.reach(root)
-    writer_checks.prove_write(vault)
-    probe = finding.with_index(vault, lambda: sample.draw(root))
+    writes.prove_write(vault)
+    probe = index.with_index(vault, lambda: sample.draw(root))
     # Without the model: loading it can outlast the watchdog's patience, and each call would keep it in memory.
-    if probe and not finding.with_index(vault, lambda: lookup.search(vault, probe["prompt"]))["hits"]:
+    if probe and not index.with_index(vault, lambda: search.search(vault, probe["prompt"]))["hits"]:
         raise RadarError(f"a search for the text of {probe['path']} found nothing")

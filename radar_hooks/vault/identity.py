@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from radar_hooks.base import local
-from radar_hooks.vault import listing, marker, setup, write
+from radar_hooks.vault import create, listing, marker, write
 from radar_hooks.vault.marker import Vault
 
 # Only a write service makes this file. If every machine did, synced copies would conflict.
@@ -67,7 +67,7 @@ def _notes(root: str) -> Iterator[str]:
     for folder, folders, files in os.walk(root):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(files):
-            if listing.is_note(name) and name != setup.STARTER:
+            if listing.is_note(name) and name != create.STARTER:
                 yield Path(folder, name).relative_to(root).as_posix()
 
 
@@ -96,6 +96,6 @@ def has_moved(old: str, new: str) -> bool:
         return bool(last_id == new_id)
     known = local.read_json(marker._landmarks_path(old)).get("notes", [])
     if len(known) > 1:
-        known = [note for note in known if note != setup.STARTER]
+        known = [note for note in known if note != create.STARTER]
     found = [note for note in known if os.path.exists(os.path.join(new, note))]
     return not known or 2 * len(found) > len(known)

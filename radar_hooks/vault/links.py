@@ -6,8 +6,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
-from radar_hooks.vault import markdown, names
-from radar_hooks.vault.note import Note
+from radar_hooks.markdown import blocks
+from radar_hooks.markdown.note import Note
+from radar_hooks.vault import names
 
 _LINK = re.compile(r"\[\[([^\[\]|#^\n]+)[^\[\]\n]*\]\]|\]\(<([^<>\n]+)>\)|\]\(([^()\s]+)(?: \"[^\"\n]*\")?\)")
 _CODE = re.compile(r"`[^`\n]*`")
@@ -16,7 +17,7 @@ _ATTACHMENT = re.compile(r"\.(?!md$|markdown$)[a-z][a-z0-9]{1,5}$|/$", re.IGNORE
 
 def targets(note: Note) -> Iterator[tuple[int, str]]:
     """Line and target of each link to a note. A Markdown link's target starts with `./` or `/`."""
-    for number in markdown.prose(note.visible):
+    for number in blocks.prose(note.visible):
         line = note.visible[number]
         for wiki, spaced, plain in _LINK.findall(_CODE.sub("", line)) if "]" in line else []:
             target = wiki.strip().rstrip("\\") or unquote((spaced or plain).partition("#")[0])

@@ -13,8 +13,8 @@ import pathspec
 from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import BadConfig, Unreachable, cause
-from radar_hooks.vault import copy_names, marker, placeholders
-from radar_hooks.vault.copy_names import is_conflict_copy as is_conflict_copy
+from radar_hooks.vault import conflict_names, marker, placeholders
+from radar_hooks.vault.conflict_names import is_conflict_copy as is_conflict_copy
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.placeholders import is_evicted as is_evicted
 
@@ -50,7 +50,7 @@ def copies_of(vault: Vault, path: str) -> list[str]:
     """The paths beside this one that are, or may be, its conflict copies."""
     folder, name = posixpath.split(path)
     beside = local.names(vault.path(folder))
-    return [posixpath.join(folder, other) for other in beside if copy_names.is_copy_of(other, name)]
+    return [posixpath.join(folder, other) for other in beside if conflict_names.is_copy_of(other, name)]
 
 
 def signature(stat: os.stat_result) -> list[int]:
@@ -61,7 +61,7 @@ def ignore_rule(vault: Vault) -> Callable[[str], bool]:
     if not vault.settings["ignore"]:
         return lambda path: False
     try:
-        spec = pathspec.GitIgnoreSpec.from_lines(map(copy_names.fold, vault.settings["ignore"]))
+        spec = pathspec.GitIgnoreSpec.from_lines(map(conflict_names.fold, vault.settings["ignore"]))
     except (ValueError, re.error) as error:
         raise BadConfig(f"cannot use `ignore` in {vault.path(marker.MARKER)}: {error}", "Mend the pattern.") from error
 
@@ -70,9 +70,9 @@ def ignore_rule(vault: Vault) -> Callable[[str], bool]:
         paths = [path]
         is_folder = path.endswith("/")
         if is_conflict_copy(path.rstrip("/")):
-            for original in copy_names.originals(path.rstrip("/"), is_folder):
+            for original in conflict_names.originals(path.rstrip("/"), is_folder):
                 paths.append(f"{original}/" if is_folder else original)
-        return any(spec.match_file(copy_names.fold(one)) for one in paths)
+        return any(spec.match_file(conflict_names.fold(one)) for one in paths)
 
     return ignored
 

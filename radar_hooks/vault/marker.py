@@ -150,9 +150,9 @@ def last_whole(root: str) -> bytes | None:
 
 def is_awaited(root: str) -> bool:
     """Whether a placeholder or a conflict copy shows that a missing marker still exists, so none may be written."""
-    from radar_hooks.vault import copy_names
+    from radar_hooks.vault import conflict_names
 
-    copied = any(copy_names.is_copy_of(name, "vault.toml") for name in _beside(root))
+    copied = any(conflict_names.is_copy_of(name, "vault.toml") for name in _beside(root))
     return copied or placeholders.is_evicted(_path(root))
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import BadConfig
 from radar_hooks.base.fastjson import Json
-from radar_hooks.vault import copy_names, merge_marks
+from radar_hooks.markdown import merge_marks
+from radar_hooks.vault import conflict_names
 
 Complete = Callable[[Json, str], Json]
 
@@ -28,7 +29,7 @@ class Reader:
 
     def read(self, data: bytes, beside: dict[str, bytes]) -> Reading:
         reading = self._alone(data)
-        copies = [name for name in beside if copy_names.is_copy_of(name, "vault.toml")]
+        copies = [name for name in beside if conflict_names.is_copy_of(name, "vault.toml")]
         if not copies:
             return reading
         others = [self.last_values]

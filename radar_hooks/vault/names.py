@@ -8,9 +8,9 @@ import unicodedata
 from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import Refused, Unreachable
+from radar_hooks.markdown.note import Note
 from radar_hooks.vault import listing, placeholders
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.note import Note
 
 _UNSAFE = re.compile(r'[<>:"|?*\x00-\x1f]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)', re.IGNORECASE)
 _ID_SUFFIX = re.compile(r"-[0-9a-f]{6}$")

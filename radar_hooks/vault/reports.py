@@ -4,9 +4,9 @@ import contextlib
 
 from radar_hooks.base import local, text
 from radar_hooks.base.errors import Refused
+from radar_hooks.markdown.note import GENERATED_KEY
 from radar_hooks.vault import names, splice
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.note import GENERATED_KEY
 from radar_hooks.vault.writer import Json, Writer
 
 _HTML_MARK = b'<meta name="generator" content="radar-hooks">'

@@ -9,7 +9,8 @@ import yaml
 
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused
-from radar_hooks.vault import comments, header, markdown, names
+from radar_hooks.markdown import blocks, comments, header
+from radar_hooks.vault import names
 
 _PLAIN = re.compile(r"[^\W_][\w ./+-]*(?::[\w./+-]+)*")
 _NOT_TEXT = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[\d._:+-]+e?\d*|0[xo]\w+")
@@ -107,19 +108,19 @@ def closed(text: str) -> str:
     scan = comments.scan(text.split("\n"))
     if scan.closer:
         return f"{text} {scan.closer}"
-    fence = markdown.open_fence(scan.lines)
+    fence = blocks.open_fence(scan.lines)
     return f"{text}\n{fence}" if fence else text
 
 
-def _headings(lines: list[str], first: int = 0) -> list[markdown.Heading]:
+def _headings(lines: list[str], first: int = 0) -> list[blocks.Heading]:
     """The headings outside comments. A line that starts with a comment, or with the end of one, is none."""
     visible = comments.blank(lines, first)
-    found = markdown.headings(visible, first)
+    found = blocks.headings(visible, first)
     return [one for one in found if lines[one.line].lstrip()[0] == visible[one.line].lstrip()[0]]
 
 
 def _lines(raw: str) -> tuple[list[str], int]:
-    return markdown.split_lines(raw), len(markdown.split_lines(raw[: header.parse(raw).body_start]))
+    return blocks.split_lines(raw), len(blocks.split_lines(raw[: header.parse(raw).body_start]))
 
 
 def insert(lines: list[str], place: int, first: int, newline: str, block: str) -> str:
@@ -127,7 +128,7 @@ def insert(lines: list[str], place: int, first: int, newline: str, block: str) -
     before, after = "".join(lines[:place]), "".join(lines[place:])
     lead = newline if before and before[-1] not in "\r\n" else ""
     scan = comments.scan(lines[:place], first)
-    closer = scan.closer or markdown.open_fence(scan.lines, first)
+    closer = scan.closer or blocks.open_fence(scan.lines, first)
     if closer:
         lead += closer + newline
     if place and (closer or lines[place - 1].strip()):
@@ -169,7 +170,7 @@ def _heading_key(text: str) -> str:
     return " ".join(names.fold(re.sub(r"^\s*#{1,6} ", "", text)).split())
 
 
-def _heading_lines(lines: list[str], heading: markdown.Heading) -> slice:
+def _heading_lines(lines: list[str], heading: blocks.Heading) -> slice:
     """An underlined heading takes two."""
     return slice(heading.line, heading.line + (1 if lines[heading.line].lstrip().startswith("#") else 2))
 

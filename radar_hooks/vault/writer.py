@@ -9,7 +9,8 @@ from radar_hooks.base import secrets
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import NotWritten, Refused
-from radar_hooks.vault import dates, header, splice, write
+from radar_hooks.markdown import dates, header
+from radar_hooks.vault import splice, write
 from radar_hooks.vault.marker import Vault
 
 Json = dict[str, Any]

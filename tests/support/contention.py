@@ -51,7 +51,7 @@ def contend(folder, mounts, processes, each, kills, seed=0):
 def _append(root, name, count, die_at):
     from radar_hooks.base.actor import Actor
     from radar_hooks.base.errors import NotWritten
-    from radar_hooks.knowledge import writing
+    from radar_hooks.notes import add
     from radar_hooks.vault import marker
     from radar_hooks.vault.writer import Writer
 
@@ -68,7 +68,7 @@ def _append(root, name, count, die_at):
         entry = f"{name}-{number}"
         for _ in range(5):  # as the outbox would
             try:
-                writing.append(
+                add.append(
                     Writer(vault, Actor("agent", name), time.time(), "x"), "log.md", f"entry {entry} ends.", id=entry
                 )
             except NotWritten as error:

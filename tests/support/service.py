@@ -8,8 +8,8 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from radar_hooks.base import remote
 from radar_hooks.base.errors import Unreachable
+from radar_hooks.operations import service_client
 from support.machine import wait_for
 
 
@@ -58,7 +58,7 @@ def storm(service, vault, clients, each):
             request["arguments"] = {"text": text, **(more if number % 4 else new)}
             for _ in range(600):  # as the outbox does: the same request again
                 try:
-                    remote.call(service.url, "/write", request, token)
+                    service_client.call(service.url, "/write", request, token)
                     acknowledged.append(text)
                     break
                 except Unreachable:

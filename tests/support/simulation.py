@@ -4,7 +4,11 @@ import random
 import time
 
 from radar_hooks.base.actor import Actor
-from radar_hooks.knowledge import citing, editing, finding, survey, writing
+from radar_hooks.catalog import index
+from radar_hooks.notes import add
+from radar_hooks.notes import edit as editing
+from radar_hooks.review import stale
+from radar_hooks.sources import pin
 from radar_hooks.vault import marker, splice
 from radar_hooks.vault.writer import Writer
 
@@ -29,10 +33,10 @@ def simulate(folder, notes, findings, seed=0):
         for name in levels[-1]:
             cited = {part: (chance.choice(levels[-2]), chance.choice(("", *SECTIONS))) for part in SECTIONS}
             rests_on |= {(name, part): source for part, source in cited.items()}
-            pinned = citing.pin(vault, [{"id": p, "resource": "#".join(s)} for p, s in cited.items()], [])
+            pinned = pin.pin(vault, [{"id": p, "resource": "#".join(s)} for p, s in cited.items()], [])
             body = "\n".join(f"## {part}\n\n{name} {part}[^{part}]\n" for part in SECTIONS)
             (folder / name).write_text(splice.compose({"type": "finding", "sources": pinned}, body))
-    finding.refresh(vault)
+    index.refresh(vault)
     changed, gone = set(), set()
     for name in chance.sample(levels[0], notes // 3) + chance.sample(levels[1], findings // 20):
         edit = chance.choice(EDITS)
@@ -49,7 +53,7 @@ def simulate(folder, notes, findings, seed=0):
     seconds = []
     for _ in range(2):
         started = time.perf_counter()
-        reported = {item["statement"] for item in survey.stale(str(folder), "")["items"]}
+        reported = {item["statement"] for item in stale.stale(str(folder), "")["items"]}
         seconds.append(time.perf_counter() - started)
     return reported, expected, seconds
 
@@ -62,12 +66,12 @@ def _edit(vault, path, edit):
             path.write_text(text.replace("## Alpha\n", "## Alpha\nNew.\n"))
             return ["Alpha"]
         case "append":
-            writing.append(writer, path.name, "More.")
+            add.append(writer, path.name, "More.")
             return ["Beta"]
         case "delete":
             path.unlink()
         case "correct":
-            writing.correct(writer, path.name, "Wrong.")
+            add.correct(writer, path.name, "Wrong.")
         case "supersede":
             path.write_text(splice.set_key(text, "\n", "superseded_by", "/elsewhere.md"))
         case "crlf" | "utf16" | "touch":

@@ -1,0 +1,154 @@
+"""Git repositories: what one is called on every machine, and where it lies on this one."""
+
+import os
+import re
+import subprocess
+from urllib.parse import urlsplit
+
+from radar_hooks.base import config, git_remotes, local, spawn, worktrees
+from radar_hooks.base.errors import Unreachable
+
+top_of = worktrees.top_of
+
+_PATIENCE = 30
+_SETTINGS = ("core.fsmonitor=", "log.showSignature=false", "i18n.logOutputEncoding=UTF-8")
+# Git sets these for its own hooks, and they would point every call at that hook's repository.
+_REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+
+
+def git(folder: str, *args: str) -> str | None:
+    """None if git says no. It takes no lock, so it never gets in the person's way."""
+    env = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    try:
+        done = subprocess.run(
+            ["git", "--no-optional-locks", *settings, "-C", folder, *args],
+            stdin=subprocess.DEVNULL,
+            env=env,
+            capture_output=True,
+            timeout=_PATIENCE,
+            creationflags=spawn.NO_WINDOW,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Unreachable(f"cannot run git in {folder}: {error}", "Check that git is installed.") from error
+    if not done.returncode:
+        return done.stdout.decode(errors="replace").rstrip("\n")
+    if b"safe.directory" in done.stderr:  # the setting's name is the same in every language
+        raise Distrusted(
+            f"git refuses to read {folder}: {Distrusted.WHY}",
+            f'If you trust it, run: git config --global --add safe.directory "{top_of(folder) or folder}"',
+        )
+    return None
+
+
+class Distrusted(Unreachable):
+    """Git's own safety check refuses the repository. We never override it."""
+
+    WHY = "it belongs to another user and is not listed in git's safe.directory"
+
+
+def normal_remote(url: str) -> str:
+    """What every machine calls the repository at this URL. It is empty for a local path."""
+    return git_remotes.canonical(git_remotes.as_written(url))
+
+
+def _remote_url(top: str) -> str:
+    names = (git(top, "remote") or "").split("\n")
+    name = "origin" if "origin" in names else names[0]
+    if not name:
+        return ""
+    return git(top, "remote", "get-url", "--", name) or ""
+
+
+def _local_path(top: str, url: str) -> str:
+    if url.startswith("file://"):
+        from urllib.request import url2pathname  # slow to import, and rarely needed
+
+        return url2pathname(urlsplit(url).path)
+    return os.path.join(top, url)
+
+
+def identity(top: str, hops: int = 2) -> str:
+    """Its remote if that is on a network, or else its first commit. Empty before there is either."""
+    top = worktrees.main_of(top)
+    url = _remote_url(top)
+    if remote := git_remotes.name_of(url):
+        return remote
+    inherited = ""
+    if url and hops and os.path.isdir(_local_path(top, url)):
+        try:
+            inherited = identity(_local_path(top, url), hops - 1)
+        except Distrusted:
+            inherited = ""  # the clone itself is readable, and has a first commit
+    if "/" in inherited or (inherited and is_shallow(top)):
+        return inherited
+    return root_of(top)
+
+
+def root_of(top: str) -> str:
+    first = (git(top, "rev-list", "--max-parents=0", "HEAD", "--") or "").split()
+    return f"root-{first[-1][:12]}" if first else ""
+
+
+def is_shallow(top: str) -> bool:
+    return os.path.exists(os.path.join(worktrees.shared_folder(top), "shallow"))
+
+
+def is_false_root(top: str, name: str) -> bool:
+    """Whether the id names a commit that only looked like the first, as a shallow clone's oldest does."""
+    if not re.fullmatch(r"root-[0-9a-f]+", name):
+        return False
+    content = git(top, "cat-file", "commit", name.removeprefix("root-")) or ""
+    return "\nparent " in content.partition("\n\n")[0]
+
+
+def commit(top: str, name: str) -> str | None:
+    """The full hash, if `name` is a hash or the start of one that git knows."""
+    if not re.fullmatch(r"[0-9a-fA-F]{4,64}", name):
+        return None
+    found = git(top, "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
+    return found if found and found.startswith(name.lower()) else None  # a branch can be named like a hash
+
+
+def known() -> dict[str, str]:
+    return local.read_json(local.state_path("repositories.json"))
+
+
+def remember(top: str) -> str:
+    """Note that someone works in this clone, and return its identity.
+
+    Cited files are compared in one place per repository. A worktree never takes that place from
+    another checkout, and no clone takes it from a registered project.
+    """
+    name = identity(top)
+    if not name:
+        return ""
+    place = place_of(name)
+    is_registered = place in config.stored().get("projects", {})
+    if not place or not (is_registered or worktrees.is_temporary(top)):
+        settle(top, name)
+    return name
+
+
+def settle(top: str, name: str) -> None:
+    """Make this clone the place where the repository's cited files are compared."""
+    top = worktrees.main_of(top)
+    places = known()
+    # Notes may cite the repository by its URL as it is written here, such as with an SSH alias.
+    names = {name, git_remotes.as_written(_remote_url(top))} - {""}
+    names.update(other for other in places if git_remotes.canonical(other) == name)
+    if any(places.get(one) != top for one in names):
+        local.write_json(local.state_path("repositories.json"), places | dict.fromkeys(names, top))
+
+
+def place_of(name: str) -> str | None:
+    places = known()
+    wanted = git_remotes.canonical(name)
+    spellings = [wanted, name]
+    if name not in places:
+        spellings += [other for other in places if git_remotes.canonical(other) == wanted]
+    for spelling in spellings:
+        top = places.get(spelling)
+        if top and os.path.exists(os.path.join(top, ".git")):
+            return worktrees.main_of(top)
+    return None

@@ -1,0 +1,266 @@
+"""Read a board in the Obsidian Kanban plugin's format: lanes are headings, cards are list items."""
+
+import hashlib
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from radar_hooks.markdown import blocks, comments, header
+
+OPEN, DOING, DONE, ARCHIVE = "open", "doing", "done", "archive"
+FINISHED = (DONE, ARCHIVE)
+_ROLES = {
+    OPEN: "open|offen|to ?do|todos|backlog|zu erledigen|zu tun|aufgaben|neu|new|next|ready|geplant",
+    DOING: "doing|in progress|wip|active|in arbeit|in bearbeitung|läuft|laufend|aktiv",
+    DONE: "done|completed?|finished|erledigt|fertig|fertiggestellt|abgeschlossen",
+    ARCHIVE: "archive?",
+}
+# Texts end at their last visible character. A lazy match would go over each run of spaces once for every space.
+ITEM = re.compile(
+    r"(?P<margin>[ \t]*)(?P<bullet>[-*+]|\d+[.)])[ \t]+(?:\[(?P<box>.)\](?:[ \t]+|$))?(?P<text>(?:.*\S)?)\s*$"
+)
+DETAIL = re.compile(r"[ \t]+(?:[-*] )?([\w-]+)::[ \t]*((?:.*\S)?)\s*$")
+_HEADING = re.compile(r"(#{1,6})[ \t]+(.*)")
+_UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*$")
+_LIMIT = re.compile(r"\((\d{1,9})\)$")
+_BLOCK = re.compile(r"\s*(?:#{1,6}\s|```|~~~|%%|[>|<]|(?:[*_=-] *+){3,}\s*$)")
+_ID = re.compile(r"\^([A-Za-z0-9-]+)$")
+_FOR = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
+_CLAIM = re.compile(r"(\S+)(?: \((.*?)\))?(?: (\S+))?")
+_COMPLETE = ("**complete**", "**fertiggestellt**")
+_RULE = re.compile(r"(?:\*{3,}|-{3,}|_{3,})\s*$")
+_CLOSING = re.compile(r"```|~~~|%%|-->")
+# A ticked card with an id, above another card. Without it, every other line means what it meant.
+_TICKED = re.compile(
+    r"^[-*+] \[[xX]\] [^\r\n]*\^([A-Za-z0-9-]+)[ \t]*\r?\n(?:(?:[ \t][^\r\n]*)?\r?\n)*(?=[-*+] \[.\] )",
+    re.MULTILINE,
+)
+
+
+@dataclass
+class Lane:
+    name: str
+    level: int
+    limit: int
+    start: int  # its heading's line, counted from 0
+    body: int  # the first line under the heading
+    end: int = 0
+    role: str = ""
+    cards: list["Card"] = field(default_factory=list)
+
+
+@dataclass
+class Card:
+    lane: Lane = field(repr=False, compare=False)
+    start: int
+    lines: list[str]
+    id: str = ""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.lines)
+
+    @cached_property
+    def head(self) -> re.Match[str]:
+        match = ITEM.match(self.lines[0])
+        assert match
+        return match
+
+    @property
+    def margin(self) -> str:
+        return self.head["margin"]
+
+    @cached_property
+    def own_id(self) -> str:
+        return found[1] if (found := _ID.search(self.head["text"])) else ""
+
+    @cached_property
+    def written_title(self) -> str:
+        """With its comments, since a card's id may be derived from it."""
+        return " ".join(_FOR.sub("", _ID.sub("", self.head["text"])).split())
+
+    @property
+    def title(self) -> str:
+        return " ".join(comments.strip(self.written_title).split())
+
+    @cached_property
+    def _visible(self) -> list[str]:
+        """Its lines without comments. One that is never closed hides only the rest of its line."""
+        scan = comments.scan(self.lines)
+        if not scan.closer:
+            return scan.lines
+        return [f"\t{comments.strip(line.lstrip())}" for line in self.lines]
+
+    @property
+    def machine(self) -> str:
+        return found[1] if (found := _FOR.search(self.head["text"])) else self.detail("for")
+
+    @property
+    def is_done(self) -> bool:
+        return self.lane.role in FINISHED or self.head["box"] in ("x", "X")
+
+    def details(self, key: str) -> list[str]:
+        return [match[2] for match in map(DETAIL.match, self._visible[1:]) if match and match[1].lower() == key]
+
+    def detail(self, key: str) -> str:
+        return "".join(self.details(key)[:1])
+
+    def signatures(self, key: str) -> list[tuple[str, str, str]]:
+        """Machine, actor and time."""
+        return [(match[1], match[2] or "", match[3] or "") for match in map(_CLAIM.match, self.details(key)) if match]
+
+    @property
+    def reopened_by_hand(self) -> bool:
+        """It is open, but still carries the signatures and the result of its last round."""
+        return not self.is_done and bool(self.details("done-by"))
+
+    @property
+    def claims(self) -> list[tuple[str, str, str]]:
+        """There is more than one only after a sync tool merged two."""
+        return [] if self.reopened_by_hand else self.signatures("claimed-by")
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFC", name).lower()))
+
+
+def _role(name: str) -> str:
+    return next((role for role, names in _ROLES.items() if re.fullmatch(names, _words(name))), "")
+
+
+def _depth(line: str) -> int:
+    wide = line.expandtabs(4)
+    return len(wide) - len(wide.lstrip(" "))
+
+
+def _ids_for(title: str) -> Iterator[str]:
+    for number in itertools.count():
+        yield hashlib.sha256(f"{title} {number}".encode(errors="replace")).hexdigest()[:5]
+
+
+def is_prose(line: str) -> bool:
+    """Directly under a card, such a line continues it."""
+    return bool(line.strip()) and not (ITEM.match(line) or _BLOCK.match(line) or line.strip().lower() in _COMPLETE)
+
+
+class Board:
+    """With `live`, most done cards are passed over unparsed. Such a board is only for reading."""
+
+    def __init__(self, raw: str, live: bool = False) -> None:
+        self.passed_over: list[str] = []  # their ids
+        if live:
+            raw = _TICKED.sub(self._pass_over, raw)
+        self.lines = blocks.split_lines(raw)
+        self.first = len(blocks.split_lines(raw[: header.parse(raw).body_start]))
+        settings = (n for n, line in enumerate(self.lines) if line.startswith("%% kanban:settings") and n >= self.first)
+        self.end = next(settings, len(self.lines))
+        self.lanes: list[Lane] = []
+        self._read()
+        self._inherit_roles()
+        self.cards = [card for lane in self.lanes for card in lane.cards]
+        self._name_cards()
+        self.merge_line = 0  # where merge marks start in the file
+        self.other_side: Board | None = None  # the second version between such marks
+        if live:
+            self.passed_over += [card.id for card in self.cards if card.is_done]
+            self.cards = [card for card in self.cards if not card.is_done]
+
+    def _pass_over(self, card: re.Match[str]) -> str:
+        if _CLOSING.search(card[0]):
+            return card[0]  # it may close a fence or comment that was opened above it
+        self.passed_over.append(card[1])
+        return ""
+
+    def _read(self) -> None:
+        outer = self.lines[: self.end]
+        unclosed: set[str] = set()
+        for number, fence in blocks.fences(outer, self.first):
+            if fence or not (line := outer[number]).strip():
+                continue
+            if line.lstrip().startswith(("%%", "<!--")):
+                end = self._comment_end(number, unclosed)
+                outer[number + 1 : end] = ["\n"] * (end - number - 1)
+            elif lane := self._lane_at(number):
+                self._start_lane(lane)
+            elif self.lanes and line.strip().lower() in _COMPLETE:
+                self.lanes[-1].role = self.lanes[-1].role if self.lanes[-1].role == ARCHIVE else DONE
+            elif self.lanes and ITEM.match(line) and line.strip(" \t\r\n*-_"):
+                card = Card(self.lanes[-1], number, self._card_lines(number))
+                self.lanes[-1].cards.append(card)
+                # A fence inside a card ends with the card; only others can hide a heading.
+                outer[number + 1 : card.end] = ["\n"] * (len(card.lines) - 1)
+
+    def _comment_end(self, start: int, unclosed: set[str]) -> int:
+        """The line after a comment that stands outside the cards. One that is never closed hides no card."""
+        closer = comments.scan([self.lines[start].lstrip()]).closer
+        if closer and closer not in unclosed:
+            for number in range(start + 1, self.end):
+                if closer in self.lines[number]:
+                    return number + 1
+            unclosed.add(closer)
+        return start + 1
+
+    def _lane_at(self, number: int) -> Lane | None:
+        line, below = self.lines[number], "".join(self.lines[number + 1 : number + 2])
+        if heading := _HEADING.match(line):
+            title, level, body = heading[2], len(heading[1]), number + 1
+        elif _UNDERLINE.match(below) and is_prose(line) and not _depth(line):
+            title, level, body = line, 1 if below[0] == "=" else 2, number + 2
+        else:
+            return None
+        name, limit = title.rstrip(), 0
+        if limited := _LIMIT.search(name):
+            name, limit = name[: limited.start()].rstrip(), int(limited[1])
+        above = self.lines[number - 1] if number > self.first else ""
+        if not heading and above.strip() and not _BLOCK.match(above) and not _role(name):
+            return None  # the last line of a card or paragraph, and then a rule
+        return Lane(name, level, limit, number, body, self.end, _role(name))
+
+    def _start_lane(self, lane: Lane) -> None:
+        if self.lanes:
+            before = self.lanes[-1]
+            above = next((n for n in reversed(range(before.body, lane.start)) if self.lines[n].strip()), None)
+            before.end = above if above is not None and _RULE.match(self.lines[above]) else lane.start
+        self.lanes.append(lane)
+
+    def _inherit_roles(self) -> None:
+        """`### May` under `## Done` is done too. A title such as `# Todo` above all lanes hands nothing down."""
+        if len(self.lanes) > 1:
+            top, *rest = self.lanes
+            if not top.cards and all(top.level < lane.level for lane in rest) and any(lane.role for lane in rest):
+                top.role = ""
+        parents: list[Lane] = []
+        for lane in self.lanes:
+            parents = [parent for parent in parents if parent.level < lane.level]
+            lane.role = lane.role or (parents[-1].role if parents else "")
+            parents.append(lane)
+
+    def _card_lines(self, start: int) -> list[str]:
+        end, margin = start + 1, _depth(self.lines[start])
+        for number in range(start + 1, self.end):
+            if (line := self.lines[number]).strip():
+                if _depth(line) <= margin and not (number == end and is_prose(line) and not self._lane_at(number)):
+                    break
+                end = number + 1
+        return self.lines[start:end]
+
+    def _name_cards(self) -> None:
+        """A card without an id gets one from its title, the same on every machine."""
+        taken = {card.own_id for card in self.cards}.union(self.passed_over)
+        unused: dict[str, Iterator[str]] = {}  # cards of one title go on where the last one stopped
+        for card in self.cards:
+            card.id = card.own_id
+            if not card.id:
+                options = unused.setdefault(card.written_title, _ids_for(card.written_title))
+                card.id = next(option for option in options if option not in taken)
+                taken.add(card.id)
+
+    def lane_for(self, role: str) -> Lane | None:
+        lanes = [lane for lane in self.lanes if lane.role == role]
+        if role == OPEN and not lanes:
+            titled = len(self.lanes) > 1 and self.lanes[0].level < self.lanes[1].level
+            lanes = [lane for lane in self.lanes[titled:] if not lane.role]
+        return lanes[0] if lanes else None

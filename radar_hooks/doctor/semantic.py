@@ -1,0 +1,53 @@
+"""Prove recall by meaning with a question that shares no word with its note."""
+
+import os
+from typing import Any
+
+from radar_hooks.base import isolate, local, text
+from radar_hooks.base.check import Check
+from radar_hooks.base.errors import RadarError
+from radar_hooks.catalog import index
+from radar_hooks.install import model as fetch
+from radar_hooks.install import semantic
+from radar_hooks.search import search
+from radar_hooks.search.semantic import client
+from radar_hooks.vault import marker
+
+Json = dict[str, Any]
+_PATIENCE = 30
+# Nobody knows other words for the user's own notes, so the proof has a small vault of its own.
+_QUESTION, _TARGET = "automobile repair costs", "3.md"
+_NOTES = {
+    "1.md": "Water the tomatoes every evening in July.",
+    "2.md": "The database is dumped at midnight.",
+    _TARGET: "The mechanic charged 400 euros to fix my car.",
+    "4.md": "Violin lessons start again after the holidays.",
+}
+
+
+def examine(settings: Json) -> Check:
+    if not settings["model"]:
+        return Check("search mode", True, "plain; `install --semantic` adds recall by meaning")
+    try:
+        fetch.check_extra()
+        question = client.Question(settings["model"], settings["vault"], _QUESTION, wait=_PATIENCE)
+        sections = question.answer([], 1, _PATIENCE + 2).get("total", 0)
+        if question.problem:
+            raise RadarError(f"semantic is configured, but plain search answers: {question.problem}", semantic.REPAIR)
+        root = local.cache_path("proof")
+        found = isolate.call(_prove, root, settings["model"], drive=root, limit=2 * _PATIENCE)
+        if found["mode"] != "semantic" or [hit["path"] for hit in found["hits"][:1]] != [_TARGET]:
+            why = found.get("fallback", "the model does not tell the notes apart")
+            raise RadarError(f'semantic is configured, but "{_QUESTION}" misses its note: {why}', semantic.REPAIR)
+    except RadarError as error:
+        return Check.failed("search mode", error)
+    proof = f'"{_QUESTION}" found "{_NOTES[_TARGET]}"'
+    return Check("search mode", True, f"semantic, {text.count(sections, 'section')}, {settings['model_name']}: {proof}")
+
+
+def _prove(root: str, model: str) -> Json:
+    for name, line in {**_NOTES, ".radar/vault.toml": "format = 1"}.items():
+        local.write_bytes(os.path.join(root, name), line.encode())
+    vault = marker.reach(root)
+    index.refresh(vault)
+    return search.search(vault, _QUESTION, model=model)

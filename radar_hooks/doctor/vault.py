@@ -1,0 +1,113 @@
+"""The vault and its index. These run isolated, since they touch the drive."""
+
+import os
+from dataclasses import asdict
+from typing import Any
+
+from radar_hooks.base import text
+from radar_hooks.base.check import Check
+from radar_hooks.base.errors import RadarError, cause
+from radar_hooks.board import overview
+from radar_hooks.search import indexer
+from radar_hooks.vault import conflict_copies, listing, marker, names, placeholders
+from radar_hooks.vault.marker import Vault
+
+
+def examine(root: str, config: dict[str, Any]) -> list[dict[str, Any]]:
+    vault = marker.reach(root)
+    found = listing.scan(vault)
+    checks = [_vault(vault, found), _index(vault, found)]
+    troubles = [_settings(vault), _downloads(found), _copies(vault, found), _board(vault), _merges(vault)]
+    return [asdict(check) for check in [*checks, *troubles] if check]
+
+
+def _settings(vault: Vault) -> Check | None:
+    if not vault.damage:
+        return None
+    detail = f"the marker {vault.path(marker.MARKER)} {vault.damage}; the last known settings hold"
+    fix = (
+        "Restore or mend it, and remove any conflict copy; `radar-hooks install` puts a missing one back. "
+        "To drop its last setting, write the default, as in `ignore = []`."
+    )
+    return Check("settings", vault.settings == marker.complete({}, marker.MARKER), detail, fix)
+
+
+def _merges(vault: Vault) -> Check | None:
+    try:
+        known = indexer.catalogue(vault.root)
+    except RadarError:
+        return None  # the index's own check says so
+    unmerged = [path for path, (_, _, facts, *_) in sorted(known.items()) if "unmerged" in facts]
+    if not unmerged:
+        return None
+    return Check("merges", False, f"there are merge marks in {_some(unmerged)}", "Resolve them in an editor.")
+
+
+def _downloads(found: listing.Listing) -> Check | None:
+    evicted = sorted(path for path, reason in found.skipped.items() if reason == placeholders.REASON)
+    if not evicted:
+        return None
+    detail = f"iCloud has left only a placeholder for {_some(evicted)}"
+    return Check("downloads", False, detail, placeholders.FIX)
+
+
+def _copies(vault: Vault, found: listing.Listing) -> Check | None:
+    unmerged = [f"{copy.path}: {copy.finding}" for copy in conflict_copies.examine(vault, found) if copy.needs_merging]
+    if not unmerged:
+        return None
+    fix = "Recall leaves conflict copies out. Move that text into the note, and delete the copy."
+    return Check("conflict copies", False, _some(unmerged), fix)
+
+
+def _board(vault: Vault) -> Check | None:
+    try:
+        board = overview.load(vault, live=True)
+        problems = overview.problems(vault, board)
+    except RadarError as error:
+        return Check.failed("board", error)
+    except OSError as error:
+        return Check("board", False, f"cannot read the board: {cause(error)}", "Check its permissions.")
+    if not problems:
+        return None
+    return Check("board", not board.merge_line, _some(problems), "Mend the board in an editor.")
+
+
+def _some(findings: list[str]) -> str:
+    more = f"; and {len(findings) - 3} more" if len(findings) > 3 else ""
+    return "; ".join(findings[:3]) + more
+
+
+def _vault(vault: Vault, found: listing.Listing) -> Check:
+    detail = f"{vault.root} answers and holds {text.count(len(found.notes), 'note')}"
+    if not found.notes:
+        return Check("vault", False, detail, "Mount the drive, or write a first note.")
+    if vault.settings["format"] > marker.FORMAT:
+        return Check("vault", False, f"{detail}, in a newer format that we only read", "Upgrade radar-hooks.")
+    if not os.path.exists(vault.path(marker.MARKER)):
+        detail += "; it has no marker and is known by its notes"
+    if found.skipped:
+        return Check("vault", True, f"{detail}; {len(found.skipped)} skipped", "`radar-hooks index` says why.")
+    return Check("vault", True, detail)
+
+
+def _index(vault: Vault, found: listing.Listing) -> Check:
+    try:
+        known = indexer.catalogue(vault.root)
+    except RadarError as error:
+        return Check.failed("index", error)
+    behind = found.missing(known)
+    for path, signature in found.notes.items():
+        if (path not in known or known[path][0][:2] != signature[:2]) and os.access(vault.path(path), os.R_OK):
+            behind.append(path)
+    if behind := [path for path in behind if not _generated(vault, path)]:
+        detail = f"it lags behind the vault by {text.count(len(behind), 'note')}, such as {behind[0]}"
+        return Check("index", False, detail, "Run `radar-hooks index`.")
+    return Check("index", True, "it matches the vault")
+
+
+def _generated(vault: Vault, path: str) -> bool:
+    """Another machine's janitor may rewrite its page at any time, and no such page is searched."""
+    try:
+        return path.startswith("reports/") and names.read_note(vault, path).generated
+    except (OSError, RadarError):
+        return False

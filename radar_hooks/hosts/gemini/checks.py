@@ -1,0 +1,78 @@
+"""What makes Gemini CLI skip a hook that is registered."""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from radar_hooks.base.check import Check
+from radar_hooks.base.errors import RadarError
+from radar_hooks.hosts import command, registration
+from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.hosts.spec import Host
+
+
+def examine(host: Host, cwd: Path) -> Iterator[Check]:
+    problems = []
+    for path in dict.fromkeys([host.hooks_file, cwd / ".gemini" / "settings.json"]):
+        try:
+            settings = SettingsFile(path, comments=True).values
+        except RadarError:
+            continue  # ours is reported with the hooks
+        switches = settings.get("hooksConfig")
+        if isinstance(switches, dict) and switches.get("enabled") is False:
+            problems.append(f"{path}: `hooksConfig.enabled` is false")
+        if isinstance(switches, dict) and command.MARK in str(switches.get("disabled")):
+            problems.append(f"{path}: `hooksConfig.disabled` names a hook of ours")
+        if path != host.hooks_file and any(any(registration.our_handlers(settings, e)) for e in host.wire.events):
+            problems.append(f"{path} registers our hooks a second time")
+    yield from (Check("gemini settings", False, problem, "Remove that entry.") for problem in problems)
+    if not problems:
+        yield Check("gemini settings", True, "nothing in the settings turns hooks off")
+    distrust = _distrust(host, cwd)
+    if distrust:
+        detail = f"{cwd} is not trusted, so no hook runs there: {distrust}"
+        yield Check("gemini trust", False, detail, "Change that; /permissions trusts a folder.")
+
+
+def _distrust(host: Host, cwd: Path) -> str:
+    """Why Gemini distrusts the folder, found in the order of its own `checkPathTrust`."""
+    if os.environ.get("GEMINI_RESTRICTED_MODE") == "true":
+        return "GEMINI_RESTRICTED_MODE is true"
+    forced = os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")
+    if forced == "false":
+        return "GEMINI_CLI_TRUST_WORKSPACE is false"
+    if forced == "true" or _trust_is_off(host):
+        return ""
+    file = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or host.folder / "trustedFolders.json"
+    try:
+        rules = SettingsFile(Path(file), comments=True).values
+    except RadarError as error:
+        return error.message
+    matching = [rule for rule, level in rules.items() if _covers(rule, level, cwd)]
+    longest = max(matching, key=len, default=None)
+    if longest is not None and rules[longest] == "DO_NOT_TRUST":
+        return f"{file} has DO_NOT_TRUST for {longest}"
+    return ""
+
+
+def _covers(rule: str, level: object, cwd: Path) -> bool:
+    folder = Path(rule)
+    if level == "TRUST_PARENT":
+        folder = folder.parent
+    return _comparable(cwd).is_relative_to(_comparable(folder))
+
+
+def _comparable(path: Path) -> Path:
+    real = os.path.realpath(path)
+    if sys.platform in ("darwin", "win32"):  # Gemini stores its rules in lower case there
+        real = real.lower()
+    return Path(real)
+
+
+def _trust_is_off(host: Host) -> bool:
+    try:
+        settings = SettingsFile(host.hooks_file, comments=True).values
+        return settings["security"]["folderTrust"]["enabled"] is False
+    except (RadarError, KeyError, TypeError):
+        return False

@@ -1,0 +1,137 @@
+"""Decide whether a vault is written through the service or through its folder.
+
+A service is used only for the vault that it holds. What was found out is kept beside the token.
+"""
+
+import contextlib
+import os
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from radar_hooks import __version__
+from radar_hooks.base import config as machine_config
+from radar_hooks.base import isolate, local
+from radar_hooks.base.errors import RadarError
+from radar_hooks.operations import service_client
+from radar_hooks.vault import identity
+from radar_hooks.vault.identity import Description
+
+Json = dict[str, Any]
+SYNCED_COPY_FIX = f"If this is a synced copy, it needs the file {identity.ID_FILE} of the service's vault."
+OTHER_VAULT_FIX = f"Serve this vault there, or run `radar-hooks logout`. {SYNCED_COPY_FIX}"
+
+
+@dataclass(frozen=True)
+class Route:
+    url: str = ""  # empty for the folder
+    vault_id: str = ""  # empty for a service too old to have one
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class Binding:
+    """The folder on this machine that was found to be the service's vault."""
+
+    url: str
+    root: str
+    held: Description
+    id_in_folder: str | None  # None if the folder could not be looked at
+
+
+def _path() -> str:
+    return local.config_path("service-vault.json")
+
+
+def binding(url: str) -> Binding | None:
+    try:
+        found = Binding(**local.read_json(_path()))
+    except TypeError:
+        return None
+    return found if found.url == url else None
+
+
+def bind(found: Binding) -> None:
+    local.write_json(_path(), asdict(found), durable=True)
+
+
+def forget() -> None:
+    local.remove(_path())
+
+
+def ask(url: str, token: str, config: Json) -> Description:
+    """Ask the service which vault it holds."""
+    status, answer = service_client.fetch_when_free(url, "/vault", None, token, 30)
+    if status != 404:
+        held = service_client.checked(url, status, answer)
+        return {"id": held["id"], "files": held["files"]}
+    # An older service cannot say. It is asked to leave this machine's status, with a version that
+    # no write through a folder has, and only its own vault will show that file.
+    status_fields = {
+        "version": f"{__version__}+service.{local.key(url)[:6]}",
+        "mode": "semantic" if config["model"] else "plain",
+        "failed": None,
+    }
+    request = {"operation": "machine_status", "arguments": status_fields}
+    written = service_client.call(url, "/write", request, token, 12)["result"]
+    return {"id": "", "files": {written["path"]: written["sha256"]}}
+
+
+def holds(root: str, held: Description) -> bool:
+    return bool(isolate.call(identity.matches, root, held, drive=root))
+
+
+def id_in_folder(root: str) -> str | None:
+    try:
+        return str(isolate.call(identity.id_at, root, drive=root))
+    except RadarError:
+        return None
+
+
+def choose(config: Json) -> Route:
+    url, root = config["service"], config["vault"]
+    if not url or is_side_vault(config):
+        return Route()
+    known = binding(url)
+    seen = id_in_folder(root)
+    if known and known.root == root and seen in (None, known.id_in_folder):
+        return Route(url, known.held["id"])
+    held = _held_by_service(config, known)
+    if not holds(root, held):
+        warning = f"the service at {url} holds another vault than {root}, so it was not used"
+        return Route(warning=f"{warning}. {OTHER_VAULT_FIX}")
+    if not known or known.root == root or _is_installed(root):
+        with contextlib.suppress(OSError):  # it is found out again next time
+            bind(Binding(url, root, held, seen))
+    return Route(url, held["id"])
+
+
+def _held_by_service(config: Json, known: Binding | None) -> Description:
+    if known and known.root != config["vault"] and known.held["id"]:
+        return known.held  # so another vault can be written while the service is down
+    return ask(config["service"], service_client.stored_token(), config)
+
+
+def _is_installed(root: str) -> bool:
+    return machine_config.stored().get("vault", "") in ("", root)
+
+
+def is_side_vault(config: Json) -> bool:
+    """RADAR_VAULT names a folder of its own. It may be a copy, so its id proves nothing."""
+    root = config["vault"]
+    known = binding(config["service"])
+    if _is_installed(root) or (known and known.root == root):
+        return False
+    installed = machine_config.stored()["vault"]
+    return bool(isolate.call(_is_writable_and_apart, root, installed, drive=root))
+
+
+def _is_writable_and_apart(root: str, installed: str) -> bool:
+    return os.access(root, os.W_OK) and os.path.realpath(root) != os.path.realpath(installed)
+
+
+def served_root(config: Json) -> str:
+    """Return the folder of the vault that this machine's service is for, whatever RADAR_VAULT says."""
+    known = binding(config["service"])
+    if known and known.root:
+        return known.root
+    return str(machine_config.stored().get("vault") or config["vault"])

@@ -1,0 +1,116 @@
+"""With the real clients."""
+
+import json
+import sys
+
+import pytest
+from support.clients import OFFLINE_SETTINGS, Client
+from support.machine import NAS_PROMPT
+
+from radar_hooks.base.actor import HOST_VARIABLES
+from radar_hooks.hosts.spec import HOSTS
+
+ADD = "env > env.txt; echo 'by shell' | radar-hooks add Shell --kind dated"
+LIST_HOOKS = (
+    "import json, pathlib, radar_hooks.doctor.codex_checks as c; print(json.dumps(c._ask_codex(pathlib.Path.cwd())))"
+)
+
+
+def trust(codex):
+    """What /hooks does."""
+    with (codex.machine.home / ".codex/config.toml").open("a") as config:
+        for hook in json.loads(codex.offline(sys.executable, "-c", LIST_HOOKS).stdout):
+            key = json.dumps(hook["key"], ensure_ascii=False)
+            config.write(f'\n[hooks.state.{key}]\ntrusted_hash = "{hook["currentHash"]}"\n')
+
+
+def script(host, vault, project):
+    if host == "codex":
+        patch = "*** Begin Patch\n*** Add File: {}\n+x\n*** End Patch\n".format
+        writes = [("apply_patch", patch(path)) for path in (f"../../{vault.name}/direct.md", "control.md")]
+        return [*writes, ("exec_command", {"cmd": ADD, "login": False}), ("mcp__radar.search", {"query": "Drucker"})]
+    writes = [
+        ("write_file", {"file_path": str(path), "content": "x"})
+        for path in (vault / "direct.md", project / "control.md")
+    ]
+    return [*writes, ("run_shell_command", {"command": ADD}), ("mcp_radar_search", {"query": "Drucker"})]
+
+
+@pytest.mark.parametrize("host", ["codex", "gemini"])
+def test_recall_briefing_guard_checkpoint_and_tools(bare, vault, host):
+    client = Client(bare, host)
+    bare.run("config", "deadline_ms", 2500)
+    bare.run("install", "--vault", vault)
+    bare.run("project", "add", ".")
+    if host == "codex":
+        trust(client)
+        # Codex starts servers in the background, and the mock asks for a tool sooner than a model would.
+        config, table = bare.home / ".codex/config.toml", "[mcp_servers.radar]\n"
+        config.write_text(config.read_text().replace(table, f"{table}required = true\nstartup_timeout_sec = 60\n"))
+    options = ["--include-directories", vault] if host == "gemini" else []
+    requests = client.requests(NAS_PROMPT, script(host, vault, bare.project), options)
+    assert "- infra/nas-export.md:5 " in requests[0] and "the measurement wins" in requests[0]
+    assert "is in the shared vault" in requests[-1] and "brlaser" in requests[-1]
+    assert not (vault / "direct.md").exists() and (bare.project / "control.md").exists()
+    assert f"by: {host}" in next(vault.glob("inbox/*.md")).read_text()
+    assert any(f"\n{name}=" in (bare.project / "env.txt").read_text() for name in HOST_VARIABLES)
+    bare.settle()
+    assert bare.json("resume")["points"][0]["chat"]["text"] == f"Asked: {NAS_PROMPT} Answered: done"
+    done = client.offline(bare.cli, "doctor", "--client")
+    assert done.returncode == 0 and " sent " in done.stdout, done.stdout
+
+
+@pytest.mark.parametrize("host", ["codex", "gemini"])
+@pytest.mark.parametrize("lost", ["vault", "package"])
+def test_nothing_that_is_lost_blocks_a_prompt(bare, vault, host, lost):
+    client = Client(bare, host)
+    bare.run("install", "--vault", vault, "--host", host)
+    if lost == "vault":
+        vault.rename(vault.with_name("away"))
+    for file in (bare.home / f".{host}").glob("*.json") if lost == "package" else ():
+        file.write_text(file.read_text().replace("/bin/python", "/bin/gone"))
+    if host == "codex":
+        trust(client)
+    request = client.requests(NAS_PROMPT)[-1]
+    assert NAS_PROMPT in request and "nas-export.md" not in request
+
+
+def test_codex_is_sent_to_the_tools(bare, vault):
+    codex = Client(bare, "codex")
+    bare.run("install", "--vault", vault, "--host", "codex")
+    trust(codex)
+    request = codex.requests("hello")[0]
+    assert "MCP tools `search` and `read`" in request
+    assert "MCP tool `add`" in request
+
+
+@pytest.mark.parametrize("host", ["codex", "gemini"])
+def test_a_prompt_on_stdin_reaches_the_model(bare, vault, host):
+    client = Client(bare, host)
+    bare.run("install", "--vault", vault, "--host", host)
+    arguments = [word.format(server="radar") for word in HOSTS[host].headless]
+    assert "wombat digest" in client.requests("wombat digest", headless=arguments)[-1]
+
+
+def test_codex_trust_is_left_to_the_person_and_outlives_a_reinstall(bare, vault):
+    codex = Client(bare, "codex")
+    assert "/hooks" in bare.run("install", "--vault", vault, "--host", "codex").stdout
+    assert "7 untrusted" in codex.offline(bare.cli, "doctor").stdout and "7 untrusted" in bare.failed_checks()
+    trust(codex)
+    bare.run("install")
+    assert "lists our hooks as trusted" in codex.offline(bare.cli, "doctor").stdout
+    hooks = bare.home / ".codex/hooks.json"
+    hooks.write_text(hooks.read_text().replace('"timeout": 3', '"timeout": 2'))
+    assert "1 modified" in codex.offline(bare.cli, "doctor").stdout
+
+
+@pytest.mark.parametrize("host", ["codex", "gemini"])
+def test_comments_survive_install_and_uninstall(bare, vault, host):
+    name, content = OFFLINE_SETTINGS[host]
+    (bare.home / name).parent.mkdir()
+    (bare.home / name).write_text(content)
+    bare.run("install", "--vault", vault)
+    assert "mine" in (bare.home / name).read_text() and "radar_hooks" in (bare.home / name).read_text()
+    assert not bare.settings.exists()
+    bare.run("uninstall")
+    assert (bare.home / name).read_text().rstrip() == content.rstrip()

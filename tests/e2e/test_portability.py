@@ -1,0 +1,160 @@
+"""Nothing stored in the vault depends on a machine's root, or on how its drive spells an umlaut."""
+
+import ntpath
+import os
+import shutil
+import unicodedata
+from types import SimpleNamespace
+
+import pytest
+from support.git import commit, git
+from support.machine import Machine, snapshot, write_notes
+
+from radar_hooks.guard import protected_paths, shell_effects, shell_syntax
+from radar_hooks.vault import lock, names
+from radar_hooks.vault.marker import Vault
+
+OLD, NEW = "Büro/Wärme.md", "Büro/Kälte.md"
+
+
+def nfc(text):
+    return unicodedata.normalize("NFC", text)
+
+
+def nfd(text):
+    return unicodedata.normalize("NFD", text)
+
+
+class Synced:
+    """Two machines, each with its own copy of the vault. The second one's drive decomposes names."""
+
+    def __init__(self, machine, vault, folder):
+        self.linux, self.mac = machine, Machine(folder / "mac home", "beta")
+        self.here, self.there = vault, folder / "Volumes" / nfd("Geteilt ö")
+
+    def _copy(self, source, target, spell):
+        self.linux.settle()
+        self.mac.settle()
+        files = snapshot(source)
+        for name, data in files.items():
+            stored = nfc(data.decode(errors="replace"))
+            assert not any(nfc(root.name) in stored for root in (self.here, self.there)), name
+        shutil.rmtree(target, ignore_errors=True)
+        write_notes(target, {spell(name): data for name, data in files.items()})
+
+    def to_mac(self):
+        self._copy(self.here, self.there, nfd)
+        self.mac.run("index") if self.mac.config.exists() else self.mac.install(self.there)
+        return self.mac
+
+    def to_linux(self):
+        self._copy(self.there, self.here, nfc)
+        self.linux.run("index")
+        return self.linux
+
+
+@pytest.fixture
+def synced(machine, vault, tmp_path):
+    write_notes(vault, {OLD: "# Wärme\n\nThe wombat heater draws 20 watts.\n", NEW: "# Kälte\n\nNow it is 25.\n"})
+    pair = Synced(machine, vault, tmp_path)
+    yield pair
+    pair.mac.settle()
+
+
+def test_a_citation_holds_on_both_machines(synced):
+    first = synced.linux.add("Erste", "It is 20.", "--cite", synced.here / OLD)
+    mac = synced.to_mac()
+    assert mac.json("stale") == {"items": [], "unchecked": []}
+    second = mac.add("Zweite", "Still 20.", "--cite", f"{OLD}#Wärme")
+    assert {item["path"] for item in mac.json("uses", OLD)["items"]} == {first, second}
+    assert synced.to_linux().json("stale") == {"items": [], "unchecked": []}
+    synced.linux.run("correct", nfd(OLD), "--reason", "measured again")
+    assert {item["path"] for item in synced.to_mac().json("stale")["items"]} == {first, second}
+
+
+def test_a_proposal_from_one_machine_is_accepted_on_the_other(synced):
+    proposal = synced.to_mac().json("supersede", OLD, "--by", NEW, "--reason", "newer")["id"]
+    linux = synced.to_linux()
+    assert [item["id"] for item in linux.json("review")["items"]] == [proposal]
+    linux.as_person("review", "accept", proposal)
+    assert f"[superseded by {NEW}]" in nfc(synced.to_mac().ask("what does the wombat heater draw?"))
+
+
+def test_versions_and_locks_are_shared(synced):
+    before = (synced.here / OLD).read_bytes()
+    synced.linux.run("correct", OLD, "--reason", "wrong")
+    mac = synced.to_mac()
+    (version,) = mac.json("versions", OLD)["versions"]
+    mac.run("restore", OLD, version["id"])
+    assert len(synced.to_linux().json("versions", OLD)["versions"]) == 2
+    assert (synced.here / OLD).read_bytes() == before
+    assert lock.file_key(OLD) == lock.file_key(nfd(OLD).upper())
+
+
+def test_a_board_with_an_umlaut_in_its_name_stays_one_board(synced):
+    (synced.here / ".radar/vault.toml").write_bytes('format = 1\nboard = "Büro/Übergabe.md"\n'.encode())
+    card = synced.linux.json("board", "add", "Tür ölen", "--finding", "x", "--done-when", "y")["id"]
+    assert "Tür ölen" in synced.to_mac().briefing()
+    synced.mac.run("board", "claim", card)
+    assert len(list(synced.there.rglob("*bergabe.md"))) == 1
+    assert "beta" in synced.to_linux().run("board", "claim", card, code=1).stderr
+
+
+def test_a_checkpoint_reaches_a_clone_in_another_place(synced):
+    commit(synced.linux.project, {"a.py": "1"})
+    git(synced.mac.project, "clone", synced.linux.project, ".")
+    mac = synced.to_mac()
+    mac.run("project", "add", ".")
+    mac.run("checkpoint", "Tür geölt", "--next", "Fenster prüfen")
+    assert "Fenster prüfen" in synced.to_linux().briefing()
+    assert not any(b"mac home" in data for data in snapshot(synced.here).values())
+
+
+def test_a_name_is_spelled_as_on_a_drive_that_accepts_any_spelling(tmp_path, monkeypatch):
+    write_notes(tmp_path, {nfd(OLD): "x"})
+    monkeypatch.setattr(names, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(os.path, "lexists", lambda path: True)
+    assert names.spelled(Vault(str(tmp_path), {}), OLD.lower()) == nfd(OLD)
+
+
+@pytest.fixture
+def windows(monkeypatch):
+    """The guard's modules with Windows' path rules, and no drive behind them."""
+    paths = SimpleNamespace(**{**vars(ntpath), "realpath": ntpath.normpath})
+    environ = {"USERPROFILE": r"C:\Users\Jo"}
+    for module in (protected_paths, shell_effects, shell_syntax):
+        monkeypatch.setattr(module, "os", SimpleNamespace(path=paths, sep="\\", environ=environ))
+        monkeypatch.setattr(module, "sys", SimpleNamespace(platform="win32"), raising=False)
+
+
+@pytest.mark.parametrize(
+    ("root", "path", "expected"),
+    [
+        (r"\\nas\share\Notizen ä", r"\\NAS\Share\NOTIZEN Ä\dev\a.md", "dev/a.md"),
+        (r"\\nas\share\Notizen ä", "//nas/share/Notizen ä/a.md", "a.md"),
+        (r"\\nas\share\Notizen ä", r"\\?\UNC\nas\share\Notizen ä\a.md", "a.md"),
+        (r"\\nas\share\Notizen ä", r"\\nas\other\Notizen ä\a.md", None),
+        (r"\\nas\share", r"\\nas\share\dev\a.md", "dev/a.md"),
+        (r"\\nas\share", r"\\nas\share2\a.md", None),
+        ("N:\\", "n:/dev/a.md", "dev/a.md"),
+        (r"C:\notes", r"\\?\C:\notes\a.md", "a.md"),
+        (r"C:\notes", r"D:\notes\a.md", None),
+        (r"C:\notes", r"C:\notes2\a.md", None),
+    ],
+)
+def test_the_guard_knows_the_vault_by_any_windows_spelling(windows, root, path, expected):
+    land = protected_paths.Territory({"vault": root, "vault_real": root})
+    assert [land.relative(match) for match in land.matches(path)] == [expected]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        r"'x' | Out-File -Encoding utf8 C:\Users\Jo\a.md",
+        r"Set-Content -Value x -NoNewline $env:UserProfile\a.md",
+        r'New-Item -ItemType File "${env:userprofile}\a.md"',
+        r"$Note = 'C:\Users\Jo\a.md'; Add-Content $note x",
+    ],
+)
+def test_powershell_is_read_by_its_own_rules(windows, command):
+    assert shell_effects.Effects(command, r"D:\work", powershell=True).written == [r"C:\Users\Jo\a.md"]

@@ -1,0 +1,159 @@
+"""Requests whose answer is lost, in process: the operation really runs, and then its caller is told of a failure."""
+
+import dataclasses
+from pathlib import Path
+
+import pytest
+from support.machine import snapshot
+
+from radar_hooks.base import config, local
+from radar_hooks.base.actor import Actor
+from radar_hooks.base.errors import Crashed, RadarError, Refused
+from radar_hooks.notes import edit
+from radar_hooks.operations import applied, attempts, dispatch
+from radar_hooks.vault import create, write
+
+AGENT = Actor("agent", "alpha")
+NAS = "infra/nas-export.md"
+
+
+class Caller:
+    def __init__(self, vault, monkeypatch):
+        self.vault, self.monkeypatch = vault, monkeypatch
+        self.config = config.complete({"vault": str(vault), "machine": "alpha"})
+
+    def do(self, operation, **arguments):
+        return dispatch.perform(self.config, AGENT, operation, arguments)
+
+    def lose(self, operation, **arguments):
+        def cut_off(*_):
+            raise Crashed("the process died")
+
+        with self.monkeypatch.context() as patch, pytest.raises(RadarError, match="the process died"):
+            patch.setattr(dispatch.receipts, "record", cut_off)
+            self.do(operation, **arguments)
+
+    def count(self, text):
+        return sum(path.read_text().count(text) for path in self.vault.rglob("*.md"))
+
+
+@pytest.fixture
+def caller(vault, tmp_path, monkeypatch):
+    for variable in local.FOLDER_VARIABLES:
+        monkeypatch.setenv(variable, str(tmp_path / variable))
+    create.prepare(str(vault), False, False)
+    return Caller(vault, monkeypatch)
+
+
+@pytest.mark.parametrize("answer_kept", [True, False])
+def test_a_retry_of_any_operation_succeeds_and_changes_nothing(caller, vault, monkeypatch, answer_kept):
+    if not answer_kept:  # as after a kill between the write and its record
+        keep = applied._keep
+        monkeypatch.setattr(applied, "_keep", lambda path, record: "result" in record or keep(path, record))
+        monkeypatch.setattr(dispatch.isolate, "call", lambda function, *args, drive: function(*args))
+    (vault / "plan.md").write_text("---\ntype: draft\n---\nOld.\n")
+    sha = edit.read(str(vault), "plan")["sha256"]
+    card = caller.do("board_add", title="First", finding="x", done_when="y")["id"]
+    requests = [
+        ("board_add", {"title": "Second", "finding": "x", "done_when": "y"}),
+        ("board_claim", {"id": card}),
+        ("board_release", {"id": card}),
+        ("board_done", {"id": card, "result": "Fine"}),
+        ("board_move", {"id": card, "lane": "open"}),
+        ("add", {"title": "New", "text": "Text", "kind": "dated"}),
+        ("append", {"note": NAS, "text": "Entry"}),
+        ("correct", {"note": NAS, "reason": "Wrong"}),
+        ("set", {"note": NAS, "key": "owner", "value": "ops"}),
+        ("revise", {"note": "plan", "text": "New.", "expect_sha": sha}),
+        ("supersede", {"old": "drucker", "by": "api", "reason": "Newer"}),
+        ("conflict", {"a": "sicherung", "b": "upgrade", "reason": "Which?"}),
+        ("capture", {"title": "Article", "text": "Words"}),
+        ("checkpoint", {"project": {"id": "example.org/shop", "name": "shop"}, "text": "Half done"}),
+        ("move", {"note": NAS, "destination": "archive/"}),
+    ]
+    for operation, arguments in requests:
+        before = snapshot(vault)
+        caller.lose(operation, **arguments)
+        after = snapshot(vault)
+        assert after != before, operation
+        result = caller.do(operation, **arguments)
+        assert not result.get("changed"), operation
+        assert snapshot(vault) == after, operation
+
+
+@pytest.mark.parametrize("record_kept", [True, False])
+@pytest.mark.parametrize("spelling", [NAS, "nas-export", "archive/nas-export.md"])
+def test_a_retry_follows_a_moved_note_and_a_repeat_is_new(caller, spelling, record_kept):
+    caller.lose("correct", note=NAS, reason="Outdated")
+    if not record_kept:  # as after a kill between the write and its record
+        (record,) = Path(local.state_path("applied")).glob("*/*-correct.json")
+        record.write_text("{}")
+    caller.do("move", note=NAS, destination="archive/")
+    assert caller.do("correct", note=spelling, reason="Outdated")["path"] == "archive/nas-export.md"
+    assert caller.count("Outdated") == 1
+    caller.do("correct", note="nas-export", reason="Outdated")
+    assert caller.count("Outdated") == 2
+
+
+def test_the_same_reason_for_another_note_is_no_retry(caller):
+    caller.lose("correct", note=NAS, reason="Outdated")
+    caller.do("correct", note="drucker", reason="Outdated")
+    assert caller.count("Outdated") == 2
+
+
+def test_a_value_that_was_replaced_since_can_be_set_again(caller):
+    caller.lose("set", note=NAS, key="owner", value="first")
+    caller.do("set", note="nas-export", key="owner", value="second")
+    caller.do("set", note=NAS, key="owner", value="first")
+    assert caller.count("owner: first") == 1
+
+
+def test_a_retry_leaves_a_later_edit_alone_and_says_so(caller, vault):
+    caller.lose("set", note=NAS, key="owner", value="first")
+    (vault / NAS).write_text((vault / NAS).read_text().replace("first", "edited"))
+    assert "nothing was changed now" in caller.do("set", note=NAS, key="owner", value="first")["warnings"][0]
+    assert caller.count("owner: edited") == 1
+
+
+def test_a_claim_that_is_still_running_is_not_another_sessions_retry(caller):
+    card = caller.do("board_add", title="First", finding="x", done_when="y")["id"]
+    first = dispatch._request(caller.config, AGENT, "board_claim", {"id": card})
+    with attempts.tracked(first):
+        dispatch._send(caller.config, first, answer_awaited=True)
+        with pytest.raises(Refused, match="is claimed by"):
+            caller.do("board_claim", id=card)
+
+
+def test_a_redaction_empties_the_kept_answers(caller, tmp_path, vault):
+    caller.do("board_add", title="Key hunter2x", finding="x", done_when="y")
+    records = tmp_path / "XDG_STATE_HOME" / "radar-hooks" / "applied"
+    assert b"hunter2x" in b"".join(snapshot(records).values())
+    arguments = {"note": "board", "texts": ["hunter2x"]}
+    dispatch.perform(caller.config, Actor("human:owner", "alpha"), "redact", arguments)
+    assert b"hunter2x" not in b"".join(snapshot(records).values())
+
+
+def test_only_operations_with_free_text_name_the_override(caller):
+    secret = "password: hunter2Xy9!kq"
+    with pytest.raises(Refused, match="--allow-secret"):
+        caller.do("conflict", a="api", b="drucker", reason=secret)
+    for operation, arguments in [
+        ("move", {"note": NAS, "destination": secret}),
+        ("board_move", {"id": "abc", "lane": secret}),
+        ("restore", {"note": NAS, "version": secret}),
+        ("recheck", {"note": secret}),
+    ]:
+        with pytest.raises(Refused) as refusal:
+            caller.do(operation, **arguments)
+        assert "--allow-secret" not in str(refusal.value)
+
+
+def test_a_warning_of_the_write_routine_reaches_the_caller(caller, monkeypatch):
+    rewrite = write.rewrite
+
+    def rescuing(*args, **options):
+        return dataclasses.replace(rewrite(*args, **options), warnings=["text was rescued"])
+
+    monkeypatch.setattr(write, "rewrite", rescuing)
+    monkeypatch.setattr(dispatch.isolate, "call", lambda function, *args, drive: function(*args))
+    assert caller.do("board_add", title="First", finding="x", done_when="y")["warnings"] == ["text was rescued"]

@@ -1,0 +1,188 @@
+import errno
+import json
+import os
+import struct
+import sys
+import threading
+
+import pytest
+from support.contention import contend
+
+from radar_hooks.base.errors import NotWritten, Refused, Unreachable
+from radar_hooks.hosts.claude import checks
+from radar_hooks.hosts.spec import HOSTS
+from radar_hooks.vault import lock, renaming, swapping, versions, write
+from radar_hooks.vault.marker import Vault, reach, remember_landmarks
+
+OLD = b"old\n"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(swapping, "PAUSES", (0, 0))
+    monkeypatch.setattr(renaming, "_rename", lambda *_: False)  # as on a network drive
+    (tmp_path / "n.md").write_bytes(OLD)
+    return tmp_path
+
+
+def append(folder):
+    return write.rewrite(Vault(str(folder), {}), "n.md", lambda old: old + b"new\n")
+
+
+def failing(number):
+    def fail(*_):
+        raise OSError(number, os.strerror(number))
+
+    return fail
+
+
+def leftovers(folder):
+    return [path.name for path in folder.rglob("*") if path.suffix in (".tmp", ".lock")]
+
+
+@pytest.mark.parametrize(("step", "number"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES)])
+def test_a_failing_step_leaves_the_note_as_it_was(folder, monkeypatch, step, number):
+    monkeypatch.setattr(os, step, failing(number))
+    with pytest.raises(NotWritten, match=os.strerror(number)):
+        append(folder)
+    assert (folder / "n.md").read_bytes() == OLD and not leftovers(folder)
+
+
+@pytest.mark.parametrize("done_anyway", [False, True])
+def test_a_replace_that_fails_once_writes_once(folder, monkeypatch, done_anyway):
+    replace = os.replace
+
+    def flaky(source, target):
+        monkeypatch.setattr(os, "replace", replace)
+        if done_anyway:
+            replace(source, target)
+        raise PermissionError
+
+    monkeypatch.setattr(os, "replace", flaky)
+    assert append(folder).sha256 == write.sha256(b"old\nnew\n")
+    assert (folder / "n.md").read_bytes() == b"old\nnew\n"
+
+
+def test_a_read_back_that_differs_is_no_write_and_the_old_text_is_kept(folder, monkeypatch):
+    replace = os.replace
+
+    def garbling(source, target):
+        replace(source, target)
+        if target.endswith("n.md"):
+            (folder / "n.md").write_bytes(b"garbage")
+
+    monkeypatch.setattr(os, "replace", garbling)
+    with pytest.raises(NotWritten, match="did not happen"):
+        append(folder)
+    assert [(folder / version.path).read_bytes() for version in versions.of(Vault(str(folder), {}), "n.md")] == [OLD]
+
+
+def test_an_editors_save_in_between_is_kept(folder, monkeypatch):
+    saves = [b"old\nedited\n"]
+    monkeypatch.setattr(os, "fsync", lambda _: saves and (folder / "n.md").write_bytes(saves.pop()))
+    append(folder)
+    assert (folder / "n.md").read_bytes() == b"old\nedited\nnew\n"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a held marker cannot be replaced there")
+def test_a_holder_that_lost_its_lock_does_not_write(folder, monkeypatch):
+    def taken_over(_):
+        (marker,) = folder.glob(".radar/locks/*.lock")
+        marker.unlink()
+        marker.write_text("1\nother-machine\n")
+
+    monkeypatch.setattr(os, "fsync", taken_over)
+    with pytest.raises(NotWritten, match="taken over"):
+        append(folder)
+    assert (folder / "n.md").read_bytes() == OLD and len(list(folder.glob(".radar/locks/*.lock"))) == 1
+
+
+@pytest.mark.parametrize("clock_offset", [-9000, 9000])
+def test_a_dead_holder_and_a_dead_breaker_are_overcome_whatever_their_clocks(folder, monkeypatch, clock_offset):
+    monkeypatch.setattr(lock, "STALE", 0.2)
+    marker = folder / f".radar/locks/{lock.file_key('n.md')}.lock"
+    marker.parent.mkdir(parents=True)
+    marker.write_text("1\nother-machine\n")
+    os.utime(marker, (0, marker.stat().st_mtime + clock_offset))
+    os.mkdir(f"{marker}.{lock._identity(str(marker))}.0")
+    assert lock.stuck(Vault(str(folder), {}), watch=0) == [str(marker)]
+    append(folder)
+    assert not list(marker.parent.iterdir())
+
+
+def test_a_slow_but_living_holder_keeps_its_lock(folder, monkeypatch):
+    monkeypatch.setattr(lock, "HEARTBEAT", 0.02)
+    with lock.hold(Vault(str(folder), {}), "n.md"):
+        assert lock.stuck(Vault(str(folder), {}), watch=0.5) == []
+        waiter = threading.Thread(target=append, args=(folder,))
+        waiter.start()
+        waiter.join(0.2)
+        assert (folder / "n.md").read_bytes() == OLD
+    waiter.join()
+    assert (folder / "n.md").read_bytes() == b"old\nnew\n"
+
+
+def test_versions_are_kept_for_rewrites_only_and_bounded(folder):
+    vault = Vault(str(folder), {})
+    append(folder)
+    assert not versions.of(vault, "n.md")
+    for number in range(30):
+        write.rewrite(vault, "n.md", lambda _, number=number: b"%d\n" % number)
+    kept = [(folder / version.path).read_bytes() for version in versions.of(vault, "N.md")]
+    assert kept == [b"%d\n" % number for number in range(9, 29)]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no modes there")
+def test_permissions_are_kept(folder):
+    (folder / "n.md").chmod(0o640)
+    append(folder)
+    assert (folder / "n.md").stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Python has no extended attributes there")
+@pytest.mark.parametrize("holder", ["note", "folder"])
+def test_acls_and_attributes_are_kept_and_none_is_gained(folder, holder):
+    note, anyone = folder / "n.md", 0xFFFFFFFF
+    entries = [(1, 7, anyone), (2, 6, os.getuid()), (4, 0, anyone), (0x10, 6, anyone), (0x20, 0, anyone)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *entry) for entry in entries)
+    try:
+        os.setxattr(note, "user.tag", b"red")
+        if holder == "note":
+            os.setxattr(note, "system.posix_acl_access", acl)
+        else:
+            os.setxattr(folder, "system.posix_acl_default", acl)
+    except OSError:
+        pytest.skip("this drive has none")
+    before = {name: os.getxattr(note, name) for name in os.listxattr(note)}
+    append(folder)
+    assert {name: os.getxattr(note, name) for name in os.listxattr(note)} == before
+
+
+@pytest.mark.parametrize(("known", "needed"), [(1, 1), (4, 2), (5, 3)])
+def test_without_a_marker_half_of_the_known_notes_make_a_vault(tmp_path, known, needed):
+    remember_landmarks(str(tmp_path), [f"{number}.md" for number in range(known)])
+    for number in range(needed):
+        with pytest.raises(Unreachable):
+            reach(str(tmp_path))
+        (tmp_path / f"{known - 1 - number}.md").write_text("x")
+    assert reach(str(tmp_path)).root == str(tmp_path)
+
+
+@pytest.mark.parametrize("entry", [None, [], "x"])
+def test_doctor_passes_over_an_odd_project_entry(tmp_path, monkeypatch, entry):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    projects = {tmp_path.as_posix(): {"hasTrustDialogAccepted": False}, tmp_path.parent.as_posix(): entry}
+    (tmp_path / ".claude.json").write_text(json.dumps({"projects": projects}))
+    assert [check.name for check in checks._trust(HOSTS["claude"], tmp_path)] == ["claude trust"]
+
+
+def test_a_newer_format_is_not_written(folder):
+    with pytest.raises(Refused, match="newer"):
+        write.rewrite(Vault(str(folder), {"format": 2}), "n.md", lambda _: b"x")
+
+
+def test_contending_writers_on_two_mounts_lose_nothing(tmp_path, drives):
+    (tmp_path / "share").mkdir()
+    mounts = [drives.mount(tmp_path / "share").path for _ in range(2)]
+    assert contend(tmp_path / "share", mounts, processes=6, each=6, kills=2) == ([], 36)
