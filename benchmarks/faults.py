@@ -35,10 +35,31 @@ from radar_hooks.vault import alarms, lock, versions, write
 from radar_hooks.vault.marker import Vault
 
 NOTE = "log.md"
-FAULTS = ("fail", "fail after", "lose target", "kill", "stall", "save in place", "save by rename", "save slowly")
+FAULTS = (
+    "fail",
+    "fail after",
+    "lose target",
+    "kill",
+    "stall",
+    "save in place",
+    "save by rename",
+    "save slowly",
+)
 # What the drive can do: swap two files, make hard links, or neither.
 DRIVES = ("exchange", "links", "plain")
-CALLS = ("open", "stat", "lstat", "listdir", "mkdir", "rmdir", "fsync", "link", "rename", "replace", "unlink")
+CALLS = (
+    "open",
+    "stat",
+    "lstat",
+    "listdir",
+    "mkdir",
+    "rmdir",
+    "fsync",
+    "link",
+    "rename",
+    "replace",
+    "unlink",
+)
 RENAMES = ("rename", "replace", "exchange")
 WRITES_PER_VAULT = 8
 
@@ -146,7 +167,9 @@ class World:
         if not done:
             self.append(entry)  # as the outbox would
 
-    def operate(self, name: str, call: Callable[..., Any], args: tuple[Any, ...], more: dict[str, Any]) -> Any:
+    def operate(
+        self, name: str, call: Callable[..., Any], args: tuple[Any, ...], more: dict[str, Any]
+    ) -> Any:
         if self.dead:
             raise Killed
         if name == "link" and self.drive == "plain":
@@ -228,7 +251,10 @@ class World:
             self.tally.problems[f"{label}: the note is gone"] += 1
             return
         note = Path(self.note).read_bytes()
-        kept = b"".join(Path(self.vault.path(known.path)).read_bytes() for known in versions.of(self.vault, NOTE))
+        kept = b"".join(
+            Path(self.vault.path(known.path)).read_bytes()
+            for known in versions.of(self.vault, NOTE)
+        )
         told = bool(alarms.raised(self.vault))
         for line in dict.fromkeys(self.saved + self.acknowledged):
             what = "an entry" if line.startswith(b"entry") else "an editor's text"
@@ -286,7 +312,9 @@ class Bench:
             *((os, name, self.watched(name, getattr(os, name))) for name in CALLS),
         ]
         if renaming := sys.modules.get("radar_hooks.vault.renaming"):
-            patches.append((renaming, "_rename", self.if_supported(self.watched("exchange", renaming._rename))))
+            patches.append(
+                (renaming, "_rename", self.if_supported(self.watched("exchange", renaming._rename)))
+            )
         with contextlib.ExitStack() as stack:
             for holder, name, value in patches:
                 stack.enter_context(mock.patch.object(holder, name, value))
@@ -305,7 +333,10 @@ class Bench:
         world.write(fault, position)
         struck, world.struck = world.struck, False
         if self.chance.random() < 0.2 and os.path.exists(world.note) and len(world.saved) == 1:
-            world.save(self.chance.choice(("save in place", "save by rename")), buffer if self.stale else None)
+            world.save(
+                self.chance.choice(("save in place", "save by rename")),
+                buffer if self.stale else None,
+            )
         for _ in range(self.chance.randrange(WRITES_PER_VAULT - before)):
             world.write()
         world.judge(f"{drive}, {fault}")
@@ -327,12 +358,18 @@ class Bench:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--writes", type=int, default=100_000, help="at least this many, in whole rounds")
+    parser.add_argument(
+        "--writes", type=int, default=100_000, help="at least this many, in whole rounds"
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--drive", action="append", choices=DRIVES)
     parser.add_argument("--fault", action="append", choices=FAULTS)
-    parser.add_argument("--fresh-buffers", action="store_true", help="no editor saves from an older buffer")
-    parser.add_argument("--folder", help="where the vaults are made; one in memory, such as /dev/shm, is quickest")
+    parser.add_argument(
+        "--fresh-buffers", action="store_true", help="no editor saves from an older buffer"
+    )
+    parser.add_argument(
+        "--folder", help="where the vaults are made; one in memory, such as /dev/shm, is quickest"
+    )
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=args.folder) as folder:
         os.environ["XDG_STATE_HOME"] = folder

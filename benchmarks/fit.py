@@ -57,13 +57,18 @@ class Plain:
         return gate.features(query, ranked)
 
 
-def ask(mode: Plain, data: RetrievalSet, source: str, unrelated: list[str], home: Path) -> Iterator[Case]:
+def ask(
+    mode: Plain, data: RetrievalSet, source: str, unrelated: list[str], home: Path
+) -> Iterator[Case]:
     root = data.write(home / os.urandom(4).hex())
     (root / ".radar").mkdir()
     (root / ".radar/vault.toml").touch()
     finding.refresh(Vault(str(root), {}))
     index = Index(str(root))
-    asked = [*zip(data.questions, data.baseline(), strict=True), *(((text, None), False) for text in unrelated)]
+    asked = [
+        *zip(data.questions, data.baseline(), strict=True),
+        *(((text, None), False) for text in unrelated),
+    ]
     for (text, right), bm25 in asked:
         query = Query(index, prompt.passages(text), chat=True)
         candidates = mode.candidates(query, text)
@@ -78,7 +83,9 @@ def small_vault(data: RetrievalSet, size: int, chance: random.Random) -> Retriev
     names = {min(right) for _, right in questions}
     names.update(chance.sample(sorted(data.notes), size - len(names)))
     questions += [(text.partition("\n")[0], right) for text, right in questions if "\n" in text]
-    return RetrievalSet(f"small {data.name}", {name: data.notes[name] for name in sorted(names)}, questions)
+    return RetrievalSet(
+        f"small {data.name}", {name: data.notes[name] for name in sorted(names)}, questions
+    )
 
 
 def collect(mode: Plain, args: argparse.Namespace, home: Path) -> list[Case]:
@@ -88,17 +95,25 @@ def collect(mode: Plain, args: argparse.Namespace, home: Path) -> list[Case]:
         data = RetrievalSet.load(folder, args.questions)
         cases += ask(mode, data, data.name, unrelated, home)
         for size in SMALL_SIZES if len(data.notes) > 2 * max(SMALL_SIZES) else ():
-            cases += ask(mode, small_vault(data, size, chance), data.name, chance.sample(unrelated, 50), home)
+            cases += ask(
+                mode, small_vault(data, size, chance), data.name, chance.sample(unrelated, 50), home
+            )
     return cases
 
 
-def _minimum(loss: Callable[[np.ndarray], tuple[float, np.ndarray]], size: int, least: float | None) -> np.ndarray:
+def _minimum(
+    loss: Callable[[np.ndarray], tuple[float, np.ndarray]], size: int, least: float | None
+) -> np.ndarray:
     return minimize(loss, np.ones(size), jac=True, bounds=[(least, None)] * size).x
 
 
 def fit_ranking(cases: list[Case], names: list[str]) -> Weights:
     """Softmax over each question's candidates. Every set counts the same, and no weight is negative."""
-    cases = [c for c in cases if c.group == c.source and any(one.path in (c.right or ()) for one in c.candidates)]
+    cases = [
+        c
+        for c in cases
+        if c.group == c.source and any(one.path in (c.right or ()) for one in c.candidates)
+    ]
     signals = np.zeros((len(cases), max(len(case.candidates) for case in cases), len(names)))
     right = np.zeros(signals.shape[:2])
     for row, case in enumerate(cases):
@@ -109,12 +124,20 @@ def fit_ranking(cases: list[Case], names: list[str]) -> Weights:
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(signals @ weights) * signals.any(axis=2)
-        every, good = odds / odds.sum(1, keepdims=True), odds * right / (odds * right).sum(1, keepdims=True)
+        every, good = (
+            odds / odds.sum(1, keepdims=True),
+            odds * right / (odds * right).sum(1, keepdims=True),
+        )
         slope = np.einsum("q,qc,qcs->s", share, every - good, signals)
-        return -share @ np.log((every * right).sum(1)) + 0.003 * weights @ weights, slope + 0.006 * weights
+        return -share @ np.log(
+            (every * right).sum(1)
+        ) + 0.003 * weights @ weights, slope + 0.006 * weights
 
     weights = _minimum(loss, len(names), 0)
-    return {name: round(float(weight / weights.sum()), 2) for name, weight in zip(names, weights, strict=True)}
+    return {
+        name: round(float(weight / weights.sum()), 2)
+        for name, weight in zip(names, weights, strict=True)
+    }
 
 
 def _shares(groups: list[object]) -> np.ndarray:
@@ -153,9 +176,17 @@ def fit_gate(judged: list[Judged], names: list[str]) -> Weights:
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         z = values @ weights
         slope = values.T @ (share * (1 / (1 + np.exp(-z)) - speak))
-        return share @ (np.logaddexp(0, z) - speak * z) + 0.0005 * weights @ weights, slope + 0.001 * weights
+        return share @ (
+            np.logaddexp(0, z) - speak * z
+        ) + 0.0005 * weights @ weights, slope + 0.001 * weights
 
-    return dict(zip(names, (round(float(weight), 2) for weight in _minimum(loss, len(names), None)), strict=True))
+    return dict(
+        zip(
+            names,
+            (round(float(weight), 2) for weight in _minimum(loss, len(names), None)),
+            strict=True,
+        )
+    )
 
 
 def figures(judged: list[Judged], weights: Weights, threshold: float) -> Weights:
@@ -175,21 +206,32 @@ def report(mode: Plain, cases: list[Case]) -> None:
     rows: dict[tuple[str, str], Weights] = {}
     for source in dict.fromkeys(case.source for case in cases):
         judged = judge(mode, cases, mode.fit([case for case in cases if case.source != source]))
-        weights = fit_gate([one for one in judged if one.case.source != source], list(mode.judged_by))
+        weights = fit_gate(
+            [one for one in judged if one.case.source != source], list(mode.judged_by)
+        )
         for group in dict.fromkeys(case.group for case in cases if case.source == source):
             for setting, threshold in mode.thresholds.items():
-                rows[setting, group] = figures([one for one in judged if one.case.group == group], weights, threshold)
+                rows[setting, group] = figures(
+                    [one for one in judged if one.case.group == group], weights, threshold
+                )
     print("Each set left out in turn:")
     for (setting, group), values in sorted(rows.items()):
         print(f"{setting:7}{group:26}", *(f"{name} {value:.3f} " for name, value in values.items()))
     weights = mode.fit(cases)
-    print("Fitted on all:\nranking", weights, "\ngate", fit_gate(judge(mode, cases, weights), list(mode.judged_by)))
+    print(
+        "Fitted on all:\nranking",
+        weights,
+        "\ngate",
+        fit_gate(judge(mode, cases, weights), list(mode.judged_by)),
+    )
 
 
 def options(description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("sets", nargs="+", type=Path, help="folders in the BEIR layout")
-    parser.add_argument("--unrelated", type=Path, required=True, help="JSON Lines with a `text` each")
+    parser.add_argument(
+        "--unrelated", type=Path, required=True, help="JSON Lines with a `text` each"
+    )
     parser.add_argument("--questions", type=int, default=700)
     return parser
 

@@ -38,23 +38,35 @@ class Semantic(fit.Plain):
         found, space = super().candidates(query, text), self._space(query.index)
         self._plain[query] = ranking.order(found)
         similarities = space.similarities(self._embed(fusion.subject(text)))
-        answer = space.answer(similarities, [candidate.gist for candidate in found], fusion.CANDIDATES)
+        answer = space.answer(
+            similarities, [candidate.gist for candidate in found], fusion.CANDIDATES
+        )
         return fusion.widened(query, found, answer, [], fusion.CANDIDATES)
 
     def fit(self, cases: list[Case]) -> Weights:
         """The share with the best reciprocal rank among five hits. Every set counts the same."""
         asked = [case for case in cases if case.right and case.group == case.source]
-        sets = [[case for case in asked if case.source == source] for source in {case.source for case in asked}]
+        sets = [
+            [case for case in asked if case.source == source]
+            for source in {case.source for case in asked}
+        ]
 
         def found(case: Case, weights: Weights) -> float:
             places = enumerate(self.order(case, weights)[:5], 1)
-            return next((1 / place for place, candidate in places if candidate.path in case.right), 0)
+            return next(
+                (1 / place for place, candidate in places if candidate.path in case.right), 0
+            )
 
         tries = [{"meaning": share} for share in SHARES]
-        return max(tries, key=lambda weights: mean(mean(found(case, weights) for case in one) for one in sets))
+        return max(
+            tries,
+            key=lambda weights: mean(mean(found(case, weights) for case in one) for one in sets),
+        )
 
     def order(self, case: Case, weights: Weights) -> list[Candidate]:
-        return fusion.order(case.query, self._plain[case.query], case.candidates, weights["meaning"])
+        return fusion.order(
+            case.query, self._plain[case.query], case.candidates, weights["meaning"]
+        )
 
     def features(self, query: Query, ranked: list[Candidate]) -> Weights:
         return fusion.features(query, ranked)
@@ -63,6 +75,8 @@ class Semantic(fit.Plain):
 if __name__ == "__main__":
     parser = fit.options(__doc__)
     parser.add_argument("--model", type=Path, required=True, help="a folder from export_model.py")
-    parser.add_argument("--vectors", default=":memory:", help="a file that keeps this model's vectors between runs")
+    parser.add_argument(
+        "--vectors", default=":memory:", help="a file that keeps this model's vectors between runs"
+    )
     args = parser.parse_args()
     fit.run(Semantic(args.model, args.vectors), args)

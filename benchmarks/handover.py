@@ -21,7 +21,9 @@ def time_sync(home: harness.Home) -> None:
         f"M 644 inline f{n % 200}\ndata 5\n{n:05}\n"
         for n in range(10_000)
     )
-    subprocess.run(["git", "fast-import", "--quiet"], input=script.encode(), cwd=repository, check=True)
+    subprocess.run(
+        ["git", "fast-import", "--quiet"], input=script.encode(), cwd=repository, check=True
+    )
     subprocess.run(["git", "reset", "-q", "--hard"], cwd=repository, check=True)
     home.run("install", "--vault", home.folder / "notes", "--create", "--host", "claude")
     home.run("project", "add", repository)
@@ -37,4 +39,6 @@ if __name__ == "__main__":
         mounts = [Mount(share, home.folder / name) for name in ("one", "two")]
         for mount in mounts:
             stack.callback(mount.close)
-        print(f"claims: one winner in {race(share, [mount.path for mount in mounts], 16, 50)} of 50 rounds")
+        print(
+            f"claims: one winner in {race(share, [mount.path for mount in mounts], 16, 50)} of 50 rounds"
+        )

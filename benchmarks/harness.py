@@ -22,12 +22,23 @@ CLI = Path(sys.executable).with_name("radar-hooks")
 class Home:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.env = {"HOME": str(folder), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "RADAR_MACHINE": "bench"}
-        self.env |= {name: value for name, value in os.environ.items() if name.startswith(("HF_", "SSL_CERT_"))}
+        self.env = {
+            "HOME": str(folder),
+            "PATH": "/usr/bin:/bin",
+            "LANG": "C.UTF-8",
+            "RADAR_MACHINE": "bench",
+        }
+        self.env |= {
+            name: value
+            for name, value in os.environ.items()
+            if name.startswith(("HF_", "SSL_CERT_"))
+        }
 
     def timed(self, argv: list[Any], stdin: str = "") -> tuple[float, str]:
         started = time.perf_counter()
-        done = subprocess.run(argv, input=stdin.encode(), env=self.env, cwd=self.folder, capture_output=True)
+        done = subprocess.run(
+            argv, input=stdin.encode(), env=self.env, cwd=self.folder, capture_output=True
+        )
         if done.returncode:
             sys.exit(done.stderr.decode())
         return time.perf_counter() - started, done.stdout.decode()
@@ -39,8 +50,12 @@ class Home:
         """Seconds, and the text for the model."""
         (group,) = json.loads((self.folder / ".claude/settings.json").read_text())["hooks"][event]
         argv = [group["hooks"][0]["command"], *group["hooks"][0]["args"]]
-        seconds, out = self.timed(argv, json.dumps({"session_id": uuid.uuid4().hex, "cwd": str(self.folder), **fields}))
-        return seconds, json.loads(out or "{}").get("hookSpecificOutput", {}).get("additionalContext", "")
+        seconds, out = self.timed(
+            argv, json.dumps({"session_id": uuid.uuid4().hex, "cwd": str(self.folder), **fields})
+        )
+        return seconds, json.loads(out or "{}").get("hookSpecificOutput", {}).get(
+            "additionalContext", ""
+        )
 
 
 @contextmanager
@@ -70,13 +85,22 @@ class RetrievalSet:
     def load(cls, folder: Path, questions: int) -> "RetrievalSet":
         corpus = rows(folder / "corpus.jsonl")
         files = {row["_id"]: f"n{number:06}.md" for number, row in enumerate(corpus)}
-        notes = {files[r["_id"]]: (f"# {r['title']}\n\n" if r.get("title") else "") + r["text"] + "\n" for r in corpus}
-        labels = next(path for path in (folder / "qrels.tsv", folder / "qrels/test.tsv") if path.exists())
+        notes = {
+            files[r["_id"]]: (f"# {r['title']}\n\n" if r.get("title") else "") + r["text"] + "\n"
+            for r in corpus
+        }
+        labels = next(
+            path for path in (folder / "qrels.tsv", folder / "qrels/test.tsv") if path.exists()
+        )
         right = defaultdict(set)
-        for question, note, grade in (line.split("\t") for line in labels.read_text().splitlines()[1:]):
+        for question, note, grade in (
+            line.split("\t") for line in labels.read_text().splitlines()[1:]
+        ):
             if int(grade) > 0 and note in files:
                 right[question].add(files[note])
-        asked = some([row for row in rows(folder / "queries.jsonl") if row["_id"] in right], questions)
+        asked = some(
+            [row for row in rows(folder / "queries.jsonl") if row["_id"] in right], questions
+        )
         return cls(folder.name, notes, [(row["text"], right[row["_id"]]) for row in asked])
 
     def write(self, vault: Path) -> Path:
@@ -93,7 +117,10 @@ class RetrievalSet:
         language = "german" if self.name.endswith("-de") else "english"
         options = {"stopwords": language, "stemmer": Stemmer.Stemmer(language), "return_ids": False}
         model = bm25s.BM25(k1=1.2, b=0.75)
-        model.index(bm25s.tokenize(list(self.notes.values()), show_progress=False, **options), show_progress=False)
+        model.index(
+            bm25s.tokenize(list(self.notes.values()), show_progress=False, **options),
+            show_progress=False,
+        )
         names = list(self.notes)
         asked = bm25s.tokenize([text for text, _ in self.questions], show_progress=False, **options)
         return [

@@ -21,11 +21,17 @@ if __name__ == "__main__":
         for number, path in enumerate(
             random.Random(0).sample(sorted(p for p in original if original[p][:2] == b"# "), 21)
         ):
-            path.write_bytes(re.sub(rb"\A.*\n\n" if number % 2 else rb"\A.*\n", rb"\g<0>" * 3, original[path]))
+            path.write_bytes(
+                re.sub(rb"\A.*\n\n" if number % 2 else rb"\A.*\n", rb"\g<0>" * 3, original[path])
+            )
         home.run("install", "--vault", vault, "--host", "claude")
         first, said = home.run("janitor", "--json")
         after = contents(vault, "*")
         second = home.run("janitor")[0]
         differing = sum(after[path] != data for path, data in original.items())
-        print(f"{len(json.loads(said)['repaired'])} repaired, {differing} of {len(original)} differ from the original")
-        print(f"first run {first:.1f} s; second {second:.1f} s, changed nothing: {contents(vault, '*') == after}")
+        print(
+            f"{len(json.loads(said)['repaired'])} repaired, {differing} of {len(original)} differ from the original"
+        )
+        print(
+            f"first run {first:.1f} s; second {second:.1f} s, changed nothing: {contents(vault, '*') == after}"
+        )

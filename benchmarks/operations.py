@@ -140,7 +140,10 @@ def write(folder: Path) -> Path:
     notes = [{"_id": title, "title": title, "text": text} for title, text, _ in entries()]
     asked = [(prompt, title) for title, _, prompts in entries() for prompt in prompts]
     folder.mkdir(parents=True, exist_ok=True)
-    for name, rows in (("corpus", notes), ("queries", [{"_id": prompt, "text": prompt} for prompt, _ in asked])):
+    for name, rows in (
+        ("corpus", notes),
+        ("queries", [{"_id": prompt, "text": prompt} for prompt, _ in asked]),
+    ):
         (folder / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     labels = "".join(f"{prompt}\t{title}\t1\n" for prompt, title in asked)
     (folder / "qrels.tsv").write_text("query-id\tcorpus-id\tscore\n" + labels, encoding="utf-8")

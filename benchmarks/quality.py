@@ -9,17 +9,33 @@ from statistics import mean
 import harness
 
 
-def measure(data: harness.RetrievalSet, unrelated: list[str], args: argparse.Namespace) -> dict[str, float]:
+def measure(
+    data: harness.RetrievalSet, unrelated: list[str], args: argparse.Namespace
+) -> dict[str, float]:
     with harness.home() as home:
-        home.run("install", "--vault", data.write(home.folder / "vault"), "--host", "claude", *args.install_option)
+        home.run(
+            "install",
+            "--vault",
+            data.write(home.folder / "vault"),
+            "--host",
+            "claude",
+            *args.install_option,
+        )
         for setting in args.setting:
             home.run("config", *setting.split("=", 1))
 
         def shown(prompt: str) -> set[str]:
-            return set(re.findall(r"^- (\S+):\d+ ", home.hook("UserPromptSubmit", prompt=prompt)[1], re.MULTILINE))
+            return set(
+                re.findall(
+                    r"^- (\S+):\d+ ", home.hook("UserPromptSubmit", prompt=prompt)[1], re.MULTILINE
+                )
+            )
 
         def found(prompt: str) -> set[str]:
-            return {hit["path"] for hit in json.loads(home.run("search", "--json", "-", stdin=prompt)[1])["hits"]}
+            return {
+                hit["path"]
+                for hit in json.loads(home.run("search", "--json", "-", stdin=prompt)[1])["hits"]
+            }
 
         return {
             "bm25": mean(data.baseline()),
@@ -38,14 +54,26 @@ def main() -> None:
     parser.add_argument("--setting", action="append", default=[], metavar="KEY=VALUE")
     args = parser.parse_args()
     unrelated = (
-        [row["text"] for row in harness.some(harness.rows(args.unrelated), args.questions)] if args.unrelated else []
+        [row["text"] for row in harness.some(harness.rows(args.unrelated), args.questions)]
+        if args.unrelated
+        else []
     )
     results = []
     for folder in args.sets:
         results.append(measure(harness.RetrievalSet.load(folder, args.questions), unrelated, args))
-        print(f"{folder.name:20}", *(f"{name} {value:.3f} " for name, value in results[-1].items()), flush=True)
-    ratios = {f"{name}/bm25": mean(result[name] / result["bm25"] for result in results) for name in ("search", "hook")}
-    print(*(f"{name} {value:.3f} " for name, value in ratios.items()), f"noise {mean(r['noise'] for r in results):.3f}")
+        print(
+            f"{folder.name:20}",
+            *(f"{name} {value:.3f} " for name, value in results[-1].items()),
+            flush=True,
+        )
+    ratios = {
+        f"{name}/bm25": mean(result[name] / result["bm25"] for result in results)
+        for name in ("search", "hook")
+    }
+    print(
+        *(f"{name} {value:.3f} " for name, value in ratios.items()),
+        f"noise {mean(r['noise'] for r in results):.3f}",
+    )
 
 
 if __name__ == "__main__":

@@ -31,7 +31,17 @@ from support.contention import contend
 
 USER = pwd.getpwuid(os.getuid()).pw_name
 # Numbers and layouts are those of [MS-SMB2].
-NEGOTIATE, SESSION_SETUP, TREE_CONNECT, CREATE, CLOSE, FLUSH, READ, WRITE, SET_INFO = 0, 1, 3, 5, 6, 7, 8, 9, 17
+NEGOTIATE, SESSION_SETUP, TREE_CONNECT, CREATE, CLOSE, FLUSH, READ, WRITE, SET_INFO = (
+    0,
+    1,
+    3,
+    5,
+    6,
+    7,
+    8,
+    9,
+    17,
+)
 MAY_READ, MAY_WRITE, MAY_DELETE, MAY_STAT, MAY_TOUCH = 0x80000000, 0x40000000, 0x10000, 0x80, 0x100
 BASIC, RENAME, DISPOSITION = 4, 10, 13
 PENDING, MORE_PROCESSING, END_OF_FILE = 0x103, 0xC0000016, 0xC0000011
@@ -64,7 +74,9 @@ class Client(mfusepy.Operations):
         login, challenge = spnego.client(USER, password, protocol="ntlm"), None
         for _ in range(2):
             token = login.step(challenge) or b""
-            challenge = self._call(SESSION_SETUP, struct.pack("<HxB8xHH8x", 25, 1, 88, len(token)) + token)[8:]
+            challenge = self._call(
+                SESSION_SETUP, struct.pack("<HxB8xHH8x", 25, 1, 88, len(token)) + token
+            )[8:]
         share = wide(r"\\127.0.0.1\vault")
         self._call(TREE_CONNECT, struct.pack("<H2xHH", 9, 72, len(share)) + share)
 
@@ -73,12 +85,16 @@ class Client(mfusepy.Operations):
         config.hard_remove = config.direct_io = 1
 
     def _call(self, command: int, body: bytes) -> bytes:
-        head = struct.pack("<4sHH4xHH8xQ4xIQ16x", b"\xfeSMB", 64, 1, command, 1, self.sent, self.tree, self.session)
+        head = struct.pack(
+            "<4sHH4xHH8xQ4xIQ16x", b"\xfeSMB", 64, 1, command, 1, self.sent, self.tree, self.session
+        )
         self.sent += 1
         self.link.sendall((64 + len(body)).to_bytes(4) + head + body)
         status = PENDING
         while status == PENDING:
-            reply = self.link.recv(int.from_bytes(self.link.recv(4, socket.MSG_WAITALL)), socket.MSG_WAITALL)
+            reply = self.link.recv(
+                int.from_bytes(self.link.recv(4, socket.MSG_WAITALL)), socket.MSG_WAITALL
+            )
             status, tree, self.session = struct.unpack_from("<8xI24xIQ", reply)
         if status not in (0, MORE_PROCESSING, END_OF_FILE):
             raise OSError(ERRORS.get(status, errno.EIO), f"SMB status {status:#x}")
@@ -88,7 +104,9 @@ class Client(mfusepy.Operations):
 
     def _open(self, path: str, access: int, new: bool = False, folder: bool = False) -> int:
         name = wide(path)
-        body = struct.pack("<H2xI16xI4xIIIHH8x", 57, 2, access, SHARE_ALL, 2 if new else 1, folder, 120, len(name))
+        body = struct.pack(
+            "<H2xI16xI4xIIIHH8x", 57, 2, access, SHARE_ALL, 2 if new else 1, folder, 120, len(name)
+        )
         reply = self._call(CREATE, body + (name or b"\0"))
         self.files[self.sent] = reply
         return self.sent
@@ -99,7 +117,10 @@ class Client(mfusepy.Operations):
     def _set(self, path: str, access: int, kind: int, info: bytes) -> None:
         fh = self._open(path, access)
         try:
-            self._call(SET_INFO, struct.pack("<HBBIH6x16s", 33, 1, kind, len(info), 96, self._id(fh)) + info)
+            self._call(
+                SET_INFO,
+                struct.pack("<HBBIH6x16s", 33, 1, kind, len(info), 96, self._id(fh)) + info,
+            )
         finally:
             self.release(path, fh)
 
@@ -110,9 +131,19 @@ class Client(mfusepy.Operations):
         ticks, size, attributes = struct.unpack_from("<24xQ16xQI", self.files[asked or fh or 0])
         if asked:
             self.release("", asked)
-        mode = stat.S_IFDIR | 0o700 if attributes & stat.FILE_ATTRIBUTE_DIRECTORY else stat.S_IFREG | 0o600
+        mode = (
+            stat.S_IFDIR | 0o700
+            if attributes & stat.FILE_ATTRIBUTE_DIRECTORY
+            else stat.S_IFREG | 0o600
+        )
         mtime = (ticks - EPOCH) * 100
-        return {"st_mode": mode, "st_nlink": 1, "st_uid": os.getuid(), "st_size": size, "st_mtime": mtime}
+        return {
+            "st_mode": mode,
+            "st_nlink": 1,
+            "st_uid": os.getuid(),
+            "st_size": size,
+            "st_mtime": mtime,
+        }
 
     def open(self, path: str, flags: int) -> int:
         return self._open(path, MAY_READ | (MAY_WRITE if flags & os.O_ACCMODE else 0))
@@ -121,11 +152,15 @@ class Client(mfusepy.Operations):
         return self._open(path, MAY_READ | MAY_WRITE, new=True)
 
     def read(self, path: str, size: int, offset: int, fh: int) -> bytes:
-        return self._call(READ, struct.pack("<H2xIQ16s17x", 49, min(size, 65536), offset, self._id(fh)))[16:]
+        return self._call(
+            READ, struct.pack("<H2xIQ16s17x", 49, min(size, 65536), offset, self._id(fh))
+        )[16:]
 
     def write(self, path: str, data: bytes, offset: int, fh: int) -> int:
         data = data[:65536]
-        reply = self._call(WRITE, struct.pack("<HHIQ16s16x", 49, 112, len(data), offset, self._id(fh)) + data)
+        reply = self._call(
+            WRITE, struct.pack("<HHIQ16s16x", 49, 112, len(data), offset, self._id(fh)) + data
+        )
         return int.from_bytes(reply[4:8], "little")
 
     def fsync(self, path: str, datasync: int, fh: int) -> None:
@@ -178,9 +213,26 @@ def start_samba(stack: ExitStack, state: Path, folder: Path, password: str) -> i
     with socket.create_server(("127.0.0.1", 0)) as free:
         port: int = free.getsockname()[1]
     state.mkdir()
-    places = ("private dir", "lock directory", "state directory", "cache directory", "pid directory", "ncalrpc dir")
-    lines = ["[global]", "server role = standalone server", "interfaces = 127.0.0.1", "bind interfaces only = yes"]
-    lines += [f"smb ports = {port}", "disable netbios = yes", "load printers = no", f"log file = {state}/log"]
+    places = (
+        "private dir",
+        "lock directory",
+        "state directory",
+        "cache directory",
+        "pid directory",
+        "ncalrpc dir",
+    )
+    lines = [
+        "[global]",
+        "server role = standalone server",
+        "interfaces = 127.0.0.1",
+        "bind interfaces only = yes",
+    ]
+    lines += [
+        f"smb ports = {port}",
+        "disable netbios = yes",
+        "load printers = no",
+        f"log file = {state}/log",
+    ]
     lines += [f"{place} = {state}/{place.split()[0]}" for place in places]
     lines += ["[vault]", f"path = {folder}", "read only = no"]
     for place in places:
@@ -191,7 +243,9 @@ def start_samba(stack: ExitStack, state: Path, folder: Path, password: str) -> i
     subprocess.run(add, input=f"{password}\n" * 2, text=True, stdout=subprocess.DEVNULL, check=True)
     # smbd signals its whole process group when it ends, so it gets its own.
     argv = ["/usr/sbin/smbd", "-F", "--no-process-group", "-s", str(config), "-l", str(state)]
-    server = stack.enter_context(subprocess.Popen(argv, stdin=subprocess.DEVNULL, start_new_session=True))
+    server = stack.enter_context(
+        subprocess.Popen(argv, stdin=subprocess.DEVNULL, start_new_session=True)
+    )
     stack.callback(server.terminate)
     wait(lambda: listening(port), "smbd")
     return port
@@ -222,7 +276,16 @@ def main() -> None:
         started = time.monotonic()
         problems, acknowledged = contend(folder, mounts, processes=16, each=args.each, kills=5)
         seconds = round(time.monotonic() - started)
-    print(json.dumps({"acknowledged": acknowledged, "problems": problems, "seconds": seconds, "client": "FUSE"}))
+    print(
+        json.dumps(
+            {
+                "acknowledged": acknowledged,
+                "problems": problems,
+                "seconds": seconds,
+                "client": "FUSE",
+            }
+        )
+    )
     sys.exit(bool(problems))
 
 

@@ -20,7 +20,11 @@ if __name__ == "__main__":
             started = time.monotonic()
             counts = storm(service, vault, clients=16, each=125)
             seconds = time.monotonic() - started
-            peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{service.process.pid}/status").read_text())[0]
+            peak = re.findall(
+                r"VmHWM:\s*(\d+)", Path(f"/proc/{service.process.pid}/status").read_text()
+            )[0]
         finally:
             service.kill()
-    print(f"{counts[1]} of {counts.total()} exactly once; {2000 / seconds:.0f} writes a second; {int(peak) // 1024} MB")
+    print(
+        f"{counts[1]} of {counts.total()} exactly once; {2000 / seconds:.0f} writes a second; {int(peak) // 1024} MB"
+    )

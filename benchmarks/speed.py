@@ -25,7 +25,9 @@ def fill(vault: Path, texts: list[str], count: int) -> None:
         path.write_text(f"{text}\nCopy {number}.\n", encoding="utf-8")
 
 
-def measure(home: harness.Home, vault: Path, prompts: list[str], options: list[str]) -> dict[str, float]:
+def measure(
+    home: harness.Home, vault: Path, prompts: list[str], options: list[str]
+) -> dict[str, float]:
     install = home.run("install", "--vault", vault, "--host", "claude", *options)[0]
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     refresh = home.run("index")[0]
@@ -34,9 +36,15 @@ def measure(home: harness.Home, vault: Path, prompts: list[str], options: list[s
         floors.append(home.timed([sys.executable, "-I", "-c", "import json, tantivy"])[0])
         runs.append(home.hook("UserPromptSubmit", prompt=prompt))
     times = [seconds for seconds, _ in runs]
-    call = {"tool_name": "Bash", "tool_input": {"command": "cd src && grep -rn TODO . | tee todo.md; rm -rf build"}}
+    call = {
+        "tool_name": "Bash",
+        "tool_input": {"command": "cd src && grep -rn TODO . | tee todo.md; rm -rf build"},
+    }
     rounds = [
-        (home.timed([sys.executable, "-I", "-c", "import json"])[0], *(home.hook(e, **call)[0] for e in _TOOL_EVENTS))
+        (
+            home.timed([sys.executable, "-I", "-c", "import json"])[0],
+            *(home.hook(e, **call)[0] for e in _TOOL_EVENTS),
+        )
         for _ in prompts
     ]
     bare, before, after = map(median, zip(*rounds, strict=True))
@@ -61,7 +69,11 @@ def _helper(home: harness.Home) -> dict[str, float]:
     status = Path(f"/proc/{json.loads(card.read_text())['pid']}/status").read_text()
     now, peak = (int(status.partition(name)[2].split()[0]) / 1024 for name in ("VmRSS:", "VmHWM:"))
     modes = json.loads(home.run("log", "--json")[1])["modes"]
-    return {"semantic": modes.get("semantic", 0) / sum(modes.values()), "helper_mb": now, "helper_peak_mb": peak}
+    return {
+        "semantic": modes.get("semantic", 0) / sum(modes.values()),
+        "helper_mb": now,
+        "helper_peak_mb": peak,
+    }
 
 
 def main() -> None:
@@ -69,14 +81,19 @@ def main() -> None:
     parser.add_argument("vault", type=Path, help="its notes are repeated up to --notes")
     parser.add_argument("--notes", type=int, default=2000)
     parser.add_argument("--runs", type=int, default=100)
-    parser.add_argument("--drive-ms", type=float, help="put the vault behind FUSE, with this delay per operation")
+    parser.add_argument(
+        "--drive-ms", type=float, help="put the vault behind FUSE, with this delay per operation"
+    )
     parser.add_argument("--install-option", action="append", default=[])
     args = parser.parse_args()
     files = [path for path in sorted(args.vault.rglob("*.md")) if path.stat().st_size < 20_000]
     if not files:
         parser.error(f"{args.vault} has no notes")
     texts = [path.read_text(encoding="utf-8", errors="replace") for path in files[: args.notes]]
-    prompts = ["any idea? " + " ".join(text.split()[1:25]) for text in random.Random(0).choices(texts, k=args.runs)]
+    prompts = [
+        "any idea? " + " ".join(text.split()[1:25])
+        for text in random.Random(0).choices(texts, k=args.runs)
+    ]
     with harness.home() as home, ExitStack() as stack:
         vault = home.folder / "vault"
         fill(vault, texts, args.notes)
@@ -85,7 +102,11 @@ def main() -> None:
             stack.callback(mount.close)
             vault = mount.path
         figures = measure(home, vault, prompts, args.install_option)
-    print(json.dumps({"notes": args.notes} | {name: round(value, 2) for name, value in figures.items()}))
+    print(
+        json.dumps(
+            {"notes": args.notes} | {name: round(value, 2) for name, value in figures.items()}
+        )
+    )
 
 
 if __name__ == "__main__":

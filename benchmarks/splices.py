@@ -11,7 +11,9 @@ from radar_hooks.vault import splice
 
 
 def is_one_insertion(old: bytes, new: bytes) -> bool:
-    same = next((place for place, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(old))
+    same = next(
+        (place for place, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(old)
+    )
     return new.endswith(old[same:])
 
 
@@ -19,13 +21,23 @@ def check(data: bytes) -> bool:
     note = Note("n.md", data)
     heading = note.headings[0].text if note.headings else "Log"
     added = [
-        splice.apply("n.md", data, lambda raw, newline: splice.at_end(raw, newline, "lead", "text", heading)),
-        splice.apply("n.md", data, lambda raw, newline: splice.set_key(raw, newline, "next_action", "a: b")),
+        splice.apply(
+            "n.md", data, lambda raw, newline: splice.at_end(raw, newline, "lead", "text", heading)
+        ),
+        splice.apply(
+            "n.md", data, lambda raw, newline: splice.set_key(raw, newline, "next_action", "a: b")
+        ),
     ]
-    appended = splice.apply("n.md", data, lambda raw, newline: splice.at_end(raw, newline, "lead", "text"))
+    appended = splice.apply(
+        "n.md", data, lambda raw, newline: splice.at_end(raw, newline, "lead", "text")
+    )
     changed = [splice.set_key(note.text, "\n", key, "new") for key in note.header.values]
     kept_body = all(text[header.parse(text).body_start :] == note.body for text in changed)
-    return appended.startswith(data) and all(is_one_insertion(data, new) for new in added) and kept_body
+    return (
+        appended.startswith(data)
+        and all(is_one_insertion(data, new) for new in added)
+        and kept_body
+    )
 
 
 def main() -> None:

@@ -14,7 +14,9 @@ if __name__ == "__main__":
         with harness.home() as home:
             os.environ.clear()
             os.environ.update(home.env)
-            reported, expected, (first, again) = simulate(home.folder / "vault", 800 * scale, 200 * scale)
+            reported, expected, (first, again) = simulate(
+                home.folder / "vault", 800 * scale, 200 * scale
+            )
         wrong = f"{len(expected - reported)} missed, {len(reported - expected)} false"
         print(
             f"{800 * scale} notes: {len(expected)} stale, {wrong}; {first:.2f} s after the edits, {again:.2f} s again"

@@ -44,7 +44,9 @@ def install(machine, vault):
 
 def recall(machine, vault):
     done = machine.hook("UserPromptSubmit", prompt=PRINTER + " → 🖨")
-    assert paths_in(context_of(done)) == ["infra/drucker.md"] and "Büro" in context_of(done), machine.json("log")
+    assert paths_in(context_of(done)) == ["infra/drucker.md"] and "Büro" in context_of(done), (
+        machine.json("log")
+    )
     assert b"\r" not in done.stdout
     context = machine.ask("Wie groß ist die Wärmepumpe im Keller?")
     assert "Haus/Wärme pumpe.md" in context and "→" in context, context
@@ -52,7 +54,17 @@ def recall(machine, vault):
 
 
 def briefing(machine, vault):
-    machine.run("board", "add", "Tür ölen", "--finding", "quietscht", "--done-when", "leise", "--for", "alpha")
+    machine.run(
+        "board",
+        "add",
+        "Tür ölen",
+        "--finding",
+        "quietscht",
+        "--done-when",
+        "leise",
+        "--for",
+        "alpha",
+    )
     assert "Tür ölen" in machine.briefing(), machine.json("log")
 
 
@@ -73,7 +85,11 @@ def guard(machine, vault):
         ("PowerShell", f'Remove-Item "$env:UserProfile\\..\\{vault.name}\\dev\\*.md"'),
         ("PowerShell", f'copy-item -destination "$HOME\\..\\{vault.name}" -path a.md'),
     ]
-    passed = [("Write", str(machine.project / "a.md")), ("Write", "Q:" + note[2:]), ("PowerShell", f"cat '{note}'")]
+    passed = [
+        ("Write", str(machine.project / "a.md")),
+        ("Write", "Q:" + note[2:]),
+        ("PowerShell", f"cat '{note}'"),
+    ]
     wrong = []
     for tool, text in denied + passed:
         given = {"file_path" if tool in ("Write", "Edit") else "command": text}
@@ -98,7 +114,9 @@ def hung_worker(machine, vault):
     """The worker's import of Tantivy never returns. It keeps a file open, by which its end can be seen."""
     alive = machine.home / "alive"
     trap = Path(sys.prefix, "Lib/site-packages/tantivy.py")
-    trap.write_text(f"import time\nheld = open({str(alive)!r}, 'w')\ntime.sleep(60)\n", encoding="utf-8")
+    trap.write_text(
+        f"import time\nheld = open({str(alive)!r}, 'w')\ntime.sleep(60)\n", encoding="utf-8"
+    )
     try:
         machine.run("config", "deadline_ms", 4000)
         started = time.monotonic()
@@ -113,13 +131,19 @@ def hung_worker(machine, vault):
 
 def writers(machine, vault):
     with ThreadPoolExecutor(6) as pool:
-        jobs = [pool.submit(machine.run, "append", "upgrade", stdin=f"Größe → {n}.") for n in range(4)]
+        jobs = [
+            pool.submit(machine.run, "append", "upgrade", stdin=f"Größe → {n}.") for n in range(4)
+        ]
         jobs.append(pool.submit(machine.run, "correct", "upgrade", "--reason", "überholt"))
         added = [pool.submit(machine.add, "Übung", f"Nummer {n}") for n in range(2)]
     for job in jobs:
         job.result()
     text = (vault / "dev/upgrade.md").read_bytes().decode()
-    assert [text.count(f"Größe → {n}.") for n in range(4)] == [1] * 4 and "überholt" in text and "\r" not in text
+    assert (
+        [text.count(f"Größe → {n}.") for n in range(4)] == [1] * 4
+        and "überholt" in text
+        and "\r" not in text
+    )
     assert len({job.result() for job in added}) == 2
     assert not [*vault.rglob("*.tmp"), *vault.rglob("*.lock")]
 
@@ -127,7 +151,10 @@ def writers(machine, vault):
 def claims(machine, vault):
     card = machine.json("board", "add", "Rennen", "--finding", "x", "--done-when", "y")["id"]
     with ThreadPoolExecutor(4) as pool:
-        runs = pool.map(lambda n: machine.run("board", "claim", card, code=None, env={"RADAR_MACHINE": n}), "abcd")
+        runs = pool.map(
+            lambda n: machine.run("board", "claim", card, code=None, env={"RADAR_MACHINE": n}),
+            "abcd",
+        )
     assert sorted(done.returncode for done in runs) == [0, 1, 1, 1]
 
 
@@ -153,7 +180,9 @@ def open_reader(machine, vault):
 def search(machine, vault):
     assert machine.search("Wärmepumpe") == ["Haus/Wärme pumpe.md"]
     assert "→" in machine.run("read", str(vault / "haus" / "WÄRME PUMPE.md")).stdout
-    write_notes(vault, {"wombat.md": "# Wombat\r\n\r\nThe wombat burrow is thirty metres long.\r\n"})
+    write_notes(
+        vault, {"wombat.md": "# Wombat\r\n\r\nThe wombat burrow is thirty metres long.\r\n"}
+    )
     machine.run("index")
     assert machine.search("wombat burrow") == ["wombat.md"]
 
@@ -165,7 +194,10 @@ def scheduled(machine, vault):
     words = shlex.split(steps[0])
     line = words[words.index("/TR") + 1]
     no_console = subprocess.DETACHED_PROCESS
-    assert "pythonw.exe" in line and not subprocess.run(line, env=machine.env, creationflags=no_console).returncode
+    assert (
+        "pythonw.exe" in line
+        and not subprocess.run(line, env=machine.env, creationflags=no_console).returncode
+    )
     assert (vault / "doppelt.md").read_bytes() == "# Tür\r\n\r\nText.\r\n".encode()
 
 
@@ -173,7 +205,9 @@ def service(machine, vault):
     running = Service(machine)
     try:
         machine.run("login", running.url, stdin=running.token("alpha"))
-        assert "Größe" in (vault / machine.add("Über Dienst", "Größe → 1")).read_text(encoding="utf-8")
+        assert "Größe" in (vault / machine.add("Über Dienst", "Größe → 1")).read_text(
+            encoding="utf-8"
+        )
         assert machine.json("watchdog")["state"] == "up"
     finally:
         running.kill()
@@ -182,23 +216,43 @@ def service(machine, vault):
 
 def doctor(machine, vault):
     result = machine.json("doctor", code=None)
-    assert result["ok"], json.dumps([check for check in result["checks"] if not check["ok"]], indent=1)
+    assert result["ok"], json.dumps(
+        [check for check in result["checks"] if not check["ok"]], indent=1
+    )
 
 
-CHECKS = [install, recall, briefing, guard, open_stdin, hung_worker, writers, claims, open_reader, search]
+CHECKS = [
+    install,
+    recall,
+    briefing,
+    guard,
+    open_stdin,
+    hung_worker,
+    writers,
+    claims,
+    open_reader,
+    search,
+]
 CHECKS += [scheduled, service, doctor]
 
 
 def on_windows(folder, only):
-    notes = {**NOTES, "Haus/Wärme pumpe.md": "# Wärmepumpe\n\nDie Wärmepumpe im Keller ist groß → 12 kW.\n"}
+    notes = {
+        **NOTES,
+        "Haus/Wärme pumpe.md": "# Wärmepumpe\n\nDie Wärmepumpe im Keller ist groß → 12 kW.\n",
+    }
     vault = write_notes(Path(folder, "Meine Notizen ä"), notes)
     machine = Machine(Path(folder, "home ü"), "alpha")
     # The folders that Windows users get, not the tests' XDG ones.
-    machine.env = {name: value for name, value in machine.env.items() if not name.startswith(("XDG_", "HOME"))}
+    machine.env = {
+        name: value for name, value in machine.env.items() if not name.startswith(("XDG_", "HOME"))
+    }
     machine.env["LOCALAPPDATA"] = str(machine.home / "AppData" / "Local")
     machine.run("config", "machine", "alpha")
     failed = 0
-    for check in [check for check in CHECKS if not only or check is install or check.__name__ in only]:
+    for check in [
+        check for check in CHECKS if not only or check is install or check.__name__ in only
+    ]:
         started, verdict = time.monotonic(), "ok"
         try:
             check(machine, vault)
@@ -214,7 +268,11 @@ def windows_path(path):
 
 def on_linux(options, folder):
     env = {"PATH": os.environ["PATH"], "HOME": str(folder / "home"), "LANG": "C.UTF-8"}
-    env |= {"WINEPREFIX": str(folder / "prefix"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "winemenubuilder.exe=d"}
+    env |= {
+        "WINEPREFIX": str(folder / "prefix"),
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": "winemenubuilder.exe=d",
+    }
     (folder / "home").mkdir(parents=True, exist_ok=True)
 
     def wine(*argv):
@@ -229,12 +287,19 @@ def on_linux(options, folder):
     try:
         if not python.with_name("radar-hooks.exe").exists():
             wine("winecfg", "-v", "win10")
-            assert not wine(options.python, "-m", "venv", "--without-pip", windows_path(folder / "env"))
+            assert not wine(
+                options.python, "-m", "venv", "--without-pip", windows_path(folder / "env")
+            )
             (folder / "stub.def").write_text(STUB)
             stub = folder / "prefix/drive_c/windows/system32/bcryptprimitives.dll"
             if not stub.exists():
-                subprocess.run(["x86_64-w64-mingw32-gcc", "-shared", "-o", stub, folder / "stub.def"], check=True)
-            version = next(options.python.parent.glob("python3?*.dll")).stem.replace("python3", "3.")
+                subprocess.run(
+                    ["x86_64-w64-mingw32-gcc", "-shared", "-o", stub, folder / "stub.def"],
+                    check=True,
+                )
+            version = next(options.python.parent.glob("python3?*.dll")).stem.replace(
+                "python3", "3."
+            )
             wheels = [
                 "--python-platform",
                 "windows",
@@ -248,13 +313,17 @@ def on_linux(options, folder):
             packages = [REPOSITORY, "pytest", "hypothesis", "psutil"]
             subprocess.run([uv, "pip", "install", "-q", *wheels, *packages], check=True)
             paths = f"{windows_path(REPOSITORY)}\n"  # first, so that the checkout is what runs
-            paths += "".join(f"{windows_path(site / part)}\n" for part in ("", "win32", "win32/lib"))
+            paths += "".join(
+                f"{windows_path(site / part)}\n" for part in ("", "win32", "win32/lib")
+            )
             (folder / "env/Lib/site-packages/radar.pth").write_text(paths)
             assert not wine(python, "-c", SCRIPT)
         if options.pytest:
             return wine(python, "-X", "utf8", "-m", "pytest", *shlex.split(options.pytest))
         run = windows_path(tempfile.mkdtemp(dir=folder))
-        return wine(python, "-X", "utf8", windows_path(Path(__file__).resolve()), run, *options.only)
+        return wine(
+            python, "-X", "utf8", windows_path(Path(__file__).resolve()), run, *options.only
+        )
     finally:
         subprocess.run(["wineserver", "-k"], env=env, check=False)  # that of our own prefix only
 
@@ -262,10 +331,18 @@ def on_linux(options, folder):
 def main():
     if os.name == "nt":
         return on_windows(sys.argv[1], sys.argv[2:])
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("python", type=lambda path: Path(path).resolve(), help="a Windows python.exe")
-    parser.add_argument("--only", action="append", default=[], choices=[check.__name__ for check in CHECKS])
-    parser.add_argument("--keep", type=Path, help="keep the prefix and the environment here, for the next run")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "python", type=lambda path: Path(path).resolve(), help="a Windows python.exe"
+    )
+    parser.add_argument(
+        "--only", action="append", default=[], choices=[check.__name__ for check in CHECKS]
+    )
+    parser.add_argument(
+        "--keep", type=Path, help="keep the prefix and the environment here, for the next run"
+    )
     parser.add_argument("--pytest", help="run pytest with these arguments instead of the checks")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="radar-wine-", ignore_cleanup_errors=True) as folder:

@@ -17,7 +17,9 @@ from support.drive import Mount
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, help="instead: an empty shared folder, then mounts of it")
+    parser.add_argument(
+        "folders", nargs="*", type=Path, help="instead: an empty shared folder, then mounts of it"
+    )
     parser.add_argument("--each", type=int, default=50)
     args = parser.parse_args()
     with harness.home() as home, ExitStack() as stack:
@@ -34,7 +36,13 @@ def main() -> None:
         started = time.monotonic()
         problems, acknowledged = contend(folder, mounts, processes=16, each=args.each, kills=5)
     print(
-        json.dumps({"acknowledged": acknowledged, "problems": problems, "seconds": round(time.monotonic() - started)})
+        json.dumps(
+            {
+                "acknowledged": acknowledged,
+                "problems": problems,
+                "seconds": round(time.monotonic() - started),
+            }
+        )
     )
     sys.exit(bool(problems))
 

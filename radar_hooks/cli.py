@@ -25,16 +25,21 @@ SECTIONS = {
         "completion": "completion",
     },
     "Find": {"search": "search", "read": "edits", "index": "index"},
-    "Write": dict.fromkeys(("add", "append", "correct"), "notes") | dict.fromkeys(("set", "revise", "move"), "edits"),
+    "Write": dict.fromkeys(("add", "append", "correct"), "notes")
+    | dict.fromkeys(("set", "revise", "move"), "edits"),
     "Keep it true": dict.fromkeys(("supersede", "conflict", "review", "confirm"), "review")
     | dict.fromkeys(("recheck", "kind", "stale", "uses"), "sources"),
-    "Hand over": {"board": "board"} | dict.fromkeys(("resume", "checkpoint", "sync", "project"), "projects"),
+    "Hand over": {"board": "board"}
+    | dict.fromkeys(("resume", "checkpoint", "sync", "project"), "projects"),
     "Digest": dict.fromkeys(("capture", "digest", "topics"), "sources"),
     "Recover": dict.fromkeys(("versions", "restore", "redact", "outbox", "unlock"), "edits"),
-    "Look after it": dict.fromkeys(("janitor", "inbox", "report", "watchdog"), "upkeep") | {"schedule": "schedule"},
+    "Look after it": dict.fromkeys(("janitor", "inbox", "report", "watchdog"), "upkeep")
+    | {"schedule": "schedule"},
     "Serve": {"mcp": "mcp"} | dict.fromkeys(("serve", "token", "login", "logout"), "service"),
 }
-_MODULES = {"background": "background"} | {name: m for section in SECTIONS.values() for name, m in section.items()}
+_MODULES = {"background": "background"} | {
+    name: m for section in SECTIONS.values() for name, m in section.items()
+}
 
 
 def _mention_sandbox(failure: RadarError) -> None:
@@ -53,16 +58,25 @@ class _Commands(click.Group):
         if cmd_name not in _MODULES:
             return None
         module = importlib.import_module(f"radar_hooks.commands.{_MODULES[cmd_name]}")
-        found = next(c for c in vars(module).values() if isinstance(c, click.Command) and c.name == cmd_name)
-        for command in (found, *getattr(found, "commands", {}).values()):  # an example must not be rewrapped
-            command.help = re.sub(r"\n\n( *Example:)", "\n\n\b\n\\1", inspect.cleandoc(command.help or ""))
+        found = next(
+            c for c in vars(module).values() if isinstance(c, click.Command) and c.name == cmd_name
+        )
+        for command in (
+            found,
+            *getattr(found, "commands", {}).values(),
+        ):  # an example must not be rewrapped
+            command.help = re.sub(
+                r"\n\n( *Example:)", "\n\n\b\n\\1", inspect.cleandoc(command.help or "")
+            )
         return found
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
             commands = [self.get_command(ctx, name) for name in names]
             with formatter.section(title):
-                formatter.write_dl([(c.name or "", c.get_short_help_str(80)) for c in commands if c])
+                formatter.write_dl(
+                    [(c.name or "", c.get_short_help_str(80)) for c in commands if c]
+                )
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -81,7 +95,10 @@ class _Commands(click.Group):
             ctx.exit(failure.code)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 @click.version_option(__version__, prog_name="radar-hooks")
 def cli() -> None:
     """One Markdown memory for every coding agent on every machine.

@@ -30,18 +30,28 @@ PAGES = {
 
 def work(laptop, nas):
     def card(title, done_when, *options):
-        return laptop.json("board", "add", title, "--finding", "x", "--done-when", done_when, *options)["id"]
+        return laptop.json(
+            "board", "add", title, "--finding", "x", "--done-when", done_when, *options
+        )["id"]
 
     card("Renew the certificate", "the browser accepts it", "--for", "nas")
     card("Test refunds", "the sandbox pays back", "--for", "laptop")
     nas.run("board", "claim", card("Repair the NFS mount", "the nightly job finishes"))
-    nas.run("board", "done", card("Rotate the logs", "the disk has room"), "--result", "weekly, eight kept")
+    nas.run(
+        "board",
+        "done",
+        card("Rotate the logs", "the disk has room"),
+        "--result",
+        "weekly, eight kept",
+    )
     laptop.run("supersede", "nas-export", "--by", "nas-upgrade", "--reason", "Upgraded to NFS 4.2")
     sha = commit(laptop.project, {".gitignore": ".radar-orders.jsonl\n"}, "Add the refund form")
     order = {"id": "deploy-41", "title": "Deploy checkout", "status": "failed"}
     write_notes(laptop.project, {".radar-orders.jsonl": json.dumps(order)})
     laptop.run("project", "add", ".", "--name", "shop")
-    laptop.run("checkpoint", "Refund form works", "--commit", sha, "--next", "Send the confirmation mail")
+    laptop.run(
+        "checkpoint", "Refund form works", "--commit", sha, "--next", "Send the confirmation mail"
+    )
     for command in ("sync", "index", "doctor"):
         laptop.run(command)
         nas.run(command)
@@ -52,11 +62,19 @@ def two_weeks(laptop, vault):
     chance, now = random.Random(1), time.time()
     days = [now - ago * DAY for ago in range(13, -1, -1)]
     sizes = [3, 5, 8, 9, 12, 14, 4, 4, 7, 9, 11, 3, 5, 6]
-    inbox = {time.strftime("%Y-%m-%d", time.gmtime(day)): size for day, size in zip(days, sizes, strict=True)}
+    inbox = {
+        time.strftime("%Y-%m-%d", time.gmtime(day)): size
+        for day, size in zip(days, sizes, strict=True)
+    }
     write_notes(vault, {".radar/janitor.json": json.dumps({"inbox": inbox})})
     outcomes = ["hits"] * 24 + ["nothing-relevant"] * 35 + ["vault-unreachable"]
     entries = [
-        {"at": day, "event": "prompt", "outcome": chance.choice(outcomes), "ms": chance.lognormvariate(3.8, 0.25)}
+        {
+            "at": day,
+            "event": "prompt",
+            "outcome": chance.choice(outcomes),
+            "ms": chance.lognormvariate(3.8, 0.25),
+        }
         for day in days
         for _ in range(chance.randint(15, 60))
     ]
@@ -64,7 +82,9 @@ def two_weeks(laptop, vault):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("picture", type=Path)
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--size", default="1100,1250")
@@ -77,7 +97,12 @@ def main():
         work(laptop, nas)
         two_weeks(laptop, vault)
         page = vault / laptop.json("report")["path"]
-        flags = ["--headless", "--disable-gpu", "--disable-background-networking", "--hide-scrollbars"]
+        flags = [
+            "--headless",
+            "--disable-gpu",
+            "--disable-background-networking",
+            "--hide-scrollbars",
+        ]
         flags += ["--no-sandbox"] * (os.geteuid() == 0) + [f"--window-size={options.size}"]
         flags += [f"--blink-settings=preferredColorScheme={int(not options.dark)}"]
         argv = ["chromium", *flags, f"--screenshot={options.picture.resolve()}", page.as_uri()]

@@ -12,13 +12,27 @@ from radar_hooks.base import local
 from radar_hooks.search import lexicon
 
 settings.register_profile(
-    "quick", derandomize=True, max_examples=120, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "quick",
+    derandomize=True,
+    max_examples=120,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
 
 # Nothing else of the caller's environment is seen by any test: no host variable, no key, no real home.
 _KEPT = ("PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP", "TMPDIR", "PYTEST_")
-_NETWORK = ("PIP_", "UV_", "SSL_CERT_", "REQUESTS_CA", "HF_HUB_", "HF_ENDPOINT", "HTTP_PROXY", "HTTPS_PROXY")
+_NETWORK = (
+    "PIP_",
+    "UV_",
+    "SSL_CERT_",
+    "REQUESTS_CA",
+    "HF_HUB_",
+    "HF_ENDPOINT",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -27,7 +41,9 @@ def network_env():
     before = dict(os.environ)
     home = tempfile.mkdtemp(prefix="radar-test-home-")
     os.environ.clear()
-    os.environ.update({name: value for name, value in before.items() if name.upper().startswith(_KEPT)})
+    os.environ.update(
+        {name: value for name, value in before.items() if name.upper().startswith(_KEPT)}
+    )
     os.environ.update(HOME=home, USERPROFILE=home, LOCALAPPDATA=home, LANG="C.UTF-8")
     yield {name: value for name, value in before.items() if name.upper().startswith(_NETWORK)}
     os.environ.clear()

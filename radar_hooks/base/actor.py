@@ -33,7 +33,10 @@ class Actor:
 
     def require_person(self, action: str) -> None:
         if not self.is_person:
-            raise Refused(f"only a person can {action}", "Ask the person to run this command in their own terminal.")
+            raise Refused(
+                f"only a person can {action}",
+                "Ask the person to run this command in their own terminal.",
+            )
 
 
 def is_person(name: str) -> bool:

@@ -46,7 +46,9 @@ def stored() -> Json:
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, RecursionError) as error:
-        raise BadConfig(f"cannot read {path()}: {cause(error)}", f"Mend the file. Or: {INSTALL_FIX}") from error
+        raise BadConfig(
+            f"cannot read {path()}: {cause(error)}", f"Mend the file. Or: {INSTALL_FIX}"
+        ) from error
     return values
 
 
@@ -78,7 +80,9 @@ def save(values: Json) -> None:
     import json
 
     if complete(values)["format"] > FORMAT:
-        raise Refused(f"cannot change {path()}: a newer radar-hooks wrote it", "Upgrade radar-hooks.")
+        raise Refused(
+            f"cannot change {path()}: a newer radar-hooks wrote it", "Upgrade radar-hooks."
+        )
     text = json.dumps({"format": FORMAT, **values}, indent=2) + "\n"
     local.write_bytes(os.path.realpath(path()), text.encode(), durable=True)
 

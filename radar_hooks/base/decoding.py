@@ -40,7 +40,11 @@ class Decoded:
     @property
     def newline(self) -> str:
         crlf = self.raw.count("\r\n")
-        counts = {"\n": self.raw.count("\n") - crlf, "\r\n": crlf, "\r": self.raw.count("\r") - crlf}
+        counts = {
+            "\n": self.raw.count("\n") - crlf,
+            "\r\n": crlf,
+            "\r": self.raw.count("\r") - crlf,
+        }
         return max(counts, key=counts.__getitem__)
 
     def encode(self, raw: str) -> bytes:
@@ -54,7 +58,12 @@ def readable(text: str) -> str:
         text.encode()
     except UnicodeEncodeError:
         if not _STRAY:
-            _STRAY.update({0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)})
+            _STRAY.update(
+                {
+                    0xDC00 + byte: bytes([byte]).decode("cp1252", "replace")
+                    for byte in range(128, 256)
+                }
+            )
         return text.translate(_STRAY).encode(errors="replace").decode()
     return text
 
@@ -66,7 +75,12 @@ def decode(data: bytes) -> Decoded:
     # By default the library drops a reading that looks untidy, as short or symbol-heavy UTF-8 does, and
     # believes a note that merely mentions a charset.
     readings = charset_normalizer.from_bytes(
-        data, steps=1, chunk_size=64, threshold=float("inf"), cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        data,
+        steps=1,
+        chunk_size=64,
+        threshold=float("inf"),
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
     )
     bom = next((mark for mark in _BOMS if data.startswith(mark)), b"")
     objections = []
@@ -92,6 +106,8 @@ def _objection(reading: CharsetMatch, bom: bytes) -> str:
             return "it mixes UTF-8 with bytes of another encoding"
         if len(re.findall(rb"[\x80-\xff]", reading.raw)) > max(12, len(text) / 2):
             return _NO_TEXT
-    if reading.encoding in ("utf_16_le", "utf_16_be") and not (text.isascii() or " " in text or "\n" in text):
+    if reading.encoding in ("utf_16_le", "utf_16_be") and not (
+        text.isascii() or " " in text or "\n" in text
+    ):
         return _NO_TEXT
     return ""

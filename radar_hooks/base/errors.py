@@ -43,7 +43,9 @@ class Crashed(RadarError):
 
 def by_outcome(outcome: str) -> type[RadarError]:
     """The class of an error that crossed a process boundary."""
-    return next((kind for kind in RadarError.__subclasses__() if kind.outcome == outcome), RadarError)
+    return next(
+        (kind for kind in RadarError.__subclasses__() if kind.outcome == outcome), RadarError
+    )
 
 
 def cause(error: BaseException) -> str:

@@ -13,7 +13,13 @@ top_of = worktrees.top_of
 _PATIENCE = 30
 _SETTINGS = ("core.fsmonitor=", "log.showSignature=false", "i18n.logOutputEncoding=UTF-8")
 # Git sets these for its own hooks, and they would point every call at that hook's repository.
-_REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+_REDIRECTIONS = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+)
 
 
 def git(folder: str, *args: str) -> str | None:
@@ -30,7 +36,9 @@ def git(folder: str, *args: str) -> str | None:
             creationflags=spawn.NO_WINDOW,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise Unreachable(f"cannot run git in {folder}: {error}", "Check that git is installed.") from error
+        raise Unreachable(
+            f"cannot run git in {folder}: {error}", "Check that git is installed."
+        ) from error
     if not done.returncode:
         return done.stdout.decode(errors="replace").rstrip("\n")
     if b"safe.directory" in done.stderr:  # the setting's name is the same in every language
@@ -107,7 +115,9 @@ def commit(top: str, name: str) -> str | None:
     if not re.fullmatch(r"[0-9a-fA-F]{4,64}", name):
         return None
     found = git(top, "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
-    return found if found and found.startswith(name.lower()) else None  # a branch can be named like a hash
+    return (
+        found if found and found.startswith(name.lower()) else None
+    )  # a branch can be named like a hash
 
 
 def known() -> dict[str, str]:

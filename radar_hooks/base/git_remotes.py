@@ -101,7 +101,11 @@ def _real_host(host: str) -> str:
     target = _configured_host_name(host)
     if not target or _ADDRESS.fullmatch(target):
         return host
-    if not _DOMAIN.fullmatch(host) or host.endswith(f".{target}") or _PUBLIC_HOSTS.fullmatch(target):
+    if (
+        not _DOMAIN.fullmatch(host)
+        or host.endswith(f".{target}")
+        or _PUBLIC_HOSTS.fullmatch(target)
+    ):
         return target
     return host
 
@@ -137,7 +141,9 @@ def _ssh_settings(path: str, host: str, depth: int) -> Iterator[tuple[str, list[
             applies = by_name and _matches(host, values[1].split(","))
         elif applies and keyword == "include" and depth:
             for pattern in values:
-                pattern = os.path.join(os.path.dirname(ssh_config_path()), os.path.expanduser(pattern))
+                pattern = os.path.join(
+                    os.path.dirname(ssh_config_path()), os.path.expanduser(pattern)
+                )
                 for included in sorted(glob.glob(pattern)):
                     yield from _ssh_settings(included, host, depth - 1)
         elif applies:

@@ -60,7 +60,9 @@ def call(
             os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
         threading.Thread(target=reap, daemon=True).start()
         if isinstance(error, queue.Empty):
-            raise Unreachable(f"the drive that holds {drive} does not answer", "Check the mount.") from None
+            raise Unreachable(
+                f"the drive that holds {drive} does not answer", "Check the mount."
+            ) from None
         raise
     reader.join()
     reap()
@@ -133,8 +135,12 @@ def explain(error: BaseException) -> RadarError:
     if isinstance(error, RadarError):
         return error
     if isinstance(error, OSError):
-        return Unreachable(f"cannot use {error.filename or 'a file'}: {cause(error)}", "Run `radar-hooks doctor`.")
-    return Crashed(f"unexpected {type(error).__name__}: {error}", "Run `radar-hooks doctor`, and report this.")
+        return Unreachable(
+            f"cannot use {error.filename or 'a file'}: {cause(error)}", "Run `radar-hooks doctor`."
+        )
+    return Crashed(
+        f"unexpected {type(error).__name__}: {error}", "Run `radar-hooks doctor`, and report this."
+    )
 
 
 def _pulse(drive: str, send: Callable[..., None]) -> None:

@@ -33,7 +33,9 @@ def by_day(entries: list[Json]) -> list[Json]:
 def check(now: float) -> Check:
     """Past failures are advice only; the probes judge the present."""
     recent = [entry for entry in outcomes.recent() if now - entry["at"] < outcomes.DAY]
-    failures = Counter(entry["outcome"] for entry in recent if entry["outcome"] not in outcomes.HEALTHY)
+    failures = Counter(
+        entry["outcome"] for entry in recent if entry["outcome"] not in outcomes.HEALTHY
+    )
     detail = f"{text.count(len(recent), 'hook run')} in the last day"
     failures.update("answered without meaning" for entry in recent if "fallback" in entry)
     if not failures:

@@ -10,7 +10,9 @@ from radar_hooks.base.fastjson import Json
 MAX_BYTES = 256_000
 DAY = 86_400
 # Every other outcome is a failure.
-HEALTHY = frozenset({"hits", "nothing-relevant", "already-shown", "skipped", "briefed", "ok", "denied", "warned"})
+HEALTHY = frozenset(
+    {"hits", "nothing-relevant", "already-shown", "skipped", "briefed", "ok", "denied", "warned"}
+)
 
 
 def record(event: str, outcome: str, now: float, ms: float, details: Json) -> None:

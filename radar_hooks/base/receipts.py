@@ -33,6 +33,9 @@ def take(root: str, since: float) -> list[Json]:
                 for receipt in found["receipts"]:
                     source = receipt.get("moved_from")
                     origins = latest.pop(source or receipt["path"], {}).get("origins", [])
-                    latest[receipt["path"]] = {**receipt, "origins": [*origins, source] if source else origins}
+                    latest[receipt["path"]] = {
+                        **receipt,
+                        "origins": [*origins, source] if source else origins,
+                    }
                 local.remove(local.state_path("receipts", name))
     return list(latest.values())

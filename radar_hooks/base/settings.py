@@ -5,7 +5,13 @@ from __future__ import annotations
 from radar_hooks.base.errors import BadConfig
 from radar_hooks.base.fastjson import Json
 
-_KINDS = {bool: "true or false", int: "a whole number above 0", str: "text", list: "a list of texts", dict: "a table"}
+_KINDS = {
+    bool: "true or false",
+    int: "a whole number above 0",
+    str: "text",
+    list: "a list of texts",
+    dict: "a table",
+}
 
 
 def checked(values: Json, defaults: Json, choices: dict[str, tuple[str, ...]], where: str) -> Json:

@@ -24,7 +24,9 @@ def detach(module: str, *args: str) -> None:
 
         null = subprocess.DEVNULL
         flags = NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        subprocess.Popen(argv, stdin=null, stdout=null, stderr=null, cwd=neutral_folder(), creationflags=flags)
+        subprocess.Popen(
+            argv, stdin=null, stdout=null, stderr=null, cwd=neutral_folder(), creationflags=flags
+        )
         return
     # Forking twice leaves no zombie with a long-lived caller, and spares the import of subprocess.
     if child := os.fork():

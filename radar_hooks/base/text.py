@@ -4,7 +4,9 @@ MONTHS = {
     "en": "January February March April May June July August September October November December".split(),
     "de": "Januar Februar März April Mai Juni Juli August September Oktober November Dezember".split(),
 }
-_INVISIBLE = dict.fromkeys([*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)], " ")
+_INVISIBLE = dict.fromkeys(
+    [*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)], " "
+)
 # Hosts wrap injected text in these tags, so a note must not open or close one.
 _HOST_TAGS = ("system", "hook_context", "task-notification", "untrusted_context")
 
@@ -13,7 +15,9 @@ def printable(text: str) -> str:
     text = text.translate(_INVISIBLE)
     if "<" in text:
         first, *rest = text.split("<")
-        text = first + "".join(("‹" if p.lstrip("/ ").lower().startswith(_HOST_TAGS) else "<") + p for p in rest)
+        text = first + "".join(
+            ("‹" if p.lstrip("/ ").lower().startswith(_HOST_TAGS) else "<") + p for p in rest
+        )
     return text
 
 

@@ -30,7 +30,9 @@ class _Draft:
             raise Refused(f"there is no card {name}", "`radar-hooks board list` shows the ids.")
         if len(found) > 1:
             lanes = " and ".join(card.lane.name for card in found)
-            raise Refused(f"the card {name} stands in {lanes}", "A person must remove one in an editor.")
+            raise Refused(
+                f"the card {name} stands in {lanes}", "A person must remove one in an editor."
+            )
         return found[0]
 
     def detail(self, key: str, value: str) -> str:
@@ -51,10 +53,16 @@ class _Draft:
         twins = sum(other.written_title == card.written_title for other in self.board.cards) > 1
         if not card.own_id and (add or twins):
             first = f"{first.rstrip()} ^{card.id}{self.newline}"
-        rest = [line for line in rest if not ((found := parse.DETAIL.match(line)) and found[1].lower() == drop)]
+        rest = [
+            line
+            for line in rest
+            if not ((found := parse.DETAIL.match(line)) and found[1].lower() == drop)
+        ]
         # Directly under the title, where no code fence of the card can hold them.
         known = next((n for n, line in enumerate(rest) if not parse.DETAIL.match(line)), len(rest))
-        return layout.put(self.board, lane, [first, *rest[:known], *add, *rest[known:]], self.newline, card)
+        return layout.put(
+            self.board, lane, [first, *rest[:known], *add, *rest[known:]], self.newline, card
+        )
 
 
 def _retired(line: str) -> str:
@@ -79,11 +87,18 @@ def _act(writer: Writer, name: str, edit: Callable[[_Draft], str]) -> Json:
         before = [card.id for card in draft.board.cards]
         after = _Draft(writer, new := edit(draft), newline)
         card = after.find(name)
-        if sorted(before if card.id in before else [*before, card.id]) != sorted(c.id for c in after.board.cards):
-            raise Refused("its other cards would not stay as they are", "Look for an unclosed code fence in it.")
+        if sorted(before if card.id in before else [*before, card.id]) != sorted(
+            c.id for c in after.board.cards
+        ):
+            raise Refused(
+                "its other cards would not stay as they are",
+                "Look for an unclosed code fence in it.",
+            )
         over = card.lane.limit and len(card.lane.cards) > card.lane.limit
         result.update(overview.describe(card, writer.vault, writer.now))
-        result["warnings"] = [f"{card.lane.name} is over its limit of {card.lane.limit}"] if over else []
+        result["warnings"] = (
+            [f"{card.lane.name} is over its limit of {card.lane.limit}"] if over else []
+        )
         return new
 
     def change(old: bytes | None) -> bytes:
@@ -95,11 +110,16 @@ def _act(writer: Writer, name: str, edit: Callable[[_Draft], str]) -> Json:
     return {**writer.rewrite(path, change), **result}
 
 
-def add(writer: Writer, title: str, finding: str, done_when: str, machine: str = "", project: str = "") -> Json:
+def add(
+    writer: Writer, title: str, finding: str, done_when: str, machine: str = "", project: str = ""
+) -> Json:
     name = writer.id[:6]
     tag = f" #for/{actor.label(machine)}" if machine else ""
     first = f"- [ ] {layout.guarded(line_of(title, 'title', 300))}{tag} ^{name}"
-    details = {"finding": line_of(finding, "finding"), "done-when": line_of(done_when, "condition for done")}
+    details = {
+        "finding": line_of(finding, "finding"),
+        "done-when": line_of(done_when, "condition for done"),
+    }
     details |= {"project": line_of(project, "project")} if project else {}
     details["added-by"] = _signed(writer)
     warnings: list[str] = []
@@ -110,7 +130,9 @@ def add(writer: Writer, title: str, finding: str, done_when: str, machine: str =
         if any(card.id == name for card in draft.board.cards):
             return "".join(draft.board.lines)
         lane = draft.lane(parse.OPEN)
-        return layout.put(draft.board, lane, [first, *map(draft.detail, details, details.values())], draft.newline)
+        return layout.put(
+            draft.board, lane, [first, *map(draft.detail, details, details.values())], draft.newline
+        )
 
     result = _act(writer, name, edit)
     return {**result, "warnings": warnings + result["warnings"]}
@@ -133,14 +155,26 @@ def claim(writer: Writer, id: str, take_over: bool = False, any_machine: bool = 
     def edit(draft: _Draft) -> str:
         card = draft.find(id)
         if card.is_done:
-            raise Refused(f"{card.id} is done", "To open it again, `board move` it to another lane.")
-        if card.claims and not take_over:  # even from this machine: another session may be at work on it
+            raise Refused(
+                f"{card.id} is done", "To open it again, `board move` it to another lane."
+            )
+        if (
+            card.claims and not take_over
+        ):  # even from this machine: another session may be at work on it
             raise _refuse_claimed(card)
         if card.machine and not _is_here(writer, card.machine) and not any_machine:
-            raise Refused(f"{card.id} is meant for {card.machine}", "To do it here all the same, add --any-machine.")
-        earlier = [draft.detail("taken-from", claim) for claim in card.details("claimed-by") if card.claims]
+            raise Refused(
+                f"{card.id} is meant for {card.machine}",
+                "To do it here all the same, add --any-machine.",
+            )
+        earlier = [
+            draft.detail("taken-from", claim) for claim in card.details("claimed-by") if card.claims
+        ]
         return draft.move(
-            id, draft.lane(parse.DOING), "claimed-by", (*earlier, draft.detail("claimed-by", _signed(writer)))
+            id,
+            draft.lane(parse.DOING),
+            "claimed-by",
+            (*earlier, draft.detail("claimed-by", _signed(writer))),
         )
 
     return _act(writer, id, edit)
@@ -148,7 +182,11 @@ def claim(writer: Writer, id: str, take_over: bool = False, any_machine: bool = 
 
 def _own_card(writer: Writer, draft: _Draft, name: str, take_over: bool) -> Card:
     card = draft.find(name)
-    if card.claims and not take_over and not any(_is_here(writer, claim[0]) for claim in card.claims):
+    if (
+        card.claims
+        and not take_over
+        and not any(_is_here(writer, claim[0]) for claim in card.claims)
+    ):
         raise _refuse_claimed(card)
     return card
 
@@ -157,7 +195,10 @@ def release(writer: Writer, id: str, take_over: bool = False) -> Json:
     def edit(draft: _Draft) -> str:
         card = _own_card(writer, draft, id, take_over)
         if card.is_done or not card.claims:
-            raise Refused(f"{card.id} is {'done' if card.is_done else 'not claimed'}", "See `radar-hooks board list`.")
+            raise Refused(
+                f"{card.id} is {'done' if card.is_done else 'not claimed'}",
+                "See `radar-hooks board list`.",
+            )
         return draft.move(id, draft.lane(parse.OPEN), "claimed-by")
 
     return _act(writer, id, edit)
@@ -170,7 +211,9 @@ def done(writer: Writer, id: str, result: str = "", take_over: bool = False) -> 
         if card.lane.role in parse.FINISHED:
             last = [draft.detail("result", said) for said in card.details("result")[-1:]]
             return draft.move(id, card.lane, add=() if details == last else tuple(details))
-        return draft.move(id, draft.lane(parse.DONE), add=(*details, draft.detail("done-by", _signed(writer))))
+        return draft.move(
+            id, draft.lane(parse.DONE), add=(*details, draft.detail("done-by", _signed(writer)))
+        )
 
     return _act(writer, id, edit)
 
@@ -181,13 +224,18 @@ def move(writer: Writer, id: str, lane: str, take_over: bool = False) -> Json:
         lanes = [known for known in draft.board.lanes if names.fold(known.name) == wanted]
         if not (lanes := lanes or [known for known in draft.board.lanes if known.role == wanted]):
             raise Refused(
-                f"it has no lane {lane}", f"Its lanes: {', '.join(known.name for known in draft.board.lanes)}."
+                f"it has no lane {lane}",
+                f"Its lanes: {', '.join(known.name for known in draft.board.lanes)}.",
             )
         card = draft.find(id)
         if lanes[0].role in parse.FINISHED and not card.is_done:
             _own_card(writer, draft, id, take_over)
             return draft.move(id, lanes[0], add=(draft.detail("done-by", _signed(writer)),))
-        signature = (draft.detail("reopened-by", _signed(writer)),) if layout.reopens(card, lanes[0]) else ()
+        signature = (
+            (draft.detail("reopened-by", _signed(writer)),)
+            if layout.reopens(card, lanes[0])
+            else ()
+        )
         return draft.move(id, lanes[0], add=signature)
 
     return _act(writer, id, edit)

@@ -16,7 +16,9 @@ def warnings(writer: Writer, board: Board, machine: str) -> list[str]:
     if machine.lower() in known:
         return []
     (nearest,) = difflib.get_close_matches(machine.lower(), known, n=1, cutoff=0)
-    return [f"no machine called {machine} is known, so no briefing may show this card; the nearest is {nearest}"]
+    return [
+        f"no machine called {machine} is known, so no briefing may show this card; the nearest is {nearest}"
+    ]
 
 
 def _known(writer: Writer, board: Board) -> set[str]:

@@ -63,8 +63,13 @@ def _of_both_sides(ours: Board, theirs: Board) -> list[Card]:
 def describe(card: Card, vault: Vault, now: float) -> Json:
     machine, actor, since = card.claims[0] if card.claims else (None, None, "")
     age = now - (dates.moment(since) or now)
-    texts = {key.replace("-", "_"): secrets.mask(card.detail(key)) for key in ("finding", "done-when", "project")}
-    texts["result"] = "" if card.reopened_by_hand else secrets.mask("".join(card.details("result")[-1:]))
+    texts = {
+        key.replace("-", "_"): secrets.mask(card.detail(key))
+        for key in ("finding", "done-when", "project")
+    }
+    texts["result"] = (
+        "" if card.reopened_by_hand else secrets.mask("".join(card.details("result")[-1:]))
+    )
     return {
         "id": card.id,
         "lane": card.lane.name,
@@ -84,10 +89,16 @@ def problems(vault: Vault, board: Board) -> list[str]:
     found = []
     versions = [board]
     if board.other_side:
-        found.append(f"the board has merge marks from line {board.merge_line}; a person must resolve them")
+        found.append(
+            f"the board has merge marks from line {board.merge_line}; a person must resolve them"
+        )
         versions.append(board.other_side)
     counts = Counter([card.id for card in board.cards] + board.passed_over)
-    found += [f"the card {name} stands on the board {count} times" for name, count in counts.items() if count > 1]
+    found += [
+        f"the card {name} stands on the board {count} times"
+        for name, count in counts.items()
+        if count > 1
+    ]
     for path in listing.copies_of(vault, path_of(vault)):
         if listing.is_conflict_copy(path):
             found.append(f"{posixpath.basename(path)} is a sync-conflict copy of the board")
@@ -105,7 +116,9 @@ def _double_claims(board: Board, versions: list[Board]) -> list[str]:
             if card.id in claims:
                 claims[card.id].update(claim[0] for claim in card.claims)
     doubles = {name: sorted(machines) for name, machines in claims.items() if len(machines) > 1}
-    return [f"double claim: {name} is claimed by {' and '.join(by)}" for name, by in doubles.items()]
+    return [
+        f"double claim: {name} is claimed by {' and '.join(by)}" for name, by in doubles.items()
+    ]
 
 
 def cards(root: str) -> Json:
@@ -116,7 +129,11 @@ def cards(root: str) -> Json:
         theirs = [lane.name for lane in board.other_side.lanes if lane.role != parse.ARCHIVE]
         lanes = list(dict.fromkeys(lanes + theirs))
     return {
-        "cards": [describe(card, vault, time.time()) for card in board.cards if card.lane.role != parse.ARCHIVE],
+        "cards": [
+            describe(card, vault, time.time())
+            for card in board.cards
+            if card.lane.role != parse.ARCHIVE
+        ],
         "lanes": lanes,
         "problems": problems(vault, board),
     }

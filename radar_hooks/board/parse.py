@@ -103,14 +103,22 @@ class Card:
         return self.lane.role in FINISHED or self.head["box"] in ("x", "X")
 
     def details(self, key: str) -> list[str]:
-        return [match[2] for match in map(DETAIL.match, self._visible[1:]) if match and match[1].lower() == key]
+        return [
+            match[2]
+            for match in map(DETAIL.match, self._visible[1:])
+            if match and match[1].lower() == key
+        ]
 
     def detail(self, key: str) -> str:
         return "".join(self.details(key)[:1])
 
     def signatures(self, key: str) -> list[tuple[str, str, str]]:
         """Machine, actor and time."""
-        return [(match[1], match[2] or "", match[3] or "") for match in map(_CLAIM.match, self.details(key)) if match]
+        return [
+            (match[1], match[2] or "", match[3] or "")
+            for match in map(_CLAIM.match, self.details(key))
+            if match
+        ]
 
     @property
     def reopened_by_hand(self) -> bool:
@@ -143,7 +151,9 @@ def _ids_for(title: str) -> Iterator[str]:
 
 def is_prose(line: str) -> bool:
     """Directly under a card, such a line continues it."""
-    return bool(line.strip()) and not (ITEM.match(line) or _BLOCK.match(line) or line.strip().lower() in _COMPLETE)
+    return bool(line.strip()) and not (
+        ITEM.match(line) or _BLOCK.match(line) or line.strip().lower() in _COMPLETE
+    )
 
 
 class Board:
@@ -155,7 +165,11 @@ class Board:
             raw = _TICKED.sub(self._pass_over, raw)
         self.lines = blocks.split_lines(raw)
         self.first = len(blocks.split_lines(raw[: header.parse(raw).body_start]))
-        settings = (n for n, line in enumerate(self.lines) if line.startswith("%% kanban:settings") and n >= self.first)
+        settings = (
+            n
+            for n, line in enumerate(self.lines)
+            if line.startswith("%% kanban:settings") and n >= self.first
+        )
         self.end = next(settings, len(self.lines))
         self.lanes: list[Lane] = []
         self._read()
@@ -186,7 +200,9 @@ class Board:
             elif lane := self._lane_at(number):
                 self._start_lane(lane)
             elif self.lanes and line.strip().lower() in _COMPLETE:
-                self.lanes[-1].role = self.lanes[-1].role if self.lanes[-1].role == ARCHIVE else DONE
+                self.lanes[-1].role = (
+                    self.lanes[-1].role if self.lanes[-1].role == ARCHIVE else DONE
+                )
             elif self.lanes and ITEM.match(line) and line.strip(" \t\r\n*-_"):
                 card = Card(self.lanes[-1], number, self._card_lines(number))
                 self.lanes[-1].cards.append(card)
@@ -222,15 +238,23 @@ class Board:
     def _start_lane(self, lane: Lane) -> None:
         if self.lanes:
             before = self.lanes[-1]
-            above = next((n for n in reversed(range(before.body, lane.start)) if self.lines[n].strip()), None)
-            before.end = above if above is not None and _RULE.match(self.lines[above]) else lane.start
+            above = next(
+                (n for n in reversed(range(before.body, lane.start)) if self.lines[n].strip()), None
+            )
+            before.end = (
+                above if above is not None and _RULE.match(self.lines[above]) else lane.start
+            )
         self.lanes.append(lane)
 
     def _inherit_roles(self) -> None:
         """`### May` under `## Done` is done too. A title such as `# Todo` above all lanes hands nothing down."""
         if len(self.lanes) > 1:
             top, *rest = self.lanes
-            if not top.cards and all(top.level < lane.level for lane in rest) and any(lane.role for lane in rest):
+            if (
+                not top.cards
+                and all(top.level < lane.level for lane in rest)
+                and any(lane.role for lane in rest)
+            ):
                 top.role = ""
         parents: list[Lane] = []
         for lane in self.lanes:
@@ -242,7 +266,9 @@ class Board:
         end, margin = start + 1, _depth(self.lines[start])
         for number in range(start + 1, self.end):
             if (line := self.lines[number]).strip():
-                if _depth(line) <= margin and not (number == end and is_prose(line) and not self._lane_at(number)):
+                if _depth(line) <= margin and not (
+                    number == end and is_prose(line) and not self._lane_at(number)
+                ):
                     break
                 end = number + 1
         return self.lines[start:end]

@@ -17,7 +17,9 @@ class Annotator:
     def facts(self, note: Note) -> Json:
         return note_facts.read(note)
 
-    def relations(self, vault: Vault, facts: dict[str, Json], signatures: dict[str, list[int]], cache: str) -> Json:
+    def relations(
+        self, vault: Vault, facts: dict[str, Json], signatures: dict[str, list[int]], cache: str
+    ) -> Json:
         derived_copies.purge_if_redacted(vault)  # every refresh on every machine comes through here
         shelf = Shelf(vault, facts, signatures, cache)
         found: defaultdict[str, Json] = defaultdict(dict)
@@ -25,7 +27,9 @@ class Annotator:
             if chain := shelf.successors(path):
                 found[path]["successor"] = chain[-1]
         for item in review_items.open_items(shelf):
-            for path, other in (item["notes"], item["notes"][::-1]) if item["kind"] == "conflict" else ():
+            for path, other in (
+                (item["notes"], item["notes"][::-1]) if item["kind"] == "conflict" else ()
+            ):
                 found[path].setdefault("conflicts", []).append(other)
         for link in staleness.Comparison(shelf).links:
             if link.change:

@@ -12,7 +12,9 @@ REJECTED = (
     r"rejected|declined|withdrawn|cancell?ed|dropped|abandoned|superseded|deprecated|obsolete|reverted"
     r"|not accepted|(?:abgelehnt|verworfen|zurückgezogen|ersetzt|überholt|veraltet|abgelöst)e?"
 )
-_VERDICT = re.compile(rf"\W*(?:{REJECTED}|accepted|approved|decided|angenommen|akzeptiert|beschlossen|entschieden)\b")
+_VERDICT = re.compile(
+    rf"\W*(?:{REJECTED}|accepted|approved|decided|angenommen|akzeptiert|beschlossen|entschieden)\b"
+)
 _AUTHOR = re.compile(r" UTC, (\S+) @ ")
 _CLOCKS_DIFFER = 300  # seconds
 Decision = tuple[str, str]  # what it is, in words, and what tells it from others of its sort
@@ -45,7 +47,9 @@ def _has_verdict(writer: Writer, note: Note) -> bool:
 
 
 def _standing(writer: Writer, note: Note) -> set[Decision]:
-    found = {("a correction or supersession", text) for text in _notices(note, of_people=True).values()}
+    found = {
+        ("a correction or supersession", text) for text in _notices(note, of_people=True).values()
+    }
     for entry in keys.signatures(note.header, "verified"):
         if actor.is_person(str(entry.get("by"))):
             found.add(("a confirmation", f"{entry['by']} {entry.get('at')}"))
@@ -90,18 +94,26 @@ def check_restore(writer: Writer, present: Note | None, latest: Note | None, wan
     standing = {decision for note in witnesses for decision in _standing(writer, note)}
     restored = _standing(writer, wanted)
     if undone := standing - restored:
-        writer.actor.require_person(f"restore this version: that would undo {min(undone)[0]} by a person")
+        writer.actor.require_person(
+            f"restore this version: that would undo {min(undone)[0]} by a person"
+        )
     if revived := restored - standing:
-        writer.actor.require_person(f"restore this version: that would bring back {min(revived)[0]} that was removed")
+        writer.actor.require_person(
+            f"restore this version: that would bring back {min(revived)[0]} that was removed"
+        )
     shown = {name for note in witnesses for name in _notices(note, of_people=False)}
     if _notices(wanted, of_people=False).keys() - shown:
-        writer.actor.require_person("restore this version: that would bring back a correction that was removed")
+        writer.actor.require_person(
+            "restore this version: that would bring back a correction that was removed"
+        )
 
 
 def _is_wiped(present: Note, earlier: Note) -> bool:
     """Tell a script's accident from a person's edit: most of the text is gone."""
     lines = {line for line in earlier.body.split("\n") if line.strip() and not line.startswith(">")}
-    return 2 * len(lines.intersection(present.lines)) <= len(lines) and len(present.data) < len(earlier.data)
+    return 2 * len(lines.intersection(present.lines)) <= len(lines) and len(present.data) < len(
+        earlier.data
+    )
 
 
 def with_notices(note: Note, body: str) -> str:

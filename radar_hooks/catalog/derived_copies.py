@@ -18,8 +18,14 @@ def purge_if_redacted(vault: Vault) -> None:
         return
     shutil.rmtree(local.state_path("snapshots"), ignore_errors=True)
     # Whole files go, since SQLite keeps deleted text in its free pages. The index rebuilds itself.
-    caches = [path for path in Path(local.cache_path()).glob(f"*-{local.key(vault.root)}.*") if path.is_file()]
+    caches = [
+        path
+        for path in Path(local.cache_path()).glob(f"*-{local.key(vault.root)}.*")
+        if path.is_file()
+    ]
     for path in caches:
         local.remove(str(path))
-    if not any(path.exists() for path in caches):  # Windows keeps a file that is open; the next refresh tries again
+    if not any(
+        path.exists() for path in caches
+    ):  # Windows keeps a file that is open; the next refresh tries again
         local.write_json(done, {"redaction": latest})

@@ -11,10 +11,25 @@ from radar_hooks.sources import parse
 
 Json = dict[str, Any]
 PERSON, PROCESS = 2, 1
-_TYPES = {"projekt": "project", "thema": "topic", "befund": "finding", "entwurf": "draft", "entscheidung": "decision"}
+_TYPES = {
+    "projekt": "project",
+    "thema": "topic",
+    "befund": "finding",
+    "entwurf": "draft",
+    "entscheidung": "decision",
+}
 _TYPES |= {"frage": "question", "notiz": "note"}
 _RESERVED = ("index", "log")
-_DATE_KEYS = ("radar_as_of", "as_of", "stand", "datum", "date", "erstellt", "created", "date created")
+_DATE_KEYS = (
+    "radar_as_of",
+    "as_of",
+    "stand",
+    "datum",
+    "date",
+    "erstellt",
+    "created",
+    "date created",
+)
 
 
 def type_of(header: Header) -> str:
@@ -33,15 +48,26 @@ def is_listing(note: Note) -> bool:
 
 def _date_texts(header: Header) -> list[str]:
     written = [str(entry.get("at", "")) for entry in header.mappings("generated")]
-    written = written or [header.text("timestamp")]  # as version 0.1 of the Open Knowledge Format has it
+    written = written or [
+        header.text("timestamp")
+    ]  # as version 0.1 of the Open Knowledge Format has it
     return [
-        text for text in [*(header.text(key) or "".join(header.texts(key)) for key in _DATE_KEYS), *written] if text
+        text
+        for text in [
+            *(header.text(key) or "".join(header.texts(key)) for key in _DATE_KEYS),
+            *written,
+        ]
+        if text
     ]
 
 
 def trust_of(header: Header) -> int:
     """Who has confirmed the note since an agent last rewrote it."""
-    rewrites = [entry for entry in keys.signatures(header, "revised") if not actor.is_person(str(entry.get("by")))]
+    rewrites = [
+        entry
+        for entry in keys.signatures(header, "revised")
+        if not actor.is_person(str(entry.get("by")))
+    ]
     # A rewrite whose time cannot be read may be later than any check.
     since = max((dates.moment(str(entry.get("at"))) or math.inf for entry in rewrites), default=0)
     checks = keys.signatures(header, "verified")
@@ -66,7 +92,9 @@ def read(note: Note) -> Json:
         "kind": kind_of(header),
         "as_of": next(filter(None, map(dates.parse, texts)), ""),
         "expires": dates.moment(expiry) if expiry else None,
-        "corrected": next((secrets.mask(n["text"])[:600] for n in found if n["kind"] == "corrected"), ""),
+        "corrected": next(
+            (secrets.mask(n["text"])[:600] for n in found if n["kind"] == "corrected"), ""
+        ),
         "notices": [[notice["first"], notice["last"]] for notice in found],
         "deprecated": bool(successor) or header.text("status").lower() == "deprecated",
         "unmerged": unmerged,
@@ -83,5 +111,7 @@ def read(note: Note) -> Json:
         "_listing": is_listing(note),
         "_board": "kanban-plugin" in header.values,
     }
-    facts["unclear"] = (bool(texts) and not facts["as_of"]) or (bool(expiry) and facts["expires"] is None)
+    facts["unclear"] = (bool(texts) and not facts["as_of"]) or (
+        bool(expiry) and facts["expires"] is None
+    )
     return {name: value for name, value in facts.items() if value}

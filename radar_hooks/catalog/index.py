@@ -21,7 +21,9 @@ _MAX_NAMED = 5  # of the files that a search could not look at
 _QUICK_REFRESH = 2.0  # seconds; a person would rather wait this long than miss a new note
 
 
-def refresh(vault: Vault, rebuild: bool = False, only: list[str] | None = None, wait: float = -1) -> dict[str, Any]:
+def refresh(
+    vault: Vault, rebuild: bool = False, only: list[str] | None = None, wait: float = -1
+) -> dict[str, Any]:
     report = indexer.refresh(vault, Annotator(), rebuild, only, wait)
     return asdict(report) if report else {}
 
@@ -43,7 +45,11 @@ def catch_up(vault: Vault, paths: list[str]) -> None:
     """Let the very next prompt see what was just written. The write stands whatever happens here."""
     if indexer.REDACTIONS in paths:
         refresh(vault, rebuild=True)
-    elif paths := [path for path in paths if not path.startswith(".radar/") or path.startswith(review_items.FOLDER)]:
+    elif paths := [
+        path
+        for path in paths
+        if not path.startswith(".radar/") or path.startswith(review_items.FOLDER)
+    ]:
         with contextlib.suppress(RadarError):
             if refresh(vault, only=paths, wait=_QUICK_REFRESH * 2):
                 return
@@ -56,7 +62,9 @@ def shelf(vault: Vault) -> Shelf:
     known = {path: entry for path, entry in indexer.catalogue(vault.root).items() if not entry[3]}
     facts = {path: entry[2] for path, entry in known.items() if entry[2]}
     signatures = {path: entry[0] for path, entry in known.items()}
-    return Shelf(vault, facts, signatures, store.path(vault.root, store.state(vault.root)["generation"]))
+    return Shelf(
+        vault, facts, signatures, store.path(vault.root, store.state(vault.root)["generation"])
+    )
 
 
 def with_index(vault: Vault, read: Callable[[], T]) -> T:
@@ -77,7 +85,9 @@ def with_index(vault: Vault, read: Callable[[], T]) -> T:
     except BaseException as error:
         if not store.is_damage(error) or integrity.is_intact(vault.root):
             raise
-        raise BadIndex(f"cannot read the index of {vault.root}: {error}", "Run `radar-hooks doctor`.") from error
+        raise BadIndex(
+            f"cannot read the index of {vault.root}: {error}", "Run `radar-hooks doctor`."
+        ) from error
 
 
 def search(root: str, asked: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -85,7 +95,9 @@ def search(root: str, asked: str, options: dict[str, Any]) -> dict[str, Any]:
     model = config.complete(config.stored())["model"]
     result = with_index(vault, lambda: lookup.search(vault, asked, model=model, **options))
     unseen = sorted(indexer.not_searched(vault.root).items())
-    result["not_searched"] = [{"path": path, "reason": reason} for path, reason in unseen[:_MAX_NAMED]]
+    result["not_searched"] = [
+        {"path": path, "reason": reason} for path, reason in unseen[:_MAX_NAMED]
+    ]
     result["not_searched_count"] = len(unseen)
     result["ignore"] = vault.settings["ignore"]
     return result

@@ -31,8 +31,18 @@ def parse(data: bytes) -> Json | None:
     try:
         item: Json = json.loads(decode(data).text)
         signature = item["raised"] if item["state"] == "open" else item["decided"]
-        texts = [item["id"], item["reason"], signature["by"], signature["at"], *item["notes"], *item["note_ids"]]
-        known = item["state"] in ("open", "accepted", "rejected") and item["kind"] in ("supersede", "conflict")
+        texts = [
+            item["id"],
+            item["reason"],
+            signature["by"],
+            signature["at"],
+            *item["notes"],
+            *item["note_ids"],
+        ]
+        known = item["state"] in ("open", "accepted", "rejected") and item["kind"] in (
+            "supersede",
+            "conflict",
+        )
         paired = len(item["notes"]) == len(item["note_ids"]) == 2
     except (ValueError, KeyError, TypeError):
         return None
@@ -41,7 +51,9 @@ def parse(data: bytes) -> Json | None:
 
 def _names(vault: Vault) -> list[str]:
     found = local.names(vault.path(FOLDER))
-    return [name.removesuffix(".json") for name in found if re.fullmatch(r"[0-9a-f]{8}\.json", name)]
+    return [
+        name.removesuffix(".json") for name in found if re.fullmatch(r"[0-9a-f]{8}\.json", name)
+    ]
 
 
 def _bytes(vault: Vault, name: str) -> bytes:
@@ -56,7 +68,9 @@ def whole_items(vault: Vault) -> list[Json]:
 
 
 def present_paths(shelf: Shelf, item: Json) -> list[str | None]:
-    return [shelf.find(path, own) for path, own in zip(item["notes"], item["note_ids"], strict=True)]
+    return [
+        shelf.find(path, own) for path, own in zip(item["notes"], item["note_ids"], strict=True)
+    ]
 
 
 def open_items(shelf: Shelf) -> list[Json]:
@@ -85,11 +99,26 @@ def _salvaged(shelf: Shelf, name: str, data: bytes) -> Json:
     text = data.decode(errors="replace")
     places = {path: text.find(json.dumps(path)) for path in shelf.signatures}
     notes = sorted((path for path in places if places[path] >= 0), key=places.__getitem__)
-    item = {"id": name, "state": "open", "damaged": True, "note_ids": ["", ""], "raised": {"by": "", "at": ""}}
+    item = {
+        "id": name,
+        "state": "open",
+        "damaged": True,
+        "note_ids": ["", ""],
+        "raised": {"by": "", "at": ""},
+    }
     item["reason"] = f"its record {path_of(name)} is damaged, so it must be decided again"
     if len(notes) == 2:
-        return {**item, "kind": "supersede" if '"supersede"' in text else "conflict", "notes": notes}
-    return {**item, "kind": "due", "notes": [path_of(name)], "reason": "this record is damaged; accepting drops it"}
+        return {
+            **item,
+            "kind": "supersede" if '"supersede"' in text else "conflict",
+            "notes": notes,
+        }
+    return {
+        **item,
+        "kind": "due",
+        "notes": [path_of(name)],
+        "reason": "this record is damaged; accepting drops it",
+    }
 
 
 def follow(writer: Writer, source: str, destination: str) -> None:

@@ -59,7 +59,11 @@ def marks(note: Note) -> list[str]:
 def _is_entry(entry: object) -> bool:
     if not isinstance(entry, dict) or not isinstance(entry.get("marks", []), list):
         return False
-    return bool(entry.get("by")) and isinstance(entry["by"], str) and dates.moment(str(entry.get("at"))) is not None
+    return (
+        bool(entry.get("by"))
+        and isinstance(entry["by"], str)
+        and dates.moment(str(entry.get("at"))) is not None
+    )
 
 
 def _parse(data: bytes) -> Json | None:
@@ -68,7 +72,9 @@ def _parse(data: bytes) -> Json | None:
         found = json.loads(decode(data).text)
     except ValueError:
         return None
-    if isinstance(found, dict) and all(_is_entry(entry) and "value" in entry for entry in found.values()):
+    if isinstance(found, dict) and all(
+        _is_entry(entry) and "value" in entry for entry in found.values()
+    ):
         return found
     return None
 
@@ -92,14 +98,20 @@ def _unknown(vault: Vault, file: str) -> Json:
 
 def _doubting_all(vault: Vault, note: Note) -> Json:
     unknown = _unknown(vault, names.setters_path(note.path))
-    return {key: {**unknown, "value": note.header.values[key]} for key in STATED if key in note.header.values}
+    return {
+        key: {**unknown, "value": note.header.values[key]}
+        for key in STATED
+        if key in note.header.values
+    }
 
 
 def damage(vault: Vault, path: str) -> list[str]:
     """Name the note's record if it cannot be read."""
     file = names.setters_path(path)
     if _read(vault, file) is None:
-        return [f"{file}, the record of who set the keys of {path}, is damaged; they count as inferred"]
+        return [
+            f"{file}, the record of who set the keys of {path}, is damaged; they count as inferred"
+        ]
     return []
 
 
@@ -133,7 +145,11 @@ def record(writer: Writer, note: Note, signatures: dict[str, Json]) -> None:
 
 def carry(writer: Writer, note: Note, found: dict[str, Setter]) -> None:
     """Record the setters anew for a note whose path or values we have just changed."""
-    record(writer, note, {key: setter._asdict() for key, setter in found.items() if key in note.header.values})
+    record(
+        writer,
+        note,
+        {key: setter._asdict() for key, setter in found.items() if key in note.header.values},
+    )
 
 
 def forget_values(vault: Vault, note: Note, keys: Iterable[str]) -> None:
@@ -186,7 +202,11 @@ class Records:
         return max(fitting, key=lambda entry: dates.moment(entry["at"]) or 0, default=None)
 
     def _is_about(self, claim: _Claim, note: Note, key: str, claims: list[_Claim]) -> bool:
-        if key in _FREE_TEXT or claim.place == _place(note.path) or _share_a_mark(claim.entry, note):
+        if (
+            key in _FREE_TEXT
+            or claim.place == _place(note.path)
+            or _share_a_mark(claim.entry, note)
+        ):
             return True
         if claim.entry.get("titled") or self._paths is None:
             return False

@@ -21,7 +21,13 @@ def background(job: str, root: str, details: str) -> None:
     try:
         _run(job, root, json.loads(details))
     except RadarError as error:
-        outcomes.record(job, error.outcome, time.time(), (time.monotonic() - started) * 1000, {"error": error.message})
+        outcomes.record(
+            job,
+            error.outcome,
+            time.time(),
+            (time.monotonic() - started) * 1000,
+            {"error": error.message},
+        )
 
 
 def _run(job: str, root: str, details: list[dict[str, str]]) -> None:
@@ -41,6 +47,8 @@ def _run(job: str, root: str, details: list[dict[str, str]]) -> None:
         if job == "rebuild":  # only if the index really is damaged
             report = isolate.call(index.repair, root, 20, drive=root)
         else:
-            report = isolate.call(index.index, root, False, 0 if job == "refresh" else 20, drive=root)
+            report = isolate.call(
+                index.index, root, False, 0 if job == "refresh" else 20, drive=root
+            )
         if any(report.get(name) for name in ("added", "changed", "removed")):
             isolate.call(resume.remember_notes, root, drive=root)

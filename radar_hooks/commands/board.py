@@ -12,7 +12,9 @@ from radar_hooks.commands.output import Json
 from radar_hooks.projects import registry
 
 _id_argument = click.argument("name", metavar="ID")
-_take_over_option = click.option("--take-over", is_flag=True, help="Although someone else has claimed it.")
+_take_over_option = click.option(
+    "--take-over", is_flag=True, help="Although someone else has claimed it."
+)
 _DONE_SHOWN = 5
 _PIPE_SECONDS = 10
 
@@ -44,18 +46,30 @@ def _line(card: Json) -> str:
 @click.argument("title")
 @click.option("--finding", required=True, help="What is known so far.")
 @click.option("--done-when", required=True, help="How to tell that it is done.")
-@click.option("--for", "machine", default="", metavar="MACHINE", help="The machine it is meant for.")
+@click.option(
+    "--for", "machine", default="", metavar="MACHINE", help="The machine it is meant for."
+)
 @click.option("--project", default="", help="Default: the registered project around this folder.")
 @options.secret_option
 @output.json_option
-def add(title: str, finding: str, done_when: str, machine: str, project: str, allow_secret: bool) -> None:
+def add(
+    title: str, finding: str, done_when: str, machine: str, project: str, allow_secret: bool
+) -> None:
     """Leave a card.
 
     Example: radar-hooks board add "Repair the mount" --finding "fstab is old" --done-when "backup runs" --for nas
     """
     here = registry.around(config.load(), os.getcwd())
     project = project or (here["name"] if here else "")
-    _act("add", allow_secret, title=title, finding=finding, done_when=done_when, machine=machine, project=project)
+    _act(
+        "add",
+        allow_secret,
+        title=title,
+        finding=finding,
+        done_when=done_when,
+        machine=machine,
+        project=project,
+    )
 
 
 @board.command("list")
@@ -70,7 +84,11 @@ def list_command() -> None:
         _draw(result)
         lines = []
     else:
-        lines = [line for card in result["cards"] for line in (f"{card['lane']}: {_line(card)}", *_details(card))]
+        lines = [
+            line
+            for card in result["cards"]
+            for line in (f"{card['lane']}: {_line(card)}", *_details(card))
+        ]
     problems = [f"Problem: {problem}" for problem in result["problems"]]
     output.report(result, (lines if result["cards"] else ["The board has no cards."]) + problems)
 
@@ -93,8 +111,13 @@ def _draw(result: Json) -> None:
         table.add_column(Text(text.printable(f"{lane} ({len(cards)})")), ratio=2 if cards else 1)
         cell = Text()
         for card in cards[-_DONE_SHOWN:] if all(card["done"] for card in cards) else cards:
-            cell.append(text.printable(_line(card)) + "\n", style="bold red" if card["old_claim"] else "bold")
-            cell.append("".join(text.printable(line) + "\n" for line in _details(card)) + "\n", style="dim")
+            cell.append(
+                text.printable(_line(card)) + "\n",
+                style="bold red" if card["old_claim"] else "bold",
+            )
+            cell.append(
+                "".join(text.printable(line) + "\n" for line in _details(card)) + "\n", style="dim"
+            )
         cells.append(cell)
     table.add_row(*cells)
     Console().print(table)
@@ -141,7 +164,12 @@ def move(name: str, lane: str, take_over: bool) -> None:
 @board.command()
 @_id_argument
 @click.option("--result", default="", help="What came of it. It may also be piped in.")
-@click.option("--stdin", "from_stdin", is_flag=True, help="Wait for the result on stdin, however long it takes.")
+@click.option(
+    "--stdin",
+    "from_stdin",
+    is_flag=True,
+    help="Wait for the result on stdin, however long it takes.",
+)
 @_take_over_option
 @options.secret_option
 @output.json_option

@@ -24,7 +24,10 @@ def config_command(key: str | None, value: str | None) -> None:
             raise Refused(error.message, error.fix) from error
     values = config.complete(config.stored())
     shown = {name: values[name] for name in ([key] if key else ["vault", *config.SETTINGS])}
-    output.report(shown, [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in shown.items()])
+    output.report(
+        shown,
+        [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in shown.items()],
+    )
 
 
 def _typed(value: str, default: object) -> Any:
@@ -33,4 +36,8 @@ def _typed(value: str, default: object) -> Any:
     try:
         return json.loads(value)
     except ValueError:
-        return [part.strip() for part in value.split(",") if part.strip()] if isinstance(default, list) else value
+        return (
+            [part.strip() for part in value.split(",") if part.strip()]
+            if isinstance(default, list)
+            else value
+        )

@@ -37,12 +37,16 @@ def set_command(note: str, key: str, value: str, allow_secret: bool) -> None:
 
     Example: radar-hooks set projects/backup next_action "test a restore"
     """
-    options.report(options.perform("set", allow_secret, note=note, key=key, value=value), f"Set {key} in")
+    options.report(
+        options.perform("set", allow_secret, note=note, key=key, value=value), f"Set {key} in"
+    )
 
 
 @click.command()
 @click.argument("note")
-@click.option("--expect-sha", required=True, metavar="SHA", help="The note's SHA-256 as you last read it.")
+@click.option(
+    "--expect-sha", required=True, metavar="SHA", help="The note's SHA-256 as you last read it."
+)
 @options.cite_option
 @options.secret_option
 @output.json_option
@@ -52,7 +56,9 @@ def revise(note: str, expect_sha: str, cites: list[output.Json], allow_secret: b
     Example: radar-hooks revise projects/backup --expect-sha 3fa9c0de11b2 < new.md
     """
     body = output.read_stdin("text")
-    result = options.perform("revise", allow_secret, note=note, text=body, expect_sha=expect_sha, cites=cites)
+    result = options.perform(
+        "revise", allow_secret, note=note, text=body, expect_sha=expect_sha, cites=cites
+    )
     options.report(result, "Revised")
 
 
@@ -68,7 +74,10 @@ def move(note: str, destination: str) -> None:
     Example: radar-hooks move inbox/nas-export-3fa9c0.md infra/nas-export.md
     """
     result = options.perform("move", note=note, destination=destination)
-    broken = [f"This breaks the link to {b['link']} in {b['path']}:{b['line']}" for b in result["broken_links"]]
+    broken = [
+        f"This breaks the link to {b['link']} in {b['path']}:{b['line']}"
+        for b in result["broken_links"]
+    ]
     options.report(result, "Moved to", broken)
 
 
@@ -85,7 +94,11 @@ def redact(note: str, ask: bool) -> None:
     """
     actor.current(config.load()["machine"]).require_person("redact")
     given = (
-        click.prompt("Secret", hide_input=True) if ask else "" if sys.stdin.isatty() else output.read_stdin("secret")
+        click.prompt("Secret", hide_input=True)
+        if ask
+        else ""
+        if sys.stdin.isatty()
+        else output.read_stdin("secret")
     )
     texts = [line.strip() for line in given.split("\n") if line.strip()]
     result = options.perform("redact", allow_secret=True, note=note, texts=texts)

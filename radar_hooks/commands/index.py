@@ -16,7 +16,9 @@ def index(rebuild: bool) -> None:
     settings = config.load()
     root = settings["vault"]
     result = output.look(finding.index, rebuild)
-    skipped = [{"path": path, "reason": reason} for path, reason in sorted(result["skipped"].items())]
+    skipped = [
+        {"path": path, "reason": reason} for path, reason in sorted(result["skipped"].items())
+    ]
     lines = summary(result, root) + _left_out(result) + embed(result, settings["model"], root)
     output.report({**result, "skipped": skipped}, lines)
 
@@ -25,7 +27,9 @@ def _left_out(result: output.Json) -> list[str]:
     """What the vault's own text and settings keep out of the index."""
     lines = []
     for path, line in sorted(result["unclosed_comments"].items()):
-        lines.append(f"  skipped {path} from line {line} on: a comment starts there and is never closed")
+        lines.append(
+            f"  skipped {path} from line {line} on: a comment starts there and is never closed"
+        )
     patterns = ", ".join(result["ignore"])
     if result["ignore_changed"]:
         lines.append(f"`ignore` has changed, and now leaves out: {patterns or 'nothing'}")
@@ -48,5 +52,13 @@ def embed(result: output.Json, model: str, root: str) -> list[str]:
 def summary(result: output.Json, root: str, most: int | None = None) -> list[str]:
     changes = ", ".join(f"{result[name]:,} {name}" for name in ("added", "changed", "removed"))
     skipped = [f"  skipped {path}: {reason}" for path, reason in sorted(result["skipped"].items())]
-    rest = [f"  and {len(skipped) - most} more; `radar-hooks index` lists all"] if most and skipped[most:] else []
-    return [f"Indexed {text.count(result['notes'], 'note')} in {root} ({changes}).", *skipped[:most], *rest]
+    rest = (
+        [f"  and {len(skipped) - most} more; `radar-hooks index` lists all"]
+        if most and skipped[most:]
+        else []
+    )
+    return [
+        f"Indexed {text.count(result['notes'], 'note')} in {root} ({changes}).",
+        *skipped[:most],
+        *rest,
+    ]

@@ -15,18 +15,38 @@ from radar_hooks.operations import maintenance
 from radar_hooks.search import sample
 
 _host_option = click.option(
-    "--host", "hosts", multiple=True, type=click.Choice(list(HOSTS)), help="An agent client; may be repeated."
+    "--host",
+    "hosts",
+    multiple=True,
+    type=click.Choice(list(HOSTS)),
+    help="An agent client; may be repeated.",
 )
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would be done.")
 
 
 @click.command()
-@click.option("--vault", type=click.Path(), help="The folder of notes. Default: RADAR_VAULT, or the one in use.")
+@click.option(
+    "--vault",
+    type=click.Path(),
+    help="The folder of notes. Default: RADAR_VAULT, or the one in use.",
+)
 @_host_option
 @click.option("--create", is_flag=True, help="Start a new vault in an empty or missing folder.")
-@click.option("--plugin/--no-plugin", default=None, help="Leave Claude Code's hooks and MCP server to the plugin.")
-@click.option("--semantic/--no-semantic", default=None, help="Recall by meaning too. Needs the extra `semantic`.")
-@click.option("--model", metavar="NAME|DIR", help="Its model, from Hugging Face or a folder. Implies --semantic.")
+@click.option(
+    "--plugin/--no-plugin",
+    default=None,
+    help="Leave Claude Code's hooks and MCP server to the plugin.",
+)
+@click.option(
+    "--semantic/--no-semantic",
+    default=None,
+    help="Recall by meaning too. Needs the extra `semantic`.",
+)
+@click.option(
+    "--model",
+    metavar="NAME|DIR",
+    help="Its model, from Hugging Face or a folder. Implies --semantic.",
+)
 @_dry_run_option
 @output.json_option
 def install(
@@ -47,10 +67,17 @@ def install(
     if model and semantic is False:
         raise click.UsageError("--model and --no-semantic contradict each other.")
     plan = machine.Installation(vault, hosts, plugin)
-    plan.prepare_vault(create, dry_run=True)  # a wrong folder is refused before a model is downloaded
+    plan.prepare_vault(
+        create, dry_run=True
+    )  # a wrong folder is refused before a model is downloaded
     chosen = semantic_setup.choose(plan.stored, semantic, model, dry_run)
     steps = plan.prepare_vault(create, dry_run)
-    result: output.Json = {"vault": plan.root, "dry_run": dry_run, "steps": steps, "advice": plan.advice}
+    result: output.Json = {
+        "vault": plan.root,
+        "dry_run": dry_run,
+        "steps": steps,
+        "advice": plan.advice,
+    }
     lines = []
     if not dry_run:
         result["index"] = output.look(index.index, root=plan.root)
@@ -60,7 +87,11 @@ def install(
         lines += embed(result, chosen["model"], plan.root)
         maintenance.leave_status({**config.load(), "vault": plan.root}, None)
     if not dry_run and (probe := output.look(sample.draw, root=plan.root)).get("line"):
-        lines += ["", f'Asked "{text.one_line(probe["prompt"], 90)}", your agent is now shown:', probe["line"]]
+        lines += [
+            "",
+            f'Asked "{text.one_line(probe["prompt"], 90)}", your agent is now shown:',
+            probe["line"],
+        ]
     output.report(result, [*_said(steps, dry_run), *plan.advice, *lines])
 
 
@@ -79,9 +110,16 @@ def uninstall(hosts: tuple[str, ...], dry_run: bool) -> None:
             steps += semantic_setup.apply(semantic_setup.OFF, dry_run)
     steps += machine.remove(hosts, dry_run)
     with contextlib.suppress(BadConfig):
-        removed = schedule.remove(config.load(), dry_run) if not hosts else {"steps": [], "cron": []}
-        steps += removed["steps"] + [f"leave it to you to remove from your crontab: {line}" for line in removed["cron"]]
-    output.report({"dry_run": dry_run, "steps": steps}, _said(steps, dry_run) or ["Nothing of ours was installed."])
+        removed = (
+            schedule.remove(config.load(), dry_run) if not hosts else {"steps": [], "cron": []}
+        )
+        steps += removed["steps"] + [
+            f"leave it to you to remove from your crontab: {line}" for line in removed["cron"]
+        ]
+    output.report(
+        {"dry_run": dry_run, "steps": steps},
+        _said(steps, dry_run) or ["Nothing of ours was installed."],
+    )
 
 
 def _said(steps: list[str], dry_run: bool) -> list[str]:

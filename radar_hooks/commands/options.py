@@ -12,7 +12,9 @@ from radar_hooks.commands.output import Json
 from radar_hooks.operations import dispatch
 from radar_hooks.sources import pin
 
-secret_option = click.option("--allow-secret", is_flag=True, help="Write text that looks like a key or password.")
+secret_option = click.option(
+    "--allow-secret", is_flag=True, help="Write text that looks like a key or password."
+)
 cite_option = click.option(
     "--cite",
     "cites",
@@ -25,9 +27,13 @@ cite_option = click.option(
 
 def perform(operation: str, allow_secret: bool = False, **arguments: Any) -> Json:
     settings = config.load()
-    result = dispatch.perform(settings, actor.current(settings["machine"]), operation, arguments, allow_secret)
+    result = dispatch.perform(
+        settings, actor.current(settings["machine"]), operation, arguments, allow_secret
+    )
     context = click.get_current_context()
-    context.call_on_close(lambda: _show_warnings(context, result))  # so that no command can forget them
+    context.call_on_close(
+        lambda: _show_warnings(context, result)
+    )  # so that no command can forget them
     return result
 
 

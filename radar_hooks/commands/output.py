@@ -22,7 +22,9 @@ def json_option(command: F) -> F:
     def remember(ctx: click.Context, _: click.Parameter, value: bool) -> None:
         ctx.meta["json"] = ctx.meta.get("json") or value
 
-    return click.option("--json", is_flag=True, expose_value=False, callback=remember, help="Print JSON.")(command)
+    return click.option(
+        "--json", is_flag=True, expose_value=False, callback=remember, help="Print JSON."
+    )(command)
 
 
 def wants_json() -> bool:
@@ -56,7 +58,9 @@ def read_text(stream: BinaryIO, what: str) -> str:
         raise Refused(f"cannot read the {what}: {error}", "Pass text.") from error
 
 
-def look(function: Callable[..., Any], *args: Any, root: str | None = None, label: str = "Indexing") -> Any:
+def look(
+    function: Callable[..., Any], *args: Any, root: str | None = None, label: str = "Indexing"
+) -> Any:
     """Call `function(root, *args)` where a stalled drive cannot hang us."""
     root = root or config.load()["vault"]
     with progress_bar(label) as on_progress:

@@ -25,7 +25,12 @@ def project() -> None:
 @project.command("add")
 @click.argument("path", type=click.Path())
 @click.option("--name", default="", help="Default: the repository's name.")
-@click.option("--orders", default="", type=click.Path(), help=f"Its work orders. Default: PATH/{registry.ORDERS_FILE}.")
+@click.option(
+    "--orders",
+    default="",
+    type=click.Path(),
+    help=f"Its work orders. Default: PATH/{registry.ORDERS_FILE}.",
+)
 @output.json_option
 def add_project(path: str, name: str, orders: str) -> None:
     """Register a project.
@@ -48,7 +53,10 @@ def list_projects() -> None:
     Example: radar-hooks project list
     """
     found = [identity.current(project) for project in registry.registered(config.load())]
-    output.report({"projects": found}, [f"{p['name']} ({p['id']}): {p['path']}" for p in found] or ["None yet."])
+    output.report(
+        {"projects": found},
+        [f"{p['name']} ({p['id']}): {p['path']}" for p in found] or ["None yet."],
+    )
 
 
 @project.command("remove")
@@ -80,7 +88,9 @@ def sync() -> None:
 @click.argument("said", metavar="TEXT")
 @click.option("--commit", default="", metavar="SHA", help="The commit that this is about, or HEAD.")
 @click.option("--next", "next_step", default="", metavar="TEXT", help="The next step.")
-@click.option("--project", "name", default="", help="Default: the registered project around this folder.")
+@click.option(
+    "--project", "name", default="", help="Default: the registered project around this folder."
+)
 @options.secret_option
 @output.json_option
 def checkpoint(said: str, commit: str, next_step: str, name: str, allow_secret: bool) -> None:
@@ -92,12 +102,18 @@ def checkpoint(said: str, commit: str, next_step: str, name: str, allow_secret: 
     result = options.perform(
         "checkpoint", allow_secret, **handover.checkpoint_arguments(found, said, commit, next_step)
     )
-    output.report(result, [f"{resume_point.line('Checkpoint', result)}, confidence {result['confidence']}"])
+    output.report(
+        result, [f"{resume_point.line('Checkpoint', result)}, confidence {result['confidence']}"]
+    )
 
 
 @click.command()
 @click.argument("name", metavar="[PROJECT]", default="")
-@click.option("--explain", is_flag=True, help="Show the ranking's factors, and each statement's id and confidence.")
+@click.option(
+    "--explain",
+    is_flag=True,
+    help="Show the ranking's factors, and each statement's id and confidence.",
+)
 @output.json_option
 def resume(name: str, explain: bool) -> None:
     """Where was I? Show each project's resume point.
@@ -117,5 +133,8 @@ def _point(point: Json, explain: bool) -> list[str]:
     ]
     lines += [f"Could not read {what}" for what in point["unreadable"]]
     if explain:
-        lines.append(f"Rank {point['score']:.2f} = " + " + ".join(f"{v:.2f} {k}" for k, v in point["factors"].items()))
+        lines.append(
+            f"Rank {point['score']:.2f} = "
+            + " + ".join(f"{v:.2f} {k}" for k, v in point["factors"].items())
+        )
     return [point["project"], *(f"  {line}" for line in lines or ["Nothing is recorded yet."])]

@@ -30,7 +30,10 @@ def supersede(old: str, by: str, reason: str, allow_secret: bool) -> None:
     Example: radar-hooks supersede nas-smb --by nas-export --reason "Switched to NFS"
     """
     result = options.perform("supersede", allow_secret, old=old, by=by, reason=reason)
-    output.report(result, [f"Proposed as {result['id']}. Nothing changes until a person accepts it in `review`."])
+    output.report(
+        result,
+        [f"Proposed as {result['id']}. Nothing changes until a person accepts it in `review`."],
+    )
 
 
 @click.command()
@@ -60,9 +63,15 @@ def review(ctx: click.Context, only_list: bool) -> None:
     if ctx.invoked_subcommand:
         return
     result = output.look(queue.pending)
-    at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and actor.current(config.load()["machine"]).is_person
+    at_terminal = (
+        sys.stdin.isatty()
+        and sys.stdout.isatty()
+        and actor.current(config.load()["machine"]).is_person
+    )
     if only_list or output.wants_json() or not at_terminal or not result["items"]:
-        return output.report(result, list(map(_summary, result["items"])) or ["Nothing awaits review."])
+        return output.report(
+            result, list(map(_summary, result["items"])) or ["Nothing awaits review."]
+        )
     for number, item in enumerate(result["items"], 1):
         _show(item, f"{number}/{len(result['items'])}")
         if not _ask(item):
@@ -79,12 +88,20 @@ def _show(item: Json, place: str) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(title=Text(text.printable(f"{place}  {_summary(item)}")), expand=True, title_justify="left")
+    table = Table(
+        title=Text(text.printable(f"{place}  {_summary(item)}")), expand=True, title_justify="left"
+    )
     for path in item["notes"]:
-        merits = [name.replace("_", " ") for name in ("newer", "better_sourced") if item.get(name) == path]
-        table.add_column(Text(text.printable(path) + (f"\n{', '.join(merits)}" if merits else "")), ratio=1)
+        merits = [
+            name.replace("_", " ") for name in ("newer", "better_sourced") if item.get(name) == path
+        ]
+        table.add_column(
+            Text(text.printable(path) + (f"\n{', '.join(merits)}" if merits else "")), ratio=1
+        )
     excerpts = output.look(queue.excerpts, item["notes"])
-    table.add_row(*(Text("\n".join(map(text.printable, excerpt.split("\n")))) for excerpt in excerpts))
+    table.add_row(
+        *(Text("\n".join(map(text.printable, excerpt.split("\n")))) for excerpt in excerpts)
+    )
     Console().print(table)
 
 
@@ -110,7 +127,9 @@ def _decide(name: str, accept: bool, keep: str = "") -> None:
 
 @review.command()
 @click.argument("name", metavar="ID")
-@click.option("--keep", default="", metavar="NOTE", help="For a conflict: the note that supersedes the other.")
+@click.option(
+    "--keep", default="", metavar="NOTE", help="For a conflict: the note that supersedes the other."
+)
 @output.json_option
 def accept(name: str, keep: str) -> None:
     """Accept a proposal, settle a conflict, or say that a due note holds. People only.
@@ -139,5 +158,7 @@ def confirm(target: str) -> None:
 
     Example: radar-hooks confirm nas-export
     """
-    result = options.perform("confirm_statement" if statements.ID.fullmatch(target) else "confirm", target=target)
+    result = options.perform(
+        "confirm_statement" if statements.ID.fullmatch(target) else "confirm", target=target
+    )
     output.report(result, [f"Confirmed {result.get('id') or result['path']}."])

@@ -25,11 +25,21 @@ def _report(result: Json, dry_run: bool, cron_lead: str) -> None:
     lines = [f"{'Would' if dry_run else 'Done'}: {step}" for step in result["steps"]]
     for path, content in result.get("files", {}).items() if dry_run else ():
         lines += ["", f"# {path}", *content.splitlines()]
-    output.report(result, lines + ([cron_lead, *result["cron"]] if result["cron"] else []) or ["Nothing is scheduled."])
+    output.report(
+        result,
+        lines + ([cron_lead, *result["cron"]] if result["cron"] else [])
+        or ["Nothing is scheduled."],
+    )
 
 
 @schedule_group.command()
-@click.option("--job", "chosen", multiple=True, type=click.Choice(list(jobs.MINUTES)[:-1]), help="Only these jobs.")
+@click.option(
+    "--job",
+    "chosen",
+    multiple=True,
+    type=click.Choice(list(jobs.MINUTES)[:-1]),
+    help="Only these jobs.",
+)
 @click.option(
     "--digest",
     "host",
@@ -39,7 +49,9 @@ def _report(result: Json, dry_run: bool, cron_lead: str) -> None:
     metavar="[HOST]",
     help="Also the weekly digest, which uses that host's model.",
 )
-@click.option("--scheduler", type=click.Choice(list(schedulers.PLANNERS)), help="Default: this system's.")
+@click.option(
+    "--scheduler", type=click.Choice(list(schedulers.PLANNERS)), help="Default: this system's."
+)
 @_dry_run_option
 @output.json_option
 def install(chosen: tuple[str, ...], host: str, scheduler: str | None, dry_run: bool) -> None:
@@ -61,7 +73,9 @@ def remove(dry_run: bool) -> None:
 
     Example: radar-hooks schedule remove
     """
-    _report(schedule.remove(config.load(), dry_run), dry_run, "Remove these lines with `crontab -e`:")
+    _report(
+        schedule.remove(config.load(), dry_run), dry_run, "Remove these lines with `crontab -e`:"
+    )
 
 
 @schedule_group.command()
@@ -74,7 +88,9 @@ def status() -> None:
     found = jobs.status(config.load()["schedule"], time.time())
     marks = {True: "ok", False: "FAIL", None: "wait"}
     lines = [f"{marks[job['ok']]:<5}{job['job']} {job['detail']}" for job in found]
-    output.report({"ok": all(job["ok"] for job in found), "jobs": found}, lines or ["Nothing is scheduled."])
+    output.report(
+        {"ok": all(job["ok"] for job in found), "jobs": found}, lines or ["Nothing is scheduled."]
+    )
     click.get_current_context().exit(any(job["ok"] is False for job in found))
 
 

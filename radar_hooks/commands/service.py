@@ -16,10 +16,24 @@ from radar_hooks.vault import identity
 
 
 @click.command()
-@click.option("--bind", "address", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--bind", "address", default="127.0.0.1", show_default=True, help="The address to listen on."
+)
 @click.option("--port", type=click.IntRange(1, 65535), default=8471, show_default=True)
-@click.option("--allow-host", "hosts", multiple=True, metavar="NAME", help="A name by which others call the service.")
-@click.option("--rate", type=click.IntRange(1), default=50, show_default=True, help="Requests a second per token.")
+@click.option(
+    "--allow-host",
+    "hosts",
+    multiple=True,
+    metavar="NAME",
+    help="A name by which others call the service.",
+)
+@click.option(
+    "--rate",
+    type=click.IntRange(1),
+    default=50,
+    show_default=True,
+    help="Requests a second per token.",
+)
 @click.option("--janitor", is_flag=True, help="Also run the janitor every five minutes.")
 def serve(address: str, port: int, hosts: tuple[str, ...], rate: int, janitor: bool) -> None:
     """Be the single writer for other machines, over HTTP.
@@ -88,9 +102,13 @@ def login(url: str) -> None:
     Example: radar-hooks login https://notes.example.org
     """
     url = service_client.checked_url(url)
-    given = (click.prompt("Token", hide_input=True) if sys.stdin.isatty() else output.read_stdin("token")).strip()
+    given = (
+        click.prompt("Token", hide_input=True) if sys.stdin.isatty() else output.read_stdin("token")
+    ).strip()
     if not given.isascii() or not given.isprintable() or not given:
-        raise Refused("that is no token", "Make one on the serving machine with `radar-hooks token add NAME`.")
+        raise Refused(
+            "that is no token", "Make one on the serving machine with `radar-hooks token add NAME`."
+        )
     machine = service_client.call(url, "/whoami", None, given, 10)["machine"]
     binding = _compare_vaults(url, given)
     local.write_bytes(service_client.token_path(), given.encode(), durable=True)
@@ -99,7 +117,10 @@ def login(url: str) -> None:
         routing.bind(binding)
     config.save({**config.stored(), "service": url, "machine": machine})
     if url.startswith("http:") and urlsplit(url).hostname not in ("localhost", "127.0.0.1", "::1"):
-        click.echo("Warning: without https, the token and the notes cross the network in the clear.", err=True)
+        click.echo(
+            "Warning: without https, the token and the notes cross the network in the clear.",
+            err=True,
+        )
     output.report({"service": url, "machine": machine}, [f"Logged in to {url} as {machine}."])
 
 
@@ -116,7 +137,9 @@ def _compare_vaults(url: str, token: str) -> routing.Binding | None:
     except Unreachable as error:
         if not config.stored().get("vault"):  # a machine without a mount has no other vault to mean
             return routing.Binding(url, root, held, None)
-        click.echo(f"Warning: writes wait until the two vaults can be compared: {error.message}", err=True)
+        click.echo(
+            f"Warning: writes wait until the two vaults can be compared: {error.message}", err=True
+        )
         return None
     if not same:
         fix = f"Run `radar-hooks install --vault FOLDER` with its vault first. {routing.SYNCED_COPY_FIX}"

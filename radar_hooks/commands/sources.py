@@ -60,7 +60,9 @@ def stale() -> None:
     Example: radar-hooks stale
     """
     result = output.look(survey.stale, os.getcwd())
-    unchecked = [f"Could not check: {_statement(item)} ({item['why']})" for item in result["unchecked"]]
+    unchecked = [
+        f"Could not check: {_statement(item)} ({item['why']})" for item in result["unchecked"]
+    ]
     output.report(result, (_stale_lines(result["items"]) or ["Nothing is stale."]) + unchecked)
 
 
@@ -73,7 +75,10 @@ def uses(note: str) -> None:
     Example: radar-hooks uses nas-export
     """
     result = output.look(survey.uses, note)
-    lines = ["  " * (item["level"] - 1) + _statement(item) + " [stale]" * item["stale"] for item in result["items"]]
+    lines = [
+        "  " * (item["level"] - 1) + _statement(item) + " [stale]" * item["stale"]
+        for item in result["items"]
+    ]
     output.report(result, lines or [f"Nothing cites {result['path']}."])
 
 
@@ -88,12 +93,16 @@ def capture(file: BinaryIO, url: str, title: str, allow_secret: bool) -> None:
 
     Example: radar-hooks capture article.html --url https://example.org/article
     """
-    found = extraction.extract(output.read_text(file, "article"), url, title, os.path.basename(file.name).strip("<>"))
+    found = extraction.extract(
+        output.read_text(file, "article"), url, title, os.path.basename(file.name).strip("<>")
+    )
     options.report(options.perform("capture", allow_secret, **found), "Captured as")
 
 
 def _topic(topic: Json) -> str:
-    state = f"{len(topic['newer'])} newer than {topic['summary']}" if topic["summary"] else "no summary"
+    state = (
+        f"{len(topic['newer'])} newer than {topic['summary']}" if topic["summary"] else "no summary"
+    )
     return f"{topic['topic']}: {text.count(topic['notes'], 'note')}, {state}"
 
 
@@ -112,7 +121,12 @@ def digest_command() -> None:
         "stale": _stale_lines(result["stale"]),
     }
     parts["steps"] = result["steps"] if any(parts.values()) else []
-    lines = [line for title, rows in parts.items() if rows for line in (f"{title}:", *(f"  {row}" for row in rows))]
+    lines = [
+        line
+        for title, rows in parts.items()
+        if rows
+        for line in (f"{title}:", *(f"  {row}" for row in rows))
+    ]
     output.report(result, lines or ["Nothing to digest."])
 
 

@@ -7,11 +7,37 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.markdown import blocks, dates, header
 
 _HTML = re.compile(
-    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<(?:!doctype html|html|head|body|article|meta|div)\b", re.I | re.S
+    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<(?:!doctype html|html|head|body|article|meta|div)\b",
+    re.I | re.S,
 )
 _SAVED_FROM = re.compile(r"<!--.{0,80}?(?:saved from url=\(\d+\)|url: )(https?://\S+)", re.DOTALL)
-_SKIPPED = {"script", "style", "nav", "footer", "aside", "noscript", "template", "svg", "form", "title"}
-_BLOCKS = {"p", "div", "br", "li", "tr", "pre", "blockquote", "section", "article", "h1", "h2", "h3", "h4"}
+_SKIPPED = {
+    "script",
+    "style",
+    "nav",
+    "footer",
+    "aside",
+    "noscript",
+    "template",
+    "svg",
+    "form",
+    "title",
+}
+_BLOCKS = {
+    "p",
+    "div",
+    "br",
+    "li",
+    "tr",
+    "pre",
+    "blockquote",
+    "section",
+    "article",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+}
 
 
 def extract(content: str, url: str = "", title: str = "", name: str = "") -> dict[str, str]:
@@ -31,7 +57,12 @@ def extract(content: str, url: str = "", title: str = "", name: str = "") -> dic
         }
     if not found["text"].strip():
         raise Refused("there is no text to capture", "Save the page again once it has loaded.")
-    title = title or found["title"] or name.rpartition(".")[0] or found["text"].strip().partition("\n")[0][:80]
+    title = (
+        title
+        or found["title"]
+        or name.rpartition(".")[0]
+        or found["text"].strip().partition("\n")[0][:80]
+    )
     return {
         "title": title[:200],
         "text": found["text"],
@@ -44,7 +75,12 @@ def _from_html(html: str) -> dict[str, str]:
     page = _Page()
     page.feed(html)
     saved_from = _SAVED_FROM.search(html[:2000])
-    found = {"text": re.sub(r"\s*\n\s*", "\n\n", "".join(page.text)).strip(), "title": "", "url": "", "date": ""}
+    found = {
+        "text": re.sub(r"\s*\n\s*", "\n\n", "".join(page.text)).strip(),
+        "title": "",
+        "url": "",
+        "date": "",
+    }
     found |= {"url": saved_from[1]} if saved_from else {}
     found |= page.meta
     try:
@@ -53,7 +89,8 @@ def _from_html(html: str) -> dict[str, str]:
         return found  # all the page's text, where the `capture` extra would pick out the article
     return {
         **found,
-        "text": trafilatura.extract(html, output_format="markdown", include_comments=False) or found["text"],
+        "text": trafilatura.extract(html, output_format="markdown", include_comments=False)
+        or found["text"],
     }
 
 
@@ -67,8 +104,16 @@ class _Page(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = {name: value or "" for name, value in attrs}
         about = given.get("property") or given.get("name") or given.get("rel") or tag
-        keys = {"canonical": "url", "og:url": "url", "article:published_time": "date", "date": "date", "time": "date"}
-        if about in keys and (value := given.get("content") or given.get("href") or given.get("datetime")):
+        keys = {
+            "canonical": "url",
+            "og:url": "url",
+            "article:published_time": "date",
+            "date": "date",
+            "time": "date",
+        }
+        if about in keys and (
+            value := given.get("content") or given.get("href") or given.get("datetime")
+        ):
             self.meta.setdefault(keys[about], value)
         self._inside += [tag] * (tag in _SKIPPED)
         self.text += ["\n"] * (tag in _BLOCKS)

@@ -34,14 +34,25 @@ def capture(writer: Writer, title: str, text: str, url: str = "", date: str = ""
     body = body_of(text)
     url = _TRACKING.sub("", re.sub(r"(?<=://)[^/@]*@", "", line_of(url, "URL"))) if url else ""
     url = re.sub(r"[?&]+(?=#|$)", "", url)
-    keys = [hashlib.sha256(key.encode()).hexdigest()[:16] for key in (" ".join(body.split()), _address(url)) if key]
+    keys = [
+        hashlib.sha256(key.encode()).hexdigest()[:16]
+        for key in (" ".join(body.split()), _address(url))
+        if key
+    ]
     with lock.hold(writer.vault, ".radar/capture"):
         known = index.shelf(writer.vault).facts
         for key in keys:
-            if path := next((path for path, facts in known.items() if key in facts.get("_captured", ())), ""):
+            if path := next(
+                (path for path, facts in known.items() if key in facts.get("_captured", ())), ""
+            ):
                 sha256 = write.sha256(names.read_note(writer.vault, path).data)
                 other = f"{path} has the same URL but other text. This text was not saved; `add` can keep it"
-                return {"path": path, "sha256": sha256, "changed": False, "warnings": [other] * (key != keys[0])}
+                return {
+                    "path": path,
+                    "sha256": sha256,
+                    "changed": False,
+                    "warnings": [other] * (key != keys[0]),
+                }
         values = {"type": "capture", "title": line_of(title, "title"), "kind": "dated"}
         values |= {"as_of": date or dates.stamp(writer.now)[:10], "url": url}
         return add.create(writer, {**values, "radar_capture": keys}, body)
@@ -62,12 +73,16 @@ def _topics(shelf: Shelf) -> list[Json]:
             members[names.fold(topic)].append(path)
     found = []
     for topic, paths in sorted(members.items()):
-        changed = {path: shelf.signatures[path][1] for path in paths}  # the drive's clock, for all alike
+        changed = {
+            path: shelf.signatures[path][1] for path in paths
+        }  # the drive's clock, for all alike
         summaries = [path for path in paths if shelf.facts[path].get("_type") == "topic"]
         summary = max(summaries, key=changed.__getitem__, default=None)
         notes = [path for path in paths if path not in summaries]
         newer = [path for path in notes if not summary or changed[path] > changed[summary]]
-        found.append({"topic": topic, "notes": len(notes), "summary": summary, "newer": newer[:_LISTED]})
+        found.append(
+            {"topic": topic, "notes": len(notes), "summary": summary, "newer": newer[:_LISTED]}
+        )
     return found
 
 
@@ -85,7 +100,8 @@ def work_list(root: str) -> Json:
         if facts.get("_type") == "capture":
             captures += [path] * (path not in cited and facts.get("_status") != "digested")
         elif (
-            not facts.keys() & {"_topics", "_board", "_listing", "deprecated"} and path != shelf.vault.settings["board"]
+            not facts.keys() & {"_topics", "_board", "_listing", "deprecated"}
+            and path != shelf.vault.settings["board"]
         ):
             untopical.append(path)
     return {

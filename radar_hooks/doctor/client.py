@@ -43,20 +43,27 @@ def _claude(host: Host, url: str, folder: str) -> Launch:
 
 
 def _codex(host: Host, url: str, folder: str) -> Launch:
-    provider = (
-        f'{{name="mock", base_url="{url}/v1", env_key="RADAR_MOCK_KEY", wire_api="responses", request_max_retries=0}}'
-    )
+    provider = f'{{name="mock", base_url="{url}/v1", env_key="RADAR_MOCK_KEY", wire_api="responses", request_max_retries=0}}'
     options = ["-c", 'model_provider="radar_mock"', "-c", f"model_providers.radar_mock={provider}"]
-    return ["exec", "--skip-git-repo-check", "--ephemeral", *options, "-"], {"RADAR_MOCK_KEY": "dummy"}
+    return ["exec", "--skip-git-repo-check", "--ephemeral", *options, "-"], {
+        "RADAR_MOCK_KEY": "dummy"
+    }
 
 
 def _gemini(host: Host, url: str, folder: str) -> Launch:
     # The folder's own settings beat the user's, whose sign-in would send the probe to the real service.
-    settings = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": False}}
+    settings = {
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+        "privacy": {"usageStatisticsEnabled": False},
+    }
     local.write_json(os.path.join(folder, ".gemini", "settings.json"), settings)
     # Gemini loads the first such file that it finds, and the user's may name a provider.
     local.write_bytes(os.path.join(folder, ".gemini", ".env"), b"")
-    env = {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    env = {
+        "GEMINI_API_KEY": "dummy",
+        "GOOGLE_GEMINI_BASE_URL": url,
+        "GEMINI_CLI_TRUST_WORKSPACE": "true",
+    }
     return ["-m", "gemini-2.5-flash"], env
 
 
@@ -68,9 +75,17 @@ def examine(host: Host, sample: dict[str, Any]) -> Check:
     if host.name not in _LAUNCHES:
         return Check(name, False, f"there is no mock model for {host.title}", "Leave out --client.")
     if not (program := shutil.which(host.name)):
-        return Check(name, False, f"`{host.name}` is not on the PATH", f"Install {host.title}, or leave out --client.")
+        return Check(
+            name,
+            False,
+            f"`{host.name}` is not on the PATH",
+            f"Install {host.title}, or leave out --client.",
+        )
     token = str(uuid.uuid4())
-    with MockModel() as model, tempfile.TemporaryDirectory(prefix="radar-doctor-", ignore_cleanup_errors=True) as cwd:
+    with (
+        MockModel() as model,
+        tempfile.TemporaryDirectory(prefix="radar-doctor-", ignore_cleanup_errors=True) as cwd,
+    ):
         try:
             args, own = _LAUNCHES[host.name](host, model.url, cwd)
             env = {**client_environment.inherited(host), **own}
@@ -86,6 +101,16 @@ def examine(host: Host, sample: dict[str, Any]) -> Check:
     if model.received(f"- {sample['path']}:"):
         return Check(name, True, f"{host.title} sent {sample['path']} to the model")
     if not model.requests:
-        return Check(name, False, f"{host.title} sent no request: {said}", f"Check that `{host.name}` starts.")
+        return Check(
+            name,
+            False,
+            f"{host.title} sent no request: {said}",
+            f"Check that `{host.name}` starts.",
+        )
     detail = f"the model request lacks {sample['path']}; the hooks {'ran' if ran else 'did not run'}. {err}"
-    return Check(name, False, detail.strip(), f"See the other checks, and the warnings that `{host.name}` prints.")
+    return Check(
+        name,
+        False,
+        detail.strip(),
+        f"See the other checks, and the warnings that `{host.name}` prints.",
+    )

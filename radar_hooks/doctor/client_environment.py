@@ -21,7 +21,9 @@ _HOSTS = "CLAUDE_CODE_SIMPLE CLAUDE_CODE_GIT_BASH_PATH CLAUDE_CODE_TMPDIR GEMINI
 _ALLOWED = {*_POSIX.split(), *_WINDOWS.split(), *_HOSTS.split(), *local.FOLDER_VARIABLES}
 
 # Other keys stay in the copy, since one of a wrong type makes the client drop all hooks.
-_SIGN_IN_KEY = re.compile(r"helper|auth(?!or)|credential|login|apikey|provider|gateway|proxy|^aws|^gcp", re.IGNORECASE)
+_SIGN_IN_KEY = re.compile(
+    r"helper|auth(?!or)|credential|login|apikey|provider|gateway|proxy|^aws|^gcp", re.IGNORECASE
+)
 _FETCHING_KEYS = ("enabledPlugins", "extraKnownMarketplaces")
 _PROVIDER_VARIABLES = ("ANTHROPIC_", "CLAUDE_CODE_USE_")
 
@@ -50,7 +52,9 @@ def refuse_managed_provider() -> None:
         settings = local.read_json(str(path))
         variables = settings.get("env")
         names = list(variables) if isinstance(variables, dict) else []
-        if "apiKeyHelper" in settings or any(name.startswith(_PROVIDER_VARIABLES) for name in names):
+        if "apiKeyHelper" in settings or any(
+            name.startswith(_PROVIDER_VARIABLES) for name in names
+        ):
             raise Refused(
                 f"did not start the client: {path} sets a provider, which would get the request",
                 "Leave out --client.",

@@ -21,7 +21,12 @@ def examine(host: Host, config: Json, sample: Json) -> Iterator[Check]:
     try:
         file = SettingsFile(host.hooks_file, host.allows_comments)
     except RadarError as error:
-        yield Check(f"{host.name} settings", False, f"{error.message}; {host.title} then drops all of it", error.fix)
+        yield Check(
+            f"{host.name} settings",
+            False,
+            f"{error.message}; {host.title} then drops all of it",
+            error.fix,
+        )
         return
     if host.name == "claude" and config["plugin"]:
         yield from _through_plugin(host, config, sample)
@@ -31,25 +36,43 @@ def examine(host: Host, config: Json, sample: Json) -> Iterator[Check]:
     for event, wanted in host.groups().items():
         found = list(registration.our_handlers(file.values, event))
         if len(found) != 1:
-            problems.append(f"{event} is {f'registered {len(found)} times' if found else 'not registered'}")
+            problems.append(
+                f"{event} is {f'registered {len(found)} times' if found else 'not registered'}"
+            )
         for group, handler in found[:1]:
             handlers[event] = handler
             problems += [f"{event} {problem}" for problem in _inert(host, group, handler, wanted)]
     detail = "; ".join(problems) or "one handler per event"
-    yield Check(f"{host.name} hooks", not problems, f"{host.hooks_file}: {detail}", REINSTALL if problems else "")
+    yield Check(
+        f"{host.name} hooks",
+        not problems,
+        f"{host.hooks_file}: {detail}",
+        REINSTALL if problems else "",
+    )
     yield from _attempts(host, handlers, config, sample)
 
 
 def _through_plugin(host: Host, config: Json, sample: Json) -> Iterator[Check]:
     if not (root := plugin.root()):
         fix = "Enable it, or run `radar-hooks install --no-plugin`."
-        yield Check("claude hooks", False, "they are left to the plugin, which is not installed and enabled", fix)
+        yield Check(
+            "claude hooks",
+            False,
+            "they are left to the plugin, which is not installed and enabled",
+            fix,
+        )
         return
     yield Check("claude hooks", True, f"they come from the plugin in {root}")
     hooks = local.read_json(str(root / "hooks" / "hooks.json")).get("hooks", {})
     commands = {event: groups[0]["hooks"][0]["command"] for event, groups in hooks.items()}
-    line = {e: c.replace('"${CLAUDE_PLUGIN_ROOT}', f'{command.quote(str(root))}"') for e, c in commands.items()}
-    handlers = {event: {"command": "sh", "args": ["-c", line.get(event, "exit 1")]} for event in host.wire.events}
+    line = {
+        e: c.replace('"${CLAUDE_PLUGIN_ROOT}', f'{command.quote(str(root))}"')
+        for e, c in commands.items()
+    }
+    handlers = {
+        event: {"command": "sh", "args": ["-c", line.get(event, "exit 1")]}
+        for event in host.wire.events
+    }
     yield from _attempts(host, handlers, config, sample)
 
 
@@ -59,7 +82,9 @@ def _attempts(host: Host, handlers: dict[str, Json], config: Json, sample: Json)
         event = host.event(kind)
         if event in handlers:
             try:
-                yield Check(f"{host.name} {name}", True, attempt(handlers[event], event, config, sample))
+                yield Check(
+                    f"{host.name} {name}", True, attempt(handlers[event], event, config, sample)
+                )
             except RadarError as error:
                 yield Check.failed(f"{host.name} {name}", error)
 
@@ -83,10 +108,15 @@ def _recall(handler: Json, event: str, config: Json, sample: Json) -> str:
     answer = probe.run(handler, event, {"prompt": sample.get("prompt", "radar-hooks doctor probe")})
     context = answer.context(event)
     if not sample or f"- {text.printable(sample['path'])}:" not in context:
-        raise RadarError(f"the hook's answer lacks {sample.get('path', 'a note')}, which was asked for", REINSTALL)
+        raise RadarError(
+            f"the hook's answer lacks {sample.get('path', 'a note')}, which was asked for",
+            REINSTALL,
+        )
     if why := answer.outcome.get("fallback"):
         fix = "Run `radar-hooks install --semantic`. On a slow machine, raise `radar-hooks config deadline_ms`."
-        raise RadarError(f"semantic is configured, but the hook answered by plain search: {why}", fix)
+        raise RadarError(
+            f"semantic is configured, but the hook answered by plain search: {why}", fix
+        )
     return f"the installed command recalled {sample['path']} in {answer.ms} ms ({answer.outcome.get('mode')})"
 
 
@@ -112,7 +142,9 @@ def _guard(handler: Json, event: str, config: Json, sample: Json) -> str:
         reason = answer.output.get("reason") or answer.output.get("hookSpecificOutput", {}).get(
             "permissionDecisionReason"
         )
-        return bool(answer.output == config["wire"].deny(event, reason))  # another host's form is ignored
+        return bool(
+            answer.output == config["wire"].deny(event, reason)
+        )  # another host's form is ignored
 
     if not denies(os.path.join(config["vault"], ".radar", "probe")):
         raise RadarError("a write into the vault was let through", REINSTALL)
@@ -122,7 +154,11 @@ def _guard(handler: Json, event: str, config: Json, sample: Json) -> str:
 
 
 def _verifier(handler: Json, event: str, config: Json, sample: Json) -> str:
-    answer = probe.run(handler, event, {"tool_name": config["wire"].shell_tools[0], "tool_input": {"command": "true"}})
+    answer = probe.run(
+        handler,
+        event,
+        {"tool_name": config["wire"].shell_tools[0], "tool_input": {"command": "true"}},
+    )
     if answer.outcome.get("outcome") != "ok":
         answer.context(event)
     return f"the installed command answered in {answer.ms} ms"

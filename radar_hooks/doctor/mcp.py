@@ -18,7 +18,9 @@ _PATIENCE = 30
 def examine(host: Host) -> Check:
     name = f"{host.name} MCP"
     try:
-        servers = list(registration.our_servers(SettingsFile(host.mcp_file, host.allows_comments)).values())
+        servers = list(
+            registration.our_servers(SettingsFile(host.mcp_file, host.allows_comments)).values()
+        )
     except RadarError as error:
         return Check.failed(name, error)
     if not servers:
@@ -26,9 +28,16 @@ def examine(host: Host) -> Check:
     try:
         tools = asyncio.run(_tools(json.loads(json.dumps(servers[0]))))
     except TimeoutError:
-        return Check(name, False, f"the registered server did not answer in {_PATIENCE} s", REINSTALL)
+        return Check(
+            name, False, f"the registered server did not answer in {_PATIENCE} s", REINSTALL
+        )
     except Exception as error:
-        return Check(name, False, f"the registered server does not answer ({type(error).__name__})", REINSTALL)
+        return Check(
+            name,
+            False,
+            f"the registered server does not answer ({type(error).__name__})",
+            REINSTALL,
+        )
     return Check(name, True, f"the registered server offers {tools} tools")
 
 
@@ -36,6 +45,11 @@ async def _tools(server: dict[str, Any]) -> int:
     from mcp import Client, StdioServerParameters
 
     env = {**os.environ, **server.get("env", {})}
-    launch = StdioServerParameters(command=server["command"], args=server["args"], env=env, cwd=spawn.neutral_folder())
-    async with asyncio.timeout(_PATIENCE), Client(launch) as client:  # our own slow import is not the server's fault
+    launch = StdioServerParameters(
+        command=server["command"], args=server["args"], env=env, cwd=spawn.neutral_folder()
+    )
+    async with (
+        asyncio.timeout(_PATIENCE),
+        Client(launch) as client,
+    ):  # our own slow import is not the server's fault
         return len((await client.list_tools()).tools)

@@ -61,7 +61,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _events(events: dict[str, Json]) -> str:
-    return "".join(f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n" for kind, data in events.items())
+    return "".join(
+        f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n"
+        for kind, data in events.items()
+    )
 
 
 def _anthropic(reply: Reply, call: str) -> str:
@@ -72,7 +75,13 @@ def _anthropic(reply: Reply, call: str) -> str:
         block = {"type": "tool_use", "id": call, "name": reply[0], "input": {}}
         delta, stop = {"type": "input_json_delta", "partial_json": json.dumps(reply[1])}, "tool_use"
     usage = {"input_tokens": 10, "output_tokens": 1}
-    message = {"id": f"msg_{call}", "type": "message", "role": "assistant", "model": "mock", "content": []}
+    message = {
+        "id": f"msg_{call}",
+        "type": "message",
+        "role": "assistant",
+        "model": "mock",
+        "content": [],
+    }
     return _events(
         {
             "message_start": {"message": {**message, "usage": usage}},
@@ -93,7 +102,12 @@ def _openai(reply: Reply, call: str) -> str:
         item = {"type": "custom_tool_call", "call_id": call, "name": reply[0], "input": reply[1]}
     else:
         namespace, _, name = reply[0].rpartition(".")
-        item = {"type": "function_call", "call_id": call, "name": name, "arguments": json.dumps(reply[1])}
+        item = {
+            "type": "function_call",
+            "call_id": call,
+            "name": name,
+            "arguments": json.dumps(reply[1]),
+        }
         item |= {"namespace": namespace} if namespace else {}
     usage = {"input_tokens": 10, "output_tokens": 1, "total_tokens": 11}
     return _events(
@@ -106,7 +120,11 @@ def _openai(reply: Reply, call: str) -> str:
 
 
 def _gemini(reply: Reply, call: str) -> str:
-    part = {"text": reply} if isinstance(reply, str) else {"functionCall": {"name": reply[0], "args": reply[1]}}
+    part = (
+        {"text": reply}
+        if isinstance(reply, str)
+        else {"functionCall": {"name": reply[0], "args": reply[1]}}
+    )
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     usage = {"promptTokenCount": 10, "candidatesTokenCount": 1, "totalTokenCount": 11}
     return f"data: {json.dumps({'candidates': [candidate], 'usageMetadata': usage})}\n\n"

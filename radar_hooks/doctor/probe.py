@@ -34,7 +34,9 @@ class Answer:
     ms: int
 
     def cause(self) -> str:
-        outcome = self.outcome.get("outcome", "our code did not run; the package may be removed or moved")
+        outcome = self.outcome.get(
+            "outcome", "our code did not run; the package may be removed or moved"
+        )
         return ": ".join(filter(None, [outcome, self.outcome.get("error")]))
 
     def context(self, event: str) -> str:
@@ -44,18 +46,33 @@ class Answer:
             fix = _FIXES.get(self.outcome.get("outcome", ""), REINSTALL)
             raise RadarError(f"the hook printed zero bytes ({self.cause()})", fix)
         if not isinstance(specific, dict) or specific.get("hookEventName") != event:
-            raise RadarError(f"the hook's JSON has no hookSpecificOutput for {event}, so it is dropped", REINSTALL)
+            raise RadarError(
+                f"the hook's JSON has no hookSpecificOutput for {event}, so it is dropped",
+                REINSTALL,
+            )
         return str(specific.get("additionalContext") or "")
 
 
-def run_bounded(argv: list[str], stdin: bytes, env: dict[str, str], cwd: str, seconds: float) -> tuple[int, bytes, str]:
+def run_bounded(
+    argv: list[str], stdin: bytes, env: dict[str, str], cwd: str, seconds: float
+) -> tuple[int, bytes, str]:
     """Files instead of pipes, so that no stray child can keep us waiting."""
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+    with (
+        tempfile.TemporaryFile() as given,
+        tempfile.TemporaryFile() as out,
+        tempfile.TemporaryFile() as err,
+    ):
         given.write(stdin)
         given.seek(0)
         try:
             child = subprocess.Popen(
-                argv, stdin=given, stdout=out, stderr=err, env=env, cwd=cwd, creationflags=spawn.NO_WINDOW
+                argv,
+                stdin=given,
+                stdout=out,
+                stderr=err,
+                env=env,
+                cwd=cwd,
+                creationflags=spawn.NO_WINDOW,
             )
         except OSError as error:
             raise RadarError(f"cannot start {argv[0]}: {cause(error)}", REINSTALL) from error
@@ -63,7 +80,9 @@ def run_bounded(argv: list[str], stdin: bytes, env: dict[str, str], cwd: str, se
             code = child.wait(seconds)
         except subprocess.TimeoutExpired:
             child.kill()
-            raise RadarError(f"{argv[0]} did not finish in {seconds} s", "Check the drive and the command.") from None
+            raise RadarError(
+                f"{argv[0]} did not finish in {seconds} s", "Check the drive and the command."
+            ) from None
         out.seek(0)
         err.seek(0)
         return code, out.read(), " ".join(err.read().decode(errors="replace").split())[-300:]
@@ -73,7 +92,12 @@ def _argv(handler: Json) -> list[str]:
     if isinstance(handler.get("args"), list):
         return [str(handler["command"]), *map(str, handler["args"])]
     if sys.platform == "win32":
-        return [shutil.which("pwsh") or "powershell", "-NoProfile", "-Command", str(handler.get("command"))]
+        return [
+            shutil.which("pwsh") or "powershell",
+            "-NoProfile",
+            "-Command",
+            str(handler.get("command")),
+        ]
     return ["/bin/sh", "-c", str(handler.get("command"))]
 
 
@@ -83,7 +107,9 @@ def run(handler: Json, event: str, fields: Json) -> Answer:
         payload = {"session_id": token, "cwd": folder, "hook_event_name": event, **fields}
         started = time.monotonic()
         env = {**os.environ, PROBE_VARIABLE: token}
-        code, out, err = run_bounded(_argv(handler), json.dumps(payload).encode(), env, folder, _PATIENCE)
+        code, out, err = run_bounded(
+            _argv(handler), json.dumps(payload).encode(), env, folder, _PATIENCE
+        )
     ms = round((time.monotonic() - started) * 1000)
     outcome = take_outcome(token)
     if code:
@@ -93,7 +119,9 @@ def run(handler: Json, event: str, fields: Json) -> Answer:
         if not isinstance(output, dict) or None in output.values():
             raise ValueError
     except ValueError:
-        raise RadarError(f"the hook printed something other than one JSON object: {out[:80]!r}", REINSTALL) from None
+        raise RadarError(
+            f"the hook printed something other than one JSON object: {out[:80]!r}", REINSTALL
+        ) from None
     return Answer(output, outcome, ms)
 
 

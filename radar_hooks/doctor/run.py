@@ -18,7 +18,11 @@ from radar_hooks.search import sample
 
 Json = dict[str, Any]
 _VAULT_LIMIT = 120  # seconds; a stall is noticed far sooner
-_HOST_CHECKS = {"claude": claude_checks.examine, "codex": codex_checks.examine, "gemini": gemini_checks.examine}
+_HOST_CHECKS = {
+    "claude": claude_checks.examine,
+    "codex": codex_checks.examine,
+    "gemini": gemini_checks.examine,
+}
 
 
 def examine(client: bool) -> list[Check]:
@@ -32,14 +36,17 @@ def examine(client: bool) -> list[Check]:
     try:
         for examiner in (vault.examine, writes.examine, service.in_vault):
             checks += [
-                Check(**found) for found in isolate.call(examiner, root, settings, drive=root, limit=_VAULT_LIMIT)
+                Check(**found)
+                for found in isolate.call(examiner, root, settings, drive=root, limit=_VAULT_LIMIT)
             ]
         name = "index"
         probe = isolate.call(sample.draw, root, drive=root, limit=_VAULT_LIMIT)
     except RadarError as error:
         if all(check.ok for check in checks):
             checks.append(Check.failed(name, error))
-    checks.append(semantic.examine(settings))  # first, since it leaves the helper warm for the hooks
+    checks.append(
+        semantic.examine(settings)
+    )  # first, since it leaves the helper warm for the hooks
     hosts = [host for name, host in HOSTS.items() if name in settings["hosts"]]
     if not hosts:
         checks.append(Check("hosts", False, "no host is set up", REINSTALL))

@@ -33,16 +33,25 @@ def examine(settings: Json) -> Check:
         question = client.Question(settings["model"], settings["vault"], _QUESTION, wait=_PATIENCE)
         sections = question.answer([], 1, _PATIENCE + 2).get("total", 0)
         if question.problem:
-            raise RadarError(f"semantic is configured, but plain search answers: {question.problem}", semantic.REPAIR)
+            raise RadarError(
+                f"semantic is configured, but plain search answers: {question.problem}",
+                semantic.REPAIR,
+            )
         root = local.cache_path("proof")
         found = isolate.call(_prove, root, settings["model"], drive=root, limit=2 * _PATIENCE)
         if found["mode"] != "semantic" or [hit["path"] for hit in found["hits"][:1]] != [_TARGET]:
             why = found.get("fallback", "the model does not tell the notes apart")
-            raise RadarError(f'semantic is configured, but "{_QUESTION}" misses its note: {why}', semantic.REPAIR)
+            raise RadarError(
+                f'semantic is configured, but "{_QUESTION}" misses its note: {why}', semantic.REPAIR
+            )
     except RadarError as error:
         return Check.failed("search mode", error)
     proof = f'"{_QUESTION}" found "{_NOTES[_TARGET]}"'
-    return Check("search mode", True, f"semantic, {text.count(sections, 'section')}, {settings['model_name']}: {proof}")
+    return Check(
+        "search mode",
+        True,
+        f"semantic, {text.count(sections, 'section')}, {settings['model_name']}: {proof}",
+    )
 
 
 def _prove(root: str, model: str) -> Json:

@@ -21,14 +21,20 @@ def alarm_checks(found: list[str]) -> list[Check]:
 
 def in_vault(root: str, config: Json) -> list[Json]:
     vault = marker.reach(root)
-    others = [alarm for alarm in alarms.of_watchdogs(vault) if alarm not in alarms.of_watchdogs(None)]
-    return [asdict(check) for check in (*alarm_checks(others), machines.check(vault, config["machine"]))]
+    others = [
+        alarm for alarm in alarms.of_watchdogs(vault) if alarm not in alarms.of_watchdogs(None)
+    ]
+    return [
+        asdict(check) for check in (*alarm_checks(others), machines.check(vault, config["machine"]))
+    ]
 
 
 def _vault_check(config: Json, token: str, detail: str) -> Check:
     root = config["vault"]
     if routing.is_side_vault(config):
-        return Check("service", True, f"{detail}, but RADAR_VAULT names {root}, which is written directly")
+        return Check(
+            "service", True, f"{detail}, but RADAR_VAULT names {root}, which is written directly"
+        )
     held = routing.ask(config["service"], token, config)
     route = routing.choose(config)
     if route.url and route.vault_id and held["id"]:
@@ -36,7 +42,12 @@ def _vault_check(config: Json, token: str, detail: str) -> Check:
     else:
         same = bool(route.url) and routing.holds(root, held)
     if not same:
-        return Check("service", False, f"{detail}, but it holds another vault than {root}", routing.OTHER_VAULT_FIX)
+        return Check(
+            "service",
+            False,
+            f"{detail}, but it holds another vault than {root}",
+            routing.OTHER_VAULT_FIX,
+        )
     return Check("service", True, f"{detail}; it wrote, read back and searched")
 
 
@@ -48,8 +59,14 @@ def examine(config: Json, now: float) -> Iterator[Check]:
             detail = f"logged in to {url} as {service_client.call(url, '/whoami', None, token, 10)['machine']}"
             status, health = service_client.fetch(f"{url}/health", None, token, 15)
             if status != 200:
-                why = health.get("problem") or health.get("error") if isinstance(health, dict) else status
-                raise RadarError(f"{detail}, but it is not well: {why}", "Run doctor on the serving machine.")
+                why = (
+                    health.get("problem") or health.get("error")
+                    if isinstance(health, dict)
+                    else status
+                )
+                raise RadarError(
+                    f"{detail}, but it is not well: {why}", "Run doctor on the serving machine."
+                )
             yield _vault_check(config, token, detail)
         except RadarError as error:
             yield Check.failed("service", error)

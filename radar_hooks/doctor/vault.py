@@ -17,7 +17,13 @@ def examine(root: str, config: dict[str, Any]) -> list[dict[str, Any]]:
     vault = marker.reach(root)
     found = listing.scan(vault)
     checks = [_vault(vault, found), _index(vault, found)]
-    troubles = [_settings(vault), _downloads(found), _copies(vault, found), _board(vault), _merges(vault)]
+    troubles = [
+        _settings(vault),
+        _downloads(found),
+        _copies(vault, found),
+        _board(vault),
+        _merges(vault),
+    ]
     return [asdict(check) for check in [*checks, *troubles] if check]
 
 
@@ -40,11 +46,15 @@ def _merges(vault: Vault) -> Check | None:
     unmerged = [path for path, (_, _, facts, *_) in sorted(known.items()) if "unmerged" in facts]
     if not unmerged:
         return None
-    return Check("merges", False, f"there are merge marks in {_some(unmerged)}", "Resolve them in an editor.")
+    return Check(
+        "merges", False, f"there are merge marks in {_some(unmerged)}", "Resolve them in an editor."
+    )
 
 
 def _downloads(found: listing.Listing) -> Check | None:
-    evicted = sorted(path for path, reason in found.skipped.items() if reason == placeholders.REASON)
+    evicted = sorted(
+        path for path, reason in found.skipped.items() if reason == placeholders.REASON
+    )
     if not evicted:
         return None
     detail = f"iCloud has left only a placeholder for {_some(evicted)}"
@@ -52,7 +62,11 @@ def _downloads(found: listing.Listing) -> Check | None:
 
 
 def _copies(vault: Vault, found: listing.Listing) -> Check | None:
-    unmerged = [f"{copy.path}: {copy.finding}" for copy in conflict_copies.examine(vault, found) if copy.needs_merging]
+    unmerged = [
+        f"{copy.path}: {copy.finding}"
+        for copy in conflict_copies.examine(vault, found)
+        if copy.needs_merging
+    ]
     if not unmerged:
         return None
     fix = "Recall leaves conflict copies out. Move that text into the note, and delete the copy."
@@ -66,7 +80,9 @@ def _board(vault: Vault) -> Check | None:
     except RadarError as error:
         return Check.failed("board", error)
     except OSError as error:
-        return Check("board", False, f"cannot read the board: {cause(error)}", "Check its permissions.")
+        return Check(
+            "board", False, f"cannot read the board: {cause(error)}", "Check its permissions."
+        )
     if not problems:
         return None
     return Check("board", not board.merge_line, _some(problems), "Mend the board in an editor.")
@@ -82,11 +98,18 @@ def _vault(vault: Vault, found: listing.Listing) -> Check:
     if not found.notes:
         return Check("vault", False, detail, "Mount the drive, or write a first note.")
     if vault.settings["format"] > marker.FORMAT:
-        return Check("vault", False, f"{detail}, in a newer format that we only read", "Upgrade radar-hooks.")
+        return Check(
+            "vault", False, f"{detail}, in a newer format that we only read", "Upgrade radar-hooks."
+        )
     if not os.path.exists(vault.path(marker.MARKER)):
         detail += "; it has no marker and is known by its notes"
     if found.skipped:
-        return Check("vault", True, f"{detail}; {len(found.skipped)} skipped", "`radar-hooks index` says why.")
+        return Check(
+            "vault",
+            True,
+            f"{detail}; {len(found.skipped)} skipped",
+            "`radar-hooks index` says why.",
+        )
     return Check("vault", True, detail)
 
 
@@ -97,10 +120,14 @@ def _index(vault: Vault, found: listing.Listing) -> Check:
         return Check.failed("index", error)
     behind = found.missing(known)
     for path, signature in found.notes.items():
-        if (path not in known or known[path][0][:2] != signature[:2]) and os.access(vault.path(path), os.R_OK):
+        if (path not in known or known[path][0][:2] != signature[:2]) and os.access(
+            vault.path(path), os.R_OK
+        ):
             behind.append(path)
     if behind := [path for path in behind if not _generated(vault, path)]:
-        detail = f"it lags behind the vault by {text.count(len(behind), 'note')}, such as {behind[0]}"
+        detail = (
+            f"it lags behind the vault by {text.count(len(behind), 'note')}, such as {behind[0]}"
+        )
         return Check("index", False, detail, "Run `radar-hooks index`.")
     return Check("index", True, "it matches the vault")
 

@@ -23,11 +23,17 @@ def examine(root: str, config: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def rescued(vault: Vault) -> list[Check]:
-    with contextlib.suppress(OSError, RadarError):  # where we cannot write, the clash is still reported
+    with contextlib.suppress(
+        OSError, RadarError
+    ):  # where we cannot write, the clash is still reported
         write.settle_all(vault)
     watchdogs = alarms.of_watchdogs(vault)
     fix = "Copy back what is missing. This ends once a person has listed the note's versions in a terminal."
-    return [Check("rescued text", False, alarm, fix) for alarm in alarms.raised(vault) if alarm not in watchdogs]
+    return [
+        Check("rescued text", False, alarm, fix)
+        for alarm in alarms.raised(vault)
+        if alarm not in watchdogs
+    ]
 
 
 def prove_write(vault: Vault) -> None:
@@ -43,7 +49,12 @@ def _write(vault: Vault) -> Check:
         prove_write(vault)
     except RadarError as error:
         if getattr(error.__cause__, "errno", None) in (errno.EROFS, errno.EACCES, errno.EPERM):
-            return Check("write", True, "the vault is read-only here", "Recall works. Writes wait in the outbox.")
+            return Check(
+                "write",
+                True,
+                "the vault is read-only here",
+                "Recall works. Writes wait in the outbox.",
+            )
         return Check.failed("write", error)
     return Check("write", True, "a file under .radar/ was locked, written and read back")
 
@@ -59,8 +70,13 @@ def _outbox() -> Check:
     if waiting := outbox.waiting():
         detail = f"{text.count(len(waiting), 'text')} not written yet, such as: {outbox.describe(waiting[0])}"
         return Check("outbox", False, detail, "Run `radar-hooks outbox`.")
-    if damaged := [name for name in local.names(local.state_path("outbox")) if name.endswith(".damaged")]:
+    if damaged := [
+        name for name in local.names(local.state_path("outbox")) if name.endswith(".damaged")
+    ]:
         return Check(
-            "outbox", False, f"{local.state_path('outbox', damaged[0])} is damaged", "Save its text, and delete it."
+            "outbox",
+            False,
+            f"{local.state_path('outbox', damaged[0])} is damaged",
+            "Save its text, and delete it.",
         )
     return Check("outbox", True, "it is empty")

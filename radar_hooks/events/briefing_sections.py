@@ -27,7 +27,10 @@ def section(vault: Vault, config: Json, cwd: str, relations: Json | None) -> lis
     if not (project := _project(vault, config, cwd)):
         return []
     project = identity.current(project)
-    own = {**activity.empty(project, actor.label(config["machine"])), "seen": collect.session_statements(project)}
+    own = {
+        **activity.empty(project, actor.label(config["machine"])),
+        "seen": collect.session_statements(project),
+    }
     records, unreadable = activity.around(vault, own)
     (wanted,) = merge.named_in(records).values()
     with cache.opened(vault.root, patience=0.05) as stored:
@@ -36,14 +39,18 @@ def section(vault: Vault, config: Json, cwd: str, relations: Json | None) -> lis
     for path, entry in sorted(known.items(), key=lambda item: not item[1][1]["page"]):
         if relations is not None and merge.belongs(entry[1], wanted) and len(notes) < 12:
             with contextlib.suppress(OSError, RadarError):
-                notes[path] = merge.with_doubts(merge.read_note(vault, path, entry)[1], relations.get(path, {}))
+                notes[path] = merge.with_doubts(
+                    merge.read_note(vault, path, entry)[1], relations.get(path, {})
+                )
                 wanted.names.update(entry[1]["names"] if entry[1]["page"] else ())
     merged, _ = merge.merge(vault, records, notes)
     found = sorted(merged[0].statements, key=lambda statement: -statement.at)
     point = resume_point.of(merged[0], found, time.time(), vault.settings["idle_minutes"])
     german = vault.settings["language"] == "de"
     lines = [resume_point.line(label, one, 240) for label, one in resume_point.rows(point, german)]
-    lines += [f"Could not read {text.one_line(what, 160)}" for what in unreadable + point["unreadable"]]
+    lines += [
+        f"Could not read {text.one_line(what, 160)}" for what in unreadable + point["unreadable"]
+    ]
     if relations is None:
         lines.append("Could not read the project's notes without the index")
     name = text.one_line(project["name"], 60)
@@ -52,4 +59,8 @@ def section(vault: Vault, config: Json, cwd: str, relations: Json | None) -> lis
         if german
         else f"Where {name} stands (only `confirmed` is fact"
     )
-    return [f"{lead}; `resume`, `checkpoint TEXT --commit HEAD --next TEXT`):", *lines] if lines else []
+    return (
+        [f"{lead}; `resume`, `checkpoint TEXT --commit HEAD --next TEXT`):", *lines]
+        if lines
+        else []
+    )

@@ -45,7 +45,9 @@ def _run(host: str, event: str) -> None:
     else:
         job = {"host": host, "kind": kind, "config": settings, "probe": bool(probe)}
         deadline = started + deadline_ms(kind, settings) / 1000
-        result = runner.run({**job, "deadline": time.time() + deadline - time.monotonic()}, deadline)
+        result = runner.run(
+            {**job, "deadline": time.time() + deadline - time.monotonic()}, deadline
+        )
         if kind == "start" and "context" not in result:
             from radar_hooks.events import briefing_basics
 
@@ -56,15 +58,24 @@ def _run(host: str, event: str) -> None:
     output = WIRES[host].render(event, result).encode()
     while output:
         output = output[os.write(1, output) :]
-    details = {name: result[name] for name in ("hits", "error", "mode", "fallback") if result.get(name)}
+    details = {
+        name: result[name] for name in ("hits", "error", "mode", "fallback") if result.get(name)
+    }
     if probe:  # doctor wants to know why, and its probes stay out of the log
-        local.write_json(local.state_path(f"probe-{local.key(probe)}.json"), {"outcome": result["outcome"], **details})
+        local.write_json(
+            local.state_path(f"probe-{local.key(probe)}.json"),
+            {"outcome": result["outcome"], **details},
+        )
         return
     if "seen" in result:
         _quietly(local.append_line, *result["seen"])
-    if result["outcome"] in ("bad-index", "crashed") and kind == "prompt":  # damage can panic or abort the worker
+    if (
+        result["outcome"] in ("bad-index", "crashed") and kind == "prompt"
+    ):  # damage can panic or abort the worker
         _quietly(_repair, settings["vault"])
-    outcomes.record(kind, result["outcome"], time.time(), (time.monotonic() - started) * 1000, details)
+    outcomes.record(
+        kind, result["outcome"], time.time(), (time.monotonic() - started) * 1000, details
+    )
 
 
 def deadline_ms(kind: str, settings: Json) -> int:
@@ -76,7 +87,11 @@ def deadline_ms(kind: str, settings: Json) -> int:
 
 
 def _complaint(kind: str, result: Json) -> str:
-    complaint = outcomes.track_failure(kind, result["outcome"], time.time()) if kind in ("prompt", "start") else ""
+    complaint = (
+        outcomes.track_failure(kind, result["outcome"], time.time())
+        if kind in ("prompt", "start")
+        else ""
+    )
     if "meaning" in result:
         return complaint or outcomes.track_failure("meaning", result["meaning"], time.time())
     return complaint

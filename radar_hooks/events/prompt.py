@@ -22,7 +22,9 @@ def handle(config: Json, event: Json) -> Json:
 
         meaning = Meaning(config["model"], vault.root, event["prompt"], deadline=event["deadline"])
     project = ties.project_name(event["cwd"])
-    recalled = recall.Recall(vault, Index(vault.root), event["prompt"], config["recall"], project, meaning)
+    recalled = recall.Recall(
+        vault, Index(vault.root), event["prompt"], config["recall"], project, meaning
+    )
     found, mode = recalled.hits, {"mode": "plain"}
     if meaning:  # for "yes, go on" nobody waits for the helper, so nothing is known about it
         mode = {**meaning.report(), "meaning": meaning.health()} if recalled.query.all_words else {}

@@ -67,7 +67,10 @@ if sys.platform != "win32":
 
     def _read_until(stream: int, deadline: float, data: bytearray, end: bytes = b"") -> bool:
         """Add to `data` what arrives in time. Returns whether that was all."""
-        while len(data) <= MAX_INPUT and select.select([stream], [], [], max(0, deadline - time.monotonic()))[0]:
+        while (
+            len(data) <= MAX_INPUT
+            and select.select([stream], [], [], max(0, deadline - time.monotonic()))[0]
+        ):
             chunk = os.read(stream, 1 << 16)
             data += chunk
             if not chunk or (end and chunk.endswith(end)):
@@ -94,7 +97,9 @@ if sys.platform != "win32":
                 os._exit(0)
         os.close(write)
         if not _read_until(read, deadline, received, end=b"\n"):
-            _try_lock(stalled, fcntl.LOCK_EX)  # shared with the worker through the fork, and free once it is gone
+            _try_lock(
+                stalled, fcntl.LOCK_EX
+            )  # shared with the worker through the fork, and free once it is gone
             os.kill(pid, 9)
             return "timeout"
         return ""

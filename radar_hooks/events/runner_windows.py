@@ -18,7 +18,11 @@ def read_until(stream: int, deadline: float, data: bytearray, end: bytes = b"") 
 
     def read() -> None:
         try:
-            while len(data) <= limit and not (end and data.endswith(end)) and (chunk := os.read(stream, 1 << 16)):
+            while (
+                len(data) <= limit
+                and not (end and data.endswith(end))
+                and (chunk := os.read(stream, 1 << 16))
+            ):
                 data.extend(chunk)
         except OSError:
             pass
@@ -49,14 +53,20 @@ def work(job: Json, data: bytes, deadline: float, received: bytearray) -> str:
             cwd=spawn.neutral_folder(),
             creationflags=spawn.NO_WINDOW,
         )
-    threading.Thread(target=_feed, args=(child, fastjson.dumps(job).encode() + b"\n" + data), daemon=True).start()
+    threading.Thread(
+        target=_feed, args=(child, fastjson.dumps(job).encode() + b"\n" + data), daemon=True
+    ).start()
     assert child.stdout
     if not read_until(child.stdout.fileno(), deadline, received, end=b"\n"):
         child.kill()
         local.write_json(stalled, {"file": held})
         return "timeout"
-    for name in local.names(local.state_path()):  # this worker may still hold its own; the next run takes that
-        if name.startswith("worker-") and name != os.path.basename(local.read_json(stalled).get("file", "")):
+    for name in local.names(
+        local.state_path()
+    ):  # this worker may still hold its own; the next run takes that
+        if name.startswith("worker-") and name != os.path.basename(
+            local.read_json(stalled).get("file", "")
+        ):
             local.remove(local.state_path(name))
     return ""
 

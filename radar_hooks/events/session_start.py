@@ -30,7 +30,9 @@ class Briefing:
         self._turn = threading.Lock()
         self._threads: list[threading.Thread] = []
         # A section is None until it is read.
-        self._sections: dict[str, list[str] | None] = dict.fromkeys(("index", "alarms", "resume", "board"))
+        self._sections: dict[str, list[str] | None] = dict.fromkeys(
+            ("index", "alarms", "resume", "board")
+        )
         self._failures: dict[str, str] = {}
         self.notes: int | None = None
         send_draft(self._result())
@@ -115,7 +117,9 @@ def handle(config: Json, event: Json) -> Json:
     relations = _open_index(briefing, vault)
     from radar_hooks.events import briefing_sections
 
-    briefing.read_aside("resume", lambda: briefing_sections.section(vault, config, event["cwd"], relations))
+    briefing.read_aside(
+        "resume", lambda: briefing_sections.section(vault, config, event["cwd"], relations)
+    )
     return briefing.finished()
 
 

@@ -17,7 +17,11 @@ _MODULES = {
     "pre-tool": "guard.before_tool",
     "post-tool": "guard.after_tool",
 }
-_MODULES |= {"end": "events.session_end", "compact": "events.session_end", "subagent": "events.subagent"}
+_MODULES |= {
+    "end": "events.session_end",
+    "compact": "events.session_end",
+    "subagent": "events.subagent",
+}
 
 
 def serve(job: Json, data: bytes, channel: int) -> None:
@@ -31,7 +35,9 @@ def serve(job: Json, data: bytes, channel: int) -> None:
 
 def _work(job: Json, data: bytes) -> Json:
     try:
-        event = WIRES[job["host"]].parse(fastjson.loads(data.decode(errors="replace").lstrip("\ufeff")))
+        event = WIRES[job["host"]].parse(
+            fastjson.loads(data.decode(errors="replace").lstrip("\ufeff"))
+        )
     except (ValueError, TypeError, RecursionError):
         return {"outcome": "bad-input", "error": "stdin was not the JSON object of a hook"}
     try:
@@ -40,11 +46,17 @@ def _work(job: Json, data: bytes) -> Json:
         return Json(sys.modules[name].handle(job["config"], {**event, **job}))
     except RadarError as error:
         return {"outcome": error.outcome, "error": error.message}
-    except BaseException as error:  # its message could quote the prompt, so only its kind and place are kept
+    except (
+        BaseException
+    ) as error:  # its message could quote the prompt, so only its kind and place are kept
         trace = error.__traceback__
         while trace and trace.tb_next:
             trace = trace.tb_next
-        place = f" in {os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}" if trace else ""
+        place = (
+            f" in {os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}"
+            if trace
+            else ""
+        )
         return {"outcome": "crashed", "error": type(error).__name__ + place}
 
 

@@ -19,7 +19,9 @@ _LATELY = 120  # seconds, for a call that had no first hook
 def handle(config: Json, event: Json) -> Json:
     record, before = snapshots.pop(event)
     ours = record.get("ours") or "radar" in event["tool"] or "radar-hooks" in event["command"]
-    written = receipts.take(config["vault"], record.get("at", time.time() - _LATELY)) if ours else []
+    written = (
+        receipts.take(config["vault"], record.get("at", time.time() - _LATELY)) if ours else []
+    )
     if not written and not before:
         return {"outcome": "ok"}
     vault = marker.reach(config["vault"])
@@ -31,7 +33,10 @@ def handle(config: Json, event: Json) -> Json:
         warnings.append(_compare(vault, now, data, as_we_left_it=problems.get(now) == ""))
     if not any(warnings):
         return {"outcome": "ok"}
-    return {"outcome": "warned", "context": "\n".join([f"radar-hooks: {line}" for line in warnings if line][:8])}
+    return {
+        "outcome": "warned",
+        "context": "\n".join([f"radar-hooks: {line}" for line in warnings if line][:8]),
+    }
 
 
 def _content(vault: marker.Vault, note: str) -> bytes | None:
@@ -82,7 +87,9 @@ def _lost(before: bytes, after: bytes) -> int:
 
 def _compare(vault: marker.Vault, note: str, before: bytes, as_we_left_it: bool) -> str:
     after = _content(vault, note)
-    if (after is not None and after.startswith(before)) or not (lost := _lost(before, after or b"")):
+    if (after is not None and after.startswith(before)) or not (
+        lost := _lost(before, after or b"")
+    ):
         return ""
     if as_we_left_it and any(not _lost(before, kept) for kept in _versions(vault, note)):
         return ""  # our own command replaced that text, and kept it

@@ -15,7 +15,9 @@ from radar_hooks.vault import marker
 def handle(config: Json, event: Json) -> Json:
     territory = Territory(config)
     effects = Effects(event["command"], event["cwd"], event["powershell"])
-    effects.written += [os.path.join(event["cwd"], os.path.expanduser(path)) for path in event["paths"]]
+    effects.written += [
+        os.path.join(event["cwd"], os.path.expanduser(path)) for path in event["paths"]
+    ]
     for path in effects.written:
         if found := territory.written(path):
             return _deny(territory, found, removal=False)

@@ -7,7 +7,19 @@ import os
 _NAMES = ("-name", "-iname")
 _PATHS = ("-path", "-ipath", "-wholename")
 _AGES = ("-mtime", "-mmin", "-ctime", "-cmin", "-atime", "-amin", "-newer", "-newermt")
-_BARE = ("-empty", "-prune", "-depth", "-xdev", "-mount", "-print", "-print0", "-ls", "-a", "-and", "-follow")
+_BARE = (
+    "-empty",
+    "-prune",
+    "-depth",
+    "-xdev",
+    "-mount",
+    "-print",
+    "-print0",
+    "-ls",
+    "-a",
+    "-and",
+    "-follow",
+)
 _BARE_UNKNOWN = ("-executable", "-nouser", "-nogroup", "-false")
 _GRAMMAR = ("(", ")", "!", "-not", "-o", "-or")
 _DEPTHS = ("-maxdepth", "-mindepth")
@@ -20,12 +32,16 @@ def terms(args: list[str]) -> list[Term]:
     """Each test with its value."""
     found, rest = [], iter(args)
     for arg in rest:
-        found.append((arg, "" if arg in (*_BARE, *_BARE_UNKNOWN, *_GRAMMAR, CHANGE) else next(rest, "")))
+        found.append(
+            (arg, "" if arg in (*_BARE, *_BARE_UNKNOWN, *_GRAMMAR, CHANGE) else next(rest, ""))
+        )
     return found
 
 
 class Selection:
-    def __init__(self, roots: list[tuple[str, str]], tests: list[Term], follow: bool = True) -> None:
+    def __init__(
+        self, roots: list[tuple[str, str]], tests: list[Term], follow: bool = True
+    ) -> None:
         self.roots = roots  # each as an absolute path, and as it was written
         self.tests = tests
         self.follow = follow  # whether a root that is a link is entered
@@ -36,7 +52,8 @@ class Selection:
     @property
     def names_notes(self) -> bool:
         return any(
-            test in (*_NAMES, *_PATHS, "-regex", "-iregex") and value.lower().endswith((".md", ".markdown"))
+            test in (*_NAMES, *_PATHS, "-regex", "-iregex")
+            and value.lower().endswith((".md", ".markdown"))
             for test, value in self.tests
         )
 
@@ -47,9 +64,13 @@ class Selection:
 
     def judge(self, path: str, shown: str, depth: int) -> tuple[bool, bool]:
         """Whether this file or folder is changed, and whether the search goes on below it."""
-        limits = {test: int(value) for test, value in self.tests if test in _DEPTHS and value.isdecimal()}
+        limits = {
+            test: int(value) for test, value in self.tests if test in _DEPTHS and value.isdecimal()
+        }
         reached = self._reached(path, shown) if depth >= limits.get("-mindepth", 0) else set()
-        return CHANGE in reached, "-prune" not in reached and depth < limits.get("-maxdepth", depth + 1)
+        return CHANGE in reached, "-prune" not in reached and depth < limits.get(
+            "-maxdepth", depth + 1
+        )
 
     def _reached(self, path: str, shown: str) -> set[str]:
         """The terms that `find` gets to. It skips the rest of a branch that failed, and those after one that held."""
@@ -82,7 +103,11 @@ def _passes(test: str, value: str, path: str, shown: str) -> bool:
         from fnmatch import fnmatchcase
 
         name = os.path.basename(shown.rstrip("/")) if test in _NAMES else shown
-        return fnmatchcase(name.lower(), value.lower()) if test.startswith("-i") else fnmatchcase(name, value)
+        return (
+            fnmatchcase(name.lower(), value.lower())
+            if test.startswith("-i")
+            else fnmatchcase(name, value)
+        )
     if test == "-type":
         return ("l" if os.path.islink(path) else "d" if os.path.isdir(path) else "f") in value
     if test == "-empty":

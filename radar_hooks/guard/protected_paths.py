@@ -99,10 +99,16 @@ class Territory:
         """The first guarded file that would go with this file, folder or pattern."""
         for match in self.matches(path):
             relative = self.relative(match, follow=False)
-            if relative is None and UNKNOWN not in match and not os.path.islink(match.rstrip("/" + os.sep)):
+            if (
+                relative is None
+                and UNKNOWN not in match
+                and not os.path.islink(match.rstrip("/" + os.sep))
+            ):
                 above = _fold(_as_folder(os.path.realpath(match)))
                 relative = "" if _fold(self._roots[0]).startswith(above) else None
-            if relative is not None and (found := self._first_guarded(self.vault.path(relative), relative)):
+            if relative is not None and (
+                found := self._first_guarded(self.vault.path(relative), relative)
+            ):
                 return found
         return None
 
@@ -111,7 +117,9 @@ class Territory:
             return None
         into = os.path.isdir(destination) or destination.endswith(("/", os.sep))
         for match in self.matches(source, anywhere=True):
-            name = os.path.basename(match.rstrip("/" + os.sep)).removeprefix(UNKNOWN) if into else ""
+            name = (
+                os.path.basename(match.rstrip("/" + os.sep)).removeprefix(UNKNOWN) if into else ""
+            )
             target = "/".join(part for part in (relative, name) if part not in ("", "."))
             if found := self._first_guarded(match, target):
                 return found
@@ -123,7 +131,9 @@ class Territory:
             for match in self.matches(root):
                 if UNKNOWN in match or (not selection.follow and os.path.islink(match)):
                     continue
-                if found := self._search(selection, os.path.realpath(match), shown if match == root else match):
+                if found := self._search(
+                    selection, os.path.realpath(match), shown if match == root else match
+                ):
                     return found
         return None
 
@@ -131,23 +141,36 @@ class Territory:
         """From above the vault, only the way down to it is followed."""
         vault = self._roots[0]
         above = self.relative(root) is None
-        if above and not (selection.from_above and _fold(vault).startswith(_fold(_as_folder(root)))):
+        if above and not (
+            selection.from_above and _fold(vault).startswith(_fold(_as_folder(root)))
+        ):
             return None
         queue = [(root, shown, 0)]
         for path, shown, depth in queue:
             changed, descend = selection.judge(path, shown, depth)
             folder = os.path.isdir(path) and not os.path.islink(path)
-            if changed and (selection.whole_folders or not folder) and (found := self._lost_with(path, folder)):
+            if (
+                changed
+                and (selection.whole_folders or not folder)
+                and (found := self._lost_with(path, folder))
+            ):
                 return found
             if folder and descend and len(queue) < _MAX_VISITS:
                 way = vault[len(_as_folder(path)) :].split(os.sep)[0]
                 try:
-                    names = [way] if way else [n for n in sorted(os.listdir(path)) if n == ".radar" or n[0] != "."]
+                    names = (
+                        [way]
+                        if way
+                        else [n for n in sorted(os.listdir(path)) if n == ".radar" or n[0] != "."]
+                    )
                 except OSError:
                     continue
                 # Notes first: the advice for one of them is of more use than that for our own folder.
                 names.sort(key=lambda name: name == ".radar")
-                queue += [(os.path.join(path, name), f"{shown.rstrip('/')}/{name}", depth + 1) for name in names]
+                queue += [
+                    (os.path.join(path, name), f"{shown.rstrip('/')}/{name}", depth + 1)
+                    for name in names
+                ]
         return None
 
     def _lost_with(self, path: str, folder: bool) -> str | None:
@@ -174,7 +197,9 @@ class Territory:
         if cut < 0 or UNKNOWN in pattern:
             return [pattern]
         folder = os.path.dirname(pattern[:cut])
-        beside = _fold(os.path.realpath(folder)) == _fold(os.path.dirname(self._roots[0].rstrip(os.sep)))
+        beside = _fold(os.path.realpath(folder)) == _fold(
+            os.path.dirname(self._roots[0].rstrip(os.sep))
+        )
         if not anywhere and not beside and self.relative(folder) is None:
             return [pattern]
         import glob
@@ -182,4 +207,6 @@ class Territory:
         start, _, rest = pattern.partition("{")
         options, closed, end = rest.partition("}")
         patterns = [start + option + end for option in options.split(",")] if closed else [pattern]
-        return [found for one in patterns for found in glob.glob(one.replace("[", "[[]")) or [one]][:_MAX_MATCHES]
+        return [found for one in patterns for found in glob.glob(one.replace("[", "[[]")) or [one]][
+            :_MAX_MATCHES
+        ]

@@ -18,7 +18,9 @@ class Command:
     def __init__(self) -> None:
         self.words: list[str] = []
         self.outputs: list[str] = []  # the targets of its redirects
-        self.inputs: list[str] = []  # its here-documents, which are filled in once their line has ended
+        self.inputs: list[
+            str
+        ] = []  # its here-documents, which are filled in once their line has ended
         self.piped = False  # whether the next command reads its output
 
 
@@ -63,9 +65,16 @@ class Scanner:
                 if char == "\n":
                     self._read_here_documents()
                 break
-            elif self.powershell and char == "$" and not command.words and (assignment := self._assignment()):
+            elif (
+                self.powershell
+                and char == "$"
+                and not command.words
+                and (assignment := self._assignment())
+            ):
                 command.words.append(assignment)
-            elif (word := self._word()) and not (word.isdigit() and text[self.at : self.at + 1] in ("<", ">")):
+            elif (word := self._word()) and not (
+                word.isdigit() and text[self.at : self.at + 1] in ("<", ">")
+            ):
                 command.words.append(word)
             elif text[self.at - 1] in "'\"":
                 command.words.append("")
@@ -98,7 +107,11 @@ class Scanner:
             self._here_documents.append((target, command))
         elif operator == "<<<":
             command.inputs.append(target)
-        elif ">" in operator and target and not (operator.endswith("&") and (target.isdigit() or target == "-")):
+        elif (
+            ">" in operator
+            and target
+            and not (operator.endswith("&") and (target.isdigit() or target == "-"))
+        ):
             command.outputs.append(target)
 
     def _read_here_documents(self) -> None:
@@ -148,7 +161,11 @@ class Scanner:
             self.at += 1
             if char == self.escape:
                 following = text[self.at : self.at + 1]
-                parts.append("" if following == "\n" else char * (quoted and following not in '"$`\\') + following)
+                parts.append(
+                    ""
+                    if following == "\n"
+                    else char * (quoted and following not in '"$`\\') + following
+                )
                 self.at += 1
             elif char == '"':
                 quoted = not quoted
@@ -175,7 +192,11 @@ class Scanner:
                 if not depth:
                     break
             self.at = inner.at
-            return UNKNOWN if text.startswith("((", start) else self._substitution(text[start + 1 : self.at - 1])
+            return (
+                UNKNOWN
+                if text.startswith("((", start)
+                else self._substitution(text[start + 1 : self.at - 1])
+            )
         if text.startswith("{", start):
             self.at = self._find("}") + 1
             name = text[start + 1 : self.at - 1]

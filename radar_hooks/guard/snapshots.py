@@ -16,11 +16,17 @@ _KEEP_SECONDS = 86_400
 
 
 def path(event: Json, suffix: str = "json") -> str:
-    return local.state_path("snapshots", f"{local.key(event['conversation'] + event['call'])}.{suffix}")
+    return local.state_path(
+        "snapshots", f"{local.key(event['conversation'] + event['call'])}.{suffix}"
+    )
 
 
 def take(territory: Territory, event: Json, effects: Effects) -> None:
-    found = (territory.relative(match) for name in dict.fromkeys(effects.named) for match in territory.matches(name))
+    found = (
+        territory.relative(match)
+        for name in dict.fromkeys(effects.named)
+        for match in territory.matches(name)
+    )
     notes = [note for note in dict.fromkeys(found) if note and territory.guards(note)][:_MAX_NOTES]
     if not notes and not effects.ours:
         return
@@ -28,7 +34,9 @@ def take(territory: Territory, event: Json, effects: Effects) -> None:
     for note in notes:
         try:
             if os.path.getsize(territory.vault.path(note)) <= _MAX_BYTES:
-                local.write_bytes(path(event, str(len(kept))), local.read_bytes(territory.vault.path(note)))
+                local.write_bytes(
+                    path(event, str(len(kept))), local.read_bytes(territory.vault.path(note))
+                )
                 kept.append(note)
         except OSError:
             continue

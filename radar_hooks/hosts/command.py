@@ -18,7 +18,11 @@ _POWERSHELL = {ord("\\"): "/"} | {ord(mark): mark * 2 for mark in "'‘’‚‛
 
 def folder_variables() -> dict[str, str]:
     """A host that was started from a desktop icon lacks what the shell's profile sets."""
-    return {name: os.environ[name] for name in local.FOLDER_VARIABLES if os.path.isabs(os.environ.get(name, ""))}
+    return {
+        name: os.environ[name]
+        for name in local.FOLDER_VARIABLES
+        if os.path.isabs(os.environ.get(name, ""))
+    }
 
 
 def hook(host: str, event: str) -> list[str]:

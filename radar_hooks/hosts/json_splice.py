@@ -18,7 +18,9 @@ class _Member(NamedTuple):
 
 def without_comments(text: str) -> str:
     """With spaces in their place, so that offsets hold."""
-    return _STRING_OR_COMMENT.sub(lambda m: m[0] if m[0][0] == '"' else re.sub(r"[^\r\n]", " ", m[0]), text)
+    return _STRING_OR_COMMENT.sub(
+        lambda m: m[0] if m[0][0] == '"' else re.sub(r"[^\r\n]", " ", m[0]), text
+    )
 
 
 def _skip(plain: str, place: int) -> int:
@@ -53,7 +55,11 @@ class _Step:
 
     def towards(self, start: int, old: Any, new: Any) -> str:
         if not isinstance(old, dict | list) or type(old) is not type(new):
-            return self.text[:start] + self._dump(new, self._indent(start)) + self.text[_decode(self.plain, start)[1] :]
+            return (
+                self.text[:start]
+                + self._dump(new, self._indent(start))
+                + self.text[_decode(self.plain, start)[1] :]
+            )
         members, closing = _members(self.plain, start)
         if isinstance(old, dict) and isinstance(new, dict):
             for member in reversed(members):  # of a repeated key, the last one counts
@@ -75,20 +81,34 @@ class _Step:
         return line[: len(line) - len(line.lstrip())]
 
     def _dump(self, value: Any, indent: str) -> str:
-        return json.dumps(value, indent=self.unit, ensure_ascii=False).replace("\n", self.newline + indent)
+        return json.dumps(value, indent=self.unit, ensure_ascii=False).replace(
+            "\n", self.newline + indent
+        )
 
-    def _append(self, start: int, members: list[_Member], closing: int, label: str, value: Any) -> str:
+    def _append(
+        self, start: int, members: list[_Member], closing: int, label: str, value: Any
+    ) -> str:
         outer = self._indent(start)
         last = members[-1].end if members else start + 1
         place = len(self.text[:closing].rstrip())  # after any comment on the last member
         new = self.newline + outer + self.unit + label + self._dump(value, outer + self.unit)
         tail = "" if "\n" in self.text[place:closing] or members else self.newline + outer
-        return self.text[:last] + "," * bool(members) + self.text[last:place] + new + tail + self.text[place:]
+        return (
+            self.text[:last]
+            + "," * bool(members)
+            + self.text[last:place]
+            + new
+            + tail
+            + self.text[place:]
+        )
 
     def _remove(self, members: list[_Member], member: _Member) -> str:
         place = members.index(member)
         start = len(self.text[: member.start].rstrip())
-        if "//" in self.text[self.text.rfind("\n", 0, start) + 1 : start] and self.text[member.end] not in ",\r\n":
+        if (
+            "//" in self.text[self.text.rfind("\n", 0, start) + 1 : start]
+            and self.text[member.end] not in ",\r\n"
+        ):
             start = member.start  # the line break ends that comment
         if place < len(members) - 1:
             comma = self.plain.index(",", member.end)

@@ -12,7 +12,10 @@ Json = dict[str, Any]
 
 
 def is_ours(handler: object) -> bool:
-    return isinstance(handler, dict) and command.MARK in f"{handler.get('command')} {handler.get('args')}"
+    return (
+        isinstance(handler, dict)
+        and command.MARK in f"{handler.get('command')} {handler.get('args')}"
+    )
 
 
 def our_handlers(settings: Json, event: str) -> Iterator[tuple[Json, Json]]:
@@ -30,9 +33,15 @@ def _servers_key(file: SettingsFile) -> str:
 
 def our_servers(file: SettingsFile) -> dict[str, Json]:
     servers = file.values.get(_servers_key(file))
-    found = [(name, s) for name, s in servers.items() if isinstance(s, dict)] if isinstance(servers, dict) else []
+    found = (
+        [(name, s) for name, s in servers.items() if isinstance(s, dict)]
+        if isinstance(servers, dict)
+        else []
+    )
     return {
-        name: s for name, s in found if isinstance(s.get("args"), list) and s["args"][-2:] == ["radar_hooks", "mcp"]
+        name: s
+        for name, s in found
+        if isinstance(s.get("args"), list) and s["args"][-2:] == ["radar_hooks", "mcp"]
     }
 
 
@@ -48,7 +57,9 @@ def _server_name(file: SettingsFile) -> str:
 
 
 def register(host: Host) -> list[Change]:
-    files = {path: SettingsFile(path, host.allows_comments) for path in (host.hooks_file, host.mcp_file)}
+    files = {
+        path: SettingsFile(path, host.allows_comments) for path in (host.hooks_file, host.mcp_file)
+    }
     _add_hooks(host, files[host.hooks_file])
     _add_server(files[host.mcp_file])
     return [change for file in files.values() for change in file.changes()]
@@ -77,7 +88,9 @@ def _add_server(file: SettingsFile) -> None:
     elif name not in servers:
         file.values[key][name] = wanted
     else:  # what the person added to our entry stays
-        file.values[key][name].update({k: value for k, value in wanted.items() if servers[name].get(k) != value})
+        file.values[key][name].update(
+            {k: value for k, value in wanted.items() if servers[name].get(k) != value}
+        )
 
 
 def unregister(host: Host, path: Path) -> list[Change]:
@@ -111,6 +124,9 @@ def _without_ours(groups: list[Any]) -> list[Any]:
         if isinstance(group, dict) and isinstance(group.get("hooks"), list):
             if _only_ours(group):
                 continue
-            group = {**group, "hooks": [handler for handler in group["hooks"] if not is_ours(handler)]}
+            group = {
+                **group,
+                "hooks": [handler for handler in group["hooks"] if not is_ours(handler)],
+            }
         kept.append(group)
     return kept

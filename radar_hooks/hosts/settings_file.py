@@ -25,7 +25,9 @@ class Change:
         target = Path(os.path.realpath(self.path))  # a dotfile manager's link stays a link
         try:
             if read_bytes(self.path) != self.before:
-                raise NotWritten(f"did not change {self.path}: it was edited meanwhile", "Run the command again.")
+                raise NotWritten(
+                    f"did not change {self.path}: it was edited meanwhile", "Run the command again."
+                )
             mode, backup = 0o600, None
             if self.before is not None:
                 mode = stat.S_IMODE(target.stat().st_mode)
@@ -35,7 +37,9 @@ class Change:
             local.write_bytes(str(target), self.after, mode, durable=True)
             target.chmod(mode)
         except OSError as error:
-            raise NotWritten(f"cannot write {self.path}: {cause(error)}", "Check its permissions.") from error
+            raise NotWritten(
+                f"cannot write {self.path}: {cause(error)}", "Check its permissions."
+            ) from error
         return backup
 
 
@@ -49,7 +53,10 @@ def read_bytes(path: Path) -> bytes | None:
 
 
 def refuse(path: Path, why: object) -> Refused:
-    return Refused(f"cannot use {path}: {why}", "Mend that file, then run the command again. It was not changed.")
+    return Refused(
+        f"cannot use {path}: {why}",
+        "Mend that file, then run the command again. It was not changed.",
+    )
 
 
 class SettingsFile:
@@ -72,7 +79,9 @@ class SettingsFile:
             import tomlkit
 
             return tomlkit.parse(self._decoded.raw)
-        text = json_splice.without_comments(self._decoded.raw) if self._comments else self._decoded.raw
+        text = (
+            json_splice.without_comments(self._decoded.raw) if self._comments else self._decoded.raw
+        )
         return json.loads(text, parse_constant=int) if text.strip() else {}  # NaN is no JSON
 
     @property
@@ -88,7 +97,17 @@ class SettingsFile:
 
             text = tomlkit.dumps(self.values)
         else:
-            text = raw if json_splice.without_comments(raw).strip() else f"{raw}{newline * bool(raw)}{{}}{newline}"
+            text = (
+                raw
+                if json_splice.without_comments(raw).strip()
+                else f"{raw}{newline * bool(raw)}{{}}{newline}"
+            )
             text = json_splice.rewrite(text, self.values, newline)
         # Hosts read only UTF-8.
-        return [Change(self.path, self._before, self._decoded.encode(text) if self.is_utf8 else text.encode())]
+        return [
+            Change(
+                self.path,
+                self._before,
+                self._decoded.encode(text) if self.is_utf8 else text.encode(),
+            )
+        ]

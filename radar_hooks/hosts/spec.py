@@ -23,7 +23,9 @@ class Host:
     folder_name: str
     hooks_file_name: str
     mcp_file_name: str
-    headless: tuple[str, ...]  # its arguments for one prompt on stdin, with our tools and nobody watching
+    headless: tuple[
+        str, ...
+    ]  # its arguments for one prompt on stdin, with our tools and nobody watching
     variable_names_parent: bool = False
     mcp_file_beside_folder: bool = False  # unless the folder variable is set
     exec_form: bool = False  # it runs `command` with `args`, without a shell
@@ -72,12 +74,23 @@ class Host:
             "post-tool": {"matcher": "|".join([*self.wire.shell_tools, "mcp_.*radar.*"])},
         }
         events = self.wire.events.items()
-        return {event: {**matchers.get(kind, {}), "hooks": [self._handler(event, kind)]} for event, kind in events}
+        return {
+            event: {**matchers.get(kind, {}), "hooks": [self._handler(event, kind)]}
+            for event, kind in events
+        }
 
     def _handler(self, event: str, kind: str) -> dict[str, Any]:
         argv = command.hook(self.name, event)
-        run = {"command": argv[0], "args": argv[1:]} if self.exec_form else {"command": command.for_shell(argv)}
-        return {"type": "command", **run, "timeout": _SECONDS.get(kind, _DEFAULT_SECONDS) * self.timeout_unit}
+        run = (
+            {"command": argv[0], "args": argv[1:]}
+            if self.exec_form
+            else {"command": command.for_shell(argv)}
+        )
+        return {
+            "type": "command",
+            **run,
+            "timeout": _SECONDS.get(kind, _DEFAULT_SECONDS) * self.timeout_unit,
+        }
 
 
 _HOSTS = (

@@ -12,13 +12,20 @@ _FIELDS = {"prompt": "prompt", "cwd": "cwd", "source": "source", "session_id": "
 _FIELDS |= {"tool_name": "tool", "tool_use_id": "call", "transcript_path": "transcript"}
 _FIELDS |= {"agent_id": "agent", "trigger": "trigger"}
 _COMMON = {"UserPromptSubmit": "prompt", "SessionStart": "start", "SubagentStart": "subagent"}
-_COMMON |= {"PreToolUse": "pre-tool", "PostToolUse": "post-tool", "PreCompact": "compact", "SessionEnd": "end"}
+_COMMON |= {
+    "PreToolUse": "pre-tool",
+    "PostToolUse": "post-tool",
+    "PreCompact": "compact",
+    "SessionEnd": "end",
+}
 
 
 class Wire:
     """Claude Code's format, from which the other hosts depart."""
 
-    events = _COMMON | {"PostToolUseFailure": "post-tool"}  # our kind of event by the host's name for it
+    events = _COMMON | {
+        "PostToolUseFailure": "post-tool"
+    }  # our kind of event by the host's name for it
     write_tools: tuple[str, ...] = ("Write", "Edit", "MultiEdit", "NotebookEdit")
     shell_tools: tuple[str, ...] = ("Bash", "PowerShell", "Monitor")
     shell_is_sandboxed = False  # by default, and so tightly that our commands fail there
@@ -31,7 +38,9 @@ class Wire:
             raise ValueError("not text")
         given = payload.get("tool_input")
         given = (
-            {key: value for key, value in given.items() if isinstance(value, str)} if isinstance(given, dict) else {}
+            {key: value for key, value in given.items() if isinstance(value, str)}
+            if isinstance(given, dict)
+            else {}
         )
         event["command"] = given.get("command", "") if event["tool"] in self.shell_tools else ""
         event["paths"] = self.paths(event["tool"], given)
@@ -43,7 +52,11 @@ class Wire:
 
     def paths(self, tool: str, given: dict[str, str]) -> list[str]:
         """The files that a tool call writes."""
-        return [given[key] for key in ("file_path", "notebook_path") if key in given and tool in self.write_tools]
+        return [
+            given[key]
+            for key in ("file_path", "notebook_path")
+            if key in given and tool in self.write_tools
+        ]
 
     def is_powershell(self, tool: str) -> bool:
         return tool == "PowerShell"
@@ -58,7 +71,10 @@ class Wire:
     def render(self, event: str, result: Json) -> str:
         output = self.deny(event, result["deny"]) if result.get("deny") else {}
         if result.get("context"):
-            output["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": result["context"]}
+            output["hookSpecificOutput"] = {
+                "hookEventName": event,
+                "additionalContext": result["context"],
+            }
         if result.get("message"):
             output["systemMessage"] = result["message"]
         return fastjson.dumps(output) if output else ""
@@ -75,14 +91,21 @@ class Codex(Wire):
         if tool not in self.write_tools and not patch.lstrip().startswith("apply_patch"):
             return []
         starts = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
-        return [line.partition(":")[2].strip() for line in patch.split("\n") if line.startswith(starts)]
+        return [
+            line.partition(":")[2].strip() for line in patch.split("\n") if line.startswith(starts)
+        ]
 
     def is_powershell(self, tool: str) -> bool:
         return sys.platform == "win32"
 
 
 class Gemini(Wire):
-    events = {"BeforeAgent": "prompt", "SessionStart": "start", "PreCompress": "compact", "SessionEnd": "end"} | {
+    events = {
+        "BeforeAgent": "prompt",
+        "SessionStart": "start",
+        "PreCompress": "compact",
+        "SessionEnd": "end",
+    } | {
         "BeforeTool": "pre-tool",
         "AfterTool": "post-tool",
     }

@@ -20,25 +20,37 @@ from radar_hooks.vault import identity, marker
 class Installation:
     """Everything that can be refused is refused before anything is written."""
 
-    def __init__(self, vault: str | None, hosts: tuple[str, ...], by_plugin: bool | None = None) -> None:
+    def __init__(
+        self, vault: str | None, hosts: tuple[str, ...], by_plugin: bool | None = None
+    ) -> None:
         self.stored, self._damaged = _stored()
         given = vault or os.environ.get("RADAR_VAULT") or self.stored.get("vault")
         if not given:
-            raise Refused("cannot install: no vault is known", "Name the folder of your notes with --vault.")
+            raise Refused(
+                "cannot install: no vault is known", "Name the folder of your notes with --vault."
+            )
         if self.stored.get("format", config.FORMAT) > config.FORMAT:
-            raise Refused(f"cannot install: a newer radar-hooks wrote {config.path()}", "Upgrade radar-hooks.")
+            raise Refused(
+                f"cannot install: a newer radar-hooks wrote {config.path()}", "Upgrade radar-hooks."
+            )
         self.root = os.path.abspath(os.path.expanduser(given))
         self._real_root = self.root
         names = hosts or [name for name, host in HOSTS.items() if host.present] or ["claude"]
         self.hosts = [HOSTS[name] for name in dict.fromkeys(names)]
-        self._by_plugin = bool(self.stored.get("plugin") and plugin.root()) if by_plugin is None else by_plugin
+        self._by_plugin = (
+            bool(self.stored.get("plugin") and plugin.root()) if by_plugin is None else by_plugin
+        )
         self._changes()
 
     def _changes(self) -> list[Change]:
         changes = []
         for host in self.hosts:
             if host.name == "claude" and self._by_plugin:
-                changes += [c for path in (host.hooks_file, host.mcp_file) for c in registration.unregister(host, path)]
+                changes += [
+                    c
+                    for path in (host.hooks_file, host.mcp_file)
+                    for c in registration.unregister(host, path)
+                ]
             else:
                 changes += registration.register(host)
         return changes
@@ -58,15 +70,26 @@ class Installation:
             files[host.name] = list(
                 dict.fromkeys([*files.get(host.name, []), str(host.hooks_file), str(host.mcp_file)])
             )
-        machine = os.environ.get("RADAR_MACHINE") or self.stored.get("machine") or config.host_name()
-        values = {"vault": self.root, "vault_real": self._real_root, "machine": machine, "hosts": files}
+        machine = (
+            os.environ.get("RADAR_MACHINE") or self.stored.get("machine") or config.host_name()
+        )
+        values = {
+            "vault": self.root,
+            "vault_real": self._real_root,
+            "machine": machine,
+            "hosts": files,
+        }
         moved = self._repoint_outbox(dry_run)
         if not dry_run:
             if self._damaged:
                 shutil.copyfile(config.path(), config.path() + ".damaged")
             config.save({**self.stored, **values, "plugin": self._by_plugin})
             plugin.write_pointer()
-        return [f"write {config.path()} (this machine is `{machine}`)", *moved, *_apply(self._changes(), dry_run)]
+        return [
+            f"write {config.path()} (this machine is `{machine}`)",
+            *moved,
+            *_apply(self._changes(), dry_run),
+        ]
 
     def _repoint_outbox(self, dry_run: bool) -> list[str]:
         """A vault that still answers is another vault, and keeps its claim to the text."""
@@ -99,11 +122,15 @@ def remove(hosts: tuple[str, ...], dry_run: bool) -> list[str]:
     changes = []
     for name in hosts or HOSTS:
         recorded = files.pop(name, [])
-        for path in dict.fromkeys([*map(Path, recorded), HOSTS[name].hooks_file, HOSTS[name].mcp_file]):
+        for path in dict.fromkeys(
+            [*map(Path, recorded), HOSTS[name].hooks_file, HOSTS[name].mcp_file]
+        ):
             changes += registration.unregister(HOSTS[name], path)
     steps = _apply(changes, dry_run)
     if "claude" in (hosts or HOSTS):
-        steps += ["leave the plugin idle; `claude plugin uninstall radar-hooks` removes it"] * bool(plugin.root())
+        steps += ["leave the plugin idle; `claude plugin uninstall radar-hooks` removes it"] * bool(
+            plugin.root()
+        )
         if not dry_run:
             local.remove(plugin.pointer_path())
     if not files and os.path.isdir(local.cache_path()):

@@ -37,12 +37,20 @@ class _Graph:
     def linear(self, x: str, name: str) -> str:
         rows, scales = _quantized(self.weight(f"{name}.weight"), _LIMIT)
         return self.op(
-            "DynamicQuantizeMatMul", x, rows.T, scales, "", self.weight(f"{name}.bias"), domain="com.microsoft"
+            "DynamicQuantizeMatMul",
+            x,
+            rows.T,
+            scales,
+            "",
+            self.weight(f"{name}.bias"),
+            domain="com.microsoft",
         )
 
     def norm(self, x: str, skipped: str, name: str) -> str:
         weights = (self.weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
-        return self.op("LayerNormalization", self.op("Add", x, skipped), *weights, epsilon=self._epsilon)
+        return self.op(
+            "LayerNormalization", self.op("Add", x, skipped), *weights, epsilon=self._epsilon
+        )
 
     def embeddings(self) -> str:
         rows, scales = _quantized(self.weight("embeddings.word_embeddings.weight"), 127)
@@ -53,19 +61,31 @@ class _Graph:
             + self.weight("embeddings.token_type_embeddings.weight")[0]
         )
         return self.norm(
-            words, self.op("Slice", places, np.array([0]), self.op("Shape", "input_ids", start=1)), "embeddings"
+            words,
+            self.op("Slice", places, np.array([0]), self.op("Shape", "input_ids", start=1)),
+            "embeddings",
         )
 
     def layer(self, x: str, name: str, heads: int) -> str:
-        parts = (self.linear(x, f"{name}.attention.self.{part}") for part in ("query", "key", "value"))
+        parts = (
+            self.linear(x, f"{name}.attention.self.{part}") for part in ("query", "key", "value")
+        )
         attended = self.op("MultiHeadAttention", *parts, num_heads=heads, domain="com.microsoft")
-        x = self.norm(self.linear(attended, f"{name}.attention.output.dense"), x, f"{name}.attention.output")
-        inner = self.op("Gelu", self.linear(x, f"{name}.intermediate.dense"), domain="com.microsoft")
+        x = self.norm(
+            self.linear(attended, f"{name}.attention.output.dense"), x, f"{name}.attention.output"
+        )
+        inner = self.op(
+            "Gelu", self.linear(x, f"{name}.intermediate.dense"), domain="com.microsoft"
+        )
         return self.norm(self.linear(inner, f"{name}.output.dense"), x, f"{name}.output")
 
 
-def _quantized(matrix: NDArray[np.float32], limit: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
-    scales = (np.maximum(matrix.max(axis=1), -matrix.min(axis=1)) / limit + 1e-12).astype(np.float32)
+def _quantized(
+    matrix: NDArray[np.float32], limit: int
+) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scales = (np.maximum(matrix.max(axis=1), -matrix.min(axis=1)) / limit + 1e-12).astype(
+        np.float32
+    )
     scaled = matrix / scales[:, None]
     return np.rint(scaled, out=scaled).astype(np.int8), scales
 
@@ -73,10 +93,14 @@ def _quantized(matrix: NDArray[np.float32], limit: int) -> tuple[NDArray[np.int8
 def to_onnx(config_file: Path, weights_file: Path, target: Path) -> None:
     """The graph takes one text at a time, so it needs no attention mask."""
     config = json.loads(config_file.read_bytes())
-    plain = config.get("hidden_act") == "gelu" and config.get("position_embedding_type", "absolute") == "absolute"
+    plain = (
+        config.get("hidden_act") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+    )
     if config.get("model_type") != "bert" or not plain:
         raise Refused(
-            f"cannot convert a {config.get('model_type')} model", "Use a BERT model, or one with an ONNX file."
+            f"cannot convert a {config.get('model_type')} model",
+            "Use a BERT model, or one with an ONNX file.",
         )
     with safe_open(weights_file, "np") as tensors:
         graph = _Graph(tensors, config["layer_norm_eps"])
@@ -84,7 +108,9 @@ def to_onnx(config_file: Path, weights_file: Path, target: Path) -> None:
         for number in range(config["num_hidden_layers"]):
             x = graph.layer(x, f"encoder.layer.{number}", config["num_attention_heads"])
     given = helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "tokens"])
-    result = helper.make_tensor_value_info(x, TensorProto.FLOAT, [1, "tokens", config["hidden_size"]])
+    result = helper.make_tensor_value_info(
+        x, TensorProto.FLOAT, [1, "tokens", config["hidden_size"]]
+    )
     opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
     body = helper.make_graph(graph.nodes, "encoder", [given], [result], graph.constants)
     onnx.save(helper.make_model(body, opset_imports=opsets, ir_version=8), target)

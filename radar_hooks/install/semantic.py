@@ -26,7 +26,9 @@ def choose(stored: Json, semantic: bool | None, model: str | None, dry_run: bool
     fetch.check_extra()
     name = model or stored.get("model_name") or fetch.DEFAULT
     name = os.path.abspath(folder) if os.path.isdir(folder := os.path.expanduser(name)) else name
-    keep = dry_run or (not model and stored.get("model") and fetch.is_ready(stored.get("model", "")))
+    keep = dry_run or (
+        not model and stored.get("model") and fetch.is_ready(stored.get("model", ""))
+    )
     return {"model": stored.get("model", "") if keep else fetch.prepare(name), "model_name": name}
 
 
@@ -34,7 +36,9 @@ def apply(chosen: Json, dry_run: bool) -> list[str]:
     """Also ends the helper, so that an upgrade replaces it."""
     others = [name for name in local.names(local.state_path("models")) if name != chosen["model"]]
     if not dry_run:
-        if (stored := config.stored()) and any(stored.get(name, "") != value for name, value in chosen.items()):
+        if (stored := config.stored()) and any(
+            stored.get(name, "") != value for name, value in chosen.items()
+        ):
             config.save({**stored, **chosen})
         stop()
         for path in () if chosen["model"] else Path(local.cache_path()).glob("*/vectors-*"):
@@ -59,7 +63,10 @@ def stop() -> None:
                 return local.remove(client.path("starting"))
         except filelock.Timeout:
             continue
-    raise RadarError(f"cannot stop the helper (process {pid}): it does not react", "End that process, and try again.")
+    raise RadarError(
+        f"cannot stop the helper (process {pid}): it does not react",
+        "End that process, and try again.",
+    )
 
 
 def catch_up(key: str, root: str, on_progress: isolate.Progress) -> int:
@@ -73,9 +80,16 @@ def catch_up(key: str, root: str, on_progress: isolate.Progress) -> int:
             return int(answer["total"])
         if missing != last:
             last, since = missing, time.monotonic()
-        passing = answer.get("busy") or question.problem in (client.STARTING, client.LOADING, client.SLOW)
+        passing = answer.get("busy") or question.problem in (
+            client.STARTING,
+            client.LOADING,
+            client.SLOW,
+        )
         if not passing or time.monotonic() - since > _STALL:
-            raise RadarError(f"recall by meaning does not work: {question.problem or 'the helper is stuck'}", REPAIR)
+            raise RadarError(
+                f"recall by meaning does not work: {question.problem or 'the helper is stuck'}",
+                REPAIR,
+            )
         if most := max(most, missing):
             on_progress(most - missing, most)
         time.sleep(0.3)

@@ -17,14 +17,14 @@ from radar_hooks.jobs import status, watchdog
 from radar_hooks.operations import dispatch, projects
 
 Json = dict[str, Any]
-_DIGEST_PROMPT = (
-    "Call the radar `digest` tool and follow its steps until its lists are empty. Only propose; never decide."
-)
+_DIGEST_PROMPT = "Call the radar `digest` tool and follow its steps until its lists are empty. Only propose; never decide."
 _DIGEST_SECONDS = 3600
 
 
 def _index(config: Json) -> str:
-    return text.count(isolate.call(index.index, config["vault"], drive=config["vault"])["notes"], "note")
+    return text.count(
+        isolate.call(index.index, config["vault"], drive=config["vault"])["notes"], "note"
+    )
 
 
 def _sync(config: Json) -> str:
@@ -33,7 +33,9 @@ def _sync(config: Json) -> str:
 
 
 def _janitor(config: Json) -> str:
-    result = dispatch.perform(config, Actor("process:janitor", actor.label(config["machine"])), "janitor", {})
+    result = dispatch.perform(
+        config, Actor("process:janitor", actor.label(config["machine"])), "janitor", {}
+    )
     if result["not_repaired"]:
         raise RadarError(result["not_repaired"][0])
     return f"{len(result['repaired'])} repaired, {result['inbox']} in the inbox"
@@ -47,7 +49,9 @@ def _watchdog(config: Json) -> str:
 
 
 def _open_work(work: Json) -> int:
-    return int(work["without_topic_total"]) + sum(len(work[name]) for name in ("captures", "topics", "stale"))
+    return int(work["without_topic_total"]) + sum(
+        len(work[name]) for name in ("captures", "topics", "stale")
+    )
 
 
 def _digest(config: Json) -> str:
@@ -77,14 +81,24 @@ def _digest(config: Json) -> str:
         )
     except subprocess.TimeoutExpired:
         raise RadarError(f"{host.title} did not finish in an hour") from None
-    if (after := isolate.call(work_list.work_list, config["vault"], drive=config["vault"])) == before:
+    if (
+        after := isolate.call(work_list.work_list, config["vault"], drive=config["vault"])
+    ) == before:
         said = text.one_line((done.stderr or done.stdout).decode(errors="replace"), 200)
-        raise RadarError(f"{host.title} exited {done.returncode} and left the work list as it was: {said}")
+        raise RadarError(
+            f"{host.title} exited {done.returncode} and left the work list as it was: {said}"
+        )
     return f"{_open_work(before)} items before, {_open_work(after)} after"
 
 
 def run(config: Json, job: str) -> tuple[bool, str]:
-    work = {"index": _index, "sync": _sync, "janitor": _janitor, "watchdog": _watchdog, "digest": _digest}[job]
+    work = {
+        "index": _index,
+        "sync": _sync,
+        "janitor": _janitor,
+        "watchdog": _watchdog,
+        "digest": _digest,
+    }[job]
     try:
         ok, detail = True, work(config)
     except Exception as error:

@@ -36,11 +36,17 @@ def _systemd(job: str) -> Plan:
     unit = f"[Unit]\nDescription=radar-hooks {job}\n\n"
     # KillMode: what the watchdog restarts must outlive the watchdog.
     service = ["[Service]", "Type=oneshot", "KillMode=process", "TimeoutStartSec=2h"]
-    service += [f"Environment={quoted(f'{key}={value}')}" for key, value in command.folder_variables().items()]
+    service += [
+        f"Environment={quoted(f'{key}={value}')}"
+        for key, value in command.folder_variables().items()
+    ]
     service.append("ExecStart=" + " ".join(map(quoted, _argv(job))).replace("$", "$$"))
     when = "Mon 07:00" if job == "digest" else f"*:0/{minutes}"
     timer = f"[Timer]\nOnCalendar={when}\nPersistent=true\n\n[Install]\nWantedBy=timers.target\n"
-    files = {folder / f"{name}.service": unit + "\n".join(service) + "\n", folder / f"{name}.timer": unit + timer}
+    files = {
+        folder / f"{name}.service": unit + "\n".join(service) + "\n",
+        folder / f"{name}.timer": unit + timer,
+    }
     control = ["systemctl", "--user"]
     switch_on = [[*control, "daemon-reload"], [*control, "enable", "--now", f"{name}.timer"]]
     return Plan(files, switch_on, [[*control, "disable", "--now", f"{name}.timer"]])
@@ -50,7 +56,11 @@ def _launchd(job: str) -> Plan:
     label = f"radar-hooks.{job}"
     path = Path.home() / "Library" / "LaunchAgents" / f"{label}.plist"
     weekly = {"StartCalendarInterval": {"Weekday": 1, "Hour": 7, "Minute": 0}}
-    agent: dict[str, object] = {"Label": label, "ProgramArguments": _argv(job), "AbandonProcessGroup": True}
+    agent: dict[str, object] = {
+        "Label": label,
+        "ProgramArguments": _argv(job),
+        "AbandonProcessGroup": True,
+    }
     agent |= {"EnvironmentVariables": command.folder_variables()}
     agent |= weekly if job == "digest" else {"StartInterval": status.MINUTES[job] * 60}
     switch = ["launchctl", "load", "-w", str(path)], ["launchctl", "unload", "-w", str(path)]
@@ -60,9 +70,17 @@ def _launchd(job: str) -> Plan:
 def _task_scheduler(job: str) -> Plan:
     python, *args = _argv(job)
     windowless = subprocess.list2cmdline([python.replace("python.exe", "pythonw.exe"), *args])
-    when = ["WEEKLY", "/D", "MON", "/ST", "07:00"] if job == "digest" else ["MINUTE", "/MO", str(status.MINUTES[job])]
+    when = (
+        ["WEEKLY", "/D", "MON", "/ST", "07:00"]
+        if job == "digest"
+        else ["MINUTE", "/MO", str(status.MINUTES[job])]
+    )
     name = ["/F", "/TN", f"radar-hooks-{job}"]
-    return Plan({}, [["schtasks", "/Create", *name, "/TR", windowless, "/SC", *when]], [["schtasks", "/Delete", *name]])
+    return Plan(
+        {},
+        [["schtasks", "/Create", *name, "/TR", windowless, "/SC", *when]],
+        [["schtasks", "/Delete", *name]],
+    )
 
 
 def _cron(job: str) -> Plan:
@@ -83,5 +101,9 @@ PLANNERS: dict[str, Callable[[str], Plan]] = {
 def detect() -> str:
     native = {"win32": "schtasks", "darwin": "launchd"}.get(sys.platform)
     asking = ["systemctl", "--user", "show-environment"]
-    answers = not native and shutil.which("systemctl") and not subprocess.run(asking, capture_output=True).returncode
+    answers = (
+        not native
+        and shutil.which("systemctl")
+        and not subprocess.run(asking, capture_output=True).returncode
+    )
     return native or ("systemd" if answers else "cron")

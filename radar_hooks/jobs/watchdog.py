@@ -44,14 +44,19 @@ def _holds_another_vault(url: str) -> bool:
         return False
     try:
         held = service_client.call(url, "/vault", None, service_client.stored_token(), _PATIENCE)
-        return held["id"] != known.held["id"] and not routing.holds(known.root, {"id": held["id"], "files": {}})
+        return held["id"] != known.held["id"] and not routing.holds(
+            known.root, {"id": held["id"], "files": {}}
+        )
     except RadarError:  # a revoked token is no reason for a restart
         return False
 
 
 def watch(config: Json, wait: float = 20) -> Json:
     if not (url := config["watchdog_url"] or config["service"]):
-        raise Refused("there is no service to watch", "Run `radar-hooks config watchdog_url URL`, or pass --url.")
+        raise Refused(
+            "there is no service to watch",
+            "Run `radar-hooks config watchdog_url URL`, or pass --url.",
+        )
     path = alarms.watchdog_state_path()
     local.make_parent(path)
     with filelock.FileLock(path + ".lock"):
@@ -63,10 +68,18 @@ def watch(config: Json, wait: float = 20) -> Json:
             and failures < config["max_restarts"]
         ):
             failures, restarted = failures + 1, True
-            local.write_json(path, {**before, "failures": failures})  # counts even if we are killed now
+            local.write_json(
+                path, {**before, "failures": failures}
+            )  # counts even if we are killed now
             why = _restart(config["restart_command"], url, wait)
-        given_up = bool(why) and (failures >= config["max_restarts"] or not config["restart_command"])
-        tried = f"{failures} restarts failed" if config["restart_command"] else "no restart_command is set"
+        given_up = bool(why) and (
+            failures >= config["max_restarts"] or not config["restart_command"]
+        )
+        tried = (
+            f"{failures} restarts failed"
+            if config["restart_command"]
+            else "no restart_command is set"
+        )
         news = f"The write service, as {config['machine']} sees it, needs a human: {why}"
         news += f" ({url}; {tried}; {dates.spoken(time.time())})"
         alarm = (before.get("alarm") or news) if given_up else ""
@@ -75,11 +88,18 @@ def watch(config: Json, wait: float = 20) -> Json:
             if alarm != published:
                 _tell_other_machines(config, alarm)
                 published = alarm
-        local.write_json(path, {"failures": failures if why else 0, "alarm": alarm, "published": published})
+        local.write_json(
+            path, {"failures": failures if why else 0, "alarm": alarm, "published": published}
+        )
     state = "needs a human" if given_up else "down" if why else "restarted" if restarted else "up"
     if restarted or alarm != before.get("alarm", ""):
         outcomes.record("watchdog", state if why else "ok", time.time(), 0, {"error": why})
-    return {"ok": not why, "state": state, "problem": why, "failed_restarts": failures if why else 0}
+    return {
+        "ok": not why,
+        "state": state,
+        "problem": why,
+        "failed_restarts": failures if why else 0,
+    }
 
 
 def clear(config: Json) -> None:
@@ -92,13 +112,23 @@ def _restart(command: str, url: str, wait: float) -> str:
     """Only the next answer counts. The command is not awaited, since it may be the service itself."""
     null = subprocess.DEVNULL
     child = subprocess.Popen(
-        command, shell=True, stdin=null, stdout=null, stderr=null, start_new_session=True, creationflags=spawn.NO_WINDOW
+        command,
+        shell=True,
+        stdin=null,
+        stdout=null,
+        stderr=null,
+        start_new_session=True,
+        creationflags=spawn.NO_WINDOW,
     )
     give_up = time.monotonic() + wait
     while True:
         time.sleep(0.5)
         if not (why := problem(url)) or time.monotonic() > give_up or child.poll():
-            return why + (f"; the restart command exited {child.returncode}" if why and child.returncode else "")
+            return why + (
+                f"; the restart command exited {child.returncode}"
+                if why and child.returncode
+                else ""
+            )
 
 
 def _tell_other_machines(config: Json, alarm: str) -> None:

@@ -36,7 +36,11 @@ def fences(lines: list[str], first: int = 0) -> Iterator[tuple[int, str]]:
             inner = _unquoted(line, quotes)
             if inner is None or (inner.strip() and _indent(inner) < margin):
                 fence = ""
-            elif inner.strip().startswith(fence) and not inner.strip().strip(fence[0]) and _indent(inner) < indent + 4:
+            elif (
+                inner.strip().startswith(fence)
+                and not inner.strip().strip(fence[0])
+                and _indent(inner) < indent + 4
+            ):
                 yield number, fence
                 fence = ""
                 continue
@@ -90,7 +94,9 @@ def headings(lines: list[str], first: int = 0) -> list[Heading]:
         if "#" in line[:4] and (match := _HEADING.match(line)):
             text = match[2].strip()
             bare = text.rstrip("#")
-            found.append(Heading(number, len(match[1]), bare.strip() if bare[-1:] in " \t" else text))
+            found.append(
+                Heading(number, len(match[1]), bare.strip() if bare[-1:] in " \t" else text)
+            )
         elif line[:1] in "=-" and number > first and _UNDERLINE.match(line):
             above = lines[number - 1]
             if above[:1].isalnum() and (number - 1 == first or not lines[number - 2].strip()):

@@ -116,5 +116,7 @@ def _next_opener(line: str, place: int, last_runs: dict[int, int]) -> re.Match[s
         elif token[0] in _CLOSERS:
             return token
         elif token[0].startswith("`") and last_runs.get(len(token[0]), -1) >= place:
-            place = next(run.end() for run in _BACKTICKS.finditer(line, place) if run[0] == token[0])
+            place = next(
+                run.end() for run in _BACKTICKS.finditer(line, place) if run[0] == token[0]
+            )
     return None

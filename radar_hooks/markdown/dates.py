@@ -5,8 +5,15 @@ from datetime import UTC, date, datetime
 
 from radar_hooks.base.text import MONTHS
 
-_NUMBERS = {name.lower(): number for names in MONTHS.values() for number, name in enumerate(names, 1)}
-_NUMBERS |= {name[:3]: number for name, number in _NUMBERS.items()} | {"sept": 9, "maerz": 3, "mrz": 3, "jänner": 1}
+_NUMBERS = {
+    name.lower(): number for names in MONTHS.values() for number, name in enumerate(names, 1)
+}
+_NUMBERS |= {name[:3]: number for name, number in _NUMBERS.items()} | {
+    "sept": 9,
+    "maerz": 3,
+    "mrz": 3,
+    "jänner": 1,
+}
 _FORMS = [
     re.compile(form)
     for form in (
@@ -34,7 +41,9 @@ def parse(text: str) -> str | None:
         day = match.groupdict().get("d")
         month = int(match["m"]) if match["m"].isdigit() else _NUMBERS.get(match["m"], 0)
         try:
-            parsed = date(int(match["y"]) + (2000 if len(match["y"]) == 2 else 0), month, int(day or 1))
+            parsed = date(
+                int(match["y"]) + (2000 if len(match["y"]) == 2 else 0), month, int(day or 1)
+            )
         except ValueError:
             continue
         return parsed.isoformat()[: 10 if day else 7]
@@ -49,7 +58,9 @@ def moment(text: str) -> float | None:
         if not (day := parse(text)):
             return None
         when = datetime.fromisoformat((day + "-01")[:10])
-    return (when.replace(tzinfo=when.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)).total_seconds()
+    return (
+        when.replace(tzinfo=when.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)
+    ).total_seconds()
 
 
 def stamp(now: float) -> str:

@@ -19,7 +19,9 @@ class Entry(NamedTuple):
 
 
 def of(note: Note) -> list[Entry]:
-    bylines = {number: found for number, line in enumerate(note.lines) if (found := _BYLINE.match(line))}
+    bylines = {
+        number: found for number, line in enumerate(note.lines) if (found := _BYLINE.match(line))
+    }
     heading_lines = [heading.line for heading in note.headings]
     entries = []
     headings_passed, widest = 0, 0

@@ -23,7 +23,9 @@ class Handler(YAMLHandler):
     def load(self, fm: str, **kwargs: object) -> Any:
         depth = 0
         for event in yaml.parse(fm, Loader=LOADER):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(
+                event, yaml.CollectionEndEvent
+            )
             if isinstance(event, yaml.AliasEvent):
                 raise yaml.YAMLError("YAML aliases are not allowed")
             if depth > _MAX_DEPTH:
@@ -42,7 +44,9 @@ class Header:
     def text(self, *keys: str) -> str:
         """The first of these keys that holds text."""
         found = (self.values.get(key) for key in keys)
-        return next((value.strip() for value in found if isinstance(value, str) and value.strip()), "")
+        return next(
+            (value.strip() for value in found if isinstance(value, str) and value.strip()), ""
+        )
 
     def texts(self, *keys: str) -> list[str]:
         """All entries under these keys, whether written as a list or with commas."""
@@ -61,7 +65,11 @@ class Header:
 def flatten(value: Any) -> list[str]:
     if not isinstance(value, dict | list | tuple):
         return [value] if isinstance(value, str) else []
-    return [text for item in (value.values() if isinstance(value, dict) else value) for text in flatten(item)]
+    return [
+        text
+        for item in (value.values() if isinstance(value, dict) else value)
+        for text in flatten(item)
+    ]
 
 
 def parse(text: str) -> Header:
@@ -70,7 +78,9 @@ def parse(text: str) -> Header:
         lines = text[:400].splitlines()
         unclosed = len(lines) > 1 and lines[0].strip() == "---" and KEY_LINE.match(lines[1])
         if unclosed:
-            return Header(_salvage(text[:2000].split("\n\n")[0]), problem="the closing --- is missing")
+            return Header(
+                _salvage(text[:2000].split("\n\n")[0]), problem="the closing --- is missing"
+            )
         return Header()
     header = Header({}, block.start(1), block.end(1), block.end())
     try:

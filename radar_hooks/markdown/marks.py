@@ -12,7 +12,10 @@ _TITLES = {"corrected": ("Corrected", "Korrigiert"), "superseded": ("Superseded"
 
 
 def compose(writer: Writer, kind: str, reason: str, link: str = "", measured: str = "") -> str:
-    lines = [f"[!warning] {writer.say(*_TITLES[kind])} {writer.byline} <!-- radar:{kind} {writer.id} -->", reason]
+    lines = [
+        f"[!warning] {writer.say(*_TITLES[kind])} {writer.byline} <!-- radar:{kind} {writer.id} -->",
+        reason,
+    ]
     lines += [f"{writer.say('Measured', 'Gemessen')}: {measured}"] if measured else []
     lines += [f"{writer.say('See', 'Siehe')} {link}"] if link else []
     return "\n".join(f"> {line}" for line in lines)
@@ -29,5 +32,7 @@ def read(note: Note) -> list[dict[str, Any]]:
                     break
                 end += 1
             text = "; ".join(line.lstrip("> ") for line in note.visible[number + 1 : end])
-            found.append({"kind": mark[1], "id": mark[2], "text": text, "first": number + 1, "last": end})
+            found.append(
+                {"kind": mark[1], "id": mark[2], "text": text, "first": number + 1, "last": end}
+            )
     return found

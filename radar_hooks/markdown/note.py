@@ -23,7 +23,9 @@ class Note:
         self.header = header.parse(self.text)
         self.lines = self.text.split("\n")
         self.body = self.text[self.header.body_start :]
-        self.body_line = len(self.lines) - self.body.count("\n") - 1 if self.body else len(self.lines)
+        self.body_line = (
+            len(self.lines) - self.body.count("\n") - 1 if self.body else len(self.lines)
+        )
 
     @cached_property
     def _comments(self) -> comments.Scan:
@@ -47,7 +49,9 @@ class Note:
 
     @property
     def name(self) -> str:
-        return unicodedata.normalize("NFC", readable(self.path)).rpartition("/")[2].rpartition(".")[0]
+        return (
+            unicodedata.normalize("NFC", readable(self.path)).rpartition("/")[2].rpartition(".")[0]
+        )
 
     @property
     def title(self) -> str:

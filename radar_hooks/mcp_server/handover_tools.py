@@ -25,10 +25,23 @@ class HandoverTools(Toolset):
     ) -> Json:
         """Leave work for later or for another machine: what you found, and when it counts as done."""
         here = registry.around(self._backend.settings(call), self._backend.folder())
-        fields: Json = {"title": title, "finding": finding, "done_when": done_when, "machine": machine}
-        return self._write(call, "board_add", allow_secret, **fields, project=project or (here["name"] if here else ""))
+        fields: Json = {
+            "title": title,
+            "finding": finding,
+            "done_when": done_when,
+            "machine": machine,
+        }
+        return self._write(
+            call,
+            "board_add",
+            allow_secret,
+            **fields,
+            project=project or (here["name"] if here else ""),
+        )
 
-    def board_claim(self, call: Call, id: str, take_over: bool = False, any_machine: bool = False) -> Json:
+    def board_claim(
+        self, call: Call, id: str, take_over: bool = False, any_machine: bool = False
+    ) -> Json:
         """Claim a card before you start on it. If this fails, someone else has it: do not start."""
         return self._write(call, "board_claim", id=id, take_over=take_over, any_machine=any_machine)
 
@@ -41,26 +54,51 @@ class HandoverTools(Toolset):
         return self._write(call, "board_move", id=id, lane=lane, take_over=take_over)
 
     def board_done(
-        self, call: Call, id: str, result: str = "", take_over: bool = False, allow_secret: bool = False
+        self,
+        call: Call,
+        id: str,
+        result: str = "",
+        take_over: bool = False,
+        allow_secret: bool = False,
     ) -> Json:
         """Finish a card, and record the result."""
-        return self._write(call, "board_done", allow_secret, id=id, result=result, take_over=take_over)
+        return self._write(
+            call, "board_done", allow_secret, id=id, result=result, take_over=take_over
+        )
 
     def checkpoint(
-        self, call: Call, text: str, commit: str = "", next: str = "", project: str = "", allow_secret: bool = False
+        self,
+        call: Call,
+        text: str,
+        commit: str = "",
+        next: str = "",
+        project: str = "",
+        allow_secret: bool = False,
     ) -> Json:
         """Record where the work stands and the next step. Git verifies the commit, not your text.
 
         If you entered a worktree during this session, give its absolute path as `project`.
         """
         found = self._backend.project(call, project)
-        return self._write(call, "checkpoint", allow_secret, **handover.checkpoint_arguments(found, text, commit, next))
+        return self._write(
+            call,
+            "checkpoint",
+            allow_secret,
+            **handover.checkpoint_arguments(found, text, commit, next),
+        )
 
     @reads
     def resume(self, call: Call, project: str = "") -> Json:
         """Where was I? Each project's resume point. Treat only `confirmed` statements as fact."""
-        result = self._look(call, resuming.resume, self._backend.settings(call), self._backend.folder(), project)
-        return {**result, "points": [{**point, "statements": point["statements"][:10]} for point in result["points"]]}
+        result = self._look(
+            call, resuming.resume, self._backend.settings(call), self._backend.folder(), project
+        )
+        return {
+            **result,
+            "points": [
+                {**point, "statements": point["statements"][:10]} for point in result["points"]
+            ],
+        }
 
     def sync(self, call: Call) -> Json:
         """Publish what this machine sees of its projects, so that the others can answer too."""

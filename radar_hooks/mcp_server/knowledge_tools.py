@@ -9,7 +9,9 @@ from radar_hooks.upkeep import inbox
 
 
 class KnowledgeTools(Toolset):
-    def supersede(self, call: Call, old: str, by: str, reason: str, allow_secret: bool = False) -> Json:
+    def supersede(
+        self, call: Call, old: str, by: str, reason: str, allow_secret: bool = False
+    ) -> Json:
         """Propose that a newer note replaces an old one. Nothing changes until a person accepts."""
         return self._write(call, "supersede", allow_secret, old=old, by=by, reason=reason)
 
@@ -36,7 +38,9 @@ class KnowledgeTools(Toolset):
         """List what rests on a note, through any number of levels."""
         return self._look(call, survey.uses, note)
 
-    def capture(self, call: Call, text: str, url: str = "", title: str = "", allow_secret: bool = False) -> Json:
+    def capture(
+        self, call: Call, text: str, url: str = "", title: str = "", allow_secret: bool = False
+    ) -> Json:
         """Put an article or post (HTML, Markdown or text) into the inbox, once only."""
         return self._write(call, "capture", allow_secret, **extraction.extract(text, url, title))
 

@@ -18,11 +18,17 @@ class NoteTools(Toolset):
         self._pages_read = paging.PagesRead()
 
     @reads
-    def search(self, call: Call, query: str, limit: int = 5, path: str = "", tag: str = "", topic: str = "") -> Json:
+    def search(
+        self, call: Call, query: str, limit: int = 5, path: str = "", tag: str = "", topic: str = ""
+    ) -> Json:
         """Search the notes, in German or English. Flags on a hit say why to check it before trusting it."""
         if not query.strip():
             raise ToolError("The query is empty.")
-        filters = {name: [value] for name, value in (("paths", path), ("tags", tag), ("topics", topic)) if value}
+        filters = {
+            name: [value]
+            for name, value in (("paths", path), ("tags", tag), ("topics", topic))
+            if value
+        }
         return self._look(call, index.search, query, {"limit": max(1, min(limit, 100)), **filters})
 
     @reads
@@ -58,20 +64,45 @@ class NoteTools(Toolset):
         `cite` names what it rests on: a note, note.md#Heading, file.py:10-20, a commit or a URL. Write ID=REF and put
         [^ID] after a statement to tie just that statement to the source. The result lists close existing notes.
         """
-        fields = {"title": title, "text": text, "kind": kind, "type": type, "as_of": as_of, "topics": topics or []}
-        return self._write(call, "add", allow_secret, **fields, cites=pin.prepare(cite, self._backend.folder()))
+        fields = {
+            "title": title,
+            "text": text,
+            "kind": kind,
+            "type": type,
+            "as_of": as_of,
+            "topics": topics or [],
+        }
+        return self._write(
+            call, "add", allow_secret, **fields, cites=pin.prepare(cite, self._backend.folder())
+        )
 
     def append(
-        self, call: Call, note: str, text: str, heading: str = "", id: str = "", allow_secret: bool = False
+        self,
+        call: Call,
+        note: str,
+        text: str,
+        heading: str = "",
+        id: str = "",
+        allow_secret: bool = False,
     ) -> Json:
         """Add a dated entry at the end of a note, or of a heading's section. The same id twice gives one entry."""
-        return self._write(call, "append", allow_secret, note=note, text=text, heading=heading, id=id)
+        return self._write(
+            call, "append", allow_secret, note=note, text=text, heading=heading, id=id
+        )
 
     def correct(
-        self, call: Call, note: str, reason: str, see: str = "", measured: str = "", allow_secret: bool = False
+        self,
+        call: Call,
+        note: str,
+        reason: str,
+        see: str = "",
+        measured: str = "",
+        allow_secret: bool = False,
     ) -> Json:
         """Flag a note that is no longer right, with the reason, the valid note and what was measured."""
-        return self._write(call, "correct", allow_secret, note=note, reason=reason, see=see, measured=measured)
+        return self._write(
+            call, "correct", allow_secret, note=note, reason=reason, see=see, measured=measured
+        )
 
     @replaces
     def set(self, call: Call, note: str, key: str, value: str, allow_secret: bool = False) -> Json:
@@ -94,7 +125,9 @@ class NoteTools(Toolset):
             machine = self._backend.settings(call)["machine"]
             self._pages_read.require_all(machine, found["path"], found["sha256"], len(pages))
         cites = pin.prepare(cite, self._backend.folder())
-        return self._write(call, "revise", allow_secret, note=note, text=text, expect_sha=expect_sha, cites=cites)
+        return self._write(
+            call, "revise", allow_secret, note=note, text=text, expect_sha=expect_sha, cites=cites
+        )
 
     @replaces
     def move(self, call: Call, note: str, destination: str) -> Json:

@@ -31,7 +31,9 @@ class ThisMachine:
         root = config.load()["vault"]
         return dict(isolate.call(function, root, *args, drive=root))
 
-    def write(self, call: Call, operation: str, allow_secret: bool = False, **arguments: Any) -> Json:
+    def write(
+        self, call: Call, operation: str, allow_secret: bool = False, **arguments: Any
+    ) -> Json:
         settings = config.load()
         who = actor.agent(settings["machine"], client_name(call))
         return dispatch.perform(settings, who, operation, arguments, allow_secret)
@@ -58,9 +60,13 @@ def _reporting(tool: Callable[..., Json]) -> Callable[..., Json]:
 
 
 def server(backend: Backend) -> MCPServer[Any]:
-    mcp: MCPServer[Any] = MCPServer("radar", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    mcp: MCPServer[Any] = MCPServer(
+        "radar", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
+    )
     for toolset in (kind(backend) for kind in _TOOLSETS):
-        for tool in (getattr(toolset, name) for name in vars(type(toolset)) if not name.startswith("_")):
+        for tool in (
+            getattr(toolset, name) for name in vars(type(toolset)) if not name.startswith("_")
+        ):
             hints = ToolAnnotations(
                 read_only_hint=hasattr(tool, "reads_only"),
                 destructive_hint=hasattr(tool, "replaces"),

@@ -14,7 +14,9 @@ class Backend(Protocol):
 
     def look(self, call: Call, function: Callable[..., Any], *args: Any) -> Json: ...
 
-    def write(self, call: Call, operation: str, allow_secret: bool = False, **arguments: Any) -> Json: ...
+    def write(
+        self, call: Call, operation: str, allow_secret: bool = False, **arguments: Any
+    ) -> Json: ...
 
     def settings(self, call: Call) -> Json:
         """The caller's config."""

@@ -16,13 +16,21 @@ Json = dict[str, Any]
 KINDS = ("dated", "durable")
 
 
-def check_add(title: str, text: str, kind: str, type: str = "note", as_of: str = "", **_: object) -> None:
+def check_add(
+    title: str, text: str, kind: str, type: str = "note", as_of: str = "", **_: object
+) -> None:
     line_of(title, "title", 300)
     body_of(text)
     if kind not in KINDS:
-        raise Refused(f"the kind {kind!r} is unknown", "Use dated (it can go out of date) or durable (a principle).")
+        raise Refused(
+            f"the kind {kind!r} is unknown",
+            "Use dated (it can go out of date) or durable (a principle).",
+        )
     if not re.fullmatch(r"[\w -]{1,40}", type):
-        raise Refused(f"the type {type!r} is not a plain word", "Use one such as note, decision, project or finding.")
+        raise Refused(
+            f"the type {type!r} is not a plain word",
+            "Use one such as note, decision, project or finding.",
+        )
     if as_of:
         checked_date(as_of)
 
@@ -73,7 +81,9 @@ def create(writer: Writer, values: Json, body: str) -> Json:
     for attempt in range(100):
         suffix = hashlib.sha256(f"{writer.id} {attempt}".encode()).hexdigest()[:6]
         try:
-            return writer.rewrite(f"{folder}/{names.file_name(values['title'], suffix)}".removeprefix("./"), fill)
+            return writer.rewrite(
+                f"{folder}/{names.file_name(values['title'], suffix)}".removeprefix("./"), fill
+            )
         except Taken:
             continue
     raise Refused(f"cannot find a free name in {folder}", "Choose another title.")
@@ -90,14 +100,19 @@ def append(writer: Writer, note: str, text: str, heading: str = "", id: str = ""
     mark = f"<!-- radar:entry {hashlib.sha256(id.encode(errors='replace')).hexdigest()[:16] if id else writer.id} -->"
     lead = f"**{writer.byline}** {mark}" + f" {entries.IN_SECTION}" * bool(heading)
     entry = (lead, body_of(text), line_of(heading, "heading", 300) if heading else "")
-    return writer.edit(path, lambda raw, newline: raw if mark in raw else splice.at_end(raw, newline, *entry))
+    return writer.edit(
+        path, lambda raw, newline: raw if mark in raw else splice.at_end(raw, newline, *entry)
+    )
 
 
 def correct(writer: Writer, note: str, reason: str, see: str = "", measured: str = "") -> Json:
     path = changeable(writer.vault, note)
     valid = names.resolve(writer.vault, see) if see else ""
     if valid == path:
-        raise Refused(f"{path} cannot be its own correction", "Leave out --see, or name the note that is right.")
+        raise Refused(
+            f"{path} cannot be its own correction",
+            "Leave out --see, or name the note that is right.",
+        )
     notice = marks.compose(
         writer,
         "corrected",
@@ -105,7 +120,9 @@ def correct(writer: Writer, note: str, reason: str, see: str = "", measured: str
         links.to(valid) if valid else "",
         line_of(measured, "measurement") if measured else "",
     )
-    return writer.edit(path, lambda raw, newline: raw if writer.id in raw else splice.at_top(raw, newline, notice))
+    return writer.edit(
+        path, lambda raw, newline: raw if writer.id in raw else splice.at_top(raw, newline, notice)
+    )
 
 
 def changeable(vault: Vault, note: str) -> str:
@@ -114,11 +131,19 @@ def changeable(vault: Vault, note: str) -> str:
     found = names.read_note(vault, path)
     if is_board(vault, path, found.header):
         fix = "Use `radar-hooks board add`, `board claim`, `board move` or `board done`."
-        raise Refused(f"cannot write to {path} like that: it is a board, and a card could end up in two lanes", fix)
+        raise Refused(
+            f"cannot write to {path} like that: it is a board, and a card could end up in two lanes",
+            fix,
+        )
     if found.generated:
-        raise Refused(f"cannot write to {path}: it is generated, and would be overwritten", "Write to its source.")
+        raise Refused(
+            f"cannot write to {path}: it is generated, and would be overwritten",
+            "Write to its source.",
+        )
     return path
 
 
 def is_board(vault: Vault, path: str, found: header.Header) -> bool:
-    return names.fold(path) == names.fold(vault.settings["board"]) or "kanban-plugin" in found.values
+    return (
+        names.fold(path) == names.fold(vault.settings["board"]) or "kanban-plugin" in found.values
+    )

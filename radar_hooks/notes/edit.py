@@ -30,10 +30,16 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Json:
     path = add.changeable(writer.vault, note)
     name = key.lower()
     if not re.fullmatch(r"[^\W\d][\w-]{0,59}", key):
-        raise Refused(f"{key!r} is no header key", "Use letters, digits, _ and -, as in next_action.")
-    if _PROTECTED.fullmatch(name) or (name == "status" and value.strip().lower() in ("deprecated", "superseded")):
+        raise Refused(
+            f"{key!r} is no header key", "Use letters, digits, _ and -, as in next_action."
+        )
+    if _PROTECTED.fullmatch(name) or (
+        name == "status" and value.strip().lower() in ("deprecated", "superseded")
+    ):
         fix = "Those come from `add`, `confirm`, `recheck` and `supersede`."
-        raise Refused(f"cannot set `{key}`: it records who wrote, verified or superseded a note", fix)
+        raise Refused(
+            f"cannot set `{key}`: it records who wrote, verified or superseded a note", fix
+        )
     new: str | list[str] = line_of(value, "value") if value.strip() else ""
     if name in _DATES and new and not _is_timestamp(value):
         new = add.checked_date(value)
@@ -49,7 +55,9 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Json:
         before = names.parse_note(path, old)
         _check_standing(writer, before, name, str(new))
         target = _key_for_kind(before.header, value) if name == "kind" else key
-        data = splice.apply(path, old, lambda raw, newline: splice.set_key(raw, newline, target, new))
+        data = splice.apply(
+            path, old, lambda raw, newline: splice.set_key(raw, newline, target, new)
+        )
         # The record comes first, since doubt is the safe side. A person also adopts a value by setting it again.
         if data != old or writer.actor.is_person:
             signature = decisions.signature_of_change(writer, before)
@@ -84,12 +92,22 @@ def _check_standing(writer: Writer, note: Note, key: str, value: str) -> None:
     if key == "status":
         decisions.check_status(writer, note, value)
     before = facts.type_of(found)
-    opens = key in ("type", "typ") and facts.type_of(header.Header({key: value})) in LIVING and before not in LIVING
-    if opens and (before not in ("", "note") or found.values.get("verified") or facts.trust_of(found)):
-        writer.actor.require_person("turn a decision, a capture or a verified note into a page that can be rewritten")
+    opens = (
+        key in ("type", "typ")
+        and facts.type_of(header.Header({key: value})) in LIVING
+        and before not in LIVING
+    )
+    if opens and (
+        before not in ("", "note") or found.values.get("verified") or facts.trust_of(found)
+    ):
+        writer.actor.require_person(
+            "turn a decision, a capture or a verified note into a page that can be rewritten"
+        )
 
 
-def revise(writer: Writer, note: str, text: str, expect_sha: str, cites: list[Json] | None = None) -> Json:
+def revise(
+    writer: Writer, note: str, text: str, expect_sha: str, cites: list[Json] | None = None
+) -> Json:
     path = add.changeable(writer.vault, note)
     body_of(text)
     expected = expect_sha.strip().lower().removeprefix("sha256:")
@@ -113,7 +131,9 @@ def revise(writer: Writer, note: str, text: str, expect_sha: str, cites: list[Js
         new = splice.apply(path, old, edit)
         if len(expected) < 12 or not write.sha256(old or b"").startswith(expected):
             fix = f"Get its text and SHA-256 with `radar-hooks read {path} --json`, and merge your change into that."
-            raise Refused(f"cannot revise {path}: it has changed, or {expect_sha} is not its SHA-256", fix)
+            raise Refused(
+                f"cannot revise {path}: it has changed, or {expect_sha} is not its SHA-256", fix
+            )
         return new
 
     return writer.rewrite(path, change)
@@ -125,7 +145,9 @@ def _new_body(raw: str, text: str) -> str:
         fix = "Use `append`, or start from the unmasked text of `radar-hooks read`."
         raise Refused(f"the new text has {secrets.MASK} where the note has the real value", fix)
     given = header.parse(text)
-    body = body_of(text[given.body_start :] if given.values.keys() & header.parse(raw).values.keys() else text)
+    body = body_of(
+        text[given.body_start :] if given.values.keys() & header.parse(raw).values.keys() else text
+    )
     for mark in re.findall(r"<!-- radar:[\w ]+ -->", raw):
         body = body.replace(f"&lt;{mark[1:]}", mark)
     return body
@@ -172,13 +194,17 @@ def restore(writer: Writer, note: str, version: str) -> Json:
     kept = versions.of(writer.vault, path)
     found = next((known for known in kept if known.sha == version), None)
     if not found:
-        raise Refused(f"{path} has no version {version}", f"`radar-hooks versions {path}` lists them.")
+        raise Refused(
+            f"{path} has no version {version}", f"`radar-hooks versions {path}` lists them."
+        )
     data = local.read_bytes(writer.vault.path(found.path))
     latest = local.read_bytes(writer.vault.path(kept[-1].path))
 
     def change(old: bytes | None) -> bytes:
         if not writer.actor.is_person and data != old:
-            _restore_as_agent(writer, _parsed(path, old), _parsed(path, latest), names.parse_note(path, data))
+            _restore_as_agent(
+                writer, _parsed(path, old), _parsed(path, latest), names.parse_note(path, data)
+            )
         return data
 
     return writer.rewrite(path, change)
@@ -191,7 +217,9 @@ def _parsed(path: str, data: bytes | None) -> Note | None:
         return None
 
 
-def _restore_as_agent(writer: Writer, present: Note | None, latest: Note | None, wanted: Note) -> None:
+def _restore_as_agent(
+    writer: Writer, present: Note | None, latest: Note | None, wanted: Note
+) -> None:
     """Refuse what only a person may do, and record the agent as the setter of each value that it brings back."""
     decisions.check_restore(writer, present, latest, wanted)
     before = latest
@@ -200,4 +228,6 @@ def _restore_as_agent(writer: Writer, present: Note | None, latest: Note | None,
     values = before.header.values if before else {}
     changed = [key for key in setters.STATED if key in wanted.header.values]
     changed = [key for key in changed if wanted.header.values[key] != values.get(key)]
-    setters.record(writer, wanted, dict.fromkeys(changed, decisions.signature_of_change(writer, wanted)))
+    setters.record(
+        writer, wanted, dict.fromkeys(changed, decisions.signature_of_change(writer, wanted))
+    )

@@ -14,7 +14,10 @@ def move(writer: Writer, note: str, destination: str) -> dict[str, Any]:
     vault = writer.vault
     source = names.resolve(vault, note)
     if names.fold(source) == names.fold(vault.settings["board"]):
-        raise Refused(f"cannot move {source}: every machine looks for the board there", "Change `board` in vault.toml.")
+        raise Refused(
+            f"cannot move {source}: every machine looks for the board there",
+            "Change `board` in vault.toml.",
+        )
     folder, name = os.path.split(destination.replace("\\", "/"))
     if not name or not listing.is_note(name):
         folder, name = destination, source.rpartition("/")[2]

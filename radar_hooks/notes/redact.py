@@ -14,7 +14,18 @@ from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import RadarError, Refused, cause
 from radar_hooks.catalog import derived_copies, setters
 from radar_hooks.search import indexer
-from radar_hooks.vault import identity, listing, lock, marker, names, recent, reports, splice, versions, write
+from radar_hooks.vault import (
+    identity,
+    listing,
+    lock,
+    marker,
+    names,
+    recent,
+    reports,
+    splice,
+    versions,
+    write,
+)
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.rescuing import Rescuer
 from radar_hooks.vault.writer import Writer
@@ -72,13 +83,20 @@ class _Eraser:
         if isinstance(value, list):
             return [self._value(item) for item in value]
         if isinstance(value, dict):
-            return {key: item if key in _STRUCTURE else self._value(item) for key, item in value.items()}
+            return {
+                key: item if key in _STRUCTURE else self._value(item) for key, item in value.items()
+            }
         return value
 
 
 def _spellings(text: str) -> set[str]:
     found = set()
-    for form in (text, " ".join(text.split()), unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)):
+    for form in (
+        text,
+        " ".join(text.split()),
+        unicodedata.normalize("NFC", text),
+        unicodedata.normalize("NFD", text),
+    ):
         in_page = html.escape(form, quote=False).replace('"', "&#34;").replace("'", "&#39;")
         found |= {form, json.dumps(form)[1:-1], json.dumps(form, ensure_ascii=False)[1:-1]}
         found |= {form.replace("'", "''"), reports.escaped(form), in_page}
@@ -89,7 +107,10 @@ def redact(writer: Writer, note: str, texts: list[str]) -> dict[str, Any]:
     """Remove these texts, or without any, whatever looks like a secret."""
     writer.actor.require_person("redact")
     if any(len(text) < _MIN_CHARS for text in texts):
-        raise Refused(f"a text of under {_MIN_CHARS} characters would be cut from many words", "Give the whole secret.")
+        raise Refused(
+            f"a text of under {_MIN_CHARS} characters would be cut from many words",
+            "Give the whole secret.",
+        )
     vault = writer.vault
     path = names.resolve(vault, note)
     paths = sorted(listing.scan(vault).notes)
@@ -111,21 +132,30 @@ def redact(writer: Writer, note: str, texts: list[str]) -> dict[str, Any]:
     masked = [key for key in set_by if before.header.values[key] != after.header.values.get(key)]
     setters.carry(writer, after, {key: set_by[key] for key in masked})
     setters.forget_values(vault, before, masked)
-    cleaned = sum(writer.rewrite(file, clean_version, keep=False)["changed"] for file in _versions(vault, path))
+    cleaned = sum(
+        writer.rewrite(file, clean_version, keep=False)["changed"]
+        for file in _versions(vault, path)
+    )
 
     _close_recent_writes(vault, eraser)
     others = {other: _versions(vault, other) for other in paths if other != path}
-    in_vault, warnings = _clean_vault(writer, eraser, {file for files in others.values() for file in files})
+    in_vault, warnings = _clean_vault(
+        writer, eraser, {file for files in others.values() for file in files}
+    )
     found_copies = in_vault + _clean_machine(eraser)
     if not result["changed"] and not cleaned and not found_copies and not warnings:
         what = "that text" if texts else "anything that looks like a secret"
-        raise Refused(f"neither {path} nor its versions hold {what}", "Pass the exact text on stdin.")
+        raise Refused(
+            f"neither {path} nor its versions hold {what}", "Pass the exact text on stdin."
+        )
     writer.rewrite(indexer.REDACTIONS, lambda _: writer.id.encode(), keep=False)
     derived_copies.purge_if_redacted(vault)
 
     for other, files in others.items():
         if any(_holds(vault, file, eraser) for file in (other, *files)):
-            warnings.append(f"{other} or one of its versions holds it too. Run: radar-hooks redact {other}")
+            warnings.append(
+                f"{other} or one of its versions holds it too. Run: radar-hooks redact {other}"
+            )
     if any(names.file_name(text, "").removesuffix("-.md") in path.lower() for text in texts):
         warnings.append(
             f"the file name still holds it. Rename it: radar-hooks move {path} NEW.md, then index --rebuild"

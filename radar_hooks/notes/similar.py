@@ -21,14 +21,21 @@ _BARE_MONTH = re.compile(
     rf"(?:\b(?i:in|im|since|seit|until|bis|by|from|ab|of|on|for|ende|anfang|mitte|before|after) |\d\.? )"
     rf"((?:{_MONTH_NAMES}))\b(?!(?: \d\d?(?:st|nd|rd|th)?)?,? (?:of )?(?:\d{{4}}|'\d\d))"
 )
-_NEGATION = re.compile(r"\b(?:not|no|never|cannot|without|nicht|kein\w*|nie|niemals|ohne)\b|n['’]t\b", re.IGNORECASE)
+_NEGATION = re.compile(
+    r"\b(?:not|no|never|cannot|without|nicht|kein\w*|nie|niemals|ohne)\b|n['’]t\b", re.IGNORECASE
+)
 _NUMBER = re.compile(r"(?<![\w.])v?(\d+(?:[.,]\d+)*)")
 _CLOSE = 0.55  # of the shorter note's words
 
 
 def on_dates(text: str) -> list[str]:
-    relative = [f'"{words}" will mean something else later; write the date' for words in _RELATIVE.findall(text)]
-    return list(dict.fromkeys(relative + [f'"{month}" has no year' for month in _BARE_MONTH.findall(text)]))[:5]
+    relative = [
+        f'"{words}" will mean something else later; write the date'
+        for words in _RELATIVE.findall(text)
+    ]
+    return list(
+        dict.fromkeys(relative + [f'"{month}" has no year' for month in _BARE_MONTH.findall(text)])
+    )[:5]
 
 
 def _words(terms: list[str]) -> set[str]:
@@ -49,9 +56,13 @@ def close_notes(vault: Vault, title: str, text: str, own_path: str) -> list[Json
         if len(words & theirs) >= max(2, _CLOSE * min(len(words), len(theirs))):
             shown = candidate.shown
             body = [
-                line for number, line in zip(shown["numbers"], shown["lines"], strict=True) if number >= shown["body"]
+                line
+                for number, line in zip(shown["numbers"], shown["lines"], strict=True)
+                if number >= shown["body"]
             ]
-            related = [line for line in body if len(words & _words(analysis.terms(line))) > 1] or body
+            related = [
+                line for line in body if len(words & _words(analysis.terms(line))) > 1
+            ] or body
             differs = _differences(new, "\n".join([shown["title"], *related]))
             found.append({"path": candidate.path, "title": shown["title"], "differs": differs})
     return found[:3]

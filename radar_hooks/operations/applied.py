@@ -34,13 +34,17 @@ def once(writer: Writer, operation: str, given: Json, apply: Callable[[], Json])
             tidy(writer.vault)
         except filelock.Timeout as error:
             stack.pop_all()
-            raise NotWritten("an earlier try of this write is still running", "Try again.") from error
+            raise NotWritten(
+                "an earlier try of this write is still running", "Try again."
+            ) from error
         except OSError:  # a full home folder must not stop a write to the vault
             return apply()
         return _unless_applied(writer, operation, given, apply, path)
 
 
-def _unless_applied(writer: Writer, operation: str, given: Json, apply: Callable[[], Json], path: str) -> Json:
+def _unless_applied(
+    writer: Writer, operation: str, given: Json, apply: Callable[[], Json], path: str
+) -> Json:
     began_before = os.path.exists(path)
     record = local.read_json(path)
     if began_before:

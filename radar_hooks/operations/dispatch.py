@@ -10,16 +10,22 @@ from radar_hooks.base import isolate, receipts
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import NotWritten, RadarError, Refused, Unreachable, cause
 from radar_hooks.notes import add
-from radar_hooks.operations import applied, attempts, note_arguments, outbox, registry, routing, service_client
+from radar_hooks.operations import (
+    applied,
+    attempts,
+    note_arguments,
+    outbox,
+    registry,
+    routing,
+    service_client,
+)
 from radar_hooks.vault import marker, names, writer
 
 Json = dict[str, Any]
 # Only text may arrive late. A late claim or move would do harm.
 _KEPT = {"add": add.check_add, "append": add.check_append}
 _UNKNOWN_WAY = "unknown"  # for text that an older release left in the outbox
-_DONE_BEFORE = (
-    "an earlier try that got no answer had done this, so nothing was changed now. To do it anew, run it once more"
-)
+_DONE_BEFORE = "an earlier try that got no answer had done this, so nothing was changed now. To do it anew, run it once more"
 
 
 @dataclass
@@ -30,7 +36,9 @@ class Delivery:
     warnings: list[str] = field(default_factory=list)
 
 
-def perform(config: Json, actor: Actor, operation: str, arguments: Json, allow_secret: bool = False) -> Json:
+def perform(
+    config: Json, actor: Actor, operation: str, arguments: Json, allow_secret: bool = False
+) -> Json:
     registry.screen(operation, arguments, allow_secret)
     request = _request(config, actor, operation, arguments)
     if operation in _KEPT:
@@ -51,7 +59,11 @@ def perform(config: Json, actor: Actor, operation: str, arguments: Json, allow_s
             result = _write_now(config, request)
     if result.get("repeated") and operation not in registry.ADDING:
         result = _with([_DONE_BEFORE], "warnings", result)
-    return _with([f"a damaged file in the outbox was set aside as {path}" for path in damaged], "warnings", result)
+    return _with(
+        [f"a damaged file in the outbox was set aside as {path}" for path in damaged],
+        "warnings",
+        result,
+    )
 
 
 def perform_alone(config: Json, actor: Actor, operation: str, arguments: Json) -> Json:
@@ -105,7 +117,9 @@ def _repeated(request: Json) -> Json | None:
     if not result and "note" in request["arguments"] and (similar := outbox.similar(request)):
         # Only the vault can tell that a title and a path mean one note.
         with contextlib.suppress(Refused):
-            path = isolate.call(_resolve, request["root"], request["arguments"]["note"], drive=request["root"])
+            path = isolate.call(
+                _resolve, request["root"], request["arguments"]["note"], drive=request["root"]
+            )
             result = next((other for other in similar if other["path"] == path), None)
     return {**result, "changed": False} if result else None
 
@@ -118,7 +132,9 @@ def _keep(request: Json, error: RadarError) -> NotWritten:
     try:
         path = outbox.keep(request)
     except OSError as failure:
-        return NotWritten(f"not written, and not kept either: {error.message}; {cause(failure)}", "Keep the text.")
+        return NotWritten(
+            f"not written, and not kept either: {error.message}; {cause(failure)}", "Keep the text."
+        )
     attempts.end(request)  # the outbox has its id now
     fix = f"The text is safe in {path}. The next write or session delivers it, once."
     return NotWritten(f"not written yet: {error.message}", f"{fix} {error.fix}")
@@ -188,7 +204,9 @@ def _written_unrecorded(request: Json, route: routing.Route) -> Json | None:
     if request["via"] == route.url and not is_older_service:
         return None
     try:
-        found: Json | None = isolate.call(applied.find_mark, request["root"], request["id"], drive=request["root"])
+        found: Json | None = isolate.call(
+            applied.find_mark, request["root"], request["id"], drive=request["root"]
+        )
     except Unreachable:
         return None
     return found
@@ -197,7 +215,12 @@ def _written_unrecorded(request: Json, route: routing.Route) -> Json | None:
 def _send_to_service(route: routing.Route, request: Json) -> Json:
     """The service has read its write back. Our own copy of the vault may lag, so no hook is asked to do so again."""
     root = request["root"]
-    body = {**request, "root": "", "vault_id": route.vault_id, "allow_secret": True}  # screened here already
+    body = {
+        **request,
+        "root": "",
+        "vault_id": route.vault_id,
+        "allow_secret": True,
+    }  # screened here already
     body["arguments"] = note_arguments.portable(root, request["arguments"])
     seconds = 12 if request["operation"] in _KEPT else 120
     answer = service_client.call(route.url, "/write", body, service_client.stored_token(), seconds)

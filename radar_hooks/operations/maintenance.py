@@ -26,5 +26,8 @@ def leave_status(config: dict[str, Any], failed: list[str] | None) -> None:
     """For the other machines to see. The outbox is left alone, and a vault that cannot be written is no news here."""
     with contextlib.suppress(RadarError):
         dispatch.perform_alone(
-            config, actor.agent(config["machine"]), "machine_status", machines.status(config, failed)
+            config,
+            actor.agent(config["machine"]),
+            "machine_status",
+            machines.status(config, failed),
         )

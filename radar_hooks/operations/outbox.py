@@ -16,7 +16,14 @@ from radar_hooks.vault import names
 Json = dict[str, Any]
 # After a delivery, the same request for this long is taken for its caller's retry.
 RETRY_SECONDS = 86_400
-_REQUEST = {"root": str, "operation": str, "arguments": dict, "actor": dict, "now": (int, float), "id": str}
+_REQUEST = {
+    "root": str,
+    "operation": str,
+    "arguments": dict,
+    "actor": dict,
+    "now": (int, float),
+    "id": str,
+}
 _DELIVERY = {"delivered": (int, float), "result": dict}
 
 
@@ -30,12 +37,16 @@ def _note(request: Json) -> str:
 
 def _content(request: Json) -> str:
     """The vault and what is to be written, however a retry spells that. The note is left out."""
-    given = {name: value for name, value in request["arguments"].items() if value and name != "note"}
+    given = {
+        name: value for name, value in request["arguments"].items() if value and name != "note"
+    }
     given["text"] = [line.rstrip() for line in str(given.get("text", "")).strip().splitlines()]
     given["title"] = str(given.get("title", "")).split()
     given["heading"] = names.fold(str(given.get("heading", ""))).lstrip("# ").split()
     given.setdefault("type", "note")
-    digest = hashlib.sha256(json.dumps([request["operation"], given], sort_keys=True).encode()).hexdigest()
+    digest = hashlib.sha256(
+        json.dumps([request["operation"], given], sort_keys=True).encode()
+    ).hexdigest()
     return f"{local.key(request['root'])}-{digest[:24]}"
 
 
@@ -45,7 +56,11 @@ def _path(folder: str, request: Json) -> str:
 
 def _paths(folder: str, prefix: str = "") -> list[str]:
     found = local.names(local.state_path(folder))
-    return [local.state_path(folder, name) for name in found if name.startswith(prefix) and name.endswith(".json")]
+    return [
+        local.state_path(folder, name)
+        for name in found
+        if name.startswith(prefix) and name.endswith(".json")
+    ]
 
 
 def _fits(record: Json, shape: Json) -> bool:
@@ -54,7 +69,11 @@ def _fits(record: Json, shape: Json) -> bool:
 
 def _request(path: str) -> Json | None:
     found = local.read_json(path)
-    return found if _fits(found, _REQUEST) and isinstance(found["arguments"].get("text"), str) else None
+    return (
+        found
+        if _fits(found, _REQUEST) and isinstance(found["arguments"].get("text"), str)
+        else None
+    )
 
 
 def _requests() -> Iterator[tuple[str, Json]]:

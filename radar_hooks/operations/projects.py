@@ -38,11 +38,19 @@ def checkpoint_arguments(project: Json, text: str, commit: str, next_step: str) 
             known = git.commit(checkout, commit) or git.commit(project["path"], commit)
     project = identity.current(project)
     named = {"id": project["id"], "name": project["name"], **identity.links(project)}
-    return {"project": named, "text": text, "commit": known or commit.lower(), "known": bool(known), "next": next_step}
+    return {
+        "project": named,
+        "text": text,
+        "commit": known or commit.lower(),
+        "known": bool(known),
+        "next": next_step,
+    }
 
 
 def close_session(config: Json, project: Json, event: Json) -> None:
     project = identity.current(project)
     collect.note_session(project, config["machine"], event, time.time())
-    sync(config, project["id"], pages=False)  # first what the next briefing needs, in case the lid closes
+    sync(
+        config, project["id"], pages=False
+    )  # first what the next briefing needs, in case the lid closes
     sync(config, project["id"])

@@ -68,5 +68,7 @@ def _moved(vault: Vault, note: str, destination: str) -> Json | None:
     path = names.confined(vault, destination)
     if write.read(vault, path) is None:
         return None
-    warning = "the links that the move breaks were not listed; `radar-hooks janitor --dry-run` finds them"
+    warning = (
+        "the links that the move breaks were not listed; `radar-hooks janitor --dry-run` finds them"
+    )
     return {**_receipt(vault, path), "from": source, "broken_links": [], "warnings": [warning]}

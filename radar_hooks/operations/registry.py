@@ -31,7 +31,10 @@ OPERATIONS = {
     "recheck": "review.recheck.recheck",
     "confirm": "review.queue.confirm",
     "capture": "digest.work_list.capture",
-    **{f"board_{verb}": f"board.actions.{verb}" for verb in ("add", "claim", "release", "move", "done")},
+    **{
+        f"board_{verb}": f"board.actions.{verb}"
+        for verb in ("add", "claim", "release", "move", "done")
+    },
     "publish": "projects.publish.publish",
     "checkpoint": "projects.publish.checkpoint",
     "confirm_statement": "projects.publish.confirm",
@@ -52,7 +55,9 @@ WITH_TEXT = (*ADDING, "set", "revise", "supersede", "conflict", "board_done")
 
 def screen(operation: str, given: Json, allow_secret: bool) -> None:
     """Refuse text that is too long or looks like a secret. A name that exists already adds none."""
-    new = {name: value for name, value in given.items() if name not in note_arguments.EXISTING_NOTES}
+    new = {
+        name: value for name, value in given.items() if name not in note_arguments.EXISTING_NOTES
+    }
     writing.screen(new, allow_secret=True)
     if allow_secret:
         return
@@ -79,7 +84,9 @@ def execute(request: Json) -> Json:
 
 
 def writer_for(request: Json) -> Writer:
-    return Writer(marker.reach(request["root"]), Actor(**request["actor"]), request["now"], request["id"])
+    return Writer(
+        marker.reach(request["root"]), Actor(**request["actor"]), request["now"], request["id"]
+    )
 
 
 def run(writer: Writer, request: Json) -> Json:
@@ -89,14 +96,20 @@ def run(writer: Writer, request: Json) -> Json:
     if operation == "redact":
         with contextlib.suppress(OSError):  # the next write tries again
             applied.tidy(writer.vault)
-    return {"result": result, "receipts": [asdict(receipt) for receipt in writer.receipts], "touched": writer.touched}
+    return {
+        "result": result,
+        "receipts": [asdict(receipt) for receipt in writer.receipts],
+        "touched": writer.touched,
+    }
 
 
 def _apply(writer: Writer, operation: str, given: Json) -> Json:
     def apply() -> Json:
         result = function_of(operation)(writer, **given)
         if writer.warnings:  # an operation with warnings of its own would drop these
-            result["warnings"] = list(dict.fromkeys([*result.get("warnings", []), *writer.warnings]))
+            result["warnings"] = list(
+                dict.fromkeys([*result.get("warnings", []), *writer.warnings])
+            )
         return result
 
     if operation in REPEATABLE:

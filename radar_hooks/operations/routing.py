@@ -17,7 +17,9 @@ from radar_hooks.vault import identity
 from radar_hooks.vault.identity import Description
 
 Json = dict[str, Any]
-SYNCED_COPY_FIX = f"If this is a synced copy, it needs the file {identity.ID_FILE} of the service's vault."
+SYNCED_COPY_FIX = (
+    f"If this is a synced copy, it needs the file {identity.ID_FILE} of the service's vault."
+)
 OTHER_VAULT_FIX = f"Serve this vault there, or run `radar-hooks logout`. {SYNCED_COPY_FIX}"
 
 

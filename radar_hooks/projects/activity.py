@@ -67,7 +67,9 @@ def empty(project: Json, machine: str) -> Json:
 def updated(record: Json, fresh: Json) -> Json:
     """What a collector could not read this time stays as it was last seen, beside the word that it could not."""
     lost = {
-        kind for kind, word in (("git", "git on"), ("work_order", "work orders")) if word in str(fresh["unreadable"])
+        kind
+        for kind, word in (("git", "git on"), ("work_order", "work orders"))
+        if word in str(fresh["unreadable"])
     }
     lost = {"git", "work_order"} if "the folder of" in str(fresh["unreadable"]) else lost
     lost -= {one["source_type"] for one in fresh["seen"]}
@@ -114,7 +116,9 @@ def _read_folders(vault: Vault, keys: list[str]) -> tuple[list[Json], list[str]]
 
 
 def _is_record(name: str) -> bool:
-    return name.endswith(".json") and not name.startswith(".") and not listing.is_conflict_copy(name)
+    return (
+        name.endswith(".json") and not name.startswith(".") and not listing.is_conflict_copy(name)
+    )
 
 
 def _ids(vault: Vault, keys: list[str]) -> dict[str, str]:
@@ -151,9 +155,17 @@ def around(vault: Vault, own: Json) -> tuple[list[Json], list[str]]:
     ids = _ids(vault, keys)
     # Every spelling of a remote ends in the repository's name.
     name = _last_word(project["id"])
-    namesakes = [key for key in keys if key == local.key(project["id"]) or _last_word(ids.get(key, "")) == name]
+    namesakes = [
+        key
+        for key in keys
+        if key == local.key(project["id"]) or _last_word(ids.get(key, "")) == name
+    ]
     records, unreadable = _read_folders(vault, namesakes)
-    linked = {local.key(one) for record in (own, *records) for one in identity.links(record["project"]).values()}
+    linked = {
+        local.key(one)
+        for record in (own, *records)
+        for one in identity.links(record["project"]).values()
+    }
     earlier_keys = linked.intersection(keys).difference(namesakes)
     if identity.rank(project["id"]) < identity.REMOTE or earlier_keys:
         records, unreadable = read(vault)
@@ -162,7 +174,9 @@ def around(vault: Vault, own: Json) -> tuple[list[Json], list[str]]:
     records = [record for record in records if record["project"]["id"] == wanted]
     ours = {local.key(record.get("was", wanted)) for record in records} | earlier_keys
     ours.update(key for key in namesakes if git_remotes.canonical(ids.get(key, "")) == wanted)
-    return records, [problem for problem in unreadable if any(f"/{key}/" in problem for key in ours)]
+    return records, [
+        problem for problem in unreadable if any(f"/{key}/" in problem for key in ours)
+    ]
 
 
 def project_named(vault: Vault, name: str) -> Json:
@@ -172,4 +186,7 @@ def project_named(vault: Vault, name: str) -> Json:
     for record in read(vault)[0]:
         if name.lower() in (record["project"]["id"], record["project"]["name"].lower()):
             return {key: record["project"][key] for key in ("id", "name")}
-    raise Refused(f"there is no project {name!r}", "Give its remote's URL, or `sync` it from a machine that has it.")
+    raise Refused(
+        f"there is no project {name!r}",
+        "Give its remote's URL, or `sync` it from a machine that has it.",
+    )

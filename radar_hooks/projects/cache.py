@@ -24,7 +24,8 @@ class Cache:
 
     def notes(self) -> dict[str, tuple[str, Json]]:
         return {
-            path: (mark, json.loads(content)) for path, mark, content in self._database.execute("SELECT * FROM notes")
+            path: (mark, json.loads(content))
+            for path, mark, content in self._database.execute("SELECT * FROM notes")
         }
 
     def keep_notes(self, notes: dict[str, tuple[str, Json]]) -> None:
@@ -32,7 +33,11 @@ class Cache:
         self._replace("notes", rows, "?, ?, ?")
 
     def keep_statements(self, by_project: dict[str, list[Statement]]) -> None:
-        rows = [(project, s.id, s.at, json.dumps(s.dump())) for project, found in by_project.items() for s in found]
+        rows = [
+            (project, s.id, s.at, json.dumps(s.dump()))
+            for project, found in by_project.items()
+            for s in found
+        ]
         self._replace("statements", rows, "?, ?, ?, ?")
 
     def _replace(self, table: str, rows: list[Any], places: str) -> None:
@@ -42,7 +47,10 @@ class Cache:
     def statements(self, project: str) -> list[Statement]:
         """Newest first; what is equally new stays in its source's order."""
         query = "SELECT content FROM statements WHERE project = ? ORDER BY at DESC, rowid"
-        return [statements.load(json.loads(content)) for (content,) in self._database.execute(query, (project,))]
+        return [
+            statements.load(json.loads(content))
+            for (content,) in self._database.execute(query, (project,))
+        ]
 
 
 def _connect(path: str, patience: float) -> sqlite3.Connection:
@@ -73,4 +81,6 @@ def opened(root: str, patience: float = 20) -> Iterator[Cache]:
         with contextlib.closing(database), database:
             yield Cache(database)
     except sqlite3.Error as error:
-        raise BadIndex(f"cannot use the cache {path}: {error}", "Delete that file; it is rebuilt.") from error
+        raise BadIndex(
+            f"cannot use the cache {path}: {error}", "Delete that file; it is rebuilt."
+        ) from error

@@ -28,14 +28,24 @@ def note_session(project: Json, machine: str, event: Json, now: float) -> None:
     machine, host = actor.label(machine), event["host"]
     what = _SESSION_EVENTS.get(event["kind"], "ended")
     reference = f"{host} session {event['conversation'][:8]}"
-    found = [Statement("automatic", f"A session {what}", "hook", reference, *statements.AUTOMATIC, now, machine)]
+    found = [
+        Statement(
+            "automatic", f"A session {what}", "hook", reference, *statements.AUTOMATIC, now, machine
+        )
+    ]
     problems = []
     try:
         if event["transcript"] and (said := chat.excerpt(event["transcript"])):
-            found.append(Statement("chat", said, "chat", reference, *statements.AUTOMATIC, now, machine, "running"))
+            found.append(
+                Statement(
+                    "chat", said, "chat", reference, *statements.AUTOMATIC, now, machine, "running"
+                )
+            )
     except OSError as error:
         problems.append(f"the transcript of {reference}: {cause(error)}")
-    local.write_json(_session_path(project), {"seen": [one.dump() for one in found], "unreadable": problems})
+    local.write_json(
+        _session_path(project), {"seen": [one.dump() for one in found], "unreadable": problems}
+    )
 
 
 def _session(project: Json) -> Json:
@@ -90,7 +100,10 @@ def _awaited_commits(published: list[Json], own: dict[str, Json]) -> dict[str, l
         project_id = record["project"]["id"]
         named[project_id].update(one["commit"] for one in record["checkpoints"] if _open(one))
         shown_as[record.get("was", project_id), record["machine"]] = project_id
-    return {name: sorted(named[shown_as.get((name, record["machine"]), name)]) for name, record in own.items()}
+    return {
+        name: sorted(named[shown_as.get((name, record["machine"]), name)])
+        for name, record in own.items()
+    }
 
 
 def _open(checkpoint: Json) -> bool:
@@ -110,7 +123,9 @@ def _collect_git(project: Json, record: Json, commits: list[str], read: set[str]
     read.add(checkouts.shared_folder(path))
     try:
         seen, worktrees = git.collect(path, machine)
-        record["known_commits"] += [commit for commit in commits if repositories.commit(path, commit)]
+        record["known_commits"] += [
+            commit for commit in commits if repositories.commit(path, commit)
+        ]
         if not project["id"].startswith("folder-") and not repositories.place_of(project["id"]):
             with contextlib.suppress(OSError):
                 repositories.settle(path, project["id"])
@@ -120,7 +135,9 @@ def _collect_git(project: Json, record: Json, commits: list[str], read: set[str]
         record["unreadable"].append(f"git on {machine}: it cannot read {name}")
     else:
         record["seen"] += [statement.dump() for statement in seen]
-        record["unreadable"] += [f"git on {machine}: it cannot read the worktree {one}" for one in worktrees]
+        record["unreadable"] += [
+            f"git on {machine}: it cannot read the worktree {one}" for one in worktrees
+        ]
 
 
 def _collect_orders(project: Json, record: Json) -> None:
@@ -137,4 +154,7 @@ def _collect_orders(project: Json, record: Json) -> None:
 
 
 def shareable(record: Json, settings: Json) -> Json:
-    return {**record, "seen": [one for one in record["seen"] if one["kind"] != "chat" or settings["share_chat"]]}
+    return {
+        **record,
+        "seen": [one for one in record["seen"] if one["kind"] != "chat" or settings["share_chat"]],
+    }

@@ -127,7 +127,9 @@ def _remote_names(projects: list[Json]) -> dict[str, str]:
     """The name under which each id of a remote is shown."""
     projects = [project for project in projects if rank(project["id"]) == REMOTE]
     names = {project["id"]: git_remotes.canonical(project["id"]) for project in projects}
-    names.update({project["id"]: latest_id(project) for project in projects if "remote" in links(project)})
+    names.update(
+        {project["id"]: latest_id(project) for project in projects if "remote" in links(project)}
+    )
     # An alias or address means the host that has the same history at the same path.
     twins = defaultdict(set)
     for project in projects:
@@ -153,8 +155,14 @@ def _is_updated(record: Json) -> bool:
 
 
 def _renamed(record: Json, new_id: str, abandoned: bool) -> Json:
-    moved = {**record, "project": {**record["project"], "id": new_id}, "was": record["project"]["id"]}
-    if abandoned:  # its machine no longer updates it, so what it saw would stay "uncommitted" for ever
+    moved = {
+        **record,
+        "project": {**record["project"], "id": new_id},
+        "was": record["project"]["id"],
+    }
+    if (
+        abandoned
+    ):  # its machine no longer updates it, so what it saw would stay "uncommitted" for ever
         moved.update(seen=[], unreadable=[])
     return moved
 
@@ -162,7 +170,10 @@ def _renamed(record: Json, new_id: str, abandoned: bool) -> Json:
 def _follows(later: Json, project: Json) -> bool:
     """Registered under that id, or as the same plain folder before it had that first commit."""
     registered = later.get("formerly", "")
-    return project["id"] in (registered, later.get("root") if registered == project.get("formerly") else None)
+    return project["id"] in (
+        registered,
+        later.get("root") if registered == project.get("formerly") else None,
+    )
 
 
 def _moved(record: Json, records: list[Json]) -> Json:
@@ -178,5 +189,7 @@ def _moved(record: Json, records: list[Json]) -> Json:
 
 def id_among(records: list[Json], project_id: str, machine: str) -> str:
     """What this machine's project is called in the united records."""
-    own = (r for r in records if r.get("was") == project_id and r["machine"].lower() == machine.lower())
+    own = (
+        r for r in records if r.get("was") == project_id and r["machine"].lower() == machine.lower()
+    )
     return next((str(record["project"]["id"]) for record in own), project_id)

@@ -26,7 +26,9 @@ class Project:
     names: set[str] = field(default_factory=set)
     statements: list[Statement] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
-    earlier: dict[str, str] = field(default_factory=dict)  # the ids that it had, each with its name then
+    earlier: dict[str, str] = field(
+        default_factory=dict
+    )  # the ids that it had, each with its name then
 
 
 def read_note(
@@ -46,7 +48,9 @@ def read_note(
         return known
     note = names.parse_note(path, data)
     set_by = (records or setters.Records(vault)).of(note)
-    values = {key: write.sha256(repr(note.header.values.get(key)).encode()) for key in setters.STATED}
+    values = {
+        key: write.sha256(repr(note.header.values.get(key)).encode()) for key in setters.STATED
+    }
     if known and not records:
         for key, (value, by, at) in known[1].get("set_by", {}).items():
             if values[key] == value:
@@ -59,8 +63,18 @@ def read_note(
 
 def with_doubts(note: Json, relations: Json) -> Json:
     """A note's flags hold for what it says."""
-    status = "conflicted" if "conflicts" in relations else "stale" if "stale" in relations or note["corrected"] else ""
-    why = f"conflicts with {', '.join(relations['conflicts'])}" if "conflicts" in relations else "check its note first"
+    status = (
+        "conflicted"
+        if "conflicts" in relations
+        else "stale"
+        if "stale" in relations or note["corrected"]
+        else ""
+    )
+    why = (
+        f"conflicts with {', '.join(relations['conflicts'])}"
+        if "conflicts" in relations
+        else "check its note first"
+    )
     doubt = {"status": status, "confidence": 0.5, "detail": why} if status else {}
     return {**note, "statements": [{**one, **doubt} for one in note["statements"]]}
 
@@ -84,7 +98,9 @@ def named_in(records: list[Json]) -> dict[str, Project]:
     return projects
 
 
-def merge(vault: Vault, records: list[Json], notes: dict[str, Json]) -> tuple[list[Project], list[str]]:
+def merge(
+    vault: Vault, records: list[Json], notes: dict[str, Json]
+) -> tuple[list[Project], list[str]]:
     """The projects, and the sources that could not be read."""
     projects = named_in(records)
     for record in records:
@@ -105,7 +121,9 @@ def merge(vault: Vault, records: list[Json], notes: dict[str, Json]) -> tuple[li
     for project in projects.values():
         own = [record for record in records if record["project"]["id"] == project.id]
         _upgrade(
-            project, {c for r in own for c in r["known_commits"]}, {name for r in records for name in r["confirmed"]}
+            project,
+            {c for r in own for c in r["known_commits"]},
+            {name for r in records for name in r["confirmed"]},
         )
         orders.clear_failures(project.statements)
         _mark_conflicts(project.statements)
@@ -118,14 +136,19 @@ def _add_cards(vault: Vault, projects: list[Project]) -> list[str]:
     except (OSError, RadarError) as error:
         return [f"the board: {error.message if isinstance(error, RadarError) else cause(error)}"]
     for card in (card for card in board.cards if card.lane.role != parse.ARCHIVE):
-        named = {slug(name) for name in [card.detail("project"), *re.findall(r"(?:#|\[\[)([\w -]+)", card.title)]}
+        named = {
+            slug(name)
+            for name in [card.detail("project"), *re.findall(r"(?:#|\[\[)([\w -]+)", card.title)]
+        }
         machine, author, since = _last_hand(card)
         state = "done" if card.is_done else "running" if card.claims else "open"
         trust = statements.trust_in(author, vault.settings)
         reference = f"{vault.settings['board']}#^{card.id}"
         for project in (project for project in projects if project.names & named):
             at = dates.moment(since) or 0
-            project.statements.append(Statement("task", card.title, "board", reference, *trust, at, machine, state))
+            project.statements.append(
+                Statement("task", card.title, "board", reference, *trust, at, machine, state)
+            )
     if board.merge_line:
         return [f"the board as a whole: it has merge marks from line {board.merge_line}"]
     return []
@@ -136,7 +159,9 @@ def _last_hand(card: parse.Card) -> tuple[str, str, str]:
     finished = card.signatures("done-by")[::-1] if card.is_done else []
     if signed := finished or card.claims:
         return signed[0]
-    _, author, since = (card.signatures("reopened-by") or card.signatures("added-by") or [("", "", "")])[-1]
+    _, author, since = (
+        card.signatures("reopened-by") or card.signatures("added-by") or [("", "", "")]
+    )[-1]
     return "", author, since
 
 
@@ -151,18 +176,26 @@ def _upgrade(project: Project, known_commits: set[str], confirmed: set[str]) -> 
 def verify(checkpoint: Statement, commit: str) -> None:
     checkpoint.status, checkpoint.confidence = statements.DETERMINISTIC
     checkpoint.source_type, checkpoint.reference, checkpoint.commit = "git", commit, commit
-    checkpoint.detail = f"git knows the commit {commit[:10]}; the text is its author's own and was not checked"
+    checkpoint.detail = (
+        f"git knows the commit {commit[:10]}; the text is its author's own and was not checked"
+    )
 
 
 def _mark_conflicts(found: list[Statement]) -> None:
     """Something is called done, and its work order failed."""
-    finished = [one for one in found if one.state == "done" and one.source_type in ("vault", "board")]
-    for order in [one for one in found if one.source_type == "work_order" and one.state == "failed"]:
+    finished = [
+        one for one in found if one.state == "done" and one.source_type in ("vault", "board")
+    ]
+    for order in [
+        one for one in found if one.source_type == "work_order" and one.state == "failed"
+    ]:
         for claim in finished:
             said = f"-{slug(claim.text)}-"
             named = any(f"-{slug(name)}-" in said for name in (order.text, order.reference))
             if claim.kind == "workstream" or (claim.kind == "task" and named):
                 claim.status = order.status = "conflicted"
                 claim.confidence = order.confidence = 0.5
-                claim.detail = f'says done, but the work order {order.reference} "{order.text}" failed'
+                claim.detail = (
+                    f'says done, but the work order {order.reference} "{order.text}" failed'
+                )
                 order.detail = f'failed, but {claim.reference} says "{claim.text}" is done'

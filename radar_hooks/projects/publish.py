@@ -29,7 +29,10 @@ def _update(writer: Writer, project: Json, change: Callable[[Json], Json]) -> No
             writer.rewrite(f"{path}.damaged-{writer.id}", lambda _: old or b"", keep=False)
         record = change(record)
         if len(record["checkpoints"]) > 2 * _RECENT:
-            older, record["checkpoints"] = record["checkpoints"][:_RECENT], record["checkpoints"][_RECENT:]
+            older, record["checkpoints"] = (
+                record["checkpoints"][:_RECENT],
+                record["checkpoints"][_RECENT:],
+            )
             writer.put(f"{path}.from-{int(older[0]['at'])}", {"checkpoints": older})
         return (json.dumps(record, indent=1, sort_keys=True) + "\n").encode()
 
@@ -46,7 +49,9 @@ def publish(writer: Writer, observed: dict[str, Json], pages: bool = True) -> Js
             raise Refused(f"cannot publish that: {error}", "Send what `sync` sends.") from error
 
         def change(record: Json, fresh: Json = fresh) -> Json:
-            added.update({one["id"] for one in fresh["seen"]} - {one["id"] for one in record["seen"]})
+            added.update(
+                {one["id"] for one in fresh["seen"]} - {one["id"] for one in record["seen"]}
+            )
             return activity.updated(record, fresh)
 
         try:
@@ -73,24 +78,42 @@ def _write_pages(writer: Writer) -> list[str]:
     for point in result["points"]:
         rows = resume_point.rows(point, writer.vault.settings["language"] == "de")
         lines = [f"- {reports.plain(resume_point.line(label, one, 300))}" for label, one in rows]
-        lines += [f"- {writer.say('Not read', 'Nicht gelesen')}: {reports.plain(what)}" for what in point["unreadable"]]
+        lines += [
+            f"- {writer.say('Not read', 'Nicht gelesen')}: {reports.plain(what)}"
+            for what in point["unreadable"]
+        ]
         name = _page_name(point["id"], point["project"])
         try:
             reports.publish(writer, name, point["project"], lines)
             for old_id, old_name in point["earlier_ids"].items():
-                if os.path.exists(writer.vault.path(f"reports/{(old := _page_name(old_id, old_name))}")):
-                    reports.publish(writer, old, old_name, [f"{writer.say('See', 'Siehe')} [{name}]({name})."])
+                if os.path.exists(
+                    writer.vault.path(f"reports/{(old := _page_name(old_id, old_name))}")
+                ):
+                    reports.publish(
+                        writer, old, old_name, [f"{writer.say('See', 'Siehe')} [{name}]({name})."]
+                    )
         except Refused as error:
             result["unreadable"].append(error.message)
     return list(result["unreadable"])
 
 
-def checkpoint(writer: Writer, project: Json, text: str, commit: str = "", known: bool = False, next: str = "") -> Json:
+def checkpoint(
+    writer: Writer, project: Json, text: str, commit: str = "", known: bool = False, next: str = ""
+) -> Json:
     """`known` says that git, on the caller's machine, knows the commit."""
-    source, trust = ("person", statements.PERSON) if writer.actor.is_person else ("agent", statements.AGENT)
+    source, trust = (
+        ("person", statements.PERSON) if writer.actor.is_person else ("agent", statements.AGENT)
+    )
     reference, machine = f"{writer.actor.name} at {dates.stamp(writer.now)}", writer.actor.machine
     said = Statement(
-        "checkpoint", line_of(text, "checkpoint"), source, reference, *trust, writer.now, machine, commit=commit
+        "checkpoint",
+        line_of(text, "checkpoint"),
+        source,
+        reference,
+        *trust,
+        writer.now,
+        machine,
+        commit=commit,
     )
     if known:
         merge.verify(said, commit)
@@ -99,7 +122,16 @@ def checkpoint(writer: Writer, project: Json, text: str, commit: str = "", known
     new = [said]
     if next:  # no commit can vouch for a plan
         new.append(
-            Statement("next", line_of(next, "next step"), source, reference, *trust, writer.now, machine, "open")
+            Statement(
+                "next",
+                line_of(next, "next step"),
+                source,
+                reference,
+                *trust,
+                writer.now,
+                machine,
+                "open",
+            )
         )
     published, _ = activity.around(writer.vault, activity.empty(project, machine))
     before = [statements.load(one) for record in published for one in record["checkpoints"]]
@@ -107,7 +139,11 @@ def checkpoint(writer: Writer, project: Json, text: str, commit: str = "", known
         statement.follows = clocks.dated_later(before, writer.now)
 
     def change(record: Json) -> Json:
-        earlier = [one for one in record["checkpoints"] if one["id"] not in {statement.id for statement in new}]
+        earlier = [
+            one
+            for one in record["checkpoints"]
+            if one["id"] not in {statement.id for statement in new}
+        ]
         return {**record, "checkpoints": earlier + [statement.dump() for statement in new]}
 
     _update(writer, project, change)
@@ -117,9 +153,16 @@ def checkpoint(writer: Writer, project: Json, text: str, commit: str = "", known
 def confirm(writer: Writer, target: str) -> Json:
     writer.actor.require_person("confirm")
     for point in resume.all_points(writer.vault, {}, None)["points"]:
-        if any(one["id"] == target and one["kind"] not in ("chat", "automatic") for one in point["statements"]):
+        if any(
+            one["id"] == target and one["kind"] not in ("chat", "automatic")
+            for one in point["statements"]
+        ):
             project = {"id": point["id"], "name": point["project"]}
-            _update(writer, project, lambda record: {**record, "confirmed": sorted({*record["confirmed"], target})})
+            _update(
+                writer,
+                project,
+                lambda record: {**record, "confirmed": sorted({*record["confirmed"], target})},
+            )
             return {"id": target}
     fix = "`radar-hooks resume --explain` shows the ids. A chat or an automatic checkpoint is never confirmed."
     raise Refused(f"there is no statement {target} to confirm", fix)
@@ -130,15 +173,22 @@ def ingest(writer: Writer, project: str, orders: list[Json]) -> Json:
     try:
         new = {
             found.reference: found.dump()
-            for found in (order_collector.statement(order, writer.actor.machine, writer.now) for order in orders)
+            for found in (
+                order_collector.statement(order, writer.actor.machine, writer.now)
+                for order in orders
+            )
         }
     except ValueError as error:
-        raise Refused(f"cannot take those work orders: {error}", "See the manual's page on hand-over.") from error
+        raise Refused(
+            f"cannot take those work orders: {error}", "See the manual's page on hand-over."
+        ) from error
     added: set[str] = set()
 
     def change(record: Json) -> Json:
         known = {one["reference"]: one for one in record["ingested"]}
-        news = {name: one for name, one in new.items() if known.get(name, {}).get("id") != one["id"]}
+        news = {
+            name: one for name, one in new.items() if known.get(name, {}).get("id") != one["id"]
+        }
         added.update(news)
         kept = [one for name, one in known.items() if name not in news]
         found = order_collector.kept([statements.load(one) for one in (*kept, *news.values())])

@@ -77,7 +77,10 @@ def named(settings: Json, name: str, folder: str) -> Json:
     for project in registered(settings):
         if name and _is_called(project, name):
             return {**project, "checkout": _clone_of(project, folder) or project["path"]}
-    raise Refused(f"{name or folder} is no registered project", "Register it with `radar-hooks project add PATH`.")
+    raise Refused(
+        f"{name or folder} is no registered project",
+        "Register it with `radar-hooks project add PATH`.",
+    )
 
 
 def _is_called(project: Json, name: str) -> bool:
@@ -132,7 +135,9 @@ def add(path: str, name: str = "", orders: str = "") -> Json:
     from radar_hooks.base import git
 
     if not os.path.isdir(path := os.path.realpath(os.path.expanduser(path))):
-        raise Refused(f"cannot add {path}: there is no such folder", "Name the project's working folder.")
+        raise Refused(
+            f"cannot add {path}: there is no such folder", "Name the project's working folder."
+        )
     values, project = config.stored(), identify(path)
     before = values.setdefault("projects", {}).get(project["path"], {})
     project["name"] = name or before.get("name") or project["name"]
@@ -157,5 +162,10 @@ def remove(name: str) -> Json:
     values = config.complete(config.stored())
     project = around(values, name) if os.path.isdir(name) else None
     project = project or named(values, name, "")
-    config.save({**config.stored(), "projects": {p: v for p, v in values["projects"].items() if p != project["path"]}})
+    config.save(
+        {
+            **config.stored(),
+            "projects": {p: v for p, v in values["projects"].items() if p != project["path"]},
+        }
+    )
     return project

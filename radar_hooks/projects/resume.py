@@ -32,7 +32,9 @@ def _read_notes(vault: Vault) -> tuple[dict[str, Json], list[str]]:
     if notes != known:
         with cache.opened(vault.root) as stored:
             stored.keep_notes(notes)
-    return {path: merge.with_doubts(note, relations.get(path, {})) for path, (_, note) in notes.items()}, unreadable
+    return {
+        path: merge.with_doubts(note, relations.get(path, {})) for path, (_, note) in notes.items()
+    }, unreadable
 
 
 def remember_notes(root: str) -> None:
@@ -45,9 +47,13 @@ def all_points(vault: Vault, own: dict[str, Json], now: float | None, current: s
     records, unreadable = activity.read(vault)
     for name, fresh in own.items():
         earlier = [
-            r for r in records if r["project"]["id"] == name and r["machine"].lower() == fresh["machine"].lower()
+            r
+            for r in records
+            if r["project"]["id"] == name and r["machine"].lower() == fresh["machine"].lower()
         ]
-        records = [r for r in records if r not in earlier] + [activity.updated(earlier[0], fresh) if earlier else fresh]
+        records = [r for r in records if r not in earlier] + [
+            activity.updated(earlier[0], fresh) if earlier else fresh
+        ]
     records = identity.united(records)
     notes, unread_notes = _read_notes(vault)
     merged, unread_board = merge.merge(vault, records, notes)
@@ -56,7 +62,11 @@ def all_points(vault: Vault, own: dict[str, Json], now: float | None, current: s
         idle = vault.settings["idle_minutes"]
         found = [
             resume_point.of(
-                project, stored.statements(project.id), now, idle, current in (project.id, *project.earlier)
+                project,
+                stored.statements(project.id),
+                now,
+                idle,
+                current in (project.id, *project.earlier),
             )
             for project in merged
         ]

@@ -27,7 +27,13 @@ PARTS = {
 _HALF_LIFE = 3 * 86_400
 
 
-def of(project: Project, found: list[Statement], now: float | None, idle_minutes: int, current: bool = False) -> Json:
+def of(
+    project: Project,
+    found: list[Statement],
+    now: float | None,
+    idle_minutes: int,
+    current: bool = False,
+) -> Json:
     """`found` is newest first. Without `now`, the point holds for all time and nothing is called stale."""
     found = clocks.in_order(found, now)
     last = next((one for one in found if one.kind != "next"), None)
@@ -37,10 +43,15 @@ def of(project: Project, found: list[Statement], now: float | None, idle_minutes
     if now and last and now - last.at > idle_minutes * 60:
         for one in found:
             if one.state == "running" and one.status != "conflicted":
-                one.status, one.detail = "stale", f"was in progress; no activity since {dates.spoken(last.at)}"
+                one.status, one.detail = (
+                    "stale",
+                    f"was in progress; no activity since {dates.spoken(last.at)}",
+                )
 
     def newest(kind: str, *states: str) -> Statement | None:
-        return next((one for one in found if one.kind == kind and (not states or one.state in states)), None)
+        return next(
+            (one for one in found if one.kind == kind and (not states or one.state in states)), None
+        )
 
     checkpoint = clocks.latest_checkpoint(found)
     step, page_step = _next_steps(found, checkpoint, now)
@@ -85,7 +96,14 @@ def _next_steps(
     steps = [one for one in found if one.kind == "next"]
     page = next((one for one in steps if one.source_type == "vault"), None)
     # A checkpoint's next step lapses with the checkpoint.
-    own = next((one for one in steps if one.source_type != "vault" and checkpoint and one.at == checkpoint.at), None)
+    own = next(
+        (
+            one
+            for one in steps
+            if one.source_type != "vault" and checkpoint and one.at == checkpoint.at
+        ),
+        None,
+    )
     if not own or not page:
         return own or page, None
     comparable = not clocks.is_ahead(max(page.at, own.at), now) and not own.follows
@@ -109,12 +127,21 @@ def _shown(statement: Statement) -> Json:
 def rows(point: Json, german: bool = False) -> list[tuple[str, Json]]:
     """Label and statement of each thing worth showing, each once."""
     named = [(name, labels[german], point[name]) for name, labels in PARTS.items() if point[name]]
-    named += [("conflict", "Widerspruch" if german else "Conflict", one) for one in point["conflicts"]]
+    named += [
+        ("conflict", "Widerspruch" if german else "Conflict", one) for one in point["conflicts"]
+    ]
     specific = [(label, one) for name, label, one in named if name != "last_activity"]
     shown: list[tuple[str, Json]] = []
     for name, label, one in named:
-        if name == "last_activity" and (own := next((label for label, other in specific if other == one), "")):
-            one = {**one, "text": f"{'siehe' if german else 'see'} {own}", "state": "", "detail": ""}
+        if name == "last_activity" and (
+            own := next((label for label, other in specific if other == one), "")
+        ):
+            one = {
+                **one,
+                "text": f"{'siehe' if german else 'see'} {own}",
+                "state": "",
+                "detail": "",
+            }
         if all(one != earlier for _, earlier in shown):
             shown.append((label, one))
     return shown
@@ -126,12 +153,18 @@ def origin(one: Json) -> str:
     reference = one["reference"].removesuffix(f" at {one['at']}").removesuffix(f" on {machine}")
     if source == "git" and " " not in reference:
         reference = reference[:10]
-    return ", ".join(filter(None, [source if reference == source else f"{source} {reference}", machine, one["at"]]))
+    return ", ".join(
+        filter(
+            None, [source if reference == source else f"{source} {reference}", machine, one["at"]]
+        )
+    )
 
 
 def telling_state(one: Json) -> str:
     """The state, unless the label implies it."""
-    telling = one["kind"] == "task" or (one["kind"] in ("blocker", "question", "proposal") and one["state"] != "open")
+    telling = one["kind"] == "task" or (
+        one["kind"] in ("blocker", "question", "proposal") and one["state"] != "open"
+    )
     return str(one["state"]) if telling else ""
 
 

@@ -16,7 +16,9 @@ AGENT: Trust = ("inferred", 0.6)
 UNSIGNED: Trust = ("unverified", 0.5)
 AUTOMATIC: Trust = ("inferred", 0.3)
 _LAST_DATE = 32_000_000_000  # about the year 3000, the last that every platform can print
-_ESCAPES = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\([0B]")
+_ESCAPES = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\([0B]"
+)
 
 
 def uncoloured(said: str) -> str:
@@ -44,7 +46,9 @@ class Statement:
     detail: str = ""
     id: str = ""
     dated: bool = True  # or else `at` is only when its file last changed
-    follows: list[str] = field(default_factory=list)  # ids of what came before it but has a later date
+    follows: list[str] = field(
+        default_factory=list
+    )  # ids of what came before it but has a later date
 
     def __post_init__(self) -> None:
         self.at = float(self.at)
@@ -61,9 +65,19 @@ class Statement:
 
 def load(values: Json) -> Statement:
     """Keys that a later release added are passed over."""
-    found = Statement(**{one.name: values[one.name] for one in fields(Statement) if one.name in values})
+    found = Statement(
+        **{one.name: values[one.name] for one in fields(Statement) if one.name in values}
+    )
     found.confidence = float(found.confidence)
-    words = [found.kind, found.source_type, found.status, found.machine, found.state, found.commit, found.id]
+    words = [
+        found.kind,
+        found.source_type,
+        found.status,
+        found.machine,
+        found.state,
+        found.commit,
+        found.id,
+    ]
     if not all(isinstance(word, str) for word in [*words, *found.follows]):
         raise ValueError("a statement in it is damaged")
     return found

@@ -28,20 +28,30 @@ def conflict(writer: Writer, a: str, b: str, reason: str) -> Json:
     notes = sorted((add.changeable(writer.vault, note) for note in (a, b)), key=names.fold)
     shelf = index.shelf(writer.vault)  # both must be indexed for the flags to show
     if notes[0] == notes[1]:
-        raise Refused(f"{notes[0]} cannot conflict with itself", "Use `correct` for a note that is wrong.")
+        raise Refused(
+            f"{notes[0]} cannot conflict with itself", "Use `correct` for a note that is wrong."
+        )
     return _raise(writer, shelf, "conflict", notes, reason)
 
 
 def _check_succession(shelf: Shelf, old: str, new: str) -> None:
     if old in (new, *shelf.successors(new)):
-        raise Refused(f"{new} cannot supersede {old}: that would make a cycle", "Write a new note that replaces both.")
+        raise Refused(
+            f"{new} cannot supersede {old}: that would make a cycle",
+            "Write a new note that replaces both.",
+        )
     if (chain := shelf.successors(old)) and chain[0] != new:
-        raise Refused(f"{old} is already superseded by {chain[0]}", f"Propose to supersede {chain[-1]} instead.")
+        raise Refused(
+            f"{old} is already superseded by {chain[0]}",
+            f"Propose to supersede {chain[-1]} instead.",
+        )
 
 
 def _refusal(decided: Json) -> Refused:
     why = f"{decided['decided']['by']} {decided['state']} this on {decided['decided']['at'][:10]}"
-    return Refused(f"cannot raise it again: {why}", "If something is new, write it down in a new note.")
+    return Refused(
+        f"cannot raise it again: {why}", "If something is new, write it down in a new note."
+    )
 
 
 def _is_about(shelf: Shelf, item: Json, notes: list[str], marks: list[list[str]]) -> bool:
@@ -72,8 +82,16 @@ def _raise(writer: Writer, shelf: Shelf, kind: str, notes: list[str], reason: st
     note_ids = [side.header.text("id") for side in sides]
     keys = [own or path for own, path in zip(note_ids, notes, strict=True)]
     keys = sorted(keys) if kind == "conflict" else keys
-    item: Json = {"kind": kind, "state": "open", "note_ids": note_ids, "reason": line_of(reason, "reason")}
-    item |= {"notes": [unicodedata.normalize("NFC", path) for path in notes], "raised": writer.signature}
+    item: Json = {
+        "kind": kind,
+        "state": "open",
+        "note_ids": note_ids,
+        "reason": line_of(reason, "reason"),
+    }
+    item |= {
+        "notes": [unicodedata.normalize("NFC", path) for path in notes],
+        "raised": writer.signature,
+    }
     item["marks"] = marks
 
     class Settled(Exception):
@@ -85,7 +103,9 @@ def _raise(writer: Writer, shelf: Shelf, kind: str, notes: list[str], reason: st
         known = review_items.parse(old)
         if not known:
             why = f"its record {review_items.path_of(item['id'])} is damaged, and may hold a person's decision"
-            raise Refused(f"cannot raise it again: {why}", "A person settles it in `radar-hooks review`.")
+            raise Refused(
+                f"cannot raise it again: {why}", "A person settles it in `radar-hooks review`."
+            )
         if not _is_about(shelf, known, notes, marks):
             raise Settled  # other notes had these names
         if known["state"] == "open":
@@ -97,7 +117,9 @@ def _raise(writer: Writer, shelf: Shelf, kind: str, notes: list[str], reason: st
     while True:
         item["id"] = review_items.item_id(kind, *keys)
         try:
-            changed = writer.rewrite(review_items.path_of(item["id"]), change, keep=False)["changed"]
+            changed = writer.rewrite(review_items.path_of(item["id"]), change, keep=False)[
+                "changed"
+            ]
         except Settled:
             keys.append("again")
         else:
@@ -108,21 +130,32 @@ def settle(writer: Writer, item: Json, accept: bool, keep: str) -> Json:
     """Accepting a conflict with `keep` lets that note supersede the other; without, it is merely over."""
     old, new = item["notes"]
     if keep:
-        if (kept := names.resolve(writer.vault, keep)) not in item["notes"] or item["kind"] != "conflict":
-            raise Refused(f"cannot keep {kept}: --keep names one side of a conflict", "See `radar-hooks review`.")
+        if (kept := names.resolve(writer.vault, keep)) not in item["notes"] or item[
+            "kind"
+        ] != "conflict":
+            raise Refused(
+                f"cannot keep {kept}: --keep names one side of a conflict",
+                "See `radar-hooks review`.",
+            )
         old, new = (new, old) if kept == old else (old, new)
     if accept and (keep or item["kind"] == "supersede"):
-        with lock.hold(writer.vault, review_items.FOLDER):  # two acceptances at once could close a cycle
+        with lock.hold(
+            writer.vault, review_items.FOLDER
+        ):  # two acceptances at once could close a cycle
             _check_succession(index.shelf(writer.vault), old, new)
             notice = notices.compose(writer, "superseded", item["reason"], links.to(new))
             writer.edit(old, lambda raw, newline: _retire(raw, newline, new, notice))
     state = "accepted" if accept else "rejected"
-    writer.put(review_items.path_of(item["id"]), {**item, "state": state, "decided": writer.signature})
+    writer.put(
+        review_items.path_of(item["id"]), {**item, "state": state, "decided": writer.signature}
+    )
     return {"id": item["id"], "state": state, "notes": item["notes"]}
 
 
 def _retire(raw: str, newline: str, successor: str, notice: str) -> str:
-    marked = splice.set_key(raw, newline, "superseded_by", unicodedata.normalize("NFC", f"/{successor}"))
+    marked = splice.set_key(
+        raw, newline, "superseded_by", unicodedata.normalize("NFC", f"/{successor}")
+    )
     if marked == raw and "<!-- radar:superseded" in raw:
         return raw
     # Any other status is the note's own. `superseded_by` alone retires it.

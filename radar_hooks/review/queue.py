@@ -29,7 +29,12 @@ def of(shelf: Shelf, now: float) -> list[Json]:
         due = [doubts[flag] for flag in _DUE if flag in doubts]
         if due and "superseded" not in doubts and facts.get("_type") != "capture":
             queue.append(
-                {"id": review_items.item_id("due", path), "kind": "due", "notes": [path], "reason": "; ".join(due)}
+                {
+                    "id": review_items.item_id("due", path),
+                    "kind": "due",
+                    "notes": [path],
+                    "reason": "; ".join(due),
+                }
             )
     return queue
 
@@ -51,7 +56,10 @@ def pending(root: str) -> Json:
 
 def excerpts(root: str, notes: list[str]) -> list[str]:
     vault = marker.reach(root)
-    return ["\n".join(secrets.mask(names.read_note(vault, n).body).strip().split("\n")[:_EXCERPT_LINES]) for n in notes]
+    return [
+        "\n".join(secrets.mask(names.read_note(vault, n).body).strip().split("\n")[:_EXCERPT_LINES])
+        for n in notes
+    ]
 
 
 def _find(writer: Writer, name: str) -> Json | None:
@@ -63,18 +71,30 @@ def _find(writer: Writer, name: str) -> Json | None:
 def decide(writer: Writer, id: str, accept: bool, keep: str = "") -> Json:
     writer.actor.require_person("accept or reject")
     if not (item := _find(writer, id)):
-        raise Refused(f"nothing with the id {id} awaits review", "`radar-hooks review` lists what does.")
+        raise Refused(
+            f"nothing with the id {id} awaits review", "`radar-hooks review` lists what does."
+        )
     if item["kind"] != "due":
         return proposals.settle(writer, item, accept, keep)
     if item.get("damaged"):
         local.remove(writer.vault.path(review_items.path_of(id)))
         return {"id": id, "state": "dropped", "notes": item["notes"]}
     if not accept:
-        raise Refused(f"{item['notes'][0]} is due, not proposed", "If it no longer holds, `correct` or `supersede` it.")
-    return {**recheck.recheck(writer, item["notes"][0]), "id": id, "state": "rechecked", "notes": item["notes"]}
+        raise Refused(
+            f"{item['notes'][0]} is due, not proposed",
+            "If it no longer holds, `correct` or `supersede` it.",
+        )
+    return {
+        **recheck.recheck(writer, item["notes"][0]),
+        "id": id,
+        "state": "rechecked",
+        "notes": item["notes"],
+    }
 
 
 def confirm(writer: Writer, target: str) -> Json:
     """A note, or an item of the queue."""
     writer.actor.require_person("confirm")
-    return decide(writer, target, True) if _find(writer, target) else recheck.confirm(writer, target)
+    return (
+        decide(writer, target, True) if _find(writer, target) else recheck.confirm(writer, target)
+    )

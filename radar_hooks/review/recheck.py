@@ -42,7 +42,9 @@ def recheck(writer: Writer, note: str, until: str = "") -> Json:
         if known.get("kind") == "dated" or ("as_of" in known and "kind" not in known):
             values[keys.ours(found.header, "as_of")] = dates.stamp(writer.now)[:10]
         if limit or known.get("expires", float("inf")) <= writer.now:
-            values["stale_after"] = limit or dates.stamp(writer.now + writer.vault.settings["dated_days"] * 86_400)[:10]
+            values["stale_after"] = (
+                limit or dates.stamp(writer.now + writer.vault.settings["dated_days"] * 86_400)[:10]
+            )
         warnings.clear()
         listed = parse.listed(found)
         pinned = [_pinned_anew(shelf, path, entry, warnings) for entry in listed]
@@ -56,7 +58,11 @@ def recheck(writer: Writer, note: str, until: str = "") -> Json:
 
         return splice.apply(path, old, edit)
 
-    return {**writer.rewrite(path, change), "confirmed": writer.actor.is_person, "warnings": warnings}
+    return {
+        **writer.rewrite(path, change),
+        "confirmed": writer.actor.is_person,
+        "warnings": warnings,
+    }
 
 
 def _pinned_anew(shelf: Shelf, path: str, entry: Json, warnings: list[str]) -> Json:
@@ -69,7 +75,9 @@ def _pinned_anew(shelf: Shelf, path: str, entry: Json, warnings: list[str]) -> J
             return {**entry, **pin.pin_note(shelf.vault, target, note[1])}
     except (Refused, ValueError) as error:
         why = error.message if isinstance(error, Refused) else error
-        warnings.append(f"{entry['resource']} was not pinned: {why}. `revise --cite {entry['id']}=REF` replaces it")
+        warnings.append(
+            f"{entry['resource']} was not pinned: {why}. `revise --cite {entry['id']}=REF` replaces it"
+        )
     return entry
 
 
@@ -79,8 +87,14 @@ def _pin_file(place: parse.InGit, entry: Json) -> Json:
     if not parse.still_stands(entry, place, file) and place.is_behind(str(entry.get("head", ""))):
         raise Refused(parse.BEHIND)  # pinning the older text would make every other clone stale
     if place.first:
-        lines, marks, length = parse.file_lines(file), entry.get("around", ""), place.last - place.first + 1
-        moved = fingerprints.find_lines(lines, length, entry.get("version", ""), marks, place.first - 1)
+        lines, marks, length = (
+            parse.file_lines(file),
+            entry.get("around", ""),
+            place.last - place.first + 1,
+        )
+        moved = fingerprints.find_lines(
+            lines, length, entry.get("version", ""), marks, place.first - 1
+        )
         if moved is None:
             start, end = fingerprints.follow_lines(lines, place.first - 1, place.last, marks)
         else:

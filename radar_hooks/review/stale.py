@@ -16,14 +16,18 @@ Json = dict[str, Any]
 
 def _rows(link: Link, **more: object) -> list[Json]:
     common = {"path": link.path, "source": staleness.name_of(link), **more}
-    return [{**common, "line": line or 1, "statement": text} for line, text in link.source["statements"]]
+    return [
+        {**common, "line": line or 1, "statement": text} for line, text in link.source["statements"]
+    ]
 
 
 def stale_on(shelf: Shelf) -> Json:
     links = sorted(staleness.Comparison(shelf).links, key=lambda link: link.path)
     return {
         "items": [row for link in links if link.change for row in _rows(link, change=link.change)],
-        "unchecked": [row for link in links if link.unchecked for row in _rows(link, why=link.unchecked)],
+        "unchecked": [
+            row for link in links if link.unchecked for row in _rows(link, why=link.unchecked)
+        ],
     }
 
 
@@ -38,13 +42,22 @@ def uses(root: str, note: str) -> Json:
     vault = marker.reach(root)
     resting = staleness.by_target(staleness.Comparison(index.shelf(vault)).links)
     path = names.confined(vault, names.with_suffix(note))
-    path = path if path in resting else names.resolve(vault, note)  # a note that is gone can still be cited
+    path = (
+        path if path in resting else names.resolve(vault, note)
+    )  # a note that is gone can still be cited
     found: list[Json] = []
     level, links, seen = 1, resting[path], set()
     while links := [link for link in links if id(link) not in seen]:
         for link in links:
-            found += _rows(link, level=level, stale=bool(link.change)) if id(link) not in seen else []
+            found += (
+                _rows(link, level=level, stale=bool(link.change)) if id(link) not in seen else []
+            )
             seen.add(id(link))
-        links = [above for link in links for above in resting[link.path] if staleness.rests_on(above, link)]
+        links = [
+            above
+            for link in links
+            for above in resting[link.path]
+            if staleness.rests_on(above, link)
+        ]
         level += 1
     return {"path": path, "items": found}

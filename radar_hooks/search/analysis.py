@@ -20,7 +20,12 @@ _SEPARATORS = dict.fromkeys(map(ord, ',;"{}[]()<>|&'), " ")
 
 
 def _stemmer(language: str) -> TextAnalyzer:
-    return TextAnalyzerBuilder(Tokenizer.raw()).filter(Filter.stemmer(language)).filter(Filter.ascii_fold()).build()
+    return (
+        TextAnalyzerBuilder(Tokenizer.raw())
+        .filter(Filter.stemmer(language))
+        .filter(Filter.ascii_fold())
+        .build()
+    )
 
 
 _english, _german = _stemmer("english").analyze, _stemmer("german").analyze
@@ -61,7 +66,9 @@ def chunks(text: str) -> list[str]:
 
 
 def tokens(chunk: str) -> list[str]:
-    return "".join([c if c.isalnum() or c in _JOINERS else "/" if c == "\\" else " " for c in chunk]).split()
+    return "".join(
+        [c if c.isalnum() or c in _JOINERS else "/" if c == "\\" else " " for c in chunk]
+    ).split()
 
 
 def split(chunk: str) -> tuple[list[str], list[str]]:
@@ -80,7 +87,9 @@ def split(chunk: str) -> tuple[list[str], list[str]]:
                 _split_token(head, [], identifiers)
     if "::" in chunk or chunk.count(":") >= 5:
         identifiers += _addresses(chunk)
-    return _content(words), [name for name in dict.fromkeys(identifiers) if 1 < len(name) <= _MAX_CHARS]
+    return _content(words), [
+        name for name in dict.fromkeys(identifiers) if 1 < len(name) <= _MAX_CHARS
+    ]
 
 
 def compound_head(token: str) -> str:
@@ -105,7 +114,11 @@ def _addresses(chunk: str) -> list[str]:
 
 
 def _content(words: list[str]) -> list[str]:
-    return [word for word in map(fold, words) if 1 < len(word) <= _MAX_CHARS and word not in FUNCTION_WORDS]
+    return [
+        word
+        for word in map(fold, words)
+        if 1 < len(word) <= _MAX_CHARS and word not in FUNCTION_WORDS
+    ]
 
 
 def _split_token(token: str, words: list[str], identifiers: list[str]) -> None:
@@ -125,7 +138,11 @@ def _split_name(name: str, words: list[str], identifiers: list[str]) -> None:
     if "." in name:
         identifiers.append(fold(name))
     for piece in name.replace("_", "-").split("-"):
-        if "." in piece and (version := _version(piece.lstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"))):
+        if "." in piece and (
+            version := _version(
+                piece.lstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
+            )
+        ):
             identifiers.append(version)
     for dotted in name.split("."):
         parts = [part for piece in dotted.replace("_", "-").split("-") for part in _humps(piece)]
@@ -136,7 +153,11 @@ def _split_name(name: str, words: list[str], identifiers: list[str]) -> None:
                 words.append(part)
             elif not part.isdigit():
                 identifiers.append(fold(part))
-                words += [letters for letters in [part.rstrip("0123456789")] if len(letters) > 2 and letters.isalpha()]
+                words += [
+                    letters
+                    for letters in [part.rstrip("0123456789")]
+                    if len(letters) > 2 and letters.isalpha()
+                ]
             elif "." not in name:
                 identifiers.append(part)
 
@@ -146,13 +167,19 @@ def _version(text: str) -> str:
     numbers: list[str] = []
     for part in text.removeprefix("v").removeprefix("V").split("."):
         if not part.isdigit():
-            return ".".join(numbers) if len(numbers) > 1 and part.isalpha() and "-" not in text else ""
+            return (
+                ".".join(numbers) if len(numbers) > 1 and part.isalpha() and "-" not in text else ""
+            )
         numbers.append(part)
     return ".".join(numbers) if len(numbers) > 1 else ""
 
 
 def _is_hash(text: str) -> bool:
-    return len(text) >= _HASH_PREFIX and not text.strip(_HEX) and not (text.isdigit() or text.isalpha())
+    return (
+        len(text) >= _HASH_PREFIX
+        and not text.strip(_HEX)
+        and not (text.isdigit() or text.isalpha())
+    )
 
 
 def _humps(piece: str) -> list[str]:
@@ -160,7 +187,9 @@ def _humps(piece: str) -> list[str]:
         return [piece]
     parts, start = [], 0
     for i in range(2, len(piece)):
-        if piece[i].isupper() and (not piece[i - 1].isupper() or (piece[i + 1 : i + 3].islower() and piece[i + 2 :])):
+        if piece[i].isupper() and (
+            not piece[i - 1].isupper() or (piece[i + 1 : i + 3].islower() and piece[i + 2 :])
+        ):
             parts.append(piece[start:i])
             start = i
     return [*parts, piece[start:]] if piece else []

@@ -20,7 +20,9 @@ _MAX_LABEL = 1000
 def schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     for name in ("terms", "title", "name", "grams"):
-        builder.add_text_field(name, stored=name != "grams", tokenizer_name="whitespace", index_option="freq")
+        builder.add_text_field(
+            name, stored=name != "grams", tokenizer_name="whitespace", index_option="freq"
+        )
     builder.add_text_field("path", stored=True, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("labels", tokenizer_name="raw", index_option="basic")
     builder.add_bytes_field("shown", stored=True)
@@ -33,13 +35,17 @@ def schema() -> tantivy.Schema:
 
 def section_id(path: str, number: int) -> int:
     """The upper bits name the note, the lower 16 its section."""
-    return int.from_bytes(hashlib.blake2b(path.encode(), digest_size=6).digest()) >> 1 << 16 | number
+    return (
+        int.from_bytes(hashlib.blake2b(path.encode(), digest_size=6).digest()) >> 1 << 16 | number
+    )
 
 
 def _with_parents(kind: str, value: str) -> set[str]:
     """A nested tag also counts as its parents, and a note as being in each folder above it."""
     parts = value[:_MAX_LABEL].split("/")
-    return {analysis.fold(f"{kind}:{'/'.join(parts[:depth])}") for depth in range(1, len(parts) + 1)}
+    return {
+        analysis.fold(f"{kind}:{'/'.join(parts[:depth])}") for depth in range(1, len(parts) + 1)
+    }
 
 
 def _note_labels(note: Note) -> set[str]:
@@ -62,7 +68,11 @@ def build(
     folders = _with_parents("path", analysis.normalize(note.path))
     notices = facts.get("notices", [])
     notice_lines = {line for first, last in notices for line in range(first, last + 1)}
-    shown_facts = {name: value for name, value in facts.items() if not name.startswith("_") and name != "notices"}
+    shown_facts = {
+        name: value
+        for name, value in facts.items()
+        if not name.startswith("_") and name != "notices"
+    }
     for number, section in enumerate(sections.cut(note)):
         heading = [section.heading[:_MAX_NAME]] if section.heading != title else []
         fields = analyser.fields(" ".join(names + heading), section)

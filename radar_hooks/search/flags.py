@@ -39,7 +39,9 @@ def of(facts: Json, relations: Json, settings: Json, now: float) -> dict[str, st
     found = {}
     if "deprecated" in facts:
         found["superseded"] = (
-            say("successor", relations["successor"]) if "successor" in relations else say("superseded")
+            say("successor", relations["successor"])
+            if "successor" in relations
+            else say("superseded")
         )
     if "corrected" in facts:
         found["corrected"] = say("corrected")

@@ -103,13 +103,17 @@ def _window(query: Query, line: str) -> str:
     spots = [(plain.find(word.terms[-1]), word.weight) for word in query.words]
     spots = [(place, weight) for place, weight in spots if place >= 0]
     starts = [0, *sorted(max(0, place - 40) for place, _ in spots)]
-    start = max(starts, key=lambda s: sum([w for place, w in spots if s <= place < s + SNIPPET_CHARS - 40]))
+    start = max(
+        starts, key=lambda s: sum([w for place, w in spots if s <= place < s + SNIPPET_CHARS - 40])
+    )
     start = line.rfind(" ", 0, min(start, len(line) - SNIPPET_CHARS)) + 1
     end = start + SNIPPET_CHARS
     return "…" * (start > 0) + line[start:end].strip() + "…" * (end < len(line))
 
 
-def _line_now(vault: Vault, candidate: Candidate, number: int, snippet: str, after: list[str]) -> int:
+def _line_now(
+    vault: Vault, candidate: Candidate, number: int, snippet: str, after: list[str]
+) -> int:
     """Where the snippet stands in its file, which may have changed since it was indexed; 0 for nowhere."""
     path = vault.path(candidate.path)
     try:
@@ -123,7 +127,9 @@ def _line_now(vault: Vault, candidate: Candidate, number: int, snippet: str, aft
         return 0
     notices = sum(line.startswith("> [!") and "<!-- radar:" in line for line in lines)
     if notices > candidate.shown["notice_count"]:
-        return 0  # corrected on another machine a moment ago; the next refresh brings the correction
+        return (
+            0  # corrected on another machine a moment ago; the next refresh brings the correction
+        )
     wanted, lines = snippet.strip("…"), [" ".join(line.split()) for line in lines]
     if not all(any(more in line for line in lines) for more in after):
         return 0
@@ -137,7 +143,9 @@ def _visible_lines(data: bytes, shown: Json) -> list[str]:
     content = analysis.normalize(content.replace("\r\n", "\n").replace("\r", "\n"))
     lines = content.split("\n")
     if "%%" in content or content.count("<!--") > content.count("<!-- radar:"):
-        from radar_hooks.markdown import comments  # slow to import, and only needed until the next refresh
+        from radar_hooks.markdown import (
+            comments,
+        )  # slow to import, and only needed until the next refresh
 
         return comments.blank(lines)
     return lines

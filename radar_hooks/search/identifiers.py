@@ -23,7 +23,11 @@ def is_coined(lexicon: Lexicon, name: str, technical: bool, chunk: str) -> bool:
     if ":" in name:
         return True
     if name.isdigit():
-        return not (len(name) == 4 and name[:2] in ("19", "20")) and len(name.strip("0")) > 2 and "-" not in bare
+        return (
+            not (len(name) == 4 and name[:2] in ("19", "20"))
+            and len(name.strip("0")) > 2
+            and "-" not in bare
+        )
     if name[0].isdigit():
         rest = name.lstrip("0123456789")
         return name[-1].isdigit() if "." in name else rest.isalnum() and not rest.isalpha()
@@ -32,7 +36,9 @@ def is_coined(lexicon: Lexicon, name: str, technical: bool, chunk: str) -> bool:
     if name.isalpha() and "-" in bare and "_" not in bare:
         if (head := analysis.compound_head(bare)) and name in analysis.split(head)[1]:
             return is_coined(lexicon, name, technical, head)
-        return bare.count("-") > 1 or any(lexicon.zipf(part) == RARE for part in analysis.split(bare)[0])
+        return bare.count("-") > 1 or any(
+            lexicon.zipf(part) == RARE for part in analysis.split(bare)[0]
+        )
     return True
 
 

@@ -35,7 +35,9 @@ class Annotator(Protocol):
     def facts(self, note: Note) -> Json:
         """What the note says about itself."""
 
-    def relations(self, vault: Vault, facts: dict[str, Json], signatures: dict[str, list[int]], cache: str) -> Json:
+    def relations(
+        self, vault: Vault, facts: dict[str, Json], signatures: dict[str, list[int]], cache: str
+    ) -> Json:
         """What other notes and files say about each note, by path."""
 
 
@@ -47,7 +49,9 @@ class Report:
     removed: int = 0
     rebuilt: bool = False
     skipped: dict[str, str] = field(default_factory=dict)
-    unclosed_comments: dict[str, int] = field(default_factory=dict)  # by path, the line in which it starts
+    unclosed_comments: dict[str, int] = field(
+        default_factory=dict
+    )  # by path, the line in which it starts
     ignore: list[str] = field(default_factory=list)
     ignore_changed: bool = False
 
@@ -69,20 +73,31 @@ def refresh(
             found = listing.scan(vault)
             listed = time.monotonic()
             report = _update(vault, annotator, found, None, rebuild, -1)
-            store.note_refresh(vault.root, time.time(), (listed if report.rebuilt else time.monotonic()) - started)
+            store.note_refresh(
+                vault.root, time.time(), (listed if report.rebuilt else time.monotonic()) - started
+            )
             return report
     except filelock.Timeout:
         return None
     except (OSError, ValueError) as error:
         fix = "Make room in that folder, or check its permissions."
-        raise BadIndex(f"cannot write the index in {store.path(vault.root)}: {cause(error)}", fix) from error
+        raise BadIndex(
+            f"cannot write the index in {store.path(vault.root)}: {cause(error)}", fix
+        ) from error
 
 
 def _update(
-    vault: Vault, annotator: Annotator | None, found: Listing, only: list[str] | None, rebuild: bool, wait: float
+    vault: Vault,
+    annotator: Annotator | None,
+    found: Listing,
+    only: list[str] | None,
+    rebuild: bool,
+    wait: float,
 ) -> Report:
     with _locked(vault.root, "write", wait):
-        integrity.sweep(vault.root)  # first, since what a killed run left may be what fills the disk
+        integrity.sweep(
+            vault.root
+        )  # first, since what a killed run left may be what fills the disk
         lexicon.ensure()
         known = None if rebuild else _known(vault.root)
         if known and known["state"].get("redacted") == _redactions(vault):
@@ -103,7 +118,9 @@ def _update(
 
 def not_searched(root: str) -> dict[str, str]:
     """What the last refresh could not look at, with the reason by path."""
-    return local.read_json(store.path(root, store.state(root).get("generation", ""), "skipped.json"))
+    return local.read_json(
+        store.path(root, store.state(root).get("generation", ""), "skipped.json")
+    )
 
 
 def _redactions(vault: Vault) -> str:
@@ -126,7 +143,9 @@ def catalogue(root: str) -> dict[str, list[Any]]:
     """Signature, checksum, facts and skip reason of each note, as last indexed."""
     known = _known(root)
     if known is None:
-        raise BadIndex(f"the index of {root} is missing, outdated or damaged", "Run `radar-hooks index`.")
+        raise BadIndex(
+            f"the index of {root} is missing, outdated or damaged", "Run `radar-hooks index`."
+        )
     return dict(known["notes"])
 
 
@@ -148,7 +167,9 @@ class _Refresh:
         self.vault = vault
         self.annotator = annotator
         self.report = Report(rebuilt=known is None)
-        self.state: Json = known["state"] if known else {"stamp": store.stamp(), "generation": os.urandom(6).hex()}
+        self.state: Json = (
+            known["state"] if known else {"stamp": store.stamp(), "generation": os.urandom(6).hex()}
+        )
         self.state.setdefault("redacted", _redactions(vault))
         self.notes: dict[str, list[Any]] = known["notes"] if known else {}
         self.files: integrity.Files = known["files"] if known else {}
@@ -164,15 +185,27 @@ class _Refresh:
             self._note_ignore()
             gone = self._deleted([path for path in self.notes if path not in found.notes], found)
             spellings = {path.casefold() for path in found.notes} if gone else set()
-            newer = listing.look(self.vault, [path for path in gone if path.casefold() not in spellings]).notes
-            gone = [path for path in gone if path not in newer]  # written since the listing was taken
-            todo = [path for path, now in found.notes.items() if path not in self.notes or self.notes[path][0] != now]
+            newer = listing.look(
+                self.vault, [path for path in gone if path.casefold() not in spellings]
+            ).notes
+            gone = [
+                path for path in gone if path not in newer
+            ]  # written since the listing was taken
+            todo = [
+                path
+                for path, now in found.notes.items()
+                if path not in self.notes or self.notes[path][0] != now
+            ]
             todo = list(dict.fromkeys([*todo, *self._to_reread(found.notes)]))
         else:
             earlier = not_searched(self.vault.root)
-            self.report.skipped = {path: reason for path, reason in earlier.items() if path not in only}
+            self.report.skipped = {
+                path: reason for path, reason in earlier.items() if path not in only
+            }
             self.report.skipped.update(found.skipped)
-            gone = self._deleted([path for path in only if path in self.notes and path not in found.notes], found)
+            gone = self._deleted(
+                [path for path in only if path in self.notes and path not in found.notes], found
+            )
             todo = list(found.notes)
         if self.report.rebuilt:
             self._open()
@@ -205,7 +238,9 @@ class _Refresh:
         paths = list(present)
         start = self.state.get("cursor", 0) % max(1, len(paths))
         self.state["cursor"] = start + _REREAD
-        return [path for path in self.state.pop("fresh", []) if path in present] + paths[start : start + _REREAD]
+        return [path for path in self.state.pop("fresh", []) if path in present] + paths[
+            start : start + _REREAD
+        ]
 
     def _open(self) -> tantivy.IndexWriter:
         if self.writer is None:
@@ -219,7 +254,9 @@ class _Refresh:
         try:
             data = local.read_bytes(self.vault.path(path))
         except OSError as error:
-            self.report.skipped[path] = cause(error)  # what we knew stays, and the next refresh tries again
+            self.report.skipped[path] = cause(
+                error
+            )  # what we knew stays, and the next refresh tries again
             return
         before, checksum = self.notes.get(path), zlib.crc32(data)
         if before and before[1] == checksum and before[0][:2] == signature[:2]:
@@ -241,7 +278,9 @@ class _Refresh:
                     self.unclosed[path] = note.unclosed_comment
         except MemoryError:
             self.analyser = sections.Analyser()
-            self.report.skipped[path] = "there was not enough memory to index it"  # the next refresh tries again
+            self.report.skipped[path] = (
+                "there was not enough memory to index it"  # the next refresh tries again
+            )
             return
         except Exception as error:  # one bad file never stops the rest
             reason = cause(error)
@@ -266,7 +305,9 @@ class _Refresh:
         if self.dirty:
             files = integrity.record(self.folder, self.files)
             known = {"notes": self.notes, "files": files, "unclosed": self.unclosed}
-            local.write_bytes(os.path.join(self.folder, "catalogue.json"), json.dumps(known).encode())
+            local.write_bytes(
+                os.path.join(self.folder, "catalogue.json"), json.dumps(known).encode()
+            )
             marker.remember_landmarks(root, list(self.notes))
         if self.annotator:
             facts = {path: entry[2] for path, entry in self.notes.items() if entry[2]}
@@ -277,6 +318,8 @@ class _Refresh:
         self.report.skipped.update(refused)
         self.report.notes = len(self.notes) - len(refused)
         self.report.unclosed_comments = self.unclosed
-        unseen = {path: reason for path, reason in self.report.skipped.items() if reason != _GENERATED}
+        unseen = {
+            path: reason for path, reason in self.report.skipped.items() if reason != _GENERATED
+        }
         local.write_json(os.path.join(self.folder, "skipped.json"), unseen)
         local.write_json(store.path(root, "state.json"), {**self.state, "notes": self.report.notes})

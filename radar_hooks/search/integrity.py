@@ -31,7 +31,9 @@ def record(folder: str, before: Files) -> Files:
 def is_untouched(folder: str, files: Files) -> bool:
     """The quick check, by size and time."""
     try:
-        return all(_signature(Path(folder, "tantivy", name)) == known[:2] for name, known in files.items())
+        return all(
+            _signature(Path(folder, "tantivy", name)) == known[:2] for name, known in files.items()
+        )
     except OSError:
         return False
 
@@ -45,7 +47,9 @@ def is_intact(root: str) -> bool:
     files = local.read_json(str(Path(folder, "catalogue.json"))).get("files", {})
     try:
         store.Index(root)
-        return bool(files) and all(_checksum(Path(folder, "tantivy", name)) == files[name][2] for name in files)
+        return bool(files) and all(
+            _checksum(Path(folder, "tantivy", name)) == files[name][2] for name in files
+        )
     except BaseException as error:
         if isinstance(error, OSError) or store.is_damage(error):
             return False
@@ -72,7 +76,12 @@ def sweep(root: str) -> None:
     for entry in top.iterdir():
         if entry.is_dir() and entry.name != current:
             shutil.rmtree(entry, ignore_errors=True)
-    for pattern in ("state.json.*.tmp", "*/catalogue.json.*.tmp", "*/relations.json.*.tmp", "*/tantivy/.tmp*"):
+    for pattern in (
+        "state.json.*.tmp",
+        "*/catalogue.json.*.tmp",
+        "*/relations.json.*.tmp",
+        "*/tantivy/.tmp*",
+    ):
         for file in top.glob(pattern):
             local.remove(str(file))
     for file in [*top.parent.glob("*.tmp"), *top.rglob("*.tmp")]:

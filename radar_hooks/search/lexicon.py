@@ -34,7 +34,9 @@ class Lexicon:
             data = b""
         self._table = data[:-4]
         if len(self._table) != 2 * _SLOTS or zlib.crc32(self._table).to_bytes(4) != data[-4:]:
-            raise BadIndex(f"the word table {_path()} is missing or damaged", "Run `radar-hooks index`.")
+            raise BadIndex(
+                f"the word table {_path()} is missing or damaged", "Run `radar-hooks index`."
+            )
 
     def zipf(self, word: str) -> float:
         """Of a folded word: 6 is once in a thousand words, 3 once in a million."""
@@ -54,5 +56,8 @@ def ensure() -> None:
             for centibels, words in enumerate(wordfreq.get_frequency_list(language, "small")):
                 for word in words:
                     slot, check = _find(table, fold(word))
-                    table[slot], table[slot + 1] = check, max(table[slot + 1], (900 - centibels) // 10)
+                    table[slot], table[slot + 1] = (
+                        check,
+                        max(table[slot + 1], (900 - centibels) // 10),
+                    )
         local.write_bytes(_path(), bytes(table) + zlib.crc32(table).to_bytes(4))

@@ -18,8 +18,34 @@ _OUR_OPENINGS = (
 )
 PASTED = 0.25
 _WRAPPERS = ("hook_context", "system-reminder")
-_TROUBLE = ("error", "exception", "fatal", "fail", "denied", "refused", "panic", "fehler", "cannot", "crit", "emerg")
-_PASTE_STARTS = ("diff --git", "index ", "@@", "+", "--- ", "at ", 'File "', "Traceback", "$ ", "<", "{", "}", "//")
+_TROUBLE = (
+    "error",
+    "exception",
+    "fatal",
+    "fail",
+    "denied",
+    "refused",
+    "panic",
+    "fehler",
+    "cannot",
+    "crit",
+    "emerg",
+)
+_PASTE_STARTS = (
+    "diff --git",
+    "index ",
+    "@@",
+    "+",
+    "--- ",
+    "at ",
+    'File "',
+    "Traceback",
+    "$ ",
+    "<",
+    "{",
+    "}",
+    "//",
+)
 _LEVELS = ("INFO", "DEBUG", "TRACE", "WARN", "NOTICE")
 _CODE = dict.fromkeys(map(ord, "0123456789{}[]()<>=;:/\\_|$#"))
 
@@ -57,7 +83,9 @@ def _looks_pasted(line: str) -> bool:
     if line.startswith(("    ", "\t")) or line.lstrip().startswith(_PASTE_STARTS):
         return True
     head = line[:32]
-    if any(level in head for level in _LEVELS) or (head.count(":") >= 2 and sum(map(str.isdigit, head)) >= 6):
+    if any(level in head for level in _LEVELS) or (
+        head.count(":") >= 2 and sum(map(str.isdigit, head)) >= 6
+    ):
         return True
     return len(line.translate(_CODE)) < 0.8 * len(line) and not line.rstrip().endswith("?")
 
@@ -80,4 +108,9 @@ def _without_ours(prompt: str) -> list[str]:
 
 def _is_hit_line(line: str) -> bool:
     path, _, rest = line.partition(".md:")
-    return path.startswith("- ") and len(path) < 200 and rest.partition(" ")[0].isdigit() and len(rest) > 12
+    return (
+        path.startswith("- ")
+        and len(path) < 200
+        and rest.partition(" ")[0].isdigit()
+        and len(rest) > 12
+    )

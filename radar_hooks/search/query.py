@@ -54,25 +54,44 @@ class Query:
             self._measure(word)
         known = [word for word in self.all_words if word.sections or not word.technical]
         best = set(sorted(known, key=lambda word: (not word.sections, -word.weight))[:MAX_WORDS])
-        best.update(sorted([word for word in known if word.coined and word.sections], key=lambda w: w.sections)[:8])
+        best.update(
+            sorted(
+                [word for word in known if word.coined and word.sections], key=lambda w: w.sections
+            )[:8]
+        )
         self.words = [word for word in known if word in best]
         for word in self.words:
             if len(word.text) >= 2 * _MIN_PART and word.zipf < 4 and not word.technical:
                 word.parts = self._parts(word.text)
         self.by_term = {term: word for word in reversed(self.words) for term in word.terms}
-        self.identifiers = self._rare([word for word in self.words if word.coined and word.sections])
+        self.identifiers = self._rare(
+            [word for word in self.words if word.coined and word.sections]
+        )
 
     def _rare(self, coined: list[Word]) -> list[Word]:
         few = 3 if self.index.size < 200 else 5
         # One long note may hold a word in many sections. Telling takes a search, so only the likeliest get one.
-        doubtful = sorted([word for word in coined if few < word.sections <= _MAX_COUNTED], key=lambda w: w.sections)
-        return [word for word in coined if word.sections <= few or (word in doubtful[:8] and self._notes(word) <= few)]
+        doubtful = sorted(
+            [word for word in coined if few < word.sections <= _MAX_COUNTED],
+            key=lambda w: w.sections,
+        )
+        return [
+            word
+            for word in coined
+            if word.sections <= few or (word in doubtful[:8] and self._notes(word) <= few)
+        ]
 
     def _notes(self, word: Word) -> int:
         index, searcher = self.index, self.index.searcher
         clauses = [index.term(field, term) for term in word.terms for field in ("terms", "name")]
-        addresses = [hit[1] for clause in clauses for hit in searcher.search(clause, _MAX_COUNTED, count=False).hits]
-        return len({int(number or 0) >> 16 for number in searcher.fast_field_values("id", addresses)})
+        addresses = [
+            hit[1]
+            for clause in clauses
+            for hit in searcher.search(clause, _MAX_COUNTED, count=False).hits
+        ]
+        return len(
+            {int(number or 0) >> 16 for number in searcher.fast_field_values("id", addresses)}
+        )
 
     def _collect(self, passages: list[tuple[str, float]], chat: bool) -> list[Word]:
         words: dict[str, Word] = {}
@@ -88,12 +107,16 @@ class Query:
                     technical = name not in plain
                     if chat and name in CHAT_WORDS:
                         continue
-                    coined = bool(unusual) and (name in folder or is_coined(self._lexicon, name, technical, chunk))
+                    coined = bool(unusual) and (
+                        name in folder or is_coined(self._lexicon, name, technical, chunk)
+                    )
                     if name not in words:
                         if len(words) >= _MAX_LOOKUPS and not coined:
                             continue
                         words[name] = Word(name, technical, len(words))
-                    words[name].count = words[name].count + 1 if weight == 1 else max(words[name].count, weight)
+                    words[name].count = (
+                        words[name].count + 1 if weight == 1 else max(words[name].count, weight)
+                    )
                     words[name].coined |= coined
                     if not technical:
                         if previous:
@@ -103,9 +126,13 @@ class Query:
 
     def _known_folder(self, chunk: str, path: str) -> list[str]:
         """For a path that no note has, the nearest folder above it that one has."""
-        if chunk.count("/") + chunk.count("\\") < 3 or ("/" in path and self.index.frequency("terms", path)):
+        if chunk.count("/") + chunk.count("\\") < 3 or (
+            "/" in path and self.index.frequency("terms", path)
+        ):
             return []
-        return next(([folder] for folder in folders(chunk) if self.index.frequency("terms", folder)), [])
+        return next(
+            ([folder] for folder in folders(chunk) if self.index.frequency("terms", folder)), []
+        )
 
     def _measure(self, word: Word) -> None:
         if not word.technical:
@@ -124,9 +151,14 @@ class Query:
         """The longest start and the longest end that the vault knows as words: Netz and Laufwerk."""
         cuts = range(_MIN_PART - 1, len(compound) - _MIN_PART + 1)
         parts = []
-        for pieces in ([compound[cut:] for cut in cuts], [compound[:cut] for cut in reversed(cuts)]):
+        for pieces in (
+            [compound[cut:] for cut in cuts],
+            [compound[:cut] for cut in reversed(cuts)],
+        ):
             stems = (analysis.stems(piece)[-1] for piece in pieces)
-            parts += next(([s] for s in stems if len(s) >= _MIN_PART and self.index.frequency("terms", s)), [])
+            parts += next(
+                ([s] for s in stems if len(s) >= _MIN_PART and self.index.frequency("terms", s)), []
+            )
         return parts
 
     def compounds(self, term: str, stem: str) -> bool:
@@ -134,7 +166,10 @@ class Query:
         rest = term.removesuffix(stem) if term.endswith(stem) else term.removeprefix(stem)
         if len(rest) - rest.endswith(("ae", "oe", "ue")) < 3 or rest == term:
             return False
-        return len(stem) > 6 or max(self._lexicon.zipf(rest), self._lexicon.zipf(rest.strip("s"))) > 3.6
+        return (
+            len(stem) > 6
+            or max(self._lexicon.zipf(rest), self._lexicon.zipf(rest.strip("s"))) > 3.6
+        )
 
     def grams(self) -> list[tuple[str, float]]:
         """The most telling letter groups, each with its weight."""
@@ -142,8 +177,15 @@ class Query:
         for word in self.words:
             for gram in () if word.technical else analysis.grams(word.text):
                 counts[gram] = counts.get(gram, 0) + word.count
-        rated = [(self.index.frequency("grams", gram), gram, repeats(count)) for gram, count in counts.items()]
-        best = sorted((-self.idf(sections) * weight, gram, weight) for sections, gram, weight in rated if sections)
+        rated = [
+            (self.index.frequency("grams", gram), gram, repeats(count))
+            for gram, count in counts.items()
+        ]
+        best = sorted(
+            (-self.idf(sections) * weight, gram, weight)
+            for sections, gram, weight in rated
+            if sections
+        )
         return [(gram, weight) for _, gram, weight in best[:_MAX_GRAMS]]
 
 

@@ -51,7 +51,10 @@ def measured(query: Query, wanted: int, conditions: list[Clause]) -> list[Candid
     candidates = propose(query, wanted, conditions)
     for candidate in candidates:
         signals.measure(query, candidate)
-    query.tops = {name: max([candidate.signals[name] for candidate in candidates], default=0) for name in WEIGHTS}
+    query.tops = {
+        name: max([candidate.signals[name] for candidate in candidates], default=0)
+        for name in WEIGHTS
+    }
     return _scaled(query, candidates)
 
 
@@ -61,9 +64,16 @@ def by_gist(query: Query, gists: list[int], most: int, conditions: list[Clause])
     words, letters = _clauses(query)
     among = Clause.term_set_query(index.schema, "gist", gists if conditions else gists[:most])
     everything = any_of([Clause.const_score_query(Clause.all_query(), 0.0), *words, *letters])
-    hits = searcher.search(within(everything, [among, *conditions]), 4 * len(gists) + 1, count=False).hits
-    ids, found = (searcher.fast_field_values(field, [address for _, address in hits]) for field in ("id", "gist"))
-    firsts = {gist: (hit, int(number or 0)) for hit, number, gist in zip(hits, ids, found, strict=True)}
+    hits = searcher.search(
+        within(everything, [among, *conditions]), 4 * len(gists) + 1, count=False
+    ).hits
+    ids, found = (
+        searcher.fast_field_values(field, [address for _, address in hits])
+        for field in ("id", "gist")
+    )
+    firsts = {
+        gist: (hit, int(number or 0)) for hit, number, gist in zip(hits, ids, found, strict=True)
+    }
     chosen = {}
     for gist in [gist for gist in gists if gist in firsts][:most]:
         (score, address), number = firsts[gist]
@@ -85,7 +95,9 @@ def order(candidates: list[Candidate], weights: dict[str, float] = WEIGHTS) -> l
         blend = sum([weight * candidate.signals[name] for name, weight in weights.items()])
         candidate.score = round(blend * (1 - _CONTENTS_DISCOUNT * candidate.shown["links"]), 4)
     best: dict[str, Candidate] = {}
-    for candidate in sorted(candidates, key=lambda candidate: (-candidate.score, candidate.path, candidate.id)):
+    for candidate in sorted(
+        candidates, key=lambda candidate: (-candidate.score, candidate.path, candidate.id)
+    ):
         if candidate.matched or ("meaning" in weights and candidate.score):
             best.setdefault(candidate.path, candidate)
     return list(best.values())
@@ -94,11 +106,23 @@ def order(candidates: list[Candidate], weights: dict[str, float] = WEIGHTS) -> l
 def _clauses(query: Query) -> tuple[list[Clause], list[Clause]]:
     """For the prompt's words, and for its letter groups."""
     index = query.index
-    weighted = [(term, repeats(w.count) / len(w.terms)) for w in query.words if w.sections for term in w.terms]
+    weighted = [
+        (term, repeats(w.count) / len(w.terms))
+        for w in query.words
+        if w.sections
+        for term in w.terms
+    ]
     words = [index.term("terms", term, weight) for term, weight in weighted]
     words += [index.term("title", term, weight * _TITLE_FIRST) for term, weight in weighted]
-    words += [index.term("name", term, 1 / len(w.terms)) for w in query.words if w.in_names for term in w.terms]
-    return words, [index.term("grams", gram, weight * _LETTERS_FIRST) for gram, weight in query.grams()]
+    words += [
+        index.term("name", term, 1 / len(w.terms))
+        for w in query.words
+        if w.in_names
+        for term in w.terms
+    ]
+    return words, [
+        index.term("grams", gram, weight * _LETTERS_FIRST) for gram, weight in query.grams()
+    ]
 
 
 def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
@@ -109,12 +133,18 @@ def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candida
     limit = max(CANDIDATES, 2 * wanted)
     everything = any_of(words + letters)
     hits = searcher.search(within(everything, conditions), 4 * limit, count=False).hits
-    for word in sorted(query.identifiers, key=lambda word: word.sections)[:5]:  # heard, whatever else the prompt says
-        holders = any_of([index.term(field, term) for term in word.terms for field in ("terms", "name")])
+    for word in sorted(query.identifiers, key=lambda word: word.sections)[
+        :5
+    ]:  # heard, whatever else the prompt says
+        holders = any_of(
+            [index.term(field, term) for term in word.terms for field in ("terms", "name")]
+        )
         extra = searcher.search(within(everything, [holders, *conditions]), 1, count=False).hits
         hits, limit = extra + hits, limit + len(extra)
     addresses = [address for _, address in hits]
-    ids, alike, gists = (searcher.fast_field_values(field, addresses) for field in ("id", "likeness", "gist"))
+    ids, alike, gists = (
+        searcher.fast_field_values(field, addresses) for field in ("id", "likeness", "gist")
+    )
     chosen: dict[int, Candidate] = {}
     taken: dict[tuple[str, object], int] = {}
     for (score, address), number, likeness, gist in zip(hits, ids, alike, gists, strict=True):
@@ -132,13 +162,17 @@ def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candida
     return _with_word_scores(index, chosen, words)
 
 
-def _with_word_scores(index: Index, chosen: dict[int, Candidate], words: list[Clause]) -> list[Candidate]:
+def _with_word_scores(
+    index: Index, chosen: dict[int, Candidate], words: list[Clause]
+) -> list[Candidate]:
     """Split each one's score into the part that its words earned and the rest."""
     searcher = index.searcher
     if chosen and words:
         among = Clause.term_set_query(index.schema, "id", list(chosen))
         hits = searcher.search(within(any_of(words), [among]), len(chosen), count=False).hits
-        for (score, _), number in zip(hits, searcher.fast_field_values("id", [a for _, a in hits]), strict=True):
+        for (score, _), number in zip(
+            hits, searcher.fast_field_values("id", [a for _, a in hits]), strict=True
+        ):
             found = chosen[int(number or 0)].signals
             found.update(words=score, letters=max(0.0, round(found["letters"] - score, 3)))
     return list(chosen.values())

@@ -36,8 +36,12 @@ class Recall:
         project: str = "",
         meaning: Meaning | None = None,
     ) -> None:
-        if not store.follows_ignore(index.state, vault):  # it may hold notes that are now to stay out
-            raise BadIndex("`ignore` has changed since the vault was indexed", "Run `radar-hooks index`.")
+        if not store.follows_ignore(
+            index.state, vault
+        ):  # it may hold notes that are now to stay out
+            raise BadIndex(
+                "`ignore` has changed since the vault was indexed", "Run `radar-hooks index`."
+            )
         self._vault, self._project = vault, project
         self.query = query = Query(index, prompt.passages(asked), chat=True)
         candidates = ranking.measured(query, selection.LINES, [])
@@ -46,14 +50,22 @@ class Recall:
         started = time.monotonic()
         self._decide(ranked, gate.features(query, ranked), gate.WEIGHTS, gate.THRESHOLDS[mode])
         reserve = 2 * (time.monotonic() - started) * selection.LINES / max(1, len(self.hits))
-        if meaning and query.all_words and (fused := meaning.fused(query, ranked, candidates, [], reserve=reserve)):
+        if (
+            meaning
+            and query.all_words
+            and (fused := meaning.fused(query, ranked, candidates, [], reserve=reserve))
+        ):
             from radar_hooks.search.semantic import fusion
 
             self._decide(fused, fusion.features(query, fused), fusion.GATE, fusion.THRESHOLDS[mode])
 
-    def _decide(self, ranked: list[Candidate], found: Json, weights: dict[str, float], threshold: float) -> None:
+    def _decide(
+        self, ranked: list[Candidate], found: Json, weights: dict[str, float], threshold: float
+    ) -> None:
         vault, query = self._vault, self.query
-        self.signals = {name: weight * found[name] for name, weight in weights.items()} if found else {}
+        self.signals = (
+            {name: weight * found[name] for name, weight in weights.items()} if found else {}
+        )
         self.chance, self.threshold = gate.chance(found, weights), threshold
         settled = ties.settle(vault, query.index, ranked, self._project)
         chosen = selection.for_hook(query, settled, self.chance >= threshold)

@@ -16,9 +16,13 @@ def draw(root: str) -> dict[str, Any]:
     """Empty if there is no note. Some notes say too little to be asked for, so several are tried."""
     vault, index = marker.reach(root), Index(root)
     probe: dict[str, Any] = {}
-    for _, address in index.searcher.search(tantivy.Query.all_query(), _TRIES, order_by_field="id").hits:
+    for _, address in index.searcher.search(
+        tantivy.Query.all_query(), _TRIES, order_by_field="id"
+    ).hits:
         section = Candidate(index.searcher.doc(address).to_dict())
-        lines = [line for line in section.shown["lines"] if section.shown["title"] != line.strip("# ")]
+        lines = [
+            line for line in section.shown["lines"] if section.shown["title"] != line.strip("# ")
+        ]
         longest = max(lines[:8], key=len, default="")
         prompt = f"{section.shown['title']}: {' '.join(longest.split()[:25])}".lstrip("-/!<@# ")
         probe = {"path": section.path, "prompt": prompt}

@@ -42,42 +42,66 @@ def search(
     if meant := typos.corrections(query) if typed else {}:
         query = Query(index, [*passages, (" ".join(meant.values()), 1.0)], chat=False)
     phrases = re.findall(r'"([^"]+)"', analysis.normalize(asked)) if typed else []
-    conditions = _filters(index, paths, tags, topics) + [clause for text in phrases for clause in _all_of(index, text)]
+    conditions = _filters(index, paths, tags, topics) + [
+        clause for text in phrases for clause in _all_of(index, text)
+    ]
     candidates = ranking.measured(query, max(limit, _PHRASE_CANDIDATES * bool(phrases)), conditions)
     candidates = _saying(candidates, phrases)
     ranked = ranking.order(candidates)
     if meaning:
-        ranked = _saying(meaning.fused(query, ranked, candidates, conditions, wanted=limit), phrases) or ranked
+        ranked = (
+            _saying(meaning.fused(query, ranked, candidates, conditions, wanted=limit), phrases)
+            or ranked
+        )
     mode = meaning.report() if meaning else {"mode": "plain"}
     found: list[Json] = []
     chosen = selection.for_search(ties.settle(vault, index, ranked, project), limit)
     for candidate in selection.with_successors(query, chosen, limit):
         if len(found) < limit and (hit := hits.describe(vault, query, candidate)):
-            hit["matches"] = sorted({chunk for chunk, weight in hits.marked(query, hit["snippet"]) if weight})
+            hit["matches"] = sorted(
+                {chunk for chunk, weight in hits.marked(query, hit["snippet"]) if weight}
+            )
             found.append({**hit, **(_why(candidate) if explain else {})})
-    result = {"hits": found, "searched": index.state["notes"], "vault": vault.root, "typos": meant, **mode}
+    result = {
+        "hits": found,
+        "searched": index.state["notes"],
+        "vault": vault.root,
+        "typos": meant,
+        **mode,
+    }
     if explain:
         meaning = Meaning(model, vault.root, asked) if mode["mode"] == "semantic" else None
-        result["explain"] = _verdict(Recall(vault, index, asked, explain, project, meaning), asked, explain)
+        result["explain"] = _verdict(
+            Recall(vault, index, asked, explain, project, meaning), asked, explain
+        )
     return result
 
 
-def _filters(index: Index, paths: Sequence[str], tags: Sequence[str], topics: Sequence[str]) -> list[tantivy.Query]:
+def _filters(
+    index: Index, paths: Sequence[str], tags: Sequence[str], topics: Sequence[str]
+) -> list[tantivy.Query]:
     """Any of the paths, and all of the tags and topics."""
 
     def label(kind: str, value: str) -> str:
         return analysis.fold(analysis.normalize(f"{kind}:{readable(value)}"))
 
-    folders = [re.sub(r"^\./|/\**$", "", path.replace("\\", "/").removeprefix(index.root)).strip("/") for path in paths]
+    folders = [
+        re.sub(r"^\./|/\**$", "", path.replace("\\", "/").removeprefix(index.root)).strip("/")
+        for path in paths
+    ]
     conditions = [index.labelled(label("tag", tag.lstrip("#"))) for tag in tags]
     conditions += [index.labelled(label("topic", topic)) for topic in topics]
     if folders and not {"", "."} & set(folders):
-        conditions.append(ranking.any_of([index.term("labels", label("path", folder)) for folder in folders]))
+        conditions.append(
+            ranking.any_of([index.term("labels", label("path", folder)) for folder in folders])
+        )
     return conditions
 
 
 def _all_of(index: Index, phrase: str) -> list[tantivy.Query]:
-    return [index.term("terms", term) for chunk in phrase.split() for term in analysis.terms(chunk)[:1]]
+    return [
+        index.term("terms", term) for chunk in phrase.split() for term in analysis.terms(chunk)[:1]
+    ]
 
 
 def _saying(candidates: list[Candidate], phrases: list[str]) -> list[Candidate]:
@@ -85,9 +109,13 @@ def _saying(candidates: list[Candidate], phrases: list[str]) -> list[Candidate]:
         return " " + " ".join(re.findall(r"[^\W_]+", analysis.fold(text))) + " "
 
     def says(candidate: Candidate, phrase: str) -> bool:
-        return spaced(phrase) in spaced(" ".join([candidate.shown["title"], *candidate.shown["lines"]]))
+        return spaced(phrase) in spaced(
+            " ".join([candidate.shown["title"], *candidate.shown["lines"]])
+        )
 
-    return [candidate for candidate in candidates if all(says(candidate, phrase) for phrase in phrases)]
+    return [
+        candidate for candidate in candidates if all(says(candidate, phrase) for phrase in phrases)
+    ]
 
 
 def _why(candidate: Candidate) -> Json:
@@ -112,7 +140,9 @@ def _verdict(hook: Recall, asked: str, mode: str) -> Json:
         why += f", but a note holds {', '.join(identifiers)}" if hook.hits and not above else ""
     terms = sorted(hook.query.all_words, key=lambda word: (not word.sections, -word.weight))[:60]
     return {
-        "terms": [{"term": w.text, "sections": w.sections, "weight": round(w.weight, 2)} for w in terms],
+        "terms": [
+            {"term": w.text, "sections": w.sections, "weight": round(w.weight, 2)} for w in terms
+        ],
         "gate": {
             "speaks": bool(hook.hits),
             "why": why,

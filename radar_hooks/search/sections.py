@@ -67,7 +67,11 @@ def cut(note: Note) -> list[Section]:
             if sections[-1].size >= MAX_SECTION:
                 sections.append(Section(heading))
             sections[-1].add(number + 1, piece)
-    if len(sections) > 1 and sections[-1].size < MIN_SECTION / 3 and sections[-1].heading == sections[-2].heading:
+    if (
+        len(sections) > 1
+        and sections[-1].size < MIN_SECTION / 3
+        and sections[-1].heading == sections[-2].heading
+    ):
         rest = sections.pop()
         for number, line in zip(rest.numbers, rest.lines, strict=True):
             sections[-1].add(number, line)
@@ -96,7 +100,9 @@ class _Memo(dict[str, str]):
     def __missing__(self, chunk: str) -> str:
         words, identifiers = analysis.split(chunk)
         self.grams[chunk] = " ".join([gram for word in words for gram in analysis.grams(word)])
-        self[chunk] = " ".join([*(stem for word in words for stem in analysis.stems(word)), *identifiers])
+        self[chunk] = " ".join(
+            [*(stem for word in words for stem in analysis.stems(word)), *identifiers]
+        )
         return self[chunk]
 
 
@@ -117,7 +123,9 @@ class Analyser:
         terms = self._memo.__getitem__
         return {
             "title": self.terms(title),
-            "terms": "\n".join([" ".join(filter(None, map(terms, line.split()))) for line in text.split("\n")]),
+            "terms": "\n".join(
+                [" ".join(filter(None, map(terms, line.split()))) for line in text.split("\n")]
+            ),
             "grams": " ".join(map(self._memo.grams.__getitem__, f"{title} {text}".split())),
         }
 

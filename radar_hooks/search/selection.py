@@ -16,12 +16,18 @@ _PINS = 2
 def for_search(ranked: list[Candidate], limit: int) -> list[Candidate]:
     """All of them, with surplus near-identical ones last."""
     first, twins = _without_twins(ranked, limit)
-    return first + [candidate for candidate in ranked if candidate not in first and candidate not in twins] + twins
+    return (
+        first
+        + [candidate for candidate in ranked if candidate not in first and candidate not in twins]
+        + twins
+    )
 
 
 def for_hook(query: Query, ranked: list[Candidate], speak: bool) -> list[Candidate]:
     """The good ones if the gate lets us speak, and in any case a note for each rare identifier of the prompt."""
-    good = [candidate for candidate in ranked if speak and candidate.score >= _GOOD * ranked[0].score]
+    good = [
+        candidate for candidate in ranked if speak and candidate.score >= _GOOD * ranked[0].score
+    ]
     shown = _without_twins(good, LINES)[0]
     pins: list[Candidate] = []
     for word in sorted(query.identifiers, key=lambda word: (-min(1, word.count), word.sections)):
@@ -37,12 +43,19 @@ def with_successors(query: Query, chosen: list[Candidate], limit: int) -> list[C
     index = query.index
     ordered: dict[str, Candidate] = {}
     for candidate in chosen[:limit]:
-        if (path := index.relations.get(candidate.path, {}).get("successor")) and path not in ordered:
-            for successor in [other for other in chosen if other.path == path] or ranking.best_section(query, path):
+        if (
+            path := index.relations.get(candidate.path, {}).get("successor")
+        ) and path not in ordered:
+            for successor in [
+                other for other in chosen if other.path == path
+            ] or ranking.best_section(query, path):
                 successor.reason = f"supersedes {candidate.path}"
                 ordered[path] = successor
         ordered.setdefault(candidate.path, candidate)
-    return [*ordered.values(), *(candidate for candidate in chosen[limit:] if candidate.path not in ordered)]
+    return [
+        *ordered.values(),
+        *(candidate for candidate in chosen[limit:] if candidate.path not in ordered),
+    ]
 
 
 def _without_twins(ranked: list[Candidate], limit: int) -> tuple[list[Candidate], list[Candidate]]:

@@ -45,7 +45,11 @@ def matches(query: Query, terms: str, present: set[str]) -> dict[Word, float]:
         stem = word.terms[-1]
         if inside := [part for part in word.parts if part in present]:
             found[word] = _COMPOUND * min(1.0, 1.4 * sum(map(len, inside)) / len(stem))
-        elif len(stem) >= 4 and stem in terms and any(query.compounds(term, stem) for term in present if stem in term):
+        elif (
+            len(stem) >= 4
+            and stem in terms
+            and any(query.compounds(term, stem) for term in present if stem in term)
+        ):
             found[word] = _COMPOUND
     return found
 
@@ -55,9 +59,17 @@ def measure(query: Query, candidate: Candidate) -> None:
     by_term = query.by_term
     named = [term for term in candidate.name_terms if term in by_term]
     titled = candidate.title_terms + named
-    places = [(place, by_term[term]) for place, term in enumerate(named + candidate.term_list) if term in by_term]
-    candidate.matched = matched = matches(query, " ".join([candidate.terms, *named]), candidate.term_set.union(named))
-    candidate.in_title = in_title = list(dict.fromkeys([by_term[term] for term in titled if term in by_term]))
+    places = [
+        (place, by_term[term])
+        for place, term in enumerate(named + candidate.term_list)
+        if term in by_term
+    ]
+    candidate.matched = matched = matches(
+        query, " ".join([candidate.terms, *named]), candidate.term_set.union(named)
+    )
+    candidate.in_title = in_title = list(
+        dict.fromkeys([by_term[term] for term in titled if term in by_term])
+    )
     candidate.passage = _best_passage(places)
     mass = sum([word.weight * share for word, share in matched.items()])
     candidate.signals.update(
@@ -65,7 +77,9 @@ def measure(query: Query, candidate: Candidate) -> None:
         passage=sum([word.weight for word in candidate.passage]),
         pairs=_pairs(query, places),
         title=sum([word.weight for word in in_title]) / sqrt(len(titled) + 2),
-        opening=sum([word.idf * share for word, share in matched.items() if word.place < _FIRST_WORDS]),
+        opening=sum(
+            [word.idf * share for word, share in matched.items() if word.place < _FIRST_WORDS]
+        ),
     )
 
 

@@ -31,7 +31,9 @@ def stamp() -> str:
 def state(root: str) -> Json:
     """Empty if there is no index that this release can read."""
     found = local.read_json(path(root, "state.json"))
-    return found if found.get("stamp") == stamp() and isinstance(found.get("generation"), str) else {}
+    return (
+        found if found.get("stamp") == stamp() and isinstance(found.get("generation"), str) else {}
+    )
 
 
 def refresh_due(root: str, now: float) -> bool:
@@ -67,7 +69,9 @@ class Index:
         try:
             index = tantivy.Index.open(os.path.join(self.folder, "tantivy"))
         except ValueError as error:
-            raise BadIndex(f"cannot open the index in {self.folder}: {error}", "Run `radar-hooks index`.") from error
+            raise BadIndex(
+                f"cannot open the index in {self.folder}: {error}", "Run `radar-hooks index`."
+            ) from error
         self._index = index
         self.schema = index.schema
         self.searcher = index.searcher()
@@ -76,7 +80,12 @@ class Index:
 
     def sections(self) -> dict[int, tantivy.DocAddress]:
         """By gist. Identical sections share one."""
-        addresses = [hit[1] for hit in self.searcher.search(tantivy.Query.all_query(), self.size + 1, count=False).hits]
+        addresses = [
+            hit[1]
+            for hit in self.searcher.search(
+                tantivy.Query.all_query(), self.size + 1, count=False
+            ).hits
+        ]
         gists = self.searcher.fast_field_values("gist", addresses)
         return {int(gist or 0): address for gist, address in zip(gists, addresses, strict=True)}
 

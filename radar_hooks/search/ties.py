@@ -29,14 +29,18 @@ def project_name(cwd: str) -> str:
 
 def settle(vault: Vault, index: Index, ranked: list[Candidate], project: str) -> list[Candidate]:
     """Each note moves up past the near-equals that it beats by a rule."""
-    wanted = [analysis.stems(word) for chunk in project.split() for word in analysis.split(chunk)[0]]
+    wanted = [
+        analysis.stems(word) for chunk in project.split() for word in analysis.split(chunk)[0]
+    ]
     settled: list[Candidate] = []
     for candidate in ranked:
         candidate.flagged = bool(index.doubts(vault, candidate.path, candidate.shown["facts"]))
         place = len(settled)
         while place and candidate.score >= (1 - NEAR) * settled[place - 1].score:
             rule, wins = _deciding_rule(candidate, settled[place - 1], wanted)
-            winner, loser = (candidate, settled[place - 1]) if wins else (settled[place - 1], candidate)
+            winner, loser = (
+                (candidate, settled[place - 1]) if wins else (settled[place - 1], candidate)
+            )
             if rule:
                 winner.reason = f"before {loser.path} by the tie rule: {rule}"
             if not wins:
@@ -46,10 +50,17 @@ def settle(vault: Vault, index: Index, ranked: list[Candidate], project: str) ->
     return settled
 
 
-def _deciding_rule(one: Candidate, other: Candidate, project: list[tuple[str, ...]]) -> tuple[str, bool]:
+def _deciding_rule(
+    one: Candidate, other: Candidate, project: list[tuple[str, ...]]
+) -> tuple[str, bool]:
     """The first rule that tells them apart, and whether `one` wins by it."""
-    both_dated = all(c.shown["facts"].get("kind") == "dated" and "as_of" in c.shown["facts"] for c in (one, other))
-    for rule, mine, theirs in zip(_RULES, _standing(one, both_dated), _standing(other, both_dated), strict=True):
+    both_dated = all(
+        c.shown["facts"].get("kind") == "dated" and "as_of" in c.shown["facts"]
+        for c in (one, other)
+    )
+    for rule, mine, theirs in zip(
+        _RULES, _standing(one, both_dated), _standing(other, both_dated), strict=True
+    ):
         if mine != theirs:
             return rule, mine > theirs
     if (named := _names(one, project)) != _names(other, project):
@@ -60,7 +71,13 @@ def _deciding_rule(one: Candidate, other: Candidate, project: list[tuple[str, ..
 def _standing(candidate: Candidate, by_date: bool) -> tuple[int, ...]:
     facts = candidate.shown["facts"]
     day = int(facts["as_of"].replace("-", "").ljust(8, "0")) if by_date else 0
-    return not candidate.flagged, facts.get("trust") == 2, facts.get("trust") == 1, facts.get("sourced", 0), day
+    return (
+        not candidate.flagged,
+        facts.get("trust") == 2,
+        facts.get("trust") == 1,
+        facts.get("sourced", 0),
+        day,
+    )
 
 
 def _names(candidate: Candidate, project: list[tuple[str, ...]]) -> bool:

@@ -30,11 +30,20 @@ def application(config: Json, hosts: Sequence[str], rate: int) -> ASGIApp:
     async def health(request: Request) -> JSONResponse:
         problem = await run_in_threadpool(served.health)
         machine = request.scope["machine"]
-        more = {"service": "radar-hooks", "machine": machine, "version": __version__, "problem": problem}
-        return JSONResponse({"ok": not problem, **(more if machine else {})}, 503 if problem else 200)
+        more = {
+            "service": "radar-hooks",
+            "machine": machine,
+            "version": __version__,
+            "problem": problem,
+        }
+        return JSONResponse(
+            {"ok": not problem, **(more if machine else {})}, 503 if problem else 200
+        )
 
     async def whoami(request: Request) -> JSONResponse:
-        return JSONResponse({"service": "radar-hooks", "machine": request.scope["machine"], "version": __version__})
+        return JSONResponse(
+            {"service": "radar-hooks", "machine": request.scope["machine"], "version": __version__}
+        )
 
     async def vault(request: Request) -> JSONResponse:
         try:
@@ -51,7 +60,9 @@ def application(config: Json, hosts: Sequence[str], rate: int) -> ASGIApp:
             answer = await run_in_threadpool(served.execute, request.scope["machine"], given)
         except RadarError as error:
             return middleware.failure(400 if isinstance(error, Refused) else 503, error)
-        return JSONResponse({"service": "radar-hooks", **(answer["result"] if ingesting else answer)})
+        return JSONResponse(
+            {"service": "radar-hooks", **(answer["result"] if ingesting else answer)}
+        )
 
     routes = (
         ("/health", "GET", health),
@@ -64,7 +75,9 @@ def application(config: Json, hosts: Sequence[str], rate: int) -> ASGIApp:
         mcp.custom_route(path, [method])(handler)
     # The doorman checks Host and Origin for all routes alike.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
-    app = mcp.streamable_http_app(stateless_http=True, json_response=True, transport_security=unchecked)
+    app = mcp.streamable_http_app(
+        stateless_http=True, json_response=True, transport_security=unchecked
+    )
     return middleware.Doorman(app, hosts, rate)
 
 
@@ -83,11 +96,24 @@ def _tidy_for_ever(config: Json) -> None:
         time.sleep(status.MINUTES["janitor"] * 60)
 
 
-def serve(config: Json, address: str, port: int, hosts: Sequence[str], rate: int, janitor: bool) -> None:
-    app = application(config, [*hosts, *([address] if address not in ("0.0.0.0", "::") else [])], rate)
+def serve(
+    config: Json, address: str, port: int, hosts: Sequence[str], rate: int, janitor: bool
+) -> None:
+    app = application(
+        config, [*hosts, *([address] if address not in ("0.0.0.0", "::") else [])], rate
+    )
     if janitor:
         threading.Thread(target=_tidy_for_ever, args=(config,), daemon=True).start()
     try:
-        uvicorn.run(app, host=address, port=port, log_level="warning", server_header=False, timeout_graceful_shutdown=5)
+        uvicorn.run(
+            app,
+            host=address,
+            port=port,
+            log_level="warning",
+            server_header=False,
+            timeout_graceful_shutdown=5,
+        )
     except SystemExit as error:
-        raise Unreachable(f"cannot listen on {address} port {port}", "Choose another with --port.") from error
+        raise Unreachable(
+            f"cannot listen on {address} port {port}", "Choose another with --port."
+        ) from error

@@ -41,7 +41,9 @@ class Served:
 
     def _check_pulse(self) -> None:
         if time.monotonic() - self._answered > isolate.PATIENCE:
-            raise Unreachable("the service's drive does not answer", "Check the mount on the serving machine.")
+            raise Unreachable(
+                "the service's drive does not answer", "Check the mount on the serving machine."
+            )
 
     def health(self) -> str:
         """What is wrong; empty if nothing is."""
@@ -64,7 +66,11 @@ class Served:
         """The token names the machine, and whoever calls over HTTP is an agent."""
         request = {**_checked(given), "root": self.root}
         named = str(request["actor"].get("name", ""))
-        trusted = named if re.fullmatch(r"process:[\w.-]+", named) else actor.label("agent" if ":" in named else named)
+        trusted = (
+            named
+            if re.fullmatch(r"process:[\w.-]+", named)
+            else actor.label("agent" if ":" in named else named)
+        )
         request["actor"] = {"name": trusted if named else "agent", "machine": machine}
         registry.screen(request["operation"], request["arguments"], bool(given.get("allow_secret")))
         self._check_pulse()
@@ -102,9 +108,19 @@ class Served:
         self._check_pulse()
         return dict(isolate.call(function, self.root, *args, drive=self.root))
 
-    def write(self, call: Call, operation: str, allow_secret: bool = False, **arguments: Any) -> Json:
-        given = {"operation": operation, "arguments": arguments, "actor": {"name": client_name(call)}}
-        return dict(self.execute(self.settings(call)["machine"], {**given, "allow_secret": allow_secret})["result"])
+    def write(
+        self, call: Call, operation: str, allow_secret: bool = False, **arguments: Any
+    ) -> Json:
+        given = {
+            "operation": operation,
+            "arguments": arguments,
+            "actor": {"name": client_name(call)},
+        }
+        return dict(
+            self.execute(self.settings(call)["machine"], {**given, "allow_secret": allow_secret})[
+                "result"
+            ]
+        )
 
     def settings(self, call: Call) -> Json:
         request = call.request_context.request
@@ -121,16 +137,28 @@ class Served:
 def _checked(given: Json) -> Json:
     request = {"actor": {}, "now": time.time(), "id": os.urandom(8).hex(), **given}
     operation = request.get("operation")
-    if not isinstance(operation, str) or operation not in registry.OPERATIONS or operation in registry.FOR_PEOPLE:
-        raise Refused(f"the service offers no operation {operation!r}", "Upgrade it if this machine is newer.")
+    if (
+        not isinstance(operation, str)
+        or operation not in registry.OPERATIONS
+        or operation in registry.FOR_PEOPLE
+    ):
+        raise Refused(
+            f"the service offers no operation {operation!r}", "Upgrade it if this machine is newer."
+        )
     try:
         function = registry.function_of(operation)
-        for name, value in list(inspect.signature(function).bind(None, **request["arguments"]).arguments.items())[1:]:
+        for name, value in list(
+            inspect.signature(function).bind(None, **request["arguments"]).arguments.items()
+        )[1:]:
             _validator(function.__annotations__[name]).validate_python(value, strict=True)
-        if not re.fullmatch(r"[0-9a-f]{16}", request["id"]) or not isinstance(request["actor"], dict):
+        if not re.fullmatch(r"[0-9a-f]{16}", request["id"]) or not isinstance(
+            request["actor"], dict
+        ):
             raise ValueError("its id or actor is malformed")
         # Text from an outbox keeps the time at which it was written, but nothing comes from the future.
         return {**request, "now": max(0.0, min(time.time(), float(request["now"])))}
     except (TypeError, KeyError, ValueError) as error:
         why = str(error).partition("\n")[0]
-        raise Refused(f"cannot use that {operation} request: {why}", "Send what the command line sends.") from error
+        raise Refused(
+            f"cannot use that {operation} request: {why}", "Send what the command line sends."
+        ) from error

@@ -17,8 +17,15 @@ _STRANGERS_RATE = 10  # requests a second from one address without a token
 
 
 def failure(status: int, error: RadarError) -> JSONResponse:
-    body = {"service": "radar-hooks", "outcome": error.outcome, "error": error.message, "fix": error.fix}
-    return JSONResponse(body, status, {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status))
+    body = {
+        "service": "radar-hooks",
+        "outcome": error.outcome,
+        "error": error.message,
+        "fix": error.fix,
+    }
+    return JSONResponse(
+        body, status, {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status)
+    )
 
 
 def _host_of(address: str) -> str:
@@ -55,15 +62,35 @@ class Doorman:
     def _refusal(self, scope: Scope) -> JSONResponse | None:
         headers = Headers(scope=scope)
         if _host_of(headers.get("host", "")) not in self.hosts:
-            return failure(421, BadConfig("the service does not go by that host name", "Serve with --allow-host NAME."))
+            return failure(
+                421,
+                BadConfig(
+                    "the service does not go by that host name", "Serve with --allow-host NAME."
+                ),
+            )
         if "origin" in headers and headers["origin"].partition("://")[2] != headers["host"]:
-            return failure(403, BadConfig("requests from other web pages are refused", "Call the service directly."))
+            return failure(
+                403,
+                BadConfig(
+                    "requests from other web pages are refused", "Call the service directly."
+                ),
+            )
         machine = machine_of(headers)
-        caller, rate = (machine, self.rate) if machine else (f"at {(scope.get('client') or '?')[0]}", _STRANGERS_RATE)
+        caller, rate = (
+            (machine, self.rate)
+            if machine
+            else (f"at {(scope.get('client') or '?')[0]}", _STRANGERS_RATE)
+        )
         if not self._admits(caller, rate):
-            return failure(429, Unreachable("the service is getting too many requests", "Wait a moment."))
+            return failure(
+                429, Unreachable("the service is getting too many requests", "Wait a moment.")
+            )
         if not machine and scope["path"] != "/health":
-            why = "does not know this token; it may be revoked" if "authorization" in headers else "needs a token"
+            why = (
+                "does not know this token; it may be revoked"
+                if "authorization" in headers
+                else "needs a token"
+            )
             fix = "Run `radar-hooks token add NAME` on the serving machine, then `radar-hooks login URL` here."
             return failure(401, BadConfig(f"the service {why}", fix))
         scope["machine"] = machine
@@ -71,13 +98,19 @@ class Doorman:
         return self._too_large(int(length) if length.isdecimal() else 0)
 
     def _too_large(self, size: int) -> JSONResponse | None:
-        return failure(413, Refused("the request is over the limit of 4 MB", "Split it.")) if size > MAX_BYTES else None
+        return (
+            failure(413, Refused("the request is over the limit of 4 MB", "Split it."))
+            if size > MAX_BYTES
+            else None
+        )
 
     def _admits(self, caller: str, rate: int) -> bool:
         """A bucket that holds two seconds' worth."""
         now = time.monotonic()
         if len(self._buckets) > 10_000:
-            self._buckets = {name: bucket for name, bucket in self._buckets.items() if now - bucket[1] < 2}
+            self._buckets = {
+                name: bucket for name, bucket in self._buckets.items() if now - bucket[1] < 2
+            }
         left, then = self._buckets.get(caller, (2 * rate, now))
         left = min(2 * rate, left + (now - then) * rate)
         self._buckets[caller] = (left - (left >= 1), now)

@@ -15,14 +15,18 @@ def _path() -> str:
 
 
 def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()  # 256 random bits need no slow hash
+    return hashlib.sha256(
+        token.encode(errors="replace")
+    ).hexdigest()  # 256 random bits need no slow hash
 
 
 def _store(name: str, digest: str | None) -> None:
     local.make_parent(_path())
     with filelock.FileLock(_path() + ".lock"):
         known = {**local.read_json(_path()), name: digest}
-        local.write_json(_path(), {key: value for key, value in known.items() if value}, durable=True)
+        local.write_json(
+            _path(), {key: value for key, value in known.items() if value}, durable=True
+        )
 
 
 def machines() -> list[str]:
@@ -33,7 +37,10 @@ def issue(machine: str) -> str:
     name = actor.label(machine)
     # A machine's files in the vault are named in lower case.
     if known := next((other for other in machines() if other.lower() == name.lower()), None):
-        raise Refused(f"{known} has a token already", f"To replace it, first run `radar-hooks token revoke {known}`.")
+        raise Refused(
+            f"{known} has a token already",
+            f"To replace it, first run `radar-hooks token revoke {known}`.",
+        )
     token = f"radar_{secrets.token_hex(32)}"
     _store(name, _hash(token))
     return token
@@ -48,4 +55,11 @@ def revoke(machine: str) -> None:
 def owner(token: str) -> str | None:
     """Read anew each time, so that a revocation holds at once."""
     digest = _hash(token)
-    return next((name for name, known in local.read_json(_path()).items() if hmac.compare_digest(known, digest)), None)
+    return next(
+        (
+            name
+            for name, known in local.read_json(_path()).items()
+            if hmac.compare_digest(known, digest)
+        ),
+        None,
+    )

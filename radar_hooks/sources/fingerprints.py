@@ -33,7 +33,8 @@ def section_span(note: Note, heading: str) -> tuple[int, int] | None:
     if own is None:
         return None
     return own.line, next(
-        (h.line for h in note.headings if h.line > own.line and h.level <= own.level), len(note.lines)
+        (h.line for h in note.headings if h.line > own.line and h.level <= own.level),
+        len(note.lines),
     )
 
 
@@ -47,11 +48,19 @@ def of_note(note: Note, heading: str = "") -> str | None:
         return None
     found = notices.read(note)
     inside = {number for notice in found for number in range(notice["first"] - 1, notice["last"])}
-    lines = [note.lines[number] for number in range(*span) if number not in inside and note.lines[number].strip()]
+    lines = [
+        note.lines[number]
+        for number in range(*span)
+        if number not in inside and note.lines[number].strip()
+    ]
     lines += [notice["id"] for notice in found]
     if note.header.text("superseded_by") or note.header.text("status").lower() == "deprecated":
         lines.append("superseded")
-    facts = {k: v for k, v in note.header.values.items() if k not in _BOOKKEEPING and not k.startswith("date ")}
+    facts = {
+        k: v
+        for k, v in note.header.values.items()
+        if k not in _BOOKKEEPING and not k.startswith("date ")
+    }
     if " ".join(note.header.texts("status")).lower() in _OUR_STATUSES:
         facts.pop("status", None)
     if not facts.get("waiting_on"):
@@ -74,7 +83,9 @@ def _mark(line: str) -> str:
 def _neighbours(lines: list[str], start: int, end: int) -> list[str]:
     """Marks of the nearest lines with text before and after a range."""
     sides = (range(start - 1, -1, -1), range(end, len(lines)))
-    return [_mark(next((lines[place] for place in side if lines[place].strip()), "")) for side in sides]
+    return [
+        _mark(next((lines[place] for place in side if lines[place].strip()), "")) for side in sides
+    ]
 
 
 def _copies(lines: list[str], length: int, version: str, first: str) -> list[int]:
@@ -82,22 +93,32 @@ def _copies(lines: list[str], length: int, version: str, first: str) -> list[int
     return [start for start in starts if of_lines(lines[start : start + length]) == version]
 
 
-def _by_likeness(lines: list[str], copies: list[int], length: int, around: list[str]) -> list[list[int]]:
+def _by_likeness(
+    lines: list[str], copies: list[int], length: int, around: list[str]
+) -> list[list[int]]:
     """The copies that have both of these neighbours, the one before, and the one after; then all."""
     found = {start: _neighbours(lines, start, start + length) for start in copies}
     sides = (slice(0, 2), slice(0, 1), slice(1, 2), slice(0))
     return [[start for start in copies if found[start][side] == around[side]] for side in sides]
 
 
-def find_lines(lines: list[str], length: int, version: str, marks: str, near: int = 0) -> int | None:
+def find_lines(
+    lines: list[str], length: int, version: str, marks: str, near: int = 0
+) -> int | None:
     """Where the cited lines start now, if they only moved. A twin that was there all along does not count."""
     first, before, after, counts = [*marks.split("-"), "", "", ""][:4]
     groups = _by_likeness(lines, _copies(lines, length, version, first), length, [before, after])
     if counts:
-        groups = [group * (len(group) >= int(count)) for group, count in zip(groups, counts.split("."), strict=False)]
+        groups = [
+            group * (len(group) >= int(count))
+            for group, count in zip(groups, counts.split("."), strict=False)
+        ]
         # With no neighbour left but every copy, they moved, unless other text stands in their old place.
         filled = [_mark(line) for line in lines if line.strip()]
-        if any(mark == before and after in filled[place + 2 : place + length + 2] for place, mark in enumerate(filled)):
+        if any(
+            mark == before and after in filled[place + 2 : place + length + 2]
+            for place, mark in enumerate(filled)
+        ):
             groups.pop()
     return min(next(filter(None, groups), []), key=lambda start: abs(start - near), default=None)
 

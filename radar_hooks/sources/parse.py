@@ -40,7 +40,9 @@ class InGit(NamedTuple):
     def resource(self) -> str:
         if self.commit:
             return f"git:{self.repository}@{self.commit}"
-        return f"git:{self.repository}//{self.file}" + (f"#L{self.first}-L{self.last}" if self.first else "")
+        return f"git:{self.repository}//{self.file}" + (
+            f"#L{self.first}-L{self.last}" if self.first else ""
+        )
 
     def path(self, source: Json | None = None) -> str | None:
         """None if this machine does not have the repository.
@@ -109,7 +111,11 @@ class InGit(NamedTuple):
 
 def in_git(resource: str) -> InGit | None:
     match = _GIT.fullmatch(resource)
-    return InGit(match[1], match[2] or "", match[3] or "", int(match[4] or 0), int(match[5] or 0)) if match else None
+    return (
+        InGit(match[1], match[2] or "", match[3] or "", int(match[4] or 0), int(match[5] or 0))
+        if match
+        else None
+    )
 
 
 def file_lines(path: str) -> list[str]:
@@ -121,7 +127,12 @@ def still_stands(source: Json, place: InGit, path: str) -> bool:
     lines, version = file_lines(path), source.get("version", "")
     if not place.first:
         return bool(fingerprints.of_lines(lines) == version)
-    return fingerprints.find_lines(lines, place.last - place.first + 1, version, source.get("around", "")) is not None
+    return (
+        fingerprints.find_lines(
+            lines, place.last - place.first + 1, version, source.get("around", "")
+        )
+        is not None
+    )
 
 
 def in_vault(resource: str) -> tuple[str, str] | None:
@@ -146,7 +157,11 @@ def _entries(value: object) -> list[Json]:
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
         while isinstance(item, list) and item:  # an unquoted [[link]]
             item = item[0]
-        entry = {key.lower(): v for key, v in item.items()} if isinstance(item, dict) else {"resource": item}
+        entry = (
+            {key.lower(): v for key, v in item.items()}
+            if isinstance(item, dict)
+            else {"resource": item}
+        )
         if isinstance(entry.get("resource"), str) and entry["resource"]:
             found.append({**entry, "id": str(entry.get("id") or number)})
     return found
@@ -159,8 +174,13 @@ def footnotes(lines: list[str], first: int = 0) -> dict[str, list[tuple[int, str
         number = numbers[0]
         text = "\n".join(lines[place].lstrip(" \t>") for place in numbers)
         for sentence in _sentences(text) if "[^" in text else ():
-            statement = secrets.mask(" ".join(_FOOTNOTE.sub("", sentence).split()).strip(" -*"))[:400]
-            uses = {use[1].lower(): sentence.count("\n", 0, use.start()) for use in _FOOTNOTE.finditer(sentence)}
+            statement = secrets.mask(" ".join(_FOOTNOTE.sub("", sentence).split()).strip(" -*"))[
+                :400
+            ]
+            uses = {
+                use[1].lower(): sentence.count("\n", 0, use.start())
+                for use in _FOOTNOTE.finditer(sentence)
+            }
             for name, below in uses.items():
                 found.setdefault(name, []).append((number + below + 1, statement))
             number += sentence.count("\n")
@@ -185,7 +205,10 @@ def _sentences(text: str) -> list[str]:
     cuts = [0]
     for end in _END.finditer(text):
         has_stop = text[end.start()] in ".!?"
-        abbreviated = _ABBREVIATION.search(text, max(0, end.start() - 10), end.start() + 1) and not end["notes"]
+        abbreviated = (
+            _ABBREVIATION.search(text, max(0, end.start() - 10), end.start() + 1)
+            and not end["notes"]
+        )
         capital = text[end.end() : end.end() + 1].isupper()
         if not abbreviated and (capital or (has_stop and (end["notes"] or "\n" in end["gap"]))):
             cuts.append(end.end())

@@ -42,8 +42,14 @@ def _from_git(reference: str, cwd: str) -> Json | None:
         raise Refused(f"cannot cite {reference}: it is in no git repository with a commit", _FORMS)
     file = unicodedata.normalize("NFC", os.path.relpath(path, tree).replace(os.sep, "/"))
     if re.search(r"[\ud800-\udfff]", file):
-        raise Refused(f"cannot cite {reference!a}: its name is not UTF-8", "Rename the file, or cite a commit.")
-    return pin_file(InGit(repository, "", file, *((int(lines[2]), int(lines[3] or lines[2])) if lines else ())), path)
+        raise Refused(
+            f"cannot cite {reference!a}: its name is not UTF-8",
+            "Rename the file, or cite a commit.",
+        )
+    return pin_file(
+        InGit(repository, "", file, *((int(lines[2]), int(lines[3] or lines[2])) if lines else ())),
+        path,
+    )
 
 
 def _from_commit(name: str, cwd: str) -> Json | None:
@@ -53,7 +59,10 @@ def _from_commit(name: str, cwd: str) -> Json | None:
     for top in dict.fromkeys(filter(None, [here, *git.known().values()])):
         try:
             if full := git.commit(top, name):
-                return {"resource": InGit(git.remember(top), full).resource, "version": f"git:{full}"}
+                return {
+                    "resource": InGit(git.remember(top), full).resource,
+                    "version": f"git:{full}",
+                }
         except Unreachable as error:
             if top == here:
                 failure = error
@@ -88,7 +97,10 @@ def _pinned_file(place: InGit, path: str) -> Json:
     if not place.first and not place.last:
         return {**pinned, "version": fingerprints.of_lines(lines)}
     if not 1 <= place.first <= place.last <= len(lines):
-        raise Refused(f"cannot cite lines {place.first}-{place.last} of {place.file}: it has {len(lines)}", _FORMS)
+        raise Refused(
+            f"cannot cite lines {place.first}-{place.last} of {place.file}: it has {len(lines)}",
+            _FORMS,
+        )
     version = fingerprints.of_lines(lines[place.first - 1 : place.last])
     around = fingerprints.anchors(lines, place.first - 1, place.last)
     return {**pinned, "version": version, "around": around}
@@ -102,7 +114,9 @@ def pin_note(vault: Vault, path: str, heading: str) -> Json:
         raise Refused(f"cannot cite {path}#{heading}: it has no such heading", _FORMS)
     resource = unicodedata.normalize("NFC", f"/{path}#{heading}".removesuffix("#"))
     # The id finds the note again after it was filed elsewhere.
-    return {"resource": resource, "version": version} | ({"note": own} if (own := note.header.text("id")) else {})
+    return {"resource": resource, "version": version} | (
+        {"note": own} if (own := note.header.text("id")) else {}
+    )
 
 
 def pin(vault: Vault, prepared: list[Json], existing: list[Json]) -> list[Json]:
@@ -113,13 +127,23 @@ def pin(vault: Vault, prepared: list[Json], existing: list[Json]) -> list[Json]:
             try:
                 entry = {
                     **entry,
-                    **pin_note(vault, names.resolve(vault, note[0].removeprefix(_rooted(note[0], vault))), note[1]),
+                    **pin_note(
+                        vault,
+                        names.resolve(vault, note[0].removeprefix(_rooted(note[0], vault))),
+                        note[1],
+                    ),
                 }
             except names.NoSuchNote as error:
-                raise Refused(f"cannot cite {entry['resource']}: it is no note, file or commit here", _FORMS) from error
+                raise Refused(
+                    f"cannot cite {entry['resource']}: it is no note, file or commit here", _FORMS
+                ) from error
         elif parse.URL.match(entry["resource"]):
             entry = {**entry, "resource": re.sub(r"(?<=://)[^/@]*@", "", entry["resource"])}
-        same = [old for old in pinned if old["resource"] == entry["resource"] or old["id"] == entry["id"]]
+        same = [
+            old
+            for old in pinned
+            if old["resource"] == entry["resource"] or old["id"] == entry["id"]
+        ]
         name = entry["id"] or (same[0]["id"] if same else _free_id(entry["resource"], pinned))
         pinned = [old for old in pinned if old["id"] != name] + [{**entry, "id": name}]
     return pinned
@@ -132,7 +156,11 @@ def _rooted(target: str, vault: Vault) -> str:
 
 def _free_id(resource: str, taken: list[Json]) -> str:
     place = parse.in_git(resource)
-    stem = place.commit[:7] if place and place.commit else resource.partition("#")[0].rstrip("/").rpartition("/")[2]
+    stem = (
+        place.commit[:7]
+        if place and place.commit
+        else resource.partition("#")[0].rstrip("/").rpartition("/")[2]
+    )
     stem = re.sub(r"(?:-[0-9a-f]{6})?\.\w+$", "", stem)
     stem = re.sub(r"[^\w-]+", "-", stem.lower())[:40].strip("-") or "source"
     options = (stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3)))
@@ -146,6 +174,10 @@ def with_footnotes(body: str, entries: list[Json]) -> str:
     for entry in entries:
         if entry["id"].lower() in used and f"[^{entry['id']}]:" not in body:
             note = parse.in_vault(entry["resource"])
-            link = links.to(note[0].lstrip("/"))[:-2] + f"#{note[1]}]]".replace("#]]", "]]") if note else ""
+            link = (
+                links.to(note[0].lstrip("/"))[:-2] + f"#{note[1]}]]".replace("#]]", "]]")
+                if note
+                else ""
+            )
             lines.append(f"[^{entry['id']}]: {link or entry['resource']}")
     return "\n".join([body, "", *lines]) if lines else body

@@ -34,7 +34,11 @@ class Comparison:
         self._known = local.read_json(self._file)
         self._used: Json = {}
         self._behind: dict[tuple[str, str, str], bool] = {}  # for this run only: a pull changes it
-        self.links = [Link(path, entry) for path, facts in shelf.facts.items() for entry in facts.get("_sources", ())]
+        self.links = [
+            Link(path, entry)
+            for path, facts in shelf.facts.items()
+            for entry in facts.get("_sources", ())
+        ]
         for link in self.links:
             self._compare(link)
         self._spread()
@@ -45,7 +49,9 @@ class Comparison:
         """A source is read again only when its file has changed."""
         if key not in self._used:
             known = self._known.get(key)
-            self._used[key] = known if known and known[0] == signature and known[1] else [signature, work()]
+            self._used[key] = (
+                known if known and known[0] == signature and known[1] else [signature, work()]
+            )
         return self._used[key][1]
 
     def _compare(self, link: Link) -> None:
@@ -76,7 +82,13 @@ class Comparison:
         versions, span = self._remembered(f"{path}#{heading}", signature, measure)
         link.span = (span[0], span[1]) if heading and span else None
         facts = self.shelf.facts.get(path, {})
-        verdict = "was superseded" if "deprecated" in facts else "was corrected" if "corrected" in facts else ""
+        verdict = (
+            "was superseded"
+            if "deprecated" in facts
+            else "was corrected"
+            if "corrected" in facts
+            else ""
+        )
         if not span:
             link.change = "has lost that section"
         elif version not in versions:
@@ -88,7 +100,9 @@ class Comparison:
         elif place.commit:
             if not self._remembered(place.resource, [], lambda: git.commit(path, place.commit)):
                 link.unchecked = "this clone does not know that commit"
-        elif link.source.get("version") and (change := self._change_of_file(link.source, place, path)):
+        elif link.source.get("version") and (
+            change := self._change_of_file(link.source, place, path)
+        ):
             key = (place.repository, link.source.get("head", ""), place.file)
             if key not in self._behind:
                 self._behind[key] = place.is_behind(key[1])
@@ -104,7 +118,11 @@ class Comparison:
             return "same" if parse.still_stands(source, place, path) else "changed"
 
         try:
-            return "" if self._remembered(key, listing.signature(os.stat(path)), compare) == "same" else "has changed"
+            return (
+                ""
+                if self._remembered(key, listing.signature(os.stat(path)), compare) == "same"
+                else "has changed"
+            )
         except (FileNotFoundError, NotADirectoryError):
             return "is gone"
 
@@ -129,7 +147,9 @@ def by_target(links: list[Link]) -> defaultdict[str, list[Link]]:
 def rests_on(link: Link, below: Link) -> bool:
     """A cited section rests only on the statements inside it, and on what carries its whole note."""
     span = link.span
-    return not span or any(not line or span[0] < line <= span[1] for line, _ in below.source["statements"])
+    return not span or any(
+        not line or span[0] < line <= span[1] for line, _ in below.source["statements"]
+    )
 
 
 def name_of(link: Link) -> str:

@@ -13,7 +13,16 @@ from radar_hooks.catalog import index
 from radar_hooks.markdown import dates
 from radar_hooks.review import queue
 from radar_hooks.upkeep import note_checks
-from radar_hooks.vault import conflict_copies, conflict_names, links, listing, marker, names, reports, write
+from radar_hooks.vault import (
+    conflict_copies,
+    conflict_names,
+    links,
+    listing,
+    marker,
+    names,
+    reports,
+    write,
+)
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer
 
@@ -29,7 +38,10 @@ _TITLES = {
     "conflict_copies": ("Sync conflicts", "Sync-Konflikte"),
     "board": ("The board", "Das Board"),
     "broken_header": ("Broken header", "Defekter Kopf"),
-    "repeated_headings": ("Repeated headings with text between them", "Wiederholte Überschriften mit Text dazwischen"),
+    "repeated_headings": (
+        "Repeated headings with text between them",
+        "Wiederholte Überschriften mit Text dazwischen",
+    ),
     "broken_links": ("Broken links", "Defekte Links"),
     "no_header": ("No header", "Ohne Kopf"),
 }
@@ -45,7 +57,11 @@ def run(writer: Writer, dry_run: bool = False) -> Json:
     notes = _examine(vault, found, result)
     for path in [path for path, seen in notes.items() if "repairable" in seen]:
         try:
-            result["repaired"] += [path] if dry_run or writer.edit(path, note_checks.without_repeats)["changed"] else []
+            result["repaired"] += (
+                [path]
+                if dry_run or writer.edit(path, note_checks.without_repeats)["changed"]
+                else []
+            )
         except RadarError as error:
             result["not_repaired"].append(error.message)
     if result["repaired"] and not dry_run:
@@ -55,7 +71,9 @@ def run(writer: Writer, dry_run: bool = False) -> Json:
     _gather(vault, found, notes, result, writer.now)
     if not dry_run:
         history = _remember(writer, result)
-        result["report"] = reports.publish(writer, "janitor.md", "Janitor", _page(writer, result, history))["path"]
+        result["report"] = reports.publish(
+            writer, "janitor.md", "Janitor", _page(writer, result, history)
+        )["path"]
     return result
 
 
@@ -67,11 +85,17 @@ def _examine(vault: Vault, found: listing.Listing, result: Json) -> dict[str, Js
     for path, signature in sorted(found.notes.items()):
         try:
             fresh = path in known and known[path][0] == signature
-            now[path] = known[path] if fresh else [signature, note_checks.of(names.read_note(vault, path))]
+            now[path] = (
+                known[path] if fresh else [signature, note_checks.of(names.read_note(vault, path))]
+            )
         except (OSError, RadarError) as error:
-            result["unreadable"].append(error.message if isinstance(error, RadarError) else f"{path}: {cause(error)}")
+            result["unreadable"].append(
+                error.message if isinstance(error, RadarError) else f"{path}: {cause(error)}"
+            )
     if now != known:
-        local.remove(local.cache_path(f"janitor-2-{local.key(vault.root)}.json"))  # the first release's
+        local.remove(
+            local.cache_path(f"janitor-2-{local.key(vault.root)}.json")
+        )  # the first release's
         local.write_bytes(cache, json.dumps(now).encode())
     return {path: seen for path, (_, seen) in now.items()}
 
@@ -81,7 +105,10 @@ def _leftovers(vault: Vault, found: listing.Listing, dry_run: bool) -> list[str]
     paths = list(found.hidden)
     for folder, folders, files in os.walk(vault.path(".radar")):
         folders[:] = [name for name in folders if name != "versions"]
-        paths += [os.path.relpath(os.path.join(folder, name), vault.root).replace(os.sep, "/") for name in files]
+        paths += [
+            os.path.relpath(os.path.join(folder, name), vault.root).replace(os.sep, "/")
+            for name in files
+        ]
     removed = []
     for path in (path for path in paths if write.TEMP_NAME.fullmatch(posixpath.basename(path))):
         with contextlib.suppress(OSError, RadarError):
@@ -91,15 +118,25 @@ def _leftovers(vault: Vault, found: listing.Listing, dry_run: bool) -> list[str]
     return removed
 
 
-def _gather(vault: Vault, found: listing.Listing, notes: dict[str, Json], result: Json, now: float) -> None:
+def _gather(
+    vault: Vault, found: listing.Listing, notes: dict[str, Json], result: Json, now: float
+) -> None:
     resolver = links.Resolver([*found.notes, *found.skipped, "reports/janitor.md"])
     for path, seen in notes.items():
         result["no_header"] += [path] * ("no_header" in seen and path != vault.settings["board"])
-        result["broken_header"] += [f"{path}: {seen['broken_header']}"] if "broken_header" in seen else []
-        result["repeated_headings"] += [f"{path}: {heading}" for heading in seen.get("repeated", ())]
+        result["broken_header"] += (
+            [f"{path}: {seen['broken_header']}"] if "broken_header" in seen else []
+        )
+        result["repeated_headings"] += [
+            f"{path}: {heading}" for heading in seen.get("repeated", ())
+        ]
         result["secrets"] += [f"{path}:{line} ({kind})" for line, kind in seen.get("secrets", ())]
-        dead = [(line, link) for line, link in seen.get("links", ()) if not resolver.find(path, link)]
-        result["broken_links"] += [secrets.mask(f"{path}:{line} {link.removeprefix('./')}") for line, link in dead]
+        dead = [
+            (line, link) for line, link in seen.get("links", ()) if not resolver.find(path, link)
+        ]
+        result["broken_links"] += [
+            secrets.mask(f"{path}:{line} {link.removeprefix('./')}") for line, link in dead
+        ]
         result["conflict_copies"] += [f"{path} has merge marks"] * ("merge_marks" in seen)
         if (original := conflict_names.possible_original(path)) in notes:
             result["conflict_copies"].append(f"{path} may be a copy of {original}")
@@ -110,7 +147,9 @@ def _gather(vault: Vault, found: listing.Listing, notes: dict[str, Json], result
         result["board"] = [error.message]
     except OSError as error:
         result["board"] = [f"cannot read the board: {cause(error)}"]
-    result["review"] = [f"{item['kind']}: {', '.join(item['notes'])}" for item in queue.of(index.shelf(vault), now)]
+    result["review"] = [
+        f"{item['kind']}: {', '.join(item['notes'])}" for item in queue.of(index.shelf(vault), now)
+    ]
     inbox = [path for path in found.notes if in_inbox(vault, path)]
     oldest = min(inbox, key=lambda path: (found.notes[path][1], path), default=None)
     since = dates.stamp(found.notes[oldest][1] / 1e9)[:10] if oldest else None
@@ -119,9 +158,15 @@ def _gather(vault: Vault, found: listing.Listing, notes: dict[str, Json], result
 
 def _add_skipped(vault: Vault, found: listing.Listing, result: Json) -> None:
     # The page shows only the first rows, so copies with text of their own come first.
-    examined = sorted(conflict_copies.examine(vault, found), key=lambda copy: not copy.needs_merging)
-    result["conflict_copies"][:0] = [f"{copy.path}: {listing.CONFLICT_COPY}; {copy.finding}" for copy in examined]
-    result["conflict_copies"] += [f"{folder}: {listing.CONFLICT_COPY}" for folder in sorted(found.copied_folders)]
+    examined = sorted(
+        conflict_copies.examine(vault, found), key=lambda copy: not copy.needs_merging
+    )
+    result["conflict_copies"][:0] = [
+        f"{copy.path}: {listing.CONFLICT_COPY}; {copy.finding}" for copy in examined
+    ]
+    result["conflict_copies"] += [
+        f"{folder}: {listing.CONFLICT_COPY}" for folder in sorted(found.copied_folders)
+    ]
     if vault.damage:
         result["unreadable"].append(f"{marker.MARKER} {vault.damage}; the last known settings hold")
     for path, reason in sorted(found.skipped.items()):
@@ -143,7 +188,9 @@ def _remember(writer: Writer, result: Json) -> Json:
         done = [f"{today} {path}" for path in result["repaired"] + result["temp_files"]]
         history["repairs"] = (done + history["repairs"])[:_LISTED]
         if list(history["inbox"].values())[-1:] != [result["inbox"]]:
-            history["inbox"] = dict(list({**history["inbox"], today: result["inbox"]}.items())[-365:])
+            history["inbox"] = dict(
+                list({**history["inbox"], today: result["inbox"]}.items())[-365:]
+            )
         return json.dumps(history, indent=1).encode()
 
     writer.rewrite(HISTORY, change, keep=False)
@@ -156,5 +203,7 @@ def _page(writer: Writer, result: Json, history: Json) -> list[str]:
     for name, titles in _TITLES.items():
         if rows := history["repairs"] if name == "repaired" else result[name]:
             lines += ["", f"## {writer.say(*titles)} ({len(rows)})", ""]
-            lines += [f"- {reports.plain(row)}" for row in rows[:_LISTED]] + ["- …"] * (len(rows) > _LISTED)
+            lines += [f"- {reports.plain(row)}" for row in rows[:_LISTED]] + ["- …"] * (
+                len(rows) > _LISTED
+            )
     return lines

@@ -17,14 +17,20 @@ _FOLDER = ".radar/machines"
 
 def status(config: Json, failed: list[str] | None) -> Json:
     """`failed` names doctor's failed checks; None if it has not run."""
-    return {"version": __version__, "mode": "semantic" if config["model"] else "plain", "failed": failed}
+    return {
+        "version": __version__,
+        "mode": "semantic" if config["model"] else "plain",
+        "failed": failed,
+    }
 
 
 def publish(writer: Writer, version: str, mode: str, failed: list[str] | None) -> Json:
     path = f"{_FOLDER}/{writer.actor.machine.lower()}.json"
     doctor = {} if failed is None else {"failed": failed, "checked": dates.stamp(writer.now)[:10]}
     known = local.read_json(writer.vault.path(path))
-    return writer.put(path, {**known, "machine": writer.actor.machine, "version": version, "mode": mode, **doctor})
+    return writer.put(
+        path, {**known, "machine": writer.actor.machine, "version": version, "mode": mode, **doctor}
+    )
 
 
 def _number(version: object) -> list[int]:
@@ -33,17 +39,29 @@ def _number(version: object) -> list[int]:
 
 def read(vault: Vault) -> list[Json]:
     """Each with what there is to say against it."""
-    files = [name for name in local.names(vault.path(_FOLDER)) if not listing.is_conflict_copy(name)]
-    found = [record for name in files if "machine" in (record := local.read_json(vault.path(f"{_FOLDER}/{name}")))]
+    files = [
+        name for name in local.names(vault.path(_FOLDER)) if not listing.is_conflict_copy(name)
+    ]
+    found = [
+        record
+        for name in files
+        if "machine" in (record := local.read_json(vault.path(f"{_FOLDER}/{name}")))
+    ]
     newest = max((record.get("version") for record in found), key=_number, default="")
     semantic = [str(record["machine"]) for record in found if record.get("mode") == "semantic"]
     for record in found:
-        remarks = [f"is failing ({', '.join(map(str, record['failed']))})"] if record.get("failed") else []
+        remarks = (
+            [f"is failing ({', '.join(map(str, record['failed']))})"]
+            if record.get("failed")
+            else []
+        )
         remarks += [f"is behind ({record.get('version')}, not {newest})"] * (
             _number(record.get("version")) < _number(newest)
         )
         remarks += (
-            [f"lacks the better search that {semantic[0]} has"] if semantic and record.get("mode") != "semantic" else []
+            [f"lacks the better search that {semantic[0]} has"]
+            if semantic and record.get("mode") != "semantic"
+            else []
         )
         record["remarks"] = remarks
     return found
@@ -59,5 +77,12 @@ def check(vault: Vault, own: str) -> Check:
         if not (record["machine"] == own and remark.startswith("is failing"))
     ]
     if said:
-        return Check("machines", True, "; ".join(said), "Run `radar-hooks doctor` or `./install.sh` on that machine.")
-    return Check("machines", True, f"{text.count(len(found), 'machine')} known, none failing or behind")
+        return Check(
+            "machines",
+            True,
+            "; ".join(said),
+            "Run `radar-hooks doctor` or `./install.sh` on that machine.",
+        )
+    return Check(
+        "machines", True, f"{text.count(len(found), 'machine')} known, none failing or behind"
+    )

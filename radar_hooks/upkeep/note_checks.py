@@ -21,7 +21,9 @@ _VERBATIM = re.compile(
 
 def _verbatim(lines: list[str], first: int) -> set[int]:
     prose = set(blocks.prose(lines, first))
-    text = "\n".join(line.strip("\ufeff\r\n") if number in prose else "" for number, line in enumerate(lines))
+    text = "\n".join(
+        line.strip("\ufeff\r\n") if number in prose else "" for number, line in enumerate(lines)
+    )
     inside: set[int] = set()
     line = at = 0
     for block in _VERBATIM.finditer(text):
@@ -55,9 +57,13 @@ def of(note: Note) -> dict[str, Any]:
     repaired = note.text if board else without_repeats(note.text, "\n")
     found = {
         "repairable": repaired != note.text,
-        "no_header": not note.header.body_start and not note.header.problem and not facts.is_listing(note),
+        "no_header": not note.header.body_start
+        and not note.header.problem
+        and not facts.is_listing(note),
         "broken_header": note.header.problem,
-        "repeated": _repeated(Note(note.path, repaired.encode()) if repaired != note.text else note),
+        "repeated": _repeated(
+            Note(note.path, repaired.encode()) if repaired != note.text else note
+        ),
         "links": list(links.targets(note)),
         "secrets": _secrets(note.text),
         "merge_marks": merge_marks.first_line(note.text) > 0,

@@ -36,7 +36,8 @@ def render(root: str, machine: str, hooks: Json) -> str:
             now=dates.spoken(now),
             machine=machine,
             notes=len(shelf.signatures),
-            alarms=alarms.raised(vault) + [f"Could not read {what}" for what in resumed["unreadable"]],
+            alarms=alarms.raised(vault)
+            + [f"Could not read {what}" for what in resumed["unreadable"]],
             board=overview.cards(root),
             projects=[(point, resume_point.rows(point)) for point in resumed["points"]],
             state_of=resume_point.telling_state,
@@ -45,7 +46,10 @@ def render(root: str, machine: str, hooks: Json) -> str:
             machines=machines.read(vault),
             inbox=[(day[5:], [count]) for day, count in list(inbox.items())[-14:]],
             outcomes=[(day["day"][5:], _grouped(day["outcomes"])) for day in hooks["days"]],
-            times=[(day["day"][5:], [day["p50_ms"], day["p95_ms"] - day["p50_ms"]]) for day in hooks["days"]],
+            times=[
+                (day["day"][5:], [day["p50_ms"], day["p95_ms"] - day["p50_ms"]])
+                for day in hooks["days"]
+            ],
         )
     )
 
@@ -62,7 +66,10 @@ def publish(writer: Writer, hooks: Json) -> Json:
 
     def change(old: bytes | None) -> bytes:
         if old is not None and _MARK not in old[:1000]:
-            raise Refused(f"did not write {path}: someone's own file has that name", "Move it, or use --output.")
+            raise Refused(
+                f"did not write {path}: someone's own file has that name",
+                "Move it, or use --output.",
+            )
         return page
 
     return writer.rewrite(path, change, keep=False)

@@ -34,7 +34,9 @@ def _not_rescued_yet(vault: Vault) -> list[str]:
     from radar_hooks.vault import recent
 
     return [
-        text.one_line(f"{path}: another program's save clashed with our write. Run `radar-hooks doctor`.", 300)
+        text.one_line(
+            f"{path}: another program's save clashed with our write. Run `radar-hooks doctor`.", 300
+        )
         for path in recent.clashes(vault, _RECENT_WRITES)
     ]
 

@@ -32,7 +32,10 @@ def prepare(root: str, create: bool, dry_run: bool) -> list[str]:
         marker.reach(root)
         return []
     if os.path.exists(root) and not os.path.isdir(root):
-        raise Refused(f"cannot use {root} as the vault: it is a file", "Name the folder that holds your notes.")
+        raise Refused(
+            f"cannot use {root} as the vault: it is a file",
+            "Name the folder that holds your notes.",
+        )
     empty = not any(_has_note(files, folders) for _, folders, files in os.walk(root))
     if empty and not create:
         why = "it holds no notes" if os.path.isdir(root) else "there is no such folder"
@@ -47,7 +50,9 @@ def prepare(root: str, create: bool, dry_run: bool) -> list[str]:
         _create(vault, marker.MARKER, marker.last_whole(root) or _MARKER_TEXT.encode())
     except OSError as error:
         if empty:
-            raise Unreachable(f"cannot create the vault {root}: {cause(error)}", "Check its permissions.") from error
+            raise Unreachable(
+                f"cannot create the vault {root}: {cause(error)}", "Check its permissions."
+            ) from error
         marker.remember_landmarks(root, sorted(_some_notes(root)))
         return [f"know the vault by its notes, since the marker cannot be written ({cause(error)})"]
     return [*steps, f"write {vault.path(marker.MARKER)}"]
@@ -62,7 +67,11 @@ def _has_note(files: list[str], folders: list[str]) -> bool:
 def _some_notes(root: str) -> list[str]:
     for folder, folders, files in os.walk(root):
         if _has_note(files, folders):
-            return [os.path.relpath(os.path.join(folder, name), root) for name in files if listing.is_note(name)]
+            return [
+                os.path.relpath(os.path.join(folder, name), root)
+                for name in files
+                if listing.is_note(name)
+            ]
     return []
 
 

@@ -10,7 +10,9 @@ from radar_hooks.markdown import blocks
 from radar_hooks.markdown.note import Note
 from radar_hooks.vault import names
 
-_LINK = re.compile(r"\[\[([^\[\]|#^\n]+)[^\[\]\n]*\]\]|\]\(<([^<>\n]+)>\)|\]\(([^()\s]+)(?: \"[^\"\n]*\")?\)")
+_LINK = re.compile(
+    r"\[\[([^\[\]|#^\n]+)[^\[\]\n]*\]\]|\]\(<([^<>\n]+)>\)|\]\(([^()\s]+)(?: \"[^\"\n]*\")?\)"
+)
 _CODE = re.compile(r"`[^`\n]*`")
 _ATTACHMENT = re.compile(r"\.(?!md$|markdown$)[a-z][a-z0-9]{1,5}$|/$", re.IGNORECASE)
 
@@ -21,7 +23,11 @@ def targets(note: Note) -> Iterator[tuple[int, str]]:
         line = note.visible[number]
         for wiki, spaced, plain in _LINK.findall(_CODE.sub("", line)) if "]" in line else []:
             target = wiki.strip().rstrip("\\") or unquote((spaced or plain).partition("#")[0])
-            if target and not _ATTACHMENT.search(target) and not re.match(r"[\w+.-]+:|//|\{\{|<%", target):
+            if (
+                target
+                and not _ATTACHMENT.search(target)
+                and not re.match(r"[\w+.-]+:|//|\{\{|<%", target)
+            ):
                 yield number + 1, target if wiki or target.startswith("/") else f"./{target}"
 
 

@@ -26,10 +26,16 @@ _JUNCTION = 0xA0000003  # Windows' other link to a folder, which Python calls no
 @dataclass
 class Listing:
     notes: dict[str, list[int]] = field(default_factory=dict)  # size, mtime and ctime by path
-    skipped: dict[str, str] = field(default_factory=dict)  # the reason by path; folders end in a slash
-    unreadable: list[str] = field(default_factory=list)  # what is behind these is unknown, not deleted
+    skipped: dict[str, str] = field(
+        default_factory=dict
+    )  # the reason by path; folders end in a slash
+    unreadable: list[str] = field(
+        default_factory=list
+    )  # what is behind these is unknown, not deleted
     hidden: list[str] = field(default_factory=list)  # dot-files beside the notes
-    copied_folders: list[str] = field(default_factory=list)  # conflict copies, whose notes are listed all the same
+    copied_folders: list[str] = field(
+        default_factory=list
+    )  # conflict copies, whose notes are listed all the same
 
     def missing(self, paths: Iterable[str]) -> list[str]:
         """Those that are surely gone: they are not listed, and not behind something that could not be read."""
@@ -50,7 +56,9 @@ def copies_of(vault: Vault, path: str) -> list[str]:
     """The paths beside this one that are, or may be, its conflict copies."""
     folder, name = posixpath.split(path)
     beside = local.names(vault.path(folder))
-    return [posixpath.join(folder, other) for other in beside if conflict_names.is_copy_of(other, name)]
+    return [
+        posixpath.join(folder, other) for other in beside if conflict_names.is_copy_of(other, name)
+    ]
 
 
 def signature(stat: os.stat_result) -> list[int]:
@@ -63,7 +71,9 @@ def ignore_rule(vault: Vault) -> Callable[[str], bool]:
     try:
         spec = pathspec.GitIgnoreSpec.from_lines(map(conflict_names.fold, vault.settings["ignore"]))
     except (ValueError, re.error) as error:
-        raise BadConfig(f"cannot use `ignore` in {vault.path(marker.MARKER)}: {error}", "Mend the pattern.") from error
+        raise BadConfig(
+            f"cannot use `ignore` in {vault.path(marker.MARKER)}: {error}", "Mend the pattern."
+        ) from error
 
     def ignored(path: str) -> bool:
         """A conflict copy of an ignored note or folder holds the same text."""
@@ -88,7 +98,9 @@ def scan(vault: Vault) -> Listing:
                 entries = list(found)
         except OSError as error:
             if not folder:
-                raise Unreachable(f"cannot list the vault {vault.root}: {cause(error)}", "Check the mount.") from error
+                raise Unreachable(
+                    f"cannot list the vault {vault.root}: {cause(error)}", "Check the mount."
+                ) from error
             listing.skipped[folder] = cause(error)
             listing.unreadable.append(folder)
             continue
@@ -117,9 +129,15 @@ def scan(vault: Vault) -> Listing:
     return listing
 
 
-def _note_placeholder(listing: Listing, folder: str, entry: os.DirEntry[str], ignored: Callable[[str], bool]) -> None:
+def _note_placeholder(
+    listing: Listing, folder: str, entry: os.DirEntry[str], ignored: Callable[[str], bool]
+) -> None:
     name = placeholders.stands_for(entry.name)
-    if not name or name.startswith(".") or os.path.lexists(os.path.join(os.path.dirname(entry.path), name)):
+    if (
+        not name
+        or name.startswith(".")
+        or os.path.lexists(os.path.join(os.path.dirname(entry.path), name))
+    ):
         return
     if is_note(name):
         path = folder + name

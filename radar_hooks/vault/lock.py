@@ -59,7 +59,9 @@ def _hold(marker: str, path: str) -> Iterator[Callable[[], bool]]:
         finally:
             released.set()
             heart.join()
-            with contextlib.suppress(OSError):  # the write stands, and a marker left behind is taken over
+            with contextlib.suppress(
+                OSError
+            ):  # the write stands, and a marker left behind is taken over
                 lock.release()
 
 
@@ -76,7 +78,9 @@ def _acquire(lock: filelock.SoftFileLock, marker: str, path: str) -> None:
             _take_over(marker, seen, rounds)
             give_up = max(give_up, since + 3 * STALE)
         time.sleep(random.uniform(0.005, 0.08))
-    raise NotWritten(f"cannot write {path}: other writers kept it locked for {WAIT:.0f} s", "Try again.")
+    raise NotWritten(
+        f"cannot write {path}: other writers kept it locked for {WAIT:.0f} s", "Try again."
+    )
 
 
 def _beat(marker: str, released: threading.Event) -> None:
@@ -116,7 +120,11 @@ def _take_over(marker: str, identity: str, rounds: int) -> None:
 
 def stuck(vault: Vault, watch: float = 3 * HEARTBEAT) -> list[str]:
     """Markers whose holder shows no sign of life."""
-    markers = [vault.path(f"{FOLDER}/{name}") for name in local.names(vault.path(FOLDER)) if name.endswith(".lock")]
+    markers = [
+        vault.path(f"{FOLDER}/{name}")
+        for name in local.names(vault.path(FOLDER))
+        if name.endswith(".lock")
+    ]
     before = {marker: _identity(marker) for marker in markers}
     time.sleep(watch if markers else 0)
     return [marker for marker in markers if before[marker] and _identity(marker) == before[marker]]

@@ -23,7 +23,10 @@ SETTINGS: Json = {
     "idle_minutes": 10,
     "unsigned_notes": "person",
 }
-CHOICES: dict[str, tuple[str, ...]] = {"language": ("en", "de"), "unsigned_notes": ("person", "unverified")}
+CHOICES: dict[str, tuple[str, ...]] = {
+    "language": ("en", "de"),
+    "unsigned_notes": ("person", "unverified"),
+}
 
 
 class Vault:
@@ -31,7 +34,9 @@ class Vault:
 
     def __init__(self, root: str, values: Json, damage: str = "") -> None:
         self.root = root
-        self.damage = damage  # what is wrong with the marker, while the last known settings stand in for it
+        self.damage = (
+            damage  # what is wrong with the marker, while the last known settings stand in for it
+        )
         self.settings = complete(values, self.path(MARKER))
 
     def path(self, relative: str) -> str:
@@ -71,7 +76,11 @@ def _beside(root: str) -> dict[str, bytes]:
     except NotADirectoryError:
         return {}
     for name in names:
-        if name.lower().startswith("vault") and name.endswith(".toml") and name.lower() != "vault.toml":
+        if (
+            name.lower().startswith("vault")
+            and name.endswith(".toml")
+            and name.lower() != "vault.toml"
+        ):
             try:
                 found[name] = local.read_bytes(os.path.join(folder, name))
             except OSError:
@@ -86,14 +95,20 @@ def _without_marker(root: str) -> Vault:
             raise Unreachable(f"cannot read {_path(root)}: {placeholders.REASON}", placeholders.FIX)
         return Vault(root, known["values"], "was removed from this machine by iCloud")
     if not _has_landmarks(root):
-        why = "its marker and its notes are missing" if os.path.isdir(root) else "there is no such folder"
+        why = (
+            "its marker and its notes are missing"
+            if os.path.isdir(root)
+            else "there is no such folder"
+        )
         raise _unreachable(root, why)
     if beside := _beside(root):
         return Vault(root, _with_marker(root, b"", beside).settings, "is missing")
     if known:
         return Vault(root, known["values"], "is missing")
     if os.path.exists(_known_path(root)):
-        raise BadConfig(f"{_path(root)} is missing, and this machine's record of it is damaged", "Put it back.")
+        raise BadConfig(
+            f"{_path(root)} is missing, and this machine's record of it is damaged", "Put it back."
+        )
     return Vault(root, {})
 
 
@@ -136,7 +151,9 @@ def _last_known(root: str) -> Json:
     known = local.read_json(_known_path(root))
     if "values" in known:
         return known
-    cached = local.read_json(local.cache_path(f"settings-{local.key(_path(root))}.json"))  # by the first release
+    cached = local.read_json(
+        local.cache_path(f"settings-{local.key(_path(root))}.json")
+    )  # by the first release
     if "values" in cached:
         return {"source": None, "values": cached["values"], "damage": "", "whole": cached}
     return {}
@@ -158,7 +175,9 @@ def is_awaited(root: str) -> bool:
 
 def _with_marker(root: str, data: bytes, beside: dict[str, bytes]) -> Vault:
     """Parsed once per version of the files, which keeps tomllib off the prompt path."""
-    source = " ".join([data.hex(), *(f"{local.key(name)}:{copy.hex()}" for name, copy in beside.items())])
+    source = " ".join(
+        [data.hex(), *(f"{local.key(name)}:{copy.hex()}" for name, copy in beside.items())]
+    )
     known = _last_known(root)
     if known.get("source") == source:
         return Vault(root, known["values"], known["damage"])
@@ -166,7 +185,9 @@ def _with_marker(root: str, data: bytes, beside: dict[str, bytes]) -> Vault:
 
     whole = known.get("whole")
     last = whole or {"source": "", "values": {}}
-    reader = marker_text.Reader(_path(root), complete, bytes.fromhex(last["source"]), last["values"])
+    reader = marker_text.Reader(
+        _path(root), complete, bytes.fromhex(last["source"]), last["values"]
+    )
     reading = reader.read(data, beside)
     if not reading.damage:
         whole = {"source": data.hex(), "values": reading.values}

@@ -55,7 +55,9 @@ class Reader:
         if not values and self.last_values:
             return Reading(self.last_values, "is empty")
         if lost := self._lost_from_the_end(values):
-            return Reading({**self.last_values, **values}, f"ends before `{lost[0]}`, as if cut off")
+            return Reading(
+                {**self.last_values, **values}, f"ends before `{lost[0]}`, as if cut off"
+            )
         return Reading(values)
 
     def _unmerged(self, text: str, line: int) -> Reading:
@@ -66,7 +68,9 @@ class Reader:
                 sides.append(self._parse(side))
             except (ValueError, BadConfig) as error:
                 if not self.last_values:
-                    raise BadConfig(f"cannot read {self.path}: it {damage}", "Resolve them in an editor.") from error
+                    raise BadConfig(
+                        f"cannot read {self.path}: it {damage}", "Resolve them in an editor."
+                    ) from error
         return Reading(_strictest(self.last_values or sides[0], sides), damage)
 
     def _lost_from_the_end(self, values: Json) -> list[str]:
@@ -76,12 +80,18 @@ class Reader:
         if not kept or kept != before[: len(kept)]:
             return []
         defaults = self.complete({}, self.path)
-        return [name for name in before[len(kept) :] if name in defaults and self.last_values[name] != defaults[name]]
+        return [
+            name
+            for name in before[len(kept) :]
+            if name in defaults and self.last_values[name] != defaults[name]
+        ]
 
     def _parse(self, text: str) -> Json:
         values = {name.lower(): value for name, value in tomllib.loads(text).items()}
         self.complete(values, self.path)
-        return Json(json.loads(json.dumps(values, default=str)))  # TOML has dates, and JSON has none
+        return Json(
+            json.loads(json.dumps(values, default=str))
+        )  # TOML has dates, and JSON has none
 
 
 def _text(data: bytes) -> str:
@@ -100,7 +110,9 @@ def _strictest(values: Json, others: list[Json]) -> Json:
         if lists and all(entries == lists[0] for entries in lists):
             strict[name] = lists[0]
         elif lists:  # one version's exception must not undo another's pattern
-            strict[name] = [entry for entries in lists for entry in entries if not entry.startswith("!")]
+            strict[name] = [
+                entry for entries in lists for entry in entries if not entry.startswith("!")
+            ]
     if any(version.get("unsigned_notes") == "unverified" for version in versions):
         strict["unsigned_notes"] = "unverified"
     if formats := [version["format"] for version in versions if "format" in version]:

@@ -12,7 +12,9 @@ from radar_hooks.markdown.note import Note
 from radar_hooks.vault import listing, placeholders
 from radar_hooks.vault.marker import Vault
 
-_UNSAFE = re.compile(r'[<>:"|?*\x00-\x1f]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)', re.IGNORECASE)
+_UNSAFE = re.compile(
+    r'[<>:"|?*\x00-\x1f]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)', re.IGNORECASE
+)
 _ID_SUFFIX = re.compile(r"-[0-9a-f]{6}$")
 
 
@@ -33,8 +35,14 @@ def file_name(title: str, suffix: str) -> str:
 
 def relative(root: str, given: str) -> str:
     """The path within the vault, judged by its text alone."""
-    path = os.path.expanduser(given.strip().removeprefix("[[").removesuffix("]]")).replace("\\", "/")
-    if "\0" in path or readable(path) != path or any(len(part.encode()) > 255 for part in path.split("/")):
+    path = os.path.expanduser(given.strip().removeprefix("[[").removesuffix("]]")).replace(
+        "\\", "/"
+    )
+    if (
+        "\0" in path
+        or readable(path) != path
+        or any(len(part.encode()) > 255 for part in path.split("/"))
+    ):
         raise Refused(f"cannot use {readable(given)[:80]!r}: it is no valid path", "Name a note.")
     if os.path.isabs(path):
         try:
@@ -43,9 +51,15 @@ def relative(root: str, given: str) -> str:
             path = ".."
     path = os.path.normpath(path).replace(os.sep, "/")
     if path.split("/")[0] == ".." or re.match(r"[A-Za-z]:/|/", path):
-        raise Refused(f"cannot use {given}: it leaves the vault {root}", "Give a path inside the vault.")
-    if path != "." and (hidden := next((part for part in path.split("/") if part.startswith(".")), "")):
-        raise Refused(f"cannot use {given}: {hidden} is hidden and holds no notes", "Give the path of a note.")
+        raise Refused(
+            f"cannot use {given}: it leaves the vault {root}", "Give a path inside the vault."
+        )
+    if path != "." and (
+        hidden := next((part for part in path.split("/") if part.startswith(".")), "")
+    ):
+        raise Refused(
+            f"cannot use {given}: {hidden} is hidden and holds no notes", "Give the path of a note."
+        )
     return path
 
 
@@ -56,7 +70,9 @@ def confined(vault: Vault, given: str) -> str:
         given = vault.path(spelled(vault, relative(vault.root, given)))
     real = os.path.realpath(given.replace("\0", ""))
     if not (real + os.sep).startswith(os.path.join(real_root, "")):
-        raise Refused(f"cannot use {given}: it leaves the vault {vault.root}", "Give a path inside the vault.")
+        raise Refused(
+            f"cannot use {given}: it leaves the vault {vault.root}", "Give a path inside the vault."
+        )
     return relative(real_root, real)
 
 
@@ -69,7 +85,11 @@ def spelled(vault: Vault, path: str) -> str:
     folder = spelled(vault, folder) if folder else ""
     try:
         present = sorted(os.listdir(vault.path(folder)))
-        name = name if name in present else next((other for other in present if fold(other) == fold(name)), name)
+        name = (
+            name
+            if name in present
+            else next((other for other in present if fold(other) == fold(name)), name)
+        )
     except (FileNotFoundError, NotADirectoryError):
         pass
     return f"{folder}/{name}" if folder else name
@@ -77,7 +97,10 @@ def spelled(vault: Vault, path: str) -> str:
 
 def portable(path: str) -> str:
     if any(_UNSAFE.search(part) for part in path.split("/")):
-        raise Refused(f"cannot use {path}: Windows cannot open that name", 'Leave out <>:"|?* and names such as CON.')
+        raise Refused(
+            f"cannot use {path}: Windows cannot open that name",
+            'Leave out <>:"|?* and names such as CON.',
+        )
     return unicodedata.normalize("NFC", path)
 
 

@@ -11,7 +11,9 @@ Json = dict[str, Any]
 
 
 class Shelf:
-    def __init__(self, vault: Vault, facts: dict[str, Json], signatures: dict[str, list[int]], cache: str) -> None:
+    def __init__(
+        self, vault: Vault, facts: dict[str, Json], signatures: dict[str, list[int]], cache: str
+    ) -> None:
         self.vault = vault
         self.facts = facts  # only of the notes that have any
         self.signatures = signatures  # of all notes

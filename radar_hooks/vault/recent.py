@@ -54,7 +54,9 @@ class Record:
         for record in earlier[-1:]:
             if abs(self.at - record.at) < SECONDS:
                 bylines += [byline for byline in record.bylines if byline in present]
-        return replace(self, added=added[:_SAMPLE], removed=removed[:_SAMPLE], bylines=bylines[:_BYLINES])
+        return replace(
+            self, added=added[:_SAMPLE], removed=removed[:_SAMPLE], bylines=bylines[:_BYLINES]
+        )
 
     def is_incomplete_in(self, note: bytes) -> bool:
         return not _checksums(note).issuperset([*self.added, *self.bylines])
@@ -115,7 +117,10 @@ def load(vault: Vault, id: str) -> Record | None:
 
 def written_in_time(vault: Vault, record: Record) -> bool:
     """Whether the note was last saved soon after this write, by the drive's own clock."""
-    return os.stat(vault.path(record.path)).st_mtime - os.stat(record.file(vault, "new")).st_mtime < SECONDS
+    return (
+        os.stat(vault.path(record.path)).st_mtime - os.stat(record.file(vault, "new")).st_mtime
+        < SECONDS
+    )
 
 
 def clashes(vault: Vault, most: int) -> list[str]:

@@ -34,7 +34,9 @@ def _rename(source: str, target: str, flag: int) -> bool:
     if sys.platform == "darwin":
         failed = function(os.fsencode(source), os.fsencode(target), flag)
     else:
-        failed = function(_WORKING_FOLDER, os.fsencode(source), _WORKING_FOLDER, os.fsencode(target), flag)
+        failed = function(
+            _WORKING_FOLDER, os.fsencode(source), _WORKING_FOLDER, os.fsencode(target), flag
+        )
     if not failed:
         return True
     number = ctypes.get_errno()

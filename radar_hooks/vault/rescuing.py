@@ -75,7 +75,11 @@ class Rescuer:
         """Its writer stopped before the rename, or was of a release that kept no record."""
         left = recent.content(record.file(self.vault, "left"))
         if left and not os.path.lexists(self.vault.path(self.path)):
-            self._rescue(left, "a write was broken off, and the file is missing", record.file(self.vault, "left"))
+            self._rescue(
+                left,
+                "a write was broken off, and the file is missing",
+                record.file(self.vault, "left"),
+            )
         self.check_displaced(record)
         self.forget(record)
 
@@ -85,7 +89,9 @@ class Rescuer:
         data = recent.content(left)
         if data is None:
             return True
-        if recent.fingerprint(data) != record.new:  # the swap was made, so this is the displaced file
+        if (
+            recent.fingerprint(data) != record.new
+        ):  # the swap was made, so this is the displaced file
             os.replace(left, record.file(self.vault, "old"))
             self.check_displaced(record)
             return True

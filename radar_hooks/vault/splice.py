@@ -35,7 +35,9 @@ def apply(path: str, data: bytes | None, edit: Edit) -> bytes:
         raise Refused(f"cannot change {path}: {error.message}", error.fix) from None
     if not _reads_as(new, raw):
         fix = "Save the note as UTF-8, and leave control characters out of the text."
-        raise Refused(f"cannot write {path}: in {decoded.encoding}, it would not read back as written", fix)
+        raise Refused(
+            f"cannot write {path}: in {decoded.encoding}, it would not read back as written", fix
+        )
     return new
 
 
@@ -55,15 +57,22 @@ def render(value: Any) -> str:
     if isinstance(value, Bare):
         return value
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{render(key)}: {render(item)}" for key, item in value.items()) + "}"
+        return (
+            "{" + ", ".join(f"{render(key)}: {render(item)}" for key, item in value.items()) + "}"
+        )
     if isinstance(value, list):
         return "[" + ", ".join(map(render, value)) + "]"
     if _DATE.fullmatch(value) or (
-        _PLAIN.fullmatch(value) and value.strip() == value and ":" not in value and not _NOT_TEXT.fullmatch(value)
+        _PLAIN.fullmatch(value)
+        and value.strip() == value
+        and ":" not in value
+        and not _NOT_TEXT.fullmatch(value)
     ):
         return str(value)
     quoted = json.dumps(value, ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda match: f"\\u{ord(match[0]):04x}", quoted)
+    return re.sub(
+        "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda match: f"\\u{ord(match[0]):04x}", quoted
+    )
 
 
 def compose(values: dict[str, Any], body: str) -> str:
@@ -88,7 +97,9 @@ def set_key(raw: str, newline: str, key: str, value: Any) -> str:
         new = raw[: before.end] + (indent[1] if indent else "") + line + raw[before.end :]
     after = header.parse(new)
     if after.problem or after.values != {**before.values, key.lower(): value}:
-        raise Refused(f"`{key}` cannot be set without touching the rest of its header", "Set it in an editor.")
+        raise Refused(
+            f"`{key}` cannot be set without touching the rest of its header", "Set it in an editor."
+        )
     return new
 
 
@@ -98,7 +109,9 @@ def _value_span(block: str, key: str) -> tuple[int, int] | None:
     for name, value in reversed(tree.value if tree else []):
         if name.value.lower() == key.lower():
             while isinstance(value, yaml.CollectionNode) and not value.flow_style:
-                value = value.value[-1][1] if isinstance(value, yaml.MappingNode) else value.value[-1]
+                value = (
+                    value.value[-1][1] if isinstance(value, yaml.MappingNode) else value.value[-1]
+                )
             return name.end_mark.index, len(block[: value.end_mark.index].rstrip())
     return None
 
@@ -155,14 +168,19 @@ def at_end(raw: str, newline: str, lead: str, text: str, heading: str = "") -> s
             while place < len(lines) and not lines[place - 1].strip():
                 place -= 1
         else:
-            title = heading.strip() if re.match("#{1,6} ", heading.strip()) else f"## {heading.strip()}"
+            title = (
+                heading.strip() if re.match("#{1,6} ", heading.strip()) else f"## {heading.strip()}"
+            )
             level, lead = title.index(" "), f"{closed(title)}\n\n{lead}"
         text = _below(_without_heading(text, name), name, level)
     if not text:
         raise Refused("the text holds nothing but the heading", "Pass the entry on stdin.")
     new = insert(lines, place, first, newline, f"{lead}\n\n{closed(text)}")
     if header.parse(new).body_start > header.parse(raw).body_start + len(newline):
-        raise Refused("the text's --- would become the end of a header", "Mend the note's first lines in an editor.")
+        raise Refused(
+            "the text's --- would become the end of a header",
+            "Mend the note's first lines in an editor.",
+        )
     return new
 
 
@@ -172,7 +190,9 @@ def _heading_key(text: str) -> str:
 
 def _heading_lines(lines: list[str], heading: blocks.Heading) -> slice:
     """An underlined heading takes two."""
-    return slice(heading.line, heading.line + (1 if lines[heading.line].lstrip().startswith("#") else 2))
+    return slice(
+        heading.line, heading.line + (1 if lines[heading.line].lstrip().startswith("#") else 2)
+    )
 
 
 def _without_heading(text: str, name: str) -> str:

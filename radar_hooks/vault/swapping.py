@@ -20,7 +20,13 @@ from radar_hooks.vault.rescuing import Rescuer
 PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 
 
-def swap(rescuer: Rescuer, record: Record, old: bytes | None, new: bytes, still_locked: Callable[[], bool]) -> bool:
+def swap(
+    rescuer: Rescuer,
+    record: Record,
+    old: bytes | None,
+    new: bytes,
+    still_locked: Callable[[], bool],
+) -> bool:
     """False if the file changed meanwhile: editors know nothing of our lock."""
     vault = rescuer.vault
     target = vault.path(record.path)
@@ -30,20 +36,26 @@ def swap(rescuer: Rescuer, record: Record, old: bytes | None, new: bytes, still_
     try:
         _fill(temp, new, like=None if old is None else target)
         if local.read_bytes(temp) != new:
-            raise NotWritten(f"did not write {record.path}: the drive read back other bytes", "Check the drive.")
+            raise NotWritten(
+                f"did not write {record.path}: the drive read back other bytes", "Check the drive."
+            )
         sharing.create(record.file(vault, "json"), record.encoded(), like=temp)
         if record.added:
             sharing.create(record.file(vault, "new"), new, like=temp)
     except BaseException as error:
         rescuer.forget(record)
         local.remove(temp)
-        if isinstance(error, FileNotFoundError):  # an editor has the note away, or our lock was taken
+        if isinstance(
+            error, FileNotFoundError
+        ):  # an editor has the note away, or our lock was taken
             return False
         raise
     try:
         landed = _land(vault, record, old, new, still_locked)
     except (OSError, NotWritten):
-        with contextlib.suppress(OSError, NotWritten):  # the next holder of the lock does it otherwise
+        with contextlib.suppress(
+            OSError, NotWritten
+        ):  # the next holder of the lock does it otherwise
             _break_off(rescuer, record, still_locked, rename_failed=True)
         raise
     if not landed:
@@ -57,10 +69,14 @@ def swap(rescuer: Rescuer, record: Record, old: bytes | None, new: bytes, still_
 
 def check_lock(path: str, still_locked: Callable[[], bool]) -> None:
     if not still_locked():
-        raise NotWritten(f"did not write {path}: our lock was taken over while we were paused", "Try again.")
+        raise NotWritten(
+            f"did not write {path}: our lock was taken over while we were paused", "Try again."
+        )
 
 
-def _break_off(rescuer: Rescuer, record: Record, still_locked: Callable[[], bool], rename_failed: bool) -> None:
+def _break_off(
+    rescuer: Rescuer, record: Record, still_locked: Callable[[], bool], rename_failed: bool
+) -> None:
     """The temp file is judged like a dead writer's, since it may be the last copy."""
     rescuer.take_temp(record.id)
     left = recent.content(record.file(rescuer.vault, "left"))
@@ -73,7 +89,9 @@ def _break_off(rescuer: Rescuer, record: Record, still_locked: Callable[[], bool
         rescuer.settle()
 
 
-def _land(vault: Vault, record: Record, old: bytes | None, new: bytes, still_locked: Callable[[], bool]) -> bool:
+def _land(
+    vault: Vault, record: Record, old: bytes | None, new: bytes, still_locked: Callable[[], bool]
+) -> bool:
     target = vault.path(record.path)
     expected = old
     for pause in (*PAUSES, None):
@@ -123,7 +141,10 @@ def _fill(temp: str, data: bytes, like: str | None) -> None:
     with open(temp, "xb") as file:
         if like:
             if not os.access(like, os.W_OK):
-                raise Refused(f"cannot write {like}: it is read-only", "Change its permissions, or write a new note.")
+                raise Refused(
+                    f"cannot write {like}: it is read-only",
+                    "Change its permissions, or write a new note.",
+                )
             model = os.stat(like)
             _copy_attributes(like, temp)
             if sys.platform != "win32":
@@ -142,7 +163,9 @@ def _fill(temp: str, data: bytes, like: str | None) -> None:
 def _copy_attributes(source: str, target: str) -> None:
     """ACLs and extended attributes, as far as the drive has them and lets us set them."""
     if sys.platform == "linux":
-        with contextlib.suppress(OSError):  # what the folder hands down may be more than the note allowed
+        with contextlib.suppress(
+            OSError
+        ):  # what the folder hands down may be more than the note allowed
             os.removexattr(target, "system.posix_acl_access")
         with contextlib.suppress(OSError):
             # The ACL comes last, since it may take away our right to set the others.
@@ -152,7 +175,9 @@ def _copy_attributes(source: str, target: str) -> None:
                         os.setxattr(target, name, os.getxattr(source, name))
     elif sys.platform == "darwin":
         acl_and_attributes = 1 | 4  # COPYFILE_ACL | COPYFILE_XATTR
-        ctypes.CDLL(None).copyfile(os.fsencode(source), os.fsencode(target), None, acl_and_attributes)
+        ctypes.CDLL(None).copyfile(
+            os.fsencode(source), os.fsencode(target), None, acl_and_attributes
+        )
 
 
 def _sync_folder(folder: str) -> None:

@@ -70,7 +70,9 @@ def rescue(vault: Vault, path: str, data: bytes, why: str, like: str = "") -> st
     kept = kept or _store(vault, path, data, known, ".rescued.bak", like)
     alarm = _alarm_path(vault, path, sha)
     if "/." in f"/{path}":
-        message = f"{path}: {why}. See {kept}, then delete {os.path.basename(alarm)} in {alarms.FOLDER}."
+        message = (
+            f"{path}: {why}. See {kept}, then delete {os.path.basename(alarm)} in {alarms.FOLDER}."
+        )
     else:
         message = f"{path}: {why}. The text is in version {sha}: see `radar-hooks versions {path}`."
     sharing.make_folder(vault, alarms.FOLDER)
@@ -90,14 +92,18 @@ def mark_seen(vault: Vault, path: str) -> None:
             os.rename(vault.path(version.path), vault.path(ordinary))
 
 
-def _store(vault: Vault, path: str, data: bytes, known: list[Version], suffix: str, like: str = "") -> str:
+def _store(
+    vault: Vault, path: str, data: bytes, known: list[Version], suffix: str, like: str = ""
+) -> str:
     number = known[-1].number + 1 if known else 1
     kept = f"{_folder(path)}/{number:06}-{id_of(data)}{suffix}"
     sharing.make_folder(vault, _folder(path))
     _put(vault.path(kept), data, like or vault.path(path))
     if local.read_bytes(vault.path(kept)) != data:
         local.remove(vault.path(kept))
-        raise NotWritten(f"did not write {path}: its earlier version could not be kept", "Check the drive.")
+        raise NotWritten(
+            f"did not write {path}: its earlier version could not be kept", "Check the drive."
+        )
     return kept
 
 

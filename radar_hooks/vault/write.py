@@ -90,15 +90,21 @@ def rewrite(vault: Vault, path: str, change: Change, keep: bool = True) -> Recei
                     return receipt
                 swapping.check_lock(path, still_locked)
     except OSError as error:
-        raise NotWritten(f"cannot write {path}: {cause(error)}", "Check the drive's space and permissions.") from error
+        raise NotWritten(
+            f"cannot write {path}: {cause(error)}", "Check the drive's space and permissions."
+        ) from error
     raise NotWritten(f"cannot write {path}: another program keeps changing it", "Try again.")
 
 
-def _attempt(rescuer: Rescuer, change: Change, keep: bool, still_locked: Callable[[], bool]) -> Receipt | None:
+def _attempt(
+    rescuer: Rescuer, change: Change, keep: bool, still_locked: Callable[[], bool]
+) -> Receipt | None:
     vault, path = rescuer.vault, rescuer.path
     old = read(vault, path)
     is_board = path == vault.settings["board"]
-    if keep and (_may_be_half_saved(vault, path, old) or (old is None and (rescuer.records or is_board))):
+    if keep and (
+        _may_be_half_saved(vault, path, old) or (old is None and (rescuer.records or is_board))
+    ):
         old = _wait_for_save(vault, path, old)
     if old is None:
         _check_present(vault, path)
@@ -111,13 +117,17 @@ def _attempt(rescuer: Rescuer, change: Change, keep: bool, still_locked: Callabl
     if new == old:
         return Receipt(path, sha256(new), len(new), False, warnings=rescuer.warnings)
     if len(new) > max(MAX_NOTE_BYTES, len(old or b"")):
-        raise Refused(f"cannot write {path}: it would pass the size limit of 5 MB", "Start a new note.")
+        raise Refused(
+            f"cannot write {path}: it would pass the size limit of 5 MB", "Start a new note."
+        )
     for earlier in rescuer.records[-1:]:
         rescuer.check_written(earlier, old)  # an editor may have saved since we took the lock
     if keep and old and not new.startswith(old):
         versions.save(vault, path, old)
     before = "" if old is None else recent.fingerprint(old)
-    record = recent.Record(rescuing.new_id(path), path, time.time(), before, recent.fingerprint(new), [], [])
+    record = recent.Record(
+        rescuing.new_id(path), path, time.time(), before, recent.fingerprint(new), [], []
+    )
     watched = keep and (old is not None or is_board)
     if watched:
         record = record.with_lines(old or b"", new, rescuer.records)
@@ -165,7 +175,9 @@ def _verify(vault: Vault, path: str, old: bytes | None, new: bytes) -> None:
         fix = "Check the note and the drive."
         if old and not (found or b"").startswith(old):
             fix = f"`radar-hooks restore {path} {versions.save(vault, path, old)}` brings back what it held."
-        raise NotWritten(f"the write to {path} did not happen: it reads back with another SHA-256", fix)
+        raise NotWritten(
+            f"the write to {path} did not happen: it reads back with another SHA-256", fix
+        )
 
 
 def settle(vault: Vault, path: str) -> list[str]:
@@ -181,7 +193,11 @@ def settle(vault: Vault, path: str) -> list[str]:
 
 
 def settle_all(vault: Vault) -> None:
-    records = (recent.load(vault, id) for id in recent.ids(vault) if os.access(_record_file(vault, id), os.R_OK))
+    records = (
+        recent.load(vault, id)
+        for id in recent.ids(vault)
+        if os.access(_record_file(vault, id), os.R_OK)
+    )
     for path in {record.path for record in records if record}:
         settle(vault, path)
 
@@ -234,10 +250,13 @@ def move(vault: Vault, source: str, destination: str) -> Receipt:
             if not data:
                 data = _wait_for_save(vault, source, data)
             if data is None:
-                raise Refused(f"cannot move {source}: it is gone", "Look for it with `radar-hooks search`.")
+                raise Refused(
+                    f"cannot move {source}: it is gone", "Look for it with `radar-hooks search`."
+                )
             folder, name = os.path.split(vault.path(destination))
             if any(
-                n == name or (not only_case and lock.file_key(n) == lock.file_key(name)) for n in local.names(folder)
+                n == name or (not only_case and lock.file_key(n) == lock.file_key(name))
+                for n in local.names(folder)
             ):
                 raise Refused(f"cannot move {source}: {destination} exists", "Choose another name.")
             sharing.make_folder(vault, posixpath.dirname(destination))
@@ -249,7 +268,11 @@ def move(vault: Vault, source: str, destination: str) -> Receipt:
                 rescuer.warnings[said_before:] = versions.follow(vault, source, destination)
             if read(vault, destination) != data:
                 versions.save(vault, destination, data)
-                raise NotWritten(f"{destination} reads back with another SHA-256", "See `radar-hooks versions`.")
+                raise NotWritten(
+                    f"{destination} reads back with another SHA-256", "See `radar-hooks versions`."
+                )
             return Receipt(destination, sha256(data), len(data), True, source, rescuer.warnings)
     except OSError as error:
-        raise NotWritten(f"cannot move {source}: {cause(error)}", "Check the drive and its permissions.") from error
+        raise NotWritten(
+            f"cannot move {source}: {cause(error)}", "Check the drive and its permissions."
+        ) from error

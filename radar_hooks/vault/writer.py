@@ -70,16 +70,24 @@ class Writer:
 
 def body_of(text: str, what: str = "text") -> str:
     """Users' text as it goes into a note: it cannot pass for one of our own marks."""
-    text = readable(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
+    text = (
+        readable(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
+    )
     if not text.strip():
-        raise Refused(f"the {what} is empty", "Pass it on stdin." if what == "text" else "Say it in a few words.")
+        raise Refused(
+            f"the {what} is empty",
+            "Pass it on stdin." if what == "text" else "Say it in a few words.",
+        )
     return re.sub(r"\A(?:[ \t]*\n)+", "", text).rstrip().replace("<!-- radar:", "&lt;!-- radar:")
 
 
 def line_of(text: str, what: str, most: int = 2000) -> str:
     line = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", body_of(text, what)).split())
     if len(line) > most or not line:
-        raise Refused(f"the {what} must have 1 to {most:,} characters", "Shorten it; details belong in a note's text.")
+        raise Refused(
+            f"the {what} must have 1 to {most:,} characters",
+            "Shorten it; details belong in a note's text.",
+        )
     return line
 
 
@@ -88,7 +96,9 @@ def screen(arguments: Json, allow_secret: bool) -> None:
     for name, value in arguments.items():
         for text in header.flatten(value) if isinstance(value, str | list) else []:
             if len(text.encode(errors="replace")) > MAX_TEXT_BYTES:
-                raise Refused(f"the {name} is over the size limit of 1 MB", "Split it into several notes.")
+                raise Refused(
+                    f"the {name} is over the size limit of 1 MB", "Split it into several notes."
+                )
             for kind, start, _ in [] if allow_secret else secrets.find(text):
                 where = f"line {text.count(chr(10), 0, start) + 1} of the {name}"
                 fix = "Write where the secret is kept instead. If it is none, add --allow-secret."

@@ -9,7 +9,18 @@ from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import BadConfig, RadarError, Refused
 from radar_hooks.vault import splice
 
-GERMAN = ["„Schönen Gruß“", "Maß", "ä", "Übergabe", "5 €", "20 °C", "Café", "»groß«", "# Log\n", "and"]
+GERMAN = [
+    "„Schönen Gruß“",
+    "Maß",
+    "ä",
+    "Übergabe",
+    "5 €",
+    "20 °C",
+    "Café",
+    "»groß«",
+    "# Log\n",
+    "and",
+]
 
 
 @settings(max_examples=600)

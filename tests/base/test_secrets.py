@@ -39,7 +39,11 @@ def test_secrets_are_masked(before, secret, after):
 
 
 def test_a_private_key_is_masked_and_keeps_its_lines():
-    key = "-----BEGIN OPENSSH PRIVATE KEY-----\n" + "b3BlbnNzaC1r" * 5 + "\nQ==\n-----END OPENSSH PRIVATE KEY-----"
+    key = (
+        "-----BEGIN OPENSSH PRIVATE KEY-----\n"
+        + "b3BlbnNzaC1r" * 5
+        + "\nQ==\n-----END OPENSSH PRIVATE KEY-----"
+    )
     assert secrets.mask(f"a\n{key}\nb") == "a\n[secret]\n\n\n\nb"
 
 

@@ -55,23 +55,28 @@ kanban-plugin: basic
 {"kanban-plugin":"basic"}
 ```
 %%"""
-BY_HAND = (
-    "# Plan\n\nSome prose.\n\n## Ideas\n* one\n  more\n\nBetween.\n\n* two\n## Later\nOnly prose.\n## Last\n1. three"
-)
+BY_HAND = "# Plan\n\nSome prose.\n\n## Ideas\n* one\n  more\n\nBetween.\n\n* two\n## Later\nOnly prose.\n## Last\n1. three"
 LOOSE = (
     "Offen\n-----\n\n  - [ ] Eins\n    mehr\n  - [ ] Zwei\nDer Treiber fehlt.\n\nIn Arbeit\n---------\n"
     "Erledigt\n--------\n\n### Mai\n\n- Alt\n"
 )
 STEPS = st.lists(
-    st.tuples(st.sampled_from(["add", "claim", "release", "done", "move"]), st.integers(0, 99)), max_size=8
+    st.tuples(st.sampled_from(["add", "claim", "release", "done", "move"]), st.integers(0, 99)),
+    max_size=8,
 )
 
 
 def foreign(raw):
     board = Board(raw)
     in_cards = {number for card in board.cards for number in range(card.start, card.end)}
-    outside = [line.strip() for number, line in enumerate(board.lines) if number not in in_cards and line.strip()]
-    return outside, Counter(line.strip() for card in board.cards for line in card.lines[1:] if "::" not in line)
+    outside = [
+        line.strip()
+        for number, line in enumerate(board.lines)
+        if number not in in_cards and line.strip()
+    ]
+    return outside, Counter(
+        line.strip() for card in board.cards for line in card.lines[1:] if "::" not in line
+    )
 
 
 @settings(max_examples=60)
@@ -84,21 +89,30 @@ def foreign(raw):
 def test_any_commands_keep_every_card_once_and_all_foreign_text(text, newline, encoding, steps):
     with tempfile.TemporaryDirectory() as name:
         folder = write_notes(
-            Path(name), {".radar/vault.toml": "", "board.md": text.replace("\n", newline).encode(encoding)}
+            Path(name),
+            {".radar/vault.toml": "", "board.md": text.replace("\n", newline).encode(encoding)},
         )
         cards = [card.id for card in Board(text).cards]
         for verb, number in steps:
             lanes = overview.cards(name)["lanes"]
             if verb == "add":
-                cards.append(actions.add(writer(folder), "## x\n- y ^k7f3", "see HEAD^2", "%% kanban:settings")["id"])
+                cards.append(
+                    actions.add(
+                        writer(folder), "## x\n- y ^k7f3", "see HEAD^2", "%% kanban:settings"
+                    )["id"]
+                )
             else:
                 with contextlib.suppress(Refused):
-                    more = {"move": [lanes[number // 7 % len(lanes)]], "done": ["fine ^z"]}.get(verb, [])
+                    more = {"move": [lanes[number // 7 % len(lanes)]], "done": ["fine ^z"]}.get(
+                        verb, []
+                    )
                     getattr(actions, verb)(writer(folder), cards[number % len(cards)], *more)
         raw = decode((folder / "board.md").read_bytes()).raw
     assert sorted(card.id for card in Board(raw).cards) == sorted(cards)
     (before, details), (after, kept) = foreign(text), foreign(raw)
-    assert [line for line in after if line not in ("## Doing", "## Done")] == before and kept == details
+    assert [
+        line for line in after if line not in ("## Doing", "## Done")
+    ] == before and kept == details
     assert "\n" not in raw.replace(newline, "") and "HEAD^2\n" not in raw
 
 
@@ -106,14 +120,24 @@ def test_a_move_changes_no_other_byte(machine, vault):
     write_notes(vault, {"board.md": PLUGIN})
     card = PLUGIN[PLUGIN.index("- [ ] Eins") : PLUGIN.index("- [ ] Zwei")]
     machine.run("board", "move", "k7f3", "in arbeit")
-    assert (vault / "board.md").read_text() == PLUGIN.replace(card, "").replace("(3)\n\n", f"(3)\n\n{card}")
+    assert (vault / "board.md").read_text() == PLUGIN.replace(card, "").replace(
+        "(3)\n\n", f"(3)\n\n{card}"
+    )
     assert "board add" in machine.run("append", "board", stdin="- [ ] x", code=1).stderr
     assert "In Arbeit (1)" in machine.as_person("board", "list")
 
 
 def test_a_card_goes_from_one_machine_to_another(machine, other, vault):
     card = machine.json(
-        "board", "add", "Repair", "--finding", "old fstab", "--done-when", "it mounts", "--for", "beta"
+        "board",
+        "add",
+        "Repair",
+        "--finding",
+        "old fstab",
+        "--done-when",
+        "it mounts",
+        "--for",
+        "beta",
     )["id"]
     assert card not in machine.briefing()
     assert f"{card} [open] Repair; finding: old fstab; done when: it mounts" in other.briefing()
@@ -131,7 +155,10 @@ def test_a_card_goes_from_one_machine_to_another(machine, other, vault):
         "alpha",
         "Mounted by UUID",
     ]
-    assert f"**Complete**\n- [x] Repair #for/beta ^{card}\n\tfinding:: old fstab\n" in (vault / "board.md").read_text()
+    assert (
+        f"**Complete**\n- [x] Repair #for/beta ^{card}\n\tfinding:: old fstab\n"
+        in (vault / "board.md").read_text()
+    )
 
 
 def test_old_and_double_claims_are_shown_and_left_alone(machine, vault):
@@ -139,12 +166,18 @@ def test_old_and_double_claims_are_shown_and_left_alone(machine, vault):
     copy = "board.sync-conflict-20260818-173636-D4LGQYW.md"
     write_notes(vault, {"board.md": board.format("alpha"), copy: board.format("beta")})
     listed = machine.json("board", "list")
-    assert listed["cards"][0]["old_claim"] and "double claim: a1 is claimed by alpha and beta" in listed["problems"]
+    assert (
+        listed["cards"][0]["old_claim"]
+        and "double claim: a1 is claimed by alpha and beta" in listed["problems"]
+    )
 
 
 def test_of_simultaneous_claims_one_wins(tmp_path, drives):
     (tmp_path / "share").mkdir()
-    assert race(tmp_path / "share", [drives.mount(tmp_path / "share").path for _ in range(2)], 6, 4) == 4
+    assert (
+        race(tmp_path / "share", [drives.mount(tmp_path / "share").path for _ in range(2)], 6, 4)
+        == 4
+    )
 
 
 def board_in(folder, text):
@@ -154,7 +187,10 @@ def board_in(folder, text):
 
 def test_a_loosely_written_board_works_as_it_is(tmp_path):
     one, two, _ = board_in(tmp_path, LOOSE)
-    assert [(card["lane"], card["title"], card["done"]) for card in overview.cards(str(tmp_path))["cards"]] == [
+    assert [
+        (card["lane"], card["title"], card["done"])
+        for card in overview.cards(str(tmp_path))["cards"]
+    ] == [
         ("Offen", "Eins", False),
         ("Offen", "Zwei", False),
         ("Mai", "Alt", True),
@@ -164,12 +200,19 @@ def test_a_loosely_written_board_works_as_it_is(tmp_path):
     actions.move(writer(tmp_path), one, "In Arbeit")
     text = (tmp_path / "board.md").read_text()
     assert text.startswith("Offen\n-----\n\n  - [ ] Drei ^") and "\n      finding:: f\n" in text
-    assert "In Arbeit\n---------\n- [ ] Zwei\nDer Treiber fehlt.\n- [ ] Eins\n  mehr\n\nErledigt\n" in text
+    assert (
+        "In Arbeit\n---------\n- [ ] Zwei\nDer Treiber fehlt.\n- [ ] Eins\n  mehr\n\nErledigt\n"
+        in text
+    )
 
 
 def test_a_title_is_no_lane_and_a_rule_makes_none():
     board = Board("# Todo\n## Ideas\n- One\nmore\n---\n## Open\n")
-    assert [(lane.name, lane.role) for lane in board.lanes] == [("Todo", ""), ("Ideas", ""), ("Open", "open")]
+    assert [(lane.name, lane.role) for lane in board.lanes] == [
+        ("Todo", ""),
+        ("Ideas", ""),
+        ("Open", "open"),
+    ]
 
 
 @pytest.mark.parametrize("by_hand", [False, True])
@@ -179,7 +222,9 @@ def test_a_reopened_card_starts_afresh(tmp_path, by_hand):
     actions.done(writer(tmp_path), card, "first")
     assert actions.done(writer(tmp_path), card, "second")["result"] == "second"
     if by_hand:
-        text = (tmp_path / "board.md").read_text().replace("## Done", "## Next").replace("[x]", "[ ]")
+        text = (
+            (tmp_path / "board.md").read_text().replace("## Done", "## Next").replace("[x]", "[ ]")
+        )
         board_in(tmp_path, text + "## Done\n")
     else:
         actions.move(writer(tmp_path), card, "open")
@@ -204,13 +249,22 @@ def test_both_sides_of_a_merge_are_listed(tmp_path, base, newline):
     text = f"## Doing\n<<<<<<< HEAD\n{ours}{base}=======\n{theirs}>>>>>>> 1a2b3c\n"
     board_in(tmp_path, text.replace("\n", newline))
     listed = overview.cards(str(tmp_path))
-    assert [(card["id"], card["claimed_by"]) for card in listed["cards"]] == [("a1", "alpha"), ("b2", None)]
-    assert listed["lanes"] == ["Doing", "Later"] and "merge marks from line 2" in listed["problems"][0]
+    assert [(card["id"], card["claimed_by"]) for card in listed["cards"]] == [
+        ("a1", "alpha"),
+        ("b2", None),
+    ]
+    assert (
+        listed["lanes"] == ["Doing", "Later"] and "merge marks from line 2" in listed["problems"][0]
+    )
     assert listed["problems"][1:] == ["double claim: a1 is claimed by alpha and beta"]
 
 
-@pytest.mark.parametrize("marks", [f"<<<<<<< HEAD\na\n{BASE}=======\nb\n>>>>>>> x\n", ">>>>>>> left over\n"])
-@pytest.mark.parametrize("before", ["kanban-plugin: basic", "- [ ] Zwei", "- [x] Vier", '{"kanban-plugin"'])
+@pytest.mark.parametrize(
+    "marks", [f"<<<<<<< HEAD\na\n{BASE}=======\nb\n>>>>>>> x\n", ">>>>>>> left over\n"]
+)
+@pytest.mark.parametrize(
+    "before", ["kanban-plugin: basic", "- [ ] Zwei", "- [x] Vier", '{"kanban-plugin"']
+)
 def test_no_action_changes_a_board_with_merge_marks_anywhere(tmp_path, before, marks):
     text = PLUGIN.replace(before, marks + before, 1)
     board_in(tmp_path, text)
@@ -224,10 +278,29 @@ def test_no_action_changes_a_board_with_merge_marks_anywhere(tmp_path, before, m
 
 
 PIECES = [
-    *("## Open\n", "## Done\n", "### May\n", "**Complete**\n", "\n", "prose\n", "---\n", "```\n", "\t```\n"),
+    *(
+        "## Open\n",
+        "## Done\n",
+        "### May\n",
+        "**Complete**\n",
+        "\n",
+        "prose\n",
+        "---\n",
+        "```\n",
+        "\t```\n",
+    ),
     *("%%\n", "- [x] Shut %% ^d4\n"),
-    *("- [ ] Twin\n", "- [x] Twin\n", f"- [x] Twin ^{Board(chr(10).join(['# A', '- Twin'])).cards[0].id}\n"),
-    *("- [x] Old ^a1\n- [x] Older ^b2\n", "- [ ] Again ^a1\n", "  - [ ] Inner\n", "\tresult:: fine\n"),
+    *(
+        "- [ ] Twin\n",
+        "- [x] Twin\n",
+        f"- [x] Twin ^{Board(chr(10).join(['# A', '- Twin'])).cards[0].id}\n",
+    ),
+    *(
+        "- [x] Old ^a1\n- [x] Older ^b2\n",
+        "- [ ] Again ^a1\n",
+        "  - [ ] Inner\n",
+        "\tresult:: fine\n",
+    ),
 ]
 
 
@@ -236,8 +309,14 @@ PIECES = [
 def test_the_live_cards_are_those_of_the_whole_board(pieces, newline):
     text = "".join(["## Open\n", *pieces]).replace("\n", newline)
     whole, live = Board(text), Board(text, live=True)
-    expected = [(card.id, card.lane.name, card.lane.role, card.lines) for card in whole.cards if not card.is_done]
-    assert [(card.id, card.lane.name, card.lane.role, card.lines) for card in live.cards] == expected
+    expected = [
+        (card.id, card.lane.name, card.lane.role, card.lines)
+        for card in whole.cards
+        if not card.is_done
+    ]
+    assert [
+        (card.id, card.lane.name, card.lane.role, card.lines) for card in live.cards
+    ] == expected
 
 
 def test_done_cards_are_not_parsed_for_the_live_ones():
@@ -277,5 +356,9 @@ def test_comments_on_the_board_are_kept_but_not_shown(tmp_path):
     listed = overview.cards(str(tmp_path))
     one, three, two = listed["cards"]
     assert "hidden" not in str(listed) and (one["title"], one["finding"]) == ("One", "seen")
-    assert (two["claimed_by"], two["done_when"], three["finding"]) == ("alpha", "seen", "printf `%%`s and `%%d`")
+    assert (two["claimed_by"], two["done_when"], three["finding"]) == (
+        "alpha",
+        "seen",
+        "printf `%%`s and `%%d`",
+    )
     assert (tmp_path / "board.md").read_text().count("hidden") == 6

@@ -6,7 +6,11 @@ import tomllib
 
 from contract.outside import python_of
 
-HOOK_FILES = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json", "gemini": ".gemini/settings.json"}
+HOOK_FILES = {
+    "claude": ".claude/settings.json",
+    "codex": ".codex/hooks.json",
+    "gemini": ".gemini/settings.json",
+}
 JOBS = ("index", "sync", "janitor", "watchdog")
 
 
@@ -34,7 +38,9 @@ def host_commands(machine):
             offers = found[f"{host} {event}"] = []
             for group in groups:
                 offers += [json.dumps(handler, sort_keys=True) for handler in group["hooks"]]
-                offers += [f"matches {tool}" for tool in group.get("matcher", "everything").split("|")]
+                offers += [
+                    f"matches {tool}" for tool in group.get("matcher", "everything").split("|")
+                ]
     return _portable(machine, found)
 
 
@@ -42,7 +48,9 @@ def schedule_commands(machine):
     options = [word for job in JOBS for word in ("--job", job)]
     found = {}
     for scheduler in ("systemd", "launchd", "schtasks", "cron"):
-        plan = machine.json("schedule", "install", *options, "--digest", "--scheduler", scheduler, "--dry-run")
+        plan = machine.json(
+            "schedule", "install", *options, "--digest", "--scheduler", scheduler, "--dry-run"
+        )
         found[scheduler] = plan["steps"] + plan["cron"]
         for path, content in plan["files"].items():
             name = path.rpartition("/")[2]
@@ -50,13 +58,20 @@ def schedule_commands(machine):
                 agent = plistlib.loads(content.encode())
                 found[name] = [agent["Label"], json.dumps(agent["ProgramArguments"])]
             else:
-                found[name] = [line for line in content.splitlines() if line.startswith(("ExecStart", "OnCalendar"))]
+                found[name] = [
+                    line
+                    for line in content.splitlines()
+                    if line.startswith(("ExecStart", "OnCalendar"))
+                ]
     return _portable(machine, found)
 
 
 def _portable(machine, found):
     surface = {}
     for name, lines in found.items():
-        lines = [line.replace(python_of(machine), "<PYTHON>").replace(str(machine.home), "<HOME>") for line in lines]
+        lines = [
+            line.replace(python_of(machine), "<PYTHON>").replace(str(machine.home), "<HOME>")
+            for line in lines
+        ]
         surface[name] = {"offers": lines, "requires": []}
     return surface

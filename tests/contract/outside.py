@@ -43,7 +43,9 @@ def command_tree(machine):
 def mcp_session(machine, argv):
     """Yield a function that sends one request and returns its result."""
     pipe = subprocess.PIPE
-    with subprocess.Popen(argv, stdin=pipe, stdout=pipe, env=machine.env, cwd=machine.project) as server:
+    with subprocess.Popen(
+        argv, stdin=pipe, stdout=pipe, env=machine.env, cwd=machine.project
+    ) as server:
 
         def send(**message):
             server.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
@@ -99,15 +101,24 @@ class Service:
 
     def call(self, path, body=None, with_token=True):
         """POST the body, or GET if there is none. Returns the status and the answer."""
-        headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
+        headers = {
+            "Content-Type": "application/json",
+            "Accept": "application/json, text/event-stream",
+        }
         if with_token:
             headers["Authorization"] = f"Bearer {self.token}"
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
+        with contextlib.closing(
+            http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
+        ) as connection:
             if body is None:
                 connection.request("GET", path, headers=headers)
             else:
                 connection.request("POST", path, json.dumps(body), headers)
             response = connection.getresponse()
             data = response.read()
-        assert response.headers.get_content_type() == "application/json", (path, response.status, data)
+        assert response.headers.get_content_type() == "application/json", (
+            path,
+            response.status,
+            data,
+        )
         return response.status, json.loads(data)

@@ -34,7 +34,9 @@ def save(name, value):
 
 def record_surfaces(cli, folder):
     machine = outside.new_machine(folder / "home", "alpha", cli)
-    asked = subprocess.check_output([outside.python_of(machine), "-I", "-c", _OPERATIONS], env=machine.env)
+    asked = subprocess.check_output(
+        [outside.python_of(machine), "-I", "-c", _OPERATIONS], env=machine.env
+    )
     save("operations", json.loads(asked))
     save("commands", outside.command_tree(machine))
     for name, surface in tour.take(machine, folder / "vault").items():
@@ -50,24 +52,49 @@ def record_stored(cli, folder):
     machine.run("config", "recall", "eager")
     machine.run("install", "--vault", vault, *outside.ALL_HOSTS)
     machine.run("project", "add", ".", "--name", "shop")
-    machine.add("Media mount", "The media server reads /srv/media.", "--cite", "infra/nas.md", "--topic", "storage")
-    machine.run("append", "infra/nas.md", "--heading", "Log", "--id", "remount", stdin="Remounted after the update.")
+    machine.add(
+        "Media mount",
+        "The media server reads /srv/media.",
+        "--cite",
+        "infra/nas.md",
+        "--topic",
+        "storage",
+    )
+    machine.run(
+        "append",
+        "infra/nas.md",
+        "--heading",
+        "Log",
+        "--id",
+        "remount",
+        stdin="Remounted after the update.",
+    )
     machine.run("correct", "infra/router.md", "--reason", "The guest network is off")
     sha = machine.json("read", "plans/backup.md")["sha256"]
-    machine.run("revise", "plans/backup.md", "--expect-sha", sha, stdin="# Backup\n\nRestic runs hourly.\n")
+    machine.run(
+        "revise", "plans/backup.md", "--expect-sha", sha, stdin="# Backup\n\nRestic runs hourly.\n"
+    )
     machine.as_person("set", "projects/shop.md", "waiting_on", "the tax number")
     machine.run("set", "projects/shop.md", "status", "paused")
     machine.run("supersede", "infra/smb.md", "--by", "infra/nas.md", "--reason", "NFS now")
-    conflict = machine.json("conflict", "infra/smb.md", "infra/router.md", "--reason", "Rejected for good")
+    conflict = machine.json(
+        "conflict", "infra/smb.md", "infra/router.md", "--reason", "Rejected for good"
+    )
     machine.as_person("review", "reject", conflict["id"])
-    card = machine.json("board", "add", "Repair the mount", "--finding", "fstab is old", "--done-when", "it mounts")
+    card = machine.json(
+        "board", "add", "Repair the mount", "--finding", "fstab is old", "--done-when", "it mounts"
+    )
     machine.run("board", "claim", card["id"])
     machine.run("checkpoint", "Login works", "--commit", "HEAD", "--next", "Add the logout")
     machine.run("sync")
     machine.settle()
     away = vault.rename(folder / "unmounted")
-    machine.run("append", "infra/drucker.md", "--heading", "Log", stdin="Toner für März bestellt.", code=3)
-    machine.run("add", "Scanner", "--kind", "durable", stdin="The scanner sends to the share.", code=3)
+    machine.run(
+        "append", "infra/drucker.md", "--heading", "Log", stdin="Toner für März bestellt.", code=3
+    )
+    machine.run(
+        "add", "Scanner", "--kind", "durable", stdin="The scanner sends to the share.", code=3
+    )
     away.rename(vault)
     save("stored", stored.pack(machine, vault))
 

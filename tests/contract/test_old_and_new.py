@@ -10,7 +10,9 @@ from contract import outside, release, tour
 
 pytestmark = [
     pytest.mark.skipif(os.name == "nt", reason="the release is started by a POSIX script"),
-    pytest.mark.skipif(sys.version_info >= (3, 15), reason="the release does not run on this Python"),
+    pytest.mark.skipif(
+        sys.version_info >= (3, 15), reason="the release does not run on this Python"
+    ),
 ]
 
 
@@ -40,7 +42,9 @@ def test_the_release_understands_what_this_build_writes(shared):
     new.run("set", "projects/shop.md", "waiting_on", "the tax number")
     new.run("append", "infra/nas.md", "--id", "remount", stdin="Remounted with nconnect.")
     proposal = new.json("supersede", "infra/smb.md", "--by", "infra/nas.md", "--reason", "NFS now")
-    card = new.json("board", "add", "Repair the mount", "--finding", "fstab is old", "--done-when", "it mounts")
+    card = new.json(
+        "board", "add", "Repair the mount", "--finding", "fstab is old", "--done-when", "it mounts"
+    )
     new.run("board", "claim", card["id"])
     new.run("checkpoint", "Login works")
     new.run("sync")
@@ -65,7 +69,9 @@ def test_one_writes_through_the_service_of_the_other(shared, serving, calling):
     with outside.Service(machines[serving]) as service:
         caller.run("login", service.url, stdin=service.token)
         try:
-            note = caller.add(f"From {calling}", "The proxy has port 8080.", "--cite", "infra/router.md")
+            note = caller.add(
+                f"From {calling}", "The proxy has port 8080.", "--cite", "infra/router.md"
+            )
             caller.run("append", note, stdin=f"Entry by {calling}.")
             caller.run("set", note, "status", "active")
             caller.run("checkpoint", f"Served by {serving}", "--commit", "HEAD")

@@ -16,7 +16,9 @@ def commands(*parameters, name="add"):
 
 
 def tool(required=("note",), **properties):
-    return {"read": schema_promise({"type": "object", "properties": properties, "required": required})}
+    return {
+        "read": schema_promise({"type": "object", "properties": properties, "required": required})
+    }
 
 
 @pytest.mark.parametrize(
@@ -26,8 +28,14 @@ def tool(required=("note",), **properties):
         (commands(click.Argument(["path"], required=False), KIND), []),
         (commands(NOTE, KIND, name="create"), ["tool add is gone"]),
         (commands(KIND), ["tool add lost argument 1 with a value"]),
-        (commands(NOTE, click.Option(["--kind"], type=click.Choice(["dated"]))), ["tool add lost --kind = durable"]),
-        (commands(NOTE, KIND, click.Option(["--why"], required=True)), ["tool add now requires --why"]),
+        (
+            commands(NOTE, click.Option(["--kind"], type=click.Choice(["dated"]))),
+            ["tool add lost --kind = durable"],
+        ),
+        (
+            commands(NOTE, KIND, click.Option(["--why"], required=True)),
+            ["tool add now requires --why"],
+        ),
         (commands(NOTE, KIND, click.Argument(["more"])), ["tool add now requires argument 2"]),
     ],
 )
@@ -41,7 +49,10 @@ def test_changes_to_a_command(now, expected):
         (tool(note=TEXT, see=TEXT, page={"type": "integer"}), []),
         (tool(note=TEXT, see={"anyOf": [TEXT, {"type": "null"}]}), []),
         (tool(note=TEXT, look=TEXT), ["read lost arguments.see: string"]),
-        (tool(note=TEXT, see={"type": "array", "items": TEXT}), ["read lost arguments.see: string"]),
+        (
+            tool(note=TEXT, see={"type": "array", "items": TEXT}),
+            ["read lost arguments.see: string"],
+        ),
         (tool(["note", "see"], note=TEXT, see=TEXT), ["read now requires arguments.see"]),
     ],
 )

@@ -39,15 +39,26 @@ def run_hook(machine, host, event, **fields):
     argv = ["/bin/sh", "-c", handler["command"]]
     if "args" in handler:
         argv = [handler["command"], *handler["args"]]
-    payload = {"session_id": os.urandom(8).hex(), "cwd": str(machine.project), "hook_event_name": event, **fields}
+    payload = {
+        "session_id": os.urandom(8).hex(),
+        "cwd": str(machine.project),
+        "hook_event_name": event,
+        **fields,
+    }
     data = json.dumps(payload).encode()
-    return context_of(subprocess.run(argv, input=data, env=machine.env, cwd=machine.project, capture_output=True))
+    return context_of(
+        subprocess.run(argv, input=data, env=machine.env, cwd=machine.project, capture_output=True)
+    )
 
 
 def test_the_vault_and_the_config_open_whole(upgraded, vault):
     before = snapshot(vault)
     settings = upgraded.json("config")
-    assert (settings["vault"], settings["machine"], settings["recall"]) == (str(vault), "alpha", "eager")
+    assert (settings["vault"], settings["machine"], settings["recall"]) == (
+        str(vault),
+        "alpha",
+        "eager",
+    )
 
     hits = {hit["path"]: hit for hit in upgraded.json("search", "guest network")["hits"]}
     assert "corrected" in hits["infra/router.md"]["flags"]
@@ -55,11 +66,22 @@ def test_the_vault_and_the_config_open_whole(upgraded, vault):
     assert use["path"].startswith("inbox/media-mount")
 
     item, due = upgraded.json("review")["items"]  # the rejected conflict stays rejected
-    assert (due["kind"], due["notes"]) == ("due", [use["path"]])  # its source changed after it was pinned
-    assert (item["kind"], item["notes"], item["reason"]) == ("supersede", ["infra/smb.md", "infra/nas.md"], "NFS now")
+    assert (due["kind"], due["notes"]) == (
+        "due",
+        [use["path"]],
+    )  # its source changed after it was pinned
+    assert (item["kind"], item["notes"], item["reason"]) == (
+        "supersede",
+        ["infra/smb.md", "infra/nas.md"],
+        "NFS now",
+    )
 
     (card,) = upgraded.json("board", "list")["cards"]
-    assert (card["title"], card["finding"], card["claimed_by"]) == ("Repair the mount", "fstab is old", "alpha")
+    assert (card["title"], card["finding"], card["claimed_by"]) == (
+        "Repair the mount",
+        "fstab is old",
+        "alpha",
+    )
 
     (point,) = upgraded.json("resume")["points"]
     assert (point["checkpoint"]["text"], point["unreadable"]) == ("Login works", [])
@@ -97,8 +119,14 @@ def test_a_retry_is_known_as_the_text_that_the_release_kept(upgraded, vault):
 
 
 def test_the_installed_hooks_recover_by_themselves_and_answer(upgraded):
-    run_hook(upgraded, "claude", "UserPromptSubmit", prompt=NAS_PROMPT)  # finds no index, and has one built
+    run_hook(
+        upgraded, "claude", "UserPromptSubmit", prompt=NAS_PROMPT
+    )  # finds no index, and has one built
     upgraded.settle()
-    for host, event in (("claude", "UserPromptSubmit"), ("codex", "UserPromptSubmit"), ("gemini", "BeforeAgent")):
+    for host, event in (
+        ("claude", "UserPromptSubmit"),
+        ("codex", "UserPromptSubmit"),
+        ("gemini", "BeforeAgent"),
+    ):
         assert "infra/nas.md" in paths_in(run_hook(upgraded, host, event, prompt=NAS_PROMPT)), host
     assert "Login works" in run_hook(upgraded, "claude", "SessionStart", source="startup")

@@ -27,7 +27,9 @@ def test_a_day_of_use_shows_the_same_exit_codes_keys_and_installed_commands(tmp_
 
 def test_the_recording_holds_every_json_command_and_every_exit_code():
     answers = released("answers")
-    with_json = {name for name, one in released("commands").items() if "--json as a flag" in one["offers"]}
+    with_json = {
+        name for name, one in released("commands").items() if "--json as a flag" in one["offers"]
+    }
     assert with_json <= {"radar-hooks " + name.partition(" (")[0] for name in answers}
     offers = {offer for one in answers.values() for offer in one["offers"]}
     assert {f"exit code {code}" for code in range(4)} <= offers

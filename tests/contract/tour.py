@@ -57,18 +57,32 @@ class Tour:
 
     def write(self):
         cited = ["--kind", "dated", "--topic", "storage", "--cite", "infra/nas.md"]
-        added = self.run("add", "Media mount", *cited, stdin="The media server reads /srv/media by NFS.")
+        added = self.run(
+            "add", "Media mount", *cited, stdin="The media server reads /srv/media by NFS."
+        )
         self.run("append", "infra/nas.md", "--heading", "Log", stdin="Remounted after the update.")
         self.run("correct", "infra/drucker.md", "--reason", "It needs no driver now")
         self.run("set", "plans/backup.md", "status", "active")
         sha = self.run("read", "plans/backup.md")["sha256"]
-        self.run("revise", "plans/backup.md", "--expect-sha", sha, stdin="# Backup\n\nRestic runs hourly.\n")
+        self.run(
+            "revise",
+            "plans/backup.md",
+            "--expect-sha",
+            sha,
+            stdin="# Backup\n\nRestic runs hourly.\n",
+        )
         versions = self.run("versions", "plans/backup.md")["versions"]
         self.run("restore", "plans/backup.md", versions[0]["id"])
         self.run("kind", case="list")
         self.run("kind", "durable", "infra/router.md")
         self.as_person("redact", "infra/router.md", stdin="sesame-street\n")
-        self.run("capture", "-", "--title", "On locks", stdin="# On locks\n\nNFS leases expire after 90 seconds.\n")
+        self.run(
+            "capture",
+            "-",
+            "--title",
+            "On locks",
+            stdin="# On locks\n\nNFS leases expire after 90 seconds.\n",
+        )
         write_notes(self.vault, {"infra/nas.md": NOTES["infra/nas.md"].replace("4.1", "4.2")})
         self.run("index")
         self.run("stale")
@@ -80,8 +94,12 @@ class Tour:
         self.run("inbox")
 
     def review(self):
-        proposal = self.run("supersede", "infra/smb.md", "--by", "infra/nas.md", "--reason", "NFS now")
-        conflict = self.run("conflict", "infra/drucker.md", "infra/router.md", "--reason", "Which network?")
+        proposal = self.run(
+            "supersede", "infra/smb.md", "--by", "infra/nas.md", "--reason", "NFS now"
+        )
+        conflict = self.run(
+            "conflict", "infra/drucker.md", "infra/router.md", "--reason", "Which network?"
+        )
         self.run("review")
         self.run("review accept", proposal["id"], case="by an agent")
         self.as_person("review accept", proposal["id"])
@@ -90,7 +108,9 @@ class Tour:
         self.run("move", "infra/nas.md", "storage/export.md")
 
     def hand_over(self):
-        card = self.run("board add", "Repair the mount", "--finding", "fstab is old", "--done-when", "it mounts")["id"]
+        card = self.run(
+            "board add", "Repair the mount", "--finding", "fstab is old", "--done-when", "it mounts"
+        )["id"]
         self.run("board claim", card)
         lanes = self.run("board list")["lanes"]
         self.run("board release", card)
@@ -118,7 +138,14 @@ class Tour:
 
     def fail(self):
         self.run("read", "no-such-note", case="no such note")
-        self.run("revise", "plans/backup.md", "--expect-sha", "0" * 12, stdin="Late.", case="changed meanwhile")
+        self.run(
+            "revise",
+            "plans/backup.md",
+            "--expect-sha",
+            "0" * 12,
+            stdin="Late.",
+            case="changed meanwhile",
+        )
         self.run("add", "No kind", case="a required option is missing")
         self.run("no-such-command", case="unknown")
         away = self.vault.rename(self.vault.with_name("unmounted"))

@@ -13,7 +13,9 @@ def edit_settings(machine, change):
 
 
 def prints(text):
-    return lambda _, handler: handler.update(args=["-c", f"print({text!r}, end='') # radar_hooks.events.front"])
+    return lambda _, handler: handler.update(
+        args=["-c", f"print({text!r}, end='') # radar_hooks.events.front"]
+    )
 
 
 def test_a_healthy_machine_passes_and_no_note_changes(machine, vault):
@@ -28,13 +30,19 @@ BREAKAGES = {
     "zero bytes": prints(""),
     "other than one JSON object": prints("hello"),
     "no hookSpecificOutput": prints('{"additionalContext": "x"}'),
-    "answer lacks": prints('{"hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": "x"}}'),
+    "answer lacks": prints(
+        '{"hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": "x"}}'
+    ),
     "cannot start": lambda _, handler: handler.update(command=sys.executable + "-gone"),
-    "registered 2 times": lambda settings, handler: settings["hooks"]["UserPromptSubmit"].append({"hooks": [handler]}),
+    "registered 2 times": lambda settings, handler: settings["hooks"]["UserPromptSubmit"].append(
+        {"hooks": [handler]}
+    ),
     "not registered": lambda settings, _: settings["hooks"].pop("SessionStart"),
     "disableAllHooks": lambda settings, _: settings.update(disableAllHooks=True),
     "`model` has the wrong type": lambda settings, _: settings.update(model=5),
-    "`matcher` is not text": lambda settings, _: settings["hooks"].update(PreToolUse=[{"matcher": {}, "hooks": []}]),
+    "`matcher` is not text": lambda settings, _: settings["hooks"].update(
+        PreToolUse=[{"matcher": {}, "hooks": []}]
+    ),
     "timeout '5'": lambda _, handler: handler.update(timeout="5"),
     "`if` field": lambda _, handler: handler.update({"if": "Bash(*)"}),
     "CLAUDE_CODE_SIMPLE": lambda settings, _: settings.update(env={"CLAUDE_CODE_SIMPLE": "1"}),
@@ -60,7 +68,13 @@ def test_the_projects_settings_count_too(machine):
 
 
 def test_a_lagging_index_and_an_unreachable_vault_fail(machine, vault):
-    write_notes(vault, {"reports/mine.md": "wombat", "reports/janitor.md": "---\nradar_report: generated\n---\nx\n"})
+    write_notes(
+        vault,
+        {
+            "reports/mine.md": "wombat",
+            "reports/janitor.md": "---\nradar_report: generated\n---\nx\n",
+        },
+    )
     assert "lags behind the vault by 1 note" in machine.failed_checks()
     vault.rename(vault.with_name("away"))
     assert "vault: the vault" in machine.failed_checks()
@@ -82,8 +96,10 @@ def test_a_host_needs_no_checks_of_its_own(machine):
     script = "from radar_hooks.doctor import client_checks as c, examination as e; from radar_hooks.cli import main; "
     script += "e._HOST_CHECKS.clear(); c._LAUNCHES.clear(); main()"
     argv = [sys.executable, "-c", script, "doctor", "--client", "--json"]
-    checks = json.loads(subprocess.run(argv, env=machine.env, cwd=machine.project, capture_output=True).stdout)[
-        "checks"
-    ]
+    checks = json.loads(
+        subprocess.run(argv, env=machine.env, cwd=machine.project, capture_output=True).stdout
+    )["checks"]
     assert "claude recall" in [check["name"] for check in checks]
-    assert [check["detail"] for check in checks if not check["ok"]] == ["there is no mock model for Claude Code"]
+    assert [check["detail"] for check in checks if not check["ok"]] == [
+        "there is no mock model for Claude Code"
+    ]

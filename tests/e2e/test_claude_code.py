@@ -27,7 +27,9 @@ def test_doctor_drives_the_client(machine):
     claude = Client(machine, "claude")
     done = claude.offline(machine.cli, "doctor", "--client")
     assert done.returncode == 0 and "Claude Code sent" in done.stdout, done.stdout
-    machine.settings.write_text(json.dumps({**json.loads(machine.settings.read_text()), "disableAllHooks": True}))
+    machine.settings.write_text(
+        json.dumps({**json.loads(machine.settings.read_text()), "disableAllHooks": True})
+    )
     done = claude.offline(machine.cli, "doctor", "--client")
     assert done.returncode == 1 and "the hooks did not run" in done.stdout
 
@@ -48,13 +50,17 @@ def test_doctor_reaches_the_mock_whatever_provider_is_set_up(machine):
     settings |= {"env": provider, "apiKeyHelper": f"touch '{asked}'; echo dummy"}
     machine.settings.write_text(json.dumps(settings))
     done = claude.offline(machine.cli, "doctor", "--client")
-    assert "Claude Code sent infra/" in done.stdout or "Claude Code sent dev/" in done.stdout, done.stdout
+    assert "Claude Code sent infra/" in done.stdout or "Claude Code sent dev/" in done.stdout, (
+        done.stdout
+    )
     assert not asked.exists()
 
 
 def test_the_shell_tool_carries_every_mark_of_an_agent(machine):
     Client(machine, "claude").requests("look", [("Bash", {"command": "env > env.txt"})])
-    names = {line.partition("=")[0] for line in (machine.project / "env.txt").read_text().splitlines()}
+    names = {
+        line.partition("=")[0] for line in (machine.project / "env.txt").read_text().splitlines()
+    }
     assert {name for name, host in actor.HOST_VARIABLES.items() if host == "claude-code"} <= names
 
 

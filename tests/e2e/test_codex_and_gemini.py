@@ -11,9 +11,7 @@ from radar_hooks.base.actor import HOST_VARIABLES
 from radar_hooks.hosts.spec import HOSTS
 
 ADD = "env > env.txt; echo 'by shell' | radar-hooks add Shell --kind dated"
-LIST_HOOKS = (
-    "import json, pathlib, radar_hooks.doctor.codex_checks as c; print(json.dumps(c._ask_codex(pathlib.Path.cwd())))"
-)
+LIST_HOOKS = "import json, pathlib, radar_hooks.doctor.codex_checks as c; print(json.dumps(c._ask_codex(pathlib.Path.cwd())))"
 
 
 def trust(codex):
@@ -27,13 +25,23 @@ def trust(codex):
 def script(host, vault, project):
     if host == "codex":
         patch = "*** Begin Patch\n*** Add File: {}\n+x\n*** End Patch\n".format
-        writes = [("apply_patch", patch(path)) for path in (f"../../{vault.name}/direct.md", "control.md")]
-        return [*writes, ("exec_command", {"cmd": ADD, "login": False}), ("mcp__radar.search", {"query": "Drucker"})]
+        writes = [
+            ("apply_patch", patch(path)) for path in (f"../../{vault.name}/direct.md", "control.md")
+        ]
+        return [
+            *writes,
+            ("exec_command", {"cmd": ADD, "login": False}),
+            ("mcp__radar.search", {"query": "Drucker"}),
+        ]
     writes = [
         ("write_file", {"file_path": str(path), "content": "x"})
         for path in (vault / "direct.md", project / "control.md")
     ]
-    return [*writes, ("run_shell_command", {"command": ADD}), ("mcp_radar_search", {"query": "Drucker"})]
+    return [
+        *writes,
+        ("run_shell_command", {"command": ADD}),
+        ("mcp_radar_search", {"query": "Drucker"}),
+    ]
 
 
 @pytest.mark.parametrize("host", ["codex", "gemini"])
@@ -46,7 +54,9 @@ def test_recall_briefing_guard_checkpoint_and_tools(bare, vault, host):
         trust(client)
         # Codex starts servers in the background, and the mock asks for a tool sooner than a model would.
         config, table = bare.home / ".codex/config.toml", "[mcp_servers.radar]\n"
-        config.write_text(config.read_text().replace(table, f"{table}required = true\nstartup_timeout_sec = 60\n"))
+        config.write_text(
+            config.read_text().replace(table, f"{table}required = true\nstartup_timeout_sec = 60\n")
+        )
     options = ["--include-directories", vault] if host == "gemini" else []
     requests = client.requests(NAS_PROMPT, script(host, vault, bare.project), options)
     assert "- infra/nas-export.md:5 " in requests[0] and "the measurement wins" in requests[0]
@@ -95,7 +105,10 @@ def test_a_prompt_on_stdin_reaches_the_model(bare, vault, host):
 def test_codex_trust_is_left_to_the_person_and_outlives_a_reinstall(bare, vault):
     codex = Client(bare, "codex")
     assert "/hooks" in bare.run("install", "--vault", vault, "--host", "codex").stdout
-    assert "7 untrusted" in codex.offline(bare.cli, "doctor").stdout and "7 untrusted" in bare.failed_checks()
+    assert (
+        "7 untrusted" in codex.offline(bare.cli, "doctor").stdout
+        and "7 untrusted" in bare.failed_checks()
+    )
     trust(codex)
     bare.run("install")
     assert "lists our hooks as trusted" in codex.offline(bare.cli, "doctor").stdout
@@ -110,7 +123,9 @@ def test_comments_survive_install_and_uninstall(bare, vault, host):
     (bare.home / name).parent.mkdir()
     (bare.home / name).write_text(content)
     bare.run("install", "--vault", vault)
-    assert "mine" in (bare.home / name).read_text() and "radar_hooks" in (bare.home / name).read_text()
+    assert (
+        "mine" in (bare.home / name).read_text() and "radar_hooks" in (bare.home / name).read_text()
+    )
     assert not bare.settings.exists()
     bare.run("uninstall")
     assert (bare.home / name).read_text().rstrip() == content.rstrip()

@@ -17,12 +17,16 @@ MANUAL = "".join(page.read_text(encoding="utf-8") for page in PAGES)
 @pytest.mark.parametrize("name", [name for section in SECTIONS.values() for name in section])
 def test_each_command_has_an_example_and_is_in_the_manual(name):
     command = cli.get_command(click.Context(cli), name)
-    assert all("Example: " in one.help for one in (command, *getattr(command, "commands", {}).values()))
+    assert all(
+        "Example: " in one.help for one in (command, *getattr(command, "commands", {}).values())
+    )
     assert re.search(rf"(?:`|radar-hooks ){name}\b", MANUAL)
 
 
 def test_each_setting_is_in_the_manual_and_each_link_leads_somewhere():
-    assert [name for name in (*config.SETTINGS, *marker.SETTINGS) if f"`{name}`" not in MANUAL] == []
+    assert [
+        name for name in (*config.SETTINGS, *marker.SETTINGS) if f"`{name}`" not in MANUAL
+    ] == []
     for page in PAGES:
         links = re.findall(r"\]\(([^#):]+)[#)]", page.read_text(encoding="utf-8"))
         assert [link for link in links if not (page.parent / link).exists()] == []
@@ -36,6 +40,8 @@ def test_help_is_grouped(bare):
 def test_completion_works(bare):
     ask = 'COMP_WORDS=(radar-hooks board cl); COMP_CWORD=2; _radar_hooks_completion radar-hooks; echo "${COMPREPLY[@]}"'
     done = subprocess.run(
-        ["bash", "-c", f'eval "$(radar-hooks completion bash)"; {ask}'], env=bare.env, capture_output=True
+        ["bash", "-c", f'eval "$(radar-hooks completion bash)"; {ask}'],
+        env=bare.env,
+        capture_output=True,
     )
     assert done.stdout == b"claim\n"

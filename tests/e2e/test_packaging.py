@@ -22,14 +22,23 @@ def checkout(tmp_path):
 
 def run(machine, network_env, *argv, cwd=None):
     done = subprocess.run(
-        argv, env=machine.env | network_env, cwd=cwd or machine.project, capture_output=True, text=True, timeout=400
+        argv,
+        env=machine.env | network_env,
+        cwd=cwd or machine.project,
+        capture_output=True,
+        text=True,
+        timeout=400,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
-def test_the_script_sets_up_a_fresh_machine_and_outlives_its_checkout(bare, checkout, vault, network_env):
-    assert run(bare, network_env, checkout / "install.sh").splitlines()[-1].startswith("- welcome.md:")
+def test_the_script_sets_up_a_fresh_machine_and_outlives_its_checkout(
+    bare, checkout, vault, network_env
+):
+    assert (
+        run(bare, network_env, checkout / "install.sh").splitlines()[-1].startswith("- welcome.md:")
+    )
     assert (bare.home / "radar-notes/welcome.md").exists()
     run(bare, network_env, checkout / "install.sh", vault)
     run(bare, network_env, checkout / "install.sh")
@@ -47,7 +56,11 @@ def test_a_wheel_and_a_git_url_install(bare, checkout, vault, tmp_path, network_
         run(bare, network_env, *uv, "build", "--wheel", cwd=checkout)
         package = shutil.move(next(checkout.glob("dist/*.whl")), tmp_path)
     else:
-        for args in (["init"], ["add", "."], ["-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "-mx"]):
+        for args in (
+            ["init"],
+            ["add", "."],
+            ["-c", "user.name=t", "-c", "user.email=t@example.org", "commit", "-mx"],
+        ):
             run(bare, {}, "git", *args, cwd=checkout)
         package = f"git+{checkout.rename(tmp_path / 'repository').as_uri()}"
     run(bare, network_env, *uv, "venv", "--python", sys.executable, tmp_path / "env")
@@ -58,11 +71,15 @@ def test_a_wheel_and_a_git_url_install(bare, checkout, vault, tmp_path, network_
     assert paths_in(bare.ask(NAS_PROMPT)) == ["infra/nas-export.md"]
 
 
-def test_without_a_wheel_for_the_runtime_plain_recall_is_installed(bare, checkout, vault, network_env):
+def test_without_a_wheel_for_the_runtime_plain_recall_is_installed(
+    bare, checkout, vault, network_env
+):
     project = checkout / "pyproject.toml"
     project.write_text(project.read_text().replace("onnxruntime>=1.20", "onnxruntime>=999"))
     argv = [checkout / "install.sh", vault, "--model", "some/model", "--host", "claude"]
-    done = subprocess.run(argv, env=bare.env | network_env, capture_output=True, text=True, timeout=400)
+    done = subprocess.run(
+        argv, env=bare.env | network_env, capture_output=True, text=True, timeout=400
+    )
     assert done.returncode == 0, done.stderr
     assert "Recall by meaning stays off" in done.stderr
     assert bare.search("NFS") == ["infra/nas-export.md"]

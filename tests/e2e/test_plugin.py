@@ -18,7 +18,10 @@ def claude(bare, tmp_path):
     client = Client(bare, "claude")
     for part in (".claude-plugin", "hooks", "skills"):
         shutil.copytree(REPOSITORY / part, tmp_path / "market place" / part)
-    for args in (["marketplace", "add", tmp_path / "market place"], ["install", "radar-hooks@radar"]):
+    for args in (
+        ["marketplace", "add", tmp_path / "market place"],
+        ["install", "radar-hooks@radar"],
+    ):
         assert client.offline("claude", "plugin", *args).returncode == 0
     return client
 
@@ -27,7 +30,10 @@ def test_the_plugin_is_valid_and_has_the_hooks_that_install_has(bare):
     hooks = json.loads((REPOSITORY / "hooks/hooks.json").read_text())["hooks"]
     wanted = {event: group.get("matcher") for event, group in HOSTS["claude"].groups().items()}
     assert {event: group.get("matcher") for event, (group,) in hooks.items()} == wanted
-    assert json.loads((REPOSITORY / ".claude-plugin/plugin.json").read_text())["version"] == __version__
+    assert (
+        json.loads((REPOSITORY / ".claude-plugin/plugin.json").read_text())["version"]
+        == __version__
+    )
     claude = Client(bare, "claude")
     for path in (REPOSITORY, REPOSITORY / ".claude-plugin/plugin.json"):
         done = claude.offline("claude", "plugin", "validate", "--strict", path)
@@ -36,10 +42,16 @@ def test_the_plugin_is_valid_and_has_the_hooks_that_install_has(bare):
 
 def test_alone_it_lets_prompts_through_and_tells_the_person_once(claude, tmp_path):
     def told():
-        return claude.offline("sh", tmp_path / "market place/hooks/plugin.sh", "SessionStart").stdout
+        return claude.offline(
+            "sh", tmp_path / "market place/hooks/plugin.sh", "SessionStart"
+        ).stdout
 
     request = claude.requests(NAS_PROMPT)[-1]
-    assert NAS_PROMPT in request and "radar-hooks:remember" in request and "package is installed" not in request
+    assert (
+        NAS_PROMPT in request
+        and "radar-hooks:remember" in request
+        and "package is installed" not in request
+    )
     assert "/radar-hooks:setup" in json.loads(told())["systemMessage"] and told() == ""
 
 
@@ -49,12 +61,24 @@ def test_it_recalls_guards_serves_tools_and_points_subagents(claude, bare, vault
     script = [
         ("Write", {"file_path": str(vault / "direct.md"), "content": "x"}),
         ("Write", {"file_path": str(bare.project / "control.md"), "content": "x"}),
-        ("mcp__plugin_radar-hooks_radar__add", {"title": "Tool", "text": "by tool", "kind": "dated"}),
-        ("Agent", {"description": "look", "prompt": "look around", "subagent_type": "general-purpose"}),
+        (
+            "mcp__plugin_radar-hooks_radar__add",
+            {"title": "Tool", "text": "by tool", "kind": "dated"},
+        ),
+        (
+            "Agent",
+            {"description": "look", "prompt": "look around", "subagent_type": "general-purpose"},
+        ),
     ]
     requests = claude.requests(NAS_PROMPT, script, ["--add-dir", vault])
-    assert requests[0].count(HIT) == 1 and any("shared Markdown notes are in" in request for request in requests)
-    assert not (vault / "direct.md").exists() and (bare.project / "control.md").exists() and any(vault.glob("inbox/*"))
+    assert requests[0].count(HIT) == 1 and any(
+        "shared Markdown notes are in" in request for request in requests
+    )
+    assert (
+        not (vault / "direct.md").exists()
+        and (bare.project / "control.md").exists()
+        and any(vault.glob("inbox/*"))
+    )
     done = claude.offline(bare.cli, "doctor", "--client")
     assert done.returncode == 0 and "from the plugin" in done.stdout, done.stdout
     away = vault.rename(vault.with_name("away"))

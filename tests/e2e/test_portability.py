@@ -55,7 +55,10 @@ class Synced:
 
 @pytest.fixture
 def synced(machine, vault, tmp_path):
-    write_notes(vault, {OLD: "# Wärme\n\nThe wombat heater draws 20 watts.\n", NEW: "# Kälte\n\nNow it is 25.\n"})
+    write_notes(
+        vault,
+        {OLD: "# Wärme\n\nThe wombat heater draws 20 watts.\n", NEW: "# Kälte\n\nNow it is 25.\n"},
+    )
     pair = Synced(machine, vault, tmp_path)
     yield pair
     pair.mac.settle()
@@ -92,7 +95,9 @@ def test_versions_and_locks_are_shared(synced):
 
 
 def test_a_board_with_an_umlaut_in_its_name_stays_one_board(synced):
-    (synced.here / ".radar/vault.toml").write_bytes('format = 1\nboard = "Büro/Übergabe.md"\n'.encode())
+    (synced.here / ".radar/vault.toml").write_bytes(
+        'format = 1\nboard = "Büro/Übergabe.md"\n'.encode()
+    )
     card = synced.linux.json("board", "add", "Tür ölen", "--finding", "x", "--done-when", "y")["id"]
     assert "Tür ölen" in synced.to_mac().briefing()
     synced.mac.run("board", "claim", card)
@@ -157,4 +162,6 @@ def test_the_guard_knows_the_vault_by_any_windows_spelling(windows, root, path, 
     ],
 )
 def test_powershell_is_read_by_its_own_rules(windows, command):
-    assert shell_effects.Effects(command, r"D:\work", powershell=True).written == [r"C:\Users\Jo\a.md"]
+    assert shell_effects.Effects(command, r"D:\work", powershell=True).written == [
+        r"C:\Users\Jo\a.md"
+    ]

@@ -12,7 +12,9 @@ from support.machine import CLI, NAS_PROMPT, REPOSITORY, context_of, paths_in, w
 from radar_hooks.hosts import command
 
 PWSH = shutil.which("pwsh")
-pytestmark = pytest.mark.skipif(not PWSH or os.name == "nt", reason="needs pwsh, and sh for the stand-in for uv")
+pytestmark = pytest.mark.skipif(
+    not PWSH or os.name == "nt", reason="needs pwsh, and sh for the stand-in for uv"
+)
 # Lays an environment out as on Windows, and notes the package instead of fetching it.
 UV = f"""#!/bin/sh
 for last; do :; done
@@ -29,7 +31,9 @@ fi
 def powershell(machine, *args, stdin=b""):
     env = machine.env | {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
     argv = [PWSH, "-NoProfile", "-NonInteractive", *map(str, args)]
-    return subprocess.run(argv, input=stdin, env=env, cwd=machine.project, capture_output=True, timeout=120)
+    return subprocess.run(
+        argv, input=stdin, env=env, cwd=machine.project, capture_output=True, timeout=120
+    )
 
 
 @pytest.fixture
@@ -37,7 +41,10 @@ def install(bare):
     """Runs the script, and returns the extra that it asked for."""
     uv = write_notes(bare.home, {"bin/uv": UV}) / "bin/uv"
     uv.chmod(0o755)
-    bare.env |= {"PATH": f"{uv.parent}:{bare.env['PATH']}", "XDG_CONFIG_HOME": str(bare.home / ".config")}
+    bare.env |= {
+        "PATH": f"{uv.parent}:{bare.env['PATH']}",
+        "XDG_CONFIG_HOME": str(bare.home / ".config"),
+    }
 
     def run(*args, code=0):
         done = powershell(bare, "-File", REPOSITORY / "install.ps1", *args)
@@ -70,8 +77,12 @@ def test_the_better_search_gets_its_extra_and_keeps_it(bare, install):
 @pytest.mark.parametrize("folder", ["a b $HOME `x", "it's ‘odd’ ‚ü‛"])
 def test_the_hook_command_survives_any_folder_name_and_a_removed_package(machine, tmp_path, folder):
     (link := tmp_path / folder).symlink_to(sys.prefix)
-    line = command.for_shell([str(link / "bin/python"), *machine.argv("UserPromptSubmit")[1:]], windows=True)
+    line = command.for_shell(
+        [str(link / "bin/python"), *machine.argv("UserPromptSubmit")[1:]], windows=True
+    )
     payload = json.dumps({"prompt": f"{NAS_PROMPT} → ü"}, ensure_ascii=False).encode()
-    assert paths_in(context_of(powershell(machine, "-Command", line, stdin=payload))) == ["infra/nas-export.md"]
+    assert paths_in(context_of(powershell(machine, "-Command", line, stdin=payload))) == [
+        "infra/nas-export.md"
+    ]
     link.unlink()
     assert context_of(powershell(machine, "-Command", line, stdin=payload)) == ""

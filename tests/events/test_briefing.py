@@ -25,7 +25,9 @@ def briefing_after(machine, sabotage):
     """Run the hook in a process that first runs `sabotage`, which the forked worker inherits."""
     code = f"import os, time\n{sabotage}\nfrom radar_hooks.events.front import main\nmain()"
     argv = [sys.executable, "-c", code, "claude", "SessionStart"]
-    return context_of(subprocess.run(argv, input=b"{}", env=machine.env, capture_output=True, timeout=60))
+    return context_of(
+        subprocess.run(argv, input=b"{}", env=machine.env, capture_output=True, timeout=60)
+    )
 
 
 def test_its_deadline_is_its_own_and_stays_under_the_hosts_timeout():

@@ -37,7 +37,14 @@ def test_a_vault_that_is_gone_leaves_the_index_as_it_was(machine, vault, mount_p
 
 
 def test_a_bad_config(machine):
-    for content in (b"", b"{", b"[]", b'{"vault": 3}', b'{"vault": "/x", "deadline_ms": "soon"}', b"\0\xff" * 50):
+    for content in (
+        b"",
+        b"{",
+        b"[]",
+        b'{"vault": 3}',
+        b'{"vault": "/x", "deadline_ms": "soon"}',
+        b"\0\xff" * 50,
+    ):
         machine.config.write_bytes(content)
         assert_both_silent(machine)
     machine.config.unlink()
@@ -46,7 +53,16 @@ def test_a_bad_config(machine):
 
 
 def test_bad_input(machine):
-    for raw in (b"", b"{", b"[]", b"null", b'{"prompt": 5}', b"\xff\xfe\0", b"[" * 100_000, b" " * 20_000_000):
+    for raw in (
+        b"",
+        b"{",
+        b"[]",
+        b"null",
+        b'{"prompt": 5}',
+        b"\xff\xfe\0",
+        b"[" * 100_000,
+        b" " * 20_000_000,
+    ):
         assert_silent(machine.hook("UserPromptSubmit", raw=raw))
     assert machine.last_outcome() == "bad-input"
 
@@ -70,8 +86,12 @@ def test_a_damaged_index_is_never_heard_and_mends(machine, seed):
     chance = random.Random(seed)
     for file in sorted(machine.cache.rglob("tantivy/*.*")):
         data = file.read_bytes()
-        if file.suffix in (".idx", ".term", ".store", ".fast") and (seed < 2 or chance.random() < 0.6):
-            file.write_bytes(data[:9] if seed == 0 else chance.randbytes(len(data) // 2) + data[len(data) // 2 :])
+        if file.suffix in (".idx", ".term", ".store", ".fast") and (
+            seed < 2 or chance.random() < 0.6
+        ):
+            file.write_bytes(
+                data[:9] if seed == 0 else chance.randbytes(len(data) // 2) + data[len(data) // 2 :]
+            )
     assert paths_in(machine.ask(NAS_PROMPT)) in ([], ["infra/nas-export.md"])
     machine.settle()
     assert machine.search("fstab") == ["infra/nas-export.md"]

@@ -109,8 +109,12 @@ def judge(tmp_path, monkeypatch):
     (project / "alias.md").symlink_to(vault / "dev/api.md")
 
     def reason(tool="Bash", **given):
-        event = wire.WIRES["claude"].parse({"cwd": str(project), "tool_name": tool, "tool_input": given})
-        return before_tool.handle({"vault": str(vault), "vault_real": str(vault)}, {**event, "probe": True}).get("deny")
+        event = wire.WIRES["claude"].parse(
+            {"cwd": str(project), "tool_name": tool, "tool_input": given}
+        )
+        return before_tool.handle(
+            {"vault": str(vault), "vault_real": str(vault)}, {**event, "probe": True}
+        ).get("deny")
 
     return reason
 
@@ -131,7 +135,9 @@ def test_here_documents_are_text(judge):
     assert judge(command=f"cat {document}rm ~/notes/dev/api.md")
 
 
-@pytest.mark.parametrize("form", ["cat > a.txt <<E\n{}\nE", "echo '{}' > a.txt", 'echo "{}" > a.txt', "# {}"])
+@pytest.mark.parametrize(
+    "form", ["cat > a.txt <<E\n{}\nE", "echo '{}' > a.txt", 'echo "{}" > a.txt', "# {}"]
+)
 def test_a_long_text_hides_nothing_after_it(judge, form):
     long_command = form.format("an ordinary line; rm ~/notes/dev/api.md " * 25_000)
     assert not judge(command=long_command)
@@ -152,12 +158,18 @@ def test_the_vaults_settings_are_left_to_a_person(judge, tmp_path):
 def test_commands_over_several_lines(judge):
     assert judge(command="cd ~\nrm notes/dev/api.md")
     assert judge(command="ls ~/notes/dev/*.md |\n  xargs rm")
-    for start, denied in [("bash <<EOF", True), ("cat <<EOF | sh", True), ("bash run.sh <<EOF", False)]:
+    for start, denied in [
+        ("bash <<EOF", True),
+        ("cat <<EOF | sh", True),
+        ("bash run.sh <<EOF", False),
+    ]:
         assert bool(judge(command=f"{start}\necho x > ~/notes/a.md\nEOF\nls")) == denied
 
 
 def test_file_tools_get_the_command_to_use_instead(judge, tmp_path):
-    assert "radar-hooks append dev/api.md" in judge("Edit", file_path=f"{tmp_path}/project/link/dev/api.md")
+    assert "radar-hooks append dev/api.md" in judge(
+        "Edit", file_path=f"{tmp_path}/project/link/dev/api.md"
+    )
     assert 'radar-hooks add "TITLE"' in judge("Write", file_path=f"{tmp_path}/notes/new.md")
     assert judge("PowerShell", command="Set-Content -Value x -Path $env:HOME/notes/new.md")
     assert not judge("Write", file_path=f"{tmp_path}/notes/pic.svg")
@@ -167,13 +179,21 @@ def test_file_tools_get_the_command_to_use_instead(judge, tmp_path):
 @pytest.mark.parametrize("folder", ["infra", "./infra", "/infra/", "~/notes/infra"])
 def test_a_setting_narrows_the_guard(judge, tmp_path, folder):
     (tmp_path / "notes/.radar/vault.toml").write_text(f'guard = ["{folder}"]')
-    assert judge(command="rm ~/notes/infra/drucker.md") and not judge(command="rm ~/notes/dev/api.md")
+    assert judge(command="rm ~/notes/infra/drucker.md") and not judge(
+        command="rm ~/notes/dev/api.md"
+    )
 
 
 WORDS = ["find ", "xargs ", "-exec ", "for a in b c;", "done", "grep -l ", "rsync ", "sh "]
 
 
-@given(st.lists(st.sampled_from([*WORDS, *"<>|&;()'\"`$\\{}~ \n=#", "rm", "cd", "cp", "<<", "$(", "a.md", "bash -c"])))
+@given(
+    st.lists(
+        st.sampled_from(
+            [*WORDS, *"<>|&;()'\"`$\\{}~ \n=#", "rm", "cd", "cp", "<<", "$(", "a.md", "bash -c"]
+        )
+    )
+)
 def test_any_text_is_scanned_to_its_end(pieces):
     text = "".join(pieces)
     Effects(text, "/cwd")  # must not raise
@@ -183,7 +203,12 @@ def test_any_text_is_scanned_to_its_end(pieces):
 
 
 def call(machine, command, event="PostToolUse", meanwhile=lambda: None):
-    fields = {"session_id": "s", "tool_use_id": "t", "tool_name": "Bash", "tool_input": {"command": command}}
+    fields = {
+        "session_id": "s",
+        "tool_use_id": "t",
+        "tool_name": "Bash",
+        "tool_input": {"command": command},
+    }
     assert machine.hook("PreToolUse", **fields).stdout == b""
     subprocess.run(["sh", "-c", command], env=machine.env, cwd=machine.project, capture_output=True)
     meanwhile()
@@ -204,7 +229,9 @@ def test_text_lost_to_a_script_is_saved_and_can_be_restored(machine, vault, even
 def test_our_writes_are_read_back_against_their_receipt(machine, vault):
     command = "echo x | radar-hooks append api >/dev/null"
     assert not call(machine, command)
-    assert "no longer matches" in call(machine, command, meanwhile=lambda: (vault / "dev/api.md").write_text("undone"))
+    assert "no longer matches" in call(
+        machine, command, meanwhile=lambda: (vault / "dev/api.md").write_text("undone")
+    )
 
 
 @pytest.mark.parametrize("order", ["{ours}; {script}", "{script}; {ours}"])
@@ -246,7 +273,12 @@ def test_the_guard_fails_open_on_a_stalled_drive(bare, vault, drives):
     drive = drives.mount(vault)
     bare.install(drive.path)
     write = {"tool_name": "Write", "tool_input": {"file_path": f"{drive.path}/x.md"}}
-    assert json.loads(bare.hook("PreToolUse", **write).stdout)["hookSpecificOutput"]["permissionDecision"] == "deny"
+    assert (
+        json.loads(bare.hook("PreToolUse", **write).stdout)["hookSpecificOutput"][
+            "permissionDecision"
+        ]
+        == "deny"
+    )
     bare.run("config", "deadline_ms", 500)
     drive.set("stall")
     done = bare.hook("PreToolUse", **write)

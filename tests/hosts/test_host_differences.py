@@ -56,7 +56,9 @@ def test_a_person_in_an_ide_terminal_is_no_agent(monkeypatch, variables, termina
 
 def test_codex_subagents_each_get_their_own_recall(machine):
     def shown(**agent):
-        return "nas-export.md" in machine.hook_of("codex", "UserPromptSubmit", prompt=NAS_PROMPT, **agent)
+        return "nas-export.md" in machine.hook_of(
+            "codex", "UserPromptSubmit", prompt=NAS_PROMPT, **agent
+        )
 
     assert [shown(agent_id="a"), shown(), shown(agent_id="b")] == [True, True, True]
     assert [shown(agent_id="a"), shown()] == [False, False]
@@ -70,7 +72,9 @@ def test_only_codex_is_sent_to_the_tools(machine, vault):
     assert "sandbox" not in machine.run("search", "nas", code=3).stderr
 
 
-@pytest.mark.parametrize(("trigger", "said"), [("auto", "was under way"), ("manual", "was compacted")])
+@pytest.mark.parametrize(
+    ("trigger", "said"), [("auto", "was under way"), ("manual", "was compacted")]
+)
 def test_gemini_reports_only_a_compaction_that_was_asked_for(machine, trigger, said):
     machine.run("project", "add", ".")
     machine.hook_of("gemini", "PreCompress", trigger=trigger)
@@ -92,12 +96,16 @@ def test_gemini_trust_is_inherited_from_the_longest_rule(home, rules, distrusted
     stored = json.dumps({str(home / folder): level for folder, level in rules.items()})
     write_notes(home, {".gemini/trustedFolders.json": f"// mine\n{stored}"})
     checks = gemini_checks.examine(HOSTS["gemini"], home / "work/shop/src")
-    assert [check.name for check in checks if not check.ok] == (["gemini trust"] if distrusted else [])
+    assert [check.name for check in checks if not check.ok] == (
+        ["gemini trust"] if distrusted else []
+    )
 
 
 @needs_scripts
 @pytest.mark.parametrize("name", HOSTS)
-def test_doctor_gives_a_client_no_foreign_variable_and_no_note_in_its_arguments(home, monkeypatch, name):
+def test_doctor_gives_a_client_no_foreign_variable_and_no_note_in_its_arguments(
+    home, monkeypatch, name
+):
     started = recording_client(home / "bin", name)
     monkeypatch.setenv("PATH", str(home / "bin"))
     monkeypatch.setenv("A_PROVIDER_OF_NEXT_YEAR", "1")
@@ -110,7 +118,9 @@ def test_doctor_gives_a_client_no_foreign_variable_and_no_note_in_its_arguments(
 
 def test_the_copied_settings_keep_what_bears_on_hooks_and_no_way_to_a_provider():
     kept = {"hooks": {}, "disableAllHooks": True, "model": 5, "includeCoAuthoredBy": "no"}
-    signing_in = dict.fromkeys(("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "forceLoginMethod"), "x")
+    signing_in = dict.fromkeys(
+        ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "forceLoginMethod"), "x"
+    )
     variables = {"CLAUDE_CODE_SIMPLE": "1", "CLAUDE_CODE_USE_MANTLE": "1", "HTTPS_PROXY": "x"}
     copy = client_environment.claude_settings({**kept, **signing_in, "env": variables})
     assert copy == {**kept, "env": {"CLAUDE_CODE_SIMPLE": "1"}}

@@ -13,7 +13,12 @@ VALUES = st.recursive(
 OBJECTS = st.dictionaries(KEYS, VALUES, max_size=4)
 
 
-@given(OBJECTS, OBJECTS, st.sampled_from([None, 2, "\t"]), st.sampled_from(["", " // note", " /* , } */"]))
+@given(
+    OBJECTS,
+    OBJECTS,
+    st.sampled_from([None, 2, "\t"]),
+    st.sampled_from(["", " // note", " /* , } */"]),
+)
 def test_any_value_can_be_reached(old, new, indent, comment):
     text = "// first\n" + json.dumps(old, indent=indent).replace("\n", f"{comment}\n") + " // last"
     result = json_splice.rewrite(text, new)

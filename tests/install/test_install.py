@@ -5,7 +5,10 @@ import sys
 import pytest
 from support.machine import NAS_PROMPT, REPOSITORY, snapshot, write_notes
 
-FOREIGN = {"model": "größer", "hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "true"}]}]}}
+FOREIGN = {
+    "model": "größer",
+    "hooks": {"UserPromptSubmit": [{"hooks": [{"type": "command", "command": "true"}]}]},
+}
 
 
 def test_install_keeps_what_is_foreign_and_uninstall_restores_it(bare, vault):
@@ -15,15 +18,24 @@ def test_install_keeps_what_is_foreign_and_uninstall_restores_it(bare, vault):
     installed = bare.settings.read_bytes()
     bare.run("install")
     assert bare.settings.read_bytes() == installed
-    assert [backup.read_bytes() for backup in bare.settings.parent.glob("settings.json.*")] == [original]
-    assert json.loads(installed)["hooks"]["UserPromptSubmit"][:-1] == FOREIGN["hooks"]["UserPromptSubmit"]
+    assert [backup.read_bytes() for backup in bare.settings.parent.glob("settings.json.*")] == [
+        original
+    ]
+    assert (
+        json.loads(installed)["hooks"]["UserPromptSubmit"][:-1]
+        == FOREIGN["hooks"]["UserPromptSubmit"]
+    )
     notes = snapshot(vault)
     bare.run("uninstall")
     assert json.loads(bare.settings.read_bytes()) == FOREIGN and snapshot(vault) == notes
 
 
-@pytest.mark.parametrize("content", ['{"a": 1,}', "// hi\n{}", "[]", '{"hooks": []}', '{"hooks": {"SessionStart": 1}}'])
-def test_settings_that_cannot_be_parsed_are_refused_before_anything_is_written(bare, vault, content):
+@pytest.mark.parametrize(
+    "content", ['{"a": 1,}', "// hi\n{}", "[]", '{"hooks": []}', '{"hooks": {"SessionStart": 1}}']
+)
+def test_settings_that_cannot_be_parsed_are_refused_before_anything_is_written(
+    bare, vault, content
+):
     write_notes(bare.home, {".claude/settings.json": content})
     before = snapshot(bare.home), snapshot(vault)
     assert "settings.json" in bare.run("install", "--vault", vault, code=1).stderr
@@ -69,7 +81,11 @@ def test_linked_settings_stay_linked_and_keep_their_mode(bare, vault):
     bare.settings.parent.mkdir()
     bare.settings.symlink_to(real)
     bare.install(vault)
-    assert bare.settings.is_symlink() and real.stat().st_mode & 0o777 == 0o640 and "hooks" in real.read_text()
+    assert (
+        bare.settings.is_symlink()
+        and real.stat().st_mode & 0o777 == 0o640
+        and "hooks" in real.read_text()
+    )
 
 
 def test_a_damaged_config_is_set_aside_and_a_newer_one_refused(machine, vault):

@@ -9,7 +9,21 @@ from radar_hooks.markdown.note import Note
 from radar_hooks.search import sections
 from radar_hooks.vault import splice
 
-SCRAPS = ["%%", "<!--", "-->", "\n", "\n\n", "```\n", "`", "## Log\n", "## Other", "word ", "- ", "    ", "> "]
+SCRAPS = [
+    "%%",
+    "<!--",
+    "-->",
+    "\n",
+    "\n\n",
+    "```\n",
+    "`",
+    "## Log\n",
+    "## Other",
+    "word ",
+    "- ",
+    "    ",
+    "> ",
+]
 TEXTS = st.lists(st.sampled_from(SCRAPS), max_size=14).map("".join)
 
 
@@ -34,7 +48,12 @@ def test_comments_are_taken_out_and_every_line_keeps_its_number(text, left):
 
 @pytest.mark.parametrize(
     "text",
-    ["`%%` a ``<!-- ` -->`` b", "```\n%%\n```\na", "a\n\n    printf('%%')\n\nb", "a <!-- radar:entry 1f -->\nb"],
+    [
+        "`%%` a ``<!-- ` -->`` b",
+        "```\n%%\n```\na",
+        "a\n\n    printf('%%')\n\nb",
+        "a <!-- radar:entry 1f -->\nb",
+    ],
 )
 def test_code_and_our_marks_are_no_comments(text):
     assert comments.strip(text) == text
@@ -46,8 +65,15 @@ def test_line_ends_are_kept():
 
 def test_no_title_tag_alias_or_section_holds_hidden_text():
     head = '---\ntitle: "%%zeus%%"\naliases: a, <!-- zeus, zeus -->\nabout: b %%zeus%%\n---\n'
-    note = Note("n.md", f"{head}%%\n# zeus\n#zeus\n%%\n# Backup <!-- zeus -->\n#nas %% #zeus\nzeus".encode())
-    assert (note.title, note.aliases, note.tags, note.unclosed_comment) == ("Backup", ["a"], ["nas"], 11)
+    note = Note(
+        "n.md", f"{head}%%\n# zeus\n#zeus\n%%\n# Backup <!-- zeus -->\n#nas %% #zeus\nzeus".encode()
+    )
+    assert (note.title, note.aliases, note.tags, note.unclosed_comment) == (
+        "Backup",
+        ["a"],
+        ["nas"],
+        11,
+    )
     assert sections.cut(note)[0].lines == ["aliases: a,", "about: b", "# Backup", "#nas"]
 
 
@@ -57,12 +83,17 @@ def test_an_entry_is_never_hidden_and_hides_no_later_one(body, entry, heading):
     raw = splice.at_end(raw, "\n", "SECOND", "text", heading)
     raw = splice.at_top(raw, "\n", "> [!warning] NOTICE\n> why %% and <!--")
     visible = Note("n.md", raw.encode()).visible
-    assert {"FIRST", "SECOND", "> [!warning] NOTICE"} <= {visible[number] for number in blocks.prose(visible)}
+    assert {"FIRST", "SECOND", "> [!warning] NOTICE"} <= {
+        visible[number] for number in blocks.prose(visible)
+    }
 
 
 def test_a_hidden_heading_neither_ends_a_section_nor_takes_an_entry():
     raw = "## Log\n\n%%\n## Old\n%%\n\n## End\n"
-    assert splice.at_end(raw, "\n", "by", "new", "Log") == "## Log\n\n%%\n## Old\n%%\n\nby\n\nnew\n\n## End\n"
+    assert (
+        splice.at_end(raw, "\n", "by", "new", "Log")
+        == "## Log\n\n%%\n## Old\n%%\n\nby\n\nnew\n\n## End\n"
+    )
     assert splice.at_end(raw, "\n", "by", "new", "Old") == f"{raw}\n## Old\n\nby\n\nnew\n"
 
 

@@ -12,7 +12,11 @@ from radar_hooks.search import analysis, sections
 from radar_hooks.vault import links
 
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text(),
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats(allow_nan=False, allow_infinity=False)
+    | st.text(),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
 )
 SCRAPS = [
@@ -44,7 +48,8 @@ def test_fast_json_agrees_with_json(value):
 
 
 @given(
-    st.binary(max_size=60) | st.tuples(st.text(), st.sampled_from(["utf-8", "utf-16"])).map(lambda t: str.encode(*t))
+    st.binary(max_size=60)
+    | st.tuples(st.text(), st.sampled_from(["utf-8", "utf-16"])).map(lambda t: str.encode(*t))
 )
 def test_decoding_and_encoding_again_changes_no_byte(data):
     try:
@@ -59,8 +64,13 @@ def test_decoding_and_encoding_again_changes_no_byte(data):
 def test_every_indexed_line_stands_where_its_number_says(text):
     note = Note("n.md", text.replace("\0", "").encode())
     for section in sections.cut(note):
-        assert sections.Analyser().fields("t", section)["terms"].count("\n") == max(0, len(section.lines) - 1)
-        assert all(line in note.lines[number - 1] for number, line in zip(section.numbers, section.lines, strict=True))
+        assert sections.Analyser().fields("t", section)["terms"].count("\n") == max(
+            0, len(section.lines) - 1
+        )
+        assert all(
+            line in note.lines[number - 1]
+            for number, line in zip(section.numbers, section.lines, strict=True)
+        )
 
 
 def test_header_scalars_stay_as_written_and_aliases_are_refused():
@@ -70,7 +80,10 @@ def test_header_scalars_stay_as_written_and_aliases_are_refused():
         "c": "2026-02-30",
     }
     assert "aliases" in header.parse("---\na: &x [1]\nb: *x\n---\n").problem
-    assert header.parse("---\ntitle: Fix: x\nkind: dated\n---\n").values == {"title": "Fix: x", "kind": "dated"}
+    assert header.parse("---\ntitle: Fix: x\nkind: dated\n---\n").values == {
+        "title": "Fix: x",
+        "kind": "dated",
+    }
     assert header.parse("---\nJust prose.\n---\n").body_start == 0
 
 
@@ -95,7 +108,11 @@ def test_which_spellings_meet(one, other, meet):
 
 
 def test_camel_and_snake_case_are_one_identifier():
-    assert analysis.split("getUserId()") == analysis.split("get_user_id") == (["get", "user", "id"], ["getuserid"])
+    assert (
+        analysis.split("getUserId()")
+        == analysis.split("get_user_id")
+        == (["get", "user", "id"], ["getuserid"])
+    )
 
 
 @pytest.mark.parametrize(
@@ -116,7 +133,9 @@ def test_the_log_is_bounded(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     for number in range(9000):
         outcomes.record("prompt", "hits", number, 1.0, {})
-    assert sum(path.stat().st_size for path in tmp_path.rglob("*.json*")) < 2.01 * outcomes.MAX_BYTES
+    assert (
+        sum(path.stat().st_size for path in tmp_path.rglob("*.json*")) < 2.01 * outcomes.MAX_BYTES
+    )
     assert outcomes.recent()[-1]["at"] == 8999
 
 

@@ -15,7 +15,11 @@ def test_the_tools_write_find_and_report_errors_as_errors(machine, vault):
         (hit,) = (await call("search", query="wombat"))["hits"]
         assert (hit["path"], hit["flags"]) == (path, ["corrected"])
         read = await call("read", note=path)
-        assert read["sha256"] == receipt["sha256"] and "At night." in read["text"] and "human:" not in read["text"]
+        assert (
+            read["sha256"] == receipt["sha256"]
+            and "At night." in read["text"]
+            and "human:" not in read["text"]
+        )
         assert "leaves the vault" in await call.error("read", note="../x.md")
         vault.rename(vault.with_name("away"))
         assert "unreachable" in await call.error("search", query="wombat")
@@ -41,7 +45,11 @@ def test_a_long_note_is_read_in_pages_and_only_revised_once_all_were_read(machin
         assert (await call("revise", **rewrite))["changed"]
 
         tools = (await call.client.list_tools()).tools
-        assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"set", "revise", "move"}
+        assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {
+            "set",
+            "revise",
+            "move",
+        }
 
     with_tools(machine, scenario)
 

@@ -30,7 +30,9 @@ class Place:
     """A vault that is used in process. Each request comes a minute after the last."""
 
     def __init__(self, root):
-        self.root = write_notes(root, {".radar/vault.toml": "format = 1\n", "start.md": "# Start\n"})
+        self.root = write_notes(
+            root, {".radar/vault.toml": "format = 1\n", "start.md": "# Start\n"}
+        )
         self.vault = marker.reach(str(root))
         self._requests = itertools.count()
         self._start = time.time() - 3600
@@ -88,7 +90,11 @@ def place(tmp_path, use_machine):
 
 
 def holding(folder, text):
-    return [path.name for path in folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]
+    return [
+        path.name
+        for path in folder.rglob("*")
+        if path.is_file() and text.encode() in path.read_bytes()
+    ]
 
 
 @pytest.mark.parametrize("relocate", [shutil.move, shutil.copy])
@@ -107,7 +113,9 @@ def test_a_record_of_the_first_release_is_found_after_a_move_and_when_it_arrives
     entry = {"value": "done", "by": "codex", "at": "2026-05-14T09:00:00Z", "machine": "beta"}
     place.write({names.setters_path("shop.md"): json.dumps({"status": entry})})
     assert place.status("store.md#status") == "inferred"
-    known = merge.read_note(place.vault, "store.md", None, setters.Records(place.vault, ["store.md"]))
+    known = merge.read_note(
+        place.vault, "store.md", None, setters.Records(place.vault, ["store.md"])
+    )
     place.write({"store.md": "---\ntype: project\nstatus: done\n---\n# Shop\n\nMore.\n"})
     _, quick = merge.read_note(place.vault, "store.md", known)
     assert quick["statements"][0]["status"] == "inferred"
@@ -134,10 +142,14 @@ def test_a_deleted_record_confirms_nothing_until_a_person_sets_the_value(place):
     assert place.status("shop.md#next_action") == "confirmed"
 
 
-@pytest.mark.parametrize("damaged", ["", '{"next_action": {"val', "[]", '{"next_action": 1}', "<<<<<<< HEAD\n{}"])
+@pytest.mark.parametrize(
+    "damaged", ["", '{"next_action": {"val', "[]", '{"next_action": 1}', "<<<<<<< HEAD\n{}"]
+)
 def test_a_damaged_record_is_named_and_lowers_trust_for_good(place, damaged):
     file = names.setters_path("shop.md")
-    place.write({"shop.md": "---\ntype: project\nnext_action: a guess\n---\n# Shop\n", file: damaged})
+    place.write(
+        {"shop.md": "---\ntype: project\nnext_action: a guess\n---\n# Shop\n", file: damaged}
+    )
     assert place.status("shop.md#next_action") == "inferred"
     assert file in place.points()[0]["unreadable"][0]
     assert file in edit.set_key(place.agent, "shop", "owner", "sales")["warnings"][0]
@@ -242,7 +254,9 @@ def test_a_rejection_and_a_conflict_follow_renamed_notes(place):
     queue.decide(place.person, proposals.supersede(place.agent, "old", "new", "moved")["id"], False)
     proposals.conflict(place.agent, "old", "new", "which?")
     move.move(place.agent, "old", "nas.md")
-    assert [set(item["notes"]) for item in queue.pending(place.vault.root)["items"]] == [{"nas.md", "new.md"}]
+    assert [set(item["notes"]) for item in queue.pending(place.vault.root)["items"]] == [
+        {"nas.md", "new.md"}
+    ]
     (place.root / "new.md").rename(place.root / "smb.md")
     with pytest.raises(Refused, match="rejected this"):
         proposals.supersede(place.agent, "nas", "smb", "once more")
@@ -263,9 +277,13 @@ def test_a_damaged_review_item_awaits_a_person(place, kept):
     assert queue.pending(place.vault.root)["items"] == []
 
 
-@pytest.mark.parametrize("secret", ["opensesame77", 'opensesame<7>*"ü\\&', "opensesame" + "7" * 400])
+@pytest.mark.parametrize(
+    "secret", ["opensesame77", 'opensesame<7>*"ü\\&', "opensesame" + "7" * 400]
+)
 def test_redact_reaches_every_copy_on_every_machine(place, use_machine, tmp_path, secret):
-    place.write({"shop.md": PAGE + f"\n## {secret}\n\nA.\n\n## {secret}\n\nB [[{secret}]].\n", **PAIR})
+    place.write(
+        {"shop.md": PAGE + f"\n## {secret}\n\nA.\n\n## {secret}\n\nB [[{secret}]].\n", **PAIR}
+    )
     edit.set_key(place.agent, "shop", "next_action", "first " + secret)
     move.move(place.agent, "shop", "store.md")
     edit.set_key(place.agent, "store", "next_action", "log in with " + secret)
@@ -278,14 +296,18 @@ def test_redact_reaches_every_copy_on_every_machine(place, use_machine, tmp_path
         janitor.run(place.agent)
         status_page.publish(place.agent, {"days": []})
         local.write_json(local.state_path("snapshots", "one.json"), {"text": secret})
-    local.write_json(local.state_path("outbox", "one.json"), {"arguments": {"text": "use " + secret}})
+    local.write_json(
+        local.state_path("outbox", "one.json"), {"arguments": {"text": "use " + secret}}
+    )
     assert {"status.html", "janitor.md"} <= set(holding(place.root, "opensesame"))
 
     result = redact.redact(place.person, "shop", [secret])
     index.refresh(place.vault)
     assert result["warnings"] == []
     assert holding(place.root, "opensesame") + holding(tmp_path / "alpha", "opensesame") == []
-    assert local.read_json(local.state_path("outbox", "one.json")) == {"arguments": {"text": "use [secret]"}}
+    assert local.read_json(local.state_path("outbox", "one.json")) == {
+        "arguments": {"text": "use [secret]"}
+    }
     assert place.status("shop.md#next_action") == "inferred"
     use_machine("beta")
     assert holding(tmp_path / "beta", "opensesame")
@@ -294,7 +316,9 @@ def test_redact_reaches_every_copy_on_every_machine(place, use_machine, tmp_path
 
 
 def test_redact_finds_a_bare_copy_of_a_password_and_names_other_notes(place):
-    place.write({**PAIR, "nas.md": "# NAS\n\npassword: Tr0ub4dor3x\n", "copy.md": "Try Tr0ub4dor3x\n"})
+    place.write(
+        {**PAIR, "nas.md": "# NAS\n\npassword: Tr0ub4dor3x\n", "copy.md": "Try Tr0ub4dor3x\n"}
+    )
     proposals.conflict(place.agent, "old", "new", "Tr0ub4dor3x fails")
     (warning,) = redact.redact(place.person, "nas", [])["warnings"]
     assert "redact copy.md" in warning
@@ -340,7 +364,10 @@ def test_headers_are_read_as_the_open_knowledge_format_defines_them():
     def read(path, head):
         return facts.read(Note(path, f"---\n{head}\n---\n# A\n".encode()))
 
-    assert read("a.md", "verified: {by: checker/1.2, at: 2026-06-25T09:00:00Z}")["trust"] == facts.PROCESS
+    assert (
+        read("a.md", "verified: {by: checker/1.2, at: 2026-06-25T09:00:00Z}")["trust"]
+        == facts.PROCESS
+    )
     assert read("a.md", "timestamp: 2026-05-14T09:00:00Z")["as_of"] == "2026-05-14"
     assert read("index.md", 'okf_version: "0.2"')["_listing"]
     assert "_listing" not in read("index.md", "title: My own page")

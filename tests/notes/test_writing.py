@@ -13,9 +13,14 @@ TOKEN = "ghp_" + "a1B2" * 9
 
 def test_add_writes_a_full_header_and_the_next_prompt_recalls_it(machine, vault):
     title = "CON: Größe?\nverified: human:x"
-    receipt = machine.json("add", title, "--kind", "dated", "--as-of", "14.05.2026", "--topic", "a", stdin="Wombat 7")
+    receipt = machine.json(
+        "add", title, "--kind", "dated", "--as-of", "14.05.2026", "--topic", "a", stdin="Wombat 7"
+    )
     data = (vault / receipt["path"]).read_bytes()
-    assert receipt["path"].startswith("inbox/con-groesse-") and receipt["sha256"] == hashlib.sha256(data).hexdigest()
+    assert (
+        receipt["path"].startswith("inbox/con-groesse-")
+        and receipt["sha256"] == hashlib.sha256(data).hexdigest()
+    )
     values = header.parse(data.decode()).values
     assert set(values) == {"type", "title", "kind", "as_of", "topics", "generated", "id"}
     assert (values["as_of"], values["generated"]["by"], values["generated"]["machine"]) == (
@@ -24,12 +29,17 @@ def test_add_writes_a_full_header_and_the_next_prompt_recalls_it(machine, vault)
         "alpha",
     )
     assert paths_in(machine.ask("what about the wombat?")) == [receipt["path"]]
-    assert machine.add(title, "Wombat 7") != receipt["path"] and (vault / receipt["path"]).read_bytes() == data
+    assert (
+        machine.add(title, "Wombat 7") != receipt["path"]
+        and (vault / receipt["path"]).read_bytes() == data
+    )
 
 
 def test_who_is_acting(machine, vault):
     machine.as_person("append", NAS, stdin="one")
-    machine.as_person("append", NAS, stdin="two", env={"CLAUDECODE": "1", "CLAUDE_CODE_CHILD_SESSION": "1"})
+    machine.as_person(
+        "append", NAS, stdin="two", env={"CLAUDECODE": "1", "CLAUDE_CODE_CHILD_SESSION": "1"}
+    )
     text = (vault / NAS).read_text()
     assert text.index("human:owner @ alpha") < text.index("claude-code @ alpha")
 
@@ -45,10 +55,22 @@ def test_the_same_id_gives_one_entry_and_names_resolve(machine, vault):
 
 def test_a_correction_is_shown_with_the_old_line(machine, vault):
     old = (vault / NAS).read_text()
-    machine.run("correct", "nas-export", "--reason", "It is SMB now", "--see", "drucker", "--measured", "mount -l")
+    machine.run(
+        "correct",
+        "nas-export",
+        "--reason",
+        "It is SMB now",
+        "--see",
+        "drucker",
+        "--measured",
+        "mount -l",
+    )
     assert (vault / NAS).read_text().endswith(old)
     line = machine.ask(NAS_PROMPT).splitlines()[1]
-    assert "[corrected] NAS export: It is SMB now; Measured: mount -l; See [[infra/drucker]] (in the note: /srv" in line
+    assert (
+        "[corrected] NAS export: It is SMB now; Measured: mount -l; See [[infra/drucker]] (in the note: /srv"
+        in line
+    )
     assert machine.json("search", "fstab")["hits"][0]["flags"] == ["corrected"]
 
 
@@ -56,10 +78,15 @@ def test_revise_needs_a_living_page_and_its_sha_and_can_be_undone(machine, vault
     path = machine.add("Backup", "first", "--type", "project")
     machine.run("set", path, "next_action", "test: a restore")
     before = machine.json("read", path)
-    assert "has changed" in machine.run("revise", path, "--expect-sha", "0" * 64, stdin="x", code=1).stderr
+    assert (
+        "has changed"
+        in machine.run("revise", path, "--expect-sha", "0" * 64, stdin="x", code=1).stderr
+    )
     machine.run("revise", path, "--expect-sha", before["sha256"], stdin="second")
     text = (vault / path).read_text()
-    assert text.endswith("---\n\nsecond\n") and header.parse(text).values["revised"]["by"] == "agent"
+    assert (
+        text.endswith("---\n\nsecond\n") and header.parse(text).values["revised"]["by"] == "agent"
+    )
     assert header.parse(text).values["next_action"] == "test: a restore"
     machine.run("restore", path, machine.json("versions", path)["versions"][0]["id"])
     assert (vault / path).read_text() == before["text"]
@@ -68,7 +95,10 @@ def test_revise_needs_a_living_page_and_its_sha_and_can_be_undone(machine, vault
 
 
 def test_move_lists_the_links_it_breaks_and_rewrites_nothing(machine, vault):
-    write_notes(vault, {"dev/links.md": "[[nas-export]]\n[[infra/nas-export|x]]\n[y](../infra/nas-export.md)\n"})
+    write_notes(
+        vault,
+        {"dev/links.md": "[[nas-export]]\n[[infra/nas-export|x]]\n[y](../infra/nas-export.md)\n"},
+    )
     before = snapshot(vault)
     assert "exists" in machine.run("move", NAS, "infra/DRUCKER.md", code=1).stderr
     result = machine.json("move", NAS, "archive/")
@@ -77,7 +107,10 @@ def test_move_lists_the_links_it_breaks_and_rewrites_nothing(machine, vault):
         ("dev/links.md", 3),
     ]
     before["archive/nas-export.md"] = before.pop(NAS)
-    assert snapshot(vault) == before and paths_in(machine.ask(NAS_PROMPT))[0] == "archive/nas-export.md"
+    assert (
+        snapshot(vault) == before
+        and paths_in(machine.ask(NAS_PROMPT))[0] == "archive/nas-export.md"
+    )
 
 
 def test_only_a_person_redacts_and_no_copy_is_left(machine, vault):
@@ -96,7 +129,13 @@ def test_refusals_name_their_cause_and_write_nothing(machine, vault, tmp_path):
     write_notes(tmp_path, {"outside/x.md": "x"})
     (vault / "link").symlink_to(tmp_path / "outside")
     write_notes(
-        vault, {"a/twin.md": "", "b/twin.md": "", "old.md": "ä".encode("cp1252"), "bad.md": "---\na: b: c\n---\n"}
+        vault,
+        {
+            "a/twin.md": "",
+            "b/twin.md": "",
+            "old.md": "ä".encode("cp1252"),
+            "bad.md": "---\na: b: c\n---\n",
+        },
     )
     before = snapshot(tmp_path)
     for cause, args, text in [
@@ -114,7 +153,10 @@ def test_refusals_name_their_cause_and_write_nothing(machine, vault, tmp_path):
         ("no note", ["append", "nowhere"], "x"),
         ("cp1252", ["append", "old"], "→"),
         ("header is broken", ["set", "bad", "k", "v"], ""),
-        *(("who wrote", ["set", NAS, key, "x"], "") for key in ("generated", "Verified", "superseded_by")),
+        *(
+            ("who wrote", ["set", NAS, key, "x"], "")
+            for key in ("generated", "Verified", "superseded_by")
+        ),
     ]:
         assert cause in machine.run(*args, stdin=text, code=1).stderr, args
     assert snapshot(tmp_path) == before
@@ -125,7 +167,10 @@ def test_the_outbox_delivers_exactly_once(machine, vault, deliverer):
     away = vault.rename(vault.with_name("away"))
     for _ in range(2):
         assert "not written yet" in machine.run("append", NAS, stdin="late entry", code=3).stderr
-        assert "not written yet" in machine.run("add", "Late", "--kind", "dated", stdin="late note", code=3).stderr
+        assert (
+            "not written yet"
+            in machine.run("add", "Late", "--kind", "dated", stdin="late note", code=3).stderr
+        )
     assert "not written yet" not in machine.run("correct", NAS, "--reason", "x", code=3).stderr
     assert not vault.exists()
     away.rename(vault)
@@ -175,7 +220,10 @@ def test_revising_what_read_gave_keeps_the_correction_and_the_real_values(machin
     machine.run("correct", path, "--reason", "It is 9090")
     before = machine.json("read", path)
     revise = ["revise", path, "--expect-sha", before["sha256"], "--allow-secret"]
-    assert "real value" in machine.run(*revise, stdin=before["text"].replace(TOKEN, "[secret]"), code=1).stderr
+    assert (
+        "real value"
+        in machine.run(*revise, stdin=before["text"].replace(TOKEN, "[secret]"), code=1).stderr
+    )
     machine.run(*revise, stdin=before["text"] + "more\n")
     assert (vault / path).read_text().count("kind: durable") == 1
     assert machine.json("search", "8080")["hits"][0]["flags"] == ["corrected"]
@@ -183,7 +231,12 @@ def test_revising_what_read_gave_keeps_the_correction_and_the_real_values(machin
 
 def test_set_writes_values_as_they_were_meant(machine, vault):
     write_notes(vault, {"n.md": "---\n# mine\n---\nx\n"})
-    for key, value in {"aliases": "[[Foo]], [[Bar]]", "done": "true", "version": "1.10", "type": "decision"}.items():
+    for key, value in {
+        "aliases": "[[Foo]], [[Bar]]",
+        "done": "true",
+        "version": "1.10",
+        "type": "decision",
+    }.items():
         machine.run("set", "n", key, value)
     expected = '---\n# mine\naliases: ["[[Foo]]", "[[Bar]]"]\ndone: true\nversion: "1.10"\ntype: decision\n---\nx\n'
     assert (vault / "n.md").read_text() == expected

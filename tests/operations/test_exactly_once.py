@@ -29,7 +29,10 @@ class Caller:
         def cut_off(*_):
             raise Crashed("the process died")
 
-        with self.monkeypatch.context() as patch, pytest.raises(RadarError, match="the process died"):
+        with (
+            self.monkeypatch.context() as patch,
+            pytest.raises(RadarError, match="the process died"),
+        ):
             patch.setattr(dispatch.receipts, "record", cut_off)
             self.do(operation, **arguments)
 
@@ -46,11 +49,17 @@ def caller(vault, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("answer_kept", [True, False])
-def test_a_retry_of_any_operation_succeeds_and_changes_nothing(caller, vault, monkeypatch, answer_kept):
+def test_a_retry_of_any_operation_succeeds_and_changes_nothing(
+    caller, vault, monkeypatch, answer_kept
+):
     if not answer_kept:  # as after a kill between the write and its record
         keep = applied._keep
-        monkeypatch.setattr(applied, "_keep", lambda path, record: "result" in record or keep(path, record))
-        monkeypatch.setattr(dispatch.isolate, "call", lambda function, *args, drive: function(*args))
+        monkeypatch.setattr(
+            applied, "_keep", lambda path, record: "result" in record or keep(path, record)
+        )
+        monkeypatch.setattr(
+            dispatch.isolate, "call", lambda function, *args, drive: function(*args)
+        )
     (vault / "plan.md").write_text("---\ntype: draft\n---\nOld.\n")
     sha = edit.read(str(vault), "plan")["sha256"]
     card = caller.do("board_add", title="First", finding="x", done_when="y")["id"]
@@ -68,7 +77,10 @@ def test_a_retry_of_any_operation_succeeds_and_changes_nothing(caller, vault, mo
         ("supersede", {"old": "drucker", "by": "api", "reason": "Newer"}),
         ("conflict", {"a": "sicherung", "b": "upgrade", "reason": "Which?"}),
         ("capture", {"title": "Article", "text": "Words"}),
-        ("checkpoint", {"project": {"id": "example.org/shop", "name": "shop"}, "text": "Half done"}),
+        (
+            "checkpoint",
+            {"project": {"id": "example.org/shop", "name": "shop"}, "text": "Half done"},
+        ),
         ("move", {"note": NAS, "destination": "archive/"}),
     ]
     for operation, arguments in requests:
@@ -111,7 +123,10 @@ def test_a_value_that_was_replaced_since_can_be_set_again(caller):
 def test_a_retry_leaves_a_later_edit_alone_and_says_so(caller, vault):
     caller.lose("set", note=NAS, key="owner", value="first")
     (vault / NAS).write_text((vault / NAS).read_text().replace("first", "edited"))
-    assert "nothing was changed now" in caller.do("set", note=NAS, key="owner", value="first")["warnings"][0]
+    assert (
+        "nothing was changed now"
+        in caller.do("set", note=NAS, key="owner", value="first")["warnings"][0]
+    )
     assert caller.count("owner: edited") == 1
 
 
@@ -156,4 +171,6 @@ def test_a_warning_of_the_write_routine_reaches_the_caller(caller, monkeypatch):
 
     monkeypatch.setattr(write, "rewrite", rescuing)
     monkeypatch.setattr(dispatch.isolate, "call", lambda function, *args, drive: function(*args))
-    assert caller.do("board_add", title="First", finding="x", done_when="y")["warnings"] == ["text was rescued"]
+    assert caller.do("board_add", title="First", finding="x", done_when="y")["warnings"] == [
+        "text was rescued"
+    ]

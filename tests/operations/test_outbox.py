@@ -32,7 +32,9 @@ def test_the_same_text_for_another_note_is_no_retry(machine, vault):
     with away(vault):
         machine.run("append", NAS, stdin="late entry", code=3)
     machine.run("append", "drucker", stdin="late entry")
-    assert [(vault / note).read_text().count("late entry") for note in (NAS, "infra/drucker.md")] == [1, 1]
+    assert [
+        (vault / note).read_text().count("late entry") for note in (NAS, "infra/drucker.md")
+    ] == [1, 1]
 
 
 def test_a_retry_after_the_note_was_moved_writes_nothing(machine, vault):

@@ -31,14 +31,19 @@ def test_another_vault_with_the_same_notes_is_written_directly(service, other, v
     assert holds(copy, "In the copy")
     private = write_notes(tmp_path / "private", NOTES)
     other.install(private)
-    assert "holds another vault" in other.run("conflict", "api", "drucker", "--reason", "Which?").stderr
+    assert (
+        "holds another vault"
+        in other.run("conflict", "api", "drucker", "--reason", "Which?").stderr
+    )
     (other.config.parent / "service-vault.json").unlink()  # as an older release left it
     other.run("append", NAS, stdin="Private")
     assert holds(private, "Private")
     assert not holds(vault, "Private")
     assert not holds(vault, "In the copy")
     assert "holds another vault" in other.failed_checks()
-    assert "holds another vault" in other.run("login", service.url, stdin=service.key, code=1).stderr
+    assert (
+        "holds another vault" in other.run("login", service.url, stdin=service.key, code=1).stderr
+    )
 
 
 def test_another_mount_keeps_its_service_and_can_cite_by_full_path(service, other, vault, tmp_path):
@@ -54,7 +59,9 @@ def test_another_mount_keeps_its_service_and_can_cite_by_full_path(service, othe
     other.run(*secret, "--allow-secret")
 
 
-def test_a_service_restarted_on_another_vault_gets_nothing(service, machine, other, vault, tmp_path):
+def test_a_service_restarted_on_another_vault_gets_nothing(
+    service, machine, other, vault, tmp_path
+):
     service.kill()
     other.run("append", NAS, stdin="Waiting", code=3)
     other.as_person("redact", NAS, stdin="History")

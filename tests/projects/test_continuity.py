@@ -47,23 +47,31 @@ def said(statement):
 def test_the_first_briefing_on_another_machine_has_last_nights_work(machine, other, vault, sha):
     git(other.project, "init")
     git(other.project, "remote", "add", "origin", "git@example.org:team/shop")
-    result = machine.json("checkpoint", "Login works", "--commit", sha[:7], "--next", "Add the logout")
+    result = machine.json(
+        "checkpoint", "Login works", "--commit", sha[:7], "--next", "Add the logout"
+    )
     assert [result[key] for key in ("status", "confidence", "source_type", "reference")] == [
         "confirmed",
         0.98,
         "git",
         sha,
     ]
-    card = machine.json("board", "add", "Logout", "--finding", "f", "--done-when", "d", "--for", "beta")["id"]
+    card = machine.json(
+        "board", "add", "Logout", "--finding", "f", "--done-when", "d", "--for", "beta"
+    )["id"]
     briefing = other.briefing()
     assert "Checkpoint [confirmed]: Login works" in briefing and "was not checked" in briefing
     assert "Next step [inferred]: Add the logout" in briefing and f"{card} [open]" in briefing
     assert other.json("board", "claim", card)["claimed_by"] == "beta"
     assert point(other)["task"]["machine"] == "beta"
-    assert not any(b"hunter2" in data for data in [*snapshot(vault).values(), machine.config.read_bytes()])
+    assert not any(
+        b"hunter2" in data for data in [*snapshot(vault).values(), machine.config.read_bytes()]
+    )
 
 
-def test_a_checkpoint_is_inferred_until_its_commit_turns_up_or_a_person_vouches(machine, tmp_path, sha):
+def test_a_checkpoint_is_inferred_until_its_commit_turns_up_or_a_person_vouches(
+    machine, tmp_path, sha
+):
     git(tmp_path, "clone", machine.project, "elsewhere")
     later = commit(tmp_path / "elsewhere", {"b.py": "2"})
     assert machine.json("checkpoint", "Nearly", "--commit", later)["status"] == "inferred"
@@ -80,7 +88,10 @@ def test_sync_lets_others_answer_and_a_repeat_changes_no_byte(machine, other, va
     write_notes(machine.project, {"a.py": "changed"})
     assert machine.json("sync")["added"] == 3
     before = snapshot(vault)
-    assert machine.json("sync")["added"] == other.json("sync")["added"] == 0 and snapshot(vault) == before
+    assert (
+        machine.json("sync")["added"] == other.json("sync")["added"] == 0
+        and snapshot(vault) == before
+    )
     assert said(point(other)["work"]) == ("1 uncommitted file on main: a.py", "confirmed")
     (page,) = vault.glob("reports/project-shop-*.md")
     assert "uncommitted" in page.read_text() and other.search("uncommitted") == []
@@ -90,28 +101,53 @@ def test_sync_lets_others_answer_and_a_repeat_changes_no_byte(machine, other, va
 
 def test_the_author_decides_the_status_of_what_a_note_says(machine, vault, sha):
     write_notes(
-        vault, {"shop.md": PAGE.format(status="active"), "d.md": "---\ntype: decision\n---\n# Use SQLite\n[[Shop]]"}
+        vault,
+        {
+            "shop.md": PAGE.format(status="active"),
+            "d.md": "---\ntype: decision\n---\n# Use SQLite\n[[Shop]]",
+        },
     )
     found = point(machine)
-    assert [said(found[part]) for part in ("next_step", "blocker", "task", "open_question", "decision")] == [
+    assert [
+        said(found[part]) for part in ("next_step", "blocker", "task", "open_question", "decision")
+    ] == [
         (text, "confirmed")
-        for text in ("Test the refund", "the bank's sandbox", "Write the manual", "Who pays the fees?", "Use SQLite")
+        for text in (
+            "Test the refund",
+            "the bank's sandbox",
+            "Write the manual",
+            "Who pays the fees?",
+            "Use SQLite",
+        )
     ]
     machine.run("set", "shop", "next_action", "Ship it")
     machine.run("append", "shop", stdin="## Decisions\n- Drop the tests")
     machine.run("append", "d.md", stdin="And Redis.")
     statuses = dict(map(said, point(machine)["statements"]))
-    assert [statuses[text] for text in ("Ship it", "Drop the tests", "Use SQLite")] == ["inferred"] * 3
-    assert statuses["Write the manual"] == "confirmed" and "Next step [inferred]: Ship it" in machine.briefing()
+    assert [statuses[text] for text in ("Ship it", "Drop the tests", "Use SQLite")] == [
+        "inferred"
+    ] * 3
+    assert (
+        statuses["Write the manual"] == "confirmed"
+        and "Next step [inferred]: Ship it" in machine.briefing()
+    )
     (vault / ".radar/vault.toml").write_text('unsigned_notes = "unverified"')
     assert point(machine)["task"]["status"] == "unverified"
 
 
 def test_sources_that_disagree_or_cannot_be_read_are_shown_as_such(machine, vault, sha):
     write_notes(vault, {"shop.md": PAGE.format(status="active")})
-    orders = [{"id": "7", "title": "Deploy checkout", "status": status} for status in ("running", "FAILED")]
+    orders = [
+        {"id": "7", "title": "Deploy checkout", "status": status}
+        for status in ("running", "FAILED")
+    ]
     write_notes(
-        machine.project, {".radar-orders.jsonl": ("\r\n".join(map(json.dumps, orders)) + "\n{oops").encode("utf-16")}
+        machine.project,
+        {
+            ".radar-orders.jsonl": ("\r\n".join(map(json.dumps, orders)) + "\n{oops").encode(
+                "utf-16"
+            )
+        },
     )
     found = point(machine)
     assert sorted(one["source_type"] for one in found["conflicts"]) == ["vault", "work_order"]
@@ -133,15 +169,26 @@ def test_work_in_progress_goes_stale_and_settled_facts_do_not(machine, vault, mo
     for path in (machine.project / "a.py", vault / "shop.md"):
         os.utime(path, (0, path.stat().st_mtime - 660))
     found = point(machine)
-    assert [found[part]["status"] for part in ("work", "workstream", "next_step")] == ["stale", "stale", "confirmed"]
+    assert [found[part]["status"] for part in ("work", "workstream", "next_step")] == [
+        "stale",
+        "stale",
+        "confirmed",
+    ]
 
 
 @pytest.mark.parametrize("event", ["SessionEnd", "PreCompact"])
-def test_the_end_of_a_session_is_recorded_and_its_chat_stays_here(machine, other, vault, sha, event):
-    lines = [("user", "Why is ghp_" + "a1B2" * 9 + " refused?"), ("assistant", [{"type": "text", "text": "Wombat."}])]
+def test_the_end_of_a_session_is_recorded_and_its_chat_stays_here(
+    machine, other, vault, sha, event
+):
+    lines = [
+        ("user", "Why is ghp_" + "a1B2" * 9 + " refused?"),
+        ("assistant", [{"type": "text", "text": "Wombat."}]),
+    ]
     lines.append(("user", [{"type": "tool_result", "content": "noise"}]))
     transcript = machine.home / "transcript.jsonl"
-    transcript.write_text("\n".join(json.dumps({"message": {"role": role, "content": c}}) for role, c in lines))
+    transcript.write_text(
+        "\n".join(json.dumps({"message": {"role": role, "content": c}}) for role, c in lines)
+    )
     assert machine.hook(event, transcript_path=str(transcript), cwd=str(machine.home)).stdout == b""
     machine.settle()
     assert not (vault / ".radar/activity").exists()
@@ -149,9 +196,19 @@ def test_the_end_of_a_session_is_recorded_and_its_chat_stays_here(machine, other
     assert machine.hook(event, transcript_path=str(transcript)).stdout == b""
     machine.settle()
     found = point(other)
-    assert (found["checkpoint"]["text"], found["next_step"]["text"], found["chat"]) == ("Deliberate", "Mine", None)
-    assert (found["last_activity"]["kind"], found["last_activity"]["status"]) == ("automatic", "inferred")
-    assert said(point(machine)["chat"]) == ("Asked: Why is [secret] refused? Answered: Wombat.", "inferred")
+    assert (found["checkpoint"]["text"], found["next_step"]["text"], found["chat"]) == (
+        "Deliberate",
+        "Mine",
+        None,
+    )
+    assert (found["last_activity"]["kind"], found["last_activity"]["status"]) == (
+        "automatic",
+        "inferred",
+    )
+    assert said(point(machine)["chat"]) == (
+        "Asked: Why is [secret] refused? Answered: Wombat.",
+        "inferred",
+    )
     assert not any(b"Wombat" in data for data in snapshot(vault).values())
     machine.run("config", "share_chat", "true")
     machine.run("sync")
@@ -163,7 +220,9 @@ def test_the_tools_hand_over_too(machine, sha):
         card = (await call("board_add", title="T", finding="f", done_when="d"))["id"]
         await call("board_claim", id=card)
         assert "claimed by alpha" in await call.error("board_claim", id=card)
-        assert (await call("checkpoint", text="Half", commit=sha, project="shop"))["status"] == "confirmed"
+        assert (await call("checkpoint", text="Half", commit=sha, project="shop"))[
+            "status"
+        ] == "confirmed"
         assert (await call("resume"))["points"][0]["checkpoint"]["text"] == "Half"
 
     with_tools(machine, scenario)
@@ -177,9 +236,15 @@ def orders_in(folder, *orders):
 def test_the_newest_statement_keeps_its_label_and_state(machine, vault, sha):
     assert machine.run("checkpoint", "Half").stdout.count("agent") == 1
     secret = "https://u:hunter2secret@ci.example.org/1"
-    orders_in(machine.project, {"id": secret, "title": "\x1b[32mDeploy\x1b[0m", "status": "failed", "at": "2099-01-01"})
+    orders_in(
+        machine.project,
+        {"id": secret, "title": "\x1b[32mDeploy\x1b[0m", "status": "failed", "at": "2099-01-01"},
+    )
     shown = machine.run("resume").stdout
-    assert "Blocker [confirmed]: Deploy (failed; work_order https://" in shown and shown.count("Deploy") == 1
+    assert (
+        "Blocker [confirmed]: Deploy (failed; work_order https://" in shown
+        and shown.count("Deploy") == 1
+    )
     assert "Last activity [confirmed]: see Blocker (work_order" in shown
     machine.run("sync")
     assert not any(b"hunter2" in data for data in [*snapshot(vault).values(), shown.encode()])
@@ -190,13 +255,19 @@ def test_a_failure_stays_until_the_same_work_succeeds(tmp_path):
         found, _ = order_collector.collect(orders_in(tmp_path, *orders), "alpha")
         return [order.reference for order in found if order.state == "failed"]
 
-    failed, again = {"id": "a", "title": "Deploy", "status": "failed"}, {"id": "b", "title": "deploy", "status": "done"}
+    failed, again = (
+        {"id": "a", "title": "Deploy", "status": "failed"},
+        {"id": "b", "title": "deploy", "status": "done"},
+    )
     others = [{"id": number, "status": "done"} for number in range(55)]
     assert failures(failed, *others) == failures(again, failed) == ["a"]
     assert failures(failed, again) == failures(failed, again, *others) == []
     assert failures(failed | {"at": "2026-02-01"}, again | {"at": "2026-01-01"}) == ["a"]
     assert failures(again | {"at": "2026-02-01"}, failed | {"at": "2026-01-01"}) == []
-    assert len(failures(*({"id": "ghp_" + end * 9, "status": "failed"} for end in ("a1B2", "c3D4")))) == 2
+    assert (
+        len(failures(*({"id": "ghp_" + end * 9, "status": "failed"} for end in ("a1B2", "c3D4"))))
+        == 2
+    )
 
 
 @pytest.mark.parametrize(
@@ -207,9 +278,17 @@ def test_a_failure_stays_until_the_same_work_succeeds(tmp_path):
         ("type: decision\nstatus: abgelehnt", "", [("proposal", "rejected")]),
         ("type: decision\nstatus: draft", "", [("proposal", "proposed")]),
         ("type: decision\nstatus: Vorschlag", "", [("proposal", "proposed")]),
-        ("type: project", "## Decisions\n- [ ] A\n- [x] B", [("proposal", "proposed"), ("decision", "done")]),
+        (
+            "type: project",
+            "## Decisions\n- [ ] A\n- [x] B",
+            [("proposal", "proposed"), ("decision", "done")],
+        ),
         ("type: project", "## Offene Entscheidungen\n- A", [("proposal", "proposed")]),
-        ("type: project", "## Open questions\n### Payment\n- Which PSP?\n## Links\n- A", [("question", "open")]),
+        (
+            "type: project",
+            "## Open questions\n### Payment\n- Which PSP?\n## Links\n- A",
+            [("question", "open")],
+        ),
         ("type: project", "## Questions\n### Answered\n- Which PSP?", [("question", "done")]),
         ("type: project", "## Blockchain ideas\n- A\n## Anfragen\n- B\n## Blockers\n- None.", []),
         ("waiting_on: none\nnext_action: '-'", "", []),
@@ -226,7 +305,11 @@ def test_an_agent_that_moves_a_persons_card_confirms_nothing(machine, vault, sha
     write_notes(vault, {"board.md": "## Open\n- [ ] Pay #shop ^a1\n"})
 
     def card():
-        return next((one["state"], one["status"]) for one in point(machine)["statements"] if one["kind"] == "task")
+        return next(
+            (one["state"], one["status"])
+            for one in point(machine)["statements"]
+            if one["kind"] == "task"
+        )
 
     assert card() == ("open", "confirmed")
     for command, state in ((["claim"], "running"), (["done"], "done"), (["move", "open"], "open")):
@@ -254,13 +337,17 @@ def test_an_unchanged_next_action_hides_no_checkpoints_next_step(machine, vault,
 
 def test_remembered_notes_reach_the_briefing(machine, vault, sha):
     write_notes(vault, {"shop.md": PAGE.format(status="active")})
-    script = "import sys; from radar_hooks.projects import resume; resume.remember_notes(sys.argv[1])"
+    script = (
+        "import sys; from radar_hooks.projects import resume; resume.remember_notes(sys.argv[1])"
+    )
     subprocess.run([sys.executable, "-c", script, vault], env=machine.env, check=True)
     assert "Next step [confirmed]: Test the refund" in machine.briefing()
 
 
 @pytest.mark.parametrize("plain_folder", [False, True])
-def test_a_repository_that_gains_a_remote_stays_one_project(machine, other, vault, tmp_path, plain_folder):
+def test_a_repository_that_gains_a_remote_stays_one_project(
+    machine, other, vault, tmp_path, plain_folder
+):
     if plain_folder:
         machine.run("project", "add", ".", "--name", "shop")
         machine.run("sync")
@@ -284,9 +371,19 @@ def test_a_repository_that_gains_a_remote_stays_one_project(machine, other, vaul
     other.run("sync")
     found = {one["id"]: one for one in other.json("resume")["points"]}
     assert {
-        name: [one["text"] for one in point["statements"] if one["kind"] == "checkpoint" or one["state"] == "running"]
+        name: [
+            one["text"]
+            for one in point["statements"]
+            if one["kind"] == "checkpoint" or one["state"] == "running"
+        ]
         for name, point in found.items()
-    } == {"example.org/team/shop": ["From the clone", "Before the remote"], "example.org/team/fork": []}
+    } == {
+        "example.org/team/shop": ["From the clone", "Before the remote"],
+        "example.org/team/fork": [],
+    }
     before = snapshot(vault)
-    assert machine.json("sync")["added"] == other.json("sync")["added"] == 0 and snapshot(vault) == before
+    assert (
+        machine.json("sync")["added"] == other.json("sync")["added"] == 0
+        and snapshot(vault) == before
+    )
     assert not any("uncommitted" in page.read_text() for page in vault.glob("reports/project-*.md"))

@@ -58,11 +58,15 @@ def test_a_worktree_is_its_repositorys_project_with_its_own_head(shop, tmp_path,
     side = worktree(shop, place)
     sha = commit(side, {"src/new.py": "two\n"}, "Side work")
     assert registry.add(str(side / "src"))["path"] == str(shop)
-    assert head_named(side / "src") == head_named(side, "shop") == head_named(shop, str(side)) == sha
+    assert (
+        head_named(side / "src") == head_named(side, "shop") == head_named(shop, str(side)) == sha
+    )
     assert head_named(shop) == head_named(tmp_path, "shop") != sha
     write_notes(side, {"app.py": "edited"})
     found, unreadable = git_collector.collect(str(shop), "alpha")
-    assert [one.text for one in found if one.state == "running"] == ["1 uncommitted file on side: app.py"]
+    assert [one.text for one in found if one.state == "running"] == [
+        "1 uncommitted file on side: app.py"
+    ]
     assert "Side work" in [one.text for one in found] and not unreadable
     git(shop, "worktree", "remove", "--force", side)
     assert registry.around(settings(), str(side / "src"))["name"] == "shop"
@@ -174,10 +178,14 @@ def test_each_spelling_and_its_stored_id_give_one_name(home, url, name):
 
 
 def test_an_ssh_alias_is_resolved_as_ssh_would(home):
-    main = (
-        "Include conf.d/*\nHost *-work !not-work\n  HostName=github.com\nHost git.example.org nas\n HostName 10.0.0.5"
+    main = "Include conf.d/*\nHost *-work !not-work\n  HostName=github.com\nHost git.example.org nas\n HostName 10.0.0.5"
+    write_notes(
+        home,
+        {
+            ".ssh/config": main,
+            ".ssh/conf.d/a": 'host Azure\r\n\thostname "ssh.dev.azure.com" # x\r\n',
+        },
     )
-    write_notes(home, {".ssh/config": main, ".ssh/conf.d/a": 'host Azure\r\n\thostname "ssh.dev.azure.com" # x\r\n'})
     assert git_remotes.name_of("git@github.com-work:team/shop.git") == "github.com/team/shop"
     assert git_remotes.name_of("azure:v3/acme/Web%20Shop/api") == AZURE
     for host in ("not-work", "git.example.org", "nas"):
@@ -199,7 +207,10 @@ def test_records_under_other_spellings_join_and_forks_do_not(home, vault):
         record("example.org/fork/shop", "e", root="root-1"),
         record("nas/team/shop", "f", root="root-2"),
     ]
-    write_notes(vault, {activity.path_of(one["project"]["id"], one["machine"]): json.dumps(one) for one in stored})
+    write_notes(
+        vault,
+        {activity.path_of(one["project"]["id"], one["machine"]): json.dumps(one) for one in stored},
+    )
 
     def machines(own):
         return sorted(one["machine"] for one in activity.around(marker.reach(str(vault)), own)[0])
@@ -215,7 +226,10 @@ def test_a_project_registered_under_an_alias_keeps_its_id_and_joins_its_host(sho
     write_notes(home, {".ssh/config": "Host work\n HostName example.org\n"})
     assert registry.add(str(shop))["id"] == "example.org/team/shop"
     (project,) = map(identity.current, registry.registered(settings()))
-    assert (project["id"], identity.latest_id(project)) == ("work/team/shop", "example.org/team/shop")
+    assert (project["id"], identity.latest_id(project)) == (
+        "work/team/shop",
+        "example.org/team/shop",
+    )
     assert verdict(source) == "stands"
 
 
@@ -252,16 +266,24 @@ def point_of(found, now):
 @pytest.mark.parametrize("now", [None, 100 * DAY, 200 * DAY])
 def test_the_checkpoint_written_last_wins_whatever_the_clocks_said(now):
     ahead = said("checkpoint", "ahead", 130 * DAY)
-    elsewhere = said("checkpoint", "elsewhere", 100 * DAY, follows=clocks.dated_later([ahead], 100 * DAY))
+    elsewhere = said(
+        "checkpoint", "elsewhere", 100 * DAY, follows=clocks.dated_later([ahead], 100 * DAY)
+    )
     point = point_of([ahead, elsewhere], now)
     assert point["checkpoint"]["text"] == point["last_activity"]["text"] == "elsewhere"
     written = [ahead.dump(), said("checkpoint", "behind", DAY).dump()]
     stored = activity.parse(json.dumps({**record("shop", "a"), "checkpoints": written}).encode())
-    assert point_of([Statement(**one) for one in stored["checkpoints"]], now)["checkpoint"]["text"] == "behind"
+    assert (
+        point_of([Statement(**one) for one in stored["checkpoints"]], now)["checkpoint"]["text"]
+        == "behind"
+    )
 
 
 def test_a_future_date_is_flagged_and_keeps_nothing_fresh():
-    session, work = said("automatic", "A session ended", 130 * DAY), said("work", "Edits", 70 * DAY, state="running")
+    session, work = (
+        said("automatic", "A session ended", 130 * DAY),
+        said("work", "Edits", 70 * DAY, state="running"),
+    )
     point = point_of([session, work], 100 * DAY)
     assert clocks.FLAG in point["checkpoint"]["detail"] and point["factors"]["recent"] < 0.01
     assert (point["last_activity"]["text"], point["work"]["status"]) == ("Edits", "stale")
@@ -273,9 +295,13 @@ def test_a_commit_or_receipt_from_the_future_takes_the_time_of_its_arrival(shop,
         commit(shop, {"a": "1"}, "Misdated")
     commit(shop, {"a": "2"}, "Later")
     found, _ = git_collector.collect(str(shop), "alpha")
-    assert [one.text for one in found[:2]] == ["Later", "Misdated"] and clocks.FLAG in found[1].detail
+    assert [one.text for one in found[:2]] == ["Later", "Misdated"] and clocks.FLAG in found[
+        1
+    ].detail
     assert max(one.at for one in found) <= time.time()
-    failed = orders.statement({"id": 1, "title": "T", "status": "failed", "at": "2099-01-01"}, "a", 2e9)
+    failed = orders.statement(
+        {"id": 1, "title": "T", "status": "failed", "at": "2099-01-01"}, "a", 2e9
+    )
     done = orders.statement({"id": 2, "title": "T", "status": "done", "at": "2026-01-01"}, "a", 2e9)
     assert [one.state for one in orders.kept([failed, done])] == ["cleared", "done"]
 

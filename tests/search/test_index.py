@@ -5,7 +5,9 @@ import unicodedata
 import pytest
 from support.machine import NAS_PROMPT, snapshot, write_notes
 
-TEXT = "---\ntitle: Größe\naliases: [Maßband]\n---\n\nErste Zeile.\nDie Übergabe läuft über Wombat.\n"
+TEXT = (
+    "---\ntitle: Größe\naliases: [Maßband]\n---\n\nErste Zeile.\nDie Übergabe läuft über Wombat.\n"
+)
 SAVED = {
     "plain.md": TEXT.encode(),
     "bom.md": TEXT.encode("utf-8-sig"),
@@ -25,13 +27,17 @@ def test_files_as_people_save_them_give_the_same_hit(machine, vault):
     before = snapshot(vault)
     hits = machine.json("search", "Uebergabe Massband", "-n", 20)["hits"]
     assert {hit["path"] for hit in hits} == set(SAVED)
-    assert {(h["title"], h["line"], h["snippet"]) for h in hits} == {("Größe", 7, "Die Übergabe läuft über Wombat.")}
+    assert {(h["title"], h["line"], h["snippet"]) for h in hits} == {
+        ("Größe", 7, "Die Übergabe läuft über Wombat.")
+    }
     assert snapshot(vault) == before
 
 
 def test_obsidian_syntax_is_searchable(machine, vault):
     body = "See [[Capybara plan|the plan]] #projekt/okapi\n```sh\n# no heading\nzpool scrub tank\n```\n"
-    write_notes(vault, {"n.md": body, "Tapir.md": "", "only-header.md": "---\nauthor: [[Narwhal]]\n---"})
+    write_notes(
+        vault, {"n.md": body, "Tapir.md": "", "only-header.md": "---\nauthor: [[Narwhal]]\n---"}
+    )
     for query, note in {
         "capybara": "n",
         "okapi": "n",
@@ -44,17 +50,35 @@ def test_obsidian_syntax_is_searchable(machine, vault):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symlinks and FIFOs")
 def test_what_is_skipped_is_listed_with_its_reason(machine, vault):
-    names = ["a.sync-conflict-20260818-173636-D4LGQYW.md", "a (In Konflikt stehende Kopie von Laptop).md"]
+    names = [
+        "a.sync-conflict-20260818-173636-D4LGQYW.md",
+        "a (In Konflikt stehende Kopie von Laptop).md",
+    ]
     hidden = [".obsidian/x.md", "Templates/t.md", "x.txt"]
     write_notes(vault, dict.fromkeys([*names, *hidden, "a 2.md"], "wombat"))
-    write_notes(vault, {"big.md": "wombat " * 800_000, "binary.md": bytes(range(256)) * 9, "cut.md": b"\xff\xfea"})
+    write_notes(
+        vault,
+        {"big.md": "wombat " * 800_000, "binary.md": bytes(range(256)) * 9, "cut.md": b"\xff\xfea"},
+    )
     (vault / ".radar/vault.toml").write_text('ignore = ["templates/"]')
     (vault / "infra/loop").symlink_to(vault)
     (vault / "self.md").symlink_to("self.md")
     os.mkfifo(vault / "pipe.md")
     skipped = {entry["path"]: entry["reason"] for entry in machine.json("index")["skipped"]}
-    assert set(skipped) == {*names, "big.md", "binary.md", "cut.md", "infra/loop", "self.md", "pipe.md"}
-    assert "5 MB" in skipped["big.md"] and "binary" in skipped["binary.md"] and "conflict" in skipped[names[0]]
+    assert set(skipped) == {
+        *names,
+        "big.md",
+        "binary.md",
+        "cut.md",
+        "infra/loop",
+        "self.md",
+        "pipe.md",
+    }
+    assert (
+        "5 MB" in skipped["big.md"]
+        and "binary" in skipped["binary.md"]
+        and "conflict" in skipped[names[0]]
+    )
     assert machine.search("wombat") == ["a 2.md"]
     assert "binary.md: it is binary" in machine.run("index").stdout
 
@@ -63,7 +87,13 @@ def test_a_refresh_takes_only_the_changes(machine, vault):
     write_notes(vault, {"new.md": "wombat", "dev/api.md": "quokka"})
     (vault / "dev/upgrade.md").unlink()
     report = machine.json("index")
-    assert [report[key] for key in ("notes", "added", "changed", "removed", "rebuilt")] == [5, 1, 1, 1, False]
+    assert [report[key] for key in ("notes", "added", "changed", "removed", "rebuilt")] == [
+        5,
+        1,
+        1,
+        1,
+        False,
+    ]
     assert (machine.search("getUserId"), machine.search("quokka")) == ([], ["dev/api.md"])
     assert machine.json("index")["changed"] == 0
 
@@ -96,7 +126,10 @@ def test_a_read_only_vault_works_and_is_still_told_from_an_empty_one(bare, vault
 
 def test_no_hits_says_where_it_looked(machine, vault):
     assert machine.run("search", "xylophone").stdout == f"No hits among 5 notes in {vault}.\n"
-    assert machine.json("search", "-", stdin="what's up: C:\\x -fstab (")["hits"][0]["path"] == "infra/nas-export.md"
+    assert (
+        machine.json("search", "-", stdin="what's up: C:\\x -fstab (")["hits"][0]["path"]
+        == "infra/nas-export.md"
+    )
 
 
 def test_long_runs_and_coloured_logs_are_searchable(machine, vault):

@@ -19,7 +19,10 @@ FILLER = "the backup server could not mount the export on the network drive agai
 
 @pytest.fixture
 def root(tmp_path, word_table):
-    notes = {".radar/vault.toml": "format = 1\n", "nas.md": "# NAS\n\nThe wombat share is mounted. #büro\n"}
+    notes = {
+        ".radar/vault.toml": "format = 1\n",
+        "nas.md": "# NAS\n\nThe wombat share is mounted. #büro\n",
+    }
     folder = str(write_notes(tmp_path / "vault", notes))
     index.index(folder)
     return folder
@@ -35,7 +38,9 @@ def generation(root):
 
 GROWING = {
     "tags": lambda n: "".join(f"- {FILLER} #ticket/t{i}\n" for i in range(n)),
-    "alias": lambda n: f"---\naliases: [{' '.join(f'a{i}' for i in range(n))}]\n---\n" + f"{FILLER}\n" * n,
+    "alias": lambda n: (
+        f"---\naliases: [{' '.join(f'a{i}' for i in range(n))}]\n---\n" + f"{FILLER}\n" * n
+    ),
     "notices": lambda n: f"> [!warning] x <!-- radar:corrected a1 -->\n> {FILLER}\n\n" * n,
     "heading": lambda n: "## " + f"{FILLER} " * n,
 }
@@ -82,7 +87,11 @@ def test_a_note_that_fails_is_named_and_the_rest_is_indexed(root, monkeypatch, e
 
 def test_what_a_killed_run_left_is_removed(root):
     top = generation(root).parent
-    left = [top / "0123456789ab/tantivy/x.idx", generation(root) / "catalogue.json.1.tmp", top / "refresh.json.1.tmp"]
+    left = [
+        top / "0123456789ab/tantivy/x.idx",
+        generation(root) / "catalogue.json.1.tmp",
+        top / "refresh.json.1.tmp",
+    ]
     in_use = top / "refresh.json.2.tmp"
     for file in [*left, in_use]:
         local.write_bytes(str(file), b"x")
@@ -151,5 +160,8 @@ def test_our_own_first_lines_are_ignored_but_not_a_prompt_that_names_us():
     ]
     for line in ours:
         assert prompt.passages(line)[0][0] == ""
-    for asked in ("radar-hooks: how is it mounted? Markdown please", "radar-hooks: notes in inbox lack material"):
+    for asked in (
+        "radar-hooks: how is it mounted? Markdown please",
+        "radar-hooks: notes in inbox lack material",
+    ):
         assert prompt.passages(asked)[0][0] == asked

@@ -11,11 +11,16 @@ def test_a_chatty_prompt_gets_path_line_and_context(machine, vault):
     assert output["hookSpecificOutput"]["hookEventName"] == "UserPromptSubmit"
     lead, line = output["hookSpecificOutput"]["additionalContext"].split("\n")
     assert str(vault) in lead and "Reference material" in lead
-    assert line == "- infra/nas-export.md:5 NAS export: /srv/media is mounted by NFS 4.1 through /etc/fstab."
+    assert (
+        line
+        == "- infra/nas-export.md:5 NAS export: /srv/media is mounted by NFS 4.1 through /etc/fstab."
+    )
     assert output["systemMessage"] == "radar: infra/nas-export.md"
     assert snapshot(vault) == before
     machine.run("config", "show_paths", "false")
-    assert "systemMessage" not in json.loads(machine.hook("UserPromptSubmit", prompt=NAS_PROMPT).stdout)
+    assert "systemMessage" not in json.loads(
+        machine.hook("UserPromptSubmit", prompt=NAS_PROMPT).stdout
+    )
 
 
 def test_identifiers_spellings_and_compounds(machine, vault):
@@ -48,7 +53,12 @@ def test_identifiers_spellings_and_compounds(machine, vault):
 def test_steering_and_notifications_get_nothing(machine, vault):
     write_notes(vault, {"chat.md": "# Go on\n\nYes, go on. Ja, mach weiter, danke.\n"})
     machine.run("index")
-    for prompt in ("yes, go on", "ja, mach weiter", "", f"<task-notification>\n{NAS_PROMPT}</task-notification>"):
+    for prompt in (
+        "yes, go on",
+        "ja, mach weiter",
+        "",
+        f"<task-notification>\n{NAS_PROMPT}</task-notification>",
+    ):
         assert machine.hook("UserPromptSubmit", prompt=prompt).stdout == b""
 
 
@@ -73,7 +83,13 @@ def test_secrets_are_masked_and_text_stays_in_its_line(machine, vault):
 
 def test_five_long_lines_fit_the_budget(machine, vault):
     filler = {n: " ".join(f"Größenänderung{n}x{i}" for i in range(200)) for n in range(9)}
-    write_notes(vault, {f"{'ordner-' * 12}/n{n}.md": f"{text} Zebrafisch Axolotl {text}" for n, text in filler.items()})
+    write_notes(
+        vault,
+        {
+            f"{'ordner-' * 12}/n{n}.md": f"{text} Zebrafisch Axolotl {text}"
+            for n, text in filler.items()
+        },
+    )
     machine.run("index")
     context = machine.ask("Zebrafisch Axolotl")
     assert len(paths_in(context)) == 5 and len(context.encode()) <= 2000
@@ -100,7 +116,9 @@ def test_hits_are_checked_against_their_files(machine, vault):
 def test_the_briefing_says_the_basics_and_starts_a_refresh(machine, vault):
     write_notes(vault, {"new.md": "# Quokka\n\nThe quokka cluster runs on port 8123.\n"})
     briefing = machine.briefing()
-    assert all(part in briefing for part in (str(vault), "5 notes", "search", "the measurement wins"))
+    assert all(
+        part in briefing for part in (str(vault), "5 notes", "search", "the measurement wins")
+    )
     wait_for(lambda: "new.md" in machine.ask("which port has the quokka cluster?"))
 
 
@@ -123,5 +141,7 @@ def test_the_log_has_outcomes_and_times_but_no_prompt(machine):
     machine.ask(NAS_PROMPT)
     machine.ask("zanzibar xylophone")
     log = machine.json("log")
-    assert log["outcomes"] == {"hits": 1, "nothing-relevant": 1} and 0 < log["p50_ms"] <= log["p95_ms"]
+    assert (
+        log["outcomes"] == {"hits": 1, "nothing-relevant": 1} and 0 < log["p50_ms"] <= log["p95_ms"]
+    )
     assert not any(b"zanzibar" in data for data in snapshot(machine.home).values())

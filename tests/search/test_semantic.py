@@ -22,7 +22,9 @@ from radar_hooks.search.semantic import pieces
 from radar_hooks.search.semantic.model import Model
 
 EXPORT = [sys.executable, str(REPOSITORY / "benchmarks" / "export_model.py")]
-CAR = {"home/garage.md": "# Garage\n\nThe mechanic charged 400 euros to fix the brakes of my car.\n"}
+CAR = {
+    "home/garage.md": "# Garage\n\nThe mechanic charged 400 euros to fix the brakes of my car.\n"
+}
 PARAPHRASE = "What did the automobile repair cost?"
 posix = pytest.mark.skipif(sys.platform != "linux", reason="looks at processes and signals them")
 
@@ -34,7 +36,9 @@ def exported(name, network_env):
     with filelock.FileLock(f"{folder}.lock"):
         if not folder.exists():
             argv = [*EXPORT, f"{folder}.part", "--model", name]
-            done = subprocess.run(argv, env={**os.environ, **network_env}, capture_output=True, text=True)
+            done = subprocess.run(
+                argv, env={**os.environ, **network_env}, capture_output=True, text=True
+            )
             if "cannot download tokenizer.json" in done.stderr:
                 pytest.skip(f"Hugging Face cannot be reached for {name}")
             assert done.returncode == 0, done.stderr
@@ -92,11 +96,17 @@ def test_a_question_without_a_shared_word_finds_its_note(machine):
     assert paths_in(machine.ask(PARAPHRASE)) == ["home/garage.md"]
     assert last_prompt(machine)["mode"] == "semantic"
     found = machine.json("search", PARAPHRASE, "--explain")
-    assert (found["mode"], found["hits"][0]["path"], found["hits"][0]["terms"]) == ("semantic", "home/garage.md", [])
+    assert (found["mode"], found["hits"][0]["path"], found["hits"][0]["terms"]) == (
+        "semantic",
+        "home/garage.md",
+        [],
+    )
     assert found["explain"]["gate"]["speaks"] and "mechanic" in found["hits"][0]["snippet"]
     assert "Answered by semantic search" in machine.run("search", PARAPHRASE).stderr
     assert "Search mode: 1 semantic" in machine.run("log").stdout
-    (check,) = [check for check in machine.json("doctor")["checks"] if check["name"] == "search mode"]
+    (check,) = [
+        check for check in machine.json("doctor")["checks"] if check["name"] == "search mode"
+    ]
     assert check["detail"].startswith("semantic, 6 sections")
     for unrelated in ("yes, go on", "Write a haiku about autumn leaves falling on a quiet pond."):
         assert machine.ask(unrelated) == ""
@@ -108,24 +118,38 @@ def test_a_question_without_a_shared_word_finds_its_note(machine):
 
 
 def test_identifiers_filters_and_phrases_still_hold(machine, vault):
-    bills = {f"home/bill{n}.md": f"# Bill {n}\n\nRepairing the automobile cost {n}00 dollars.\n" for n in range(8)}
+    bills = {
+        f"home/bill{n}.md": f"# Bill {n}\n\nRepairing the automobile cost {n}00 dollars.\n"
+        for n in range(8)
+    }
     write_notes(vault, {**bills, "dev/part.md": "# Shelf\n\nBox three holds ZX-4471b.\n"})
     asked = "what did the automobile repair cost, ZX-4471b?"
     assert machine.search(asked)[0] == "dev/part.md"
     assert paths_in(machine.ask(asked))[0] == "dev/part.md"
     assert machine.search("vehicle maintenance", "--path", "home")
-    assert all(path.startswith("infra/") for path in machine.search("vehicle maintenance", "--path", "infra"))
+    assert all(
+        path.startswith("infra/")
+        for path in machine.search("vehicle maintenance", "--path", "infra")
+    )
     assert machine.search('automobile "fix the brakes"') == ["home/garage.md"]
 
 
 def test_a_word_shared_by_chance_does_not_beat_meaning(machine, vault):
-    write_notes(vault, {"pets.md": "# Vet\n\nThe puppy has his vaccination in March.\n", "bare.md": "# Puppy\n"})
+    write_notes(
+        vault,
+        {"pets.md": "# Vet\n\nThe puppy has his vaccination in March.\n", "bare.md": "# Puppy\n"},
+    )
     found = machine.search("when does the dog get immunised?")
-    assert found[:2] == ["pets.md", "dev/api.md"] and "bare.md" not in found  # the second has getUserId
+    assert (
+        found[:2] == ["pets.md", "dev/api.md"] and "bare.md" not in found
+    )  # the second has getUserId
 
 
 def test_a_long_note_is_found_by_a_late_paragraph(machine, vault):
-    filler = "".join(f"Invoices of quarter {n} are filed in the blue folder on the top shelf.\n" for n in range(14))
+    filler = "".join(
+        f"Invoices of quarter {n} are filed in the blue folder on the top shelf.\n"
+        for n in range(14)
+    )
     pets = "The puppy gets his vaccination at the vet in March.\nHe barks at the nurse and needs worming tablets.\n"
     write_notes(vault, {"misc.md": f"# Misc\n\n{filler}\n{pets * 3}"})
     hit = machine.json("search", "dog immunisation appointment")["hits"][0]
@@ -139,7 +163,9 @@ def test_only_changed_sections_are_embedded_again(machine, vault):
         database.close()
         return found
 
-    with sqlite3.connect(stored_vectors(machine, vault)) as database:  # a mark that embedding again would wipe out
+    with sqlite3.connect(
+        stored_vectors(machine, vault)
+    ) as database:  # a mark that embedding again would wipe out
         marked = min(rows())
         database.execute("UPDATE vectors SET data = ? WHERE gist = ?", (b"\x00\x3c" * 384, marked))
     database.close()
@@ -160,7 +186,10 @@ def test_damaged_vectors_and_another_model_are_rebuilt(machine, vault, model, tm
     first.write_bytes(b"rubbish" * 999)
     assert machine.search(PARAPHRASE)[0] == "home/garage.md"
     machine.run("install", "--model", shutil.copytree(model, tmp_path / "other"))
-    assert stored_vectors(machine, vault) != first and len(list((machine.state / "models").iterdir())) == 1
+    assert (
+        stored_vectors(machine, vault) != first
+        and len(list((machine.state / "models").iterdir())) == 1
+    )
     shutil.rmtree(tmp_path / "other")
     machine.run("install")  # an upgrade keeps the mode, and needs neither the folder nor the hub
     assert paths_in(machine.ask(PARAPHRASE)) == ["home/garage.md"]
@@ -173,7 +202,9 @@ def test_fifty_hooks_start_one_helper(machine):
     seen = set()
     with ThreadPoolExecutor(50) as pool:
         answers = [pool.submit(machine.ask, NAS_PROMPT) for _ in range(50)]
-        wait_for(lambda: seen.update(helpers(machine)) or all(answer.done() for answer in answers), 120)
+        wait_for(
+            lambda: seen.update(helpers(machine)) or all(answer.done() for answer in answers), 120
+        )
     assert all(paths_in(answer.result())[0] == "infra/nas-export.md" for answer in answers)
     assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
     assert seen | set(helpers(machine)) == {card(machine)["pid"]}
@@ -187,13 +218,18 @@ def test_a_stuck_or_killed_helper_costs_no_hit(machine, killed):
     os.kill(pid, signal.SIGSTOP)
     with ThreadPoolExecutor(1) as pool:
         answer = pool.submit(machine.ask, NAS_PROMPT)
-        wait_for(lambda: Path("/proc/net/unix").read_text().count(listening) > 1)  # the hook has connected
+        wait_for(
+            lambda: Path("/proc/net/unix").read_text().count(listening) > 1
+        )  # the hook has connected
         if not killed:
             answer.result()
         os.kill(pid, signal.SIGKILL)
     assert paths_in(answer.result()) == ["infra/nas-export.md"]
     why = "ended before it answered" if killed else "did not answer in time"
-    assert (last_prompt(machine)["mode"], last_prompt(machine)["fallback"]) == ("plain", f"the helper {why}")
+    assert (last_prompt(machine)["mode"], last_prompt(machine)["fallback"]) == (
+        "plain",
+        f"the helper {why}",
+    )
     assert why in machine.run("log").stdout
 
 
@@ -203,12 +239,18 @@ def test_a_broken_model_is_loud_everywhere_but_in_the_prompt(machine):
     next(machine.state.glob("models/*/model.onnx")).write_bytes(b"rubbish")
     assert "cannot load the model" in machine.json("search", NAS_PROMPT)["fallback"]
     assert "Answered by plain search, because" in machine.run("search", NAS_PROMPT).stderr
-    assert "search mode: semantic is configured, but plain search answers" in machine.failed_checks()
+    assert (
+        "search mode: semantic is configured, but plain search answers" in machine.failed_checks()
+    )
     assert "cannot load the model" in machine.run("index", code=3).stderr
     (machine.state / "failing-meaning.json").write_text('{"since": 1}')
-    assert machine.ask("yes") == "" and "mode" not in last_prompt(machine)  # must not pass for a recovery
+    assert machine.ask("yes") == "" and "mode" not in last_prompt(
+        machine
+    )  # must not pass for a recovery
     told = json.loads(machine.hook("UserPromptSubmit", prompt=NAS_PROMPT).stdout)
-    assert "no recall by meaning" in told["systemMessage"] and "nas-export.md" in str(told["hookSpecificOutput"])
+    assert "no recall by meaning" in told["systemMessage"] and "nas-export.md" in str(
+        told["hookSpecificOutput"]
+    )
     machine.run("install", "--semantic")
     assert machine.json("doctor")["ok"]
 
@@ -216,7 +258,11 @@ def test_a_broken_model_is_loud_everywhere_but_in_the_prompt(machine):
 @posix
 def test_the_helper_is_private_replaced_woken_and_leaves(machine):
     old = card(machine)
-    assert os.stat(os.path.dirname(old["socket"])).st_mode & 0o077 == 0 == address(machine).stat().st_mode & 0o077
+    assert (
+        os.stat(os.path.dirname(old["socket"])).st_mode & 0o077
+        == 0
+        == address(machine).stat().st_mode & 0o077
+    )
     address(machine).write_text(json.dumps({**old, "stamp": "an earlier release"}))
     assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
     assert helpers(machine) == [card(machine)["pid"]] != [old["pid"]]
@@ -247,12 +293,17 @@ def test_without_unix_sockets_a_token_guards_the_port(machine):
 
 def test_the_snippet_shows_what_is_close_in_meaning(machine, vault):
     filler = "Invoices of the quarter are filed in the blue folder on the top shelf. " * 16
-    pets = "The puppy gets his vaccination at the vet in March. He barks at the nurse and needs worming tablets. " * 4
+    pets = (
+        "The puppy gets his vaccination at the vet in March. He barks at the nurse and needs worming tablets. "
+        * 4
+    )
     garage = "# Garage\n\nOpen on weekdays.\n\nThe mechanic charged 400 euros to fix my car.\n"
     write_notes(vault, {"misc.md": f"# Misc\n\n{filler}{pets}\n", "home/garage.md": garage})
     machine.run("index")
     assert "puppy" in machine.json("search", "dog immunisation appointment")["hits"][0]["snippet"]
-    assert "garage.md:3 Garage: Open on weekdays. The mechanic charged 400" in machine.ask(PARAPHRASE)
+    assert "garage.md:3 Garage: Open on weekdays. The mechanic charged 400" in machine.ask(
+        PARAPHRASE
+    )
     write_notes(vault, {"home/garage.md": garage.replace("400", "650")})
     assert "400" not in machine.ask(PARAPHRASE)
 
@@ -266,7 +317,10 @@ def test_a_helper_whose_socket_was_cleaned_away_is_replaced(machine):
 def test_a_deleted_cache_is_embedded_again_and_search_says_so(machine, vault):
     from radar_hooks.base import local
 
-    write_notes(vault, {f"log/{n}.md": f"# Day {n}\n\n{'It rained all day long. ' * 60}\n" for n in range(60)})
+    write_notes(
+        vault,
+        {f"log/{n}.md": f"# Day {n}\n\n{'It rained all day long. ' * 60}\n" for n in range(60)},
+    )
     ask = "from radar_hooks.search.semantic.client import Question as Q; import sys; "
     ask += "q = Q(*sys.argv[1:], '', 5); q.answer([], 1, 30); print(q.problem)"
     argv = [sys.executable, "-c", ask, json.loads(machine.config.read_bytes())["model"], str(vault)]
@@ -305,13 +359,21 @@ def test_an_empty_note_is_found_by_its_name_alone(machine, vault):
 
 def test_a_model_that_cannot_be_had_changes_nothing(bare, vault, tmp_path):
     write_notes(tmp_path / "broken", {"tokenizer.json": "{}", "model.onnx": "rubbish"})
-    for folder, why in ((vault, "has no tokenizer.json"), (tmp_path / "broken", "cannot run the model")):
+    for folder, why in (
+        (vault, "has no tokenizer.json"),
+        (tmp_path / "broken", "cannot run the model"),
+    ):
         assert why in bare.run("install", "--vault", vault, "--model", folder, code=1).stderr
-    assert not bare.settings.exists() and not bare.config.exists() and not (vault / ".radar").exists()
+    assert (
+        not bare.settings.exists() and not bare.config.exists() and not (vault / ".radar").exists()
+    )
 
 
 def test_converted_weights_agree_with_a_published_graph(model, network_env):
-    ours, theirs = Model(exported("sentence-transformers/all-MiniLM-L6-v2", network_env)), Model(model)
+    ours, theirs = (
+        Model(exported("sentence-transformers/all-MiniLM-L6-v2", network_env)),
+        Model(model),
+    )
     texts = ["The backup runs every night.", "Kartoffelsalat", "a long report on printers " * 80]
     assert all(ours.embed(text) @ theirs.embed(text) > 0.95 for text in texts)
     assert ours.embed(texts[0]) @ theirs.embed(texts[1]) < 0.4
@@ -333,7 +395,9 @@ def test_a_model_is_pooled_as_it_says_in_either_spelling(model, tmp_path):
     for name in ("model.onnx", "tokenizer.json"):
         shutil.copyfile(model / name, tmp_path / name)
     first_token = embedded({"pooling_mode": "cls"})
-    assert first_token == embedded({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False})
+    assert first_token == embedded(
+        {"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}
+    )
     assert first_token != embedded({"pooling_mode": "mean"})
     with pytest.raises(ValueError, match="weightedmean"):
         embedded({"pooling_mode": "weightedmean"})

@@ -24,7 +24,10 @@ def request(service, path, body=None, **headers):
     connection = http.client.HTTPConnection("127.0.0.1", service.port, timeout=30)
     data = body if body is None or isinstance(body, bytes) else json.dumps(body)
     connection.request(
-        "GET" if body is None else "POST", path, data, {k.replace("_", "-"): v for k, v in headers.items()}
+        "GET" if body is None else "POST",
+        path,
+        data,
+        {k.replace("_", "-"): v for k, v in headers.items()},
     )
     with connection.getresponse() as response:
         return response.status, json.loads(response.read())
@@ -38,7 +41,9 @@ def test_a_machine_with_a_read_only_mount_writes_through_the_service(service, ot
     other.run("login", service.url, stdin=service.token("laptop"))
     path = other.add("Wombat", "It digs.")
     other.run("append", drive.path / path, stdin="Deep.")
-    assert "machine: laptop" in (vault / path).read_text() and paths_in(other.ask("the wombat digs?")) == [path]
+    assert "machine: laptop" in (vault / path).read_text() and paths_in(
+        other.ask("the wombat digs?")
+    ) == [path]
     assert "no note" in other.run("append", "nowhere", stdin="x", code=1).stderr
     assert f"logged in to {service.url} as laptop" in other.run("doctor").stdout
     service.kill()
@@ -61,39 +66,73 @@ def test_the_door(service, machine, vault):
     assert [request(service, path, {})[0] for path in ("/mcp", "/write", "/ingest")] == [401] * 3
     assert request(service, "/whoami", Host="evil.example", **key)[0] == 421
     origins = ("http://evil.example", "http://[", "null", service.url)
-    assert [request(service, "/whoami", Origin=origin, **key)[0] for origin in origins] == [403, 403, 403, 200]
+    assert [request(service, "/whoami", Origin=origin, **key)[0] for origin in origins] == [
+        403,
+        403,
+        403,
+        200,
+    ]
     assert request(service, "/write", b"", Content_Length="5000000", **key)[0] == 413
-    for bad in (b"[", {}, {"operation": "add", "arguments": {"title": 1, "text": "x", "kind": "dated"}}):
+    for bad in (
+        b"[",
+        {},
+        {"operation": "add", "arguments": {"title": 1, "text": "x", "kind": "dated"}},
+    ):
         assert request(service, "/write", bad, **key)[0] == 400
     as_person = {"actor": {"name": "human:owner", "machine": "x"}}
     assert (
-        request(service, "/write", {"operation": "confirm", "arguments": {"target": "api"}, **as_person}, **key)[0]
+        request(
+            service,
+            "/write",
+            {"operation": "confirm", "arguments": {"target": "api"}, **as_person},
+            **key,
+        )[0]
         == 400
     )
-    request(service, "/write", {"operation": "append", "arguments": {"note": "api", "text": "x"}, **as_person}, **key)
+    request(
+        service,
+        "/write",
+        {"operation": "append", "arguments": {"note": "api", "text": "x"}, **as_person},
+        **key,
+    )
     assert "agent @ ci" in (vault / "dev/api.md").read_text()
-    orders = {"project": "git@example.org:team/shop.git", "orders": [{"id": 1, "title": "Build", "status": "failed"}]}
+    orders = {
+        "project": "git@example.org:team/shop.git",
+        "orders": [{"id": 1, "title": "Build", "status": "failed"}],
+    }
     assert [request(service, "/ingest", orders, **key)[1]["added"] for _ in range(2)] == [1, 0]
     assert machine.json("resume", "shop")["points"][0]["blocker"]["text"] == "Build"
     wait_for(lambda: (vault / "reports/janitor.md").exists())
     machine.run("index")
     vault.rename(vault.with_name("away"))
-    assert wait_for(lambda: (answer := request(service, "/health"))[0] == 503 and answer) == (503, {"ok": False})
+    assert wait_for(lambda: (answer := request(service, "/health"))[0] == 503 and answer) == (
+        503,
+        {"ok": False},
+    )
     assert 429 in {request(service, "/whoami")[0] for _ in range(300)}
 
 
 def test_a_health_check_loads_neither_the_sdk_nor_the_model(machine, vault):
-    machine.config.write_text(json.dumps({**json.loads(machine.config.read_text()), "model": "some-model"}))
+    machine.config.write_text(
+        json.dumps({**json.loads(machine.config.read_text()), "model": "some-model"})
+    )
     code = "import sys; from radar_hooks.service import health; health.prove(sys.argv[1]); print(*sys.modules)"
-    done = subprocess.run([sys.executable, "-c", code, vault], env=machine.env, capture_output=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", code, vault], env=machine.env, capture_output=True, check=True
+    )
     loaded = done.stdout.decode().split()
     assert "tantivy" in loaded and "mcp" not in loaded and not (machine.state / "helper").exists()
 
 
 def test_the_tools_are_served_over_http(service, vault):
     async def scenario():
-        http_client = httpx2.AsyncClient(headers={"Authorization": f"Bearer {service.token('laptop')}"}, timeout=60)
-        async with http_client, Client(streamable_http_client(f"{service.url}/mcp", http_client=http_client)) as client:
+        http_client = httpx2.AsyncClient(
+            headers={"Authorization": f"Bearer {service.token('laptop')}"}, timeout=60
+        )
+        async with (
+            http_client,
+            Client(streamable_http_client(f"{service.url}/mcp", http_client=http_client)) as client,
+        ):
             call = Tools(client)
             path = (await call("add", title="Wombat", text="It digs.", kind="durable"))["path"]
             assert (await call("search", query="wombat"))["hits"][0]["path"] == path

@@ -20,7 +20,10 @@ PAGE = """<!doctype html><html><head><title>Wombats &amp; burrows</title><script
 
 
 def stale(machine):
-    return [(item["statement"], item["source"], item["change"]) for item in machine.json("stale")["items"]]
+    return [
+        (item["statement"], item["source"], item["change"])
+        for item in machine.json("stale")["items"]
+    ]
 
 
 def test_the_stale_set_equals_the_oracles(tmp_path):
@@ -31,17 +34,38 @@ def test_the_stale_set_equals_the_oracles(tmp_path):
 def test_a_footnote_ties_one_statement_and_staleness_climbs(machine, vault):
     text = "Media is on NFS.[^nas-export] The driver is free.[^p]"
     low = machine.add(
-        "Quokka", text, "--type", "finding", "--cite", "nas-export", "--cite", "p=infra/drucker.md#Drucker"
+        "Quokka",
+        text,
+        "--type",
+        "finding",
+        "--cite",
+        "nas-export",
+        "--cite",
+        "p=infra/drucker.md#Drucker",
     )
-    high = machine.add("Summary", "All is well.", "--type", "topic", "--cite", low, "--cite", "https://example.org/a")
+    high = machine.add(
+        "Summary",
+        "All is well.",
+        "--type",
+        "topic",
+        "--cite",
+        low,
+        "--cite",
+        "https://example.org/a",
+    )
     assert "[^p]: [[infra/drucker#Drucker]]" in (vault / low).read_text() and stale(machine) == []
-    assert [(item["path"], item["level"]) for item in machine.json("uses", "drucker")["items"]] == [(low, 1), (high, 2)]
+    assert [(item["path"], item["level"]) for item in machine.json("uses", "drucker")["items"]] == [
+        (low, 1),
+        (high, 2),
+    ]
     machine.run("append", "drucker", stdin="Not any more.")
     assert stale(machine) == [
         ("The driver is free.", "infra/drucker.md#Drucker", "has changed"),
         ("Summary", low, "is stale, because infra/drucker.md#Drucker has changed"),
     ]
-    assert "[stale: check its source infra/drucker.md#Drucker]" in machine.ask("what about the quokka?")
+    assert "[stale: check its source infra/drucker.md#Drucker]" in machine.ask(
+        "what about the quokka?"
+    )
     machine.run("recheck", low)
     assert stale(machine) == []
     assert (
@@ -108,7 +132,10 @@ def test_a_clone_that_is_behind_could_not_check(machine, other, vault):
     path = machine.add("Limit", "It is six.", "--cite", "app.py:3-4", "--cite", "new.py")
     for _ in range(2):  # before a fetch and after it
         result = other.json("stale")
-        assert result["items"] == [] and [item["why"] for item in result["unchecked"]] == [parse.BEHIND] * 2
+        assert (
+            result["items"] == []
+            and [item["why"] for item in result["unchecked"]] == [parse.BEHIND] * 2
+        )
         git(other.project, "fetch")
     assert parse.BEHIND in other.run("recheck", path).stderr
     git(other.project, "merge", "--ff-only")
@@ -120,9 +147,21 @@ def test_a_clone_that_is_behind_could_not_check(machine, other, vault):
 @pytest.mark.parametrize(
     ("text", "line", "statement"),
     [
-        ("First. The disk\nholds 4 TB and\nis full.[^a] Last.", 3, "The disk holds 4 TB and is full."),
-        ("Es gibt z. B. Platten bzw.\nBänder seit 3. Mai.[^a]", 2, "Es gibt z. B. Platten bzw. Bänder seit 3. Mai."),
-        ("It costs 20. Use e.g. NFS or [[nas]] Exports. [^a] Last.", 1, "Use e.g. NFS or [[nas]] Exports."),
+        (
+            "First. The disk\nholds 4 TB and\nis full.[^a] Last.",
+            3,
+            "The disk holds 4 TB and is full.",
+        ),
+        (
+            "Es gibt z. B. Platten bzw.\nBänder seit 3. Mai.[^a]",
+            2,
+            "Es gibt z. B. Platten bzw. Bänder seit 3. Mai.",
+        ),
+        (
+            "It costs 20. Use e.g. NFS or [[nas]] Exports. [^a] Last.",
+            1,
+            "Use e.g. NFS or [[nas]] Exports.",
+        ),
         ("# Head\n- one\n- two[^a] is\n  long\n- three", 3, "two is long"),
         ("One.[^b]\nrestic runs.[^a]\n\n[^a]: x", 2, "restic runs."),
         ("Intro\n> Quoted\n> text.[^a]", 3, "Quoted text."),
@@ -134,7 +173,11 @@ def test_a_statement_is_a_whole_sentence(text, line, statement):
 
 @pytest.mark.parametrize(
     "url",
-    ["git@Example.org:Team/App.git", "https://me:p@ss@example.org/team/app/", "ssh://git@example.org:22/team/app.git"],
+    [
+        "git@Example.org:Team/App.git",
+        "https://me:p@ss@example.org/team/app/",
+        "ssh://git@example.org:22/team/app.git",
+    ],
 )
 def test_a_remote_has_one_name_and_no_credentials(url):
     assert repositories.normal_remote(url) == "example.org/team/app"
@@ -146,19 +189,36 @@ def test_an_article_is_extracted(monkeypatch, with_extra):
         monkeypatch.setitem(sys.modules, "trafilatura", None)
     found = extraction.extract(PAGE)
     assert (found["title"], found["date"]) == ("Wombats & burrows", "2026-05-14")
-    assert "30 metres" in found["text"] and "track" not in found["text"] and "Shop" not in found["text"]
+    assert (
+        "30 metres" in found["text"]
+        and "track" not in found["text"]
+        and "Shop" not in found["text"]
+    )
 
 
 def test_a_capture_is_taken_once_even_after_it_was_filed(machine, vault):
     write_notes(machine.project, {"page.html": PAGE.encode("utf-16")})
     path = machine.json("move", machine.json("capture", "page.html")["path"], "read/")["path"]
-    again = machine.json("capture", "-", "--url", "http://www.example.org/wombats/", stdin="Other words.")
-    assert (again["path"], again["changed"]) == (path, False) and "utm_" not in (vault / path).read_text()
-    assert "same URL but other text" in again["warnings"][0] and not machine.json("capture", "page.html")["warnings"]
+    again = machine.json(
+        "capture", "-", "--url", "http://www.example.org/wombats/", stdin="Other words."
+    )
+    assert (again["path"], again["changed"]) == (path, False) and "utm_" not in (
+        vault / path
+    ).read_text()
+    assert (
+        "same URL but other text" in again["warnings"][0]
+        and not machine.json("capture", "page.html")["warnings"]
+    )
 
 
 @pytest.mark.parametrize(
-    "origin", ["Twitter", "https://example.org/", "https://example.org/a?utm_source=x#/{}", "https://example.org/#!{}"]
+    "origin",
+    [
+        "Twitter",
+        "https://example.org/",
+        "https://example.org/a?utm_source=x#/{}",
+        "https://example.org/#!{}",
+    ],
 )
 def test_different_articles_of_one_origin_are_both_captured(machine, origin):
     posts = [f'---\nsource: "{origin.format(number)}"\n---\nPost {number}.' for number in (1, 2)]
@@ -170,17 +230,33 @@ def test_the_digest_runs_from_capture_to_a_finding_that_goes_stale(machine):
         capture = (await call("capture", text=PAGE))["path"]
         assert (await call("digest"))["captures"] == [capture]
         fields = {"kind": "durable", "topics": ["wombats"]}
-        note = (await call("add", title="Burrows", text="Up to 30 m.", cite=[capture], **fields))["path"]
+        note = (await call("add", title="Burrows", text="Up to 30 m.", cite=[capture], **fields))[
+            "path"
+        ]
         work = await call("digest")
-        assert work["captures"] == [] and work["topics"][0]["newer"] == [note] and len(work["without_topic"]) == 5
-        found = (await call("add", title="Fences", text="Fences fail.", type="finding", cite=[note], **fields))["path"]
+        assert (
+            work["captures"] == []
+            and work["topics"][0]["newer"] == [note]
+            and len(work["without_topic"]) == 5
+        )
+        found = (
+            await call(
+                "add", title="Fences", text="Fences fail.", type="finding", cite=[note], **fields
+            )
+        )["path"]
         await call("add", title="Wombats", text="They dig.", type="topic", **fields)
         assert (await call("digest"))["topics"] == []
         await call("correct", note=note, reason="It is 20 m.")
-        assert [(i["path"], i["change"]) for i in (await call("digest"))["stale"]] == [(found, "was corrected")]
+        assert [(i["path"], i["change"]) for i in (await call("digest"))["stale"]] == [
+            (found, "was corrected")
+        ]
         proposal = await call("supersede", old=note, by=found, reason="x")
         tools = {tool.name for tool in (await call.client.list_tools()).tools}
-        assert not any(verb in name for name in tools for verb in ("accept", "reject", "confirm", "decide", "redact"))
+        assert not any(
+            verb in name
+            for name in tools
+            for verb in ("accept", "reject", "confirm", "decide", "redact")
+        )
         assert "superseded" in await call.error("set", note=note, key="superseded_by", value=found)
         assert (await call("review"))["items"][0]["id"] == proposal["id"]
 

@@ -12,7 +12,9 @@ from radar_hooks.vault.writer import Writer
 
 
 def writer(root, machine="alpha"):
-    return Writer(marker.reach(str(root)), Actor("agent", machine), time.time(), os.urandom(8).hex())
+    return Writer(
+        marker.reach(str(root)), Actor("agent", machine), time.time(), os.urandom(8).hex()
+    )
 
 
 def _claim_all(root, machine, cards, barrier, results):
@@ -41,9 +43,13 @@ def race(folder, mounts, processes, rounds):
         child.join()
     good = 0
     for card in overview.cards(str(folder))["cards"]:
-        winners = [machine for name, machine, refusal in outcomes if name == card["id"] and not refusal]
+        winners = [
+            machine for name, machine, refusal in outcomes if name == card["id"] and not refusal
+        ]
         told = all(
-            f"by {card['claimed_by']} " in refusal for name, _, refusal in outcomes if name == card["id"] and refusal
+            f"by {card['claimed_by']} " in refusal
+            for name, _, refusal in outcomes
+            if name == card["id"] and refusal
         )
         good += winners == [card["claimed_by"]] and told
     return good

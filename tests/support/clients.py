@@ -31,7 +31,15 @@ OFFLINE_SETTINGS = {
         '  "privacy": {"usageStatisticsEnabled": false} /* also mine */\n}\n',
     ),
 }
-OFFLINE = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+OFFLINE = [
+    "unshare",
+    "--map-root-user",
+    "--net",
+    "sh",
+    "-c",
+    'ip link set lo up && exec "$@"',
+    "sh",
+]
 QUIET = (
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC DISABLE_TELEMETRY DISABLE_ERROR_REPORTING DISABLE_AUTOUPDATER "
     "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL"
@@ -45,7 +53,10 @@ class Client:
         program = next(MODULES.glob(PROGRAMS[name]), None)
         if not program:
             pytest.skip(f"{name} is not installed in .clients; .ci/run installs it")
-        if not shutil.which("unshare") or subprocess.run([*OFFLINE, "true"], capture_output=True).returncode:
+        if (
+            not shutil.which("unshare")
+            or subprocess.run([*OFFLINE, "true"], capture_output=True).returncode
+        ):
             pytest.skip("no network namespace can be made here")
         self.machine, self.name = machine, name
         scratch, programs = machine.home / "tmp", machine.home / "bin"
@@ -58,8 +69,13 @@ class Client:
             (machine.home / path).write_text(content)
         if name == "gemini":
             (programs / "node").symlink_to(shutil.which("node"))
-        self.env = machine.env | {"GEMINI_FORCE_FILE_STORAGE": "true"} | dict.fromkeys(QUIET.split(), "1")
-        self.env |= {"PATH": f"{programs}:{machine.env['PATH']}:/usr/sbin:/sbin", "SHELL": "/bin/bash"}
+        self.env = (
+            machine.env | {"GEMINI_FORCE_FILE_STORAGE": "true"} | dict.fromkeys(QUIET.split(), "1")
+        )
+        self.env |= {
+            "PATH": f"{programs}:{machine.env['PATH']}:/usr/sbin:/sbin",
+            "SHELL": "/bin/bash",
+        }
         self.env |= dict.fromkeys(("TMPDIR", "XDG_RUNTIME_DIR", "CLAUDE_CODE_TMPDIR"), str(scratch))
 
     def offline(self, *argv, stdin=""):
@@ -76,7 +92,12 @@ class Client:
 
     def requests(self, prompt, script=(), options=(), headless=()):
         """Each request that the model received, as JSON text. `headless` replaces the usual arguments."""
-        job = {"name": self.name, "prompt": prompt, "script": script, "options": list(map(str, options))}
+        job = {
+            "name": self.name,
+            "prompt": prompt,
+            "script": script,
+            "options": list(map(str, options)),
+        }
         job["headless"] = headless
         done = self.offline(sys.executable, __file__, stdin=json.dumps(job))
         assert done.returncode == 0, done.stderr
@@ -99,12 +120,24 @@ def _claude(url, prompt):
 
 def _codex(url, prompt):
     provider = f'model_providers.mock={{name="mock", base_url="{url}/v1", env_key="MOCK_KEY", wire_api="responses"}}'
-    options = ["--skip-git-repo-check", "-s", "danger-full-access", "-c", 'model_provider="mock"', "-c", provider]
+    options = [
+        "--skip-git-repo-check",
+        "-s",
+        "danger-full-access",
+        "-c",
+        'model_provider="mock"',
+        "-c",
+        provider,
+    ]
     return ["codex", "exec", *options, prompt], {"MOCK_KEY": "dummy"}
 
 
 def _gemini(url, prompt):
-    env = {"GEMINI_API_KEY": "dummy", "GOOGLE_GEMINI_BASE_URL": url, "GEMINI_CLI_TRUST_WORKSPACE": "true"}
+    env = {
+        "GEMINI_API_KEY": "dummy",
+        "GOOGLE_GEMINI_BASE_URL": url,
+        "GEMINI_CLI_TRUST_WORKSPACE": "true",
+    }
     return ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt], env
 
 
@@ -117,14 +150,22 @@ def _to_the_mock(name, argv):
 def _inside(job):
     from radar_hooks.doctor.mock_model import MockModel
 
-    with MockModel([step if isinstance(step, str) else tuple(step) for step in job["script"]]) as model:
-        argv, env = {"claude": _claude, "codex": _codex, "gemini": _gemini}[job["name"]](model.url, job["prompt"])
+    with MockModel(
+        [step if isinstance(step, str) else tuple(step) for step in job["script"]]
+    ) as model:
+        argv, env = {"claude": _claude, "codex": _codex, "gemini": _gemini}[job["name"]](
+            model.url, job["prompt"]
+        )
         stdin = ""
         if job["headless"]:
             argv = [job["name"], *job["headless"], *_to_the_mock(job["name"], argv)]
             stdin = job["prompt"]
         subprocess.run(
-            argv + job["options"], env=os.environ | env, input=stdin.encode(), stdout=sys.stderr, timeout=120
+            argv + job["options"],
+            env=os.environ | env,
+            input=stdin.encode(),
+            stdout=sys.stderr,
+            timeout=120,
         )
     json.dump(model.requests, sys.stdout)
 

@@ -25,8 +25,17 @@ def contend(folder, mounts, processes, each, kills, seed=0):
 
     def work(number):
         acknowledged = []
-        for die_at in [doomed[number], -1] if number in doomed else [-1]:  # the second run retries everything
-            argv = [sys.executable, __file__, mounts[number % len(mounts)], f"p{number}", str(each), str(die_at)]
+        for die_at in (
+            [doomed[number], -1] if number in doomed else [-1]
+        ):  # the second run retries everything
+            argv = [
+                sys.executable,
+                __file__,
+                mounts[number % len(mounts)],
+                f"p{number}",
+                str(each),
+                str(die_at),
+            ]
             done = subprocess.run(argv, capture_output=True, text=True)
             assert done.returncode == (-9 if die_at >= 0 else 0), done.stderr
             acknowledged += done.stdout.split()
@@ -42,8 +51,12 @@ def contend(folder, mounts, processes, each, kills, seed=0):
             seen = now
             time.sleep(0.01)
     acknowledged = {entry for job in jobs for entry in job.result()}
-    found = Counter(re.findall(r"^entry (\S+) ends\.$", (folder / "log.md").read_text(), re.MULTILINE))
-    problems += [f"{entry} stands {found[entry]} times" for entry in acknowledged if found[entry] != 1]
+    found = Counter(
+        re.findall(r"^entry (\S+) ends\.$", (folder / "log.md").read_text(), re.MULTILINE)
+    )
+    problems += [
+        f"{entry} stands {found[entry]} times" for entry in acknowledged if found[entry] != 1
+    ]
     problems += [f"{lock.name} is left" for lock in folder.glob(".radar/locks/*.lock*")]
     return problems, len(acknowledged)
 
@@ -69,7 +82,10 @@ def _append(root, name, count, die_at):
         for _ in range(5):  # as the outbox would
             try:
                 add.append(
-                    Writer(vault, Actor("agent", name), time.time(), "x"), "log.md", f"entry {entry} ends.", id=entry
+                    Writer(vault, Actor("agent", name), time.time(), "x"),
+                    "log.md",
+                    f"entry {entry} ends.",
+                    id=entry,
                 )
             except NotWritten as error:
                 print(error.message, file=sys.stderr)

@@ -18,7 +18,9 @@ class Mount:
         self.control = point.with_name(point.name + "-control")
         point.mkdir()
         self.control.mkdir()
-        self.server = subprocess.Popen([sys.executable, __file__, folder, point, str(delay), self.control])
+        self.server = subprocess.Popen(
+            [sys.executable, __file__, folder, point, str(delay), self.control]
+        )
         while not os.path.ismount(point):
             if self.server.poll() is not None:
                 raise OSError("FUSE cannot mount here")
@@ -73,7 +75,10 @@ def serve(root, point, delay, control):
         def getattr(self, path, fh=None):
             stat = os.fstat(fh) if fh else os.lstat(real(path))
             times = {f"st_{kind}time": getattr(stat, f"st_{kind}time_ns") for kind in "amc"}
-            return times | {f"st_{key}": getattr(stat, f"st_{key}") for key in ("mode", "nlink", "size", "uid", "gid")}
+            return times | {
+                f"st_{key}": getattr(stat, f"st_{key}")
+                for key in ("mode", "nlink", "size", "uid", "gid")
+            }
 
         def readdir(self, path, fh):
             return [".", "..", *os.listdir(real(path))]

@@ -4,7 +4,14 @@ from support.machine import write_notes
 
 
 def git(folder, *args):
-    identity = ["-c", "user.name=t", "-c", "user.email=t@example.org", "-c", "init.defaultBranch=main"]
+    identity = [
+        "-c",
+        "user.name=t",
+        "-c",
+        "user.email=t@example.org",
+        "-c",
+        "init.defaultBranch=main",
+    ]
     return subprocess.run(
         ["git", *identity, *map(str, args)], cwd=folder, check=True, capture_output=True, text=True
     ).stdout.strip()

@@ -31,7 +31,11 @@ def write_notes(folder, notes):
 
 
 def snapshot(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
 
 
 def wait_for(condition, seconds=30):
@@ -44,7 +48,11 @@ def wait_for(condition, seconds=30):
 
 def context_of(done):
     assert (done.returncode, done.stderr) == (0, b"")
-    return json.loads(done.stdout).get("hookSpecificOutput", {}).get("additionalContext", "") if done.stdout else ""
+    return (
+        json.loads(done.stdout).get("hookSpecificOutput", {}).get("additionalContext", "")
+        if done.stdout
+        else ""
+    )
 
 
 def paths_in(context):
@@ -60,9 +68,18 @@ class Machine:
         self.config = home / ".config" / "radar-hooks" / "config.json"
         self.cache = home / ".cache" / "radar-hooks"
         self.state = home / ".local" / "state" / "radar-hooks"
-        self.env = {"HOME": str(home), "PATH": f"{CLI.parent}:/usr/bin:/bin", "LANG": "C.UTF-8", "RADAR_MACHINE": name}
+        self.env = {
+            "HOME": str(home),
+            "PATH": f"{CLI.parent}:/usr/bin:/bin",
+            "LANG": "C.UTF-8",
+            "RADAR_MACHINE": name,
+        }
         if os.name == "nt":
-            self.env |= {key: os.environ[key] for key in ("SYSTEMROOT", "PATH", "PATHEXT", "TEMP") if key in os.environ}
+            self.env |= {
+                key: os.environ[key]
+                for key in ("SYSTEMROOT", "PATH", "PATHEXT", "TEMP")
+                if key in os.environ
+            }
             folders = {"CONFIG": ".config", "CACHE": ".cache", "STATE": ".local/state"}
             self.env |= {f"XDG_{kind}_HOME": str(home / folder) for kind, folder in folders.items()}
             self.env["USERPROFILE"] = str(home)
@@ -140,18 +157,35 @@ class Machine:
         return [handler["command"], *handler["args"]]
 
     def hook(self, event, raw=None, **fields):
-        payload = {"session_id": str(uuid.uuid4()), "cwd": str(self.project), "hook_event_name": event, **fields}
+        payload = {
+            "session_id": str(uuid.uuid4()),
+            "cwd": str(self.project),
+            "hook_event_name": event,
+            **fields,
+        }
         data = json.dumps(payload, ensure_ascii=False).encode() if raw is None else raw
         return subprocess.run(
-            self.argv(event), input=data, env=self.env, cwd=self.project, capture_output=True, timeout=60
+            self.argv(event),
+            input=data,
+            env=self.env,
+            cwd=self.project,
+            capture_output=True,
+            timeout=60,
         )
 
     def hook_of(self, host, event, **fields):
         """The context that another host's hook gives."""
         argv = [*self.argv("SessionStart")[:4], host, event]
-        payload = {"session_id": "one", "cwd": str(self.project), "hook_event_name": event, **fields}
+        payload = {
+            "session_id": "one",
+            "cwd": str(self.project),
+            "hook_event_name": event,
+            **fields,
+        }
         data = json.dumps(payload).encode()
-        return context_of(subprocess.run(argv, input=data, env=self.env, capture_output=True, timeout=60))
+        return context_of(
+            subprocess.run(argv, input=data, env=self.env, capture_output=True, timeout=60)
+        )
 
     def ask(self, prompt, **fields):
         return context_of(self.hook("UserPromptSubmit", prompt=prompt, **fields))
@@ -160,7 +194,9 @@ class Machine:
         return context_of(self.hook("SessionStart", **{"source": "startup", **fields}))
 
     def last_outcome(self):
-        return [entry["outcome"] for entry in self.json("log")["entries"] if entry["event"] == "prompt"][-1]
+        return [
+            entry["outcome"] for entry in self.json("log")["entries"] if entry["event"] == "prompt"
+        ][-1]
 
     def failed_checks(self, *options, **more):
         result = self.json("doctor", *options, code=1, **more)
@@ -175,7 +211,11 @@ class Machine:
 
             name = "USERPROFILE" if os.name == "nt" else "HOME"
             everyone = psutil.process_iter(["environ"])
-            return [one.pid for one in everyone if (one.info["environ"] or {}).get(name) == str(self.home)]
+            return [
+                one.pid
+                for one in everyone
+                if (one.info["environ"] or {}).get(name) == str(self.home)
+            ]
         found = []
         for entry in Path("/proc").glob("[0-9]*"):
             try:

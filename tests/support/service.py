@@ -72,5 +72,7 @@ def storm(service, vault, clients, each):
             service.start()
         for job in jobs:
             job.result()
-    found = Counter(re.findall(r"entry-\d+-\d+\.", "".join(path.read_text() for path in vault.rglob("*.md"))))
+    found = Counter(
+        re.findall(r"entry-\d+-\d+\.", "".join(path.read_text() for path in vault.rglob("*.md")))
+    )
     return Counter(found[text] for text in acknowledged)

@@ -13,7 +13,18 @@ from radar_hooks.vault import marker, splice
 from radar_hooks.vault.writer import Writer
 
 SECTIONS = ("Alpha", "Beta")
-EDITS = ("text", "append", "delete", "correct", "supersede", "crlf", "header", "touch", "file", "utf16")
+EDITS = (
+    "text",
+    "append",
+    "delete",
+    "correct",
+    "supersede",
+    "crlf",
+    "header",
+    "touch",
+    "file",
+    "utf16",
+)
 
 
 def simulate(folder, notes, findings, seed=0):
@@ -31,9 +42,14 @@ def simulate(folder, notes, findings, seed=0):
     for level in range(3):
         levels.append([f"f{level}-{number}.md" for number in range((findings + 2 - level) // 3)])
         for name in levels[-1]:
-            cited = {part: (chance.choice(levels[-2]), chance.choice(("", *SECTIONS))) for part in SECTIONS}
+            cited = {
+                part: (chance.choice(levels[-2]), chance.choice(("", *SECTIONS)))
+                for part in SECTIONS
+            }
             rests_on |= {(name, part): source for part, source in cited.items()}
-            pinned = pin.pin(vault, [{"id": p, "resource": "#".join(s)} for p, s in cited.items()], [])
+            pinned = pin.pin(
+                vault, [{"id": p, "resource": "#".join(s)} for p, s in cited.items()], []
+            )
             body = "\n".join(f"## {part}\n\n{name} {part}[^{part}]\n" for part in SECTIONS)
             (folder / name).write_text(splice.compose({"type": "finding", "sources": pinned}, body))
     index.refresh(vault)
@@ -46,10 +62,15 @@ def simulate(folder, notes, findings, seed=0):
     def moved(name, section):
         parts = [section] if section else SECTIONS
         return any(
-            (name, part) in changed or ((name, part) in rests_on and moved(*rests_on[name, part])) for part in parts
+            (name, part) in changed or ((name, part) in rests_on and moved(*rests_on[name, part]))
+            for part in parts
         )
 
-    expected = {f"{name} {part}" for (name, part), source in rests_on.items() if name not in gone and moved(*source)}
+    expected = {
+        f"{name} {part}"
+        for (name, part), source in rests_on.items()
+        if name not in gone and moved(*source)
+    }
     seconds = []
     for _ in range(2):
         started = time.perf_counter()
@@ -76,7 +97,9 @@ def _edit(vault, path, edit):
             path.write_text(splice.set_key(text, "\n", "superseded_by", "/elsewhere.md"))
         case "crlf" | "utf16" | "touch":
             path.write_bytes(
-                text.replace("\n", "\r\n" if edit == "crlf" else "\n").encode("utf-16" if edit == "utf16" else "utf-8")
+                text.replace("\n", "\r\n" if edit == "crlf" else "\n").encode(
+                    "utf-16" if edit == "utf16" else "utf-8"
+                )
             )
         case "header":
             editing.set_key(writer, path.name, "topics", "a, b")

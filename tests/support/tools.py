@@ -24,7 +24,9 @@ class Tools:
 def with_tools(machine, scenario):
     async def main():
         server = json.loads((machine.home / ".claude.json").read_text())["mcpServers"]["radar"]
-        async with Client(StdioServerParameters(command=server["command"], args=server["args"], env=machine.env)) as c:
+        async with Client(
+            StdioServerParameters(command=server["command"], args=server["args"], env=machine.env)
+        ) as c:
             await scenario(Tools(c))
 
     asyncio.run(main())

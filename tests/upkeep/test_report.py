@@ -21,9 +21,17 @@ def in_browser(machine, page, scheme):
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync "
     flags += f"--disable-component-update --allow-file-access-from-files --blink-settings=preferredColorScheme={scheme}"
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    argv = [browser, *flags.split(), f"--user-data-dir={machine.home / 'browser'}", "--dump-dom", page.as_uri()]
+    argv = [
+        browser,
+        *flags.split(),
+        f"--user-data-dir={machine.home / 'browser'}",
+        "--dump-dom",
+        page.as_uri(),
+    ]
     dom = subprocess.run(argv, env=machine.env, capture_output=True, text=True, timeout=90).stdout
-    return json.loads(re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1].replace("&lt;", "<").replace("&gt;", ">"))
+    return json.loads(
+        re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1].replace("&lt;", "<").replace("&gt;", ">")
+    )
 
 
 def test_the_page_fits_a_phone_in_both_schemes_and_note_text_stays_text(machine, vault):
@@ -36,7 +44,9 @@ def test_the_page_fits_a_phone_in_both_schemes_and_note_text_stays_text(machine,
     probe = write_notes(vault, {"reports/probe.html": PROBE}) / "reports/probe.html"
     dark, light = (in_browser(machine, probe, scheme) for scheme in (0, 1))
     assert light["text"].count(HOSTILE) == 4 and "inferred" in light["text"] and light["bars"] == 6
-    assert (light["wide"], light["foreign"], light["requests"]) == (False, 0, 0) and dark["ink"] != light["ink"]
+    assert (light["wide"], light["foreign"], light["requests"]) == (False, 0, 0) and dark[
+        "ink"
+    ] != light["ink"]
     (vault / "reports/status.html").write_text("mine")
     assert "own file" in machine.run("report", code=1).stderr
 
@@ -48,4 +58,7 @@ def test_a_failed_order_is_shown_as_failed_and_once(machine):
     machine.run("sync")
     machine.run("report", "-o", "page.html")
     text = " ".join(re.sub(r"<.*?>", "", (machine.project / "page.html").read_text()).split())
-    assert "Blocker: Deploy failed confirmed work_order 7, alpha" in text and "see Blocker confirmed" in text
+    assert (
+        "Blocker: Deploy failed confirmed work_order 7, alpha" in text
+        and "see Blocker confirmed" in text
+    )

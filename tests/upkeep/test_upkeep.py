@@ -30,39 +30,76 @@ def test_the_janitor_repairs_only_what_is_lossless_and_reports_the_rest(machine,
     }
     write_notes(vault, {**tripled, **left, "dev/.radar-0123456789abcdef-01234567.tmp": "ours"})
     before = snapshot(vault)
-    assert machine.json("janitor", "--dry-run")["repaired"] == ["a.md", "b.md"] and snapshot(vault) == before
+    assert (
+        machine.json("janitor", "--dry-run")["repaired"] == ["a.md", "b.md"]
+        and snapshot(vault) == before
+    )
     result = machine.json("janitor")
     after = snapshot(vault)
     assert {path: after.get(path) for path in before if after.get(path) != before[path]} == {
         **clean,
         "dev/.radar-0123456789abcdef-01234567.tmp": None,
     }
-    assert (result["inbox"], result["repaired"]) == (1, ["a.md", "b.md"]) and "code.md" in result["no_header"]
+    assert (result["inbox"], result["repaired"]) == (1, ["a.md", "b.md"]) and "code.md" in result[
+        "no_header"
+    ]
     page = after["reports/janitor.md"].decode()
-    found = ("between.md: Log", "between.md:4 nowhere", "bad.md:4 (password)", "a 2.md may be", "2 times", "in line 2")
-    assert all(part in page for part in found) and "Xk9mP2qL77" not in page and len(result["broken_links"]) == 1
+    found = (
+        "between.md: Log",
+        "between.md:4 nowhere",
+        "bad.md:4 (password)",
+        "a 2.md may be",
+        "2 times",
+        "in line 2",
+    )
+    assert (
+        all(part in page for part in found)
+        and "Xk9mP2qL77" not in page
+        and len(result["broken_links"]) == 1
+    )
     assert machine.json("janitor")["repaired"] == [] and snapshot(vault) == after
 
 
 def test_the_janitor_leaves_code_and_comments_that_have_no_fence(machine, vault):
-    blocks = [("<pre>", "</pre>"), ("<SCRIPT type=x>", "</script>"), ("<!--", "-->"), ("+++", "+++"), ("$$", "$$")]
+    blocks = [
+        ("<pre>", "</pre>"),
+        ("<SCRIPT type=x>", "</script>"),
+        ("<!--", "-->"),
+        ("+++", "+++"),
+        ("$$", "$$"),
+    ]
     blocks += [
         ("%%", "%%"),
         ("{% highlight sh %}", "{% endhighlight %}"),
         ("{{< highlight sh >}}", "{{< /highlight >}}"),
     ]
-    kept = {f"{number}.md": f"{start}\n# x\n# x\n{end}\n" for number, (start, end) in enumerate(blocks)}
+    kept = {
+        f"{number}.md": f"{start}\n# x\n# x\n{end}\n" for number, (start, end) in enumerate(blocks)
+    }
     kept["fenced.md"] = "```\n<pre>\n```\nUse `<pre>`.\n"
     write_notes(vault, {path: text + "# A\n# A\n" for path, text in kept.items()})
     machine.run("janitor")
-    assert {path: (vault / path).read_text() for path in kept} == {path: text + "# A\n" for path, text in kept.items()}
+    assert {path: (vault / path).read_text() for path in kept} == {
+        path: text + "# A\n" for path, text in kept.items()
+    }
 
 
 def test_inbox_suggests_and_moves_nothing(machine, vault):
     path = machine.add("Toner", "Der Drucker braucht einen neuen Treiber.")
-    machine.run("board", "add", "Toner", "--finding", "Der Drucker braucht Toner", "--done-when", "Treiber neu")
+    machine.run(
+        "board",
+        "add",
+        "Toner",
+        "--finding",
+        "Der Drucker braucht Toner",
+        "--done-when",
+        "Treiber neu",
+    )
     (note,) = machine.json("inbox")["notes"]
-    assert note["folders"] == [{"folder": "infra", "like": ["infra/drucker.md"]}] and (vault / path).exists()
+    assert (
+        note["folders"] == [{"folder": "infra", "like": ["infra/drucker.md"]}]
+        and (vault / path).exists()
+    )
 
 
 @pytest.fixture
@@ -87,9 +124,13 @@ def patient(tmp_path):
 def test_a_sick_service_is_restarted_and_called_again(machine, patient, sickness):
     url, answer = patient
     answer.write_text(sickness)
-    write_notes(machine.project, {"cure.py": f"open({str(answer)!r}, 'w').write('200 {{\"ok\": true}}')"})
+    write_notes(
+        machine.project, {"cure.py": f"open({str(answer)!r}, 'w').write('200 {{\"ok\": true}}')"}
+    )
     cure = f'"{sys.executable}" cure.py'
-    assert [machine.json("watchdog", "--url", url, "--restart", cure)["state"] for _ in range(2)] == ["restarted", "up"]
+    assert [
+        machine.json("watchdog", "--url", url, "--restart", cure)["state"] for _ in range(2)
+    ] == ["restarted", "up"]
 
 
 def test_a_service_that_stays_broken_needs_a_human_until_it_answers(machine, other, patient):
@@ -99,12 +140,14 @@ def test_a_service_that_stays_broken_needs_a_human_until_it_answers(machine, oth
     machine.run("config", "restart_command", "echo x>> restarts")
     states = [machine.json("watchdog", "--wait", 0, code=1)["state"] for _ in range(5)]
     assert (
-        states == ["down", "down", *["needs a human"] * 3] and (machine.project / "restarts").read_text() == "x\n" * 3
+        states == ["down", "down", *["needs a human"] * 3]
+        and (machine.project / "restarts").read_text() == "x\n" * 3
     )
     other.run("report", "-o", "page.html")
     page = (other.project / "page.html").read_text()
     assert all(
-        "needs a human" in said for said in (machine.run("log").stdout, other.briefing(), other.failed_checks(), page)
+        "needs a human" in said
+        for said in (machine.run("log").stdout, other.briefing(), other.failed_checks(), page)
     )
     answer.write_text('200 {"ok": true}')
     machine.run("watchdog")
@@ -120,29 +163,44 @@ def test_the_alarm_of_a_retired_service_names_its_machine_and_can_be_withdrawn(m
 
 @pytest.mark.skipif(sys.platform != "linux", reason="systemd is the scheduler on Linux only")
 def test_timers_are_judged_by_their_results(machine, vault):
-    stub = write_notes(machine.home, {"bin/systemctl": '#!/bin/sh\necho "$@" >> "$HOME/calls"\n'}) / "bin/systemctl"
+    stub = (
+        write_notes(machine.home, {"bin/systemctl": '#!/bin/sh\necho "$@" >> "$HOME/calls"\n'})
+        / "bin/systemctl"
+    )
     stub.chmod(0o755)
     machine.env["PATH"] = f"{stub.parent}:{machine.env['PATH']}"
     units = machine.home / ".config/systemd/user"
-    assert "OnCalendar=*:0/5" in machine.run("schedule", "install", "--dry-run").stdout and not units.exists()
+    assert (
+        "OnCalendar=*:0/5" in machine.run("schedule", "install", "--dry-run").stdout
+        and not units.exists()
+    )
     machine.run("schedule", "install")
     assert "--user enable --now radar-hooks-janitor.timer" in (machine.home / "calls").read_text()
     assert {job["ok"] for job in machine.json("schedule", "status")["jobs"]} == {None}
     for unit in units.glob("*.service"):
-        subprocess.run(shlex.split(unit.read_text().partition("ExecStart=")[2]), env=machine.env, check=True)
+        subprocess.run(
+            shlex.split(unit.read_text().partition("ExecStart=")[2]), env=machine.env, check=True
+        )
     assert machine.json("schedule", "status")["ok"]
-    (machine.state / "jobs/sync.json").write_text(json.dumps({"ok": True, "detail": "", "at": time.time() - 7200}))
+    (machine.state / "jobs/sync.json").write_text(
+        json.dumps({"ok": True, "detail": "", "at": time.time() - 7200})
+    )
     assert "job sync: ran 120 min ago" in machine.failed_checks()
     vault.rename(vault.with_name("away"))
     machine.run("schedule", "run", "index", code=1)
     assert "FAIL index" in machine.run("schedule", "status", code=1).stdout
     machine.run("uninstall")
-    assert not list(units.iterdir()) and "disable --now radar-hooks-sync.timer" in (machine.home / "calls").read_text()
+    assert (
+        not list(units.iterdir())
+        and "disable --now radar-hooks-sync.timer" in (machine.home / "calls").read_text()
+    )
 
 
 def test_the_other_schedulers_plans(machine):
     def plan(name):
-        return machine.json("schedule", "install", "--dry-run", "--job", "janitor", "--digest", "--scheduler", name)
+        return machine.json(
+            "schedule", "install", "--dry-run", "--job", "janitor", "--digest", "--scheduler", name
+        )
 
     janitor, digest = (plistlib.loads(text.encode()) for text in plan("launchd")["files"].values())
     assert (janitor["StartInterval"], digest["ProgramArguments"][-1]) == (300, "digest")
@@ -154,7 +212,9 @@ def test_the_other_schedulers_plans(machine):
 
 def test_a_digest_that_does_nothing_is_a_failure(machine):
     claude = Client(machine, "claude")
-    machine.run("schedule", "install", "--scheduler", "cron", "--digest", env={"PATH": claude.env["PATH"]})
+    machine.run(
+        "schedule", "install", "--scheduler", "cron", "--digest", env={"PATH": claude.env["PATH"]}
+    )
     done = claude.offline(machine.cli, "schedule", "run", "digest")
     assert done.returncode == 1 and "left the work list as it was" in done.stdout
 
@@ -162,6 +222,12 @@ def test_a_digest_that_does_nothing_is_a_failure(machine):
 def test_doctor_points_out_other_machines(machine, other, vault):
     other.settings.write_text("{}")
     other.failed_checks()
-    write_notes(vault, {".radar/machines/nas.json": '{"machine": "nas", "version": "99.0.0", "mode": "semantic"}'})
+    write_notes(
+        vault,
+        {".radar/machines/nas.json": '{"machine": "nas", "version": "99.0.0", "mode": "semantic"}'},
+    )
     said = machine.run("doctor").stdout
-    assert all(part in said for part in ("beta is failing", "alpha is behind", "alpha lacks the better search"))
+    assert all(
+        part in said
+        for part in ("beta is failing", "alpha is behind", "alpha lacks the better search")
+    )

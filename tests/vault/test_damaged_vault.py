@@ -17,7 +17,11 @@ from radar_hooks.upkeep import janitor, note_checks
 from radar_hooks.vault import conflict_names, listing, marker, placeholders
 
 SETTINGS = '# Ours\nformat = 1\nlanguage = "de"\nignore = [\n  "private/",\n]\n'
-NOTES = {"nas.md": "# NAS\n\nMounted by NFS.\n", "dev/api.md": "# API\n", "private/pay.md": "# Pay\n"}
+NOTES = {
+    "nas.md": "# NAS\n\nMounted by NFS.\n",
+    "dev/api.md": "# API\n",
+    "private/pay.md": "# Pay\n",
+}
 COPY = ".radar/vault.sync-conflict-20260818-173636-D4LGQYW.toml"
 
 
@@ -34,13 +38,19 @@ def visible(root):
 
 def failing(root):
     checks = vault_checks.examine(str(root), {})
-    return {check["name"]: check["detail"] for check in checks if not check["ok"] and check["name"] != "index"}
+    return {
+        check["name"]: check["detail"]
+        for check in checks
+        if not check["ok"] and check["name"] != "index"
+    }
 
 
 def evict(path, kind=None):
     shutil.rmtree(path) if path.is_dir() else path.unlink()
     about = {"NSURLFileResourceTypeKey": f"NSURLFileResourceType{kind}"} if kind else {}
-    path.with_name(f".{path.name}.icloud").write_bytes(plistlib.dumps(about, fmt=plistlib.FMT_BINARY))
+    path.with_name(f".{path.name}.icloud").write_bytes(
+        plistlib.dumps(about, fmt=plistlib.FMT_BINARY)
+    )
 
 
 def merged(ours, theirs, base=""):
@@ -54,9 +64,15 @@ DAMAGE = {
     "evicted": lambda root: evict(root / marker.MARKER),
     "folder evicted": lambda root: evict(root / ".radar"),
     "renamed": lambda root: (root / marker.MARKER).rename(root / COPY),
-    "lost a conflict": lambda root: write_notes(root, {COPY: SETTINGS, marker.MARKER: 'language = "de"\nignore = []'}),
-    "merge": lambda root: write_notes(root, {marker.MARKER: merged("ignore = []", 'ignore = ["!private/"]')}),
-    "diff3": lambda root: write_notes(root, {marker.MARKER: merged("", "ignore = [", "||||||| base\nx\n")}),
+    "lost a conflict": lambda root: write_notes(
+        root, {COPY: SETTINGS, marker.MARKER: 'language = "de"\nignore = []'}
+    ),
+    "merge": lambda root: write_notes(
+        root, {marker.MARKER: merged("ignore = []", 'ignore = ["!private/"]')}
+    ),
+    "diff3": lambda root: write_notes(
+        root, {marker.MARKER: merged("", "ignore = [", "||||||| base\nx\n")}
+    ),
 }
 
 
@@ -66,7 +82,10 @@ def test_the_last_known_settings_hold_and_doctor_says_so(root, damage):
     DAMAGE[damage](root)
     local.remove(local.cache_path(f"settings-{local.key(str(root / marker.MARKER))}.json"))
     for _ in range(2):  # the second reading is not parsed again
-        assert visible(root) == ["dev/api.md", "nas.md"] and marker.reach(str(root)).settings["language"] == "de"
+        assert (
+            visible(root) == ["dev/api.md", "nas.md"]
+            and marker.reach(str(root)).settings["language"] == "de"
+        )
     assert "last known settings hold" in failing(root)["settings"]
     assert marker.last_whole(str(root)) == SETTINGS.encode()
     shutil.rmtree(root / ".radar", ignore_errors=True)
@@ -116,7 +135,16 @@ def test_known_settings_do_not_make_an_empty_mount_point_a_vault(root):
 
 
 def test_placeholders_are_unknown_rather_than_deleted(root):
-    write_notes(root, {"pic.png": "x", "example.org/a.md": "x", "Makefile": "x", ".kept.md.icloud": "", "kept.md": "x"})
+    write_notes(
+        root,
+        {
+            "pic.png": "x",
+            "example.org/a.md": "x",
+            "Makefile": "x",
+            ".kept.md.icloud": "",
+            "kept.md": "x",
+        },
+    )
     for name in ("nas.md", "dev", "private", "pic.png"):
         evict(root / name)
     evict(root / "example.org", "Directory")
@@ -162,27 +190,46 @@ def test_conflict_copies_are_known_with_their_originals(name):
     assert not conflict_names.is_copy_of(name, "my_na.md")
 
 
-@pytest.mark.parametrize("name", ["merge_conflict.md", "Git (Conflict resolution).md", "Law (case conflicts).md"])
+@pytest.mark.parametrize(
+    "name", ["merge_conflict.md", "Git (Conflict resolution).md", "Law (case conflicts).md"]
+)
 def test_a_note_about_conflicts_is_no_copy(name):
     assert not conflict_names.is_conflict_copy(name)
 
 
 def test_text_that_stands_only_in_a_conflict_copy_is_reported(root):
     same, more = "nas (SFConflict 2026-11-21-14-24-40).md", "NAS (Case Conflict).md"
-    write_notes(root, {same: NOTES["nas.md"].replace("\n", "\r\n"), "private (Case Conflict)/pay.md": "# Pay\n"})
+    write_notes(
+        root,
+        {same: NOTES["nas.md"].replace("\n", "\r\n"), "private (Case Conflict)/pay.md": "# Pay\n"},
+    )
     assert not failing(root) and visible(root) == ["dev/api.md", "nas.md"]
-    write_notes(root, {more: NOTES["nas.md"] + "Port 2049, password: Xk9mP2qL77\n", "old (Case Conflict).md": "Alone"})
+    write_notes(
+        root,
+        {
+            more: NOTES["nas.md"] + "Port 2049, password: Xk9mP2qL77\n",
+            "old (Case Conflict).md": "Alone",
+        },
+    )
     before = snapshot(root)
     rows = janitor.run(writer(root), dry_run=True)["conflict_copies"]
     assert [row.partition(":")[0] for row in rows] == [more, "old (Case Conflict).md", same]
     for said in (rows[0], failing(root)["conflict copies"]):
         assert "1 line" in said and 'line 4: "Port 2049, password: [secret]"' in said
-    assert "original is gone" in rows[1] and "nothing that nas.md lacks" in rows[2] and snapshot(root) == before
+    assert (
+        "original is gone" in rows[1]
+        and "nothing that nas.md lacks" in rows[2]
+        and snapshot(root) == before
+    )
 
 
 def test_secrets_of_several_kinds_are_found_on_their_own_lines():
     text = "password: Xk9mP2qL77\n\nAKIA" + "A1B2" * 4 + "\npassword: Xk9mP2qL78\n"
-    assert note_checks.of(Note("a.md", text.encode()))["secrets"] == [(1, "password"), (3, "AWS key"), (4, "password")]
+    assert note_checks.of(Note("a.md", text.encode()))["secrets"] == [
+        (1, "password"),
+        (3, "AWS key"),
+        (4, "password"),
+    ]
 
 
 def test_neither_side_of_an_unresolved_merge_passes_as_fact(machine, vault):

@@ -36,11 +36,17 @@ def append(vault, line=b"entry\n", path="n.md"):
 
 
 def rescued(vault, path="n.md"):
-    return [Path(vault.path(known.path)).read_bytes() for known in versions.of(vault, path) if known.rescued]
+    return [
+        Path(vault.path(known.path)).read_bytes()
+        for known in versions.of(vault, path)
+        if known.rescued
+    ]
 
 
 def holding(vault, text):
-    return [file for file in Path(vault.root).rglob("*") if file.is_file() and text in file.read_bytes()]
+    return [
+        file for file in Path(vault.root).rglob("*") if file.is_file() and text in file.read_bytes()
+    ]
 
 
 def test_a_round_of_faults_loses_nothing(tmp_path):
@@ -141,7 +147,9 @@ def test_a_frozen_writer_of_the_first_release_cannot_rename(vault):
 
 
 def test_a_move_never_replaces_a_note_that_appears_meanwhile(vault, note, monkeypatch):
-    monkeypatch.setattr(swapping, "check_lock", lambda *_: note.with_name("m.md").write_bytes(b"theirs\n"))
+    monkeypatch.setattr(
+        swapping, "check_lock", lambda *_: note.with_name("m.md").write_bytes(b"theirs\n")
+    )
     with pytest.raises(NotWritten):
         write.move(vault, "n.md", "m.md")
     assert note.exists() and note.with_name("m.md").read_bytes() == b"theirs\n"

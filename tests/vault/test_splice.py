@@ -17,36 +17,61 @@ KEYS = [
     'Quoted: "x: y"\n',
     "flow: {k: v}\n",
 ]
-BODY = ["# Top\n", "## Log\n", "### Sub\n", "\n", "text ö\n", "```\n", "---\n", "- item", "  \n", "Log\n===\n"]
+BODY = [
+    "# Top\n",
+    "## Log\n",
+    "### Sub\n",
+    "\n",
+    "text ö\n",
+    "```\n",
+    "---\n",
+    "- item",
+    "  \n",
+    "Log\n===\n",
+]
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
 @st.composite
 def notes(draw):
     chosen = draw(st.none() | st.lists(st.sampled_from(KEYS), unique=True))
-    text = ("" if chosen is None else f"---\n{''.join(chosen)}---\n") + "".join(draw(st.lists(st.sampled_from(BODY))))
-    return text.replace("\n", draw(st.sampled_from(["\n", "\r\n"]))).encode(draw(st.sampled_from(ENCODINGS)))
+    text = ("" if chosen is None else f"---\n{''.join(chosen)}---\n") + "".join(
+        draw(st.lists(st.sampled_from(BODY)))
+    )
+    return text.replace("\n", draw(st.sampled_from(["\n", "\r\n"]))).encode(
+        draw(st.sampled_from(ENCODINGS))
+    )
 
 
 def inserted(old, new):
-    same = next((place for place, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(old))
+    same = next(
+        (place for place, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(old)
+    )
     return new.endswith(old[same:])
 
 
 @given(notes(), st.sampled_from(["", "Log", "log", "## New"]))
 def test_an_append_changes_no_other_byte(data, heading):
-    new = splice.apply("n.md", data, lambda raw, newline: splice.at_end(raw, newline, "lead", "Eintrag ü", heading))
+    new = splice.apply(
+        "n.md", data, lambda raw, newline: splice.at_end(raw, newline, "lead", "Eintrag ü", heading)
+    )
     assert inserted(data, new) and (heading or new.startswith(data))
     lines = decode(new).text.split("\n")
     assert lines.index("Eintrag ü") in blocks.prose(lines)
     assert "\n" not in decode(new).raw.replace("\r\n", "") or "\r\n" not in decode(data).raw
 
 
-@given(notes(), st.sampled_from(["a", "list", "up", "empty", "block", "quoted", "flow", "new"]), st.text(max_size=12))
+@given(
+    notes(),
+    st.sampled_from(["a", "list", "up", "empty", "block", "quoted", "flow", "new"]),
+    st.text(max_size=12),
+)
 def test_setting_a_key_changes_no_other_byte(data, key, value):
     old = decode(data)
     assume(old.encoding != "cp1252" or value.isascii())
-    new = decode(splice.apply("n.md", data, lambda raw, newline: splice.set_key(raw, newline, key, value)))
+    new = decode(
+        splice.apply("n.md", data, lambda raw, newline: splice.set_key(raw, newline, key, value))
+    )
     before, after = header.parse(old.raw), header.parse(new.raw)
     assert after.values == {**before.values, key: value}
     assert new.raw[after.body_start :] == old.raw[before.body_start :] and new.bom == old.bom
@@ -58,12 +83,16 @@ def test_setting_a_key_changes_no_other_byte(data, key, value):
 @given(st.text())
 def test_no_value_can_forge_a_key(value):
     assume(value)
-    assert header.parse(splice.compose({"title": value}, "---\nverified: x\n---")).values == {"title": value}
+    assert header.parse(splice.compose({"title": value}, "---\nverified: x\n---")).values == {
+        "title": value
+    }
 
 
 def test_an_entry_lands_at_the_end_of_its_section_without_repeating_the_heading():
     raw = "## Log\nold\n### Sub\nx\n\n## Next\n```\n## Log\n```\n"
-    assert splice.at_end(raw, "\n", "lead", "## log\nnew", "LOG") == raw.replace("x\n", "x\n\nlead\n\nnew\n")
+    assert splice.at_end(raw, "\n", "lead", "## log\nnew", "LOG") == raw.replace(
+        "x\n", "x\n\nlead\n\nnew\n"
+    )
 
 
 def test_without_a_heading_the_entry_is_kept_as_it_is():
@@ -84,7 +113,10 @@ def test_without_a_heading_the_entry_is_kept_as_it_is():
 )
 def test_an_entrys_headings_stay_inside_its_section(raw, text, entry):
     once = splice.at_end(raw, "\n", "lead", text, "Log")
-    assert splice.at_end(once, "\n", "next", "two", "Log") == f"## Log\n\nlead\n\n{entry}\n\nnext\n\ntwo\n"
+    assert (
+        splice.at_end(once, "\n", "next", "two", "Log")
+        == f"## Log\n\nlead\n\n{entry}\n\nnext\n\ntwo\n"
+    )
 
 
 @pytest.mark.parametrize(
@@ -112,14 +144,25 @@ def test_text_cannot_close_an_open_header():
 @given(st.text())
 def test_any_title_gives_a_portable_name(title):
     name = names.file_name(title, "abc123")
-    assert names.portable(name) == name == name.lower() and name.isascii() and "/" not in name and len(name) < 80
+    assert (
+        names.portable(name) == name == name.lower()
+        and name.isascii()
+        and "/" not in name
+        and len(name) < 80
+    )
 
 
 @pytest.mark.parametrize(
     ("expected", "spellings"),
     [
-        ("2026-05-14", "14.05.2026|14.5.26|14. Mai 2026|May 14th, 2026|2026/05/14|14/05/2026|5/14/2026|20260514"),
-        ("2026-05-14", "2026-05-14T09:00:00Z|[[2026-05-14]]|Thursday, May 14th 2026, 2:42 am|14-May-2026"),
+        (
+            "2026-05-14",
+            "14.05.2026|14.5.26|14. Mai 2026|May 14th, 2026|2026/05/14|14/05/2026|5/14/2026|20260514",
+        ),
+        (
+            "2026-05-14",
+            "2026-05-14T09:00:00Z|[[2026-05-14]]|Thursday, May 14th 2026, 2:42 am|14-May-2026",
+        ),
         ("2026-05", "Mai 2026|may 2026|2026-05|05/2026|05.2026"),
         (None, "01/02/2026|2026-02-30|soon|{{date}}|2026"),
     ],

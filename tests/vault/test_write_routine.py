@@ -74,7 +74,10 @@ def test_a_read_back_that_differs_is_no_write_and_the_old_text_is_kept(folder, m
     monkeypatch.setattr(os, "replace", garbling)
     with pytest.raises(NotWritten, match="did not happen"):
         append(folder)
-    assert [(folder / version.path).read_bytes() for version in versions.of(Vault(str(folder), {}), "n.md")] == [OLD]
+    assert [
+        (folder / version.path).read_bytes()
+        for version in versions.of(Vault(str(folder), {}), "n.md")
+    ] == [OLD]
 
 
 def test_an_editors_save_in_between_is_kept(folder, monkeypatch):
@@ -94,11 +97,15 @@ def test_a_holder_that_lost_its_lock_does_not_write(folder, monkeypatch):
     monkeypatch.setattr(os, "fsync", taken_over)
     with pytest.raises(NotWritten, match="taken over"):
         append(folder)
-    assert (folder / "n.md").read_bytes() == OLD and len(list(folder.glob(".radar/locks/*.lock"))) == 1
+    assert (folder / "n.md").read_bytes() == OLD and len(
+        list(folder.glob(".radar/locks/*.lock"))
+    ) == 1
 
 
 @pytest.mark.parametrize("clock_offset", [-9000, 9000])
-def test_a_dead_holder_and_a_dead_breaker_are_overcome_whatever_their_clocks(folder, monkeypatch, clock_offset):
+def test_a_dead_holder_and_a_dead_breaker_are_overcome_whatever_their_clocks(
+    folder, monkeypatch, clock_offset
+):
     monkeypatch.setattr(lock, "STALE", 0.2)
     marker = folder / f".radar/locks/{lock.file_key('n.md')}.lock"
     marker.parent.mkdir(parents=True)
@@ -143,7 +150,13 @@ def test_permissions_are_kept(folder):
 @pytest.mark.parametrize("holder", ["note", "folder"])
 def test_acls_and_attributes_are_kept_and_none_is_gained(folder, holder):
     note, anyone = folder / "n.md", 0xFFFFFFFF
-    entries = [(1, 7, anyone), (2, 6, os.getuid()), (4, 0, anyone), (0x10, 6, anyone), (0x20, 0, anyone)]
+    entries = [
+        (1, 7, anyone),
+        (2, 6, os.getuid()),
+        (4, 0, anyone),
+        (0x10, 6, anyone),
+        (0x20, 0, anyone),
+    ]
     acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHI", *entry) for entry in entries)
     try:
         os.setxattr(note, "user.tag", b"red")
@@ -172,7 +185,10 @@ def test_without_a_marker_half_of_the_known_notes_make_a_vault(tmp_path, known, 
 def test_doctor_passes_over_an_odd_project_entry(tmp_path, monkeypatch, entry):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
-    projects = {tmp_path.as_posix(): {"hasTrustDialogAccepted": False}, tmp_path.parent.as_posix(): entry}
+    projects = {
+        tmp_path.as_posix(): {"hasTrustDialogAccepted": False},
+        tmp_path.parent.as_posix(): entry,
+    }
     (tmp_path / ".claude.json").write_text(json.dumps({"projects": projects}))
     assert [check.name for check in checks._trust(HOSTS["claude"], tmp_path)] == ["claude trust"]
 

@@ -14,7 +14,10 @@ from radar_hooks.hosts.settings_file import SettingsFile
 from radar_hooks.hosts.spec import Host
 
 Json = dict[str, Any]
-_MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
+_MANAGED = {
+    "darwin": "/Library/Application Support/ClaudeCode",
+    "win32": r"C:\Program Files\ClaudeCode",
+}
 # One value of another type makes the client drop the whole file. `doctor --client` catches keys not listed here.
 _TYPES: dict[type | tuple[type, ...], str] = {
     str: "model apiKeyHelper outputStyle language agent forceLoginMethod forceLoginOrgUUID awsAuthRefresh "
@@ -40,12 +43,18 @@ def examine(host: Host, cwd: Path) -> Iterator[Check]:
             settings = SettingsFile(path).values
         except RadarError:
             continue  # ours is reported with the hooks; another file's loss does not touch us
-        problems += [(f"{path}: {why}", fix) for why, fix in _switched_off(settings, path == managed)]
+        problems += [
+            (f"{path}: {why}", fix) for why, fix in _switched_off(settings, path == managed)
+        ]
         if path == host.hooks_file:
             dropped = "so the client drops the whole file"
-            problems += [(f"{path}: {why}, {dropped}", "Mend that entry.") for why in _malformed(settings)]
+            problems += [
+                (f"{path}: {why}, {dropped}", "Mend that entry.") for why in _malformed(settings)
+            ]
         elif any(any(registration.our_handlers(settings, event)) for event in host.groups()):
-            problems.append((f"{path} registers our hooks a second time", "Remove them from that file."))
+            problems.append(
+                (f"{path} registers our hooks a second time", "Remove them from that file.")
+            )
     if _is_on(os.environ.get("CLAUDE_CODE_SIMPLE")):
         problems.append(("CLAUDE_CODE_SIMPLE is set, which turns all hooks off", "Unset it."))
     yield from (Check("claude settings", False, detail, fix) for detail, fix in problems)
@@ -71,7 +80,10 @@ def _switched_off(settings: Json, managed: bool) -> Iterator[tuple[str, str]]:
     if settings.get("disableAllHooks") is True:
         yield "`disableAllHooks` is true", "Remove that key."
     if managed and settings.get("allowManagedHooksOnly") is True:
-        yield "`allowManagedHooksOnly` is true", "Ask whoever manages this machine to allow user hooks."
+        yield (
+            "`allowManagedHooksOnly` is true",
+            "Ask whoever manages this machine to allow user hooks.",
+        )
     if isinstance(settings.get("env"), dict) and _is_on(settings["env"].get("CLAUDE_CODE_SIMPLE")):
         yield "`env` sets CLAUDE_CODE_SIMPLE, which turns all hooks off", "Remove that key."
 
@@ -99,7 +111,15 @@ def _trust(host: Host, cwd: Path) -> Iterator[Check]:
     if not isinstance(projects, dict):
         return
     entries = [projects.get(path.as_posix()) for path in (cwd, *cwd.parents)]
-    answers = [entry.get("hasTrustDialogAccepted") if isinstance(entry, dict) else None for entry in entries]
+    answers = [
+        entry.get("hasTrustDialogAccepted") if isinstance(entry, dict) else None
+        for entry in entries
+    ]
     if answers[0] is False and not any(answers):
         detail = f"{cwd} is not trusted yet, and interactive sessions run no hooks until it is"
-        yield Check("claude trust", True, detail, "Accept the trust question when you start Claude Code there.")
+        yield Check(
+            "claude trust",
+            True,
+            detail,
+            "Accept the trust question when you start Claude Code there.",
+        )

@@ -20,7 +20,9 @@ def root() -> Path | None:
     """Its folder, if it is installed and enabled."""
     host = HOSTS["claude"]
     enabled = local.read_json(str(host.hooks_file)).get("enabledPlugins")
-    installed = local.read_json(str(host.folder / "plugins" / "installed_plugins.json")).get("plugins", {})
+    installed = local.read_json(str(host.folder / "plugins" / "installed_plugins.json")).get(
+        "plugins", {}
+    )
     for name, on in enabled.items() if isinstance(enabled, dict) else ():
         if on is True and name.startswith("radar-hooks@"):
             return next((Path(entry["installPath"]) for entry in installed.get(name, ())), None)

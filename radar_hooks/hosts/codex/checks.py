@@ -28,14 +28,25 @@ def examine(host: Host, cwd: Path) -> Iterator[Check]:
         return
     features = config.get("features")
     if isinstance(features, dict) and False in (features.get("hooks"), features.get("codex_hooks")):
-        yield Check("codex settings", False, f"{host.mcp_file} turns the hooks feature off", "Remove that key.")
+        yield Check(
+            "codex settings",
+            False,
+            f"{host.mcp_file} turns the hooks feature off",
+            "Remove that key.",
+        )
     if unknown := sorted(hooks.keys() - {"hooks", "description"}):
         detail = f"{host.hooks_file} has the key `{unknown[0]}`, so Codex rejects the whole file"
         yield Check("codex settings", False, detail, "Remove that key.")
     listed = _ask_codex(cwd)
-    skipped = _untrusted_by_file(config, hooks) if listed is None else _untrusted(listed, len(host.wire.events))
+    skipped = (
+        _untrusted_by_file(config, hooks)
+        if listed is None
+        else _untrusted(listed, len(host.wire.events))
+    )
     if skipped:
-        yield Check("codex trust", False, f"Codex skips our hooks in silence: {skipped}", host.advice)
+        yield Check(
+            "codex trust", False, f"Codex skips our hooks in silence: {skipped}", host.advice
+        )
     elif listed is None:
         detail = "our hooks were trusted once; Codex could not be asked whether that still holds"
         yield Check("codex trust", True, detail, "Put `codex` on the PATH.")
@@ -46,9 +57,13 @@ def examine(host: Host, cwd: Path) -> Iterator[Check]:
 def _untrusted(listed: list[Json], expected: int) -> str:
     ours = [hook for hook in listed if command.MARK in str(hook.get("command"))]
     states = [hook.get("trustStatus") if hook.get("enabled") else "disabled" for hook in ours]
-    states += ["not loaded"] * (expected - len(ours)) + ["registered twice"] * (len(ours) - expected)
+    states += ["not loaded"] * (expected - len(ours)) + ["registered twice"] * (
+        len(ours) - expected
+    )
     return ", ".join(
-        f"{states.count(state)} {state}" for state in dict.fromkeys(states) if state not in ("trusted", "managed")
+        f"{states.count(state)} {state}"
+        for state in dict.fromkeys(states)
+        if state not in ("trusted", "managed")
     )
 
 
@@ -72,22 +87,34 @@ def _ask_codex(cwd: Path) -> list[Json] | None:
     if not (program := shutil.which("codex")):
         return None
     messages = [
-        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "radar-hooks", "version": __version__}}},
+        {
+            "id": 1,
+            "method": "initialize",
+            "params": {"clientInfo": {"name": "radar-hooks", "version": __version__}},
+        },
         {"method": "initialized"},
         {"id": 2, "method": "hooks/list", "params": {"cwds": [str(cwd)]}},
     ]
     pipe, null = subprocess.PIPE, subprocess.DEVNULL
     try:
         with subprocess.Popen(
-            [program, "app-server"], stdin=pipe, stdout=pipe, stderr=null, creationflags=spawn.NO_WINDOW
+            [program, "app-server"],
+            stdin=pipe,
+            stdout=pipe,
+            stderr=null,
+            creationflags=spawn.NO_WINDOW,
         ) as child:
             assert child.stdin and child.stdout
             timer = threading.Timer(_PATIENCE, child.terminate)
             timer.start()
             try:
-                child.stdin.write("".join(json.dumps(message) + "\n" for message in messages).encode())
+                child.stdin.write(
+                    "".join(json.dumps(message) + "\n" for message in messages).encode()
+                )
                 child.stdin.flush()
-                answer = next(found for found in map(json.loads, child.stdout) if found.get("id") == 2)
+                answer = next(
+                    found for found in map(json.loads, child.stdout) if found.get("id") == 2
+                )
             finally:
                 timer.cancel()
                 child.terminate()

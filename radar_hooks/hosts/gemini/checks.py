@@ -24,9 +24,13 @@ def examine(host: Host, cwd: Path) -> Iterator[Check]:
             problems.append(f"{path}: `hooksConfig.enabled` is false")
         if isinstance(switches, dict) and command.MARK in str(switches.get("disabled")):
             problems.append(f"{path}: `hooksConfig.disabled` names a hook of ours")
-        if path != host.hooks_file and any(any(registration.our_handlers(settings, e)) for e in host.wire.events):
+        if path != host.hooks_file and any(
+            any(registration.our_handlers(settings, e)) for e in host.wire.events
+        ):
             problems.append(f"{path} registers our hooks a second time")
-    yield from (Check("gemini settings", False, problem, "Remove that entry.") for problem in problems)
+    yield from (
+        Check("gemini settings", False, problem, "Remove that entry.") for problem in problems
+    )
     if not problems:
         yield Check("gemini settings", True, "nothing in the settings turns hooks off")
     distrust = _distrust(host, cwd)

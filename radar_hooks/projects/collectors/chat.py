@@ -20,7 +20,11 @@ def excerpt(transcript: str) -> str:
         data = file.read().decode(errors="replace")
     last = {role: said for record in _records(data) for role, said in _messages(record)}
     parts = (("Asked", last.get("user")), ("Answered", last.get("assistant")))
-    return " ".join(f"{label}: {text.one_line(secrets.mask(said[:20_000]), _EXCERPT)}" for label, said in parts if said)
+    return " ".join(
+        f"{label}: {text.one_line(secrets.mask(said[:20_000]), _EXCERPT)}"
+        for label, said in parts
+        if said
+    )
 
 
 def _records(data: str) -> Iterator[Any]:
@@ -39,7 +43,9 @@ def _messages(record: Any) -> Iterator[tuple[str, str]]:
         yield from _messages(inner)
     role, content = _ROLES.get(str(record.get("role") or record.get("type"))), record.get("content")
     blocks = (
-        [block.get("text") for block in content if isinstance(block, dict)] if isinstance(content, list) else [content]
+        [block.get("text") for block in content if isinstance(block, dict)]
+        if isinstance(content, list)
+        else [content]
     )
     blocks = [_INJECTED.sub("", block).strip() for block in blocks if isinstance(block, str)]
     said = [block for block in blocks if block and not block.startswith("<")]

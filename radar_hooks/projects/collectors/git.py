@@ -51,7 +51,9 @@ def _of_tree(top: str, trees: list[str], machine: str) -> list[Statement]:
         if ahead:
             what = f"{text.count(ahead, 'unpushed commit')} on {branch}"
             head = commits[0].reference
-            found.append(Statement("work", what, "git", head, *DETERMINISTIC, last, machine, "open"))
+            found.append(
+                Statement("work", what, "git", head, *DETERMINISTIC, last, machine, "open")
+            )
     return found
 
 
@@ -78,7 +80,9 @@ def _commits(top: str, branch: str, machine: str, now: float) -> list[Statement]
         misdated = clocks.is_ahead(at, now)
         if misdated and latest:
             at = latest
-        commit = Statement("commit", subject, "git", sha, *DETERMINISTIC, at, machine, "done", detail=branch)
+        commit = Statement(
+            "commit", subject, "git", sha, *DETERMINISTIC, at, machine, "done", detail=branch
+        )
         if misdated:
             clocks.flag(commit)
         found.append(commit)

@@ -11,8 +11,12 @@ from radar_hooks.projects.statements import DETERMINISTIC, Statement, cleaned, u
 
 KEPT = 50
 _MAX_BYTES = 20_000_000
-_STATES = dict.fromkeys(("queued", "pending", "open"), "open") | dict.fromkeys(("running", "started"), "running")
-_STATES |= dict.fromkeys(("done", "success", "succeeded", "passed"), "done") | {"cancelled": "cancelled"}
+_STATES = dict.fromkeys(("queued", "pending", "open"), "open") | dict.fromkeys(
+    ("running", "started"), "running"
+)
+_STATES |= dict.fromkeys(("done", "success", "succeeded", "passed"), "done") | {
+    "cancelled": "cancelled"
+}
 _STATES |= dict.fromkeys(("failed", "failure", "error"), "failed")
 
 
@@ -31,7 +35,9 @@ def collect(path: str, machine: str) -> tuple[list[Statement], list[str]]:
                 latest.pop(order.reference, None)
                 latest[order.reference] = order
         except (ValueError, RecursionError) as error:
-            problems.append(f"{os.path.basename(path)} line {number}: {getattr(error, 'msg', error)}")
+            problems.append(
+                f"{os.path.basename(path)} line {number}: {getattr(error, 'msg', error)}"
+            )
     return kept(list(latest.values()))[::-1], problems[:5]
 
 
@@ -42,7 +48,11 @@ def kept(orders: list[Statement]) -> list[Statement]:
         success = successes.get(title := order.text.casefold())
         if order.state == "done" and (not success or order.at > success.at):
             successes[title] = order
-        elif order.state == "failed" and success and (success.at >= order.at or not (success.dated and order.dated)):
+        elif (
+            order.state == "failed"
+            and success
+            and (success.at >= order.at or not (success.dated and order.dated))
+        ):
             _clear(order, success)
     clear_failures(orders)
     return [order for order in orders[:-KEPT] if order.state == "failed"][-KEPT:] + orders[-KEPT:]
@@ -50,10 +60,18 @@ def kept(orders: list[Statement]) -> list[Statement]:
 
 def clear_failures(found: list[Statement]) -> None:
     """By their dates alone, which is all that receipts from several files or machines have in common."""
-    orders = sorted((one for one in found if one.source_type == "work_order"), key=lambda order: order.at)
-    successes = {order.text.casefold(): order for order in orders if order.state == "done" and order.dated}
+    orders = sorted(
+        (one for one in found if one.source_type == "work_order"), key=lambda order: order.at
+    )
+    successes = {
+        order.text.casefold(): order for order in orders if order.state == "done" and order.dated
+    }
     for order in orders:
-        if order.state == "failed" and (success := successes.get(order.text.casefold())) and success.at > order.at:
+        if (
+            order.state == "failed"
+            and (success := successes.get(order.text.casefold()))
+            and success.at > order.at
+        ):
             _clear(order, success)
 
 
@@ -64,24 +82,44 @@ def _clear(failure: Statement, success: Statement) -> None:
 def _reference(name: str) -> str:
     """Two ids that differ only in what is masked stay two orders."""
     masked = cleaned(name)
-    return name[:200] if masked == name else f"{masked[:200]} {hashlib.sha256(name.encode()).hexdigest()[:4]}"
+    return (
+        name[:200]
+        if masked == name
+        else f"{masked[:200]} {hashlib.sha256(name.encode()).hexdigest()[:4]}"
+    )
 
 
 def statement(receipt: object, machine: str, otherwise: float) -> Statement:
     given = (
-        {key.lower(): uncoloured(readable(str(value))) for key, value in receipt.items() if value is not None}
+        {
+            key.lower(): uncoloured(readable(str(value)))
+            for key, value in receipt.items()
+            if value is not None
+        }
         if isinstance(receipt, dict)
         else {}
     )
     state = _STATES.get(given.get("status", "").strip().lower())
     if not given.get("id") or not state:
-        raise ValueError("a receipt needs an `id`, and a `status` of queued, running, done, failed or cancelled")
+        raise ValueError(
+            "a receipt needs an `id`, and a `status` of queued, running, done, failed or cancelled"
+        )
     if (at := dates.moment(given["at"]) if "at" in given else otherwise) is None:
         raise ValueError(f"`at` is no date, or an ambiguous one: {cleaned(given['at'])[:40]}")
     kind = "blocker" if state == "failed" else "task"
     title = given.get("title") or given["id"]
     reference = _reference(given["id"])
-    order = Statement(kind, title, "work_order", reference, *DETERMINISTIC, at, machine, state, dated="at" in given)
+    order = Statement(
+        kind,
+        title,
+        "work_order",
+        reference,
+        *DETERMINISTIC,
+        at,
+        machine,
+        state,
+        dated="at" in given,
+    )
     if clocks.is_ahead(at, otherwise):  # a receipt cannot be newer than its arrival
         order.at, order.dated = otherwise, False
         clocks.flag(order)

@@ -23,7 +23,9 @@ _SECTIONS = {
     "blocker": r"\b(?:block(?:ers?|ed|aden?|iert)|roadblocks?|hindernis(?:se)?|waiting (?:on|for)|warte[nt]? auf)\b"
     r"|^\W*(?:waiting|blocking(?: issues)?)\W*$",
 }
-_SETTLED = re.compile(r"(?<!not )(?<!nicht )\b(?:answered|resolved|closed|(?:beantwortet|geklärt|gelöst|erledigt)e?)\b")
+_SETTLED = re.compile(
+    r"(?<!not )(?<!nicht )\b(?:answered|resolved|closed|(?:beantwortet|geklärt|gelöst|erledigt)e?)\b"
+)
 _UNDECIDED = {
     "rejected": decisions.REJECTED,
     "proposed": r"proposed|proposals?|drafts?|open|pending|undecided|deferred|postponed|tbd|wip|idea|in.progress"
@@ -47,23 +49,41 @@ def slug(name: str) -> str:
 
 
 def _state(status: str) -> str:
-    return next((state for state, words in _STATES.items() if re.fullmatch(words, status.strip().lower())), "open")
+    return next(
+        (state for state, words in _STATES.items() if re.fullmatch(words, status.strip().lower())),
+        "open",
+    )
 
 
 def _undecided(said: str) -> str:
     """The state of what a status or heading keeps from being a decision; empty for a decision."""
-    return next((state for state, words in _UNDECIDED.items() if re.match(rf"\W*(?:{words})\b", said.lower())), "")
+    return next(
+        (
+            state
+            for state, words in _UNDECIDED.items()
+            if re.match(rf"\W*(?:{words})\b", said.lower())
+        ),
+        "",
+    )
 
 
 class _Authors:
-    def __init__(self, note: Note, changed: float, setters: dict[str, Setter], settings: Json) -> None:
+    def __init__(
+        self, note: Note, changed: float, setters: dict[str, Setter], settings: Json
+    ) -> None:
         self.header, self.setters, self.settings = note.header, setters, settings
         self.entries = entries.of(note)
         self.unmerged = merge_marks.in_prose(note.text)
-        vouched = [entry for entry in keys.signatures(note.header, "verified") if actor.is_person(str(entry.get("by")))]
+        vouched = [
+            entry
+            for entry in keys.signatures(note.header, "verified")
+            if actor.is_person(str(entry.get("by")))
+        ]
         moments = [dates.moment(str(entry.get("at"))) or 0 for entry in vouched]
         # A confirmation from a clock that ran ahead would cover all that agents write until then.
-        self.vouched_at = max((at for at in moments if not clocks.is_ahead(at, changed)), default=-1)
+        self.vouched_at = max(
+            (at for at in moments if not clocks.is_ahead(at, changed)), default=-1
+        )
         self.writer, self.rewriter = (self._signer(key) for key in ("generated", "revised"))
 
     def _signer(self, key: str) -> tuple[str, float]:
@@ -79,7 +99,9 @@ class _Authors:
     def _trust(self, by: str, at: float) -> Trust:
         if self.unmerged:  # nobody has chosen between its two sides
             return statements.trust_in("unknown", self.settings)
-        return statements.PERSON if self.vouched_at >= at else statements.trust_in(by, self.settings)
+        return (
+            statements.PERSON if self.vouched_at >= at else statements.trust_in(by, self.settings)
+        )
 
     def of_key(self, key: str) -> Trust:
         if setter := self.setters.get(key):
@@ -112,8 +134,12 @@ def read(note: Note, changed: float, setters: dict[str, Setter], settings: Json)
         at = changed if 0 <= changed - at < 86_400 else at
         undecided = _undecided(head.text("status")) if kind == "decision" else ""
         what, state = ("proposal", undecided) if undecided else (kind, _state(head.text("status")))
-        found = [Statement(what, note.title, "vault", note.path, *authors.of_whole(), at, "", state)]
-        linked = [target.rpartition("/")[2].removesuffix(".md") for _, target in links.targets(note)]
+        found = [
+            Statement(what, note.title, "vault", note.path, *authors.of_whole(), at, "", state)
+        ]
+        linked = [
+            target.rpartition("/")[2].removesuffix(".md") for _, target in links.targets(note)
+        ]
         named = named or [*note.topics, *note.tags, *linked, *note.path.split("/")[:-1]]
     else:
         found = [*_from_header(note, authors, changed), *_from_lists(note, authors, changed)]
@@ -133,14 +159,18 @@ def _from_header(note: Note, authors: _Authors, changed: float) -> Iterator[Stat
     for key, kind in (("status", "workstream"), ("next_action", "next"), ("waiting_on", "blocker")):
         said = comments.strip(note.header.text(key) or ", ".join(note.header.texts(key))).strip()
         if said and (key == "status" or not _NOTHING.fullmatch(said)):
-            text, state = (f"{note.title}: {said}", _state(said)) if key == "status" else (said, "open")
+            text, state = (
+                (f"{note.title}: {said}", _state(said)) if key == "status" else (said, "open")
+            )
             # The other keys keep the page's time, which also tells when the project was last active.
             setter = authors.setters.get(key)
             set_at = None
             if kind == "next" and setter and setter.by != UNKNOWN:
                 set_at = dates.moment(setter.at)
             place, trust = f"{note.path}#{key}", authors.of_key(key)
-            yield Statement(kind, text, "vault", place, *trust, set_at or changed, "", state, dated=bool(set_at))
+            yield Statement(
+                kind, text, "vault", place, *trust, set_at or changed, "", state, dated=bool(set_at)
+            )
 
 
 def _section(above: list[blocks.Heading]) -> tuple[str, str]:
@@ -166,11 +196,23 @@ def _from_lists(note: Note, authors: _Authors, at: float) -> Iterator[Statement]
             section, preset = _section(above)
         elif (bullet := _BULLET.match(note.visible[number])) and (bullet[1] or section):
             kind = section or "task"
-            state = {"x": "done", "X": "done", "-": "cancelled", "/": "running"}.get(bullet[1], preset or "open")
+            state = {"x": "done", "X": "done", "-": "cancelled", "/": "running"}.get(
+                bullet[1], preset or "open"
+            )
             if kind == "decision" and (preset == "rejected" or state == "cancelled"):
                 kind, state = "proposal", "rejected"
             elif kind == "decision" and state != "done" and (bullet[1] or preset):
                 kind, state = "proposal", "proposed"
             if not _NOTHING.fullmatch(bullet[2].strip()):
                 place = f"{note.path}:{number + 1}"
-                yield Statement(kind, bullet[2], "vault", place, *authors.of_line(number), at, "", state, dated=False)
+                yield Statement(
+                    kind,
+                    bullet[2],
+                    "vault",
+                    place,
+                    *authors.of_line(number),
+                    at,
+                    "",
+                    state,
+                    dated=False,
+                )

@@ -65,7 +65,14 @@ class Question:
                     return
                 time.sleep(0.05)
             self.problem = ""
-            self._send({"token": card["token"], "root": root, "text": text, "wait": max(0, give_up - time.monotonic())})
+            self._send(
+                {
+                    "token": card["token"],
+                    "root": root,
+                    "text": text,
+                    "wait": max(0, give_up - time.monotonic()),
+                }
+            )
         except OSError as error:
             self._fail(error)
 
@@ -86,7 +93,11 @@ class Question:
             self._socket = _socket.socket()
             self._socket.settimeout(_GREETING)
             self._socket.connect(("127.0.0.1", card["port"]))
-        except (FileNotFoundError, ConnectionRefusedError, TimeoutError):  # Windows takes seconds to refuse
+        except (
+            FileNotFoundError,
+            ConnectionRefusedError,
+            TimeoutError,
+        ):  # Windows takes seconds to refuse
             return {}
         # Once a helper has died its port may be anyone's, and a prompt is not for anyone.
         return card if self._line(time.monotonic() + _GREETING) == card["greeting"].encode() else {}

@@ -59,10 +59,14 @@ class Helper:
             accepting.start()
             threading.Thread(target=self._load, args=(root,), daemon=True).start()
             while local.read_json(client.path("address.json")) == self._card:
-                if not self._loaded.is_set() or any(keeper.missing for keeper in list(self._keepers.values())):
+                if not self._loaded.is_set() or any(
+                    keeper.missing for keeper in list(self._keepers.values())
+                ):
                     self._used = time.monotonic()
                 # A helper that nobody can reach would keep every other from starting.
-                deaf = not accepting.is_alive() or ("socket" in self._card and not os.path.exists(self._card["socket"]))
+                deaf = not accepting.is_alive() or (
+                    "socket" in self._card and not os.path.exists(self._card["socket"])
+                )
                 if deaf or time.monotonic() - self._used > (idle if self._model else _RETRY):
                     local.remove(client.path("address.json"))
                     break
@@ -110,12 +114,18 @@ class Helper:
 
     def _serve(self, connection: socket.socket) -> None:
         """The text comes first, and is embedded while the caller searches. Then come its candidates."""
-        with connection, connection.makefile("rb") as lines, contextlib.suppress(OSError, ValueError):
+        with (
+            connection,
+            connection.makefile("rb") as lines,
+            contextlib.suppress(OSError, ValueError),
+        ):
             connection.settimeout(30)
             if "port" in self._card:
                 connection.sendall(self._card["greeting"].encode() + b"\n")
             request = json.loads(lines.readline(_MAX_LINE))
-            if not hmac.compare_digest(str(request.get("token")).encode(), self._card["token"].encode()):
+            if not hmac.compare_digest(
+                str(request.get("token")).encode(), self._card["token"].encode()
+            ):
                 return
             give_up = time.monotonic() + request["wait"]
             self._loaded.wait(request["wait"])

@@ -41,7 +41,9 @@ class Keeper:
         if not self._space and not self.missing:
             return client.LOADING
         if self.missing > max(_FEW, _GAP * self.total) or not self._space:
-            return f"the helper is still embedding ({self.missing:,} of {self.total:,} sections to go)"
+            return (
+                f"the helper is still embedding ({self.missing:,} of {self.total:,} sections to go)"
+            )
         return self._space
 
     @property
@@ -82,7 +84,9 @@ class Keeper:
         for old in Path(store.path(self._root)).glob("vectors-*"):
             if not old.name.startswith(self._name):
                 local.remove(str(old))
-        with contextlib.closing(vectors.Vectors(store.path(self._root, self._name), self._model)) as stored:
+        with contextlib.closing(
+            vectors.Vectors(store.path(self._root, self._name), self._model)
+        ) as stored:
             stored.forget([gist for gist in stored.known if gist not in wanted])
             self.total = len(wanted)
             missing = len(wanted) - len(stored.known)

@@ -15,7 +15,11 @@ def remove(root: str) -> None:
         try:
             with contextlib.closing(sqlite3.connect(path, timeout=30)) as database, database:
                 database.execute("PRAGMA secure_delete = ON")
-                gone = [row for row in database.execute("SELECT gist FROM vectors") if row[0] not in wanted]
+                gone = [
+                    row
+                    for row in database.execute("SELECT gist FROM vectors")
+                    if row[0] not in wanted
+                ]
                 database.executemany("DELETE FROM vectors WHERE gist = ?", gone)
         except sqlite3.Error:
             local.remove(str(path))

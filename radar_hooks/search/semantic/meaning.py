@@ -23,7 +23,9 @@ class Meaning:
 
     def __init__(self, key: str, root: str, asked: str, deadline: float | None = None) -> None:
         self._deadline = deadline
-        self._question = client.Question(key, root, fusion.subject(asked), 0 if deadline else _PATIENCE)
+        self._question = client.Question(
+            key, root, fusion.subject(asked), 0 if deadline else _PATIENCE
+        )
 
     def fused(
         self,
@@ -42,14 +44,22 @@ class Meaning:
         question = self._question
         most = max(fusion.CANDIDATES, 2 * wanted)
         answer = question.answer(
-            [candidate.gist for candidate in candidates], max(most, _AMONG_FILTERED * bool(conditions)), seconds
+            [candidate.gist for candidate in candidates],
+            max(most, _AMONG_FILTERED * bool(conditions)),
+            seconds,
         )
         if question.problem:
             return []
-        if not {candidate.gist for candidate in plain[: selection.LINES]} <= {row[0] for row in answer["sections"]}:
-            question.problem = client.BEHIND  # without its vector, that note would lose to every other
+        if not {candidate.gist for candidate in plain[: selection.LINES]} <= {
+            row[0] for row in answer["sections"]
+        }:
+            question.problem = (
+                client.BEHIND
+            )  # without its vector, that note would lose to every other
             return []
-        return fusion.order(query, plain, fusion.widened(query, candidates, answer, conditions, most))
+        return fusion.order(
+            query, plain, fusion.widened(query, candidates, answer, conditions, most)
+        )
 
     def report(self) -> Json:
         self._question.close()
@@ -61,4 +71,8 @@ class Meaning:
         problem = self.report().get("fallback")
         if not problem:
             return "ok"
-        return "skipped" if problem in (client.STARTING, client.LOADING, client.BEHIND) else "no recall by meaning"
+        return (
+            "skipped"
+            if problem in (client.STARTING, client.LOADING, client.BEHIND)
+            else "no recall by meaning"
+        )

@@ -27,7 +27,12 @@ _POOLINGS: dict[str, Callable[[Vector], Vector]] = {
     "lasttoken": lambda states: states[-1],
 }
 # Older releases of sentence-transformers write one switch per mode.
-_SWITCHES = {"cls_token": "cls", "mean_tokens": "mean", "max_tokens": "max", "weightedmean_tokens": "weightedmean"}
+_SWITCHES = {
+    "cls_token": "cls",
+    "mean_tokens": "mean",
+    "max_tokens": "max",
+    "weightedmean_tokens": "weightedmean",
+}
 
 
 def pooling_mode(folder: Path) -> str:
@@ -51,13 +56,19 @@ def pooling_mode(folder: Path) -> str:
 
 class Model:
     def __init__(self, folder: Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # official builds report to their maker, from the import on
+        os.environ["ORT_DISABLE_TELEMETRY"] = (
+            "1"  # official builds report to their maker, from the import on
+        )
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()  # older Windows builds ignore the variable
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # each caller's own thread does the work, at that thread's priority
-        self._session = onnxruntime.InferenceSession(str(folder / "model.onnx"), options, ["CPUExecutionProvider"])
+        options.intra_op_num_threads = (
+            1  # each caller's own thread does the work, at that thread's priority
+        )
+        self._session = onnxruntime.InferenceSession(
+            str(folder / "model.onnx"), options, ["CPUExecutionProvider"]
+        )
         self._inputs = [given.name for given in self._session.get_inputs()]
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         tokenizer.padding = tokenizer.truncation = None
@@ -71,8 +82,14 @@ class Model:
     def embed(self, text: str) -> Vector:
         """Of the text's start, with length 1."""
         ids = self._tokenizer.encode(text).ids
-        tokens = np.array([ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS - 1] + ids[-1:]], np.int64)
-        given = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
+        tokens = np.array(
+            [ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS - 1] + ids[-1:]], np.int64
+        )
+        given = {
+            "input_ids": tokens,
+            "attention_mask": np.ones_like(tokens),
+            "token_type_ids": np.zeros_like(tokens),
+        }
         states = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
         vector = states if states.ndim == 1 else self._pool(states)
         return np.asarray(vector / np.linalg.norm(vector), np.float32)

@@ -9,7 +9,10 @@ _MOST = 8
 def cut(title: str, lines: list[str]) -> list[tuple[int, str]]:
     """Each with the index of the line on which it starts, and with the title in front."""
     words = [
-        (place, word[:40]) for place, line in enumerate(lines) if line.strip("# ") != title for word in line.split()
+        (place, word[:40])
+        for place, line in enumerate(lines)
+        if line.strip("# ") != title
+        for word in line.split()
     ]
     total = sum([len(word) + 1 for _, word in words])
     length = total / min(_MOST, total // _LENGTH + 1)
@@ -17,7 +20,10 @@ def cut(title: str, lines: list[str]) -> list[tuple[int, str]]:
     done, ended = 0, True
     for place, word in words:
         # About evenly, and at the end of a sentence if one is near.
-        if not pieces or (done >= length * (len(pieces) + (-0.15 if ended else 0.15)) and total - done > length / 3):
+        if not pieces or (
+            done >= length * (len(pieces) + (-0.15 if ended else 0.15))
+            and total - done > length / 3
+        ):
             pieces.append((place, []))
         pieces[-1][1].append(word)
         done, ended = done + len(word) + 1, word[-1] in ".!?"

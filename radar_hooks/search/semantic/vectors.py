@@ -48,12 +48,16 @@ class Vectors:
                 self._database.execute("DELETE FROM vectors WHERE gist = ?", (gist,))
                 self.known.remove(gist)
 
-    def embed(self, index: Index, wanted: dict[int, tantivy.DocAddress], progress: Callable[[int], None]) -> None:
+    def embed(
+        self, index: Index, wanted: dict[int, tantivy.DocAddress], progress: Callable[[int], None]
+    ) -> None:
         """Add those that are missing. `progress` is told how many still are."""
 
         def row(gist: int) -> tuple[int, bytes]:
             shown = json.loads(index.searcher.doc(wanted[gist])["shown"][0])
-            vectors = [self._model.embed(text) for _, text in pieces.cut(shown["title"], shown["lines"])]
+            vectors = [
+                self._model.embed(text) for _, text in pieces.cut(shown["title"], shown["lines"])
+            ]
             return gist, np.array(vectors, np.float16).tobytes()
 
         missing = [gist for gist in wanted if gist not in self.known]
@@ -67,11 +71,17 @@ class Vectors:
 
     def space(self, wanted: Container[int]) -> Space:
         with self._database:
-            self._database.execute("BEGIN")  # a rebuild of the index may delete rows between the two reads
+            self._database.execute(
+                "BEGIN"
+            )  # a rebuild of the index may delete rows between the two reads
             sizes = self._database.execute("SELECT gist, length(data) FROM vectors ORDER BY gist")
-            counts = {gist: size // (2 * self._model.size) for gist, size in sizes if gist in wanted}
+            counts = {
+                gist: size // (2 * self._model.size) for gist, size in sizes if gist in wanted
+            }
             matrix, row = np.empty((sum(counts.values()), self._model.size), np.float32), 0
-            for gist, data in self._database.execute("SELECT gist, data FROM vectors ORDER BY gist"):
+            for gist, data in self._database.execute(
+                "SELECT gist, data FROM vectors ORDER BY gist"
+            ):
                 if count := counts.get(gist):
                     matrix[row : row + count] = np.frombuffer(data, np.float16).reshape(count, -1)
                     row += count
