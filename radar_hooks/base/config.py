@@ -8,6 +8,10 @@ from radar_hooks.base import fastjson, local, settings
 from radar_hooks.base.errors import BadConfig, Refused, cause
 from radar_hooks.base.fastjson import Json
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import Config
+
 FORMAT = 1
 # What people change with `radar-hooks config`.
 SETTINGS: Json = {
@@ -33,8 +37,9 @@ def path() -> str:
     return local.config_path("config.json")
 
 
-def complete(values: Json) -> Json:
-    return settings.checked(values, {**_RECORDS, **SETTINGS}, CHOICES, path())
+def complete(values: Json) -> Config:
+    checked = settings.checked(values, {**_RECORDS, **SETTINGS}, CHOICES, path())
+    return checked  # type: ignore[return-value]
 
 
 def stored() -> Json:
@@ -64,7 +69,7 @@ def _text(data: bytes) -> str:
         raise ValueError("it is not saved as UTF-8") from None
 
 
-def load(environment: bool = True) -> Json:
+def load(environment: bool = True) -> Config:
     """Hooks pass `environment=False`: a project's variables must not redirect them."""
     config = complete(stored())
     if environment:

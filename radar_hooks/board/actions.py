@@ -11,6 +11,7 @@ from radar_hooks.board import edit as layout
 from radar_hooks.board.parse import Board, Card
 from radar_hooks.markdown import dates, merge_marks
 from radar_hooks.vault import names, splice
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, line_of
 
 Json = dict[str, Any]
@@ -110,6 +111,7 @@ def _act(writer: Writer, name: str, edit: Callable[[_Draft], str]) -> Json:
     return {**writer.rewrite(path, change), **result}
 
 
+@operation("board_add", only_adds=True, takes_text=True)
 def add(
     writer: Writer, title: str, finding: str, done_when: str, machine: str = "", project: str = ""
 ) -> Json:
@@ -151,6 +153,7 @@ def _is_here(writer: Writer, machine: str) -> bool:
     return machine.lower() == writer.actor.machine.lower()
 
 
+@operation("board_claim")
 def claim(writer: Writer, id: str, take_over: bool = False, any_machine: bool = False) -> Json:
     def edit(draft: _Draft) -> str:
         card = draft.find(id)
@@ -191,6 +194,7 @@ def _own_card(writer: Writer, draft: _Draft, name: str, take_over: bool) -> Card
     return card
 
 
+@operation("board_release")
 def release(writer: Writer, id: str, take_over: bool = False) -> Json:
     def edit(draft: _Draft) -> str:
         card = _own_card(writer, draft, id, take_over)
@@ -204,6 +208,7 @@ def release(writer: Writer, id: str, take_over: bool = False) -> Json:
     return _act(writer, id, edit)
 
 
+@operation("board_done", takes_text=True)
 def done(writer: Writer, id: str, result: str = "", take_over: bool = False) -> Json:
     def edit(draft: _Draft) -> str:
         card = _own_card(writer, draft, id, take_over)
@@ -218,6 +223,7 @@ def done(writer: Writer, id: str, result: str = "", take_over: bool = False) -> 
     return _act(writer, id, edit)
 
 
+@operation("board_move")
 def move(writer: Writer, id: str, lane: str, take_over: bool = False) -> Json:
     def edit(draft: _Draft) -> str:
         wanted = names.fold(re.sub(r"\s*\(\d+\)$", "", lane.strip()))

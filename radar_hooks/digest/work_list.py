@@ -12,6 +12,7 @@ from radar_hooks.review import stale
 from radar_hooks.sources import staleness
 from radar_hooks.vault import lock, marker, names, write
 from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, body_of, line_of
 
 Json = dict[str, Any]
@@ -30,6 +31,7 @@ _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid)=[^&#]*&?")
 _PAGE = re.compile(r"https?://(?:www\.)?([^\s/?#]+)([^#]*)(#[/!].*)?", re.IGNORECASE)
 
 
+@operation("capture", only_adds=True, takes_text=True)
 def capture(writer: Writer, title: str, text: str, url: str = "", date: str = "") -> Json:
     body = body_of(text)
     url = _TRACKING.sub("", re.sub(r"(?<=://)[^/@]*@", "", line_of(url, "URL"))) if url else ""

@@ -6,6 +6,7 @@ from typing import Any
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import Refused
+from radar_hooks.base.records import Config
 from radar_hooks.hosts.claude import checks
 from radar_hooks.hosts.spec import Host
 
@@ -34,7 +35,7 @@ def inherited(host: Host) -> dict[str, str]:
     return variables
 
 
-def claude_settings(settings: Json) -> Json:
+def claude_settings(settings: Config) -> Json:
     """A copy without the variables, helpers and sign-in rules by which a provider is reached."""
     copy = {}
     for key, value in settings.items():

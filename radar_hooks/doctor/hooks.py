@@ -8,6 +8,7 @@ from typing import Any
 from radar_hooks.base import local, outcomes, text
 from radar_hooks.base.check import REINSTALL, Check
 from radar_hooks.base.errors import RadarError
+from radar_hooks.base.records import Config
 from radar_hooks.doctor import probe
 from radar_hooks.hosts import command, registration
 from radar_hooks.hosts.claude import plugin
@@ -17,7 +18,7 @@ from radar_hooks.hosts.spec import Host
 Json = dict[str, Any]
 
 
-def examine(host: Host, config: Json, sample: Json) -> Iterator[Check]:
+def examine(host: Host, config: Config, sample: Json) -> Iterator[Check]:
     try:
         file = SettingsFile(host.hooks_file, host.allows_comments)
     except RadarError as error:
@@ -52,7 +53,7 @@ def examine(host: Host, config: Json, sample: Json) -> Iterator[Check]:
     yield from _attempts(host, handlers, config, sample)
 
 
-def _through_plugin(host: Host, config: Json, sample: Json) -> Iterator[Check]:
+def _through_plugin(host: Host, config: Config, sample: Json) -> Iterator[Check]:
     if not (root := plugin.root()):
         fix = "Enable it, or run `radar-hooks install --no-plugin`."
         yield Check(
@@ -76,7 +77,9 @@ def _through_plugin(host: Host, config: Json, sample: Json) -> Iterator[Check]:
     yield from _attempts(host, handlers, config, sample)
 
 
-def _attempts(host: Host, handlers: dict[str, Json], config: Json, sample: Json) -> Iterator[Check]:
+def _attempts(
+    host: Host, handlers: dict[str, Json], config: Config, sample: Json
+) -> Iterator[Check]:
     config = {**config, "wire": host.wire}
     for name, kind, attempt in _ATTEMPTS:
         event = host.event(kind)
@@ -104,7 +107,7 @@ def _inert(host: Host, group: Json, handler: Json, wanted: Json) -> Iterator[str
         yield f"has the matcher {group['matcher']!r}, which leaves out some of its calls"
 
 
-def _recall(handler: Json, event: str, config: Json, sample: Json) -> str:
+def _recall(handler: Json, event: str, config: Config, sample: Json) -> str:
     answer = probe.run(handler, event, {"prompt": sample.get("prompt", "radar-hooks doctor probe")})
     context = answer.context(event)
     if not sample or f"- {text.printable(sample['path'])}:" not in context:
@@ -120,7 +123,7 @@ def _recall(handler: Json, event: str, config: Json, sample: Json) -> str:
     return f"the installed command recalled {sample['path']} in {answer.ms} ms ({answer.outcome.get('mode')})"
 
 
-def _briefing(handler: Json, event: str, config: Json, sample: Json) -> str:
+def _briefing(handler: Json, event: str, config: Config, sample: Json) -> str:
     answer = probe.run(handler, event, {"source": "startup"})
     if text.printable(config["vault"]) not in answer.context(event):
         raise RadarError(f"the briefing does not name the vault {config['vault']}", REINSTALL)
@@ -130,7 +133,7 @@ def _briefing(handler: Json, event: str, config: Json, sample: Json) -> str:
     return f"the installed command answered in {answer.ms} ms"
 
 
-def _guard(handler: Json, event: str, config: Json, sample: Json) -> str:
+def _guard(handler: Json, event: str, config: Config, sample: Json) -> str:
     def denies(path: str) -> bool:
         call = {
             "tool_name": config["wire"].shell_tools[0],
@@ -153,7 +156,7 @@ def _guard(handler: Json, event: str, config: Json, sample: Json) -> str:
     return "it denied a write into the vault and allowed one outside"
 
 
-def _verifier(handler: Json, event: str, config: Json, sample: Json) -> str:
+def _verifier(handler: Json, event: str, config: Config, sample: Json) -> str:
     answer = probe.run(
         handler,
         event,

@@ -8,6 +8,7 @@ from typing import Any
 from radar_hooks.base import config, isolate, outcome_stats
 from radar_hooks.base.check import REINSTALL, Check
 from radar_hooks.base.errors import RadarError
+from radar_hooks.base.records import Config
 from radar_hooks.doctor import client as client_checks
 from radar_hooks.doctor import hooks, mcp, semantic, service, vault, writes
 from radar_hooks.hosts.claude import checks as claude_checks
@@ -57,7 +58,7 @@ def examine(client: bool) -> list[Check]:
     return [*checks, *service.examine(settings, time.time()), outcome_stats.check(time.time())]
 
 
-def _host(host: Host, settings: Json, probe: Json) -> Iterator[Check]:
+def _host(host: Host, settings: Config, probe: Json) -> Iterator[Check]:
     installed = settings["hosts"][host.name]
     if str(host.hooks_file) not in installed:
         detail = f"{host.title} reads {host.hooks_file} here, but we were installed in {', '.join(installed)}"

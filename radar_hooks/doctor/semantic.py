@@ -6,6 +6,7 @@ from typing import Any
 from radar_hooks.base import isolate, local, text
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError
+from radar_hooks.base.records import Config
 from radar_hooks.catalog import index
 from radar_hooks.install import model as fetch
 from radar_hooks.install import semantic
@@ -25,7 +26,7 @@ _NOTES = {
 }
 
 
-def examine(settings: Json) -> Check:
+def examine(settings: Config) -> Check:
     if not settings["model"]:
         return Check("search mode", True, "plain; `install --semantic` adds recall by meaning")
     try:

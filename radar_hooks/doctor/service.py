@@ -6,6 +6,7 @@ from typing import Any
 
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError
+from radar_hooks.base.records import Config
 from radar_hooks.jobs import status as jobs
 from radar_hooks.operations import routing, service_client
 from radar_hooks.upkeep import machines
@@ -19,7 +20,7 @@ def alarm_checks(found: list[str]) -> list[Check]:
     return [Check("watchdog", False, alarm, fix) for alarm in found]
 
 
-def in_vault(root: str, config: Json) -> list[Json]:
+def in_vault(root: str, config: Config) -> list[Json]:
     vault = marker.reach(root)
     others = [
         alarm for alarm in alarms.of_watchdogs(vault) if alarm not in alarms.of_watchdogs(None)
@@ -29,7 +30,7 @@ def in_vault(root: str, config: Json) -> list[Json]:
     ]
 
 
-def _vault_check(config: Json, token: str, detail: str) -> Check:
+def _vault_check(config: Config, token: str, detail: str) -> Check:
     root = config["vault"]
     if routing.is_side_vault(config):
         return Check(
@@ -51,7 +52,7 @@ def _vault_check(config: Json, token: str, detail: str) -> Check:
     return Check("service", True, f"{detail}; it wrote, read back and searched")
 
 
-def examine(config: Json, now: float) -> Iterator[Check]:
+def examine(config: Config, now: float) -> Iterator[Check]:
     yield from alarm_checks(alarms.of_watchdogs(None))
     if url := config["service"]:
         try:

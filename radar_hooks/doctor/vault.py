@@ -7,13 +7,14 @@ from typing import Any
 from radar_hooks.base import text
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError, cause
+from radar_hooks.base.records import Config
 from radar_hooks.board import overview
 from radar_hooks.search import indexer
 from radar_hooks.vault import conflict_copies, listing, marker, names, placeholders
 from radar_hooks.vault.marker import Vault
 
 
-def examine(root: str, config: dict[str, Any]) -> list[dict[str, Any]]:
+def examine(root: str, config: Config) -> list[dict[str, Any]]:
     vault = marker.reach(root)
     found = listing.scan(vault)
     checks = [_vault(vault, found), _index(vault, found)]

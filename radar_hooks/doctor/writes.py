@@ -9,12 +9,13 @@ from typing import Any
 from radar_hooks.base import local, text
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError
+from radar_hooks.base.records import Config
 from radar_hooks.operations import outbox
 from radar_hooks.vault import alarms, lock, marker, write
 from radar_hooks.vault.marker import Vault
 
 
-def examine(root: str, config: dict[str, Any]) -> list[dict[str, Any]]:
+def examine(root: str, config: Config) -> list[dict[str, Any]]:
     vault = marker.reach(root)
     checks = [_locks(vault)]
     if not config["service"]:

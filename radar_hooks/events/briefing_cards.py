@@ -4,6 +4,7 @@ import time
 
 from radar_hooks.base import actor, text
 from radar_hooks.base.fastjson import Json
+from radar_hooks.base.records import Config
 from radar_hooks.board import overview, parse
 from radar_hooks.vault.marker import Vault
 
@@ -15,7 +16,7 @@ _LEADS = {
 }
 
 
-def section(vault: Vault, config: Json) -> list[str]:
+def section(vault: Vault, config: Config) -> list[str]:
     board = overview.load(vault, live=True)
     problems = [text.one_line(one, 200) for one in overview.problems(vault, board)[:_MOST_PROBLEMS]]
     ours = _cards_for(board, actor.label(config["machine"]).lower())

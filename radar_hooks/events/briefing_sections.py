@@ -6,13 +6,14 @@ from typing import Any
 
 from radar_hooks.base import actor, git, local, text
 from radar_hooks.base.errors import RadarError
+from radar_hooks.base.records import Config
 from radar_hooks.projects import activity, cache, collect, identity, merge, registry, resume_point
 from radar_hooks.vault.marker import Vault
 
 Json = dict[str, Any]
 
 
-def _project(vault: Vault, config: Json, cwd: str) -> Json | None:
+def _project(vault: Vault, config: Config, cwd: str) -> Json | None:
     """A clone that is not registered here yet is only asked for its name."""
     if project := registry.around(config, cwd):
         return project
@@ -22,7 +23,7 @@ def _project(vault: Vault, config: Json, cwd: str) -> Json | None:
     return registry.identify(top)
 
 
-def section(vault: Vault, config: Json, cwd: str, relations: Json | None) -> list[str]:
+def section(vault: Vault, config: Config, cwd: str, relations: Json | None) -> list[str]:
     """Without the index's relations a superseded page would pass for fact, so no page is read."""
     if not (project := _project(vault, config, cwd)):
         return []

@@ -16,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from radar_hooks.base.records import Config
+
 PROBE_VARIABLE = "RADAR_PROBE"
 # Hosts cut a hook off after 10 s and drop its output, and starting Python takes some of that.
 _LONGEST_BRIEFING_MS = 7000
@@ -78,7 +80,7 @@ def _run(host: str, event: str) -> None:
     )
 
 
-def deadline_ms(kind: str, settings: Json) -> int:
+def deadline_ms(kind: str, settings: Config) -> int:
     every_hook: int = settings["deadline_ms"]
     if kind != "start":
         return every_hook

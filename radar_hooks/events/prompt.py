@@ -9,8 +9,12 @@ from radar_hooks.search import prompt, recall, ties
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import Config
 
-def handle(config: Json, event: Json) -> Json:
+
+def handle(config: Config, event: Json) -> Json:
     if not event["prompt"].strip() or prompt.is_machine_made(event["prompt"]):
         return {"outcome": "skipped"}
     vault = marker.reach(config["vault"])

@@ -9,10 +9,14 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts.wire import WIRES
 from radar_hooks.projects import registry
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import Config
+
 _PAUSE = 120  # seconds; one host announces compaction before every model call
 
 
-def handle(config: Json, event: Json) -> Json:
+def handle(config: Config, event: Json) -> Json:
     if event["probe"] or not (project := registry.around(config, event["cwd"])):
         return {"outcome": "skipped"}
     if event["agent"]:  # a subagent's transcript does not say where the session stands

@@ -17,6 +17,10 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.events import background, briefing_basics, seen
 from radar_hooks.vault import alarms, marker
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import Config
+
 MAX_BYTES = 4000
 _MOST_ALARMS = 2
 
@@ -99,7 +103,7 @@ class Briefing:
         return result
 
 
-def handle(config: Json, event: Json) -> Json:
+def handle(config: Config, event: Json) -> Json:
     if event["source"] in ("compact", "clear"):
         local.remove(seen.path(event))
     vault = marker.reach(config["vault"])
@@ -123,7 +127,7 @@ def handle(config: Json, event: Json) -> Json:
     return briefing.finished()
 
 
-def _prepare_session(vault: marker.Vault, config: Json, event: Json) -> None:
+def _prepare_session(vault: marker.Vault, config: Config, event: Json) -> None:
     background.refresh(vault.root, force=event["source"] != "compact")
     if local.names(local.state_path("outbox")):
         spawn.background("outbox", vault.root)

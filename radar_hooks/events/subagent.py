@@ -7,13 +7,17 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.events import briefing_basics
 from radar_hooks.vault import marker
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import Config
+
 _POINTERS = {
     "en": "radar-hooks: shared Markdown notes are in {root}. Search them with: {search}. Never edit them.",
     "de": "radar-hooks: Gemeinsame Markdown-Notizen liegen in {root}. Suche: {search}. Nie direkt ändern.",
 }
 
 
-def handle(config: Json, event: Json) -> Json:
+def handle(config: Config, event: Json) -> Json:
     vault = marker.reach(config["vault"])
     language = vault.settings["language"]
     search = briefing_basics.how_to("search", event["host"], language)

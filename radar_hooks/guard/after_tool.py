@@ -13,10 +13,12 @@ TYPE_CHECKING = False  # spares the import of typing
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from radar_hooks.base.records import Config
+
 _LATELY = 120  # seconds, for a call that had no first hook
 
 
-def handle(config: Json, event: Json) -> Json:
+def handle(config: Config, event: Json) -> Json:
     record, before = snapshots.pop(event)
     ours = record.get("ours") or "radar" in event["tool"] or "radar-hooks" in event["command"]
     written = (

@@ -11,8 +11,12 @@ from radar_hooks.guard.protected_paths import Territory
 from radar_hooks.guard.shell_effects import Effects
 from radar_hooks.vault import marker
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import Config
 
-def handle(config: Json, event: Json) -> Json:
+
+def handle(config: Config, event: Json) -> Json:
     territory = Territory(config)
     effects = Effects(event["command"], event["cwd"], event["powershell"])
     effects.written += [

@@ -5,10 +5,13 @@ from __future__ import annotations
 import os
 import sys
 
-from radar_hooks.base.fastjson import Json
 from radar_hooks.guard.find_expression import Selection
 from radar_hooks.guard.shell_syntax import UNKNOWN
 from radar_hooks.vault import marker
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import Config
 
 _MAX_MATCHES = 200
 _MAX_VISITS = 5000
@@ -41,7 +44,7 @@ def is_note(path: str) -> bool:
 
 
 class Territory:
-    def __init__(self, config: Json) -> None:
+    def __init__(self, config: Config) -> None:
         self.root = config["vault"]
         roots = dict.fromkeys([config["vault_real"] or self.root, self.root])
         self._roots = [_as_folder(_plain(root)) for root in roots]

@@ -9,6 +9,7 @@ from typing import Any
 from radar_hooks.base import actor, isolate, local, spawn, text
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import RadarError
+from radar_hooks.base.records import Config
 from radar_hooks.catalog import index
 from radar_hooks.digest import work_list
 from radar_hooks.hosts import registration
@@ -21,18 +22,18 @@ _DIGEST_PROMPT = "Call the radar `digest` tool and follow its steps until its li
 _DIGEST_SECONDS = 3600
 
 
-def _index(config: Json) -> str:
+def _index(config: Config) -> str:
     return text.count(
         isolate.call(index.index, config["vault"], drive=config["vault"])["notes"], "note"
     )
 
 
-def _sync(config: Json) -> str:
+def _sync(config: Config) -> str:
     result = projects.sync(config)
     return "; ".join([f"{result['added']} added", *result["warnings"]])
 
 
-def _janitor(config: Json) -> str:
+def _janitor(config: Config) -> str:
     result = dispatch.perform(
         config, Actor("process:janitor", actor.label(config["machine"])), "janitor", {}
     )
@@ -41,7 +42,7 @@ def _janitor(config: Json) -> str:
     return f"{len(result['repaired'])} repaired, {result['inbox']} in the inbox"
 
 
-def _watchdog(config: Json) -> str:
+def _watchdog(config: Config) -> str:
     result = watchdog.watch(config)
     if not result["ok"]:
         raise RadarError(f"{result['state']}: {result['problem']}")
@@ -54,7 +55,7 @@ def _open_work(work: Json) -> int:
     )
 
 
-def _digest(config: Json) -> str:
+def _digest(config: Config) -> str:
     """A host's exit code proves nothing, so the work list is compared instead."""
     schedule = config["schedule"]
     if schedule.get("digest_host") not in HOSTS:
@@ -91,7 +92,7 @@ def _digest(config: Json) -> str:
     return f"{_open_work(before)} items before, {_open_work(after)} after"
 
 
-def run(config: Json, job: str) -> tuple[bool, str]:
+def run(config: Config, job: str) -> tuple[bool, str]:
     work = {
         "index": _index,
         "sync": _sync,

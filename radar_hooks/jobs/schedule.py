@@ -8,6 +8,7 @@ from typing import Any
 
 from radar_hooks.base import config, local
 from radar_hooks.base.errors import RadarError, Refused, cause
+from radar_hooks.base.records import Config
 from radar_hooks.hosts.spec import HOSTS
 from radar_hooks.jobs import schedulers
 
@@ -15,7 +16,7 @@ Json = dict[str, Any]
 
 
 def install(
-    settings: Json, chosen: tuple[str, ...], digest_host: str, scheduler: str, dry_run: bool
+    settings: Config, chosen: tuple[str, ...], digest_host: str, scheduler: str, dry_run: bool
 ) -> Json:
     watched = settings["watchdog_url"] or (settings["service"] and settings["restart_command"])
     names = list(chosen or ["index", "sync", "janitor", *["watchdog"] * bool(watched)])
@@ -54,7 +55,7 @@ def install(
     return {"scheduler": scheduler, "jobs": names, "steps": steps, "files": files, "cron": cron}
 
 
-def remove(settings: Json, dry_run: bool) -> Json:
+def remove(settings: Config, dry_run: bool) -> Json:
     steps, cron = [], []
     for name in settings["schedule"].get("jobs", ()):
         plan = schedulers.PLANNERS[settings["schedule"]["scheduler"]](name)

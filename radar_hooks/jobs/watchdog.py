@@ -11,6 +11,7 @@ import filelock
 
 from radar_hooks.base import actor, isolate, local, outcomes, spawn
 from radar_hooks.base.errors import RadarError, Refused
+from radar_hooks.base.records import Config
 from radar_hooks.markdown import dates
 from radar_hooks.operations import routing, service_client
 from radar_hooks.vault import alarms, marker, write
@@ -51,7 +52,7 @@ def _holds_another_vault(url: str) -> bool:
         return False
 
 
-def watch(config: Json, wait: float = 20) -> Json:
+def watch(config: Config, wait: float = 20) -> Json:
     if not (url := config["watchdog_url"] or config["service"]):
         raise Refused(
             "there is no service to watch",
@@ -102,7 +103,7 @@ def watch(config: Json, wait: float = 20) -> Json:
     }
 
 
-def clear(config: Json) -> None:
+def clear(config: Config) -> None:
     """For a service that is retired, and so will never answer again."""
     _tell_other_machines(config, "")
     local.remove(alarms.watchdog_state_path())
@@ -131,7 +132,7 @@ def _restart(command: str, url: str, wait: float) -> str:
             )
 
 
-def _tell_other_machines(config: Json, alarm: str) -> None:
+def _tell_other_machines(config: Config, alarm: str) -> None:
     root = routing.served_root(config)
     isolate.call(_publish, root, actor.label(config["machine"]), alarm, drive=root)
 

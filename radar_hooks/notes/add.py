@@ -10,6 +10,7 @@ from radar_hooks.notes import similar
 from radar_hooks.sources import pin
 from radar_hooks.vault import links, names, splice
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, body_of, line_of
 
 Json = dict[str, Any]
@@ -41,6 +42,7 @@ def checked_date(text: str) -> str:
     return day
 
 
+@operation("add", only_adds=True, takes_text=True, check_before_waiting=check_add)
 def add(
     writer: Writer,
     title: str,
@@ -95,6 +97,9 @@ def check_append(note: str, text: str, heading: str = "", **_: object) -> None:
         line_of(heading, "heading", 300)
 
 
+@operation(
+    "append", notes=["note"], only_adds=True, takes_text=True, check_before_waiting=check_append
+)
 def append(writer: Writer, note: str, text: str, heading: str = "", id: str = "") -> Json:
     path = changeable(writer.vault, note)
     mark = f"<!-- radar:entry {hashlib.sha256(id.encode(errors='replace')).hexdigest()[:16] if id else writer.id} -->"
@@ -105,6 +110,7 @@ def append(writer: Writer, note: str, text: str, heading: str = "", id: str = ""
     )
 
 
+@operation("correct", notes=["note", "see"], only_adds=True, takes_text=True)
 def correct(writer: Writer, note: str, reason: str, see: str = "", measured: str = "") -> Json:
     path = changeable(writer.vault, note)
     valid = names.resolve(writer.vault, see) if see else ""

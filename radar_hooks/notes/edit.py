@@ -15,6 +15,7 @@ from radar_hooks.notes import add
 from radar_hooks.sources import parse, pin
 from radar_hooks.vault import marker, names, splice, versions, write
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, body_of, line_of
 
 Json = dict[str, Any]
@@ -26,6 +27,7 @@ _LISTS = {"topics", "tags", "aliases"}
 _DATES = {"as_of", "stale_after"}
 
 
+@operation("set", notes=["note"], takes_text=True)
 def set_key(writer: Writer, note: str, key: str, value: str) -> Json:
     path = add.changeable(writer.vault, note)
     name = key.lower()
@@ -105,6 +107,7 @@ def _check_standing(writer: Writer, note: Note, key: str, value: str) -> None:
         )
 
 
+@operation("revise", notes=["note"], takes_text=True)
 def revise(
     writer: Writer, note: str, text: str, expect_sha: str, cites: list[Json] | None = None
 ) -> Json:
@@ -189,6 +192,7 @@ def mark_versions_seen(root: str, path: str) -> None:
     versions.mark_seen(marker.reach(root), path)
 
 
+@operation("restore", notes=["note"])
 def restore(writer: Writer, note: str, version: str) -> Json:
     path = _with_versions(writer.vault, note)
     kept = versions.of(writer.vault, path)

@@ -7,9 +7,11 @@ from typing import Any
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import review_items, setters
 from radar_hooks.vault import links, listing, names, write
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
 
 
+@operation("move", notes=["note"])
 def move(writer: Writer, note: str, destination: str) -> dict[str, Any]:
     vault = writer.vault
     source = names.resolve(vault, note)

@@ -27,6 +27,7 @@ from radar_hooks.vault import (
     write,
 )
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.rescuing import Rescuer
 from radar_hooks.vault.writer import Writer
 
@@ -103,6 +104,7 @@ def _spellings(text: str) -> set[str]:
     return {spelling for spelling in found if len(spelling) >= _MIN_CHARS}
 
 
+@operation("redact", notes=["note"], for_people=True, repeatable=True)
 def redact(writer: Writer, note: str, texts: list[str]) -> dict[str, Any]:
     """Remove these texts, or without any, whatever looks like a secret."""
     writer.actor.require_person("redact")

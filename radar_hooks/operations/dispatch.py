@@ -9,6 +9,7 @@ from typing import Any
 from radar_hooks.base import isolate, receipts
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import NotWritten, RadarError, Refused, Unreachable, cause
+from radar_hooks.base.records import Config
 from radar_hooks.notes import add
 from radar_hooks.operations import (
     applied,
@@ -37,7 +38,7 @@ class Delivery:
 
 
 def perform(
-    config: Json, actor: Actor, operation: str, arguments: Json, allow_secret: bool = False
+    config: Config, actor: Actor, operation: str, arguments: Json, allow_secret: bool = False
 ) -> Json:
     registry.screen(operation, arguments, allow_secret)
     request = _request(config, actor, operation, arguments)
@@ -66,12 +67,12 @@ def perform(
     )
 
 
-def perform_alone(config: Json, actor: Actor, operation: str, arguments: Json) -> Json:
+def perform_alone(config: Config, actor: Actor, operation: str, arguments: Json) -> Json:
     """For callers that promise to change no note, and so must not deliver the outbox."""
     return _send(config, _request(config, actor, operation, arguments))
 
 
-def _request(config: Json, actor: Actor, operation: str, arguments: Json) -> Json:
+def _request(config: Config, actor: Actor, operation: str, arguments: Json) -> Json:
     request = {"root": config["vault"], "operation": operation, "arguments": arguments}
     request["via"] = None  # how it was last sent: a service's URL, or "" for the folder
     return request | {"actor": asdict(actor), "now": time.time(), "id": os.urandom(8).hex()}
@@ -85,7 +86,7 @@ def _with_delivery(delivery: Delivery, result: Json) -> Json:
     return _with(delivery.warnings, "warnings", _with(delivery.paths, "delivered", result))
 
 
-def _write_now(config: Json, request: Json) -> Json:
+def _write_now(config: Config, request: Json) -> Json:
     try:
         delivery = deliver(config)
     except Unreachable as error:
@@ -96,7 +97,7 @@ def _write_now(config: Json, request: Json) -> Json:
     return _with_delivery(delivery, _send(config, request, answer_awaited=True))
 
 
-def _write_text(config: Json, request: Json) -> Json:
+def _write_text(config: Config, request: Json) -> Json:
     delivery = Delivery()
     try:
         delivery = deliver(config, but=request["id"])
@@ -140,7 +141,7 @@ def _keep(request: Json, error: RadarError) -> NotWritten:
     return NotWritten(f"not written yet: {error.message}", f"{fix} {error.fix}")
 
 
-def deliver(config: Json, but: str = "") -> Delivery:
+def deliver(config: Config, but: str = "") -> Delivery:
     """Empty the outbox as far as possible."""
     delivery = Delivery()
     for request in outbox.waiting(config["vault"]):
@@ -161,7 +162,7 @@ def deliver(config: Json, but: str = "") -> Delivery:
     return delivery
 
 
-def _deliver_one(config: Json, request: Json) -> Json:
+def _deliver_one(config: Config, request: Json) -> Json:
     try:
         return _send(config, request)
     except Refused as error:
@@ -174,7 +175,7 @@ def _deliver_one(config: Json, request: Json) -> Json:
         return _send(config, {**request, "operation": "add", "arguments": arguments})
 
 
-def _send(config: Json, request: Json, answer_awaited: bool = False) -> Json:
+def _send(config: Config, request: Json, answer_awaited: bool = False) -> Json:
     route = routing.Route()
     if request["operation"] not in registry.FOR_PEOPLE:
         route = routing.choose(config)

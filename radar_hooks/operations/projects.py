@@ -8,6 +8,7 @@ from typing import Any
 from radar_hooks.base import actor, git, isolate
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
+from radar_hooks.base.records import Config
 from radar_hooks.operations import dispatch
 from radar_hooks.projects import activity, collect, identity
 from radar_hooks.vault import marker
@@ -15,7 +16,7 @@ from radar_hooks.vault import marker
 Json = dict[str, Any]
 
 
-def sync(config: Json, only: str = "", pages: bool = True) -> Json:
+def sync(config: Config, only: str = "", pages: bool = True) -> Json:
     observed = isolate.call(collect.observe, config["vault"], config, only, drive=config["vault"])
     shared = {name: collect.shareable(record, config) for name, record in observed.items()}
     who = Actor("process:sync", actor.label(config["machine"]))
@@ -47,7 +48,7 @@ def checkpoint_arguments(project: Json, text: str, commit: str, next_step: str) 
     }
 
 
-def close_session(config: Json, project: Json, event: Json) -> None:
+def close_session(config: Config, project: Json, event: Json) -> None:
     project = identity.current(project)
     collect.note_session(project, config["machine"], event, time.time())
     sync(

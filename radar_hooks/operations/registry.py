@@ -72,7 +72,9 @@ def screen(operation: str, given: Json, allow_secret: bool) -> None:
 
 def function_of(operation: str) -> Callable[..., Json]:
     module, _, name = OPERATIONS[operation].rpartition(".")
-    function: Callable[..., Json] = getattr(importlib.import_module(f"radar_hooks.{module}"), name)
+    function: Callable[..., Json] = getattr(
+        importlib.import_module(f"radar_hooks.{module}"), name
+    ).function
     return function
 
 

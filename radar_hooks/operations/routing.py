@@ -12,6 +12,7 @@ from radar_hooks import __version__
 from radar_hooks.base import config as machine_config
 from radar_hooks.base import isolate, local
 from radar_hooks.base.errors import RadarError
+from radar_hooks.base.records import Config
 from radar_hooks.operations import service_client
 from radar_hooks.vault import identity
 from radar_hooks.vault.identity import Description
@@ -60,7 +61,7 @@ def forget() -> None:
     local.remove(_path())
 
 
-def ask(url: str, token: str, config: Json) -> Description:
+def ask(url: str, token: str, config: Config) -> Description:
     """Ask the service which vault it holds."""
     status, answer = service_client.fetch_when_free(url, "/vault", None, token, 30)
     if status != 404:
@@ -89,7 +90,7 @@ def id_in_folder(root: str) -> str | None:
         return None
 
 
-def choose(config: Json) -> Route:
+def choose(config: Config) -> Route:
     url, root = config["service"], config["vault"]
     if not url or is_side_vault(config):
         return Route()
@@ -107,7 +108,7 @@ def choose(config: Json) -> Route:
     return Route(url, held["id"])
 
 
-def _held_by_service(config: Json, known: Binding | None) -> Description:
+def _held_by_service(config: Config, known: Binding | None) -> Description:
     if known and known.root != config["vault"] and known.held["id"]:
         return known.held  # so another vault can be written while the service is down
     return ask(config["service"], service_client.stored_token(), config)
@@ -117,7 +118,7 @@ def _is_installed(root: str) -> bool:
     return machine_config.stored().get("vault", "") in ("", root)
 
 
-def is_side_vault(config: Json) -> bool:
+def is_side_vault(config: Config) -> bool:
     """RADAR_VAULT names a folder of its own. It may be a copy, so its id proves nothing."""
     root = config["vault"]
     known = binding(config["service"])
@@ -131,7 +132,7 @@ def _is_writable_and_apart(root: str, installed: str) -> bool:
     return os.access(root, os.W_OK) and os.path.realpath(root) != os.path.realpath(installed)
 
 
-def served_root(config: Json) -> str:
+def served_root(config: Config) -> str:
     """Return the folder of the vault that this machine's service is for, whatever RADAR_VAULT says."""
     known = binding(config["service"])
     if known and known.root:

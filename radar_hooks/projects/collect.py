@@ -9,6 +9,7 @@ from radar_hooks.base import actor, local
 from radar_hooks.base import git as repositories
 from radar_hooks.base import worktrees as checkouts
 from radar_hooks.base.errors import RadarError, cause
+from radar_hooks.base.records import Config
 from radar_hooks.projects import activity, identity, registry, statements
 from radar_hooks.projects.collectors import chat, git
 from radar_hooks.projects.collectors import orders as order_collector
@@ -57,7 +58,7 @@ def session_statements(project: Json) -> list[Json]:
     return list(_session(project).get("seen", []))
 
 
-def observe(root: str, settings: Json, only: str = "") -> dict[str, Json]:
+def observe(root: str, settings: Config, only: str = "") -> dict[str, Json]:
     """By project id. Two checkouts of one repository make one project."""
     vault, machine = marker.reach(root), actor.label(settings["machine"])
     by_id = defaultdict(list)
@@ -153,7 +154,7 @@ def _collect_orders(project: Json, record: Json) -> None:
     record["unreadable"] += [f"work orders on {machine}: {problem}" for problem in problems]
 
 
-def shareable(record: Json, settings: Json) -> Json:
+def shareable(record: Json, settings: Config) -> Json:
     return {
         **record,
         "seen": [one for one in record["seen"] if one["kind"] != "chat" or settings["share_chat"]],

@@ -12,6 +12,7 @@ from radar_hooks.projects import activity, clocks, merge, resume, resume_point, 
 from radar_hooks.projects.collectors import orders as order_collector
 from radar_hooks.projects.statements import Statement
 from radar_hooks.vault import names, reports
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, line_of
 
 Json = dict[str, Any]
@@ -39,6 +40,7 @@ def _update(writer: Writer, project: Json, change: Callable[[Json], Json]) -> No
     writer.rewrite(path, rewritten, keep=False)
 
 
+@operation("publish", repeatable=True)
 def publish(writer: Writer, observed: dict[str, Json], pages: bool = True) -> Json:
     added: set[str] = set()
     failures: list[RadarError | OSError] = []
@@ -97,6 +99,7 @@ def _write_pages(writer: Writer) -> list[str]:
     return list(result["unreadable"])
 
 
+@operation("checkpoint", only_adds=True, takes_text=True)
 def checkpoint(
     writer: Writer, project: Json, text: str, commit: str = "", known: bool = False, next: str = ""
 ) -> Json:
@@ -150,6 +153,7 @@ def checkpoint(
     return {**said.dump(), "at": dates.stamp(said.at), "project": project["name"]}
 
 
+@operation("confirm_statement", for_people=True)
 def confirm(writer: Writer, target: str) -> Json:
     writer.actor.require_person("confirm")
     for point in resume.all_points(writer.vault, {}, None)["points"]:
@@ -168,6 +172,7 @@ def confirm(writer: Writer, target: str) -> Json:
     raise Refused(f"there is no statement {target} to confirm", fix)
 
 
+@operation("ingest", repeatable=True)
 def ingest(writer: Writer, project: str, orders: list[Json]) -> Json:
     """Work orders from a runner that has no checkout of its own."""
     try:

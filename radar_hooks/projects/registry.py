@@ -8,16 +8,20 @@ from radar_hooks.base import config, local, worktrees
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import Config
+
 ORDERS_FILE = ".radar-orders.jsonl"
 _WORKTREES_KEPT = 200
 
 
-def registered(settings: Json) -> list[Json]:
+def registered(settings: Config) -> list[Json]:
     """Each with its `path` here, and the `id` and `name` that it has everywhere."""
     return [{**project, "path": path} for path, project in settings["projects"].items()]
 
 
-def around(settings: Json, folder: str) -> Json | None:
+def around(settings: Config, folder: str) -> Json | None:
     """The project that holds the folder, or of which it is a worktree.
 
     Its `checkout` is the working tree in which the folder lies, and so says what HEAD means there.
@@ -67,7 +71,7 @@ def _remember_worktree(top: str, project_path: str) -> None:
         pass  # a sandbox may forbid it, and the caller has its answer
 
 
-def named(settings: Json, name: str, folder: str) -> Json:
+def named(settings: Config, name: str, folder: str) -> Json:
     """By name or absolute path, or else the one that holds the folder."""
     if os.path.isabs(name):
         name, folder = "", name

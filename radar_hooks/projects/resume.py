@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from radar_hooks.base.errors import RadarError, Refused, cause
+from radar_hooks.base.records import Config
 from radar_hooks.catalog import index, setters
 from radar_hooks.projects import activity, cache, collect, identity, merge, registry, resume_point
 from radar_hooks.projects.collectors import pages
@@ -78,7 +79,7 @@ def all_points(vault: Vault, own: dict[str, Json], now: float | None, current: s
     }
 
 
-def resume(root: str, settings: Json, cwd: str, name: str = "") -> Json:
+def resume(root: str, settings: Config, cwd: str, name: str = "") -> Json:
     here = registry.around(settings, cwd)
     current = identity.current(here)["id"] if here else ""
     result = all_points(marker.reach(root), collect.observe(root, settings), time.time(), current)

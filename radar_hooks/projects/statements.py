@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from radar_hooks.base import actor, secrets, text
+from radar_hooks.base.records import VaultSettings
 
 Json = dict[str, Any]
 ID = re.compile(r"s-[0-9a-f]{8}")
@@ -83,7 +84,7 @@ def load(values: Json) -> Statement:
     return found
 
 
-def trust_in(author: str, settings: Json) -> Trust:
+def trust_in(author: str, settings: VaultSettings) -> Trust:
     if author:
         return PERSON if actor.is_person(author) else AGENT
     return PERSON if settings["unsigned_notes"] == "person" else UNSIGNED

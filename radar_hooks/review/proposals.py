@@ -11,12 +11,14 @@ from radar_hooks.markdown import marks as notices
 from radar_hooks.notes import add
 from radar_hooks.vault import links, lock, names, splice
 from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, line_of
 
 Json = dict[str, Any]
 _LIFECYCLE = ("", "draft", "stable", "digested")
 
 
+@operation("supersede", notes=["old", "by"], takes_text=True)
 def supersede(writer: Writer, old: str, by: str, reason: str) -> Json:
     notes = [add.changeable(writer.vault, note) for note in (old, by)]
     shelf = index.shelf(writer.vault)
@@ -24,6 +26,7 @@ def supersede(writer: Writer, old: str, by: str, reason: str) -> Json:
     return _raise(writer, shelf, "supersede", notes, reason)
 
 
+@operation("conflict", notes=["a", "b"], takes_text=True)
 def conflict(writer: Writer, a: str, b: str, reason: str) -> Json:
     notes = sorted((add.changeable(writer.vault, note) for note in (a, b)), key=names.fold)
     shelf = index.shelf(writer.vault)  # both must be indexed for the flags to show

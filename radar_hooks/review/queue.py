@@ -11,6 +11,7 @@ from radar_hooks.search import flags
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker, names
 from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
 
 Json = dict[str, Any]
@@ -68,6 +69,7 @@ def _find(writer: Writer, name: str) -> Json | None:
     return next((item for item in found if item["id"] == name), None)
 
 
+@operation("decide", for_people=True)
 def decide(writer: Writer, id: str, accept: bool, keep: str = "") -> Json:
     writer.actor.require_person("accept or reject")
     if not (item := _find(writer, id)):
@@ -92,6 +94,7 @@ def decide(writer: Writer, id: str, accept: bool, keep: str = "") -> Json:
     }
 
 
+@operation("confirm", for_people=True)
 def confirm(writer: Writer, target: str) -> Json:
     """A note, or an item of the queue."""
     writer.actor.require_person("confirm")

@@ -10,6 +10,7 @@ from radar_hooks.notes import add
 from radar_hooks.sources import fingerprints, parse, pin
 from radar_hooks.vault import names, splice
 from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
 
 Json = dict[str, Any]
@@ -29,6 +30,7 @@ def _verified(writer: Writer, path: str, raw: str, newline: str) -> str:
     return splice.set_key(raw, newline, key, [*others, check])
 
 
+@operation("recheck", notes=["note"])
 def recheck(writer: Writer, note: str, until: str = "") -> Json:
     path = add.changeable(writer.vault, note)
     limit = add.checked_date(until) if until else ""

@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 
 from radar_hooks import __version__
 from radar_hooks.base.errors import RadarError, Refused, Unreachable
+from radar_hooks.base.records import Config
 from radar_hooks.jobs import run, status
 from radar_hooks.mcp_server import server
 from radar_hooks.service import middleware
@@ -23,7 +24,7 @@ from radar_hooks.service.backend import Served
 Json = dict[str, Any]
 
 
-def application(config: Json, hosts: Sequence[str], rate: int) -> ASGIApp:
+def application(config: Config, hosts: Sequence[str], rate: int) -> ASGIApp:
     served = Served(config)
     mcp = server.server(served)
 
@@ -90,14 +91,14 @@ def _object(body: bytes) -> Json:
     raise Refused("the request is not a JSON object", "Send one.")
 
 
-def _tidy_for_ever(config: Json) -> None:
+def _tidy_for_ever(config: Config) -> None:
     while True:
         run.run({**config, "service": ""}, "janitor")
         time.sleep(status.MINUTES["janitor"] * 60)
 
 
 def serve(
-    config: Json, address: str, port: int, hosts: Sequence[str], rate: int, janitor: bool
+    config: Config, address: str, port: int, hosts: Sequence[str], rate: int, janitor: bool
 ) -> None:
     app = application(
         config, [*hosts, *([address] if address not in ("0.0.0.0", "::") else [])], rate

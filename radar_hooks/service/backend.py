@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 
 from radar_hooks.base import actor, isolate
 from radar_hooks.base.errors import BadConfig, RadarError, Refused, Unreachable
+from radar_hooks.base.records import Config
 from radar_hooks.mcp_server.toolset import Call, client_name
 from radar_hooks.operations import projects, registry
 from radar_hooks.service import health
@@ -26,7 +27,7 @@ _validator = functools.cache(TypeAdapter)
 
 
 class Served:
-    def __init__(self, config: Json) -> None:
+    def __init__(self, config: Config) -> None:
         self.config, self.root = config, config["vault"]
         self._answered = time.monotonic()
         self._health = (float("-inf"), "")

@@ -24,6 +24,7 @@ from radar_hooks.vault import (
     write,
 )
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
 
 Json = dict[str, Any]
@@ -47,6 +48,7 @@ _TITLES = {
 }
 
 
+@operation("janitor", repeatable=True)
 def run(writer: Writer, dry_run: bool = False) -> Json:
     vault = writer.vault
     if not dry_run:

@@ -6,16 +6,18 @@ from typing import Any
 from radar_hooks import __version__
 from radar_hooks.base import local, text
 from radar_hooks.base.check import Check
+from radar_hooks.base.records import Config
 from radar_hooks.markdown import dates
 from radar_hooks.vault import listing
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
 
 Json = dict[str, Any]
 _FOLDER = ".radar/machines"
 
 
-def status(config: Json, failed: list[str] | None) -> Json:
+def status(config: Config, failed: list[str] | None) -> Json:
     """`failed` names doctor's failed checks; None if it has not run."""
     return {
         "version": __version__,
@@ -24,6 +26,7 @@ def status(config: Json, failed: list[str] | None) -> Json:
     }
 
 
+@operation("machine_status", repeatable=True)
 def publish(writer: Writer, version: str, mode: str, failed: list[str] | None) -> Json:
     path = f"{_FOLDER}/{writer.actor.machine.lower()}.json"
     doctor = {} if failed is None else {"failed": failed, "checked": dates.stamp(writer.now)[:10]}

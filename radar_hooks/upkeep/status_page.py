@@ -15,6 +15,7 @@ from radar_hooks.projects import resume, resume_point
 from radar_hooks.review import queue
 from radar_hooks.upkeep import janitor, machines
 from radar_hooks.vault import alarms, marker, names
+from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
 
 Json = dict[str, Any]
@@ -60,6 +61,7 @@ def _grouped(counts: dict[str, int]) -> list[int]:
     return [counts.get("hits", 0), sum(counts.values()) - failed - counts.get("hits", 0), failed]
 
 
+@operation("report", repeatable=True)
 def publish(writer: Writer, hooks: Json) -> Json:
     page = render(writer.vault.root, writer.actor.machine, hooks).encode(errors="replace")
     path = names.confined(writer.vault, "reports/status.html")

@@ -9,6 +9,10 @@ from radar_hooks.base.errors import BadConfig, Unreachable, cause
 from radar_hooks.base.fastjson import Json
 from radar_hooks.vault import placeholders
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import VaultSettings
+
 FORMAT = 1
 MARKER = ".radar/vault.toml"
 MACHINES = ".radar/machines"
@@ -43,8 +47,9 @@ class Vault:
         return os.path.join(self.root, *relative.split("/"))
 
 
-def complete(values: Json, where: str) -> Json:
-    return settings.checked(values, {"format": FORMAT, **SETTINGS}, CHOICES, where)
+def complete(values: Json, where: str) -> VaultSettings:
+    checked = settings.checked(values, {"format": FORMAT, **SETTINGS}, CHOICES, where)
+    return checked  # type: ignore[return-value]
 
 
 def reach(root: str) -> Vault:

@@ -12,6 +12,7 @@ from radar_hooks import __version__
 from radar_hooks.base import spawn
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError
+from radar_hooks.base.records import Config
 from radar_hooks.hosts import command, registration
 from radar_hooks.hosts.settings_file import SettingsFile
 from radar_hooks.hosts.spec import Host
@@ -67,7 +68,7 @@ def _untrusted(listed: list[Json], expected: int) -> str:
     )
 
 
-def _untrusted_by_file(config: Json, hooks: Json) -> str:
+def _untrusted_by_file(config: Config, hooks: Json) -> str:
     states = config.get("hooks", {}).get("state", {})
     trusted = {
         key.replace("_", "").lower()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from radar_hooks.base import actor, git
+from radar_hooks.base.records import VaultSettings
 from radar_hooks.catalog import decisions, facts
 from radar_hooks.catalog.setters import UNKNOWN, Setter
 from radar_hooks.markdown import blocks, comments, dates, entries, keys, marks, merge_marks
@@ -69,7 +70,7 @@ def _undecided(said: str) -> str:
 
 class _Authors:
     def __init__(
-        self, note: Note, changed: float, setters: dict[str, Setter], settings: Json
+        self, note: Note, changed: float, setters: dict[str, Setter], settings: VaultSettings
     ) -> None:
         self.header, self.setters, self.settings = note.header, setters, settings
         self.entries = entries.of(note)
@@ -124,7 +125,7 @@ class _Authors:
         return min(parts, key=lambda trust: trust[1])
 
 
-def read(note: Note, changed: float, setters: dict[str, Setter], settings: Json) -> Json:
+def read(note: Note, changed: float, setters: dict[str, Setter], settings: VaultSettings) -> Json:
     """The note's statements, and the names by which to tell its project."""
     head, authors = note.header, _Authors(note, changed, setters, settings)
     kind = facts.type_of(head)

@@ -1,0 +1,18 @@
+"""Compare names as people and case-blind drives do."""
+
+
+def compose(text: str) -> str:
+    """Return the text with umlauts and accents as single characters, as macOS does not store them."""
+    if text.isascii():
+        return text
+    import unicodedata  # only here, since hooks pay for every import
+
+    return unicodedata.normalize("NFC", text)
+
+
+def fold(name: str) -> str:
+    """Return the form in which two spellings of a name are equal.
+
+    Locks, versions and other shared files are named by it, so it must stay as it is.
+    """
+    return compose(name).casefold()

@@ -1,0 +1,31 @@
+"""One vault and the way it is reached. Each entry point resolves it once and passes it down."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Concatenate, ParamSpec, TypeVar
+
+from radar_hooks.base import isolate
+from radar_hooks.base.records import Config
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Target:
+    root: str
+    service: str = ""  # the URL of the service that this machine is logged in to
+
+    @classmethod
+    def from_config(cls, config: Config) -> "Target":
+        return cls(config["vault"], config["service"])
+
+    def look(
+        self, function: Callable[Concatenate[str, P], R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R:
+        """Call the function with the vault's root, where a stalled drive cannot hang us."""
+        arguments = inspect.signature(function).bind(self.root, *args, **kwargs)
+        arguments.apply_defaults()
+        result: R = isolate.call(function, *arguments.args, drive=self.root)
+        return result
