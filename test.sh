@@ -1,8 +1,8 @@
 #!/bin/sh
-# Set up .venv and run the tests. Arguments go to pytest.
+# Set up .venv and run the quick tests. Arguments go to pytest; -m "" runs the slow ones too.
 set -eu
 cd -- "$(dirname -- "$0")"
 . scripts/environment.sh
 make_environment .venv
 install_into .venv --editable '.[test]'
-exec .venv/bin/python -m pytest -n auto "$@"
+exec .venv/bin/python -m pytest -n auto -m "not slow and not network and not clients" "$@"
