@@ -16,6 +16,7 @@ from radar_hooks.base import isolate, local
 from radar_hooks.base.errors import BadIndex, cause
 from radar_hooks.markdown.note import Note
 from radar_hooks.search import documents, integrity, lexicon, sections, store
+from radar_hooks.search.records import CatalogueEntry
 from radar_hooks.search.semantic import leftovers
 from radar_hooks.vault import listing, marker
 from radar_hooks.vault.listing import Listing
@@ -139,14 +140,14 @@ def _locked(root: str, name: str, wait: float) -> Iterator[None]:
         yield
 
 
-def catalogue(root: str) -> dict[str, list[Any]]:
+def catalogue(root: str) -> dict[str, CatalogueEntry]:
     """Signature, checksum, facts and skip reason of each note, as last indexed."""
     known = _known(root)
     if known is None:
         raise BadIndex(
             f"the index of {root} is missing, outdated or damaged", "Run `radar-hooks index`."
         )
-    return dict(known["notes"])
+    return {path: CatalogueEntry(*entry) for path, entry in known["notes"].items()}
 
 
 def _known(root: str) -> Json | None:

@@ -12,6 +12,10 @@ from radar_hooks.base import fastjson, local, spawn
 from radar_hooks.base.errors import cause
 from radar_hooks.base.fastjson import Json
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import filelock
+
 STARTING = "the helper is starting"
 LOADING = "the helper is loading"
 SLOW = "the helper did not answer in time"
@@ -22,6 +26,14 @@ _GREETING = 0.05
 
 def path(name: str) -> str:
     return local.state_path("helper", name)
+
+
+def lock() -> filelock.BaseFileLock:
+    """Return the lock that a running helper holds."""
+    import filelock  # too slow an import for hooks, which never take the lock
+
+    local.make_parent(path("lock"))
+    return filelock.FileLock(path("lock"), poll_interval=0.02)
 
 
 def stamp(key: str) -> str:

@@ -34,9 +34,7 @@ _MAX_LINE = 1_000_000
 _RETRY = 60  # seconds after which a helper that could not load the model makes way for another try
 
 
-def lock() -> filelock.BaseFileLock:
-    local.make_parent(client.path("lock"))
-    return filelock.FileLock(client.path("lock"), poll_interval=0.02)
+lock = client.lock  # OLD NAME
 
 
 class Helper:
