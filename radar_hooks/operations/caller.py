@@ -29,3 +29,10 @@ class Caller:
             settings, self.actor, operation.name, arguments, self.allow_secret
         )
         return cast(R, result)
+
+    def perform_alone(self, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        bound = inspect.signature(operation.function).bind(None, *args, **kwargs)
+        arguments = dict(list(bound.arguments.items())[1:])
+        settings = config.load()
+        settings.update({"vault": self.target.root, "service": self.target.service})
+        return cast(R, dispatch.perform_alone(settings, self.actor, operation.name, arguments))
