@@ -102,3 +102,11 @@ def headings(lines: list[str], first: int = 0) -> list[Heading]:
             if above[:1].isalnum() and (number - 1 == first or not lines[number - 2].strip()):
                 found.append(Heading(number - 1, 1 if line[0] == "=" else 2, above.strip()))
     return found
+
+
+def section_end(following: list[Heading], level: int, otherwise: int) -> int:
+    """Return the line of the first of these headings that ends a section of this level."""
+    for heading in following:
+        if heading.level <= level:
+            return heading.line
+    return otherwise

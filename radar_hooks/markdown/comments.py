@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from radar_hooks.markdown import blocks
+from radar_hooks.markdown import blocks, marks
 
 # Our own marks look like comments, but they carry meaning.
-MARK = re.compile(r"<!-- radar:\w[^<>\r\n]{0,1000}-->")
+MARK = re.compile(marks.ANY_PATTERN)
 _CLOSERS = {"%%": "%%", "<!--": "-->"}
 _TOKEN = re.compile(r"\\[\\`<]|`+|%%|<!--")
 _BACKTICKS = re.compile(r"`+")

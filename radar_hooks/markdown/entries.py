@@ -5,11 +5,13 @@ import itertools
 import re
 from typing import NamedTuple
 
-from radar_hooks.markdown import dates
+from radar_hooks.markdown import blocks, dates, marks
 from radar_hooks.markdown.note import Note
 
-IN_SECTION = "<!-- radar:section -->"  # the entry ends with its section, not with the note
-_BYLINE = re.compile(r"\*\*(\S+ \S+) UTC, (\S+) @ \S+\*\* <!-- radar:entry ")
+IN_SECTION = marks.IN_SECTION  # OLD NAME
+_BYLINE = re.compile(
+    rf"\*\*(?P<at>\S+ \S+) UTC, (?P<by>\S+) @ \S+\*\* {marks.start_of(marks.ENTRY)} "
+)
 
 
 class Entry(NamedTuple):
@@ -18,23 +20,35 @@ class Entry(NamedTuple):
     at: float
 
 
-def of(note: Note) -> list[Entry]:
-    bylines = {
-        number: found for number, line in enumerate(note.lines) if (found := _BYLINE.match(line))
-    }
+def first_line(byline: str, id: str, in_section: bool) -> str:
+    line = f"**{byline}** {marks.mark(marks.ENTRY, id)}"
+    if in_section:
+        return f"{line} {marks.IN_SECTION}"
+    return line
+
+
+def read(note: Note) -> list[Entry]:
+    bylines = {}
+    for number, line in enumerate(note.lines):
+        match = _BYLINE.match(line)
+        if match:
+            bylines[number] = match
     heading_lines = [heading.line for heading in note.headings]
     entries = []
-    headings_passed, widest = 0, 0
+    headings_passed = 0
+    levels_above: set[int] = set()
     for start, end in itertools.pairwise([*bylines, len(note.lines)]):
         first_below = bisect.bisect_right(heading_lines, start)
-        for heading in note.headings[headings_passed:first_below]:
-            if heading.level > 1:
-                widest = min(widest or heading.level, heading.level)
+        levels_above.update(heading.level for heading in note.headings[headings_passed:first_below])
         headings_passed = first_below
-        if IN_SECTION in note.lines[start]:
-            # The section is one of those above; taking the widest errs towards calling a line the entry's.
+        if marks.IN_SECTION in note.lines[start]:
+            # The section is one of those above. The widest errs towards giving the entry a line.
+            widest = min(levels_above - {1}, default=1)
             inside = note.headings[first_below : bisect.bisect_left(heading_lines, end)]
-            end = next((heading.line for heading in inside if heading.level <= (widest or 1)), end)
+            end = blocks.section_end(inside, widest, end)
         byline = bylines[start]
-        entries.append(Entry(range(start, end), byline[2], dates.moment(byline[1]) or 0))
+        entries.append(Entry(range(start, end), byline["by"], dates.moment(byline["at"]) or 0))
     return entries
+
+
+of = read  # OLD NAME

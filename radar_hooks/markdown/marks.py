@@ -1,38 +1,64 @@
-"""The dated callouts at the top of a note that is no longer right."""
+"""Our marks: HTML comments that editors do not show, and that tell our lines from users' text.
 
-import re
-from typing import Any
+Hooks use this module, so it imports nothing.
+"""
 
-from radar_hooks.markdown import blocks
-from radar_hooks.markdown.note import Note
-from radar_hooks.vault.writer import Writer
+START = "<!-- radar:"
+_ESCAPED_START = "&lt;!-- radar:"
 
-_MARK = re.compile(r"> \[!\w+\] .*<!-- radar:(corrected|superseded) (\w+) -->")
-_TITLES = {"corrected": ("Corrected", "Korrigiert"), "superseded": ("Superseded", "Abgelöst")}
+ENTRY = "entry"
+CORRECTED = "corrected"
+SUPERSEDED = "superseded"
+# It follows the mark of an entry that ends with its section, not with the note.
+IN_SECTION = f"{START}section -->"
 
-
-def compose(writer: Writer, kind: str, reason: str, link: str = "", measured: str = "") -> str:
-    lines = [
-        f"[!warning] {writer.say(*_TITLES[kind])} {writer.byline} <!-- radar:{kind} {writer.id} -->",
-        reason,
-    ]
-    lines += [f"{writer.say('Measured', 'Gemessen')}: {measured}"] if measured else []
-    lines += [f"{writer.say('See', 'Siehe')} {link}"] if link else []
-    return "\n".join(f"> {line}" for line in lines)
+# Regular expressions. The first finds any mark, and the second one that this release could write.
+ANY_PATTERN = START + r"\w[^<>\r\n]{0,1000}-->"
+WRITTEN_PATTERN = START + r"[\w ]+ -->"
 
 
-def read(note: Note) -> list[dict[str, Any]]:
-    """Newest first, each with its kind, id, text and the numbers of its first and last line."""
-    found = []
-    for number in blocks.prose(note.visible, note.body_line) if "<!-- radar:" in note.body else []:
-        if mark := _MARK.match(note.visible[number]):
-            end = number + 1
-            while end < len(note.visible) and note.visible[end].startswith(">"):
-                if _MARK.match(note.visible[end]):
-                    break
-                end += 1
-            text = "; ".join(line.lstrip("> ") for line in note.visible[number + 1 : end])
-            found.append(
-                {"kind": mark[1], "id": mark[2], "text": text, "first": number + 1, "last": end}
-            )
-    return found
+def start_of(kind: str) -> str:
+    return f"{START}{kind}"
+
+
+def mark(kind: str, id: str) -> str:
+    return f"{START}{kind} {id} -->"
+
+
+def is_notice_line(line: str) -> bool:
+    """Say whether the line opens the callout of a corrected or superseded note."""
+    return line.startswith("> [!") and START in line
+
+
+def is_byline(line: str) -> bool:
+    """Say whether a stripped line only tells who wrote an entry or a notice."""
+    return START in line and line.endswith("-->") and line.startswith(("**", "> [!"))
+
+
+def has_other_comments(text: str) -> bool:
+    """Say whether the text may hold a comment that is not one of our marks."""
+    return "%%" in text or text.count("<!--") > text.count(START)
+
+
+def escape(text: str) -> str:
+    """Keep users' text from passing for one of our marks."""
+    return text.replace(START, _ESCAPED_START)
+
+
+def unescape_known(text: str, note_text: str) -> str:
+    """Undo `escape` for those marks that the note already holds."""
+    import re
+
+    for known in re.findall(WRITTEN_PATTERN, note_text):
+        text = text.replace(escape(known), known)
+    return text
+
+
+def read(note):  # type: ignore  # OLD NAME of notices.read
+    from radar_hooks.markdown import notices
+
+    return notices.read(note)
+
+
+def compose(writer, kind, reason, link="", measured=""):  # type: ignore  # OLD NAME
+    return writer.notice(kind, reason, link, measured)

@@ -16,18 +16,22 @@ def watchdog_state_path() -> str:
 
 def raised(vault: Vault | None) -> list[str]:
     if not vault:
-        return of_watchdogs(None)
-    return [*of_watchdogs(vault), *of_rescues(vault), *_not_rescued_yet(vault)]
+        return from_watchdogs(None)
+    return [*from_watchdogs(vault), *from_rescues(vault), *_not_rescued_yet(vault)]
 
 
-def of_watchdogs(vault: Vault | None) -> list[str]:
+def from_watchdogs(vault: Vault | None) -> list[str]:
     """This machine's own is known even without the vault."""
     paths = _paths(vault, rescues=False) if vault else []
     return _read([watchdog_state_path(), *paths])
 
 
-def of_rescues(vault: Vault) -> list[str]:
+def from_rescues(vault: Vault) -> list[str]:
     return _read(_paths(vault, rescues=True))
+
+
+of_watchdogs = from_watchdogs  # OLD NAME
+of_rescues = from_rescues  # OLD NAME
 
 
 def _not_rescued_yet(vault: Vault) -> list[str]:

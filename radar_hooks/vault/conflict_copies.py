@@ -15,7 +15,7 @@ class Copy:
     finding: str
 
 
-def examine(vault: Vault, found: listing.Listing) -> list[Copy]:
+def compare_all(vault: Vault, found: listing.Listing) -> list[Copy]:
     paths = sorted(
         path for path, reason in found.skipped.items() if reason == listing.CONFLICT_COPY
     )
@@ -37,6 +37,9 @@ def examine(vault: Vault, found: listing.Listing) -> list[Copy]:
             why = error.message if isinstance(error, RadarError) else cause(error)
             copies.append(Copy(path, True, f"it could not be compared with its original ({why})"))
     return copies
+
+
+examine = compare_all  # OLD NAME
 
 
 def _compared(vault: Vault, path: str, original: str, known: set[str]) -> Copy:

@@ -23,19 +23,39 @@ CONFLICT_COPY = "a sync-conflict copy"
 _JUNCTION = 0xA0000003  # Windows' other link to a folder, which Python calls no symlink
 
 
+class FileSignature(list[int]):
+    """What tells that a file has changed. It is a list, so that it equals its copy from JSON."""
+
+    __slots__ = ()
+
+    @property
+    def size(self) -> int:
+        return self[0]
+
+    @property
+    def mtime_ns(self) -> int:
+        return self[1]
+
+    @property
+    def ctime_ns(self) -> int:
+        return self[2]
+
+    def same_size_and_mtime(self, other: list[int]) -> bool:
+        """Leave out the ctime, which a change of permissions or a new link also moves."""
+        return self[:2] == other[:2]
+
+
 @dataclass
 class Listing:
-    notes: dict[str, list[int]] = field(default_factory=dict)  # size, mtime and ctime by path
-    skipped: dict[str, str] = field(
-        default_factory=dict
-    )  # the reason by path; folders end in a slash
-    unreadable: list[str] = field(
-        default_factory=list
-    )  # what is behind these is unknown, not deleted
-    hidden: list[str] = field(default_factory=list)  # dot-files beside the notes
-    copied_folders: list[str] = field(
-        default_factory=list
-    )  # conflict copies, whose notes are listed all the same
+    notes: dict[str, FileSignature] = field(default_factory=dict)
+    # The reason for each path. A folder's path ends in a slash.
+    skipped: dict[str, str] = field(default_factory=dict)
+    # What is behind these is unknown, not deleted.
+    unreadable: list[str] = field(default_factory=list)
+    # Dot-files beside the notes.
+    hidden: list[str] = field(default_factory=list)
+    # Conflict copies of folders, whose notes are listed all the same.
+    copied_folders: list[str] = field(default_factory=list)
 
     def missing(self, paths: Iterable[str]) -> list[str]:
         """Those that are surely gone: they are not listed, and not behind something that could not be read."""
@@ -61,8 +81,8 @@ def copies_of(vault: Vault, path: str) -> list[str]:
     ]
 
 
-def signature(stat: os.stat_result) -> list[int]:
-    return [stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns]
+def signature(stat: os.stat_result) -> FileSignature:
+    return FileSignature([stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns])
 
 
 def ignore_rule(vault: Vault) -> Callable[[str], bool]:

@@ -1,22 +1,27 @@
-"""The indexed notes with their facts, and how to find one again that may have been filed elsewhere."""
+"""The indexed notes with their facts, and how to find one again that was filed elsewhere."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from radar_hooks.vault import links
+from radar_hooks.vault.listing import FileSignature
 from radar_hooks.vault.marker import Vault
 
-Json = dict[str, Any]
 
-
-class Shelf:
+class NoteSet:
     def __init__(
-        self, vault: Vault, facts: dict[str, Json], signatures: dict[str, list[int]], cache: str
+        self,
+        vault: Vault,
+        facts: Mapping[str, Any],
+        signatures: Mapping[str, Sequence[int]],
+        cache: str,
     ) -> None:
         self.vault = vault
-        self.facts = facts  # only of the notes that have any
-        self.signatures = signatures  # of all notes
+        # Only the notes that have facts are here. Their shape is the catalog's to define.
+        self.facts = facts
+        self.signatures = {path: FileSignature(stored) for path, stored in signatures.items()}
         self.cache = cache  # a folder that goes with the index
 
     @cached_property
@@ -31,18 +36,28 @@ class Shelf:
         return {note_id: path for path, note_id in ids.items() if uses[note_id] == 1}
 
     def find(self, target: str, note_id: str = "", beside: str = "") -> str | None:
-        """By path, then by the id in its header, then by file name."""
+        """Find a note by its path, then by the id in its header, then by its file name."""
         target = target.strip("[]").partition("|")[0]
-        if target.lstrip("/") in self.signatures and (target.startswith("/") or not beside):
+        is_from_root = target.startswith("/") or not beside
+        if is_from_root and target.lstrip("/") in self.signatures:
             return target.lstrip("/")
         found = self._resolver.find(beside, target) or self._by_id.get(note_id)
-        return found or (None if note_id else self._resolver.find("", target.rpartition("/")[2]))
+        if found or note_id:
+            return found
+        return self._resolver.find("", target.rpartition("/")[2])
 
     def successors(self, path: str) -> list[str]:
-        """The chain of notes that replaced this one, as far as it leads somewhere new."""
+        """Return the chain of notes that replaced this one, as far as it leads somewhere new."""
         chain = [path]
-        while target := self.facts.get(chain[-1], {}).get("_successor"):
-            if not (following := self.find(target, beside=chain[-1])) or following in chain:
+        while True:
+            target = self.facts.get(chain[-1], {}).get("_successor")
+            if not target:
+                break
+            following = self.find(target, beside=chain[-1])
+            if not following or following in chain:
                 break
             chain.append(following)
         return chain[1:]
+
+
+Shelf = NoteSet  # OLD NAME

@@ -16,6 +16,7 @@ import zlib
 from dataclasses import dataclass, field, replace
 
 from radar_hooks.base import local
+from radar_hooks.markdown import marks
 from radar_hooks.vault.marker import Vault
 
 FOLDER = ".radar/recent"
@@ -84,7 +85,7 @@ def _checksums(data: bytes) -> set[int]:
 
 
 def _is_byline(line: bytes) -> bool:
-    return b"<!-- radar:" in line.replace(b"\0", b"")  # UTF-16 pads each letter
+    return marks.START.encode() in line.replace(b"\0", b"")  # UTF-16 pads each letter
 
 
 def content(file: str) -> bytes | None:

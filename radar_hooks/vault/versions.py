@@ -44,16 +44,19 @@ def _alarm_path(vault: Vault, path: str, sha: str) -> str:
     return vault.path(f"{alarms.FOLDER}/{alarms.RESCUED}{_key(path)}-{sha}.json")
 
 
-def of(vault: Vault, path: str) -> list[Version]:
-    """Oldest first."""
+def history(vault: Vault, path: str) -> list[Version]:
+    """Return the file's versions, oldest first."""
     folder = _folder(path)
     matches = filter(None, map(_NAME.fullmatch, local.names(vault.path(folder))))
     return sorted(Version(int(m[1]), m[2], f"{folder}/{m[0]}", bool(m[3])) for m in matches)
 
 
+of = history  # OLD NAME
+
+
 def save(vault: Vault, path: str, data: bytes) -> str:
     """Returns the version's id."""
-    known = of(vault, path)
+    known = history(vault, path)
     if not known or known[-1].sha != id_of(data):
         _store(vault, path, data, known, ".bak")
         ordinary = [version for version in known if not version.rescued]
@@ -65,7 +68,7 @@ def save(vault: Vault, path: str, data: bytes) -> str:
 def rescue(vault: Vault, path: str, data: bytes, why: str, like: str = "") -> str:
     """Returns what the owner is told. `like` is the file that held the text."""
     sha = id_of(data)
-    known = of(vault, path)
+    known = history(vault, path)
     kept = next((version.path for version in known if version.rescued and version.sha == sha), "")
     kept = kept or _store(vault, path, data, known, ".rescued.bak", like)
     alarm = _alarm_path(vault, path, sha)
@@ -82,7 +85,7 @@ def rescue(vault: Vault, path: str, data: bytes, why: str, like: str = "") -> st
 
 def mark_seen(vault: Vault, path: str) -> None:
     """A person has been shown this note's versions: the alarms end, and the rescued ones are ordinary."""
-    known = of(vault, path)
+    known = history(vault, path)
     rescued = [version for version in known if version.rescued]
     for step, version in enumerate(rescued, 1):
         # As the newest, it is the last to be pruned.
@@ -128,7 +131,7 @@ def follow(vault: Vault, source: str, destination: str) -> list[str]:
     warnings: list[str] = []
     if _folder(source) == _folder(destination):
         return warnings
-    for version in of(vault, source):
+    for version in history(vault, source):
         data = local.read_bytes(vault.path(version.path))
         if version.rescued:
             alarm = _alarm_path(vault, source, version.sha)

@@ -2,19 +2,39 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from radar_hooks.base import secrets
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import NotWritten, Refused
-from radar_hooks.markdown import dates, header
+from radar_hooks.markdown import dates, header, marks, notices
 from radar_hooks.vault import splice, write
 from radar_hooks.vault.marker import Vault
 
-Json = dict[str, Any]
+Json = dict[str, Any]  # OLD NAME of base.fastjson.Json
 MAX_TEXT_BYTES = 1_000_000
+_LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+class Written(TypedDict):
+    """The result of one write, as commands, tools and the service report it."""
+
+    path: str
+    sha256: str
+    changed: bool
+    warnings: NotRequired[list[str]]
+
+
+class Signature(TypedDict):
+    """Who did something, as headers and our records hold it."""
+
+    by: str
+    at: str
+    machine: str
 
 
 @dataclass
@@ -28,8 +48,12 @@ class Writer:
     abandoned: bool = False  # its caller has been told that it failed
 
     @property
-    def signature(self) -> dict[str, str]:
-        return {"by": self.actor.name, "at": dates.stamp(self.now), "machine": self.actor.machine}
+    def language(self) -> str:
+        return self.vault.settings["language"]
+
+    @property
+    def signature(self) -> Signature:
+        return Signature(by=self.actor.name, at=dates.stamp(self.now), machine=self.actor.machine)
 
     @property
     def byline(self) -> str:
@@ -37,13 +61,25 @@ class Writer:
 
     @property
     def warnings(self) -> list[str]:
-        """What the writes so far had to rescue."""
+        """Say what the writes so far had to rescue."""
         return [warning for receipt in self.receipts for warning in receipt.warnings]
 
-    def say(self, english: str, german: str) -> str:
-        return german if self.vault.settings["language"] == "de" else english
+    def say(self, english: str, german: str) -> str:  # OLD NAME: use texts/ and `language`
+        return german if self.language == "de" else english
 
-    def rewrite(self, path: str, change: write.Change, keep: bool = True) -> Json:
+    def notice(self, kind: str, reason: str, link: str = "", measured: str = "") -> str:
+        """Return the callout by which this request marks a note as corrected or superseded."""
+        return notices.compose(
+            kind,
+            reason,
+            language=self.language,
+            byline=self.byline,
+            id=self.id,
+            link=link,
+            measured=measured,
+        )
+
+    def rewrite(self, path: str, change: write.Change, keep: bool = True) -> Written:
         def unless_abandoned(old: bytes | None) -> bytes:
             if self.abandoned:
                 raise NotWritten(f"did not write {path}: the drive took too long")
@@ -51,38 +87,38 @@ class Writer:
 
         return self.note_receipt(write.rewrite(self.vault, path, unless_abandoned, keep))
 
-    def edit(self, path: str, edit: splice.Edit) -> Json:
+    def edit(self, path: str, edit: splice.Edit) -> Written:
         return self.rewrite(path, lambda old: splice.apply(path, old, edit))
 
-    def put(self, path: str, value: Json) -> Json:
-        """One of our own records under .radar/."""
+    def put(self, path: str, value: Mapping[str, object]) -> Written:
+        """Write one of our own records under .radar/."""
         data = (json.dumps(value, indent=1, sort_keys=True) + "\n").encode()
         return self.rewrite(path, lambda _: data, keep=False)
 
-    def note_receipt(self, receipt: write.Receipt) -> Json:
+    def note_receipt(self, receipt: write.Receipt) -> Written:
         self.receipts.append(receipt)
         self.touched.append(receipt.path)
-        result: Json = {"path": receipt.path, "sha256": receipt.sha256, "changed": receipt.changed}
+        written = Written(path=receipt.path, sha256=receipt.sha256, changed=receipt.changed)
         if receipt.warnings:
-            result["warnings"] = list(receipt.warnings)
-        return result
+            written["warnings"] = list(receipt.warnings)
+        return written
 
 
 def body_of(text: str, what: str = "text") -> str:
-    """Users' text as it goes into a note: it cannot pass for one of our own marks."""
-    text = (
-        readable(text).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
-    )
+    """Return users' text as it goes into a note, where it cannot pass for one of our marks."""
+    text = readable(text).replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\0", "").lstrip("\ufeff")
     if not text.strip():
-        raise Refused(
-            f"the {what} is empty",
-            "Pass it on stdin." if what == "text" else "Say it in a few words.",
-        )
-    return re.sub(r"\A(?:[ \t]*\n)+", "", text).rstrip().replace("<!-- radar:", "&lt;!-- radar:")
+        fix = "Say it in a few words."
+        if what == "text":
+            fix = "Pass it on stdin."
+        raise Refused(f"the {what} is empty", fix)
+    return marks.escape(_LEADING_BLANK_LINES.sub("", text).rstrip())
 
 
 def line_of(text: str, what: str, most: int = 2000) -> str:
-    line = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", body_of(text, what)).split())
+    words = _CONTROL_CHARACTER.sub(" ", body_of(text, what)).split()
+    line = " ".join(words)
     if len(line) > most or not line:
         raise Refused(
             f"the {what} must have 1 to {most:,} characters",
@@ -91,15 +127,24 @@ def line_of(text: str, what: str, most: int = 2000) -> str:
     return line
 
 
-def screen(arguments: Json, allow_secret: bool) -> None:
-    """What is refused before the vault is even asked."""
+def screen(arguments: Mapping[str, object], allow_secret: bool) -> None:
+    """Refuse oversized text and secrets before the vault is even asked."""
     for name, value in arguments.items():
-        for text in header.flatten(value) if isinstance(value, str | list) else []:
+        if not isinstance(value, str | list):
+            continue
+        for text in header.flatten(value):
             if len(text.encode(errors="replace")) > MAX_TEXT_BYTES:
                 raise Refused(
                     f"the {name} is over the size limit of 1 MB", "Split it into several notes."
                 )
-            for kind, start, _ in [] if allow_secret else secrets.find(text):
-                where = f"line {text.count(chr(10), 0, start) + 1} of the {name}"
-                fix = "Write where the secret is kept instead. If it is none, add --allow-secret."
-                raise Refused(f"nothing was written: {where} looks like a secret ({kind})", fix)
+            if not allow_secret:
+                _refuse_secrets(name, text)
+
+
+def _refuse_secrets(name: str, text: str) -> None:
+    for kind, start, _ in secrets.find(text):
+        line = text.count("\n", 0, start) + 1
+        raise Refused(
+            f"nothing was written: line {line} of the {name} looks like a secret ({kind})",
+            "Write where the secret is kept instead. If it is none, add --allow-secret.",
+        )
