@@ -1,6 +1,41 @@
-"""Entry point of an isolated call where forking is unsafe or missing."""
+"""Entry point of an isolated call where forking is unsafe or missing.
 
-from radar_hooks.base.isolate import serve_stdin
+An MCP server that was started before an upgrade starts this module too, and names its functions as
+its own release did. So this module must not move, and it knows where those functions are now.
+"""
+
+import json
+import os
+import sys
+
+from radar_hooks.base import isolate
+
+# Module and function under `radar_hooks` in release 0.1.0, and today. Each takes the old arguments.
+MOVED = {
+    "board.overview.cards": "board.overview.cards",
+    "continuity.observing.observe": "projects.collect.observe",
+    "continuity.resuming.resume": "projects.resume.resume",
+    "knowledge.digest.topics": "digest.work_list.topics",
+    "knowledge.digest.work_list": "digest.work_list.work_list",
+    "knowledge.editing.read": "notes.edit.read",
+    "knowledge.finding.search": "catalog.index.search",
+    "knowledge.queue.pending": "review.queue.pending",
+    "knowledge.survey.stale": "review.stale.stale",
+    "knowledge.survey.uses": "review.stale.uses",
+    "service.dispatch._resolve": "operations.dispatch._resolve",
+    "service.inbox.suggestions": "upkeep.inbox.suggestions",
+    "service.operations.catch_up": "operations.registry.catch_up",
+    "service.operations.execute": "operations.registry.execute",
+}
+
+
+def main() -> None:
+    job: isolate.Job = json.load(sys.stdin.buffer)
+    name = f"{job['module']}.{job['name']}".removeprefix("radar_hooks.")
+    if name in MOVED:
+        job["module"], job["name"] = f"radar_hooks.{MOVED[name]}".rsplit(".", 1)
+    isolate.serve(job, os.dup(1))
+
 
 if __name__ == "__main__":
-    serve_stdin()
+    main()

@@ -1,4 +1,4 @@
-"""Expected failures. Each carries its exit code, a word for the outcome log, and the next step."""
+"""Our failures. Each carries its exit code, a word for the outcome log, and the next step."""
 
 
 class RadarError(Exception):
@@ -38,15 +38,26 @@ class NotWritten(RadarError):
 
 
 class Crashed(RadarError):
+    """A child process died without a word, as when it is killed or runs out of memory."""
+
     outcome = "crashed"
 
 
+class Bug(RadarError):
+    """An exception that nothing expected. `crashes.explain` has logged its traceback."""
+
+    code = 4
+    outcome = "bug"
+
+
 def by_outcome(outcome: str) -> type[RadarError]:
-    """The class of an error that crossed a process boundary."""
-    return next(
-        (kind for kind in RadarError.__subclasses__() if kind.outcome == outcome), RadarError
-    )
+    """Return the class of an error that crossed a process boundary."""
+    for kind in RadarError.__subclasses__():
+        if kind.outcome == outcome:
+            return kind
+    return RadarError
 
 
 def cause(error: BaseException) -> str:
+    """Return what went wrong in a few words, without an error number or a file name."""
     return getattr(error, "strerror", None) or str(error) or type(error).__name__

@@ -1,13 +1,15 @@
-"""Run a function that touches the drive in a child process, so that a stall or a panic cannot take the caller.
+"""Run a function that touches the drive in a child process, so that a stall cannot take the caller.
 
-A process with one thread stuck on a mount cannot even exit, hence a child that is killed and not awaited.
-The child keeps asking the drive for a name that does not exist; when those answers stop, the drive has stalled.
+A process with one thread stuck on a mount cannot even exit, so the child is killed and not awaited.
+The child keeps asking the drive for a name that does not exist. When those answers stop, the drive
+has stalled. With RADAR_IN_PROCESS=1 there is no child, so that `print` and `pdb` work.
 """
 
 import contextlib
 import importlib
 import itertools
 import json
+import math
 import os
 import queue
 import signal
@@ -15,16 +17,76 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
-from typing import IO, Any
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import IO, Any, NamedTuple, NoReturn, ParamSpec, TypedDict, TypeVar, TypeVarTuple
 
-from radar_hooks.base import spawn
-from radar_hooks.base.errors import Crashed, RadarError, Unreachable, by_outcome, cause
+from radar_hooks.base import crashes, spawn
+from radar_hooks.base.errors import Crashed, RadarError, Unreachable, by_outcome
+from radar_hooks.base.fastjson import Json
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Arguments = TypeVarTuple("Arguments")
+Progress = Callable[[int, int], None]
 
 PATIENCE = 4.0
-_START_UP = 20.0
-Progress = Callable[[int, int], None]
+_START_UP_SECONDS = 20.0
+_PULSE_SECONDS = 0.5
 _listeners: list[Progress] = []
+
+explain = crashes.explain  # OLD NAME
+
+
+class Job(TypedDict, total=False):
+    """What a child is to call. A running process of release 0.1.0 sends no `kwargs`."""
+
+    module: str
+    name: str
+    args: list[object]
+    kwargs: dict[str, object]
+    drive: str
+
+
+class _Process(NamedTuple):
+    pid: int
+    messages: IO[bytes]
+    reap: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Child:
+    drive: str
+    limit: float | None = None  # seconds for the whole call, even while the drive answers
+
+    def call(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        """Call a module's function in a new child. Its arguments and its result travel as JSON."""
+        job = Job(
+            module=function.__module__,
+            name=function.__name__,
+            args=list(args),
+            kwargs=kwargs,
+            drive=self.drive,
+        )
+        if in_process():
+            result: R = _run_here(job)
+        else:
+            result = _run_in_child(job, self.limit)
+        return result
+
+
+def call(
+    function: Callable[[*Arguments], R],
+    *args: *Arguments,
+    drive: str,
+    limit: float | None = None,
+) -> R:
+    """This is `Child(drive, limit).call` for a call without keyword arguments."""
+    return Child(drive, limit).call(function, *args)
+
+
+def in_process() -> bool:
+    return os.environ.get("RADAR_IN_PROCESS") == "1"
 
 
 def progress(done: int, total: int) -> None:
@@ -32,62 +94,100 @@ def progress(done: int, total: int) -> None:
         listener(done, total)
 
 
-def call(
-    function: Callable[..., Any],
-    *args: Any,
-    drive: str,
-    limit: float | None = None,
-    on_progress: Progress | None = None,
-) -> Any:
-    """Arguments and result are JSON. `limit` bounds the whole call, even while the drive answers."""
-    job = {"module": function.__module__, "name": function.__name__, "args": args, "drive": drive}
-    pid, stream, reap = _start(job)
-    messages: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    reader = threading.Thread(target=_forward, args=(stream, messages), daemon=True)
-    reader.start()
-    give_up = time.monotonic() + (limit or float("inf"))
-    patience = _START_UP
+@contextlib.contextmanager
+def listening(listener: Progress) -> Iterator[None]:
+    """Pass on the progress of whatever is called meanwhile, in a child or not."""
+    _listeners.append(listener)
     try:
-        while line := messages.get(timeout=max(0, min(patience, give_up - time.monotonic()))):
-            patience = PATIENCE
-            message = json.loads(line)
-            if "progress" in message and on_progress:
-                on_progress(*message["progress"])
-            elif "result" in message or "error" in message:
-                break
-    except BaseException as error:
-        with contextlib.suppress(OSError):
-            os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
-        threading.Thread(target=reap, daemon=True).start()
-        if isinstance(error, queue.Empty):
-            raise Unreachable(
-                f"the drive that holds {drive} does not answer", "Check the mount."
-            ) from None
+        yield
+    finally:
+        _listeners.remove(listener)
+
+
+def _run_here(job: Job) -> Any:
+    job = _through_json(job)
+    try:
+        return _through_json(_function_for(job)(*job["args"], **job["kwargs"]))
+    except RadarError:
+        raise
+    except Exception as error:
+        raise crashes.explain(error) from error
+
+
+def _through_json(value: object) -> Any:
+    return json.loads(json.dumps(value))
+
+
+def _function_for(job: Job) -> Callable[..., object]:
+    module = importlib.import_module(job["module"])
+    function: Callable[..., object] = getattr(module, job["name"])
+    return function
+
+
+def _run_in_child(job: Job, limit: float | None) -> Any:
+    process = _start(job)
+    lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    reader = threading.Thread(target=_forward, args=(process.messages, lines), daemon=True)
+    reader.start()
+    try:
+        answer = _await_answer(lines, limit)
+    except queue.Empty:
+        _abandon(process)
+        message = f"the drive that holds {job['drive']} does not answer"
+        raise Unreachable(message, "Check the mount.") from None
+    except BaseException:
+        _abandon(process)
         raise
     reader.join()
-    reap()
-    if not line:
-        raise Crashed(f"the process working on {drive} died", "Run `radar-hooks doctor`.")
-    if "error" in message:
-        raise by_outcome(message["error"])(message["message"], message["fix"])
-    return message["result"]
+    process.reap()
+    if answer is None:
+        raise Crashed(f"the process working on {job['drive']} died", "Run `radar-hooks doctor`.")
+    if "error" in answer:
+        raise by_outcome(answer["error"])(answer["message"], answer["fix"])
+    return answer["result"]
 
 
-def _forward(stream: IO[bytes], messages: queue.SimpleQueue[bytes]) -> None:
+def _await_answer(lines: queue.SimpleQueue[bytes], limit: float | None) -> Json | None:
+    """Return the child's last message, or None if it died. Its silence raises `queue.Empty`."""
+    give_up = time.monotonic() + (limit or math.inf)
+    patience = _START_UP_SECONDS
+    while True:
+        time_left = max(0, give_up - time.monotonic())
+        line = lines.get(timeout=min(patience, time_left))
+        if not line:
+            return None
+        patience = PATIENCE
+        message: Json = json.loads(line)
+        if "result" in message or "error" in message:
+            return message
+        if "progress" in message:
+            progress(*message["progress"])
+
+
+def _abandon(process: _Process) -> None:
+    with contextlib.suppress(OSError):
+        os.kill(process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+    threading.Thread(target=process.reap, daemon=True).start()
+
+
+def _forward(stream: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
     with stream:
         for line in stream:
-            messages.put(line if line.endswith(b"\n") else b"")
-    messages.put(b"")
+            if line.endswith(b"\n"):  # otherwise the child died while writing it
+                lines.put(line)
+    lines.put(b"")
 
 
-def _start(job: dict[str, Any]) -> tuple[int, IO[bytes], Callable[[], object]]:
+def _start(job: Job) -> _Process:
     if sys.platform == "linux" and threading.active_count() == 1:
         read, write = os.pipe()
-        if pid := os.fork():
-            os.close(write)
-            return pid, open(read, "rb"), lambda: os.waitpid(pid, 0)
-        os.close(read)
-        _serve(job, write)
+        pid = os.fork()
+        if pid == 0:
+            os.close(read)
+            serve(job, write)
+        os.close(write)
+        return _Process(pid, open(read, "rb"), lambda: os.waitpid(pid, 0))
+    request = json.dumps(job).encode()
     child = subprocess.Popen(
         spawn.python("radar_hooks.base.child"),
         stdin=subprocess.PIPE,
@@ -96,56 +196,42 @@ def _start(job: dict[str, Any]) -> tuple[int, IO[bytes], Callable[[], object]]:
         cwd=spawn.neutral_folder(),
         creationflags=spawn.NO_WINDOW,
     )
-    assert child.stdin and child.stdout
+    assert child.stdin
+    assert child.stdout
     with child.stdin:
-        child.stdin.write(json.dumps(job).encode())
-    return child.pid, child.stdout, child.wait
+        child.stdin.write(request)
+    return _Process(child.pid, child.stdout, child.wait)
 
 
-def serve_stdin() -> None:
-    _serve(json.load(sys.stdin.buffer), os.dup(1))
-
-
-def _serve(job: dict[str, Any], channel: int) -> None:
+def serve(job: Job, channel: int) -> NoReturn:
+    """Be the child: do the job, send one JSON message to a line on the channel, and exit."""
     try:
         spawn.silence()
         os.chdir(spawn.neutral_folder())
         turn = threading.Lock()
         stream = open(channel, "wb")  # noqa: SIM115 - lives until the process ends
 
-        def send(**message: Any) -> None:
+        def send(**message: object) -> None:
             with turn:
                 stream.write(json.dumps(message).encode() + b"\n")
                 stream.flush()
 
+        _listeners[:] = [lambda done, total: send(progress=[done, total])]
         try:
-            function = getattr(importlib.import_module(job["module"]), job["name"])
+            function = _function_for(job)
             send(alive=True)
             threading.Thread(target=_pulse, args=(job["drive"], send), daemon=True).start()
-            _listeners.append(lambda done, total: send(progress=[done, total]))
-            send(result=function(*job["args"]))
+            send(result=function(*job["args"], **job.get("kwargs", {})))
         except BaseException as error:  # a Tantivy panic is no Exception
-            failure = explain(error)
+            failure = crashes.explain(error)
             send(error=failure.outcome, message=failure.message, fix=failure.fix)
     finally:
         os._exit(0)
 
 
-def explain(error: BaseException) -> RadarError:
-    if isinstance(error, RadarError):
-        return error
-    if isinstance(error, OSError):
-        return Unreachable(
-            f"cannot use {error.filename or 'a file'}: {cause(error)}", "Run `radar-hooks doctor`."
-        )
-    return Crashed(
-        f"unexpected {type(error).__name__}: {error}", "Run `radar-hooks doctor`, and report this."
-    )
-
-
 def _pulse(drive: str, send: Callable[..., None]) -> None:
     for beat in itertools.count():
-        time.sleep(0.5)
+        time.sleep(_PULSE_SECONDS)
         os.path.lexists(os.path.join(drive, f".radar-pulse-{os.getpid()}-{beat}"))
         try:
             send(alive=True)

@@ -1,6 +1,25 @@
-"""The settings as typed records. Hooks import this for the type checker only, so it costs them nothing."""
+"""Settings and local logs as typed records. Hooks import this for the type checker only."""
 
-from typing import Any, TypedDict
+from typing import NotRequired, TypedDict
+
+
+class ProjectEntry(TypedDict):
+    """A registered project, as the config holds it under the path of its folder."""
+
+    id: str
+    name: str
+    orders: str
+
+
+class Schedule(TypedDict, total=False):
+    """What `schedule install` has set up. It is empty while nothing is scheduled."""
+
+    scheduler: str
+    jobs: list[str]
+    since: float
+    digest_host: str
+    digest_variables: dict[str, str]
+    path: str  # the shell's PATH, which a timer lacks
 
 
 class Config(TypedDict):
@@ -19,10 +38,10 @@ class Config(TypedDict):
     format: int
     vault: str
     vault_real: str
-    hosts: dict[str, Any]
-    projects: dict[str, Any]
+    hosts: dict[str, list[str]]  # the settings files that we have changed, by host
+    projects: dict[str, ProjectEntry]
     service: str
-    schedule: dict[str, Any]
+    schedule: Schedule
     model: str
     model_name: str
     plugin: bool
@@ -41,3 +60,16 @@ class VaultSettings(TypedDict):
     claim_hours: int
     idle_minutes: int
     unsigned_notes: str
+
+
+class Outcome(TypedDict):
+    """One line of the outcome log: what a hook run or a background job came to."""
+
+    at: float
+    event: str
+    outcome: str
+    ms: float
+    hits: NotRequired[int]
+    mode: NotRequired[str]
+    fallback: NotRequired[str]
+    error: NotRequired[str]

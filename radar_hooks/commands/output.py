@@ -63,8 +63,8 @@ def look(
 ) -> Any:
     """Call `function(root, *args)` where a stalled drive cannot hang us."""
     root = root or config.load()["vault"]
-    with progress_bar(label) as on_progress:
-        return isolate.call(function, root, *args, drive=root, on_progress=on_progress)
+    with progress_bar(label) as on_progress, isolate.listening(on_progress):
+        return isolate.call(function, root, *args, drive=root)
 
 
 @contextlib.contextmanager
