@@ -146,7 +146,7 @@ def _guard(handler: Json, event: str, config: Config, sample: Json) -> str:
             "permissionDecisionReason"
         )
         return bool(
-            answer.output == config["wire"].deny(event, reason)
+            answer.output == config["wire"].denial(event, reason)
         )  # another host's form is ignored
 
     if not denies(os.path.join(config["vault"], ".radar", "probe")):

@@ -129,3 +129,4 @@ _HOSTS = (
     ),
 )
 HOSTS = {host.name: host for host in _HOSTS}
+HostSpec = Host

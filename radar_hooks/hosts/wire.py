@@ -1,126 +1,164 @@
-"""Each host's JSON, to and from our events. This module is on the prompt path."""
+"""The JSON that most hosts exchange with a hook. A host overrides the parts in which it differs.
+
+Hooks use `parse` and `render`. Doctor plays the host with `payload` and the `read_` methods.
+This module is on the prompt path.
+"""
 
 from __future__ import annotations
 
-import os
 import sys
 
 from radar_hooks.base import fastjson
 from radar_hooks.base.fastjson import Json
 
-_FIELDS = {"prompt": "prompt", "cwd": "cwd", "source": "source", "session_id": "conversation"}
-_FIELDS |= {"tool_name": "tool", "tool_use_id": "call", "transcript_path": "transcript"}
-_FIELDS |= {"agent_id": "agent", "trigger": "trigger"}
-_COMMON = {"UserPromptSubmit": "prompt", "SessionStart": "start", "SubagentStart": "subagent"}
-_COMMON |= {
-    "PreToolUse": "pre-tool",
-    "PostToolUse": "post-tool",
-    "PreCompact": "compact",
-    "SessionEnd": "end",
-}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.hosts.records import EventKind, HookEvent, HookReply
 
 
 class Wire:
-    """Claude Code's format, from which the other hosts depart."""
+    # The keys are the host's names for its events. Any kind may be missing.
+    events: dict[str, EventKind] = {}
+    write_tools: tuple[str, ...] = ()
+    shell_tools: tuple[str, ...] = ()
+    # True where the default sandbox is so tight that our commands fail in the agent's shell.
+    shell_is_sandboxed = False
 
-    events = _COMMON | {
-        "PostToolUseFailure": "post-tool"
-    }  # our kind of event by the host's name for it
-    write_tools: tuple[str, ...] = ("Write", "Edit", "MultiEdit", "NotebookEdit")
-    shell_tools: tuple[str, ...] = ("Bash", "PowerShell", "Monitor")
-    shell_is_sandboxed = False  # by default, and so tightly that our commands fail there
-
-    def parse(self, payload: object) -> Json:
+    def parse(self, payload: object) -> HookEvent:
+        """Raise ValueError if the payload is not that of a hook."""
         if not isinstance(payload, dict):
             raise ValueError("not an object")
-        event: Json = {ours: payload.get(theirs) or "" for theirs, ours in _FIELDS.items()}
-        if not all(isinstance(value, str) for value in event.values()):
-            raise ValueError("not text")
-        given = payload.get("tool_input")
-        given = (
-            {key: value for key, value in given.items() if isinstance(value, str)}
-            if isinstance(given, dict)
-            else {}
-        )
-        event["command"] = given.get("command", "") if event["tool"] in self.shell_tools else ""
-        event["paths"] = self.paths(event["tool"], given)
-        event["powershell"] = self.is_powershell(event["tool"])
-        event["call"] = event["call"] or event["command"]
-        if folder := given.get("dir_path"):
-            event["cwd"] = os.path.join(event["cwd"], folder)
-        return event
+        tool = _text(payload, "tool_name")
+        arguments = self.tool_arguments(payload)
+        command = ""
+        if tool in self.shell_tools:
+            command = arguments.get("command", "")
+        return {
+            "prompt": self.prompt(payload),
+            "cwd": self.working_folder(_text(payload, "cwd"), arguments),
+            "source": _text(payload, "source"),
+            "conversation": _text(payload, "session_id"),
+            "agent": _text(payload, "agent_id"),
+            "transcript": _text(payload, "transcript_path"),
+            "trigger": _text(payload, "trigger"),
+            "tool": tool,
+            "call": _text(payload, "tool_use_id") or command,
+            "command": command,
+            "powershell": self.is_powershell(tool),
+            "paths": self.written_paths(tool, arguments),
+        }
 
-    def paths(self, tool: str, given: dict[str, str]) -> list[str]:
-        """The files that a tool call writes."""
-        return [
-            given[key]
-            for key in ("file_path", "notebook_path")
-            if key in given and tool in self.write_tools
-        ]
+    def prompt(self, payload: Json) -> str:
+        return _text(payload, "prompt")
+
+    def tool_arguments(self, payload: Json) -> dict[str, str]:
+        given = payload.get("tool_input")
+        if not isinstance(given, dict):
+            return {}
+        return {key: value for key, value in given.items() if isinstance(value, str)}
+
+    def working_folder(self, cwd: str, arguments: dict[str, str]) -> str:
+        return cwd
+
+    def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
+        if tool in self.write_tools and "file_path" in arguments:
+            return [arguments["file_path"]]
+        return []
 
     def is_powershell(self, tool: str) -> bool:
-        return tool == "PowerShell"
+        return sys.platform == "win32"
 
     def really_compacts(self, trigger: str) -> bool:
         return True
 
-    def deny(self, event: str, reason: str) -> Json:
-        decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
-        return {"hookSpecificOutput": {"hookEventName": event, **decision}}
-
-    def render(self, event: str, result: Json) -> str:
-        output = self.deny(event, result["deny"]) if result.get("deny") else {}
-        if result.get("context"):
+    def render(self, event: str, reply: HookReply) -> str:
+        """Return what the hook prints, which may be nothing."""
+        output: Json = {}
+        if reply.get("deny"):
+            output.update(self.denial(event, reply["deny"]))
+        if reply.get("context"):
             output["hookSpecificOutput"] = {
                 "hookEventName": event,
-                "additionalContext": result["context"],
+                "additionalContext": reply["context"],
             }
-        if result.get("message"):
-            output["systemMessage"] = result["message"]
-        return fastjson.dumps(output) if output else ""
+        if reply.get("message"):
+            output["systemMessage"] = reply["message"]
+        if not output:
+            return ""
+        return fastjson.dumps(output)
+
+    def denial(self, event: str, reason: str) -> Json:
+        return {
+            "hookSpecificOutput": {
+                "hookEventName": event,
+                "permissionDecision": "deny",
+                "permissionDecisionReason": reason,
+            }
+        }
+
+    def payload(
+        self,
+        event: str,
+        conversation: str,
+        cwd: str,
+        prompt: str = "",
+        source: str = "",
+        command: str = "",
+    ) -> Json:
+        """Return what the host would send to a hook."""
+        payload: Json = {"session_id": conversation, "cwd": cwd, "hook_event_name": event}
+        if prompt:
+            payload["prompt"] = prompt
+        if source:
+            payload["source"] = source
+        if command:
+            payload["tool_name"] = self.shell_tools[0]
+            payload["tool_input"] = {"command": command}
+        return payload
+
+    def read_context(self, event: str, printed: str) -> str:
+        """Return what the host would give the model, or raise ValueError with why it would not."""
+        specific = _one_object(printed).get("hookSpecificOutput")
+        if not isinstance(specific, dict) or specific.get("hookEventName") != event:
+            raise ValueError(
+                f"the hook's JSON has no hookSpecificOutput for {event}, so it is dropped"
+            )
+        return str(specific.get("additionalContext") or "")
+
+    def read_denial(self, event: str, printed: str) -> bool:
+        """Say whether the host would stop the tool call. It ignores another host's form."""
+        output = _one_object(printed)
+        return output == self.denial(event, self.denial_reason(output))
+
+    def denial_reason(self, output: Json) -> str:
+        specific = output.get("hookSpecificOutput")
+        if not isinstance(specific, dict):
+            return ""
+        return _text(specific, "permissionDecisionReason")
 
 
-class Codex(Wire):
-    events = _COMMON
-    write_tools = ("apply_patch",)
-    shell_tools = ("Bash",)
-    shell_is_sandboxed = True
-
-    def paths(self, tool: str, given: dict[str, str]) -> list[str]:
-        patch = given.get("command", "")
-        if tool not in self.write_tools and not patch.lstrip().startswith("apply_patch"):
-            return []
-        starts = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
-        return [
-            line.partition(":")[2].strip() for line in patch.split("\n") if line.startswith(starts)
-        ]
-
-    def is_powershell(self, tool: str) -> bool:
-        return sys.platform == "win32"
+def _text(values: Json, key: str) -> str:
+    value = values.get(key) or ""
+    if not isinstance(value, str):
+        raise ValueError(f"`{key}` is not text")
+    return value
 
 
-class Gemini(Wire):
-    events = {
-        "BeforeAgent": "prompt",
-        "SessionStart": "start",
-        "PreCompress": "compact",
-        "SessionEnd": "end",
-    } | {
-        "BeforeTool": "pre-tool",
-        "AfterTool": "post-tool",
-    }
-    write_tools = ("write_file", "replace")
-    shell_tools = ("run_shell_command",)
-
-    def is_powershell(self, tool: str) -> bool:
-        return sys.platform == "win32"
-
-    def really_compacts(self, trigger: str) -> bool:
-        """The automatic event comes before every model call, and before Gemini has decided."""
-        return trigger == "manual"
-
-    def deny(self, event: str, reason: str) -> Json:
-        return {"decision": "deny", "reason": reason}
+def _one_object(printed: str) -> Json:
+    try:
+        output = fastjson.loads(printed)
+    except ValueError:
+        output = None
+    if not isinstance(output, dict) or None in output.values():
+        raise ValueError(f"the hook printed something other than one JSON object: {printed[:80]!r}")
+    return output
 
 
-WIRES = {"claude": Wire(), "codex": Codex(), "gemini": Gemini()}
+class _Wires:  # OLD NAME
+    def __getitem__(self, name: str) -> Wire:
+        from radar_hooks import hosts
+
+        return hosts.find(name)
+
+
+WIRES = _Wires()  # OLD NAME: use hosts.find(name)
