@@ -1,15 +1,11 @@
 import os
 import shutil
 import tempfile
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 from support.drive import Drives
 from support.machine import NOTES, Machine, write_notes
-
-from radar_hooks.base import local
-from radar_hooks.search import lexicon
 
 settings.register_profile(
     "quick",
@@ -64,16 +60,8 @@ def bare(tmp_path):
     machine.settle()
 
 
-@pytest.fixture(scope="session")
-def word_table(network_env):
-    """Built once, since building it is half the time of a first install."""
-    lexicon.ensure()
-    return {path.name: path.read_bytes() for path in Path(local.cache_path()).glob("lexicon-*")}
-
-
 @pytest.fixture
-def machine(bare, vault, word_table):
-    write_notes(bare.cache, word_table)
+def machine(bare, vault):
     bare.install(vault)
     return bare
 
@@ -86,10 +74,9 @@ def drives(tmp_path):
 
 
 @pytest.fixture
-def other(tmp_path, machine, vault, word_table):
+def other(tmp_path, machine, vault):
     """A second machine on the same vault."""
     second = Machine(tmp_path / "home two", "beta")
-    write_notes(second.cache, word_table)
     second.install(vault)
     yield second
     second.settle()

@@ -15,7 +15,7 @@ import tantivy
 from radar_hooks.base import isolate, local
 from radar_hooks.base.errors import BadIndex, cause
 from radar_hooks.markdown.note import Note
-from radar_hooks.search import documents, integrity, lexicon, sections, store
+from radar_hooks.search import documents, integrity, sections, store
 from radar_hooks.search.records import CatalogueEntry
 from radar_hooks.search.semantic import leftovers
 from radar_hooks.vault import listing, marker
@@ -99,7 +99,6 @@ def _update(
         integrity.sweep(
             vault.root
         )  # first, since what a killed run left may be what fills the disk
-        lexicon.ensure()
         known = None if rebuild else _known(vault.root)
         if known and known["state"].get("redacted") == _redactions(vault):
             try:

@@ -18,7 +18,7 @@ FILLER = "the backup server could not mount the export on the network drive agai
 
 
 @pytest.fixture
-def root(tmp_path, word_table):
+def root(tmp_path):
     notes = {
         ".radar/vault.toml": "format = 1\n",
         "nas.md": "# NAS\n\nThe wombat share is mounted. #büro\n",
