@@ -138,9 +138,14 @@ class Machine:
     def add(self, title, text, *options, kind="durable"):
         return self.json("add", title, "--kind", kind, *options, stdin=text)["path"]
 
+    def allow_time(self):
+        """For tests whose subject is not the deadline: a busy machine must not miss it."""
+        stored = json.loads(self.config.read_bytes()) if self.config.exists() else {}
+        self.config.parent.mkdir(parents=True, exist_ok=True)
+        self.config.write_text(json.dumps({**stored, "deadline_ms": 8000}))
+
     def install(self, vault, *options):
-        # Deadlines are not under test here, and a busy test machine must not miss them.
-        self.run("config", "deadline_ms", 8000)
+        self.allow_time()
         return self.run("install", "--vault", vault, "--host", "claude", *options)
 
     def use_default_deadlines(self):
