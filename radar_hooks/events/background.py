@@ -6,7 +6,7 @@ import time
 
 from radar_hooks.base import local, spawn
 
-_REPAIR_PAUSE = 15
+_FIRST_REPAIR_PAUSE = 15  # seconds
 _MAX_REPAIR_PAUSE = 3600
 
 
@@ -14,20 +14,28 @@ def refresh(root: str, force: bool = False) -> None:
     from radar_hooks.search import store
 
     now = time.time()
-    if force or store.refresh_due(root, now):
-        try:
-            store.note_refresh(root, now)
-        except OSError:
-            return  # a cache that cannot be written cannot be refreshed either
-        spawn.background("refresh", root)
+    if not force and not store.refresh_due(root, now):
+        return
+    try:
+        store.note_refresh(root, now)
+    except OSError:
+        return  # a cache that cannot be written cannot be refreshed either
+    spawn.background("refresh", root)
 
 
-def repair(root: str) -> None:
-    """Rebuild the index. If that keeps being asked for it does not help, so the pause doubles."""
-    path = local.cache_path("repair.json")
+def repair(root: str, now: float) -> None:
+    """Have the index checked, and rebuilt only if its files prove to be damaged.
+
+    A check that keeps being asked for does not help, so the pause before the next one doubles.
+    """
+    path = local.cache_path(f"repair-{local.key(root)}.json")
     last = local.read_json(path)
-    since, pause = time.time() - last.get("at", 0), last.get("pause", 0)
-    if not 0 <= since < pause:
-        pause = min(2 * pause, _MAX_REPAIR_PAUSE) if 0 <= since < 2 * pause else _REPAIR_PAUSE
-        local.write_json(path, {"at": time.time(), "pause": pause})
-        spawn.background("rebuild", root)
+    waited = now - last.get("at", 0)
+    last_pause = last.get("pause", 0)
+    if 0 <= waited < last_pause:
+        return
+    pause = _FIRST_REPAIR_PAUSE
+    if 0 <= waited < 2 * last_pause:
+        pause = min(2 * last_pause, _MAX_REPAIR_PAUSE)
+    local.write_json(path, {"at": now, "pause": pause})
+    spawn.background("rebuild", root)

@@ -3,38 +3,42 @@
 import time
 
 from radar_hooks.base import actor, text
-from radar_hooks.base.fastjson import Json
 from radar_hooks.base.records import Config
 from radar_hooks.board import overview, parse
+from radar_hooks.texts.session_start import CARDS
 from radar_hooks.vault.marker import Vault
 
-_MOST_CARDS = 6
-_MOST_PROBLEMS = 2
-_LEADS = {
-    "en": "Cards for this machine; claim before starting",
-    "de": "Karten für diesen Rechner; vor Arbeitsbeginn beanspruchen",
-}
+_MAX_CARDS = 6
+_MAX_PROBLEMS = 2
+_PROBLEM_BYTES = 200
+_TITLE_BYTES = 100
+_FIELD_BYTES = 110
+_LINE_BYTES = 400
 
 
 def section(vault: Vault, config: Config) -> list[str]:
     board = overview.load(vault, live=True)
-    problems = [text.one_line(one, 200) for one in overview.problems(vault, board)[:_MOST_PROBLEMS]]
-    ours = _cards_for(board, actor.label(config["machine"]).lower())
-    if not ours:
-        return problems
-    lead = f"{_LEADS[vault.settings['language']]}: `board claim ID` ({len(ours)}; `board list`)"
+    problems = overview.problems(vault, board)[:_MAX_PROBLEMS]
+    lines = [text.one_line(problem, _PROBLEM_BYTES) for problem in problems]
+    cards = _cards_for(board, actor.label(config["machine"]).lower())
+    if not cards:
+        return lines
     # Describing a card masks its secrets, which is too slow for cards that are not shown.
-    shown = [overview.describe(card, vault, time.time()) for card in ours[:_MOST_CARDS]]
-    return [lead, *problems, *map(_line, shown)]
+    for card in cards[:_MAX_CARDS]:
+        lines.append(_line(card, vault))
+    return [CARDS.say(vault.settings["language"], count=len(cards)), *lines]
 
 
 def _cards_for(board: parse.Board, machine: str) -> list[parse.Card]:
     """Those claimed here come first, then those meant for this machine, then those for anyone."""
     first_lane = board.lane_for(parse.OPEN)
-    claimed, meant, free = [], [], []
+    claimed = []
+    meant = []
+    free = []
     for card in board.cards:
         if card.claims:
-            if card.claims[0][0].lower() == machine:
+            claimed_by, _, _ = card.claims[0]
+            if claimed_by.lower() == machine:
                 claimed.append(card)
         elif card.machine:
             if card.machine.lower() == machine:
@@ -44,14 +48,16 @@ def _cards_for(board: parse.Board, machine: str) -> list[parse.Card]:
     return claimed + meant + free
 
 
-def _line(card: Json) -> str:
+def _line(card: parse.Card, vault: Vault) -> str:
+    shown = overview.describe(card, vault, time.time())
     state = "open"
-    if card["claimed_by"]:
-        state = f"claimed here {card['claimed_at'] or ''}"
-        if card["old_claim"]:
+    if shown["claimed_by"]:
+        state = f"claimed here {shown['claimed_at'] or ''}"
+        if shown["old_claim"]:
             state += ", old"
-    parts = [f"{card['id']} [{state}] {text.one_line(card['title'], 100)}"]
-    for key in ("finding", "done_when"):
-        if card[key]:
-            parts.append(f"{key.replace('_', ' ')}: {text.one_line(card[key], 110)}")
-    return text.one_line("; ".join(parts), 400)
+    parts = [f"{shown['id']} [{state}] {text.one_line(shown['title'], _TITLE_BYTES)}"]
+    if shown["finding"]:
+        parts.append(f"finding: {text.one_line(shown['finding'], _FIELD_BYTES)}")
+    if shown["done_when"]:
+        parts.append(f"done when: {text.one_line(shown['done_when'], _FIELD_BYTES)}")
+    return text.one_line("; ".join(parts), _LINE_BYTES)

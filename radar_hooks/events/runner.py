@@ -1,6 +1,7 @@
-"""The deadline. A worker with its own streams does the job; at the deadline it is killed and not awaited.
+"""The deadline. A worker with its own streams does the job, and is killed when time is up.
 
-A worker stuck on a mount can outlive its kill. It then holds the `stalled` lock, so that later hooks start no other.
+The worker is not awaited, since one that is stuck on a mount can outlive its kill. It then holds
+a lock, so that later hooks start no other.
 """
 
 from __future__ import annotations
@@ -10,68 +11,99 @@ import sys
 import time
 
 from radar_hooks.base import fastjson, local, spawn
-from radar_hooks.base.fastjson import Json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import Config
+    from radar_hooks.events.records import Job
+    from radar_hooks.hosts.records import EventKind
+    from radar_hooks.hosts.results import HookResult
 
 MAX_INPUT = 16_000_000
+CHUNK_BYTES = 65_536
 # A worker may send drafts before its answer. The last one counts if the answer never comes.
 DRAFT_END = b"\x1e"
+ANSWER_END = b"\n"
+_SIGKILL = 9  # the signal module would import enum
 
 
-def run(job: Json, deadline: float) -> Json:
+def run(config: Config, job: Job, deadline: float) -> HookResult:
+    """The deadline is a time of the monotonic clock."""
     data = read_input(deadline)
     if data is None:
         return {"outcome": "bad-input", "error": "stdin was too large or was not closed in time"}
     received = bytearray()
     try:
-        if sys.platform == "win32":
-            from radar_hooks.events import runner_windows
-
-            failure = runner_windows.work(job, data, deadline, received)
-        else:
-            failure = _forked(job, data, deadline, received)
+        failure = _run_worker(config, job, data, deadline, received)
     except OSError as error:
         return {"outcome": "no-worker", "error": str(error)}
     *drafts, answer = bytes(received).split(DRAFT_END)
-    result: Json = {"outcome": failure or "crashed"}
-    if answer.endswith(b"\n"):
-        result = _parsed(answer)
+    result: HookResult = {"outcome": failure or "crashed"}
+    if answer.endswith(ANSWER_END):
+        result = _parse(answer)
     if drafts and "context" not in result:
-        return {**_parsed(drafts[-1]), **result}
+        draft = _parse(drafts[-1])
+        draft.update(result)
+        return draft
     return result
-
-
-def _parsed(answer: bytes) -> Json:
-    try:
-        return Json(fastjson.loads(answer.decode()))
-    except ValueError:
-        return {"outcome": "crashed"}
 
 
 def read_input(deadline: float) -> bytes | None:
     data = bytearray()
-    if sys.platform == "win32":
+    try:
+        is_whole = _read_until(0, deadline, data)
+    except OSError:
+        return None
+    if not is_whole:
+        return None
+    return bytes(data)
+
+
+def write_all(stream: int, data: bytes) -> None:
+    while data:
+        written = os.write(stream, data)
+        data = data[written:]
+
+
+def stall_lock(root: str, kind: EventKind) -> str:
+    """A stuck worker holds up only its own vault and kind: a late prompt silences no briefing."""
+    return local.state_path(f"stalled-{kind}-{local.key(root)}")
+
+
+def _parse(answer: bytes) -> HookResult:
+    try:
+        result: HookResult = fastjson.loads(answer.decode())
+    except ValueError:
+        return {"outcome": "crashed"}
+    return result
+
+
+if sys.platform == "win32":
+
+    def _read_until(stream: int, deadline: float, data: bytearray) -> bool:
         from radar_hooks.events import runner_windows
 
-        whole = runner_windows.read_until(0, deadline, data)
-    else:
-        try:
-            whole = _read_until(0, deadline, data)
-        except OSError:
-            return None
-    return bytes(data) if whole else None
+        return runner_windows.read_until(stream, deadline, data)
 
+    def _run_worker(
+        config: Config, job: Job, data: bytes, deadline: float, received: bytearray
+    ) -> str:
+        from radar_hooks.events import runner_windows
 
-if sys.platform != "win32":
+        return runner_windows.run_worker(config, job, data, deadline, received)
+
+else:
     import fcntl
     import select
 
     def _read_until(stream: int, deadline: float, data: bytearray, end: bytes = b"") -> bool:
-        """Add to `data` what arrives in time. Returns whether that was all."""
-        while (
-            len(data) <= MAX_INPUT
-            and select.select([stream], [], [], max(0, deadline - time.monotonic()))[0]
-        ):
-            chunk = os.read(stream, 1 << 16)
+        """Add to `data` what arrives in time. Return whether that was all."""
+        while len(data) <= MAX_INPUT:
+            seconds_left = max(0, deadline - time.monotonic())
+            readable, _, _ = select.select([stream], [], [], seconds_left)
+            if not readable:
+                break
+            chunk = os.read(stream, CHUNK_BYTES)
             data += chunk
             if not chunk or (end and chunk.endswith(end)):
                 return True
@@ -79,48 +111,48 @@ if sys.platform != "win32":
                 break
         return False
 
-    def _forked(job: Json, data: bytes, deadline: float, received: bytearray) -> str:
-        """Returns the outcome if the worker was not started or was cut off."""
-        stalled = _open_lock(job["kind"])
-        if not _try_lock(stalled, fcntl.LOCK_SH):
+    def _run_worker(
+        config: Config, job: Job, data: bytes, deadline: float, received: bytearray
+    ) -> str:
+        """Return the outcome if the worker was not started or was cut off."""
+        lock = _open_lock(stall_lock(config["vault"], job["kind"]))
+        is_free = _try_lock(lock, fcntl.LOCK_SH)
+        if not is_free:
             return "stalled"
-        _try_lock(stalled, fcntl.LOCK_UN)
-        read, write = os.pipe()
-        if not (pid := os.fork()):
+        _try_lock(lock, fcntl.LOCK_UN)
+        read_end, write_end = os.pipe()
+        pid = os.fork()
+        if pid == 0:
             try:
                 spawn.silence()
-                os.close(read)
+                os.close(read_end)
                 from radar_hooks.events import worker
 
-                worker.serve(job, data, write)
+                worker.serve(config, job, data, write_end)
             finally:
                 os._exit(0)
-        os.close(write)
-        if not _read_until(read, deadline, received, end=b"\n"):
-            _try_lock(
-                stalled, fcntl.LOCK_EX
-            )  # shared with the worker through the fork, and free once it is gone
-            os.kill(pid, 9)
-            return "timeout"
-        return ""
+        os.close(write_end)
+        in_time = _read_until(read_end, deadline, received, end=ANSWER_END)
+        if in_time:
+            return ""
+        # The worker shares the lock through the fork, so it is free once the worker is gone.
+        _try_lock(lock, fcntl.LOCK_EX)
+        os.kill(pid, _SIGKILL)
+        return "timeout"
 
-    def _open_lock(kind: str) -> int | None:
-        path = local.state_path(lock_name(kind))
+    def _open_lock(path: str) -> int | None:
         try:
             local.make_parent(path)
             return os.open(path, os.O_RDONLY | os.O_CREAT, 0o600)
         except OSError:
             return None
 
-    def _try_lock(stream: int | None, mode: int) -> bool:
+    def _try_lock(lock: int | None, mode: int) -> bool:
+        """Return False only if another process holds it. A lock that cannot work stops no hook."""
+        if lock is None:
+            return True
         try:
-            if stream is not None:
-                fcntl.flock(stream, mode | fcntl.LOCK_NB)
+            fcntl.flock(lock, mode | fcntl.LOCK_NB)
         except OSError as error:
             return not isinstance(error, BlockingIOError)
         return True
-
-
-def lock_name(kind: str) -> str:
-    """Each kind of event is held up only by its own kind: a late prompt silences no briefing."""
-    return "stalled" if kind == "prompt" else f"stalled-{kind}"

@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 from radar_hooks.base import text
-from radar_hooks.base.fastjson import Json
 from radar_hooks.events import briefing_basics
+from radar_hooks.texts import openings
 from radar_hooks.vault import marker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.base.records import Config
-
-_POINTERS = {
-    "en": "radar-hooks: shared Markdown notes are in {root}. Search them with: {search}. Never edit them.",
-    "de": "radar-hooks: Gemeinsame Markdown-Notizen liegen in {root}. Suche: {search}. Nie direkt ändern.",
-}
+    from radar_hooks.events.records import Job
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.hosts.results import HookResult
 
 
-def handle(config: Config, event: Json) -> Json:
+def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
     vault = marker.reach(config["vault"])
     language = vault.settings["language"]
-    search = briefing_basics.how_to("search", event["host"], language)
-    pointer = _POINTERS[language].format(root=text.printable(vault.root), search=search)
+    search = briefing_basics.how_to(job["host"], language)["search"]
+    pointer = openings.SUBAGENT.say(language, root=text.printable(vault.root), search=search)
     return {"outcome": "briefed", "context": pointer}

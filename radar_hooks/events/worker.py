@@ -1,66 +1,110 @@
-"""Does one event's job, and reports what came of it as a line of JSON, perhaps after drafts."""
+"""Do one event's job, and report what came of it as a line of JSON, perhaps after drafts."""
 
 from __future__ import annotations
 
 import os
 import sys
 
+from radar_hooks import hosts
 from radar_hooks.base import fastjson
-from radar_hooks.base.errors import RadarError
-from radar_hooks.base.fastjson import Json
-from radar_hooks.events.runner import DRAFT_END
-from radar_hooks.hosts.wire import WIRES
+from radar_hooks.base.errors import Bug, Crashed, RadarError
+from radar_hooks.events import runner
 
-_MODULES = {
-    "prompt": "events.prompt",
-    "start": "events.session_start",
-    "pre-tool": "guard.before_tool",
-    "post-tool": "guard.after_tool",
-}
-_MODULES |= {
-    "end": "events.session_end",
-    "compact": "events.session_end",
-    "subagent": "events.subagent",
-}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from radar_hooks.base.records import Config
+    from radar_hooks.events.records import Job
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.hosts.results import HookResult
 
 
-def serve(job: Json, data: bytes, channel: int) -> None:
-    def send(result: Json, end: bytes = DRAFT_END) -> None:
-        answer = fastjson.dumps(result).encode() + end
-        while answer:
-            answer = answer[os.write(channel, answer) :]
+def serve(config: Config, job: Job, data: bytes, channel: int) -> None:
+    def send(result: HookResult, end: bytes) -> None:
+        runner.write_all(channel, fastjson.dumps(result).encode() + end)
 
-    send(_work({**job, "send_draft": send}, data), b"\n")
+    def send_draft(result: HookResult) -> None:
+        send(result, runner.DRAFT_END)
 
-
-def _work(job: Json, data: bytes) -> Json:
     try:
-        event = WIRES[job["host"]].parse(
-            fastjson.loads(data.decode(errors="replace").lstrip("\ufeff"))
-        )
+        send(_work(config, job, data, send_draft), runner.ANSWER_END)
+    except BaseException as error:  # a Tantivy panic is no Exception
+        from radar_hooks.base import crashes
+
+        if isinstance(error, RadarError | OSError):
+            known = crashes.explain(error)
+            send({"outcome": known.outcome, "error": known.message}, runner.ANSWER_END)
+            return
+        # The answer goes first, so that the deadline cannot cut off the slow traceback.
+        send({"outcome": _bug_outcome(error), "error": describe_bug(error)}, runner.ANSWER_END)
+        crashes.record(error, with_message=False)
+
+
+def handle(
+    config: Config, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
+) -> HookResult:
+    """Call the event's handler. No other handler is imported, since each import costs time."""
+    if job["kind"] == "prompt":
+        from radar_hooks.events import prompt
+
+        return prompt.handle(config, event, job)
+    if job["kind"] == "pre-tool":
+        from radar_hooks.guard import before_tool
+
+        return before_tool.handle(config, event, job["environment"], job["probe"])
+    if job["kind"] == "post-tool":
+        from radar_hooks.guard import after_tool
+
+        return after_tool.handle(config, event)
+    if job["kind"] == "start":
+        from radar_hooks.events import session_start
+
+        return session_start.handle(config, event, job, send_draft)
+    if job["kind"] == "subagent":
+        from radar_hooks.events import subagent
+
+        return subagent.handle(config, event, job)
+    from radar_hooks.events import session_end
+
+    return session_end.handle(config, event, job)
+
+
+def describe_bug(error: BaseException) -> str:
+    """The error's message is left out, since it could quote the prompt."""
+    from radar_hooks.base import crashes
+
+    return f"unexpected {type(error).__name__} (the traceback is in {crashes.path()})"
+
+
+def _work(
+    config: Config, job: Job, data: bytes, send_draft: Callable[[HookResult], None]
+) -> HookResult:
+    try:
+        payload = fastjson.loads(data.decode(errors="replace").lstrip("\ufeff"))
+        event = hosts.find(job["host"]).parse(payload)
     except (ValueError, TypeError, RecursionError):
         return {"outcome": "bad-input", "error": "stdin was not the JSON object of a hook"}
-    try:
-        name = "radar_hooks." + _MODULES[job["kind"]]
-        __import__(name)
-        return Json(sys.modules[name].handle(job["config"], {**event, **job}))
-    except RadarError as error:
-        return {"outcome": error.outcome, "error": error.message}
-    except (
-        BaseException
-    ) as error:  # its message could quote the prompt, so only its kind and place are kept
-        trace = error.__traceback__
-        while trace and trace.tb_next:
-            trace = trace.tb_next
-        place = (
-            f" in {os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}"
-            if trace
-            else ""
-        )
-        return {"outcome": "crashed", "error": type(error).__name__ + place}
+    return handle(config, event, job, send_draft)
+
+
+def _bug_outcome(error: BaseException) -> str:
+    """What Tantivy raises on damaged files is not called a bug."""
+    if "radar_hooks.search.store" in sys.modules:
+        from radar_hooks.search import store
+
+        if store.is_damage(error):
+            return Crashed.outcome
+    return Bug.outcome
+
+
+def _serve_standard_streams() -> None:
+    """On Windows the front starts this module, and sends config and job as the first line."""
+    first_line, _, data = sys.stdin.buffer.read().partition(b"\n")
+    config, job = fastjson.loads(first_line.decode())
+    serve(config, job, data, 1)
 
 
 if __name__ == "__main__":
-    head, _, rest = sys.stdin.buffer.read().partition(b"\n")
-    serve(fastjson.loads(head.decode()), rest, 1)
+    _serve_standard_streams()
     os._exit(0)

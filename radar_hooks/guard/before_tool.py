@@ -1,63 +1,58 @@
-"""Before a tool call: turn writes to the vault towards the verified writer. It fails open, and is no security."""
+"""Before a tool call: turn writes to the vault towards the verified writer.
+
+The guard lets a call through when anything fails, and is no security boundary.
+"""
 
 from __future__ import annotations
 
 import os
 
-from radar_hooks.base import text
-from radar_hooks.base.fastjson import Json
-from radar_hooks.guard import snapshots
-from radar_hooks.guard.protected_paths import Territory
-from radar_hooks.guard.shell_effects import Effects
-from radar_hooks.vault import marker
+from radar_hooks.guard import shell_script
+from radar_hooks.guard.protected_paths import ProtectedPaths
+from radar_hooks.guard.shell_syntax import expand_home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.base.records import Config
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.hosts.results import HookResult
 
 
-def handle(config: Config, event: Json) -> Json:
-    territory = Territory(config)
-    effects = Effects(event["command"], event["cwd"], event["powershell"])
-    effects.written += [
-        os.path.join(event["cwd"], os.path.expanduser(path)) for path in event["paths"]
-    ]
+def handle(
+    config: Config, event: HookEvent, environment: dict[str, str], probe: bool
+) -> HookResult:
+    home = shell_script.home_folder(environment)
+    protected = ProtectedPaths(config, home)
+    cwd = event["cwd"]
+    effects = shell_script.effects_of(event["command"], cwd, environment, event["powershell"])
+    for path in event["paths"]:
+        effects.written.append(os.path.join(cwd, expand_home(path, home)))
+
     for path in effects.written:
-        if found := territory.written(path):
-            return _deny(territory, found, removal=False)
+        found = protected.first_written(path)
+        if found:
+            return _deny(protected, found, removal=False)
     for path in effects.removed:
-        if found := territory.removed(path):
-            return _deny(territory, found, removal=True)
+        found = protected.first_removed(path)
+        if found:
+            return _deny(protected, found, removal=True)
     for selection in effects.selected:
-        if found := territory.selected(selection):
-            return _deny(territory, found, removal=selection.removes)
+        found = protected.first_selected(selection)
+        if found:
+            return _deny(protected, found, removal=selection.removes)
     for source, destination in effects.copied:
-        if found := territory.copied(source, destination):
-            return _deny(territory, found, removal=False)
-    if not event["probe"]:
-        snapshots.take(territory, event, effects)
+        found = protected.first_copied(source, destination)
+        if found:
+            return _deny(protected, found, removal=False)
+
+    if not probe and (effects.named or effects.calls_radar_hooks):
+        from radar_hooks.guard import snapshots
+
+        snapshots.take(config["vault"], event, protected, effects)
     return {"outcome": "ok"}
 
 
-def _deny(territory: Territory, path: str, removal: bool) -> Json:
-    from radar_hooks.hosts import command
+def _deny(protected: ProtectedPaths, path: str, removal: bool) -> HookResult:
+    from radar_hooks.guard import advice
 
-    cli, note = command.cli(), command.quote(text.printable(path))
-    if path.lower() == marker.MARKER:
-        advice = "It holds the settings of every machine. Ask the person to change it in an editor."
-    elif path.lower().startswith(".radar"):
-        advice = f"That folder is radar-hooks' own. To clear stuck locks: {cli} unlock."
-    elif path.lower() == territory.vault.settings["board"].lower():
-        advice = f'Use {cli} board add "TITLE" --finding "..." --done-when "...", or board claim|move|done ID.'
-    elif removal:
-        advice = f'Notes are never deleted. Flag it: {cli} correct {note} --reason "...". Or: {cli} move {note} FOLDER/'
-    elif not os.path.exists(territory.vault.path(path)):
-        advice = f'Pass the text on stdin to: {cli} add "TITLE" --kind dated (or durable, for a principle).'
-    else:
-        advice = (
-            f'Pass new text on stdin to: {cli} append {note} [--heading "H"]. If it is wrong: {cli} correct {note} '
-            f'--reason "...". One header key: {cli} set {note} KEY VALUE. A project page, topic summary, finding or '
-            f"draft: {cli} revise {note} --expect-sha SHA (from read --json)."
-        )
-    lead = f"{note} is in the shared vault, where direct writes lose other machines' text."
-    return {"outcome": "denied", "deny": f"{lead} {advice}"}
+    return {"outcome": "denied", "deny": advice.for_denial(protected.reach_vault(), path, removal)}

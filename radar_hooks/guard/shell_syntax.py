@@ -10,201 +10,260 @@ import os
 UNKNOWN = "\0"  # stands for what only running the command would tell
 _WORD_ENDS = " \t\r\n;&|()<>"
 _SPECIAL_IN_QUOTES = '"$`\\'
-_LOOK_AHEAD = 500
-_VALUE_STARTS = ("'", '"', "$")
+_LOOK_AHEAD = 500  # characters
+_LONGEST_OPERATOR = len("<<<")
+
+
+def expand_home(path: str, home: str) -> str:
+    if path == "~" or path.startswith(("~/", "~" + os.sep)):
+        return home + path[1:]
+    return os.path.expanduser(path)  # ~name
 
 
 class Command:
     def __init__(self) -> None:
         self.words: list[str] = []
         self.outputs: list[str] = []  # the targets of its redirects
-        self.inputs: list[
-            str
-        ] = []  # its here-documents, which are filled in once their line has ended
+        self.inputs: list[str] = []  # its here-documents, filled in once their line has ended
         self.piped = False  # whether the next command reads its output
 
 
 class Scanner:
-    """Yields commands one by one, so that the reader can set a variable before the next one is expanded.
+    """Yields commands one by one, so that a variable can be set before the next is expanded.
 
     `(` and `)` are yielded as commands of one word, since a `cd` between them does not last.
     """
 
-    def __init__(self, text: str, variables: dict[str, str], powershell: bool = False) -> None:
+    def __init__(
+        self, text: str, variables: dict[str, str], home: str, powershell: bool = False
+    ) -> None:
         self.text = text
-        self.variables = variables
-        self.powershell = powershell
-        self.escape = "`" if powershell else "\\"
-        self.at = 0
-        self.nested: list[str] = []  # command substitutions met so far
+        self.position = 0
+        self.substitutions: list[str] = []  # the scripts met so far in $(...) or backticks
+        self._variables = variables
+        self._home = home
+        self._powershell = powershell
+        self._escape = "`" if powershell else "\\"
         self._here_documents: list[tuple[str, Command]] = []
 
     def __iter__(self) -> Scanner:
         return self
 
     def __next__(self) -> Command:
-        text, command = self.text, Command()
-        if self.at >= len(text):
+        if not self._peek():
             raise StopIteration
-        while self.at < len(text):
-            char = text[self.at]
+        command = Command()
+        while self._peek():
+            char = self._peek()
             if char in " \t\r":
-                self.at += 1
+                self.position += 1
             elif char == "#":
-                self.at = self._find("\n")
-            elif char in "<>" or text.startswith("&>", self.at):
-                self._redirect(command)
+                self.position = self._find("\n")
+            elif char in "<>" or self._sees("&>"):
+                self._read_redirect(command)
             elif char in "()":
                 if not command.words and not command.outputs:
-                    command.words.append(char)
-                    self.at += 1
+                    command.words.append(self._take())
                 break
             elif char in ";&|\n":
-                command.piped = char == "|" and not text.startswith("||", self.at)
-                self.at += 1 + text.startswith(("||", "|&"), self.at)
-                if char == "\n":
-                    self._read_here_documents()
+                self._read_separator(command)
                 break
-            elif (
-                self.powershell
-                and char == "$"
-                and not command.words
-                and (assignment := self._assignment())
-            ):
-                command.words.append(assignment)
-            elif (word := self._word()) and not (
-                word.isdigit() and text[self.at : self.at + 1] in ("<", ">")
-            ):
-                command.words.append(word)
-            elif text[self.at - 1] in "'\"":
-                command.words.append("")
+            elif not command.words and self._sees_powershell_assignment():
+                command.words.append(self._read_powershell_assignment())
+            else:
+                self._add_word(command)
         return command
 
-    def _assignment(self) -> str:
-        """PowerShell's `$name = value` as the word NAME=value. A command in the value's place is left to be read."""
-        left, equals, right = self.text[self.at + 1 : self.at + 200].partition("=")
-        name = left.rstrip(" \t").upper().removeprefix("ENV:")
-        if not equals or not name.isidentifier():
-            return ""
-        value = right.lstrip(" \t")
-        self.at += 2 + len(left) + len(right) - len(value)
-        return f"{name}={self._word() if value[:1] in _VALUE_STARTS else UNKNOWN}"
+    def _peek(self) -> str:
+        """Return the next character, or nothing at the end."""
+        return self.text[self.position : self.position + 1]
+
+    def _sees(self, *starts: str) -> bool:
+        return self.text.startswith(starts, self.position)
+
+    def _take(self) -> str:
+        char = self._peek()
+        self.position += len(char)
+        return char
 
     def _find(self, end: str) -> int:
-        found = self.text.find(end, self.at)
-        return found if found >= 0 else len(self.text)
+        found = self.text.find(end, self.position)
+        if found < 0:
+            return len(self.text)
+        return found
 
-    def _redirect(self, command: Command) -> None:
-        start = self.at
-        while self.text[self.at : self.at + 1] in ("<", ">", "&", "|") and self.at < start + 3:
-            self.at += 1
-        operator = self.text[start : self.at]
-        self.at += operator == "<<" and self.text.startswith("-", self.at)
-        while self.text[self.at : self.at + 1] in (" ", "\t"):
-            self.at += 1
-        target = self._word()
+    def _take_until(self, end: str) -> str:
+        """Return the text before `end`, and go on after it."""
+        start = self.position
+        stop = self._find(end)
+        self.position = min(stop + 1, len(self.text))
+        return self.text[start:stop]
+
+    def _take_name(self, also: str) -> str:
+        start = self.position
+        while self._peek().isalnum() or self._sees(*also):
+            self.position += 1
+        return self.text[start : self.position]
+
+    def _skip_blanks(self) -> None:
+        while self._sees(" ", "\t"):
+            self.position += 1
+
+    def _read_separator(self, command: Command) -> None:
+        command.piped = self._sees("|") and not self._sees("||")
+        if self._sees("||", "|&"):
+            self.position += 1
+        if self._take() == "\n":
+            self._read_here_documents()
+
+    def _read_redirect(self, command: Command) -> None:
+        operator = ""
+        while self._sees("<", ">", "&", "|") and len(operator) < _LONGEST_OPERATOR:
+            operator += self._take()
+        if operator == "<<" and self._sees("-"):
+            self.position += 1
+        self._skip_blanks()
+        target = self._read_word()
+        names_a_stream = operator.endswith("&") and (target.isdigit() or target == "-")
         if operator == "<<":
             self._here_documents.append((target, command))
         elif operator == "<<<":
             command.inputs.append(target)
-        elif (
-            ">" in operator
-            and target
-            and not (operator.endswith("&") and (target.isdigit() or target == "-"))
-        ):
+        elif ">" in operator and target and not names_a_stream:
             command.outputs.append(target)
 
     def _read_here_documents(self) -> None:
         for delimiter, command in self._here_documents:
-            start = stop = self.at
-            while self.at < len(self.text):
-                end = self._find("\n")
-                line, self.at = self.text[self.at : end], end + 1
+            lines = []
+            while self._peek():
+                line = self._take_until("\n")
                 if line.strip() == delimiter:
                     break
-                stop = end
-            command.inputs.append(self.text[start:stop])
+                lines.append(line)
+            command.inputs.append("\n".join(lines))
         self._here_documents.clear()
 
-    def _home(self) -> str:
-        """`~`, `~name` or `~-` at the start of a word."""
-        end = self.at + 1
-        while end < len(self.text) and (self.text[end].isalnum() or self.text[end] in "_+-"):
-            end += 1
-        if self.text[end : end + 1] not in "/\\ \t\r\n;&|)<>":
-            return ""
-        word, self.at = self.text[self.at : end], end
-        return UNKNOWN if word in ("~-", "~+") else os.path.expanduser(word)
+    def _sees_powershell_assignment(self) -> bool:
+        if not self._powershell or not self._sees("$"):
+            return False
+        left, equals, _ = self.text[self.position + 1 : self.position + _LOOK_AHEAD].partition("=")
+        return bool(equals) and _powershell_name(left).isidentifier()
 
-    def _substitution(self, script: str) -> str:
-        if script.strip() in ("pwd", "pwd -P", "pwd -L"):
-            return self.variables.get("PWD", UNKNOWN)
-        self.nested.append(script)
-        return UNKNOWN
+    def _read_powershell_assignment(self) -> str:
+        """Return `$name = value` as NAME=value. A command in the value's place is left unread."""
+        self.position += len("$")
+        name = _powershell_name(self._take_until("="))
+        self._skip_blanks()
+        if self._sees("'", '"', "$"):
+            return f"{name}={self._read_word()}"
+        return f"{name}={UNKNOWN}"
 
-    def _plain_stretch(self) -> str:
-        """Reads quoted text in large steps, so that a long argument does not use up the deadline."""
-        stretch = self.text[self.at : self.at + _LOOK_AHEAD]
-        for special in _SPECIAL_IN_QUOTES:
-            stretch = stretch.partition(special)[0]
-        self.at += len(stretch)
-        return stretch
+    def _add_word(self, command: Command) -> None:
+        word = self._read_word()
+        if word.isdigit() and self._sees("<", ">"):
+            return  # the number of a stream, as in 2>
+        was_quoted = self.text[self.position - 1] in "'\""
+        if word or was_quoted:
+            command.words.append(word)
 
-    def _word(self) -> str:
-        text, quoted = self.text, False
-        parts = [self._home()] if text.startswith("~", self.at) else []
-        while self.at < len(text) and (quoted or text[self.at] not in _WORD_ENDS):
-            if quoted and text[self.at] not in _SPECIAL_IN_QUOTES:
-                parts.append(self._plain_stretch())
-                continue
-            char = text[self.at]
-            self.at += 1
-            if char == self.escape:
-                following = text[self.at : self.at + 1]
-                parts.append(
-                    ""
-                    if following == "\n"
-                    else char * (quoted and following not in '"$`\\') + following
-                )
-                self.at += 1
-            elif char == '"':
-                quoted = not quoted
-            elif char == "'" and not quoted:
-                parts.append(text[self.at : self._find("'")])
-                self.at = self._find("'") + 1
-            elif char == "`":
-                parts.append(self._substitution(text[self.at : self._find("`")]))
-                self.at = self._find("`") + 1
-            elif char == "~" and parts[-1:] == ["="] and text.startswith("/", self.at):
-                parts.append(os.path.expanduser("~"))
+    def _read_word(self) -> str:
+        parts = []
+        if self._sees("~"):
+            parts.append(self._read_home())
+        while self._peek() and self._peek() not in _WORD_ENDS:
+            char = self._take()
+            if char == '"':
+                parts.append(self._read_double_quoted())
+            elif char == "'":
+                parts.append(self._take_until("'"))
+            elif char == "=" and self._sees("~/"):
+                parts.append(char + self._read_home())
             else:
-                parts.append(self._expansion() if char == "$" else char)
-        self.at = min(self.at, len(text))
+                parts.append(self._expand(char, quoted=False))
         return "".join(parts)
 
-    def _expansion(self) -> str:
-        text, start = self.text, self.at
-        if text.startswith("(", start):
-            inner = Scanner("", {})
-            inner.text, inner.at, depth = text, start + 1, 1
-            for command in inner:
-                depth += (command.words == ["("]) - (command.words == [")"])
-                if not depth:
-                    break
-            self.at = inner.at
-            return (
-                UNKNOWN
-                if text.startswith("((", start)
-                else self._substitution(text[start + 1 : self.at - 1])
-            )
-        if text.startswith("{", start):
-            self.at = self._find("}") + 1
-            name = text[start + 1 : self.at - 1]
+    def _read_double_quoted(self) -> str:
+        parts = []
+        while self._peek() and not self._sees('"'):
+            if self._peek() in _SPECIAL_IN_QUOTES:
+                parts.append(self._expand(self._take(), quoted=True))
+            else:
+                parts.append(self._read_plain_stretch())
+        self._take()
+        return "".join(parts)
+
+    def _read_plain_stretch(self) -> str:
+        """Read in large steps, so that a long argument does not use up the deadline."""
+        stretch = self.text[self.position : self.position + _LOOK_AHEAD]
+        for special in _SPECIAL_IN_QUOTES:
+            stretch = stretch.partition(special)[0]
+        self.position += len(stretch)
+        return stretch
+
+    def _read_home(self) -> str:
+        word = self._take() + self._take_name(also="_+-")
+        if word in ("~-", "~+"):
+            return UNKNOWN
+        if self._peek() not in "/\\" + _WORD_ENDS:
+            return word
+        return expand_home(word, self._home)
+
+    def _expand(self, char: str, quoted: bool) -> str:
+        """Return what a character that was just taken stands for, with all that it introduces."""
+        if char == self._escape:
+            escaped = self._take()
+            if escaped == "\n":
+                return ""
+            if quoted and escaped not in _SPECIAL_IN_QUOTES:
+                return char + escaped
+            return escaped
+        if char == "`":
+            return self._substitute(self._take_until("`"))
+        if char == "$" and self._sees("("):
+            return self._read_substitution()
+        if char == "$":
+            return self._read_variable()
+        return char
+
+    def _read_substitution(self) -> str:
+        is_arithmetic = self._sees("((")
+        start = self.position + len("(")
+        inner = Scanner(self.text, {}, self._home)
+        inner.position = start
+        depth = 1
+        for command in inner:
+            if command.words == ["("]:
+                depth += 1
+            elif command.words == [")"]:
+                depth -= 1
+            if depth == 0:
+                break
+        self.position = inner.position
+        if is_arithmetic:
+            return UNKNOWN
+        return self._substitute(self.text[start : self.position - len(")")])
+
+    def _substitute(self, script: str) -> str:
+        if script.strip() in ("pwd", "pwd -P", "pwd -L"):
+            return self._variables.get("PWD", UNKNOWN)
+        self.substitutions.append(script)
+        return UNKNOWN
+
+    def _read_variable(self) -> str:
+        if self._sees("{"):
+            self.position += 1
+            name = self._take_until("}")
         else:
-            self.at += 4 * (text[start : start + 4].lower() == "env:")
-            while text[self.at : self.at + 1].isalnum() or text[self.at : self.at + 1] == "_":
-                self.at += 1
-            name = text[start : self.at].rpartition(":")[2]
-        if self.powershell:  # its names ignore case, and Windows' environment comes in capitals
-            name = name if name in self.variables else name.upper().removeprefix("ENV:")
-        return self.variables.get(name, UNKNOWN) if name else "$"
+            if self.text[self.position : self.position + len("env:")].lower() == "env:":
+                self.position += len("env:")
+            name = self._take_name(also="_")
+        if not name:
+            return "$"
+        if self._powershell and name not in self._variables:
+            name = _powershell_name(name)
+        return self._variables.get(name, UNKNOWN)
+
+
+def _powershell_name(name: str) -> str:
+    """PowerShell's names ignore case, and Windows' environment comes in capitals."""
+    return name.rstrip(" \t").upper().removeprefix("ENV:")

@@ -1,17 +1,15 @@
 import json
 import os
-import re
-import subprocess
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.machine import NOTES, Machine, context_of, write_notes
+from support.machine import NOTES, write_notes
 
+from radar_hooks import hosts
 from radar_hooks.guard import before_tool
-from radar_hooks.guard.shell_effects import Effects
+from radar_hooks.guard.shell_script import effects_of
 from radar_hooks.guard.shell_syntax import Scanner
-from radar_hooks.hosts import wire
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="POSIX shell commands and symlinks")
 DENIED = r"""
@@ -101,20 +99,19 @@ rsync -a --exclude '*.md' docs/ ~/notes/
 
 
 @pytest.fixture
-def judge(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+def judge(tmp_path):
     vault = write_notes(tmp_path / "notes", {**NOTES, ".radar/vault.toml": ""})
     project = write_notes(tmp_path / "project", {"local.md": "", "docs/a.md": "", "pic.png": ""})
     (project / "link").symlink_to(vault)
     (project / "alias.md").symlink_to(vault / "dev/api.md")
 
     def reason(tool="Bash", **given):
-        event = wire.WIRES["claude"].parse(
+        event = hosts.find("claude").parse(
             {"cwd": str(project), "tool_name": tool, "tool_input": given}
         )
-        return before_tool.handle(
-            {"vault": str(vault), "vault_real": str(vault)}, {**event, "probe": True}
-        ).get("deny")
+        config = {"vault": str(vault), "vault_real": str(vault)}
+        # The process has another HOME, so a guard that read its own environment would fail here.
+        return before_tool.handle(config, event, {"HOME": str(tmp_path)}, probe=True).get("deny")
 
     return reason
 
@@ -146,7 +143,7 @@ def test_a_long_text_hides_nothing_after_it(judge, form):
 
 def test_a_note_named_late_in_a_long_script_is_watched():
     script = "python - <<E\n" + "print(1)\n" * 20_000 + "open('late.md', 'w')\nE"
-    assert "/cwd/late.md" in Effects(script, "/cwd").named
+    assert "/cwd/late.md" in effects_of(script, "/cwd", {}).named
 
 
 def test_the_vaults_settings_are_left_to_a_person(judge, tmp_path):
@@ -179,9 +176,8 @@ def test_file_tools_get_the_command_to_use_instead(judge, tmp_path):
 @pytest.mark.parametrize("folder", ["infra", "./infra", "/infra/", "~/notes/infra"])
 def test_a_setting_narrows_the_guard(judge, tmp_path, folder):
     (tmp_path / "notes/.radar/vault.toml").write_text(f'guard = ["{folder}"]')
-    assert judge(command="rm ~/notes/infra/drucker.md") and not judge(
-        command="rm ~/notes/dev/api.md"
-    )
+    assert judge(command="rm ~/notes/infra/drucker.md")
+    assert not judge(command="rm ~/notes/dev/api.md")
 
 
 WORDS = ["find ", "xargs ", "-exec ", "for a in b c;", "done", "grep -l ", "rsync ", "sh "]
@@ -196,79 +192,13 @@ WORDS = ["find ", "xargs ", "-exec ", "for a in b c;", "done", "grep -l ", "rsyn
 )
 def test_any_text_is_scanned_to_its_end(pieces):
     text = "".join(pieces)
-    Effects(text, "/cwd")  # must not raise
-    scanner = Scanner(text, {})
+    effects_of(text, "/cwd", {})  # must not raise
+    scanner = Scanner(text, {}, "/home")
     assert len(list(scanner)) <= len(text)
-    assert scanner.at >= len(text)
+    assert scanner.position == len(text)
 
 
-def call(machine, command, event="PostToolUse", meanwhile=lambda: None):
-    fields = {
-        "session_id": "s",
-        "tool_use_id": "t",
-        "tool_name": "Bash",
-        "tool_input": {"command": command},
-    }
-    assert machine.hook("PreToolUse", **fields).stdout == b""
-    subprocess.run(["sh", "-c", command], env=machine.env, cwd=machine.project, capture_output=True)
-    meanwhile()
-    return context_of(machine.hook(event, **fields))
-
-
-@pytest.mark.parametrize("event", ["PostToolUse", "PostToolUseFailure"])
-def test_text_lost_to_a_script_is_saved_and_can_be_restored(machine, vault, event):
-    note = vault / "dev/api.md"
-    assert not call(machine, f"""python -c "open('{note}', 'a').write('more')" """, event)
-    before = note.read_bytes()
-    told = call(machine, f"""python -c "open('{note}', 'w').write('# User API')" """, event)
-    assert "dev/api.md lost 2 lines" in told
-    subprocess.run(re.search("back: (.*)", told)[1], shell=True, env=machine.env, check=True)
-    assert note.read_bytes() == before
-
-
-def test_our_writes_are_read_back_against_their_receipt(machine, vault):
-    command = "echo x | radar-hooks append api >/dev/null"
-    assert not call(machine, command)
-    assert "no longer matches" in call(
-        machine, command, meanwhile=lambda: (vault / "dev/api.md").write_text("undone")
-    )
-
-
-@pytest.mark.parametrize("order", ["{ours}; {script}", "{script}; {ours}"])
-def test_text_lost_next_to_our_own_write_is_saved(machine, vault, order):
-    note = vault / "dev/api.md"
-    script = f"""python -c "open('{note}', 'w')" """
-    told = call(machine, order.format(ours="echo x | radar-hooks append api", script=script))
-    subprocess.run(re.search("back: (.*)", told)[1], shell=True, env=machine.env, check=True)
-    assert note.read_text() == NOTES["dev/api.md"]
-
-
-@pytest.mark.parametrize(
-    "ours",
-    [
-        "echo x | radar-hooks append api; radar-hooks move api infra/",
-        "radar-hooks move api infra/; radar-hooks move api old/; echo x | radar-hooks append api",
-        "echo x | radar-hooks append api; radar-hooks set api status new",
-    ],
-)
-def test_our_own_changes_raise_no_alarm(machine, vault, ours):
-    machine.run("set", "api", "status", "old")
-    assert call(machine, f"cat '{vault}/dev/api.md'; {ours}") == ""
-
-
-def test_later_entries_from_another_machine_raise_no_alarm(machine, vault, tmp_path):
-    write_notes(vault, {"a.md": "## One\nx\n## Two\ny\n"})
-    other = Machine(tmp_path / "other", "beta")
-    other.install(vault)
-
-    def append_twice():
-        other.run("append", "a", stdin="theirs")
-        other.run("append", "a", "--heading", "One", stdin="theirs too")
-
-    assert call(machine, "echo mine | radar-hooks append a", meanwhile=append_twice) == ""
-    other.settle()
-
-
+@pytest.mark.slow
 def test_the_guard_fails_open_on_a_stalled_drive(bare, vault, drives):
     drive = drives.mount(vault)
     bare.install(drive.path)

@@ -1,0 +1,124 @@
+"""A briefing that is true at every moment while its sections are being read.
+
+It is sent as a draft whenever a section is ready, and each draft names what it still lacks.
+So whatever stalls or dies, the front holds a true briefing at the deadline.
+"""
+
+from __future__ import annotations
+
+import threading
+
+from radar_hooks.base import crashes, text
+from radar_hooks.base.errors import RadarError
+from radar_hooks.events import briefing_basics
+from radar_hooks.texts import session_start as texts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from radar_hooks.hosts.results import HookResult
+    from radar_hooks.vault.marker import Vault
+
+MAX_BYTES = 4000
+_MAX_REASON_BYTES = 200
+
+
+class Briefing:
+    def __init__(self, vault: Vault, host: str, send_draft: Callable[[HookResult], None]) -> None:
+        self.note_count: int | None = None
+        self._root = vault.root
+        self._language = vault.settings["language"]
+        self._host = host
+        self._send_draft = send_draft
+        self._lock = threading.Lock()
+        self._threads: list[threading.Thread] = []
+        self._sections: dict[str, list[str]] = {}  # those that have been read, or have failed
+        self._failures: dict[str, str] = {}
+        send_draft(self._result())
+
+    def put(self, name: str, lines: list[str]) -> None:
+        with self._lock:
+            self._sections[name] = lines
+            self._send_draft(self._result())
+
+    def fail(self, name: str, error: BaseException) -> None:
+        line = texts.FAILED.say(self._language, what=self._title(name))
+        if name == "index":
+            line = texts.NO_INDEX.say(self._language)
+        elif isinstance(error, RadarError):
+            line += f" ({text.one_line(error.message, _MAX_REASON_BYTES)})"
+        failure = type(error).__name__
+        if not isinstance(error, RadarError | OSError):
+            log = crashes.record(error, with_message=False)
+            if log:
+                failure += f" (the traceback is in {log})"
+        with self._lock:
+            self._failures[name] = failure
+        self.put(name, [line])
+
+    def read_aside(self, name: str, read: Callable[[], list[str]]) -> threading.Thread:
+        """Sections read the drive side by side, so that one that stalls holds up no other."""
+
+        def run() -> None:
+            try:
+                self.put(name, read())
+            except Exception as error:
+                self.fail(name, error)
+
+        thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        self._threads.append(thread)
+        return thread
+
+    def finish(self) -> HookResult:
+        for thread in self._threads:
+            thread.join()
+        return self._result()
+
+    def _title(self, name: str) -> str:
+        return texts.SECTIONS[name].say(self._language)
+
+    def _result(self) -> HookResult:
+        essential = briefing_basics.lines(self._root, self._host, self._language, self.note_count)
+        sections = []
+        gaps = []
+        for name in texts.SECTIONS:
+            if name not in self._sections:
+                essential.append(texts.LATE.say(self._language, what=self._title(name)))
+                gaps.append(f"{name} was not read")
+            elif name in self._failures:
+                essential += self._sections[name]
+                gaps.append(f"{name} failed with {self._failures[name]}")
+            else:
+                sections.append(self._sections[name])
+        result: HookResult = {"outcome": "briefed", "context": within_budget(essential, sections)}
+        if gaps:
+            result["outcome"] = "incomplete"
+            result["error"] = "; ".join(gaps)
+        if "index" in self._failures:
+            result["outcome"] = "bad-index"
+        if "alarms" not in self._failures:
+            result["message"] = "\n".join(self._sections.get("alarms", []))
+        return result
+
+
+def within_budget(essential: list[str], sections: list[list[str]]) -> str:
+    """Keep the essential lines whole. The sections take turns at what is left, line by line."""
+    separator = briefing_basics.SEPARATOR
+    room = MAX_BYTES - text.size(separator.join(essential))
+    kept: list[list[str]] = [[] for _ in sections]
+    longest = max((len(section) for section in sections), default=0)
+    for row in range(longest):
+        for section, taken in zip(sections, kept, strict=True):
+            was_cut_off = len(taken) < row
+            if was_cut_off or row >= len(section):
+                continue
+            cost = text.size(separator + section[row])
+            if cost <= room:
+                taken.append(section[row])
+                room -= cost
+    lines = list(essential)
+    for taken in kept:
+        lines += taken
+    return separator.join(lines)
