@@ -34,10 +34,12 @@ def handle(
     if not job["probe"]:
         with contextlib.suppress(OSError):  # a full home folder must not cost the briefing
             _prepare_session(vault, config, event)  # forks, so it comes before any thread
-    briefing.read_aside("alarms", lambda: alarms.raised(vault)[:_MAX_ALARMS])
-    # These imports are slow, so each waits until what comes before it is under way.
+    # These imports are slow, so they come after the first draft. They also come before the first
+    # thread, since a dataclass that is made while another thread imports `typing` fails.
+    import radar_hooks.vault.recent  # noqa: F401 (the alarms import it late)
     from radar_hooks.events import briefing_cards
 
+    briefing.read_aside("alarms", lambda: alarms.raised(vault)[:_MAX_ALARMS])
     board = briefing.read_aside("board", lambda: briefing_cards.section(vault, config))
     # On a busy machine, further imports would take the processor from the nearly finished board.
     board.join((job["deadline"] - time.time()) * _HEAD_START)

@@ -73,7 +73,7 @@ FAILED = Text("Could not be read: {what}.", "Nicht lesbar: {what}.")
 # The briefing has its sections in this order.
 SECTIONS = {
     "index": Text("the index", "der Index"),
-    "alarms": Text("the watchdog's alarms", "die Alarme des Watchdogs"),
+    "alarms": Text("the alarms", "die Alarme"),
     "resume": Text(
         "where this project stands; run `resume`", "der Stand dieses Projekts; siehe `resume`"
     ),
