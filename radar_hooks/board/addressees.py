@@ -17,12 +17,13 @@ def warnings(writer: Writer, board: Board, machine: str) -> list[str]:
         return []
     (nearest,) = difflib.get_close_matches(machine.lower(), known, n=1, cutoff=0)
     return [
-        f"no machine called {machine} is known, so no briefing may show this card; the nearest is {nearest}"
+        f"no machine called {machine} is known, so no briefing may show this card; "
+        f"the nearest is {nearest}"
     ]
 
 
 def _known(writer: Writer, board: Board) -> set[str]:
-    """This machine, those that have left their status in the vault, and those that have signed a card."""
+    """Name this machine, and those that have left their status or signed a card."""
     known = {writer.actor.machine}
     for name in local.names(writer.vault.path(marker.MACHINES)):
         name = placeholders.stands_for(name) or name
@@ -30,5 +31,5 @@ def _known(writer: Writer, board: Board) -> set[str]:
             known.add(name.removesuffix(".json"))
     for card in board.cards:
         for key in ("added-by", "claimed-by", "done-by"):
-            known.update(machine for machine, _, _ in card.signatures(key))
+            known.update(signature.machine for signature in card.signatures(key))
     return {name.lower() for name in known}

@@ -1,98 +1,115 @@
-"""Put a card's lines into a lane, by moving line ranges. Everything else in the file stays as it is."""
+"""Put a card into a lane by moving lines. Everything else in the file stays as it is."""
 
 import re
 
 from radar_hooks.board import parse
 from radar_hooks.board.parse import Board, Card, Lane
 from radar_hooks.markdown import comments
+from radar_hooks.texts import board as texts
 
-NAMES = {
-    parse.OPEN: ("Open", "Offen"),
-    parse.DOING: ("Doing", "In Arbeit"),
-    parse.DONE: ("Done", "Erledigt"),
+_LANE_NAMES = {parse.OPEN: texts.OPEN, parse.DOING: texts.DOING, parse.DONE: texts.DONE}
+_LATER_ROLES = {
+    parse.OPEN: (parse.DOING, parse.DONE, parse.ARCHIVE),
+    parse.DOING: (parse.DONE, parse.ARCHIVE),
+    parse.DONE: (parse.ARCHIVE,),
 }
+_SETTINGS = '%% kanban:settings\n```\n{"kanban-plugin":"board"}\n```\n%%\n'
+_CODE_OR_COMMENT_START = re.compile(r"(`[^`]*`)|(?:%%|<!--)+")
+_ID_OR_ADDRESSEE = re.compile(r"[^\s`]*\^[\w-]+$|(?<!\S)#(?:for|für|fuer)/\S+", re.IGNORECASE)
 
 
-def blank(german: bool) -> str:
-    lanes = "".join(f"## {names[german]}\n\n\n" for names in NAMES.values())
-    complete = "**Fertiggestellt**" if german else "**Complete**"
-    settings = '%% kanban:settings\n```\n{"kanban-plugin":"board"}\n```\n%%\n'
-    return f"---\nkanban-plugin: board\n---\n\n{lanes[:-1]}{complete}\n\n\n{settings}"
+def blank(language: str) -> str:
+    return (
+        "---\nkanban-plugin: board\n---\n\n"
+        f"## {texts.OPEN.say(language)}\n\n\n"
+        f"## {texts.DOING.say(language)}\n\n\n"
+        f"## {texts.DONE.say(language)}\n\n"
+        f"{texts.COMPLETE.say(language)}\n\n\n"
+        f"{_SETTINGS}"
+    )
 
 
-def with_lane(board: Board, role: str, newline: str, german: bool) -> Board:
-    """The board, with a lane for this role added if it has none."""
+def with_lane(board: Board, role: str, newline: str, language: str) -> Board:
+    """Return the board with a lane for this role, which is added if it has none."""
     if board.lane_for(role):
         return board
-    later = {parse.OPEN: (parse.DOING, parse.DONE), parse.DOING: (parse.DONE,), parse.DONE: ()}[
-        role
-    ]
-    place = board.lanes[0].start if board.lanes else board.end
-    level = min(
-        (lane.level for lane in board.lanes if lane.role),
-        default=board.lanes[-1].level if board.lanes else 2,
-    )
+    place = board.end
+    level = 2
+    if board.lanes:
+        place = board.lanes[0].start
+        levels = [lane.level for lane in board.lanes if lane.role]
+        level = min(levels, default=board.lanes[-1].level)
     for lane in board.lanes:
-        if lane.role in (*later, parse.ARCHIVE):
+        if lane.role in _LATER_ROLES[role]:
             level = lane.level  # or that lane and those after it would become parts of the new one
             break
         place = lane.end
-    lead = [newline] if place and board.lines[place - 1].strip() else []
-    heading = [*lead, f"{'#' * level} {NAMES[role][german]}{newline}", newline]
-    return Board(_joined(board.lines, place, heading, newline))
+    heading = [f"{'#' * level} {_LANE_NAMES[role].say(language)}{newline}", newline]
+    if place and board.lines[place - 1].strip():
+        heading.insert(0, newline)
+    return Board(_inserted(board.lines, place, heading, newline))
 
 
-def _joined(lines: list[str], place: int, new: list[str], newline: str) -> str:
-    before = "".join(lines[:place])
-    ended = [line if line[-1] in "\r\n" else line + newline for line in new]
-    return (
-        before
-        + (newline if before and before[-1] not in "\r\n" else "")
-        + "".join(ended + lines[place:])
-    )
+def _inserted(lines: list[str], place: int, new: list[str], newline: str) -> str:
+    text = ""
+    for part in ["".join(lines[:place]), *new]:
+        text += part
+        if part and not part.endswith(("\r", "\n")):
+            text += newline
+    return text + "".join(lines[place:])
 
 
 def put(
     board: Board, lane: Lane, lines: list[str], newline: str, instead_of: Card | None = None
 ) -> str:
-    """At the end of the lane's first list: the plugin drops a second one, and another bullet would start one."""
-    if instead_of and instead_of.lane is lane:
-        return _joined(
-            board.lines[: instead_of.start] + board.lines[instead_of.end :],
-            instead_of.start,
-            lines,
-            newline,
-        )
-    margin = instead_of.margin if instead_of else ""
-    if lane.cards:
-        last = lane.cards[0]
-        for card in lane.cards[1:]:
-            if "".join(board.lines[last.end : card.start]).strip():
-                break
-            last = card
-        lines = _shifted(lines, margin, last.margin)
-        place, lines = last.end, [_with_bullet(lines[0], last.head["bullet"]), *lines[1:]]
-    else:
-        place, lines = _first_place(board, lane), _shifted(lines, margin, "")
-    if place < len(board.lines) and (
-        board.lines[place].startswith("%%") or parse.is_prose(board.lines[place])
-    ):
-        lines = [*lines, newline]
+    """Put a card at the end of the lane's first list, with that list's bullet.
+
+    The plugin drops a second list, and another bullet would start one.
+    """
     kept = list(board.lines)
+    margin = ""
     if instead_of:
         del kept[instead_of.start : instead_of.end]
-        place -= len(instead_of.lines) * (place > instead_of.start)
-    return _joined(kept, place, lines, newline)
+        if instead_of.lane is lane:
+            return _inserted(kept, instead_of.start, lines, newline)
+        margin = instead_of.margin
+    if lane.cards:
+        last = _end_of_first_list(board, lane)
+        title, *details = _shifted(lines, margin, last.margin)
+        lines = [_with_bullet(title, last.head["bullet"]), *details]
+        place = last.end
+    else:
+        lines = _shifted(lines, margin, "")
+        place = _first_place(board, lane)
+    following = board.line(place)
+    if following.startswith("%%") or parse.is_prose(following):
+        lines = [*lines, newline]
+    if instead_of and place > instead_of.start:
+        place -= len(instead_of.lines)
+    return _inserted(kept, place, lines, newline)
+
+
+def _end_of_first_list(board: Board, lane: Lane) -> Card:
+    last = lane.cards[0]
+    for card in lane.cards[1:]:
+        if "".join(board.lines[last.end : card.start]).strip():
+            break
+        last = card
+    return last
 
 
 def _shifted(lines: list[str], old: str, new: str) -> list[str]:
-    """To its new neighbours' margin; further in, it would become a part of the card above."""
+    """Give a card its new neighbours' margin. Further in, it would be part of the card above."""
     if old == new:
         return lines
-    inner = [
-        line[len(old) :] if line.startswith((f"{old} ", f"{old}\t")) else line for line in lines[1:]
-    ]
-    return [new + lines[0].lstrip(" \t"), *(new + line if line.strip() else line for line in inner)]
+    shifted = [new + lines[0].lstrip(" \t")]
+    for line in lines[1:]:
+        if line.startswith((f"{old} ", f"{old}\t")):
+            line = line.removeprefix(old)
+        if line.strip():
+            line = new + line
+        shifted.append(line)
+    return shifted
 
 
 def _with_bullet(line: str, bullet: str) -> str:
@@ -100,21 +117,29 @@ def _with_bullet(line: str, bullet: str) -> str:
 
 
 def _first_place(board: Board, lane: Lane) -> int:
-    place = 1 + max(number for number in range(lane.start, lane.end) if board.lines[number].strip())
-    following = board.lines[place : place + 2]
-    roomy = (
-        following
-        and not following[0].strip()
-        and not "".join(following[1:]).startswith(("%%", "*", "-", "_"))
-    )
-    return place + bool(roomy and not board.lines[place - 1].startswith("**"))
+    """Find the line for an empty lane's first card: below its text, and a blank line if spare."""
+    last_text = max(number for number in range(lane.start, lane.end) if board.lines[number].strip())
+    place = last_text + 1
+    if place == len(board.lines) or board.lines[place].strip():
+        return place
+    if board.lines[last_text].startswith("**"):
+        return place  # the plugin puts cards directly under **Complete**
+    if board.line(place + 1).startswith(("%%", "*", "-", "_")):
+        return place
+    return place + 1
 
 
 def indent_of(board: Board) -> str:
-    details = (
-        line for card in board.cards for line in card.lines[1:] if line.strip() and line[0] in " \t"
-    )
-    return "    " if next(details, "\t").startswith(" ") else "\t"
+    """Return the indentation that the board's cards use for their details."""
+    for card in board.cards:
+        for line in card.lines[1:]:
+            if not line.strip():
+                continue
+            if line.startswith(" "):
+                return "    "
+            if line.startswith("\t"):
+                return "\t"
+    return "\t"
 
 
 def reopens(card: Card, lane: Lane) -> bool:
@@ -122,18 +147,21 @@ def reopens(card: Card, lane: Lane) -> bool:
 
 
 def ticked(card: Card, lane: Lane) -> list[str]:
-    """The card's lines, with its box as the plugin would have it in that lane."""
-    head, lines = card.head, list(card.lines)
-    if head["box"] and (lane.role == parse.DONE or reopens(card, lane)):
-        box = "x" if lane.role == parse.DONE else " "
-        lines[0] = lines[0][: head.start("box")] + box + lines[0][head.end("box") :]
-    return lines
+    """Return the card's lines, with its box as the plugin would have it in that lane."""
+    if lane.role == parse.DONE:
+        box = "x"
+    elif reopens(card, lane):
+        box = " "
+    else:
+        return list(card.lines)
+    title, *details = card.lines
+    if card.head["box"]:
+        title = title[: card.head.start("box")] + box + title[card.head.end("box") :]
+    return [title, *details]
 
 
 def guarded(text: str) -> str:
-    """The plugin takes a last word with a caret for the card's id, and we take #for/ for its machine."""
-    if comments.strip(text) != text:  # what was given as text must not vanish as a comment
-        text = re.sub(r"(`[^`]*`)|(?:%%|<!--)+", lambda found: found[1] or f"`{found[0]}`", text)
-    return re.sub(
-        r"[^\s`]*\^[\w-]+$|(?<!\S)#(?:for|für|fuer)/\S+", r"`\g<0>`", text, flags=re.IGNORECASE
-    )
+    """Put into backticks what would be read as a comment, the card's id or its machine."""
+    if comments.strip(text) != text:
+        text = _CODE_OR_COMMENT_START.sub(lambda found: found[1] or f"`{found[0]}`", text)
+    return _ID_OR_ADDRESSEE.sub(r"`\g<0>`", text)

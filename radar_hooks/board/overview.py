@@ -3,7 +3,7 @@
 import posixpath
 import time
 from collections import Counter
-from typing import Any
+from typing import TypedDict
 
 from radar_hooks.base import local, secrets
 from radar_hooks.base.decoding import decode
@@ -14,7 +14,29 @@ from radar_hooks.markdown import dates, merge_marks
 from radar_hooks.vault import listing, marker, names, placeholders
 from radar_hooks.vault.marker import Vault
 
-Json = dict[str, Any]
+_HOUR = 3600
+_Addressee = TypedDict("_Addressee", {"for": str | None})  # a class cannot have a field `for`
+
+
+class CardView(_Addressee):
+    id: str
+    lane: str
+    title: str
+    claimed_by: str | None
+    claimed_as: str | None
+    claimed_at: str | None
+    old_claim: bool
+    done: bool
+    finding: str
+    done_when: str
+    project: str
+    result: str
+
+
+class BoardView(TypedDict):
+    cards: list[CardView]
+    lanes: list[str]
+    problems: list[str]
 
 
 def path_of(vault: Vault) -> str:
@@ -22,7 +44,7 @@ def path_of(vault: Vault) -> str:
 
 
 def load(vault: Vault, path: str = "", live: bool = False) -> Board:
-    """A board that nobody has started yet is empty. With `live`, it has only the cards that are not done."""
+    """A board that nobody has started is empty. With `live`, the done cards are left out."""
     path = path or path_of(vault)
     try:
         text = decode(local.read_bytes(vault.path(path))).text
@@ -48,7 +70,7 @@ def refuse_if_evicted(vault: Vault, path: str) -> None:
 
 
 def _of_both_sides(ours: Board, theirs: Board) -> list[Card]:
-    """Every card of either side. One that either side has claimed does not pass for free."""
+    """List every card of either side. One that either side has claimed does not pass for free."""
     claimed = {card.id: card for card in theirs.cards if card.claims}
     cards = []
     for card in ours.cards:
@@ -60,32 +82,37 @@ def _of_both_sides(ours: Board, theirs: Board) -> list[Card]:
     return cards + [card for card in theirs.cards if card.id not in known]
 
 
-def describe(card: Card, vault: Vault, now: float) -> Json:
-    machine, actor, since = card.claims[0] if card.claims else (None, None, "")
-    age = now - (dates.moment(since) or now)
-    texts = {
-        key.replace("-", "_"): secrets.mask(card.detail(key))
-        for key in ("finding", "done-when", "project")
-    }
-    texts["result"] = (
-        "" if card.reopened_by_hand else secrets.mask("".join(card.details("result")[-1:]))
-    )
-    return {
+def describe(card: Card, vault: Vault, now: float) -> CardView:
+    view: CardView = {
         "id": card.id,
         "lane": card.lane.name,
         "title": secrets.mask(card.title),
         "for": card.machine or None,
-        "claimed_by": machine,
-        "claimed_as": actor,
-        "claimed_at": since or None,
-        "old_claim": not card.is_done and age > vault.settings["claim_hours"] * 3600,
+        "claimed_by": None,
+        "claimed_as": None,
+        "claimed_at": None,
+        "old_claim": False,
         "done": card.is_done,
-        **texts,
+        "finding": secrets.mask(card.detail("finding")),
+        "done_when": secrets.mask(card.detail("done-when")),
+        "project": secrets.mask(card.detail("project")),
+        "result": "",
     }
+    if card.claims:
+        claim = card.claims[0]
+        age = now - (dates.moment(claim.at) or now)
+        view["claimed_by"] = claim.machine
+        view["claimed_as"] = claim.actor
+        view["claimed_at"] = claim.at or None
+        view["old_claim"] = not card.is_done and age > vault.settings["claim_hours"] * _HOUR
+    results = card.details("result")
+    if results and not card.reopened_by_hand:
+        view["result"] = secrets.mask(results[-1])
+    return view
 
 
 def problems(vault: Vault, board: Board) -> list[str]:
-    """What a sync tool or a merge can leave behind, since no lock reaches across one."""
+    """Name what a sync tool or a merge has left behind, since no lock reaches across one."""
     found = []
     versions = [board]
     if board.other_side:
@@ -94,11 +121,9 @@ def problems(vault: Vault, board: Board) -> list[str]:
         )
         versions.append(board.other_side)
     counts = Counter([card.id for card in board.cards] + board.passed_over)
-    found += [
-        f"the card {name} stands on the board {count} times"
-        for name, count in counts.items()
-        if count > 1
-    ]
+    for card_id, count in counts.items():
+        if count > 1:
+            found.append(f"the card {card_id} stands on the board {count} times")
     for path in listing.copies_of(vault, path_of(vault)):
         if listing.is_conflict_copy(path):
             found.append(f"{posixpath.basename(path)} is a sync-conflict copy of the board")
@@ -114,14 +139,15 @@ def _double_claims(board: Board, versions: list[Board]) -> list[str]:
     for version in versions:
         for card in version.cards:
             if card.id in claims:
-                claims[card.id].update(claim[0] for claim in card.claims)
-    doubles = {name: sorted(machines) for name, machines in claims.items() if len(machines) > 1}
+                claims[card.id].update(claim.machine for claim in card.claims)
     return [
-        f"double claim: {name} is claimed by {' and '.join(by)}" for name, by in doubles.items()
+        f"double claim: {card_id} is claimed by {' and '.join(sorted(machines))}"
+        for card_id, machines in claims.items()
+        if len(machines) > 1
     ]
 
 
-def cards(root: str) -> Json:
+def cards(root: str) -> BoardView:
     vault = marker.reach(root)
     board = load(vault)
     lanes = [lane.name for lane in board.lanes if lane.role != parse.ARCHIVE]

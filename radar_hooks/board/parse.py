@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from radar_hooks.markdown import blocks, comments, header
 
@@ -38,6 +39,12 @@ _TICKED = re.compile(
     r"^[-*+] \[[xX]\] [^\r\n]*\^([A-Za-z0-9-]+)[ \t]*\r?\n(?:(?:[ \t][^\r\n]*)?\r?\n)*(?=[-*+] \[.\] )",
     re.MULTILINE,
 )
+
+
+class Signature(NamedTuple):
+    machine: str
+    actor: str
+    at: str
 
 
 @dataclass
@@ -112,13 +119,9 @@ class Card:
     def detail(self, key: str) -> str:
         return "".join(self.details(key)[:1])
 
-    def signatures(self, key: str) -> list[tuple[str, str, str]]:
-        """Machine, actor and time."""
-        return [
-            (match[1], match[2] or "", match[3] or "")
-            for match in map(_CLAIM.match, self.details(key))
-            if match
-        ]
+    def signatures(self, key: str) -> list[Signature]:
+        matches = [_CLAIM.match(detail) for detail in self.details(key)]
+        return [Signature(*match.groups(default="")) for match in matches if match]
 
     @property
     def reopened_by_hand(self) -> bool:
@@ -126,7 +129,7 @@ class Card:
         return not self.is_done and bool(self.details("done-by"))
 
     @property
-    def claims(self) -> list[tuple[str, str, str]]:
+    def claims(self) -> list[Signature]:
         """There is more than one only after a sync tool merged two."""
         return [] if self.reopened_by_hand else self.signatures("claimed-by")
 
@@ -156,6 +159,14 @@ def is_prose(line: str) -> bool:
     )
 
 
+def detail_key(line: str) -> str:
+    """Return the key of a `key:: value` line in lower case, or "" for any other line."""
+    match = DETAIL.match(line)
+    if not match:
+        return ""
+    return match[1].lower()
+
+
 class Board:
     """With `live`, most done cards are passed over unparsed. Such a board is only for reading."""
 
@@ -181,6 +192,12 @@ class Board:
         if live:
             self.passed_over += [card.id for card in self.cards if card.is_done]
             self.cards = [card for card in self.cards if not card.is_done]
+
+    def line(self, number: int) -> str:
+        """Return a line, or "" past the end of the file."""
+        if number < len(self.lines):
+            return self.lines[number]
+        return ""
 
     def _pass_over(self, card: re.Match[str]) -> str:
         if _CLOSING.search(card[0]):

@@ -8,6 +8,7 @@ from radar_hooks.markdown import dates, keys, marks
 from radar_hooks.markdown.note import Note
 from radar_hooks.vault.writer import Writer
 
+RETIRED = ("deprecated", "superseded")
 REJECTED = (
     r"rejected|declined|withdrawn|cancell?ed|dropped|abandoned|superseded|deprecated|obsolete|reverted"
     r"|not accepted|(?:abgelehnt|verworfen|zurückgezogen|ersetzt|überholt|veraltet|abgelöst)e?"
@@ -34,7 +35,7 @@ def _notices(note: Note, of_people: bool) -> dict[str, str]:
 def _has_verdict(writer: Writer, note: Note) -> bool:
     """Tell whether a person retired the note, or accepted or rejected the decision that it holds."""
     status = note.header.text("status").lower()
-    if status in ("deprecated", "superseded"):
+    if status in RETIRED:
         return True
     if facts.type_of(note.header) != "decision" or not _VERDICT.match(status):
         return False

@@ -1,17 +1,17 @@
-"""Indexing and searching with everything that `knowledge` adds to a hit."""
+"""Indexing and searching with the facts and relations of each note."""
 
 import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import Any, NotRequired, TypedDict, TypeVar
 
-from radar_hooks.base import config, local, spawn
+from radar_hooks.base import local, spawn
 from radar_hooks.base.errors import BadIndex, RadarError
 from radar_hooks.catalog import review_items
 from radar_hooks.catalog.annotator import Annotator
 from radar_hooks.search import indexer, integrity, store
-from radar_hooks.search import search as lookup
+from radar_hooks.search.search import search as search_index
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import Shelf
@@ -21,19 +21,62 @@ _MAX_NAMED = 5  # of the files that a search could not look at
 _QUICK_REFRESH = 2.0  # seconds; a person would rather wait this long than miss a new note
 
 
+class IndexReport(TypedDict, total=False):
+    """What a refresh did. It is empty if another refresh was still running."""
+
+    notes: int
+    added: int
+    changed: int
+    removed: int
+    rebuilt: bool
+    skipped: dict[str, str]
+    unclosed_comments: dict[str, int]
+    ignore: list[str]
+    ignore_changed: bool
+
+
+class SearchOptions(TypedDict, total=False):
+    limit: int
+    paths: Sequence[str]
+    tags: Sequence[str]
+    topics: Sequence[str]
+    project: str
+    explain: str
+
+
+class NotSearched(TypedDict):
+    path: str
+    reason: str
+
+
+SearchResult = dict[str, Any]
+
+
 def refresh(
     vault: Vault, rebuild: bool = False, only: list[str] | None = None, wait: float = -1
-) -> dict[str, Any]:
+) -> IndexReport:
     report = indexer.refresh(vault, Annotator(), rebuild, only, wait)
-    return asdict(report) if report else {}
+    if not report:
+        return {}
+    return {
+        "notes": report.notes,
+        "added": report.added,
+        "changed": report.changed,
+        "removed": report.removed,
+        "rebuilt": report.rebuilt,
+        "skipped": report.skipped,
+        "unclosed_comments": report.unclosed_comments,
+        "ignore": report.ignore,
+        "ignore_changed": report.ignore_changed,
+    }
 
 
-def index(root: str, rebuild: bool = False, wait: float = -1) -> dict[str, Any]:
+def index(root: str, rebuild: bool = False, wait: float = -1) -> IndexReport:
     return refresh(marker.reach(root), rebuild, wait=wait)
 
 
-def repair(root: str, wait: float = -1) -> dict[str, Any]:
-    """After a hook has failed: refresh the index, and rebuild it only if it is damaged."""
+def repair(root: str, wait: float = -1) -> IndexReport:
+    """Refresh the index after a hook has failed, and rebuild it only if it is damaged."""
     vault = marker.reach(root)
     report = refresh(vault, wait=wait)
     if report and not integrity.is_intact(root):
@@ -42,22 +85,26 @@ def repair(root: str, wait: float = -1) -> dict[str, Any]:
 
 
 def catch_up(vault: Vault, paths: list[str]) -> None:
-    """Let the very next prompt see what was just written. The write stands whatever happens here."""
+    """Let the next prompt see what was just written. The write stands whatever happens here."""
     if indexer.REDACTIONS in paths:
         refresh(vault, rebuild=True)
-    elif paths := [
-        path
-        for path in paths
-        if not path.startswith(".radar/") or path.startswith(review_items.FOLDER)
-    ]:
-        with contextlib.suppress(RadarError):
-            if refresh(vault, only=paths, wait=_QUICK_REFRESH * 2):
-                return
-        spawn.background("catch-up", vault.root)
+        return
+    indexed = [path for path in paths if _affects_index(path)]
+    if not indexed:
+        return
+    with contextlib.suppress(RadarError):
+        report = refresh(vault, only=indexed, wait=_QUICK_REFRESH * 2)
+        if report:
+            return
+    spawn.background("catch-up", vault.root)
 
 
-def shelf(vault: Vault) -> Shelf:
-    """All notes as they are now."""
+def _affects_index(path: str) -> bool:
+    return not path.startswith(".radar/") or path.startswith(review_items.FOLDER)
+
+
+def note_set(vault: Vault) -> Shelf:
+    """Refresh the index, and return all notes as they are now."""
     refresh(vault)
     known = {path: entry for path, entry in indexer.catalogue(vault.root).items() if not entry[3]}
     facts = {path: entry[2] for path, entry in known.items() if entry[2]}
@@ -65,6 +112,9 @@ def shelf(vault: Vault) -> Shelf:
     return Shelf(
         vault, facts, signatures, store.path(vault.root, store.state(vault.root)["generation"])
     )
+
+
+shelf = note_set  # OLD NAME
 
 
 def with_index(vault: Vault, read: Callable[[], T]) -> T:
@@ -90,10 +140,10 @@ def with_index(vault: Vault, read: Callable[[], T]) -> T:
         ) from error
 
 
-def search(root: str, asked: str, options: dict[str, Any]) -> dict[str, Any]:
+def search(root: str, asked: str, options: SearchOptions, model: str = "") -> SearchResult:
+    """Search the vault. `model` is the machine's setting, and adds recall by meaning."""
     vault = marker.reach(root)
-    model = config.complete(config.stored())["model"]
-    result = with_index(vault, lambda: lookup.search(vault, asked, model=model, **options))
+    result = with_index(vault, lambda: search_index(vault, asked, model=model, **options))
     unseen = sorted(indexer.not_searched(vault.root).items())
     result["not_searched"] = [
         {"path": path, "reason": reason} for path, reason in unseen[:_MAX_NAMED]

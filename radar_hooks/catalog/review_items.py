@@ -1,138 +1,153 @@
-"""Proposals and conflicts, a file each under .radar/review/. A decided one stays, so it is not raised again."""
+"""Proposals and conflicts, a file each. A decided one stays, so that it is not raised again."""
 
 import hashlib
 import json
 import os
 import re
-import unicodedata
-from typing import Any
+from typing import Literal, NotRequired, TypedDict
 
-from radar_hooks.base import local
+from radar_hooks.base import folding, local
 from radar_hooks.base.decoding import decode
-from radar_hooks.vault import names
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import Shelf
 from radar_hooks.vault.writer import Writer
 
-Json = dict[str, Any]
 FOLDER = ".radar/review"
+_FILE_NAME = re.compile(r"[0-9a-f]{8}\.json")
+
+
+class ReviewItem(TypedDict):
+    id: str
+    kind: Literal["supersede", "conflict", "due"]  # "due" stands in for an unreadable record
+    state: str  # open, accepted or rejected
+    notes: list[str]  # of a supersession, the old note comes first
+    note_ids: list[str]
+    reason: str
+    raised: dict[str, str]
+    decided: NotRequired[dict[str, str]]
+    marks: NotRequired[list[list[str]]]  # they tell each note again after a renaming
+    damaged: NotRequired[bool]
 
 
 def item_id(kind: str, *notes: str) -> str:
-    return hashlib.sha256(json.dumps([kind, *map(names.fold, notes)]).encode()).hexdigest()[:8]
+    parts = [kind, *map(folding.fold, notes)]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:8]
 
 
 def path_of(name: str) -> str:
     return f"{FOLDER}/{name}.json"
 
 
-def parse(data: bytes) -> Json | None:
+def parse(data: bytes) -> ReviewItem | None:
     """Return None for a damaged item."""
     try:
-        item: Json = json.loads(decode(data).text)
-        signature = item["raised"] if item["state"] == "open" else item["decided"]
-        texts = [
-            item["id"],
-            item["reason"],
-            signature["by"],
-            signature["at"],
-            *item["notes"],
-            *item["note_ids"],
-        ]
-        known = item["state"] in ("open", "accepted", "rejected") and item["kind"] in (
-            "supersede",
-            "conflict",
-        )
-        paired = len(item["notes"]) == len(item["note_ids"]) == 2
+        item: ReviewItem = json.loads(decode(data).text)
+        if _is_whole(item):
+            return item
     except (ValueError, KeyError, TypeError):
-        return None
-    return item if known and paired and all(isinstance(text, str) for text in texts) else None
+        pass
+    return None
 
 
-def _names(vault: Vault) -> list[str]:
-    found = local.names(vault.path(FOLDER))
-    return [
-        name.removesuffix(".json") for name in found if re.fullmatch(r"[0-9a-f]{8}\.json", name)
-    ]
+def _is_whole(item: ReviewItem) -> bool:
+    if item["state"] == "open":
+        signature = item["raised"]
+    elif item["state"] in ("accepted", "rejected"):
+        signature = item["decided"]
+    else:
+        return False
+    if item["kind"] not in ("supersede", "conflict"):
+        return False
+    if len(item["notes"]) != 2 or len(item["note_ids"]) != 2:
+        return False
+    texts = [item["id"], item["reason"], signature["by"], signature["at"]]
+    return all(isinstance(text, str) for text in [*texts, *item["notes"], *item["note_ids"]])
 
 
-def _bytes(vault: Vault, name: str) -> bytes:
+def _stored_ids(vault: Vault) -> list[str]:
+    files = local.names(vault.path(FOLDER))
+    return [file.removesuffix(".json") for file in files if _FILE_NAME.fullmatch(file)]
+
+
+def _read(vault: Vault, name: str) -> bytes:
     try:
         return local.read_bytes(vault.path(path_of(name)))
     except OSError:
         return b""
 
 
-def whole_items(vault: Vault) -> list[Json]:
-    return [item for name in _names(vault) if (item := parse(_bytes(vault, name)))]
+def whole_items(vault: Vault) -> list[ReviewItem]:
+    parsed = [parse(_read(vault, name)) for name in _stored_ids(vault)]
+    return [item for item in parsed if item]
 
 
-def present_paths(shelf: Shelf, item: Json) -> list[str | None]:
-    return [
-        shelf.find(path, own) for path, own in zip(item["notes"], item["note_ids"], strict=True)
-    ]
+def present_paths(note_set: Shelf, item: ReviewItem) -> list[str | None]:
+    sides = zip(item["notes"], item["note_ids"], strict=True)
+    return [note_set.find(path, note_id) for path, note_id in sides]
 
 
-def open_items(shelf: Shelf) -> list[Json]:
+def open_items(note_set: Shelf) -> list[ReviewItem]:
     """List them with the present paths of their notes. A decided item is read only once."""
-    closed_file = os.path.join(shelf.cache, "decided.json")
-    closed = local.read_json(closed_file)
-    before, found = len(closed), []
-    for name in _names(shelf.vault):
-        if f"{name}.json" in closed:
+    cache = os.path.join(note_set.cache, "decided.json")
+    decided = local.read_json(cache)
+    known_before = len(decided)
+    found = []
+    for name in _stored_ids(note_set.vault):
+        if f"{name}.json" in decided:
             continue
-        data = _bytes(shelf.vault, name)
+        data = _read(note_set.vault, name)
         item = parse(data)
         if not item:
-            found.append(_salvaged(shelf, name, data))
+            found.append(_salvaged(note_set, name, data))
         elif item["state"] != "open":
-            closed[f"{name}.json"] = 1
-        elif all(notes := present_paths(shelf, item)):
-            found.append({**item, "notes": notes})
-    if len(closed) != before:
-        local.write_json(closed_file, closed)
+            decided[f"{name}.json"] = 1
+        else:
+            first, second = present_paths(note_set, item)
+            if first and second:
+                item["notes"] = [first, second]
+                found.append(item)
+    if len(decided) != known_before:
+        local.write_json(cache, decided)
     return sorted(found, key=lambda item: item["raised"]["at"])
 
 
-def _salvaged(shelf: Shelf, name: str, data: bytes) -> Json:
-    """A damaged item awaits a person again. While its notes can be made out, a conflict keeps them flagged."""
+def _salvaged(note_set: Shelf, name: str, data: bytes) -> ReviewItem:
+    """A damaged item awaits a person again. If its notes can be made out, they stay flagged."""
     text = data.decode(errors="replace")
-    places = {path: text.find(json.dumps(path)) for path in shelf.signatures}
-    notes = sorted((path for path in places if places[path] >= 0), key=places.__getitem__)
-    item = {
+    notes = [path for path in note_set.signatures if json.dumps(path) in text]
+    notes.sort(key=lambda path: text.find(json.dumps(path)))
+    item: ReviewItem = {
         "id": name,
         "state": "open",
         "damaged": True,
         "note_ids": ["", ""],
         "raised": {"by": "", "at": ""},
+        "reason": f"its record {path_of(name)} is damaged, so it must be decided again",
+        "kind": "conflict",
+        "notes": notes,
     }
-    item["reason"] = f"its record {path_of(name)} is damaged, so it must be decided again"
-    if len(notes) == 2:
-        return {
-            **item,
-            "kind": "supersede" if '"supersede"' in text else "conflict",
-            "notes": notes,
-        }
-    return {
-        **item,
-        "kind": "due",
-        "notes": [path_of(name)],
-        "reason": "this record is damaged; accepting drops it",
-    }
+    if len(notes) != 2:
+        item["kind"] = "due"
+        item["notes"] = [path_of(name)]
+        item["reason"] = "this record is damaged; accepting drops it"
+    elif '"supersede"' in text:
+        item["kind"] = "supersede"
+    return item
 
 
 def follow(writer: Writer, source: str, destination: str) -> None:
     """Keep proposals, conflicts and decisions with a note that was moved."""
+    moved = folding.fold(source)
 
     def change(old: bytes | None) -> bytes:
         item = parse(old or b"")
         if not item:
             return old or b""
         for side, path in enumerate(item["notes"]):
-            if names.fold(path) == names.fold(source):
-                item["notes"][side] = unicodedata.normalize("NFC", destination)
+            if folding.fold(path) == moved:
+                item["notes"][side] = folding.compose(destination)
         return json.dumps(item, indent=1).encode()
 
     for item in whole_items(writer.vault):
-        if names.fold(source) in map(names.fold, item["notes"]):
+        if moved in map(folding.fold, item["notes"]):
             writer.rewrite(path_of(item["id"]), change, keep=False)

@@ -1,28 +1,41 @@
-"""Adding to the vault: a new note, an entry, a correction. Nothing that was there is changed."""
+"""Add a new note to the inbox."""
 
 import hashlib
 import re
-from typing import Any
+from collections.abc import Mapping
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.markdown import dates, entries, header, marks
-from radar_hooks.notes import similar
+from radar_hooks.base.fastjson import Json
+from radar_hooks.markdown import dates
+from radar_hooks.notes import checks, similar
+from radar_hooks.notes.append import append as append  # OLD NAME
+from radar_hooks.notes.append import check_append as check_append  # OLD NAME
+from radar_hooks.notes.checks import KINDS as KINDS  # OLD NAME
+from radar_hooks.notes.correct import correct as correct  # OLD NAME
 from radar_hooks.sources import pin
-from radar_hooks.vault import links, names, splice
-from radar_hooks.vault.marker import Vault
+from radar_hooks.vault import names, splice
 from radar_hooks.vault.operation import operation
-from radar_hooks.vault.writer import Writer, body_of, line_of
+from radar_hooks.vault.writer import Writer, Written, body_of, line_of
 
-Json = dict[str, Any]
-KINDS = ("dated", "durable")
+_MAX_TITLE = 300
+_MAX_TOPIC = 100
+_NAMES_TO_TRY = 100
+
+
+class Added(Written):
+    close: list[similar.CloseNote]
+
+
+class _NameTaken(Exception):
+    pass
 
 
 def check_add(
     title: str, text: str, kind: str, type: str = "note", as_of: str = "", **_: object
 ) -> None:
-    line_of(title, "title", 300)
+    line_of(title, "title", _MAX_TITLE)
     body_of(text)
-    if kind not in KINDS:
+    if kind not in checks.KINDS:
         raise Refused(
             f"the kind {kind!r} is unknown",
             "Use dated (it can go out of date) or durable (a principle).",
@@ -33,13 +46,7 @@ def check_add(
             "Use one such as note, decision, project or finding.",
         )
     if as_of:
-        checked_date(as_of)
-
-
-def checked_date(text: str) -> str:
-    if not (day := dates.parse(text)):
-        raise Refused(f"{text!r} is no date, or an ambiguous one", "Write it as 2026-05-14.")
-    return day
+        checks.checked_date(as_of)
 
 
 @operation("add", only_adds=True, takes_text=True, check_before_waiting=check_add)
@@ -52,104 +59,49 @@ def add(
     as_of: str = "",
     topics: list[str] | None = None,
     cites: list[Json] | None = None,
-) -> Json:
+) -> Added:
     check_add(title, text, kind, type, as_of)
+    day = dates.stamp(writer.now)[:10]
+    if as_of:
+        day = checks.checked_date(as_of)
+    topic_names = [line_of(topic, "topic", _MAX_TOPIC) for topic in topics or []]
+    sources = pin.pin(writer.vault, cites or [], [])
     values = {
         "type": type,
         "title": line_of(title, "title"),
         "kind": kind,
-        "as_of": checked_date(as_of) if as_of else dates.stamp(writer.now)[:10],
-        "topics": [line_of(topic, "topic", 100) for topic in topics or []],
+        "as_of": day,
+        "topics": topic_names,
+        "sources": sources,
     }
-    cited = pin.pin(writer.vault, cites or [], [])
-    result = create(writer, {**values, "sources": cited}, pin.with_footnotes(body_of(text), cited))
-    close = similar.close_notes(writer.vault, title, text, result["path"])
-    return {**result, "close": close, "warnings": similar.on_dates(f"{title}\n{text}")}
+    written = create(writer, values, pin.with_footnotes(body_of(text), sources))
+    return {
+        **written,
+        "close": similar.close_notes(writer.vault, title, text, written["path"]),
+        "warnings": similar.date_warnings(f"{title}\n{text}"),
+    }
 
 
-def create(writer: Writer, values: Json, body: str) -> Json:
-    """The name follows from the request's id, so a repeat finds its own note and nobody else's is overwritten."""
+def create(writer: Writer, values: Mapping[str, object], body: str) -> Written:
+    """Write a note with these header values.
+
+    Its name follows from the request's id, so a repeat finds its own note and overwrites no other.
+    """
     data = splice.compose({**values, "generated": writer.signature, "id": writer.id}, body).encode()
     folder = names.confined(writer.vault, writer.vault.settings["inbox"])
 
-    class Taken(Exception):
-        pass
-
     def fill(old: bytes | None) -> bytes:
-        if old is not None and writer.id.encode() not in old:
-            raise Taken
-        return old or data
+        if old is None:
+            return data
+        if writer.id.encode() not in old:
+            raise _NameTaken
+        return old
 
-    for attempt in range(100):
+    for attempt in range(_NAMES_TO_TRY):
         suffix = hashlib.sha256(f"{writer.id} {attempt}".encode()).hexdigest()[:6]
+        name = names.file_name(str(values["title"]), suffix)
         try:
-            return writer.rewrite(
-                f"{folder}/{names.file_name(values['title'], suffix)}".removeprefix("./"), fill
-            )
-        except Taken:
+            return writer.rewrite(f"{folder}/{name}".removeprefix("./"), fill)
+        except _NameTaken:
             continue
     raise Refused(f"cannot find a free name in {folder}", "Choose another title.")
-
-
-def check_append(note: str, text: str, heading: str = "", **_: object) -> None:
-    body_of(text)
-    if heading:
-        line_of(heading, "heading", 300)
-
-
-@operation(
-    "append", notes=["note"], only_adds=True, takes_text=True, check_before_waiting=check_append
-)
-def append(writer: Writer, note: str, text: str, heading: str = "", id: str = "") -> Json:
-    path = changeable(writer.vault, note)
-    mark = f"<!-- radar:entry {hashlib.sha256(id.encode(errors='replace')).hexdigest()[:16] if id else writer.id} -->"
-    lead = f"**{writer.byline}** {mark}" + f" {entries.IN_SECTION}" * bool(heading)
-    entry = (lead, body_of(text), line_of(heading, "heading", 300) if heading else "")
-    return writer.edit(
-        path, lambda raw, newline: raw if mark in raw else splice.at_end(raw, newline, *entry)
-    )
-
-
-@operation("correct", notes=["note", "see"], only_adds=True, takes_text=True)
-def correct(writer: Writer, note: str, reason: str, see: str = "", measured: str = "") -> Json:
-    path = changeable(writer.vault, note)
-    valid = names.resolve(writer.vault, see) if see else ""
-    if valid == path:
-        raise Refused(
-            f"{path} cannot be its own correction",
-            "Leave out --see, or name the note that is right.",
-        )
-    notice = marks.compose(
-        writer,
-        "corrected",
-        line_of(reason, "reason"),
-        links.to(valid) if valid else "",
-        line_of(measured, "measurement") if measured else "",
-    )
-    return writer.edit(
-        path, lambda raw, newline: raw if writer.id in raw else splice.at_top(raw, newline, notice)
-    )
-
-
-def changeable(vault: Vault, note: str) -> str:
-    """The path of a note that is neither a board nor one of our generated pages."""
-    path = names.resolve(vault, note)
-    found = names.read_note(vault, path)
-    if is_board(vault, path, found.header):
-        fix = "Use `radar-hooks board add`, `board claim`, `board move` or `board done`."
-        raise Refused(
-            f"cannot write to {path} like that: it is a board, and a card could end up in two lanes",
-            fix,
-        )
-    if found.generated:
-        raise Refused(
-            f"cannot write to {path}: it is generated, and would be overwritten",
-            "Write to its source.",
-        )
-    return path
-
-
-def is_board(vault: Vault, path: str, found: header.Header) -> bool:
-    return (
-        names.fold(path) == names.fold(vault.settings["board"]) or "kanban-plugin" in found.values
-    )

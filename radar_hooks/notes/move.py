@@ -2,51 +2,86 @@
 
 import contextlib
 import os
-from typing import Any
+import posixpath
+from typing import TypedDict
 
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import review_items, setters
+from radar_hooks.notes import checks
 from radar_hooks.vault import links, listing, names, write
+from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import operation
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault.writer import Writer, Written
+
+
+class BrokenLink(TypedDict):
+    path: str
+    line: int
+    link: str
+
+
+_Origin = TypedDict("_Origin", {"from": str})  # a class cannot have a field called `from`
+
+
+class Moved(Written, _Origin):
+    broken_links: list[BrokenLink]
 
 
 @operation("move", notes=["note"])
-def move(writer: Writer, note: str, destination: str) -> dict[str, Any]:
+def move(writer: Writer, note: str, destination: str) -> Moved:
     vault = writer.vault
     source = names.resolve(vault, note)
-    if names.fold(source) == names.fold(vault.settings["board"]):
+    if checks.is_the_board(vault, source):
         raise Refused(
             f"cannot move {source}: every machine looks for the board there",
             "Change `board` in vault.toml.",
         )
-    folder, name = os.path.split(destination.replace("\\", "/"))
-    if not name or not listing.is_note(name):
-        folder, name = destination, source.rpartition("/")[2]
-    target = names.relative(vault.root, f"{names.confined(vault, folder or '.')}/{name}")
-    if target != source:
-        names.portable(target if name != source.rpartition("/")[2] else target.rpartition("/")[0])
+    target = _target_path(vault, source, destination)
     paths = list(listing.scan(vault).notes)
     set_by = {}
     with contextlib.suppress(Refused):  # a file that is no text can still be moved
         set_by = setters.Records(vault, paths).of(names.read_note(vault, source))
-    result = writer.note_receipt(write.move(vault, source, target))
+    written = writer.note_receipt(write.move(vault, source, target))
     writer.touched.append(source)
     if set_by:
         setters.carry(writer, names.read_note(vault, target), set_by)
     review_items.follow(writer, source, target)
+    return {**written, "from": source, "broken_links": _broken_links(vault, paths, source, target)}
+
+
+def _target_path(vault: Vault, source: str, destination: str) -> str:
+    """The destination is a folder, unless it ends in the name of a note."""
+    old_name = posixpath.basename(source)
+    folder, name = os.path.split(destination.replace("\\", "/"))
+    if not name or not listing.is_note(name):
+        folder = destination
+        name = old_name
+    target = names.relative(vault.root, f"{names.confined(vault, folder or '.')}/{name}")
+    if target == source:
+        return target
+    if name == old_name:
+        names.portable(posixpath.dirname(target))  # a name that exists already is not judged
+    else:
+        names.portable(target)
+    return target
+
+
+def _broken_links(vault: Vault, paths: list[str], source: str, target: str) -> list[BrokenLink]:
+    """Find the links to and from the moved note that no longer lead where they did."""
+    moved = {source: target}
     before = links.Resolver(paths)
-    after = links.Resolver([target if path == source else path for path in paths])
-    broken = []
-    for path in sorted(paths):
-        now = target if path == source else path
-        with contextlib.suppress(OSError, Refused):
-            for line, link in links.targets(names.read_note(vault, now)):
-                meant = before.find(path, link)
-                if (
-                    meant
-                    and source in (meant, path)
-                    and after.find(now, link) != (target if meant == source else meant)
-                ):
-                    broken.append({"path": now, "line": line, "link": link.removeprefix("./")})
-    return {**result, "from": source, "broken_links": broken}
+    after = links.Resolver([moved.get(path, path) for path in paths])
+    broken: list[BrokenLink] = []
+    for old_path in sorted(paths):
+        new_path = moved.get(old_path, old_path)
+        try:
+            note = names.read_note(vault, new_path)
+        except (OSError, Refused):
+            continue
+        for line, link in links.targets(note):
+            meant = before.find(old_path, link)
+            if not meant or source not in (meant, old_path):
+                continue
+            if after.find(new_path, link) != moved.get(meant, meant):
+                broken.append({"path": new_path, "line": line, "link": link.removeprefix("./")})
+    return broken

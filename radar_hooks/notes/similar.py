@@ -1,78 +1,87 @@
-"""What the writer of a new note should hear: dates that will not age well, and notes that it may contradict."""
+"""Advice for the writer of a new note: dates that will age badly, and notes it may contradict."""
 
 import re
-from typing import Any
+from typing import TypedDict
 
 from radar_hooks.base.text import MONTHS
 from radar_hooks.search import analysis, prompt, ranking, store
 from radar_hooks.search.query import Query
 from radar_hooks.vault.marker import Vault
 
-Json = dict[str, Any]
-_RELATIVE = re.compile(
-    r"\b(?:(?:next|last|this) (?:week|month|year|quarter|summer|winter|spring|autumn)|yesterday|tomorrow|"
-    r"(?:nächste|naechste|letzte|diese|kommende|vorige)[nmsr]? (?:woche|monat|jahr|quartal|sommer|winter)|"
-    r"gestern|übermorgen|(?<!am )(?<!jeden )morgen)\b",
+_RELATIVE_DATE = re.compile(
+    r"\b(?:(?:next|last|this) (?:week|month|year|quarter|summer|winter|spring|autumn)"
+    r"|yesterday|tomorrow"
+    r"|(?:nächste|naechste|letzte|diese|kommende|vorige)[nmsr]?"
+    r" (?:woche|monat|jahr|quartal|sommer|winter)"
+    r"|gestern|übermorgen|(?<!am )(?<!jeden )morgen)\b",
     re.IGNORECASE,
 )
 _MONTH_NAMES = "|".join({name for names in MONTHS.values() for name in names})
+_PREPOSITIONS = "in|im|since|seit|until|bis|by|from|ab|of|on|for|ende|anfang|mitte|before|after"
+_YEAR = r"(?: \d\d?(?:st|nd|rd|th)?)?,? (?:of )?(?:\d{4}|'\d\d)"
 # A month counts only after a day or a preposition: "May I" and "March on" are none.
-_BARE_MONTH = re.compile(
-    rf"(?:\b(?i:in|im|since|seit|until|bis|by|from|ab|of|on|for|ende|anfang|mitte|before|after) |\d\.? )"
-    rf"((?:{_MONTH_NAMES}))\b(?!(?: \d\d?(?:st|nd|rd|th)?)?,? (?:of )?(?:\d{{4}}|'\d\d))"
-)
+_MONTH_WITHOUT_YEAR = re.compile(rf"(?:\b(?i:{_PREPOSITIONS}) |\d\.? )({_MONTH_NAMES})\b(?!{_YEAR})")
 _NEGATION = re.compile(
     r"\b(?:not|no|never|cannot|without|nicht|kein\w*|nie|niemals|ohne)\b|n['’]t\b", re.IGNORECASE
 )
 _NUMBER = re.compile(r"(?<![\w.])v?(\d+(?:[.,]\d+)*)")
-_CLOSE = 0.55  # of the shorter note's words
+_CLOSE_SHARE = 0.55  # of the shorter note's words
+_COMPARED_CHARS = 4000
+_COMPARED_NOTES = 5
+_MAX_CLOSE_NOTES = 3
+_MAX_NAMED = 5  # dates or numbers
 
 
-def on_dates(text: str) -> list[str]:
-    relative = [
-        f'"{words}" will mean something else later; write the date'
-        for words in _RELATIVE.findall(text)
-    ]
-    return list(
-        dict.fromkeys(relative + [f'"{month}" has no year' for month in _BARE_MONTH.findall(text)])
-    )[:5]
+class CloseNote(TypedDict):
+    path: str
+    title: str
+    differs: list[str]
 
 
-def _words(terms: list[str]) -> set[str]:
-    return {term for term in terms if term.isalpha()}
+def date_warnings(text: str) -> list[str]:
+    warnings = []
+    for words in _RELATIVE_DATE.findall(text):
+        warnings.append(f'"{words}" will mean something else later; write the date')
+    for month in _MONTH_WITHOUT_YEAR.findall(text):
+        warnings.append(f'"{month}" has no year')
+    return list(dict.fromkeys(warnings))[:_MAX_NAMED]
 
 
-def close_notes(vault: Vault, title: str, text: str, own_path: str) -> list[Json]:
-    new = f"{title}\n{text[:4000]}"
+def close_notes(vault: Vault, title: str, text: str, own_path: str) -> list[CloseNote]:
+    new = f"{title}\n{text[:_COMPARED_CHARS]}"
     try:
         ranked = ranking.rank(Query(store.Index(vault.root), prompt.passages(new), chat=False))
     except BaseException as error:
         if not store.is_damage(error):
             raise
         return []  # advice is not worth failing a finished write
-    words, found = _words(analysis.terms(new)), []
-    for candidate in [candidate for candidate in ranked if candidate.path != own_path][:5]:
+    words = _words(analysis.terms(new))
+    others = [candidate for candidate in ranked if candidate.path != own_path]
+    found: list[CloseNote] = []
+    for candidate in others[:_COMPARED_NOTES]:
         theirs = _words(candidate.term_list)
-        if len(words & theirs) >= max(2, _CLOSE * min(len(words), len(theirs))):
-            shown = candidate.shown
-            body = [
-                line
-                for number, line in zip(shown["numbers"], shown["lines"], strict=True)
-                if number >= shown["body"]
-            ]
-            related = [
-                line for line in body if len(words & _words(analysis.terms(line))) > 1
-            ] or body
-            differs = _differences(new, "\n".join([shown["title"], *related]))
-            found.append({"path": candidate.path, "title": shown["title"], "differs": differs})
-    return found[:3]
+        if len(words & theirs) < max(2, _CLOSE_SHARE * min(len(words), len(theirs))):
+            continue
+        shown = candidate.shown
+        numbered = zip(shown["numbers"], shown["lines"], strict=True)
+        body = [line for number, line in numbered if number >= shown["body"]]
+        related = [line for line in body if len(words & _words(analysis.terms(line))) > 1]
+        differs = _differences(new, "\n".join([shown["title"], *(related or body)]))
+        found.append({"path": candidate.path, "title": shown["title"], "differs": differs})
+    return found[:_MAX_CLOSE_NOTES]
+
+
+def _words(terms: list[str]) -> set[str]:
+    return {term for term in terms if term.isalpha()}
 
 
 def _differences(new: str, old: str) -> list[str]:
-    ours, theirs = set(_NUMBER.findall(new)), set(_NUMBER.findall(old))
+    new_numbers = set(_NUMBER.findall(new))
+    old_numbers = set(_NUMBER.findall(old))
+    here = ", ".join(sorted(new_numbers - old_numbers)[:_MAX_NAMED])
+    there = ", ".join(sorted(old_numbers - new_numbers)[:_MAX_NAMED])
     found = []
-    if ours - theirs and theirs - ours:
-        here, there = (", ".join(sorted(numbers)[:5]) for numbers in (ours - theirs, theirs - ours))
+    if here and there:
         found.append(f"numbers or versions differ: {here} here, {there} there")
     if bool(_NEGATION.search(new)) != bool(_NEGATION.search(old)):
         found.append("negation differs")

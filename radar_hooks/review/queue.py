@@ -1,103 +1,88 @@
 """The one queue of what awaits a person: proposals, conflicts, and notes that are due."""
 
 import time
-from typing import Any
+from typing import Literal, NotRequired, TypedDict
 
-from radar_hooks.base import local, secrets
-from radar_hooks.base.errors import Refused
+from radar_hooks.base import secrets
 from radar_hooks.catalog import index, review_items
-from radar_hooks.review import proposals, recheck
+from radar_hooks.catalog.review_items import ReviewItem
 from radar_hooks.search import flags
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker, names
 from radar_hooks.vault.note_set import Shelf
-from radar_hooks.vault.operation import operation
-from radar_hooks.vault.writer import Writer
 
-Json = dict[str, Any]
-_DUE = ("expired", "stale", "dated")
+_DUE_FLAGS = ("expired", "stale", "dated")
 _EXCERPT_LINES = 24
 
 
-def of(shelf: Shelf, now: float) -> list[Json]:
-    queue = review_items.open_items(shelf)
-    for item in queue:
-        if item["kind"] != "due":
-            item.update(_compared(shelf, item["notes"]))
-    relations = Index(shelf.vault.root).relations
-    for path, facts in sorted(shelf.facts.items()):
-        doubts = flags.of(facts, relations.get(path, {}), shelf.vault.settings, now)
-        due = [doubts[flag] for flag in _DUE if flag in doubts]
-        if due and "superseded" not in doubts and facts.get("_type") != "capture":
-            queue.append(
-                {
-                    "id": review_items.item_id("due", path),
-                    "kind": "due",
-                    "notes": [path],
-                    "reason": "; ".join(due),
-                }
-            )
-    return queue
+class QueueItem(TypedDict):
+    id: str
+    kind: Literal["supersede", "conflict", "due"]
+    notes: list[str]
+    reason: str
+    # A note that is due has no record, and so none of these.
+    state: NotRequired[str]
+    note_ids: NotRequired[list[str]]
+    raised: NotRequired[dict[str, str]]
+    decided: NotRequired[dict[str, str]]
+    marks: NotRequired[list[list[str]]]
+    damaged: NotRequired[bool]
+    # Each names one of the two notes, or is None where neither is ahead.
+    newer: NotRequired[str | None]
+    better_sourced: NotRequired[str | None]
 
 
-def _compared(shelf: Shelf, notes: list[str]) -> Json:
-    """Which note is newer and which is better sourced; None where neither is."""
-    sides = [shelf.facts.get(path, {}) for path in notes]
-    ages = [side.get("as_of", "") for side in sides]
-    backing = [(side.get("trust", 0), side.get("sourced", 0)) for side in sides]
-    return {
-        "newer": notes[ages[1] > ages[0]] if all(ages) and ages[0] != ages[1] else None,
-        "better_sourced": notes[backing[1] > backing[0]] if backing[0] != backing[1] else None,
-    }
+class Pending(TypedDict):
+    items: list[QueueItem]
 
 
-def pending(root: str) -> Json:
-    return {"items": of(index.shelf(marker.reach(root)), time.time())}
+def pending(root: str) -> Pending:
+    return {"items": items(index.note_set(marker.reach(root)), time.time())}
+
+
+def items(note_set: Shelf, now: float) -> list[QueueItem]:
+    raised = [_compared(note_set, item) for item in review_items.open_items(note_set)]
+    return raised + due_notes(note_set, now)
+
+
+def due_notes(note_set: Shelf, now: float) -> list[QueueItem]:
+    relations = Index(note_set.vault.root).relations
+    due: list[QueueItem] = []
+    for path, facts in sorted(note_set.facts.items()):
+        doubts = flags.of(facts, relations.get(path, {}), note_set.vault.settings, now)
+        if "superseded" in doubts or facts.get("_type") == "capture":
+            continue
+        reason = "; ".join(doubts[flag] for flag in _DUE_FLAGS if flag in doubts)
+        if reason:
+            item_id = review_items.item_id("due", path)
+            due.append({"id": item_id, "kind": "due", "notes": [path], "reason": reason})
+    return due
+
+
+def _compared(note_set: Shelf, item: ReviewItem) -> QueueItem:
+    """Add which of the two notes is newer, and which is better sourced."""
+    if item["kind"] == "due":
+        return {**item}
+    days = {}
+    backing = {}
+    for path in item["notes"]:
+        facts = note_set.facts.get(path, {})
+        days[path] = facts.get("as_of", "")
+        backing[path] = (facts.get("trust", 0), facts.get("sourced", 0))
+    first, second = item["notes"]
+    newer = None
+    if days[first] and days[second] and days[first] != days[second]:
+        newer = max(days, key=lambda path: days[path])
+    better_sourced = None
+    if backing[first] != backing[second]:
+        better_sourced = max(backing, key=lambda path: backing[path])
+    return {**item, "newer": newer, "better_sourced": better_sourced}
 
 
 def excerpts(root: str, notes: list[str]) -> list[str]:
     vault = marker.reach(root)
-    return [
-        "\n".join(secrets.mask(names.read_note(vault, n).body).strip().split("\n")[:_EXCERPT_LINES])
-        for n in notes
-    ]
-
-
-def _find(writer: Writer, name: str) -> Json | None:
-    shelf = index.shelf(writer.vault)
-    found = [*review_items.open_items(shelf), *of(shelf, writer.now)]
-    return next((item for item in found if item["id"] == name), None)
-
-
-@operation("decide", for_people=True)
-def decide(writer: Writer, id: str, accept: bool, keep: str = "") -> Json:
-    writer.actor.require_person("accept or reject")
-    if not (item := _find(writer, id)):
-        raise Refused(
-            f"nothing with the id {id} awaits review", "`radar-hooks review` lists what does."
-        )
-    if item["kind"] != "due":
-        return proposals.settle(writer, item, accept, keep)
-    if item.get("damaged"):
-        local.remove(writer.vault.path(review_items.path_of(id)))
-        return {"id": id, "state": "dropped", "notes": item["notes"]}
-    if not accept:
-        raise Refused(
-            f"{item['notes'][0]} is due, not proposed",
-            "If it no longer holds, `correct` or `supersede` it.",
-        )
-    return {
-        **recheck.recheck(writer, item["notes"][0]),
-        "id": id,
-        "state": "rechecked",
-        "notes": item["notes"],
-    }
-
-
-@operation("confirm", for_people=True)
-def confirm(writer: Writer, target: str) -> Json:
-    """A note, or an item of the queue."""
-    writer.actor.require_person("confirm")
-    return (
-        decide(writer, target, True) if _find(writer, target) else recheck.confirm(writer, target)
-    )
+    found = []
+    for path in notes:
+        lines = secrets.mask(names.read_note(vault, path).body).strip().split("\n")
+        found.append("\n".join(lines[:_EXCERPT_LINES]))
+    return found

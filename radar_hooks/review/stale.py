@@ -1,7 +1,7 @@
 """What is stale, and what rests on a note."""
 
 import contextlib
-from typing import Any
+from typing import TypedDict
 
 from radar_hooks.base import git
 from radar_hooks.base.errors import Unreachable
@@ -11,53 +11,91 @@ from radar_hooks.sources.staleness import Link
 from radar_hooks.vault import marker, names
 from radar_hooks.vault.note_set import Shelf
 
-Json = dict[str, Any]
+
+class CitingRow(TypedDict):
+    """One statement of a note, and the source that it cites."""
+
+    path: str
+    source: str
+    line: int
+    statement: str
 
 
-def _rows(link: Link, **more: object) -> list[Json]:
-    common = {"path": link.path, "source": staleness.name_of(link), **more}
-    return [
-        {**common, "line": line or 1, "statement": text} for line, text in link.source["statements"]
-    ]
+class StaleRow(CitingRow):
+    change: str
 
 
-def stale_on(shelf: Shelf) -> Json:
-    links = sorted(staleness.Comparison(shelf).links, key=lambda link: link.path)
-    return {
-        "items": [row for link in links if link.change for row in _rows(link, change=link.change)],
-        "unchecked": [
-            row for link in links if link.unchecked for row in _rows(link, why=link.unchecked)
-        ],
-    }
+class UncheckedRow(CitingRow):
+    why: str
 
 
-def stale(root: str, cwd: str) -> Json:
-    if cwd and (top := git.top_of(cwd)):
+class UseRow(CitingRow):
+    level: int  # 1 if it cites the note itself
+    stale: bool
+
+
+class StaleReport(TypedDict):
+    items: list[StaleRow]
+    unchecked: list[UncheckedRow]
+
+
+class Uses(TypedDict):
+    path: str
+    items: list[UseRow]
+
+
+def stale(root: str, cwd: str) -> StaleReport:
+    if cwd:
+        _remember_repository(cwd)
+    return stale_in(index.note_set(marker.reach(root)))
+
+
+def _remember_repository(cwd: str) -> None:
+    top = git.top_of(cwd)
+    if top:
         with contextlib.suppress(Unreachable):  # what cites it is then listed as unchecked
             git.remember(top)
-    return stale_on(index.shelf(marker.reach(root)))
 
 
-def uses(root: str, note: str) -> Json:
+def stale_in(note_set: Shelf) -> StaleReport:
+    report: StaleReport = {"items": [], "unchecked": []}
+    for link in sorted(staleness.Comparison(note_set).links, key=lambda link: link.path):
+        if link.change:
+            for row in _rows(link):
+                report["items"].append({**row, "change": link.change})
+        if link.unchecked:
+            for row in _rows(link):
+                report["unchecked"].append({**row, "why": link.unchecked})
+    return report
+
+
+def uses(root: str, note: str) -> Uses:
     vault = marker.reach(root)
-    resting = staleness.by_target(staleness.Comparison(index.shelf(vault)).links)
+    citing = staleness.by_target(staleness.Comparison(index.note_set(vault)).links)
     path = names.confined(vault, names.with_suffix(note))
-    path = (
-        path if path in resting else names.resolve(vault, note)
-    )  # a note that is gone can still be cited
-    found: list[Json] = []
-    level, links, seen = 1, resting[path], set()
-    while links := [link for link in links if id(link) not in seen]:
+    if path not in citing:  # a note that is gone can still be cited
+        path = names.resolve(vault, note)
+    rows: list[UseRow] = []
+    seen = set()
+    level = 1
+    links = citing[path]
+    while links:
+        next_level = []
         for link in links:
-            found += (
-                _rows(link, level=level, stale=bool(link.change)) if id(link) not in seen else []
-            )
+            if id(link) in seen:
+                continue
             seen.add(id(link))
-        links = [
-            above
-            for link in links
-            for above in resting[link.path]
-            if staleness.rests_on(above, link)
-        ]
+            for row in _rows(link):
+                rows.append({**row, "level": level, "stale": bool(link.change)})
+            next_level += [above for above in citing[link.path] if staleness.rests_on(above, link)]
+        links = next_level
         level += 1
-    return {"path": path, "items": found}
+    return {"path": path, "items": rows}
+
+
+def _rows(link: Link) -> list[CitingRow]:
+    source = staleness.name_of(link)
+    return [
+        {"path": link.path, "source": source, "line": line or 1, "statement": text}
+        for line, text in link.source["statements"]
+    ]

@@ -200,4 +200,4 @@ def test_add_names_close_notes_and_how_they_differ(machine):
     ],
 )
 def test_dates_that_will_not_age_well(text, warned):
-    assert len(similar.on_dates(text)) == warned
+    assert len(similar.date_warnings(text)) == warned

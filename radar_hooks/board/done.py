@@ -1,0 +1,26 @@
+"""Finish a card, or add a result to one that is finished."""
+
+from radar_hooks.base.errors import Refused
+from radar_hooks.board import parse
+from radar_hooks.board.draft import CardWritten, Draft, already_claimed, change_card
+from radar_hooks.vault.operation import operation
+from radar_hooks.vault.writer import Writer, line_of
+
+
+@operation("board_done", takes_text=True)
+def done(writer: Writer, id: str, result: str = "", take_over: bool = False) -> CardWritten:
+    def new_text(draft: Draft) -> str:
+        card = draft.find(id)
+        draft.check_not_held_elsewhere(card, take_over)
+        lines = []
+        if result.strip():
+            lines.append(draft.detail("result", line_of(result, "result")))
+        if card.lane.role not in parse.FINISHED:
+            lane = draft.lane(parse.DONE)
+            return draft.move(id, lane, add=[*lines, draft.signature("done-by")])
+        results = card.details("result")
+        if results and draft.detail("result", results[-1]) in lines:
+            lines = []  # it says that already
+        return draft.move(id, card.lane, add=lines)
+
+    return change_card(writer, id, new_text)

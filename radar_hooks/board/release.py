@@ -1,0 +1,21 @@
+"""Give up a claim, so that the card is open again."""
+
+from radar_hooks.base.errors import Refused
+from radar_hooks.board import parse
+from radar_hooks.board.draft import CardWritten, Draft, already_claimed, change_card
+from radar_hooks.vault.operation import operation
+from radar_hooks.vault.writer import Writer, line_of
+
+
+@operation("board_release")
+def release(writer: Writer, id: str, take_over: bool = False) -> CardWritten:
+    def new_text(draft: Draft) -> str:
+        card = draft.find(id)
+        draft.check_not_held_elsewhere(card, take_over)
+        if card.is_done:
+            raise Refused(f"{card.id} is done", "See `radar-hooks board list`.")
+        if not card.claims:
+            raise Refused(f"{card.id} is not claimed", "See `radar-hooks board list`.")
+        return draft.move(id, draft.lane(parse.OPEN), drop="claimed-by")
+
+    return change_card(writer, id, new_text)

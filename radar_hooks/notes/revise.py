@@ -1,0 +1,71 @@
+"""Replace the body of a page that is meant to be rewritten."""
+
+import re
+
+from radar_hooks.base import secrets
+from radar_hooks.base.errors import Refused
+from radar_hooks.base.fastjson import Json
+from radar_hooks.catalog import decisions, facts
+from radar_hooks.markdown import header, keys
+from radar_hooks.notes import checks
+from radar_hooks.sources import parse, pin
+from radar_hooks.vault import names, splice, write
+from radar_hooks.vault.operation import operation
+from radar_hooks.vault.writer import Writer, Written, body_of
+
+REVISABLE_TYPES = {"project", "topic", "finding", "draft"}
+_MIN_SHA_DIGITS = 12
+
+
+@operation("revise", notes=["note"], takes_text=True)
+def revise(
+    writer: Writer, note: str, text: str, expect_sha: str, cites: list[Json] | None = None
+) -> Written:
+    path = checks.changeable(writer.vault, note)
+    body_of(text)
+    expected = expect_sha.strip().lower().removeprefix("sha256:")
+
+    def edit(raw: str, newline: str) -> str:
+        if facts.type_of(header.parse(raw)) not in REVISABLE_TYPES:
+            raise Refused(
+                "only a project page, topic summary, finding or draft is revised",
+                "Add to it with `append`, or flag it with `correct`.",
+            )
+        before = names.read_note(writer.vault, path)
+        sources = pin.pin(writer.vault, cites or [], parse.listed(before))
+        body = pin.with_footnotes(_new_body(raw, text), sources)
+        if not writer.actor.is_person:
+            body = decisions.with_notices(before, body)
+        if cites:
+            raw = splice.set_key(raw, newline, keys.ours(before.header, "sources"), sources)
+        signature = decisions.signature_of_change(writer, before)
+        raw = splice.set_key(raw, newline, keys.ours(before.header, "revised"), signature)
+        return splice.replace_body(raw, newline, body)
+
+    def change(old: bytes | None) -> bytes:
+        new = splice.apply(path, old, edit)
+        if len(expected) < _MIN_SHA_DIGITS or not write.sha256(old or b"").startswith(expected):
+            raise Refused(
+                f"cannot revise {path}: it has changed, or {expect_sha} is not its SHA-256",
+                f"Get its text and SHA-256 with `radar-hooks read {path} --json`, "
+                "and merge your change into that.",
+            )
+        return new
+
+    return writer.rewrite(path, change)
+
+
+def _new_body(raw: str, text: str) -> str:
+    """The text is often an edit of what `read` gave, with its header, marks and masked secrets."""
+    if text.count(secrets.MASK) > raw.count(secrets.MASK) and any(secrets.find(raw)):
+        raise Refused(
+            f"the new text has {secrets.MASK} where the note has the real value",
+            "Use `append`, or start from the unmasked text of `radar-hooks read`.",
+        )
+    given = header.parse(text)
+    if given.values.keys() & header.parse(raw).values.keys():
+        text = text[given.body_start :]
+    body = body_of(text)
+    for mark in re.findall(r"<!-- radar:[\w ]+ -->", raw):
+        body = body.replace(f"&lt;{mark[1:]}", mark)
+    return body

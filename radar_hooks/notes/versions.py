@@ -1,0 +1,60 @@
+"""List the earlier versions of a note."""
+
+import contextlib
+import os
+from typing import TypedDict
+
+from radar_hooks.base.errors import RadarError
+from radar_hooks.markdown import dates
+from radar_hooks.vault import marker, names, versions, write
+from radar_hooks.vault.marker import Vault
+
+
+class VersionRow(TypedDict):
+    id: str
+    saved: str
+    bytes: int
+    rescued: bool
+    file: str
+
+
+class VersionList(TypedDict):
+    path: str
+    versions: list[VersionRow]
+
+
+def list_versions(root: str, note: str) -> VersionList:
+    vault = marker.reach(root)
+    path = path_with_versions(vault, note)
+    rows: list[VersionRow] = []
+    for version in reversed(versions.of(vault, path)):
+        stat = os.stat(vault.path(version.path))
+        rows.append(
+            {
+                "id": version.sha,
+                "saved": dates.stamp(stat.st_mtime),
+                "bytes": stat.st_size,
+                "rescued": version.rescued,
+                "file": version.path,
+            }
+        )
+    return {"path": path, "versions": rows}
+
+
+def mark_versions_seen(root: str, path: str) -> None:
+    versions.mark_seen(marker.reach(root), path)
+
+
+def path_with_versions(vault: Vault, note: str) -> str:
+    """Resolve a note's name. A note that is gone still has its versions."""
+    path = names.confined(vault, names.with_suffix(note))
+    _settle(vault, path)
+    if not versions.of(vault, path):
+        path = names.resolve(vault, note)
+        _settle(vault, path)
+    return path
+
+
+def _settle(vault: Vault, path: str) -> None:
+    with contextlib.suppress(OSError, RadarError):  # a read-only vault still shows its versions
+        write.settle(vault, path)

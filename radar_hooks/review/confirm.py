@@ -1,0 +1,17 @@
+"""Record that a person vouches for a note, or accepts an item of the review queue."""
+
+from radar_hooks.catalog import index
+from radar_hooks.notes import checks
+from radar_hooks.review import decide, queue, recheck
+from radar_hooks.vault.operation import operation
+from radar_hooks.vault.writer import Writer, Written
+
+
+@operation("confirm", for_people=True)
+def confirm(writer: Writer, target: str) -> decide.Decided | Written:
+    writer.actor.require_person("confirm")
+    waiting = queue.items(index.note_set(writer.vault), writer.now)
+    if any(item["id"] == target for item in waiting):
+        return decide.decide(writer, target, accept=True)
+    path = checks.changeable(writer.vault, target)
+    return writer.edit(path, lambda raw, newline: recheck.verified(writer, path, raw, newline))
