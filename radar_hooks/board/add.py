@@ -1,13 +1,10 @@
 """Put a new card on the board."""
 
-from radar_hooks.base.errors import Refused
-from radar_hooks.board import parse
-from radar_hooks.board.draft import CardWritten, Draft, already_claimed, change_card
+from radar_hooks.base import actor
+from radar_hooks.board import addressees, edit, parse
+from radar_hooks.board.draft import CardWritten, Draft, change_card
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, line_of
-
-from radar_hooks.base import actor
-from radar_hooks.board import addressees, edit
 
 _MAX_TITLE = 300
 

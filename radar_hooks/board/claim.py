@@ -1,13 +1,13 @@
 """Take a card, so that nobody else works on it."""
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.board import parse
-from radar_hooks.board.draft import CardWritten, Draft, already_claimed, change_card
+from radar_hooks.board import parse, recovery
+from radar_hooks.board.draft import CARD_STATE, CardWritten, Draft, already_claimed, change_card
 from radar_hooks.vault.operation import operation
-from radar_hooks.vault.writer import Writer, line_of
+from radar_hooks.vault.writer import Writer
 
 
-@operation("board_claim")
+@operation("board_claim", sets=CARD_STATE, recognise=recovery.claimed)
 def claim(
     writer: Writer, id: str, take_over: bool = False, any_machine: bool = False
 ) -> CardWritten:

@@ -1,13 +1,12 @@
 """Finish a card, or add a result to one that is finished."""
 
-from radar_hooks.base.errors import Refused
 from radar_hooks.board import parse
-from radar_hooks.board.draft import CardWritten, Draft, already_claimed, change_card
+from radar_hooks.board.draft import CARD_STATE, CardWritten, Draft, change_card
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, line_of
 
 
-@operation("board_done", takes_text=True)
+@operation("board_done", sets=CARD_STATE, takes_text=True)
 def done(writer: Writer, id: str, result: str = "", take_over: bool = False) -> CardWritten:
     def new_text(draft: Draft) -> str:
         card = draft.find(id)

@@ -7,8 +7,10 @@ from radar_hooks.board import edit, overview, parse
 from radar_hooks.board.parse import Board, Card, Lane
 from radar_hooks.markdown import dates, merge_marks
 from radar_hooks.vault import splice
+from radar_hooks.vault.operation import State
 from radar_hooks.vault.writer import Writer, Written
 
+CARD_STATE = State("card", ["id"])
 _KEYS_OF_A_ROUND = ("claimed-by", "done-by", "reopened-by", "result")
 
 
@@ -55,7 +57,7 @@ class Draft:
 
     def lane(self, role: str) -> Lane:
         """Return the lane with this role, adding one if the board has none."""
-        language = self._writer.vault.settings["language"]
+        language = self._writer.language
         self.board = edit.with_lane(self.board, role, self.newline, language)
         lane = self.board.lane_for(role)
         assert lane
@@ -126,7 +128,7 @@ def change_card(writer: Writer, card_id: str, new_text: Callable[[Draft], str]) 
     def change(old: bytes | None) -> bytes:
         if old is None:
             overview.refuse_if_evicted(writer.vault, path)
-        blank = edit.blank(writer.vault.settings["language"]).encode()
+        blank = edit.blank(writer.language).encode()
         return splice.apply(path, old or blank, checked)
 
     written = writer.rewrite(path, change)

@@ -1,19 +1,18 @@
 """Move a card to another lane, which may finish or reopen it."""
 
-from radar_hooks.base.errors import Refused
-from radar_hooks.board import parse
-from radar_hooks.board.draft import CardWritten, Draft, already_claimed, change_card
-from radar_hooks.vault.operation import operation
-from radar_hooks.vault.writer import Writer, line_of
-
 import re
+
 from radar_hooks.base import folding
-from radar_hooks.board import edit
+from radar_hooks.base.errors import Refused
+from radar_hooks.board import edit, parse
+from radar_hooks.board.draft import CARD_STATE, CardWritten, Draft, change_card
+from radar_hooks.vault.operation import operation
+from radar_hooks.vault.writer import Writer
 
 _LIMIT = re.compile(r"\s*\(\d+\)$")
 
 
-@operation("board_move")
+@operation("board_move", sets=CARD_STATE)
 def move(writer: Writer, id: str, lane: str, take_over: bool = False) -> CardWritten:
     def new_text(draft: Draft) -> str:
         target = _find_lane(draft.board, lane)

@@ -1,13 +1,13 @@
 """Give up a claim, so that the card is open again."""
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.board import parse
-from radar_hooks.board.draft import CardWritten, Draft, already_claimed, change_card
+from radar_hooks.board import parse, recovery
+from radar_hooks.board.draft import CARD_STATE, CardWritten, Draft, change_card
 from radar_hooks.vault.operation import operation
-from radar_hooks.vault.writer import Writer, line_of
+from radar_hooks.vault.writer import Writer
 
 
-@operation("board_release")
+@operation("board_release", sets=CARD_STATE, recognise=recovery.released)
 def release(writer: Writer, id: str, take_over: bool = False) -> CardWritten:
     def new_text(draft: Draft) -> str:
         card = draft.find(id)

@@ -8,7 +8,7 @@ from radar_hooks.catalog import facts as note_facts
 from radar_hooks.markdown.note import Note
 from radar_hooks.sources import staleness
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.note_set import NoteSet
 
 Json = dict[str, Any]
 
@@ -21,7 +21,7 @@ class Annotator:
         self, vault: Vault, facts: dict[str, Json], signatures: dict[str, list[int]], cache: str
     ) -> Json:
         derived_copies.purge_if_redacted(vault)  # every refresh on every machine comes through here
-        shelf = Shelf(vault, facts, signatures, cache)
+        shelf = NoteSet(vault, facts, signatures, cache)
         found: defaultdict[str, Json] = defaultdict(dict)
         for path in facts:
             if chain := shelf.successors(path):

@@ -3,18 +3,19 @@
 import contextlib
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
-from typing import Any, NotRequired, TypedDict, TypeVar
+from typing import TypedDict, TypeVar
 
 from radar_hooks.base import local, spawn
 from radar_hooks.base.errors import BadIndex, RadarError
 from radar_hooks.catalog import review_items
 from radar_hooks.catalog.annotator import Annotator
 from radar_hooks.search import indexer, integrity, store
+from radar_hooks.search.records import SearchResult
 from radar_hooks.search.search import search as search_index
 from radar_hooks.vault import marker
+from radar_hooks.vault.listing import FileSignature
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.note_set import NoteSet
 
 T = TypeVar("T")
 _MAX_NAMED = 5  # of the files that a search could not look at
@@ -42,14 +43,6 @@ class SearchOptions(TypedDict, total=False):
     topics: Sequence[str]
     project: str
     explain: str
-
-
-class NotSearched(TypedDict):
-    path: str
-    reason: str
-
-
-SearchResult = dict[str, Any]
 
 
 def refresh(
@@ -103,15 +96,19 @@ def _affects_index(path: str) -> bool:
     return not path.startswith(".radar/") or path.startswith(review_items.FOLDER)
 
 
-def note_set(vault: Vault) -> Shelf:
+def note_set(vault: Vault) -> NoteSet:
     """Refresh the index, and return all notes as they are now."""
     refresh(vault)
-    known = {path: entry for path, entry in indexer.catalogue(vault.root).items() if not entry[3]}
-    facts = {path: entry[2] for path, entry in known.items() if entry[2]}
-    signatures = {path: entry[0] for path, entry in known.items()}
-    return Shelf(
-        vault, facts, signatures, store.path(vault.root, store.state(vault.root)["generation"])
-    )
+    facts = {}
+    signatures = {}
+    for path, entry in indexer.catalogue(vault.root).items():
+        if entry.skip_reason:
+            continue
+        signatures[path] = FileSignature(entry.signature)
+        if entry.facts:
+            facts[path] = entry.facts
+    cache = store.path(vault.root, store.state(vault.root)["generation"])
+    return NoteSet(vault, facts, signatures, cache)
 
 
 shelf = note_set  # OLD NAME

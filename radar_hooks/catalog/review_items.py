@@ -9,8 +9,8 @@ from typing import Literal, NotRequired, TypedDict
 from radar_hooks.base import folding, local
 from radar_hooks.base.decoding import decode
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.note_set import Shelf
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault.note_set import NoteSet
+from radar_hooks.vault.writer import Signature, Writer
 
 FOLDER = ".radar/review"
 _FILE_NAME = re.compile(r"[0-9a-f]{8}\.json")
@@ -23,8 +23,8 @@ class ReviewItem(TypedDict):
     notes: list[str]  # of a supersession, the old note comes first
     note_ids: list[str]
     reason: str
-    raised: dict[str, str]
-    decided: NotRequired[dict[str, str]]
+    raised: Signature
+    decided: NotRequired[Signature]
     marks: NotRequired[list[list[str]]]  # they tell each note again after a renaming
     damaged: NotRequired[bool]
 
@@ -81,12 +81,12 @@ def whole_items(vault: Vault) -> list[ReviewItem]:
     return [item for item in parsed if item]
 
 
-def present_paths(note_set: Shelf, item: ReviewItem) -> list[str | None]:
+def present_paths(note_set: NoteSet, item: ReviewItem) -> list[str | None]:
     sides = zip(item["notes"], item["note_ids"], strict=True)
     return [note_set.find(path, note_id) for path, note_id in sides]
 
 
-def open_items(note_set: Shelf) -> list[ReviewItem]:
+def open_items(note_set: NoteSet) -> list[ReviewItem]:
     """List them with the present paths of their notes. A decided item is read only once."""
     cache = os.path.join(note_set.cache, "decided.json")
     decided = local.read_json(cache)
@@ -111,7 +111,7 @@ def open_items(note_set: Shelf) -> list[ReviewItem]:
     return sorted(found, key=lambda item: item["raised"]["at"])
 
 
-def _salvaged(note_set: Shelf, name: str, data: bytes) -> ReviewItem:
+def _salvaged(note_set: NoteSet, name: str, data: bytes) -> ReviewItem:
     """A damaged item awaits a person again. If its notes can be made out, they stay flagged."""
     text = data.decode(errors="replace")
     notes = [path for path in note_set.signatures if json.dumps(path) in text]
@@ -121,7 +121,7 @@ def _salvaged(note_set: Shelf, name: str, data: bytes) -> ReviewItem:
         "state": "open",
         "damaged": True,
         "note_ids": ["", ""],
-        "raised": {"by": "", "at": ""},
+        "raised": {"by": "", "at": "", "machine": ""},
         "reason": f"its record {path_of(name)} is damaged, so it must be decided again",
         "kind": "conflict",
         "notes": notes,

@@ -5,10 +5,11 @@ from typing import TypedDict
 
 from radar_hooks.base import folding
 from radar_hooks.catalog import index
+from radar_hooks.digest.capture import capture as capture  # OLD NAME
 from radar_hooks.review import stale
 from radar_hooks.sources import staleness
 from radar_hooks.vault import marker
-from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.note_set import NoteSet
 
 STEPS = [
     "For each of `captures`: `read` it, and condense what is worth keeping with `add` "
@@ -89,12 +90,12 @@ def without_kind(root: str) -> WithoutKind:
     }
 
 
-def change_times(note_set: Shelf) -> dict[str, int]:
+def change_times(note_set: NoteSet) -> dict[str, int]:
     """Return when each note changed, by the drive's clock, which is the same for all machines."""
-    return {path: signature[1] for path, signature in note_set.signatures.items()}
+    return {path: signature.mtime_ns for path, signature in note_set.signatures.items()}
 
 
-def _topics(note_set: Shelf) -> list[Topic]:
+def _topics(note_set: NoteSet) -> list[Topic]:
     members = defaultdict(list)
     for path, facts in sorted(note_set.facts.items()):
         if "deprecated" in facts:

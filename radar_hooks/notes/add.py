@@ -49,7 +49,14 @@ def check_add(
         checks.checked_date(as_of)
 
 
-@operation("add", only_adds=True, takes_text=True, check_before_waiting=check_add)
+@operation(
+    "add",
+    only_adds=True,
+    takes_text=True,
+    sources=["cites"],
+    leaves_mark=True,
+    check_before_waiting=check_add,
+)
 def add(
     writer: Writer,
     title: str,

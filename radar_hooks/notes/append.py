@@ -2,7 +2,7 @@
 
 import hashlib
 
-from radar_hooks.markdown import entries
+from radar_hooks.markdown import entries, marks
 from radar_hooks.notes import checks
 from radar_hooks.vault import splice
 from radar_hooks.vault.operation import operation
@@ -18,7 +18,12 @@ def check_append(note: str, text: str, heading: str = "", **_: object) -> None:
 
 
 @operation(
-    "append", notes=["note"], only_adds=True, takes_text=True, check_before_waiting=check_append
+    "append",
+    notes=["note"],
+    only_adds=True,
+    takes_text=True,
+    leaves_mark=True,
+    check_before_waiting=check_append,
 )
 def append(writer: Writer, note: str, text: str, heading: str = "", id: str = "") -> Written:
     """Append the text, unless the note already has an entry with this id."""
@@ -26,12 +31,11 @@ def append(writer: Writer, note: str, text: str, heading: str = "", id: str = ""
     entry_id = writer.id
     if id:
         entry_id = hashlib.sha256(id.encode(errors="replace")).hexdigest()[:16]
-    mark = f"<!-- radar:entry {entry_id} -->"
-    byline = f"**{writer.byline}** {mark}"
+    mark = marks.mark(marks.ENTRY, entry_id)
+    byline = entries.first_line(writer.byline, entry_id, in_section=bool(heading))
     body = body_of(text)
     if heading:
         heading = line_of(heading, "heading", _MAX_HEADING)
-        byline += f" {entries.IN_SECTION}"
 
     def edit(raw: str, newline: str) -> str:
         if mark in raw:

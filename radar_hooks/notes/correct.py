@@ -8,7 +8,7 @@ from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, Written, line_of
 
 
-@operation("correct", notes=["note", "see"], only_adds=True, takes_text=True)
+@operation("correct", notes=["note", "see"], only_adds=True, takes_text=True, leaves_mark=True)
 def correct(writer: Writer, note: str, reason: str, see: str = "", measured: str = "") -> Written:
     path = checks.changeable(writer.vault, note)
     link = ""
@@ -23,7 +23,7 @@ def correct(writer: Writer, note: str, reason: str, see: str = "", measured: str
     reason = line_of(reason, "reason")
     if measured:
         measured = line_of(measured, "measurement")
-    notice = marks.compose(writer, "corrected", reason, link, measured)
+    notice = writer.notice(marks.CORRECTED, reason, link, measured)
 
     def edit(raw: str, newline: str) -> str:
         if writer.id in raw:

@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import review_items, setters
-from radar_hooks.notes import checks
+from radar_hooks.notes import checks, recovery
 from radar_hooks.vault import links, listing, names, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import operation
@@ -27,7 +27,14 @@ class Moved(Written, _Origin):
     broken_links: list[BrokenLink]
 
 
-@operation("move", notes=["note"])
+@operation(
+    "move",
+    notes=["note"],
+    destructive=True,
+    paths=["destination"],
+    refuses_secrets=True,
+    recognise=recovery.moved,
+)
 def move(writer: Writer, note: str, destination: str) -> Moved:
     vault = writer.vault
     source = names.resolve(vault, note)

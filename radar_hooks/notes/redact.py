@@ -1,18 +1,15 @@
 """Take a leaked secret out of a note and every copy we made. Nothing else removes text."""
 
 import contextlib
-import html
-import json
 import os
 import re
-import unicodedata
 from pathlib import Path
-from typing import Any
 
 from radar_hooks.base import local, secrets
-from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import RadarError, Refused, cause
 from radar_hooks.catalog import derived_copies, setters
+from radar_hooks.markdown.note import Note
+from radar_hooks.notes.eraser import MIN_CHARS, Eraser
 from radar_hooks.search import indexer
 from radar_hooks.vault import (
     identity,
@@ -30,8 +27,6 @@ from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.rescuing import Rescuer
 from radar_hooks.vault.writer import Writer, Written
-from radar_hooks.notes.eraser import MIN_CHARS, Eraser
-from radar_hooks.markdown.note import Note
 
 # These hold text that cannot be made again, so they are cleaned and not deleted.
 _LOCAL_FOLDERS = ("outbox", "delivered", "applied", "sessions", "jobs")
@@ -43,10 +38,9 @@ class Redacted(Written):
     copies: int  # how many other files were cleaned
 
 
-@operation("redact", notes=["note"], for_people=True, repeatable=True)
+@operation("redact", notes=["note"], destructive=True, for_people=True, repeatable=True)
 def redact(writer: Writer, note: str, texts: list[str]) -> Redacted:
     """Remove these texts, or without any, whatever looks like a secret."""
-    writer.actor.require_person("redact")
     if any(len(text) < MIN_CHARS for text in texts):
         raise Refused(
             f"a text of under {MIN_CHARS} characters would be cut from many words",
@@ -115,7 +109,7 @@ def _carry_setters(writer: Writer, before: Note, set_by: dict[str, setters.Sette
 
 
 def _versions(vault: Vault, path: str) -> list[str]:
-    return [version.path for version in versions.of(vault, path)]
+    return [version.path for version in versions.history(vault, path)]
 
 
 def _likely_secrets(vault: Vault, files: list[str]) -> list[str]:

@@ -10,10 +10,10 @@ from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, Written
 
 
-@operation("restore", notes=["note"])
+@operation("restore", notes=["note"], destructive=True)
 def restore(writer: Writer, note: str, version: str) -> Written:
     path = path_with_versions(writer.vault, note)
-    kept = versions.of(writer.vault, path)
+    kept = versions.history(writer.vault, path)
     matching = [known for known in kept if known.sha == version]
     if not matching:
         raise Refused(

@@ -1,13 +1,11 @@
 """Replace the body of a page that is meant to be rewritten."""
 
-import re
-
 from radar_hooks.base import secrets
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
 from radar_hooks.catalog import decisions, facts
-from radar_hooks.markdown import header, keys
-from radar_hooks.notes import checks
+from radar_hooks.markdown import header, keys, marks
+from radar_hooks.notes import checks, recovery
 from radar_hooks.sources import parse, pin
 from radar_hooks.vault import names, splice, write
 from radar_hooks.vault.operation import operation
@@ -17,7 +15,14 @@ REVISABLE_TYPES = {"project", "topic", "finding", "draft"}
 _MIN_SHA_DIGITS = 12
 
 
-@operation("revise", notes=["note"], takes_text=True)
+@operation(
+    "revise",
+    notes=["note"],
+    takes_text=True,
+    destructive=True,
+    sources=["cites"],
+    recognise=recovery.revised,
+)
 def revise(
     writer: Writer, note: str, text: str, expect_sha: str, cites: list[Json] | None = None
 ) -> Written:
@@ -65,7 +70,4 @@ def _new_body(raw: str, text: str) -> str:
     given = header.parse(text)
     if given.values.keys() & header.parse(raw).values.keys():
         text = text[given.body_start :]
-    body = body_of(text)
-    for mark in re.findall(r"<!-- radar:[\w ]+ -->", raw):
-        body = body.replace(f"&lt;{mark[1:]}", mark)
-    return body
+    return marks.unescape_known(body_of(text), raw)

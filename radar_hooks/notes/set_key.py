@@ -11,7 +11,7 @@ from radar_hooks.markdown.note import Note
 from radar_hooks.notes import checks
 from radar_hooks.notes.revise import REVISABLE_TYPES
 from radar_hooks.vault import names, splice
-from radar_hooks.vault.operation import operation
+from radar_hooks.vault.operation import State, operation
 from radar_hooks.vault.writer import Writer, Written, line_of
 
 _KEY = re.compile(r"[^\W\d][\w-]{0,59}")
@@ -26,7 +26,13 @@ _BRACKETED_LIST = re.compile(r"^\[(?!\[[^\[])(.*)\]$")
 _BOOLEAN_OR_NUMBER = re.compile(r"true|false|0|-?[1-9]\d{0,14}")
 
 
-@operation("set", notes=["note"], takes_text=True)
+@operation(
+    "set",
+    notes=["note"],
+    takes_text=True,
+    destructive=True,
+    sets=State("header key", ["note", "key"]),
+)
 def set_key(writer: Writer, note: str, key: str, value: str) -> Written:
     path = checks.changeable(writer.vault, note)
     _check_key(key, value)

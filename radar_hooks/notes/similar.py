@@ -20,7 +20,9 @@ _MONTH_NAMES = "|".join({name for names in MONTHS.values() for name in names})
 _PREPOSITIONS = "in|im|since|seit|until|bis|by|from|ab|of|on|for|ende|anfang|mitte|before|after"
 _YEAR = r"(?: \d\d?(?:st|nd|rd|th)?)?,? (?:of )?(?:\d{4}|'\d\d)"
 # A month counts only after a day or a preposition: "May I" and "March on" are none.
-_MONTH_WITHOUT_YEAR = re.compile(rf"(?:\b(?i:{_PREPOSITIONS}) |\d\.? )({_MONTH_NAMES})\b(?!{_YEAR})")
+_MONTH_WITHOUT_YEAR = re.compile(
+    rf"(?:\b(?i:{_PREPOSITIONS}) |\d\.? )({_MONTH_NAMES})\b(?!{_YEAR})"
+)
 _NEGATION = re.compile(
     r"\b(?:not|no|never|cannot|without|nicht|kein\w*|nie|niemals|ohne)\b|n['’]t\b", re.IGNORECASE
 )

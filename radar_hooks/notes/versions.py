@@ -27,7 +27,7 @@ def list_versions(root: str, note: str) -> VersionList:
     vault = marker.reach(root)
     path = path_with_versions(vault, note)
     rows: list[VersionRow] = []
-    for version in reversed(versions.of(vault, path)):
+    for version in reversed(versions.history(vault, path)):
         stat = os.stat(vault.path(version.path))
         rows.append(
             {
@@ -49,7 +49,7 @@ def path_with_versions(vault: Vault, note: str) -> str:
     """Resolve a note's name. A note that is gone still has its versions."""
     path = names.confined(vault, names.with_suffix(note))
     _settle(vault, path)
-    if not versions.of(vault, path):
+    if not versions.history(vault, path):
         path = names.resolve(vault, note)
         _settle(vault, path)
     return path

@@ -9,7 +9,6 @@ from radar_hooks.vault.writer import Writer, Written
 
 @operation("confirm", for_people=True)
 def confirm(writer: Writer, target: str) -> decide.Decided | Written:
-    writer.actor.require_person("confirm")
     waiting = queue.items(index.note_set(writer.vault), writer.now)
     if any(item["id"] == target for item in waiting):
         return decide.decide(writer, target, accept=True)

@@ -24,9 +24,8 @@ class Decided(TypedDict):
     warnings: NotRequired[list[str]]
 
 
-@operation("decide", for_people=True)
+@operation("decide", for_people=True, action="accept or reject")
 def decide(writer: Writer, id: str, accept: bool, keep: str = "") -> Decided:
-    writer.actor.require_person("accept or reject")
     note_set = index.note_set(writer.vault)
     for item in review_items.open_items(note_set):
         if item["id"] != id:

@@ -8,7 +8,7 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import review_items, setters
 from radar_hooks.catalog.review_items import ReviewItem
 from radar_hooks.vault import names
-from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writer import Writer, line_of
 
 
@@ -25,7 +25,7 @@ class _IdTaken(Exception):
 
 def raise_item(
     writer: Writer,
-    note_set: Shelf,
+    note_set: NoteSet,
     kind: Literal["supersede", "conflict"],
     notes: list[str],
     reason: str,
@@ -94,7 +94,9 @@ def _already_decided(item: ReviewItem) -> Refused:
     )
 
 
-def _is_about(note_set: Shelf, item: ReviewItem, notes: list[str], marks: list[list[str]]) -> bool:
+def _is_about(
+    note_set: NoteSet, item: ReviewItem, notes: list[str], marks: list[list[str]]
+) -> bool:
     """Tell whether an item is about these notes, even if one has been renamed since."""
     present = review_items.present_paths(note_set, item)
     known_marks = item.get("marks") or [[], []]
@@ -107,3 +109,11 @@ def _is_about(note_set: Shelf, item: ReviewItem, notes: list[str], marks: list[l
     if is_same(0, 0) and is_same(1, 1):
         return True
     return item["kind"] == "conflict" and is_same(0, 1) and is_same(1, 0)
+
+
+def __getattr__(name: str) -> object:  # OLD NAME: the operations have files of their own
+    import importlib
+
+    if name not in ("supersede", "conflict", "decide", "confirm"):
+        raise AttributeError(name)
+    return getattr(importlib.import_module(f"radar_hooks.review.{name}"), name)

@@ -9,7 +9,8 @@ from radar_hooks.catalog.review_items import ReviewItem
 from radar_hooks.search import flags
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker, names
-from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.note_set import NoteSet
+from radar_hooks.vault.writer import Signature
 
 _DUE_FLAGS = ("expired", "stale", "dated")
 _EXCERPT_LINES = 24
@@ -23,8 +24,8 @@ class QueueItem(TypedDict):
     # A note that is due has no record, and so none of these.
     state: NotRequired[str]
     note_ids: NotRequired[list[str]]
-    raised: NotRequired[dict[str, str]]
-    decided: NotRequired[dict[str, str]]
+    raised: NotRequired[Signature]
+    decided: NotRequired[Signature]
     marks: NotRequired[list[list[str]]]
     damaged: NotRequired[bool]
     # Each names one of the two notes, or is None where neither is ahead.
@@ -40,12 +41,12 @@ def pending(root: str) -> Pending:
     return {"items": items(index.note_set(marker.reach(root)), time.time())}
 
 
-def items(note_set: Shelf, now: float) -> list[QueueItem]:
+def items(note_set: NoteSet, now: float) -> list[QueueItem]:
     raised = [_compared(note_set, item) for item in review_items.open_items(note_set)]
     return raised + due_notes(note_set, now)
 
 
-def due_notes(note_set: Shelf, now: float) -> list[QueueItem]:
+def due_notes(note_set: NoteSet, now: float) -> list[QueueItem]:
     relations = Index(note_set.vault.root).relations
     due: list[QueueItem] = []
     for path, facts in sorted(note_set.facts.items()):
@@ -59,7 +60,7 @@ def due_notes(note_set: Shelf, now: float) -> list[QueueItem]:
     return due
 
 
-def _compared(note_set: Shelf, item: ReviewItem) -> QueueItem:
+def _compared(note_set: NoteSet, item: ReviewItem) -> QueueItem:
     """Add which of the two notes is newer, and which is better sourced."""
     if item["kind"] == "due":
         return {**item}
@@ -86,3 +87,11 @@ def excerpts(root: str, notes: list[str]) -> list[str]:
         lines = secrets.mask(names.read_note(vault, path).body).strip().split("\n")
         found.append("\n".join(lines[:_EXCERPT_LINES]))
     return found
+
+
+def __getattr__(name: str) -> object:  # OLD NAME: the operations have files of their own
+    import importlib
+
+    if name not in ("supersede", "conflict", "decide", "confirm"):
+        raise AttributeError(name)
+    return getattr(importlib.import_module(f"radar_hooks.review.{name}"), name)

@@ -3,7 +3,7 @@
 import math
 import os
 
-from radar_hooks.base.errors import Refused, cause
+from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
 from radar_hooks.catalog import decisions, facts, index
 from radar_hooks.markdown import dates, keys
@@ -11,7 +11,7 @@ from radar_hooks.markdown.note import Note
 from radar_hooks.notes import checks
 from radar_hooks.sources import fingerprints, parse, pin
 from radar_hooks.vault import names, splice
-from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, Written
 
@@ -74,7 +74,7 @@ def _new_dates(writer: Writer, note: Note, until: str) -> dict[str, object]:
     return values
 
 
-def _pinned_anew(note_set: Shelf, path: str, entry: Json, warnings: list[str]) -> Json:
+def _pinned_anew(note_set: NoteSet, path: str, entry: Json, warnings: list[str]) -> Json:
     try:
         place = parse.in_git(entry["resource"])
         if place and not place.commit:

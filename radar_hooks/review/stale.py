@@ -9,7 +9,7 @@ from radar_hooks.catalog import index
 from radar_hooks.sources import staleness
 from radar_hooks.sources.staleness import Link
 from radar_hooks.vault import marker, names
-from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.note_set import NoteSet
 
 
 class CitingRow(TypedDict):
@@ -57,7 +57,7 @@ def _remember_repository(cwd: str) -> None:
             git.remember(top)
 
 
-def stale_in(note_set: Shelf) -> StaleReport:
+def stale_in(note_set: NoteSet) -> StaleReport:
     report: StaleReport = {"items": [], "unchecked": []}
     for link in sorted(staleness.Comparison(note_set).links, key=lambda link: link.path):
         if link.change:

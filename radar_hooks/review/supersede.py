@@ -7,7 +7,7 @@ from radar_hooks.markdown import header, marks
 from radar_hooks.notes import checks
 from radar_hooks.review import proposals
 from radar_hooks.vault import links, lock, splice
-from radar_hooks.vault.note_set import Shelf
+from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
 
@@ -25,11 +25,11 @@ def supersede(writer: Writer, old: str, by: str, reason: str) -> proposals.Raise
 
 
 def retire(writer: Writer, old: str, new: str, reason: str) -> None:
-    notice = marks.compose(writer, "superseded", reason, links.to(new))
+    notice = writer.notice(marks.SUPERSEDED, reason, links.to(new))
 
     def edit(raw: str, newline: str) -> str:
         marked = splice.set_key(raw, newline, "superseded_by", folding.compose(f"/{new}"))
-        if marked == raw and "<!-- radar:superseded" in raw:
+        if marked == raw and marks.start_of(marks.SUPERSEDED) in raw:
             return raw
         status = " ".join(header.parse(raw).texts("status")).lower()
         if status in _REPLACEABLE_STATUSES:
@@ -42,7 +42,7 @@ def retire(writer: Writer, old: str, new: str, reason: str) -> None:
         writer.edit(old, edit)
 
 
-def _check_succession(note_set: Shelf, old: str, new: str) -> None:
+def _check_succession(note_set: NoteSet, old: str, new: str) -> None:
     if old == new or old in note_set.successors(new):
         raise Refused(
             f"{new} cannot supersede {old}: that would make a cycle",

@@ -150,7 +150,8 @@ def _gather(
     except OSError as error:
         result["board"] = [f"cannot read the board: {cause(error)}"]
     result["review"] = [
-        f"{item['kind']}: {', '.join(item['notes'])}" for item in queue.of(index.shelf(vault), now)
+        f"{item['kind']}: {', '.join(item['notes'])}"
+        for item in queue.of(index.note_set(vault), now)
     ]
     inbox = [path for path in found.notes if in_inbox(vault, path)]
     oldest = min(inbox, key=lambda path: (found.notes[path][1], path), default=None)
@@ -161,7 +162,7 @@ def _gather(
 def _add_skipped(vault: Vault, found: listing.Listing, result: Json) -> None:
     # The page shows only the first rows, so copies with text of their own come first.
     examined = sorted(
-        conflict_copies.examine(vault, found), key=lambda copy: not copy.needs_merging
+        conflict_copies.compare_all(vault, found), key=lambda copy: not copy.needs_merging
     )
     result["conflict_copies"][:0] = [
         f"{copy.path}: {listing.CONFLICT_COPY}; {copy.finding}" for copy in examined

@@ -25,7 +25,7 @@ _MARK = b'<meta name="generator" content="radar-hooks">'
 def render(root: str, machine: str, hooks: Json) -> str:
     """`hooks` holds the `days` of the asking machine's log. Chats that were not shared stay out."""
     vault, now = marker.reach(root), time.time()
-    shelf = index.shelf(vault)
+    shelf = index.note_set(vault)
     resumed = resume.all_points(vault, {}, now)
     inbox = local.read_json(vault.path(janitor.HISTORY)).get("inbox", {})
     inbox[dates.stamp(now)[:10]] = sum(janitor.in_inbox(vault, path) for path in shelf.signatures)
