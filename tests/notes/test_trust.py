@@ -14,9 +14,9 @@ from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.catalog import facts, index, setters
 from radar_hooks.markdown.note import Note
-from radar_hooks.notes import add, edit, move, redact
+from radar_hooks.notes import correct, move, read, redact, restore, revise, set_key
 from radar_hooks.projects import merge, publish, resume
-from radar_hooks.review import proposals, queue, recheck
+from radar_hooks.review import confirm, conflict, decide, queue, recheck, supersede
 from radar_hooks.search.store import Index
 from radar_hooks.upkeep import janitor, status_page
 from radar_hooks.vault import alarms, marker, names, versions
@@ -70,15 +70,14 @@ class Place:
         return status
 
     def revise(self, writer, path, text, cites=None):
-        edit.revise(writer, path, text, edit.read(self.vault.root, path)["sha256"], cites)
+        revise.revise(writer, path, text, read.read(self.vault.root, path)["sha256"], cites)
 
 
 @pytest.fixture
-def use_machine(tmp_path, monkeypatch, word_table):
+def use_machine(tmp_path, monkeypatch):
     def use(name):
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / name / "cache"))
         monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / name / "state"))
-        write_notes(Path(local.cache_path()), word_table)
 
     return use
 
@@ -101,7 +100,7 @@ def holding(folder, text):
 @pytest.mark.parametrize("key", ["next_action", "status"])
 def test_an_agents_value_stays_inferred_under_another_name(place, relocate, key):
     place.write({"shop.md": PAGE, "blog.md": "---\ntype: project\nstatus: active\n---\n# Blog\n"})
-    edit.set_key(place.agent, "shop", key, "active")
+    set_key.set_key(place.agent, "shop", key, "active")
     relocate(place.root / "shop.md", place.root / "store.md")
     assert place.status(f"store.md#{key}") == "inferred"
     assert place.status("blog.md#status") == "confirmed"
@@ -123,8 +122,8 @@ def test_a_record_of_the_first_release_is_found_after_a_move_and_when_it_arrives
 
 def test_a_refused_move_leaves_the_other_notes_record_alone(place):
     place.write({"shop.md": PAGE, "blog.md": "---\ntype: project\n---\n# Blog\n"})
-    edit.set_key(place.agent, "shop", "next_action", "one")
-    edit.set_key(place.agent, "blog", "next_action", "two")
+    set_key.set_key(place.agent, "shop", "next_action", "one")
+    set_key.set_key(place.agent, "blog", "next_action", "two")
     before = place.record_of("blog.md").read_bytes()
     with pytest.raises(Refused):
         move.move(place.agent, "shop", "blog.md")
@@ -135,10 +134,10 @@ def test_a_refused_move_leaves_the_other_notes_record_alone(place):
 
 def test_a_deleted_record_confirms_nothing_until_a_person_sets_the_value(place):
     place.write({"shop.md": PAGE})
-    edit.set_key(place.agent, "shop", "next_action", "a guess")
+    set_key.set_key(place.agent, "shop", "next_action", "a guess")
     shutil.rmtree(place.root / setters.FOLDER)
     assert place.status("shop.md#next_action") == "inferred"
-    edit.set_key(place.person, "shop", "next_action", "a guess")
+    set_key.set_key(place.person, "shop", "next_action", "a guess")
     assert place.status("shop.md#next_action") == "confirmed"
 
 
@@ -152,15 +151,15 @@ def test_a_damaged_record_is_named_and_lowers_trust_for_good(place, damaged):
     )
     assert place.status("shop.md#next_action") == "inferred"
     assert file in place.points()[0]["unreadable"][0]
-    assert file in edit.set_key(place.agent, "shop", "owner", "sales")["warnings"][0]
+    assert file in set_key.set_key(place.agent, "shop", "owner", "sales")["warnings"][0]
     assert place.status("shop.md#next_action") == "inferred"
     assert place.points()[0]["unreadable"] == []
 
 
 def test_a_value_that_an_agent_restores_is_the_agents(place):
     place.write({"shop.md": "---\ntype: project\nnext_action: an old plan\n---\n# Shop\n"})
-    edit.set_key(place.person, "shop", "next_action", "the new plan")
-    edit.restore(place.agent, "shop", place.version("shop.md"))
+    set_key.set_key(place.person, "shop", "next_action", "the new plan")
+    restore.restore(place.agent, "shop", place.version("shop.md"))
     assert place.status("shop.md#next_action") == "inferred"
 
 
@@ -169,12 +168,12 @@ def test_a_confirmation_covers_what_came_before_it_whatever_the_clocks_say(place
     place.write({"shop.md": PAGE})
     person, agent = place.person, place.agent
     agent.now = person.now - behind
-    recheck.confirm(person, "shop")
-    edit.set_key(agent, "shop", "next_action", "a guess")
+    confirm.confirm(person, "shop")
+    set_key.set_key(agent, "shop", "next_action", "a guess")
     place.revise(agent, "shop", "# Shop\n\nRewritten.")
     assert place.status("shop.md#next_action") == "inferred"
     assert facts.trust_of(place.note("shop.md").header) == 0
-    recheck.confirm(person, "shop")
+    confirm.confirm(person, "shop")
     assert place.status("shop.md#next_action") == "confirmed"
     assert facts.trust_of(place.note("shop.md").header) == facts.PERSON
 
@@ -183,8 +182,8 @@ def test_a_confirmation_from_the_future_covers_nothing(place):
     place.write({"shop.md": PAGE})
     person = place.person
     person.now += 365 * 86_400
-    recheck.confirm(person, "shop")
-    edit.set_key(place.agent, "shop", "next_action", "a guess")
+    confirm.confirm(person, "shop")
+    set_key.set_key(place.agent, "shop", "next_action", "a guess")
     assert place.status("shop.md#next_action") == "inferred"
 
 
@@ -196,10 +195,10 @@ def test_a_note_that_is_not_downloaded_is_not_called_missing(place, name):
 
 
 DECISIONS = {
-    "confirmation": lambda place: recheck.confirm(place.person, "old"),
-    "correction": lambda place: add.correct(place.person, "old", "It is SMB."),
-    "supersession": lambda place: queue.decide(
-        place.person, proposals.supersede(place.agent, "old", "new", "moved")["id"], True
+    "confirmation": lambda place: confirm.confirm(place.person, "old"),
+    "correction": lambda place: correct.correct(place.person, "old", "It is SMB."),
+    "supersession": lambda place: decide.decide(
+        place.person, supersede.supersede(place.agent, "old", "new", "moved")["id"], True
     ),
 }
 
@@ -209,30 +208,30 @@ def test_only_a_person_restores_across_a_decision(place, decision):
     place.write(PAIR)
     DECISIONS[decision](place)
     with pytest.raises(Refused, match="would undo"):
-        edit.restore(place.agent, "old", place.version("old.md"))
-    edit.restore(place.person, "old", place.version("old.md"))
+        restore.restore(place.agent, "old", place.version("old.md"))
+    restore.restore(place.person, "old", place.version("old.md"))
     with pytest.raises(Refused, match="would bring back"):
-        edit.restore(place.agent, "old", place.version("old.md"))
+        restore.restore(place.agent, "old", place.version("old.md"))
     assert place.note("old.md").text == PAIR["old.md"]
 
 
 def test_an_agent_takes_back_its_correction_and_recovers_a_wiped_note(place):
     place.write(PAIR)
-    recheck.confirm(place.person, "old")
+    confirm.confirm(place.person, "old")
     confirmed = place.note("old.md").data
-    add.correct(place.agent, "old", "A mistake.")
-    edit.restore(place.agent, "old", place.version("old.md"))
+    correct.correct(place.agent, "old", "A mistake.")
+    restore.restore(place.agent, "old", place.version("old.md"))
     versions.save(place.vault, "old.md", confirmed)
     place.write({"old.md": "oops\n"})
     with pytest.raises(Refused, match="would undo"):
-        edit.restore(place.agent, "old", place.version("old.md", 0))
-    edit.restore(place.agent, "old", place.version("old.md"))
+        restore.restore(place.agent, "old", place.version("old.md", 0))
+    restore.restore(place.agent, "old", place.version("old.md"))
     assert place.note("old.md").data == confirmed
 
 
 def test_an_agents_rewrite_keeps_a_persons_correction_word_for_word(place):
     place.write({"shop.md": PAGE})
-    add.correct(place.person, "shop", "It is closed.")
+    correct.correct(place.person, "shop", "It is closed.")
     place.revise(place.agent, "shop", place.note("shop.md").text.replace("closed", "open"))
     place.revise(place.agent, "shop", "# Shop\n\nAll is well.")
     assert facts.read(place.note("shop.md"))["corrected"] == "It is closed."
@@ -245,35 +244,35 @@ def test_an_agents_rewrite_keeps_a_persons_correction_word_for_word(place):
 def test_an_agent_cannot_set_a_persons_verdict_aside(place, head):
     place.write({"plan.md": f"---\n{head}\n---\n# Plan\n"})
     with pytest.raises(Refused, match="only a person"):
-        edit.set_key(place.agent, "plan", "status", "accepted")
-    assert edit.set_key(place.person, "plan", "status", "accepted")["changed"]
+        set_key.set_key(place.agent, "plan", "status", "accepted")
+    assert set_key.set_key(place.person, "plan", "status", "accepted")["changed"]
 
 
 def test_a_rejection_and_a_conflict_follow_renamed_notes(place):
     place.write(PAIR)
-    queue.decide(place.person, proposals.supersede(place.agent, "old", "new", "moved")["id"], False)
-    proposals.conflict(place.agent, "old", "new", "which?")
+    decide.decide(place.person, supersede.supersede(place.agent, "old", "new", "moved")["id"], False)
+    conflict.conflict(place.agent, "old", "new", "which?")
     move.move(place.agent, "old", "nas.md")
     assert [set(item["notes"]) for item in queue.pending(place.vault.root)["items"]] == [
         {"nas.md", "new.md"}
     ]
     (place.root / "new.md").rename(place.root / "smb.md")
     with pytest.raises(Refused, match="rejected this"):
-        proposals.supersede(place.agent, "nas", "smb", "once more")
+        supersede.supersede(place.agent, "nas", "smb", "once more")
 
 
 @pytest.mark.parametrize("kept", [0, -20])
 def test_a_damaged_review_item_awaits_a_person(place, kept):
     place.write(PAIR)
-    name = proposals.conflict(place.agent, "old", "new", "which?")["id"]
+    name = conflict.conflict(place.agent, "old", "new", "which?")["id"]
     file = place.root / f".radar/review/{name}.json"
     file.write_bytes(file.read_bytes()[:kept])
     (item,) = queue.pending(place.vault.root)["items"]
     assert (item["id"], item["damaged"]) == (name, True)
     assert ("old.md" in Index(place.vault.root).relations) == bool(kept)
     with pytest.raises(Refused, match=file.name):
-        proposals.conflict(place.agent, "old", "new", "again")
-    queue.decide(place.person, name, True)
+        conflict.conflict(place.agent, "old", "new", "again")
+    decide.decide(place.person, name, True)
     assert queue.pending(place.vault.root)["items"] == []
 
 
@@ -284,11 +283,11 @@ def test_redact_reaches_every_copy_on_every_machine(place, use_machine, tmp_path
     place.write(
         {"shop.md": PAGE + f"\n## {secret}\n\nA.\n\n## {secret}\n\nB [[{secret}]].\n", **PAIR}
     )
-    edit.set_key(place.agent, "shop", "next_action", "first " + secret)
+    set_key.set_key(place.agent, "shop", "next_action", "first " + secret)
     move.move(place.agent, "shop", "store.md")
-    edit.set_key(place.agent, "store", "next_action", "log in with " + secret)
+    set_key.set_key(place.agent, "store", "next_action", "log in with " + secret)
     (place.root / "store.md").rename(place.root / "shop.md")
-    proposals.conflict(place.agent, "new", "old", "is it " + secret)
+    conflict.conflict(place.agent, "new", "old", "is it " + secret)
     publish.checkpoint(place.agent, {"id": "example.org/shop", "name": "Shop"}, "tried " + secret)
     for name in ("beta", "alpha"):
         use_machine(name)
@@ -319,7 +318,7 @@ def test_redact_finds_a_bare_copy_of_a_password_and_names_other_notes(place):
     place.write(
         {**PAIR, "nas.md": "# NAS\n\npassword: Tr0ub4dor3x\n", "copy.md": "Try Tr0ub4dor3x\n"}
     )
-    proposals.conflict(place.agent, "old", "new", "Tr0ub4dor3x fails")
+    conflict.conflict(place.agent, "old", "new", "Tr0ub4dor3x fails")
     (warning,) = redact.redact(place.person, "nas", [])["warnings"]
     assert "redact copy.md" in warning
     assert holding(place.root, "Tr0ub4dor3x") == ["copy.md"]
@@ -338,7 +337,7 @@ def test_the_alarm_about_rescued_text_ends_when_a_person_has_seen_it(machine, va
 def test_a_note_with_its_own_kind_can_still_be_marked(place, head):
     place.write({"a.md": f"---\n{head}---\n# A\n"})
     for kind in ("dated", "durable"):
-        edit.set_key(place.agent, "a", "kind", kind)
+        set_key.set_key(place.agent, "a", "kind", kind)
         assert facts.read(place.note("a.md"))["kind"] == kind
     assert head in place.note("a.md").text
     assert "dated" not in place.note("a.md").text
