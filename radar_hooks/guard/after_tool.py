@@ -63,13 +63,13 @@ def _read_back(vault: marker.Vault, note: str, size: int, sha256: str) -> str:
         return hashlib.sha256(content[:size]).hexdigest() == sha256
 
     content = _content(vault, note)
-    if content is None:
-        state = "is gone"
-    elif starts_as_written(content) or any(
-        starts_as_written(version) for version in _replaced_versions(vault, note)
-    ):
-        return ""
-    else:
+    state = "is gone"
+    if content is not None:
+        if starts_as_written(content):
+            return ""
+        for version in _replaced_versions(vault, note):
+            if starts_as_written(version):
+                return ""
         state = "no longer matches its receipt"
     advice = "Read the note, and if your text is missing, write it again."
     return f"{text.printable(note)} {state}. {advice}"

@@ -9,7 +9,8 @@ import pytest
 from support.machine import NAS_PROMPT, context_of, write_notes
 
 from radar_hooks.base import config
-from radar_hooks.events import front
+from radar_hooks.events import front, runner
+from radar_hooks.events.briefing import MAX_BYTES, within_budget
 
 BASICS = "the measurement wins"
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs fork and flock")
@@ -38,16 +39,19 @@ def test_its_deadline_is_its_own_and_stays_under_the_hosts_timeout():
     assert front.deadline_ms("start", {**defaults, "briefing_deadline_ms": 60_000}) == 7000
 
 
+@pytest.mark.slow
 def test_a_prompt_deadline_that_nothing_could_meet_leaves_it_whole(machine, card):
     machine.run("config", "deadline_ms", 1)
     assert machine.ask(NAS_PROMPT) == ""
     assert card in machine.briefing()
 
 
+@pytest.mark.slow
 @posix_only
 def test_a_late_section_is_named_and_costs_the_others_nothing(machine, card):
     machine.use_default_deadlines()
-    hang = "from radar_hooks.events import handover; handover.section = lambda *_: time.sleep(60)"
+    hang = "from radar_hooks.events import briefing_sections as s\n"
+    hang += "s.section = lambda *_: time.sleep(60)"
     briefing = briefing_after(machine, hang)
     assert BASICS in briefing
     assert card in briefing
@@ -73,6 +77,7 @@ def test_without_an_index_it_has_the_cards_and_promises_no_recall(machine, card)
     assert "Could not open the index" in briefing
 
 
+@pytest.mark.slow
 def test_a_board_that_cannot_be_read_is_not_an_empty_one(machine, vault):
     (vault / "board.md").mkdir()
     assert "Could not be read: the board" in machine.briefing()
@@ -90,16 +95,28 @@ def test_a_vault_that_is_gone_is_named_in_its_own_language(machine, vault):
 
 
 @posix_only
-def test_a_stuck_prompt_and_a_stuck_briefing_do_not_silence_each_other(machine, card):
+def test_a_stuck_prompt_and_a_stuck_briefing_do_not_silence_each_other(machine, vault, card):
     import fcntl
 
-    from radar_hooks.events.runner import lock_name
+    def lock(kind, root=vault):
+        return machine.state / os.path.basename(runner.stall_lock(str(root), kind))
 
-    with open(machine.state / lock_name("prompt"), "w") as stuck:
+    with open(lock("prompt", root="/another/vault"), "w") as stuck:
+        fcntl.flock(stuck, fcntl.LOCK_EX)
+        assert "nas-export.md" in machine.ask(NAS_PROMPT)
+    with open(lock("prompt"), "w") as stuck:
         fcntl.flock(stuck, fcntl.LOCK_EX)
         assert machine.ask(NAS_PROMPT) == ""
         assert card in machine.briefing()
-    with open(machine.state / lock_name("start"), "w") as stuck:
+    with open(lock("start"), "w") as stuck:
         fcntl.flock(stuck, fcntl.LOCK_EX)
         assert "Could not look at the vault (stalled)" in machine.briefing()
         assert "nas-export.md" in machine.ask(NAS_PROMPT)
+
+
+def test_a_long_section_does_not_crowd_out_a_later_one():
+    long_section = [f"line {number} " + "x" * 300 for number in range(50)]
+    briefing = within_budget(["basics"], [long_section, ["card one", "card two"]])
+    assert len(briefing.encode()) <= MAX_BYTES
+    assert briefing.startswith("basics\n- line 0 ")
+    assert briefing.endswith("\n- card one\n- card two")

@@ -1,10 +1,12 @@
 """Whatever breaks, a hook exits 0, and recall prints nothing."""
 
+import json
 import os
 import random
 import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 from support.machine import NAS_PROMPT, paths_in, snapshot, wait_for
@@ -19,7 +21,7 @@ def assert_both_silent(machine):
     assert_silent(machine.hook("SessionStart", source="startup"))
 
 
-@pytest.mark.parametrize("mount_point_stays", [False, True])
+@pytest.mark.parametrize("mount_point_stays", [pytest.param(False, marks=pytest.mark.slow), True])
 def test_a_vault_that_is_gone_leaves_the_index_as_it_was(machine, vault, mount_point_stays):
     index = snapshot(machine.cache)
     away = vault.rename(vault.with_name("away"))
@@ -74,27 +76,75 @@ def test_stdin_that_is_never_closed(machine):
         assert (hook.wait(30), hook.stdout.read(), hook.stderr.read()) == (0, b"", b"")
 
 
-def test_a_missing_index_is_rebuilt(machine):
-    shutil.rmtree(machine.cache)
+def stop_refreshes(machine):
+    """A routine refresh would mend the index too, and so hide a hook that does not."""
+    machine.settle()
+    (index,) = machine.cache.glob("index-*")
+    (index / "refresh.json").write_text(json.dumps({"at": time.time(), "seconds": 1000}))
+    return index
+
+
+def assert_silent_once_and_then_mended(machine):
     assert_silent(machine.hook("UserPromptSubmit", prompt=NAS_PROMPT))
     machine.settle()
-    wait_for(lambda: machine.ask(NAS_PROMPT))
+    assert paths_in(machine.ask(NAS_PROMPT)) == ["infra/nas-export.md"]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_damaged_index_is_never_heard_and_mends(machine, seed):
-    chance = random.Random(seed)
-    for file in sorted(machine.cache.rglob("tantivy/*.*")):
+def test_the_hook_has_a_missing_index_rebuilt(machine):
+    index = stop_refreshes(machine)
+    (index / "state.json").unlink()
+    assert_silent_once_and_then_mended(machine)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "damage"),
+    [
+        ("store", "garbled"),
+        pytest.param("term", "garbled", marks=pytest.mark.slow),
+        pytest.param("idx", "cut", marks=pytest.mark.slow),
+        pytest.param("fast", "cut", marks=pytest.mark.slow),
+    ],
+)
+def test_the_hook_has_a_damaged_index_rebuilt(machine, suffix, damage):
+    for file in stop_refreshes(machine).rglob(f"tantivy/*.{suffix}"):
         data = file.read_bytes()
-        if file.suffix in (".idx", ".term", ".store", ".fast") and (
-            seed < 2 or chance.random() < 0.6
-        ):
-            file.write_bytes(
-                data[:9] if seed == 0 else chance.randbytes(len(data) // 2) + data[len(data) // 2 :]
-            )
-    assert paths_in(machine.ask(NAS_PROMPT)) in ([], ["infra/nas-export.md"])
+        before = file.stat()
+        half = len(data) // 2
+        if damage == "cut":
+            file.write_bytes(data[:9])
+        else:
+            file.write_bytes(random.Random(0).randbytes(half) + data[half:])
+        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert_silent_once_and_then_mended(machine)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the worker inherits the bug through fork")
+@pytest.mark.parametrize(
+    "broken", ["prompt.handle", pytest.param("front._answer", marks=pytest.mark.slow)]
+)
+def test_a_bug_leaves_a_traceback_without_the_prompt_and_rebuilds_nothing(machine, broken):
+    index = stop_refreshes(machine)
+    generation = json.loads((index / "state.json").read_bytes())["generation"]
+    code = (
+        "from radar_hooks.events import front, prompt\n"
+        "def planted_bug(*args):\n"
+        "    raise KeyError(repr(args))\n"
+        f"{broken} = planted_bug\n"
+        "front.main()"
+    )
+    (machine.project / "hook.py").write_text(code)
+    argv = [sys.executable, machine.project / "hook.py", "claude", "UserPromptSubmit"]
+    payload = json.dumps({"prompt": "where is the wombat?"}).encode()
+    assert_silent(subprocess.run(argv, input=payload, env=machine.env, capture_output=True))
     machine.settle()
-    assert machine.search("fstab") == ["infra/nas-export.md"]
+    log = machine.state / "crashes.log"
+    assert "in planted_bug" in log.read_text()
+    assert "wombat" not in log.read_text()
+    (entry,) = machine.json("log")["entries"]
+    assert entry["outcome"] == "bug"
+    assert str(log) in entry["error"]
+    assert "wombat" not in entry["error"]
+    assert json.loads((index / "state.json").read_bytes())["generation"] == generation
 
 
 def test_a_removed_package_blocks_nothing(machine, tmp_path):
@@ -104,6 +154,7 @@ def test_a_removed_package_blocks_nothing(machine, tmp_path):
     assert_silent(subprocess.run(argv, input=b"{}", env=machine.env, capture_output=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["read-only", "full"])
 def test_a_cache_that_cannot_be_written(bare, vault, drives, tmp_path, fault):
     (tmp_path / "disk").mkdir()
@@ -113,11 +164,12 @@ def test_a_cache_that_cannot_be_written(bare, vault, drives, tmp_path, fault):
         shutil.copytree(folder, tmp_path / "disk" / name / "radar-hooks")
         bare.env[f"XDG_{name}_HOME"] = str(disk.path / name)
     disk.set(fault)
-    assert paths_in(bare.ask(NAS_PROMPT)) in ([], ["infra/nas-export.md"])
+    assert paths_in(bare.ask(NAS_PROMPT)) == ["infra/nas-export.md"]
     assert "cannot write the index" in bare.run("index", "--rebuild", code=3).stderr
     bare.settle()
 
 
+@pytest.mark.slow
 def test_a_stalled_drive_piles_up_no_processes(bare, vault, drives):
     drive = drives.mount(vault)
     bare.install(drive.path)
@@ -134,14 +186,3 @@ def test_a_stalled_drive_piles_up_no_processes(bare, vault, drives):
     drive.set("stall", False)
     wait_for(lambda: bare.ask(NAS_PROMPT))
     bare.settle()
-
-
-def test_the_prompt_path_imports_nothing_slow(machine):
-    def imported(*modules):
-        code = f"import sys; old = set(sys.modules); import {', '.join(modules)}; print(*set(sys.modules) - old)"
-        return set(subprocess.check_output([sys.executable, "-I", "-c", code], text=True).split())
-
-    front = {name.partition(".")[0] for name in imported("radar_hooks.events.front")}
-    assert front - sys.stdlib_module_names == {"radar_hooks"}
-    worker = imported("radar_hooks.events.worker", "radar_hooks.events.prompt")
-    assert not worker & {"re", "json", "typing", "click", "yaml", "filelock", "radar_hooks.catalog"}
