@@ -1,67 +1,77 @@
-"""The briefing's section on the current project, read straight from the vault."""
+"""The briefing's section on the current project.
 
-import contextlib
+It follows the rules of `resume`, but asks neither git nor the work orders for news.
+"""
+
 import time
-from typing import Any
 
-from radar_hooks.base import actor, git, local, text
-from radar_hooks.base.errors import RadarError
+from radar_hooks.base import actor, local, text, worktrees
 from radar_hooks.base.records import Config
-from radar_hooks.projects import activity, cache, collect, identity, merge, registry, resume_point
+from radar_hooks.projects import (
+    activity,
+    activity_files,
+    collect,
+    identity,
+    merge,
+    project_notes,
+    registry,
+    resume_point,
+    rows,
+)
+from radar_hooks.projects.project_notes import Relations
+from radar_hooks.projects.records import LocalProject, ResumePoint
+from radar_hooks.texts import projects as texts
 from radar_hooks.vault.marker import Vault
 
-Json = dict[str, Any]
+_LONGEST_NAME = 60
+_LONGEST_STATEMENT = 240
+_LONGEST_PROBLEM = 160
 
 
-def _project(vault: Vault, config: Config, cwd: str) -> Json | None:
+def section(vault: Vault, config: Config, cwd: str, relations: Relations | None) -> list[str]:
+    project = _project_around(vault, config, cwd)
+    if not project:
+        return []
+    point = quick_point(vault, config, identity.current(project), relations)
+    language = vault.settings["language"]
+    lines = []
+    for row in rows.rows(point, language):
+        lines.append(rows.line(row.label, row.statement, _LONGEST_STATEMENT))
+    for problem in point["unreadable"]:
+        lines.append(f"Could not read {text.one_line(problem, _LONGEST_PROBLEM)}")
+    if relations is None:
+        lines.append("Could not read the project's notes without the index")
+    if not lines:
+        return []
+    name = text.one_line(project["name"], _LONGEST_NAME)
+    return [texts.BRIEFING_HEADING.say(language, name=name), *lines]
+
+
+def quick_point(
+    vault: Vault, config: Config, project: LocalProject, relations: Relations | None
+) -> ResumePoint:
+    """Return the project's point from what is published, cached, or left by the last session."""
+    own = activity.empty(project, actor.label(config["machine"]))
+    own["seen"] = collect.session_statements(project)
+    records, unreadable = activity_files.around(vault, own)
+    (wanted,) = merge.named_in(records).values()
+    notes = {}
+    if relations is not None:  # without them a superseded page would pass for fact
+        notes = project_notes.with_doubts(project_notes.read_quickly(vault, wanted), relations)
+    points = resume_point.ranked(vault, records, notes, time.time(), wanted.id)["points"]
+    (point,) = [one for one in points if one["id"] == wanted.id]
+    point["unreadable"] = unreadable + point["unreadable"]
+    return point
+
+
+def _project_around(vault: Vault, config: Config, cwd: str) -> LocalProject | None:
     """A clone that is not registered here yet is only asked for its name."""
-    if project := registry.around(config, cwd):
+    if not cwd:
+        return None
+    project = registry.around(config, cwd)
+    if project:
         return project
-    top = git.top_of(cwd) if cwd else None
+    top = worktrees.top_of(cwd)
     if not top or not local.names(vault.path(activity.FOLDER)):
         return None
     return registry.identify(top)
-
-
-def section(vault: Vault, config: Config, cwd: str, relations: Json | None) -> list[str]:
-    """Without the index's relations a superseded page would pass for fact, so no page is read."""
-    if not (project := _project(vault, config, cwd)):
-        return []
-    project = identity.current(project)
-    own = {
-        **activity.empty(project, actor.label(config["machine"])),
-        "seen": collect.session_statements(project),
-    }
-    records, unreadable = activity.around(vault, own)
-    (wanted,) = merge.named_in(records).values()
-    with cache.opened(vault.root, patience=0.05) as stored:
-        known = stored.notes()
-    notes: dict[str, Json] = {}
-    for path, entry in sorted(known.items(), key=lambda item: not item[1][1]["page"]):
-        if relations is not None and merge.belongs(entry[1], wanted) and len(notes) < 12:
-            with contextlib.suppress(OSError, RadarError):
-                notes[path] = merge.with_doubts(
-                    merge.read_note(vault, path, entry)[1], relations.get(path, {})
-                )
-                wanted.names.update(entry[1]["names"] if entry[1]["page"] else ())
-    merged, _ = merge.merge(vault, records, notes)
-    found = sorted(merged[0].statements, key=lambda statement: -statement.at)
-    point = resume_point.of(merged[0], found, time.time(), vault.settings["idle_minutes"])
-    german = vault.settings["language"] == "de"
-    lines = [resume_point.line(label, one, 240) for label, one in resume_point.rows(point, german)]
-    lines += [
-        f"Could not read {text.one_line(what, 160)}" for what in unreadable + point["unreadable"]
-    ]
-    if relations is None:
-        lines.append("Could not read the project's notes without the index")
-    name = text.one_line(project["name"], 60)
-    lead = (
-        f"Stand von {name} (nur `confirmed` ist Tatsache"
-        if german
-        else f"Where {name} stands (only `confirmed` is fact"
-    )
-    return (
-        [f"{lead}; `resume`, `checkpoint TEXT --commit HEAD --next TEXT`):", *lines]
-        if lines
-        else []
-    )

@@ -1,53 +1,81 @@
 """What each machine has published about a project: one file that it alone writes."""
 
-import contextlib
 import json
-import os
-import re
 from typing import Any
 
-from radar_hooks.base import git, git_remotes, local
+from radar_hooks.base import local
 from radar_hooks.base.decoding import decode
-from radar_hooks.base.errors import Refused, cause
 from radar_hooks.projects import identity, statements
-from radar_hooks.vault import listing
-from radar_hooks.vault.marker import Vault
+from radar_hooks.projects.records import Activity, ProjectName, StoredStatement
 
-Json = dict[str, Any]
 FOLDER = ".radar/activity"
-_LISTS = ("seen", "ingested", "checkpoints", "known_commits", "confirmed", "unreadable")
+_STATEMENT_LISTS = ("seen", "ingested", "checkpoints")
+_WORD_LISTS = ("known_commits", "confirmed", "unreadable")
+
+# Release 0.1.0 sends no `unread_sources`, and looks for these words in the messages instead.
+# So our messages must keep them, and they are how we understand what that release sends.
+GIT_PROBLEM = "git on"
+ORDERS_PROBLEM = "work orders"
+FOLDER_PROBLEM = "the folder of"
+SOURCES_IN_FOLDER = ("git", "work_order")
+_SOURCES_OF_OLD_MESSAGE = {
+    GIT_PROBLEM: ("git",),
+    ORDERS_PROBLEM: ("work_order",),
+    FOLDER_PROBLEM: SOURCES_IN_FOLDER,
+}
 
 
 def path_of(project_id: str, machine: str) -> str:
     return f"{FOLDER}/{local.key(project_id)}/{machine.lower()}.json"
 
 
-def parse(data: bytes) -> Json:
-    """Raises ValueError for a damaged file."""
+def empty(project: ProjectName, machine: str) -> Activity:
+    return {
+        "project": identity.published_name(project),
+        "machine": machine,
+        "seen": [],
+        "ingested": [],
+        "checkpoints": [],
+        "known_commits": [],
+        "confirmed": [],
+        "unreadable": [],
+    }
+
+
+def parse(data: bytes) -> Activity:
+    """Read a record, or raise ValueError. Keys that a later release added are kept."""
     try:
-        record = {name: [] for name in _LISTS} | json.loads(decode(data).text)
-        if not all(isinstance(record[name], list) for name in _LISTS):
-            raise TypeError
-        for name in ("seen", "ingested", "checkpoints"):
-            record[name] = [_checked(values) for values in record[name]]
-        words = [record["project"]["id"], record["project"]["name"], record["machine"]]
-        words += record["known_commits"] + record["confirmed"] + record["unreadable"]
-        if not all(isinstance(word, str) for word in words):
-            raise TypeError
+        values = json.loads(decode(data).text)
+        _check_and_complete(values)
     except (TypeError, KeyError, AttributeError, OverflowError, RecursionError) as error:
         raise ValueError("it is not an activity record") from error
+    record: Activity = values
     _keep_written_order(record["checkpoints"])
-    return dict(record)
+    return record
 
 
-def _checked(values: Json) -> Json:
+def _check_and_complete(values: dict[str, Any]) -> None:
+    for name in (*_STATEMENT_LISTS, *_WORD_LISTS):
+        if not isinstance(values.setdefault(name, []), list):
+            raise TypeError
+    for name in _STATEMENT_LISTS:
+        values[name] = [{**one, **_normalised(one)} for one in values[name]]
+    words = [values["project"]["id"], values["project"]["name"], values["machine"]]
+    for name in _WORD_LISTS:
+        words += values[name]
+    words += values.get("unread_sources", [])
+    if not all(isinstance(word, str) for word in words):
+        raise TypeError
+
+
+def _normalised(values: dict[str, Any]) -> dict[str, object]:
     statement = statements.load(values)
-    return {**values, "id": statement.id, "at": statement.at}
+    return {"id": statement.id, "at": statement.at}
 
 
-def _keep_written_order(checkpoints: list[Json]) -> None:
-    """A machine appends its checkpoints, so their order holds even where their dates say otherwise."""
-    standing: list[Json] = []
+def _keep_written_order(checkpoints: list[StoredStatement]) -> None:
+    """A machine appends its checkpoints, so their order holds whatever their dates say."""
+    standing: list[StoredStatement] = []
     for one in checkpoints:
         overtaken = []
         while standing and standing[-1]["at"] > one["at"]:
@@ -57,136 +85,53 @@ def _keep_written_order(checkpoints: list[Json]) -> None:
         standing.append(one)
 
 
-def empty(project: Json, machine: str) -> Json:
-    return {name: [] for name in _LISTS} | {
-        "project": {"id": project["id"], "name": project["name"], **identity.links(project)},
-        "machine": machine,
-    }
+def parse_observation(data: bytes) -> Activity:
+    """Read what `sync` sends, whether it comes from this release or from 0.1.0."""
+    observation = parse(data)
+    if "unread_sources" not in observation:
+        observation["unread_sources"] = []
+        for start, sources in _SOURCES_OF_OLD_MESSAGE.items():
+            if any(message.startswith(start) for message in observation["unreadable"]):
+                observation["unread_sources"] += sources
+    return observation
 
 
-def updated(record: Json, fresh: Json) -> Json:
-    """What a collector could not read this time stays as it was last seen, beside the word that it could not."""
-    lost = {
-        kind
-        for kind, word in (("git", "git on"), ("work_order", "work orders"))
-        if word in str(fresh["unreadable"])
-    }
-    lost = {"git", "work_order"} if "the folder of" in str(fresh["unreadable"]) else lost
-    lost -= {one["source_type"] for one in fresh["seen"]}
-    seen = fresh["seen"] + [one for one in record["seen"] if one["source_type"] in lost]
-    known = sorted({*record["known_commits"], *fresh["known_commits"]})
+def updated(record: Activity, observation: Activity) -> Activity:
+    """Apply an observation. What could not be read this time stays as it was last seen."""
+    unread = set(observation.get("unread_sources", []))
+    unread -= {one["source_type"] for one in observation["seen"]}
+    kept = [one for one in record["seen"] if one["source_type"] in unread]
     return {
         **record,
-        "project": fresh["project"],
-        "seen": seen,
-        "known_commits": known,
-        "unreadable": fresh["unreadable"],
+        "project": observation["project"],
+        "seen": observation["seen"] + kept,
+        "known_commits": sorted({*record["known_commits"], *observation["known_commits"]}),
+        "unreadable": observation["unreadable"],
     }
 
 
-def read(vault: Vault, project_id: str | None = None) -> tuple[list[Json], list[str]]:
-    """The records of one project or of all, and the files that could not be read."""
-    if project_id:
-        return _read_folders(vault, [local.key(project_id)])
-    return _read_folders(vault, _keys(vault))
+def last_published(records: list[Activity], observation: Activity) -> Activity | None:
+    """Return the record that the observing machine has published for the same project."""
+    for record in records:
+        if _is_same_file(record, observation):
+            return record
+    return None
 
 
-def _keys(vault: Vault) -> list[str]:
-    return [key for key in local.names(vault.path(FOLDER)) if re.fullmatch(r"[0-9a-f]{16}", key)]
+def with_observation(records: list[Activity], observation: Activity) -> list[Activity]:
+    """Return the records as they would be if the observation had been published."""
+    others = [record for record in records if not _is_same_file(record, observation)]
+    published = last_published(records, observation)
+    if published:
+        return [*others, updated(published, observation)]
+    return [*others, observation]
 
 
-def _read_folders(vault: Vault, keys: list[str]) -> tuple[list[Json], list[str]]:
-    records, unreadable = [], []
-    for key in keys:
-        try:
-            names = local.names(vault.path(f"{FOLDER}/{key}"))
-        except OSError as error:
-            unreadable.append(f"{FOLDER}/{key}/: {cause(error)}")
-            continue
-        for name in names:
-            path = f"{FOLDER}/{key}/{name}"
-            if name.endswith(".json.icloud"):
-                unreadable.append(f"{path}: iCloud has not downloaded it")
-            elif _is_record(name):
-                try:
-                    records.append(parse(local.read_bytes(vault.path(path))))
-                except (OSError, ValueError) as error:
-                    unreadable.append(f"{path}: {cause(error)}")
-    return records, unreadable
+def _is_same_file(one: Activity, other: Activity) -> bool:
+    return one["project"]["id"] == other["project"]["id"] and identity.same_machine(one, other)
 
 
-def _is_record(name: str) -> bool:
-    return (
-        name.endswith(".json") and not name.startswith(".") and not listing.is_conflict_copy(name)
-    )
+def project_named(vault: Any, name: str) -> ProjectName:  # OLD NAME: use activity_files
+    from radar_hooks.projects import activity_files
 
-
-def _ids(vault: Vault, keys: list[str]) -> dict[str, str]:
-    """The project id of each folder. It never changes, so a folder is opened for it only once."""
-    path = local.cache_path("project-ids.json")
-    known = local.read_json(path)
-    learned = {}
-    for key in keys:
-        if key not in known and (project_id := _id_in(vault.path(f"{FOLDER}/{key}"))):
-            learned[key] = project_id
-    if learned:
-        with contextlib.suppress(OSError):
-            local.write_json(path, known | learned)
-    return known | learned
-
-
-def _id_in(folder: str) -> str:
-    with contextlib.suppress(OSError):
-        for name in filter(_is_record, local.names(folder)):
-            project = local.read_json(os.path.join(folder, name)).get("project")
-            if isinstance(project, dict) and isinstance(project.get("id"), str):
-                return str(project["id"])
-    return ""
-
-
-def _last_word(project_id: str) -> str:
-    return git_remotes.canonical(project_id).rpartition("/")[2]
-
-
-def around(vault: Vault, own: Json) -> tuple[list[Json], list[str]]:
-    """This machine's record, united with the others of its project. All are read only if it may have had another id."""
-    project = own["project"]
-    keys = _keys(vault)
-    ids = _ids(vault, keys)
-    # Every spelling of a remote ends in the repository's name.
-    name = _last_word(project["id"])
-    namesakes = [
-        key
-        for key in keys
-        if key == local.key(project["id"]) or _last_word(ids.get(key, "")) == name
-    ]
-    records, unreadable = _read_folders(vault, namesakes)
-    linked = {
-        local.key(one)
-        for record in (own, *records)
-        for one in identity.links(record["project"]).values()
-    }
-    earlier_keys = linked.intersection(keys).difference(namesakes)
-    if identity.rank(project["id"]) < identity.REMOTE or earlier_keys:
-        records, unreadable = read(vault)
-    records = identity.united([*records, own])
-    wanted = identity.id_among(records, project["id"], own["machine"])
-    records = [record for record in records if record["project"]["id"] == wanted]
-    ours = {local.key(record.get("was", wanted)) for record in records} | earlier_keys
-    ours.update(key for key in namesakes if git_remotes.canonical(ids.get(key, "")) == wanted)
-    return records, [
-        problem for problem in unreadable if any(f"/{key}/" in problem for key in ours)
-    ]
-
-
-def project_named(vault: Vault, name: str) -> Json:
-    """By its remote's URL, or by a name or id that some machine has published."""
-    if remote := git.normal_remote(name):
-        return {"id": remote, "name": remote.rpartition("/")[2]}
-    for record in read(vault)[0]:
-        if name.lower() in (record["project"]["id"], record["project"]["name"].lower()):
-            return {key: record["project"][key] for key in ("id", "name")}
-    raise Refused(
-        f"there is no project {name!r}",
-        "Give its remote's URL, or `sync` it from a machine that has it.",
-    )
+    return activity_files.project_named(vault, name)

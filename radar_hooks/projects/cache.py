@@ -1,56 +1,40 @@
-"""The local SQLite cache: what the vault's notes say, and the merged view. It can be deleted at any time."""
+"""A local SQLite cache of what the vault's notes say. It can be deleted at any time."""
 
 import contextlib
 import json
 import sqlite3
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import BadIndex
-from radar_hooks.projects import statements
-from radar_hooks.projects.statements import Statement
+from radar_hooks.projects.records import NoteContent
 
-Json = dict[str, Any]
+_PATIENCE = 20  # seconds to wait for another process's write
+# Release 0.1.0 kept a second table here, whose copies of notes' text nothing would update.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (path TEXT PRIMARY KEY, signature TEXT, content TEXT);
-CREATE TABLE IF NOT EXISTS statements (project TEXT, id TEXT, at REAL, content TEXT, PRIMARY KEY (project, id));
+DROP TABLE IF EXISTS statements;
 """
+
+
+class CachedNote(NamedTuple):
+    signature: str  # changes with everything that the content was worked out from
+    content: NoteContent
 
 
 class Cache:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def notes(self) -> dict[str, tuple[str, Json]]:
-        return {
-            path: (mark, json.loads(content))
-            for path, mark, content in self._database.execute("SELECT * FROM notes")
-        }
+    def notes(self) -> dict[str, CachedNote]:
+        rows = self._database.execute("SELECT path, signature, content FROM notes")
+        return {path: CachedNote(signature, json.loads(text)) for path, signature, text in rows}
 
-    def keep_notes(self, notes: dict[str, tuple[str, Json]]) -> None:
-        rows = [(path, mark, json.dumps(content)) for path, (mark, content) in notes.items()]
-        self._replace("notes", rows, "?, ?, ?")
-
-    def keep_statements(self, by_project: dict[str, list[Statement]]) -> None:
-        rows = [
-            (project, s.id, s.at, json.dumps(s.dump()))
-            for project, found in by_project.items()
-            for s in found
-        ]
-        self._replace("statements", rows, "?, ?, ?, ?")
-
-    def _replace(self, table: str, rows: list[Any], places: str) -> None:
-        self._database.execute(f"DELETE FROM {table}")
-        self._database.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({places})", rows)
-
-    def statements(self, project: str) -> list[Statement]:
-        """Newest first; what is equally new stays in its source's order."""
-        query = "SELECT content FROM statements WHERE project = ? ORDER BY at DESC, rowid"
-        return [
-            statements.load(json.loads(content))
-            for (content,) in self._database.execute(query, (project,))
-        ]
+    def replace_notes(self, notes: dict[str, CachedNote]) -> None:
+        rows = [(path, note.signature, json.dumps(note.content)) for path, note in notes.items()]
+        self._database.execute("DELETE FROM notes")
+        self._database.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?, ?)", rows)
 
 
 def _connect(path: str, patience: float) -> sqlite3.Connection:
@@ -67,7 +51,7 @@ def _connect(path: str, patience: float) -> sqlite3.Connection:
 
 
 @contextlib.contextmanager
-def opened(root: str, patience: float = 20) -> Iterator[Cache]:
+def opened(root: str, patience: float = _PATIENCE) -> Iterator[Cache]:
     path = local.cache_path(f"continuity-2-{local.key(root)}.sqlite")
     local.make_parent(path)
     try:

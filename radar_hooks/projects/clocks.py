@@ -20,22 +20,23 @@ def _overtaken(found: list[Statement]) -> set[str]:
 
 
 def dated_later(checkpoints: list[Statement], now: float) -> list[str]:
-    """The ids of the checkpoints that would pass for newer than one that is written now."""
+    """Return the ids of the checkpoints that would pass for newer than one that is written now."""
     overtaken = _overtaken(checkpoints)
     return sorted({one.id for one in checkpoints if one.at > now and one.id not in overtaken})
 
 
 def latest_checkpoint(found: list[Statement]) -> Statement | None:
-    """The newest one that no other is known to have followed."""
+    """Return the newest checkpoint that no other is known to have followed."""
     overtaken = _overtaken(found)
     standing = [one for one in found if one.kind == "checkpoint" and one.id not in overtaken]
     return max(standing, key=lambda one: one.at, default=None)
 
 
 def in_order(found: list[Statement], now: float | None) -> list[Statement]:
-    """Of statements that are newest first by their dates, move those with a wrong date to the end."""
+    """Take statements that are newest first, and move those with a wrong date to the end."""
     overtaken = _overtaken(found)
-    credible, doubtful = [], []
+    credible = []
+    doubtful = []
     for one in found:
         if is_ahead(one.at, now):
             flag(one)

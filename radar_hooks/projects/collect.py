@@ -3,159 +3,175 @@
 import contextlib
 import os
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
-from radar_hooks.base import actor, local
-from radar_hooks.base import git as repositories
-from radar_hooks.base import worktrees as checkouts
+from radar_hooks.base import actor, git, local, worktrees
 from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.base.records import Config
-from radar_hooks.projects import activity, identity, registry, statements
-from radar_hooks.projects.collectors import chat, git
-from radar_hooks.projects.collectors import orders as order_collector
-from radar_hooks.projects.statements import Statement
+from radar_hooks.projects import activity, activity_files, identity, registry, unite
+from radar_hooks.projects.collectors import chat, orders
+from radar_hooks.projects.collectors.git import collect as collect_git
+from radar_hooks.projects.records import Activity, LocalProject, ProjectName, StoredStatement
+from radar_hooks.projects.statements import AUTOMATIC, Statement
 from radar_hooks.vault import marker
 
-Json = dict[str, Any]
 _SESSION_EVENTS = {"compact": "was compacted", "running": "was under way"}
 
 
-def _session_path(project: Json) -> str:
-    return local.state_path("sessions", f"{local.key(project['id'])}.json")
-
-
-def note_session(project: Json, machine: str, event: Json, now: float) -> None:
-    """Kept on this machine first, so that a drive that is away loses nothing."""
-    machine, host = actor.label(machine), event["host"]
+def note_session(project: ProjectName, machine: str, event: Mapping[str, Any], now: float) -> None:
+    """Record a session on this machine first, so that a drive that is away loses nothing."""
+    machine = actor.label(machine)
     what = _SESSION_EVENTS.get(event["kind"], "ended")
-    reference = f"{host} session {event['conversation'][:8]}"
-    found = [
-        Statement(
-            "automatic", f"A session {what}", "hook", reference, *statements.AUTOMATIC, now, machine
-        )
-    ]
+    reference = f"{event['host']} session {event['conversation'][:8]}"
+    ended = Statement("automatic", f"A session {what}", "hook", reference, *AUTOMATIC, now, machine)
+    seen = [ended.dump()]
     problems = []
-    try:
-        if event["transcript"] and (said := chat.excerpt(event["transcript"])):
-            found.append(
-                Statement(
-                    "chat", said, "chat", reference, *statements.AUTOMATIC, now, machine, "running"
-                )
-            )
-    except OSError as error:
-        problems.append(f"the transcript of {reference}: {cause(error)}")
-    local.write_json(
-        _session_path(project), {"seen": [one.dump() for one in found], "unreadable": problems}
-    )
+    said = ""
+    if event["transcript"]:
+        try:
+            said = chat.excerpt(event["transcript"])
+        except OSError as error:
+            problems.append(f"the transcript of {reference}: {cause(error)}")
+    if said:
+        excerpt = Statement("chat", said, "chat", reference, *AUTOMATIC, now, machine, "running")
+        seen.append(excerpt.dump())
+    local.write_json(_session_path(project["id"]), {"seen": seen, "unreadable": problems})
 
 
-def _session(project: Json) -> Json:
-    earlier = {"id": project.get("formerly", project["id"])}
-    return local.read_json(_session_path(project)) or local.read_json(_session_path(earlier))
+def session_statements(project: ProjectName) -> list[StoredStatement]:
+    seen, _ = _last_session(project)
+    return seen
 
 
-def session_statements(project: Json) -> list[Json]:
-    return list(_session(project).get("seen", []))
+def _session_path(project_id: str) -> str:
+    return local.state_path("sessions", f"{local.key(project_id)}.json")
 
 
-def observe(root: str, settings: Config, only: str = "") -> dict[str, Json]:
-    """By project id. Two checkouts of one repository make one project."""
-    vault, machine = marker.reach(root), actor.label(settings["machine"])
-    by_id = defaultdict(list)
-    for project in map(identity.current, registry.registered(settings)):
-        by_id[identity.latest_id(project)].append(project)
-    found: dict[str, Json] = {}
-    clones: dict[str, list[Json]] = {}
-    for latest, group in by_id.items():
-        if not only or any(project["id"] == only for project in group):
-            first = next((project for project in group if project["id"] == latest), group[0])
-            found[first["id"]] = _record(first, group, machine)
-            clones[first["id"]] = group
-    awaited = _awaited_commits(activity.read(vault)[0], found)
+def _last_session(project: ProjectName) -> tuple[list[StoredStatement], list[str]]:
+    """Return what the last session left, and what it could not read."""
+    stored = local.read_json(_session_path(project["id"]))
+    if not stored:
+        stored = local.read_json(_session_path(project.get("formerly", project["id"])))
+    return list(stored.get("seen", [])), list(stored.get("unreadable", []))
+
+
+def observe(root: str, settings: Config, only: str = "") -> dict[str, Activity]:
+    """Return an observation for each project id. Two clones of one repository are one project."""
+    vault = marker.reach(root)
+    machine = actor.label(settings["machine"])
+    found: dict[str, Activity] = {}
+    clones_of: dict[str, list[LocalProject]] = {}
+    for clones in _clones_by_project(settings):
+        if only and all(clone["id"] != only for clone in clones):
+            continue
+        record = _start_record(clones, machine)
+        found[record["project"]["id"]] = record
+        clones_of[record["project"]["id"]] = clones
+    awaited = _awaited_commits(activity_files.read(vault).records, found)
     for project_id, record in found.items():
-        read: set[str] = set()
-        for project in clones[project_id]:
+        already_read: set[str] = set()
+        for clone in clones_of[project_id]:
             # Orders come first, so that a receipt counts as newer than the change to its own file.
-            _collect_orders(project, record)
-            _collect_git(project, record, awaited[project_id], read)
+            _add_orders(clone, record)
+            _add_git(clone, record, awaited[project_id], already_read)
     return found
 
 
-def _record(first: Json, group: list[Json], machine: str) -> Json:
-    record = activity.empty(first, machine)
-    for project in {project["id"]: project for project in group}.values():
-        session = _session(project)
-        record["seen"] += session.get("seen", [])
-        record["unreadable"] += session.get("unreadable", [])
-    for project in group:
-        record["project"] = identity.links(project) | record["project"]
+def shareable(record: Activity, settings: Config) -> Activity:
+    if settings["share_chat"]:
+        return record
+    return {**record, "seen": [one for one in record["seen"] if one["kind"] != "chat"]}
+
+
+def _clones_by_project(settings: Config) -> list[list[LocalProject]]:
+    by_id = defaultdict(list)
+    for registered in registry.registered(settings):
+        project = identity.current(registered)
+        by_id[identity.latest_id(project)].append(project)
+    return list(by_id.values())
+
+
+def _start_record(clones: list[LocalProject], machine: str) -> Activity:
+    up_to_date = [clone for clone in clones if clone["id"] == identity.latest_id(clone)]
+    record = activity.empty((up_to_date or clones)[0], machine)
+    record["unread_sources"] = []
+    one_for_each_id = {clone["id"]: clone for clone in clones}
+    for clone in one_for_each_id.values():
+        seen, unreadable = _last_session(clone)
+        record["seen"] += seen
+        record["unreadable"] += unreadable
+    for clone in clones:
+        for key, linked in identity.links(clone).items():
+            if key not in record["project"]:
+                record["project"][key] = linked
     return record
 
 
-def _awaited_commits(published: list[Json], own: dict[str, Json]) -> dict[str, list[str]]:
-    """For each own project, the commits that checkpoints name and that git has yet to vouch for."""
-    records = identity.united([*published, *own.values()])
+def _awaited_commits(published: list[Activity], own: dict[str, Activity]) -> dict[str, list[str]]:
+    """Return, by project, the commits that checkpoints name and git has yet to vouch for."""
+    records = unite.united([*published, *own.values()])
     named: dict[str, set[str]] = defaultdict(set)
-    shown_as = {}
     for record in records:
-        project_id = record["project"]["id"]
-        named[project_id].update(one["commit"] for one in record["checkpoints"] if _open(one))
-        shown_as[record.get("was", project_id), record["machine"]] = project_id
-    return {
-        name: sorted(named[shown_as.get((name, record["machine"]), name)])
-        for name, record in own.items()
-    }
+        for checkpoint in record["checkpoints"]:
+            if checkpoint.get("commit") and checkpoint["source_type"] != "git":
+                named[record["project"]["id"]].add(checkpoint["commit"])
+    return {name: sorted(named[unite.id_among(records, record)]) for name, record in own.items()}
 
 
-def _open(checkpoint: Json) -> bool:
-    return bool(checkpoint.get("commit")) and checkpoint["source_type"] != "git"
+def _report(record: Activity, message: str, *source_types: str) -> None:
+    record["unreadable"].append(message)
+    record["unread_sources"] = sorted({*record["unread_sources"], *source_types})
 
 
-def _collect_git(project: Json, record: Json, commits: list[str], read: set[str]) -> None:
-    """`read` holds the clones that were read already, since a worktree may be registered as well."""
-    path, name, machine = project["path"], project["name"], record["machine"]
+def _add_git(
+    clone: LocalProject, record: Activity, awaited: list[str], already_read: set[str]
+) -> None:
+    """A worktree may be registered beside its main folder, so `already_read` lists the clones."""
+    path = clone["path"]
+    name = clone["name"]
+    machine = record["machine"]
     if not os.path.isdir(path):
-        record["unreadable"].append(f"the folder of {name} on {machine}: it is gone")
+        message = f"{activity.FOLDER_PROBLEM} {name} on {machine}: it is gone"
+        _report(record, message, *activity.SOURCES_IN_FOLDER)
         return
-    if project["id"].startswith("folder-") and not os.path.exists(os.path.join(path, ".git")):
+    is_plain_folder = clone["id"].startswith("folder-")
+    if is_plain_folder and not os.path.exists(os.path.join(path, ".git")):
         return
-    if checkouts.shared_folder(path) in read:
+    shared_folder = worktrees.shared_folder(path)
+    if shared_folder in already_read:
         return
-    read.add(checkouts.shared_folder(path))
+    already_read.add(shared_folder)
+
+    subject = f"{activity.GIT_PROBLEM} {machine}"
     try:
-        seen, worktrees = git.collect(path, machine)
-        record["known_commits"] += [
-            commit for commit in commits if repositories.commit(path, commit)
-        ]
-        if not project["id"].startswith("folder-") and not repositories.place_of(project["id"]):
+        seen, unread_worktrees = collect_git(path, machine)
+        record["known_commits"] += [commit for commit in awaited if git.commit(path, commit)]
+        if not is_plain_folder and not git.place_of(clone["id"]):
             with contextlib.suppress(OSError):
-                repositories.settle(path, project["id"])
-    except repositories.Distrusted as error:
-        record["unreadable"].append(f"git on {machine}: it refuses to read {name}: {error.WHY}")
+                git.settle(path, clone["id"])
+    except git.Distrusted as error:
+        _report(record, f"{subject}: it refuses to read {name}: {error.WHY}", "git")
     except RadarError:
-        record["unreadable"].append(f"git on {machine}: it cannot read {name}")
+        _report(record, f"{subject}: it cannot read {name}", "git")
     else:
         record["seen"] += [statement.dump() for statement in seen]
-        record["unreadable"] += [
-            f"git on {machine}: it cannot read the worktree {one}" for one in worktrees
-        ]
+        for worktree in unread_worktrees:
+            _report(record, f"{subject}: it cannot read the worktree {worktree}", "git")
 
 
-def _collect_orders(project: Json, record: Json) -> None:
+def _add_orders(clone: LocalProject, record: Activity) -> None:
     machine = record["machine"]
-    orders = project.get("orders") or os.path.join(project["path"], registry.ORDERS_FILE)
-    if not project.get("orders") and not os.path.lexists(orders):
-        return
+    path = clone.get("orders")
+    if not path:
+        path = os.path.join(clone["path"], registry.ORDERS_FILE)
+        if not os.path.lexists(path):
+            return
     try:
-        found, problems = order_collector.collect(orders, machine)
+        found, problems = orders.collect(path, machine)
     except (OSError, ValueError) as error:
-        found, problems = [], [f"{os.path.basename(orders)}: {cause(error)}"]
+        found = []
+        problems = [f"{os.path.basename(path)}: {cause(error)}"]
     record["seen"] += [statement.dump() for statement in found]
-    record["unreadable"] += [f"work orders on {machine}: {problem}" for problem in problems]
-
-
-def shareable(record: Json, settings: Config) -> Json:
-    return {
-        **record,
-        "seen": [one for one in record["seen"] if one["kind"] != "chat" or settings["share_chat"]],
-    }
+    for problem in problems:
+        _report(record, f"{activity.ORDERS_PROBLEM} on {machine}: {problem}", "work_order")

@@ -1,64 +1,95 @@
-"""One repository stays one project while its id grows: a folder's name, then its first commit, then its remote."""
+"""A project's id. It grows from a folder's name to the first commit, and then to the remote."""
 
 import contextlib
 import os
-from collections import defaultdict
-from typing import Any
+from typing import Literal
 
 from radar_hooks.base import git, git_remotes, local, worktrees
 from radar_hooks.base.errors import RadarError
+from radar_hooks.projects.records import Activity, LocalProject, ProjectName
 
-Json = dict[str, Any]
-# The id that it was registered under, the one that it has without a remote, and its remote's
-# canonical name where it was registered under another spelling.
-LINKS = ("formerly", "root", "remote")
-FOLDER, ROOT, REMOTE = range(3)
-_LONGEST = 50_000  # commits; walking a longer history would cost a briefing its deadline
+Link = Literal["formerly", "root", "remote"]
+_LINKS: tuple[Link, ...] = ("formerly", "root", "remote")
+FOLDER = 0
+ROOT = 1
+REMOTE = 2
+_MOST_COMMITS = 50_000  # walking a longer history would cost a briefing its deadline
 
 
 def rank(project_id: str) -> int:
-    return REMOTE if "/" in project_id else ROOT if project_id.startswith("root-") else FOLDER
+    if "/" in project_id:
+        return REMOTE
+    if project_id.startswith("root-"):
+        return ROOT
+    return FOLDER
 
 
-def current(project: Json) -> Json:
-    """A registered project under the id that it publishes under now, with its links to other ids.
+def links(project: ProjectName) -> dict[Link, str]:
+    """Return the other ids that the project is known by."""
+    return {key: project[key] for key in _LINKS if isinstance(project.get(key), str)}
+
+
+def published_name(project: ProjectName) -> ProjectName:
+    """Return the project without anything that concerns only this machine."""
+    name: ProjectName = {"id": project["id"], "name": project["name"]}
+    for key, linked in links(project).items():
+        name[key] = linked
+    return name
+
+
+def latest_id(project: ProjectName) -> str:
+    """Return the id that the project would be given if it were registered today."""
+    return git_remotes.canonical(links(project).get("remote") or project["id"])
+
+
+def same_machine(one: Activity, other: Activity) -> bool:
+    return one["machine"].lower() == other["machine"].lower()
+
+
+def current(project: LocalProject) -> LocalProject:
+    """Return a registered project under the id that it publishes under now, with its links.
 
     An id that names a remote stays as it was registered, since machines with an older release look
-    for it there. `united` joins the spellings.
+    for it there. `unite.united` joins the spellings.
     """
     top = project.get("path")
     if not top or not os.path.exists(os.path.join(top, ".git")):
         return project
-    project = dict(project)
+    project = project.copy()
     with contextlib.suppress(RadarError):  # the git collector reports it
-        registered = project["id"]
-        if rank(registered) == REMOTE:
-            remote = _remote(top)
-            same_path = git_remotes.path_on_host(registered) == git_remotes.path_on_host(remote)
-            behind_alias = git_remotes.canonical(_with_host_of(remote, registered)) == remote
-            if remote != registered and (same_path or behind_alias):
-                project["remote"] = remote
+        if rank(project["id"]) == REMOTE:
+            _link_to_remote(project, top)
         else:
-            now = git.identity(top)
-            grew = rank(now) > rank(registered)
-            if grew or (now and now != registered and git.is_false_root(top, registered)):
-                project.update(id=now, formerly=registered)
-        if rank(project["id"]) == REMOTE and (root := _root(top, project["id"])):
-            project["root"] = root
+            _take_better_id(project, top)
+        if rank(project["id"]) == REMOTE:
+            root = _root(top, project["id"])
+            if root:
+                project["root"] = root
     return project
 
 
-def _with_host_of(remote: str, name: str) -> str:
-    return f"{remote.partition('/')[0]}/{name.partition('/')[2]}"
+def _link_to_remote(project: LocalProject, top: str) -> None:
+    registered = project["id"]
+    remote = _remote(top)
+    same_path = git_remotes.path_on_host(registered) == git_remotes.path_on_host(remote)
+    on_its_host = f"{remote.partition('/')[0]}/{registered.partition('/')[2]}"
+    behind_alias = git_remotes.canonical(on_its_host) == remote
+    if remote != registered and (same_path or behind_alias):
+        project["remote"] = remote
 
 
-def latest_id(project: Json) -> str:
-    """The id that the project would be given if it were registered today."""
-    return git_remotes.canonical(links(project).get("remote") or project["id"])
+def _take_better_id(project: LocalProject, top: str) -> None:
+    registered = project["id"]
+    found = git.identity(top)
+    if not found or found == registered:
+        return
+    if rank(found) > rank(registered) or git.is_false_root(top, registered):
+        project["id"] = found
+        project["formerly"] = registered
 
 
 def _remote(top: str) -> str:
-    """The clone's identity. Git is asked again only when a file that could change it has changed."""
+    """Return the clone's identity. Git is asked again only when its or SSH's settings changed."""
     path = local.state_path("remotes", f"{local.key(top)}.json")
     files = (os.path.join(worktrees.shared_folder(top), "config"), git_remotes.ssh_config_path())
     signature = [str(os.stat(file).st_mtime_ns) for file in files if os.path.exists(file)]
@@ -74,122 +105,17 @@ def _remote(top: str) -> str:
 def _root(top: str, project_id: str) -> str:
     if git.is_shallow(top):
         return ""
-    path = local.state_path("first-commits", f"{local.key(f'{top} {project_id}')}.json")
-    if known := local.read_json(path):
+    key = local.key(f"{top} {project_id}")
+    path = local.state_path("first-commits", f"{key}.json")
+    known = local.read_json(path)
+    if known:
         return str(known.get("root", ""))
-    length = git.git(top, "rev-list", "--count", f"--max-count={_LONGEST}", "HEAD", "--")
+    length = git.git(top, "rev-list", "--count", f"--max-count={_MOST_COMMITS}", "HEAD", "--")
     if not length:
         return ""
-    root = git.root_of(top) if int(length) < _LONGEST else ""
+    root = ""
+    if int(length) < _MOST_COMMITS:
+        root = git.root_of(top)
     with contextlib.suppress(OSError):
         local.write_json(path, {"root": root})
     return root
-
-
-def links(project: Json) -> Json:
-    return {key: project[key] for key in LINKS if isinstance(project.get(key), str)}
-
-
-def united(records: list[Json]) -> list[Json]:
-    """The records, each under its project's latest id. One that has moved names its old id as `was`."""
-    records = _under_one_spelling(records)
-    for level in (ROOT, FOLDER):
-        linking = defaultdict(list)
-        for record in records:
-            for linked in set(links(record["project"]).values()):
-                linking[linked].append(record)
-        moved = []
-        for record in records:
-            old = record["project"]["id"]
-            moved.append(_moved(record, linking[old]) if rank(old) == level else record)
-        records = moved
-    return sorted(records, key=lambda record: "was" in record)
-
-
-def _under_one_spelling(records: list[Json]) -> list[Json]:
-    names = _remote_names([record["project"] for record in records])
-    in_place = {
-        (record["project"]["id"], record["machine"].lower())
-        for record in records
-        if _has_seen_git(record) and names.get(record["project"]["id"]) == record["project"]["id"]
-    }
-    found = []
-    for record in records:
-        old = record["project"]["id"]
-        new = names.get(old, old)
-        if new != old:
-            record = _renamed(record, new, abandoned=(new, record["machine"].lower()) in in_place)
-        found.append(record)
-    return found
-
-
-def _remote_names(projects: list[Json]) -> dict[str, str]:
-    """The name under which each id of a remote is shown."""
-    projects = [project for project in projects if rank(project["id"]) == REMOTE]
-    names = {project["id"]: git_remotes.canonical(project["id"]) for project in projects}
-    names.update(
-        {project["id"]: latest_id(project) for project in projects if "remote" in links(project)}
-    )
-    # An alias or address means the host that has the same history at the same path.
-    twins = defaultdict(set)
-    for project in projects:
-        name = names[project["id"]]
-        if root := links(project).get("root"):
-            twins[root, git_remotes.path_on_host(name)].add(name)
-    better = {}
-    for group in twins.values():
-        private = {name for name in group if git_remotes.has_private_host(name)}
-        public = group - private
-        if len(public) <= 1:
-            better.update(dict.fromkeys(private, min(public or private)))
-    return {old: better.get(name, name) for old, name in names.items()}
-
-
-def _has_seen_git(record: Json) -> bool:
-    return any(one["source_type"] == "git" for one in record["seen"])
-
-
-def _is_updated(record: Json) -> bool:
-    """Whether its machine may still publish under the record's stored id."""
-    return "was" not in record or rank(record["was"]) == REMOTE
-
-
-def _renamed(record: Json, new_id: str, abandoned: bool) -> Json:
-    moved = {
-        **record,
-        "project": {**record["project"], "id": new_id},
-        "was": record["project"]["id"],
-    }
-    if (
-        abandoned
-    ):  # its machine no longer updates it, so what it saw would stay "uncommitted" for ever
-        moved.update(seen=[], unreadable=[])
-    return moved
-
-
-def _follows(later: Json, project: Json) -> bool:
-    """Registered under that id, or as the same plain folder before it had that first commit."""
-    registered = later.get("formerly", "")
-    return project["id"] in (
-        registered,
-        later.get("root") if registered == project.get("formerly") else None,
-    )
-
-
-def _moved(record: Json, records: list[Json]) -> Json:
-    old = record["project"]["id"]
-    heirs = [other for other in records if _follows(other["project"], record["project"])]
-    own = [other for other in heirs if other["machine"].lower() == record["machine"].lower()]
-    closest = own or heirs or [other for other in records if other["project"].get("root") == old]
-    if len({other["project"]["id"] for other in closest}) != 1:
-        return record  # forks share a first commit, and nothing tells which one this is
-    abandoned = any(_has_seen_git(other) for other in own if _is_updated(other))
-    return _renamed(record, closest[0]["project"]["id"], abandoned)
-
-
-def id_among(records: list[Json], project_id: str, machine: str) -> str:
-    """What this machine's project is called in the united records."""
-    own = (
-        r for r in records if r.get("was") == project_id and r["machine"].lower() == machine.lower()
-    )
-    return next((str(record["project"]["id"]) for record in own), project_id)

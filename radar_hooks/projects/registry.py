@@ -6,25 +6,25 @@ import os
 
 from radar_hooks.base import config, local, worktrees
 from radar_hooks.base.errors import Refused
-from radar_hooks.base.fastjson import Json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.base.records import Config
+    from radar_hooks.projects.records import LocalProject
 
 ORDERS_FILE = ".radar-orders.jsonl"
 _WORKTREES_KEPT = 200
 
 
-def registered(settings: Config) -> list[Json]:
-    """Each with its `path` here, and the `id` and `name` that it has everywhere."""
+def registered(settings: Config) -> list[LocalProject]:
+    """Return each project with its `path` here, and the `id` and `name` that it has everywhere."""
     return [{**project, "path": path} for path, project in settings["projects"].items()]
 
 
-def around(settings: Config, folder: str) -> Json | None:
-    """The project that holds the folder, or of which it is a worktree.
+def around(settings: Config, folder: str) -> LocalProject | None:
+    """Return the project that holds the folder, or of which it is a worktree.
 
-    Its `checkout` is the working tree in which the folder lies, and so says what HEAD means there.
+    Its `checkout` is the working tree in which the folder lies.
     """
     if not folder:
         return None
@@ -35,7 +35,7 @@ def around(settings: Config, folder: str) -> Json | None:
         project = by_path.get(os.path.normcase(place))
         if os.path.exists(os.path.join(place, ".git")):
             checkout = checkout or place
-            project = project or _of_worktree(list(by_path.values()), place)
+            project = project or _project_of_worktree(list(by_path.values()), place)
         elif not project and not os.path.exists(place):
             project = by_path.get(_worktrees().get(place, ""))
         if project:
@@ -46,7 +46,7 @@ def around(settings: Config, folder: str) -> Json | None:
     return None
 
 
-def _of_worktree(candidates: list[Json], top: str) -> Json | None:
+def _project_of_worktree(candidates: list[LocalProject], top: str) -> LocalProject | None:
     shared = os.path.normcase(worktrees.shared_folder(top))
     for project in candidates:
         if os.path.normcase(worktrees.shared_folder(project["path"])) == shared:
@@ -60,7 +60,7 @@ def _worktrees() -> dict[str, str]:
 
 
 def _remember_worktree(top: str, project_path: str) -> None:
-    """A session often ends after its worktree was removed, when git no longer tells whose it was."""
+    """A session often ends after its worktree was removed, when git no longer knows it."""
     known = _worktrees()
     if known.get(top) == project_path:
         return
@@ -71,10 +71,11 @@ def _remember_worktree(top: str, project_path: str) -> None:
         pass  # a sandbox may forbid it, and the caller has its answer
 
 
-def named(settings: Config, name: str, folder: str) -> Json:
-    """By name or absolute path, or else the one that holds the folder."""
+def named(settings: Config, name: str, folder: str) -> LocalProject:
+    """Find a project by name or absolute path. Without a name, take the folder's."""
     if os.path.isabs(name):
-        name, folder = "", name
+        folder = name
+        name = ""
     here = around(settings, folder)
     if here and (not name or _is_called(here, name)):
         return here
@@ -87,7 +88,7 @@ def named(settings: Config, name: str, folder: str) -> Json:
     )
 
 
-def _is_called(project: Json, name: str) -> bool:
+def _is_called(project: LocalProject, name: str) -> bool:
     from radar_hooks.base import git_remotes
 
     if name.lower() == project["name"].lower():
@@ -95,81 +96,94 @@ def _is_called(project: Json, name: str) -> bool:
     return git_remotes.canonical(name.lower()) == git_remotes.canonical(project["id"].lower())
 
 
-def _clone_of(project: Json, folder: str) -> str:
-    """The working tree around the folder, if it is another clone of the project's repository."""
+def _clone_of(project: LocalProject, folder: str) -> str:
+    """Return the working tree around the folder, if it is another clone of the project's repository."""
     from radar_hooks.base import git
-    from radar_hooks.projects import identity as lineage
+    from radar_hooks.projects import identity
 
-    top = worktrees.top_of(folder) if folder else None
+    if not folder:
+        return ""
+    top = worktrees.top_of(folder)
     if not top:
         return ""
     try:
-        same = git.identity(top) == lineage.latest_id(lineage.current(project))
+        if git.identity(top) == identity.latest_id(identity.current(project)):
+            return top
     except git.Distrusted:
-        return ""
-    return top if same else ""
+        pass
+    return ""
 
 
-def identify(path: str) -> Json:
-    """What the folder would be registered as. A worktree stands for its main folder."""
+def identify(path: str) -> LocalProject:
+    """Return what the folder would be registered as. A worktree stands for its main folder."""
     from radar_hooks.base import git
 
     top = worktrees.top_of(path)
-    identity = ""
+    project_id = ""
     if top:
         path = worktrees.main_of(top)
-        identity = git.identity(path)
-    if identity and not git.place_of(identity):
-        git.settle(path, identity)
-    name = identity.rpartition("/")[2] if "/" in identity else os.path.basename(path)
-    return {"path": path, "id": identity or f"folder-{name.lower()}", "name": name}
+        project_id = git.identity(path)
+    if project_id and not git.place_of(project_id):
+        git.settle(path, project_id)
+    name = os.path.basename(path)
+    if "/" in project_id:
+        name = project_id.rpartition("/")[2]
+    return {"path": path, "id": project_id or f"folder-{name.lower()}", "name": name}
 
 
-def _grew_from(old: str, project: Json) -> bool:
-    from radar_hooks.projects import identity as lineage
+def _grew_from(old: str, project: LocalProject) -> bool:
+    from radar_hooks.projects import identity
 
-    if lineage.rank(old) == lineage.FOLDER:
-        return lineage.rank(project["id"]) > lineage.FOLDER
-    if lineage.latest_id(lineage.current({**project, "id": old})) == project["id"]:
+    if identity.rank(old) == identity.FOLDER:
+        return identity.rank(project["id"]) > identity.FOLDER
+    if identity.latest_id(identity.current({**project, "id": old})) == project["id"]:
         return True
-    return old == lineage.current(project).get("root")
+    return old == identity.current(project).get("root")
 
 
-def add(path: str, name: str = "", orders: str = "") -> Json:
+def add(path: str, name: str = "", orders: str = "") -> LocalProject:
     from radar_hooks.base import git
 
-    if not os.path.isdir(path := os.path.realpath(os.path.expanduser(path))):
+    path = os.path.realpath(os.path.expanduser(path))
+    if not os.path.isdir(path):
         raise Refused(
             f"cannot add {path}: there is no such folder", "Name the project's working folder."
         )
-    values, project = config.stored(), identify(path)
+    values = config.stored()
+    project = identify(path)
     before = values.setdefault("projects", {}).get(project["path"], {})
     project["name"] = name or before.get("name") or project["name"]
-    project["orders"] = os.path.abspath(orders) if orders else before.get("orders", "")
-    entry = {key: project[key] for key in ("id", "name", "orders")}
+    project["orders"] = before.get("orders", "")
+    if orders:
+        project["orders"] = os.path.abspath(orders)
+    stored_id = project["id"]
     if before and _grew_from(before["id"], project):
-        entry["id"] = before["id"]  # the link to what was published under it
-    values["projects"][project["path"]] = entry
+        stored_id = before["id"]  # the link to what was published under it
+    values["projects"][project["path"]] = {
+        "id": stored_id,
+        "name": project["name"],
+        "orders": project["orders"],
+    }
     config.save(values)
     project["warnings"] = []
     if not project["id"].startswith("folder-"):
         git.settle(project["path"], project["id"])
         if git.is_false_root(project["path"], project["id"]):
             project["warnings"].append(
-                "this clone is shallow and its origin is out of reach, so other machines will take it "
-                "for another project until you run `git fetch --unshallow`"
+                "this clone is shallow and its origin is out of reach, so other machines will "
+                "take it for another project until you run `git fetch --unshallow`"
             )
     return project
 
 
-def remove(name: str) -> Json:
+def remove(name: str) -> LocalProject:
     values = config.complete(config.stored())
-    project = around(values, name) if os.path.isdir(name) else None
-    project = project or named(values, name, "")
-    config.save(
-        {
-            **config.stored(),
-            "projects": {p: v for p, v in values["projects"].items() if p != project["path"]},
-        }
-    )
+    project = None
+    if os.path.isdir(name):
+        project = around(values, name)
+    if not project:
+        project = named(values, name, "")
+    stored = config.stored()
+    stored.get("projects", {}).pop(project["path"], None)
+    config.save(stored)
     return project

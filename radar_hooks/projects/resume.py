@@ -1,97 +1,96 @@
-"""Where was I? Catches up with every source, then answers from the cache."""
+"""Where was I? Catch up with every source, and say where each project stands."""
 
 import os
 import time
-from typing import Any
 
 from radar_hooks.base.errors import RadarError, Refused, cause
 from radar_hooks.base.records import Config
 from radar_hooks.catalog import index, setters
-from radar_hooks.projects import activity, cache, collect, identity, merge, registry, resume_point
+from radar_hooks.projects import (
+    activity,
+    activity_files,
+    cache,
+    collect,
+    identity,
+    project_notes,
+    registry,
+    resume_point,
+    unite,
+)
 from radar_hooks.projects.collectors import pages
-from radar_hooks.projects.collectors.pages import slug
+from radar_hooks.projects.records import Activity, NoteContent, Resumed, ResumePoint
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
 
-Json = dict[str, Any]
+
+def resume(root: str, settings: Config, cwd: str, name: str = "") -> Resumed:
+    current_id = _id_around(settings, cwd)
+    vault = marker.reach(root)
+    result = all_points(vault, collect.observe(root, settings), time.time(), current_id)
+    if name:
+        result["points"] = _points_named(result["points"], name, settings, cwd)
+    return result
 
 
-def _read_notes(vault: Vault) -> tuple[dict[str, Json], list[str]]:
-    shelf = index.shelf(vault)
-    relations = Index(vault.root).relations
-    with cache.opened(vault.root) as stored:
-        known = stored.notes()
-    records = setters.Records(vault, shelf.signatures)
-    notes, unreadable = {}, []
-    for path, facts in shelf.facts.items():
-        if (facts.get("_type") in pages.TYPES or "_planned" in facts) and "deprecated" not in facts:
-            try:
-                notes[path] = merge.read_note(vault, path, known.get(path), records)
-            except (OSError, RadarError) as error:
-                unreadable.append(f"{path}: {cause(error)}")
-    if notes != known:
-        with cache.opened(vault.root) as stored:
-            stored.keep_notes(notes)
-    return {
-        path: merge.with_doubts(note, relations.get(path, {})) for path, (_, note) in notes.items()
-    }, unreadable
+def all_points(
+    vault: Vault, own: dict[str, Activity], now: float | None, current_id: str = ""
+) -> Resumed:
+    """Return every project's point. `own` is what this machine sees right now."""
+    records, unread_records = activity_files.read(vault)
+    for observation in own.values():
+        records = activity.with_observation(records, observation)
+    notes, unread_notes = _read_notes(vault)
+    result = resume_point.ranked(vault, unite.united(records), notes, now, current_id)
+    result["unreadable"] = unread_records + unread_notes + result["unreadable"]
+    return result
 
 
 def remember_notes(root: str) -> None:
-    """Fill the notes cache. The briefing has no time to search, so it reads only the pages listed there."""
+    """Fill the cache of notes. The briefing has no time to search, and reads only those."""
     _read_notes(marker.reach(root))
 
 
-def all_points(vault: Vault, own: dict[str, Json], now: float | None, current: str = "") -> Json:
-    """`own` is what this machine sees right now; it stands in for what it last published."""
-    records, unreadable = activity.read(vault)
-    for name, fresh in own.items():
-        earlier = [
-            r
-            for r in records
-            if r["project"]["id"] == name and r["machine"].lower() == fresh["machine"].lower()
-        ]
-        records = [r for r in records if r not in earlier] + [
-            activity.updated(earlier[0], fresh) if earlier else fresh
-        ]
-    records = identity.united(records)
-    notes, unread_notes = _read_notes(vault)
-    merged, unread_board = merge.merge(vault, records, notes)
+def _read_notes(vault: Vault) -> tuple[dict[str, NoteContent], list[str]]:
+    indexed = index.shelf(vault)
+    relations = Index(vault.root).relations
     with cache.opened(vault.root) as stored:
-        stored.keep_statements({project.id: project.statements for project in merged})
-        idle = vault.settings["idle_minutes"]
-        found = [
-            resume_point.of(
-                project,
-                stored.statements(project.id),
-                now,
-                idle,
-                current in (project.id, *project.earlier),
-            )
-            for project in merged
-        ]
-    for point, project in zip(found, merged, strict=True):
-        point["names"], point["earlier_ids"] = sorted(project.names), project.earlier
-    return {
-        "points": sorted(found, key=lambda point: -point["score"]),
-        "unreadable": unreadable + unread_notes + unread_board,
-    }
+        known = stored.notes()
+    records = setters.Records(vault, indexed.signatures)
+    notes = {}
+    unreadable = []
+    for path, facts in indexed.facts.items():
+        is_about_project = facts.get("_type") in pages.TYPES or "_planned" in facts
+        if not is_about_project or "deprecated" in facts:
+            continue
+        try:
+            notes[path] = project_notes.read_note(vault, path, known.get(path), records)
+        except (OSError, RadarError) as error:
+            unreadable.append(f"{path}: {cause(error)}")
+    if notes != known:
+        with cache.opened(vault.root) as stored:
+            stored.replace_notes(notes)
+    return project_notes.with_doubts(notes, relations), unreadable
 
 
-def resume(root: str, settings: Config, cwd: str, name: str = "") -> Json:
-    here = registry.around(settings, cwd)
-    current = identity.current(here)["id"] if here else ""
-    result = all_points(marker.reach(root), collect.observe(root, settings), time.time(), current)
-    if name:
-        known = ", ".join(point["project"] for point in result["points"]) or "none"
-        by_path = registry.around(settings, os.path.join(cwd, name)) if name[0] in "./" else None
-        wanted = identity.current(by_path)["id"] if by_path else name.lower()
-        result["points"] = [
-            point
-            for point in result["points"]
-            if slug(name) in point["names"] or wanted in (point["id"], *point["earlier_ids"])
-        ]
-        if not result["points"]:
-            raise Refused(f"there is no project {name}", f"Known projects: {known}.")
-    return result
+def _id_around(settings: Config, folder: str) -> str:
+    project = registry.around(settings, folder)
+    if not project:
+        return ""
+    return identity.current(project)["id"]
+
+
+def _points_named(
+    points: list[ResumePoint], name: str, settings: Config, cwd: str
+) -> list[ResumePoint]:
+    wanted_id = name.lower()
+    if name.startswith((".", "/")):
+        wanted_id = _id_around(settings, os.path.join(cwd, name)) or wanted_id
+    found = []
+    for point in points:
+        if pages.slug(name) in point["names"] or wanted_id in (point["id"], *point["earlier_ids"]):
+            found.append(point)
+    if not found:
+        known = ", ".join(point["project"] for point in points) or "none"
+        raise Refused(f"there is no project {name}", f"Known projects: {known}.")
+    return found

@@ -13,7 +13,15 @@ from support.tools import with_tools
 from radar_hooks.base import config, git_remotes, local
 from radar_hooks.base import git as repositories
 from radar_hooks.operations import projects as handover
-from radar_hooks.projects import activity, clocks, identity, registry, resume_point
+from radar_hooks.projects import (
+    activity,
+    activity_files,
+    clocks,
+    identity,
+    registry,
+    resume_point,
+    unite,
+)
 from radar_hooks.projects.collectors import git as git_collector
 from radar_hooks.projects.collectors import orders
 from radar_hooks.projects.merge import Project
@@ -213,7 +221,9 @@ def test_records_under_other_spellings_join_and_forks_do_not(home, vault):
     )
 
     def machines(own):
-        return sorted(one["machine"] for one in activity.around(marker.reach(str(vault)), own)[0])
+        return sorted(
+            one["machine"] for one in activity_files.around(marker.reach(str(vault)), own)[0]
+        )
 
     assert machines(record(AZURE, "z")) == ["a", "b", "z"]
     assert machines(record("example.org/team/shop", "z")) == ["c", "d", "z"]
@@ -240,7 +250,7 @@ def test_a_shallow_clone_is_its_origins_project(home, tmp_path):
     path = str(tmp_path / "shallow")
     assert repositories.identity(path) == f"root-{first[:12]}"
     project = identity.current({"id": f"root-{last[:12]}", "name": "shop", "path": path})
-    united = identity.united([record(f"root-{last[:12]}", "a"), activity.empty(project, "a")])
+    united = unite.united([record(f"root-{last[:12]}", "a"), activity.empty(project, "a")])
     assert {one["project"]["id"] for one in united} == {f"root-{first[:12]}"}
     (tmp_path / "my origin").rename(tmp_path / "away")
     assert "shallow" in registry.add(path)["warnings"][0]
@@ -260,7 +270,9 @@ def said(kind, text, at, **more):
 
 
 def point_of(found, now):
-    return resume_point.of(Project("shop", "shop"), sorted(found, key=lambda one: -one.at), now, 10)
+    return resume_point.build(
+        Project("shop", "shop", statements=sorted(found, key=lambda one: -one.at)), now, 10
+    )
 
 
 @pytest.mark.parametrize("now", [None, 100 * DAY, 200 * DAY])
@@ -337,5 +349,5 @@ def test_a_damaged_record_is_named_and_the_others_are_read(home, vault, damage):
         activity.path_of("shop", "b"): json.dumps(record("shop", "b")),
         f"{activity.FOLDER}/{local.key('blog')}": "a file in a folder's place",
     }
-    records, unreadable = activity.read(marker.reach(str(write_notes(vault, files))))
+    records, unreadable = activity_files.read(marker.reach(str(write_notes(vault, files))))
     assert [one["machine"] for one in records] == ["b"] and len(unreadable) == 2

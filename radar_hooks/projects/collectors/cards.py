@@ -1,0 +1,69 @@
+"""The board's cards, as tasks of the projects that they name."""
+
+import re
+from typing import NamedTuple
+
+from radar_hooks.base.errors import RadarError, cause
+from radar_hooks.base.records import VaultSettings
+from radar_hooks.board import overview, parse
+from radar_hooks.markdown import dates
+from radar_hooks.projects import statements
+from radar_hooks.projects.collectors.pages import slug
+from radar_hooks.projects.statements import Statement
+from radar_hooks.vault.marker import Vault
+
+_TAG_OR_LINK = re.compile(r"(?:#|\[\[)([\w -]+)")
+
+
+class NamedCard(NamedTuple):
+    card: parse.Card
+    names: set[str]  # of the projects that it may belong to
+
+
+def collect(vault: Vault) -> tuple[list[NamedCard], list[str]]:
+    """Return the cards that are not archived, and what could not be read."""
+    try:
+        board = overview.load(vault)
+    except RadarError as error:
+        return [], [f"the board: {error.message}"]
+    except OSError as error:
+        return [], [f"the board: {cause(error)}"]
+    found = []
+    for card in board.cards:
+        if card.lane.role != parse.ARCHIVE:
+            names = [card.detail("project"), *_TAG_OR_LINK.findall(card.title)]
+            found.append(NamedCard(card, {slug(name) for name in names}))
+    if board.merge_line:
+        return found, [f"the board as a whole: it has merge marks from line {board.merge_line}"]
+    return found, []
+
+
+def statement(named: NamedCard, settings: VaultSettings) -> Statement:
+    card = named.card
+    machine, author, since = _last_change(card)
+    trust = statements.trust_in(author, settings)
+    reference = f"{settings['board']}#^{card.id}"
+    at = dates.moment(since) or 0
+    return Statement("task", card.title, "board", reference, *trust, at, machine, _state(card))
+
+
+def _state(card: parse.Card) -> str:
+    if card.is_done:
+        return "done"
+    if card.claims:
+        return "running"
+    return "open"
+
+
+def _last_change(card: parse.Card) -> tuple[str, str, str]:
+    """Return the machine, actor and time of the change that gave the card its state."""
+    finished = card.signatures("done-by")
+    if card.is_done and finished:
+        return finished[-1]
+    if card.claims:
+        return card.claims[0]
+    opened = card.signatures("reopened-by") or card.signatures("added-by")
+    if not opened:
+        return "", "", ""
+    _, author, since = opened[-1]
+    return "", author, since  # an open card is on no machine
