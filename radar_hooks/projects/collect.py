@@ -30,7 +30,7 @@ def note_session(project: ProjectName, machine: str, event: Mapping[str, Any], n
     said = ""
     if event["transcript"]:
         try:
-            said = chat.excerpt(event["transcript"])
+            said = chat.excerpt(event["host"], event["transcript"])
         except OSError as error:
             problems.append(f"the transcript of {reference}: {cause(error)}")
     if said:

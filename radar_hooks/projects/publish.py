@@ -81,10 +81,8 @@ def checkpoint(
     return {**said.shown(), "project": own["project"]["name"]}
 
 
-@operation("confirm_statement", for_people=True)
+@operation("confirm_statement", for_people=True, action="confirm")
 def confirm(writer: Writer, target: str) -> Confirmed:
-    writer.actor.require_person("confirm")
-
     def change(record: Activity) -> Activity:
         return {**record, "confirmed": sorted({*record["confirmed"], target})}
 
@@ -100,7 +98,7 @@ def confirm(writer: Writer, target: str) -> Confirmed:
     )
 
 
-@operation("ingest", repeatable=True)
+@operation("ingest", repeatable=True, refuses_secrets=True)
 def ingest(writer: Writer, project: str, orders: list[dict[str, Any]]) -> Ingested:
     """Take work orders from a runner that has no checkout of its own."""
     received = {}

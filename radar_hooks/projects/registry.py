@@ -97,7 +97,7 @@ def _is_called(project: LocalProject, name: str) -> bool:
 
 
 def _clone_of(project: LocalProject, folder: str) -> str:
-    """Return the working tree around the folder, if it is another clone of the project's repository."""
+    """Return the working tree around the folder, if it is another clone of the project."""
     from radar_hooks.base import git
     from radar_hooks.projects import identity
 

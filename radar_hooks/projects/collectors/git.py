@@ -1,4 +1,4 @@
-"""Recent commits, and work that is not committed or not pushed, in every working tree of a clone."""
+"""Recent commits, and work that is not committed or not pushed, in all of a clone's worktrees."""
 
 import contextlib
 import os
@@ -10,11 +10,14 @@ from radar_hooks.base.git import git
 from radar_hooks.projects import clocks
 from radar_hooks.projects.statements import DETERMINISTIC, Statement
 
-_COMMITS = 20
+_MOST_COMMITS = 20
+_FILES_NAMED = 5
+_FILES_DATED = 500
+_STATUS_PREFIX = len("XY ")  # what `git status --porcelain` puts before each name
 
 
 def collect(top: str, machine: str) -> tuple[list[Statement], list[str]]:
-    """The statements, and the names of the other worktrees that git cannot read."""
+    """Return the statements, and the names of the other worktrees that git cannot read."""
     trees = worktrees.all_of(top)
     if len(trees) > 1 and git(top, "rev-parse", "--is-bare-repository") == "true":
         trees.remove(top)
@@ -22,7 +25,7 @@ def collect(top: str, machine: str) -> tuple[list[Statement], list[str]]:
     unreadable = []
     for tree in trees:
         try:
-            for statement in _of_tree(tree, trees, machine):
+            for statement in _read_tree(tree, trees, machine):
                 found.setdefault(statement.id, statement)
         except RadarError:
             if tree == top:
@@ -31,52 +34,58 @@ def collect(top: str, machine: str) -> tuple[list[Statement], list[str]]:
     commits = [one for one in found.values() if one.kind == "commit"]
     commits.sort(key=lambda one: -one.at)
     work = [one for one in found.values() if one.kind == "work"]
-    return commits[:_COMMITS] + work, unreadable
+    return commits[:_MOST_COMMITS] + work, unreadable
 
 
-def _of_tree(top: str, trees: list[str], machine: str) -> list[Statement]:
+def _read_tree(top: str, trees: list[str], machine: str) -> list[Statement]:
     now = time.time()
     branch, files = _status(top, trees)
     commits = _commits(top, branch, machine, now)
-    last = commits[0].at if commits else 0
+    committed_at = 0.0
+    if commits:
+        committed_at = commits[0].at
     found = list(commits)
     if files:
-        what = f"{text.count(len(files), 'uncommitted file')} on {branch}: {', '.join(files[:5])}"
-        times = [last, *_change_times(top, files[:500])]
-        at = max((one for one in times if not clocks.is_ahead(one, now)), default=last)
-        place = f"working tree on {machine}"
-        found.append(Statement("work", what, "git", place, *DETERMINISTIC, at, machine, "running"))
+        named = ", ".join(files[:_FILES_NAMED])
+        what = f"{text.count(len(files), 'uncommitted file')} on {branch}: {named}"
+        times = [committed_at, *_change_times(top, files[:_FILES_DATED])]
+        at = max((one for one in times if not clocks.is_ahead(one, now)), default=committed_at)
+        found.append(_work(what, f"working tree on {machine}", at, machine, "running"))
     if commits and git(top, "remote"):
         ahead = int(git(top, "rev-list", "--count", "HEAD", "--not", "--remotes", "--") or 0)
         if ahead:
             what = f"{text.count(ahead, 'unpushed commit')} on {branch}"
-            head = commits[0].reference
-            found.append(
-                Statement("work", what, "git", head, *DETERMINISTIC, last, machine, "open")
-            )
+            found.append(_work(what, commits[0].reference, committed_at, machine, "open"))
     return found
 
 
+def _work(what: str, reference: str, at: float, machine: str, state: str) -> Statement:
+    return Statement("work", what, "git", reference, *DETERMINISTIC, at, machine, state)
+
+
 def _status(top: str, trees: list[str]) -> tuple[str, list[str]]:
-    """The branch, and the files that are not committed. A worktree inside this one is not such a file."""
+    """Return the branch and the uncommitted files, without any worktree inside this one."""
     inner = [os.path.relpath(tree, top) for tree in trees if tree.startswith(top + os.sep)]
     left_out = [f":(exclude,literal){path.replace(os.sep, '/')}" for path in inner]
     status = git(top, "status", "--porcelain", "--branch", "--no-renames", "-z", "--", *left_out)
     if status is None:
         raise Unreachable(f"git cannot read {top}")
-    head, *changes = status.rstrip("\0").split("\0")
-    branch = head[3:].removeprefix("No commits yet on ").partition("...")[0]
-    return branch, [change[3:] for change in changes]
+    head, *files = [entry[_STATUS_PREFIX:] for entry in status.rstrip("\0").split("\0")]
+    branch = head.removeprefix("No commits yet on ").partition("...")[0]
+    return branch, files
 
 
 def _commits(top: str, branch: str, machine: str, now: float) -> list[Statement]:
-    log = git(top, "log", f"-{_COMMITS}", "-z", "--format=%H %ct %s", "--") or ""
+    log = git(top, "log", f"-{_MOST_COMMITS}", "-z", "--format=%H %ct %s", "--") or ""
     # No commit was made after HEAD last moved, or after the commit that follows it.
     latest = min(_change_times(worktrees.git_folder(top), ["logs/HEAD"]), default=None)
     found = []
     for record in filter(None, log.split("\0")):
-        sha, when, subject = [*record.split(" ", 2), "", ""][:3]
-        at = float(when) if when.isdecimal() else 0
+        sha, _, rest = record.partition(" ")
+        when, _, subject = rest.partition(" ")
+        at = 0.0
+        if when.isdecimal():
+            at = float(when)
         misdated = clocks.is_ahead(at, now)
         if misdated and latest:
             at = latest
