@@ -1,4 +1,4 @@
-"""Headings and code fences, line by line. A full parser would take most of the time of indexing."""
+"""Headings and code fences, line by line. A full parser would take most of indexing's time."""
 
 import re
 from collections.abc import Iterator
@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 _FENCE = re.compile(r"((?:[ >]|[-*+] |\d{1,9}[.)] )*)(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _ITEM = re.compile(r" *(?:(?:[-*+]|\d{1,9}[.)]) +)+")
+_CODE_INDENT = 4  # a line that is indented this much further is no fence
 _LOOK_BACK = 100  # lines, for the list item that an indented fence belongs to
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*$")
+_UNDERLINE_LEVELS = {"=": 1, "-": 2}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -18,39 +20,62 @@ class Heading(NamedTuple):
     text: str
 
 
+class _Fence(NamedTuple):
+    text: str  # its backticks or tildes
+    quotes: int  # how many quotes it stands in
+    indent: int
+    margin: int  # where the text of its list item starts, or 0 outside a list
+
+
 def split_lines(raw: str) -> list[str]:
-    """With their ends. Unlike `str.splitlines`, only at the ends that editors count."""
+    """Return the lines with their ends. Unlike `str.splitlines`, split only where editors do."""
     return _LINE.findall(raw)
 
 
 def fences(lines: list[str], first: int = 0) -> Iterator[tuple[int, str]]:
-    """Each line's number, and the fence that is open after it or that it closes ("" for prose).
+    """Yield each line's number, and the fence that is open after it or that it closes.
 
-    A fence also ends with the quote or list item that it stands in.
+    The fence is "" for prose. A fence also ends with the quote or list item that it stands in.
     """
-    fence, quotes, margin, indent = "", 0, 0, 0
+    fence = None
     for number in range(first, len(lines)):
         line = lines[number]
-        marked = "```" in line or "~~~" in line
-        if fence and (marked or quotes or margin):
-            inner = _unquoted(line, quotes)
-            if inner is None or (inner.strip() and _indent(inner) < margin):
-                fence = ""
-            elif (
-                inner.strip().startswith(fence)
-                and not inner.strip().strip(fence[0])
-                and _indent(inner) < indent + 4
-            ):
-                yield number, fence
-                fence = ""
+        may_be_fence = "```" in line or "~~~" in line
+        if fence and (may_be_fence or fence.quotes or fence.margin):
+            inner = _unquoted(line, fence.quotes)
+            if inner is None or (inner.strip() and _indent(inner) < fence.margin):
+                fence = None
+            elif _closes(inner, fence):
+                yield number, fence.text
+                fence = None
                 continue
-        if marked and not fence and (match := _FENCE.match(line.expandtabs(4))):
-            fence, quotes = match[2], match[1].count(">")
-            lead = match[1].rpartition(">")[2].removeprefix(" ") if quotes else match[1]
-            indent = len(lead)
-            above = lines[max(first, number - _LOOK_BACK) : number]
-            margin = indent if lead.strip() or not lead else _item_margin(above, quotes, indent)
-        yield number, fence
+        if may_be_fence and not fence:
+            fence = _opened_by(line, above=lines[max(first, number - _LOOK_BACK) : number])
+        if fence:
+            yield number, fence.text
+        else:
+            yield number, ""
+
+
+def _closes(line: str, fence: _Fence) -> bool:
+    text = line.strip()
+    if not text.startswith(fence.text) or text.strip(fence.text[0]):
+        return False
+    return _indent(line) < fence.indent + _CODE_INDENT
+
+
+def _opened_by(line: str, above: list[str]) -> _Fence | None:
+    match = _FENCE.match(line.expandtabs(4))
+    if not match:
+        return None
+    lead = match[1]
+    quotes = lead.count(">")
+    if quotes:
+        lead = lead.rpartition(">")[2].removeprefix(" ")
+    margin = len(lead)
+    if lead.isspace():
+        margin = _item_margin(above, quotes, len(lead))
+    return _Fence(match[2], quotes, len(lead), margin)
 
 
 def _indent(line: str) -> int:
@@ -58,20 +83,23 @@ def _indent(line: str) -> int:
 
 
 def _unquoted(line: str, quotes: int) -> str | None:
-    """None for a line that is outside the quote."""
+    """Return the line without its quote signs, or None if it is outside the quote."""
     *before, inner = line.expandtabs(4).split(">", quotes)
     if len(before) < quotes or "".join(before).strip():
         return None
-    return inner.removeprefix(" ") if quotes else inner
+    if quotes:
+        return inner.removeprefix(" ")
+    return inner
 
 
 def _item_margin(above: list[str], quotes: int, indent: int) -> int:
-    """The column at which the text of the enclosing list item starts, or 0 outside a list."""
+    """Return the column where the enclosing list item's text starts, or 0 outside a list."""
     for line in reversed(above):
         inner = _unquoted(line, quotes)
         if inner is None or not indent:
             break
-        if (item := _ITEM.match(inner)) and item.end() <= indent:
+        item = _ITEM.match(inner)
+        if item and item.end() <= indent:
             return item.end()
         if inner.strip():
             indent = min(indent, _indent(inner))
@@ -79,8 +107,12 @@ def _item_margin(above: list[str], quotes: int, indent: int) -> int:
 
 
 def open_fence(lines: list[str], first: int = 0) -> str:
-    """The fence that would swallow a paragraph after these lines. One in a quote or list item would not."""
-    return list(fences([*lines, "text"], min(first, len(lines))))[-1][1]
+    """Return the fence that would swallow a paragraph after these lines.
+
+    One in a quote or list item would not.
+    """
+    _, fence = list(fences([*lines, "text"], min(first, len(lines))))[-1]
+    return fence
 
 
 def prose(lines: list[str], first: int = 0) -> list[int]:
@@ -91,17 +123,28 @@ def headings(lines: list[str], first: int = 0) -> list[Heading]:
     found = []
     for number in prose(lines, first):
         line = lines[number]
-        if "#" in line[:4] and (match := _HEADING.match(line)):
-            text = match[2].strip()
-            bare = text.rstrip("#")
-            found.append(
-                Heading(number, len(match[1]), bare.strip() if bare[-1:] in " \t" else text)
-            )
-        elif line[:1] in "=-" and number > first and _UNDERLINE.match(line):
-            above = lines[number - 1]
-            if above[:1].isalnum() and (number - 1 == first or not lines[number - 2].strip()):
-                found.append(Heading(number - 1, 1 if line[0] == "=" else 2, above.strip()))
+        match = "#" in line[:4] and _HEADING.match(line)
+        if match:
+            found.append(Heading(number, len(match[1]), _without_closing_hashes(match[2])))
+        elif line[:1] in "=-" and _is_underline(lines, number, first):
+            found.append(Heading(number - 1, _UNDERLINE_LEVELS[line[0]], lines[number - 1].strip()))
     return found
+
+
+def _without_closing_hashes(text: str) -> str:
+    text = text.strip()
+    bare = text.rstrip("#")
+    if not bare or bare.endswith((" ", "\t")):
+        return bare.strip()
+    return text  # as in "C#"
+
+
+def _is_underline(lines: list[str], number: int, first: int) -> bool:
+    """Only a paragraph of one line that starts with a letter or digit is taken for a heading."""
+    if number == first or not _UNDERLINE.match(lines[number]):
+        return False
+    starts_paragraph = number - 1 == first or not lines[number - 2].strip()
+    return starts_paragraph and lines[number - 1][:1].isalnum()
 
 
 def section_end(following: list[Heading], level: int, otherwise: int) -> int:

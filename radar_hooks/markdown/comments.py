@@ -21,7 +21,7 @@ class Scan(NamedTuple):
 
 
 def blank(lines: list[str], first: int = 0) -> list[str]:
-    """The same lines, with their ends, and with the comments from line `first` on taken out.
+    """Return the same lines, with their ends, without the comments from line `first` on.
 
     Code holds no comments, a comment that is never closed runs to the end, and our own marks stay.
     """
@@ -29,7 +29,7 @@ def blank(lines: list[str], first: int = 0) -> list[str]:
 
 
 def strip(text: str) -> str:
-    """The text without its comments."""
+    """Return the text without its comments."""
     if not _may_open(text):
         return text
     return "\n".join(blank(text.split("\n")))
@@ -39,11 +39,12 @@ def scan(lines: list[str], first: int = 0) -> Scan:
     visible = list(lines)
     if not any(map(_may_open, lines)):
         return Scan(visible, "", 0)
-    # The fences are read one line at a time from this copy, so that a fence inside a comment opens nothing.
+    # Fences are read from this copy as we go, so that one inside a comment opens nothing.
     uncommented = list(lines)
     fences = blocks.fences(uncommented, first)
     indented = _IndentedCode()
-    closer, opened = "", 0
+    closer = ""
+    opened = 0
     for number in range(first, len(lines)):
         if closer:
             uncommented[number] = ""
@@ -87,7 +88,7 @@ class _IndentedCode:
 
 
 def _without_comments(line: str, closer: str) -> tuple[str, str]:
-    """What is left of one line, and the closer that is still awaited after it."""
+    """Return what is left of one line, and the closer that is still awaited after it."""
     if not closer and not _may_open(line):
         return line, ""
     last_runs = {len(run[0]): run.start() for run in _BACKTICKS.finditer(line)}
@@ -109,14 +110,22 @@ def _without_comments(line: str, closer: str) -> tuple[str, str]:
 
 def _next_opener(line: str, place: int, last_runs: dict[int, int]) -> re.Match[str] | None:
     """`last_runs` says, by length, where the line's last run of backticks starts."""
-    while token := _TOKEN.search(line, place):
+    while True:
+        token = _TOKEN.search(line, place)
+        if not token:
+            return None
         place = token.end()
-        if mark := MARK.match(line, token.start()):
+        mark = MARK.match(line, token.start())
+        if mark:
             place = mark.end()
         elif token[0] in _CLOSERS:
             return token
         elif token[0].startswith("`") and last_runs.get(len(token[0]), -1) >= place:
-            place = next(
-                run.end() for run in _BACKTICKS.finditer(line, place) if run[0] == token[0]
-            )
-    return None
+            place = _end_of_code(line, place, token[0])
+
+
+def _end_of_code(line: str, place: int, backticks: str) -> int:
+    for run in _BACKTICKS.finditer(line, place):
+        if run[0] == backticks:
+            return run.end()
+    return place

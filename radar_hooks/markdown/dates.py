@@ -1,19 +1,23 @@
 """Dates as people write them, in German and English."""
 
+import contextlib
 import re
 from datetime import UTC, date, datetime
 
 from radar_hooks.base.text import MONTHS
 
-_NUMBERS = {
-    name.lower(): number for names in MONTHS.values() for number, name in enumerate(names, 1)
-}
-_NUMBERS |= {name[:3]: number for name, number in _NUMBERS.items()} | {
-    "sept": 9,
-    "maerz": 3,
-    "mrz": 3,
-    "jänner": 1,
-}
+
+def _month_numbers() -> dict[str, int]:
+    numbers = {"sept": 9, "maerz": 3, "mrz": 3, "jänner": 1}
+    for names in MONTHS.values():
+        for number, name in enumerate(names, 1):
+            numbers[name.lower()] = number
+            numbers[name.lower()[:3]] = number
+    return numbers
+
+
+_MONTH_NUMBERS = _month_numbers()
+_EPOCH = datetime.fromtimestamp(0, UTC)
 _FORMS = [
     re.compile(form)
     for form in (
@@ -30,37 +34,50 @@ _WEEKDAY = re.compile(r"^(?:[a-z]+day|[a-z]+tag|mittwoch|mon|tue|wed|thu|fri|sat
 
 
 def parse(text: str) -> str | None:
-    """`2026-05-14`, or `2026-05` for a month. None for what is no date, or ambiguous as 01/02/2026 is."""
-    text = _WEEKDAY.sub("", " ".join(text.lower().strip("[]\"' ").split()))
-    if slashed := _SLASHED.match(text):
-        first, second, year = map(int, slashed.groups())
-        if max(first, second) <= 12 and first != second:
+    """Return `2026-05-14`, or `2026-05` for a month.
+
+    What is no date gives None, and so does an ambiguous one such as 01/02/2026.
+    """
+    words = text.lower().strip("[]\"' ").split()
+    text = _WEEKDAY.sub("", " ".join(words))
+    slashed = _SLASHED.match(text)
+    if slashed:
+        month, day = sorted([int(slashed[1]), int(slashed[2])])
+        if day <= 12 and day != month:
             return None
-        text = f"{year}-{min(first, second)}-{max(first, second)}"
-    for match in filter(None, (form.match(text) for form in _FORMS)):
-        day = match.groupdict().get("d")
-        month = int(match["m"]) if match["m"].isdigit() else _NUMBERS.get(match["m"], 0)
-        try:
-            parsed = date(
-                int(match["y"]) + (2000 if len(match["y"]) == 2 else 0), month, int(day or 1)
-            )
-        except ValueError:
-            continue
-        return parsed.isoformat()[: 10 if day else 7]
+        text = f"{int(slashed[3])}-{month}-{day}"
+    for form in _FORMS:
+        match = form.match(text)
+        if match:
+            with contextlib.suppress(ValueError):
+                return _iso(match["y"], match["m"], match.groupdict().get("d"))
     return None
 
 
+def _iso(year: str, month: str, day: str | None) -> str:
+    """It raises ValueError if the calendar has no such day."""
+    if len(year) == 2:
+        year = f"20{year}"
+    month_number = _MONTH_NUMBERS.get(month) or int(month)
+    if day:
+        return date(int(year), month_number, int(day)).isoformat()
+    return date(int(year), month_number, 1).isoformat().removesuffix("-01")
+
+
 def moment(text: str) -> float | None:
-    """Seconds since 1970. A date without a time or zone begins at midnight, UTC."""
+    """Return seconds since 1970. A date without a time or zone begins at midnight, UTC."""
     try:
         when = datetime.fromisoformat(text.strip())
     except ValueError:
-        if not (day := parse(text)):
+        day = parse(text)
+        if not day:
             return None
-        when = datetime.fromisoformat((day + "-01")[:10])
-    return (
-        when.replace(tzinfo=when.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)
-    ).total_seconds()
+        if len(day) == len("2026-05"):
+            day += "-01"
+        when = datetime.fromisoformat(day)
+    if not when.tzinfo:
+        when = when.replace(tzinfo=UTC)
+    return (when - _EPOCH).total_seconds()
 
 
 def stamp(now: float) -> str:

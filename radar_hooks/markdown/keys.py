@@ -1,4 +1,7 @@
-"""Which header key holds one of our values. A key that a note already uses for something else stays the note's."""
+"""Which header key holds one of our values.
+
+A key that a note already uses for something else stays the note's.
+"""
 
 from typing import Any
 
@@ -27,7 +30,7 @@ def for_kind(header: Header) -> str:
 
 
 def ours(header: Header, key: str) -> str:
-    """Return the key itself, or its spare `radar_KEY` if the note keeps something of its own under it."""
+    """Return the key, or its spare `radar_KEY` if the note keeps something of its own there."""
     spare = f"radar_{key}"
     if spare in header.values:
         return spare

@@ -4,13 +4,17 @@ import re
 
 from radar_hooks.markdown import blocks
 
-_OURS, _BASE, _THEIRS, _END = "<" * 7, "|" * 7, "=" * 7, ">" * 7
+_WIDTH = 7
+_OURS = "<" * _WIDTH
+_BASE = "|" * _WIDTH
+_THEIRS = "=" * _WIDTH
+_END = ">" * _WIDTH
 # A row of equals signs alone proves nothing, since it also underlines a heading.
 _MARK = re.compile(r"(?:<{7,}|\|{7,}|>{7,})(?:[ \t]|\r?\n|\r|$)")
 
 
 def first_line(text: str) -> int:
-    """The number of the first line that is a mark, or 0. One mark left by a half-finished merge counts too."""
+    """Return the number of the first line that is a mark, or 0. A lone mark counts too."""
     if _OURS not in text and _BASE not in text and _END not in text:
         return 0
     for number, line in enumerate(blocks.split_lines(text), 1):
@@ -20,7 +24,7 @@ def first_line(text: str) -> int:
 
 
 def in_prose(text: str) -> bool:
-    """Whether a note has an unresolved merge. Marks in a code block are taken for an example."""
+    """Say whether a note has an unresolved merge. Marks in a code block are only an example."""
     if _OURS not in text or _END not in text:
         return False
     lines = blocks.split_lines(text)
@@ -28,13 +32,13 @@ def in_prose(text: str) -> bool:
 
 
 def sides(text: str) -> tuple[str, str]:
-    """The text as each of the two versions has it. The common ancestor, which diff3 adds, is left out."""
+    """Return the text as each version has it, without the common ancestor that diff3 adds."""
     ours: list[str] = []
     theirs: list[str] = []
     part = _END
     for line in blocks.split_lines(text):
         if _MARK.match(line):
-            part = line[:7]
+            part = line[:_WIDTH]
         elif part in (_OURS, _BASE) and line.startswith(_THEIRS) and not line.strip("=\r\n"):
             part = _THEIRS
         else:

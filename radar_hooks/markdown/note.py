@@ -1,10 +1,10 @@
 """One note, read and parsed."""
 
 import re
-import unicodedata
 from functools import cached_property
 
 from radar_hooks.base.decoding import decode, readable
+from radar_hooks.base.folding import compose
 from radar_hooks.markdown import blocks, comments, header
 
 GENERATED_KEY = "radar_report"
@@ -12,20 +12,20 @@ _TAG = re.compile(r"(?<!\S)#([\w/-]*[^\W\d][\w/-]*)")
 
 
 class Note:
-    """Raises ValueError for a file that is not text."""
+    """Making one raises ValueError if the file is not text."""
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self.data = data
         decoded = decode(data)
         self.encoding = decoded.encoding
-        self.text = unicodedata.normalize("NFC", decoded.text)
+        self.text = compose(decoded.text)
         self.header = header.parse(self.text)
         self.lines = self.text.split("\n")
         self.body = self.text[self.header.body_start :]
-        self.body_line = (
-            len(self.lines) - self.body.count("\n") - 1 if self.body else len(self.lines)
-        )
+        self.body_line = len(self.lines)  # counted from 0
+        if self.body:
+            self.body_line -= self.body.count("\n") + 1
 
     @cached_property
     def _comments(self) -> comments.Scan:
@@ -33,12 +33,12 @@ class Note:
 
     @cached_property
     def visible(self) -> list[str]:
-        """The lines without their comments. Whatever is shown to a model unasked comes from these."""
+        """These lines lack their comments. All that a model is shown unasked comes from them."""
         return comments.blank(self.lines[: self.body_line]) + self._comments.lines[self.body_line :]
 
     @property
     def unclosed_comment(self) -> int:
-        """The number of the line from which a comment hides the rest of the note, or 0."""
+        """This is the number of the line from which a comment hides the rest, or 0."""
         if not self._comments.closer:
             return 0
         return self._comments.opened + 1
@@ -49,14 +49,16 @@ class Note:
 
     @property
     def name(self) -> str:
-        return (
-            unicodedata.normalize("NFC", readable(self.path)).rpartition("/")[2].rpartition(".")[0]
-        )
+        file_name = compose(readable(self.path)).rpartition("/")[2]
+        return file_name.rpartition(".")[0]
 
     @property
     def title(self) -> str:
-        first = next((heading.text for heading in self.headings[:1] if heading.level == 1), "")
-        return comments.strip(self.header.text("title", "titel")).strip() or first or self.name
+        first_heading = ""
+        if self.headings and self.headings[0].level == 1:
+            first_heading = self.headings[0].text
+        stated = comments.strip(self.header.text("title", "titel")).strip()
+        return stated or first_heading or self.name
 
     @property
     def aliases(self) -> list[str]:
@@ -75,11 +77,11 @@ class Note:
         return [topic.strip("[]") for topic in self._listed("topics", "topic", "themen", "thema")]
 
     def _listed(self, *keys: str) -> list[str]:
-        """The header's entries under these keys. A comment may span several of them."""
+        """Return the header's entries under these keys. A comment may span several of them."""
         entries = comments.blank(self.header.texts(*keys))
         return [entry.strip() for entry in entries if entry.strip()]
 
     @property
     def generated(self) -> bool:
-        """One of our own report pages."""
+        """Say whether this is one of our own report pages."""
         return GENERATED_KEY in self.header.values

@@ -7,6 +7,7 @@ from radar_hooks.vault.marker import Vault
 
 FOLDER = ".radar/alarms"
 RESCUED = "rescued."  # how the names of those alarms start
+_MAX_CHARS = 300
 _RECENT_WRITES = 60  # as many as a briefing has time for
 
 
@@ -21,9 +22,11 @@ def raised(vault: Vault | None) -> list[str]:
 
 
 def from_watchdogs(vault: Vault | None) -> list[str]:
-    """This machine's own is known even without the vault."""
-    paths = _paths(vault, rescues=False) if vault else []
-    return _read([watchdog_state_path(), *paths])
+    """This machine's own alarm is known even without the vault."""
+    paths = [watchdog_state_path()]
+    if vault:
+        paths += _paths(vault, rescues=False)
+    return _read(paths)
 
 
 def from_rescues(vault: Vault) -> list[str]:
@@ -37,12 +40,11 @@ of_rescues = from_rescues  # OLD NAME
 def _not_rescued_yet(vault: Vault) -> list[str]:
     from radar_hooks.vault import recent
 
-    return [
-        text.one_line(
-            f"{path}: another program's save clashed with our write. Run `radar-hooks doctor`.", 300
-        )
-        for path in recent.clashes(vault, _RECENT_WRITES)
-    ]
+    alarms = []
+    for path in recent.clashes(vault, _RECENT_WRITES):
+        alarm = f"{path}: another program's save clashed with our write. Run `radar-hooks doctor`."
+        alarms.append(text.one_line(alarm, _MAX_CHARS))
+    return alarms
 
 
 def _paths(vault: Vault, rescues: bool) -> list[str]:
@@ -51,5 +53,9 @@ def _paths(vault: Vault, rescues: bool) -> list[str]:
 
 
 def _read(paths: list[str]) -> list[str]:
-    found = (local.read_json(path).get("alarm") for path in paths)
-    return list(dict.fromkeys([text.one_line(str(alarm), 300) for alarm in found if alarm]))
+    alarms = []
+    for path in paths:
+        alarm = local.read_json(path).get("alarm")
+        if alarm:
+            alarms.append(text.one_line(str(alarm), _MAX_CHARS))
+    return list(dict.fromkeys(alarms))

@@ -1,9 +1,10 @@
-"""Text that stands only in a conflict copy. Recall leaves such copies out, so nobody else would find it."""
+"""Text that stands only in a conflict copy, where recall would never find it."""
 
 from dataclasses import dataclass
 
 from radar_hooks.base import secrets, text
 from radar_hooks.base.errors import RadarError, cause
+from radar_hooks.base.folding import fold
 from radar_hooks.vault import conflict_names, listing, names
 from radar_hooks.vault.marker import Vault
 
@@ -21,25 +22,37 @@ def compare_all(vault: Vault, found: listing.Listing) -> list[Copy]:
     )
     if not paths:
         return []
-    by_folded = {conflict_names.fold(path): path for path in [*found.skipped, *found.notes]}
+    by_folded = {fold(path): path for path in [*found.skipped, *found.notes]}
     lines_of: dict[str, set[str]] = {}  # an original is read once, however many copies it has
     copies = []
     for path in paths:
-        wanted = [conflict_names.fold(original) for original in conflict_names.originals(path)]
-        original = next((by_folded[name] for name in wanted if name in by_folded), "")
+        original = _original(path, by_folded)
         try:
             if original and original not in lines_of:
                 lines_of[original] = {
                     line.strip() for line in names.read_note(vault, original).lines
                 }
             copies.append(_compared(vault, path, original, lines_of.get(original, set())))
-        except (OSError, RadarError) as error:
-            why = error.message if isinstance(error, RadarError) else cause(error)
-            copies.append(Copy(path, True, f"it could not be compared with its original ({why})"))
+        except RadarError as error:
+            copies.append(_not_compared(path, error.message))
+        except OSError as error:
+            copies.append(_not_compared(path, cause(error)))
     return copies
 
 
 examine = compare_all  # OLD NAME
+
+
+def _original(path: str, by_folded: dict[str, str]) -> str:
+    for original in conflict_names.originals(path):
+        if fold(original) in by_folded:
+            return by_folded[fold(original)]
+    return ""
+
+
+def _not_compared(path: str, why: str) -> Copy:
+    finding = f"it could not be compared with its original ({why})"
+    return Copy(path, needs_merging=True, finding=finding)
 
 
 def _compared(vault: Vault, path: str, original: str, known: set[str]) -> Copy:
@@ -50,10 +63,12 @@ def _compared(vault: Vault, path: str, original: str, known: set[str]) -> Copy:
         if line.strip() and line.strip() not in known
     ]
     if not own:
-        return Copy(path, False, f"it holds nothing that {original or 'the vault'} lacks")
+        finding = f"it holds nothing that {original or 'the vault'} lacks"
+        return Copy(path, needs_merging=False, finding=finding)
     first = text.one_line(secrets.mask(note.text).split("\n")[own[0]], 80)
-    where = f"not in {original}" if original else "and its original is gone"
+    where = "and its original is gone"
+    if original:
+        where = f"not in {original}"
     amount = text.count(len(own), "line")
-    return Copy(
-        path, True, f'it has {amount} found only there, {where}, from line {own[0] + 1}: "{first}"'
-    )
+    finding = f'it has {amount} found only there, {where}, from line {own[0] + 1}: "{first}"'
+    return Copy(path, needs_merging=True, finding=finding)

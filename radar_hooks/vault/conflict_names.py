@@ -2,11 +2,13 @@
 
 import posixpath
 import re
-import unicodedata
+
+from radar_hooks.base.folding import fold
 
 _IN_BRACKETS = (
     r"[^()]*(?:conflicted copy|in konflikt stehende kopie)",  # Dropbox, Nextcloud, Obsidian Sync
-    r"(?:case|unicode encoding|white ?space|selective sync) conflict(?= \d| from |\)| \()",  # Dropbox
+    # Dropbox
+    r"(?:case|unicode encoding|white ?space|selective sync) conflict(?= \d| from |\)| \()",
     r"konflikt (?:durch selektive|[^()]{0,30}kleinschreibung)",  # Dropbox in German
     r"sfconflict ",  # Seafile
 )
@@ -14,7 +16,7 @@ _SUFFIXES = (
     r"\.sync-conflict-\d{8}-\d{6}",  # Syncthing
     r"_conflict-\d{8}-\d{6}",  # ownCloud, and Nextcloud before 2018
     rf" ?\((?:{'|'.join(_IN_BRACKETS)})",
-    # Synology Drive: note_COMPUTER_Okt-29-140513-2026_Conflict.md, with the month in the system's language.
+    # Synology Drive: note_COMPUTER_Okt-29-140513-2026_Conflict.md, in the system's language.
     r"(?P<synology>_[^_-]{1,12}-\d{1,2}-\d{4,6}-\d{4}_[a-z]*conflict)",
 )
 _CONFLICT = re.compile("|".join(_SUFFIXES), re.IGNORECASE)
@@ -28,7 +30,7 @@ def is_conflict_copy(path: str) -> bool:
 
 
 def originals(path: str, is_folder: bool = False) -> list[str]:
-    """What a conflict copy may have been made from, likeliest first."""
+    """Return what a conflict copy may have been made from, likeliest first."""
     folder, name = posixpath.split(path)
     mark = _CONFLICT.search(name)
     if not mark:
@@ -37,20 +39,20 @@ def originals(path: str, is_folder: bool = False) -> list[str]:
     if mark["synology"]:  # the note's name and the computer's may both hold underscores
         parts = stems[0].split("_")
         stems = ["_".join(parts[:count]) for count in range(len(parts) - 1, 0, -1)]
-    extension = "" if is_folder else posixpath.splitext(name)[1]
+    extension = ""
+    if not is_folder:
+        extension = posixpath.splitext(name)[1]
     return [posixpath.join(folder, stem + extension) for stem in stems]
 
 
 def possible_original(path: str) -> str | None:
-    """What this may be a copy of: OneDrive adds `-COMPUTER` and iCloud ` 2`, which people also write."""
+    """OneDrive adds `-COMPUTER` to a copy's name and iCloud ` 2`, but people do that too."""
     match = _AMBIGUOUS.fullmatch(path)
-    return match[1] + match[2] if match else None
+    if not match:
+        return None
+    return match[1] + match[2]
 
 
 def is_copy_of(name: str, original: str) -> bool:
     """A case conflict's name is spelled unlike its original's."""
     return fold(original) in map(fold, originals(name)) or possible_original(name) == original
-
-
-def fold(path: str) -> str:
-    return unicodedata.normalize("NFC", path).lower()

@@ -26,7 +26,7 @@ ignore = []
 
 
 def prepare(root: str, create: bool, dry_run: bool) -> list[str]:
-    """Returns what was done, or would be."""
+    """Return the steps that were taken, or would be."""
     vault = marker.Vault(root, {})
     if os.path.exists(vault.path(marker.MARKER)) or marker.is_awaited(root):
         marker.reach(root)
@@ -36,14 +36,19 @@ def prepare(root: str, create: bool, dry_run: bool) -> list[str]:
             f"cannot use {root} as the vault: it is a file",
             "Name the folder that holds your notes.",
         )
-    empty = not any(_has_note(files, folders) for _, folders, files in os.walk(root))
+    empty = _first_folder_with_notes(root) is None
     if empty and not create:
-        why = "it holds no notes" if os.path.isdir(root) else "there is no such folder"
+        why = "there is no such folder"
+        if os.path.isdir(root):
+            why = "it holds no notes"
         fix = "If it is a drive, mount it. To start a new vault there, add --create."
         raise Refused(f"cannot use {root} as the vault: {why}", fix)
-    steps = [f"start a vault in {root} with {STARTER}"] if empty else []
+    steps = []
+    if empty:
+        steps.append(f"start a vault in {root} with {STARTER}")
+    steps.append(f"write {vault.path(marker.MARKER)}")
     if dry_run:
-        return [*steps, f"write {vault.path(marker.MARKER)}"]
+        return steps
     try:
         if empty:
             _create(vault, STARTER, _STARTER_TEXT.encode())
@@ -55,24 +60,26 @@ def prepare(root: str, create: bool, dry_run: bool) -> list[str]:
             ) from error
         marker.remember_landmarks(root, sorted(_some_notes(root)))
         return [f"know the vault by its notes, since the marker cannot be written ({cause(error)})"]
-    return [*steps, f"write {vault.path(marker.MARKER)}"]
+    return steps
 
 
-def _has_note(files: list[str], folders: list[str]) -> bool:
-    folders[:] = [name for name in folders if not name.startswith(".")]
-    meant = [placeholders.stands_for(name) or name for name in files]
-    return any(listing.is_note(name) and not name.startswith(".") for name in meant)
+def _first_folder_with_notes(root: str) -> tuple[str, list[str]] | None:
+    """Return the folder and its files. A note that iCloud has removed counts too."""
+    for folder, folders, files in os.walk(root):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        meant = [placeholders.stands_for(name) or name for name in files]
+        if any(listing.is_note(name) and not name.startswith(".") for name in meant):
+            return folder, files
+    return None
 
 
 def _some_notes(root: str) -> list[str]:
-    for folder, folders, files in os.walk(root):
-        if _has_note(files, folders):
-            return [
-                os.path.relpath(os.path.join(folder, name), root)
-                for name in files
-                if listing.is_note(name)
-            ]
-    return []
+    found = _first_folder_with_notes(root)
+    if not found:
+        return []
+    folder, files = found
+    notes = [name for name in files if listing.is_note(name)]
+    return [os.path.relpath(os.path.join(folder, name), root) for name in notes]
 
 
 def _create(vault: marker.Vault, path: str, data: bytes) -> None:

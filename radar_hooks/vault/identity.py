@@ -89,12 +89,12 @@ def matches(root: str, description: Description) -> bool:
 
 
 def has_moved(old: str, new: str) -> bool:
-    """Say whether `new` is the vault that this machine knew at `old`: by its id, or else by its notes."""
+    """Say whether `new` is the vault that we knew at `old`, by its id or else by its notes."""
     last_id = local.read_json(_last_id_path(old)).get("id")
     new_id = id_of(Vault(new, {}))
     if last_id is not None and (last_id or new_id):
         return bool(last_id == new_id)
-    known = local.read_json(marker._landmarks_path(old)).get("notes", [])
+    known = marker.landmarks(old)
     if len(known) > 1:
         known = [note for note in known if note != create.STARTER]
     found = [note for note in known if os.path.exists(os.path.join(new, note))]

@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
+from radar_hooks.base.folding import compose, fold
 from radar_hooks.markdown import blocks
 from radar_hooks.markdown.note import Note
 from radar_hooks.vault import names
@@ -14,31 +14,36 @@ _LINK = re.compile(
     r"\[\[([^\[\]|#^\n]+)[^\[\]\n]*\]\]|\]\(<([^<>\n]+)>\)|\]\(([^()\s]+)(?: \"[^\"\n]*\")?\)"
 )
 _CODE = re.compile(r"`[^`\n]*`")
+_ADDRESS_OR_TEMPLATE = re.compile(r"[\w+.-]+:|//|\{\{|<%")
 _ATTACHMENT = re.compile(r"\.(?!md$|markdown$)[a-z][a-z0-9]{1,5}$|/$", re.IGNORECASE)
 
 
 def targets(note: Note) -> Iterator[tuple[int, str]]:
-    """Line and target of each link to a note. A Markdown link's target starts with `./` or `/`."""
+    """Yield the line and target of each link to a note.
+
+    A Markdown link's target starts with `./` or `/`.
+    """
     for number in blocks.prose(note.visible):
         line = note.visible[number]
-        for wiki, spaced, plain in _LINK.findall(_CODE.sub("", line)) if "]" in line else []:
+        if "]" not in line:
+            continue
+        for wiki, spaced, plain in _LINK.findall(_CODE.sub("", line)):
             target = wiki.strip().rstrip("\\") or unquote((spaced or plain).partition("#")[0])
-            if (
-                target
-                and not _ATTACHMENT.search(target)
-                and not re.match(r"[\w+.-]+:|//|\{\{|<%", target)
-            ):
-                yield number + 1, target if wiki or target.startswith("/") else f"./{target}"
+            if not target or _ATTACHMENT.search(target) or _ADDRESS_OR_TEMPLATE.match(target):
+                continue
+            if not wiki and not target.startswith("/"):
+                target = f"./{target}"
+            yield number + 1, target
 
 
 def to(path: str) -> str:
-    """A link that works in Obsidian."""
-    return f"[[{unicodedata.normalize('NFC', path).removesuffix('.md')}]]"
+    """Return a link that works in Obsidian."""
+    return f"[[{compose(path).removesuffix('.md')}]]"
 
 
 class Resolver:
     def __init__(self, paths: Iterable[str]) -> None:
-        self._by_path = {names.fold(path): path for path in paths}
+        self._by_path = {fold(path): path for path in paths}
         self._by_ending: dict[str, str] = {}  # the shallowest path that ends so
         for folded in sorted(self._by_path, key=lambda path: (path.count("/"), path)):
             parts = folded.split("/")
@@ -46,9 +51,13 @@ class Resolver:
                 self._by_ending.setdefault("/".join(parts[start:]), folded)
 
     def find(self, source: str, target: str) -> str | None:
-        wanted = names.fold(names.with_suffix(target))
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(names.fold(source)), wanted))
+        wanted = fold(names.with_suffix(target))
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(fold(source)), wanted))
         rooted = posixpath.normpath(wanted).lstrip("/")
+        if wanted.startswith("/"):
+            return self._by_path.get(rooted)
         anywhere = self._by_ending.get(rooted, rooted)
-        options = [rooted] if wanted.startswith("/") else [beside, rooted, anywhere]
-        return next((self._by_path[option] for option in options if option in self._by_path), None)
+        for option in (beside, rooted, anywhere):
+            if option in self._by_path:
+                return self._by_path[option]
+        return None

@@ -13,6 +13,7 @@ import pathspec
 from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import BadConfig, Unreachable, cause
+from radar_hooks.base.folding import fold
 from radar_hooks.vault import conflict_names, marker, placeholders
 from radar_hooks.vault.conflict_names import is_conflict_copy as is_conflict_copy
 from radar_hooks.vault.marker import Vault
@@ -58,7 +59,7 @@ class Listing:
     copied_folders: list[str] = field(default_factory=list)
 
     def missing(self, paths: Iterable[str]) -> list[str]:
-        """Those that are surely gone: they are not listed, and not behind something that could not be read."""
+        """Return those that are surely gone: not listed, and not behind anything unreadable."""
         unknown = set(self.unreadable)
         absent = [path for path in paths if path not in self.notes and path not in unknown]
         return [path for path in absent if unknown.isdisjoint(_folders_above(path))]
@@ -73,7 +74,7 @@ def is_note(name: str) -> bool:
 
 
 def copies_of(vault: Vault, path: str) -> list[str]:
-    """The paths beside this one that are, or may be, its conflict copies."""
+    """Return the paths beside this one that are, or may be, its conflict copies."""
     folder, name = posixpath.split(path)
     beside = local.names(vault.path(folder))
     return [
@@ -89,7 +90,7 @@ def ignore_rule(vault: Vault) -> Callable[[str], bool]:
     if not vault.settings["ignore"]:
         return lambda path: False
     try:
-        spec = pathspec.GitIgnoreSpec.from_lines(map(conflict_names.fold, vault.settings["ignore"]))
+        spec = pathspec.GitIgnoreSpec.from_lines(map(fold, vault.settings["ignore"]))
     except (ValueError, re.error) as error:
         raise BadConfig(
             f"cannot use `ignore` in {vault.path(marker.MARKER)}: {error}", "Mend the pattern."
@@ -101,8 +102,10 @@ def ignore_rule(vault: Vault) -> Callable[[str], bool]:
         is_folder = path.endswith("/")
         if is_conflict_copy(path.rstrip("/")):
             for original in conflict_names.originals(path.rstrip("/"), is_folder):
-                paths.append(f"{original}/" if is_folder else original)
-        return any(spec.match_file(conflict_names.fold(one)) for one in paths)
+                if is_folder:
+                    original += "/"
+                paths.append(original)
+        return any(spec.match_file(fold(one)) for one in paths)
 
     return ignored
 
@@ -153,12 +156,10 @@ def _note_placeholder(
     listing: Listing, folder: str, entry: os.DirEntry[str], ignored: Callable[[str], bool]
 ) -> None:
     name = placeholders.stands_for(entry.name)
-    if (
-        not name
-        or name.startswith(".")
-        or os.path.lexists(os.path.join(os.path.dirname(entry.path), name))
-    ):
+    if not name or name.startswith("."):
         return
+    if os.path.lexists(os.path.join(os.path.dirname(entry.path), name)):
+        return  # it has been downloaded again
     if is_note(name):
         path = folder + name
     elif entry.is_dir() or placeholders.is_for_folder(entry.path):
@@ -177,7 +178,7 @@ def _is_link(entry: os.DirEntry[str]) -> bool:
 
 
 def look(vault: Vault, paths: list[str]) -> Listing:
-    """The listing of some notes only."""
+    """Return the listing of these notes only."""
     listing = Listing()
     ignored = ignore_rule(vault)
     for path in paths:

@@ -1,8 +1,8 @@
 """One lock per file, on the shared drive: filelock's soft lock, with our own takeover.
 
-A holder touches its marker every second. A waiter that sees the same marker for `STALE` seconds on its own
-monotonic clock removes it, so no two clocks are ever compared. Of several such waiters only the one that makes
-the tombstone folder may do that.
+A holder touches its marker every second. A waiter that sees the same marker for `STALE` seconds
+on its own monotonic clock removes it, so no two clocks are ever compared. Of several such waiters
+only the one that makes the tombstone folder may do that.
 """
 
 import contextlib
@@ -10,7 +10,6 @@ import os
 import random
 import threading
 import time
-import unicodedata
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -19,6 +18,7 @@ import filelock
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten
+from radar_hooks.base.folding import fold
 from radar_hooks.vault import sharing
 from radar_hooks.vault.marker import Vault
 
@@ -26,17 +26,18 @@ FOLDER = ".radar/locks"
 HEARTBEAT = 1.0
 STALE = 6.0
 WAIT = 40.0
+_PAUSE_RANGE = (0.005, 0.08)  # seconds between two tries
 # Threads of one process write the same marker, so they take turns before they get to it.
 _turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
 def file_key(path: str) -> str:
-    """The same on every machine, however its drive spells the name."""
-    return local.key(unicodedata.normalize("NFC", path).casefold())
+    """Return a key that is the same on every machine, however its drive spells the name."""
+    return local.key(fold(path))
 
 
 def hold(vault: Vault, path: str) -> contextlib.AbstractContextManager[Callable[[], bool]]:
-    """Gives a function that says whether the lock is still ours."""
+    """Hold a file's lock. The context's value is a function that says whether it is still ours."""
     sharing.make_folder(vault, FOLDER)
     return _hold(vault.path(f"{FOLDER}/{file_key(path)}.lock"), path)
 
@@ -59,25 +60,28 @@ def _hold(marker: str, path: str) -> Iterator[Callable[[], bool]]:
         finally:
             released.set()
             heart.join()
-            with contextlib.suppress(
-                OSError
-            ):  # the write stands, and a marker left behind is taken over
+            # The write stands, and a marker that is left behind is taken over.
+            with contextlib.suppress(OSError):
                 lock.release()
 
 
 def _acquire(lock: filelock.SoftFileLock, marker: str, path: str) -> None:
     give_up = time.monotonic() + WAIT
-    seen, since = "", 0.0
+    seen = ""
+    since = 0.0
     while time.monotonic() < give_up:
         with contextlib.suppress(filelock.Timeout, FileNotFoundError):
             lock.acquire(blocking=False)
             return
-        if (now := _identity(marker)) != seen:
-            seen, since = now, time.monotonic()
-        elif seen and (rounds := int((time.monotonic() - since) / STALE)):
+        identity = _identity(marker)
+        rounds = int((time.monotonic() - since) / STALE)
+        if identity != seen:
+            seen = identity
+            since = time.monotonic()
+        elif seen and rounds:
             _take_over(marker, seen, rounds)
             give_up = max(give_up, since + 3 * STALE)
-        time.sleep(random.uniform(0.005, 0.08))
+        time.sleep(random.uniform(*_PAUSE_RANGE))
     raise NotWritten(
         f"cannot write {path}: other writers kept it locked for {WAIT:.0f} s", "Try again."
     )
@@ -119,14 +123,15 @@ def _take_over(marker: str, identity: str, rounds: int) -> None:
 
 
 def stuck(vault: Vault, watch: float = 3 * HEARTBEAT) -> list[str]:
-    """Markers whose holder shows no sign of life."""
+    """Return the markers whose holder shows no sign of life."""
     markers = [
         vault.path(f"{FOLDER}/{name}")
         for name in local.names(vault.path(FOLDER))
         if name.endswith(".lock")
     ]
     before = {marker: _identity(marker) for marker in markers}
-    time.sleep(watch if markers else 0)
+    if markers:
+        time.sleep(watch)
     return [marker for marker in markers if before[marker] and _identity(marker) == before[marker]]
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 MARKER = ".radar/vault.toml"
+_MOST_LANDMARKS = 12
 MACHINES = ".radar/machines"
 SETTINGS: Json = {
     "language": "en",
@@ -38,9 +39,8 @@ class Vault:
 
     def __init__(self, root: str, values: Json, damage: str = "") -> None:
         self.root = root
-        self.damage = (
-            damage  # what is wrong with the marker, while the last known settings stand in for it
-        )
+        # What is wrong with the marker, while the last known settings stand in for it.
+        self.damage = damage
         self.settings = complete(values, self.path(MARKER))
 
     def path(self, relative: str) -> str:
@@ -74,18 +74,16 @@ def _unreachable(root: str, why: str) -> Unreachable:
 
 
 def _beside(root: str) -> dict[str, bytes]:
-    """The files that may be conflict copies of the marker."""
-    folder, found = os.path.dirname(_path(root)), {}
+    """Return the files that may be conflict copies of the marker."""
+    folder = os.path.dirname(_path(root))
+    found = {}
     try:
         names = local.names(folder)
     except NotADirectoryError:
         return {}
     for name in names:
-        if (
-            name.lower().startswith("vault")
-            and name.endswith(".toml")
-            and name.lower() != "vault.toml"
-        ):
+        lower = name.lower()
+        if lower.startswith("vault") and name.endswith(".toml") and lower != "vault.toml":
             try:
                 found[name] = local.read_bytes(os.path.join(folder, name))
             except OSError:
@@ -100,14 +98,12 @@ def _without_marker(root: str) -> Vault:
             raise Unreachable(f"cannot read {_path(root)}: {placeholders.REASON}", placeholders.FIX)
         return Vault(root, known["values"], "was removed from this machine by iCloud")
     if not _has_landmarks(root):
-        why = (
-            "its marker and its notes are missing"
-            if os.path.isdir(root)
-            else "there is no such folder"
-        )
-        raise _unreachable(root, why)
-    if beside := _beside(root):
-        return Vault(root, _with_marker(root, b"", beside).settings, "is missing")
+        if os.path.isdir(root):
+            raise _unreachable(root, "its marker and its notes are missing")
+        raise _unreachable(root, "there is no such folder")
+    beside = _beside(root)
+    if beside:
+        return Vault(root, dict(_with_marker(root, b"", beside).settings), "is missing")
     if known:
         return Vault(root, known["values"], "is missing")
     if os.path.exists(_known_path(root)):
@@ -119,8 +115,9 @@ def _without_marker(root: str) -> Vault:
 
 def _has_landmarks(root: str) -> bool:
     """Half of them must be there: one stray file in an empty mount point is no vault."""
-    known = local.read_json(_landmarks_path(root)).get("notes", ())
-    needed, spare = (len(known) + 1) // 2, len(known) // 2
+    known = landmarks(root)
+    needed = (len(known) + 1) // 2
+    spare = len(known) - needed
     for note in known:
         path = os.path.join(root, note)
         if os.path.exists(path) or placeholders.is_evicted(path):
@@ -134,10 +131,15 @@ def _has_landmarks(root: str) -> bool:
     return False
 
 
+def landmarks(root: str) -> list[str]:
+    """Return a few notes by which to know a vault whose marker is unwritable or does not sync."""
+    return list(local.read_json(_landmarks_path(root)).get("notes", []))
+
+
 def remember_landmarks(root: str, notes: list[str]) -> None:
-    """A few notes by which to know the vault where the marker cannot be written or does not sync."""
     if notes:
-        local.write_json(_landmarks_path(root), {"notes": notes[:: len(notes) // 12 + 1]})
+        step = len(notes) // _MOST_LANDMARKS + 1
+        local.write_json(_landmarks_path(root), {"notes": notes[::step]})
 
 
 def _landmarks_path(root: str) -> str:
@@ -149,29 +151,30 @@ def _known_path(root: str) -> str:
 
 
 def _last_known(root: str) -> Json:
-    """The `source` last read, its `values` and `damage`, and the `whole` marker before any damage.
+    """Return the `source` last read, its `values` and `damage`, and the last `whole` marker.
 
     It is state rather than cache, since a missing marker cannot be read again.
     """
     known = local.read_json(_known_path(root))
     if "values" in known:
         return known
-    cached = local.read_json(
-        local.cache_path(f"settings-{local.key(_path(root))}.json")
-    )  # by the first release
+    # The first release kept it in the cache.
+    cached = local.read_json(local.cache_path(f"settings-{local.key(_path(root))}.json"))
     if "values" in cached:
         return {"source": None, "values": cached["values"], "damage": "", "whole": cached}
     return {}
 
 
 def last_whole(root: str) -> bytes | None:
-    """The marker as this machine last saw it undamaged."""
+    """Return the marker as this machine last saw it undamaged."""
     whole = _last_known(root).get("whole")
-    return bytes.fromhex(whole["source"]) if whole else None
+    if not whole:
+        return None
+    return bytes.fromhex(whole["source"])
 
 
 def is_awaited(root: str) -> bool:
-    """Whether a placeholder or a conflict copy shows that a missing marker still exists, so none may be written."""
+    """Say whether a placeholder or a conflict copy shows that a missing marker still exists."""
     from radar_hooks.vault import conflict_names
 
     copied = any(conflict_names.is_copy_of(name, "vault.toml") for name in _beside(root))
@@ -179,10 +182,9 @@ def is_awaited(root: str) -> bool:
 
 
 def _with_marker(root: str, data: bytes, beside: dict[str, bytes]) -> Vault:
-    """Parsed once per version of the files, which keeps tomllib off the prompt path."""
-    source = " ".join(
-        [data.hex(), *(f"{local.key(name)}:{copy.hex()}" for name, copy in beside.items())]
-    )
+    """Each version of the files is parsed once, which keeps tomllib off the prompt path."""
+    copies = [f"{local.key(name)}:{copy.hex()}" for name, copy in beside.items()]
+    source = " ".join([data.hex(), *copies])
     known = _last_known(root)
     if known.get("source") == source:
         return Vault(root, known["values"], known["damage"])

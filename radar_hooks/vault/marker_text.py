@@ -2,7 +2,7 @@
 
 import json
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from radar_hooks.base.decoding import decode
@@ -11,7 +11,7 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.markdown import merge_marks
 from radar_hooks.vault import conflict_names
 
-Complete = Callable[[Json, str], Json]
+Complete = Callable[[Json, str], Mapping[str, object]]
 
 
 @dataclass
@@ -44,8 +44,11 @@ class Reader:
     def _alone(self, data: bytes) -> Reading:
         data_so_far = data.rstrip(b"\0")  # a crash can leave zeros where the rest should be
         try:
-            text = _text(data) if data_so_far else ""
-            if line := merge_marks.first_line(text):
+            text = ""
+            if data_so_far:
+                text = _text(data)
+            line = merge_marks.first_line(text)
+            if line:
                 return self._unmerged(text, line)
             values = self._parse(text)
         except ValueError as error:
@@ -54,7 +57,8 @@ class Reader:
             raise BadConfig(f"cannot read {self.path}: {error}", "Mend that line.") from error
         if not values and self.last_values:
             return Reading(self.last_values, "is empty")
-        if lost := self._lost_from_the_end(values):
+        lost = self._lost_from_the_end(values)
+        if lost:
             return Reading(
                 {**self.last_values, **values}, f"ends before `{lost[0]}`, as if cut off"
             )
@@ -74,7 +78,7 @@ class Reader:
         return Reading(_strictest(self.last_values or sides[0], sides), damage)
 
     def _lost_from_the_end(self, values: Json) -> list[str]:
-        """A file that is cut between two lines still parses. One that lacks an earlier line too was edited."""
+        """A file cut between two lines still parses. One that lacks an earlier line was edited."""
         before = list(self.last_values)
         kept = [name for name in before if name in values]
         if not kept or kept != before[: len(kept)]:
@@ -89,9 +93,8 @@ class Reader:
     def _parse(self, text: str) -> Json:
         values = {name.lower(): value for name, value in tomllib.loads(text).items()}
         self.complete(values, self.path)
-        return Json(
-            json.loads(json.dumps(values, default=str))
-        )  # TOML has dates, and JSON has none
+        # TOML has dates, and JSON has none.
+        return Json(json.loads(json.dumps(values, default=str)))
 
 
 def _text(data: bytes) -> str:
@@ -102,7 +105,7 @@ def _text(data: bytes) -> str:
 
 
 def _strictest(values: Json, others: list[Json]) -> Json:
-    """The values, but whatever any version hides, guards or distrusts stays so."""
+    """Return the values, but keep whatever any version hides, guards or distrusts."""
     versions = [values, *others]
     strict = dict(values)
     for name in ("ignore", "guard"):
@@ -115,6 +118,7 @@ def _strictest(values: Json, others: list[Json]) -> Json:
             ]
     if any(version.get("unsigned_notes") == "unverified" for version in versions):
         strict["unsigned_notes"] = "unverified"
-    if formats := [version["format"] for version in versions if "format" in version]:
+    formats = [version["format"] for version in versions if "format" in version]
+    if formats:
         strict["format"] = max(formats)
     return strict

@@ -7,14 +7,14 @@ FIX = "Download it in the Finder, and choose Keep Downloaded for the vault."
 
 
 def stands_for(name: str) -> str:
-    """The name that a placeholder stands for, or nothing for any other file."""
+    """Return the name that a placeholder stands for, or nothing for any other file."""
     if name.startswith(".") and name.endswith(".icloud"):
         return name[1 : -len(".icloud")]
     return ""
 
 
 def is_evicted(path: str) -> bool:
-    """Whether a placeholder stands where this file, or a folder above it, should be."""
+    """Say whether a placeholder stands where this file, or a folder above it, should be."""
     while not os.path.lexists(path):
         folder, name = os.path.split(path)
         if not name:

@@ -1,4 +1,4 @@
-"""What the latest writes to a note displaced and wrote, kept for a while since editors ignore our lock.
+"""What a note's latest writes displaced and wrote, kept for a while as editors ignore our lock.
 
 Each write has up to four files in one folder. They share their id with its temp file:
 
@@ -37,6 +37,13 @@ class Record:
     busy: bool = False  # an editor may have had the displaced file open
     bylines: list[int] = field(default_factory=list)  # checksums, of this and other recent entries
 
+    @classmethod
+    def for_write(cls, id: str, path: str, at: float, old: bytes | None, new: bytes) -> Record:
+        displaced = ""
+        if old is not None:
+            displaced = fingerprint(old)
+        return cls(id, path, at, old=displaced, new=fingerprint(new), added=[], removed=[])
+
     def file(self, vault: Vault, suffix: str) -> str:
         return vault.path(f"{FOLDER}/{self.id}.{suffix}")
 
@@ -47,14 +54,14 @@ class Record:
         return json.dumps(vars(self)).encode()
 
     def with_lines(self, old: bytes, new: bytes, earlier: list[Record]) -> Record:
-        before, after = _lines(old), _lines(new)
+        before = _lines(old)
+        after = _lines(new)
         added = sorted(map(zlib.crc32, after - before))
         removed = sorted(map(zlib.crc32, before - after))
         bylines = [zlib.crc32(line) for line in after - before if _is_byline(line)]
-        present = _checksums(new)
-        for record in earlier[-1:]:
-            if abs(self.at - record.at) < SECONDS:
-                bylines += [byline for byline in record.bylines if byline in present]
+        if earlier and abs(self.at - earlier[-1].at) < SECONDS:
+            present = _checksums(new)
+            bylines += [byline for byline in earlier[-1].bylines if byline in present]
         return replace(
             self, added=added[:_SAMPLE], removed=removed[:_SAMPLE], bylines=bylines[:_BYLINES]
         )
@@ -96,7 +103,7 @@ def content(file: str) -> bytes | None:
 
 
 def ids(vault: Vault) -> dict[str, set[str]]:
-    """The suffixes of each write's files."""
+    """Return the suffixes of each write's files."""
     found: dict[str, set[str]] = {}
     for name in local.names(vault.path(FOLDER)):
         id, _, suffix = name.partition(".")
@@ -106,26 +113,27 @@ def ids(vault: Vault) -> dict[str, set[str]]:
 
 
 def load(vault: Vault, id: str) -> Record | None:
-    """None if the record is missing or damaged."""
+    """Return None if the record is missing or damaged."""
     data = content(vault.path(f"{FOLDER}/{id}.json"))
     try:
         record = Record(**json.loads(data or b""))
         inside = ".." not in record.path.replace("\\", "/").split("/")
     except (ValueError, TypeError, AttributeError):
         return None
-    return record if inside and record.id == id else None
+    if inside and record.id == id:
+        return record
+    return None
 
 
 def written_in_time(vault: Vault, record: Record) -> bool:
-    """Whether the note was last saved soon after this write, by the drive's own clock."""
-    return (
-        os.stat(vault.path(record.path)).st_mtime - os.stat(record.file(vault, "new")).st_mtime
-        < SECONDS
-    )
+    """Say whether the note was last saved soon after this write, by the drive's own clock."""
+    saved = os.stat(vault.path(record.path)).st_mtime
+    written = os.stat(record.file(vault, "new")).st_mtime
+    return saved - written < SECONDS
 
 
 def clashes(vault: Vault, most: int) -> list[str]:
-    """The notes that have text to rescue, judged by at most that many writes. This only reads."""
+    """Return the notes that have text to rescue, by at most that many writes. This only reads."""
     paths = []
     for id in list(ids(vault))[:most]:
         try:

@@ -8,18 +8,26 @@ import sys
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EPERM)
 _WORKING_FOLDER = -100  # AT_FDCWD
 _EXCHANGE = 2  # RENAME_EXCHANGE, and RENAME_SWAP on macOS
-_NO_REPLACE = 4 if sys.platform == "darwin" else 1  # RENAME_EXCL, or RENAME_NOREPLACE
-_LIBC = None if sys.platform == "win32" else ctypes.CDLL(None, use_errno=True)
+if sys.platform == "darwin":
+    _FUNCTION = "renamex_np"
+    _NO_REPLACE = 4  # RENAME_EXCL
+else:
+    _FUNCTION = "renameat2"
+    _NO_REPLACE = 1  # RENAME_NOREPLACE
+_LIBC = None
+if sys.platform != "win32":
+    _LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def exchange(source: str, target: str) -> bool:
-    """Swap two files in one step. False if this drive cannot."""
+    """Swap two files in one step, or return False if this drive cannot."""
     return _rename(source, target, _EXCHANGE)
 
 
 def to_free_name(source: str, target: str) -> None:
-    """Raises FileExistsError if the name is taken."""
-    if _rename(source, target, _NO_REPLACE):
+    """Rename a file, or raise FileExistsError if the name is taken."""
+    renamed = _rename(source, target, _NO_REPLACE)
+    if renamed:
         return
     if os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
@@ -27,7 +35,7 @@ def to_free_name(source: str, target: str) -> None:
 
 
 def _rename(source: str, target: str, flag: int) -> bool:
-    function = getattr(_LIBC, "renamex_np" if sys.platform == "darwin" else "renameat2", None)
+    function = getattr(_LIBC, _FUNCTION, None)
     if not function:
         return False
     sys.audit("os.rename", source, target, -1, -1)  # audit hooks must see this like any rename

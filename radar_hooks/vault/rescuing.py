@@ -1,4 +1,4 @@
-"""Settle a note's recent writes: text that stands only in their files becomes a rescued version."""
+"""Settle a note's recent writes: text found only in their files becomes a rescued version."""
 
 import contextlib
 import errno
@@ -16,6 +16,7 @@ from radar_hooks.vault.recent import Record
 
 TEMP_NAME = re.compile(r"\.radar-([0-9a-f]{16}-[0-9a-f]{8})\.tmp")
 WATCHED = 4  # displaced files per note, besides those that an editor may have open
+_EXPIRED_PER_WRITE = 2
 
 
 @dataclass
@@ -33,9 +34,11 @@ class Rescuer:
         key = lock.file_key(self.path)
         folder = os.path.dirname(self.vault.path(self.path))
         for name in local.names(folder):
-            if name.startswith(f".radar-{key}-") and (match := TEMP_NAME.fullmatch(name)):
+            match = TEMP_NAME.fullmatch(name)
+            if match and match[1].startswith(key):
                 self.take_temp(match[1])
-        self.records, self.others = [], []
+        self.records = []
+        self.others = []
         for id, suffixes in recent.ids(self.vault).items():
             if not id.startswith(key):
                 self.others.append(id)
@@ -52,7 +55,7 @@ class Rescuer:
             _move(record.temp(self.vault), record.file(self.vault, suffix))
 
     def _blank(self, id: str) -> Record:
-        return Record(id, self.path, 0, "", "", [], [])
+        return Record(id, self.path, at=0, old="", new="", added=[], removed=[])
 
     def _review(self, id: str, suffixes: set[str]) -> None:
         record = recent.load(self.vault, id)
@@ -61,10 +64,12 @@ class Rescuer:
         if not record:
             self._review_unrecorded(self._blank(id))
             return
-        if "left" in suffixes and not self._landed(record):
-            self.check_displaced(record)
-            self.forget(record)
-            return
+        if "left" in suffixes:
+            landed = self._finish(record)
+            if not landed:
+                self.check_displaced(record)
+                self.forget(record)
+                return
         if "old" in suffixes:
             self.check_displaced(record)
         if "new" in suffixes:
@@ -83,21 +88,23 @@ class Rescuer:
         self.check_displaced(record)
         self.forget(record)
 
-    def _landed(self, record: Record) -> bool:
-        """Finish a write that was broken off, as far as anything depends on it."""
+    def _finish(self, record: Record) -> bool:
+        """Finish a write that was broken off, as far as anything depends on it.
+
+        Return whether it has reached the note.
+        """
         left = record.file(self.vault, "left")
         data = recent.content(left)
         if data is None:
             return True
-        if (
-            recent.fingerprint(data) != record.new
-        ):  # the swap was made, so this is the displaced file
+        if recent.fingerprint(data) != record.new:
+            # The swap was made, so this is the displaced file.
             os.replace(left, record.file(self.vault, "old"))
             self.check_displaced(record)
             return True
         if not record.old or os.path.lexists(self.vault.path(record.path)):
             return False
-        # The note is gone and this is its last copy. It gets a temp name of ours to be renamed from.
+        # The note is gone and this is its last copy. It is put back by way of a temp file.
         temp = self._blank(new_id(self.path)).temp(self.vault)
         try:
             sharing.create(temp, data, like=left, durable=True)
@@ -138,14 +145,14 @@ class Rescuer:
         self.warnings.append(versions.rescue(self.vault, self.path, data, why, like=file))
 
     def forget(self, record: Record) -> None:
-        """The record goes last, and stays if another file does: that could not be judged without it."""
+        """The record goes last. It stays if another file does, which is judged by it."""
         with contextlib.suppress(OSError):
             for suffix in ("new", "old", "left", "next", "json"):
                 with contextlib.suppress(FileNotFoundError):
                     os.unlink(record.file(self.vault, suffix))
 
     def hand_over(self) -> None:
-        """A newer write holds all that the earlier ones wrote, so only their displaced files matter."""
+        """A newer write holds all that earlier ones wrote, so only their displaced files count."""
         for position, record in enumerate(reversed(self.records), 1):
             local.remove(record.file(self.vault, "new"))
             if _expired(record) or (position >= WATCHED and not record.busy):
@@ -154,7 +161,7 @@ class Rescuer:
     def close(self, record: Record) -> None:
         self.check_displaced(record)
         if not os.path.lexists(self.vault.path(self.path)):
-            # It was renamed or deleted by hand, so we cannot see whether our write is still in it.
+            # It was renamed or deleted by hand, so we cannot see whether it holds our write.
             written = recent.content(record.file(self.vault, "new"))
             if written:
                 versions.save(self.vault, self.path, written)
@@ -168,7 +175,7 @@ class Rescuer:
 
     def expire_some(self) -> None:
         """Each write clears away more than it leaves, so that no janitor is needed."""
-        for id in random.sample(self.others, min(2, len(self.others))):
+        for id in random.sample(self.others, min(_EXPIRED_PER_WRITE, len(self.others))):
             with contextlib.suppress(OSError, NotWritten):
                 record = recent.load(self.vault, id)
                 if record and _expired(record):

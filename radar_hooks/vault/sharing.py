@@ -1,4 +1,4 @@
-"""What we create in a folder that a group may write to is the group's too, whatever our umask."""
+"""What we create in a folder that a group may write to is the group's too, whatever the umask."""
 
 import contextlib
 import os
@@ -9,7 +9,7 @@ from radar_hooks.vault.marker import Vault
 
 
 def make_folder(vault: Vault, folder: str) -> None:
-    """Our own folders are shared even if they exist, since an earlier release may have made them."""
+    """Our own folders are shared even if they exist, as an earlier release may have made them."""
     path = vault.root
     for name in filter(None, folder.split("/")):
         path = os.path.join(path, name)
@@ -39,12 +39,14 @@ def share(path: str) -> None:
 
 
 def create(path: str, data: bytes, like: str = "", durable: bool = False) -> None:
-    """Make a new file. If there is a file `like`, no more people may read the new one than that."""
+    """Make a new file. If the file `like` exists, no more people may read the new one."""
     try:
         model = os.stat(like)
     except FileNotFoundError:
         model = None
-    mode = model.st_mode & 0o666 | 0o600 if model else 0o666
+    mode = 0o666
+    if model:
+        mode = (model.st_mode & 0o666) | stat.S_IRUSR | stat.S_IWUSR
     with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         if not model:
             share(path)

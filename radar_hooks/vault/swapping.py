@@ -27,14 +27,14 @@ def swap(
     new: bytes,
     still_locked: Callable[[], bool],
 ) -> bool:
-    """False if the file changed meanwhile: editors know nothing of our lock."""
+    """Return False if the file changed meanwhile, since editors know nothing of our lock."""
     vault = rescuer.vault
     target = vault.path(record.path)
     temp = record.temp(vault)
     sharing.make_folder(vault, posixpath.dirname(record.path))
     rescuing.make_folder(vault)
     try:
-        _fill(temp, new, like=None if old is None else target)
+        _fill(temp, new, target, replaces=old is not None)
         if local.read_bytes(temp) != new:
             raise NotWritten(
                 f"did not write {record.path}: the drive read back other bytes", "Check the drive."
@@ -45,17 +45,14 @@ def swap(
     except BaseException as error:
         rescuer.forget(record)
         local.remove(temp)
-        if isinstance(
-            error, FileNotFoundError
-        ):  # an editor has the note away, or our lock was taken
-            return False
+        if isinstance(error, FileNotFoundError):
+            return False  # an editor has the note away, or our lock was taken
         raise
     try:
         landed = _land(vault, record, old, new, still_locked)
     except (OSError, NotWritten):
-        with contextlib.suppress(
-            OSError, NotWritten
-        ):  # the next holder of the lock does it otherwise
+        # If this fails too, the next holder of the lock does it.
+        with contextlib.suppress(OSError, NotWritten):
             _break_off(rescuer, record, still_locked, rename_failed=True)
         raise
     if not landed:
@@ -65,6 +62,21 @@ def swap(
         rescuer.take_temp(record.id, "old")
     _sync_folder(os.path.dirname(target))
     return True
+
+
+def rename(source: str, target: str, only_case: bool) -> None:
+    """Give a note another name, without ever replacing another note."""
+    attempt: Callable[[str, str], None] = renaming.to_free_name
+    if only_case:  # to a case-blind drive, the new name looks taken
+        attempt = os.rename
+    if sys.platform == "win32":
+        for pause in PAUSES:
+            try:
+                attempt(source, target)
+                return
+            except PermissionError:
+                time.sleep(pause)  # someone has it open, often our own indexer
+    attempt(source, target)
 
 
 def check_lock(path: str, still_locked: Callable[[], bool]) -> None:
@@ -123,7 +135,8 @@ def _displace(vault: Vault, record: Record) -> None:
     target = vault.path(record.path)
     temp = record.temp(vault)
     displaced = record.file(vault, "old")
-    if renaming.exchange(temp, target):
+    exchanged = renaming.exchange(temp, target)
+    if exchanged:
         return
     local.remove(displaced)  # the link of an attempt that failed
     try:
@@ -137,22 +150,10 @@ def _displace(vault: Vault, record: Record) -> None:
     os.replace(temp, target)
 
 
-def _fill(temp: str, data: bytes, like: str | None) -> None:
+def _fill(temp: str, data: bytes, target: str, replaces: bool) -> None:
     with open(temp, "xb") as file:
-        if like:
-            if not os.access(like, os.W_OK):
-                raise Refused(
-                    f"cannot write {like}: it is read-only",
-                    "Change its permissions, or write a new note.",
-                )
-            model = os.stat(like)
-            _copy_attributes(like, temp)
-            if sys.platform != "win32":
-                for owner in ((-1, model.st_gid), (model.st_uid, -1)):
-                    with contextlib.suppress(OSError):  # only root may give a file away
-                        os.chown(temp, *owner)
-            with contextlib.suppress(OSError):  # some shares have no modes
-                os.chmod(temp, stat.S_IMODE(model.st_mode))
+        if replaces:
+            _copy_permissions(target, temp)
         else:
             sharing.share(temp)
         file.write(data)
@@ -160,12 +161,28 @@ def _fill(temp: str, data: bytes, like: str | None) -> None:
         os.fsync(file.fileno())
 
 
+def _copy_permissions(source: str, target: str) -> None:
+    if not os.access(source, os.W_OK):
+        raise Refused(
+            f"cannot write {source}: it is read-only",
+            "Change its permissions, or write a new note.",
+        )
+    model = os.stat(source)
+    _copy_attributes(source, target)
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):  # we may not be in that group
+            os.chown(target, -1, model.st_gid)
+        with contextlib.suppress(OSError):  # only root may give a file away
+            os.chown(target, model.st_uid, -1)
+    with contextlib.suppress(OSError):  # some shares have no modes
+        os.chmod(target, stat.S_IMODE(model.st_mode))
+
+
 def _copy_attributes(source: str, target: str) -> None:
-    """ACLs and extended attributes, as far as the drive has them and lets us set them."""
+    """Copy ACLs and extended attributes, as far as the drive has them and lets us set them."""
     if sys.platform == "linux":
-        with contextlib.suppress(
-            OSError
-        ):  # what the folder hands down may be more than the note allowed
+        # What the folder hands down may be more than the note allowed.
+        with contextlib.suppress(OSError):
             os.removexattr(target, "system.posix_acl_access")
         with contextlib.suppress(OSError):
             # The ACL comes last, since it may take away our right to set the others.

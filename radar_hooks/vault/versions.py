@@ -1,4 +1,4 @@
-"""Earlier versions of files that were rewritten. They are numbered, since machines' clocks disagree.
+"""Earlier versions of rewritten files. They are numbered, since machines' clocks disagree.
 
 A rescued version holds text that a clash of two writers left nowhere else. It has an alarm, and a
 name that no release prunes, until a person has seen it.
@@ -9,11 +9,11 @@ import hashlib
 import json
 import os
 import re
-import unicodedata
 from typing import NamedTuple
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten
+from radar_hooks.base.folding import fold
 from radar_hooks.vault import alarms, sharing
 from radar_hooks.vault.marker import Vault
 
@@ -33,7 +33,7 @@ def id_of(data: bytes) -> str:
 
 
 def _key(path: str) -> str:
-    return local.key(unicodedata.normalize("NFC", path).casefold())
+    return local.key(fold(path))
 
 
 def _folder(path: str) -> str:
@@ -47,15 +47,19 @@ def _alarm_path(vault: Vault, path: str, sha: str) -> str:
 def history(vault: Vault, path: str) -> list[Version]:
     """Return the file's versions, oldest first."""
     folder = _folder(path)
-    matches = filter(None, map(_NAME.fullmatch, local.names(vault.path(folder))))
-    return sorted(Version(int(m[1]), m[2], f"{folder}/{m[0]}", bool(m[3])) for m in matches)
+    found = []
+    for name in local.names(vault.path(folder)):
+        match = _NAME.fullmatch(name)
+        if match:
+            found.append(Version(int(match[1]), match[2], f"{folder}/{name}", bool(match[3])))
+    return sorted(found)
 
 
 of = history  # OLD NAME
 
 
 def save(vault: Vault, path: str, data: bytes) -> str:
-    """Returns the version's id."""
+    """Keep the data as the file's newest version, and return that version's id."""
     known = history(vault, path)
     if not known or known[-1].sha != id_of(data):
         _store(vault, path, data, known, ".bak")
@@ -66,11 +70,14 @@ def save(vault: Vault, path: str, data: bytes) -> str:
 
 
 def rescue(vault: Vault, path: str, data: bytes, why: str, like: str = "") -> str:
-    """Returns what the owner is told. `like` is the file that held the text."""
+    """Return what the owner is told. `like` is the file that held the text."""
     sha = id_of(data)
     known = history(vault, path)
-    kept = next((version.path for version in known if version.rescued and version.sha == sha), "")
-    kept = kept or _store(vault, path, data, known, ".rescued.bak", like)
+    same = [version for version in known if version.rescued and version.sha == sha]
+    if same:  # an earlier try got this far
+        kept = same[0].path
+    else:
+        kept = _store(vault, path, data, known, ".rescued.bak", like)
     alarm = _alarm_path(vault, path, sha)
     if "/." in f"/{path}":
         message = (
@@ -84,7 +91,7 @@ def rescue(vault: Vault, path: str, data: bytes, why: str, like: str = "") -> st
 
 
 def mark_seen(vault: Vault, path: str) -> None:
-    """A person has been shown this note's versions: the alarms end, and the rescued ones are ordinary."""
+    """End the alarms and make the rescued versions ordinary, since a person has seen them."""
     known = history(vault, path)
     rescued = [version for version in known if version.rescued]
     for step, version in enumerate(rescued, 1):
@@ -98,7 +105,7 @@ def mark_seen(vault: Vault, path: str) -> None:
 def _store(
     vault: Vault, path: str, data: bytes, known: list[Version], suffix: str, like: str = ""
 ) -> str:
-    number = known[-1].number + 1 if known else 1
+    number = 1 + max((version.number for version in known), default=0)
     kept = f"{_folder(path)}/{number:06}-{id_of(data)}{suffix}"
     sharing.make_folder(vault, _folder(path))
     _put(vault.path(kept), data, like or vault.path(path))
@@ -127,7 +134,7 @@ def drop_unfinished(vault: Vault, path: str) -> None:
 
 
 def follow(vault: Vault, source: str, destination: str) -> list[str]:
-    """Move a note's versions. Returns what the owner is told of the rescued ones."""
+    """Move a note's versions, and return what the owner is told of the rescued ones."""
     warnings: list[str] = []
     if _folder(source) == _folder(destination):
         return warnings
