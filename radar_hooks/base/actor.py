@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from radar_hooks.base.errors import Refused
 
+# OLD NAME: this table, agent, current, host and _has_terminal are now in hosts/acting.py.
 # What each host sets for its shell tool. CLAUDECODE is not among them, since Claude Code's IDE
 # extensions also set it in a person's terminal.
 HOST_VARIABLES = {
@@ -44,7 +45,7 @@ def is_person(name: str) -> bool:
 
 
 def label(name: str) -> str:
-    """A name that is safe in a file name, a tag, a header and a cp1252 note."""
+    """Return a name that is safe in a file name, a tag, a header and a cp1252 note."""
     name = name.translate(str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"}))
     return re.sub(r"[^A-Za-z0-9_.]+", "-", name).strip("-.")[:60] or "unknown"
 

@@ -1,55 +1,46 @@
 """Start the MCP server that is registered, and ask it for its tools."""
 
 import asyncio
-import json
 import os
-from typing import Any
 
 from radar_hooks.base import spawn
 from radar_hooks.base.check import REINSTALL, Check
 from radar_hooks.base.errors import RadarError
-from radar_hooks.hosts import registration
-from radar_hooks.hosts.settings_file import SettingsFile
-from radar_hooks.hosts.spec import Host
+from radar_hooks.hosts.layout import McpServer
+from radar_hooks.hosts.spec import HostSpec
 
-_PATIENCE = 30
+_PATIENCE_SECONDS = 30
 
 
-def examine(host: Host) -> Check:
+def check_server(host: HostSpec) -> Check:
     name = f"{host.name} MCP"
     try:
-        servers = list(
-            registration.our_servers(SettingsFile(host.mcp_file, host.allows_comments)).values()
-        )
+        server = host.layout.installed_server(host)
     except RadarError as error:
         return Check.failed(name, error)
-    if not servers:
+    if server is None:
         return Check(name, False, f"no server of ours is registered in {host.mcp_file}", REINSTALL)
     try:
-        tools = asyncio.run(_tools(json.loads(json.dumps(servers[0]))))
+        tools = asyncio.run(_count_tools(server))
     except TimeoutError:
-        return Check(
-            name, False, f"the registered server did not answer in {_PATIENCE} s", REINSTALL
-        )
+        detail = f"the registered server did not answer in {_PATIENCE_SECONDS} s"
+        return Check(name, False, detail, REINSTALL)
     except Exception as error:
-        return Check(
-            name,
-            False,
-            f"the registered server does not answer ({type(error).__name__})",
-            REINSTALL,
-        )
+        detail = f"the registered server does not answer ({type(error).__name__})"
+        return Check(name, False, detail, REINSTALL)
     return Check(name, True, f"the registered server offers {tools} tools")
 
 
-async def _tools(server: dict[str, Any]) -> int:
+async def _count_tools(server: McpServer) -> int:
+    # The clock starts after this slow import, which is not the server's fault.
     from mcp import Client, StdioServerParameters
 
-    env = {**os.environ, **server.get("env", {})}
     launch = StdioServerParameters(
-        command=server["command"], args=server["args"], env=env, cwd=spawn.neutral_folder()
+        command=server.command,
+        args=server.args,
+        env={**os.environ, **server.env},
+        cwd=spawn.neutral_folder(),
     )
-    async with (
-        asyncio.timeout(_PATIENCE),
-        Client(launch) as client,
-    ):  # our own slow import is not the server's fault
-        return len((await client.list_tools()).tools)
+    async with asyncio.timeout(_PATIENCE_SECONDS), Client(launch) as client:
+        listed = await client.list_tools()
+        return len(listed.tools)

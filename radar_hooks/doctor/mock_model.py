@@ -3,22 +3,32 @@
 import json
 import threading
 from collections.abc import Sequence
+from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
+from typing import NamedTuple
 
-Json = dict[str, Any]
-Reply = str | tuple[str, Any]  # text, or a tool's name and input
+from radar_hooks.base.fastjson import Json
+from radar_hooks.hosts.client_setup import ClientSetup, Reply
+
+_POLL_SECONDS = 0.05
+
+
+class Response(NamedTuple):
+    status: HTTPStatus
+    content_type: str
+    body: str
 
 
 class MockModel(ThreadingHTTPServer):
-    def __init__(self, script: Sequence[Reply] = ()) -> None:
+    def __init__(self, client: ClientSetup, script: Sequence[Reply] = ()) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
+        self.client = client
         self.script = list(script)
         self.requests: list[Json] = []
         self.url = f"http://127.0.0.1:{self.server_port}"
 
     def __enter__(self) -> "MockModel":
-        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(_POLL_SECONDS,), daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -31,103 +41,33 @@ class MockModel(ThreadingHTTPServer):
     def received(self, text: str) -> bool:
         return json.dumps(text)[1:-1] in json.dumps(self.requests)
 
-    def answer(self, path: str, body: Json) -> tuple[str, str] | None:
-        if "count_tokens" in path or "countTokens" in path:
-            return "application/json", '{"input_tokens": 10, "totalTokens": 10}'
-        api = next((api for ending, api in _APIS.items() if ending in path), None)
-        if api is None:
-            return None
+    def answer(self, path: str, body: Json) -> Response:
+        if self.client.token_count:
+            count_path, count = self.client.token_count
+            if count_path in path:
+                return Response(HTTPStatus.OK, "application/json", json.dumps(count))
+        if self.client.model_path not in path:
+            return Response(HTTPStatus.NOT_FOUND, "application/json", "{}")
         self.requests.append(body)
-        # Hosts also make side requests, which offer no tools.
-        reply = self.script.pop(0) if self.script and body.get("tools") else "done"
-        return "text/event-stream", api(reply, f"call_{len(self.requests)}")
+        reply: Reply = "done"
+        if self.script and body.get("tools"):  # hosts also make side requests, without tools
+            reply = self.script.pop(0)
+        events = self.client.stream(reply, f"call_{len(self.requests)}")
+        return Response(HTTPStatus.OK, "text/event-stream", events)
 
 
 class _Handler(BaseHTTPRequestHandler):
     server: MockModel
 
     def do_POST(self) -> None:
-        body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "{}")
-        answer = self.server.answer(self.path, body)
-        kind, data = answer or ("application/json", "{}")
-        self.send_response(200 if answer else 404)
-        self.send_header("content-type", kind)
+        length = int(self.headers.get("content-length", 0))
+        response = self.server.answer(self.path, json.loads(self.rfile.read(length) or "{}"))
+        data = response.body.encode()
+        self.send_response(response.status)
+        self.send_header("content-type", response.content_type)
         self.send_header("content-length", str(len(data)))
         self.end_headers()
-        self.wfile.write(data.encode())
+        self.wfile.write(data)
 
     def log_message(self, format: str, *args: object) -> None:
-        """Quiet."""
-
-
-def _events(events: dict[str, Json]) -> str:
-    return "".join(
-        f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n"
-        for kind, data in events.items()
-    )
-
-
-def _anthropic(reply: Reply, call: str) -> str:
-    if isinstance(reply, str):
-        block: Json = {"type": "text", "text": ""}
-        delta, stop = {"type": "text_delta", "text": reply}, "end_turn"
-    else:
-        block = {"type": "tool_use", "id": call, "name": reply[0], "input": {}}
-        delta, stop = {"type": "input_json_delta", "partial_json": json.dumps(reply[1])}, "tool_use"
-    usage = {"input_tokens": 10, "output_tokens": 1}
-    message = {
-        "id": f"msg_{call}",
-        "type": "message",
-        "role": "assistant",
-        "model": "mock",
-        "content": [],
-    }
-    return _events(
-        {
-            "message_start": {"message": {**message, "usage": usage}},
-            "content_block_start": {"index": 0, "content_block": block},
-            "content_block_delta": {"index": 0, "delta": delta},
-            "content_block_stop": {"index": 0},
-            "message_delta": {"delta": {"stop_reason": stop}, "usage": usage},
-            "message_stop": {},
-        }
-    )
-
-
-def _openai(reply: Reply, call: str) -> str:
-    if isinstance(reply, str):
-        item: Json = {"type": "message", "role": "assistant", "id": call}
-        item["content"] = [{"type": "output_text", "text": reply}]
-    elif isinstance(reply[1], str):
-        item = {"type": "custom_tool_call", "call_id": call, "name": reply[0], "input": reply[1]}
-    else:
-        namespace, _, name = reply[0].rpartition(".")
-        item = {
-            "type": "function_call",
-            "call_id": call,
-            "name": name,
-            "arguments": json.dumps(reply[1]),
-        }
-        item |= {"namespace": namespace} if namespace else {}
-    usage = {"input_tokens": 10, "output_tokens": 1, "total_tokens": 11}
-    return _events(
-        {
-            "response.created": {"response": {"id": call}},
-            "response.output_item.done": {"item": item},
-            "response.completed": {"response": {"id": call, "usage": usage}},
-        }
-    )
-
-
-def _gemini(reply: Reply, call: str) -> str:
-    part = (
-        {"text": reply}
-        if isinstance(reply, str)
-        else {"functionCall": {"name": reply[0], "args": reply[1]}}
-    )
-    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-    usage = {"promptTokenCount": 10, "candidatesTokenCount": 1, "totalTokenCount": 11}
-    return f"data: {json.dumps({'candidates': [candidate], 'usageMetadata': usage})}\n\n"
-
-
-_APIS = {"/messages": _anthropic, "/responses": _openai, ":streamGenerateContent": _gemini}
+        """Requests are not logged."""

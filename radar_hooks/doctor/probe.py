@@ -1,25 +1,27 @@
-"""Run a handler from the settings as its host would."""
+"""Call an installed hook as its host would."""
 
 import json
 import os
-import shutil
 import subprocess
-import sys
 import tempfile
 import time
 import uuid
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 from radar_hooks.base import local, spawn
 from radar_hooks.base.check import REINSTALL
 from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.events.front import PROBE_VARIABLE
+from radar_hooks.hosts.wire import Wire
 
-Json = dict[str, Any]
-_PATIENCE = 10
+QUOTED_CHARACTERS = 300
+_PATIENCE_SECONDS = 10
 _FIXES = {
-    "timeout": "The drive or this machine is slow. If that is normal, raise `radar-hooks config deadline_ms`.",
+    "timeout": (
+        "The drive or this machine is slow. "
+        "If that is normal, raise `radar-hooks config deadline_ms`."
+    ),
     "stalled": "An earlier hook is still stuck on the drive. Check the mount.",
     "vault-unreachable": "Mount the drive.",
     "bad-index": "Run `radar-hooks index --rebuild`.",
@@ -27,36 +29,84 @@ _FIXES = {
 }
 
 
-@dataclass
-class Answer:
-    output: Json
-    outcome: Json  # what the hook would have logged
-    ms: int
+class Finished(NamedTuple):
+    code: int
+    printed: str
+    complaint: str  # the end of stderr, on one line
+
+
+class Report(NamedTuple):
+    """What the hook would have logged. All of it is empty if our code did not run."""
+
+    outcome: str
+    error: str
+    mode: str
+    fallback: str
 
     def cause(self) -> str:
-        outcome = self.outcome.get(
-            "outcome", "our code did not run; the package may be removed or moved"
-        )
-        return ": ".join(filter(None, [outcome, self.outcome.get("error")]))
+        if not self.outcome:
+            return "our code did not run; the package may be removed or moved"
+        if self.error:
+            return f"{self.outcome}: {self.error}"
+        return self.outcome
 
-    def context(self, event: str) -> str:
-        """The text that would reach the model; raises with the cause if none would."""
-        specific = self.output.get("hookSpecificOutput")
-        if not self.output:
-            fix = _FIXES.get(self.outcome.get("outcome", ""), REINSTALL)
-            raise RadarError(f"the hook printed zero bytes ({self.cause()})", fix)
-        if not isinstance(specific, dict) or specific.get("hookEventName") != event:
-            raise RadarError(
-                f"the hook's JSON has no hookSpecificOutput for {event}, so it is dropped",
-                REINSTALL,
-            )
-        return str(specific.get("additionalContext") or "")
+
+@dataclass
+class Answer:
+    wire: Wire
+    event: str
+    printed: str
+    report: Report
+    ms: int
+
+    def context(self) -> str:
+        """Return the text that would reach the model, or raise with the reason why none would."""
+        if not self.printed:
+            fix = _FIXES.get(self.report.outcome, REINSTALL)
+            raise RadarError(f"the hook printed zero bytes ({self.report.cause()})", fix)
+        try:
+            return self.wire.read_context(self.event, self.printed)
+        except ValueError as error:
+            raise RadarError(str(error), REINSTALL) from None
+
+    def denies(self) -> bool:
+        if not self.printed:
+            return False
+        try:
+            return self.wire.read_denial(self.event, self.printed)
+        except ValueError as error:
+            raise RadarError(str(error), REINSTALL) from None
+
+
+@dataclass
+class Hook:
+    wire: Wire
+    event: str
+    argv: list[str]
+
+    def call(self, prompt: str = "", source: str = "", command: str = "") -> Answer:
+        token = str(uuid.uuid4())
+        env = {**os.environ, PROBE_VARIABLE: token}
+        with scratch_folder() as folder:
+            payload = self.wire.payload(self.event, token, folder, prompt, source, command)
+            stdin = json.dumps(payload).encode()
+            started = time.monotonic()
+            done = run_bounded(self.argv, stdin, env, folder, _PATIENCE_SECONDS)
+        ms = round((time.monotonic() - started) * 1000)
+        report = take_report(token)
+        if done.code:
+            raise RadarError(f"the hook exited with {done.code}: {done.complaint}", REINSTALL)
+        return Answer(self.wire, self.event, done.printed.strip(), report, ms)
+
+
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="radar-doctor-", ignore_cleanup_errors=True)
 
 
 def run_bounded(
     argv: list[str], stdin: bytes, env: dict[str, str], cwd: str, seconds: float
-) -> tuple[int, bytes, str]:
-    """Files instead of pipes, so that no stray child can keep us waiting."""
+) -> Finished:
+    """The streams are files, not pipes, so that no stray child can keep us waiting."""
     with (
         tempfile.TemporaryFile() as given,
         tempfile.TemporaryFile() as out,
@@ -85,48 +135,13 @@ def run_bounded(
             ) from None
         out.seek(0)
         err.seek(0)
-        return code, out.read(), " ".join(err.read().decode(errors="replace").split())[-300:]
+        printed = out.read().decode(errors="replace")
+        complaint = " ".join(err.read().decode(errors="replace").split())
+        return Finished(code, printed, complaint[-QUOTED_CHARACTERS:])
 
 
-def _argv(handler: Json) -> list[str]:
-    if isinstance(handler.get("args"), list):
-        return [str(handler["command"]), *map(str, handler["args"])]
-    if sys.platform == "win32":
-        return [
-            shutil.which("pwsh") or "powershell",
-            "-NoProfile",
-            "-Command",
-            str(handler.get("command")),
-        ]
-    return ["/bin/sh", "-c", str(handler.get("command"))]
-
-
-def run(handler: Json, event: str, fields: Json) -> Answer:
-    token = str(uuid.uuid4())
-    with tempfile.TemporaryDirectory(prefix="radar-doctor-", ignore_cleanup_errors=True) as folder:
-        payload = {"session_id": token, "cwd": folder, "hook_event_name": event, **fields}
-        started = time.monotonic()
-        env = {**os.environ, PROBE_VARIABLE: token}
-        code, out, err = run_bounded(
-            _argv(handler), json.dumps(payload).encode(), env, folder, _PATIENCE
-        )
-    ms = round((time.monotonic() - started) * 1000)
-    outcome = take_outcome(token)
-    if code:
-        raise RadarError(f"the hook exited with {code}: {err}", REINSTALL)
-    try:
-        output = json.loads(out) if out.strip() else {}
-        if not isinstance(output, dict) or None in output.values():
-            raise ValueError
-    except ValueError:
-        raise RadarError(
-            f"the hook printed something other than one JSON object: {out[:80]!r}", REINSTALL
-        ) from None
-    return Answer(output, outcome, ms)
-
-
-def take_outcome(token: str) -> Json:
+def take_report(token: str) -> Report:
     path = local.state_path(f"probe-{local.key(token)}.json")
-    outcome = local.read_json(path)
+    stored = local.read_json(path)
     local.remove(path)
-    return outcome
+    return Report(*(stored.get(name, "") for name in Report._fields))

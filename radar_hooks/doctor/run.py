@@ -3,69 +3,79 @@
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
+from radar_hooks import hosts
 from radar_hooks.base import config, isolate, outcome_stats
 from radar_hooks.base.check import REINSTALL, Check
 from radar_hooks.base.errors import RadarError
 from radar_hooks.base.records import Config
-from radar_hooks.doctor import client as client_checks
 from radar_hooks.doctor import hooks, mcp, semantic, service, vault, writes
-from radar_hooks.hosts.claude import checks as claude_checks
-from radar_hooks.hosts.codex import checks as codex_checks
-from radar_hooks.hosts.gemini import checks as gemini_checks
-from radar_hooks.hosts.spec import HOSTS, Host
-from radar_hooks.search import sample
+from radar_hooks.doctor.client import check_client
+from radar_hooks.hosts.spec import HostSpec
+from radar_hooks.search.records import Sample
+from radar_hooks.search.sample import draw
 
-Json = dict[str, Any]
-_VAULT_LIMIT = 120  # seconds; a stall is noticed far sooner
-_HOST_CHECKS = {
-    "claude": claude_checks.examine,
-    "codex": codex_checks.examine,
-    "gemini": gemini_checks.examine,
-}
+_VAULT_SECONDS = 120  # a stall is noticed far sooner
 
 
-def examine(client: bool) -> list[Check]:
+def check_machine(client: bool) -> list[Check]:
     try:
         settings = config.load()
     except RadarError as error:
         return [Check.failed("config", error)]
     checks = [Check("config", True, f"{config.path()}; this machine is `{settings['machine']}`")]
-    root, probe = settings["vault"], {}
-    name = "vault"
-    try:
-        for examiner in (vault.examine, writes.examine, service.in_vault):
-            checks += [
-                Check(**found)
-                for found in isolate.call(examiner, root, settings, drive=root, limit=_VAULT_LIMIT)
-            ]
-        name = "index"
-        probe = isolate.call(sample.draw, root, drive=root, limit=_VAULT_LIMIT)
-    except RadarError as error:
-        if all(check.ok for check in checks):
-            checks.append(Check.failed(name, error))
-    checks.append(
-        semantic.examine(settings)
-    )  # first, since it leaves the helper warm for the hooks
-    hosts = [host for name, host in HOSTS.items() if name in settings["hosts"]]
-    if not hosts:
+    on_drive, sample = _check_drive(settings)
+    checks += on_drive
+    # This comes before the hooks, since it leaves the embedding helper warm for them.
+    checks.append(semantic.check_search_mode(settings))
+    installed = [host for host in hosts.load_all() if host.name in settings["hosts"]]
+    if not installed:
         checks.append(Check("hosts", False, "no host is set up", REINSTALL))
-    for host in hosts:
-        checks += _host(host, settings, probe)
-        if client and probe:
-            checks.append(client_checks.examine(host, probe))
-    return [*checks, *service.examine(settings, time.time()), outcome_stats.check(time.time())]
+    for host in installed:
+        checks += check_host(host, settings, sample)
+        if client and sample:
+            checks.append(check_client(host, sample))
+    checks += service.check_service_and_jobs(settings, time.time())
+    checks.append(outcome_stats.check(time.time()))
+    return checks
 
 
-def _host(host: Host, settings: Config, probe: Json) -> Iterator[Check]:
-    installed = settings["hosts"][host.name]
-    if str(host.hooks_file) not in installed:
-        detail = f"{host.title} reads {host.hooks_file} here, but we were installed in {', '.join(installed)}"
-        fix = f"Set {host.folder_variable} as it was, or run `radar-hooks install` with it as it is now."
+examine = check_machine  # OLD NAME
+
+
+def _check_drive(settings: Config) -> tuple[list[Check], Sample | None]:
+    """Return the checks that touch the vault, and a note that recall must find."""
+    root = settings["vault"]
+    checks: list[Check] = []
+    step = "vault"
+    try:
+        for check in (vault.check_vault, writes.check_writes, service.check_other_machines):
+            found = isolate.call(check, root, settings, drive=root, limit=_VAULT_SECONDS)
+            checks += [Check(**fields) for fields in found]
+        step = "index"
+        return checks, isolate.call(draw, root, drive=root, limit=_VAULT_SECONDS)
+    except RadarError as error:
+        if all(check.ok for check in checks):  # otherwise the cause is already reported
+            checks.append(Check.failed(step, error))
+        return checks, None
+
+
+def check_host(host: HostSpec, settings: Config, sample: Sample | None) -> Iterator[Check]:
+    files = settings["hosts"][host.name]
+    if str(host.hooks_file) not in files:
+        detail = (
+            f"{host.title} reads {host.hooks_file} here, "
+            f"but we were installed in {', '.join(files)}"
+        )
+        fix = REINSTALL
+        if host.folder_variable:
+            fix = (
+                f"Set {host.folder_variable} as it was, "
+                "or run `radar-hooks install` with it as it is now."
+            )
         yield Check(f"{host.name} folder", False, detail, fix)
-    if own_checks := _HOST_CHECKS.get(host.name):
-        yield from own_checks(host, Path.cwd())
-    yield from hooks.examine(host, settings, probe)
-    if not (host.name == "claude" and settings["plugin"]):
-        yield mcp.examine(host)
+    if host.checks:
+        yield from host.checks(host, Path.cwd())
+    yield from hooks.check_hooks(host, settings, sample)
+    if not (host.plugin and settings["plugin"]):
+        yield mcp.check_server(host)

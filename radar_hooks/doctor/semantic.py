@@ -1,23 +1,22 @@
 """Prove recall by meaning with a question that shares no word with its note."""
 
 import os
-from typing import Any
 
 from radar_hooks.base import isolate, local, text
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError
 from radar_hooks.base.records import Config
 from radar_hooks.catalog import index
-from radar_hooks.install import model as fetch
-from radar_hooks.install import semantic
+from radar_hooks.install import model, semantic
 from radar_hooks.search import search
+from radar_hooks.search.records import SearchResult
 from radar_hooks.search.semantic import client
 from radar_hooks.vault import marker
 
-Json = dict[str, Any]
-_PATIENCE = 30
+_PATIENCE_SECONDS = 30
 # Nobody knows other words for the user's own notes, so the proof has a small vault of its own.
-_QUESTION, _TARGET = "automobile repair costs", "3.md"
+_QUESTION = "automobile repair costs"
+_TARGET = "3.md"
 _NOTES = {
     "1.md": "Water the tomatoes every evening in July.",
     "2.md": "The database is dumped at midnight.",
@@ -26,20 +25,24 @@ _NOTES = {
 }
 
 
-def examine(settings: Config) -> Check:
+def check_search_mode(settings: Config) -> Check:
     if not settings["model"]:
         return Check("search mode", True, "plain; `install --semantic` adds recall by meaning")
     try:
-        fetch.check_extra()
-        question = client.Question(settings["model"], settings["vault"], _QUESTION, wait=_PATIENCE)
-        sections = question.answer([], 1, _PATIENCE + 2).get("total", 0)
+        model.check_extra()
+        question = client.Question(
+            settings["model"], settings["vault"], _QUESTION, wait=_PATIENCE_SECONDS
+        )
+        sections = question.answer([], 1, _PATIENCE_SECONDS + 2).get("total", 0)
         if question.problem:
             raise RadarError(
                 f"semantic is configured, but plain search answers: {question.problem}",
                 semantic.REPAIR,
             )
         root = local.cache_path("proof")
-        found = isolate.call(_prove, root, settings["model"], drive=root, limit=2 * _PATIENCE)
+        found = isolate.call(
+            _prove, root, settings["model"], drive=root, limit=2 * _PATIENCE_SECONDS
+        )
         if found["mode"] != "semantic" or [hit["path"] for hit in found["hits"][:1]] != [_TARGET]:
             why = found.get("fallback", "the model does not tell the notes apart")
             raise RadarError(
@@ -55,9 +58,9 @@ def examine(settings: Config) -> Check:
     )
 
 
-def _prove(root: str, model: str) -> Json:
+def _prove(root: str, model_key: str) -> SearchResult:
     for name, line in {**_NOTES, ".radar/vault.toml": "format = 1"}.items():
         local.write_bytes(os.path.join(root, name), line.encode())
     vault = marker.reach(root)
     index.refresh(vault)
-    return search.search(vault, _QUESTION, model=model)
+    return search.search(vault, _QUESTION, model=model_key)

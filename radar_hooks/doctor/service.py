@@ -2,32 +2,35 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from http import HTTPStatus
 from typing import Any
 
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError
 from radar_hooks.base.records import Config
-from radar_hooks.jobs import status as jobs
+from radar_hooks.jobs import status
 from radar_hooks.operations import routing, service_client
 from radar_hooks.upkeep import machines
 from radar_hooks.vault import alarms, marker
 
-Json = dict[str, Any]
+_WHOAMI_SECONDS = 10
+_HEALTH_SECONDS = 15
 
 
-def alarm_checks(found: list[str]) -> list[Check]:
-    fix = "Mend the service; this ends once it answers. If it is retired, run `radar-hooks watchdog --clear` there."
+def _alarm_checks(found: list[str]) -> list[Check]:
+    fix = (
+        "Mend the service; this ends once it answers. "
+        "If it is retired, run `radar-hooks watchdog --clear` there."
+    )
     return [Check("watchdog", False, alarm, fix) for alarm in found]
 
 
-def in_vault(root: str, config: Config) -> list[Json]:
+def check_other_machines(root: str, config: Config) -> list[dict[str, Any]]:
     vault = marker.reach(root)
-    others = [
-        alarm for alarm in alarms.of_watchdogs(vault) if alarm not in alarms.of_watchdogs(None)
-    ]
-    return [
-        asdict(check) for check in (*alarm_checks(others), machines.check(vault, config["machine"]))
-    ]
+    ours = alarms.from_watchdogs(None)
+    theirs = [alarm for alarm in alarms.from_watchdogs(vault) if alarm not in ours]
+    checks = [*_alarm_checks(theirs), machines.check(vault, config["machine"])]
+    return [asdict(check) for check in checks]
 
 
 def _vault_check(config: Config, token: str, detail: str) -> Check:
@@ -52,29 +55,33 @@ def _vault_check(config: Config, token: str, detail: str) -> Check:
     return Check("service", True, f"{detail}; it wrote, read back and searched")
 
 
-def examine(config: Config, now: float) -> Iterator[Check]:
-    yield from alarm_checks(alarms.of_watchdogs(None))
-    if url := config["service"]:
+def check_service_and_jobs(config: Config, now: float) -> Iterator[Check]:
+    yield from _alarm_checks(alarms.from_watchdogs(None))
+    if config["service"]:
         try:
-            token = service_client.stored_token()
-            detail = f"logged in to {url} as {service_client.call(url, '/whoami', None, token, 10)['machine']}"
-            status, health = service_client.fetch(f"{url}/health", None, token, 15)
-            if status != 200:
-                why = (
-                    health.get("problem") or health.get("error")
-                    if isinstance(health, dict)
-                    else status
-                )
-                raise RadarError(
-                    f"{detail}, but it is not well: {why}", "Run doctor on the serving machine."
-                )
-            yield _vault_check(config, token, detail)
+            yield _service_check(config)
         except RadarError as error:
             yield Check.failed("service", error)
-    for job in jobs.status(config["schedule"], now):
-        fix = {
-            True: "",
-            None: "Look again after its first turn.",
-            False: f"Try `radar-hooks schedule run {job['job']}`.",
-        }
-        yield Check(f"job {job['job']}", job["ok"] is not False, job["detail"], fix[job["ok"]])
+    for job in status.status(config["schedule"], now):
+        name = f"job {job['job']}"
+        if job["ok"] is None:
+            yield Check(name, True, job["detail"], "Look again after its first turn.")
+        elif job["ok"]:
+            yield Check(name, True, job["detail"])
+        else:
+            yield Check(name, False, job["detail"], f"Try `radar-hooks schedule run {job['job']}`.")
+
+
+def _service_check(config: Config) -> Check:
+    url = config["service"]
+    token = service_client.stored_token()
+    known_as = service_client.call(url, "/whoami", None, token, _WHOAMI_SECONDS)["machine"]
+    detail = f"logged in to {url} as {known_as}"
+    code, health = service_client.fetch(f"{url}/health", None, token, _HEALTH_SECONDS)
+    if code == HTTPStatus.OK:
+        return _vault_check(config, token, detail)
+    why: object = code
+    if isinstance(health, dict):
+        why = health.get("problem") or health.get("error")
+    fix = "Run doctor on the serving machine."
+    return Check("service", False, f"{detail}, but it is not well: {why}", fix)

@@ -13,8 +13,10 @@ from radar_hooks.search import indexer
 from radar_hooks.vault import conflict_copies, listing, marker, names, placeholders
 from radar_hooks.vault.marker import Vault
 
+_MOST_SHOWN = 3
 
-def examine(root: str, config: Config) -> list[dict[str, Any]]:
+
+def check_vault(root: str, config: Config) -> list[dict[str, Any]]:
     vault = marker.reach(root)
     found = listing.scan(vault)
     checks = [_vault(vault, found), _index(vault, found)]
@@ -33,10 +35,12 @@ def _settings(vault: Vault) -> Check | None:
         return None
     detail = f"the marker {vault.path(marker.MARKER)} {vault.damage}; the last known settings hold"
     fix = (
-        "Restore or mend it, and remove any conflict copy; `radar-hooks install` puts a missing one back. "
+        "Restore or mend it, and remove any conflict copy; "
+        "`radar-hooks install` puts a missing one back. "
         "To drop its last setting, write the default, as in `ignore = []`."
     )
-    return Check("settings", vault.settings == marker.complete({}, marker.MARKER), detail, fix)
+    nothing_was_set = vault.settings == marker.complete({}, marker.MARKER)
+    return Check("settings", nothing_was_set, detail, fix)
 
 
 def _merges(vault: Vault) -> Check | None:
@@ -44,12 +48,11 @@ def _merges(vault: Vault) -> Check | None:
         known = indexer.catalogue(vault.root)
     except RadarError:
         return None  # the index's own check says so
-    unmerged = [path for path, (_, _, facts, *_) in sorted(known.items()) if "unmerged" in facts]
+    unmerged = sorted(path for path, entry in known.items() if "unmerged" in entry.facts)
     if not unmerged:
         return None
-    return Check(
-        "merges", False, f"there are merge marks in {_some(unmerged)}", "Resolve them in an editor."
-    )
+    detail = f"there are merge marks in {_some(unmerged)}"
+    return Check("merges", False, detail, "Resolve them in an editor.")
 
 
 def _downloads(found: listing.Listing) -> Check | None:
@@ -65,7 +68,7 @@ def _downloads(found: listing.Listing) -> Check | None:
 def _copies(vault: Vault, found: listing.Listing) -> Check | None:
     unmerged = [
         f"{copy.path}: {copy.finding}"
-        for copy in conflict_copies.examine(vault, found)
+        for copy in conflict_copies.compare_all(vault, found)
         if copy.needs_merging
     ]
     if not unmerged:
@@ -90,8 +93,10 @@ def _board(vault: Vault) -> Check | None:
 
 
 def _some(findings: list[str]) -> str:
-    more = f"; and {len(findings) - 3} more" if len(findings) > 3 else ""
-    return "; ".join(findings[:3]) + more
+    shown = "; ".join(findings[:_MOST_SHOWN])
+    if len(findings) > _MOST_SHOWN:
+        return f"{shown}; and {len(findings) - _MOST_SHOWN} more"
+    return shown
 
 
 def _vault(vault: Vault, found: listing.Listing) -> Check:
@@ -121,11 +126,11 @@ def _index(vault: Vault, found: listing.Listing) -> Check:
         return Check.failed("index", error)
     behind = found.missing(known)
     for path, signature in found.notes.items():
-        if (path not in known or known[path][0][:2] != signature[:2]) and os.access(
-            vault.path(path), os.R_OK
-        ):
+        unchanged = path in known and signature.same_size_and_mtime(known[path].signature)
+        if not unchanged and os.access(vault.path(path), os.R_OK):
             behind.append(path)
-    if behind := [path for path in behind if not _generated(vault, path)]:
+    behind = [path for path in behind if not _generated(vault, path)]
+    if behind:
         detail = (
             f"it lags behind the vault by {text.count(len(behind), 'note')}, such as {behind[0]}"
         )
@@ -134,7 +139,7 @@ def _index(vault: Vault, found: listing.Listing) -> Check:
 
 
 def _generated(vault: Vault, path: str) -> bool:
-    """Another machine's janitor may rewrite its page at any time, and no such page is searched."""
+    """Another machine's janitor may rewrite its page at any time, and none is searched."""
     try:
         return path.startswith("reports/") and names.read_note(vault, path).generated
     except (OSError, RadarError):

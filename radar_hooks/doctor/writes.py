@@ -15,7 +15,7 @@ from radar_hooks.vault import alarms, lock, marker, write
 from radar_hooks.vault.marker import Vault
 
 
-def examine(root: str, config: Config) -> list[dict[str, Any]]:
+def check_writes(root: str, config: Config) -> list[dict[str, Any]]:
     vault = marker.reach(root)
     checks = [_locks(vault)]
     if not config["service"]:
@@ -24,12 +24,14 @@ def examine(root: str, config: Config) -> list[dict[str, Any]]:
 
 
 def rescued(vault: Vault) -> list[Check]:
-    with contextlib.suppress(
-        OSError, RadarError
-    ):  # where we cannot write, the clash is still reported
+    # Where we cannot write, the clash is still reported.
+    with contextlib.suppress(OSError, RadarError):
         write.settle_all(vault)
-    watchdogs = alarms.of_watchdogs(vault)
-    fix = "Copy back what is missing. This ends once a person has listed the note's versions in a terminal."
+    watchdogs = alarms.from_watchdogs(vault)
+    fix = (
+        "Copy back what is missing. "
+        "This ends once a person has listed the note's versions in a terminal."
+    )
     return [
         Check("rescued text", False, alarm, fix)
         for alarm in alarms.raised(vault)
@@ -61,23 +63,22 @@ def _write(vault: Vault) -> Check:
 
 
 def _locks(vault: Vault) -> Check:
-    if stuck := lock.stuck(vault):
-        detail = f"{text.count(len(stuck), 'stuck lock')}, such as {stuck[0]}; the next write there has to wait"
-        return Check("locks", False, detail, "Run `radar-hooks unlock`.")
-    return Check("locks", True, "none is stuck")
+    stuck = lock.stuck(vault)
+    if not stuck:
+        return Check("locks", True, "none is stuck")
+    count = text.count(len(stuck), "stuck lock")
+    detail = f"{count}, such as {stuck[0]}; the next write there has to wait"
+    return Check("locks", False, detail, "Run `radar-hooks unlock`.")
 
 
 def _outbox() -> Check:
-    if waiting := outbox.waiting():
-        detail = f"{text.count(len(waiting), 'text')} not written yet, such as: {outbox.describe(waiting[0])}"
+    waiting = outbox.waiting()
+    if waiting:
+        count = text.count(len(waiting), "text")
+        detail = f"{count} not written yet, such as: {outbox.describe(waiting[0])}"
         return Check("outbox", False, detail, "Run `radar-hooks outbox`.")
-    if damaged := [
-        name for name in local.names(local.state_path("outbox")) if name.endswith(".damaged")
-    ]:
-        return Check(
-            "outbox",
-            False,
-            f"{local.state_path('outbox', damaged[0])} is damaged",
-            "Save its text, and delete it.",
-        )
+    for name in local.names(local.state_path("outbox")):
+        if name.endswith(".damaged"):
+            detail = f"{local.state_path('outbox', name)} is damaged"
+            return Check("outbox", False, detail, "Save its text, and delete it.")
     return Check("outbox", True, "it is empty")

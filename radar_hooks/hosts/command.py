@@ -8,9 +8,12 @@ import sys
 from radar_hooks.base import local
 from radar_hooks.base.fastjson import Json
 
-# Passed with -c rather than as a script, since Python exits 2 for a missing script and hosts read 2 as "block".
+# It is passed with -c, since Python exits 2 for a missing script and hosts read 2 as "block".
 # Installed settings hold this text, so every later release must answer to it.
-BOOT = "import os,sys;sys.excepthook=lambda*_:os._exit(0);from radar_hooks.events.front import main;main()"
+BOOT = (
+    "import os,sys;sys.excepthook=lambda*_:os._exit(0);"
+    "from radar_hooks.events.front import main;main()"
+)
 MARK = "radar_hooks.events.front"
 # PowerShell also ends a string at a typographic apostrophe.
 _POWERSHELL = {ord("\\"): "/"} | {ord(mark): mark * 2 for mark in "'‘’‚‛"}
@@ -31,21 +34,35 @@ def hook(host: str, event: str) -> list[str]:
 
 
 def for_shell(argv: list[str], windows: bool = sys.platform == "win32") -> str:
-    """Always exits 0: one host blocks the prompt on "command not found"."""
+    """The line always exits 0, since one host blocks the prompt on "command not found"."""
     if windows:  # PowerShell, where a quoted program needs the call operator
         words = " ".join([f"'{word.translate(_POWERSHELL)}'" for word in argv])
         return f"try {{ & {words} }} catch {{ }}; exit 0"
     return " ".join(map(quote, argv)) + " 2>/dev/null || true"
 
 
+def in_shell(line: str) -> list[str]:
+    """Return the command by which a host runs such a line."""
+    if sys.platform == "win32":
+        import shutil
+
+        return [shutil.which("pwsh") or "powershell", "-NoProfile", "-Command", line]
+    return ["/bin/sh", "-c", line]
+
+
 def mcp_server() -> Json:
     server: Json = {"command": sys.executable, "args": ["-I", "-m", "radar_hooks", "mcp"]}
-    return {**server, "env": folder_variables()} if folder_variables() else server
+    variables = folder_variables()
+    if variables:
+        server["env"] = variables
+    return server
 
 
 def cli() -> str:
-    """How to call the command line from an agent's shell."""
-    name = "radar-hooks.exe" if sys.platform == "win32" else "radar-hooks"
+    """Say how to call the command line from an agent's shell."""
+    name = "radar-hooks"
+    if sys.platform == "win32":
+        name += ".exe"
     script = os.path.join(os.path.dirname(sys.executable), name)
     if not os.path.exists(script):
         return f"{quote(sys.executable)} -I -m radar_hooks"

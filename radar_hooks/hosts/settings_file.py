@@ -21,14 +21,15 @@ class Change:
     after: bytes
 
     def apply(self) -> Path | None:
-        """Returns the backup's path."""
+        """Write the file, and return the path of its backup if it existed."""
         target = Path(os.path.realpath(self.path))  # a dotfile manager's link stays a link
         try:
             if read_bytes(self.path) != self.before:
                 raise NotWritten(
                     f"did not change {self.path}: it was edited meanwhile", "Run the command again."
                 )
-            mode, backup = 0o600, None
+            mode = 0o600
+            backup = None
             if self.before is not None:
                 mode = stat.S_IMODE(target.stat().st_mode)
                 stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
@@ -60,10 +61,12 @@ def refuse(path: Path, why: object) -> Refused:
 
 
 class SettingsFile:
-    """JSON or TOML. Change `values`, then ask for the `changes`."""
+    """A JSON or TOML file. Change `values`, then ask for the `changes`."""
 
     def __init__(self, path: Path, comments: bool = False) -> None:
-        self.path, self._comments, self._toml = path, comments, path.suffix == ".toml"
+        self.path = path
+        self._comments = comments
+        self._toml = path.suffix == ".toml"
         self._before = read_bytes(path)
         try:
             self._decoded = decode(self._before or b"")
@@ -79,35 +82,40 @@ class SettingsFile:
             import tomlkit
 
             return tomlkit.parse(self._decoded.raw)
-        text = (
-            json_splice.without_comments(self._decoded.raw) if self._comments else self._decoded.raw
-        )
-        return json.loads(text, parse_constant=int) if text.strip() else {}  # NaN is no JSON
+        text = self._decoded.raw
+        if self._comments:
+            text = json_splice.without_comments(text)
+        if not text.strip():
+            return {}
+        return json.loads(text, parse_constant=int)  # this refuses NaN, which is no JSON
 
     @property
     def is_utf8(self) -> bool:
         return self._decoded.encoding == "utf-8"
 
+    def drop(self, table: str, key: str) -> None:
+        """Remove the key, and its table too if that is then empty."""
+        del self.values[table][key]
+        if table in self.values and not self.values[table]:
+            del self.values[table]
+
     def changes(self) -> list[Change]:
         if self.values == self._original:
             return []
-        raw, newline = self._decoded.raw, self._decoded.newline
+        text = self._new_text()
+        if not self.is_utf8:  # hosts read nothing else
+            return [Change(self.path, self._before, text.encode())]
+        return [Change(self.path, self._before, self._decoded.encode(text))]
+
+    def _new_text(self) -> str:
         if self._toml:
             import tomlkit
 
-            text = tomlkit.dumps(self.values)
-        else:
-            text = (
-                raw
-                if json_splice.without_comments(raw).strip()
-                else f"{raw}{newline * bool(raw)}{{}}{newline}"
-            )
-            text = json_splice.rewrite(text, self.values, newline)
-        # Hosts read only UTF-8.
-        return [
-            Change(
-                self.path,
-                self._before,
-                self._decoded.encode(text) if self.is_utf8 else text.encode(),
-            )
-        ]
+            return tomlkit.dumps(self.values)
+        text = self._decoded.raw
+        newline = self._decoded.newline
+        if not json_splice.without_comments(text).strip():
+            if text:
+                text += newline  # it may end in a comment
+            text += "{}" + newline
+        return json_splice.rewrite(text, self.values, newline)

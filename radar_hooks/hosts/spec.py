@@ -1,47 +1,79 @@
-"""The hosts we know, as data."""
+"""What a host's folder tells the rest of the package. See `claude/spec.py` for an example."""
+
+from __future__ import annotations
 
 import os
 import shutil
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Protocol
 
-from radar_hooks.hosts import command, wire
+from radar_hooks import hosts
+from radar_hooks.base.check import Check
+from radar_hooks.hosts.client_setup import ClientSetup
+from radar_hooks.hosts.layout import Layout
+from radar_hooks.hosts.wire import Wire
 
-# The host's backstop; our own deadline is far shorter. Codex forgets its trust in a handler whose timeout changes.
-_SECONDS = {"end": 3}
-_DEFAULT_SECONDS = 10
-# Codex asks before a tool that replaces text, and nobody is there to answer.
-_APPROVE_OUR_TOOLS = "mcp_servers.{server}.default_tools_approval_mode=approve"
+if TYPE_CHECKING:
+    from radar_hooks.hosts.records import EventKind
 
 
-@dataclass(frozen=True)
-class Host:
-    name: str
+class Plugin(Protocol):
+    """A package for the host that brings our hooks and MCP server, in place of its settings."""
+
+    removal_command: str
+
+    def root(self, host: HostSpec) -> Path | None:
+        """Return its folder, if it is installed and enabled."""
+
+    def hook_commands(self, host: HostSpec, root: Path) -> dict[str, list[str]]:
+        """Return the command line that it runs for each event."""
+
+    def connect(self) -> None:
+        """Let it find this installation."""
+
+    def disconnect(self) -> None: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class HostSpec:
+    name: str  # that of its folder in this package
     title: str
-    folder_variable: str
-    folder_name: str
+    program: str
+    layout: Layout
+
+    folder_name: str  # its settings folder, below the home folder
+    folder_variable: str = ""
+    variable_names_parent: bool = False  # the variable replaces the home folder
     hooks_file_name: str
     mcp_file_name: str
-    headless: tuple[
-        str, ...
-    ]  # its arguments for one prompt on stdin, with our tools and nobody watching
-    variable_names_parent: bool = False
     mcp_file_beside_folder: bool = False  # unless the folder variable is set
-    exec_form: bool = False  # it runs `command` with `args`, without a shell
-    timeout_unit: int = 1  # per second
-    allows_comments: bool = False
-    advice: str = ""
+    skills_folder_name: str = "skills"
+
+    actor_name: str = ""  # how its agents sign notes, if not by `name`
+    shell_variables: tuple[str, ...] = ()  # set for its agent's shell, and nowhere else
+    terminal_variables: tuple[str, ...] = ()  # also set in terminals where a person types
+
+    # Its arguments for one prompt on stdin, with the tools of {server} and nobody watching.
+    headless: tuple[str, ...] = ()
+    advice: str = ""  # what the person must still do after `install`
+    checks: Callable[[HostSpec, Path], Iterable[Check]] | None = None
+    client: ClientSetup | None = None
+    plugin: Plugin | None = None
 
     @property
-    def wire(self) -> wire.Wire:
-        return wire.WIRES[self.name]
+    def wire(self) -> Wire:
+        return hosts.find(self.name)
 
     @property
     def folder(self) -> Path:
-        given = os.environ.get(self.folder_variable)
-        base = Path(given).expanduser().absolute() if given else Path.home()
-        return base if given and not self.variable_names_parent else base / self.folder_name
+        given = self._given_folder()
+        if given is None:
+            return Path.home() / self.folder_name
+        if self.variable_names_parent:
+            return given / self.folder_name
+        return given
 
     @property
     def hooks_file(self) -> Path:
@@ -49,84 +81,49 @@ class Host:
 
     @property
     def mcp_file(self) -> Path:
-        beside = self.mcp_file_beside_folder and not os.environ.get(self.folder_variable)
-        return (self.folder.parent if beside else self.folder) / self.mcp_file_name
+        if self.mcp_file_beside_folder and self._given_folder() is None:
+            return self.folder.parent / self.mcp_file_name
+        return self.folder / self.mcp_file_name
+
+    @property
+    def skills_folder(self) -> Path:
+        return self.folder / self.skills_folder_name
 
     @property
     def present(self) -> bool:
-        return self.folder.is_dir() or bool(shutil.which(self.name))
+        return self.folder.is_dir() or bool(shutil.which(self.program))
 
     def moved_folder(self) -> dict[str, str]:
-        """The variable that moves this host's folder, if it is set, for a process started elsewhere."""
+        """Return the folder variable, if it is set, for a process that starts elsewhere."""
+        given = self._given_folder()
+        if given is None:
+            return {}
+        return {self.folder_variable: str(given)}
+
+    def event(self, kind: EventKind) -> str | None:
+        """Return the host's name for that kind of event, if it has one."""
+        for event, its_kind in self.wire.events.items():
+            if its_kind == kind:
+                return event
+        return None
+
+    def headless_arguments(self) -> list[str]:
+        server = self.layout.server_name(self)
+        return [word.format(server=server) for word in self.headless]
+
+    def plugin_root(self) -> Path | None:
+        if self.plugin is None:
+            return None
+        return self.plugin.root(self)
+
+    def _given_folder(self) -> Path | None:
         given = os.environ.get(self.folder_variable)
         if not given:
-            return {}
-        return {self.folder_variable: str(Path(given).expanduser().absolute())}
-
-    def event(self, kind: str) -> str | None:
-        """The host's name for that kind of event, if it has one."""
-        return next((event for event, ours in self.wire.events.items() if ours == kind), None)
-
-    def groups(self) -> dict[str, dict[str, Any]]:
-        """What `install` registers: one group with one handler per event."""
-        matchers = {
-            "pre-tool": {"matcher": "|".join(self.wire.write_tools + self.wire.shell_tools)},
-            "post-tool": {"matcher": "|".join([*self.wire.shell_tools, "mcp_.*radar.*"])},
-        }
-        events = self.wire.events.items()
-        return {
-            event: {**matchers.get(kind, {}), "hooks": [self._handler(event, kind)]}
-            for event, kind in events
-        }
-
-    def _handler(self, event: str, kind: str) -> dict[str, Any]:
-        argv = command.hook(self.name, event)
-        run = (
-            {"command": argv[0], "args": argv[1:]}
-            if self.exec_form
-            else {"command": command.for_shell(argv)}
-        )
-        return {
-            "type": "command",
-            **run,
-            "timeout": _SECONDS.get(kind, _DEFAULT_SECONDS) * self.timeout_unit,
-        }
+            return None
+        return Path(given).expanduser().absolute()
 
 
-_HOSTS = (
-    Host(
-        name="claude",
-        title="Claude Code",
-        folder_variable="CLAUDE_CONFIG_DIR",
-        folder_name=".claude",
-        hooks_file_name="settings.json",
-        mcp_file_name=".claude.json",
-        headless=("-p", "--allowedTools", "mcp__{server},mcp__plugin_radar-hooks_radar"),
-        mcp_file_beside_folder=True,
-        exec_form=True,
-    ),
-    Host(
-        name="codex",
-        title="Codex",
-        folder_variable="CODEX_HOME",
-        folder_name=".codex",
-        hooks_file_name="hooks.json",
-        mcp_file_name="config.toml",
-        headless=("exec", "--skip-git-repo-check", "-c", _APPROVE_OUR_TOOLS, "-"),
-        advice="Codex skips hooks until you trust them: start `codex`, run /hooks, and trust those of radar-hooks.",
-    ),
-    Host(
-        name="gemini",
-        title="Gemini CLI",
-        folder_variable="GEMINI_CLI_HOME",
-        folder_name=".gemini",
-        hooks_file_name="settings.json",
-        mcp_file_name="settings.json",
-        headless=("--skip-trust", "--allowed-tools", "mcp_{server}_*"),
-        variable_names_parent=True,
-        timeout_unit=1000,
-        allows_comments=True,
-    ),
-)
-HOSTS = {host.name: host for host in _HOSTS}
-HostSpec = Host
+def __getattr__(name: str) -> dict[str, HostSpec]:  # OLD NAME: HOSTS; use hosts.load(name)
+    if name != "HOSTS":
+        raise AttributeError(name)
+    return {host.name: host for host in hosts.load_all()}

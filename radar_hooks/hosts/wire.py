@@ -17,12 +17,14 @@ if TYPE_CHECKING:
 
 
 class Wire:
-    # The keys are the host's names for its events. Any kind may be missing.
-    events: dict[str, EventKind] = {}
     write_tools: tuple[str, ...] = ()
     shell_tools: tuple[str, ...] = ()
     # True where the default sandbox is so tight that our commands fail in the agent's shell.
     shell_is_sandboxed = False
+
+    def __init__(self, events: dict[str, EventKind]) -> None:
+        """The keys are the host's names for its events. Any kind of event may be missing."""
+        self.events = events
 
     def parse(self, payload: object) -> HookEvent:
         """Raise ValueError if the payload is not that of a hook."""

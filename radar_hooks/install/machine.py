@@ -5,23 +5,22 @@ import os
 import shutil
 from pathlib import Path
 
+from radar_hooks import hosts
 from radar_hooks.base import config, isolate, local, text
 from radar_hooks.base.errors import BadConfig, Refused, Unreachable
 from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts import registration
-from radar_hooks.hosts.claude import plugin
 from radar_hooks.hosts.settings_file import Change
-from radar_hooks.hosts.spec import HOSTS
+from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.operations import outbox
-from radar_hooks.vault import create as setup
 from radar_hooks.vault import identity, marker
+from radar_hooks.vault.create import prepare
 
 
 class Installation:
     """Everything that can be refused is refused before anything is written."""
 
     def __init__(
-        self, vault: str | None, hosts: tuple[str, ...], by_plugin: bool | None = None
+        self, vault: str | None, names: tuple[str, ...], by_plugin: bool | None = None
     ) -> None:
         self.stored, self._damaged = _stored()
         given = vault or os.environ.get("RADAR_VAULT") or self.stored.get("vault")
@@ -35,24 +34,20 @@ class Installation:
             )
         self.root = os.path.abspath(os.path.expanduser(given))
         self._real_root = self.root
-        names = hosts or [name for name, host in HOSTS.items() if host.present] or ["claude"]
-        self.hosts = [HOSTS[name] for name in dict.fromkeys(names)]
-        self._by_plugin = (
-            bool(self.stored.get("plugin") and plugin.root()) if by_plugin is None else by_plugin
-        )
-        self._changes()
+        self.hosts = _choose_hosts(names)
+        if by_plugin is None:
+            has_plugin = any(host.plugin_root() for host in hosts.load_all())
+            by_plugin = has_plugin and bool(self.stored.get("plugin"))
+        self._by_plugin = by_plugin
+        self._changes()  # it refuses settings that cannot be used
 
     def _changes(self) -> list[Change]:
         changes = []
         for host in self.hosts:
-            if host.name == "claude" and self._by_plugin:
-                changes += [
-                    c
-                    for path in (host.hooks_file, host.mcp_file)
-                    for c in registration.unregister(host, path)
-                ]
+            if host.plugin and self._by_plugin:
+                changes += _unregister(host, [])
             else:
-                changes += registration.register(host)
+                changes += host.layout.register(host)
         return changes
 
     @property
@@ -60,16 +55,15 @@ class Installation:
         return [host.advice for host in self.hosts if host.advice]
 
     def prepare_vault(self, create: bool, dry_run: bool) -> list[str]:
-        steps: list[str] = isolate.call(setup.prepare, self.root, create, dry_run, drive=self.root)
+        steps: list[str] = isolate.call(prepare, self.root, create, dry_run, drive=self.root)
         self._real_root = os.path.realpath(self.root)
         return steps
 
     def register(self, dry_run: bool) -> list[str]:
         files = self.stored.get("hosts", {})
         for host in self.hosts:
-            files[host.name] = list(
-                dict.fromkeys([*files.get(host.name, []), str(host.hooks_file), str(host.mcp_file)])
-            )
+            paths = [*files.get(host.name, []), str(host.hooks_file), str(host.mcp_file)]
+            files[host.name] = list(dict.fromkeys(paths))
         machine = (
             os.environ.get("RADAR_MACHINE") or self.stored.get("machine") or config.host_name()
         )
@@ -84,7 +78,9 @@ class Installation:
             if self._damaged:
                 shutil.copyfile(config.path(), config.path() + ".damaged")
             config.save({**self.stored, **values, "plugin": self._by_plugin})
-            plugin.write_pointer()
+            for host in hosts.load_all():
+                if host.plugin:  # the person may add it at any time
+                    host.plugin.connect()
         return [
             f"write {config.path()} (this machine is `{machine}`)",
             *moved,
@@ -96,18 +92,46 @@ class Installation:
         old = self.stored.get("vault")
         if not old or old == self.root or not outbox.knows(old):
             return []
-        try:
-            isolate.call(_reach, old, drive=old)
-        except Unreachable:
-            waiting = len(outbox.waiting(old))
-            if not isolate.call(identity.has_moved, old, self.root, drive=self.root):
-                step = f"keep {text.count(waiting, 'waiting text')} for {old}, since {self.root} is another vault"
-                return [step] if waiting else []
+        if _answers(old):
+            return []
+        waiting = len(outbox.waiting(old))
+        texts = text.count(waiting, "waiting text")
+        if isolate.call(identity.has_moved, old, self.root, drive=self.root):
             if not dry_run:
                 outbox.repoint(old, self.root)
-            step = f"redirect {text.count(waiting, 'waiting text')} to {self.root}, since {old} is unreachable"
-            return [step] if waiting else []
-        return []
+            step = f"redirect {texts} to {self.root}, since {old} is unreachable"
+        else:
+            step = f"keep {texts} for {old}, since {self.root} is another vault"
+        if not waiting:
+            return []
+        return [step]
+
+
+def plugin_hosts() -> str:
+    """Name the hosts for which there is a plugin."""
+    return " and ".join(host.title for host in hosts.load_all() if host.plugin)
+
+
+def _choose_hosts(names: tuple[str, ...]) -> list[HostSpec]:
+    if names:
+        return [hosts.load(name) for name in dict.fromkeys(names)]
+    present = [host for host in hosts.load_all() if host.present]
+    return present or [hosts.load(hosts.DEFAULT)]
+
+
+def _unregister(host: HostSpec, recorded: list[str]) -> list[Change]:
+    changes = []
+    for path in dict.fromkeys([*map(Path, recorded), host.hooks_file, host.mcp_file]):
+        changes += host.layout.unregister(host, path)
+    return changes
+
+
+def _answers(root: str) -> bool:
+    try:
+        isolate.call(_reach, root, drive=root)
+    except Unreachable:
+        return False
+    return True
 
 
 def _reach(root: str) -> None:
@@ -115,24 +139,23 @@ def _reach(root: str) -> None:
         marker.reach(root)
 
 
-def remove(hosts: tuple[str, ...], dry_run: bool) -> list[str]:
+def remove(names: tuple[str, ...], dry_run: bool) -> list[str]:
     """The config stays, and so does state that may hold text not yet written."""
     values, _ = _stored()
     files = values.get("hosts", {})
+    chosen = [hosts.load(name) for name in dict.fromkeys(names or hosts.NAMES)]
     changes = []
-    for name in hosts or HOSTS:
-        recorded = files.pop(name, [])
-        for path in dict.fromkeys(
-            [*map(Path, recorded), HOSTS[name].hooks_file, HOSTS[name].mcp_file]
-        ):
-            changes += registration.unregister(HOSTS[name], path)
+    for host in chosen:
+        recorded = files.pop(host.name, [])
+        changes += _unregister(host, recorded)
     steps = _apply(changes, dry_run)
-    if "claude" in (hosts or HOSTS):
-        steps += ["leave the plugin idle; `claude plugin uninstall radar-hooks` removes it"] * bool(
-            plugin.root()
-        )
+    for host in chosen:
+        if host.plugin is None:
+            continue
+        if host.plugin_root():
+            steps.append(f"leave the plugin idle; `{host.plugin.removal_command}` removes it")
         if not dry_run:
-            local.remove(plugin.pointer_path())
+            host.plugin.disconnect()
     if not files and os.path.isdir(local.cache_path()):
         steps.append(f"remove the index in {local.cache_path()}")
         if not dry_run:
@@ -144,7 +167,7 @@ def remove(hosts: tuple[str, ...], dry_run: bool) -> list[str]:
 
 
 def _stored() -> tuple[Json, bool]:
-    """The config, and whether it was damaged."""
+    """Return the config, and whether it was damaged."""
     try:
         values = config.stored()
         config.complete(values)
@@ -156,6 +179,10 @@ def _stored() -> tuple[Json, bool]:
 def _apply(changes: list[Change], dry_run: bool) -> list[str]:
     steps = []
     for change in changes:
-        backup = None if dry_run else change.apply()
-        steps.append(f"update {change.path}" + (f" (backup: {backup.name})" if backup else ""))
+        step = f"update {change.path}"
+        if not dry_run:
+            backup = change.apply()
+            if backup:
+                step += f" (backup: {backup.name})"
+        steps.append(step)
     return steps

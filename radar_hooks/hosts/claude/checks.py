@@ -4,70 +4,84 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from radar_hooks.base import local
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError
-from radar_hooks.hosts import registration
+from radar_hooks.base.fastjson import Json
+from radar_hooks.hosts import hook_groups
 from radar_hooks.hosts.settings_file import SettingsFile
-from radar_hooks.hosts.spec import Host
+from radar_hooks.hosts.spec import HostSpec
 
-Json = dict[str, Any]
-_MANAGED = {
+_MANAGED_FOLDERS = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
 }
-# One value of another type makes the client drop the whole file. `doctor --client` catches keys not listed here.
-_TYPES: dict[type | tuple[type, ...], str] = {
-    str: "model apiKeyHelper outputStyle language agent forceLoginMethod forceLoginOrgUUID awsAuthRefresh "
-    "awsCredentialExport otelHeadersHelper plansDirectory permissions.defaultMode statusLine.command",
-    bool: "disableAllHooks includeCoAuthoredBy enableAllProjectMcpServers alwaysThinkingEnabled spinnerTipsEnabled "
-    "respectGitignore allowManagedHooksOnly autoMemoryEnabled skipWebFetchPreflight sandbox.enabled",
+# One value of another type makes the client drop the whole file. `doctor --client` catches the
+# keys that are not listed here.
+_KEYS_BY_TYPE: dict[type | tuple[type, ...], str] = {
+    str: """model apiKeyHelper outputStyle language agent forceLoginMethod forceLoginOrgUUID
+        awsAuthRefresh awsCredentialExport otelHeadersHelper plansDirectory
+        permissions.defaultMode statusLine.command""",
+    bool: """disableAllHooks includeCoAuthoredBy enableAllProjectMcpServers alwaysThinkingEnabled
+        spinnerTipsEnabled respectGitignore allowManagedHooksOnly autoMemoryEnabled
+        skipWebFetchPreflight sandbox.enabled""",
     (int, float): "cleanupPeriodDays",
-    dict: "env permissions hooks statusLine enabledPlugins extraKnownMarketplaces sandbox attribution",
-    list: "permissions.allow permissions.deny permissions.ask permissions.additionalDirectories "
-    "enabledMcpjsonServers disabledMcpjsonServers companyAnnouncements availableModels",
+    dict: """env permissions hooks statusLine enabledPlugins extraKnownMarketplaces sandbox
+        attribution""",
+    list: """permissions.allow permissions.deny permissions.ask permissions.additionalDirectories
+        enabledMcpjsonServers disabledMcpjsonServers companyAnnouncements availableModels""",
 }
 
 
 def managed_file() -> Path:
-    return Path(_MANAGED.get(sys.platform, "/etc/claude-code"), "managed-settings.json")
+    return Path(_MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"), "managed-settings.json")
 
 
-def examine(host: Host, cwd: Path) -> Iterator[Check]:
-    problems: list[tuple[str, str]] = []
-    managed = managed_file()
-    for path in [host.hooks_file, *_project_files(host, cwd), managed]:
-        try:
-            settings = SettingsFile(path).values
-        except RadarError:
-            continue  # ours is reported with the hooks; another file's loss does not touch us
-        problems += [
-            (f"{path}: {why}", fix) for why, fix in _switched_off(settings, path == managed)
-        ]
-        if path == host.hooks_file:
-            dropped = "so the client drops the whole file"
-            problems += [
-                (f"{path}: {why}, {dropped}", "Mend that entry.") for why in _malformed(settings)
-            ]
-        elif any(any(registration.our_handlers(settings, event)) for event in host.groups()):
-            problems.append(
-                (f"{path} registers our hooks a second time", "Remove them from that file.")
-            )
+def check_settings(host: HostSpec, cwd: Path) -> Iterator[Check]:
+    failures: list[Check] = []
+    for path in [host.hooks_file, *_project_files(host, cwd), managed_file()]:
+        failures += _check_file(host, path)
     if _is_on(os.environ.get("CLAUDE_CODE_SIMPLE")):
-        problems.append(("CLAUDE_CODE_SIMPLE is set, which turns all hooks off", "Unset it."))
-    yield from (Check("claude settings", False, detail, fix) for detail, fix in problems)
-    if not problems:
+        detail = "CLAUDE_CODE_SIMPLE is set, which turns all hooks off"
+        failures.append(_failure(detail, "Unset it."))
+    yield from failures
+    if not failures:
         yield Check("claude settings", True, "nothing in the settings turns hooks off")
     yield from _trust(host, cwd)
 
 
-def _project_files(host: Host, cwd: Path) -> Iterator[Path]:
+def _failure(detail: str, fix: str) -> Check:
+    return Check("claude settings", False, detail, fix)
+
+
+def _check_file(host: HostSpec, path: Path) -> Iterator[Check]:
+    try:
+        settings = SettingsFile(path).values
+    except RadarError:
+        return  # ours is reported with the hooks; another file's loss does not touch us
+    if settings.get("disableAllHooks") is True:
+        yield _failure(f"{path}: `disableAllHooks` is true", "Remove that key.")
+    if path == managed_file() and settings.get("allowManagedHooksOnly") is True:
+        fix = "Ask whoever manages this machine to allow user hooks."
+        yield _failure(f"{path}: `allowManagedHooksOnly` is true", fix)
+    variables = settings.get("env")
+    if isinstance(variables, dict) and _is_on(variables.get("CLAUDE_CODE_SIMPLE")):
+        detail = f"{path}: `env` sets CLAUDE_CODE_SIMPLE, which turns all hooks off"
+        yield _failure(detail, "Remove that key.")
+    if path == host.hooks_file:
+        for why in [*_wrong_types(settings), *_malformed_groups(settings)]:
+            yield _failure(f"{path}: {why}, so the client drops the whole file", "Mend that entry.")
+    elif hook_groups.has_ours(settings, list(host.wire.events)):
+        yield _failure(f"{path} registers our hooks a second time", "Remove them from that file.")
+
+
+def _project_files(host: HostSpec, cwd: Path) -> Iterator[Path]:
     for folder in (cwd, *cwd.parents):
         if folder / ".claude" == host.folder or folder == Path.home():
             return
-        yield from (folder / ".claude" / name for name in ("settings.json", "settings.local.json"))
+        yield folder / ".claude" / "settings.json"
+        yield folder / ".claude" / "settings.local.json"
         if (folder / ".git").exists():
             return
 
@@ -76,28 +90,26 @@ def _is_on(value: object) -> bool:
     return str(value).lower() in ("1", "true", "yes", "on")
 
 
-def _switched_off(settings: Json, managed: bool) -> Iterator[tuple[str, str]]:
-    if settings.get("disableAllHooks") is True:
-        yield "`disableAllHooks` is true", "Remove that key."
-    if managed and settings.get("allowManagedHooksOnly") is True:
-        yield (
-            "`allowManagedHooksOnly` is true",
-            "Ask whoever manages this machine to allow user hooks.",
-        )
-    if isinstance(settings.get("env"), dict) and _is_on(settings["env"].get("CLAUDE_CODE_SIMPLE")):
-        yield "`env` sets CLAUDE_CODE_SIMPLE, which turns all hooks off", "Remove that key."
-
-
-def _malformed(settings: Json) -> Iterator[str]:
-    for kind, names in _TYPES.items():
+def _wrong_types(settings: Json) -> Iterator[str]:
+    for expected, names in _KEYS_BY_TYPE.items():
         for name in names.split():
-            *parents, key = name.split(".")
-            holder = settings.get(parents[0]) if parents else settings
-            if isinstance(holder, dict) and key in holder and not isinstance(holder[key], kind):
+            parent, _, key = name.rpartition(".")
+            holder: object = settings
+            if parent:
+                holder = settings.get(parent)
+            if isinstance(holder, dict) and key in holder and not isinstance(holder[key], expected):
                 yield f"`{name}` has the wrong type"
+
+
+def _malformed_groups(settings: Json) -> Iterator[str]:
     hooks = settings.get("hooks")
-    groups = hooks.get("PreToolUse", []) if isinstance(hooks, dict) else []
-    for group in groups if isinstance(groups, list) else [None]:
+    if not isinstance(hooks, dict):
+        return
+    groups = hooks.get("PreToolUse", [])
+    if not isinstance(groups, list):
+        yield "a PreToolUse group has no list of `hooks`"
+        return
+    for group in groups:
         if not isinstance(group, dict) or not isinstance(group.get("hooks"), list):
             yield "a PreToolUse group has no list of `hooks`"
         elif not isinstance(group.get("matcher", ""), str):
@@ -106,20 +118,21 @@ def _malformed(settings: Json) -> Iterator[str]:
             yield "a PreToolUse handler has no `type`"
 
 
-def _trust(host: Host, cwd: Path) -> Iterator[Check]:
+def _trust(host: HostSpec, cwd: Path) -> Iterator[Check]:
     projects = local.read_json(str(host.mcp_file)).get("projects")
     if not isinstance(projects, dict):
         return
-    entries = [projects.get(path.as_posix()) for path in (cwd, *cwd.parents)]
-    answers = [
-        entry.get("hasTrustDialogAccepted") if isinstance(entry, dict) else None
-        for entry in entries
-    ]
-    if answers[0] is False and not any(answers):
-        detail = f"{cwd} is not trusted yet, and interactive sessions run no hooks until it is"
-        yield Check(
-            "claude trust",
-            True,
-            detail,
-            "Accept the trust question when you start Claude Code there.",
-        )
+    if _trust_answer(projects, cwd) is not False:
+        return
+    if any(_trust_answer(projects, parent) for parent in cwd.parents):
+        return
+    detail = f"{cwd} is not trusted yet, and interactive sessions run no hooks until it is"
+    fix = "Accept the trust question when you start Claude Code there."
+    yield Check("claude trust", True, detail, fix)
+
+
+def _trust_answer(projects: Json, folder: Path) -> object:
+    entry = projects.get(folder.as_posix())
+    if not isinstance(entry, dict):
+        return None
+    return entry.get("hasTrustDialogAccepted")

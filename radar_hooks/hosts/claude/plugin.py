@@ -4,26 +4,43 @@ import sys
 from pathlib import Path
 
 from radar_hooks.base import local
-from radar_hooks.hosts.spec import HOSTS
+from radar_hooks.hosts import command
+from radar_hooks.hosts.spec import HostSpec
 
 
-def pointer_path() -> str:
-    """Names our interpreter for the plugin's shell script, which cannot read JSON."""
+class ClaudePlugin:
+    removal_command = "claude plugin uninstall radar-hooks"
+
+    def root(self, host: HostSpec) -> Path | None:
+        enabled = local.read_json(str(host.hooks_file)).get("enabledPlugins")
+        if not isinstance(enabled, dict):
+            return None
+        listing = local.read_json(str(host.folder / "plugins" / "installed_plugins.json"))
+        for name, is_on in enabled.items():
+            if is_on is True and name.startswith("radar-hooks@"):
+                copies = listing.get("plugins", {}).get(name)
+                if copies:
+                    return Path(copies[0]["installPath"])
+        return None
+
+    def hook_commands(self, host: HostSpec, root: Path) -> dict[str, list[str]]:
+        hooks = local.read_json(str(root / "hooks" / "hooks.json")).get("hooks", {})
+        commands = {}
+        for event in host.wire.events:
+            line = "exit 1"  # so that an event which the plugin lacks fails its check
+            if event in hooks:
+                line = hooks[event][0]["hooks"][0]["command"]
+            line = line.replace('"${CLAUDE_PLUGIN_ROOT}', f'{command.quote(str(root))}"')
+            commands[event] = ["sh", "-c", line]
+        return commands
+
+    def connect(self) -> None:
+        local.write_bytes(_pointer_path(), Path(sys.executable).as_posix().encode() + b"\n")
+
+    def disconnect(self) -> None:
+        local.remove(_pointer_path())
+
+
+def _pointer_path() -> str:
+    """This file names our interpreter for the plugin's shell script, which cannot read JSON."""
     return local.config_path("python")
-
-
-def write_pointer() -> None:
-    local.write_bytes(pointer_path(), Path(sys.executable).as_posix().encode() + b"\n")
-
-
-def root() -> Path | None:
-    """Its folder, if it is installed and enabled."""
-    host = HOSTS["claude"]
-    enabled = local.read_json(str(host.hooks_file)).get("enabledPlugins")
-    installed = local.read_json(str(host.folder / "plugins" / "installed_plugins.json")).get(
-        "plugins", {}
-    )
-    for name, on in enabled.items() if isinstance(enabled, dict) else ():
-        if on is True and name.startswith("radar-hooks@"):
-            return next((Path(entry["installPath"]) for entry in installed.get(name, ())), None)
-    return None

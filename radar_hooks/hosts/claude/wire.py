@@ -4,16 +4,6 @@ from radar_hooks.hosts.wire import Wire
 
 
 class ClaudeWire(Wire):
-    events = {
-        "UserPromptSubmit": "prompt",
-        "SessionStart": "start",
-        "SubagentStart": "subagent",
-        "PreToolUse": "pre-tool",
-        "PostToolUse": "post-tool",
-        "PreCompact": "compact",
-        "SessionEnd": "end",
-        "PostToolUseFailure": "post-tool",
-    }
     write_tools = ("Write", "Edit", "MultiEdit", "NotebookEdit")
     shell_tools = ("Bash", "PowerShell", "Monitor")
 
@@ -26,4 +16,15 @@ class ClaudeWire(Wire):
         return tool == "PowerShell"
 
 
-WIRE = ClaudeWire()
+WIRE = ClaudeWire(
+    events={
+        "UserPromptSubmit": "prompt",
+        "SessionStart": "start",
+        "SubagentStart": "subagent",
+        "PreToolUse": "pre-tool",
+        "PostToolUse": "post-tool",
+        "PreCompact": "compact",
+        "SessionEnd": "end",
+        "PostToolUseFailure": "post-tool",
+    }
+)

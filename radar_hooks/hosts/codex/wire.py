@@ -6,15 +6,6 @@ _PATCH_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** 
 
 
 class CodexWire(Wire):
-    events = {
-        "UserPromptSubmit": "prompt",
-        "SessionStart": "start",
-        "SubagentStart": "subagent",
-        "PreToolUse": "pre-tool",
-        "PostToolUse": "post-tool",
-        "PreCompact": "compact",
-        "SessionEnd": "end",
-    }
     write_tools = ("apply_patch",)
     shell_tools = ("Bash",)
     shell_is_sandboxed = True
@@ -27,4 +18,14 @@ class CodexWire(Wire):
         return [header.partition(":")[2].strip() for header in headers]
 
 
-WIRE = CodexWire()
+WIRE = CodexWire(
+    events={
+        "UserPromptSubmit": "prompt",
+        "SessionStart": "start",
+        "SubagentStart": "subagent",
+        "PreToolUse": "pre-tool",
+        "PostToolUse": "post-tool",
+        "PreCompact": "compact",
+        "SessionEnd": "end",
+    }
+)

@@ -7,30 +7,17 @@ from pathlib import Path
 
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError
-from radar_hooks.hosts import command, registration
+from radar_hooks.hosts import command, hook_groups
 from radar_hooks.hosts.settings_file import SettingsFile
-from radar_hooks.hosts.spec import Host
+from radar_hooks.hosts.spec import HostSpec
 
 
-def examine(host: Host, cwd: Path) -> Iterator[Check]:
-    problems = []
+def check_settings(host: HostSpec, cwd: Path) -> Iterator[Check]:
+    problems: list[str] = []
     for path in dict.fromkeys([host.hooks_file, cwd / ".gemini" / "settings.json"]):
-        try:
-            settings = SettingsFile(path, comments=True).values
-        except RadarError:
-            continue  # ours is reported with the hooks
-        switches = settings.get("hooksConfig")
-        if isinstance(switches, dict) and switches.get("enabled") is False:
-            problems.append(f"{path}: `hooksConfig.enabled` is false")
-        if isinstance(switches, dict) and command.MARK in str(switches.get("disabled")):
-            problems.append(f"{path}: `hooksConfig.disabled` names a hook of ours")
-        if path != host.hooks_file and any(
-            any(registration.our_handlers(settings, e)) for e in host.wire.events
-        ):
-            problems.append(f"{path} registers our hooks a second time")
-    yield from (
-        Check("gemini settings", False, problem, "Remove that entry.") for problem in problems
-    )
+        problems += _problems(host, path)
+    for problem in problems:
+        yield Check("gemini settings", False, problem, "Remove that entry.")
     if not problems:
         yield Check("gemini settings", True, "nothing in the settings turns hooks off")
     distrust = _distrust(host, cwd)
@@ -39,8 +26,23 @@ def examine(host: Host, cwd: Path) -> Iterator[Check]:
         yield Check("gemini trust", False, detail, "Change that; /permissions trusts a folder.")
 
 
-def _distrust(host: Host, cwd: Path) -> str:
-    """Why Gemini distrusts the folder, found in the order of its own `checkPathTrust`."""
+def _problems(host: HostSpec, path: Path) -> Iterator[str]:
+    try:
+        settings = SettingsFile(path, comments=True).values
+    except RadarError:
+        return  # ours is reported with the hooks
+    switches = settings.get("hooksConfig")
+    if isinstance(switches, dict):
+        if switches.get("enabled") is False:
+            yield f"{path}: `hooksConfig.enabled` is false"
+        if command.MARK in str(switches.get("disabled")):
+            yield f"{path}: `hooksConfig.disabled` names a hook of ours"
+    if path != host.hooks_file and hook_groups.has_ours(settings, list(host.wire.events)):
+        yield f"{path} registers our hooks a second time"
+
+
+def _distrust(host: HostSpec, cwd: Path) -> str:
+    """Say why Gemini distrusts the folder, looking in the order of its own `checkPathTrust`."""
     if os.environ.get("GEMINI_RESTRICTED_MODE") == "true":
         return "GEMINI_RESTRICTED_MODE is true"
     forced = os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")
@@ -74,7 +76,7 @@ def _comparable(path: Path) -> Path:
     return Path(real)
 
 
-def _trust_is_off(host: Host) -> bool:
+def _trust_is_off(host: HostSpec) -> bool:
     try:
         settings = SettingsFile(host.hooks_file, comments=True).values
         return settings["security"]["folderTrust"]["enabled"] is False

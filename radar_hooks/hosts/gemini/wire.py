@@ -7,14 +7,6 @@ from radar_hooks.hosts.wire import Wire
 
 
 class GeminiWire(Wire):
-    events = {
-        "BeforeAgent": "prompt",
-        "SessionStart": "start",
-        "PreCompress": "compact",
-        "SessionEnd": "end",
-        "BeforeTool": "pre-tool",
-        "AfterTool": "post-tool",
-    }
     write_tools = ("write_file", "replace")
     shell_tools = ("run_shell_command",)
 
@@ -34,4 +26,13 @@ class GeminiWire(Wire):
         return str(output.get("reason"))
 
 
-WIRE = GeminiWire()
+WIRE = GeminiWire(
+    events={
+        "BeforeAgent": "prompt",
+        "SessionStart": "start",
+        "PreCompress": "compact",
+        "SessionEnd": "end",
+        "BeforeTool": "pre-tool",
+        "AfterTool": "post-tool",
+    }
+)

@@ -1,0 +1,75 @@
+"""Tell whether a person or a host's agent runs us. This is no security boundary."""
+
+import getpass
+import os
+import sys
+
+from radar_hooks import hosts
+from radar_hooks.base.actor import Actor, label
+from radar_hooks.hosts.spec import HostSpec
+
+_ANY_AGENT = "AI_AGENT"  # set by hosts that we may not know
+
+
+def current(machine: str) -> Actor:
+    if _running_host() or os.environ.get(_ANY_AGENT) or not _has_terminal():
+        return agent(machine)
+    try:
+        user = getpass.getuser()
+    except (KeyError, OSError, ImportError):
+        user = "unknown"
+    return Actor(f"human:{label(user)}", label(machine))
+
+
+def agent(machine: str, client: str = "") -> Actor:
+    return Actor(label(client or _agent_name()), label(machine))
+
+
+def sandbox_hint() -> str:
+    """Return advice for an agent whose command may have failed in its host's sandbox."""
+    host = _running_host()
+    if host is None or not host.wire.shell_is_sandboxed:
+        return ""
+    return (
+        f"{host.title}'s sandbox may be the cause. The radar MCP tools run outside it: use those."
+    )
+
+
+def _agent_name() -> str:
+    host = _running_host()
+    if host is None and not os.environ.get(_ANY_AGENT):
+        host = _surrounding_host()
+    if host is None:
+        return "agent"
+    return host.actor_name or host.name
+
+
+def _running_host() -> HostSpec | None:
+    for host in hosts.load_all():
+        if _any_set(host.shell_variables):
+            return host
+    return None
+
+
+def _surrounding_host() -> HostSpec | None:
+    for host in hosts.load_all():
+        if _any_set(host.terminal_variables):
+            return host
+    return None
+
+
+def _any_set(variables: tuple[str, ...]) -> bool:
+    return any(os.environ.get(variable) for variable in variables)
+
+
+def _has_terminal() -> bool:
+    if sys.platform == "win32":
+        import ctypes
+
+        return bool(ctypes.windll.kernel32.GetConsoleWindow())
+    else:
+        try:
+            os.close(os.open("/dev/tty", os.O_RDONLY))
+        except OSError:
+            return False
+        return True

@@ -1,0 +1,25 @@
+from radar_hooks.hosts.codex import checks, client
+from radar_hooks.hosts.grouped_layout import GroupedLayout
+from radar_hooks.hosts.spec import HostSpec
+
+# Codex asks before a tool that replaces text, and nobody is there to answer.
+_APPROVE_OUR_TOOLS = "mcp_servers.{server}.default_tools_approval_mode=approve"
+
+SPEC = HostSpec(
+    name="codex",
+    title="Codex",
+    program="codex",
+    layout=GroupedLayout(servers_key="mcp_servers"),
+    folder_name=".codex",
+    folder_variable="CODEX_HOME",
+    hooks_file_name="hooks.json",
+    mcp_file_name="config.toml",
+    shell_variables=("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_CI"),
+    headless=("exec", "--skip-git-repo-check", "-c", _APPROVE_OUR_TOOLS, "-"),
+    advice=(
+        "Codex skips hooks until you trust them: "
+        "start `codex`, run /hooks, and trust those of radar-hooks."
+    ),
+    checks=checks.check_settings,
+    client=client.SETUP,
+)

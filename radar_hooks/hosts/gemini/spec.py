@@ -1,0 +1,22 @@
+from radar_hooks.hosts.gemini import checks, client
+from radar_hooks.hosts.grouped_layout import GroupedLayout
+from radar_hooks.hosts.spec import HostSpec
+
+SPEC = HostSpec(
+    name="gemini",
+    title="Gemini CLI",
+    program="gemini",
+    layout=GroupedLayout(
+        servers_key="mcpServers", timeout_units_per_second=1000, allows_comments=True
+    ),
+    folder_name=".gemini",
+    folder_variable="GEMINI_CLI_HOME",
+    variable_names_parent=True,
+    hooks_file_name="settings.json",
+    mcp_file_name="settings.json",
+    actor_name="gemini-cli",
+    shell_variables=("GEMINI_CLI",),
+    headless=("--skip-trust", "--allowed-tools", "mcp_{server}_*"),
+    checks=checks.check_settings,
+    client=client.SETUP,
+)
