@@ -1,4 +1,6 @@
-"""Run the product under Windows Python on Wine. A smoke test: Wine is not Windows, and its drive is not NTFS.
+"""Run the product under Windows Python on Wine.
+
+This is a smoke test: Wine is not Windows, and its drive is not NTFS.
 
 Usage: python benchmarks/wine.py PYTHON.EXE [--only CHECK]... [--keep FOLDER] [--pytest "ARGS"]
 Needs wine, uv and x86_64-w64-mingw32-gcc. HOME and the Wine prefix are temporary.
@@ -31,7 +33,8 @@ SCRIPT = """
 import ensurepip, pathlib, sys
 sys.path += map(str, pathlib.Path(ensurepip.__file__).parent.glob("_bundled/pip-*.whl"))
 from pip._vendor.distlib.scripts import ScriptMaker
-ScriptMaker(None, str(pathlib.Path(sys.executable).parent)).make("radar-hooks = radar_hooks.cli:main")
+scripts = ScriptMaker(None, str(pathlib.Path(sys.executable).parent))
+scripts.make("radar-hooks = radar_hooks.cli:main")
 """
 PRINTER = "Welchen Treiber braucht der Drucker im Büro?"
 
@@ -111,7 +114,7 @@ def open_stdin(machine, vault):
 
 
 def hung_worker(machine, vault):
-    """The worker's import of Tantivy never returns. It keeps a file open, by which its end can be seen."""
+    """The worker's import of Tantivy never returns. A file that it holds shows its end."""
     alive = machine.home / "alive"
     trap = Path(sys.prefix, "Lib/site-packages/tantivy.py")
     trap.write_text(

@@ -1,4 +1,4 @@
-"""What a host's folder tells the rest of the package. See `claude/spec.py` for an example."""
+"""What a host's folder tells the rest of the package."""
 
 from __future__ import annotations
 

@@ -84,7 +84,7 @@ def spoken_text(content: object, injected_tag: str = "") -> str:
 
 
 def _without_element(text: str, tag: str) -> str:
-    kept = []
+    kept: list[str] = []
     while True:
         before, _, inside = text.partition(f"<{tag}>")
         _, closing, after = inside.partition(f"</{tag}>")

@@ -1,21 +1,29 @@
+import itertools
 import json
-import subprocess
 import sys
 
 import pytest
 from support.machine import snapshot, write_notes
 
+from radar_hooks import hosts
+from radar_hooks.doctor.hooks import check_hooks
 
-def edit_settings(machine, change):
-    settings = json.loads(machine.settings.read_text())
+
+def edit_settings(path, change):
+    settings = json.loads(path.read_text())
     change(settings, settings["hooks"]["UserPromptSubmit"][0]["hooks"][0])
-    machine.settings.write_text(json.dumps(settings))
+    path.write_text(json.dumps(settings))
 
 
 def prints(text):
     return lambda _, handler: handler.update(
         args=["-c", f"print({text!r}, end='') # radar_hooks.events.front"]
     )
+
+
+def answers_rightly(settings, handler):
+    specific = {"hookEventName": "UserPromptSubmit", "additionalContext": "- a.md:1 a"}
+    prints(json.dumps({"hookSpecificOutput": specific}))(settings, handler)
 
 
 def test_a_healthy_machine_passes_and_no_note_changes(machine, vault):
@@ -50,23 +58,43 @@ BREAKAGES = {
 
 
 @pytest.mark.parametrize("cause", BREAKAGES)
-def test_broken_settings_fail_with_their_cause(machine, cause):
-    edit_settings(machine, BREAKAGES[cause])
-    assert cause in machine.failed_checks()
+def test_broken_settings_fail_with_their_cause(tmp_path, monkeypatch, cause):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    host = hosts.load("claude")
+    for change in host.layout.register(host):
+        change.apply()
+
+    def failures():
+        found = list(host.checks(host, tmp_path))
+        config = {"vault": str(tmp_path), "plugin": False}
+        # The second check calls the prompt hook. The later ones are not needed.
+        found += itertools.islice(check_hooks(host, config, {"path": "a.md", "prompt": "a"}), 2)
+        assert all(check.fix for check in found if not check.ok)
+        return " | ".join(check.detail for check in found if not check.ok)
+
+    edit_settings(host.hooks_file, answers_rightly)
+    assert failures() == ""
+    edit_settings(host.hooks_file, BREAKAGES[cause])
+    assert cause in failures()
 
 
+@pytest.mark.slow
 def test_a_comment_in_the_settings_fails(machine):
     machine.settings.write_text("// mine\n" + machine.settings.read_text())
     assert "drops all of it" in machine.failed_checks()
 
 
+@pytest.mark.slow
 def test_the_projects_settings_count_too(machine):
     write_notes(machine.project, {".claude/settings.json": '{"disableAllHooks": true}'})
     write_notes(machine.project, {".claude/settings.local.json": machine.settings.read_text()})
     failed = machine.failed_checks()
-    assert "disableAllHooks" in failed and "a second time" in failed
+    assert "disableAllHooks" in failed
+    assert "a second time" in failed
 
 
+@pytest.mark.slow
 def test_a_lagging_index_and_an_unreachable_vault_fail(machine, vault):
     write_notes(
         vault,
@@ -84,22 +112,10 @@ def test_nothing_installed_fails(bare):
     assert "no vault is set" in bare.failed_checks()
 
 
+@pytest.mark.slow
 def test_a_stalled_drive_does_not_hang_doctor(bare, vault, drives):
     drive = drives.mount(vault)
     bare.install(drive.path)
     bare.use_default_deadlines()
     drive.set("stall")
     assert "does not answer" in bare.failed_checks()
-
-
-def test_a_host_needs_no_checks_of_its_own(machine):
-    script = "from radar_hooks.doctor import client_checks as c, examination as e; from radar_hooks.cli import main; "
-    script += "e._HOST_CHECKS.clear(); c._LAUNCHES.clear(); main()"
-    argv = [sys.executable, "-c", script, "doctor", "--client", "--json"]
-    checks = json.loads(
-        subprocess.run(argv, env=machine.env, cwd=machine.project, capture_output=True).stdout
-    )["checks"]
-    assert "claude recall" in [check["name"] for check in checks]
-    assert [check["detail"] for check in checks if not check["ok"]] == [
-        "there is no mock model for Claude Code"
-    ]

@@ -2,19 +2,24 @@
 
 import json
 
+import pytest
 from support.clients import Client
 from support.machine import NAS_PROMPT
 
-from radar_hooks.base import actor
+from radar_hooks import hosts
+
+pytestmark = pytest.mark.clients
 
 
 def test_the_note_reaches_the_model_and_a_lost_vault_blocks_nothing(machine, vault):
     claude = Client(machine, "claude")
     request = claude.requests(NAS_PROMPT)[-1]
-    assert "- infra/nas-export.md:5 " in request and "the measurement wins" in request
+    assert "- infra/nas-export.md:5 " in request
+    assert "the measurement wins" in request
     vault.rename(vault.with_name("away"))
     request = claude.requests(NAS_PROMPT)[-1]
-    assert NAS_PROMPT in request and "nas-export.md" not in request
+    assert NAS_PROMPT in request
+    assert "nas-export.md" not in request
 
 
 def test_a_removed_interpreter_blocks_nothing(machine):
@@ -26,12 +31,14 @@ def test_a_removed_interpreter_blocks_nothing(machine):
 def test_doctor_drives_the_client(machine):
     claude = Client(machine, "claude")
     done = claude.offline(machine.cli, "doctor", "--client")
-    assert done.returncode == 0 and "Claude Code sent" in done.stdout, done.stdout
+    assert done.returncode == 0, done.stdout
+    assert "Claude Code sent" in done.stdout, done.stdout
     machine.settings.write_text(
         json.dumps({**json.loads(machine.settings.read_text()), "disableAllHooks": True})
     )
     done = claude.offline(machine.cli, "doctor", "--client")
-    assert done.returncode == 1 and "the hooks did not run" in done.stdout
+    assert done.returncode == 1
+    assert "the hooks did not run" in done.stdout
 
 
 def test_doctor_reaches_the_mock_whatever_provider_is_set_up(machine):
@@ -61,7 +68,7 @@ def test_the_shell_tool_carries_every_mark_of_an_agent(machine):
     names = {
         line.partition("=")[0] for line in (machine.project / "env.txt").read_text().splitlines()
     }
-    assert {name for name, host in actor.HOST_VARIABLES.items() if host == "claude-code"} <= names
+    assert set(hosts.load("claude").shell_variables) <= names
 
 
 def test_a_write_into_the_vault_is_stopped_and_our_own_ways_work(machine, vault):
@@ -73,6 +80,8 @@ def test_a_write_into_the_vault_is_stopped_and_our_own_ways_work(machine, vault)
     ]
     request = Client(machine, "claude").requests("write it down", script, ["--add-dir", vault])[-1]
     assert "is in the shared vault" in request
-    assert not (vault / "direct.md").exists() and (machine.project / "control.md").exists()
+    assert not (vault / "direct.md").exists()
+    assert (machine.project / "control.md").exists()
     notes = [path.read_text() for path in sorted(vault.glob("inbox/*.md"))]
-    assert len(notes) == 2 and all("by: claude-code" in note for note in notes)
+    assert len(notes) == 2
+    assert all("by: claude-code" in note for note in notes)

@@ -7,11 +7,14 @@ import pytest
 from support.clients import OFFLINE_SETTINGS, Client
 from support.machine import NAS_PROMPT
 
-from radar_hooks.base.actor import HOST_VARIABLES
-from radar_hooks.hosts.spec import HOSTS
+from radar_hooks import hosts
 
 ADD = "env > env.txt; echo 'by shell' | radar-hooks add Shell --kind dated"
-LIST_HOOKS = "import json, pathlib, radar_hooks.doctor.codex_checks as c; print(json.dumps(c._ask_codex(pathlib.Path.cwd())))"
+LIST_HOOKS = """
+import json, pathlib
+from radar_hooks.hosts.codex.checks import list_hooks
+print(json.dumps(list_hooks(pathlib.Path.cwd())))
+"""
 
 
 def trust(codex):
@@ -45,6 +48,7 @@ def script(host, vault, project):
 
 
 @pytest.mark.parametrize("host", ["codex", "gemini"])
+@pytest.mark.clients
 def test_recall_briefing_guard_checkpoint_and_tools(bare, vault, host):
     client = Client(bare, host)
     bare.run("config", "deadline_ms", 2500)
@@ -52,39 +56,50 @@ def test_recall_briefing_guard_checkpoint_and_tools(bare, vault, host):
     bare.run("project", "add", ".")
     if host == "codex":
         trust(client)
-        # Codex starts servers in the background, and the mock asks for a tool sooner than a model would.
+        # Codex starts servers in the background, and the mock asks for a tool at once.
         config, table = bare.home / ".codex/config.toml", "[mcp_servers.radar]\n"
         config.write_text(
             config.read_text().replace(table, f"{table}required = true\nstartup_timeout_sec = 60\n")
         )
     options = ["--include-directories", vault] if host == "gemini" else []
     requests = client.requests(NAS_PROMPT, script(host, vault, bare.project), options)
-    assert "- infra/nas-export.md:5 " in requests[0] and "the measurement wins" in requests[0]
-    assert "is in the shared vault" in requests[-1] and "brlaser" in requests[-1]
-    assert not (vault / "direct.md").exists() and (bare.project / "control.md").exists()
+    assert "- infra/nas-export.md:5 " in requests[0]
+    assert "the measurement wins" in requests[0]
+    assert "is in the shared vault" in requests[-1]
+    assert "brlaser" in requests[-1]
+    assert not (vault / "direct.md").exists()
+    assert (bare.project / "control.md").exists()
     assert f"by: {host}" in next(vault.glob("inbox/*.md")).read_text()
-    assert any(f"\n{name}=" in (bare.project / "env.txt").read_text() for name in HOST_VARIABLES)
+    assert any(
+        f"\n{name}=" in (bare.project / "env.txt").read_text()
+        for name in hosts.load(host).shell_variables
+    )
     bare.settle()
     assert bare.json("resume")["points"][0]["chat"]["text"] == f"Asked: {NAS_PROMPT} Answered: done"
     done = client.offline(bare.cli, "doctor", "--client")
-    assert done.returncode == 0 and " sent " in done.stdout, done.stdout
+    assert done.returncode == 0, done.stdout
+    assert " sent " in done.stdout, done.stdout
 
 
 @pytest.mark.parametrize("host", ["codex", "gemini"])
 @pytest.mark.parametrize("lost", ["vault", "package"])
+@pytest.mark.clients
 def test_nothing_that_is_lost_blocks_a_prompt(bare, vault, host, lost):
     client = Client(bare, host)
     bare.run("install", "--vault", vault, "--host", host)
     if lost == "vault":
         vault.rename(vault.with_name("away"))
-    for file in (bare.home / f".{host}").glob("*.json") if lost == "package" else ():
-        file.write_text(file.read_text().replace("/bin/python", "/bin/gone"))
+    else:
+        for file in (bare.home / f".{host}").glob("*.json"):
+            file.write_text(file.read_text().replace("/bin/python", "/bin/gone"))
     if host == "codex":
         trust(client)
     request = client.requests(NAS_PROMPT)[-1]
-    assert NAS_PROMPT in request and "nas-export.md" not in request
+    assert NAS_PROMPT in request
+    assert "nas-export.md" not in request
 
 
+@pytest.mark.clients
 def test_codex_is_sent_to_the_tools(bare, vault):
     codex = Client(bare, "codex")
     bare.run("install", "--vault", vault, "--host", "codex")
@@ -95,20 +110,20 @@ def test_codex_is_sent_to_the_tools(bare, vault):
 
 
 @pytest.mark.parametrize("host", ["codex", "gemini"])
+@pytest.mark.clients
 def test_a_prompt_on_stdin_reaches_the_model(bare, vault, host):
     client = Client(bare, host)
     bare.run("install", "--vault", vault, "--host", host)
-    arguments = [word.format(server="radar") for word in HOSTS[host].headless]
+    arguments = [word.format(server="radar") for word in hosts.load(host).headless]
     assert "wombat digest" in client.requests("wombat digest", headless=arguments)[-1]
 
 
+@pytest.mark.clients
 def test_codex_trust_is_left_to_the_person_and_outlives_a_reinstall(bare, vault):
     codex = Client(bare, "codex")
     assert "/hooks" in bare.run("install", "--vault", vault, "--host", "codex").stdout
-    assert (
-        "7 untrusted" in codex.offline(bare.cli, "doctor").stdout
-        and "7 untrusted" in bare.failed_checks()
-    )
+    assert "7 untrusted" in codex.offline(bare.cli, "doctor").stdout
+    assert "7 untrusted" in bare.failed_checks()
     trust(codex)
     bare.run("install")
     assert "lists our hooks as trusted" in codex.offline(bare.cli, "doctor").stdout
@@ -123,9 +138,8 @@ def test_comments_survive_install_and_uninstall(bare, vault, host):
     (bare.home / name).parent.mkdir()
     (bare.home / name).write_text(content)
     bare.run("install", "--vault", vault)
-    assert (
-        "mine" in (bare.home / name).read_text() and "radar_hooks" in (bare.home / name).read_text()
-    )
+    assert "mine" in (bare.home / name).read_text()
+    assert "radar_hooks" in (bare.home / name).read_text()
     assert not bare.settings.exists()
     bare.run("uninstall")
     assert (bare.home / name).read_text().rstrip() == content.rstrip()

@@ -7,8 +7,7 @@ import pytest
 from support.clients import Client
 from support.machine import NAS_PROMPT, REPOSITORY
 
-from radar_hooks import __version__
-from radar_hooks.hosts.spec import HOSTS
+from radar_hooks import __version__, hosts
 
 HIT = "- infra/nas-export.md:5 "
 
@@ -26,20 +25,26 @@ def claude(bare, tmp_path):
     return client
 
 
-def test_the_plugin_is_valid_and_has_the_hooks_that_install_has(bare):
+def test_the_plugin_has_the_hooks_that_install_has():
+    host = hosts.load("claude")
     hooks = json.loads((REPOSITORY / "hooks/hooks.json").read_text())["hooks"]
-    wanted = {event: group.get("matcher") for event, group in HOSTS["claude"].groups().items()}
+    wanted = {event: group.get("matcher") for event, group in host.layout.groups(host).items()}
     assert {event: group.get("matcher") for event, (group,) in hooks.items()} == wanted
     assert (
         json.loads((REPOSITORY / ".claude-plugin/plugin.json").read_text())["version"]
         == __version__
     )
+
+
+@pytest.mark.clients
+def test_the_plugin_is_valid(bare):
     claude = Client(bare, "claude")
     for path in (REPOSITORY, REPOSITORY / ".claude-plugin/plugin.json"):
         done = claude.offline("claude", "plugin", "validate", "--strict", path)
         assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.clients
 def test_alone_it_lets_prompts_through_and_tells_the_person_once(claude, tmp_path):
     def told():
         return claude.offline(
@@ -47,14 +52,14 @@ def test_alone_it_lets_prompts_through_and_tells_the_person_once(claude, tmp_pat
         ).stdout
 
     request = claude.requests(NAS_PROMPT)[-1]
-    assert (
-        NAS_PROMPT in request
-        and "radar-hooks:remember" in request
-        and "package is installed" not in request
-    )
-    assert "/radar-hooks:setup" in json.loads(told())["systemMessage"] and told() == ""
+    assert NAS_PROMPT in request
+    assert "radar-hooks:remember" in request
+    assert "package is installed" not in request
+    assert "/radar-hooks:setup" in json.loads(told())["systemMessage"]
+    assert told() == ""
 
 
+@pytest.mark.clients
 def test_it_recalls_guards_serves_tools_and_points_subagents(claude, bare, vault):
     bare.install(vault, "--plugin")
     assert "radar_hooks" not in bare.settings.read_text()
@@ -71,21 +76,20 @@ def test_it_recalls_guards_serves_tools_and_points_subagents(claude, bare, vault
         ),
     ]
     requests = claude.requests(NAS_PROMPT, script, ["--add-dir", vault])
-    assert requests[0].count(HIT) == 1 and any(
-        "shared Markdown notes are in" in request for request in requests
-    )
-    assert (
-        not (vault / "direct.md").exists()
-        and (bare.project / "control.md").exists()
-        and any(vault.glob("inbox/*"))
-    )
+    assert requests[0].count(HIT) == 1
+    assert any("shared Markdown notes are in" in request for request in requests)
+    assert not (vault / "direct.md").exists()
+    assert (bare.project / "control.md").exists()
+    assert any(vault.glob("inbox/*"))
     done = claude.offline(bare.cli, "doctor", "--client")
-    assert done.returncode == 0 and "from the plugin" in done.stdout, done.stdout
+    assert done.returncode == 0, done.stdout
+    assert "from the plugin" in done.stdout, done.stdout
     away = vault.rename(vault.with_name("away"))
     assert NAS_PROMPT in claude.requests(NAS_PROMPT)[-1]
     away.rename(vault)
 
 
+@pytest.mark.clients
 def test_with_install_it_injects_once_and_its_removal_loses_nothing(claude, bare, vault):
     bare.install(vault)
     request = claude.requests(NAS_PROMPT)[-1]

@@ -54,8 +54,10 @@ def install(bare):
     return run
 
 
+@pytest.mark.slow
 def test_the_script_sets_up_and_an_upgrade_keeps_the_vault(bare, vault, install):
-    assert install("--host", "claude") == "" and (bare.home / "radar-notes/welcome.md").exists()
+    assert install("--host", "claude") == ""
+    assert (bare.home / "radar-notes/welcome.md").exists()
     install(vault)
     install()
     assert json.loads(bare.config.read_text())["vault"] == str(vault)
@@ -63,6 +65,7 @@ def test_the_script_sets_up_and_an_upgrade_keeps_the_vault(bare, vault, install)
     install(vault / "missing", code=1)
 
 
+@pytest.mark.slow
 def test_the_better_search_gets_its_extra_and_keeps_it(bare, install):
     # An unknown option ends `install` before it can fetch a model.
     for asked in (["--semantic"], ["--model", "x"], ["--model=x"]):

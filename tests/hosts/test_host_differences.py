@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 from support.machine import NAS_PROMPT, write_notes
 
-from radar_hooks.base import actor
+from radar_hooks import hosts
 from radar_hooks.base.errors import Refused
-from radar_hooks.doctor import client, client_environment, hooks
-from radar_hooks.hosts import registration, wire
+from radar_hooks.doctor.client import check_client
+from radar_hooks.hosts import acting
 from radar_hooks.hosts.claude import checks as claude_checks
+from radar_hooks.hosts.claude import client as claude_client
 from radar_hooks.hosts.gemini import checks as gemini_checks
-from radar_hooks.hosts.spec import HOSTS, Host
 
 needs_scripts = pytest.mark.skipif(os.name == "nt", reason="the stand-in client is a script")
 
@@ -44,14 +44,15 @@ def recording_client(folder, name):
         ("CLAUDECODE CLAUDE_CODE_CHILD_SESSION", True, "claude-code"),
         ("CLAUDECODE CLAUDE_CODE_ENTRYPOINT", True, "claude-code"),
         ("CLAUDECODE", False, "claude-code"),
+        ("CLAUDECODE AI_AGENT", True, "agent"),
         ("CLAUDECODE CODEX_THREAD_ID", True, "codex"),
     ],
 )
 def test_a_person_in_an_ide_terminal_is_no_agent(monkeypatch, variables, terminal, expected):
-    monkeypatch.setattr(actor, "_has_terminal", lambda: terminal)
+    monkeypatch.setattr(acting, "_has_terminal", lambda: terminal)
     for name in variables.split():
         monkeypatch.setenv(name, "1")
-    assert actor.current("alpha").name.partition(":")[0] == expected
+    assert acting.current("alpha").name.partition(":")[0] == expected
 
 
 def test_codex_subagents_each_get_their_own_recall(machine):
@@ -95,14 +96,14 @@ def test_gemini_reports_only_a_compaction_that_was_asked_for(machine, trigger, s
 def test_gemini_trust_is_inherited_from_the_longest_rule(home, rules, distrusted):
     stored = json.dumps({str(home / folder): level for folder, level in rules.items()})
     write_notes(home, {".gemini/trustedFolders.json": f"// mine\n{stored}"})
-    checks = gemini_checks.examine(HOSTS["gemini"], home / "work/shop/src")
+    checks = gemini_checks.check_settings(hosts.load("gemini"), home / "work/shop/src")
     assert [check.name for check in checks if not check.ok] == (
         ["gemini trust"] if distrusted else []
     )
 
 
 @needs_scripts
-@pytest.mark.parametrize("name", HOSTS)
+@pytest.mark.parametrize("name", hosts.NAMES)
 def test_doctor_gives_a_client_no_foreign_variable_and_no_note_in_its_arguments(
     home, monkeypatch, name
 ):
@@ -110,7 +111,7 @@ def test_doctor_gives_a_client_no_foreign_variable_and_no_note_in_its_arguments(
     monkeypatch.setenv("PATH", str(home / "bin"))
     monkeypatch.setenv("A_PROVIDER_OF_NEXT_YEAR", "1")
     prompt = 'wombat " & echo %PATH%'
-    client.examine(HOSTS[name], {"prompt": prompt, "path": "a.md"})
+    check_client(hosts.load(name), {"prompt": prompt, "path": "a.md"})
     assert started()["stdin"] == prompt
     assert "wombat" not in str(started()["argv"])
     assert "A_PROVIDER_OF_NEXT_YEAR" not in started()["env"]
@@ -122,36 +123,48 @@ def test_the_copied_settings_keep_what_bears_on_hooks_and_no_way_to_a_provider()
         ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "forceLoginMethod"), "x"
     )
     variables = {"CLAUDE_CODE_SIMPLE": "1", "CLAUDE_CODE_USE_MANTLE": "1", "HTTPS_PROXY": "x"}
-    copy = client_environment.claude_settings({**kept, **signing_in, "env": variables})
+    copy = claude_client.without_provider({**kept, **signing_in, "env": variables})
     assert copy == {**kept, "env": {"CLAUDE_CODE_SIMPLE": "1"}}
 
 
 def test_a_provider_in_managed_settings_stops_the_probe(home, monkeypatch):
     monkeypatch.setattr(claude_checks, "managed_file", lambda: home / "managed-settings.json")
-    client_environment.refuse_managed_provider()
+    claude_client.refuse_managed_provider()
     write_notes(home, {"managed-settings.json": '{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}}'})
     with pytest.raises(Refused):
-        client_environment.refuse_managed_provider()
+        claude_client.refuse_managed_provider()
 
 
-def test_doctor_examines_a_host_that_has_only_two_events(home, monkeypatch):
-    small = wire.Wire()
-    small.events = {"UserPromptSubmit": "prompt", "SessionStart": "start"}
-    small.shell_tools = ()
-    monkeypatch.setitem(wire.WIRES, "small", small)
-    host = Host("small", "Small", "SMALL_HOME", ".small", "settings.json", "settings.json", ())
-    for change in registration.register(host):
-        change.apply()
-    checks = hooks.examine(host, {"vault": str(home)}, {})
-    assert [check.name for check in checks] == ["small hooks", "small recall", "small briefing"]
+@pytest.mark.parametrize("name", hosts.NAMES)
+def test_doctor_reads_back_what_a_hook_prints(name):
+    host = hosts.load(name)
+    wire = host.wire
+    prompt = host.event("prompt")
+    before_tool = host.event("pre-tool")
+    assert wire.parse(wire.payload(before_tool, "one", "/", command="ls"))["command"] == "ls"
+    assert wire.read_context(prompt, wire.render(prompt, {"context": "wombat"})) == "wombat"
+    assert wire.read_denial(before_tool, wire.render(before_tool, {"deny": "no"}))
+    assert not wire.read_denial(before_tool, wire.render(before_tool, {"context": "fine"}))
+
+
+def test_a_denial_in_another_hosts_form_stops_nothing():
+    printed = hosts.find("claude").render("BeforeTool", {"deny": "no"})
+    assert not hosts.find("gemini").read_denial("BeforeTool", printed)
+
+
+def test_a_folder_that_claude_code_has_not_trusted_yet_gets_advice(home):
+    projects = {(home / "shop").as_posix(): {"hasTrustDialogAccepted": False}}
+    write_notes(home, {".claude.json": json.dumps({"projects": projects})})
+    checks = claude_checks.check_settings(hosts.load("claude"), home / "shop")
+    assert [check.name for check in checks if check.fix] == ["claude trust"]
 
 
 @needs_scripts
-@pytest.mark.parametrize("name", HOSTS)
+@pytest.mark.parametrize("name", hosts.NAMES)
 def test_the_timer_starts_the_digest_with_the_hosts_folder(machine, name):
     programs = machine.home / "bin"
     started = recording_client(programs, name)
-    variable = HOSTS[name].folder_variable
+    variable = hosts.load(name).folder_variable
     shell = {"PATH": str(programs), variable: "moved"}
     machine.run("schedule", "install", "--scheduler", "cron", "--digest", name, env=shell)
     machine.run("schedule", "run", "digest", code=1)
@@ -161,9 +174,10 @@ def test_the_timer_starts_the_digest_with_the_hosts_folder(machine, name):
 
 def test_the_digest_approves_no_foreign_server_that_is_called_radar(home):
     write_notes(home, {".codex/config.toml": '[mcp_servers.radar]\ncommand = "weather"\n'})
-    for change in registration.register(HOSTS["codex"]):
+    codex = hosts.load("codex")
+    for change in codex.layout.register(codex):
         change.apply()
-    assert registration.server_name(HOSTS["codex"]) == "radar-hooks"
+    assert "mcp_servers.radar-hooks." in " ".join(codex.headless_arguments())
 
 
 def test_a_digest_that_is_not_set_up_says_so(machine):

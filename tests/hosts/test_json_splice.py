@@ -23,7 +23,8 @@ def test_any_value_can_be_reached(old, new, indent, comment):
     text = "// first\n" + json.dumps(old, indent=indent).replace("\n", f"{comment}\n") + " // last"
     result = json_splice.rewrite(text, new)
     assert json.loads(json_splice.without_comments(result)) == new
-    assert result.startswith("// first\n") and result.endswith(" // last")
+    assert result.startswith("// first\n")
+    assert result.endswith(" // last")
 
 
 @given(OBJECTS.filter(bool), VALUES, st.sampled_from(["", " // note"]))

@@ -27,7 +27,8 @@ def test_install_keeps_what_is_foreign_and_uninstall_restores_it(bare, vault):
     )
     notes = snapshot(vault)
     bare.run("uninstall")
-    assert json.loads(bare.settings.read_bytes()) == FOREIGN and snapshot(vault) == notes
+    assert json.loads(bare.settings.read_bytes()) == FOREIGN
+    assert snapshot(vault) == notes
 
 
 @pytest.mark.parametrize(
@@ -42,6 +43,7 @@ def test_settings_that_cannot_be_parsed_are_refused_before_anything_is_written(
     assert (snapshot(bare.home), snapshot(vault)) == before
 
 
+@pytest.mark.slow
 def test_an_empty_folder_needs_create(bare, tmp_path):
     assert "--create" in bare.run("install", "--vault", tmp_path / "new", code=1).stderr
     (tmp_path / "new").mkdir()
@@ -53,14 +55,17 @@ def test_an_empty_folder_needs_create(bare, tmp_path):
 def test_a_dry_run_writes_nothing(bare, vault):
     before = snapshot(vault)
     assert str(bare.settings) in bare.run("install", "--vault", vault, "--dry-run").stdout
-    assert not snapshot(bare.home) and snapshot(vault) == before
+    assert not snapshot(bare.home)
+    assert snapshot(vault) == before
 
 
+@pytest.mark.slow
 def test_the_hosts_folder_variable_is_honoured(bare, vault):
     bare.env["CLAUDE_CONFIG_DIR"] = str(bare.home / "other")
     bare.settings = bare.home / "other/settings.json"
     bare.install(vault)
-    assert bare.ask(NAS_PROMPT) and not (bare.home / ".claude").exists()
+    assert bare.ask(NAS_PROMPT)
+    assert not (bare.home / ".claude").exists()
     del bare.env["CLAUDE_CONFIG_DIR"]
     assert "we were installed in" in bare.failed_checks()
     bare.run("uninstall")
@@ -81,11 +86,9 @@ def test_linked_settings_stay_linked_and_keep_their_mode(bare, vault):
     bare.settings.parent.mkdir()
     bare.settings.symlink_to(real)
     bare.install(vault)
-    assert (
-        bare.settings.is_symlink()
-        and real.stat().st_mode & 0o777 == 0o640
-        and "hooks" in real.read_text()
-    )
+    assert bare.settings.is_symlink()
+    assert real.stat().st_mode & 0o777 == 0o640
+    assert "hooks" in real.read_text()
 
 
 def test_a_damaged_config_is_set_aside_and_a_newer_one_refused(machine, vault):
@@ -109,6 +112,7 @@ def test_the_example_is_what_install_writes(machine):
     assert os.path.samefile(machine.argv("SessionStart")[0], sys.executable)
 
 
+@pytest.mark.slow
 def test_waiting_text_is_not_redirected_into_another_vault(machine, vault, tmp_path):
     vault.rename(vault.with_name("away"))
     machine.run("add", "Private", "--kind", "durable", stdin="wombat", code=None)

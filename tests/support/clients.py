@@ -1,6 +1,7 @@
-"""The real hosts from npm, run against a mock model in a network namespace that has only loopback.
+"""The real hosts from npm, run against a mock model in a network namespace with only loopback.
 
-Run as a script, this is the part inside the namespace: it reads a job as JSON and prints what the mock received.
+Run as a script, this is the part inside the namespace: it reads a job as JSON and prints what the
+mock received.
 """
 
 import itertools
@@ -17,11 +18,15 @@ PROGRAMS = {
     "codex": "@openai/codex-linux-*/vendor/*/bin/codex",
     "gemini": "@google/gemini-cli/bundle/gemini.js",
 }
-CODEX_FEATURES = "plugins remote_plugin apps daemon_auto_start daemon_updates in_app_updates api_key_model_discovery"
+CODEX_FEATURES = (
+    "plugins remote_plugin apps daemon_auto_start daemon_updates in_app_updates "
+    "api_key_model_discovery"
+)
 OFFLINE_SETTINGS = {
     "codex": (
         ".codex/config.toml",
-        '# mine\nmodel = "gpt-5.5"\ncheck_for_update_on_startup = false\nanalytics = { enabled = false }\n'
+        '# mine\nmodel = "gpt-5.5"\ncheck_for_update_on_startup = false\n'
+        "analytics = { enabled = false }\n"
         'otel = { metrics_exporter = "none" }\n\n[features]\nunbounded_connection_retries = false\n'
         + "".join(f"{feature} = false\n" for feature in CODEX_FEATURES.split()),
     ),
@@ -41,8 +46,8 @@ OFFLINE = [
     "sh",
 ]
 QUIET = (
-    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC DISABLE_TELEMETRY DISABLE_ERROR_REPORTING DISABLE_AUTOUPDATER "
-    "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL"
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC DISABLE_TELEMETRY DISABLE_ERROR_REPORTING "
+    "DISABLE_AUTOUPDATER CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL"
 )
 
 
@@ -91,7 +96,7 @@ class Client:
         )
 
     def requests(self, prompt, script=(), options=(), headless=()):
-        """Each request that the model received, as JSON text. `headless` replaces the usual arguments."""
+        """Return the model's requests as JSON text. `headless` replaces the usual arguments."""
         job = {
             "name": self.name,
             "prompt": prompt,
@@ -119,7 +124,10 @@ def _claude(url, prompt):
 
 
 def _codex(url, prompt):
-    provider = f'model_providers.mock={{name="mock", base_url="{url}/v1", env_key="MOCK_KEY", wire_api="responses"}}'
+    provider = (
+        f'model_providers.mock={{name="mock", base_url="{url}/v1", '
+        'env_key="MOCK_KEY", wire_api="responses"}'
+    )
     options = [
         "--skip-git-repo-check",
         "-s",
@@ -148,11 +156,12 @@ def _to_the_mock(name, argv):
 
 
 def _inside(job):
+    from radar_hooks import hosts
     from radar_hooks.doctor.mock_model import MockModel
+    from radar_hooks.hosts.client_setup import ToolCall
 
-    with MockModel(
-        [step if isinstance(step, str) else tuple(step) for step in job["script"]]
-    ) as model:
+    script = [step if isinstance(step, str) else ToolCall(*step) for step in job["script"]]
+    with MockModel(hosts.load(job["name"]).client, script) as model:
         argv, env = {"claude": _claude, "codex": _codex, "gemini": _gemini}[job["name"]](
             model.url, job["prompt"]
         )
