@@ -39,7 +39,7 @@ class Semantic(fit.Plain):
         self._plain[query] = ranking.order(found)
         similarities = space.similarities(self._embed(fusion.subject(text)))
         answer = space.answer(
-            similarities, [candidate.gist for candidate in found], fusion.CANDIDATES
+            similarities, [candidate.text_hash for candidate in found], fusion.CANDIDATES
         )
         return fusion.widened(query, found, answer, [], fusion.CANDIDATES)
 

@@ -1,132 +1,150 @@
-"""Text to terms, the same for notes and prompts. It runs on the prompt path, so it does without `re`.
+"""Text to terms, the same for notes and prompts. Hooks run this, so it does without `re`.
 
-No language is guessed: a word yields its English and its German stem. What looks technical also yields itself
-whole, and a version yields nothing else, so that 1.9.7 does not match 9.7.1.
+No language is guessed: a word yields its English and its German stem. What looks technical also
+yields itself whole, and a version yields nothing else, so that 1.9.7 does not match 9.7.1.
 """
 
 from __future__ import annotations
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
+from radar_hooks.search.spelling import fold_word
 from radar_hooks.search.stopwords import FUNCTION_WORDS
 
 GRAM = 4
-_MAX_CHARS = 64
-_HASH_PREFIX = 7
+DIGITS = "0123456789"
+JOINERS = "._-/"
+PUNCTUATION = ".,;:!?()\"'*`"
+_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _HEX = "0123456789abcdef"
+_MAX_CHARS = 64
 _MAX_CHUNK = 1000
-_JOINERS = "._-/"
+_MAX_JOINED_WORDS = 2
+_HASH_PREFIX = 7
+_MAC_GROUPS = 6
 _SEPARATORS = dict.fromkeys(map(ord, ',;"{}[]()<>|&'), " ")
 
 
 def _stemmer(language: str) -> TextAnalyzer:
-    return (
-        TextAnalyzerBuilder(Tokenizer.raw())
-        .filter(Filter.stemmer(language))
-        .filter(Filter.ascii_fold())
-        .build()
-    )
+    builder = TextAnalyzerBuilder(Tokenizer.raw())
+    return builder.filter(Filter.stemmer(language)).filter(Filter.ascii_fold()).build()
 
 
-_english, _german = _stemmer("english").analyze, _stemmer("german").analyze
+_english = _stemmer("english").analyze
+_german = _stemmer("german").analyze
 
 
-def normalize(text: str) -> str:
-    if text.isascii():
-        return text
-    import unicodedata
-
-    return unicodedata.normalize("NFC", text)
-
-
-def fold(word: str) -> str:
-    word = word.casefold()
-    return word if word.isascii() else word.replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
+def terms(text: str) -> list[str]:
+    found: list[str] = []
+    for chunk in chunks(text):
+        words, identifiers = split(chunk)
+        for word in words:
+            found += stems(word)
+        found += identifiers
+    return found
 
 
 def stems(word: str) -> tuple[str, ...]:
-    """Of a folded word."""
-    english, german = _english(word)[0], _german(word)[0]
-    return (english,) if english == german else (english, german)
+    """Return a folded word's English stem, and its German stem if that differs."""
+    english = _english(word)[0]
+    german = _german(word)[0]
+    if english == german:
+        return (english,)
+    return (english, german)
 
 
 def grams(word: str) -> list[str]:
-    """Of a folded word. They find compounds, typos and inflections that the stemmers miss."""
+    """Return a folded word's letter groups, which find compounds, typos and odd inflections."""
     padded = f"_{word}_"
     return [padded[i : i + GRAM] for i in range(len(padded) - GRAM + 1)]
 
 
 def chunks(text: str) -> list[str]:
-    """Runs of text without spaces. Minified text is taken apart, since `split` reads only the start of a blob."""
+    """Split text at spaces. Minified text is cut further, since `split` reads only its start."""
     found = text.split()
     if len(text) <= _MAX_CHUNK or max(map(len, found), default=0) <= _MAX_CHUNK:
         return found
-    spaced = [chunk.translate(_SEPARATORS) if len(chunk) > _MAX_CHUNK else chunk for chunk in found]
-    return [chunk[:_MAX_CHUNK] for chunk in " ".join(spaced).split()]
+    shorter = []
+    for chunk in found:
+        if len(chunk) > _MAX_CHUNK:
+            shorter += [part[:_MAX_CHUNK] for part in chunk.translate(_SEPARATORS).split()]
+        else:
+            shorter.append(chunk)
+    return shorter
 
 
 def tokens(chunk: str) -> list[str]:
-    return "".join(
-        [c if c.isalnum() or c in _JOINERS else "/" if c == "\\" else " " for c in chunk]
-    ).split()
+    """Return the runs of letters, digits and joiners. A backslash counts as a slash."""
+    return _runs(chunk.replace("\\", "/"), JOINERS)
+
+
+def _runs(text: str, joiners: str) -> list[str]:
+    return "".join([c if c.isalnum() or c in joiners else " " for c in text]).split()
 
 
 def split(chunk: str) -> tuple[list[str], list[str]]:
-    """The folded words and the identifiers in a run of text without spaces."""
-    bare = chunk.strip(".,;:!?()\"'*`")
+    """Return the folded words and the identifiers in a run of text without spaces."""
+    bare = chunk.strip(PUNCTUATION)
     if bare.isalpha() and (bare.islower() or bare.istitle() or bare.isupper()):
-        return _content([bare]), []
+        return _content_words([bare]), []
     words: list[str] = []
     identifiers: list[str] = []
     chunk = chunk[:_MAX_CHUNK]
     for token in tokens(chunk):
-        head = token.strip(_JOINERS)
+        head = token.strip(JOINERS)
         _split_token(head, words, identifiers)
-        for _ in range(2 if "-" in head else 0):
-            if head := compound_head(head):
+        if "-" not in head:
+            continue
+        for _ in range(_MAX_JOINED_WORDS):
+            head = compound_head(head)
+            if head:
                 _split_token(head, [], identifiers)
-    if "::" in chunk or chunk.count(":") >= 5:
+    if "::" in chunk or chunk.count(":") >= _MAC_GROUPS - 1:
         identifiers += _addresses(chunk)
-    return _content(words), [
-        name for name in dict.fromkeys(identifiers) if 1 < len(name) <= _MAX_CHARS
-    ]
+    identifiers = [name for name in dict.fromkeys(identifiers) if 1 < len(name) <= _MAX_CHARS]
+    return _content_words(words), identifiers
 
 
 def compound_head(token: str) -> str:
-    """The name to which prose has joined a word, as in PROJ-4711-Ticket and rclone.conf-based; else empty."""
+    """Return the name to which prose has joined a word, as in PROJ-4711-Ticket, or else ""."""
     head, _, word = token.rpartition("-")
-    last = head.rpartition("/")[2]
-    return head if word.isalpha() and (word.istitle() or "_" in last or "." in last) else ""
+    file_name = head.rpartition("/")[2]
+    if word.isalpha() and (word.istitle() or "_" in file_name or "." in file_name):
+        return head
+    return ""
 
 
 def _addresses(chunk: str) -> list[str]:
-    """IPv6 and MAC addresses, but neither times of day nor Foo::bar."""
+    """Find IPv6 and MAC addresses, but neither times of day nor Foo::bar."""
     found = []
-    for run in "".join([c if c.isalnum() or c == ":" else " " for c in chunk.lower()]).split():
+    for run in _runs(chunk.lower(), ":"):
         label, _, rest = run.partition(":")
-        run = rest if label.strip(_HEX) else run
-        run = run if run.endswith("::") else run.removesuffix(":")
+        if label.strip(_HEX):
+            run = rest
+        if not run.endswith("::"):
+            run = run.removesuffix(":")
         groups = run.split(":")
         is_hex = all(len(group) <= 4 and not group.strip(_HEX) for group in groups)
-        if is_hex and ("::" in run or len(groups) >= 6) and any(map(str.isdigit, run)):
+        is_whole = "::" in run or len(groups) >= _MAC_GROUPS
+        if is_hex and is_whole and any(map(str.isdigit, run)):
             found.append(run)
     return found
 
 
-def _content(words: list[str]) -> list[str]:
-    return [
-        word
-        for word in map(fold, words)
-        if 1 < len(word) <= _MAX_CHARS and word not in FUNCTION_WORDS
-    ]
+def _content_words(words: list[str]) -> list[str]:
+    folded = map(fold_word, words)
+    return [word for word in folded if 1 < len(word) <= _MAX_CHARS and word not in FUNCTION_WORDS]
 
 
 def _split_token(token: str, words: list[str], identifiers: list[str]) -> None:
-    segments = [segment.strip(_JOINERS) for segment in token.split("/")]
+    """Add what the token yields to the two lists."""
+    segments = [segment.strip(JOINERS) for segment in token.split("/")]
     if len(segments) > 1:
-        identifiers += [fold(token), fold("/".join(segments[-2:]))]
+        identifiers.append(fold_word(token))
+        identifiers.append(fold_word("/".join(segments[-2:])))
     for segment in segments:
-        if version := _version(segment):
+        version = _version(segment)
+        if version:
             identifiers.append(version)
         elif _is_hash(segment):
             identifiers.append(segment[:_HASH_PREFIX].lower())  # the short form finds the long one
@@ -135,70 +153,67 @@ def _split_token(token: str, words: list[str], identifiers: list[str]) -> None:
 
 
 def _split_name(name: str, words: list[str], identifiers: list[str]) -> None:
-    if "." in name:
-        identifiers.append(fold(name))
-    for piece in name.replace("_", "-").split("-"):
-        if "." in piece and (
-            version := _version(
-                piece.lstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
-            )
-        ):
-            identifiers.append(version)
-    for dotted in name.split("."):
-        parts = [part for piece in dotted.replace("_", "-").split("-") for part in _humps(piece)]
-        if (len(parts) > 1 and not dotted[-1].isdigit()) or (len(parts) > 1 and "." not in name):
-            identifiers.append(fold("".join(parts)))  # getUserId and get_user_id meet here
+    has_dot = "." in name
+    dashed = name.replace("_", "-")
+    if has_dot:
+        identifiers.append(fold_word(name))
+        for piece in dashed.split("-"):
+            version = _version(piece.lstrip(_LETTERS))  # as in python3.11
+            if version:
+                identifiers.append(version)
+    for between_dots in dashed.split("."):
+        parts = []
+        for piece in between_dots.split("-"):
+            parts += _camel_case_parts(piece)
+        if len(parts) > 1 and not (has_dot and between_dots[-1].isdigit()):
+            identifiers.append(fold_word("".join(parts)))  # getUserId and get_user_id meet here
         for part in parts:
             if part.isalpha():
                 words.append(part)
             elif not part.isdigit():
-                identifiers.append(fold(part))
-                words += [
-                    letters
-                    for letters in [part.rstrip("0123456789")]
-                    if len(letters) > 2 and letters.isalpha()
-                ]
-            elif "." not in name:
+                identifiers.append(fold_word(part))
+                letters = part.rstrip(DIGITS)
+                if len(letters) > 2 and letters.isalpha():
+                    words.append(letters)
+            elif not has_dot:
                 identifiers.append(part)
 
 
 def _version(text: str) -> str:
-    """`v1.9.7` and `1.9.7.tar.gz` give 1.9.7; addresses and decimals count too."""
-    numbers: list[str] = []
+    """Read 1.9.7 from `v1.9.7` or `1.9.7.tar.gz`. Addresses and decimals count as versions too."""
+    numbers = []
     for part in text.removeprefix("v").removeprefix("V").split("."):
-        if not part.isdigit():
-            return (
-                ".".join(numbers) if len(numbers) > 1 and part.isalpha() and "-" not in text else ""
-            )
-        numbers.append(part)
-    return ".".join(numbers) if len(numbers) > 1 else ""
+        if part.isdigit():
+            numbers.append(part)
+        elif part.isalpha() and "-" not in text:
+            break
+        else:
+            return ""
+    if len(numbers) < 2:
+        return ""
+    return ".".join(numbers)
 
 
 def _is_hash(text: str) -> bool:
-    return (
-        len(text) >= _HASH_PREFIX
-        and not text.strip(_HEX)
-        and not (text.isdigit() or text.isalpha())
-    )
+    if len(text) < _HASH_PREFIX or text.strip(_HEX):
+        return False
+    return not text.isdigit() and not text.isalpha()
 
 
-def _humps(piece: str) -> list[str]:
+def _camel_case_parts(piece: str) -> list[str]:
+    if not piece:
+        return []
     if piece.islower() or piece.isupper() or piece.isdigit():
         return [piece]
-    parts, start = [], 0
+    parts = []
+    start = 0
     for i in range(2, len(piece)):
-        if piece[i].isupper() and (
-            not piece[i - 1].isupper() or (piece[i + 1 : i + 3].islower() and piece[i + 2 :])
-        ):
+        if not piece[i].isupper():
+            continue
+        following = piece[i + 1 : i + 3]
+        ends_acronym = len(following) == 2 and following.islower()  # the S of HTTPServer
+        if ends_acronym or not piece[i - 1].isupper():
             parts.append(piece[start:i])
             start = i
-    return [*parts, piece[start:]] if piece else []
-
-
-def terms(text: str) -> list[str]:
-    found: list[str] = []
-    for chunk in chunks(text):
-        words, identifiers = split(chunk)
-        found += [stem for word in words for stem in stems(word)]
-        found += identifiers
-    return found
+    parts.append(piece[start:])
+    return parts

@@ -4,21 +4,60 @@ from __future__ import annotations
 
 import time
 
-from radar_hooks.base.fastjson import Json
 from radar_hooks.base.text import MONTHS
+from radar_hooks.texts import flags as texts
 
-_WORDS = {
-    "superseded": ("superseded", "abgelöst"),
-    "successor": ("superseded by {}", "abgelöst durch {}"),
-    "corrected": ("corrected", "korrigiert"),
-    "conflicted": ("conflicted with {}", "widerspricht {}"),
-    "unmerged": ("conflicted: it has merge marks", "Konflikt: enthält Merge-Markierungen"),
-    "stale": ("stale: check its source {}", "stale: Quelle {} prüfen"),
-    "expired": ("expired {}", "abgelaufen {}"),
-    "dated": ("as of {}, check before use", "Stand {}, vor Gebrauch prüfen"),
-    "undated": ("undated, check before use", "ohne Datum, vor Gebrauch prüfen"),
-    "unclear": ("its date cannot be read", "Datum nicht lesbar"),
-}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import VaultSettings
+    from radar_hooks.search.records import Facts, Relations
+
+_SECONDS_PER_DAY = 86_400
+_MAX_CONFLICTS = 3
+
+
+def for_note(
+    facts: Facts, relations: Relations, settings: VaultSettings, now: float
+) -> dict[str, str]:
+    """Return each of a note's flags with its wording for a hit line."""
+    language = settings["language"]
+    found = {}
+    if "deprecated" in facts:
+        if "successor" in relations:
+            found["superseded"] = texts.SUPERSEDED_BY.say(language, path=relations["successor"])
+        else:
+            found["superseded"] = texts.SUPERSEDED.say(language)
+    if "corrected" in facts:
+        found["corrected"] = texts.CORRECTED.say(language)
+    if "conflicts" in relations:
+        paths = ", ".join(relations["conflicts"][:_MAX_CONFLICTS])
+        found["conflicted"] = texts.CONFLICTED.say(language, paths=paths)
+    elif "unmerged" in facts:
+        found["conflicted"] = texts.UNMERGED.say(language)
+    if "stale" in relations:
+        found["stale"] = texts.STALE.say(language, source=relations["stale"])
+    if "expires" in facts and facts["expires"] <= now:
+        found["expired"] = texts.EXPIRED.say(language, day=_day(facts["expires"]))
+    if facts.get("kind") == "dated":
+        if "as_of" not in facts:
+            found["dated"] = texts.UNDATED.say(language)
+        elif facts["as_of"] < _day(now - settings["dated_days"] * _SECONDS_PER_DAY):
+            found["dated"] = texts.DATED.say(language, month=_month(facts["as_of"], language))
+    return found
+
+
+of = for_note  # OLD NAME
+
+
+def remark(facts: Facts, found: dict[str, str], language: str) -> str:
+    """Return what stands in a hit line's brackets."""
+    parts = list(found.values())
+    if "as_of" in facts:
+        if "kind" not in facts:  # such a note shows its date and no verdict
+            parts.append(_month(facts["as_of"], language))
+        elif facts["kind"] == "dated" and "unclear" in facts:  # its stale_after cannot be read
+            parts.append(texts.UNCLEAR.say(language))
+    return "; ".join(parts)
 
 
 def _day(moment: float) -> str:
@@ -26,46 +65,5 @@ def _day(moment: float) -> str:
 
 
 def _month(day: str, language: str) -> str:
-    return f"{MONTHS[language][int(day[5:7]) - 1]} {day[:4]}"
-
-
-def of(facts: Json, relations: Json, settings: Json, now: float) -> dict[str, str]:
-    """Each flag with its wording for a hit line."""
-    language = settings["language"]
-
-    def say(key: str, detail: str = "") -> str:
-        return _WORDS[key][language == "de"].format(detail)
-
-    found = {}
-    if "deprecated" in facts:
-        found["superseded"] = (
-            say("successor", relations["successor"])
-            if "successor" in relations
-            else say("superseded")
-        )
-    if "corrected" in facts:
-        found["corrected"] = say("corrected")
-    if "unmerged" in facts:
-        found["conflicted"] = say("unmerged")
-    if "conflicts" in relations:
-        found["conflicted"] = say("conflicted", ", ".join(relations["conflicts"][:3]))
-    if "stale" in relations:
-        found["stale"] = say("stale", relations["stale"])
-    if facts.get("expires", now + 1) <= now:
-        found["expired"] = say("expired", _day(facts["expires"]))
-    if facts.get("kind") == "dated":
-        if "as_of" not in facts:
-            found["dated"] = say("undated")
-        elif facts["as_of"] < _day(now - settings["dated_days"] * 86_400):
-            found["dated"] = say("dated", _month(facts["as_of"], language))
-    return found
-
-
-def remark(facts: Json, found: dict[str, str], language: str) -> str:
-    """What stands in a hit line's brackets. A note without a kind shows its date and no verdict."""
-    parts = list(found.values())
-    if "as_of" in facts and "kind" not in facts:
-        parts.append(_month(facts["as_of"], language))
-    if "unclear" in facts and "as_of" in facts and facts.get("kind") == "dated":  # its stale_after
-        parts.append(_WORDS["unclear"][language == "de"])
-    return "; ".join(parts)
+    year, month = day.split("-")[:2]
+    return f"{MONTHS[language][int(month) - 1]} {year}"

@@ -1,4 +1,4 @@
-"""The decision to speak: a logistic model of whether the best notes answer the prompt, or match it by chance."""
+"""The decision to speak: a logistic model of whether the best notes really answer the prompt."""
 
 from __future__ import annotations
 
@@ -18,55 +18,55 @@ WEIGHTS = {
     "length": -0.21,
 }
 THRESHOLDS = {"quiet": 0.7, "normal": 0.46, "eager": 0.15}
-JUDGED = 3
-_LARGEST = 12_000  # sections; the weights were fitted on no larger vault, and carried further they silence good notes
+JUDGED = 3  # of the best notes
+# The weights were fitted on no larger vault, and carried further they silence good notes.
+_MAX_SECTIONS = 12_000
+_LEAST_EVIDENCE = 0.2  # keeps the logarithm finite
 
 
 def features(query: Query, ranked: list[Candidate]) -> dict[str, float]:
-    """Empty if there is nothing to judge."""
+    """Return a value for each weight, or nothing if there is nothing to judge."""
     best = ranked[:JUDGED]
-    size = log(min(query.index.size, _LARGEST) + 2)
+    size = log(min(query.index.size, _MAX_SECTIONS) + 2)
     words = [word for word in query.all_words if word.sections or word.coined or not word.technical]
     worth = {word: word.rarity * min(1, word.count) for word in words}
     total = sum(worth.values())
     if not best or not total:
         return {}
 
-    def evidence(found: dict[Word, float]) -> float:
+    def evidence(shares: dict[Word, float]) -> float:
         """A word tells most when it is rare both in everyday language and in this vault."""
-        return log(
-            0.2
-            + sum(
-                [worth[word] * share * min(word.idf, size) / size for word, share in found.items()]
-            )
-        )
+        parts = [worth[word] * share * min(word.idf, size) / size for word, share in shares.items()]
+        return log(_LEAST_EVIDENCE + sum(parts))
 
-    def in_passage(candidate: Candidate) -> dict[Word, float]:
-        return {
-            word: share
-            for word, share in candidate.matched.items()
-            if share < 1 or word in candidate.passage
-        }
+    def held_by(candidate: Candidate) -> float:
+        return sum([worth[word] * share for word, share in candidate.matched.items()])
+
+    def is_known(word: Word) -> bool:
+        return word.sections > 0 or any(word in candidate.matched for candidate in best)
 
     return {
         "bias": 1.0,
-        "passage": max([evidence(in_passage(candidate)) for candidate in best]),
+        "passage": max([evidence(_in_passage(candidate)) for candidate in best]),
         "title": max([evidence(dict.fromkeys(candidate.in_title, 1)) for candidate in best]),
         # How much of the prompt one note holds, and how much of it the vault has heard of at all.
-        "share": max(
-            [sum([worth[word] * share for word, share in c.matched.items()]) for c in best]
-        )
-        / total,
-        "known": sum([worth[w] for w in words if w.sections or any(w in c.matched for c in best)])
-        / total,
+        "share": max(map(held_by, best)) / total,
+        "known": sum([worth[word] for word in words if is_known(word)]) / total,
         "size": size,
         "length": log(len(words) + 1),
     }
 
 
+def _in_passage(candidate: Candidate) -> dict[Word, float]:
+    """A match inside a compound has no place in the text, so it always counts."""
+    matched = candidate.matched
+    return {
+        word: share for word, share in matched.items() if share < 1 or word in candidate.passage
+    }
+
+
 def chance(found: dict[str, float], weights: dict[str, float] = WEIGHTS) -> float:
-    return (
-        1 / (1 + exp(-sum([weight * found[name] for name, weight in weights.items()])))
-        if found
-        else 0.0
-    )
+    if not found:
+        return 0.0
+    log_odds = sum([weight * found[name] for name, weight in weights.items()])
+    return 1 / (1 + exp(-log_odds))

@@ -1,4 +1,4 @@
-"""Tell whether an index's files are still as we wrote them, and remove what killed runs have left."""
+"""Tell whether an index's files are as we wrote them, and remove what killed runs have left."""
 
 import contextlib
 import shutil
@@ -12,6 +12,13 @@ from radar_hooks.search import store
 # Size, time and checksum by file name.
 Files = dict[str, list[int]]
 _ABANDONED = 600  # seconds; hooks write some files without a lock, so a young one may be in use
+_BLOCK = 1 << 20
+_WRITTEN_UNDER_LOCK = (
+    "state.json.*.tmp",
+    "*/catalogue.json.*.tmp",
+    "*/relations.json.*.tmp",
+    "*/tantivy/.tmp*",
+)
 
 
 def record(folder: str, before: Files) -> Files:
@@ -29,17 +36,18 @@ def record(folder: str, before: Files) -> Files:
 
 
 def is_untouched(folder: str, files: Files) -> bool:
-    """The quick check, by size and time."""
+    """Check quickly, by size and time."""
     try:
-        return all(
-            _signature(Path(folder, "tantivy", name)) == known[:2] for name, known in files.items()
-        )
+        for name, (size, modified, _) in files.items():
+            if _signature(Path(folder, "tantivy", name)) != [size, modified]:
+                return False
     except OSError:
         return False
+    return True
 
 
 def is_intact(root: str) -> bool:
-    """The thorough check, which reads every byte."""
+    """Check thoroughly, by reading every byte."""
     state = store.state(root)
     if not state:
         return False
@@ -47,13 +55,14 @@ def is_intact(root: str) -> bool:
     files = local.read_json(str(Path(folder, "catalogue.json"))).get("files", {})
     try:
         store.Index(root)
-        return bool(files) and all(
-            _checksum(Path(folder, "tantivy", name)) == files[name][2] for name in files
-        )
+        for name, (_, _, checksum) in files.items():
+            if _checksum(Path(folder, "tantivy", name)) != checksum:
+                return False
     except BaseException as error:
         if isinstance(error, OSError) or store.is_damage(error):
             return False
         raise
+    return bool(files)
 
 
 def _signature(file: Path) -> list[int]:
@@ -64,24 +73,19 @@ def _signature(file: Path) -> list[int]:
 def _checksum(file: Path) -> int:
     checksum = 0
     with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
+        while block := stream.read(_BLOCK):
             checksum = zlib.crc32(block, checksum)
     return checksum
 
 
 def sweep(root: str) -> None:
-    """Remove every generation but the current one, and half-written files. The caller holds the write lock."""
+    """Remove old generations and half-written files. The caller holds the write lock."""
     top = Path(store.path(root))
     current = store.state(root).get("generation")
     for entry in top.iterdir():
         if entry.is_dir() and entry.name != current:
             shutil.rmtree(entry, ignore_errors=True)
-    for pattern in (
-        "state.json.*.tmp",
-        "*/catalogue.json.*.tmp",
-        "*/relations.json.*.tmp",
-        "*/tantivy/.tmp*",
-    ):
+    for pattern in _WRITTEN_UNDER_LOCK:
         for file in top.glob(pattern):
             local.remove(str(file))
     for file in [*top.parent.glob("*.tmp"), *top.rglob("*.tmp")]:

@@ -1,53 +1,28 @@
-"""What of a prompt is worth searching for: the person's own sentences and error lines first, pasted text last."""
+"""What of a prompt is worth searching for: the person's own sentences first, pasted text last."""
 
 from __future__ import annotations
 
 from radar_hooks.base.decoding import readable
-from radar_hooks.search import analysis
+from radar_hooks.search.spelling import normalize
+from radar_hooks.texts import openings
 
 MAX_CHARS = 40_000
-LEAD = "radar-hooks: "  # starts everything that we inject; its further lines are list items
-# How the first lines of recall, the briefing and a subagent's pointer go on, before and after the vault's path.
-_OUR_OPENINGS = (
-    ("notes in ", " that may bear on this."),
-    ("Notizen in ", ", die dazu passen könnten."),
-    ("the memory shared by all agents and machines ", ""),
-    ("Das Gedächtnis aller Agenten und Rechner ", ""),
-    ("shared Markdown notes are in ", ""),
-    ("Gemeinsame Markdown-Notizen liegen in ", ""),
-)
+OWN = 1.0
 PASTED = 0.25
+_MAX_ERROR_LINES = 3  # these count as the person's own
+_MIN_PASTED_LINES = 3  # a stray line of code is part of the question
 _WRAPPERS = ("hook_context", "system-reminder")
-_TROUBLE = (
-    "error",
-    "exception",
-    "fatal",
-    "fail",
-    "denied",
-    "refused",
-    "panic",
-    "fehler",
-    "cannot",
-    "crit",
-    "emerg",
-)
-_PASTE_STARTS = (
-    "diff --git",
-    "index ",
-    "@@",
-    "+",
-    "--- ",
-    "at ",
-    'File "',
-    "Traceback",
-    "$ ",
-    "<",
-    "{",
-    "}",
-    "//",
-)
-_LEVELS = ("INFO", "DEBUG", "TRACE", "WARN", "NOTICE")
-_CODE = dict.fromkeys(map(ord, "0123456789{}[]()<>=;:/\\_|$#"))
+_ERROR_WORDS = "error exception fatal fail denied refused panic fehler cannot crit emerg".split()
+_DIFF_STARTS = ("diff --git", "index ", "@@", "+", "--- ")
+_TRACE_STARTS = ("at ", 'File "', "Traceback")
+_CODE_STARTS = ("$ ", "<", "{", "}", "//")
+_PASTE_STARTS = _DIFF_STARTS + _TRACE_STARTS + _CODE_STARTS
+_LOG_LEVELS = ("INFO", "DEBUG", "TRACE", "WARN", "NOTICE")
+_LOG_HEAD = 32  # characters in which a log line has its time and level
+_CODE_CHARACTERS = dict.fromkeys(map(ord, "0123456789{}[]()<>=;:/\\_|$#"))
+_PROSE_SHARE = 0.8
+_MAX_HIT_PATH = 200
+_MIN_HIT_TEXT = 13
 
 
 def is_machine_made(prompt: str) -> bool:
@@ -55,62 +30,97 @@ def is_machine_made(prompt: str) -> bool:
 
 
 def passages(prompt: str) -> list[tuple[str, float]]:
-    """Stretches of the prompt, each with its weight, the weightiest first."""
+    """Return stretches of the prompt, each with its weight, the weightiest first."""
     if len(prompt) > MAX_CHARS:
         prompt = prompt[: MAX_CHARS // 2] + "\n" + prompt[-MAX_CHARS // 2 :]
-    lines = _without_ours(analysis.normalize(readable(prompt)))
+    prompt = _without_wrappers(normalize(readable(prompt)))
     own: list[str] = []
-    trouble: list[str] = []
+    errors: list[str] = []
     pasted: list[str] = []
-    fenced = diff = False
-    for line in lines:
+    in_fence = False
+    in_diff = False
+    for line in _without_our_lines(prompt.splitlines()):
         if line.lstrip().startswith("```"):
-            fenced = not fenced
+            in_fence = not in_fence
             continue
-        diff = line.startswith("@@") or (diff and line[:1] in " +-\\" and bool(line))
-        if not (fenced or diff or _looks_pasted(line)):
+        if line.startswith("@@"):
+            in_diff = True
+        elif not line.startswith((" ", "+", "-", "\\")):
+            in_diff = False
+        if not (in_fence or in_diff or _looks_pasted(line)):
             own.append(line)
-        elif len(trouble) < 3 and not diff and any(word in line.lower() for word in _TROUBLE):
-            trouble.append(line)
+        elif len(errors) < _MAX_ERROR_LINES and not in_diff and _reports_error(line):
+            errors.append(line)
         else:
             pasted.append(line)
-    if len(pasted) < 3:  # a stray line of code is part of the question
-        return [("\n".join(own + trouble + pasted), 1.0)]
-    return [("\n".join(own + trouble), 1.0), ("\n".join(pasted), PASTED)]
+    if len(pasted) < _MIN_PASTED_LINES:
+        return [("\n".join(own + errors + pasted), OWN)]
+    return [("\n".join(own + errors), OWN), ("\n".join(pasted), PASTED)]
+
+
+def _reports_error(line: str) -> bool:
+    lowered = line.lower()
+    return any(word in lowered for word in _ERROR_WORDS)
 
 
 def _looks_pasted(line: str) -> bool:
     if line.startswith(("    ", "\t")) or line.lstrip().startswith(_PASTE_STARTS):
         return True
-    head = line[:32]
-    if any(level in head for level in _LEVELS) or (
-        head.count(":") >= 2 and sum(map(str.isdigit, head)) >= 6
-    ):
+    head = line[:_LOG_HEAD]
+    if any(level in head for level in _LOG_LEVELS):
         return True
-    return len(line.translate(_CODE)) < 0.8 * len(line) and not line.rstrip().endswith("?")
+    has_time_of_day = head.count(":") >= 2 and sum(map(str.isdigit, head)) >= 6
+    if has_time_of_day:
+        return True
+    is_code = len(line.translate(_CODE_CHARACTERS)) < _PROSE_SHARE * len(line)
+    return is_code and not line.rstrip().endswith("?")
 
 
-def _without_ours(prompt: str) -> list[str]:
+def _without_wrappers(prompt: str) -> str:
+    """Remove the blocks in which hosts wrap injected text."""
     for tag in _WRAPPERS:
         first, *blocks = prompt.split(f"<{tag}>")
         prompt = first + "".join([block.rpartition(f"</{tag}>")[2] for block in blocks])
-    kept, inside, below = [], False, False
-    for line in prompt.splitlines():
+    return prompt
+
+
+def _without_our_lines(lines: list[str]) -> list[str]:
+    """Blank what we once injected: an opening line, and the list below it."""
+    kept = []
+    in_list = False
+    among_hits = False  # copying may have put blank or wrapped lines between them
+    for line in lines:
         bare = line.lstrip("> ")
-        before, _, after = line.partition(LEAD)
-        ours = any(after.startswith(start) and rest in after for start, rest in _OUR_OPENINGS)
-        inside = ours or (inside and bare.startswith("- "))
-        # Copying may put blank or wrapped lines between our hits. Elsewhere such a line is the person's own.
-        below = inside or (below and (not bare or line[0].isspace() or _is_hit_line(bare)))
-        kept.append(before if ours else "" if inside or (below and _is_hit_line(bare)) else line)
+        before, prefix, after = line.partition(openings.PREFIX)
+        if prefix and _is_opening(prefix + after):
+            in_list = True
+            among_hits = True
+            kept.append(before)
+        elif (in_list and bare.startswith("- ")) or (among_hits and _is_hit_line(bare)):
+            kept.append("")
+        else:
+            in_list = False
+            if bare and not line[0].isspace():
+                among_hits = False
+            kept.append(line)
     return kept
+
+
+def _is_opening(line: str) -> bool:
+    """Compare the line with the first sentence of each template that we inject."""
+    for opening in openings.ALL:
+        for template in (opening.en, opening.de):
+            sentence = template.partition(". ")[0]
+            start = sentence.partition("{")[0]
+            end = sentence.rpartition("}")[2]
+            if line.startswith(start) and end in line:
+                return True
+    return False
 
 
 def _is_hit_line(line: str) -> bool:
     path, _, rest = line.partition(".md:")
-    return (
-        path.startswith("- ")
-        and len(path) < 200
-        and rest.partition(" ")[0].isdigit()
-        and len(rest) > 12
-    )
+    if not path.startswith("- ") or len(path) >= _MAX_HIT_PATH:
+        return False
+    line_number = rest.partition(" ")[0]
+    return line_number.isdigit() and len(rest) >= _MIN_HIT_TEXT

@@ -1,4 +1,4 @@
-"""The load-bearing words of a prompt, and how rare each is in the vault."""
+"""The words of a prompt that carry its subject, and how rare each is in the vault."""
 
 from __future__ import annotations
 
@@ -7,14 +7,27 @@ from math import log
 from radar_hooks.search import analysis
 from radar_hooks.search.identifiers import folders, is_coined
 from radar_hooks.search.lexicon import RARE, Lexicon
+from radar_hooks.search.prompt import OWN
 from radar_hooks.search.stopwords import CHAT_WORDS
-from radar_hooks.search.store import Index
+from radar_hooks.search.store import SECTION_BITS, Index
 
 MAX_WORDS = 48
+_MAX_COINED = 8  # these are searched for however long the prompt is
 _MAX_LOOKUPS = 400
 _MAX_GRAMS = 64
-_MIN_PART = 4
+_MIN_PART = 4  # letters in a part of a compound
+_LONG_STEM = 7  # letters; such a stem does not occur inside another word by chance
 _MAX_COUNTED = 100  # a word in more sections than this is not rare, however few notes they make
+
+# An identifier is rare if at most this many notes hold it.
+_FEW_NOTES = 5
+_FEW_NOTES_IF_SMALL = 3
+_SMALL_VAULT = 200  # sections
+
+# Zipf frequencies.
+_EVERYDAY = 5.8  # such a word tells next to nothing
+_NOT_SPLIT = 4  # such a word is not taken for a compound
+_REAL_WORD = 3.6
 
 
 class Word:
@@ -36,159 +49,178 @@ class Word:
 
     @property
     def rarity(self) -> float:
-        """How much the word would tell in any text, from 0 to 1. Small numbers and the like tell little."""
+        """Say how much the word would tell in any text, from 0 to 1."""
+        if self.technical and self.coined:
+            return 1.0
         if self.technical:
-            return 1.0 if self.coined else 0.3
-        return min(1.0, max(0.03, (5.8 - self.zipf) / (5.8 - RARE)), len(self.text) / 4)
+            return 0.3  # small numbers and the like tell little
+        by_frequency = max(0.03, (_EVERYDAY - self.zipf) / (_EVERYDAY - RARE))
+        by_length = len(self.text) / 4
+        return min(1.0, by_frequency, by_length)
 
 
 class Query:
     def __init__(self, index: Index, passages: list[tuple[str, float]], chat: bool) -> None:
         """`chat` drops the words by which people steer an agent."""
         self.index = index
-        self.pairs: set[tuple[Word, Word]] = set()
+        self.pairs: set[tuple[Word, Word]] = set()  # neighbours in the prompt
         self.tops: dict[str, float] = {}  # each signal's best value among the proposed sections
         self._lexicon = Lexicon()
-        self.all_words = self._collect(passages, chat)
+        by_text: dict[str, Word] = {}
+        for text, weight in passages:
+            self._collect(by_text, text, weight, chat)
+        self.all_words = list(by_text.values())
         for word in self.all_words:
             self._measure(word)
-        known = [word for word in self.all_words if word.sections or not word.technical]
-        best = set(sorted(known, key=lambda word: (not word.sections, -word.weight))[:MAX_WORDS])
-        best.update(
-            sorted(
-                [word for word in known if word.coined and word.sections], key=lambda w: w.sections
-            )[:8]
-        )
-        self.words = [word for word in known if word in best]
+        self.words = _worth_searching(self.all_words)
         for word in self.words:
-            if len(word.text) >= 2 * _MIN_PART and word.zipf < 4 and not word.technical:
+            if len(word.text) >= 2 * _MIN_PART and word.zipf < _NOT_SPLIT and not word.technical:
                 word.parts = self._parts(word.text)
         self.by_term = {term: word for word in reversed(self.words) for term in word.terms}
-        self.identifiers = self._rare(
-            [word for word in self.words if word.coined and word.sections]
-        )
+        self.identifiers = self._rare_identifiers()
 
-    def _rare(self, coined: list[Word]) -> list[Word]:
-        few = 3 if self.index.size < 200 else 5
-        # One long note may hold a word in many sections. Telling takes a search, so only the likeliest get one.
-        doubtful = sorted(
-            [word for word in coined if few < word.sections <= _MAX_COUNTED],
-            key=lambda w: w.sections,
-        )
-        return [
-            word
-            for word in coined
-            if word.sections <= few or (word in doubtful[:8] and self._notes(word) <= few)
-        ]
-
-    def _notes(self, word: Word) -> int:
-        index, searcher = self.index, self.index.searcher
-        clauses = [index.term(field, term) for term in word.terms for field in ("terms", "name")]
-        addresses = [
-            hit[1]
-            for clause in clauses
-            for hit in searcher.search(clause, _MAX_COUNTED, count=False).hits
-        ]
-        return len(
-            {int(number or 0) >> 16 for number in searcher.fast_field_values("id", addresses)}
-        )
-
-    def _collect(self, passages: list[tuple[str, float]], chat: bool) -> list[Word]:
-        words: dict[str, Word] = {}
-        for text, weight in passages:
-            previous = None
-            chunks = analysis.chunks(text)
-            # However often a log repeats a word, it counts once.
-            for chunk in chunks if weight == 1 else dict.fromkeys(chunks):
-                plain, identifiers = analysis.split(chunk)
-                folder = self._known_folder(chunk, identifiers[0]) if identifiers else []
-                unusual = identifiers or not chunk[:-1].isalpha() or chunk.isupper()
-                for name in plain + identifiers + folder:
-                    technical = name not in plain
-                    if chat and name in CHAT_WORDS:
+    def _collect(self, words: dict[str, Word], text: str, weight: float, chat: bool) -> None:
+        """Add one passage's words to `words`."""
+        chunks = analysis.chunks(text)
+        if weight != OWN:
+            chunks = list(dict.fromkeys(chunks))
+        previous = None
+        for chunk in chunks:
+            plain, identifiers = analysis.split(chunk)
+            folder = []
+            if identifiers:
+                folder = self._known_folder(chunk, identifiers[0])
+            is_ordinary = not identifiers and chunk[:-1].isalpha() and not chunk.isupper()
+            for name in plain + identifiers + folder:
+                if chat and name in CHAT_WORDS:
+                    continue
+                technical = name not in plain
+                coined = False
+                if not is_ordinary:
+                    coined = name in folder or is_coined(self._lexicon, name, technical, chunk)
+                if name not in words:
+                    if len(words) >= _MAX_LOOKUPS and not coined:
                         continue
-                    coined = bool(unusual) and (
-                        name in folder or is_coined(self._lexicon, name, technical, chunk)
-                    )
-                    if name not in words:
-                        if len(words) >= _MAX_LOOKUPS and not coined:
-                            continue
-                        words[name] = Word(name, technical, len(words))
-                    words[name].count = (
-                        words[name].count + 1 if weight == 1 else max(words[name].count, weight)
-                    )
-                    words[name].coined |= coined
-                    if not technical:
-                        if previous:
-                            self.pairs.add((previous, words[name]))
-                        previous = words[name]
-        return list(words.values())
+                    words[name] = Word(name, technical, len(words))
+                word = words[name]
+                if weight == OWN:
+                    word.count += 1
+                else:  # however often a log repeats a word, it counts once
+                    word.count = max(word.count, weight)
+                if coined:
+                    word.coined = True
+                if not technical:
+                    if previous:
+                        self.pairs.add((previous, word))
+                    previous = word
 
     def _known_folder(self, chunk: str, path: str) -> list[str]:
-        """For a path that no note has, the nearest folder above it that one has."""
-        if chunk.count("/") + chunk.count("\\") < 3 or (
-            "/" in path and self.index.frequency("terms", path)
-        ):
+        """For a deep path that no note has, find the nearest folder above it that one has."""
+        if chunk.count("/") + chunk.count("\\") < 3:
             return []
-        return next(
-            ([folder] for folder in folders(chunk) if self.index.frequency("terms", folder)), []
-        )
+        if "/" in path and self.index.frequency("terms", path):
+            return []
+        for folder in folders(chunk):
+            if self.index.frequency("terms", folder):
+                return [folder]
+        return []
 
     def _measure(self, word: Word) -> None:
         if not word.technical:
             word.terms = analysis.stems(word.text)
         word.zipf = self._lexicon.zipf(word.text)
-        word.sections = max([self.index.frequency("terms", term) for term in word.terms])
+        in_text = max([self.index.frequency("terms", term) for term in word.terms])
         word.in_names = max([self.index.frequency("name", term) for term in word.terms])
-        word.sections = word.sections or word.in_names
-        word.idf = self.idf(word.sections)
+        word.sections = in_text or word.in_names
+        word.idf = self._idf(word.sections)
         word.weight = word.idf * repeats(word.count)
 
-    def idf(self, sections: int) -> float:
+    def _idf(self, sections: int) -> float:
         return log(1 + (self.index.size - sections + 0.5) / (sections + 0.5))
 
     def _parts(self, compound: str) -> list[str]:
-        """The longest start and the longest end that the vault knows as words: Netz and Laufwerk."""
+        """Find the longest end and start that the vault knows as words: Laufwerk and Netz."""
         cuts = range(_MIN_PART - 1, len(compound) - _MIN_PART + 1)
+        ends = [compound[cut:] for cut in cuts]
+        starts = [compound[:cut] for cut in reversed(cuts)]
         parts = []
-        for pieces in (
-            [compound[cut:] for cut in cuts],
-            [compound[:cut] for cut in reversed(cuts)],
-        ):
-            stems = (analysis.stems(piece)[-1] for piece in pieces)
-            parts += next(
-                ([s] for s in stems if len(s) >= _MIN_PART and self.index.frequency("terms", s)), []
-            )
+        for pieces in (ends, starts):
+            for piece in pieces:
+                stem = analysis.stems(piece)[-1]
+                if len(stem) >= _MIN_PART and self.index.frequency("terms", stem):
+                    parts.append(stem)
+                    break
         return parts
 
-    def compounds(self, term: str, stem: str) -> bool:
-        """Whether the term is the stem joined to another word. A short stem occurs by chance, so it needs proof."""
-        rest = term.removesuffix(stem) if term.endswith(stem) else term.removeprefix(stem)
-        if len(rest) - rest.endswith(("ae", "oe", "ue")) < 3 or rest == term:
+    def _rare_identifiers(self) -> list[Word]:
+        few = _FEW_NOTES
+        if self.index.size < _SMALL_VAULT:
+            few = _FEW_NOTES_IF_SMALL
+        coined = [word for word in self.words if word.coined and word.sections]
+        # One long note may hold a word in many sections. Telling takes a search, so only the
+        # likeliest words get one.
+        doubtful = rarest_first([word for word in coined if few < word.sections <= _MAX_COUNTED])
+        in_few_notes = [word for word in doubtful[:_MAX_COINED] if self._count_notes(word) <= few]
+        return [word for word in coined if word.sections <= few or word in in_few_notes]
+
+    def _count_notes(self, word: Word) -> int:
+        hits = []
+        for clause in self.index.holding(word.terms):
+            hits += self.index.find(clause, _MAX_COUNTED)
+        return len({section >> SECTION_BITS for section in self.index.numbers("id", hits)})
+
+    def is_compound(self, term: str, stem: str) -> bool:
+        """Say whether the term is the stem joined to another word."""
+        if term.endswith(stem):
+            rest = term.removesuffix(stem)
+        elif term.startswith(stem):
+            rest = term.removeprefix(stem)
+        else:
             return False
-        return (
-            len(stem) > 6
-            or max(self._lexicon.zipf(rest), self._lexicon.zipf(rest.strip("s"))) > 3.6
-        )
+        letters = len(rest)
+        if rest.endswith(("ae", "oe", "ue")):
+            letters -= 1  # it was one umlaut
+        if letters < 3:
+            return False
+        if len(stem) >= _LONG_STEM:
+            return True
+        return max(self._lexicon.zipf(rest), self._lexicon.zipf(rest.strip("s"))) > _REAL_WORD
 
     def grams(self) -> list[tuple[str, float]]:
-        """The most telling letter groups, each with its weight."""
+        """Return the most telling letter groups, each with its weight."""
         counts: dict[str, float] = {}
         for word in self.words:
-            for gram in () if word.technical else analysis.grams(word.text):
-                counts[gram] = counts.get(gram, 0) + word.count
-        rated = [
-            (self.index.frequency("grams", gram), gram, repeats(count))
-            for gram, count in counts.items()
-        ]
-        best = sorted(
-            (-self.idf(sections) * weight, gram, weight)
-            for sections, gram, weight in rated
-            if sections
-        )
-        return [(gram, weight) for _, gram, weight in best[:_MAX_GRAMS]]
+            if not word.technical:
+                for gram in analysis.grams(word.text):
+                    counts[gram] = counts.get(gram, 0) + word.count
+        rated = []
+        for gram, count in counts.items():
+            sections = self.index.frequency("grams", gram)
+            if sections:
+                weight = repeats(count)
+                rated.append((-self._idf(sections) * weight, gram, weight))
+        return [(gram, weight) for _, gram, weight in sorted(rated)[:_MAX_GRAMS]]
+
+
+def _worth_searching(words: list[Word]) -> list[Word]:
+    """Keep the weightiest words and the rarest coined ones, in the prompt's order."""
+    usable = [word for word in words if word.sections or not word.technical]
+    coined = [word for word in usable if word.coined and word.sections]
+    best = {*weightiest_first(usable)[:MAX_WORDS], *rarest_first(coined)[:_MAX_COINED]}
+    return [word for word in usable if word in best]
+
+
+def weightiest_first(words: list[Word]) -> list[Word]:
+    """Words that no note holds come last."""
+    return sorted(words, key=lambda word: (not word.sections, -word.weight))
+
+
+def rarest_first(words: list[Word]) -> list[Word]:
+    return sorted(words, key=lambda word: word.sections)
 
 
 def repeats(count: float) -> float:
-    """A word said twice counts more, but not twice."""
-    return count if count <= 1 else 1 + log(count)
+    """A word said twice counts more, but not twice as much."""
+    if count <= 1:
+        return count
+    return 1 + log(count)

@@ -1,26 +1,30 @@
-"""Tantivy proposes sections; a blend of signals orders them."""
+"""Tantivy proposes sections, and a blend of signals orders them."""
 
 from __future__ import annotations
 
 from tantivy import Occur
 from tantivy import Query as Clause
 
-from radar_hooks.search import analysis, signals
-from radar_hooks.search.query import Query, repeats
+from radar_hooks.search import signals
+from radar_hooks.search.query import Query, rarest_first, repeats
 from radar_hooks.search.signals import Candidate
-from radar_hooks.search.store import Index
+from radar_hooks.search.spelling import fold_word
+from radar_hooks.search.store import SECTION_BITS, TEXT_HASH, Index
 
 # Fitted by benchmarks/fit.py.
 WEIGHTS = {
-    "words": 0.22,
-    "letters": 0.21,
-    "density": 0.15,
-    "passage": 0.13,
-    "pairs": 0.06,
+    "words": 0.22,  # BM25 of the prompt's terms
+    "letters": 0.21,  # BM25 of its letter groups
+    "density": 0.15,  # how much of the prompt a section holds, for its length
+    "passage": 0.13,  # how much of it stands close together
+    "pairs": 0.06,  # words that are neighbours in both
     "title": 0.14,
-    "opening": 0.09,
+    "opening": 0.09,  # the prompt's first words
 }
 CANDIDATES = 24
+_SPARE = 4  # times as many sections are fetched as are wanted, since many are passed over
+_SECTIONS_PER_NOTE = 2
+_MAX_IDENTIFIERS = 5
 _LETTERS_FIRST = 0.15  # the weight of letter groups while proposing; a word has about six
 _TITLE_FIRST = 0.3
 _CONTENTS_DISCOUNT = 0.6  # a list of links names every subject and answers none
@@ -31,156 +35,163 @@ def any_of(clauses: list[Clause]) -> Clause:
 
 
 def within(clause: Clause, conditions: list[Clause]) -> Clause:
-    """The clause's own scores, for the sections that meet all conditions."""
+    """Keep the clause's own scores, for the sections that meet all conditions."""
+    if not conditions:
+        return clause
     required = [(Occur.Must, Clause.const_score_query(condition, 0.0)) for condition in conditions]
-    return Clause.boolean_query([*required, (Occur.Must, clause)]) if conditions else clause
+    return Clause.boolean_query([*required, (Occur.Must, clause)])
 
 
 def outside(index: Index, folder: str) -> Clause:
-    inside = index.term("labels", analysis.fold(f"path:{folder.strip('/')}"))
+    inside = index.term("labels", fold_word(f"path:{folder.strip('/')}"))
     return Clause.boolean_query([(Occur.Must, Clause.all_query()), (Occur.MustNot, inside)])
 
 
 def rank(query: Query, wanted: int = 5, conditions: list[Clause] | None = None) -> list[Candidate]:
-    """The best section of each note, best first."""
+    """Return the best section of each note, best first."""
     return order(measured(query, wanted, conditions or []))
 
 
 def measured(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
-    """Sections with their signals, each scaled so that the best has 1."""
-    candidates = propose(query, wanted, conditions)
+    """Return sections with their signals, each signal scaled so that its best value is 1."""
+    candidates = _propose(query, wanted, conditions)
     for candidate in candidates:
         signals.measure(query, candidate)
-    query.tops = {
-        name: max([candidate.signals[name] for candidate in candidates], default=0)
-        for name in WEIGHTS
-    }
-    return _scaled(query, candidates)
+    for name in WEIGHTS:
+        query.tops[name] = max([candidate.signals[name] for candidate in candidates], default=0)
+    _scale(query, candidates)
+    return candidates
 
 
-def by_gist(query: Query, gists: list[int], most: int, conditions: list[Clause]) -> list[Candidate]:
-    """The first of these sections that meet the conditions, measured like those of `measured`."""
-    index, searcher = query.index, query.index.searcher
-    words, letters = _clauses(query)
-    among = Clause.term_set_query(index.schema, "gist", gists if conditions else gists[:most])
-    everything = any_of([Clause.const_score_query(Clause.all_query(), 0.0), *words, *letters])
-    hits = searcher.search(
-        within(everything, [among, *conditions]), 4 * len(gists) + 1, count=False
-    ).hits
-    ids, found = (
-        searcher.fast_field_values(field, [address for _, address in hits])
-        for field in ("id", "gist")
+def by_text_hash(
+    query: Query, hashes: list[int], most: int, conditions: list[Clause]
+) -> list[Candidate]:
+    """Return the first of these sections that meet the conditions, measured like the others."""
+    index = query.index
+    words = _word_clauses(query)
+    everything = any_of(
+        [Clause.const_score_query(Clause.all_query(), 0.0), *words, *_letter_clauses(query)]
     )
-    firsts = {
-        gist: (hit, int(number or 0)) for hit, number, gist in zip(hits, ids, found, strict=True)
-    }
+    considered = hashes
+    if not conditions:
+        considered = hashes[:most]
+    among = Clause.term_set_query(index.schema, TEXT_HASH, considered)
+    matches = index.find(within(everything, [among, *conditions]), _SPARE * len(hashes) + 1)
+    ids = index.numbers("id", matches)
+    places = {text_hash: place for place, text_hash in enumerate(index.numbers(TEXT_HASH, matches))}
+    present = [text_hash for text_hash in hashes if text_hash in places]
     chosen = {}
-    for gist in [gist for gist in gists if gist in firsts][:most]:
-        (score, address), number = firsts[gist]
-        chosen[number] = Candidate(searcher.doc(address).to_dict(), number, gist)
-        chosen[number].signals.update(words=0.0, letters=score)
-        signals.measure(query, chosen[number])
-    return _scaled(query, _with_word_scores(index, chosen, words))
-
-
-def _scaled(query: Query, candidates: list[Candidate]) -> list[Candidate]:
-    for candidate in candidates:
-        for name, top in query.tops.items():
-            candidate.signals[name] = min(1.0, candidate.signals[name] / (top or 1))
+    for text_hash in present[:most]:
+        place = places[text_hash]
+        score, address = matches[place]
+        candidate = Candidate(index, address, ids[place], text_hash)
+        candidate.signals.update(words=0.0, letters=score)
+        signals.measure(query, candidate)
+        chosen[candidate.id] = candidate
+    _split_scores(index, chosen, words)
+    candidates = list(chosen.values())
+    _scale(query, candidates)
     return candidates
 
 
 def order(candidates: list[Candidate], weights: dict[str, float] = WEIGHTS) -> list[Candidate]:
+    """Score the sections, and return the best one of each note, best first."""
     for candidate in candidates:
         blend = sum([weight * candidate.signals[name] for name, weight in weights.items()])
         candidate.score = round(blend * (1 - _CONTENTS_DISCOUNT * candidate.shown["links"]), 4)
     best: dict[str, Candidate] = {}
-    for candidate in sorted(
-        candidates, key=lambda candidate: (-candidate.score, candidate.path, candidate.id)
-    ):
+    for candidate in sorted(candidates, key=lambda one: (-one.score, one.path, one.id)):
         if candidate.matched or ("meaning" in weights and candidate.score):
             best.setdefault(candidate.path, candidate)
     return list(best.values())
 
 
-def _clauses(query: Query) -> tuple[list[Clause], list[Clause]]:
-    """For the prompt's words, and for its letter groups."""
+def best_section(query: Query, path: str) -> Candidate | None:
+    """Return a note's best section, even if it does not match. None means it is not indexed."""
     index = query.index
-    weighted = [
-        (term, repeats(w.count) / len(w.terms))
-        for w in query.words
-        if w.sections
-        for term in w.terms
-    ]
-    words = [index.term("terms", term, weight) for term, weight in weighted]
-    words += [index.term("title", term, weight * _TITLE_FIRST) for term, weight in weighted]
-    words += [
-        index.term("name", term, 1 / len(w.terms))
-        for w in query.words
-        if w.in_names
-        for term in w.terms
-    ]
-    return words, [
-        index.term("grams", gram, weight * _LETTERS_FIRST) for gram, weight in query.grams()
-    ]
+    words = [index.term("terms", term) for term in query.by_term]
+    in_note = within(any_of([Clause.all_query(), *words]), [index.term("path", path)])
+    matches = index.find(in_note, 1)
+    if not matches:
+        return None
+    _, address = matches[0]
+    return Candidate(index, address)
 
 
-def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
-    index, searcher = query.index, query.index.searcher
-    words, letters = _clauses(query)
+def _propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
+    index = query.index
+    words = _word_clauses(query)
+    letters = _letter_clauses(query)
     if not words and not letters:
         return []
     limit = max(CANDIDATES, 2 * wanted)
     everything = any_of(words + letters)
-    hits = searcher.search(within(everything, conditions), 4 * limit, count=False).hits
-    for word in sorted(query.identifiers, key=lambda word: word.sections)[
-        :5
-    ]:  # heard, whatever else the prompt says
-        holders = any_of(
-            [index.term(field, term) for term in word.terms for field in ("terms", "name")]
-        )
-        extra = searcher.search(within(everything, [holders, *conditions]), 1, count=False).hits
-        hits, limit = extra + hits, limit + len(extra)
-    addresses = [address for _, address in hits]
-    ids, alike, gists = (
-        searcher.fast_field_values(field, addresses) for field in ("id", "likeness", "gist")
-    )
+    matches = index.find(within(everything, conditions), _SPARE * limit)
+    # A rare identifier is heard, whatever else the prompt says.
+    for word in rarest_first(query.identifiers)[:_MAX_IDENTIFIERS]:
+        holders = any_of(index.holding(word.terms))
+        extra = index.find(within(everything, [holders, *conditions]), 1)
+        matches = extra + matches
+        limit += len(extra)
+    ids = index.numbers("id", matches)
+    likenesses = index.numbers("likeness", matches)
+    hashes = index.numbers(TEXT_HASH, matches)
     chosen: dict[int, Candidate] = {}
-    taken: dict[tuple[str, object], int] = {}
-    for (score, address), number, likeness, gist in zip(hits, ids, alike, gists, strict=True):
-        # Neither one long note nor many copies of one may crowd out the rest.
-        assert isinstance(number, int)
-        groups = {("note", number >> 16): 2, ("alike", likeness): wanted + 1}
-        if (
-            len(chosen) < limit
-            and number not in chosen
-            and all(taken.get(group, 0) < most for group, most in groups.items())
-        ):
-            taken.update({group: taken.get(group, 0) + 1 for group in groups})
-            chosen[number] = Candidate(searcher.doc(address).to_dict(), number, int(gist or 0))
-            chosen[number].signals.update(words=0.0, letters=score)
-    return _with_word_scores(index, chosen, words)
-
-
-def _with_word_scores(
-    index: Index, chosen: dict[int, Candidate], words: list[Clause]
-) -> list[Candidate]:
-    """Split each one's score into the part that its words earned and the rest."""
-    searcher = index.searcher
-    if chosen and words:
-        among = Clause.term_set_query(index.schema, "id", list(chosen))
-        hits = searcher.search(within(any_of(words), [among]), len(chosen), count=False).hits
-        for (score, _), number in zip(
-            hits, searcher.fast_field_values("id", [a for _, a in hits]), strict=True
-        ):
-            found = chosen[int(number or 0)].signals
-            found.update(words=score, letters=max(0.0, round(found["letters"] - score, 3)))
+    # Neither one long note nor many copies of one may crowd out the rest.
+    per_note: dict[int, int] = {}
+    per_likeness: dict[int, int] = {}
+    for match, id, likeness, text_hash in zip(matches, ids, likenesses, hashes, strict=True):
+        if len(chosen) == limit:
+            break
+        note = id >> SECTION_BITS
+        of_this_note = per_note.get(note, 0)
+        alike = per_likeness.get(likeness, 0)
+        if id in chosen or of_this_note == _SECTIONS_PER_NOTE or alike > wanted:
+            continue
+        per_note[note] = of_this_note + 1
+        per_likeness[likeness] = alike + 1
+        score, address = match
+        chosen[id] = Candidate(index, address, id, text_hash)
+        chosen[id].signals.update(words=0.0, letters=score)
+    _split_scores(index, chosen, words)
     return list(chosen.values())
 
 
-def best_section(query: Query, path: str) -> list[Candidate]:
-    """Of one note, whether it matches or not. Empty if the index lacks it."""
+def _word_clauses(query: Query) -> list[Clause]:
     index = query.index
-    words = any_of([Clause.all_query(), *(index.term("terms", term) for term in query.by_term)])
-    hits = index.searcher.search(within(words, [index.term("path", path)]), 1, count=False).hits
-    return [Candidate(index.searcher.doc(address).to_dict()) for _, address in hits]
+    in_text = []
+    in_title = []
+    in_name = []
+    for word in query.words:
+        if not word.sections:
+            continue
+        weight = repeats(word.count) / len(word.terms)
+        for term in word.terms:
+            in_text.append(index.term("terms", term, weight))
+            in_title.append(index.term("title", term, weight * _TITLE_FIRST))
+            if word.in_names:
+                in_name.append(index.term("name", term, 1 / len(word.terms)))
+    return in_text + in_title + in_name
+
+
+def _letter_clauses(query: Query) -> list[Clause]:
+    index = query.index
+    return [index.term("grams", gram, weight * _LETTERS_FIRST) for gram, weight in query.grams()]
+
+
+def _split_scores(index: Index, chosen: dict[int, Candidate], words: list[Clause]) -> None:
+    """Move the part of each score that the words earned from `letters` to `words`."""
+    if not chosen or not words:
+        return
+    among = Clause.term_set_query(index.schema, "id", list(chosen))
+    matches = index.find(within(any_of(words), [among]), len(chosen))
+    for (score, _), id in zip(matches, index.numbers("id", matches), strict=True):
+        found = chosen[id].signals
+        found["words"] = score
+        found["letters"] = max(0.0, round(found["letters"] - score, 3))
+
+
+def _scale(query: Query, candidates: list[Candidate]) -> None:
+    for candidate in candidates:
+        for name, top in query.tops.items():
+            candidate.signals[name] = min(1.0, candidate.signals[name] / (top or 1))

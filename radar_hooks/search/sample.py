@@ -1,32 +1,38 @@
 """A prompt drawn from a real note, which recall must answer with that note."""
 
-from typing import Any
-
 import tantivy
 
 from radar_hooks.search import hits, recall
+from radar_hooks.search.records import Sample, Shown
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker
 
-_TRIES = 40
+_TRIES = 40  # some notes say too little to be asked for
+_FIRST_LINES = 8
+_MAX_WORDS = 25
+_MAX_LINE_BYTES = 380
 
 
-def draw(root: str) -> dict[str, Any]:
-    """Empty if there is no note. Some notes say too little to be asked for, so several are tried."""
-    vault, index = marker.reach(root), Index(root)
-    probe: dict[str, Any] = {}
-    for _, address in index.searcher.search(
-        tantivy.Query.all_query(), _TRIES, order_by_field="id"
-    ).hits:
-        section = Candidate(index.searcher.doc(address).to_dict())
-        lines = [
-            line for line in section.shown["lines"] if section.shown["title"] != line.strip("# ")
-        ]
-        longest = max(lines[:8], key=len, default="")
-        prompt = f"{section.shown['title']}: {' '.join(longest.split()[:25])}".lstrip("-/!<@# ")
-        probe = {"path": section.path, "prompt": prompt}
-        for hit in recall.Recall(vault, index, prompt, "quiet").hits[:2]:
+def draw(root: str) -> Sample:
+    """Return an empty sample if there is no note."""
+    vault = marker.reach(root)
+    index = Index(root)
+    sample: Sample = {}
+    first_sections = index.searcher.search(tantivy.Query.all_query(), _TRIES, order_by_field="id")
+    for _, address in first_sections.hits:
+        section = Candidate(index, address)
+        sample = {"path": section.path, "prompt": _prompt_from(section.shown)}
+        for hit in recall.Recall(vault, index, sample["prompt"], "quiet").hits[:2]:
             if hit["path"] == section.path:
-                return {**probe, "line": hits.line_of(hit, 380)}
-    return probe
+                sample["line"] = hits.line_of(hit, _MAX_LINE_BYTES)
+                return sample
+    return sample
+
+
+def _prompt_from(shown: Shown) -> str:
+    lines = [line for line in shown["lines"] if line.strip("# ") != shown["title"]]
+    longest = max(lines[:_FIRST_LINES], key=len, default="")
+    words = " ".join(longest.split()[:_MAX_WORDS])
+    # A host would take a prompt that starts with one of these for a command.
+    return f"{shown['title']}: {words}".lstrip("-/!<@# ")

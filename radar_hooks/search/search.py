@@ -1,21 +1,31 @@
-"""Search for people and tools: the hook's ranking without its reticence, and with phrases, filters and reasons."""
+"""Search for people and tools: the hook's ranking without its gate, with phrases and filters."""
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import tantivy
 
 from radar_hooks.base.decoding import readable
-from radar_hooks.search import analysis, hits, prompt, ranking, selection, ties, typos
+from radar_hooks.search import (
+    analysis,
+    explanation,
+    hits,
+    prompt,
+    ranking,
+    selection,
+    snippets,
+    ties,
+    typos,
+)
 from radar_hooks.search.query import Query
 from radar_hooks.search.recall import Recall
+from radar_hooks.search.records import Hit, Mode, SearchResult
 from radar_hooks.search.semantic.meaning import Meaning
 from radar_hooks.search.signals import Candidate
+from radar_hooks.search.spelling import fold_word, normalize
 from radar_hooks.search.store import Index
 from radar_hooks.vault.marker import Vault
 
-Json = dict[str, Any]
 # In anything longer than a typed query, such as a pasted report, quotes are just punctuation.
 _MAX_TYPED_WORDS = 16
 _PHRASE_CANDIDATES = 200
@@ -31,122 +41,133 @@ def search(
     project: str = "",
     explain: str = "",
     model: str = "",
-) -> Json:
-    """`explain` is the hook's mode, for which the gate's verdict is wanted. `model` adds recall by meaning."""
+) -> SearchResult:
+    """`explain` names the `recall` setting to give a verdict for. `model` adds meaning."""
     asked = readable(asked)
-    meaning = Meaning(model, vault.root, asked) if model else None
+    meaning = None
+    if model:
+        meaning = Meaning(model, vault.root, asked)
     index = Index(vault.root)
     passages = prompt.passages(asked)
     query = Query(index, passages, chat=False)
-    typed = "\n" not in asked.strip() and len(asked.split()) <= _MAX_TYPED_WORDS
-    if meant := typos.corrections(query) if typed else {}:
-        query = Query(index, [*passages, (" ".join(meant.values()), 1.0)], chat=False)
-    phrases = re.findall(r'"([^"]+)"', analysis.normalize(asked)) if typed else []
-    conditions = _filters(index, paths, tags, topics) + [
-        clause for text in phrases for clause in _all_of(index, text)
-    ]
-    candidates = ranking.measured(query, max(limit, _PHRASE_CANDIDATES * bool(phrases)), conditions)
-    candidates = _saying(candidates, phrases)
-    ranked = ranking.order(candidates)
+    meant = {}
+    phrases = []
+    if _is_typed(asked):
+        meant = typos.corrections(query)
+        phrases = re.findall(r'"([^"]+)"', normalize(asked))
+    if meant:
+        query = Query(index, [*passages, (" ".join(meant.values()), prompt.OWN)], chat=False)
+
+    conditions = _filters(index, paths, tags, topics)
+    ranked = _rank(query, limit, conditions, phrases, meaning)
+    mode: Mode = {"mode": "plain"}
     if meaning:
-        ranked = (
-            _saying(meaning.fused(query, ranked, candidates, conditions, wanted=limit), phrases)
-            or ranked
-        )
-    mode = meaning.report() if meaning else {"mode": "plain"}
-    found: list[Json] = []
+        mode = meaning.report()
     chosen = selection.for_search(ties.settle(vault, index, ranked, project), limit)
-    for candidate in selection.with_successors(query, chosen, limit):
-        if len(found) < limit and (hit := hits.describe(vault, query, candidate)):
-            hit["matches"] = sorted(
-                {chunk for chunk, weight in hits.marked(query, hit["snippet"]) if weight}
-            )
-            found.append({**hit, **(_why(candidate) if explain else {})})
-    result = {
-        "hits": found,
+    chosen = selection.with_successors(query, chosen, limit)
+    result: SearchResult = {
+        "hits": _describe(vault, query, chosen, limit, bool(explain)),
         "searched": index.state["notes"],
         "vault": vault.root,
         "typos": meant,
-        **mode,
+        "mode": mode["mode"],
     }
+    if "fallback" in mode:
+        result["fallback"] = mode["fallback"]
     if explain:
-        meaning = Meaning(model, vault.root, asked) if mode["mode"] == "semantic" else None
-        result["explain"] = _verdict(
-            Recall(vault, index, asked, explain, project, meaning), asked, explain
-        )
+        hook_meaning = None
+        if mode["mode"] == "semantic":
+            hook_meaning = Meaning(model, vault.root, asked)
+        hook = Recall(vault, index, asked, explain, project, hook_meaning)
+        result["explain"] = explanation.for_hook(hook, asked, explain)
     return result
+
+
+def _is_typed(asked: str) -> bool:
+    return "\n" not in asked.strip() and len(asked.split()) <= _MAX_TYPED_WORDS
+
+
+def _rank(
+    query: Query,
+    limit: int,
+    filters: list[tantivy.Query],
+    phrases: list[str],
+    meaning: Meaning | None,
+) -> list[Candidate]:
+    conditions = list(filters)
+    wanted = limit
+    if phrases:
+        conditions += _words_of_phrases(query.index, phrases)
+        wanted = max(limit, _PHRASE_CANDIDATES)
+    candidates = _with_phrases(ranking.measured(query, wanted, conditions), phrases)
+    ranked = ranking.order(candidates)
+    if not meaning:
+        return ranked
+    fused = meaning.fused(query, ranked, candidates, conditions, wanted=limit)
+    return _with_phrases(fused, phrases) or ranked
+
+
+def _describe(
+    vault: Vault, query: Query, chosen: list[Candidate], limit: int, explain: bool
+) -> list[Hit]:
+    found: list[Hit] = []
+    for candidate in chosen:
+        if len(found) >= limit:
+            break
+        hit = hits.describe(vault, query, candidate)
+        if not hit:
+            continue
+        hit["matches"] = snippets.matching_chunks(query, hit["snippet"])
+        if explain:
+            explanation.add_to_hit(hit, candidate)
+        found.append(hit)
+    return found
 
 
 def _filters(
     index: Index, paths: Sequence[str], tags: Sequence[str], topics: Sequence[str]
 ) -> list[tantivy.Query]:
-    """Any of the paths, and all of the tags and topics."""
-
-    def label(kind: str, value: str) -> str:
-        return analysis.fold(analysis.normalize(f"{kind}:{readable(value)}"))
-
-    folders = [
-        re.sub(r"^\./|/\**$", "", path.replace("\\", "/").removeprefix(index.root)).strip("/")
-        for path in paths
-    ]
-    conditions = [index.labelled(label("tag", tag.lstrip("#"))) for tag in tags]
-    conditions += [index.labelled(label("topic", topic)) for topic in topics]
-    if folders and not {"", "."} & set(folders):
-        conditions.append(
-            ranking.any_of([index.term("labels", label("path", folder)) for folder in folders])
-        )
+    """Require any of the paths, and all of the tags and topics."""
+    conditions = [index.labelled(_label("tag", tag.lstrip("#"))) for tag in tags]
+    conditions += [index.labelled(_label("topic", topic)) for topic in topics]
+    folders = [_folder_in_vault(index.root, path) for path in paths]
+    is_whole_vault = not folders or "" in folders or "." in folders
+    if not is_whole_vault:
+        in_folders = [index.term("labels", _label("path", folder)) for folder in folders]
+        conditions.append(ranking.any_of(in_folders))
     return conditions
 
 
-def _all_of(index: Index, phrase: str) -> list[tantivy.Query]:
-    return [
-        index.term("terms", term) for chunk in phrase.split() for term in analysis.terms(chunk)[:1]
-    ]
+def _label(kind: str, value: str) -> str:
+    return fold_word(normalize(f"{kind}:{readable(value)}"))
 
 
-def _saying(candidates: list[Candidate], phrases: list[str]) -> list[Candidate]:
-    def spaced(text: str) -> str:
-        return " " + " ".join(re.findall(r"[^\W_]+", analysis.fold(text))) + " "
-
-    def says(candidate: Candidate, phrase: str) -> bool:
-        return spaced(phrase) in spaced(
-            " ".join([candidate.shown["title"], *candidate.shown["lines"]])
-        )
-
-    return [
-        candidate for candidate in candidates if all(says(candidate, phrase) for phrase in phrases)
-    ]
+def _folder_in_vault(root: str, path: str) -> str:
+    relative = path.replace("\\", "/").removeprefix(root)
+    return re.sub(r"^\./|/\**$", "", relative).strip("/")
 
 
-def _why(candidate: Candidate) -> Json:
-    return {
-        "terms": [word.text for word in candidate.matched],
-        "signals": {name: round(value, 2) for name, value in candidate.signals.items()},
-        "tie": candidate.reason,
-    }
+def _words_of_phrases(index: Index, phrases: list[str]) -> list[tantivy.Query]:
+    """The index knows no word order, so it can only require each word."""
+    clauses = []
+    for chunk in " ".join(phrases).split():
+        terms = analysis.terms(chunk)
+        if terms:
+            clauses.append(index.term("terms", terms[0]))
+    return clauses
 
 
-def _verdict(hook: Recall, asked: str, mode: str) -> Json:
-    identifiers = [word.text for word in hook.query.identifiers]
-    if prompt.is_machine_made(asked):
-        hook.hits, why = [], "it is a task notification"
-    elif not hook.query.all_words:
-        why = "the prompt has no word that names a subject"
-    elif not hook.signals:
-        why = "no note holds any of its terms"
-    else:
-        above = hook.chance >= hook.threshold
-        why = f"the gate's {hook.chance:.2f} is {'above' if above else 'below'} {hook.threshold} ({mode})"
-        why += f", but a note holds {', '.join(identifiers)}" if hook.hits and not above else ""
-    terms = sorted(hook.query.all_words, key=lambda word: (not word.sections, -word.weight))[:60]
-    return {
-        "terms": [
-            {"term": w.text, "sections": w.sections, "weight": round(w.weight, 2)} for w in terms
-        ],
-        "gate": {
-            "speaks": bool(hook.hits),
-            "why": why,
-            "paths": [hit["path"] for hit in hook.hits],
-            "signals": {name: round(value, 2) for name, value in hook.signals.items()},
-        },
-    }
+def _with_phrases(candidates: list[Candidate], phrases: list[str]) -> list[Candidate]:
+    if not phrases:
+        return candidates
+    kept = []
+    for candidate in candidates:
+        words = _bare_words(" ".join([candidate.shown["title"], *candidate.shown["lines"]]))
+        if all(_bare_words(phrase) in words for phrase in phrases):
+            kept.append(candidate)
+    return kept
+
+
+def _bare_words(text: str) -> str:
+    words = re.findall(r"[^\W_]+", fold_word(text))
+    return f" {' '.join(words)} "

@@ -6,26 +6,35 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from radar_hooks.base import secrets
-from radar_hooks.markdown import comments
+from radar_hooks.markdown import comments, marks
 from radar_hooks.markdown.header import KEY_LINE
 from radar_hooks.markdown.note import Note
 from radar_hooks.search import analysis
 
-# In characters. A heading starts a new section once the present one is long enough to stand alone.
+# In characters. A heading starts a new section once the present one can stand alone.
 MIN_SECTION = 1500
 MAX_SECTION = 3000
 _MAX_PIECE = 600
-# Header keys that are bookkeeping. Leaving dates out is also what keeps age from touching a score.
+_MIN_LINKS = 10  # fewer make no table of contents
+_MAX_REMEMBERED = 300_000
+_LIKENESS_TERMS = 4
+# Header keys that are bookkeeping. Leaving dates out also keeps age from touching a score.
 _UNSEARCHED = frozenset(
-    "title titel id type kind art as_of stand datum erstellt date created updated modified generated verified "
-    "revised rechecked sources stale_after status superseded_by cssclass cssclasses kanban-plugin".split()
+    "title titel id type kind art as_of stand datum erstellt date created updated modified "
+    "generated verified revised rechecked sources stale_after status superseded_by cssclass "
+    "cssclasses kanban-plugin".split()
 )
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _LINK_LINE = re.compile(r"\s*(?:[-*+]|\d+\.)?\s*!?(?:\[[^\[\]]+\]\([^()]*\)|\[\[[^\[\]]+\]\])\s*$")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-_EDGE = r"(?<=[,;}\]>])"
 _PIECE = re.compile(
-    rf"\s*(.{{1,{_MAX_PIECE}}}$|.{{200,{_MAX_PIECE}}}[.!?](?=\s)|.{{1,{_MAX_PIECE}}}(?=\s|{_EDGE})|.{{{_MAX_PIECE}}})"
+    rf"""\s*(
+        .{{1,{_MAX_PIECE}}}$                        # the rest of the line,
+      | .{{200,{_MAX_PIECE}}}[.!?](?=\s)            # or up to the end of a sentence,
+      | .{{1,{_MAX_PIECE}}}(?=\s|(?<=[,;}}\]>]))    # or up to a space or a separator,
+      | .{{{_MAX_PIECE}}}                           # or as much as fits
+    )""",
+    re.VERBOSE,
 )
 
 
@@ -43,9 +52,11 @@ class Section:
 
     @property
     def link_share(self) -> float:
-        """How much of it is a table of contents."""
+        """Say how much of it is a table of contents."""
         links = sum(1 for line in self.lines if "[" in line and _LINK_LINE.match(line))
-        return links / len(self.lines) if links >= 10 else 0.0
+        if links < _MIN_LINKS:
+            return 0.0
+        return links / len(self.lines)
 
 
 def cut(note: Note) -> list[Section]:
@@ -55,43 +66,55 @@ def cut(note: Note) -> list[Section]:
     heading = ""
     for number in [*_searched_header_lines(note), *range(note.body_line, len(lines))]:
         line = lines[number].strip()
-        if "<!-- radar:" in line and line.endswith("-->") and line.startswith(("**", "> [!")):
-            continue  # a byline: who wrote an entry is not what it is about
+        if marks.is_byline(line):
+            continue  # who wrote an entry is not what it is about
         if "<!--" in line:
             line = comments.MARK.sub("", line).strip()
         if number in headings:
             heading = line.strip("# ")[:_MAX_PIECE]
             if sections[-1].size >= MIN_SECTION:
                 sections.append(Section(heading))
-        for piece in _PIECE.findall(line) if len(line) > _MAX_PIECE else [line] if line else []:
+        for piece in _pieces(line):
             if sections[-1].size >= MAX_SECTION:
                 sections.append(Section(heading))
             sections[-1].add(number + 1, piece)
-    if (
-        len(sections) > 1
-        and sections[-1].size < MIN_SECTION / 3
-        and sections[-1].heading == sections[-2].heading
-    ):
-        rest = sections.pop()
-        for number, line in zip(rest.numbers, rest.lines, strict=True):
-            sections[-1].add(number, line)
+    _join_short_rest(sections)
     return sections
+
+
+def _pieces(line: str) -> list[str]:
+    if not line:
+        return []
+    if len(line) <= _MAX_PIECE:
+        return [line]
+    return _PIECE.findall(line)
+
+
+def _join_short_rest(sections: list[Section]) -> None:
+    if len(sections) < 2:
+        return
+    previous, last = sections[-2:]
+    if last.size < MIN_SECTION / 3 and last.heading == previous.heading:
+        sections.pop()
+        for number, line in zip(last.numbers, last.lines, strict=True):
+            previous.add(number, line)
 
 
 def _searched_header_lines(note: Note) -> Iterator[int]:
     searched = False
     for number in range(note.body_line - 1):
         line = note.lines[number]
-        if key := KEY_LINE.match(line):
-            name = key[1].lower()
+        key_line = KEY_LINE.match(line)
+        if key_line:
+            name = key_line[1].lower()
             searched = name not in _UNSEARCHED and not name.startswith(("date ", "radar_"))
-            if not key[2]:
-                continue
+            if not key_line[2]:
+                continue  # its value is in the lines below
         if searched and line.strip() != "---":
             yield number
 
 
-class _Memo(dict[str, str]):
+class _TermsByChunk(dict[str, str]):
     """Analyses each distinct run of text once, which is most of what makes indexing quick."""
 
     def __init__(self) -> None:
@@ -100,36 +123,36 @@ class _Memo(dict[str, str]):
     def __missing__(self, chunk: str) -> str:
         words, identifiers = analysis.split(chunk)
         self.grams[chunk] = " ".join([gram for word in words for gram in analysis.grams(word)])
-        self[chunk] = " ".join(
-            [*(stem for word in words for stem in analysis.stems(word)), *identifiers]
-        )
+        stems = [stem for word in words for stem in analysis.stems(word)]
+        self[chunk] = " ".join(stems + identifiers)
         return self[chunk]
 
 
 class Analyser:
     def __init__(self) -> None:
-        self._memo = _Memo()
+        self._known = _TermsByChunk()
 
     def terms(self, text: str) -> str:
-        return " ".join(map(self._memo.__getitem__, text.split()))
+        return " ".join([self._known[chunk] for chunk in text.split()])
 
     def fields(self, title: str, section: Section) -> dict[str, str]:
-        """`terms` keeps the section's lines apart, so that the best one can be found without analysing again."""
-        if len(self._memo) > 300_000:
-            self._memo = _Memo()
+        """`terms` keeps the lines apart, so that a hook finds the best one without analysing."""
+        if len(self._known) > _MAX_REMEMBERED:
+            self._known = _TermsByChunk()
+        known = self._known
         text = "\n".join(section.lines)
         if section.link_share:
             text = _LINK_TARGET.sub("]", text)
-        terms = self._memo.__getitem__
-        return {
-            "title": self.terms(title),
-            "terms": "\n".join(
-                [" ".join(filter(None, map(terms, line.split()))) for line in text.split("\n")]
-            ),
-            "grams": " ".join(map(self._memo.grams.__getitem__, f"{title} {text}".split())),
-        }
+        title_terms = self.terms(title)
+        lines = []
+        for line in text.split("\n"):
+            terms = [known[chunk] for chunk in line.split()]
+            lines.append(" ".join(filter(None, terms)))
+        grams = [known.grams[chunk] for chunk in f"{title} {text}".split()]
+        return {"title": title_terms, "terms": "\n".join(lines), "grams": " ".join(grams)}
 
 
 def likeness(terms: str) -> int:
-    """A number that near-identical sections tend to share: a digest of their four smallest term hashes."""
-    return zlib.crc32(repr(sorted(map(zlib.crc32, set(terms.encode().split())))[:4]).encode())
+    """Digest the smallest term hashes, which near-identical sections tend to share."""
+    hashes = sorted(map(zlib.crc32, set(terms.encode().split())))
+    return zlib.crc32(repr(hashes[:_LIKENESS_TERMS]).encode())

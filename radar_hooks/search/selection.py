@@ -9,65 +9,67 @@ from radar_hooks.search.signals import Candidate
 LINES = 5
 _GOOD = 0.5  # of the best score
 _ALIKE = 0.75  # the share of terms that near-identical sections have in common
-_TWINS = 2  # a second version is worth seeing, since it may differ in the one number that matters
-_PINS = 2
+_MAX_ALIKE = 2  # a second version is worth seeing: it may differ in the one number that matters
+_IDENTIFIER_LINES = 2  # how many good notes may have to make room for rare identifiers
 
 
 def for_search(ranked: list[Candidate], limit: int) -> list[Candidate]:
-    """All of them, with surplus near-identical ones last."""
-    first, twins = _without_twins(ranked, limit)
-    return (
-        first
-        + [candidate for candidate in ranked if candidate not in first and candidate not in twins]
-        + twins
-    )
+    """Return all of them, with surplus near-identical ones last."""
+    first, surplus = _without_copies(ranked, limit)
+    rest = ranked[len(first) + len(surplus) :]
+    return first + rest + surplus
 
 
 def for_hook(query: Query, ranked: list[Candidate], speak: bool) -> list[Candidate]:
-    """The good ones if the gate lets us speak, and in any case a note for each rare identifier of the prompt."""
-    good = [
-        candidate for candidate in ranked if speak and candidate.score >= _GOOD * ranked[0].score
-    ]
-    shown = _without_twins(good, LINES)[0]
-    pins: list[Candidate] = []
+    """Return the good ones if the gate lets us speak, and always one for each rare identifier."""
+    shown: list[Candidate] = []
+    if speak:
+        good = [candidate for candidate in ranked if candidate.score >= _GOOD * ranked[0].score]
+        shown, _ = _without_copies(good, LINES)
+    room = max(_IDENTIFIER_LINES, LINES - len(shown))
+    added: list[Candidate] = []
+    # Those that the person typed come before those in pasted text.
     for word in sorted(query.identifiers, key=lambda word: (-min(1, word.count), word.sections)):
-        holders = [candidate for candidate in ranked if candidate.matched.get(word) == 1]
-        covered = any(holder in shown[: LINES - 1] or holder in pins for holder in holders)
-        if holders and not covered and len(pins) < max(_PINS, LINES - len(shown)):
-            pins.append(holders[0])
-    return [candidate for candidate in shown if candidate not in pins][: LINES - len(pins)] + pins
+        holders = [candidate for candidate in ranked if candidate.holds(word)]
+        is_covered = any(holder in shown[: LINES - 1] or holder in added for holder in holders)
+        if holders and not is_covered and len(added) < room:
+            added.append(holders[0])
+    others = [candidate for candidate in shown if candidate not in added]
+    return others[: LINES - len(added)] + added
 
 
 def with_successors(query: Query, chosen: list[Candidate], limit: int) -> list[Candidate]:
-    """Before each superseded note, the end of its chain, even if that does not match the prompt."""
-    index = query.index
+    """Put the end of its chain before each superseded note, even if that does not match."""
+    by_path = {candidate.path: candidate for candidate in chosen}
     ordered: dict[str, Candidate] = {}
     for candidate in chosen[:limit]:
-        if (
-            path := index.relations.get(candidate.path, {}).get("successor")
-        ) and path not in ordered:
-            for successor in [
-                other for other in chosen if other.path == path
-            ] or ranking.best_section(query, path):
+        path = query.index.relations.get(candidate.path, {}).get("successor")
+        if path and path not in ordered:
+            successor = by_path.get(path) or ranking.best_section(query, path)
+            if successor:
                 successor.reason = f"supersedes {candidate.path}"
                 ordered[path] = successor
         ordered.setdefault(candidate.path, candidate)
-    return [
-        *ordered.values(),
-        *(candidate for candidate in chosen[limit:] if candidate.path not in ordered),
-    ]
+    for candidate in chosen[limit:]:
+        ordered.setdefault(candidate.path, candidate)
+    return list(ordered.values())
 
 
-def _without_twins(ranked: list[Candidate], limit: int) -> tuple[list[Candidate], list[Candidate]]:
+def _without_copies(ranked: list[Candidate], limit: int) -> tuple[list[Candidate], list[Candidate]]:
+    """Return up to `limit` sections, and the near-identical ones that were passed over."""
     kept: list[Candidate] = []
-    twins: list[Candidate] = []
+    surplus = []
     for candidate in ranked:
-        if len(kept) < limit:
-            surplus = sum([_alike(candidate, other) for other in kept]) >= _TWINS
-            (twins if surplus else kept).append(candidate)
-    return kept, twins
+        if len(kept) >= limit:
+            break
+        copies = [other for other in kept if _are_alike(candidate, other)]
+        if len(copies) < _MAX_ALIKE:
+            kept.append(candidate)
+        else:
+            surplus.append(candidate)
+    return kept, surplus
 
 
-def _alike(one: Candidate, other: Candidate) -> bool:
+def _are_alike(one: Candidate, other: Candidate) -> bool:
     shared = len(one.term_set & other.term_set)
     return shared >= _ALIKE * max(len(one.term_set), len(other.term_set))

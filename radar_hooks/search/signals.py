@@ -1,29 +1,43 @@
-"""What speaks for a section, each as a number of about 0 to 1."""
+"""What speaks for a section, each as a number that `ranking` scales to between 0 and 1."""
 
 from __future__ import annotations
 
 from math import sqrt
 
 from radar_hooks.base import fastjson
-from radar_hooks.base.fastjson import Json
 from radar_hooks.search.query import Query, Word
+from radar_hooks.search.store import Index
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tantivy import DocAddress
+
+    from radar_hooks.search.records import Shown
 
 _PASSAGE = 32  # terms; about 40 words
 _FIRST_WORDS = 8
+_NEIGHBOURS = 2  # terms apart, since a word may have two stems
+_MIN_STEM = 4  # letters; a shorter one is not looked for inside compounds
 _COMPOUND = 0.6  # what a match inside a compound is worth
+_PARTS_BOOST = 1.4  # parts that make up most of a compound count as all of it
+# Added to the number of terms, so that a very short text or title does not win by that alone.
+_TEXT_PADDING = 8
+_TITLE_PADDING = 2
+_ROUNDING_ERROR = 1e-9
 
 
 class Candidate:
-    """One section."""
+    """A section that may be shown, with all that ranking learns about it."""
 
-    def __init__(self, stored: dict[str, list[str]], number: int = 0, gist: int = 0) -> None:
-        self.id = number
-        self.gist = gist
-        self.path = stored["path"][0]
-        self.terms = stored["terms"][0]
-        self.title_terms = stored["title"][0].split()
-        self.name_terms = stored["name"][0].split()
-        self.shown: Json = fastjson.loads(bytes(stored["shown"][0]).decode())  # type: ignore[arg-type]
+    def __init__(self, index: Index, address: DocAddress, id: int = 0, text_hash: int = 0) -> None:
+        stored = index.searcher.doc(address).to_dict()
+        self.id = id
+        self.text_hash = text_hash
+        self.path: str = stored["path"][0]
+        self.terms: str = stored["terms"][0]
+        self.title_terms: list[str] = stored["title"][0].split()
+        self.name_terms: list[str] = stored["name"][0].split()
+        self.shown: Shown = fastjson.loads(bytes(stored["shown"][0]).decode())
         self.term_list = self.terms.split()
         self.term_set = set(self.term_list)
         self.matched: dict[Word, float] = {}
@@ -35,78 +49,89 @@ class Candidate:
         self.flagged = False
         self.reason = ""  # why it stands where it does, if not by its score
 
+    def holds(self, word: Word) -> bool:
+        """Say whether it has the word itself, and not only as part of a compound."""
+        return self.matched.get(word) == 1
+
 
 def matches(query: Query, terms: str, present: set[str]) -> dict[Word, float]:
-    """The prompt's words among these terms, with a smaller share for a match in part of a compound."""
-    found = {query.by_term[term]: 1.0 for term in query.by_term if term in present}
+    """Find the prompt's words among these terms. A match in part of a compound counts less."""
+    found = {word: 1.0 for term, word in query.by_term.items() if term in present}
     for word in query.words:
         if word in found or word.technical:
             continue
         stem = word.terms[-1]
-        if inside := [part for part in word.parts if part in present]:
-            found[word] = _COMPOUND * min(1.0, 1.4 * sum(map(len, inside)) / len(stem))
-        elif (
-            len(stem) >= 4
-            and stem in terms
-            and any(query.compounds(term, stem) for term in present if stem in term)
-        ):
+        letters_in_parts = sum([len(part) for part in word.parts if part in present])
+        if letters_in_parts:
+            found[word] = _COMPOUND * min(1.0, _PARTS_BOOST * letters_in_parts / len(stem))
+        elif stem in terms and _is_in_compound(query, stem, present):
             found[word] = _COMPOUND
     return found
 
 
+def _is_in_compound(query: Query, stem: str, present: set[str]) -> bool:
+    if len(stem) < _MIN_STEM:
+        return False
+    return any(query.is_compound(term, stem) for term in present if stem in term)
+
+
+def total_weight(shares: dict[Word, float]) -> float:
+    return sum([word.weight * share for word, share in shares.items()])
+
+
 def measure(query: Query, candidate: Candidate) -> None:
-    """Adds the signals that the index cannot give."""
+    """Add the signals that the index cannot give."""
     by_term = query.by_term
-    named = [term for term in candidate.name_terms if term in by_term]
-    titled = candidate.title_terms + named
-    places = [
-        (place, by_term[term])
-        for place, term in enumerate(named + candidate.term_list)
-        if term in by_term
-    ]
-    candidate.matched = matched = matches(
-        query, " ".join([candidate.terms, *named]), candidate.term_set.union(named)
+    in_name = [term for term in candidate.name_terms if term in by_term]
+    title_terms = candidate.title_terms + in_name
+    all_terms = in_name + candidate.term_list
+    places = [(place, by_term[term]) for place, term in enumerate(all_terms) if term in by_term]
+    matched = matches(
+        query, " ".join([candidate.terms, *in_name]), candidate.term_set.union(in_name)
     )
-    candidate.in_title = in_title = list(
-        dict.fromkeys([by_term[term] for term in titled if term in by_term])
-    )
+    in_title = list(dict.fromkeys([by_term[term] for term in title_terms if term in by_term]))
+    candidate.matched = matched
+    candidate.in_title = in_title
     candidate.passage = _best_passage(places)
-    mass = sum([word.weight * share for word, share in matched.items()])
+    opening = [word.idf * share for word, share in matched.items() if word.place < _FIRST_WORDS]
     candidate.signals.update(
-        density=mass / sqrt(len(candidate.term_set) + 8),
+        density=total_weight(matched) / sqrt(len(candidate.term_set) + _TEXT_PADDING),
         passage=sum([word.weight for word in candidate.passage]),
         pairs=_pairs(query, places),
-        title=sum([word.weight for word in in_title]) / sqrt(len(titled) + 2),
-        opening=sum(
-            [word.idf * share for word, share in matched.items() if word.place < _FIRST_WORDS]
-        ),
+        title=sum([word.weight for word in in_title]) / sqrt(len(title_terms) + _TITLE_PADDING),
+        opening=sum(opening),
     )
 
 
 def _best_passage(places: list[tuple[int, Word]]) -> list[Word]:
-    inside: dict[Word, int] = {}
-    best = mass = 0.0
-    start, span = 0, (0, 0)
+    """Slide a window over the section, and return the words of the weightiest one."""
+    counts: dict[Word, int] = {}
+    weight = 0.0
+    best_weight = 0.0
+    best = slice(0, 0)
+    start = 0
     for end, (place, word) in enumerate(places, 1):
-        seen = inside.get(word, 0)
-        inside[word] = seen + 1
+        seen = counts.get(word, 0)
+        counts[word] = seen + 1
         if not seen:
-            mass += word.weight
+            weight += word.weight
         while places[start][0] <= place - _PASSAGE:
-            old = places[start][1]
+            _, leaving = places[start]
             start += 1
-            inside[old] -= 1
-            if not inside[old]:
-                mass -= old.weight
-        if mass > best + 1e-9:
-            best, span = mass, (start, end)
-    return list(dict.fromkeys([word for _, word in places[span[0] : span[1]]]))
+            counts[leaving] -= 1
+            if not counts[leaving]:
+                weight -= leaving.weight
+        if weight > best_weight + _ROUNDING_ERROR:
+            best_weight = weight
+            best = slice(start, end)
+    return list(dict.fromkeys([word for _, word in places[best]]))
 
 
 def _pairs(query: Query, places: list[tuple[int, Word]]) -> float:
-    """Words that are neighbours in the prompt and in the section."""
+    """Weigh the words that are neighbours both in the prompt and in the section."""
     found = {}
-    for (here, first), (there, second) in zip(places, places[1:], strict=False):  # noqa: RUF007 - spares an import
-        if there - here <= 2 and first is not second and (first, second) in query.pairs:
+    neighbours = zip(places, places[1:], strict=False)  # noqa: RUF007 - spares an import
+    for (here, first), (there, second) in neighbours:
+        if there - here <= _NEIGHBOURS and first is not second and (first, second) in query.pairs:
             found[first, second] = min(first.idf, second.idf)
     return sum(found.values())

@@ -1,37 +1,43 @@
-"""Words that say nothing about a subject, spelled as `analysis.fold` leaves them."""
+"""Words that say nothing about a subject, spelled as `spelling.fold_word` leaves them."""
 
 FUNCTION_WORDS = frozenset(
     """
-    a about above after again against all also am an and any are aren as at be because been before being below between
-    both but by can cannot could couldn did didn do does doesn doing don down during each few for from further had hadn
-    has hasn have haven having he her here hers him his how i if in into is isn it its itself just ll me more most my
-    no nor not now of off on once only or other our ours out over own re same shall she should shouldn so some such
-    than that the their theirs them then there these they this those through to too under until up us ve very was wasn
-    we were weren what when where which while who whom whose why will with won would wouldn you your yours
+    a about above after again against all also am an and any are aren as at be because been before
+    being below between both but by can cannot could couldn did didn do does doesn doing don down
+    during each few for from further had hadn has hasn have haven having he her here hers him his
+    how i if in into is isn it its itself just ll me more most my no nor not now of off on once only
+    or other our ours out over own re same shall she should shouldn so some such than that the their
+    theirs them then there these they this those through to too under until up us ve very was wasn
+    we were weren what when where which while who whom whose why will with won would wouldn you your
+    yours
 
-    aber alle allem allen aller alles als also am an andere anderen anderer anderes auch auf aus bei beim bin bis bist
-    da dabei dafuer damit dann daran darauf das dass davon dazu dein deine dem den denen denn der deren des dessen dich
-    die dies diese diesem diesen dieser dieses dir doch dort du durch ein eine einem einen einer eines einige er es
-    etwas euch euer fuer gegen gewesen gibt hab habe haben hast hat hatte hatten hier ich ihm ihn ihnen ihr ihre ihrem
-    ihren ihrer im in ins ist jede jedem jeden jeder jedes jetzt kann kannst kein keine keinen koennen koennte konnte
-    man mein meine meinem meinen meiner mich mir mit muss muessen nach nicht nichts noch nun nur ob oder ohne schon
-    sehr sein seine seinem seinen seiner sich sie sind so soll sollen sollte sondern sowie ueber um und uns unser
-    unsere unserem unseren unserer unter viel viele vom von vor waehrend wann war waere waren warum was weil welche
-    welchem welchen welcher welches wem wen wenn wer werde werden wessen wie wieder wieso will wir wird wo wofuer woher
-    wohin womit worden wurde wurden wuerde wuerden zu zum zur zwischen
+    aber alle allem allen aller alles als also am an andere anderen anderer anderes auch auf aus bei
+    beim bin bis bist da dabei dafuer damit dann daran darauf das dass davon dazu dein deine dem den
+    denen denn der deren des dessen dich die dies diese diesem diesen dieser dieses dir doch dort du
+    durch ein eine einem einen einer eines einige er es etwas euch euer fuer gegen gewesen gibt hab
+    habe haben hast hat hatte hatten hier ich ihm ihn ihnen ihr ihre ihrem ihren ihrer im in ins ist
+    jede jedem jeden jeder jedes jetzt kann kannst kein keine keinen koennen koennte konnte man mein
+    meine meinem meinen meiner mich mir mit muss muessen nach nicht nichts noch nun nur ob oder ohne
+    schon sehr sein seine seinem seinen seiner sich sie sind so soll sollen sollte sondern sowie
+    ueber um und uns unser unsere unserem unseren unserer unter viel viele vom von vor waehrend wann
+    war waere waren warum was weil welche welchem welchen welcher welches wem wen wenn wer werde
+    werden wessen wie wieder wieso will wir wird wo wofuer woher wohin womit worden wurde wurden
+    wuerde wuerden zu zum zur zwischen
     """.split()
 )
 
-# How people steer an agent. These are indexed and can be searched for, but they never make the hook speak.
+# How people steer an agent. These can be searched for, but they never make the hook speak.
 CHAT_WORDS = frozenset(
     """
-    actually ah ahead alright anything anyway awesome carry continue cool done everything exactly fine go going good
-    got great hello help hey hi hmm keep know let lets like look looks makes maybe need next nice nope oh ok okay
-    perfect please pls proceed really remind right sense something sorry sounds sure tell thank thanks think thx try
-    wait want well wondering yeah yep yes
+    actually ah ahead alright anything anyway awesome carry continue cool done everything exactly
+    fine go going good got great hello help hey hi hmm keep know let lets like look looks makes
+    maybe need next nice nope oh ok okay perfect please pls proceed really remind right sense
+    something sorry sounds sure tell thank thanks think thx try wait want well wondering yeah yep
+    yes
 
-    alles bitte dank danke eigentlich einfach einmal fahre fort fortfahren ganz genau gerne gern gut hallo helfen hilf
-    ja kurz klar klingt lass los mach mache machen mal moechte nee nein nochmal passt perfekt prima richtig sag schau
-    super toll vielen vielleicht weiss weisst weiter weitermachen
+    alles bitte dank danke eigentlich einfach einmal fahre fort fortfahren ganz genau gerne gern gut
+    hallo helfen hilf ja kurz klar klingt lass los mach mache machen mal moechte nee nein nochmal
+    passt perfekt prima richtig sag schau super toll vielen vielleicht weiss weisst weiter
+    weitermachen
     """.split()
 )

@@ -10,14 +10,24 @@ from tantivy.tantivy import __version__ as tantivy_version
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import BadIndex
-from radar_hooks.base.fastjson import Json
 from radar_hooks.search import flags
 from radar_hooks.vault.marker import Vault
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from radar_hooks.search.records import Facts, IndexState, Relations
+
+    Match = tuple[float, tantivy.DocAddress]  # a section's score, and where it is stored
+
 # Raise this when the schema, the analysis or what is stored changes. Old indexes are then rebuilt.
 VERSION = 2
-MIN_PAUSE = 15
-MAX_DUTY = 0.05
+SECTION_BITS = 16  # the lower bits of an id count the sections, and the upper ones name the note
+TEXT_HASH = "gist"  # the field with a hash of a section's text, under which its vectors are kept
+MIN_PAUSE = 15  # seconds between two refreshes
+MAX_DUTY = 0.05  # the share of time that refreshes may take
+FIX = "Run `radar-hooks index`."
 
 
 def path(root: str, *names: str) -> str:
@@ -28,12 +38,13 @@ def stamp() -> str:
     return f"{VERSION} {tantivy_version}"
 
 
-def state(root: str) -> Json:
-    """Empty if there is no index that this release can read."""
-    found = local.read_json(path(root, "state.json"))
-    return (
-        found if found.get("stamp") == stamp() and isinstance(found.get("generation"), str) else {}
-    )
+def state(root: str) -> IndexState:
+    """Return the index's state, which is empty if there is no index that this release can read."""
+    stored: Any = local.read_json(path(root, "state.json"))
+    if stored.get("stamp") != stamp() or not isinstance(stored.get("generation"), str):
+        return {}
+    current: IndexState = stored
+    return current
 
 
 def refresh_due(root: str, now: float) -> bool:
@@ -47,16 +58,16 @@ def note_refresh(root: str, now: float, seconds: float = 0) -> None:
 
 
 def is_damage(error: BaseException) -> bool:
-    """Whether this may be damage, which Tantivy reports as a ValueError or as a panic.
+    """Say whether this may be damage, which Tantivy reports as a ValueError or as a panic.
 
     Bad arguments and bugs can look the same, so `integrity.is_intact` is asked before a rebuild.
     """
     return isinstance(error, BadIndex | ValueError) or type(error).__name__ == "PanicException"
 
 
-def follows_ignore(state: Json, vault: Vault) -> bool:
-    """Whether the index was made under the `ignore` patterns that hold now."""
-    return bool(state.get("ignore") == vault.settings["ignore"])
+def follows_ignore(state: IndexState, vault: Vault) -> bool:
+    """Say whether the index was made under the `ignore` patterns that hold now."""
+    return state.get("ignore") == vault.settings["ignore"]
 
 
 class Index:
@@ -64,44 +75,51 @@ class Index:
         self.root = root
         self.state = state(root)
         if not self.state:
-            raise BadIndex(f"there is no current index of {root}", "Run `radar-hooks index`.")
+            raise BadIndex(f"there is no current index of {root}", FIX)
         self.folder = path(root, self.state["generation"])
         try:
-            index = tantivy.Index.open(os.path.join(self.folder, "tantivy"))
+            self._index = tantivy.Index.open(os.path.join(self.folder, "tantivy"))
         except ValueError as error:
-            raise BadIndex(
-                f"cannot open the index in {self.folder}: {error}", "Run `radar-hooks index`."
-            ) from error
-        self._index = index
-        self.schema = index.schema
-        self.searcher = index.searcher()
+            raise BadIndex(f"cannot open the index in {self.folder}: {error}", FIX) from error
+        self.schema = self._index.schema
+        self.searcher = self._index.searcher()
         self.size = self.searcher.num_docs
-        self.relations = local.read_json(os.path.join(self.folder, "relations.json"))
+        relations_path = os.path.join(self.folder, "relations.json")
+        self.relations: dict[str, Relations] = local.read_json(relations_path)
+
+    def find(self, clause: tantivy.Query, most: int) -> list[Match]:
+        return self.searcher.search(clause, most, count=False).hits
+
+    def numbers(self, field: str, matches: list[Match]) -> list[int]:
+        """Read an integer field of each match."""
+        values = self.searcher.fast_field_values(field, [address for _, address in matches])
+        return [int(value or 0) for value in values]
 
     def sections(self) -> dict[int, tantivy.DocAddress]:
-        """By gist. Identical sections share one."""
-        addresses = [
-            hit[1]
-            for hit in self.searcher.search(
-                tantivy.Query.all_query(), self.size + 1, count=False
-            ).hits
-        ]
-        gists = self.searcher.fast_field_values("gist", addresses)
-        return {int(gist or 0): address for gist, address in zip(gists, addresses, strict=True)}
+        """Return all sections by their text hash. Identical sections share one."""
+        matches = self.find(tantivy.Query.all_query(), self.size + 1)
+        addresses = [address for _, address in matches]
+        return dict(zip(self.numbers(TEXT_HASH, matches), addresses, strict=True))
 
     def labelled(self, label: str) -> tantivy.Query:
-        """All sections of the notes that have this tag or topic."""
-        hits = self.searcher.search(self.term("labels", label), self.size + 1, count=False).hits
-        notes = self.searcher.fast_field_values("note", [address for _, address in hits])
+        """Match all sections of the notes that have this tag or topic."""
+        first_sections = self.find(self.term("labels", label), self.size + 1)
+        notes = self.numbers("note", first_sections)
         return tantivy.Query.term_set_query(self.schema, "note", notes)
 
-    def doubts(self, vault: Vault, path: str, facts: Json) -> dict[str, str]:
-        return flags.of(facts, self.relations.get(path, {}), vault.settings, time.time())
+    def holding(self, terms: tuple[str, ...]) -> list[tantivy.Query]:
+        """Return clauses that match these terms in a section's text or in its file name."""
+        return [self.term(field, term) for term in terms for field in ("terms", "name")]
 
     def term(self, field: str, value: str, weight: float = 1.0) -> tantivy.Query:
-        query = tantivy.Query.term_query(self.schema, field, value, "freq")
-        return query if weight == 1 else tantivy.Query.boost_query(query, weight)
+        clause = tantivy.Query.term_query(self.schema, field, value, "freq")
+        if weight == 1:
+            return clause
+        return tantivy.Query.boost_query(clause, weight)
 
     def frequency(self, field: str, value: str) -> int:
         # Deleted sections count until a merge.
         return min(self.size, self.searcher.doc_freq(field, value))
+
+    def doubts(self, vault: Vault, path: str, facts: Facts) -> dict[str, str]:
+        return flags.for_note(facts, self.relations.get(path, {}), vault.settings, time.time())

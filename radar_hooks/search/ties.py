@@ -10,76 +10,85 @@ from radar_hooks.search.store import Index
 from radar_hooks.vault.marker import Vault
 
 NEAR = 0.06  # of the better score
-_RULES = (
-    "not flagged",
-    "confirmed by a person",
-    "confirmed by a process",
-    "more independent sources",
-    "later observation",
-)
+# The values of a note's `trust`.
+BY_PERSON = 2
+BY_PROCESS = 1
 
 
 def project_name(cwd: str) -> str:
-    """The name of the repository around this folder, or else of the folder."""
+    """Return the name of the repository around this folder, or else of the folder."""
     folder = cwd
-    while folder and not os.path.exists(os.path.join(folder, ".git")):
-        folder = "" if os.path.dirname(folder) == folder else os.path.dirname(folder)
-    return os.path.basename(folder or cwd)
+    while folder:
+        if os.path.exists(os.path.join(folder, ".git")):
+            return os.path.basename(folder)
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            break
+        folder = parent
+    return os.path.basename(cwd)
 
 
 def settle(vault: Vault, index: Index, ranked: list[Candidate], project: str) -> list[Candidate]:
-    """Each note moves up past the near-equals that it beats by a rule."""
-    wanted = [
-        analysis.stems(word) for chunk in project.split() for word in analysis.split(chunk)[0]
-    ]
+    """Move each note up past the near-equals that it beats by a rule."""
+    project_stems = []
+    for chunk in project.split():
+        words, _ = analysis.split(chunk)
+        project_stems += [analysis.stems(word) for word in words]
     settled: list[Candidate] = []
     for candidate in ranked:
         candidate.flagged = bool(index.doubts(vault, candidate.path, candidate.shown["facts"]))
         place = len(settled)
         while place and candidate.score >= (1 - NEAR) * settled[place - 1].score:
-            rule, wins = _deciding_rule(candidate, settled[place - 1], wanted)
-            winner, loser = (
-                (candidate, settled[place - 1]) if wins else (settled[place - 1], candidate)
-            )
-            if rule:
-                winner.reason = f"before {loser.path} by the tie rule: {rule}"
+            above = settled[place - 1]
+            rule, wins = _deciding_rule(candidate, above, project_stems)
             if not wins:
+                if rule:
+                    above.reason = f"before {candidate.path} by the tie rule: {rule}"
                 break
+            candidate.reason = f"before {above.path} by the tie rule: {rule}"
             place -= 1
         settled.insert(place, candidate)
     return settled
 
 
 def _deciding_rule(
-    one: Candidate, other: Candidate, project: list[tuple[str, ...]]
+    one: Candidate, other: Candidate, project_stems: list[tuple[str, ...]]
 ) -> tuple[str, bool]:
-    """The first rule that tells them apart, and whether `one` wins by it."""
-    both_dated = all(
-        c.shown["facts"].get("kind") == "dated" and "as_of" in c.shown["facts"]
-        for c in (one, other)
-    )
-    for rule, mine, theirs in zip(
-        _RULES, _standing(one, both_dated), _standing(other, both_dated), strict=True
-    ):
-        if mine != theirs:
-            return rule, mine > theirs
-    if (named := _names(one, project)) != _names(other, project):
-        return "names the current project", named
-    return ("path", one.path < other.path) if one.score == other.score else ("", False)
+    """Return the first rule that tells them apart, and whether `one` wins by it."""
+    both_dated = _is_dated(one) and _is_dated(other)
+    theirs = _standing(other, both_dated)
+    for rule, mine in _standing(one, both_dated).items():
+        if mine != theirs[rule]:
+            return rule, mine > theirs[rule]
+    if project_stems:
+        names_it = _names_project(one, project_stems)
+        if names_it != _names_project(other, project_stems):
+            return "names the current project", names_it
+    if one.score == other.score:
+        return "path", one.path < other.path
+    return "", False
 
 
-def _standing(candidate: Candidate, by_date: bool) -> tuple[int, ...]:
+def _is_dated(candidate: Candidate) -> bool:
     facts = candidate.shown["facts"]
-    day = int(facts["as_of"].replace("-", "").ljust(8, "0")) if by_date else 0
-    return (
-        not candidate.flagged,
-        facts.get("trust") == 2,
-        facts.get("trust") == 1,
-        facts.get("sourced", 0),
-        day,
-    )
+    return facts.get("kind") == "dated" and "as_of" in facts
 
 
-def _names(candidate: Candidate, project: list[tuple[str, ...]]) -> bool:
-    terms = candidate.term_set.union(analysis.terms(candidate.path)) if project else set()
-    return bool(project) and all(not terms.isdisjoint(stems) for stems in project)
+def _standing(candidate: Candidate, by_date: bool) -> dict[str, int]:
+    """Rate the note by each rule, the strongest rule first. More is better."""
+    facts = candidate.shown["facts"]
+    standing = {
+        "not flagged": not candidate.flagged,
+        "confirmed by a person": facts.get("trust") == BY_PERSON,
+        "confirmed by a process": facts.get("trust") == BY_PROCESS,
+        "more independent sources": facts.get("sourced", 0),
+    }
+    if by_date:
+        # A date without a day counts as the start of its month.
+        standing["later observation"] = int(facts["as_of"].replace("-", "").ljust(8, "0"))
+    return standing
+
+
+def _names_project(candidate: Candidate, project_stems: list[tuple[str, ...]]) -> bool:
+    terms = candidate.term_set.union(analysis.terms(candidate.path))
+    return all(terms.intersection(stems) for stems in project_stems)

@@ -7,37 +7,48 @@ import tantivy
 from radar_hooks.search import analysis, ranking
 from radar_hooks.search.query import Query, Word
 from radar_hooks.search.signals import Candidate
+from radar_hooks.search.store import Index
 
 _MAX_WORDS = 6
+_MIN_LETTERS = 5
+_MAX_LENGTH_DIFFERENCE = 2
+_KNOWN_ZIPF = 3
+_SECTIONS_READ = 4
 _SIMILAR = 0.79  # one slip in five letters
 
 
 def corrections(query: Query) -> dict[str, str]:
-    """Only words that neither the vault nor everyday language knows are doubted. Identifiers never are."""
-    doubted = [
-        w
-        for w in query.words
-        if not w.sections and not w.technical and len(w.text) > 4 and w.zipf < 3
-    ]
-    found = {word.text: _nearest(query, word) for word in doubted[:_MAX_WORDS]}
-    return {typed: meant for typed, meant in found.items() if meant}
+    """Return what was probably meant, by the word that was typed."""
+    doubted = [word for word in query.words if _may_be_mistyped(word)]
+    found = {}
+    for word in doubted[:_MAX_WORDS]:
+        nearby = sorted(_nearby_words(query.index, word))
+        closest = difflib.get_close_matches(word.text, nearby, 1, _SIMILAR)
+        if closest:
+            found[word.text] = closest[0]
+    return found
 
 
-def _nearest(query: Query, word: Word) -> str:
-    index = query.index
-    by_letters = ranking.any_of([index.term("grams", gram) for gram in analysis.grams(word.text)])
-    by_edits = ranking.any_of(
-        [tantivy.Query.fuzzy_term_query(index.schema, "terms", term) for term in word.terms]
-    )
+def _may_be_mistyped(word: Word) -> bool:
+    """Only words that neither the vault nor everyday language knows are doubted."""
+    if word.sections or word.technical:
+        return False
+    return len(word.text) >= _MIN_LETTERS and word.zipf < _KNOWN_ZIPF
+
+
+def _nearby_words(index: Index, word: Word) -> set[str]:
+    """Collect words of about this length from the sections that hold something like it."""
+    by_letters = [index.term("grams", gram) for gram in analysis.grams(word.text)]
+    by_edits = [tantivy.Query.fuzzy_term_query(index.schema, "terms", term) for term in word.terms]
     chunks: set[str] = set()
-    for clause in (by_letters, by_edits):
-        for _, address in index.searcher.search(clause, 4, count=False).hits:
-            shown = Candidate(index.searcher.doc(address).to_dict()).shown
+    for clauses in (by_letters, by_edits):
+        for _, address in index.find(ranking.any_of(clauses), _SECTIONS_READ):
+            shown = Candidate(index, address).shown
             chunks.update(" ".join([shown["title"], *shown["lines"]]).split())
-    words = {
-        known
-        for chunk in chunks
-        for known in analysis.split(chunk)[0]
-        if abs(len(known) - len(word.text)) < 3
-    }
-    return "".join(difflib.get_close_matches(word.text, sorted(words), 1, _SIMILAR))
+    nearby = set()
+    for chunk in chunks:
+        words, _ = analysis.split(chunk)
+        for known in words:
+            if abs(len(known) - len(word.text)) <= _MAX_LENGTH_DIFFERENCE:
+                nearby.add(known)
+    return nearby

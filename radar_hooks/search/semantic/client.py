@@ -10,18 +10,23 @@ import time
 from radar_hooks import __version__
 from radar_hooks.base import fastjson, local, spawn
 from radar_hooks.base.errors import cause
-from radar_hooks.base.fastjson import Json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     import filelock
+
+    from radar_hooks.search.semantic.records import Address, Answer, Request
 
 STARTING = "the helper is starting"
 LOADING = "the helper is loading"
 SLOW = "the helper did not answer in time"
 BEHIND = "the helper has not embedded the newest notes yet"
 _START_UP = 20  # seconds in which no second helper is started
-_GREETING = 0.05
+_CLOCK_SLACK = 1  # seconds by which a file's time may be ahead
+_GREETING = 0.05  # seconds
+_POLL = 0.05  # seconds
 
 
 def path(name: str) -> str:
@@ -37,16 +42,24 @@ def lock() -> filelock.BaseFileLock:
 
 
 def stamp(key: str) -> str:
-    """Changes with the model and with every upgrade."""
+    """Return a text that changes with the model and with every upgrade."""
     return f"{__version__} {os.stat(__file__).st_mtime_ns} {key}"
+
+
+def read_address() -> Address:
+    stored: Any = local.read_json(path("address.json"))
+    address: Address = stored
+    return address
 
 
 def _start() -> str:
     """Of many callers at once, one starts the helper. It removes the mark once it is up."""
-    mark, problem = path("starting"), STARTING
+    mark = path("starting")
+    problem = STARTING
     local.make_parent(mark)
     try:
-        if 0 <= time.time() - os.stat(mark).st_mtime + 1 < _START_UP:
+        age = time.time() - os.stat(mark).st_mtime + _CLOCK_SLACK
+        if 0 <= age < _START_UP:
             return STARTING
         problem = "the helper did not start last time"
         os.unlink(mark)
@@ -61,9 +74,9 @@ def _start() -> str:
 
 
 class Question:
-    """Sent at once, so that the helper works on it while the caller searches.
+    """It is sent at once, so that the helper works on it while the caller searches.
 
-    `wait` is for how many seconds the helper may first start, load and catch up. Hooks give it none.
+    The helper may first take `wait` seconds to start, load and catch up. Hooks give it none.
     """
 
     def __init__(self, key: str, root: str, text: str, wait: float = 0) -> None:
@@ -71,80 +84,84 @@ class Question:
         self._socket: _socket.socket | None = None
         give_up = time.monotonic() + wait
         try:
-            while not (card := self._connect(key)):
-                self.problem = _start() if self.problem in ("", STARTING) else self.problem
-                if time.monotonic() >= give_up:
-                    return
-                time.sleep(0.05)
-            self.problem = ""
-            self._send(
-                {
-                    "token": card["token"],
+            address = self._reach_helper(key, give_up)
+            if address:
+                left = max(0, give_up - time.monotonic())
+                request: Request = {
+                    "token": address["token"],
                     "root": root,
                     "text": text,
-                    "wait": max(0, give_up - time.monotonic()),
+                    "wait": left,
                 }
-            )
+                self._send(request)
         except OSError as error:
             self._fail(error)
 
-    def _connect(self, key: str) -> Json:
-        """The helper's card; empty if no current helper listens."""
-        card = local.read_json(path("address.json"))
-        if card.get("stamp") != stamp(key):
-            return {}
+    def _reach_helper(self, key: str, give_up: float) -> Address | None:
+        while True:
+            address = read_address()
+            if address.get("stamp") == stamp(key) and self._connect(address):
+                self.problem = ""
+                return address
+            if self.problem in ("", STARTING):
+                self.problem = _start()
+            if time.monotonic() >= give_up:
+                return None
+            time.sleep(_POLL)
+
+    def _connect(self, address: Address) -> bool:
+        """Say whether our helper listens there."""
         self.close()
         try:
-            if sys.platform != "win32" and "socket" in card:
-                if os.stat(card["socket"]).st_uid != os.getuid():
-                    return {}
+            if sys.platform != "win32" and "socket" in address:
+                if os.stat(address["socket"]).st_uid != os.getuid():
+                    return False
                 self._socket = _socket.socket(_socket.AF_UNIX)
                 self._socket.settimeout(_GREETING)
-                self._socket.connect(card["socket"])
-                return card
+                self._socket.connect(address["socket"])
+                return True
             self._socket = _socket.socket()
-            self._socket.settimeout(_GREETING)
-            self._socket.connect(("127.0.0.1", card["port"]))
-        except (
-            FileNotFoundError,
-            ConnectionRefusedError,
-            TimeoutError,
-        ):  # Windows takes seconds to refuse
-            return {}
+            self._socket.settimeout(_GREETING)  # Windows takes seconds to refuse
+            self._socket.connect(("127.0.0.1", address["port"]))
+        except (FileNotFoundError, ConnectionRefusedError, TimeoutError):
+            return False
         # Once a helper has died its port may be anyone's, and a prompt is not for anyone.
-        return card if self._line(time.monotonic() + _GREETING) == card["greeting"].encode() else {}
+        greeting = self._read_line(time.monotonic() + _GREETING)
+        return greeting == address["greeting"].encode()
 
-    def answer(self, gists: list[int], most: int, seconds: float) -> Json:
-        """Empty if there is none; `problem` then says why."""
+    def answer(self, hashes: list[int], most: int, seconds: float) -> Answer:
+        """Rate these sections and the `most` closest. If that fails, `problem` says why."""
+        answer: Answer = {}
         try:
             if not self.problem:
-                self._send({"gists": gists, "most": most})
-                found: Json = fastjson.loads(self._line(time.monotonic() + seconds).decode())
-                self.problem = found.get("problem", "")
-                return found
+                self._send({"gists": hashes, "most": most})
+                answer = fastjson.loads(self._read_line(time.monotonic() + seconds).decode())
+                self.problem = answer.get("problem", "")
         except (OSError, ValueError) as error:
             self._fail(error)
         finally:
             self.close()
-        return {}
+        return answer
 
     def close(self) -> None:
         if self._socket:
             self._socket.close()
             self._socket = None
 
-    def _send(self, message: Json) -> None:
+    def _send(self, message: object) -> None:
         assert self._socket
         self._socket.sendall(fastjson.dumps(message).encode() + b"\n")
 
-    def _line(self, give_up: float) -> bytes:
+    def _read_line(self, give_up: float) -> bytes:
         assert self._socket
         data = b""
         while not data.endswith(b"\n"):
-            if (left := give_up - time.monotonic()) <= 0:
+            left = give_up - time.monotonic()
+            if left <= 0:
                 raise TimeoutError
             self._socket.settimeout(left)
-            if not (chunk := self._socket.recv(1 << 16)):
+            chunk = self._socket.recv(1 << 16)
+            if not chunk:
                 raise ConnectionResetError
             data += chunk
         return data[:-1]

@@ -6,11 +6,14 @@ import time
 
 from tantivy import Query as Clause
 
-from radar_hooks.base.fastjson import Json
 from radar_hooks.search import selection
 from radar_hooks.search.query import Query
 from radar_hooks.search.semantic import client, fusion
 from radar_hooks.search.signals import Candidate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.search.records import Mode
 
 _SHARE = 0.5  # of what is left of a hook's deadline
 _MARGIN = 0.05  # seconds, for fusing and for handing the answer over
@@ -19,13 +22,15 @@ _AMONG_FILTERED = 2000  # closest sections, of which a filter may pass few
 
 
 class Meaning:
-    """Made before the index is opened, so that the helper works meanwhile. A hook gives its `deadline`."""
+    """Make it before opening the index, so that the helper works meanwhile."""
 
     def __init__(self, key: str, root: str, asked: str, deadline: float | None = None) -> None:
+        """A hook gives its `deadline`, and never waits for the helper to start."""
         self._deadline = deadline
-        self._question = client.Question(
-            key, root, fusion.subject(asked), 0 if deadline else _PATIENCE
-        )
+        wait = _PATIENCE
+        if deadline:
+            wait = 0
+        self._question = client.Question(key, root, fusion.subject(asked), wait)
 
     def fused(
         self,
@@ -36,43 +41,40 @@ class Meaning:
         wanted: int = selection.LINES,
         reserve: float = 0,
     ) -> list[Candidate]:
-        """The ranking with meaning, or nothing. `reserve` is the time that the caller needs afterwards."""
-        seconds: float = _PATIENCE
-        if self._deadline:
-            left = self._deadline - time.time()
-            seconds = min(_SHARE * left, left - reserve - _MARGIN)
-        question = self._question
+        """Return the ranking with meaning, or nothing. The caller needs `reserve` seconds after."""
         most = max(fusion.CANDIDATES, 2 * wanted)
-        answer = question.answer(
-            [candidate.gist for candidate in candidates],
-            max(most, _AMONG_FILTERED * bool(conditions)),
-            seconds,
-        )
-        if question.problem:
+        closest = most
+        if conditions:
+            closest = max(most, _AMONG_FILTERED)
+        hashes = [candidate.text_hash for candidate in candidates]
+        answer = self._question.answer(hashes, closest, self._seconds_to_wait(reserve))
+        if self._question.problem:
             return []
-        if not {candidate.gist for candidate in plain[: selection.LINES]} <= {
-            row[0] for row in answer["sections"]
-        }:
-            question.problem = (
-                client.BEHIND
-            )  # without its vector, that note would lose to every other
+        embedded = {text_hash for text_hash, _, _ in answer["sections"]}
+        if any(candidate.text_hash not in embedded for candidate in plain[: selection.LINES]):
+            # Without its vector, that note would lose to every other.
+            self._question.problem = client.BEHIND
             return []
-        return fusion.order(
-            query, plain, fusion.widened(query, candidates, answer, conditions, most)
-        )
+        widened = fusion.widened(query, candidates, answer, conditions, most)
+        return fusion.order(query, plain, widened)
 
-    def report(self) -> Json:
+    def _seconds_to_wait(self, reserve: float) -> float:
+        if not self._deadline:
+            return _PATIENCE
+        left = self._deadline - time.time()
+        return min(_SHARE * left, left - reserve - _MARGIN)
+
+    def report(self) -> Mode:
         self._question.close()
-        problem = self._question.problem
-        return {"mode": "plain", "fallback": problem} if problem else {"mode": "semantic"}
+        if self._question.problem:
+            return {"mode": "plain", "fallback": self._question.problem}
+        return {"mode": "semantic"}
 
     def health(self) -> str:
-        """As an outcome. A helper that is merely not up yet proves nothing either way."""
+        """Return an outcome for the log. A helper that is merely not up yet proves nothing."""
         problem = self.report().get("fallback")
         if not problem:
             return "ok"
-        return (
-            "skipped"
-            if problem in (client.STARTING, client.LOADING, client.BEHIND)
-            else "no recall by meaning"
-        )
+        if problem in (client.STARTING, client.LOADING, client.BEHIND):
+            return "skipped"
+        return "no recall by meaning"

@@ -56,40 +56,42 @@ def pooling_mode(folder: Path) -> str:
 
 class Model:
     def __init__(self, folder: Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = (
-            "1"  # official builds report to their maker, from the import on
-        )
+        # Official builds report to their maker, from the import on.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()  # older Windows builds ignore the variable
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = (
-            1  # each caller's own thread does the work, at that thread's priority
-        )
+        # Each caller's own thread does the work, at that thread's priority.
+        options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
             str(folder / "model.onnx"), options, ["CPUExecutionProvider"]
         )
         self._inputs = [given.name for given in self._session.get_inputs()]
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.padding = tokenizer.truncation = None
+        tokenizer.padding = None
+        tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
         self._pool = _POOLINGS[pooling_mode(folder)]
-        # Models differ in how alike they call unrelated texts; similarities are measured from there.
+        # Models differ in how alike they call unrelated texts, so we measure from there.
         unrelated = np.array([self.embed(text) for text in _UNRELATED])
         self.size = int(unrelated.shape[1])
-        self.floor = float((unrelated @ unrelated.T)[np.triu_indices(len(_UNRELATED), 1)].mean())
+        each_pair_once = np.triu_indices(len(_UNRELATED), 1)
+        self.floor = float((unrelated @ unrelated.T)[each_pair_once].mean())
 
     def embed(self, text: str) -> Vector:
-        """Of the text's start, with length 1."""
+        """Return a vector of length 1 for the start of the text."""
         ids = self._tokenizer.encode(text).ids
-        tokens = np.array(
-            [ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS - 1] + ids[-1:]], np.int64
-        )
+        if len(ids) > MAX_TOKENS:
+            ids = ids[: MAX_TOKENS - 1] + ids[-1:]  # the last token marks the end
+        tokens = np.array([ids], np.int64)
         given = {
             "input_ids": tokens,
             "attention_mask": np.ones_like(tokens),
             "token_type_ids": np.zeros_like(tokens),
         }
-        states = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
-        vector = states if states.ndim == 1 else self._pool(states)
+        outputs = self._session.run(None, {name: given[name] for name in self._inputs})
+        vector = outputs[0][0]
+        if vector.ndim > 1:  # the model gives a state for each token
+            vector = self._pool(vector)
         return np.asarray(vector / np.linalg.norm(vector), np.float32)

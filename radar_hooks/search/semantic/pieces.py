@@ -3,28 +3,36 @@
 from __future__ import annotations
 
 _LENGTH = 430  # characters; with the title about 128 tokens
-_MOST = 8
+_MAX_PIECES = 8
+_MAX_WORD = 40
+_MAX_TITLE = 100
+_LEEWAY = 0.15  # of a piece's length, in which the end of a sentence is looked for
 
 
 def cut(title: str, lines: list[str]) -> list[tuple[int, str]]:
-    """Each with the index of the line on which it starts, and with the title in front."""
-    words = [
-        (place, word[:40])
-        for place, line in enumerate(lines)
-        if line.strip("# ") != title
-        for word in line.split()
-    ]
+    """Return each piece with the title in front, and with the index of its first line."""
+    words = []
+    for place, line in enumerate(lines):
+        if line.strip("# ") != title:
+            words += [(place, word[:_MAX_WORD]) for word in line.split()]
+    if not words:
+        return [(0, title)]
     total = sum([len(word) + 1 for _, word in words])
-    length = total / min(_MOST, total // _LENGTH + 1)
-    pieces: list[tuple[int, list[str]]] = []
-    done, ended = 0, True
+    length = total / min(_MAX_PIECES, total // _LENGTH + 1)
+    starts: list[int] = []
+    pieces: list[list[str]] = []
+    done = 0
+    leeway = -_LEEWAY
     for place, word in words:
-        # About evenly, and at the end of a sentence if one is near.
-        if not pieces or (
-            done >= length * (len(pieces) + (-0.15 if ended else 0.15))
-            and total - done > length / 3
-        ):
-            pieces.append((place, []))
-        pieces[-1][1].append(word)
-        done, ended = done + len(word) + 1, word[-1] in ".!?"
-    return [(place, f"{title[:100]}. {' '.join(text)}") for place, text in pieces] or [(0, title)]
+        is_full = done >= length * (len(pieces) + leeway)
+        is_rest_short = total - done <= length / 3
+        if not pieces or (is_full and not is_rest_short):
+            starts.append(place)
+            pieces.append([])
+        pieces[-1].append(word)
+        done += len(word) + 1
+        leeway = _LEEWAY
+        if word[-1] in ".!?":
+            leeway = -_LEEWAY
+    texts = [f"{title[:_MAX_TITLE]}. {' '.join(piece)}" for piece in pieces]
+    return list(zip(starts, texts, strict=True))

@@ -18,13 +18,15 @@ from radar_hooks.search.semantic.space import Space
 from radar_hooks.search.store import Index
 
 _BATCH = 32  # sections per commit: all that an interruption can cost
+_MAX_THREADS = 4
 
 
 class Vectors:
-    """A row holds one vector of 16-bit floats for each piece of a section."""
+    """A row holds a section's text hash as `gist`, and 16-bit floats for each of its pieces."""
 
     def __init__(self, path: str, model: Model) -> None:
         self._model = model
+        self._vector_bytes = 2 * model.size
         self._database = sqlite3.connect(path, timeout=30)
         try:
             self._database.executescript(
@@ -32,7 +34,7 @@ class Vectors:
                 "CREATE TABLE IF NOT EXISTS vectors (gist INTEGER PRIMARY KEY, data BLOB);"
             )
             sizes = dict(self._database.execute("SELECT gist, length(data) FROM vectors"))
-            if any(not size or size % (2 * model.size) for size in sizes.values()):
+            if any(not size or size % self._vector_bytes for size in sizes.values()):
                 raise sqlite3.DatabaseError("a vector has the wrong length")
             self.known = set(sizes)
         except BaseException:
@@ -42,54 +44,57 @@ class Vectors:
     def close(self) -> None:
         self._database.close()
 
-    def forget(self, gists: Iterable[int]) -> None:
+    def forget(self, hashes: Iterable[int]) -> None:
         with self._database:
-            for gist in gists:
-                self._database.execute("DELETE FROM vectors WHERE gist = ?", (gist,))
-                self.known.remove(gist)
+            for text_hash in hashes:
+                self._database.execute("DELETE FROM vectors WHERE gist = ?", (text_hash,))
+                self.known.remove(text_hash)
 
     def embed(
         self, index: Index, wanted: dict[int, tantivy.DocAddress], progress: Callable[[int], None]
     ) -> None:
         """Add those that are missing. `progress` is told how many still are."""
 
-        def row(gist: int) -> tuple[int, bytes]:
-            shown = json.loads(index.searcher.doc(wanted[gist])["shown"][0])
-            vectors = [
-                self._model.embed(text) for _, text in pieces.cut(shown["title"], shown["lines"])
-            ]
-            return gist, np.array(vectors, np.float16).tobytes()
+        def row(text_hash: int) -> tuple[int, bytes]:
+            shown = json.loads(index.searcher.doc(wanted[text_hash])["shown"][0])
+            texts = [text for _, text in pieces.cut(shown["title"], shown["lines"])]
+            vectors = [self._model.embed(text) for text in texts]
+            return text_hash, np.array(vectors, np.float16).tobytes()
 
-        missing = [gist for gist in wanted if gist not in self.known]
-        with ThreadPoolExecutor(min(4, os.cpu_count() or 1), initializer=_give_way) as pool:
+        missing = [text_hash for text_hash in wanted if text_hash not in self.known]
+        threads = min(_MAX_THREADS, os.cpu_count() or 1)
+        with ThreadPoolExecutor(threads, initializer=_give_way) as pool:
             for start in range(0, len(missing), _BATCH):
                 progress(len(missing) - start)
-                rows = list(pool.map(row, missing[start : start + _BATCH]))
+                batch = missing[start : start + _BATCH]
+                rows = list(pool.map(row, batch))
                 with self._database:
                     self._database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
-                self.known.update(gist for gist, _ in rows)
+                self.known.update(batch)
 
     def space(self, wanted: Container[int]) -> Space:
         with self._database:
-            self._database.execute(
-                "BEGIN"
-            )  # a rebuild of the index may delete rows between the two reads
+            # A rebuild of the index might otherwise delete rows between the two reads.
+            self._database.execute("BEGIN")
+            counts = {}
             sizes = self._database.execute("SELECT gist, length(data) FROM vectors ORDER BY gist")
-            counts = {
-                gist: size // (2 * self._model.size) for gist, size in sizes if gist in wanted
-            }
-            matrix, row = np.empty((sum(counts.values()), self._model.size), np.float32), 0
-            for gist, data in self._database.execute(
-                "SELECT gist, data FROM vectors ORDER BY gist"
-            ):
-                if count := counts.get(gist):
-                    matrix[row : row + count] = np.frombuffer(data, np.float16).reshape(count, -1)
-                    row += count
+            for text_hash, size in sizes:
+                if text_hash in wanted:
+                    counts[text_hash] = size // self._vector_bytes
+            matrix = np.empty((sum(counts.values()), self._model.size), np.float32)
+            filled = 0
+            rows = self._database.execute("SELECT gist, data FROM vectors ORDER BY gist")
+            for text_hash, data in rows:
+                count = counts.get(text_hash)
+                if count:
+                    vectors = np.frombuffer(data, np.float16).reshape(count, -1)
+                    matrix[filled : filled + count] = vectors
+                    filled += count
         return Space(list(counts), list(counts.values()), matrix, self._model.floor)
 
 
 def _give_way() -> None:
-    """Lower this thread's priority alone: prompts are answered by other threads of the same process."""
+    """Lower this thread's priority alone, since other threads of the process answer prompts."""
     with contextlib.suppress(OSError):
         if sys.platform == "win32":
             import ctypes

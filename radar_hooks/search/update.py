@@ -1,0 +1,242 @@
+"""One pass that brings an index and its catalogue in line with a listing of the vault."""
+
+import os
+import zlib
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import tantivy
+
+from radar_hooks.base import isolate, local
+from radar_hooks.base.errors import cause
+from radar_hooks.markdown.note import Note
+from radar_hooks.search import documents, sections, store
+from radar_hooks.search.catalogue import Catalogue
+from radar_hooks.search.records import CatalogueEntry, Facts, Relations, Signature
+from radar_hooks.vault import listing, marker
+from radar_hooks.vault.listing import Listing
+from radar_hooks.vault.marker import Vault
+
+# An edit can keep size and time on a drive with a coarse clock, so each refresh also rereads a
+# few notes.
+_REREAD = 25
+_PROGRESS_EVERY = 50
+_WRITER_HEAP = 128_000_000
+_GENERATED = "a generated page"  # stored in catalogues, so it cannot be reworded without a rebuild
+
+
+class Annotator(Protocol):
+    """Works out at index time what a hit line needs, so that the prompt path does not have to."""
+
+    def facts(self, note: Note) -> Facts:
+        """Return what the note says about itself."""
+
+    def relations(
+        self, vault: Vault, facts: dict[str, Facts], signatures: dict[str, Signature], cache: str
+    ) -> dict[str, Relations]:
+        """Return what other notes and files say about each note, by path."""
+
+
+@dataclass
+class Report:
+    notes: int = 0
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    rebuilt: bool = False
+    skipped: dict[str, str] = field(default_factory=dict)  # the reason by path
+    unclosed_comments: dict[str, int] = field(default_factory=dict)  # the first line by path
+    ignore: list[str] = field(default_factory=list)
+    ignore_changed: bool = False
+
+
+def not_searched(root: str) -> dict[str, str]:
+    """Return what the last refresh could not look at, with the reason by path."""
+    generation = store.state(root).get("generation", "")
+    return local.read_json(store.path(root, generation, "skipped.json"))
+
+
+class Update:
+    """The caller holds the write lock."""
+
+    def __init__(
+        self, vault: Vault, annotator: Annotator | None, catalogue: Catalogue, rebuilt: bool
+    ) -> None:
+        self._vault = vault
+        self._annotator = annotator
+        self._catalogue = catalogue
+        self._notes = catalogue.notes
+        self._state = catalogue.state
+        self._report = Report(rebuilt=rebuilt)
+        self._folder = store.path(vault.root, catalogue.state["generation"])
+        self._analyser = sections.Analyser()
+        self._writer: tantivy.IndexWriter | None = None
+        self._catalogue_changed = False
+
+    def run(self, found: Listing, only: list[str] | None) -> Report:
+        if only is None:
+            self._report.skipped = dict(found.skipped)
+            self._record_ignore()
+            gone = self._deleted_from_vault(found)
+            to_read = self._changed_or_due(found)
+        else:
+            earlier = not_searched(self._vault.root)
+            self._report.skipped = {path: earlier[path] for path in earlier if path not in only}
+            self._report.skipped.update(found.skipped)
+            gone = self._deleted([path for path in only if path in self._notes], found)
+            to_read = list(found.notes)
+        if self._report.rebuilt:
+            self._open_writer()  # an empty vault needs an index too
+        for path in gone:
+            self._remove(path)
+        for done, path in enumerate(to_read):
+            if done % _PROGRESS_EVERY == 0:
+                isolate.progress(done, len(to_read))
+            self._index(path, found.notes[path])
+        self._commit()
+        self._write_relations()
+        self._write_state()
+        return self._report
+
+    def _record_ignore(self) -> None:
+        before = store.state(self._vault.root)
+        if before:
+            self._report.ignore_changed = not store.follows_ignore(before, self._vault)
+        self._report.ignore = self._vault.settings["ignore"]
+        self._state["ignore"] = self._vault.settings["ignore"]
+
+    def _deleted_from_vault(self, found: Listing) -> list[str]:
+        gone = self._deleted(list(self._notes), found)
+        if not gone:
+            return []
+        # A note may have been written since the listing was taken. But a drive that ignores case
+        # would also show a note that was renamed to another case under its old name.
+        spellings = {path.casefold() for path in found.notes}
+        to_check = [path for path in gone if path.casefold() not in spellings]
+        written_since = listing.look(self._vault, to_check).notes
+        return [path for path in gone if path not in written_since]
+
+    def _deleted(self, indexed: list[str], found: Listing) -> list[str]:
+        """A note that is evicted, or whose folder cannot be listed, is unknown and not deleted."""
+        missing = [path for path in indexed if path not in found.notes]
+        is_ignored = listing.ignore_rule(self._vault)
+        surely_gone = set(found.missing(missing))
+        return [path for path in missing if path in surely_gone or is_ignored(path)]
+
+    def _changed_or_due(self, found: Listing) -> list[str]:
+        """List what has changed, what changed last, and a slice that moves through the vault."""
+        changed = []
+        for path, signature in found.notes.items():
+            if path not in self._notes or self._notes[path].signature != signature:
+                changed.append(path)
+        fresh = [path for path in self._state.pop("fresh", []) if path in found.notes]
+        paths = list(found.notes)
+        start = self._state.get("cursor", 0) % max(1, len(paths))
+        self._state["cursor"] = start + _REREAD
+        return list(dict.fromkeys(changed + fresh + paths[start : start + _REREAD]))
+
+    def _open_writer(self) -> tantivy.IndexWriter:
+        if self._writer is None:
+            folder = os.path.join(self._folder, "tantivy")
+            os.makedirs(folder, exist_ok=True)
+            index = tantivy.Index(documents.schema(), folder)
+            self._writer = index.writer(_WRITER_HEAP, num_threads=1)
+            self._catalogue_changed = True
+        return self._writer
+
+    def _remove(self, path: str) -> None:
+        self._open_writer().delete_documents_by_term("path", path)
+        self._report.removed += 1
+        del self._notes[path]
+        self._catalogue.unclosed_comments.pop(path, None)
+
+    def _index(self, path: str, signature: Signature) -> None:
+        try:
+            data = local.read_bytes(self._vault.path(path))
+        except OSError as error:
+            # What we knew stays, and the next refresh tries again.
+            self._report.skipped[path] = cause(error)
+            return
+        checksum = zlib.crc32(data)
+        before = self._notes.get(path)
+        # Hooks compare size and time with what the index holds, so those two must be the same.
+        if before and before.checksum == checksum and before.signature[:2] == signature[:2]:
+            if before.signature != signature:
+                self._notes[path] = before._replace(signature=signature)
+                self._catalogue_changed = True
+            return
+        try:
+            entry, built = self._read(path, data, signature, checksum)
+        except MemoryError:
+            self._analyser = sections.Analyser()
+            self._report.skipped[path] = "there was not enough memory to index it"
+            return  # the next refresh tries again
+        self._replace(path, entry, built)
+
+    def _read(
+        self, path: str, data: bytes, signature: Signature, checksum: int
+    ) -> tuple[CatalogueEntry, list[tantivy.Document]]:
+        self._catalogue.unclosed_comments.pop(path, None)
+        facts: Facts = {}
+        try:
+            note = Note(path, data)
+            if note.generated:
+                return CatalogueEntry(signature, checksum, facts, _GENERATED), []
+            if self._annotator:
+                facts = self._annotator.facts(note)
+            built = list(documents.build(note, signature, facts, self._analyser))
+            if note.unclosed_comment:
+                self._catalogue.unclosed_comments[path] = note.unclosed_comment
+        except MemoryError:
+            raise
+        except Exception as error:  # one bad file never stops the rest
+            return CatalogueEntry(signature, checksum, facts, cause(error)), []
+        return CatalogueEntry(signature, checksum, facts, ""), built
+
+    def _replace(self, path: str, entry: CatalogueEntry, built: list[tantivy.Document]) -> None:
+        writer = self._open_writer()
+        was_known = path in self._notes
+        if was_known:
+            writer.delete_documents_by_term("path", path)
+        for document in built:
+            writer.add_document(document)
+        self._notes[path] = entry
+        if not entry.skip_reason:
+            if was_known:
+                self._report.changed += 1
+            else:
+                self._report.added += 1
+        if not self._report.rebuilt:
+            fresh = [*self._state.get("fresh", []), path]
+            self._state["fresh"] = fresh[-_REREAD:]
+
+    def _commit(self) -> None:
+        if self._writer:
+            marker.reach(self._vault.root)  # a drive that went away must not pass for deletions
+            self._writer.commit()
+            self._writer.wait_merging_threads()
+        if self._catalogue_changed:
+            self._catalogue.save(self._folder)
+            marker.remember_landmarks(self._vault.root, list(self._notes))
+
+    def _write_relations(self) -> None:
+        if not self._annotator:
+            return
+        entries = self._notes.items()
+        facts = {path: entry.facts for path, entry in entries if entry.facts}
+        signatures = {path: entry.signature for path, entry in entries if not entry.skip_reason}
+        relations = self._annotator.relations(self._vault, facts, signatures, self._folder)
+        local.write_json(os.path.join(self._folder, "relations.json"), relations)
+
+    def _write_state(self) -> None:
+        report = self._report
+        for path, entry in self._notes.items():
+            if entry.skip_reason:
+                report.skipped[path] = entry.skip_reason
+            else:
+                report.notes += 1
+        report.unclosed_comments = self._catalogue.unclosed_comments
+        unseen = {path: reason for path, reason in report.skipped.items() if reason != _GENERATED}
+        local.write_json(os.path.join(self._folder, "skipped.json"), unseen)
+        state = {**self._state, "notes": report.notes}
+        local.write_json(store.path(self._vault.root, "state.json"), state)
