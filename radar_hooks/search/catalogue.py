@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from radar_hooks.base import local
 from radar_hooks.search import integrity, store
 from radar_hooks.search.records import CatalogueEntry, IndexState
+from radar_hooks.vault.listing import FileSignature
 
 
 @dataclass
@@ -34,5 +35,7 @@ def load_catalogue(root: str) -> Catalogue | None:
         return None
     if not integrity.is_untouched(folder, stored["files"]):
         return None
-    notes = {path: CatalogueEntry(*entry) for path, entry in stored["notes"].items()}
+    notes = {}
+    for path, (signature, checksum, facts, skip_reason) in stored["notes"].items():
+        notes[path] = CatalogueEntry(FileSignature(signature), checksum, facts, skip_reason)
     return Catalogue(state, notes, stored["files"], stored["unclosed"])

@@ -10,9 +10,10 @@ import tantivy
 from radar_hooks.base import secrets
 from radar_hooks.markdown.note import Note
 from radar_hooks.search import sections
-from radar_hooks.search.records import Facts, Shown, Signature
+from radar_hooks.search.records import Facts, Shown
 from radar_hooks.search.spelling import fold_word, normalize
 from radar_hooks.search.store import SECTION_BITS, TEXT_HASH
+from radar_hooks.vault.listing import FileSignature
 
 # What is copied into each section of a note needs a bound, or the cost would grow with the square
 # of the note's size.
@@ -37,7 +38,7 @@ def schema() -> tantivy.Schema:
 
 
 def build(
-    note: Note, signature: Signature, facts: Facts, analyser: sections.Analyser
+    note: Note, signature: FileSignature, facts: Facts, analyser: sections.Analyser
 ) -> Iterator[tantivy.Document]:
     title = secrets.mask(note.title[:_MAX_NAME])
     names = [secrets.mask(alias[:_MAX_NAME]) for alias in note.aliases[:_MAX_ALIASES]]
@@ -63,7 +64,7 @@ def build(
             "lines": section.lines,
             "body": note.body_line + 1,
             "links": section.link_share,
-            "file": signature[:2],
+            "file": [signature.size, signature.mtime_ns],
             "encoding": note.encoding,
             "facts": shown_facts,
             "notice_lines": sorted(notice_lines.intersection(section.numbers)),

@@ -2,8 +2,7 @@
 
 from typing import NamedTuple, NotRequired, TypedDict
 
-# A file's size, modification time and further marks of change, as the vault's listing gives them.
-Signature = list[int]
+from radar_hooks.vault.listing import FileSignature
 
 
 class Facts(TypedDict, total=False):
@@ -45,7 +44,7 @@ class Relations(TypedDict, total=False):
 class CatalogueEntry(NamedTuple):
     """One note as it was last indexed. It is stored as a JSON list in this order."""
 
-    signature: Signature
+    signature: FileSignature
     checksum: int
     facts: Facts
     skip_reason: str  # empty if the note is searched

@@ -12,9 +12,9 @@ from radar_hooks.base.errors import cause
 from radar_hooks.markdown.note import Note
 from radar_hooks.search import documents, sections, store
 from radar_hooks.search.catalogue import Catalogue
-from radar_hooks.search.records import CatalogueEntry, Facts, Relations, Signature
+from radar_hooks.search.records import CatalogueEntry, Facts, Relations
 from radar_hooks.vault import listing, marker
-from radar_hooks.vault.listing import Listing
+from radar_hooks.vault.listing import FileSignature, Listing
 from radar_hooks.vault.marker import Vault
 
 # An edit can keep size and time on a drive with a coarse clock, so each refresh also rereads a
@@ -32,7 +32,11 @@ class Annotator(Protocol):
         """Return what the note says about itself."""
 
     def relations(
-        self, vault: Vault, facts: dict[str, Facts], signatures: dict[str, Signature], cache: str
+        self,
+        vault: Vault,
+        facts: dict[str, Facts],
+        signatures: dict[str, FileSignature],
+        cache: str,
     ) -> dict[str, Relations]:
         """Return what other notes and files say about each note, by path."""
 
@@ -150,7 +154,7 @@ class Update:
         del self._notes[path]
         self._catalogue.unclosed_comments.pop(path, None)
 
-    def _index(self, path: str, signature: Signature) -> None:
+    def _index(self, path: str, signature: FileSignature) -> None:
         try:
             data = local.read_bytes(self._vault.path(path))
         except OSError as error:
@@ -160,7 +164,11 @@ class Update:
         checksum = zlib.crc32(data)
         before = self._notes.get(path)
         # Hooks compare size and time with what the index holds, so those two must be the same.
-        if before and before.checksum == checksum and before.signature[:2] == signature[:2]:
+        if (
+            before
+            and before.checksum == checksum
+            and signature.same_size_and_mtime(before.signature)
+        ):
             if before.signature != signature:
                 self._notes[path] = before._replace(signature=signature)
                 self._catalogue_changed = True
@@ -174,7 +182,7 @@ class Update:
         self._replace(path, entry, built)
 
     def _read(
-        self, path: str, data: bytes, signature: Signature, checksum: int
+        self, path: str, data: bytes, signature: FileSignature, checksum: int
     ) -> tuple[CatalogueEntry, list[tantivy.Document]]:
         self._catalogue.unclosed_comments.pop(path, None)
         facts: Facts = {}

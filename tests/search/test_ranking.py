@@ -3,9 +3,10 @@ import json
 import pytest
 from support.machine import NAS_PROMPT, paths_in, write_notes
 
-from radar_hooks.search import gate, prompt, ranking, recall
+from radar_hooks.search import gate, prompt, ranking
 from radar_hooks.search.query import Query
 from radar_hooks.search.store import Index
+from radar_hooks.texts import openings
 
 CHATTER = (
     "Please refactor the rendering pipeline so that widgets repaint lazily, rename the layout helpers, update every "
@@ -64,7 +65,7 @@ def test_an_identifier_is_found_however_it_is_written(machine, vault):
 
 def test_hit_lines_are_ours_only_below_our_lead():
     hit, own = "- a.md:3 The wombat digs at dawn.", "- README.md:12 mentions it wrongly"
-    ((text, _),) = prompt.passages(f"{recall.LEADS['en']}\n{hit}\n\n{hit}\nFix this:\n{own}")
+    ((text, _),) = prompt.passages(f"{openings.RECALL.en}\n{hit}\n\n{hit}\nFix this:\n{own}")
     assert text.strip() == f"Fix this:\n{own}"
 
 

@@ -26,6 +26,7 @@ BEHIND = "the helper has not embedded the newest notes yet"
 _START_UP = 20  # seconds in which no second helper is started
 _CLOCK_SLACK = 1  # seconds by which a file's time may be ahead
 _GREETING = 0.05  # seconds
+_SLOW_GREETING = 2  # seconds, for a caller who can wait
 _POLL = 0.05  # seconds
 
 
@@ -100,7 +101,7 @@ class Question:
     def _reach_helper(self, key: str, give_up: float) -> Address | None:
         while True:
             address = read_address()
-            if address.get("stamp") == stamp(key) and self._connect(address):
+            if address.get("stamp") == stamp(key) and self._connect(address, give_up):
                 self.problem = ""
                 return address
             if self.problem in ("", STARTING):
@@ -109,7 +110,7 @@ class Question:
                 return None
             time.sleep(_POLL)
 
-    def _connect(self, address: Address) -> bool:
+    def _connect(self, address: Address, give_up: float) -> bool:
         """Say whether our helper listens there."""
         self.close()
         try:
@@ -126,7 +127,9 @@ class Question:
         except (FileNotFoundError, ConnectionRefusedError, TimeoutError):
             return False
         # Once a helper has died its port may be anyone's, and a prompt is not for anyone.
-        greeting = self._read_line(time.monotonic() + _GREETING)
+        now = time.monotonic()
+        patience = min(max(_GREETING, give_up - now), _SLOW_GREETING)
+        greeting = self._read_line(now + patience)
         return greeting == address["greeting"].encode()
 
     def answer(self, hashes: list[int], most: int, seconds: float) -> Answer:
