@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from radar_hooks.base import config, git_remotes, local, spawn, worktrees
 from radar_hooks.base.errors import Unreachable
 
-top_of = worktrees.top_of
+top_of = worktrees.top_of  # OLD NAME
 
 _PATIENCE = 30
 _SETTINGS = ("core.fsmonitor=", "log.showSignature=false", "i18n.logOutputEncoding=UTF-8")
@@ -44,7 +44,7 @@ def git(folder: str, *args: str) -> str | None:
     if b"safe.directory" in done.stderr:  # the setting's name is the same in every language
         raise Distrusted(
             f"git refuses to read {folder}: {Distrusted.WHY}",
-            f'If you trust it, run: git config --global --add safe.directory "{top_of(folder) or folder}"',
+            f'If you trust it, run: git config --global --add safe.directory "{worktrees.top_of(folder) or folder}"',
         )
     return None
 

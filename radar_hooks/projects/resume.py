@@ -52,7 +52,7 @@ def remember_notes(root: str) -> None:
 
 
 def _read_notes(vault: Vault) -> tuple[dict[str, NoteContent], list[str]]:
-    indexed = index.shelf(vault)
+    indexed = index.note_set(vault)
     relations = Index(vault.root).relations
     with cache.opened(vault.root) as stored:
         known = stored.notes()

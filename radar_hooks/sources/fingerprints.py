@@ -6,9 +6,9 @@ import unicodedata
 import zlib
 from itertools import pairwise
 
-from radar_hooks.markdown import marks as notices
+from radar_hooks.base import folding
+from radar_hooks.markdown import notices
 from radar_hooks.markdown.note import Note
-from radar_hooks.vault import names
 
 _BOOKKEEPING = frozenset(
     "type typ title titel id kind art as_of stand datum erstellt date created updated modified topics topic themen "
@@ -19,7 +19,7 @@ _BOOKKEEPING = frozenset(
 _OUR_STATUSES = ("", "draft", "stable", "digested", "deprecated")
 
 
-def of_lines(lines: list[str]) -> str:
+def lines_version(lines: list[str]) -> str:
     text = "\n".join(line.rstrip() for line in lines).strip("\n")
     return "sha256:" + hashlib.sha256(unicodedata.normalize("NFC", text).encode()).hexdigest()
 
@@ -39,10 +39,10 @@ def section_span(note: Note, heading: str) -> tuple[int, int] | None:
 
 
 def _slug(heading: str) -> str:
-    return " ".join(names.fold(heading).replace("-", " ").split())
+    return " ".join(folding.fold(heading).replace("-", " ").split())
 
 
-def of_note(note: Note, heading: str = "") -> str | None:
+def note_version(note: Note, heading: str = "") -> str | None:
     """A correction or supersession changes the version of every section. None if there is no such section."""
     if not (span := section_span(note, heading)):
         return None
@@ -65,13 +65,13 @@ def of_note(note: Note, heading: str = "") -> str | None:
         facts.pop("status", None)
     if not facts.get("waiting_on"):
         facts.pop("waiting_on", None)
-    return of_lines(lines + ([json.dumps(facts, sort_keys=True)] if facts and not heading else []))
+    return lines_version(lines + ([json.dumps(facts, sort_keys=True)] if facts and not heading else []))
 
 
 def anchors(lines: list[str], start: int, end: int) -> str:
     """Marks of the first line of a range and of its neighbours; if its text has twins, also how many of each sort."""
     first, around = _mark(lines[start]), _neighbours(lines, start, end)
-    copies = _copies(lines, end - start, of_lines(lines[start:end]), first)
+    copies = _copies(lines, end - start, lines_version(lines[start:end]), first)
     counts = ".".join(str(len(group)) for group in _by_likeness(lines, copies, end - start, around))
     return "-".join([first, *around] + [counts] * (len(copies) > 1))
 
@@ -90,7 +90,7 @@ def _neighbours(lines: list[str], start: int, end: int) -> list[str]:
 
 def _copies(lines: list[str], length: int, version: str, first: str) -> list[int]:
     starts = (place for place, line in enumerate(lines) if not first or _mark(line) == first)
-    return [start for start in starts if of_lines(lines[start : start + length]) == version]
+    return [start for start in starts if lines_version(lines[start : start + length]) == version]
 
 
 def _by_likeness(
@@ -131,3 +131,7 @@ def follow_lines(lines: list[str], start: int, end: int, marks: str) -> tuple[in
     moved = min(starts, key=lambda place: abs(place - start), default=start)
     ends = [place + 1 for place, below in filled if place >= moved and _mark(lines[below]) == after]
     return moved, min(ends, default=min(len(lines), moved + end - start))
+
+
+of_lines = lines_version  # OLD NAME
+of_note = note_version  # OLD NAME

@@ -13,7 +13,9 @@ from radar_hooks.markdown import blocks
 from radar_hooks.markdown.note import Note
 from radar_hooks.sources import fingerprints
 
-Json = dict[str, Any]
+# An entry of a header's `sources`. It keeps whatever other keys its author gave it.
+Source = dict[str, Any]
+WHOLE_NOTE = 0  # the line of a source that no footnote names
 URL = re.compile(r"(?!git:|commit:)[a-z][a-z0-9+.-]+://|mailto:|doi:", re.IGNORECASE)
 BEHIND = "this clone has not reached the commit at which it was cited"
 _GIT = re.compile(r"git:(.+?)(?:@([0-9a-f]{7,64})|//(.+?)(?:#L(\d+)-L(\d+))?)", re.DOTALL)
@@ -44,7 +46,7 @@ class InGit(NamedTuple):
             f"#L{self.first}-L{self.last}" if self.first else ""
         )
 
-    def path(self, source: Json | None = None) -> str | None:
+    def path(self, source: Source | None = None) -> str | None:
         """None if this machine does not have the repository.
 
         A source that was cited from work in another checkout is looked for there, until that work
@@ -67,17 +69,17 @@ class InGit(NamedTuple):
             return decomposed
         return path
 
-    def stands_in(self, top: str, source: Json) -> bool:
+    def stands_in(self, top: str, source: Source) -> bool:
         try:
             return still_stands(source, self, self._file_in(top))
         except (OSError, ValueError):
             return False
 
-    def _origin_path(self, source: Json) -> str:
+    def _origin_path(self, source: Source) -> str:
         name = local.key(f"{self.repository} {self.file} {source.get('version')}")
         return local.state_path("cited-in", f"{name}.json")
 
-    def remember_origin(self, source: Json, checkout: str) -> None:
+    def remember_origin(self, source: Source, checkout: str) -> None:
         """Note the checkout in which the source was cited, if the main folder does not have its text."""
         top = git.place_of(self.repository)
         if top and top != checkout and not self.stands_in(top, source):
@@ -122,11 +124,11 @@ def file_lines(path: str) -> list[str]:
     return decode(local.read_bytes(path)).text.removesuffix("\n").split("\n")
 
 
-def still_stands(source: Json, place: InGit, path: str) -> bool:
+def still_stands(source: Source, place: InGit, path: str) -> bool:
     """Whether the file has the text that was cited."""
     lines, version = file_lines(path), source.get("version", "")
     if not place.first:
-        return bool(fingerprints.of_lines(lines) == version)
+        return bool(fingerprints.lines_version(lines) == version)
     return (
         fingerprints.find_lines(
             lines, place.last - place.first + 1, version, source.get("around", "")
@@ -143,7 +145,7 @@ def in_vault(resource: str) -> tuple[str, str] | None:
     return target, heading
 
 
-def listed(note: Note) -> list[Json]:
+def listed(note: Note) -> list[Source]:
     """Ours stand under `radar_sources` where the note's author uses `sources` for something else."""
     pinned = _entries(note.header.values.get("radar_sources", []))
     taken = {entry["id"] for entry in pinned}
@@ -151,7 +153,7 @@ def listed(note: Note) -> list[Json]:
     return pinned + [entry for entry in others if entry["id"] not in taken]
 
 
-def _entries(value: object) -> list[Json]:
+def _entries(value: object) -> list[Source]:
     """Each with at least an id and a resource. A bare entry is a resource."""
     found = []
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
@@ -215,11 +217,11 @@ def _sentences(text: str) -> list[str]:
     return [text[start:stop] for start, stop in pairwise([*cuts, len(text)])]
 
 
-def with_statements(note: Note) -> list[Json]:
+def with_statements(note: Note) -> list[Source]:
     """A source that no footnote names carries the whole note, which has line 0."""
     entries = listed(note)
     tied = footnotes(note.lines, note.body_line) if entries else {}
-    whole = [(0, secrets.mask(note.title))]
+    whole = [(WHOLE_NOTE, secrets.mask(note.title))]
     return [
         {key: entry[key] for key in _PINNED if isinstance(entry.get(key), str)}
         | {"statements": tied.get(entry["id"].lower()) or tied.get(str(number)) or whole}
@@ -227,7 +229,7 @@ def with_statements(note: Note) -> list[Json]:
     ]
 
 
-def independent(entries: list[Json]) -> int:
+def independent(entries: list[Source]) -> int:
     """Two sections of one note, two files of one repository and two pages of one site each count once."""
 
     def origin(resource: str) -> str:

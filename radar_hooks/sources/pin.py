@@ -4,21 +4,19 @@ import contextlib
 import os
 import re
 import unicodedata
-from typing import Any
 
-from radar_hooks.base import git
+from radar_hooks.base import git, worktrees
 from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.sources import fingerprints, parse
-from radar_hooks.sources.parse import InGit
+from radar_hooks.sources.parse import InGit, Source
 from radar_hooks.vault import links, names
 from radar_hooks.vault.marker import Vault
 
-Json = dict[str, Any]
 _LINES = re.compile(r"(.+?)(?::|#L)(\d+)(?:-L?(\d+))?")
 _FORMS = "Cite a note, note.md#Heading, file.py:10-20, a commit or a URL."
 
 
-def prepare(references: list[str] | tuple[str, ...] | None, cwd: str) -> list[Json]:
+def prepare(references: list[str] | tuple[str, ...] | None, cwd: str) -> list[Source]:
     prepared = []
     for reference in references or ():
         named = re.fullmatch(r"([\w-]{1,40})=(.+)", reference.strip())
@@ -27,7 +25,7 @@ def prepare(references: list[str] | tuple[str, ...] | None, cwd: str) -> list[Js
     return prepared
 
 
-def _from_git(reference: str, cwd: str) -> Json | None:
+def _from_git(reference: str, cwd: str) -> Source | None:
     if not cwd or parse.URL.match(reference):
         return None
     if sha := re.fullmatch(r"(?:commit:)?([0-9a-f]{7,64})", reference):
@@ -37,7 +35,7 @@ def _from_git(reference: str, cwd: str) -> Json | None:
     if not os.path.isfile(path) or (not lines and _is_in_a_vault(path)):
         return None
     path = os.path.realpath(path)
-    tree = git.top_of(os.path.dirname(path))
+    tree = worktrees.top_of(os.path.dirname(path))
     if not tree or not (repository := git.remember(tree)):
         raise Refused(f"cannot cite {reference}: it is in no git repository with a commit", _FORMS)
     file = unicodedata.normalize("NFC", os.path.relpath(path, tree).replace(os.sep, "/"))
@@ -52,9 +50,9 @@ def _from_git(reference: str, cwd: str) -> Json | None:
     )
 
 
-def _from_commit(name: str, cwd: str) -> Json | None:
+def _from_commit(name: str, cwd: str) -> Source | None:
     """The repository around the working folder is asked first. One that cannot be read is passed over."""
-    here = git.top_of(cwd)
+    here = worktrees.top_of(cwd)
     failure = None
     for top in dict.fromkeys(filter(None, [here, *git.known().values()])):
         try:
@@ -78,15 +76,15 @@ def _is_in_a_vault(path: str) -> bool:
     return False
 
 
-def pin_file(place: InGit, path: str) -> Json:
+def pin_file(place: InGit, path: str) -> Source:
     pinned = _pinned_file(place, path)
-    if checkout := git.top_of(os.path.dirname(path)):
+    if checkout := worktrees.top_of(os.path.dirname(path)):
         with contextlib.suppress(OSError):  # a sandbox may forbid it
             place.remember_origin(pinned, checkout)
     return pinned
 
 
-def _pinned_file(place: InGit, path: str) -> Json:
+def _pinned_file(place: InGit, path: str) -> Source:
     try:
         lines = parse.file_lines(path)
     except ValueError as error:
@@ -95,22 +93,22 @@ def _pinned_file(place: InGit, path: str) -> Json:
     head = git.git(os.path.dirname(path), "rev-parse", "--verify", "--quiet", "HEAD")
     pinned = {"resource": place.resource} | ({"head": f"git:{head}"} if head else {})
     if not place.first and not place.last:
-        return {**pinned, "version": fingerprints.of_lines(lines)}
+        return {**pinned, "version": fingerprints.lines_version(lines)}
     if not 1 <= place.first <= place.last <= len(lines):
         raise Refused(
             f"cannot cite lines {place.first}-{place.last} of {place.file}: it has {len(lines)}",
             _FORMS,
         )
-    version = fingerprints.of_lines(lines[place.first - 1 : place.last])
+    version = fingerprints.lines_version(lines[place.first - 1 : place.last])
     around = fingerprints.anchors(lines, place.first - 1, place.last)
     return {**pinned, "version": version, "around": around}
 
 
-def pin_note(vault: Vault, path: str, heading: str) -> Json:
+def pin_note(vault: Vault, path: str, heading: str) -> Source:
     note = names.read_note(vault, path)
     if note.generated:
         raise Refused(f"cannot cite {path}: it is a generated page", "Cite what it was made from.")
-    if not (version := fingerprints.of_note(note, heading)):
+    if not (version := fingerprints.note_version(note, heading)):
         raise Refused(f"cannot cite {path}#{heading}: it has no such heading", _FORMS)
     resource = unicodedata.normalize("NFC", f"/{path}#{heading}".removesuffix("#"))
     # The id finds the note again after it was filed elsewhere.
@@ -119,7 +117,7 @@ def pin_note(vault: Vault, path: str, heading: str) -> Json:
     )
 
 
-def pin(vault: Vault, prepared: list[Json], existing: list[Json]) -> list[Json]:
+def pin(vault: Vault, prepared: list[Source], existing: list[Source]) -> list[Source]:
     """The existing sources, with these added or pinned anew."""
     pinned = list(existing)
     for entry in prepared:
@@ -154,7 +152,7 @@ def _rooted(target: str, vault: Vault) -> str:
     return "" if target.startswith(vault.root) else "/"
 
 
-def _free_id(resource: str, taken: list[Json]) -> str:
+def _free_id(resource: str, taken: list[Source]) -> str:
     place = parse.in_git(resource)
     stem = (
         place.commit[:7]
@@ -167,7 +165,7 @@ def _free_id(resource: str, taken: list[Json]) -> str:
     return next(name for name in options if all(entry["id"] != name for entry in taken))
 
 
-def with_footnotes(body: str, entries: list[Json]) -> str:
+def with_footnotes(body: str, entries: list[Source]) -> str:
     """Define the footnotes that the text uses, so that Obsidian shows them."""
     used = parse.footnotes(body.split("\n"))
     lines = []

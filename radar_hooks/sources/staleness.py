@@ -1,4 +1,4 @@
-"""Which statements rest on a source that is no longer what was cited, through any number of levels."""
+"""Which statements rest on a source that is no longer what was cited, at any depth."""
 
 import os
 from collections import defaultdict
@@ -10,9 +10,7 @@ from radar_hooks.base import git, local
 from radar_hooks.base.errors import RadarError
 from radar_hooks.sources import fingerprints, parse
 from radar_hooks.vault import listing, names, write
-from radar_hooks.vault.note_set import Shelf
-
-Json = dict[str, Any]
+from radar_hooks.vault.note_set import NoteSet
 
 
 @dataclass
@@ -20,45 +18,47 @@ class Link:
     """One note's citation of one source."""
 
     path: str
-    source: Json
+    source: parse.Source
     target: str = ""  # the cited note
     span: tuple[int, int] | None = None  # its cited section; None for all of it
     change: str = ""
+    cause: "Link | None" = None  # the citation at the bottom, if the change is not its own
     unchecked: str = ""
 
 
 class Comparison:
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
-        self._file = os.path.join(shelf.cache, "cited.json")
-        self._known = local.read_json(self._file)
-        self._used: Json = {}
-        self._behind: dict[tuple[str, str, str], bool] = {}  # for this run only: a pull changes it
-        self.links = [
-            Link(path, entry)
-            for path, facts in shelf.facts.items()
-            for entry in facts.get("_sources", ())
-        ]
+    def __init__(self, notes: NoteSet) -> None:
+        self._notes = notes
+        file = os.path.join(notes.cache, "cited.json")
+        self._known = local.read_json(file)
+        self._used: dict[str, list[Any]] = {}
+        self._behind: dict[tuple[str, str, str], bool] = {}  # not stored, since a pull changes it
+        self.links: list[Link] = []
+        for path, facts in notes.facts.items():
+            self.links += [Link(path, source) for source in facts.get("_sources", ())]
         for link in self.links:
             self._compare(link)
         self._spread()
         if self._used != self._known:
-            local.write_json(self._file, self._used)
+            local.write_json(file, self._used)
 
     def _remembered(self, key: str, signature: list[int], work: Callable[[], Any]) -> Any:
         """A source is read again only when its file has changed."""
         if key not in self._used:
-            known = self._known.get(key)
-            self._used[key] = (
-                known if known and known[0] == signature and known[1] else [signature, work()]
-            )
-        return self._used[key][1]
+            known_signature, result = self._known.get(key) or (None, None)
+            if known_signature != signature or not result:
+                result = work()
+            self._used[key] = [signature, result]
+        _, result = self._used[key]
+        return result
 
     def _compare(self, link: Link) -> None:
         try:
-            if place := parse.in_git(link.source["resource"]):
+            place = parse.in_git(link.source["resource"])
+            note = parse.in_vault(link.source["resource"])
+            if place:
                 self._compare_git(link, place)
-            elif note := parse.in_vault(link.source["resource"]):
+            elif note:
                 self._compare_note(link, *note)
         except (FileNotFoundError, NotADirectoryError):
             link.change = "is gone"
@@ -66,74 +66,86 @@ class Comparison:
             link.unchecked = str(error).partition("\n")[0]
 
     def _compare_note(self, link: Link, target: str, heading: str) -> None:
-        vault, version = self.shelf.vault, link.source.get("version")
-        path = self.shelf.find(target, link.source.get("note", ""), beside=link.path)
-        if not path and not version and not listing.is_note(target):
+        vault = self._notes.vault
+        version = link.source.get("version")
+        found = self._notes.find(target, link.source.get("note", ""), beside=link.path)
+        if not found and not version and not listing.is_note(target):
             link.unchecked = "it names no note"  # such as the title of a book
             return
-        link.target = path = path or names.confined(vault, names.with_suffix(target.lstrip("/")))
-        signature = self.shelf.signatures.get(path) or listing.signature(os.stat(vault.path(path)))
+        path = found or names.confined(vault, names.with_suffix(target.lstrip("/")))
+        link.target = path
+        signature = self._notes.signatures.get(path) or listing.signature(os.stat(vault.path(path)))
 
         def measure() -> list[Any]:
             note = names.read_note(vault, path)
-            versions = [fingerprints.of_note(note, heading), f"sha256:{write.sha256(note.data)}"]
-            return [versions, list(fingerprints.section_span(note, heading) or ())]
+            whole_file = f"sha256:{write.sha256(note.data)}"
+            span = fingerprints.section_span(note, heading) or ()
+            return [[fingerprints.note_version(note, heading), whole_file], list(span)]
 
         versions, span = self._remembered(f"{path}#{heading}", signature, measure)
-        link.span = (span[0], span[1]) if heading and span else None
-        facts = self.shelf.facts.get(path, {})
-        verdict = (
-            "was superseded"
-            if "deprecated" in facts
-            else "was corrected"
-            if "corrected" in facts
-            else ""
-        )
         if not span:
             link.change = "has lost that section"
-        elif version not in versions:
-            link.change = verdict or ("has changed" if version else "")
+            return
+        if heading:
+            link.span = (span[0], span[1])
+        if version in versions:
+            return
+        facts = self._notes.facts.get(path, {})
+        if "deprecated" in facts:
+            link.change = "was superseded"
+        elif "corrected" in facts:
+            link.change = "was corrected"
+        elif version:
+            link.change = "has changed"
 
     def _compare_git(self, link: Link, place: parse.InGit) -> None:
-        if not (path := place.path(link.source)):
-            link.unchecked = f"this machine does not have {place.repository}; `project add PATH` says where it is"
+        path = place.path(link.source)
+        if not path:
+            hint = "`project add PATH` says where it is"
+            link.unchecked = f"this machine does not have {place.repository}; {hint}"
         elif place.commit:
             if not self._remembered(place.resource, [], lambda: git.commit(path, place.commit)):
                 link.unchecked = "this clone does not know that commit"
-        elif link.source.get("version") and (
-            change := self._change_of_file(link.source, place, path)
-        ):
-            key = (place.repository, link.source.get("head", ""), place.file)
-            if key not in self._behind:
-                self._behind[key] = place.is_behind(key[1])
-            if self._behind[key] and path == place.path():
+        elif link.source.get("version"):
+            change = self._change_of_file(link.source, place, path)
+            if change and self._is_behind(link.source, place) and path == place.path():
                 link.unchecked = parse.BEHIND
             else:
                 link.change = change
 
-    def _change_of_file(self, source: Json, place: parse.InGit, path: str) -> str:
+    def _is_behind(self, source: parse.Source, place: parse.InGit) -> bool:
+        head = source.get("head", "")
+        key = (place.repository, head, place.file)
+        if key not in self._behind:
+            self._behind[key] = place.is_behind(head)
+        return self._behind[key]
+
+    def _change_of_file(self, source: parse.Source, place: parse.InGit, path: str) -> str:
         key = f"{path} {place.resource} {source['version']} {source.get('around', '')}"
 
         def compare() -> str:
-            return "same" if parse.still_stands(source, place, path) else "changed"
+            if parse.still_stands(source, place, path):
+                return "same"
+            return "changed"
 
         try:
-            return (
-                ""
-                if self._remembered(key, listing.signature(os.stat(path)), compare) == "same"
-                else "has changed"
-            )
+            outcome = self._remembered(key, listing.signature(os.stat(path)), compare)
         except (FileNotFoundError, NotADirectoryError):
             return "is gone"
+        if outcome == "same":
+            return ""
+        return "has changed"
 
     def _spread(self) -> None:
         resting = by_target(self.links)
         todo = [link for link in self.links if link.change]
         while todo:
             below = todo.pop()
+            cause = below.cause or below
             for link in resting[below.path]:
                 if not link.change and rests_on(link, below):
-                    link.change = f"is stale, because {origin(below)}"
+                    link.cause = cause
+                    link.change = f"is stale, because {name_of(cause)} {cause.change}"
                     todo.append(link)
 
 
@@ -145,17 +157,13 @@ def by_target(links: list[Link]) -> defaultdict[str, list[Link]]:
 
 
 def rests_on(link: Link, below: Link) -> bool:
-    """A cited section rests only on the statements inside it, and on what carries its whole note."""
-    span = link.span
-    return not span or any(
-        not line or span[0] < line <= span[1] for line, _ in below.source["statements"]
-    )
+    """A cited section rests on the statements inside it, and on what carries its whole note."""
+    if not link.span:
+        return True
+    start, end = link.span
+    lines = [line for line, _ in below.source["statements"]]
+    return any(line == parse.WHOLE_NOTE or start < line <= end for line in lines)
 
 
 def name_of(link: Link) -> str:
     return str(link.source["resource"]).lstrip("/")
-
-
-def origin(link: Link) -> str:
-    """The change at the bottom of it all."""
-    return link.change.partition(", because ")[2] or f"{name_of(link)} {link.change}"

@@ -106,7 +106,7 @@ def test_cited_lines_may_move_and_resolve_in_another_clone(machine, other, vault
 )
 def test_a_twin_does_not_stand_in_for_the_cited_line(pinned, now, start):
     marks = fingerprints.anchors(pinned.split(), 1, 2)
-    assert fingerprints.find_lines(now.split(), 1, fingerprints.of_lines(["X"]), marks, 1) == start
+    assert fingerprints.find_lines(now.split(), 1, fingerprints.lines_version(["X"]), marks, 1) == start
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_a_twin_does_not_stand_in_for_the_cited_line(pinned, now, start):
 )
 def test_which_header_changes_are_content(old, new, same):
     notes = [names.parse_note("a.md", f"---\n{keys}\n---\nText.\n".encode()) for keys in (old, new)]
-    assert (fingerprints.of_note(notes[0]) == fingerprints.of_note(notes[1])) == same
+    assert (fingerprints.note_version(notes[0]) == fingerprints.note_version(notes[1])) == same
 
 
 def test_a_clone_that_is_behind_could_not_check(machine, other, vault):
