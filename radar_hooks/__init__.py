@@ -1,3 +1,6 @@
-"""One Markdown memory for every coding agent on every machine. The command line is the public interface."""
+"""One Markdown memory for every coding agent on every machine.
+
+The command line is the public interface.
+"""
 
 __version__ = "0.1.0"

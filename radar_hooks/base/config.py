@@ -28,8 +28,18 @@ SETTINGS: Json = {
 }
 CHOICES: dict[str, tuple[str, ...]] = {"recall": ("quiet", "normal", "eager")}
 # What `install` and other commands record.
-_RECORDS: Json = {"format": FORMAT, "vault": "", "vault_real": "", "hosts": {}, "projects": {}}
-_RECORDS |= {"service": "", "schedule": {}, "model": "", "model_name": "", "plugin": False}
+_RECORDS: Json = {
+    "format": FORMAT,
+    "vault": "",
+    "vault_real": "",
+    "hosts": {},
+    "projects": {},
+    "service": "",
+    "schedule": {},
+    "model": "",
+    "model_name": "",
+    "plugin": False,
+}
 INSTALL_FIX = "Run `radar-hooks install --vault FOLDER`."
 
 
@@ -38,12 +48,13 @@ def path() -> str:
 
 
 def complete(values: Json) -> Config:
-    checked = settings.checked(values, {**_RECORDS, **SETTINGS}, CHOICES, path())
-    return checked  # type: ignore[return-value]
+    """Return the values, checked, with a default for each that is missing."""
+    config: Config = settings.checked(values, {**_RECORDS, **SETTINGS}, CHOICES, path())
+    return config
 
 
 def stored() -> Json:
-    """The file's own keys; empty before the first install."""
+    """Return what the file itself holds, which is nothing before the first install."""
     try:
         values = fastjson.loads(_text(local.read_bytes(path())))
         if not isinstance(values, dict):
@@ -58,7 +69,7 @@ def stored() -> Json:
 
 
 def _text(data: bytes) -> str:
-    """Every hook reads this file, so nothing is guessed. Windows PowerShell saves UTF-16, with a mark."""
+    """Every hook reads this file, so nothing is guessed. PowerShell saves UTF-16 with a mark."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return data.decode("utf-16")
     if b"\0" in data:
@@ -73,7 +84,8 @@ def load(environment: bool = True) -> Config:
     """Hooks pass `environment=False`: a project's variables must not redirect them."""
     config = complete(stored())
     if environment:
-        if vault := os.environ.get("RADAR_VAULT"):
+        vault = os.environ.get("RADAR_VAULT")
+        if vault:
             config["vault"] = os.path.abspath(os.path.expanduser(vault))
         config["machine"] = os.environ.get("RADAR_MACHINE") or config["machine"] or host_name()
     if not config["vault"]:

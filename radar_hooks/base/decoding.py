@@ -19,8 +19,8 @@ _BOMS = {
 # UTF-8's accented letters, punctuation and emoji, as they look in cp1252.
 _GARBLED = rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\x9e][\x80-\xbf]|\xf0\x9f"
 _NO_TEXT = "it is binary, or text in another encoding than UTF-8, UTF-16 or cp1252"
-# Bytes of a file name or an argument that are no valid UTF-8 arrive as surrogates. They are shown as cp1252.
-_STRAY: dict[int, str] = {}
+# Bytes of a file name or an argument that are no valid UTF-8 arrive as surrogates from here on.
+_FIRST_SURROGATE = 0xDC00
 
 
 class Decoded:
@@ -31,7 +31,7 @@ class Decoded:
 
     @property
     def text(self) -> str:
-        """For reading: LF line ends and the same line numbers as `raw`."""
+        """This is for reading: it has LF line ends, and the same line numbers as `raw`."""
         text = self.raw
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -48,32 +48,32 @@ class Decoded:
         return max(counts, key=counts.__getitem__)
 
     def encode(self, raw: str) -> bytes:
-        errors = "surrogatepass" if self.encoding[4:6] in ("16", "32") else "surrogateescape"
+        errors = "surrogateescape"
+        if self.encoding.startswith(("utf-16", "utf-32")):
+            errors = "surrogatepass"
         return self.bom + raw.encode(self.encoding, errors)
 
 
 def readable(text: str) -> str:
-    """The text without surrogates, which Tantivy and terminals refuse."""
+    """Return the text without surrogates, which Tantivy and terminals refuse.
+
+    Those that stand for stray bytes are read as cp1252.
+    """
     try:
         text.encode()
     except UnicodeEncodeError:
-        if not _STRAY:
-            _STRAY.update(
-                {
-                    0xDC00 + byte: bytes([byte]).decode("cp1252", "replace")
-                    for byte in range(128, 256)
-                }
-            )
-        return text.translate(_STRAY).encode(errors="replace").decode()
+        characters = bytes(range(128, 256)).decode("cp1252", "replace")
+        stray_bytes = dict(enumerate(characters, _FIRST_SURROGATE + 128))
+        return text.translate(stray_bytes).encode(errors="replace").decode()
     return text
 
 
 def decode(data: bytes) -> Decoded:
-    """Raises ValueError, with the cause, for what cannot be read as text. Too slow an import for a prompt."""
+    """Raise ValueError, with the cause, for what is no text. This is too slow for a hook."""
     import charset_normalizer
 
-    # By default the library drops a reading that looks untidy, as short or symbol-heavy UTF-8 does, and
-    # believes a note that merely mentions a charset.
+    # By default the library drops a reading that looks untidy, as short or symbol-heavy UTF-8
+    # does, and believes a note that merely mentions a charset.
     readings = charset_normalizer.from_bytes(
         data,
         steps=1,
@@ -82,32 +82,42 @@ def decode(data: bytes) -> Decoded:
         cp_isolation=_ENCODINGS,
         preemptive_behaviour=False,
     )
-    bom = next((mark for mark in _BOMS if data.startswith(mark)), b"")
+    bom = _byte_order_mark(data)
     objections = []
     for reading in sorted(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)):
         objection = _objection(reading, bom)
         if not objection:
             return Decoded(str(reading), _BOMS.get(bom, reading.encoding.replace("_", "-")), bom)
         objections.append(objection)
-    raise ValueError(objections[0] if objections else _NO_TEXT)
+    if objections:
+        raise ValueError(objections[0])
+    raise ValueError(_NO_TEXT)
+
+
+def _byte_order_mark(data: bytes) -> bytes:
+    for mark in _BOMS:
+        if data.startswith(mark):
+            return mark
+    return b""
 
 
 def _objection(reading: CharsetMatch, bom: bytes) -> str:
-    """Why this reading would be a misreading. Nearly any bytes pass for cp1252 or UTF-16."""
+    """Say why this would be a misreading. Nearly any bytes pass for cp1252 or UTF-16."""
     import re
 
     text = str(reading)
     if bom and not reading.bom:
         return f"its {_BOMS[bom].upper()} text is cut off or damaged"
-    if text.count("\0") > max(2, len(text) / 500):
+    tolerated_nulls = max(2, len(text) / 500)
+    if text.count("\0") > tolerated_nulls:
         return "it is binary, not text"
     if reading.encoding == "cp1252":
         if re.search(_GARBLED, reading.raw):
             return "it mixes UTF-8 with bytes of another encoding"
-        if len(re.findall(rb"[\x80-\xff]", reading.raw)) > max(12, len(text) / 2):
+        tolerated_accents = max(12, len(text) / 2)
+        if len(re.findall(rb"[\x80-\xff]", reading.raw)) > tolerated_accents:
             return _NO_TEXT
-    if reading.encoding in ("utf_16_le", "utf_16_be") and not (
-        text.isascii() or " " in text or "\n" in text
-    ):
+    looks_like_words = text.isascii() or " " in text or "\n" in text
+    if reading.encoding in ("utf_16_le", "utf_16_be") and not looks_like_words:
         return _NO_TEXT
     return ""

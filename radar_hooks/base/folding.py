@@ -2,7 +2,7 @@
 
 
 def compose(text: str) -> str:
-    """Return the text with umlauts and accents as single characters, as macOS does not store them."""
+    """Return the text with umlauts and accents as single characters, which macOS splits."""
     if text.isascii():
         return text
     import unicodedata  # only here, since hooks pay for every import

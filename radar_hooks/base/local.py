@@ -1,4 +1,4 @@
-"""This machine's own folders and small files. Written by hand because platformdirs is too slow for a hook."""
+"""This machine's own folders and small files. platformdirs is too slow an import for a hook."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from radar_hooks.base import fastjson
 from radar_hooks.base.fastjson import Json
 
 FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME")
+_PAUSES_BEFORE_RETRY = (0.01, 0.05, 0.2, 0.5)
 
 
 def _folder(variable: str, unix: str, windows: str, names: tuple[str, ...]) -> str:
@@ -36,7 +37,7 @@ def state_path(*names: str) -> str:
 
 
 def key(text: str) -> str:
-    """A short file name for any text."""
+    """Return a short file name for any text. Other machines derive it too, so it must stay."""
     data = text.encode(errors="surrogatepass")
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
 
@@ -54,12 +55,14 @@ def read_bytes(path: str) -> bytes:
 
 
 def read_json(path: str) -> Json:
-    """For disposable state: a missing or damaged file reads as empty."""
+    """This is for disposable state: a missing or damaged file reads as empty."""
     try:
         value = fastjson.loads(read_bytes(path).decode())
     except (OSError, ValueError, RecursionError):
         return {}
-    return value if isinstance(value, dict) else {}
+    if not isinstance(value, dict):
+        return {}
+    return value
 
 
 def write_bytes(path: str, data: bytes, mode: int = 0o600, durable: bool = False) -> None:
@@ -86,16 +89,17 @@ def replace(source: str, target: str) -> None:
     """Windows refuses to replace a file that anyone is reading."""
     import time
 
-    for pause in (0.01, 0.05, 0.2, 0.5):
+    for pause in _PAUSES_BEFORE_RETRY:
         try:
             return os.replace(source, target)
         except PermissionError:
-            time.sleep(pause if sys.platform == "win32" else 0)
+            if sys.platform == "win32":
+                time.sleep(pause)
     os.replace(source, target)
 
 
 def append_line(path: str, line: str) -> int:
-    """Returns the file's new size."""
+    """Append the line, and return the file's new size."""
     make_parent(path)
     with open(path, "ab") as file:
         file.write(line.encode() + b"\n")

@@ -2,32 +2,53 @@
 
 import time
 from collections import Counter
-from typing import Any
+from typing import TypedDict
 
 from radar_hooks.base import outcomes, text
 from radar_hooks.base.check import Check
+from radar_hooks.base.records import Outcome
 
-Json = dict[str, Any]
+_DAYS_SHOWN = 14
 
 
-def summary(entries: list[Json]) -> Json:
-    prompts = [entry for entry in entries if entry["event"] == "prompt"]
+class Summary(TypedDict):
+    prompts: int
+    outcomes: dict[str, int]
+    modes: dict[str, int]
+    p50_ms: float | None
+    p95_ms: float | None
+
+
+class DaySummary(Summary):
+    day: str
+
+
+class HookHistory(TypedDict):
+    """What the status page shows of one machine's prompts."""
+
+    days: list[DaySummary]
+
+
+def summary(entries: list[Outcome]) -> Summary:
+    prompts = _prompts(entries)
+    modes = Counter(entry["mode"] for entry in prompts if "mode" in entry)
     times = sorted(entry["ms"] for entry in prompts)
     return {
         "prompts": len(prompts),
         "outcomes": dict(Counter(entry["outcome"] for entry in prompts).most_common()),
-        "modes": dict(Counter(entry["mode"] for entry in prompts if "mode" in entry).most_common()),
-        "p50_ms": times[len(times) // 2] if times else None,
-        "p95_ms": times[len(times) * 95 // 100] if times else None,
+        "modes": dict(modes.most_common()),
+        "p50_ms": _percentile(times, 50),
+        "p95_ms": _percentile(times, 95),
     }
 
 
-def by_day(entries: list[Json]) -> list[Json]:
-    """The last 14 days on which a prompt was seen."""
-    days: dict[str, list[Json]] = {}
-    for entry in (entry for entry in entries if entry["event"] == "prompt"):
-        days.setdefault(time.strftime("%Y-%m-%d", time.localtime(entry["at"])), []).append(entry)
-    return [{"day": day, **summary(found)} for day, found in sorted(days.items())[-14:]]
+def by_day(entries: list[Outcome]) -> list[DaySummary]:
+    """Summarise the last days on which a prompt was seen."""
+    prompts: dict[str, list[Outcome]] = {}
+    for entry in _prompts(entries):
+        day = time.strftime("%Y-%m-%d", time.localtime(entry["at"]))
+        prompts.setdefault(day, []).append(entry)
+    return [{"day": day, **summary(prompts[day])} for day in sorted(prompts)[-_DAYS_SHOWN:]]
 
 
 def check(now: float) -> Check:
@@ -36,9 +57,19 @@ def check(now: float) -> Check:
     failures = Counter(
         entry["outcome"] for entry in recent if entry["outcome"] not in outcomes.HEALTHY
     )
-    detail = f"{text.count(len(recent), 'hook run')} in the last day"
     failures.update("answered without meaning" for entry in recent if "fallback" in entry)
+    detail = f"{text.count(len(recent), 'hook run')} in the last day"
     if not failures:
         return Check("log", True, detail)
     kinds = ", ".join(f"{count} {outcome}" for outcome, count in failures.most_common())
     return Check("log", True, f"{detail}, with failures: {kinds}", "`radar-hooks log` shows when.")
+
+
+def _prompts(entries: list[Outcome]) -> list[Outcome]:
+    return [entry for entry in entries if entry["event"] == "prompt"]
+
+
+def _percentile(ascending: list[float], percent: int) -> float | None:
+    if not ascending:
+        return None
+    return ascending[len(ascending) * percent // 100]

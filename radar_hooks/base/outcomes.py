@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import os
 
-from radar_hooks.base import fastjson, local
-from radar_hooks.base.fastjson import Json
+from radar_hooks.base import fastjson, local, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from radar_hooks.base.records import Outcome
 
 MAX_BYTES = 256_000
 DAY = 86_400
@@ -15,15 +20,16 @@ HEALTHY = frozenset(
 )
 
 
-def record(event: str, outcome: str, now: float, ms: float, details: Json) -> None:
+def record(event: str, outcome: str, now: float, ms: float, details: Mapping[str, object]) -> None:
     path = local.state_path("outcomes.jsonl")
     entry = {"at": round(now, 1), "event": event, "outcome": outcome, "ms": round(ms, 1), **details}
-    if local.append_line(path, fastjson.dumps(entry)) > MAX_BYTES:
+    size = local.append_line(path, fastjson.dumps(entry))
+    if size > MAX_BYTES:
         os.replace(path, path + ".1")
 
 
-def recent() -> list[Json]:
-    entries = []
+def recent() -> list[Outcome]:
+    entries: list[Outcome] = []
     for name in ("outcomes.jsonl.1", "outcomes.jsonl"):
         try:
             lines = local.read_bytes(local.state_path(name)).decode(errors="replace").splitlines()
@@ -34,13 +40,17 @@ def recent() -> list[Json]:
                 entry = fastjson.loads(line)
             except ValueError:
                 continue  # cut short by a full disk
-            if isinstance(entry, dict) and {"at", "event", "outcome", "ms"} <= entry.keys():
+            if _is_outcome(entry):
                 entries.append(entry)
     return entries
 
 
+def _is_outcome(entry: object) -> bool:
+    return isinstance(entry, dict) and {"at", "event", "outcome", "ms"} <= entry.keys()
+
+
 def track_failure(event: str, outcome: str, now: float) -> str:
-    """Follow each event's run of failures. Returns a line for the person after a day of them, once a day."""
+    """Follow an event's failures. After a day of them, return a line for the person, daily."""
     path = local.state_path(f"failing-{event}.json")
     if outcome in HEALTHY:
         if outcome != "skipped":  # a skipped prompt never looked, so it proves nothing
@@ -54,5 +64,5 @@ def track_failure(event: str, outcome: str, now: float) -> str:
     if now - since < DAY or now - local.read_json(told).get("at", 0) < DAY:
         return ""
     local.write_json(told, {"at": now})
-    days = int((now - since) // DAY)
-    return f"radar-hooks has been failing for {days} day{'s' * (days > 1)} ({outcome}). Run `radar-hooks doctor`."
+    days = text.count(int((now - since) // DAY), "day")
+    return f"radar-hooks has been failing for {days} ({outcome}). Run `radar-hooks doctor`."

@@ -62,6 +62,17 @@ class VaultSettings(TypedDict):
     unsigned_notes: str
 
 
+class StoredReceipt(TypedDict):
+    """A write that was read back, as it is kept for the hook that checks it once more."""
+
+    path: str
+    sha256: str
+    size: int
+    changed: bool
+    moved_from: NotRequired[str]
+    origins: NotRequired[list[str]]  # each path that the note has had meanwhile
+
+
 class Outcome(TypedDict):
     """One line of the outcome log: what a hook run or a background job came to."""
 

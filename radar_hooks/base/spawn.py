@@ -1,11 +1,13 @@
-"""Start our own interpreter on one of our modules, cut off from the caller's streams and folder."""
+"""Start one of our modules in a new interpreter, cut off from the caller's streams and folder."""
 
 from __future__ import annotations
 
 import os
 import sys
 
-NO_WINDOW = 0x08000000 if sys.platform == "win32" else 0
+NO_WINDOW = 0
+if sys.platform == "win32":
+    NO_WINDOW = 0x08000000  # subprocess.CREATE_NO_WINDOW, without that import
 
 
 def python(module: str, *args: str) -> list[str]:
@@ -13,7 +15,7 @@ def python(module: str, *args: str) -> list[str]:
 
 
 def neutral_folder() -> str:
-    """A working folder that is never on the drive, so that no child pins or waits for it."""
+    """Return a folder that is never on the drive, so that no child pins the drive or waits."""
     return os.path.dirname(sys.executable)
 
 
@@ -28,13 +30,15 @@ def detach(module: str, *args: str) -> None:
             argv, stdin=null, stdout=null, stderr=null, cwd=neutral_folder(), creationflags=flags
         )
         return
-    # Forking twice leaves no zombie with a long-lived caller, and spares the import of subprocess.
-    if child := os.fork():
+    # Forking twice leaves no zombie with a long-lived caller, and needs no import of subprocess.
+    child = os.fork()
+    if child:
         os.waitpid(child, 0)
         return
     try:
         os.setsid()
-        if not os.fork():
+        grandchild = os.fork()
+        if grandchild == 0:
             silence()
             os.closerange(3, 256)
             os.chdir(neutral_folder())

@@ -1,9 +1,14 @@
 """Make users' text safe to show on one line."""
 
 MONTHS = {
-    "en": "January February March April May June July August September October November December".split(),
-    "de": "Januar Februar März April Mai Juni Juli August September Oktober November Dezember".split(),
+    "en": (
+        "January February March April May June July August September October November December"
+    ).split(),
+    "de": (
+        "Januar Februar März April Mai Juni Juli August September Oktober November Dezember"
+    ).split(),
 }
+# Control characters, line separators, and the marks that turn the direction of writing.
 _INVISIBLE = dict.fromkeys(
     [*range(32), *range(127, 160), *range(0x2028, 0x202F), *range(0x2066, 0x206A)], " "
 )
@@ -13,12 +18,14 @@ _HOST_TAGS = ("system", "hook_context", "task-notification", "untrusted_context"
 
 def printable(text: str) -> str:
     text = text.translate(_INVISIBLE)
-    if "<" in text:
-        first, *rest = text.split("<")
-        text = first + "".join(
-            ("‹" if p.lstrip("/ ").lower().startswith(_HOST_TAGS) else "<") + p for p in rest
-        )
-    return text
+    parts = text.split("<")
+    shown = [parts[0]]
+    for part in parts[1:]:
+        if part.lstrip("/ ").lower().startswith(_HOST_TAGS):
+            shown.append("‹" + part)
+        else:
+            shown.append("<" + part)
+    return "".join(shown)
 
 
 def one_line(text: str, max_bytes: int = 100_000) -> str:
@@ -26,7 +33,7 @@ def one_line(text: str, max_bytes: int = 100_000) -> str:
     data = text.encode(errors="replace")
     if len(data) <= max_bytes:
         return data.decode()
-    return data[: max(0, max_bytes - 3)].decode(errors="ignore") + "…"
+    return data[: max(0, max_bytes - size("…"))].decode(errors="ignore") + "…"
 
 
 def size(text: str) -> int:
@@ -34,4 +41,6 @@ def size(text: str) -> int:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
