@@ -1,4 +1,4 @@
-"""The command line: finds a command, and is the one place where errors become messages and exit codes."""
+"""The command line: it finds a command, and turns every error into a message and an exit code."""
 
 import importlib
 import inspect
@@ -7,39 +7,102 @@ import json
 import os
 import re
 import sys
-from typing import Any
 
 import click
 
 from radar_hooks import __version__
-from radar_hooks.base.errors import RadarError, Refused
+from radar_hooks.base import crashes
+from radar_hooks.base.errors import Bug, RadarError, Refused
 
-# Help section, then the module under `commands` by command. A module is imported only when it is needed.
+# The sections of --help. The command NAME is the function `command` in commands/NAME.py.
 SECTIONS = {
-    "Set up": {
-        "install": "install",
-        "uninstall": "install",
-        "doctor": "doctor",
-        "config": "config",
-        "log": "log",
-        "completion": "completion",
-    },
-    "Find": {"search": "search", "read": "edits", "index": "index"},
-    "Write": dict.fromkeys(("add", "append", "correct"), "notes")
-    | dict.fromkeys(("set", "revise", "move"), "edits"),
-    "Keep it true": dict.fromkeys(("supersede", "conflict", "review", "confirm"), "review")
-    | dict.fromkeys(("recheck", "kind", "stale", "uses"), "sources"),
-    "Hand over": {"board": "board"}
-    | dict.fromkeys(("resume", "checkpoint", "sync", "project"), "projects"),
-    "Digest": dict.fromkeys(("capture", "digest", "topics"), "sources"),
-    "Recover": dict.fromkeys(("versions", "restore", "redact", "outbox", "unlock"), "edits"),
-    "Look after it": dict.fromkeys(("janitor", "inbox", "report", "watchdog"), "upkeep")
-    | {"schedule": "schedule"},
-    "Serve": {"mcp": "mcp"} | dict.fromkeys(("serve", "token", "login", "logout"), "service"),
+    "Set up": ("install", "uninstall", "doctor", "config", "log", "completion"),
+    "Find": ("search", "read", "index"),
+    "Write": ("add", "append", "correct", "set", "revise", "move"),
+    "Keep it true": (
+        "supersede",
+        "conflict",
+        "review",
+        "confirm",
+        "recheck",
+        "kind",
+        "stale",
+        "uses",
+    ),
+    "Hand over": ("board", "resume", "checkpoint", "sync", "project"),
+    "Digest": ("capture", "digest", "topics"),
+    "Recover": ("versions", "restore", "redact", "outbox", "unlock"),
+    "Look after it": ("janitor", "inbox", "report", "watchdog", "schedule"),
+    "Serve": ("mcp", "serve", "token", "login", "logout"),
 }
-_MODULES = {"background": "background"} | {
-    name: m for section in SECTIONS.values() for name, m in section.items()
-}
+_HIDDEN = ("background",)
+_SHORT_HELP_WIDTH = 80
+
+
+class _Commands(click.Group):
+    """A group that imports a command only when it is needed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in SECTIONS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.list_commands(ctx) or cmd_name in _HIDDEN:
+            return _load(cmd_name)
+        return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            rows = [(name, _load(name).get_short_help_str(_SHORT_HELP_WIDTH)) for name in names]
+            with formatter.section(title):
+                formatter.write_dl(rows)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise  # click shows these itself
+        except BrokenPipeError:  # the reader has had enough, as `head` has
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            ctx.exit(0)
+        except Exception as error:
+            ctx.exit(_report_failure(error, as_json=bool(ctx.meta.get("json"))))
+
+
+def _load(name: str) -> click.Command:
+    command: click.Command = importlib.import_module(f"radar_hooks.commands.{name}").command
+    _keep_examples_unwrapped(command)
+    return command
+
+
+def _keep_examples_unwrapped(command: click.Command) -> None:
+    """click rewraps every paragraph of help, unless its first line is a backspace."""
+    help_text = inspect.cleandoc(command.help or "")
+    command.help = re.sub(r"\n\n(?= *Example:)", "\n\n\b\n", help_text)
+    if isinstance(command, click.Group):
+        for subcommand in command.commands.values():
+            _keep_examples_unwrapped(subcommand)
+
+
+def _report_failure(error: Exception, as_json: bool) -> int:
+    """Say what went wrong, and return the exit code."""
+    failure = crashes.explain(error)
+    bug = _bug_behind(failure)
+    if bug is None:
+        _mention_sandbox(failure)
+    if as_json:
+        click.echo(json.dumps({"error": failure.message, "fix": failure.fix}))
+    click.echo(f"radar-hooks: {failure}", err=True)
+    if bug is None:
+        return failure.code
+    return bug.code
+
+
+def _bug_behind(failure: RadarError) -> Bug | None:
+    """A bug stays a bug when the message says that its text waits in the outbox."""
+    for error in (failure, failure.__cause__):
+        if isinstance(error, Bug):
+            return error
+    return None
 
 
 def _mention_sandbox(failure: RadarError) -> None:
@@ -50,51 +113,6 @@ def _mention_sandbox(failure: RadarError) -> None:
         failure.fix = f"{hint} {failure.fix}".strip()
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for section in SECTIONS.values() for name in section]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
-            return None
-        module = importlib.import_module(f"radar_hooks.commands.{_MODULES[cmd_name]}")
-        found = next(
-            c for c in vars(module).values() if isinstance(c, click.Command) and c.name == cmd_name
-        )
-        for command in (
-            found,
-            *getattr(found, "commands", {}).values(),
-        ):  # an example must not be rewrapped
-            command.help = re.sub(
-                r"\n\n( *Example:)", "\n\n\b\n\\1", inspect.cleandoc(command.help or "")
-            )
-        return found
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in SECTIONS.items():
-            commands = [self.get_command(ctx, name) for name in names]
-            with formatter.section(title):
-                formatter.write_dl(
-                    [(c.name or "", c.get_short_help_str(80)) for c in commands if c]
-                )
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            ctx.exit(0)
-        except (RadarError, OSError) as error:
-            from radar_hooks.base.isolate import explain
-
-            failure = explain(error)
-            _mention_sandbox(failure)
-            if ctx.meta.get("json"):
-                click.echo(json.dumps({"error": failure.message, "fix": failure.fix}))
-            click.echo(f"radar-hooks: {failure}", err=True)
-            ctx.exit(failure.code)
-
-
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
@@ -103,8 +121,8 @@ class _Commands(click.Group):
 def cli() -> None:
     """One Markdown memory for every coding agent on every machine.
 
-    Each command's --help gives an example. Exit codes: 0 done, 1 refused or a check failed, 2 usage,
-    3 could not look or write.
+    Each command's --help gives an example. Exit codes: 0 done, 1 refused or a check failed,
+    2 usage, 3 could not look or write, 4 a bug in radar-hooks.
     """
 
 
@@ -112,4 +130,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would write cp1252 to a pipe
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
-    cli(prog_name="radar-hooks")
+    try:
+        cli(prog_name="radar-hooks")
+    except Exception as error:  # --help and completion import commands without invoking one
+        sys.exit(_report_failure(error, as_json=False))

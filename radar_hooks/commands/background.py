@@ -5,50 +5,58 @@ import time
 
 import click
 
-from radar_hooks.base import config, isolate, outcomes
-from radar_hooks.base.errors import RadarError
+from radar_hooks.base import config, crashes, outcomes
+
+_NICENESS = 10
+_SECONDS_TO_WAIT_FOR_THE_INDEX = 20
 
 
-@click.command(hidden=True)
+@click.command("background", hidden=True)
 @click.argument("job")
 @click.argument("root")
 @click.argument("details", default="[]")
-def background(job: str, root: str, details: str) -> None:
+def command(job: str, root: str, details: str) -> None:
     """What hooks start detached. Nobody sees its output, so a failure goes to the log."""
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(_NICENESS)
     started = time.monotonic()
     try:
-        _run(job, root, json.loads(details))
-    except RadarError as error:
-        outcomes.record(
-            job,
-            error.outcome,
-            time.time(),
-            (time.monotonic() - started) * 1000,
-            {"error": error.message},
-        )
-
-
-def _run(job: str, root: str, details: list[dict[str, str]]) -> None:
-    if job == "checkpoint":
-        from radar_hooks.operations import projects
-
-        projects.close_session(config.load(environment=False), *details)
-    elif job == "outbox":
-        from radar_hooks.operations import dispatch
-
-        dispatch.deliver(config.load(environment=False))
-    else:
-        from radar_hooks.catalog import index
-        from radar_hooks.projects import resume
-
-        # A plain refresh yields to one that is running; the others must not be lost, so they wait a while.
-        if job == "rebuild":  # only if the index really is damaged
-            report = isolate.call(index.repair, root, 20, drive=root)
+        if job == "checkpoint":
+            _close_session(details)
+        elif job == "outbox":
+            _empty_outbox()
         else:
-            report = isolate.call(
-                index.index, root, False, 0 if job == "refresh" else 20, drive=root
-            )
-        if any(report.get(name) for name in ("added", "changed", "removed")):
-            isolate.call(resume.remember_notes, root, drive=root)
+            _update_index(job, root)
+    except Exception as error:
+        failure = crashes.explain(error)
+        milliseconds = (time.monotonic() - started) * 1000
+        outcomes.record(job, failure.outcome, time.time(), milliseconds, {"error": failure.message})
+
+
+def _close_session(details: str) -> None:
+    from radar_hooks.operations import projects
+
+    project, event = json.loads(details)
+    projects.close_session(config.load(environment=False), project, event)
+
+
+def _empty_outbox() -> None:
+    from radar_hooks.operations import maintenance
+
+    maintenance.empty_outbox(config.load(environment=False))
+
+
+def _update_index(job: str, root: str) -> None:
+    from radar_hooks.catalog import index
+    from radar_hooks.operations.target import Target
+    from radar_hooks.projects import resume
+
+    target = Target(root)
+    if job == "rebuild":  # it does so only if the index really is damaged
+        report = target.look(index.repair, _SECONDS_TO_WAIT_FOR_THE_INDEX)
+    elif job == "refresh":  # it yields to one that is running, while the others must not be lost
+        report = target.look(index.index, rebuild=False, wait=0)
+    else:
+        report = target.look(index.index, rebuild=False, wait=_SECONDS_TO_WAIT_FOR_THE_INDEX)
+    if report.get("added") or report.get("changed") or report.get("removed"):
+        target.look(resume.remember_notes)

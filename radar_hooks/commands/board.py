@@ -5,10 +5,17 @@ import sys
 
 import click
 
-from radar_hooks.base import config, text
 from radar_hooks.board import overview
-from radar_hooks.commands import options, output
-from radar_hooks.commands.output import Json
+from radar_hooks.board.add import add
+from radar_hooks.board.claim import claim
+from radar_hooks.board.done import done
+from radar_hooks.board.draft import CardWritten
+from radar_hooks.board.move import move
+from radar_hooks.board.overview import BoardView, CardView
+from radar_hooks.board.release import release
+from radar_hooks.commands.shared import columns, options, output, stdin
+from radar_hooks.commands.shared.columns import Column, Paragraph
+from radar_hooks.commands.shared.session import Session
 from radar_hooks.projects import registry
 
 _id_argument = click.argument("name", metavar="ID")
@@ -16,33 +23,19 @@ _take_over_option = click.option(
     "--take-over", is_flag=True, help="Although someone else has claimed it."
 )
 _DONE_SHOWN = 5
-_PIPE_SECONDS = 10
+_PIPE_SECONDS = 10.0
+_SOCKET_SECONDS = 0.2
 
 
-@click.group()
-def board() -> None:
+@click.group("board")
+def command() -> None:
     """Hand work over between machines: add, list, claim, release, move, done.
 
     Example: radar-hooks board list
     """
 
 
-def _act(verb: str, allow_secret: bool = False, **arguments: object) -> None:
-    result = options.perform(f"board_{verb}", allow_secret, **arguments)
-    output.report(result, [f"{result['lane']}: {_line(result)}"])
-    options.warn(result)
-
-
-def _line(card: Json) -> str:
-    notes = [f"for {card['for']}"] if card["for"] else []
-    if card["claimed_by"] and not card["done"]:
-        notes.append(
-            f"{'OLD claim' if card['old_claim'] else 'claimed'} by {card['claimed_by']} {card['claimed_at'] or ''}"
-        )
-    return f"{card['id']} {card['title']}" + (f" ({', '.join(notes).strip()})" if notes else "")
-
-
-@board.command()
+@command.command("add")
 @click.argument("title")
 @click.option("--finding", required=True, help="What is known so far.")
 @click.option("--done-when", required=True, help="How to tell that it is done.")
@@ -50,118 +43,88 @@ def _line(card: Json) -> str:
     "--for", "machine", default="", metavar="MACHINE", help="The machine it is meant for."
 )
 @click.option("--project", default="", help="Default: the registered project around this folder.")
-@options.secret_option
-@output.json_option
-def add(
+@options.allow_secret
+@options.as_json
+def add_card(
     title: str, finding: str, done_when: str, machine: str, project: str, allow_secret: bool
 ) -> None:
     """Leave a card.
 
-    Example: radar-hooks board add "Repair the mount" --finding "fstab is old" --done-when "backup runs" --for nas
+    Example: radar-hooks board add "Repair the mount" --finding "fstab is old" \
+--done-when "backup runs" --for nas
     """
-    here = registry.around(config.load(), os.getcwd())
-    project = project or (here["name"] if here else "")
-    _act(
-        "add",
-        allow_secret,
-        title=title,
-        finding=finding,
-        done_when=done_when,
-        machine=machine,
-        project=project,
+    session = Session(allow_secret)
+    here = registry.around(session.config, os.getcwd())
+    if here and not project:
+        project = here["name"]
+    card = session.perform(
+        add, title=title, finding=finding, done_when=done_when, machine=machine, project=project
     )
+    _report(card)
 
 
-@board.command("list")
-@output.json_option
-def list_command() -> None:
+@command.command("list")
+@options.as_json
+def list_cards() -> None:
     """Show the lanes and their cards.
 
     Example: radar-hooks board list
     """
-    result = output.look(overview.cards)
-    if sys.stdout.isatty() and result["cards"] and not output.wants_json():
-        _draw(result)
-        lines = []
+    board = Session().look(overview.cards)
+    lines = []
+    if not board["cards"]:
+        lines.append("The board has no cards.")
+    elif sys.stdout.isatty() and not output.wants_json():
+        columns.show(_lanes(board))
     else:
-        lines = [
-            line
-            for card in result["cards"]
-            for line in (f"{card['lane']}: {_line(card)}", *_details(card))
-        ]
-    problems = [f"Problem: {problem}" for problem in result["problems"]]
-    output.report(result, (lines if result["cards"] else ["The board has no cards."]) + problems)
+        for card in board["cards"]:
+            lines += [f"{card['lane']}: {_headline(card)}", *_details(card)]
+    lines += [f"Problem: {problem}" for problem in board["problems"]]
+    output.report(board, lines)
 
 
-def _details(card: Json) -> list[str]:
-    keys = ("result",) if card["done"] else ("finding", "done_when")
-    return [f"  {key.replace('_', ' ')}: {card[key]}" for key in keys if card[key]]
-
-
-def _draw(result: Json) -> None:
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table, cells = Table(expand=True), []
-    by_lane: dict[str, list[Json]] = {lane: [] for lane in result["lanes"]}
-    for card in result["cards"]:
-        by_lane[card["lane"]].append(card)
-    for lane, cards in by_lane.items():
-        table.add_column(Text(text.printable(f"{lane} ({len(cards)})")), ratio=2 if cards else 1)
-        cell = Text()
-        for card in cards[-_DONE_SHOWN:] if all(card["done"] for card in cards) else cards:
-            cell.append(
-                text.printable(_line(card)) + "\n",
-                style="bold red" if card["old_claim"] else "bold",
-            )
-            cell.append(
-                "".join(text.printable(line) + "\n" for line in _details(card)) + "\n", style="dim"
-            )
-        cells.append(cell)
-    table.add_row(*cells)
-    Console().print(table)
-
-
-@board.command()
+@command.command("claim")
 @_id_argument
 @_take_over_option
 @click.option("--any-machine", is_flag=True, help="Although it is meant for another machine.")
-@output.json_option
-def claim(name: str, take_over: bool, any_machine: bool) -> None:
+@options.as_json
+def claim_card(name: str, take_over: bool, any_machine: bool) -> None:
     """Move a card and sign it, before any work starts.
 
     Example: radar-hooks board claim 3fa9c0
     """
-    _act("claim", id=name, take_over=take_over, any_machine=any_machine)
+    card = Session().perform(claim, id=name, take_over=take_over, any_machine=any_machine)
+    _report(card)
 
 
-@board.command()
+@command.command("release")
 @_id_argument
 @_take_over_option
-@output.json_option
-def release(name: str, take_over: bool) -> None:
+@options.as_json
+def release_card(name: str, take_over: bool) -> None:
     """Give a claimed card back.
 
     Example: radar-hooks board release 3fa9c0
     """
-    _act("release", id=name, take_over=take_over)
+    card = Session().perform(release, id=name, take_over=take_over)
+    _report(card)
 
 
-@board.command()
+@command.command("move")
 @_id_argument
 @click.argument("lane")
 @_take_over_option
-@output.json_option
-def move(name: str, lane: str, take_over: bool) -> None:
+@options.as_json
+def move_card(name: str, lane: str, take_over: bool) -> None:
     """Move a card to another lane.
 
     Example: radar-hooks board move 3fa9c0 "Waiting On"
     """
-    _act("move", id=name, lane=lane, take_over=take_over)
+    card = Session().perform(move, id=name, lane=lane, take_over=take_over)
+    _report(card)
 
 
-@board.command()
+@command.command("done")
 @_id_argument
 @click.option("--result", default="", help="What came of it. It may also be piped in.")
 @click.option(
@@ -171,16 +134,19 @@ def move(name: str, lane: str, take_over: bool) -> None:
     help="Wait for the result on stdin, however long it takes.",
 )
 @_take_over_option
-@options.secret_option
-@output.json_option
-def done(name: str, result: str, from_stdin: bool, take_over: bool, allow_secret: bool) -> None:
+@options.allow_secret
+@options.as_json
+def finish_card(
+    name: str, result: str, from_stdin: bool, take_over: bool, allow_secret: bool
+) -> None:
     """Finish a card, and record the result.
 
     Example: radar-hooks board done 3fa9c0 --result "Mounted by UUID now"
     """
     if not result and (from_stdin or _result_arrives(name)):
-        result = output.read_stdin("result")
-    _act("done", allow_secret, id=name, result=result, take_over=take_over)
+        result = stdin.read("result")
+    card = Session(allow_secret).perform(done, id=name, result=result, take_over=take_over)
+    _report(card)
 
 
 def _result_arrives(name: str) -> bool:
@@ -192,10 +158,68 @@ def _result_arrives(name: str) -> bool:
         return True
     if stat.S_ISCHR(mode):  # the null device
         return False
-    # A shell's `|` is a pipe, while hosts often leave a socket open. Windows cannot wait for either.
-    seconds = _PIPE_SECONDS if stat.S_ISFIFO(mode) else 0.2
-    if sys.platform != "win32" and select.select([sys.stdin], [], [], seconds)[0]:
-        return True
-    hint = f"no result was read from stdin. To record one, run `board done {name}` again with --result or --stdin."
-    options.warn({"warnings": [hint]})
+    # A shell's `|` is a pipe, while hosts often leave a socket open. Windows can wait for neither.
+    seconds = _SOCKET_SECONDS
+    if stat.S_ISFIFO(mode):
+        seconds = _PIPE_SECONDS
+    if sys.platform != "win32":
+        readable, _, _ = select.select([sys.stdin], [], [], seconds)
+        if readable:
+            return True
+    output.warn(
+        "no result was read from stdin. "
+        f"To record one, run `board done {name}` again with --result or --stdin."
+    )
     return False
+
+
+def _report(card: CardWritten) -> None:
+    output.report(card, [f"{card['lane']}: {_headline(card)}"])
+
+
+def _headline(card: CardView) -> str:
+    remarks = []
+    if card["for"]:
+        remarks.append(f"for {card['for']}")
+    if card["claimed_by"] and not card["done"]:
+        state = "claimed"
+        if card["old_claim"]:
+            state = "OLD claim"
+        remarks.append(f"{state} by {card['claimed_by']} {card['claimed_at'] or ''}".strip())
+    headline = f"{card['id']} {card['title']}"
+    if remarks:
+        headline += f" ({', '.join(remarks)})"
+    return headline
+
+
+def _details(card: CardView) -> list[str]:
+    if card["done"]:
+        details = {"result": card["result"]}
+    else:
+        details = {"finding": card["finding"], "done when": card["done_when"]}
+    return [f"  {label}: {value}" for label, value in details.items() if value]
+
+
+def _lanes(board: BoardView) -> list[Column]:
+    lanes = []
+    for lane in dict.fromkeys(board["lanes"]):  # two lanes may have one name
+        cards = [card for card in board["cards"] if card["lane"] == lane]
+        heading = [f"{lane} ({len(cards)})"]
+        if not cards:
+            lanes.append(Column(heading, []))
+            continue
+        if all(card["done"] for card in cards):
+            cards = cards[-_DONE_SHOWN:]
+        body = []
+        for card in cards:
+            body += _paragraphs(card)
+        lanes.append(Column(heading, body, share=2))
+    return lanes
+
+
+def _paragraphs(card: CardView) -> list[Paragraph]:
+    colour = None
+    if card["old_claim"]:
+        colour = "red"
+    details = [Paragraph(line, dim=True) for line in _details(card)]
+    return [Paragraph(_headline(card), bold=True, colour=colour), *details, Paragraph("")]

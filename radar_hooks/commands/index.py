@@ -1,64 +1,64 @@
 import click
 
-from radar_hooks.base import config, text
-from radar_hooks.catalog import index as finding
-from radar_hooks.commands import output
+from radar_hooks.base import text
+from radar_hooks.catalog import index
+from radar_hooks.catalog.index import IndexReport
+from radar_hooks.commands.shared import options, output
+from radar_hooks.commands.shared.session import Session
 
 
-@click.command()
+@click.command("index")
 @click.option("--rebuild", is_flag=True, help="Start from nothing.")
-@output.json_option
-def index(rebuild: bool) -> None:
+@options.as_json
+def command(rebuild: bool) -> None:
     """Bring the local index up to date, and list what was skipped.
 
     Example: radar-hooks index --rebuild
     """
-    settings = config.load()
-    root = settings["vault"]
-    result = output.look(finding.index, rebuild)
-    skipped = [
-        {"path": path, "reason": reason} for path, reason in sorted(result["skipped"].items())
+    session = Session()
+    report = session.look(index.index, rebuild)
+    skipped = [{"path": path, "reason": why} for path, why in sorted(report["skipped"].items())]
+    result = {**report, "skipped": skipped}
+    lines = summary(report, session.target.root) + _left_out(report)
+    if session.config["model"]:
+        embedded = embed(session.config["model"], session.target.root)
+        result["embedded"] = embedded
+        lines.append(embedded_line(embedded))
+    output.report(result, lines)
+
+
+def summary(report: IndexReport, root: str, most_skipped: int | None = None) -> list[str]:
+    changes = f"{report['added']:,} added, {report['changed']:,} changed, "
+    changes += f"{report['removed']:,} removed"
+    lines = [f"Indexed {text.count(report['notes'], 'note')} in {root} ({changes})."]
+    skipped = sorted(report["skipped"].items())
+    lines += [f"  skipped {path}: {reason}" for path, reason in skipped[:most_skipped]]
+    if most_skipped and len(skipped) > most_skipped:
+        lines.append(f"  and {len(skipped) - most_skipped} more; `radar-hooks index` lists all")
+    return lines
+
+
+def embed(model: str, root: str) -> int:
+    """Wait until the helper has embedded every section, and return their number."""
+    from radar_hooks.install import semantic
+
+    with output.progress_bar("Embedding") as on_progress:
+        return semantic.catch_up(model, root, on_progress)
+
+
+def embedded_line(sections: int) -> str:
+    return f"Embedded {text.count(sections, 'section')}; the helper answers."
+
+
+def _left_out(report: IndexReport) -> list[str]:
+    """Say what the vault's own text and settings keep out of the index."""
+    lines = [
+        f"  skipped {path} from line {line} on: a comment starts there and is never closed"
+        for path, line in sorted(report["unclosed_comments"].items())
     ]
-    lines = summary(result, root) + _left_out(result) + embed(result, settings["model"], root)
-    output.report({**result, "skipped": skipped}, lines)
-
-
-def _left_out(result: output.Json) -> list[str]:
-    """What the vault's own text and settings keep out of the index."""
-    lines = []
-    for path, line in sorted(result["unclosed_comments"].items()):
-        lines.append(
-            f"  skipped {path} from line {line} on: a comment starts there and is never closed"
-        )
-    patterns = ", ".join(result["ignore"])
-    if result["ignore_changed"]:
+    patterns = ", ".join(report["ignore"])
+    if report["ignore_changed"]:
         lines.append(f"`ignore` has changed, and now leaves out: {patterns or 'nothing'}")
     elif patterns:
         lines.append(f"Left out by `ignore`: {patterns}")
     return lines
-
-
-def embed(result: output.Json, model: str, root: str) -> list[str]:
-    """With recall by meaning, wait for the helper and add its count to the result."""
-    if not model:
-        return []
-    from radar_hooks.install import semantic
-
-    with output.progress_bar("Embedding") as on_progress:
-        result["embedded"] = semantic.catch_up(model, root, on_progress)
-    return [f"Embedded {text.count(result['embedded'], 'section')}; the helper answers."]
-
-
-def summary(result: output.Json, root: str, most: int | None = None) -> list[str]:
-    changes = ", ".join(f"{result[name]:,} {name}" for name in ("added", "changed", "removed"))
-    skipped = [f"  skipped {path}: {reason}" for path, reason in sorted(result["skipped"].items())]
-    rest = (
-        [f"  and {len(skipped) - most} more; `radar-hooks index` lists all"]
-        if most and skipped[most:]
-        else []
-    )
-    return [
-        f"Indexed {text.count(result['notes'], 'note')} in {root} ({changes}).",
-        *skipped[:most],
-        *rest,
-    ]

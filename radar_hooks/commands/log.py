@@ -3,36 +3,42 @@ import time
 import click
 
 from radar_hooks.base import outcome_stats, outcomes
-from radar_hooks.commands import output
+from radar_hooks.base.records import Outcome
+from radar_hooks.commands.shared import options, output
 
 
-@click.command()
+@click.command("log")
 @click.option(
     "-n", "limit", type=click.IntRange(1), default=20, show_default=True, help="How many runs."
 )
-@output.json_option
-def log(limit: int) -> None:
+@options.as_json
+def command(limit: int) -> None:
     """Show what recent hook runs came to, and how long they took.
 
     Example: radar-hooks log -n 50
     """
     entries = outcomes.recent()
-    result = {"entries": entries[-limit:], **outcome_stats.summary(entries)}
-    lines = [_line(entry) for entry in result["entries"]]
-    if result["prompts"]:
-        counts = ", ".join(f"{count} {outcome}" for outcome, count in result["outcomes"].items())
-        lines += ["", f"Prompts: {counts}; p50 {result['p50_ms']} ms, p95 {result['p95_ms']} ms."]
-        modes = ", ".join(f"{count} {mode}" for mode, count in result["modes"].items())
-        lines += [f"Search mode: {modes}."] * bool(modes)
-    output.report(
-        result, lines or ["No hook has run on this machine yet. `radar-hooks doctor` tries them."]
-    )
+    summary = outcome_stats.summary(entries)
+    shown = entries[-limit:]
+    lines = [_line(entry) for entry in shown]
+    if summary["prompts"]:
+        times = f"p50 {summary['p50_ms']} ms, p95 {summary['p95_ms']} ms"
+        lines += ["", f"Prompts: {_counts(summary['outcomes'])}; {times}."]
+    if summary["modes"]:
+        lines.append(f"Search mode: {_counts(summary['modes'])}.")
+    if not lines:
+        lines.append("No hook has run on this machine yet. `radar-hooks doctor` tries them.")
+    output.report({"entries": shown, **summary}, lines)
 
 
-def _line(entry: output.Json) -> str:
+def _counts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.items())
+
+
+def _line(entry: Outcome) -> str:
     when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(entry["at"]))
-    details = " ".join(str(entry[name]) for name in ("hits", "mode", "error") if name in entry)
-    details += f" ({entry['fallback']})" if "fallback" in entry else ""
-    return (
-        f"{when}  {entry['event']:<8} {entry['ms']:>6.1f} ms  {entry['outcome']} {details}".rstrip()
-    )
+    parts = [f"{when}  {entry['event']:<8} {entry['ms']:>6.1f} ms  {entry['outcome']}"]
+    parts += [str(entry.get(name)) for name in ("hits", "mode", "error") if name in entry]
+    if "fallback" in entry:
+        parts.append(f"({entry['fallback']})")
+    return " ".join(parts).rstrip()

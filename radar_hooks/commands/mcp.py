@@ -2,11 +2,11 @@ import click
 
 
 @click.command("mcp")
-def mcp_command() -> None:
+def command() -> None:
     """Serve the tools over MCP on stdin and stdout. `install` registers this.
 
     Example: radar-hooks mcp
     """
-    from radar_hooks.mcp_server import server
+    from radar_hooks.mcp_server import server  # too slow an import for `radar-hooks --help`
 
     server.server(server.ThisMachine()).run()

@@ -3,41 +3,28 @@ import time
 import click
 
 from radar_hooks.base import config
-from radar_hooks.commands import output
-from radar_hooks.commands.output import Json
+from radar_hooks.commands.shared import options, output
 from radar_hooks.hosts.spec import HOSTS
-from radar_hooks.jobs import run as scheduled
-from radar_hooks.jobs import schedule, schedulers
-from radar_hooks.jobs import status as jobs
+from radar_hooks.jobs import run, schedule, schedulers, status
 
-_dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would be done.")
+_MARKS = {True: "ok", False: "FAIL", None: "wait"}
+_JOBS_WITHOUT_A_MODEL = [job for job in status.MINUTES if job != "digest"]
 
 
 @click.group("schedule")
-def schedule_group() -> None:
+def command() -> None:
     """Run the upkeep on timers: install, status, remove, run.
 
     Example: radar-hooks schedule install --dry-run
     """
 
 
-def _report(result: Json, dry_run: bool, cron_lead: str) -> None:
-    lines = [f"{'Would' if dry_run else 'Done'}: {step}" for step in result["steps"]]
-    for path, content in result.get("files", {}).items() if dry_run else ():
-        lines += ["", f"# {path}", *content.splitlines()]
-    output.report(
-        result,
-        lines + ([cron_lead, *result["cron"]] if result["cron"] else [])
-        or ["Nothing is scheduled."],
-    )
-
-
-@schedule_group.command()
+@command.command("install")
 @click.option(
     "--job",
     "chosen",
     multiple=True,
-    type=click.Choice(list(jobs.MINUTES)[:-1]),
+    type=click.Choice(_JOBS_WITHOUT_A_MODEL),
     help="Only these jobs.",
 )
 @click.option(
@@ -52,9 +39,11 @@ def _report(result: Json, dry_run: bool, cron_lead: str) -> None:
 @click.option(
     "--scheduler", type=click.Choice(list(schedulers.PLANNERS)), help="Default: this system's."
 )
-@_dry_run_option
-@output.json_option
-def install(chosen: tuple[str, ...], host: str, scheduler: str | None, dry_run: bool) -> None:
+@options.dry_run
+@options.as_json
+def install_timers(
+    chosen: tuple[str, ...], host: str, scheduler: str | None, dry_run: bool
+) -> None:
     """Set the timers up. The watchdog is among them once it has a URL.
 
     Example: radar-hooks schedule install --digest claude
@@ -62,46 +51,54 @@ def install(chosen: tuple[str, ...], host: str, scheduler: str | None, dry_run: 
     if host and host not in HOSTS:
         raise click.BadParameter(f"choose from {', '.join(HOSTS)}", param_hint="--digest")
     result = schedule.install(config.load(), chosen, host, scheduler or "", dry_run)
-    _report(result, dry_run, "Nothing runs until you add these lines with `crontab -e`:")
+    lines = output.step_lines(result["steps"], dry_run)
+    if dry_run:
+        for path, content in result["files"].items():
+            lines += ["", f"# {path}", *content.splitlines()]
+    if result["cron"]:
+        lines += ["Nothing runs until you add these lines with `crontab -e`:", *result["cron"]]
+    output.report(result, lines or ["Nothing is scheduled."])
 
 
-@schedule_group.command()
-@_dry_run_option
-@output.json_option
-def remove(dry_run: bool) -> None:
+@command.command("remove")
+@options.dry_run
+@options.as_json
+def remove_timers(dry_run: bool) -> None:
     """Take the timers off.
 
     Example: radar-hooks schedule remove
     """
-    _report(
-        schedule.remove(config.load(), dry_run), dry_run, "Remove these lines with `crontab -e`:"
-    )
+    result = schedule.remove(config.load(), dry_run)
+    lines = output.step_lines(result["steps"], dry_run)
+    if result["cron"]:
+        lines += ["Remove these lines with `crontab -e`:", *result["cron"]]
+    output.report(result, lines or ["Nothing is scheduled."])
 
 
-@schedule_group.command()
-@output.json_option
-def status() -> None:
+@command.command("status")
+@options.as_json
+def show_status() -> None:
     """Show what came of each job's last run.
 
     Example: radar-hooks schedule status
     """
-    found = jobs.status(config.load()["schedule"], time.time())
-    marks = {True: "ok", False: "FAIL", None: "wait"}
-    lines = [f"{marks[job['ok']]:<5}{job['job']} {job['detail']}" for job in found]
-    output.report(
-        {"ok": all(job["ok"] for job in found), "jobs": found}, lines or ["Nothing is scheduled."]
-    )
-    click.get_current_context().exit(any(job["ok"] is False for job in found))
+    jobs = status.status(config.load()["schedule"], time.time())
+    lines = [f"{_MARKS[job['ok']]:<5}{job['job']} {job['detail']}" for job in jobs]
+    result = {"ok": all(job["ok"] for job in jobs), "jobs": jobs}
+    output.report(result, lines or ["Nothing is scheduled."])
+    if any(job["ok"] is False for job in jobs):  # None means that it has not run yet
+        click.get_current_context().exit(1)
 
 
-@schedule_group.command()
-@click.argument("job", type=click.Choice(list(jobs.MINUTES)))
-@output.json_option
-def run(job: str) -> None:
+@command.command("run")
+@click.argument("job", type=click.Choice(list(status.MINUTES)))
+@options.as_json
+def run_job(job: str) -> None:
     """Run one job as its timer does, and record the result.
 
     Example: radar-hooks schedule run janitor
     """
-    ok, detail = scheduled.run(config.load(), job)
+    ok, detail = run.run(config.load(), job)
     output.report({"ok": ok, "detail": detail}, [f"{job}: {detail}"])
-    click.get_current_context().exit(0 if ok else 1)
+    if not ok:
+        click.get_current_context().exit(1)

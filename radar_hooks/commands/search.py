@@ -1,16 +1,21 @@
 import os
 import sys
+from collections.abc import Mapping
 
 import click
 
-from radar_hooks.base import config, text
+from radar_hooks.base import text
 from radar_hooks.catalog import index
-from radar_hooks.commands import output
-from radar_hooks.commands.output import Json
+from radar_hooks.catalog.index import SearchOptions
+from radar_hooks.commands.shared import options, output, stdin
+from radar_hooks.commands.shared.session import Session
 from radar_hooks.search import hits, ties
+from radar_hooks.search.records import Explanation, Hit, SearchResult
+
+_LINE_BYTES = 1000
 
 
-@click.command()
+@click.command("search")
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "-n", "limit", type=click.IntRange(1, 1000), default=5, show_default=True, help="How many hits."
@@ -27,47 +32,69 @@ from radar_hooks.search import hits, ties
 @click.option(
     "--explain", is_flag=True, help="Show the terms, each signal, and what the hook would do."
 )
-@output.json_option
-def search(query: tuple[str, ...], explain: bool, **options: object) -> None:
+@options.as_json
+def command(
+    query: tuple[str, ...],
+    limit: int,
+    paths: tuple[str, ...],
+    tags: tuple[str, ...],
+    topics: tuple[str, ...],
+    explain: bool,
+) -> None:
     """Search the vault. With - the query comes on stdin.
 
     Example: radar-hooks search '"nfs export" fstab' --path infra
     """
-    asked = output.read_stdin("query") if query == ("-",) else " ".join(query)
+    asked = " ".join(query)
+    if asked == "-":
+        asked = stdin.read("query")
     if not asked.strip():
         raise click.UsageError("The query is empty.")
-    options |= {
-        "project": ties.project_name(os.getcwd()),
-        "explain": config.load()["recall"] if explain else "",
-    }
-    result = output.look(index.search, asked, options)
+    session = Session()
+    wanted = SearchOptions(
+        limit=limit,
+        paths=list(paths),
+        tags=list(tags),
+        topics=list(topics),
+        project=ties.project_name(os.getcwd()),
+    )
+    if explain:
+        wanted["explain"] = session.config["recall"]
+    result = session.look(index.search, asked, wanted, session.config["model"])
     if output.wants_json():
-        return output.report(result, [])
+        output.report(result, [])
+    else:
+        _show(result, explain, filtered=bool(paths or tags or topics))
+
+
+def _show(result: SearchResult, explain: bool, filtered: bool) -> None:
     for typed, meant in result["typos"].items():
         click.echo(f"No note has {typed}; also searching for {meant}.")
     for hit in result["hits"]:
         click.echo(_highlighted(hit))
         if explain:
-            output.report(result, _reasons(hit))
+            output.show(_reasons(hit))
     if not result["hits"]:
-        filtered = (
-            " that pass the filters"
-            if any(options[name] for name in ("paths", "tags", "topics"))
-            else ""
-        )
-        click.echo(
-            f"No hits{filtered} among {text.count(result['searched'], 'note')} in {result['vault']}."
-        )
+        click.echo(_no_hits(result, filtered))
     for line in _not_searched(result):
         click.echo(text.printable(line), err=True)
-    if explain or "fallback" in result or result["mode"] != "plain":
-        because = f", because {text.printable(result['fallback'])}" if "fallback" in result else ""
-        click.echo(f"Answered by {result['mode']} search{because}.", err=True)
+    if "fallback" in result:
+        because = text.printable(result["fallback"])
+        click.echo(f"Answered by {result['mode']} search, because {because}.", err=True)
+    elif explain or result["mode"] != "plain":
+        click.echo(f"Answered by {result['mode']} search.", err=True)
     if explain:
-        output.report(result, _verdict(result["explain"]))
+        output.show(_verdict(result["explain"]))
 
 
-def _not_searched(result: Json) -> list[str]:
+def _no_hits(result: SearchResult, filtered: bool) -> str:
+    among = f"among {text.count(result['searched'], 'note')} in {result['vault']}"
+    if filtered:
+        return f"No hits that pass the filters {among}."
+    return f"No hits {among}."
+
+
+def _not_searched(result: SearchResult) -> list[str]:
     lines = [
         f"Could not look at {entry['path']}: {entry['reason']}." for entry in result["not_searched"]
     ]
@@ -79,39 +106,45 @@ def _not_searched(result: Json) -> list[str]:
     return lines
 
 
-def _highlighted(hit: Json) -> str:
-    line = hits.line_of(hit, 1000)
+def _highlighted(hit: Hit) -> str:
+    line = hits.line_of(hit, _LINE_BYTES)
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
         return line
     place = f"{text.printable(hit['path'])}:{hit['line']}"
-    words = line.partition(place)[2].split(" ")
-    marked = [
-        click.style(word, fg="yellow", bold=True) if word in hit["matches"] else word
-        for word in words
-    ]
-    return f"- {click.style(place, fg='cyan')}{' '.join(marked)}"
+    _, _, after_place = line.partition(place)
+    words = []
+    for word in after_place.split(" "):
+        if word in hit["matches"]:
+            word = click.style(word, fg="yellow", bold=True)
+        words.append(word)
+    return f"- {click.style(place, fg='cyan')}{' '.join(words)}"
 
 
-def _listed(values: dict[str, float]) -> str:
-    return ", ".join(f"{name} {value:.2f}" for name, value in values.items())
+def _listed(signals: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} {value:.2f}" for name, value in signals.items())
 
 
-def _reasons(hit: Json) -> list[str]:
+def _reasons(hit: Hit) -> list[str]:
     lines = [
-        f"score {hit['score']:.2f}: {_listed(hit['signals'])}",
-        f"has: {', '.join(hit['terms'])}",
-        hit["tie"],
+        f"    score {hit['score']:.2f}: {_listed(hit['signals'])}",
+        f"    has: {', '.join(hit['terms'])}",
     ]
-    return [f"    {line}" for line in lines if line]
+    if hit["tie"]:
+        lines.append(f"    {hit['tie']}")
+    return lines
 
 
-def _verdict(explained: Json) -> list[str]:
-    gate = explained["gate"]
-    terms = ", ".join(f"{term['term']} ({term['sections']})" for term in explained["terms"])
-    does = f"show {', '.join(gate['paths'])}" if gate["speaks"] else "stay silent"
+def _verdict(explanation: Explanation) -> list[str]:
+    gate = explanation["gate"]
+    terms = ", ".join(f"{term['term']} ({term['sections']})" for term in explanation["terms"])
+    action = "stay silent"
+    if gate["speaks"]:
+        action = f"show {', '.join(gate['paths'])}"
     lines = [
         "",
         f"Terms (sections that hold each): {terms or 'none'}",
-        f"The hook would {does}: {gate['why']}.",
+        f"The hook would {action}: {gate['why']}.",
     ]
-    return lines + ([f"Gate signals: {_listed(gate['signals'])}"] if gate["signals"] else [])
+    if gate["signals"]:
+        lines.append(f"Gate signals: {_listed(gate['signals'])}")
+    return lines

@@ -1,0 +1,30 @@
+import os
+
+import click
+
+from radar_hooks.commands.shared import options, output
+from radar_hooks.commands.shared.session import Session
+from radar_hooks.operations.projects import checkpoint_arguments
+from radar_hooks.projects import publish, registry, resume_point
+
+
+@click.command("checkpoint")
+@click.argument("said", metavar="TEXT")
+@click.option("--commit", default="", metavar="SHA", help="The commit that this is about, or HEAD.")
+@click.option("--next", "next_step", default="", metavar="TEXT", help="The next step.")
+@click.option(
+    "--project", "name", default="", help="Default: the registered project around this folder."
+)
+@options.allow_secret
+@options.as_json
+def command(said: str, commit: str, next_step: str, name: str, allow_secret: bool) -> None:
+    """Record where the work stands.
+
+    Example: radar-hooks checkpoint "Login works" --commit HEAD --next "Add the logout"
+    """
+    session = Session(allow_secret)
+    project = registry.named(session.config, name, os.getcwd())
+    arguments = checkpoint_arguments(project, said, commit, next_step)
+    result = session.perform(publish.checkpoint, **arguments)
+    line = resume_point.line("Checkpoint", result)
+    output.report(result, [f"{line}, confidence {result['confidence']}"])

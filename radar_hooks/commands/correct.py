@@ -1,0 +1,22 @@
+import click
+
+from radar_hooks.commands.shared import options, output
+from radar_hooks.commands.shared.session import Session
+from radar_hooks.notes.correct import correct
+
+
+@click.command("correct")
+@click.argument("note")
+@click.option("--reason", required=True, help="What is wrong, and what is right instead.")
+@click.option("--see", default="", metavar="NOTE", help="The note that is valid now.")
+@click.option("--measured", default="", help="What was measured.")
+@options.allow_secret
+@options.as_json
+def command(note: str, reason: str, see: str, measured: str, allow_secret: bool) -> None:
+    """Put a dated notice on a note that is no longer right. Its text stays.
+
+    Example: radar-hooks correct nas-export --reason "It is NFS 4.2 now" --measured "nfsstat -m"
+    """
+    session = Session(allow_secret)
+    result = session.perform(correct, note=note, reason=reason, see=see, measured=measured)
+    output.report_write(result, "Corrected")

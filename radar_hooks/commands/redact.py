@@ -1,0 +1,38 @@
+import click
+
+from radar_hooks.base import text
+from radar_hooks.commands.shared import options, output, stdin
+from radar_hooks.commands.shared.session import Session
+from radar_hooks.notes.redact import redact
+from radar_hooks.projects import resume
+
+
+@click.command("redact")
+@click.argument("note")
+@click.option("--ask", is_flag=True, help="Type the secret at a hidden prompt.")
+@options.as_json
+def command(note: str, ask: bool) -> None:
+    """Remove a leaked secret from a note and from every copy that radar-hooks made. People only.
+
+    It removes each line of text that is piped in, or else whatever looks like a secret.
+
+    Example: radar-hooks redact infra/router --ask
+    """
+    session = Session(allow_secret=True)
+    session.actor.require_person("redact")
+    result = session.perform(redact, note=note, texts=_given_secrets(ask))
+    session.look(resume.remember_notes)  # the briefing needs the cache that was just deleted
+    versions = text.count(result["versions"], "earlier version")
+    copies = text.count(result["copies"], "other file")
+    advice = f"Also cleaned {versions} and {copies}. Change the secret: backups still hold it."
+    output.report_write(result, "Redacted", [advice])
+
+
+def _given_secrets(ask: bool) -> list[str]:
+    if ask:
+        given = click.prompt("Secret", hide_input=True)
+    elif stdin.is_terminal():
+        given = ""
+    else:
+        given = stdin.read("secret")
+    return [line.strip() for line in given.split("\n") if line.strip()]

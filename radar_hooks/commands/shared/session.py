@@ -1,0 +1,43 @@
+"""How a command reaches the vault."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+
+from radar_hooks.base import actor, config, isolate
+from radar_hooks.commands.shared import output
+from radar_hooks.operations.target import Target
+
+if TYPE_CHECKING:
+    from radar_hooks.vault.operation import Operation
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Session:
+    """This machine's settings and its target. A command makes one, and passes it on."""
+
+    def __init__(self, allow_secret: bool = False) -> None:
+        self.config = config.load()
+        self.target = Target.from_config(self.config)
+        self._allow_secret = allow_secret
+
+    @property
+    def actor(self) -> actor.Actor:
+        return actor.current(self.config["machine"])
+
+    def look(
+        self, function: Callable[Concatenate[str, P], R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R:
+        with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
+            return self.target.look(function, *args, **kwargs)
+
+    def perform(self, operation: "Operation[P, R]", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        """Write. The result's warnings are shown when the command ends, so none can forget them."""
+        from radar_hooks.operations.caller import Caller  # commands that only look do without it
+
+        caller = Caller(self.target, self.actor, self._allow_secret)
+        result = caller.perform(operation, *args, **kwargs)
+        if isinstance(result, dict):
+            output.warn_at_end(result)
+        return result

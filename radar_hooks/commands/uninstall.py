@@ -1,0 +1,43 @@
+import contextlib
+
+import click
+
+from radar_hooks.base import config
+from radar_hooks.base.errors import BadConfig, Refused
+from radar_hooks.commands.shared import options, output
+from radar_hooks.install import machine, semantic
+from radar_hooks.jobs import schedule
+
+
+@click.command("uninstall")
+@options.hosts
+@options.dry_run
+@options.as_json
+def command(hosts: tuple[str, ...], dry_run: bool) -> None:
+    """Remove our hooks, schedules, index and model. No note is touched.
+
+    Example: radar-hooks uninstall
+    """
+    steps = []
+    # A damaged or newer config must not keep anyone from uninstalling.
+    with contextlib.suppress(BadConfig, Refused):
+        if _leaves_no_host(hosts):
+            steps += semantic.apply(semantic.OFF, dry_run)
+    steps += machine.remove(hosts, dry_run)
+    if not hosts:
+        with contextlib.suppress(BadConfig):
+            steps += _remove_schedule(dry_run)
+    lines = output.step_lines(steps, dry_run) or ["Nothing of ours was installed."]
+    output.report({"dry_run": dry_run, "steps": steps}, lines)
+
+
+def _leaves_no_host(hosts: tuple[str, ...]) -> bool:
+    if not hosts:
+        return True
+    return set(hosts).issuperset(config.stored().get("hosts", ()))
+
+
+def _remove_schedule(dry_run: bool) -> list[str]:
+    removed = schedule.remove(config.load(), dry_run)
+    by_hand = [f"leave it to you to remove from your crontab: {line}" for line in removed["cron"]]
+    return removed["steps"] + by_hand

@@ -1,0 +1,25 @@
+import click
+
+from radar_hooks.commands.shared import options, output
+from radar_hooks.commands.shared.session import Session
+from radar_hooks.commands.stale import statement_line
+from radar_hooks.review.stale import uses
+
+
+@click.command("uses")
+@click.argument("note")
+@options.as_json
+def command(note: str) -> None:
+    """List what rests on a note, through any number of levels.
+
+    Example: radar-hooks uses nas-export
+    """
+    result = Session().look(uses, note)
+    lines = []
+    for row in result["items"]:
+        indent = "  " * (row["level"] - 1)
+        line = indent + statement_line(row)
+        if row["stale"]:
+            line += " [stale]"
+        lines.append(line)
+    output.report(result, lines or [f"Nothing cites {result['path']}."])
