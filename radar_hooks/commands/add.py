@@ -4,7 +4,7 @@ from radar_hooks.commands.shared import options, output, stdin
 from radar_hooks.commands.shared.session import Session
 from radar_hooks.notes.add import add
 from radar_hooks.notes.checks import KINDS
-from radar_hooks.sources.pin import Citation
+from radar_hooks.base.fastjson import Json
 
 
 @click.command("add")
@@ -29,7 +29,7 @@ def command(
     type_: str,
     as_of: str,
     topics: tuple[str, ...],
-    cites: list[Citation],
+    cites: list[Json],
     allow_secret: bool,
 ) -> None:
     """Write a new note in the inbox. The text comes on stdin.

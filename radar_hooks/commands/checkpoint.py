@@ -5,7 +5,7 @@ import click
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
 from radar_hooks.operations.projects import checkpoint_arguments
-from radar_hooks.projects import publish, registry, resume_point
+from radar_hooks.projects import publish, registry, rows
 
 
 @click.command("checkpoint")
@@ -26,5 +26,5 @@ def command(said: str, commit: str, next_step: str, name: str, allow_secret: boo
     project = registry.named(session.config, name, os.getcwd())
     arguments = checkpoint_arguments(project, said, commit, next_step)
     result = session.perform(publish.checkpoint, **arguments)
-    line = resume_point.line("Checkpoint", result)
+    line = rows.line("Checkpoint", result)
     output.report(result, [f"{line}, confidence {result['confidence']}"])

@@ -22,4 +22,4 @@ def command(target: str) -> None:
         result = session.perform(publish.confirm, target=target)
     else:
         result = session.perform(confirm, target=target)
-    output.report(result, [f"Confirmed {result.get('id') or result['path']}."])
+    output.report(result, [f"Confirmed {result.get('id') or result.get('path')}."])

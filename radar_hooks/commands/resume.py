@@ -4,7 +4,7 @@ import click
 
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
-from radar_hooks.projects import resume_point
+from radar_hooks.projects import rows
 from radar_hooks.projects.records import ResumePoint
 from radar_hooks.projects.resume import resume
 
@@ -36,8 +36,8 @@ def command(name: str, explain: bool) -> None:
 
 def _describe(point: ResumePoint, explain: bool) -> list[str]:
     lines = []
-    for label, statement in resume_point.rows(point):
-        line = resume_point.line(label, statement)
+    for label, statement in rows.rows(point):
+        line = rows.line(label, statement)
         if explain:
             line += f" {statement['id']} {statement['confidence']}"
         lines.append(line)

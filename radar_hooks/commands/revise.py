@@ -3,7 +3,7 @@ import click
 from radar_hooks.commands.shared import options, output, stdin
 from radar_hooks.commands.shared.session import Session
 from radar_hooks.notes.revise import revise
-from radar_hooks.sources.pin import Citation
+from radar_hooks.base.fastjson import Json
 
 
 @click.command("revise")
@@ -14,7 +14,7 @@ from radar_hooks.sources.pin import Citation
 @options.cite
 @options.allow_secret
 @options.as_json
-def command(note: str, expect_sha: str, cites: list[Citation], allow_secret: bool) -> None:
+def command(note: str, expect_sha: str, cites: list[Json], allow_secret: bool) -> None:
     """Replace the body of a project page, topic summary, finding or draft with stdin.
 
     Example: radar-hooks revise projects/backup --expect-sha 3fa9c0de11b2 < new.md
