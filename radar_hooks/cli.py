@@ -106,10 +106,10 @@ def _bug_behind(failure: RadarError) -> Bug | None:
 
 
 def _mention_sandbox(failure: RadarError) -> None:
-    from radar_hooks.base import actor
+    from radar_hooks.hosts import acting
 
-    if actor.host() == "codex" and not isinstance(failure, Refused):
-        hint = "Codex's sandbox may be the cause. The radar MCP tools run outside it: use those."
+    hint = acting.sandbox_hint()
+    if hint and not isinstance(failure, Refused):
         failure.fix = f"{hint} {failure.fix}".strip()
 
 

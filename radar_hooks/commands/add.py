@@ -1,10 +1,10 @@
 import click
 
+from radar_hooks.base.fastjson import Json
 from radar_hooks.commands.shared import options, output, stdin
 from radar_hooks.commands.shared.session import Session
 from radar_hooks.notes.add import add
 from radar_hooks.notes.checks import KINDS
-from radar_hooks.base.fastjson import Json
 
 
 @click.command("add")

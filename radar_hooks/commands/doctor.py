@@ -19,7 +19,7 @@ def command(client: bool) -> None:
 
     Example: radar-hooks doctor --client
     """
-    checks = run.examine(client)
+    checks = run.check_machine(client)
     failed = [check.name for check in checks if not check.ok]
     if "config" not in failed and "vault" not in failed:
         maintenance.leave_status(config.load(), list(dict.fromkeys(failed)))

@@ -24,7 +24,7 @@ _PROMPT_BYTES_SHOWN = 90
 @click.option(
     "--plugin/--no-plugin",
     default=None,
-    help="Leave Claude Code's hooks and MCP server to the plugin.",
+    help=f"Leave {machine.plugin_hosts()}'s hooks and MCP server to the plugin.",
 )
 @click.option(
     "--semantic/--no-semantic",

@@ -1,12 +1,13 @@
+from collections.abc import Mapping
+
 import click
 
-from radar_hooks.base import actor
 from radar_hooks.base.errors import NotWritten
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
+from radar_hooks.hosts import acting
 from radar_hooks.operations.caller import Caller
 from radar_hooks.upkeep import janitor
-from radar_hooks.upkeep.janitor import JanitorReport
 
 
 @click.command("janitor")
@@ -18,7 +19,7 @@ def command(dry_run: bool) -> None:
     Example: radar-hooks janitor --dry-run
     """
     session = Session()
-    caller = Caller(session.target, actor.agent(session.config["machine"]))
+    caller = Caller(session.target, acting.agent(session.config["machine"]))
     report = caller.perform_alone(janitor.run, dry_run=dry_run)
     verb = "Repaired"
     if dry_run:
@@ -34,7 +35,7 @@ def command(dry_run: bool) -> None:
         click.get_current_context().exit(NotWritten.code)
 
 
-def _counts(report: JanitorReport) -> str:
+def _counts(report: Mapping[str, object]) -> str:
     counts = [f"{report['inbox']} in the inbox"]
     for name, rows in report.items():
         if isinstance(rows, list) and rows:

@@ -1,9 +1,9 @@
 import click
 
+from radar_hooks.base.fastjson import Json
 from radar_hooks.commands.shared import options, output, stdin
 from radar_hooks.commands.shared.session import Session
 from radar_hooks.notes.revise import revise
-from radar_hooks.base.fastjson import Json
 
 
 @click.command("revise")

@@ -2,9 +2,9 @@ import time
 
 import click
 
+from radar_hooks import hosts
 from radar_hooks.base import config
 from radar_hooks.commands.shared import options, output
-from radar_hooks.hosts.spec import HOSTS
 from radar_hooks.jobs import run, schedule, schedulers, status
 
 _MARKS = {True: "ok", False: "FAIL", None: "wait"}
@@ -31,7 +31,7 @@ def command() -> None:
     "--digest",
     "host",
     is_flag=False,
-    flag_value="claude",
+    flag_value=hosts.DEFAULT,
     default="",
     metavar="[HOST]",
     help="Also the weekly digest, which uses that host's model.",
@@ -48,8 +48,8 @@ def install_timers(
 
     Example: radar-hooks schedule install --digest claude
     """
-    if host and host not in HOSTS:
-        raise click.BadParameter(f"choose from {', '.join(HOSTS)}", param_hint="--digest")
+    if host and host not in hosts.NAMES:
+        raise click.BadParameter(f"choose from {', '.join(hosts.NAMES)}", param_hint="--digest")
     result = schedule.install(config.load(), chosen, host, scheduler or "", dry_run)
     lines = output.step_lines(result["steps"], dry_run)
     if dry_run:

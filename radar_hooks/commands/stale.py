@@ -4,7 +4,7 @@ import click
 
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
-from radar_hooks.review.stale import StaleRow, UseRow, stale
+from radar_hooks.review.stale import CitingRow, StaleRow, stale
 
 
 @click.command("stale")
@@ -21,7 +21,7 @@ def command() -> None:
     output.report(result, lines)
 
 
-def statement_line(row: StaleRow | UseRow) -> str:
+def statement_line(row: CitingRow) -> str:
     return f'{row["path"]}:{row["line"]} "{row["statement"]}" rests on {row["source"]}'
 
 

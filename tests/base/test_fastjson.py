@@ -12,7 +12,8 @@ import pytest
     ],
 )
 def test_json_stands_in_when_the_private_module_changes(change):
-    use = "from radar_hooks.base import fastjson as f; print(f.dumps(f.loads(f.dumps({'a': ['\\xe4', 1]}))))"
+    use = "from radar_hooks.base import fastjson as f; "
+    use += "print(f.dumps(f.loads(f.dumps({'a': ['\\xe4', 1]}))))"
     done = subprocess.run(
         [sys.executable, "-c", f"import sys; {change}; {use}"], capture_output=True, text=True
     )

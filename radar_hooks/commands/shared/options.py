@@ -46,13 +46,13 @@ dry_run = click.option("--dry-run", is_flag=True, help="Say what would be done."
 
 
 def hosts(command: F) -> F:
-    from radar_hooks.hosts.spec import HOSTS
+    from radar_hooks.hosts import NAMES
 
     option = click.option(
         "--host",
         "hosts",
         multiple=True,
-        type=click.Choice(list(HOSTS)),
+        type=click.Choice(NAMES),
         help="An agent client; may be repeated.",
     )
     return option(command)

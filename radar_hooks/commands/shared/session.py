@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
-from radar_hooks.base import actor, config, isolate
+from radar_hooks.base import config, isolate
+from radar_hooks.base.actor import Actor
 from radar_hooks.commands.shared import output
+from radar_hooks.hosts import acting
 from radar_hooks.operations.target import Target
 
 if TYPE_CHECKING:
@@ -23,8 +25,8 @@ class Session:
         self._allow_secret = allow_secret
 
     @property
-    def actor(self) -> actor.Actor:
-        return actor.current(self.config["machine"])
+    def actor(self) -> Actor:
+        return acting.current(self.config["machine"])
 
     def look(
         self, function: Callable[Concatenate[str, P], R], /, *args: P.args, **kwargs: P.kwargs
