@@ -1,11 +1,11 @@
-"""Writers and editors work on one vault while each file operation of the write routine in turn goes wrong.
+"""Writers and editors share a vault while each file operation of a write in turn goes wrong.
 
-It runs in one process on a virtual clock, and the seed decides everything. At the chosen operation the
-writer fails, dies or stalls while the others go on, or an editor saves. Afterwards an oracle looks for
-every acknowledged entry and every line that an editor saved.
+It runs in one process on a virtual clock. At the chosen operation the writer fails, dies or stalls
+while the others go on, or an editor saves. Afterwards an oracle looks for every acknowledged entry
+and every line that an editor saved.
 
-The write routine, the takeover of locks and the files are real. filelock's marker and the heartbeat have
-stand-ins, since they tell holders apart by process. PYTHONPATH selects another release to measure.
+The write routine, the takeover of locks and the files are real. filelock's marker and the heartbeat
+have stand-ins, since they tell holders apart by process. PYTHONPATH selects another release.
 """
 
 import argparse
@@ -31,7 +31,7 @@ from unittest import mock
 import filelock
 
 from radar_hooks.base.errors import RadarError, Refused
-from radar_hooks.vault import alarms, lock, versions, write
+from radar_hooks.vault import alarms, lock, write
 from radar_hooks.vault.marker import Vault
 
 NOTE = "log.md"
@@ -226,7 +226,7 @@ class World:
             self.save_slowly(text)
 
     def save_slowly(self, text: bytes) -> None:
-        """The editor empties the note, perhaps writes a part, and goes on only when our write is over."""
+        """The editor empties the note, perhaps writes a part, and goes on after our write."""
         handle = os.open(self.note, os.O_WRONLY | os.O_TRUNC)
         part = text[: self.chance.choice((0, 0, 5))]
         os.write(handle, part)
@@ -238,7 +238,7 @@ class World:
         self.later.append(finish)
 
     def is_unprotected(self, style: str) -> bool:
-        """The documented limit: a save after our last check, on a drive that cannot keep hold of it."""
+        """This is the documented limit: a save after our last check that the drive cannot keep."""
         if self.drive == "exchange" or (self.drive == "links" and style != "save by rename"):
             return False
         has_temp_file = any(path.endswith(".tmp") for path in self.opened)
@@ -251,10 +251,10 @@ class World:
             self.tally.problems[f"{label}: the note is gone"] += 1
             return
         note = Path(self.note).read_bytes()
-        kept = b"".join(
-            Path(self.vault.path(known.path)).read_bytes()
-            for known in versions.of(self.vault, NOTE)
-        )
+        # The folder is read directly, since releases name the function for it differently.
+        versions = Path(self.vault.root).glob(".radar/versions/*/*.bak")
+        key = lock.file_key(NOTE)
+        kept = b"".join(file.read_bytes() for file in versions if file.parent.name == key)
         told = bool(alarms.raised(self.vault))
         for line in dict.fromkeys(self.saved + self.acknowledged):
             what = "an entry" if line.startswith(b"entry") else "an editor's text"
@@ -311,7 +311,8 @@ class Bench:
             (builtins, "open", self.watched("open", open)),
             *((os, name, self.watched(name, getattr(os, name))) for name in CALLS),
         ]
-        if renaming := sys.modules.get("radar_hooks.vault.renaming"):
+        renaming = sys.modules.get("radar_hooks.vault.renaming")
+        if renaming:
             patches.append(
                 (renaming, "_rename", self.if_supported(self.watched("exchange", renaming._rename)))
             )
@@ -324,7 +325,7 @@ class Bench:
         return lambda *args: bool(self.world and self.world.drive == "exchange" and call(*args))
 
     def story(self, drive: str, fault: str, position: int) -> bool:
-        """Some ordinary work, the fault, and more work. False once the write has no such operation."""
+        """Do some work, the fault and more work. Return whether the write had that operation."""
         world = self.world = World(self.folder / "vault", drive, self.chance, self.tally)
         before = self.chance.randrange(WRITES_PER_VAULT - 1)
         for _ in range(before):
@@ -351,8 +352,12 @@ class Bench:
                 for drive, fault in itertools.product(drives, faults):
                     position = misses = 0
                     while misses < 4:  # writes differ in length
-                        misses = 0 if self.story(drive, fault, position) else misses + 1
-                        position += not misses
+                        struck = self.story(drive, fault, position)
+                        if struck:
+                            misses = 0
+                            position += 1
+                        else:
+                            misses += 1
         return self.tally
 
 

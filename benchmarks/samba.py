@@ -1,7 +1,8 @@
-"""The contention test of writers.py against a private Samba server on loopback, through two SMB sessions.
+"""The contention test of writers.py, through two sessions with a private Samba on loopback.
 
-Needs smbd, pdbedit, fusermount3 and the packages pyspnego and mfusepy. The client is FUSE with no caches, so it
-needs no kernel CIFS: the server decides every create, rename and delete, but no client cache is put to the test.
+It needs smbd, pdbedit, fusermount3 and the packages pyspnego and mfusepy. The client is FUSE with
+no caches, so it needs no kernel CIFS: the server decides every create, rename and delete, but no
+client cache is put to the test.
 """
 
 import argparse
@@ -62,7 +63,7 @@ def wide(path: str) -> bytes:
 
 
 class Client(mfusepy.Operations):
-    """SMB 2.1, as far as an append needs it. Packed here because smbprotocol is too slow for 16 polling writers."""
+    """This is as much SMB 2.1 as an append needs. smbprotocol is too slow for 16 writers."""
 
     use_ns = True
 
@@ -81,7 +82,7 @@ class Client(mfusepy.Operations):
         self._call(TREE_CONNECT, struct.pack("<H2xHH", 9, 72, len(share)) + share)
 
     def init_with_config(self, conn_info: Any, config: Any) -> None:
-        # Without hard_remove, libfuse renames an open file out of the way and the server never gets to refuse.
+        # Without hard_remove, libfuse renames an open file away, and the server cannot refuse.
         config.hard_remove = config.direct_io = 1
 
     def _call(self, command: int, body: bytes) -> bytes:
@@ -187,7 +188,7 @@ class Client(mfusepy.Operations):
 
 class Fuse(mfusepy.FUSE):
     def rename_fuse_3(self, old: bytes, new: bytes, flags: int) -> int:
-        """SMB cannot swap two names. mfusepy drops the flags, which would turn a swap into a replacing rename."""
+        """SMB cannot swap two names, and mfusepy would drop that flag and replace instead."""
         return -errno.EINVAL if flags else super().rename_fuse_3(old, new, flags)
 
 

@@ -1,4 +1,4 @@
-"""Append to every note under a folder, and set a header key of each, in memory: no other byte may change."""
+"""Append to each note under a folder and set a key, in memory. No other byte may change."""
 
 import sys
 from collections import Counter

@@ -1,4 +1,4 @@
-"""16 processes make 800 appends to one note over two FUSE mounts, and five are killed while they hold the lock."""
+"""16 processes make 800 appends to one note over two FUSE mounts. Five die holding the lock."""
 
 import argparse
 import json

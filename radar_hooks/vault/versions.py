@@ -73,11 +73,10 @@ def rescue(vault: Vault, path: str, data: bytes, why: str, like: str = "") -> st
     """Return what the owner is told. `like` is the file that held the text."""
     sha = id_of(data)
     known = history(vault, path)
-    same = [version for version in known if version.rescued and version.sha == sha]
-    if same:  # an earlier try got this far
-        kept = same[0].path
-    else:
-        kept = _store(vault, path, data, known, ".rescued.bak", like)
+    stored = {version.sha: version.path for version in reversed(known) if version.rescued}
+    if sha not in stored:
+        stored[sha] = _store(vault, path, data, known, ".rescued.bak", like)
+    kept = stored[sha]
     alarm = _alarm_path(vault, path, sha)
     if "/." in f"/{path}":
         message = (

@@ -1,4 +1,4 @@
-"""Many processes append to one note through several mounts, and some are killed while they hold the lock.
+"""Many processes append to one note through several mounts, and some die holding the lock.
 
 Run as a script, this is one of them: contention.py MOUNT NAME COUNT DIE_AT
 """
@@ -64,7 +64,7 @@ def contend(folder, mounts, processes, each, kills, seed=0):
 def _append(root, name, count, die_at):
     from radar_hooks.base.actor import Actor
     from radar_hooks.base.errors import NotWritten
-    from radar_hooks.notes import add
+    from radar_hooks.notes.append import append
     from radar_hooks.vault import marker
     from radar_hooks.vault.writer import Writer
 
@@ -81,7 +81,7 @@ def _append(root, name, count, die_at):
         entry = f"{name}-{number}"
         for _ in range(5):  # as the outbox would
             try:
-                add.append(
+                append(
                     Writer(vault, Actor("agent", name), time.time(), "x"),
                     "log.md",
                     f"entry {entry} ends.",

@@ -1,4 +1,4 @@
-"""A folder behind FUSE with no caches: one client of a network drive that can be slow, stall or refuse.
+"""A folder behind FUSE with no caches: a network drive that can be slow, stall or refuse.
 
 Run as a script: drive.py FOLDER MOUNTPOINT SECONDS_PER_OPERATION CONTROL_FOLDER
 """
@@ -124,7 +124,7 @@ def serve(root, point, delay, control):
 
     class Fuse(mfusepy.FUSE):
         def rename_fuse_3(self, old, new, flags):
-            """Network drives cannot swap two names, and mfusepy would drop that flag and replace instead."""
+            """Network drives cannot swap, and mfusepy would drop that flag and replace."""
             return -errno.EINVAL if flags else super().rename_fuse_3(old, new, flags)
 
     Fuse(Drive(), point, foreground=True, attr_timeout=0, entry_timeout=0, negative_timeout=0)

@@ -82,22 +82,22 @@ def test_the_last_known_settings_hold_and_doctor_says_so(root, damage):
     DAMAGE[damage](root)
     local.remove(local.cache_path(f"settings-{local.key(str(root / marker.MARKER))}.json"))
     for _ in range(2):  # the second reading is not parsed again
-        assert (
-            visible(root) == ["dev/api.md", "nas.md"]
-            and marker.reach(str(root)).settings["language"] == "de"
-        )
+        assert visible(root) == ["dev/api.md", "nas.md"]
+        assert marker.reach(str(root)).settings["language"] == "de"
     assert "last known settings hold" in failing(root)["settings"]
     assert marker.last_whole(str(root)) == SETTINGS.encode()
     shutil.rmtree(root / ".radar", ignore_errors=True)
     write_notes(root, {marker.MARKER: "format = 1\nignore = []\n"})
-    assert "private/pay.md" in visible(root) and not failing(root)
+    assert "private/pay.md" in visible(root)
+    assert not failing(root)
 
 
 def test_a_marker_cut_at_any_byte_hides_what_it_hid(root):
     for size in reversed(range(len(SETTINGS) - 1)):
         (root / marker.MARKER).write_text(SETTINGS[:size])
         vault = marker.reach(str(root))
-        assert vault.settings["ignore"] == ["private/"] and vault.damage, size
+        assert vault.settings["ignore"] == ["private/"], size
+        assert vault.damage, size
 
 
 def test_a_setting_removed_from_the_middle_is_gone_and_a_typing_error_is_named(root):
@@ -186,7 +186,8 @@ def test_an_evicted_board_is_neither_empty_nor_started_again(root, evicted):
     ],
 )
 def test_conflict_copies_are_known_with_their_originals(name):
-    assert conflict_names.is_conflict_copy(name) and conflict_names.is_copy_of(name, "my_nas.md")
+    assert conflict_names.is_conflict_copy(name)
+    assert conflict_names.is_copy_of(name, "my_nas.md")
     assert not conflict_names.is_copy_of(name, "my_na.md")
 
 
@@ -203,7 +204,8 @@ def test_text_that_stands_only_in_a_conflict_copy_is_reported(root):
         root,
         {same: NOTES["nas.md"].replace("\n", "\r\n"), "private (Case Conflict)/pay.md": "# Pay\n"},
     )
-    assert not failing(root) and visible(root) == ["dev/api.md", "nas.md"]
+    assert not failing(root)
+    assert visible(root) == ["dev/api.md", "nas.md"]
     write_notes(
         root,
         {
@@ -215,12 +217,11 @@ def test_text_that_stands_only_in_a_conflict_copy_is_reported(root):
     rows = janitor.run(writer(root), dry_run=True)["conflict_copies"]
     assert [row.partition(":")[0] for row in rows] == [more, "old (Case Conflict).md", same]
     for said in (rows[0], failing(root)["conflict copies"]):
-        assert "1 line" in said and 'line 4: "Port 2049, password: [secret]"' in said
-    assert (
-        "original is gone" in rows[1]
-        and "nothing that nas.md lacks" in rows[2]
-        and snapshot(root) == before
-    )
+        assert "1 line" in said
+        assert 'line 4: "Port 2049, password: [secret]"' in said
+    assert "original is gone" in rows[1]
+    assert "nothing that nas.md lacks" in rows[2]
+    assert snapshot(root) == before
 
 
 def test_secrets_of_several_kinds_are_found_on_their_own_lines():
@@ -232,6 +233,7 @@ def test_secrets_of_several_kinds_are_found_on_their_own_lines():
     ]
 
 
+@pytest.mark.slow
 def test_neither_side_of_an_unresolved_merge_passes_as_fact(machine, vault):
     marks = "<<<<<<< HEAD\n- Use Postgres\n=======\n- Use MySQL\n>>>>>>> other\n"
     (vault / "shop.md").write_text(f"---\ntype: project\n---\n# Shop\n\n## Decisions\n\n{marks}")

@@ -38,7 +38,7 @@ def append(vault, line=b"entry\n", path="n.md"):
 def rescued(vault, path="n.md"):
     return [
         Path(vault.path(known.path)).read_bytes()
-        for known in versions.of(vault, path)
+        for known in versions.history(vault, path)
         if known.rescued
     ]
 
@@ -49,13 +49,16 @@ def holding(vault, text):
     ]
 
 
-def test_a_round_of_faults_loses_nothing(tmp_path):
+@pytest.mark.slow
+@pytest.mark.parametrize("drive", ["exchange", "links", "plain"])
+def test_a_round_of_faults_loses_nothing(tmp_path, drive):
     script = Path(__file__).parents[2] / "benchmarks/faults.py"
     folder = "/dev/shm" if os.path.isdir("/dev/shm") else tmp_path
-    argv = [sys.executable, script, "--writes", "1", "--drive", "links", "--folder", folder]
+    argv = [sys.executable, script, "--writes", "1", "--drive", drive, "--folder", folder]
     tally = json.loads(subprocess.run(argv, capture_output=True, text=True).stdout)
     assert tally["problems"] == {}
-    assert len(tally["faults"]) == 8 and tally["only_in_versions"]
+    assert len(tally["faults"]) == 8
+    assert tally["only_in_versions"]
 
 
 def test_a_save_by_rename_in_the_last_instant_is_rescued_and_warned_of(vault, note, monkeypatch):
@@ -69,7 +72,8 @@ def test_a_save_by_rename_in_the_last_instant_is_rescued_and_warned_of(vault, no
     monkeypatch.setattr(renaming, "exchange", saved_first)
     (warning,) = append(vault).warnings
     assert rescued(vault) == [b"old\ntyped\n"]
-    assert alarms.raised(vault) == [warning] and "versions n.md" in warning
+    assert alarms.raised(vault) == [warning]
+    assert "versions n.md" in warning
 
 
 def test_a_save_through_an_open_handle_is_noticed_later_even_after_a_move(vault, note):
@@ -103,7 +107,7 @@ def test_an_entry_that_an_older_buffer_overwrote_is_kept_until_a_person_has_seen
     assert ["m.md" in alarm for alarm in alarms.raised(vault)] == [True]
     versions.mark_seen(vault, "m.md")
     assert alarms.raised(vault) == []
-    assert versions.of(vault, "m.md")[-1].sha == versions.id_of(b"old\nentry\n")
+    assert versions.history(vault, "m.md")[-1].sha == versions.id_of(b"old\nentry\n")
 
 
 def test_ordinary_editing_raises_no_alarm(vault, note):
@@ -143,7 +147,8 @@ def test_a_frozen_writer_of_the_first_release_cannot_rename(vault):
     temp = Path(vault.path(f".radar-{lock.file_key('n.md')}-0123abcd.tmp"))
     temp.write_bytes(b"old\nlate\n")
     append(vault)
-    assert not temp.exists() and alarms.raised(vault) == []
+    assert not temp.exists()
+    assert alarms.raised(vault) == []
 
 
 def test_a_move_never_replaces_a_note_that_appears_meanwhile(vault, note, monkeypatch):
@@ -152,7 +157,8 @@ def test_a_move_never_replaces_a_note_that_appears_meanwhile(vault, note, monkey
     )
     with pytest.raises(NotWritten):
         write.move(vault, "n.md", "m.md")
-    assert note.exists() and note.with_name("m.md").read_bytes() == b"theirs\n"
+    assert note.exists()
+    assert note.with_name("m.md").read_bytes() == b"theirs\n"
 
 
 def test_an_evicted_file_is_not_written(vault, note):
@@ -213,5 +219,5 @@ def test_an_entry_outlives_an_older_buffer_and_a_rename_by_hand(vault, note, mon
     note.rename(note.with_name("retitled.md"))
     monkeypatch.setattr(recent, "SECONDS", -1)
     write.settle_all(vault)
-    (version,) = versions.of(vault, "n.md")
+    (version,) = versions.history(vault, "n.md")
     assert Path(vault.path(version.path)).read_bytes() == b"old\n" + ENTRY

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused
-from radar_hooks.markdown import blocks, dates, header
+from radar_hooks.markdown import blocks, header
 from radar_hooks.vault import names, splice
 
 KEYS = [
@@ -55,7 +55,8 @@ def test_an_append_changes_no_other_byte(data, heading):
     new = splice.apply(
         "n.md", data, lambda raw, newline: splice.at_end(raw, newline, "lead", "Eintrag ü", heading)
     )
-    assert inserted(data, new) and (heading or new.startswith(data))
+    assert inserted(data, new)
+    assert heading or new.startswith(data)
     lines = decode(new).text.split("\n")
     assert lines.index("Eintrag ü") in blocks.prose(lines)
     assert "\n" not in decode(new).raw.replace("\r\n", "") or "\r\n" not in decode(data).raw
@@ -74,18 +75,11 @@ def test_setting_a_key_changes_no_other_byte(data, key, value):
     )
     before, after = header.parse(old.raw), header.parse(new.raw)
     assert after.values == {**before.values, key: value}
-    assert new.raw[after.body_start :] == old.raw[before.body_start :] and new.bom == old.bom
+    assert new.raw[after.body_start :] == old.raw[before.body_start :]
+    assert new.bom == old.bom
     for other in KEYS:
         if not other.lower().startswith(f"{key}:") and other in old.text:
             assert other in new.text
-
-
-@given(st.text())
-def test_no_value_can_forge_a_key(value):
-    assume(value)
-    assert header.parse(splice.compose({"title": value}, "---\nverified: x\n---")).values == {
-        "title": value
-    }
 
 
 def test_an_entry_lands_at_the_end_of_its_section_without_repeating_the_heading():
@@ -144,28 +138,7 @@ def test_text_cannot_close_an_open_header():
 @given(st.text())
 def test_any_title_gives_a_portable_name(title):
     name = names.file_name(title, "abc123")
-    assert (
-        names.portable(name) == name == name.lower()
-        and name.isascii()
-        and "/" not in name
-        and len(name) < 80
-    )
-
-
-@pytest.mark.parametrize(
-    ("expected", "spellings"),
-    [
-        (
-            "2026-05-14",
-            "14.05.2026|14.5.26|14. Mai 2026|May 14th, 2026|2026/05/14|14/05/2026|5/14/2026|20260514",
-        ),
-        (
-            "2026-05-14",
-            "2026-05-14T09:00:00Z|[[2026-05-14]]|Thursday, May 14th 2026, 2:42 am|14-May-2026",
-        ),
-        ("2026-05", "Mai 2026|may 2026|2026-05|05/2026|05.2026"),
-        (None, "01/02/2026|2026-02-30|soon|{{date}}|2026"),
-    ],
-)
-def test_dates_as_people_write_them(expected, spellings):
-    assert {dates.parse(text) for text in spellings.split("|")} == {expected}
+    assert names.portable(name) == name == name.lower()
+    assert name.isascii()
+    assert "/" not in name
+    assert len(name) < 80

@@ -45,7 +45,8 @@ def test_a_failing_step_leaves_the_note_as_it_was(folder, monkeypatch, step, num
     monkeypatch.setattr(os, step, failing(number))
     with pytest.raises(NotWritten, match=os.strerror(number)):
         append(folder)
-    assert (folder / "n.md").read_bytes() == OLD and not leftovers(folder)
+    assert (folder / "n.md").read_bytes() == OLD
+    assert not leftovers(folder)
 
 
 @pytest.mark.parametrize("done_anyway", [False, True])
@@ -76,7 +77,7 @@ def test_a_read_back_that_differs_is_no_write_and_the_old_text_is_kept(folder, m
         append(folder)
     assert [
         (folder / version.path).read_bytes()
-        for version in versions.of(Vault(str(folder), {}), "n.md")
+        for version in versions.history(Vault(str(folder), {}), "n.md")
     ] == [OLD]
 
 
@@ -97,9 +98,8 @@ def test_a_holder_that_lost_its_lock_does_not_write(folder, monkeypatch):
     monkeypatch.setattr(os, "fsync", taken_over)
     with pytest.raises(NotWritten, match="taken over"):
         append(folder)
-    assert (folder / "n.md").read_bytes() == OLD and len(
-        list(folder.glob(".radar/locks/*.lock"))
-    ) == 1
+    assert (folder / "n.md").read_bytes() == OLD
+    assert len(list(folder.glob(".radar/locks/*.lock"))) == 1
 
 
 @pytest.mark.parametrize("clock_offset", [-9000, 9000])
@@ -119,11 +119,14 @@ def test_a_dead_holder_and_a_dead_breaker_are_overcome_whatever_their_clocks(
 
 def test_a_slow_but_living_holder_keeps_its_lock(folder, monkeypatch):
     monkeypatch.setattr(lock, "HEARTBEAT", 0.02)
-    with lock.hold(Vault(str(folder), {}), "n.md"):
-        assert lock.stuck(Vault(str(folder), {}), watch=0.5) == []
-        waiter = threading.Thread(target=append, args=(folder,))
+    monkeypatch.setattr(lock, "STALE", 1.0)
+    # Threads that spell the marker alike queue in memory. This one must get as far as the drive.
+    waiter = threading.Thread(target=append, args=(os.path.join(folder, "."),))
+    with lock.hold(Vault(str(folder), {}), "n.md") as still_locked:
         waiter.start()
-        waiter.join(0.2)
+        assert lock.stuck(Vault(str(folder), {}), watch=0.5) == []
+        waiter.join(lock.STALE)
+        assert still_locked()
         assert (folder / "n.md").read_bytes() == OLD
     waiter.join()
     assert (folder / "n.md").read_bytes() == b"old\nnew\n"
@@ -132,10 +135,10 @@ def test_a_slow_but_living_holder_keeps_its_lock(folder, monkeypatch):
 def test_versions_are_kept_for_rewrites_only_and_bounded(folder):
     vault = Vault(str(folder), {})
     append(folder)
-    assert not versions.of(vault, "n.md")
+    assert not versions.history(vault, "n.md")
     for number in range(30):
         write.rewrite(vault, "n.md", lambda _, number=number: b"%d\n" % number)
-    kept = [(folder / version.path).read_bytes() for version in versions.of(vault, "N.md")]
+    kept = [(folder / version.path).read_bytes() for version in versions.history(vault, "N.md")]
     assert kept == [b"%d\n" % number for number in range(9, 29)]
 
 
@@ -198,6 +201,7 @@ def test_a_newer_format_is_not_written(folder):
         write.rewrite(Vault(str(folder), {"format": 2}), "n.md", lambda _: b"x")
 
 
+@pytest.mark.slow
 def test_contending_writers_on_two_mounts_lose_nothing(tmp_path, drives):
     (tmp_path / "share").mkdir()
     mounts = [drives.mount(tmp_path / "share").path for _ in range(2)]
