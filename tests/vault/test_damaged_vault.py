@@ -10,7 +10,8 @@ from support.machine import snapshot, write_notes
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import BadConfig, Unreachable
-from radar_hooks.board import actions, overview
+from radar_hooks.board import overview
+from radar_hooks.board.add import add
 from radar_hooks.doctor import vault as vault_checks
 from radar_hooks.markdown.note import Note
 from radar_hooks.upkeep import janitor, note_checks
@@ -37,7 +38,7 @@ def visible(root):
 
 
 def failing(root):
-    checks = vault_checks.examine(str(root), {})
+    checks = vault_checks.check_vault(str(root), {})
     return {
         check["name"]: check["detail"]
         for check in checks
@@ -160,12 +161,12 @@ def test_placeholders_are_unknown_rather_than_deleted(root):
 @pytest.mark.parametrize("evicted", ["plans/board.md", "plans"])
 def test_an_evicted_board_is_neither_empty_nor_started_again(root, evicted):
     (root / marker.MARKER).write_text(SETTINGS + 'board = "plans/board.md"\n')
-    actions.add(writer(root), "One", "found", "done")
+    add(writer(root), "One", "found", "done")
     evict(root / evicted)
     with pytest.raises(Unreachable, match="iCloud"):
         overview.cards(str(root))
     with pytest.raises(Exception, match="iCloud"):
-        actions.add(writer(root), "Two", "found", "done")
+        add(writer(root), "Two", "found", "done")
     assert not os.path.exists(root / evicted)
 
 
