@@ -25,6 +25,7 @@ _FIXES = {
     "stalled": "An earlier hook is still stuck on the drive. Check the mount.",
     "vault-unreachable": "Mount the drive.",
     "bad-index": "Run `radar-hooks index --rebuild`.",
+    "bug": "This is a bug in radar-hooks. Please report it, with that log.",
     "crashed": "Run `radar-hooks index --rebuild`.",
 }
 

@@ -30,32 +30,36 @@ def check_search_mode(settings: Config) -> Check:
         return Check("search mode", True, "plain; `install --semantic` adds recall by meaning")
     try:
         model.check_extra()
-        question = client.Question(
-            settings["model"], settings["vault"], _QUESTION, wait=_PATIENCE_SECONDS
-        )
-        sections = question.answer([], 1, _PATIENCE_SECONDS + 2).get("total", 0)
-        if question.problem:
-            raise RadarError(
-                f"semantic is configured, but plain search answers: {question.problem}",
-                semantic.REPAIR,
-            )
-        root = local.cache_path("proof")
-        found = isolate.call(
-            _prove, root, settings["model"], drive=root, limit=2 * _PATIENCE_SECONDS
-        )
-        if found["mode"] != "semantic" or [hit["path"] for hit in found["hits"][:1]] != [_TARGET]:
-            why = found.get("fallback", "the model does not tell the notes apart")
-            raise RadarError(
-                f'semantic is configured, but "{_QUESTION}" misses its note: {why}', semantic.REPAIR
-            )
+        sections = text.count(_count_sections(settings), "section")
+        _find_by_meaning(settings["model"])
     except RadarError as error:
         return Check.failed("search mode", error)
     proof = f'"{_QUESTION}" found "{_NOTES[_TARGET]}"'
-    return Check(
-        "search mode",
-        True,
-        f"semantic, {text.count(sections, 'section')}, {settings['model_name']}: {proof}",
+    return Check("search mode", True, f"semantic, {sections}, {settings['model_name']}: {proof}")
+
+
+def _count_sections(settings: Config) -> int:
+    question = client.Question(
+        settings["model"], settings["vault"], _QUESTION, wait=_PATIENCE_SECONDS
     )
+    answer = question.answer([], 1, _PATIENCE_SECONDS + 2)
+    if question.problem:
+        raise RadarError(
+            f"semantic is configured, but plain search answers: {question.problem}",
+            semantic.REPAIR,
+        )
+    return int(answer.get("total", 0))
+
+
+def _find_by_meaning(model_key: str) -> None:
+    root = local.cache_path("proof")
+    found = isolate.call(_prove, root, model_key, drive=root, limit=2 * _PATIENCE_SECONDS)
+    best = [hit["path"] for hit in found["hits"][:1]]
+    if found["mode"] != "semantic" or best != [_TARGET]:
+        why = found.get("fallback", "the model does not tell the notes apart")
+        raise RadarError(
+            f'semantic is configured, but "{_QUESTION}" misses its note: {why}', semantic.REPAIR
+        )
 
 
 def _prove(root: str, model_key: str) -> SearchResult:

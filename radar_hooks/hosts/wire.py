@@ -154,13 +154,3 @@ def _one_object(printed: str) -> Json:
     if not isinstance(output, dict) or None in output.values():
         raise ValueError(f"the hook printed something other than one JSON object: {printed[:80]!r}")
     return output
-
-
-class _Wires:  # OLD NAME
-    def __getitem__(self, name: str) -> Wire:
-        from radar_hooks import hosts
-
-        return hosts.find(name)
-
-
-WIRES = _Wires()  # OLD NAME: use hosts.find(name)

@@ -4,6 +4,7 @@ import importlib.util
 import os
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from radar_hooks.base import local
@@ -12,12 +13,17 @@ from radar_hooks.base.errors import Refused
 DEFAULT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _ONNX_FILES = ("model.onnx", "model_quantized.onnx", "onnx/model_quantized.onnx", "onnx/model.onnx")
 _NEEDED = ("numpy", "onnxruntime", "tokenizers", "huggingface_hub", "onnx", "safetensors")
-_FIX = "Check the name and the network, or give a folder with tokenizer.json and an ONNX or safetensors file."
+_FIX = (
+    "Check the name and the network, "
+    "or give a folder with tokenizer.json and an ONNX or safetensors file."
+)
+_NO_SUCH_FILE = (401, 403, 404)
 Finder = Callable[[str], Path | None]
 
 
 def check_extra() -> None:
-    if missing := [name for name in _NEEDED if not importlib.util.find_spec(name)]:
+    missing = [name for name in _NEEDED if not importlib.util.find_spec(name)]
+    if missing:
         fix = 'Run `./install.sh --semantic`, or `pip install ".[semantic]"` in the checkout.'
         fix += " Where onnxruntime has no wheel for this Python, use an older one."
         fix += " `radar-hooks install --no-semantic` does without."
@@ -27,7 +33,7 @@ def check_extra() -> None:
 
 
 def is_ready(key: str) -> bool:
-    """Whether the model is there and runs."""
+    """Say whether the model is there and runs."""
     try:
         _try(Path(local.state_path("models", key)))
     except Exception:
@@ -43,65 +49,81 @@ def _try(folder: Path) -> None:
 
 def _finder(source: str) -> Finder:
     if os.path.isdir(source):
-        return lambda name: Path(source, name) if Path(source, name).is_file() else None
+        return partial(_in_folder, source)
+    return partial(_download, source)
+
+
+def _in_folder(source: str, name: str) -> Path | None:
+    path = Path(source, name)
+    if not path.is_file():
+        return None
+    return path
+
+
+def _download(source: str, name: str) -> Path | None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import hf_hub_download
 
-    def download(name: str) -> Path | None:
-        try:
-            return Path(hf_hub_download(source, name))
-        except Exception as error:
-            responses = [
-                getattr(one, "response", None) for one in (error, error.__cause__)
-            ]  # a 403 comes wrapped
-            if any(
-                getattr(response, "status_code", 0) in (401, 403, 404) for response in responses
-            ):
+    try:
+        return Path(hf_hub_download(source, name))
+    except Exception as error:
+        for layer in (error, error.__cause__):  # a 403 comes wrapped
+            response = getattr(layer, "response", None)
+            if getattr(response, "status_code", None) in _NO_SUCH_FILE:
                 return None
-            raise Refused(f"cannot download {name} of the model {source}: {error}", _FIX) from error
-
-    return download
+        raise Refused(f"cannot download {name} of the model {source}: {error}", _FIX) from error
 
 
 def export(source: str, target: Path) -> None:
     """Fill the folder with model.onnx and tokenizer.json."""
     find = _finder(source)
-    if not (tokenizer := find("tokenizer.json")):
+    tokenizer = find("tokenizer.json")
+    if not tokenizer:
         raise Refused(f"cannot find the model {source}, or it has no tokenizer.json", _FIX)
     target.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(tokenizer, target / "tokenizer.json")
-    if pooling := find("1_Pooling/config.json") or (
-        find("pooling.json") if os.path.isdir(source) else None
-    ):
+    pooling = find("1_Pooling/config.json")
+    if not pooling and os.path.isdir(source):
+        pooling = find("pooling.json")
+    if pooling:
         shutil.copyfile(pooling, target / "pooling.json")
-    # The default is always converted, so that everyone runs the graph on which the weights were fitted.
-    if ready := next(filter(None, map(find, _ONNX_FILES if source != DEFAULT else ())), None):
-        for part in [
-            *ready.parent.glob(f"{ready.name}[._]data"),
-            ready,
-        ]:  # large graphs keep their weights beside them
-            shutil.copyfile(part, target / ("model.onnx" if part == ready else part.name))
-    elif (config := find("config.json")) and (weights := find("model.safetensors")):
-        from radar_hooks.install import model_convert
+    # The default is always converted, so that all run the graph that the ranking was fitted on.
+    if source != DEFAULT:
+        for name in _ONNX_FILES:
+            graph = find(name)
+            if graph:
+                _copy_graph(graph, target)
+                return
+    _convert(source, find, target)
 
-        model_convert.to_onnx(config, weights, target / "model.onnx")
-    else:
+
+def _copy_graph(graph: Path, target: Path) -> None:
+    for weights in graph.parent.glob(f"{graph.name}[._]data"):  # a large graph keeps them apart
+        shutil.copyfile(weights, target / weights.name)
+    shutil.copyfile(graph, target / "model.onnx")
+
+
+def _convert(source: str, find: Finder, target: Path) -> None:
+    config = find("config.json")
+    weights = config and find("model.safetensors")
+    if not config or not weights:
         raise Refused(
             f"the model {source} has neither an ONNX nor a safetensors file",
             "Choose another model.",
         )
+    from radar_hooks.install import model_convert
+
+    model_convert.to_onnx(config, weights, target / "model.onnx")
 
 
 def prepare(source: str) -> str:
-    """Returns the model's key, which changes when a folder's files do."""
-    files = (
-        sorted(path for path in Path(source).glob("**/*") if path.is_file())
-        if os.path.isdir(source)
-        else []
-    )
-    key = local.key(
-        repr([source, *((path.stat().st_size, path.stat().st_mtime_ns) for path in files)])
-    )
+    """Return the model's key, which changes when a folder's files do."""
+    identity: list[object] = [source]
+    if os.path.isdir(source):
+        for path in sorted(Path(source).glob("**/*")):
+            if path.is_file():
+                identity.append((path.stat().st_size, path.stat().st_mtime_ns))
+    key = local.key(repr(identity))
     folder = Path(local.state_path("models", key))
     try:
         if not is_ready(key):

@@ -1,4 +1,4 @@
-"""Build an 8-bit ONNX graph from a BERT model's safetensors, so that nobody needs PyTorch to use one."""
+"""Build an 8-bit ONNX graph from a BERT model's safetensors, so that nobody needs PyTorch."""
 
 import json
 from pathlib import Path
@@ -12,12 +12,14 @@ from safetensors import safe_open
 
 from radar_hooks.base.errors import Refused
 
+_EMBEDDING_LIMIT = 127
 _LIMIT = 63  # seven bits: with eight, processors without VNNI overflow
 
 
 class _Graph:
     def __init__(self, tensors: Any, epsilon: float) -> None:
-        self._tensors, self._epsilon = tensors, epsilon
+        self._tensors = tensors
+        self._epsilon = epsilon
         self._names = {name.removeprefix("bert."): name for name in tensors.keys()}  # noqa: SIM118 - it is no dict
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
@@ -28,9 +30,12 @@ class _Graph:
     def op(self, kind: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
         names = []
         for given in inputs:
-            if not isinstance(given, str):
-                self.constants.append(numpy_helper.from_array(given, f"c{len(self.constants)}"))
-            names.append(given if isinstance(given, str) else self.constants[-1].name)
+            if isinstance(given, str):
+                names.append(given)
+            else:
+                name = f"c{len(self.constants)}"
+                self.constants.append(numpy_helper.from_array(given, name))
+                names.append(name)
         self.nodes.append(helper.make_node(kind, names, [f"v{len(self.nodes)}"], **attributes))
         return str(self.nodes[-1].output[0])
 
@@ -53,7 +58,9 @@ class _Graph:
         )
 
     def embeddings(self) -> str:
-        rows, scales = _quantized(self.weight("embeddings.word_embeddings.weight"), 127)
+        rows, scales = _quantized(
+            self.weight("embeddings.word_embeddings.weight"), _EMBEDDING_LIMIT
+        )
         words = self.op("Cast", self.op("Gather", rows, "input_ids"), to=TensorProto.FLOAT)
         words = self.op("Mul", words, self.op("Gather", scales[:, None], "input_ids"))
         places = (

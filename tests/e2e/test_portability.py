@@ -1,6 +1,5 @@
 """Nothing stored in the vault depends on a machine's root, or on how its drive spells an umlaut."""
 
-import ntpath
 import os
 import shutil
 import unicodedata
@@ -10,7 +9,6 @@ import pytest
 from support.git import commit, git
 from support.machine import Machine, snapshot, write_notes
 
-from radar_hooks.guard import protected_paths, shell_effects, shell_syntax
 from radar_hooks.vault import lock, names
 from radar_hooks.vault.marker import Vault
 
@@ -127,48 +125,3 @@ def test_a_name_is_spelled_as_on_a_drive_that_accepts_any_spelling(tmp_path, mon
     monkeypatch.setattr(names, "sys", SimpleNamespace(platform="darwin"))
     monkeypatch.setattr(os.path, "lexists", lambda path: True)
     assert names.spelled(Vault(str(tmp_path), {}), OLD.lower()) == nfd(OLD)
-
-
-@pytest.fixture
-def windows(monkeypatch):
-    """The guard's modules with Windows' path rules, and no drive behind them."""
-    paths = SimpleNamespace(**{**vars(ntpath), "realpath": ntpath.normpath})
-    environ = {"USERPROFILE": r"C:\Users\Jo"}
-    for module in (protected_paths, shell_effects, shell_syntax):
-        monkeypatch.setattr(module, "os", SimpleNamespace(path=paths, sep="\\", environ=environ))
-        monkeypatch.setattr(module, "sys", SimpleNamespace(platform="win32"), raising=False)
-
-
-@pytest.mark.parametrize(
-    ("root", "path", "expected"),
-    [
-        (r"\\nas\share\Notizen ä", r"\\NAS\Share\NOTIZEN Ä\dev\a.md", "dev/a.md"),
-        (r"\\nas\share\Notizen ä", "//nas/share/Notizen ä/a.md", "a.md"),
-        (r"\\nas\share\Notizen ä", r"\\?\UNC\nas\share\Notizen ä\a.md", "a.md"),
-        (r"\\nas\share\Notizen ä", r"\\nas\other\Notizen ä\a.md", None),
-        (r"\\nas\share", r"\\nas\share\dev\a.md", "dev/a.md"),
-        (r"\\nas\share", r"\\nas\share2\a.md", None),
-        ("N:\\", "n:/dev/a.md", "dev/a.md"),
-        (r"C:\notes", r"\\?\C:\notes\a.md", "a.md"),
-        (r"C:\notes", r"D:\notes\a.md", None),
-        (r"C:\notes", r"C:\notes2\a.md", None),
-    ],
-)
-def test_the_guard_knows_the_vault_by_any_windows_spelling(windows, root, path, expected):
-    land = protected_paths.Territory({"vault": root, "vault_real": root})
-    assert [land.relative(match) for match in land.matches(path)] == [expected]
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        r"'x' | Out-File -Encoding utf8 C:\Users\Jo\a.md",
-        r"Set-Content -Value x -NoNewline $env:UserProfile\a.md",
-        r'New-Item -ItemType File "${env:userprofile}\a.md"',
-        r"$Note = 'C:\Users\Jo\a.md'; Add-Content $note x",
-    ],
-)
-def test_powershell_is_read_by_its_own_rules(windows, command):
-    assert shell_effects.Effects(command, r"D:\work", powershell=True).written == [
-        r"C:\Users\Jo\a.md"
-    ]

@@ -72,6 +72,7 @@ def toy_machine(tmp_path):
     machine.settle()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="the copy is started by a shell script")
 def test_a_toy_host_is_installed_answered_examined_and_removed(toy_machine, vault):
     settings = toy_machine.home / ".toy/toy.json"
