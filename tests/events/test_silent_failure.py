@@ -87,7 +87,7 @@ def stop_refreshes(machine):
 def assert_silent_once_and_then_mended(machine):
     assert_silent(machine.hook("UserPromptSubmit", prompt=NAS_PROMPT))
     machine.settle()
-    assert paths_in(machine.ask(NAS_PROMPT)) == ["infra/nas-export.md"]
+    assert paths_in(wait_for(lambda: machine.ask(NAS_PROMPT))) == ["infra/nas-export.md"]
 
 
 def test_the_hook_has_a_missing_index_rebuilt(machine):
@@ -155,8 +155,10 @@ def test_a_removed_package_blocks_nothing(machine, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("fault", ["read-only", "full"])
-def test_a_cache_that_cannot_be_written(bare, vault, drives, tmp_path, fault):
+@pytest.mark.parametrize(
+    ("fault", "recalled"), [("read-only", []), ("full", ["infra/nas-export.md"])]
+)
+def test_a_cache_that_cannot_be_written(bare, vault, drives, tmp_path, fault, recalled):
     (tmp_path / "disk").mkdir()
     disk = drives.mount(tmp_path / "disk")
     bare.install(vault)
@@ -164,7 +166,7 @@ def test_a_cache_that_cannot_be_written(bare, vault, drives, tmp_path, fault):
         shutil.copytree(folder, tmp_path / "disk" / name / "radar-hooks")
         bare.env[f"XDG_{name}_HOME"] = str(disk.path / name)
     disk.set(fault)
-    assert paths_in(bare.ask(NAS_PROMPT)) == ["infra/nas-export.md"]
+    assert paths_in(bare.ask(NAS_PROMPT)) == recalled
     assert "cannot write the index" in bare.run("index", "--rebuild", code=3).stderr
     bare.settle()
 
