@@ -26,5 +26,6 @@ if __name__ == "__main__":
         finally:
             service.kill()
     print(
-        f"{counts[1]} of {counts.total()} exactly once; {2000 / seconds:.0f} writes a second; {int(peak) // 1024} MB"
+        f"{counts[1]} of {counts.total()} exactly once; "
+        f"{2000 / seconds:.0f} writes a second; {int(peak) // 1024} MB"
     )

@@ -1,4 +1,4 @@
-"""Each system's scheduler as a plan: files to write, and commands that switch a job on and off."""
+"""Each scheduler as a plan: files to write, and commands that switch a job on and off."""
 
 import os
 import plistlib
@@ -14,6 +14,8 @@ from radar_hooks.base import spawn
 from radar_hooks.hosts import command
 from radar_hooks.jobs import status
 
+_WEEKLY = "digest"  # this job runs on Mondays at seven, and the others at their intervals
+
 
 @dataclass
 class Plan:
@@ -28,65 +30,85 @@ def _argv(job: str) -> list[str]:
 
 
 def _systemd(job: str) -> Plan:
-    def quoted(word: str) -> str:
-        return '"' + word.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%") + '"'
-
-    name, minutes = f"radar-hooks-{job}", status.MINUTES[job]
+    name = f"radar-hooks-{job}"
     folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "systemd", "user")
-    unit = f"[Unit]\nDescription=radar-hooks {job}\n\n"
+    unit = ["[Unit]", f"Description=radar-hooks {job}", ""]
+
     # KillMode: what the watchdog restarts must outlive the watchdog.
-    service = ["[Service]", "Type=oneshot", "KillMode=process", "TimeoutStartSec=2h"]
-    service += [
-        f"Environment={quoted(f'{key}={value}')}"
-        for key, value in command.folder_variables().items()
-    ]
-    service.append("ExecStart=" + " ".join(map(quoted, _argv(job))).replace("$", "$$"))
-    when = "Mon 07:00" if job == "digest" else f"*:0/{minutes}"
-    timer = f"[Timer]\nOnCalendar={when}\nPersistent=true\n\n[Install]\nWantedBy=timers.target\n"
-    files = {
-        folder / f"{name}.service": unit + "\n".join(service) + "\n",
-        folder / f"{name}.timer": unit + timer,
-    }
+    service = [*unit, "[Service]", "Type=oneshot", "KillMode=process", "TimeoutStartSec=2h"]
+    for assignment in _assignments():
+        service.append(f"Environment={_systemd_word(assignment)}")
+    start = " ".join(_systemd_word(word) for word in _argv(job))
+    service.append("ExecStart=" + start.replace("$", "$$"))
+
+    when = f"*:0/{status.MINUTES[job]}"
+    if job == _WEEKLY:
+        when = "Mon 07:00"
+    timer = [*unit, "[Timer]", f"OnCalendar={when}", "Persistent=true", ""]
+    timer += ["[Install]", "WantedBy=timers.target"]
+
     control = ["systemctl", "--user"]
-    switch_on = [[*control, "daemon-reload"], [*control, "enable", "--now", f"{name}.timer"]]
-    return Plan(files, switch_on, [[*control, "disable", "--now", f"{name}.timer"]])
+    return Plan(
+        files={
+            folder / f"{name}.service": "\n".join(service) + "\n",
+            folder / f"{name}.timer": "\n".join(timer) + "\n",
+        },
+        on=[[*control, "daemon-reload"], [*control, "enable", "--now", f"{name}.timer"]],
+        off=[[*control, "disable", "--now", f"{name}.timer"]],
+    )
+
+
+def _systemd_word(word: str) -> str:
+    escaped = word.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%")
+    return f'"{escaped}"'
+
+
+def _assignments() -> list[str]:
+    return [f"{name}={value}" for name, value in command.folder_variables().items()]
 
 
 def _launchd(job: str) -> Plan:
     label = f"radar-hooks.{job}"
     path = Path.home() / "Library" / "LaunchAgents" / f"{label}.plist"
-    weekly = {"StartCalendarInterval": {"Weekday": 1, "Hour": 7, "Minute": 0}}
     agent: dict[str, object] = {
         "Label": label,
         "ProgramArguments": _argv(job),
         "AbandonProcessGroup": True,
+        "EnvironmentVariables": command.folder_variables(),
     }
-    agent |= {"EnvironmentVariables": command.folder_variables()}
-    agent |= weekly if job == "digest" else {"StartInterval": status.MINUTES[job] * 60}
-    switch = ["launchctl", "load", "-w", str(path)], ["launchctl", "unload", "-w", str(path)]
-    return Plan({path: plistlib.dumps(agent).decode()}, [switch[0]], [switch[1]])
+    if job == _WEEKLY:
+        agent["StartCalendarInterval"] = {"Weekday": 1, "Hour": 7, "Minute": 0}
+    else:
+        agent["StartInterval"] = status.MINUTES[job] * 60
+    return Plan(
+        files={path: plistlib.dumps(agent).decode()},
+        on=[["launchctl", "load", "-w", str(path)]],
+        off=[["launchctl", "unload", "-w", str(path)]],
+    )
 
 
 def _task_scheduler(job: str) -> Plan:
     python, *args = _argv(job)
     windowless = subprocess.list2cmdline([python.replace("python.exe", "pythonw.exe"), *args])
-    when = (
-        ["WEEKLY", "/D", "MON", "/ST", "07:00"]
-        if job == "digest"
-        else ["MINUTE", "/MO", str(status.MINUTES[job])]
-    )
-    name = ["/F", "/TN", f"radar-hooks-{job}"]
+    when = ["MINUTE", "/MO", str(status.MINUTES[job])]
+    if job == _WEEKLY:
+        when = ["WEEKLY", "/D", "MON", "/ST", "07:00"]
+    task = ["/F", "/TN", f"radar-hooks-{job}"]
     return Plan(
-        {},
-        [["schtasks", "/Create", *name, "/TR", windowless, "/SC", *when]],
-        [["schtasks", "/Delete", *name]],
+        on=[["schtasks", "/Create", *task, "/TR", windowless, "/SC", *when]],
+        off=[["schtasks", "/Delete", *task]],
     )
 
 
 def _cron(job: str) -> Plan:
-    when = "0 7 * * 1" if job == "digest" else f"*/{status.MINUTES[job]} * * * *"
-    variables = [f"{key}={value}" for key, value in command.folder_variables().items()]
-    line = shlex.join(["env"] * bool(variables) + variables + _argv(job)).replace("%", "\\%")
+    when = f"*/{status.MINUTES[job]} * * * *"
+    if job == _WEEKLY:
+        when = "0 7 * * 1"
+    argv = _argv(job)
+    assignments = _assignments()
+    if assignments:
+        argv = ["env", *assignments, *argv]
+    line = shlex.join(argv).replace("%", "\\%")
     return Plan(lines=[f"{when} {line} >/dev/null 2>&1"])
 
 
@@ -100,10 +122,11 @@ PLANNERS: dict[str, Callable[[str], Plan]] = {
 
 def detect() -> str:
     native = {"win32": "schtasks", "darwin": "launchd"}.get(sys.platform)
-    asking = ["systemctl", "--user", "show-environment"]
-    answers = (
-        not native
-        and shutil.which("systemctl")
-        and not subprocess.run(asking, capture_output=True).returncode
-    )
-    return native or ("systemd" if answers else "cron")
+    if native:
+        return native
+    if shutil.which("systemctl"):
+        # Containers and some logins have the program, but no user manager that answers.
+        asked = subprocess.run(["systemctl", "--user", "show-environment"], capture_output=True)
+        if asked.returncode == 0:
+            return "systemd"
+    return "cron"

@@ -1,29 +1,44 @@
 """The scheduled jobs, and what really came of each one's last run."""
 
-from radar_hooks.base import local
-from radar_hooks.base.fastjson import Json
+from typing import TypedDict
 
-MINUTES = {"index": 10, "sync": 10, "janitor": 5, "watchdog": 2, "digest": 7 * 24 * 60}
+from radar_hooks.base import local
+from radar_hooks.base.records import Schedule
+
+_DAY = 24 * 60
+MINUTES = {"index": 10, "sync": 10, "janitor": 5, "watchdog": 2, "digest": 7 * _DAY}
+
+
+class JobStatus(TypedDict):
+    job: str
+    ok: bool | None  # None until the job has had its first turn
+    detail: str
+
+
+def _path(job: str) -> str:
+    return local.state_path("jobs", f"{job}.json")
 
 
 def record(job: str, ok: bool, detail: str, now: float) -> None:
-    local.write_json(
-        local.state_path("jobs", f"{job}.json"), {"ok": ok, "detail": detail, "at": now}
-    )
+    local.write_json(_path(job), {"ok": ok, "detail": detail, "at": now})
 
 
-def status(schedule: Json, now: float) -> list[Json]:
-    """`ok` is None while a job has not had its first turn."""
-    found = []
-    for job in schedule.get("jobs", ()):
-        last = local.read_json(local.state_path("jobs", f"{job}.json"))
-        minutes = int(now - (last.get("at") or schedule["since"])) // 60
-        late = minutes > MINUTES[job] + min(2 * MINUTES[job], 24 * 60)
-        ok, detail = (
-            last.get("ok"),
-            f"ran {minutes} min ago: {last.get('detail')}" if last else "has never run",
-        )
-        found.append(
-            {"job": job, "ok": False if late else ok, "detail": detail + "; it is overdue" * late}
-        )
-    return found
+def forget(job: str) -> None:
+    local.remove(_path(job))
+
+
+def status(schedule: Schedule, now: float) -> list[JobStatus]:
+    return [_job_status(job, schedule, now) for job in schedule.get("jobs", [])]
+
+
+def _job_status(job: str, schedule: Schedule, now: float) -> JobStatus:
+    last = local.read_json(_path(job))
+    since = last.get("at") or schedule["since"]
+    minutes = int(now - since) // 60
+    detail = "has never run"
+    if last:
+        detail = f"ran {minutes} min ago: {last.get('detail')}"
+    grace = min(2 * MINUTES[job], _DAY)
+    if minutes > MINUTES[job] + grace:
+        return {"job": job, "ok": False, "detail": f"{detail}; it is overdue"}
+    return {"job": job, "ok": last.get("ok"), "detail": detail}

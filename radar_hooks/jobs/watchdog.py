@@ -1,36 +1,59 @@
-"""Calls the service and judges its answer. It never asks a process manager, which calls a broken service "running"."""
+"""Call the service, judge its answer, and restart it or raise an alarm.
+
+A process manager is never asked, since it calls a broken service "running".
+"""
 
 import contextlib
 import json
 import os
 import subprocess
 import time
-from typing import Any
+from dataclasses import asdict, dataclass
+from http import HTTPStatus
+from typing import TypedDict
 
 import filelock
 
-from radar_hooks.base import actor, isolate, local, outcomes, spawn
+from radar_hooks.base import actor, local, outcomes, spawn
 from radar_hooks.base.errors import RadarError, Refused
 from radar_hooks.base.records import Config
 from radar_hooks.markdown import dates
 from radar_hooks.operations import routing, service_client
+from radar_hooks.operations.target import Target
 from radar_hooks.vault import alarms, marker, write
 
-Json = dict[str, Any]
 _PATIENCE = 10
+_TRIES_WHEN_BUSY = 3
+_PAUSE = 0.5
+
+
+class Verdict(TypedDict):
+    ok: bool
+    state: str
+    problem: str
+    failed_restarts: int
+
+
+@dataclass
+class _Memory:
+    """What one run leaves for the next."""
+
+    failures: int
+    alarm: str
+    published: str  # the alarm that the other machines can see
 
 
 def problem(url: str) -> str:
-    """Empty if the service is well."""
-    for _ in range(3):
+    """Say what is wrong with the service. The answer is empty if it is well."""
+    for _ in range(_TRIES_WHEN_BUSY):
         try:
             status, answer = service_client.fetch(f"{url}/health", None, "", _PATIENCE)
         except RadarError as error:
             return error.message
-        if status != 429:  # others on this address may have used up the rate
+        if status != HTTPStatus.TOO_MANY_REQUESTS:
             break
-        time.sleep(0.5)
-    if status != 200:
+        time.sleep(_PAUSE)  # others on this address may have used up the rate
+    if status != HTTPStatus.OK:
         return f"it answered {status}"
     if not isinstance(answer, dict) or answer.get("ok") is not True:
         return "it answered with nonsense"
@@ -45,15 +68,16 @@ def _holds_another_vault(url: str) -> bool:
         return False
     try:
         held = service_client.call(url, "/vault", None, service_client.stored_token(), _PATIENCE)
-        return held["id"] != known.held["id"] and not routing.holds(
-            known.root, {"id": held["id"], "files": {}}
-        )
+        if held["id"] == known.held["id"]:
+            return False
+        return not routing.holds(known.root, {"id": held["id"], "files": {}})
     except RadarError:  # a revoked token is no reason for a restart
         return False
 
 
-def watch(config: Config, wait: float = 20) -> Json:
-    if not (url := config["watchdog_url"] or config["service"]):
+def watch(config: Config, wait: float = 20) -> Verdict:
+    url = config["watchdog_url"] or config["service"]
+    if not url:
         raise Refused(
             "there is no service to watch",
             "Run `radar-hooks config watchdog_url URL`, or pass --url.",
@@ -61,85 +85,102 @@ def watch(config: Config, wait: float = 20) -> Json:
     path = alarms.watchdog_state_path()
     local.make_parent(path)
     with filelock.FileLock(path + ".lock"):
-        before = local.read_json(path)
-        failures, restarted = before.get("failures", 0), False
-        if (
-            (why := problem(url := service_client.checked_url(url)))
-            and config["restart_command"]
-            and failures < config["max_restarts"]
-        ):
-            failures, restarted = failures + 1, True
-            local.write_json(
-                path, {**before, "failures": failures}
-            )  # counts even if we are killed now
-            why = _restart(config["restart_command"], url, wait)
-        given_up = bool(why) and (
-            failures >= config["max_restarts"] or not config["restart_command"]
-        )
-        tried = (
-            f"{failures} restarts failed"
-            if config["restart_command"]
-            else "no restart_command is set"
-        )
-        news = f"The write service, as {config['machine']} sees it, needs a human: {why}"
-        news += f" ({url}; {tried}; {dates.spoken(time.time())})"
-        alarm = (before.get("alarm") or news) if given_up else ""
-        published = before.get("published", "")
-        with contextlib.suppress(RadarError):
-            if alarm != published:
-                _tell_other_machines(config, alarm)
-                published = alarm
-        local.write_json(
-            path, {"failures": failures if why else 0, "alarm": alarm, "published": published}
-        )
-    state = "needs a human" if given_up else "down" if why else "restarted" if restarted else "up"
-    if restarted or alarm != before.get("alarm", ""):
+        return _watch(config, service_client.checked_url(url), wait)
+
+
+def _watch(config: Config, url: str, wait: float) -> Verdict:
+    memory = _recall()
+    alarm_before = memory.alarm
+    why = problem(url)
+    restarting = bool(why) and _may_restart(config, memory)
+    if restarting:
+        memory.failures += 1
+        _remember(memory)  # it counts even if we are killed now
+        why = _restart(config["restart_command"], url, wait)
+
+    if not why:
+        state = "restarted" if restarting else "up"
+        memory.failures = 0
+        memory.alarm = ""
+    elif _may_restart(config, memory):
+        state = "down"
+        memory.alarm = ""
+    else:
+        state = "needs a human"
+        memory.alarm = memory.alarm or _alarm(config, url, why, memory.failures)
+
+    if memory.alarm != memory.published:
+        with contextlib.suppress(RadarError):  # the next run tries again
+            _tell_other_machines(config, memory.alarm)
+            memory.published = memory.alarm
+    _remember(memory)
+    if restarting or memory.alarm != alarm_before:
         outcomes.record("watchdog", state if why else "ok", time.time(), 0, {"error": why})
-    return {
-        "ok": not why,
-        "state": state,
-        "problem": why,
-        "failed_restarts": failures if why else 0,
-    }
+    return {"ok": not why, "state": state, "problem": why, "failed_restarts": memory.failures}
+
+
+def _recall() -> _Memory:
+    stored = local.read_json(alarms.watchdog_state_path())
+    return _Memory(stored.get("failures", 0), stored.get("alarm", ""), stored.get("published", ""))
+
+
+def _remember(memory: _Memory) -> None:
+    local.write_json(alarms.watchdog_state_path(), asdict(memory))
+
+
+def _may_restart(config: Config, memory: _Memory) -> bool:
+    return bool(config["restart_command"]) and memory.failures < config["max_restarts"]
+
+
+def _alarm(config: Config, url: str, why: str, failures: int) -> str:
+    tried = "no restart_command is set"
+    if config["restart_command"]:
+        tried = f"{failures} restarts failed"
+    return (
+        f"The write service, as {config['machine']} sees it, needs a human: {why}"
+        f" ({url}; {tried}; {dates.spoken(time.time())})"
+    )
 
 
 def clear(config: Config) -> None:
-    """For a service that is retired, and so will never answer again."""
+    """Withdraw the alarm for a service that is retired, and so will never answer again."""
     _tell_other_machines(config, "")
     local.remove(alarms.watchdog_state_path())
 
 
 def _restart(command: str, url: str, wait: float) -> str:
-    """Only the next answer counts. The command is not awaited, since it may be the service itself."""
-    null = subprocess.DEVNULL
+    """Return the problem that is left. The command is not awaited, since it may be the service."""
     child = subprocess.Popen(
         command,
         shell=True,
-        stdin=null,
-        stdout=null,
-        stderr=null,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
         start_new_session=True,
         creationflags=spawn.NO_WINDOW,
     )
     give_up = time.monotonic() + wait
     while True:
-        time.sleep(0.5)
-        if not (why := problem(url)) or time.monotonic() > give_up or child.poll():
-            return why + (
-                f"; the restart command exited {child.returncode}"
-                if why and child.returncode
-                else ""
-            )
+        time.sleep(_PAUSE)
+        why = problem(url)
+        if not why:
+            return ""
+        exit_code = child.poll()
+        if exit_code:
+            return f"{why}; the restart command exited {exit_code}"
+        if time.monotonic() > give_up:
+            return why
 
 
 def _tell_other_machines(config: Config, alarm: str) -> None:
-    root = routing.served_root(config)
-    isolate.call(_publish, root, actor.label(config["machine"]), alarm, drive=root)
+    folder = Target(routing.served_root(Target.from_config(config)))
+    folder.look(_publish, actor.label(config["machine"]), alarm)
 
 
 def _publish(root: str, machine: str, alarm: str) -> None:
-    """Straight to the folder: the service is what is broken."""
-    vault, path = marker.reach(root), f"{alarms.FOLDER}/{machine.lower()}.json"
+    """This goes straight to the folder, since the service is what is broken."""
+    vault = marker.reach(root)
+    path = f"{alarms.FOLDER}/{machine.lower()}.json"
     if alarm:
         write.rewrite(vault, path, lambda _: json.dumps({"alarm": alarm}).encode(), keep=False)
     else:

@@ -1,18 +1,27 @@
 """MCP tools for the board and for "where was I?"."""
 
 from radar_hooks.board import overview
-from radar_hooks.mcp_server.toolset import Call, Json, Toolset, reads
-from radar_hooks.operations import projects as handover
+from radar_hooks.board.add import add
+from radar_hooks.board.claim import claim
+from radar_hooks.board.done import done
+from radar_hooks.board.move import move
+from radar_hooks.board.release import release
+from radar_hooks.mcp_server.toolset import Call, Json, Toolset, performs, reads
+from radar_hooks.operations import projects
 from radar_hooks.projects import registry
-from radar_hooks.projects import resume as resuming
+from radar_hooks.projects.publish import checkpoint, publish
+from radar_hooks.projects.resume import resume
+
+_STATEMENTS_PER_PROJECT = 10
 
 
 class HandoverTools(Toolset):
     @reads
     def board_list(self, call: Call) -> Json:
         """List the cards on the hand-over board."""
-        return self._look(call, overview.cards)
+        return dict(self._session(call).look(overview.cards))
 
+    @performs(add)
     def board_add(
         self,
         call: Call,
@@ -23,36 +32,33 @@ class HandoverTools(Toolset):
         project: str = "",
         allow_secret: bool = False,
     ) -> Json:
-        """Leave work for later or for another machine: what you found, and when it counts as done."""
-        here = registry.around(self._backend.settings(call), self._backend.folder())
-        fields: Json = {
-            "title": title,
-            "finding": finding,
-            "done_when": done_when,
-            "machine": machine,
-        }
-        return self._write(
-            call,
-            "board_add",
-            allow_secret,
-            **fields,
-            project=project or (here["name"] if here else ""),
-        )
+        """Leave work for later or for another machine: what you found, and when it is done."""
+        session = self._session(call)
+        if not project:
+            here = registry.around(session.config, session.folder)
+            if here:
+                project = here["name"]
+        caller = session.caller(allow_secret)
+        return dict(caller.perform(add, title, finding, done_when, machine, project))
 
+    @performs(claim)
     def board_claim(
         self, call: Call, id: str, take_over: bool = False, any_machine: bool = False
     ) -> Json:
         """Claim a card before you start on it. If this fails, someone else has it: do not start."""
-        return self._write(call, "board_claim", id=id, take_over=take_over, any_machine=any_machine)
+        return dict(self._session(call).caller().perform(claim, id, take_over, any_machine))
 
+    @performs(release)
     def board_release(self, call: Call, id: str, take_over: bool = False) -> Json:
         """Give a claimed card back."""
-        return self._write(call, "board_release", id=id, take_over=take_over)
+        return dict(self._session(call).caller().perform(release, id, take_over))
 
+    @performs(move)
     def board_move(self, call: Call, id: str, lane: str, take_over: bool = False) -> Json:
         """Move a card to another lane."""
-        return self._write(call, "board_move", id=id, lane=lane, take_over=take_over)
+        return dict(self._session(call).caller().perform(move, id, lane, take_over))
 
+    @performs(done)
     def board_done(
         self,
         call: Call,
@@ -62,10 +68,10 @@ class HandoverTools(Toolset):
         allow_secret: bool = False,
     ) -> Json:
         """Finish a card, and record the result."""
-        return self._write(
-            call, "board_done", allow_secret, id=id, result=result, take_over=take_over
-        )
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(done, id, result, take_over))
 
+    @performs(checkpoint)
     def checkpoint(
         self,
         call: Call,
@@ -79,27 +85,20 @@ class HandoverTools(Toolset):
 
         If you entered a worktree during this session, give its absolute path as `project`.
         """
-        found = self._backend.project(call, project)
-        return self._write(
-            call,
-            "checkpoint",
-            allow_secret,
-            **handover.checkpoint_arguments(found, text, commit, next),
-        )
+        session = self._session(call)
+        arguments = projects.checkpoint_arguments(session.project(project), text, commit, next)
+        return dict(session.caller(allow_secret).perform(checkpoint, **arguments))
 
     @reads
     def resume(self, call: Call, project: str = "") -> Json:
         """Where was I? Each project's resume point. Treat only `confirmed` statements as fact."""
-        result = self._look(
-            call, resuming.resume, self._backend.settings(call), self._backend.folder(), project
-        )
-        return {
-            **result,
-            "points": [
-                {**point, "statements": point["statements"][:10]} for point in result["points"]
-            ],
-        }
+        session = self._session(call)
+        result = session.look(resume, session.config, session.folder, project)
+        for point in result["points"]:
+            del point["statements"][_STATEMENTS_PER_PROJECT:]
+        return dict(result)
 
+    @performs(publish)
     def sync(self, call: Call) -> Json:
         """Publish what this machine sees of its projects, so that the others can answer too."""
-        return handover.sync(self._backend.settings(call))
+        return dict(projects.sync(self._session(call).config))

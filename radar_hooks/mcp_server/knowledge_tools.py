@@ -1,60 +1,76 @@
-"""MCP tools for knowledge that ages. Deciding and confirming are for people, so they have no tool."""
+"""MCP tools for knowledge that ages. Deciding and confirming are for people, and have no tool."""
 
-from radar_hooks.digest import capture as extraction
-from radar_hooks.digest import work_list as digest
-from radar_hooks.mcp_server.toolset import Call, Json, Toolset, reads
-from radar_hooks.review import queue
-from radar_hooks.review import stale as survey
+from radar_hooks.digest import article, work_list
+from radar_hooks.digest.capture import capture
+from radar_hooks.mcp_server.toolset import Call, Json, Toolset, performs, reads
+from radar_hooks.review import queue, stale
+from radar_hooks.review.conflict import conflict
+from radar_hooks.review.recheck import recheck
+from radar_hooks.review.supersede import supersede
 from radar_hooks.upkeep import inbox
 
 
 class KnowledgeTools(Toolset):
+    @performs(supersede)
     def supersede(
         self, call: Call, old: str, by: str, reason: str, allow_secret: bool = False
     ) -> Json:
         """Propose that a newer note replaces an old one. Nothing changes until a person accepts."""
-        return self._write(call, "supersede", allow_secret, old=old, by=by, reason=reason)
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(supersede, old, by, reason))
 
+    @performs(conflict)
     def conflict(self, call: Call, a: str, b: str, reason: str, allow_secret: bool = False) -> Json:
         """Flag two notes that contradict each other, until a person decides."""
-        return self._write(call, "conflict", allow_secret, a=a, b=b, reason=reason)
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(conflict, a, b, reason))
 
+    @performs(recheck)
     def recheck(self, call: Call, note: str, until: str = "") -> Json:
-        """Record that you checked a note and it still holds. Renews it and pins its sources; confirms nothing."""
-        return self._write(call, "recheck", note=note, until=until)
+        """Record that you checked a note and it still holds.
+
+        Renews it and pins its sources; confirms nothing.
+        """
+        return dict(self._session(call).caller().perform(recheck, note, until))
 
     @reads
     def review(self, call: Call) -> Json:
         """List what awaits a person: proposals, conflicts and notes that are due."""
-        return self._look(call, queue.pending)
+        return dict(self._session(call).look(queue.pending))
 
     @reads
     def stale(self, call: Call) -> Json:
-        """List statements whose source has changed. Stale means check before trusting, not wrong."""
-        return self._look(call, survey.stale, self._backend.folder())
+        """List statements whose source has changed.
+
+        Stale means check before trusting, not wrong.
+        """
+        session = self._session(call)
+        return dict(session.look(stale.stale, session.folder))
 
     @reads
     def uses(self, call: Call, note: str) -> Json:
         """List what rests on a note, through any number of levels."""
-        return self._look(call, survey.uses, note)
+        return dict(self._session(call).look(stale.uses, note))
 
+    @performs(capture)
     def capture(
         self, call: Call, text: str, url: str = "", title: str = "", allow_secret: bool = False
     ) -> Json:
         """Put an article or post (HTML, Markdown or text) into the inbox, once only."""
-        return self._write(call, "capture", allow_secret, **extraction.extract(text, url, title))
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(capture, **article.extract(text, url, title)))
 
     @reads
     def digest(self, call: Call) -> Json:
         """The digest's work list, and the steps to work it off."""
-        return self._look(call, digest.work_list)
+        return dict(self._session(call).look(work_list.work_list))
 
     @reads
     def topics(self, call: Call) -> Json:
         """Each topic with its number of notes, its summary, and the notes newer than that."""
-        return self._look(call, digest.topics)
+        return dict(self._session(call).look(work_list.topics))
 
     @reads
     def inbox(self, call: Call) -> Json:
         """For each note in the inbox, the folders where similar notes live. It only suggests."""
-        return self._look(call, inbox.suggestions)
+        return dict(self._session(call).look(inbox.suggestions))

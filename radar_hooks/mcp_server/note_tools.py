@@ -2,14 +2,21 @@
 
 from typing import Literal
 
-from mcp.server.mcpserver.exceptions import ToolError
-
 from radar_hooks.base import secrets
+from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import index
 from radar_hooks.mcp_server import paging
-from radar_hooks.mcp_server.toolset import Backend, Call, Json, Toolset, reads, replaces
-from radar_hooks.notes import edit
+from radar_hooks.mcp_server.toolset import Backend, Call, Json, Toolset, performs, reads
+from radar_hooks.notes.add import add
+from radar_hooks.notes.append import append
+from radar_hooks.notes.correct import correct
+from radar_hooks.notes.move import move
+from radar_hooks.notes.read import read
+from radar_hooks.notes.revise import revise
+from radar_hooks.notes.set_key import set_key
 from radar_hooks.sources import pin
+
+_MOST_HITS = 100
 
 
 class NoteTools(Toolset):
@@ -21,15 +28,21 @@ class NoteTools(Toolset):
     def search(
         self, call: Call, query: str, limit: int = 5, path: str = "", tag: str = "", topic: str = ""
     ) -> Json:
-        """Search the notes, in German or English. Flags on a hit say why to check it before trusting it."""
+        """Search the notes, in German or English.
+
+        Flags on a hit say why to check it before trusting it.
+        """
         if not query.strip():
-            raise ToolError("The query is empty.")
-        filters = {
-            name: [value]
-            for name, value in (("paths", path), ("tags", tag), ("topics", topic))
-            if value
-        }
-        return self._look(call, index.search, query, {"limit": max(1, min(limit, 100)), **filters})
+            raise Refused("The query is empty.")
+        options = index.SearchOptions(limit=max(1, min(limit, _MOST_HITS)))
+        if path:
+            options["paths"] = [path]
+        if tag:
+            options["tags"] = [tag]
+        if topic:
+            options["topics"] = [topic]
+        session = self._session(call)
+        return dict(session.look(index.search, query, options, session.config["model"]))
 
     @reads
     def read(self, call: Call, note: str, page: int = 1) -> Json:
@@ -37,16 +50,15 @@ class NoteTools(Toolset):
 
         A long note comes in several `pages`. Read all of them before you `revise` it.
         """
-        found, pages = self._pages_of(call, note)
+        session = self._session(call)
+        found = session.look(read, note)
+        pages = _pages(found["text"])
         if not 1 <= page <= len(pages):
-            raise ToolError(f"{found['path']} has no page {page}. Its last page is {len(pages)}.")
-        self._pages_read.add(self._backend.settings(call)["machine"], found["sha256"], page)
+            raise Refused(f"{found['path']} has no page {page}. Its last page is {len(pages)}.")
+        self._pages_read.add(session.config["machine"], found["sha256"], page)
         return {"page": page, "pages": len(pages), **found, "text": pages[page - 1]}
 
-    def _pages_of(self, call: Call, note: str) -> tuple[Json, list[str]]:
-        found = self._look(call, edit.read, note)
-        return found, paging.split(secrets.mask(found["text"]))
-
+    @performs(add)
     def add(
         self,
         call: Call,
@@ -59,23 +71,18 @@ class NoteTools(Toolset):
         cite: list[str] | None = None,
         allow_secret: bool = False,
     ) -> Json:
-        """Write a new note. `dated` can go out of date (prices, versions, limits); `durable` is a principle.
+        """Write a new note. The result lists close existing notes.
 
-        `cite` names what it rests on: a note, note.md#Heading, file.py:10-20, a commit or a URL. Write ID=REF and put
-        [^ID] after a statement to tie just that statement to the source. The result lists close existing notes.
+        `dated` can go out of date (prices, versions, limits); `durable` is a principle.
+        `cite` names what it rests on: a note, note.md#Heading, file.py:10-20, a commit or a URL.
+        Write ID=REF and put [^ID] after a statement to tie just that statement to the source.
         """
-        fields = {
-            "title": title,
-            "text": text,
-            "kind": kind,
-            "type": type,
-            "as_of": as_of,
-            "topics": topics or [],
-        }
-        return self._write(
-            call, "add", allow_secret, **fields, cites=pin.prepare(cite, self._backend.folder())
-        )
+        session = self._session(call)
+        cites = pin.prepare(cite, session.folder)
+        caller = session.caller(allow_secret)
+        return dict(caller.perform(add, title, text, kind, type, as_of, topics or [], cites))
 
+    @performs(append)
     def append(
         self,
         call: Call,
@@ -85,11 +92,14 @@ class NoteTools(Toolset):
         id: str = "",
         allow_secret: bool = False,
     ) -> Json:
-        """Add a dated entry at the end of a note, or of a heading's section. The same id twice gives one entry."""
-        return self._write(
-            call, "append", allow_secret, note=note, text=text, heading=heading, id=id
-        )
+        """Add a dated entry at the end of a note, or of a heading's section.
 
+        The same id twice gives one entry.
+        """
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(append, note, text, heading, id))
+
+    @performs(correct)
     def correct(
         self,
         call: Call,
@@ -99,17 +109,17 @@ class NoteTools(Toolset):
         measured: str = "",
         allow_secret: bool = False,
     ) -> Json:
-        """Flag a note that is no longer right, with the reason, the valid note and what was measured."""
-        return self._write(
-            call, "correct", allow_secret, note=note, reason=reason, see=see, measured=measured
-        )
+        """Flag a note that is no longer right: the reason, the valid note, what was measured."""
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(correct, note, reason, see, measured))
 
-    @replaces
+    @performs(set_key)
     def set(self, call: Call, note: str, key: str, value: str, allow_secret: bool = False) -> Json:
         """Change one header key of a note, such as next_action, kind or topics (with commas)."""
-        return self._write(call, "set", allow_secret, note=note, key=key, value=value)
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(set_key, note, key, value))
 
-    @replaces
+    @performs(revise)
     def revise(
         self,
         call: Call,
@@ -119,17 +129,28 @@ class NoteTools(Toolset):
         cite: list[str] | None = None,
         allow_secret: bool = False,
     ) -> Json:
-        """Replace the body of a project page, topic summary, finding or draft. `expect_sha` comes from `read`."""
-        found, pages = self._pages_of(call, note)
-        if found["sha256"].startswith(expect_sha.strip().lower().removeprefix("sha256:")):
-            machine = self._backend.settings(call)["machine"]
-            self._pages_read.require_all(machine, found["path"], found["sha256"], len(pages))
-        cites = pin.prepare(cite, self._backend.folder())
-        return self._write(
-            call, "revise", allow_secret, note=note, text=text, expect_sha=expect_sha, cites=cites
-        )
+        """Replace the body of a project page, topic summary, finding or draft.
 
-    @replaces
+        `expect_sha` comes from `read`.
+        """
+        session = self._session(call)
+        found = session.look(read, note)
+        # If the note has changed, the operation says so, which matters more than unread pages.
+        if found["sha256"].startswith(expect_sha.strip().lower().removeprefix("sha256:")):
+            pages = len(_pages(found["text"]))
+            machine = session.config["machine"]
+            self._pages_read.require_all(machine, found["path"], found["sha256"], pages)
+        cites = pin.prepare(cite, session.folder)
+        return dict(session.caller(allow_secret).perform(revise, note, text, expect_sha, cites))
+
+    @performs(move)
     def move(self, call: Call, note: str, destination: str) -> Json:
-        """File one note in another folder, when the person asked for that. Lists the links that this breaks."""
-        return self._write(call, "move", note=note, destination=destination)
+        """File one note in another folder, when the person asked for that.
+
+        Lists the links that this breaks.
+        """
+        return dict(self._session(call).caller().perform(move, note, destination))
+
+
+def _pages(text: str) -> list[str]:
+    return paging.split(secrets.mask(text))

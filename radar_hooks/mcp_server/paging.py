@@ -10,6 +10,7 @@ from radar_hooks.markdown import blocks
 PAGE_BYTES = 32_000
 _PIECE = 2_000  # characters of a line that has to be cut
 _REMEMBERED = 1_000
+_PAGES_NAMED = 20
 
 
 def split(text: str) -> list[str]:
@@ -39,13 +40,15 @@ class PagesRead:
         with self._turn:
             self._pages.setdefault((machine, sha256), set()).add(page)
             if len(self._pages) > _REMEMBERED:
-                del self._pages[next(iter(self._pages))]
+                oldest = next(iter(self._pages))
+                del self._pages[oldest]
 
     def require_all(self, machine: str, path: str, sha256: str, pages: int) -> None:
         read = self._pages.get((machine, sha256), set())
         missing = [str(page) for page in range(1, pages + 1) if page not in read]
         if pages > 1 and missing:
+            unread = ", ".join(missing[:_PAGES_NAMED])
             raise Refused(
-                f"cannot revise {path}: of its {pages} pages you have not read {', '.join(missing[:20])}",
+                f"cannot revise {path}: of its {pages} pages you have not read {unread}",
                 "Call `read` with each `page` first, or add to the note with `append`.",
             )

@@ -1,51 +1,80 @@
-"""What MCP tools are made of. They are thin faces over the command line's functions; their caller is an agent."""
+"""What MCP tools are made of. They are thin faces over the operations; their caller is an agent."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from dataclasses import dataclass
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from mcp.server.mcpserver import Context
 
+from radar_hooks.base.actor import Actor
+from radar_hooks.base.records import Config
+from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.target import Target
+from radar_hooks.projects import registry
+from radar_hooks.projects.records import LocalProject
+from radar_hooks.vault.operation import AnyOperation
+
+# What a tool returns. The SDK would turn a record here into a schema that every result must fit.
 Json = dict[str, Any]
 Call = Context[Any, Any]
+Tool = TypeVar("Tool", bound=Callable[..., Json])
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Session:
+    """Who calls a tool, and for which vault. The service has its own kind for other machines."""
+
+    config: Config
+    actor: Actor
+    folder: str  # the caller's working folder; empty if it is on another machine
+
+    def look(
+        self, function: Callable[Concatenate[str, P], R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R:
+        return Target.from_config(self.config).look(function, *args, **kwargs)
+
+    def caller(self, allow_secret: bool = False) -> Caller:
+        return Caller(Target.from_config(self.config), self.actor, allow_secret)
+
+    def project(self, name: str) -> LocalProject:
+        """Find a project by its name, or else the one that the caller works in."""
+        return registry.named(self.config, name, self.folder)
 
 
 class Backend(Protocol):
-    """This machine, or the write service on behalf of another."""
+    """This machine, or the write service on behalf of others."""
 
-    def look(self, call: Call, function: Callable[..., Any], *args: Any) -> Json: ...
-
-    def write(
-        self, call: Call, operation: str, allow_secret: bool = False, **arguments: Any
-    ) -> Json: ...
-
-    def settings(self, call: Call) -> Json:
-        """The caller's config."""
-
-    def project(self, call: Call, name: str) -> Json:
-        """By name, or else the caller's current one."""
-
-    def folder(self) -> str:
-        """The caller's working folder; empty if it is on another machine."""
+    def session(self, call: Call) -> Session: ...
 
 
 class Toolset:
-    """Each public method is a tool, and its docstring is what the agent reads."""
+    """Each method marked `reads` or `performs` is a tool. The agent reads its docstring."""
 
     def __init__(self, backend: Backend) -> None:
-        self._backend, self._look, self._write = backend, backend.look, backend.write
+        self._session = backend.session
 
 
-def reads(method: Callable[..., Json]) -> Callable[..., Json]:
-    method.__dict__["reads_only"] = True
+# The operation behind each tool, by the tool's name. It is None for a tool that only reads.
+TOOLS: dict[str, AnyOperation | None] = {}
+
+
+def reads(method: Tool) -> Tool:
+    TOOLS[method.__name__] = None
     return method
 
 
-def replaces(method: Callable[..., Json]) -> Callable[..., Json]:
-    """Marks a tool that does more than add. Hosts may ask the person before they run it."""
-    method.__dict__["replaces"] = True
-    return method
+def performs(operation: AnyOperation) -> Callable[[Tool], Tool]:
+    def mark(method: Tool) -> Tool:
+        TOOLS[method.__name__] = operation
+        return method
+
+    return mark
 
 
 def client_name(call: Call) -> str:
     params = call.session.client_params
-    return params.client_info.name if params else ""
+    if params is None:
+        return ""
+    return str(params.client_info.name)

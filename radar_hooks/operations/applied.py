@@ -4,28 +4,32 @@ import contextlib
 import os
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import TypedDict
 
 import filelock
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten, RadarError, Refused
-from radar_hooks.operations import recovery
+from radar_hooks.operations.request import Request, Result
 from radar_hooks.search import indexer
 from radar_hooks.vault import listing, lock, marker, write
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.operation import Tries
 from radar_hooks.vault.writer import Writer
 
-Json = dict[str, Any]
+_DAY = 86_400
 # Text can wait in the outbox of a closed laptop for a long time.
-_KEEP_SECONDS = 60 * 86_400
-# These leave the request's id in the note, where it can be found without any record.
-MARKING = ("add", "append", "correct")
+_KEEP_SECONDS = 60 * _DAY
 
 
-def once(writer: Writer, operation: str, given: Json, apply: Callable[[], Json]) -> Json:
+class _Record(TypedDict, total=False):
+    tries: Tries  # until one of them succeeds
+    result: Result
+
+
+def once(writer: Writer, request: Request, apply: Callable[[], Result]) -> Result:
     """Return `apply()`, or the result that it gave when this request came before."""
-    path = os.path.join(_folder(writer.vault), f"{writer.id}-{operation}.json")
+    path = os.path.join(_folder(writer.vault), f"{request.id}-{request.operation.name}.json")
     with contextlib.ExitStack() as stack:
         try:
             local.make_parent(path)
@@ -39,16 +43,16 @@ def once(writer: Writer, operation: str, given: Json, apply: Callable[[], Json])
             ) from error
         except OSError:  # a full home folder must not stop a write to the vault
             return apply()
-        return _unless_applied(writer, operation, given, apply, path)
+        return _unless_applied(writer, request, apply, path)
 
 
 def _unless_applied(
-    writer: Writer, operation: str, given: Json, apply: Callable[[], Json], path: str
-) -> Json:
+    writer: Writer, request: Request, apply: Callable[[], Result], path: str
+) -> Result:
     began_before = os.path.exists(path)
     record = local.read_json(path)
     if began_before:
-        earlier = _earlier_result(writer, operation, record.get("result"))
+        earlier = _earlier_result(writer, request, record.get("result"))
         if earlier:
             return _as_repeat(writer, earlier)
     tries = record.get("tries", [])
@@ -57,7 +61,7 @@ def _unless_applied(
         result = apply()
     except RadarError as error:
         if began_before and isinstance(error, Refused):
-            earlier = recovery.result_of(writer, operation, given, tries)
+            earlier = _recognised(writer, request, tries)
             if earlier:
                 return _as_repeat(writer, earlier)
         if not began_before and not writer.receipts:
@@ -67,13 +71,26 @@ def _unless_applied(
     return result
 
 
-def _earlier_result(writer: Writer, operation: str, result: Json | None) -> Json | None:
-    if operation in MARKING and not (result and os.path.exists(writer.vault.path(result["path"]))):
-        return find_mark(writer.vault.root, writer.id) or result
-    return result
+def _earlier_result(writer: Writer, request: Request, kept: Result | None) -> Result | None:
+    if not request.operation.leaves_mark:
+        return kept
+    if kept and os.path.exists(writer.vault.path(kept["path"])):
+        return kept
+    return find_mark(writer.vault.root, request.id) or kept
 
 
-def _as_repeat(writer: Writer, result: Json) -> Json:
+def _recognised(writer: Writer, request: Request, tries: Tries) -> Result | None:
+    recognise = request.operation.recognise
+    if recognise is None:
+        return None
+    with contextlib.suppress(Refused):
+        found = recognise(writer, request.arguments, tries)
+        if found:
+            return dict(found)
+    return None
+
+
+def _as_repeat(writer: Writer, result: Result) -> Result:
     if "path" in result:
         writer.touched.append(result["path"])
     result = {**result, "repeated": True}
@@ -82,14 +99,16 @@ def _as_repeat(writer: Writer, result: Json) -> Json:
     return result
 
 
-def find_mark(root: str, request_id: str) -> Json | None:
+def find_mark(root: str, request_id: str) -> Result | None:
     """Look through every note for what the request wrote. This is slow, and seldom needed."""
     vault = marker.reach(root)
+    # Without its last zero byte, the UTF-16 spelling is found in both byte orders.
     spellings = [request_id.encode(), request_id.encode("utf-16-le")[:-1]]
     for path in listing.scan(vault).notes:
-        data = b""
-        with contextlib.suppress(OSError):
+        try:
             data = local.read_bytes(vault.path(path))
+        except OSError:
+            continue
         if any(spelling in data for spelling in spellings):
             return {"path": path, "sha256": write.sha256(data), "changed": False}
     return None
@@ -99,25 +118,26 @@ def _folder(vault: Vault) -> str:
     return local.state_path("applied", local.key(vault.root))
 
 
-def _keep(path: str, record: Json) -> None:
+def _keep(path: str, record: _Record) -> None:
     with contextlib.suppress(OSError):
-        local.write_json(path, record)
+        local.write_json(path, dict(record))
 
 
 def tidy(vault: Vault) -> None:
-    """Drop old records once a day. Results can quote notes, so after a redaction they are emptied."""
+    """Drop old records once a day. Results can quote notes, so a redaction empties them."""
     folder = _folder(vault)
     stamp_path = folder + ".json"
     before = local.read_json(stamp_path)
     redaction = write.sha256(write.read(vault, indexer.REDACTIONS) or b"")
-    stamp = {"redaction": redaction, "day": int(time.time() // 86_400)}
+    stamp = {"redaction": redaction, "day": int(time.time() // _DAY)}
     if stamp == before:
         return
+    was_redacted = before.get("redaction", redaction) != redaction
     for name in local.names(folder):
         path = os.path.join(folder, name)
         with contextlib.suppress(FileNotFoundError):
             if time.time() - os.path.getmtime(path) > _KEEP_SECONDS:
                 local.remove(path)
-            elif before.get("redaction", redaction) != redaction and name.endswith(".json"):
+            elif was_redacted and name.endswith(".json"):
                 os.truncate(path, 0)
     local.write_json(stamp_path, stamp)

@@ -9,22 +9,32 @@ import json
 import os
 import time
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import asdict, dataclass
 
 import filelock
 
-from radar_hooks.base import actor, isolate, local
+from radar_hooks.base import folding, local
 from radar_hooks.base.errors import RadarError, Refused
-from radar_hooks.operations import note_arguments, outbox, registry
+from radar_hooks.operations import outbox
+from radar_hooks.operations.request import Request
+from radar_hooks.operations.target import Target
 from radar_hooks.vault import marker, names
 
-Json = dict[str, Any]
 _FOLDER = "attempts"
-_FIELDS = {"id", "now", "via", "content", "notes", "subject"}
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    id: str
+    now: float
+    via: str | None
+    content: str
+    notes: list[str]
+    subject: list[str]
 
 
 @contextlib.contextmanager
-def tracked(request: Json) -> Iterator[None]:
+def tracked(request: Request) -> Iterator[None]:
     """Give the request the id of the unanswered one that it repeats, if there is one."""
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(OSError):  # a full home folder must not stop a write to the vault
@@ -32,23 +42,26 @@ def tracked(request: Json) -> Iterator[None]:
         try:
             yield
         except Refused:
-            end(request)
+            end(request.id)
             raise
-        end(request)
+        end(request.id)
     _end_overtaken(request)
 
 
-def _begin(request: Json, stack: contextlib.ExitStack) -> None:
+def _begin(request: Request, stack: contextlib.ExitStack) -> None:
     for earlier in _unanswered():
-        if _repeats(request, earlier) and _take(earlier["id"], stack):
-            if not os.path.exists(_path(earlier["id"])):
-                continue  # it was answered a moment ago
-            request.update(id=earlier["id"], via=earlier["via"])
-            if request["operation"] in registry.ADDING:
-                request["now"] = earlier["now"]
+        if not _repeats(request, earlier):
+            continue
+        is_ours = _take(earlier.id, stack)
+        # Its file is gone if it was answered a moment ago.
+        if is_ours and os.path.exists(_path(earlier.id)):
+            request.id = earlier.id
+            request.via = earlier.via
+            if request.operation.only_adds:
+                request.now = earlier.now
             return
-    local.make_parent(_path(request["id"]))
-    _take(request["id"], stack)
+    local.make_parent(_path(request.id))
+    _take(request.id, stack)
 
 
 def _take(request_id: str, stack: contextlib.ExitStack) -> bool:
@@ -63,85 +76,96 @@ def _take(request_id: str, stack: contextlib.ExitStack) -> bool:
     return True
 
 
-def record(request: Json) -> None:
+def record(request: Request) -> None:
     """Call this just before the request leaves."""
-    attempt = {name: request[name] for name in ("id", "now", "via")}
-    attempt.update(content=_content(request), notes=_notes(request), subject=_subject(request))
+    attempt = _Attempt(
+        request.id, request.now, request.via, _content(request), _notes(request), _subject(request)
+    )
     with contextlib.suppress(OSError):
-        local.write_json(_path(request["id"]), attempt)
+        local.write_json(_path(request.id), asdict(attempt))
 
 
-def end(request: Json) -> None:
-    local.remove(_path(request["id"]))
+def end(request_id: str) -> None:
+    local.remove(_path(request_id))
 
 
-def _end_overtaken(request: Json) -> None:
-    """After claim (unanswered) and release, the next claim is meant anew."""
-    if request["operation"] in registry.ADDING:
+def _end_overtaken(request: Request) -> None:
+    """After an unanswered claim and a release, the next claim is meant anew."""
+    subject = _subject(request)
+    if not subject:
         return
     with contextlib.suppress(OSError):
         for earlier in _unanswered():
-            if earlier["subject"] == _subject(request) and earlier["content"] != _content(request):
-                end(earlier)
+            if earlier.subject == subject and earlier.content != _content(request):
+                end(earlier.id)
 
 
 def _path(request_id: str) -> str:
     return local.state_path(_FOLDER, f"{request_id}.json")
 
 
-def _unanswered() -> list[Json]:
+def _unanswered() -> list[_Attempt]:
+    """Return the attempts that can still be retried, oldest first, and remove the others."""
     found = []
     for name in local.names(local.state_path(_FOLDER)):
         if not name.endswith(".json"):
             continue
         path = local.state_path(_FOLDER, name)
-        attempt = local.read_json(path)
-        if attempt.keys() >= _FIELDS and time.time() - attempt["now"] < outbox.RETRY_SECONDS:
+        fields = local.read_json(path)
+        if not fields:
+            continue
+        try:
+            attempt = _Attempt(**fields)
+            is_recent = time.time() - attempt.now < outbox.RETRY_SECONDS
+        except TypeError:
+            is_recent = False
+        if is_recent:
             found.append(attempt)
-        elif attempt:
+        else:
             local.remove(path)
-    return sorted(found, key=lambda attempt: attempt["now"])
+    return sorted(found, key=lambda attempt: attempt.now)
 
 
-def _content(request: Json) -> str:
+def _content(request: Request) -> str:
     """Hash all that is asked for, except the notes, which can be named in several ways."""
     given = {}
-    for name, value in request["arguments"].items():
-        if value and name not in note_arguments.EXISTING_NOTES:
-            given[name] = value.split() if isinstance(value, str) else value
-    by_person = actor.is_person(request["actor"]["name"])
-    asked = json.dumps([request["root"], request["operation"], by_person, given], sort_keys=True)
-    return hashlib.sha256(asked.encode()).hexdigest()
+    for name, value in request.arguments.items():
+        if not value or name in request.operation.notes:
+            continue
+        if isinstance(value, str):
+            value = value.split()
+        given[name] = value
+    asked = [request.root, request.operation.name, request.actor.is_person, given]
+    return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
 
 
-def _notes(request: Json) -> list[str]:
-    return [request["arguments"].get(name, "") for name in note_arguments.EXISTING_NOTES]
+def _notes(request: Request) -> list[str]:
+    return [request.arguments.get(name, "") for name in request.operation.notes]
 
 
-def _subject(request: Json) -> list[str]:
-    """Name the thing whose state the request sets: a card, a header key, a note's place or body."""
-    operation, given = request["operation"], request["arguments"]
-    if operation in registry.ADDING:
+def _subject(request: Request) -> list[str]:
+    """Name the thing whose state the request sets, such as a card or a header key."""
+    state = request.operation.sets
+    if state is None:
         return []
-    if operation.startswith("board_"):
-        return [request["root"], "card", given["id"].lstrip("^").lower()]
-    if "note" not in given:
-        return [request["id"]]
-    return [request["root"], operation, _file_name(given["note"]), given.get("key", "").lower()]
+    subject = [request.root, state.kind]
+    for name in state.named_by:
+        value = request.arguments.get(name, "")
+        if name in request.operation.notes:
+            subject.append(folding.fold(os.path.basename(value)).removesuffix(".md"))
+        else:
+            subject.append(value.lstrip("^").lower())  # an id may be written as a block link
+    return subject
 
 
-def _file_name(note: str) -> str:
-    return names.fold(os.path.basename(note)).removesuffix(".md")
-
-
-def _repeats(request: Json, earlier: Json) -> bool:
-    if earlier["content"] != _content(request):
+def _repeats(request: Request, earlier: _Attempt) -> bool:
+    if earlier.content != _content(request):
         return False
-    notes, root = _notes(request), request["root"]
-    if notes == earlier["notes"]:
+    notes = _notes(request)
+    if notes == earlier.notes:
         return True
     try:
-        return bool(isolate.call(_are_same_notes, root, earlier["notes"], notes, drive=root))
+        return Target(request.root).look(_are_same_notes, earlier.notes, notes)
     except RadarError:
         return False
 
@@ -154,9 +178,9 @@ def _are_same_notes(root: str, earlier: list[str], later: list[str]) -> bool:
         if not before or not now:
             return False
         try:
-            before = names.resolve(vault, before)
+            path = names.resolve(vault, before)
         except names.NoSuchNote:  # it has been filed elsewhere
-            before = names.resolve(vault, os.path.basename(before))
-        if before != names.resolve(vault, now):
+            path = names.resolve(vault, os.path.basename(before))
+        if path != names.resolve(vault, now):
             return False
     return True

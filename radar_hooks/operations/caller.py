@@ -4,9 +4,9 @@ import inspect
 from dataclasses import dataclass
 from typing import ParamSpec, TypeVar, cast
 
-from radar_hooks.base import config
 from radar_hooks.base.actor import Actor
-from radar_hooks.operations import dispatch
+from radar_hooks.operations import dispatch, sending
+from radar_hooks.operations.request import Request, Result
 from radar_hooks.operations.target import Target
 from radar_hooks.vault.operation import Operation
 
@@ -21,18 +21,20 @@ class Caller:
     allow_secret: bool = False
 
     def perform(self, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
-        bound = inspect.signature(operation.function).bind(None, *args, **kwargs)
-        arguments = dict(list(bound.arguments.items())[1:])
-        settings = config.load()
-        settings.update({"vault": self.target.root, "service": self.target.service})
-        result = dispatch.perform(
-            settings, self.actor, operation.name, arguments, self.allow_secret
-        )
-        return cast(R, result)
+        request = self._request(operation, *args, **kwargs)
+        return cast(R, self._carry_out(request))  # the operation's result, back from JSON
 
     def perform_alone(self, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
-        bound = inspect.signature(operation.function).bind(None, *args, **kwargs)
-        arguments = dict(list(bound.arguments.items())[1:])
-        settings = config.load()
-        settings.update({"vault": self.target.root, "service": self.target.service})
-        return cast(R, dispatch.perform_alone(settings, self.actor, operation.name, arguments))
+        """Leave the outbox as it is. This is for callers that promise to change no note."""
+        request = self._request(operation, *args, **kwargs)
+        return cast(R, sending.send(self.target, request))
+
+    def _carry_out(self, request: Request) -> Result:
+        return dispatch.carry_out(self.target, request, self.allow_secret)
+
+    def _request(self, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Request:
+        """Defaults are left out, since an older service refuses a parameter it does not know."""
+        signature = inspect.signature(operation.function)
+        _writer, *parameters = signature.parameters.values()
+        passed = signature.replace(parameters=parameters).bind(*args, **kwargs)
+        return Request(self.target.root, operation, dict(passed.arguments), self.actor)

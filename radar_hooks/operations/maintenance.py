@@ -1,33 +1,39 @@
 """Small jobs around the writer."""
 
 import contextlib
+from typing import NotRequired, TypedDict
 
-from radar_hooks.base import actor
 from radar_hooks.base.errors import RadarError
 from radar_hooks.base.records import Config
+from radar_hooks.hosts import acting
 from radar_hooks.operations import dispatch, outbox
+from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.target import Target
 from radar_hooks.upkeep import machines
 from radar_hooks.vault import lock, marker
+
+
+class OutboxReport(TypedDict):
+    delivered: list[str]
+    waiting: list[str]
+    warnings: NotRequired[list[str]]
 
 
 def unlock(root: str) -> int:
     return lock.unlock(marker.reach(root))
 
 
-def empty_outbox(config: Config) -> dict[str, list[str]]:
-    delivery = dispatch.deliver(config)
-    result = {"delivered": delivery.paths, "waiting": list(map(outbox.describe, outbox.waiting()))}
+def empty_outbox(config: Config) -> OutboxReport:
+    delivery = dispatch.deliver_outbox(Target.from_config(config))
+    waiting = [outbox.describe(entry) for entry in outbox.waiting()]
+    report = OutboxReport(delivered=delivery.paths, waiting=waiting)
     if delivery.warnings:
-        result["warnings"] = delivery.warnings
-    return result
+        report["warnings"] = delivery.warnings
+    return report
 
 
 def leave_status(config: Config, failed: list[str] | None) -> None:
-    """For the other machines to see. The outbox is left alone, and a vault that cannot be written is no news here."""
+    """Tell the other machines how this one is. A vault that cannot be written is no news here."""
+    caller = Caller(Target.from_config(config), acting.agent(config["machine"]))
     with contextlib.suppress(RadarError):
-        dispatch.perform_alone(
-            config,
-            actor.agent(config["machine"]),
-            "machine_status",
-            machines.status(config, failed),
-        )
+        caller.perform_alone(machines.publish, **machines.status(config, failed))

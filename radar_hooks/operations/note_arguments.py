@@ -1,25 +1,25 @@
-"""The arguments of an operation that name notes, and how they are spelled for another root."""
+"""How the arguments that name places in the vault are spelled for another root."""
 
 import os
 from typing import Any
 
 from radar_hooks.base.errors import Refused
+from radar_hooks.operations.request import Request
 from radar_hooks.vault import names
-
-Json = dict[str, Any]
-EXISTING_NOTES = ("note", "see", "old", "by", "a", "b")
-PATHS = (*EXISTING_NOTES, "destination")
+from radar_hooks.vault.operation import Arguments
 
 
-def portable(root: str, arguments: Json) -> Json:
+def portable(request: Request) -> Arguments:
     """Return the arguments without this machine's path to the vault."""
-    result = dict(arguments)
-    for name in PATHS:
+    operation = request.operation
+    arguments = dict(request.arguments)
+    for name in (*operation.notes, *operation.paths):
         if name in arguments:
-            result[name] = _within(root, arguments[name])
-    if arguments.get("cites"):
-        result["cites"] = [_portable_source(root, source) for source in arguments["cites"]]
-    return result
+            arguments[name] = _within(request.root, arguments[name])
+    for name in operation.sources:
+        if arguments.get(name):
+            arguments[name] = [_portable_source(request.root, source) for source in arguments[name]]
+    return arguments
 
 
 def _within(root: str, given: str) -> str:
@@ -35,7 +35,7 @@ def _within(root: str, given: str) -> str:
     return inside
 
 
-def _portable_source(root: str, source: Json) -> Json:
+def _portable_source(root: str, source: dict[str, Any]) -> dict[str, Any]:
     path, mark, heading = source["resource"].partition("#")
     try:
         inside = _within(root, path)

@@ -1,33 +1,48 @@
-"""Observe on this machine, then publish through the writer."""
+"""Observe projects on this machine, then publish what was seen."""
 
 import contextlib
 import re
 import time
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypedDict
 
-from radar_hooks.base import actor, git, isolate
+from radar_hooks.base import actor, git
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.records import Config
-from radar_hooks.operations import dispatch
-from radar_hooks.projects import activity, collect, identity
+from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.target import Target
+from radar_hooks.projects import activity_files, collect, identity
+from radar_hooks.projects.publish import publish
+from radar_hooks.projects.records import LocalProject, ProjectName, Published
 from radar_hooks.vault import marker
 
-Json = dict[str, Any]
+
+class CheckpointArguments(TypedDict):
+    project: ProjectName
+    text: str
+    commit: str
+    known: bool
+    next: str
 
 
-def sync(config: Config, only: str = "", pages: bool = True) -> Json:
-    observed = isolate.call(collect.observe, config["vault"], config, only, drive=config["vault"])
+def sync(config: Config, only: str = "", pages: bool = True) -> Published:
+    target = Target.from_config(config)
+    observed = target.look(collect.observe, config, only)
     shared = {name: collect.shareable(record, config) for name, record in observed.items()}
     who = Actor("process:sync", actor.label(config["machine"]))
-    return dispatch.perform(config, who, "publish", {"observed": shared, "pages": pages})
+    return Caller(target, who).perform(publish, shared, pages)
 
 
-def project_named(root: str, name: str) -> Json:
-    return activity.project_named(marker.reach(root), name)
+def project_named(root: str, name: str) -> LocalProject:
+    """Find a project that is known from the vault alone."""
+    return {**activity_files.project_named(marker.reach(root), name)}
 
 
-def checkpoint_arguments(project: Json, text: str, commit: str, next_step: str) -> Json:
+def checkpoint_arguments(
+    project: LocalProject, text: str, commit: str, next_step: str
+) -> CheckpointArguments:
+    """Ask this machine's git about the commit, which the writing machine may not have."""
     checkout = project.get("checkout") or project.get("path")
     if commit.upper() == "HEAD" and checkout:
         commit = git.git(checkout, "rev-parse", "--verify", "--quiet", "HEAD") or ""
@@ -37,10 +52,8 @@ def checkpoint_arguments(project: Json, text: str, commit: str, next_step: str) 
     if commit and checkout:
         with contextlib.suppress(git.Distrusted):  # another machine's git can vouch for it
             known = git.commit(checkout, commit) or git.commit(project["path"], commit)
-    project = identity.current(project)
-    named = {"id": project["id"], "name": project["name"], **identity.links(project)}
     return {
-        "project": named,
+        "project": identity.published_name(identity.current(project)),
         "text": text,
         "commit": known or commit.lower(),
         "known": bool(known),
@@ -48,10 +61,9 @@ def checkpoint_arguments(project: Json, text: str, commit: str, next_step: str) 
     }
 
 
-def close_session(config: Config, project: Json, event: Json) -> None:
+def close_session(config: Config, project: LocalProject, event: Mapping[str, Any]) -> None:
     project = identity.current(project)
     collect.note_session(project, config["machine"], event, time.time())
-    sync(
-        config, project["id"], pages=False
-    )  # first what the next briefing needs, in case the lid closes
+    # First comes what the next briefing needs, in case the lid closes.
+    sync(config, project["id"], pages=False)
     sync(config, project["id"])

@@ -6,18 +6,18 @@ A service is used only for the vault that it holds. What was found out is kept b
 import contextlib
 import os
 from dataclasses import asdict, dataclass
-from typing import Any
+from http import HTTPStatus
 
 from radar_hooks import __version__
 from radar_hooks.base import config as machine_config
-from radar_hooks.base import isolate, local
+from radar_hooks.base import local
 from radar_hooks.base.errors import RadarError
 from radar_hooks.base.records import Config
 from radar_hooks.operations import service_client
+from radar_hooks.operations.target import Target
 from radar_hooks.vault import identity
 from radar_hooks.vault.identity import Description
 
-Json = dict[str, Any]
 SYNCED_COPY_FIX = (
     f"If this is a synced copy, it needs the file {identity.ID_FILE} of the service's vault."
 )
@@ -50,7 +50,9 @@ def binding(url: str) -> Binding | None:
         found = Binding(**local.read_json(_path()))
     except TypeError:
         return None
-    return found if found.url == url else None
+    if found.url != url:
+        return None
+    return found
 
 
 def bind(found: Binding) -> None:
@@ -63,15 +65,19 @@ def forget() -> None:
 
 def ask(url: str, token: str, config: Config) -> Description:
     """Ask the service which vault it holds."""
+    return _ask(url, token, config["model"])
+
+
+def _ask(url: str, token: str, model: str) -> Description:
     status, answer = service_client.fetch_when_free(url, "/vault", None, token, 30)
-    if status != 404:
+    if status != HTTPStatus.NOT_FOUND:
         held = service_client.checked(url, status, answer)
         return {"id": held["id"], "files": held["files"]}
     # An older service cannot say. It is asked to leave this machine's status, with a version that
     # no write through a folder has, and only its own vault will show that file.
     status_fields = {
         "version": f"{__version__}+service.{local.key(url)[:6]}",
-        "mode": "semantic" if config["model"] else "plain",
+        "mode": "semantic" if model else "plain",
         "failed": None,
     }
     request = {"operation": "machine_status", "arguments": status_fields}
@@ -80,25 +86,26 @@ def ask(url: str, token: str, config: Config) -> Description:
 
 
 def holds(root: str, held: Description) -> bool:
-    return bool(isolate.call(identity.matches, root, held, drive=root))
+    return Target(root).look(identity.matches, held)
 
 
 def id_in_folder(root: str) -> str | None:
     try:
-        return str(isolate.call(identity.id_at, root, drive=root))
+        return Target(root).look(identity.id_at)
     except RadarError:
         return None
 
 
-def choose(config: Config) -> Route:
-    url, root = config["service"], config["vault"]
-    if not url or is_side_vault(config):
+def route_to(target: Target) -> Route:
+    url = target.service
+    root = target.root
+    if not url or bypasses_service(target):
         return Route()
     known = binding(url)
     seen = id_in_folder(root)
     if known and known.root == root and seen in (None, known.id_in_folder):
         return Route(url, known.held["id"])
-    held = _held_by_service(config, known)
+    held = _held_by_service(target, known)
     if not holds(root, held):
         warning = f"the service at {url} holds another vault than {root}, so it was not used"
         return Route(warning=f"{warning}. {OTHER_VAULT_FIX}")
@@ -108,33 +115,42 @@ def choose(config: Config) -> Route:
     return Route(url, held["id"])
 
 
-def _held_by_service(config: Config, known: Binding | None) -> Description:
-    if known and known.root != config["vault"] and known.held["id"]:
+def _held_by_service(target: Target, known: Binding | None) -> Description:
+    if known and known.root != target.root and known.held["id"]:
         return known.held  # so another vault can be written while the service is down
-    return ask(config["service"], service_client.stored_token(), config)
+    model = machine_config.stored().get("model", "")
+    return _ask(target.service, service_client.stored_token(), model)
 
 
 def _is_installed(root: str) -> bool:
     return machine_config.stored().get("vault", "") in ("", root)
 
 
-def is_side_vault(config: Config) -> bool:
+def bypasses_service(target: Target) -> bool:
     """RADAR_VAULT names a folder of its own. It may be a copy, so its id proves nothing."""
-    root = config["vault"]
-    known = binding(config["service"])
+    root = target.root
+    known = binding(target.service)
     if _is_installed(root) or (known and known.root == root):
         return False
     installed = machine_config.stored()["vault"]
-    return bool(isolate.call(_is_writable_and_apart, root, installed, drive=root))
+    return target.look(_is_writable_and_apart, installed)
 
 
 def _is_writable_and_apart(root: str, installed: str) -> bool:
     return os.access(root, os.W_OK) and os.path.realpath(root) != os.path.realpath(installed)
 
 
-def served_root(config: Config) -> str:
-    """Return the folder of the vault that this machine's service is for, whatever RADAR_VAULT says."""
-    known = binding(config["service"])
+def served_root(target: Target) -> str:
+    """Return the folder that this machine's service is for, whatever RADAR_VAULT says."""
+    known = binding(target.service)
     if known and known.root:
         return known.root
-    return str(machine_config.stored().get("vault") or config["vault"])
+    return str(machine_config.stored().get("vault") or target.root)
+
+
+def choose(config: Config) -> Route:  # OLD NAME
+    return route_to(Target.from_config(config))
+
+
+def is_side_vault(config: Config) -> bool:  # OLD NAME
+    return bypasses_service(Target.from_config(config))

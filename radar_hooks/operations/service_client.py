@@ -1,18 +1,29 @@
 """Calls to the write service."""
 
-import http.client
+import functools
 import json
 import threading
 import time
-from typing import Any
+from collections.abc import Mapping
+from concurrent.futures import Future
+from http import HTTPStatus
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import BadConfig, Refused, Unreachable, by_outcome, cause
 
-Json = dict[str, Any]
-_MAX_ANSWER = 20_000_000
+if TYPE_CHECKING:
+    import ssl
+
+Body = Mapping[str, object] | None  # without one, the request is a GET
+_MAX_ANSWER_BYTES = 20_000_000
 _BUSY_PAUSES = (0.2, 0.5, 1, 2)
+
+
+class Reply(NamedTuple):
+    status: int
+    answer: Any  # None unless the body is JSON
 
 
 def token_path() -> str:
@@ -29,81 +40,122 @@ def stored_token() -> str:
 
 
 def checked_url(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        good = (
-            parts.scheme in ("http", "https")
-            and parts.hostname
-            and not parts.username
-            and parts.port != 0
-        )
-    except ValueError:
-        good = False
-    if not good:
+    if not _is_address(url):
         raise Refused(
             "that is no address of a service", "Write it as https://HOST or http://HOST:PORT."
         )
     return url.rstrip("/").removesuffix("/mcp").removesuffix("/health")
 
 
-def fetch(url: str, body: Json | None, token: str, seconds: float) -> tuple[int, Any]:
-    """Status and JSON (None if it is none). No proxy or redirect is followed, so the token goes nowhere else."""
-    parts = urlsplit(url)
-    kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
-    headers = {"Content-Type": "application/json"} | (
-        {"Authorization": f"Bearer {token}"} if token else {}
-    )
-    data = None if body is None else json.dumps(body, ensure_ascii=False).encode(errors="replace")
-    outcome: list[Any] = []
+def _is_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        port = parts.port
+    except ValueError:
+        return False
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        return False
+    return not parts.username and port != 0
+
+
+def call(url: str, route: str, body: Body, token: str, seconds: float = 60) -> dict[str, Any]:
+    reply = fetch_when_free(url, route, body, token, seconds)
+    return checked(url, reply.status, reply.answer)
+
+
+def fetch_when_free(url: str, route: str, body: Body, token: str, seconds: float) -> Reply:
+    for pause in _BUSY_PAUSES:
+        reply = fetch(url + route, body, token, seconds)
+        if reply.status != HTTPStatus.TOO_MANY_REQUESTS:
+            return reply
+        time.sleep(pause)
+    return fetch(url + route, body, token, seconds)
+
+
+def checked(url: str, status: int, answer: Any) -> dict[str, Any]:
+    """Return the service's answer, or raise the error that it reports."""
+    if not isinstance(answer, dict) or answer.get("service") != "radar-hooks":
+        raise Unreachable(
+            f"{url} answered {status}, and not as radar-hooks does", "Check the URL and any proxy."
+        )
+    if status != HTTPStatus.OK:
+        raise by_outcome(answer["outcome"])(answer["error"], answer["fix"])
+    return answer
+
+
+def fetch(url: str, body: Body, token: str, seconds: float) -> Reply:
+    """Make one request, which takes at most `seconds` in all."""
+    import httpx2  # slow, and most machines use no service
+
+    reply: Future[Reply] = Future()
 
     def exchange() -> None:
         try:
-            connection = kind(parts.netloc, timeout=seconds)
-            connection.request("GET" if data is None else "POST", parts.path, data, headers)
-            with connection.getresponse() as response:
-                outcome.append((response.status, response.read(_MAX_ANSWER)))
-            connection.close()
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            outcome.append(error)
+            reply.set_result(_exchange(url, body, token, seconds))
+        except Exception as error:
+            reply.set_exception(error)
 
-    worker = threading.Thread(
-        target=exchange, daemon=True
-    )  # a socket's timeout does not bound a trickle
+    # The library's timeout is for each read, so it would not end a trickle.
+    worker = threading.Thread(target=exchange, daemon=True)
     worker.start()
     worker.join(seconds)
-    if not outcome or isinstance(outcome[0], Exception):
-        why = cause(outcome[0]) if outcome else f"no answer in {seconds:.0f} s"
-        raise Unreachable(
-            f"cannot reach the service at {url}: {why}",
-            "Check that `radar-hooks serve` runs there.",
-        )
     try:
-        return outcome[0][0], json.loads(outcome[0][1])
-    except ValueError:
-        return outcome[0][0], None
-
-
-def call(url: str, route: str, body: Json | None, token: str, seconds: float = 60) -> Json:
-    return checked(url, *fetch_when_free(url, route, body, token, seconds))
-
-
-def fetch_when_free(
-    url: str, route: str, body: Json | None, token: str, seconds: float
-) -> tuple[int, Any]:
-    for pause in (*_BUSY_PAUSES, 0):
-        status, answer = fetch(url + route, body, token, seconds)
-        if status != 429:
-            break
-        time.sleep(pause)
-    return status, answer
-
-
-def checked(url: str, status: int, answer: Any) -> Json:
-    """Return the service's answer, or raise the error that it reports."""
-    if isinstance(answer, dict) and answer.get("service") == "radar-hooks":
-        if status == 200:
-            return answer
-        raise by_outcome(answer["outcome"])(answer["error"], answer["fix"])
+        return reply.result(timeout=0)
+    except (TimeoutError, httpx2.TimeoutException):
+        why = f"no answer in {seconds:.0f} s"
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
+        why = _first_cause(error)
     raise Unreachable(
-        f"{url} answered {status}, and not as radar-hooks does", "Check the URL and any proxy."
+        f"cannot reach the service at {url}: {why}", "Check that `radar-hooks serve` runs there."
     )
+
+
+def _exchange(url: str, body: Body, token: str, seconds: float) -> Reply:
+    import httpx2
+
+    headers = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
+    if token:
+        headers["Authorization"] = f"Bearer {token}"
+    method = "GET"
+    content = None
+    if body is not None:
+        method = "POST"
+        content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
+    received = bytearray()
+    with httpx2.stream(
+        method,
+        url,
+        content=content,
+        headers=headers,
+        timeout=seconds,
+        verify=_system_certificates(),
+        # No proxy and no redirect: the token goes nowhere else.
+        trust_env=False,
+        follow_redirects=False,
+    ) as response:
+        for chunk in response.iter_raw():
+            received += chunk
+            if len(received) > _MAX_ANSWER_BYTES:
+                break
+    try:
+        return Reply(response.status_code, json.loads(received))
+    except ValueError:
+        return Reply(response.status_code, None)
+
+
+@functools.cache
+def _system_certificates() -> "ssl.SSLContext":
+    """This honours SSL_CERT_FILE, which the library ignores together with the proxy variables."""
+    import ssl
+
+    return ssl.create_default_context()
+
+
+def _first_cause(error: BaseException) -> str:
+    """Return the system's own words, such as "Connection refused", if the library wraps them."""
+    inner: BaseException | None = error
+    while inner is not None:
+        if isinstance(inner, OSError):
+            return cause(inner)
+        inner = inner.__cause__ or inner.__context__
+    return cause(error)

@@ -1,6 +1,5 @@
 """One vault and the way it is reached. Each entry point resolves it once and passes it down."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
@@ -25,7 +24,4 @@ class Target:
         self, function: Callable[Concatenate[str, P], R], /, *args: P.args, **kwargs: P.kwargs
     ) -> R:
         """Call the function with the vault's root, where a stalled drive cannot hang us."""
-        arguments = inspect.signature(function).bind(self.root, *args, **kwargs)
-        arguments.apply_defaults()
-        result: R = isolate.call(function, *arguments.args, drive=self.root)
-        return result
+        return isolate.Child(self.root).call(function, self.root, *args, **kwargs)

@@ -1,10 +1,9 @@
-"""The write service: MCP over streamable HTTP, writes for the command line, an ingest endpoint and a health verdict."""
+"""The write service: its routes, MCP over streamable HTTP, and the server that runs them."""
 
-import json
 import threading
 import time
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from http import HTTPStatus
 
 import uvicorn
 from mcp.server.transport_security import TransportSecuritySettings
@@ -14,84 +13,94 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp
 
 from radar_hooks import __version__
-from radar_hooks.base.errors import RadarError, Refused, Unreachable
+from radar_hooks.base import crashes
+from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.base.records import Config
 from radar_hooks.jobs import run, status
 from radar_hooks.mcp_server import server
-from radar_hooks.service import middleware
-from radar_hooks.service.backend import Served
+from radar_hooks.operations import registry
+from radar_hooks.projects.publish import ingest
+from radar_hooks.service import incoming, middleware
+from radar_hooks.service.backend import HeldVault, ServiceAnswer
+from radar_hooks.service.sessions import OtherMachines
 
-Json = dict[str, Any]
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+class Routes:
+    """The middleware has put the owner of the token into each request's scope, as "machine"."""
+
+    def __init__(self, vault: HeldVault) -> None:
+        self._vault = vault
+
+    async def health(self, request: Request) -> JSONResponse:
+        try:
+            problem = await run_in_threadpool(self._vault.problem)
+        except Exception as error:
+            problem = crashes.explain(error).message
+        body: dict[str, object] = {"ok": not problem}
+        if request.scope["machine"]:  # strangers get no details
+            body.update(_introduction(request), problem=problem)
+        if problem:
+            return JSONResponse(body, HTTPStatus.SERVICE_UNAVAILABLE)
+        return JSONResponse(body)
+
+    async def whoami(self, request: Request) -> JSONResponse:
+        return JSONResponse(_introduction(request))
+
+    async def vault(self, request: Request) -> JSONResponse:
+        return await _answer(self._vault.describe)
+
+    async def write(self, request: Request) -> JSONResponse:
+        body = await request.body()
+        return await _answer(lambda: self._execute(request, incoming.json_object(body)))
+
+    async def ingest(self, request: Request) -> JSONResponse:
+        body = await request.body()
+
+        def work() -> Mapping[str, object]:
+            given = {"operation": ingest.name, "arguments": incoming.json_object(body)}
+            return self._execute(request, given)["result"]
+
+        return await _answer(work)
+
+    def _execute(self, request: Request, given: incoming.Json) -> ServiceAnswer:
+        parsed = incoming.parse(given, self._vault.target.root, request.scope["machine"])
+        return self._vault.execute(parsed)
+
+
+def _introduction(request: Request) -> dict[str, str]:
+    return {"service": "radar-hooks", "machine": request.scope["machine"], "version": __version__}
+
+
+async def _answer(work: Callable[[], Mapping[str, object]]) -> JSONResponse:
+    try:
+        return JSONResponse({"service": "radar-hooks", **await run_in_threadpool(work)})
+    except Refused as error:
+        return middleware.failure(HTTPStatus.BAD_REQUEST, error)
+    except Exception as error:
+        return middleware.failure(HTTPStatus.SERVICE_UNAVAILABLE, crashes.explain(error))
 
 
 def application(config: Config, hosts: Sequence[str], rate: int) -> ASGIApp:
-    served = Served(config)
-    mcp = server.server(served)
-
-    async def health(request: Request) -> JSONResponse:
-        problem = await run_in_threadpool(served.health)
-        machine = request.scope["machine"]
-        more = {
-            "service": "radar-hooks",
-            "machine": machine,
-            "version": __version__,
-            "problem": problem,
-        }
-        return JSONResponse(
-            {"ok": not problem, **(more if machine else {})}, 503 if problem else 200
-        )
-
-    async def whoami(request: Request) -> JSONResponse:
-        return JSONResponse(
-            {"service": "radar-hooks", "machine": request.scope["machine"], "version": __version__}
-        )
-
-    async def vault(request: Request) -> JSONResponse:
-        try:
-            description = await run_in_threadpool(served.describe)
-        except RadarError as error:
-            return middleware.failure(503, error)
-        return JSONResponse({"service": "radar-hooks", **description})
-
-    async def write(request: Request) -> JSONResponse:
-        try:
-            given = _object(await request.body())
-            ingesting = request.url.path == "/ingest"
-            given = {"operation": "ingest", "arguments": given} if ingesting else given
-            answer = await run_in_threadpool(served.execute, request.scope["machine"], given)
-        except RadarError as error:
-            return middleware.failure(400 if isinstance(error, Refused) else 503, error)
-        return JSONResponse(
-            {"service": "radar-hooks", **(answer["result"] if ingesting else answer)}
-        )
-
-    routes = (
-        ("/health", "GET", health),
-        ("/whoami", "GET", whoami),
-        ("/vault", "GET", vault),
-        ("/write", "POST", write),
-        ("/ingest", "POST", write),
-    )
-    for path, method, handler in routes:
-        mcp.custom_route(path, [method])(handler)
-    # The doorman checks Host and Origin for all routes alike.
+    registry.every_operation()  # now, so that an upgrade cannot mix two releases in this process
+    vault = HeldVault(config["vault"])
+    routes = Routes(vault)
+    mcp = server.server(OtherMachines(config, vault))
+    mcp.custom_route("/health", ["GET"])(routes.health)
+    mcp.custom_route("/whoami", ["GET"])(routes.whoami)
+    mcp.custom_route("/vault", ["GET"])(routes.vault)
+    mcp.custom_route("/write", ["POST"])(routes.write)
+    mcp.custom_route("/ingest", ["POST"])(routes.ingest)
+    # Our middleware checks Host and Origin for all routes alike.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     app = mcp.streamable_http_app(
         stateless_http=True, json_response=True, transport_security=unchecked
     )
-    return middleware.Doorman(app, hosts, rate)
+    return middleware.RequestChecks(app, hosts, rate)
 
 
-def _object(body: bytes) -> Json:
-    try:
-        if isinstance(given := json.loads(body), dict):
-            return given
-    except (ValueError, RecursionError):
-        pass
-    raise Refused("the request is not a JSON object", "Send one.")
-
-
-def _tidy_for_ever(config: Config) -> None:
+def _run_janitor_for_ever(config: Config) -> None:
     while True:
         run.run({**config, "service": ""}, "janitor")
         time.sleep(status.MINUTES["janitor"] * 60)
@@ -100,11 +109,12 @@ def _tidy_for_ever(config: Config) -> None:
 def serve(
     config: Config, address: str, port: int, hosts: Sequence[str], rate: int, janitor: bool
 ) -> None:
-    app = application(
-        config, [*hosts, *([address] if address not in ("0.0.0.0", "::") else [])], rate
-    )
+    host_names = list(hosts)
+    if address not in _EVERY_ADDRESS:
+        host_names.append(address)
+    app = application(config, host_names, rate)
     if janitor:
-        threading.Thread(target=_tidy_for_ever, args=(config,), daemon=True).start()
+        threading.Thread(target=_run_janitor_for_ever, args=(config,), daemon=True).start()
     try:
         uvicorn.run(
             app,

@@ -1,165 +1,114 @@
-"""The vault as the service holds it: writes on behalf of other machines, and a health verdict from doing the job."""
+"""The vault as the service holds it: it writes for other machines, and judges its own health."""
 
-import functools
-import inspect
 import itertools
 import os
-import re
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any
 
-from pydantic import TypeAdapter
-
-from radar_hooks.base import actor, isolate
-from radar_hooks.base.errors import BadConfig, RadarError, Refused, Unreachable
-from radar_hooks.base.records import Config
-from radar_hooks.mcp_server.toolset import Call, client_name
-from radar_hooks.operations import projects, registry
+from radar_hooks.base import crashes, isolate
+from radar_hooks.base.errors import BadConfig, RadarError, Unreachable
+from radar_hooks.operations import registry, screening
+from radar_hooks.operations.target import Target
 from radar_hooks.service import health
-from radar_hooks.vault import identity, writer
+from radar_hooks.service.incoming import Incoming
+from radar_hooks.vault import identity
+from radar_hooks.vault.writer import Writer
 
-Json = dict[str, Any]
 _HEALTH_SECONDS = 2  # for which a verdict is reused, since anyone may ask for it
-_validator = functools.cache(TypeAdapter)
+_PULSE_SECONDS = 0.5
 
 
-class Served:
-    def __init__(self, config: Config) -> None:
-        self.config, self.root = config, config["vault"]
-        self._answered = time.monotonic()
-        self._health = (float("-inf"), "")
+class ServiceAnswer(registry.Answer):
+    vault_id: str
+
+
+class HeldVault:
+    def __init__(self, root: str) -> None:
+        self.target = Target(root)
+        self._drive_answered_at = time.monotonic()
+        self._problem = ""
+        self._judged_at = float("-inf")
         self._health_turn = threading.Lock()
-        threading.Thread(target=self._feel_pulse, daemon=True).start()
+        threading.Thread(target=self._keep_asking_the_drive, daemon=True).start()
 
-    def _feel_pulse(self) -> None:
+    def _keep_asking_the_drive(self) -> None:
         for beat in itertools.count():
-            os.path.lexists(os.path.join(self.root, f".radar-pulse-{os.getpid()}-{beat}"))
-            self._answered = time.monotonic()
-            time.sleep(0.5)
+            # No cache can answer for a name that was never asked for.
+            os.path.lexists(os.path.join(self.target.root, f".radar-pulse-{os.getpid()}-{beat}"))
+            self._drive_answered_at = time.monotonic()
+            time.sleep(_PULSE_SECONDS)
 
-    def _check_pulse(self) -> None:
-        if time.monotonic() - self._answered > isolate.PATIENCE:
+    def require_drive(self) -> None:
+        if time.monotonic() - self._drive_answered_at > isolate.PATIENCE:
             raise Unreachable(
                 "the service's drive does not answer", "Check the mount on the serving machine."
             )
 
-    def health(self) -> str:
-        """What is wrong; empty if nothing is."""
+    def problem(self) -> str:
+        """Say what is wrong. The answer is empty if nothing is."""
         with self._health_turn:
-            if time.monotonic() - self._health[0] > _HEALTH_SECONDS:
+            if time.monotonic() - self._judged_at > _HEALTH_SECONDS:
                 try:
-                    self._check_pulse()
-                    isolate.call(health.prove, self.root, drive=self.root)
-                    self._health = (time.monotonic(), "")
+                    self.require_drive()
+                    self.target.look(health.prove)
+                    self._problem = ""
                 except RadarError as error:
-                    self._health = (time.monotonic(), error.message)
-            return self._health[1]
+                    self._problem = error.message
+                self._judged_at = time.monotonic()
+            return self._problem
 
-    def describe(self) -> Json:
+    def describe(self) -> identity.Description:
         """Say which vault this is, so that a machine can compare it with its own folder."""
-        self._check_pulse()
-        return dict(isolate.call(identity.describe, self.root, drive=self.root))
+        self.require_drive()
+        return self.target.look(identity.describe)
 
-    def execute(self, machine: str, given: Json) -> Json:
-        """The token names the machine, and whoever calls over HTTP is an agent."""
-        request = {**_checked(given), "root": self.root}
-        named = str(request["actor"].get("name", ""))
-        trusted = (
-            named
-            if re.fullmatch(r"process:[\w.-]+", named)
-            else actor.label("agent" if ":" in named else named)
-        )
-        request["actor"] = {"name": trusted if named else "agent", "machine": machine}
-        registry.screen(request["operation"], request["arguments"], bool(given.get("allow_secret")))
-        self._check_pulse()
-        answer: Future[Json] = Future()
-        writers: list[writer.Writer] = []
-
-        def work() -> None:
-            try:
-                writers.append(registry.writer_for(request))
-                writers[0].abandoned = answer.cancelled()
-                vault_id = identity.id_of(writers[0].vault)
-                if request.get("vault_id") and request["vault_id"] != vault_id:
-                    fix = "Serve the right vault there, or run `radar-hooks login URL` here again."
-                    raise BadConfig("the service now holds another vault than it did at login", fix)
-                answer.set_result({**registry.run(writers[0], request), "vault_id": vault_id})
-            except BaseException as error:
-                if not answer.cancelled():
-                    answer.set_exception(isolate.explain(error))
-
-        threading.Thread(target=work, daemon=True).start()
+    def execute(self, incoming: Incoming) -> ServiceAnswer:
+        screening.screen(incoming.request, incoming.allow_secret)
+        self.require_drive()
+        write = _Write(incoming)
+        threading.Thread(target=write.run, daemon=True).start()
         try:
             while True:
                 try:
-                    return answer.result(0.5)
+                    return write.answer.result(_PULSE_SECONDS)
                 except TimeoutError:
-                    self._check_pulse()
+                    self.require_drive()
         finally:
-            answer.cancel()
-            for started in writers:
-                started.abandoned = True
-
-    # The rest makes this a backend for the MCP tools.
-
-    def look(self, call: Call, function: Callable[..., Any], *args: Any) -> Json:
-        self._check_pulse()
-        return dict(isolate.call(function, self.root, *args, drive=self.root))
-
-    def write(
-        self, call: Call, operation: str, allow_secret: bool = False, **arguments: Any
-    ) -> Json:
-        given = {
-            "operation": operation,
-            "arguments": arguments,
-            "actor": {"name": client_name(call)},
-        }
-        return dict(
-            self.execute(self.settings(call)["machine"], {**given, "allow_secret": allow_secret})[
-                "result"
-            ]
-        )
-
-    def settings(self, call: Call) -> Json:
-        request = call.request_context.request
-        assert request
-        return {**self.config, "machine": request.scope["machine"], "projects": {}, "service": ""}
-
-    def project(self, call: Call, name: str) -> Json:
-        return self.look(call, projects.project_named, name)
-
-    def folder(self) -> str:
-        return ""
+            write.abandon()
 
 
-def _checked(given: Json) -> Json:
-    request = {"actor": {}, "now": time.time(), "id": os.urandom(8).hex(), **given}
-    operation = request.get("operation")
-    if (
-        not isinstance(operation, str)
-        or operation not in registry.OPERATIONS
-        or operation in registry.FOR_PEOPLE
-    ):
-        raise Refused(
-            f"the service offers no operation {operation!r}", "Upgrade it if this machine is newer."
-        )
-    try:
-        function = registry.function_of(operation)
-        for name, value in list(
-            inspect.signature(function).bind(None, **request["arguments"]).arguments.items()
-        )[1:]:
-            _validator(function.__annotations__[name]).validate_python(value, strict=True)
-        if not re.fullmatch(r"[0-9a-f]{16}", request["id"]) or not isinstance(
-            request["actor"], dict
-        ):
-            raise ValueError("its id or actor is malformed")
-        # Text from an outbox keeps the time at which it was written, but nothing comes from the future.
-        return {**request, "now": max(0.0, min(time.time(), float(request["now"])))}
-    except (TypeError, KeyError, ValueError) as error:
-        why = str(error).partition("\n")[0]
-        raise Refused(
-            f"cannot use that {operation} request: {why}", "Send what the command line sends."
-        ) from error
+class _Write:
+    """One write in a thread of its own, which is left behind if the drive stalls."""
+
+    def __init__(self, incoming: Incoming) -> None:
+        self.answer: Future[ServiceAnswer] = Future()
+        self._incoming = incoming
+        self._writer: Writer | None = None
+        self._abandoned = False
+
+    def run(self) -> None:
+        try:
+            self.answer.set_result(self._write())
+        except BaseException as error:  # a Tantivy panic is no Exception
+            self.answer.set_exception(crashes.explain(error))
+
+    def _write(self) -> ServiceAnswer:
+        request = self._incoming.request
+        writer = registry.writer_for(request)
+        self._writer = writer
+        if self._abandoned:
+            writer.abandoned = True
+        vault_id = identity.id_of(writer.vault)
+        if self._incoming.vault_id not in ("", vault_id):
+            raise BadConfig(
+                "the service now holds another vault than it did at login",
+                "Serve the right vault there, or run `radar-hooks login URL` here again.",
+            )
+        return {**registry.run(writer, request), "vault_id": vault_id}
+
+    def abandon(self) -> None:
+        """Its caller has had an answer, so it must not write when the drive comes back."""
+        self._abandoned = True
+        if self._writer:
+            self._writer.abandoned = True

@@ -1,4 +1,7 @@
-"""Do the service's job once. A fresh process imports this for every verdict, so it keeps clear of the MCP SDK."""
+"""Do the service's job once.
+
+A fresh process imports this for every verdict, so it keeps clear of the MCP SDK.
+"""
 
 from radar_hooks.base.errors import RadarError
 from radar_hooks.catalog import index
@@ -11,6 +14,10 @@ def prove(root: str) -> None:
     vault = marker.reach(root)
     writes.prove_write(vault)
     probe = index.with_index(vault, lambda: sample.draw(root))
-    # Without the model: loading it can outlast the watchdog's patience, and each call would keep it in memory.
-    if probe and not index.with_index(vault, lambda: search.search(vault, probe["prompt"]))["hits"]:
+    if not probe:
+        return
+    # The model is left out: loading it can outlast the watchdog's patience, and each call would
+    # keep it in memory.
+    found = index.with_index(vault, lambda: search.search(vault, probe["prompt"]))
+    if not found["hits"]:
         raise RadarError(f"a search for the text of {probe['path']} found nothing")

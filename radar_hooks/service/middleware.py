@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Iterable
+from http import HTTPStatus
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -14,113 +16,157 @@ from radar_hooks.service import tokens
 MAX_BYTES = 4_000_000
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _STRANGERS_RATE = 10  # requests a second from one address without a token
+_BURST_SECONDS = 2
+_MOST_BUCKETS = 10_000
+_HEADERS = {
+    HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
+    HTTPStatus.TOO_MANY_REQUESTS: {"Retry-After": "1"},
+}
+_LOGIN_FIX = (
+    "Run `radar-hooks token add NAME` on the serving machine, then `radar-hooks login URL` here."
+)
 
 
-def failure(status: int, error: RadarError) -> JSONResponse:
+def failure(status: HTTPStatus, error: RadarError) -> JSONResponse:
     body = {
         "service": "radar-hooks",
         "outcome": error.outcome,
         "error": error.message,
         "fix": error.fix,
     }
-    return JSONResponse(
-        body, status, {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status)
-    )
+    return JSONResponse(body, status, _HEADERS.get(status))
 
 
-def _host_of(address: str) -> str:
+class _Bucket(NamedTuple):
+    left: float
+    filled_at: float
+
+
+class RateLimit:
+    """Each caller has a bucket that holds two seconds' worth of requests."""
+
+    def __init__(self) -> None:
+        self._buckets: dict[str, _Bucket] = {}
+
+    def take(self, caller: str, rate: int) -> bool:
+        now = time.monotonic()
+        if len(self._buckets) > _MOST_BUCKETS:
+            self._forget_full_buckets(now)
+        capacity = _BURST_SECONDS * rate
+        bucket = self._buckets.get(caller, _Bucket(capacity, now))
+        left = min(capacity, bucket.left + (now - bucket.filled_at) * rate)
+        admitted = left >= 1
+        if admitted:
+            left -= 1
+        self._buckets[caller] = _Bucket(left, now)
+        return admitted
+
+    def _forget_full_buckets(self, now: float) -> None:
+        for caller, bucket in list(self._buckets.items()):
+            if now - bucket.filled_at >= _BURST_SECONDS:
+                del self._buckets[caller]
+
+
+class RequestChecks:
+    def __init__(self, app: ASGIApp, hosts: Iterable[str], rate: int) -> None:
+        self._app = app
+        self._rate = rate
+        self._hosts = {*LOOPBACK, *(_host_name(host) or host for host in hosts)}
+        self._limit = RateLimit()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+        elif scope["type"] == "http":
+            await self._check_and_pass_on(scope, receive, send)
+
+    async def _check_and_pass_on(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        refusal = self._check_origin(headers) or self._check_caller(scope, headers)
+        if refusal:
+            await refusal(scope, receive, send)
+            return
+        length = headers.get("content-length", "")
+        if length.isdecimal() and int(length) > MAX_BYTES:
+            await _too_large()(scope, receive, send)
+            return
+        body = await _read_body(receive)
+        if body is None:
+            return
+        if len(body) > MAX_BYTES:
+            await _too_large()(scope, receive, send)
+            return
+        await self._app(scope, _replaying(body, receive), send)
+
+    def _check_origin(self, headers: Headers) -> JSONResponse | None:
+        if _host_name(headers.get("host", "")) not in self._hosts:
+            fix = "Serve with --allow-host NAME."
+            error = BadConfig("the service does not go by that host name", fix)
+            return failure(HTTPStatus.MISDIRECTED_REQUEST, error)
+        if "origin" in headers and headers["origin"].partition("://")[2] != headers["host"]:
+            fix = "Call the service directly."
+            error = BadConfig("requests from other web pages are refused", fix)
+            return failure(HTTPStatus.FORBIDDEN, error)
+        return None
+
+    def _check_caller(self, scope: Scope, headers: Headers) -> JSONResponse | None:
+        machine = _token_owner(headers)
+        scope["machine"] = machine
+        if machine:
+            admitted = self._limit.take(machine, self._rate)
+        else:
+            address, _port = scope.get("client") or ("?", 0)
+            admitted = self._limit.take(f"at {address}", _STRANGERS_RATE)
+        if not admitted:
+            busy = Unreachable("the service is getting too many requests", "Wait a moment.")
+            return failure(HTTPStatus.TOO_MANY_REQUESTS, busy)
+        if machine or scope["path"] == "/health":
+            return None
+        message = "the service needs a token"
+        if "authorization" in headers:
+            message = "the service does not know this token; it may be revoked"
+        return failure(HTTPStatus.UNAUTHORIZED, BadConfig(message, _LOGIN_FIX))
+
+
+def _host_name(address: str) -> str:
+    if "//" not in address:
+        address = f"//{address}"
     try:
-        return urlsplit(address if "//" in address else f"//{address}").hostname or ""
+        return urlsplit(address).hostname or ""
     except ValueError:
         return ""
 
 
-def machine_of(headers: Headers) -> str | None:
+def _token_owner(headers: Headers) -> str | None:
     scheme, _, token = headers.get("authorization", "").partition(" ")
-    return tokens.owner(token.strip()) if scheme.lower() == "bearer" else None
+    if scheme.lower() != "bearer":
+        return None
+    return tokens.owner(token.strip())
 
 
-class Doorman:
-    def __init__(self, app: ASGIApp, hosts: Iterable[str], rate: int) -> None:
-        self.app, self.rate = app, rate
-        self.hosts = {*LOOPBACK, *(_host_of(host) or host for host in hosts)}
-        self._buckets: dict[str, tuple[float, float]] = {}
+def _too_large() -> JSONResponse:
+    error = Refused("the request is over the limit of 4 MB", "Split it.")
+    return failure(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, error)
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self.app(scope, receive, send) if scope["type"] == "lifespan" else None
-        body = bytearray()
-        refusal = self._refusal(scope)
-        while not refusal and (message := await receive())["type"] == "http.request":
-            body += message.get("body", b"")
-            refusal = self._too_large(len(body))
-            if not refusal and not message.get("more_body"):
-                return await self.app(scope, _replaying(bytes(body), receive), send)
-        if refusal:
-            await refusal(scope, receive, send)
 
-    def _refusal(self, scope: Scope) -> JSONResponse | None:
-        headers = Headers(scope=scope)
-        if _host_of(headers.get("host", "")) not in self.hosts:
-            return failure(
-                421,
-                BadConfig(
-                    "the service does not go by that host name", "Serve with --allow-host NAME."
-                ),
-            )
-        if "origin" in headers and headers["origin"].partition("://")[2] != headers["host"]:
-            return failure(
-                403,
-                BadConfig(
-                    "requests from other web pages are refused", "Call the service directly."
-                ),
-            )
-        machine = machine_of(headers)
-        caller, rate = (
-            (machine, self.rate)
-            if machine
-            else (f"at {(scope.get('client') or '?')[0]}", _STRANGERS_RATE)
-        )
-        if not self._admits(caller, rate):
-            return failure(
-                429, Unreachable("the service is getting too many requests", "Wait a moment.")
-            )
-        if not machine and scope["path"] != "/health":
-            why = (
-                "does not know this token; it may be revoked"
-                if "authorization" in headers
-                else "needs a token"
-            )
-            fix = "Run `radar-hooks token add NAME` on the serving machine, then `radar-hooks login URL` here."
-            return failure(401, BadConfig(f"the service {why}", fix))
-        scope["machine"] = machine
-        length = headers.get("content-length", "")
-        return self._too_large(int(length) if length.isdecimal() else 0)
-
-    def _too_large(self, size: int) -> JSONResponse | None:
-        return (
-            failure(413, Refused("the request is over the limit of 4 MB", "Split it."))
-            if size > MAX_BYTES
-            else None
-        )
-
-    def _admits(self, caller: str, rate: int) -> bool:
-        """A bucket that holds two seconds' worth."""
-        now = time.monotonic()
-        if len(self._buckets) > 10_000:
-            self._buckets = {
-                name: bucket for name, bucket in self._buckets.items() if now - bucket[1] < 2
-            }
-        left, then = self._buckets.get(caller, (2 * rate, now))
-        left = min(2 * rate, left + (now - then) * rate)
-        self._buckets[caller] = (left - (left >= 1), now)
-        return left >= 1
+async def _read_body(receive: Receive) -> bytes | None:
+    """Read until the body ends or passes the limit. Return None if the caller hangs up."""
+    body = bytearray()
+    while True:
+        message = await receive()
+        if message["type"] != "http.request":
+            return None
+        body += message.get("body", b"")
+        if len(body) > MAX_BYTES or not message.get("more_body"):
+            return bytes(body)
 
 
 def _replaying(body: bytes, receive: Receive) -> Receive:
     waiting: list[Message] = [{"type": "http.request", "body": body}]
 
     async def replay() -> Message:
-        return waiting.pop() if waiting else await receive()
+        if waiting:
+            return waiting.pop()
+        return await receive()
 
     return replay

@@ -15,18 +15,20 @@ def _path() -> str:
 
 
 def _hash(token: str) -> str:
-    return hashlib.sha256(
-        token.encode(errors="replace")
-    ).hexdigest()  # 256 random bits need no slow hash
+    """A token has 256 random bits, so it needs no slow hash."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def _store(name: str, digest: str | None) -> None:
+    """Keep a machine's hash, or remove it if there is none."""
     local.make_parent(_path())
     with filelock.FileLock(_path() + ".lock"):
-        known = {**local.read_json(_path()), name: digest}
-        local.write_json(
-            _path(), {key: value for key, value in known.items() if value}, durable=True
-        )
+        known = local.read_json(_path())
+        if digest:
+            known[name] = digest
+        else:
+            known.pop(name, None)
+        local.write_json(_path(), known, durable=True)
 
 
 def machines() -> list[str]:
@@ -35,12 +37,13 @@ def machines() -> list[str]:
 
 def issue(machine: str) -> str:
     name = actor.label(machine)
-    # A machine's files in the vault are named in lower case.
-    if known := next((other for other in machines() if other.lower() == name.lower()), None):
-        raise Refused(
-            f"{known} has a token already",
-            f"To replace it, first run `radar-hooks token revoke {known}`.",
-        )
+    for known in machines():
+        # A machine's files in the vault are named in lower case.
+        if known.lower() == name.lower():
+            raise Refused(
+                f"{known} has a token already",
+                f"To replace it, first run `radar-hooks token revoke {known}`.",
+            )
     token = f"radar_{secrets.token_hex(32)}"
     _store(name, _hash(token))
     return token
@@ -53,13 +56,9 @@ def revoke(machine: str) -> None:
 
 
 def owner(token: str) -> str | None:
-    """Read anew each time, so that a revocation holds at once."""
+    """The file is read anew each time, so that a revocation holds at once."""
     digest = _hash(token)
-    return next(
-        (
-            name
-            for name, known in local.read_json(_path()).items()
-            if hmac.compare_digest(known, digest)
-        ),
-        None,
-    )
+    for name, known in local.read_json(_path()).items():
+        if hmac.compare_digest(known, digest):
+            return name
+    return None

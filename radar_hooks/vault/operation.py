@@ -4,15 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault.writer import Signature, Writer
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 # The arguments of one call, by parameter name.
 Arguments = Mapping[str, Any]
-# The `Writer.signature` of each earlier try of a request.
-Tries = Sequence[Mapping[str, str]]
+# Who made each earlier try of a request, and when.
+Tries = Sequence[Signature]
 Recognise = Callable[[Writer, Arguments, Tries], Mapping[str, object] | None]
 
 

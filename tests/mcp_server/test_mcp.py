@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.tools import with_tools
@@ -7,6 +8,7 @@ from support.tools import with_tools
 from radar_hooks.mcp_server import paging
 
 
+@pytest.mark.slow
 def test_the_tools_write_find_and_report_errors_as_errors(machine, vault):
     async def scenario(call):
         path = (await call("add", title="Wombat", text="It digs.", kind="durable"))["path"]
@@ -15,11 +17,9 @@ def test_the_tools_write_find_and_report_errors_as_errors(machine, vault):
         (hit,) = (await call("search", query="wombat"))["hits"]
         assert (hit["path"], hit["flags"]) == (path, ["corrected"])
         read = await call("read", note=path)
-        assert (
-            read["sha256"] == receipt["sha256"]
-            and "At night." in read["text"]
-            and "human:" not in read["text"]
-        )
+        assert read["sha256"] == receipt["sha256"]
+        assert "At night." in read["text"]
+        assert "human:" not in read["text"]
         assert "leaves the vault" in await call.error("read", note="../x.md")
         vault.rename(vault.with_name("away"))
         assert "unreachable" in await call.error("search", query="wombat")
@@ -28,6 +28,7 @@ def test_the_tools_write_find_and_report_errors_as_errors(machine, vault):
     with_tools(machine, scenario)
 
 
+@pytest.mark.slow
 def test_a_long_note_is_read_in_pages_and_only_revised_once_all_were_read(machine, vault):
     text = "---\ntype: project\n---\n# Plan\n" + 'Ein "Schritt" für später.\n' * 2500
     (vault / "plan.md").write_text(text, encoding="utf-8")

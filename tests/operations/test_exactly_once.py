@@ -1,4 +1,4 @@
-"""Requests whose answer is lost, in process: the operation really runs, and then its caller is told of a failure."""
+"""Requests whose answer is lost: the operation runs, and then its caller is told of a failure."""
 
 import dataclasses
 from pathlib import Path
@@ -6,24 +6,28 @@ from pathlib import Path
 import pytest
 from support.machine import snapshot
 
-from radar_hooks.base import config, local
+from radar_hooks.base import local, receipts
 from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import Crashed, RadarError, Refused
-from radar_hooks.notes import edit
-from radar_hooks.operations import applied, attempts, dispatch
+from radar_hooks.base.errors import Crashed, NotWritten, RadarError, Refused
+from radar_hooks.notes.read import read
+from radar_hooks.operations import applied, attempts, outbox, registry, sending
+from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.request import Request
+from radar_hooks.operations.target import Target
 from radar_hooks.vault import create, write
 
 AGENT = Actor("agent", "alpha")
 NAS = "infra/nas-export.md"
 
 
-class Caller:
+class Agent:
     def __init__(self, vault, monkeypatch):
-        self.vault, self.monkeypatch = vault, monkeypatch
-        self.config = config.complete({"vault": str(vault), "machine": "alpha"})
+        self.vault = vault
+        self.monkeypatch = monkeypatch
+        self.target = Target(str(vault))
 
     def do(self, operation, **arguments):
-        return dispatch.perform(self.config, AGENT, operation, arguments)
+        return Caller(self.target, AGENT).perform(registry.find(operation), **arguments)
 
     def lose(self, operation, **arguments):
         def cut_off(*_):
@@ -33,7 +37,7 @@ class Caller:
             self.monkeypatch.context() as patch,
             pytest.raises(RadarError, match="the process died"),
         ):
-            patch.setattr(dispatch.receipts, "record", cut_off)
+            patch.setattr(receipts, "record", cut_off)
             self.do(operation, **arguments)
 
     def count(self, text):
@@ -44,8 +48,9 @@ class Caller:
 def caller(vault, tmp_path, monkeypatch):
     for variable in local.FOLDER_VARIABLES:
         monkeypatch.setenv(variable, str(tmp_path / variable))
+    monkeypatch.setenv("RADAR_IN_PROCESS", "1")
     create.prepare(str(vault), False, False)
-    return Caller(vault, monkeypatch)
+    return Agent(vault, monkeypatch)
 
 
 @pytest.mark.parametrize("answer_kept", [True, False])
@@ -57,11 +62,8 @@ def test_a_retry_of_any_operation_succeeds_and_changes_nothing(
         monkeypatch.setattr(
             applied, "_keep", lambda path, record: "result" in record or keep(path, record)
         )
-        monkeypatch.setattr(
-            dispatch.isolate, "call", lambda function, *args, drive: function(*args)
-        )
     (vault / "plan.md").write_text("---\ntype: draft\n---\nOld.\n")
-    sha = edit.read(str(vault), "plan")["sha256"]
+    sha = read(str(vault), "plan")["sha256"]
     card = caller.do("board_add", title="First", finding="x", done_when="y")["id"]
     requests = [
         ("board_add", {"title": "Second", "finding": "x", "done_when": "y"}),
@@ -120,6 +122,25 @@ def test_a_value_that_was_replaced_since_can_be_set_again(caller):
     assert caller.count("owner: first") == 1
 
 
+def test_a_claim_after_an_unanswered_claim_and_a_release_is_meant_anew(caller):
+    card = caller.do("board_add", title="First", finding="x", done_when="y")["id"]
+    caller.lose("board_claim", id=card)
+    caller.do("board_release", id=f"^{card}")
+    assert caller.do("board_claim", id=card)["changed"]
+
+
+def test_a_bug_on_the_way_leaves_the_text_in_the_outbox(caller, monkeypatch):
+    monkeypatch.setattr(sending, "send", lambda *_, **__: 1 / 0)
+    with pytest.raises(NotWritten, match="ZeroDivisionError"):
+        caller.do("append", note=NAS, text="Precious")
+    assert [entry["arguments"]["text"] for entry in outbox.waiting()] == ["Precious"]
+
+
+def test_a_new_name_that_looks_like_a_secret_is_refused(caller):
+    with pytest.raises(Refused, match="looks like a secret"):
+        caller.do("move", note=NAS, destination="password: hunter2Xy9!kq")
+
+
 def test_a_retry_leaves_a_later_edit_alone_and_says_so(caller, vault):
     caller.lose("set", note=NAS, key="owner", value="first")
     (vault / NAS).write_text((vault / NAS).read_text().replace("first", "edited"))
@@ -132,9 +153,9 @@ def test_a_retry_leaves_a_later_edit_alone_and_says_so(caller, vault):
 
 def test_a_claim_that_is_still_running_is_not_another_sessions_retry(caller):
     card = caller.do("board_add", title="First", finding="x", done_when="y")["id"]
-    first = dispatch._request(caller.config, AGENT, "board_claim", {"id": card})
+    first = Request(caller.target.root, registry.find("board_claim"), {"id": card}, AGENT)
     with attempts.tracked(first):
-        dispatch._send(caller.config, first, answer_awaited=True)
+        sending.send(caller.target, first, answer_awaited=True)
         with pytest.raises(Refused, match="is claimed by"):
             caller.do("board_claim", id=card)
 
@@ -143,8 +164,8 @@ def test_a_redaction_empties_the_kept_answers(caller, tmp_path, vault):
     caller.do("board_add", title="Key hunter2x", finding="x", done_when="y")
     records = tmp_path / "XDG_STATE_HOME" / "radar-hooks" / "applied"
     assert b"hunter2x" in b"".join(snapshot(records).values())
-    arguments = {"note": "board", "texts": ["hunter2x"]}
-    dispatch.perform(caller.config, Actor("human:owner", "alpha"), "redact", arguments)
+    person = Caller(caller.target, Actor("human:owner", "alpha"))
+    person.perform(registry.find("redact"), note="board", texts=["hunter2x"])
     assert b"hunter2x" not in b"".join(snapshot(records).values())
 
 
@@ -170,7 +191,6 @@ def test_a_warning_of_the_write_routine_reaches_the_caller(caller, monkeypatch):
         return dataclasses.replace(rewrite(*args, **options), warnings=["text was rescued"])
 
     monkeypatch.setattr(write, "rewrite", rescuing)
-    monkeypatch.setattr(dispatch.isolate, "call", lambda function, *args, drive: function(*args))
     assert caller.do("board_add", title="First", finding="x", done_when="y")["warnings"] == [
         "text was rescued"
     ]

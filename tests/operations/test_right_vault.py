@@ -25,6 +25,7 @@ def holds(folder, text):
     return any(text in path.read_text() for path in folder.rglob("*.md"))
 
 
+@pytest.mark.slow
 def test_another_vault_with_the_same_notes_is_written_directly(service, other, vault, tmp_path):
     copy = shutil.copytree(vault, tmp_path / "copy")
     other.run("append", NAS, stdin="In the copy", env={"RADAR_VAULT": str(copy)})
@@ -46,6 +47,7 @@ def test_another_vault_with_the_same_notes_is_written_directly(service, other, v
     )
 
 
+@pytest.mark.slow
 def test_another_mount_keeps_its_service_and_can_cite_by_full_path(service, other, vault, tmp_path):
     mount = tmp_path / "mount"
     mount.symlink_to(vault)
@@ -59,6 +61,7 @@ def test_another_mount_keeps_its_service_and_can_cite_by_full_path(service, othe
     other.run(*secret, "--allow-secret")
 
 
+@pytest.mark.slow
 def test_a_service_restarted_on_another_vault_gets_nothing(
     service, machine, other, vault, tmp_path
 ):

@@ -45,7 +45,7 @@ class Service:
 
 
 def storm(service, vault, clients, each):
-    """Returns how often each acknowledged write stands in the vault. The service is killed twice meanwhile."""
+    """Kill the service twice, and count how often each acknowledged write stands in the vault."""
     for number in range(4):
         (vault / f"log{number}.md").write_text("# Log\n")
     token, acknowledged = service.token("storm"), []

@@ -1,9 +1,13 @@
-"""The registered MCP server, through the SDK's own client."""
+"""The MCP server through the SDK's own client, and a machine within the test's process."""
 
 import asyncio
 import json
+from pathlib import Path
 
 from mcp import Client, StdioServerParameters
+
+from radar_hooks.base import config, local
+from radar_hooks.vault import create
 
 
 class Tools:
@@ -30,3 +34,17 @@ def with_tools(machine, scenario):
             await scenario(Tools(c))
 
     asyncio.run(main())
+
+
+def in_process(vault, folder, monkeypatch):
+    """Make this process a machine called alpha with its files in `folder`. Return its config."""
+    for variable in local.FOLDER_VARIABLES:
+        monkeypatch.setenv(variable, str(folder / variable))
+    monkeypatch.setenv("RADAR_IN_PROCESS", "1")
+    create.prepare(str(vault), False, False)
+    config.save({"vault": str(vault), "machine": "alpha"})
+    return config.load()
+
+
+def logged_bugs():
+    return "".join(path.read_text() for path in Path(local.state_path()).rglob("*.log"))
