@@ -1,4 +1,4 @@
-"""Write a model as ONNX into a folder, as `install --semantic` does. `install --model FOLDER` takes that folder."""
+"""Write a model as ONNX into a folder, which `install --model FOLDER` takes."""
 
 import argparse
 import sys

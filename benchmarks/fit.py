@@ -1,6 +1,7 @@
-"""Fit the ranking's and the gate's weights, and report each set's figures with weights fitted on the others.
+"""Fit the weights of ranking and gate, and report each set with weights fitted on the others.
 
-Real vaults are smaller and more mixed than retrieval sets, so the gate also learns from small vaults drawn from them.
+Real vaults are smaller and more mixed than retrieval sets, so the gate also learns from small
+vaults drawn from them.
 """
 
 import argparse
@@ -17,12 +18,12 @@ import operations
 from harness import RetrievalSet
 from scipy.optimize import minimize
 
-from radar_hooks.catalog import index as finding
+from radar_hooks.catalog.index import refresh
 from radar_hooks.search import gate, prompt, ranking, selection
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.store import Index
-from radar_hooks.vault.marker import Vault
+from radar_hooks.vault import marker
 
 Weights = dict[str, float]
 SMALL_SIZES = (10, 10, 10, 25, 25, 60, 150)
@@ -63,7 +64,7 @@ def ask(
     root = data.write(home / os.urandom(4).hex())
     (root / ".radar").mkdir()
     (root / ".radar/vault.toml").touch()
-    finding.refresh(Vault(str(root), {}))
+    refresh(marker.reach(str(root)))
     index = Index(str(root))
     asked = [
         *zip(data.questions, data.baseline(), strict=True),
@@ -108,7 +109,7 @@ def _minimum(
 
 
 def fit_ranking(cases: list[Case], names: list[str]) -> Weights:
-    """Softmax over each question's candidates. Every set counts the same, and no weight is negative."""
+    """Softmax over each question's candidates. All sets count the same; no weight is negative."""
     cases = [
         c
         for c in cases

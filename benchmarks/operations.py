@@ -1,4 +1,4 @@
-"""A small mixed vault of operations notes, with prompts as people type them. Model-written and model-labelled.
+"""A small vault of operations notes, with prompts as people type them, all model-labelled.
 
 Run as a script, it writes the set to a folder in the BEIR layout.
 """
@@ -96,7 +96,7 @@ Home Assistant regelt die Thermostate über Zigbee. Nach einem Neustart muss der
 ? zigbee devices all show as unavailable, have we seen that before?
 
 Domain registrar
-All domains renew automatically in November and are paid with the company card. The nameservers are elsewhere, so a transfer does not touch DNS.
+All domains renew automatically in November and are paid with the company address. The nameservers are elsewhere, so a transfer does not touch DNS.
 ? when are the domains up for renewal?
 ? would a transfer to another registrar break our DNS
 

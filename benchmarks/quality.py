@@ -1,4 +1,4 @@
-"""Hit@5 of `search` and of the hook beside plain BM25, and how often the hook answers unrelated prompts."""
+"""Hit@5 of `search` and the hook beside BM25, and how often the hook answers unrelated prompts."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""Whole-process times of the installed hooks, beside an interpreter that only imports. The vault is copied."""
+"""Whole-process times of the hooks on a copied vault, beside an interpreter that only imports."""
 
 import argparse
 import itertools
@@ -63,10 +63,10 @@ def measure(
 
 def _helper(home: harness.Home) -> dict[str, float]:
     """With recall by meaning: how often it answered, and its memory."""
-    card = home.folder / ".local/state/radar-hooks/helper/address.json"
-    if not card.exists():
+    address = home.folder / ".local/state/radar-hooks/helper/address.json"
+    if not address.exists():
         return {}
-    status = Path(f"/proc/{json.loads(card.read_text())['pid']}/status").read_text()
+    status = Path(f"/proc/{json.loads(address.read_text())['pid']}/status").read_text()
     now, peak = (int(status.partition(name)[2].split()[0]) / 1024 for name in ("VmRSS:", "VmHWM:"))
     modes = json.loads(home.run("log", "--json")[1])["modes"]
     return {

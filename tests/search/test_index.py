@@ -33,11 +33,10 @@ def test_files_as_people_save_them_give_the_same_hit(machine, vault):
     assert snapshot(vault) == before
 
 
-def test_obsidian_syntax_is_searchable(machine, vault):
-    body = "See [[Capybara plan|the plan]] #projekt/okapi\n```sh\n# no heading\nzpool scrub tank\n```\n"
-    write_notes(
-        vault, {"n.md": body, "Tapir.md": "", "only-header.md": "---\nauthor: [[Narwhal]]\n---"}
-    )
+def test_obsidian_syntax_is_searchable(searcher):
+    body = "See [[Capybara plan|the plan]] #projekt/okapi\n"
+    body += "```sh\n# no heading\nzpool scrub tank\n```\n"
+    searcher.add({"n.md": body, "Tapir.md": "", "only-header.md": "---\nauthor: [[Narwhal]]\n---"})
     for query, note in {
         "capybara": "n",
         "okapi": "n",
@@ -45,7 +44,7 @@ def test_obsidian_syntax_is_searchable(machine, vault):
         "tapir": "Tapir",
         "narwhal": "only-header",
     }.items():
-        assert machine.search(query) == [f"{note}.md"]
+        assert searcher.search(query) == [f"{note}.md"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symlinks and FIFOs")
@@ -74,11 +73,9 @@ def test_what_is_skipped_is_listed_with_its_reason(machine, vault):
         "self.md",
         "pipe.md",
     }
-    assert (
-        "5 MB" in skipped["big.md"]
-        and "binary" in skipped["binary.md"]
-        and "conflict" in skipped[names[0]]
-    )
+    assert "5 MB" in skipped["big.md"]
+    assert "binary" in skipped["binary.md"]
+    assert "conflict" in skipped[names[0]]
     assert machine.search("wombat") == ["a 2.md"]
     assert "binary.md: it is binary" in machine.run("index").stdout
 
@@ -113,11 +110,13 @@ def test_an_outdated_index_rebuilds_itself(machine):
     assert len([path for path in state.parent.iterdir() if path.is_dir()]) == 1
 
 
+@pytest.mark.slow
 def test_a_read_only_vault_works_and_is_still_told_from_an_empty_one(bare, vault, drives):
     drive = drives.mount(vault)
     drive.set("read-only")
     bare.install(drive.path)
-    assert bare.ask(NAS_PROMPT) and not (vault / ".radar").exists()
+    assert bare.ask(NAS_PROMPT)
+    assert not (vault / ".radar").exists()
     bare.run("doctor")
     for folder in ("infra", "dev"):
         (vault / folder).rename(vault.parent / folder)
@@ -132,10 +131,10 @@ def test_no_hits_says_where_it_looked(machine, vault):
     )
 
 
-def test_long_runs_and_coloured_logs_are_searchable(machine, vault):
+def test_long_runs_and_coloured_logs_are_searchable(searcher):
     one_line = "{" + ",".join(f'"key{n}":"val{n}"' for n in range(150)) + ',"a":"narwhal"}'
-    write_notes(vault, {"json.md": one_line, "log.md": "\x1b[32mcapybara\x1b[0m"})
-    assert (machine.search("narwhal"), machine.search("capybara")) == (["json.md"], ["log.md"])
+    searcher.add({"json.md": one_line, "log.md": "\x1b[32mcapybara\x1b[0m"})
+    assert (searcher.search("narwhal"), searcher.search("capybara")) == (["json.md"], ["log.md"])
 
 
 def test_a_bad_ignore_pattern_is_named_and_fails_no_finished_write(machine, vault):

@@ -8,10 +8,10 @@ import pytest
 from support.machine import write_notes
 
 from radar_hooks.base import local
-from radar_hooks.base.errors import BadIndex
+from radar_hooks.base.errors import BadIndex, RadarError
 from radar_hooks.catalog import index
-from radar_hooks.events import briefing_basics, subagent
-from radar_hooks.search import documents, prompt, recall, search, store
+from radar_hooks.search import documents, lexicon, prompt, recall, search, store
+from radar_hooks.texts import Text, openings
 from radar_hooks.vault import marker
 
 FILLER = "the backup server could not mount the export on the network drive again today"
@@ -153,15 +153,31 @@ def test_a_changed_note_is_read_in_its_stored_encoding_and_without_comments(root
 
 
 def test_our_own_first_lines_are_ignored_but_not_a_prompt_that_names_us():
-    ours = [
-        *recall.LEADS.values(),
-        *subagent._POINTERS.values(),
-        *(one["vault"] for one in briefing_basics.PHRASES.values()),
-    ]
-    for line in ours:
-        assert prompt.passages(line)[0][0] == ""
+    for opening in openings.ALL:
+        for language in ("en", "de"):
+            line = opening.say(language, root="/srv/notes", count=" (5 notes)", search="search")
+            assert prompt.passages(line)[0][0] == ""
     for asked in (
         "radar-hooks: how is it mounted? Markdown please",
         "radar-hooks: notes in inbox lack material",
     ):
         assert prompt.passages(asked)[0][0] == asked
+
+
+def test_a_reworded_first_line_is_still_known_as_ours(monkeypatch):
+    reworded = Text(openings.PREFIX + "see {root} for more. Thanks:", openings.RECALL.de)
+    line = reworded.say("en", root="/srv/notes")
+    assert prompt.passages(line)[0][0] == line
+    monkeypatch.setattr(openings, "ALL", [reworded])
+    assert prompt.passages(line)[0][0] == ""
+
+
+def test_the_word_table_comes_with_its_licence_and_is_checked(tmp_path):
+    table = Path(lexicon.PATH)
+    assert "CC BY-SA 4.0" in table.with_name("NOTICE.txt").read_text()
+    words = lexicon.Lexicon()
+    assert words.zipf("haus") > words.zipf("drucker") > words.zipf("brlaser") == lexicon.RARE
+    damaged = tmp_path / "table"
+    damaged.write_bytes(b"\xff\xff" + table.read_bytes()[2:])
+    with pytest.raises(RadarError, match="missing or damaged"):
+        lexicon.Lexicon(str(damaged))

@@ -9,8 +9,10 @@ from radar_hooks.search.store import Index
 from radar_hooks.texts import openings
 
 CHATTER = (
-    "Please refactor the rendering pipeline so that widgets repaint lazily, rename the layout helpers, update every "
-    "snapshot test, and write a changelog entry. Afterwards compare the animation timings against the old branch. "
+    "Please refactor the rendering pipeline so that widgets repaint lazily, rename the "
+    "layout helpers, update every "
+    "snapshot test, and write a changelog entry. Afterwards compare the animation timings "
+    "against the old branch. "
 )
 FILLER = "\n\n".join(
     f"## Week {n}\n\n" + f"The meeting number {n} covered budgets and holidays. " * 40
@@ -22,13 +24,13 @@ FILLER = "\n\n".join(
     ("identifier", "note"),
     [("E_ACCES", "dev/api.md"), ("1.9.7", "dev/upgrade.md"), ("/etc/fstab", "infra/nas-export.md")],
 )
-def test_one_rare_identifier_is_shown_inside_an_unrelated_prompt(machine, identifier, note):
+def test_one_rare_identifier_is_shown_inside_an_unrelated_prompt(searcher, identifier, note):
     assert paths_in(
-        machine.ask(f"{CHATTER * 3} It mentions {identifier} somewhere. {CHATTER}")
+        searcher.ask(f"{CHATTER * 3} It mentions {identifier} somewhere. {CHATTER}")
     ) == [note]
 
 
-def test_an_identifier_is_found_however_it_is_written(machine, vault):
+def test_an_identifier_is_found_however_it_is_written(searcher):
     minified = json.dumps(
         {f"k{n}": n for n in range(200)} | {"e": "ORA-01555"}, separators=(",", ":")
     )
@@ -44,22 +46,19 @@ def test_an_identifier_is_found_however_it_is_written(machine, vault):
         "/opt/kiwi": ["/opt/kiwi/bin/start.sh"],
         "ORA-01555": [f"\n{minified}\n", "\n- README.md:12 mentions ORA-01555 wrongly\n"],
     }
-    write_notes(
-        vault, {f"n{n}.md": f"Hier gilt {name} seit dem Umbau." for n, name in enumerate(spellings)}
+    searcher.add(
+        {f"n{n}.md": f"Hier gilt {name} seit dem Umbau." for n, name in enumerate(spellings)}
     )
     long = "".join(f"## S{n}\n\nzorb_limit {'lorem ipsum dolor ' * 100}\n" for n in range(6))
-    write_notes(
-        vault, {"long.md": long, "common.md": "Unter /usr/local und /home/anna liegt nichts."}
-    )
-    write_notes(vault, {f"many{n}.md": f"Hier gilt blip_rate {n}." for n in range(6)})
-    machine.run("index")
+    searcher.add({"long.md": long, "common.md": "Unter /usr/local und /home/anna liegt nichts."})
+    searcher.add({f"many{n}.md": f"Hier gilt blip_rate {n}." for n in range(6)})
     expected = {form: [f"n{n}.md"] for n, forms in enumerate(spellings.values()) for form in forms}
     expected |= {
         "zorb_limit": ["long.md"],
         "blip_rate /usr/local/bin/x /home/anna/x/y 2001:db8::18": [],
     }
     assert {
-        form: paths_in(machine.ask(f"{CHATTER * 3} {form} {CHATTER}")) for form in expected
+        form: paths_in(searcher.ask(f"{CHATTER * 3} {form} {CHATTER}")) for form in expected
     } == expected
 
 
@@ -73,7 +72,9 @@ def test_a_chance_word_is_silent_unless_the_setting_is_eager(machine):
     asked = "add a history of versions to the changelog page"
     assert not machine.ask(asked)
     gate = machine.json("search", asked, "--explain")["explain"]["gate"]
-    assert not gate["speaks"] and "below" in gate["why"] and gate["signals"]
+    assert not gate["speaks"]
+    assert "below" in gate["why"]
+    assert gate["signals"]
     assert "would stay silent" in machine.run("search", asked, "--explain").stdout
     machine.run("config", "recall", "eager")
     assert machine.ask("where does the session history of the editor go?")
@@ -81,38 +82,37 @@ def test_a_chance_word_is_silent_unless_the_setting_is_eager(machine):
     assert not machine.ask("where does the session history of the editor go?")
 
 
-def test_a_long_note_is_found_by_its_section_and_a_list_of_links_does_not_win(machine, vault):
+def test_a_long_note_is_found_by_its_section_and_a_list_of_links_does_not_win(searcher):
     long = (
         f"# Journal\n\n{FILLER}\n\n## Wombat\n\nThe wombat gateway restarts at dawn.\n\n{FILLER}\n"
     )
     links = "".join(f"- [Restart the wombat gateway {n}](n{n}.md)\n" for n in range(60))
-    write_notes(vault, {"journal.md": long, "contents.md": links})
-    best = machine.json("search", "wombat gateway restart")["hits"][0]
+    searcher.add({"journal.md": long, "contents.md": links})
+    best = searcher.hits("wombat gateway restart")[0]
     assert (best["path"], long.split("\n")[best["line"] - 1]) == (
         "journal.md",
         "The wombat gateway restarts at dawn.",
     )
 
 
-def test_near_identical_notes_do_not_fill_the_list(machine, vault):
-    text = "# Wombat\n\nThe wombat gateway restarts at dawn, rotates its logs and mails a short report to the team."
-    write_notes(vault, {f"copy{n}.md": f"{text} Copy {n}." for n in range(40)})
-    write_notes(
-        vault, {"other.md": "# Wombat gateway\n\nIt restarts whenever its certificate changes."}
-    )
-    assert "other.md" in machine.search("when does the wombat gateway restart at dawn")[:3]
-    assert len(paths_in(machine.ask("when does the wombat gateway restart at dawn"))) <= 3
+def test_near_identical_notes_do_not_fill_the_list(searcher):
+    text = "# Wombat\n\nThe wombat gateway restarts at dawn, rotates its logs "
+    text += "and mails a short report to the team."
+    searcher.add({f"copy{n}.md": f"{text} Copy {n}." for n in range(40)})
+    searcher.add({"other.md": "# Wombat gateway\n\nIt restarts whenever its certificate changes."})
+    assert "other.md" in searcher.search("when does the wombat gateway restart at dawn")[:3]
+    assert len(paths_in(searcher.ask("when does the wombat gateway restart at dawn"))) <= 3
 
 
-def test_the_persons_sentence_and_the_error_line_outweigh_a_pasted_log(machine):
+def test_the_persons_sentence_and_the_error_line_outweigh_a_pasted_log(searcher):
     log = [
         f"2026-05-14 09:00:{n:02} INFO grafana dashboards migrated, upgrade step {n}"
         for n in range(50)
     ]
     log[30] = "2026-05-14 09:00:30 ERROR session cookie expired"
-    assert paths_in(machine.ask("\n".join([*log, "Why does this happen?"])))[0] == "dev/api.md"
+    assert paths_in(searcher.ask("\n".join([*log, "Why does this happen?"])))[0] == "dev/api.md"
     assert (
-        paths_in(machine.ask("\n".join(["Welchen Treiber braucht der Drucker?", *log[:30]])))[0]
+        paths_in(searcher.ask("\n".join(["Welchen Treiber braucht der Drucker?", *log[:30]])))[0]
         == "infra/drucker.md"
     )
 
@@ -121,7 +121,9 @@ def test_a_diff_is_pasted_text():
     own, pasted = prompt.passages(
         "Is this right?\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n-old error words\n+new words\n same"
     )
-    assert own == ("Is this right?", 1.0) and "old error words" in pasted[0] and pasted[1] < 1
+    assert own == ("Is this right?", 1.0)
+    assert "old error words" in pasted[0]
+    assert pasted[1] < 1
 
 
 def test_what_we_injected_is_ignored(machine):
@@ -132,16 +134,14 @@ def test_what_we_injected_is_ignored(machine):
     ) == ["infra/drucker.md"]
 
 
-def test_the_project_breaks_ties_and_never_filters(machine, vault):
-    write_notes(
-        vault,
+def test_the_project_breaks_ties_and_never_filters(searcher, tmp_path):
+    searcher.add(
         {f"{name}/deploy.md": "The wombat deploy needs a tag." for name in ("atlas", "zephyr")},
     )
-    machine.run("index")
-    (machine.home / "zephyr/.git").mkdir(parents=True)
+    (tmp_path / "zephyr/.git").mkdir(parents=True)
     asked = "how does the wombat deploy work"
-    assert paths_in(machine.ask(asked)) == ["atlas/deploy.md", "zephyr/deploy.md"]
-    assert paths_in(machine.ask(asked, cwd=str(machine.home / "zephyr/src"))) == [
+    assert paths_in(searcher.ask(asked)) == ["atlas/deploy.md", "zephyr/deploy.md"]
+    assert paths_in(searcher.ask(asked, cwd=str(tmp_path / "zephyr/src"))) == [
         "zephyr/deploy.md",
         "atlas/deploy.md",
     ]
@@ -163,9 +163,8 @@ def test_typos_phrases_and_filters(machine, vault):
         == ["a/one.md"]
     )
     assert machine.search("wombat", "--path", "b/") == ["b/two.md"]
-    assert len(machine.search("wombat", "--tag", "#ops")) == 2 and machine.search(
-        "wombat", "--tag", "ops/net"
-    ) == ["a/one.md"]
+    assert len(machine.search("wombat", "--tag", "#ops")) == 2
+    assert machine.search("wombat", "--tag", "ops/net") == ["a/one.md"]
 
 
 def test_matches_are_highlighted_only_at_a_terminal(machine):
@@ -173,11 +172,8 @@ def test_matches_are_highlighted_only_at_a_terminal(machine):
     assert "\x1b" not in machine.run("search", "restic").stdout
 
 
-def test_the_gate_grows_no_stricter_past_the_sizes_that_it_was_fitted_on(
-    machine, vault, monkeypatch
-):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(machine.cache.parent))
-    query = Query(Index(str(vault)), prompt.passages(NAS_PROMPT), chat=True)
+def test_the_gate_grows_no_stricter_past_the_sizes_that_it_was_fitted_on(searcher):
+    query = Query(Index(searcher.vault.root), prompt.passages(NAS_PROMPT), chat=True)
     ranked = ranking.rank(query)
 
     def chance(sections):

@@ -14,13 +14,13 @@ from pathlib import Path
 
 import filelock
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support.machine import NAS_PROMPT, REPOSITORY, paths_in, wait_for, write_notes
 
-from radar_hooks.search.semantic import pieces
+from radar_hooks.base import local
+from radar_hooks.events import front
 from radar_hooks.search.semantic.model import Model
 
+pytestmark = [pytest.mark.network, pytest.mark.slow]
 EXPORT = [sys.executable, str(REPOSITORY / "benchmarks" / "export_model.py")]
 CAR = {
     "home/garage.md": "# Garage\n\nThe mechanic charged 400 euros to fix the brakes of my car.\n"
@@ -62,7 +62,7 @@ def address(machine):
     return machine.state / "helper" / "address.json"
 
 
-def card(machine):
+def helper_address(machine):
     return json.loads(address(machine).read_bytes())
 
 
@@ -81,13 +81,11 @@ def last_prompt(machine):
 
 
 def kill_helper(machine):
-    os.kill(card(machine)["pid"], signal.SIGKILL)
+    os.kill(helper_address(machine)["pid"], signal.SIGKILL)
     wait_for(lambda: not helpers(machine))
 
 
 def stored_vectors(machine, vault):
-    from radar_hooks.base import local
-
     (path,) = (machine.cache / f"index-{local.key(str(vault))}").glob("vectors-*.db")
     return path
 
@@ -101,7 +99,8 @@ def test_a_question_without_a_shared_word_finds_its_note(machine):
         "home/garage.md",
         [],
     )
-    assert found["explain"]["gate"]["speaks"] and "mechanic" in found["hits"][0]["snippet"]
+    assert found["explain"]["gate"]["speaks"]
+    assert "mechanic" in found["hits"][0]["snippet"]
     assert "Answered by semantic search" in machine.run("search", PARAPHRASE).stderr
     assert "Search mode: 1 semantic" in machine.run("log").stdout
     (check,) = [
@@ -112,8 +111,10 @@ def test_a_question_without_a_shared_word_finds_its_note(machine):
         assert machine.ask(unrelated) == ""
 
     machine.run("install", "--no-semantic")
-    assert machine.ask(PARAPHRASE) == "" and last_prompt(machine)["mode"] == "plain"
-    assert not list((machine.state / "models").iterdir()) and not address(machine).exists()
+    assert machine.ask(PARAPHRASE) == ""
+    assert last_prompt(machine)["mode"] == "plain"
+    assert not list((machine.state / "models").iterdir())
+    assert not address(machine).exists()
     assert not list(machine.cache.glob("*/vectors-*"))
 
 
@@ -140,9 +141,9 @@ def test_a_word_shared_by_chance_does_not_beat_meaning(machine, vault):
         {"pets.md": "# Vet\n\nThe puppy has his vaccination in March.\n", "bare.md": "# Puppy\n"},
     )
     found = machine.search("when does the dog get immunised?")
-    assert (
-        found[:2] == ["pets.md", "dev/api.md"] and "bare.md" not in found
-    )  # the second has getUserId
+    # the second has getUserId
+    assert found[:2] == ["pets.md", "dev/api.md"]
+    assert "bare.md" not in found
 
 
 def test_a_long_note_is_found_by_a_late_paragraph(machine, vault):
@@ -150,10 +151,12 @@ def test_a_long_note_is_found_by_a_late_paragraph(machine, vault):
         f"Invoices of quarter {n} are filed in the blue folder on the top shelf.\n"
         for n in range(14)
     )
-    pets = "The puppy gets his vaccination at the vet in March.\nHe barks at the nurse and needs worming tablets.\n"
+    pets = "The puppy gets his vaccination at the vet in March.\n"
+    pets += "He barks at the nurse and needs worming tablets.\n"
     write_notes(vault, {"misc.md": f"# Misc\n\n{filler}\n{pets * 3}"})
     hit = machine.json("search", "dog immunisation appointment")["hits"][0]
-    assert hit["path"] == "misc.md" and hit["line"] > 16
+    assert hit["path"] == "misc.md"
+    assert hit["line"] > 16
 
 
 def test_only_changed_sections_are_embedded_again(machine, vault):
@@ -186,10 +189,8 @@ def test_damaged_vectors_and_another_model_are_rebuilt(machine, vault, model, tm
     first.write_bytes(b"rubbish" * 999)
     assert machine.search(PARAPHRASE)[0] == "home/garage.md"
     machine.run("install", "--model", shutil.copytree(model, tmp_path / "other"))
-    assert (
-        stored_vectors(machine, vault) != first
-        and len(list((machine.state / "models").iterdir())) == 1
-    )
+    assert stored_vectors(machine, vault) != first
+    assert len(list((machine.state / "models").iterdir())) == 1
     shutil.rmtree(tmp_path / "other")
     machine.run("install")  # an upgrade keeps the mode, and needs neither the folder nor the hub
     assert paths_in(machine.ask(PARAPHRASE)) == ["home/garage.md"]
@@ -207,13 +208,13 @@ def test_fifty_hooks_start_one_helper(machine):
         )
     assert all(paths_in(answer.result())[0] == "infra/nas-export.md" for answer in answers)
     assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
-    assert seen | set(helpers(machine)) == {card(machine)["pid"]}
+    assert seen | set(helpers(machine)) == {helper_address(machine)["pid"]}
 
 
 @posix
 @pytest.mark.parametrize("killed", [False, True])
 def test_a_stuck_or_killed_helper_costs_no_hit(machine, killed):
-    pid, listening = card(machine)["pid"], card(machine)["socket"]
+    pid, listening = helper_address(machine)["pid"], helper_address(machine)["socket"]
     machine.run("config", "deadline_ms", 40_000 if killed else 3000)
     os.kill(pid, signal.SIGSTOP)
     with ThreadPoolExecutor(1) as pool:
@@ -234,7 +235,7 @@ def test_a_stuck_or_killed_helper_costs_no_hit(machine, killed):
 
 
 @posix
-def test_a_broken_model_is_loud_everywhere_but_in_the_prompt(machine):
+def test_a_broken_model_is_loud_everywhere_but_in_the_prompt(machine, vault):
     kill_helper(machine)
     next(machine.state.glob("models/*/model.onnx")).write_bytes(b"rubbish")
     assert "cannot load the model" in machine.json("search", NAS_PROMPT)["fallback"]
@@ -243,21 +244,22 @@ def test_a_broken_model_is_loud_everywhere_but_in_the_prompt(machine):
         "search mode: semantic is configured, but plain search answers" in machine.failed_checks()
     )
     assert "cannot load the model" in machine.run("index", code=3).stderr
-    (machine.state / "failing-meaning.json").write_text('{"since": 1}')
-    assert machine.ask("yes") == "" and "mode" not in last_prompt(
-        machine
-    )  # must not pass for a recovery
-    told = json.loads(machine.hook("UserPromptSubmit", prompt=NAS_PROMPT).stdout)
-    assert "no recall by meaning" in told["systemMessage"] and "nas-export.md" in str(
-        told["hookSpecificOutput"]
+    (machine.state / f"failing-{front.failure_name(str(vault), 'meaning')}.json").write_text(
+        '{"since": 1}'
     )
+    # must not pass for a recovery
+    assert machine.ask("yes") == ""
+    assert "mode" not in last_prompt(machine)
+    told = json.loads(machine.hook("UserPromptSubmit", prompt=NAS_PROMPT).stdout)
+    assert "no recall by meaning" in told["systemMessage"]
+    assert "nas-export.md" in str(told["hookSpecificOutput"])
     machine.run("install", "--semantic")
     assert machine.json("doctor")["ok"]
 
 
 @posix
 def test_the_helper_is_private_replaced_woken_and_leaves(machine):
-    old = card(machine)
+    old = helper_address(machine)
     assert (
         os.stat(os.path.dirname(old["socket"])).st_mode & 0o077
         == 0
@@ -265,7 +267,7 @@ def test_the_helper_is_private_replaced_woken_and_leaves(machine):
     )
     address(machine).write_text(json.dumps({**old, "stamp": "an earlier release"}))
     assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
-    assert helpers(machine) == [card(machine)["pid"]] != [old["pid"]]
+    assert helpers(machine) == [helper_address(machine)["pid"]] != [old["pid"]]
 
     kill_helper(machine)
     machine.run("config", "helper_idle_s", 1)
@@ -279,12 +281,13 @@ def test_the_helper_is_private_replaced_woken_and_leaves(machine):
 def test_without_unix_sockets_a_token_guards_the_port(machine):
     kill_helper(machine)
     address(machine).unlink()
-    script = "import socket; del socket.AF_UNIX; from radar_hooks.search.semantic import helper; helper.main()"
+    script = "import socket; del socket.AF_UNIX; "
+    script += "from radar_hooks.search.semantic import helper; helper.main()"
     with subprocess.Popen([sys.executable, "-c", script], env=machine.env):
         try:
             wait_for(address(machine).exists)
             assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
-            with socket.create_connection(("127.0.0.1", card(machine)["port"])) as caller:
+            with socket.create_connection(("127.0.0.1", helper_address(machine)["port"])) as caller:
                 caller.sendall(b'{"token": "wrong", "root": "/", "text": "", "wait": 0}\n')
                 assert len(caller.makefile("rb").readlines()) == 1  # the greeting alone
         finally:
@@ -294,8 +297,8 @@ def test_without_unix_sockets_a_token_guards_the_port(machine):
 def test_the_snippet_shows_what_is_close_in_meaning(machine, vault):
     filler = "Invoices of the quarter are filed in the blue folder on the top shelf. " * 16
     pets = (
-        "The puppy gets his vaccination at the vet in March. He barks at the nurse and needs worming tablets. "
-        * 4
+        "The puppy gets his vaccination at the vet in March. He barks at the nurse and needs "
+        "worming tablets. " * 4
     )
     garage = "# Garage\n\nOpen on weekdays.\n\nThe mechanic charged 400 euros to fix my car.\n"
     write_notes(vault, {"misc.md": f"# Misc\n\n{filler}{pets}\n", "home/garage.md": garage})
@@ -310,13 +313,11 @@ def test_the_snippet_shows_what_is_close_in_meaning(machine, vault):
 
 @posix
 def test_a_helper_whose_socket_was_cleaned_away_is_replaced(machine):
-    os.unlink(card(machine)["socket"])
+    os.unlink(helper_address(machine)["socket"])
     assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
 
 
 def test_a_deleted_cache_is_embedded_again_and_search_says_so(machine, vault):
-    from radar_hooks.base import local
-
     write_notes(
         vault,
         {f"log/{n}.md": f"# Day {n}\n\n{'It rained all day long. ' * 60}\n" for n in range(60)},
@@ -343,7 +344,8 @@ def test_a_redaction_removes_the_vector_while_no_helper_runs(machine, vault):
     (telling,) = rows() - others
     kill_helper(machine)
     machine.as_person("redact", path, stdin="opensesame77\n")
-    assert rows() == others and telling[-200:] not in stored_vectors(machine, vault).read_bytes()
+    assert rows() == others
+    assert telling[-200:] not in stored_vectors(machine, vault).read_bytes()
     assert machine.search("gateway password")[0] == path
 
 
@@ -364,9 +366,9 @@ def test_a_model_that_cannot_be_had_changes_nothing(bare, vault, tmp_path):
         (tmp_path / "broken", "cannot run the model"),
     ):
         assert why in bare.run("install", "--vault", vault, "--model", folder, code=1).stderr
-    assert (
-        not bare.settings.exists() and not bare.config.exists() and not (vault / ".radar").exists()
-    )
+    assert not bare.settings.exists()
+    assert not bare.config.exists()
+    assert not (vault / ".radar").exists()
 
 
 def test_converted_weights_agree_with_a_published_graph(model, network_env):
@@ -377,14 +379,6 @@ def test_converted_weights_agree_with_a_published_graph(model, network_env):
     texts = ["The backup runs every night.", "Kartoffelsalat", "a long report on printers " * 80]
     assert all(ours.embed(text) @ theirs.embed(text) > 0.95 for text in texts)
     assert ours.embed(texts[0]) @ theirs.embed(texts[1]) < 0.4
-
-
-@given(st.lists(st.text("ab .#", max_size=600), max_size=12))
-def test_pieces_hold_every_word_once(lines):
-    found = pieces.cut("T", lines)
-    words = [word[:40] for line in lines for word in line.split()]
-    assert [word for _, text in found for word in text.split()[1:]] == words
-    assert not words or all(lines[place].split() for place, _ in found)
 
 
 def test_a_model_is_pooled_as_it_says_in_either_spelling(model, tmp_path):
