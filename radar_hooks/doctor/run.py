@@ -40,9 +40,6 @@ def check_machine(client: bool) -> list[Check]:
     return checks
 
 
-examine = check_machine  # OLD NAME
-
-
 def _check_drive(settings: Config) -> tuple[list[Check], Sample | None]:
     """Return the checks that touch the vault, and a note that recall must find."""
     root = settings["vault"]

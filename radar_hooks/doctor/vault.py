@@ -144,6 +144,3 @@ def _generated(vault: Vault, path: str) -> bool:
         return path.startswith("reports/") and names.read_note(vault, path).generated
     except (OSError, RadarError):
         return False
-
-
-examine = check_vault  # OLD NAME
