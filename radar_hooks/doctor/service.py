@@ -10,6 +10,7 @@ from radar_hooks.base.errors import RadarError
 from radar_hooks.base.records import Config
 from radar_hooks.jobs import status
 from radar_hooks.operations import routing, service_client
+from radar_hooks.operations.target import Target
 from radar_hooks.upkeep import machines
 from radar_hooks.vault import alarms, marker
 
@@ -35,12 +36,13 @@ def check_other_machines(root: str, config: Config) -> list[dict[str, Any]]:
 
 def _vault_check(config: Config, token: str, detail: str) -> Check:
     root = config["vault"]
-    if routing.is_side_vault(config):
+    target = Target.from_config(config)
+    if routing.bypasses_service(target):
         return Check(
             "service", True, f"{detail}, but RADAR_VAULT names {root}, which is written directly"
         )
     held = routing.ask(config["service"], token, config)
-    route = routing.choose(config)
+    route = routing.route_to(target)
     if route.url and route.vault_id and held["id"]:
         same = route.vault_id == held["id"]
     else:
