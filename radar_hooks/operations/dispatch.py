@@ -6,9 +6,7 @@ import os
 from dataclasses import dataclass, field
 
 from radar_hooks.base import crashes
-from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import NotWritten, RadarError, Refused, Unreachable, cause
-from radar_hooks.base.records import Config
 from radar_hooks.operations import attempts, outbox, registry, screening, sending
 from radar_hooks.operations.request import Request, Result, extended
 from radar_hooks.operations.target import Target
@@ -178,21 +176,3 @@ def _as_new_note(request: Request, refusal: Refused) -> Request:
         text += f"\n\n(This could not be written as asked: {refusal.message}.)"
     arguments = {"title": title, "text": text, "kind": "dated"}
     return dataclasses.replace(request, operation=add, arguments=arguments)
-
-
-def perform(  # OLD NAME of Caller.perform
-    config: Config, actor: Actor, operation: str, arguments: Result, allow_secret: bool = False
-) -> Result:
-    request = Request(config["vault"], registry.find(operation), arguments, actor)
-    return carry_out(Target.from_config(config), request, allow_secret)
-
-
-def perform_alone(  # OLD NAME of Caller.perform_alone
-    config: Config, actor: Actor, operation: str, arguments: Result
-) -> Result:
-    request = Request(config["vault"], registry.find(operation), arguments, actor)
-    return sending.send(Target.from_config(config), request)
-
-
-def deliver(config: Config) -> Delivery:  # OLD NAME of deliver_outbox
-    return deliver_outbox(Target.from_config(config))
