@@ -23,12 +23,6 @@ class DaySummary(Summary):
     day: str
 
 
-class HookHistory(TypedDict):
-    """What the status page shows of one machine's prompts."""
-
-    days: list[DaySummary]
-
-
 def summary(entries: list[Outcome]) -> Summary:
     prompts = _prompts(entries)
     modes = Counter(entry["mode"] for entry in prompts if "mode" in entry)

@@ -26,7 +26,7 @@ def command(file: str | None) -> None:
     from radar_hooks.upkeep import status_page  # too slow an import for `radar-hooks --help`
 
     session = Session()
-    hooks = outcome_stats.HookHistory(days=outcome_stats.by_day(outcomes.recent()))
+    hooks = {"days": outcome_stats.by_day(outcomes.recent())}
     if file:
         page = session.look(status_page.render, session.config["machine"], hooks)
         _save(page, file)
