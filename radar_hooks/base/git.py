@@ -23,7 +23,7 @@ _REDIRECTIONS = (
 
 
 def git(folder: str, *args: str) -> str | None:
-    """None if git says no. It takes no lock, so it never gets in the person's way."""
+    """Return git's output, or None if it says no. It takes no lock, so it is in nobody's way."""
     env = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     try:
@@ -44,7 +44,8 @@ def git(folder: str, *args: str) -> str | None:
     if b"safe.directory" in done.stderr:  # the setting's name is the same in every language
         raise Distrusted(
             f"git refuses to read {folder}: {Distrusted.WHY}",
-            f'If you trust it, run: git config --global --add safe.directory "{worktrees.top_of(folder) or folder}"',
+            "If you trust it, run: "
+            f'git config --global --add safe.directory "{worktrees.top_of(folder) or folder}"',
         )
     return None
 
@@ -56,13 +57,15 @@ class Distrusted(Unreachable):
 
 
 def normal_remote(url: str) -> str:
-    """What every machine calls the repository at this URL. It is empty for a local path."""
+    """Return what every machine calls the repository at this URL. A local path has no name."""
     return git_remotes.canonical(git_remotes.as_written(url))
 
 
 def _remote_url(top: str) -> str:
     names = (git(top, "remote") or "").split("\n")
-    name = "origin" if "origin" in names else names[0]
+    name = names[0]
+    if "origin" in names:
+        name = "origin"
     if not name:
         return ""
     return git(top, "remote", "get-url", "--", name) or ""
@@ -77,10 +80,11 @@ def _local_path(top: str, url: str) -> str:
 
 
 def identity(top: str, hops: int = 2) -> str:
-    """Its remote if that is on a network, or else its first commit. Empty before there is either."""
+    """Return its remote on a network, or else its first commit, or else an empty string."""
     top = worktrees.main_of(top)
     url = _remote_url(top)
-    if remote := git_remotes.name_of(url):
+    remote = git_remotes.name_of(url)
+    if remote:
         return remote
     inherited = ""
     if url and hops and os.path.isdir(_local_path(top, url)):
@@ -95,7 +99,9 @@ def identity(top: str, hops: int = 2) -> str:
 
 def root_of(top: str) -> str:
     first = (git(top, "rev-list", "--max-parents=0", "HEAD", "--") or "").split()
-    return f"root-{first[-1][:12]}" if first else ""
+    if not first:
+        return ""
+    return f"root-{first[-1][:12]}"
 
 
 def is_shallow(top: str) -> bool:
@@ -103,7 +109,7 @@ def is_shallow(top: str) -> bool:
 
 
 def is_false_root(top: str, name: str) -> bool:
-    """Whether the id names a commit that only looked like the first, as a shallow clone's oldest does."""
+    """Tell whether the id names a commit that only looked like the first in a shallow clone."""
     if not re.fullmatch(r"root-[0-9a-f]+", name):
         return False
     content = git(top, "cat-file", "commit", name.removeprefix("root-")) or ""
@@ -111,13 +117,13 @@ def is_false_root(top: str, name: str) -> bool:
 
 
 def commit(top: str, name: str) -> str | None:
-    """The full hash, if `name` is a hash or the start of one that git knows."""
+    """Return the full hash, if `name` is a hash or the start of one that git knows."""
     if not re.fullmatch(r"[0-9a-fA-F]{4,64}", name):
         return None
     found = git(top, "rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
-    return (
-        found if found and found.startswith(name.lower()) else None
-    )  # a branch can be named like a hash
+    if found and found.startswith(name.lower()):  # a branch can be named like a hash
+        return found
+    return None
 
 
 def known() -> dict[str, str]:

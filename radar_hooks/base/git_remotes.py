@@ -28,7 +28,7 @@ _INCLUDE_DEPTH = 4
 
 
 def as_written(url: str) -> str:
-    """`host/path` without scheme, credentials, port or `.git`. It is empty for a local path."""
+    """Return `host/path` without scheme, credentials, port or `.git`. A local path has none."""
     match = _URL.match(url.strip())
     if not match or url.lower().startswith("file:"):
         return ""
@@ -41,7 +41,7 @@ def _joined(host: str, path: str) -> str:
 
 
 def canonical(name: str) -> str:
-    """The one name for all of a hosting service's spellings. Other ids are returned as they are."""
+    """Return one name for all of a hosting service's spellings. Other ids stay as they are."""
     if "/" not in name:
         return name
     host, _, path = unquote(name).lower().partition("/")
@@ -73,7 +73,7 @@ def _on_azure(host: str, path: str) -> str:
 
 
 def name_of(url: str) -> str:
-    """The canonical name of a remote, with this machine's SSH aliases resolved."""
+    """Return the canonical name of a remote, with this machine's SSH aliases resolved."""
     written = as_written(url)
     if not written:
         return ""
@@ -88,7 +88,7 @@ def name_of(url: str) -> str:
 
 
 def has_private_host(name: str) -> bool:
-    """Whether the host is an alias or an address, which other machines may call otherwise."""
+    """Tell whether the host is an alias or an address, which other machines may call otherwise."""
     return not _DOMAIN.fullmatch(name.partition("/")[0])
 
 
@@ -97,7 +97,7 @@ def path_on_host(name: str) -> str:
 
 
 def _real_host(host: str) -> str:
-    """An address, or another way to a host with a proper name, is no better name than the given one."""
+    """Resolve an alias, unless it leads to an address or is a proper name itself."""
     target = _configured_host_name(host)
     if not target or _ADDRESS.fullmatch(target):
         return host
@@ -123,7 +123,7 @@ def _configured_host_name(host: str) -> str:
 
 
 def _ssh_settings(path: str, host: str, depth: int) -> Iterator[tuple[str, list[str]]]:
-    """The settings that apply to the host, in the order in which ssh reads them."""
+    """Yield the settings that apply to the host, in the order in which ssh reads them."""
     try:
         content = local.read_bytes(path).decode("utf-8-sig", errors="replace")
     except OSError:

@@ -1,4 +1,4 @@
-"""The working trees of a repository, read from git's own files. Hooks use this, so it starts no process."""
+"""A repository's working trees, read from git's own files so that hooks start no process."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from radar_hooks.base import local
 
 
 def top_of(folder: str) -> str | None:
-    """The working tree that holds this folder."""
+    """Return the working tree that holds this folder."""
     while not os.path.exists(os.path.join(folder, ".git")):
         parent = os.path.dirname(folder)
         if parent == folder:
@@ -18,7 +18,7 @@ def top_of(folder: str) -> str | None:
 
 
 def _pointer(path: str, prefix: str = "") -> str:
-    """The place that one of git's one-line files names. It is empty if there is no such file."""
+    """Return the place that one of git's one-line files names, or an empty string."""
     try:
         line = os.fsdecode(local.read_bytes(path)).rstrip("\r\n")
         if not line or not line.startswith(prefix):
@@ -29,13 +29,13 @@ def _pointer(path: str, prefix: str = "") -> str:
 
 
 def git_folder(top: str) -> str:
-    """Where git keeps what belongs to this working tree alone."""
+    """Return where git keeps what belongs to this working tree alone."""
     entry = os.path.join(top, ".git")
     return _pointer(entry, "gitdir: ") or os.path.realpath(entry)
 
 
 def shared_folder(top: str) -> str:
-    """Where git keeps what all working trees of a clone share. A submodule has its own."""
+    """Return where git keeps what all working trees of a clone share. A submodule has its own."""
     own = git_folder(top)
     return _pointer(os.path.join(own, "commondir")) or own
 
@@ -45,17 +45,17 @@ def same_clone(one: str, other: str) -> bool:
 
 
 def is_linked(top: str) -> bool:
-    """Whether `git worktree add` made this working tree."""
+    """Tell whether `git worktree add` made this working tree."""
     return shared_folder(top) != git_folder(top)
 
 
 def is_temporary(top: str) -> bool:
-    """Whether this is a linked worktree, or a submodule of one."""
+    """Tell whether this is a linked worktree, or a submodule of one."""
     return is_linked(top) or f"{os.sep}worktrees{os.sep}" in git_folder(top).rpartition(".git")[2]
 
 
 def main_of(top: str) -> str:
-    """The clone's main folder. A worktree of a bare repository has none, and stands for itself."""
+    """Return the clone's main folder. A worktree of a bare repository stands for itself."""
     if not is_linked(top):
         return top
     shared = shared_folder(top)
@@ -66,7 +66,7 @@ def main_of(top: str) -> str:
 
 
 def all_of(top: str) -> list[str]:
-    """This working tree, then the clone's other ones that still exist."""
+    """Return this working tree, then the clone's other ones that still exist."""
     records = os.path.join(shared_folder(top), "worktrees")
     found = dict.fromkeys([top, main_of(top)])
     try:

@@ -18,7 +18,10 @@ _WORKTREES_KEPT = 200
 
 def registered(settings: Config) -> list[LocalProject]:
     """Return each project with its `path` here, and the `id` and `name` that it has everywhere."""
-    return [{**project, "path": path} for path, project in settings["projects"].items()]
+    return [
+        {"id": entry["id"], "name": entry["name"], "orders": entry.get("orders", ""), "path": path}
+        for path, entry in settings["projects"].items()
+    ]
 
 
 def around(settings: Config, folder: str) -> LocalProject | None:

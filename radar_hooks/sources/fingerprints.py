@@ -1,4 +1,4 @@
-"""The version of what a statement rests on: equal whenever the meaning is, as far as comparing text can tell."""
+"""The version of a source. It stays equal while the meaning does, as far as text can tell."""
 
 import hashlib
 import json
@@ -11,11 +11,12 @@ from radar_hooks.markdown import notices
 from radar_hooks.markdown.note import Note
 
 _BOOKKEEPING = frozenset(
-    "type typ title titel id kind art as_of stand datum erstellt date created updated modified topics topic themen "
-    "thema tags tag aliases alias generated verified rechecked revised sources stale_after superseded_by "
-    "next_action cssclass cssclasses "
+    "type typ title titel id kind art as_of stand datum erstellt date created updated modified "
+    "topics topic themen thema tags tag aliases alias generated verified rechecked revised "
+    "sources stale_after superseded_by next_action cssclass cssclasses "
     "radar_kind radar_as_of radar_verified radar_revised radar_rechecked radar_sources".split()
 )
+_ANCHOR_PARTS = 4
 _OUR_STATUSES = ("", "draft", "stable", "digested", "deprecated")
 
 
@@ -25,17 +26,17 @@ def lines_version(lines: list[str]) -> str:
 
 
 def section_span(note: Note, heading: str) -> tuple[int, int] | None:
-    """Its lines, counted from 0 and without the end."""
+    """Return the section's lines, counted from 0 and without the end."""
     if not heading:
         return note.body_line, len(note.lines)
-    wanted = _slug(heading)
-    own = next((found for found in note.headings if _slug(found.text) == wanted), None)
-    if own is None:
+    matching = [found for found in note.headings if _slug(found.text) == _slug(heading)]
+    if not matching:
         return None
-    return own.line, next(
-        (h.line for h in note.headings if h.line > own.line and h.level <= own.level),
-        len(note.lines),
-    )
+    own = matching[0]
+    for later in note.headings:
+        if later.line > own.line and later.level <= own.level:
+            return own.line, later.line
+    return own.line, len(note.lines)
 
 
 def _slug(heading: str) -> str:
@@ -43,8 +44,9 @@ def _slug(heading: str) -> str:
 
 
 def note_version(note: Note, heading: str = "") -> str | None:
-    """A correction or supersession changes the version of every section. None if there is no such section."""
-    if not (span := section_span(note, heading)):
+    """Return None if there is no such section. A correction changes every section's version."""
+    span = section_span(note, heading)
+    if not span:
         return None
     found = notices.read(note)
     inside = {number for notice in found for number in range(notice["first"] - 1, notice["last"])}
@@ -56,24 +58,46 @@ def note_version(note: Note, heading: str = "") -> str | None:
     lines += [notice["id"] for notice in found]
     if note.header.text("superseded_by") or note.header.text("status").lower() == "deprecated":
         lines.append("superseded")
-    facts = {
-        k: v
-        for k, v in note.header.values.items()
-        if k not in _BOOKKEEPING and not k.startswith("date ")
-    }
+    facts = _header_facts(note)
+    if facts and not heading:
+        lines.append(json.dumps(facts, sort_keys=True))
+    return lines_version(lines)
+
+
+def _header_facts(note: Note) -> dict[str, object]:
+    facts: dict[str, object] = {}
+    for key, value in note.header.values.items():
+        if key not in _BOOKKEEPING and not key.startswith("date "):
+            facts[key] = value
     if " ".join(note.header.texts("status")).lower() in _OUR_STATUSES:
         facts.pop("status", None)
     if not facts.get("waiting_on"):
         facts.pop("waiting_on", None)
-    return lines_version(lines + ([json.dumps(facts, sort_keys=True)] if facts and not heading else []))
+    return facts
 
 
 def anchors(lines: list[str], start: int, end: int) -> str:
-    """Marks of the first line of a range and of its neighbours; if its text has twins, also how many of each sort."""
-    first, around = _mark(lines[start]), _neighbours(lines, start, end)
-    copies = _copies(lines, end - start, lines_version(lines[start:end]), first)
-    counts = ".".join(str(len(group)) for group in _by_likeness(lines, copies, end - start, around))
-    return "-".join([first, *around] + [counts] * (len(copies) > 1))
+    """Return the marks of a range's first line and of its neighbours.
+
+    If its text occurs more than once, add how many copies there are in each group of likeness.
+    """
+    length = end - start
+    first = _mark(lines[start])
+    around = _neighbours(lines, start, end)
+    parts = [first, *around]
+    copies = _copies(lines, length, lines_version(lines[start:end]), first)
+    if len(copies) > 1:
+        groups = _by_likeness(lines, copies, length, around)
+        parts.append(".".join(str(len(group)) for group in groups))
+    return "-".join(parts)
+
+
+def _split_anchors(marks: str) -> list[str]:
+    """Return the first mark, the marks before and after, and the counts. Each may be empty."""
+    parts = marks.split("-")
+    while len(parts) < _ANCHOR_PARTS:
+        parts.append("")
+    return parts[:_ANCHOR_PARTS]
 
 
 def _mark(line: str) -> str:
@@ -81,11 +105,17 @@ def _mark(line: str) -> str:
 
 
 def _neighbours(lines: list[str], start: int, end: int) -> list[str]:
-    """Marks of the nearest lines with text before and after a range."""
-    sides = (range(start - 1, -1, -1), range(end, len(lines)))
-    return [
-        _mark(next((lines[place] for place in side if lines[place].strip()), "")) for side in sides
-    ]
+    """Return the marks of the nearest lines with text before and after a range."""
+    before = _first_text(lines, range(start - 1, -1, -1))
+    after = _first_text(lines, range(end, len(lines)))
+    return [_mark(before), _mark(after)]
+
+
+def _first_text(lines: list[str], places: range) -> str:
+    for place in places:
+        if lines[place].strip():
+            return lines[place]
+    return ""
 
 
 def _copies(lines: list[str], length: int, version: str, first: str) -> list[int]:
@@ -96,36 +126,45 @@ def _copies(lines: list[str], length: int, version: str, first: str) -> list[int
 def _by_likeness(
     lines: list[str], copies: list[int], length: int, around: list[str]
 ) -> list[list[int]]:
-    """The copies that have both of these neighbours, the one before, and the one after; then all."""
+    """Group the copies: with both these neighbours, the one before, the one after, and all."""
     found = {start: _neighbours(lines, start, start + length) for start in copies}
-    sides = (slice(0, 2), slice(0, 1), slice(1, 2), slice(0))
-    return [[start for start in copies if found[start][side] == around[side]] for side in sides]
+    same_before = [start for start in copies if found[start][0] == around[0]]
+    same_after = [start for start in copies if found[start][1] == around[1]]
+    same_both = [start for start in copies if found[start] == around]
+    return [same_both, same_before, same_after, copies]
 
 
 def find_lines(
     lines: list[str], length: int, version: str, marks: str, near: int = 0
 ) -> int | None:
-    """Where the cited lines start now, if they only moved. A twin that was there all along does not count."""
-    first, before, after, counts = [*marks.split("-"), "", "", ""][:4]
+    """Return where the cited lines start now. A copy that was there all along does not count."""
+    first, before, after, counts = _split_anchors(marks)
     groups = _by_likeness(lines, _copies(lines, length, version, first), length, [before, after])
     if counts:
-        groups = [
-            group * (len(group) >= int(count))
-            for group, count in zip(groups, counts.split("."), strict=False)
-        ]
-        # With no neighbour left but every copy, they moved, unless other text stands in their old place.
-        filled = [_mark(line) for line in lines if line.strip()]
-        if any(
-            mark == before and after in filled[place + 2 : place + length + 2]
-            for place, mark in enumerate(filled)
-        ):
+        for group, count in zip(groups, counts.split("."), strict=False):
+            if len(group) < int(count):
+                group.clear()  # the copy that it lost may be the cited one
+        del groups[counts.count(".") + 1 :]
+        # If every copy is left they moved, unless other text stands in their old place.
+        if _has_text_between(lines, before, after, length):
             groups.pop()
-    return min(next(filter(None, groups), []), key=lambda start: abs(start - near), default=None)
+    for group in groups:
+        if group:
+            return min(group, key=lambda start: abs(start - near))
+    return None
+
+
+def _has_text_between(lines: list[str], before: str, after: str, length: int) -> bool:
+    filled = [_mark(line) for line in lines if line.strip()]
+    for place, mark in enumerate(filled):
+        if mark == before and after in filled[place + 2 : place + length + 2]:
+            return True
+    return False
 
 
 def follow_lines(lines: list[str], start: int, end: int, marks: str) -> tuple[int, int]:
-    """Where changed lines are now, going by their old neighbours."""
-    _, before, after = [*marks.split("-"), "", ""][:3]
+    """Return where changed lines are now, going by their old neighbours."""
+    _, before, after, _ = _split_anchors(marks)
     filled = list(pairwise(place for place, line in enumerate(lines) if line.strip()))
     starts = [place for above, place in filled if _mark(lines[above]) == before]
     moved = min(starts, key=lambda place: abs(place - start), default=start)

@@ -1,4 +1,4 @@
-"""A note's sources as its header lists them, and the statements that its footnotes tie to them."""
+"""A note's sources, and the statements that its footnotes tie to them."""
 
 import os
 import re
@@ -20,13 +20,15 @@ URL = re.compile(r"(?!git:|commit:)[a-z][a-z0-9+.-]+://|mailto:|doi:", re.IGNORE
 BEHIND = "this clone has not reached the commit at which it was cited"
 _GIT = re.compile(r"git:(.+?)(?:@([0-9a-f]{7,64})|//(.+?)(?:#L(\d+)-L(\d+))?)", re.DOTALL)
 _FOOTNOTE = re.compile(r"\[\^([^\[\]\s]+)\](?!:)")
+_LONGEST_STATEMENT = 400
 _PINNED = ("id", "resource", "version", "note", "around", "head")
 _OWN_LINE = re.compile(r"[\s>]*(?:$|#{1,6}\s|\||\[!|[-=*_]{3,}\s*$)|.*-->\s*$")
 _ITEM = re.compile(r"[\s>]*(?:[-*+]\s|\d{1,3}[.)]\s|\[\^[^\[\]\s]+\]:)")
 _END = re.compile(r"(?:[.!?][\"“”)*]{0,3}|(?=\[\^))(?P<notes>(?:\s?\[\^[^\[\]\s]+\])*)(?P<gap>\s+)")
 _ABBREVIATION = re.compile(
-    r"(?<![\w'\u2019/-])(?:[^\W\d_]|abs|approx|bspw|bzgl|bzw|ca|cf|dr|etc|evtl|exkl|fig|gem|ggf|incl|inkl|lt|max|min|mind"
-    r"|mio|mr|mrd|mrs|nr|prof|sog|st|usw|vgl|vs|zzgl|(?:ab|am|bis|das|de[mnr]|die|im|seit|vom|zum)\s\d\d?)\.$",
+    r"(?<![\w'\u2019/-])(?:[^\W\d_]|abs|approx|bspw|bzgl|bzw|ca|cf|dr|etc|evtl"
+    r"|exkl|fig|gem|ggf|incl|inkl|lt|max|min|mind|mio|mr|mrd|mrs|nr|prof|sog|st|usw|vgl|vs|zzgl"
+    r"|(?:ab|am|bis|das|de[mnr]|die|im|seit|vom|zum)\s\d\d?)\.$",
     re.IGNORECASE,
 )
 
@@ -42,12 +44,12 @@ class InGit(NamedTuple):
     def resource(self) -> str:
         if self.commit:
             return f"git:{self.repository}@{self.commit}"
-        return f"git:{self.repository}//{self.file}" + (
-            f"#L{self.first}-L{self.last}" if self.first else ""
-        )
+        if self.first:
+            return f"git:{self.repository}//{self.file}#L{self.first}-L{self.last}"
+        return f"git:{self.repository}//{self.file}"
 
     def path(self, source: Source | None = None) -> str | None:
-        """None if this machine does not have the repository.
+        """Return the file's path, or None if this machine does not have the repository.
 
         A source that was cited from work in another checkout is looked for there, until that work
         has reached the main folder.
@@ -80,7 +82,7 @@ class InGit(NamedTuple):
         return local.state_path("cited-in", f"{name}.json")
 
     def remember_origin(self, source: Source, checkout: str) -> None:
-        """Note the checkout in which the source was cited, if the main folder does not have its text."""
+        """Note the checkout in which the source was cited, if the main folder lacks its text."""
         top = git.place_of(self.repository)
         if top and top != checkout and not self.stands_in(top, source):
             local.write_json(self._origin_path(source), {"checkout": checkout})
@@ -88,7 +90,7 @@ class InGit(NamedTuple):
             local.remove(self._origin_path(source))
 
     def _has_own_work(self, checkout: str, top: str) -> bool:
-        """Whether the checkout has changes to the file, or commits, that the main folder lacks."""
+        """Tell whether the checkout has commits or changes to the file that `top` lacks."""
         if not os.path.exists(os.path.join(checkout, ".git")):
             return False
         if git.git(checkout, "status", "--porcelain", "--ignored", "--", f":(literal){self.file}"):
@@ -97,27 +99,30 @@ class InGit(NamedTuple):
         return bool(head) and self.is_behind(f"git:{head}")
 
     def is_behind(self, head: str) -> bool:
-        """Whether this machine's clone has yet to reach the commit at which the file was cited."""
-        if not head or not (top := git.place_of(self.repository)):
+        """Tell whether our clone has yet to reach the commit at which the file was cited."""
+        if not head:
             return False
-        if not (cited := git.commit(top, head.removeprefix("git:"))):
+        top = git.place_of(self.repository)
+        if not top:
+            return False
+        cited = git.commit(top, head.removeprefix("git:"))
+        if not cited:
             return True
         fork = git.git(top, "merge-base", "HEAD", cited)
         if not fork or fork == cited:
             return False
         if fork == git.git(top, "rev-parse", "--verify", "--quiet", "HEAD"):
             return True  # fetched, but not merged
-        # It was cited on another branch. If this one left the file alone, the difference is that branch's.
+        # It was cited on another branch. If ours left the file alone, the change is theirs.
         return git.git(top, "diff", "--quiet", fork, "--", f":(literal){self.file}") is not None
 
 
 def in_git(resource: str) -> InGit | None:
     match = _GIT.fullmatch(resource)
-    return (
-        InGit(match[1], match[2] or "", match[3] or "", int(match[4] or 0), int(match[5] or 0))
-        if match
-        else None
-    )
+    if not match:
+        return None
+    repository, commit, file, first, last = match.groups("")
+    return InGit(repository, commit, file, int(first or 0), int(last or 0))
 
 
 def file_lines(path: str) -> list[str]:
@@ -125,20 +130,17 @@ def file_lines(path: str) -> list[str]:
 
 
 def still_stands(source: Source, place: InGit, path: str) -> bool:
-    """Whether the file has the text that was cited."""
-    lines, version = file_lines(path), source.get("version", "")
+    """Tell whether the file has the text that was cited."""
+    lines = file_lines(path)
+    version: str = source.get("version", "")
     if not place.first:
-        return bool(fingerprints.lines_version(lines) == version)
-    return (
-        fingerprints.find_lines(
-            lines, place.last - place.first + 1, version, source.get("around", "")
-        )
-        is not None
-    )
+        return fingerprints.lines_version(lines) == version
+    length = place.last - place.first + 1
+    return fingerprints.find_lines(lines, length, version, source.get("around", "")) is not None
 
 
 def in_vault(resource: str) -> tuple[str, str] | None:
-    """The link's target and heading, if the source is a note."""
+    """Return the link's target and heading, if the source is a note."""
     if URL.match(resource) or resource.startswith("git:"):
         return None
     target, _, heading = resource.strip("[]").partition("|")[0].partition("#")
@@ -146,7 +148,7 @@ def in_vault(resource: str) -> tuple[str, str] | None:
 
 
 def listed(note: Note) -> list[Source]:
-    """Ours stand under `radar_sources` where the note's author uses `sources` for something else."""
+    """Ours stand under `radar_sources` if the author uses `sources` for something else."""
     pinned = _entries(note.header.values.get("radar_sources", []))
     taken = {entry["id"] for entry in pinned}
     others = _entries(note.header.values.get("sources", []))
@@ -154,31 +156,32 @@ def listed(note: Note) -> list[Source]:
 
 
 def _entries(value: object) -> list[Source]:
-    """Each with at least an id and a resource. A bare entry is a resource."""
+    """Give each entry at least an id and a resource. A bare entry is a resource."""
     found = []
-    for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+    if not isinstance(value, list):
+        value = [value]
+    for number, item in enumerate(value, 1):
         while isinstance(item, list) and item:  # an unquoted [[link]]
             item = item[0]
-        entry = (
-            {key.lower(): v for key, v in item.items()}
-            if isinstance(item, dict)
-            else {"resource": item}
-        )
+        entry = {"resource": item}
+        if isinstance(item, dict):
+            entry = {key.lower(): given for key, given in item.items()}
         if isinstance(entry.get("resource"), str) and entry["resource"]:
             found.append({**entry, "id": str(entry.get("id") or number)})
     return found
 
 
 def footnotes(lines: list[str], first: int = 0) -> dict[str, list[tuple[int, str]]]:
-    """The line number and sentence of each use of each footnote."""
+    """Return the line number and sentence of each use of each footnote."""
     found: dict[str, list[tuple[int, str]]] = {}
     for numbers in _paragraphs(lines, first):
         number = numbers[0]
         text = "\n".join(lines[place].lstrip(" \t>") for place in numbers)
-        for sentence in _sentences(text) if "[^" in text else ():
-            statement = secrets.mask(" ".join(_FOOTNOTE.sub("", sentence).split()).strip(" -*"))[
-                :400
-            ]
+        if "[^" not in text:
+            continue
+        for sentence in _sentences(text):
+            words = _FOOTNOTE.sub("", sentence).split()
+            statement = secrets.mask(" ".join(words).strip(" -*"))[:_LONGEST_STATEMENT]
             uses = {
                 use[1].lower(): sentence.count("\n", 0, use.start())
                 for use in _FOOTNOTE.finditer(sentence)
@@ -190,7 +193,7 @@ def footnotes(lines: list[str], first: int = 0) -> dict[str, list[tuple[int, str
 
 
 def _paragraphs(lines: list[str], first: int) -> list[list[int]]:
-    """The numbers of the lines that a hard wrap may have parted."""
+    """Group the numbers of the lines that a hard wrap may have parted."""
     found: list[list[int]] = []
     going_on = -1
     for number in blocks.prose(lines, first):
@@ -199,7 +202,8 @@ def _paragraphs(lines: list[str], first: int) -> list[list[int]]:
         if alone or number != going_on or opens_quote or _ITEM.match(lines[number]):
             found.append([])
         found[-1].append(number)
-        going_on = -1 if alone else number + 1
+        if not alone:
+            going_on = number + 1
     return found
 
 
@@ -220,22 +224,27 @@ def _sentences(text: str) -> list[str]:
 def with_statements(note: Note) -> list[Source]:
     """A source that no footnote names carries the whole note, which has line 0."""
     entries = listed(note)
-    tied = footnotes(note.lines, note.body_line) if entries else {}
+    if not entries:
+        return []
+    tied = footnotes(note.lines, note.body_line)
     whole = [(WHOLE_NOTE, secrets.mask(note.title))]
-    return [
-        {key: entry[key] for key in _PINNED if isinstance(entry.get(key), str)}
-        | {"statements": tied.get(entry["id"].lower()) or tied.get(str(number)) or whole}
-        for number, entry in enumerate(entries, 1)
-    ]
+    found = []
+    for number, entry in enumerate(entries, 1):
+        source = {key: entry[key] for key in _PINNED if isinstance(entry.get(key), str)}
+        source["statements"] = tied.get(entry["id"].lower()) or tied.get(str(number)) or whole
+        found.append(source)
+    return found
 
 
 def independent(entries: list[Source]) -> int:
-    """Two sections of one note, two files of one repository and two pages of one site each count once."""
+    """Count the origins. Each note, repository and site counts once."""
 
     def origin(resource: str) -> str:
-        if place := in_git(resource):
+        place = in_git(resource)
+        if place:
             return git_remotes.canonical(place.repository)
-        if note := in_vault(resource):
+        note = in_vault(resource)
+        if note:
             return note[0].strip("/").removesuffix(".md")
         try:
             return urlsplit(resource).netloc.removeprefix("www.") or resource

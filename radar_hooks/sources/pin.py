@@ -1,4 +1,7 @@
-"""From `--cite REF` to a source with its version. Git is asked where the command runs; notes where it is written."""
+"""From `--cite REF` to a source with its version.
+
+Git is asked where the command runs, and notes are looked up where the write happens.
+"""
 
 import contextlib
 import os
@@ -19,24 +22,38 @@ _FORMS = "Cite a note, note.md#Heading, file.py:10-20, a commit or a URL."
 def prepare(references: list[str] | tuple[str, ...] | None, cwd: str) -> list[Source]:
     prepared = []
     for reference in references or ():
-        named = re.fullmatch(r"([\w-]{1,40})=(.+)", reference.strip())
-        name, reference = named.groups() if named else ("", reference.strip())
-        prepared.append({"id": name, **(_from_git(reference, cwd) or {"resource": reference})})
+        name = ""
+        reference = reference.strip()
+        named = re.fullmatch(r"([\w-]{1,40})=(.+)", reference)
+        if named:
+            name, reference = named.groups()
+        source = _from_git(reference, cwd) or {"resource": reference}
+        prepared.append({"id": name, **source})
     return prepared
 
 
 def _from_git(reference: str, cwd: str) -> Source | None:
     if not cwd or parse.URL.match(reference):
         return None
-    if sha := re.fullmatch(r"(?:commit:)?([0-9a-f]{7,64})", reference):
+    sha = re.fullmatch(r"(?:commit:)?([0-9a-f]{7,64})", reference)
+    if sha:
         return _from_commit(sha[1], cwd)
+    name = reference
+    first = last = 0
     lines = _LINES.fullmatch(reference)
-    path = os.path.join(cwd, os.path.expanduser(lines[1] if lines else reference))
+    if lines:
+        name = lines[1]
+        first = int(lines[2])
+        last = int(lines[3] or first)
+    path = os.path.join(cwd, os.path.expanduser(name))
     if not os.path.isfile(path) or (not lines and _is_in_a_vault(path)):
         return None
     path = os.path.realpath(path)
     tree = worktrees.top_of(os.path.dirname(path))
-    if not tree or not (repository := git.remember(tree)):
+    repository = ""
+    if tree:
+        repository = git.remember(tree)
+    if not tree or not repository:
         raise Refused(f"cannot cite {reference}: it is in no git repository with a commit", _FORMS)
     file = unicodedata.normalize("NFC", os.path.relpath(path, tree).replace(os.sep, "/"))
     if re.search(r"[\ud800-\udfff]", file):
@@ -44,19 +61,17 @@ def _from_git(reference: str, cwd: str) -> Source | None:
             f"cannot cite {reference!a}: its name is not UTF-8",
             "Rename the file, or cite a commit.",
         )
-    return pin_file(
-        InGit(repository, "", file, *((int(lines[2]), int(lines[3] or lines[2])) if lines else ())),
-        path,
-    )
+    return pin_file(InGit(repository, file=file, first=first, last=last), path)
 
 
 def _from_commit(name: str, cwd: str) -> Source | None:
-    """The repository around the working folder is asked first. One that cannot be read is passed over."""
+    """Ask the working folder's repository first, and pass over any that cannot be read."""
     here = worktrees.top_of(cwd)
     failure = None
     for top in dict.fromkeys(filter(None, [here, *git.known().values()])):
         try:
-            if full := git.commit(top, name):
+            full = git.commit(top, name)
+            if full:
                 return {
                     "resource": InGit(git.remember(top), full).resource,
                     "version": f"git:{full}",
@@ -70,7 +85,8 @@ def _from_commit(name: str, cwd: str) -> Source | None:
 
 
 def _is_in_a_vault(path: str) -> bool:
-    while path != (path := os.path.dirname(path)):
+    while path != os.path.dirname(path):
+        path = os.path.dirname(path)
         if os.path.isdir(os.path.join(path, ".radar")):
             return True
     return False
@@ -78,7 +94,8 @@ def _is_in_a_vault(path: str) -> bool:
 
 def pin_file(place: InGit, path: str) -> Source:
     pinned = _pinned_file(place, path)
-    if checkout := worktrees.top_of(os.path.dirname(path)):
+    checkout = worktrees.top_of(os.path.dirname(path))
+    if checkout:
         with contextlib.suppress(OSError):  # a sandbox may forbid it
             place.remember_origin(pinned, checkout)
     return pinned
@@ -91,7 +108,9 @@ def _pinned_file(place: InGit, path: str) -> Source:
         raise Refused(f"cannot cite {place.file}: {error}", _FORMS) from error
     # By this commit another clone can tell being behind from a change.
     head = git.git(os.path.dirname(path), "rev-parse", "--verify", "--quiet", "HEAD")
-    pinned = {"resource": place.resource} | ({"head": f"git:{head}"} if head else {})
+    pinned = {"resource": place.resource}
+    if head:
+        pinned["head"] = f"git:{head}"
     if not place.first and not place.last:
         return {**pinned, "version": fingerprints.lines_version(lines)}
     if not 1 <= place.first <= place.last <= len(lines):
@@ -108,61 +127,61 @@ def pin_note(vault: Vault, path: str, heading: str) -> Source:
     note = names.read_note(vault, path)
     if note.generated:
         raise Refused(f"cannot cite {path}: it is a generated page", "Cite what it was made from.")
-    if not (version := fingerprints.note_version(note, heading)):
+    version = fingerprints.note_version(note, heading)
+    if not version:
         raise Refused(f"cannot cite {path}#{heading}: it has no such heading", _FORMS)
     resource = unicodedata.normalize("NFC", f"/{path}#{heading}".removesuffix("#"))
-    # The id finds the note again after it was filed elsewhere.
-    return {"resource": resource, "version": version} | (
-        {"note": own} if (own := note.header.text("id")) else {}
-    )
-
-
-def pin(vault: Vault, prepared: list[Source], existing: list[Source]) -> list[Source]:
-    """The existing sources, with these added or pinned anew."""
-    pinned = list(existing)
-    for entry in prepared:
-        if note := parse.in_vault(entry["resource"]):
-            try:
-                entry = {
-                    **entry,
-                    **pin_note(
-                        vault,
-                        names.resolve(vault, note[0].removeprefix(_rooted(note[0], vault))),
-                        note[1],
-                    ),
-                }
-            except names.NoSuchNote as error:
-                raise Refused(
-                    f"cannot cite {entry['resource']}: it is no note, file or commit here", _FORMS
-                ) from error
-        elif parse.URL.match(entry["resource"]):
-            entry = {**entry, "resource": re.sub(r"(?<=://)[^/@]*@", "", entry["resource"])}
-        same = [
-            old
-            for old in pinned
-            if old["resource"] == entry["resource"] or old["id"] == entry["id"]
-        ]
-        name = entry["id"] or (same[0]["id"] if same else _free_id(entry["resource"], pinned))
-        pinned = [old for old in pinned if old["id"] != name] + [{**entry, "id": name}]
+    pinned = {"resource": resource, "version": version}
+    if note.header.text("id"):  # it finds the note again after it was filed elsewhere
+        pinned["note"] = note.header.text("id")
     return pinned
 
 
-def _rooted(target: str, vault: Vault) -> str:
-    """A leading slash means the vault's root, unless the path spells that root out."""
-    return "" if target.startswith(vault.root) else "/"
+def pin(vault: Vault, prepared: list[Source], existing: list[Source]) -> list[Source]:
+    """Return the existing sources, with these added or pinned anew."""
+    pinned = list(existing)
+    for given in prepared:
+        entry = _completed(vault, given)
+        name = entry["id"] or _id_for(entry["resource"], pinned)
+        pinned = [old for old in pinned if old["id"] != name]
+        pinned.append({**entry, "id": name})
+    return pinned
 
 
-def _free_id(resource: str, taken: list[Source]) -> str:
+def _completed(vault: Vault, entry: Source) -> Source:
+    """Give a note its version, and take the credentials out of a URL."""
+    resource = entry["resource"]
+    if parse.URL.match(resource):
+        return {**entry, "resource": re.sub(r"(?<=://)[^/@]*@", "", resource)}
+    note = parse.in_vault(resource)
+    if not note:
+        return entry
+    target, heading = note
+    if not target.startswith(vault.root):
+        target = target.removeprefix("/")  # a leading slash means the vault's root
+    try:
+        return {**entry, **pin_note(vault, names.resolve(vault, target), heading)}
+    except names.NoSuchNote as error:
+        message = f"cannot cite {resource}: it is no note, file or commit here"
+        raise Refused(message, _FORMS) from error
+
+
+def _id_for(resource: str, taken: list[Source]) -> str:
+    for entry in taken:
+        if entry["resource"] == resource:
+            return str(entry["id"])
+    stem = resource.partition("#")[0].rstrip("/").rpartition("/")[2]
     place = parse.in_git(resource)
-    stem = (
-        place.commit[:7]
-        if place and place.commit
-        else resource.partition("#")[0].rstrip("/").rpartition("/")[2]
-    )
+    if place and place.commit:
+        stem = place.commit[:7]
     stem = re.sub(r"(?:-[0-9a-f]{6})?\.\w+$", "", stem)
     stem = re.sub(r"[^\w-]+", "-", stem.lower())[:40].strip("-") or "source"
-    options = (stem, *(f"{stem}-{number}" for number in range(2, len(taken) + 3)))
-    return next(name for name in options if all(entry["id"] != name for entry in taken))
+    name = stem
+    number = 1
+    while any(entry["id"] == name for entry in taken):
+        number += 1
+        name = f"{stem}-{number}"
+    return name
 
 
 def with_footnotes(body: str, entries: list[Source]) -> str:
@@ -171,11 +190,18 @@ def with_footnotes(body: str, entries: list[Source]) -> str:
     lines = []
     for entry in entries:
         if entry["id"].lower() in used and f"[^{entry['id']}]:" not in body:
-            note = parse.in_vault(entry["resource"])
-            link = (
-                links.to(note[0].lstrip("/"))[:-2] + f"#{note[1]}]]".replace("#]]", "]]")
-                if note
-                else ""
-            )
-            lines.append(f"[^{entry['id']}]: {link or entry['resource']}")
-    return "\n".join([body, "", *lines]) if lines else body
+            lines.append(f"[^{entry['id']}]: {_as_link(entry['resource'])}")
+    if not lines:
+        return body
+    return "\n".join([body, "", *lines])
+
+
+def _as_link(resource: str) -> str:
+    note = parse.in_vault(resource)
+    if not note:
+        return resource
+    target, heading = note
+    link = links.to(target.lstrip("/"))
+    if heading:
+        return f"{link.removesuffix(']]')}#{heading}]]"
+    return link

@@ -69,6 +69,7 @@ def test_the_first_briefing_on_another_machine_has_last_nights_work(machine, oth
     )
 
 
+@pytest.mark.slow
 def test_a_checkpoint_is_inferred_until_its_commit_turns_up_or_a_person_vouches(
     machine, tmp_path, sha
 ):
@@ -84,6 +85,7 @@ def test_a_checkpoint_is_inferred_until_its_commit_turns_up_or_a_person_vouches(
     assert said(point(machine)["checkpoint"]) == ("Surely", "confirmed")
 
 
+@pytest.mark.slow
 def test_sync_lets_others_answer_and_a_repeat_changes_no_byte(machine, other, vault, sha):
     write_notes(machine.project, {"a.py": "changed"})
     assert machine.json("sync")["added"] == 3
@@ -99,6 +101,7 @@ def test_sync_lets_others_answer_and_a_repeat_changes_no_byte(machine, other, va
     assert "own note" in machine.run("sync").stderr and page.read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_the_author_decides_the_status_of_what_a_note_says(machine, vault, sha):
     write_notes(
         vault,
@@ -159,6 +162,7 @@ def test_sources_that_disagree_or_cannot_be_read_are_shown_as_such(machine, vaul
     assert "Could not read git on alpha" in shown and "current_folder" in shown
 
 
+@pytest.mark.slow
 def test_work_in_progress_goes_stale_and_settled_facts_do_not(machine, vault, monkeypatch):
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
     commit(machine.project, {"a.py": "1"})
@@ -177,6 +181,7 @@ def test_work_in_progress_goes_stale_and_settled_facts_do_not(machine, vault, mo
 
 
 @pytest.mark.parametrize("event", ["SessionEnd", "PreCompact"])
+@pytest.mark.slow
 def test_the_end_of_a_session_is_recorded_and_its_chat_stays_here(
     machine, other, vault, sha, event
 ):
@@ -215,6 +220,7 @@ def test_the_end_of_a_session_is_recorded_and_its_chat_stays_here(
     assert "Wombat" in point(other)["chat"]["text"]
 
 
+@pytest.mark.slow
 def test_the_tools_hand_over_too(machine, sha):
     async def scenario(call):
         card = (await call("board_add", title="T", finding="f", done_when="d"))["id"]
@@ -233,6 +239,7 @@ def orders_in(folder, *orders):
     return str(folder / ".radar-orders.jsonl")
 
 
+@pytest.mark.slow
 def test_the_newest_statement_keeps_its_label_and_state(machine, vault, sha):
     assert machine.run("checkpoint", "Half").stdout.count("agent") == 1
     secret = "https://u:hunter2secret@ci.example.org/1"
@@ -301,6 +308,7 @@ def test_what_a_note_says(head, body, expected):
     assert [(one["kind"], one["state"]) for one in found] == expected
 
 
+@pytest.mark.slow
 def test_an_agent_that_moves_a_persons_card_confirms_nothing(machine, vault, sha):
     write_notes(vault, {"board.md": "## Open\n- [ ] Pay #shop ^a1\n"})
 
@@ -319,6 +327,7 @@ def test_an_agent_that_moves_a_persons_card_confirms_nothing(machine, vault, sha
     assert card() == ("done", "confirmed")
 
 
+@pytest.mark.slow
 def test_an_unchanged_next_action_hides_no_checkpoints_next_step(machine, vault, sha):
     def steps():
         found = point(machine)
@@ -335,6 +344,7 @@ def test_an_unchanged_next_action_hides_no_checkpoints_next_step(machine, vault,
     assert steps() == ["Polish"]
 
 
+@pytest.mark.slow
 def test_remembered_notes_reach_the_briefing(machine, vault, sha):
     write_notes(vault, {"shop.md": PAGE.format(status="active")})
     script = (
@@ -345,6 +355,7 @@ def test_remembered_notes_reach_the_briefing(machine, vault, sha):
 
 
 @pytest.mark.parametrize("plain_folder", [False, True])
+@pytest.mark.slow
 def test_a_repository_that_gains_a_remote_stays_one_project(
     machine, other, vault, tmp_path, plain_folder
 ):

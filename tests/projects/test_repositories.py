@@ -137,6 +137,7 @@ def test_another_clone_does_not_take_a_registered_projects_place(shop, tmp_path)
     assert repositories.place_of(repositories.remember(str(tmp_path / "second"))) == str(shop)
 
 
+@pytest.mark.slow
 def test_every_face_knows_a_worktree_beside_the_main_folder(machine, monkeypatch):
     main = machine.project
     commit(main, {"app.py": "one\n"})
@@ -186,7 +187,8 @@ def test_each_spelling_and_its_stored_id_give_one_name(home, url, name):
 
 
 def test_an_ssh_alias_is_resolved_as_ssh_would(home):
-    main = "Include conf.d/*\nHost *-work !not-work\n  HostName=github.com\nHost git.example.org nas\n HostName 10.0.0.5"
+    main = "Include conf.d/*\nHost *-work !not-work\n  HostName=github.com\n"
+    main += "Host git.example.org nas\n HostName 10.0.0.5"
     write_notes(
         home,
         {
@@ -256,6 +258,7 @@ def test_a_shallow_clone_is_its_origins_project(home, tmp_path):
     assert "shallow" in registry.add(path)["warnings"][0]
 
 
+@pytest.mark.slow
 def test_a_repository_that_git_distrusts_is_named_and_gets_no_other_id(machine):
     commit(machine.project, {"a.py": "1"})
     foreign = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}

@@ -26,6 +26,7 @@ def stale(machine):
     ]
 
 
+@pytest.mark.slow
 def test_the_stale_set_equals_the_oracles(tmp_path):
     reported, expected, _ = simulate(tmp_path / "vault", 800, 200)
     assert reported == expected and 50 < len(expected) < 350
@@ -74,6 +75,7 @@ def test_a_footnote_ties_one_statement_and_staleness_climbs(machine, vault):
     )
 
 
+@pytest.mark.slow
 def test_cited_lines_may_move_and_resolve_in_another_clone(machine, other, vault):
     sha = commit(machine.project, {"src/app.py": CODE})
     path = machine.add("Limit", "It is five.", "--cite", "src/app.py:3-4", "--cite", sha[:8])
@@ -106,7 +108,10 @@ def test_cited_lines_may_move_and_resolve_in_another_clone(machine, other, vault
 )
 def test_a_twin_does_not_stand_in_for_the_cited_line(pinned, now, start):
     marks = fingerprints.anchors(pinned.split(), 1, 2)
-    assert fingerprints.find_lines(now.split(), 1, fingerprints.lines_version(["X"]), marks, 1) == start
+    assert (
+        fingerprints.find_lines(now.split(), 1, fingerprints.lines_version(["X"]), marks, 1)
+        == start
+    )
 
 
 @pytest.mark.parametrize(
@@ -125,6 +130,7 @@ def test_which_header_changes_are_content(old, new, same):
     assert (fingerprints.note_version(notes[0]) == fingerprints.note_version(notes[1])) == same
 
 
+@pytest.mark.slow
 def test_a_clone_that_is_behind_could_not_check(machine, other, vault):
     commit(machine.project, {"app.py": CODE})
     git(other.project, "clone", machine.project, ".")
@@ -220,11 +226,13 @@ def test_a_capture_is_taken_once_even_after_it_was_filed(machine, vault):
         "https://example.org/#!{}",
     ],
 )
+@pytest.mark.slow
 def test_different_articles_of_one_origin_are_both_captured(machine, origin):
     posts = [f'---\nsource: "{origin.format(number)}"\n---\nPost {number}.' for number in (1, 2)]
     assert [machine.json("capture", "-", stdin=post)["changed"] for post in posts] == [True, True]
 
 
+@pytest.mark.slow
 def test_the_digest_runs_from_capture_to_a_finding_that_goes_stale(machine):
     async def scenario(call):
         capture = (await call("capture", text=PAGE))["path"]
