@@ -1,4 +1,4 @@
-"""16 simultaneous claims over two FUSE mounts for 50 rounds, and `sync` on a repository with 10,000 commits."""
+"""16 claims at once over two FUSE mounts for 50 rounds, and `sync` with 10,000 commits."""
 
 import os
 import subprocess
@@ -17,7 +17,8 @@ def time_sync(home: harness.Home) -> None:
     repository = home.folder / "repository"
     subprocess.run(["git", "init", "-qb", "main", repository], check=True)
     script = "".join(
-        f"commit refs/heads/main\ncommitter t <t@example.org> {1_700_000_000 + n} +0000\ndata 5\n{n:05}\n"
+        f"commit refs/heads/main\ncommitter t <t@example.org> "
+        f"{1_700_000_000 + n} +0000\ndata 5\n{n:05}\n"
         f"M 644 inline f{n % 200}\ndata 5\n{n:05}\n"
         for n in range(10_000)
     )
@@ -35,10 +36,10 @@ if __name__ == "__main__":
         os.environ.clear()
         os.environ.update(home.env)
         time_sync(home)
-        (share := home.folder / "share").mkdir()
+        share = home.folder / "share"
+        share.mkdir()
         mounts = [Mount(share, home.folder / name) for name in ("one", "two")]
         for mount in mounts:
             stack.callback(mount.close)
-        print(
-            f"claims: one winner in {race(share, [mount.path for mount in mounts], 16, 50)} of 50 rounds"
-        )
+        won = race(share, [mount.path for mount in mounts], 16, 50)
+        print(f"claims: one winner in {won} of 50 rounds")

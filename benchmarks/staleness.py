@@ -19,5 +19,6 @@ if __name__ == "__main__":
             )
         wrong = f"{len(expected - reported)} missed, {len(reported - expected)} false"
         print(
-            f"{800 * scale} notes: {len(expected)} stale, {wrong}; {first:.2f} s after the edits, {again:.2f} s again"
+            f"{800 * scale} notes: {len(expected)} stale, {wrong}; "
+            f"{first:.2f} s after the edits, {again:.2f} s again"
         )

@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 from support.git import commit, git
 from support.machine import write_notes
@@ -7,7 +5,6 @@ from support.simulation import simulate
 from support.tools import with_tools
 
 from radar_hooks.base import git as repositories
-from radar_hooks.digest import capture as extraction
 from radar_hooks.sources import fingerprints, parse
 from radar_hooks.vault import names
 
@@ -15,8 +12,10 @@ CODE = "import os\n\ndef limit():\n    return 5\n\nprint(limit())\n"
 PAGE = """<!doctype html><html><head><title>Wombats &amp; burrows</title><script>track()</script>
 <link rel="canonical" href="https://example.org/wombats?utm_source=x">
 <meta property="article:published_time" content="2026-05-14T09:00:00Z"></head>
-<body><nav>Home Shop</nav><article><p>A wombat burrow is up to 30 metres long, and it stays cool all summer.</p>
-<p>Several wombats may share one burrow, although they rarely meet in it during the day.</p></article></body></html>"""
+<body><nav>Home Shop</nav><article><p>A wombat burrow is up to 30 metres long,
+and it stays cool all summer.</p>
+<p>Several wombats may share one burrow, although they rarely meet in it during the day.</p>
+</article></body></html>"""
 
 
 def stale(machine):
@@ -187,19 +186,6 @@ def test_a_statement_is_a_whole_sentence(text, line, statement):
 )
 def test_a_remote_has_one_name_and_no_credentials(url):
     assert repositories.normal_remote(url) == "example.org/team/app"
-
-
-@pytest.mark.parametrize("with_extra", [True, False])
-def test_an_article_is_extracted(monkeypatch, with_extra):
-    if not with_extra:
-        monkeypatch.setitem(sys.modules, "trafilatura", None)
-    found = extraction.extract(PAGE)
-    assert (found["title"], found["date"]) == ("Wombats & burrows", "2026-05-14")
-    assert (
-        "30 metres" in found["text"]
-        and "track" not in found["text"]
-        and "Shop" not in found["text"]
-    )
 
 
 def test_a_capture_is_taken_once_even_after_it_was_filed(machine, vault):

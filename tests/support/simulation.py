@@ -1,4 +1,4 @@
-"""Notes and three levels of findings under real and harmless edits, beside an oracle that knows only which is which."""
+"""Notes and findings under real and harmless edits, and an oracle that knows which is which."""
 
 import random
 import time
@@ -28,7 +28,7 @@ EDITS = (
 
 
 def simulate(folder, notes, findings, seed=0):
-    """Returns the stale statements as we report them and as the oracle has them, and the seconds taken."""
+    """Return the stale statements that we report, the oracle's, and the seconds taken."""
     chance = random.Random(seed)
     (folder / ".radar").mkdir(parents=True)
     (folder / ".radar/vault.toml").touch()
