@@ -3,15 +3,18 @@
 import hashlib
 import itertools
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from radar_hooks.base import folding
 from radar_hooks.markdown import blocks, comments, header
 
-OPEN, DOING, DONE, ARCHIVE = "open", "doing", "done", "archive"
+OPEN = "open"
+DOING = "doing"
+DONE = "done"
+ARCHIVE = "archive"
 FINISHED = (DONE, ARCHIVE)
 _ROLES = {
     OPEN: "open|offen|to ?do|todos|backlog|zu erledigen|zu tun|aufgaben|neu|new|next|ready|geplant",
@@ -19,24 +22,28 @@ _ROLES = {
     DONE: "done|completed?|finished|erledigt|fertig|fertiggestellt|abgeschlossen",
     ARCHIVE: "archive?",
 }
-# Texts end at their last visible character. A lazy match would go over each run of spaces once for every space.
+# Texts end at their last visible character.
+# A lazy match would go over each run of spaces once for every space.
 ITEM = re.compile(
-    r"(?P<margin>[ \t]*)(?P<bullet>[-*+]|\d+[.)])[ \t]+(?:\[(?P<box>.)\](?:[ \t]+|$))?(?P<text>(?:.*\S)?)\s*$"
+    r"(?P<margin>[ \t]*)(?P<bullet>[-*+]|\d+[.)])[ \t]+"
+    r"(?:\[(?P<box>.)\](?:[ \t]+|$))?(?P<text>(?:.*\S)?)\s*$"
 )
 DETAIL = re.compile(r"[ \t]+(?:[-*] )?([\w-]+)::[ \t]*((?:.*\S)?)\s*$")
-_HEADING = re.compile(r"(#{1,6})[ \t]+(.*)")
-_UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*$")
-_LIMIT = re.compile(r"\((\d{1,9})\)$")
-_BLOCK = re.compile(r"\s*(?:#{1,6}\s|```|~~~|%%|[>|<]|(?:[*_=-] *+){3,}\s*$)")
 _ID = re.compile(r"\^([A-Za-z0-9-]+)$")
 _FOR = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
 _CLAIM = re.compile(r"(\S+)(?: \((.*?)\))?(?: (\S+))?")
+_HEADING = re.compile(r"(#{1,6})[ \t]+(.*)")
+_UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*$")
+_UNDERLINE_LEVELS = {"=": 1, "-": 2}
+_LIMIT = re.compile(r"\((\d{1,9})\)$")
+_BLOCK = re.compile(r"\s*(?:#{1,6}\s|```|~~~|%%|[>|<]|(?:[*_=-] *+){3,}\s*$)")
 _COMPLETE = ("**complete**", "**fertiggestellt**")
 _RULE = re.compile(r"(?:\*{3,}|-{3,}|_{3,})\s*$")
 _CLOSING = re.compile(r"```|~~~|%%|-->")
 # A ticked card with an id, above another card. Without it, every other line means what it meant.
 _TICKED = re.compile(
-    r"^[-*+] \[[xX]\] [^\r\n]*\^([A-Za-z0-9-]+)[ \t]*\r?\n(?:(?:[ \t][^\r\n]*)?\r?\n)*(?=[-*+] \[.\] )",
+    r"^[-*+] \[[xX]\] [^\r\n]*\^([A-Za-z0-9-]+)[ \t]*\r?\n"
+    r"(?:(?:[ \t][^\r\n]*)?\r?\n)*(?=[-*+] \[.\] )",
     re.MULTILINE,
 )
 
@@ -82,11 +89,14 @@ class Card:
 
     @cached_property
     def own_id(self) -> str:
-        return found[1] if (found := _ID.search(self.head["text"])) else ""
+        found = _ID.search(self.head["text"])
+        if not found:
+            return ""
+        return found[1]
 
     @cached_property
     def written_title(self) -> str:
-        """With its comments, since a card's id may be derived from it."""
+        """The title with its comments, since a card's id may be derived from it."""
         return " ".join(_FOR.sub("", _ID.sub("", self.head["text"])).split())
 
     @property
@@ -103,7 +113,10 @@ class Card:
 
     @property
     def machine(self) -> str:
-        return found[1] if (found := _FOR.search(self.head["text"])) else self.detail("for")
+        tag = _FOR.search(self.head["text"])
+        if tag:
+            return tag[1]
+        return self.detail("for")
 
     @property
     def is_done(self) -> bool:
@@ -131,15 +144,21 @@ class Card:
     @property
     def claims(self) -> list[Signature]:
         """There is more than one only after a sync tool merged two."""
-        return [] if self.reopened_by_hand else self.signatures("claimed-by")
+        if self.reopened_by_hand:
+            return []
+        return self.signatures("claimed-by")
 
 
 def _words(name: str) -> str:
-    return " ".join(re.findall(r"\w+", unicodedata.normalize("NFC", name).lower()))
+    return " ".join(re.findall(r"\w+", folding.compose(name).lower()))
 
 
 def _role(name: str) -> str:
-    return next((role for role, names in _ROLES.items() if re.fullmatch(names, _words(name))), "")
+    words = _words(name)
+    for role, pattern in _ROLES.items():
+        if re.fullmatch(pattern, words):
+            return role
+    return ""
 
 
 def _depth(line: str) -> int:
@@ -176,12 +195,7 @@ class Board:
             raw = _TICKED.sub(self._pass_over, raw)
         self.lines = blocks.split_lines(raw)
         self.first = len(blocks.split_lines(raw[: header.parse(raw).body_start]))
-        settings = (
-            n
-            for n, line in enumerate(self.lines)
-            if line.startswith("%% kanban:settings") and n >= self.first
-        )
-        self.end = next(settings, len(self.lines))
+        self.end = self._settings_line()
         self.lanes: list[Lane] = []
         self._read()
         self._inherit_roles()
@@ -199,6 +213,12 @@ class Board:
             return self.lines[number]
         return ""
 
+    def _settings_line(self) -> int:
+        for number in range(self.first, len(self.lines)):
+            if self.lines[number].startswith("%% kanban:settings"):
+                return number
+        return len(self.lines)
+
     def _pass_over(self, card: re.Match[str]) -> str:
         if _CLOSING.search(card[0]):
             return card[0]  # it may close a fence or comment that was opened above it
@@ -209,17 +229,19 @@ class Board:
         outer = self.lines[: self.end]
         unclosed: set[str] = set()
         for number, fence in blocks.fences(outer, self.first):
-            if fence or not (line := outer[number]).strip():
+            line = outer[number]
+            if fence or not line.strip():
                 continue
             if line.lstrip().startswith(("%%", "<!--")):
                 end = self._comment_end(number, unclosed)
                 outer[number + 1 : end] = ["\n"] * (end - number - 1)
-            elif lane := self._lane_at(number):
+                continue
+            lane = self._lane_at(number)
+            if lane:
                 self._start_lane(lane)
             elif self.lanes and line.strip().lower() in _COMPLETE:
-                self.lanes[-1].role = (
-                    self.lanes[-1].role if self.lanes[-1].role == ARCHIVE else DONE
-                )
+                if self.lanes[-1].role != ARCHIVE:
+                    self.lanes[-1].role = DONE
             elif self.lanes and ITEM.match(line) and line.strip(" \t\r\n*-_"):
                 card = Card(self.lanes[-1], number, self._card_lines(number))
                 self.lanes[-1].cards.append(card)
@@ -227,7 +249,7 @@ class Board:
                 outer[number + 1 : card.end] = ["\n"] * (len(card.lines) - 1)
 
     def _comment_end(self, start: int, unclosed: set[str]) -> int:
-        """The line after a comment that stands outside the cards. One that is never closed hides no card."""
+        """Find the line after a comment between cards. One that is never closed hides no card."""
         closer = comments.scan([self.lines[start].lstrip()]).closer
         if closer and closer not in unclosed:
             for number in range(start + 1, self.end):
@@ -237,57 +259,67 @@ class Board:
         return start + 1
 
     def _lane_at(self, number: int) -> Lane | None:
-        line, below = self.lines[number], "".join(self.lines[number + 1 : number + 2])
-        if heading := _HEADING.match(line):
-            title, level, body = heading[2], len(heading[1]), number + 1
-        elif _UNDERLINE.match(below) and is_prose(line) and not _depth(line):
-            title, level, body = line, 1 if below[0] == "=" else 2, number + 2
-        else:
+        line = self.lines[number]
+        heading = _HEADING.match(line)
+        if heading:
+            return self._lane(heading[2], level=len(heading[1]), start=number, body=number + 1)
+        below = self.line(number + 1)
+        if not _UNDERLINE.match(below) or not is_prose(line) or _depth(line):
             return None
-        name, limit = title.rstrip(), 0
-        if limited := _LIMIT.search(name):
-            name, limit = name[: limited.start()].rstrip(), int(limited[1])
-        above = self.lines[number - 1] if number > self.first else ""
-        if not heading and above.strip() and not _BLOCK.match(above) and not _role(name):
-            return None  # the last line of a card or paragraph, and then a rule
-        return Lane(name, level, limit, number, body, self.end, _role(name))
+        lane = self._lane(line, level=_UNDERLINE_LEVELS[below[0]], start=number, body=number + 2)
+        if number > self.first and not lane.role:
+            above = self.lines[number - 1]
+            if above.strip() and not _BLOCK.match(above):
+                return None  # the last line of a card or paragraph, and then a rule
+        return lane
+
+    def _lane(self, title: str, level: int, start: int, body: int) -> Lane:
+        name = title.rstrip()
+        limit = 0
+        limited = _LIMIT.search(name)
+        if limited:
+            name = name[: limited.start()].rstrip()
+            limit = int(limited[1])
+        return Lane(name, level, limit, start, body, self.end, _role(name))
 
     def _start_lane(self, lane: Lane) -> None:
+        """End the lane before, above the rule if there is one between the two."""
         if self.lanes:
             before = self.lanes[-1]
-            above = next(
-                (n for n in reversed(range(before.body, lane.start)) if self.lines[n].strip()), None
-            )
-            before.end = (
-                above if above is not None and _RULE.match(self.lines[above]) else lane.start
-            )
+            before.end = lane.start
+            last_text = lane.start - 1
+            while last_text >= before.body and not self.lines[last_text].strip():
+                last_text -= 1
+            if last_text >= before.body and _RULE.match(self.lines[last_text]):
+                before.end = last_text
         self.lanes.append(lane)
 
     def _inherit_roles(self) -> None:
-        """`### May` under `## Done` is done too. A title such as `# Todo` above all lanes hands nothing down."""
+        """`### May` under `## Done` is done too. A title like `# Todo` hands nothing down."""
         if len(self.lanes) > 1:
             top, *rest = self.lanes
-            if (
-                not top.cards
-                and all(top.level < lane.level for lane in rest)
-                and any(lane.role for lane in rest)
-            ):
+            is_title = not top.cards and all(top.level < lane.level for lane in rest)
+            if is_title and any(lane.role for lane in rest):
                 top.role = ""
         parents: list[Lane] = []
         for lane in self.lanes:
             parents = [parent for parent in parents if parent.level < lane.level]
-            lane.role = lane.role or (parents[-1].role if parents else "")
+            if parents and not lane.role:
+                lane.role = parents[-1].role
             parents.append(lane)
 
     def _card_lines(self, start: int) -> list[str]:
-        end, margin = start + 1, _depth(self.lines[start])
+        margin = _depth(self.lines[start])
+        end = start + 1
         for number in range(start + 1, self.end):
-            if (line := self.lines[number]).strip():
-                if _depth(line) <= margin and not (
-                    number == end and is_prose(line) and not self._lane_at(number)
-                ):
+            line = self.lines[number]
+            if not line.strip():
+                continue
+            if _depth(line) <= margin:
+                continues_text = number == end and is_prose(line) and not self._lane_at(number)
+                if not continues_text:
                     break
-                end = number + 1
+            end = number + 1
         return self.lines[start:end]
 
     def _name_cards(self) -> None:
@@ -302,8 +334,15 @@ class Board:
                 taken.add(card.id)
 
     def lane_for(self, role: str) -> Lane | None:
-        lanes = [lane for lane in self.lanes if lane.role == role]
-        if role == OPEN and not lanes:
-            titled = len(self.lanes) > 1 and self.lanes[0].level < self.lanes[1].level
-            lanes = [lane for lane in self.lanes[titled:] if not lane.role]
-        return lanes[0] if lanes else None
+        for lane in self.lanes:
+            if lane.role == role:
+                return lane
+        if role != OPEN:
+            return None
+        lanes = self.lanes
+        if len(lanes) > 1 and lanes[0].level < lanes[1].level:
+            lanes = lanes[1:]  # the first heading is the board's title
+        for lane in lanes:
+            if not lane.role:
+                return lane
+        return None

@@ -1,37 +1,41 @@
 """What a hit line must know about a note, worked out at index time."""
 
 from collections import defaultdict
-from typing import Any
 
 from radar_hooks.catalog import derived_copies, review_items
-from radar_hooks.catalog import facts as note_facts
+from radar_hooks.catalog.facts import read as read_facts
 from radar_hooks.markdown.note import Note
+from radar_hooks.search.records import Facts, Relations
 from radar_hooks.sources import staleness
+from radar_hooks.vault.listing import FileSignature
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
 
-Json = dict[str, Any]
-
 
 class Annotator:
-    def facts(self, note: Note) -> Json:
-        return note_facts.read(note)
+    def facts(self, note: Note) -> Facts:
+        return read_facts(note)
 
     def relations(
-        self, vault: Vault, facts: dict[str, Json], signatures: dict[str, list[int]], cache: str
-    ) -> Json:
+        self,
+        vault: Vault,
+        facts: dict[str, Facts],
+        signatures: dict[str, FileSignature],
+        cache: str,
+    ) -> dict[str, Relations]:
         derived_copies.purge_if_redacted(vault)  # every refresh on every machine comes through here
-        shelf = NoteSet(vault, facts, signatures, cache)
-        found: defaultdict[str, Json] = defaultdict(dict)
+        note_set = NoteSet(vault, facts, signatures, cache)
+        found: defaultdict[str, Relations] = defaultdict(lambda: Relations())
         for path in facts:
-            if chain := shelf.successors(path):
+            chain = note_set.successors(path)
+            if chain:
                 found[path]["successor"] = chain[-1]
-        for item in review_items.open_items(shelf):
-            for path, other in (
-                (item["notes"], item["notes"][::-1]) if item["kind"] == "conflict" else ()
-            ):
-                found[path].setdefault("conflicts", []).append(other)
-        for link in staleness.Comparison(shelf).links:
+        for item in review_items.open_items(note_set):
+            if item["kind"] == "conflict":
+                first, second = item["notes"]
+                found[first].setdefault("conflicts", []).append(second)
+                found[second].setdefault("conflicts", []).append(first)
+        for link in staleness.Comparison(note_set).links:
             if link.change:
                 found[link.path].setdefault("stale", staleness.name_of(link))
         return dict(found)

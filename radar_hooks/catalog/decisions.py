@@ -1,30 +1,36 @@
 """What people have decided about a note. An agent neither takes that back nor brings it back."""
 
 import re
+from typing import NamedTuple
 
 from radar_hooks.base import actor
 from radar_hooks.catalog import facts, setters
-from radar_hooks.markdown import dates, keys, marks
+from radar_hooks.markdown import dates, keys, notices
 from radar_hooks.markdown.note import Note
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault.writer import Signature, Writer
 
 RETIRED = ("deprecated", "superseded")
 REJECTED = (
-    r"rejected|declined|withdrawn|cancell?ed|dropped|abandoned|superseded|deprecated|obsolete|reverted"
-    r"|not accepted|(?:abgelehnt|verworfen|zurückgezogen|ersetzt|überholt|veraltet|abgelöst)e?"
+    r"rejected|declined|withdrawn|cancell?ed|dropped|abandoned"
+    r"|superseded|deprecated|obsolete|reverted|not accepted"
+    r"|(?:abgelehnt|verworfen|zurückgezogen|ersetzt|überholt|veraltet|abgelöst)e?"
 )
 _VERDICT = re.compile(
     rf"\W*(?:{REJECTED}|accepted|approved|decided|angenommen|akzeptiert|beschlossen|entschieden)\b"
 )
 _AUTHOR = re.compile(r" UTC, (\S+) @ ")
 _CLOCKS_DIFFER = 300  # seconds
-Decision = tuple[str, str]  # what it is, in words, and what tells it from others of its sort
+
+
+class Decision(NamedTuple):
+    description: str
+    identity: str  # tells it from others of its sort
 
 
 def _notices(note: Note, of_people: bool) -> dict[str, str]:
     """Return the text of each notice by its id. One whose byline is gone counts as a person's."""
     found = {}
-    for notice in marks.read(note):
+    for notice in notices.read(note):
         lines = note.lines[notice["first"] - 1 : notice["last"]]
         author = _AUTHOR.search(lines[0])
         if not of_people or not author or actor.is_person(author[1]):
@@ -33,7 +39,7 @@ def _notices(note: Note, of_people: bool) -> dict[str, str]:
 
 
 def _has_verdict(writer: Writer, note: Note) -> bool:
-    """Tell whether a person retired the note, or accepted or rejected the decision that it holds."""
+    """Tell whether a person retired the note, or accepted or rejected the decision in it."""
     status = note.header.text("status").lower()
     if status in RETIRED:
         return True
@@ -41,7 +47,7 @@ def _has_verdict(writer: Writer, note: Note) -> bool:
         return False
     if facts.trust_of(note.header) == facts.PERSON:
         return True
-    setter = setters.Records(writer.vault).of(note).get("status")
+    setter = setters.Records(writer.vault).for_note(note).get("status")
     if setter:
         return actor.is_person(setter.by) or setter.by == setters.UNKNOWN
     return all(actor.is_person(str(entry.get("by"))) for entry in note.header.mappings("generated"))
@@ -49,26 +55,27 @@ def _has_verdict(writer: Writer, note: Note) -> bool:
 
 def _standing(writer: Writer, note: Note) -> set[Decision]:
     found = {
-        ("a correction or supersession", text) for text in _notices(note, of_people=True).values()
+        Decision("a correction or supersession", text)
+        for text in _notices(note, of_people=True).values()
     }
     for entry in keys.signatures(note.header, "verified"):
         if actor.is_person(str(entry.get("by"))):
-            found.add(("a confirmation", f"{entry['by']} {entry.get('at')}"))
+            found.add(Decision("a confirmation", f"{entry['by']} {entry.get('at')}"))
     for successor in note.header.texts("superseded_by"):
-        found.add(("a supersession", successor))
+        found.add(Decision("a supersession", successor))
     if _has_verdict(writer, note):
-        found.add(("a status", note.header.text("status")))
+        found.add(Decision("a status", note.header.text("status")))
     return found
 
 
 def _not_before(writer: Writer, stamps: list[str], gap: int) -> str:
-    """Times have whole seconds and come from several clocks, but their order decides what is confirmed."""
+    """Return a time after these. Clocks differ, but their order decides what is confirmed."""
     moments = [dates.moment(stamp) or 0 for stamp in stamps]
     near = [moment + gap for moment in moments if moment < writer.now + _CLOCKS_DIFFER]
     return dates.stamp(max([writer.now, *near]))
 
 
-def signature_of_change(writer: Writer, note: Note) -> dict[str, str]:
+def signature_of_change(writer: Writer, note: Note) -> Signature:
     """Sign a change so that no earlier confirmation of the note covers it."""
     checks = [str(entry.get("at")) for entry in keys.signatures(note.header, "verified")]
     return {**writer.signature, "at": _not_before(writer, checks, gap=1)}
@@ -77,7 +84,7 @@ def signature_of_change(writer: Writer, note: Note) -> dict[str, str]:
 def time_of_check(writer: Writer, note: Note) -> str:
     """Date a confirmation so that it covers every change that the note has now."""
     changes = [str(entry.get("at")) for entry in keys.signatures(note.header, "revised")]
-    changes += [setter.at for setter in setters.Records(writer.vault).of(note).values()]
+    changes += [setter.at for setter in setters.Records(writer.vault).for_note(note).values()]
     return _not_before(writer, changes, gap=0)
 
 
@@ -89,18 +96,23 @@ def check_status(writer: Writer, note: Note, value: str) -> None:
 
 def check_restore(writer: Writer, present: Note | None, latest: Note | None, wanted: Note) -> None:
     """`latest` is the newest kept version. It speaks for a note that was deleted or wiped."""
-    witnesses = [present] if present else []
+    witnesses = []
+    if present:
+        witnesses.append(present)
     if latest and (not present or _is_wiped(present, latest)):
         witnesses.append(latest)
     standing = {decision for note in witnesses for decision in _standing(writer, note)}
     restored = _standing(writer, wanted)
-    if undone := standing - restored:
+    undone = standing - restored
+    if undone:
         writer.actor.require_person(
-            f"restore this version: that would undo {min(undone)[0]} by a person"
+            f"restore this version: that would undo {min(undone).description} by a person"
         )
-    if revived := restored - standing:
+    revived = restored - standing
+    if revived:
         writer.actor.require_person(
-            f"restore this version: that would bring back {min(revived)[0]} that was removed"
+            "restore this version: "
+            f"that would bring back {min(revived).description} that was removed"
         )
     shown = {name for note in witnesses for name in _notices(note, of_people=False)}
     if _notices(wanted, of_people=False).keys() - shown:
@@ -112,9 +124,8 @@ def check_restore(writer: Writer, present: Note | None, latest: Note | None, wan
 def _is_wiped(present: Note, earlier: Note) -> bool:
     """Tell a script's accident from a person's edit: most of the text is gone."""
     lines = {line for line in earlier.body.split("\n") if line.strip() and not line.startswith(">")}
-    return 2 * len(lines.intersection(present.lines)) <= len(lines) and len(present.data) < len(
-        earlier.data
-    )
+    kept = lines.intersection(present.lines)
+    return len(kept) <= len(lines) / 2 and len(present.data) < len(earlier.data)
 
 
 def with_notices(note: Note, body: str) -> str:
@@ -123,7 +134,7 @@ def with_notices(note: Note, body: str) -> str:
     if not kept:
         return body
     lines = body.split("\n")
-    for notice in reversed(marks.read(Note(note.path, body.encode()))):
+    for notice in reversed(notices.read(Note(note.path, body.encode()))):
         if notice["id"] in kept:
             end = notice["last"]
             if lines[end : end + 1] == [""]:

@@ -1,4 +1,4 @@
-"""What this machine derives from notes and can make again. All of it goes after a redaction on any machine."""
+"""What this machine derives from notes. All of it goes after a redaction on any machine."""
 
 import shutil
 from pathlib import Path
@@ -25,7 +25,6 @@ def purge_if_redacted(vault: Vault) -> None:
     ]
     for path in caches:
         local.remove(str(path))
-    if not any(
-        path.exists() for path in caches
-    ):  # Windows keeps a file that is open; the next refresh tries again
+    # Windows keeps a file that is open. The next refresh then tries again.
+    if not any(path.exists() for path in caches):
         local.write_json(done, {"redaction": latest})

@@ -1,24 +1,29 @@
-"""What a note says about itself. Keys that start with `_` stay out of the index that the prompt path reads."""
+"""What a note says about itself."""
 
 import math
 from typing import Any
 
 from radar_hooks.base import actor, secrets
-from radar_hooks.markdown import dates, keys, marks, merge_marks
+from radar_hooks.markdown import dates, keys, marks, merge_marks, notices
 from radar_hooks.markdown.header import Header
 from radar_hooks.markdown.note import Note
+from radar_hooks.search.records import Facts
 from radar_hooks.sources import parse
 
-Json = dict[str, Any]
-PERSON, PROCESS = 2, 1
+# How far a note is trusted, by who has confirmed it.
+NOBODY = 0
+PROCESS = 1
+PERSON = 2
+_MAX_CORRECTION = 600
 _TYPES = {
     "projekt": "project",
     "thema": "topic",
     "befund": "finding",
     "entwurf": "draft",
     "entscheidung": "decision",
+    "frage": "question",
+    "notiz": "note",
 }
-_TYPES |= {"frage": "question", "notiz": "note"}
 _RESERVED = ("index", "log")
 _DATE_KEYS = (
     "radar_as_of",
@@ -42,23 +47,26 @@ def kind_of(header: Header) -> str:
 
 
 def is_listing(note: Note) -> bool:
-    """The Open Knowledge Format reserves index.md and log.md for listings, which have no header to fill in."""
+    """The Open Knowledge Format reserves index.md and log.md for listings, without a header."""
     return note.name.lower() in _RESERVED and note.header.values.keys() <= {"okf_version"}
 
 
 def _date_texts(header: Header) -> list[str]:
-    written = [str(entry.get("at", "")) for entry in header.mappings("generated")]
-    written = written or [
-        header.text("timestamp")
-    ]  # as version 0.1 of the Open Knowledge Format has it
-    return [
-        text
-        for text in [
-            *(header.text(key) or "".join(header.texts(key)) for key in _DATE_KEYS),
-            *written,
-        ]
-        if text
-    ]
+    texts = [header.text(key) or "".join(header.texts(key)) for key in _DATE_KEYS]
+    generated = header.mappings("generated")
+    if generated:
+        texts += [str(entry.get("at", "")) for entry in generated]
+    else:
+        texts.append(header.text("timestamp"))  # as version 0.1 of the Open Knowledge Format has it
+    return [text for text in texts if text]
+
+
+def _first_date(texts: list[str]) -> str:
+    for text in texts:
+        day = dates.parse(text)
+        if day:
+            return day
+    return ""
 
 
 def trust_of(header: Header) -> int:
@@ -75,26 +83,32 @@ def trust_of(header: Header) -> int:
     names = [str(entry["by"]) for entry in fresh if entry.get("by")]
     if any(map(actor.is_person, names)):
         return PERSON
-    return PROCESS if names else 0
+    if names:
+        return PROCESS
+    return NOBODY
 
 
-def read(note: Note) -> Json:
+def read(note: Note) -> Facts:
     header = note.header
-    found = marks.read(note)
+    found = notices.read(note)
     unmerged = merge_marks.in_prose(note.text)
     if not header.values and not found and not unmerged and not is_listing(note):
         return {}
     cited = parse.with_statements(note)
-    texts = _date_texts(header)
-    expiry = header.text("stale_after")
+    date_texts = _date_texts(header)
+    as_of = _first_date(date_texts)
+    expiry_text = header.text("stale_after")
+    expires = dates.moment(expiry_text)
+    corrections = [notice["text"] for notice in found if notice["kind"] == marks.CORRECTED]
+    correction = ""
+    if corrections:
+        correction = secrets.mask(corrections[0])[:_MAX_CORRECTION]
     successor = header.text("superseded_by") or "".join(header.texts("superseded_by")[:1])
-    facts = {
+    facts: Facts = {
         "kind": kind_of(header),
-        "as_of": next(filter(None, map(dates.parse, texts)), ""),
-        "expires": dates.moment(expiry) if expiry else None,
-        "corrected": next(
-            (secrets.mask(n["text"])[:600] for n in found if n["kind"] == "corrected"), ""
-        ),
+        "as_of": as_of,
+        "expires": expires or 0,
+        "corrected": correction,
         "notices": [[notice["first"], notice["last"]] for notice in found],
         "deprecated": bool(successor) or header.text("status").lower() == "deprecated",
         "unmerged": unmerged,
@@ -111,7 +125,13 @@ def read(note: Note) -> Json:
         "_listing": is_listing(note),
         "_board": "kanban-plugin" in header.values,
     }
-    facts["unclear"] = (bool(texts) and not facts["as_of"]) or (
-        bool(expiry) and facts["expires"] is None
-    )
-    return {name: value for name, value in facts.items() if value}
+    if (date_texts and not as_of) or (expiry_text and expires is None):
+        facts["unclear"] = True
+    _drop_empty(facts)
+    return facts
+
+
+def _drop_empty(record: Any) -> None:
+    """Remove the keys without a value. No type can say that each key of a record is optional."""
+    for key in [key for key, value in record.items() if not value]:
+        del record[key]

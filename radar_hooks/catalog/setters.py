@@ -1,16 +1,17 @@
-"""Who gave a header key its value. It is recorded beside the note, since `set` changes no other byte of it.
+"""Who gave a header key its value. It is recorded beside the note, since `set` changes one line.
 
-A note's record is named after its path, and people move, copy and merge files. So each value that an agent sets
-also leaves a witness, named after the path and the value, and a value is looked for under other paths too.
+A note's record is named after its path, and people move, copy and merge files. So each value that
+an agent sets also leaves a witness, a small file named after the path and the value, and a value
+is looked for under other paths too.
 """
 
 import hashlib
 import json
 import os
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple, NotRequired, TypedDict, TypeGuard
 
 from radar_hooks.base import actor, local
 from radar_hooks.base.decoding import decode
@@ -18,9 +19,8 @@ from radar_hooks.markdown import dates
 from radar_hooks.markdown.note import Note
 from radar_hooks.vault import listing, names
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault.writer import Signature, Writer
 
-Json = dict[str, Any]
 FOLDER = ".radar/setters"
 WITNESSES = ".radar/set-by-agents"
 _FREE_TEXT = ("next_action", "waiting_on")  # two notes hardly hold the same value by chance
@@ -33,9 +33,20 @@ class Setter(NamedTuple):
     at: str
 
 
+class _Entry(TypedDict):
+    """Who set one key, as a record or a witness stores it."""
+
+    by: str
+    at: str
+    machine: NotRequired[str]
+    value: NotRequired[object]  # a witness has only its hash, in the file name
+    marks: NotRequired[list[str]]
+    titled: NotRequired[bool]  # the note's title is more than its file name
+
+
 class _Claim(NamedTuple):
     place: str  # stands for the path of the note
-    entry: Json
+    entry: _Entry
 
 
 def _digest(*parts: object) -> str:
@@ -56,7 +67,7 @@ def marks(note: Note) -> list[str]:
     return [_digest(text) for text in shared if text]
 
 
-def _is_entry(entry: object) -> bool:
+def _is_entry(entry: object) -> TypeGuard[_Entry]:
     if not isinstance(entry, dict) or not isinstance(entry.get("marks", []), list):
         return False
     return (
@@ -66,7 +77,7 @@ def _is_entry(entry: object) -> bool:
     )
 
 
-def _parse(data: bytes) -> Json | None:
+def _parse(data: bytes) -> dict[str, _Entry] | None:
     """Return the entries by key, or None for a damaged record."""
     try:
         found = json.loads(decode(data).text)
@@ -79,24 +90,26 @@ def _parse(data: bytes) -> Json | None:
     return None
 
 
-def _read(vault: Vault, file: str) -> Json | None:
+def _read(vault: Vault, file: str) -> dict[str, _Entry] | None:
     try:
         return _parse(local.read_bytes(vault.path(file)))
     except FileNotFoundError:
-        return None if listing.is_evicted(vault.path(file)) else {}
+        if listing.is_evicted(vault.path(file)):
+            return None
+        return {}
     except OSError:
         return None
 
 
-def _unknown(vault: Vault, file: str) -> Json:
-    """Stand in for what a damaged file said. A person's confirmation from after the damage still counts."""
+def _unknown(vault: Vault, file: str) -> _Entry:
+    """Stand in for a damaged file. A person's confirmation from after the damage still counts."""
     try:
         return {"by": UNKNOWN, "at": dates.stamp(os.stat(vault.path(file)).st_mtime)}
     except OSError:
         return {"by": UNKNOWN, "at": "9999-01-01T00:00:00Z"}
 
 
-def _doubting_all(vault: Vault, note: Note) -> Json:
+def _doubting_all(vault: Vault, note: Note) -> dict[str, _Entry]:
     unknown = _unknown(vault, names.setters_path(note.path))
     return {
         key: {**unknown, "value": note.header.values[key]}
@@ -123,16 +136,24 @@ def state(vault: Vault, file: str) -> list[int]:
         return []
 
 
-def record(writer: Writer, note: Note, signatures: dict[str, Json]) -> None:
+def record(writer: Writer, note: Note, signatures: Mapping[str, Signature | Setter]) -> None:
     """Record who gave these keys the values that they have in `note`."""
-    identity = {"marks": marks(note), "titled": note.title != note.name}
-    entries = {key: {**signature, **identity} for key, signature in signatures.items()}
+    entries: dict[str, _Entry] = {}
+    for key, signature in signatures.items():
+        if isinstance(signature, Setter):
+            entries[key] = {"by": signature.by, "at": signature.at}
+        else:
+            entries[key] = {**signature}
+        entries[key]["marks"] = marks(note)
+        entries[key]["titled"] = note.title != note.name
     for key, entry in entries.items():
         if key in STATED and not actor.is_person(entry["by"]):
             writer.put(_witness_path(note.path, key, note.header.values[key]), entry)
 
     def change(old: bytes | None) -> bytes:
-        known = {} if old is None else _parse(old)
+        known: dict[str, _Entry] | None = {}
+        if old is not None:
+            known = _parse(old)
         if known is None:
             known = _doubting_all(writer.vault, note)
         for key, entry in entries.items():
@@ -148,12 +169,12 @@ def carry(writer: Writer, note: Note, found: dict[str, Setter]) -> None:
     record(
         writer,
         note,
-        {key: setter._asdict() for key, setter in found.items() if key in note.header.values},
+        {key: setter for key, setter in found.items() if key in note.header.values},
     )
 
 
 def forget_values(vault: Vault, note: Note, keys: Iterable[str]) -> None:
-    """Remove the witnesses of redacted values, since a short secret can be guessed from its hash."""
+    """Remove the witnesses of redacted values, since a hash gives a short secret away."""
     for key in keys:
         local.remove(vault.path(_witness_path(note.path, key, note.header.values.get(key))))
 
@@ -161,7 +182,8 @@ def forget_values(vault: Vault, note: Note, keys: Iterable[str]) -> None:
 class Records:
     """The vault's records, each read when it is first needed.
 
-    `paths` are those of all notes. Without them, only a note's own record and the witnesses are read, which is quick.
+    `paths` are those of all notes. Without them, only a note's own record and the witnesses are
+    read, which is quick.
     """
 
     def __init__(self, vault: Vault, paths: Iterable[str] | None = None) -> None:
@@ -173,7 +195,7 @@ class Records:
         """A value that changes when any record is added, replaced or removed."""
         return _digest(state(self._vault, FOLDER), state(self._vault, WITNESSES))
 
-    def of(self, note: Note) -> dict[str, Setter]:
+    def for_note(self, note: Note) -> dict[str, Setter]:
         """Return who gave each stated key its present value, as far as that was recorded."""
         own = _read(self._vault, names.setters_path(note.path))
         found = {}
@@ -187,15 +209,17 @@ class Records:
                 found[key] = Setter(entry["by"], entry["at"])
         return found
 
-    def _own_entry(self, note: Note, key: str, own: Json) -> Json | None:
-        entry: Json | None = own.get(key)
+    of = for_note  # OLD NAME
+
+    def _own_entry(self, note: Note, key: str, own: dict[str, _Entry]) -> _Entry | None:
+        entry = own.get(key)
         if not entry or entry["value"] != note.header.values[key]:
             return None
         if actor.is_person(entry["by"]) and not _share_a_mark(entry, note):
             return None  # it is about a note that used to have this path
         return entry
 
-    def _other_entry(self, note: Note, key: str) -> Json | None:
+    def _other_entry(self, note: Note, key: str) -> _Entry | None:
         value = _digest(key, note.header.values[key])
         claims = [*self._witnessed(value), *self._recorded.get(value, [])]
         fitting = [claim.entry for claim in claims if self._is_about(claim, note, key, claims)]
@@ -228,8 +252,10 @@ class Records:
     def _witnessed(self, value: str) -> list[_Claim]:
         claims = []
         for name in self._witness_names.get(value, []):
-            entry = local.read_json(self._vault.path(f"{WITNESSES}/{name}"))
-            if not _is_entry(entry):
+            stored = local.read_json(self._vault.path(f"{WITNESSES}/{name}"))
+            if _is_entry(stored):
+                entry = stored
+            else:
                 entry = _unknown(self._vault, f"{WITNESSES}/{name}")
             claims.append(_Claim(name.partition("-")[0], entry))
         return claims
@@ -248,5 +274,5 @@ class Records:
         return by_value
 
 
-def _share_a_mark(entry: Json, note: Note) -> bool:
+def _share_a_mark(entry: _Entry, note: Note) -> bool:
     return any(mark in entry.get("marks", []) for mark in marks(note))

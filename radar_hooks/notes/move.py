@@ -47,7 +47,7 @@ def move(writer: Writer, note: str, destination: str) -> Moved:
     paths = list(listing.scan(vault).notes)
     set_by = {}
     with contextlib.suppress(Refused):  # a file that is no text can still be moved
-        set_by = setters.Records(vault, paths).of(names.read_note(vault, source))
+        set_by = setters.Records(vault, paths).for_note(names.read_note(vault, source))
     written = writer.note_receipt(write.move(vault, source, target))
     writer.touched.append(source)
     if set_by:

@@ -63,7 +63,7 @@ def redact(writer: Writer, note: str, texts: list[str]) -> Redacted:
             return eraser.file(data or b"")
 
     before = names.read_note(vault, path)
-    set_by = setters.Records(vault, paths).of(before)
+    set_by = setters.Records(vault, paths).for_note(before)
     written = writer.rewrite(path, lambda old: splice.apply(path, old, clean), keep=False)
     _carry_setters(writer, before, set_by)
     cleaned_versions = 0

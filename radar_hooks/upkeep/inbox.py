@@ -2,48 +2,71 @@
 
 import posixpath
 from collections import defaultdict
-from typing import Any
+from typing import TypedDict
 
-from radar_hooks.catalog import index as finding
+from radar_hooks.base import folding
+from radar_hooks.catalog import index
+from radar_hooks.markdown.note import Note
+from radar_hooks.notes import checks
 from radar_hooks.search import prompt, ranking
 from radar_hooks.search.query import Query
 from radar_hooks.search.store import Index
-from radar_hooks.upkeep.janitor import in_inbox
 from radar_hooks.vault import marker, names
+from radar_hooks.vault.marker import Vault
 
-Json = dict[str, Any]
+_COMPARED_CHARS = 3000
+_WANTED_NOTES = 5
+_COMPARED_NOTES = 8
+_RARE = 0.5  # one shared word is enough if it is rarer than this
+_MAX_NAMED = 3  # folders for a note, and similar notes in a folder
 
 
-def suggestions(root: str, limit: int = 50) -> Json:
+class Folder(TypedDict):
+    folder: str
+    like: list[str]
+
+
+class Suggestion(TypedDict):
+    path: str
+    folders: list[Folder]
+
+
+class Suggestions(TypedDict):
+    inbox: int
+    notes: list[Suggestion]
+
+
+def holds(vault: Vault, path: str) -> bool:
+    folder = folding.fold(vault.settings["inbox"]).strip("/")
+    return folding.fold(path).startswith(f"{folder}/")
+
+
+def suggestions(root: str, limit: int = 50) -> Suggestions:
     vault = marker.reach(root)
-    signatures = finding.shelf(vault).signatures
-    waiting = sorted(
-        (path for path in signatures if in_inbox(vault, path)), key=lambda path: signatures[path][1]
-    )
-    index = Index(root)
-    elsewhere = ranking.outside(index, vault.settings["inbox"])
-    board = names.fold(
-        vault.settings["board"]
-    )  # it mentions everything, and is no place to file by
-    notes = []
+    signatures = index.note_set(vault).signatures
+    waiting = [path for path in signatures if holds(vault, path)]
+    waiting.sort(key=lambda path: signatures[path].mtime_ns)
+    search_index = Index(root)
+    notes: list[Suggestion] = []
     for path in waiting[:limit]:
-        note = names.read_note(vault, path)
-        query = Query(index, prompt.passages(f"{note.title}\n{note.body[:3000]}"), chat=False)
-        folders = defaultdict(list)
-        for candidate in [
-            found
-            for found in ranking.rank(query, 5, [elsewhere])
-            if names.fold(found.path) != board
-        ][:8]:
-            if len(candidate.matched) > 1 or max(word.rarity for word in candidate.matched) > 0.5:
-                folders[posixpath.dirname(candidate.path) or "."].append(candidate)
-        best = sorted(
-            folders.items(), key=lambda item: -sum(candidate.score**2 for candidate in item[1])
-        )[:3]
-        notes.append(
-            {
-                "path": path,
-                "folders": [{"folder": f, "like": [c.path for c in like[:3]]} for f, like in best],
-            }
-        )
+        folders = _folders_for(vault, search_index, names.read_note(vault, path))
+        notes.append({"path": path, "folders": folders})
     return {"inbox": len(waiting), "notes": notes}
+
+
+def _folders_for(vault: Vault, search_index: Index, note: Note) -> list[Folder]:
+    text = f"{note.title}\n{note.body[:_COMPARED_CHARS]}"
+    query = Query(search_index, prompt.passages(text), chat=False)
+    elsewhere = ranking.outside(search_index, vault.settings["inbox"])
+    ranked = ranking.rank(query, _WANTED_NOTES, [elsewhere])
+    # The board mentions everything, and is no place to file by.
+    similar = [found for found in ranked if not checks.is_the_board(vault, found.path)]
+    like = defaultdict(list)
+    weights: defaultdict[str, float] = defaultdict(float)
+    for found in similar[:_COMPARED_NOTES]:
+        if len(found.matched) > 1 or any(word.rarity > _RARE for word in found.matched):
+            folder = posixpath.dirname(found.path) or "."
+            like[folder].append(found.path)
+            weights[folder] += found.score**2
+    best = sorted(weights, key=lambda folder: -weights[folder])[:_MAX_NAMED]
+    return [{"folder": folder, "like": like[folder][:_MAX_NAMED]} for folder in best]

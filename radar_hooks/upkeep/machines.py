@@ -1,84 +1,106 @@
 """Each machine's version, search mode and last doctor result, as it left them in the vault."""
 
 import re
-from typing import Any
+from dataclasses import dataclass, field
+from typing import TypedDict
 
 from radar_hooks import __version__
 from radar_hooks.base import local, text
 from radar_hooks.base.check import Check
 from radar_hooks.base.records import Config
 from radar_hooks.markdown import dates
-from radar_hooks.vault import listing
+from radar_hooks.vault import listing, marker
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import operation
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault.writer import Writer, Written
 
-Json = dict[str, Any]
-_FOLDER = ".radar/machines"
+_MAX_REMARK = 200
 
 
-def status(config: Config, failed: list[str] | None) -> Json:
-    """`failed` names doctor's failed checks; None if it has not run."""
-    return {
-        "version": __version__,
-        "mode": "semantic" if config["model"] else "plain",
-        "failed": failed,
-    }
+class Status(TypedDict):
+    version: str
+    mode: str
+    failed: list[str] | None  # doctor's failed checks; None if it has not run
+
+
+@dataclass
+class Machine:
+    name: str
+    version: str
+    mode: str
+    failed: list[str]
+    checked: str  # the day on which doctor last ran
+    lags: list[str] = field(default_factory=list)  # where other machines are ahead of it
+
+    @property
+    def remarks(self) -> list[str]:
+        if self.failed:
+            return [f"is failing ({', '.join(self.failed)})", *self.lags]
+        return self.lags
+
+
+def status(config: Config, failed: list[str] | None) -> Status:
+    mode = "plain"
+    if config["model"]:
+        mode = "semantic"
+    return {"version": __version__, "mode": mode, "failed": failed}
 
 
 @operation("machine_status", repeatable=True)
-def publish(writer: Writer, version: str, mode: str, failed: list[str] | None) -> Json:
-    path = f"{_FOLDER}/{writer.actor.machine.lower()}.json"
-    doctor = {} if failed is None else {"failed": failed, "checked": dates.stamp(writer.now)[:10]}
-    known = local.read_json(writer.vault.path(path))
-    return writer.put(
-        path, {**known, "machine": writer.actor.machine, "version": version, "mode": mode, **doctor}
-    )
+def publish(writer: Writer, version: str, mode: str, failed: list[str] | None) -> Written:
+    path = f"{marker.MACHINES}/{writer.actor.machine.lower()}.json"
+    record = local.read_json(writer.vault.path(path))
+    record.update(machine=writer.actor.machine, version=version, mode=mode)
+    if failed is not None:
+        record.update(failed=failed, checked=dates.stamp(writer.now)[:10])
+    return writer.put(path, record)
 
 
-def _number(version: object) -> list[int]:
-    return [int(part) for part in re.findall(r"\d+", str(version))[:3]]
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in re.findall(r"\d+", version)[:3]]
 
 
-def read(vault: Vault) -> list[Json]:
-    """Each with what there is to say against it."""
-    files = [
-        name for name in local.names(vault.path(_FOLDER)) if not listing.is_conflict_copy(name)
-    ]
-    found = [
-        record
-        for name in files
-        if "machine" in (record := local.read_json(vault.path(f"{_FOLDER}/{name}")))
-    ]
-    newest = max((record.get("version") for record in found), key=_number, default="")
-    semantic = [str(record["machine"]) for record in found if record.get("mode") == "semantic"]
-    for record in found:
-        remarks = (
-            [f"is failing ({', '.join(map(str, record['failed']))})"]
-            if record.get("failed")
-            else []
+def _stored(vault: Vault) -> list[Machine]:
+    machines = []
+    for file in local.names(vault.path(marker.MACHINES)):
+        if listing.is_conflict_copy(file):
+            continue
+        record = local.read_json(vault.path(f"{marker.MACHINES}/{file}"))
+        if "machine" not in record:
+            continue
+        machine = Machine(
+            name=str(record["machine"]),
+            version=str(record.get("version", "")),
+            mode=str(record.get("mode", "")),
+            failed=[str(name) for name in record.get("failed") or []],
+            checked=str(record.get("checked") or ""),
         )
-        remarks += [f"is behind ({record.get('version')}, not {newest})"] * (
-            _number(record.get("version")) < _number(newest)
-        )
-        remarks += (
-            [f"lacks the better search that {semantic[0]} has"]
-            if semantic and record.get("mode") != "semantic"
-            else []
-        )
-        record["remarks"] = remarks
-    return found
+        machines.append(machine)
+    return machines
+
+
+def read(vault: Vault) -> list[Machine]:
+    """List the machines, each compared with the others."""
+    machines = _stored(vault)
+    newest = max((machine.version for machine in machines), key=_numbers, default="")
+    semantic = [machine.name for machine in machines if machine.mode == "semantic"]
+    for machine in machines:
+        if _numbers(machine.version) < _numbers(newest):
+            machine.lags.append(f"is behind ({machine.version}, not {newest})")
+        if semantic and machine.mode != "semantic":
+            machine.lags.append(f"lacks the better search that {semantic[0]} has")
+    return machines
 
 
 def check(vault: Vault, own: str) -> Check:
-    """Advice only: another machine's trouble is not this one's failure."""
+    """Give advice only, since another machine's trouble is not this one's failure."""
     found = read(vault)
-    said = [
-        text.one_line(f"{record['machine']} {remark}", 200)
-        for record in found
-        for remark in record["remarks"]
-        if not (record["machine"] == own and remark.startswith("is failing"))
-    ]
+    said = []
+    for machine in found:
+        remarks = machine.remarks
+        if machine.name == own:
+            remarks = machine.lags  # doctor is about to judge this machine afresh
+        said += [text.one_line(f"{machine.name} {remark}", _MAX_REMARK) for remark in remarks]
     if said:
         return Check(
             "machines",

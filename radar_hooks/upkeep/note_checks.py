@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from itertools import pairwise
-from typing import Any
+from typing import TypedDict
 
 from radar_hooks.base import secrets
 from radar_hooks.catalog import facts
@@ -11,23 +11,41 @@ from radar_hooks.markdown import blocks, header, merge_marks
 from radar_hooks.markdown.note import Note
 from radar_hooks.vault import links
 
-# Blocks other than fences in which a line that starts with # is no heading. One that is never closed runs to the end.
+# Blocks other than fences in which a line that starts with # is no heading.
+# One that is never closed runs to the end.
 _VERBATIM = re.compile(
-    r"^[ \t]*(?:<(pre|code|script|style|textarea)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)|(\$\$|%%|\+\+\+).*?(?:\2|\Z)"
-    r"|\{%-?\s*(highlight|raw|codeblock)\b.*?(?:end\3|\Z)|\{\{<\s*highlight\b.*?(?:/\s*highlight|\Z))",
+    r"^[ \t]*(?:<(pre|code|script|style|textarea)\b.*?(?:</\1>|\Z)"
+    r"|<!--.*?(?:-->|\Z)"
+    r"|(\$\$|%%|\+\+\+).*?(?:\2|\Z)"
+    r"|\{%-?\s*(highlight|raw|codeblock)\b.*?(?:end\3|\Z)"
+    r"|\{\{<\s*highlight\b.*?(?:/\s*highlight|\Z))",
     re.DOTALL | re.IGNORECASE | re.MULTILINE,
 )
 
 
+class Findings(TypedDict, total=False):
+    """What was not found is left out, which keeps the janitor's cache small."""
+
+    repairable: bool
+    no_header: bool
+    broken_header: str
+    repeated: list[str]
+    links: list[tuple[int, str]]
+    secrets: list[tuple[int, str]]
+    merge_marks: bool
+
+
 def _verbatim(lines: list[str], first: int) -> set[int]:
-    prose = set(blocks.prose(lines, first))
-    text = "\n".join(
-        line.strip("\ufeff\r\n") if number in prose else "" for number, line in enumerate(lines)
-    )
+    prose = [""] * len(lines)
+    for number in blocks.prose(lines, first):
+        prose[number] = lines[number].strip("\ufeff\r\n")
+    text = "\n".join(prose)
     inside: set[int] = set()
-    line = at = 0
+    line = 0
+    counted = 0
     for block in _VERBATIM.finditer(text):
-        line, at = line + text.count("\n", at, block.start()), block.start()
+        line += text.count("\n", counted, block.start())
+        counted = block.start()
         inside.update(range(line, line + block[0].count("\n") + 1))
     return inside
 
@@ -43,38 +61,51 @@ def without_repeats(raw: str, newline: str) -> str:
         and lines[one].rstrip("\r\n") == lines[following].rstrip("\r\n")
         and not "".join(lines[one + 1 : following]).strip()
     ]
-    verbatim = _verbatim(lines, first) if repeats else set()
+    if not repeats:
+        return raw
+    verbatim = _verbatim(lines, first)
     for one, following in repeats:
         if one not in verbatim:
             lines[one:following] = [""] * (following - one)
     return "".join(lines)
 
 
-def of(note: Note) -> dict[str, Any]:
+def check_note(note: Note) -> Findings:
+    found: Findings = {}
     if note.generated:
-        return {}
-    board = "kanban-plugin" in note.header.values
-    repaired = note.text if board else without_repeats(note.text, "\n")
-    found = {
-        "repairable": repaired != note.text,
-        "no_header": not note.header.body_start
-        and not note.header.problem
-        and not facts.is_listing(note),
-        "broken_header": note.header.problem,
-        "repeated": _repeated(
-            Note(note.path, repaired.encode()) if repaired != note.text else note
-        ),
-        "links": list(links.targets(note)),
-        "secrets": _secrets(note.text),
-        "merge_marks": merge_marks.first_line(note.text) > 0,
-    }
-    return {name: value for name, value in found.items() if value}
+        return found
+    repaired = note
+    if "kanban-plugin" not in note.header.values:
+        text = without_repeats(note.text, "\n")
+        if text != note.text:
+            found["repairable"] = True
+            repaired = Note(note.path, text.encode())
+    if note.header.problem:
+        found["broken_header"] = note.header.problem
+    elif not note.header.body_start and not facts.is_listing(note):
+        found["no_header"] = True
+    repeated = _repeated(repaired)
+    if repeated:
+        found["repeated"] = repeated
+    targets = list(links.targets(note))
+    if targets:
+        found["links"] = targets
+    likely_secrets = _secrets(note.text)
+    if likely_secrets:
+        found["secrets"] = likely_secrets
+    if merge_marks.first_line(note.text):
+        found["merge_marks"] = True
+    return found
+
+
+of = check_note  # OLD NAME
 
 
 def _secrets(text: str) -> list[tuple[int, str]]:
-    """The line and kind of each."""
+    """Return the line and kind of each likely secret."""
     found = set()
-    line, counted = 1, 0
+    line = 1
+    counted = 0
     for start, kind in sorted((start, kind) for kind, start, _ in secrets.find(text)):
         line += text.count("\n", counted, start)
         counted = start
@@ -83,11 +114,12 @@ def _secrets(text: str) -> list[tuple[int, str]]:
 
 
 def _repeated(note: Note) -> list[str]:
-    """Headings that stand twice under one parent, with text between them."""
+    """Find the headings that stand twice under one parent, with text between them."""
     parents: list[blocks.Heading] = []
     counts: Counter[tuple[int, int, str]] = Counter()
     for heading in note.headings:
         parents = [parent for parent in parents if parent.level < heading.level]
-        counts[parents[-1].line if parents else -1, heading.level, heading.text] += 1
+        parent_line = max((parent.line for parent in parents), default=-1)
+        counts[parent_line, heading.level, heading.text] += 1
         parents.append(heading)
     return [secrets.mask(text) for (_, _, text), count in counts.items() if count > 1]

@@ -1,4 +1,3 @@
-import contextlib
 import subprocess
 import sys
 import tempfile
@@ -6,14 +5,14 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support.claims import race, writer
 from support.machine import CLI, write_notes
 
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused
-from radar_hooks.board import actions, overview
+from radar_hooks.board import add, claim, done, move, overview, release
 from radar_hooks.board.parse import Board
 
 PLUGIN = """---
@@ -55,9 +54,13 @@ kanban-plugin: basic
 {"kanban-plugin":"basic"}
 ```
 %%"""
-BY_HAND = "# Plan\n\nSome prose.\n\n## Ideas\n* one\n  more\n\nBetween.\n\n* two\n## Later\nOnly prose.\n## Last\n1. three"
+BY_HAND = (
+    "# Plan\n\nSome prose.\n\n## Ideas\n* one\n  more\n\nBetween.\n\n* two\n"
+    "## Later\nOnly prose.\n## Last\n1. three"
+)
 LOOSE = (
-    "Offen\n-----\n\n  - [ ] Eins\n    mehr\n  - [ ] Zwei\nDer Treiber fehlt.\n\nIn Arbeit\n---------\n"
+    "Offen\n-----\n\n  - [ ] Eins\n    mehr\n  - [ ] Zwei\nDer Treiber fehlt.\n\n"
+    "In Arbeit\n---------\n"
     "Erledigt\n--------\n\n### Mai\n\n- Alt\n"
 )
 STEPS = st.lists(
@@ -79,7 +82,39 @@ def foreign(raw):
     )
 
 
+def take_step(folder, verb, card_id, lane):
+    """Do one operation, and check that it has its effect, or is refused for a known reason."""
+
+    def shown():
+        (card,) = [card for card in overview.load(who.vault).cards if card.id == card_id]
+        return card
+
+    who = writer(folder)
+    before = shown()
+    if verb == "claim" and (before.is_done or before.claims):
+        with pytest.raises(Refused, match=r"is done|is claimed"):
+            claim.claim(who, card_id)
+    elif verb == "claim":
+        claim.claim(who, card_id)
+        assert [holder.machine for holder in shown().claims] == ["alpha"]
+        assert shown().lane.role == "doing"
+    elif verb == "release" and (before.is_done or not before.claims):
+        with pytest.raises(Refused, match=r"is done|is not claimed"):
+            release.release(who, card_id)
+    elif verb == "release":
+        release.release(who, card_id)
+        assert shown().claims == []
+    elif verb == "done":
+        done.done(who, card_id, "fine ^z")
+        assert shown().is_done
+        assert shown().details("result")[-1] == "fine `^z`"
+    else:
+        move.move(who, card_id, lane)
+        assert shown().lane.name == lane
+
+
 @settings(max_examples=60)
+@example(PLUGIN, "\n", "utf-8", [("claim", 1), ("release", 1), ("move", 1), ("done", 1)])
 @given(
     st.sampled_from([PLUGIN, BY_HAND, LOOSE]),
     st.sampled_from(["\n", "\r\n"]),
@@ -97,16 +132,13 @@ def test_any_commands_keep_every_card_once_and_all_foreign_text(text, newline, e
             lanes = overview.cards(name)["lanes"]
             if verb == "add":
                 cards.append(
-                    actions.add(
-                        writer(folder), "## x\n- y ^k7f3", "see HEAD^2", "%% kanban:settings"
-                    )["id"]
+                    add.add(writer(folder), "## x\n- y ^k7f3", "see HEAD^2", "%% kanban:settings")[
+                        "id"
+                    ]
                 )
             else:
-                with contextlib.suppress(Refused):
-                    more = {"move": [lanes[number // 7 % len(lanes)]], "done": ["fine ^z"]}.get(
-                        verb, []
-                    )
-                    getattr(actions, verb)(writer(folder), cards[number % len(cards)], *more)
+                lane = lanes[number // 7 % len(lanes)]
+                take_step(folder, verb, cards[number % len(cards)], lane)
         raw = decode((folder / "board.md").read_bytes()).raw
     assert sorted(card.id for card in Board(raw).cards) == sorted(cards)
     (before, details), (after, kept) = foreign(text), foreign(raw)
@@ -195,9 +227,9 @@ def test_a_loosely_written_board_works_as_it_is(tmp_path):
         ("Offen", "Zwei", False),
         ("Mai", "Alt", True),
     ]
-    actions.add(writer(tmp_path), "Drei", "f", "d")
-    actions.move(writer(tmp_path), two, "In Arbeit")
-    actions.move(writer(tmp_path), one, "In Arbeit")
+    add.add(writer(tmp_path), "Drei", "f", "d")
+    move.move(writer(tmp_path), two, "In Arbeit")
+    move.move(writer(tmp_path), one, "In Arbeit")
     text = (tmp_path / "board.md").read_text()
     assert text.startswith("Offen\n-----\n\n  - [ ] Drei ^") and "\n      finding:: f\n" in text
     assert (
@@ -218,22 +250,22 @@ def test_a_title_is_no_lane_and_a_rule_makes_none():
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_a_reopened_card_starts_afresh(tmp_path, by_hand):
     (card,) = board_in(tmp_path, "## Open\n- [ ] One\n## Done\n")
-    actions.claim(writer(tmp_path), card)
-    actions.done(writer(tmp_path), card, "first")
-    assert actions.done(writer(tmp_path), card, "second")["result"] == "second"
+    claim.claim(writer(tmp_path), card)
+    done.done(writer(tmp_path), card, "first")
+    assert done.done(writer(tmp_path), card, "second")["result"] == "second"
     if by_hand:
         text = (
             (tmp_path / "board.md").read_text().replace("## Done", "## Next").replace("[x]", "[ ]")
         )
         board_in(tmp_path, text + "## Done\n")
     else:
-        actions.move(writer(tmp_path), card, "open")
+        move.move(writer(tmp_path), card, "open")
     (shown,) = overview.cards(str(tmp_path))["cards"]
     assert (shown["done"], shown["claimed_by"], shown["result"]) == (False, None, "")
-    assert actions.claim(writer(tmp_path, "beta"), card)["claimed_by"] == "beta"
+    assert claim.claim(writer(tmp_path, "beta"), card)["claimed_by"] == "beta"
     with pytest.raises(Refused, match="claimed by beta"):
-        actions.move(writer(tmp_path), card, "done")
-    finished = actions.move(writer(tmp_path), card, "done", take_over=True)
+        move.move(writer(tmp_path), card, "done")
+    finished = move.move(writer(tmp_path), card, "done", take_over=True)
     assert (finished["done"], finished["result"]) == (True, "")
     assert "earlier-result:: second" in (tmp_path / "board.md").read_text()
 
@@ -268,8 +300,8 @@ def test_both_sides_of_a_merge_are_listed(tmp_path, base, newline):
 def test_no_action_changes_a_board_with_merge_marks_anywhere(tmp_path, before, marks):
     text = PLUGIN.replace(before, marks + before, 1)
     board_in(tmp_path, text)
-    calls = [(actions.add, "New", "found", "done"), (actions.move, "k7f3", "Fertig")]
-    calls += [(action, "k7f3") for action in (actions.claim, actions.release, actions.done)]
+    calls = [(add.add, "New", "found", "done"), (move.move, "k7f3", "Fertig")]
+    calls += [(action, "k7f3") for action in (claim.claim, release.release, done.done)]
     for action, *arguments in calls:
         with pytest.raises(Refused, match="merge marks"):
             action(writer(tmp_path), *arguments)
@@ -329,9 +361,9 @@ def test_a_card_for_an_unknown_machine_names_the_nearest(tmp_path):
     board_in(tmp_path, "## Open\n" + CLAIMED.format("nas"))
     write_notes(tmp_path, {".radar/machines/laptop.json": "{}"})
     for machine in ("Laptop", "nas", "alpha", ""):
-        assert actions.add(writer(tmp_path), "Card", "found", "done", machine)["warnings"] == []
+        assert add.add(writer(tmp_path), "Card", "found", "done", machine)["warnings"] == []
     for _ in range(2):  # the first mistake does not make the name known
-        added = actions.add(writer(tmp_path), "Card", "found", "done", "labtop")
+        added = add.add(writer(tmp_path), "Card", "found", "done", "labtop")
         assert added["for"] == "labtop" and added["warnings"][0].endswith("the nearest is laptop")
 
 
@@ -351,8 +383,8 @@ def test_comments_on_the_board_are_kept_but_not_shown(tmp_path):
     card = "- [ ] One %%hidden%% ^a1\n\tfinding:: seen <!-- hidden\n\tresult:: hidden -->\n"
     stray = "- [ ] Two ^b2\n\tfinding:: 100%% hidden\n\tdone-when:: seen\n"
     board_in(tmp_path, f"## Open\n{card}{stray}\n{hidden}\n## Doing\n")
-    actions.claim(writer(tmp_path), "b2")
-    actions.add(writer(tmp_path), "Three", "printf %%s and `%%d`", "done")
+    claim.claim(writer(tmp_path), "b2")
+    add.add(writer(tmp_path), "Three", "printf %%s and `%%d`", "done")
     listed = overview.cards(str(tmp_path))
     one, three, two = listed["cards"]
     assert "hidden" not in str(listed) and (one["title"], one["finding"]) == ("One", "seen")

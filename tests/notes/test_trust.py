@@ -4,7 +4,6 @@ import itertools
 import json
 import shutil
 import time
-from pathlib import Path
 
 import pytest
 from support.machine import write_notes
@@ -250,7 +249,9 @@ def test_an_agent_cannot_set_a_persons_verdict_aside(place, head):
 
 def test_a_rejection_and_a_conflict_follow_renamed_notes(place):
     place.write(PAIR)
-    decide.decide(place.person, supersede.supersede(place.agent, "old", "new", "moved")["id"], False)
+    decide.decide(
+        place.person, supersede.supersede(place.agent, "old", "new", "moved")["id"], False
+    )
     conflict.conflict(place.agent, "old", "new", "which?")
     move.move(place.agent, "old", "nas.md")
     assert [set(item["notes"]) for item in queue.pending(place.vault.root)["items"]] == [

@@ -137,7 +137,8 @@ def test_refusals_name_their_cause_and_write_nothing(machine, vault, tmp_path):
             "bad.md": "---\na: b: c\n---\n",
         },
     )
-    before = snapshot(tmp_path)
+    watched = [vault, tmp_path / "outside"]
+    before = [snapshot(folder) for folder in watched]
     for cause, args, text in [
         ("leaves the vault", ["append", "../outside/x.md"], "x"),
         ("leaves the vault", ["append", "link/x.md"], "x"),
@@ -159,7 +160,8 @@ def test_refusals_name_their_cause_and_write_nothing(machine, vault, tmp_path):
         ),
     ]:
         assert cause in machine.run(*args, stdin=text, code=1).stderr, args
-    assert snapshot(tmp_path) == before
+    assert [snapshot(folder) for folder in watched] == before
+    assert list(tmp_path.glob("**/outbox/*.json")) == []
 
 
 @pytest.mark.parametrize("deliverer", ["retry", "other write", "session"])
