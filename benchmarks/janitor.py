@@ -1,4 +1,4 @@
-"""Triple a heading in 21 notes of a copy of a vault: the janitor must restore those, and touch nothing else."""
+"""Triple a heading in 21 notes of a vault's copy. The janitor must restore those, and no more."""
 
 import json
 import random
@@ -29,9 +29,7 @@ if __name__ == "__main__":
         after = contents(vault, "*")
         second = home.run("janitor")[0]
         differing = sum(after[path] != data for path, data in original.items())
-        print(
-            f"{len(json.loads(said)['repaired'])} repaired, {differing} of {len(original)} differ from the original"
-        )
-        print(
-            f"first run {first:.1f} s; second {second:.1f} s, changed nothing: {contents(vault, '*') == after}"
-        )
+        repaired = len(json.loads(said)["repaired"])
+        unchanged = contents(vault, "*") == after
+        print(f"{repaired} repaired, {differing} of {len(original)} differ from the original")
+        print(f"first run {first:.1f} s; second {second:.1f} s, changed nothing: {unchanged}")

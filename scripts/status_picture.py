@@ -20,9 +20,11 @@ from support.machine import NOTES, Machine, write_notes
 
 DAY = 86_400
 PAGES = {
-    "ops/prices.md": "---\nkind: dated\nas_of: 2025-05-14\n---\n# Prices\n\nThe small server costs 6 euros a month.\n",
+    "ops/prices.md": "---\nkind: dated\nas_of: 2025-05-14\n---\n# Prices\n\n"
+    "The small server costs 6 euros a month.\n",
     "infra/nas-upgrade.md": "# NAS upgrade\n\nThe export now uses NFS 4.2.\n",
-    "projects/shop.md": "---\ntype: project\n---\n# Shop\n\n## Open questions\n- Who pays the fees on a refund?\n",
+    "projects/shop.md": "---\ntype: project\n---\n# Shop\n\n"
+    "## Open questions\n- Who pays the fees on a refund?\n",
     "projects/backup.md": "---\ntype: project\nnext_action: Test a restore\n---\n# Backup\n\n"
     "- [ ] Add an off-site copy\n\n## Decisions\n- Keep eight weekly snapshots\n",
 } | {f"inbox/note-{number}.md": f"# Note {number}\n" for number in range(6)}

@@ -143,7 +143,8 @@ def record(writer: Writer, note: Note, signatures: Mapping[str, Signature | Sett
         if isinstance(signature, Setter):
             entries[key] = {"by": signature.by, "at": signature.at}
         else:
-            entries[key] = {**signature}
+            entries[key] = {"by": signature["by"], "at": signature["at"]}
+            entries[key]["machine"] = signature["machine"]
         entries[key]["marks"] = marks(note)
         entries[key]["titled"] = note.title != note.name
     for key, entry in entries.items():

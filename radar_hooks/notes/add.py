@@ -6,14 +6,14 @@ from collections.abc import Mapping
 
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
-from radar_hooks.markdown import dates
+from radar_hooks.markdown import dates, header_text
 from radar_hooks.notes import checks, similar
 from radar_hooks.notes.append import append as append  # OLD NAME
 from radar_hooks.notes.append import check_append as check_append  # OLD NAME
 from radar_hooks.notes.checks import KINDS as KINDS  # OLD NAME
 from radar_hooks.notes.correct import correct as correct  # OLD NAME
 from radar_hooks.sources import pin
-from radar_hooks.vault import names, splice
+from radar_hooks.vault import names
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, Written, body_of, line_of
 
@@ -94,7 +94,9 @@ def create(writer: Writer, values: Mapping[str, object], body: str) -> Written:
 
     Its name follows from the request's id, so a repeat finds its own note and overwrites no other.
     """
-    data = splice.compose({**values, "generated": writer.signature, "id": writer.id}, body).encode()
+    data = header_text.compose(
+        {**values, "generated": writer.signature, "id": writer.id}, body
+    ).encode()
     folder = names.confined(writer.vault, writer.vault.settings["inbox"])
 
     def fill(old: bytes | None) -> bytes:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import decisions, facts, setters
-from radar_hooks.markdown import keys
+from radar_hooks.markdown import header_text, keys
 from radar_hooks.markdown.header import Header
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes import checks
@@ -88,7 +88,7 @@ def _header_value(name: str, value: str) -> str | list[str]:
         items = _BRACKETED_LIST.sub(r"\1", line).split(",")
         return [item.strip() for item in items if item.strip()]
     if _BOOLEAN_OR_NUMBER.fullmatch(value):
-        return splice.Bare(value)
+        return header_text.Bare(value)
     return line
 
 

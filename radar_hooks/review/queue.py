@@ -50,7 +50,7 @@ def due_notes(note_set: NoteSet, now: float) -> list[QueueItem]:
     relations = Index(note_set.vault.root).relations
     due: list[QueueItem] = []
     for path, facts in sorted(note_set.facts.items()):
-        doubts = flags.of(facts, relations.get(path, {}), note_set.vault.settings, now)
+        doubts = flags.for_note(facts, relations.get(path, {}), note_set.vault.settings, now)
         if "superseded" in doubts or facts.get("_type") == "capture":
             continue
         reason = "; ".join(doubts[flag] for flag in _DUE_FLAGS if flag in doubts)
@@ -62,8 +62,15 @@ def due_notes(note_set: NoteSet, now: float) -> list[QueueItem]:
 
 def _compared(note_set: NoteSet, item: ReviewItem) -> QueueItem:
     """Add which of the two notes is newer, and which is better sourced."""
+    shown: QueueItem = {
+        "id": item["id"],
+        "kind": item["kind"],
+        "notes": item["notes"],
+        "reason": item["reason"],
+    }
+    shown = {**shown, **item}  # with whatever else its record holds
     if item["kind"] == "due":
-        return {**item}
+        return shown
     days = {}
     backing = {}
     for path in item["notes"]:
@@ -77,7 +84,7 @@ def _compared(note_set: NoteSet, item: ReviewItem) -> QueueItem:
     better_sourced = None
     if backing[first] != backing[second]:
         better_sourced = max(backing, key=lambda path: backing[path])
-    return {**item, "newer": newer, "better_sourced": better_sourced}
+    return {**shown, "newer": newer, "better_sourced": better_sourced}
 
 
 def excerpts(root: str, notes: list[str]) -> list[str]:

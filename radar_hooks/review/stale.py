@@ -3,7 +3,7 @@
 import contextlib
 from typing import TypedDict
 
-from radar_hooks.base import git
+from radar_hooks.base import git, worktrees
 from radar_hooks.base.errors import Unreachable
 from radar_hooks.catalog import index
 from radar_hooks.sources import staleness
@@ -51,7 +51,7 @@ def stale(root: str, cwd: str) -> StaleReport:
 
 
 def _remember_repository(cwd: str) -> None:
-    top = git.top_of(cwd)
+    top = worktrees.top_of(cwd)
     if top:
         with contextlib.suppress(Unreachable):  # what cites it is then listed as unchecked
             git.remember(top)

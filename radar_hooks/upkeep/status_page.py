@@ -11,7 +11,7 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.board import overview
 from radar_hooks.catalog import index
 from radar_hooks.markdown import dates
-from radar_hooks.projects import resume, resume_point
+from radar_hooks.projects import resume, rows
 from radar_hooks.review import queue
 from radar_hooks.upkeep import inbox, janitor_report, machines
 from radar_hooks.vault import alarms, marker, names
@@ -46,9 +46,9 @@ def render(root: str, machine: str, hooks: Json) -> str:
         notes=len(note_set.signatures),
         alarms=alarms.raised(vault) + unreadable,
         board=overview.cards(root),
-        projects=[(point, resume_point.rows(point)) for point in resumed["points"]],
-        state_of=resume_point.telling_state,
-        origin_of=resume_point.origin,
+        projects=[(point, rows.rows(point)) for point in resumed["points"]],
+        state_of=rows.telling_state,
+        origin_of=rows.origin,
         review=queue.items(note_set, now),
         machines=machines.read(vault),
         inbox=inbox_bars[-_CHARTED_DAYS:],

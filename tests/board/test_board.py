@@ -142,10 +142,10 @@ def test_any_commands_keep_every_card_once_and_all_foreign_text(text, newline, e
         raw = decode((folder / "board.md").read_bytes()).raw
     assert sorted(card.id for card in Board(raw).cards) == sorted(cards)
     (before, details), (after, kept) = foreign(text), foreign(raw)
-    assert [
-        line for line in after if line not in ("## Doing", "## Done")
-    ] == before and kept == details
-    assert "\n" not in raw.replace(newline, "") and "HEAD^2\n" not in raw
+    assert [line for line in after if line not in ("## Doing", "## Done")] == before
+    assert kept == details
+    assert "\n" not in raw.replace(newline, "")
+    assert "HEAD^2\n" not in raw
 
 
 def test_a_move_changes_no_other_byte(machine, vault):
@@ -159,6 +159,7 @@ def test_a_move_changes_no_other_byte(machine, vault):
     assert "In Arbeit (1)" in machine.as_person("board", "list")
 
 
+@pytest.mark.slow
 def test_a_card_goes_from_one_machine_to_another(machine, other, vault):
     card = machine.json(
         "board",
@@ -198,12 +199,11 @@ def test_old_and_double_claims_are_shown_and_left_alone(machine, vault):
     copy = "board.sync-conflict-20260818-173636-D4LGQYW.md"
     write_notes(vault, {"board.md": board.format("alpha"), copy: board.format("beta")})
     listed = machine.json("board", "list")
-    assert (
-        listed["cards"][0]["old_claim"]
-        and "double claim: a1 is claimed by alpha and beta" in listed["problems"]
-    )
+    assert listed["cards"][0]["old_claim"]
+    assert "double claim: a1 is claimed by alpha and beta" in listed["problems"]
 
 
+@pytest.mark.slow
 def test_of_simultaneous_claims_one_wins(tmp_path, drives):
     (tmp_path / "share").mkdir()
     assert (
@@ -231,7 +231,8 @@ def test_a_loosely_written_board_works_as_it_is(tmp_path):
     move.move(writer(tmp_path), two, "In Arbeit")
     move.move(writer(tmp_path), one, "In Arbeit")
     text = (tmp_path / "board.md").read_text()
-    assert text.startswith("Offen\n-----\n\n  - [ ] Drei ^") and "\n      finding:: f\n" in text
+    assert text.startswith("Offen\n-----\n\n  - [ ] Drei ^")
+    assert "\n      finding:: f\n" in text
     assert (
         "In Arbeit\n---------\n- [ ] Zwei\nDer Treiber fehlt.\n- [ ] Eins\n  mehr\n\nErledigt\n"
         in text
@@ -285,9 +286,8 @@ def test_both_sides_of_a_merge_are_listed(tmp_path, base, newline):
         ("a1", "alpha"),
         ("b2", None),
     ]
-    assert (
-        listed["lanes"] == ["Doing", "Later"] and "merge marks from line 2" in listed["problems"][0]
-    )
+    assert listed["lanes"] == ["Doing", "Later"]
+    assert "merge marks from line 2" in listed["problems"][0]
     assert listed["problems"][1:] == ["double claim: a1 is claimed by alpha and beta"]
 
 
@@ -354,7 +354,8 @@ def test_the_live_cards_are_those_of_the_whole_board(pieces, newline):
 def test_done_cards_are_not_parsed_for_the_live_ones():
     done = "".join(f"- [x] Card ^{number}\n\tresult:: fine\n" for number in range(500))
     live = Board(f"## Open\n- [ ] One\n## Done\n{done}", live=True)
-    assert len(live.lines) < 10 and len(live.passed_over) == 500
+    assert len(live.lines) < 10
+    assert len(live.passed_over) == 500
 
 
 def test_a_card_for_an_unknown_machine_names_the_nearest(tmp_path):
@@ -364,10 +365,12 @@ def test_a_card_for_an_unknown_machine_names_the_nearest(tmp_path):
         assert add.add(writer(tmp_path), "Card", "found", "done", machine)["warnings"] == []
     for _ in range(2):  # the first mistake does not make the name known
         added = add.add(writer(tmp_path), "Card", "found", "done", "labtop")
-        assert added["for"] == "labtop" and added["warnings"][0].endswith("the nearest is laptop")
+        assert added["for"] == "labtop"
+        assert added["warnings"][0].endswith("the nearest is laptop")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+@pytest.mark.slow
 def test_done_waits_for_a_slow_pipe_and_needs_no_stdin(machine, vault):
     write_notes(vault, {"board.md": "## Open\n- [ ] One ^a1\n- [ ] Two ^b2\n"})
     script = '(sleep 3; echo late) | "$0" board done a1 && "$0" board done b2 <&-'
@@ -387,7 +390,8 @@ def test_comments_on_the_board_are_kept_but_not_shown(tmp_path):
     add.add(writer(tmp_path), "Three", "printf %%s and `%%d`", "done")
     listed = overview.cards(str(tmp_path))
     one, three, two = listed["cards"]
-    assert "hidden" not in str(listed) and (one["title"], one["finding"]) == ("One", "seen")
+    assert "hidden" not in str(listed)
+    assert (one["title"], one["finding"]) == ("One", "seen")
     assert (two["claimed_by"], two["done_when"], three["finding"]) == (
         "alpha",
         "seen",

@@ -1,4 +1,4 @@
-"""Lost records lower trust, people's decisions stand, redaction reaches every copy, and users keep their keys."""
+"""Lost records lower trust, people's decisions stand, and redaction reaches every copy."""
 
 import itertools
 import json
@@ -14,7 +14,7 @@ from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.catalog import facts, index, setters
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes import correct, move, read, redact, restore, revise, set_key
-from radar_hooks.projects import merge, publish, resume
+from radar_hooks.projects import project_notes, publish, resume
 from radar_hooks.review import confirm, conflict, decide, queue, recheck, supersede
 from radar_hooks.search.store import Index
 from radar_hooks.upkeep import janitor, status_page
@@ -111,11 +111,11 @@ def test_a_record_of_the_first_release_is_found_after_a_move_and_when_it_arrives
     entry = {"value": "done", "by": "codex", "at": "2026-05-14T09:00:00Z", "machine": "beta"}
     place.write({names.setters_path("shop.md"): json.dumps({"status": entry})})
     assert place.status("store.md#status") == "inferred"
-    known = merge.read_note(
+    known = project_notes.read_note(
         place.vault, "store.md", None, setters.Records(place.vault, ["store.md"])
     )
     place.write({"store.md": "---\ntype: project\nstatus: done\n---\n# Shop\n\nMore.\n"})
-    _, quick = merge.read_note(place.vault, "store.md", known)
+    _, quick = project_notes.read_note(place.vault, "store.md", known)
     assert quick["statements"][0]["status"] == "inferred"
 
 

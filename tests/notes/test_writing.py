@@ -17,10 +17,8 @@ def test_add_writes_a_full_header_and_the_next_prompt_recalls_it(machine, vault)
         "add", title, "--kind", "dated", "--as-of", "14.05.2026", "--topic", "a", stdin="Wombat 7"
     )
     data = (vault / receipt["path"]).read_bytes()
-    assert (
-        receipt["path"].startswith("inbox/con-groesse-")
-        and receipt["sha256"] == hashlib.sha256(data).hexdigest()
-    )
+    assert receipt["path"].startswith("inbox/con-groesse-")
+    assert receipt["sha256"] == hashlib.sha256(data).hexdigest()
     values = header.parse(data.decode()).values
     assert set(values) == {"type", "title", "kind", "as_of", "topics", "generated", "id"}
     assert (values["as_of"], values["generated"]["by"], values["generated"]["machine"]) == (
@@ -29,10 +27,8 @@ def test_add_writes_a_full_header_and_the_next_prompt_recalls_it(machine, vault)
         "alpha",
     )
     assert paths_in(machine.ask("what about the wombat?")) == [receipt["path"]]
-    assert (
-        machine.add(title, "Wombat 7") != receipt["path"]
-        and (vault / receipt["path"]).read_bytes() == data
-    )
+    assert machine.add(title, "Wombat 7") != receipt["path"]
+    assert (vault / receipt["path"]).read_bytes() == data
 
 
 def test_who_is_acting(machine, vault):
@@ -68,12 +64,13 @@ def test_a_correction_is_shown_with_the_old_line(machine, vault):
     assert (vault / NAS).read_text().endswith(old)
     line = machine.ask(NAS_PROMPT).splitlines()[1]
     assert (
-        "[corrected] NAS export: It is SMB now; Measured: mount -l; See [[infra/drucker]] (in the note: /srv"
-        in line
+        "[corrected] NAS export: It is SMB now; Measured: mount -l; "
+        "See [[infra/drucker]] (in the note: /srv" in line
     )
     assert machine.json("search", "fstab")["hits"][0]["flags"] == ["corrected"]
 
 
+@pytest.mark.slow
 def test_revise_needs_a_living_page_and_its_sha_and_can_be_undone(machine, vault):
     path = machine.add("Backup", "first", "--type", "project")
     machine.run("set", path, "next_action", "test: a restore")
@@ -84,9 +81,8 @@ def test_revise_needs_a_living_page_and_its_sha_and_can_be_undone(machine, vault
     )
     machine.run("revise", path, "--expect-sha", before["sha256"], stdin="second")
     text = (vault / path).read_text()
-    assert (
-        text.endswith("---\n\nsecond\n") and header.parse(text).values["revised"]["by"] == "agent"
-    )
+    assert text.endswith("---\n\nsecond\n")
+    assert header.parse(text).values["revised"]["by"] == "agent"
     assert header.parse(text).values["next_action"] == "test: a restore"
     machine.run("restore", path, machine.json("versions", path)["versions"][0]["id"])
     assert (vault / path).read_text() == before["text"]
@@ -107,10 +103,8 @@ def test_move_lists_the_links_it_breaks_and_rewrites_nothing(machine, vault):
         ("dev/links.md", 3),
     ]
     before["archive/nas-export.md"] = before.pop(NAS)
-    assert (
-        snapshot(vault) == before
-        and paths_in(machine.ask(NAS_PROMPT))[0] == "archive/nas-export.md"
-    )
+    assert snapshot(vault) == before
+    assert paths_in(machine.ask(NAS_PROMPT))[0] == "archive/nas-export.md"
 
 
 def test_only_a_person_redacts_and_no_copy_is_left(machine, vault):
@@ -121,10 +115,12 @@ def test_only_a_person_redacts_and_no_copy_is_left(machine, vault):
     machine.as_person("redact", path, stdin="opensesame77\n")
     assert "login [secret] and [secret]" in (vault / path).read_text()
     for data in [*snapshot(vault).values(), *snapshot(machine.home).values()]:
-        assert b"opensesame77" not in data and TOKEN.encode() not in data
+        assert b"opensesame77" not in data
+        assert TOKEN.encode() not in data
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symlinks")
+@pytest.mark.slow
 def test_refusals_name_their_cause_and_write_nothing(machine, vault, tmp_path):
     write_notes(tmp_path, {"outside/x.md": "x"})
     (vault / "link").symlink_to(tmp_path / "outside")
@@ -165,6 +161,7 @@ def test_refusals_name_their_cause_and_write_nothing(machine, vault, tmp_path):
 
 
 @pytest.mark.parametrize("deliverer", ["retry", "other write", "session"])
+@pytest.mark.slow
 def test_the_outbox_delivers_exactly_once(machine, vault, deliverer):
     away = vault.rename(vault.with_name("away"))
     for _ in range(2):
@@ -201,6 +198,7 @@ def test_late_text_whose_note_is_gone_becomes_a_note(machine, vault):
 
 
 @pytest.mark.parametrize("fault", ["stall", "full"])
+@pytest.mark.slow
 def test_a_stalled_or_full_drive_loses_nothing(bare, vault, drives, fault):
     drive = drives.mount(vault)
     bare.install(drive.path)
@@ -214,7 +212,8 @@ def test_a_stalled_or_full_drive_loses_nothing(bare, vault, drives, fault):
 def test_doctor_reports_a_stuck_lock_and_unlock_clears_it(machine, vault):
     write_notes(vault, {f".radar/locks/{lock.file_key(NAS)}.lock": "1\nother-machine\n"})
     assert "1 stuck lock" in machine.failed_checks()
-    assert machine.json("unlock") == {"cleared": 1} and not list(vault.glob(".radar/locks/*"))
+    assert machine.json("unlock") == {"cleared": 1}
+    assert not list(vault.glob(".radar/locks/*"))
 
 
 def test_revising_what_read_gave_keeps_the_correction_and_the_real_values(machine, vault):
@@ -240,7 +239,10 @@ def test_set_writes_values_as_they_were_meant(machine, vault):
         "type": "decision",
     }.items():
         machine.run("set", "n", key, value)
-    expected = '---\n# mine\naliases: ["[[Foo]]", "[[Bar]]"]\ndone: true\nversion: "1.10"\ntype: decision\n---\nx\n'
+    expected = (
+        '---\n# mine\naliases: ["[[Foo]]", "[[Bar]]"]\n'
+        'done: true\nversion: "1.10"\ntype: decision\n---\nx\n'
+    )
     assert (vault / "n.md").read_text() == expected
     assert "no date" in machine.run("set", "n", "stale_after", "2026-99-99Tfoo", code=1).stderr
     assert "only a person" in machine.run("set", "n", "type", "draft", code=1).stderr

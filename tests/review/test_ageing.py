@@ -20,6 +20,7 @@ def hits(machine, query="wombat plan"):
     }
 
 
+@pytest.mark.slow
 def test_age_flags_a_dated_note_and_never_touches_a_score(machine, vault):
     notes = {
         "old.md": note("kind: dated", "as_of: 2016-05-14"),
@@ -57,8 +58,8 @@ def test_age_flags_a_dated_note_and_never_touches_a_score(machine, vault):
 def test_the_flag_comes_with_the_passing_of_time_alone():
     facts, settings = {"kind": "dated", "as_of": "2026-05-14"}, {"language": "de", "dated_days": 90}
     written = datetime(2026, 5, 14, tzinfo=UTC).timestamp()
-    assert flags.of(facts, {}, settings, written + 90 * 86_400) == {}
-    assert flags.of(facts, {}, settings, written + 91 * 86_400) == {
+    assert flags.for_note(facts, {}, settings, written + 90 * 86_400) == {}
+    assert flags.for_note(facts, {}, settings, written + 91 * 86_400) == {
         "dated": "Stand Mai 2026, vor Gebrauch prüfen"
     }
 
@@ -73,11 +74,12 @@ def test_a_dated_note_without_a_date_is_due_until_a_recheck_dates_it(machine, va
         machine.run("recheck", name)
     assert machine.json("review") == {"items": []}
     german = {"language": "de", "dated_days": 90}
-    assert flags.of({"kind": "dated"}, {}, german, 0) == {
+    assert flags.for_note({"kind": "dated"}, {}, german, 0) == {
         "dated": "ohne Datum, vor Gebrauch prüfen"
     }
 
 
+@pytest.mark.slow
 def test_ties_follow_their_rules(machine, vault):
     (vault / ".radar/vault.toml").write_text("dated_days = 99999")
     best_first = [
@@ -105,6 +107,7 @@ def test_ties_follow_their_rules(machine, vault):
     assert all(rule in hit["tie"] for rule, hit in zip(rules, found.values(), strict=False))
 
 
+@pytest.mark.slow
 def test_only_a_person_supersedes_and_the_end_of_the_chain_comes_first(machine, vault):
     write_notes(
         vault, {"a.md": TEXT, "b.md": "# Tariff\n\nNow 25.\n", "c.md": "# Rates\n\nNow 30.\n"}
@@ -122,7 +125,8 @@ def test_only_a_person_supersedes_and_the_end_of_the_chain_comes_first(machine, 
         machine.as_person("review", "accept", name)
     assert (vault / "a.md").read_text().endswith(f"> dearer\n> See [[b]]\n\n{TEXT}")
     context = machine.ask("what does the wombat plan cost?")
-    assert paths_in(context) == ["c.md", "a.md"] and "[superseded by c.md]" in context
+    assert paths_in(context) == ["c.md", "a.md"]
+    assert "[superseded by c.md]" in context
     assert "cycle" in machine.run("supersede", "c", "--by", "a", "--reason", "x", code=1).stderr
 
 
@@ -145,11 +149,11 @@ def test_a_conflict_is_flagged_until_one_key_decides_it(machine, vault):
     write_notes(vault, {"a.md": note("as_of: 2020-01-01"), "b.md": newer})
     machine.run("conflict", "b", "a", "--reason", "20 or 25")
     context = machine.ask("what does the wombat plan cost?")
-    assert "conflicted with a.md" in context and "conflicted with b.md" in context
+    assert "conflicted with a.md" in context
+    assert "conflicted with b.md" in context
     shown = machine.as_person("review", keys="2")
-    assert "newer, better sourced" in shown and any(
-        "20 euros" in row and "25 euros" in row for row in shown.split("\n")
-    )
+    assert "newer, better sourced" in shown
+    assert any("20 euros" in row and "25 euros" in row for row in shown.split("\n"))
     assert {path: hit["flags"] for path, hit in hits(machine).items()} == {
         "b.md": [],
         "a.md": ["superseded"],
@@ -179,8 +183,8 @@ def test_add_names_close_notes_and_how_they_differ(machine):
         stdin="Grafana does not run in version 2.0.1 next month.",
     )
     assert (
-        "Close to dev/upgrade.md; numbers or versions differ: 2.0.1 here, 1.9.7 there; negation differs"
-        in done.stdout
+        "Close to dev/upgrade.md; numbers or versions differ: 2.0.1 here, 1.9.7 there; "
+        "negation differs" in done.stdout
     )
     assert "next month" in done.stderr
     assert (

@@ -6,7 +6,7 @@ import time
 
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
-from radar_hooks.board import actions, overview
+from radar_hooks.board import add, claim, overview
 from radar_hooks.vault import marker
 from radar_hooks.vault.writer import Writer
 
@@ -21,7 +21,7 @@ def _claim_all(root, machine, cards, barrier, results):
     for card in cards:
         barrier.wait()
         try:
-            actions.claim(writer(root, machine), card)
+            claim.claim(writer(root, machine), card)
             results.put((card, machine, None))
         except Refused as error:
             results.put((card, machine, error.message))
@@ -31,7 +31,7 @@ def race(folder, mounts, processes, rounds):
     """The number of rounds with exactly one winner, whom the board and every loser name."""
     (folder / ".radar").mkdir(parents=True, exist_ok=True)
     (folder / ".radar/vault.toml").touch()
-    cards = [actions.add(writer(folder), f"Card {n}", "found", "done")["id"] for n in range(rounds)]
+    cards = [add.add(writer(folder), f"Card {n}", "found", "done")["id"] for n in range(rounds)]
     context = multiprocessing.get_context("spawn")
     barrier, results = context.Barrier(processes, timeout=120), context.Queue()
     jobs = [(mounts[n % len(mounts)], f"m{n}", cards, barrier, results) for n in range(processes)]

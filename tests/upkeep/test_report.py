@@ -10,16 +10,20 @@ from support.machine import NAS_PROMPT, write_notes
 HOSTILE = '<img src="http://127.0.0.1:9/x" onerror="document.title=1">' + "w" * 150
 PROBE = """<iframe src="status.html" width="360" height="700"
 onload="const d = this.contentDocument, w = this.contentWindow;
-document.body.textContent = JSON.stringify({text: d.body.innerText, wide: d.documentElement.scrollWidth > 360,
-foreign: d.querySelectorAll('img, script').length, requests: w.performance.getEntriesByType('resource').length,
+document.body.textContent = JSON.stringify({text: d.body.innerText,
+wide: d.documentElement.scrollWidth > 360,
+foreign: d.querySelectorAll('img, script').length,
+requests: w.performance.getEntriesByType('resource').length,
 bars: d.querySelectorAll('rect').length, ink: w.getComputedStyle(d.body).color})"></iframe>"""
 
 
 def in_browser(machine, page, scheme):
     if not (browser := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync "
-    flags += f"--disable-component-update --allow-file-access-from-files --blink-settings=preferredColorScheme={scheme}"
+    flags = "--headless --disable-gpu --disable-quic --no-first-run "
+    flags += "--disable-background-networking --disable-sync "
+    flags += "--disable-component-update --allow-file-access-from-files "
+    flags += f"--blink-settings=preferredColorScheme={scheme}"
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
     argv = [
         browser,
@@ -34,6 +38,7 @@ def in_browser(machine, page, scheme):
     )
 
 
+@pytest.mark.slow
 def test_the_page_fits_a_phone_in_both_schemes_and_note_text_stays_text(machine, vault):
     machine.run("board", "add", HOSTILE, "--finding", "f", "--done-when", HOSTILE)
     machine.run("conflict", "api", "drucker", "--reason", HOSTILE)
@@ -43,10 +48,11 @@ def test_the_page_fits_a_phone_in_both_schemes_and_note_text_stays_text(machine,
     assert machine.json("report")["path"] == "reports/status.html"
     probe = write_notes(vault, {"reports/probe.html": PROBE}) / "reports/probe.html"
     dark, light = (in_browser(machine, probe, scheme) for scheme in (0, 1))
-    assert light["text"].count(HOSTILE) == 4 and "inferred" in light["text"] and light["bars"] == 6
-    assert (light["wide"], light["foreign"], light["requests"]) == (False, 0, 0) and dark[
-        "ink"
-    ] != light["ink"]
+    assert light["text"].count(HOSTILE) == 4
+    assert "inferred" in light["text"]
+    assert light["bars"] == 6
+    assert (light["wide"], light["foreign"], light["requests"]) == (False, 0, 0)
+    assert dark["ink"] != light["ink"]
     (vault / "reports/status.html").write_text("mine")
     assert "own file" in machine.run("report", code=1).stderr
 
@@ -58,7 +64,5 @@ def test_a_failed_order_is_shown_as_failed_and_once(machine):
     machine.run("sync")
     machine.run("report", "-o", "page.html")
     text = " ".join(re.sub(r"<.*?>", "", (machine.project / "page.html").read_text()).split())
-    assert (
-        "Blocker: Deploy failed confirmed work_order 7, alpha" in text
-        and "see Blocker confirmed" in text
-    )
+    assert "Blocker: Deploy failed confirmed work_order 7, alpha" in text
+    assert "see Blocker confirmed" in text

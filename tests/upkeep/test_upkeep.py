@@ -30,19 +30,16 @@ def test_the_janitor_repairs_only_what_is_lossless_and_reports_the_rest(machine,
     }
     write_notes(vault, {**tripled, **left, "dev/.radar-0123456789abcdef-01234567.tmp": "ours"})
     before = snapshot(vault)
-    assert (
-        machine.json("janitor", "--dry-run")["repaired"] == ["a.md", "b.md"]
-        and snapshot(vault) == before
-    )
+    assert machine.json("janitor", "--dry-run")["repaired"] == ["a.md", "b.md"]
+    assert snapshot(vault) == before
     result = machine.json("janitor")
     after = snapshot(vault)
     assert {path: after.get(path) for path in before if after.get(path) != before[path]} == {
         **clean,
         "dev/.radar-0123456789abcdef-01234567.tmp": None,
     }
-    assert (result["inbox"], result["repaired"]) == (1, ["a.md", "b.md"]) and "code.md" in result[
-        "no_header"
-    ]
+    assert (result["inbox"], result["repaired"]) == (1, ["a.md", "b.md"])
+    assert "code.md" in result["no_header"]
     page = after["reports/janitor.md"].decode()
     found = (
         "between.md: Log",
@@ -52,12 +49,11 @@ def test_the_janitor_repairs_only_what_is_lossless_and_reports_the_rest(machine,
         "2 times",
         "in line 2",
     )
-    assert (
-        all(part in page for part in found)
-        and "Xk9mP2qL77" not in page
-        and len(result["broken_links"]) == 1
-    )
-    assert machine.json("janitor")["repaired"] == [] and snapshot(vault) == after
+    assert all(part in page for part in found)
+    assert "Xk9mP2qL77" not in page
+    assert len(result["broken_links"]) == 1
+    assert machine.json("janitor")["repaired"] == []
+    assert snapshot(vault) == after
 
 
 def test_the_janitor_leaves_code_and_comments_that_have_no_fence(machine, vault):
@@ -96,10 +92,8 @@ def test_inbox_suggests_and_moves_nothing(machine, vault):
         "Treiber neu",
     )
     (note,) = machine.json("inbox")["notes"]
-    assert (
-        note["folders"] == [{"folder": "infra", "like": ["infra/drucker.md"]}]
-        and (vault / path).exists()
-    )
+    assert note["folders"] == [{"folder": "infra", "like": ["infra/drucker.md"]}]
+    assert (vault / path).exists()
 
 
 @pytest.fixture
@@ -121,6 +115,7 @@ def patient(tmp_path):
 
 
 @pytest.mark.parametrize("sickness", ["500 {}", "200 <html>", '200 {"ok": "no"}'])
+@pytest.mark.slow
 def test_a_sick_service_is_restarted_and_called_again(machine, patient, sickness):
     url, answer = patient
     answer.write_text(sickness)
@@ -133,16 +128,15 @@ def test_a_sick_service_is_restarted_and_called_again(machine, patient, sickness
     ] == ["restarted", "up"]
 
 
+@pytest.mark.slow
 def test_a_service_that_stays_broken_needs_a_human_until_it_answers(machine, other, patient):
     url, answer = patient
     answer.write_text("500 {}")
     machine.run("config", "watchdog_url", url)
     machine.run("config", "restart_command", "echo x>> restarts")
     states = [machine.json("watchdog", "--wait", 0, code=1)["state"] for _ in range(5)]
-    assert (
-        states == ["down", "down", *["needs a human"] * 3]
-        and (machine.project / "restarts").read_text() == "x\n" * 3
-    )
+    assert states == ["down", "down", *["needs a human"] * 3]
+    assert (machine.project / "restarts").read_text() == "x\n" * 3
     other.run("report", "-o", "page.html")
     page = (other.project / "page.html").read_text()
     assert all(
@@ -154,6 +148,7 @@ def test_a_service_that_stays_broken_needs_a_human_until_it_answers(machine, oth
     assert "needs a human" not in other.briefing()
 
 
+@pytest.mark.slow
 def test_the_alarm_of_a_retired_service_names_its_machine_and_can_be_withdrawn(machine, other):
     machine.run("watchdog", "--url", f"http://127.0.0.1:{free_port()}", code=1)
     assert "as alpha sees it, needs a human" in other.briefing()
@@ -162,6 +157,7 @@ def test_the_alarm_of_a_retired_service_names_its_machine_and_can_be_withdrawn(m
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="systemd is the scheduler on Linux only")
+@pytest.mark.slow
 def test_timers_are_judged_by_their_results(machine, vault):
     stub = (
         write_notes(machine.home, {"bin/systemctl": '#!/bin/sh\necho "$@" >> "$HOME/calls"\n'})
@@ -170,10 +166,8 @@ def test_timers_are_judged_by_their_results(machine, vault):
     stub.chmod(0o755)
     machine.env["PATH"] = f"{stub.parent}:{machine.env['PATH']}"
     units = machine.home / ".config/systemd/user"
-    assert (
-        "OnCalendar=*:0/5" in machine.run("schedule", "install", "--dry-run").stdout
-        and not units.exists()
-    )
+    assert "OnCalendar=*:0/5" in machine.run("schedule", "install", "--dry-run").stdout
+    assert not units.exists()
     machine.run("schedule", "install")
     assert "--user enable --now radar-hooks-janitor.timer" in (machine.home / "calls").read_text()
     assert {job["ok"] for job in machine.json("schedule", "status")["jobs"]} == {None}
@@ -190,10 +184,8 @@ def test_timers_are_judged_by_their_results(machine, vault):
     machine.run("schedule", "run", "index", code=1)
     assert "FAIL index" in machine.run("schedule", "status", code=1).stdout
     machine.run("uninstall")
-    assert (
-        not list(units.iterdir())
-        and "disable --now radar-hooks-sync.timer" in (machine.home / "calls").read_text()
-    )
+    assert not list(units.iterdir())
+    assert "disable --now radar-hooks-sync.timer" in (machine.home / "calls").read_text()
 
 
 def test_the_other_schedulers_plans(machine):
@@ -216,7 +208,8 @@ def test_a_digest_that_does_nothing_is_a_failure(machine):
         "schedule", "install", "--scheduler", "cron", "--digest", env={"PATH": claude.env["PATH"]}
     )
     done = claude.offline(machine.cli, "schedule", "run", "digest")
-    assert done.returncode == 1 and "left the work list as it was" in done.stdout
+    assert done.returncode == 1
+    assert "left the work list as it was" in done.stdout
 
 
 def test_doctor_points_out_other_machines(machine, other, vault):
