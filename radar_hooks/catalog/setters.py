@@ -253,12 +253,12 @@ class Records:
     def _witnessed(self, value: str) -> list[_Claim]:
         claims = []
         for name in self._witness_names.get(value, []):
+            place = name.partition("-")[0]
             stored = local.read_json(self._vault.path(f"{WITNESSES}/{name}"))
             if _is_entry(stored):
-                entry = stored
+                claims.append(_Claim(place, stored))
             else:
-                entry = _unknown(self._vault, f"{WITNESSES}/{name}")
-            claims.append(_Claim(name.partition("-")[0], entry))
+                claims.append(_Claim(place, _unknown(self._vault, f"{WITNESSES}/{name}")))
         return claims
 
     @cached_property
