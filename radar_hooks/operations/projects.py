@@ -36,7 +36,11 @@ def sync(config: Config, only: str = "", pages: bool = True) -> Published:
 
 def project_named(root: str, name: str) -> LocalProject:
     """Find a project that is known from the vault alone."""
-    return {**activity_files.project_named(marker.reach(root), name)}
+    found = activity_files.project_named(marker.reach(root), name)
+    project = LocalProject(id=found["id"], name=found["name"])
+    for key, linked in identity.links(found).items():
+        project[key] = linked
+    return project
 
 
 def checkpoint_arguments(
