@@ -35,8 +35,6 @@ _START_UP_SECONDS = 20.0
 _PULSE_SECONDS = 0.5
 _listeners: list[Progress] = []
 
-explain = crashes.explain  # OLD NAME
-
 
 class Job(TypedDict, total=False):
     """What a child is to call. A running process of release 0.1.0 sends no `kwargs`."""
