@@ -21,7 +21,7 @@ GARDEN = (
 NOTES = {
     "n1.md": "Key rotation is monthly, and the tape audit is weekly, says Operations.",
     "n2.md": "Tape rotation is monthly, and the audit of each key is weekly.",
-    "n3.md": f"Drain the pump, then wrap the hose, before the first hard night frost comes. {GARDEN}",
+    "n3.md": f"Drain the pump, then wrap the hose, before a first hard night frost comes. {GARDEN}",
     "n4.md": f"Our pump is loud. {GARDEN} The hose is green. Frost killed figs.",
     "n5.md": "# Firewall\n\nPorts are opened by ticket, and reviewed by two admins each quarter.",
     "n6.md": "# Moving\n\nPack the firewall and desks. The firewall is heavy.",

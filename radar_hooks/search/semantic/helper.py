@@ -36,9 +36,6 @@ _MAX_LINE = 1_000_000
 _RETRY = 60  # seconds after which a helper that could not load the model makes way for another try
 
 
-lock = client.lock  # OLD NAME
-
-
 class Helper:
     def __init__(self, key: str) -> None:
         self._key = key
