@@ -1,4 +1,4 @@
-"""For wiring by hand: `python -I hook.py HOST EVENT`, with the Python that radar-hooks is installed in."""
+"""For wiring by hand: `python -I hook.py HOST EVENT`, with radar-hooks' own Python."""
 
 try:
     from radar_hooks.events.front import main

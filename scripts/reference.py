@@ -150,7 +150,13 @@ def tools_table(machine):
 
 
 def render(machine, answers):
-    lines = [INTRODUCTION, "## Settings", "", "`radar-hooks config` changes these on one machine.", ""]
+    lines = [
+        INTRODUCTION,
+        "## Settings",
+        "",
+        "`radar-hooks config` changes these on one machine.",
+        "",
+    ]
     lines += settings_table(config.SETTINGS, config.CHOICES)
     lines += ["These hold for all machines. Change them in the vault's `.radar/vault.toml`.", ""]
     lines += settings_table(marker.SETTINGS, marker.CHOICES)

@@ -17,7 +17,7 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-# Nothing else of the caller's environment is seen by any test: no host variable, no key, no real home.
+# No test sees more of the caller's environment: no host variable, no key, no real home.
 _KEPT = ("PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP", "TMPDIR", "PYTEST_")
 _NETWORK = (
     "PIP_",
@@ -33,7 +33,7 @@ _NETWORK = (
 
 @pytest.fixture(scope="session", autouse=True)
 def network_env():
-    """Replaces the environment for the whole run. Its value is what installers need to reach a registry."""
+    """Replace the environment for the whole run. Yield what installers need to reach a registry."""
     before = dict(os.environ)
     home = tempfile.mkdtemp(prefix="radar-test-home-")
     os.environ.clear()
@@ -53,7 +53,7 @@ def vault(tmp_path):
 
 
 @pytest.fixture
-def bare(tmp_path):
+def fresh_machine(tmp_path):
     """A machine on which nothing is installed yet."""
     machine = Machine(tmp_path / "home ü", "alpha")
     yield machine
@@ -61,9 +61,9 @@ def bare(tmp_path):
 
 
 @pytest.fixture
-def machine(bare, vault):
-    bare.install(vault)
-    return bare
+def machine(fresh_machine, vault):
+    fresh_machine.install(vault)
+    return fresh_machine
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def drives(tmp_path):
 
 
 @pytest.fixture
-def other(tmp_path, machine, vault):
+def second_machine(tmp_path, machine, vault):
     """A second machine on the same vault."""
     second = Machine(tmp_path / "home two", "beta")
     second.install(vault)

@@ -8,8 +8,6 @@ from urllib.parse import urlsplit
 from radar_hooks.base import config, git_remotes, local, spawn, worktrees
 from radar_hooks.base.errors import Unreachable
 
-top_of = worktrees.top_of  # OLD NAME
-
 _PATIENCE = 30
 _SETTINGS = ("core.fsmonitor=", "log.showSignature=false", "i18n.logOutputEncoding=UTF-8")
 # Git sets these for its own hooks, and they would point every call at that hook's repository.

@@ -39,6 +39,7 @@ _LIMIT = re.compile(r"\((\d{1,9})\)$")
 _BLOCK = re.compile(r"\s*(?:#{1,6}\s|```|~~~|%%|[>|<]|(?:[*_=-] *+){3,}\s*$)")
 _COMPLETE = ("**complete**", "**fertiggestellt**")
 _RULE = re.compile(r"(?:\*{3,}|-{3,}|_{3,})\s*$")
+_DERIVED_ID = re.compile(r"[0-9a-f]{5}")
 _CLOSING = re.compile(r"```|~~~|%%|-->")
 # A ticked card with an id, above another card. Without it, every other line means what it meant.
 _TICKED = re.compile(
@@ -222,6 +223,8 @@ class Board:
     def _pass_over(self, card: re.Match[str]) -> str:
         if _CLOSING.search(card[0]):
             return card[0]  # it may close a fence or comment that was opened above it
+        if _DERIVED_ID.fullmatch(card[1]):
+            return card[0]  # it may decide which id a card of the same title gets
         self.passed_over.append(card[1])
         return ""
 
@@ -324,7 +327,7 @@ class Board:
 
     def _name_cards(self) -> None:
         """A card without an id gets one from its title, the same on every machine."""
-        taken = {card.own_id for card in self.cards}.union(self.passed_over)
+        taken = {card.own_id for card in self.cards}
         unused: dict[str, Iterator[str]] = {}  # cards of one title go on where the last one stopped
         for card in self.cards:
             card.id = card.own_id

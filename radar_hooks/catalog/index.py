@@ -111,9 +111,6 @@ def note_set(vault: Vault) -> NoteSet:
     return NoteSet(vault, facts, signatures, cache)
 
 
-shelf = note_set  # OLD NAME
-
-
 def with_index(vault: Vault, read: Callable[[], T]) -> T:
     """Bring the index up to date and read it, rebuilding it if it turns out to be damaged."""
     last = local.read_json(store.path(vault.root, "refresh.json"))

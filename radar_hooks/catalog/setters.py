@@ -210,8 +210,6 @@ class Records:
                 found[key] = Setter(entry["by"], entry["at"])
         return found
 
-    of = for_note  # OLD NAME
-
     def _own_entry(self, note: Note, key: str, own: dict[str, _Entry]) -> _Entry | None:
         entry = own.get(key)
         if not entry or entry["value"] != note.header.values[key]:

@@ -4,7 +4,6 @@ import hashlib
 import re
 
 from radar_hooks.catalog import index
-from radar_hooks.digest.article import extract as extract  # OLD NAME
 from radar_hooks.markdown import dates
 from radar_hooks.notes import add
 from radar_hooks.vault import lock, names, write

@@ -5,7 +5,6 @@ from typing import TypedDict
 
 from radar_hooks.base import folding
 from radar_hooks.catalog import index
-from radar_hooks.digest.capture import capture as capture  # OLD NAME
 from radar_hooks.review import stale
 from radar_hooks.sources import staleness
 from radar_hooks.vault import marker

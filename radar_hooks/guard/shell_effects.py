@@ -70,6 +70,8 @@ class Effects:
             return
         if _excludes_notes(call):
             return
+        if "--remove-source-files" in call.args:
+            self.removed += paths[:-1]
         for source in paths[:-1]:
             if is_rsync and source.endswith("/"):
                 source += "."  # rsync then copies what is in the folder, and not the folder

@@ -121,9 +121,3 @@ class HostSpec:
         if not given:
             return None
         return Path(given).expanduser().absolute()
-
-
-def __getattr__(name: str) -> dict[str, HostSpec]:  # OLD NAME: HOSTS; use hosts.load(name)
-    if name != "HOSTS":
-        raise AttributeError(name)
-    return {host.name: host for host in hosts.load_all()}

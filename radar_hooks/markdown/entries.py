@@ -8,7 +8,6 @@ from typing import NamedTuple
 from radar_hooks.markdown import blocks, dates, marks
 from radar_hooks.markdown.note import Note
 
-IN_SECTION = marks.IN_SECTION  # OLD NAME
 _BYLINE = re.compile(
     rf"\*\*(?P<at>\S+ \S+) UTC, (?P<by>\S+) @ \S+\*\* {marks.start_of(marks.ENTRY)} "
 )
@@ -49,6 +48,3 @@ def read(note: Note) -> list[Entry]:
         byline = bylines[start]
         entries.append(Entry(range(start, end), byline["by"], dates.moment(byline["at"]) or 0))
     return entries
-
-
-of = read  # OLD NAME

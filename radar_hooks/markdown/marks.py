@@ -52,13 +52,3 @@ def unescape_known(text: str, note_text: str) -> str:
     for known in re.findall(WRITTEN_PATTERN, note_text):
         text = text.replace(escape(known), known)
     return text
-
-
-def read(note):  # type: ignore  # OLD NAME of notices.read
-    from radar_hooks.markdown import notices
-
-    return notices.read(note)
-
-
-def compose(writer, kind, reason, link="", measured=""):  # type: ignore  # OLD NAME
-    return writer.notice(kind, reason, link, measured)

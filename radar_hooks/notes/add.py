@@ -8,10 +8,6 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
 from radar_hooks.markdown import dates, header_text
 from radar_hooks.notes import checks, similar
-from radar_hooks.notes.append import append as append  # OLD NAME
-from radar_hooks.notes.append import check_append as check_append  # OLD NAME
-from radar_hooks.notes.checks import KINDS as KINDS  # OLD NAME
-from radar_hooks.notes.correct import correct as correct  # OLD NAME
 from radar_hooks.sources import pin
 from radar_hooks.vault import names
 from radar_hooks.vault.operation import operation

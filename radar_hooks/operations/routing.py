@@ -146,11 +146,3 @@ def served_root(target: Target) -> str:
     if known and known.root:
         return known.root
     return str(machine_config.stored().get("vault") or target.root)
-
-
-def choose(config: Config) -> Route:  # OLD NAME
-    return route_to(Target.from_config(config))
-
-
-def is_side_vault(config: Config) -> bool:  # OLD NAME
-    return bypasses_service(Target.from_config(config))

@@ -129,9 +129,3 @@ def with_observation(records: list[Activity], observation: Activity) -> list[Act
 
 def _is_same_file(one: Activity, other: Activity) -> bool:
     return one["project"]["id"] == other["project"]["id"] and identity.same_machine(one, other)
-
-
-def project_named(vault: Any, name: str) -> ProjectName:  # OLD NAME: use activity_files
-    from radar_hooks.projects import activity_files
-
-    return activity_files.project_named(vault, name)

@@ -38,7 +38,7 @@ def read_note(
         return known
 
     note = names.parse_note(path, data)
-    set_by = (records or setters.Records(vault)).of(note)
+    set_by = (records or setters.Records(vault)).for_note(note)
     hashes = {}
     for key in setters.STATED:
         hashes[key] = write.sha256(repr(note.header.values.get(key)).encode())

@@ -13,11 +13,8 @@ from radar_hooks.projects.records import (
     ResumePoint,
     ShownStatement,
 )
-from radar_hooks.projects.rows import line, origin, rows, telling_state  # OLD NAME
 from radar_hooks.projects.statements import Statement
 from radar_hooks.vault.marker import Vault
-
-__all__ = ["line", "origin", "rows", "telling_state"]  # OLD NAME
 
 _HALF_LIFE = 3 * 86_400
 _MOST_STATEMENTS = 100

@@ -109,11 +109,3 @@ def _is_about(
     if is_same(0, 0) and is_same(1, 1):
         return True
     return item["kind"] == "conflict" and is_same(0, 1) and is_same(1, 0)
-
-
-def __getattr__(name: str) -> object:  # OLD NAME: the operations have files of their own
-    import importlib
-
-    if name not in ("supersede", "conflict", "decide", "confirm"):
-        raise AttributeError(name)
-    return getattr(importlib.import_module(f"radar_hooks.review.{name}"), name)

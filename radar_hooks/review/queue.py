@@ -94,11 +94,3 @@ def excerpts(root: str, notes: list[str]) -> list[str]:
         lines = secrets.mask(names.read_note(vault, path).body).strip().split("\n")
         found.append("\n".join(lines[:_EXCERPT_LINES]))
     return found
-
-
-def __getattr__(name: str) -> object:  # OLD NAME: the operations have files of their own
-    import importlib
-
-    if name not in ("supersede", "conflict", "decide", "confirm"):
-        raise AttributeError(name)
-    return getattr(importlib.import_module(f"radar_hooks.review.{name}"), name)

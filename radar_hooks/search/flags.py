@@ -46,9 +46,6 @@ def for_note(
     return found
 
 
-of = for_note  # OLD NAME
-
-
 def remark(facts: Facts, found: dict[str, str], language: str) -> str:
     """Return what stands in a hit line's brackets."""
     parts = list(found.values())

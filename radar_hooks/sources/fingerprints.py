@@ -170,7 +170,3 @@ def follow_lines(lines: list[str], start: int, end: int, marks: str) -> tuple[in
     moved = min(starts, key=lambda place: abs(place - start), default=start)
     ends = [place + 1 for place, below in filled if place >= moved and _mark(lines[below]) == after]
     return moved, min(ends, default=min(len(lines), moved + end - start))
-
-
-of_lines = lines_version  # OLD NAME
-of_note = note_version  # OLD NAME

@@ -98,9 +98,6 @@ def check_note(note: Note) -> Findings:
     return found
 
 
-of = check_note  # OLD NAME
-
-
 def _secrets(text: str) -> list[tuple[int, str]]:
     """Return the line and kind of each likely secret."""
     found = set()

@@ -33,10 +33,6 @@ def from_rescues(vault: Vault) -> list[str]:
     return _read(_paths(vault, rescues=True))
 
 
-of_watchdogs = from_watchdogs  # OLD NAME
-of_rescues = from_rescues  # OLD NAME
-
-
 def _not_rescued_yet(vault: Vault) -> list[str]:
     from radar_hooks.vault import recent
 

@@ -40,9 +40,6 @@ def compare_all(vault: Vault, found: listing.Listing) -> list[Copy]:
     return copies
 
 
-examine = compare_all  # OLD NAME
-
-
 def _original(path: str, by_folded: dict[str, str]) -> str:
     for original in conflict_names.originals(path):
         if fold(original) in by_folded:

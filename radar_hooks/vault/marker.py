@@ -48,8 +48,10 @@ class Vault:
 
 
 def complete(values: Json, where: str) -> VaultSettings:
-    checked = settings.checked(values, {"format": FORMAT, **SETTINGS}, CHOICES, where)
-    return checked  # type: ignore[return-value]
+    checked: VaultSettings = settings.checked(
+        values, {"format": FORMAT, **SETTINGS}, CHOICES, where
+    )
+    return checked
 
 
 def reach(root: str) -> Vault:

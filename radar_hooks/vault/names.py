@@ -8,8 +8,7 @@ import unicodedata
 from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import Refused, Unreachable
-from radar_hooks.base.folding import compose
-from radar_hooks.base.folding import fold as fold  # OLD NAME: only the re-export goes
+from radar_hooks.base.folding import compose, fold
 from radar_hooks.markdown.note import Note
 from radar_hooks.vault import listing, placeholders
 from radar_hooks.vault.marker import Vault

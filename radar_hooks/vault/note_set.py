@@ -58,6 +58,3 @@ class NoteSet:
                 break
             chain.append(following)
         return chain[1:]
-
-
-Shelf = NoteSet  # OLD NAME

@@ -47,10 +47,6 @@ def _reads_as(data: bytes, raw: str) -> bool:
         return False
 
 
-Bare = header_text.Bare  # OLD NAME
-compose = header_text.compose  # OLD NAME
-
-
 def set_key(raw: str, newline: str, key: str, value: object) -> str:
     before = header.parse(raw)
     if before.problem:

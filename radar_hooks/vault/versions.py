@@ -55,9 +55,6 @@ def history(vault: Vault, path: str) -> list[Version]:
     return sorted(found)
 
 
-of = history  # OLD NAME
-
-
 def save(vault: Vault, path: str, data: bytes) -> str:
     """Keep the data as the file's newest version, and return that version's id."""
     known = history(vault, path)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from radar_hooks.base import secrets
 from radar_hooks.base.actor import Actor
@@ -14,7 +14,6 @@ from radar_hooks.markdown import dates, header, marks, notices
 from radar_hooks.vault import splice, write
 from radar_hooks.vault.marker import Vault
 
-Json = dict[str, Any]  # OLD NAME of base.fastjson.Json
 MAX_TEXT_BYTES = 1_000_000
 _LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -63,9 +62,6 @@ class Writer:
     def warnings(self) -> list[str]:
         """Say what the writes so far had to rescue."""
         return [warning for receipt in self.receipts for warning in receipt.warnings]
-
-    def say(self, english: str, german: str) -> str:  # OLD NAME: use texts/ and `language`
-        return german if self.language == "de" else english
 
     def notice(self, kind: str, reason: str, link: str = "", measured: str = "") -> str:
         """Return the callout by which this request marks a note as corrected or superseded."""

@@ -160,7 +160,7 @@ def test_a_move_changes_no_other_byte(machine, vault):
 
 
 @pytest.mark.slow
-def test_a_card_goes_from_one_machine_to_another(machine, other, vault):
+def test_a_card_goes_from_one_machine_to_another(machine, second_machine, vault):
     card = machine.json(
         "board",
         "add",
@@ -173,15 +173,18 @@ def test_a_card_goes_from_one_machine_to_another(machine, other, vault):
         "beta",
     )["id"]
     assert card not in machine.briefing()
-    assert f"{card} [open] Repair; finding: old fstab; done when: it mounts" in other.briefing()
+    assert (
+        f"{card} [open] Repair; finding: old fstab; done when: it mounts"
+        in second_machine.briefing()
+    )
     assert "meant for beta" in machine.run("board", "claim", card, code=1).stderr
-    other.run("board", "claim", card)
-    assert f"{card} [claimed here" in other.briefing()
+    second_machine.run("board", "claim", card)
+    assert f"{card} [claimed here" in second_machine.briefing()
     for verb in ("claim", "release", "done"):
         assert "claimed by beta" in machine.run("board", verb, card, code=1).stderr
     machine.run("board", "claim", card, "--take-over", "--any-machine")
     machine.run("board", "done", card, stdin="Mounted by UUID")
-    (done,) = other.json("board", "list")["cards"]
+    (done,) = second_machine.json("board", "list")["cards"]
     assert [done[key] for key in ("lane", "for", "claimed_by", "result")] == [
         "Done",
         "beta",

@@ -1,4 +1,4 @@
-"""Print every command's arguments and options. This runs in the interpreter of the build in question."""
+"""Print every command's arguments and options. It runs in that build's own interpreter."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Compare two builds. A surface maps each name (a command, a tool) to what it offers and requires."""
+"""Compare two builds. A surface maps each name to what it offers and requires."""
 
 import json
 from pathlib import Path

@@ -9,7 +9,7 @@ from contract.outside import mcp_session
 from contract.promises import key_paths, promise, schema_promise
 
 _ORDER = {"id": "order-1", "title": "Build the image", "status": "done"}
-# A value for every parameter of every operation that /write offers, in an order that can be carried out.
+# A value for every parameter of every operation that /write offers, in a workable order.
 # CARD, SHA and VERSION stand for values that are known only then.
 WRITES = {
     "add": {"title": "Ports", "text": "The proxy has 8080.", "kind": "dated", "type": "note"}

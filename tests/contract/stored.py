@@ -13,7 +13,7 @@ _KEPT_IN_HOME += (".local/state/radar-hooks/landmarks",)
 
 
 def key(text):
-    """The release's short name for a text. Names of outbox and state files hold that of the vault's path."""
+    """Return the release's short name for a text, as outbox and state files have it."""
     return f"{zlib.crc32(text.encode()):08x}{zlib.adler32(text.encode()):08x}"
 
 

@@ -9,6 +9,7 @@ from support.machine import CLI, paths_in, write_notes
 from contract import outside, release, tour
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(os.name == "nt", reason="the release is started by a POSIX script"),
     pytest.mark.skipif(
         sys.version_info >= (3, 15), reason="the release does not run on this Python"
@@ -17,15 +18,14 @@ pytestmark = [
 
 
 @pytest.fixture(scope="module")
-def shared(tmp_path_factory, word_table):
+def shared(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shared")
     commands = {"old": release.build(folder), "new": CLI}
     vault = write_notes(folder / "vault", tour.NOTES)
     machines = {}
-    # This build goes first, so that the release has to accept the vault's marker as it is written now.
+    # This build goes first, so that the release has to accept today's marker.
     for name in ("new", "old"):
         machine = machines[name] = outside.new_machine(folder / name, name, commands[name])
-        write_notes(machine.cache, word_table)
         machine.install(vault)
         tour.make_repository(machine.project)
         machine.run("project", "add", ".", "--name", "shop")

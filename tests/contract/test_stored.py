@@ -20,11 +20,10 @@ def vault(tmp_path):
 
 
 @pytest.fixture
-def upgraded(tmp_path, vault, word_table):
+def upgraded(tmp_path, vault):
     machine = outside.new_machine(tmp_path / "home", "alpha", CLI)
     del machine.env["RADAR_MACHINE"]  # the stored config names it
     tour.make_repository(machine.project)
-    write_notes(machine.cache, word_table)
     stored.unpack(machine, vault)
     yield machine
     machine.settle()

@@ -3,7 +3,8 @@
 import os
 
 import pytest
-from support.machine import CLI, write_notes
+import reference
+from support.machine import CLI
 
 from contract import outside, tour
 from contract.promises import breaks, released
@@ -16,13 +17,16 @@ def test_commands_keep_their_arguments_and_options(tmp_path):
     assert breaks(released("commands"), outside.command_tree(machine)) == []
 
 
-def test_a_day_of_use_shows_the_same_exit_codes_keys_and_installed_commands(tmp_path, word_table):
+@pytest.mark.slow
+def test_a_day_of_use_keeps_its_promises_and_matches_the_reference(tmp_path):
     machine = outside.new_machine(tmp_path / "home", "alpha", CLI)
-    write_notes(machine.cache, word_table)
+    surfaces = tour.take(machine, tmp_path / "vault")
     found = []
-    for name, surface in tour.take(machine, tmp_path / "vault").items():
+    for name, surface in surfaces.items():
         found += [f"{name}: {one}" for one in breaks(released(name), surface)]
     assert not found, "\n".join(found)
+    page = reference.PAGE.read_text(encoding="utf-8")
+    assert page == reference.render(machine, surfaces["answers"]), "run scripts/reference.py"
 
 
 def test_the_recording_holds_every_json_command_and_every_exit_code():

@@ -1,4 +1,4 @@
-"""One day's use in which every command that has --json runs, and exit codes and JSON keys are noted."""
+"""One day's use that runs every command with --json, and notes exit codes and JSON keys."""
 
 import json
 
@@ -11,7 +11,8 @@ from contract.promises import key_paths, promise, released
 
 NOTES = {
     "infra/nas.md": "# NAS export\n\n/srv/media is mounted by NFS 4.1 through /etc/fstab.\n",
-    "infra/smb.md": "# SMB share\n\nThe media folder is mounted by SMB. See [the export](nas.md) and [[lost]].\n",
+    "infra/smb.md": "# SMB share\n\nThe media folder is mounted by SMB. "
+    "See [the export](nas.md) and [[lost]].\n",
     "infra/drucker.md": "# Drucker\n\nDer Drucker im Büro braucht den Treiber brlaser.\n",
     "infra/router.md": "# Router\n\nThe guest network's word is sesame-street.\n",
     "plans/backup.md": "---\ntype: draft\n---\n# Backup\n\nRestic runs every night.\n",

@@ -108,14 +108,14 @@ def test_a_lagging_index_and_an_unreachable_vault_fail(machine, vault):
     assert "vault: the vault" in machine.failed_checks()
 
 
-def test_nothing_installed_fails(bare):
-    assert "no vault is set" in bare.failed_checks()
+def test_nothing_installed_fails(fresh_machine):
+    assert "no vault is set" in fresh_machine.failed_checks()
 
 
 @pytest.mark.slow
-def test_a_stalled_drive_does_not_hang_doctor(bare, vault, drives):
+def test_a_stalled_drive_does_not_hang_doctor(fresh_machine, vault, drives):
     drive = drives.mount(vault)
-    bare.install(drive.path)
-    bare.use_default_deadlines()
+    fresh_machine.install(drive.path)
+    fresh_machine.use_default_deadlines()
     drive.set("stall")
-    assert "does not answer" in bare.failed_checks()
+    assert "does not answer" in fresh_machine.failed_checks()

@@ -49,34 +49,37 @@ def script(host, vault, project):
 
 @pytest.mark.parametrize("host", ["codex", "gemini"])
 @pytest.mark.clients
-def test_recall_briefing_guard_checkpoint_and_tools(bare, vault, host):
-    client = Client(bare, host)
-    bare.run("config", "deadline_ms", 2500)
-    bare.run("install", "--vault", vault)
-    bare.run("project", "add", ".")
+def test_recall_briefing_guard_checkpoint_and_tools(fresh_machine, vault, host):
+    client = Client(fresh_machine, host)
+    fresh_machine.run("config", "deadline_ms", 2500)
+    fresh_machine.run("install", "--vault", vault)
+    fresh_machine.run("project", "add", ".")
     if host == "codex":
         trust(client)
         # Codex starts servers in the background, and the mock asks for a tool at once.
-        config, table = bare.home / ".codex/config.toml", "[mcp_servers.radar]\n"
+        config, table = fresh_machine.home / ".codex/config.toml", "[mcp_servers.radar]\n"
         config.write_text(
             config.read_text().replace(table, f"{table}required = true\nstartup_timeout_sec = 60\n")
         )
     options = ["--include-directories", vault] if host == "gemini" else []
-    requests = client.requests(NAS_PROMPT, script(host, vault, bare.project), options)
+    requests = client.requests(NAS_PROMPT, script(host, vault, fresh_machine.project), options)
     assert "- infra/nas-export.md:5 " in requests[0]
     assert "the measurement wins" in requests[0]
     assert "is in the shared vault" in requests[-1]
     assert "brlaser" in requests[-1]
     assert not (vault / "direct.md").exists()
-    assert (bare.project / "control.md").exists()
+    assert (fresh_machine.project / "control.md").exists()
     assert f"by: {host}" in next(vault.glob("inbox/*.md")).read_text()
     assert any(
-        f"\n{name}=" in (bare.project / "env.txt").read_text()
+        f"\n{name}=" in (fresh_machine.project / "env.txt").read_text()
         for name in hosts.load(host).shell_variables
     )
-    bare.settle()
-    assert bare.json("resume")["points"][0]["chat"]["text"] == f"Asked: {NAS_PROMPT} Answered: done"
-    done = client.offline(bare.cli, "doctor", "--client")
+    fresh_machine.settle()
+    assert (
+        fresh_machine.json("resume")["points"][0]["chat"]["text"]
+        == f"Asked: {NAS_PROMPT} Answered: done"
+    )
+    done = client.offline(fresh_machine.cli, "doctor", "--client")
     assert done.returncode == 0, done.stdout
     assert " sent " in done.stdout, done.stdout
 
@@ -84,13 +87,13 @@ def test_recall_briefing_guard_checkpoint_and_tools(bare, vault, host):
 @pytest.mark.parametrize("host", ["codex", "gemini"])
 @pytest.mark.parametrize("lost", ["vault", "package"])
 @pytest.mark.clients
-def test_nothing_that_is_lost_blocks_a_prompt(bare, vault, host, lost):
-    client = Client(bare, host)
-    bare.run("install", "--vault", vault, "--host", host)
+def test_nothing_that_is_lost_blocks_a_prompt(fresh_machine, vault, host, lost):
+    client = Client(fresh_machine, host)
+    fresh_machine.run("install", "--vault", vault, "--host", host)
     if lost == "vault":
         vault.rename(vault.with_name("away"))
     else:
-        for file in (bare.home / f".{host}").glob("*.json"):
+        for file in (fresh_machine.home / f".{host}").glob("*.json"):
             file.write_text(file.read_text().replace("/bin/python", "/bin/gone"))
     if host == "codex":
         trust(client)
@@ -100,9 +103,9 @@ def test_nothing_that_is_lost_blocks_a_prompt(bare, vault, host, lost):
 
 
 @pytest.mark.clients
-def test_codex_is_sent_to_the_tools(bare, vault):
-    codex = Client(bare, "codex")
-    bare.run("install", "--vault", vault, "--host", "codex")
+def test_codex_is_sent_to_the_tools(fresh_machine, vault):
+    codex = Client(fresh_machine, "codex")
+    fresh_machine.run("install", "--vault", vault, "--host", "codex")
     trust(codex)
     request = codex.requests("hello")[0]
     assert "MCP tools `search` and `read`" in request
@@ -111,35 +114,35 @@ def test_codex_is_sent_to_the_tools(bare, vault):
 
 @pytest.mark.parametrize("host", ["codex", "gemini"])
 @pytest.mark.clients
-def test_a_prompt_on_stdin_reaches_the_model(bare, vault, host):
-    client = Client(bare, host)
-    bare.run("install", "--vault", vault, "--host", host)
+def test_a_prompt_on_stdin_reaches_the_model(fresh_machine, vault, host):
+    client = Client(fresh_machine, host)
+    fresh_machine.run("install", "--vault", vault, "--host", host)
     arguments = [word.format(server="radar") for word in hosts.load(host).headless]
     assert "wombat digest" in client.requests("wombat digest", headless=arguments)[-1]
 
 
 @pytest.mark.clients
-def test_codex_trust_is_left_to_the_person_and_outlives_a_reinstall(bare, vault):
-    codex = Client(bare, "codex")
-    assert "/hooks" in bare.run("install", "--vault", vault, "--host", "codex").stdout
-    assert "7 untrusted" in codex.offline(bare.cli, "doctor").stdout
-    assert "7 untrusted" in bare.failed_checks()
+def test_codex_trust_is_left_to_the_person_and_outlives_a_reinstall(fresh_machine, vault):
+    codex = Client(fresh_machine, "codex")
+    assert "/hooks" in fresh_machine.run("install", "--vault", vault, "--host", "codex").stdout
+    assert "7 untrusted" in codex.offline(fresh_machine.cli, "doctor").stdout
+    assert "7 untrusted" in fresh_machine.failed_checks()
     trust(codex)
-    bare.run("install")
-    assert "lists our hooks as trusted" in codex.offline(bare.cli, "doctor").stdout
-    hooks = bare.home / ".codex/hooks.json"
+    fresh_machine.run("install")
+    assert "lists our hooks as trusted" in codex.offline(fresh_machine.cli, "doctor").stdout
+    hooks = fresh_machine.home / ".codex/hooks.json"
     hooks.write_text(hooks.read_text().replace('"timeout": 3', '"timeout": 2'))
-    assert "1 modified" in codex.offline(bare.cli, "doctor").stdout
+    assert "1 modified" in codex.offline(fresh_machine.cli, "doctor").stdout
 
 
 @pytest.mark.parametrize("host", ["codex", "gemini"])
-def test_comments_survive_install_and_uninstall(bare, vault, host):
+def test_comments_survive_install_and_uninstall(fresh_machine, vault, host):
     name, content = OFFLINE_SETTINGS[host]
-    (bare.home / name).parent.mkdir()
-    (bare.home / name).write_text(content)
-    bare.run("install", "--vault", vault)
-    assert "mine" in (bare.home / name).read_text()
-    assert "radar_hooks" in (bare.home / name).read_text()
-    assert not bare.settings.exists()
-    bare.run("uninstall")
-    assert (bare.home / name).read_text().rstrip() == content.rstrip()
+    (fresh_machine.home / name).parent.mkdir()
+    (fresh_machine.home / name).write_text(content)
+    fresh_machine.run("install", "--vault", vault)
+    assert "mine" in (fresh_machine.home / name).read_text()
+    assert "radar_hooks" in (fresh_machine.home / name).read_text()
+    assert not fresh_machine.settings.exists()
+    fresh_machine.run("uninstall")
+    assert (fresh_machine.home / name).read_text().rstrip() == content.rstrip()

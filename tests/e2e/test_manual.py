@@ -10,8 +10,8 @@ from radar_hooks.base import config
 from radar_hooks.cli import SECTIONS, cli
 from radar_hooks.vault import marker
 
-PAGES = [REPOSITORY / "README.md", *(REPOSITORY / "docs").glob("*.md")]
-MANUAL = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+PAGES = [*REPOSITORY.glob("*.md"), *(REPOSITORY / "docs").glob("*.md")]
+REFERENCE = (REPOSITORY / "docs/reference.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", [name for section in SECTIONS.values() for name in section])
@@ -20,28 +20,38 @@ def test_each_command_has_an_example_and_is_in_the_manual(name):
     assert all(
         "Example: " in one.help for one in (command, *getattr(command, "commands", {}).values())
     )
-    assert re.search(rf"(?:`|radar-hooks ){name}\b", MANUAL)
+    assert f"\n### {name}\n" in REFERENCE
 
 
 def test_each_setting_is_in_the_manual_and_each_link_leads_somewhere():
     assert [
-        name for name in (*config.SETTINGS, *marker.SETTINGS) if f"`{name}`" not in MANUAL
+        name for name in (*config.SETTINGS, *marker.SETTINGS) if f"\n| `{name}` |" not in REFERENCE
     ] == []
     for page in PAGES:
         links = re.findall(r"\]\(([^#):]+)[#)]", page.read_text(encoding="utf-8"))
         assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_help_is_grouped(bare):
-    assert "Hand over:\n  board" in bare.run("--help").stdout
+def test_help_is_grouped(fresh_machine):
+    assert "Hand over:\n  board" in fresh_machine.run("--help").stdout
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs bash 4.4 or newer")
-def test_completion_works(bare):
-    ask = 'COMP_WORDS=(radar-hooks board cl); COMP_CWORD=2; _radar_hooks_completion radar-hooks; echo "${COMPREPLY[@]}"'
+def test_completion_works(fresh_machine):
+    ask = "COMP_WORDS=(radar-hooks board cl); COMP_CWORD=2; "
+    ask += '_radar_hooks_completion radar-hooks; echo "${COMPREPLY[@]}"'
     done = subprocess.run(
         ["bash", "-c", f'eval "$(radar-hooks completion bash)"; {ask}'],
-        env=bare.env,
+        env=fresh_machine.env,
         capture_output=True,
     )
     assert done.stdout == b"claim\n"
+
+
+def test_the_contributors_page_names_files_that_exist():
+    page = (REPOSITORY / "CONTRIBUTING.md").read_text(encoding="utf-8")
+    files = [name for name in re.findall(r"`(\w+/[\w/]+\.py)`", page) if "NAME" not in name]
+    assert len(files) > 20
+    for name in files:
+        places = [REPOSITORY, REPOSITORY / "radar_hooks", REPOSITORY / "radar_hooks/search"]
+        assert any((place / name).exists() for place in places), name

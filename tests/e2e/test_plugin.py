@@ -13,8 +13,8 @@ HIT = "- infra/nas-export.md:5 "
 
 
 @pytest.fixture
-def claude(bare, tmp_path):
-    client = Client(bare, "claude")
+def claude(fresh_machine, tmp_path):
+    client = Client(fresh_machine, "claude")
     for part in (".claude-plugin", "hooks", "skills"):
         shutil.copytree(REPOSITORY / part, tmp_path / "market place" / part)
     for args in (
@@ -37,8 +37,8 @@ def test_the_plugin_has_the_hooks_that_install_has():
 
 
 @pytest.mark.clients
-def test_the_plugin_is_valid(bare):
-    claude = Client(bare, "claude")
+def test_the_plugin_is_valid(fresh_machine):
+    claude = Client(fresh_machine, "claude")
     for path in (REPOSITORY, REPOSITORY / ".claude-plugin/plugin.json"):
         done = claude.offline("claude", "plugin", "validate", "--strict", path)
         assert done.returncode == 0, done.stdout + done.stderr
@@ -60,12 +60,12 @@ def test_alone_it_lets_prompts_through_and_tells_the_person_once(claude, tmp_pat
 
 
 @pytest.mark.clients
-def test_it_recalls_guards_serves_tools_and_points_subagents(claude, bare, vault):
-    bare.install(vault, "--plugin")
-    assert "radar_hooks" not in bare.settings.read_text()
+def test_it_recalls_guards_serves_tools_and_points_subagents(claude, fresh_machine, vault):
+    fresh_machine.install(vault, "--plugin")
+    assert "radar_hooks" not in fresh_machine.settings.read_text()
     script = [
         ("Write", {"file_path": str(vault / "direct.md"), "content": "x"}),
-        ("Write", {"file_path": str(bare.project / "control.md"), "content": "x"}),
+        ("Write", {"file_path": str(fresh_machine.project / "control.md"), "content": "x"}),
         (
             "mcp__plugin_radar-hooks_radar__add",
             {"title": "Tool", "text": "by tool", "kind": "dated"},
@@ -79,9 +79,9 @@ def test_it_recalls_guards_serves_tools_and_points_subagents(claude, bare, vault
     assert requests[0].count(HIT) == 1
     assert any("shared Markdown notes are in" in request for request in requests)
     assert not (vault / "direct.md").exists()
-    assert (bare.project / "control.md").exists()
+    assert (fresh_machine.project / "control.md").exists()
     assert any(vault.glob("inbox/*"))
-    done = claude.offline(bare.cli, "doctor", "--client")
+    done = claude.offline(fresh_machine.cli, "doctor", "--client")
     assert done.returncode == 0, done.stdout
     assert "from the plugin" in done.stdout, done.stdout
     away = vault.rename(vault.with_name("away"))
@@ -90,8 +90,8 @@ def test_it_recalls_guards_serves_tools_and_points_subagents(claude, bare, vault
 
 
 @pytest.mark.clients
-def test_with_install_it_injects_once_and_its_removal_loses_nothing(claude, bare, vault):
-    bare.install(vault)
+def test_with_install_it_injects_once_and_its_removal_loses_nothing(claude, fresh_machine, vault):
+    fresh_machine.install(vault)
     request = claude.requests(NAS_PROMPT)[-1]
     assert (request.count(HIT), request.count("the measurement wins, and then")) == (1, 1)
     assert claude.offline("claude", "plugin", "uninstall", "radar-hooks@radar").returncode == 0

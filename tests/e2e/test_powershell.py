@@ -37,41 +37,41 @@ def powershell(machine, *args, stdin=b""):
 
 
 @pytest.fixture
-def install(bare):
+def install(fresh_machine):
     """Runs the script, and returns the extra that it asked for."""
-    uv = write_notes(bare.home, {"bin/uv": UV}) / "bin/uv"
+    uv = write_notes(fresh_machine.home, {"bin/uv": UV}) / "bin/uv"
     uv.chmod(0o755)
-    bare.env |= {
-        "PATH": f"{uv.parent}:{bare.env['PATH']}",
-        "XDG_CONFIG_HOME": str(bare.home / ".config"),
+    fresh_machine.env |= {
+        "PATH": f"{uv.parent}:{fresh_machine.env['PATH']}",
+        "XDG_CONFIG_HOME": str(fresh_machine.home / ".config"),
     }
 
     def run(*args, code=0):
-        done = powershell(bare, "-File", REPOSITORY / "install.ps1", *args)
+        done = powershell(fresh_machine, "-File", REPOSITORY / "install.ps1", *args)
         assert done.returncode == code, done.stdout + done.stderr
-        return (bare.home / "package").read_text().strip().removeprefix(str(REPOSITORY))
+        return (fresh_machine.home / "package").read_text().strip().removeprefix(str(REPOSITORY))
 
     return run
 
 
 @pytest.mark.slow
-def test_the_script_sets_up_and_an_upgrade_keeps_the_vault(bare, vault, install):
+def test_the_script_sets_up_and_an_upgrade_keeps_the_vault(fresh_machine, vault, install):
     assert install("--host", "claude") == ""
-    assert (bare.home / "radar-notes/welcome.md").exists()
+    assert (fresh_machine.home / "radar-notes/welcome.md").exists()
     install(vault)
     install()
-    assert json.loads(bare.config.read_text())["vault"] == str(vault)
-    assert (bare.home / ".local/bin/radar-hooks.exe").exists()
+    assert json.loads(fresh_machine.config.read_text())["vault"] == str(vault)
+    assert (fresh_machine.home / ".local/bin/radar-hooks.exe").exists()
     install(vault / "missing", code=1)
 
 
 @pytest.mark.slow
-def test_the_better_search_gets_its_extra_and_keeps_it(bare, install):
+def test_the_better_search_gets_its_extra_and_keeps_it(fresh_machine, install):
     # An unknown option ends `install` before it can fetch a model.
     for asked in (["--semantic"], ["--model", "x"], ["--model=x"]):
         assert install(*asked, "--stop", code=2) == "[semantic]"
     assert install("--stop", code=2) == ""
-    (packages,) = bare.home.glob("AppData/Local/radar-hooks/env/lib/*/site-packages")
+    (packages,) = fresh_machine.home.glob("AppData/Local/radar-hooks/env/lib/*/site-packages")
     write_notes(packages, {"onnxruntime/__init__.py": ""})
     assert install("--stop", code=2) == "[semantic]"
     assert install("--no-semantic", "--stop", code=2) == ""

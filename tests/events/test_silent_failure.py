@@ -158,33 +158,33 @@ def test_a_removed_package_blocks_nothing(machine, tmp_path):
 @pytest.mark.parametrize(
     ("fault", "recalled"), [("read-only", []), ("full", ["infra/nas-export.md"])]
 )
-def test_a_cache_that_cannot_be_written(bare, vault, drives, tmp_path, fault, recalled):
+def test_a_cache_that_cannot_be_written(fresh_machine, vault, drives, tmp_path, fault, recalled):
     (tmp_path / "disk").mkdir()
     disk = drives.mount(tmp_path / "disk")
-    bare.install(vault)
-    for name, folder in (("CACHE", bare.cache), ("STATE", bare.state)):
+    fresh_machine.install(vault)
+    for name, folder in (("CACHE", fresh_machine.cache), ("STATE", fresh_machine.state)):
         shutil.copytree(folder, tmp_path / "disk" / name / "radar-hooks")
-        bare.env[f"XDG_{name}_HOME"] = str(disk.path / name)
+        fresh_machine.env[f"XDG_{name}_HOME"] = str(disk.path / name)
     disk.set(fault)
-    assert paths_in(bare.ask(NAS_PROMPT)) == recalled
-    assert "cannot write the index" in bare.run("index", "--rebuild", code=3).stderr
-    bare.settle()
+    assert paths_in(fresh_machine.ask(NAS_PROMPT)) == recalled
+    assert "cannot write the index" in fresh_machine.run("index", "--rebuild", code=3).stderr
+    fresh_machine.settle()
 
 
 @pytest.mark.slow
-def test_a_stalled_drive_piles_up_no_processes(bare, vault, drives):
+def test_a_stalled_drive_piles_up_no_processes(fresh_machine, vault, drives):
     drive = drives.mount(vault)
-    bare.install(drive.path)
-    bare.use_default_deadlines()
+    fresh_machine.install(drive.path)
+    fresh_machine.use_default_deadlines()
     drive.set("stall")
     for _ in range(4):  # these would block until the stall ends if anything waited for the drive
-        assert_silent(bare.hook("UserPromptSubmit", prompt=NAS_PROMPT))
-        briefing = bare.briefing()
+        assert_silent(fresh_machine.hook("UserPromptSubmit", prompt=NAS_PROMPT))
+        briefing = fresh_machine.briefing()
         assert "the measurement wins" in briefing
         assert "Could not look at the vault" in briefing
-    assert len(bare.processes()) <= 2  # one worker for each kind of event
-    assert bare.json("log")["outcomes"] == {"stalled": 3, "timeout": 1}
-    assert "does not answer" in bare.run("search", "nas", code=3).stderr
+    assert len(fresh_machine.processes()) <= 2  # one worker for each kind of event
+    assert fresh_machine.json("log")["outcomes"] == {"stalled": 3, "timeout": 1}
+    assert "does not answer" in fresh_machine.run("search", "nas", code=3).stderr
     drive.set("stall", False)
-    wait_for(lambda: bare.ask(NAS_PROMPT))
-    bare.settle()
+    wait_for(lambda: fresh_machine.ask(NAS_PROMPT))
+    fresh_machine.settle()

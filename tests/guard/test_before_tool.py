@@ -41,6 +41,7 @@ cp docs/* ~/notes/
 cp -r d*s/* ~/notes/
 rsync -a docs/ ~/notes/ --exclude .git
 scp host:a.md ~/notes/
+rsync --remove-source-files ~/notes/dev/api.md /tmp/
 grep -rl keep ~/notes | xargs sed -i s/a/b/
 grep -rl --include='*.md' keep ~ | sort | xargs -I{} perl -pi -e s/a/b/ {}
 find ~/notes -name "*.md" | xargs rm
@@ -199,18 +200,18 @@ def test_any_text_is_scanned_to_its_end(pieces):
 
 
 @pytest.mark.slow
-def test_the_guard_fails_open_on_a_stalled_drive(bare, vault, drives):
+def test_the_guard_fails_open_on_a_stalled_drive(fresh_machine, vault, drives):
     drive = drives.mount(vault)
-    bare.install(drive.path)
+    fresh_machine.install(drive.path)
     write = {"tool_name": "Write", "tool_input": {"file_path": f"{drive.path}/x.md"}}
     assert (
-        json.loads(bare.hook("PreToolUse", **write).stdout)["hookSpecificOutput"][
+        json.loads(fresh_machine.hook("PreToolUse", **write).stdout)["hookSpecificOutput"][
             "permissionDecision"
         ]
         == "deny"
     )
-    bare.run("config", "deadline_ms", 500)
+    fresh_machine.run("config", "deadline_ms", 500)
     drive.set("stall")
-    done = bare.hook("PreToolUse", **write)
+    done = fresh_machine.hook("PreToolUse", **write)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
     drive.set("stall", False)

@@ -11,23 +11,23 @@ FOREIGN = {
 }
 
 
-def test_install_keeps_what_is_foreign_and_uninstall_restores_it(bare, vault):
+def test_install_keeps_what_is_foreign_and_uninstall_restores_it(fresh_machine, vault):
     original = json.dumps(FOREIGN).encode("utf-8-sig")
-    write_notes(bare.home, {".claude/settings.json": original})
-    assert "is now shown:\n- " in bare.install(vault).stdout
-    installed = bare.settings.read_bytes()
-    bare.run("install")
-    assert bare.settings.read_bytes() == installed
-    assert [backup.read_bytes() for backup in bare.settings.parent.glob("settings.json.*")] == [
-        original
-    ]
+    write_notes(fresh_machine.home, {".claude/settings.json": original})
+    assert "is now shown:\n- " in fresh_machine.install(vault).stdout
+    installed = fresh_machine.settings.read_bytes()
+    fresh_machine.run("install")
+    assert fresh_machine.settings.read_bytes() == installed
+    assert [
+        backup.read_bytes() for backup in fresh_machine.settings.parent.glob("settings.json.*")
+    ] == [original]
     assert (
         json.loads(installed)["hooks"]["UserPromptSubmit"][:-1]
         == FOREIGN["hooks"]["UserPromptSubmit"]
     )
     notes = snapshot(vault)
-    bare.run("uninstall")
-    assert json.loads(bare.settings.read_bytes()) == FOREIGN
+    fresh_machine.run("uninstall")
+    assert json.loads(fresh_machine.settings.read_bytes()) == FOREIGN
     assert snapshot(vault) == notes
 
 
@@ -35,58 +35,61 @@ def test_install_keeps_what_is_foreign_and_uninstall_restores_it(bare, vault):
     "content", ['{"a": 1,}', "// hi\n{}", "[]", '{"hooks": []}', '{"hooks": {"SessionStart": 1}}']
 )
 def test_settings_that_cannot_be_parsed_are_refused_before_anything_is_written(
-    bare, vault, content
+    fresh_machine, vault, content
 ):
-    write_notes(bare.home, {".claude/settings.json": content})
-    before = snapshot(bare.home), snapshot(vault)
-    assert "settings.json" in bare.run("install", "--vault", vault, code=1).stderr
-    assert (snapshot(bare.home), snapshot(vault)) == before
+    write_notes(fresh_machine.home, {".claude/settings.json": content})
+    before = snapshot(fresh_machine.home), snapshot(vault)
+    assert "settings.json" in fresh_machine.run("install", "--vault", vault, code=1).stderr
+    assert (snapshot(fresh_machine.home), snapshot(vault)) == before
 
 
 @pytest.mark.slow
-def test_an_empty_folder_needs_create(bare, tmp_path):
-    assert "--create" in bare.run("install", "--vault", tmp_path / "new", code=1).stderr
+def test_an_empty_folder_needs_create(fresh_machine, tmp_path):
+    assert "--create" in fresh_machine.run("install", "--vault", tmp_path / "new", code=1).stderr
     (tmp_path / "new").mkdir()
-    assert "--create" in bare.run("install", "--vault", tmp_path / "new", code=1).stderr
-    assert "- welcome.md:" in bare.install(tmp_path / "new", "--create").stdout
-    bare.run("doctor")
+    assert "--create" in fresh_machine.run("install", "--vault", tmp_path / "new", code=1).stderr
+    assert "- welcome.md:" in fresh_machine.install(tmp_path / "new", "--create").stdout
+    fresh_machine.run("doctor")
 
 
-def test_a_dry_run_writes_nothing(bare, vault):
+def test_a_dry_run_writes_nothing(fresh_machine, vault):
     before = snapshot(vault)
-    assert str(bare.settings) in bare.run("install", "--vault", vault, "--dry-run").stdout
-    assert not snapshot(bare.home)
+    assert (
+        str(fresh_machine.settings)
+        in fresh_machine.run("install", "--vault", vault, "--dry-run").stdout
+    )
+    assert not snapshot(fresh_machine.home)
     assert snapshot(vault) == before
 
 
 @pytest.mark.slow
-def test_the_hosts_folder_variable_is_honoured(bare, vault):
-    bare.env["CLAUDE_CONFIG_DIR"] = str(bare.home / "other")
-    bare.settings = bare.home / "other/settings.json"
-    bare.install(vault)
-    assert bare.ask(NAS_PROMPT)
-    assert not (bare.home / ".claude").exists()
-    del bare.env["CLAUDE_CONFIG_DIR"]
-    assert "we were installed in" in bare.failed_checks()
-    bare.run("uninstall")
-    assert json.loads(bare.settings.read_text()) == {}
+def test_the_hosts_folder_variable_is_honoured(fresh_machine, vault):
+    fresh_machine.env["CLAUDE_CONFIG_DIR"] = str(fresh_machine.home / "other")
+    fresh_machine.settings = fresh_machine.home / "other/settings.json"
+    fresh_machine.install(vault)
+    assert fresh_machine.ask(NAS_PROMPT)
+    assert not (fresh_machine.home / ".claude").exists()
+    del fresh_machine.env["CLAUDE_CONFIG_DIR"]
+    assert "we were installed in" in fresh_machine.failed_checks()
+    fresh_machine.run("uninstall")
+    assert json.loads(fresh_machine.settings.read_text()) == {}
 
 
-def test_hooks_find_their_folders_without_the_shells_variables(bare, vault):
-    bare.env["XDG_CONFIG_HOME"] = str(bare.home / "xdg")
-    bare.install(vault)
-    del bare.env["XDG_CONFIG_HOME"]
-    assert bare.ask(NAS_PROMPT)
+def test_hooks_find_their_folders_without_the_shells_variables(fresh_machine, vault):
+    fresh_machine.env["XDG_CONFIG_HOME"] = str(fresh_machine.home / "xdg")
+    fresh_machine.install(vault)
+    del fresh_machine.env["XDG_CONFIG_HOME"]
+    assert fresh_machine.ask(NAS_PROMPT)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symlinks")
-def test_linked_settings_stay_linked_and_keep_their_mode(bare, vault):
-    real = write_notes(bare.home, {"dotfiles/claude.json": "{}"}) / "dotfiles/claude.json"
+def test_linked_settings_stay_linked_and_keep_their_mode(fresh_machine, vault):
+    real = write_notes(fresh_machine.home, {"dotfiles/claude.json": "{}"}) / "dotfiles/claude.json"
     real.chmod(0o640)
-    bare.settings.parent.mkdir()
-    bare.settings.symlink_to(real)
-    bare.install(vault)
-    assert bare.settings.is_symlink()
+    fresh_machine.settings.parent.mkdir()
+    fresh_machine.settings.symlink_to(real)
+    fresh_machine.install(vault)
+    assert fresh_machine.settings.is_symlink()
     assert real.stat().st_mode & 0o777 == 0o640
     assert "hooks" in real.read_text()
 

@@ -58,7 +58,7 @@ class Place:
         return self.root / names.setters_path(path)
 
     def version(self, path, number=-1):
-        return versions.of(self.vault, path)[number].sha
+        return versions.history(self.vault, path)[number].sha
 
     def points(self):
         return resume.all_points(self.vault, {}, None)["points"]

@@ -199,13 +199,13 @@ def test_late_text_whose_note_is_gone_becomes_a_note(machine, vault):
 
 @pytest.mark.parametrize("fault", ["stall", "full"])
 @pytest.mark.slow
-def test_a_stalled_or_full_drive_loses_nothing(bare, vault, drives, fault):
+def test_a_stalled_or_full_drive_loses_nothing(fresh_machine, vault, drives, fault):
     drive = drives.mount(vault)
-    bare.install(drive.path)
+    fresh_machine.install(drive.path)
     drive.set(fault)
-    assert "not written yet" in bare.run("append", NAS, stdin="late entry", code=3).stderr
+    assert "not written yet" in fresh_machine.run("append", NAS, stdin="late entry", code=3).stderr
     drive.set(fault, False)
-    bare.run("outbox")
+    fresh_machine.run("outbox")
     assert (vault / NAS).read_text().count("late entry") == 1
 
 

@@ -44,9 +44,11 @@ def said(statement):
     return statement["text"], statement["status"]
 
 
-def test_the_first_briefing_on_another_machine_has_last_nights_work(machine, other, vault, sha):
-    git(other.project, "init")
-    git(other.project, "remote", "add", "origin", "git@example.org:team/shop")
+def test_the_first_briefing_on_another_machine_has_last_nights_work(
+    machine, second_machine, vault, sha
+):
+    git(second_machine.project, "init")
+    git(second_machine.project, "remote", "add", "origin", "git@example.org:team/shop")
     result = machine.json(
         "checkpoint", "Login works", "--commit", sha[:7], "--next", "Add the logout"
     )
@@ -59,11 +61,11 @@ def test_the_first_briefing_on_another_machine_has_last_nights_work(machine, oth
     card = machine.json(
         "board", "add", "Logout", "--finding", "f", "--done-when", "d", "--for", "beta"
     )["id"]
-    briefing = other.briefing()
+    briefing = second_machine.briefing()
     assert "Checkpoint [confirmed]: Login works" in briefing and "was not checked" in briefing
     assert "Next step [inferred]: Add the logout" in briefing and f"{card} [open]" in briefing
-    assert other.json("board", "claim", card)["claimed_by"] == "beta"
-    assert point(other)["task"]["machine"] == "beta"
+    assert second_machine.json("board", "claim", card)["claimed_by"] == "beta"
+    assert point(second_machine)["task"]["machine"] == "beta"
     assert not any(
         b"hunter2" in data for data in [*snapshot(vault).values(), machine.config.read_bytes()]
     )
@@ -86,17 +88,17 @@ def test_a_checkpoint_is_inferred_until_its_commit_turns_up_or_a_person_vouches(
 
 
 @pytest.mark.slow
-def test_sync_lets_others_answer_and_a_repeat_changes_no_byte(machine, other, vault, sha):
+def test_sync_lets_others_answer_and_a_repeat_changes_no_byte(machine, second_machine, vault, sha):
     write_notes(machine.project, {"a.py": "changed"})
     assert machine.json("sync")["added"] == 3
     before = snapshot(vault)
     assert (
-        machine.json("sync")["added"] == other.json("sync")["added"] == 0
+        machine.json("sync")["added"] == second_machine.json("sync")["added"] == 0
         and snapshot(vault) == before
     )
-    assert said(point(other)["work"]) == ("1 uncommitted file on main: a.py", "confirmed")
+    assert said(point(second_machine)["work"]) == ("1 uncommitted file on main: a.py", "confirmed")
     (page,) = vault.glob("reports/project-shop-*.md")
-    assert "uncommitted" in page.read_text() and other.search("uncommitted") == []
+    assert "uncommitted" in page.read_text() and second_machine.search("uncommitted") == []
     page.write_text("mine")
     assert "own note" in machine.run("sync").stderr and page.read_text() == "mine"
 
@@ -183,7 +185,7 @@ def test_work_in_progress_goes_stale_and_settled_facts_do_not(machine, vault, mo
 @pytest.mark.parametrize("event", ["SessionEnd", "PreCompact"])
 @pytest.mark.slow
 def test_the_end_of_a_session_is_recorded_and_its_chat_stays_here(
-    machine, other, vault, sha, event
+    machine, second_machine, vault, sha, event
 ):
     lines = [
         ("user", "Why is ghp_" + "a1B2" * 9 + " refused?"),
@@ -200,7 +202,7 @@ def test_the_end_of_a_session_is_recorded_and_its_chat_stays_here(
     machine.run("checkpoint", "Deliberate", "--next", "Mine")
     assert machine.hook(event, transcript_path=str(transcript)).stdout == b""
     machine.settle()
-    found = point(other)
+    found = point(second_machine)
     assert (found["checkpoint"]["text"], found["next_step"]["text"], found["chat"]) == (
         "Deliberate",
         "Mine",
@@ -217,7 +219,7 @@ def test_the_end_of_a_session_is_recorded_and_its_chat_stays_here(
     assert not any(b"Wombat" in data for data in snapshot(vault).values())
     machine.run("config", "share_chat", "true")
     machine.run("sync")
-    assert "Wombat" in point(other)["chat"]["text"]
+    assert "Wombat" in point(second_machine)["chat"]["text"]
 
 
 @pytest.mark.slow
@@ -357,7 +359,7 @@ def test_remembered_notes_reach_the_briefing(machine, vault, sha):
 @pytest.mark.parametrize("plain_folder", [False, True])
 @pytest.mark.slow
 def test_a_repository_that_gains_a_remote_stays_one_project(
-    machine, other, vault, tmp_path, plain_folder
+    machine, second_machine, vault, tmp_path, plain_folder
 ):
     if plain_folder:
         machine.run("project", "add", ".", "--name", "shop")
@@ -369,18 +371,18 @@ def test_a_repository_that_gains_a_remote_stays_one_project(
     machine.run("sync")
     commit(machine.project, {})
     git(machine.project, "remote", "add", "origin", "https://example.org/team/shop")
-    for folder, name in ((other.project, "shop"), (tmp_path / "fork", "fork")):
+    for folder, name in ((second_machine.project, "shop"), (tmp_path / "fork", "fork")):
         git(tmp_path, "clone", machine.project, folder)
         git(folder, "remote", "set-url", "origin", f"git@example.org:team/{name}.git")
-    assert "Before the remote" in other.briefing()
-    other.run("project", "add", ".")
-    other.run("checkpoint", "From the clone")
+    assert "Before the remote" in second_machine.briefing()
+    second_machine.run("project", "add", ".")
+    second_machine.run("checkpoint", "From the clone")
     assert "From the clone" in machine.briefing()
     machine.run("project", "add", ".")
     machine.run("sync")
-    other.run("project", "add", str(tmp_path / "fork"))
-    other.run("sync")
-    found = {one["id"]: one for one in other.json("resume")["points"]}
+    second_machine.run("project", "add", str(tmp_path / "fork"))
+    second_machine.run("sync")
+    found = {one["id"]: one for one in second_machine.json("resume")["points"]}
     assert {
         name: [
             one["text"]
@@ -394,7 +396,7 @@ def test_a_repository_that_gains_a_remote_stays_one_project(
     }
     before = snapshot(vault)
     assert (
-        machine.json("sync")["added"] == other.json("sync")["added"] == 0
+        machine.json("sync")["added"] == second_machine.json("sync")["added"] == 0
         and snapshot(vault) == before
     )
     assert not any("uncommitted" in page.read_text() for page in vault.glob("reports/project-*.md"))

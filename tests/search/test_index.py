@@ -111,16 +111,16 @@ def test_an_outdated_index_rebuilds_itself(machine):
 
 
 @pytest.mark.slow
-def test_a_read_only_vault_works_and_is_still_told_from_an_empty_one(bare, vault, drives):
+def test_a_read_only_vault_works_and_is_still_told_from_an_empty_one(fresh_machine, vault, drives):
     drive = drives.mount(vault)
     drive.set("read-only")
-    bare.install(drive.path)
-    assert bare.ask(NAS_PROMPT)
+    fresh_machine.install(drive.path)
+    assert fresh_machine.ask(NAS_PROMPT)
     assert not (vault / ".radar").exists()
-    bare.run("doctor")
+    fresh_machine.run("doctor")
     for folder in ("infra", "dev"):
         (vault / folder).rename(vault.parent / folder)
-    bare.run("index", code=3)
+    fresh_machine.run("index", code=3)
 
 
 def test_no_hits_says_where_it_looked(machine, vault):

@@ -52,10 +52,12 @@ def model(network_env):
 
 
 @pytest.fixture
-def machine(bare, vault, model):
-    bare.install(write_notes(vault, CAR), "--model", model)
-    yield bare
-    wait_for(lambda: address(bare).unlink(missing_ok=True) or not bare.processes())
+def machine(fresh_machine, vault, model):
+    fresh_machine.install(write_notes(vault, CAR), "--model", model)
+    yield fresh_machine
+    wait_for(
+        lambda: address(fresh_machine).unlink(missing_ok=True) or not fresh_machine.processes()
+    )
 
 
 def address(machine):
@@ -359,15 +361,17 @@ def test_an_empty_note_is_found_by_its_name_alone(machine, vault):
     assert machine.search("untitled")[0] == "Untitled.md"
 
 
-def test_a_model_that_cannot_be_had_changes_nothing(bare, vault, tmp_path):
+def test_a_model_that_cannot_be_had_changes_nothing(fresh_machine, vault, tmp_path):
     write_notes(tmp_path / "broken", {"tokenizer.json": "{}", "model.onnx": "rubbish"})
     for folder, why in (
         (vault, "has no tokenizer.json"),
         (tmp_path / "broken", "cannot run the model"),
     ):
-        assert why in bare.run("install", "--vault", vault, "--model", folder, code=1).stderr
-    assert not bare.settings.exists()
-    assert not bare.config.exists()
+        assert (
+            why in fresh_machine.run("install", "--vault", vault, "--model", folder, code=1).stderr
+        )
+    assert not fresh_machine.settings.exists()
+    assert not fresh_machine.config.exists()
     assert not (vault / ".radar").exists()
 
 

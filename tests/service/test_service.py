@@ -34,27 +34,29 @@ def request(service, path, body=None, **headers):
 
 
 @pytest.mark.slow
-def test_a_machine_with_a_read_only_mount_writes_through_the_service(service, other, vault, drives):
+def test_a_machine_with_a_read_only_mount_writes_through_the_service(
+    service, second_machine, vault, drives
+):
     drive = drives.mount(vault)
     drive.set("read-only")
-    other.install(drive.path)
-    assert "token add" in other.run("login", service.url, stdin="wrong", code=3).stderr
-    other.run("login", service.url, stdin=service.token("laptop"))
-    path = other.add("Wombat", "It digs.")
-    other.run("append", drive.path / path, stdin="Deep.")
+    second_machine.install(drive.path)
+    assert "token add" in second_machine.run("login", service.url, stdin="wrong", code=3).stderr
+    second_machine.run("login", service.url, stdin=service.token("laptop"))
+    path = second_machine.add("Wombat", "It digs.")
+    second_machine.run("append", drive.path / path, stdin="Deep.")
     assert "machine: laptop" in (vault / path).read_text()
-    assert paths_in(other.ask("the wombat digs?")) == [path]
-    assert "no note" in other.run("append", "nowhere", stdin="x", code=1).stderr
-    assert f"logged in to {service.url} as laptop" in other.run("doctor").stdout
+    assert paths_in(second_machine.ask("the wombat digs?")) == [path]
+    assert "no note" in second_machine.run("append", "nowhere", stdin="x", code=1).stderr
+    assert f"logged in to {service.url} as laptop" in second_machine.run("doctor").stdout
     service.kill()
-    assert "not written yet" in other.run("append", path, stdin="Late.", code=3).stderr
-    assert other.ask(NAS_PROMPT)
+    assert "not written yet" in second_machine.run("append", path, stdin="Late.", code=3).stderr
+    assert second_machine.ask(NAS_PROMPT)
     service.start()
-    other.run("append", path, stdin="Late.")
+    second_machine.run("append", path, stdin="Late.")
     assert (vault / path).read_text().count("Late.") == 1
     service.machine.run("token", "revoke", "laptop")
-    assert "may be revoked" in other.failed_checks()
-    other.settle()
+    assert "may be revoked" in second_machine.failed_checks()
+    second_machine.settle()
 
 
 @pytest.mark.slow

@@ -75,19 +75,21 @@ def test_a_footnote_ties_one_statement_and_staleness_climbs(machine, vault):
 
 
 @pytest.mark.slow
-def test_cited_lines_may_move_and_resolve_in_another_clone(machine, other, vault):
+def test_cited_lines_may_move_and_resolve_in_another_clone(machine, second_machine, vault):
     sha = commit(machine.project, {"src/app.py": CODE})
     path = machine.add("Limit", "It is five.", "--cite", "src/app.py:3-4", "--cite", sha[:8])
     assert str(machine.home) not in (vault / path).read_text()
-    result = other.json("stale")
+    result = second_machine.json("stale")
     assert result["items"] == [] and len(result["unchecked"]) == 2
-    git(other.project, "clone", machine.project, ".")
-    write_notes(other.project, {"src/app.py": f"# new\n# lines\n{CODE}".replace("\n", "\r\n")})
-    assert other.json("stale") == {"items": [], "unchecked": []}
-    write_notes(other.project, {"src/app.py": f"# new\n# lines\n{CODE}".replace("5", "6")})
-    assert [change for *_, change in stale(other)] == ["has changed"]
-    other.run("recheck", path)
-    assert stale(other) == [] and "app.py#L5-L6" in (vault / path).read_text()
+    git(second_machine.project, "clone", machine.project, ".")
+    write_notes(
+        second_machine.project, {"src/app.py": f"# new\n# lines\n{CODE}".replace("\n", "\r\n")}
+    )
+    assert second_machine.json("stale") == {"items": [], "unchecked": []}
+    write_notes(second_machine.project, {"src/app.py": f"# new\n# lines\n{CODE}".replace("5", "6")})
+    assert [change for *_, change in stale(second_machine)] == ["has changed"]
+    second_machine.run("recheck", path)
+    assert stale(second_machine) == [] and "app.py#L5-L6" in (vault / path).read_text()
 
 
 @pytest.mark.parametrize(
@@ -130,23 +132,23 @@ def test_which_header_changes_are_content(old, new, same):
 
 
 @pytest.mark.slow
-def test_a_clone_that_is_behind_could_not_check(machine, other, vault):
+def test_a_clone_that_is_behind_could_not_check(machine, second_machine, vault):
     commit(machine.project, {"app.py": CODE})
-    git(other.project, "clone", machine.project, ".")
+    git(second_machine.project, "clone", machine.project, ".")
     commit(machine.project, {"app.py": CODE.replace("5", "6"), "new.py": CODE})
     path = machine.add("Limit", "It is six.", "--cite", "app.py:3-4", "--cite", "new.py")
     for _ in range(2):  # before a fetch and after it
-        result = other.json("stale")
+        result = second_machine.json("stale")
         assert (
             result["items"] == []
             and [item["why"] for item in result["unchecked"]] == [parse.BEHIND] * 2
         )
-        git(other.project, "fetch")
-    assert parse.BEHIND in other.run("recheck", path).stderr
-    git(other.project, "merge", "--ff-only")
-    assert other.json("stale") == {"items": [], "unchecked": []}
-    write_notes(other.project, {"app.py": CODE})
-    assert [change for *_, change in stale(other)] == ["has changed"]
+        git(second_machine.project, "fetch")
+    assert parse.BEHIND in second_machine.run("recheck", path).stderr
+    git(second_machine.project, "merge", "--ff-only")
+    assert second_machine.json("stale") == {"items": [], "unchecked": []}
+    write_notes(second_machine.project, {"app.py": CODE})
+    assert [change for *_, change in stale(second_machine)] == ["has changed"]
 
 
 @pytest.mark.parametrize(

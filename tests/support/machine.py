@@ -13,11 +13,13 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parents[2]
 CLI = Path(sys.executable).with_name("radar-hooks.exe" if os.name == "nt" else "radar-hooks")
 NOTES = {
-    "infra/nas-export.md": "# NAS export\n\nHistory.\n\n/srv/media is mounted by NFS 4.1 through /etc/fstab.\n",
+    "infra/nas-export.md": "# NAS export\n\nHistory.\n\n"
+    "/srv/media is mounted by NFS 4.1 through /etc/fstab.\n",
     "infra/drucker.md": "# Drucker\n\nDer Drucker im Büro braucht den Treiber brlaser.\n",
     "infra/sicherung.md": "# Sicherung\n\nDas Netzlaufwerk wird jede Nacht mit restic gesichert.\n",
     "dev/api.md": "# User API\n\n`getUserId` throws E_ACCES when the session cookie has expired.\n",
-    "dev/upgrade.md": "# Grafana upgrade\n\nGrafana runs in version 1.9.7 since the dashboards were migrated.\n",
+    "dev/upgrade.md": "# Grafana upgrade\n\n"
+    "Grafana runs in version 1.9.7 since the dashboards were migrated.\n",
 }
 NAS_PROMPT = "hey, could you tell me how /srv/media is mounted on the NAS?"
 

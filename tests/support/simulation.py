@@ -5,8 +5,8 @@ import time
 
 from radar_hooks.base.actor import Actor
 from radar_hooks.catalog import index
-from radar_hooks.notes import add
-from radar_hooks.notes import edit as editing
+from radar_hooks.markdown import header_text
+from radar_hooks.notes import append, correct, set_key
 from radar_hooks.review import stale
 from radar_hooks.sources import pin
 from radar_hooks.vault import marker, splice
@@ -51,7 +51,9 @@ def simulate(folder, notes, findings, seed=0):
                 vault, [{"id": p, "resource": "#".join(s)} for p, s in cited.items()], []
             )
             body = "\n".join(f"## {part}\n\n{name} {part}[^{part}]\n" for part in SECTIONS)
-            (folder / name).write_text(splice.compose({"type": "finding", "sources": pinned}, body))
+            (folder / name).write_text(
+                header_text.compose({"type": "finding", "sources": pinned}, body)
+            )
     index.refresh(vault)
     changed, gone = set(), set()
     for name in chance.sample(levels[0], notes // 3) + chance.sample(levels[1], findings // 20):
@@ -87,12 +89,12 @@ def _edit(vault, path, edit):
             path.write_text(text.replace("## Alpha\n", "## Alpha\nNew.\n"))
             return ["Alpha"]
         case "append":
-            add.append(writer, path.name, "More.")
+            append.append(writer, path.name, "More.")
             return ["Beta"]
         case "delete":
             path.unlink()
         case "correct":
-            add.correct(writer, path.name, "Wrong.")
+            correct.correct(writer, path.name, "Wrong.")
         case "supersede":
             path.write_text(splice.set_key(text, "\n", "superseded_by", "/elsewhere.md"))
         case "crlf" | "utf16" | "touch":
@@ -102,7 +104,7 @@ def _edit(vault, path, edit):
                 )
             )
         case "header":
-            editing.set_key(writer, path.name, "topics", "a, b")
+            set_key.set_key(writer, path.name, "topics", "a, b")
         case "file":
             (path.parent / "filed").mkdir(exist_ok=True)
             path.rename(path.parent / "filed" / path.name)

@@ -97,7 +97,7 @@ def test_inbox_suggests_and_moves_nothing(machine, vault):
 
 
 @pytest.fixture
-def patient(tmp_path):
+def fake_service(tmp_path):
     """A service that answers with whatever stands in a file."""
     answer = tmp_path / "answer"
 
@@ -116,8 +116,8 @@ def patient(tmp_path):
 
 @pytest.mark.parametrize("sickness", ["500 {}", "200 <html>", '200 {"ok": "no"}'])
 @pytest.mark.slow
-def test_a_sick_service_is_restarted_and_called_again(machine, patient, sickness):
-    url, answer = patient
+def test_a_sick_service_is_restarted_and_called_again(machine, fake_service, sickness):
+    url, answer = fake_service
     answer.write_text(sickness)
     write_notes(
         machine.project, {"cure.py": f"open({str(answer)!r}, 'w').write('200 {{\"ok\": true}}')"}
@@ -129,31 +129,40 @@ def test_a_sick_service_is_restarted_and_called_again(machine, patient, sickness
 
 
 @pytest.mark.slow
-def test_a_service_that_stays_broken_needs_a_human_until_it_answers(machine, other, patient):
-    url, answer = patient
+def test_a_service_that_stays_broken_needs_a_human_until_it_answers(
+    machine, second_machine, fake_service
+):
+    url, answer = fake_service
     answer.write_text("500 {}")
     machine.run("config", "watchdog_url", url)
     machine.run("config", "restart_command", "echo x>> restarts")
     states = [machine.json("watchdog", "--wait", 0, code=1)["state"] for _ in range(5)]
     assert states == ["down", "down", *["needs a human"] * 3]
     assert (machine.project / "restarts").read_text() == "x\n" * 3
-    other.run("report", "-o", "page.html")
-    page = (other.project / "page.html").read_text()
+    second_machine.run("report", "-o", "page.html")
+    page = (second_machine.project / "page.html").read_text()
     assert all(
         "needs a human" in said
-        for said in (machine.run("log").stdout, other.briefing(), other.failed_checks(), page)
+        for said in (
+            machine.run("log").stdout,
+            second_machine.briefing(),
+            second_machine.failed_checks(),
+            page,
+        )
     )
     answer.write_text('200 {"ok": true}')
     machine.run("watchdog")
-    assert "needs a human" not in other.briefing()
+    assert "needs a human" not in second_machine.briefing()
 
 
 @pytest.mark.slow
-def test_the_alarm_of_a_retired_service_names_its_machine_and_can_be_withdrawn(machine, other):
+def test_the_alarm_of_a_retired_service_names_its_machine_and_can_be_withdrawn(
+    machine, second_machine
+):
     machine.run("watchdog", "--url", f"http://127.0.0.1:{free_port()}", code=1)
-    assert "as alpha sees it, needs a human" in other.briefing()
+    assert "as alpha sees it, needs a human" in second_machine.briefing()
     machine.run("watchdog", "--clear")
-    assert "needs a human" not in other.briefing() + machine.briefing()
+    assert "needs a human" not in second_machine.briefing() + machine.briefing()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="systemd is the scheduler on Linux only")
@@ -212,9 +221,9 @@ def test_a_digest_that_does_nothing_is_a_failure(machine):
     assert "left the work list as it was" in done.stdout
 
 
-def test_doctor_points_out_other_machines(machine, other, vault):
-    other.settings.write_text("{}")
-    other.failed_checks()
+def test_doctor_points_out_other_machines(machine, second_machine, vault):
+    second_machine.settings.write_text("{}")
+    second_machine.failed_checks()
     write_notes(
         vault,
         {".radar/machines/nas.json": '{"machine": "nas", "version": "99.0.0", "mode": "semantic"}'},

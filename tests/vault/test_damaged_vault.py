@@ -227,7 +227,7 @@ def test_text_that_stands_only_in_a_conflict_copy_is_reported(root):
 
 def test_secrets_of_several_kinds_are_found_on_their_own_lines():
     text = "password: Xk9mP2qL77\n\nAKIA" + "A1B2" * 4 + "\npassword: Xk9mP2qL78\n"
-    assert note_checks.of(Note("a.md", text.encode()))["secrets"] == [
+    assert note_checks.check_note(Note("a.md", text.encode()))["secrets"] == [
         (1, "password"),
         (3, "AWS key"),
         (4, "password"),

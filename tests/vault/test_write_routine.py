@@ -8,9 +8,9 @@ import threading
 import pytest
 from support.contention import contend
 
+from radar_hooks import hosts
 from radar_hooks.base.errors import NotWritten, Refused, Unreachable
 from radar_hooks.hosts.claude import checks
-from radar_hooks.hosts.spec import HOSTS
 from radar_hooks.vault import lock, renaming, swapping, versions, write
 from radar_hooks.vault.marker import Vault, reach, remember_landmarks
 
@@ -193,7 +193,9 @@ def test_doctor_passes_over_an_odd_project_entry(tmp_path, monkeypatch, entry):
         tmp_path.parent.as_posix(): entry,
     }
     (tmp_path / ".claude.json").write_text(json.dumps({"projects": projects}))
-    assert [check.name for check in checks._trust(HOSTS["claude"], tmp_path)] == ["claude trust"]
+    assert [check.name for check in checks._trust(hosts.load("claude"), tmp_path)] == [
+        "claude trust"
+    ]
 
 
 def test_a_newer_format_is_not_written(folder):
