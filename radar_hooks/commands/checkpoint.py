@@ -5,7 +5,8 @@ import click
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
 from radar_hooks.operations.projects import checkpoint_arguments
-from radar_hooks.projects import publish, registry, rows
+from radar_hooks.projects import registry, rows
+from radar_hooks.projects.checkpoint import checkpoint
 
 
 @click.command("checkpoint")
@@ -25,6 +26,6 @@ def command(said: str, commit: str, next_step: str, name: str, allow_secret: boo
     session = Session(allow_secret)
     project = registry.named(session.config, name, os.getcwd())
     arguments = checkpoint_arguments(project, said, commit, next_step)
-    result = session.perform(publish.checkpoint, **arguments)
+    result = session.perform(checkpoint, **arguments)
     line = rows.line("Checkpoint", result)
     output.report(result, [f"{line}, confidence {result['confidence']}"])

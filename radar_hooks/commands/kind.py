@@ -2,8 +2,8 @@ import click
 
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
-from radar_hooks.digest import work_list
 from radar_hooks.notes.checks import KINDS
+from radar_hooks.notes.kind import without_kind
 from radar_hooks.notes.set_key import set_key
 
 
@@ -20,7 +20,7 @@ def command(kind: str | None, notes: tuple[str, ...]) -> None:
         raise click.UsageError("Name at least one note.")
     session = Session()
     if not kind:
-        result = session.look(work_list.without_kind)
+        result = session.look(without_kind)
         output.report(result, result["notes"] or ["Every note has a kind."])
         return
     paths = []

@@ -24,9 +24,8 @@ STEPS = [
     "otherwise `revise` it first.",
 ]
 _MAX_LISTED = 50
-# A note with any of these facts is asked for no topic, or for no kind.
+# A note with any of these facts is asked for no topic.
 _NEEDS_NO_TOPIC = {"_topics", "_board", "_listing", "deprecated"}
-_NEEDS_NO_KIND = {"kind", "_board", "_listing"}
 
 
 class Topic(TypedDict):
@@ -47,10 +46,6 @@ class WorkList(TypedDict):
     topics: list[Topic]
     stale: list[stale.StaleRow]
     steps: list[str]
-
-
-class WithoutKind(TypedDict):
-    notes: list[str]
 
 
 def work_list(root: str) -> WorkList:
@@ -79,14 +74,6 @@ def work_list(root: str) -> WorkList:
 
 def topics(root: str) -> Topics:
     return {"topics": _topics(index.note_set(marker.reach(root)))}
-
-
-def without_kind(root: str) -> WithoutKind:
-    note_set = index.note_set(marker.reach(root))
-    paths = sorted(note_set.signatures)
-    return {
-        "notes": [path for path in paths if _NEEDS_NO_KIND.isdisjoint(note_set.facts.get(path, {}))]
-    }
 
 
 def change_times(note_set: NoteSet) -> dict[str, int]:

@@ -15,6 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.hosts.records import EventKind, HookEvent, HookReply
 
+_KINDS = ("prompt", "start", "subagent", "pre-tool", "post-tool", "compact", "end")
+
 
 class Wire:
     write_tools: tuple[str, ...] = ()
@@ -24,6 +26,9 @@ class Wire:
 
     def __init__(self, events: dict[str, EventKind]) -> None:
         """The keys are the host's names for its events. Any kind of event may be missing."""
+        for kind in events.values():
+            if kind not in _KINDS:
+                raise ValueError(f"{kind!r} is no kind of event; use one of {_KINDS}")
         self.events = events
 
     def parse(self, payload: object) -> HookEvent:

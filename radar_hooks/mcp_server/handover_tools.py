@@ -9,7 +9,8 @@ from radar_hooks.board.release import release
 from radar_hooks.mcp_server.toolset import Call, Json, Toolset, performs, reads
 from radar_hooks.operations import projects
 from radar_hooks.projects import registry
-from radar_hooks.projects.publish import checkpoint, publish
+from radar_hooks.projects.checkpoint import checkpoint
+from radar_hooks.projects.publish import publish
 from radar_hooks.projects.resume import resume
 
 _STATEMENTS_PER_PROJECT = 10

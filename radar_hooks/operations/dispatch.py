@@ -27,6 +27,7 @@ class Delivery:
 
     paths: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    failures: list[RadarError] = field(default_factory=list)  # why other text still waits
 
     def added_to(self, result: Result) -> Result:
         result = extended(result, "delivered", self.paths)
@@ -150,7 +151,8 @@ def deliver_outbox(target: Target, but: str = "") -> Delivery:
             result = earlier or _deliver_one(target, request)
         except Unreachable:
             raise
-        except RadarError:
+        except RadarError as error:
+            delivery.failures.append(error)
             continue  # one stubborn note must not hold up the rest
         outbox.delivered(entry, result)
         if not earlier:

@@ -27,8 +27,9 @@ def empty_outbox(config: Config) -> OutboxReport:
     delivery = dispatch.deliver_outbox(Target.from_config(config))
     waiting = [outbox.describe(entry) for entry in outbox.waiting()]
     report = OutboxReport(delivered=delivery.paths, waiting=waiting)
-    if delivery.warnings:
-        report["warnings"] = delivery.warnings
+    causes = [f"{failure.message}. {failure.fix}" for failure in delivery.failures]
+    if delivery.warnings or causes:
+        report["warnings"] = delivery.warnings + causes
     return report
 
 

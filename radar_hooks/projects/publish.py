@@ -1,4 +1,4 @@
-"""The writes: observations, checkpoints, confirmations, work orders, and each project's page."""
+"""The writes: observations, confirmations, work orders, and each project's page."""
 
 import json
 import os
@@ -7,24 +7,21 @@ from typing import Any
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import RadarError, Refused
-from radar_hooks.markdown import dates
-from radar_hooks.projects import activity, activity_files, clocks, merge, resume, rows, statements
+from radar_hooks.projects import activity, activity_files, resume, rows, statements
 from radar_hooks.projects.collectors.orders import kept as orders_kept
 from radar_hooks.projects.collectors.orders import statement as order_from_receipt
 from radar_hooks.projects.records import (
     Activity,
-    Checkpointed,
     Confirmed,
     Ingested,
     ProjectName,
     Published,
     ResumePoint,
 )
-from radar_hooks.projects.statements import Statement
 from radar_hooks.texts import projects as texts
 from radar_hooks.vault import names, reports
 from radar_hooks.vault.operation import operation
-from radar_hooks.vault.writer import Writer, line_of
+from radar_hooks.vault.writer import Writer
 
 Sent = Mapping[str, Any]  # JSON from a caller of any release, which has yet to be checked
 _RECENT_CHECKPOINTS = 100  # a briefing has to read them, so older ones go to a file of their own
@@ -37,7 +34,7 @@ def publish(writer: Writer, observed: Mapping[str, Sent], pages: bool = True) ->
     warnings: list[str] = []
     failures: list[RadarError | OSError] = []
     for sent in observed.values():
-        observation = _checked(writer, sent)
+        observation = checked_activity(writer, sent)
         warnings += observation["unreadable"]
         try:
             added |= _publish_one(writer, observation)
@@ -50,37 +47,6 @@ def publish(writer: Writer, observed: Mapping[str, Sent], pages: bool = True) ->
     return {"added": len(added), "projects": len(observed), "warnings": warnings}
 
 
-@operation("checkpoint", only_adds=True, takes_text=True)
-def checkpoint(
-    writer: Writer, project: Sent, text: str, commit: str = "", known: bool = False, next: str = ""
-) -> Checkpointed:
-    """Record where the work stands. `known` says that the caller's git knows the commit."""
-    own = _checked(writer, {"project": project})
-    said = _by_actor(writer, "checkpoint", line_of(text, "checkpoint"))
-    said.commit = commit
-    if known:
-        merge.verify(said, commit)
-    elif commit:
-        said.detail = f"git does not know the commit {commit[:10]} yet"
-    new = [said]
-    if next:  # no commit can vouch for a plan
-        new.append(_by_actor(writer, "next", line_of(next, "next step"), state="open"))
-
-    before: list[Statement] = []
-    for published in activity_files.around(writer.vault, own).records:
-        before += map(statements.load, published["checkpoints"])
-    for statement in new:
-        statement.follows = clocks.dated_later(before, writer.now)
-    new_ids = {statement.id for statement in new}
-
-    def change(record: Activity) -> Activity:
-        earlier = [one for one in record["checkpoints"] if one["id"] not in new_ids]
-        return {**record, "checkpoints": earlier + [statement.dump() for statement in new]}
-
-    _update(writer, own["project"], change)
-    return {**said.shown(), "project": own["project"]["name"]}
-
-
 @operation("confirm_statement", for_people=True, action="confirm")
 def confirm(writer: Writer, target: str) -> Confirmed:
     def change(record: Activity) -> Activity:
@@ -89,7 +55,7 @@ def confirm(writer: Writer, target: str) -> Confirmed:
     for point in resume.all_points(writer.vault, {}, None)["points"]:
         for one in point["statements"]:
             if one["id"] == target and one["kind"] not in statements.NEVER_CONFIRMED:
-                _update(writer, {"id": point["id"], "name": point["project"]}, change)
+                update_activity(writer, {"id": point["id"], "name": point["project"]}, change)
                 return {"id": target}
     raise Refused(
         f"there is no statement {target} to confirm",
@@ -122,27 +88,16 @@ def ingest(writer: Writer, project: str, orders: list[dict[str, Any]]) -> Ingest
         found = orders_kept([statements.load(one) for one in known.values()])
         return {**record, "ingested": [one.dump() for one in found]}
 
-    _update(writer, activity_files.project_named(writer.vault, project), change)
+    update_activity(writer, activity_files.project_named(writer.vault, project), change)
     return {"added": len(added)}
 
 
-def _checked(writer: Writer, sent: Sent) -> Activity:
+def checked_activity(writer: Writer, sent: Sent) -> Activity:
     data = json.dumps({**sent, "machine": writer.actor.machine}).encode()
     try:
         return activity.parse_observation(data)
     except ValueError as error:
         raise Refused(f"cannot publish that: {error}", "Send what `sync` sends.") from error
-
-
-def _by_actor(writer: Writer, kind: str, text: str, state: str = "") -> Statement:
-    if writer.actor.is_person:
-        source = "person"
-        trust = statements.PERSON
-    else:
-        source = "agent"
-        trust = statements.AGENT
-    reference = f"{writer.actor.name} at {dates.stamp(writer.now)}"
-    return Statement(kind, text, source, reference, *trust, writer.now, writer.actor.machine, state)
 
 
 def _publish_one(writer: Writer, observation: Activity) -> set[str]:
@@ -154,11 +109,13 @@ def _publish_one(writer: Writer, observation: Activity) -> set[str]:
         added.update(one["id"] for one in observation["seen"] if one["id"] not in known)
         return activity.updated(record, observation)
 
-    _update(writer, observation["project"], change)
+    update_activity(writer, observation["project"], change)
     return added
 
 
-def _update(writer: Writer, project: ProjectName, change: Callable[[Activity], Activity]) -> None:
+def update_activity(
+    writer: Writer, project: ProjectName, change: Callable[[Activity], Activity]
+) -> None:
     path = activity.path_of(project["id"], writer.actor.machine)
 
     def rewritten(old: bytes | None) -> bytes:

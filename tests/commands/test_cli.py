@@ -72,6 +72,14 @@ def test_text_that_meets_a_bug_waits_in_the_outbox(run, vault, monkeypatch, plac
     assert "Toner is low." in (vault / "infra/drucker.md").read_text()
 
 
+def test_the_outbox_says_why_text_still_waits(run, monkeypatch):
+    plant_bug(monkeypatch, registry, "execute")
+    run("append", "drucker", stdin="Toner is low.")
+    done = run("outbox")
+    assert done.exit_code == 3
+    assert crashes.path() in done.stderr
+
+
 def test_a_bug_in_a_background_job_is_logged(run, vault, monkeypatch):
     monkeypatch.setattr("os.nice", lambda step: 0, raising=False)
     run("background", "checkpoint", str(vault), "[]")

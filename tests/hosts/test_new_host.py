@@ -13,6 +13,7 @@ import pytest
 from support.machine import NAS_PROMPT, REPOSITORY, Machine, write_notes
 
 from radar_hooks import hosts
+from radar_hooks.hosts.wire import Wire
 
 # Unlike any real one, this host has one event, sends the prompt in parts and reads plain text.
 TOY = {
@@ -109,3 +110,8 @@ def test_install_and_doctor_name_no_host(name):
     files += package.glob("hosts/[a-z]*.py")
     naming = [file.name for file in files if re.search(name, file.read_text("utf-8"), re.I)]
     assert naming == []
+
+
+def test_an_unknown_kind_of_event_is_refused():
+    with pytest.raises(ValueError, match="session-start"):
+        Wire({"Began": "session-start"})

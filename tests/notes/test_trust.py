@@ -15,6 +15,7 @@ from radar_hooks.catalog import facts, index, setters
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes import correct, move, read, redact, restore, revise, set_key
 from radar_hooks.projects import project_notes, publish, resume
+from radar_hooks.projects.checkpoint import checkpoint
 from radar_hooks.review import confirm, conflict, decide, queue, recheck, supersede
 from radar_hooks.search.store import Index
 from radar_hooks.upkeep import janitor, status_page
@@ -289,7 +290,7 @@ def test_redact_reaches_every_copy_on_every_machine(place, use_machine, tmp_path
     set_key.set_key(place.agent, "store", "next_action", "log in with " + secret)
     (place.root / "store.md").rename(place.root / "shop.md")
     conflict.conflict(place.agent, "new", "old", "is it " + secret)
-    publish.checkpoint(place.agent, {"id": "example.org/shop", "name": "Shop"}, "tried " + secret)
+    checkpoint(place.agent, {"id": "example.org/shop", "name": "Shop"}, "tried " + secret)
     for name in ("beta", "alpha"):
         use_machine(name)
         publish.publish(place.agent, {})
