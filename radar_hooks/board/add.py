@@ -1,7 +1,7 @@
 """Put a new card on the board."""
 
 from radar_hooks.base import actor
-from radar_hooks.board import addressees, edit, parse
+from radar_hooks.board import addressees, edit, roles
 from radar_hooks.board.draft import CardWritten, Draft, change_card
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, line_of
@@ -32,7 +32,7 @@ def add(
             warnings = addressees.warnings(writer, draft.board, actor.label(machine))
         if any(card.id == card_id for card in draft.board.cards):
             return "".join(draft.board.lines)
-        lane = draft.lane(parse.OPEN)
+        lane = draft.lane(roles.OPEN)
         detail_lines = [draft.detail(key, value) for key, value in details.items()]
         lines = [title_line, *detail_lines, draft.signature("added-by")]
         return edit.put(draft.board, lane, lines, draft.newline)

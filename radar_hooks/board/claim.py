@@ -1,7 +1,7 @@
 """Take a card, so that nobody else works on it."""
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.board import parse, recovery
+from radar_hooks.board import recovery, roles
 from radar_hooks.board.draft import CARD_STATE, CardWritten, Draft, already_claimed, change_card
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
@@ -28,7 +28,7 @@ def claim(
         lines = []
         if card.claims:
             lines = [draft.detail("taken-from", holder) for holder in card.details("claimed-by")]
-        lane = draft.lane(parse.DOING)
+        lane = draft.lane(roles.DOING)
         lines.append(draft.signature("claimed-by"))
         return draft.move(id, lane, drop="claimed-by", add=lines)
 

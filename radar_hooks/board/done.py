@@ -1,6 +1,6 @@
 """Finish a card, or add a result to one that is finished."""
 
-from radar_hooks.board import parse
+from radar_hooks.board import roles
 from radar_hooks.board.draft import CARD_STATE, CardWritten, Draft, change_card
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, line_of
@@ -14,8 +14,8 @@ def done(writer: Writer, id: str, result: str = "", take_over: bool = False) -> 
         lines = []
         if result.strip():
             lines.append(draft.detail("result", line_of(result, "result")))
-        if card.lane.role not in parse.FINISHED:
-            lane = draft.lane(parse.DONE)
+        if card.lane.role not in roles.FINISHED:
+            lane = draft.lane(roles.DONE)
             return draft.move(id, lane, add=[*lines, draft.signature("done-by")])
         results = card.details("result")
         if results and draft.detail("result", results[-1]) in lines:

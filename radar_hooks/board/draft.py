@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.board import edit, overview, parse
-from radar_hooks.board.parse import Board, Card, Lane
+from radar_hooks.board import edit, overview
+from radar_hooks.board.card import DETAIL, Card, Lane, detail_key
+from radar_hooks.board.parse import Board
 from radar_hooks.markdown import dates, merge_marks
 from radar_hooks.vault import splice
 from radar_hooks.vault.operation import State
@@ -73,10 +74,10 @@ class Draft:
         if not card.own_id and (add or len(namesakes) > 1):
             title = f"{title.rstrip()} ^{card.id}{self.newline}"
         if drop:
-            details = [line for line in details if parse.detail_key(line) != drop]
+            details = [line for line in details if detail_key(line) != drop]
         # New lines join those directly under the title, where no code fence can hold them.
         place = 0
-        while place < len(details) and parse.detail_key(details[place]):
+        while place < len(details) and detail_key(details[place]):
             place += 1
         details[place:place] = [card.margin + line for line in add]
         return edit.put(self.board, lane, [title, *details], self.newline, card)
@@ -91,7 +92,7 @@ def already_claimed(card: Card) -> Refused:
 
 def _retired(line: str) -> str:
     """A reopened card keeps the details of its last round, under keys that no longer count."""
-    found = parse.DETAIL.match(line)
+    found = DETAIL.match(line)
     if not found or found[1].lower() not in _KEYS_OF_A_ROUND:
         return line
     return f"{line[: found.start(1)]}earlier-{line[found.start(1) :]}"

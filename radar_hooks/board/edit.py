@@ -2,16 +2,17 @@
 
 import re
 
-from radar_hooks.board import parse
-from radar_hooks.board.parse import Board, Card, Lane
+from radar_hooks.board import parse, roles
+from radar_hooks.board.card import Card, Lane
+from radar_hooks.board.parse import Board
 from radar_hooks.markdown import comments
 from radar_hooks.texts import board as texts
 
-_LANE_NAMES = {parse.OPEN: texts.OPEN, parse.DOING: texts.DOING, parse.DONE: texts.DONE}
+_LANE_NAMES = {roles.OPEN: texts.OPEN, roles.DOING: texts.DOING, roles.DONE: texts.DONE}
 _LATER_ROLES = {
-    parse.OPEN: (parse.DOING, parse.DONE, parse.ARCHIVE),
-    parse.DOING: (parse.DONE, parse.ARCHIVE),
-    parse.DONE: (parse.ARCHIVE,),
+    roles.OPEN: (roles.DOING, roles.DONE, roles.ARCHIVE),
+    roles.DOING: (roles.DONE, roles.ARCHIVE),
+    roles.DONE: (roles.ARCHIVE,),
 }
 _SETTINGS = '%% kanban:settings\n```\n{"kanban-plugin":"board"}\n```\n%%\n'
 _CODE_OR_COMMENT_START = re.compile(r"(`[^`]*`)|(?:%%|<!--)+")
@@ -143,12 +144,12 @@ def indent_of(board: Board) -> str:
 
 
 def reopens(card: Card, lane: Lane) -> bool:
-    return card.lane.role in parse.FINISHED and lane.role not in parse.FINISHED
+    return card.lane.role in roles.FINISHED and lane.role not in roles.FINISHED
 
 
 def ticked(card: Card, lane: Lane) -> list[str]:
     """Return the card's lines, with its box as the plugin would have it in that lane."""
-    if lane.role == parse.DONE:
+    if lane.role == roles.DONE:
         box = "x"
     elif reopens(card, lane):
         box = " "

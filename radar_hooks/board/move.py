@@ -4,12 +4,14 @@ import re
 
 from radar_hooks.base import folding
 from radar_hooks.base.errors import Refused
-from radar_hooks.board import edit, parse
+from radar_hooks.board import edit, parse, roles
+from radar_hooks.board.card import Lane
 from radar_hooks.board.draft import CARD_STATE, CardWritten, Draft, change_card
+from radar_hooks.markdown import decoration
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
 
-_LIMIT = re.compile(r"\s*\(\d+\)$")
+_LIMIT = re.compile(r"\((\d{1,9})\)$")
 
 
 @operation("board_move", sets=CARD_STATE)
@@ -18,7 +20,7 @@ def move(writer: Writer, id: str, lane: str, take_over: bool = False) -> CardWri
         target = _find_lane(draft.board, lane)
         card = draft.find(id)
         lines = []
-        if target.role in parse.FINISHED and not card.is_done:
+        if target.role in roles.FINISHED and not card.is_done:
             draft.check_not_held_elsewhere(card, take_over)
             lines.append(draft.signature("done-by"))
         elif edit.reopens(card, target):
@@ -28,14 +30,24 @@ def move(writer: Writer, id: str, lane: str, take_over: bool = False) -> CardWri
     return change_card(writer, id, new_text)
 
 
-def _find_lane(board: parse.Board, name: str) -> parse.Lane:
+def _find_lane(board: parse.Board, name: str) -> Lane:
     """Find a lane by its name, or else by its role."""
-    wanted = folding.fold(_LIMIT.sub("", name.strip()))
-    for lane in board.lanes:
-        if folding.fold(lane.name) == wanted:
+    lanes = board.lanes
+    wanted = name.strip()
+    limit = _LIMIT.search(wanted)
+    if limit:
+        wanted = wanted[: limit.start()].rstrip()
+    named = [lanes[place] for place in decoration.best(wanted, [lane.name for lane in lanes])]
+    if limit:
+        # "Done (2025)" and "Done (2026)" have one name, and differ in what counts as the limit.
+        named = [lane for lane in named if lane.limit == int(limit[1])] or named
+    if len({folding.fold(lane.name) for lane in named}) > 1:
+        fitting = ", ".join(lane.name for lane in named)
+        raise Refused(f"several of its lanes fit {name}", f"Name one in full: {fitting}.")
+    if named:
+        return named[0]
+    for lane in lanes:
+        if lane.role == folding.fold(wanted):
             return lane
-    for lane in board.lanes:
-        if lane.role == wanted:
-            return lane
-    known = ", ".join(lane.name for lane in board.lanes)
+    known = ", ".join(lane.name for lane in lanes)
     raise Refused(f"it has no lane {name}", f"Its lanes: {known}.")

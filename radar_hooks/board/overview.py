@@ -8,8 +8,9 @@ from typing import TypedDict
 from radar_hooks.base import local, secrets
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import RadarError, Refused, Unreachable
-from radar_hooks.board import parse
-from radar_hooks.board.parse import Board, Card
+from radar_hooks.board import roles
+from radar_hooks.board.card import Card
+from radar_hooks.board.parse import Board
 from radar_hooks.markdown import dates, merge_marks
 from radar_hooks.vault import listing, marker, names, placeholders
 from radar_hooks.vault.marker import Vault
@@ -150,15 +151,15 @@ def _double_claims(board: Board, versions: list[Board]) -> list[str]:
 def cards(root: str) -> BoardView:
     vault = marker.reach(root)
     board = load(vault)
-    lanes = [lane.name for lane in board.lanes if lane.role != parse.ARCHIVE]
+    lanes = [lane.name for lane in board.lanes if lane.role != roles.ARCHIVE]
     if board.other_side:
-        theirs = [lane.name for lane in board.other_side.lanes if lane.role != parse.ARCHIVE]
+        theirs = [lane.name for lane in board.other_side.lanes if lane.role != roles.ARCHIVE]
         lanes = list(dict.fromkeys(lanes + theirs))
     return {
         "cards": [
             describe(card, vault, time.time())
             for card in board.cards
-            if card.lane.role != parse.ARCHIVE
+            if card.lane.role != roles.ARCHIVE
         ],
         "lanes": lanes,
         "problems": problems(vault, board),

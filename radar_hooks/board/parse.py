@@ -4,40 +4,16 @@ import hashlib
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
 
-from radar_hooks.base import folding
+from radar_hooks.board import roles
+from radar_hooks.board.card import ITEM, Card, Lane
 from radar_hooks.markdown import blocks, comments, header
 
-OPEN = "open"
-DOING = "doing"
-DONE = "done"
-ARCHIVE = "archive"
-FINISHED = (DONE, ARCHIVE)
-_ROLES = {
-    OPEN: "open|offen|to ?do|todos|backlog|zu erledigen|zu tun|aufgaben|neu|new|next|ready|geplant",
-    DOING: "doing|in progress|wip|active|in arbeit|in bearbeitung|läuft|laufend|aktiv",
-    DONE: "done|completed?|finished|erledigt|fertig|fertiggestellt|abgeschlossen",
-    ARCHIVE: "archive?",
-}
-# Texts end at their last visible character.
-# A lazy match would go over each run of spaces once for every space.
-ITEM = re.compile(
-    r"(?P<margin>[ \t]*)(?P<bullet>[-*+]|\d+[.)])[ \t]+"
-    r"(?:\[(?P<box>.)\](?:[ \t]+|$))?(?P<text>(?:.*\S)?)\s*$"
-)
-DETAIL = re.compile(r"[ \t]+(?:[-*] )?([\w-]+)::[ \t]*((?:.*\S)?)\s*$")
-_ID = re.compile(r"\^([A-Za-z0-9-]+)$")
-_FOR = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
-_CLAIM = re.compile(r"(\S+)(?: \((.*?)\))?(?: (\S+))?")
 _HEADING = re.compile(r"(#{1,6})[ \t]+(.*)")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*$")
 _UNDERLINE_LEVELS = {"=": 1, "-": 2}
 _LIMIT = re.compile(r"\((\d{1,9})\)$")
 _BLOCK = re.compile(r"\s*(?:#{1,6}\s|```|~~~|%%|[>|<]|(?:[*_=-] *+){3,}\s*$)")
-_COMPLETE = ("**complete**", "**fertiggestellt**")
 _RULE = re.compile(r"(?:\*{3,}|-{3,}|_{3,})\s*$")
 _DERIVED_ID = re.compile(r"[0-9a-f]{5}")
 _CLOSING = re.compile(r"```|~~~|%%|-->")
@@ -47,119 +23,6 @@ _TICKED = re.compile(
     r"(?:(?:[ \t][^\r\n]*)?\r?\n)*(?=[-*+] \[.\] )",
     re.MULTILINE,
 )
-
-
-class Signature(NamedTuple):
-    machine: str
-    actor: str
-    at: str
-
-
-@dataclass
-class Lane:
-    name: str
-    level: int
-    limit: int
-    start: int  # its heading's line, counted from 0
-    body: int  # the first line under the heading
-    end: int = 0
-    role: str = ""
-    cards: list["Card"] = field(default_factory=list)
-
-
-@dataclass
-class Card:
-    lane: Lane = field(repr=False, compare=False)
-    start: int
-    lines: list[str]
-    id: str = ""
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.lines)
-
-    @cached_property
-    def head(self) -> re.Match[str]:
-        match = ITEM.match(self.lines[0])
-        assert match
-        return match
-
-    @property
-    def margin(self) -> str:
-        return self.head["margin"]
-
-    @cached_property
-    def own_id(self) -> str:
-        found = _ID.search(self.head["text"])
-        if not found:
-            return ""
-        return found[1]
-
-    @cached_property
-    def written_title(self) -> str:
-        """The title with its comments, since a card's id may be derived from it."""
-        return " ".join(_FOR.sub("", _ID.sub("", self.head["text"])).split())
-
-    @property
-    def title(self) -> str:
-        return " ".join(comments.strip(self.written_title).split())
-
-    @cached_property
-    def _visible(self) -> list[str]:
-        """Its lines without comments. One that is never closed hides only the rest of its line."""
-        scan = comments.scan(self.lines)
-        if not scan.closer:
-            return scan.lines
-        return [f"\t{comments.strip(line.lstrip())}" for line in self.lines]
-
-    @property
-    def machine(self) -> str:
-        tag = _FOR.search(self.head["text"])
-        if tag:
-            return tag[1]
-        return self.detail("for")
-
-    @property
-    def is_done(self) -> bool:
-        return self.lane.role in FINISHED or self.head["box"] in ("x", "X")
-
-    def details(self, key: str) -> list[str]:
-        return [
-            match[2]
-            for match in map(DETAIL.match, self._visible[1:])
-            if match and match[1].lower() == key
-        ]
-
-    def detail(self, key: str) -> str:
-        return "".join(self.details(key)[:1])
-
-    def signatures(self, key: str) -> list[Signature]:
-        matches = [_CLAIM.match(detail) for detail in self.details(key)]
-        return [Signature(*match.groups(default="")) for match in matches if match]
-
-    @property
-    def reopened_by_hand(self) -> bool:
-        """It is open, but still carries the signatures and the result of its last round."""
-        return not self.is_done and bool(self.details("done-by"))
-
-    @property
-    def claims(self) -> list[Signature]:
-        """There is more than one only after a sync tool merged two."""
-        if self.reopened_by_hand:
-            return []
-        return self.signatures("claimed-by")
-
-
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"\w+", folding.compose(name).lower()))
-
-
-def _role(name: str) -> str:
-    words = _words(name)
-    for role, pattern in _ROLES.items():
-        if re.fullmatch(pattern, words):
-            return role
-    return ""
 
 
 def _depth(line: str) -> int:
@@ -175,16 +38,15 @@ def _ids_for(title: str) -> Iterator[str]:
 def is_prose(line: str) -> bool:
     """Directly under a card, such a line continues it."""
     return bool(line.strip()) and not (
-        ITEM.match(line) or _BLOCK.match(line) or line.strip().lower() in _COMPLETE
+        ITEM.match(line) or _BLOCK.match(line) or roles.marks_complete(line)
     )
 
 
-def detail_key(line: str) -> str:
-    """Return the key of a `key:: value` line in lower case, or "" for any other line."""
-    match = DETAIL.match(line)
-    if not match:
-        return ""
-    return match[1].lower()
+def _mark_complete(lane: Lane) -> None:
+    """As in the plugin, the marker counts only above the cards."""
+    if not lane.cards and lane.role != roles.ARCHIVE:
+        lane.role = roles.DONE
+        lane.role_is_loose = False
 
 
 class Board:
@@ -242,9 +104,8 @@ class Board:
             lane = self._lane_at(number)
             if lane:
                 self._start_lane(lane)
-            elif self.lanes and line.strip().lower() in _COMPLETE:
-                if self.lanes[-1].role != ARCHIVE:
-                    self.lanes[-1].role = DONE
+            elif self.lanes and roles.marks_complete(line):
+                _mark_complete(self.lanes[-1])
             elif self.lanes and ITEM.match(line) and line.strip(" \t\r\n*-_"):
                 card = Card(self.lanes[-1], number, self._card_lines(number))
                 self.lanes[-1].cards.append(card)
@@ -270,7 +131,7 @@ class Board:
         if not _UNDERLINE.match(below) or not is_prose(line) or _depth(line):
             return None
         lane = self._lane(line, level=_UNDERLINE_LEVELS[below[0]], start=number, body=number + 2)
-        if number > self.first and not lane.role:
+        if number > self.first and (not lane.role or lane.role_is_loose):
             above = self.lines[number - 1]
             if above.strip() and not _BLOCK.match(above):
                 return None  # the last line of a card or paragraph, and then a rule
@@ -283,7 +144,11 @@ class Board:
         if limited:
             name = name[: limited.start()].rstrip()
             limit = int(limited[1])
-        return Lane(name, level, limit, start, body, self.end, _role(name))
+        lane = Lane(name, level, limit, start, body, self.end, roles.by_name(name))
+        if not lane.role:
+            lane.role = roles.before_subtitle(name)
+            lane.role_is_loose = bool(lane.role)
+        return lane
 
     def _start_lane(self, lane: Lane) -> None:
         """End the lane before, above the rule if there is one between the two."""
@@ -295,6 +160,8 @@ class Board:
                 last_text -= 1
             if last_text >= before.body and _RULE.match(self.lines[last_text]):
                 before.end = last_text
+                if roles.names_archive(lane.name):
+                    lane.role = roles.ARCHIVE
         self.lanes.append(lane)
 
     def _inherit_roles(self) -> None:
@@ -302,13 +169,14 @@ class Board:
         if len(self.lanes) > 1:
             top, *rest = self.lanes
             is_title = not top.cards and all(top.level < lane.level for lane in rest)
-            if is_title and any(lane.role for lane in rest):
+            if is_title and (top.role_is_loose or any(lane.role for lane in rest)):
                 top.role = ""
         parents: list[Lane] = []
         for lane in self.lanes:
             parents = [parent for parent in parents if parent.level < lane.level]
-            if parents and not lane.role:
+            if parents and parents[-1].role and (not lane.role or lane.role_is_loose):
                 lane.role = parents[-1].role
+                lane.role_is_loose = parents[-1].role_is_loose
             parents.append(lane)
 
     def _card_lines(self, start: int) -> list[str]:
@@ -337,10 +205,10 @@ class Board:
                 taken.add(card.id)
 
     def lane_for(self, role: str) -> Lane | None:
-        for lane in self.lanes:
-            if lane.role == role:
-                return lane
-        if role != OPEN:
+        fitting = [lane for lane in self.lanes if lane.role == role]
+        if fitting:
+            return min(fitting, key=lambda lane: lane.role_is_loose)
+        if role != roles.OPEN:
             return None
         lanes = self.lanes
         if len(lanes) > 1 and lanes[0].level < lanes[1].level:

@@ -1,7 +1,7 @@
 """Recognise a claim or a release that was cut off after its write, but before its answer."""
 
 from radar_hooks.board import overview
-from radar_hooks.board.parse import Card
+from radar_hooks.board.card import Card
 from radar_hooks.notes.recovery import unchanged
 from radar_hooks.vault.operation import Arguments, Tries
 from radar_hooks.vault.writer import Writer

@@ -1,7 +1,7 @@
 """Give up a claim, so that the card is open again."""
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.board import parse, recovery
+from radar_hooks.board import recovery, roles
 from radar_hooks.board.draft import CARD_STATE, CardWritten, Draft, change_card
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
@@ -16,6 +16,6 @@ def release(writer: Writer, id: str, take_over: bool = False) -> CardWritten:
             raise Refused(f"{card.id} is done", "See `radar-hooks board list`.")
         if not card.claims:
             raise Refused(f"{card.id} is not claimed", "See `radar-hooks board list`.")
-        return draft.move(id, draft.lane(parse.OPEN), drop="claimed-by")
+        return draft.move(id, draft.lane(roles.OPEN), drop="claimed-by")
 
     return change_card(writer, id, new_text)

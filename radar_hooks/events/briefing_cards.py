@@ -4,7 +4,8 @@ import time
 
 from radar_hooks.base import actor, text
 from radar_hooks.base.records import Config
-from radar_hooks.board import overview, parse
+from radar_hooks.board import overview, parse, roles
+from radar_hooks.board.card import Card
 from radar_hooks.texts.session_start import CARDS
 from radar_hooks.vault.marker import Vault
 
@@ -29,9 +30,9 @@ def section(vault: Vault, config: Config) -> list[str]:
     return [CARDS.say(vault.settings["language"], count=len(cards)), *lines]
 
 
-def _cards_for(board: parse.Board, machine: str) -> list[parse.Card]:
+def _cards_for(board: parse.Board, machine: str) -> list[Card]:
     """Those claimed here come first, then those meant for this machine, then those for anyone."""
-    first_lane = board.lane_for(parse.OPEN)
+    first_lane = board.lane_for(roles.OPEN)
     claimed = []
     meant = []
     free = []
@@ -43,12 +44,12 @@ def _cards_for(board: parse.Board, machine: str) -> list[parse.Card]:
         elif card.machine:
             if card.machine.lower() == machine:
                 meant.append(card)
-        elif card.lane is first_lane or card.lane.role in (parse.OPEN, parse.DOING):
+        elif card.lane is first_lane or card.lane.role in (roles.OPEN, roles.DOING):
             free.append(card)
     return claimed + meant + free
 
 
-def _line(card: parse.Card, vault: Vault) -> str:
+def _line(card: Card, vault: Vault) -> str:
     shown = overview.describe(card, vault, time.time())
     state = "open"
     if shown["claimed_by"]:

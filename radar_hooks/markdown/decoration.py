@@ -32,7 +32,8 @@ _NUMBER = re.compile(
     r"|([①-⑳]) ?)"
 )
 _SUBTITLE = re.compile(r": | (?:--?|–|\||·|•|//) |[—：（]| [(\[]| #(?=[^\W\d])")
-_AROUND = " :：.!。！·•|–—"
+_BEFORE = " :·•|–—"
+_AFTER = f"{_BEFORE}：.!。！"
 _AS_EMOJI = "\ufe0f"
 _SKIN_TONES = "🏻🏼🏽🏾🏿"
 
@@ -49,13 +50,13 @@ class Parts(NamedTuple):
 def parts(name: str) -> Parts:
     text = _without_marks(_exact(name))
     emoji, text = _split_emoji(_KEYCAP.sub(r"\1. ", text))
-    text = " ".join(text.split()).strip(_AROUND)
+    text = _trimmed(" ".join(text.split()))
     number = ""
     numbered = _NUMBER.match(text)
     if numbered:
         number = "".join(numbered.groups(default=""))
-        text = text[numbered.end() :].strip(_AROUND)
-    title = _SUBTITLE.split(text, maxsplit=1)[0].strip(_AROUND)
+        text = _trimmed(text[numbered.end() :])
+    title = _trimmed(_SUBTITLE.split(text, maxsplit=1)[0])
     return Parts(emoji, number, text, title)
 
 
@@ -102,6 +103,11 @@ def _fit(wanted: str, name: str) -> int | None:
 def _contradict(one: str, other: str) -> bool:
     """Decoration that both sides have tells them apart, as in "✅ Tests" and "❌ Tests"."""
     return bool(one and other) and one != other
+
+
+def _trimmed(text: str) -> str:
+    """A dot at the start stays, as in ".NET"."""
+    return text.lstrip(_BEFORE).rstrip(_AFTER)
 
 
 def _exact(name: str) -> str:

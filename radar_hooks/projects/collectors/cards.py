@@ -5,18 +5,19 @@ from typing import NamedTuple
 
 from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.base.records import VaultSettings
-from radar_hooks.board import overview, parse
-from radar_hooks.markdown import dates
+from radar_hooks.board import overview, roles
+from radar_hooks.board.card import Card
+from radar_hooks.markdown import dates, tags
 from radar_hooks.projects import statements
 from radar_hooks.projects.collectors.pages import slug
 from radar_hooks.projects.statements import Statement
 from radar_hooks.vault.marker import Vault
 
-_TAG_OR_LINK = re.compile(r"(?:#|\[\[)([\w -]+)")
+_LINKED_NAME = re.compile(r"\[\[([\w -]+)")
 
 
 class NamedCard(NamedTuple):
-    card: parse.Card
+    card: Card
     names: set[str]  # of the projects that it may belong to
 
 
@@ -30,8 +31,9 @@ def collect(vault: Vault) -> tuple[list[NamedCard], list[str]]:
         return [], [f"the board: {cause(error)}"]
     found = []
     for card in board.cards:
-        if card.lane.role != parse.ARCHIVE:
-            names = [card.detail("project"), *_TAG_OR_LINK.findall(card.title)]
+        if card.lane.role != roles.ARCHIVE:
+            names = [card.detail("project"), *_LINKED_NAME.findall(card.title)]
+            names += [tag.partition("/")[0] for tag in tags.in_line(card.title)]
             found.append(NamedCard(card, {slug(name) for name in names}))
     if board.merge_line:
         return found, [f"the board as a whole: it has merge marks from line {board.merge_line}"]
@@ -47,7 +49,7 @@ def statement(named: NamedCard, settings: VaultSettings) -> Statement:
     return Statement("task", card.title, "board", reference, *trust, at, machine, _state(card))
 
 
-def _state(card: parse.Card) -> str:
+def _state(card: Card) -> str:
     if card.is_done:
         return "done"
     if card.claims:
@@ -55,7 +57,7 @@ def _state(card: parse.Card) -> str:
     return "open"
 
 
-def _last_change(card: parse.Card) -> tuple[str, str, str]:
+def _last_change(card: Card) -> tuple[str, str, str]:
     """Return the machine, actor and time of the change that gave the card its state."""
     finished = card.signatures("done-by")
     if card.is_done and finished:

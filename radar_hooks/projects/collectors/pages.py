@@ -8,7 +8,7 @@ from radar_hooks.base import git
 from radar_hooks.base.records import VaultSettings
 from radar_hooks.catalog import facts
 from radar_hooks.catalog.setters import Setter
-from radar_hooks.markdown import blocks, comments, dates, notices
+from radar_hooks.markdown import blocks, comments, dates, decoration, notices
 from radar_hooks.markdown.note import Note
 from radar_hooks.projects.collectors import page_words
 from radar_hooks.projects.collectors.authors import Authors
@@ -128,9 +128,10 @@ def _section_under(above: list[blocks.Heading]) -> _Section:
     undecided = ""
     settled = False
     for heading in reversed(above):
-        undecided = undecided or page_words.undecided_state(heading.text)
-        settled = settled or page_words.is_settled(heading.text)
-        kind = page_words.section_kind(heading.text)
+        said = decoration.parts(heading.text).text
+        undecided = undecided or page_words.undecided_state(said)
+        settled = settled or page_words.is_settled(said)
+        kind = page_words.section_kind(said)
         if kind == "decision":
             return _Section(kind, undecided)
         if kind and settled:
