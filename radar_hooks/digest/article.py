@@ -7,7 +7,7 @@ import sys
 from typing import TypedDict
 
 from radar_hooks.base.errors import Refused
-from radar_hooks.markdown import blocks, dates, header
+from radar_hooks.markdown import blocks, dates, other_headers
 
 _HTML_START = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*"
@@ -34,9 +34,10 @@ def extract(content: str, url: str = "", title: str = "", name: str = "") -> Art
         found = _from_html(content)
     else:
         found = _from_markdown(content)
-    if not found["text"].strip():
+    body = found["text"][other_headers.parse_any(found["text"]).body_start :].strip()
+    if not body:
         raise Refused("there is no text to capture", "Save the page again once it has loaded.")
-    first_line = found["text"].strip().partition("\n")[0]
+    first_line = body.partition("\n")[0]
     title = title or found["title"] or name.rpartition(".")[0] or first_line[:_MAX_TITLE_FROM_TEXT]
     return {
         "title": title[:_MAX_TITLE],
@@ -47,7 +48,7 @@ def extract(content: str, url: str = "", title: str = "", name: str = "") -> Art
 
 
 def _from_markdown(content: str) -> Article:
-    head = header.parse(content)
+    head = other_headers.parse_any(content)
     text = content[head.body_start :]
     title = head.text("title")
     headings = blocks.headings(text.split("\n"))
@@ -56,7 +57,7 @@ def _from_markdown(content: str) -> Article:
     origins = [head.text(key) for key in ("url", "source", "resource")]
     return {
         "title": title,
-        "text": text,
+        "text": content,
         "url": max(origins, key=lambda origin: ("://" in origin, bool(origin))),
         "date": head.text("published", "date", "created"),
     }

@@ -3,9 +3,9 @@
 import hashlib
 import re
 
-from radar_hooks.catalog import index
+from radar_hooks.catalog import index, setters
 from radar_hooks.markdown import dates
-from radar_hooks.notes import add
+from radar_hooks.notes import add, own_header
 from radar_hooks.vault import lock, names, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import operation
@@ -16,14 +16,16 @@ _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid)=[^&#]*&?")
 _EMPTY_QUERY = re.compile(r"[?&]+(?=#|$)")
 # A fragment that starts with / or ! is the page's own address in a single-page site.
 _PAGE = re.compile(r"https?://(?:www\.)?([^\s/?#]+)([^#]*)(#[/!].*)?", re.IGNORECASE)
+# A stranger's article must not speak for one of the user's projects.
+_PROJECT_KEYS = (*setters.STATED, "project", "projekt", "repo", "repository", "remote")
 
 
 @operation("capture", only_adds=True, takes_text=True)
 def capture(writer: Writer, title: str, text: str, url: str = "", date: str = "") -> Written:
-    body = body_of(text)
+    given = own_header.split(body_of(text))
     if url:
         url = _cleaned(line_of(url, "URL"))
-    text_key = _key(" ".join(body.split()))
+    text_key = _key(" ".join(given.body.split()))
     keys = [text_key]
     address = _page_address(url)
     if address:
@@ -42,7 +44,15 @@ def capture(writer: Writer, title: str, text: str, url: str = "", date: str = ""
             "url": url,
             "radar_capture": keys,
         }
-        return add.create(writer, values, body)
+        for key, value in given.values.items():
+            if isinstance(value, str) and _PAGE.match(value):
+                given.values[key] = _cleaned(value)
+                given.block = given.block.replace(value, _cleaned(value))
+        merged = own_header.merge(given, values, closed=[*values, *_PROJECT_KEYS])
+        written = add.create(writer, values | merged.values, merged.body)
+        if merged.warnings:
+            written["warnings"] = [*written.get("warnings", []), *merged.warnings]
+        return written
 
 
 def _captured_before(vault: Vault, path: str, same_text: bool) -> Written:

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any
 
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 MAX_CHARS = 200_000
-_MAX_DEPTH = 20
+MAX_DEPTH = 20
 _UNCLOSED_CHARS = 2000  # how far a header without its closing line is read
 # This loader keeps `no`, `1.10` and `12:30` as they are written.
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -23,6 +24,12 @@ _HANDLER = YAMLHandler(fm_boundary=_FENCE)
 _HEADING_BESIDE_BLANK_LINE = re.compile(r"^#.*\n\s*\n|^\s*\n#")
 
 
+class Syntax(Enum):
+    YAML = "a YAML header"
+    TOML = "a TOML header"
+    LOGSEQ = "Logseq properties"
+
+
 @dataclass
 class Header:
     values: dict[str, Any] = field(default_factory=dict)  # by lower-case key
@@ -30,6 +37,7 @@ class Header:
     end: int = 0
     body_start: int = 0  # 0 without a header
     problem: str = ""
+    syntax: Syntax = Syntax.YAML
 
     def text(self, *keys: str) -> str:
         """Return the text under the first of these keys that holds any."""
@@ -108,7 +116,7 @@ def _load(block: str) -> Any:
             depth += 1
         elif isinstance(event, yaml.CollectionEndEvent):
             depth -= 1
-        if depth > _MAX_DEPTH:
+        if depth > MAX_DEPTH:
             raise yaml.YAMLError("it is nested too deeply")
     return _HANDLER.load(block, Loader=LOADER)
 

@@ -1,14 +1,12 @@
 """One note, read and parsed."""
 
-import re
 from functools import cached_property
 
 from radar_hooks.base.decoding import decode, readable
 from radar_hooks.base.folding import compose
-from radar_hooks.markdown import blocks, comments, header
+from radar_hooks.markdown import blocks, comments, header, other_headers, tags
 
 GENERATED_KEY = "radar_report"
-_TAG = re.compile(r"(?<!\S)#([\w/-]*[^\W\d][\w/-]*)")
 
 
 class Note:
@@ -28,6 +26,17 @@ class Note:
             self.body_line -= self.body.count("\n") + 1
 
     @cached_property
+    def _any_header(self) -> header.Header:
+        """Another tool's header names and tags the note. Otherwise it is part of the body."""
+        if self.header.body_start:
+            return self.header
+        return other_headers.parse_any(self.text)
+
+    @cached_property
+    def _first_prose_line(self) -> int:
+        return len(blocks.split_lines(self.text[: self._any_header.body_start]))
+
+    @cached_property
     def _comments(self) -> comments.Scan:
         return comments.scan(self.lines, self.body_line)
 
@@ -45,7 +54,7 @@ class Note:
 
     @cached_property
     def headings(self) -> list[blocks.Heading]:
-        return blocks.headings(self.visible, self.body_line)
+        return blocks.headings(self.visible, self._first_prose_line)
 
     @property
     def name(self) -> str:
@@ -57,7 +66,7 @@ class Note:
         first_heading = ""
         if self.headings and self.headings[0].level == 1:
             first_heading = self.headings[0].text
-        stated = comments.strip(self.header.text("title", "titel")).strip()
+        stated = comments.strip(self._any_header.text("title", "titel")).strip()
         return stated or first_heading or self.name
 
     @property
@@ -66,11 +75,8 @@ class Note:
 
     @property
     def tags(self) -> list[str]:
-        tags = [tag.lstrip("#") for entry in self._listed("tags", "tag") for tag in entry.split()]
-        for number in blocks.prose(self.visible, self.body_line):
-            if "#" in self.visible[number]:
-                tags += _TAG.findall(self.visible[number])
-        return tags
+        listed = [tag.lstrip("#") for entry in self._listed("tags", "tag") for tag in entry.split()]
+        return listed + tags.in_text(self.visible, self._first_prose_line)
 
     @property
     def topics(self) -> list[str]:
@@ -78,7 +84,7 @@ class Note:
 
     def _listed(self, *keys: str) -> list[str]:
         """Return the header's entries under these keys. A comment may span several of them."""
-        entries = comments.blank(self.header.texts(*keys))
+        entries = comments.blank(self._any_header.texts(*keys))
         return [entry.strip() for entry in entries if entry.strip()]
 
     @property

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
-from radar_hooks.markdown import dates, header_text
-from radar_hooks.notes import checks, similar
+from radar_hooks.markdown import dates, header, header_text
+from radar_hooks.notes import checks, own_header, similar
 from radar_hooks.sources import pin
 from radar_hooks.vault import names
 from radar_hooks.vault.operation import operation
@@ -16,6 +16,7 @@ from radar_hooks.vault.writer import Writer, Written, body_of, line_of
 _MAX_TITLE = 300
 _MAX_TOPIC = 100
 _NAMES_TO_TRY = 100
+_TYPE = re.compile(r"[\w -]{1,40}")
 
 
 class Added(Written):
@@ -36,7 +37,7 @@ def check_add(
             f"the kind {kind!r} is unknown",
             "Use dated (it can go out of date) or durable (a principle).",
         )
-    if not re.fullmatch(r"[\w -]{1,40}", type):
+    if not _TYPE.fullmatch(type):
         raise Refused(
             f"the type {type!r} is not a plain word",
             "Use one such as note, decision, project or finding.",
@@ -64,10 +65,15 @@ def add(
     cites: list[Json] | None = None,
 ) -> Added:
     check_add(title, text, kind, type, as_of)
-    day = dates.stamp(writer.now)[:10]
+    given = own_header.split(body_of(text))
+    stated = header.Header({key.lower(): value for key, value in given.values.items()})
+    if type == "note" and _TYPE.fullmatch(stated.text("type")):
+        type = stated.text("type")
+    day = dates.parse(stated.text("as_of")) or dates.stamp(writer.now)[:10]
     if as_of:
         day = checks.checked_date(as_of)
     topic_names = [line_of(topic, "topic", _MAX_TOPIC) for topic in topics or []]
+    topic_names += [topic for topic in stated.texts("topics") if topic not in topic_names]
     sources = pin.pin(writer.vault, cites or [], [])
     values = {
         "type": type,
@@ -77,11 +83,14 @@ def add(
         "topics": topic_names,
         "sources": sources,
     }
-    written = create(writer, values, pin.with_footnotes(body_of(text), sources))
+    # Its topics are among ours by now.
+    present = {**values, "topics": stated.values.get("topics")}
+    merged = own_header.merge(given, present, closed=values)
+    written = create(writer, values | merged.values, pin.with_footnotes(merged.body, sources))
     return {
         **written,
-        "close": similar.close_notes(writer.vault, title, text, written["path"]),
-        "warnings": similar.date_warnings(f"{title}\n{text}"),
+        "close": similar.close_notes(writer.vault, title, given.body, written["path"]),
+        "warnings": merged.warnings + similar.date_warnings(f"{title}\n{text}"),
     }
 
 

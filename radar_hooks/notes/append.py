@@ -3,7 +3,7 @@
 import hashlib
 
 from radar_hooks.markdown import entries, marks
-from radar_hooks.notes import checks
+from radar_hooks.notes import checks, own_header
 from radar_hooks.vault import splice
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, Written, body_of, line_of
@@ -33,7 +33,8 @@ def append(writer: Writer, note: str, text: str, heading: str = "", id: str = ""
         entry_id = hashlib.sha256(id.encode(errors="replace")).hexdigest()[:16]
     mark = marks.mark(marks.ENTRY, entry_id)
     byline = entries.first_line(writer.byline, entry_id, in_section=bool(heading))
-    body = body_of(text)
+    given = own_header.split(body_of(text), properties=False)
+    body = own_header.with_code_block(given.body, given.block)
     if heading:
         heading = line_of(heading, "heading", _MAX_HEADING)
 

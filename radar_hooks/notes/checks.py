@@ -1,12 +1,26 @@
 """What several operations check before they change a note."""
 
+import re
+
 from radar_hooks.base import folding
 from radar_hooks.base.errors import Refused
-from radar_hooks.markdown import dates
+from radar_hooks.catalog import decisions
+from radar_hooks.markdown import dates, header
 from radar_hooks.vault import names
 from radar_hooks.vault.marker import Vault
 
 KINDS = ("dated", "durable")
+_RECORD_KEY = re.compile(
+    r"generated|verified|revised|rechecked|superseded.by|supersedes|sources"
+    r"|authors?|autor|by|id|radar_.*|kanban-plugin"
+)
+
+
+def is_record(key: str, value: object) -> bool:
+    """Say whether this would state who wrote, verified or superseded a note. Only we write that."""
+    if key.lower() == "status":
+        return any(text.strip().lower() in decisions.RETIRED for text in header.flatten(value))
+    return bool(_RECORD_KEY.fullmatch(key.lower()))
 
 
 def checked_date(text: str) -> str:

@@ -3,9 +3,9 @@
 from radar_hooks.base import secrets
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
-from radar_hooks.catalog import decisions, facts
+from radar_hooks.catalog import decisions, facts, setters
 from radar_hooks.markdown import header, keys, marks
-from radar_hooks.notes import checks, recovery
+from radar_hooks.notes import checks, own_header, recovery
 from radar_hooks.sources import parse, pin
 from radar_hooks.vault import names, splice, write
 from radar_hooks.vault.operation import operation
@@ -13,6 +13,8 @@ from radar_hooks.vault.writer import Writer, Written, body_of
 
 REVISABLE_TYPES = {"project", "topic", "finding", "draft"}
 _MIN_SHA_DIGITS = 12
+# `set` checks these, or records who set them. The title helps to tell whose record that is.
+_KEYS_FOR_SET = (*setters.STATED, "title", "titel", "kind", "art", "as_of", "stale_after")
 
 
 @operation(
@@ -29,8 +31,10 @@ def revise(
     path = checks.changeable(writer.vault, note)
     body_of(text)
     expected = expect_sha.strip().lower().removeprefix("sha256:")
+    warnings: list[str] = []
 
     def edit(raw: str, newline: str) -> str:
+        splice.check_takes_keys(raw)
         if facts.type_of(header.parse(raw)) not in REVISABLE_TYPES:
             raise Refused(
                 "only a project page, topic summary, finding or draft is revised",
@@ -38,7 +42,11 @@ def revise(
             )
         before = names.read_note(writer.vault, path)
         sources = pin.pin(writer.vault, cites or [], parse.listed(before))
-        body = pin.with_footnotes(_new_body(raw, text), sources)
+        merged = _merged(raw, text)
+        warnings[:] = merged.warnings  # a write may take several attempts
+        for key, value in merged.values.items():
+            raw = splice.set_key(raw, newline, key, value)
+        body = pin.with_footnotes(marks.unescape_known(body_of(merged.body), raw), sources)
         if not writer.actor.is_person:
             body = decisions.with_notices(before, body)
         if cites:
@@ -57,17 +65,26 @@ def revise(
             )
         return new
 
-    return writer.rewrite(path, change)
+    written = writer.rewrite(path, change)
+    if warnings:
+        written["warnings"] = [*written.get("warnings", []), *warnings]
+    return written
 
 
-def _new_body(raw: str, text: str) -> str:
+def _merged(raw: str, text: str) -> own_header.Merged:
     """The text is often an edit of what `read` gave, with its header, marks and masked secrets."""
     if text.count(secrets.MASK) > raw.count(secrets.MASK) and any(secrets.find(raw)):
         raise Refused(
             f"the new text has {secrets.MASK} where the note has the real value",
             "Use `append`, or start from the unmasked text of `radar-hooks read`.",
         )
-    given = header.parse(text)
-    if given.values.keys() & header.parse(raw).values.keys():
-        text = text[given.body_start :]
-    return marks.unescape_known(body_of(text), raw)
+    given = own_header.split(body_of(text), properties=False)
+    body_of(given.body)
+    present = header.parse(raw)
+    known = raw[: present.body_start]
+    # A value whose secret `read` has masked is no change.
+    shown = header.parse(secrets.mask(known)).values
+    for key, value in given.values.items():
+        if key.lower() in present.values and value == shown.get(key.lower()):
+            given.values[key] = present.values[key.lower()]
+    return own_header.merge(given, present.values, _KEYS_FOR_SET, f"{known} {secrets.MASK}")

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import decisions, facts, setters
-from radar_hooks.markdown import header_text, keys
+from radar_hooks.markdown import header_text, keys, lists
 from radar_hooks.markdown.header import Header
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes import checks
@@ -15,14 +15,11 @@ from radar_hooks.vault.operation import State, operation
 from radar_hooks.vault.writer import Writer, Written, line_of
 
 _KEY = re.compile(r"[^\W\d][\w-]{0,59}")
-_PROTECTED_KEY = re.compile(
-    r"generated|verified|revised|rechecked|superseded.by|supersedes|sources"
-    r"|authors?|autor|by|id|radar_.*|kanban-plugin"
-)
-_LIST_KEYS = {"topics", "tags", "aliases"}
+_LIST_KEYS = {"topics", "tags", "aliases", "cssclasses"}
 _DATE_KEYS = {"as_of", "stale_after"}
-# The brackets of `[a, b]`, but not those of a `[[link]]`.
-_BRACKETED_LIST = re.compile(r"^\[(?!\[[^\[])(.*)\]$")
+_NEVER_LISTS = {"kind", *_DATE_KEYS}
+_TEXT_KEYS = {"title", "titel", *setters.STATED}
+_BULLET = re.compile(r"\s*[-*] +")
 _BOOLEAN_OR_NUMBER = re.compile(r"true|false|0|-?[1-9]\d{0,14}")
 
 
@@ -37,11 +34,12 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Written:
     path = checks.changeable(writer.vault, note)
     _check_key(key, value)
     name = key.lower()
-    new_value = _header_value(name, value)
     warnings = setters.damage(writer.vault, path)
 
     def change(old: bytes | None) -> bytes:
         before = names.parse_note(path, old)
+        new_value = _header_value(name, value, before.header)
+        _check_key(key, new_value)
         if name == "status":
             _check_status(writer, before, str(new_value))
         elif name in ("type", "typ"):
@@ -65,31 +63,82 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Written:
     return written
 
 
-def _check_key(key: str, value: str) -> None:
+def _check_key(key: str, value: str | list[str]) -> None:
     if not _KEY.fullmatch(key):
         raise Refused(
             f"{key!r} is no header key", "Use letters, digits, _ and -, as in next_action."
         )
-    retires = key.lower() == "status" and value.strip().lower() in decisions.RETIRED
-    if retires or _PROTECTED_KEY.fullmatch(key.lower()):
+    if checks.is_record(key, value):
         raise Refused(
             f"cannot set `{key}`: it records who wrote, verified or superseded a note",
             "Those come from `add`, `confirm`, `recheck` and `supersede`.",
         )
 
 
-def _header_value(name: str, value: str) -> str | list[str]:
+def _header_value(name: str, value: str, header: Header) -> str | list[str]:
     line = ""
     if value.strip():
         line = line_of(value, "value")
     if name in _DATE_KEYS and line and not _is_timestamp(value):
         line = checks.checked_date(value)
-    if name in _LIST_KEYS:
-        items = _BRACKETED_LIST.sub(r"\1", line).split(",")
-        return [item.strip() for item in items if item.strip()]
+    if _is_list(name, line, header):
+        return [_list_item(name, item) for item in _typed_items(value, line)]
     if _BOOLEAN_OR_NUMBER.fullmatch(value):
         return header_text.Bare(value)
     return line
+
+
+def _is_list(name: str, line: str, header: Header) -> bool:
+    if name in _NEVER_LISTS:
+        return False
+    if name in _LIST_KEYS or _holds_list(header, name):
+        return True
+    if name in _TEXT_KEYS or not lists.is_bracketed(line):
+        return False
+    items = lists.items(line)
+    is_remark = len(items) == 1 and not items[0].quoted and not items[0].text.startswith("[[")
+    return not is_remark  # such as [draft]
+
+
+def _holds_list(header: Header, name: str) -> bool:
+    match header.values.get(name):
+        case [[str()]]:
+            return False  # this is how YAML reads a [[link]] without quotes
+        case list():
+            return True
+    return False
+
+
+def _typed_items(value: str, line: str) -> list[lists.Item]:
+    rows = [row for row in value.splitlines() if row.strip()]
+    if rows and all(_BULLET.match(row) for row in rows):
+        return [_bullet_item(line_of(_BULLET.sub("", row, count=1), "item")) for row in rows]
+    items = lists.items(line)
+    unclosed_bracket = line.startswith("[") and line.count("[") > line.count("]")
+    unclosed_quote = any(item.text.count('"') == 1 and _opens_quote(item) for item in items)
+    if (unclosed_bracket and not lists.is_bracketed(line)) or unclosed_quote:
+        raise Refused(
+            f"a quote or bracket in the list {line} is not closed",
+            'Write it as one, two or as ["one", "two, three"].',
+        )
+    return items
+
+
+def _opens_quote(item: lists.Item) -> bool:
+    return not item.quoted and item.text.startswith('"')
+
+
+def _bullet_item(text: str) -> lists.Item:
+    items = lists.items(text)
+    if len(items) == 1 and items[0].quoted:
+        return items[0]
+    return lists.Item(text, quoted=False)
+
+
+def _list_item(name: str, item: lists.Item) -> str:
+    if name not in _LIST_KEYS and not item.quoted and _BOOLEAN_OR_NUMBER.fullmatch(item.text):
+        return header_text.Bare(item.text)
+    return item.text
 
 
 def _is_timestamp(value: str) -> bool:

@@ -6,7 +6,7 @@ from radar_hooks.catalog import index, review_items
 from radar_hooks.markdown import header, marks
 from radar_hooks.notes import checks
 from radar_hooks.review import proposals
-from radar_hooks.vault import links, lock, splice
+from radar_hooks.vault import links, lock, names, splice
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
@@ -19,6 +19,8 @@ _REPLACEABLE_STATUSES = ("", "draft", "stable", "digested")
 def supersede(writer: Writer, old: str, by: str, reason: str) -> proposals.Raised:
     old_path = checks.changeable(writer.vault, old)
     new_path = checks.changeable(writer.vault, by)
+    # A proposal that nobody could accept is refused now.
+    splice.check_takes_keys(names.read_note(writer.vault, old_path).text)
     note_set = index.note_set(writer.vault)
     _check_succession(note_set, old_path, new_path)
     return proposals.raise_item(writer, note_set, "supersede", [old_path, new_path], reason)

@@ -8,7 +8,7 @@ import yaml
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.folding import fold
-from radar_hooks.markdown import blocks, comments, header, header_text
+from radar_hooks.markdown import blocks, comments, decoration, header, header_text, other_headers
 from radar_hooks.vault import names
 
 _DEEPEST_LEVEL = 6
@@ -47,7 +47,17 @@ def _reads_as(data: bytes, raw: str) -> bool:
         return False
 
 
+def check_takes_keys(raw: str) -> None:
+    syntax = other_headers.parse_any(raw).syntax
+    if syntax is not header.Syntax.YAML:
+        raise Refused(
+            f"it starts with {syntax.value}, and keys can be set only in a YAML header",
+            "Change it in an editor, or turn it into YAML. `append` and `correct` work as it is.",
+        )
+
+
 def set_key(raw: str, newline: str, key: str, value: object) -> str:
+    check_takes_keys(raw)
     before = header.parse(raw)
     if before.problem:
         raise Refused(f"its header is broken ({before.problem})", "Mend the header in an editor.")
@@ -113,7 +123,7 @@ def _headings(lines: list[str], first: int = 0) -> list[blocks.Heading]:
 
 
 def _first_body_line(raw: str) -> int:
-    return len(blocks.split_lines(raw[: header.parse(raw).body_start]))
+    return len(blocks.split_lines(raw[: other_headers.parse_any(raw).body_start]))
 
 
 def insert(lines: list[str], place: int, first: int, newline: str, block: str) -> str:
@@ -143,7 +153,7 @@ def at_top(raw: str, newline: str, block: str) -> str:
 def at_end(raw: str, newline: str, lead: str, text: str, heading: str = "") -> str:
     """Add an entry at the end of the note, or of the last section with this heading.
 
-    A heading that the note lacks is added.
+    A heading is added if the note lacks it, or if it could mean several different ones.
     """
     lines = blocks.split_lines(raw)
     first = _first_body_line(raw)
@@ -151,26 +161,37 @@ def at_end(raw: str, newline: str, lead: str, text: str, heading: str = "") -> s
     name = _heading_key(comments.strip(heading))
     place = len(lines)
     if name:
-        named = [one for one in found if _heading_key(one.text) == name]
-        if named:
-            level = named[-1].level
-            place = _end_of_section(lines, found, named[-1])
+        section = _section_named(name, found)
+        section_name = name
+        if section:
+            section_name = _heading_key(section.text)
+            level = section.level
+            place = _end_of_section(lines, found, section)
         else:
             title = heading.strip()
             if not _HASHES.match(title):
                 title = f"## {title}"
             level = title.index(" ")
             lead = f"{closed(title)}\n\n{lead}"
-        text = _below(_without_heading(text, name), name, level)
+        text = _below(_without_heading(text, {name, section_name}), name, section_name, level)
     if not text:
         raise Refused("the text holds nothing but the heading", "Pass the entry on stdin.")
     new = insert(lines, place, first, newline, f"{lead}\n\n{closed(text)}")
-    if header.parse(new).body_start > header.parse(raw).body_start + len(newline):
+    header_end = other_headers.parse_any(raw).body_start
+    if other_headers.parse_any(new).body_start > header_end + len(newline):
         raise Refused(
-            "the text's --- would become the end of a header",
+            "the text's --- or +++ would become the end of a header",
             "Mend the note's first lines in an editor.",
         )
     return new
+
+
+def _section_named(name: str, headings: list[blocks.Heading]) -> blocks.Heading | None:
+    keys = [_heading_key(heading.text) for heading in headings]
+    fitting = decoration.best(name, keys)
+    if len({keys[position] for position in fitting}) != 1:
+        return None
+    return headings[fitting[-1]]
 
 
 def _end_of_section(lines: list[str], headings: list[blocks.Heading], own: blocks.Heading) -> int:
@@ -196,17 +217,17 @@ def _heading_lines(lines: list[str], heading: blocks.Heading) -> slice:
     return slice(heading.line, heading.line + 2)
 
 
-def _without_heading(text: str, name: str) -> str:
+def _without_heading(text: str, repeats: set[str]) -> str:
     """Only a repeat at the very start is left out. Further down, it belongs to the entry."""
     lines = text.strip("\n").split("\n")
     for heading in _headings(lines)[:1]:
         has_comment = comments.strip(lines[0]) != lines[0]
-        if heading.line == 0 and _heading_key(heading.text) == name and not has_comment:
+        if heading.line == 0 and _heading_key(heading.text) in repeats and not has_comment:
             del lines[_heading_lines(lines, heading)]
     return "\n".join(lines).strip("\n")
 
 
-def _below(text: str, name: str, level: int) -> str:
+def _below(text: str, name: str, section_name: str, level: int) -> str:
     """Push the entry's headings below its section's level, so that they do not end it."""
     lines = text.split("\n")
     found = _headings(lines)
@@ -217,8 +238,9 @@ def _below(text: str, name: str, level: int) -> str:
         written = heading.text
         if comments.strip(lines[heading.line]) != lines[heading.line]:
             written = lines[heading.line].lstrip("# \t")
-        # A second heading of this name would attract the next entry.
-        if heading.level + shift > _DEEPEST_LEVEL or _heading_key(heading.text) == name:
+        # A heading that fits the name as well as the section's would attract the next entry.
+        is_rival = 0 in decoration.best(name, [_heading_key(heading.text), section_name])
+        if heading.level + shift > _DEEPEST_LEVEL or is_rival:
             lines[span] = [f"{indent}**{written}**"]
         elif shift:
             lines[span] = [f"{indent}{'#' * (heading.level + shift)} {written}"]

@@ -1,0 +1,88 @@
+"""Read the headers of other tools: TOML between `+++` lines, and Logseq's page properties.
+
+We never write into them. They count only at the very top, so nothing may be put above them.
+"""
+
+import re
+import tomllib
+from datetime import datetime
+from typing import Any
+
+from radar_hooks.markdown import header, lists
+from radar_hooks.markdown.header import Header, Syntax
+from radar_hooks.markdown.header_text import Bare
+
+_END = r"(?:\r\n|\r|\n|\Z)"
+_BLANK_LINES = r"(?:[ \t]*[\r\n])*+"
+_TOML_OPENING = rf"{_BLANK_LINES}\+\+\+[ \t]*{_END}"
+_TOML = re.compile(rf"{_TOML_OPENING}(?P<block>.*?)(?<=[\r\n])\+\+\+[ \t]*{_END}", re.DOTALL)
+_UNCLOSED_TOML = re.compile(rf"{_TOML_OPENING}(?P<block>(?:[\w.-]+ *=[^\r\n]*{_END})+)")
+_PROPERTY = rf"[^\s:`#>*\[-][^\s:]*::(?:[ \t][^\r\n]*)?{_END}"
+# Logseq writes the properties bare, or as the page's first bullet.
+_PROPERTIES = re.compile(rf"{_BLANK_LINES}(?P<block>(?:- )?{_PROPERTY}(?:[ \t]*{_PROPERTY})*)")
+_LIST_PROPERTIES = ("tags", "alias", "aliases")
+_PAGE_REFERENCE = re.compile(r"#?\[\[(.*)\]\]")
+
+
+def parse_any(text: str) -> Header:
+    """Return the header at the top of the text, whichever syntax it has."""
+    text = text[: header.MAX_CHARS]
+    syntax = Syntax.TOML
+    match = _TOML.match(text) or _UNCLOSED_TOML.match(text)
+    if not match:
+        syntax = Syntax.LOGSEQ
+        match = _PROPERTIES.match(text)
+    if not match:
+        return header.parse(text)
+    values = {key.lower(): value for key, value in as_written(match["block"], syntax).items()}
+    return Header(values, match.start("block"), match.end("block"), match.end(), syntax=syntax)
+
+
+def as_written(block: str, syntax: Syntax) -> dict[str, Any]:
+    """Return the values under their keys as those are spelled."""
+    lines = re.split(r"\r\n|\r|\n", block)
+    if syntax is Syntax.LOGSEQ:
+        return _properties(lines)
+    return {key: _as_text(value) for key, value in _toml(lines).items()}
+
+
+def _toml(lines: list[str]) -> dict[str, Any]:
+    try:
+        return tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError):
+        if len(lines) == 1:
+            return {}
+    # One bad line costs only itself.
+    values: dict[str, Any] = {}
+    for line in lines:
+        if line.startswith("["):
+            break  # the keys below are a table's
+        values |= _toml([line])
+    return values
+
+
+def _as_text(value: object, depth: int = 0) -> object:
+    """Turn scalars into strings, as they are in a YAML header."""
+    if depth >= header.MAX_DEPTH:
+        return ""
+    if isinstance(value, dict):
+        return {key: _as_text(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_as_text(item, depth + 1) for item in value]
+    if isinstance(value, bool | int | float):
+        return Bare(str(value).lower())
+    if isinstance(value, datetime):
+        return value.isoformat().replace("+00:00", "Z")
+    return str(value)
+
+
+def _properties(lines: list[str]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for line in filter(None, lines):
+        key, _, value = line.lstrip("- \t").partition("::")
+        values[key] = value.strip()
+        if key.lower() in _LIST_PROPERTIES:
+            values[key] = [
+                _PAGE_REFERENCE.sub(r"\1", item.text) for item in lists.items(value.strip())
+            ]
+    return values
