@@ -67,6 +67,7 @@ MEANINGS = {
     "dated_days": "The age at which a dated note is flagged.",
     "claim_hours": "The age at which a claim is shown as old.",
     "idle_minutes": "After this long without activity, work in progress is stale.",
+    "recall_excluded": "Let the hook also show notes that the editor hides, such as templates.",
     "unsigned_notes": "What a note that names no author counts as.",
 }
 

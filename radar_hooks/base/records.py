@@ -55,6 +55,7 @@ class VaultSettings(TypedDict):
     inbox: str
     board: str
     ignore: list[str]
+    recall_excluded: bool
     guard: list[str]
     dated_days: int
     claim_hours: int

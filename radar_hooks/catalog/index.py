@@ -34,6 +34,8 @@ class IndexReport(TypedDict, total=False):
     unclosed_comments: dict[str, int]
     ignore: list[str]
     ignore_changed: bool
+    excluded: int
+    editor_problems: list[str]
 
 
 class SearchOptions(TypedDict, total=False):
@@ -61,6 +63,8 @@ def refresh(
         "unclosed_comments": report.unclosed_comments,
         "ignore": report.ignore,
         "ignore_changed": report.ignore_changed,
+        "excluded": report.excluded,
+        "editor_problems": report.editor_problems,
     }
 
 

@@ -5,6 +5,7 @@ from radar_hooks.catalog import index
 from radar_hooks.catalog.index import IndexReport
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
+from radar_hooks.vault import marker
 
 
 @click.command("index")
@@ -35,7 +36,12 @@ def summary(report: IndexReport, root: str, most_skipped: int | None = None) -> 
     lines += [f"  skipped {path}: {reason}" for path, reason in skipped[:most_skipped]]
     if most_skipped and len(skipped) > most_skipped:
         lines.append(f"  and {len(skipped) - most_skipped} more; `radar-hooks index` lists all")
-    return lines
+    if report["excluded"]:
+        lines.append(
+            f"The hook leaves out {text.count(report['excluded'], 'excluded note')}, which "
+            f"`search` still finds. `recall_excluded = true` in {marker.MARKER} brings them back."
+        )
+    return lines + report["editor_problems"]
 
 
 def embed(model: str, root: str) -> int:

@@ -31,7 +31,8 @@ def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
 
         meaning = Meaning(config["model"], vault.root, asked, deadline=job["deadline"])
     project = ties.project_name(event["cwd"])
-    recalled = recall.Recall(vault, Index(vault.root), asked, config["recall"], project, meaning)
+    index = Index(vault.root, accept_outdated=True)
+    recalled = recall.Recall(vault, index, asked, config["recall"], project, meaning)
     found = recalled.hits
 
     result: HookResult = {"outcome": "nothing-relevant"}

@@ -71,7 +71,7 @@ def _open_index(briefing: Briefing, vault: marker.Vault) -> dict[str, Relations]
 
     try:
         Lexicon()
-        index = Index(vault.root)
+        index = Index(vault.root, accept_outdated=True)
     except BaseException as error:  # a Tantivy panic is no Exception
         briefing.fail("index", error)
         return None

@@ -17,10 +17,16 @@ class Catalogue:
     files: integrity.Files = field(default_factory=dict)
     # By path, the line in which a comment starts that is never closed.
     unclosed_comments: dict[str, int] = field(default_factory=dict)
+    excluded: set[str] = field(default_factory=set)  # the notes that are labelled so
 
     def save(self, folder: str) -> None:
         self.files = integrity.record(folder, self.files)
-        stored = {"notes": self.notes, "files": self.files, "unclosed": self.unclosed_comments}
+        stored = {
+            "notes": self.notes,
+            "files": self.files,
+            "unclosed": self.unclosed_comments,
+            "excluded": sorted(self.excluded),
+        }
         local.write_bytes(os.path.join(folder, "catalogue.json"), json.dumps(stored).encode())
 
 
@@ -38,4 +44,4 @@ def load_catalogue(root: str) -> Catalogue | None:
     notes = {}
     for path, (signature, checksum, facts, skip_reason) in stored["notes"].items():
         notes[path] = CatalogueEntry(FileSignature(signature), checksum, facts, skip_reason)
-    return Catalogue(state, notes, stored["files"], stored["unclosed"])
+    return Catalogue(state, notes, stored["files"], stored["unclosed"], set(stored["excluded"]))

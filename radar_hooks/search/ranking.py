@@ -53,8 +53,11 @@ def rank(query: Query, wanted: int = 5, conditions: list[Clause] | None = None) 
 
 
 def measured(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
-    """Return sections with their signals, each signal scaled so that its best value is 1."""
-    candidates = _propose(query, wanted, conditions)
+    return measure(query, propose(query, wanted, conditions))
+
+
+def measure(query: Query, candidates: list[Candidate]) -> list[Candidate]:
+    """Return the sections with their signals, each signal scaled so that its best value is 1."""
     for candidate in candidates:
         signals.measure(query, candidate)
     for name in WEIGHTS:
@@ -118,7 +121,7 @@ def best_section(query: Query, path: str) -> Candidate | None:
     return Candidate(index, address)
 
 
-def _propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
+def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
     index = query.index
     words = _word_clauses(query)
     letters = _letter_clauses(query)

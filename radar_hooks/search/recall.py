@@ -38,20 +38,26 @@ class Recall:
         project: str = "",
         meaning: Meaning | None = None,
     ) -> None:
-        if not store.follows_ignore(index.state, vault):
+        if not index.is_outdated and not store.follows_ignore(index.state, vault):
             # The index may hold notes that are now to stay out.
             raise BadIndex("`ignore` has changed since the vault was indexed", store.FIX)
         self._vault = vault
         self._project = project
+        index = index.for_recall(vault)
         query = Query(index, prompt.passages(asked), chat=True)
         self.query = query
-        candidates = ranking.measured(query, selection.LINES, [])
+        candidates = ranking.measure(
+            query, self._allowed(ranking.propose(query, selection.LINES, []))
+        )
         ranked = ranking.order(candidates)
         # The plain answer is whole before the helper is waited for. It also shows how slow the
         # drive is, and so how much time a second answer needs.
         started = time.monotonic()
         self._decide(ranked, gate.features(query, ranked), gate.WEIGHTS, gate.THRESHOLDS[mode])
         if not meaning or not query.all_words:
+            return
+        if index.is_outdated:
+            meaning.give_up()
             return
         seconds_per_hit = (time.monotonic() - started) / max(1, len(self.hits))
         reserve = 2 * seconds_per_hit * selection.LINES
@@ -60,6 +66,13 @@ class Recall:
             from radar_hooks.search.semantic import fusion
 
             self._decide(fused, fusion.features(query, fused), fusion.GATE, fusion.THRESHOLDS[mode])
+
+    def _allowed(self, candidates: list[Candidate]) -> list[Candidate]:
+        if not candidates or not self.query.index.is_outdated:
+            return candidates
+        from radar_hooks.search import outdated
+
+        return outdated.checked(self._vault, candidates)
 
     def _decide(
         self,
@@ -75,7 +88,9 @@ class Recall:
         self.threshold = threshold
         settled = ties.settle(self._vault, self.query.index, ranked, self._project)
         chosen = selection.for_hook(self.query, settled, speak=self.chance >= threshold)
-        chosen = selection.with_successors(self.query, chosen, selection.LINES)
+        extended = selection.with_successors(self.query, chosen, selection.LINES)
+        allowed = chosen + self._allowed([one for one in extended if one not in chosen])
+        chosen = [candidate for candidate in extended if candidate in allowed]
         self.hits = []
         for candidate in chosen[: selection.LINES]:
             hit = hits.describe(self._vault, self.query, candidate)

@@ -60,6 +60,7 @@ class IndexState(TypedDict, total=False):
     cursor: int  # where the next refresh goes on rereading
     fresh: list[str]  # the notes that changed last
     notes: int
+    excluded: int  # how many of the notes the editor hides
 
 
 class Shown(TypedDict):

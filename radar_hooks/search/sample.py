@@ -17,9 +17,10 @@ _MAX_LINE_BYTES = 380
 def draw(root: str) -> Sample:
     """Return an empty sample if there is no note."""
     vault = marker.reach(root)
-    index = Index(root)
+    index = Index(root).for_recall(vault)
     sample: Sample = {}
-    first_sections = index.searcher.search(tantivy.Query.all_query(), _TRIES, order_by_field="id")
+    everything = index.narrowed(tantivy.Query.all_query())
+    first_sections = index.searcher.search(everything, _TRIES, order_by_field="id")
     for _, address in first_sections.hits:
         section = Candidate(index, address)
         sample = {"path": section.path, "prompt": _prompt_from(section.shown)}

@@ -21,12 +21,15 @@ if TYPE_CHECKING:
 
     Match = tuple[float, tantivy.DocAddress]  # a section's score, and where it is stored
 
-# Raise this when the schema, the analysis or what is stored changes. Old indexes are then rebuilt.
-VERSION = 2
+# Raise this when the schema, the analysis or what is stored changes. Old indexes are then rebuilt,
+# and hooks answer from them meanwhile: see `outdated.py`.
+VERSION = 3
 SECTION_BITS = 16  # the lower bits of an id count the sections, and the upper ones name the note
 TEXT_HASH = "gist"  # the field with a hash of a section's text, under which its vectors are kept
 MIN_PAUSE = 15  # seconds between two refreshes
 MAX_DUTY = 0.05  # the share of time that refreshes may take
+EXCLUDED = "excluded"  # the label of each section of a note that the editor hides
+EDITOR_FILE = "editor.json"
 FIX = "Run `radar-hooks index`."
 
 
@@ -39,12 +42,28 @@ def stamp() -> str:
 
 
 def state(root: str) -> IndexState:
-    """Return the index's state, which is empty if there is no index that this release can read."""
-    stored: Any = local.read_json(path(root, "state.json"))
-    if stored.get("stamp") != stamp() or not isinstance(stored.get("generation"), str):
+    """Return the index's state, which is empty if there is no index of this release."""
+    stored = readable_state(root)
+    if stored.get("stamp") != stamp():
         return {}
-    current: IndexState = stored
-    return current
+    return stored
+
+
+def readable_state(root: str) -> IndexState:
+    """Return the state of an index of this release or an earlier one, or else nothing."""
+    stored: Any = local.read_json(path(root, "state.json"))
+    version = str(stored.get("stamp")).partition(" ")[0]
+    if not version.isdecimal() or int(version) > VERSION:
+        return {}
+    if not isinstance(stored.get("generation"), str):
+        return {}
+    readable: IndexState = stored
+    return readable
+
+
+def editor_filters(root: str) -> dict[str, list[str]]:
+    """Return the editor's filters as the last refresh read them. They outlast a rebuild."""
+    return local.read_json(path(root, EDITOR_FILE))
 
 
 def refresh_due(root: str, now: float) -> bool:
@@ -71,10 +90,11 @@ def follows_ignore(state: IndexState, vault: Vault) -> bool:
 
 
 class Index:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, accept_outdated: bool = False) -> None:
         self.root = root
-        self.state = state(root)
-        if not self.state:
+        self.state = readable_state(root)
+        self.is_outdated = self.state.get("stamp") != stamp()
+        if not self.state or (self.is_outdated and not accept_outdated):
             raise BadIndex(f"there is no current index of {root}", FIX)
         self.folder = path(root, self.state["generation"])
         try:
@@ -87,8 +107,18 @@ class Index:
         relations_path = os.path.join(self.folder, "relations.json")
         self.relations: dict[str, Relations] = local.read_json(relations_path)
 
+    def for_recall(self, vault: Vault) -> Index:
+        """Return the index as the hook sees it."""
+        if self.state.get("excluded") and not vault.settings["recall_excluded"]:
+            return WithoutExcluded(self)
+        return self
+
+    def narrowed(self, clause: tantivy.Query) -> tantivy.Query:
+        """Limit the clause to the sections that this view of the index has."""
+        return clause
+
     def find(self, clause: tantivy.Query, most: int) -> list[Match]:
-        return self.searcher.search(clause, most, count=False).hits
+        return self.searcher.search(self.narrowed(clause), most, count=False).hits
 
     def numbers(self, field: str, matches: list[Match]) -> list[int]:
         """Read an integer field of each match."""
@@ -123,3 +153,29 @@ class Index:
 
     def doubts(self, vault: Vault, path: str, facts: Facts) -> dict[str, str]:
         return flags.for_note(facts, self.relations.get(path, {}), vault.settings, time.time())
+
+
+class WithoutExcluded(Index):
+    """An open index without the notes that the editor hides.
+
+    They are not counted either, since backup copies would make a rare word look common.
+    """
+
+    def __init__(self, whole: Index) -> None:
+        vars(self).update(vars(whole))
+        self._excluded = self.term("labels", EXCLUDED)
+        self.size = self._count(tantivy.Query.all_query())
+
+    def narrowed(self, clause: tantivy.Query) -> tantivy.Query:
+        parts = [(tantivy.Occur.Must, clause), (tantivy.Occur.MustNot, self._excluded)]
+        return tantivy.Query.boolean_query(parts)
+
+    def frequency(self, field: str, value: str) -> int:
+        in_all = super().frequency(field, value)
+        if not in_all or field == "grams":  # letter groups are many, and decide little
+            return in_all
+        return self._count(self.term(field, value))
+
+    def _count(self, clause: tantivy.Query) -> int:
+        found: Any = self.searcher.search(self.narrowed(clause), 1, count=True)
+        return int(found.count)  # Tantivy's type stubs lack `count`

@@ -3,17 +3,19 @@
 import os
 import zlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 import tantivy
 
 from radar_hooks.base import isolate, local
 from radar_hooks.base.errors import cause
+from radar_hooks.markdown import drawings
 from radar_hooks.markdown.note import Note
 from radar_hooks.search import documents, sections, store
 from radar_hooks.search.catalogue import Catalogue
 from radar_hooks.search.records import CatalogueEntry, Facts, Relations
-from radar_hooks.vault import listing, marker
+from radar_hooks.vault import excluded, listing, marker
 from radar_hooks.vault.listing import FileSignature, Listing
 from radar_hooks.vault.marker import Vault
 
@@ -52,12 +54,20 @@ class Report:
     unclosed_comments: dict[str, int] = field(default_factory=dict)  # the first line by path
     ignore: list[str] = field(default_factory=list)
     ignore_changed: bool = False
+    excluded: int = 0  # how many of the notes the hook leaves out
+    editor_problems: list[str] = field(default_factory=list)
 
 
 def not_searched(root: str) -> dict[str, str]:
     """Return what the last refresh could not look at, with the reason by path."""
     generation = store.state(root).get("generation", "")
     return local.read_json(store.path(root, generation, "skipped.json"))
+
+
+class _Drawing(Note):
+    @cached_property
+    def visible(self) -> list[str]:
+        return drawings.without_data(self.lines, super().visible)
 
 
 class Update:
@@ -76,11 +86,13 @@ class Update:
         self._analyser = sections.Analyser()
         self._writer: tantivy.IndexWriter | None = None
         self._catalogue_changed = False
+        self._is_excluded = excluded.rule(store.editor_filters(vault.root))
 
     def run(self, found: Listing, only: list[str] | None) -> Report:
         if only is None:
             self._report.skipped = dict(found.skipped)
             self._record_ignore()
+            self._follow_editor()
             gone = self._deleted_from_vault(found)
             to_read = self._changed_or_due(found)
         else:
@@ -109,6 +121,19 @@ class Update:
         self._report.ignore = self._vault.settings["ignore"]
         self._state["ignore"] = self._vault.settings["ignore"]
 
+    def _follow_editor(self) -> None:
+        root = self._vault.root
+        last = store.editor_filters(root)
+        editor = excluded.read(self._vault, last)
+        self._report.editor_problems = editor.problems
+        if editor.filters != last:
+            marker.reach(root)  # a drive that went away must not pass for emptied settings
+            local.write_json(store.path(root, store.EDITOR_FILE), editor.filters)
+            self._is_excluded = excluded.rule(editor.filters)
+
+    def _has_wrong_label(self, path: str) -> bool:
+        return self._is_excluded(path) != (path in self._catalogue.excluded)
+
     def _deleted_from_vault(self, found: Listing) -> list[str]:
         gone = self._deleted(list(self._notes), found)
         if not gone:
@@ -131,7 +156,8 @@ class Update:
         """List what has changed, what changed last, and a slice that moves through the vault."""
         changed = []
         for path, signature in found.notes.items():
-            if path not in self._notes or self._notes[path].signature != signature:
+            known = self._notes.get(path)
+            if not known or known.signature != signature or self._has_wrong_label(path):
                 changed.append(path)
         fresh = [path for path in self._state.pop("fresh", []) if path in found.notes]
         paths = list(found.notes)
@@ -152,6 +178,7 @@ class Update:
         self._open_writer().delete_documents_by_term("path", path)
         self._report.removed += 1
         del self._notes[path]
+        self._catalogue.excluded.discard(path)
         self._catalogue.unclosed_comments.pop(path, None)
 
     def _index(self, path: str, signature: FileSignature) -> None:
@@ -168,6 +195,7 @@ class Update:
             before
             and before.checksum == checksum
             and signature.same_size_and_mtime(before.signature)
+            and not self._has_wrong_label(path)
         ):
             if before.signature != signature:
                 self._notes[path] = before._replace(signature=signature)
@@ -192,6 +220,8 @@ class Update:
                 return CatalogueEntry(signature, checksum, facts, _GENERATED), []
             if self._annotator:
                 facts = self._annotator.facts(note)
+            if drawings.is_drawing(path, note.lines):
+                note = _Drawing(path, data)
             built = list(documents.build(note, signature, facts, self._analyser))
             if note.unclosed_comment:
                 self._catalogue.unclosed_comments[path] = note.unclosed_comment
@@ -206,6 +236,11 @@ class Update:
         was_known = path in self._notes
         if was_known:
             writer.delete_documents_by_term("path", path)
+        self._catalogue.excluded.discard(path)
+        if self._is_excluded(path):
+            self._catalogue.excluded.add(path)
+            for document in built:
+                document.add_text("labels", store.EXCLUDED)
         for document in built:
             writer.add_document(document)
         self._notes[path] = entry
@@ -246,5 +281,7 @@ class Update:
         report.unclosed_comments = self._catalogue.unclosed_comments
         unseen = {path: reason for path, reason in report.skipped.items() if reason != _GENERATED}
         local.write_json(os.path.join(self._folder, "skipped.json"), unseen)
-        state = {**self._state, "notes": report.notes}
+        if not self._vault.settings["recall_excluded"]:
+            report.excluded = len(self._catalogue.excluded.difference(report.skipped))
+        state = {**self._state, "notes": report.notes, "excluded": len(self._catalogue.excluded)}
         local.write_json(store.path(self._vault.root, "state.json"), state)

@@ -62,10 +62,10 @@ class Listing:
         """Return those that are surely gone: not listed, and not behind anything unreadable."""
         unknown = set(self.unreadable)
         absent = [path for path in paths if path not in self.notes and path not in unknown]
-        return [path for path in absent if unknown.isdisjoint(_folders_above(path))]
+        return [path for path in absent if unknown.isdisjoint(folders_above(path))]
 
 
-def _folders_above(path: str) -> list[str]:
+def folders_above(path: str) -> list[str]:
     return [path[: place + 1] for place, character in enumerate(path) if character == "/"]
 
 

@@ -22,6 +22,7 @@ SETTINGS: Json = {
     "inbox": "inbox",
     "board": "board.md",
     "ignore": [],
+    "recall_excluded": False,
     "guard": [],
     "dated_days": 90,
     "claim_hours": 24,

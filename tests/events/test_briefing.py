@@ -61,7 +61,7 @@ def test_a_late_section_is_named_and_costs_the_others_nothing(machine, card):
 
 @posix_only
 def test_a_worker_that_dies_leaves_what_it_had_read(machine):
-    die = "from radar_hooks.search import store; store.Index = lambda root: os._exit(1)"
+    die = "from radar_hooks.search import store; store.Index = lambda root, **options: os._exit(1)"
     briefing = briefing_after(machine, die)
     assert BASICS in briefing
     assert "Not read in time: the index" in briefing

@@ -10,6 +10,7 @@ from radar_hooks.search import selection
 from radar_hooks.search.query import Query
 from radar_hooks.search.semantic import client, fusion
 from radar_hooks.search.signals import Candidate
+from radar_hooks.search.store import WithoutExcluded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ _SHARE = 0.5  # of what is left of a hook's deadline
 _MARGIN = 0.05  # seconds, for fusing and for handing the answer over
 _PATIENCE = 15  # seconds; a person who searches would rather wait than get the lesser answer
 _AMONG_FILTERED = 2000  # closest sections, of which a filter may pass few
+_AMONG_EXCLUDED = 200  # fewer, since a prompt is waiting
 
 
 class Meaning:
@@ -46,6 +48,10 @@ class Meaning:
         closest = most
         if conditions:
             closest = max(most, _AMONG_FILTERED)
+        elif isinstance(query.index, WithoutExcluded):
+            # The closest sections may all be excluded ones, so this is a filter like any other.
+            conditions = [query.index.narrowed(Clause.all_query())]
+            closest = max(most, _AMONG_EXCLUDED)
         hashes = [candidate.text_hash for candidate in candidates]
         answer = self._question.answer(hashes, closest, self._seconds_to_wait(reserve))
         if self._question.problem:
@@ -57,6 +63,10 @@ class Meaning:
             return []
         widened = fusion.widened(query, candidates, answer, conditions, most)
         return fusion.order(query, plain, widened)
+
+    def give_up(self) -> None:
+        """The helper embeds no outdated index, so there is nothing to wait for."""
+        self._question.problem = client.BEHIND
 
     def _seconds_to_wait(self, reserve: float) -> float:
         if not self._deadline:
