@@ -1,13 +1,12 @@
 """Text to terms, the same for notes and prompts. Hooks run this, so it does without `re`.
 
-No language is guessed: a word yields its English and its German stem. What looks technical also
-yields itself whole, and a version yields nothing else, so that 1.9.7 does not match 9.7.1.
+A word yields its stems. What looks technical also yields itself whole, and a version yields nothing
+else, so that 1.9.7 does not match 9.7.1. Only in a note does it also yield its start, 1.9.
 """
 
 from __future__ import annotations
 
-from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
-
+from radar_hooks.search import scripts, stemming, unseen
 from radar_hooks.search.spelling import fold_word
 from radar_hooks.search.stopwords import FUNCTION_WORDS
 
@@ -23,18 +22,12 @@ _MAX_JOINED_WORDS = 2
 _HASH_PREFIX = 7
 _MAC_GROUPS = 6
 _SEPARATORS = dict.fromkeys(map(ord, ',;"{}[]()<>|&'), " ")
-
-
-def _stemmer(language: str) -> TextAnalyzer:
-    builder = TextAnalyzerBuilder(Tokenizer.raw())
-    return builder.filter(Filter.stemmer(language)).filter(Filter.ascii_fold()).build()
-
-
-_english = _stemmer("english").analyze
-_german = _stemmer("german").analyze
+_NET = ("NET", "Net", "net")
+_NET_FAMILY = ("asp", "ado", "vb")
 
 
 def terms(text: str) -> list[str]:
+    """Return the terms that this text looks for."""
     found: list[str] = []
     for chunk in chunks(text):
         words, identifiers = split(chunk)
@@ -44,27 +37,64 @@ def terms(text: str) -> list[str]:
     return found
 
 
+def note_terms(text: str) -> list[str]:
+    """Return the terms under which this text is found."""
+    found = terms(text)
+    return found + version_starts(found) + inner_groups(text)
+
+
+def version_starts(identifiers: list[str]) -> list[str]:
+    """Return 172.19 and 172.19.44 for 172.19.44.7."""
+    found = []
+    for name in identifiers:
+        if "." not in name:
+            continue
+        parts = name.lstrip(_LETTERS).split(".")  # as in v3.12.0rc1
+        for length in range(2, len(parts)):
+            if not all(map(str.isdigit, parts[:length])):
+                break
+            found.append(".".join(parts[:length]))
+    return found
+
+
+def inner_groups(text: str) -> list[str]:
+    found = []
+    for chunk in chunks(text):
+        if scripts.is_grouped(chunk):
+            found += scripts.inner_groups(chunk)
+    return found
+
+
+def is_whole(word: str) -> bool:
+    """Say whether a word matches only as it is, like C++ or a group of Chinese characters."""
+    return word[-1] in "+#" or word[0] == "." or scripts.is_grouped(word)
+
+
 def stems(word: str) -> tuple[str, ...]:
-    """Return a folded word's English stem, and its German stem if that differs."""
-    english = _english(word)[0]
-    german = _german(word)[0]
-    if english == german:
-        return (english,)
-    return (english, german)
+    if scripts.is_grouped(word):
+        return (word,)
+    return stemming.stems(word)
 
 
 def grams(word: str) -> list[str]:
     """Return a folded word's letter groups, which find compounds, typos and odd inflections."""
+    if is_whole(word):
+        return [word]
     padded = f"_{word}_"
     return [padded[i : i + GRAM] for i in range(len(padded) - GRAM + 1)]
 
 
 def chunks(text: str) -> list[str]:
-    """Split text at spaces. Minified text is cut further, since `split` reads only its start."""
+    """Split text, as a reader sees it, at spaces and where the script changes."""
+    if text.isascii() and text.isalnum() and len(text) <= _MAX_CHUNK:
+        return [text]
+    text = unseen.for_matching(text)
     found = text.split()
+    if not text.isascii():
+        found = [part for chunk in found for part in scripts.separate(chunk)]
     if len(text) <= _MAX_CHUNK or max(map(len, found), default=0) <= _MAX_CHUNK:
         return found
-    shorter = []
+    shorter = []  # minified text is cut further, since `split` reads only its start
     for chunk in found:
         if len(chunk) > _MAX_CHUNK:
             shorter += [part[:_MAX_CHUNK] for part in chunk.translate(_SEPARATORS).split()]
@@ -79,13 +109,18 @@ def tokens(chunk: str) -> list[str]:
 
 
 def _runs(text: str, joiners: str) -> list[str]:
+    if text.isalnum():
+        return [text]
     return "".join([c if c.isalnum() or c in joiners else " " for c in text]).split()
 
 
 def split(chunk: str) -> tuple[list[str], list[str]]:
-    """Return the folded words and the identifiers in a run of text without spaces."""
+    """Return the folded words and the identifiers in one of the chunks."""
+    if scripts.is_grouped(chunk):
+        return scripts.groups(chunk), []
     bare = chunk.strip(PUNCTUATION)
-    if bare.isalpha() and (bare.islower() or bare.istitle() or bare.isupper()):
+    is_word = bare.isalpha() and (bare.islower() or bare.istitle() or bare.isupper())
+    if is_word and bare not in _NET:
         return _content_words([bare]), []
     words: list[str] = []
     identifiers: list[str] = []
@@ -101,8 +136,35 @@ def split(chunk: str) -> tuple[list[str], list[str]]:
                 _split_token(head, [], identifiers)
     if "::" in chunk or chunk.count(":") >= _MAC_GROUPS - 1:
         identifiers += _addresses(chunk)
+    if "++" in chunk or "#" in chunk:
+        _add_names_with_signs(chunk, words, identifiers)
+    if ".net" in chunk.lower() and _names_dotnet(chunk):
+        words = [word for word in words if word not in _NET] + [".net"]
     identifiers = [name for name in dict.fromkeys(identifiers) if 1 < len(name) <= _MAX_CHARS]
     return _content_words(words), identifiers
+
+
+def _add_names_with_signs(chunk: str, words: list[str], identifiers: list[str]) -> None:
+    """Find C++, F# and C++17, but neither a+b nor page#anchor."""
+    for run in _runs(chunk, "+#"):
+        name = run.rstrip(DIGITS)
+        letters = name.rstrip("+#")
+        signs = name.removeprefix(letters)
+        if letters.isalpha() and (signs == "++" or (signs == "#" and len(letters) == 1)):
+            words.append(name)
+            if name != run:
+                identifiers.append(fold_word(run))
+
+
+def _names_dotnet(chunk: str) -> bool:
+    """Tell .NET and ASP.NET from example.net and .netrc."""
+    for run in _runs(chunk, "."):
+        before, _, last = run.rstrip(DIGITS + ".").rpartition(".")
+        if last not in _NET or "." not in run.rstrip(DIGITS + "."):
+            continue
+        if not before or before.lower() in _NET_FAMILY or last == "NET":
+            return True
+    return False
 
 
 def compound_head(token: str) -> str:

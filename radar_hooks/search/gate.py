@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import exp, log
 
+from radar_hooks.search import scripts
 from radar_hooks.search.query import Query, Word
 from radar_hooks.search.signals import Candidate
 
@@ -31,7 +32,7 @@ def features(query: Query, ranked: list[Candidate]) -> dict[str, float]:
     words = [word for word in query.all_words if word.sections or word.coined or not word.technical]
     worth = {word: word.rarity * min(1, word.count) for word in words}
     total = sum(worth.values())
-    if not best or not total:
+    if not best or not total or all(scripts.is_grammar(word.text) for word in words):
         return {}
 
     def evidence(shares: dict[Word, float]) -> float:

@@ -6,7 +6,7 @@ import os
 
 from radar_hooks.base import local, text
 from radar_hooks.markdown import marks
-from radar_hooks.search import flags, snippets
+from radar_hooks.search import flags, snippets, unseen
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.spelling import normalize
@@ -42,7 +42,7 @@ def describe(vault: Vault, query: Query, candidate: Candidate) -> Hit | None:
     return {
         "path": candidate.path,
         "line": number,
-        "title": text.one_line(candidate.shown["title"]),
+        "title": text.one_line(unseen.for_showing(candidate.shown["title"])),
         "snippet": snippet,
         "score": round(candidate.score, 4),
         "flags": list(doubts),
@@ -91,7 +91,7 @@ def _line_now(
 def _visible_lines(data: bytes, encoding: str) -> list[str]:
     content = data.decode(encoding).removeprefix("\ufeff")
     content = normalize(content.replace("\r\n", "\n").replace("\r", "\n"))
-    lines = content.split("\n")
+    lines = unseen.for_showing(content).split("\n")
     if not marks.has_other_comments(content):
         return lines
     # This is slow to import, and only needed until the next refresh.

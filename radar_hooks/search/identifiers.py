@@ -5,7 +5,7 @@ A rare coined word always gets a line, so each form that is accepted here costs 
 
 from __future__ import annotations
 
-from radar_hooks.search import analysis
+from radar_hooks.search import analysis, stemming
 from radar_hooks.search.lexicon import RARE, Lexicon
 from radar_hooks.search.spelling import fold_word
 
@@ -18,8 +18,10 @@ _MAX_DEPTH = 12
 
 def is_coined(lexicon: Lexicon, name: str, technical: bool, chunk: str) -> bool:
     """Tell E_ACCES, /etc/fstab and 1.9.7 from and/or, read-only, 10px and 2026."""
-    if len(name) < 3 or lexicon.zipf(name) > RARE:
+    if len(name) < 3 or lexicon.zipf(name) > RARE or analysis.is_whole(name):
         return False
+    if name.isalpha() and stemming.is_cyrillic(name):
+        return False  # the lexicon cannot tell a name from an everyday word here
     bare = chunk.strip(analysis.PUNCTUATION)
     if not technical:
         return len(name) > 4 and _is_set_off(name, bare, chunk)

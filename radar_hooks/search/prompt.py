@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from radar_hooks.base.decoding import readable
+from radar_hooks.search import unseen
 from radar_hooks.search.spelling import normalize
 from radar_hooks.texts import openings
 
@@ -33,7 +34,7 @@ def passages(prompt: str) -> list[tuple[str, float]]:
     """Return stretches of the prompt, each with its weight, the weightiest first."""
     if len(prompt) > MAX_CHARS:
         prompt = prompt[: MAX_CHARS // 2] + "\n" + prompt[-MAX_CHARS // 2 :]
-    prompt = _without_wrappers(normalize(readable(prompt)))
+    prompt = _without_wrappers(normalize(unseen.for_showing(readable(prompt))))
     own: list[str] = []
     errors: list[str] = []
     pasted: list[str] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import log
 
-from radar_hooks.search import analysis
+from radar_hooks.search import analysis, scripts
 from radar_hooks.search.identifiers import folders, is_coined
 from radar_hooks.search.lexicon import RARE, Lexicon
 from radar_hooks.search.prompt import OWN
@@ -54,6 +54,8 @@ class Word:
             return 1.0
         if self.technical:
             return 0.3  # small numbers and the like tell little
+        if scripts.is_grouped(self.text):
+            return scripts.worth(self.text)
         by_frequency = max(0.03, (_EVERYDAY - self.zipf) / (_EVERYDAY - RARE))
         by_length = len(self.text) / 4
         return min(1.0, by_frequency, by_length)
@@ -90,7 +92,8 @@ class Query:
             folder = []
             if identifiers:
                 folder = self._known_folder(chunk, identifiers[0])
-            is_ordinary = not identifiers and chunk[:-1].isalpha() and not chunk.isupper()
+            is_word = not identifiers and chunk[:-1].isalpha() and not chunk.isupper()
+            is_ordinary = is_word or scripts.is_grouped(chunk)
             for name in plain + identifiers + folder:
                 if chat and name in CHAT_WORDS:
                     continue

@@ -7,9 +7,9 @@ import tantivy
 
 from radar_hooks.base.decoding import readable
 from radar_hooks.search import (
-    analysis,
     explanation,
     hits,
+    phrases,
     prompt,
     ranking,
     selection,
@@ -51,15 +51,17 @@ def search(
     passages = prompt.passages(asked)
     query = Query(index, passages, chat=False)
     meant = {}
-    phrases = []
+    quoted = []
     if _is_typed(asked):
         meant = typos.corrections(query)
-        phrases = re.findall(r'"([^"]+)"', normalize(asked))
+        quoted = phrases.quoted(asked)
+        if not quoted and not query.all_words and len(asked.split()) > 1:
+            quoted = [asked]  # only common words, and the shell has taken the quotes away
     if meant:
         query = Query(index, [*passages, (" ".join(meant.values()), prompt.OWN)], chat=False)
 
     conditions = _filters(index, paths, tags, topics)
-    ranked = _rank(query, limit, conditions, phrases, meaning)
+    ranked = _rank(query, limit, conditions, quoted, meaning)
     mode: Mode = {"mode": "plain"}
     if meaning:
         mode = meaning.report()
@@ -91,20 +93,22 @@ def _rank(
     query: Query,
     limit: int,
     filters: list[tantivy.Query],
-    phrases: list[str],
+    quoted: list[str],
     meaning: Meaning | None,
 ) -> list[Candidate]:
     conditions = list(filters)
     wanted = limit
-    if phrases:
-        conditions += _words_of_phrases(query.index, phrases)
+    if quoted:
+        if not query.all_words:
+            return phrases.scan(query.index, quoted, filters, limit)
+        conditions += phrases.required_words(query.index, quoted)
         wanted = max(limit, _PHRASE_CANDIDATES)
-    candidates = _with_phrases(ranking.measured(query, wanted, conditions), phrases)
+    candidates = phrases.holders(ranking.measured(query, wanted, conditions), quoted)
     ranked = ranking.order(candidates)
     if not meaning:
         return ranked
     fused = meaning.fused(query, ranked, candidates, conditions, wanted=limit)
-    return _with_phrases(fused, phrases) or ranked
+    return phrases.holders(fused, quoted) or ranked
 
 
 def _describe(
@@ -145,29 +149,3 @@ def _label(kind: str, value: str) -> str:
 def _folder_in_vault(root: str, path: str) -> str:
     relative = path.replace("\\", "/").removeprefix(root)
     return re.sub(r"^\./|/\**$", "", relative).strip("/")
-
-
-def _words_of_phrases(index: Index, phrases: list[str]) -> list[tantivy.Query]:
-    """The index knows no word order, so it can only require each word."""
-    clauses = []
-    for chunk in " ".join(phrases).split():
-        terms = analysis.terms(chunk)
-        if terms:
-            clauses.append(index.term("terms", terms[0]))
-    return clauses
-
-
-def _with_phrases(candidates: list[Candidate], phrases: list[str]) -> list[Candidate]:
-    if not phrases:
-        return candidates
-    kept = []
-    for candidate in candidates:
-        words = _bare_words(" ".join([candidate.shown["title"], *candidate.shown["lines"]]))
-        if all(_bare_words(phrase) in words for phrase in phrases):
-            kept.append(candidate)
-    return kept
-
-
-def _bare_words(text: str) -> str:
-    words = re.findall(r"[^\W_]+", fold_word(text))
-    return f" {' '.join(words)} "

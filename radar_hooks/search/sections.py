@@ -9,7 +9,7 @@ from radar_hooks.base import secrets
 from radar_hooks.markdown import comments, marks
 from radar_hooks.markdown.header import KEY_LINE
 from radar_hooks.markdown.note import Note
-from radar_hooks.search import analysis
+from radar_hooks.search import analysis, unseen
 
 # In characters. A heading starts a new section once the present one can stand alone.
 MIN_SECTION = 1500
@@ -26,11 +26,12 @@ _UNSEARCHED = frozenset(
 )
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _LINK_LINE = re.compile(r"\s*(?:[-*+]|\d+\.)?\s*!?(?:\[[^\[\]]+\]\([^()]*\)|\[\[[^\[\]]+\]\])\s*$")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_HEADING_MARKS = re.compile(r"^#+\s*|\s#+$")  # the sign of C# is none
 _PIECE = re.compile(
     rf"""\s*(
         .{{1,{_MAX_PIECE}}}$                        # the rest of the line,
       | .{{200,{_MAX_PIECE}}}[.!?](?=\s)            # or up to the end of a sentence,
+      | .{{200,{_MAX_PIECE}}}[。！？]               # which in Chinese has no space after it,
       | .{{1,{_MAX_PIECE}}}(?=\s|(?<=[,;}}\]>]))    # or up to a space or a separator,
       | .{{{_MAX_PIECE}}}                           # or as much as fits
     )""",
@@ -60,7 +61,7 @@ class Section:
 
 
 def cut(note: Note) -> list[Section]:
-    lines = secrets.mask(_COLOUR.sub("", "\n".join(note.visible))).split("\n")
+    lines = secrets.mask(unseen.for_showing("\n".join(note.visible))).split("\n")
     headings = {heading.line for heading in note.headings}
     sections = [Section()]
     heading = ""
@@ -71,7 +72,7 @@ def cut(note: Note) -> list[Section]:
         if "<!--" in line:
             line = comments.MARK.sub("", line).strip()
         if number in headings:
-            heading = line.strip("# ")[:_MAX_PIECE]
+            heading = _HEADING_MARKS.sub("", line).strip()[:_MAX_PIECE]
             if sections[-1].size >= MIN_SECTION:
                 sections.append(Section(heading))
         for piece in _pieces(line):
@@ -119,13 +120,23 @@ class _TermsByChunk(dict[str, str]):
 
     def __init__(self) -> None:
         self.grams: dict[str, str] = {}
+        self.inner: dict[str, list[str]] = {}
 
-    def __missing__(self, chunk: str) -> str:
-        words, identifiers = analysis.split(chunk)
-        self.grams[chunk] = " ".join([gram for word in words for gram in analysis.grams(word)])
-        stems = [stem for word in words for stem in analysis.stems(word)]
-        self[chunk] = " ".join(stems + identifiers)
-        return self[chunk]
+    def __missing__(self, run: str) -> str:
+        terms: list[str] = []
+        grams: list[str] = []
+        for chunk in analysis.chunks(run):
+            words, identifiers = analysis.split(chunk)
+            for word in words:
+                terms += analysis.stems(word)
+                grams += analysis.grams(word)
+            if identifiers:
+                terms += dict.fromkeys(identifiers + analysis.version_starts(identifiers))
+        if not run.isascii():
+            self.inner[run] = analysis.inner_groups(run)
+        self.grams[run] = " ".join(grams)
+        self[run] = " ".join(terms)
+        return self[run]
 
 
 class Analyser:
@@ -133,7 +144,13 @@ class Analyser:
         self._known = _TermsByChunk()
 
     def terms(self, text: str) -> str:
-        return " ".join([self._known[chunk] for chunk in text.split()])
+        runs = text.split()
+        terms = [self._known[run] for run in runs]
+        if not text.isascii():
+            # These come last, so that the words of a passage stay close together.
+            inner = [group for run in runs for group in self._known.inner.get(run, ())]
+            terms += dict.fromkeys(inner)
+        return " ".join(filter(None, terms))
 
     def fields(self, title: str, section: Section) -> dict[str, str]:
         """`terms` keeps the lines apart, so that a hook finds the best one without analysing."""
@@ -144,10 +161,7 @@ class Analyser:
         if section.link_share:
             text = _LINK_TARGET.sub("]", text)
         title_terms = self.terms(title)
-        lines = []
-        for line in text.split("\n"):
-            terms = [known[chunk] for chunk in line.split()]
-            lines.append(" ".join(filter(None, terms)))
+        lines = [self.terms(line) for line in text.split("\n")]
         grams = [known.grams[chunk] for chunk in f"{title} {text}".split()]
         return {"title": title_terms, "terms": "\n".join(lines), "grams": " ".join(grams)}
 

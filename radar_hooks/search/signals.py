@@ -5,6 +5,7 @@ from __future__ import annotations
 from math import sqrt
 
 from radar_hooks.base import fastjson
+from radar_hooks.search import analysis
 from radar_hooks.search.query import Query, Word
 from radar_hooks.search.store import Index
 
@@ -46,6 +47,7 @@ class Candidate:
         self.signals: dict[str, float] = {}
         self.score = 0.0
         self.piece = -1  # which piece of it is closest in meaning
+        self.quoted: set[int] = set()  # the places of the lines that hold a quoted phrase
         self.flagged = False
         self.reason = ""  # why it stands where it does, if not by its score
 
@@ -70,7 +72,7 @@ def matches(query: Query, terms: str, present: set[str]) -> dict[Word, float]:
 
 
 def _is_in_compound(query: Query, stem: str, present: set[str]) -> bool:
-    if len(stem) < _MIN_STEM:
+    if len(stem) < _MIN_STEM or analysis.is_whole(stem):
         return False
     return any(query.is_compound(term, stem) for term in present if stem in term)
 

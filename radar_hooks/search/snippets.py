@@ -30,7 +30,10 @@ def best_line(query: Query, candidate: Candidate) -> tuple[int, str, list[str]]:
     prose_places = []
     rows = zip(shown["numbers"], shown["lines"], candidate.terms.split("\n"), strict=False)
     for place, (number, line, terms) in enumerate(rows):
-        if not terms or number in shown["notice_lines"]:
+        is_eligible = bool(terms)
+        if candidate.quoted:
+            is_eligible = place in candidate.quoted
+        if not is_eligible or number in shown["notice_lines"]:
             continue
         found = signals.matches(query, terms, set(terms.split()))
         worth = (_ANY_LINE + signals.total_weight(found)) * closeness.get(place, 1)
@@ -79,20 +82,25 @@ def _closeness(candidate: Candidate) -> dict[int, float]:
 
 def shorten(query: Query, line: str) -> str:
     """Cut a long line down to the stretch that holds most of the prompt."""
-    if len(line) <= _MAX_CHARS:
+    width = _MAX_CHARS
+    if text.size(line) > 2 * len(line):
+        width //= 2  # a hook's room is counted in bytes, and these letters take three each
+    if len(line) <= width:
         return line
     folded = fold_word(line)
     spots = [(folded.find(word.terms[-1]), word.weight) for word in query.words]
     spots = [(place, weight) for place, weight in spots if place >= 0]
 
     def weight_from(start: int) -> float:
-        end = start + _MAX_CHARS - _MARGIN
+        end = start + width - _MARGIN
         return sum([weight for place, weight in spots if start <= place < end])
 
     starts = [0, *sorted(max(0, place - _MARGIN) for place, _ in spots)]
-    start = min(max(starts, key=weight_from), len(line) - _MAX_CHARS)
-    start = line.rfind(" ", 0, start) + 1
-    end = start + _MAX_CHARS
+    start = min(max(starts, key=weight_from), len(line) - width)
+    word_start = line.rfind(" ", 0, start) + 1
+    if start - word_start <= _MARGIN:  # some scripts have no spaces
+        start = word_start
+    end = start + width
     snippet = line[start:end].strip()
     if start > 0:
         snippet = ELLIPSIS + snippet
@@ -105,7 +113,7 @@ def matching_chunks(query: Query, snippet: str) -> list[str]:
     """List the snippet's runs of text that hold a word of the prompt."""
     found = set()
     for chunk in snippet.split():
-        terms = analysis.terms(chunk)
+        terms = analysis.note_terms(chunk)
         if signals.matches(query, " ".join(terms), set(terms)):
             found.add(chunk)
     return sorted(found)

@@ -1,5 +1,15 @@
 """One spelling for each word. The build imports this, so it must need no dependency."""
 
+_SPELLINGS = (
+    ("ä", "ae"),
+    ("ö", "oe"),
+    ("ü", "ue"),
+    ("ё", "е"),  # Russians mostly leave the dots out
+    # Turkish has an i with a dot and one without, each in both cases. All four become one.
+    ("i\u0307", "i"),
+    ("ı", "i"),
+)
+
 
 def normalize(text: str) -> str:
     if text.isascii():
@@ -14,4 +24,6 @@ def fold_word(word: str) -> str:
     word = word.casefold()
     if word.isascii():
         return word
-    return word.replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
+    for letter, spelling in _SPELLINGS:
+        word = word.replace(letter, spelling)
+    return word

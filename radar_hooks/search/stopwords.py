@@ -23,6 +23,12 @@ FUNCTION_WORDS = frozenset(
     war waere waren warum was weil welche welchem welchen welcher welches wem wen wenn wer werde
     werden wessen wie wieder wieso will wir wird wo wofuer woher wohin womit worden wurde wurden
     wuerde wuerden zu zum zur zwischen
+
+    без бы был была были было быть вам вас во вот все всех вы где да для до его ее ей если есть еще
+    же за зачем здесь из или им их как какая какие каким какое какой каком когда кто куда ли мне
+    меня мой мы на над нам нас наш наша наши не нет ни но ну об он она они оно от по под после
+    почему при про сколько со так там тебя то тоже только тут ты уже чем через что чтобы эта эти это
+    этого этой этом этот эту
     """.split()
 )
 
@@ -39,5 +45,9 @@ CHAT_WORDS = frozenset(
     hallo helfen hilf ja kurz klar klingt lass los mach mache machen mal moechte nee nein nochmal
     passt perfekt prima richtig sag schau super toll vielen vielleicht weiss weisst weiter
     weitermachen
+
+    давай дальше ладно можешь можно нужно отлично пожалуйста помоги привет продолжай продолжи скажи
+    спасибо хорошо
+    好 好的 继续 繼續 谢谢 謝謝 可以 你好 はい 続け 네 응 계속 좋아 감사
     """.split()
 )

@@ -31,7 +31,7 @@ def corrections(query: Query) -> dict[str, str]:
 
 def _may_be_mistyped(word: Word) -> bool:
     """Only words that neither the vault nor everyday language knows are doubted."""
-    if word.sections or word.technical:
+    if word.sections or word.technical or analysis.is_whole(word.text):
         return False
     return len(word.text) >= _MIN_LETTERS and word.zipf < _KNOWN_ZIPF
 
@@ -44,7 +44,7 @@ def _nearby_words(index: Index, word: Word) -> set[str]:
     for clauses in (by_letters, by_edits):
         for _, address in index.find(ranking.any_of(clauses), _SECTIONS_READ):
             shown = Candidate(index, address).shown
-            chunks.update(" ".join([shown["title"], *shown["lines"]]).split())
+            chunks.update(analysis.chunks(" ".join([shown["title"], *shown["lines"]])))
     nearby = set()
     for chunk in chunks:
         words, _ = analysis.split(chunk)
