@@ -11,8 +11,8 @@ from radar_hooks.markdown import comments
 # Texts end at their last visible character.
 # A lazy match would go over each run of spaces once for every space.
 ITEM = re.compile(
-    r"(?P<margin>[ \t]*)(?P<bullet>[-*+]|\d+[.)])[ \t]+"
-    r"(?:\[(?P<box>.)\](?:[ \t]+|$))?(?P<text>(?:.*\S)?)\s*$"
+    r"(?P<margin>[ \t]*)(?P<bullet>[-*+]|\d+[.)])[ \t\xa0]+"
+    r"(?:\[(?P<box>.)\](?:[ \t\xa0]+|$))?(?P<text>(?:.*\S)?)\s*$"
 )
 DETAIL = re.compile(r"[ \t]+(?:[-*] )?([\w-]+)::[ \t]*((?:.*\S)?)\s*$")
 _ID = re.compile(r"\^([A-Za-z0-9-]+)$")

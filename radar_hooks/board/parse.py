@@ -9,7 +9,8 @@ from radar_hooks.board import roles
 from radar_hooks.board.card import ITEM, Card, Lane
 from radar_hooks.markdown import blocks, comments, header
 
-_HEADING = re.compile(r"(#{1,6})[ \t]+(.*)")
+# On a Mac, the key that types # turns the next space into a non-breaking one.
+_HEADING = re.compile(r"(#{1,6})[ \t\xa0]+(.*)")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*$")
 _UNDERLINE_LEVELS = {"=": 1, "-": 2}
 _LIMIT = re.compile(r"\((\d{1,9})\)$")

@@ -12,7 +12,7 @@ ARCHIVE = "archive"
 FINISHED = (DONE, ARCHIVE)
 
 # The plugin writes "Complete" and "Archive" in the language of Obsidian. These words are from
-# its src/lang/locale, where the other languages have no translation and so use English.
+# its src/lang/locale. Where it has no translation, it writes English.
 _PLUGIN_WORDS = {
     "en": ("complete", "archive"),
     "de": ("fertiggestellt", "archiv"),

@@ -76,3 +76,9 @@ def test_move_tells_years_in_brackets_apart(tmp_path):
     move.move(start(tmp_path, CARD, "## Plan (2025)", "## Plan (2026)"), "c1", "Plan (2026)")
     (card,) = Board((tmp_path / "board.md").read_text(encoding="utf-8")).cards
     assert card.lane.limit == 2026
+
+
+def test_non_breaking_spaces_hide_no_lane_or_card():
+    (card,) = Board("## To Do\n- [x] Swap the disk ^c1\n".replace(" ", "\xa0")).cards
+    assert (card.lane.role, card.id, card.title) == ("open", "c1", "Swap the disk")
+    assert card.is_done

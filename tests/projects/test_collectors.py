@@ -14,7 +14,8 @@ def test_a_pages_sections_are_known_through_their_decoration():
         "## [Reading](https://example.org/questions)\n- A book\n"
     )
     content = pages.read(Note("shop.md", text.encode()), 0, {}, marker.complete({}, ""))
-    assert [one.kind for one in content.statements] == ["proposal", "decision", "blocker"]
+    kinds = [one["kind"] for one in content["statements"]]
+    assert kinds == ["proposal", "decision", "blocker"]
 
 
 def test_a_cards_tag_names_its_project_wherever_it_stands(vault):
