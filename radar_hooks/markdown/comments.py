@@ -7,6 +7,7 @@ from radar_hooks.markdown import blocks, marks
 
 # Our own marks look like comments, but they carry meaning.
 MARK = re.compile(marks.ANY_PATTERN)
+MASK = "\0"
 _CLOSERS = {"%%": "%%", "<!--": "-->"}
 _TOKEN = re.compile(r"\\[\\`<]|`+|%%|<!--")
 _BACKTICKS = re.compile(r"`+")
@@ -28,6 +29,11 @@ def blank(lines: list[str], first: int = 0) -> list[str]:
     return scan(lines, first).lines
 
 
+def masked(lines: list[str], first: int = 0) -> list[str]:
+    """Return the lines with `MASK` over their comments, so that all else keeps its column."""
+    return scan(lines, first, MASK).lines
+
+
 def strip(text: str) -> str:
     """Return the text without its comments."""
     if not _may_open(text):
@@ -35,14 +41,14 @@ def strip(text: str) -> str:
     return "\n".join(blank(text.split("\n")))
 
 
-def scan(lines: list[str], first: int = 0) -> Scan:
+def scan(lines: list[str], first: int = 0, filler: str = "") -> Scan:
     visible = list(lines)
     if not any(map(_may_open, lines)):
         return Scan(visible, "", 0)
     # Fences are read from this copy as we go, so that one inside a comment opens nothing.
     uncommented = list(lines)
     fences = blocks.fences(uncommented, first)
-    indented = _IndentedCode()
+    indented = IndentedCode()
     closer = ""
     opened = 0
     for number in range(first, len(lines)):
@@ -55,7 +61,7 @@ def scan(lines: list[str], first: int = 0) -> Scan:
         text = lines[number].rstrip("\r\n")
         if not closer or closer in text:
             opened = number
-        kept, closer = _without_comments(text, closer)
+        kept, closer = _without_comments(text, closer, filler)
         if kept != text:
             kept = _FENCE_START.sub(r"\1\\\2", kept)  # taking a comment out must not make a fence
         visible[number] = kept + lines[number][len(text) :]
@@ -66,7 +72,7 @@ def _may_open(text: str) -> bool:
     return "%%" in text or "<!--" in text
 
 
-class _IndentedCode:
+class IndentedCode:
     """Indented lines are code if they follow an empty line and stand in no list."""
 
     def __init__(self) -> None:
@@ -87,23 +93,26 @@ class _IndentedCode:
         return False
 
 
-def _without_comments(line: str, closer: str) -> tuple[str, str]:
+def _without_comments(line: str, closer: str, filler: str) -> tuple[str, str]:
     """Return what is left of one line, and the closer that is still awaited after it."""
     if not closer and not _may_open(line):
         return line, ""
     last_runs = {len(run[0]): run.start() for run in _BACKTICKS.finditer(line)}
     kept: list[str] = []
     place = 0
+    hidden_from = 0
     while True:
         if closer:
             end = line.find(closer, place)
             if end < 0:
-                return "".join(kept), closer
+                return "".join(kept) + filler * (len(line) - hidden_from), closer
             place = end + len(closer)
+            kept.append(filler * (place - hidden_from))
         opener = _next_opener(line, place, last_runs)
         if not opener:
             return "".join(kept) + line[place:], ""
         kept.append(line[place : opener.start()])
+        hidden_from = opener.start()
         closer = _CLOSERS[opener[0]]
         place = opener.start() + 2  # `<!-->` is a whole comment
 
@@ -121,10 +130,10 @@ def _next_opener(line: str, place: int, last_runs: dict[int, int]) -> re.Match[s
         elif token[0] in _CLOSERS:
             return token
         elif token[0].startswith("`") and last_runs.get(len(token[0]), -1) >= place:
-            place = _end_of_code(line, place, token[0])
+            place = end_of_code(line, place, token[0])
 
 
-def _end_of_code(line: str, place: int, backticks: str) -> int:
+def end_of_code(line: str, place: int, backticks: str) -> int:
     for run in _BACKTICKS.finditer(line, place):
         if run[0] == backticks:
             return run.end()

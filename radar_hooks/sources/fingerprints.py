@@ -7,7 +7,7 @@ import zlib
 from itertools import pairwise
 
 from radar_hooks.base import folding
-from radar_hooks.markdown import notices
+from radar_hooks.markdown import blocks, decoration, notices
 from radar_hooks.markdown.note import Note
 
 _BOOKKEEPING = frozenset(
@@ -29,7 +29,11 @@ def section_span(note: Note, heading: str) -> tuple[int, int] | None:
     """Return the section's lines, counted from 0 and without the end."""
     if not heading:
         return note.body_line, len(note.lines)
+    if heading.startswith("^"):
+        return _block_span(note, heading)
     matching = [found for found in note.headings if _slug(found.text) == _slug(heading)]
+    if not matching:
+        matching = _decorated(note, heading)
     if not matching:
         return None
     own = matching[0]
@@ -37,6 +41,37 @@ def section_span(note: Note, heading: str) -> tuple[int, int] | None:
         if later.line > own.line and later.level <= own.level:
             return own.line, later.line
     return own.line, len(note.lines)
+
+
+def _decorated(note: Note, heading: str) -> list[blocks.Heading]:
+    """Return the headings that fit but for their decoration, unless they differ in their words."""
+    texts = [found.text for found in note.headings]
+    best = decoration.best(heading, texts)
+    if len({decoration.parts(texts[place]).text for place in best}) > 1:
+        return []
+    return [note.headings[place] for place in best]
+
+
+def _block_span(note: Note, block_id: str) -> tuple[int, int] | None:
+    """A block is the paragraph or list item that ends in the id, or that stands above it."""
+    for last in blocks.prose(note.visible, note.body_line):
+        words = note.visible[last].split()
+        if words[-1:] != [block_id]:
+            continue
+        first = last
+        if len(words) == 1:
+            first = max(note.body_line, last - 2)
+        while first > note.body_line and not _starts_block(note.lines, first):
+            first -= 1
+        return first, last + 1
+    return None
+
+
+def _starts_block(lines: list[str], number: int) -> bool:
+    above = lines[number - 1]
+    if not above.strip() or above.startswith("#"):
+        return True
+    return lines[number].lstrip().startswith(("- ", "* ", "+ "))
 
 
 def _slug(heading: str) -> str:

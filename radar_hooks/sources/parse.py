@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from radar_hooks.base import git, git_remotes, local, secrets
 from radar_hooks.base.decoding import decode
-from radar_hooks.markdown import blocks
+from radar_hooks.markdown import blocks, links
 from radar_hooks.markdown.note import Note
 from radar_hooks.sources import fingerprints
 
@@ -19,6 +19,7 @@ WHOLE_NOTE = 0  # the line of a source that no footnote names
 URL = re.compile(r"(?!git:|commit:)[a-z][a-z0-9+.-]+://|mailto:|doi:", re.IGNORECASE)
 BEHIND = "this clone has not reached the commit at which it was cited"
 _GIT = re.compile(r"git:(.+?)(?:@([0-9a-f]{7,64})|//(.+?)(?:#L(\d+)-L(\d+))?)", re.DOTALL)
+_PINNED_NOTE = re.compile(r"(/.*?\.(?:md|markdown))(?:#(.*))?", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\[\^([^\[\]\s]+)\](?!:)")
 _LONGEST_STATEMENT = 400
 _PINNED = ("id", "resource", "version", "note", "around", "head")
@@ -143,7 +144,10 @@ def in_vault(resource: str) -> tuple[str, str] | None:
     """Return the link's target and heading, if the source is a note."""
     if URL.match(resource) or resource.startswith("git:"):
         return None
-    target, _, heading = resource.strip("[]").partition("|")[0].partition("#")
+    pinned = _PINNED_NOTE.fullmatch(resource)
+    if pinned:
+        return pinned[1], pinned[2] or ""
+    target, _, heading = links.unwrapped(resource).partition("|")[0].partition("#")
     return target, heading
 
 

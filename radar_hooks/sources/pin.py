@@ -10,6 +10,7 @@ import unicodedata
 
 from radar_hooks.base import git, worktrees
 from radar_hooks.base.errors import Refused, Unreachable
+from radar_hooks.markdown.links import unwrapped
 from radar_hooks.sources import fingerprints, parse
 from radar_hooks.sources.parse import InGit, Source
 from radar_hooks.vault import links, names
@@ -153,17 +154,19 @@ def _completed(vault: Vault, entry: Source) -> Source:
     resource = entry["resource"]
     if parse.URL.match(resource):
         return {**entry, "resource": re.sub(r"(?<=://)[^/@]*@", "", resource)}
-    note = parse.in_vault(resource)
-    if not note:
+    if not parse.in_vault(resource):
         return entry
-    target, heading = note
-    if not target.startswith(vault.root):
-        target = target.removeprefix("/")  # a leading slash means the vault's root
+    name = unwrapped(resource)
+    if not name.startswith(vault.root):
+        name = name.removeprefix("/")  # a leading slash means the vault's root
     try:
-        return {**entry, **pin_note(vault, names.resolve(vault, target), heading)}
+        path, heading = names.resolve_with_heading(vault, name)
     except names.NoSuchNote as error:
         message = f"cannot cite {resource}: it is no note, file or commit here"
+        if error.close:
+            message += f"; the closest: {', '.join(error.close)}"
         raise Refused(message, _FORMS) from error
+    return {**entry, **pin_note(vault, path, heading)}
 
 
 def _id_for(resource: str, taken: list[Source]) -> str:

@@ -1,12 +1,14 @@
 """Repair what is unambiguous and lossless, and report the rest. No note is moved or deleted."""
 
 import contextlib
+import functools
 import json
 import os
 import posixpath
 
 from radar_hooks.base import local, secrets
 from radar_hooks.base.errors import RadarError, cause
+from radar_hooks.base.folding import fold
 from radar_hooks.board import overview
 from radar_hooks.catalog import index
 from radar_hooks.markdown import dates
@@ -59,7 +61,7 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
 
 def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findings], list[str]]:
     """Return each note's findings, and why some could not be read. Only changed notes are read."""
-    cache = local.cache_path(f"janitor-3-{local.key(vault.root)}.json")
+    cache = local.cache_path(f"janitor-4-{local.key(vault.root)}.json")
     cached = local.read_json(cache)
     notes = {}
     unreadable = []
@@ -129,6 +131,7 @@ def _add_findings(
     vault: Vault, files: listing.Listing, notes: dict[str, Findings], report: JanitorReport
 ) -> None:
     resolver = links.Resolver([*files.notes, *files.skipped, "reports/janitor.md"])
+    file_names = functools.cache(lambda: _file_names(vault))
     for path, findings in notes.items():
         if findings.get("no_header") and path != vault.settings["board"]:
             report["no_header"].append(path)
@@ -139,9 +142,14 @@ def _add_findings(
         for line, kind in findings.get("secrets", []):
             report["secrets"].append(f"{path}:{line} ({kind})")
         for line, link in findings.get("links", []):
-            if not resolver.find(path, link):
-                row = f"{path}:{line} {link.removeprefix('./')}"
-                report["broken_links"].append(secrets.mask(row))
+            if resolver.find(path, link):
+                continue
+            if links.may_be_other_file(link):
+                is_markdown_link = link.startswith(("./", "/"))  # one to a note would end in .md
+                if is_markdown_link or fold(link).rpartition("/")[2] in file_names():
+                    continue
+            row = f"{path}:{line} {link.removeprefix('./')}"
+            report["broken_links"].append(secrets.mask(row))
         if findings.get("merge_marks"):
             report["conflict_copies"].append(f"{path} has merge marks")
         original = conflict_names.possible_original(path)
@@ -149,6 +157,14 @@ def _add_findings(
             report["conflict_copies"].append(f"{path} may be a copy of {original}")
     for folder in sorted(files.copied_folders):
         report["conflict_copies"].append(f"{folder}: {listing.CONFLICT_COPY}")
+
+
+def _file_names(vault: Vault) -> set[str]:
+    found: set[str] = set()
+    for _, subfolders, file_names in os.walk(vault.root):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        found.update(map(fold, file_names))
+    return found
 
 
 def _board_problems(vault: Vault) -> list[str]:

@@ -3,37 +3,43 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from urllib.parse import unquote
 
 from radar_hooks.base.folding import compose, fold
-from radar_hooks.markdown import blocks
+from radar_hooks.markdown import links
 from radar_hooks.markdown.note import Note
 from radar_hooks.vault import names
 
-_LINK = re.compile(
-    r"\[\[([^\[\]|#^\n]+)[^\[\]\n]*\]\]|\]\(<([^<>\n]+)>\)|\]\(([^()\s]+)(?: \"[^\"\n]*\")?\)"
+_ADDRESS = re.compile(r"[\w+.-]+:|//")
+_TEMPLATE = re.compile(r"\{\{|<%")
+_ENDING = re.compile(r"\.(?!md$|markdown$)[a-z][a-z0-9]{1,9}$", re.IGNORECASE)
+# The formats that Obsidian opens besides notes.
+_ATTACHMENT = re.compile(
+    r"\.(?:avif|base|bmp|canvas|flac|gif|jpe?g|m4a|mkv|mov|mp[34]|og[gv]|pdf|png|svg|wav|web[mp])$",
+    re.IGNORECASE,
 )
-_CODE = re.compile(r"`[^`\n]*`")
-_ADDRESS_OR_TEMPLATE = re.compile(r"[\w+.-]+:|//|\{\{|<%")
-_ATTACHMENT = re.compile(r"\.(?!md$|markdown$)[a-z][a-z0-9]{1,5}$|/$", re.IGNORECASE)
 
 
 def targets(note: Note) -> Iterator[tuple[int, str]]:
-    """Yield the line and target of each link to a note.
+    """Yield the line and target of each link that may lead to a note.
 
     A Markdown link's target starts with `./` or `/`.
     """
-    for number in blocks.prose(note.visible):
-        line = note.visible[number]
-        if "]" not in line:
+    for link in links.read(note.lines, note.body_line):
+        target = link.target
+        if not target or target.endswith("/") or "://" in target or _TEMPLATE.search(target):
             continue
-        for wiki, spaced, plain in _LINK.findall(_CODE.sub("", line)):
-            target = wiki.strip().rstrip("\\") or unquote((spaced or plain).partition("#")[0])
-            if not target or _ATTACHMENT.search(target) or _ADDRESS_OR_TEMPLATE.match(target):
-                continue
-            if not wiki and not target.startswith("/"):
-                target = f"./{target}"
-            yield number + 1, target
+        if link.style != "wiki" and _ADDRESS.match(target):
+            continue
+        if _ATTACHMENT.search(target):
+            continue
+        if link.style != "wiki" and not target.startswith("/"):
+            target = f"./{target}"
+        yield link.line + 1, target
+
+
+def may_be_other_file(target: str) -> bool:
+    """`Node.js` can name a script as well as the note `Node.js.md`."""
+    return bool(_ENDING.search(target))
 
 
 def to(path: str) -> str:

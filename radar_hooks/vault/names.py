@@ -1,30 +1,43 @@
 """From what someone typed to a path in the vault, and from a title to a file name."""
 
+import contextlib
 import os
 import re
 import sys
+import time
 import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from radar_hooks.base import local
-from radar_hooks.base.decoding import readable
+from radar_hooks.base.decoding import decode, readable
 from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.base.folding import compose, fold
+from radar_hooks.markdown import links
 from radar_hooks.markdown.note import Note
-from radar_hooks.vault import listing, placeholders
+from radar_hooks.vault import listing, placeholders, titles
 from radar_hooks.vault.marker import Vault
 
 _UNSAFE = re.compile(
     r'[<>:"|?*\x00-\x1f]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)', re.IGNORECASE
 )
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _MAX_SLUG_CHARS = 60
 _MAX_NAME_BYTES = 255
 _FALLBACK_SLUG = "note"  # for a title without Latin letters or digits
 _ID_SUFFIX = re.compile(r"-[0-9a-f]{6}$")
+_HEADING_SIGN = re.compile(r"#(?=[^\s#])")  # not that of "C# style"
+_MAX_CANDIDATES = 8
+_SECONDS_FOR_TITLES = 1.5  # well before a command takes the drive for stalled
 
 
 class NoSuchNote(Refused):
-    pass
+    close: Sequence[str] = ()  # the notes that may have been meant
+
+
+class _Titled(NamedTuple):
+    notes: list[str]
+    close: list[str]  # their files are named as this title's would be
+    searched_all: bool = True
 
 
 def file_name(title: str, suffix: str) -> str:
@@ -34,14 +47,10 @@ def file_name(title: str, suffix: str) -> str:
 
 def _slug(title: str) -> str:
     """Return the title in lower-case ASCII, which every drive spells alike."""
-    title = fold(title).translate(_UMLAUTS)
+    title = fold(title).translate(titles.UMLAUTS)
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
     slug = re.sub("[^a-z0-9]+", "-", plain)[:_MAX_SLUG_CHARS].strip("-")
     return slug or _FALLBACK_SLUG
-
-
-def _without_brackets(given: str) -> str:
-    return given.strip().removeprefix("[[").removesuffix("]]")
 
 
 def _is_valid(path: str) -> bool:
@@ -52,7 +61,7 @@ def _is_valid(path: str) -> bool:
 
 def relative(root: str, given: str) -> str:
     """Return the path within the vault, judged by its text alone."""
-    path = os.path.expanduser(_without_brackets(given)).replace("\\", "/")
+    path = os.path.expanduser(links.unwrapped(given)).replace("\\", "/")
     if not _is_valid(path):
         raise Refused(f"cannot use {readable(given)[:80]!r}: it is no valid path", "Name a note.")
     if os.path.isabs(path):
@@ -128,30 +137,78 @@ def with_suffix(path: str) -> str:
 
 
 def resolve(vault: Vault, given: str) -> str:
-    """Find a note by its path, or by a file name or title that only one note has."""
-    given = _without_brackets(given)
+    """Find a note by its path, a link to it, or a file name or title that only one note has."""
+    if links.unwrapped(given) != given.strip():
+        return resolve_with_heading(vault, given)[0]
+    return _resolve_name(vault, given.strip())
+
+
+def resolve_with_heading(vault: Vault, given: str) -> tuple[str, str]:
+    """Return the note and heading of `name#heading`. A # can also belong to the name."""
+    given = links.unwrapped(given)
+    name, sign, heading = given.partition(".md#")
+    if sign:
+        return _resolve_name(vault, f"{name}.md"), heading
+    cuts = [found.start() for found in _HEADING_SIGN.finditer(given)]
+    cuts.append(len(given))
+    for cut in reversed(cuts[1:]):  # the longest name first
+        name = given[:cut].strip()
+        if not _is_valid(name):  # a long heading
+            continue
+        with contextlib.suppress(NoSuchNote):
+            return _resolve_name(vault, name), given[cut + 1 :]
+    return _resolve_name(vault, given[: cuts[0]].strip()), given[cuts[0] + 1 :]
+
+
+def _resolve_name(vault: Vault, given: str) -> str:
     if not given:
         raise Refused("no note was named", "Give a note's path or name.")
-    path = confined(vault, with_suffix(given))
+    try:
+        path = confined(vault, with_suffix(given))
+    except Refused:
+        if readable(given) != given:
+            raise
+        # A title need not be a valid path, as ".NET" shows.
+        found = _titled(vault, given, sorted(listing.scan(vault).notes)).notes
+        if not found:
+            raise
+        return _only(vault, given, found)
     if os.path.isfile(vault.path(path)):
         return path
     _check_downloaded(vault, path)
     present = listing.Listing()
-    if not os.path.isabs(given):
+    if not os.path.isabs(given) or not listing.is_note(given):
         present = listing.scan(vault)
     evicted = sorted(path for path, why in present.skipped.items() if why == placeholders.REASON)
-    found = _named(vault, given, sorted([*present.notes, *filter(listing.is_note, evicted)]))
+    paths = sorted([*present.notes, *filter(listing.is_note, evicted)])
+    ending = "/" + fold(with_suffix(given.replace("\\", "/")))
+    found = [path for path in paths if f"/{fold(path)}".endswith(ending)]
+    if found:
+        return _only(vault, given, found)
+    titled = _titled(vault, given, paths)
+    if titled.notes:
+        return _only(vault, given, titled.notes)
+    message = f"there is no note {given} in {vault.root}"
+    if titled.close:
+        message += f"; the closest: {', '.join(titled.close[:_MAX_CANDIDATES])}"
+    fix = "Find it with `search`, or make it with `add`."
+    if not titled.searched_all:
+        fix = f"There was no time to read every note's title. {fix}"
+    folders = [path for path in evicted if path.endswith("/")]
+    if folders:
+        fix = (
+            f"It may be in {folders[0]}, which could not be searched: "
+            f"{placeholders.REASON}. {placeholders.FIX}"
+        )
+    error = NoSuchNote(message, fix)
+    error.close = titled.close[:_MAX_CANDIDATES]
+    raise error
+
+
+def _only(vault: Vault, given: str, found: list[str]) -> str:
     if len(found) > 1:
-        raise Refused(f"{given} could be any of {', '.join(found[:8])}", "Give the path.")
-    if not found:
-        fix = "Find it with `search`, or make it with `add`."
-        folders = [path for path in evicted if path.endswith("/")]
-        if folders:
-            fix = (
-                f"It may be in {folders[0]}, which could not be searched: "
-                f"{placeholders.REASON}. {placeholders.FIX}"
-            )
-        raise NoSuchNote(f"there is no note {given} in {vault.root}", fix)
+        candidates = ", ".join(found[:_MAX_CANDIDATES])
+        raise Refused(f"{given} could be any of {candidates}", "Give the path.")
     _check_downloaded(vault, found[0])
     return confined(vault, found[0])
 
@@ -161,18 +218,46 @@ def _check_downloaded(vault: Vault, path: str) -> None:
         raise Unreachable(f"cannot read {path}: {placeholders.REASON}", placeholders.FIX)
 
 
-def _named(vault: Vault, given: str, paths: list[str]) -> list[str]:
-    ending = "/" + fold(with_suffix(given.replace("\\", "/")))
-    found = [path for path in paths if f"/{fold(path)}".endswith(ending)]
+def _titled(vault: Vault, given: str, paths: list[str]) -> _Titled:
+    """The file's name only says where to look first. The title in the note decides."""
+    name = given.removesuffix(".md")
+    slugs = (_slug(given), _slug(name))
+    close = [path for path in paths if _stem(path) in slugs]
+    known = {}
+    for path in close:
+        _check_downloaded(vault, path)
+        with contextlib.suppress(FileNotFoundError, Refused):
+            known[path] = read_note(vault, path).title
+    found = [path for path, title in known.items() if titles.is_exact(given, title)]
+    if not found and "-" in name:  # a file's name without its six characters
+        found = [path for path in close if _stem(path) == name]
     if found:
-        return found
-    slug = _slug(given.removesuffix(".md"))
-    stems = {path: fold(path).rpartition("/")[2].rpartition(".")[0] for path in paths}
-    found = [path for path in paths if _ID_SUFFIX.sub("", stems[path]) == slug]
-    if slug != _FALLBACK_SLUG:
-        return found
-    readable_notes = [path for path in found if os.path.isfile(vault.path(path))]
-    return [path for path in readable_notes if fold(read_note(vault, path).title) == fold(given)]
+        return _Titled(found, close)
+    elsewhere = _search_titles(vault, given, paths)
+    respelled = [path for path, title in known.items() if titles.is_respelled(name, title)]
+    return _Titled(elsewhere or respelled, close, searched_all=elsewhere is not None)
+
+
+def _stem(path: str) -> str:
+    return _ID_SUFFIX.sub("", fold(path).rpartition("/")[2].rpartition(".")[0])
+
+
+def _search_titles(vault: Vault, given: str, paths: list[str]) -> list[str] | None:
+    """Return None if it takes too long, since a title found so far may not be the only one."""
+    if listing.is_note(given):
+        return []
+    deadline = time.monotonic() + _SECONDS_FOR_TITLES
+    found = []
+    for path in paths:
+        if time.monotonic() > deadline:
+            return None
+        with contextlib.suppress(OSError, ValueError):
+            data = local.read_bytes(vault.path(path))
+            if not titles.may_stand_in(given, decode(data).text):
+                continue
+            if titles.is_exact(given, Note(path, data).title):
+                found.append(path)
+    return found
 
 
 def read_note(vault: Vault, path: str) -> Note:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from radar_hooks.markdown.links import unwrapped
 from radar_hooks.vault import links
 from radar_hooks.vault.listing import FileSignature
 from radar_hooks.vault.marker import Vault
@@ -37,7 +38,7 @@ class NoteSet:
 
     def find(self, target: str, note_id: str = "", beside: str = "") -> str | None:
         """Find a note by its path, then by the id in its header, then by its file name."""
-        target = target.strip("[]").partition("|")[0]
+        target = unwrapped(target).partition("|")[0]
         is_from_root = target.startswith("/") or not beside
         if is_from_root and target.lstrip("/") in self.signatures:
             return target.lstrip("/")
