@@ -77,8 +77,8 @@ def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findin
             unreadable.append(f"{path}: {cause(error)}")
     current = {path: [files.notes[path], findings] for path, findings in notes.items()}
     if current != cached:
-        first_releases_cache = local.cache_path(f"janitor-2-{local.key(vault.root)}.json")
-        local.remove(first_releases_cache)
+        for earlier in (2, 3):
+            local.remove(local.cache_path(f"janitor-{earlier}-{local.key(vault.root)}.json"))
         local.write_bytes(cache, json.dumps(current).encode())
     return notes, unreadable
 

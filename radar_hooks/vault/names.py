@@ -34,6 +34,10 @@ class NoSuchNote(Refused):
     close: Sequence[str] = ()  # the notes that may have been meant
 
 
+class _SeveralNotes(Refused):
+    pass
+
+
 class _Titled(NamedTuple):
     notes: list[str]
     close: list[str]  # their files are named as this title's would be
@@ -152,11 +156,12 @@ def resolve_with_heading(vault: Vault, given: str) -> tuple[str, str]:
     cuts = [found.start() for found in _HEADING_SIGN.finditer(given)]
     cuts.append(len(given))
     for cut in reversed(cuts[1:]):  # the longest name first
-        name = given[:cut].strip()
-        if not _is_valid(name):  # a long heading
+        try:
+            return _resolve_name(vault, given[:cut].strip()), given[cut + 1 :]
+        except _SeveralNotes:
+            raise
+        except Refused:
             continue
-        with contextlib.suppress(NoSuchNote):
-            return _resolve_name(vault, name), given[cut + 1 :]
     return _resolve_name(vault, given[: cuts[0]].strip()), given[cuts[0] + 1 :]
 
 
@@ -208,7 +213,7 @@ def _resolve_name(vault: Vault, given: str) -> str:
 def _only(vault: Vault, given: str, found: list[str]) -> str:
     if len(found) > 1:
         candidates = ", ".join(found[:_MAX_CANDIDATES])
-        raise Refused(f"{given} could be any of {candidates}", "Give the path.")
+        raise _SeveralNotes(f"{given} could be any of {candidates}", "Give the path.")
     _check_downloaded(vault, found[0])
     return confined(vault, found[0])
 
