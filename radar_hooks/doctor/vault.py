@@ -9,8 +9,8 @@ from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.base.records import Config
 from radar_hooks.board import overview
-from radar_hooks.search import indexer
-from radar_hooks.vault import conflict_copies, listing, marker, names, placeholders
+from radar_hooks.search import indexer, store
+from radar_hooks.vault import conflict_copies, excluded, listing, marker, names, placeholders
 from radar_hooks.vault.marker import Vault
 
 _MOST_SHOWN = 3
@@ -22,6 +22,7 @@ def check_vault(root: str, config: Config) -> list[dict[str, Any]]:
     checks = [_vault(vault, found), _index(vault, found)]
     troubles = [
         _settings(vault),
+        _editor(vault),
         _downloads(found),
         _copies(vault, found),
         _board(vault),
@@ -41,6 +42,13 @@ def _settings(vault: Vault) -> Check | None:
     )
     nothing_was_set = vault.settings == marker.complete({}, marker.MARKER)
     return Check("settings", nothing_was_set, detail, fix)
+
+
+def _editor(vault: Vault) -> Check | None:
+    problems = excluded.read(vault, store.editor_filters(vault.root)).problems
+    if not problems or vault.settings["recall_excluded"]:
+        return None
+    return Check("editor", False, " ".join(problems), "Set it again in Obsidian's settings.")
 
 
 def _merges(vault: Vault) -> Check | None:

@@ -19,6 +19,7 @@ from radar_hooks.projects import (
 )
 from radar_hooks.projects.collectors import pages
 from radar_hooks.projects.records import Activity, NoteContent, Resumed, ResumePoint
+from radar_hooks.search import indexer
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
@@ -57,11 +58,12 @@ def _read_notes(vault: Vault) -> tuple[dict[str, NoteContent], list[str]]:
     with cache.opened(vault.root) as stored:
         known = stored.notes()
     records = setters.Records(vault, indexed.signatures)
+    is_left_out = indexer.left_out(vault)  # a template for project pages is no project
     notes = {}
     unreadable = []
     for path, facts in indexed.facts.items():
         is_about_project = facts.get("_type") in pages.TYPES or "_planned" in facts
-        if not is_about_project or "deprecated" in facts:
+        if not is_about_project or "deprecated" in facts or is_left_out(path):
             continue
         try:
             notes[path] = project_notes.read_note(vault, path, known.get(path), records)

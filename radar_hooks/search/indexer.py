@@ -3,7 +3,7 @@
 import contextlib
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import filelock
 
@@ -14,11 +14,11 @@ from radar_hooks.search.catalogue import Catalogue, load_catalogue
 from radar_hooks.search.records import CatalogueEntry
 from radar_hooks.search.semantic import leftovers
 from radar_hooks.search.update import Annotator, Report, Update, not_searched
-from radar_hooks.vault import listing
+from radar_hooks.vault import excluded, listing
 from radar_hooks.vault.listing import Listing
 from radar_hooks.vault.marker import Vault
 
-__all__ = ["REDACTIONS", "Annotator", "Report", "catalogue", "not_searched", "refresh"]
+__all__ = ["REDACTIONS", "Annotator", "Report", "catalogue", "left_out", "not_searched", "refresh"]
 
 REDACTIONS = ".radar/redacted"
 _FOREVER = -1
@@ -49,6 +49,13 @@ def catalogue(root: str) -> dict[str, CatalogueEntry]:
     if known is None:
         raise BadIndex(f"the index of {root} is missing, outdated or damaged", store.FIX)
     return known.notes
+
+
+def left_out(vault: Vault) -> Callable[[str], bool]:
+    """Return the rule by which hooks leave notes out, as of the last refresh."""
+    if vault.settings["recall_excluded"]:
+        return lambda path: False
+    return excluded.rule(store.editor_filters(vault.root))
 
 
 def _refresh_all(vault: Vault, annotator: Annotator | None, rebuild: bool, wait: float) -> Report:

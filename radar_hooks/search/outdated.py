@@ -14,7 +14,7 @@ from radar_hooks.base.folding import compose
 from radar_hooks.markdown import comments, drawings
 from radar_hooks.search import analysis, snippets, store
 from radar_hooks.search.signals import Candidate
-from radar_hooks.vault import excluded, listing
+from radar_hooks.vault import conflict_names, excluded
 from radar_hooks.vault.marker import Vault
 
 _MAX_CHECKED = 10  # sections; each costs a read from the drive
@@ -23,7 +23,7 @@ _MAX_ANALYSED = 600  # characters of a line
 
 def checked(vault: Vault, candidates: list[Candidate]) -> list[Candidate]:
     """Return the first sections that may be shown, each without what is hidden in it."""
-    is_ignored = listing.ignore_rule(vault)
+    is_ignored = _ignore_rule(vault)
     editor = excluded.read(vault, store.editor_filters(vault.root))
     is_excluded = excluded.rule(editor.filters)
     kept: list[Candidate] = []
@@ -31,7 +31,7 @@ def checked(vault: Vault, candidates: list[Candidate]) -> list[Candidate]:
         path = candidate.path
         if len(kept) == _MAX_CHECKED:
             break
-        if listing.is_conflict_copy(path) or _is_at_or_below(path, is_ignored):
+        if conflict_names.is_conflict_copy(path) or is_ignored(path):
             continue
         if is_excluded(path) and not vault.settings["recall_excluded"]:
             continue
@@ -44,8 +44,13 @@ def checked(vault: Vault, candidates: list[Candidate]) -> list[Candidate]:
     return kept
 
 
-def _is_at_or_below(path: str, is_ignored: Callable[[str], bool]) -> bool:
-    return any(map(is_ignored, [*listing.folders_above(path), path]))
+def _ignore_rule(vault: Vault) -> Callable[[str], bool]:
+    if not vault.settings["ignore"]:
+        return lambda path: False
+    from radar_hooks.vault import listing  # this import is the slowest by far
+
+    is_ignored = listing.ignore_rule(vault)
+    return lambda path: any(map(is_ignored, [*listing.folders_above(path), path]))
 
 
 def _lines_if_unchanged(vault: Vault, candidate: Candidate) -> list[str]:
@@ -53,7 +58,8 @@ def _lines_if_unchanged(vault: Vault, candidate: Candidate) -> list[str]:
     path = vault.path(candidate.path)
     try:
         data = local.read_bytes(path)
-        if not listing.signature(os.stat(path)).same_size_and_mtime(candidate.shown["file"]):
+        stat = os.stat(path)
+        if [stat.st_size, stat.st_mtime_ns] != candidate.shown["file"]:
             return []
         return compose(_text(data)).split("\n")
     except (OSError, ValueError):

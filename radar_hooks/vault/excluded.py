@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from radar_hooks.base import local
 from radar_hooks.base.decoding import decode
@@ -25,15 +25,14 @@ _ALWAYS = r"(^|/)(node_modules|logseq/bak|logseq/version-files)/"
 _NAMED_GROUP = re.compile(r"\(\?<(?![=!])")
 
 
-@dataclass
-class EditorSettings:
-    filters: Filters = field(default_factory=dict)
-    problems: list[str] = field(default_factory=list)  # whole sentences
+class EditorSettings(NamedTuple):
+    filters: Filters
+    problems: list[str]  # whole sentences
 
 
 def read(vault: Vault, last: Filters) -> EditorSettings:
     """A file that cannot be read never widens what is shown: its `last` filters hold."""
-    found = EditorSettings()
+    found = EditorSettings({}, [])
     for file in _KEYS:
         try:
             filters = _filters_in(vault, file)

@@ -39,6 +39,14 @@ def end_session(shop, at):
     collect.note_session(shop, "alpha", event, at)
 
 
+def test_a_template_is_no_project(shop, vault):
+    page = "---\ntype: project\nnext_action: Fill this in\n---\n# Blank"
+    write_notes(vault, {"Forms/project.md": page})
+    assert "Fill this in" in str(resume.resume(str(vault), settings(), shop["path"]))
+    write_notes(vault, {".obsidian/templates.json": '{"folder": "Forms"}'})
+    assert "Fill this in" not in str(resume.resume(str(vault), settings(), shop["path"]))
+
+
 def test_the_briefing_and_resume_give_the_same_statements(shop, vault):
     notes = {f"d{n}.md": f"---\ntype: decision\nproject: shop\n---\n# Use {n}" for n in range(15)}
     notes["shop.md"] = "---\ntype: project\nnext_action: Ship\n---\n# Shop\n- [ ] Manual"

@@ -7,6 +7,7 @@ import pytest
 
 from radar_hooks.catalog import index
 from radar_hooks.commands.index import summary
+from radar_hooks.doctor.vault import check_vault
 from radar_hooks.search import recall, sample, store
 from radar_hooks.search.semantic import client
 from radar_hooks.search.semantic.meaning import Meaning
@@ -82,6 +83,8 @@ def test_a_broken_setting_is_named_and_the_last_one_holds(searcher, broken):
     searcher.add({APP: broken})
     (problem,) = index.refresh(searcher.vault, rebuild=True)["editor_problems"]
     assert APP in problem
+    failed = [check for check in check_vault(searcher.vault.root, {}) if not check["ok"]]
+    assert [check["detail"] for check in failed] == [problem]
     assert searcher.ask(PROMPT) == ""
 
 
