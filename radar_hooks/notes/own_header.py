@@ -49,7 +49,7 @@ def split(text: str, properties: bool = True) -> Text:
     return Text(body, block, _typed(yaml.compose(block, Loader=header.LOADER)))
 
 
-def _typed(node: yaml.Node) -> Any:
+def _typed(node: Any) -> Any:
     """Keep `draft: true` apart from `draft: "true"`."""
     if isinstance(node, yaml.MappingNode):
         return {key.value: _typed(value) for key, value in node.value}
