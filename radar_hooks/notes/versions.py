@@ -4,7 +4,7 @@ import contextlib
 import os
 from typing import TypedDict
 
-from radar_hooks.base.errors import RadarError
+from radar_hooks.base.errors import RadarError, Refused
 from radar_hooks.markdown import dates
 from radar_hooks.vault import marker, names, versions, write
 from radar_hooks.vault.marker import Vault
@@ -47,7 +47,10 @@ def mark_versions_seen(root: str, path: str) -> None:
 
 def path_with_versions(vault: Vault, note: str) -> str:
     """Resolve a note's name. A note that is gone still has its versions."""
-    path = names.confined(vault, names.with_suffix(note))
+    try:
+        path = names.confined(vault, names.with_suffix(note))
+    except Refused:  # a title need not be a valid path
+        path = names.resolve(vault, note)
     _settle(vault, path)
     if not versions.history(vault, path):
         path = names.resolve(vault, note)

@@ -16,7 +16,7 @@ from radar_hooks.catalog import facts
 from radar_hooks.digest import article, capture
 from radar_hooks.markdown import lists
 from radar_hooks.markdown.note import Note
-from radar_hooks.notes import add, append, correct, revise, set_key
+from radar_hooks.notes import add, append, correct, revise, set_key, versions
 from radar_hooks.review import confirm, recheck, supersede
 from radar_hooks.vault import marker, write
 from radar_hooks.vault.writer import Writer
@@ -213,3 +213,10 @@ def test_append_finds_a_heading_through_decoration_and_never_guesses(folder, hea
     above = [one for one in note.headings if one.line < note.lines.index("Second.")]
     assert [one.text for one in above if one.level == 2][-1] == expected
     assert note.text.count("\n## ") + 1 == len({*headings, expected})
+
+
+def test_versions_finds_a_note_by_a_title_that_is_no_valid_path(folder):
+    path = add.add(folder.writer(), ".NET", "Text.", "durable")["path"]
+    assert versions.list_versions(str(folder.root), ".NET")["path"] == path
+    with pytest.raises(Refused):
+        versions.list_versions(str(folder.root), "../outside.md")
