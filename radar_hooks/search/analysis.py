@@ -6,8 +6,9 @@ else, so that 1.9.7 does not match 9.7.1. Only in a note does it also yield its 
 
 from __future__ import annotations
 
-from radar_hooks.search import scripts, stemming, unseen
+from radar_hooks.search import scripts, unseen
 from radar_hooks.search.spelling import fold_word
+from radar_hooks.search.stemming import stems as stems
 from radar_hooks.search.stopwords import FUNCTION_WORDS
 
 GRAM = 4
@@ -70,12 +71,6 @@ def is_whole(word: str) -> bool:
     return word[-1] in "+#" or word[0] == "." or scripts.is_grouped(word)
 
 
-def stems(word: str) -> tuple[str, ...]:
-    if scripts.is_grouped(word):
-        return (word,)
-    return stemming.stems(word)
-
-
 def grams(word: str) -> list[str]:
     """Return a folded word's letter groups, which find compounds, typos and odd inflections."""
     if is_whole(word):
@@ -116,7 +111,7 @@ def _runs(text: str, joiners: str) -> list[str]:
 
 def split(chunk: str) -> tuple[list[str], list[str]]:
     """Return the folded words and the identifiers in one of the chunks."""
-    if scripts.is_grouped(chunk):
+    if not chunk.isascii() and scripts.is_grouped(chunk):
         return scripts.groups(chunk), []
     bare = chunk.strip(PUNCTUATION)
     is_word = bare.isalpha() and (bare.islower() or bare.istitle() or bare.isupper())
@@ -194,8 +189,12 @@ def _addresses(chunk: str) -> list[str]:
 
 
 def _content_words(words: list[str]) -> list[str]:
-    folded = map(fold_word, words)
-    return [word for word in folded if 1 < len(word) <= _MAX_CHARS and word not in FUNCTION_WORDS]
+    kept = []
+    for word in words:
+        folded = fold_word(word)
+        if 1 < len(folded) <= _MAX_CHARS and folded not in FUNCTION_WORDS:
+            kept.append(folded)
+    return kept
 
 
 def _split_token(token: str, words: list[str], identifiers: list[str]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import log
 
-from radar_hooks.search import analysis, scripts
+from radar_hooks.search import analysis, scripts, stemming
 from radar_hooks.search.identifiers import folders, is_coined
 from radar_hooks.search.lexicon import RARE, Lexicon
 from radar_hooks.search.prompt import OWN
@@ -29,6 +29,8 @@ _EVERYDAY = 5.8  # such a word tells next to nothing
 _NOT_SPLIT = 4  # such a word is not taken for a compound
 _REAL_WORD = 3.6
 
+_UNRATED = 0.6  # the rarity of a word in a language that the lexicon lacks: a middling one
+
 
 class Word:
     """A word or an identifier of the prompt."""
@@ -37,6 +39,7 @@ class Word:
         self.text = text
         self.technical = technical
         self.place = place
+        self.is_cyrillic = stemming.is_cyrillic(text)
         self.count = 0.0  # how often it occurs, weighted by where
         self.coined = False  # written as only a name, path, version or code is
         self.terms: tuple[str, ...] = (text,)
@@ -56,6 +59,8 @@ class Word:
             return 0.3  # small numbers and the like tell little
         if scripts.is_grouped(self.text):
             return scripts.worth(self.text)
+        if self.is_cyrillic:
+            return _UNRATED
         by_frequency = max(0.03, (_EVERYDAY - self.zipf) / (_EVERYDAY - RARE))
         by_length = len(self.text) / 4
         return min(1.0, by_frequency, by_length)

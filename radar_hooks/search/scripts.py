@@ -27,7 +27,7 @@ _GRAMMAR = frozenset(
 )
 _GRAMMAR_WORTH = 0.08
 _KATAKANA_WORTH = 0.2  # these spell sounds, so a word has several groups
-_WORTH = {2: 0.5, 3: 0.25, 4: 0.2}  # by the group's size
+_WORTH = {2: 0.5, 3: 0.17, 4: 0.17}  # by the group's size
 
 
 class _Sizes(dict[str, int]):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import sqrt
 
 from radar_hooks.base import fastjson
-from radar_hooks.search import analysis
+from radar_hooks.search import analysis, stemming
 from radar_hooks.search.query import Query, Word
 from radar_hooks.search.store import Index
 
@@ -20,6 +20,7 @@ _FIRST_WORDS = 8
 _NEIGHBOURS = 2  # terms apart, since a word may have two stems
 _MIN_STEM = 4  # letters; a shorter one is not looked for inside compounds
 _COMPOUND = 0.6  # what a match inside a compound is worth
+_OTHER_FORM = 0.4  # what a Russian stem with another end is worth
 _PARTS_BOOST = 1.4  # parts that make up most of a compound count as all of it
 # Added to the number of terms, so that a very short text or title does not win by that alone.
 _TEXT_PADDING = 8
@@ -68,6 +69,8 @@ def matches(query: Query, terms: str, present: set[str]) -> dict[Word, float]:
             found[word] = _COMPOUND * min(1.0, _PARTS_BOOST * letters_in_parts / len(stem))
         elif stem in terms and _is_in_compound(query, stem, present):
             found[word] = _COMPOUND
+        elif word.is_cyrillic and stemming.has_other_form(word.terms[0], present):
+            found[word] = _OTHER_FORM
     return found
 
 

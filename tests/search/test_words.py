@@ -127,6 +127,16 @@ def test_a_hit_line_is_readable_even_after_an_edit(searcher):
     assert shown.endswith("fuse.md:2 fuse: Der Verteiler meldet E_FUSE_7 bei `grep a\\.b`.")
 
 
+def test_a_russian_verb_finds_its_participle(searcher):
+    searcher.add({"made.md": "Архив создан вчера.\n", "stars.md": "Созвездие видно ночью.\n"})
+    assert searcher.search("создать") == ["made.md"]
+
+
+def test_a_heading_keeps_the_sign_of_its_last_word(searcher):
+    searcher.add({"style.md": "# Style in C#\n\nBraces stand alone.\n"})
+    assert [hit["title"] for hit in searcher.hits("C#")] == ["Style in C#"]
+
+
 def test_a_long_line_without_spaces_is_cut_around_the_word(searcher):
     searcher.add({"long.md": "天气很好" * 100 + "备份数据库" + "天气很好" * 20 + "\n"})
     assert "备份数据库" in searcher.hits("数据库")[0]["snippet"]
