@@ -23,6 +23,9 @@ _MAX_JOINED_WORDS = 2
 _HASH_PREFIX = 7
 _MAC_GROUPS = 6
 _SEPARATORS = dict.fromkeys(map(ord, ',;"{}[]()<>|&'), " ")
+_ASCII_TOKENS = {code: code for code in range(128)}  # spares `tokens` a loop over the characters
+_ASCII_TOKENS.update({code: ord(" ") for code in range(128) if not chr(code).isalnum()})
+_ASCII_TOKENS.update(str.maketrans(JOINERS + "\\", JOINERS + "/"))
 _NET = ("NET", "Net", "net")
 _NET_FAMILY = ("asp", "ado", "vb")
 
@@ -73,7 +76,7 @@ def is_whole(word: str) -> bool:
 
 def grams(word: str) -> list[str]:
     """Return a folded word's letter groups, which find compounds, typos and odd inflections."""
-    if is_whole(word):
+    if not (word.isascii() and word.isalpha()) and is_whole(word):
         return [word]
     padded = f"_{word}_"
     return [padded[i : i + GRAM] for i in range(len(padded) - GRAM + 1)]
@@ -81,8 +84,6 @@ def grams(word: str) -> list[str]:
 
 def chunks(text: str) -> list[str]:
     """Split text, as a reader sees it, at spaces and where the script changes."""
-    if text.isascii() and text.isalnum() and len(text) <= _MAX_CHUNK:
-        return [text]
     text = unseen.for_matching(text)
     found = text.split()
     if not text.isascii():
@@ -100,12 +101,12 @@ def chunks(text: str) -> list[str]:
 
 def tokens(chunk: str) -> list[str]:
     """Return the runs of letters, digits and joiners. A backslash counts as a slash."""
+    if chunk.isascii():
+        return chunk.translate(_ASCII_TOKENS).split()
     return _runs(chunk.replace("\\", "/"), JOINERS)
 
 
 def _runs(text: str, joiners: str) -> list[str]:
-    if text.isalnum():
-        return [text]
     return "".join([c if c.isalnum() or c in joiners else " " for c in text]).split()
 
 

@@ -125,7 +125,10 @@ class _TermsByChunk(dict[str, str]):
     def __missing__(self, run: str) -> str:
         terms: list[str] = []
         grams: list[str] = []
-        for chunk in analysis.chunks(run):
+        chunks = [run]
+        if not unseen.is_plain(run):
+            chunks = analysis.chunks(run)
+        for chunk in chunks:
             words, identifiers = analysis.split(chunk)
             for word in words:
                 terms += analysis.stems(word)

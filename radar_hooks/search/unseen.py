@@ -25,6 +25,11 @@ _HYPHENS = "\u2010\u2011"
 _WIDTH_FORMS = range(0xFF00, 0xFFF0)
 
 
+def is_plain(text: str) -> bool:
+    """Say whether the text is ASCII that hides nothing."""
+    return text.isascii() and _ESCAPE not in text and "&" not in text and "\\" not in text
+
+
 def for_showing(text: str) -> str:
     """Drop what would only garble a line. Backslashes stay, since code needs them."""
     if _ESCAPE in text:
@@ -38,6 +43,8 @@ def for_showing(text: str) -> str:
 
 def for_matching(text: str) -> str:
     """Spell the text as it reads, with one form for each letter and digit."""
+    if is_plain(text):
+        return text
     text = for_showing(text)
     if "&" in text:
         for entity, meaning in _ENTITIES.items():
