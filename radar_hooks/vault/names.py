@@ -178,24 +178,27 @@ def _resolve_name(vault: Vault, given: str) -> str:
         if not found:
             raise
         return _only(vault, given, found)
-    if os.path.isfile(vault.path(path)):
-        return path
-    _check_downloaded(vault, path)
+    if not _is_other_word(given, path):
+        if os.path.isfile(vault.path(path)):
+            return path
+        _check_downloaded(vault, path)
     present = listing.Listing()
     if not os.path.isabs(given) or not listing.is_note(given):
         present = listing.scan(vault)
     evicted = sorted(path for path, why in present.skipped.items() if why == placeholders.REASON)
     paths = sorted([*present.notes, *filter(listing.is_note, evicted)])
     ending = "/" + fold(with_suffix(given.replace("\\", "/")))
-    found = [path for path in paths if f"/{fold(path)}".endswith(ending)]
+    alike = [path for path in paths if f"/{fold(path)}".endswith(ending)]
+    found = [path for path in alike if not _is_other_word(given, path)]
     if found:
         return _only(vault, given, found)
     titled = _titled(vault, given, paths)
     if titled.notes:
         return _only(vault, given, titled.notes)
     message = f"there is no note {given} in {vault.root}"
-    if titled.close:
-        message += f"; the closest: {', '.join(titled.close[:_MAX_CANDIDATES])}"
+    close = list(dict.fromkeys([*alike, *titled.close]))[:_MAX_CANDIDATES]
+    if close:
+        message += f"; the closest: {', '.join(close)}"
     fix = "Find it with `search`, or make it with `add`."
     if not titled.searched_all:
         fix = f"There was no time to read every note's title. {fix}"
@@ -206,8 +209,18 @@ def _resolve_name(vault: Vault, given: str) -> str:
             f"{placeholders.REASON}. {placeholders.FIX}"
         )
     error = NoSuchNote(message, fix)
-    error.close = titled.close[:_MAX_CANDIDATES]
+    error.close = close
     raise error
+
+
+def _is_other_word(given: str, path: str) -> bool:
+    """Tell whether the two are equal only when folded, as "Masse" and "Maße" are."""
+    typed = re.split(r"[/\\]", with_suffix(given).rpartition(".")[0])
+    present = path.rpartition(".")[0].split("/")
+    for typed_part, part in zip(reversed(typed), reversed(present), strict=False):
+        if fold(typed_part) == fold(part) and not titles.is_exact(typed_part, part):
+            return True
+    return False
 
 
 def _only(vault: Vault, given: str, found: list[str]) -> str:
@@ -235,7 +248,8 @@ def _titled(vault: Vault, given: str, paths: list[str]) -> _Titled:
             known[path] = read_note(vault, path).title
     found = [path for path, title in known.items() if titles.is_exact(given, title)]
     if not found and "-" in name:  # a file's name without its six characters
-        found = [path for path in close if _stem(path) == name]
+        named = [path for path in close if _stem(path) == name]
+        found = [path for path in named if not _is_other_word(given, path)]
     if found:
         return _Titled(found, close)
     elsewhere = _search_titles(vault, given, paths)

@@ -91,3 +91,21 @@ def test_a_citation_finds_odd_names_decorated_headings_and_blocks(vault_with):
 def test_targets_keep_dotted_names_and_leave_out_attachments_and_addresses():
     note = Note("n.md", b"[[Node.js]] ![[a.png]] [b](https://x.org) [c][d]\n\n[d]: e.md\n")
     assert list(links.targets(note)) == [(1, "Node.js"), (3, "./e.md")]
+
+
+@pytest.mark.parametrize(
+    ("path", "other"),
+    [
+        ("Maße.md", "Masse"),
+        ("Masse.md", "Maße.md"),
+        ("haus/Maße.md", "masse"),
+        ("Maße/Tür.md", "Masse/Tür"),
+        ("Maße-alt.md", "masse-alt"),
+    ],
+)
+def test_a_file_is_not_reached_by_another_word_that_folds_alike(vault_with, path, other):
+    vault = vault_with(files={path: "x\n"})
+    with pytest.raises(Refused, match=f"closest: {path}"):
+        names.resolve(vault, other)
+    for typed in (path.lower(), path.upper(), path.removesuffix(".md").upper()):
+        assert names.resolve(vault, typed) == path
