@@ -30,7 +30,7 @@ class Note:
         """Another tool's header names and tags the note. Otherwise it is part of the body."""
         if self.header.body_start:
             return self.header
-        return other_headers.parse_any(self.text)
+        return other_headers.of_note(self.text)
 
     @cached_property
     def _first_prose_line(self) -> int:

@@ -1,6 +1,7 @@
 """Read the headers of other tools: TOML between `+++` lines, and Logseq's page properties.
 
 We never write into them. They count only at the very top, so nothing may be put above them.
+Obsidian's Dataview fields look like Logseq's properties, but count anywhere and are no header.
 """
 
 import re
@@ -8,7 +9,7 @@ import tomllib
 from datetime import datetime
 from typing import Any
 
-from radar_hooks.markdown import header, lists
+from radar_hooks.markdown import header, lists, marks
 from radar_hooks.markdown.header import Header, Syntax
 from radar_hooks.markdown.header_text import Bare
 
@@ -22,6 +23,30 @@ _PROPERTY = rf"[^\s:`#>*\[-][^\s:]*::(?:[ \t][^\r\n]*)?{_END}"
 _PROPERTIES = re.compile(rf"{_BLANK_LINES}(?P<block>(?:- )?{_PROPERTY}(?:[ \t]*{_PROPERTY})*)")
 _LIST_PROPERTIES = ("tags", "alias", "aliases")
 _PAGE_REFERENCE = re.compile(r"#?\[\[(.*)\]\]")
+_LOGSEQ_KEYS = {"title", "alias", "public", "filters", "exclude-from-graph-view"}
+# A bullet or its continuation, or a notice of ours. Logseq writes TODO in place of a check box.
+_OUTLINE_LINE = re.compile(r"-(?! \[.\] )(?:\s|$)|[ \t>]")
+
+
+def of_note(text: str) -> Header:
+    """Return a whole note's header. Unlike `parse_any`, this takes Dataview fields for text."""
+    found = parse_any(text)
+    if found.syntax is not Syntax.LOGSEQ or found.values.keys() & _LOGSEQ_KEYS:
+        return found
+    if _is_outline(text[found.body_start :]):
+        return found
+    return Header()
+
+
+def _is_outline(body: str) -> bool:
+    """Tell whether all is in bullets, as on a Logseq page. What we appended does not count."""
+    above, entry_mark, _ = body.partition(marks.start_of(marks.ENTRY))
+    lines = [line for line in above.splitlines() if line.strip()]
+    if entry_mark:
+        del lines[-1:]  # the entry's byline
+        if lines and lines[-1].startswith("#"):
+            del lines[-1]  # the heading that came with the entry
+    return all(_OUTLINE_LINE.match(line) for line in lines)
 
 
 def parse_any(text: str) -> Header:

@@ -48,12 +48,13 @@ def _reads_as(data: bytes, raw: str) -> bool:
 
 
 def check_takes_keys(raw: str) -> None:
-    syntax = other_headers.parse_any(raw).syntax
-    if syntax is not header.Syntax.YAML:
-        raise Refused(
-            f"it starts with {syntax.value}, and keys can be set only in a YAML header",
-            "Change it in an editor, or turn it into YAML. `append` and `correct` work as it is.",
-        )
+    syntax = other_headers.of_note(raw).syntax
+    if syntax is header.Syntax.YAML:
+        return
+    fix = "Change it in an editor, or turn it into YAML. `append` and `correct` work as it is."
+    if syntax is header.Syntax.LOGSEQ:
+        fix += " If these are Dataview fields, put two lines of --- above them."
+    raise Refused(f"it starts with {syntax.value}, and keys can be set only in a YAML header", fix)
 
 
 def set_key(raw: str, newline: str, key: str, value: object) -> str:

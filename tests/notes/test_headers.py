@@ -220,3 +220,38 @@ def test_versions_finds_a_note_by_a_title_that_is_no_valid_path(folder):
     assert versions.list_versions(str(folder.root), ".NET")["path"] == path
     with pytest.raises(Refused):
         versions.list_versions(str(folder.root), "../outside.md")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "rating:: 5\n\nA good book.\n",
+        "tags:: #book\r\nup:: [[Books]]\r\n# Dune\r\n- Sand\r\n",
+        "due:: 2026-05-01\n- [ ] Return it\n",
+        "- author:: Herbert\n- Sand\n\nA good book.\n",
+    ],
+)
+def test_a_note_that_starts_with_a_dataview_field_takes_a_header(folder, text):
+    folder.page(text)
+    tags = folder.note().tags
+    person = folder.writer("human:owner")
+    set_key.set_key(person, "page.md", "kind", "dated")
+    confirm.confirm(person, "page.md")
+    note = folder.note()
+    assert (note.header.text("kind"), note.tags) == ("dated", tags)
+    assert note.data.endswith(text.encode())
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["type:: book\n\n- Sand\n  id:: 64f0\n\t- Worms\n-\n", "type:: book\n", "alias:: D\nx\n"],
+)
+def test_a_logseq_page_stays_one_after_we_wrote_in_it(folder, text):
+    folder.page(text)
+    correct.correct(folder.writer(), "page.md", "Seven now.")
+    append.append(folder.writer(), "page.md", "Eight.", heading="Log")
+    with pytest.raises(Refused, match="Logseq"):
+        set_key.set_key(folder.writer(), "page.md", "rating", "5")
+    folder.page(f"---\n---\n{text}")  # as the refusal advises
+    set_key.set_key(folder.writer(), "page.md", "rating", "5")
+    assert folder.note().text == f"---\nrating: 5\n---\n{text}"
