@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import time
 
-from radar_hooks.base import text
+from radar_hooks.base import local, text
 from radar_hooks.base.errors import BadIndex
 from radar_hooks.search import gate, hits, prompt, ranking, selection, store, ties
+from radar_hooks.search.conversation import Conversation, Mention
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.store import Index
@@ -19,12 +20,17 @@ if TYPE_CHECKING:
     from radar_hooks.search.semantic.meaning import Meaning
 
 MAX_BYTES = 2000
+# Why a note is left out.
+SHOWN = "shown"
+OPENED = "opened"
+MUTED = "muted"
 
 
 class Recall:
     """What the hook makes of one prompt."""
 
     hits: list[Hit]
+    withheld: dict[str, str]  # why each note that would have been shown is left out
     signals: dict[str, float]  # what each of the gate's features contributed
     chance: float
     threshold: float
@@ -37,12 +43,15 @@ class Recall:
         mode: str = "normal",
         project: str = "",
         meaning: Meaning | None = None,
+        conversation: Conversation | None = None,
     ) -> None:
         if not index.is_outdated and not store.follows_ignore(index.state, vault):
             # The index may hold notes that are now to stay out.
             raise BadIndex("`ignore` has changed since the vault was indexed", store.FIX)
         self._vault = vault
         self._project = project
+        self._conversation = conversation or Conversation()
+        self._mentions: dict[str, Mention] = {}
         index = index.for_recall(vault)
         query = Query(index, prompt.passages(asked), chat=True)
         self.query = query
@@ -66,6 +75,15 @@ class Recall:
             from radar_hooks.search.semantic import fusion
 
             self._decide(fused, fusion.features(query, fused), fusion.GATE, fusion.THRESHOLDS[mode])
+
+    def mentions(self, shown: list[Hit]) -> list[Mention]:
+        """Return what the conversation has to remember of those hits that `render` fitted in."""
+        return [self._mentions[hit["path"]] for hit in shown]
+
+    @property
+    def is_repetition(self) -> bool:
+        """Say whether a note was left out because the conversation has seen it."""
+        return SHOWN in self.withheld.values()
 
     def _allowed(self, candidates: list[Candidate]) -> list[Candidate]:
         if not candidates or not self.query.index.is_outdated:
@@ -92,9 +110,21 @@ class Recall:
         allowed = chosen + self._allowed([one for one in extended if one not in chosen])
         chosen = [candidate for candidate in extended if candidate in allowed]
         self.hits = []
+        self.withheld = {}
         for candidate in chosen[: selection.LINES]:
             hit = hits.describe(self._vault, self.query, candidate)
-            if hit:
+            if not hit:
+                continue
+            version = local.key(f"{candidate.shown['file']} {hit['flags']}")
+            mention = Mention(candidate.path, str(candidate.text_hash), version)
+            if candidate.path in self._conversation.muted:
+                self.withheld[candidate.path] = MUTED
+            elif candidate.path in self._conversation.opened:
+                self.withheld[candidate.path] = OPENED
+            elif any(vars(mention) == vars(earlier) for earlier in self._conversation.shown):
+                self.withheld[candidate.path] = SHOWN
+            else:
+                self._mentions[candidate.path] = mention
                 self.hits.append(hit)
 
 
