@@ -1,0 +1,32 @@
+"""The notes that the prompt hook leaves out on every machine. This is on the prompt path."""
+
+from __future__ import annotations
+
+import unicodedata
+
+from radar_hooks.base import local
+from radar_hooks.base.decoding import decode
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.vault.marker import Vault
+
+FILE = ".radar/muted.txt"  # one path to a line, which git can merge
+
+
+def parse(data: bytes) -> list[str]:
+    lines = unicodedata.normalize("NFC", decode(data).text).split("\n")
+    return sorted({line.strip() for line in lines if line.strip()})
+
+
+def listed(vault: Vault) -> list[str]:
+    try:
+        return parse(local.read_bytes(vault.path(FILE)))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def paths(vault: Vault) -> set[str]:
+    """Return each path with its umlauts composed and decomposed, since drives differ in that."""
+    composed = listed(vault)
+    return {*composed, *(unicodedata.normalize("NFD", path) for path in composed)}
