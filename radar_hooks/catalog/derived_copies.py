@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from radar_hooks.base import local
+from radar_hooks.catalog import announce
 from radar_hooks.search import indexer
 from radar_hooks.vault.marker import Vault
 
@@ -16,6 +17,7 @@ def purge_if_redacted(vault: Vault) -> None:
     done = local.cache_path("purged", f"{local.key(vault.root)}.json")
     if local.read_json(done).get("redaction") == latest:
         return
+    announce.remove_own_if_redacted(vault)
     shutil.rmtree(local.state_path("snapshots"), ignore_errors=True)
     # Whole files go, since SQLite keeps deleted text in its free pages. The index rebuilds itself.
     caches = [

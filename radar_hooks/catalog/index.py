@@ -9,7 +9,8 @@ from radar_hooks.base import local, spawn
 from radar_hooks.base.errors import BadIndex, RadarError
 from radar_hooks.catalog import review_items
 from radar_hooks.catalog.annotator import Annotator
-from radar_hooks.search import indexer, integrity, store
+from radar_hooks.search import indexer, integrity, recent_writes, store
+from radar_hooks.search.recent_writes import Write
 from radar_hooks.search.records import SearchResult
 from radar_hooks.search.search import search as search_index
 from radar_hooks.vault import marker
@@ -50,9 +51,12 @@ class SearchOptions(TypedDict, total=False):
 def refresh(
     vault: Vault, rebuild: bool = False, only: list[str] | None = None, wait: float = -1
 ) -> IndexReport:
+    announced = recent_writes.announced(recent_writes.files(vault))
     report = indexer.refresh(vault, Annotator(), rebuild, only, wait)
     if not report:
         return {}
+    with contextlib.suppress(OSError, BadIndex):  # hooks then only do needless work
+        _settle(vault.root, announced, saw_all=only is None)
     return {
         "notes": report.notes,
         "added": report.added,
@@ -66,6 +70,36 @@ def refresh(
         "excluded": report.excluded,
         "editor_problems": report.editor_problems,
     }
+
+
+def _settle(root: str, announced: list[Write], saw_all: bool) -> None:
+    """Note which announced writes hooks need not look at again.
+
+    One that the index lacks was overwritten since, or a sync tool has yet to bring the note. So it
+    is given up only by the second full refresh that meets it.
+    """
+    pending = recent_writes.pending(root, announced)
+    if not pending:
+        return
+    before = recent_writes.known(root)
+    settled = {write.seal: before[write.seal] for write in announced if write.seal in before}
+    checksums = {path: entry.checksum for path, entry in indexer.catalogue(root).items()}
+    for write in pending:
+        if checksums.get(write.path, recent_writes.GONE) == write.checksum:
+            settled[write.seal] = True
+        elif saw_all:
+            settled[write.seal] = write.seal in before
+    recent_writes.remember(root, settled)
+
+
+def take_in_recent_writes(vault: Vault) -> None:
+    """Index what any machine has announced, without listing the vault."""
+    announced = recent_writes.announced(recent_writes.files(vault))
+    paths = {write.path for write in recent_writes.pending(vault.root, announced)}
+    inside = [path for path in sorted(paths) if recent_writes.is_reached_directly(vault, path)]
+    if inside and store.state(vault.root):
+        with contextlib.suppress(RadarError):
+            refresh(vault, only=inside, wait=_QUICK_REFRESH)
 
 
 def index(root: str, rebuild: bool = False, wait: float = -1) -> IndexReport:

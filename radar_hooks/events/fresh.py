@@ -13,7 +13,6 @@ from radar_hooks.vault.marker import Vault
 _WAIT = 0.55
 _READING = 0.3  # after this no further note is read, so that the newest ones still make it
 _SLOW_DRIVE = 0.15  # a drive that needs this to list one folder needs the rest for the answer
-_MAX_NOTES = 20
 
 
 def index(vault: Vault, deadline: float) -> Index:
@@ -56,7 +55,7 @@ def _with_recent_writes(vault: Vault, whole: Index, seconds: float) -> Index:
         sections = reader.sections(write)
         if sections:
             sections_by_path[write.path] = sections
-        if len(sections_by_path) == _MAX_NOTES or time.monotonic() - started > seconds * _READING:
+        if time.monotonic() - started > seconds * _READING:
             break
     if not sections_by_path:
         return whole

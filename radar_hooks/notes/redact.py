@@ -7,7 +7,7 @@ from pathlib import Path
 
 from radar_hooks.base import local, secrets
 from radar_hooks.base.errors import RadarError, Refused, cause
-from radar_hooks.catalog import derived_copies, setters
+from radar_hooks.catalog import announce, derived_copies, setters
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes.eraser import MIN_CHARS, Eraser
 from radar_hooks.search import indexer
@@ -75,6 +75,7 @@ def redact(writer: Writer, note: str, texts: list[str]) -> Redacted:
     _close_recent_writes(vault, eraser)
     other_notes = {other: _versions(vault, other) for other in paths if other != path}
     their_versions = {file for files in other_notes.values() for file in files}
+    announce.remove_all(vault)
     cleaned_copies, warnings = _clean_vault(writer, eraser, spared=their_versions)
     cleaned_copies += _clean_machine(eraser)
     if not (written["changed"] or cleaned_versions or cleaned_copies or warnings):

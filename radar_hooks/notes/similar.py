@@ -50,8 +50,11 @@ def date_warnings(text: str) -> list[str]:
 
 
 def close_notes(vault: Vault, title: str, text: str, own_path: str) -> list[CloseNote]:
+    from radar_hooks.catalog import index  # slow, and only the process that writes needs it
+
     new = f"{title}\n{text[:_COMPARED_CHARS]}"
     try:
+        index.take_in_recent_writes(vault)
         ranked = ranking.rank(Query(store.Index(vault.root), prompt.passages(new), chat=False))
     except BaseException as error:
         if not store.is_damage(error):

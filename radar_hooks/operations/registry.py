@@ -82,8 +82,15 @@ def run(writer: Writer, request: Request) -> Answer:
                 applied.tidy(writer.vault)
     else:
         result = applied.once(writer, request, lambda: _apply(writer, request))
+    _announce(writer)
     receipts = [asdict(receipt) for receipt in writer.receipts]
     return {"result": result, "receipts": receipts, "touched": writer.touched}
+
+
+def _announce(writer: Writer) -> None:
+    from radar_hooks.catalog import announce  # slow, and only the process that writes needs it
+
+    announce.announce(writer.vault, writer.touched, writer.id)
 
 
 def _apply(writer: Writer, request: Request) -> Result:

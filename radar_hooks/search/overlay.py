@@ -45,10 +45,8 @@ class Reader:
             return ""
         if write.file not in self._lists:
             self._lists[write.file] = recent_writes.sections_in(write.file)
-        sections = "".join(self._lists[write.file][write.place : write.place + 1])
-        if write.seal != recent_writes.seal(self._vault, write.path, write.checksum, sections):
-            return ""
-        if not self._is_current(write):
+        sections = recent_writes.sealed_sections(self._vault, write, self._lists[write.file])
+        if not sections or not self._is_current(write):
             return ""
         return sections
 

@@ -11,6 +11,7 @@ import os
 import sys
 
 from radar_hooks.base import fastjson, local
+from radar_hooks.base.fastjson import Json
 from radar_hooks.search import store
 from radar_hooks.vault.marker import Vault
 
@@ -52,15 +53,25 @@ def _is_list(entry: os.DirEntry[str]) -> bool:
     return entry.name.endswith(SUFFIX) and entry.is_file(follow_symlinks=False)
 
 
-def read(file: str) -> list[Write]:
+def first_line(file: str) -> Json:
     try:
         with open(file, "rb") as stream:
-            rows = fastjson.loads(stream.readline(MAX_LIST_BYTES).decode().strip())["writes"]
+            value = fastjson.loads(stream.readline(MAX_LIST_BYTES).decode())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    if not isinstance(value, dict):
+        return {}
+    return value
+
+
+def read(file: str) -> list[Write]:
+    try:
+        rows = first_line(file)["writes"]
         writes = [
             Write(path, checksum, sealed, file, place)
             for place, (path, checksum, sealed) in enumerate(rows[:MAX_WRITES])
         ]
-    except (OSError, ValueError, TypeError, KeyError, RecursionError):
+    except (ValueError, TypeError, KeyError):
         return []
     return [write for write in writes if _is_well_formed(write)]
 
@@ -72,17 +83,29 @@ def _is_well_formed(write: Write) -> bool:
         return False
     if sys.platform == "win32" and ("\\" in write.path or ":" in write.path):
         return False
+    if write.path.encode(errors="replace").decode() != write.path:
+        return False  # half a character, which no file name can hold
     return all(name and not name.startswith(".") for name in write.path.split("/"))
 
 
 def sections_in(file: str) -> list[str]:
-    """Return the sections of each write, by its place. They are empty where there was no room."""
+    """Return the sections of each write by its place, as far as there was room for them."""
     try:
         with open(file, "rb") as stream:
             lines = stream.read(MAX_LIST_BYTES).splitlines()
     except OSError:
         return []
     return [line.decode(errors="replace") for line in lines[1:]]
+
+
+def sealed_sections(vault: Vault, write: Write, lines: list[str]) -> str:
+    """Pick the write's line from `sections_in`. It is empty unless it fits the seal."""
+    if write.place >= len(lines):
+        return ""
+    sections = lines[write.place]
+    if write.seal != seal(vault, write.path, write.checksum, sections):
+        return ""
+    return sections
 
 
 def announced(lists: list[str]) -> list[Write]:
