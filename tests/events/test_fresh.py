@@ -90,7 +90,7 @@ def test_each_kind_of_write_is_recalled_without_a_refresh(homes, monkeypatch):
     assert here.paths("what does E_QUOKKA_7 mean?") == ["dev/api.md"]
     there.write(correct, note="infra/nas-export.md", reason="It is NFS 4.2 now")
     assert "4.2" in here.hits(NAS_PROMPT)[0]["snippet"]
-    there.write(move, note=path, to="infra/relay.md")
+    there.write(move, note=path, destination="infra/relay.md")
     assert here.paths() == ["infra/relay.md"]
     with here.entered():
         assert integrity.is_intact(here.root)
