@@ -85,3 +85,13 @@ class Outcome(TypedDict):
     mode: NotRequired[str]
     fallback: NotRequired[str]
     error: NotRequired[str]
+
+
+class Use(TypedDict):
+    """One line of the usage log: a prompt, or notes that were opened after they were shown."""
+
+    at: float
+    conversation: str  # a checksum, which also names the conversation's record
+    shown: NotRequired[list[str]]  # every prompt has it, if only empty
+    bytes: NotRequired[int]
+    opened: NotRequired[list[str]]

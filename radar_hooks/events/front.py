@@ -7,13 +7,13 @@ import sys
 import time
 
 from radar_hooks import hosts
-from radar_hooks.base import config, local, outcomes
+from radar_hooks.base import config, local, outcomes, usage
 from radar_hooks.base.errors import BadConfig, BadIndex, Bug, Crashed
 from radar_hooks.events import runner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.base.records import Config
+    from radar_hooks.base.records import Config, Use
     from radar_hooks.events.records import Job
     from radar_hooks.hosts.records import EventKind
     from radar_hooks.hosts.results import HookResult
@@ -127,13 +127,26 @@ def _add_complaint(root: str, kind: EventKind, result: HookResult) -> None:
 def _follow_up(root: str, kind: EventKind, result: HookResult) -> None:
     try:
         if "seen" in result:
-            local.append_line(*result["seen"])
+            file, history = result["seen"]
+            local.write_bytes(file, history.encode())
         if kind == "prompt" and result["outcome"] in _MAY_BE_DAMAGE:
             from radar_hooks.events import background
 
             background.repair(root, time.time())
+        if kind == "prompt" and root and result["outcome"] != "skipped":
+            _count_prompt(root, result)
     except OSError:
         pass  # the outcome may still fit into the log
+
+
+def _count_prompt(root: str, result: HookResult) -> None:
+    use: Use = {
+        "at": round(time.time()),
+        "conversation": result.get("conversation", ""),
+        "shown": result.get("shown", []),
+        "bytes": len(result.get("context", "").encode(errors="replace")),
+    }
+    usage.record(root, use)
 
 
 def _log_own_bug(error: Exception) -> None:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from radar_hooks.base import text
-from radar_hooks.events import background, seen
+from radar_hooks.events import background, fresh, seen
 from radar_hooks.search import prompt, recall, ties
-from radar_hooks.search.store import Index
-from radar_hooks.vault import marker
+from radar_hooks.search.conversation import Conversation, Mention
+from radar_hooks.vault import marker, muted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,11 +31,12 @@ def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
 
         meaning = Meaning(config["model"], vault.root, asked, deadline=job["deadline"])
     project = ties.project_name(event["cwd"])
-    index = Index(vault.root, accept_outdated=True)
-    recalled = recall.Recall(vault, index, asked, config["recall"], project, meaning)
-    found = recalled.hits
+    history = seen.history(config, job["host"], event)
+    conversation = _conversation(vault, history, job["deadline"])
+    index = fresh.index(vault, job["deadline"])
+    recalled = recall.Recall(vault, index, asked, config["recall"], project, meaning, conversation)
 
-    result: HookResult = {"outcome": "nothing-relevant"}
+    result: HookResult = {"outcome": "nothing-relevant", "conversation": history.key}
     if meaning is None:
         result["mode"] = "plain"
     elif recalled.query.all_words:  # for "yes, go on" nobody asks the helper, so nothing is known
@@ -44,20 +45,31 @@ def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
         result["fallback"] = report.get("fallback", "")
         result["meaning"] = meaning.health()
 
-    seen_file = seen.path(config["vault"], event)
-    already_shown = seen.load(seen_file)
-    unseen = [hit for hit in found if seen.key(hit) not in already_shown]
-    context, shown = recall.render(vault, unseen)
+    context, shown = recall.render(vault, recalled.hits)
+    history.add(recalled.mentions(shown))
+    if event["conversation"]:
+        result["seen"] = (history.file, history.dump())
     if not shown:
-        if found:
+        if recalled.is_repetition:
             result["outcome"] = "already-shown"
         return result
     result["outcome"] = "hits"
     result["context"] = context
     result["hits"] = len(shown)
-    if event["conversation"]:
-        result["seen"] = (seen_file, " ".join(seen.key(hit) for hit in shown))
+    result["shown"] = [hit["path"] for hit in shown]
     if config["show_paths"]:
-        paths = ", ".join(hit["path"] for hit in shown)
+        paths = ", ".join(result["shown"])
         result["message"] = "radar: " + text.one_line(paths, _MAX_MESSAGE_BYTES)
     return result
+
+
+def _conversation(vault: marker.Vault, history: seen.History, deadline: float) -> Conversation:
+    give_up = seen.time_to_give_up(deadline)
+    tail = history.catch_up(give_up)
+    return Conversation(
+        previous_prompt=tail.prompt,
+        previous_answer=tail.answer,
+        shown=[Mention(*line) for line in history.stored["shown"]],
+        opened=history.still_opened(give_up),
+        muted=muted.paths(vault),
+    )

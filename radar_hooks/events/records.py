@@ -13,3 +13,22 @@ class Job(TypedDict):
     probe: bool  # doctor is calling, so nothing is started or remembered
     deadline: float  # in seconds since the epoch
     environment: dict[str, str]  # the variables that a shell command may use; only for the guard
+
+
+class Opening(TypedDict):
+    """A note that the agent has opened."""
+
+    by: float  # the latest time at which that can have been
+    version: str  # the file's size and time, or empty until the drive has been asked
+
+
+class StoredHistory(TypedDict):
+    """What this machine keeps of one conversation. It holds nothing that was said."""
+
+    host: str
+    transcript: str
+    cwd: str
+    start: int  # the byte of the transcript at which the conversation was last cleared
+    read_to: int  # tool calls before this byte have been taken in
+    shown: list[list[str]]  # the path, section and version of each line, oldest first
+    opened: dict[str, Opening]

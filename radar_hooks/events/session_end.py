@@ -6,6 +6,7 @@ import time
 
 from radar_hooks import hosts
 from radar_hooks.base import fastjson, local, spawn
+from radar_hooks.events import seen
 from radar_hooks.projects import registry
 
 TYPE_CHECKING = False
@@ -19,8 +20,20 @@ _PAUSE = 120  # seconds; one host announces compaction before every model call
 
 
 def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
+    if job["probe"]:
+        return {"outcome": "skipped"}
+    result = _checkpoint(config, event, job)
+    if job["kind"] == "end":
+        seen.settle(config, job["host"], event, job["deadline"])
+    elif hosts.find(job["host"]).really_compacts(event["trigger"]):
+        # Not every host starts a session anew after compacting, and none does for a subagent.
+        seen.settle(config, job["host"], event, job["deadline"], after="compact")
+    return result
+
+
+def _checkpoint(config: Config, event: HookEvent, job: Job) -> HookResult:
     # A subagent's transcript does not say where the session stands.
-    if job["probe"] or event["agent"]:
+    if event["agent"]:
         return {"outcome": "skipped"}
     project = registry.around(config, event["cwd"])
     if not project:

@@ -28,7 +28,7 @@ def handle(
     config: Config, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
 ) -> HookResult:
     if event["source"] in ("compact", "clear"):
-        local.remove(seen.path(config["vault"], event))
+        seen.settle(config, job["host"], event, job["deadline"], after=event["source"])
     vault = marker.reach(config["vault"])
     briefing = Briefing(vault, job["host"], send_draft)
     if not job["probe"]:

@@ -34,6 +34,7 @@ class Effects:
         self.copied: list[tuple[str, str]] = []  # source and destination, which may be a folder
         self.selected: list[Selection] = []  # searches whose finds are changed
         self.named: list[str] = []  # what may be notes, whether it is changed or not
+        self.calls: list[Call] = []  # every simple command, in order
         self.calls_radar_hooks = False
 
     def add(self, call: Call) -> None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from types import ModuleType
 
     from radar_hooks.hosts.spec import HostSpec
+    from radar_hooks.hosts.tail import Reader
     from radar_hooks.hosts.transcript import Turn
     from radar_hooks.hosts.wire import Wire
 
@@ -35,6 +36,18 @@ def turns(name: str, path: str, tail_bytes: int | None = None) -> Iterator[Turn]
     """Yield what was said in the host's transcript, or in its last bytes, oldest first."""
     found: Iterator[Turn] = _module(name, "transcript").turns(path, tail_bytes)
     return found
+
+
+def tail_reader(name: str) -> Reader:
+    """Return a reader for the end of one transcript. If the host has none, it finds nothing."""
+    from radar_hooks.hosts.tail import Reader
+
+    try:
+        module = _module(name, "transcript")
+    except ModuleNotFoundError:
+        return Reader()
+    reader: Reader = getattr(module, "TailReader", Reader)()
+    return reader
 
 
 def load(name: str) -> HostSpec:

@@ -14,5 +14,7 @@ class HookResult(HookReply):
     mode: NotRequired[str]
     fallback: NotRequired[str]
     meaning: NotRequired[str]  # the outcome of recall by meaning alone
-    # A file and a line to add to it, once the reply has really been printed.
-    seen: NotRequired[tuple[str, str]]
+    # These are stored only once the reply has really been printed.
+    seen: NotRequired[tuple[str, str]]  # a file, and its new text
+    conversation: NotRequired[str]
+    shown: NotRequired[list[str]]

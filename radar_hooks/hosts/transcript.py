@@ -65,6 +65,20 @@ def text_field(record: Json, key: str) -> str:
     return ""
 
 
+def object_field(record: Json, key: str) -> Json:
+    value = record.get(key)
+    if isinstance(value, dict):
+        return value
+    return {}
+
+
+def objects_field(record: Json, key: str) -> list[Json]:
+    value = record.get(key)
+    if isinstance(value, list):
+        return [item for item in value if isinstance(item, dict)]
+    return []
+
+
 def spoken_text(content: object, injected_tag: str = "") -> str:
     """Join a message's text, given whole or in blocks, and leave out what the host added."""
     blocks = []

@@ -15,7 +15,11 @@ FILE = ".radar/muted.txt"  # one path to a line, which git can merge
 
 
 def parse(data: bytes) -> list[str]:
-    lines = unicodedata.normalize("NFC", decode(data).text).split("\n")
+    try:
+        text = data.decode().lstrip("\ufeff")
+    except UnicodeDecodeError:
+        text = decode(data).text  # slow, but only after an editor has saved it differently
+    lines = unicodedata.normalize("NFC", text).split("\n")
     return sorted({line.strip() for line in lines if line.strip()})
 
 
