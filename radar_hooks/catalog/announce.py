@@ -17,7 +17,7 @@ from radar_hooks.markdown import drawings
 from radar_hooks.markdown.note import Note
 from radar_hooks.search import documents, indexer, recent_writes, sections
 from radar_hooks.search.recent_writes import Write
-from radar_hooks.vault import listing, sharing, write
+from radar_hooks.vault import excluded, listing, sharing, write
 from radar_hooks.vault.listing import FileSignature
 from radar_hooks.vault.marker import Vault
 
@@ -75,7 +75,7 @@ def _redaction(vault: Vault) -> str:
 def _announce(vault: Vault, paths: list[str], request_id: str) -> None:
     if indexer.REDACTIONS in paths:
         return  # every machine rebuilds its index, and the note's name may hold the secret
-    notes = [path for path in dict.fromkeys(paths) if _is_indexed(vault, path)]
+    notes = [path for path in dict.fromkeys(paths) if _is_announced(vault, path)]
     if not notes or not recent_writes.is_reached_directly(vault, recent_writes.FOLDER):
         return
     file = own_file(vault)
@@ -100,8 +100,10 @@ def _announce(vault: Vault, paths: list[str], request_id: str) -> None:
             local.remove(temp)
 
 
-def _is_indexed(vault: Vault, path: str) -> bool:
+def _is_announced(vault: Vault, path: str) -> bool:
     if not listing.is_note(path) or "/." in f"/{path}":
+        return False
+    if excluded.rule({})(path):
         return False
     is_ignored = listing.ignore_rule(vault)
     return not any(map(is_ignored, [*listing.folders_above(path), path]))

@@ -47,9 +47,9 @@ def _with_recent_writes(vault: Vault, whole: Index, seconds: float) -> Index:
     writes = recent_writes.pending(vault.root, recent_writes.announced(lists))
     if not writes:
         return whole
-    from radar_hooks.search import overlay
+    from radar_hooks.search import overlay, recent_sections
 
-    reader = overlay.Reader(vault)
+    reader = recent_sections.Reader(vault)
     sections_by_path: dict[str, str] = {}
     for write in writes:
         sections = reader.sections(write)
@@ -59,4 +59,4 @@ def _with_recent_writes(vault: Vault, whole: Index, seconds: float) -> Index:
             break
     if not sections_by_path:
         return whole
-    return overlay.build(whole, sections_by_path)
+    return overlay.Overlay(whole, sections_by_path)

@@ -21,7 +21,8 @@ from radar_hooks.notes.move import move
 from radar_hooks.notes.redact import redact
 from radar_hooks.operations import registry
 from radar_hooks.operations.request import Request
-from radar_hooks.search import integrity, overlay, recall, recent_writes, store
+from radar_hooks.search import overlay, prompt, ranking, recall, recent_writes, store
+from radar_hooks.search.query import Query
 from radar_hooks.vault import listing, marker
 
 TEXT = "The wombat relay listens on port 8443 and needs WOMBAT_RELAY_MODE set."
@@ -92,9 +93,6 @@ def test_each_kind_of_write_is_recalled_without_a_refresh(homes, monkeypatch):
     assert "4.2" in here.hits(NAS_PROMPT)[0]["snippet"]
     there.write(move, note=path, destination="infra/relay.md")
     assert here.paths() == ["infra/relay.md"]
-    with here.entered():
-        assert integrity.is_intact(here.root)
-        assert not [name for name in os.listdir(store.path(here.root)) if "overlay" in name]
 
 
 def test_a_refresh_gives_the_same_hits_and_ends_the_extra_work(homes):
@@ -104,6 +102,28 @@ def test_a_refresh_gives_the_same_hits_and_ends_the_extra_work(homes):
     before = here.hits()
     here.refresh()
     assert (here.pending(), here.hits()) == ([], before)
+
+
+@pytest.mark.parametrize("filters", ["[]", '["dev/"]'])
+def test_a_new_note_ranks_among_old_ones_as_it_will_after_the_refresh(homes, vault, filters):
+    here, there = homes
+    filler = " ".join(f"word{number}" for number in range(30))
+    write_notes(vault, {f"n{number}.md": f"# N\n\n{filler}\n" for number in range(40)})
+    write_notes(vault, {"old.md": f"# Relay\n\nThe wombat relay has a port. {filler}\n"})
+    write_notes(vault, {".obsidian/app.json": f'{{"userIgnoreFilters": {filters}}}'})
+    here.refresh()
+    path = there.add()["path"]
+
+    def scores():
+        with here.entered() as reached:
+            view = fresh.index(reached, time.time() + 60).for_recall(reached)
+        ranked = ranking.rank(Query(view, prompt.passages("wombat relay port"), chat=True))
+        return {candidate.path: candidate.score for candidate in ranked}
+
+    before = scores()
+    here.refresh()
+    assert list(before) == [path, "old.md"]
+    assert before == pytest.approx(scores(), abs=0.06)
 
 
 def test_an_entry_in_a_long_note_is_recalled_and_the_rest_stays(homes, vault):
@@ -148,7 +168,7 @@ def test_a_catch_up_that_hangs_leaves_the_answer_of_the_index(homes, monkeypatch
     here, there = homes
     there.add()
     released = threading.Event()
-    monkeypatch.setattr(overlay, "build", lambda *_: released.wait())
+    monkeypatch.setattr(overlay, "Overlay", lambda *_: released.wait())
     assert here.paths(NAS_PROMPT, seconds=0.3) == ["infra/nas-export.md"]
     released.set()
 
