@@ -35,6 +35,9 @@ class Annotator:
                 first, second = item["notes"]
                 found[first].setdefault("conflicts", []).append(second)
                 found[second].setdefault("conflicts", []).append(first)
+            elif item["kind"] == "supersede":
+                old, new = item["notes"]
+                found[old]["proposed"] = new
         for link in staleness.Comparison(note_set).links:
             if link.change:
                 found[link.path].setdefault("stale", staleness.name_of(link))

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from radar_hooks.base import actor
 from radar_hooks.catalog import facts, setters
-from radar_hooks.markdown import dates, keys, notices
+from radar_hooks.markdown import blocks, dates, keys, notices, outline
 from radar_hooks.markdown.note import Note
+from radar_hooks.vault import splice
 from radar_hooks.vault.writer import Signature, Writer
 
 RETIRED = ("deprecated", "superseded")
@@ -129,7 +130,7 @@ def _is_wiped(present: Note, earlier: Note) -> bool:
 
 
 def with_notices(note: Note, body: str) -> str:
-    """Put the notices that people gave the note at the top of its new body, word for word."""
+    """Put the notices that people gave the note into its new body, word for word."""
     kept = _notices(note, of_people=True)
     if not kept:
         return body
@@ -140,4 +141,22 @@ def with_notices(note: Note, body: str) -> str:
             if lines[end : end + 1] == [""]:
                 end += 1
             del lines[notice["first"] - 1 : end]
-    return "\n\n".join([*kept.values(), "\n".join(lines).strip("\n")])
+    body = "\n".join(lines).strip("\n")
+    at_top: list[str] = []
+    for notice in reversed(notices.read(note)):
+        text = kept.pop(notice["id"], "")
+        if text and notice["part"]:
+            body = _with_section_notice(body, notice["part"], text)
+        elif text:
+            at_top.insert(0, text)
+    return "\n\n".join([*at_top, body])
+
+
+def _with_section_notice(body: str, part: outline.Part, notice: str) -> str:
+    """If the section is gone, its heading comes back at the end to hold the notice."""
+    parts = outline.read(Note("", body.encode()))
+    fitting = outline.named(parts, part.full_name) or outline.named(parts, part.names[-1])
+    if not fitting:
+        return f"{splice.closed(body)}\n\n{'#' * part.level} {part.names[-1]}\n\n{notice}"
+    lines = blocks.split_lines(body)
+    return splice.insert(lines, fitting[0].body, 0, "\n", notice).rstrip("\n")

@@ -7,7 +7,7 @@ from radar_hooks.base import actor, secrets
 from radar_hooks.markdown import dates, keys, marks, merge_marks, notices
 from radar_hooks.markdown.header import Header
 from radar_hooks.markdown.note import Note
-from radar_hooks.search.records import Facts
+from radar_hooks.search.records import Facts, SectionCorrection
 from radar_hooks.sources import parse
 
 # How far a note is trusted, by who has confirmed it.
@@ -99,16 +99,15 @@ def read(note: Note) -> Facts:
     as_of = _first_date(date_texts)
     expiry_text = header.text("stale_after")
     expires = dates.moment(expiry_text)
-    corrections = [notice["text"] for notice in found if notice["kind"] == marks.CORRECTED]
-    correction = ""
-    if corrections:
-        correction = secrets.mask(corrections[0])[:_MAX_CORRECTION]
+    corrections = [notice for notice in found if notice["kind"] == marks.CORRECTED]
+    correction = next((_text_of(notice) for notice in corrections if not notice["part"]), "")
     successor = header.text("superseded_by") or "".join(header.texts("superseded_by")[:1])
     facts: Facts = {
         "kind": kind_of(header),
         "as_of": as_of,
         "expires": expires or 0,
         "corrected": correction,
+        "_corrected_sections": _corrected_sections(corrections),
         "notices": [[notice["first"], notice["last"]] for notice in found],
         "deprecated": bool(successor) or header.text("status").lower() == "deprecated",
         "unmerged": unmerged,
@@ -129,6 +128,24 @@ def read(note: Note) -> Facts:
         facts["unclear"] = True
     _drop_empty(facts)
     return facts
+
+
+def _text_of(notice: notices.Notice) -> str:
+    return secrets.mask(notice["text"])[:_MAX_CORRECTION]
+
+
+def _corrected_sections(corrections: list[notices.Notice]) -> list[SectionCorrection]:
+    """Return the newest correction of each section, a subsection before its parent."""
+    found: dict[int, SectionCorrection] = {}
+    for notice in corrections:
+        part = notice["part"]
+        if part and part.start not in found:
+            found[part.start] = {
+                "first": part.start + 1,
+                "last": part.end,
+                "text": _text_of(notice),
+            }
+    return list(reversed(found.values()))
 
 
 def _drop_empty(record: Any) -> None:

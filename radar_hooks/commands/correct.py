@@ -2,7 +2,7 @@ import click
 
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
-from radar_hooks.notes.correct import correct
+from radar_hooks.notes.correct import arguments, correct
 
 
 @click.command("correct")
@@ -10,13 +10,16 @@ from radar_hooks.notes.correct import correct
 @click.option("--reason", required=True, help="What is wrong, and what is right instead.")
 @click.option("--see", default="", metavar="NOTE", help="The note that is valid now.")
 @click.option("--measured", default="", help="What was measured.")
+@click.option("--heading", default="", help="Correct only the section with this heading.")
 @options.allow_secret
 @options.as_json
-def command(note: str, reason: str, see: str, measured: str, allow_secret: bool) -> None:
-    """Put a dated notice on a note that is no longer right. Its text stays.
+def command(
+    note: str, reason: str, see: str, measured: str, heading: str, allow_secret: bool
+) -> None:
+    """Put a dated notice on a note or section that is no longer right. Its text stays.
 
     Example: radar-hooks correct nas-export --reason "It is NFS 4.2 now" --measured "nfsstat -m"
     """
     session = Session(allow_secret)
-    result = session.perform(correct, note=note, reason=reason, see=see, measured=measured)
+    result = session.perform(correct, **arguments(note, reason, see, measured, heading))
     output.report_write(result, "Corrected")

@@ -9,7 +9,7 @@ _ESCAPED_START = "&lt;!-- radar:"
 ENTRY = "entry"
 CORRECTED = "corrected"
 SUPERSEDED = "superseded"
-# It follows the mark of an entry that ends with its section, not with the note.
+# It follows the mark of an entry or a notice that ends with its section, not with the note.
 IN_SECTION = f"{START}section -->"
 
 # Regular expressions. The first finds any mark, and the second one that this release could write.

@@ -1,9 +1,10 @@
-"""The dated callouts at the top of a note that is no longer right."""
+"""The dated callouts at the top of a note or section that is no longer right."""
 
+import bisect
 import re
 from typing import TypedDict
 
-from radar_hooks.markdown import blocks, marks
+from radar_hooks.markdown import blocks, marks, outline
 from radar_hooks.markdown.note import Note
 from radar_hooks.texts import vault as texts
 
@@ -17,6 +18,7 @@ class Notice(TypedDict):
     text: str
     first: int  # line numbers, counted from 1
     last: int
+    part: outline.Part | None  # the section that it is about, or None for the whole note
 
 
 def compose(
@@ -31,18 +33,31 @@ def compose(
     return "\n".join(f"> {line}" for line in lines)
 
 
+def for_section(notice: str) -> str:
+    """Limit a notice to the section that it stands in. Release 0.1 applies it to the whole note."""
+    first_line, rest = notice.split("\n", 1)
+    return f"{first_line} {marks.IN_SECTION}\n{rest}"
+
+
 def read(note: Note) -> list[Notice]:
-    """Return the note's notices from the top down, which is newest first."""
+    """Return the note's notices from the top down, which in each place is newest first."""
     if marks.START not in note.body:
         return []
     found = []
+    parts = outline.read(note)
     for number in blocks.prose(note.visible, note.body_line):
         mark = _FIRST_LINE.match(note.visible[number])
         if not mark:
             continue
         end = _end_of_callout(note.visible, number)
         text = "; ".join(line.lstrip("> ") for line in note.visible[number + 1 : end])
-        found.append(Notice(kind=mark[1], id=mark[2], text=text, first=number + 1, last=end))
+        part = None
+        above = bisect.bisect(parts, number, key=lambda one: one.start)
+        if above and marks.IN_SECTION in note.visible[number]:
+            part = parts[above - 1]
+        found.append(
+            Notice(kind=mark[1], id=mark[2], text=text, first=number + 1, last=end, part=part)
+        )
     return found
 
 

@@ -9,7 +9,7 @@ from radar_hooks.mcp_server import paging
 from radar_hooks.mcp_server.toolset import Backend, Call, Json, Toolset, performs, reads
 from radar_hooks.notes.add import add
 from radar_hooks.notes.append import append
-from radar_hooks.notes.correct import correct
+from radar_hooks.notes.correct import arguments, correct
 from radar_hooks.notes.move import move
 from radar_hooks.notes.read import read
 from radar_hooks.notes.revise import revise
@@ -107,11 +107,15 @@ class NoteTools(Toolset):
         reason: str,
         see: str = "",
         measured: str = "",
+        heading: str = "",
         allow_secret: bool = False,
     ) -> Json:
-        """Flag a note that is no longer right: the reason, the valid note, what was measured."""
+        """Flag a note that is no longer right: the reason, the valid note, what was measured.
+
+        With `heading`, only that section is flagged.
+        """
         caller = self._session(call).caller(allow_secret)
-        return dict(caller.perform(correct, note, reason, see, measured))
+        return dict(caller.perform(correct, **arguments(note, reason, see, measured, heading)))
 
     @performs(set_key)
     def set(self, call: Call, note: str, key: str, value: str, allow_secret: bool = False) -> Json:

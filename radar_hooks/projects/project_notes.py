@@ -87,17 +87,20 @@ def with_doubts(notes: dict[str, CachedNote], relations: Relations) -> dict[str,
 
 
 def _doubted(content: NoteContent, flags: Mapping[str, Any]) -> NoteContent:
+    places = set(content.get("corrected_places", []))
+    is_whole = "conflicts" in flags or "stale" in flags or content["corrected"]
     if "conflicts" in flags:
         trust = statements.CONFLICTED
         why = f"conflicts with {', '.join(flags['conflicts'])}"
-    elif "stale" in flags or content["corrected"]:
+    elif is_whole or places:
         trust = statements.STALE
         why = "check its note first"
     else:
         return content
     doubted = content.copy()
-    doubted["statements"] = [
-        {**one, "status": trust.status, "confidence": trust.confidence, "detail": why}
-        for one in content["statements"]
-    ]
+    doubted["statements"] = []
+    for one in content["statements"]:
+        if is_whole or one["reference"] in places:
+            one = {**one, "status": trust.status, "confidence": trust.confidence, "detail": why}
+        doubted["statements"].append(one)
     return doubted

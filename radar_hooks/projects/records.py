@@ -68,7 +68,8 @@ class NoteContent(TypedDict):
 
     page: bool  # or else it is a single decision or question
     title: str
-    corrected: bool
+    corrected: bool  # as a whole
+    corrected_places: NotRequired[list[str]]  # the references that lie in a corrected section
     names: list[str]
     repository: str
     statements: list[StoredStatement]

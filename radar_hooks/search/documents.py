@@ -9,8 +9,8 @@ import tantivy
 
 from radar_hooks.base import secrets
 from radar_hooks.markdown.note import Note
-from radar_hooks.search import sections
-from radar_hooks.search.records import Facts, Shown
+from radar_hooks.search import answers, sections
+from radar_hooks.search.records import Facts, SectionCorrection, Shown
 from radar_hooks.search.spelling import fold_word, normalize
 from radar_hooks.search.store import SECTION_BITS, TEXT_HASH
 from radar_hooks.vault.listing import FileSignature
@@ -51,7 +51,11 @@ def build(
     notice_lines = {line for first, last in notices for line in range(first, last + 1)}
     shown_facts = _for_hooks(facts)
     note_id = _note_id(note.path)
-    for number, section in enumerate(sections.cut(note)):
+    ranked_sections = sections.cut(note)
+    guide = answers.read(note, ranked_sections, notice_lines)
+    for number, section in enumerate(ranked_sections):
+        own_answers = guide.answers_to(section.numbers)
+        shown_numbers = [*section.numbers, *(answer["number"] for answer in own_answers)]
         titles = list(names)
         if section.heading != title:
             titles.append(section.heading[:_MAX_NAME])
@@ -69,6 +73,9 @@ def build(
             "facts": shown_facts,
             "notice_lines": sorted(notice_lines.intersection(section.numbers)),
             "notice_count": len(notices),
+            "corrections": _corrections(facts, shown_numbers),
+            "bare": sorted(guide.bare.intersection(section.numbers)),
+            "answers": own_answers,
         }
         document = tantivy.Document(path=note.path, name=file_name, **fields)
         labels = set(folders)
@@ -90,6 +97,14 @@ def _for_hooks(facts: Facts) -> Facts:
     shown: Facts = kept
     shown.pop("notices", None)
     return shown
+
+
+def _corrections(facts: Facts, numbers: list[int]) -> list[SectionCorrection]:
+    """Return the corrections of the sections that these lines stand in."""
+    first = min(numbers, default=0)
+    last = max(numbers, default=0)
+    found = facts.get("_corrected_sections", [])
+    return [one for one in found if one["first"] <= last and first <= one["last"]]
 
 
 def _note_id(path: str) -> int:

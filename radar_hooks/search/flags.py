@@ -46,6 +46,13 @@ def for_note(
     return found
 
 
+def proposal(relations: Relations, language: str) -> dict[str, str]:
+    """A proposal is only told. It changes no order, since nobody has decided on it."""
+    if "proposed" not in relations:
+        return {}
+    return {"proposed": texts.PROPOSED.say(language, path=relations["proposed"])}
+
+
 def remark(facts: Facts, found: dict[str, str], language: str) -> str:
     """Return what stands in a hit line's brackets."""
     parts = list(found.values())

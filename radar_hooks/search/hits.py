@@ -15,7 +15,7 @@ from radar_hooks.vault.marker import Vault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.search.records import Hit
+    from radar_hooks.search.records import Facts, Hit
 
 # All in bytes.
 _MAX_REMARK = 240
@@ -26,28 +26,40 @@ _MAX_GROWTH = 100_000  # a note that has doubled and grown by this much more is 
 
 def describe(vault: Vault, query: Query, candidate: Candidate) -> Hit | None:
     """Return the hit, or None if the file no longer says this."""
-    number, line, following = snippets.best_line(query, candidate)
-    snippet = snippets.shorten(query, text.one_line(line))
-    number = _line_now(vault, candidate, number, snippet, following)
+    choice = snippets.choose(query, candidate)
+    snippet = snippets.shorten(query, text.one_line(choice.line), choice.is_answer)
+    number = _line_now(vault, candidate, choice.number, snippet, choice.following)
     if not number:
         return None
-    if following:
-        snippet = snippets.shorten(query, " ".join([snippet, *following]))
+    if choice.following:
+        snippet = snippets.shorten(query, " ".join([snippet, *choice.following]), choice.is_answer)
     language = vault.settings["language"]
-    facts = candidate.shown["facts"]
+    facts = _facts_at(candidate, choice.number)
     if "corrected" in facts:
         correction = text.one_line(facts["corrected"], _MAX_REMARK)
         snippet = CORRECTION.say(language, correction=correction, snippet=snippet)
     doubts = query.index.doubts(vault, candidate.path, facts)
+    doubts |= flags.proposal(query.index.relations.get(candidate.path, {}), language)
     return {
         "path": candidate.path,
         "line": number,
-        "title": text.one_line(unseen.for_showing(candidate.shown["title"])),
+        "title": text.one_line(unseen.for_showing(snippets.title_of(candidate))),
         "snippet": snippet,
         "score": round(candidate.score, 4),
         "flags": list(doubts),
         "remark": flags.remark(facts, doubts, language),
     }
+
+
+def _facts_at(candidate: Candidate, number: int) -> Facts:
+    """Return the note's facts, with the corrections that apply to this line."""
+    facts = candidate.shown["facts"].copy()
+    corrections = snippets.corrections_at(candidate, number)
+    if "corrected" in facts:
+        corrections.append(facts["corrected"])
+    if corrections:
+        facts["corrected"] = "; ".join(corrections)
+    return facts
 
 
 def line_of(hit: Hit, max_bytes: int) -> str:

@@ -82,6 +82,9 @@ def _complete(candidate: Candidate) -> None:
     shown.setdefault("notice_lines", notice_lines)
     shown.setdefault("notice_count", len(notices))
     shown.setdefault("encoding", "utf-8")
+    shown.setdefault("corrections", [])
+    shown.setdefault("bare", [])
+    shown["answers"] = []  # their text has not been checked by today's rules
 
 
 def _drop_hidden_text(candidate: Candidate, lines: list[str]) -> None:
@@ -98,6 +101,9 @@ def _drop_hidden_text(candidate: Candidate, lines: list[str]) -> None:
     facts = shown["facts"]
     if "corrected" in facts and " ".join(facts["corrected"].split()) not in all_visible:
         facts["corrected"] = snippets.ELLIPSIS
+    for correction in shown["corrections"]:
+        if " ".join(correction["text"].split()) not in all_visible:
+            correction["text"] = snippets.ELLIPSIS
     terms = candidate.terms.split("\n")[: len(shown["lines"])]
     for place, number in enumerate(shown["numbers"]):
         line = "".join(visible[number - 1 : number]).strip()
@@ -117,5 +123,7 @@ def _mask_secrets(candidate: Candidate) -> None:
     lines = secrets.mask("\n".join(shown["lines"])).split("\n")
     shown["lines"] = [comments.MARK.sub("", line).strip() for line in lines]
     shown["title"] = secrets.mask(shown["title"])
+    for correction in shown["corrections"]:
+        correction["text"] = secrets.mask(correction["text"])
     if "corrected" in shown["facts"]:
         shown["facts"]["corrected"] = secrets.mask(shown["facts"]["corrected"])

@@ -5,6 +5,22 @@ from typing import NamedTuple, NotRequired, TypedDict
 from radar_hooks.vault.listing import FileSignature
 
 
+class SectionCorrection(TypedDict):
+    first: int  # the lines of the section, counted from 1
+    last: int
+    text: str
+
+
+class Answer(TypedDict):
+    """What to show in place of an error or a question."""
+
+    first: int  # the lines that it answers
+    last: int
+    certain: bool  # if not, they count as an error only when the prompt repeats them
+    number: int  # where the answer starts
+    lines: list[str]
+
+
 class Facts(TypedDict, total=False):
     """What a note says about itself. A key whose value would be empty or false is left out.
 
@@ -14,7 +30,8 @@ class Facts(TypedDict, total=False):
     kind: str
     as_of: str
     expires: float
-    corrected: str
+    corrected: str  # about the whole note
+    _corrected_sections: list[SectionCorrection]
     notices: list[list[int]]  # the first and last line of each
     deprecated: bool
     unmerged: bool
@@ -37,6 +54,7 @@ class Relations(TypedDict, total=False):
     """What other notes and files say about one note."""
 
     successor: str
+    proposed: str  # a successor on which nobody has decided yet
     conflicts: list[str]
     stale: str  # the name of a source that has changed
 
@@ -76,6 +94,9 @@ class Shown(TypedDict):
     facts: Facts
     notice_lines: list[int]
     notice_count: int
+    corrections: list[SectionCorrection]  # the innermost comes first
+    bare: list[int]  # the lines that say nothing when they are shown alone
+    answers: list[Answer]
 
 
 class Hit(TypedDict):

@@ -8,8 +8,12 @@ from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.spelling import fold_word
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.search.records import Answer
+
 ELLIPSIS = "…"
-_MAX_CHARS = 240
+MAX_CHARS = 240
 _MARGIN = 40  # characters around a matching word
 
 # What a line is worth, beside the weight of the prompt's words in it.
@@ -19,46 +23,147 @@ _HEADING_FACTOR = 0.6  # also for a line of the header
 _CLOSE_FACTOR = 1.5
 _CLOSEST_FACTOR = 1.6
 
+# When a prompt repeats a line.
+_MIN_REPEATED = 3  # words
+_REPEATED = 0.6  # of its terms
 
-def best_line(query: Query, candidate: Candidate) -> tuple[int, str, list[str]]:
-    """Return the line's number, its text, and the lines to show after it."""
+
+class Choice:
+    """A line to show, and the lines to show after it."""
+
+    def __init__(self, number: int, line: str, following: list[str], is_answer: bool) -> None:
+        self.number = number
+        self.line = line
+        self.following = following
+        self.is_answer = is_answer  # it is read from its start, wherever the prompt's words are
+
+
+def choose(query: Query, candidate: Candidate) -> Choice:
+    """Take the line that matches best, or its answer if it is an error or a question."""
     shown = candidate.shown
-    closeness = _closeness(candidate)
-    best_worth = -1.0
-    best_place = -1
-    has_word = False
-    prose_places = []
-    rows = zip(shown["numbers"], shown["lines"], candidate.terms.split("\n"), strict=False)
-    for place, (number, line, terms) in enumerate(rows):
-        is_eligible = bool(terms)
-        if candidate.quoted:
-            is_eligible = place in candidate.quoted
-        if not is_eligible or number in shown["notice_lines"]:
-            continue
-        found = signals.matches(query, terms, set(terms.split()))
-        worth = (_ANY_LINE + signals.total_weight(found)) * closeness.get(place, 1)
-        if line.lstrip("# ") == shown["title"]:
-            worth = _TITLE_LINE
-        elif line.startswith("#") or number < shown["body"]:
-            worth *= _HEADING_FACTOR
-        else:
-            prose_places.append(place)
-        if worth > best_worth:
-            best_worth = worth
-            best_place = place
-            has_word = bool(found)
-    if best_place < 0:
-        return 1, shown["title"], []
-    line = shown["lines"][best_place]
+    place, has_word = _best_place(query, candidate)
+    if place < 0:
+        return Choice(1, title_of(candidate), [], is_answer=False)
+    answer = _answer_to(query, candidate, place)
+    if answer:
+        first, *rest = [text.one_line(line) for line in answer["lines"]]
+        return Choice(answer["number"], first, rest, is_answer=True)
+    line = shown["lines"][place]
     if line.startswith(("# ", "##")):
         line = line.lstrip("# ")
     following: list[str] = []
     if candidate.piece >= 0 and not has_word:
         # Meaning tells which piece is close, but not which of its lines, so show as much as fits.
-        for place in prose_places:
-            if place > best_place and len(" ".join([line, *following])) < _MAX_CHARS:
-                following.append(text.one_line(shown["lines"][place]))
-    return shown["numbers"][best_place], line, following
+        following = _prose_after(candidate, place, MAX_CHARS - len(line))
+    return Choice(shown["numbers"][place], line, following, is_answer=False)
+
+
+def title_of(candidate: Candidate) -> str:
+    """A template's title is a placeholder, so its file's name stands in."""
+    title = candidate.shown["title"]
+    if title.startswith(("{{", "<%")) and title.endswith(("}}", "%>")):
+        return candidate.path.rpartition("/")[2].rpartition(".")[0]
+    return title
+
+
+def corrections_at(candidate: Candidate, number: int) -> list[str]:
+    """Return the corrections of the sections that this line stands in."""
+    found = candidate.shown["corrections"]
+    return [one["text"] for one in found if one["first"] <= number <= one["last"]]
+
+
+def _best_place(query: Query, candidate: Candidate) -> tuple[int, bool]:
+    """Return the best line's place or -1, and whether it has a word of the prompt."""
+    shown = candidate.shown
+    closeness = _closeness(candidate)
+    best_worth = -1.0
+    best_place = -1
+    has_word = False
+    rows = zip(shown["numbers"], shown["lines"], candidate.terms.split("\n"), strict=False)
+    for place, (number, line, terms) in enumerate(rows):
+        is_eligible = bool(terms) and number not in shown["bare"]
+        if candidate.quoted:
+            is_eligible = place in candidate.quoted
+        if not is_eligible:
+            continue
+        found = signals.matches(query, terms, set(terms.split()))
+        worth = (_ANY_LINE + signals.total_weight(found)) * closeness.get(place, 1)
+        if number in shown["notice_lines"]:
+            place = _corrected_place(candidate, place)
+            if place < 0 or not found:
+                continue
+        elif found and not candidate.quoted and _is_answered_heading(query, candidate, place):
+            pass  # it stands for its answer, which is prose
+        elif line.lstrip("# ") == shown["title"]:
+            worth = _TITLE_LINE
+        elif line.startswith("#") or number < shown["body"]:
+            worth *= _HEADING_FACTOR
+        if worth > best_worth:
+            best_worth = worth
+            best_place = place
+            has_word = bool(found)
+    return best_place, has_word
+
+
+def _is_answered_heading(query: Query, candidate: Candidate, place: int) -> bool:
+    """Say whether this heading is a question or an error. A title must be repeated too."""
+    shown = candidate.shown
+    line = shown["lines"][place]
+    if not line.startswith("#"):
+        return False
+    if line.lstrip("# ") == shown["title"] and not _is_repeated(query, candidate, place):
+        return False
+    return any(answer["first"] == shown["numbers"][place] for answer in shown["answers"])
+
+
+def _corrected_place(candidate: Candidate, notice_place: int) -> int:
+    """A match in a section's notice counts for the nearest line of that section. -1 is none."""
+    shown = candidate.shown
+    numbers = shown["numbers"]
+    corrections = corrections_at(candidate, numbers[notice_place])
+    if not corrections:
+        return -1
+    for place in [*range(notice_place, len(numbers)), *reversed(range(notice_place))]:
+        number = numbers[place]
+        is_text = number not in shown["notice_lines"] and number not in shown["bare"]
+        if is_text and corrections[0] in corrections_at(candidate, number):
+            return place
+    return -1
+
+
+def _answer_to(query: Query, candidate: Candidate, place: int) -> Answer | None:
+    if candidate.quoted:
+        return None  # whoever searches for a phrase wants to see it
+    number = candidate.shown["numbers"][place]
+    for answer in candidate.shown["answers"]:
+        is_its_answer = answer["first"] <= number <= answer["last"]
+        if is_its_answer and (answer["certain"] or _is_repeated(query, candidate, place)):
+            return answer
+    return None
+
+
+def _is_repeated(query: Query, candidate: Candidate, place: int) -> bool:
+    """Say whether the prompt already holds most of the line."""
+    terms = set(candidate.terms.split("\n")[place].split())
+    repeated = terms.intersection(query.by_term)
+    words = {query.by_term[term] for term in repeated}
+    return len(words) >= _MIN_REPEATED and len(repeated) >= _REPEATED * len(terms)
+
+
+def _prose_after(candidate: Candidate, place: int, room: int) -> list[str]:
+    shown = candidate.shown
+    corrections = corrections_at(candidate, shown["numbers"][place])
+    found = []
+    for number, line in zip(
+        shown["numbers"][place + 1 :], shown["lines"][place + 1 :], strict=True
+    ):
+        if room <= 0 or corrections_at(candidate, number) != corrections:
+            break
+        is_text = number not in shown["notice_lines"] and number not in shown["bare"]
+        if is_text and number >= shown["body"] and not line.startswith("#"):
+            found.append(text.one_line(line))
+            room -= len(found[-1]) + 1
+    return found
 
 
 def _closeness(candidate: Candidate) -> dict[int, float]:
@@ -80,16 +185,16 @@ def _closeness(candidate: Candidate) -> dict[int, float]:
     return factors
 
 
-def shorten(query: Query, line: str) -> str:
-    """Cut a long line down to the stretch that holds most of the prompt."""
-    width = _MAX_CHARS
+def shorten(query: Query, line: str, from_start: bool = False) -> str:
+    """Cut a long line down to the stretch that holds most of the prompt, or to its start."""
+    width = MAX_CHARS
     if text.size(line) > 2 * len(line):
         width //= 2  # a hook's room is counted in bytes, and these letters take three each
     if len(line) <= width:
         return line
     folded = fold_word(line)
     spots = [(folded.find(word.terms[-1]), word.weight) for word in query.words]
-    spots = [(place, weight) for place, weight in spots if place >= 0]
+    spots = [(place, weight) for place, weight in spots if place >= 0 and not from_start]
 
     def weight_from(start: int) -> float:
         end = start + width - _MARGIN

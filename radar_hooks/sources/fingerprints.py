@@ -78,8 +78,11 @@ def _slug(heading: str) -> str:
     return " ".join(folding.fold(heading).replace("-", " ").split())
 
 
-def note_version(note: Note, heading: str = "") -> str | None:
-    """Return None if there is no such section. A correction changes every section's version."""
+def note_version(note: Note, heading: str = "", every_notice: bool = False) -> str | None:
+    """Return None if there is no such section. A correction changes what it is about.
+
+    Release 0.1 counts `every_notice`, even one about another section.
+    """
     span = section_span(note, heading)
     if not span:
         return None
@@ -90,13 +93,19 @@ def note_version(note: Note, heading: str = "") -> str | None:
         for number in range(*span)
         if number not in inside and note.lines[number].strip()
     ]
-    lines += [notice["id"] for notice in found]
+    lines += [notice["id"] for notice in found if every_notice or _is_about(notice, span)]
     if note.header.text("superseded_by") or note.header.text("status").lower() == "deprecated":
         lines.append("superseded")
     facts = _header_facts(note)
     if facts and not heading:
         lines.append(json.dumps(facts, sort_keys=True))
     return lines_version(lines)
+
+
+def _is_about(notice: notices.Notice, span: tuple[int, int]) -> bool:
+    part = notice["part"]
+    start, end = span
+    return not part or (part.start < end and start < part.end)
 
 
 def _header_facts(note: Note) -> dict[str, object]:

@@ -80,7 +80,9 @@ class Comparison:
             note = names.read_note(vault, path)
             whole_file = f"sha256:{write.sha256(note.data)}"
             span = fingerprints.section_span(note, heading) or ()
-            return [[fingerprints.note_version(note, heading), whole_file], list(span)]
+            present = fingerprints.note_version(note, heading)
+            by_release = fingerprints.note_version(note, heading, every_notice=True)
+            return [[present, by_release, whole_file], list(span)]
 
         versions, span = self._remembered(f"{path}#{heading}", signature, measure)
         if not span:
@@ -91,9 +93,13 @@ class Comparison:
         if version in versions:
             return
         facts = self._notes.facts.get(path, {})
+        in_corrected_section = any(
+            section["first"] <= span[1] and span[0] < section["last"]
+            for section in facts.get("_corrected_sections", [])
+        )
         if "deprecated" in facts:
             link.change = "was superseded"
-        elif "corrected" in facts:
+        elif "corrected" in facts or in_corrected_section:
             link.change = "was corrected"
         elif version:
             link.change = "has changed"

@@ -4,6 +4,7 @@ from radar_hooks.texts import Text
 
 SUPERSEDED = Text("superseded", "abgelöst")
 SUPERSEDED_BY = Text("superseded by {path}", "abgelöst durch {path}")
+PROPOSED = Text("proposed to be superseded by {path}", "Ablösung durch {path} vorgeschlagen")
 CORRECTED = Text("corrected", "korrigiert")
 CORRECTION = Text("{correction} (in the note: {snippet})", "{correction} (in der Notiz: {snippet})")
 CONFLICTED = Text("conflicted with {paths}", "widerspricht {paths}")

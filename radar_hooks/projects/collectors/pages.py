@@ -52,11 +52,23 @@ def read(
     return {
         "page": is_page,
         "title": header.text("project", "projekt").strip("[]") or note.title,
-        "corrected": bool(notices.read(note)),
+        "corrected": any(not notice["part"] for notice in notices.read(note)),
+        "corrected_places": _corrected_places(note),
         "names": [slug(name) for name in names],
         "repository": git.normal_remote(remote) or remote.lower(),
         "statements": [statement.dump() for statement in found],
     }
+
+
+def _corrected_places(note: Note) -> list[str]:
+    """Return the references of the lines in corrected sections."""
+    parts = [notice["part"] for notice in notices.read(note) if notice["part"]]
+    numbers = {number for part in parts for number in range(part.start, part.end)}
+    return [_place(note, number) for number in sorted(numbers)]
+
+
+def _place(note: Note, number: int) -> str:
+    return f"{note.path}:{number + 1}"
 
 
 def _names_around(note: Note) -> list[str]:
@@ -117,7 +129,7 @@ def _from_lists(note: Note, authors: Authors, at: float) -> Iterator[Statement]:
             continue
         if bullet["box"] or section.kind:
             kind, state = _kind_and_state(section, bullet["box"] or "")
-            place = f"{note.path}:{number + 1}"
+            place = _place(note, number)
             trust = authors.trust_in_line(number)
             said = bullet["text"]
             yield Statement(kind, said, "vault", place, *trust, at, state=state, dated=False)
