@@ -7,10 +7,11 @@ from typing import Any
 from radar_hooks.base import text
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError, cause
+from radar_hooks.base.folding import compose
 from radar_hooks.base.records import Config
 from radar_hooks.board import overview
 from radar_hooks.search import indexer, store
-from radar_hooks.vault import conflict_copies, excluded, listing, marker, names, placeholders
+from radar_hooks.vault import conflict_copies, excluded, listing, marker, muted, names, placeholders
 from radar_hooks.vault.marker import Vault
 
 _MOST_SHOWN = 3
@@ -27,6 +28,7 @@ def check_vault(root: str, config: Config) -> list[dict[str, Any]]:
         _copies(vault, found),
         _board(vault),
         _merges(vault),
+        _muted(vault, found),
     ]
     return [asdict(check) for check in [*checks, *troubles] if check]
 
@@ -61,6 +63,23 @@ def _merges(vault: Vault) -> Check | None:
         return None
     detail = f"there are merge marks in {_some(unmerged)}"
     return Check("merges", False, detail, "Resolve them in an editor.")
+
+
+def _muted(vault: Vault, found: listing.Listing) -> Check | None:
+    try:
+        paths = muted.listed(vault)
+    except (OSError, ValueError) as error:
+        detail = f"cannot read {vault.path(muted.FILE)}: {error}"
+        return Check("muted", False, detail, "Mend or delete that file.")
+    if not paths:
+        return None
+    detail = f"the prompt hook leaves out {_some(paths)}"
+    present = {compose(path) for path in found.notes}
+    gone = [path for path in paths if path not in present]
+    if not gone:
+        return Check("muted", True, detail)
+    fix = "Unmute it. If it was renamed, mute it under its new name."
+    return Check("muted", True, f"{detail}; there is no longer a note {_some(gone)}", fix)
 
 
 def _downloads(found: listing.Listing) -> Check | None:

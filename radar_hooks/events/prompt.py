@@ -33,6 +33,8 @@ def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
     project = ties.project_name(event["cwd"])
     history = seen.history(config, job["host"], event)
     conversation = _conversation(vault, history, job["deadline"])
+    if job["probe"]:
+        conversation.muted = set()  # doctor asks for any note, and all of them may be muted
     index = fresh.index(vault, job["deadline"])
     recalled = recall.Recall(vault, index, asked, config["recall"], project, meaning, conversation)
 

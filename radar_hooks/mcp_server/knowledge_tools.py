@@ -3,6 +3,7 @@
 from radar_hooks.digest import article, work_list
 from radar_hooks.digest.capture import capture
 from radar_hooks.mcp_server.toolset import Call, Json, Toolset, performs, reads
+from radar_hooks.notes.mute import mute, unmute
 from radar_hooks.review import queue, stale
 from radar_hooks.review.conflict import conflict
 from radar_hooks.review.recheck import recheck
@@ -32,6 +33,16 @@ class KnowledgeTools(Toolset):
         Renews it and pins its sources; confirms nothing.
         """
         return dict(self._session(call).caller().perform(recheck, note, until))
+
+    @performs(mute)
+    def mute(self, call: Call, note: str) -> Json:
+        """Keep a note out of the prompt hook on every machine. Only when the person asks."""
+        return dict(self._session(call).caller().perform(mute, note))
+
+    @performs(unmute)
+    def unmute(self, call: Call, note: str) -> Json:
+        """Let the prompt hook show a muted note again."""
+        return dict(self._session(call).caller().perform(unmute, note))
 
     @reads
     def review(self, call: Call) -> Json:

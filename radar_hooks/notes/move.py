@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import review_items, setters
-from radar_hooks.notes import checks, recovery
+from radar_hooks.notes import checks, mute, recovery
 from radar_hooks.vault import links, listing, names, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import operation
@@ -53,6 +53,7 @@ def move(writer: Writer, note: str, destination: str) -> Moved:
     if set_by:
         setters.carry(writer, names.read_note(vault, target), set_by)
     review_items.follow(writer, source, target)
+    mute.follow(writer, source, target)
     return {**written, "from": source, "broken_links": _broken_links(vault, paths, source, target)}
 
 

@@ -39,7 +39,7 @@ def record_surfaces(cli, folder):
     )
     save("operations", json.loads(asked))
     save("commands", outside.command_tree(machine))
-    for name, surface in tour.take(machine, folder / "vault").items():
+    for name, surface in tour.take(machine, folder / "vault", first_release=True).items():
         save(name, surface)
 
 

@@ -137,6 +137,15 @@ class Tour:
         self.run("schedule status")
         self.run("schedule remove")
 
+    def use_later_commands(self):
+        """The first release lacks these, so they are not in its recording."""
+        for _ in range(3):
+            self.machine.ask("which restic job runs every night for the backup?")
+        self.run("stats")
+        self.run("mute", "plans/backup.md")
+        self.run("mute", case="list")
+        self.run("unmute", "plans/backup.md")
+
     def fail(self):
         self.run("read", "no-such-note", case="no such note")
         self.run(
@@ -169,7 +178,7 @@ class Tour:
         self.run("uninstall")
 
 
-def take(machine, vault):
+def take(machine, vault, first_release=False):
     """Return each surface that the day has shown, by the name of its file in `released/`."""
     tour = Tour(machine, vault)
     tour.set_up()
@@ -177,6 +186,8 @@ def take(machine, vault):
     tour.review()
     tour.hand_over()
     tour.look_after()
+    if not first_release:
+        tour.use_later_commands()
     machine.settle()
     tour.fail()
     with Service(machine) as service:

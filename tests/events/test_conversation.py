@@ -7,11 +7,11 @@ import time
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.machine import NAS_PROMPT, paths_in
+from support.machine import NAS_PROMPT, paths_in, snapshot
 
 from radar_hooks import hosts
 from radar_hooks.base import usage
-from radar_hooks.events import seen
+from radar_hooks.events import seen, stats
 from radar_hooks.hosts import tail
 from radar_hooks.notes.read import read
 from radar_hooks.search.conversation import Mention
@@ -260,6 +260,34 @@ def test_the_usage_log_is_bounded(talk, monkeypatch):
         usage.record("/vault", {"at": at, "conversation": "one", "shown": []})
     sizes = [os.path.getsize(file) for file in usage.files("/vault") if os.path.exists(file)]
     assert 200 < sum(sizes) < 500
+
+
+def test_stats_count_what_was_opened_after_it_was_shown(talk):
+    def prompt(session, *show, at=100):
+        talk.prompt(show=show, session_id=session)
+        key = seen.history(talk.config, "claude", talk.event(session_id=session)).key
+        use = {"at": at, "conversation": key, "shown": list(show), "bytes": 200 * len(show)}
+        usage.record(talk.config["vault"], use)
+
+    prompt("too old", NAS, at=1)
+    talk.write(CLAUDE.say("user", "Secret words"), CLAUDE.mcp("dev/api.md"))
+    prompt("one", NAS, "dev/api.md")
+    talk.write(CLAUDE.mcp(NAS), CLAUDE.mcp(NAS), CLAUDE.mcp("infra/drucker.md"))
+    prompt("one", "dev/upgrade.md")
+    talk.write(CLAUDE.mcp("dev/upgrade.md"))  # in the last turn
+    prompt("two", "dev/api.md")
+    prompt("three", "dev/api.md")
+    prompt("three")
+
+    found = stats.stats(talk.config, since=50)
+    assert (found["prompts"], found["spoke"], found["tokens"], found["opened"]) == (5, 4, 250, 2)
+    assert [note["path"] for note in found["notes"] if note["opened"]] == ["dev/upgrade.md", NAS]
+    assert found["never_opened"] == [{"path": "dev/api.md", "shown": 3, "opened": 0}]
+    seen.settle(talk.config, "claude", talk.event(), time.time() + 60)
+    talk.path.unlink()
+    assert stats.stats(talk.config, since=50) == found
+    assert stats.stats({**talk.config, "vault": "/another"}, since=0)["prompts"] == 0
+    assert b"Secret" not in b"".join(snapshot(talk.vault.parent / "state").values())
 
 
 @pytest.mark.slow

@@ -74,6 +74,8 @@ async def use_notes(call, vault):
     (vault / "infra/drucker.md").write_text("# Drucker\n\nEs gibt keinen mehr.\n")
     assert path in str(await call("stale"))
     await call("recheck", note=path)
+    assert (await call("mute", note=path))["muted"]
+    assert (await call("unmute", note=path))["changed"]
     assert path not in str(await call("stale"))
     sha = (await call("read", note=path))["sha256"]
     await call("revise", note=path, text="It burrows.", expect_sha=sha)

@@ -1,0 +1,76 @@
+"""Keep a note out of the prompt hook on every machine, or let it in again."""
+
+from collections.abc import Callable
+from typing import TypedDict
+
+from radar_hooks.base.errors import Refused
+from radar_hooks.base.folding import compose, fold
+from radar_hooks.vault import marker, muted, names
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.operation import State, operation
+from radar_hooks.vault.writer import Writer
+
+_MUTING = State("mute", ["note"])
+
+
+class Muting(TypedDict):
+    path: str
+    muted: bool
+    changed: bool
+
+
+class MutedNotes(TypedDict):
+    muted: list[str]
+
+
+def muted_notes(root: str) -> MutedNotes:
+    return {"muted": muted.listed(marker.reach(root))}
+
+
+@operation("mute", notes=["note"], sets=_MUTING)
+def mute(writer: Writer, note: str) -> Muting:
+    path = compose(names.resolve(writer.vault, note))
+    changed = path not in muted.listed(writer.vault)
+    if changed:
+        _change(writer, lambda paths: paths | {path})
+    return {"path": path, "muted": True, "changed": changed}
+
+
+@operation("unmute", notes=["note"], sets=_MUTING)
+def unmute(writer: Writer, note: str) -> Muting:
+    path = _note_or_entry(writer.vault, note)
+    changed = path in muted.listed(writer.vault)
+    if changed:
+        _change(writer, lambda paths: paths - {path})
+    return {"path": path, "muted": False, "changed": changed}
+
+
+def follow(writer: Writer, source: str, destination: str) -> None:
+    """Keep a note that was moved as it was, even if a muted note once stood in its new place."""
+    old = compose(source)
+    new = compose(destination)
+    listed = muted.listed(writer.vault)
+    if old in listed:
+        _change(writer, lambda paths: (paths - {old}) | {new})
+    elif new in listed:
+        _change(writer, lambda paths: paths - {new})
+
+
+def _note_or_entry(vault: Vault, given: str) -> str:
+    """A note that was deleted or renamed in an editor can still be taken off the list."""
+    try:
+        return compose(names.resolve(vault, given))
+    except Refused:
+        ending = "/" + fold(names.with_suffix(given))
+        entries = [path for path in muted.listed(vault) if f"/{fold(path)}".endswith(ending)]
+        if len(entries) != 1:
+            raise
+        return entries[0]
+
+
+def _change(writer: Writer, change: Callable[[set[str]], set[str]]) -> None:
+    def rewritten(old: bytes | None) -> bytes:
+        paths = change(set(muted.parse(old or b"")))
+        return "".join(f"{path}\n" for path in sorted(paths)).encode()
+
+    writer.rewrite(muted.FILE, rewritten, keep=False)
