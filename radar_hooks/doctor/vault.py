@@ -68,9 +68,8 @@ def _merges(vault: Vault) -> Check | None:
 def _muted(vault: Vault, found: listing.Listing) -> Check | None:
     try:
         paths = muted.listed(vault)
-    except (OSError, ValueError) as error:
-        detail = f"cannot read {vault.path(muted.FILE)}: {error}"
-        return Check("muted", False, detail, "Mend or delete that file.")
+    except RadarError as error:
+        return Check.failed("muted", error)
     if not paths:
         return None
     detail = f"the prompt hook leaves out {_some(paths)}"

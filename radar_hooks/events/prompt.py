@@ -32,7 +32,7 @@ def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
         meaning = Meaning(config["model"], vault.root, asked, deadline=job["deadline"])
     project = ties.project_name(event["cwd"])
     history = seen.history(config, job["host"], event)
-    conversation = _conversation(vault, history, job["deadline"])
+    conversation = _conversation(vault, history, asked, job["deadline"])
     if job["probe"]:
         conversation.muted = set()  # doctor asks for any note, and all of them may be muted
     index = fresh.index(vault, job["deadline"])
@@ -65,9 +65,11 @@ def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
     return result
 
 
-def _conversation(vault: marker.Vault, history: seen.History, deadline: float) -> Conversation:
+def _conversation(
+    vault: marker.Vault, history: seen.History, asked: str, deadline: float
+) -> Conversation:
     give_up = seen.time_to_give_up(deadline)
-    tail = history.catch_up(give_up)
+    tail = history.catch_up(give_up, asked)
     return Conversation(
         previous_prompt=tail.prompt,
         previous_answer=tail.answer,

@@ -55,12 +55,13 @@ class History:
         self.stored["transcript"] = transcript
         self.stored["cwd"] = event["cwd"]
 
-    def read_tail(self, give_up: float) -> Tail:
+    def read_tail(self, give_up: float, asked: str = "") -> Tail:
         stored = self.stored
         if not os.path.isfile(stored["transcript"]):
             return Tail()
         try:
             reader = hosts.tail_reader(stored["host"])
+            reader.asked = asked
             return reader.read(stored["transcript"], stored["start"], stored["read_to"], give_up)
         except OSError:
             return Tail()
@@ -76,9 +77,9 @@ class History:
     def shown_paths(self) -> set[str]:
         return {path for path, _, _ in self.stored["shown"]}
 
-    def catch_up(self, give_up: float) -> Tail:
+    def catch_up(self, give_up: float, asked: str = "") -> Tail:
         """Take in what has happened since the transcript was last read."""
-        tail = self.read_tail(give_up)
+        tail = self.read_tail(give_up, asked)
         opened = self.opened_in(tail)
         self._count(sorted(self.shown_paths().intersection(opened)))
         if tail.has_forgotten:

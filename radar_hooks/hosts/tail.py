@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _BLOCK_BYTES = 131_072
 _MAX_LINE_BYTES = 1_000_000  # nobody says so much, so only the head of a longer line is read
 _HEAD_BYTES = 1000  # in which a record says what it is
-_MAX_LOOK_BACK = 1_000_000  # bytes before the previous prompt, in which tool calls are looked for
+_MAX_LOOK_BACK = 250_000  # bytes before the previous prompt, in which tool calls are looked for
 _MAX_SAID = 20_000  # characters
 
 
@@ -55,6 +55,7 @@ class Reader:
     unwanted: tuple[bytes, ...] = ()
     compacted: tuple[bytes, ...] = ()
     cleared: tuple[bytes, ...] = ()
+    asked = ""  # the present prompt, which is not the previous one if the host has written it early
 
     def wants(self, head: bytes, line: bytes) -> bool:
         return not _has_any(head, self.unwanted) and _has_any(line, self.wanted)
@@ -102,7 +103,8 @@ class Reader:
         if turn is None or not turn.text:
             return
         if turn.role == "user":
-            tail.prompt = turn.text[:_MAX_SAID]
+            if tail.answer or turn.text != self.asked.strip():
+                tail.prompt = turn.text[:_MAX_SAID]
         elif not tail.answer:
             tail.answer = turn.text[:_MAX_SAID]
 

@@ -6,6 +6,7 @@ import unicodedata
 
 from radar_hooks.base import local
 from radar_hooks.base.decoding import decode
+from radar_hooks.base.errors import BadConfig
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ def listed(vault: Vault) -> list[str]:
         return parse(local.read_bytes(vault.path(FILE)))
     except (FileNotFoundError, NotADirectoryError):
         return []
+    except ValueError as error:
+        raise BadConfig(f"cannot read {vault.path(FILE)}: {error}", "Mend or delete it.") from error
 
 
 def paths(vault: Vault) -> set[str]:

@@ -159,6 +159,12 @@ def test_the_last_exchange_is_found_behind_huge_tool_results(talk, host):
     assert talk.prompt(host)[0] == ("Wieso 💥?", "The port.")
 
 
+def test_the_present_prompt_is_not_the_previous_one(talk):
+    talk.write(CLAUDE.say("user", "Go"), CLAUDE.say("assistant", "So."), CLAUDE.say("user", "Go"))
+    found = seen.history(talk.config, "claude", talk.event()).catch_up(NEVER, asked="Go\n")
+    assert (found.prompt, found.answer) == ("Go", "So.")
+
+
 def test_reading_stops_when_time_is_up(talk):
     talk.write(CLAUDE.say("user", "Why?"), CLAUDE.result("x" * 300_000))
     talk.write(CLAUDE.say("assistant", "The port."))

@@ -58,6 +58,12 @@ def test_the_list_may_be_saved_by_any_editor(writer, vault, encoding):
     assert muted.paths(writer.vault) == {"b.md", "büro.md", unicodedata.normalize("NFD", "büro.md")}
 
 
+def test_doctor_names_a_list_that_is_no_text(writer, vault):
+    write_notes(vault, {muted.FILE: b"\x89PNG\0\0\x01\x81\0"})
+    (check,) = [one for one in check_vault(str(vault), {}) if one["name"] == "muted"]
+    assert not check["ok"] and "muted.txt" in check["detail"]
+
+
 @pytest.mark.slow
 def test_a_muted_note_stays_out_of_the_hook_only(machine, vault):
     machine.run("mute", "nas-export")
