@@ -22,6 +22,7 @@ _MIN_WORDS = 3
 def _label(words: str) -> re.Pattern[str]:
     """Match "Fix:", "- **Fix.**", "## The fix" and the like at the start of a line."""
     return re.compile(
+        r"(?!(?-i:[a-z]+)[.,]?$)"  # the last word of a wrapped sentence
         rf"[\W\d_]*(?:(?:the|die|der|das) )?(?:{words})(?: ?\d+)?"
         r"(?:[*_]*:[*_]*|\.?(?:\*\*|__)|\W*$)",
         re.IGNORECASE,
@@ -39,7 +40,7 @@ _HOW = re.compile(r"[\W\d]*(?:how (?:to|do|can)|why|wie|warum|wieso) ", re.IGNOR
 # The forms in which programs report an error. Code that merely handles one has none of them.
 _MESSAGE = re.compile(
     r"(?:^|[\s`\"(])(?:(?i:error|fatal|panic|fehler)(?:\[\w+\])?: \S"
-    r"|(?<!except )[\w.]{1,80}(?:Error|Exception)(?: \(.*\))?: \S|(?:ERROR|FATAL|FAILED|ERR!)\W"
+    r"|(?<!except )[\w.:]{1,80}(?:Error|Exception)(?: \(.*\))?: \S|(?:ERROR|FATAL|FAILED|ERR!)\W"
     r"|error [A-Z]+\d+|Traceback \(most|E[A-Z]{4,12}: )"
     r"|: (?i:command not found|permission denied|no such file|connection refused"
     r"|no matches found|keine berechtigung|zugriff verweigert)"
@@ -68,6 +69,7 @@ _LINK = re.compile(
     r"|!?\[[^\[\]]*\]\((?:[^()]|\([^()]*\))*\)|<?https?://\S+|^\[[^\[\]^]+\]: \S+$"
 )
 _PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|<%[^%]*%>|^<[^<>]*>$|^\[[^\[\]]*\]$|^(?:TODO|TBD)\W*$")
+_MAY_BE_BARE = re.compile(r"[\[{<]|http|TODO|TBD")
 _KEY = re.compile(r"[\w*# -]{1,30}:[:*]* ")
 _WORD = re.compile(r"[^\W_]")
 
@@ -178,6 +180,7 @@ def _mark_fences(note: Note, by_number: dict[int, _Line]) -> None:
         for line in inside:
             if _is_reported(line.text, is_output):
                 kind = _Kind.ERROR
+                break
         for line in inside:
             line.kind = kind
             if _is_bare(line.text):
@@ -193,6 +196,8 @@ def _is_reported(text: str, is_output: bool) -> bool:
 
 
 def _is_bare(text: str) -> bool:
+    if text[0].isalpha() and not _MAY_BE_BARE.search(text):
+        return False  # most lines end here, which keeps indexing quick
     text = _without_bullet(text)
     if not _WORD.search(_LINK.sub("", text)):
         return True

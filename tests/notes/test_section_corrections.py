@@ -5,10 +5,12 @@ import time
 
 import pytest
 from support.searching import Searcher
+from support.tools import with_tools
 
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
 from radar_hooks.markdown import notices
+from radar_hooks.markdown.note import Note
 from radar_hooks.notes import add, correct, read, restore, revise
 from radar_hooks.projects import resume
 from radar_hooks.review import decide, supersede
@@ -137,6 +139,19 @@ def test_an_agent_cannot_restore_it_away(shop):
     first = versions.history(shop.vault, "shop.md")[0]
     with pytest.raises(Refused, match="undo a correction"):
         restore.restore(shop.writer("codex"), "shop", first.sha)
+
+
+@pytest.mark.slow
+def test_the_command_and_the_tool_take_a_heading(machine, vault):
+    (vault / "shop.md").write_text(BODY)
+    machine.run("correct", "shop", "--heading", "Mail", "--reason", "It is gone")
+
+    async def scenario(call):
+        await call("correct", note="shop", reason="It is new", heading="Database")
+
+    with_tools(machine, scenario)
+    found = notices.read(Note("shop.md", (vault / "shop.md").read_bytes()))
+    assert [notice["part"].names[-1] for notice in found] == ["Database", "Mail"]
 
 
 def test_no_heading_is_sent_unless_one_is_given():

@@ -91,6 +91,13 @@ def test_a_bare_line_is_not_shown(searcher, bare):
     assert shown(searcher, text, "zebra")[0] == "It has stripes."
 
 
+def test_a_wrapped_sentence_holds_no_label(searcher):
+    text = (
+        f"# Printing\n\nA full disk gives this\nerror.\n\n```rb\nLp::LockError: {ERROR[7:]}\n```\n"
+    )
+    assert shown(searcher, text, ERROR)[0] == "A full disk gives this error."
+
+
 def test_a_fix_in_the_next_ranked_section_is_found(searcher):
     text = f"# Printing\n\n{'Some filler. ' * 130}\n\n{ERROR}\n\n## Fix\n\n{FIX * 20}\n"
     assert len(sections.cut(Note("trap.md", text.encode()))) == 2
