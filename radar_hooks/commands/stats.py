@@ -7,7 +7,7 @@ from radar_hooks.base.errors import RadarError
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
 from radar_hooks.events import stats
-from radar_hooks.notes.mute import muted_notes
+from radar_hooks.notes.mute import worth_muting
 
 _MAX_LISTED = 10
 
@@ -27,17 +27,17 @@ def command(days: int) -> None:
     session = Session()
     found = stats.stats(session.config, since=time.time() - days * outcomes.DAY)
     if found["never_opened"]:
-        muted = _muted(session)
-        found["never_opened"] = [one for one in found["never_opened"] if one["path"] not in muted]
+        found["never_opened"] = _still_shown(session, found["never_opened"])
     output.report({"days": days, **found}, _lines(found, days))
 
 
-def _muted(session: Session) -> list[str]:
+def _still_shown(session: Session, notes: list[stats.NoteStats]) -> list[stats.NoteStats]:
     try:
-        return session.look(muted_notes)["muted"]
+        paths = session.look(worth_muting, [note["path"] for note in notes])
     except RadarError as error:
-        click.echo(text.printable(f"Muted notes may be listed too: {error.message}"), err=True)
-        return []
+        output.warn(f"notes that are muted or gone may be listed too, since {error.message}")
+        return notes
+    return [note for note in notes if note["path"] in paths]
 
 
 def _lines(found: stats.Stats, days: int) -> list[str]:
@@ -49,8 +49,8 @@ def _lines(found: stats.Stats, days: int) -> list[str]:
     lines = [
         f"Since {since} the hook spoke on {found['spoke']:,} of {prompts} ({share:.0%}), "
         f"which cost about {found['tokens']:,} tokens.",
-        f"It showed {text.count(found['shown'], 'line')}, "
-        f"and the agent then opened the note of {found['opened']:,}.",
+        f"It showed a note {text.count(found['shown'], 'time')}, "
+        f"and the agent then opened it {text.count(found['opened'], 'time')}.",
     ]
     opened = [note for note in found["notes"] if note["opened"]]
     opened.sort(key=lambda note: -note["opened"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import time
@@ -29,6 +30,7 @@ _MAY_BE_DAMAGE = (BadIndex.outcome, Crashed.outcome, Bug.outcome)
 
 def main() -> None:
     """The arguments are the host, its name for the event, and NAME=FOLDER for each folder."""
+    gc.disable()  # a hook ends before its garbage matters, and collecting costs it about 2 ms
     try:
         host, event_name, *folders = sys.argv[1:]
         for folder in folders:

@@ -1,5 +1,6 @@
 """Keep a note out of the prompt hook on every machine, or let it in again."""
 
+import os
 from collections.abc import Callable
 from typing import TypedDict
 
@@ -25,6 +26,13 @@ class MutedNotes(TypedDict):
 
 def muted_notes(root: str) -> MutedNotes:
     return {"muted": muted.listed(marker.reach(root))}
+
+
+def worth_muting(root: str, paths: list[str]) -> list[str]:
+    """Return those of the notes that are still there and not muted yet."""
+    vault = marker.reach(root)
+    already = muted.paths(vault)
+    return [path for path in paths if path not in already and os.path.isfile(vault.path(path))]
 
 
 @operation("mute", notes=["note"], sets=_MUTING)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
-
 from radar_hooks.base import local
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import BadConfig
@@ -16,6 +14,8 @@ FILE = ".radar/muted.txt"  # one path to a line, which git can merge
 
 
 def parse(data: bytes) -> list[str]:
+    import unicodedata  # most vaults have no list, and their hooks are spared this
+
     try:
         text = data.decode().lstrip("\ufeff")
     except UnicodeDecodeError:
@@ -36,4 +36,8 @@ def listed(vault: Vault) -> list[str]:
 def paths(vault: Vault) -> set[str]:
     """Return each path with its umlauts composed and decomposed, since drives differ in that."""
     composed = listed(vault)
+    if not composed:
+        return set()
+    import unicodedata
+
     return {*composed, *(unicodedata.normalize("NFD", path) for path in composed)}

@@ -9,7 +9,7 @@ from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
 from radar_hooks.doctor.vault import check_vault
 from radar_hooks.notes.move import move
-from radar_hooks.notes.mute import mute, unmute
+from radar_hooks.notes.mute import mute, unmute, worth_muting
 from radar_hooks.vault import marker, muted
 from radar_hooks.vault.writer import Writer
 
@@ -29,6 +29,7 @@ def test_muting_can_be_repeated_and_undone(writer, vault):
     assert unmute(writer, NAS) == {"path": NAS, "muted": False, "changed": True}
     assert not unmute(writer, NAS)["changed"]
     assert muted.listed(writer.vault) == ["dev/api.md"]
+    assert worth_muting(str(vault), [NAS, "dev/api.md", "gone.md"]) == [NAS]
     assert (vault / NAS).read_text() == NOTES[NAS]
     for operation in (mute, unmute):
         with pytest.raises(Refused, match="no note"):
