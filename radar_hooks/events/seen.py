@@ -66,6 +66,12 @@ class History:
         except OSError:
             return Tail()
 
+    def has_unread(self) -> bool:
+        try:
+            return os.path.getsize(self.stored["transcript"]) != self.stored["read_to"]
+        except (OSError, ValueError):
+            return False
+
     def opened_in(self, tail: Tail) -> list[str]:
         if not tail.looks:
             return []

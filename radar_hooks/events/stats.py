@@ -60,8 +60,8 @@ def _notes(config: Config, uses: list[Use]) -> list[NoteStats]:
         waiting.difference_update(use.get("opened", []))
     # No hook has seen the last turn of a conversation that is still going on, or was killed.
     for conversation, waiting in unopened.items():
-        if waiting:
-            history = seen.History(config, conversation)
+        history = seen.History(config, conversation)
+        if waiting and history.has_unread():
             opened.update(waiting.intersection(history.opened_in(history.read_tail(math.inf))))
     paths = sorted(shown, key=lambda path: (-shown[path], path))
     return [{"path": path, "shown": shown[path], "opened": opened[path]} for path in paths]
