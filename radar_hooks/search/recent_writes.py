@@ -133,5 +133,12 @@ def remember(root: str, settled: dict[str, bool]) -> None:
 
 def is_reached_directly(vault: Vault, path: str) -> bool:
     """Say whether the way to this path is free of links, which could leave the vault."""
-    direct = os.path.join(os.path.realpath(vault.root), *path.split("/"))
-    return os.path.normcase(os.path.realpath(direct)) == os.path.normcase(direct)
+    reached = vault.root
+    for name in path.split("/"):
+        reached = os.path.join(reached, name)
+        try:
+            os.readlink(reached)  # unlike `islink`, this knows Windows' junctions
+        except (OSError, ValueError):
+            continue
+        return False
+    return True
