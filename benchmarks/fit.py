@@ -161,7 +161,8 @@ def judge(mode: Plain, cases: list[Case], weights: Weights) -> list[Judged]:
     for case in cases:
         ranked = mode.order(case, weights)
         lists = [selection.for_search(ranked, 5)[:5]]
-        lists += [selection.for_hook(case.query, ranked, speak) for speak in (True, False)]
+        for good in (selection.good(ranked), []):
+            lists.append(selection.with_identifiers(case.query, ranked, good))
         found = [any(one.path in (case.right or ()) for one in shown) for shown in lists]
         features = mode.features(case.query, ranked)
         judged.append(Judged(case, features, found[0], found[1], found[2], bool(lists[2])))

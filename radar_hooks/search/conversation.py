@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from radar_hooks.search import prompt
+
+# Of each end of a message. An answer says there what it found and what it proposes.
+_END_CHARS = 750
+
 
 class Mention:
     """A line that a conversation was shown.
@@ -31,3 +36,14 @@ class Conversation:
         self.shown = shown or []  # oldest first, since the last compaction
         self.opened = opened or set()
         self.muted = muted or set()
+
+    def context(self) -> str:
+        """Return the text of the previous turn that may hold the subject of this one."""
+        parts = []
+        for message in (self.previous_prompt, self.previous_answer):
+            if message and not prompt.is_machine_made(message):
+                text = "\n".join([passage for passage, _ in prompt.passages(message)])
+                if len(text) > 2 * _END_CHARS:
+                    text = f"{text[:_END_CHARS]}\n{text[-_END_CHARS:]}"
+                parts.append(text)
+        return "\n".join(parts).strip()

@@ -27,21 +27,42 @@ _LEAST_EVIDENCE = 0.2  # keeps the logarithm finite
 
 def features(query: Query, ranked: list[Candidate]) -> dict[str, float]:
     """Return a value for each weight, or nothing if there is nothing to judge."""
+    worth = {word: word.rarity * min(1, word.count) for word in _telling(query.all_words)}
+    return _features(query, ranked, worth)
+
+
+def context_features(query: Query, ranked: list[Candidate]) -> dict[str, float]:
+    """Judge the previous turn as if it were the prompt."""
+    return _features(query, ranked, {word: word.rarity for word in _telling(query.context_words)})
+
+
+def size_of(query: Query) -> float:
+    """Return about the largest IDF that a word can have in this vault."""
+    return log(min(query.index.size, _MAX_SECTIONS) + 2)
+
+
+def _telling(words: list[Word]) -> list[Word]:
+    return [word for word in words if word.sections or word.coined or not word.technical]
+
+
+def _features(query: Query, ranked: list[Candidate], worth: dict[Word, float]) -> dict[str, float]:
     best = ranked[:JUDGED]
-    size = log(min(query.index.size, _MAX_SECTIONS) + 2)
-    words = [word for word in query.all_words if word.sections or word.coined or not word.technical]
-    worth = {word: word.rarity * min(1, word.count) for word in words}
+    size = size_of(query)
+    words = list(worth)
     total = sum(worth.values())
     if not best or not total or all(scripts.is_grammar(word.text) for word in words):
         return {}
 
     def evidence(shares: dict[Word, float]) -> float:
         """A word tells most when it is rare both in everyday language and in this vault."""
-        parts = [worth[word] * share * min(word.idf, size) / size for word, share in shares.items()]
+        parts = [
+            worth.get(word, 0) * share * min(word.idf, size) / size
+            for word, share in shares.items()
+        ]
         return log(_LEAST_EVIDENCE + sum(parts))
 
     def held_by(candidate: Candidate) -> float:
-        return sum([worth[word] * share for word, share in candidate.matched.items()])
+        return sum([worth.get(word, 0) * share for word, share in candidate.matched.items()])
 
     def is_known(word: Word) -> bool:
         return word.sections > 0 or any(word in candidate.matched for candidate in best)

@@ -19,6 +19,10 @@ _MIN_PART = 4  # letters in a part of a compound
 _LONG_STEM = 7  # letters; such a stem does not occur inside another word by chance
 _MAX_COUNTED = 100  # a word in more sections than this is not rare, however few notes they make
 
+_CONTEXT_WEIGHT = 0.3  # of a word that was said before, beside one in the prompt
+_CONTEXT_LOOKUPS = 60
+_CONTEXT_WORDS = 24
+
 # An identifier is rare if at most this many notes hold it.
 _FEW_NOTES = 5
 _FEW_NOTES_IF_SMALL = 3
@@ -67,8 +71,10 @@ class Word:
 
 
 class Query:
-    def __init__(self, index: Index, passages: list[tuple[str, float]], chat: bool) -> None:
-        """`chat` drops the words by which people steer an agent."""
+    def __init__(
+        self, index: Index, passages: list[tuple[str, float]], chat: bool, context: str = ""
+    ) -> None:
+        """`chat` drops the words by which people steer an agent. `context` was said before."""
         self.index = index
         self.pairs: set[tuple[Word, Word]] = set()  # neighbours in the prompt
         self.tops: dict[str, float] = {}  # each signal's best value among the proposed sections
@@ -83,8 +89,34 @@ class Query:
         for word in self.words:
             if len(word.text) >= 2 * _MIN_PART and word.zipf < _NOT_SPLIT and not word.technical:
                 word.parts = self._parts(word.text)
-        self.by_term = {term: word for word in reversed(self.words) for term in word.terms}
         self.identifiers = self._rare_identifiers()
+        self.context_words: list[Word] = []  # those that stand there and not in the prompt
+        self.context: set[Word] = set()  # those of them that are searched for
+        if context:
+            self._add_context(context)
+        self.by_term = {term: word for word in reversed(self.words) for term in word.terms}
+
+    def _add_context(self, context: str) -> None:
+        """Search for the most telling words of what was said before as well, at a lower weight."""
+        found: dict[str, Word] = {}
+        self._collect(found, context, OWN, chat=True)
+        taken = {term for word in self.all_words for term in word.terms}
+        for word in found.values():
+            word.zipf = self._lexicon.zipf(word.text)
+        likeliest = sorted(found.values(), key=lambda word: -word.rarity * repeats(word.count))
+        for word in likeliest[:_CONTEXT_LOOKUPS]:
+            self._measure(word)
+            if taken.isdisjoint(word.terms):
+                taken.update(word.terms)
+                self.context_words.append(word)
+        known = [word for word in self.context_words if word.sections]
+        known.sort(key=lambda word: -word.weight * word.rarity)
+        for word in known[:_CONTEXT_WORDS]:
+            word.count = _CONTEXT_WEIGHT
+            word.weight = word.idf * _CONTEXT_WEIGHT
+            word.place = _MAX_LOOKUPS  # none of them opens the prompt
+            self.words.append(word)
+            self.context.add(word)
 
     def _collect(self, words: dict[str, Word], text: str, weight: float, chat: bool) -> None:
         """Add one passage's words to `words`."""
@@ -198,7 +230,7 @@ class Query:
         """Return the most telling letter groups, each with its weight."""
         counts: dict[str, float] = {}
         for word in self.words:
-            if not word.technical:
+            if not word.technical and word not in self.context:
                 for gram in analysis.grams(word.text):
                     counts[gram] = counts.get(gram, 0) + word.count
         rated = []

@@ -118,7 +118,7 @@ def best_section(query: Query, path: str) -> Candidate | None:
     if not matches:
         return None
     _, address = matches[0]
-    return Candidate(index, address)
+    return Candidate(index, address, text_hash=index.numbers(TEXT_HASH, matches)[0])
 
 
 def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:

@@ -6,8 +6,20 @@ import time
 
 from radar_hooks.base import local, text
 from radar_hooks.base.errors import BadIndex
-from radar_hooks.search import gate, hits, prompt, ranking, selection, store, ties
+from radar_hooks.search import (
+    chores,
+    gate,
+    hits,
+    novelty,
+    prompt,
+    ranking,
+    selection,
+    store,
+    ties,
+    usefulness,
+)
 from radar_hooks.search.conversation import Conversation, Mention
+from radar_hooks.search.decision import Decision, Verdict
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.store import Index
@@ -20,20 +32,14 @@ if TYPE_CHECKING:
     from radar_hooks.search.semantic.meaning import Meaning
 
 MAX_BYTES = 2000
-# Why a note is left out.
-SHOWN = "shown"
-OPENED = "opened"
-MUTED = "muted"
 
 
 class Recall:
     """What the hook makes of one prompt."""
 
     hits: list[Hit]
-    withheld: dict[str, str]  # why each note that would have been shown is left out
-    signals: dict[str, float]  # what each of the gate's features contributed
-    chance: float
-    threshold: float
+    verdict: Verdict
+    decision: Decision
 
     def __init__(
         self,
@@ -53,17 +59,18 @@ class Recall:
         self._conversation = conversation or Conversation()
         self._mentions: dict[str, Mention] = {}
         index = index.for_recall(vault)
-        query = Query(index, prompt.passages(asked), chat=True)
-        self.query = query
-        candidates = ranking.measure(
-            query, self._allowed(ranking.propose(query, selection.LINES, []))
-        )
+        self.crowding = index.state.get("crowding", 0.0)
+        self._strictness = usefulness.STRICTNESS[mode] * self.crowding
+        self.chore = chores.kind(asked)
+        query, candidates = self._search(index, asked)
         ranked = ranking.order(candidates)
         # The plain answer is whole before the helper is waited for. It also shows how slow the
         # drive is, and so how much time a second answer needs.
         started = time.monotonic()
-        self._decide(ranked, gate.features(query, ranked), gate.WEIGHTS, gate.THRESHOLDS[mode])
-        if not meaning or not query.all_words:
+        features = gate.features(query, ranked)
+        verdict = Verdict(query, ranked, features, gate.WEIGHTS, gate.THRESHOLDS[mode])
+        self._decide(ranked, verdict, usefulness.PLAIN)
+        if not meaning or not query.all_words or self.chore:
             return
         if index.is_outdated:
             meaning.give_up()
@@ -74,7 +81,9 @@ class Recall:
         if fused:
             from radar_hooks.search.semantic import fusion
 
-            self._decide(fused, fusion.features(query, fused), fusion.GATE, fusion.THRESHOLDS[mode])
+            features = fusion.features(query, fused)
+            verdict = Verdict(query, fused, features, fusion.GATE, fusion.THRESHOLDS[mode])
+            self._decide(fused, verdict, fusion.USEFULNESS)
 
     def mentions(self, shown: list[Hit]) -> list[Mention]:
         """Return what the conversation has to remember of those hits that `render` fitted in."""
@@ -83,7 +92,23 @@ class Recall:
     @property
     def is_repetition(self) -> bool:
         """Say whether a note was left out because the conversation has seen it."""
-        return SHOWN in self.withheld.values()
+        return novelty.SHOWN in self.decision.withheld.values()
+
+    def _search(self, index: Index, asked: str) -> tuple[Query, list[Candidate]]:
+        passages = prompt.passages(asked)
+        typed = passages[0][0]
+        context = ""
+        if not self.chore:
+            context = self._conversation.context()
+        elif self.chore != chores.LINK:
+            passages = []
+        self.query = Query(index, passages, chat=True, context=context)
+        candidates = self._allowed(ranking.propose(self.query, selection.LINES, []))
+        if self.chore:
+            candidates = [one for one in candidates if chores.cites(one.shown["lines"], asked)]
+        self.sections = candidates
+        self._known = novelty.Known(self._conversation, typed, self._vault.root, candidates)
+        return self.query, ranking.measure(self.query, candidates)
 
     def _allowed(self, candidates: list[Candidate]) -> list[Candidate]:
         if not candidates or not self.query.index.is_outdated:
@@ -92,40 +117,36 @@ class Recall:
 
         return outdated.checked(self._vault, candidates)
 
-    def _decide(
-        self,
-        ranked: list[Candidate],
-        features: dict[str, float],
-        weights: dict[str, float],
-        threshold: float,
-    ) -> None:
-        self.signals = {}
-        if features:
-            self.signals = {name: weight * features[name] for name, weight in weights.items()}
-        self.chance = gate.chance(features, weights)
-        self.threshold = threshold
-        settled = ties.settle(self._vault, self.query.index, ranked, self._project)
-        chosen = selection.for_hook(self.query, settled, speak=self.chance >= threshold)
+    def _decide(self, ranked: list[Candidate], verdict: Verdict, model: usefulness.Model) -> None:
+        self.verdict = verdict
+        self.ranked = ties.settle(self._vault, self.query.index, ranked, self._project)
+        for candidate in self.ranked:
+            candidate.version = self._version(candidate)
+        self.decision = Decision(
+            self.query, self.ranked, verdict, self._known, model, self._strictness
+        )
+        chosen = self.decision.chosen
         extended = selection.with_successors(self.query, chosen, selection.LINES)
         allowed = chosen + self._allowed([one for one in extended if one not in chosen])
-        chosen = [candidate for candidate in extended if candidate in allowed]
         self.hits = []
-        self.withheld = {}
-        for candidate in chosen[: selection.LINES]:
-            hit = hits.describe(self._vault, self.query, candidate)
-            if not hit:
+        for candidate in extended:
+            if candidate not in allowed or len(self.hits) == selection.LINES:
                 continue
-            version = local.key(f"{candidate.shown['file']} {hit['flags']}")
-            mention = Mention(candidate.path, str(candidate.text_hash), version)
-            if candidate.path in self._conversation.muted:
-                self.withheld[candidate.path] = MUTED
-            elif candidate.path in self._conversation.opened:
-                self.withheld[candidate.path] = OPENED
-            elif any(vars(mention) == vars(earlier) for earlier in self._conversation.shown):
-                self.withheld[candidate.path] = SHOWN
-            else:
-                self._mentions[candidate.path] = mention
+            candidate.version = self._version(candidate)
+            if candidate not in chosen and self._known.reason(candidate):
+                continue  # a successor that the agent has
+            hit = hits.describe(self._vault, self.query, candidate)
+            if hit:
+                section = novelty.section_of(candidate)
+                self._mentions[candidate.path] = Mention(candidate.path, section, candidate.version)
                 self.hits.append(hit)
+
+    def _version(self, candidate: Candidate) -> str:
+        """A new flag is news too, though the file is as it was."""
+        index = self.query.index
+        doubts = index.doubts(self._vault, candidate.path, candidate.shown["facts"])
+        relations = index.relations.get(candidate.path)
+        return local.key(f"{candidate.shown['file']} {relations} {'expired' in doubts}")
 
 
 def render(vault: Vault, found: list[Hit]) -> tuple[str, list[Hit]]:

@@ -17,6 +17,7 @@ from radar_hooks.search import (
     ties,
     typos,
 )
+from radar_hooks.search.conversation import Conversation
 from radar_hooks.search.query import Query
 from radar_hooks.search.recall import Recall
 from radar_hooks.search.records import Hit, Mode, SearchResult
@@ -24,6 +25,7 @@ from radar_hooks.search.semantic.meaning import Meaning
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.spelling import fold_word, normalize
 from radar_hooks.search.store import Index
+from radar_hooks.vault import muted
 from radar_hooks.vault.marker import Vault
 
 # In anything longer than a typed query, such as a pasted report, quotes are just punctuation.
@@ -80,7 +82,8 @@ def search(
         hook_meaning = None
         if mode["mode"] == "semantic":
             hook_meaning = Meaning(model, vault.root, asked)
-        hook = Recall(vault, index, asked, explain, project, hook_meaning)
+        conversation = Conversation(muted=muted.paths(vault))
+        hook = Recall(vault, index, asked, explain, project, hook_meaning, conversation)
         result["explain"] = explanation.for_hook(hook, asked, explain)
     return result
 

@@ -20,12 +20,20 @@ def for_search(ranked: list[Candidate], limit: int) -> list[Candidate]:
     return first + rest + surplus
 
 
-def for_hook(query: Query, ranked: list[Candidate], speak: bool) -> list[Candidate]:
-    """Return the good ones if the gate lets us speak, and always one for each rare identifier."""
-    shown: list[Candidate] = []
-    if speak:
-        good = [candidate for candidate in ranked if candidate.score >= _GOOD * ranked[0].score]
-        shown, _ = _without_copies(good, LINES)
+def is_near(candidate: Candidate, best: Candidate) -> bool:
+    return candidate.score >= _GOOD * best.score
+
+
+def good(ranked: list[Candidate]) -> list[Candidate]:
+    """Return up to five notes that score near the best one."""
+    kept, _ = _without_copies([one for one in ranked if is_near(one, ranked[0])], LINES)
+    return kept
+
+
+def with_identifiers(
+    query: Query, ranked: list[Candidate], shown: list[Candidate]
+) -> list[Candidate]:
+    """Add one of the ranked notes for each rare identifier that no shown note holds."""
     room = max(_IDENTIFIER_LINES, LINES - len(shown))
     added: list[Candidate] = []
     # Those that the person typed come before those in pasted text.

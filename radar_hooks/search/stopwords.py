@@ -51,3 +51,30 @@ CHAT_WORDS = frozenset(
     好 好的 继续 繼續 谢谢 謝謝 可以 你好 はい 続け 네 응 계속 좋아 감사
     """.split()
 )
+
+# A prompt is a chore if it has one of these, and otherwise only steering and routine words.
+CHORE_WORDS = frozenset(
+    """
+    amend branch carry checkout commit commits committed committing continue main master merge
+    merged pr proceed pull push pushed rebase ship stage stash thank thanks thx undo
+
+    committe committen commite commiten danke einchecken fortfahren gepusht mergen pullen pushe
+    pushen rebasen rueckgaengig weiter weitermachen
+    """.split()
+)
+ROUTINE_WORDS = frozenset(
+    """
+    afterwards back change changes check create current draft far file files first fixes get git
+    issue last latest make new one open origin remote request run see switch test tests thus work
+
+    aenderung aenderungen aktuellen anschliessend danach datei dateien erstell erstelle erstellen
+    neue neuen oeffne stand wechsel wechsle zurueck
+    """.split()
+)
+# With one of these, a prompt that names no subject still asks about the previous one.
+POINTING_WORDS = frozenset(
+    """
+    again how it same that them this those why
+    das dem dies es nochmal warum wie wieder wieso
+    """.split()
+)

@@ -12,9 +12,9 @@ from radar_hooks.base import isolate, local
 from radar_hooks.base.errors import cause
 from radar_hooks.markdown import drawings
 from radar_hooks.markdown.note import Note
-from radar_hooks.search import documents, sections, store
+from radar_hooks.search import calibration, documents, sections, store
 from radar_hooks.search.catalogue import Catalogue
-from radar_hooks.search.records import CatalogueEntry, Facts, Relations
+from radar_hooks.search.records import CatalogueEntry, Facts, IndexState, Relations
 from radar_hooks.vault import excluded, listing, marker
 from radar_hooks.vault.listing import FileSignature, Listing
 from radar_hooks.vault.marker import Vault
@@ -111,7 +111,9 @@ class Update:
             self._index(path, found.notes[path])
         self._commit()
         self._write_relations()
-        self._write_state()
+        state = self._write_state()
+        if only is None and calibration.is_due(state):
+            self._calibrate(state)
         return self._report
 
     def _record_ignore(self) -> None:
@@ -271,7 +273,7 @@ class Update:
         relations = self._annotator.relations(self._vault, facts, signatures, self._folder)
         local.write_json(os.path.join(self._folder, "relations.json"), relations)
 
-    def _write_state(self) -> None:
+    def _write_state(self) -> IndexState:
         report = self._report
         for path, entry in self._notes.items():
             if entry.skip_reason:
@@ -283,5 +285,15 @@ class Update:
         local.write_json(os.path.join(self._folder, "skipped.json"), unseen)
         if not self._vault.settings["recall_excluded"]:
             report.excluded = len(self._catalogue.excluded.difference(report.skipped))
-        state = {**self._state, "notes": report.notes, "excluded": len(self._catalogue.excluded)}
+        state = self._state.copy()
+        state["notes"] = report.notes
+        state["excluded"] = len(self._catalogue.excluded)
+        local.write_json(store.path(self._vault.root, "state.json"), state)
+        return state
+
+    def _calibrate(self, state: IndexState) -> None:
+        """This reads the index as a hook would, so it comes after the state is written."""
+        index = store.Index(self._vault.root).for_recall(self._vault)
+        state["crowding"] = calibration.crowding(index)
+        state["calibrated"] = state["notes"]
         local.write_json(store.path(self._vault.root, "state.json"), state)

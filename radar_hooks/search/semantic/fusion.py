@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tantivy import Query as Clause
 
-from radar_hooks.search import gate, prompt, ranking, selection
+from radar_hooks.search import gate, prompt, ranking, selection, usefulness
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 
@@ -24,6 +24,7 @@ GATE = {
     "meaning": 3.99,
 }
 THRESHOLDS = {"quiet": 0.7, "normal": 0.42, "eager": 0.12}
+USEFULNESS = usefulness.PLAIN
 CANDIDATES = 12
 _DOUBTED = 0.2  # how much of their weight the plain signals keep when the plain gate sees no chance
 _MAX_CHARS = 1000  # the model reads no more
