@@ -1,0 +1,117 @@
+"""Find and read the hosts' memory files on this machine. They are never changed."""
+
+import contextlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypedDict
+
+from radar_hooks import hosts
+from radar_hooks.base import secrets, text
+from radar_hooks.base.decoding import decode, readable
+from radar_hooks.base.errors import cause
+from radar_hooks.digest import memory_text
+from radar_hooks.hosts import past
+from radar_hooks.hosts.spec import HostSpec
+from radar_hooks.markdown import blocks, dates, header
+from radar_hooks.notes import own_header
+from radar_hooks.vault.writer import MAX_TEXT_BYTES
+
+_INDEX = "memory.md"
+_MAX_TITLE = 200
+
+
+class Memory(TypedDict):
+    host: str
+    origin: str  # the file, with ~ for the home folder
+    project: str
+    title: str
+    text: str  # with its secrets masked
+    as_of: str
+
+
+class Problem(TypedDict):
+    origin: str
+    cause: str
+
+
+@dataclass
+class Found:
+    memories: list[Memory] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def count() -> int:
+    """Say how many memory files hold something. The vault is not asked."""
+    return len(find().memories)
+
+
+def find() -> Found:
+    found = Found()
+    for host in hosts.load_all():
+        try:
+            files = past.memory_files(host)
+        except OSError as error:
+            found.problems.append(problem(Path(error.filename or host.folder), error))
+            continue
+        for file in files:
+            try:
+                memory = _read(host, file)
+            except (OSError, ValueError) as error:
+                found.problems.append(problem(file.path, error))
+                continue
+            if memory:
+                found.memories.append(memory)
+    return found
+
+
+def problem(path: Path, error: Exception) -> Problem:
+    return {"origin": shown(path), "cause": cause(error)}
+
+
+def shown(path: Path) -> str:
+    with contextlib.suppress(ValueError):
+        path = "~" / path.relative_to(Path.home())
+    return secrets.mask(readable(path.as_posix()))
+
+
+def _read(host: HostSpec, file: past.MemoryFile) -> Memory | None:
+    status = file.path.stat()
+    if status.st_size > MAX_TEXT_BYTES:
+        raise ValueError("it is over the size limit of 1 MB")
+    given = own_header.split(decode(file.path.read_bytes()).text, properties=False)
+    stated = header.Header({key.lower(): value for key, value in given.values.items()})
+    body = given.body
+    if file.section:
+        body = memory_text.section(body, file.section)
+    said = memory_text.without_pointers(body)
+    if file.path.name.lower() == _INDEX or (memory_text.pieces(body) and not said):
+        if not said:
+            return None
+        body = said
+    description = stated.text("description")
+    if description and description not in body:
+        body = f"{description}\n\n{body}"
+    if not given.values:  # a header that cannot be read stays as text
+        body = own_header.with_code_block(body, given.block)
+    if not memory_text.pieces(body):
+        return None
+    title = stated.text("title", "name") or _title(host, file, body)
+    return {
+        "host": host.name,
+        "origin": shown(file.path),
+        "project": secrets.mask(readable(file.project)),
+        "title": text.one_line(secrets.mask(title), _MAX_TITLE),
+        "text": secrets.mask(body).strip("\n"),
+        "as_of": dates.stamp(status.st_mtime)[:10],
+    }
+
+
+def _title(host: HostSpec, file: past.MemoryFile, body: str) -> str:
+    if file.section or file.path.name.lower() == _INDEX:
+        if file.project:
+            return f"{host.title}'s memory of {file.project}"
+        return f"{host.title}'s memory"
+    headings = blocks.headings(body.split("\n"))
+    if headings and headings[0].level == 1 and headings[0].text:
+        return headings[0].text
+    return readable(file.path.stem).replace("_", " ")
