@@ -52,6 +52,7 @@ MEANINGS = {
     "briefing_deadline_ms": "After this long the briefing gives what it has. It is never shorter "
     "than `deadline_ms`, and never longer than 7000, since hosts cut a hook off at 10 s.",
     "show_paths": "Show the person which notes were recalled.",
+    "reminders": "Remind the agent to write a note when a command works after repeated failures.",
     "recall": "How readily the hook speaks.",
     "helper_idle_s": "After this long without a question, [the helper](semantic.md#the-helper) "
     "leaves.",

@@ -19,6 +19,7 @@ SETTINGS: Json = {
     "deadline_ms": 500,
     "briefing_deadline_ms": 5000,
     "show_paths": True,
+    "reminders": True,
     "recall": "normal",
     "helper_idle_s": 3600,
     "share_chat": False,

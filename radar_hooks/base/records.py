@@ -29,6 +29,7 @@ class Config(TypedDict):
     deadline_ms: int
     briefing_deadline_ms: int
     show_paths: bool
+    reminders: bool
     recall: str
     helper_idle_s: int
     share_chat: bool

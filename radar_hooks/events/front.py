@@ -131,7 +131,7 @@ def _follow_up(root: str, kind: EventKind, result: HookResult) -> None:
         if "seen" in result:
             file, history = result["seen"]
             local.write_bytes(file, history.encode())
-        if kind == "prompt" and result["outcome"] in _MAY_BE_DAMAGE:
+        if kind in ("prompt", "post-tool") and result["outcome"] in _MAY_BE_DAMAGE:
             from radar_hooks.events import background
 
             background.repair(root, time.time())

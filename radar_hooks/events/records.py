@@ -32,3 +32,20 @@ class StoredHistory(TypedDict):
     read_to: int  # tool calls before this byte have been taken in
     shown: list[list[str]]  # the path, section and version of each line, oldest first
     opened: dict[str, Opening]
+
+
+class Struggle(TypedDict):
+    """A command that has failed and has not worked since. Every text in it is a hash."""
+
+    failures: int  # those that a note could have spared
+    errors: list[str]  # the lines that reported its last failure
+    doubted: list[str]  # the words of the command that its last failure called unknown
+    has_note: bool
+
+
+class StoredAttempts(TypedDict):
+    """What this machine keeps of one conversation's failed commands."""
+
+    struggles: dict[str, Struggle]  # by the hash of the command's gist, the latest last
+    shown: list[str]  # a hash for each trap
+    reminders: int

@@ -54,9 +54,9 @@ def handle(
 
         return before_tool.handle(config, event, job["environment"], job["probe"])
     if job["kind"] == "post-tool":
-        from radar_hooks.guard import after_tool
+        from radar_hooks.events import tool_result
 
-        return after_tool.handle(config, event)
+        return tool_result.handle(config, event, job, send_draft)
     if job["kind"] == "start":
         from radar_hooks.events import session_start
 

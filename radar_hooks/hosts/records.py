@@ -3,6 +3,8 @@
 from typing import Literal, TypedDict
 
 EventKind = Literal["prompt", "start", "subagent", "pre-tool", "post-tool", "compact", "end"]
+# How a shell command ended. It is unknown if the command was interrupted or is still running.
+Ending = Literal["succeeded", "failed", "unknown"]
 
 
 class HookEvent(TypedDict):
@@ -18,6 +20,8 @@ class HookEvent(TypedDict):
     tool: str
     call: str  # the same before and after one tool call
     command: str  # what a shell tool runs
+    ending: Ending
+    output: str  # what that command printed, on both streams
     powershell: bool
     paths: list[str]  # what a file tool writes
 

@@ -13,9 +13,19 @@ from radar_hooks.base.fastjson import Json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.hosts.records import EventKind, HookEvent, HookReply
+    from radar_hooks.hosts.records import Ending, EventKind, HookEvent, HookReply
 
 _KINDS = ("prompt", "start", "subagent", "pre-tool", "post-tool", "compact", "end")
+# Ctrl-C and a request to end, as shells report them, and Ctrl-C on Windows, unsigned and signed.
+_INTERRUPTED = (130, 143, 0xC000013A, 0xC000013A - 2**32)
+
+
+def ending_of(exit_code: int) -> Ending:
+    if exit_code == 0:
+        return "succeeded"
+    if exit_code in _INTERRUPTED:
+        return "unknown"
+    return "failed"
 
 
 class Wire:
@@ -38,8 +48,11 @@ class Wire:
         tool = _text(payload, "tool_name")
         arguments = self.tool_arguments(payload)
         command = ""
+        ending: Ending = "unknown"
+        output = ""
         if tool in self.shell_tools:
             command = arguments.get("command", "")
+            ending, output = self.shell_result(payload)
         return {
             "prompt": self.prompt(payload),
             "cwd": self.working_folder(_text(payload, "cwd"), arguments),
@@ -51,6 +64,8 @@ class Wire:
             "tool": tool,
             "call": _text(payload, "tool_use_id") or command,
             "command": command,
+            "ending": ending,
+            "output": output,
             "powershell": self.is_powershell(tool),
             "paths": self.written_paths(tool, arguments),
         }
@@ -63,6 +78,10 @@ class Wire:
         if not isinstance(given, dict):
             return {}
         return {key: value for key, value in given.items() if isinstance(value, str)}
+
+    def shell_result(self, payload: Json) -> tuple[Ending, str]:
+        """Return how a shell tool's command ended, and what it printed."""
+        return "unknown", ""
 
     def working_folder(self, cwd: str, arguments: dict[str, str]) -> str:
         return cwd

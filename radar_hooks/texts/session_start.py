@@ -21,6 +21,12 @@ RULES = (
         "dated (kann veralten) oder durable (ein Grundsatz).",
     ),
     Text(
+        "What another agent or machine could need belongs in this vault, not in your own "
+        "memory files, which only you read.",
+        "Was andere Agenten oder Rechner brauchen könnten, gehört in diesen Vault, nicht in "
+        "deine eigenen Memory-Dateien, die nur du liest.",
+    ),
+    Text(
         "Never edit notes directly. Add to one with {append}; flag a wrong one: {correct}.",
         "Notizen nie direkt ändern. Ergänzen: {append}; als falsch markieren: {correct}.",
     ),

@@ -1,6 +1,13 @@
 """Claude Code's events and tools. This module is on the prompt path."""
 
-from radar_hooks.hosts.wire import Wire
+from __future__ import annotations
+
+from radar_hooks.hosts.wire import Wire, ending_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.fastjson import Json
+    from radar_hooks.hosts.records import Ending
 
 
 class ClaudeWire(Wire):
@@ -11,6 +18,21 @@ class ClaudeWire(Wire):
         if tool not in self.write_tools:
             return []
         return [arguments[key] for key in ("file_path", "notebook_path") if key in arguments]
+
+    def shell_result(self, payload: Json) -> tuple[Ending, str]:
+        error = payload.get("error")
+        if isinstance(error, str) and not payload.get("is_interrupt"):
+            first_line, _, output = error.partition("\n")
+            try:
+                return ending_of(int(first_line.removeprefix("Exit code "))), output
+            except ValueError:
+                return "unknown", ""  # the tool failed, and the command never ran to its end
+        response = payload.get("tool_response")
+        if not isinstance(response, dict) or "stdout" not in response:
+            return "unknown", ""
+        if response.get("interrupted") or response.get("backgroundTaskId"):
+            return "unknown", ""
+        return "succeeded", f"{response['stdout']}\n{response.get('stderr', '')}"
 
     def is_powershell(self, tool: str) -> bool:
         return tool == "PowerShell"

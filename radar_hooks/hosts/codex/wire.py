@@ -1,8 +1,20 @@
 """Codex's events and tools. This module is on the prompt path."""
 
-from radar_hooks.hosts.wire import Wire
+from __future__ import annotations
+
+import os
+
+from radar_hooks.base import fastjson
+from radar_hooks.hosts.wire import Wire, ending_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.fastjson import Json
+    from radar_hooks.hosts.records import Ending
 
 _PATCH_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
+# A command's record is among the last, but it holds the whole output, which can be long.
+_TAIL_SIZES = (65_536, 4_000_000)
 
 
 class CodexWire(Wire):
@@ -16,6 +28,39 @@ class CodexWire(Wire):
             return []
         headers = [line for line in patch.split("\n") if line.startswith(_PATCH_HEADERS)]
         return [header.partition(":")[2].strip() for header in headers]
+
+    def shell_result(self, payload: Json) -> tuple[Ending, str]:
+        """The payload has the output, but only the transcript has the exit code."""
+        output = payload.get("tool_response")
+        transcript = payload.get("transcript_path")
+        if not isinstance(output, str) or not isinstance(transcript, str):
+            return "unknown", ""
+        try:
+            exit_code = _execution(transcript, str(payload.get("tool_use_id"))).get("exit_code")
+        except (OSError, ValueError):
+            return "unknown", ""
+        if not isinstance(exit_code, int) or exit_code == -1:  # Codex's code for one that it ended
+            return "unknown", ""
+        return ending_of(exit_code), output
+
+
+def _execution(transcript: str, call: str) -> Json:
+    """Return the transcript's item for a command that has ended, or an empty one."""
+    quoted_call = fastjson.dumps(call).encode()
+    with open(transcript, "rb") as file:
+        size = os.fstat(file.fileno()).st_size
+        for tail_size in _TAIL_SIZES:
+            file.seek(max(0, size - tail_size))
+            for line in reversed(file.read().split(b"\n")):
+                if b'"CommandExecution"' not in line or quoted_call not in line:
+                    continue
+                try:
+                    item: Json = fastjson.loads(line.decode(errors="replace"))["payload"]["item"]
+                except (ValueError, KeyError, TypeError):
+                    continue  # the tail begins inside this line
+                if item.get("id") == call:
+                    return item
+    return {}
 
 
 WIRE = CodexWire(

@@ -1,9 +1,15 @@
 """Gemini CLI's events and tools. This module is on the prompt path."""
 
+from __future__ import annotations
+
 import os
 
-from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts.wire import Wire
+from radar_hooks.hosts.wire import Wire, ending_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.fastjson import Json
+    from radar_hooks.hosts.records import Ending
 
 
 class GeminiWire(Wire):
@@ -14,6 +20,31 @@ class GeminiWire(Wire):
         if arguments.get("dir_path"):
             return os.path.join(cwd, arguments["dir_path"])
         return cwd
+
+    def shell_result(self, payload: Json) -> tuple[Ending, str]:
+        """Labelled lines follow the output. `Exit Code` is among them only if it is not 0."""
+        response = payload.get("tool_response")
+        if not isinstance(response, dict) or not isinstance(response.get("llmContent"), str):
+            return "unknown", ""
+        content = response["llmContent"].removeprefix("<untrusted_context>\n")
+        content = content.removesuffix("\n</untrusted_context>")
+        if not content.startswith("Output: "):
+            return "unknown", ""  # it was cancelled, or moved to the background
+        output = content.removeprefix("Output: ")
+        fields = {}
+        for label in ("Process Group PGID", "Background PIDs", "Signal", "Exit Code"):
+            before, _, last_line = output.rpartition("\n")
+            if last_line.startswith(f"{label}: "):
+                fields[label] = last_line.removeprefix(f"{label}: ")
+                output = before
+        if "Signal" in fields and "Exit Code" not in fields:
+            return "unknown", ""
+        if output == "(empty)":
+            output = ""
+        try:
+            return ending_of(int(fields.get("Exit Code", "0"))), output
+        except ValueError:
+            return "succeeded", output  # that line was the command's own
 
     def really_compacts(self, trigger: str) -> bool:
         """The automatic event comes before every model call, and before Gemini has decided."""

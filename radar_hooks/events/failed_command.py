@@ -1,0 +1,55 @@
+"""After a command has failed: the notes that know its error."""
+
+from __future__ import annotations
+
+from radar_hooks.base import local, text
+from radar_hooks.events import background, fresh, reminder
+from radar_hooks.search import hits, recall, traps
+from radar_hooks.texts import openings
+from radar_hooks.vault import marker, muted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.base.records import Config
+    from radar_hooks.events.attempts import Attempts
+    from radar_hooks.events.records import Job
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.hosts.results import HookResult
+    from radar_hooks.search.records import Hit
+
+_MAX_MESSAGE_BYTES = 600
+
+
+def handle(config: Config, event: HookEvent, job: Job, attempts: Attempts) -> HookResult:
+    vault = marker.reach(config["vault"])
+    if not job["probe"]:
+        background.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
+    index = fresh.index(vault, job["deadline"])
+    found = traps.find(vault, index, event["command"], event["output"])
+    if found:
+        muted_paths = muted.paths(vault)
+        found = [hit for hit in found if hit["path"] not in muted_paths]
+    reminder.count_failure(config, event, attempts, has_note=bool(found))
+    if not found:
+        return {"outcome": "nothing-relevant"}
+    new = [hit for hit in found if _trap_key(hit) not in attempts.stored["shown"]]
+    if not new:
+        return {"outcome": "already-shown"}
+
+    attempts.stored["shown"] += [_trap_key(hit) for hit in new]
+    result: HookResult = {"outcome": "hits", "context": _render(vault, new), "hits": len(new)}
+    if config["show_paths"]:
+        paths = ", ".join([hit["path"] for hit in new])
+        result["message"] = "radar: " + text.one_line(paths, _MAX_MESSAGE_BYTES)
+    return result
+
+
+def _trap_key(hit: Hit) -> str:
+    """One note may hold many traps, and their lines move when it is edited."""
+    return local.key(f"{hit['path']}\n{hit['snippet']}")
+
+
+def _render(vault: marker.Vault, found: list[Hit]) -> str:
+    opening = openings.TRAP.say(vault.settings["language"], root=text.printable(vault.root))
+    share = (recall.MAX_BYTES - text.size(opening)) // len(found) - 1
+    return "\n".join([opening] + [hits.line_of(hit, share) for hit in found])
