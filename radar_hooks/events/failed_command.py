@@ -6,7 +6,7 @@ from radar_hooks.base import local, text
 from radar_hooks.events import background, fresh, reminder
 from radar_hooks.search import hits, recall, traps
 from radar_hooks.texts import openings
-from radar_hooks.vault import marker, muted
+from radar_hooks.vault import marker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,9 +26,6 @@ def handle(config: Config, event: HookEvent, job: Job, attempts: Attempts) -> Ho
         background.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
     index = fresh.index(vault, job["deadline"])
     found = traps.find(vault, index, event["command"], event["output"])
-    if found:
-        muted_paths = muted.paths(vault)
-        found = [hit for hit in found if hit["path"] not in muted_paths]
     reminder.count_failure(config, event, attempts, has_note=bool(found))
     if not found:
         return {"outcome": "nothing-relevant"}

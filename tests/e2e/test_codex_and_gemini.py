@@ -1,28 +1,12 @@
 """With the real clients."""
 
-import json
-import sys
-
 import pytest
-from support.clients import OFFLINE_SETTINGS, Client
+from support.clients import OFFLINE_SETTINGS, Client, trust
 from support.machine import NAS_PROMPT
 
 from radar_hooks import hosts
 
 ADD = "env > env.txt; echo 'by shell' | radar-hooks add Shell --kind dated"
-LIST_HOOKS = """
-import json, pathlib
-from radar_hooks.hosts.codex.checks import list_hooks
-print(json.dumps(list_hooks(pathlib.Path.cwd())))
-"""
-
-
-def trust(codex):
-    """What /hooks does."""
-    with (codex.machine.home / ".codex/config.toml").open("a") as config:
-        for hook in json.loads(codex.offline(sys.executable, "-c", LIST_HOOKS).stdout):
-            key = json.dumps(hook["key"], ensure_ascii=False)
-            config.write(f'\n[hooks.state.{key}]\ntrusted_hash = "{hook["currentHash"]}"\n')
 
 
 def script(host, vault, project):

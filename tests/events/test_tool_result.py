@@ -89,7 +89,7 @@ class Conversation:
 
 @pytest.fixture
 def marked_vault(vault):
-    return write_notes(vault, {".radar/vault.json": '{"format": 1, "id": "one"}'})
+    return write_notes(vault, {".radar/vault.toml": "format = 1\n"})
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,11 @@ QUIET = (
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC DISABLE_TELEMETRY DISABLE_ERROR_REPORTING "
     "DISABLE_AUTOUPDATER CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL"
 )
+LIST_HOOKS = """
+import json, pathlib
+from radar_hooks.hosts.codex.checks import list_hooks
+print(json.dumps(list_hooks(pathlib.Path.cwd())))
+"""
 
 
 class Client:
@@ -108,6 +113,14 @@ class Client:
         assert done.returncode == 0, done.stderr
         print(done.stderr)
         return [json.dumps(body, ensure_ascii=False) for body in json.loads(done.stdout)]
+
+
+def trust(codex):
+    """What /hooks does."""
+    with (codex.machine.home / ".codex/config.toml").open("a") as config:
+        for hook in json.loads(codex.offline(sys.executable, "-c", LIST_HOOKS).stdout):
+            key = json.dumps(hook["key"], ensure_ascii=False)
+            config.write(f'\n[hooks.state.{key}]\ntrusted_hash = "{hook["currentHash"]}"\n')
 
 
 def _claude(url, prompt):
