@@ -30,7 +30,7 @@ SECTIONS = {
         "uses",
     ),
     "Hand over": ("board", "resume", "checkpoint", "sync", "project"),
-    "Digest": ("capture", "digest", "topics"),
+    "Digest": ("import", "capture", "digest", "topics"),
     "Recover": ("versions", "restore", "redact", "outbox", "unlock"),
     "Look after it": ("janitor", "inbox", "report", "watchdog", "schedule"),
     "Serve": ("mcp", "serve", "token", "login", "logout"),

@@ -19,6 +19,7 @@ class Schedule(TypedDict, total=False):
     since: float
     digest_host: str
     digest_variables: dict[str, str]
+    import_variables: dict[str, str]
     path: str  # the shell's PATH, which a timer lacks
 
 

@@ -36,13 +36,14 @@ def command() -> None:
     metavar="[HOST]",
     help="Also the weekly digest, which uses that host's model.",
 )
+@click.option("--import", "with_import", is_flag=True, help="Also import the hosts' memory files.")
 @click.option(
     "--scheduler", type=click.Choice(list(schedulers.PLANNERS)), help="Default: this system's."
 )
 @options.dry_run
 @options.as_json
 def install_timers(
-    chosen: tuple[str, ...], host: str, scheduler: str | None, dry_run: bool
+    chosen: tuple[str, ...], host: str, with_import: bool, scheduler: str | None, dry_run: bool
 ) -> None:
     """Set the timers up. The watchdog is among them once it has a URL.
 
@@ -50,7 +51,7 @@ def install_timers(
     """
     if host and host not in hosts.NAMES:
         raise click.BadParameter(f"choose from {', '.join(hosts.NAMES)}", param_hint="--digest")
-    result = schedule.install(config.load(), chosen, host, scheduler or "", dry_run)
+    result = schedule.install(config.load(), chosen, host, scheduler or "", dry_run, with_import)
     lines = output.step_lines(result["steps"], dry_run)
     if dry_run:
         for path, content in result["files"].items():

@@ -53,9 +53,10 @@ def find() -> Found:
         except OSError as error:
             found.problems.append(problem(Path(error.filename or host.folder), error))
             continue
+        siblings = {file.path.stem.lower() for file in files}
         for file in files:
             try:
-                memory = _read(host, file)
+                memory = _read(host, file, siblings)
             except (OSError, ValueError) as error:
                 found.problems.append(problem(file.path, error))
                 continue
@@ -74,7 +75,7 @@ def shown(path: Path) -> str:
     return secrets.mask(readable(path.as_posix()))
 
 
-def _read(host: HostSpec, file: past.MemoryFile) -> Memory | None:
+def _read(host: HostSpec, file: past.MemoryFile, siblings: set[str]) -> Memory | None:
     status = file.path.stat()
     if status.st_size > MAX_TEXT_BYTES:
         raise ValueError("it is over the size limit of 1 MB")
@@ -83,7 +84,7 @@ def _read(host: HostSpec, file: past.MemoryFile) -> Memory | None:
     body = given.body
     if file.section:
         body = memory_text.section(body, file.section)
-    said = memory_text.without_pointers(body)
+    said = memory_text.without_pointers(body, siblings)
     if file.path.name.lower() == _INDEX or (memory_text.pieces(body) and not said):
         if not said:
             return None

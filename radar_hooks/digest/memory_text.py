@@ -5,13 +5,16 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from radar_hooks.markdown import blocks
 
 # A line of an index: it begins with another file's name or a link to it, and may describe it.
 _POINTER = re.compile(
-    r"\s*(?:[-*+]\s+|\d+[.)]\s+)?(?:[^:\[\]]{1,40}:\s+(?=\S+$))?[*_]*"
-    r"(?:\[[^\]]*\]\((?![a-z]+://)[^)]*\.md(?:#[^)]*)?>?\)|\[\[[^\]]+\]\]|`?[\w./-]+\.md`?(?:$|:|\s+[-–—]))",
+    r"\s*(?:[-*+]\s+|\d+[.)]\s+)?(?:[^:\[\]]{1,40}:\s+(?=\S+$|\[.*\)$))?[*_`]*"
+    r"(?:\[[^\]]*\]\(<?(?P<link>(?![a-z]+://)[^)#]*\.md)"
+    r"|\[\[(?P<wiki>[^\]|#]+)"
+    r"|(?P<name>[\w./-]+\.md)[*_`]*(?:$|:|\s+[-–—]))",
     re.IGNORECASE,
 )
 
@@ -80,14 +83,24 @@ def _joined(lines: list[str], chosen: list[Piece]) -> str:
     return "\n".join(kept).strip("\n")
 
 
-def without_pointers(text: str) -> str:
-    """Return what an index says besides naming other files."""
+def without_pointers(text: str, siblings: Collection[str]) -> str:
+    """Return what an index says besides naming its siblings, whose stems are in lower case."""
     lines = text.split("\n")
     every = pieces(text)
-    said = [piece for piece in every if not _POINTER.match(lines[piece.lines.start])]
+    said = [piece for piece in every if not _is_pointer(lines[piece.lines.start], siblings)]
     if said and len(said) == len(every):
         return text
     return _joined(lines, said)
+
+
+def _is_pointer(line: str, siblings: Collection[str]) -> bool:
+    match = _POINTER.match(line)
+    if not match:
+        return False
+    target = unquote(match["link"] or match["wiki"] or match["name"]).lower()
+    if match["link"] and "/" not in target.removeprefix("./"):  # even if that sibling is gone
+        return True
+    return target.rpartition("/")[2].removesuffix(".md") in siblings
 
 
 def section(text: str, title: str) -> str:

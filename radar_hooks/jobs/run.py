@@ -1,5 +1,6 @@
 """Run one scheduled job, and record what really came of it."""
 
+import os
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from radar_hooks.base.errors import RadarError
 from radar_hooks.base.records import Config
 from radar_hooks.catalog import index
 from radar_hooks.jobs import digest, status, watchdog
-from radar_hooks.operations import projects
+from radar_hooks.operations import importing, projects
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.target import Target
 from radar_hooks.upkeep import janitor
@@ -46,12 +47,23 @@ def _watchdog(config: Config) -> str:
     return verdict["state"]
 
 
+def _import(config: Config) -> str:
+    os.environ.update(config["schedule"].get("import_variables", {}))
+    report = importing.run(config, write=True)
+    done = f"{len(report['items'])} imported, {report['unchanged']} unchanged"
+    if report["problems"]:
+        first = report["problems"][0]
+        raise RadarError(f"{done}; left out {first['origin']}: {first['cause']}")
+    return done
+
+
 # Each says what it did, or raises.
 _JOBS: dict[str, Callable[[Config], str]] = {
     "index": _index,
     "sync": _sync,
     "janitor": _janitor,
     "watchdog": _watchdog,
+    "import": _import,
     "digest": digest.run,
 }
 

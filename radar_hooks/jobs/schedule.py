@@ -27,9 +27,16 @@ class Installed(Changes):
 
 
 def install(
-    settings: Config, chosen: tuple[str, ...], digest_host: str, scheduler: str, dry_run: bool
+    settings: Config,
+    chosen: tuple[str, ...],
+    digest_host: str,
+    scheduler: str,
+    dry_run: bool,
+    with_import: bool = False,
 ) -> Installed:
     jobs = _jobs(settings, chosen, digest_host)
+    if with_import and "import" not in jobs:
+        jobs.append("import")
     scheduler = scheduler or schedulers.detect()
     result = Installed(scheduler=scheduler, jobs=jobs, steps=[], files={}, cron=[])
     if settings["schedule"].get("scheduler", "cron") != "cron":
@@ -70,6 +77,10 @@ def _record(scheduler: str, jobs: list[str], digest_host: str) -> None:
     # A timer lacks what the shell's profile sets.
     if digest_host:
         schedule["digest_variables"] = hosts.load(digest_host).moved_folder()
+    if "import" in jobs:
+        schedule["import_variables"] = {}
+        for host in hosts.load_all():
+            schedule["import_variables"].update(host.moved_folder())
     schedule["path"] = os.environ.get("PATH", "")
     config.save({**config.stored(), "schedule": schedule})
 

@@ -6,7 +6,7 @@ from radar_hooks.base import local
 from radar_hooks.base.records import Schedule
 
 _DAY = 24 * 60
-MINUTES = {"index": 10, "sync": 10, "janitor": 5, "watchdog": 2, "digest": 7 * _DAY}
+MINUTES = {"index": 10, "sync": 10, "janitor": 5, "watchdog": 2, "import": 30, "digest": 7 * _DAY}
 
 
 class JobStatus(TypedDict):

@@ -142,6 +142,11 @@ class Tour:
         for _ in range(3):
             self.machine.ask("which restic job runs every night for the backup?")
         self.run("stats")
+        memory = self.machine.home / ".codex" / "memories" / "MEMORY.md"
+        memory.parent.mkdir(parents=True, exist_ok=True)
+        memory.write_text("The plotter needs A1 paper.")
+        self.run("import", "--yes")
+        self.run("import", "--traps", case="traps")
         self.run("mute", "plans/backup.md")
         self.run("mute", case="list")
         self.run("unmute", "plans/backup.md")

@@ -14,7 +14,7 @@ from radar_hooks.projects import registry as projects
 
 # The parameters that a tool works out by itself.
 DERIVED = {"capture": {"date"}, "checkpoint": {"known"}, "sync": {"observed", "pages"}}
-WITHOUT_A_TOOL = {"restore", "ingest", "janitor", "machine_status", "report"}
+WITHOUT_A_TOOL = {"import", "restore", "ingest", "janitor", "machine_status", "report"}
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,7 +29,7 @@ def _moved_folder(folder: Path) -> Path | None:
         settings = parse((folder / "settings.json").read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return None
-    moved = Path(text_field(settings, "autoMemoryDirectory")).expanduser()
+    moved = Path(os.path.expanduser(text_field(settings, "autoMemoryDirectory")))
     if not moved.is_absolute():
         return None
     return moved

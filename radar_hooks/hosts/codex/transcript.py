@@ -64,7 +64,7 @@ class TailReader(Reader):
         item = object_field(payload, "item")
         if item.get("type") == "CommandExecution":
             cwd = text_field(item, "cwd").removeprefix("file://")
-            return [Look(cwd, command=_script(item.get("command")))]
+            return [Look(cwd, command=script_of(item.get("command")))]
         if item.get("type") == "McpToolCall":
             tool = f"{text_field(item, 'server')}_{text_field(item, 'tool')}"
             return _looks(tool, object_field(item, "arguments"))
@@ -78,12 +78,12 @@ def _looks(tool: str, given: Json) -> list[Look]:
     if is_our_read(tool):
         return [Look(note=text_field(given, "note"))]
     if tool.endswith(("_exec_command", "_shell", "_shell_command")):
-        command = _script(given.get("cmd") or given.get("command"))
+        command = script_of(given.get("cmd") or given.get("command"))
         return [Look(text_field(given, "workdir"), command=command)]
     return []
 
 
-def _script(command: object) -> str:
+def script_of(command: object) -> str:
     """A command is a line for the shell, or words such as `bash -lc LINE`."""
     if isinstance(command, str):
         return command

@@ -29,7 +29,7 @@ _MAX_DOCUMENT_BYTES = 1_000_000
 def turns(path: str, tail_bytes: int | None = None) -> Iterator[Turn]:
     """A message is written again whenever it grows, and its last record counts."""
     by_id: dict[str | int, Turn] = {}
-    for number, message in enumerate(_messages(path, tail_bytes)):
+    for number, message in enumerate(messages_of(path, tail_bytes)):
         turn = _turn(message)
         if turn:
             by_id[text_field(message, "id") or number] = turn
@@ -46,7 +46,7 @@ def _turn(message: Json) -> Turn | None:
     return Turn(role, text, text_field(message, "timestamp"), "")
 
 
-def _messages(path: str, tail_bytes: int | None) -> Iterator[Json]:
+def messages_of(path: str, tail_bytes: int | None) -> Iterator[Json]:
     if not path.endswith(".json"):
         yield from records(path, tail_bytes, containing=(b'"user"', b'"gemini"'))
         return
@@ -71,7 +71,7 @@ class TailReader(Reader):
         tail = Tail(os.path.getsize(path), os.path.getmtime(path))
         if tail.size == start:
             return tail
-        for message in reversed(list(_messages(path, _MAX_DOCUMENT_BYTES))):
+        for message in reversed(list(messages_of(path, _MAX_DOCUMENT_BYTES))):
             self.take(message, tail, is_new=tail.size != new_from)
             if tail.prompt:
                 break
