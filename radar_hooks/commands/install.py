@@ -4,7 +4,8 @@ from radar_hooks.base import config, isolate, text
 from radar_hooks.catalog import index
 from radar_hooks.commands.index import embed, embedded_line, summary
 from radar_hooks.commands.shared import options, output
-from radar_hooks.install import machine, semantic
+from radar_hooks.digest import memories
+from radar_hooks.install import machine, permissions, semantic
 from radar_hooks.operations import maintenance
 from radar_hooks.operations.target import Target
 from radar_hooks.search import sample
@@ -37,6 +38,17 @@ _PROMPT_BYTES_SHOWN = 90
     metavar="NAME|DIR",
     help="Its model, from Hugging Face or a folder. Implies --semantic.",
 )
+@click.option(
+    "--permissions/--no-permissions",
+    "grant",
+    default=None,
+    help="Let the hosts read the vault without asking. Default: yes, or as last time.",
+)
+@click.option(
+    "--allow-writes/--no-allow-writes",
+    default=None,
+    help="Also let them call our writing tools without asking. Default: no, or as last time.",
+)
 @options.dry_run
 @options.as_json
 def command(
@@ -46,6 +58,8 @@ def command(
     plugin: bool | None,
     by_meaning: bool | None,
     model: str | None,
+    grant: bool | None,
+    allow_writes: bool | None,
     dry_run: bool,
 ) -> None:
     """Register the hooks and build the index.
@@ -56,7 +70,9 @@ def command(
     """
     if model and by_meaning is False:
         raise click.UsageError("--model and --no-semantic contradict each other.")
-    plan = machine.Installation(vault, hosts, plugin)
+    if allow_writes and grant is False:
+        raise click.UsageError("--allow-writes and --no-permissions contradict each other.")
+    plan = machine.Installation(vault, hosts, plugin, permissions.choose_level(grant, allow_writes))
     # A wrong folder is refused before a model is downloaded.
     plan.prepare_vault(create, dry_run=True)
     chosen = semantic.choose(plan.stored, by_meaning, model, dry_run)
@@ -78,8 +94,19 @@ def command(
             lines.append(embedded_line(embedded))
         _leave_status(target)
         lines += _example(target)
-    result = {"vault": target.root, "dry_run": dry_run, "steps": steps, "advice": plan.advice}
-    output.report({**result, **details}, [*output.step_lines(steps, dry_run), *plan.advice, *lines])
+    advice = [*plan.advice, *_import_advice()]
+    result = {"vault": target.root, "dry_run": dry_run, "steps": steps, "advice": advice}
+    output.report({**result, **details}, [*output.step_lines(steps, dry_run), *advice, *lines])
+
+
+def _import_advice() -> list[str]:
+    count = memories.count()
+    if not count:
+        return []
+    return [
+        f"Your agents keep {text.count(count, 'memory file')} on this machine. "
+        "`radar-hooks import` shows what they would add to the vault."
+    ]
 
 
 def _leave_status(target: Target) -> None:

@@ -13,7 +13,8 @@ def command(note: str) -> None:
 
     Example: radar-hooks read nas-export --json
     """
-    result = Session().look(read, note)
+    session = Session()
+    result = session.look(read, note, session.actor.is_person)
     if output.wants_json():
         output.report(result, [])
     else:

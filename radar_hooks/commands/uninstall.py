@@ -14,7 +14,7 @@ from radar_hooks.jobs import schedule
 @options.dry_run
 @options.as_json
 def command(hosts: tuple[str, ...], dry_run: bool) -> None:
-    """Remove our hooks, schedules, index and model. No note is touched.
+    """Remove our hooks, permissions, skills, schedules, index and model. No note is touched.
 
     Example: radar-hooks uninstall
     """

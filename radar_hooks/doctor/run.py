@@ -9,7 +9,7 @@ from radar_hooks.base import config, isolate, outcome_stats
 from radar_hooks.base.check import REINSTALL, Check
 from radar_hooks.base.errors import RadarError
 from radar_hooks.base.records import Config
-from radar_hooks.doctor import hooks, mcp, semantic, service, vault, writes
+from radar_hooks.doctor import hooks, mcp, permissions, semantic, service, vault, writes
 from radar_hooks.doctor.client import check_client
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.search.records import Sample
@@ -26,6 +26,7 @@ def check_machine(client: bool) -> list[Check]:
     checks = [Check("config", True, f"{config.path()}; this machine is `{settings['machine']}`")]
     on_drive, sample = _check_drive(settings)
     checks += on_drive
+    drive_works = all(check.ok for check in on_drive if check.name == "vault")
     # This comes before the hooks, since it leaves the embedding helper warm for them.
     checks.append(semantic.check_search_mode(settings))
     installed = [host for host in hosts.load_all() if host.name in settings["hosts"]]
@@ -33,6 +34,8 @@ def check_machine(client: bool) -> list[Check]:
         checks.append(Check("hosts", False, "no host is set up", REINSTALL))
     for host in installed:
         checks += check_host(host, settings, sample)
+        if drive_works:  # what may be granted depends on the vault's settings
+            checks += permissions.check_grants(host, settings)
         if client and sample:
             checks.append(check_client(host, sample))
     checks += service.check_service_and_jobs(settings, time.time())

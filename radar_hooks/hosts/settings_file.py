@@ -20,7 +20,7 @@ class Change:
     before: bytes | None
     after: bytes
 
-    def apply(self) -> Path | None:
+    def apply(self, keep_backup: bool = True) -> Path | None:
         """Write the file, and return the path of its backup if it existed."""
         target = Path(os.path.realpath(self.path))  # a dotfile manager's link stays a link
         try:
@@ -32,6 +32,7 @@ class Change:
             backup = None
             if self.before is not None:
                 mode = stat.S_IMODE(target.stat().st_mode)
+            if self.before is not None and keep_backup:
                 stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
                 backup = self.path.with_name(f"{self.path.name}.radar-backup-{stamp}")
                 local.write_bytes(str(backup), self.before, mode, durable=True)

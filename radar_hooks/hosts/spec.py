@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 from radar_hooks import hosts
 from radar_hooks.base.check import Check
 from radar_hooks.hosts.client_setup import ClientSetup
+from radar_hooks.hosts.grants import Grants, Wish
 from radar_hooks.hosts.layout import Layout
 from radar_hooks.hosts.wire import Wire
 
@@ -61,6 +62,8 @@ class HostSpec:
     checks: Callable[[HostSpec, Path], Iterable[Check]] | None = None
     client: ClientSetup | None = None
     plugin: Plugin | None = None
+    # Without it, the host gets neither permissions nor skills.
+    grants: Callable[[HostSpec, Wish], Grants] | None = None
 
     @property
     def wire(self) -> Wire:

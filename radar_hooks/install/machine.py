@@ -9,8 +9,11 @@ from radar_hooks import hosts
 from radar_hooks.base import config, isolate, local, text
 from radar_hooks.base.errors import BadConfig, Refused, Unreachable
 from radar_hooks.base.fastjson import Json
+from radar_hooks.hosts.grants import Level, Wish
 from radar_hooks.hosts.settings_file import Change
 from radar_hooks.hosts.spec import HostSpec
+from radar_hooks.install import ledger, permissions
+from radar_hooks.install.applying import Applier
 from radar_hooks.operations import outbox
 from radar_hooks.vault import identity, marker
 from radar_hooks.vault.create import prepare
@@ -20,7 +23,11 @@ class Installation:
     """Everything that can be refused is refused before anything is written."""
 
     def __init__(
-        self, vault: str | None, names: tuple[str, ...], by_plugin: bool | None = None
+        self,
+        vault: str | None,
+        names: tuple[str, ...],
+        by_plugin: bool | None = None,
+        level: Level = "read",
     ) -> None:
         self.stored, self._damaged = _stored()
         given = vault or os.environ.get("RADAR_VAULT") or self.stored.get("vault")
@@ -40,6 +47,19 @@ class Installation:
             by_plugin = has_plugin and bool(self.stored.get("plugin"))
         self._by_plugin = by_plugin
         self._changes()  # it refuses settings that cannot be used
+        self._level = level
+        wish = Wish(level=level, folders=(), by_plugin=by_plugin)
+        for host in self.hosts:
+            permissions.plan(host, permissions.wanted(host, wish), ledger.load())  # so does this
+
+    def _wish(self, dry_run: bool) -> Wish:
+        try:
+            folders = permissions.open_folders(self.root, self._level)
+        except Unreachable:
+            if not dry_run:
+                raise
+            folders = (self.root,)  # a dry run has not made it a vault
+        return Wish(level=self._level, folders=folders, by_plugin=self._by_plugin)
 
     def _changes(self) -> list[Change]:
         changes = []
@@ -73,6 +93,8 @@ class Installation:
             "machine": machine,
             "hosts": files,
         }
+        wish = self._wish(dry_run)
+        applier = Applier(dry_run)
         moved = self._repoint_outbox(dry_run)
         if not dry_run:
             if self._damaged:
@@ -84,7 +106,8 @@ class Installation:
         return [
             f"write {config.path()} (this machine is `{machine}`)",
             *moved,
-            *_apply(self._changes(), dry_run),
+            *applier.apply(self._changes()),
+            *permissions.grant(self.hosts, wish, applier),
         ]
 
     def _repoint_outbox(self, dry_run: bool) -> list[str]:
@@ -144,11 +167,13 @@ def remove(names: tuple[str, ...], dry_run: bool) -> list[str]:
     values, _ = _stored()
     files = values.get("hosts", {})
     chosen = [hosts.load(name) for name in dict.fromkeys(names or hosts.NAMES)]
-    changes = []
+    for host in chosen:
+        _unregister(host, files.get(host.name, []))  # it refuses settings that cannot be used
+    applier = Applier(dry_run)
+    steps = permissions.take_back([host.name for host in chosen], applier)
     for host in chosen:
         recorded = files.pop(host.name, [])
-        changes += _unregister(host, recorded)
-    steps = _apply(changes, dry_run)
+        steps += applier.apply(_unregister(host, recorded))
     for host in chosen:
         if host.plugin is None:
             continue
@@ -174,15 +199,3 @@ def _stored() -> tuple[Json, bool]:
     except BadConfig:
         return {}, True
     return values, False
-
-
-def _apply(changes: list[Change], dry_run: bool) -> list[str]:
-    steps = []
-    for change in changes:
-        step = f"update {change.path}"
-        if not dry_run:
-            backup = change.apply()
-            if backup:
-                step += f" (backup: {backup.name})"
-        steps.append(step)
-    return steps

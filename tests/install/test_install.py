@@ -107,9 +107,10 @@ def test_a_setting_of_the_wrong_type_is_refused(machine):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the example shows the usual folders")
-def test_the_example_is_what_install_writes(machine):
+def test_the_example_is_what_install_writes(machine, vault):
     example = (REPOSITORY / "settings.example.json").read_text()
     python = "/home/user/.local/share/radar-hooks/env/bin/python"
+    example = example.replace("/home/user/notes", str(vault))
     written = json.loads(machine.settings.read_text())
     assert json.loads(example.replace(python, machine.argv("SessionStart")[0])) == written
     assert os.path.samefile(machine.argv("SessionStart")[0], sys.executable)

@@ -1,4 +1,4 @@
-from radar_hooks.hosts.claude import checks, client
+from radar_hooks.hosts.claude import checks, client, permissions
 from radar_hooks.hosts.claude.plugin import ClaudePlugin
 from radar_hooks.hosts.grouped_layout import GroupedLayout
 from radar_hooks.hosts.spec import HostSpec
@@ -23,5 +23,6 @@ SPEC = HostSpec(
     headless=("-p", "--allowedTools", "mcp__{server},mcp__plugin_radar-hooks_radar"),
     checks=checks.check_settings,
     client=client.SETUP,
+    grants=permissions.grants,
     plugin=ClaudePlugin(),
 )

@@ -1,4 +1,4 @@
-from radar_hooks.hosts.codex import checks, client
+from radar_hooks.hosts.codex import checks, client, permissions
 from radar_hooks.hosts.grouped_layout import GroupedLayout
 from radar_hooks.hosts.spec import HostSpec
 
@@ -22,4 +22,5 @@ SPEC = HostSpec(
     ),
     checks=checks.check_settings,
     client=client.SETUP,
+    grants=permissions.grants,
 )

@@ -1,4 +1,4 @@
-from radar_hooks.hosts.gemini import checks, client
+from radar_hooks.hosts.gemini import checks, client, permissions
 from radar_hooks.hosts.grouped_layout import GroupedLayout
 from radar_hooks.hosts.spec import HostSpec
 
@@ -19,4 +19,5 @@ SPEC = HostSpec(
     headless=("--skip-trust", "--allowed-tools", "mcp_{server}_*"),
     checks=checks.check_settings,
     client=client.SETUP,
+    grants=permissions.grants,
 )
