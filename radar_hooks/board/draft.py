@@ -53,8 +53,11 @@ class Draft:
         return f"{edit.indent_of(self.board)}{key}:: {edit.guarded(value)}{self.newline}"
 
     def signature(self, key: str) -> str:
+        return self.detail(key, self.signed())
+
+    def signed(self) -> str:
         actor = self._writer.actor
-        return self.detail(key, f"{actor.machine} ({actor.name}) {dates.stamp(self._writer.now)}")
+        return f"{actor.machine} ({actor.name}) {dates.stamp(self._writer.now)}"
 
     def lane(self, role: str) -> Lane:
         """Return the lane with this role, adding one if the board has none."""
@@ -75,12 +78,25 @@ class Draft:
             title = f"{title.rstrip()} ^{card.id}{self.newline}"
         if drop:
             details = [line for line in details if detail_key(line) != drop]
-        # New lines join those directly under the title, where no code fence can hold them.
-        place = 0
-        while place < len(details) and detail_key(details[place]):
-            place += 1
+        place = _place_for_details(details)
         details[place:place] = [card.margin + line for line in add]
         return edit.put(self.board, lane, [title, *details], self.newline, card)
+
+    def annotate(self, card: Card, line: str) -> str:
+        """Return the board with one more detail on the card, whose state stays as it is."""
+        title, *details = card.lines
+        if not card.own_id:
+            title = f"{title.rstrip()} ^{card.id}{self.newline}"
+        details.insert(_place_for_details(details), card.margin + line)
+        return edit.put(self.board, card.lane, [title, *details], self.newline, card)
+
+
+def _place_for_details(details: list[str]) -> int:
+    """New lines join those directly under the title, where no code fence can hold them."""
+    place = 0
+    while place < len(details) and detail_key(details[place]):
+        place += 1
+    return place
 
 
 def already_claimed(card: Card) -> Refused:

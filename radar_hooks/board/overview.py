@@ -1,6 +1,7 @@
 """The board as it stands."""
 
 import posixpath
+import re
 import time
 from collections import Counter
 from typing import TypedDict
@@ -16,7 +17,17 @@ from radar_hooks.vault import listing, marker, names, placeholders
 from radar_hooks.vault.marker import Vault
 
 _HOUR = 3600
+_SIGNED_NOTE = re.compile(r"([\w.-]{1,60}) \(([\w.:-]{1,80})\) (\d{4}-[\d:TZ-]{5,15}): (.*)")
 _Addressee = TypedDict("_Addressee", {"for": str | None})  # a class cannot have a field `for`
+
+
+class ProgressNote(TypedDict):
+    """A note that was typed by hand has only its text."""
+
+    at: str
+    machine: str
+    by: str
+    text: str
 
 
 class CardView(_Addressee):
@@ -32,6 +43,7 @@ class CardView(_Addressee):
     done_when: str
     project: str
     result: str
+    notes: list[ProgressNote]  # oldest first
 
 
 class BoardView(TypedDict):
@@ -46,14 +58,21 @@ def path_of(vault: Vault) -> str:
 
 def load(vault: Vault, path: str = "", live: bool = False) -> Board:
     """A board that nobody has started is empty. With `live`, the done cards are left out."""
+    return parsed(read(vault, path), live)
+
+
+def read(vault: Vault, path: str = "") -> str:
     path = path or path_of(vault)
     try:
-        text = decode(local.read_bytes(vault.path(path))).text
+        return decode(local.read_bytes(vault.path(path))).text
     except FileNotFoundError:
         refuse_if_evicted(vault, path)
-        return Board("")
+        return ""
     except ValueError as error:
         raise Refused(f"cannot read the board: {error}", "Save it as UTF-8 text.") from error
+
+
+def parsed(text: str, live: bool = False) -> Board:
     merge_line = merge_marks.first_line(text)
     if not merge_line:
         return Board(text, live)
@@ -98,6 +117,7 @@ def describe(card: Card, vault: Vault, now: float) -> CardView:
         "done_when": secrets.mask(card.detail("done-when")),
         "project": secrets.mask(card.detail("project")),
         "result": "",
+        "notes": [_progress_note(detail) for detail in card.details("note")],
     }
     if card.claims:
         claim = card.claims[0]
@@ -110,6 +130,20 @@ def describe(card: Card, vault: Vault, now: float) -> CardView:
     if results and not card.reopened_by_hand:
         view["result"] = secrets.mask(results[-1])
     return view
+
+
+def _progress_note(detail: str) -> ProgressNote:
+    signed = _SIGNED_NOTE.fullmatch(detail)
+    if not signed:
+        return {"at": "", "machine": "", "by": "", "text": secrets.mask(detail)}
+    machine, by, at, text = signed.groups()
+    return {"at": at, "machine": machine, "by": by, "text": secrets.mask(text)}
+
+
+def note_label(note: ProgressNote) -> str:
+    """Return words like "note 2026-05-04 nas"."""
+    day, _, _ = note["at"].partition("T")
+    return f"note {day} {note['machine']}".strip()
 
 
 def problems(vault: Vault, board: Board) -> list[str]:

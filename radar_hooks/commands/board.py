@@ -11,6 +11,7 @@ from radar_hooks.board.claim import claim
 from radar_hooks.board.done import done
 from radar_hooks.board.draft import CardWritten
 from radar_hooks.board.move import move
+from radar_hooks.board.note import note
 from radar_hooks.board.overview import BoardView, CardView
 from radar_hooks.board.release import release
 from radar_hooks.commands.shared import columns, options, output, stdin
@@ -29,7 +30,7 @@ _SOCKET_SECONDS = 0.2
 
 @click.group("board")
 def command() -> None:
-    """Hand work over between machines: add, list, claim, release, move, done.
+    """Hand work over between machines: add, list, claim, note, release, move, done.
 
     Example: radar-hooks board list
     """
@@ -94,6 +95,20 @@ def claim_card(name: str, take_over: bool, any_machine: bool) -> None:
     Example: radar-hooks board claim 3fa9c0
     """
     card = Session().perform(claim, id=name, take_over=take_over, any_machine=any_machine)
+    _report(card)
+
+
+@command.command("note")
+@_id_argument
+@click.argument("text")
+@options.allow_secret
+@options.as_json
+def note_card(name: str, text: str, allow_secret: bool) -> None:
+    """Add a dated progress note to a card.
+
+    Example: radar-hooks board note 3fa9c0 "The disk mounts, but only by hand"
+    """
+    card = Session(allow_secret).perform(note, id=name, text=text)
     _report(card)
 
 
@@ -197,7 +212,10 @@ def _details(card: CardView) -> list[str]:
         details = {"result": card["result"]}
     else:
         details = {"finding": card["finding"], "done when": card["done_when"]}
-    return [f"  {label}: {value}" for label, value in details.items() if value]
+    lines = [f"  {label}: {value}" for label, value in details.items() if value]
+    for progress in card["notes"]:
+        lines.append(f"  {overview.note_label(progress)}: {progress['text']}")
+    return lines
 
 
 def _lanes(board: BoardView) -> list[Column]:

@@ -1,8 +1,8 @@
-"""The briefing's section on the board, read straight from the vault."""
+"""The briefing's section on the board, and the line by which a conversation is told of a card."""
 
 import time
 
-from radar_hooks.base import actor, text
+from radar_hooks.base import actor, secrets, text
 from radar_hooks.base.records import Config
 from radar_hooks.board import overview, parse, roles
 from radar_hooks.board.card import Card
@@ -14,11 +14,12 @@ _MAX_PROBLEMS = 2
 _PROBLEM_BYTES = 200
 _TITLE_BYTES = 100
 _FIELD_BYTES = 110
-_LINE_BYTES = 400
+_RESULT_BYTES = 360
+_LINE_BYTES = 540
 
 
-def section(vault: Vault, config: Config) -> list[str]:
-    board = overview.load(vault, live=True)
+def section(vault: Vault, config: Config, board_text: str) -> list[str]:
+    board = overview.parsed(board_text, live=True)
     problems = overview.problems(vault, board)[:_MAX_PROBLEMS]
     lines = [text.one_line(problem, _PROBLEM_BYTES) for problem in problems]
     cards = _cards_for(board, actor.label(config["machine"]).lower())
@@ -26,7 +27,7 @@ def section(vault: Vault, config: Config) -> list[str]:
         return lines
     # Describing a card masks its secrets, which is too slow for cards that are not shown.
     for card in cards[:_MAX_CARDS]:
-        lines.append(_line(card, vault))
+        lines.append(line(card, vault))
     return [CARDS.say(vault.settings["language"], count=len(cards)), *lines]
 
 
@@ -49,7 +50,7 @@ def _cards_for(board: parse.Board, machine: str) -> list[Card]:
     return claimed + meant + free
 
 
-def _line(card: Card, vault: Vault) -> str:
+def line(card: Card, vault: Vault) -> str:
     shown = overview.describe(card, vault, time.time())
     state = "open"
     if shown["claimed_by"]:
@@ -61,4 +62,20 @@ def _line(card: Card, vault: Vault) -> str:
         parts.append(f"finding: {text.one_line(shown['finding'], _FIELD_BYTES)}")
     if shown["done_when"]:
         parts.append(f"done when: {text.one_line(shown['done_when'], _FIELD_BYTES)}")
+    if shown["notes"]:
+        latest = shown["notes"][-1]
+        words = text.one_line(latest["text"], _FIELD_BYTES)
+        parts.append(f"{overview.note_label(latest)}: {words}")
+    return text.one_line("; ".join(parts), _LINE_BYTES)
+
+
+def result_line(card: Card, vault: Vault) -> str:
+    shown = overview.describe(card, vault, time.time())
+    state = "done"
+    signatures = card.signatures("done-by")
+    if signatures:
+        state = f"done on {secrets.mask(signatures[-1].machine)}"
+    parts = [f"{shown['id']} [{state}] {text.one_line(shown['title'], _TITLE_BYTES)}"]
+    if shown["result"]:
+        parts.append(f"result: {text.one_line(shown['result'], _RESULT_BYTES)}")
     return text.one_line("; ".join(parts), _LINE_BYTES)

@@ -49,3 +49,15 @@ class StoredAttempts(TypedDict):
     struggles: dict[str, Struggle]  # by the hash of the command's gist, the latest last
     shown: list[str]  # a hash for each trap
     reminders: int
+    told: list[str]  # the keys of the board's news that have been delivered
+
+
+class CardRecord(TypedDict):
+    """How the board differed, when it was last read, from what a conversation began with."""
+
+    reading: str  # it differs each time that the record is stored
+    setting: str  # the board as the vault's settings name it
+    path: str  # the board as the drive spells it
+    version: str  # the file's size and times, or empty if it must be read again
+    known: list[str]  # the keys of what is no news
+    news: dict[str, str]  # a masked line for each other key

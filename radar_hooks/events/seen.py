@@ -21,7 +21,7 @@ _MAX_SHOWN = 500
 _MAX_OPENED = 50
 _MAX_READING_SECONDS = 0.15
 _READING_SHARE = 1 / 3  # of the time that is left
-_KEYS = {"host", "transcript", "cwd", "start", "read_to", "shown", "opened"}
+_KEYS = {"host", "transcript", "cwd", "start", "read_to", "shown", "opened", "told"}
 
 
 class History:
@@ -39,8 +39,10 @@ class History:
             "read_to": 0,
             "shown": [],
             "opened": {},
+            "told": [],
         }
         found = local.read_json(self.file)
+        found.setdefault("told", [])
         if found.keys() == _KEYS:
             self.stored.update(found)  # type: ignore[typeddict-item]
 

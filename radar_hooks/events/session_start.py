@@ -37,10 +37,11 @@ def handle(
     # These imports are slow, so they come after the first draft. They also come before the first
     # thread, since a dataclass that is made while another thread imports `typing` fails.
     import radar_hooks.vault.recent  # noqa: F401 (the alarms import it late)
-    from radar_hooks.events import briefing_cards
+    from radar_hooks.events.briefing_board import BoardSection
 
+    cards = BoardSection(vault, config, event, job)
     briefing.read_aside("alarms", lambda: alarms.raised(vault)[:_MAX_ALARMS])
-    board = briefing.read_aside("board", lambda: briefing_cards.section(vault, config))
+    board = briefing.read_aside("board", lambda: cards.read(briefing))
     # On a busy machine, further imports would take the processor from the nearly finished board.
     board.join((job["deadline"] - time.time()) * _HEAD_START)
     relations = _open_index(briefing, vault)
@@ -49,7 +50,9 @@ def handle(
     briefing.read_aside(
         "resume", lambda: briefing_sections.section(vault, config, event["cwd"], relations)
     )
-    return briefing.finish()
+    result = briefing.finish()
+    cards.note_shown(result["context"])
+    return result
 
 
 def _prepare_session(vault: marker.Vault, config: Config, event: HookEvent) -> None:

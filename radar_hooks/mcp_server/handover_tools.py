@@ -5,6 +5,7 @@ from radar_hooks.board.add import add
 from radar_hooks.board.claim import claim
 from radar_hooks.board.done import done
 from radar_hooks.board.move import move
+from radar_hooks.board.note import note
 from radar_hooks.board.release import release
 from radar_hooks.mcp_server.toolset import Call, Json, Toolset, performs, reads
 from radar_hooks.operations import projects
@@ -48,6 +49,11 @@ class HandoverTools(Toolset):
     ) -> Json:
         """Claim a card before you start on it. If this fails, someone else has it: do not start."""
         return dict(self._session(call).caller().perform(claim, id, take_over, any_machine))
+
+    @performs(note)
+    def board_note(self, call: Call, id: str, text: str, allow_secret: bool = False) -> Json:
+        """Add a dated progress note to a card, so that whoever goes on knows how far you got."""
+        return dict(self._session(call).caller(allow_secret).perform(note, id, text))
 
     @performs(release)
     def board_release(self, call: Call, id: str, take_over: bool = False) -> Json:

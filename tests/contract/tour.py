@@ -113,6 +113,7 @@ class Tour:
             "board add", "Repair the mount", "--finding", "fstab is old", "--done-when", "it mounts"
         )["id"]
         self.run("board claim", card)
+        self.run("board note", card, "It mounts by hand")
         lanes = self.run("board list")["lanes"]
         self.run("board release", card)
         self.run("board move", card, lanes[1])

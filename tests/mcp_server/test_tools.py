@@ -101,6 +101,7 @@ async def use_review(call):
 async def use_board(call, vault):
     card = (await call("board_add", title="Feed it", finding="Hungry", done_when="Fed"))["id"]
     assert (await call("board_claim", id=card))["changed"]
+    assert (await call("board_note", id=card, text="Bought food"))["notes"]
     assert (await call("board_release", id=card))["changed"]
     assert (await call("board_move", id=card, lane="done"))["changed"]
     assert (await call("board_move", id=card, lane="open"))["changed"]

@@ -68,6 +68,7 @@ def test_a_retry_of_any_operation_succeeds_and_changes_nothing(
     requests = [
         ("board_add", {"title": "Second", "finding": "x", "done_when": "y"}),
         ("board_claim", {"id": card}),
+        ("board_note", {"id": card, "text": "Half way"}),
         ("board_release", {"id": card}),
         ("board_done", {"id": card, "result": "Fine"}),
         ("board_move", {"id": card, "lane": "open"}),

@@ -1,0 +1,135 @@
+"""Compare the board with what a conversation knows of it. `card_news` tells the difference."""
+
+import os
+import re
+import sys
+import threading
+from functools import cached_property
+
+from radar_hooks.base import actor, local
+from radar_hooks.base.errors import RadarError, Refused
+from radar_hooks.board import overview
+from radar_hooks.board.card import Card
+from radar_hooks.board.parse import Board
+from radar_hooks.events import briefing_cards, card_news
+from radar_hooks.events.records import CardRecord
+from radar_hooks.vault import marker
+from radar_hooks.vault.marker import Vault
+
+_TRANSCRIPT_BYTES = 8_000_000
+_LIFE_SECONDS = 30
+
+
+class Watch:
+    """One conversation's view of the board."""
+
+    def __init__(self, vault: Vault, machine: str, conversation: str, transcript: str = "") -> None:
+        self._vault = vault
+        self._machine = actor.label(machine).lower()
+        self._conversation = conversation
+        self._transcript = transcript
+
+    def begin(self, text: str, path: str, version: str) -> None:
+        """Take the board that the briefing read as known, unless the conversation is older."""
+        if card_news.load(self._conversation) is None:
+            record = card_news.blank(self._vault)
+            record["path"] = path
+            record["version"] = version
+            record["known"] = list(self._concerns(overview.parsed(text)))
+            card_news.store(self._conversation, record)
+
+    def note_briefing(self, text: str, briefing: str) -> None:
+        """A conversation that is resumed or compacted has a briefing that may show new cards."""
+        record = card_news.load(self._conversation)
+        if record is None:
+            return
+        shown = []
+        for key, card in self._concerns(overview.parsed(text, live=True)).items():
+            if key not in record["known"] and f"{card.id} [open] " in briefing:
+                shown.append(key)
+                record["news"].pop(key, None)
+        if shown:
+            record["known"] += shown
+            card_news.store(self._conversation, record)
+
+    def update(self) -> None:
+        before = card_news.load(self._conversation)
+        record = card_news.blank(self._vault)
+        if before:
+            record["known"] = before["known"]
+        try:
+            record["path"] = overview.path_of(self._vault)
+            # The version comes first, so that a change during the reading is noticed next time.
+            record["version"] = card_news.version_of(self._vault, record["path"])
+            cards = self._concerns(overview.load(self._vault, record["path"]))
+        except Refused:
+            cards = {}  # it is unreadable until somebody changes it
+        except (OSError, RadarError):
+            cards = {}
+            record["version"] = ""
+        if before is None:
+            record["known"] = list(cards)
+        self._find_news(record, cards)
+        card_news.store(self._conversation, record)
+
+    def _find_news(self, record: CardRecord, cards: dict[str, Card]) -> None:
+        known = set(record["known"])
+        for key, card in cards.items():
+            if key in known:
+                continue
+            if self._is_own_work(card):
+                record["known"].append(key)
+            elif card.is_done:
+                record["news"][key] = briefing_cards.result_line(card, self._vault)
+            elif not card.claims:
+                record["news"][key] = briefing_cards.line(card, self._vault)
+
+    def _concerns(self, board: Board) -> dict[str, Card]:
+        """Return the cards that concern this machine, each under a key for what there is to say."""
+        found = {}
+        for card in board.cards:
+            rounds = len(card.details("earlier-done-by"))
+            if card.is_done and self._is_signed_here(card, "added-by"):
+                result = "".join(card.details("result")[-1:])
+                found[f"done {card.id} {rounds} {local.key(result)}"] = card
+            elif not card.is_done and card.machine.lower() == self._machine:
+                found[f"open {card.id} {rounds}"] = card
+        return found
+
+    def _is_signed_here(self, card: Card, key: str) -> bool:
+        return any(one.machine.lower() == self._machine for one in card.signatures(key))
+
+    def _is_own_work(self, card: Card) -> bool:
+        """A signature names the machine, and only the transcript tells which conversation."""
+        card_id = re.escape(card.id)
+        trace = rf"board[_ ](?:done|move)\b[^\n]{{0,4000}}?\b{card_id}\b"
+        if card.is_done:
+            key = "done-by"
+        elif card.details("reopened-by"):
+            key = "reopened-by"
+        else:
+            key = "added-by"
+            trace = card_id  # the answer to `board add` names it
+        if not self._is_signed_here(card, key):
+            return False
+        return re.search(trace, self._said) is not None
+
+    @cached_property
+    def _said(self) -> str:
+        try:
+            with open(self._transcript, "rb") as file:
+                file.seek(max(0, os.path.getsize(self._transcript) - _TRANSCRIPT_BYTES))
+                return file.read().decode(errors="replace")
+        except OSError:
+            return ""  # telling a conversation of its own work is the lesser harm
+
+
+def _main(root: str, machine: str, conversation: str, transcript: str) -> None:
+    limit = threading.Timer(_LIFE_SECONDS, os._exit, [1])  # the drive may stall
+    limit.daemon = True
+    limit.start()
+    Watch(marker.reach(root), machine, conversation, transcript).update()
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])
