@@ -86,7 +86,7 @@ class Step:
 
 
 def steps(command: str, powershell: bool) -> list[Step]:
-    found = []
+    found: list[Step] = []
     reads_pipe = False
     for part in Scanner(command[:_MAX_COMMAND_CHARS], {}, "~", powershell):
         words = _without_launchers(part.words)
