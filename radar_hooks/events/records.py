@@ -32,6 +32,7 @@ class StoredHistory(TypedDict):
     read_to: int  # tool calls before this byte have been taken in
     shown: list[list[str]]  # the path, section and version of each line, oldest first
     opened: dict[str, Opening]
+    told: list[str]  # the keys of the board's news that have been delivered
 
 
 class Struggle(TypedDict):
@@ -49,7 +50,6 @@ class StoredAttempts(TypedDict):
     struggles: dict[str, Struggle]  # by the hash of the command's gist, the latest last
     shown: list[str]  # a hash for each trap
     reminders: int
-    told: list[str]  # the keys of the board's news that have been delivered
 
 
 class CardRecord(TypedDict):
