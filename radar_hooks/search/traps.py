@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from radar_hooks.base import text
 from radar_hooks.base.errors import BadIndex
-from radar_hooks.search import hits, ranking, selection, store
+from radar_hooks.search import hits, ranking, selection, snippets, store, traps_wording
 from radar_hooks.search.prompt import OWN
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
@@ -14,12 +15,13 @@ from radar_hooks.vault.marker import Vault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.search.records import Hit
+    from radar_hooks.search.records import Answer, Hit
 
-THRESHOLD = 3.0  # chosen by benchmarks/traps.py
+THRESHOLD = 1.0  # chosen by benchmarks/traps.py
 MAX_NOTES = 2
 _MAX_SECTIONS = 40
 _SECTIONS_PER_LINE = 4
+_OWN_WORDS = 5  # a line with this many words beside the error may hold the fix itself
 _MAX_TERMS = 24  # of a line
 
 
@@ -87,8 +89,38 @@ def _with_successor(vault: Vault, index: Index, quote: Quote) -> list[Hit]:
     """A note that supersedes this one comes first, though it need not quote the error."""
     section = quote.section
     section.score = quote.score
+    fix = _fix(quote)
+    if fix:
+        # Whichever line `hits.describe` takes for the best match, this is its answer.
+        numbers = section.shown["numbers"]
+        section.shown["answers"] = [
+            {**fix, "first": numbers[0], "last": numbers[-1], "certain": True}
+        ]
     query = Query(index, [(" ".join(quote.words), OWN)], chat=False)
     successors = selection.with_successors(query, [section], 1)[:-1]
     found = [hits.describe(vault, query, one) for one in _allowed(vault, index, successors)]
     found.append(hits.describe(vault, query, section))
     return [hit for hit in found if hit]
+
+
+def _fix(quote: Quote) -> Answer | None:
+    """Where the indexer saw no answer, the text that follows the error stands in."""
+    answer = quote.answer()
+    if answer:
+        return answer
+    shown = quote.section.shown
+    start = quote.place
+    if len(traps_wording.words(shown["lines"][start])) < len(quote.words) + _OWN_WORDS:
+        start += 1
+    numbers = []
+    lines: list[str] = []
+    for number, line in zip(shown["numbers"][start:], shown["lines"][start:], strict=True):
+        is_full = sum(map(len, lines)) >= snippets.MAX_CHARS
+        if is_full or number in shown["notice_lines"] or line.startswith(("# ", "##")):
+            break
+        if line and number not in shown["bare"]:
+            numbers.append(number)
+            lines.append(text.one_line(line))
+    if not lines:
+        return None
+    return {"first": 0, "last": 0, "certain": True, "number": numbers[0], "lines": lines}
