@@ -129,7 +129,7 @@ def _pairs(words: Words) -> list[Words]:
 def _shared(written: Words, printed: Words) -> Words:
     """Return the written words that stand beside the same word in the printed line."""
     printed_pairs = set(_pairs(printed))
-    places = set()
+    places: set[int] = set()
     for place, pair in enumerate(_pairs(written)):
         if pair in printed_pairs:
             places.update((place, place + 1))
