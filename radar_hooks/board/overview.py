@@ -1,5 +1,6 @@
 """The board as it stands."""
 
+import os
 import posixpath
 import re
 import time
@@ -13,7 +14,7 @@ from radar_hooks.board import roles
 from radar_hooks.board.card import Card
 from radar_hooks.board.parse import Board
 from radar_hooks.markdown import dates, merge_marks
-from radar_hooks.vault import listing, marker, names, placeholders
+from radar_hooks.vault import marker, placeholders
 from radar_hooks.vault.marker import Vault
 
 _HOUR = 3600
@@ -53,7 +54,14 @@ class BoardView(TypedDict):
 
 
 def path_of(vault: Vault) -> str:
-    return names.confined(vault, vault.settings["board"])
+    path = vault.settings["board"]
+    plain = os.path.join(os.path.realpath(vault.root), path)
+    if "/" not in path and path in local.names(vault.root) and os.path.realpath(plain) == plain:
+        return path
+    # `names` and `listing` are slow imports, and a prompt may be waiting for the board's news.
+    from radar_hooks.vault import names
+
+    return names.confined(vault, path)
 
 
 def load(vault: Vault, path: str = "", live: bool = False) -> Board:
@@ -85,6 +93,8 @@ def parsed(text: str, live: bool = False) -> Board:
 
 
 def refuse_if_evicted(vault: Vault, path: str) -> None:
+    from radar_hooks.vault import listing
+
     if listing.is_evicted(vault.path(path)):
         raise Unreachable(f"cannot read the board {path}: {placeholders.REASON}", placeholders.FIX)
 
@@ -148,6 +158,8 @@ def note_label(note: ProgressNote) -> str:
 
 def problems(vault: Vault, board: Board) -> list[str]:
     """Name what a sync tool or a merge has left behind, since no lock reaches across one."""
+    from radar_hooks.vault import listing
+
     found = []
     versions = [board]
     if board.other_side:

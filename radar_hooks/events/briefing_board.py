@@ -2,6 +2,7 @@
 
 import contextlib
 
+import radar_hooks.vault.names  # noqa: F401 (the board imports it late, which a thread must not)
 from radar_hooks.base.records import Config
 from radar_hooks.board import overview
 from radar_hooks.events import briefing_cards, card_news, seen
