@@ -59,3 +59,11 @@ def test_the_frequent_hooks_import_nothing_slow(machine, vault):
     assert printed == ""
     assert "radar_hooks.guard.after_tool" in modules
     assert "radar_hooks.guard.shell_syntax" not in modules
+
+    printed, modules = run_watched(machine, "PostToolUse", **call, tool_response={"stdout": "ok"})
+    assert printed == ""
+    assert {"tantivy", "radar_hooks.events.reminder"}.isdisjoint(modules)
+
+    error = "Exit code 1\ngetUserId throws E_ACCES when the session cookie has expired"
+    printed, modules = run_watched(machine, "PostToolUseFailure", **call, error=error)
+    assert "dev/api.md" in printed
