@@ -21,7 +21,7 @@ from radar_hooks.notes.move import move
 from radar_hooks.notes.redact import redact
 from radar_hooks.operations import registry
 from radar_hooks.operations.request import Request
-from radar_hooks.search import overlay, prompt, ranking, recall, recent_writes, store
+from radar_hooks.search import overlay, prompt, ranking, recall, recent_writes, store, traps
 from radar_hooks.search.query import Query
 from radar_hooks.vault import listing, marker
 
@@ -259,3 +259,13 @@ def test_the_first_prompt_recalls_what_went_through_the_service(machine, second_
     finally:
         service.kill()
     assert paths_in(machine.ask(ASKED)) == [path]
+
+
+def test_a_failed_command_finds_a_trap_that_was_just_written(homes):
+    here, there = homes
+    error = "fatal: wombat relay refused the handshake"
+    there.add(f"```\n{error}\n```\n\nSet WOMBAT_RELAY_MODE first.")
+    with here.entered() as vault:
+        assert not traps.find(vault, store.Index(here.root), "make", error)
+        (hit,) = traps.find(vault, fresh.index(vault, time.time() + 60), "make", error)
+    assert hit["snippet"] == "Set WOMBAT_RELAY_MODE first."
