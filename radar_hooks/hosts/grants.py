@@ -26,6 +26,7 @@ WRITING_TOOLS = (
     "board_claim",
     "board_done",
     "board_move",
+    "board_note",
     "board_release",
     "capture",
     "checkpoint",
