@@ -36,8 +36,8 @@ from radar_hooks.search.store import Index
 from radar_hooks.vault import marker
 
 Weights = dict[str, float]
-FIRST_BARS = (0.09, 0.11, 0.13, 0.15, 0.17, 0.19)
-FURTHER_BARS = (0.05, 0.06, 0.07, 0.08, 0.1, 0.12)
+FIRST_BARS = (0.11, 0.13, 0.15, 0.17)
+FURTHER_BARS = (0.05, 0.06, 0.07, 0.09, 0.11)
 _RATED = 8  # notes of each turn
 _DAMPING = 2.0
 

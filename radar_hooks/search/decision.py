@@ -9,7 +9,10 @@ from radar_hooks.search.signals import Candidate
 
 WEAK = "weak"  # beside the reasons in `novelty`: the line does not clear the bar
 # A prompt whose words tell no more than this, summed by rarity, may lean on the previous turn.
+# In a crowded vault it may tell one rare word more, since each line still has to clear the bar.
 _FOLLOW_UP = 1.5
+_SURE = 0.75
+_AS_GOOD = 0.75  # of the best score, and of the prompt's words
 
 
 class Verdict:
@@ -31,7 +34,7 @@ class Verdict:
         self.passes = self.chance >= threshold
         self.follows_up = False
         told = sum([word.rarity * min(1, word.count) for word in query.all_words])
-        if not self.passes and told <= _FOLLOW_UP:
+        if not self.passes and told <= _FOLLOW_UP + query.index.crowding:
             of_context = gate.chance(gate.context_features(query, ranked))
             self.follows_up = of_context >= gate.THRESHOLDS["normal"]
 
@@ -95,11 +98,20 @@ class Decision:
         self.best_chance = max(chances.values(), default=0.0)
         useful = []
         for candidate, chance in chances.items():
-            if self.best_chance >= self.bar and chance >= model.further * strictness:
+            clears_bar = self.best_chance >= self.bar and chance >= model.further * strictness
+            if clears_bar or self._is_plain_answer(candidate, heard[0]):
                 useful.append(candidate)
             else:
                 self.withheld[candidate.path] = WEAK
         return useful
+
+    def _is_plain_answer(self, candidate: Candidate, best: Candidate) -> bool:
+        """If the gate is sure, a note that holds most of the prompt needs to clear no bar."""
+        if self._verdict.chance < _SURE or candidate.score < _AS_GOOD * best.score:
+            return False
+        words = self._query.all_words
+        held = [word.rarity for word in words if candidate.holds(word)]
+        return sum(held) >= _AS_GOOD * sum([word.rarity for word in words])
 
     def _holders(self) -> list[Candidate]:
         """Return the notes that hold a rare identifier of which the agent has no note yet."""

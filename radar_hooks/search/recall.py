@@ -59,7 +59,7 @@ class Recall:
         self._conversation = conversation or Conversation()
         self._mentions: dict[str, Mention] = {}
         index = index.for_recall(vault)
-        self.crowding = index.state.get("crowding", 0.0)
+        self.crowding = index.crowding
         self._strictness = usefulness.STRICTNESS[mode] * self.crowding
         self.chore = chores.kind(asked)
         query, candidates = self._search(index, asked)

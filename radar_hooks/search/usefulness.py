@@ -9,7 +9,7 @@ from __future__ import annotations
 from math import log
 
 from radar_hooks.search import gate
-from radar_hooks.search.query import Query
+from radar_hooks.search.query import Query, Word
 from radar_hooks.search.signals import Candidate
 
 
@@ -22,32 +22,50 @@ class Model:
 
 # Fitted by benchmarks/fit_conversations.py.
 PLAIN = Model(
-    {"bias": -4.29, "place": -0.77, "score": 2.13, "gate": 2.01, "start": 0.93, "context": 0.31},
-    first=0.13,
+    {
+        "bias": -6.1,
+        "place": -0.67,  # in the ranking
+        "score": 1.41,  # as a share of the best one
+        "gate": 1.36,
+        "start": 0.69,  # there is no previous turn, so the agent knows nothing yet
+        "context": 0.12,  # how much of the previous turn the section holds
+        "words": 1.2,  # its BM25
+        "rarity": -1.21,  # a prompt full of rare words reaches a high BM25 by chance
+        "length": 0.98,
+    },
+    first=0.17,
     further=0.07,
 )
 STRICTNESS = {"quiet": 1.4, "normal": 1.0, "eager": 0.0}
 _AFTER_KNOWN = 0.6  # what is left of a line's chance for each better note that the agent has
-_LEAST_EVIDENCE = 0.2  # keeps the logarithm finite
+_LEAST_EVIDENCE = 0.2  # this and the next keep a logarithm finite
+_LEAST_BM25 = 0.1
+_SPREAD = 4  # makes closeness vary as much as the other features
 
 
 def features(query: Query, ranked: list[Candidate], place: int, chance: float) -> dict[str, float]:
     """Describe one of the ranked notes. `chance` is the gate's, for the prompt alone."""
     candidate = ranked[place]
     size = gate.size_of(query)
-    in_context = [
-        word.rarity * share * min(word.idf, size) / size
-        for word, share in candidate.matched.items()
-        if word in query.context
-    ]
+
+    def telling(word: Word) -> float:
+        return word.rarity * min(word.idf, size) / size
+
+    matched = candidate.matched
+    in_context = [telling(word) * matched[word] for word in matched if word in query.context]
+    in_prompt = [telling(word) * min(1, word.count) for word in query.all_words]
+    bm25 = candidate.signals["words"] * query.tops["words"]
     return {
         "bias": 1.0,
         "place": log(1 + place),
         "score": candidate.score / (ranked[0].score or 1),
         "gate": chance,
-        "start": float(not query.context_words),  # the agent knows nothing yet
+        "start": float(not query.context_words),
         "context": log(_LEAST_EVIDENCE + sum(in_context)),
-        "meaning": candidate.signals.get("meaning", 0.0),
+        "words": log(_LEAST_BM25 + bm25 / size),
+        "rarity": log(_LEAST_EVIDENCE + sum(in_prompt)),
+        "length": log(1 + len(in_prompt)),
+        "meaning": _SPREAD * candidate.signals.get("meaning", 0.0),
     }
 
 

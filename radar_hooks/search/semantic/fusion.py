@@ -24,9 +24,10 @@ GATE = {
     "meaning": 3.99,
 }
 THRESHOLDS = {"quiet": 0.7, "normal": 0.42, "eager": 0.12}
-USEFULNESS = usefulness.PLAIN
+USEFULNESS = usefulness.Model({**usefulness.PLAIN.weights, "meaning": 0.0}, 0.15, 0.07)
 CANDIDATES = 12
 _DOUBTED = 0.2  # how much of their weight the plain signals keep when the plain gate sees no chance
+_WITH_CONTEXT = 0.75  # how much of its share meaning keeps after the first turn
 _MAX_CHARS = 1000  # the model reads no more
 _SPREAD = 4  # makes closeness vary as much as the other features, since the fit damps large weights
 _SCORE_STEP = 0.0001
@@ -68,6 +69,10 @@ def order(
     """Rank by words and meaning together. `plain` is the ranking by words alone."""
     # The plain signals give their best section full marks, even if it shares one word by chance.
     plain_chance = gate.chance(gate.features(query, plain))
+    if query.context:
+        # Only the prompt is embedded, so the words alone know what the conversation is about.
+        share *= _WITH_CONTEXT
+        plain_chance = max(plain_chance, gate.chance(gate.context_features(query, plain)))
     by_words = (1 - share) * (_DOUBTED + (1 - _DOUBTED) * plain_chance)
     weights = {name: weight * by_words for name, weight in ranking.WEIGHTS.items()}
     weights["meaning"] = share
