@@ -288,7 +288,7 @@ class Update:
         state = self._state.copy()
         state["notes"] = report.notes
         state["excluded"] = len(self._catalogue.excluded)
-        local.write_json(store.path(self._vault.root, "state.json"), state)
+        local.write_json(store.path(self._vault.root, "state.json"), dict(state))
         return state
 
     def _calibrate(self, state: IndexState) -> None:
@@ -296,4 +296,4 @@ class Update:
         index = store.Index(self._vault.root).for_recall(self._vault)
         state["crowding"] = calibration.crowding(index)
         state["calibrated"] = state["notes"]
-        local.write_json(store.path(self._vault.root, "state.json"), state)
+        local.write_json(store.path(self._vault.root, "state.json"), dict(state))
