@@ -24,7 +24,23 @@ GATE = {
     "meaning": 3.99,
 }
 THRESHOLDS = {"quiet": 0.7, "normal": 0.42, "eager": 0.12}
-USEFULNESS = usefulness.Model({**usefulness.PLAIN.weights, "meaning": 0.0}, 0.15, 0.07)
+# Fitted by benchmarks/fit_conversations.py.
+USEFULNESS = usefulness.Model(
+    {
+        "bias": -5.9,
+        "place": -0.45,
+        "score": 1.0,
+        "gate": 0.59,
+        "start": 0.96,
+        "context": 0.26,
+        "words": 1.31,
+        "rarity": -0.84,
+        "length": 0.46,
+        "meaning": 0.63,
+    },
+    first=0.11,
+    further=0.06,
+)
 CANDIDATES = 12
 _DOUBTED = 0.2  # how much of their weight the plain signals keep when the plain gate sees no chance
 _WITH_CONTEXT = 0.75  # how much of its share meaning keeps after the first turn
