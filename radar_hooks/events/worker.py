@@ -21,6 +21,19 @@ if TYPE_CHECKING:
 
 
 def serve(config: Config, job: Job, data: bytes, channel: int) -> None:
+    if job["kind"] != "prompt":
+        _answer(config, job, data, channel)
+        return
+    from radar_hooks.events import preload
+
+    bundle = preload.Bundle()
+    sys.meta_path.insert(0, bundle)
+    preload.import_tantivy()
+    _answer(config, job, data, channel)
+    bundle.save()
+
+
+def _answer(config: Config, job: Job, data: bytes, channel: int) -> None:
     def send(result: HookResult, end: bytes) -> None:
         runner.write_all(channel, fastjson.dumps(result).encode() + end)
 

@@ -65,7 +65,10 @@ def matches(query: Query, terms: str, present: set[str]) -> dict[Word, float]:
         if word in found or word.technical:
             continue
         stem = word.terms[-1]
-        letters_in_parts = sum([len(part) for part in word.parts if part in present])
+        letters_in_parts = 0
+        for part in word.parts:
+            if part in present:
+                letters_in_parts += len(part)
         if letters_in_parts:
             found[word] = _COMPOUND * min(1.0, _PARTS_BOOST * letters_in_parts / len(stem))
         elif stem in terms and _is_in_compound(query, stem, present):

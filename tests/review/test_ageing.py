@@ -115,7 +115,7 @@ def test_only_a_person_supersedes_and_the_end_of_the_chain_comes_first(machine, 
     first, second = (
         machine.json("supersede", x, "--by", y, "--reason", "dearer")["id"] for x, y in ("ab", "bc")
     )
-    assert hits(machine)["a.md"]["flags"] == []
+    assert hits(machine)["a.md"]["flags"] == ["proposed"]
     assert "only a person" in machine.run("review", "accept", first, code=1).stderr
     machine.as_person(
         "review", "accept", first, env={"CLAUDECODE": "1", "CLAUDE_CODE_CHILD_SESSION": "1"}, code=1
