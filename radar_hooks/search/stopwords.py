@@ -69,6 +69,9 @@ ROUTINE_WORDS = frozenset(
 
     aenderung aenderungen aktuellen anschliessend danach datei dateien erstell erstelle erstellen
     neue neuen oeffne stand wechsel wechsle zurueck
+
+    bye day enough goodbye later lot much night today tomorrow tonight weekend
+    erstmal feierabend heute morgen reicht schoenen schoenes spaeter tschuess wars wochenende
     """.split()
 )
 # With one of these, a prompt that names no subject still asks about the previous one.
