@@ -58,6 +58,9 @@ class Decision:
         self._ranked = ranked
         self._verdict = verdict
         self._known = known
+        for candidate in ranked[: selection.LINES]:
+            if known.reason(candidate) == novelty.MUTED:
+                self.withheld[candidate.path] = novelty.MUTED
         good = []
         if verdict.passes or verdict.follows_up:
             good = selection.good(self._audible())

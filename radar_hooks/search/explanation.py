@@ -53,7 +53,7 @@ def _reason(hook: Recall, setting: str) -> str:
     if not hook.query.all_words:
         return _NO_SUBJECT
     verdict = hook.verdict
-    if not verdict.signals:
+    if not verdict.signals and not hook.decision.withheld:
         return "no note holds any of its terms"
     if verdict.passes:
         reason = f"the gate's {verdict.chance:.2f} is above {verdict.threshold} ({setting})"

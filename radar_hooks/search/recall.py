@@ -67,7 +67,7 @@ class Recall:
         # The plain answer is whole before the helper is waited for. It also shows how slow the
         # drive is, and so how much time a second answer needs.
         started = time.monotonic()
-        features = gate.features(query, ranked)
+        features = gate.features(query, self._unmuted(ranked))
         verdict = Verdict(query, ranked, features, gate.WEIGHTS, gate.THRESHOLDS[mode])
         self._decide(ranked, verdict, usefulness.PLAIN)
         if not meaning or not query.all_words or self.chore:
@@ -81,7 +81,7 @@ class Recall:
         if fused:
             from radar_hooks.search.semantic import fusion
 
-            features = fusion.features(query, fused)
+            features = fusion.features(query, self._unmuted(fused))
             verdict = Verdict(query, fused, features, fusion.GATE, fusion.THRESHOLDS[mode])
             self._decide(fused, verdict, fusion.USEFULNESS)
 
@@ -109,6 +109,10 @@ class Recall:
         self.sections = candidates
         self._known = novelty.Known(self._conversation, typed, self._vault.root, candidates)
         return self.query, ranking.measure(self.query, candidates)
+
+    def _unmuted(self, ranked: list[Candidate]) -> list[Candidate]:
+        """A muted note must not open the gate for the weaker ones behind it."""
+        return [one for one in ranked if one.path not in self._conversation.muted]
 
     def _allowed(self, candidates: list[Candidate]) -> list[Candidate]:
         if not candidates or not self.query.index.is_outdated:

@@ -139,3 +139,14 @@ def test_five_good_notes_are_shown_in_a_crowded_vault(crowded):
     )
     crowded.conversation.previous_answer = "I have renamed the button."
     assert len(crowded.ask("what do we know about the certbot certificate?")) == 5
+
+
+def test_a_muted_note_opens_the_gate_for_no_other(mixed):
+    mixed.searcher.add(
+        {
+            "flag.md": "# Flags\n\nBILLING_LEGACY_ROUNDING keeps the old cents.\n",
+            "floats.md": "# Floats\n\nRounding a float gives the nearest even number.\n",
+        }
+    )
+    mixed.conversation.muted = {"flag.md"}
+    assert mixed.ask("what is BILLING_LEGACY_ROUNDING?") == []
