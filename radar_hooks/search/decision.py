@@ -78,8 +78,14 @@ class Decision:
                 audible.append(candidate)
             elif place < selection.LINES:
                 self.withheld[candidate.path] = reason
-        best = [one for one in self._ranked if self.withheld.get(one.path) != novelty.MUTED][:1]
+        best = [one for one in self._ranked if self._sets_the_standard(one)][:1]
         return [one for one in audible if selection.is_near(one, best[0])]
+
+    def _sets_the_standard(self, candidate: Candidate) -> bool:
+        """A muted note hides no other, unless it is plainly what the prompt asks for."""
+        if self.withheld.get(candidate.path) != novelty.MUTED:
+            return True
+        return any(candidate.holds(word) for word in self._query.identifiers)
 
     def _useful(
         self, good: list[Candidate], model: usefulness.Model, strictness: float
