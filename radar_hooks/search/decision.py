@@ -9,7 +9,10 @@ from radar_hooks.search.signals import Candidate
 
 WEAK = "weak"  # beside the reasons in `novelty`: the line does not clear the bar
 # A prompt whose words tell no more than this, summed by rarity, may lean on the previous turn.
+# In a crowded vault it may tell one rare word more, since each line still has to clear the bar.
 _FOLLOW_UP = 1.5
+_SURE = 0.75
+_AS_GOOD = 0.75  # of the best score, and of the prompt's words
 
 
 class Verdict:
@@ -31,7 +34,7 @@ class Verdict:
         self.passes = self.chance >= threshold
         self.follows_up = False
         told = sum([word.rarity * min(1, word.count) for word in query.all_words])
-        if not self.passes and told <= _FOLLOW_UP:
+        if not self.passes and told <= _FOLLOW_UP + query.index.crowding:
             of_context = gate.chance(gate.context_features(query, ranked))
             self.follows_up = of_context >= gate.THRESHOLDS["normal"]
 
@@ -55,6 +58,9 @@ class Decision:
         self._ranked = ranked
         self._verdict = verdict
         self._known = known
+        for candidate in ranked[: selection.LINES]:
+            if known.reason(candidate) == novelty.MUTED:
+                self.withheld[candidate.path] = novelty.MUTED
         good = []
         if verdict.passes or verdict.follows_up:
             good = selection.good(self._audible())
@@ -72,8 +78,14 @@ class Decision:
                 audible.append(candidate)
             elif place < selection.LINES:
                 self.withheld[candidate.path] = reason
-        best = [one for one in self._ranked if self.withheld.get(one.path) != novelty.MUTED][:1]
+        best = [one for one in self._ranked if self._sets_the_standard(one)][:1]
         return [one for one in audible if selection.is_near(one, best[0])]
+
+    def _sets_the_standard(self, candidate: Candidate) -> bool:
+        """A muted note hides no other, unless it is plainly what the prompt asks for."""
+        if self.withheld.get(candidate.path) != novelty.MUTED:
+            return True
+        return any(candidate.holds(word) for word in self._query.identifiers)
 
     def _useful(
         self, good: list[Candidate], model: usefulness.Model, strictness: float
@@ -95,11 +107,20 @@ class Decision:
         self.best_chance = max(chances.values(), default=0.0)
         useful = []
         for candidate, chance in chances.items():
-            if self.best_chance >= self.bar and chance >= model.further * strictness:
+            clears_bar = self.best_chance >= self.bar and chance >= model.further * strictness
+            if clears_bar or self._is_plain_answer(candidate, heard[0]):
                 useful.append(candidate)
             else:
                 self.withheld[candidate.path] = WEAK
         return useful
+
+    def _is_plain_answer(self, candidate: Candidate, best: Candidate) -> bool:
+        """If the gate is sure, a note that holds most of the prompt needs to clear no bar."""
+        if self._verdict.chance < _SURE or candidate.score < _AS_GOOD * best.score:
+            return False
+        words = self._query.all_words
+        held = [word.rarity for word in words if candidate.holds(word)]
+        return sum(held) >= _AS_GOOD * sum([word.rarity for word in words])
 
     def _holders(self) -> list[Candidate]:
         """Return the notes that hold a rare identifier of which the agent has no note yet."""
