@@ -4,7 +4,7 @@ import click
 
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
-from radar_hooks.operations.projects import checkpoint_arguments
+from radar_hooks.operations.projects import after_checkpoint, checkpoint_arguments
 from radar_hooks.projects import registry, rows
 from radar_hooks.projects.checkpoint import checkpoint
 
@@ -14,7 +14,7 @@ from radar_hooks.projects.checkpoint import checkpoint
 @click.option("--commit", default="", metavar="SHA", help="The commit that this is about, or HEAD.")
 @click.option("--next", "next_step", default="", metavar="TEXT", help="The next step.")
 @click.option(
-    "--project", "name", default="", help="Default: the registered project around this folder."
+    "--project", "name", default="", help="Default: the project or repository around this folder."
 )
 @options.allow_secret
 @options.as_json
@@ -24,8 +24,12 @@ def command(said: str, commit: str, next_step: str, name: str, allow_secret: boo
     Example: radar-hooks checkpoint "Login works" --commit HEAD --next "Add the logout"
     """
     session = Session(allow_secret)
-    project = registry.named(session.config, name, os.getcwd())
+    project = registry.named_or_added(session.config, name, os.getcwd())
     arguments = checkpoint_arguments(project, said, commit, next_step)
     result = session.perform(checkpoint, **arguments)
-    line = rows.line("Checkpoint", result)
-    output.report(result, [f"{line}, confidence {result['confidence']}"])
+    news = after_checkpoint(session.config, project)
+    lines = [f"{rows.line('Checkpoint', result)}, confidence {result['confidence']}"]
+    if news["registered"]:
+        lines.append(f"Registered {project['name']} at {news['registered']}.")
+    output.report({**result, **news}, lines)
+    output.warn_now(news)

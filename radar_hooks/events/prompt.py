@@ -1,9 +1,9 @@
-"""Before a prompt: the notes that bear on it."""
+"""Before a prompt: the notes that bear on it, after anything that it asks of us."""
 
 from __future__ import annotations
 
 from radar_hooks.base import text
-from radar_hooks.events import background, fresh, seen
+from radar_hooks.events import background, fresh, requests, seen
 from radar_hooks.search import prompt, recall, ties
 from radar_hooks.search.conversation import Conversation, Mention
 from radar_hooks.vault import marker, muted
@@ -25,6 +25,31 @@ def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
     vault = marker.reach(config["vault"])
     if not job["probe"]:
         background.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
+    blocks = _answers(vault, config, event, job["host"])  # its imports must precede any thread
+    result = _recall(vault, config, event, job)
+    if "context" in result:
+        blocks.append(result["context"])
+    if blocks:
+        result["context"] = "\n".join(blocks)
+    return result
+
+
+def _answers(vault: marker.Vault, config: Config, event: HookEvent, host: str) -> list[str]:
+    """Answer what the prompt asks of us. Only such a prompt pays for the imports."""
+    answers = []
+    if requests.to_remember(event["prompt"]):
+        from radar_hooks.events import prompt_remember
+
+        answers.append(prompt_remember.line(vault, host))
+    if requests.resume_language(event["prompt"]):
+        from radar_hooks.events import prompt_resume
+
+        answers.append(prompt_resume.answer(vault, config, host, event["cwd"]))
+    return answers
+
+
+def _recall(vault: marker.Vault, config: Config, event: HookEvent, job: Job) -> HookResult:
+    asked = event["prompt"]
     meaning = None
     if config["model"]:
         from radar_hooks.search.semantic.meaning import Meaning

@@ -24,6 +24,7 @@ CHUNK_BYTES = 65_536
 # A worker may send drafts before its answer. The last one counts if the answer never comes.
 DRAFT_END = b"\x1e"
 ANSWER_END = b"\n"
+_LONGEST_RESUME_MS = 4000  # it must end before the host cuts the prompt hook off
 _SIGKILL = 9  # the signal module would import enum
 
 
@@ -32,6 +33,31 @@ def run(config: Config, job: Job, deadline: float) -> HookResult:
     data = read_input(deadline)
     if data is None:
         return {"outcome": "bad-input", "error": "stdin was too large or was not closed in time"}
+    if job["kind"] == "prompt":
+        from radar_hooks.events import requests
+
+        language = requests.resume_language_of_input(job["host"], data)
+        if language:
+            return _run_for_resume_point(config, job, data, deadline, language)
+    return _run(config, job, data, deadline)
+
+
+def _run_for_resume_point(
+    config: Config, job: Job, data: bytes, deadline: float, language: str
+) -> HookResult:
+    """Whoever asks "where was I?" waits longer, and is told if the answer did not come."""
+    from radar_hooks.events import prompt_resume
+
+    allowed_ms = min(config["briefing_deadline_ms"], _LONGEST_RESUME_MS)
+    extra = max(0, allowed_ms - config["deadline_ms"]) / 1000
+    result = _run(config, {**job, "deadline": job["deadline"] + extra}, data, deadline + extra)
+    if "context" not in result:
+        why = result.get("error") or result["outcome"]
+        result["context"] = prompt_resume.not_read(config["vault"], job["host"], language, why)
+    return result
+
+
+def _run(config: Config, job: Job, data: bytes, deadline: float) -> HookResult:
     received = bytearray()
     try:
         failure = _run_worker(config, job, data, deadline, received)

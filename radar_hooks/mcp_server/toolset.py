@@ -39,8 +39,11 @@ class Session:
         return Caller(Target.from_config(self.config), self.actor, allow_secret)
 
     def project(self, name: str) -> LocalProject:
-        """Find a project by its name, or else the one that the caller works in."""
-        return registry.named(self.config, name, self.folder)
+        """Find a project by its name, or else the one that the caller works in.
+
+        A repository that is not registered yet becomes so.
+        """
+        return registry.named_or_added(self.config, name, self.folder)
 
 
 class Backend(Protocol):

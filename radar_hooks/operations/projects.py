@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from radar_hooks.base import actor, git
+from radar_hooks.base import config as stored_config
 from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import Refused
+from radar_hooks.base.errors import RadarError, Refused, cause
 from radar_hooks.base.records import Config
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.target import Target
@@ -24,6 +25,11 @@ class CheckpointArguments(TypedDict):
     commit: str
     known: bool
     next: str
+
+
+class CheckpointNews(TypedDict):
+    registered: str  # the project's folder, if this checkpoint registered it
+    warnings: list[str]
 
 
 def sync(config: Config, only: str = "", pages: bool = True) -> Published:
@@ -63,6 +69,21 @@ def checkpoint_arguments(
         "known": bool(known),
         "next": next_step,
     }
+
+
+def after_checkpoint(config: Config, project: LocalProject) -> CheckpointNews:
+    """Publish the project's unshared work too, since the checkpoint may be the last act here."""
+    news: CheckpointNews = {"registered": "", "warnings": project.get("warnings", [])}
+    if "path" not in project:  # the caller is on another machine
+        return news
+    if project.get("is_new"):
+        news["registered"] = project["path"]
+        config = {**config, "projects": stored_config.load()["projects"]}
+    try:
+        sync(config, identity.current(project)["id"], pages=False)
+    except (RadarError, OSError) as error:
+        news["warnings"].append(f"unpushed and uncommitted work was not published: {cause(error)}")
+    return news
 
 
 def close_session(config: Config, project: LocalProject, event: Mapping[str, Any]) -> None:

@@ -19,6 +19,7 @@ class LocalProject(ProjectName):
     path: NotRequired[str]  # missing only for a project that is known from the vault alone
     orders: NotRequired[str]  # its file of work orders, if that is not the default one
     checkout: NotRequired[str]  # the working tree that says what HEAD means
+    is_new: NotRequired[bool]  # it was registered just now, without being asked for
     warnings: NotRequired[list[str]]  # what `project add` has to tell
 
 
@@ -93,6 +94,7 @@ class ResumePoint(TypedDict):
     open_question: ShownStatement | None
     workstream: ShownStatement | None
     work: ShownStatement | None
+    unpushed: list[ShownStatement]  # one for each branch and machine
     chat: ShownStatement | None
     conflicts: list[ShownStatement]
     statements: list[ShownStatement]

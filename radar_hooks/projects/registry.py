@@ -91,6 +91,33 @@ def named(settings: Config, name: str, folder: str) -> LocalProject:
     )
 
 
+def named_or_added(settings: Config, name: str, folder: str) -> LocalProject:
+    """Do as `named` does, but register the repository around the folder if that is meant."""
+    try:
+        return named(settings, name, folder)
+    except Refused:
+        if os.path.isabs(name):
+            folder = name
+            name = ""
+        top = _repository_around(folder)
+        if not top or (name and not _is_called(identify(top), name)):
+            raise
+    project = add(top)
+    project["checkout"] = top
+    project["is_new"] = True
+    return project
+
+
+def _repository_around(folder: str) -> str:
+    """A home folder that is kept in git does not count, or every folder would belong to it."""
+    if not folder or not os.path.isdir(folder):
+        return ""
+    top = worktrees.top_of(os.path.realpath(folder))
+    if not top or top == os.path.realpath(os.path.expanduser("~")):
+        return ""
+    return top
+
+
 def _is_called(project: LocalProject, name: str) -> bool:
     from radar_hooks.base import git_remotes
 

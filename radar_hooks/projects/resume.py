@@ -3,6 +3,7 @@
 import os
 import time
 
+from radar_hooks.base import worktrees
 from radar_hooks.base.errors import RadarError, Refused, cause
 from radar_hooks.base.records import Config
 from radar_hooks.catalog import index, setters
@@ -82,12 +83,22 @@ def _id_around(settings: Config, folder: str) -> str:
     return identity.current(project)["id"]
 
 
+def _id_of_clone(folder: str) -> str:
+    """A clone that is not registered here is only asked for its name."""
+    top = worktrees.top_of(os.path.realpath(folder))
+    if not top:
+        return ""
+    return registry.identify(top)["id"]
+
+
 def _points_named(
     points: list[ResumePoint], name: str, settings: Config, cwd: str
 ) -> list[ResumePoint]:
     wanted_id = name.lower()
     if name.startswith((".", "/")):
-        wanted_id = _id_around(settings, os.path.join(cwd, name)) or wanted_id
+        folder = os.path.join(cwd, name)
+        if os.path.isabs(folder):  # a caller on another machine has no folder here
+            wanted_id = _id_around(settings, folder) or _id_of_clone(folder) or wanted_id
     found = []
     for point in points:
         if pages.slug(name) in point["names"] or wanted_id in (point["id"], *point["earlier_ids"]):

@@ -49,6 +49,7 @@ def build(
     blocker = _newest(found, "blocker", "open", "failed")
     question = _newest(found, "question", "open") or _newest(found, "proposal", "proposed")
     conflicts = [one for one in found if one.status == "conflicted"]
+    unpushed = [one for one in found if one.kind == "work" and one.state == "open"]
     listed = [one for one in found if one.kind != "commit"][:_MOST_STATEMENTS]
 
     applies = {
@@ -76,6 +77,7 @@ def build(
         "open_question": _shown(question),
         "workstream": _shown(_newest(found, "workstream")),
         "work": _shown(_newest(found, "work", "running") or _newest(found, "work")),
+        "unpushed": [one.shown() for one in unpushed],
         "chat": _shown(_newest(found, "chat")),
         "conflicts": [one.shown() for one in conflicts],
         "statements": [one.shown() for one in listed],

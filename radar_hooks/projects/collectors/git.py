@@ -8,9 +8,12 @@ from radar_hooks.base import text, worktrees
 from radar_hooks.base.errors import RadarError, Unreachable
 from radar_hooks.base.git import git
 from radar_hooks.projects import clocks
-from radar_hooks.projects.statements import DETERMINISTIC, Statement
+from radar_hooks.projects.statements import DETERMINISTIC, Statement, cleaned
 
 _MOST_COMMITS = 20
+_COMMITS_NAMED = 3
+_LONGEST_COMMIT = 55
+_UNPUSHED = ("HEAD", "--not", "--remotes", "--")
 _FILES_NAMED = 5
 _FILES_DATED = 500
 _STATUS_PREFIX = len("XY ")  # what `git status --porcelain` puts before each name
@@ -52,11 +55,21 @@ def _read_tree(top: str, trees: list[str], machine: str) -> list[Statement]:
         at = max((one for one in times if not clocks.is_ahead(one, now)), default=committed_at)
         found.append(_work(what, f"working tree on {machine}", at, machine, "running"))
     if commits and git(top, "remote"):
-        ahead = int(git(top, "rev-list", "--count", "HEAD", "--not", "--remotes", "--") or 0)
+        ahead = int(git(top, "rev-list", "--count", *_UNPUSHED) or 0)
         if ahead:
-            what = f"{text.count(ahead, 'unpushed commit')} on {branch}"
+            count = text.count(ahead, "unpushed commit")
+            what = f"{count} on {branch}, only on {machine}: {_name_unpushed(top, ahead)}"
             found.append(_work(what, commits[0].reference, committed_at, machine, "open"))
     return found
+
+
+def _name_unpushed(top: str, count: int) -> str:
+    log = git(top, "log", f"-{_COMMITS_NAMED}", "-z", "--format=%h %s", *_UNPUSHED) or ""
+    # Secrets are masked first, since a cut could hide one from the mask.
+    named = [text.one_line(cleaned(one), _LONGEST_COMMIT) for one in log.split("\0") if one]
+    if count > len(named):
+        named.append(f"and {count - len(named)} more")
+    return "; ".join(named)
 
 
 def _work(what: str, reference: str, at: float, machine: str, state: str) -> Statement:
