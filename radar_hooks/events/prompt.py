@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from radar_hooks.base import text
-from radar_hooks.events import background, fresh, requests, seen
+from radar_hooks.events import background, card_news, fresh, requests, seen
 from radar_hooks.search import prompt, recall, ties
 from radar_hooks.search.conversation import Conversation, Mention
 from radar_hooks.vault import marker, muted
@@ -26,9 +26,13 @@ def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
     if not job["probe"]:
         background.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
     blocks = _answers(vault, config, event, job["host"])  # its imports must precede any thread
-    result = _recall(vault, config, event, job)
+    history = seen.history(config, job["host"], event)
+    result = _recall(vault, config, event, job, history)
     if "context" in result:
         blocks.append(result["context"])
+    blocks += card_news.lines(vault, config, event, job, history)  # last, since it may wait
+    if event["conversation"]:
+        result["seen"] = (history.file, history.dump())
     if blocks:
         result["context"] = "\n".join(blocks)
     return result
@@ -48,7 +52,9 @@ def _answers(vault: marker.Vault, config: Config, event: HookEvent, host: str) -
     return answers
 
 
-def _recall(vault: marker.Vault, config: Config, event: HookEvent, job: Job) -> HookResult:
+def _recall(
+    vault: marker.Vault, config: Config, event: HookEvent, job: Job, history: seen.History
+) -> HookResult:
     asked = event["prompt"]
     meaning = None
     if config["model"]:
@@ -56,7 +62,6 @@ def _recall(vault: marker.Vault, config: Config, event: HookEvent, job: Job) -> 
 
         meaning = Meaning(config["model"], vault.root, asked, deadline=job["deadline"])
     project = ties.project_name(event["cwd"])
-    history = seen.history(config, job["host"], event)
     conversation = _conversation(vault, history, asked, job["deadline"])
     if job["probe"]:
         conversation.muted = set()  # doctor asks for any note, and all of them may be muted
@@ -74,8 +79,6 @@ def _recall(vault: marker.Vault, config: Config, event: HookEvent, job: Job) -> 
 
     context, shown = recall.render(vault, recalled.hits)
     history.add(recalled.mentions(shown))
-    if event["conversation"]:
-        result["seen"] = (history.file, history.dump())
     if not shown:
         if recalled.is_repetition:
             result["outcome"] = "already-shown"

@@ -93,12 +93,17 @@ class HandoverTools(Toolset):
         If you entered a worktree during this session, give its absolute path as `project`.
         """
         session = self._session(call)
-        arguments = projects.checkpoint_arguments(session.project(project), text, commit, next)
-        return dict(session.caller(allow_secret).perform(checkpoint, **arguments))
+        found = session.project(project)
+        arguments = projects.checkpoint_arguments(found, text, commit, next)
+        result = session.caller(allow_secret).perform(checkpoint, **arguments)
+        return {**result, **projects.after_checkpoint(session.config, found)}
 
     @reads
     def resume(self, call: Call, project: str = "") -> Json:
-        """Where was I? Each project's resume point. Treat only `confirmed` statements as fact."""
+        """Where was I? Each project's resume point. Treat only `confirmed` statements as fact.
+
+        Give "." as `project` for the one that you are working in.
+        """
         session = self._session(call)
         result = session.look(resume, session.config, session.folder, project)
         for point in result["points"]:
