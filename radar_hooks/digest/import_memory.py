@@ -14,6 +14,8 @@ from radar_hooks.digest import memory_text
 from radar_hooks.digest.memories import Memory
 from radar_hooks.notes import add, checks
 from radar_hooks.notes.append import append
+from radar_hooks.notes.correct import correct
+from radar_hooks.texts.vault import MEMORY_CHANGED
 from radar_hooks.vault import lock, marker, names
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.operation import operation
@@ -59,6 +61,8 @@ def import_memory(
                 # The id keeps the entry single if the record is never written.
                 entry_id = f"{record.pieces.get(machine)} {change['text']}"
                 written = append(writer, change["note"], _entry(change["text"]), id=entry_id)
+                if set(record.pieces.get(machine, ())) - set(_keys(text)):
+                    _flag_replaced_lines(writer, note_set, change["note"])
             else:
                 values = _header(memory, record.note_key)
                 written = add.create(writer, values, body_of(change["text"]))
@@ -66,6 +70,12 @@ def import_memory(
         record.pieces[machine] = _keys(text)
         writer.put(_record_path(memory), {"note_key": record.note_key, "pieces": record.pieces})
     return result
+
+
+def _flag_replaced_lines(writer: Writer, note_set: NoteSet, path: str) -> None:
+    """Recall would otherwise show an old value as if it still held."""
+    if "corrected" not in note_set.facts[path]:
+        correct(writer, path, MEMORY_CHANGED.say(writer.language))
 
 
 def _entry(text: str) -> str:

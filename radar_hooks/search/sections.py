@@ -109,6 +109,8 @@ def _searched_header_lines(note: Note) -> Iterator[int]:
         if key_line:
             name = key_line[1].lower()
             searched = name not in _UNSEARCHED and not name.startswith(("date ", "radar_"))
+            if name == "origin" and "radar_capture" in note.header.values:
+                searched = False  # the file that we imported; in other notes the key is content
             if not key_line[2]:
                 continue  # its value is in the lines below
         if searched and line.strip() != "---":

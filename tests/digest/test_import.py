@@ -9,7 +9,8 @@ from radar_hooks.digest import error_line, memories, memory_text, recurring
 from radar_hooks.jobs import run, schedule
 from radar_hooks.markdown.note import Note
 from radar_hooks.operations import importing
-from radar_hooks.vault import create
+from radar_hooks.search import search
+from radar_hooks.vault import create, marker
 
 TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 FOLDER = ".claude/projects/-srv-my-shop/memory"
@@ -76,6 +77,19 @@ def test_a_change_keeps_its_headings_and_whole_code():
     new = "# A\nport 1\n\n# B\nold\n```\nx\ny\n```\nport 1"
     assert memory_text.change(new, known) == "# B\n\n```\nx\ny\n```\nport 1"
     assert memory_text.change(old.replace("\n\n", "\n  \n\n"), known) == ""
+
+
+def test_a_replaced_value_is_flagged_and_the_origin_is_no_content(home, config):
+    def imported(text):
+        write_notes(home, {f"{FOLDER}/deploy.md": f"# Steps\n\n{text}\n"})
+        importing.run(config, write=True)
+        (hit,) = search.search(marker.reach(config["vault"]), "staging")["hits"]
+        return hit["flags"]
+
+    assert "corrected" not in imported("- Staging has port 8080")
+    assert "corrected" not in imported("- Staging has port 8080\n- It is slow")
+    assert "corrected" in imported("- Staging has port 9090\n- It is slow")
+    assert search.search(marker.reach(config["vault"]), "claude")["hits"] == []
 
 
 @pytest.mark.slow
