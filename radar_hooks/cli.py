@@ -1,5 +1,6 @@
 """The command line: it finds a command, and turns every error into a message and an exit code."""
 
+import gc
 import importlib
 import inspect
 import io
@@ -37,6 +38,8 @@ SECTIONS = {
 }
 _HIDDEN = ("background",)
 _SHORT_HELP_WIDTH = 80
+# Imports make many objects and no garbage, so the collector's usual pace only costs time.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Commands(click.Group):
@@ -127,6 +130,7 @@ def cli() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would write cp1252 to a pipe
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
@@ -134,3 +138,5 @@ def main() -> None:
         cli(prog_name="radar-hooks")
     except Exception as error:  # --help and completion import commands without invoking one
         sys.exit(_report_failure(error, as_json=False))
+    finally:
+        gc.freeze()  # or Python would search all objects for garbage on its way out

@@ -70,7 +70,16 @@ def readable(text: str) -> str:
 
 def decode(data: bytes) -> Decoded:
     """Raise ValueError, with the cause, for what is no text. This is too slow for a hook."""
-    import charset_normalizer
+    if b"\0" not in data and not _byte_order_mark(data):
+        try:
+            return Decoded(data.decode(), "utf-8")
+        except UnicodeDecodeError:
+            pass
+    return _detect(data)
+
+
+def _detect(data: bytes) -> Decoded:
+    import charset_normalizer  # slow, and nearly all text is plain UTF-8
 
     # By default the library drops a reading that looks untidy, as short or symbol-heavy UTF-8
     # does, and believes a note that merely mentions a charset.

@@ -7,19 +7,19 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from radar_hooks.base import local
+from radar_hooks.base import lazy_re, local
 
-_URL = re.compile(
+_URL = lazy_re.compile(
     r"(?:[a-z+]+://(?:[^/]*@)?([^/:@]+)(?::\d*)?/|(?:[^/]*@)?([^/:@\\]{2,}):(?!//))([^?#]*)",
     re.IGNORECASE,
 )
-_DOMAIN = re.compile(r".+\.(?!(?:local|lan)$)[a-z]{2,}")
-_ADDRESS = re.compile(r"[\d.]+|.*:.*")
-_PUBLIC_HOSTS = re.compile(
+_DOMAIN = lazy_re.compile(r".+\.(?!(?:local|lan)$)[a-z]{2,}")
+_ADDRESS = lazy_re.compile(r"[\d.]+|.*:.*")
+_PUBLIC_HOSTS = lazy_re.compile(
     r"(?:.+\.)?(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|azure\.com|visualstudio\.com)"
 )
 # Bitbucket Server's paths for cloning by HTTPS and for browsing. By SSH it is PROJECT/REPOSITORY.
-_BITBUCKET = re.compile(
+_BITBUCKET = lazy_re.compile(
     r"(?:(?:bitbucket|stash|git)/)?"
     r"(?:scm/([^/]+)/([^/]+)|projects/([^/]+)/repos/([^/]+)(?:/browse)?)"
 )

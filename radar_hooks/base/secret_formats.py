@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from radar_hooks.base import lazy_re
+
 # A value in quotes, or a bare one. Every pattern's last named group is the secret.
 VALUE = r"""(?:"(?P<s1>[^"\n]{4,200})"|'(?P<s2>[^'\n]{4,200})'|`?(?P<s>[^\s"'`]{4,400}))"""
 _ARGUMENTS = r"(?:[^\n|;&]|(?<=\\)\n){0,200}?"
@@ -20,7 +22,7 @@ class Format(NamedTuple):
 def _format(
     kind: str, cues: tuple[str, ...], pattern: str, may_be_harmless: bool = False
 ) -> Format:
-    return Format(kind, cues, re.compile(pattern), may_be_harmless)
+    return Format(kind, cues, lazy_re.compile(pattern), may_be_harmless)
 
 
 FORMATS = [

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from radar_hooks.base import lazy_re
 from radar_hooks.base.secret_formats import FORMATS, VALUE
 
 MASK = "[secret]"
@@ -29,7 +30,7 @@ _NAMES = (
 # These also name key files and key ids, so only what looks like key material counts.
 _KEYS = "encryption signing master app auth crypto cipher aes hmac jwt session".split()
 # Matched against the lower-case text.
-_NAME = re.compile(
+_NAME = lazy_re.compile(
     "(?:"
     + "|".join(map(re.escape, _NAMES))
     + r"|pw(?<![a-z]pw))(?:[_-]?(?:access[_-]?)?key(?:_base)?)?(?![a-z])"
@@ -38,17 +39,17 @@ _NAME = re.compile(
     + "|(?<=encryptionkey)|(?<=masterkey))"
 )
 # What may follow a name. Every repeat is bounded, so the work per name is too.
-_ASSIGNED = re.compile(
+_ASSIGNED = lazy_re.compile(
     rf"""["'*`]{{0,3}}[ \t]{{0,80}}(?:=>|:=|::?|=)\*{{0,3}}[ \t]{{0,80}}{VALUE}"""
 )
-_STATED = re.compile(rf"(?i) (?:is|ist|lautet):? {VALUE}")
-_STATED_FOR = re.compile(
+_STATED = lazy_re.compile(rf"(?i) (?:is|ist|lautet):? {VALUE}")
+_STATED_FOR = lazy_re.compile(
     rf"(?i) (?:for|of|für|von|vom|zu[mr]?|de[rs])(?: \S{{1,40}}?){{1,4}}?"
     rf"(?::| =| is:?| ist:?| lautet:?)\**\s{VALUE}"
 )
-_ADJACENT = re.compile(rf" (?:to |auf )?{VALUE}")
-_CELL = re.compile(rf"[*`:]{{0,3}} {{0,80}}\| {{0,80}}{VALUE}(?=`? {{0,80}}\|)")
-_NEVER = re.compile(
+_ADJACENT = lazy_re.compile(rf" (?:to |auf )?{VALUE}")
+_CELL = lazy_re.compile(rf"[*`:]{{0,3}} {{0,80}}\| {{0,80}}{VALUE}(?=`? {{0,80}}\|)")
+_NEVER = lazy_re.compile(
     r"""(?x)
     # a variable
       \$(?:[({] | env: | [A-Z_][A-Z0-9_]*(?![a-z0-9A-Z_])
@@ -64,19 +65,19 @@ _NEVER = re.compile(
       |base(?=\d\d$)|u?int|fido|x\.?509|ed25519|utf|wpa)[\d.-]{0,6}(?:-[A-Za-z0-9-]+)?$
     """
 )
-_CODE = re.compile(
+_CODE = lazy_re.compile(
     r"[<{%*\[(~]|\w+(?:(?:\.|::)\w+)*[(\[<]|[a-z_]+(?:\.[A-Za-z_]+)+$|[A-Z]+(?:_[A-Z]+)+$"
 )
-_BRACKETED_NUMBER = re.compile(r"[A-Z][a-z]+[A-Za-z]*\((?:(?:19|20)\d\d\)|\d+\)[\w!#$%&*@])")
-_KEY_MATERIAL = re.compile(r"(?:base64:)?(?=.*\d)[A-Za-z0-9+/_=-]{24,}")
-_RESOURCE = re.compile(r"[a-z]+(?:-(?:[a-z]+|v?\d+))+")
+_BRACKETED_NUMBER = lazy_re.compile(r"[A-Z][a-z]+[A-Za-z]*\((?:(?:19|20)\d\d\)|\d+\)[\w!#$%&*@])")
+_KEY_MATERIAL = lazy_re.compile(r"(?:base64:)?(?=.*\d)[A-Za-z0-9+/_=-]{24,}")
+_RESOURCE = lazy_re.compile(r"[a-z]+(?:-(?:[a-z]+|v?\d+))+")
 # A value in plain words that has one of these talks about a secret.
 _ABOUT = frozenset(
     "see siehe your dein deine here hier example changeme placeholder redacted required optional "
     "none null vault tresor password passwort passwortmanager secret token key credentials".split()
 )
-_WORD_WITH_NUMBER_AND_SIGN = re.compile(r"[A-Z][a-z]+\d{2,}[!#$%&*@]\S*")
-_AMOUNT = re.compile(r"[\d,._]+[kKM]?")
+_WORD_WITH_NUMBER_AND_SIGN = lazy_re.compile(r"[A-Z][a-z]+\d{2,}[!#$%&*@]\S*")
+_AMOUNT = lazy_re.compile(r"[\d,._]+[kKM]?")
 _SHORTEST = 6
 _SHORTEST_ASSIGNED_WORDS = 8
 _SHORTEST_BARE_WORD = 20

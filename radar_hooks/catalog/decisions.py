@@ -1,9 +1,8 @@
 """What people have decided about a note. An agent neither takes that back nor brings it back."""
 
-import re
 from typing import NamedTuple
 
-from radar_hooks.base import actor
+from radar_hooks.base import actor, lazy_re
 from radar_hooks.catalog import facts, setters
 from radar_hooks.markdown import blocks, dates, keys, notices, outline
 from radar_hooks.markdown.note import Note
@@ -16,10 +15,10 @@ REJECTED = (
     r"|superseded|deprecated|obsolete|reverted|not accepted"
     r"|(?:abgelehnt|verworfen|zurückgezogen|ersetzt|überholt|veraltet|abgelöst)e?"
 )
-_VERDICT = re.compile(
+_VERDICT = lazy_re.compile(
     rf"\W*(?:{REJECTED}|accepted|approved|decided|angenommen|akzeptiert|beschlossen|entschieden)\b"
 )
-_AUTHOR = re.compile(r" UTC, (\S+) @ ")
+_AUTHOR = lazy_re.compile(r" UTC, (\S+) @ ")
 _CLOCKS_DIFFER = 300  # seconds
 
 

@@ -3,17 +3,16 @@
 import hashlib
 import json
 import os
-import re
 from typing import Literal, NotRequired, TypedDict
 
-from radar_hooks.base import folding, local
+from radar_hooks.base import folding, lazy_re, local
 from radar_hooks.base.decoding import decode
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writer import Signature, Writer
 
 FOLDER = ".radar/review"
-_FILE_NAME = re.compile(r"[0-9a-f]{8}\.json")
+_FILE_NAME = lazy_re.compile(r"[0-9a-f]{8}\.json")
 
 
 class ReviewItem(TypedDict):

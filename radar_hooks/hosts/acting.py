@@ -6,7 +6,6 @@ import sys
 
 from radar_hooks import hosts
 from radar_hooks.base.actor import Actor, label
-from radar_hooks.hosts.spec import HostSpec
 
 _ANY_AGENT = "AI_AGENT"  # set by hosts that we may not know
 
@@ -28,11 +27,10 @@ def agent(machine: str, client: str = "") -> Actor:
 def sandbox_hint() -> str:
     """Return advice for an agent whose command may have failed in its host's sandbox."""
     host = _running_host()
-    if host is None or not host.wire.shell_is_sandboxed:
+    if host is None or not hosts.find(host).shell_is_sandboxed:
         return ""
-    return (
-        f"{host.title}'s sandbox may be the cause. The radar MCP tools run outside it: use those."
-    )
+    title = hosts.load(host).title
+    return f"{title}'s sandbox may be the cause. The radar MCP tools run outside it: use those."
 
 
 def _agent_name() -> str:
@@ -41,19 +39,19 @@ def _agent_name() -> str:
         host = _surrounding_host()
     if host is None:
         return "agent"
-    return host.actor_name or host.name
+    return hosts.find(host).actor_name or host
 
 
-def _running_host() -> HostSpec | None:
-    for host in hosts.load_all():
-        if _any_set(host.shell_variables):
+def _running_host() -> str | None:
+    for host in hosts.NAMES:
+        if _any_set(hosts.find(host).shell_variables):
             return host
     return None
 
 
-def _surrounding_host() -> HostSpec | None:
-    for host in hosts.load_all():
-        if _any_set(host.terminal_variables):
+def _surrounding_host() -> str | None:
+    for host in hosts.NAMES:
+        if _any_set(hosts.find(host).terminal_variables):
             return host
     return None
 

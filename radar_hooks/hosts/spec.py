@@ -52,10 +52,6 @@ class HostSpec:
     mcp_file_beside_folder: bool = False  # unless the folder variable is set
     skills_folder_name: str = "skills"
 
-    actor_name: str = ""  # how its agents sign notes, if not by `name`
-    shell_variables: tuple[str, ...] = ()  # set for its agent's shell, and nowhere else
-    terminal_variables: tuple[str, ...] = ()  # also set in terminals where a person types
-
     # Its arguments for one prompt on stdin, with the tools of {server} and nobody watching.
     headless: tuple[str, ...] = ()
     advice: str = ""  # what the person must still do after `install`

@@ -33,6 +33,9 @@ class Wire:
     shell_tools: tuple[str, ...] = ()
     # True where the default sandbox is so tight that our commands fail in the agent's shell.
     shell_is_sandboxed = False
+    actor_name = ""  # how its agents sign notes, if not by the host's name
+    shell_variables: tuple[str, ...] = ()  # set for its agent's shell, and nowhere else
+    terminal_variables: tuple[str, ...] = ()  # also set in terminals where a person types
 
     def __init__(self, events: dict[str, EventKind]) -> None:
         """The keys are the host's names for its events. Any kind of event may be missing."""

@@ -1,17 +1,18 @@
 """Headings and code fences, line by line. A full parser would take most of indexing's time."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_FENCE = re.compile(r"((?:[ >]|[-*+] |\d{1,9}[.)] )*)(`{3,}(?=[^`]*$)|~{3,})(.*)")
-_ITEM = re.compile(r" *(?:(?:[-*+]|\d{1,9}[.)]) +)+")
+from radar_hooks.base import lazy_re
+
+_FENCE = lazy_re.compile(r"((?:[ >]|[-*+] |\d{1,9}[.)] )*)(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_ITEM = lazy_re.compile(r" *(?:(?:[-*+]|\d{1,9}[.)]) +)+")
 _CODE_INDENT = 4  # a line that is indented this much further is no fence
 _LOOK_BACK = 100  # lines, for the list item that an indented fence belongs to
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
-_UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*$")
+_HEADING = lazy_re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
+_UNDERLINE = lazy_re.compile(r" {0,3}(?:={3,}|-{3,})\s*$")
 _UNDERLINE_LEVELS = {"=": 1, "-": 2}
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LINE = lazy_re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 class Heading(NamedTuple):

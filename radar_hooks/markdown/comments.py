@@ -3,16 +3,17 @@
 import re
 from typing import NamedTuple
 
+from radar_hooks.base import lazy_re
 from radar_hooks.markdown import blocks, marks
 
 # Our own marks look like comments, but they carry meaning.
-MARK = re.compile(marks.ANY_PATTERN)
+MARK = lazy_re.compile(marks.ANY_PATTERN)
 MASK = "\0"
 _CLOSERS = {"%%": "%%", "<!--": "-->"}
-_TOKEN = re.compile(r"\\[\\`<]|`+|%%|<!--")
-_BACKTICKS = re.compile(r"`+")
-_FENCE_START = re.compile(r"^([\s>*+\d.)-]*)(```|~~~)")
-_ITEM = re.compile(r" {0,3}(?:[-*+]|\d{1,9}[.)])\s")
+_TOKEN = lazy_re.compile(r"\\[\\`<]|`+|%%|<!--")
+_BACKTICKS = lazy_re.compile(r"`+")
+_FENCE_START = lazy_re.compile(r"^([\s>*+\d.)-]*)(```|~~~)")
+_ITEM = lazy_re.compile(r" {0,3}(?:[-*+]|\d{1,9}[.)])\s")
 
 
 class Scan(NamedTuple):

@@ -4,6 +4,7 @@ import contextlib
 import re
 from datetime import UTC, date, datetime
 
+from radar_hooks.base import lazy_re
 from radar_hooks.base.text import MONTHS
 
 
@@ -29,8 +30,8 @@ _FORMS = [
         r"(?P<m>[^\W\d]+)\.? (?P<d>\d\d?)(?:st|nd|rd|th)?,? (?P<y>\d{4})\b",
     )
 ]
-_SLASHED = re.compile(r"(\d\d?)[/-](\d\d?)[/-](\d{4})\b")
-_WEEKDAY = re.compile(r"^(?:[a-z]+day|[a-z]+tag|mittwoch|mon|tue|wed|thu|fri|sat|sun),? ")
+_SLASHED = lazy_re.compile(r"(\d\d?)[/-](\d\d?)[/-](\d{4})\b")
+_WEEKDAY = lazy_re.compile(r"^(?:[a-z]+day|[a-z]+tag|mittwoch|mon|tue|wed|thu|fri|sat|sun),? ")
 
 
 def parse(text: str) -> str | None:

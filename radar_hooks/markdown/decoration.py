@@ -1,37 +1,37 @@
 """When a name means a heading or lane, whatever emoji, marks, number or subtitle that has."""
 
 import html
-import re
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from radar_hooks.base import lazy_re
 from radar_hooks.base.folding import fold
 from radar_hooks.markdown import comments
 
 # How well a name fits. Each step leaves out more than the one before.
 _EXACT, _WITHOUT_MARKS, _WITHOUT_NUMBER, _WITHOUT_SUBTITLE = range(4)
 
-_WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
-_LINK = re.compile(r"\[([^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])")
-_IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|!\[\[[^\[\]]*\]\]")
-_BREAK = re.compile(r"<br ?/?>")
+_WIKILINK = lazy_re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
+_LINK = lazy_re.compile(r"\[([^\[\]]*)\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])")
+_IMAGE = lazy_re.compile(r"!\[[^\[\]]*\]\([^()]*\)|!\[\[[^\[\]]*\]\]")
+_BREAK = lazy_re.compile(r"<br ?/?>")
 # Only elements that style text, since the <T> of "List<T>" is part of the name.
-_ELEMENT = re.compile(
+_ELEMENT = lazy_re.compile(
     r"</?(?:a|b|i|u|s|em|strong|span|font|mark|small|big|sup|sub|code|center|img)(?: [^<>]*)?>"
 )
-_EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,3}|==|~~)(?=\S)(.{1,300}?)(?<=\S)\1(?!\w)")
-_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
-_ANCHOR = re.compile(r" (?:\^[a-z0-9-]+|\{#[\w-]+\})$")
-_KEYCAP = re.compile("([0-9])\ufe0f?\u20e3")
-_SHORTCODE = re.compile(r"(?<!\S):[a-z][a-z0-9_+-]*:(?!\S)")
-_NUMBER = re.compile(
+_EMPHASIS = lazy_re.compile(r"(?<!\w)(\*{1,3}|_{1,3}|==|~~)(?=\S)(.{1,300}?)(?<=\S)\1(?!\w)")
+_ESCAPE = lazy_re.compile(r"\\([!-/:-@\[-`{-~])")
+_ANCHOR = lazy_re.compile(r" (?:\^[a-z0-9-]+|\{#[\w-]+\})$")
+_KEYCAP = lazy_re.compile("([0-9])\ufe0f?\u20e3")
+_SHORTCODE = lazy_re.compile(r"(?<!\S):[a-z][a-z0-9_+-]*:(?!\S)")
+_NUMBER = lazy_re.compile(
     r"(?:\(?(\d{1,3}(?:\.\d{1,3})*|[ivx]{1,4})(?:[.):]| [-–—|]) "  # 1. 2) (3) IV. 5 -
     r"|(\d(?:\.\d{1,2})*|0\d) "  # a longer number without a mark is a date or an amount
     r"|(\d{1,2})[._、)](?=[^\W\d])"
     r"|([①-⑳]) ?)"
 )
-_SUBTITLE = re.compile(r": | (?:--?|–|\||·|•|//) |[—：（]| [(\[]| #(?=[^\W\d])")
+_SUBTITLE = lazy_re.compile(r": | (?:--?|–|\||·|•|//) |[—：（]| [(\[]| #(?=[^\W\d])")
 _BEFORE = " :·•|–—"
 _AFTER = f"{_BEFORE}：.!。！"
 _AS_EMOJI = "\ufe0f"

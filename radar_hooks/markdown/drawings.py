@@ -1,17 +1,16 @@
 """Drawings of Obsidian's Excalidraw plugin: Markdown files that are mostly data."""
 
-import re
-
+from radar_hooks.base import lazy_re
 from radar_hooks.markdown import comments
 
 _KEY = "excalidraw-plugin:"
 _SUFFIX = ".excalidraw.md"
-_PART = re.compile(
+_PART = lazy_re.compile(
     r"##? (Excalidraw Data|Text Elements|Element Links|Embedded [Ff]iles|Drawing)\s*"
 )
 _TEXT = "Text Elements"
 _DATA_FENCES = ("```json", "```compressed-json")
-_ELEMENT_ID = re.compile(r"(^|\s)\^[\w!-]{8,}\s*$")
+_ELEMENT_ID = lazy_re.compile(r"(^|\s)\^[\w!-]{8,}\s*$")
 _BANNER = "Switch to EXCALIDRAW VIEW"
 
 

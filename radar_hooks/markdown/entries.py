@@ -2,13 +2,13 @@
 
 import bisect
 import itertools
-import re
 from typing import NamedTuple
 
+from radar_hooks.base import lazy_re
 from radar_hooks.markdown import blocks, dates, marks
 from radar_hooks.markdown.note import Note
 
-_BYLINE = re.compile(
+_BYLINE = lazy_re.compile(
     rf"\*\*(?P<at>\S+ \S+) UTC, (?P<by>\S+) @ \S+\*\* {marks.start_of(marks.ENTRY)} "
 )
 

@@ -8,20 +8,22 @@ from typing import Any
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from radar_hooks.base import lazy_re
+
 MAX_CHARS = 200_000
 MAX_DEPTH = 20
 _UNCLOSED_CHARS = 2000  # how far a header without its closing line is read
 # This loader keeps `no`, `1.10` and `12:30` as they are written.
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-KEY_LINE = re.compile(r"^([^\W\d][\w -]{0,60}?)[ \t]*:(?:[ \t]+(.*?))?[ \t]*$")
+KEY_LINE = lazy_re.compile(r"^([^\W\d][\w -]{0,60}?)[ \t]*:(?:[ \t]+(.*?))?[ \t]*$")
 
 _LINE_END = r"(?:\r\n|\r|\n)"
 _OPENING = rf"\A(?:[ \t]*{_LINE_END})*---[ \t]*{_LINE_END}"
 _CLOSING = rf"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:{_LINE_END}|\Z)"
 # The library's own boundary takes `----` for a fence, and swallows the blank lines after one.
-_FENCE = re.compile(f"{_OPENING}|{_CLOSING}")
+_FENCE = lazy_re.compile(f"{_OPENING}|{_CLOSING}")
 _HANDLER = YAMLHandler(fm_boundary=_FENCE)
-_HEADING_BESIDE_BLANK_LINE = re.compile(r"^#.*\n\s*\n|^\s*\n#")
+_HEADING_BESIDE_BLANK_LINE = lazy_re.compile(r"^#.*\n\s*\n|^\s*\n#")
 
 
 class Syntax(Enum):

@@ -1,6 +1,5 @@
 """Write header values as YAML, each on one line, so that it can be spliced in and out."""
 
-import re
 import sys
 from collections.abc import Mapping
 
@@ -8,12 +7,14 @@ import frontmatter
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from radar_hooks.base import lazy_re
+
 # PyYAML quotes only what YAML 1.1 would misread. Obsidian reads 1.2, so we ask for more quotes.
-_WORDS = re.compile(r"[^\W_](?:[\w ./+-]*[\w./+-])?")
-_NOT_TEXT = re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[\d._:+-]+e?\d*|0[xo]\w+")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_EMOJI = re.compile("[\U00010000-\U0010ffff]")
-_LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")
+_WORDS = lazy_re.compile(r"[^\W_](?:[\w ./+-]*[\w./+-])?")
+_NOT_TEXT = lazy_re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[\d._:+-]+e?\d*|0[xo]\w+")
+_DATE = lazy_re.compile(r"\d{4}-\d\d-\d\d")
+_EMOJI = lazy_re.compile("[\U00010000-\U0010ffff]")
+_LINE_BREAK = lazy_re.compile("[\n\x85\u2028\u2029]")
 
 
 class Bare(str):

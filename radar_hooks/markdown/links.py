@@ -9,25 +9,26 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
+from radar_hooks.base import lazy_re
 from radar_hooks.markdown import blocks, comments
 
 Style = Literal["wiki", "inline", "reference"]
 
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_TOKEN = re.compile(rf"\\{_PUNCTUATION}|`+|<[a-zA-Z][\w+.-]+:[^\s<>]*>|!?\[|\]")
-_WIKI = re.compile(r"\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\])+)\]\]")
-_DISPLAY_TEXT = re.compile(r"\\?\|")  # a table needs the bar escaped
-_LABEL = re.compile(r"\[((?:\\.|[^\\\[\]]){0,999})\]", re.DOTALL)
-_SPACE = re.compile(r"[ \t\n]*")
-_IN_ANGLES = re.compile(r"<((?:\\.|[^\\<>\n])*)>")
-_DESTINATION_TOKEN = re.compile(rf"\\{_PUNCTUATION}|[()\x00-\x20]|\Z")
+_TOKEN = lazy_re.compile(rf"\\{_PUNCTUATION}|`+|<[a-zA-Z][\w+.-]+:[^\s<>]*>|!?\[|\]")
+_WIKI = lazy_re.compile(r"\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\])+)\]\]")
+_DISPLAY_TEXT = lazy_re.compile(r"\\?\|")  # a table needs the bar escaped
+_LABEL = lazy_re.compile(r"\[((?:\\.|[^\\\[\]]){0,999})\]", re.DOTALL)
+_SPACE = lazy_re.compile(r"[ \t\n]*")
+_IN_ANGLES = lazy_re.compile(r"<((?:\\.|[^\\<>\n])*)>")
+_DESTINATION_TOKEN = lazy_re.compile(rf"\\{_PUNCTUATION}|[()\x00-\x20]|\Z")
 _TITLE = r"""[ \t\n]+(?:"(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*'|\((?:\\.|[^\\()])*\))"""
-_INLINE_END = re.compile(rf"(?:{_TITLE})?[ \t\n]*\)", re.DOTALL)
-_DEFINITION_END = re.compile(rf"(?:{_TITLE})?[ \t]*(?:\n|\Z)", re.DOTALL)
-_ESCAPE = re.compile(rf"\\({_PUNCTUATION})|&#?\w{{1,32}};")
-_FRAGMENT_SIGN = re.compile(r"&#\w+;|(\\?#)")
-_LEAD = re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t])*")
-_ONE_LINE_BLOCK = re.compile(r"#{1,6}(?:\s|$)|\||[-=*_ ]+$|<!--")
+_INLINE_END = lazy_re.compile(rf"(?:{_TITLE})?[ \t\n]*\)", re.DOTALL)
+_DEFINITION_END = lazy_re.compile(rf"(?:{_TITLE})?[ \t]*(?:\n|\Z)", re.DOTALL)
+_ESCAPE = lazy_re.compile(rf"\\({_PUNCTUATION})|&#?\w{{1,32}};")
+_FRAGMENT_SIGN = lazy_re.compile(r"&#\w+;|(\\?#)")
+_LEAD = lazy_re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t])*")
+_ONE_LINE_BLOCK = lazy_re.compile(r"#{1,6}(?:\s|$)|\||[-=*_ ]+$|<!--")
 _DEEPEST_PARENTHESES = 32
 
 

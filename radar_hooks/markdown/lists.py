@@ -5,12 +5,14 @@ import json
 import re
 from typing import NamedTuple
 
+from radar_hooks.base import lazy_re
+
 _LINK = r"\[\[[^\[\]]*\]\]"
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[“„][^“”]*[“”]|‘[^’]*’"""
 # A comma inside brackets of any sort belongs to the item.
 _PLAIN = rf"(?:{_LINK}|\[[^\[\]]*\]|\([^()]*\)|\{{[^{{}}]*\}}|[^,])*"
-_ITEM = re.compile(rf"\s*(?:(?P<quoted>{_QUOTED})\s*|(?P<plain>{_PLAIN}))(?:,|\Z)")
-_BRACKETED = re.compile(rf"\[(?:{_QUOTED}|{_LINK}|\[[^\[\]]*\]|[^\[\]])*+\]")
+_ITEM = lazy_re.compile(rf"\s*(?:(?P<quoted>{_QUOTED})\s*|(?P<plain>{_PLAIN}))(?:,|\Z)")
+_BRACKETED = lazy_re.compile(rf"\[(?:{_QUOTED}|{_LINK}|\[[^\[\]]*\]|[^\[\]])*+\]")
 
 
 class Item(NamedTuple):

@@ -1,7 +1,6 @@
 """The marks that git leaves in a file when it cannot merge two versions."""
 
-import re
-
+from radar_hooks.base import lazy_re
 from radar_hooks.markdown import blocks
 
 _WIDTH = 7
@@ -10,7 +9,7 @@ _BASE = "|" * _WIDTH
 _THEIRS = "=" * _WIDTH
 _END = ">" * _WIDTH
 # A row of equals signs alone proves nothing, since it also underlines a heading.
-_MARK = re.compile(r"(?:<{7,}|\|{7,}|>{7,})(?:[ \t]|\r?\n|\r|$)")
+_MARK = lazy_re.compile(r"(?:<{7,}|\|{7,}|>{7,})(?:[ \t]|\r?\n|\r|$)")
 
 
 def first_line(text: str) -> int:

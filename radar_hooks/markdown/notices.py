@@ -1,15 +1,15 @@
 """The dated callouts at the top of a note or section that is no longer right."""
 
 import bisect
-import re
 from typing import TypedDict
 
+from radar_hooks.base import lazy_re
 from radar_hooks.markdown import blocks, marks, outline
 from radar_hooks.markdown.note import Note
 from radar_hooks.texts import vault as texts
 
 _TITLES = {marks.CORRECTED: texts.CORRECTED, marks.SUPERSEDED: texts.SUPERSEDED}
-_FIRST_LINE = re.compile(r"> \[!\w+\] .*" + marks.mark(f"({'|'.join(_TITLES)})", r"(\w+)"))
+_FIRST_LINE = lazy_re.compile(r"> \[!\w+\] .*" + marks.mark(f"({'|'.join(_TITLES)})", r"(\w+)"))
 
 
 class Notice(TypedDict):

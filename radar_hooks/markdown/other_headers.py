@@ -9,6 +9,7 @@ import tomllib
 from datetime import datetime
 from typing import Any
 
+from radar_hooks.base import lazy_re
 from radar_hooks.markdown import header, lists, marks
 from radar_hooks.markdown.header import Header, Syntax
 from radar_hooks.markdown.header_text import Bare
@@ -16,16 +17,16 @@ from radar_hooks.markdown.header_text import Bare
 _END = r"(?:\r\n|\r|\n|\Z)"
 _BLANK_LINES = r"(?:[ \t]*[\r\n])*+"
 _TOML_OPENING = rf"{_BLANK_LINES}\+\+\+[ \t]*{_END}"
-_TOML = re.compile(rf"{_TOML_OPENING}(?P<block>.*?)(?<=[\r\n])\+\+\+[ \t]*{_END}", re.DOTALL)
-_UNCLOSED_TOML = re.compile(rf"{_TOML_OPENING}(?P<block>(?:[\w.-]+ *=[^\r\n]*{_END})+)")
+_TOML = lazy_re.compile(rf"{_TOML_OPENING}(?P<block>.*?)(?<=[\r\n])\+\+\+[ \t]*{_END}", re.DOTALL)
+_UNCLOSED_TOML = lazy_re.compile(rf"{_TOML_OPENING}(?P<block>(?:[\w.-]+ *=[^\r\n]*{_END})+)")
 _PROPERTY = rf"[^\s:`#>*\[-][^\s:]*::(?:[ \t][^\r\n]*)?{_END}"
 # Logseq writes the properties bare, or as the page's first bullet.
-_PROPERTIES = re.compile(rf"{_BLANK_LINES}(?P<block>(?:- )?{_PROPERTY}(?:[ \t]*{_PROPERTY})*)")
+_PROPERTIES = lazy_re.compile(rf"{_BLANK_LINES}(?P<block>(?:- )?{_PROPERTY}(?:[ \t]*{_PROPERTY})*)")
 _LIST_PROPERTIES = ("tags", "alias", "aliases")
-_PAGE_REFERENCE = re.compile(r"#?\[\[(.*)\]\]")
+_PAGE_REFERENCE = lazy_re.compile(r"#?\[\[(.*)\]\]")
 _LOGSEQ_KEYS = {"title", "alias", "public", "filters", "exclude-from-graph-view"}
 # A bullet or its continuation, or a notice of ours. Logseq writes TODO in place of a check box.
-_OUTLINE_LINE = re.compile(r"-(?! \[.\] )(?:\s|$)|[ \t>]")
+_OUTLINE_LINE = lazy_re.compile(r"-(?! \[.\] )(?:\s|$)|[ \t>]")
 
 
 def of_note(text: str) -> Header:

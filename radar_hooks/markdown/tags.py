@@ -2,25 +2,26 @@
 
 import re
 
+from radar_hooks.base import lazy_re
 from radar_hooks.markdown import blocks
 
 # All but space and punctuation, of which _, - and / are allowed. The two joiners, U+200C and
 # U+200D, stay in a tag as well, since they are part of an emoji or a Persian word.
 _NAME = r"""[^\s\u2000-\u200b\u200e-\u206f\u2e00-\u2e7f'!"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]+"""
-_TAG = re.compile(rf"(?<!\S)(?P<marks>[*_~=]*+)#(?P<name>{_NAME})")
-_NO_TAGS_INSIDE = re.compile(
+_TAG = lazy_re.compile(rf"(?<!\S)(?P<marks>[*_~=]*+)#(?P<name>{_NAME})")
+_NO_TAGS_INSIDE = lazy_re.compile(
     r"\\[`$\[<]"
     r"|(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)"
     r"|\$\$[^$]*\$\$|\$(?=\S)[^$]+(?<=\S)\$(?!\d)"
     r"|\[\[[^\[\]]*\]\]|!\[[^\[\]]*\]\([^()]*\)"
     r"|</?[A-Za-z][^<>]*>"
 )
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
-_QUOTE = re.compile(r"(?: {0,3}> ?)*")
-_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])(?:\s|$)")
-_LINK_DEFINITION = re.compile(r" {0,3}\[(?!\^)[^\[\]]+\]:\s*\S+\s*$")
-_HTML_BLOCK = re.compile(r" {0,3}<(style|script|pre|svg)\b", re.IGNORECASE)
-_HEADING = re.compile(r"#{1,6}\s")
+_LINK = lazy_re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_QUOTE = lazy_re.compile(r"(?: {0,3}> ?)*")
+_ITEM = lazy_re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])(?:\s|$)")
+_LINK_DEFINITION = lazy_re.compile(r" {0,3}\[(?!\^)[^\[\]]+\]:\s*\S+\s*$")
+_HTML_BLOCK = lazy_re.compile(r" {0,3}<(style|script|pre|svg)\b", re.IGNORECASE)
+_HEADING = lazy_re.compile(r"#{1,6}\s")
 _CODE_INDENTS = ("    ", "\t")
 
 

@@ -1,9 +1,9 @@
 """Add a new note to the inbox."""
 
 import hashlib
-import re
 from collections.abc import Mapping
 
+from radar_hooks.base import lazy_re
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
 from radar_hooks.markdown import dates, header, header_text
@@ -16,7 +16,7 @@ from radar_hooks.vault.writer import Writer, Written, body_of, line_of
 _MAX_TITLE = 300
 _MAX_TOPIC = 100
 _NAMES_TO_TRY = 100
-_TYPE = re.compile(r"[\w -]{1,40}")
+_TYPE = lazy_re.compile(r"[\w -]{1,40}")
 
 
 class Added(Written):

@@ -1,8 +1,6 @@
 """What several operations check before they change a note."""
 
-import re
-
-from radar_hooks.base import folding
+from radar_hooks.base import folding, lazy_re
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import decisions
 from radar_hooks.markdown import dates, header
@@ -10,7 +8,7 @@ from radar_hooks.vault import names
 from radar_hooks.vault.marker import Vault
 
 KINDS = ("dated", "durable")
-_RECORD_KEY = re.compile(
+_RECORD_KEY = lazy_re.compile(
     r"generated|verified|revised|rechecked|superseded.by|supersedes|sources"
     r"|authors?|autor|by|id|radar_.*|kanban-plugin"
 )

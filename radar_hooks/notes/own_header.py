@@ -1,12 +1,12 @@
 """Text that brings a header of its own. The note has one header, and no key's text is lost."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 
+from radar_hooks.base import lazy_re
 from radar_hooks.markdown import header, header_text, other_headers
 from radar_hooks.markdown.header import Syntax
 from radar_hooks.notes import checks
@@ -14,9 +14,9 @@ from radar_hooks.vault import splice
 
 # A header that grew too long to be read would lose its `generated` with the rest.
 _MAX_CHARS = 10_000
-_KEY = re.compile(r"\w[\w .-]{0,59}")
-_NOT_TEXT = re.compile(r"true|false|null|-?\d+(?:\.\d+)?")
-_WORD = re.compile(r"[^\W_]+")
+_KEY = lazy_re.compile(r"\w[\w .-]{0,59}")
+_NOT_TEXT = lazy_re.compile(r"true|false|null|-?\d+(?:\.\d+)?")
+_WORD = lazy_re.compile(r"[^\W_]+")
 
 
 @dataclass

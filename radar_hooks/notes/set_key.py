@@ -1,8 +1,8 @@
 """Set one key in a note's header."""
 
-import re
 from datetime import datetime
 
+from radar_hooks.base import lazy_re
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import decisions, facts, setters
 from radar_hooks.markdown import header_text, keys, lists
@@ -14,13 +14,13 @@ from radar_hooks.vault import names, splice
 from radar_hooks.vault.operation import State, operation
 from radar_hooks.vault.writer import Writer, Written, line_of
 
-_KEY = re.compile(r"[^\W\d][\w-]{0,59}")
+_KEY = lazy_re.compile(r"[^\W\d][\w-]{0,59}")
 _LIST_KEYS = {"topics", "tags", "aliases", "cssclasses"}
 _DATE_KEYS = {"as_of", "stale_after"}
 _NEVER_LISTS = {"kind", *_DATE_KEYS}
 _TEXT_KEYS = {"title", "titel", *setters.STATED}
-_BULLET = re.compile(r"\s*[-*] +")
-_BOOLEAN_OR_NUMBER = re.compile(r"true|false|0|-?[1-9]\d{0,14}")
+_BULLET = lazy_re.compile(r"\s*[-*] +")
+_BOOLEAN_OR_NUMBER = lazy_re.compile(r"true|false|0|-?[1-9]\d{0,14}")
 
 
 @operation(

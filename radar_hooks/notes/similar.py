@@ -3,12 +3,13 @@
 import re
 from typing import TypedDict
 
+from radar_hooks.base import lazy_re
 from radar_hooks.base.text import MONTHS
 from radar_hooks.search import analysis, prompt, ranking, store
 from radar_hooks.search.query import Query
 from radar_hooks.vault.marker import Vault
 
-_RELATIVE_DATE = re.compile(
+_RELATIVE_DATE = lazy_re.compile(
     r"\b(?:(?:next|last|this) (?:week|month|year|quarter|summer|winter|spring|autumn)"
     r"|yesterday|tomorrow"
     r"|(?:nächste|naechste|letzte|diese|kommende|vorige)[nmsr]?"
@@ -20,13 +21,13 @@ _MONTH_NAMES = "|".join({name for names in MONTHS.values() for name in names})
 _PREPOSITIONS = "in|im|since|seit|until|bis|by|from|ab|of|on|for|ende|anfang|mitte|before|after"
 _YEAR = r"(?: \d\d?(?:st|nd|rd|th)?)?,? (?:of )?(?:\d{4}|'\d\d)"
 # A month counts only after a day or a preposition: "May I" and "March on" are none.
-_MONTH_WITHOUT_YEAR = re.compile(
+_MONTH_WITHOUT_YEAR = lazy_re.compile(
     rf"(?:\b(?i:{_PREPOSITIONS}) |\d\.? )({_MONTH_NAMES})\b(?!{_YEAR})"
 )
-_NEGATION = re.compile(
+_NEGATION = lazy_re.compile(
     r"\b(?:not|no|never|cannot|without|nicht|kein\w*|nie|niemals|ohne)\b|n['’]t\b", re.IGNORECASE
 )
-_NUMBER = re.compile(r"(?<![\w.])v?(\d+(?:[.,]\d+)*)")
+_NUMBER = lazy_re.compile(r"(?<![\w.])v?(\d+(?:[.,]\d+)*)")
 _CLOSE_SHARE = 0.55  # of the shorter note's words
 _COMPARED_CHARS = 4000
 _COMPARED_NOTES = 5

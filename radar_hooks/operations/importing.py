@@ -60,7 +60,7 @@ def run(config: Config, write: bool) -> Report:
 def _author(memory: Memory, machine: str) -> Actor:
     """An agent wrote the text, whoever runs the import."""
     host = hosts.load(memory["host"])
-    return Actor(host.actor_name or host.name, machine)
+    return Actor(host.wire.actor_name or host.name, machine)
 
 
 def _item(memory: Memory, change: import_memory.Change) -> Item:

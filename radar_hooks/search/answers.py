@@ -8,6 +8,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from radar_hooks.base import lazy_re
 from radar_hooks.markdown import blocks
 from radar_hooks.markdown.note import Note
 from radar_hooks.search.records import Answer
@@ -21,7 +22,7 @@ _MIN_WORDS = 3
 
 def _label(words: str) -> re.Pattern[str]:
     """Match "Fix:", "- **Fix.**", "## The fix" and the like at the start of a line."""
-    return re.compile(
+    return lazy_re.compile(
         r"(?!(?-i:[a-z]+)[.,]?$)"  # the last word of a wrapped sentence
         rf"[\W\d_]*(?:(?:the|die|der|das) )?(?:{words})(?: ?\d+)?"
         r"(?:[*_]*:[*_]*|\.?(?:\*\*|__)|\W*$)",
@@ -36,9 +37,9 @@ _FIX_LABEL = _label(
     "a|answer|fix|fixed|solution|workaround|resolution|remedy|how to fix(?: it)?"
     "|antwort|lösung|loesung|abhilfe|behebung"
 )
-_HOW = re.compile(r"[\W\d]*(?:how (?:to|do|can)|why|wie|warum|wieso) ", re.IGNORECASE)
+_HOW = lazy_re.compile(r"[\W\d]*(?:how (?:to|do|can)|why|wie|warum|wieso) ", re.IGNORECASE)
 # The forms in which programs report an error. Code that merely handles one has none of them.
-_MESSAGE = re.compile(
+_MESSAGE = lazy_re.compile(
     r"(?:^|[\s`\"(])(?:(?i:error|fatal|panic|fehler)(?:\[\w+\])?: \S"
     r"|(?<!except )[\w.:]{1,80}(?:Error|Exception)(?: \(.*\))?: \S|(?:ERROR|FATAL|FAILED|ERR!)\W"
     r"|error [A-Z]+\d+|Traceback \(most|E[A-Z]{4,12}: )"
@@ -46,32 +47,34 @@ _MESSAGE = re.compile(
     r"|no matches found|keine berechtigung|zugriff verweigert)"
 )
 # Words that mark an error only in text that is known to be quoted.
-_FAILURE = re.compile(
+_FAILURE = lazy_re.compile(
     r"\b(?:errors?|failed|failure|denied|refused|not found|cannot|can't|could ?not|unable to"
     r"|warning|missing|undefined|unknown|already in use"
     r"|invalid|unexpected|timed out|not permitted|no such|no space left|segmentation fault"
     r"|fehler|fehlgeschlagen|verweigert|nicht gefunden|konnte nicht|ungültig\w*)\b",
     re.IGNORECASE,
 )
-_QUOTED = re.compile(r"`[^`]+`|\"[^\"]+\"|[„“][^„“”]+[“”]")
-_REMEDY = re.compile(
+_QUOTED = lazy_re.compile(r"`[^`]+`|\"[^\"]+\"|[„“][^„“”]+[“”]")
+_REMEDY = lazy_re.compile(
     r"\b(?:fix(?:e[sd])?|solves?d?|solution|workaround|instead|avoid|lösung|hilft|half|behoben"
     r"|beheb\w+|stattdessen)\b|(?:^\W*|[.,;] )(?:run|use|add|set|put|just|try|remove|install)\b",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"[.!?][`\"”*]* +(?=[A-ZÄÖÜ`])")
-_FRAME = re.compile(r'at \S+(?: \(.*\))?$|File ".*", line \d')
+_SENTENCE_END = lazy_re.compile(r"[.!?][`\"”*]* +(?=[A-ZÄÖÜ`])")
+_FRAME = lazy_re.compile(r'at \S+(?: \(.*\))?$|File ".*", line \d')
 _OUTPUT_LANGUAGES = ("", "text", "txt", "plain", "plaintext", "log", "console", "output")
 
-_BULLET = re.compile(r"(?:[-*+>] +|\d+[.)] +|\[[ xX]\] +)*")
-_LINK = re.compile(
+_BULLET = lazy_re.compile(r"(?:[-*+>] +|\d+[.)] +|\[[ xX]\] +)*")
+_LINK = lazy_re.compile(
     r"!?\[\[[^\[\]]*\]\]|\[!\[[^\[\]]*\]\([^()]*\)\]\([^()]*\)"
     r"|!?\[[^\[\]]*\]\((?:[^()]|\([^()]*\))*\)|<?https?://\S+|^\[[^\[\]^]+\]: \S+$"
 )
-_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|<%[^%]*%>|^<[^<>]*>$|^\[[^\[\]]*\]$|^(?:TODO|TBD)\W*$")
-_MAY_BE_BARE = re.compile(r"[\[{<]|http|TODO|TBD")
-_KEY = re.compile(r"[\w*# -]{1,30}:[:*]* ")
-_WORD = re.compile(r"[^\W_]")
+_PLACEHOLDER = lazy_re.compile(
+    r"\{\{[^{}]*\}\}|<%[^%]*%>|^<[^<>]*>$|^\[[^\[\]]*\]$|^(?:TODO|TBD)\W*$"
+)
+_MAY_BE_BARE = lazy_re.compile(r"[\[{<]|http|TODO|TBD")
+_KEY = lazy_re.compile(r"[\w*# -]{1,30}:[:*]* ")
+_WORD = lazy_re.compile(r"[^\W_]")
 
 
 class _Kind(Enum):

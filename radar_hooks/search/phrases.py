@@ -1,18 +1,18 @@
 """Words in quotes, which must stand together. The index knows no word order, so text is read."""
 
 import json
-import re
 
 import tantivy
 
+from radar_hooks.base import lazy_re
 from radar_hooks.search import analysis, scripts
 from radar_hooks.search.records import Shown
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.spelling import fold_word
 from radar_hooks.search.store import TEXT_HASH, Index
 
-_QUOTED = re.compile(r'["“„]([^"“”„]+)["“”]')
-_WORD = re.compile(r"[^\W_]+(?:\+\+|(?<=\b[a-z])#)?")
+_QUOTED = lazy_re.compile(r'["“„]([^"“”„]+)["“”]')
+_WORD = lazy_re.compile(r"[^\W_]+(?:\+\+|(?<=\b[a-z])#)?")
 
 
 def quoted(asked: str) -> list[str]:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from radar_hooks.base import secrets
+from radar_hooks.base import lazy_re, secrets
 from radar_hooks.markdown import comments, marks
 from radar_hooks.markdown.header import KEY_LINE
 from radar_hooks.markdown.note import Note
@@ -24,10 +24,12 @@ _UNSEARCHED = frozenset(
     "generated verified revised rechecked sources stale_after status superseded_by cssclass "
     "cssclasses kanban-plugin".split()
 )
-_LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
-_LINK_LINE = re.compile(r"\s*(?:[-*+]|\d+\.)?\s*!?(?:\[[^\[\]]+\]\([^()]*\)|\[\[[^\[\]]+\]\])\s*$")
-_HEADING_MARKS = re.compile(r"^#+\s*|\s#+$")  # the sign of C# is none
-_PIECE = re.compile(
+_LINK_TARGET = lazy_re.compile(r"\]\([^()\s]*\)")
+_LINK_LINE = lazy_re.compile(
+    r"\s*(?:[-*+]|\d+\.)?\s*!?(?:\[[^\[\]]+\]\([^()]*\)|\[\[[^\[\]]+\]\])\s*$"
+)
+_HEADING_MARKS = lazy_re.compile(r"^#+\s*|\s#+$")  # the sign of C# is none
+_PIECE = lazy_re.compile(
     rf"""\s*(
         .{{1,{_MAX_PIECE}}}$                        # the rest of the line,
       | .{{200,{_MAX_PIECE}}}[.!?](?=\s)            # or up to the end of a sentence,

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from radar_hooks.base import git, git_remotes, local, secrets
+from radar_hooks.base import git, git_remotes, lazy_re, local, secrets
 from radar_hooks.base.decoding import decode
 from radar_hooks.markdown import blocks, links
 from radar_hooks.markdown.note import Note
@@ -16,17 +16,19 @@ from radar_hooks.sources import fingerprints
 # An entry of a header's `sources`. It keeps whatever other keys its author gave it.
 Source = dict[str, Any]
 WHOLE_NOTE = 0  # the line of a source that no footnote names
-URL = re.compile(r"(?!git:|commit:)[a-z][a-z0-9+.-]+://|mailto:|doi:", re.IGNORECASE)
+URL = lazy_re.compile(r"(?!git:|commit:)[a-z][a-z0-9+.-]+://|mailto:|doi:", re.IGNORECASE)
 BEHIND = "this clone has not reached the commit at which it was cited"
-_GIT = re.compile(r"git:(.+?)(?:@([0-9a-f]{7,64})|//(.+?)(?:#L(\d+)-L(\d+))?)", re.DOTALL)
-_PINNED_NOTE = re.compile(r"(/.*?\.(?:md|markdown))(?:#(.*))?", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"\[\^([^\[\]\s]+)\](?!:)")
+_GIT = lazy_re.compile(r"git:(.+?)(?:@([0-9a-f]{7,64})|//(.+?)(?:#L(\d+)-L(\d+))?)", re.DOTALL)
+_PINNED_NOTE = lazy_re.compile(r"(/.*?\.(?:md|markdown))(?:#(.*))?", re.IGNORECASE)
+_FOOTNOTE = lazy_re.compile(r"\[\^([^\[\]\s]+)\](?!:)")
 _LONGEST_STATEMENT = 400
 _PINNED = ("id", "resource", "version", "note", "around", "head")
-_OWN_LINE = re.compile(r"[\s>]*(?:$|#{1,6}\s|\||\[!|[-=*_]{3,}\s*$)|.*-->\s*$")
-_ITEM = re.compile(r"[\s>]*(?:[-*+]\s|\d{1,3}[.)]\s|\[\^[^\[\]\s]+\]:)")
-_END = re.compile(r"(?:[.!?][\"“”)*]{0,3}|(?=\[\^))(?P<notes>(?:\s?\[\^[^\[\]\s]+\])*)(?P<gap>\s+)")
-_ABBREVIATION = re.compile(
+_OWN_LINE = lazy_re.compile(r"[\s>]*(?:$|#{1,6}\s|\||\[!|[-=*_]{3,}\s*$)|.*-->\s*$")
+_ITEM = lazy_re.compile(r"[\s>]*(?:[-*+]\s|\d{1,3}[.)]\s|\[\^[^\[\]\s]+\]:)")
+_END = lazy_re.compile(
+    r"(?:[.!?][\"“”)*]{0,3}|(?=\[\^))(?P<notes>(?:\s?\[\^[^\[\]\s]+\])*)(?P<gap>\s+)"
+)
+_ABBREVIATION = lazy_re.compile(
     r"(?<![\w'\u2019/-])(?:[^\W\d_]|abs|approx|bspw|bzgl|bzw|ca|cf|dr|etc|evtl"
     r"|exkl|fig|gem|ggf|incl|inkl|lt|max|min|mind|mio|mr|mrd|mrs|nr|prof|sog|st|usw|vgl|vs|zzgl"
     r"|(?:ab|am|bis|das|de[mnr]|die|im|seit|vom|zum)\s\d\d?)\.$",

@@ -8,7 +8,7 @@ import os
 import re
 import unicodedata
 
-from radar_hooks.base import git, worktrees
+from radar_hooks.base import git, lazy_re, worktrees
 from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.markdown.links import unwrapped
 from radar_hooks.sources import fingerprints, parse
@@ -16,7 +16,7 @@ from radar_hooks.sources.parse import InGit, Source
 from radar_hooks.vault import links, names
 from radar_hooks.vault.marker import Vault
 
-_LINES = re.compile(r"(.+?)(?::|#L)(\d+)(?:-L?(\d+))?")
+_LINES = lazy_re.compile(r"(.+?)(?::|#L)(\d+)(?:-L?(\d+))?")
 _FORMS = "Cite a note, note.md#Heading, file.py:10-20, a commit or a URL."
 
 

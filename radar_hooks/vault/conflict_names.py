@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from radar_hooks.base import lazy_re
 from radar_hooks.base.folding import fold
 
 _IN_BRACKETS = (
@@ -19,8 +20,8 @@ _SUFFIXES = (
     # Synology Drive: note_COMPUTER_Okt-29-140513-2026_Conflict.md, in the system's language.
     r"(?P<synology>_[^_-]{1,12}-\d{1,2}-\d{4,6}-\d{4}_[a-z]*conflict)",
 )
-_CONFLICT = re.compile("|".join(_SUFFIXES), re.IGNORECASE)
-_AMBIGUOUS = re.compile(r"(.+?)(?: [2-9]|-[A-Z][A-Z0-9-]{3,})(\.\w+)")
+_CONFLICT = lazy_re.compile("|".join(_SUFFIXES), re.IGNORECASE)
+_AMBIGUOUS = lazy_re.compile(r"(.+?)(?: [2-9]|-[A-Z][A-Z0-9-]{3,})(\.\w+)")
 
 
 def is_conflict_copy(path: str) -> bool:

@@ -4,16 +4,17 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
+from radar_hooks.base import lazy_re
 from radar_hooks.base.folding import compose, fold
 from radar_hooks.markdown import links
 from radar_hooks.markdown.note import Note
 from radar_hooks.vault import names
 
-_ADDRESS = re.compile(r"[\w+.-]+:|//")
-_TEMPLATE = re.compile(r"\{\{|<%")
-_ENDING = re.compile(r"\.(?!md$|markdown$)[a-z][a-z0-9]{1,9}$", re.IGNORECASE)
+_ADDRESS = lazy_re.compile(r"[\w+.-]+:|//")
+_TEMPLATE = lazy_re.compile(r"\{\{|<%")
+_ENDING = lazy_re.compile(r"\.(?!md$|markdown$)[a-z][a-z0-9]{1,9}$", re.IGNORECASE)
 # The formats that Obsidian opens besides notes.
-_ATTACHMENT = re.compile(
+_ATTACHMENT = lazy_re.compile(
     r"\.(?:avif|base|bmp|canvas|flac|gif|jpe?g|m4a|mkv|mov|mp[34]|og[gv]|pdf|png|svg|wav|web[mp])$",
     re.IGNORECASE,
 )

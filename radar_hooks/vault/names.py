@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from radar_hooks.base import local
+from radar_hooks.base import lazy_re, local
 from radar_hooks.base.decoding import decode, readable
 from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.base.folding import compose, fold
@@ -18,14 +18,14 @@ from radar_hooks.markdown.note import Note
 from radar_hooks.vault import listing, placeholders, titles
 from radar_hooks.vault.marker import Vault
 
-_UNSAFE = re.compile(
+_UNSAFE = lazy_re.compile(
     r'[<>:"|?*\x00-\x1f]|[. ]$|^(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)', re.IGNORECASE
 )
 _MAX_SLUG_CHARS = 60
 _MAX_NAME_BYTES = 255
 _FALLBACK_SLUG = "note"  # for a title without Latin letters or digits
-_ID_SUFFIX = re.compile(r"-[0-9a-f]{6}$")
-_HEADING_SIGN = re.compile(r"#(?=[^\s#])")  # not that of "C# style"
+_ID_SUFFIX = lazy_re.compile(r"-[0-9a-f]{6}$")
+_HEADING_SIGN = lazy_re.compile(r"#(?=[^\s#])")  # not that of "C# style"
 _MAX_CANDIDATES = 8
 _SECONDS_FOR_TITLES = 1.5  # well before a command takes the drive for stalled
 

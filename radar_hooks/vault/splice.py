@@ -1,10 +1,10 @@
 """Change part of a note's text and no other byte. An existing note is never dumped again."""
 
-import re
 from collections.abc import Callable
 
 import yaml
 
+from radar_hooks.base import lazy_re
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.folding import fold
@@ -12,8 +12,8 @@ from radar_hooks.markdown import blocks, comments, decoration, header, header_te
 from radar_hooks.vault import names
 
 _DEEPEST_LEVEL = 6
-_HASHES = re.compile(r"\s*#{1,6} ")
-_FIRST_INDENT = re.compile(r"(?:[ \t]*(?:#.*)?[\r\n]+)*( *)")  # past blank lines and comments
+_HASHES = lazy_re.compile(r"\s*#{1,6} ")
+_FIRST_INDENT = lazy_re.compile(r"(?:[ \t]*(?:#.*)?[\r\n]+)*( *)")  # past blank lines and comments
 # From a note's text and its line end to the new text.
 Edit = Callable[[str, str], str]
 

@@ -2,12 +2,13 @@
 
 import re
 
+from radar_hooks.base import lazy_re
 from radar_hooks.base.folding import compose, fold
 
 UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 _EMOJI_STYLE = "\ufe0f"  # it cannot be seen, and keyboards differ in adding it
 # Only punctuation that parts words. Any other sign may be the very thing that a title is about.
-_BETWEEN_WORDS = re.compile(
+_BETWEEN_WORDS = lazy_re.compile(
     r"(?<=[^\W\d])-(?=\w)|(?<=\d)-(?=[^\W\d])|(?<=\w)[,:;](?= )| [-\u2013\u2014] |(?<=\w)\.$"
 )
 

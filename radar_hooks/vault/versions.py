@@ -8,17 +8,16 @@ import contextlib
 import hashlib
 import json
 import os
-import re
 from typing import NamedTuple
 
-from radar_hooks.base import local
+from radar_hooks.base import lazy_re, local
 from radar_hooks.base.errors import NotWritten
 from radar_hooks.base.folding import fold
 from radar_hooks.vault import alarms, sharing
 from radar_hooks.vault.marker import Vault
 
 KEPT = 20
-_NAME = re.compile(r"(\d{6,})-([0-9a-f]{12})(\.rescued)?\.bak")
+_NAME = lazy_re.compile(r"(\d{6,})-([0-9a-f]{12})(\.rescued)?\.bak")
 
 
 class Version(NamedTuple):

@@ -1,12 +1,11 @@
 """One request to write: who makes it and when, and what it has written so far."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
 
-from radar_hooks.base import secrets
+from radar_hooks.base import lazy_re, secrets
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import NotWritten, Refused
@@ -15,8 +14,8 @@ from radar_hooks.vault import splice, write
 from radar_hooks.vault.marker import Vault
 
 MAX_TEXT_BYTES = 1_000_000
-_LEADING_BLANK_LINES = re.compile(r"\A(?:[ \t]*\n)+")
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_LEADING_BLANK_LINES = lazy_re.compile(r"\A(?:[ \t]*\n)+")
+_CONTROL_CHARACTER = lazy_re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Written(TypedDict):

@@ -68,7 +68,7 @@ def test_the_shell_tool_carries_every_mark_of_an_agent(machine):
     names = {
         line.partition("=")[0] for line in (machine.project / "env.txt").read_text().splitlines()
     }
-    assert set(hosts.load("claude").shell_variables) <= names
+    assert set(hosts.find("claude").shell_variables) <= names
 
 
 def test_a_write_into_the_vault_is_stopped_and_our_own_ways_work(machine, vault):

@@ -56,7 +56,7 @@ def test_recall_briefing_guard_checkpoint_and_tools(fresh_machine, vault, host):
     assert f"by: {host}" in next(vault.glob("inbox/*.md")).read_text()
     assert any(
         f"\n{name}=" in (fresh_machine.project / "env.txt").read_text()
-        for name in hosts.load(host).shell_variables
+        for name in hosts.find(host).shell_variables
     )
     fresh_machine.settle()
     assert (

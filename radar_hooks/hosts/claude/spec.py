@@ -13,13 +13,6 @@ SPEC = HostSpec(
     hooks_file_name="settings.json",
     mcp_file_name=".claude.json",
     mcp_file_beside_folder=True,
-    actor_name="claude-code",
-    shell_variables=(
-        "CLAUDE_CODE_CHILD_SESSION",
-        "CLAUDE_CODE_SESSION_ID",
-        "CLAUDE_CODE_ENTRYPOINT",  # the only one of the three that old clients set
-    ),
-    terminal_variables=("CLAUDECODE",),  # the IDE extensions set it
     headless=("-p", "--allowedTools", "mcp__{server},mcp__plugin_radar-hooks_radar"),
     checks=checks.check_settings,
     client=client.SETUP,

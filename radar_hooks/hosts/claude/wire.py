@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 class ClaudeWire(Wire):
     write_tools = ("Write", "Edit", "MultiEdit", "NotebookEdit")
     shell_tools = ("Bash", "PowerShell", "Monitor")
+    actor_name = "claude-code"
+    shell_variables = (
+        "CLAUDE_CODE_CHILD_SESSION",
+        "CLAUDE_CODE_SESSION_ID",
+        "CLAUDE_CODE_ENTRYPOINT",  # the only one of the three that old clients set
+    )
+    terminal_variables = ("CLAUDECODE",)  # the IDE extensions set it
 
     def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
         if tool not in self.write_tools:

@@ -14,7 +14,6 @@ SPEC = HostSpec(
     folder_variable="CODEX_HOME",
     hooks_file_name="hooks.json",
     mcp_file_name="config.toml",
-    shell_variables=("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_CI"),
     headless=("exec", "--skip-git-repo-check", "-c", _APPROVE_OUR_TOOLS, "-"),
     advice=(
         "Codex skips hooks until you trust them: "

@@ -20,6 +20,7 @@ _TAIL_SIZES = (65_536, 4_000_000)
 class CodexWire(Wire):
     write_tools = ("apply_patch",)
     shell_tools = ("Bash",)
+    shell_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_CI")
     shell_is_sandboxed = True
 
     def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 class GeminiWire(Wire):
     write_tools = ("write_file", "replace")
     shell_tools = ("run_shell_command",)
+    actor_name = "gemini-cli"
+    shell_variables = ("GEMINI_CLI",)
 
     def working_folder(self, cwd: str, arguments: dict[str, str]) -> str:
         if arguments.get("dir_path"):
