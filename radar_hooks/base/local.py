@@ -6,34 +6,14 @@ import os
 import sys
 import zlib
 
-from radar_hooks.base import fastjson
+from radar_hooks.base import fastjson, folders
 from radar_hooks.base.fastjson import Json
 
-FOLDER_VARIABLES = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME")
+FOLDER_VARIABLES = folders.VARIABLES
+config_path = folders.config_path
+cache_path = folders.cache_path
+state_path = folders.state_path
 _PAUSES_BEFORE_RETRY = (0.01, 0.05, 0.2, 0.5)
-
-
-def _folder(variable: str, unix: str, windows: str, names: tuple[str, ...]) -> str:
-    base = os.environ.get(variable, "")
-    if not os.path.isabs(base):
-        if sys.platform == "win32":
-            base = os.environ.get("LOCALAPPDATA") or os.path.expanduser("~\\AppData\\Local")
-            names = (windows, *names)
-        else:
-            base = os.path.expanduser(unix)
-    return os.path.join(base, "radar-hooks", *names)
-
-
-def config_path(*names: str) -> str:
-    return _folder("XDG_CONFIG_HOME", "~/.config", "config", names)
-
-
-def cache_path(*names: str) -> str:
-    return _folder("XDG_CACHE_HOME", "~/.cache", "cache", names)
-
-
-def state_path(*names: str) -> str:
-    return _folder("XDG_STATE_HOME", "~/.local/state", "state", names)
 
 
 def key(text: str) -> str:

@@ -15,6 +15,7 @@ class Summary(TypedDict):
     prompts: int
     outcomes: dict[str, int]
     modes: dict[str, int]
+    workers: dict[str, int]
     p50_ms: float | None
     p95_ms: float | None
 
@@ -26,11 +27,13 @@ class DaySummary(Summary):
 def summary(entries: list[Outcome]) -> Summary:
     prompts = _prompts(entries)
     modes = Counter(entry["mode"] for entry in prompts if "mode" in entry)
+    workers = Counter(entry["worker"] for entry in prompts if "worker" in entry)
     times = sorted(entry["ms"] for entry in prompts)
     return {
         "prompts": len(prompts),
         "outcomes": dict(Counter(entry["outcome"] for entry in prompts).most_common()),
         "modes": dict(modes.most_common()),
+        "workers": dict(workers.most_common()),
         "p50_ms": _percentile(times, 50),
         "p95_ms": _percentile(times, 95),
     }

@@ -1,6 +1,6 @@
 """Settings and local logs as typed records. Hooks import this for the type checker only."""
 
-from typing import NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 
 class ProjectEntry(TypedDict):
@@ -76,6 +76,10 @@ class StoredReceipt(TypedDict):
     origins: NotRequired[list[str]]  # each path that the note has had meanwhile
 
 
+# A warm worker comes from a running MCP server, and a cold one is started by the hook itself.
+WorkerKind = Literal["warm", "cold"]
+
+
 class Outcome(TypedDict):
     """One line of the outcome log: what a hook run or a background job came to."""
 
@@ -87,6 +91,7 @@ class Outcome(TypedDict):
     mode: NotRequired[str]
     fallback: NotRequired[str]
     error: NotRequired[str]
+    worker: NotRequired[WorkerKind]
 
 
 class Use(TypedDict):

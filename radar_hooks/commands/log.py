@@ -26,6 +26,8 @@ def command(limit: int) -> None:
         lines += ["", f"Prompts: {_counts(summary['outcomes'])}; {times}."]
     if summary["modes"]:
         lines.append(f"Search mode: {_counts(summary['modes'])}.")
+    if summary["workers"]:
+        lines.append(f"Worker: {_counts(summary['workers'])}.")
     if not lines:
         lines.append("No hook has run on this machine yet. `radar-hooks doctor` tries them.")
     output.report({"entries": shown, **summary}, lines)
@@ -37,7 +39,8 @@ def _counts(counts: dict[str, int]) -> str:
 
 def _line(entry: Outcome) -> str:
     when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(entry["at"]))
-    parts = [f"{when}  {entry['event']:<8} {entry['ms']:>6.1f} ms  {entry['outcome']}"]
+    parts = [f"{when}  {entry['event']:<8} {entry['ms']:>6.1f} ms"]
+    parts += [f" {entry.get('worker', ''):<4} ", entry["outcome"]]
     parts += [str(entry.get(name)) for name in ("hits", "mode", "error") if name in entry]
     if "fallback" in entry:
         parts.append(f"({entry['fallback']})")

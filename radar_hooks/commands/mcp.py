@@ -7,6 +7,9 @@ def command() -> None:
 
     Example: radar-hooks mcp
     """
-    from radar_hooks.mcp_server import server  # too slow an import for `radar-hooks --help`
+    from radar_hooks.resident import start
 
-    server.server(server.ThisMachine()).run()
+    with start.running():
+        from radar_hooks.mcp_server import server  # too slow an import for `radar-hooks --help`
+
+        server.server(server.ThisMachine()).run()

@@ -8,7 +8,7 @@ from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError
 from radar_hooks.doctor import probe
 from radar_hooks.doctor.mock_model import MockModel
-from radar_hooks.events.front import PROBE_VARIABLE
+from radar_hooks.events.run import PROBE_VARIABLE
 from radar_hooks.hosts.client_setup import only_harmless
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.search.records import Sample

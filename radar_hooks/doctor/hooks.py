@@ -76,7 +76,10 @@ def _prove_recall(hook: Hook, sample: Sample | None) -> str:
             "Run `radar-hooks install --semantic`. "
             "On a slow machine, raise `radar-hooks config deadline_ms`.",
         )
-    return f"the installed command recalled {path} in {answer.ms} ms ({report.mode})"
+    recalled = f"the installed command recalled {path} in {answer.ms} ms ({report.mode})"
+    if report.worker == "warm":
+        return f"{recalled}, with the warm worker of a running MCP server"
+    return f"{recalled}, from a cold start"
 
 
 def _prove_briefing(hook: Hook, root: str) -> str:

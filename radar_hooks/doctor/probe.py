@@ -12,7 +12,7 @@ from typing import NamedTuple
 from radar_hooks.base import local, spawn
 from radar_hooks.base.check import REINSTALL
 from radar_hooks.base.errors import RadarError, cause
-from radar_hooks.events.front import PROBE_VARIABLE
+from radar_hooks.events.run import PROBE_VARIABLE
 from radar_hooks.hosts.wire import Wire
 
 QUOTED_CHARACTERS = 300
@@ -43,6 +43,7 @@ class Report(NamedTuple):
     error: str
     mode: str
     fallback: str
+    worker: str
 
     def cause(self) -> str:
         if not self.outcome:

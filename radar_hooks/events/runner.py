@@ -24,40 +24,11 @@ CHUNK_BYTES = 65_536
 # A worker may send drafts before its answer. The last one counts if the answer never comes.
 DRAFT_END = b"\x1e"
 ANSWER_END = b"\n"
-_LONGEST_RESUME_MS = 4000  # it must end before the host cuts the prompt hook off
 _SIGKILL = 9  # the signal module would import enum
 
 
-def run(config: Config, job: Job, deadline: float) -> HookResult:
+def run(config: Config, job: Job, data: bytes, deadline: float) -> HookResult:
     """The deadline is a time of the monotonic clock."""
-    data = read_input(deadline)
-    if data is None:
-        return {"outcome": "bad-input", "error": "stdin was too large or was not closed in time"}
-    if job["kind"] == "prompt":
-        from radar_hooks.events import requests
-
-        language = requests.resume_language_of_input(job["host"], data)
-        if language:
-            return _run_for_resume_point(config, job, data, deadline, language)
-    return _run(config, job, data, deadline)
-
-
-def _run_for_resume_point(
-    config: Config, job: Job, data: bytes, deadline: float, language: str
-) -> HookResult:
-    """Whoever asks "where was I?" waits longer, and is told if the answer did not come."""
-    from radar_hooks.events import prompt_resume
-
-    allowed_ms = min(config["briefing_deadline_ms"], _LONGEST_RESUME_MS)
-    extra = max(0, allowed_ms - config["deadline_ms"]) / 1000
-    result = _run(config, {**job, "deadline": job["deadline"] + extra}, data, deadline + extra)
-    if "context" not in result:
-        why = result.get("error") or result["outcome"]
-        result["context"] = prompt_resume.not_read(config["vault"], job["host"], language, why)
-    return result
-
-
-def _run(config: Config, job: Job, data: bytes, deadline: float) -> HookResult:
     received = bytearray()
     try:
         failure = _run_worker(config, job, data, deadline, received)
@@ -67,15 +38,20 @@ def _run(config: Config, job: Job, data: bytes, deadline: float) -> HookResult:
     result: HookResult = {"outcome": failure or "crashed"}
     if answer.endswith(ANSWER_END):
         result = _parse(answer)
-    if drafts and "context" not in result:
-        draft = _parse(drafts[-1])
-        draft.update(result)
-        return draft
+    if drafts:
+        return with_draft(result, _parse(drafts[-1]))
     return result
 
 
-def read_input(deadline: float) -> bytes | None:
-    data = bytearray()
+def with_draft(result: HookResult, draft: HookResult | None) -> HookResult:
+    if draft is None or "context" in result:
+        return result
+    draft.update(result)
+    return draft
+
+
+def read_input(deadline: float, already_read: bytes = b"") -> bytes | None:
+    data = bytearray(already_read)
     try:
         is_whole = _read_until(0, deadline, data)
     except OSError:
@@ -118,6 +94,9 @@ if sys.platform == "win32":
 
         return runner_windows.run_worker(config, job, data, deadline, received)
 
+    def take_stall_lock(root: str, kind: EventKind) -> int | None:
+        return None
+
 else:
     import fcntl
     import select
@@ -142,10 +121,8 @@ else:
     ) -> str:
         """Return the outcome if the worker was not started or was cut off."""
         lock = _open_lock(stall_lock(config["vault"], job["kind"]))
-        is_free = _try_lock(lock, fcntl.LOCK_SH)
-        if not is_free:
+        if _is_held(lock):
             return "stalled"
-        _try_lock(lock, fcntl.LOCK_UN)
         read_end, write_end = os.pipe()
         pid = os.fork()
         if pid == 0:
@@ -165,6 +142,21 @@ else:
         _try_lock(lock, fcntl.LOCK_EX)
         os.kill(pid, _SIGKILL)
         return "timeout"
+
+    def is_stalled(root: str, kind: EventKind) -> bool:
+        return _is_held(_open_lock(stall_lock(root, kind)))
+
+    def take_stall_lock(root: str, kind: EventKind) -> int | None:
+        """Return the locked file, for a warm worker that has missed its deadline."""
+        lock = _open_lock(stall_lock(root, kind))
+        _try_lock(lock, fcntl.LOCK_EX)
+        return lock
+
+    def _is_held(lock: int | None) -> bool:
+        if not _try_lock(lock, fcntl.LOCK_SH):
+            return True
+        _try_lock(lock, fcntl.LOCK_UN)
+        return False
 
     def _open_lock(path: str) -> int | None:
         try:

@@ -22,35 +22,49 @@ if TYPE_CHECKING:
 
 def serve(config: Config, job: Job, data: bytes, channel: int) -> None:
     if job["kind"] != "prompt":
-        _answer(config, job, data, channel)
+        _answer_to_pipe(config, job, data, channel)
         return
     from radar_hooks.events import preload
 
     bundle = preload.Bundle()
     sys.meta_path.insert(0, bundle)
     preload.import_tantivy()
-    _answer(config, job, data, channel)
+    _answer_to_pipe(config, job, data, channel)
     bundle.save()
 
 
-def _answer(config: Config, job: Job, data: bytes, channel: int) -> None:
+def _answer_to_pipe(config: Config, job: Job, data: bytes, channel: int) -> None:
     def send(result: HookResult, end: bytes) -> None:
         runner.write_all(channel, fastjson.dumps(result).encode() + end)
 
     def send_draft(result: HookResult) -> None:
         send(result, runner.DRAFT_END)
 
+    def send_answer(result: HookResult) -> None:
+        send(result, runner.ANSWER_END)
+
+    answer(config, job, data, send_draft, send_answer)
+
+
+def answer(
+    config: Config,
+    job: Job,
+    data: bytes,
+    send_draft: Callable[[HookResult], None],
+    send_answer: Callable[[HookResult], None],
+) -> None:
+    """Whatever goes wrong in the handler becomes an outcome."""
     try:
-        send(_work(config, job, data, send_draft), runner.ANSWER_END)
+        send_answer(_work(config, job, data, send_draft))
     except BaseException as error:  # a Tantivy panic is no Exception
         from radar_hooks.base import crashes
 
         if isinstance(error, RadarError | OSError):
             known = crashes.explain(error)
-            send({"outcome": known.outcome, "error": known.message}, runner.ANSWER_END)
+            send_answer({"outcome": known.outcome, "error": known.message})
             return
         # The answer goes first, so that the deadline cannot cut off the slow traceback.
-        send({"outcome": _bug_outcome(error), "error": describe_bug(error)}, runner.ANSWER_END)
+        send_answer({"outcome": _bug_outcome(error), "error": describe_bug(error)})
         crashes.record(error, with_message=False)
 
 

@@ -9,7 +9,8 @@ import pytest
 from support.machine import NAS_PROMPT, context_of, write_notes
 
 from radar_hooks.base import config
-from radar_hooks.events import front, runner
+from radar_hooks.events import run as hook_run
+from radar_hooks.events import runner
 from radar_hooks.events.briefing import MAX_BYTES, within_budget
 
 BASICS = "the measurement wins"
@@ -33,10 +34,10 @@ def briefing_after(machine, sabotage):
 
 def test_its_deadline_is_its_own_and_stays_under_the_hosts_timeout():
     defaults = config.complete({})
-    assert front.deadline_ms("prompt", defaults) == 500
-    assert front.deadline_ms("start", {**defaults, "briefing_deadline_ms": 2000}) == 2000
-    assert front.deadline_ms("start", {**defaults, "deadline_ms": 6000}) == 6000
-    assert front.deadline_ms("start", {**defaults, "briefing_deadline_ms": 60_000}) == 7000
+    assert hook_run.deadline_ms("prompt", defaults) == 500
+    assert hook_run.deadline_ms("start", {**defaults, "briefing_deadline_ms": 2000}) == 2000
+    assert hook_run.deadline_ms("start", {**defaults, "deadline_ms": 6000}) == 6000
+    assert hook_run.deadline_ms("start", {**defaults, "briefing_deadline_ms": 60_000}) == 7000
 
 
 @pytest.mark.slow

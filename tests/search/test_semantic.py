@@ -17,7 +17,7 @@ import pytest
 from support.machine import NAS_PROMPT, REPOSITORY, paths_in, wait_for, write_notes
 
 from radar_hooks.base import local
-from radar_hooks.events import front
+from radar_hooks.events import run as hook_run
 from radar_hooks.search.semantic.model import Model
 
 pytestmark = [pytest.mark.network, pytest.mark.slow]
@@ -246,7 +246,7 @@ def test_a_broken_model_is_loud_everywhere_but_in_the_prompt(machine, vault):
         "search mode: semantic is configured, but plain search answers" in machine.failed_checks()
     )
     assert "cannot load the model" in machine.run("index", code=3).stderr
-    (machine.state / f"failing-{front.failure_name(str(vault), 'meaning')}.json").write_text(
+    (machine.state / f"failing-{hook_run.failure_name(str(vault), 'meaning')}.json").write_text(
         '{"since": 1}'
     )
     # must not pass for a recovery

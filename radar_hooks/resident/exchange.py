@@ -1,0 +1,71 @@
+"""A warm worker's side of one hook. `events/warm.py` is the other, and lists the messages."""
+
+import os
+import signal
+import socket
+import time
+
+from radar_hooks.base import spawn
+from radar_hooks.base.errors import BadConfig
+from radar_hooks.events import runner, warm, worker
+from radar_hooks.events.run import Run, log_own_bug
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.hosts.results import HookResult
+
+# The other events come while the server starts or ends, or are too rare to keep code loaded for.
+_KINDS = ("prompt", "pre-tool", "post-tool")
+_GRACE_SECONDS = 2  # after which a worker ends itself, in case its front was killed
+
+
+def serve(connection: socket.socket) -> None:
+    """Returning before the DEADLINE message leaves the event to the cold path."""
+    channel = warm.Channel(connection, time.monotonic() + _GRACE_SECONDS)
+    channel.send(warm.HELLO, warm.identity(), os.getpid())
+    host, event_name, spent, cwd, environment, data = channel.receive()
+    started = time.monotonic() - spent
+    _take_environment(environment)
+    run = Run(host, event_name, started, "warm")
+    if run.kind not in _KINDS:
+        return
+    try:
+        settings = run.load_settings()
+    except BadConfig:
+        return
+    if runner.is_stalled(run.root, run.kind):
+        return
+    job = run.job(settings, data)
+    channel.give_up = max(run.deadline, time.monotonic()) + _GRACE_SECONDS
+    signal.setitimer(signal.ITIMER_REAL, channel.give_up - time.monotonic())
+    channel.send(warm.DEADLINE, run.deadline - started)
+    os.chdir(cwd)  # only now, since it may be on the drive
+    spawn.silence()
+
+    def send_draft(draft: "HookResult") -> None:
+        channel.send(warm.DRAFT, draft)
+
+    def have_printed(reply: bytes) -> None:
+        channel.send(warm.REPLY, reply)
+        channel.receive()
+
+    results: list[HookResult] = []
+    worker.answer(settings, job, data, send_draft, results.append)
+    try:
+        run.finish(results[0], have_printed)
+    except OSError:
+        pass  # the front has hung up, or the outcome log cannot be written
+    except Exception as error:
+        log_own_bug(error)
+    channel.send(warm.DONE, None)
+
+
+def _take_environment(environment: dict[str, str]) -> None:
+    """The hook's variables decide on the folders, and so on the settings and the vault."""
+    own = dict(os.environ)
+    for name in own.keys() - environment.keys():
+        del os.environ[name]
+    for name, value in environment.items() - own.items():
+        os.environ[name] = value
+    if own.get("TZ") != environment.get("TZ"):
+        time.tzset()
