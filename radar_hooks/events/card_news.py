@@ -66,6 +66,11 @@ def store(conversation: str, record: CardRecord) -> None:
     local.write_json(_file(conversation), dict(record))
 
 
+def start_key(vault: Vault, machine: str) -> str:
+    """Return the key of the record with which the latest conversation without a briefing began."""
+    return f"start-{local.key(f'{machine.lower()} {vault.root}')}"
+
+
 def blank(vault: Vault) -> CardRecord:
     board = vault.settings["board"]
     return {"reading": "", "setting": board, "path": board, "version": "", "known": [], "news": {}}
@@ -102,11 +107,14 @@ def _wait_for_record(vault: Vault, config: Config, history: History, give_up: fl
 
 def _update_record(vault: Vault, config: Config, history: History, give_up: float) -> None:
     before = load(history.key)
-    record = before or blank(vault)
+    record = before or load(start_key(vault, config["machine"])) or blank(vault)
     version = version_of(vault, record["path"])
     if version == record["version"] and record["setting"] == vault.settings["board"]:
+        if before is None:
+            store(history.key, record)
         return
-    if before is None and version == NO_BOARD:
+    if before is None and version_of(vault, vault.settings["board"]) == NO_BOARD:
+        record = blank(vault)
         record["version"] = NO_BOARD
         store(history.key, record)
         return

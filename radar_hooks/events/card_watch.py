@@ -69,6 +69,7 @@ class Watch:
             record["version"] = ""
         if before is None:
             record["known"] = list(cards)
+            card_news.store(card_news.start_key(self._vault, self._machine), record)
         self._find_news(record, cards)
         card_news.store(self._conversation, record)
 

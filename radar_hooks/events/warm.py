@@ -41,7 +41,10 @@ _SIGKILL = 9  # the signal module would import enum
 
 def identity() -> str:
     """Describe what the front and a worker must share for their answers to be the same."""
-    parts = [__file__, sys.prefix, sys.version, sys.getfilesystemencoding()]
+    umask = os.umask(0o077)
+    os.umask(umask)
+    rights = f"{umask} {os.getgid()} {sorted(os.getgroups())}"
+    parts = [__file__, sys.prefix, sys.version, sys.getfilesystemencoding(), rights]
     if sys.platform == "linux":  # a container may share the home folder, and nothing else
         parts += [os.readlink("/proc/self/ns/mnt"), os.readlink("/proc/self/ns/pid")]
     return "\n".join(parts)
@@ -175,8 +178,9 @@ def _greet(channel: Channel, entry: str) -> int | None:
             return None
         channel.connection.settimeout(_PATIENCE)
         channel.connection.connect(path)
+        ours = identity()  # while the worker wakes
         kind, theirs, worker = channel.receive()
-        if kind == HELLO and theirs == identity():
+        if kind == HELLO and theirs == ours:
             return int(worker)
     except (ConnectionRefusedError, FileNotFoundError, TimeoutError):
         _remove(entry)  # so that no later hook waits for it; a live server puts it back

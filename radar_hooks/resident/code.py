@@ -13,6 +13,8 @@ _MODULES = (
     "events.opened",
     "events.prompt",
     "events.requests",
+    "events.session_start",
+    "events.subagent",
     "events.tool_result",
     "guard.advice",
     "guard.before_tool",

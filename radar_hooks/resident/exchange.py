@@ -14,8 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.hosts.results import HookResult
 
-# The other events come while the server starts or ends, or are too rare to keep code loaded for.
-_KINDS = ("prompt", "pre-tool", "post-tool")
 _GRACE_SECONDS = 2  # after which a worker ends itself, in case its front was killed
 
 
@@ -27,8 +25,6 @@ def serve(connection: socket.socket) -> None:
     started = time.monotonic() - spent
     _take_environment(environment)
     run = Run(host, event_name, started, "warm")
-    if run.kind not in _KINDS:
-        return
     try:
         settings = run.load_settings()
     except BadConfig:

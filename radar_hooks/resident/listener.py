@@ -20,8 +20,8 @@ class Listener:
             self._path = _short_path()
         self.socket = socket.socket(socket.AF_UNIX)
         self.socket.bind(self._path)
-        os.chmod(self._path, 0o600)
         self.socket.listen(_BACKLOG)
+        os.chmod(self._path, 0o600)
         self.socket.setblocking(False)
         if self._path != self._entry:
             os.symlink(self._path, self._entry)

@@ -19,6 +19,7 @@ def running() -> Iterator[None]:
         yield
     finally:
         if resident:
+            resident.terminate()
             with contextlib.suppress(subprocess.TimeoutExpired):
                 resident.communicate(timeout=_EXIT_SECONDS)
             resident.kill()

@@ -36,8 +36,7 @@ class Supervisor:
             return not select.select([_SERVER], [], [], _SETTLE_SECONDS)[0] and self._has_server()
         finally:
             self._listener.close()
-            for worker in self._workers.values():
-                os.kill(worker, signal.SIGKILL)  # not awaited, since it may be stuck on the drive
+            self._dismiss_ready()  # a busy worker finishes, since its hook may be anyone's
 
     def _serve(self) -> None:
         while self._has_server() and self._code.is_current():
@@ -85,6 +84,9 @@ class Supervisor:
     def _listen_anew(self) -> None:
         self._listener.close()
         self._listener = Listener()
+        self._dismiss_ready()
+
+    def _dismiss_ready(self) -> None:
         if self._ready is not None:
             os.kill(self._workers[self._ready], signal.SIGKILL)
             self._ready = None

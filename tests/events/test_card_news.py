@@ -188,3 +188,18 @@ def test_the_installed_hook_brings_a_card_with_any_prompt(machine, vault):
     assert "Repair the mount" in told
     assert "alpha: Half way" in told
     assert machine.ask("ok", session_id="one") == ""
+
+
+def test_a_conversation_without_a_briefing_starts_from_the_last_reading(root, talk):
+    file_card(root, "Old")
+    assert not talk.ask()
+    talk.event["conversation"] = "two"
+    assert not talk.ask()
+    assert len(talk.readings) == 1
+    file_card(root, "New")
+    news = str(talk.ask())
+    assert "New" in news
+    assert "Old" not in news
+    talk.event["conversation"] = "three"
+    assert not talk.ask()  # the board has changed since, so it is read again
+    assert len(talk.readings) == 3
