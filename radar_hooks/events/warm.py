@@ -20,8 +20,8 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import socket as sockets
-    from typing import Any
 
+    from radar_hooks.events.records import Message
     from radar_hooks.hosts.results import HookResult
 else:
     try:
@@ -58,14 +58,15 @@ class Channel:
         self.give_up = give_up  # a time of the monotonic clock, after which TimeoutError is raised
         self._received = b""
 
-    def send(self, *message: "Any") -> None:
-        data = marshal.dumps(message)
+    def send(self, *message: object) -> None:
+        data = marshal.dumps(message)  # type: ignore[arg-type]
         self._limit_wait()
         self.connection.sendall(len(data).to_bytes(_LENGTH_BYTES) + data)
 
-    def receive(self) -> "Any":
+    def receive(self) -> "Message":
         length = int.from_bytes(self._take(_LENGTH_BYTES))
-        return marshal.loads(self._take(length))
+        message: Message = marshal.loads(self._take(length))
+        return message
 
     def _take(self, length: int) -> bytes:
         while len(self._received) < length:

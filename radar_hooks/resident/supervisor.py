@@ -106,7 +106,7 @@ class Supervisor:
 
     def _work(self, pipe: int) -> None:
         listener = self._listener.socket
-        readable, _, _ = select.select([_SERVER, listener], [], [])
+        readable, _, _ = select.select([_SERVER, listener.fileno()], [], [])
         if _SERVER in readable:
             return
         connection, _ = listener.accept()
