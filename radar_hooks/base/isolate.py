@@ -31,6 +31,7 @@ Arguments = TypeVarTuple("Arguments")
 Progress = Callable[[int, int], None]
 
 PATIENCE = 4.0
+UNKNOWN_TOTAL = -1  # for `progress`, while the work is still being counted
 _START_UP_SECONDS = 20.0
 _PULSE_SECONDS = 0.5
 _listeners: list[Progress] = []

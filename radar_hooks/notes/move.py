@@ -80,11 +80,10 @@ def _broken_links(vault: Vault, paths: list[str], source: str, target: str) -> l
     before = links.Resolver(paths)
     after = links.Resolver([moved.get(path, path) for path in paths])
     broken: list[BrokenLink] = []
-    for old_path in sorted(paths):
-        new_path = moved.get(old_path, old_path)
-        try:
-            note = names.read_note(vault, new_path)
-        except (OSError, Refused):
+    old_paths = sorted(paths)
+    notes = names.read_notes(vault, [moved.get(path, path) for path in old_paths])
+    for old_path, (new_path, note) in zip(old_paths, notes, strict=True):
+        if isinstance(note, OSError | Refused):
             continue
         for line, link in links.targets(note):
             meant = before.find(old_path, link)

@@ -17,6 +17,7 @@ from radar_hooks.vault import (
     lock,
     marker,
     names,
+    pool,
     recent,
     reports,
     splice,
@@ -73,7 +74,8 @@ def redact(writer: Writer, note: str, texts: list[str]) -> Redacted:
             cleaned_versions += 1
 
     _close_recent_writes(vault, eraser)
-    other_notes = {other: _versions(vault, other) for other in paths if other != path}
+    others = [other for other in paths if other != path]
+    other_notes = dict(pool.each(lambda other: _versions(vault, other), others))
     their_versions = {file for files in other_notes.values() for file in files}
     announce.remove_all(vault)
     cleaned_copies, warnings = _clean_vault(writer, eraser, spared=their_versions)
@@ -88,8 +90,11 @@ def redact(writer: Writer, note: str, texts: list[str]) -> Redacted:
     writer.rewrite(indexer.REDACTIONS, lambda _: writer.id.encode(), keep=False)
     derived_copies.purge_if_redacted(vault)
 
-    for other, files in other_notes.items():
-        if any(_holds(vault, file, eraser) for file in (other, *files)):
+    def holds_it(other: str) -> bool:
+        return any(_holds(vault, file, eraser) for file in (other, *other_notes[other]))
+
+    for other, holds in pool.each(holds_it, others):
+        if holds:
             warnings.append(
                 f"{other} or one of its versions holds it too. Run: radar-hooks redact {other}"
             )

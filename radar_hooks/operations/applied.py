@@ -12,7 +12,7 @@ from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten, RadarError, Refused
 from radar_hooks.operations.request import Request, Result
 from radar_hooks.search import indexer
-from radar_hooks.vault import listing, lock, marker, write
+from radar_hooks.vault import contents, listing, lock, marker, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import Tries
 from radar_hooks.vault.writer import Writer
@@ -104,10 +104,9 @@ def find_mark(root: str, request_id: str) -> Result | None:
     vault = marker.reach(root)
     # Without its last zero byte, the UTF-16 spelling is found in both byte orders.
     spellings = [request_id.encode(), request_id.encode("utf-16-le")[:-1]]
-    for path in listing.scan(vault).notes:
-        try:
-            data = local.read_bytes(vault.path(path))
-        except OSError:
+    sizes = {path: signature.size for path, signature in listing.scan(vault).notes.items()}
+    for path, data in contents.read(vault, sizes):
+        if isinstance(data, OSError):
             continue
         if any(spelling in data for spelling in spellings):
             return {"path": path, "sha256": write.sha256(data), "changed": False}

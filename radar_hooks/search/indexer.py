@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 import filelock
 
-from radar_hooks.base import local
+from radar_hooks.base import isolate, local
 from radar_hooks.base.errors import BadIndex, cause
 from radar_hooks.search import integrity, store
 from radar_hooks.search.catalogue import Catalogue, load_catalogue
@@ -63,7 +63,7 @@ def _refresh_all(vault: Vault, annotator: Annotator | None, rebuild: bool, wait:
     # need not wait for it.
     with _locked(vault.root, "scan", wait):
         started = time.monotonic()
-        found = listing.scan(vault)
+        found = listing.scan(vault, lambda count: isolate.progress(count, isolate.UNKNOWN_TOTAL))
         seconds = time.monotonic() - started
         with _writing(vault.root, _FOREVER):
             report = None

@@ -15,7 +15,7 @@ from radar_hooks.markdown.note import Note
 from radar_hooks.search import calibration, documents, sections, store
 from radar_hooks.search.catalogue import Catalogue
 from radar_hooks.search.records import CatalogueEntry, Facts, IndexState, Relations
-from radar_hooks.vault import excluded, listing, marker
+from radar_hooks.vault import contents, excluded, listing, marker
 from radar_hooks.vault.listing import FileSignature, Listing
 from radar_hooks.vault.marker import Vault
 
@@ -105,10 +105,15 @@ class Update:
             self._open_writer()  # an empty vault needs an index too
         for path in gone:
             self._remove(path)
-        for done, path in enumerate(to_read):
+        sizes = {path: found.notes[path].size for path in to_read}
+        for done, (path, data) in enumerate(contents.read(self._vault, sizes)):
             if done % _PROGRESS_EVERY == 0:
                 isolate.progress(done, len(to_read))
-            self._index(path, found.notes[path])
+            if isinstance(data, OSError):
+                # What we knew stays, and the next refresh tries again.
+                self._report.skipped[path] = cause(data)
+            else:
+                self._index(path, data, found.notes[path])
         self._commit()
         self._write_relations()
         state = self._write_state()
@@ -183,13 +188,7 @@ class Update:
         self._catalogue.excluded.discard(path)
         self._catalogue.unclosed_comments.pop(path, None)
 
-    def _index(self, path: str, signature: FileSignature) -> None:
-        try:
-            data = local.read_bytes(self._vault.path(path))
-        except OSError as error:
-            # What we knew stays, and the next refresh tries again.
-            self._report.skipped[path] = cause(error)
-            return
+    def _index(self, path: str, data: bytes, signature: FileSignature) -> None:
         checksum = zlib.crc32(data)
         before = self._notes.get(path)
         # Hooks compare size and time with what the index holds, so those two must be the same.

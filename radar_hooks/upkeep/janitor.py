@@ -27,6 +27,7 @@ from radar_hooks.vault import (
 )
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import operation
+from radar_hooks.vault.walk import Batch, Walk
 from radar_hooks.vault.writer import Writer
 
 
@@ -65,16 +66,21 @@ def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findin
     cached = local.read_json(cache)
     notes = {}
     unreadable = []
+    changed = []
     for path, signature in sorted(files.notes.items()):
         cached_signature, findings = cached.get(path, (None, {}))
-        try:
-            if cached_signature != signature:
-                findings = note_checks.check_note(names.read_note(vault, path))
+        if cached_signature == signature:
             notes[path] = findings
-        except RadarError as error:
-            unreadable.append(error.message)
-        except OSError as error:
-            unreadable.append(f"{path}: {cause(error)}")
+        else:
+            changed.append(path)
+    for path, note in names.read_notes(vault, changed):
+        if isinstance(note, RadarError):
+            unreadable.append(note.message)
+        elif isinstance(note, OSError):
+            unreadable.append(f"{path}: {cause(note)}")
+        else:
+            notes[path] = note_checks.check_note(note)
+    notes = dict(sorted(notes.items()))
     current = {path: [files.notes[path], findings] for path, findings in notes.items()}
     if current != cached:
         for earlier in (2, 3):
@@ -161,10 +167,21 @@ def _add_findings(
 
 def _file_names(vault: Vault) -> set[str]:
     found: set[str] = set()
-    for _, subfolders, file_names in os.walk(vault.root):
-        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+    for file_names in Walk(vault, _files_and_folders).run():
         found.update(map(fold, file_names))
     return found
+
+
+def _files_and_folders(batch: Batch) -> tuple[list[str], list[str]]:
+    file_names = []
+    folders = []
+    for entry in batch.entries:
+        with contextlib.suppress(OSError):  # the listing has reported it
+            if not entry.is_dir():
+                file_names.append(entry.name)
+            elif not entry.name.startswith(".") and not entry.is_symlink():
+                folders.append(f"{batch.folder}{entry.name}/")
+    return file_names, folders
 
 
 def _board_problems(vault: Vault) -> list[str]:

@@ -14,13 +14,15 @@ from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import BadConfig, Unreachable, cause
 from radar_hooks.base.folding import fold
-from radar_hooks.vault import conflict_names, marker, placeholders
+from radar_hooks.vault import conflict_names, marker, placeholders, pool
 from radar_hooks.vault.conflict_names import is_conflict_copy as is_conflict_copy
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.placeholders import is_evicted as is_evicted
+from radar_hooks.vault.walk import Batch, Walk
 
 MAX_NOTE_BYTES = 5_000_000
 CONFLICT_COPY = "a sync-conflict copy"
+_PROGRESS_EVERY = 200  # notes
 _JUNCTION = 0xA0000003  # Windows' other link to a folder, which Python calls no symlink
 
 
@@ -46,7 +48,7 @@ class FileSignature(list[int]):
         return self[:2] == other[:2]
 
 
-@dataclass
+@dataclass(slots=True)
 class Listing:
     notes: dict[str, FileSignature] = field(default_factory=dict)
     # The reason for each path. A folder's path ends in a slash.
@@ -58,9 +60,18 @@ class Listing:
     # Conflict copies of folders, whose notes are listed all the same.
     copied_folders: list[str] = field(default_factory=list)
 
+    def extend(self, other: "Listing") -> None:
+        self.notes.update(other.notes)
+        self.skipped.update(other.skipped)
+        self.unreadable += other.unreadable
+        self.hidden += other.hidden
+        self.copied_folders += other.copied_folders
+
     def missing(self, paths: Iterable[str]) -> list[str]:
         """Return those that are surely gone: not listed, and not behind anything unreadable."""
         unknown = set(self.unreadable)
+        # An entry that could not even be told from a file may be a folder.
+        unknown.update(f"{path}/" for path in self.unreadable)
         absent = [path for path in paths if path not in self.notes and path not in unknown]
         return [path for path in absent if unknown.isdisjoint(folders_above(path))]
 
@@ -110,59 +121,77 @@ def ignore_rule(vault: Vault) -> Callable[[str], bool]:
     return ignored
 
 
-def scan(vault: Vault) -> Listing:
-    listing = Listing()
+def scan(vault: Vault, on_progress: Callable[[int], None] | None = None) -> Listing:
+    """List the whole vault. `on_progress` is told now and then how many notes have been found."""
     ignored = ignore_rule(vault)
-    folders = [""]
-    while folders:
-        folder = folders.pop()
-        try:
-            with os.scandir(vault.path(folder)) as found:
-                entries = list(found)
-        except OSError as error:
-            if not folder:
-                raise Unreachable(
-                    f"cannot list the vault {vault.root}: {cause(error)}", "Check the mount."
-                ) from error
-            listing.skipped[folder] = cause(error)
-            listing.unreadable.append(folder)
-            continue
-        for entry in entries:
-            path = folder + entry.name
-            try:
-                if entry.name.startswith("."):
-                    listing.hidden.append(path)
-                    _note_placeholder(listing, folder, entry, ignored)
-                elif _is_link(entry):
-                    if not ignored(path) and (is_note(path) or entry.is_dir()):
-                        listing.skipped[path] = _link_reason(vault, entry.path)
-                elif entry.is_dir():
-                    if not ignored(path + "/"):
-                        folders.append(path + "/")
-                        if is_conflict_copy(path):
-                            listing.copied_folders.append(path + "/")
-                elif is_note(path) and not ignored(path):
-                    _admit(listing, path, entry.stat())
-            except FileNotFoundError:
-                pass  # removed while we looked
-            except OSError as error:
-                listing.skipped[path] = cause(error)
-                listing.unreadable.append(path)
+    count = 0
+
+    def on_found(part: Listing) -> None:
+        nonlocal count
+        before = count
+        count += len(part.notes)
+        if on_progress and count // _PROGRESS_EVERY > before // _PROGRESS_EVERY:
+            on_progress(count)
+
+    listing = Listing()
+    for part in Walk(vault, lambda batch: _examine(vault, batch, ignored)).run(on_found):
+        listing.extend(part)
     marker.reach(vault.root)  # a drive that left midway must not look like deleted notes
     return listing
 
 
+def _examine(
+    vault: Vault, batch: Batch, ignored: Callable[[str], bool]
+) -> tuple[Listing, list[str]]:
+    """Return the listing of these entries, and the folders among them."""
+    listing = Listing()
+    folders = []
+    if batch.error:
+        if not batch.folder:
+            raise Unreachable(
+                f"cannot list the vault {vault.root}: {cause(batch.error)}", "Check the mount."
+            ) from batch.error
+        listing.skipped[batch.folder] = cause(batch.error)
+        listing.unreadable.append(batch.folder)
+    for entry in batch.entries:
+        path = batch.folder + entry.name
+        try:
+            if entry.name.startswith("."):
+                listing.hidden.append(path)
+                _note_placeholder(vault, listing, batch.folder, entry, ignored)
+            elif _is_link(entry):
+                if not ignored(path) and (is_note(path) or entry.is_dir()):
+                    listing.skipped[path] = _link_reason(vault, vault.path(path))
+            elif entry.is_dir():
+                if not ignored(path + "/"):
+                    folders.append(path + "/")
+                    if is_conflict_copy(path):
+                        listing.copied_folders.append(path + "/")
+            elif is_note(path) and not ignored(path):
+                _admit(listing, path, entry.stat())
+        except FileNotFoundError:
+            pass  # removed while we looked
+        except OSError as error:
+            listing.skipped[path] = cause(error)
+            listing.unreadable.append(path)
+    return listing, folders
+
+
 def _note_placeholder(
-    listing: Listing, folder: str, entry: os.DirEntry[str], ignored: Callable[[str], bool]
+    vault: Vault,
+    listing: Listing,
+    folder: str,
+    entry: os.DirEntry[str],
+    ignored: Callable[[str], bool],
 ) -> None:
     name = placeholders.stands_for(entry.name)
     if not name or name.startswith("."):
         return
-    if os.path.lexists(os.path.join(os.path.dirname(entry.path), name)):
+    if os.path.lexists(vault.path(folder + name)):
         return  # it has been downloaded again
     if is_note(name):
         path = folder + name
-    elif entry.is_dir() or placeholders.is_for_folder(entry.path):
+    elif entry.is_dir() or placeholders.is_for_folder(vault.path(folder + entry.name)):
         path = f"{folder}{name}/"
     else:
         return
@@ -179,16 +208,23 @@ def _is_link(entry: os.DirEntry[str]) -> bool:
 
 def look(vault: Vault, paths: list[str]) -> Listing:
     """Return the listing of these notes only."""
-    listing = Listing()
     ignored = ignore_rule(vault)
-    for path in paths:
-        if is_note(path) and not ignored(path) and "/." not in f"/{path}":
-            try:
-                _admit(listing, path, os.lstat(vault.path(path)))
-            except (FileNotFoundError, NotADirectoryError):
-                if is_evicted(vault.path(path)):
-                    listing.skipped[path] = placeholders.REASON
-                    listing.unreadable.append(path)
+    notes = [path for path in paths if is_note(path) and not ignored(path)]
+    visible = [path for path in notes if "/." not in f"/{path}"]
+    listing = Listing()
+    for _, part in pool.each(lambda path: _look_at(vault, path), visible):
+        listing.extend(part)
+    return listing
+
+
+def _look_at(vault: Vault, path: str) -> Listing:
+    listing = Listing()
+    try:
+        _admit(listing, path, os.lstat(vault.path(path)))
+    except (FileNotFoundError, NotADirectoryError):
+        if is_evicted(vault.path(path)):
+            listing.skipped[path] = placeholders.REASON
+            listing.unreadable.append(path)
     return listing
 
 

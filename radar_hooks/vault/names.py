@@ -6,7 +6,7 @@ import re
 import sys
 import time
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from radar_hooks.base import lazy_re, local
@@ -15,7 +15,7 @@ from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.base.folding import compose, fold
 from radar_hooks.markdown import links
 from radar_hooks.markdown.note import Note
-from radar_hooks.vault import listing, placeholders, titles
+from radar_hooks.vault import listing, placeholders, pool, titles
 from radar_hooks.vault.marker import Vault
 
 _UNSAFE = lazy_re.compile(
@@ -267,11 +267,12 @@ def _search_titles(vault: Vault, given: str, paths: list[str]) -> list[str] | No
         return []
     deadline = time.monotonic() + _SECONDS_FOR_TITLES
     found = []
-    for path in paths:
+    for path, data in _read_each(vault, paths):
         if time.monotonic() > deadline:
             return None
-        with contextlib.suppress(OSError, ValueError):
-            data = local.read_bytes(vault.path(path))
+        if isinstance(data, OSError):
+            continue
+        with contextlib.suppress(ValueError):
             if not titles.may_stand_in(given, decode(data).text):
                 continue
             if titles.is_exact(given, Note(path, data).title):
@@ -280,8 +281,38 @@ def _search_titles(vault: Vault, given: str, paths: list[str]) -> list[str] | No
 
 
 def read_note(vault: Vault, path: str) -> Note:
+    return parse_note(path, _note_bytes(vault, path))
+
+
+def read_notes(
+    vault: Vault, paths: Iterable[str]
+) -> Iterator[tuple[str, Note | OSError | Refused]]:
+    """Yield each path in order, with its note or the reason why it cannot be read."""
+    for path, data in _read_each(vault, paths):
+        if isinstance(data, OSError):
+            yield path, data
+            continue
+        try:
+            note = parse_note(path, data)
+        except Refused as error:
+            yield path, error
+        else:
+            yield path, note
+
+
+def _read_each(vault: Vault, paths: Iterable[str]) -> Iterator[tuple[str, bytes | OSError]]:
+    def attempt(path: str) -> bytes | OSError:
+        try:
+            return _note_bytes(vault, path)
+        except OSError as error:
+            return error
+
+    return pool.each(attempt, paths)
+
+
+def _note_bytes(vault: Vault, path: str) -> bytes:
     with open(vault.path(path), "rb") as file:
-        return parse_note(path, file.read(4 * listing.MAX_NOTE_BYTES))
+        return file.read(4 * listing.MAX_NOTE_BYTES)
 
 
 def parse_note(path: str, data: bytes | None) -> Note:

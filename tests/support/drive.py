@@ -27,7 +27,7 @@ class Mount:
             time.sleep(0.02)
 
     def set(self, fault, on=True):
-        """`stall`, `read-only` or `full`."""
+        """`stall`, `read-only`, `full`, or `broken`, which fails every name that ends so."""
         (self.control / fault).touch() if on else (self.control / fault).unlink(missing_ok=True)
 
     def close(self):
@@ -65,6 +65,8 @@ def serve(root, point, delay, control):
         give_up = time.monotonic() + 60
         while (control / "stall").exists() and time.monotonic() < give_up:
             time.sleep(0.02)
+        if path.endswith("broken") and (control / "broken").exists():
+            raise OSError(errno.EIO, "broken")
         if writing and (control / "read-only").exists():
             raise OSError(errno.EROFS, "read-only")
         return root + path

@@ -83,17 +83,31 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """The bar appears only at a terminal, and only once the work has taken a moment."""
     started = time.monotonic()
     bar = None
+    counted = ""
     with contextlib.ExitStack() as stack:
 
+        def erase_count() -> None:
+            nonlocal counted
+            if counted:
+                click.echo(f"\r{' ' * len(counted)}\r", nl=False, err=True)
+                counted = ""
+
         def update(done: int, total: int) -> None:
-            nonlocal bar
+            nonlocal bar, counted
             if bar is None:
                 if time.monotonic() - started < _SECONDS_BEFORE_A_BAR or not sys.stderr.isatty():
                     return
+                if total < 0:  # still unknown
+                    counted = f"{label}  {done:,} found so far"
+                    click.echo(f"\r{counted}", nl=False, err=True)
+                    return
+                erase_count()
                 bar = click.progressbar(length=total, label=label, show_pos=True, file=sys.stderr)
                 stack.enter_context(bar)
-            bar.update(done - bar.pos)
+            if total >= 0:
+                bar.update(done - bar.pos)
 
+        stack.callback(erase_count)
         yield update
         if bar is not None and bar.length:
             bar.update(bar.length - bar.pos)
