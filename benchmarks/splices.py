@@ -7,7 +7,7 @@ from pathlib import Path
 from radar_hooks.base.errors import Refused
 from radar_hooks.markdown import header
 from radar_hooks.markdown.note import Note
-from radar_hooks.vault import splice
+from radar_hooks.vault import header_splice, splice
 
 
 def is_one_insertion(old: bytes, new: bytes) -> bool:
@@ -25,13 +25,15 @@ def check(data: bytes) -> bool:
             "n.md", data, lambda raw, newline: splice.at_end(raw, newline, "lead", "text", heading)
         ),
         splice.apply(
-            "n.md", data, lambda raw, newline: splice.set_key(raw, newline, "next_action", "a: b")
+            "n.md",
+            data,
+            lambda raw, newline: header_splice.set_key(raw, newline, "next_action", "a: b"),
         ),
     ]
     appended = splice.apply(
         "n.md", data, lambda raw, newline: splice.at_end(raw, newline, "lead", "text")
     )
-    changed = [splice.set_key(note.text, "\n", key, "new") for key in note.header.values]
+    changed = [header_splice.set_key(note.text, "\n", key, "new") for key in note.header.values]
     kept_body = all(text[header.parse(text).body_start :] == note.body for text in changed)
     return (
         appended.startswith(data)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import TypedDict
 
 from radar_hooks.base.errors import Refused
 
@@ -21,6 +22,14 @@ class Actor:
                 f"only a person can {action}",
                 "Ask the person to run this command in their own terminal.",
             )
+
+
+class Signature(TypedDict):
+    """Who did something, as headers and our records hold it."""
+
+    by: str
+    at: str
+    machine: str
 
 
 def is_person(name: str) -> bool:

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from radar_hooks.base import actor, lazy_re
+from radar_hooks.base.actor import Signature
 from radar_hooks.catalog import facts, setters
 from radar_hooks.markdown import blocks, dates, keys, notices, outline
 from radar_hooks.markdown.note import Note
 from radar_hooks.vault import splice
-from radar_hooks.vault.writer import Signature, Writer
+from radar_hooks.vault.writer import Writer
 
-RETIRED = ("deprecated", "superseded")
 REJECTED = (
     r"rejected|declined|withdrawn|cancell?ed|dropped|abandoned"
     r"|superseded|deprecated|obsolete|reverted|not accepted"
@@ -41,7 +41,7 @@ def _notices(note: Note, of_people: bool) -> dict[str, str]:
 def _has_verdict(writer: Writer, note: Note) -> bool:
     """Tell whether a person retired the note, or accepted or rejected the decision in it."""
     status = note.header.text("status").lower()
-    if status in RETIRED:
+    if status in keys.RETIRED:
         return True
     if facts.type_of(note.header) != "decision" or not _VERDICT.match(status):
         return False

@@ -3,13 +3,16 @@
 import hashlib
 import json
 import os
-from typing import Literal, NotRequired, TypedDict
+from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
 
 from radar_hooks.base import folding, lazy_re, local
+from radar_hooks.base.actor import Signature
 from radar_hooks.base.decoding import decode
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
-from radar_hooks.vault.writer import Signature, Writer
+
+if TYPE_CHECKING:
+    from radar_hooks.vault.writer import Writer
 
 FOLDER = ".radar/review"
 _FILE_NAME = lazy_re.compile(r"[0-9a-f]{8}\.json")
@@ -134,7 +137,7 @@ def _salvaged(note_set: NoteSet, name: str, data: bytes) -> ReviewItem:
     return item
 
 
-def follow(writer: Writer, source: str, destination: str) -> None:
+def follow(writer: "Writer", source: str, destination: str) -> None:
     """Keep proposals, conflicts and decisions with a note that was moved."""
     moved = folding.fold(source)
 

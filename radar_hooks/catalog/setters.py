@@ -14,12 +14,13 @@ from functools import cached_property
 from typing import NamedTuple, NotRequired, TypedDict, TypeGuard
 
 from radar_hooks.base import actor, local
+from radar_hooks.base.actor import Signature
 from radar_hooks.base.decoding import decode
 from radar_hooks.markdown import dates
 from radar_hooks.markdown.note import Note
 from radar_hooks.vault import listing, names
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writer import Signature, Writer
+from radar_hooks.vault.writer import Writer
 
 FOLDER = ".radar/setters"
 WITNESSES = ".radar/set-by-agents"

@@ -5,7 +5,7 @@ import re
 
 from radar_hooks.catalog import index, setters
 from radar_hooks.markdown import dates
-from radar_hooks.notes import add, own_header
+from radar_hooks.notes import add, header_merge, own_header
 from radar_hooks.vault import lock, names, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import operation
@@ -48,7 +48,7 @@ def capture(writer: Writer, title: str, text: str, url: str = "", date: str = ""
             if isinstance(value, str) and _PAGE.match(value):
                 given.values[key] = _cleaned(value)
                 given.block = given.block.replace(value, _cleaned(value))
-        merged = own_header.merge(given, values, closed=[*values, *_PROJECT_KEYS])
+        merged = header_merge.merge(given, values, closed=[*values, *_PROJECT_KEYS])
         written = add.create(writer, values | merged.values, merged.body)
         if merged.warnings:
             written["warnings"] = [*written.get("warnings", []), *merged.warnings]

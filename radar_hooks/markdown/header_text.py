@@ -8,6 +8,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from radar_hooks.base import lazy_re
+from radar_hooks.markdown.header import Bare
 
 # PyYAML quotes only what YAML 1.1 would misread. Obsidian reads 1.2, so we ask for more quotes.
 _WORDS = lazy_re.compile(r"[^\W_](?:[\w ./+-]*[\w./+-])?")
@@ -15,10 +16,6 @@ _NOT_TEXT = lazy_re.compile(r"(?i)y|n|yes|no|on|off|true|false|null|[\d._:+-]+e?
 _DATE = lazy_re.compile(r"\d{4}-\d\d-\d\d")
 _EMOJI = lazy_re.compile("[\U00010000-\U0010ffff]")
 _LINE_BREAK = lazy_re.compile("[\n\x85\u2028\u2029]")
-
-
-class Bare(str):
-    """A value that its writer meant as YAML reads it: a number, or true or false."""
 
 
 class _Dumper(yaml.SafeDumper):

@@ -13,6 +13,7 @@ KINDS = {"dated": "dated", "datiert": "dated", "durable": "durable", "dauerhaft"
 _KIND_KEYS = ("kind", "art", "radar_kind")
 _NEEDED_FIELD = {"verified": "by", "revised": "by", "rechecked": "by", "sources": "resource"}
 SPARE = ("radar_kind", "radar_as_of", *(f"radar_{key}" for key in _NEEDED_FIELD))
+RETIRED = ("deprecated", "superseded")  # values of `status`
 
 
 def is_free(header: Header, key: str) -> bool:

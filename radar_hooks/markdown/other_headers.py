@@ -5,14 +5,12 @@ Obsidian's Dataview fields look like Logseq's properties, but count anywhere and
 """
 
 import re
-import tomllib
 from datetime import datetime
 from typing import Any
 
 from radar_hooks.base import lazy_re
 from radar_hooks.markdown import header, lists, marks
-from radar_hooks.markdown.header import Header, Syntax
-from radar_hooks.markdown.header_text import Bare
+from radar_hooks.markdown.header import Bare, Header, Syntax
 
 _END = r"(?:\r\n|\r|\n|\Z)"
 _BLANK_LINES = r"(?:[ \t]*[\r\n])*+"
@@ -73,6 +71,8 @@ def as_written(block: str, syntax: Syntax) -> dict[str, Any]:
 
 
 def _toml(lines: list[str]) -> dict[str, Any]:
+    import tomllib  # slow, and few notes have such a header
+
     try:
         return tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError):

@@ -7,7 +7,7 @@ from radar_hooks.base import lazy_re
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
 from radar_hooks.markdown import dates, header, header_text
-from radar_hooks.notes import checks, own_header, similar
+from radar_hooks.notes import checks, header_merge, own_header, similar
 from radar_hooks.sources import pin
 from radar_hooks.vault import names
 from radar_hooks.vault.operation import operation
@@ -85,7 +85,7 @@ def add(
     }
     # Its topics are among ours by now.
     present = {**values, "topics": stated.values.get("topics")}
-    merged = own_header.merge(given, present, closed=values)
+    merged = header_merge.merge(given, present, closed=values)
     written = create(writer, values | merged.values, pin.with_footnotes(merged.body, sources))
     return {
         **written,

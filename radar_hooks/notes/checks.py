@@ -2,8 +2,7 @@
 
 from radar_hooks.base import folding, lazy_re
 from radar_hooks.base.errors import Refused
-from radar_hooks.catalog import decisions
-from radar_hooks.markdown import dates, header
+from radar_hooks.markdown import dates, header, keys
 from radar_hooks.vault import names
 from radar_hooks.vault.marker import Vault
 
@@ -17,7 +16,7 @@ _RECORD_KEY = lazy_re.compile(
 def is_record(key: str, value: object) -> bool:
     """Say whether this would state who wrote, verified or superseded a note. Only we write that."""
     if key.lower() == "status":
-        return any(text.strip().lower() in decisions.RETIRED for text in header.flatten(value))
+        return any(text.strip().lower() in keys.RETIRED for text in header.flatten(value))
     return bool(_RECORD_KEY.fullmatch(key.lower()))
 
 

@@ -5,9 +5,9 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
 from radar_hooks.catalog import decisions, facts, setters
 from radar_hooks.markdown import header, keys, marks
-from radar_hooks.notes import checks, own_header, recovery
+from radar_hooks.notes import checks, header_merge, own_header, recovery
 from radar_hooks.sources import parse, pin
-from radar_hooks.vault import names, splice, write
+from radar_hooks.vault import header_splice, names, splice, write
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, Written, body_of
 
@@ -45,14 +45,14 @@ def revise(
         merged = _merged(raw, text)
         warnings[:] = merged.warnings  # a write may take several attempts
         for key, value in merged.values.items():
-            raw = splice.set_key(raw, newline, key, value)
+            raw = header_splice.set_key(raw, newline, key, value)
         body = pin.with_footnotes(marks.unescape_known(body_of(merged.body), raw), sources)
         if not writer.actor.is_person:
             body = decisions.with_notices(before, body)
         if cites:
-            raw = splice.set_key(raw, newline, keys.ours(before.header, "sources"), sources)
+            raw = header_splice.set_key(raw, newline, keys.ours(before.header, "sources"), sources)
         signature = decisions.signature_of_change(writer, before)
-        raw = splice.set_key(raw, newline, keys.ours(before.header, "revised"), signature)
+        raw = header_splice.set_key(raw, newline, keys.ours(before.header, "revised"), signature)
         return splice.replace_body(raw, newline, body)
 
     def change(old: bytes | None) -> bytes:
@@ -71,7 +71,7 @@ def revise(
     return written
 
 
-def _merged(raw: str, text: str) -> own_header.Merged:
+def _merged(raw: str, text: str) -> header_merge.Merged:
     """The text is often an edit of what `read` gave, with its header, marks and masked secrets."""
     if text.count(secrets.MASK) > raw.count(secrets.MASK) and any(secrets.find(raw)):
         raise Refused(
@@ -87,4 +87,4 @@ def _merged(raw: str, text: str) -> own_header.Merged:
     for key, value in given.values.items():
         if key.lower() in present.values and value == shown.get(key.lower()):
             given.values[key] = present.values[key.lower()]
-    return own_header.merge(given, present.values, _KEYS_FOR_SET, f"{known} {secrets.MASK}")
+    return header_merge.merge(given, present.values, _KEYS_FOR_SET, f"{known} {secrets.MASK}")

@@ -5,12 +5,12 @@ from datetime import datetime
 from radar_hooks.base import lazy_re
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import decisions, facts, setters
-from radar_hooks.markdown import header_text, keys, lists
+from radar_hooks.markdown import header, keys, lists
 from radar_hooks.markdown.header import Header
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes import checks
 from radar_hooks.notes.revise import REVISABLE_TYPES
-from radar_hooks.vault import names, splice
+from radar_hooks.vault import header_splice, names, splice
 from radar_hooks.vault.operation import State, operation
 from radar_hooks.vault.writer import Writer, Written, line_of
 
@@ -48,7 +48,7 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Written:
         if name == "kind":
             target = _key_for_kind(before.header, value)
         data = splice.apply(
-            path, old, lambda raw, newline: splice.set_key(raw, newline, target, new_value)
+            path, old, lambda raw, newline: header_splice.set_key(raw, newline, target, new_value)
         )
         # The record comes first, since doubt is the safe side.
         # A person also adopts a value by setting it again.
@@ -84,7 +84,7 @@ def _header_value(name: str, value: str, header: Header) -> str | list[str]:
     if _is_list(name, line, header):
         return [_list_item(name, item) for item in _typed_items(value, line)]
     if _BOOLEAN_OR_NUMBER.fullmatch(value):
-        return header_text.Bare(value)
+        return header.Bare(value)
     return line
 
 
@@ -137,7 +137,7 @@ def _bullet_item(text: str) -> lists.Item:
 
 def _list_item(name: str, item: lists.Item) -> str:
     if name not in _LIST_KEYS and not item.quoted and _BOOLEAN_OR_NUMBER.fullmatch(item.text):
-        return header_text.Bare(item.text)
+        return header.Bare(item.text)
     return item.text
 
 

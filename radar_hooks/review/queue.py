@@ -4,13 +4,13 @@ import time
 from typing import Literal, NotRequired, TypedDict
 
 from radar_hooks.base import secrets
+from radar_hooks.base.actor import Signature
 from radar_hooks.catalog import index, review_items
 from radar_hooks.catalog.review_items import ReviewItem
 from radar_hooks.search import flags
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker, names
 from radar_hooks.vault.note_set import NoteSet
-from radar_hooks.vault.writer import Signature
 
 _DUE_FLAGS = ("expired", "stale", "dated")
 _EXCERPT_LINES = 24

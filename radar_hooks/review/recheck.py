@@ -10,7 +10,7 @@ from radar_hooks.markdown import dates, keys
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes import checks
 from radar_hooks.sources import fingerprints, parse, pin
-from radar_hooks.vault import names, splice
+from radar_hooks.vault import header_splice, names, splice
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, Written
@@ -41,7 +41,7 @@ def recheck(writer: Writer, note: str, until: str = "") -> Rechecked:
 
         def edit(raw: str, newline: str) -> str:
             for key, value in values.items():
-                raw = splice.set_key(raw, newline, key, value)
+                raw = header_splice.set_key(raw, newline, key, value)
             if writer.actor.is_person:
                 raw = verified(writer, path, raw, newline)
             return raw
@@ -58,7 +58,7 @@ def verified(writer: Writer, path: str, raw: str, newline: str) -> str:
     key = keys.ours(note.header, "verified")
     others = [entry for entry in note.header.mappings(key) if entry.get("by") != writer.actor.name]
     check = {"by": writer.actor.name, "at": decisions.time_of_check(writer, note)}
-    return splice.set_key(raw, newline, key, [*others, check])
+    return header_splice.set_key(raw, newline, key, [*others, check])
 
 
 def _new_dates(writer: Writer, note: Note, until: str) -> dict[str, object]:

@@ -6,7 +6,7 @@ from radar_hooks.catalog import index, review_items
 from radar_hooks.markdown import header, marks
 from radar_hooks.notes import checks
 from radar_hooks.review import proposals
-from radar_hooks.vault import links, lock, names, splice
+from radar_hooks.vault import header_splice, links, lock, names, splice
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
@@ -30,12 +30,12 @@ def retire(writer: Writer, old: str, new: str, reason: str) -> None:
     notice = writer.notice(marks.SUPERSEDED, reason, links.to(new))
 
     def edit(raw: str, newline: str) -> str:
-        marked = splice.set_key(raw, newline, "superseded_by", folding.compose(f"/{new}"))
+        marked = header_splice.set_key(raw, newline, "superseded_by", folding.compose(f"/{new}"))
         if marked == raw and marks.start_of(marks.SUPERSEDED) in raw:
             return raw
         status = " ".join(header.parse(raw).texts("status")).lower()
         if status in _REPLACEABLE_STATUSES:
-            marked = splice.set_key(marked, newline, "status", "deprecated")
+            marked = header_splice.set_key(marked, newline, "status", "deprecated")
         return splice.at_top(marked, newline, notice)
 
     # Two acceptances at once could close a cycle.

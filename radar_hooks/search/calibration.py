@@ -4,8 +4,6 @@ Notes about one project share their words, so that any prompt in that project ma
 In a mixed vault a match means much more.
 """
 
-from statistics import median
-
 from radar_hooks.search import gate, prompt, ranking
 from radar_hooks.search.query import Query
 from radar_hooks.search.records import IndexState
@@ -40,5 +38,7 @@ def crowding(index: Index) -> float:
         others = [one for one in ranking.rank(query) if one.path != section.path]
         if query.all_words:
             shares.append(gate.features(query, others).get("share", 0.0))
+    from statistics import median  # slow, and few refreshes calibrate
+
     scaled = (median(shares or [0.0]) - _MIXED) / (_CROWDED - _MIXED)
     return round(min(1.0, max(0.0, scaled)), 2)

@@ -1,5 +1,6 @@
 """Which statements rest on a source that is no longer what was cited, at any depth."""
 
+import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from typing import Any
 from radar_hooks.base import git, local
 from radar_hooks.base.errors import RadarError
 from radar_hooks.sources import fingerprints, parse
-from radar_hooks.vault import listing, names, write
+from radar_hooks.vault import listing, names
 from radar_hooks.vault.note_set import NoteSet
 
 
@@ -78,7 +79,7 @@ class Comparison:
 
         def measure() -> list[Any]:
             note = names.read_note(vault, path)
-            whole_file = f"sha256:{write.sha256(note.data)}"
+            whole_file = f"sha256:{hashlib.sha256(note.data).hexdigest()}"
             span = fingerprints.section_span(note, heading) or ()
             present = fingerprints.note_version(note, heading)
             by_release = fingerprints.note_version(note, heading, every_notice=True)

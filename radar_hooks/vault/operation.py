@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
-from radar_hooks.vault.writer import Signature, Writer
+from radar_hooks.base.actor import Signature
+from radar_hooks.vault.writer import Writer
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable
 
-import yaml
-
 from radar_hooks.base import lazy_re
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.folding import fold
-from radar_hooks.markdown import blocks, comments, decoration, header, header_text, other_headers
+from radar_hooks.markdown import blocks, comments, decoration, header, other_headers
 from radar_hooks.vault import names
 
 _DEEPEST_LEVEL = 6
 _HASHES = lazy_re.compile(r"\s*#{1,6} ")
-_FIRST_INDENT = lazy_re.compile(r"(?:[ \t]*(?:#.*)?[\r\n]+)*( *)")  # past blank lines and comments
 # From a note's text and its line end to the new text.
 Edit = Callable[[str, str], str]
 
@@ -55,54 +52,6 @@ def check_takes_keys(raw: str) -> None:
     if syntax is header.Syntax.LOGSEQ:
         fix += " If these are Dataview fields, put two lines of --- above them."
     raise Refused(f"it starts with {syntax.value}, and keys can be set only in a YAML header", fix)
-
-
-def set_key(raw: str, newline: str, key: str, value: object) -> str:
-    check_takes_keys(raw)
-    before = header.parse(raw)
-    if before.problem:
-        raise Refused(f"its header is broken ({before.problem})", "Mend the header in an editor.")
-    if before.values.get(key.lower()) == value:
-        return raw
-    new = _with_value(raw, before, newline, key, header_text.render(value))
-    after = header.parse(new)
-    if after.problem or after.values != {**before.values, key.lower(): value}:
-        raise Refused(
-            f"`{key}` cannot be set without touching the rest of its header", "Set it in an editor."
-        )
-    return new
-
-
-def _with_value(raw: str, found: header.Header, newline: str, key: str, value: str) -> str:
-    line = f"{key}: {value}{newline}"
-    if not found.body_start:
-        return f"---{newline}{line}---{newline}{raw}"
-    block = raw[found.start : found.end]
-    span = _value_span(block, key)
-    if span:
-        block = f"{block[: span.start]}: {value}{block[span.stop :]}"
-    else:
-        indent = _FIRST_INDENT.findall(block)[0]
-        block += indent + line
-    return raw[: found.start] + block + raw[found.end :]
-
-
-def _value_span(block: str, key: str) -> slice | None:
-    """Find what runs from the key's end to its value's, without a comment or line end after it."""
-    tree = yaml.compose(block, Loader=header.LOADER)
-    if not tree:
-        return None
-    for name, value in reversed(tree.value):
-        if name.value.lower() != key.lower():
-            continue
-        # A block collection ends only where the next key starts, so its last item is asked.
-        while isinstance(value, yaml.CollectionNode) and not value.flow_style:
-            if isinstance(value, yaml.MappingNode):
-                _, value = value.value[-1]
-            else:
-                value = value.value[-1]
-        return slice(name.end_mark.index, len(block[: value.end_mark.index].rstrip()))
-    return None
 
 
 def closed(text: str) -> str:

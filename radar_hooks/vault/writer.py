@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
 
 from radar_hooks.base import lazy_re, secrets
-from radar_hooks.base.actor import Actor
+from radar_hooks.base.actor import Actor, Signature
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import NotWritten, Refused
 from radar_hooks.markdown import dates, header, marks, notices
@@ -25,14 +25,6 @@ class Written(TypedDict):
     sha256: str
     changed: bool
     warnings: NotRequired[list[str]]
-
-
-class Signature(TypedDict):
-    """Who did something, as headers and our records hold it."""
-
-    by: str
-    at: str
-    machine: str
 
 
 @dataclass

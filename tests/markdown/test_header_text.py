@@ -24,7 +24,7 @@ def test_no_value_can_forge_a_key(value):
         ("two\nlines", '"two\\nlines"'),
         ("done 🎉", "'done 🎉'"),
         ("long " * 50 + "line", "long " * 50 + "line"),
-        (header_text.Bare("1.10"), "1.10"),
+        (header.Bare("1.10"), "1.10"),
         ([{"by": "me", "at": "12:30"}], '[{by: me, at: "12:30"}]'),
     ],
 )

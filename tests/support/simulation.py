@@ -9,7 +9,7 @@ from radar_hooks.markdown import header_text
 from radar_hooks.notes import append, correct, set_key
 from radar_hooks.review import stale
 from radar_hooks.sources import pin
-from radar_hooks.vault import marker, splice
+from radar_hooks.vault import header_splice, marker
 from radar_hooks.vault.writer import Writer
 
 SECTIONS = ("Alpha", "Beta")
@@ -96,7 +96,7 @@ def _edit(vault, path, edit):
         case "correct":
             correct.correct(writer, path.name, "Wrong.")
         case "supersede":
-            path.write_text(splice.set_key(text, "\n", "superseded_by", "/elsewhere.md"))
+            path.write_text(header_splice.set_key(text, "\n", "superseded_by", "/elsewhere.md"))
         case "crlf" | "utf16" | "touch":
             path.write_bytes(
                 text.replace("\n", "\r\n" if edit == "crlf" else "\n").encode(

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused
 from radar_hooks.markdown import blocks, header
-from radar_hooks.vault import names, splice
+from radar_hooks.vault import header_splice, names, splice
 
 KEYS = [
     "a: 1.10  # kept\n",
@@ -71,7 +71,9 @@ def test_setting_a_key_changes_no_other_byte(data, key, value):
     old = decode(data)
     assume(old.encoding != "cp1252" or value.isascii())
     new = decode(
-        splice.apply("n.md", data, lambda raw, newline: splice.set_key(raw, newline, key, value))
+        splice.apply(
+            "n.md", data, lambda raw, newline: header_splice.set_key(raw, newline, key, value)
+        )
     )
     before, after = header.parse(old.raw), header.parse(new.raw)
     assert after.values == {**before.values, key: value}
