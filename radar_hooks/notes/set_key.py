@@ -5,8 +5,8 @@ from datetime import datetime
 from radar_hooks.base import lazy_re
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import decisions, facts, setters
-from radar_hooks.markdown import header, keys, lists
-from radar_hooks.markdown.header import Header
+from radar_hooks.markdown import keys, lists
+from radar_hooks.markdown.header import Bare, Header
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes import checks
 from radar_hooks.notes.revise import REVISABLE_TYPES
@@ -84,7 +84,7 @@ def _header_value(name: str, value: str, header: Header) -> str | list[str]:
     if _is_list(name, line, header):
         return [_list_item(name, item) for item in _typed_items(value, line)]
     if _BOOLEAN_OR_NUMBER.fullmatch(value):
-        return header.Bare(value)
+        return Bare(value)
     return line
 
 
@@ -137,7 +137,7 @@ def _bullet_item(text: str) -> lists.Item:
 
 def _list_item(name: str, item: lists.Item) -> str:
     if name not in _LIST_KEYS and not item.quoted and _BOOLEAN_OR_NUMBER.fullmatch(item.text):
-        return header.Bare(item.text)
+        return Bare(item.text)
     return item.text
 
 

@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from stat import S_ISREG
 
-import pathspec
-
 from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import BadConfig, Unreachable, cause
@@ -100,6 +98,8 @@ def signature(stat: os.stat_result) -> FileSignature:
 def ignore_rule(vault: Vault) -> Callable[[str], bool]:
     if not vault.settings["ignore"]:
         return lambda path: False
+    import pathspec  # slow, and most vaults ignore nothing
+
     try:
         spec = pathspec.GitIgnoreSpec.from_lines(map(fold, vault.settings["ignore"]))
     except (ValueError, re.error) as error:
