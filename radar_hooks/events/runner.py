@@ -144,7 +144,11 @@ else:
         return "timeout"
 
     def is_stalled(root: str, kind: EventKind) -> bool:
-        return _is_held(_open_lock(stall_lock(root, kind)))
+        lock = _open_lock(stall_lock(root, kind))
+        is_held = _is_held(lock)
+        if lock is not None:
+            os.close(lock)
+        return is_held
 
     def take_stall_lock(root: str, kind: EventKind) -> int | None:
         """Return the locked file, for a warm worker that has missed its deadline."""

@@ -7,7 +7,7 @@ import time
 
 from radar_hooks import hosts
 
-# A module that is missing here is imported by the worker that needs it, which only takes longer.
+# A module that is missing here is imported by the worker that needs it, which then ends.
 _MODULES = (
     "events.failed_command",
     "events.opened",
@@ -47,7 +47,8 @@ def load(started_ns: int) -> LoadedCode:
     for host in hosts.NAMES:
         hosts.find(host)
         hosts.tail_reader(host)
-    gc.disable()  # a collection would make each worker copy every page
+    gc.disable()  # workers collect between events
+    gc.freeze()  # or a collection would make each of them copy every page
     files = []
     for name, module in sys.modules.items():
         if name.partition(".")[0] in _PACKAGES and module.__file__:

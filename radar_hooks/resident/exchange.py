@@ -5,7 +5,7 @@ import signal
 import socket
 import time
 
-from radar_hooks.base import spawn
+from radar_hooks.base import outcomes, spawn
 from radar_hooks.base.errors import BadConfig
 from radar_hooks.events import runner, warm, worker
 from radar_hooks.events.run import Run, log_own_bug
@@ -17,8 +17,11 @@ if TYPE_CHECKING:
 _GRACE_SECONDS = 2  # after which a worker ends itself, in case its front was killed
 
 
-def serve(connection: socket.socket) -> None:
-    """Returning before the DEADLINE message leaves the event to the cold path."""
+def serve(connection: socket.socket) -> bool:
+    """Return False after a failed event, since nobody knows what that has left in this process.
+
+    Returning before the DEADLINE message leaves the event to the cold path.
+    """
     channel = warm.Channel(connection, time.monotonic() + _GRACE_SECONDS)
     channel.send(warm.HELLO, warm.identity(), os.getpid())
     host, event_name, spent, cwd, environment, data = channel.receive()
@@ -28,15 +31,14 @@ def serve(connection: socket.socket) -> None:
     try:
         settings = run.load_settings()
     except BadConfig:
-        return
+        return True
     if runner.is_stalled(run.root, run.kind):
-        return
+        return True
     job = run.job(settings, data)
     channel.give_up = max(run.deadline, time.monotonic()) + _GRACE_SECONDS
     signal.setitimer(signal.ITIMER_REAL, channel.give_up - time.monotonic())
     channel.send(warm.DEADLINE, run.deadline - started)
     os.chdir(cwd)  # only now, since it may be on the drive
-    spawn.silence()
 
     def send_draft(draft: "HookResult") -> None:
         channel.send(warm.DRAFT, draft)
@@ -54,6 +56,9 @@ def serve(connection: socket.socket) -> None:
     except Exception as error:
         log_own_bug(error)
     channel.send(warm.DONE, None)
+    os.chdir(spawn.neutral_folder())
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    return results[0]["outcome"] in outcomes.HEALTHY
 
 
 def _take_environment(environment: dict[str, str]) -> None:

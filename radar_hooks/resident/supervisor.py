@@ -1,21 +1,22 @@
-"""Keep one forked worker ready for the next hook. This process has no threads and no vault.
+"""Keep a forked worker ready for the next hook. This process has no threads and no vault.
 
-A worker answers one event and ends, so nothing passes from one conversation to the next, and a
-worker that is stuck on the drive holds up nobody.
+A hook that comes while the main worker is busy gets a helper of its own, so a worker that is stuck
+on the drive holds up nobody.
 """
 
-import contextlib
 import os
 import select
 import signal
+import time
 
-from radar_hooks.resident import exchange
+from radar_hooks.resident import serving
 from radar_hooks.resident.code import LoadedCode
 from radar_hooks.resident.listener import Listener
 
 _SERVER = 0  # our stdin, which the server holds open and never writes to
 _CHECK_SECONDS = 5
 _SETTLE_SECONDS = 1  # for an upgrade to finish before its code is loaded
+_QUICKEST_RESTART_SECONDS = 0.01  # so that workers that die at once keep no processor busy
 
 
 class Supervisor:
@@ -23,98 +24,91 @@ class Supervisor:
         self._code = code
         self._server = os.getppid()
         self._listener = Listener()
-        # Each worker has a pipe to us. It writes a byte when it takes a hook, and EOF is its end.
-        self._workers: dict[int, int] = {}  # process ids by pipe
-        self._ready: int | None = None  # the pipe of the worker that waits for a hook
+        # Each worker is known by its pipe to us, in which EOF is its end.
+        self._workers: dict[int, int] = {}  # process ids
+        self._ready: set[int] = set()
+        self._main: int | None = None
+        # Workers wait for hooks only while we hold this pipe open.
+        self._watched_end, self._held_end = os.pipe()
 
     def run(self) -> bool:
         """Serve until the server ends or the code changes. Return whether the server lives."""
         signal.signal(signal.SIGTERM, _leave)
         try:
             self._serve()
-            self._listener.close()
-            return not select.select([_SERVER], [], [], _SETTLE_SECONDS)[0] and self._has_server()
         finally:
             self._listener.close()
-            self._dismiss_ready()  # a busy worker finishes, since its hook may be anyone's
+            self._dismiss_workers()
+        has_ended, _, _ = select.select([_SERVER], [], [], _SETTLE_SECONDS)
+        return not has_ended and self._has_server()
 
     def _serve(self) -> None:
-        while self._has_server() and self._code.is_current():
-            if self._listener.is_lost():
-                self._listen_anew()
-            if self._ready is None:
-                self._fork_worker()
-            if not self._wait():
+        while self._has_server():
+            if self._main is None:
+                self._main = self._fork_worker(is_helper=False)
+            watched = [_SERVER, *self._workers]
+            if not self._ready:
+                watched.append(self._listener.socket.fileno())
+            readable, _, _ = select.select(watched, [], [], _CHECK_SECONDS)
+            if _SERVER in readable:
                 return
+            pipes = self._workers.keys() & readable
+            for pipe in pipes:
+                self._hear(pipe)
+            if readable and not pipes:
+                self._fork_worker(is_helper=True)
+            if readable and self._main is not None:
+                continue  # the checks would take the processor from the hook being answered
+            if not self._code.is_current():
+                return
+            if self._listener.is_lost():
+                self._listener.close()
+                self._dismiss_workers()
+                self._listener = Listener()
 
     def _has_server(self) -> bool:
         """A child of the server that is stuck on the drive may keep our stdin open."""
         return os.getppid() == self._server
 
-    def _wait(self) -> bool:
-        """Return False at the server's end.
-
-        The next worker is forked once the last has ended or another hook knocks, since forking
-        at once would take the processor from the hook that is being answered.
-        """
-        while True:
-            watched = [_SERVER, *self._workers]
-            if self._ready is None:
-                watched.append(self._listener.socket.fileno())
-            readable, _, _ = select.select(watched, [], [], _CHECK_SECONDS)
-            if _SERVER in readable:
-                return False
-            if readable != [self._ready]:
-                for pipe in self._workers.keys() & readable:
-                    self._hear(pipe)
-                return True
-            if not self._hear(readable[0]):
-                return True
-
-    def _hear(self, pipe: int) -> bool:
-        """Return whether the worker still runs."""
-        if pipe == self._ready:
-            self._ready = None
-        if os.read(pipe, 1):
-            return True
+    def _hear(self, pipe: int) -> None:
+        said = os.read(pipe, 1)
+        if said == serving.READY:
+            self._ready.add(pipe)
+            return
+        was_ready = pipe in self._ready
+        self._ready.discard(pipe)
+        if said == serving.BUSY:
+            return
         os.close(pipe)
         os.waitpid(self._workers.pop(pipe), 0)
-        return False
+        if pipe == self._main:
+            self._main = None
+            if was_ready:
+                time.sleep(_QUICKEST_RESTART_SECONDS)
 
-    def _listen_anew(self) -> None:
-        self._listener.close()
-        self._listener = Listener()
-        self._dismiss_ready()
+    def _dismiss_workers(self) -> None:
+        """A busy worker first finishes its event, which may be any conversation's."""
+        os.close(self._held_end)
+        os.close(self._watched_end)
+        self._watched_end, self._held_end = os.pipe()
+        self._ready.clear()
+        self._main = None
 
-    def _dismiss_ready(self) -> None:
-        if self._ready is not None:
-            os.kill(self._workers[self._ready], signal.SIGKILL)
-            self._ready = None
-
-    def _fork_worker(self) -> None:
+    def _fork_worker(self, is_helper: bool) -> int:
         ours, theirs = os.pipe()
         worker = os.fork()
         if worker == 0:
             try:
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
-                self._work(theirs)
+                os.close(self._held_end)
+                listener = self._listener.socket
+                serving.work(listener, self._watched_end, theirs, self._code, is_helper)
             finally:
                 os._exit(0)
         os.close(theirs)
         self._workers[ours] = worker
-        self._ready = ours
-
-    def _work(self, pipe: int) -> None:
-        listener = self._listener.socket
-        readable, _, _ = select.select([_SERVER, listener.fileno()], [], [])
-        if _SERVER in readable:
-            return
-        connection, _ = listener.accept()
-        listener.close()
-        with contextlib.suppress(BrokenPipeError):
-            os.write(pipe, b"\0")
-        if self._code.is_current():
-            exchange.serve(connection)
+        self._ready.add(ours)
+        return ours
 
 
 def _leave(*_: object) -> None:

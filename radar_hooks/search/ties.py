@@ -30,17 +30,14 @@ def project_name(cwd: str) -> str:
 
 def settle(vault: Vault, index: Index, ranked: list[Candidate], project: str) -> list[Candidate]:
     """Move each note up past the near-equals that it beats by a rule."""
-    project_stems = []
-    for chunk in project.split():
-        words, _ = analysis.split(chunk)
-        project_stems += [analysis.stems(word) for word in words]
+    current = _Project(project)
     settled: list[Candidate] = []
     for candidate in ranked:
         candidate.flagged = bool(index.doubts(vault, candidate.path, candidate.shown["facts"]))
         place = len(settled)
         while place and candidate.score >= (1 - NEAR) * settled[place - 1].score:
             above = settled[place - 1]
-            rule, wins = _deciding_rule(candidate, above, project_stems)
+            rule, wins = _deciding_rule(candidate, above, current)
             if not wins:
                 if rule:
                     above.reason = f"before {candidate.path} by the tie rule: {rule}"
@@ -51,18 +48,16 @@ def settle(vault: Vault, index: Index, ranked: list[Candidate], project: str) ->
     return settled
 
 
-def _deciding_rule(
-    one: Candidate, other: Candidate, project_stems: list[tuple[str, ...]]
-) -> tuple[str, bool]:
+def _deciding_rule(one: Candidate, other: Candidate, project: _Project) -> tuple[str, bool]:
     """Return the first rule that tells them apart, and whether `one` wins by it."""
     both_dated = _is_dated(one) and _is_dated(other)
     theirs = _standing(other, both_dated)
     for rule, mine in _standing(one, both_dated).items():
         if mine != theirs[rule]:
             return rule, mine > theirs[rule]
-    if project_stems:
-        names_it = _names_project(one, project_stems)
-        if names_it != _names_project(other, project_stems):
+    if project.stems:
+        names_it = project.is_named_by(one)
+        if names_it != project.is_named_by(other):
             return "names the current project", names_it
     if one.score == other.score:
         return "path", one.path < other.path
@@ -89,6 +84,16 @@ def _standing(candidate: Candidate, by_date: bool) -> dict[str, int]:
     return standing
 
 
-def _names_project(candidate: Candidate, project_stems: list[tuple[str, ...]]) -> bool:
-    terms = candidate.term_set.union(analysis.terms(candidate.path))
-    return all(terms.intersection(stems) for stems in project_stems)
+class _Project:
+    def __init__(self, name: str) -> None:
+        self.stems: list[tuple[str, ...]] = []
+        for chunk in name.split():
+            words, _ = analysis.split(chunk)
+            self.stems += [analysis.stems(word) for word in words]
+        self._path_terms: dict[str, list[str]] = {}  # a note is compared several times
+
+    def is_named_by(self, candidate: Candidate) -> bool:
+        if candidate.path not in self._path_terms:
+            self._path_terms[candidate.path] = analysis.terms(candidate.path)
+        terms = candidate.term_set.union(self._path_terms[candidate.path])
+        return all(terms.intersection(stems) for stems in self.stems)
