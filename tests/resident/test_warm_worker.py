@@ -167,6 +167,27 @@ def test_a_worker_that_dies_or_differs_leaves_the_hook_to_the_cold_path(machine)
     assert len(logged(machine)) == 6
 
 
+def test_a_worker_goes_on_only_while_an_event_leaves_nothing_behind(machine):
+    fault = (
+        "def handle(config, event, job):\n"
+        "    exec(event['prompt'])\n"
+        "    return {'outcome': 'hits', 'context': str(os.getpid())}\n"
+        "prompt.handle = handle"
+    )
+
+    def worker_after(code):
+        return warm_answer(machine, lambda: machine.ask(code))
+
+    with with_fault(machine, fault):
+        wait_for(lambda: worker_after("pass") == worker_after("pass"))
+        for trace in (
+            "os.open(os.devnull, os.O_RDONLY)",
+            "import _thread; _thread.start_new_thread(time.sleep, (60,)); time.sleep(0.05)",
+            "import colorsys",
+        ):
+            assert worker_after(trace) != worker_after("pass"), trace
+
+
 def test_a_worker_that_freezes_at_work_is_killed_at_the_deadline(machine):
     machine.use_default_deadlines()
     with with_fault(machine, "prompt.handle = freeze"):
