@@ -5,7 +5,7 @@ import re
 import subprocess
 from urllib.parse import urlsplit
 
-from radar_hooks.base import config, git_remotes, local, spawn, worktrees
+from radar_hooks.base import config, git_remotes, inputs, local, spawn, worktrees
 from radar_hooks.base.errors import Unreachable
 
 _PATIENCE = 30
@@ -80,11 +80,14 @@ def _local_path(top: str, url: str) -> str:
 def identity(top: str, hops: int = 2) -> str:
     """Return its remote on a network, or else its first commit, or else an empty string."""
     top = worktrees.main_of(top)
+    _note_settings(top)
     url = _remote_url(top)
     remote = git_remotes.name_of(url)
     if remote:
         return remote
     inherited = ""
+    if url:
+        inputs.note_status(_local_path(top, url))  # its drive may come or go
     if url and hops and os.path.isdir(_local_path(top, url)):
         try:
             inherited = identity(_local_path(top, url), hops - 1)
@@ -95,7 +98,40 @@ def identity(top: str, hops: int = 2) -> str:
     return root_of(top)
 
 
+def _note_settings(top: str) -> None:
+    """Note the files that git reads its settings from, and those that it would if they existed."""
+    if not inputs.is_recording():
+        return
+    inputs.note_content(os.path.join(worktrees.shared_folder(top), "config"))
+    inputs.note_content(os.path.expanduser("~/.gitconfig"))
+    user_folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    inputs.note_content(os.path.join(user_folder, "git", "config"))
+    fields = (git(top, "config", "--list", "--show-origin", "-z") or "").split("\0")
+    for origin, setting in zip(fields[::2], fields[1::2], strict=False):
+        if origin.startswith("file:"):
+            inputs.note_content(os.path.join(top, origin.removeprefix("file:")))
+        if setting.startswith("includeif.onbranch:"):
+            note_history(top)
+
+
+def note_history(top: str) -> None:
+    """Note what HEAD is, since another history has another first commit."""
+    if not inputs.is_recording():
+        return
+    shared = worktrees.shared_folder(top)
+    head = os.path.join(worktrees.git_folder(top), "HEAD")
+    for name in ("packed-refs", "shallow", "reftable/tables.list"):
+        inputs.note_status(os.path.join(shared, name))
+    try:
+        target = os.fsdecode(inputs.read_bytes(head)).strip()
+    except OSError:
+        return
+    if target.startswith("ref: "):
+        inputs.note_content(os.path.join(shared, target.removeprefix("ref: ")))
+
+
 def root_of(top: str) -> str:
+    note_history(top)
     first = (git(top, "rev-list", "--max-parents=0", "HEAD", "--") or "").split()
     if not first:
         return ""
@@ -103,7 +139,9 @@ def root_of(top: str) -> str:
 
 
 def is_shallow(top: str) -> bool:
-    return os.path.exists(os.path.join(worktrees.shared_folder(top), "shallow"))
+    path = os.path.join(worktrees.shared_folder(top), "shallow")
+    inputs.note_status(path)
+    return os.path.exists(path)
 
 
 def is_false_root(top: str, name: str) -> bool:

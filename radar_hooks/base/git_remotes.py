@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from radar_hooks.base import lazy_re, local
+from radar_hooks.base import inputs, lazy_re
 
 _URL = lazy_re.compile(
     r"(?:[a-z+]+://(?:[^/]*@)?([^/:@]+)(?::\d*)?/|(?:[^/]*@)?([^/:@\\]{2,}):(?!//))([^?#]*)",
@@ -125,7 +125,7 @@ def _configured_host_name(host: str) -> str:
 def _ssh_settings(path: str, host: str, depth: int) -> Iterator[tuple[str, list[str]]]:
     """Yield the settings that apply to the host, in the order in which ssh reads them."""
     try:
-        content = local.read_bytes(path).decode("utf-8-sig", errors="replace")
+        content = inputs.read_bytes(path).decode("utf-8-sig", errors="replace")
     except OSError:
         return
     applies = True
@@ -144,6 +144,7 @@ def _ssh_settings(path: str, host: str, depth: int) -> Iterator[tuple[str, list[
                 pattern = os.path.join(
                     os.path.dirname(ssh_config_path()), os.path.expanduser(pattern)
                 )
+                inputs.note_status(os.path.dirname(pattern))
                 for included in sorted(glob.glob(pattern)):
                     yield from _ssh_settings(included, host, depth - 1)
         elif applies:

@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from typing import TypedDict
 
-from radar_hooks.base import local, secrets
+from radar_hooks.base import inputs, local, secrets
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import RadarError, Refused, Unreachable
 from radar_hooks.board import roles
@@ -55,13 +55,25 @@ class BoardView(TypedDict):
 
 def path_of(vault: Vault) -> str:
     path = vault.settings["board"]
+    _note_namesakes(vault, path)
     plain = os.path.join(os.path.realpath(vault.root), path)
     if "/" not in path and path in local.names(vault.root) and os.path.realpath(plain) == plain:
         return path
     # `names` and `listing` are slow imports, and a prompt may be waiting for the board's news.
     from radar_hooks.vault import names
 
-    return names.confined(vault, path)
+    inputs.note_status(vault.path(path))  # it may be a link that is pointed elsewhere
+    path = names.confined(vault, path)
+    _note_namesakes(vault, path)
+    return path
+
+
+def _note_namesakes(vault: Vault, path: str) -> None:
+    """Another spelling, a placeholder or a conflict copy may appear at each step of the path."""
+    folder = vault.root
+    for name in path.split("/"):
+        inputs.note_names(folder, holding=posixpath.splitext(name)[0])
+        folder = os.path.join(folder, name)
 
 
 def load(vault: Vault, path: str = "", live: bool = False) -> Board:
@@ -72,7 +84,7 @@ def load(vault: Vault, path: str = "", live: bool = False) -> Board:
 def read(vault: Vault, path: str = "") -> str:
     path = path or path_of(vault)
     try:
-        return decode(local.read_bytes(vault.path(path))).text
+        return decode(inputs.read_bytes(vault.path(path))).text
     except FileNotFoundError:
         refuse_if_evicted(vault, path)
         return ""
@@ -131,11 +143,14 @@ def describe(card: Card, vault: Vault, now: float) -> CardView:
     }
     if card.claims:
         claim = card.claims[0]
-        age = now - (dates.moment(claim.at) or now)
+        since = dates.moment(claim.at)
         view["claimed_by"] = claim.machine
         view["claimed_as"] = claim.actor
         view["claimed_at"] = claim.at or None
-        view["old_claim"] = not card.is_done and age > vault.settings["claim_hours"] * _HOUR
+        if since and not card.is_done:
+            old_after = since + vault.settings["claim_hours"] * _HOUR
+            inputs.note_moment(old_after)
+            view["old_claim"] = now > old_after
     results = card.details("result")
     if results and not card.reopened_by_hand:
         view["result"] = secrets.mask(results[-1])

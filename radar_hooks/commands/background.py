@@ -22,22 +22,31 @@ def command(job: str, root: str, details: str) -> None:
     started = time.monotonic()
     try:
         if job == "checkpoint":
-            _close_session(details)
+            _close_session(root, details)
         elif job == "outbox":
             _empty_outbox()
         else:
             _update_index(job, root)
+            _prepare_briefing(root, *json.loads(details))
     except Exception as error:
         failure = crashes.explain(error)
         milliseconds = (time.monotonic() - started) * 1000
         outcomes.record(job, failure.outcome, time.time(), milliseconds, {"error": failure.message})
 
 
-def _close_session(details: str) -> None:
+def _close_session(root: str, details: str) -> None:
     from radar_hooks.operations import projects
 
     project, event = json.loads(details)
     projects.close_session(config.load(environment=False), project, event)
+    _prepare_briefing(root, project["path"])
+
+
+def _prepare_briefing(root: str, cwd: str = "") -> None:
+    from radar_hooks.events import briefing_ahead
+    from radar_hooks.operations.target import Target
+
+    Target(root).look(briefing_ahead.prepare, cwd)
 
 
 def _empty_outbox() -> None:

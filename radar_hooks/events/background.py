@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import time
 
-from radar_hooks.base import local, spawn
+from radar_hooks.base import fastjson, local, spawn
 
 _FIRST_REPAIR_PAUSE = 15  # seconds
 _MAX_REPAIR_PAUSE = 3600
 
 
-def refresh(root: str, force: bool = False) -> None:
+def refresh(root: str, force: bool = False, cwd: str = "") -> None:
+    """The next briefing is prepared too, first of all for the project around `cwd`."""
     from radar_hooks.search import store
 
     now = time.time()
@@ -20,7 +21,7 @@ def refresh(root: str, force: bool = False) -> None:
         store.note_refresh(root, now)
     except OSError:
         return  # a cache that cannot be written cannot be refreshed either
-    spawn.background("refresh", root)
+    spawn.background("refresh", root, fastjson.dumps([cwd]))
 
 
 def repair(root: str, now: float) -> None:

@@ -6,9 +6,9 @@ So whatever stalls or dies, the front holds a true briefing at the deadline.
 
 from __future__ import annotations
 
-import threading
+import _thread
 
-from radar_hooks.base import crashes, text
+from radar_hooks.base import text
 from radar_hooks.base.errors import RadarError
 from radar_hooks.events import briefing_basics
 from radar_hooks.texts import session_start as texts
@@ -24,6 +24,25 @@ MAX_BYTES = 4000
 _MAX_REASON_BYTES = 200
 
 
+class _SlowImports:
+    """A section that needs slow imports makes them in a `with` block of this, one at a time."""
+
+    def __init__(self) -> None:
+        self._lock = _thread.allocate_lock()
+
+    def __enter__(self) -> None:
+        # A dataclass that is made while another thread is still importing `typing` fails.
+        import typing  # noqa: F401
+
+        self._lock.acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+
+SLOW_IMPORTS = _SlowImports()
+
+
 class Briefing:
     def __init__(self, vault: Vault, host: str, send_draft: Callable[[HookResult], None]) -> None:
         self.note_count: int | None = None
@@ -31,8 +50,8 @@ class Briefing:
         self._language = vault.settings["language"]
         self._host = host
         self._send_draft = send_draft
-        self._lock = threading.Lock()
-        self._threads: list[threading.Thread] = []
+        self._lock = _thread.allocate_lock()  # `threading` is a slow import
+        self._reading: dict[str, _thread.LockType] = {}  # each is held until its section is done
         self._sections: dict[str, list[str]] = {}  # those that have been read, or have failed
         self._failures: dict[str, str] = {}
         send_draft(self._result())
@@ -50,6 +69,8 @@ class Briefing:
             line += f" ({text.one_line(error.message, _MAX_REASON_BYTES)})"
         failure = type(error).__name__
         if not isinstance(error, RadarError | OSError):
+            from radar_hooks.base import crashes
+
             log = crashes.record(error, with_message=False)
             if log:
                 failure += f" (the traceback is in {log})"
@@ -57,7 +78,7 @@ class Briefing:
             self._failures[name] = failure
         self.put(name, [line])
 
-    def read_aside(self, name: str, read: Callable[[], list[str]]) -> threading.Thread:
+    def read_aside(self, name: str, read: Callable[[], list[str]]) -> None:
         """Sections read the drive side by side, so that one that stalls holds up no other."""
 
         def run() -> None:
@@ -65,15 +86,20 @@ class Briefing:
                 self.put(name, read())
             except Exception as error:
                 self.fail(name, error)
+            finally:
+                self._reading[name].release()
 
-        thread = threading.Thread(target=run, daemon=True)
-        thread.start()
-        self._threads.append(thread)
-        return thread
+        self._reading[name] = _thread.allocate_lock()
+        self._reading[name].acquire()
+        _thread.start_new_thread(run, ())
+
+    def wait_for(self, name: str, seconds: float) -> None:
+        if self._reading[name].acquire(timeout=max(0.0, seconds)):
+            self._reading[name].release()
 
     def finish(self) -> HookResult:
-        for thread in self._threads:
-            thread.join()
+        for reading in self._reading.values():
+            reading.acquire()
         return self._result()
 
     def _title(self, name: str) -> str:

@@ -1,40 +1,100 @@
 """Read the board once for the briefing, and let the conversation's news start from that reading."""
 
-import contextlib
+from __future__ import annotations
 
-import radar_hooks.vault.names  # noqa: F401 (the board imports it late, which a thread must not)
-from radar_hooks.base.records import Config
-from radar_hooks.board import overview
-from radar_hooks.events import briefing_cards, card_news, seen
-from radar_hooks.events.briefing import Briefing
-from radar_hooks.events.card_watch import Watch
-from radar_hooks.events.records import Job
-from radar_hooks.hosts.records import HookEvent
-from radar_hooks.vault.marker import Vault
+from radar_hooks.base import inputs
+from radar_hooks.events import card_news, seen
+from radar_hooks.events.briefing import SLOW_IMPORTS
+from radar_hooks.events.briefing_prepared import Prepared
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from radar_hooks.base.fastjson import Json
+    from radar_hooks.base.records import Config
+    from radar_hooks.events.briefing import Briefing
+    from radar_hooks.events.records import Job
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.vault.marker import Vault
 
 
 class BoardSection:
     def __init__(self, vault: Vault, config: Config, event: HookEvent, job: Job) -> None:
         self._vault = vault
         self._config = config
-        self._text = ""
-        self._watch: Watch | None = None
+        self._keep = not job["probe"]
+        self._open_cards: dict[str, str] = {}  # the id for each key of news
+        self._conversation = ""
         if event["conversation"] and not job["probe"]:
-            conversation = seen.history(config, job["host"], event).key
-            self._watch = Watch(vault, config["machine"], conversation)
+            self._conversation = seen.history(config, job["host"], event).key
 
     def read(self, briefing: Briefing) -> list[str]:
-        path = overview.path_of(self._vault)
-        version = card_news.version_of(self._vault, path)
-        self._text = overview.read(self._vault, path)
-        lines = briefing_cards.section(self._vault, self._config, self._text)
-        if self._watch:
-            briefing.put("board", lines)  # the briefing need not wait for the done cards
-            with contextlib.suppress(OSError):  # a full home folder must not cost the section
-                self._watch.begin(self._text, path, version)
-        return lines
+        def work_out(now: float) -> Json:
+            return _reading(self._vault, self._config, now, briefing.put)
+
+        reading = Prepared(self._vault, self._config, "board").get(work_out, self._keep)
+        self._open_cards = reading["open"]
+        if self._conversation:
+            try:
+                self._begin_news(reading["path"], reading["version"], reading["known"])
+            except OSError:
+                pass  # a full home folder must not cost the section
+        return list(reading["lines"])
 
     def note_shown(self, briefing: str) -> None:
-        if self._watch:
-            with contextlib.suppress(OSError):
-                self._watch.note_briefing(self._text, briefing)
+        """A conversation that is resumed or compacted has a briefing that may show new cards."""
+        if not self._conversation:
+            return
+        record = card_news.load(self._conversation)
+        if record is None:
+            return
+        shown = []
+        for key, card_id in self._open_cards.items():
+            if key not in record["known"] and f"{card_id} [open] " in briefing:
+                shown.append(key)
+                record["news"].pop(key, None)
+        if shown:
+            record["known"] += shown
+            try:
+                card_news.store(self._conversation, record)
+            except OSError:
+                pass  # the cards are then told once more
+
+    def _begin_news(self, path: str, version: str, known: list[str]) -> None:
+        """Take the board that the briefing read as known, unless the conversation is older."""
+        if card_news.load(self._conversation) is None:
+            record = card_news.blank(self._vault)
+            record["path"] = path
+            record["version"] = version
+            record["known"] = known
+            card_news.store(self._conversation, record)
+
+
+def prepare(vault: Vault, config: Config) -> None:
+    Prepared(vault, config, "board").prepare(lambda now: _reading(vault, config, now))
+
+
+def _reading(
+    vault: Vault, config: Config, now: float, put: Callable[[str, list[str]], None] | None = None
+) -> Json:
+    with SLOW_IMPORTS:
+        from radar_hooks.board import overview
+        from radar_hooks.events import briefing_cards, card_watch
+
+    path = overview.path_of(vault)
+    inputs.note_status(vault.path(path))
+    version = card_news.version_of(vault, path)
+    text = overview.read(vault, path)
+    lines = briefing_cards.section(vault, config, text, now)
+    if put:
+        put("board", lines)  # the briefing need not wait for the done cards
+    cards = card_watch.concerns(overview.parsed(text), config["machine"])
+    open_cards = {key: card.id for key, card in cards.items() if not card.is_done}
+    return {
+        "lines": lines,
+        "path": path,
+        "version": version,
+        "known": list(cards),
+        "open": open_cards,
+    }

@@ -18,7 +18,7 @@ _RESULT_BYTES = 360
 _LINE_BYTES = 540
 
 
-def section(vault: Vault, config: Config, board_text: str) -> list[str]:
+def section(vault: Vault, config: Config, board_text: str, now: float) -> list[str]:
     board = overview.parsed(board_text, live=True)
     problems = overview.problems(vault, board)[:_MAX_PROBLEMS]
     lines = [text.one_line(problem, _PROBLEM_BYTES) for problem in problems]
@@ -27,7 +27,7 @@ def section(vault: Vault, config: Config, board_text: str) -> list[str]:
         return lines
     # Describing a card masks its secrets, which is too slow for cards that are not shown.
     for card in cards[:_MAX_CARDS]:
-        lines.append(line(card, vault))
+        lines.append(line(card, vault, now))
     return [CARDS.say(vault.settings["language"], count=len(cards)), *lines]
 
 
@@ -50,8 +50,8 @@ def _cards_for(board: parse.Board, machine: str) -> list[Card]:
     return claimed + meant + free
 
 
-def line(card: Card, vault: Vault) -> str:
-    shown = overview.describe(card, vault, time.time())
+def line(card: Card, vault: Vault, now: float) -> str:
+    shown = overview.describe(card, vault, now)
     state = "open"
     if shown["claimed_by"]:
         state = f"claimed here {shown['claimed_at'] or ''}"

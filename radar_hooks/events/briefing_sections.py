@@ -5,7 +5,7 @@ It follows the rules of `resume`, but asks neither git nor the work orders for n
 
 import time
 
-from radar_hooks.base import actor, local, text, worktrees
+from radar_hooks.base import actor, inputs, text, worktrees
 from radar_hooks.base.records import Config
 from radar_hooks.projects import (
     activity,
@@ -28,11 +28,13 @@ _LONGEST_STATEMENT = 240
 _LONGEST_PROBLEM = 160
 
 
-def section(vault: Vault, config: Config, cwd: str, relations: Relations | None) -> list[str]:
+def section(
+    vault: Vault, config: Config, cwd: str, relations: Relations | None, now: float | None = None
+) -> list[str]:
     project = _project_around(vault, config, cwd)
     if not project:
         return []
-    point = quick_point(vault, config, identity.current(project), relations)
+    point = quick_point(vault, config, identity.current(project), relations, now)
     language = vault.settings["language"]
     lines = []
     for row in rows.rows(point, language):
@@ -48,7 +50,11 @@ def section(vault: Vault, config: Config, cwd: str, relations: Relations | None)
 
 
 def quick_point(
-    vault: Vault, config: Config, project: LocalProject, relations: Relations | None
+    vault: Vault,
+    config: Config,
+    project: LocalProject,
+    relations: Relations | None,
+    now: float | None = None,
 ) -> ResumePoint:
     """Return the project's point from what is published, cached, or left by the last session."""
     own = activity.empty(project, actor.label(config["machine"]))
@@ -58,7 +64,7 @@ def quick_point(
     notes = {}
     if relations is not None:  # without them a superseded page would pass for fact
         notes = project_notes.with_doubts(project_notes.read_quickly(vault, wanted), relations)
-    points = resume_point.ranked(vault, records, notes, time.time(), wanted.id)["points"]
+    points = resume_point.ranked(vault, records, notes, now or time.time(), wanted.id)["points"]
     (point,) = [one for one in points if one["id"] == wanted.id]
     point["unreadable"] = unreadable + point["unreadable"]
     return point
@@ -72,6 +78,6 @@ def _project_around(vault: Vault, config: Config, cwd: str) -> LocalProject | No
     if project:
         return project
     top = worktrees.top_of(cwd)
-    if not top or not local.names(vault.path(activity.FOLDER)):
+    if not top or not inputs.names(vault.path(activity.FOLDER)):
         return None
     return registry.identify(top)

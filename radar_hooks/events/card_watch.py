@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import threading
+import time
 from functools import cached_property
 
 from radar_hooks.base import actor, local
@@ -25,32 +26,9 @@ class Watch:
 
     def __init__(self, vault: Vault, machine: str, conversation: str, transcript: str = "") -> None:
         self._vault = vault
-        self._machine = actor.label(machine).lower()
+        self._machine = machine
         self._conversation = conversation
         self._transcript = transcript
-
-    def begin(self, text: str, path: str, version: str) -> None:
-        """Take the board that the briefing read as known, unless the conversation is older."""
-        if card_news.load(self._conversation) is None:
-            record = card_news.blank(self._vault)
-            record["path"] = path
-            record["version"] = version
-            record["known"] = list(self._concerns(overview.parsed(text)))
-            card_news.store(self._conversation, record)
-
-    def note_briefing(self, text: str, briefing: str) -> None:
-        """A conversation that is resumed or compacted has a briefing that may show new cards."""
-        record = card_news.load(self._conversation)
-        if record is None:
-            return
-        shown = []
-        for key, card in self._concerns(overview.parsed(text, live=True)).items():
-            if key not in record["known"] and f"{card.id} [open] " in briefing:
-                shown.append(key)
-                record["news"].pop(key, None)
-        if shown:
-            record["known"] += shown
-            card_news.store(self._conversation, record)
 
     def update(self) -> None:
         before = card_news.load(self._conversation)
@@ -61,7 +39,7 @@ class Watch:
             record["path"] = overview.path_of(self._vault)
             # The version comes first, so that a change during the reading is noticed next time.
             record["version"] = card_news.version_of(self._vault, record["path"])
-            cards = self._concerns(overview.load(self._vault, record["path"]))
+            cards = concerns(overview.load(self._vault, record["path"]), self._machine)
         except Refused:
             cards = {}  # it is unreadable until somebody changes it
         except (OSError, RadarError):
@@ -83,22 +61,7 @@ class Watch:
             elif card.is_done:
                 record["news"][key] = briefing_cards.result_line(card, self._vault)
             elif not card.claims:
-                record["news"][key] = briefing_cards.line(card, self._vault)
-
-    def _concerns(self, board: Board) -> dict[str, Card]:
-        """Return the cards that concern this machine, each under a key for what there is to say."""
-        found = {}
-        for card in board.cards:
-            rounds = len(card.details("earlier-done-by"))
-            if card.is_done and self._is_signed_here(card, "added-by"):
-                result = "".join(card.details("result")[-1:])
-                found[f"done {card.id} {rounds} {local.key(result)}"] = card
-            elif not card.is_done and card.machine.lower() == self._machine:
-                found[f"open {card.id} {rounds}"] = card
-        return found
-
-    def _is_signed_here(self, card: Card, key: str) -> bool:
-        return any(one.machine.lower() == self._machine for one in card.signatures(key))
+                record["news"][key] = briefing_cards.line(card, self._vault, time.time())
 
     def _is_own_work(self, card: Card) -> bool:
         """A signature names the machine, and only the transcript tells which conversation."""
@@ -111,7 +74,7 @@ class Watch:
         else:
             key = "added-by"
             trace = card_id  # the answer to `board add` names it
-        if not self._is_signed_here(card, key):
+        if not _is_signed_by(self._machine, card, key):
             return False
         return re.search(trace, self._said) is not None
 
@@ -123,6 +86,25 @@ class Watch:
                 return file.read().decode(errors="replace")
         except OSError:
             return ""  # telling a conversation of its own work is the lesser harm
+
+
+def concerns(board: Board, machine: str) -> dict[str, Card]:
+    """Return the cards that concern the machine, each under a key for what there is to say."""
+    label = actor.label(machine).lower()
+    found = {}
+    for card in board.cards:
+        rounds = len(card.details("earlier-done-by"))
+        if card.is_done and _is_signed_by(machine, card, "added-by"):
+            result = "".join(card.details("result")[-1:])
+            found[f"done {card.id} {rounds} {local.key(result)}"] = card
+        elif not card.is_done and card.machine.lower() == label:
+            found[f"open {card.id} {rounds}"] = card
+    return found
+
+
+def _is_signed_by(machine: str, card: Card, key: str) -> bool:
+    label = actor.label(machine).lower()
+    return any(one.machine.lower() == label for one in card.signatures(key))
 
 
 def _main(root: str, machine: str, conversation: str, transcript: str) -> None:

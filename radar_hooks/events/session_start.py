@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import time
 
 from radar_hooks.base import local, spawn
 from radar_hooks.events import background, briefing_basics, seen
 from radar_hooks.events.briefing import Briefing
+from radar_hooks.events.briefing_board import BoardSection
+from radar_hooks.events.briefing_project import ProjectSection
 from radar_hooks.vault import alarms, marker
 
 TYPE_CHECKING = False
@@ -32,23 +33,19 @@ def handle(
     vault = marker.reach(config["vault"])
     briefing = Briefing(vault, job["host"], send_draft)
     if not job["probe"]:
-        with contextlib.suppress(OSError):  # a full home folder must not cost the briefing
+        try:
             _prepare_session(vault, config, event)  # forks, so it comes before any thread
-    # These imports are slow, so they come after the first draft. They also come before the first
-    # thread, since a dataclass that is made while another thread imports `typing` fails.
-    import radar_hooks.vault.recent  # noqa: F401 (the alarms import it late)
-    from radar_hooks.events.briefing_board import BoardSection
-
+        except OSError:
+            pass  # a full home folder must not cost the briefing
     cards = BoardSection(vault, config, event, job)
     briefing.read_aside("alarms", lambda: alarms.raised(vault)[:_MAX_ALARMS])
-    board = briefing.read_aside("board", lambda: cards.read(briefing))
+    briefing.read_aside("board", lambda: cards.read(briefing))
     # On a busy machine, further imports would take the processor from the nearly finished board.
-    board.join((job["deadline"] - time.time()) * _HEAD_START)
+    briefing.wait_for("board", (job["deadline"] - time.time()) * _HEAD_START)
     relations = _open_index(briefing, vault)
-    from radar_hooks.events import briefing_sections
-
     briefing.read_aside(
-        "resume", lambda: briefing_sections.section(vault, config, event["cwd"], relations)
+        "resume",
+        lambda: ProjectSection(vault, config, event["cwd"], relations).read(keep=not job["probe"]),
     )
     result = briefing.finish()
     cards.note_shown(result["context"])
@@ -56,7 +53,7 @@ def handle(
 
 
 def _prepare_session(vault: marker.Vault, config: Config, event: HookEvent) -> None:
-    background.refresh(vault.root, force=event["source"] != "compact")
+    background.refresh(vault.root, force=event["source"] != "compact", cwd=event["cwd"])
     if local.names(local.state_path("outbox")):
         spawn.background("outbox", vault.root)
     if config["model"]:

@@ -5,7 +5,7 @@ import os
 import re
 from typing import NamedTuple
 
-from radar_hooks.base import git, git_remotes, local
+from radar_hooks.base import git, git_remotes, inputs, local
 from radar_hooks.base.errors import Refused, cause
 from radar_hooks.projects import activity, identity, unite
 from radar_hooks.projects.activity import FOLDER
@@ -96,7 +96,7 @@ def _linked_keys(records: list[Activity]) -> set[str]:
 
 
 def _keys(vault: Vault) -> list[str]:
-    return [key for key in local.names(vault.path(FOLDER)) if _FOLDER_KEY.fullmatch(key)]
+    return [key for key in inputs.names(vault.path(FOLDER)) if _FOLDER_KEY.fullmatch(key)]
 
 
 def _read_folders(vault: Vault, keys: list[str]) -> tuple[list[Activity], list[_Problem]]:
@@ -104,7 +104,7 @@ def _read_folders(vault: Vault, keys: list[str]) -> tuple[list[Activity], list[_
     problems = []
     for key in keys:
         try:
-            names = local.names(vault.path(f"{FOLDER}/{key}"))
+            names = inputs.names(vault.path(f"{FOLDER}/{key}"))
         except OSError as error:
             problems.append(_Problem(key, f"{FOLDER}/{key}/: {cause(error)}"))
             continue
@@ -114,7 +114,7 @@ def _read_folders(vault: Vault, keys: list[str]) -> tuple[list[Activity], list[_
                 problems.append(_Problem(key, f"{path}: iCloud has not downloaded it"))
             elif _is_record(name):
                 try:
-                    records.append(activity.parse(local.read_bytes(vault.path(path))))
+                    records.append(activity.parse(inputs.read_bytes(vault.path(path))))
                 except (OSError, ValueError) as error:
                     problems.append(_Problem(key, f"{path}: {cause(error)}"))
     return records, problems
@@ -145,7 +145,8 @@ def _project_ids(vault: Vault, keys: list[str]) -> dict[str, str]:
 
 def _project_id_in(folder: str) -> str:
     with contextlib.suppress(OSError):
-        for name in filter(_is_record, local.names(folder)):
+        for name in filter(_is_record, inputs.names(folder)):
+            inputs.note_content(os.path.join(folder, name))
             project = local.read_json(os.path.join(folder, name)).get("project")
             if isinstance(project, dict) and isinstance(project.get("id"), str):
                 return str(project["id"])

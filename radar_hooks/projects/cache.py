@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from radar_hooks.base import local
+from radar_hooks.base import inputs, local
 from radar_hooks.base.errors import BadIndex
 from radar_hooks.projects.records import NoteContent
 
@@ -62,6 +62,7 @@ def opened(root: str, patience: float = _PATIENCE) -> Iterator[Cache]:
         except sqlite3.DatabaseError:
             local.remove(path)
             database = _connect(path, patience)
+        inputs.note_status(path)
         with contextlib.closing(database), database:
             yield Cache(database)
     except sqlite3.Error as error:

@@ -1,5 +1,6 @@
 """Dates from a wrong clock. They are flagged, and never keep later work from being shown."""
 
+from radar_hooks.base import inputs
 from radar_hooks.projects.statements import Statement
 
 TOLERANCE = 300  # seconds by which healthy machines may differ
@@ -7,7 +8,8 @@ FLAG = "dated in the future, so a clock was wrong"
 
 
 def is_ahead(at: float, now: float | None) -> bool:
-    return now is not None and at > now + TOLERANCE
+    inputs.note_moment(at - TOLERANCE)
+    return now is not None and now < at - TOLERANCE
 
 
 def flag(statement: Statement) -> None:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from radar_hooks.base import actor, git, local, worktrees
+from radar_hooks.base import actor, git, inputs, local, worktrees
 from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.base.records import Config
 from radar_hooks.projects import activity, activity_files, identity, registry, unite
@@ -48,11 +48,16 @@ def _session_path(project_id: str) -> str:
     return local.state_path("sessions", f"{local.key(project_id)}.json")
 
 
+def _stored_session(project_id: str) -> dict[str, Any]:
+    inputs.note_content(_session_path(project_id))
+    return local.read_json(_session_path(project_id))
+
+
 def _last_session(project: ProjectName) -> tuple[list[StoredStatement], list[str]]:
     """Return what the last session left, and what it could not read."""
-    stored = local.read_json(_session_path(project["id"]))
+    stored = _stored_session(project["id"])
     if not stored:
-        stored = local.read_json(_session_path(project.get("formerly", project["id"])))
+        stored = _stored_session(project.get("formerly", project["id"]))
     return list(stored.get("seen", [])), list(stored.get("unreadable", []))
 
 

@@ -4,7 +4,7 @@ import contextlib
 import os
 from typing import Literal
 
-from radar_hooks.base import git, git_remotes, local, worktrees
+from radar_hooks.base import git, git_remotes, inputs, local, worktrees
 from radar_hooks.base.errors import RadarError
 from radar_hooks.projects.records import Activity, LocalProject, ProjectName
 
@@ -53,10 +53,13 @@ def current(project: LocalProject) -> LocalProject:
     for it there. `unite.united` joins the spellings.
     """
     top = project.get("path")
-    if not top or not os.path.exists(os.path.join(top, ".git")):
+    if not top:
+        return project
+    inputs.note_names(top, holding=".git")
+    if not os.path.exists(os.path.join(top, ".git")):
         return project
     project = project.copy()
-    with contextlib.suppress(RadarError):  # the git collector reports it
+    try:
         if rank(project["id"]) == REMOTE:
             _link_to_remote(project, top)
         else:
@@ -65,6 +68,8 @@ def current(project: LocalProject) -> LocalProject:
             root = _root(top, project["id"])
             if root:
                 project["root"] = root
+    except RadarError:  # the git collector reports it
+        inputs.doubt()
     return project
 
 
@@ -92,6 +97,8 @@ def _remote(top: str) -> str:
     """Return the clone's identity. Git is asked again only when its or SSH's settings changed."""
     path = local.state_path("remotes", f"{local.key(top)}.json")
     files = (os.path.join(worktrees.shared_folder(top), "config"), git_remotes.ssh_config_path())
+    for file in files:
+        inputs.note_status(file)
     signature = [str(os.stat(file).st_mtime_ns) for file in files if os.path.exists(file)]
     known = local.read_json(path)
     if known.get("signature") == signature:
@@ -110,6 +117,7 @@ def _root(top: str, project_id: str) -> str:
     known = local.read_json(path)
     if known:
         return str(known.get("root", ""))
+    git.note_history(top)
     length = git.git(top, "rev-list", "--count", f"--max-count={_MOST_COMMITS}", "HEAD", "--")
     if not length:
         return ""

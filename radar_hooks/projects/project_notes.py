@@ -1,10 +1,10 @@
 """Read the notes that speak about projects, parsing only those that have changed."""
 
-import contextlib
 import os
 from collections.abc import Mapping
 from typing import Any
 
+from radar_hooks.base import inputs
 from radar_hooks.base.errors import RadarError
 from radar_hooks.catalog import setters
 from radar_hooks.projects import cache, merge, statements
@@ -56,6 +56,7 @@ def read_quickly(vault: Vault, project: Project) -> dict[str, CachedNote]:
     """Return a project's notes from the cache, with its pages and newest notes read afresh."""
     with cache.opened(vault.root, _QUICK_PATIENCE) as stored:
         known = stored.notes()
+    inputs.note_status(vault.path(setters.WITNESSES))
     found = {}
     reads = 0
     for path in sorted(known, key=lambda path: _urgency(known[path].content, path)):
@@ -68,8 +69,15 @@ def read_quickly(vault: Vault, project: Project) -> dict[str, CachedNote]:
             found[path] = note
             continue
         reads += 1
-        with contextlib.suppress(OSError, RadarError):  # it may have been moved since
+        inputs.note_content(vault.path(path))
+        inputs.note_status(vault.path(path))
+        inputs.note_status(vault.path(names.setters_path(path)))
+        try:
             found[path] = read_note(vault, path, note)
+        except FileNotFoundError:
+            continue  # it has been moved since
+        except (OSError, RadarError):
+            inputs.doubt()
     return found
 
 

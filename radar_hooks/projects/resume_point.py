@@ -3,6 +3,7 @@
 `resume`, the briefing and the report pages all get their answer from `ranked`.
 """
 
+from radar_hooks.base import inputs
 from radar_hooks.markdown import dates
 from radar_hooks.projects import clocks, merge
 from radar_hooks.projects.merge import Project
@@ -42,8 +43,11 @@ def build(
     """Return one project's point. Without `now` it holds for all time, and nothing is stale."""
     found = clocks.in_order(project.statements, now)
     last = _first([one for one in found if one.kind != "next"])
-    if now and last and now - last.at > idle_minutes * 60:
-        _mark_stale(found, last.at)
+    if now and last and any(one.state == "running" for one in found):
+        idle_after = last.at + idle_minutes * 60
+        inputs.note_moment(idle_after)
+        if now > idle_after:
+            _mark_stale(found, last.at)
     checkpoint = clocks.latest_checkpoint(found)
     step, page_step = _next_steps(found, checkpoint, now)
     blocker = _newest(found, "blocker", "open", "failed")

@@ -10,12 +10,10 @@ Each write has up to four files in one folder. They share their id with its temp
 
 from __future__ import annotations
 
-import json
 import os
 import zlib
-from dataclasses import dataclass, field, replace
 
-from radar_hooks.base import local
+from radar_hooks.base import fastjson, local
 from radar_hooks.markdown import marks
 from radar_hooks.vault.marker import Vault
 
@@ -25,17 +23,33 @@ _SAMPLE = 50
 _BYLINES = 4
 
 
-@dataclass
 class Record:
-    id: str
-    path: str
-    at: float
-    old: str  # the fingerprint of the displaced file; empty if there was none
-    new: str
-    added: list[int]  # checksums of some lines that the write added
-    removed: list[int]
-    busy: bool = False  # an editor may have had the displaced file open
-    bylines: list[int] = field(default_factory=list)  # checksums, of this and other recent entries
+    """It is no dataclass, since the briefing reads records and has no time for that import."""
+
+    def __init__(
+        self,
+        id: str,
+        path: str,
+        at: float,
+        old: str,
+        new: str,
+        added: list[int],
+        removed: list[int],
+        busy: bool = False,
+        bylines: list[int] | None = None,
+    ) -> None:
+        self.id = id
+        self.path = path
+        self.at = at
+        self.old = old  # the fingerprint of the displaced file; empty if there was none
+        self.new = new
+        self.added = added  # checksums of some lines that the write added
+        self.removed = removed
+        self.busy = busy  # an editor may have had the displaced file open
+        self.bylines = bylines or []  # checksums, of this and other recent entries
+
+    def changed(self, **values: object) -> Record:
+        return Record(**{**vars(self), **values})
 
     @classmethod
     def for_write(cls, id: str, path: str, at: float, old: bytes | None, new: bytes) -> Record:
@@ -51,7 +65,7 @@ class Record:
         return os.path.join(os.path.dirname(vault.path(self.path)), f".radar-{self.id}.tmp")
 
     def encoded(self) -> bytes:
-        return json.dumps(vars(self)).encode()
+        return fastjson.dumps(vars(self)).encode()
 
     def with_lines(self, old: bytes, new: bytes, earlier: list[Record]) -> Record:
         before = _lines(old)
@@ -62,8 +76,8 @@ class Record:
         if earlier and abs(self.at - earlier[-1].at) < SECONDS:
             present = _checksums(new)
             bylines += [byline for byline in earlier[-1].bylines if byline in present]
-        return replace(
-            self, added=added[:_SAMPLE], removed=removed[:_SAMPLE], bylines=bylines[:_BYLINES]
+        return self.changed(
+            added=added[:_SAMPLE], removed=removed[:_SAMPLE], bylines=bylines[:_BYLINES]
         )
 
     def is_incomplete_in(self, note: bytes) -> bool:
@@ -116,7 +130,7 @@ def load(vault: Vault, id: str) -> Record | None:
     """Return None if the record is missing or damaged."""
     data = content(vault.path(f"{FOLDER}/{id}.json"))
     try:
-        record = Record(**json.loads(data or b""))
+        record = Record(**fastjson.loads((data or b"").decode()))
         inside = ".." not in record.path.replace("\\", "/").split("/")
     except (ValueError, TypeError, AttributeError):
         return None

@@ -6,7 +6,7 @@ import os
 import random
 import re
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten
@@ -186,7 +186,7 @@ class Rescuer:
     def follow(self, destination: str) -> None:
         """The note has moved, and an editor may still have one of its displaced files open."""
         for record in self.records:
-            moved = replace(record, id=new_id(destination), path=destination)
+            moved = record.changed(id=new_id(destination), path=destination)
             update(self.vault, moved)
             for suffix in ("old", "new"):
                 with contextlib.suppress(FileNotFoundError):

@@ -51,8 +51,8 @@ def test_a_prompt_deadline_that_nothing_could_meet_leaves_it_whole(machine, card
 @posix_only
 def test_a_late_section_is_named_and_costs_the_others_nothing(machine, card):
     machine.use_default_deadlines()
-    hang = "from radar_hooks.events import briefing_sections as s\n"
-    hang += "s.section = lambda *_: time.sleep(60)"
+    hang = "from radar_hooks.events import briefing_project as p\n"
+    hang += "p.ProjectSection.read = lambda *_, **__: time.sleep(60)"
     briefing = briefing_after(machine, hang)
     assert BASICS in briefing
     assert card in briefing

@@ -1,4 +1,7 @@
-"""The hooks that run before every prompt and around every tool call import nothing slow."""
+"""The hooks that run before every prompt and around every tool call import nothing slow.
+
+Nor does a briefing that has been prepared.
+"""
 
 import json
 import os
@@ -6,6 +9,7 @@ import subprocess
 import sys
 
 import pytest
+from support.git import commit, git
 from support.machine import NAS_PROMPT, REPOSITORY
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the worker is watched through fork")
@@ -67,3 +71,16 @@ def test_the_frequent_hooks_import_nothing_slow(machine, vault):
     error = "Exit code 1\ngetUserId throws E_ACCES when the session cookie has expired"
     printed, modules = run_watched(machine, "PostToolUseFailure", **call, error=error)
     assert "dev/api.md" in printed
+
+
+def test_the_first_briefing_after_a_session_imports_nothing_slow(machine):
+    commit(machine.project, {"a.py": "1"})
+    git(machine.project, "remote", "add", "origin", "https://example.org/team/shop.git")
+    machine.run("board", "add", "Oil the door", "--finding", "x", "--done-when", "y")
+    machine.run("checkpoint", "Login works")
+    machine.hook("SessionEnd")
+    machine.settle()
+    printed, modules = run_watched(machine, "SessionStart", source="startup")
+    assert "Oil the door" in printed
+    assert "Login works" in printed
+    assert "radar_hooks.events.briefing_prepared" in modules
