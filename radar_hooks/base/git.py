@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from urllib.parse import urlsplit
 
 from radar_hooks.base import config, git_remotes, inputs, local, spawn, worktrees
@@ -22,6 +21,8 @@ _REDIRECTIONS = (
 
 def git(folder: str, *args: str) -> str | None:
     """Return git's output, or None if it says no. It takes no lock, so it is in nobody's way."""
+    import subprocess  # most commands that load this module never run git
+
     env = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     try:

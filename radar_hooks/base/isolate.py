@@ -13,7 +13,6 @@ import math
 import os
 import queue
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -186,6 +185,13 @@ def _start(job: Job) -> _Process:
             serve(job, write)
         os.close(write)
         return _Process(pid, open(read, "rb"), lambda: os.waitpid(pid, 0))
+    return _start_interpreter(job)
+
+
+def _start_interpreter(job: Job) -> _Process:
+    """A fork is unsafe beside other threads and with macOS's frameworks, and Windows has none."""
+    import subprocess
+
     request = json.dumps(job).encode()
     child = subprocess.Popen(
         spawn.python("radar_hooks.base.child"),

@@ -11,7 +11,7 @@ from radar_hooks.catalog import review_items
 from radar_hooks.catalog.annotator import Annotator
 from radar_hooks.search import indexer, integrity, recent_writes, store
 from radar_hooks.search.recent_writes import Write
-from radar_hooks.search.records import SearchResult
+from radar_hooks.search.records import CatalogueEntry, SearchResult
 from radar_hooks.search.search import search as search_index
 from radar_hooks.vault import marker
 from radar_hooks.vault.listing import FileSignature
@@ -55,8 +55,8 @@ def refresh(
     report = indexer.refresh(vault, Annotator(), rebuild, only, wait)
     if not report:
         return {}
-    with contextlib.suppress(OSError, BadIndex):  # hooks then only do needless work
-        _settle(vault.root, announced, saw_all=only is None)
+    with contextlib.suppress(OSError):  # hooks then only do needless work
+        _settle(vault.root, announced, report.entries, saw_all=only is None)
     return {
         "notes": report.notes,
         "added": report.added,
@@ -72,7 +72,9 @@ def refresh(
     }
 
 
-def _settle(root: str, announced: list[Write], saw_all: bool) -> None:
+def _settle(
+    root: str, announced: list[Write], entries: dict[str, CatalogueEntry], saw_all: bool
+) -> None:
     """Note which announced writes hooks need not look at again.
 
     One that the index lacks was overwritten since, or a sync tool has yet to bring the note. So it
@@ -83,7 +85,7 @@ def _settle(root: str, announced: list[Write], saw_all: bool) -> None:
         return
     before = recent_writes.known(root)
     settled = {write.seal: before[write.seal] for write in announced if write.seal in before}
-    checksums = {path: entry.checksum for path, entry in indexer.catalogue(root).items()}
+    checksums = {path: entry.checksum for path, entry in entries.items()}
     for write in pending:
         if checksums.get(write.path, recent_writes.GONE) == write.checksum:
             settled[write.seal] = True

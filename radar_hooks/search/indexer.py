@@ -12,7 +12,6 @@ from radar_hooks.base.errors import BadIndex, cause
 from radar_hooks.search import integrity, store
 from radar_hooks.search.catalogue import Catalogue, load_catalogue
 from radar_hooks.search.records import CatalogueEntry
-from radar_hooks.search.semantic import leftovers
 from radar_hooks.search.update import Annotator, Report, Update, not_searched
 from radar_hooks.vault import excluded, listing
 from radar_hooks.vault.listing import Listing
@@ -104,6 +103,8 @@ def _update(
 
 
 def _rebuild(vault: Vault, annotator: Annotator | None, found: Listing) -> Report:
+    from radar_hooks.search.semantic import leftovers  # only a rebuild needs SQLite
+
     try:
         generation = os.urandom(6).hex()
         empty = Catalogue(

@@ -56,6 +56,7 @@ class Report:
     ignore_changed: bool = False
     excluded: int = 0  # how many of the notes the hook leaves out
     editor_problems: list[str] = field(default_factory=list)
+    entries: dict[str, CatalogueEntry] = field(default_factory=dict)  # all that the index holds
 
 
 def not_searched(root: str) -> dict[str, str]:
@@ -279,6 +280,7 @@ class Update:
                 report.skipped[path] = entry.skip_reason
             else:
                 report.notes += 1
+        report.entries = self._notes
         report.unclosed_comments = self._catalogue.unclosed_comments
         unseen = {path: reason for path, reason in report.skipped.items() if reason != _GENERATED}
         local.write_json(os.path.join(self._folder, "skipped.json"), unseen)
