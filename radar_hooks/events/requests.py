@@ -70,6 +70,8 @@ def resume_language(prompt: str) -> str:
         return ""
     for clause in _clauses(prompt):
         for language, phrases in _WHERE.items():
+            if not clause.startswith(tuple(phrases)):
+                continue
             if any(_asks_where(clause, phrase) for phrase in phrases):
                 return language
     return ""

@@ -6,6 +6,7 @@ import sys
 import time
 
 from radar_hooks import hosts
+from radar_hooks.search import lexicon
 
 # A module that is missing here is imported by the worker that needs it, which then ends.
 _MODULES = (
@@ -49,7 +50,7 @@ def load(started_ns: int) -> LoadedCode:
         hosts.tail_reader(host)
     gc.disable()  # workers collect between events
     gc.freeze()  # or a collection would make each of them copy every page
-    files = []
+    files = [lexicon.PATH]
     for name, module in sys.modules.items():
         if name.partition(".")[0] in _PACKAGES and module.__file__:
             files.append(module.__file__)

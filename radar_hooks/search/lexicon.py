@@ -15,24 +15,32 @@ PATH = os.path.join(os.path.dirname(__file__), "words", "frequencies.bin")
 RARE = 2.5  # the Zipf frequency that stands for every word below the lists' cut-off of 3
 _SLOTS = 1 << 18  # two bytes each: a check byte, and ten times the Zipf frequency
 _CHECKSUM_BYTES = 4
+_tables: dict[str, bytes] = {}  # by path; the file is part of the package, and is kept like code
 
 
 class Lexicon:
     def __init__(self, path: str = PATH) -> None:
-        try:
-            with open(path, "rb") as file:
-                data = file.read()
-        except OSError:
-            data = b""
-        self._table = data[:-_CHECKSUM_BYTES]
-        if len(self._table) != 2 * _SLOTS or _checksum(self._table) != data[-_CHECKSUM_BYTES:]:
-            problem = f"the word table {path} is missing or damaged"
-            raise RadarError(problem, "Install the radar-hooks package again.")
+        if path not in _tables:
+            _tables[path] = _read(path)
+        self._table = _tables[path]
 
     def zipf(self, word: str) -> float:
         """Rate a folded word: 6 is once in a thousand words, and 3 is once in a million."""
         slot, _ = _find(self._table, word)
         return self._table[slot + 1] / 10 or RARE
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            data = file.read()
+    except OSError:
+        data = b""
+    table = data[:-_CHECKSUM_BYTES]
+    if len(table) != 2 * _SLOTS or _checksum(table) != data[-_CHECKSUM_BYTES:]:
+        problem = f"the word table {path} is missing or damaged"
+        raise RadarError(problem, "Install the radar-hooks package again.")
+    return table
 
 
 def pack(frequencies: list[tuple[str, int]]) -> bytes:

@@ -90,10 +90,11 @@ class _Project:
         for chunk in name.split():
             words, _ = analysis.split(chunk)
             self.stems += [analysis.stems(word) for word in words]
-        self._path_terms: dict[str, list[str]] = {}  # a note is compared several times
+        self._answers: dict[Candidate, bool] = {}  # a note is compared several times
 
     def is_named_by(self, candidate: Candidate) -> bool:
-        if candidate.path not in self._path_terms:
-            self._path_terms[candidate.path] = analysis.terms(candidate.path)
-        terms = candidate.term_set.union(self._path_terms[candidate.path])
-        return all(terms.intersection(stems) for stems in self.stems)
+        if candidate not in self._answers:
+            missing = [stems for stems in self.stems if candidate.term_set.isdisjoint(stems)]
+            in_path = set(analysis.terms(candidate.path))
+            self._answers[candidate] = all(in_path.intersection(stems) for stems in missing)
+        return self._answers[candidate]
