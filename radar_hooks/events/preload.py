@@ -1,4 +1,4 @@
-"""Quicker imports for the prompt hook, which needs some fifty of our modules.
+"""Quicker imports for the frequent hooks when cold. The prompt hook needs fifty of our modules.
 
 Python finds, opens and checks each module's cached code by itself, and that adds up to a seventh
 of the hook's time. So we keep their code in one file beside Python's own. A module that has
@@ -26,13 +26,16 @@ else:
 
 _CHECKSUM_BYTES = 4
 _FOLDER = os.path.dirname(__file__)
-PATH = os.path.join(_FOLDER, "__pycache__", f"prompt.{sys.implementation.cache_tag}.bundle")
+
+
+def path_for(kind: str) -> str:
+    return os.path.join(_FOLDER, "__pycache__", f"{kind}.{sys.implementation.cache_tag}.bundle")
 
 
 class Bundle:
     """A finder and loader for `sys.meta_path`."""
 
-    def __init__(self, path: str = PATH, package: str = "radar_hooks") -> None:
+    def __init__(self, path: str, package: str = "radar_hooks") -> None:
         self._path = path
         self._prefix = package + "."
         self._entries = _read(path)

@@ -21,14 +21,15 @@ if TYPE_CHECKING:
 
 
 def serve(config: Config, job: Job, data: bytes, channel: int) -> None:
-    if job["kind"] != "prompt":
+    if job["kind"] not in ("prompt", "pre-tool", "post-tool"):
         _answer_to_pipe(config, job, data, channel)
         return
     from radar_hooks.events import preload
 
-    bundle = preload.Bundle()
+    bundle = preload.Bundle(preload.path_for(job["kind"]))
     sys.meta_path.insert(0, bundle)
-    preload.import_tantivy()
+    if job["kind"] == "prompt":
+        preload.import_tantivy()
     _answer_to_pipe(config, job, data, channel)
     bundle.save()
 

@@ -22,6 +22,7 @@ _MODULES = (
     "search.overlay",
     "search.recent_sections",
     "search.semantic.meaning",
+    "vault.recent",
 )
 _PACKAGES = ("radar_hooks", "tantivy")
 

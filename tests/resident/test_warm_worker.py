@@ -118,6 +118,22 @@ def test_each_event_gives_the_same_bytes_and_the_log_names_the_path(machine, vau
     assert sockets(machine) == set()  # although the server was killed
 
 
+def test_the_front_of_a_warm_hook_imports_next_to_nothing(machine):
+    def imports(*argv):
+        command = [argv[0], "-X", "importtime", *argv[1:]]
+        payload = json.dumps({"prompt": NAS_PROMPT})
+        done = subprocess.run(
+            command, input=payload, env=machine.env, capture_output=True, text=True
+        )
+        return {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+
+    with with_fault(machine, ""):
+        found = warm_answer(machine, lambda: imports(*machine.argv("UserPromptSubmit")))
+    ours = ("", ".base", ".base.folders", ".events", ".events.front", ".events.warm")
+    allowed = {"gc", "select", "_socket", *[f"radar_hooks{name}" for name in ours]}
+    assert found - imports(sys.executable, "-I", "-c", "pass") <= allowed
+
+
 def test_conversations_stay_apart_on_both_paths(machine):
     assert recalled(machine, session_id="cold") == ("cold", NAS)
     with with_fault(machine, ""):
