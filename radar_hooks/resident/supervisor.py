@@ -57,7 +57,8 @@ class Supervisor:
                 self._hear(pipe)
             if readable and not pipes:
                 self._fork_worker(is_helper=True)
-            if readable and self._main is not None:
+            have_all_lived = pipes <= self._workers.keys()
+            if readable and have_all_lived:
                 continue  # the checks would take the processor from the hook being answered
             if not self._code.is_current():
                 return
