@@ -49,7 +49,8 @@ def redact(writer: Writer, note: str, texts: list[str]) -> Redacted:
         )
     vault = writer.vault
     path = names.resolve(vault, note)
-    paths = sorted(listing.scan(vault).notes)
+    listed = listing.scan(vault)
+    paths = sorted(listed.notes)
     eraser = Eraser(texts or _likely_secrets(vault, [path, *_versions(vault, path)]))
 
     def clean(raw: str, newline: str) -> str:
@@ -90,14 +91,14 @@ def redact(writer: Writer, note: str, texts: list[str]) -> Redacted:
     writer.rewrite(indexer.REDACTIONS, lambda _: writer.id.encode(), keep=False)
     derived_copies.purge_if_redacted(vault)
 
-    def holds_it(other: str) -> bool:
-        return any(_holds(vault, file, eraser) for file in (other, *other_notes[other]))
+    def warn_of(other: str) -> str:
+        return _warning_about(vault, other, other_notes[other], eraser)
 
-    for other, holds in pool.each(holds_it, others):
-        if holds:
-            warnings.append(
-                f"{other} or one of its versions holds it too. Run: radar-hooks redact {other}"
-            )
+    for _, warning in pool.each(warn_of, others):
+        if warning:
+            warnings.append(warning)
+    for skipped, reason in sorted(listed.skipped.items()):
+        warnings.append(f"could not look for it in {skipped}: {reason}")
     if any(names.file_name(text, "").removesuffix("-.md") in path.lower() for text in texts):
         warnings.append(
             "the file name still holds it. "
@@ -127,6 +128,22 @@ def _likely_secrets(vault: Vault, files: list[str]) -> list[str]:
             for _, start, end in secrets.find(text):
                 found += re.split(r"\s*\n\s*", text[start:end].rstrip(".,;"))
     return found
+
+
+def _warning_about(vault: Vault, path: str, its_versions: list[str], eraser: Eraser) -> str:
+    """Say if another note holds the secret too, or if nobody can tell."""
+    warning = ""
+    for file in (path, *its_versions):
+        try:
+            text = names.read_note(vault, file).text
+        except FileNotFoundError:
+            continue
+        except (OSError, Refused) as error:
+            warning = f"could not look for it in {file}: {cause(error)}"
+            continue
+        if eraser.text(text) != text:
+            return f"{path} or one of its versions holds it too. Run: radar-hooks redact {path}"
+    return warning
 
 
 def _holds(vault: Vault, file: str, eraser: Eraser) -> bool:

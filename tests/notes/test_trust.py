@@ -326,6 +326,14 @@ def test_redact_finds_a_bare_copy_of_a_password_and_names_other_notes(place):
     assert holding(place.root, "Tr0ub4dor3x") == ["copy.md"]
 
 
+@pytest.mark.parametrize("zeros", [1000, 50_000_000])
+def test_redact_names_a_note_that_it_could_not_look_into(place, zeros):
+    place.write({"nas.md": "# NAS\n\npassword: Tr0ub4dor3x\n"})
+    (place.root / "odd.md").write_bytes(b"Tr0ub4dor3x\n" + b"\0" * zeros)
+    (warning,) = redact.redact(place.person, "nas", [])["warnings"]
+    assert warning.startswith("could not look for it in odd.md")
+
+
 def test_the_alarm_about_rescued_text_ends_when_a_person_has_seen_it(machine, vault):
     reached = marker.reach(str(vault))
     versions.rescue(reached, "dev/api.md", b"An editor's text.\n", "two writers clashed")
