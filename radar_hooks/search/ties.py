@@ -90,11 +90,15 @@ class _Project:
         for chunk in name.split():
             words, _ = analysis.split(chunk)
             self.stems += [analysis.stems(word) for word in words]
-        self._answers: dict[Candidate, bool] = {}  # a note is compared several times
+        self._folder_terms: dict[str, list[str]] = {}  # many notes share their folders
 
     def is_named_by(self, candidate: Candidate) -> bool:
-        if candidate not in self._answers:
-            missing = [stems for stems in self.stems if candidate.term_set.isdisjoint(stems)]
-            in_path = set(analysis.terms(candidate.path))
-            self._answers[candidate] = all(in_path.intersection(stems) for stems in missing)
-        return self._answers[candidate]
+        in_path = {*candidate.name_terms, *candidate.title_terms}
+        for folder in candidate.path.split("/")[:-1]:
+            if folder not in self._folder_terms:
+                self._folder_terms[folder] = analysis.terms(folder)
+            in_path.update(self._folder_terms[folder])
+        for stems in self.stems:
+            if candidate.term_set.isdisjoint(stems) and in_path.isdisjoint(stems):
+                return False
+        return True
