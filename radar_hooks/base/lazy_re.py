@@ -4,6 +4,7 @@ A command imports well over a hundred patterns and uses few of them. Compiling t
 about as long as starting Python.
 """
 
+import gc
 import re
 from functools import cached_property
 from typing import cast
@@ -27,3 +28,10 @@ class LazyPattern:
 def compile(pattern: str, flags: int = 0) -> re.Pattern[str]:
     """Call the result's own methods: functions such as `re.sub` do not take it for a pattern."""
     return cast("re.Pattern[str]", LazyPattern(pattern, flags))
+
+
+def compile_all() -> None:
+    """This is for a process that forks often, whose children would each compile them anew."""
+    for thing in gc.get_objects():
+        if type(thing) is LazyPattern:
+            _ = thing.compiled

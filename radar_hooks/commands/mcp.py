@@ -8,7 +8,9 @@ def command() -> None:
     Example: radar-hooks mcp
     """
     from radar_hooks.resident import start
+    from radar_hooks.resident.everyday import bell
 
+    bell.answer_in_background()
     with start.running():
         from radar_hooks.mcp_server import server  # too slow an import for `radar-hooks --help`
 

@@ -11,8 +11,8 @@ _BACKLOG = 64
 
 
 class Listener:
-    def __init__(self) -> None:
-        self._entry = local.state_path(front.SOCKETS, os.urandom(4).hex())
+    def __init__(self, folder: str = front.SOCKETS) -> None:
+        self._entry = local.state_path(folder, os.urandom(4).hex())
         self._path = self._entry
         local.make_parent(self._entry)
         os.chmod(os.path.dirname(self._entry), 0o700)
