@@ -6,10 +6,12 @@ import time
 
 # A module that is missing here is imported by each command that needs it, which only takes longer.
 _MODULES = (
+    "catalog.announce",
     "commands.add",
     "commands.append",
     "commands.read",
     "commands.search",
+    "markdown.header_yaml",
     "operations.caller",
     "vault.create",
     "vault.identity",

@@ -128,6 +128,12 @@ def test_other_rights_and_anything_unusual_run_cold(machine):
         assert warm(machine, "read", NOTE)[0] == 0
 
 
+def test_a_process_that_is_confined_itself_serves_nobody(machine):
+    confine = "import ctypes; ctypes.CDLL(None).prctl(38, 1, 0, 0, 0)"
+    with serving(machine, confine):
+        assert warm(machine, "read", NOTE, change=confine)[0] == COLD
+
+
 def test_a_caller_in_another_network_namespace_runs_cold(machine):
     if not shutil.which("unshare") or subprocess.run(["unshare", "-n", "true"]).returncode:
         pytest.skip("cannot make a namespace")

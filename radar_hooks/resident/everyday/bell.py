@@ -5,12 +5,14 @@ The bell is a named pipe that all MCP servers of one installation share. Ringing
 
 import contextlib
 import os
+import select
 import stat
 import subprocess
 import sys
 import threading
 
 from radar_hooks.base import local, spawn
+from radar_hooks.resident.everyday import peer
 
 MODULE = "radar_hooks.warm_commands"
 _PIPE_BYTES = 65_536
@@ -23,6 +25,8 @@ def answer_in_background() -> None:
 
 def _answer() -> None:
     with contextlib.suppress(OSError):  # commands then run cold
+        if peer.may_hide_a_sandbox():
+            return  # every caller would be declined
         bell = _open()
         while stat.S_ISFIFO(os.fstat(bell).st_mode):
             os.read(bell, _PIPE_BYTES)
@@ -55,4 +59,7 @@ def _run_unless_running(bell: int) -> None:
         start_new_session=True,
     ) as process:
         process.wait()
+    has_rung, _, _ = select.select([bell], [], [], 0)
+    if has_rung:
+        os.read(bell, _PIPE_BYTES)  # those who rang meanwhile have long run cold
     fcntl.flock(bell, fcntl.LOCK_UN)

@@ -9,8 +9,11 @@ from radar_hooks.base import local
 
 _CREDENTIALS = struct.Struct("iII")  # process, user and group
 _RIGHTS = (b"Uid", b"Gid", b"Groups", b"Cap", b"NoNewPrivs", b"Seccomp")
-# A process with this flag can confine itself further by Landlock, which /proc does not show.
-_MAY_HIDE_A_SANDBOX = b"NoNewPrivs:\t1"
+
+
+def may_hide_a_sandbox() -> bool:
+    """A caller that shares this flag with us can use Landlock, which /proc does not show."""
+    return b"\nNoNewPrivs:\t1" in local.read_bytes("/proc/self/status")
 
 
 def has_our_rights(connection: socket.socket) -> bool:
@@ -19,8 +22,9 @@ def has_our_rights(connection: socket.socket) -> bool:
     if (user, group) != (os.geteuid(), os.getegid()):
         return False
     try:
-        theirs = _confinement(f"/proc/{process}")
-        return _MAY_HIDE_A_SANDBOX not in theirs and theirs == _confinement("/proc/self")
+        if may_hide_a_sandbox():
+            return False
+        return _confinement(f"/proc/{process}") == _confinement("/proc/self")
     except OSError:
         return False
 
