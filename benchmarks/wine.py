@@ -34,7 +34,7 @@ import ensurepip, pathlib, sys
 sys.path += map(str, pathlib.Path(ensurepip.__file__).parent.glob("_bundled/pip-*.whl"))
 from pip._vendor.distlib.scripts import ScriptMaker
 scripts = ScriptMaker(None, str(pathlib.Path(sys.executable).parent))
-scripts.make("radar-hooks = radar_hooks.cli:main")
+scripts.make("radar-hooks = radar_hooks.entry:main")
 """
 PRINTER = "Welchen Treiber braucht der Drucker im Büro?"
 
