@@ -1,24 +1,19 @@
 """The process that keeps the hooks' code loaded beside an MCP server."""
 
-import os
 import time
 
 
 def main() -> None:
     started_ns = time.time_ns()  # before the imports, so that a change during them is noticed
-    from radar_hooks.base import crashes, spawn
+    from radar_hooks.base import crashes
     from radar_hooks.resident import code, supervisor
 
     try:
-        server_lives = supervisor.Supervisor(code.load(started_ns)).run()
+        supervisor.Supervisor(code.load(started_ns)).run()
     except OSError:
         return  # there is no place for a socket, so hooks take the cold path
     except Exception as error:
         crashes.record(error, with_message=False)
-        return
-    if server_lives:  # the code has changed on disk
-        argv = spawn.python(__package__)
-        os.execv(argv[0], argv)
 
 
 if __name__ == "__main__":

@@ -27,8 +27,11 @@ class Listener:
             os.symlink(self._path, self._entry)
 
     def is_lost(self) -> bool:
-        """A hook removes the entry of a socket that did not answer."""
-        return not os.path.exists(self._entry) and os.path.isdir(os.path.dirname(self._entry))
+        """A hook removes the entry of a socket that did not answer, and people clear folders.
+
+        A state folder that is gone is left for the next hook to make.
+        """
+        return not os.path.exists(self._entry) and os.path.isdir(local.state_path())
 
     def close(self) -> None:
         local.remove(self._entry)

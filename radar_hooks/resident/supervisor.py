@@ -15,7 +15,6 @@ from radar_hooks.resident.listener import Listener
 
 _SERVER = 0  # our stdin, which the server holds open and never writes to
 _CHECK_SECONDS = 5
-_SETTLE_SECONDS = 1  # for an upgrade to finish before its code is loaded
 _QUICKEST_RESTART_SECONDS = 0.01  # so that workers that die at once keep no processor busy
 
 
@@ -31,16 +30,14 @@ class Supervisor:
         # Workers wait for hooks only while we hold this pipe open.
         self._watched_end, self._held_end = os.pipe()
 
-    def run(self) -> bool:
-        """Serve until the server ends or the code changes. Return whether the server lives."""
+    def run(self) -> None:
+        """Serve until the server ends or the code changes on disk."""
         signal.signal(signal.SIGTERM, _leave)
         try:
             self._serve()
         finally:
             self._listener.close()
             self._dismiss_workers()
-        has_ended, _, _ = select.select([_SERVER], [], [], _SETTLE_SECONDS)
-        return not has_ended and self._has_server()
 
     def _serve(self) -> None:
         while self._has_server():

@@ -255,6 +255,21 @@ def test_the_socket_of_a_killed_resident_is_cleared_away(machine):
 
 
 @pytest.mark.slow
+def test_hooks_are_warm_again_after_a_killed_resident_or_a_cleared_state_folder(machine):
+    with serving(machine) as server:
+        (resident,) = children(server.pid)
+        before = sockets(machine)
+        os.kill(resident, signal.SIGKILL)
+        wait_for(lambda: sockets(machine) - before)
+        assert not Path(f"/proc/{resident}").exists()  # no zombie
+        assert warm_paths(machine) == NAS
+
+        shutil.rmtree(machine.state / "warm")
+        assert recalled(machine)[1] == NAS
+        assert warm_paths(machine) == NAS
+
+
+@pytest.mark.slow
 def test_code_that_is_upgraded_beneath_the_server_never_answers(machine, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
     python = tmp_path / "env/bin/python"
