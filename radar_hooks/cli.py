@@ -131,6 +131,8 @@ def cli() -> None:
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if sys.stdout is None:  # the caller has closed it
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115 - lives until the process ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would write cp1252 to a pipe
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")

@@ -16,7 +16,8 @@ MAX_BYTES = 256_000
 DAY = 86_400
 # Every other outcome is a failure.
 HEALTHY = frozenset(
-    "hits nothing-relevant already-shown skipped briefed ok denied warned reminded".split()
+    "hits nothing-relevant already-shown note-changed skipped briefed ok denied warned "
+    "reminded".split()
 )
 
 

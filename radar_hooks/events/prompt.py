@@ -80,7 +80,9 @@ def _recall(
     context, shown = recall.render(vault, recalled.hits)
     history.add(recalled.mentions(shown))
     if not shown:
-        if recalled.is_repetition:
+        if recalled.met_changed_note:
+            result["outcome"] = "note-changed"
+        elif recalled.is_repetition:
             result["outcome"] = "already-shown"
         return result
     result["outcome"] = "hits"

@@ -141,6 +141,10 @@ def _follow_up(root: str, kind: EventKind, result: HookResult) -> None:
             from radar_hooks.events import background
 
             background.repair(root, time.time())
+        if result["outcome"] == "note-changed":
+            from radar_hooks.events import background
+
+            background.refresh(root, force=True)
         if kind == "prompt" and root and result["outcome"] != "skipped":
             _count_prompt(root, result)
     except OSError:

@@ -56,6 +56,7 @@ class Recall:
             raise BadIndex("`ignore` has changed since the vault was indexed", store.FIX)
         self._vault = vault
         self._project = project
+        self.met_changed_note = False  # a hit was dropped, since its file no longer says that
         self._conversation = conversation or Conversation()
         self._mentions: dict[str, Mention] = {}
         index = index.for_recall(vault)
@@ -144,6 +145,8 @@ class Recall:
                 section = novelty.section_of(candidate)
                 self._mentions[candidate.path] = Mention(candidate.path, section, candidate.version)
                 self.hits.append(hit)
+            else:
+                self.met_changed_note = True
 
     def _version(self, candidate: Candidate) -> str:
         """A new flag is news too, though the file is as it was."""

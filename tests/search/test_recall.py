@@ -147,3 +147,13 @@ def test_the_log_has_outcomes_and_times_but_no_prompt(machine):
     assert log["outcomes"] == {"hits": 1, "nothing-relevant": 1}
     assert 0 < log["p50_ms"] <= log["p95_ms"]
     assert not any(b"zanzibar" in data for data in snapshot(machine.home).values())
+
+
+def test_a_renamed_note_is_logged_as_such_and_back_at_the_next_prompt(machine, vault):
+    assert "nas-export.md" in machine.ask(NAS_PROMPT)
+    machine.settle()
+    (vault / "infra/nas-export.md").rename(vault / "infra/storage.md")
+    assert machine.ask(NAS_PROMPT) == ""
+    assert machine.last_outcome() == "note-changed"
+    machine.settle()
+    assert "infra/storage.md" in machine.ask(NAS_PROMPT)
