@@ -43,6 +43,7 @@ class HostSpec:
     title: str
     program: str
     layout: Layout
+    tried_version: str = ""  # of the real client, with which the tests run
 
     folder_name: str  # its settings folder, below the home folder
     folder_variable: str = ""
