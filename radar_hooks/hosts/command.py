@@ -33,6 +33,16 @@ def hook(host: str, event: str) -> list[str]:
     return [sys.executable, "-I", "-c", BOOT, host, event, *folders]
 
 
+def timeout_seconds(kind: str) -> int:
+    """Return the host's backstop for that kind of event. Our own deadline is far shorter.
+
+    Changing it makes a host that hashes its handlers forget its trust in ours.
+    """
+    if kind == "end":
+        return 3
+    return 10
+
+
 def for_shell(argv: list[str], windows: bool = sys.platform == "win32") -> str:
     """The line always exits 0, since one host blocks the prompt on "command not found"."""
     if windows:  # PowerShell, where a quoted program needs the call operator
