@@ -18,6 +18,17 @@ from support.drive import Mount
 _TOOL_EVENTS = ("PreToolUse", "PostToolUse")
 
 
+def read_texts(vault: Path, most: int) -> list[str]:
+    files = [path for path in sorted(vault.rglob("*.md")) if path.stat().st_size < 20_000]
+    if not files:
+        sys.exit(f"{vault} has no notes")
+    return [path.read_text(encoding="utf-8", errors="replace") for path in files[:most]]
+
+
+def prompt_for(text: str) -> str:
+    return "any idea? " + " ".join(text.split()[1:25])
+
+
 def fill(vault: Path, texts: list[str], count: int) -> None:
     for number, text in zip(range(count), itertools.cycle(texts)):
         path = vault / f"{number // 500:03}" / f"n{number:06}.md"
@@ -86,14 +97,8 @@ def main() -> None:
     )
     parser.add_argument("--install-option", action="append", default=[])
     args = parser.parse_args()
-    files = [path for path in sorted(args.vault.rglob("*.md")) if path.stat().st_size < 20_000]
-    if not files:
-        parser.error(f"{args.vault} has no notes")
-    texts = [path.read_text(encoding="utf-8", errors="replace") for path in files[: args.notes]]
-    prompts = [
-        "any idea? " + " ".join(text.split()[1:25])
-        for text in random.Random(0).choices(texts, k=args.runs)
-    ]
+    texts = read_texts(args.vault, args.notes)
+    prompts = [prompt_for(text) for text in random.Random(0).choices(texts, k=args.runs)]
     with harness.home() as home, ExitStack() as stack:
         vault = home.folder / "vault"
         fill(vault, texts, args.notes)
