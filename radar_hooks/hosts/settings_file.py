@@ -18,7 +18,8 @@ from radar_hooks.hosts import json_splice
 class Change:
     path: Path
     before: bytes | None
-    after: bytes
+    after: bytes | None  # None removes the file
+    is_worth_a_backup: bool = True
 
     def apply(self, keep_backup: bool = True) -> Path | None:
         """Write the file, and return the path of its backup if it existed."""
@@ -32,12 +33,15 @@ class Change:
             backup = None
             if self.before is not None:
                 mode = stat.S_IMODE(target.stat().st_mode)
-            if self.before is not None and keep_backup:
+            if self.before is not None and keep_backup and self.is_worth_a_backup:
                 stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
                 backup = self.path.with_name(f"{self.path.name}.radar-backup-{stamp}")
                 local.write_bytes(str(backup), self.before, mode, durable=True)
-            local.write_bytes(str(target), self.after, mode, durable=True)
-            target.chmod(mode)
+            if self.after is None:
+                self.path.unlink(missing_ok=True)
+            else:
+                local.write_bytes(str(target), self.after, mode, durable=True)
+                target.chmod(mode)
         except OSError as error:
             raise NotWritten(
                 f"cannot write {self.path}: {cause(error)}", "Check its permissions."

@@ -18,6 +18,8 @@ class Applier:
             is_first = change.path not in self._changed
             self._changed.add(change.path)
             step = f"update {change.path}"
+            if change.after is None:
+                step = f"remove {change.path}"
             if not self.dry_run:
                 backup = change.apply(keep_backup=is_first)
                 if backup:

@@ -1,0 +1,151 @@
+"""The layout of hosts whose hooks are JavaScript: one script of ours, which starts the hooks.
+
+The script has four parts: a header with a checksum, the table `HOOKS`, `shim.js`, and the host's
+own part, which passes its events to `callHook`.
+"""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from radar_hooks.base.decoding import decode
+from radar_hooks.base.errors import Refused
+from radar_hooks.base.fastjson import Json
+from radar_hooks.hosts import command
+from radar_hooks.hosts.layout import InstalledHooks, McpServer
+from radar_hooks.hosts.servers import Servers
+from radar_hooks.hosts.settings_file import Change, SettingsFile, read_bytes
+from radar_hooks.hosts.spec import HostSpec
+
+# Installed scripts begin like this, so every later release must recognise it.
+_MARK = "// `radar-hooks install` wrote this file, and replaces it."
+_TABLE = re.compile(r"^const HOOKS = (\{$.*?^\});$", re.MULTILINE | re.DOTALL)
+_SHARED_PART = Path(__file__).with_name("shim.js")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShimLayout:
+    """The host's `hooks_file` is our script, whose name must end in `.js`."""
+
+    own_part: Path
+    servers: Servers
+    our_tools: str = "mcp_.*radar.*"  # a pattern for the host's names of our MCP tools
+    allows_comments: bool = False  # in the file with the MCP servers
+
+    def register(self, host: HostSpec) -> list[Change]:
+        settings = self._open(host.mcp_file)
+        self.servers.add(settings)
+        return [*self._write_script(host), *settings.changes()]
+
+    def unregister(self, host: HostSpec, path: Path) -> list[Change]:
+        if path.suffix != ".js":
+            settings = self._open(path)
+            self.servers.remove(settings)
+            return settings.changes()
+        before = read_bytes(path)
+        if not _is_ours(_text(before)):
+            return []
+        return [Change(path, before, None, is_worth_a_backup=_is_edited(_text(before)))]
+
+    def installed_hooks(self, host: HostSpec) -> InstalledHooks:
+        found = read_bytes(host.hooks_file)
+        if found is None:
+            return InstalledHooks(problems=["it is missing"])
+        text = _text(found)
+        if not _is_ours(text):
+            return InstalledHooks(problems=["it is not our script"])
+        installed = InstalledHooks(_commands(text))
+        if decode(found).encoding != "utf-8":
+            installed.problems.append("it is not saved as UTF-8")
+        if _is_edited(text):
+            installed.problems.append("it was edited")
+        elif not text.endswith(self._code()):
+            installed.problems.append("another release of radar-hooks wrote it")
+        for event in host.wire.events:
+            if event not in installed.commands:
+                installed.problems.append(f"{event} is not registered")
+        return installed
+
+    def installed_server(self, host: HostSpec) -> McpServer | None:
+        return self.servers.installed(self._open(host.mcp_file))
+
+    def server_name(self, host: HostSpec) -> str:
+        return self.servers.name(self._open(host.mcp_file))
+
+    def script(self, host: HostSpec) -> str:
+        table = {event: self._hook(host, event) for event in host.wire.events}
+        body = f"const HOOKS = {json.dumps(table, indent=2)};\n\n{self._code()}"
+        return f"{_header(body)}\n{body}"
+
+    def _write_script(self, host: HostSpec) -> list[Change]:
+        path = host.hooks_file
+        before = read_bytes(path)
+        text = _text(before)
+        if text.strip() and not _is_ours(text):
+            raise Refused(
+                f"cannot use {path}: it is not our script",
+                "Rename that file, then run the command again. It was not changed.",
+            )
+        after = self.script(host).encode()
+        if before == after:
+            return []
+        return [Change(path, before, after, is_worth_a_backup=_is_edited(text))]
+
+    def _hook(self, host: HostSpec, event: str) -> Json:
+        wire = host.wire
+        kind = wire.events[event]
+        hook: Json = {
+            "command": command.hook(host.name, event),
+            "timeoutMs": command.timeout_seconds(kind) * 1000,
+        }
+        if kind == "pre-tool":
+            hook["tools"] = "|".join([*wire.write_tools, *wire.shell_tools])
+        elif kind == "post-tool":
+            hook["tools"] = "|".join([*wire.shell_tools, self.our_tools])
+        return hook
+
+    def _code(self) -> str:
+        parts = [path.read_text(encoding="utf-8") for path in (_SHARED_PART, self.own_part)]
+        return "\n".join(parts)
+
+    def _open(self, path: Path) -> SettingsFile:
+        return SettingsFile(path, self.allows_comments)
+
+
+def _text(data: bytes | None) -> str:
+    """Git may have changed the line ends, and an editor may have added a byte order mark."""
+    try:
+        return decode(data or b"").raw.replace("\r\n", "\n")
+    except ValueError:
+        return (data or b"").decode(errors="replace")
+
+
+def _header(body: str) -> str:
+    return f"{_MARK} Checksum: {hashlib.sha256(body.encode(errors='replace')).hexdigest()[:16]}"
+
+
+def _is_ours(text: str) -> bool:
+    """The person may have put lines above the header."""
+    return any(line.startswith(_MARK) for line in text.splitlines())
+
+
+def _is_edited(text: str) -> bool:
+    header, _, body = text.partition("\n")
+    return header != _header(body)
+
+
+def _commands(text: str) -> dict[str, list[str]]:
+    found = _TABLE.search(text)
+    if not found:
+        return {}
+    try:
+        table = json.loads(found[1])
+    except (ValueError, RecursionError):
+        return {}
+    commands = {}
+    for event, hook in table.items():
+        if isinstance(hook, dict) and isinstance(hook.get("command"), list) and hook["command"]:
+            commands[event] = [str(word) for word in hook["command"]]
+    return commands
