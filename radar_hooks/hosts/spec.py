@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 from radar_hooks import hosts
 from radar_hooks.base.check import Check
 from radar_hooks.hosts.client_setup import ClientSetup
+from radar_hooks.hosts.features import Feature
 from radar_hooks.hosts.grants import Grants, Wish
 from radar_hooks.hosts.layout import Layout
 from radar_hooks.hosts.wire import Wire
@@ -44,6 +45,8 @@ class HostSpec:
     program: str
     layout: Layout
     tried_version: str = ""  # of the real client, with which the tests run
+    # What the client cannot carry, although its events and our files for it suggest so.
+    lacks: tuple[Feature, ...] = ()
 
     folder_name: str  # its settings folder, below the home folder
     folder_variable: str = ""

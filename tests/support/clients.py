@@ -1,10 +1,5 @@
-"""The real hosts from npm, run against a mock model in a network namespace with only loopback.
+"""The real hosts from npm, run against a mock model in a network namespace with only loopback."""
 
-Run as a script, this is the part inside the namespace: it reads a job as JSON and prints what the
-mock received.
-"""
-
-import itertools
 import json
 import os
 import shutil
@@ -12,30 +7,13 @@ import subprocess
 import sys
 from pathlib import Path
 
-MODULES = Path(__file__).resolve().parents[2] / ".clients" / "node_modules"
-PROGRAMS = {
-    "claude": "@anthropic-ai/claude-code-linux-*/claude",
-    "codex": "@openai/codex-linux-*/vendor/*/bin/codex",
-    "gemini": "@google/gemini-cli/bundle/gemini.js",
-}
-CODEX_FEATURES = (
-    "plugins remote_plugin apps daemon_auto_start daemon_updates in_app_updates "
-    "api_key_model_discovery"
-)
-OFFLINE_SETTINGS = {
-    "codex": (
-        ".codex/config.toml",
-        '# mine\nmodel = "gpt-5.5"\ncheck_for_update_on_startup = false\n'
-        "analytics = { enabled = false }\n"
-        'otel = { metrics_exporter = "none" }\n\n[features]\nunbounded_connection_retries = false\n'
-        + "".join(f"{feature} = false\n" for feature in CODEX_FEATURES.split()),
-    ),
-    "gemini": (
-        ".gemini/settings.json",
-        '{\n  // mine\n  "security": {"auth": {"selectedType": "gemini-api-key"}},\n'
-        '  "privacy": {"usageStatisticsEnabled": false} /* also mine */\n}\n',
-    ),
-}
+from radar_hooks import hosts
+from radar_hooks.doctor.mock_model import MockModel
+from radar_hooks.hosts.client_setup import ToolCall
+from support import drivers
+from support.machine import REPOSITORY, write_notes
+
+CLIENTS = REPOSITORY / ".clients"
 OFFLINE = [
     "unshare",
     "--map-root-user",
@@ -45,48 +23,66 @@ OFFLINE = [
     'ip link set lo up && exec "$@"',
     "sh",
 ]
-QUIET = (
-    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC DISABLE_TELEMETRY DISABLE_ERROR_REPORTING "
-    "DISABLE_AUTOUPDATER CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL"
+# CI sets it, since a skipped test there would look like a passed one.
+REQUIRED = "PYTEST_CLIENTS_REQUIRED"
+_INSIDE = (
+    f"import sys; sys.path.insert(0, {str(REPOSITORY / 'tests')!r}); "
+    "from support.clients import converse; converse()"
 )
-LIST_HOOKS = """
-import json, pathlib
-from radar_hooks.hosts.codex.checks import list_hooks
-print(json.dumps(list_hooks(pathlib.Path.cwd())))
-"""
+
+
+def _unavailable(reason):
+    import pytest
+
+    if os.environ.get(REQUIRED):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def _node():
+    own = CLIENTS / "node" / "bin" / "node"
+    if own.exists():
+        return own
+    return shutil.which("node")
 
 
 class Client:
     def __init__(self, machine, name):
-        import pytest
-
-        program = next(MODULES.glob(PROGRAMS[name]), None)
+        self.machine = machine
+        self.name = name
+        self.spec = hosts.load(name)
+        self.driver = drivers.load(name)
+        program = next((CLIENTS / "node_modules").glob(self.driver.program), None)
         if not program:
-            pytest.skip(f"{name} is not installed in .clients; .ci/run installs it")
+            _unavailable(f"{name} is not installed in .clients; .ci/run installs it")
         if (
             not shutil.which("unshare")
             or subprocess.run([*OFFLINE, "true"], capture_output=True).returncode
         ):
-            pytest.skip("no network namespace can be made here")
-        self.machine, self.name = machine, name
-        scratch, programs = machine.home / "tmp", machine.home / "bin"
+            _unavailable("no network namespace can be made here")
+        scratch = machine.home / "tmp"
+        programs = machine.home / "bin"
         scratch.mkdir(exist_ok=True)
         programs.mkdir(exist_ok=True)
-        (programs / name).symlink_to(program)
-        if name in OFFLINE_SETTINGS:
-            path, content = OFFLINE_SETTINGS[name]
-            (machine.home / path).parent.mkdir()
-            (machine.home / path).write_text(content)
-        if name == "gemini":
-            (programs / "node").symlink_to(shutil.which("node"))
-        self.env = (
-            machine.env | {"GEMINI_FORCE_FILE_STORAGE": "true"} | dict.fromkeys(QUIET.split(), "1")
-        )
-        self.env |= {
+        (programs / self.spec.program).symlink_to(program)
+        if _node() and not (programs / "node").exists():
+            (programs / "node").symlink_to(_node())
+        for path, content in self.driver.settings().items():
+            if not (machine.home / path).exists():
+                write_notes(machine.home, {path: content})
+        self.env = {
+            **machine.env,
             "PATH": f"{programs}:{machine.env['PATH']}:/usr/sbin:/sbin",
             "SHELL": "/bin/bash",
+            "TMPDIR": str(scratch),
+            "XDG_RUNTIME_DIR": str(scratch),
+            **self.driver.variables(machine.home),
         }
-        self.env |= dict.fromkeys(("TMPDIR", "XDG_RUNTIME_DIR", "CLAUDE_CODE_TMPDIR"), str(scratch))
+
+    def install(self, vault):
+        self.machine.allow_time()
+        self.machine.run("install", "--vault", vault, "--host", self.name)
+        self.driver.after_install(self)
 
     def offline(self, *argv, stdin=""):
         return subprocess.run(
@@ -96,101 +92,52 @@ class Client:
             cwd=self.machine.project,
             capture_output=True,
             text=True,
-            timeout=150,
+            timeout=200,
             start_new_session=True,
         )
 
-    def requests(self, prompt, script=(), options=(), headless=()):
-        """Return the model's requests as JSON text. `headless` replaces the usual arguments."""
+    def requests(self, prompt, script=(), options=(), arguments=None):
+        """Return the model's requests as JSON text. `arguments` replace the permissive ones."""
+        if arguments is None:
+            arguments = self.driver.permissive
         job = {
             "name": self.name,
             "prompt": prompt,
             "script": script,
-            "options": list(map(str, options)),
+            "arguments": [*arguments, *map(str, options)],
         }
-        job["headless"] = headless
-        done = self.offline(sys.executable, __file__, stdin=json.dumps(job))
+        done = self.offline(sys.executable, "-c", _INSIDE, stdin=json.dumps(job))
         assert done.returncode == 0, done.stderr
         print(done.stderr)
         return [json.dumps(body, ensure_ascii=False) for body in json.loads(done.stdout)]
 
-
-def trust(codex):
-    """What /hooks does."""
-    with (codex.machine.home / ".codex/config.toml").open("a") as config:
-        for hook in json.loads(codex.offline(sys.executable, "-c", LIST_HOOKS).stdout):
-            key = json.dumps(hook["key"], ensure_ascii=False)
-            config.write(f'\n[hooks.state.{key}]\ntrusted_hash = "{hook["currentHash"]}"\n')
-
-
-def _claude(url, prompt):
-    env = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy", "CLAUDE_CODE_MAX_RETRIES": "0"}
-    return [
-        "claude",
-        "-p",
-        prompt,
-        "--permission-mode",
-        "acceptEdits",
-        "--allowedTools",
-        "Bash,mcp__radar,mcp__plugin_radar-hooks_radar",
-    ], env
+    def turns(self, prompt, script=(), options=(), arguments=None):
+        """Return what the agent's model was sent: before the first tool call, and after each."""
+        requests = self.requests(prompt, script, options, arguments)
+        with_tools = [request for request in requests if json.loads(request).get("tools")]
+        # Some hosts go on after the answer, for instance to write their own memory.
+        assert len(with_tools) > len(script)
+        return with_tools[: len(script) + 1]
 
 
-def _codex(url, prompt):
-    provider = (
-        f'model_providers.mock={{name="mock", base_url="{url}/v1", '
-        'env_key="MOCK_KEY", wire_api="responses"}'
-    )
-    options = [
-        "--skip-git-repo-check",
-        "-s",
-        "danger-full-access",
-        "-c",
-        'model_provider="mock"',
-        "-c",
-        provider,
-    ]
-    return ["codex", "exec", *options, prompt], {"MOCK_KEY": "dummy"}
-
-
-def _gemini(url, prompt):
-    env = {
-        "GEMINI_API_KEY": "dummy",
-        "GOOGLE_GEMINI_BASE_URL": url,
-        "GEMINI_CLI_TRUST_WORKSPACE": "true",
-    }
-    return ["gemini", "-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt], env
-
-
-def _to_the_mock(name, argv):
-    """Those of the usual arguments that choose the model."""
-    flag = {"codex": "-c", "gemini": "-m"}.get(name)
-    return [word for pair in itertools.pairwise(argv) if pair[0] == flag for word in pair]
-
-
-def _inside(job):
-    from radar_hooks import hosts
-    from radar_hooks.doctor.mock_model import MockModel
-    from radar_hooks.hosts.client_setup import ToolCall
-
+def converse():
+    """Inside the namespace: read a job as JSON, and print what the mock received."""
+    job = json.load(sys.stdin)
+    spec = hosts.load(job["name"])
+    driver = drivers.load(job["name"])
     script = [step if isinstance(step, str) else ToolCall(*step) for step in job["script"]]
-    with MockModel(hosts.load(job["name"]).client, script) as model:
-        argv, env = {"claude": _claude, "codex": _codex, "gemini": _gemini}[job["name"]](
-            model.url, job["prompt"]
-        )
-        stdin = ""
-        if job["headless"]:
-            argv = [job["name"], *job["headless"], *_to_the_mock(job["name"], argv)]
-            stdin = job["prompt"]
+    with MockModel(spec.client, script) as model:
+        mock = driver.to_mock(model.url, Path.home())
+        argv = [spec.program, *job["arguments"], *mock.arguments]
+        stdin = job["prompt"]
+        if driver.prompt_option:
+            argv += [driver.prompt_option, job["prompt"]]
+            stdin = ""
         subprocess.run(
-            argv + job["options"],
-            env=os.environ | env,
+            argv,
+            env=os.environ | mock.variables,
             input=stdin.encode(),
             stdout=sys.stderr,
-            timeout=120,
+            timeout=180,
         )
     json.dump(model.requests, sys.stdout)
-
-
-if __name__ == "__main__":
-    _inside(json.load(sys.stdin))

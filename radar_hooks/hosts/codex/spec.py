@@ -9,6 +9,7 @@ SPEC = HostSpec(
     name="codex",
     title="Codex",
     program="codex",
+    tried_version="0.177.3",
     layout=GroupedLayout(servers_key="mcp_servers"),
     folder_name=".codex",
     folder_variable="CODEX_HOME",

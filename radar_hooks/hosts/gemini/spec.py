@@ -6,6 +6,7 @@ SPEC = HostSpec(
     name="gemini",
     title="Gemini CLI",
     program="gemini",
+    tried_version="0.72.0",
     layout=GroupedLayout(
         servers_key="mcpServers", timeout_units_per_second=1000, allows_comments=True
     ),

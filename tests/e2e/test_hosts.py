@@ -1,0 +1,165 @@
+"""What every host must do, with its real client. A launch takes seconds, so there are few."""
+
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pytest
+from support.clients import Client
+from support.machine import NAS_PROMPT, write_notes
+from support.trap import ERROR, NOTE, REMINDER, write_publish_script
+
+from radar_hooks import hosts
+from radar_hooks.hosts import past
+from radar_hooks.hosts.features import carries
+
+pytestmark = pytest.mark.clients
+HIT = "- infra/nas-export.md:5 "
+BRIEFING = "the measurement wins"
+
+
+@pytest.fixture(params=hosts.NAMES)
+def client(request, fresh_machine):
+    return Client(fresh_machine, request.param)
+
+
+def test_a_whole_conversation(client, vault):
+    host, driver, machine = client.spec, client.driver, client.machine
+    write_notes(vault, {"dev/publish.md": f"# Rejected\n\n{NOTE}", "old.md": "# Old\n\nkept\n"})
+    client.install(vault)
+    machine.run("project", "add", ".")
+    write_publish_script(machine.project)
+    write_publish_script(machine.project, "deploy.sh", "fatal: the quokka relay refused our lease")
+    # The guard cannot see what a script does.
+    (machine.project / "tidy.sh").write_text('echo "# Old" > "$1"\n')
+    steps = {
+        "known failure": driver.shell("./publish.sh"),
+        "new failure": driver.shell("./deploy.sh"),
+        "again": driver.shell("./deploy.sh"),
+        "success": driver.shell("./deploy.sh --resync"),
+        "direct write": driver.write(vault / "direct.md", "x"),
+        "other write": driver.write(machine.project / "control.md", "x"),
+        "damage": driver.shell(f"sh tidy.sh '{vault / 'old.md'}'"),
+        "add by shell": driver.shell(
+            "env > env.txt; echo 'by shell' | radar-hooks add Shell --kind dated"
+        ),
+        "search": driver.mcp("search", {"query": "Drucker"}),
+        "add by tool": driver.mcp("add", {"title": "Tool", "text": "by tool", "kind": "dated"}),
+    }
+    first, *later = client.turns(NAS_PROMPT, list(steps.values()), driver.opening(vault))
+    after = dict(zip(steps, later, strict=True))
+    machine.settle()
+
+    assert first.count(HIT) == 1
+    assert (BRIEFING in first) == carries(host, "briefing")
+    assert ("where-was-i" in first) == carries(host, "skills")
+    assert "dev/publish.md" not in first
+    assert ERROR in after["known failure"]
+    assert ("- dev/publish.md:" in after["known failure"]) == carries(host, "failed command")
+    assert REMINDER not in after["again"]
+    assert (REMINDER in after["success"]) == carries(host, "reminder")
+    assert ("is in the shared vault" in after["direct write"]) == carries(host, "guard")
+    assert (vault / "direct.md").exists() != carries(host, "guard")
+    assert (machine.project / "control.md").exists()
+    assert ("old.md lost 1 line" in after["damage"]) == carries(host, "check after write")
+    assert "brlaser" in after["search"]
+
+    signature = f"by: {host.wire.actor_name or host.name}"
+    (by_shell,) = vault.glob("inbox/*shell*.md")
+    (by_tool,) = vault.glob("inbox/*tool*.md")
+    assert signature in by_tool.read_text()
+    if carries(host, "signature"):
+        assert signature in by_shell.read_text()
+        variables = "\n" + (machine.project / "env.txt").read_text()
+        assert any(f"\n{name}=" in variables for name in host.wire.shell_variables)
+    if carries(host, "checkpoint"):
+        chat = machine.json("resume")["points"][0]["chat"]
+        assert chat["text"] == f"Asked: {NAS_PROMPT} Answered: done"
+    if carries(host, "import traps"):
+        assert failures_in_history(client) == ["./publish.sh", "./deploy.sh", "./deploy.sh"]
+    assert client.offline(machine.cli, "import", "--traps").returncode == 0
+    assert client.offline(machine.cli, "import").returncode == 0
+
+
+def failures_in_history(client):
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in client.env.items():
+            patch.setenv(name, value)
+        transcripts = past.transcripts(client.spec)
+        steps = [step for path in transcripts for step in past.steps(client.spec, path)]
+    return [step.command for step in steps if isinstance(step, past.Ran) and step.failed]
+
+
+def test_what_install_granted_reads_a_note_and_writes_none(client, vault):
+    driver = client.driver
+    notes = {"a.md": "# A\nfirst-wombat\n", "b.md": "# B\nsecond-wombat\n"}
+    write_notes(vault, notes)
+    # Some hosts compare a path before they resolve it, and others afterwards.
+    link = vault.with_name("link ä")
+    link.symlink_to(vault)
+    client.install(link)
+    script = [
+        driver.read(link, "a.md"),
+        driver.mcp("read", {"note": "b.md"}),
+        driver.mcp("append", {"note": "a.md", "text": "unasked"}),
+    ]
+    last = client.requests("go", script, arguments=driver.default)[-1]
+    assert "first-wombat" in last
+    assert "second-wombat" in last
+    assert ((vault / "a.md").read_text() == notes["a.md"]) == driver.asks_before_writing
+
+
+def test_doctor_drives_the_client(client, vault):
+    client.install(vault)
+    done = client.offline(client.machine.cli, "doctor", "--client")
+    assert done.returncode == 0, done.stdout
+    assert f"{client.spec.title} sent " in done.stdout, done.stdout
+
+
+def test_a_lost_vault_blocks_no_prompt(client, vault):
+    """The arguments are those of the scheduled digest, which saves a launch."""
+    client.install(vault)
+    vault.rename(vault.with_name("away"))
+    arguments = client.driver.default
+    if carries(client.spec, "digest"):
+        arguments = [word.format(server="radar") for word in client.spec.headless]
+    (request,) = client.turns(NAS_PROMPT, arguments=arguments)
+    assert NAS_PROMPT in request
+    assert "nas-export.md" not in request
+
+
+def test_a_removed_or_broken_package_blocks_nothing(client, vault, tmp_path):
+    driver, machine = client.driver, client.machine
+    python, packages = environment_of_its_own(tmp_path / "environment")
+    machine.allow_time()
+    install = [python, "-m", "radar_hooks", "install", "--vault", vault, "--host", client.name]
+    subprocess.run(install, env=machine.env, cwd=machine.project, check=True)
+    driver.after_install(client)
+    driver.before_breaking(client)
+    machine.settle()
+    raised = tmp_path / "raised"
+    broken = f"open({str(raised)!r}, 'w').close()\nraise RuntimeError('broken')\n"
+    write_notes(packages, {"radar_hooks/__init__.py": broken})
+    away = python.rename(python.with_name("away"))
+
+    script = [
+        driver.write(machine.project / "write-while-removed", "x"),
+        driver.shell(f"touch shell-while-removed; mv '{away}' '{python}'"),
+        driver.write(machine.project / "write-while-broken", "x"),
+        driver.shell("touch shell-while-broken"),
+    ]
+    sent = client.turns(NAS_PROMPT, script)
+    assert NAS_PROMPT in sent[0]
+    assert "nas-export.md" not in sent[0]
+    assert len(list(machine.project.glob("*-while-*"))) == len(script)
+    assert raised.exists()
+
+
+def environment_of_its_own(folder):
+    """Return a Python that sees our packages, and the folder in which it looks first."""
+    venv.create(folder, symlinks=True)
+    packages = folder / "lib" / "python{}.{}".format(*sys.version_info) / "site-packages"
+    ours = sysconfig.get_path("purelib")
+    (packages / "ours.pth").write_text(f"import site; site.addsitedir({ours!r})\n")
+    return folder / "bin" / "python", packages
