@@ -78,6 +78,7 @@ class Grants:
     entries: list[Entry] = field(default_factory=list)
     reading: str = ""  # how the agent opens a note, as the end of "It opens notes ..."
     remark: str = ""  # what the host allows or forbids by itself
+    can_allow_writes: bool = True  # false where no setting spares the question
     overruled: list[str] = field(default_factory=list)  # the person's rules that beat ours
 
 

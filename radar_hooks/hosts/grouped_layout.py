@@ -12,12 +12,12 @@ from radar_hooks.hosts.settings_file import Change, SettingsFile
 from radar_hooks.hosts.spec import HostSpec
 
 _TIMEOUT_MAY_SHRINK_BY = 10  # times, before doctor objects
-_OUR_MCP_TOOLS = "mcp_.*radar.*"
 
 
 @dataclass(frozen=True, kw_only=True)
 class GroupedLayout:
     servers_key: str
+    our_tools: str = "mcp_.*radar.*"  # matches the names that the host gives our MCP tools
     exec_form: bool = False  # the host runs `command` with `args`, without a shell
     timeout_units_per_second: int = 1
     allows_comments: bool = False
@@ -72,7 +72,7 @@ class GroupedLayout:
             if kind == "pre-tool":
                 group["matcher"] = "|".join([*wire.write_tools, *wire.shell_tools])
             elif kind == "post-tool":
-                group["matcher"] = "|".join([*wire.shell_tools, _OUR_MCP_TOOLS])
+                group["matcher"] = "|".join([*wire.shell_tools, self.our_tools])
             group["hooks"] = [self._handler(host, event)]
             groups[event] = group
         return groups

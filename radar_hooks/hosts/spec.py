@@ -43,6 +43,7 @@ class HostSpec:
     name: str  # that of its folder in this package
     title: str
     program: str
+    program_is_ambiguous: bool = False  # other products have a program of that name
     layout: Layout
     tried_version: str = ""  # of the real client, with which the tests run
     # What the client cannot carry, although its events and our files for it suggest so.
@@ -94,7 +95,9 @@ class HostSpec:
 
     @property
     def present(self) -> bool:
-        return self.folder.is_dir() or bool(shutil.which(self.program))
+        if self.folder.is_dir():
+            return True
+        return not self.program_is_ambiguous and bool(shutil.which(self.program))
 
     def moved_folder(self) -> dict[str, str]:
         """Return the folder variable, if it is set, for a process that starts elsewhere."""

@@ -147,7 +147,7 @@ class Wire:
 
     def read_context(self, event: str, printed: str) -> str:
         """Return what the host would give the model, or raise ValueError with why it would not."""
-        specific = _one_object(printed).get("hookSpecificOutput")
+        specific = one_object(printed).get("hookSpecificOutput")
         if not isinstance(specific, dict) or specific.get("hookEventName") != event:
             raise ValueError(
                 f"the hook's JSON has no hookSpecificOutput for {event}, so it is dropped"
@@ -156,7 +156,7 @@ class Wire:
 
     def read_denial(self, event: str, printed: str) -> bool:
         """Say whether the host would stop the tool call. It ignores another host's form."""
-        output = _one_object(printed)
+        output = one_object(printed)
         return output == self.denial(event, self.denial_reason(output))
 
     def denial_reason(self, output: Json) -> str:
@@ -173,7 +173,7 @@ def _text(values: Json, key: str) -> str:
     return value
 
 
-def _one_object(printed: str) -> Json:
+def one_object(printed: str) -> Json:
     try:
         output = fastjson.loads(printed)
     except ValueError:

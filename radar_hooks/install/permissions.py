@@ -101,7 +101,7 @@ def take_back(names: list[str], applier: Applier) -> list[str]:
 def describe(wish: Wish, grants: Grants) -> str:
     """Return what the host may do, as the end of "It may ..."."""
     said = f"open notes {grants.reading}, and call {', '.join(READING_TOOLS)}"
-    if wish.level == "write":
+    if wish.level == "write" and grants.can_allow_writes:
         said += f", and the writing tools {', '.join(WRITING_TOOLS)},"
     said += " without asking"
     if grants.remark:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from radar_hooks.base import fastjson
+from radar_hooks.hosts import patches
 from radar_hooks.hosts.wire import Wire, ending_of
 
 TYPE_CHECKING = False
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from radar_hooks.base.fastjson import Json
     from radar_hooks.hosts.records import Ending
 
-_PATCH_HEADERS = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:")
 # A command's record is among the last, but it holds the whole output, which can be long.
 _TAIL_SIZES = (65_536, 4_000_000)
 
@@ -25,10 +25,9 @@ class CodexWire(Wire):
 
     def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
         patch = arguments.get("command", "")
-        if tool not in self.write_tools and not patch.lstrip().startswith("apply_patch"):
-            return []
-        headers = [line for line in patch.split("\n") if line.startswith(_PATCH_HEADERS)]
-        return [header.partition(":")[2].strip() for header in headers]
+        if tool in self.write_tools:
+            return patches.paths(patch)
+        return patches.paths_in_command(patch)
 
     def shell_result(self, payload: Json) -> tuple[Ending, str]:
         """The payload has the output, but only the transcript has the exit code."""
