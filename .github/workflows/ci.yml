@@ -23,6 +23,9 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: "24"
 
       - name: Lint and test, with the real clients and FUSE
         if: runner.os == 'Linux'
