@@ -2,7 +2,7 @@
 
 import host_table
 import pytest
-from support.machine import REPOSITORY
+from support.clients import package_of
 
 from radar_hooks import hosts
 
@@ -14,6 +14,4 @@ def test_the_table_in_the_docs_is_up_to_date():
 
 @pytest.mark.parametrize("name", hosts.NAMES)
 def test_ci_installs_the_version_that_the_spec_names(name):
-    lines = (REPOSITORY / ".ci/clients.txt").read_text().splitlines()
-    packages = dict(line.split() for line in lines)
-    assert packages[name].rpartition("@")[2] == hosts.load(name).tried_version
+    assert package_of(name).rpartition("@")[2] == hosts.load(name).tried_version

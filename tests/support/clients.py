@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -31,9 +32,17 @@ _INSIDE = (
 )
 
 
-def _unavailable(reason):
+def package_of(name):
+    """Return the npm package and version that CI installs for the host."""
+    lines = (REPOSITORY / ".ci/clients.txt").read_text().splitlines()
+    return dict(line.split() for line in lines)[name]
+
+
+def _unavailable(name, reason):
     import pytest
 
+    if "-x64@" in package_of(name) and platform.machine() != "x86_64":
+        pytest.skip(f"we know no build of {name} for this processor")
     if os.environ.get(REQUIRED):
         pytest.fail(reason)
     pytest.skip(reason)
@@ -54,12 +63,12 @@ class Client:
         self.driver = drivers.load(name)
         program = next((CLIENTS / "node_modules").glob(self.driver.program), None)
         if not program:
-            _unavailable(f"{name} is not installed in .clients; .ci/run installs it")
+            _unavailable(name, f"{name} is not installed in .clients; .ci/run installs it")
         if (
             not shutil.which("unshare")
             or subprocess.run([*OFFLINE, "true"], capture_output=True).returncode
         ):
-            _unavailable("no network namespace can be made here")
+            _unavailable(name, "no network namespace can be made here")
         scratch = machine.home / "tmp"
         programs = machine.home / "bin"
         scratch.mkdir(exist_ok=True)
