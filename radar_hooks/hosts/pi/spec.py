@@ -1,0 +1,27 @@
+from pathlib import Path
+
+from radar_hooks.hosts.pi import checks, client, permissions
+from radar_hooks.hosts.servers import Servers
+from radar_hooks.hosts.shim import ShimLayout
+from radar_hooks.hosts.spec import HostSpec
+
+SPEC = HostSpec(
+    name="pi",
+    title="Pi",
+    program="pi",
+    tried_version="1.10.0",
+    layout=ShimLayout(
+        own_part=Path(__file__).with_name("extension.js"),
+        # With Pi's default exposure, only scripts reach the tools.
+        servers=Servers("mcpServers", extra={"exposure": "direct"}),
+    ),
+    folder_name=".pi/agent",
+    folder_variable="PI_CODING_AGENT_DIR",
+    hooks_file_name="extensions/radar-hooks.js",
+    mcp_file_name="mcp.json",
+    # Pi never asks, so the list also keeps the shell from an agent that nobody watches.
+    headless=("-p", "--tools", "mcp__{server}__*"),
+    checks=checks.check_settings,
+    client=client.SETUP,
+    grants=permissions.grants,
+)
