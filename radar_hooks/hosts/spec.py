@@ -59,6 +59,7 @@ class HostSpec:
 
     # Its arguments for one prompt on stdin, with the tools of {server} and nobody watching.
     headless: tuple[str, ...] = ()
+    spell_server: Callable[[str], str] = str  # makes that {server} of the server's name
     advice: str = ""  # what the person must still do after `install`
     checks: Callable[[HostSpec, Path], Iterable[Check]] | None = None
     client: ClientSetup | None = None
@@ -114,7 +115,7 @@ class HostSpec:
         return None
 
     def headless_arguments(self) -> list[str]:
-        server = self.layout.server_name(self)
+        server = self.spell_server(self.layout.server_name(self))
         return [word.format(server=server) for word in self.headless]
 
     def plugin_root(self) -> Path | None:

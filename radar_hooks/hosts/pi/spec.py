@@ -9,6 +9,7 @@ SPEC = HostSpec(
     name="pi",
     title="Pi",
     program="pi",
+    program_is_ambiguous=True,
     tried_version="1.10.0",
     layout=ShimLayout(
         own_part=Path(__file__).with_name("extension.js"),
@@ -21,6 +22,7 @@ SPEC = HostSpec(
     mcp_file_name="mcp.json",
     # Pi never asks, so the list also keeps the shell from an agent that nobody watches.
     headless=("-p", "--tools", "mcp__{server}__*"),
+    spell_server=lambda name: name.replace("-", "_"),
     checks=checks.check_settings,
     client=client.SETUP,
     grants=permissions.grants,
