@@ -116,7 +116,7 @@ class SettingsFile:
         if self._toml:
             import tomlkit
 
-            return tomlkit.dumps(self.values)
+            return _with_same_ending(tomlkit.dumps(self.values), self._decoded.raw)
         text = self._decoded.raw
         newline = self._decoded.newline
         if not json_splice.without_comments(text).strip():
@@ -124,3 +124,11 @@ class SettingsFile:
                 text += newline  # it may end in a comment
             text += "{}" + newline
         return json_splice.rewrite(text, self.values, newline)
+
+
+def _with_same_ending(text: str, before: str) -> str:
+    """A new table comes after an empty line, which would otherwise stay when the table goes."""
+    if not before.strip():
+        return text
+    ending = before.removeprefix(before.rstrip("\r\n"))
+    return text.rstrip("\r\n") + ending
