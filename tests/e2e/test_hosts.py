@@ -110,6 +110,18 @@ def test_what_install_granted_reads_a_note_and_writes_none(client, vault):
     assert ((vault / "a.md").read_text() == notes["a.md"]) == driver.asks_before_writing
 
 
+def test_a_follow_up_gets_the_note_on_what_was_said(client, vault):
+    if not carries(client.spec, "follow-up") or not client.driver.continuing:
+        pytest.skip("this host gives no context, or cannot go on with a conversation")
+    client.install(vault)
+    answer = "The NAS export /srv/media is not mounted by NFS. Shall I look at /etc/fstab?"
+    first = client.requests("hello", [answer], arguments=client.driver.default)[-1]
+    assert HIT not in first
+    (second,) = client.turns("same error again", arguments=client.driver.continuing)
+    assert answer in second
+    assert HIT in second
+
+
 def test_doctor_drives_the_client(client, vault):
     client.install(vault)
     done = client.offline(client.machine.cli, "doctor", "--client")
