@@ -21,6 +21,7 @@ NAMES = [
     "claude",
     "codex",
     "gemini",
+    "copilot",
     "pi",
 ]
 # This host is set up when none is found, and runs the digest when none is named.

@@ -1,0 +1,74 @@
+"""What makes Copilot CLI skip a hook that is registered, or drop its answer."""
+
+import codecs
+from collections.abc import Iterator
+from pathlib import Path
+
+from radar_hooks.base.check import Check
+from radar_hooks.base.decoding import decode
+from radar_hooks.base.errors import RadarError
+from radar_hooks.hosts import hook_groups, json_splice
+from radar_hooks.hosts.copilot import hook_files, rivals
+from radar_hooks.hosts.settings_file import read_bytes
+from radar_hooks.hosts.spec import HostSpec
+
+_NAME = "copilot settings"
+_REMOVE = "Remove that entry."
+
+
+def check_settings(host: HostSpec, cwd: Path) -> Iterator[Check]:
+    project = hook_files.project_of(cwd)
+    findings = [*_own_file(host), *_switches(host, project), *_copies(host, project)]
+    yield from findings
+    if not findings:
+        yield Check(_NAME, True, "nothing in the settings turns hooks off")
+    yield from rivals.check(host, project)
+
+
+def _own_file(host: HostSpec) -> Iterator[Check]:
+    path = host.hooks_file
+    try:
+        data = read_bytes(path) or b""
+        text = decode(data).raw
+    except (RadarError, ValueError):
+        return  # it is reported with the hooks
+    if data.startswith(codecs.BOM_UTF8):
+        detail = f"{path} begins with a byte order mark, so {host.title} skips it"
+        yield Check(_NAME, False, detail, "Save it as UTF-8 without one.")
+    if json_splice.without_comments(text) != text:
+        detail = f"{path} is not plain JSON, so {host.title} skips it"
+        yield Check(_NAME, False, detail, "Remove its comments.")
+    if hook_files.read(path).get("version", 1) != 1:
+        detail = f"{path}: `version` is not 1, so {host.title} skips the file"
+        yield Check(_NAME, False, detail, _REMOVE)
+
+
+def _switches(host: HostSpec, project: Path) -> Iterator[Check]:
+    user = hook_files.user_settings(host)
+    for path in [host.hooks_file, user, *hook_files.project_settings(project)]:
+        if hook_files.read(path).get("disableAllHooks") is True:
+            yield Check(_NAME, False, f"{path}: `disableAllHooks` is true", _REMOVE)
+    settings = hook_files.read(user)
+    if settings.get("disabledHooks"):
+        # Its entries are opaque keys, so we cannot tell whose hooks they are.
+        detail = f"{user}: `disabledHooks` turns some hooks off"
+        yield Check(_NAME, True, detail, "Run `radar-hooks doctor --client` to try ours.")
+    disabled = settings.get("disabledMcpServers")
+    if isinstance(disabled, list) and _server_name(host) in disabled:
+        yield Check(_NAME, False, f"{user}: `disabledMcpServers` names our server", _REMOVE)
+
+
+def _server_name(host: HostSpec) -> str:
+    try:
+        return host.layout.server_name(host)
+    except RadarError:
+        return ""  # it is reported with the server
+
+
+def _copies(host: HostSpec, project: Path) -> Iterator[Check]:
+    """Claude Code's settings are left out: our hooks in them are meant for that host."""
+    for path in hook_files.in_order(host, project):
+        if path == host.hooks_file or path.parent.name == ".claude":
+            continue
+        if hook_groups.has_ours(hook_files.read(path), list(host.wire.events)):
+            yield Check(_NAME, False, f"{path} registers our hooks a second time", _REMOVE)

@@ -1,0 +1,30 @@
+"""Start Copilot CLI against a mock of the chat completions API."""
+
+import os
+
+from radar_hooks.base import local
+from radar_hooks.hosts import chat_completions
+from radar_hooks.hosts.client_setup import ClientSetup, Launch
+from radar_hooks.hosts.spec import HostSpec
+
+
+def _launch(host: HostSpec, url: str, folder: str) -> Launch:
+    # The person's own list of providers would beat the variables.
+    no_providers = os.path.join(folder, "providers.json")
+    local.write_json(no_providers, {})
+    variables = {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_PROVIDERS_CONFIG": no_providers,
+        "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
+        "COPILOT_PROVIDER_API_KEY": "dummy",
+        "COPILOT_MODEL": "mock",
+    }
+    return Launch(["--model", "mock"], variables)
+
+
+SETUP = ClientSetup(
+    launch=_launch,
+    model_path=chat_completions.MODEL_PATH,
+    stream=chat_completions.stream,
+    harmless_variables=("COPILOT_CACHE_HOME", "COPILOT_PKG_CACHE_HOME"),
+)

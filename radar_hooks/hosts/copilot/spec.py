@@ -1,0 +1,20 @@
+from radar_hooks.hosts.copilot import checks, client, permissions, wire
+from radar_hooks.hosts.grouped_layout import GroupedLayout
+from radar_hooks.hosts.spec import HostSpec
+
+SPEC = HostSpec(
+    name="copilot",
+    title="Copilot CLI",
+    program="copilot",
+    program_is_ambiguous=True,  # AWS has one too
+    tried_version="1.0.102",
+    layout=GroupedLayout(servers_key="mcpServers", our_tools="radar.*", allows_comments=True),
+    folder_name=wire.FOLDER_NAME,
+    folder_variable=wire.FOLDER_VARIABLE,
+    hooks_file_name="hooks/radar.json",
+    mcp_file_name="mcp-config.json",
+    headless=("--no-ask-user", "--allow-tool={server}"),
+    checks=checks.check_settings,
+    client=client.SETUP,
+    grants=permissions.grants,
+)
