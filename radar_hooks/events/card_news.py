@@ -119,9 +119,7 @@ def _update_record(vault: Vault, config: Config, history: History, give_up: floa
         store(history.key, record)
         return
     local.make_parent(_file(history.key))
-    transcript = history.stored["transcript"]
-    spawn.detach(
-        "radar_hooks.events.card_watch", vault.root, config["machine"], history.key, transcript
-    )
+    conversation = [history.key, history.stored["transcript"], history.stored["host"]]
+    spawn.detach("radar_hooks.events.card_watch", vault.root, config["machine"], *conversation)
     while time.time() < give_up and load(history.key) == before:
         time.sleep(_POLL_SECONDS)

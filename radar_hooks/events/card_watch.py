@@ -7,6 +7,7 @@ import threading
 import time
 from functools import cached_property
 
+from radar_hooks import hosts
 from radar_hooks.base import actor, local
 from radar_hooks.base.errors import RadarError, Refused
 from radar_hooks.board import overview
@@ -24,7 +25,15 @@ _LIFE_SECONDS = 30
 class Watch:
     """One conversation's view of the board."""
 
-    def __init__(self, vault: Vault, machine: str, conversation: str, transcript: str = "") -> None:
+    def __init__(
+        self,
+        vault: Vault,
+        machine: str,
+        conversation: str,
+        transcript: str = "",
+        host: str = hosts.DEFAULT,
+    ) -> None:
+        self._host = host
         self._vault = vault
         self._machine = machine
         self._conversation = conversation
@@ -81,9 +90,8 @@ class Watch:
     @cached_property
     def _said(self) -> str:
         try:
-            with open(self._transcript, "rb") as file:
-                file.seek(max(0, os.path.getsize(self._transcript) - _TRANSCRIPT_BYTES))
-                return file.read().decode(errors="replace")
+            reader = hosts.tail_reader(self._host)
+            return reader.raw_end(self._transcript, _TRANSCRIPT_BYTES).decode(errors="replace")
         except OSError:
             return ""  # telling a conversation of its own work is the lesser harm
 
@@ -107,11 +115,11 @@ def _is_signed_by(machine: str, card: Card, key: str) -> bool:
     return any(one.machine.lower() == label for one in card.signatures(key))
 
 
-def _main(root: str, machine: str, conversation: str, transcript: str) -> None:
+def _main(root: str, machine: str, conversation: str, *transcript_and_host: str) -> None:
     limit = threading.Timer(_LIFE_SECONDS, os._exit, [1])  # the drive may stall
     limit.daemon = True
     limit.start()
-    Watch(marker.reach(root), machine, conversation, transcript).update()
+    Watch(marker.reach(root), machine, conversation, *transcript_and_host).update()
 
 
 if __name__ == "__main__":

@@ -59,18 +59,21 @@ class History:
 
     def read_tail(self, give_up: float, asked: str = "") -> Tail:
         stored = self.stored
-        if not os.path.isfile(stored["transcript"]):
+        if not stored["transcript"]:
             return Tail()
         try:
             reader = hosts.tail_reader(stored["host"])
             reader.asked = asked
             return reader.read(stored["transcript"], stored["start"], stored["read_to"], give_up)
-        except OSError:
+        except (OSError, ValueError):
             return Tail()
 
     def has_unread(self) -> bool:
+        stored = self.stored
+        if not stored["transcript"]:
+            return False
         try:
-            return os.path.getsize(self.stored["transcript"]) != self.stored["read_to"]
+            return hosts.tail_reader(stored["host"]).size(stored["transcript"]) != stored["read_to"]
         except (OSError, ValueError):
             return False
 

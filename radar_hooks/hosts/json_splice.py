@@ -5,6 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
+_STRING_OR_LAST_COMMA = re.compile(r'"(?:[^"\\]|\\.)*+"|[\[{]\s*+,|(,)(?=\s*+[\]}])')
 _GAP = re.compile(r"[\s,:]*")
 _decode = json.JSONDecoder().raw_decode
 
@@ -25,6 +26,11 @@ def _blank_if_comment(match: re.Match[str]) -> str:
     if match[0].startswith('"'):
         return match[0]
     return re.sub(r"[^\r\n]", " ", match[0])
+
+
+def without_trailing_commas(plain: str) -> str:
+    """Put a space in the place of each comma after a last member, in text without comments."""
+    return _STRING_OR_LAST_COMMA.sub(lambda match: " " if match[1] else match[0], plain)
 
 
 def _skip(plain: str, place: int) -> int:
@@ -51,7 +57,7 @@ def _members(plain: str, opening: int) -> tuple[list[_Member], int]:
 
 def rewrite(text: str, wanted: Any, newline: str = "\n") -> str:
     while True:
-        plain = without_comments(text)
+        plain = without_trailing_commas(without_comments(text))
         current = json.loads(plain)
         if current == wanted:
             return text
@@ -64,6 +70,7 @@ class _Step:
     def __init__(self, text: str, plain: str, newline: str) -> None:
         self.text = text
         self.plain = plain
+        self.with_commas = without_comments(text)
         self.newline = newline
         self.unit = "  "
         indented = re.search(r'^([ \t]+)"', plain, re.MULTILINE)
@@ -116,10 +123,15 @@ class _Step:
         added = self.newline + inner + label + self._dump(value, inner)
         if members:
             last = members[-1].end
+            if self._comma_follows(last):
+                return self.text[:place] + added + "," + self.text[place:]
             return self.text[:last] + "," + self.text[last:place] + added + self.text[place:]
         if "\n" not in self.text[place:closing]:
             added += self.newline + outer
         return self.text[:place] + added + self.text[place:]
+
+    def _comma_follows(self, place: int) -> bool:
+        return self.with_commas[place:].lstrip().startswith(",")
 
     def _remove(self, members: list[_Member], member: _Member) -> str:
         text = self.text
@@ -128,8 +140,8 @@ class _Step:
         line_before = text[text.rfind("\n", 0, start) + 1 : start]
         if "//" in line_before and text[member.end] not in ",\r\n":
             start = member.start  # the line break ends that comment
-        if place < len(members) - 1:
-            comma = self.plain.index(",", member.end)
+        if self._comma_follows(member.end):
+            comma = self.with_commas.index(",", member.end)
             if text[comma + 1] not in "\r\n":
                 start = member.start
             return text[:start] + text[member.end : comma] + text[comma + 1 :]

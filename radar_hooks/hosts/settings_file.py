@@ -68,9 +68,10 @@ def refuse(path: Path, why: object) -> Refused:
 class SettingsFile:
     """A JSON or TOML file. Change `values`, then ask for the `changes`."""
 
-    def __init__(self, path: Path, comments: bool = False) -> None:
+    def __init__(self, path: Path, comments: bool = False, trailing_commas: bool = False) -> None:
         self.path = path
         self._comments = comments
+        self._trailing_commas = trailing_commas
         self._toml = path.suffix == ".toml"
         self._before = read_bytes(path)
         try:
@@ -90,6 +91,8 @@ class SettingsFile:
         text = self._decoded.raw
         if self._comments:
             text = json_splice.without_comments(text)
+        if self._trailing_commas:
+            text = json_splice.without_trailing_commas(text)
         if not text.strip():
             return {}
         return json.loads(text, parse_constant=int)  # this refuses NaN, which is no JSON

@@ -66,12 +66,22 @@ class Reader:
     def looks(self, record: Json) -> list[Look]:
         return []
 
+    def size(self, path: str) -> int:
+        """Return the place where the transcript ends. A host without files overrides this."""
+        return os.path.getsize(path)
+
+    def raw_end(self, path: str, most_bytes: int) -> bytes:
+        """Return the last records as they are stored, with tool calls and their results."""
+        with _open(path) as file:
+            file.seek(max(0, self.size(path) - most_bytes))
+            return file.read()
+
     def read(self, path: str, start: int, new_from: int, give_up: float) -> Tail:
         """Return the last exchange after byte `start`, and the tool calls after `new_from`.
 
         At the time `give_up`, return what has been found so far.
         """
-        with open(path, "rb") as file:
+        with _open(path) as file:
             status = os.fstat(file.fileno())
             tail = Tail(status.st_size, status.st_mtime)
             if new_from > tail.size:  # it was written anew
@@ -97,10 +107,11 @@ class Reader:
     def take(self, record: Json, tail: Tail, is_new: bool) -> None:
         if is_new:
             tail.looks += self.looks(record)
-        if tail.prompt:
-            return
-        turn = self.turn(record)
-        if turn is None or not turn.text:
+        if not tail.prompt:
+            self.take_turn(self.turn(record), tail)
+
+    def take_turn(self, turn: Turn | None, tail: Tail) -> None:
+        if tail.prompt or turn is None or not turn.text:
             return
         if turn.role == "user":
             if tail.answer or turn.text != self.asked.strip():
@@ -112,6 +123,12 @@ class Reader:
 def is_our_read(tool: str) -> bool:
     """Hosts join the names of server and tool in different ways."""
     return "radar" in tool and tool.endswith("_read")
+
+
+def _open(path: str) -> BufferedReader:
+    if not os.path.isfile(path):  # a pipe would keep us waiting
+        raise FileNotFoundError(path)
+    return open(path, "rb")
 
 
 def _has_any(data: bytes, marks: tuple[bytes, ...]) -> bool:

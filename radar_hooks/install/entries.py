@@ -60,7 +60,7 @@ class Edit:
 
     def _values(self, path: str) -> Any:
         if path not in self._files:
-            self._files[path] = SettingsFile(Path(path))
+            self._files[path] = SettingsFile(Path(path), comments=True, trailing_commas=True)
         return self._files[path].values
 
     def _at(self, path: str, keys: tuple[str, ...]) -> Any:

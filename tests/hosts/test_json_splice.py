@@ -1,4 +1,5 @@
 import json
+import re
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -36,3 +37,24 @@ def test_adding_and_removing_a_key_gives_the_same_text(old, value, comment):
 def test_the_powershell_form_calls_a_quoted_program_and_exits_0():
     line = command.for_shell([r"C:\Program Files\O'Neil\python.exe", "-I"], windows=True)
     assert line == "try { & 'C:/Program Files/O''Neil/python.exe' '-I' } catch { }; exit 0"
+
+
+def with_trailing_commas(value):
+    text = json.dumps(value, indent=2)
+    return re.sub(r"(?=\n *[\]}])", ", // last", text)
+
+
+@given(OBJECTS, OBJECTS)
+def test_any_value_can_be_reached_despite_trailing_commas(old, new):
+    result = json_splice.without_comments(json_splice.rewrite(with_trailing_commas(old), new))
+    assert json.loads(json_splice.without_trailing_commas(result)) == new
+
+
+@given(OBJECTS.filter(bool), VALUES)
+def test_trailing_commas_survive_adding_and_removing_a_key(old, value):
+    text = with_trailing_commas(old)
+    assert json_splice.rewrite(json_splice.rewrite(text, {**old, "new": value}), old) == text
+
+
+def test_only_a_comma_after_a_member_is_a_trailing_one():
+    assert json_splice.without_trailing_commas('[",]", [,], 1,]') == '[",]", [,], 1 ]'
