@@ -1,5 +1,6 @@
 """The layout that most hosts share: groups of handlers by event, and MCP servers by name."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,7 @@ class GroupedLayout:
     exec_form: bool = False  # the host runs `command` with `args`, without a shell
     timeout_units_per_second: int = 1
     allows_comments: bool = False
+    names_powershell: bool = False  # on Windows the host would otherwise use cmd.exe
 
     @property
     def servers(self) -> Servers:
@@ -88,6 +90,8 @@ class GroupedLayout:
             handler["args"] = argv[1:]
         else:
             handler["command"] = command.for_shell(argv)
+        if self.names_powershell and sys.platform == "win32":
+            handler["shell"] = "powershell"
         seconds = command.timeout_seconds(host.wire.events[event])
         handler["timeout"] = seconds * self.timeout_units_per_second
         return handler

@@ -11,7 +11,7 @@ from radar_hooks import hosts
 from radar_hooks.base import config
 from radar_hooks.base.errors import Refused
 from radar_hooks.doctor.permissions import check_grants
-from radar_hooks.hosts.claude.permissions import read_rule
+from radar_hooks.hosts.allow_rules import read_rule
 from radar_hooks.hosts.grants import READING_TOOLS, WRITING_TOOLS
 from radar_hooks.install import machine, permissions, skills
 from radar_hooks.mcp_server import server
