@@ -21,6 +21,7 @@ NAMES = [
     "claude",
     "codex",
     "gemini",
+    "qwen",
     "copilot",
     "pi",
 ]

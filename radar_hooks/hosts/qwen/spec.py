@@ -1,0 +1,26 @@
+from radar_hooks.hosts import allow_rules
+from radar_hooks.hosts.grants import Grants, Wish
+from radar_hooks.hosts.grouped_layout import GroupedLayout
+from radar_hooks.hosts.qwen import checks, client
+from radar_hooks.hosts.spec import HostSpec
+
+
+def _grants(host: HostSpec, wish: Wish) -> Grants:
+    return allow_rules.grants(host, wish, [host.layout.server_name(host)])
+
+
+SPEC = HostSpec(
+    name="qwen",
+    title="Qwen Code",
+    program="qwen",
+    layout=GroupedLayout(servers_key="mcpServers", allows_comments=True, names_powershell=True),
+    tried_version="0.24.4",
+    folder_name=".qwen",
+    folder_variable="QWEN_HOME",
+    hooks_file_name="settings.json",
+    mcp_file_name="settings.json",
+    headless=("--allowed-tools", "mcp__{server}"),
+    checks=checks.check_settings,
+    client=client.SETUP,
+    grants=_grants,
+)
