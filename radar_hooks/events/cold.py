@@ -22,7 +22,9 @@ def answer(host: str, event_name: str, started: float, attempt: Attempt | None) 
         settings = run.load_settings()
     except BadConfig as error:
         result: HookResult = {"outcome": error.outcome, "error": error.message}
-        runner.read_input(started + _DRAIN_SECONDS)  # so that the host meets no broken pipe
+        # The input is read even now, so that the host meets no broken pipe.
+        data = runner.read_input(started + _DRAIN_SECONDS, attempt.stdin if attempt else b"")
+        run.note_sender(data or b"")
     else:
         result = _result(run, settings, attempt)
     run.finish(result, _print)

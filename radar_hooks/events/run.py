@@ -44,6 +44,7 @@ class Run:
         self._started = started
         self._probe = os.environ.get(PROBE_VARIABLE, "")
         self._resume_language = ""
+        self._is_for_another_program = False
         self.kind = self._wire.events[event_name]
         self.worker = worker
         self.root = ""
@@ -55,8 +56,12 @@ class Run:
         self.deadline = self._started + deadline_ms(self.kind, settings) / 1000
         return settings
 
+    def note_sender(self, data: bytes) -> None:
+        self._is_for_another_program = self._wire.is_from_another_program(data)
+
     def job(self, settings: Config, data: bytes) -> Job:
         """Whoever asks "where was I?" waits longer, so this may move the deadline."""
+        self.note_sender(data)
         if self.kind == "prompt":
             from radar_hooks.events import requests
 
@@ -77,6 +82,8 @@ class Run:
 
     def finish(self, result: HookResult, print_reply: Callable[[bytes], None]) -> None:
         """Print the reply, and only then store what was shown and log the outcome."""
+        if self._is_for_another_program:  # nothing is said, and nothing counts as use or failure
+            return
         if self.root and "context" not in result:
             self._explain_silence(result)
         if not self._probe:

@@ -108,9 +108,12 @@ def describe_bug(error: BaseException) -> str:
 def _work(
     config: Config, job: Job, data: bytes, send_draft: Callable[[HookResult], None]
 ) -> HookResult:
+    wire = hosts.find(job["host"])
+    if wire.is_from_another_program(data):
+        return {"outcome": "skipped"}
     try:
         payload = fastjson.loads(data.decode(errors="replace").lstrip("\ufeff"))
-        event = hosts.find(job["host"]).parse(payload)
+        event = wire.parse(payload)
     except (ValueError, TypeError, RecursionError):
         return {"outcome": "bad-input", "error": "stdin was not the JSON object of a hook"}
     return handle(config, event, job, send_draft)

@@ -44,6 +44,10 @@ class Wire:
                 raise ValueError(f"{kind!r} is no kind of event; use one of {_KINDS}")
         self.events = events
 
+    def is_from_another_program(self, data: bytes) -> bool:
+        """Say whether this input comes from a program that borrows the host's hooks."""
+        return False
+
     def parse(self, payload: object) -> HookEvent:
         """Raise ValueError if the payload is not that of a hook."""
         if not isinstance(payload, dict):
