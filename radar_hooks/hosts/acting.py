@@ -24,6 +24,15 @@ def agent(machine: str, client: str = "") -> Actor:
     return Actor(label(client or _agent_name()), label(machine))
 
 
+def name_of_client(client: str) -> str:
+    """Return how an MCP client signs, so that a host has one name in its tools and its shell."""
+    for host in hosts.NAMES:
+        wire = hosts.find(host)
+        if client.startswith(wire.mcp_client_names):
+            return wire.actor_name or host
+    return client
+
+
 def sandbox_hint() -> str:
     """Return advice for an agent whose command may have failed in its host's sandbox."""
     host = _running_host()

@@ -34,6 +34,7 @@ class Wire:
     # True where the default sandbox is so tight that our commands fail in the agent's shell.
     shell_is_sandboxed = False
     actor_name = ""  # how its agents sign notes, if not by the host's name
+    mcp_client_names: tuple[str, ...] = ()  # how it may begin its name towards an MCP server
     shell_variables: tuple[str, ...] = ()  # set for its agent's shell, and nowhere else
     terminal_variables: tuple[str, ...] = ()  # also set in terminals where a person types
 

@@ -8,6 +8,7 @@ from mcp.server.mcpserver import Context
 
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.records import Config
+from radar_hooks.hosts import acting
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.target import Target
 from radar_hooks.projects import registry
@@ -80,4 +81,4 @@ def client_name(call: Call) -> str:
     params = call.session.client_params
     if params is None:
         return ""
-    return str(params.client_info.name)
+    return acting.name_of_client(str(params.client_info.name))

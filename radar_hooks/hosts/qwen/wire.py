@@ -20,6 +20,7 @@ class QwenWire(Wire):
     write_tools = ("write_file", "edit", "notebook_edit")
     shell_tools = ("run_shell_command", "monitor")
     actor_name = "qwen-code"
+    mcp_client_names = ("qwen-cli-mcp-client",)
     shell_variables = ("QWEN_CODE",)
 
     def prompt(self, payload: Json) -> str:
