@@ -60,7 +60,7 @@ WIRE = QwenWire(
     events={
         "UserPromptSubmit": "prompt",
         "SessionStart": "start",
-        "SubagentStart": "subagent",
+        # SubagentStart is left out, since a built-in subagent does not get its text.
         "PreToolUse": "pre-tool",
         "PostToolUse": "post-tool",
         "PostToolUseFailure": "post-tool",
