@@ -1,0 +1,220 @@
+"""Pi's own ways."""
+
+import json
+import time
+
+import pytest
+from support.clients import Client
+from support.machine import NAS_PROMPT, write_notes
+from support.trap import NOTE, write_publish_script
+
+from radar_hooks import hosts
+from radar_hooks.hosts import past
+from radar_hooks.hosts.client_setup import ToolCall
+from radar_hooks.hosts.pi import checks, wire
+
+SKILL = '<skill name="remember" location="/s/SKILL.md">\nWrite a note.\n</skill>'
+SCRIPT = "extensions/radar-hooks.js"
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch):
+    monkeypatch.setenv("PI_CODING_AGENT_DIR", str(tmp_path / "agent"))
+    return hosts.load("pi")
+
+
+def install(host):
+    for change in host.layout.register(host):
+        change.apply()
+
+
+def blocks(*texts):
+    return [{"type": "text", "text": text} for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_error", "expected"),
+    [
+        ("no\n\n\nCommand exited with code 3", True, ("failed", "no\n")),
+        ("(no output)\n\nCommand exited with code 1", True, ("failed", "")),
+        ("no\n\n[Showing lines 2-9 of 9. x]\n\nCommand exited with code 1", True, ("failed", "no")),
+        ("a\n\nCommand exited with code 1", False, ("succeeded", "a\n\nCommand exited with code 1")),
+        ("no\n\nCommand exited with code 130", True, ("unknown", "no")),
+        ("no\n\nCommand aborted", True, ("unknown", "")),
+        ("Command timed out after 5 seconds", True, ("unknown", "")),
+        (None, False, ("unknown", "")),
+    ],
+)
+def test_how_a_command_ended(text, is_error, expected):
+    response = {"content": blocks(text, "from an extension"), "isError": is_error}
+    event = wire.WIRE.parse({"tool_name": "bash", "tool_response": response})
+    assert (event["ending"], event["output"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("given", "windows", "expected"),
+    [
+        ("@/vault/a.md", False, "/vault/a.md"),
+        ("/my\u00a0vault/a.md", False, "/my vault/a.md"),
+        ("file:///my%20vault/%C3%A4.md", False, "/my vault/ä.md"),
+        ("/c/vault/a.md", False, "/c/vault/a.md"),
+        ("/c/vault/a.md", True, "C:/vault/a.md"),
+        ("/mnt/c/vault/a.md", True, "C:/vault/a.md"),
+        ("file:///C:/vault/a.md", True, "C:/vault/a.md"),
+        ("file://nas/vault/a.md", True, "//nas/vault/a.md"),
+    ],
+)
+def test_a_path_means_what_it_means_to_pi(given, windows, expected):
+    assert wire.file_path(given, windows) == expected
+
+
+def test_the_text_of_a_skill_is_not_the_prompt():
+    assert wire.WIRE.prompt({"prompt": f"{SKILL}\n\nthe port is 8080"}) == "the port is 8080"
+    assert wire.WIRE.prompt({"prompt": SKILL}) == ""
+
+
+def message(role, content, **more):
+    return {"type": "message", "id": "a1", "message": {"role": role, "content": content, **more}}
+
+
+def call(tool, arguments, output="ok", is_error=False):
+    """All calls have one id, as with some local models."""
+    asking = [{"type": "toolCall", "id": "call_0", "name": tool, "arguments": arguments}]
+    result = {"toolCallId": "call_0", "toolName": tool, "isError": is_error}
+    return [message("assistant", asking), message("toolResult", blocks(output, "ours"), **result)]
+
+
+def write_session(path, *later):
+    records = [
+        {"type": "session", "version": 3, "cwd": "/project"},
+        message("user", blocks(f"{SKILL}\n\nWarum geht es nicht?")),
+        {"type": "custom_message", "customType": "radar-hooks", "content": "user"},
+        *call("read", {"path": "@/vault/a.md"}),
+        *call("read", {"path": "/vault/gone.md"}, "ENOENT", is_error=True),
+        *call("bash", {"command": "make"}, "no port\n\nCommand exited with code 2", is_error=True),
+        *call("edit", {"path": "config.ini"}),
+        message("assistant", [{"type": "thinking", "thinking": "hm"}, *blocks("Der Port fehlte.")]),
+        *later,
+    ]
+    lines = [json.dumps(record, separators=(",", ":")) + "\n" for record in records]
+    write_notes(path.parent, {path.name: "".join(lines) + '{"type":"message","message":{"role'})
+    return str(path)
+
+
+def test_a_session_file(host):
+    path = write_session(host.folder / "sessions/--project--/one.jsonl")
+    assert [(turn.role, turn.text, turn.cwd) for turn in hosts.turns("pi", path)] == [
+        ("user", "Warum geht es nicht?", "/project"),
+        ("assistant", "Der Port fehlte.", "/project"),
+    ]
+    tail = hosts.tail_reader("pi").read(path, 0, 0, time.time() + 60)
+    assert (tail.prompt, tail.answer) == ("Warum geht es nicht?", "Der Port fehlte.")
+    assert [look.file for look in tail.looks if look.file] == ["/vault/a.md"]
+    assert not tail.has_forgotten
+    (transcript,) = past.transcripts(host)
+    ran, *others = past.steps(host, transcript)
+    assert (ran.command, ran.output, ran.failed) == ("make", "no port", True)
+    assert others == [past.Edited("config.ini"), past.Said("Der Port fehlte.")]
+
+
+def test_a_compaction_makes_the_model_forget(tmp_path):
+    path = write_session(tmp_path / "one.jsonl", {"type": "compaction", "summary": "user"})
+    tail = hosts.tail_reader("pi").read(path, 0, 0, time.time() + 60)
+    assert tail.has_forgotten
+    assert tail.looks == []
+
+
+def test_sessions_are_found_where_the_person_keeps_them(host, tmp_path, monkeypatch):
+    paths = [write_session(tmp_path / name / "one.jsonl") for name in ("a", "b")]
+    monkeypatch.setenv("PI_CODING_AGENT_SESSION_DIR", str(tmp_path / "a"))
+    write_notes(host.folder, {"settings.json": json.dumps({"sessionDir": str(tmp_path / "b")})})
+    assert [str(path) for path in past.transcripts(host)] == paths
+
+
+def extensions(*entries):
+    return json.dumps({"extensions": entries})
+
+
+def override(**fields):
+    return json.dumps({"mcpServers": {"radar": fields}})
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({}, None),
+        ({"agent/settings.json": extensions(f"-./{SCRIPT}", f"+{SCRIPT}")}, "turns our script off"),
+        ({"agent/settings.json": "\ufeff" + extensions("!radar-*")}, "turns our script off"),
+        ({"agent/settings.json": extensions("!*.js", f"+{SCRIPT}", "-other.js", 3)}, None),
+        ({"agent/settings.json": extensions("-builtin:mcp")}, "all MCP servers"),
+        (
+            {
+                "agent/settings.json": extensions("-builtin:mcp"),
+                ".pi/settings.json": extensions("+builtin:mcp"),
+            },
+            None,
+        ),
+        ({"agent/extensions/index.ts": ""}, "index.ts makes Pi skip"),
+        ({"agent/extensions/package.json": '{"dependencies": {}}'}, None),
+        (
+            {
+                "agent/extensions/package.json": '{"pi": {"extensions": ["./a.ts"]}}',
+                "agent/extensions/a.ts": "",
+            },
+            "does not list",
+        ),
+        ({"agent/extensions/.gitignore": "*.JS\r\n"}, ".gitignore in"),
+        ({"agent/extensions/.gitignore": "*.js\n!radar-hooks.js\n"}, None),
+        ({".pi/mcp.json": override(enabled=False)}, "not enabled"),
+        ({".pi/mcp.json": override(exposure="hidden")}, "`exposure`"),
+        ({".pi/mcp.json": override(enabled=True)}, None),
+    ],
+)
+def test_doctor_names_what_makes_pi_skip_us(host, tmp_path, files, expected):
+    install(host)
+    write_notes(tmp_path, files)
+    (check,) = checks.check_settings(host, tmp_path)
+    assert check.ok == (expected is None)
+    assert check.ok or expected in check.detail
+
+
+def test_the_digest_gets_our_tools_where_another_server_has_our_name(host):
+    write_notes(host.folder, {"mcp.json": override(url="http://127.0.0.1:1")})
+    install(host)
+    assert host.headless_arguments()[-1] == "mcp__radar_hooks__*"
+
+
+def test_doctor_starts_pi_without_the_persons_providers(host, tmp_path):
+    install(host)
+    write_notes(host.folder, dict.fromkeys(["auth.json", "settings.json", "extensions/a.js"], "{}"))
+    own = tmp_path / "probe" / "pi"
+    launch = host.client.launch(host, "http://127.0.0.1:1", str(own.parent))
+    assert launch.variables["PI_CODING_AGENT_DIR"] == str(own)
+    assert sorted(path.name for path in own.rglob("*.*")) == ["models.json", "radar-hooks.js"]
+
+
+@pytest.mark.clients
+def test_a_script_and_a_compaction_lose_no_note(fresh_machine, vault):
+    """Pi compacts after each of the two prompts, since the settings leave it no room."""
+    settings = {
+        "defaultTools": ["+codemode"],
+        "compaction": {"reserveTokens": 127_999, "keepRecentTokens": 1},
+    }
+    client = Client(fresh_machine, "pi")
+    write_notes(vault, {"dev/publish.md": f"# Rejected\n\n{NOTE}"})
+    client.install(vault)
+    write_publish_script(fresh_machine.project)
+    code = 'text("code " + (await tools.bash({command: "./publish.sh"})).exit_code)'
+    write_notes(fresh_machine.home, {".pi/agent/settings.json": json.dumps(settings)})
+    script = [ToolCall("codemode", {"code": code})]
+    requests = client.requests("", script, arguments=["-p", NAS_PROMPT, NAS_PROMPT])
+    turns = [request for request in requests if json.loads(request).get("tools")]
+    for request in requests:
+        print([(m["role"], str(m["content"])[:90]) for m in json.loads(request)["messages"]])
+    first, after_script, after_compaction = turns
+    assert first.count("- infra/nas-export.md:5 ") == 1
+    assert "code 1" in after_script
+    assert "- dev/publish.md:" in after_script
+    assert "compacted" in after_compaction
+    assert after_compaction.count("the measurement wins") == 1
+    assert after_compaction.count("- infra/nas-export.md:5 ") == 1
