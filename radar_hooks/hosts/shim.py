@@ -57,7 +57,7 @@ class ShimLayout:
         if not _is_ours(text):
             return InstalledHooks(problems=["it is not our script"])
         installed = InstalledHooks(_commands(text))
-        if decode(found).encoding != "utf-8":
+        if not _is_utf8(found):
             installed.problems.append("it is not saved as UTF-8")
         if _is_edited(text):
             installed.problems.append("it was edited")
@@ -120,6 +120,13 @@ def _text(data: bytes | None) -> str:
         return decode(data or b"").raw.replace("\r\n", "\n")
     except ValueError:
         return (data or b"").decode(errors="replace")
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        return decode(data).encoding == "utf-8"
+    except ValueError:
+        return False
 
 
 def _header(body: str) -> str:

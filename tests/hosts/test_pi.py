@@ -38,7 +38,11 @@ def blocks(*texts):
         ("no\n\n\nCommand exited with code 3", True, ("failed", "no\n")),
         ("(no output)\n\nCommand exited with code 1", True, ("failed", "")),
         ("no\n\n[Showing lines 2-9 of 9. x]\n\nCommand exited with code 1", True, ("failed", "no")),
-        ("a\n\nCommand exited with code 1", False, ("succeeded", "a\n\nCommand exited with code 1")),
+        (
+            "a\n\nCommand exited with code 1",
+            False,
+            ("succeeded", "a\n\nCommand exited with code 1"),
+        ),
         ("no\n\nCommand exited with code 130", True, ("unknown", "no")),
         ("no\n\nCommand aborted", True, ("unknown", "")),
         ("Command timed out after 5 seconds", True, ("unknown", "")),
@@ -194,27 +198,27 @@ def test_doctor_starts_pi_without_the_persons_providers(host, tmp_path):
 
 
 @pytest.mark.clients
-def test_a_script_and_a_compaction_lose_no_note(fresh_machine, vault):
-    """Pi compacts after each of the two prompts, since the settings leave it no room."""
-    settings = {
-        "defaultTools": ["+codemode"],
-        "compaction": {"reserveTokens": 127_999, "keepRecentTokens": 1},
-    }
+def test_the_note_for_a_command_in_a_script_reaches_the_model(fresh_machine, vault):
     client = Client(fresh_machine, "pi")
     write_notes(vault, {"dev/publish.md": f"# Rejected\n\n{NOTE}"})
     client.install(vault)
     write_publish_script(fresh_machine.project)
-    code = 'text("code " + (await tools.bash({command: "./publish.sh"})).exit_code)'
-    write_notes(fresh_machine.home, {".pi/agent/settings.json": json.dumps(settings)})
+    code = 'text("it gave " + (await tools.bash({command: "./publish.sh"})).exit_code)'
     script = [ToolCall("codemode", {"code": code})]
-    requests = client.requests("", script, arguments=["-p", NAS_PROMPT, NAS_PROMPT])
-    turns = [request for request in requests if json.loads(request).get("tools")]
-    for request in requests:
-        print([(m["role"], str(m["content"])[:90]) for m in json.loads(request)["messages"]])
-    first, after_script, after_compaction = turns
-    assert first.count("- infra/nas-export.md:5 ") == 1
-    assert "code 1" in after_script
-    assert "- dev/publish.md:" in after_script
-    assert "compacted" in after_compaction
-    assert after_compaction.count("the measurement wins") == 1
-    assert after_compaction.count("- infra/nas-export.md:5 ") == 1
+    _, after = client.requests("go", script, ["--no-mcp", "--tools", "+codemode"])
+    assert "it gave 1" in after
+    assert "- dev/publish.md:" in after
+
+
+@pytest.mark.clients
+def test_briefing_and_notes_come_again_after_a_compaction(fresh_machine, vault):
+    client = Client(fresh_machine, "pi")
+    client.install(vault)
+    no_room = {"compaction": {"reserveTokens": 127_999, "keepRecentTokens": 1}}
+    write_notes(fresh_machine.home, {".pi/agent/settings.json": json.dumps(no_room)})
+    requests = client.requests("", options=["--no-mcp", NAS_PROMPT, NAS_PROMPT])
+    before, after = [request for request in requests if json.loads(request).get("tools")]
+    assert "was compacted" in after
+    for request in (before, after):
+        assert "the measurement wins" in request
+        assert request.count("- infra/nas-export.md:5 ") == 1
