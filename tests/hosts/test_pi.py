@@ -197,15 +197,24 @@ def test_doctor_starts_pi_without_the_persons_providers(host, tmp_path):
     assert sorted(path.name for path in own.rglob("*.*")) == ["models.json", "radar-hooks.js"]
 
 
+TYPES_DURING_THE_RUN = f"""
+export default (pi) => pi.on("tool_call", (event) => {{
+  if (event.toolName === "codemode") pi.sendUserMessage({NAS_PROMPT!r}, {{deliverAs: "steer"}});
+}});
+"""
+
+
 @pytest.mark.clients
-def test_the_note_for_a_command_in_a_script_reaches_the_model(fresh_machine, vault):
+def test_notes_arrive_for_a_command_in_a_script_and_a_prompt_during_a_run(fresh_machine, vault):
     client = Client(fresh_machine, "pi")
     write_notes(vault, {"dev/publish.md": f"# Rejected\n\n{NOTE}"})
     client.install(vault)
     write_publish_script(fresh_machine.project)
+    write_notes(fresh_machine.home, {".pi/agent/extensions/person.js": TYPES_DURING_THE_RUN})
     code = 'text("it gave " + (await tools.bash({command: "./publish.sh"})).exit_code)'
     script = [ToolCall("codemode", {"code": code})]
-    _, after = client.requests("go", script, ["--no-mcp", "--tools", "+codemode"])
+    after = client.requests("go", script, ["--no-mcp", "--tools", "+codemode"])[-1]
+    assert after.count("- infra/nas-export.md:5 ") == 1
     assert "it gave 1" in after
     assert "- dev/publish.md:" in after
 

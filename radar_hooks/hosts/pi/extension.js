@@ -50,6 +50,12 @@ export default function (pi) {
     if (text) return { message: hiddenMessage(text) };
   });
 
+  pi.on("input", async (event, context) => {
+    if (!event.streamingBehavior) return; // only what is typed during a run starts none of its own
+    const { text } = await ask(event, context, { prompt: event.text });
+    tell(text);
+  });
+
   pi.on("tool_call", async (event, context) => {
     if (!wantsTool(event.type, event.toolName)) return;
     const { denial } = await ask(event, context, toolFields(event));

@@ -109,6 +109,7 @@ def _with_drive_letter(path: str) -> str:
 WIRE = PiWire(
     events={
         "before_agent_start": "prompt",
+        "input": "prompt",
         "session_start": "start",
         "session_before_compact": "compact",
         "session_compact": "start",
