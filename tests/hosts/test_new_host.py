@@ -108,7 +108,8 @@ def test_install_and_doctor_name_no_host(name):
     package = Path(hosts.__file__).parents[1]
     files = [*package.glob("install/*.py"), *package.glob("doctor/*.py")]
     files += package.glob("hosts/[a-z]*.py")
-    naming = [file.name for file in files if re.search(name, file.read_text("utf-8"), re.I)]
+    word = re.compile(rf"(?<![a-z]){name}(?![a-z])", re.IGNORECASE)
+    naming = [file.name for file in files if word.search(file.read_text("utf-8"))]
     assert naming == []
 
 
