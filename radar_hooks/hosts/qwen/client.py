@@ -44,7 +44,7 @@ def _launch(host: HostSpec, url: str, folder: str) -> Launch:
 
 def _copy(path: Path, folder: str, name: str) -> str:
     settings = SettingsFile(path, comments=True).values
-    kept = {key: settings[key] for key in ("hooks", "disableAllHooks") if key in settings}
+    kept: Json = {key: settings[key] for key in ("hooks", "disableAllHooks") if key in settings}
     sandbox = object_field(settings, "tools").get("executionSandbox")
     if sandbox:
         kept["tools"] = {"executionSandbox": sandbox}
