@@ -22,6 +22,7 @@ class GroupedLayout:
     exec_form: bool = False  # the host runs `command` with `args`, without a shell
     timeout_units_per_second: int = 1
     allows_comments: bool = False
+    needs_empty_tables: bool = False  # the host rejects a file without its hooks or servers table
     names_powershell: bool = False  # on Windows the host would otherwise use cmd.exe
 
     @property
@@ -37,8 +38,11 @@ class GroupedLayout:
 
     def unregister(self, host: HostSpec, path: Path) -> list[Change]:
         file = self._open(path)
+        tables = list(file.values)
         self.servers.remove(file)
         hook_groups.remove(file)
+        if self.needs_empty_tables:
+            file.values = {table: file.values.get(table, {}) for table in tables}
         return file.changes()
 
     def installed_hooks(self, host: HostSpec) -> InstalledHooks:

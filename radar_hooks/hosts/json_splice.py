@@ -87,6 +87,10 @@ class _Step:
 
     def _towards_object(self, start: int, old: dict[Any, Any], new: dict[Any, Any]) -> str:
         members, closing = _members(self.plain, start)
+        is_nested = start > _skip(self.plain, 0)
+        has_comments = self.text[start:closing] != self.with_commas[start:closing]
+        if not new and is_nested and not has_comments:  # as it was before its first member
+            return self.text[: start + 1] + self.text[closing:]
         for member in reversed(members):  # of a repeated key, the last one counts
             if member.key not in new:
                 return self._remove(members, member)

@@ -210,6 +210,13 @@ def test_the_persons_file_of_the_same_name_keeps_its_hooks(fresh_machine, vault)
     assert path.read_text() == mine
 
 
+def test_uninstall_leaves_files_that_copilot_accepts(home):
+    """Without `mcpServers`, Copilot fails to set up MCP at all."""
+    for path, table in ((HOST.hooks_file, "hooks"), (HOST.mcp_file, "mcpServers")):
+        (change,) = HOST.layout.unregister(HOST, path)
+        assert json.loads(change.after) == {table: {}}
+
+
 def test_a_program_of_that_name_is_not_enough_to_be_found(tmp_path, monkeypatch):
     write_notes(tmp_path, {"copilot": "#!/bin/sh\n"})
     (tmp_path / "copilot").chmod(0o755)

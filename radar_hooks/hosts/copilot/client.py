@@ -9,7 +9,7 @@ from radar_hooks.hosts.spec import HostSpec
 
 
 def _launch(host: HostSpec, url: str, folder: str) -> Launch:
-    # The person's own list of providers would beat the variables.
+    # The person's own list of providers beats the variables, according to Copilot's manual.
     no_providers = os.path.join(folder, "providers.json")
     local.write_json(no_providers, {})
     variables = {

@@ -8,7 +8,12 @@ SPEC = HostSpec(
     program="copilot",
     program_is_ambiguous=True,  # AWS has one too
     tried_version="1.0.102",
-    layout=GroupedLayout(servers_key="mcpServers", our_tools="radar.*", allows_comments=True),
+    layout=GroupedLayout(
+        servers_key="mcpServers",
+        our_tools="radar.*",
+        allows_comments=True,
+        needs_empty_tables=True,
+    ),
     folder_name=wire.FOLDER_NAME,
     folder_variable=wire.FOLDER_VARIABLE,
     hooks_file_name="hooks/radar.json",
