@@ -23,6 +23,8 @@ NAMES = [
     "gemini",
     "qwen",
     "copilot",
+    "opencode",
+    "kilo",
     "pi",
 ]
 # This host is set up when none is found, and runs the digest when none is named.

@@ -1,0 +1,57 @@
+"""What makes OpenCode skip a plugin or an MCP server that is installed."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from radar_hooks.base.check import Check
+from radar_hooks.hosts.opencode import places
+from radar_hooks.hosts.opencode.database import Database
+from radar_hooks.hosts.opencode.settings import settings_files, values_of
+from radar_hooks.hosts.spec import HostSpec
+from radar_hooks.hosts.transcript import object_field
+
+
+def check_settings(host: HostSpec, cwd: Path) -> Iterator[Check]:
+    name = f"{host.name} settings"
+    problems = list(_problems(host, cwd))
+    for problem in problems:
+        yield Check(name, False, problem, "Remove that setting.")
+    if not problems:
+        yield Check(name, True, "nothing in the settings turns hooks off")
+    yield from _check_database(host)
+
+
+def _problems(host: HostSpec, cwd: Path) -> Iterator[str]:
+    pure = places.variable(host.program, "PURE")
+    if os.environ.get(pure, "").lower() in ("1", "true", "yes", "on"):
+        yield f"{pure} is set, so no plugin is loaded"
+    if not os.path.isfile(host.mcp_file) or not values_of(host.mcp_file):
+        return  # that is reported with the MCP server
+    server = host.layout.server_name(host)
+    in_project = [
+        folder / f"{host.program}{suffix}"
+        for folder in (cwd, cwd / f".{host.program}")
+        for suffix in (".json", ".jsonc")
+    ]
+    for path in dict.fromkeys([*settings_files(host), *in_project]):
+        entry = object_field(object_field(values_of(path), "mcp"), server)
+        if entry.get("enabled") is False:
+            yield f"{path}: `mcp.{server}.enabled` is false"
+
+
+def _check_database(host: HostSpec) -> Iterator[Check]:
+    """Hooks say nothing of a database that they cannot read."""
+    name = f"{host.name} sessions"
+    file = places.database(host.program)
+    try:
+        with Database(file) as database:
+            database.last_change("")
+            next(database.messages_backwards(""), None)
+    except (FileNotFoundError, NotADirectoryError):
+        return  # the client has not run yet
+    except OSError as error:
+        detail = f"cannot read {file} ({error.strerror}), so recall sees only the present prompt"
+        yield Check(name, False, detail, "If that lasts, upgrade radar-hooks.")
+    else:
+        yield Check(name, True, f"{file} can be read")

@@ -1,0 +1,46 @@
+"""Start OpenCode against a mock model, with every other provider turned off."""
+
+import json
+
+from radar_hooks.hosts import chat_completions
+from radar_hooks.hosts.client_setup import ClientSetup, Launch
+from radar_hooks.hosts.opencode import places
+from radar_hooks.hosts.spec import HostSpec
+
+_PROVIDER = "radar-mock"
+_MODEL = f"{_PROVIDER}/mock"
+_TURNED_OFF = ("MODELS_FETCH", "DEFAULT_PLUGINS", "AUTOUPDATE", "LSP_DOWNLOAD", "SHARE")
+
+
+def variables(program: str, url: str) -> dict[str, str]:
+    """Return what makes the client talk to the mock alone. These settings beat the user's."""
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": f"{url}/v1", "apiKey": "dummy"},
+        "models": {"mock": {}},
+    }
+    settings = {
+        "provider": {_PROVIDER: provider},
+        "enabled_providers": [_PROVIDER],
+        "model": _MODEL,
+        "small_model": _MODEL,
+        "share": "disabled",
+    }
+    own = {f"DISABLE_{feature}": "1" for feature in _TURNED_OFF}
+    own["CONFIG_CONTENT"] = json.dumps(settings)
+    own["AUTH_CONTENT"] = "{}"  # a sign-in may fetch settings from its service
+    own["TELEMETRY_LEVEL"] = "off"
+    found = {places.variable(program, name): value for name, value in own.items()}
+    found["npm_config_offline"] = "true"  # the client installs a package for plugins' authors
+    return found
+
+
+def _launch(host: HostSpec, url: str, folder: str) -> Launch:
+    found = variables(host.program, url)
+    found[places.variable(host.program, "DB")] = ":memory:"  # the probe is no session to keep
+    return Launch(["run", "--model", _MODEL], found)
+
+
+SETUP = ClientSetup(
+    launch=_launch, model_path=chat_completions.MODEL_PATH, stream=chat_completions.stream
+)

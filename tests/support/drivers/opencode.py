@@ -1,0 +1,42 @@
+from pathlib import Path
+
+from radar_hooks.base.fastjson import Json
+from radar_hooks.hosts.client_setup import Launch, ToolCall
+from radar_hooks.hosts.opencode import client
+from support.drivers.base import Driver
+
+_SETTINGS = """\
+{
+  // mine
+  "$schema": "https://opencode.ai/config.json",
+  "snapshot": false, /* also mine */
+}
+"""
+
+
+class OpenCode(Driver):
+    program = "opencode-linux-*/bin/opencode"
+    permissive = ("run", "--auto")
+    default = ("run",)
+    publishing = ("run",)
+    continuing = ("--continue",)
+    asks_before_writing = False
+    name = "opencode"
+
+    def settings(self) -> dict[str, str]:
+        return {f".config/{self.name}/{self.name}.json": _SETTINGS}
+
+    def to_mock(self, url: str, home: Path) -> Launch:
+        return Launch([], client.variables(self.name, url))
+
+    def shell(self, command: str) -> ToolCall:
+        return ToolCall("bash", {"command": command, "description": "Run it"})
+
+    def write(self, path: Path, text: str) -> ToolCall:
+        return ToolCall("write", {"filePath": str(path), "content": text})
+
+    def mcp(self, tool: str, arguments: Json) -> ToolCall:
+        return ToolCall(f"radar_{tool}", arguments)
+
+
+DRIVER = OpenCode()
