@@ -19,7 +19,7 @@ class OpenCode(Driver):
     permissive = ("run", "--auto")
     default = ("run",)
     publishing = ("run",)
-    continuing = ("--continue",)
+    continuing = ("run", "--continue")
     asks_before_writing = False
     name = "opencode"
 
