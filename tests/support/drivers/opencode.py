@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 from radar_hooks.base.fastjson import Json
@@ -24,7 +25,15 @@ class OpenCode(Driver):
     name = "opencode"
 
     def settings(self) -> dict[str, str]:
-        return {f".config/{self.name}/{self.name}.json": _SETTINGS}
+        """Offline, the client may wait a minute for a package unless that looks installed."""
+        folder = f".config/{self.name}"
+        packages = {"@opencode-ai/plugin": "*", "@kilocode/plugin": "*"}
+        lock = {"packages": {"": {"dependencies": packages}}}
+        return {
+            f"{folder}/{self.name}.json": _SETTINGS,
+            f"{folder}/package-lock.json": json.dumps(lock),
+            f"{folder}/node_modules/.keep": "",
+        }
 
     def to_mock(self, url: str, home: Path) -> Launch:
         return Launch([], client.variables(self.name, url))
