@@ -10,7 +10,7 @@ from radar_hooks.base import config, isolate, local, text
 from radar_hooks.base.errors import BadConfig, Refused, Unreachable
 from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts.grants import Level, Wish
-from radar_hooks.hosts.settings_file import Change
+from radar_hooks.hosts.settings_file import Change, read_bytes
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.install import ledger, permissions
 from radar_hooks.install.applying import Applier
@@ -145,8 +145,16 @@ def _choose_hosts(names: tuple[str, ...]) -> list[HostSpec]:
 def _unregister(host: HostSpec, recorded: list[str]) -> list[Change]:
     changes = []
     for path in dict.fromkeys([*map(Path, recorded), host.hooks_file, host.mcp_file]):
-        changes += host.layout.unregister(host, path)
+        # A flaw in a file that we never changed must not hold up the removal.
+        if str(path) in recorded or _mentions_us(path):
+            changes += host.layout.unregister(host, path)
     return changes
+
+
+def _mentions_us(path: Path) -> bool:
+    """Each of our hooks and servers names the package. UTF-16 puts zeros between the letters."""
+    data = read_bytes(path) or b""
+    return b"radar_hooks" in data.replace(b"\0", b"")
 
 
 def _answers(root: str) -> bool:

@@ -73,3 +73,15 @@ def test_broken_settings_are_refused_with_the_cause(fresh_machine, vault, name):
         assert re.search("not valid (JSON|TOML)|not our script", done.stderr)
         assert files_of_hosts(fresh_machine) == before
         path.unlink()
+
+
+def test_uninstall_minds_only_broken_settings_that_may_hold_our_entries(fresh_machine, name):
+    for path in settings_files(fresh_machine, name):
+        write_notes(path.parent, {path.name: '{"mine": [1, \n= oops'})
+    before = files_of_hosts(fresh_machine)
+    fresh_machine.run("uninstall")
+    assert files_of_hosts(fresh_machine) == before
+
+    servers = fresh_machine.home / hosts.load(name).mcp_file.relative_to(Path.home())
+    servers.write_text('{"args": ["radar_hooks", \n= oops', encoding="utf-16")
+    assert servers.name in fresh_machine.run("uninstall", code=1).stderr
