@@ -146,7 +146,9 @@ class _Step:
             start = member.start  # the line break ends that comment
         if self._comma_follows(member.end):
             comma = self.with_commas.index(",", member.end)
-            if text[comma + 1] not in "\r\n":
+            closes = text[comma + 1 :].lstrip(" \t").startswith(("]", "}"))
+            ends_line = text[comma + 1] in "\r\n"
+            if not ends_line and (not closes or "//" in line_before):
                 start = member.start
             return text[:start] + text[member.end : comma] + text[comma + 1 :]
         if place == 0:

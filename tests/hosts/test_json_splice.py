@@ -56,5 +56,11 @@ def test_trailing_commas_survive_adding_and_removing_a_key(old, value):
     assert json_splice.rewrite(json_splice.rewrite(text, {**old, "new": value}), old) == text
 
 
+def test_a_trailing_comma_on_one_line_survives_adding_and_removing_a_key():
+    for text in ('{"a": 1,}', '{ "a": 1, }'):
+        added = json_splice.rewrite(text, {"a": 1, "new": [2]})
+        assert json_splice.rewrite(added, {"a": 1}) == text
+
+
 def test_only_a_comma_after_a_member_is_a_trailing_one():
     assert json_splice.without_trailing_commas('[",]", [,], 1,]') == '[",]", [,], 1 ]'
