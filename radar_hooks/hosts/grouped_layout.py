@@ -22,6 +22,7 @@ class GroupedLayout:
     exec_form: bool = False  # the host runs `command` with `args`, without a shell
     timeout_units_per_second: int = 1
     allows_comments: bool = False
+    allows_trailing_commas: bool = False
     needs_empty_tables: bool = False  # the host rejects a file without its hooks or servers table
     names_powershell: bool = False  # on Windows the host would otherwise use cmd.exe
 
@@ -84,7 +85,7 @@ class GroupedLayout:
         return groups
 
     def _open(self, path: Path) -> SettingsFile:
-        return SettingsFile(path, self.allows_comments)
+        return SettingsFile(path, self.allows_comments, self.allows_trailing_commas)
 
     def _handler(self, host: HostSpec, event: str) -> Json:
         argv = command.hook(host.name, event)

@@ -184,6 +184,8 @@ def test_an_earlier_or_disabled_prompt_hook_is_no_rival(home):
         (".copilot/settings.json", '{"disabledMcpServers": ["radar"]}', "disabledMcpServers"),
         (".copilot/hooks/radar.json", "\ufeff{}", "byte order mark"),
         (".copilot/hooks/radar.json", "// mine\n{}", "not plain JSON"),
+        (".copilot/hooks/radar.json", '{"version": 1,}', "not plain JSON"),
+        (".copilot/settings.json", '{"disableAllHooks": true,}', "disableAllHooks"),
         (".copilot/hooks/radar.json", '{"version": 2}', "version"),
     ],
 )

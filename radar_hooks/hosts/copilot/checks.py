@@ -35,9 +35,9 @@ def _own_file(host: HostSpec) -> Iterator[Check]:
     if data.startswith(codecs.BOM_UTF8):
         detail = f"{path} begins with a byte order mark, so {host.title} skips it"
         yield Check(_NAME, False, detail, "Save it as UTF-8 without one.")
-    if json_splice.without_comments(text) != text:
+    if json_splice.without_trailing_commas(json_splice.without_comments(text)) != text:
         detail = f"{path} is not plain JSON, so {host.title} skips it"
-        yield Check(_NAME, False, detail, "Remove its comments.")
+        yield Check(_NAME, False, detail, "Remove its comments and trailing commas.")
     if hook_files.read(path).get("version", 1) != 1:
         detail = f"{path}: `version` is not 1, so {host.title} skips the file"
         yield Check(_NAME, False, detail, _REMOVE)

@@ -41,7 +41,7 @@ def in_order(host: HostSpec, project: Path) -> list[Path]:
 def read(path: Path) -> Json:
     """A file that cannot be read has no effect on ours."""
     try:
-        return SettingsFile(path, comments=True).values
+        return SettingsFile(path, comments=True, trailing_commas=True).values
     except RadarError:
         return {}
 

@@ -12,6 +12,7 @@ SPEC = HostSpec(
         servers_key="mcpServers",
         our_tools="radar.*",
         allows_comments=True,
+        allows_trailing_commas=True,
         needs_empty_tables=True,
     ),
     folder_name=wire.FOLDER_NAME,

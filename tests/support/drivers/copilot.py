@@ -4,7 +4,7 @@ from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts.client_setup import Launch, ToolCall
 from support.drivers.base import Driver
 
-_SERVERS = '{\n  // mine\n  "mcpServers": {} /* also mine */\n}\n'
+_SERVERS = '{\n  // mine\n  "mcpServers": {}, /* also mine */\n}\n'
 
 
 class Copilot(Driver):
