@@ -230,3 +230,18 @@ def test_our_settings_do_not_make_kilo_allow_all_commands(
     write_notes(folder, settings)
     fresh_machine.run("install", "--vault", vault, "--host", "kilo")
     assert (folder / ".bash-permission-migrated").exists() == is_marked
+
+
+def test_import_brings_what_kilo_remembers_of_a_project(fresh_machine, vault):
+    fresh_machine.install(vault)
+    remembered = {
+        "project.md": "# Project Memory\n\n## Facts\n- port :: The shop listens on 8443.\n",
+        "corrections.md": "# Corrective Memory\n\n## Corrections\n",
+        "sessions/one.md": "A summary.\n",
+    }
+    folder = fresh_machine.home / ".local/share/kilo/memory/web-shop-0123456789ab"
+    write_notes(folder, remembered)
+    fresh_machine.run("import", "--yes")
+    (note,) = vault.glob("inbox/*.md")
+    assert "listens on 8443" in note.read_text()
+    assert "project: web-shop\n" in note.read_text()

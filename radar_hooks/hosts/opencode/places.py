@@ -9,11 +9,15 @@ def variable(program: str, name: str) -> str:
     return f"{program.upper()}_{name}"
 
 
-def database(program: str) -> str:
+def data_folder(program: str) -> str:
     """The folders follow XDG on every system, Windows included."""
     data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+    return os.path.join(data, program)
+
+
+def database(program: str) -> str:
     name = os.environ.get(variable(program, "DB")) or f"{program}.db"
-    return os.path.join(data, program, name)
+    return os.path.join(data_folder(program), name)
 
 
 def address(database_path: str, session: str) -> str:
