@@ -108,6 +108,8 @@ def _read(host: HostSpec, file: past.MemoryFile, siblings: set[str]) -> Memory |
 
 
 def _title(host: HostSpec, file: past.MemoryFile, body: str) -> str:
+    if file.title:
+        return file.title
     if file.section or file.path.name.lower() == _INDEX:
         if file.project:
             return f"{host.title}'s memory of {file.project}"

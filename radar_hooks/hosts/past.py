@@ -20,6 +20,7 @@ class MemoryFile:
     path: Path
     project: str = ""  # its name, or empty for what holds everywhere
     section: str = ""  # the heading of the agent's part, in a file that is otherwise the person's
+    title: str = ""  # for a file whose name and headings are the same in every project
 
 
 @dataclass(frozen=True)

@@ -46,11 +46,20 @@ class Installation:
             has_plugin = any(host.plugin_root() for host in hosts.load_all())
             by_plugin = has_plugin and bool(self.stored.get("plugin"))
         self._by_plugin = by_plugin
-        self._changes()  # it refuses settings that cannot be used
         self._level = level
-        wish = Wish(level=level, folders=(), by_plugin=by_plugin)
+        try:
+            self._refuse_unusable_settings()
+        except Refused as error:
+            if len(self.hosts) > 1:
+                error.fix += " To set up only some hosts meanwhile, name each with --host."
+            raise
+
+    def _refuse_unusable_settings(self) -> None:
+        """Working out the changes finds what is wrong, before any file is touched."""
+        self._changes()
+        wish = Wish(level=self._level, folders=(), by_plugin=self._by_plugin)
         for host in self.hosts:
-            permissions.plan(host, permissions.wanted(host, wish), ledger.load())  # so does this
+            permissions.plan(host, permissions.wanted(host, wish), ledger.load())
 
     def _wish(self, dry_run: bool) -> Wish:
         try:

@@ -17,13 +17,21 @@ from radar_hooks.projects.statements import AUTOMATIC, Statement
 from radar_hooks.vault import marker
 
 _SESSION_EVENTS = {"compact": "was compacted", "running": "was under way"}
+_UUID_LENGTH = 36
+
+
+def _short_id(conversation: str) -> str:
+    """An id that is no UUID may begin with a prefix and the time, which many sessions share."""
+    if len(conversation) == _UUID_LENGTH:
+        return conversation[:8]
+    return conversation[:16]
 
 
 def note_session(project: ProjectName, machine: str, event: Mapping[str, Any], now: float) -> None:
     """Record a session on this machine first, so that a drive that is away loses nothing."""
     machine = actor.label(machine)
     what = _SESSION_EVENTS.get(event["kind"], "ended")
-    reference = f"{event['host']} session {event['conversation'][:8]}"
+    reference = f"{event['host']} session {_short_id(event['conversation'])}"
     ended = Statement("automatic", f"A session {what}", "hook", reference, *AUTOMATIC, now, machine)
     seen = [ended.dump()]
     problems = []

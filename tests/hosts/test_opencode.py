@@ -245,3 +245,12 @@ def test_import_brings_what_kilo_remembers_of_a_project(fresh_machine, vault):
     (note,) = vault.glob("inbox/*.md")
     assert "listens on 8443" in note.read_text()
     assert "project: web-shop\n" in note.read_text()
+    assert "Kilo's memory of web-shop" in note.read_text()
+
+
+def test_two_sessions_of_one_day_are_told_apart(machine):
+    machine.run("project", "add", ".")
+    session = "ses_d3fe1a2b3c4dXyZabcdefghijk"
+    machine.hook("SessionEnd", session_id=session)
+    machine.settle()
+    assert f"session {session[:16]}" in machine.run("resume").stdout

@@ -72,6 +72,9 @@ def test_broken_settings_are_refused_with_the_cause(fresh_machine, vault, name):
         assert path.name in done.stderr
         assert re.search("not valid (JSON|TOML)|not our script", done.stderr)
         assert files_of_hosts(fresh_machine) == before
+        if path == settings_files(fresh_machine, name)[0]:
+            every = [f"--host={other}" for other in hosts.NAMES]
+            assert "--host" in fresh_machine.run("install", "--vault", vault, *every, code=1).stderr
         path.unlink()
 
 

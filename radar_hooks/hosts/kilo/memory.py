@@ -15,7 +15,7 @@ def files(folder: Path) -> Iterator[MemoryFile]:
         name = project.name.rpartition("-")[0]
         for path in children(project):
             if path.name in _NAMES and not _is_template(path):
-                yield MemoryFile(path, name)
+                yield MemoryFile(path, name, title=f"Kilo's memory of {name}: {path.stem}")
 
 
 def _is_template(path: Path) -> bool:
