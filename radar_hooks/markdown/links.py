@@ -84,6 +84,21 @@ def unwrapped(text: str) -> str:
     return text
 
 
+class WikiLink(NamedTuple):
+    link: Link
+    label: str  # what a reader sees
+    end: int
+
+
+def wiki_link_at(text: str, place: int) -> WikiLink | None:
+    """Return the wiki link that starts at this place of a paragraph, if one does."""
+    wiki = _WIKI.match(text, place)
+    if not wiki or _is_link_text(text, wiki.end()):
+        return None
+    label = _DISPLAY_TEXT.split(wiki[1], maxsplit=1)[-1].strip()
+    return WikiLink(_wiki_link(_Paragraph(0, text), wiki), label or wiki[1], wiki.end())
+
+
 def _paragraphs(lines: list[str], body_line: int) -> Iterator[_Paragraph]:
     lines = [line.rstrip("\r\n") for line in lines]
     for number, line in enumerate(comments.masked(lines[:body_line])):

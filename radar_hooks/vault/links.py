@@ -26,16 +26,22 @@ def targets(note: Note) -> Iterator[tuple[int, str]]:
     A Markdown link's target starts with `./` or `/`.
     """
     for link in links.read(note.lines, note.body_line):
-        target = link.target
-        if not target or target.endswith("/") or "://" in target or _TEMPLATE.search(target):
-            continue
-        if link.style != "wiki" and _ADDRESS.match(target):
-            continue
-        if _ATTACHMENT.search(target):
-            continue
-        if link.style != "wiki" and not target.startswith("/"):
-            target = f"./{target}"
-        yield link.line + 1, target
+        target = note_target(link.style, link.target)
+        if target:
+            yield link.line + 1, target
+
+
+def note_target(style: links.Style, target: str) -> str:
+    """Return what to ask the resolver for, or "" if the link cannot lead to a note."""
+    if not target or target.endswith("/") or "://" in target or _TEMPLATE.search(target):
+        return ""
+    if style != "wiki" and _ADDRESS.match(target):
+        return ""
+    if _ATTACHMENT.search(target):
+        return ""
+    if style != "wiki" and not target.startswith("/"):
+        return f"./{target}"
+    return target
 
 
 def may_be_other_file(target: str) -> bool:
