@@ -5,12 +5,13 @@ import difflib
 from radar_hooks.base import local
 from radar_hooks.board.parse import Board
 from radar_hooks.vault import conflict_names, marker, placeholders
+from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer
 
 
 def warnings(writer: Writer, board: Board, machine: str) -> list[str]:
     try:
-        known = _known(writer, board)
+        known = machines(writer.vault, board) | {writer.actor.machine.lower()}
     except OSError:
         return [f"could not check whether a machine is called {machine}"]
     if machine.lower() in known:
@@ -22,10 +23,10 @@ def warnings(writer: Writer, board: Board, machine: str) -> list[str]:
     ]
 
 
-def _known(writer: Writer, board: Board) -> set[str]:
-    """Name this machine, and those that have left their status or signed a card."""
-    known = {writer.actor.machine}
-    for name in local.names(writer.vault.path(marker.MACHINES)):
+def machines(vault: Vault, board: Board) -> set[str]:
+    """Name the machines that have left their status or signed a card."""
+    known = set()
+    for name in local.names(vault.path(marker.MACHINES)):
         name = placeholders.stands_for(name) or name
         if name.endswith(".json") and not conflict_names.is_conflict_copy(name):
             known.add(name.removesuffix(".json"))

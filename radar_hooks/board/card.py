@@ -1,5 +1,6 @@
 """A lane and a card, and what a card's lines say."""
 
+import hashlib
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,6 +19,8 @@ DETAIL = re.compile(r"[ \t]+(?:[-*] )?([\w-]+)::[ \t]*((?:.*\S)?)\s*$")
 _ID = re.compile(r"\^([A-Za-z0-9-]+)$")
 _FOR = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
 _CLAIM = re.compile(r"(\S+)(?: \((.*?)\))?(?: (\S+))?")
+SIGNED_KEYS = ("added-by", "taken-from", "claimed-by", "done-by", "reopened-by")
+_TEXT_KEYS = ("finding", "done-when", "project", "for", "note", "result")
 
 
 class Signature(NamedTuple):
@@ -95,6 +98,20 @@ class Card:
     def is_done(self) -> bool:
         return self.lane.role in roles.FINISHED or self.head["box"] in ("x", "X")
 
+    @property
+    def version(self) -> str:
+        """It changes with the card's lane and words, but not when the plugin indents it anew."""
+        words = [self.head["box"] or "", *self.head["text"].split()]
+        for line in self.lines[1:]:
+            words += line.split()
+        content = f"{self.lane.name}\n{self.lane.role}\n{' '.join(words)}"
+        return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:12]
+
+    @property
+    def free_lines(self) -> list[str]:
+        """What stands under the title, without comments and without the lines that we write."""
+        return [line for line in self._visible[1:] if not _is_ours(detail_key(line))]
+
     def details(self, key: str) -> list[str]:
         return [
             match[2]
@@ -120,6 +137,10 @@ class Card:
         if self.reopened_by_hand:
             return []
         return self.signatures("claimed-by")
+
+
+def _is_ours(key: str) -> bool:
+    return key.removeprefix("earlier-") in SIGNED_KEYS + _TEXT_KEYS
 
 
 def detail_key(line: str) -> str:

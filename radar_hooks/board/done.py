@@ -7,7 +7,9 @@ from radar_hooks.vault.writer import Writer, line_of
 
 
 @operation("board_done", sets=CARD_STATE, takes_text=True)
-def done(writer: Writer, id: str, result: str = "", take_over: bool = False) -> CardWritten:
+def done(
+    writer: Writer, id: str, result: str = "", take_over: bool = False, expect_version: str = ""
+) -> CardWritten:
     def new_text(draft: Draft) -> str:
         card = draft.find(id)
         draft.check_not_held_elsewhere(card, take_over)
@@ -22,4 +24,4 @@ def done(writer: Writer, id: str, result: str = "", take_over: bool = False) -> 
             lines = []  # it says that already
         return draft.move(id, card.lane, add=lines)
 
-    return change_card(writer, id, new_text)
+    return change_card(writer, id, new_text, expect_version)

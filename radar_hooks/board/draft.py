@@ -1,6 +1,7 @@
 """Change one card. Each operation is one read, change and verified write of the whole board."""
 
 from collections.abc import Callable, Sequence
+from typing import TypedDict
 
 from radar_hooks.base.errors import Refused
 from radar_hooks.board import edit, overview
@@ -17,6 +18,10 @@ _KEYS_OF_A_ROUND = ("claimed-by", "done-by", "reopened-by", "result")
 
 class CardWritten(Written, overview.CardView):
     """The board's file, and the card as it now stands."""
+
+
+class _Expectation(TypedDict, total=False):
+    expect_version: str
 
 
 class Draft:
@@ -114,8 +119,20 @@ def _retired(line: str) -> str:
     return f"{line[: found.start(1)]}earlier-{line[found.start(1) :]}"
 
 
-def change_card(writer: Writer, card_id: str, new_text: Callable[[Draft], str]) -> CardWritten:
-    """Write the board that `new_text` returns, unless that would lose or double a card."""
+def expecting(version: str) -> _Expectation:
+    """Return the argument only if it is needed, since an older service would refuse it."""
+    if version:
+        return {"expect_version": version}
+    return {}
+
+
+def change_card(
+    writer: Writer, card_id: str, new_text: Callable[[Draft], str], expect_version: str = ""
+) -> CardWritten:
+    """Write the board that `new_text` returns, unless that would lose or double a card.
+
+    With `expect_version`, the card must still be as the caller saw it. Other cards may differ.
+    """
     path = overview.path_of(writer.vault)
     attempts: list[Card] = []  # the card as each attempt to write left it
 
@@ -128,6 +145,11 @@ def change_card(writer: Writer, card_id: str, new_text: Callable[[Draft], str]) 
                 "`radar-hooks board list` shows both sides.",
             )
         draft = Draft(writer, raw, newline)
+        if expect_version and draft.find(card_id).version != expect_version:
+            raise Refused(
+                f"the card {card_id} has changed since it was shown",
+                "`radar-hooks board list` shows it as it is now.",
+            )
         expected = [card.id for card in draft.board.cards]
         new = new_text(draft)
         after = Draft(writer, new, newline)

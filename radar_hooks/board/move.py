@@ -15,9 +15,11 @@ _LIMIT = re.compile(r"\((\d{1,9})\)$")
 
 
 @operation("board_move", sets=CARD_STATE)
-def move(writer: Writer, id: str, lane: str, take_over: bool = False) -> CardWritten:
+def move(
+    writer: Writer, id: str, lane: str, take_over: bool = False, expect_version: str = ""
+) -> CardWritten:
     def new_text(draft: Draft) -> str:
-        target = _find_lane(draft.board, lane)
+        target = find_lane(draft.board, lane)
         card = draft.find(id)
         lines = []
         if target.role in roles.FINISHED and not card.is_done:
@@ -27,10 +29,10 @@ def move(writer: Writer, id: str, lane: str, take_over: bool = False) -> CardWri
             lines.append(draft.signature("reopened-by"))
         return draft.move(id, target, add=lines)
 
-    return change_card(writer, id, new_text)
+    return change_card(writer, id, new_text, expect_version)
 
 
-def _find_lane(board: parse.Board, name: str) -> Lane:
+def find_lane(board: parse.Board, name: str) -> Lane:
     """Find a lane by its name, or else by its role."""
     lanes = board.lanes
     wanted = name.strip()

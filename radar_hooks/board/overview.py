@@ -33,6 +33,7 @@ class ProgressNote(TypedDict):
 
 class CardView(_Addressee):
     id: str
+    version: str
     lane: str
     title: str
     claimed_by: str | None
@@ -127,6 +128,7 @@ def _of_both_sides(ours: Board, theirs: Board) -> list[Card]:
 def describe(card: Card, vault: Vault, now: float) -> CardView:
     view: CardView = {
         "id": card.id,
+        "version": card.version,
         "lane": card.lane.name,
         "title": secrets.mask(card.title),
         "for": card.machine or None,

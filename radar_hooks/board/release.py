@@ -8,7 +8,9 @@ from radar_hooks.vault.writer import Writer
 
 
 @operation("board_release", sets=CARD_STATE, recognise=recovery.released)
-def release(writer: Writer, id: str, take_over: bool = False) -> CardWritten:
+def release(
+    writer: Writer, id: str, take_over: bool = False, expect_version: str = ""
+) -> CardWritten:
     def new_text(draft: Draft) -> str:
         card = draft.find(id)
         draft.check_not_held_elsewhere(card, take_over)
@@ -18,4 +20,4 @@ def release(writer: Writer, id: str, take_over: bool = False) -> CardWritten:
             raise Refused(f"{card.id} is not claimed", "See `radar-hooks board list`.")
         return draft.move(id, draft.lane(roles.OPEN), drop="claimed-by")
 
-    return change_card(writer, id, new_text)
+    return change_card(writer, id, new_text, expect_version)

@@ -9,7 +9,7 @@ from radar_hooks.board import overview
 from radar_hooks.board.add import add
 from radar_hooks.board.claim import claim
 from radar_hooks.board.done import done
-from radar_hooks.board.draft import CardWritten
+from radar_hooks.board.draft import CardWritten, expecting
 from radar_hooks.board.move import move
 from radar_hooks.board.note import note
 from radar_hooks.board.overview import BoardView, CardView
@@ -22,6 +22,12 @@ from radar_hooks.projects import registry
 _id_argument = click.argument("name", metavar="ID")
 _take_over_option = click.option(
     "--take-over", is_flag=True, help="Although someone else has claimed it."
+)
+_version_option = click.option(
+    "--expect-version",
+    default="",
+    metavar="VERSION",
+    help="Only if the card still has this version, which `board list --json` shows.",
 )
 _DONE_SHOWN = 5
 _PIPE_SECONDS = 10.0
@@ -115,13 +121,14 @@ def note_card(name: str, text: str, allow_secret: bool) -> None:
 @command.command("release")
 @_id_argument
 @_take_over_option
+@_version_option
 @options.as_json
-def release_card(name: str, take_over: bool) -> None:
+def release_card(name: str, take_over: bool, expect_version: str) -> None:
     """Give a claimed card back.
 
     Example: radar-hooks board release 3fa9c0
     """
-    card = Session().perform(release, id=name, take_over=take_over)
+    card = Session().perform(release, id=name, take_over=take_over, **expecting(expect_version))
     _report(card)
 
 
@@ -129,13 +136,16 @@ def release_card(name: str, take_over: bool) -> None:
 @_id_argument
 @click.argument("lane")
 @_take_over_option
+@_version_option
 @options.as_json
-def move_card(name: str, lane: str, take_over: bool) -> None:
+def move_card(name: str, lane: str, take_over: bool, expect_version: str) -> None:
     """Move a card to another lane.
 
     Example: radar-hooks board move 3fa9c0 "Waiting On"
     """
-    card = Session().perform(move, id=name, lane=lane, take_over=take_over)
+    card = Session().perform(
+        move, id=name, lane=lane, take_over=take_over, **expecting(expect_version)
+    )
     _report(card)
 
 
@@ -149,10 +159,16 @@ def move_card(name: str, lane: str, take_over: bool) -> None:
     help="Wait for the result on stdin, however long it takes.",
 )
 @_take_over_option
+@_version_option
 @options.allow_secret
 @options.as_json
 def finish_card(
-    name: str, result: str, from_stdin: bool, take_over: bool, allow_secret: bool
+    name: str,
+    result: str,
+    from_stdin: bool,
+    take_over: bool,
+    expect_version: str,
+    allow_secret: bool,
 ) -> None:
     """Finish a card, and record the result.
 
@@ -160,7 +176,9 @@ def finish_card(
     """
     if not result and (from_stdin or _result_arrives(name)):
         result = stdin.read("result")
-    card = Session(allow_secret).perform(done, id=name, result=result, take_over=take_over)
+    card = Session(allow_secret).perform(
+        done, id=name, result=result, take_over=take_over, **expecting(expect_version)
+    )
     _report(card)
 
 

@@ -4,6 +4,7 @@ from radar_hooks.board import overview
 from radar_hooks.board.add import add
 from radar_hooks.board.claim import claim
 from radar_hooks.board.done import done
+from radar_hooks.board.draft import expecting
 from radar_hooks.board.move import move
 from radar_hooks.board.note import note
 from radar_hooks.board.release import release
@@ -56,14 +57,20 @@ class HandoverTools(Toolset):
         return dict(self._session(call).caller(allow_secret).perform(note, id, text))
 
     @performs(release)
-    def board_release(self, call: Call, id: str, take_over: bool = False) -> Json:
+    def board_release(
+        self, call: Call, id: str, take_over: bool = False, expect_version: str = ""
+    ) -> Json:
         """Give a claimed card back."""
-        return dict(self._session(call).caller().perform(release, id, take_over))
+        caller = self._session(call).caller()
+        return dict(caller.perform(release, id, take_over, **expecting(expect_version)))
 
     @performs(move)
-    def board_move(self, call: Call, id: str, lane: str, take_over: bool = False) -> Json:
+    def board_move(
+        self, call: Call, id: str, lane: str, take_over: bool = False, expect_version: str = ""
+    ) -> Json:
         """Move a card to another lane."""
-        return dict(self._session(call).caller().perform(move, id, lane, take_over))
+        caller = self._session(call).caller()
+        return dict(caller.perform(move, id, lane, take_over, **expecting(expect_version)))
 
     @performs(done)
     def board_done(
@@ -73,10 +80,11 @@ class HandoverTools(Toolset):
         result: str = "",
         take_over: bool = False,
         allow_secret: bool = False,
+        expect_version: str = "",
     ) -> Json:
         """Finish a card, and record the result."""
         caller = self._session(call).caller(allow_secret)
-        return dict(caller.perform(done, id, result, take_over))
+        return dict(caller.perform(done, id, result, take_over, **expecting(expect_version)))
 
     @performs(checkpoint)
     def checkpoint(

@@ -401,3 +401,25 @@ def test_comments_on_the_board_are_kept_but_not_shown(tmp_path):
         "printf `%%`s and `%%d`",
     )
     assert (tmp_path / "board.md").read_text().count("hidden") == 6
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        lambda who, seen: move.move(who, "a1", "Done", expect_version=seen),
+        lambda who, seen: done.done(who, "a1", expect_version=seen),
+        lambda who, seen: release.release(who, "a1", expect_version=seen),
+    ],
+)
+def test_only_a_change_to_the_card_itself_stops_whoever_expects_its_version(tmp_path, act):
+    text = "## Open\n- [ ] Other\n## Doing\n- [ ] Mount ^a1\n\tclaimed-by:: alpha\n## Done\n"
+    write_notes(tmp_path, {".radar/vault.toml": "", "board.md": text})
+    seen = overview.cards(str(tmp_path))["cards"][1]["version"]
+    for changed in (text.replace("alpha", "alpha (codex)"), text.replace("## Doing\n", "")):
+        write_notes(tmp_path, {"board.md": changed})
+        with pytest.raises(Refused, match="has changed since it was shown"):
+            act(writer(tmp_path), seen)
+        assert (tmp_path / "board.md").read_text() == changed
+    saved_by_plugin = text.replace("Other", "Another").replace("\t", "    ").replace("\n", "\r\n")
+    write_notes(tmp_path, {"board.md": saved_by_plugin.encode()})
+    assert act(writer(tmp_path), seen)["changed"]
