@@ -21,6 +21,7 @@ SECTIONS = {
     "Find": ("search", "read", "index", "stats", "mute", "unmute"),
     "Write": ("add", "append", "correct", "set", "revise", "move"),
     "Keep it true": (
+        "desk",
         "supersede",
         "conflict",
         "review",

@@ -21,6 +21,12 @@ class Refused(RadarError):
     outcome = "refused"
 
 
+class Changed(Refused):
+    """What a person decided on is no longer as it was shown to them."""
+
+    outcome = "changed"
+
+
 class BadConfig(RadarError):
     outcome = "bad-config"
 
@@ -52,7 +58,7 @@ class Bug(RadarError):
 
 def by_outcome(outcome: str) -> type[RadarError]:
     """Return the class of an error that crossed a process boundary."""
-    for kind in RadarError.__subclasses__():
+    for kind in [*RadarError.__subclasses__(), *Refused.__subclasses__()]:
         if kind.outcome == outcome:
             return kind
     return RadarError

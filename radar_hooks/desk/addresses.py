@@ -1,22 +1,28 @@
-"""The addresses under which the desk shows a note and its images."""
+"""Addresses within the desk."""
 
-from urllib.parse import quote, urlencode
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit, urlunsplit
 
-HERE = "here"  # the id of the block that a link points at
-
-
-def note(path: str, heading: str = "", line: int = 0) -> str:
-    """`heading` may also be a block id with its ^. Lines are counted from 1."""
-    if heading:
-        return f"/note?{_query(path=path, heading=heading)}#{HERE}"
-    if line:
-        return f"/note?{_query(path=path, line=str(line))}#{HERE}"
-    return f"/note?{_query(path=path)}"
+# These belong to one request, and no link carries them on.
+_PASSING = ("token", "said")
 
 
-def image(note_path: str, name: str) -> str:
-    return f"/image?{_query(note=note_path, name=name)}"
+def url(address: str, /, **changes: object) -> str:
+    """Return the address with these parameters set. None or "" takes one out."""
+    parts = urlsplit(address)
+    pairs = []
+    for name, value in parse_qsl(parts.query, errors="surrogateescape"):
+        if name not in changes and name not in _PASSING:
+            pairs.append((name, value))
+    for name, changed in changes.items():
+        if changed is not None and changed != "":
+            pairs.append((name, str(changed)))
+    query = urlencode(pairs, safe="/", quote_via=quote, errors="surrogateescape")
+    return urlunsplit(("", "", parts.path, query, parts.fragment))
 
 
-def _query(**values: str) -> str:
-    return urlencode(values, safe="/", quote_via=quote, errors="replace")
+def own(address: str) -> str:
+    """Return an address that a form has named, unless it would lead away from the desk."""
+    is_path = address.startswith("/") and not address.startswith("//")
+    if is_path and address.isprintable() and "\\" not in address:
+        return address
+    return "/"

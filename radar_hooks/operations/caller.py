@@ -1,13 +1,15 @@
 """Who asks for a write, and of which vault."""
 
 import inspect
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import ParamSpec, TypeVar, cast
 
 from radar_hooks.base.actor import Actor
 from radar_hooks.operations import dispatch, sending
 from radar_hooks.operations.request import Request, Result
 from radar_hooks.operations.target import Target
+from radar_hooks.vault import shown
 from radar_hooks.vault.operation import Operation
 
 P = ParamSpec("P")
@@ -19,6 +21,8 @@ class Caller:
     target: Target
     actor: Actor
     allow_secret: bool = False
+    # By path, the SHA-256 of what the person was shown. If one has changed, nothing is done.
+    expected: Mapping[str, str] = field(default_factory=dict)
 
     def perform(self, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
         request = self._request(operation, *args, **kwargs)
@@ -30,6 +34,10 @@ class Caller:
         return cast(R, sending.send(self.target, request))
 
     def _carry_out(self, request: Request) -> Result:
+        if self.expected:
+            # The writer checks again under its lock, but only the files that it rewrites.
+            self.target.look(shown.check_all, dict(self.expected))
+            request.expected = dict(self.expected)
         return dispatch.carry_out(self.target, request, self.allow_secret)
 
     def _request(self, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs) -> Request:

@@ -54,6 +54,7 @@ def request_from(stored: StoredRequest) -> Request:
         now=stored["now"],
         id=stored["id"],
         via=stored.get("via", _UNKNOWN_WAY),
+        expected=stored.get("expected", {}),
     )
 
 
@@ -70,7 +71,8 @@ def execute(stored: StoredRequest, module: str = "") -> Answer:
 
 
 def writer_for(request: Request) -> Writer:
-    return Writer(marker.reach(request.root), request.actor, request.now, request.id)
+    vault = marker.reach(request.root)
+    return Writer(vault, request.actor, request.now, request.id, expected=request.expected)
 
 
 def run(writer: Writer, request: Request) -> Answer:

@@ -27,6 +27,7 @@ class StoredRequest(TypedDict):
     now: float
     id: str
     via: NotRequired[str | None]
+    expected: NotRequired[dict[str, str]]  # only on the way to the process that uses the folder
 
 
 def new_id() -> str:
@@ -44,6 +45,9 @@ class Request:
     id: str = field(default_factory=new_id)
     # How it was last sent: a service's URL, "" for the folder, or None if it never was.
     via: str | None = None
+    # By path, the SHA-256 of what a person was shown. It is not stored: text that has waited in
+    # the outbox is delivered whatever has become of its note.
+    expected: dict[str, str] = field(default_factory=dict)
 
     def become(self, earlier: "Request") -> None:
         """Go on as one more try of an earlier request, in that one's words."""

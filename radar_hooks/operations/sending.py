@@ -58,7 +58,10 @@ def _written_unrecorded(request: Request, route: Route) -> Result | None:
 
 def _to_folder(request: Request) -> Result:
     module = request.operation.function.__module__
-    answer = isolate.Child(request.root).call(registry.execute, request.stored(), module)
+    stored = request.stored()
+    if request.expected:
+        stored["expected"] = request.expected
+    answer = isolate.Child(request.root).call(registry.execute, stored, module)
     with contextlib.suppress(OSError):
         receipts.record(request.root, answer["receipts"], time.time())
     return answer["result"]

@@ -90,13 +90,13 @@ class RequestChecks:
         if length.isdecimal() and int(length) > MAX_BYTES:
             await _too_large()(scope, receive, send)
             return
-        body = await _read_body(receive)
+        body = await read_body(receive)
         if body is None:
             return
         if len(body) > MAX_BYTES:
             await _too_large()(scope, receive, send)
             return
-        await self._app(scope, _replaying(body, receive), send)
+        await self._app(scope, replaying(body, receive), send)
 
     def _check_origin(self, headers: Headers) -> JSONResponse | None:
         if _host_name(headers.get("host", "")) not in self._hosts:
@@ -149,7 +149,7 @@ def _too_large() -> JSONResponse:
     return failure(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, error)
 
 
-async def _read_body(receive: Receive) -> bytes | None:
+async def read_body(receive: Receive) -> bytes | None:
     """Read until the body ends or passes the limit. Return None if the caller hangs up."""
     body = bytearray()
     while True:
@@ -161,7 +161,7 @@ async def _read_body(receive: Receive) -> bytes | None:
             return bytes(body)
 
 
-def _replaying(body: bytes, receive: Receive) -> Receive:
+def replaying(body: bytes, receive: Receive) -> Receive:
     waiting: list[Message] = [{"type": "http.request", "body": body}]
 
     async def replay() -> Message:

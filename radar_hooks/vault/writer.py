@@ -10,7 +10,7 @@ from radar_hooks.base.actor import Actor, Signature
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import NotWritten, Refused
 from radar_hooks.markdown import dates, header, marks, notices
-from radar_hooks.vault import splice, write
+from radar_hooks.vault import shown, splice, write
 from radar_hooks.vault.marker import Vault
 
 MAX_TEXT_BYTES = 1_000_000
@@ -36,6 +36,8 @@ class Writer:
     receipts: list[write.Receipt] = field(default_factory=list)
     touched: list[str] = field(default_factory=list)
     abandoned: bool = False  # its caller has been told that it failed
+    # By path, the SHA-256 that a file must still have when this request first writes it.
+    expected: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def language(self) -> str:
@@ -70,6 +72,8 @@ class Writer:
         def unless_abandoned(old: bytes | None) -> bytes:
             if self.abandoned:
                 raise NotWritten(f"did not write {path}: the drive took too long")
+            if path in self.expected and path not in self.touched:
+                shown.check(path, old, self.expected[path])
             return change(old)
 
         return self.note_receipt(write.rewrite(self.vault, path, unless_abandoned, keep))

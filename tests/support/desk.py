@@ -1,0 +1,170 @@
+"""A desk that a person has started, a plain HTTP client for it, and a real browser."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from html.parser import HTMLParser
+from urllib.parse import urlsplit
+
+import httpx2
+import pytest
+
+_WITH_TERMINAL = (
+    "import fcntl, os, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
+    "os.execv(sys.argv[1], sys.argv[1:])"
+)
+
+
+class Page(HTMLParser):
+    """An answer: its `status`, `html`, visible `text`, `links` and `forms`."""
+
+    def __init__(self, response):
+        super().__init__()
+        self.response = response
+        self.status = response.status_code
+        self.html = response.text
+        self.links = []
+        self.forms = []  # each is its action and the fields that a browser would send
+        self._words = []
+        self._textarea = None
+        self.feed(self.html)
+        self.text = " ".join("".join(self._words).split())
+
+    def handle_starttag(self, tag, attrs):
+        given = dict(attrs)
+        if tag == "a":
+            self.links.append(given.get("href", ""))
+        elif tag == "form":
+            self.forms.append((given.get("action", ""), {}))
+        elif tag in ("input", "textarea") and "name" in given and self.forms:
+            if given.get("type") in ("checkbox", "radio") and "checked" not in given:
+                return
+            values = self.forms[-1][1].setdefault(given["name"], [])
+            values.append(given.get("value") or "")
+            if tag == "textarea":
+                self._textarea = values
+
+    def handle_endtag(self, tag):
+        self._textarea = None
+
+    def handle_data(self, data):
+        self._words.append(data)
+        if self._textarea is not None:
+            self._textarea[-1] += data.removeprefix("\n")
+
+    def form(self, action, name=None):
+        """The fields of the first form with this action, and this name if one is given."""
+        for found, fields in self.forms:
+            if found == action and (name is None or fields.get("form") == [name]):
+                return fields
+        raise AssertionError(f"no form {action} {name or ''} in: {self.text}")
+
+
+class Desk:
+    def __init__(self, machine, options=("--no-open",), env=None):
+        self._terminal, theirs = os.openpty()
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", _WITH_TERMINAL, machine.cli, "desk", *options],
+            stdin=theirs,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env={**machine.env, "USER": "owner", **(env or {})},
+            cwd=machine.project,
+            start_new_session=True,
+            text=True,
+        )
+        os.close(theirs)
+        self.address = self.process.stdout.readline().strip()  # with the token
+        assert self.address, self.process.stderr.read()
+        self.origin = f"http://{urlsplit(self.address).netloc}"
+        self.client = httpx2.Client(
+            base_url=self.origin, follow_redirects=True, timeout=60, trust_env=False
+        )
+        self.form_key = self.get(self.address).form("/language")["form_key"][0]
+
+    def get(self, address, /, **query):
+        return Page(self.client.get(address, params=query or None))
+
+    def post(self, action, /, **fields):
+        """Send exactly these fields, and return the page that follows."""
+        return Page(self.client.post(action, data={"form_key": self.form_key, **fields}))
+
+    def submit(self, page, action, name=None, /, **fields):
+        """Send a form of the page as it was shown, with these fields filled in."""
+        return self.post(action, **{**page.form(action, name), **fields})
+
+    def undo(self, page):
+        return self.submit(page, "/undo")
+
+    def close(self):
+        """Press Ctrl-C. Return the rest of stdout, and stderr."""
+        if self.process.returncode is not None:
+            return "", ""
+        self.client.close()
+        os.killpg(self.process.pid, signal.SIGINT)
+        try:
+            return self.process.communicate(timeout=30)
+        finally:
+            self.process.kill()
+            os.close(self._terminal)
+
+
+@pytest.fixture
+def desks():
+    """Start a desk on any machine with `desks(machine)`. Name this fixture after the machine's."""
+    if os.name == "nt":
+        pytest.skip("needs a pseudo-terminal")
+    started = []
+
+    def start(machine, **options):
+        started.append(Desk(machine, **options))
+        return started[-1]
+
+    yield start
+    for one in started:
+        _, errors = one.close()
+        assert "Traceback" not in errors, errors
+
+
+@pytest.fixture
+def desk(machine, desks):
+    return desks(machine)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright keeps an event loop running, which tests of other modules must not meet."""
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("needs chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        arguments = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        chromium = playwright.chromium.launch(executable_path=program, args=arguments)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser, desk):
+    """A tab on the desk, in which `page.goto("/inbox")` works. An error in a script fails."""
+    context = browser.new_context(base_url=desk.origin, viewport={"width": 1280, "height": 800})
+    tab = context.new_page()
+    errors = []
+    tab.on("pageerror", lambda error: errors.append(error))
+    tab.goto(desk.address)
+    yield tab
+    context.close()
+    assert not errors
+
+
+def screenshots(page, prefix):
+    """Save PREFIX-light.png, PREFIX-dark.png and PREFIX-narrow.png, for looking at."""
+    looks = [("dark", "dark", 1280), ("narrow", "light", 380), ("light", "light", 1280)]
+    for name, scheme, width in looks:
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 800})
+        page.screenshot(path=f"{prefix}-{name}.png", full_page=True)
