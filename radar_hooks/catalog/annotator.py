@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from radar_hooks.catalog import derived_copies, review_items
+from radar_hooks.catalog import derived_copies, review_items, waiting
 from radar_hooks.catalog.facts import read as read_facts
 from radar_hooks.markdown.note import Note
 from radar_hooks.search.records import Facts, Relations
@@ -30,7 +30,8 @@ class Annotator:
             chain = note_set.successors(path)
             if chain:
                 found[path]["successor"] = chain[-1]
-        for item in review_items.open_items(note_set):
+        raised = review_items.open_items(note_set)
+        for item in raised:
             if item["kind"] == "conflict":
                 first, second = item["notes"]
                 found[first].setdefault("conflicts", []).append(second)
@@ -41,4 +42,5 @@ class Annotator:
         for link in staleness.Comparison(note_set).links:
             if link.change:
                 found[link.path].setdefault("stale", staleness.name_of(link))
+        waiting.record(note_set, len(raised), found)
         return dict(found)

@@ -139,6 +139,11 @@ def _affects_index(path: str) -> bool:
 def note_set(vault: Vault) -> NoteSet:
     """Refresh the index, and return all notes as they are now."""
     refresh(vault)
+    return last_seen(vault)
+
+
+def last_seen(vault: Vault) -> NoteSet:
+    """Return all notes as they were last indexed, without listing the vault."""
     facts = {}
     signatures = {}
     for path, entry in indexer.catalogue(vault.root).items():

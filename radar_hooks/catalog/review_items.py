@@ -18,6 +18,13 @@ FOLDER = ".radar/review"
 _FILE_NAME = lazy_re.compile(r"[0-9a-f]{8}\.json")
 
 
+class Before(TypedDict):
+    """What a supersession overwrites in a note, and undoing it brings back."""
+
+    status: str
+    blank_line: bool  # its text began with one
+
+
 class ReviewItem(TypedDict):
     id: str
     kind: Literal["supersede", "conflict", "due"]  # "due" stands in for an unreadable record
@@ -29,6 +36,10 @@ class ReviewItem(TypedDict):
     decided: NotRequired[Signature]
     marks: NotRequired[list[list[str]]]  # they tell each note again after a renaming
     damaged: NotRequired[bool]
+    decision_reason: NotRequired[str]
+    retired: NotRequired[int | None]  # which of the notes the decision superseded
+    before: NotRequired[Before]  # of that note
+    undone: NotRequired[Signature]  # the matter is then open again, under another id
 
 
 def item_id(kind: str, *notes: str) -> str:
@@ -38,6 +49,10 @@ def item_id(kind: str, *notes: str) -> str:
 
 def path_of(name: str) -> str:
     return f"{FOLDER}/{name}.json"
+
+
+def is_id(name: str) -> bool:
+    return bool(_FILE_NAME.fullmatch(f"{name}.json"))
 
 
 def parse(data: bytes) -> ReviewItem | None:
@@ -78,8 +93,12 @@ def _read(vault: Vault, name: str) -> bytes:
         return b""
 
 
+def read(vault: Vault, name: str) -> ReviewItem | None:
+    return parse(_read(vault, name))
+
+
 def whole_items(vault: Vault) -> list[ReviewItem]:
-    parsed = [parse(_read(vault, name)) for name in _stored_ids(vault)]
+    parsed = [read(vault, name) for name in _stored_ids(vault)]
     return [item for item in parsed if item]
 
 

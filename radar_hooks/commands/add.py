@@ -49,7 +49,10 @@ def command(
     )
     close = result.get("close", [])
     advice = ["; ".join([f"Close to {note['path']}", *note["differs"]]) for note in close]
-    if any(note["differs"] for note in close):
+    queued = {conflict["path"]: conflict["id"] for conflict in result.get("conflicts", [])}
+    for path, item_id in queued.items():
+        advice.append(f"It seems to contradict {path}, so a person will review that ({item_id}).")
+    if any(note["differs"] and note["path"] not in queued for note in close):
         advice.append(
             "If they contradict each other, propose with `radar-hooks supersede` "
             "or `radar-hooks conflict`."

@@ -6,9 +6,10 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.commands.shared import columns, options, output, stdin
 from radar_hooks.commands.shared.columns import Column, Paragraph
 from radar_hooks.commands.shared.session import Session
-from radar_hooks.review import queue
+from radar_hooks.review import history, queue
 from radar_hooks.review.decide import decide
 from radar_hooks.review.queue import QueueItem
+from radar_hooks.review.undo import undo
 
 _KEYS = {
     "supersede": {"a": "accept", "r": "reject"},
@@ -16,6 +17,7 @@ _KEYS = {
     "due": {"a": "it still holds"},
 }
 _BETWEEN_NOTES = {"supersede": " superseded by ", "conflict": " against ", "due": ""}
+_reason_option = click.option("--reason", default="", help="Why. It is kept with the decision.")
 
 
 @click.group("review", invoke_without_command=True)
@@ -44,24 +46,63 @@ def command(context: click.Context, only_list: bool) -> None:
 @click.option(
     "--keep", default="", metavar="NOTE", help="For a conflict: the note that supersedes the other."
 )
+@_reason_option
 @options.as_json
-def accept_item(name: str, keep: str) -> None:
+def accept_item(name: str, keep: str, reason: str) -> None:
     """Accept a proposal, settle a conflict, or say that a due note holds. People only.
 
     Example: radar-hooks review accept 3fa9c0de
     """
-    _decide(Session(), name, accept=True, keep=keep)
+    _decide(Session(), name, accept=True, keep=keep, reason=reason)
 
 
 @command.command("reject")
 @click.argument("name", metavar="ID")
+@_reason_option
 @options.as_json
-def reject_item(name: str) -> None:
-    """Reject a proposal or a conflict, for good. People only.
+def reject_item(name: str, reason: str) -> None:
+    """Reject a proposal or a conflict, so that no agent raises it again. People only.
 
     Example: radar-hooks review reject 3fa9c0de
     """
-    _decide(Session(), name, accept=False)
+    _decide(Session(), name, accept=False, reason=reason)
+
+
+@command.command("decided")
+@options.as_json
+def list_decided() -> None:
+    """List the latest decisions, with who made each and why.
+
+    Example: radar-hooks review decided
+    """
+    result = Session().look(history.decided)
+    lines = [_decision_line(decision) for decision in result["decisions"]]
+    output.report(result, lines or ["Nothing has been decided yet."])
+
+
+@command.command("undo")
+@click.argument("name", metavar="ID")
+@options.as_json
+def undo_decision(name: str) -> None:
+    """Take back a decision, so that its item awaits review again. People only.
+
+    Example: radar-hooks review undo 3fa9c0de
+    """
+    result = Session().perform(undo, id=name)
+    output.report(result, [f"Open again as {result['id']}: {', '.join(result['notes'])}"])
+    output.warn_now(result)
+
+
+def _decision_line(decision: history.Decision) -> str:
+    notes = _BETWEEN_NOTES[decision["kind"]].join(decision["notes"])
+    if decision["kind"] == "conflict" and decision["kept"]:
+        notes += f", keeping {decision['kept']}"
+    signature = decision["decided"]
+    line = f"{decision['id']}  {decision['state']:<9}  {notes}"
+    line += f" ({signature['by']}, {signature['at'][:10]})"
+    if decision["decision_reason"]:
+        line += f": {decision['decision_reason']}"
+    return line
 
 
 def _go_through(session: Session, items: list[QueueItem]) -> None:
@@ -113,7 +154,12 @@ def _ask(item: QueueItem) -> str:
             return key
 
 
-def _decide(session: Session, name: str, accept: bool, keep: str = "") -> None:
-    result = session.perform(decide, id=name, accept=accept, keep=keep)
-    output.report(result, [f"{result['state'].capitalize()}: {', '.join(result['notes'])}"])
+def _decide(session: Session, name: str, accept: bool, keep: str = "", reason: str = "") -> None:
+    result = session.perform(decide, id=name, accept=accept, keep=keep, reason=reason)
+    lines = [f"{result['state'].capitalize()}: {', '.join(result['notes'])}"]
+    if "decision_reason" in result:
+        lines.append(f"Reason: {result['decision_reason']}")
+    if "decision" in result:
+        lines.append(f"`radar-hooks review undo {result['decision']}` takes it back.")
+    output.report(result, lines)
     output.warn_now(result)

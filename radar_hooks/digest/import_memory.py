@@ -67,9 +67,21 @@ def import_memory(
                 values = _header(memory, record.note_key)
                 written = add.create(writer, values, body_of(change["text"]))
             result = Imported(path=written["path"], changed=written["changed"])
+            if not change["note"]:
+                result["warnings"] = _queue_contradictions(writer, result["path"], memory)
         record.pieces[machine] = _keys(text)
         writer.put(_record_path(memory), {"note_key": record.note_key, "pieces": record.pieces})
     return result
+
+
+def _queue_contradictions(writer: Writer, path: str, memory: Memory) -> list[str]:
+    """Two machines' memories can disagree, and nobody has seen them side by side before."""
+    compared = add.compare(writer, path, memory["title"], memory["text"])
+    queued = [
+        f"{path} seems to contradict {conflict['path']}; see `radar-hooks review`"
+        for conflict in compared["conflicts"]
+    ]
+    return queued + compared["warnings"]
 
 
 def _flag_replaced_lines(writer: Writer, note_set: NoteSet, path: str) -> None:

@@ -17,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from radar_hooks.events.briefing_waiting import Waiting
     from radar_hooks.hosts.results import HookResult
     from radar_hooks.vault.marker import Vault
 
@@ -46,6 +47,7 @@ SLOW_IMPORTS = _SlowImports()
 class Briefing:
     def __init__(self, vault: Vault, host: str, send_draft: Callable[[HookResult], None]) -> None:
         self.note_count: int | None = None
+        self.waiting: Waiting | None = None
         self._root = vault.root
         self._language = vault.settings["language"]
         self._host = host
@@ -118,7 +120,11 @@ class Briefing:
                 gaps.append(f"{name} failed with {self._failures[name]}")
             else:
                 sections.append(self._sections[name])
+        if self.waiting and self.waiting.line:
+            sections.append([self.waiting.line])
         result: HookResult = {"outcome": "briefed", "context": within_budget(essential, sections)}
+        if self.waiting and self.waiting.line and self.waiting.line in result["context"]:
+            result["seen"] = self.waiting.to_store()
         if gaps:
             result["outcome"] = "incomplete"
             result["error"] = "; ".join(gaps)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from radar_hooks.base import local, spawn
@@ -9,6 +10,7 @@ from radar_hooks.events import background, briefing_basics, seen
 from radar_hooks.events.briefing import Briefing
 from radar_hooks.events.briefing_board import BoardSection
 from radar_hooks.events.briefing_project import ProjectSection
+from radar_hooks.events.briefing_waiting import Waiting
 from radar_hooks.vault import alarms, marker
 
 TYPE_CHECKING = False
@@ -67,7 +69,7 @@ def _prepare_session(vault: marker.Vault, config: Config, event: HookEvent) -> N
 def _open_index(briefing: Briefing, vault: marker.Vault) -> dict[str, Relations] | None:
     """Open what recall needs, so as to promise none that would fail. Return the relations."""
     from radar_hooks.search.lexicon import Lexicon
-    from radar_hooks.search.store import Index
+    from radar_hooks.search.store import WAITING, Index
 
     try:
         Lexicon()
@@ -76,5 +78,7 @@ def _open_index(briefing: Briefing, vault: marker.Vault) -> dict[str, Relations]
         briefing.fail("index", error)
         return None
     briefing.note_count = index.state["notes"]
+    counts = os.path.join(index.folder, WAITING)
+    briefing.waiting = Waiting(vault.root, counts, vault.settings["language"], time.time())
     briefing.put("index", [])
     return index.relations

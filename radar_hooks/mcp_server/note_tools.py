@@ -71,7 +71,7 @@ class NoteTools(Toolset):
         cite: list[str] | None = None,
         allow_secret: bool = False,
     ) -> Json:
-        """Write a new note. The result lists close existing notes.
+        """Write a new note. The result lists close notes, and `conflicts` queued for a person.
 
         `dated` can go out of date (prices, versions, limits); `durable` is a principle.
         `cite` names what it rests on: a note, note.md#Heading, file.py:10-20, a commit or a URL.

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from radar_hooks.base import lazy_re
 from radar_hooks.base.errors import Refused
@@ -13,6 +14,9 @@ from radar_hooks.vault import names
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, Written, body_of, line_of
 
+if TYPE_CHECKING:
+    from radar_hooks.notes.contradictions import Queued
+
 _MAX_TITLE = 300
 _MAX_TOPIC = 100
 _NAMES_TO_TRY = 100
@@ -21,6 +25,13 @@ _TYPE = lazy_re.compile(r"[\w -]{1,40}")
 
 class Added(Written):
     close: list[similar.CloseNote]
+    conflicts: NotRequired[list["Queued"]]
+
+
+class Compared(TypedDict):
+    close: list[similar.CloseNote]
+    conflicts: list["Queued"]
+    warnings: list[str]
 
 
 class _NameTaken(Exception):
@@ -46,12 +57,29 @@ def check_add(
         checks.checked_date(as_of)
 
 
+def compare(writer: Writer, path: str, title: str, body: str) -> Compared:
+    """Find the notes that are close to a new one, and queue those that it contradicts."""
+    close = similar.close_notes(writer.vault, title, body, path)
+    if not close:
+        return {"close": [], "conflicts": [], "warnings": []}
+    from radar_hooks.notes import contradictions  # slow, and most new notes do not need it
+
+    outcome = contradictions.queue(writer, path, close)
+    return {"close": close, "conflicts": outcome.conflicts, "warnings": outcome.warnings}
+
+
+def _compare_later(writer: Writer, path: str) -> Compared:
+    note = names.read_note(writer.vault, path)
+    return compare(writer, path, note.title, note.body)
+
+
 @operation(
     "add",
     only_adds=True,
     takes_text=True,
     sources=["cites"],
     leaves_mark=True,
+    finish=_compare_later,
     check_before_waiting=check_add,
 )
 def add(
@@ -87,10 +115,13 @@ def add(
     present = {**values, "topics": stated.values.get("topics")}
     merged = header_merge.merge(given, present, closed=values)
     written = create(writer, values | merged.values, pin.with_footnotes(merged.body, sources))
+    compared = compare(writer, written["path"], title, given.body)
+    date_warnings = similar.date_warnings(f"{title}\n{text}")
     return {
         **written,
-        "close": similar.close_notes(writer.vault, title, given.body, written["path"]),
-        "warnings": merged.warnings + similar.date_warnings(f"{title}\n{text}"),
+        "close": compared["close"],
+        "conflicts": compared["conflicts"],
+        "warnings": merged.warnings + date_warnings + compared["warnings"],
     }
 
 

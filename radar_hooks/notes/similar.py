@@ -24,10 +24,10 @@ _YEAR = r"(?: \d\d?(?:st|nd|rd|th)?)?,? (?:of )?(?:\d{4}|'\d\d)"
 _MONTH_WITHOUT_YEAR = lazy_re.compile(
     rf"(?:\b(?i:{_PREPOSITIONS}) |\d\.? )({_MONTH_NAMES})\b(?!{_YEAR})"
 )
-_NEGATION = lazy_re.compile(
+NEGATION = lazy_re.compile(
     r"\b(?:not|no|never|cannot|without|nicht|kein\w*|nie|niemals|ohne)\b|n['’]t\b", re.IGNORECASE
 )
-_NUMBER = lazy_re.compile(r"(?<![\w.])v?(\d+(?:[.,]\d+)*)")
+NUMBER = lazy_re.compile(r"(?<![\w.])v?(\d+(?:[.,]\d+)*)")
 _CLOSE_SHARE = 0.55  # of the shorter note's words
 _COMPARED_CHARS = 4000
 _COMPARED_NOTES = 5
@@ -82,13 +82,13 @@ def _words(terms: list[str]) -> set[str]:
 
 
 def _differences(new: str, old: str) -> list[str]:
-    new_numbers = set(_NUMBER.findall(new))
-    old_numbers = set(_NUMBER.findall(old))
+    new_numbers = set(NUMBER.findall(new))
+    old_numbers = set(NUMBER.findall(old))
     here = ", ".join(sorted(new_numbers - old_numbers)[:_MAX_NAMED])
     there = ", ".join(sorted(old_numbers - new_numbers)[:_MAX_NAMED])
     found = []
     if here and there:
         found.append(f"numbers or versions differ: {here} here, {there} there")
-    if bool(_NEGATION.search(new)) != bool(_NEGATION.search(old)):
+    if bool(NEGATION.search(new)) != bool(NEGATION.search(old)):
         found.append("negation differs")
     return found

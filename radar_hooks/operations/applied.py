@@ -76,7 +76,10 @@ def _earlier_result(writer: Writer, request: Request, kept: Result | None) -> Re
         return kept
     if kept and os.path.exists(writer.vault.path(kept["path"])):
         return kept
-    return find_mark(writer.vault.root, request.id) or kept
+    found = find_mark(writer.vault.root, request.id)
+    if found and not kept and request.operation.finish:
+        return {**found, **request.operation.finish(writer, found["path"])}
+    return found or kept
 
 
 def _recognised(writer: Writer, request: Request, tries: Tries) -> Result | None:

@@ -2,9 +2,8 @@
 
 from radar_hooks.base import folding
 from radar_hooks.base.errors import Refused
-from radar_hooks.catalog import index
+from radar_hooks.catalog import index, proposals
 from radar_hooks.notes import checks
-from radar_hooks.review import proposals
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
 

@@ -6,16 +6,18 @@ from radar_hooks.base import local
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import index, review_items
 from radar_hooks.catalog.review_items import ReviewItem
-from radar_hooks.review import queue, recheck, supersede
-from radar_hooks.vault import names
-from radar_hooks.vault.operation import operation
-from radar_hooks.vault.writer import Writer
+from radar_hooks.review import history, queue, recheck, supersede
+from radar_hooks.vault import lock, names, write
+from radar_hooks.vault.operation import State, operation
+from radar_hooks.vault.writer import Writer, line_of
 
 
 class Decided(TypedDict):
     id: str
     state: str
     notes: list[str]
+    decision: NotRequired[str]  # the id by which it is undone
+    decision_reason: NotRequired[str]
     # Accepting a note that is due rechecks it, which adds these.
     path: NotRequired[str]
     sha256: NotRequired[str]
@@ -24,25 +26,56 @@ class Decided(TypedDict):
     warnings: NotRequired[list[str]]
 
 
-@operation("decide", for_people=True, action="accept or reject")
-def decide(writer: Writer, id: str, accept: bool, keep: str = "") -> Decided:
-    note_set = index.note_set(writer.vault)
-    for item in review_items.open_items(note_set):
-        if item["id"] != id:
-            continue
-        if item["kind"] == "due":  # a damaged record whose notes cannot be made out
-            local.remove(writer.vault.path(review_items.path_of(id)))
-            return {"id": id, "state": "dropped", "notes": item["notes"]}
-        return _settle(writer, item, accept, keep)
-    for due in queue.due_notes(note_set, writer.now):
-        if due["id"] == id:
-            return _recheck(writer, id, due["notes"][0], accept)
+@operation(
+    "decide",
+    notes=["keep"],
+    for_people=True,
+    action="accept or reject",
+    sets=State("decision", ["id"]),
+    refuses_secrets=True,
+)
+def decide(
+    writer: Writer,
+    id: str,
+    accept: bool,
+    keep: str = "",
+    reason: str = "",
+    expect_shas: list[str] | None = None,
+) -> Decided:
+    """`expect_shas` are the SHA-256 of the item's notes as the person saw them."""
+    reason = line_of(reason, "reason") if reason.strip() else ""
+    with lock.hold(writer.vault, history.LOCK):
+        note_set = index.note_set(writer.vault)
+        for item in review_items.open_items(note_set):
+            if item["id"] != id:
+                continue
+            if item["kind"] == "due":  # a damaged record whose notes cannot be made out
+                local.remove(writer.vault.path(review_items.path_of(id)))
+                writer.touched.append(review_items.path_of(id))
+                return {"id": id, "state": "dropped", "notes": item["notes"]}
+            _check_unchanged(writer, item["notes"], expect_shas)
+            return _settle(writer, item, accept, keep, reason)
+        for due in queue.due_notes(note_set, writer.now):
+            if due["id"] == id:
+                _check_unchanged(writer, due["notes"], expect_shas)
+                return _recheck(writer, due, accept, reason)
     raise Refused(
         f"nothing with the id {id} awaits review", "`radar-hooks review` lists what does."
     )
 
 
-def _settle(writer: Writer, item: ReviewItem, accept: bool, keep: str) -> Decided:
+def _check_unchanged(writer: Writer, notes: list[str], expected: list[str] | None) -> None:
+    if expected is None:
+        return
+    present = [write.sha256(write.read(writer.vault, path) or b"") for path in notes]
+    if present != expected:
+        raise Refused(
+            f"nothing was decided: {' or '.join(notes)} has changed since it was shown",
+            "Read it again, and then decide.",
+        )
+
+
+def _settle(writer: Writer, item: ReviewItem, accept: bool, keep: str, reason: str) -> Decided:
     """Accepting a conflict ends it. With `keep`, that note also supersedes the other."""
     old, new = item["notes"]
     if keep:
@@ -54,19 +87,43 @@ def _settle(writer: Writer, item: ReviewItem, accept: bool, keep: str) -> Decide
             )
         if kept == old:
             old, new = new, old
-    state = "rejected"
+    record: ReviewItem = {**item, "state": "rejected", "decided": writer.signature, "retired": None}
+    record.pop("damaged", None)
     if accept:
-        state = "accepted"
+        record["state"] = "accepted"
         if keep or item["kind"] == "supersede":
-            supersede.retire(writer, old, new, item["reason"])
-    record = {**item, "state": state, "decided": writer.signature}
+            before = names.read_note(writer.vault, old)
+            supersede.retire(writer, old, new, reason or item["reason"])
+            record["retired"] = item["notes"].index(old)
+            if not before.header.texts("superseded_by"):
+                record["before"] = {
+                    "status": before.header.text("status"),
+                    "blank_line": before.body.startswith("\n"),
+                }
+    result = Decided(id=item["id"], state=record["state"], notes=item["notes"], decision=item["id"])
+    if reason:
+        record["decision_reason"] = reason
+        result["decision_reason"] = reason
     writer.put(review_items.path_of(item["id"]), record)
-    return {"id": item["id"], "state": state, "notes": item["notes"]}
+    return result
 
 
-def _recheck(writer: Writer, item_id: str, path: str, accept: bool) -> Decided:
+def _recheck(writer: Writer, item: queue.QueueItem, accept: bool, reason: str) -> Decided:
+    (path,) = item["notes"]
     if not accept:
         raise Refused(
             f"{path} is due, not proposed", "If it no longer holds, `correct` or `supersede` it."
         )
-    return {**recheck.recheck(writer, path), "id": item_id, "state": "rechecked", "notes": [path]}
+    before = names.read_note(writer.vault, path)
+    written = recheck.recheck(writer, path)
+    check = history.record_check(writer, before, written["sha256"], item["reason"], reason)
+    result: Decided = {
+        **written,
+        "id": item["id"],
+        "state": "rechecked",
+        "notes": [path],
+        "decision": check,
+    }
+    if reason:
+        result["decision_reason"] = reason
+    return result

@@ -2,10 +2,9 @@
 
 from radar_hooks.base import folding
 from radar_hooks.base.errors import Refused
-from radar_hooks.catalog import index, review_items
+from radar_hooks.catalog import index, proposals, review_items
 from radar_hooks.markdown import header, marks
 from radar_hooks.notes import checks
-from radar_hooks.review import proposals
 from radar_hooks.vault import header_splice, links, lock, names, splice
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.operation import operation

@@ -30,6 +30,7 @@ MIN_PAUSE = 15  # seconds between two refreshes
 MAX_DUTY = 0.05  # the share of time that refreshes may take
 EXCLUDED = "excluded"  # the label of each section of a note that the editor hides
 EDITOR_FILE = "editor.json"
+WAITING = "waiting.json"  # beside the index: how much awaits a person
 FIX = "Run `radar-hooks index`."
 
 

@@ -59,6 +59,16 @@ CARDS = Text(
     "Karten für diesen Rechner; vor Arbeitsbeginn beanspruchen: `board claim ID` "
     "({count}; `board list`)",
 )
+WAITING = Text(
+    "Waiting for the person: {what}. Tell them once that `radar-hooks desk` shows this. "
+    "It is their job, not yours.",
+    "Auf die Person wartet: {what}. Sag ihr einmal, dass `radar-hooks desk` das zeigt. "
+    "Es ist ihre Aufgabe, nicht deine.",
+)
+ONE_DECISION = Text("1 decision", "1 Entscheidung")
+DECISIONS = Text("{count} decisions", "{count} Entscheidungen")
+ONE_OLD_NOTE = Text("1 old inbox note", "1 alte Notiz in der Inbox")
+OLD_NOTES = Text("{count} old inbox notes", "{count} alte Notizen in der Inbox")
 
 NO_VAULT = Text(
     "Could not look at the vault ({why}), so cards and the project's state are "

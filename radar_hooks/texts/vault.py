@@ -14,3 +14,7 @@ MEMORY_CHANGED = Text(
     "Its memory file has changed. The entries at the end replace some of the earlier lines.",
     "Die Gedächtnisdatei wurde geändert. Die Einträge am Ende ersetzen einige frühere Zeilen.",
 )
+CONTRADICTS = Text(
+    "The new note says “{new}”, but the older one says “{old}”",
+    "Die neue Notiz sagt „{new}“, die ältere aber „{old}“",
+)

@@ -1,10 +1,10 @@
-"""Set one key in a note's header, and leave every other byte as it is."""
+"""Set or remove one key in a note's header, and leave every other byte as it is."""
 
 import yaml
 
 from radar_hooks.base import lazy_re
 from radar_hooks.base.errors import Refused
-from radar_hooks.markdown import header, header_text, header_yaml
+from radar_hooks.markdown import blocks, header, header_text, header_yaml
 from radar_hooks.vault import splice
 
 _FIRST_INDENT = lazy_re.compile(r"(?:[ \t]*(?:#.*)?[\r\n]+)*( *)")  # past blank lines and comments
@@ -22,6 +22,33 @@ def set_key(raw: str, newline: str, key: str, value: object) -> str:
     if after.problem or after.values != {**before.values, key.lower(): value}:
         raise Refused(
             f"`{key}` cannot be set without touching the rest of its header", "Set it in an editor."
+        )
+    return new
+
+
+def remove_key(raw: str, key: str) -> str:
+    """Take out the key's lines, and the header too if nothing else is in it."""
+    before = header.parse(raw)
+    if before.problem:
+        raise Refused(f"its header is broken ({before.problem})", "Mend the header in an editor.")
+    block = raw[before.start : before.end]
+    span = _value_span(block, key)
+    if not span:
+        return raw
+    above = blocks.split_lines(block[: span.start])[:-1]
+    rest_of_line, *below = blocks.split_lines(block[span.stop :])
+    if rest_of_line.strip():  # somebody's comment
+        above.append(rest_of_line.lstrip())
+    block = "".join(above + below)
+    if not block:
+        return raw[before.body_start :]
+    new = raw[: before.start] + block + raw[before.end :]
+    after = header.parse(new)
+    others = {name: value for name, value in before.values.items() if name != key.lower()}
+    if after.problem or after.values != others:
+        raise Refused(
+            f"`{key}` cannot be removed without touching the rest of its header",
+            "Remove it in an editor.",
         )
     return new
 

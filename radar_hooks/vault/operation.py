@@ -15,6 +15,7 @@ Arguments = Mapping[str, Any]
 # Who made each earlier try of a request, and when.
 Tries = Sequence[Signature]
 Recognise = Callable[[Writer, Arguments, Tries], Mapping[str, object] | None]
+Finish = Callable[[Writer, str], Mapping[str, object]]
 
 
 class State(NamedTuple):
@@ -56,6 +57,9 @@ class Operation(Generic[P, R]):
     # Some operations refuse a retry because of what the first try did. If that try was cut off
     # before its answer was kept, this function finds its work in the vault and returns the result.
     recognise: Recognise | None
+    # It has more to do once its note is written. If a try was cut off after the write, this
+    # function is given the note's path, does the rest, and returns what that adds to the result.
+    finish: Finish | None
     # Only text may wait in the outbox: a late claim or move would do harm. This function refuses
     # bad arguments without the vault, since nobody is there to ask when they are delivered.
     check_before_waiting: Callable[..., object] | None
@@ -91,6 +95,7 @@ def operation(
     leaves_mark: bool = False,
     repeatable: bool = False,
     recognise: Recognise | None = None,
+    finish: Finish | None = None,
     check_before_waiting: Callable[..., object] | None = None,
 ) -> Callable[[Callable[Concatenate[Writer, P], R]], Operation[P, R]]:
     """Declare a function to be an operation. `Operation` explains each rule."""
@@ -114,6 +119,7 @@ def operation(
             leaves_mark=leaves_mark,
             repeatable=repeatable,
             recognise=recognise,
+            finish=finish,
             check_before_waiting=check_before_waiting,
         )
         DECLARED[name] = record

@@ -151,6 +151,8 @@ class Tour:
         self.run("mute", "plans/backup.md")
         self.run("mute", case="list")
         self.run("unmute", "plans/backup.md")
+        latest = self.run("review decided")["decisions"][0]
+        self.as_person("review undo", latest["id"])
 
     def fail(self):
         self.run("read", "no-such-note", case="no such note")

@@ -34,7 +34,9 @@ def raise_item(
     sides = [names.read_note(writer.vault, path) for path in notes]
     marks = [setters.marks(side) for side in sides]
     for known in review_items.whole_items(writer.vault):
-        if known["kind"] != kind or not _is_about(note_set, known, notes, marks):
+        if known["kind"] != kind or "undone" in known:
+            continue
+        if not _is_about(note_set, known, notes, marks):
             continue
         if known["state"] == "rejected":
             raise _already_decided(known)
@@ -69,6 +71,8 @@ def raise_item(
             raise _IdTaken  # other notes had these names
         if known["state"] == "open":
             return old
+        if "undone" in known:
+            raise _IdTaken
         # Two notes can fall out again, and a person can have undone a supersession.
         if known["state"] == "accepted" and (
             kind == "conflict" or not note_set.successors(notes[0])
@@ -88,10 +92,10 @@ def raise_item(
 
 def _already_decided(item: ReviewItem) -> Refused:
     decided = item["decided"]
-    return Refused(
-        f"cannot raise it again: {decided['by']} {item['state']} this on {decided['at'][:10]}",
-        "If something is new, write it down in a new note.",
-    )
+    message = f"cannot raise it again: {decided['by']} {item['state']} this on {decided['at'][:10]}"
+    if "decision_reason" in item:
+        message += f" ({item['decision_reason']})"
+    return Refused(message, "If something is new, write it down in a new note.")
 
 
 def _is_about(
