@@ -251,9 +251,7 @@ def _markdown_link(style: Style, paragraph: _Paragraph, destination: _Destinatio
             break
     line, start = _position(paragraph, destination.start)
     end = start + len(written)
-    return Link(
-        style, _decoded(written), _decoded(fragment), line, start, end, destination.in_angles
-    )
+    return Link(style, decoded(written), decoded(fragment), line, start, end, destination.in_angles)
 
 
 def _wiki_link(paragraph: _Paragraph, wiki: re.Match[str]) -> Link:
@@ -271,5 +269,5 @@ def _position(paragraph: _Paragraph, place: int) -> tuple[int, int]:
     return line, place - paragraph.text.rfind("\n", 0, place) - 1
 
 
-def _decoded(written: str) -> str:
+def decoded(written: str) -> str:
     return unquote(_ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), written))

@@ -11,6 +11,7 @@ from radar_hooks.notes.add import add
 from radar_hooks.notes.append import append
 from radar_hooks.notes.correct import arguments, correct
 from radar_hooks.notes.move import move
+from radar_hooks.notes.move_notes import move_notes, with_only_note
 from radar_hooks.notes.read import read
 from radar_hooks.notes.revise import revise
 from radar_hooks.notes.set_key import set_key
@@ -148,12 +149,15 @@ class NoteTools(Toolset):
         return dict(session.caller(allow_secret).perform(revise, note, text, expect_sha, cites))
 
     @performs(move)
-    def move(self, call: Call, note: str, destination: str) -> Json:
+    def move(self, call: Call, note: str, destination: str, update_links: bool = False) -> Json:
         """File one note in another folder, when the person asked for that.
 
-        Lists the links that this breaks.
+        Lists the links that this breaks, or rewrites them with `update_links`.
         """
-        return dict(self._session(call).caller().perform(move, note, destination))
+        caller = self._session(call).caller()
+        if update_links:
+            return with_only_note(caller.perform(move_notes, [note], [destination], update_links))
+        return dict(caller.perform(move, note, destination))
 
 
 def _pages(text: str) -> list[str]:

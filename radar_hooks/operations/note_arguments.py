@@ -14,7 +14,9 @@ def portable(request: Request) -> Arguments:
     operation = request.operation
     arguments = dict(request.arguments)
     for name in (*operation.notes, *operation.paths):
-        if name in arguments:
+        if isinstance(arguments.get(name), list):
+            arguments[name] = [_within(request.root, given) for given in arguments[name]]
+        elif name in arguments:
             arguments[name] = _within(request.root, arguments[name])
     for name in operation.sources:
         if arguments.get(name):

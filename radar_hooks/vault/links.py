@@ -33,15 +33,18 @@ def targets(note: Note) -> Iterator[tuple[int, str]]:
 
 def note_target(style: links.Style, target: str) -> str:
     """Return what to ask the resolver for, or "" if the link cannot lead to a note."""
-    if not target or target.endswith("/") or "://" in target or _TEMPLATE.search(target):
-        return ""
-    if style != "wiki" and _ADDRESS.match(target):
-        return ""
-    if _ATTACHMENT.search(target):
+    if not is_local(style, target) or target.endswith("/") or _ATTACHMENT.search(target):
         return ""
     if style != "wiki" and not target.startswith("/"):
         return f"./{target}"
     return target
+
+
+def is_local(style: links.Style, target: str) -> bool:
+    """Tell whether a link names a file or folder, rather than an address or its own note."""
+    if not target or "://" in target or _TEMPLATE.search(target):
+        return False
+    return style == "wiki" or not _ADDRESS.match(target)
 
 
 def may_be_other_file(target: str) -> bool:
@@ -58,19 +61,34 @@ class Resolver:
     def __init__(self, paths: Iterable[str]) -> None:
         self._by_path = {fold(path): path for path in paths}
         self._by_ending: dict[str, str] = {}  # the shallowest path that ends so
+        self._shared_endings: set[str] = set()
         for folded in sorted(self._by_path, key=lambda path: (path.count("/"), path)):
             parts = folded.split("/")
             for start in range(len(parts)):
-                self._by_ending.setdefault("/".join(parts[start:]), folded)
+                ending = "/".join(parts[start:])
+                if self._by_ending.setdefault(ending, folded) != folded:
+                    self._shared_endings.add(ending)
 
     def find(self, source: str, target: str) -> str | None:
-        wanted = fold(names.with_suffix(target))
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(fold(source)), wanted))
-        rooted = posixpath.normpath(wanted).lstrip("/")
-        if wanted.startswith("/"):
+        beside, rooted = _places(source, target)
+        if target.startswith("/"):
             return self._by_path.get(rooted)
         anywhere = self._by_ending.get(rooted, rooted)
         for option in (beside, rooted, anywhere):
             if option in self._by_path:
                 return self._by_path[option]
         return None
+
+    def is_ambiguous(self, source: str, target: str) -> bool:
+        """Tell whether the target fits several notes, and is the exact path of none."""
+        beside, rooted = _places(source, target)
+        if beside in self._by_path or rooted in self._by_path:
+            return False
+        return rooted in self._shared_endings
+
+
+def _places(source: str, target: str) -> tuple[str, str]:
+    """Return the folded paths that the target has from its note, and from the vault's root."""
+    wanted = fold(names.with_suffix(target))
+    beside = posixpath.normpath(posixpath.join(posixpath.dirname(fold(source)), wanted))
+    return beside, posixpath.normpath(wanted).lstrip("/")

@@ -140,11 +140,14 @@ def with_suffix(path: str) -> str:
     return path + ".md"
 
 
-def resolve(vault: Vault, given: str) -> str:
-    """Find a note by its path, a link to it, or a file name or title that only one note has."""
+def resolve(vault: Vault, given: str, listed: listing.Listing | None = None) -> str:
+    """Find a note by its path, a link to it, or a file name or title that only one note has.
+
+    Who looks for many notes passes the vault's listing, which is otherwise made when needed.
+    """
     if links.unwrapped(given) != given.strip():
         return resolve_with_heading(vault, given)[0]
-    return _resolve_name(vault, given.strip())
+    return _resolve_name(vault, given.strip(), listed)
 
 
 def resolve_with_heading(vault: Vault, given: str) -> tuple[str, str]:
@@ -165,7 +168,7 @@ def resolve_with_heading(vault: Vault, given: str) -> tuple[str, str]:
     return _resolve_name(vault, given[: cuts[0]].strip()), given[cuts[0] + 1 :]
 
 
-def _resolve_name(vault: Vault, given: str) -> str:
+def _resolve_name(vault: Vault, given: str, listed: listing.Listing | None = None) -> str:
     if not given:
         raise Refused("no note was named", "Give a note's path or name.")
     try:
@@ -184,7 +187,7 @@ def _resolve_name(vault: Vault, given: str) -> str:
         _check_downloaded(vault, path)
     present = listing.Listing()
     if not os.path.isabs(given) or not listing.is_note(given):
-        present = listing.scan(vault)
+        present = listed or listing.scan(vault)
     evicted = sorted(path for path, why in present.skipped.items() if why == placeholders.REASON)
     paths = sorted([*present.notes, *filter(listing.is_note, evicted)])
     ending = "/" + fold(with_suffix(given.replace("\\", "/")))

@@ -254,7 +254,7 @@ def _move(vault: Vault, source: str, destination: str, held: list[Callable[[], b
         data = _wait_for_save(vault, source, data)
     if data is None:
         raise Refused(f"cannot move {source}: it is gone", "Look for it with `radar-hooks search`.")
-    if _is_taken(vault, destination, only_case):
+    if is_taken(vault, source, destination):
         raise Refused(f"cannot move {source}: {destination} exists", "Choose another name.")
     sharing.make_folder(vault, posixpath.dirname(destination))
     for still_locked in held:
@@ -275,9 +275,9 @@ def _move(vault: Vault, source: str, destination: str, held: list[Callable[[], b
     )
 
 
-def _is_taken(vault: Vault, path: str, only_case: bool) -> bool:
-    folder, name = os.path.split(vault.path(path))
+def is_taken(vault: Vault, source: str, destination: str) -> bool:
+    folder, name = os.path.split(vault.path(destination))
     present = local.names(folder)
-    if only_case:
+    if lock.file_key(source) == lock.file_key(destination):  # only the letter case changes
         return name in present
     return fold(name) in map(fold, present)

@@ -35,12 +35,17 @@ def show(lines: Sequence[str]) -> None:
 
 
 def report_write(result: "Written", verb: str, more: Sequence[str] = ()) -> None:
+    report(result, [written_line(result, verb), *delivered_lines(result), *more])
+
+
+def written_line(result: "Written", verb: str) -> str:
     if not result["changed"]:
         verb = "Already in place in"
-    lines = [f"{verb} {result['path']} (read back, sha256 {result['sha256']})"]
-    for path in _added_texts(result, "delivered"):
-        lines.append(f"Delivered from the outbox: {path}")
-    report(result, [*lines, *more])
+    return f"{verb} {result['path']} (read back, sha256 {result['sha256']})"
+
+
+def delivered_lines(result: Mapping[str, object]) -> list[str]:
+    return [f"Delivered from the outbox: {path}" for path in _added_texts(result, "delivered")]
 
 
 def step_lines(steps: Sequence[str], dry_run: bool) -> list[str]:

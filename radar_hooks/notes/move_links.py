@@ -1,0 +1,179 @@
+"""Plan and make the changes by which links and citations follow a batch of moves."""
+
+import json
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from radar_hooks.base.decoding import decode
+from radar_hooks.base.errors import NotWritten, Refused, cause
+from radar_hooks.catalog import setters
+from radar_hooks.markdown.note import Note
+from radar_hooks.notes.move import BrokenLink, not_listed, not_searched
+from radar_hooks.notes.move_journal import Rewrite
+from radar_hooks.sources import parse, repin
+from radar_hooks.vault import contents, listing, names, relinking, write
+from radar_hooks.vault.listing import Listing
+from radar_hooks.vault.note_set import NoteSet
+from radar_hooks.vault.relinking import Moves, Relinker, Targets
+from radar_hooks.vault.writer import Writer
+
+
+class Updated(TypedDict):
+    path: str
+    links: int
+
+
+@dataclass
+class Outcome:
+    updated: list[Updated] = field(default_factory=list)
+    broken_links: list[BrokenLink] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    worth_retrying: bool = False
+
+
+class LinkUpdate:
+    """Making one reads every note once and writes nothing. Notes go by their paths afterwards.
+
+    `present` may show some of the moves done. `begun` is what an interrupted run had planned.
+    """
+
+    def __init__(
+        self,
+        writer: Writer,
+        present: Listing,
+        moves: Moves,
+        long_done: Moves,
+        begun: dict[str, Rewrite],
+    ) -> None:
+        self._writer = writer
+        self._moves = moves
+        self._begun = begun
+        self._origins = {target: source for source, target in {**long_done, **moves}.items()}
+        known = [*present.notes, *filter(listing.is_note, present.skipped)]
+        self._paths = {moves.get(path, path) for path in known} | self._origins.keys()
+        self._relinker = Relinker(writer.vault, self._paths, moves, long_done)
+        self._changes: dict[str, repin.Change] = {}  # by the old path
+        self._citing: list[Note] = []
+        self._due: list[str] = []
+        self._outcome = Outcome(warnings=not_listed(present))
+        self.rewrites = dict(begun)
+        self._read_all(present)
+
+    def _read_all(self, present: Listing) -> None:
+        sizes = {path: signature.size for path, signature in present.notes.items()}
+        for path, data in contents.read(self._writer.vault, sizes):
+            path = self._moves.get(path, path)
+            try:
+                if isinstance(data, OSError):
+                    raise data
+                text = decode(data).text
+            except (OSError, ValueError) as error:
+                self._outcome.warnings.append(not_searched(path, cause(error)))
+                continue
+            has_links = self._relinker.may_concern(path, text)
+            may_cite = "sources" in text.lower()
+            if not has_links and not may_cite and path not in self._origins:
+                continue
+            note = Note(path, data)
+            if parse.listed(note):
+                self._citing.append(note)
+            self._plan(note, self._targets(note) if has_links else {})
+
+    def _targets(self, note: Note) -> Targets:
+        begun = self._begun.get(note.path)
+        if begun and begun["before"] != _link_hash(note):
+            return self._relinker.targets(note, settled=begun["written"])
+        return self._relinker.targets(note)
+
+    def _plan(self, note: Note, targets: Targets) -> None:
+        new = note
+        if targets:
+            try:
+                new = relinking.rewritten(note, targets)
+            except Refused as error:
+                self._give_up(note.path, targets, error.message)
+            else:
+                self._due.append(note.path)
+                fresh = Rewrite(before=_link_hash(note), written=[])
+                planned = self.rewrites.get(note.path, fresh)
+                written = sorted({*planned["written"], *targets.values()})
+                self.rewrites[note.path] = Rewrite(before=planned["before"], written=written)
+        origin = self._origins.get(note.path, note.path)
+        if new is not note or origin != note.path:
+            self._changes[origin] = repin.Change(Note(origin, note.data), new)
+
+    def _give_up(self, path: str, targets: Targets, why: str) -> None:
+        self._outcome.warnings.append(f"the links in {path} were not updated: {why}")
+        for link in targets:
+            self._outcome.broken_links.append(
+                {"path": path, "line": link.line + 1, "link": link.target}
+            )
+
+    def carry_out(self, records: setters.Records) -> Outcome:
+        """Citations go first: once a note is rewritten, nothing tells which of them were fresh."""
+        repins = self._repins()
+        for path, changes in repins.items():
+            self._repin(path, changes)
+        failed = {path for path in self._due if not self._rewrite(path, records)}
+        for path, changes in repins.items():
+            in_vain = [one for one in changes if one.cited in failed and one.key == "version"]
+            self._repin(path, [one.reversed() for one in in_vain])
+        return self._outcome
+
+    def _repins(self) -> dict[str, list[repin.Repin]]:
+        if not self._citing:
+            return {}
+        ids = {
+            path: {"_id": change.old.header.text("id")}
+            for path, change in self._changes.items()
+            if change.old.header.text("id")
+        }
+        old_paths = {self._origins.get(path, path): () for path in self._paths}
+        before = NoteSet(self._writer.vault, ids, old_paths, cache="")
+        found = {}
+        for note in self._citing:
+            origin = self._origins.get(note.path, note.path)
+            found[note.path] = repin.needed(note, origin, before, self._changes)
+        return found
+
+    def _repin(self, path: str, repins: list[repin.Repin]) -> None:
+        if not repins:
+            return
+        try:
+            self._writer.rewrite(path, lambda old: repin.apply(path, old, repins))
+        except (Refused, NotWritten) as error:
+            self._outcome.warnings.append(
+                f"the sources of {path} were not updated, so it may count as stale: {error.message}"
+            )
+
+    def _rewrite(self, path: str, records: setters.Records) -> bool:
+        """The targets are worked out again, since an editor may have saved the note meanwhile."""
+        planned = self._changes[self._origins.get(path, path)].old
+        targets = self._targets(Note(path, planned.data))
+
+        def change(old: bytes | None) -> bytes:
+            nonlocal targets
+            note = names.parse_note(path, old)
+            targets = self._targets(note)
+            new = relinking.rewritten(note, targets)
+            # This comes first, so that an agent's words never stand there without their record.
+            setters.carry(self._writer, new, records.for_note(note))
+            return new.data
+
+        try:
+            self._writer.rewrite(path, change)
+        except (Refused, NotWritten) as error:
+            self._give_up(path, targets, error.message)
+            self._outcome.worth_retrying = True
+            return False
+        left = {link: target for link, target in targets.items() if not target}
+        if left:
+            self._give_up(path, left, "a wiki link cannot hold the new path")
+        if len(targets) > len(left):
+            self._outcome.updated.append({"path": path, "links": len(targets) - len(left)})
+        return True
+
+
+def _link_hash(note: Note) -> str:
+    targets = [link.target for link in relinking.links_of(note)]
+    return write.sha256(json.dumps(targets).encode())

@@ -1,0 +1,217 @@
+"""File several notes at once, and let the links follow them."""
+
+import contextlib
+import os
+from typing import TypedDict
+
+from radar_hooks.base.errors import NotWritten, Refused
+from radar_hooks.base.folding import compose, fold
+from radar_hooks.catalog import review_items, setters
+from radar_hooks.notes import move, move_journal, mute
+from radar_hooks.notes.move import BrokenLink, Filed
+from radar_hooks.notes.move_journal import Journal
+from radar_hooks.notes.move_links import LinkUpdate, Outcome, Updated
+from radar_hooks.vault import listing, lock, muted, names, versions, write
+from radar_hooks.vault.listing import Listing
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.operation import operation
+from radar_hooks.vault.relinking import Moves
+from radar_hooks.vault.writer import Writer
+
+_ONE_BATCH_AT_A_TIME = ".radar/moving"
+
+
+class MovedNotes(TypedDict):
+    moved: list[Filed]
+    updated: list[Updated]
+    broken_links: list[BrokenLink]
+    warnings: list[str]
+
+
+@operation(
+    "move_notes",
+    notes=["notes"],
+    paths=["destinations"],
+    destructive=True,
+    refuses_secrets=True,
+    repeatable=True,
+)
+def move_notes(
+    writer: Writer,
+    notes: list[str],
+    destinations: list[str],
+    update_links: bool = False,
+    expect_shas: list[str] | None = None,
+) -> MovedNotes:
+    """Each note has its destination, and may have the SHA-256 that its caller has seen."""
+    vault = writer.vault
+    if not notes or len(destinations) != len(notes) or len(expect_shas or notes) != len(notes):
+        raise Refused("each note needs one destination", "Name the notes and where they go.")
+    write.check_format(vault)
+    with lock.hold(vault, _ONE_BATCH_AT_A_TIME):
+        present = listing.scan(vault)
+        interrupted = move_journal.read(vault)
+        wanted: dict[str, str] = {}
+        for place, (note, destination) in enumerate(zip(notes, destinations, strict=True)):
+            source, target = _find(vault, present, interrupted, note, destination)
+            if wanted.setdefault(source, target) != target:
+                raise Refused(f"cannot move {source} to two places", "Name it once.")
+            if expect_shas:
+                _check_unchanged(vault, source, expect_shas[place])
+        waiting = _waiting(vault, wanted)
+        _check_names_are_free(vault, waiting, wanted)
+        outcomes = _carry_out(writer, present, interrupted, wanted, update_links)
+    warnings = [warning for outcome in outcomes for warning in outcome.warnings]
+    return {
+        "moved": [_filed(vault, source, wanted[source], source in waiting) for source in wanted],
+        "updated": [note for outcome in outcomes for note in outcome.updated],
+        "broken_links": [link for outcome in outcomes for link in outcome.broken_links],
+        "warnings": list(dict.fromkeys(warnings)),
+    }
+
+
+def with_only_note(result: MovedNotes) -> dict[str, object]:
+    """Give the result for a single note the keys that `move` has."""
+    if len(result["moved"]) == 1:
+        return {**result["moved"][0], **result}
+    return dict(result)
+
+
+def _find(
+    vault: Vault, present: Listing, interrupted: Journal | None, note: str, destination: str
+) -> tuple[str, str]:
+    """Return the note's old and new path. It may be at the new one already."""
+    gone = ""
+    with contextlib.suppress(Refused):  # a title need not be a path
+        gone = names.confined(vault, names.with_suffix(names.relative(vault.root, note)))
+    if interrupted and gone in interrupted["moves"]:
+        target = move.target_path(vault, gone, destination)
+        if move_journal.has_moved(vault, gone, target):
+            return gone, target
+    try:
+        source = names.resolve(vault, note, present)
+    except names.NoSuchNote:
+        if not gone:
+            raise
+        target = move.target_path(vault, gone, destination)
+        if not move_journal.has_moved(vault, gone, target):
+            raise
+        return gone, target
+    move.check_movable(vault, source)
+    return source, move.target_path(vault, source, destination)
+
+
+def _check_unchanged(vault: Vault, source: str, expected: str) -> None:
+    data = write.read(vault, source)
+    if expected and data is not None and write.sha256(data) != expected:
+        raise Refused(
+            f"nothing was moved: {source} has changed since it was read", "Read it again."
+        )
+
+
+def _waiting(vault: Vault, wanted: Moves) -> dict[str, str]:
+    return {
+        source: target
+        for source, target in wanted.items()
+        if source != target and not move_journal.has_moved(vault, source, target)
+    }
+
+
+def _check_names_are_free(vault: Vault, waiting: Moves, wanted: Moves) -> None:
+    clashes = []
+    claimed: dict[str, str] = {}
+    for source, target in wanted.items():
+        rival = claimed.setdefault(fold(target), source)
+        folders = [folder.rstrip("/") for folder in listing.folders_above(target)]
+        files = [folder for folder in folders if os.path.isfile(vault.path(folder))]
+        if rival != source:
+            clashes.append(f"{rival} and {source} would both be {target}")
+        elif files:
+            clashes.append(f"{files[0]} is a file, not a folder")
+        elif source in waiting and write.is_taken(vault, source, target):
+            clashes.append(f"{target} exists")
+    if clashes:
+        why = "; ".join(dict.fromkeys(clashes))
+        raise Refused(f"nothing was moved: {why}", "Choose another name or folder.")
+
+
+def _carry_out(
+    writer: Writer, present: Listing, interrupted: Journal | None, wanted: Moves, update_links: bool
+) -> list[Outcome]:
+    vault = writer.vault
+    outcomes = []
+    if interrupted:
+        # Of its notes that have not moved yet, only those go that are asked for again.
+        interrupted["moves"] = {
+            source: target
+            for source, target in interrupted["moves"].items()
+            if wanted.get(source) == target or move_journal.has_moved(vault, source, target)
+        }
+        outcomes.append(_run(writer, present, interrupted, {}))
+        if update_links == interrupted["update_links"] or not update_links:
+            finished = interrupted["moves"].items()
+            wanted = dict(pair for pair in wanted.items() if pair not in finished)
+        present = listing.scan(vault)
+    wanted = {source: target for source, target in wanted.items() if source != target}
+    if wanted:
+        moves = _waiting(vault, wanted)
+        long_done = {source: wanted[source] for source in wanted if source not in moves}
+        journal = Journal(moves=moves, update_links=update_links, rewrites={})
+        outcomes.append(_run(writer, present, journal, long_done))
+    return outcomes
+
+
+def _run(writer: Writer, present: Listing, journal: Journal, long_done: Moves) -> Outcome:
+    """No link is rewritten before every note has moved, so a new run can tell what each meant."""
+    vault = writer.vault
+    moves = journal["moves"]
+    waiting = _waiting(vault, moves)
+    for source in waiting.keys() - present.notes.keys():  # an ignored note can be moved too
+        present.notes[source] = listing.signature(os.stat(vault.path(source)))
+    update = None
+    if journal["update_links"]:
+        update = LinkUpdate(writer, present, moves, long_done, journal["rewrites"])
+        journal["rewrites"] = update.rewrites
+    move_journal.keep(writer, journal)
+    origins = {target: source for source, target in moves.items()}
+    old_paths = [origins.get(path, path) for path in present.notes]
+    records = setters.Records(vault, old_paths)
+    _move_all(writer, journal, waiting, records)
+    if update:
+        outcome = update.carry_out(records)
+    else:
+        broken, unread = move.broken_links(vault, old_paths, moves)
+        outcome = Outcome(broken_links=broken, warnings=[*move.not_listed(present), *unread])
+    if not outcome.worth_retrying:
+        move_journal.close(vault)
+    return outcome
+
+
+def _move_all(writer: Writer, journal: Journal, waiting: Moves, records: setters.Records) -> None:
+    vault = writer.vault
+    items = review_items.whole_items(vault)
+    under_review = {fold(path) for item in items for path in item["notes"]}
+    for source, target in journal["moves"].items():
+        if writer.abandoned:
+            raise NotWritten(f"did not move {source}: the drive took too long")
+        if source in waiting:
+            try:
+                writer.note_receipt(write.move(vault, source, target))
+            except (Refused, NotWritten) as error:
+                fix = f"{error.fix} Then run the same move again, which finishes the others."
+                raise type(error)(error.message, fix) from error
+        else:
+            versions.follow(vault, source, target)
+        writer.touched += [source, target]
+        with contextlib.suppress(Refused):  # a file that is no text can still be moved
+            note = names.read_note(vault, target)
+            setters.carry(writer, note, records.for_note(names.parse_note(source, note.data)))
+        if fold(source) in under_review:
+            review_items.follow(writer, source, target)
+        if source in waiting or compose(source) in muted.listed(vault):
+            mute.follow(writer, source, target)
+
+
+def _filed(vault: Vault, source: str, target: str, changed: bool) -> Filed:
+    sha256 = write.sha256(write.read(vault, target) or b"")
+    return {"path": target, "sha256": sha256, "changed": changed, "from": source}
