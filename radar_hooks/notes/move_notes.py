@@ -41,23 +41,20 @@ def move_notes(
     notes: list[str],
     destinations: list[str],
     update_links: bool = False,
-    expect_shas: list[str] | None = None,
 ) -> MovedNotes:
-    """Each note has its destination, and may have the SHA-256 that its caller has seen."""
+    """Each note has a destination of its own."""
     vault = writer.vault
-    if not notes or len(destinations) != len(notes) or len(expect_shas or notes) != len(notes):
+    if not notes or len(destinations) != len(notes):
         raise Refused("each note needs one destination", "Name the notes and where they go.")
     write.check_format(vault)
     with lock.hold(vault, _ONE_BATCH_AT_A_TIME):
         present = listing.scan(vault)
         interrupted = move_journal.read(vault)
         wanted: dict[str, str] = {}
-        for place, (note, destination) in enumerate(zip(notes, destinations, strict=True)):
+        for note, destination in zip(notes, destinations, strict=True):
             source, target = _find(vault, present, interrupted, note, destination)
             if wanted.setdefault(source, target) != target:
                 raise Refused(f"cannot move {source} to two places", "Name it once.")
-            if expect_shas:
-                _check_unchanged(vault, source, expect_shas[place])
         waiting = _waiting(vault, wanted)
         _check_names_are_free(vault, waiting, wanted)
         outcomes = _carry_out(writer, present, interrupted, wanted, update_links)
@@ -99,14 +96,6 @@ def _find(
         return gone, target
     move.check_movable(vault, source)
     return source, move.target_path(vault, source, destination)
-
-
-def _check_unchanged(vault: Vault, source: str, expected: str) -> None:
-    data = write.read(vault, source)
-    if expected and data is not None and write.sha256(data) != expected:
-        raise Refused(
-            f"nothing was moved: {source} has changed since it was read", "Read it again."
-        )
 
 
 def _waiting(vault: Vault, wanted: Moves) -> dict[str, str]:

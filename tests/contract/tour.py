@@ -151,6 +151,7 @@ class Tour:
         self.run("mute", "plans/backup.md")
         self.run("mute", case="list")
         self.run("unmute", "plans/backup.md")
+        self.run("move", "--update-links", "storage/export.md", "infra", case="with links")
         latest = self.run("review decided")["decisions"][0]
         self.as_person("review undo", latest["id"])
 

@@ -49,7 +49,7 @@ def test_a_tool_has_every_parameter_of_its_operation(listed):
 def test_agents_have_a_tool_for_what_they_may_do_and_for_nothing_else():
     for_agents = {name for name, one in registry.every_operation().items() if not one.for_people}
     with_a_tool = {operation.name for operation in TOOLS.values() if operation}
-    assert with_a_tool == for_agents - WITHOUT_A_TOOL
+    assert with_a_tool == for_agents - WITHOUT_A_TOOL - {"move_notes"}  # `move` performs it too
 
 
 def test_only_three_tools_make_a_host_ask(listed):
@@ -141,3 +141,10 @@ def test_a_bug_in_a_tool_leaves_a_traceback(run, monkeypatch):
     monkeypatch.setattr(server.config, "load", lambda: 1 / 0)
     assert "ZeroDivisionError" in run(lambda call: call.error("review"))
     assert "in review" in logged_bugs()
+
+
+def test_move_can_update_links(run, vault):
+    (vault / "links.md").write_text("[[infra/drucker]]\n")
+    result = run(lambda call: call("move", note="drucker", destination="büro", update_links=True))
+    assert result["path"] == "büro/drucker.md"
+    assert (vault / "links.md").read_text(encoding="utf-8") == "[[büro/drucker]]\n"
