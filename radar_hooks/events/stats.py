@@ -1,6 +1,7 @@
 """Whether the prompt hook helps, by this machine's usage log. The vault is not touched."""
 
 import contextlib
+import datetime
 import math
 from collections import Counter
 from collections.abc import Iterator
@@ -30,6 +31,27 @@ class Stats(TypedDict):
     opened: int
     notes: list[NoteStats]  # every note that was shown, the most frequent first
     never_opened: list[NoteStats]
+
+
+class Day(TypedDict):
+    day: str  # by this machine's clock, as 2026-01-31
+    prompts: int
+    spoke: int
+
+
+def by_day(root: str, first: datetime.date, last: datetime.date) -> list[Day]:
+    """Return every day from the first to the last, also those without a prompt."""
+    days = {}
+    for number in range((last - first).days + 1):
+        day = first + datetime.timedelta(days=number)
+        days[day] = Day(day=day.isoformat(), prompts=0, spoke=0)
+    for use in _uses(root):
+        counts = days.get(datetime.date.fromtimestamp(use["at"]))
+        if counts and "shown" in use:
+            counts["prompts"] += 1
+            if use["shown"]:
+                counts["spoke"] += 1
+    return list(days.values())
 
 
 def stats(config: Config, since: float) -> Stats:

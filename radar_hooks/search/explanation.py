@@ -6,9 +6,20 @@ from radar_hooks.search.recall import Recall
 from radar_hooks.search.records import ExplainedTerm, Explanation, Hit
 from radar_hooks.search.signals import Candidate
 
+# What a prompt comes to, beside the kinds in `chores`.
+MACHINE_MADE = "machine-made"
+NO_SUBJECT = "no-subject"
+NO_MATCH = "no-match"
+PASSES = "passes"
+IDENTIFIER = "identifier"  # it does not pass the gate, but a note holds a rare name in it
+TOO_WEAK = "too-weak"
+
 _MAX_TERMS = 60
 _NO_SUBJECT = "the prompt has no word that names a subject"
-_CHORES = {
+_NOT_JUDGED = {
+    MACHINE_MADE: "it is a task notification",
+    NO_SUBJECT: _NO_SUBJECT,
+    NO_MATCH: "no note holds any of its terms",
     chores.COMMAND: "the prompt is a chore: a bare slash command",
     chores.LINK: "the prompt is a chore: a bare link, which only a note that cites it answers",
     chores.ROUTINE: "the prompt is a chore: routine work, such as a commit",
@@ -30,12 +41,11 @@ def add_to_hit(hit: Hit, candidate: Candidate) -> None:
 
 
 def for_hook(hook: Recall, asked: str, setting: str) -> Explanation:
-    if prompt.is_machine_made(asked):
-        paths = []
-        why = "it is a task notification"
-    else:
+    found = outcome(hook, asked)
+    paths = []
+    if found != MACHINE_MADE:
         paths = [hit["path"] for hit in hook.hits]
-        why = _reason(hook, setting)
+    why = _reason(hook, found, setting)
     terms = [
         ExplainedTerm(term=word.text, sections=word.sections, weight=round(word.weight, 2))
         for word in weightiest_first(hook.query.all_words)[:_MAX_TERMS]
@@ -47,19 +57,32 @@ def for_hook(hook: Recall, asked: str, setting: str) -> Explanation:
     }
 
 
-def _reason(hook: Recall, setting: str) -> str:
+def outcome(hook: Recall, asked: str) -> str:
+    """Return what the prompt comes to. One that passes may still have all its notes withheld."""
+    if prompt.is_machine_made(asked):
+        return MACHINE_MADE
     if hook.chore and not hook.hits:
-        return _CHORES[hook.chore]
+        return hook.chore
     if not hook.query.all_words:
-        return _NO_SUBJECT
+        return NO_SUBJECT
+    if not hook.verdict.signals and not hook.decision.withheld:
+        return NO_MATCH
+    if hook.verdict.passes:
+        return PASSES
+    if hook.hits:
+        return IDENTIFIER
+    return TOO_WEAK
+
+
+def _reason(hook: Recall, found: str, setting: str) -> str:
+    if found in _NOT_JUDGED:
+        return _NOT_JUDGED[found]
     verdict = hook.verdict
-    if not verdict.signals and not hook.decision.withheld:
-        return "no note holds any of its terms"
-    if verdict.passes:
+    if found == PASSES:
         reason = f"the gate's {verdict.chance:.2f} is above {verdict.threshold} ({setting})"
     else:
         reason = f"the gate's {verdict.chance:.2f} is below {verdict.threshold} ({setting})"
-        if hook.hits:
+        if found == IDENTIFIER:
             identifiers = ", ".join(word.text for word in hook.query.identifiers)
             reason += f", but a note holds {identifiers}"
     parts = [reason]

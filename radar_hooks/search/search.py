@@ -79,13 +79,22 @@ def search(
     if "fallback" in mode:
         result["fallback"] = mode["fallback"]
     if explain:
-        hook_meaning = None
-        if mode["mode"] == "semantic":
-            hook_meaning = Meaning(model, vault.root, asked)
-        conversation = Conversation(muted=muted.paths(vault))
-        hook = Recall(vault, index, asked, explain, project, hook_meaning, conversation)
+        if mode["mode"] != "semantic":
+            model = ""
+        hook = first_prompt(vault, index, asked, explain, project, model)
         result["explain"] = explanation.for_hook(hook, asked, explain)
     return result
+
+
+def first_prompt(
+    vault: Vault, index: Index, asked: str, setting: str, project: str, model: str
+) -> Recall:
+    """Return what the hook makes of a conversation's first prompt. Nothing is logged."""
+    meaning = None
+    if model:
+        meaning = Meaning(model, vault.root, asked)
+    conversation = Conversation(muted=muted.paths(vault))
+    return Recall(vault, index, asked, setting, project, meaning, conversation)
 
 
 def _is_typed(asked: str) -> bool:
