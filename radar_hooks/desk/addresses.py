@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit, urlunsplit
 
+HERE = "here"  # the id of the block in a note that a link points at
 # These belong to one request, and no link carries them on.
 _PASSING = ("token", "said")
 
@@ -26,3 +27,16 @@ def own(address: str) -> str:
     if is_path and address.isprintable() and "\\" not in address:
         return address
     return "/"
+
+
+def note(path: str, heading: str = "", line: int = 0) -> str:
+    """`heading` may also be a block id with its ^. Lines are counted from 1."""
+    if heading:
+        return url(f"/note#{HERE}", path=path, heading=heading)
+    if line:
+        return url(f"/note#{HERE}", path=path, line=line)
+    return url("/note", path=path)
+
+
+def image(note_path: str, name: str) -> str:
+    return url("/image", note=note_path, name=name)

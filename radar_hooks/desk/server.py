@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.records import Config
-from radar_hooks.desk import pages, rendering, routes
+from radar_hooks.desk import pages, routes, templating
 from radar_hooks.desk.access import Access, Keys
 from radar_hooks.desk.state import Desk
 
@@ -30,7 +30,7 @@ def page_routes() -> list[BaseRoute]:
 
 
 def application(desk: Desk) -> ASGIApp:
-    static = Mount("/static", StaticFiles(directory=rendering.STATIC))
+    static = Mount("/static", StaticFiles(directory=templating.STATIC))
     app = Starlette(
         routes=[*page_routes(), static],
         exception_handlers={HTTPStatus.NOT_FOUND: routes.not_found},

@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from radar_hooks.desk import addresses, looking, rendering
+from radar_hooks.desk import addresses, looking, templating
 from radar_hooks.desk.messages import Message, Typed
 from radar_hooks.desk.state import Desk
 from radar_hooks.operations.caller import Caller
@@ -122,15 +122,15 @@ class Visit:
         """Fill a template, in which `t` is the module `words` in the person's language."""
         message = self.desk.messages.find(self.query("said"))
         frame = {
-            "t": rendering.Words(words, self.language),
-            "common": rendering.Words(common, self.language),
+            "t": templating.Words(words, self.language),
+            "common": templating.Words(common, self.language),
             "language": self.language,
             "say": self.say,
             "here": functools.partial(addresses.url, self.address),
             "typed": Typed(message),
             "visit": self,
             "frame_message": message,
-            "frame_stylesheets": rendering.stylesheets(words),
+            "frame_stylesheets": templating.stylesheets(words),
         }
-        page = rendering.environment().get_template(template).render({**frame, **values})
+        page = templating.environment().get_template(template).render({**frame, **values})
         return HTMLResponse(page.encode(errors="replace"))  # a file's name may be no Unicode

@@ -26,7 +26,7 @@ class NoteSet:
         self.cache = cache  # a folder that goes with the index
 
     @cached_property
-    def _resolver(self) -> links.Resolver:
+    def resolver(self) -> links.Resolver:
         return links.Resolver(self.signatures)
 
     @cached_property
@@ -42,10 +42,10 @@ class NoteSet:
         is_from_root = target.startswith("/") or not beside
         if is_from_root and target.lstrip("/") in self.signatures:
             return target.lstrip("/")
-        found = self._resolver.find(beside, target) or self._by_id.get(note_id)
+        found = self.resolver.find(beside, target) or self._by_id.get(note_id)
         if found or note_id:
             return found
-        return self._resolver.find("", target.rpartition("/")[2])
+        return self.resolver.find("", target.rpartition("/")[2])
 
     def successors(self, path: str) -> list[str]:
         """Return the chain of notes that replaced this one, as far as it leads somewhere new."""
