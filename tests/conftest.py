@@ -5,6 +5,7 @@ import tempfile
 import pytest
 from hypothesis import HealthCheck, settings
 from support.desk import browser, desk, desks, page  # noqa: F401 - fixtures
+from hypothesis.internal.conjecture import providers
 from support.drive import Drives
 from support.machine import NOTES, Machine, write_notes
 
@@ -17,6 +18,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+# Hypothesis also draws the constants of whichever of our modules are loaded. The examples would
+# then depend on the tests that ran before, despite the fixed seed.
+providers._get_local_constants = lambda: providers._local_constants
 
 # No test sees more of the caller's environment: no host variable, no key, no real home.
 _KEPT = ("PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP", "TMPDIR", "PYTEST_")

@@ -1,9 +1,9 @@
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from radar_hooks.markdown import header
 from radar_hooks.markdown.note import Note
-from radar_hooks.search import sections
+from radar_hooks.search import sections, unseen
 
 SCRAPS = [
     "---\n",
@@ -29,6 +29,7 @@ MARKDOWN = st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=30).
 
 
 @given(MARKDOWN)
+@example("a: \x1b---\n")
 def test_every_indexed_line_stands_where_its_number_says(text):
     note = Note("n.md", text.replace("\0", "").encode())
     for section in sections.cut(note):
@@ -36,7 +37,7 @@ def test_every_indexed_line_stands_where_its_number_says(text):
             0, len(section.lines) - 1
         )
         assert all(
-            line in note.lines[number - 1]
+            line in unseen.for_showing(note.lines[number - 1])
             for number, line in zip(section.numbers, section.lines, strict=True)
         )
 
