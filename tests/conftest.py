@@ -4,8 +4,8 @@ import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support.desk import browser, desk, desks, page  # noqa: F401 - fixtures
 from hypothesis.internal.conjecture import providers
+from support.desk import browser, desk, desks, page  # noqa: F401 - fixtures
 from support.drive import Drives
 from support.machine import NOTES, Machine, write_notes
 
