@@ -5,4 +5,4 @@ cd -- "$(dirname -- "$0")"
 . scripts/environment.sh
 make_environment .venv
 install_into .venv --editable '.[test]'
-exec .venv/bin/python -m pytest -n auto -m "not slow and not network and not clients" "$@"
+exec .venv/bin/python -m pytest -n auto --dist worksteal -m "not slow and not network and not clients" "$@"
