@@ -17,6 +17,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple, NoReturn, ParamSpec, TypedDict, TypeVar, TypeVarTuple
 
@@ -46,10 +47,15 @@ class Job(TypedDict, total=False):
     drive: str
 
 
-class _Process(NamedTuple):
+class Process(NamedTuple):
     pid: int
     messages: IO[bytes]
     reap: Callable[[], object]
+
+
+# It has a job done within a limit, and returns the result.
+Runner = Callable[[Job, float | None], Any]
+_runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,8 @@ class Child:
         if in_process():
             result: R = _run_here(job)
         else:
-            result = _run_in_child(job, self.limit)
+            run = _runner.get() or _run_in_child
+            result = run(job, self.limit)
         return result
 
 
@@ -102,6 +109,16 @@ def listening(listener: Progress) -> Iterator[None]:
         _listeners.remove(listener)
 
 
+@contextlib.contextmanager
+def running_with(runner: Runner) -> Iterator[None]:
+    """Give this thread's jobs to the runner meanwhile, instead of a new child for each."""
+    before = _runner.set(runner)
+    try:
+        yield
+    finally:
+        _runner.reset(before)
+
+
 def _run_here(job: Job) -> Any:
     job = _through_json(job)
     try:
@@ -125,10 +142,20 @@ def _function_for(job: Job) -> Callable[..., object]:
 def _run_in_child(job: Job, limit: float | None) -> Any:
     process = _start(job)
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    reader = threading.Thread(target=_forward, args=(process.messages, lines), daemon=True)
+    reader = threading.Thread(target=forward, args=(process.messages, lines), daemon=True)
     reader.start()
+    answer = answer_from(process, lines, job, limit)
+    reader.join()
+    process.reap()
+    return result_of(answer, job)
+
+
+def answer_from(
+    process: Process, lines: queue.SimpleQueue[bytes], job: Job, limit: float | None
+) -> Json | None:
+    """Wait for the answer, which is None if the child died. A silent child is abandoned."""
     try:
-        answer = _await_answer(lines, limit)
+        return _await_answer(lines, limit)
     except queue.Empty:
         _abandon(process)
         message = f"the drive that holds {job['drive']} does not answer"
@@ -136,8 +163,9 @@ def _run_in_child(job: Job, limit: float | None) -> Any:
     except BaseException:
         _abandon(process)
         raise
-    reader.join()
-    process.reap()
+
+
+def result_of(answer: Json | None, job: Job) -> Any:
     if answer is None:
         raise Crashed(f"the process working on {job['drive']} died", "Run `radar-hooks doctor`.")
     if "error" in answer:
@@ -162,13 +190,13 @@ def _await_answer(lines: queue.SimpleQueue[bytes], limit: float | None) -> Json 
             progress(*message["progress"])
 
 
-def _abandon(process: _Process) -> None:
+def _abandon(process: Process) -> None:
     with contextlib.suppress(OSError):
         os.kill(process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
     threading.Thread(target=process.reap, daemon=True).start()
 
 
-def _forward(stream: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
+def forward(stream: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
     with stream:
         for line in stream:
             if line.endswith(b"\n"):  # otherwise the child died while writing it
@@ -176,7 +204,7 @@ def _forward(stream: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
     lines.put(b"")
 
 
-def _start(job: Job) -> _Process:
+def _start(job: Job) -> Process:
     if sys.platform == "linux" and threading.active_count() == 1:
         read, write = os.pipe()
         pid = os.fork()
@@ -184,11 +212,11 @@ def _start(job: Job) -> _Process:
             os.close(read)
             serve(job, write)
         os.close(write)
-        return _Process(pid, open(read, "rb"), lambda: os.waitpid(pid, 0))
+        return Process(pid, open(read, "rb"), lambda: os.waitpid(pid, 0))
     return _start_interpreter(job)
 
 
-def _start_interpreter(job: Job) -> _Process:
+def _start_interpreter(job: Job) -> Process:
     """A fork is unsafe beside other threads and with macOS's frameworks, and Windows has none."""
     import subprocess
 
@@ -205,38 +233,56 @@ def _start_interpreter(job: Job) -> _Process:
     assert child.stdout
     with child.stdin:
         child.stdin.write(request)
-    return _Process(child.pid, child.stdout, child.wait)
+    return Process(child.pid, child.stdout, child.wait)
 
 
 def serve(job: Job, channel: int) -> NoReturn:
     """Be the child: do the job, send one JSON message to a line on the channel, and exit."""
     try:
-        spawn.silence()
-        os.chdir(spawn.neutral_folder())
-        turn = threading.Lock()
-        stream = open(channel, "wb")  # noqa: SIM115 - lives until the process ends
-
-        def send(**message: object) -> None:
-            with turn:
-                stream.write(json.dumps(message).encode() + b"\n")
-                stream.flush()
-
-        _listeners[:] = [lambda done, total: send(progress=[done, total])]
-        try:
-            function = _function_for(job)
-            send(alive=True)
-            threading.Thread(target=_pulse, args=(job["drive"], send), daemon=True).start()
-            send(result=function(*job["args"], **job.get("kwargs", {})))
-        except BaseException as error:  # a Tantivy panic is no Exception
-            failure = crashes.explain(error)
-            send(error=failure.outcome, message=failure.message, fix=failure.fix)
+        work(job, become_child(channel))
     finally:
         os._exit(0)
 
 
-def _pulse(drive: str, send: Callable[..., None]) -> None:
+def become_child(channel: int) -> IO[bytes]:
+    spawn.silence()
+    os.chdir(spawn.neutral_folder())
+    return open(channel, "wb")
+
+
+def work(job: Job, stream: IO[bytes]) -> bool:
+    """Do the job and send its messages. Return whether the process is fit for another."""
+    turn = threading.Lock()
+    answered = threading.Event()
+
+    def send(**message: object) -> None:
+        line = json.dumps(message).encode() + b"\n"
+        with turn:
+            if answered.is_set():
+                return  # a late pulse would pass for a message of the next job
+            if "result" in message or "error" in message:
+                answered.set()
+            stream.write(line)
+            stream.flush()
+
+    _listeners[:] = [lambda done, total: send(progress=[done, total])]
+    try:
+        function = _function_for(job)
+        send(alive=True)
+        threading.Thread(target=_pulse, args=(job["drive"], send, answered), daemon=True).start()
+        send(result=function(*job["args"], **job.get("kwargs", {})))
+    except BaseException as error:  # a Tantivy panic is no Exception
+        failure = crashes.explain(error)
+        is_fit = isinstance(error, RadarError)
+        send(error=failure.outcome, message=failure.message, fix=failure.fix, fit=is_fit)
+        return is_fit
+    return True
+
+
+def _pulse(drive: str, send: Callable[..., None], answered: threading.Event) -> None:
     for beat in itertools.count():
-        time.sleep(_PULSE_SECONDS)
+        if answered.wait(_PULSE_SECONDS):
+            return
         os.path.lexists(os.path.join(drive, f".radar-pulse-{os.getpid()}-{beat}"))
         try:
             send(alive=True)

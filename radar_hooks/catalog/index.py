@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypedDict, TypeVar
 
 from radar_hooks.base import local, spawn
@@ -46,6 +46,15 @@ class SearchOptions(TypedDict, total=False):
     topics: Sequence[str]
     project: str
     explain: str
+
+
+class _Trust:
+    is_given = False
+    notes: NoteSet | None = None
+    version = ""  # of the catalogue from which `notes` was made
+
+
+_trust = _Trust()
 
 
 def refresh(
@@ -138,12 +147,35 @@ def _affects_index(path: str) -> bool:
 
 def note_set(vault: Vault) -> NoteSet:
     """Refresh the index, and return all notes as they are now."""
-    refresh(vault)
+    if not _trust.is_given:
+        refresh(vault)
     return last_seen(vault)
+
+
+@contextlib.contextmanager
+def trusted() -> Iterator[None]:
+    """Meanwhile, read the index as it stands. This is for a caller that keeps it fresh itself."""
+    _trust.is_given = True
+    try:
+        yield
+    finally:
+        _trust.is_given = False
 
 
 def last_seen(vault: Vault) -> NoteSet:
     """Return all notes as they were last indexed, without listing the vault."""
+    if not _trust.is_given:
+        return _from_catalogue(vault)
+    # Parsing a large catalogue takes longer than a page may, so it is kept until it changes.
+    version = store.version_of(vault.root, "catalogue.json")
+    if _trust.notes is None or _trust.version != version:
+        _trust.notes = _from_catalogue(vault)
+        _trust.version = version
+    _trust.notes.vault = vault
+    return _trust.notes
+
+
+def _from_catalogue(vault: Vault) -> NoteSet:
     facts = {}
     signatures = {}
     for path, entry in indexer.catalogue(vault.root).items():
@@ -156,13 +188,18 @@ def last_seen(vault: Vault) -> NoteSet:
     return NoteSet(vault, facts, signatures, cache)
 
 
-def with_index(vault: Vault, read: Callable[[], T]) -> T:
-    """Bring the index up to date and read it, rebuilding it if it turns out to be damaged."""
+def _refresh_for_reading(vault: Vault) -> None:
     last = local.read_json(store.path(vault.root, "refresh.json"))
     if not store.follows_ignore(store.state(vault.root), vault):  # also where there is no index
         refresh(vault)
     elif last.get("seconds", 0) < _QUICK_REFRESH or store.refresh_due(vault.root, time.time()):
         refresh(vault, wait=_QUICK_REFRESH)
+
+
+def with_index(vault: Vault, read: Callable[[], T]) -> T:
+    """Bring the index up to date and read it, rebuilding it if it turns out to be damaged."""
+    if not _trust.is_given:
+        _refresh_for_reading(vault)
     try:
         return read()
     except BaseException as error:

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from radar_hooks.base import crashes
+from radar_hooks.base import crashes, isolate
 from radar_hooks.base.errors import Bug, Changed, RadarError, Refused, Unreachable
 from radar_hooks.desk.messages import Message
 from radar_hooks.desk.visit import Visit
@@ -30,7 +30,8 @@ def _route(
     def endpoint(request: Request) -> Response:
         visit = Visit(request)
         try:
-            return handler(visit)
+            with isolate.running_with(visit.desk.children.run):
+                return handler(visit)
         except Exception as error:
             return on_error(visit, crashes.explain(error))
 

@@ -16,10 +16,16 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from radar_hooks.base.actor import Actor
+from radar_hooks.base.kept_children import KeptChildren
 from radar_hooks.base.records import Config
-from radar_hooks.desk import pages, routes, templating
+from radar_hooks.desk import looking, pages, routes, templating
 from radar_hooks.desk.access import Access, Keys
+from radar_hooks.desk.refresher import Refresher
 from radar_hooks.desk.state import Desk
+from radar_hooks.operations import registry
+from radar_hooks.operations.target import Target
+
+_MOST_CHILDREN = 4
 
 
 def page_routes() -> list[BaseRoute]:
@@ -46,7 +52,9 @@ def serve(
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         keys = Keys(port=listener.getsockname()[1])
-        desk = Desk(config, actor, keys)
+        children = KeptChildren(_MOST_CHILDREN)
+        children.start_one(preload=[looking.__name__, registry.__name__])
+        desk = Desk(config, actor, keys, children, Refresher(Target.from_config(config)))
         settings = uvicorn.Config(
             application(desk),
             log_level="error",
@@ -58,8 +66,8 @@ def serve(
             timeout_graceful_shutdown=5,
         )
         with contextlib.suppress(KeyboardInterrupt):
-            address = keys.address(keys.token)
-            announce(address)
+            announce(keys.address(keys.token))
             if open_browser:
+                address = keys.address(keys.ticket)
                 threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
             uvicorn.Server(settings).run([listener])

@@ -89,6 +89,8 @@ class Visit:
             looking.look, function.__module__, function.__name__, list(args), kwargs
         )
         self.desk.vault_language = seen["language"]
+        self.desk.counts = seen["counts"]
+        self.desk.refresher.note_visit(needs_refresh=not seen["refreshed"])
         result: R = seen["result"]
         return result
 

@@ -62,6 +62,16 @@ def readable_state(root: str) -> IndexState:
     return readable
 
 
+def version_of(root: str, name: str) -> str:
+    """Return a text that changes whenever this file of the index is written."""
+    file = path(root, state(root).get("generation", ""), name)
+    try:
+        status = os.stat(file)
+    except FileNotFoundError:
+        raise BadIndex(f"there is no current index of {root}", FIX) from None
+    return f"{file} {status.st_ino} {status.st_mtime_ns} {status.st_size}"
+
+
 def editor_filters(root: str) -> dict[str, list[str]]:
     """Return the editor's filters as the last refresh read them. They outlast a rebuild."""
     return local.read_json(path(root, EDITOR_FILE))

@@ -38,6 +38,10 @@ REFUSED = Text("That was refused.", "Das wurde abgelehnt.")
 NOT_CONFIRMED = Text("That did not go through.", "Das hat nicht geklappt.")
 YOU_TYPED = Text("What you typed", "Deine Eingabe")
 
+NOT_REFRESHED = Text(
+    "This page may lack the latest changes, since the index could not be refreshed.",
+    "Dieser Seite fehlen vielleicht die neuesten Änderungen: Der Index ließ sich nicht erneuern.",
+)
 UNREACHABLE = Text("The vault cannot be reached", "Der Vault ist nicht erreichbar")
 CANNOT_SHOW = Text("This cannot be shown", "Das lässt sich nicht anzeigen")
 NOT_FOUND = Text("There is no such page", "Diese Seite gibt es nicht")
