@@ -39,7 +39,8 @@ class ReviewItem(TypedDict):
     decision_reason: NotRequired[str]
     retired: NotRequired[int | None]  # which of the notes the decision superseded
     before: NotRequired[Before]  # of that note
-    undone: NotRequired[Signature]  # the matter is then open again, under another id
+    undone: NotRequired[Signature]
+    reopened: NotRequired[str]  # the id under which an undone matter is open again
 
 
 def item_id(kind: str, *notes: str) -> str:
@@ -95,6 +96,17 @@ def _read(vault: Vault, name: str) -> bytes:
 
 def read(vault: Vault, name: str) -> ReviewItem | None:
     return parse(_read(vault, name))
+
+
+def latest_id(vault: Vault, name: str) -> str:
+    """Follow an item through each time that its decision was undone."""
+    seen = set()
+    while is_id(name) and name not in seen:
+        seen.add(name)
+        item = read(vault, name)
+        if item:
+            name = str(item.get("reopened", name))
+    return name
 
 
 def whole_items(vault: Vault) -> list[ReviewItem]:

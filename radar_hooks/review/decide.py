@@ -7,7 +7,7 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import index, review_items
 from radar_hooks.catalog.review_items import ReviewItem
 from radar_hooks.review import history, queue, recheck, supersede
-from radar_hooks.vault import lock, names, write
+from radar_hooks.vault import lock, names
 from radar_hooks.vault.operation import State, operation
 from radar_hooks.vault.writer import Writer, line_of
 
@@ -34,16 +34,10 @@ class Decided(TypedDict):
     sets=State("decision", ["id"]),
     refuses_secrets=True,
 )
-def decide(
-    writer: Writer,
-    id: str,
-    accept: bool,
-    keep: str = "",
-    reason: str = "",
-    expect_shas: list[str] | None = None,
-) -> Decided:
-    """`expect_shas` are the SHA-256 of the item's notes as the person saw them."""
-    reason = line_of(reason, "reason") if reason.strip() else ""
+def decide(writer: Writer, id: str, accept: bool, keep: str = "", reason: str = "") -> Decided:
+    reason = reason.strip()
+    if reason:
+        reason = line_of(reason, "reason")
     with lock.hold(writer.vault, history.LOCK):
         note_set = index.note_set(writer.vault)
         for item in review_items.open_items(note_set):
@@ -53,26 +47,13 @@ def decide(
                 local.remove(writer.vault.path(review_items.path_of(id)))
                 writer.touched.append(review_items.path_of(id))
                 return {"id": id, "state": "dropped", "notes": item["notes"]}
-            _check_unchanged(writer, item["notes"], expect_shas)
             return _settle(writer, item, accept, keep, reason)
         for due in queue.due_notes(note_set, writer.now):
             if due["id"] == id:
-                _check_unchanged(writer, due["notes"], expect_shas)
                 return _recheck(writer, due, accept, reason)
     raise Refused(
         f"nothing with the id {id} awaits review", "`radar-hooks review` lists what does."
     )
-
-
-def _check_unchanged(writer: Writer, notes: list[str], expected: list[str] | None) -> None:
-    if expected is None:
-        return
-    present = [write.sha256(write.read(writer.vault, path) or b"") for path in notes]
-    if present != expected:
-        raise Refused(
-            f"nothing was decided: {' or '.join(notes)} has changed since it was shown",
-            "Read it again, and then decide.",
-        )
 
 
 def _settle(writer: Writer, item: ReviewItem, accept: bool, keep: str, reason: str) -> Decided:

@@ -13,6 +13,8 @@ from radar_hooks.vault import marker, names
 from radar_hooks.vault.note_set import NoteSet
 
 _DUE_FLAGS = ("expired", "stale", "dated")
+# A conflict means that agents are told something wrong now. Age alone means the least.
+_MOST_PRESSING_FIRST = ("conflict", "supersede", "stale", "expired", "dated", "damaged")
 _EXCERPT_LINES = 24
 
 
@@ -21,6 +23,7 @@ class QueueItem(TypedDict):
     kind: Literal["supersede", "conflict", "due"]
     notes: list[str]
     reason: str
+    doubts: NotRequired[list[str]]  # the flags that make a note due
     # A note that is due has no record, and so none of these.
     state: NotRequired[str]
     note_ids: NotRequired[list[str]]
@@ -53,11 +56,28 @@ def due_notes(note_set: NoteSet, now: float) -> list[QueueItem]:
         doubts = flags.for_note(facts, relations.get(path, {}), note_set.vault.settings, now)
         if "superseded" in doubts or facts.get("_type") == "capture":
             continue
-        reason = "; ".join(doubts[flag] for flag in _DUE_FLAGS if flag in doubts)
-        if reason:
-            item_id = review_items.item_id("due", path)
-            due.append({"id": item_id, "kind": "due", "notes": [path], "reason": reason})
+        found = [flag for flag in _DUE_FLAGS if flag in doubts]
+        if found:
+            item = QueueItem(
+                id=review_items.item_id("due", path),
+                kind="due",
+                notes=[path],
+                reason="; ".join(doubts[flag] for flag in found),
+                doubts=found,
+            )
+            due.append(item)
     return due
+
+
+def subject(item: QueueItem) -> str:
+    """Return the item's kind, or for one that is due, the most pressing cause."""
+    if item["kind"] != "due":
+        return item["kind"]
+    return min(item.get("doubts", ["damaged"]), key=_MOST_PRESSING_FIRST.index)
+
+
+def most_pressing_first(waiting: list[QueueItem]) -> list[QueueItem]:
+    return sorted(waiting, key=lambda item: _MOST_PRESSING_FIRST.index(subject(item)))
 
 
 def _compared(note_set: NoteSet, item: ReviewItem) -> QueueItem:

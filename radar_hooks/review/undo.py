@@ -73,7 +73,8 @@ def _reopen(writer: Writer, note_set: NoteSet, item: ReviewItem, decision: Decis
         )
         data = json.dumps(reopened, indent=1).encode()
         writer.rewrite(review_items.path_of(result["id"]), lambda old: old or data, keep=False)
-    writer.put(review_items.path_of(item["id"]), {**item, "undone": writer.signature})
+    record = {**item, "undone": writer.signature, "reopened": result["id"]}
+    writer.put(review_items.path_of(item["id"]), record)
     return result
 
 

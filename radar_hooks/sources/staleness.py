@@ -13,6 +13,13 @@ from radar_hooks.sources import fingerprints, parse
 from radar_hooks.vault import listing, names
 from radar_hooks.vault.note_set import NoteSet
 
+# What can have happened to a source. Each completes a sentence that begins with its name.
+CHANGED = "has changed"
+GONE = "is gone"
+LOST_SECTION = "has lost that section"
+SUPERSEDED = "was superseded"
+CORRECTED = "was corrected"
+
 
 @dataclass
 class Link:
@@ -62,7 +69,7 @@ class Comparison:
             elif note:
                 self._compare_note(link, *note)
         except (FileNotFoundError, NotADirectoryError):
-            link.change = "is gone"
+            link.change = GONE
         except (OSError, ValueError, RadarError) as error:
             link.unchecked = str(error).partition("\n")[0]
 
@@ -87,7 +94,7 @@ class Comparison:
 
         versions, span = self._remembered(f"{path}#{heading}", signature, measure)
         if not span:
-            link.change = "has lost that section"
+            link.change = LOST_SECTION
             return
         if heading:
             link.span = (span[0], span[1])
@@ -99,11 +106,11 @@ class Comparison:
             for section in facts.get("_corrected_sections", [])
         )
         if "deprecated" in facts:
-            link.change = "was superseded"
+            link.change = SUPERSEDED
         elif "corrected" in facts or in_corrected_section:
-            link.change = "was corrected"
+            link.change = CORRECTED
         elif version:
-            link.change = "has changed"
+            link.change = CHANGED
 
     def _compare_git(self, link: Link, place: parse.InGit) -> None:
         path = place.path(link.source)
@@ -138,10 +145,10 @@ class Comparison:
         try:
             outcome = self._remembered(key, listing.signature(os.stat(path)), compare)
         except (FileNotFoundError, NotADirectoryError):
-            return "is gone"
+            return GONE
         if outcome == "same":
             return ""
-        return "has changed"
+        return CHANGED
 
     def _spread(self) -> None:
         resting = by_target(self.links)

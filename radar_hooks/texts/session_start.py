@@ -67,8 +67,8 @@ WAITING = Text(
 )
 ONE_DECISION = Text("1 decision", "1 Entscheidung")
 DECISIONS = Text("{count} decisions", "{count} Entscheidungen")
-ONE_OLD_NOTE = Text("1 old inbox note", "1 alte Notiz in der Inbox")
-OLD_NOTES = Text("{count} old inbox notes", "{count} alte Notizen in der Inbox")
+ONE_OLD_NOTE = Text("1 old inbox note", "1 alte Notiz im Eingang")
+OLD_NOTES = Text("{count} old inbox notes", "{count} alte Notizen im Eingang")
 
 NO_VAULT = Text(
     "Could not look at the vault ({why}), so cards and the project's state are "

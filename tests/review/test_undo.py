@@ -109,12 +109,6 @@ def test_a_check_is_undone_unless_the_note_has_changed(root):
         undo(writer(root), check)
 
 
-def test_nothing_is_decided_on_a_text_that_was_not_seen(root):
-    with pytest.raises(Refused, match="has changed"):
-        accepted(root, expect_shas=["0" * 64, "0" * 64])
-    assert (root / "a.md").read_text() == TEXT
-
-
 def test_the_command_line_shows_the_reason_and_lets_only_a_person_undo(machine):
     item = machine.json("conflict", "api", "upgrade", "--reason", "x")["id"]
     machine.as_person("review", "reject", item, "--reason", "Two systems")
