@@ -5,10 +5,16 @@ import os
 from radar_hooks.base import folding, local
 from radar_hooks.search import store
 from radar_hooks.search.records import Relations
+from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
 
 _OLD_AFTER_SECONDS = 14 * 86_400
 _MOST_COUNTED = 2000  # the oldest inbox notes; the hook parses one number for each
+
+
+def inbox_prefix(vault: Vault) -> str:
+    """Return how the folded path of each note in the inbox begins."""
+    return folding.fold(vault.settings["inbox"]).strip("/") + "/"
 
 
 def record(note_set: NoteSet, raised: int, relations: dict[str, Relations]) -> None:
@@ -18,7 +24,7 @@ def record(note_set: NoteSet, raised: int, relations: dict[str, Relations]) -> N
         facts = note_set.facts.get(path, {})
         if "stale" in related and "deprecated" not in facts and facts.get("_type") != "capture":
             stale += 1
-    inbox = folding.fold(note_set.vault.settings["inbox"]).strip("/") + "/"
+    inbox = inbox_prefix(note_set.vault)
     old_from = [
         signature.mtime_ns // 10**9 + _OLD_AFTER_SECONDS
         for path, signature in note_set.signatures.items()

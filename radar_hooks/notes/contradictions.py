@@ -29,6 +29,7 @@ _MOST_NEW_STATEMENTS = 100
 _MOST_OLD_STATEMENTS = 2000
 _LONGEST_STATEMENT = 600
 _LONGEST_QUOTE = 160
+_WAIT_FOR_THE_INDEX = 2.0  # seconds
 
 
 class Queued(TypedDict):
@@ -76,11 +77,11 @@ def _queue_one(writer: Writer, path: str, other: str) -> str:
     found = find(new, old)
     if not found:
         return ""
-    index.refresh(writer.vault, only=[path])
+    index.refresh(writer.vault, only=[path], wait=_WAIT_FOR_THE_INDEX)
     note_set = index.last_seen(writer.vault)
     if _is_no_rival(note_set, new, old):
         return ""
-    here, there = (text.one_line(secrets.mask(one), _LONGEST_QUOTE) for one in found)
+    here, there = (text.one_line(secrets.mask(one), _LONGEST_QUOTE).rstrip(".") for one in found)
     reason = texts.CONTRADICTS.say(writer.language, new=here, old=there)
     return proposals.raise_item(writer, note_set, "conflict", [other, path], reason)["id"]
 

@@ -113,7 +113,8 @@ def _with_neighbours(words: list[str]) -> list[tuple[str, str, str]]:
 
 def _marked_line(pieces: list[str], differs: list[bool]) -> Line:
     words = [flag for piece, flag in zip(pieces, differs, strict=True) if piece[0].isalnum()]
-    alone = bool(words) and words.count(False) < _ALIKE * len(words)
+    shares_a_phrase = (False, False, False) in zip(words, words[1:], words[2:], strict=False)
+    alone = words.count(False) < _ALIKE * len(words) and not shares_a_phrase
     runs: list[Run] = []
     for place, piece in enumerate(pieces):
         flag = differs[place] or alone

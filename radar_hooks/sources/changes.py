@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from radar_hooks.base import git, local
 from radar_hooks.base.errors import RadarError
+from radar_hooks.markdown import entries
 from radar_hooks.markdown.note import Note
 from radar_hooks.sources import fingerprints, parse
 from radar_hooks.sources.staleness import Link
@@ -37,13 +39,25 @@ def texts(vault: Vault, link: Link) -> Texts:
 
 
 def _cited_section(vault: Vault, link: Link, heading: str) -> str | None:
-    """Only our own writes leave a version, so an editor's change may have left none."""
-    for version in reversed(versions.history(vault, link.target)):
-        with contextlib.suppress(*_UNREADABLE):
-            note = Note(link.target, local.read_bytes(vault.path(version.path)))
-            if fingerprints.note_version(note, heading) == link.source.get("version"):
-                return _section(note, heading)
+    for note in _earlier_states(vault, link.target):
+        if fingerprints.note_version(note, heading) == link.source.get("version"):
+            return _section(note, heading)
     return None
+
+
+def _earlier_states(vault: Vault, path: str) -> Iterator[Note]:
+    """An entry leaves no version, but can be taken out again. An editor's change leaves nothing."""
+    with contextlib.suppress(*_UNREADABLE):
+        note = names.read_note(vault, path)
+        latest_first = sorted(entries.read(note), key=lambda entry: entry.at)[::-1]
+        dropped: set[int] = set()
+        for entry in latest_first[: versions.KEPT]:
+            dropped.update(entry.lines)
+            lines = [line for number, line in enumerate(note.lines) if number not in dropped]
+            yield Note(path, "\n".join(lines).encode())
+    for version in reversed(versions.history(vault, path)):
+        with contextlib.suppress(*_UNREADABLE):
+            yield Note(path, local.read_bytes(vault.path(version.path)))
 
 
 def _section(note: Note, heading: str) -> str | None:

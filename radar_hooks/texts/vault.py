@@ -15,6 +15,6 @@ MEMORY_CHANGED = Text(
     "Die Gedächtnisdatei wurde geändert. Die Einträge am Ende ersetzen einige frühere Zeilen.",
 )
 CONTRADICTS = Text(
-    "The new note says “{new}”, but the older one says “{old}”",
-    "Die neue Notiz sagt „{new}“, die ältere aber „{old}“",
+    "The new note says “{new}”, but the older one says “{old}”.",
+    "Die neue Notiz sagt „{new}“, die ältere aber „{old}“.",
 )

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from radar_hooks.base import folding
 from radar_hooks.catalog import index
+from radar_hooks.catalog.waiting import inbox_prefix
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes import checks
 from radar_hooks.search import prompt, ranking
@@ -37,8 +38,7 @@ class Suggestions(TypedDict):
 
 
 def holds(vault: Vault, path: str) -> bool:
-    folder = folding.fold(vault.settings["inbox"]).strip("/")
-    return folding.fold(path).startswith(f"{folder}/")
+    return folding.fold(path).startswith(inbox_prefix(vault))
 
 
 def suggestions(root: str, limit: int = 50) -> Suggestions:

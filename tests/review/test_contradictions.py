@@ -1,6 +1,8 @@
 """What a new note contradicts goes into the queue, and the briefing says that it waits."""
 
 import os
+import subprocess
+import sys
 import time
 
 import pytest
@@ -76,6 +78,16 @@ def test_text_from_the_outbox_is_compared_too(machine, vault):
     machine.run("outbox")
     add(machine)
     assert len(machine.json("review")["items"]) == 1
+
+
+def test_a_try_that_was_cut_off_after_the_write_is_finished_by_its_retry(machine, vault):
+    die = "import os; from radar_hooks.notes import add; add.compare = lambda *_: os._exit(9); "
+    die += "from radar_hooks.cli import main; main()"
+    argv = [sys.executable, "-c", die, "add", "Grafana", "--kind", "dated"]
+    env = {**machine.env, "RADAR_IN_PROCESS": "1"}
+    assert subprocess.run(argv, input=NEWS.encode(), env=env, cwd=machine.project).returncode == 9
+    assert add(machine)["conflicts"]
+    assert len(list(vault.glob("inbox/*.md"))) == 1
 
 
 def test_a_queue_that_cannot_be_written_does_not_fail_the_add(machine, vault):
