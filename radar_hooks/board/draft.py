@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypedDict
 
-from radar_hooks.base.errors import Refused
+from radar_hooks.base.errors import Changed, Refused
 from radar_hooks.board import edit, overview
 from radar_hooks.board.card import DETAIL, Card, Lane, detail_key
 from radar_hooks.board.parse import Board
@@ -146,7 +146,7 @@ def change_card(
             )
         draft = Draft(writer, raw, newline)
         if expect_version and draft.find(card_id).version != expect_version:
-            raise Refused(
+            raise Changed(
                 f"the card {card_id} has changed since it was shown",
                 "`radar-hooks board list` shows it as it is now.",
             )

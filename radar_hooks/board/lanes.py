@@ -3,6 +3,7 @@
 import contextlib
 import textwrap
 import time
+from collections import Counter
 from typing import TypedDict
 
 from radar_hooks.base import secrets
@@ -54,6 +55,8 @@ class Lanes(TypedDict):
     machines: list[str]
     problems: list[str]
     has_merge_marks: bool  # then no operation changes it
+    lacks_lanes: bool  # it has text, but no heading
+    claim_hours: float
 
 
 class Window(TypedDict):
@@ -68,6 +71,7 @@ def look(root: str, window: Window, card_id: str = "") -> Lanes:
     vault = marker.reach(root)
     path = overview.path_of(vault)
     board = overview.load(vault, path)
+    uses = Counter(card.id.lower() for card in board.cards)
     lanes = []
     wanted = None
     for number, (lane, cards) in enumerate(_cards_by_lane(board), 1):
@@ -79,12 +83,12 @@ def look(root: str, window: Window, card_id: str = "") -> Lanes:
                 limit=lane.limit,
                 address=_address(board, lane),
                 count=len(cards),
-                cards=[_full(vault, board, card, number) for card in _within(window, lane, cards)],
+                cards=[_full(vault, uses, card, number) for card in _within(window, lane, cards)],
             )
         )
         for card in cards:
             if not wanted and card.id.lower() == card_id.lstrip("^").lower():
-                wanted = _full(vault, board, card, number)
+                wanted = _full(vault, uses, card, number)
     machines: set[str] = set()
     with contextlib.suppress(OSError):  # they are only suggestions
         machines = addressees.machines(vault, board)
@@ -95,6 +99,8 @@ def look(root: str, window: Window, card_id: str = "") -> Lanes:
         "machines": sorted(machines),
         "problems": overview.problems(vault, board),
         "has_merge_marks": bool(board.merge_line),
+        "lacks_lanes": not lanes and bool("".join(board.lines[board.first : board.end]).strip()),
+        "claim_hours": vault.settings["claim_hours"],
     }
 
 
@@ -138,7 +144,7 @@ def _within(window: Window, lane: Lane, cards: list[Card]) -> list[Card]:
     return cards[window["skip"] : window["skip"] + most]
 
 
-def _full(vault: Vault, board: Board, card: Card, lane: int) -> FullCard:
+def _full(vault: Vault, uses: Counter[str], card: Card, lane: int) -> FullCard:
     view = overview.describe(card, vault, time.time())
     finished_at = ""
     finished = card.signatures("done-by")
@@ -156,7 +162,7 @@ def _full(vault: Vault, board: Board, card: Card, lane: int) -> FullCard:
         "finished_at": finished_at,
         "earlier_results": results,
         "other_claims": [claim.machine for claim in card.claims[1:]],
-        "is_double": [other.id.lower() for other in board.cards].count(card.id.lower()) > 1,
+        "is_double": uses[card.id.lower()] > 1,
     }
 
 

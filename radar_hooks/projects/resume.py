@@ -18,6 +18,7 @@ from radar_hooks.projects import (
     resume_point,
     unite,
 )
+from radar_hooks.projects.activity_files import Found
 from radar_hooks.projects.collectors import pages
 from radar_hooks.projects.records import Activity, NoteContent, Resumed, ResumePoint
 from radar_hooks.search import indexer
@@ -39,12 +40,21 @@ def all_points(
     vault: Vault, own: dict[str, Activity], now: float | None, current_id: str = ""
 ) -> Resumed:
     """Return every project's point. `own` is what this machine sees right now."""
-    records, unread_records = activity_files.read(vault)
+    return points_of(vault, with_own(activity_files.read(vault), own), now, current_id)
+
+
+def with_own(published: Found, own: dict[str, Activity]) -> Found:
+    """Bring this machine's records up to date, and give each project's records one id."""
+    records = published.records
     for observation in own.values():
         records = activity.with_observation(records, observation)
+    return Found(unite.united(records), published.unreadable)
+
+
+def points_of(vault: Vault, known: Found, now: float | None, current_id: str = "") -> Resumed:
     notes, unread_notes = _read_notes(vault)
-    result = resume_point.ranked(vault, unite.united(records), notes, now, current_id)
-    result["unreadable"] = unread_records + unread_notes + result["unreadable"]
+    result = resume_point.ranked(vault, known.records, notes, now, current_id)
+    result["unreadable"] = known.unreadable + unread_notes + result["unreadable"]
     return result
 
 

@@ -18,7 +18,7 @@ from radar_hooks.projects.statements import Statement
 from radar_hooks.vault.marker import Vault
 
 _HALF_LIFE = 3 * 86_400
-_MOST_STATEMENTS = 100
+MOST_STATEMENTS = 100
 _WEIGHTS = {"current_folder": 1.0, "in_progress": 0.3, "next_step": 0.2, "needs_attention": 0.2}
 
 
@@ -54,7 +54,7 @@ def build(
     question = _newest(found, "question", "open") or _newest(found, "proposal", "proposed")
     conflicts = [one for one in found if one.status == "conflicted"]
     unpushed = [one for one in found if one.kind == "work" and one.state == "open"]
-    listed = [one for one in found if one.kind != "commit"][:_MOST_STATEMENTS]
+    listed = [one for one in found if one.kind != "commit"][:MOST_STATEMENTS]
 
     applies = {
         "current_folder": is_current,

@@ -17,13 +17,19 @@ class Row(NamedTuple):
     statement: ShownStatement
 
 
-def rows(point: ResumePoint, language: str = "en") -> list[Row]:
-    """Return each statement that is worth showing once, with its label."""
+def rows(point: ResumePoint, language: str = "en", with_pointer: bool = True) -> list[Row]:
+    """Return each statement that is worth showing once, with its label.
+
+    Without `with_pointer`, a last activity that has a row of its own is not named again.
+    """
     parts = _parts(point)
     found: list[Row] = []
     for label, statement in parts:
         if label is texts.LAST_ACTIVITY:
-            statement = _as_pointer(statement, parts, language)
+            pointer = _as_pointer(statement, parts, language)
+            if pointer != statement and not with_pointer:
+                continue
+            statement = pointer
         if all(statement != row.statement for row in found):
             found.append(Row(label.say(language), statement))
     return found
@@ -60,13 +66,19 @@ def _as_pointer(
     return last
 
 
+def short_reference(statement: ShownStatement) -> str:
+    """Return the reference without the machine and the time, which are named beside it."""
+    reference = statement["reference"].removesuffix(f" at {statement['at']}")
+    reference = reference.removesuffix(f" on {statement['machine']}")
+    if statement["source_type"] == "git" and " " not in reference:
+        return reference[:_SHORT_HASH]
+    return reference
+
+
 def origin(statement: ShownStatement) -> str:
     """Name the source, the machine and the time, each once."""
     source = statement["source_type"]
-    reference = statement["reference"].removesuffix(f" at {statement['at']}")
-    reference = reference.removesuffix(f" on {statement['machine']}")
-    if source == "git" and " " not in reference:
-        reference = reference[:_SHORT_HASH]
+    reference = short_reference(statement)
     if reference != source:
         source = f"{source} {reference}"
     return ", ".join(filter(None, [source, statement["machine"], statement["at"]]))

@@ -71,6 +71,17 @@ def _place(note: Note, number: int) -> str:
     return f"{note.path}:{number + 1}"
 
 
+def place_of(reference: str) -> tuple[str, int]:
+    """Return the note that a reference names, and its line or 0."""
+    path, _, key = reference.rpartition("#")
+    if path and key in _KINDS_OF_KEYS:
+        return path, 0
+    path, _, line = reference.rpartition(":")
+    if path and line.isdecimal():
+        return path, int(line)
+    return reference, 0
+
+
 def _names_around(note: Note) -> list[str]:
     linked = [target.rpartition("/")[2].removesuffix(".md") for _, target in links.targets(note)]
     folders = note.path.split("/")[:-1]
