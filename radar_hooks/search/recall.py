@@ -56,6 +56,7 @@ class Recall:
             raise BadIndex("`ignore` has changed since the vault was indexed", store.FIX)
         self._vault = vault
         self._project = project
+        self.meaning = meaning
         self.met_changed_note = False  # a hit was dropped, since its file no longer says that
         self._conversation = conversation or Conversation()
         self._mentions: dict[str, Mention] = {}

@@ -1,0 +1,133 @@
+"""A note's earlier versions, and how one differs from the note as it is now."""
+
+import difflib
+import os
+from typing import NamedTuple, TypedDict
+
+from radar_hooks.base import local, secrets
+from radar_hooks.base.errors import Refused
+from radar_hooks.desk import note_files, rendering
+from radar_hooks.markdown import comments
+from radar_hooks.vault import marker, names, versions, write
+from radar_hooks.vault.marker import Vault
+
+_CONTEXT = 3  # unchanged lines around a change
+_MAX_COMPARED = 3000  # lines; difflib's time grows with their square
+
+
+class Version(TypedDict):
+    id: str
+    saved: float
+    rescued: bool
+
+
+class Line(TypedDict):
+    kind: str  # "same", "removed", "added", or "gap" for unchanged lines that are left out
+    text: str
+
+
+class Comparison(TypedDict):
+    path: str
+    title: str
+    sha256: str  # of the note as it is now; empty if it is gone
+    history: list[Version]
+    version: Version
+    is_present: bool  # the note is this version, byte for byte
+    lines: list[Line]  # what restoring the version would do
+    is_cut: bool
+
+
+class Difference(NamedTuple):
+    lines: list[Line]
+    is_cut: bool
+
+
+def history(vault: Vault, path: str) -> list[Version]:
+    """Return the versions, newest first. Unlike the command, this settles no interrupted write."""
+    found = []
+    for version in reversed(versions.history(vault, path)):
+        saved = os.stat(vault.path(version.path)).st_mtime
+        found.append(Version(id=version.sha, saved=saved, rescued=version.rescued))
+    return found
+
+
+def kept_version(root: str, path: str, sha256: str) -> str:
+    """Return the id of the version with this checksum, or "" if none is kept."""
+    for version in versions.history(marker.reach(root), path):
+        if sha256.startswith(version.sha):
+            return version.sha
+    return ""
+
+
+def compare(root: str, given: str, version_id: str) -> Comparison:
+    vault = marker.reach(root)
+    path = note_files.note_path(vault, given)
+    files = {version.sha: version.path for version in versions.history(vault, path)}
+    if version_id not in files:
+        raise Refused(f"{path} has no version {version_id}", f"The last {versions.KEPT} are kept.")
+    earlier = names.parse_note(path, local.read_bytes(vault.path(files[version_id])))
+    data = write.read(vault, path)
+    title = earlier.title
+    sha256 = ""
+    present_text = ""
+    if data is not None:
+        sha256 = write.sha256(data)
+        try:
+            present = names.parse_note(path, data)
+        except Refused:  # a damaged note is what one restores
+            present_text = ""
+        else:
+            title = present.title
+            present_text = present.text
+    listed = history(vault, path)
+    found = difference(_shown_lines(present_text), _shown_lines(earlier.text))
+    return {
+        "path": path,
+        "title": secrets.mask(title),
+        "sha256": sha256,
+        "history": listed,
+        "version": next(version for version in listed if version["id"] == version_id),
+        "is_present": data == earlier.data,
+        "lines": found.lines,
+        "is_cut": found.is_cut,
+    }
+
+
+def _shown_lines(text: str) -> list[str]:
+    return comments.MARK.sub("", secrets.mask(text)).splitlines()
+
+
+def difference(before: list[str], after: list[str]) -> Difference:
+    # The equal start and end go first, so that a small change in a long note is still found.
+    start = max(0, _equal_lines(before, after) - _CONTEXT)
+    before, after = before[start:], after[start:]
+    end = max(0, _equal_lines(before[::-1], after[::-1]) - _CONTEXT)
+    before, after = before[: len(before) - end], after[: len(after) - end]
+    is_cut = max(len(before), len(after)) > _MAX_COMPARED
+    matcher = difflib.SequenceMatcher(None, before[:_MAX_COMPARED], after[:_MAX_COMPARED])
+    lines: list[Line] = []
+    for group in matcher.get_grouped_opcodes(_CONTEXT):
+        if lines:
+            lines.append(Line(kind="gap", text=""))
+        for kind, old_start, old_end, new_start, new_end in group:
+            if kind == "equal":
+                lines += [Line(kind="same", text=text) for text in before[old_start:old_end]]
+                continue
+            lines += [Line(kind="removed", text=text) for text in before[old_start:old_end]]
+            lines += [Line(kind="added", text=text) for text in after[new_start:new_end]]
+    room = rendering.MAX_CHARACTERS
+    for place, line in enumerate(lines):
+        if len(line["text"]) > room:
+            line["text"] = line["text"][:room]
+            return Difference(lines[: place + 1], is_cut=True)
+        room -= len(line["text"])
+    return Difference(lines, is_cut)
+
+
+def _equal_lines(one: list[str], other: list[str]) -> int:
+    count = 0
+    for left, right in zip(one, other, strict=False):
+        if left != right:
+            break
+        count += 1
+    return count

@@ -1,0 +1,73 @@
+"""The page Recall: try a prompt, see whether the hook helps, and mute notes."""
+
+import datetime
+
+from starlette.responses import Response
+
+from radar_hooks.desk import addresses, chart, recall_view
+from radar_hooks.desk.routes import get, post
+from radar_hooks.desk.visit import Visit
+from radar_hooks.events import stats
+from radar_hooks.notes import mute
+from radar_hooks.texts import desk_recall as words
+
+_PERIODS = (7, 30, 90)  # days
+_MAX_LISTED = 10
+
+
+def show(visit: Visit) -> Response:
+    asked = visit.query("prompt").replace("\r\n", "\n")
+    trial = None
+    if asked.strip():
+        trial = visit.look(recall_view.trial, asked, visit.config["recall"], visit.config["model"])
+    days = min(visit.number("days", 30), max(_PERIODS))
+    today = datetime.date.today()
+    first = today - datetime.timedelta(days=days - 1)
+    midnight = datetime.datetime.combine(first, datetime.time())
+    figures = stats.stats(visit.config, since=midnight.timestamp())
+    # The noisy ones come first, since they are what a person can act on.
+    noisy = figures["never_opened"]
+    listed = {note["path"]: note for note in [*noisy, *figures["notes"]]}
+    mutes = visit.look(recall_view.mutes, list(listed)[: 5 * _MAX_LISTED])
+    return visit.render(
+        "recall.html",
+        words,
+        asked=asked,
+        trial=trial,
+        days=days,
+        periods=_PERIODS,
+        figures=figures,
+        chart=chart.of_days(stats.by_day(visit.config["vault"], first, today)),
+        often=[listed[path] for path in mutes["worth_muting"][:_MAX_LISTED]],
+        muted=mutes["muted"],
+        address_of=addresses.note,
+    )
+
+
+def mute_note(visit: Visit) -> Response:
+    result = visit.perform(mute.mute, note=visit.field("path"))
+    path = result["path"]
+    if not result["changed"]:
+        return visit.done(visit.say(words.ALREADY_MUTED, path=path))
+
+    def undo(later: Visit) -> str:
+        later.perform(mute.unmute, note=path)
+        return later.say(words.UNMUTED, path=path)
+
+    return visit.done(visit.say(words.MUTED, path=path), undo=undo)
+
+
+def unmute_note(visit: Visit) -> Response:
+    result = visit.perform(mute.unmute, note=visit.field("path"))
+    path = result["path"]
+    if not result["changed"]:
+        return visit.done(visit.say(words.NOT_MUTED, path=path))
+
+    def undo(later: Visit) -> str:
+        later.perform(mute.mute, note=path)
+        return later.say(words.MUTED, path=path)
+
+    return visit.done(visit.say(words.UNMUTED, path=path), undo=undo)
+
+
+ROUTES = [get("/recall", show), post("/mute", mute_note), post("/unmute", unmute_note)]
