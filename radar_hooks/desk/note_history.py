@@ -44,11 +44,13 @@ class Difference(NamedTuple):
 
 def history(vault: Vault, path: str) -> list[Version]:
     """Return the versions, newest first. Unlike the command, this settles no interrupted write."""
-    found = []
+    found: dict[str, Version] = {}  # a text that was kept twice is listed once
     for version in reversed(versions.history(vault, path)):
         saved = os.stat(vault.path(version.path)).st_mtime
-        found.append(Version(id=version.sha, saved=saved, rescued=version.rescued))
-    return found
+        listed = found.setdefault(version.sha, Version(id=version.sha, saved=saved, rescued=False))
+        if version.rescued:
+            listed["rescued"] = True
+    return list(found.values())
 
 
 def kept_version(root: str, path: str, sha256: str) -> str:

@@ -101,12 +101,18 @@ def _content(vault: Vault, note: Note, language: str, heading: str, line: int) -
         "changed": os.stat(vault.path(note.path)).st_mtime,
         "flags": _flags(vault, note_facts.read(note), relations),
         "tags": [secrets.mask(label) for label in list(labels)[:_MAX_LISTED]],
-        "headings": [secrets.mask(part.full_name) for part in outline.read(note)[:_MAX_LISTED]],
+        "headings": _sections(note),
         "contributions": _contributions(note),
         "sources": _sources(notes, note, relations.get("stale", "")),
         # With `path`, Obsidian finds the vault itself, whatever its name is there.
-        "obsidian": "obsidian://open?path=" + quote(vault.path(note.path), safe=""),
+        "obsidian": "obsidian://open?path=" + quote(os.fsencode(vault.path(note.path)), safe=""),
     }
+
+
+def _sections(note: Note) -> list[str]:
+    """Return the headings that a correction can be limited to, which the title is not."""
+    found = [part.full_name for part in outline.read(note) if part.full_name != note.title]
+    return [secrets.mask(name) for name in found[:_MAX_LISTED]]
 
 
 def flag_kinds(vault: Vault, facts: Facts, relations: Relations) -> list[str]:

@@ -3,7 +3,7 @@
 from radar_hooks.texts import Counted, Text
 
 SEARCH_LABEL = Text("Search the vault", "Im Vault suchen")
-SEARCH_HINT = Text('Words, a question or a "phrase"', 'Wörter, eine Frage oder eine "Wortfolge"')
+SEARCH_HINT = Text('Words or a "phrase"', 'Wörter oder "Zitat"')
 SEARCH = Text("Search", "Suchen")
 RECENT = Text("Recently changed", "Zuletzt geändert")
 NOTES = Counted(Text("1 note", "1 Notiz"), Text("{count} notes", "{count} Notizen"))
@@ -84,7 +84,7 @@ NO_HISTORY = Text(
     "Eine Version wird aufbewahrt, sobald radar-hooks die Notiz umschreibt.",
 )
 NOW = Text("As it is now", "Jetziger Stand")
-VERSION = Text("Replaced {ago}", "{ago} ersetzt")
+VERSION = Text("Replaced {ago}", "Ersetzt {ago}")
 RESCUED = Text("Rescued", "Gerettet")
 RESCUED_HINT = Text(
     "Two writers clashed, and this text is nowhere else. `radar-hooks versions` ends the alarm.",

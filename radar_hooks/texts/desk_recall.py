@@ -1,6 +1,6 @@
 """The words of the desk's page Recall."""
 
-from radar_hooks.texts import Counted, Text
+from radar_hooks.texts import Counted, Text, desk_notes
 
 LEAD = Text(
     "See what an agent would get for the first prompt of a conversation. Trying is not counted.",
@@ -81,6 +81,7 @@ SUCCESSOR = Text(
     "It replaces a note that matches.", "Sie löst eine Notiz ab, die zum Prompt passt."
 )
 BY_MEANING = Text("It is close in meaning.", "Sie ist inhaltlich nah.")
+FLAGS = desk_notes.FLAGS
 LEFT_OUT = Text("Left out", "Weggelassen")
 WITHHELD = {
     "muted": Text("It is muted.", "Sie ist stummgeschaltet."),
@@ -132,8 +133,8 @@ MUTED_HINT = Text(
     "The hook leaves these out on every machine. Search still finds them.",
     "Der Hook lässt sie auf jedem Rechner weg. Die Suche findet sie weiterhin.",
 )
-MUTE = Text("Mute", "Stummschalten")
-UNMUTE = Text("Unmute", "Wieder zulassen")
+MUTE = desk_notes.MUTE
+UNMUTE = desk_notes.UNMUTE
 MUTED = Text("Muted {path} on every machine.", "{path} ist auf allen Rechnern stummgeschaltet.")
 UNMUTED = Text("The hook may show {path} again.", "Der Hook darf {path} wieder zeigen.")
 ALREADY_MUTED = Text("{path} was muted already.", "{path} war schon stummgeschaltet.")

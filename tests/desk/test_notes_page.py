@@ -26,11 +26,13 @@ def test_search_and_recent_notes(desk, vault):
 def test_a_note_shows_its_links_flags_writers_and_sources(machine, desk, vault):
     text = "The share holds films, see [[drucker#Drucker]] and [[nowhere]]."
     added = machine.json("add", "Films", "--kind", "durable", "--cite", NAS, stdin=text)["path"]
-    machine.as_person("supersede", added, "--by", "dev/upgrade.md", "--reason", "Moved.")
+    machine.run("conflict", added, "dev/api.md", "--reason", "They differ.")
+    write_notes(vault, {"old.md": "---\nsuperseded_by: /dev/upgrade.md\n---\nOld.\n"})
     (vault / NAS).write_text("# NAS export\n\nIt is SMB now.\n")
     before = snapshot(vault)
     shown = desk.get("/note", path=added)
-    assert "This note was superseded by dev/upgrade.md" in shown.text
+    assert "This note contradicts dev/api.md" in shown.text
+    assert "was superseded by dev/upgrade.md" in desk.get("/note", path="old.md").text
     assert f"{NAS} Stale source" in shown.text
     assert "Written by" in shown.text
     assert '<span class="broken"' in shown.html

@@ -52,6 +52,13 @@ def test_header_and_title_are_left_out_and_a_line_is_pointed_at():
     assert shown == '<ul>\n<li>one</li>\n<li id="here">two</li>\n</ul>\n'
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_note_from_windows_looks_the_same(encoding):
+    text = "---\nid: 1\n---\n# Büro\n\n> [!tip] Tür\n> Für [[Büro & Co]] schließen.\n"
+    saved = Note("infra/nas.md", text.replace("\n", "\r\n").encode(encoding))
+    assert rendering.note_html(saved, FIND, line=7) == html(text, line=7)
+
+
 def test_a_long_note_is_cut_without_showing_half_a_secret():
     shown = html("Key: ghp_" + "aB3dE6gH9" * 4 + " and more", most=25)
     assert "aB3d" not in shown
