@@ -24,13 +24,18 @@ def record(note_set: NoteSet, raised: int, relations: dict[str, Relations]) -> N
         facts = note_set.facts.get(path, {})
         if "stale" in related and "deprecated" not in facts and facts.get("_type") != "capture":
             stale += 1
-    inbox = inbox_prefix(note_set.vault)
-    old_from = [
-        signature.mtime_ns // 10**9 + _OLD_AFTER_SECONDS
-        for path, signature in note_set.signatures.items()
-        if folding.fold(path).startswith(inbox)
-    ]
+    old_from = inbox_old_from(note_set).values()
     counts = {"decisions": raised + stale, "old_from": sorted(old_from)[:_MOST_COUNTED]}
     file = os.path.join(note_set.cache, store.WAITING)
     if local.read_json(file) != counts:
         local.write_json(file, counts)
+
+
+def inbox_old_from(note_set: NoteSet) -> dict[str, int]:
+    """Return, for each note in the inbox, the moment from which it counts as old."""
+    inbox = inbox_prefix(note_set.vault)
+    return {
+        path: signature.mtime_ns // 10**9 + _OLD_AFTER_SECONDS
+        for path, signature in note_set.signatures.items()
+        if folding.fold(path).startswith(inbox)
+    }

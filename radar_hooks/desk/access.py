@@ -37,6 +37,8 @@ class Keys:
     def __init__(self, port: int) -> None:
         self.port = port
         self.token = secrets.token_urlsafe(32)
+        # For the browser that we start. Other users can read its command line, so it works once.
+        self.ticket = secrets.token_urlsafe(32)
         self.cookie = secrets.token_urlsafe(32)
         self.form = secrets.token_urlsafe(32)
         self.cookie_name = f"radar-desk-{port}"
@@ -87,7 +89,11 @@ class Access:
         return None
 
     def _has_token(self, request: HTTPConnection) -> bool:
-        return _is_same(request.query_params.get("token", ""), self._keys.token)
+        given = request.query_params.get("token", "")
+        if _is_same(given, self._keys.ticket):
+            self._keys.ticket = secrets.token_urlsafe(32)
+            return True
+        return _is_same(given, self._keys.token)
 
     def _check_cookie(self, request: HTTPConnection) -> Response | None:
         if not _is_same(request.cookies.get(self._keys.cookie_name, ""), self._keys.cookie):

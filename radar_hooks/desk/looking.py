@@ -8,10 +8,9 @@ from typing import Any, TypedDict
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import BadIndex, Refused
-from radar_hooks.catalog import index
+from radar_hooks.catalog import index, waiting
 from radar_hooks.review import queue
 from radar_hooks.search import store
-from radar_hooks.upkeep import inbox
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
 
@@ -84,5 +83,5 @@ def _counted(root: str, _version: str) -> dict[str, int]:
         notes = index.note_set(vault)
     return {
         "/review": len(queue.items(notes, time.time())),
-        "/inbox": sum(inbox.holds(vault, path) for path in notes.signatures),
+        "/inbox": len(waiting.inbox_old_from(notes)),
     }

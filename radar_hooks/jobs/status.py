@@ -1,6 +1,6 @@
 """The scheduled jobs, and what really came of each one's last run."""
 
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from radar_hooks.base import local
 from radar_hooks.base.records import Schedule
@@ -15,12 +15,24 @@ class JobStatus(TypedDict):
     detail: str
 
 
+class Run(NamedTuple):
+    ok: bool
+    at: float
+
+
 def _path(job: str) -> str:
     return local.state_path("jobs", f"{job}.json")
 
 
 def record(job: str, ok: bool, detail: str, now: float) -> None:
     local.write_json(_path(job), {"ok": ok, "detail": detail, "at": now})
+
+
+def last_run(job: str) -> Run | None:
+    last = local.read_json(_path(job))
+    if "at" not in last:
+        return None
+    return Run(bool(last.get("ok")), last["at"])
 
 
 def forget(job: str) -> None:

@@ -1,19 +1,46 @@
 """Today: what needs the person, and whether each machine and job is alive."""
 
+import time
+from http import HTTPStatus
+
 from starlette.responses import Response
 
-from radar_hooks.desk.routes import get
+from radar_hooks.base.errors import BadConfig, BadIndex, Unreachable
+from radar_hooks.desk import today_view
+from radar_hooks.desk.messages import Message
+from radar_hooks.desk.routes import get, post
 from radar_hooks.desk.visit import Visit
+from radar_hooks.operations import maintenance
 from radar_hooks.texts import desk
-from radar_hooks.vault import alarms, marker
-
-
-def gather(root: str) -> list[str]:
-    return alarms.raised(marker.reach(root))
+from radar_hooks.texts import desk_today as texts
 
 
 def show(visit: Visit) -> Response:
-    return visit.render("today.html", desk, alarms=visit.look(gather))
+    machine = today_view.of_machine(visit.config, time.time())
+    try:
+        vault = visit.look(today_view.of_vault)
+    except (Unreachable, BadConfig, BadIndex) as error:
+        # This machine's alarms and outbox matter most when the vault is away.
+        title = desk.CANNOT_SHOW
+        if isinstance(error, Unreachable):
+            title = desk.UNREACHABLE
+        page = visit.render(
+            "today.html", texts, machine=machine, vault=None, error=error, title=visit.say(title)
+        )
+        page.status_code = HTTPStatus.SERVICE_UNAVAILABLE
+        return page
+    return visit.render("today.html", texts, machine=machine, vault=vault)
 
 
-ROUTES = [get("/", show)]
+def deliver_outbox(visit: Visit) -> Response:
+    report = maintenance.empty_outbox(visit.config)
+    said = visit.say(texts.DELIVERED, count=len(report["delivered"]))
+    message = Message(said, details=[*report["delivered"], *report.get("warnings", [])])
+    if report["waiting"]:
+        message.text += " " + visit.say(texts.STILL_WAITING, count=len(report["waiting"]))
+    if report["waiting"] or report.get("warnings"):
+        message.tone = "warn"
+    return visit.tell(message)
+
+
+ROUTES = [get("/", show), post("/outbox", deliver_outbox)]

@@ -42,7 +42,8 @@ function elementFor(key) {
   const candidates = all("[data-key]").filter((one) => one.dataset.key === key && isShown(one));
   const item = currentItem();
   const inItem = item && candidates.find((one) => item.contains(one));
-  return inItem || candidates.find((one) => !one.closest("[data-item]"));
+  const isFree = (one) => "anywhere" in one.dataset || !one.closest("[data-item]");
+  return inItem || candidates.find(isFree);
 }
 
 // Returns whether the key meant something.
