@@ -136,12 +136,19 @@ def open_items(note_set: NoteSet) -> list[ReviewItem]:
             decided[f"{name}.json"] = 1
         else:
             first, second = present_paths(note_set, item)
-            if first and second:
+            if first and second and not _is_moot(note_set, item, first, second):
                 item["notes"] = [first, second]
                 found.append(item)
     if len(decided) != known_before:
         local.write_json(cache, decided)
     return sorted(found, key=lambda item: item["raised"]["at"])
+
+
+def _is_moot(note_set: NoteSet, item: ReviewItem, first: str, second: str) -> bool:
+    """A conflict rests while one of its notes supersedes the other."""
+    if item["kind"] != "conflict":
+        return False
+    return second in note_set.successors(first) or first in note_set.successors(second)
 
 
 def _salvaged(note_set: NoteSet, name: str, data: bytes) -> ReviewItem:

@@ -53,6 +53,10 @@ def test_the_release_understands_what_this_build_writes(shared):
     assert (vault / "infra/nas.md").read_text().count("nconnect") == 1
     assert "infra/nas.md" in paths_in(old.ask("why is /srv/media remounted with nconnect?"))
     assert [item["id"] for item in old.json("review")["items"]] == [proposal["id"]]
+    new.as_person("review", "accept", proposal["id"], "--reason", "Checked")
+    assert old.json("review")["items"] == []
+    new.as_person("review", "undo", proposal["id"])
+    assert [item["notes"] for item in old.json("review")["items"]] == [proposal["notes"]]
     assert "new" in old.json("board", "claim", card["id"], code=1)["error"]
     assert len(old.json("versions", "projects/shop.md")["versions"]) == 1
     (point,) = old.json("resume")["points"]

@@ -7,6 +7,7 @@ import time
 
 import pytest
 from support.machine import write_notes
+from support.service import Service
 
 from radar_hooks.events.briefing_waiting import Waiting
 from radar_hooks.markdown.note import Note
@@ -78,6 +79,18 @@ def test_text_from_the_outbox_is_compared_too(machine, vault):
     machine.run("outbox")
     add(machine)
     assert len(machine.json("review")["items"]) == 1
+
+
+@pytest.mark.slow
+def test_the_write_service_queues_it(machine, second_machine):
+    service = Service(machine)
+    try:
+        second_machine.run("login", service.url, stdin=service.token("laptop"))
+        add(second_machine)
+    finally:
+        service.kill()
+    (item,) = machine.json("review")["items"]
+    assert "laptop" in item["raised"].values()
 
 
 def test_a_try_that_was_cut_off_after_the_write_is_finished_by_its_retry(machine, vault):

@@ -86,12 +86,20 @@ def test_a_conflict_that_an_older_release_decided_is_undone(root):
 
 def test_a_supersession_stays_while_another_decision_made_it_too(root):
     item = conflict(writer(root, "claude"), "a.md", "b.md", "dearer")["id"]
-    first = accepted(root)
     decide(writer(root), item, True, keep="b.md")
-    assert item in undo(writer(root), first)["warnings"][0]
+    second = accepted(root)
+    assert second in undo(writer(root), item)["warnings"][0]
     assert "superseded_by" in (root / "a.md").read_text()
-    undo(writer(root), item)
+    undo(writer(root), second)
     assert (root / "a.md").read_text() == TEXT
+
+
+def test_a_conflict_rests_while_a_proposal_has_settled_it(root):
+    item = conflict(writer(root, "claude"), "a.md", "b.md", "20 or 25")["id"]
+    decision = accepted(root)
+    assert waiting(root) == []
+    undo(writer(root), decision)
+    assert item in waiting(root)
 
 
 def test_a_check_is_undone_unless_the_note_has_changed(root):
