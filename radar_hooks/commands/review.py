@@ -157,7 +157,7 @@ def _ask(item: QueueItem) -> str:
 def _decide(session: Session, name: str, accept: bool, keep: str = "", reason: str = "") -> None:
     result = session.perform(decide, id=name, accept=accept, keep=keep, reason=reason)
     lines = [f"{result['state'].capitalize()}: {', '.join(result['notes'])}"]
-    if "decision_reason" in result:
+    if result.get("decision_reason"):
         lines.append(f"Reason: {result['decision_reason']}")
     if "decision" in result:
         lines.append(f"`radar-hooks review undo {result['decision']}` takes it back.")

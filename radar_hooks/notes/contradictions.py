@@ -9,10 +9,11 @@ from typing import NamedTuple, TypedDict
 from radar_hooks.base import crashes, lazy_re, secrets, text
 from radar_hooks.base.errors import RadarError, Refused
 from radar_hooks.catalog import index, proposals
-from radar_hooks.markdown import blocks, marks
+from radar_hooks.markdown import marks
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes import checks, similar
 from radar_hooks.search import analysis
+from radar_hooks.sources import parse
 from radar_hooks.texts import vault as texts
 from radar_hooks.vault import names
 from radar_hooks.vault.note_set import NoteSet
@@ -20,11 +21,11 @@ from radar_hooks.vault.writer import Writer
 
 _DATE = lazy_re.compile(r"\b\d{4}-\d\d-\d\d\b|\b\d\d?\.\d\d?\.\d{4}\b")
 _DECORATION = lazy_re.compile(r"^[\s>]*(?:[-*+] |\d{1,3}[.)] )?|\[\^[^\[\]\s]+\]")
-_SENTENCE_END = lazy_re.compile(r"(?<=[.!?;])\s+")
 _PRONOUNS = ("It", "Its", "They", "Er", "Sie", "Es")  # they stand for what the title names
 # Shares of the shorter statement's words. A "not" can stand for much else, so it needs more.
 _SHARE_FOR_NUMBERS = 0.6
 _SHARE_FOR_NEGATION = 0.8
+_MOST_NUMBERS = 4  # that differ, in both together; more are two rows of figures
 _MOST_NEW_STATEMENTS = 100
 _MOST_OLD_STATEMENTS = 2000
 _LONGEST_STATEMENT = 600
@@ -132,23 +133,28 @@ def _agree(one: _Statement, other: _Statement) -> bool:
 
 
 def _clash(one: _Statement, other: _Statement) -> bool:
+    if one.text.count("|") != other.text.count("|"):
+        return False  # rows of different tables
     share = _share(one, other)
     if one.numbers - other.numbers and other.numbers - one.numbers:
-        return share >= _SHARE_FOR_NUMBERS
-    return one.is_negated != other.is_negated and share >= _SHARE_FOR_NEGATION
+        return share >= _SHARE_FOR_NUMBERS and len(one.numbers ^ other.numbers) <= _MOST_NUMBERS
+    shorter, longer = sorted([len(one.words), len(other.words)])
+    is_opposite = one.is_negated != other.is_negated
+    return is_opposite and share >= _SHARE_FOR_NEGATION and longer <= 2 * shorter
 
 
 def _statements(note: Note, most: int) -> list[_Statement]:
-    headings = {heading.line for heading in note.headings}
     found = []
-    for number in blocks.prose(note.visible, note.body_line):
-        if number in headings or marks.START in note.lines[number]:
-            continue
-        for sentence in _SENTENCE_END.split(_DECORATION.sub("", note.visible[number])):
-            if sentence.strip() and len(sentence) <= _LONGEST_STATEMENT:
-                found.append(_statement(sentence.strip(), note.title))
-            if len(found) == most:
-                return found
+    for sentence in parse.sentences(note.visible, note.body_line):
+        sentence = _DECORATION.sub("", sentence).strip()
+        if (
+            0 < len(sentence) <= _LONGEST_STATEMENT
+            and sentence[0] != "#"
+            and not marks.is_byline(sentence)
+        ):
+            found.append(_statement(sentence, note.title))
+        if len(found) == most:
+            break
     return found
 
 
@@ -168,7 +174,7 @@ def _statement(sentence: str, title: str) -> _Statement:
 
 def _words(sentence: str) -> frozenset[str]:
     """Each word counts once, by its first stem."""
-    found = set()
+    found: set[str] = set()
     for chunk in analysis.chunks(sentence):
         words, _ = analysis.split(chunk)
         found.update(analysis.stems(word)[0] for word in words if word.isalpha())

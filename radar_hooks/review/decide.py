@@ -82,9 +82,9 @@ def _settle(writer: Writer, item: ReviewItem, accept: bool, keep: str, reason: s
                     "blank_line": before.body.startswith("\n"),
                 }
     result = Decided(id=item["id"], state=record["state"], notes=item["notes"], decision=item["id"])
+    result["decision_reason"] = reason
     if reason:
         record["decision_reason"] = reason
-        result["decision_reason"] = reason
     writer.put(review_items.path_of(item["id"]), record)
     return result
 
@@ -104,7 +104,6 @@ def _recheck(writer: Writer, item: queue.QueueItem, accept: bool, reason: str) -
         "state": "rechecked",
         "notes": [path],
         "decision": check,
+        "decision_reason": reason,
     }
-    if reason:
-        result["decision_reason"] = reason
     return result

@@ -1,7 +1,7 @@
 """The one queue of what awaits a person: proposals, conflicts, and notes that are due."""
 
 import time
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict, cast
 
 from radar_hooks.base import secrets
 from radar_hooks.base.actor import Signature
@@ -82,13 +82,7 @@ def most_pressing_first(waiting: list[QueueItem]) -> list[QueueItem]:
 
 def _compared(note_set: NoteSet, item: ReviewItem) -> QueueItem:
     """Add which of the two notes is newer, and which is better sourced."""
-    shown: QueueItem = {
-        "id": item["id"],
-        "kind": item["kind"],
-        "notes": item["notes"],
-        "reason": item["reason"],
-    }
-    shown = {**shown, **item}  # with whatever else its record holds
+    shown = cast(QueueItem, item)  # an open record has none of a decision's keys
     if item["kind"] == "due":
         return shown
     days = {}

@@ -69,8 +69,9 @@ def _reopen(writer: Writer, note_set: NoteSet, item: ReviewItem, decision: Decis
             note_ids=item["note_ids"],
             reason=item["reason"],
             raised=item.get("raised", item["decided"]),
-            marks=item.get("marks", [[], []]),
         )
+        if "marks" in item:
+            reopened["marks"] = item["marks"]
         data = json.dumps(reopened, indent=1).encode()
         writer.rewrite(review_items.path_of(result["id"]), lambda old: old or data, keep=False)
     record = {**item, "undone": writer.signature, "reopened": result["id"]}

@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -196,6 +197,13 @@ def footnotes(lines: list[str], first: int = 0) -> dict[str, list[tuple[int, str
                 found.setdefault(name, []).append((number + below + 1, statement))
             number += sentence.count("\n")
     return found
+
+
+def sentences(lines: list[str], first: int) -> Iterator[str]:
+    """Yield each sentence, list item or table row on one line, however it was wrapped."""
+    for numbers in _paragraphs(lines, first):
+        for sentence in _sentences("\n".join(lines[number] for number in numbers)):
+            yield " ".join(sentence.split())
 
 
 def _paragraphs(lines: list[str], first: int) -> list[list[int]]:

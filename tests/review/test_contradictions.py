@@ -27,6 +27,7 @@ def found(new, old):
     [
         ("Proxy port|The proxy now listens on port 9443.", "Proxy|The proxy listens on port 8443."),
         ("Port changed|The proxy listens on 9443.", "Port settings|The proxy listens on 8443."),
+        ("Plan|The wombat plan\ncosts 25.", "Plan|The wombat plan costs\n20."),
         ("Plan|The wombat plan costs 25 euros.", "Prices|Hello. The wombat plan costs 20 euros."),
         ("Drucker|Der Drucker braucht keinen Treiber.", "Drucker|Der Drucker braucht den Treiber."),
         ("Backup|The backup does not include /srv.", "Backup|- The backup includes /srv.\n- Fine."),
@@ -46,6 +47,8 @@ def test_the_same_statement_with_another_number_or_sign_is_one(new, old):
         ("Server alpha|It listens on port 80.", "Server beta|It listens on port 81."),
         ("Log 2026-05-01|The backup took 12 minutes.", "Log 2026-05-02|The backup took 9 minutes."),
         ("Run|On 1.5.2026 the backup took 12 min.", "Run|On 2.5.2026 the backup took 9 min."),
+        ("Hooks|Notes are useful without hooks.", "Hooks|Hooks use\nthe stored encoding."),
+        ("Runs|Disk test: 1, 2, 3.", "Runs|Disk test: 4, 5, 6."),
         ("Steps|1. Restart the proxy.", "Steps|2. Restart the proxy."),
         ("Plans|The big plan costs 9.", "Plans|The small plan costs 5. The big plan costs 9."),
     ],
