@@ -7,6 +7,7 @@ from radar_hooks.base import secrets, text
 from radar_hooks.catalog import index
 from radar_hooks.desk import note_view
 from radar_hooks.markdown.note import Note
+from radar_hooks.search import completion
 from radar_hooks.search.records import NotSearched
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker, muted, names
@@ -62,8 +63,12 @@ def recent(root: str) -> Rows:
 
 
 def hits(root: str, asked: str, limit: int, model: str) -> Rows:
-    found = index.search(root, asked, {"limit": limit}, model)
-    silenced = muted.paths(marker.reach(root))
+    vault = marker.reach(root)
+    endings = index.with_index(vault, lambda: completion.of_last_word(Index(root), asked))
+    found = index.search(root, " ".join([asked, *endings]), {"limit": limit}, model)
+    if endings:
+        found["typos"] = {}  # an unfinished word is no slip
+    silenced = muted.paths(vault)
     rows = []
     for hit in found["hits"]:
         flags = hit["flags"]

@@ -19,6 +19,8 @@ def test_search_and_recent_notes(desk, vault):
     hit = f"/note?path={NAS}&line=5#here"
     assert hit in found.links
     assert '<p id="here">/srv/media' in desk.get(hit).html
+    for unfinished in ["Gra", "Grafa", "dashb", "Dr", "Bü", "Netzl", "brlas"]:
+        assert "<mark>" in desk.get("/notes", q=unfinished).html, unfinished
     nothing = desk.get("/notes", q='"><zeppelin>')
     assert "No note matches" in nothing.text and "<zeppelin>" not in nothing.html
 
