@@ -4,15 +4,15 @@ import datetime
 
 from starlette.responses import Response
 
-from radar_hooks.desk import addresses, chart, recall_view
+from radar_hooks.desk import addresses, recall_figures, recall_view
 from radar_hooks.desk.routes import get, post
 from radar_hooks.desk.visit import Visit
-from radar_hooks.events import stats
 from radar_hooks.notes import mute
 from radar_hooks.texts import desk_recall as words
 
 _PERIODS = (7, 30, 90)  # days
 _MAX_LISTED = 10
+_FIGURES = recall_figures.KeptFigures()
 
 
 def show(visit: Visit) -> Response:
@@ -21,10 +21,7 @@ def show(visit: Visit) -> Response:
     if asked.strip():
         trial = visit.look(recall_view.trial, asked, visit.config["recall"], visit.config["model"])
     days = min(visit.number("days", 30), max(_PERIODS))
-    today = datetime.date.today()
-    first = today - datetime.timedelta(days=days - 1)
-    midnight = datetime.datetime.combine(first, datetime.time())
-    figures = stats.stats(visit.config, since=midnight.timestamp())
+    figures, chart = _FIGURES.of(visit.config, days, datetime.datetime.now())
     # The noisy ones come first, since they are what a person can act on.
     noisy = figures["never_opened"]
     listed = {note["path"]: note for note in [*noisy, *figures["notes"]]}
@@ -37,7 +34,7 @@ def show(visit: Visit) -> Response:
         days=days,
         periods=_PERIODS,
         figures=figures,
-        chart=chart.of_days(stats.by_day(visit.config["vault"], first, today)),
+        chart=chart,
         often=[listed[path] for path in mutes["worth_muting"][:_MAX_LISTED]],
         muted=mutes["muted"],
         address_of=addresses.note,
