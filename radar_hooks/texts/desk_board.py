@@ -78,8 +78,8 @@ FINISH_CLAIMED = Text(
 )
 RELEASE = Text("Release", "Freigeben")
 RELEASE_HELP = Text(
-    "The card is open for anyone again. Only {machine} can claim it back in its own name.",
-    "Die Karte ist dann wieder für alle offen. Zurückholen kann sie nur {machine} selbst.",
+    "A release cannot be undone: only {machine} can sign its claim again.",
+    "Das Freigeben ist endgültig: Nur {machine} selbst kann die Karte neu beanspruchen.",
 )
 MOVE_TO = Text("Move to", "Verschieben nach")
 NOTE_FIELD = Text("Progress note", "Fortschrittsnotiz")

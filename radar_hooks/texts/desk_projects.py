@@ -82,7 +82,7 @@ SOURCES = {
 AUTOMATIC = Text("Automatic checkpoint", "Automatischer Checkpoint")
 STATEMENT = Text("Statement", "Aussage")
 PROPOSAL = Text("Proposal", "Vorschlag")
-FILE_CHANGED = Text("file changed", "Datei geändert")
+FILE_CHANGED = Text("file changed", "Datei geändert:")
 UNDATED = Text("no date", "ohne Datum")
 
 CONFIRM = Text("Confirm", "Bestätigen")

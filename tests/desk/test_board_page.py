@@ -26,7 +26,7 @@ kanban-plugin: board
 
 ## To Do
 
-- [ ] Buy <script>alert(1)</script> toner
+- [ ] Buy <script>alert(1)</script><br>**toner** for [[nas-export|it]]
 \tThe **black** one, see [[drucker]] %%hidden%%
 \tpassword = hunter2hunter2X9
 - [ ] Renew the certificate #for/nas ^cert01
@@ -63,9 +63,9 @@ def test_cards_are_shown_moved_released_and_finished_and_the_rest_survives(desk,
         assert words in board.text
     toner = desk.get(next(link for link in board.links if "card=" in link))
     assert "<strong>black</strong>" in toner.html
-    assert "/note?path=infra/drucker.md" in toner.links
+    assert {"/note?path=infra/drucker.md", "/note?path=infra/nas-export.md"} <= set(toner.links)
     for page in (board, toner):
-        assert "Buy <script>alert(1)</script> toner" in page.text
+        assert "Buy <script>alert(1)</script> toner for it" in page.text
         assert "hunter2" not in page.html
         assert "%%" not in page.html
     assert snapshot(vault) == before

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from radar_hooks.board import lanes
 from radar_hooks.board.lanes import Lanes, LaneView, Window
 from radar_hooks.catalog import index
-from radar_hooks.desk import rendering
+from radar_hooks.desk import card_words, rendering
 from radar_hooks.desk.routes import get
 from radar_hooks.desk.visit import Visit
 from radar_hooks.texts import desk_board as texts
@@ -33,11 +33,11 @@ def show(visit: Visit) -> Response:
     if visit.query("lane"):
         return _lane(visit)
     board = visit.look(lanes.look, _OVERVIEW)
-    return visit.render("board.html", texts, board=board, key_of=_key_of)
+    return _render(visit, "board.html", board=board, key_of=_key_of)
 
 
 def new_card(visit: Visit) -> Response:
-    return visit.render("board_new.html", texts, board=visit.look(lanes.look, NO_CARDS))
+    return _render(visit, "board_new.html", board=visit.look(lanes.look, NO_CARDS))
 
 
 def gather_card(root: str, card_id: str, language: str) -> CardPage:
@@ -56,6 +56,8 @@ def gather_card(root: str, card_id: str, language: str) -> CardPage:
     view = card["view"]
     parts = [view["result"], view["finding"], view["done_when"], card["text"]]
     parts += card["earlier_results"]
+    if card_words.has_link(view["title"]):
+        parts.append(view["title"])
     parts += [note["text"] for note in view["notes"]]
     html = {part: rendering.text_html(part, board["path"], find, language) for part in parts}
     return {"board": board, "html": html}
@@ -67,7 +69,7 @@ def _card(visit: Visit) -> Response:
     card = board["card"]
     if not card:
         return _missing(visit, visit.say(texts.GONE), visit.say(texts.GONE_HELP))
-    return visit.render("board_card.html", texts, board=board, card=card, html=seen["html"])
+    return _render(visit, "board_card.html", board=board, card=card, html=seen["html"])
 
 
 def _lane(visit: Visit) -> Response:
@@ -77,10 +79,12 @@ def _lane(visit: Visit) -> Response:
     for lane in board["lanes"]:
         if _key_of(lane) == visit.query("lane"):
             pages = max(page, math.ceil(lane["count"] / _PAGE))
-            return visit.render(
-                "board_lane.html", texts, board=board, lane=lane, page=page, pages=pages
-            )
+            return _render(visit, "board_lane.html", board=board, lane=lane, page=page, pages=pages)
     return _missing(visit, visit.say(texts.NO_SUCH_LANE))
+
+
+def _render(visit: Visit, template: str, **values: object) -> Response:
+    return visit.render(template, texts, card_words=card_words, **values)
 
 
 def _key_of(lane: LaneView) -> str:

@@ -18,6 +18,7 @@ from radar_hooks.board.move import move
 from radar_hooks.board.note import note
 from radar_hooks.board.overview import CardView
 from radar_hooks.board.release import release
+from radar_hooks.desk import card_words
 from radar_hooks.desk.messages import Message
 from radar_hooks.desk.pages.board import NO_CARDS
 from radar_hooks.desk.routes import post
@@ -100,7 +101,8 @@ def _way_back(shown: _Shown, written: CardWritten) -> Undo | None:
 
 
 def _report(visit: Visit, text: Text, card: CardView) -> str:
-    return visit.say(text, title=card["title"] or card["id"], lane=card["lane"])
+    title = card_words.plain(card["title"]) or card["id"]
+    return visit.say(text, title=title, lane=card["lane"])
 
 
 def _on_card(path: str, act: Callable[[Visit, _Shown], Response]) -> Route:

@@ -88,7 +88,9 @@ def confirm(visit: Visit) -> Response:
 
 def _look(visit: Visit) -> Standings:
     """A project may have been registered since the desk started."""
-    return visit.look(standing.look, {**visit.config, "projects": config.load()["projects"]})
+    settings = visit.config.copy()
+    settings["projects"] = config.load()["projects"]
+    return visit.look(standing.look, settings)
 
 
 def _with_id(projects: list[Standing], wanted: str) -> Standing | None:
