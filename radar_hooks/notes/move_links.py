@@ -166,7 +166,7 @@ class LinkUpdate:
             self._give_up(path, targets, error.message)
             self._outcome.worth_retrying = True
             return False
-        left = {link: target for link, target in targets.items() if not target}
+        left: Targets = {link: target for link, target in targets.items() if not target}
         if left:
             self._give_up(path, left, "a wiki link cannot hold the new path")
         if len(targets) > len(left):

@@ -46,7 +46,8 @@ def needed(
             continue
         path = change.new.path
         is_link = links.unwrapped(resource) != resource.strip()  # it is rewritten as any other
-        if path != change.old.path and not is_link:
+        is_found_by_name = "/" not in target and change.old.name == change.new.name
+        if path != change.old.path and not is_link and not is_found_by_name:
             moved = compose(f"/{path}#{heading}".removesuffix("#"))
             found.append(Repin(path, entry["id"], "resource", resource, moved))
         pairs = zip(_versions(change.old, heading), _versions(change.new, heading), strict=True)

@@ -51,7 +51,7 @@ CHOOSE_ALL = Text("Choose all on this page", "Alle auf dieser Seite auswählen")
 FOLDER_OF = Text("Folder for {title}", "Ordner für {title}")
 NO_FOLDER_YET = Text("No suggestion", "Kein Vorschlag")
 ONE_FOLDER = Text("One folder for all", "Ein Ordner für alle")
-EACH_ITS_OWN = Text("Otherwise each goes to its own", "Sonst kommt jede in ihren")
+EACH_ITS_OWN = Text("Empty: each to its own", "Leer: jede in ihren eigenen")
 FILE_CHOSEN = Text("File the chosen notes", "Auswahl ablegen")
 
 NONE_CHOSEN = Text("Choose at least one note.", "Wähle mindestens eine Notiz aus.")

@@ -59,7 +59,8 @@ def suggestions(root: str, limit: int = 50) -> Suggestions:
 
 def waiting(notes: NoteSet) -> list[str]:
     """Return the inbox's notes, oldest first."""
-    paths = [path for path in notes.signatures if holds(notes.vault, path)]
+    prefix = inbox_prefix(notes.vault)
+    paths = [path for path in notes.signatures if folding.fold(path).startswith(prefix)]
     return sorted(paths, key=lambda path: (notes.signatures[path].mtime_ns, path))
 
 

@@ -19,7 +19,7 @@ from radar_hooks.notes.move_notes import move_notes
 from radar_hooks.notes.mute import mute
 from radar_hooks.notes.set_key import set_key
 from radar_hooks.sources import pin
-from radar_hooks.vault import links, marker, muted, names
+from radar_hooks.vault import links, marker, muted, names, write
 from radar_hooks.vault.writer import Writer
 
 
@@ -240,3 +240,21 @@ def test_every_link_leads_where_it_did(tmp_path, seed):
     done = notes_in(vault)
     file(vault, {f"{vault}/{path}": to for path, to in moves.items()})
     assert notes_in(vault) == done
+
+
+def test_another_batch_finishes_the_links_of_an_interrupted_one(tmp_path, monkeypatch):
+    notes = {f"inbox/{name}.md": "x\n" for name in "abc"}
+    vault = new_vault(tmp_path, {**notes, "l.md": "[[inbox/a]] [[inbox/b]] [[inbox/c]]\n"})
+    real_move = write.move
+
+    def only_the_first(vault, source, target):
+        if source != "inbox/a.md":
+            raise KeyboardInterrupt
+        return real_move(vault, source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(write, "move", only_the_first)
+        file(vault, {"inbox/a.md": "x", "inbox/b.md": "x"})
+    file(vault, {"inbox/c.md": "y"})
+    assert (vault / "l.md").read_text() == "[[x/a]] [[inbox/b]] [[y/c]]\n"
+    assert not (vault / ".radar/moving.json").exists()
