@@ -6,7 +6,7 @@ LEAD = Text(
     "See what an agent would get for the first prompt of a conversation. Trying is not counted.",
     "Sieh, was ein Agent zum ersten Prompt eines Gesprächs bekäme. Ausprobieren zählt nicht mit.",
 )
-PROMPT = Text("Prompt", "Prompt")
+PROMPT = Text("Prompt (up to {most} characters)", "Prompt (bis zu {most} Zeichen)")
 EXAMPLE = Text("Why does the backup fail at night?", "Warum schlägt das Backup nachts fehl?")
 TRY = Text("Try it", "Ausprobieren")
 SPEAKS = Counted(

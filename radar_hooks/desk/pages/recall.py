@@ -12,6 +12,7 @@ from radar_hooks.texts import desk_recall as words
 
 _PERIODS = (7, 30, 90)  # days
 _MAX_LISTED = 10
+_LONGEST_PROMPT = 6000  # it has to fit into the address
 _FIGURES = recall_figures.KeptFigures()
 
 
@@ -30,6 +31,7 @@ def show(visit: Visit) -> Response:
         "recall.html",
         words,
         asked=asked,
+        longest=_LONGEST_PROMPT,
         trial=trial,
         days=days,
         periods=_PERIODS,
