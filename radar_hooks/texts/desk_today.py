@@ -25,6 +25,10 @@ HOOKS_FAILING_TEXT = Text(
     "Agenten auf diesem Rechner bekommen keine Notizen. `radar-hooks doctor` nennt den Grund.",
 )
 JOB_FAILING = Text("The job “{job}” is not running well", "Der Job „{job}“ läuft nicht richtig")
+JOB_FIX = Text(
+    "`radar-hooks schedule run {job}` tries it now.",
+    "`radar-hooks schedule run {job}` startet ihn jetzt.",
+)
 MACHINE_FAILING = Text("{name} failed its last check", "{name} hat die Prüfung nicht bestanden")
 MACHINE_FAILING_TEXT = Text(
     "Failed: {checks}. Run `radar-hooks doctor` there.",
@@ -103,10 +107,10 @@ NOT_CHECKED = Text("Never checked by doctor", "Nie mit doctor geprüft")
 THIS_MACHINE = Text("On {name}", "Auf {name}")
 HOOKS = Text("Recall", "Abruf")
 LAST_PROMPT = Text("Last prompt {when}", "Letzter Prompt {when}")
-LAST_PROMPT_FAILED = Text("Failed {when}: {outcome}", "Fehlgeschlagen {when}: {outcome}")
+LAST_PROMPT_FAILED = Text("Failed {when}: {outcome}", "Schlug {when} fehl: {outcome}")
 NO_PROMPT = Text("No prompt seen yet", "Noch kein Prompt gesehen")
 JOB_RAN = Text("Ran {when}", "Lief {when}")
-JOB_FAILED = Text("Failed {when}", "Fehlgeschlagen {when}")
+JOB_FAILED = Text("Failed {when}", "Schlug {when} fehl")
 JOB_OVERDUE = Text("Overdue", "Überfällig")
 JOB_NEVER = Text("Has not run yet", "Noch nie gelaufen")
 NO_JOBS = Text(

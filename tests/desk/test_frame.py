@@ -1,4 +1,13 @@
+import importlib
+import pkgutil
 import re
+import string
+
+import filelock
+import pytest
+from support.machine import wait_for, write_notes
+
+from radar_hooks import texts
 
 
 def test_it_prints_only_its_address_and_ends_with_ctrl_c(desk):
@@ -14,3 +23,40 @@ def test_the_language_can_be_switched_on_any_page(desk):
     german = desk.submit(missing, "/language", language="de")
     assert "Diese Seite gibt es nicht" in german.text
     assert german.response.url == missing.response.url
+
+
+def test_each_text_has_the_same_placeholders_in_both_languages():
+    def placeholders(wording):
+        return {name for _, name, _, _ in string.Formatter().parse(wording) if name}
+
+    checked = 0
+    for found in pkgutil.iter_modules(texts.__path__):
+        if not found.name.startswith("desk"):
+            continue
+        for value in vars(importlib.import_module(f"radar_hooks.texts.{found.name}")).values():
+            for text in value.values() if isinstance(value, dict) else [value]:
+                if isinstance(text, texts.Text):
+                    assert placeholders(text.en) == placeholders(text.de), text.en
+                    checked += 1
+    assert checked > 100
+
+
+def test_typed_text_is_shown_even_when_its_form_and_the_vault_are_gone(desk, vault):
+    vault.rename(vault.with_name("away"))
+    page = desk.post("/language", back="/board", language="xx", reason="weil <b>das</b> gilt")
+    assert page.status == 503 and "What you typed weil <b>das</b> gilt" in page.text
+
+
+@pytest.mark.slow
+def test_a_vault_that_is_slow_to_list_is_refreshed_in_the_background(machine, vault, desks):
+    write_notes(vault, {f"many/{number}.md": f"# Note {number}\n" for number in range(201)})
+    machine.run("index")
+    (record,) = machine.cache.glob("index-*/refresh.json")
+    record.write_text('{"at": 0, "seconds": 60}')
+    write_notes(vault, {"inbox/new.md": "# New\n"})
+    # While no refresh can start, the page must come from the index as it stands.
+    with filelock.FileLock(record.with_name("scan.lock")):
+        desk = desks(machine)
+        assert "206 notes" in desk.get("/").text
+    wait_for(lambda: '"seconds": 60' not in record.read_text())
+    assert "207 notes" in desk.get("/").text

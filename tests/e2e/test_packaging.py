@@ -53,7 +53,7 @@ def test_the_script_sets_up_a_fresh_machine_and_outlives_its_checkout(
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_a_wheel_and_a_git_url_install(
-    fresh_machine, checkout, vault, tmp_path, network_env, source
+    fresh_machine, checkout, vault, tmp_path, network_env, desks, source
 ):
     uv = [sys.executable, "-m", "uv"]
     if source == "wheel":
@@ -84,6 +84,8 @@ def test_a_wheel_and_a_git_url_install(
     fresh_machine.cli = tmp_path / "env/bin/radar-hooks"
     fresh_machine.install(vault)
     assert fresh_machine.argv("SessionStart")[0].startswith(str(tmp_path / "env"))
+    desk = desks(fresh_machine)
+    assert desk.get("/").status == desk.get("/static/desk.css").status == 200
     assert paths_in(fresh_machine.ask(NAS_PROMPT)) == ["infra/nas-export.md"]
 
 

@@ -1,0 +1,42 @@
+import pytest
+
+from radar_hooks.base.actor import Actor
+from radar_hooks.base.errors import Changed
+from radar_hooks.notes.append import append
+from radar_hooks.operations import outbox
+from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.target import Target
+from radar_hooks.vault import marker, shown, write
+from radar_hooks.vault.writer import Writer
+
+PERSON = Actor("human:owner", "alpha")
+PATH = "infra/drucker.md"
+
+
+@pytest.fixture
+def expected(vault):
+    (vault / ".radar").mkdir()
+    (vault / marker.MARKER).write_text("format = 1\n")
+    return {PATH: write.sha256((vault / PATH).read_bytes())}
+
+
+def test_a_save_after_the_first_check_still_stops_the_write(vault, expected, monkeypatch):
+    check_all = shown.check_all
+
+    def look_then_save(target, function, *args):
+        assert function is check_all
+        function(target.root, *args)
+        (vault / PATH).write_text("# Drucker\n\nEben gespeichert.\n")
+
+    monkeypatch.setattr(Target, "look", look_then_save)
+    with pytest.raises(Changed):
+        Caller(Target(str(vault)), PERSON, expected=expected).perform(append, PATH, "Zu spät.")
+    assert (vault / PATH).read_text() == "# Drucker\n\nEben gespeichert.\n"
+    assert not outbox.waiting(str(vault))
+
+
+def test_a_request_may_write_the_expected_file_twice(vault, expected):
+    writer = Writer(marker.reach(str(vault)), PERSON, 0, "one", expected=expected)
+    writer.rewrite(PATH, lambda old: old + b"eins\n")
+    writer.rewrite(PATH, lambda old: old + b"zwei\n")
+    assert (vault / PATH).read_text().endswith("eins\nzwei\n")
