@@ -13,7 +13,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
 from radar_hooks import texts
-from radar_hooks.desk import addresses
+from radar_hooks.desk import addresses, card_words
 from radar_hooks.texts import Text, desk
 
 STATIC = Path(__file__).with_name("static")
@@ -112,6 +112,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     made.filters.update(ago=_ago, number=_number, sentence=sentence, code=code)
+    made.filters.update(card_words=card_words.html)
     made.globals.update(url=addresses.url, navigation=NAVIGATION)
     return made
 

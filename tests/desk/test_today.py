@@ -16,16 +16,16 @@ def make_busy(machine, vault):
     """Give the vault and the machine one of everything that needs a person."""
     board = f"""## Doing
 
-- [ ] Move the backups to the new disk ^c-aaaa01
+- [ ] Move **the backups** to the new disk ^c-aaaa01
 \tclaimed-by:: nas (codex) {stamp(3 * DAY)}
 - [ ] Renew the certificate ^c-aaaa02
 \tclaimed-by:: nas (codex) {stamp(60)}
 
 ## Done
 
-- [x] Mount /srv/media by NFS ^c-aaaa03
+- [x] Mount [[nas-export|the share]] by NFS ^c-aaaa03
 \tdone-by:: nas (claude) {stamp(2 * DAY)}
-\tresult:: It is in `/etc/fstab` and survived a reboot.
+\tresult:: It is in `/etc/fstab` and *survived* a reboot.
 - [x] Replace the fan ^c-aaaa04
 \tdone-by:: nas (claude) {stamp(30 * DAY)}
 """
@@ -60,7 +60,9 @@ def test_the_most_pressing_comes_first_and_links_to_its_place(machine, vault, de
         "One decision is waiting",
         "One inbox note is over two weeks old",
         "Router reset",
+        "Move the backups to the new disk",
         "Claimed by nas 3 days ago",
+        "Mount the share by NFS",
         "survived a reboot",
         "index Ran 2 minutes ago",
         "janitor Overdue",
