@@ -30,6 +30,7 @@ def _route(
     def endpoint(request: Request) -> Response:
         visit = Visit(request)
         try:
+            visit.desk.reload_config()
             with isolate.running_with(visit.desk.children.run):
                 return handler(visit)
         except Exception as error:

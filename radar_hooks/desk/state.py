@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from radar_hooks.base import config
 from radar_hooks.base.actor import Actor
+from radar_hooks.base.errors import BadConfig
 from radar_hooks.base.kept_children import KeptChildren
 from radar_hooks.base.records import Config
 from radar_hooks.desk.access import Keys
@@ -13,7 +15,7 @@ from radar_hooks.operations.target import Target
 
 @dataclass
 class Desk:
-    config: Config
+    config: Config  # as last read
     actor: Actor
     keys: Keys
     children: KeptChildren
@@ -25,3 +27,13 @@ class Desk:
     @property
     def target(self) -> Target:
         return Target.from_config(self.config)
+
+    def reload_config(self) -> None:
+        """Take up changed settings, but no other vault: open forms and Undo belong to this one."""
+        fresh = config.load()
+        if fresh["vault"] != self.config["vault"]:
+            raise BadConfig(
+                f"this machine now uses the vault {fresh['vault']}",
+                "End the desk with Ctrl-C, and start it again.",
+            )
+        self.config = fresh

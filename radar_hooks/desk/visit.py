@@ -10,6 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from radar_hooks.base.records import Config
 from radar_hooks.desk import addresses, looking, templating
 from radar_hooks.desk.messages import Message, Typed
 from radar_hooks.desk.state import Desk
@@ -30,11 +31,14 @@ class Visit:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.desk: Desk = request.app.state.desk
-        self.config = self.desk.config
         self.actor = self.desk.actor
         self.form: list[tuple[str, str]] = request.scope["form"]
         self.warnings: list[str] = []  # of the operations so far
         self._expected: Mapping[str, str] = {}
+
+    @property
+    def config(self) -> Config:
+        return self.desk.config
 
     @property
     def language(self) -> str:

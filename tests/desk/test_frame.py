@@ -1,11 +1,12 @@
 import importlib
+import json
 import pkgutil
 import re
 import string
 
 import filelock
 import pytest
-from support.machine import wait_for, write_notes
+from support.machine import NAS_PROMPT, wait_for, write_notes
 
 from radar_hooks import texts
 
@@ -45,6 +46,18 @@ def test_typed_text_is_shown_even_when_its_form_and_the_vault_are_gone(desk, vau
     vault.rename(vault.with_name("away"))
     page = desk.post("/language", back="/board", language="xx", reason="weil <b>das</b> gilt")
     assert page.status == 503 and "What you typed weil <b>das</b> gilt" in page.text
+
+
+def test_changed_settings_apply_at_once_but_another_vault_does_not(machine, desk, tmp_path):
+    stored = json.loads(machine.config.read_bytes())
+    machine.config.write_text(json.dumps({**stored, "recall": "eager"}))
+    assert "“eager”" in desk.get("/recall", prompt=NAS_PROMPT).text
+    machine.config.write_text("{")
+    assert "Mend the file" in desk.get("/").text
+    machine.config.write_text(json.dumps({**stored, "vault": str(tmp_path)}))
+    assert "start it again" in desk.get("/inbox").text
+    machine.config.write_text(json.dumps(stored))
+    assert desk.get("/").status == 200
 
 
 @pytest.mark.slow

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
-from radar_hooks.base import config
 from radar_hooks.base.errors import Changed
 from radar_hooks.desk import addresses
 from radar_hooks.desk.routes import get, post
@@ -87,10 +86,7 @@ def confirm(visit: Visit) -> Response:
 
 
 def _look(visit: Visit) -> Standings:
-    """A project may have been registered since the desk started."""
-    settings = visit.config.copy()
-    settings["projects"] = config.load()["projects"]
-    return visit.look(standing.look, settings)
+    return visit.look(standing.look, visit.config)
 
 
 def _with_id(projects: list[Standing], wanted: str) -> Standing | None:
