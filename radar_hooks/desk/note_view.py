@@ -10,7 +10,7 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import facts as note_facts
 from radar_hooks.catalog import index
 from radar_hooks.desk import addresses, note_files, note_history, rendering
-from radar_hooks.markdown import dates, entries, keys, outline
+from radar_hooks.markdown import dates, entries, header, keys, outline
 from radar_hooks.markdown.note import Note
 from radar_hooks.search import flags
 from radar_hooks.search.records import Facts, Relations
@@ -20,8 +20,11 @@ from radar_hooks.vault import marker, muted, names, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
 
-_MAX_LISTED = 50  # of sources, tags and headings
+_MAX_LISTED = 50  # of sources, tags, properties and headings
 _LAST_WRITERS = 5
+_PROPERTY_CHARS = 300
+# The page shows these in other ways, or they mean nothing to a reader.
+_NOT_PROPERTIES = ("id", "title", "tags", "topics", "sources", "generated", "revised", "verified")
 
 
 class Flag(TypedDict):
@@ -48,6 +51,8 @@ class Content(TypedDict):
     changed: float
     flags: list[Flag]
     tags: list[str]
+    properties: dict[str, str]
+    header_problem: str
     headings: list[str]
     contributions: list[Contribution]
     sources: list[Source]
@@ -101,12 +106,25 @@ def _content(vault: Vault, note: Note, language: str, heading: str, line: int) -
         "changed": os.stat(vault.path(note.path)).st_mtime,
         "flags": _flags(vault, note_facts.read(note), relations),
         "tags": [secrets.mask(label) for label in list(labels)[:_MAX_LISTED]],
+        "properties": _properties(note),
+        "header_problem": secrets.mask(note.header.problem),
         "headings": _sections(note),
         "contributions": _contributions(note),
         "sources": _sources(notes, note, relations.get("stale", "")),
         # With `path`, Obsidian finds the vault itself, whatever its name is there.
         "obsidian": "obsidian://open?path=" + quote(os.fsencode(vault.path(note.path)), safe=""),
     }
+
+
+def _properties(note: Note) -> dict[str, str]:
+    found = {}
+    for key, value in list(note.header.values.items())[:_MAX_LISTED]:
+        text = ", ".join(header.flatten(value))
+        if text and key not in _NOT_PROPERTIES:
+            # A password is known by the key before it.
+            name, _, text = secrets.mask(f"{key}: {text}").partition(": ")
+            found[name] = text[:_PROPERTY_CHARS]
+    return found
 
 
 def _sections(note: Note) -> list[str]:

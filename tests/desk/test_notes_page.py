@@ -25,6 +25,15 @@ def test_search_and_recent_notes(desk, vault):
     assert "No note matches" in nothing.text and "<zeppelin>" not in nothing.html
 
 
+def test_a_note_shows_its_properties_or_why_it_cannot(desk, vault):
+    film = '---\nyear: 1982\ngenre: ["[[Noir]]", <b>]\npassword: x7Kq9zLm2Rt5vW\n---\n'
+    write_notes(vault, {"film.md": film, "broken.md": "---\nkind: [x\n---\nText.\n"})
+    shown = desk.get("/note", path="film.md")
+    assert "year 1982 genre Noir, <b>" in shown.text
+    assert "x7Kq9" not in shown.html and "needs mending" not in shown.text
+    assert "needs mending" in desk.get("/note", path="broken.md").text
+
+
 def test_a_note_shows_its_links_flags_writers_and_sources(machine, desk, vault):
     text = "The share holds films, see [[drucker#Drucker]] and [[nowhere]]."
     added = machine.json("add", "Films", "--kind", "durable", "--cite", NAS, stdin=text)["path"]
