@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ from radar_hooks.vault.marker import Vault
 Moves = Mapping[str, str]
 # The new target of each link that needs one. It is empty if the link's style cannot say it.
 Targets = dict[Link, str]
+# A supersession names its successor by a bare path, which must follow a move as a link does.
+_SUCCESSOR = re.compile(r"""superseded_by: +(["']?)(?P<path>/[^\\\r\n]+\.md)\1\s*$""", re.I)
 
 
 class _Layout(NamedTuple):
@@ -49,7 +52,7 @@ class Relinker:
 
     def may_concern(self, path: str, text: str) -> bool:
         """This quick look spares most notes the reading of their links."""
-        if "]" not in text:
+        if "]" not in text and "superseded_by" not in text:
             return False
         if path in self._moved:
             return True
@@ -166,7 +169,13 @@ def _relative(path: str, link: Link, goal: str) -> str:
 
 def links_of(note: Note) -> list[Link]:
     """Their columns count in the text as it is saved, where an umlaut may be two characters."""
-    return reader.read(blocks.split_lines(decode(note.data).raw), note.body_line)
+    lines = blocks.split_lines(decode(note.data).raw)
+    found = reader.read(lines, note.body_line)
+    for number, line in enumerate(lines[: note.body_line]):
+        successor = _SUCCESSOR.match(line)
+        if successor and not any(link.line == number for link in found):
+            found.append(Link("wiki", successor["path"], "", number, *successor.span("path")))
+    return sorted(found, key=lambda link: (link.line, link.start))
 
 
 def rewritten(note: Note, targets: Targets) -> Note:

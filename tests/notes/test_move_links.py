@@ -258,3 +258,11 @@ def test_another_batch_finishes_the_links_of_an_interrupted_one(tmp_path, monkey
     file(vault, {"inbox/c.md": "y"})
     assert (vault / "l.md").read_text() == "[[x/a]] [[inbox/b]] [[y/c]]\n"
     assert not (vault / ".radar/moving.json").exists()
+
+
+@pytest.mark.parametrize("line", ['superseded_by: "/{}"', "superseded_by: /{}"])
+def test_a_supersession_follows_its_renamed_successor(tmp_path, line):
+    old = f"---\r\n{line}\r\n---\r\nOld.\r\n"
+    vault = new_vault(tmp_path, {"old.md": old.format("inbox/new.md"), "inbox/new.md": "New.\n"})
+    file(vault, {"inbox/new.md": "Büro/Neue Tür.md"})
+    assert (vault / "old.md").read_bytes() == old.format("Büro/Neue Tür.md").encode()
