@@ -129,6 +129,16 @@ class SettingsFile:
         return json_splice.rewrite(text, self.values, newline)
 
 
+def readable_values(
+    path: Path, comments: bool = False, trailing_commas: bool = False
+) -> dict[str, Any]:
+    """Return nothing for a file that cannot be read. Whoever must change it says why."""
+    try:
+        return SettingsFile(path, comments, trailing_commas).values
+    except Refused:
+        return {}
+
+
 def _with_same_ending(text: str, before: str) -> str:
     """A new table comes after an empty line, which would otherwise stay when the table goes."""
     if not before.strip():

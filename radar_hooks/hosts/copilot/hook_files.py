@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from radar_hooks.base import worktrees
-from radar_hooks.base.errors import RadarError
 from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.hosts.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field, objects_field
 
@@ -40,10 +39,7 @@ def in_order(host: HostSpec, project: Path) -> list[Path]:
 
 def read(path: Path) -> Json:
     """A file that cannot be read has no effect on ours."""
-    try:
-        return SettingsFile(path, comments=True, trailing_commas=True).values
-    except RadarError:
-        return {}
+    return readable_values(path, comments=True, trailing_commas=True)
 
 
 def handlers(settings: Json, event: str) -> list[Json]:

@@ -8,7 +8,7 @@ from radar_hooks.base.errors import RadarError
 from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts import command
 from radar_hooks.hosts.servers import Servers
-from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.hosts.settings_file import SettingsFile, readable_values
 from radar_hooks.hosts.shim import ShimLayout
 from radar_hooks.hosts.spec import HostSpec
 
@@ -48,11 +48,7 @@ def open_settings(path: Path) -> SettingsFile:
 
 
 def values_of(path: Path) -> Json:
-    """Return nothing for a file that cannot be read. Whoever must change it says why."""
-    try:
-        return open_settings(path).values
-    except RadarError:
-        return {}
+    return readable_values(path, comments=True, trailing_commas=True)
 
 
 def settings_files(host: HostSpec) -> list[Path]:

@@ -9,8 +9,7 @@ from pathspec import GitIgnoreSpec
 
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError
-from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.hosts.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 
@@ -45,7 +44,7 @@ def _turned_off(host: HostSpec, cwd: Path) -> Iterator[str]:
 
 
 def _extension_entries(path: Path) -> list[str]:
-    entries = _values(path).get("extensions")
+    entries = readable_values(path).get("extensions")
     if not isinstance(entries, list):
         return []
     return [entry for entry in entries if isinstance(entry, str)]
@@ -75,7 +74,7 @@ def _hidden_by_an_index(script: Path) -> Iterator[str]:
     """Pi takes a folder with a manifest or an index for one extension, and looks no further."""
     folder = script.parent
     manifest = folder / "package.json"
-    listed = object_field(_values(manifest), "pi").get("extensions")
+    listed = object_field(readable_values(manifest), "pi").get("extensions")
     if isinstance(listed, list):
         paths = [folder / str(entry) for entry in listed]
         if script in paths or folder in paths:
@@ -111,16 +110,9 @@ def _tools_hidden(host: HostSpec, cwd: Path) -> Iterator[str]:
     except RadarError:
         return  # this is reported with the server
     for path in (host.mcp_file, cwd / ".pi" / "mcp.json"):
-        server = object_field(object_field(_values(path), "mcpServers"), name)
+        server = object_field(object_field(readable_values(path), "mcpServers"), name)
         if server.get("enabled") is False:
             yield f"{path}: the server `{name}` is not enabled"
         is_whole_entry = "command" in server  # any other keeps the exposure of the user's entry
         if (is_whole_entry or "exposure" in server) and server.get("exposure") != "direct":
             yield f"{path}: the model sees no tool of `{name}`, whose `exposure` is not `direct`"
-
-
-def _values(path: Path) -> Json:
-    try:
-        return SettingsFile(path).values
-    except RadarError:
-        return {}  # Pi cannot use such a file either

@@ -11,7 +11,7 @@ from radar_hooks.base.errors import RadarError
 from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts import hook_groups
 from radar_hooks.hosts.qwen import folders
-from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.hosts.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 
@@ -42,15 +42,15 @@ def _problems(host: HostSpec, cwd: Path) -> Iterator[str]:
     for variable in SWITCHES:
         if os.environ.get(variable, "").strip().lower() in _TRUE:
             yield f"the variable {variable} turns all hooks off"
+    try:
+        server = host.layout.server_name(host)
+    except RadarError:
+        return  # this is reported with the hooks
     defaults, system = system_files()
     project = cwd / ".qwen" / "settings.json"
     disabled_by = None
     for path in dict.fromkeys([defaults, host.hooks_file, project, system]):  # the last one wins
-        try:
-            settings = SettingsFile(path, comments=True).values
-            server = host.layout.server_name(host)
-        except RadarError:
-            continue  # ours is reported with the hooks
+        settings = readable_values(path, comments=True)
         if settings.get("disableAllHooks"):
             disabled_by = path
         elif "disableAllHooks" in settings:
