@@ -7,7 +7,7 @@ from pathlib import Path
 
 from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts import command, hook_groups
-from radar_hooks.hosts.layout import InstalledHooks, McpServer
+from radar_hooks.hosts.layout import OUR_TOOLS, InstalledHooks, McpServer, tool_pattern
 from radar_hooks.hosts.servers import Servers
 from radar_hooks.hosts.settings_file import Change, SettingsFile
 from radar_hooks.hosts.spec import HostSpec
@@ -18,7 +18,7 @@ _TIMEOUT_MAY_SHRINK_BY = 10  # times, before doctor objects
 @dataclass(frozen=True, kw_only=True)
 class GroupedLayout:
     servers_key: str
-    our_tools: str = "mcp_.*radar.*"  # matches the names that the host gives our MCP tools
+    our_tools: str = OUR_TOOLS
     exec_form: bool = False  # the host runs `command` with `args`, without a shell
     timeout_units_per_second: int = 1
     allows_comments: bool = False
@@ -76,10 +76,9 @@ class GroupedLayout:
         groups = {}
         for event, kind in wire.events.items():
             group: Json = {}
-            if kind == "pre-tool":
-                group["matcher"] = "|".join([*wire.write_tools, *wire.shell_tools])
-            elif kind == "post-tool":
-                group["matcher"] = "|".join([*wire.shell_tools, self.our_tools])
+            tools = tool_pattern(wire, kind, self.our_tools)
+            if tools:
+                group["matcher"] = tools
             group["hooks"] = [self._handler(host, event)]
             groups[event] = group
         return groups

@@ -10,6 +10,9 @@ from radar_hooks.hosts.settings_file import Change
 
 if TYPE_CHECKING:
     from radar_hooks.hosts.spec import HostSpec
+    from radar_hooks.hosts.wire import Wire
+
+OUR_TOOLS = "mcp_.*radar.*"  # matches the names that most hosts give our MCP tools
 
 
 @dataclass
@@ -41,3 +44,12 @@ class Layout(Protocol):
 
     def server_name(self, host: HostSpec) -> str:
         """Return our server's name, which is not `radar` where another had that name first."""
+
+
+def tool_pattern(wire: Wire, kind: str, our_tools: str) -> str:
+    """Return the pattern of the tools that a hook runs for, or nothing if it is no tool hook."""
+    if kind == "pre-tool":
+        return "|".join([*wire.write_tools, *wire.shell_tools])
+    if kind == "post-tool":
+        return "|".join([*wire.shell_tools, our_tools])
+    return ""

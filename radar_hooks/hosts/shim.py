@@ -14,7 +14,7 @@ from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts import command
-from radar_hooks.hosts.layout import InstalledHooks, McpServer
+from radar_hooks.hosts.layout import OUR_TOOLS, InstalledHooks, McpServer, tool_pattern
 from radar_hooks.hosts.servers import Servers
 from radar_hooks.hosts.settings_file import Change, SettingsFile, read_bytes
 from radar_hooks.hosts.spec import HostSpec
@@ -31,7 +31,7 @@ class ShimLayout:
 
     own_part: Path
     servers: Servers
-    our_tools: str = "mcp_.*radar.*"  # a pattern for the host's names of our MCP tools
+    our_tools: str = OUR_TOOLS
     allows_comments: bool = False  # in the file with the MCP servers
 
     def register(self, host: HostSpec) -> list[Change]:
@@ -100,10 +100,9 @@ class ShimLayout:
             "command": command.hook(host.name, event),
             "timeoutMs": command.timeout_seconds(kind) * 1000,
         }
-        if kind == "pre-tool":
-            hook["tools"] = "|".join([*wire.write_tools, *wire.shell_tools])
-        elif kind == "post-tool":
-            hook["tools"] = "|".join([*wire.shell_tools, self.our_tools])
+        tools = tool_pattern(wire, kind, self.our_tools)
+        if tools:
+            hook["tools"] = tools
         return hook
 
     def _code(self) -> str:
