@@ -38,35 +38,35 @@ class _Traces:
 
 
 def work(
-    listener: socket.socket, dismissal: int, pipe: int, code: LoadedCode, is_helper: bool
+    listener: socket.socket, dismissal: int, pipe: int, code: LoadedCode, is_extra: bool
 ) -> None:
-    """A helper answers one hook, which has come while the main worker was busy.
+    """An extra worker answers one hook, which has come while the main worker was busy.
 
     EOF in `dismissal` says that the supervisor has dismissed us, or is gone.
     """
     spawn.silence()
     traces = _Traces()
     for _ in range(_MAX_EVENTS):
-        connection = _next_hook(listener, dismissal, is_helper)
+        connection = _next_hook(listener, dismissal, is_extra)
         if connection is None:
             return
         with connection:
             os.write(pipe, BUSY)
             if not code.is_current() or not exchange.serve(connection):
                 return
-        if is_helper or not traces.are_unchanged():
+        if is_extra or not traces.are_unchanged():
             return
         os.write(pipe, READY)
 
 
-def _next_hook(listener: socket.socket, dismissal: int, is_helper: bool) -> socket.socket | None:
+def _next_hook(listener: socket.socket, dismissal: int, is_extra: bool) -> socket.socket | None:
     while True:
-        if not is_helper:
+        if not is_extra:
             readable, _, _ = select.select([dismissal, listener.fileno()], [], [])
             if dismissal in readable:
                 return None
         try:
             return listener.accept()[0]
         except BlockingIOError:  # another worker was quicker
-            if is_helper:
+            if is_extra:
                 return None

@@ -1,6 +1,6 @@
 """Keep a forked worker ready for the next hook. This process has no threads and no vault.
 
-A hook that comes while the main worker is busy gets a helper of its own, so a worker that is stuck
+A hook that comes while the main worker is busy gets an extra worker, so one that is stuck
 on the drive holds up nobody.
 """
 
@@ -42,7 +42,7 @@ class Supervisor:
     def _serve(self) -> None:
         while self._has_server():
             if self._main is None:
-                self._main = self._fork_worker(is_helper=False)
+                self._main = self._fork_worker(is_extra=False)
             watched = [_SERVER, *self._workers]
             if not self._ready:
                 watched.append(self._listener.socket.fileno())
@@ -53,7 +53,7 @@ class Supervisor:
             for pipe in pipes:
                 self._hear(pipe)
             if readable and not pipes:
-                self._fork_worker(is_helper=True)
+                self._fork_worker(is_extra=True)
             have_all_lived = pipes <= self._workers.keys()
             if readable and have_all_lived:
                 continue  # the checks would take the processor from the hook being answered
@@ -92,7 +92,7 @@ class Supervisor:
         self._ready.clear()
         self._main = None
 
-    def _fork_worker(self, is_helper: bool) -> int:
+    def _fork_worker(self, is_extra: bool) -> int:
         ours, theirs = os.pipe()
         worker = os.fork()
         if worker == 0:
@@ -100,7 +100,7 @@ class Supervisor:
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
                 os.close(self._held_end)
                 listener = self._listener.socket
-                serving.work(listener, self._watched_end, theirs, self._code, is_helper)
+                serving.work(listener, self._watched_end, theirs, self._code, is_extra)
             finally:
                 os._exit(0)
         os.close(theirs)
