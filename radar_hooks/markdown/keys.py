@@ -12,7 +12,6 @@ KINDS = {"dated": "dated", "datiert": "dated", "durable": "durable", "dauerhaft"
 # `art` comes before our own key because every release reads it.
 _KIND_KEYS = ("kind", "art", "radar_kind")
 _NEEDED_FIELD = {"verified": "by", "revised": "by", "rechecked": "by", "sources": "resource"}
-SPARE = ("radar_kind", "radar_as_of", *(f"radar_{key}" for key in _NEEDED_FIELD))
 RETIRED = ("deprecated", "superseded")  # values of `status`
 
 

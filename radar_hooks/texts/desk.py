@@ -2,7 +2,6 @@
 
 from radar_hooks.texts import Counted, Text
 
-DESK = Text("Desk", "Schreibtisch")
 TODAY = Text("Today", "Heute")
 REVIEW = Text("Review", "Prüfen")
 INBOX = Text("Inbox", "Eingang")

@@ -25,7 +25,7 @@ _JUNCTION = 0xA0000003  # Windows' other link to a folder, which Python calls no
 
 
 class FileSignature(list[int]):
-    """What tells that a file has changed. It is a list, so that it equals its copy from JSON."""
+    """A file's size, mtime and ctime. It is a list, so that it equals its copy from JSON."""
 
     __slots__ = ()
 
@@ -36,10 +36,6 @@ class FileSignature(list[int]):
     @property
     def mtime_ns(self) -> int:
         return self[1]
-
-    @property
-    def ctime_ns(self) -> int:
-        return self[2]
 
     def same_size_and_mtime(self, other: list[int]) -> bool:
         """Leave out the ctime, which a change of permissions or a new link also moves."""
