@@ -54,7 +54,7 @@ class LinkUpdate:
         self._relinker = Relinker(writer.vault, self._paths, moves, long_done)
         self._changes: dict[str, repin.Change] = {}  # by the old path
         self._citing: list[Note] = []
-        self._due: list[str] = []
+        self._due: dict[str, Targets] = {}  # the notes to rewrite, with the planned targets
         self._outcome = Outcome(warnings=not_listed(present))
         self.rewrites = dict(begun)
         self._read_all(present)
@@ -93,7 +93,7 @@ class LinkUpdate:
             except Refused as error:
                 self._give_up(note.path, targets, error.message)
             else:
-                self._due.append(note.path)
+                self._due[note.path] = targets
                 fresh = Rewrite(before=_link_hash(note), written=[])
                 planned = self.rewrites.get(note.path, fresh)
                 written = sorted({*planned["written"], *targets.values()})
@@ -148,8 +148,7 @@ class LinkUpdate:
 
     def _rewrite(self, path: str, records: setters.Records) -> bool:
         """The targets are worked out again, since an editor may have saved the note meanwhile."""
-        planned = self._changes[self._origins.get(path, path)].old
-        targets = self._targets(Note(path, planned.data))
+        targets = self._due[path]
 
         def change(old: bytes | None) -> bytes:
             nonlocal targets

@@ -138,8 +138,12 @@ def _carry_out(
         }
         outcomes.append(_run(writer, present, interrupted, {}))
         if update_links == interrupted["update_links"] or not update_links:
-            finished = interrupted["moves"].items()
-            wanted = dict(pair for pair in wanted.items() if pair not in finished)
+            finished = interrupted["moves"]
+            wanted = {
+                source: target
+                for source, target in wanted.items()
+                if finished.get(source) != target
+            }
         present = listing.scan(vault)
     wanted = {source: target for source, target in wanted.items() if source != target}
     if wanted:
