@@ -1,29 +1,21 @@
 """A note's earlier versions, and how one differs from the note as it is now."""
 
-import difflib
 import os
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from radar_hooks.base import local, secrets
 from radar_hooks.base.errors import Refused
-from radar_hooks.desk import note_files, rendering
+from radar_hooks.desk import note_files
+from radar_hooks.desk.line_difference import Line, difference
 from radar_hooks.markdown import comments
 from radar_hooks.vault import marker, names, versions, write
 from radar_hooks.vault.marker import Vault
-
-_CONTEXT = 3  # unchanged lines around a change
-_MAX_COMPARED = 3000  # lines; difflib's time grows with their square
 
 
 class Version(TypedDict):
     id: str
     saved: float
     rescued: bool
-
-
-class Line(TypedDict):
-    kind: str  # "same", "removed", "added", or "gap" for unchanged lines that are left out
-    text: str
 
 
 class Comparison(TypedDict):
@@ -34,11 +26,6 @@ class Comparison(TypedDict):
     version: Version
     is_present: bool  # the note is this version, byte for byte
     lines: list[Line]  # what restoring the version would do
-    is_cut: bool
-
-
-class Difference(NamedTuple):
-    lines: list[Line]
     is_cut: bool
 
 
@@ -97,39 +84,3 @@ def compare(root: str, given: str, version_id: str) -> Comparison:
 
 def _shown_lines(text: str) -> list[str]:
     return comments.MARK.sub("", secrets.mask(text)).splitlines()
-
-
-def difference(before: list[str], after: list[str]) -> Difference:
-    # The equal start and end go first, so that a small change in a long note is still found.
-    start = max(0, _equal_lines(before, after) - _CONTEXT)
-    before, after = before[start:], after[start:]
-    end = max(0, _equal_lines(before[::-1], after[::-1]) - _CONTEXT)
-    before, after = before[: len(before) - end], after[: len(after) - end]
-    is_cut = max(len(before), len(after)) > _MAX_COMPARED
-    matcher = difflib.SequenceMatcher(None, before[:_MAX_COMPARED], after[:_MAX_COMPARED])
-    lines: list[Line] = []
-    for group in matcher.get_grouped_opcodes(_CONTEXT):
-        if lines:
-            lines.append(Line(kind="gap", text=""))
-        for kind, old_start, old_end, new_start, new_end in group:
-            if kind == "equal":
-                lines += [Line(kind="same", text=text) for text in before[old_start:old_end]]
-                continue
-            lines += [Line(kind="removed", text=text) for text in before[old_start:old_end]]
-            lines += [Line(kind="added", text=text) for text in after[new_start:new_end]]
-    room = rendering.MAX_CHARACTERS
-    for place, line in enumerate(lines):
-        if len(line["text"]) > room:
-            line["text"] = line["text"][:room]
-            return Difference(lines[: place + 1], is_cut=True)
-        room -= len(line["text"])
-    return Difference(lines, is_cut)
-
-
-def _equal_lines(one: list[str], other: list[str]) -> int:
-    count = 0
-    for left, right in zip(one, other, strict=False):
-        if left != right:
-            break
-        count += 1
-    return count

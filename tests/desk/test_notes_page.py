@@ -4,7 +4,7 @@ from urllib.parse import quote
 import pytest
 from support.machine import snapshot, write_notes
 
-from radar_hooks.desk import note_history
+from radar_hooks.desk import line_difference
 
 NAS = "infra/nas-export.md"
 
@@ -107,11 +107,11 @@ def test_only_notes_and_plain_images_inside_the_vault_are_shown(desk, vault, tmp
 def test_a_small_change_in_a_long_note_is_found():
     before = [f"line {number}" for number in range(20_000)]
     after = [*before[:15_000], "new", *before[15_001:]]
-    found = note_history.difference(before, after)
+    found = line_difference.difference(before, after)
     changed = [(line["kind"], line["text"]) for line in found.lines if line["kind"] != "same"]
     assert changed == [("removed", "line 15000"), ("added", "new")]
     assert not found.is_cut
-    assert note_history.difference(before, before[::-1]).is_cut
+    assert line_difference.difference(before, before[::-1]).is_cut
 
 
 @pytest.mark.slow
