@@ -3,7 +3,7 @@
 from radar_hooks.base import folding, lazy_re
 from radar_hooks.base.errors import Refused
 from radar_hooks.markdown import dates, header, keys
-from radar_hooks.vault import names
+from radar_hooks.vault import lookup, names
 from radar_hooks.vault.marker import Vault
 
 KINDS = ("dated", "durable")
@@ -33,7 +33,7 @@ def is_the_board(vault: Vault, path: str) -> bool:
 
 def changeable(vault: Vault, note: str) -> str:
     """Return the path of a note, and refuse a board or one of our generated pages."""
-    path = names.resolve(vault, note)
+    path = lookup.resolve(vault, note)
     found = names.read_note(vault, path)
     if is_the_board(vault, path) or "kanban-plugin" in found.header.values:
         raise Refused(

@@ -5,7 +5,7 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.markdown import blocks, marks, notices, outline
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes import checks
-from radar_hooks.vault import links, names, splice
+from radar_hooks.vault import links, lookup, splice
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, Written, line_of
 
@@ -20,7 +20,7 @@ def correct(
     path = checks.changeable(writer.vault, note)
     link = ""
     if see:
-        right_note = names.resolve(writer.vault, see)
+        right_note = lookup.resolve(writer.vault, see)
         if right_note == path:
             raise Refused(
                 f"{path} cannot be its own correction",

@@ -9,7 +9,7 @@ from typing import TypedDict
 from radar_hooks.base.errors import Refused, cause
 from radar_hooks.catalog import review_items, setters
 from radar_hooks.notes import checks, mute, recovery
-from radar_hooks.vault import links, listing, names, write
+from radar_hooks.vault import links, listing, lookup, names, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, Written
@@ -42,7 +42,7 @@ class Moved(Filed):
 )
 def move(writer: Writer, note: str, destination: str) -> Moved:
     vault = writer.vault
-    source = names.resolve(vault, note)
+    source = lookup.resolve(vault, note)
     check_movable(vault, source)
     target = target_path(vault, source, destination)
     present = listing.scan(vault)

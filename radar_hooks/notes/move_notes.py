@@ -11,7 +11,7 @@ from radar_hooks.notes import move, move_journal, mute
 from radar_hooks.notes.move import BrokenLink, Filed
 from radar_hooks.notes.move_journal import Journal
 from radar_hooks.notes.move_links import LinkUpdate, Outcome, Updated
-from radar_hooks.vault import listing, lock, muted, names, versions, write
+from radar_hooks.vault import listing, lock, lookup, muted, names, versions, write
 from radar_hooks.vault.listing import Listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import operation
@@ -86,7 +86,7 @@ def _find(
         if move_journal.has_moved(vault, gone, target):
             return gone, target
     try:
-        source = names.resolve(vault, note, present)
+        source = lookup.resolve(vault, note, present)
     except names.NoSuchNote:
         if not gone:
             raise

@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.folding import compose, fold
-from radar_hooks.vault import marker, muted, names
+from radar_hooks.vault import lookup, marker, muted, names
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import State, operation
 from radar_hooks.vault.writer import Writer
@@ -37,7 +37,7 @@ def worth_muting(root: str, paths: list[str]) -> list[str]:
 
 @operation("mute", notes=["note"], sets=_MUTING)
 def mute(writer: Writer, note: str) -> Muting:
-    path = compose(names.resolve(writer.vault, note))
+    path = compose(lookup.resolve(writer.vault, note))
     changed = path not in muted.listed(writer.vault)
     if changed:
         _change(writer, lambda paths: paths | {path})
@@ -67,7 +67,7 @@ def follow(writer: Writer, source: str, destination: str) -> None:
 def _note_or_entry(vault: Vault, given: str) -> str:
     """A note that was deleted or renamed in an editor can still be taken off the list."""
     try:
-        return compose(names.resolve(vault, given))
+        return compose(lookup.resolve(vault, given))
     except Refused:
         ending = "/" + fold(names.with_suffix(given))
         entries = [path for path in muted.listed(vault) if f"/{fold(path)}".endswith(ending)]

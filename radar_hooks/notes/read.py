@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from radar_hooks.base import usage
 from radar_hooks.base.errors import Refused
-from radar_hooks.vault import listing, marker, names, write
+from radar_hooks.vault import listing, lookup, marker, names, write
 
 
 class NoteText(TypedDict):
@@ -17,7 +17,7 @@ class NoteText(TypedDict):
 def read(root: str, note: str, by_person: bool = False) -> NoteText:
     """Hosts call this without asking, so an ignored note is given only to a person."""
     vault = marker.reach(root)
-    path = names.resolve(vault, note)
+    path = lookup.resolve(vault, note)
     if not by_person:
         ignored = listing.ignore_rule(vault)
         if any(map(ignored, [*listing.folders_above(path), path])):

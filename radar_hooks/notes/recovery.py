@@ -4,7 +4,7 @@ import contextlib
 import posixpath
 
 from radar_hooks.markdown import dates, keys
-from radar_hooks.vault import listing, names, write
+from radar_hooks.vault import listing, lookup, names, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import Arguments, Tries
 from radar_hooks.vault.writer import Writer
@@ -22,7 +22,7 @@ def unchanged(vault: Vault, path: str) -> dict[str, object]:
 
 def revised(writer: Writer, arguments: Arguments, tries: Tries) -> dict[str, object] | None:
     vault = writer.vault
-    note = names.read_note(vault, names.resolve(vault, arguments["note"]))
+    note = names.read_note(vault, lookup.resolve(vault, arguments["note"]))
     signature = note.header.values.get(keys.ours(note.header, "revised"))
     if not isinstance(signature, dict):
         return None
@@ -37,7 +37,7 @@ def revised(writer: Writer, arguments: Arguments, tries: Tries) -> dict[str, obj
 def moved(writer: Writer, arguments: Arguments, tries: Tries) -> dict[str, object] | None:
     vault = writer.vault
     with contextlib.suppress(names.NoSuchNote):
-        names.resolve(vault, arguments["note"])
+        lookup.resolve(vault, arguments["note"])
         return None
     source = names.with_suffix(names.relative(vault.root, arguments["note"]))
     destination = arguments["destination"]

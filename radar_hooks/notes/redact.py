@@ -15,6 +15,7 @@ from radar_hooks.vault import (
     identity,
     listing,
     lock,
+    lookup,
     marker,
     names,
     pool,
@@ -48,7 +49,7 @@ def redact(writer: Writer, note: str, texts: list[str]) -> Redacted:
             "Give the whole secret.",
         )
     vault = writer.vault
-    path = names.resolve(vault, note)
+    path = lookup.resolve(vault, note)
     listed = listing.scan(vault)
     paths = sorted(listed.notes)
     eraser = Eraser(texts or _likely_secrets(vault, [path, *_versions(vault, path)]))

@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from radar_hooks.base.errors import RadarError, Refused
 from radar_hooks.markdown import dates
-from radar_hooks.vault import marker, names, versions, write
+from radar_hooks.vault import lookup, marker, names, versions, write
 from radar_hooks.vault.marker import Vault
 
 
@@ -50,10 +50,10 @@ def path_with_versions(vault: Vault, note: str) -> str:
     try:
         path = names.confined(vault, names.with_suffix(note))
     except Refused:  # a title need not be a valid path
-        path = names.resolve(vault, note)
+        path = lookup.resolve(vault, note)
     _settle(vault, path)
     if not versions.history(vault, path):
-        path = names.resolve(vault, note)
+        path = lookup.resolve(vault, note)
         _settle(vault, path)
     return path
 

@@ -18,7 +18,7 @@ from radar_hooks.base.errors import RadarError, Refused
 from radar_hooks.operations import outbox
 from radar_hooks.operations.request import Request
 from radar_hooks.operations.target import Target
-from radar_hooks.vault import marker, names
+from radar_hooks.vault import lookup, marker, names
 
 _FOLDER = "attempts"
 
@@ -178,9 +178,9 @@ def _are_same_notes(root: str, earlier: list[str], later: list[str]) -> bool:
         if not before or not now:
             return False
         try:
-            path = names.resolve(vault, before)
+            path = lookup.resolve(vault, before)
         except names.NoSuchNote:  # it has been filed elsewhere
-            path = names.resolve(vault, os.path.basename(before))
-        if path != names.resolve(vault, now):
+            path = lookup.resolve(vault, os.path.basename(before))
+        if path != lookup.resolve(vault, now):
             return False
     return True

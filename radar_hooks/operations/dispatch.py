@@ -10,7 +10,7 @@ from radar_hooks.base.errors import NotWritten, RadarError, Refused, Unreachable
 from radar_hooks.operations import attempts, outbox, registry, screening, sending
 from radar_hooks.operations.request import Request, Result, extended
 from radar_hooks.operations.target import Target
-from radar_hooks.vault import marker, names, writer
+from radar_hooks.vault import lookup, marker, names, writer
 
 _DONE_BEFORE = (
     "an earlier try that got no answer had done this, so nothing was changed now. "
@@ -123,7 +123,7 @@ def _delivered_under_another_name(request: Request) -> Result | None:
 
 
 def _resolve(root: str, note: str) -> str:
-    return names.resolve(marker.reach(root), note)
+    return lookup.resolve(marker.reach(root), note)
 
 
 def _keep(request: Request, error: RadarError) -> NotWritten:

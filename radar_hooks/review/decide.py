@@ -7,7 +7,7 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import index, review_items
 from radar_hooks.catalog.review_items import ReviewItem
 from radar_hooks.review import history, queue, recheck, supersede
-from radar_hooks.vault import lock, names
+from radar_hooks.vault import lock, lookup, names
 from radar_hooks.vault.operation import State, operation
 from radar_hooks.vault.writer import Writer, line_of
 
@@ -60,7 +60,7 @@ def _settle(writer: Writer, item: ReviewItem, accept: bool, keep: str, reason: s
     """Accepting a conflict ends it. With `keep`, that note also supersedes the other."""
     old, new = item["notes"]
     if keep:
-        kept = names.resolve(writer.vault, keep)
+        kept = lookup.resolve(writer.vault, keep)
         if item["kind"] != "conflict" or kept not in item["notes"]:
             raise Refused(
                 f"cannot keep {kept}: --keep names one side of a conflict",

@@ -8,7 +8,7 @@ from radar_hooks.base.errors import Unreachable
 from radar_hooks.catalog import index
 from radar_hooks.sources import staleness
 from radar_hooks.sources.staleness import Link
-from radar_hooks.vault import marker, names
+from radar_hooks.vault import lookup, marker, names
 from radar_hooks.vault.note_set import NoteSet
 
 
@@ -74,7 +74,7 @@ def uses(root: str, note: str) -> Uses:
     citing = staleness.by_target(staleness.Comparison(index.note_set(vault)).links)
     path = names.confined(vault, names.with_suffix(note))
     if path not in citing:  # a note that is gone can still be cited
-        path = names.resolve(vault, note)
+        path = lookup.resolve(vault, note)
     rows: list[UseRow] = []
     seen = set()
     level = 1

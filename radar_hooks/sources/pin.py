@@ -13,7 +13,7 @@ from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.markdown.links import unwrapped
 from radar_hooks.sources import fingerprints, parse
 from radar_hooks.sources.parse import InGit, Source
-from radar_hooks.vault import links, names
+from radar_hooks.vault import links, lookup, names
 from radar_hooks.vault.marker import Vault
 
 _LINES = lazy_re.compile(r"(.+?)(?::|#L)(\d+)(?:-L?(\d+))?")
@@ -160,7 +160,7 @@ def _completed(vault: Vault, entry: Source) -> Source:
     if not name.startswith(vault.root):
         name = name.removeprefix("/")  # a leading slash means the vault's root
     try:
-        path, heading = names.resolve_with_heading(vault, name)
+        path, heading = lookup.resolve_with_heading(vault, name)
     except names.NoSuchNote as error:
         message = f"cannot cite {resource}: it is no note, file or commit here"
         if error.close:

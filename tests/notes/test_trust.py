@@ -19,7 +19,7 @@ from radar_hooks.projects.checkpoint import checkpoint
 from radar_hooks.review import confirm, conflict, decide, queue, recheck, supersede
 from radar_hooks.search.store import Index
 from radar_hooks.upkeep import janitor, status_page
-from radar_hooks.vault import alarms, marker, names, versions
+from radar_hooks.vault import alarms, lookup, marker, names, versions
 from radar_hooks.vault.writer import Writer
 
 PAGE = "---\ntype: project\n---\n# Shop\n\nThe web shop.\n"
@@ -191,7 +191,7 @@ def test_a_confirmation_from_the_future_covers_nothing(place):
 def test_a_note_that_is_not_downloaded_is_not_called_missing(place, name):
     place.write({"infra/.nas.md.icloud": "placeholder"})
     with pytest.raises(Unreachable, match=r"infra/nas\.md"):
-        names.resolve(place.vault, name)
+        lookup.resolve(place.vault, name)
 
 
 DECISIONS = {

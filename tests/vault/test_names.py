@@ -4,7 +4,7 @@ from support.machine import write_notes
 from radar_hooks.base.errors import Refused
 from radar_hooks.markdown.note import Note
 from radar_hooks.sources import parse, pin
-from radar_hooks.vault import links, marker, names
+from radar_hooks.vault import links, lookup, marker, names
 
 LONG = "Steps for rotating the certificates of the internal load balancer in"
 PAIRS = [
@@ -44,7 +44,7 @@ def cited(vault, reference):
 @pytest.mark.parametrize(("title", "other"), PAIRS)
 def test_a_title_that_no_note_has_gets_the_candidates(vault_with, title, other):
     vault = vault_with(title)
-    for find in (names.resolve, cited):
+    for find in (lookup.resolve, cited):
         with pytest.raises(Refused, match=r"abc120|no valid path"):
             find(vault, other)
 
@@ -54,7 +54,7 @@ def test_titles_with_one_slug_reach_their_own_notes(vault_with, pair):
     vault = vault_with(*pair)
     for number, title in enumerate(pair):
         path = names.file_name(title, f"abc12{number}")
-        assert names.resolve(vault, title) == path
+        assert lookup.resolve(vault, title) == path
         assert cited(vault, title) == (f"/{path}", "")
         assert cited(vault, f"{title}#Rules") == (f"/{path}", "Rules")
 
@@ -63,21 +63,21 @@ def test_titles_with_one_slug_reach_their_own_notes(vault_with, pair):
     "typed", ["größe  der platte", "Groesse: der Platte", "groesse-der-platte"]
 )
 def test_a_title_may_be_spelled_otherwise(vault_with, typed):
-    assert names.resolve(vault_with("Größe: der Platte"), typed).startswith("groesse-der-platte-")
+    assert lookup.resolve(vault_with("Größe: der Platte"), typed).startswith("groesse-der-platte-")
 
 
 def test_a_title_is_found_in_a_file_of_another_name_unless_two_have_it(vault_with):
     vault = vault_with(files={"a.md": "# Beds\n", "b.md": "# Log\nBeds\n", "c.md": "# Log\n"})
-    assert names.resolve(vault, "beds") == "a.md"
+    assert lookup.resolve(vault, "beds") == "a.md"
     with pytest.raises(Refused, match=r"b\.md, c\.md"):
-        names.resolve(vault, "Log")
+        lookup.resolve(vault, "Log")
 
 
 @pytest.mark.parametrize(
     "link", ["[[a b|c]]", "![[a b#H]]", "[[a b#^x|c]]", "[c](d/a%20b.md#H)", "[c](<a b.md> 't')"]
 )
 def test_a_link_names_its_note(vault_with, link):
-    assert names.resolve(vault_with(files={"d/a b.md": "x"}), link) == "d/a b.md"
+    assert lookup.resolve(vault_with(files={"d/a b.md": "x"}), link) == "d/a b.md"
 
 
 def test_a_citation_finds_odd_names_decorated_headings_and_blocks(vault_with):
@@ -106,6 +106,6 @@ def test_targets_keep_dotted_names_and_leave_out_attachments_and_addresses():
 def test_a_file_is_not_reached_by_another_word_that_folds_alike(vault_with, path, other):
     vault = vault_with(files={path: "x\n"})
     with pytest.raises(Refused, match=f"closest: {path}"):
-        names.resolve(vault, other)
+        lookup.resolve(vault, other)
     for typed in (path.lower(), path.upper(), path.removesuffix(".md").upper()):
-        assert names.resolve(vault, typed) == path
+        assert lookup.resolve(vault, typed) == path
