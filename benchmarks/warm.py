@@ -17,6 +17,7 @@ import speed
 
 _FLOOR = [sys.executable, "-I", "-c", "import json, tantivy"]
 _SETTLE_SECONDS = 3  # for background work, which would slow the floor down
+_REFRESH_SECONDS = 1
 _CARD = ("Rotate the keys", "--finding", "They are old.", "--done-when", "They are new.")
 
 
@@ -40,8 +41,14 @@ def ratios(home: harness.Home, texts: list[str], runs: int) -> dict[str, float]:
     for name, action in actions(home, texts).items():
         action()
         time.sleep(_SETTLE_SECONDS)
-        floor = median(home.timed(_FLOOR)[0] for _ in range(runs))
-        found[name] = round(median(action()[0] for _ in range(runs)) / floor, 2)
+        floors = []
+        times = []
+        for _ in range(runs):
+            floors.append(home.timed(_FLOOR)[0])
+            times.append(action()[0])
+            if name == "briefing":  # each starts a refresh, which would slow the next pair down
+                time.sleep(_REFRESH_SECONDS)
+        found[name] = round(median(times) / median(floors), 2)
     return found
 
 
