@@ -4,6 +4,8 @@ import pytest
 from support.machine import snapshot, write_notes
 
 from radar_hooks.board.parse import Board
+from radar_hooks.projects.collectors.cards import NamedCard, statement
+from radar_hooks.vault import marker
 
 END = """
 
@@ -119,6 +121,24 @@ def test_only_a_change_to_the_card_itself_stops_an_action_or_its_undo(desk, mach
     gone = desk.submit(stopped, "/board/note", text="Asked the registrar")
     assert "not on the board" in gone.text
     assert "Asked the registrar" in gone.text
+
+
+def test_no_undo_vouches_for_an_agents_card(desk, vault):
+    added = "- [ ] Tune the pool #shop ^pool01\n\tadded-by:: nas (codex) 2020-05-14T09:00:00Z\n"
+    done = "- [x] Drop the cache #shop ^drop01\n\tdone-by:: nas (codex) 2020-05-14T09:00:00Z\n"
+    write_notes(vault, {"board.md": f"## To Do\n\n{added}\n## Done\n\n{done}"})
+
+    def trust():
+        named = NamedCard(cards(vault)["pool01"], {"shop"})
+        return statement(named, marker.reach(str(vault)).settings).status
+
+    finished = desk.submit(desk.get("/board", card="pool01"), "/board/move", lane="Done")
+    assert trust() == "confirmed"
+    desk.undo(finished)
+    assert trust() == "inferred"
+    reopened = desk.submit(desk.get("/board", card="drop01"), "/board/move", lane="To Do")
+    assert not cards(vault)["drop01"].is_done
+    assert "/undo" not in dict(reopened.forms)
 
 
 def test_a_missing_a_damaged_and_a_long_board(desk, vault):

@@ -82,12 +82,12 @@ def _moved(visit: Visit, text: Text, shown: _Shown, written: CardWritten) -> Res
 
 
 def _way_back(shown: _Shown, written: CardWritten) -> Undo | None:
-    """Return the move back, unless it would not give the card its lane, tick and result again."""
+    """Return the move back, unless it would not give the card its lane and state again."""
     address = shown.lane["address"]
     if not address or not written["changed"]:
         return None
-    if shown.card["result"] and not written["result"]:
-        return None
+    if shown.card["done"] and not written["done"]:
+        return None  # it would lose its result, and count as finished by this person
     if shown.card["done"] and shown.lane["role"] not in roles.FINISHED:
         return None  # it was ticked by hand, and a move back may take the tick away
 
