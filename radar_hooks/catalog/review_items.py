@@ -120,6 +120,11 @@ def present_paths(note_set: NoteSet, item: ReviewItem) -> list[str | None]:
 
 
 def open_items(note_set: NoteSet) -> list[ReviewItem]:
+    """List what awaits a person."""
+    return [item for item in undecided_items(note_set) if not _rests(note_set, item)]
+
+
+def undecided_items(note_set: NoteSet) -> list[ReviewItem]:
     """List them with the present paths of their notes. A decided item is read only once."""
     cache = os.path.join(note_set.cache, "decided.json")
     decided = local.read_json(cache)
@@ -136,7 +141,7 @@ def open_items(note_set: NoteSet) -> list[ReviewItem]:
             decided[f"{name}.json"] = 1
         else:
             first, second = present_paths(note_set, item)
-            if first and second and not _is_moot(note_set, item, first, second):
+            if first and second:
                 item["notes"] = [first, second]
                 found.append(item)
     if len(decided) != known_before:
@@ -144,10 +149,11 @@ def open_items(note_set: NoteSet) -> list[ReviewItem]:
     return sorted(found, key=lambda item: item["raised"]["at"])
 
 
-def _is_moot(note_set: NoteSet, item: ReviewItem, first: str, second: str) -> bool:
-    """A conflict rests while one of its notes supersedes the other."""
-    if item["kind"] != "conflict":
+def _rests(note_set: NoteSet, item: ReviewItem) -> bool:
+    """There is nothing to ask while one of its notes supersedes the other."""
+    if item.get("damaged"):
         return False
+    first, second = item["notes"]
     return second in note_set.successors(first) or first in note_set.successors(second)
 
 

@@ -40,7 +40,7 @@ def decide(writer: Writer, id: str, accept: bool, keep: str = "", reason: str = 
         reason = line_of(reason, "reason")
     with lock.hold(writer.vault, history.LOCK):
         note_set = index.note_set(writer.vault)
-        for item in review_items.open_items(note_set):
+        for item in review_items.undecided_items(note_set):
             if item["id"] != id:
                 continue
             if item["kind"] == "due":  # a damaged record whose notes cannot be made out

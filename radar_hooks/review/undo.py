@@ -81,7 +81,7 @@ def _reopen(writer: Writer, note_set: NoteSet, item: ReviewItem, decision: Decis
 
 def _id_if_open(note_set: NoteSet, decision: Decision) -> str:
     """The same matter may have been raised again since."""
-    for item in review_items.open_items(note_set):
+    for item in review_items.undecided_items(note_set):
         is_same = item["notes"] == decision["notes"]
         if item["kind"] == "conflict":
             is_same = set(item["notes"]) == set(decision["notes"])

@@ -14,7 +14,8 @@ MEMORY_CHANGED = Text(
     "Its memory file has changed. The entries at the end replace some of the earlier lines.",
     "Die Gedächtnisdatei wurde geändert. Die Einträge am Ende ersetzen einige frühere Zeilen.",
 )
+# It may end up in the notice on either note, so it takes no side.
 CONTRADICTS = Text(
-    "The new note says “{new}”, but the older one says “{old}”.",
-    "Die neue Notiz sagt „{new}“, die ältere aber „{old}“.",
+    "One note says “{old}”, the other “{new}”.",
+    "Eine Notiz sagt „{old}“, die andere „{new}“.",
 )

@@ -102,6 +102,16 @@ def test_a_conflict_rests_while_a_proposal_has_settled_it(root):
     assert item in waiting(root)
 
 
+@pytest.mark.parametrize("keep", ["a.md", "b.md"])
+def test_a_proposal_rests_while_a_conflict_has_settled_it(root, keep):
+    proposal = supersede(writer(root, "claude"), "a.md", "b.md", "dearer")["id"]
+    item = conflict(writer(root, "claude"), "a.md", "b.md", "20 or 25")["id"]
+    decide(writer(root), item, True, keep=keep)
+    assert waiting(root) == []
+    undo(writer(root), item)
+    assert proposal in waiting(root)
+
+
 def test_a_check_is_undone_unless_the_note_has_changed(root):
     before = "---\nkind: dated\nas_of: 2016-05-14\n---\n" + TEXT
     (root / "a.md").write_text(before)
