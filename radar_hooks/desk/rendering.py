@@ -52,10 +52,8 @@ def note_html(
     """
     lines = list(note.visible)
     lines[: note.body_line] = [""] * note.body_line
-    if note.headings and note.headings[0].text == note.title:
-        first = note.headings[0].line
-        if lines[first].startswith("# ") and not "".join(lines[:first]).strip():
-            lines[first] = ""
+    if note.title_line is not None:
+        lines[note.title_line] = ""
     return _html("\n".join(lines), _Links(note.path, find, language), line, most)
 
 

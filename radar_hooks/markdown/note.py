@@ -70,6 +70,17 @@ class Note:
         return stated or first_heading or self.name
 
     @property
+    def title_line(self) -> int | None:
+        """This is the line of a heading that opens the text and only repeats the title."""
+        if not self.headings or self.headings[0].text != self.title:
+            return None
+        number = self.headings[0].line
+        above = "".join(self.visible[self.body_line : number])
+        if above.strip() or not self.visible[number].startswith("# "):
+            return None
+        return number
+
+    @property
     def aliases(self) -> list[str]:
         return self._listed("aliases", "alias")
 

@@ -53,11 +53,18 @@ def gather(note_set: NoteSet, item: QueueItem) -> Evidence:
     notes = [names.read_note(note_set.vault, path) for path in item["notes"]]
     if item["kind"] == "due":
         (note,) = notes
-        side = _side(note_set, note, differences.unmarked(_readable(note.body)))
+        side = _side(note_set, note, differences.unmarked(_below_title(note)))
         return {"sides": [side], "sources": _changed_sources(note_set, note.path)}
     first, second = notes
-    left, right = differences.compare(_readable(first.body), _readable(second.body))
+    left, right = differences.compare(_below_title(first), _below_title(second))
     return {"sides": [_side(note_set, first, left), _side(note_set, second, right)], "sources": []}
+
+
+def _below_title(note: Note) -> str:
+    lines = list(note.lines)
+    if note.title_line is not None:
+        del lines[note.title_line]
+    return _readable("\n".join(lines[note.body_line :]))
 
 
 def _readable(text: str) -> str:

@@ -40,8 +40,8 @@ OTHER_FOLDER = Text("Another or a new folder", "Anderer oder neuer Ordner")
 RENAME_HINT = Text("End with name.md to rename it.", "Mit name.md am Ende benennst du sie um.")
 FILE = Text("File", "Ablegen")
 CLOSE_NOTES = Counted(
-    Text("One note says nearly the same", "Eine Notiz sagt fast dasselbe"),
-    Text("{count} notes say nearly the same", "{count} Notizen sagen fast dasselbe"),
+    Text("One note may say the same", "Eine Notiz sagt vielleicht dasselbe"),
+    Text("{count} notes may say the same", "{count} Notizen sagen vielleicht dasselbe"),
 )
 NO_CLOSE_NOTE = Text("No near-duplicate was found.", "Kein Beinahe-Duplikat gefunden.")
 DIFFERS = Text("Differs in numbers or negation", "Zahlen oder Verneinung weichen ab")

@@ -25,7 +25,7 @@ def full(vault):
 
 def test_one_note_is_read_filed_and_put_back(full, desk):
     page = desk.get("/inbox")
-    for text in ("By claude", "3 metres", "zoo/", "says nearly the same", "5 metres", "Differs"):
+    for text in ("By claude", "3 metres", "zoo/", "may say the same", "5 metres", "Differs"):
         assert text in page.text
     assert "<b>" not in page.html
     filed = desk.submit(page, "/inbox/file", "suggested", folder="zoo")

@@ -34,6 +34,18 @@ def test_a_conflict_comes_first_and_is_decided_and_undone(waiting, desk, vault):
     assert "Which note is right?" in again.text and "no longer waiting" not in again.text
 
 
+def test_notes_go_by_their_titles_unless_they_share_one(machine, desk, vault):
+    titles = {"a": "Old port", "b": "New port", "c": "Proxy", "d": "Proxy"}
+    write_notes(vault, {f"x/{name}.md": f"# {title}\n\n{NEW}" for name, title in titles.items()})
+    machine.run("conflict", "x/a", "x/b", "--reason", "Which?")
+    machine.run("supersede", "x/c", "--by", "x/d", "--reason", "Merged")
+    shown = desk.get("/review")
+    assert "Old port ↔ New port" in shown.text and "x/c → x/d" in shown.text
+    assert "<mark>" not in shown.html.partition("legend")[0]
+    done = desk.submit(shown, "/review/decide", choice="keep:x/a.md")
+    assert done.text.count("Old port supersedes New port.") == 2  # the message, and the list
+
+
 def test_a_stale_note_stands_beside_its_sources_change(machine, desk, vault):
     assert "Nothing to decide" in desk.get("/review").text
     path = machine.add("Mounts", "Mount it as the export says.", "--cite", "nas-export")

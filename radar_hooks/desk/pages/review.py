@@ -10,10 +10,12 @@ from starlette.responses import Response
 
 from radar_hooks.base import secrets
 from radar_hooks.base.errors import Refused
+from radar_hooks.base.text import one_line
 from radar_hooks.catalog import index, review_items
 from radar_hooks.desk.addresses import url
 from radar_hooks.desk.routes import get, post
 from radar_hooks.desk.visit import Visit
+from radar_hooks.markdown.note import Note
 from radar_hooks.review import evidence, history, queue
 from radar_hooks.review.decide import Decided, decide
 from radar_hooks.review.queue import QueueItem
@@ -21,10 +23,12 @@ from radar_hooks.review.undo import undo
 from radar_hooks.sources import staleness
 from radar_hooks.texts import Text
 from radar_hooks.texts import desk_review as texts
-from radar_hooks.vault import marker
+from radar_hooks.vault import marker, names
+from radar_hooks.vault.note_set import NoteSet
 
 _PAGE_SIZE = 10
 _MOST_DECIDED = 8
+_LONGEST_TITLE = 120
 _CHANGES = {
     staleness.CHANGED: texts.SOURCE_CHANGED,
     staleness.GONE: texts.SOURCE_GONE,
@@ -51,6 +55,7 @@ class Gathered(TypedDict):
     page: int
     pages: int
     decided: list[history.Decision]
+    titles: dict[str, str]  # by path, of the notes that can be read
 
 
 def gather(root: str, wanted: str, page: int) -> Gathered:
@@ -77,6 +82,9 @@ def gather(root: str, wanted: str, page: int) -> Gathered:
             current["evidence"] = evidence.gather(note_set, items[place])
         except Refused as error:  # one unreadable note must not bar the way to the others
             current["problem"] = error.message
+    decided = history.recent(note_set, _MOST_DECIDED)
+    named = {path for item in listed for path in item["notes"]}
+    named.update(path for decision in decided for path in decision["notes"])
     return Gathered(
         total=len(items),
         current=current,
@@ -84,8 +92,17 @@ def gather(root: str, wanted: str, page: int) -> Gathered:
         listed=[_masked(item) for item in listed],
         page=page,
         pages=pages,
-        decided=history.recent(note_set, _MOST_DECIDED),
+        decided=decided,
+        titles=_titles(note_set, named),
     )
+
+
+def _titles(note_set: NoteSet, paths: set[str]) -> dict[str, str]:
+    titles = {}
+    for path, note in names.read_notes(note_set.vault, paths & note_set.signatures.keys()):
+        if isinstance(note, Note):
+            titles[path] = one_line(secrets.mask(note.title), _LONGEST_TITLE)
+    return titles
 
 
 def _masked(item: QueueItem) -> QueueItem:
@@ -106,9 +123,9 @@ def show(visit: Visit) -> Response:
         **found,
         back=back,
         subject=queue.subject,
-        name=_name,
+        names=functools.partial(_names, found["titles"]),
         changes=_CHANGES,
-        outcome=functools.partial(_outcome, visit),
+        outcome=functools.partial(_outcome, visit, found["titles"]),
     )
 
 
@@ -135,15 +152,19 @@ def _said(visit: Visit, result: Decided, keep: str) -> str:
     kind = visit.field("kind")
     if kind == "supersede" and result["state"] == "accepted":
         keep = result["notes"][1]
-    return _outcome(visit, kind, result["state"], result["notes"], keep)
+    titles = dict(zip(visit.shown, visit.fields("shown_title"), strict=False))
+    return _outcome(visit, titles, kind, result["state"], result["notes"], keep)
 
 
-def _outcome(visit: Visit, kind: str, state: str, notes: list[str], kept: str) -> str:
-    first, second = notes[0], notes[-1]
+def _outcome(
+    visit: Visit, titles: dict[str, str], kind: str, state: str, notes: list[str], kept: str
+) -> str:
+    named = _names(titles, notes)
+    first, second = named[0], named[-1]
     text: Text = texts.SETTLED
     if kept:
         text = texts.SUPERSEDED
-        if kept == first:
+        if kept == notes[0]:
             first, second = second, first
     elif state == "rechecked":
         text = texts.HOLDS
@@ -151,11 +172,15 @@ def _outcome(visit: Visit, kind: str, state: str, notes: list[str], kept: str) -
         text = texts.NO_CONFLICT
     elif state == "rejected":
         text = texts.NOT_SUPERSEDED
-    return visit.say(text, first=_name(first), second=_name(second))
+    return visit.say(text, first=first, second=second)
 
 
-def _name(path: str) -> str:
-    return posixpath.splitext(path)[0]
+def _names(titles: dict[str, str], notes: list[str]) -> list[str]:
+    """Name notes by their titles, or by their paths where those would not tell them apart."""
+    named = [titles.get(path, "") for path in notes]
+    if all(named) and len(set(named)) == len(named):
+        return named
+    return [posixpath.splitext(path)[0] for path in notes]
 
 
 def _take_back(visit: Visit, decision: str) -> str:
