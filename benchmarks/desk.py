@@ -70,6 +70,7 @@ def time_pages(desk: Desk, notes: int, runs: int, words: Words) -> None:
         "Review": lambda: "/review",
         "Inbox": lambda: "/inbox",
         "Inbox, page 2": lambda: "/inbox?page=2",
+        "Inbox, fifty with their folders": lambda: "/inbox?view=many",
         "Board": lambda: "/board",
         "Card": lambda: "/board?card=c1",
         "Notes": lambda: "/notes",
@@ -83,6 +84,18 @@ def time_pages(desk: Desk, notes: int, runs: int, words: Words) -> None:
     for name, address in pages.items():
         first, *times = [milliseconds(desk, address()) for _ in range(runs + 1)]
         print(f"| {name} | {first:.0f} | {statistics.median(times):.0f} | {max(times):.0f} |")
+
+
+def time_filing(desk: Desk, vault: Path, count: int) -> None:
+    page = desk.get("/inbox", view="many")
+    shown = page.form("/inbox/file-many")["shown"]
+    chosen = [value.partition(":")[2] for value in shown[:count]]
+    started = time.perf_counter()
+    desk.submit(page, "/inbox/file-many", note=chosen, folder="topic-1")
+    seconds = time.perf_counter() - started
+    if any((vault / path).exists() for path in chosen):
+        sys.exit("the notes were not filed")
+    print(f"Filing {len(chosen)}, with the page that follows: {seconds:.1f} s")
 
 
 def main() -> None:
@@ -103,6 +116,9 @@ def main() -> None:
             print(f"{options.notes} notes, {options.inbox} of them in the inbox, {CARDS} cards")
             print(f"From the command to the first page: {time.perf_counter() - started:.1f} s\n")
             time_pages(desk, options.notes, options.runs, words)
+            print()
+            time_filing(desk, vault, 1)
+            time_filing(desk, vault, 50)
         finally:
             desk.close()
 
