@@ -28,7 +28,8 @@ def test_each_setting_is_in_the_manual_and_each_link_leads_somewhere():
         name for name in (*config.SETTINGS, *marker.SETTINGS) if f"\n| `{name}` |" not in REFERENCE
     ] == []
     for page in PAGES:
-        links = re.findall(r"\]\(([^#):]+)[#)]", page.read_text(encoding="utf-8"))
+        prose = re.sub(r"`[^`\n]+`", "", page.read_text(encoding="utf-8"))
+        links = re.findall(r"\]\(([^#):]+)[#)]", prose)
         assert [link for link in links if not (page.parent / link).exists()] == []
 
 

@@ -171,7 +171,9 @@ def test_a_progress_note_is_added_once_and_changes_nothing_else(root, talk, text
         note(request, card["id"], text)
         assert not note(request, card["id"], text)["changed"]
     after = overview.cards(str(root))["cards"]
-    assert [{**card, "notes": []} for card in after] == before
+    for old, new in zip(before, after, strict=True):
+        assert new["version"] != old["version"]
+        assert {**new, "notes": [], "version": old["version"]} == old
     for card in after:
         (added,) = card["notes"]
         assert added["text"].replace("`", "") == " ".join(text.replace("`", "").split())
