@@ -85,6 +85,7 @@ class Client:
             "SHELL": "/bin/bash",
             "TMPDIR": str(scratch),
             "XDG_RUNTIME_DIR": str(scratch),
+            "NODE_COMPILE_CACHE": str(CLIENTS / "compiled"),  # spares each launch the parsing
             **self.driver.variables(machine.home),
         }
 
