@@ -85,6 +85,8 @@ def gather(root: str, wanted: str, page: int) -> Gathered:
     decided = history.recent(note_set, _MOST_DECIDED)
     named = {path for item in listed for path in item["notes"]}
     named.update(path for decision in decided for path in decision["notes"])
+    if current:
+        named.update(current["item"]["notes"])  # the list may be on another page
     return Gathered(
         total=len(items),
         current=current,
@@ -152,7 +154,7 @@ def _said(visit: Visit, result: Decided, keep: str) -> str:
     kind = visit.field("kind")
     if kind == "supersede" and result["state"] == "accepted":
         keep = result["notes"][1]
-    titles = dict(zip(visit.shown, visit.fields("shown_title"), strict=False))
+    titles = {path: visit.field(f"title:{path}") for path in result["notes"]}
     return _outcome(visit, titles, kind, result["state"], result["notes"], keep)
 
 

@@ -44,12 +44,13 @@ def statement(named: NamedCard, settings: VaultSettings) -> Statement:
     card = named.card
     machine, author, since = _last_change(card)
     trust = statements.trust_in(author, settings)
-    if _state(card) == "open" and card.signatures("reopened-by"):
+    state = _state(card)
+    if state == "open" and card.signatures("reopened-by"):
         # Reopening, as an undo does, vouches for nothing that the card's author wrote.
         trust = min(trust, _trust_in_author(card, settings), key=lambda one: one.confidence)
     reference = f"{settings['board']}#^{card.id}"
     at = dates.moment(since) or 0
-    return Statement("task", card.title, "board", reference, *trust, at, machine, _state(card))
+    return Statement("task", card.title, "board", reference, *trust, at, machine, state)
 
 
 def _trust_in_author(card: Card, settings: VaultSettings) -> statements.Trust:
