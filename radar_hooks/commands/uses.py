@@ -14,7 +14,8 @@ def command(note: str) -> None:
 
     Example: radar-hooks uses nas-export
     """
-    result = Session().look(uses, note)
+    session = Session()
+    result = session.look(uses, note, session.actor.is_person)
     lines = []
     for row in result["items"]:
         indent = "  " * (row["level"] - 1)

@@ -14,7 +14,7 @@ def command(note: str) -> None:
     Example: radar-hooks versions nas-export
     """
     session = Session()
-    result = session.look(list_versions, note)
+    result = session.look(list_versions, note, session.actor.is_person)
     lines = []
     for version in result["versions"]:
         line = f"{version['id']}  {version['saved']}  {version['bytes']:,} bytes"

@@ -68,9 +68,9 @@ class ProtectedPaths:
             return False
         if not vault.settings["ignore"]:
             return True
-        from radar_hooks.vault import listing
+        from radar_hooks.vault import ignoring
 
-        is_ignored = listing.ignore_rule(vault)
+        is_ignored = ignoring.rule(vault)
         return not is_ignored(relative)
 
     def first_written(self, pattern: str) -> str | None:

@@ -4,8 +4,7 @@ import contextlib
 from typing import TypedDict
 
 from radar_hooks.base import usage
-from radar_hooks.base.errors import Refused
-from radar_hooks.vault import listing, lookup, marker, names, write
+from radar_hooks.vault import lookup, marker, names, reports, write
 
 
 class NoteText(TypedDict):
@@ -16,16 +15,10 @@ class NoteText(TypedDict):
 
 def read(root: str, note: str, by_person: bool = False) -> NoteText:
     """Hosts call this without asking, so an ignored note is given only to a person."""
-    vault = marker.reach(root)
-    path = lookup.resolve(vault, note)
+    vault = marker.reach(root, by_person)
+    found = names.read_note(vault, lookup.resolve(vault, note))
     if not by_person:
-        ignored = listing.ignore_rule(vault)
-        if any(map(ignored, [*listing.folders_above(path), path])):
-            raise Refused(
-                f"cannot read {path}: the vault's `ignore` setting keeps it from agents",
-                "Ask the person for what you need from it.",
-            )
-    found = names.read_note(vault, path)
+        reports.check_follows_ignore(vault, found)
     with contextlib.suppress(OSError):  # a sandbox may forbid it
         usage.remember_name(root, note, found.path)
     return {"path": found.path, "sha256": write.sha256(found.data), "text": found.text}

@@ -23,8 +23,8 @@ class VersionList(TypedDict):
     versions: list[VersionRow]
 
 
-def list_versions(root: str, note: str) -> VersionList:
-    vault = marker.reach(root)
+def list_versions(root: str, note: str, by_person: bool = False) -> VersionList:
+    vault = marker.reach(root, by_person)
     path = path_with_versions(vault, note)
     rows: list[VersionRow] = []
     for version in reversed(versions.history(vault, path)):
@@ -48,7 +48,7 @@ def mark_versions_seen(root: str, path: str) -> None:
 def path_with_versions(vault: Vault, note: str) -> str:
     """Resolve a note's name. A note that is gone still has its versions."""
     try:
-        path = names.confined(vault, names.with_suffix(note))
+        path = lookup.place(vault, names.with_suffix(note))
     except Refused:  # a title need not be a valid path
         path = lookup.resolve(vault, note)
     _settle(vault, path)

@@ -4,7 +4,7 @@ import contextlib
 import time
 
 from radar_hooks.base import isolate, receipts
-from radar_hooks.base.errors import RadarError, Unreachable
+from radar_hooks.base.errors import RadarError, Refused, Unreachable
 from radar_hooks.operations import (
     applied,
     attempts,
@@ -17,7 +17,9 @@ from radar_hooks.operations import (
 from radar_hooks.operations.request import Request, Result, extended
 from radar_hooks.operations.routing import Route
 from radar_hooks.operations.target import Target
+from radar_hooks.vault import lookup, marker
 
+_ANY_NOTE = "note.md"
 _SECONDS = 120
 _SECONDS_IF_IT_CAN_WAIT = 12
 
@@ -27,6 +29,8 @@ def send(target: Target, request: Request, answer_awaited: bool = False) -> Resu
     route = Route()
     if not operation.for_people:
         route = routing.route_to(target)
+    if route.url and _is_about_private_note(target, request):
+        route = Route()
     found = _written_unrecorded(request, route)
     if found:
         return found
@@ -41,6 +45,36 @@ def send(target: Target, request: Request, answer_awaited: bool = False) -> Resu
     if route.warning:
         return extended(result, "warnings", [route.warning])
     return result
+
+
+def _is_about_private_note(target: Target, request: Request) -> bool:
+    """The service cannot know a person, so it would refuse them an ignored note."""
+    if not request.actor.is_person:
+        return False
+    operation = request.operation
+    given: list[str] = []
+    for name in (*operation.notes, *operation.paths):
+        value = request.arguments.get(name, [])
+        given += value if isinstance(value, list) else [value]
+    try:
+        return bool(given) and target.look(_names_ignored, given)
+    except RadarError:
+        return False
+
+
+def _names_ignored(root: str, given: list[str]) -> bool:
+    vault = marker.reach(root)
+    if not vault.settings["ignore"]:
+        return False
+    for name in given:
+        try:
+            lookup.place(vault, f"{name}/{_ANY_NOTE}")  # it may be a folder
+            lookup.resolve(vault, name)
+        except lookup.Ignored:
+            return True
+        except Refused:
+            continue
+    return False
 
 
 def _written_unrecorded(request: Request, route: Route) -> Result | None:

@@ -12,7 +12,7 @@ from radar_hooks.projects.cache import CachedNote
 from radar_hooks.projects.collectors import pages
 from radar_hooks.projects.merge import Project
 from radar_hooks.projects.records import NoteContent
-from radar_hooks.vault import names, write
+from radar_hooks.vault import ignoring, names, write
 from radar_hooks.vault.marker import Vault
 
 Relations = Mapping[str, Mapping[str, Any]]  # the index's flags, by path
@@ -57,11 +57,12 @@ def read_quickly(vault: Vault, project: Project) -> dict[str, CachedNote]:
     with cache.opened(vault.root, _QUICK_PATIENCE) as stored:
         known = stored.notes()
     inputs.note_status(vault.path(setters.WITNESSES))
+    is_ignored = ignoring.rule(vault)  # the cache may be older than the patterns
     found = {}
     reads = 0
     for path in sorted(known, key=lambda path: _urgency(known[path].content, path)):
         note = known[path]
-        if not merge.belongs(note.content, project):
+        if is_ignored(path) or not merge.belongs(note.content, project):
             continue
         if note.content["page"]:
             project.names.update(note.content["names"])

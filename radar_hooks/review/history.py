@@ -13,7 +13,7 @@ from radar_hooks.base.actor import Signature
 from radar_hooks.catalog import index, review_items
 from radar_hooks.catalog.review_items import ReviewItem
 from radar_hooks.markdown.note import Note
-from radar_hooks.vault import marker, versions
+from radar_hooks.vault import ignoring, marker, versions
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writer import Writer
@@ -91,9 +91,10 @@ def decided(root: str) -> Decisions:
 def recent(note_set: NoteSet, most: int = _MOST_LISTED) -> list[Decision]:
     """List the decisions that stand, the latest first."""
     found: list[Decision] = []
+    is_ignored = ignoring.rule(note_set.vault)
     for name in _last_written_first(note_set.vault):
         decision = find(note_set, name.removeprefix(_CHECK))
-        if decision:
+        if decision and not any(map(is_ignored, decision["notes"])):
             found.append(decision)
         if len(found) == most:
             break

@@ -69,11 +69,13 @@ def stale_in(note_set: NoteSet) -> StaleReport:
     return report
 
 
-def uses(root: str, note: str) -> Uses:
-    vault = marker.reach(root)
+def uses(root: str, note: str, by_person: bool = False) -> Uses:
+    vault = marker.reach(root, by_person)
     citing = staleness.by_target(staleness.Comparison(index.note_set(vault)).links)
-    path = names.confined(vault, names.with_suffix(note))
-    if path not in citing:  # a note that is gone can still be cited
+    path = ""
+    with contextlib.suppress(lookup.Ignored):  # the same words may name another note
+        path = lookup.place(vault, names.with_suffix(note))
+    if not path or path not in citing:  # a note that is gone can still be cited
         path = lookup.resolve(vault, note)
     rows: list[UseRow] = []
     seen = set()

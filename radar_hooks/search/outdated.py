@@ -47,10 +47,9 @@ def checked(vault: Vault, candidates: list[Candidate]) -> list[Candidate]:
 def _ignore_rule(vault: Vault) -> Callable[[str], bool]:
     if not vault.settings["ignore"]:
         return lambda path: False
-    from radar_hooks.vault import listing  # this import is the slowest by far
+    from radar_hooks.vault import ignoring  # this import is the slowest by far
 
-    is_ignored = listing.ignore_rule(vault)
-    return lambda path: any(map(is_ignored, [*listing.folders_above(path), path]))
+    return ignoring.rule(vault)
 
 
 def _lines_if_unchanged(vault: Vault, candidate: Candidate) -> list[str]:

@@ -15,7 +15,7 @@ from radar_hooks.markdown.note import Note
 from radar_hooks.search import calibration, documents, sections, store
 from radar_hooks.search.catalogue import Catalogue
 from radar_hooks.search.records import CatalogueEntry, Facts, IndexState, Relations
-from radar_hooks.vault import contents, excluded, listing, marker
+from radar_hooks.vault import contents, excluded, ignoring, listing, marker
 from radar_hooks.vault.listing import FileSignature, Listing
 from radar_hooks.vault.marker import Vault
 
@@ -156,7 +156,7 @@ class Update:
     def _deleted(self, indexed: list[str], found: Listing) -> list[str]:
         """A note that is evicted, or whose folder cannot be listed, is unknown and not deleted."""
         missing = [path for path in indexed if path not in found.notes]
-        is_ignored = listing.ignore_rule(self._vault)
+        is_ignored = ignoring.rule(self._vault)
         surely_gone = set(found.missing(missing))
         return [path for path in missing if path in surely_gone or is_ignored(path)]
 

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -10,9 +9,8 @@ from stat import S_ISREG
 
 from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
-from radar_hooks.base.errors import BadConfig, Unreachable, cause
-from radar_hooks.base.folding import fold
-from radar_hooks.vault import conflict_names, marker, placeholders, pool
+from radar_hooks.base.errors import Unreachable, cause
+from radar_hooks.vault import conflict_names, ignoring, marker, placeholders, pool
 from radar_hooks.vault.conflict_names import is_conflict_copy as is_conflict_copy
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.placeholders import is_evicted as is_evicted
@@ -51,6 +49,8 @@ class Listing:
     unreadable: list[str] = field(default_factory=list)
     # Dot-files beside the notes.
     hidden: list[str] = field(default_factory=list)
+    # Files and folders of any kind that `ignore` covers, without what is inside them.
+    ignored: list[str] = field(default_factory=list)
     # Conflict copies of folders, whose notes are listed all the same.
     copied_folders: list[str] = field(default_factory=list)
 
@@ -59,7 +59,12 @@ class Listing:
         self.skipped.update(other.skipped)
         self.unreadable += other.unreadable
         self.hidden += other.hidden
+        self.ignored += other.ignored
         self.copied_folders += other.copied_folders
+
+    def add_evicted(self, path: str) -> None:
+        self.skipped[readable(path)] = placeholders.REASON
+        self.unreadable.append(path)
 
     def missing(self, paths: Iterable[str]) -> list[str]:
         """Return those that are surely gone: not listed, and not behind anything unreadable."""
@@ -91,35 +96,12 @@ def signature(stat: os.stat_result) -> FileSignature:
     return FileSignature([stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns])
 
 
-def ignore_rule(vault: Vault) -> Callable[[str], bool]:
-    if not vault.settings["ignore"]:
-        return lambda path: False
-    import pathspec  # slow, and most vaults ignore nothing
-
-    try:
-        spec = pathspec.GitIgnoreSpec.from_lines(map(fold, vault.settings["ignore"]))
-    except (ValueError, re.error) as error:
-        raise BadConfig(
-            f"cannot use `ignore` in {vault.path(marker.MARKER)}: {error}", "Mend the pattern."
-        ) from error
-
-    def ignored(path: str) -> bool:
-        """A conflict copy of an ignored note or folder holds the same text."""
-        paths = [path]
-        is_folder = path.endswith("/")
-        if is_conflict_copy(path.rstrip("/")):
-            for original in conflict_names.originals(path.rstrip("/"), is_folder):
-                if is_folder:
-                    original += "/"
-                paths.append(original)
-        return any(spec.match_file(fold(one)) for one in paths)
-
-    return ignored
+ignore_rule = ignoring.rule
 
 
 def scan(vault: Vault, on_progress: Callable[[int], None] | None = None) -> Listing:
     """List the whole vault. `on_progress` is told now and then how many notes have been found."""
-    ignored = ignore_rule(vault)
+    ignored = ignoring.rule(vault)
     count = 0
 
     def on_found(part: Listing) -> None:
@@ -152,6 +134,8 @@ def _examine(
     for entry in batch.entries:
         path = batch.folder + entry.name
         try:
+            if vault.settings["ignore"]:
+                listing.ignored += filter(ignored, [_with_slash(path, entry)])
             if entry.name.startswith("."):
                 listing.hidden.append(path)
                 _note_placeholder(vault, listing, batch.folder, entry, ignored)
@@ -160,9 +144,7 @@ def _examine(
                     listing.skipped[path] = _link_reason(vault, vault.path(path))
             elif entry.is_dir():
                 if not ignored(path + "/"):
-                    folders.append(path + "/")
-                    if is_conflict_copy(path):
-                        listing.copied_folders.append(path + "/")
+                    folders += _admit_folder(listing, path, entry)
             elif is_note(path) and not ignored(path):
                 _admit(listing, path, entry.stat())
         except FileNotFoundError:
@@ -171,6 +153,22 @@ def _examine(
             listing.skipped[path] = cause(error)
             listing.unreadable.append(path)
     return listing, folders
+
+
+def _with_slash(path: str, entry: os.DirEntry[str]) -> str:
+    if entry.is_dir():
+        return path + "/"
+    return path
+
+
+def _admit_folder(listing: Listing, path: str, entry: os.DirEntry[str]) -> list[str]:
+    """Return the folder if it is to be entered."""
+    if placeholders.HAS_DATALESS_FILES and placeholders.is_dataless(entry.stat()):
+        listing.add_evicted(path + "/")
+        return []
+    if is_conflict_copy(path):
+        listing.copied_folders.append(path + "/")
+    return [path + "/"]
 
 
 def _note_placeholder(
@@ -191,9 +189,10 @@ def _note_placeholder(
         path = f"{folder}{name}/"
     else:
         return
-    if not ignored(path):
-        listing.skipped[readable(path)] = placeholders.REASON
-        listing.unreadable.append(path)
+    if ignored(path):
+        listing.ignored.append(path)
+    else:
+        listing.add_evicted(path)
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
@@ -204,7 +203,7 @@ def _is_link(entry: os.DirEntry[str]) -> bool:
 
 def look(vault: Vault, paths: list[str]) -> Listing:
     """Return the listing of these notes only."""
-    ignored = ignore_rule(vault)
+    ignored = ignoring.rule(vault)
     notes = [path for path in paths if is_note(path) and not ignored(path)]
     visible = [path for path in notes if "/." not in f"/{path}"]
     listing = Listing()
@@ -219,8 +218,7 @@ def _look_at(vault: Vault, path: str) -> Listing:
         _admit(listing, path, os.lstat(vault.path(path)))
     except (FileNotFoundError, NotADirectoryError):
         if is_evicted(vault.path(path)):
-            listing.skipped[path] = placeholders.REASON
-            listing.unreadable.append(path)
+            listing.add_evicted(path)
     return listing
 
 
@@ -233,6 +231,8 @@ def _admit(listing: Listing, path: str, stat: os.stat_result) -> None:
         listing.skipped[path] = CONFLICT_COPY
     elif stat.st_size > MAX_NOTE_BYTES:
         listing.skipped[path] = f"larger than the limit of {MAX_NOTE_BYTES // 1_000_000} MB"
+    elif placeholders.is_dataless(stat):
+        listing.add_evicted(path)
     else:
         listing.notes[path] = signature(stat)
 

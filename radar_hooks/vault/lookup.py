@@ -12,7 +12,7 @@ from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.base.folding import fold
 from radar_hooks.markdown import links
 from radar_hooks.markdown.note import Note
-from radar_hooks.vault import listing, names, placeholders, titles
+from radar_hooks.vault import ignoring, listing, names, placeholders, titles
 from radar_hooks.vault.marker import Vault
 
 _ID_SUFFIX = lazy_re.compile(r"-[0-9a-f]{6}$")
@@ -23,6 +23,10 @@ _SECONDS_FOR_TITLES = 1.5  # well before a command takes the drive for stalled
 
 class _SeveralNotes(Refused):
     pass
+
+
+class Ignored(Refused):
+    """It is raised whether or not such a note exists, so it tells an agent nothing."""
 
 
 class _Titled(NamedTuple):
@@ -39,6 +43,20 @@ def resolve(vault: Vault, given: str, listed: listing.Listing | None = None) -> 
     if links.unwrapped(given) != given.strip():
         return resolve_with_heading(vault, given)[0]
     return _resolve_name(vault, given.strip(), listed)
+
+
+def place(vault: Vault, given: str) -> str:
+    """Return the path that the caller may use for a note, whether or not one is there.
+
+    Every name that an agent gives ends here, which is what makes `ignore` hold.
+    """
+    path = names.confined(vault, given)
+    if not vault.by_person and ignoring.rule(vault)(path):
+        raise Ignored(
+            f"cannot use {given}: the vault's `ignore` setting keeps it from agents",
+            "Ask the person for what you need from it.",
+        )
+    return path
 
 
 def resolve_with_heading(vault: Vault, given: str) -> tuple[str, str]:
@@ -63,7 +81,12 @@ def _resolve_name(vault: Vault, given: str, listed: listing.Listing | None = Non
     if not given:
         raise Refused("no note was named", "Give a note's path or name.")
     try:
-        path = names.confined(vault, names.with_suffix(given))
+        path = place(vault, names.with_suffix(given))
+    except Ignored:
+        # As a file name or a title, the same words may mean a note that is not ignored.
+        with contextlib.suppress(names.NoSuchNote):
+            return _find_listed(vault, given, listed)
+        raise
     except Refused:
         if readable(given) != given:
             raise
@@ -76,6 +99,10 @@ def _resolve_name(vault: Vault, given: str, listed: listing.Listing | None = Non
         if os.path.isfile(vault.path(path)):
             return path
         _check_downloaded(vault, path)
+    return _find_listed(vault, given, listed)
+
+
+def _find_listed(vault: Vault, given: str, listed: listing.Listing | None) -> str:
     present = listing.Listing()
     if not os.path.isabs(given) or not listing.is_note(given):
         present = listed or listing.scan(vault)
@@ -86,7 +113,7 @@ def _resolve_name(vault: Vault, given: str, listed: listing.Listing | None = Non
     found = [path for path in alike if not _is_other_word(given, path)]
     if found:
         return _only(vault, given, found)
-    titled = _titled(vault, given, paths)
+    titled = _titled(vault, given, paths, frozenset(evicted))
     if titled.notes:
         return _only(vault, given, titled.notes)
     message = f"there is no note {given} in {vault.root}"
@@ -122,7 +149,7 @@ def _only(vault: Vault, given: str, found: list[str]) -> str:
         candidates = ", ".join(found[:_MAX_CANDIDATES])
         raise _SeveralNotes(f"{given} could be any of {candidates}", "Give the path.")
     _check_downloaded(vault, found[0])
-    return names.confined(vault, found[0])
+    return place(vault, found[0])
 
 
 def _check_downloaded(vault: Vault, path: str) -> None:
@@ -130,7 +157,9 @@ def _check_downloaded(vault: Vault, path: str) -> None:
         raise Unreachable(f"cannot read {path}: {placeholders.REASON}", placeholders.FIX)
 
 
-def _titled(vault: Vault, given: str, paths: list[str]) -> _Titled:
+def _titled(
+    vault: Vault, given: str, paths: list[str], evicted: frozenset[str] = frozenset()
+) -> _Titled:
     """The file's name only says where to look first. The title in the note decides."""
     name = given.removesuffix(".md")
     slugs = (names.slug(given), names.slug(name))
@@ -146,7 +175,7 @@ def _titled(vault: Vault, given: str, paths: list[str]) -> _Titled:
         found = [path for path in named if not _is_other_word(given, path)]
     if found:
         return _Titled(found, close)
-    elsewhere = _search_titles(vault, given, paths)
+    elsewhere = _search_titles(vault, given, [path for path in paths if path not in evicted])
     respelled = [path for path, title in known.items() if titles.is_respelled(name, title)]
     return _Titled(elsewhere or respelled, close, searched_all=elsewhere is not None)
 

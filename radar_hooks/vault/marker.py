@@ -43,6 +43,8 @@ class Vault:
         # What is wrong with the marker, while the last known settings stand in for it.
         self.damage = damage
         self.settings = complete(values, self.path(MARKER))
+        # Only a person may name an ignored note.
+        self.by_person = False
 
     def path(self, relative: str) -> str:
         return os.path.join(self.root, *relative.split("/"))
@@ -55,7 +57,13 @@ def complete(values: Json, where: str) -> VaultSettings:
     return checked
 
 
-def reach(root: str) -> Vault:
+def reach(root: str, by_person: bool = False) -> Vault:
+    vault = _reach(root)
+    vault.by_person = by_person
+    return vault
+
+
+def _reach(root: str) -> Vault:
     """Settings that are missing never widen what is shown: the last known ones hold."""
     try:
         try:
@@ -64,6 +72,8 @@ def reach(root: str) -> Vault:
             return _without_marker(root)
         return _with_marker(root, data, _beside(root))
     except OSError as error:
+        if placeholders.refused_download(error):
+            return _with_evicted_marker(root)
         raise _unreachable(root, cause(error)) from error
 
 
@@ -94,12 +104,17 @@ def _beside(root: str) -> dict[str, bytes]:
     return found
 
 
-def _without_marker(root: str) -> Vault:
+def _with_evicted_marker(root: str) -> Vault:
     known = _last_known(root)
+    if not known:
+        raise Unreachable(f"cannot read {_path(root)}: {placeholders.REASON}", placeholders.FIX)
+    return Vault(root, known["values"], "was removed from this machine by iCloud")
+
+
+def _without_marker(root: str) -> Vault:
     if placeholders.is_evicted(_path(root)):
-        if not known:
-            raise Unreachable(f"cannot read {_path(root)}: {placeholders.REASON}", placeholders.FIX)
-        return Vault(root, known["values"], "was removed from this machine by iCloud")
+        return _with_evicted_marker(root)
+    known = _last_known(root)
     if not _has_landmarks(root):
         if os.path.isdir(root):
             raise _unreachable(root, "its marker and its notes are missing")

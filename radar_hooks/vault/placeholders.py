@@ -1,9 +1,25 @@
-"""What iCloud leaves where it has removed a file or folder to save space: `.NAME.icloud`."""
+"""What iCloud leaves where it has removed a file or folder to save space.
 
+Older systems leave `.NAME.icloud`. Newer ones leave a dataless file under the name itself. Reading
+that waits for its download, or fails with EDEADLK (Apple's technote TN3150).
+"""
+
+import errno
 import os
+import sys
 
+HAS_DATALESS_FILES = sys.platform == "darwin"
+_SF_DATALESS = 0x40000000  # `stat` has it only from Python 3.13
 REASON = "iCloud has removed it from this machine"
 FIX = "Download it in the Finder, and choose Keep Downloaded for the vault."
+
+
+def is_dataless(status: os.stat_result) -> bool:
+    return HAS_DATALESS_FILES and bool(getattr(status, "st_flags", 0) & _SF_DATALESS)
+
+
+def refused_download(error: OSError) -> bool:
+    return HAS_DATALESS_FILES and error.errno == errno.EDEADLK
 
 
 def stands_for(name: str) -> str:

@@ -5,13 +5,14 @@ import contextlib
 from radar_hooks.base import local, text
 from radar_hooks.base.errors import Refused
 from radar_hooks.markdown import header_text
-from radar_hooks.markdown.note import GENERATED_KEY
+from radar_hooks.markdown.note import GENERATED_KEY, Note
 from radar_hooks.texts import vault as texts
 from radar_hooks.vault import names
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer, Written
 
 _HTML_MARK = b'<meta name="generator" content="radar-hooks">'
+_IGNORE_KEY = "radar_ignore"  # stands for the patterns under which a page was made
 _MARKUP = str.maketrans({char: f"\\{char}" for char in "\\`*[]<>|#$%"})
 
 
@@ -36,10 +37,27 @@ def generated(vault: Vault) -> list[str]:
     return found
 
 
+def check_follows_ignore(vault: Vault, page: Note) -> None:
+    """Refuse a generated page that may quote notes which have been ignored since."""
+    if not page.generated or not vault.settings["ignore"]:
+        return
+    if page.header.text(_IGNORE_KEY) != _ignore_stamp(vault):
+        raise Refused(
+            f"cannot read {page.path}: it was generated before `ignore` changed",
+            "`radar-hooks janitor` and `radar-hooks sync` write these pages anew.",
+        )
+
+
+def _ignore_stamp(vault: Vault) -> str:
+    return f"key-{local.key(repr(vault.settings['ignore']))}"
+
+
 def publish(writer: Writer, name: str, title: str, lines: list[str]) -> Written:
     path = names.confined(writer.vault, f"reports/{name}")
     notice = texts.GENERATED.say(writer.language)
     values = {"type": "report", "title": title, GENERATED_KEY: "generated"}
+    if writer.vault.settings["ignore"]:
+        values[_IGNORE_KEY] = _ignore_stamp(writer.vault)
     data = header_text.compose(values, "\n".join([f"*{notice}*", "", *lines]).rstrip()).encode()
 
     def change(old: bytes | None) -> bytes:

@@ -39,6 +39,9 @@ class Writer:
     # By path, the SHA-256 that a file must still have when this request first writes it.
     expected: Mapping[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.vault.by_person = self.actor.is_person
+
     @property
     def language(self) -> str:
         return self.vault.settings["language"]
