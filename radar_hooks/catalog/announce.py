@@ -17,7 +17,7 @@ from radar_hooks.markdown import drawings
 from radar_hooks.markdown.note import Note
 from radar_hooks.search import documents, indexer, recent_writes, sections
 from radar_hooks.search.recent_writes import Write
-from radar_hooks.vault import excluded, listing, sharing, write
+from radar_hooks.vault import excluded, listing, sharing
 from radar_hooks.vault.listing import FileSignature
 from radar_hooks.vault.marker import Vault
 
@@ -40,6 +40,13 @@ def announce(vault: Vault, paths: list[str], request_id: str) -> None:
         pass  # their next refresh finds the notes
     except Exception as error:
         crashes.record(error, with_message=False)
+
+
+def withdraw_deleted(vault: Vault, writes: list[Write]) -> None:
+    """Announce anew those of these writes that are ours, so that a deleted note's text goes."""
+    with contextlib.suppress(RadarError):
+        file = own_file(vault)
+        announce(vault, [write.path for write in writes if write.file == file], "")
 
 
 def own_file(vault: Vault) -> str:
@@ -65,11 +72,7 @@ def remove_own_if_redacted(vault: Vault) -> None:
 
 
 def _predates_redaction(vault: Vault, file: str) -> bool:
-    return recent_writes.first_line(file).get("redacted") != _redaction(vault)
-
-
-def _redaction(vault: Vault) -> str:
-    return (write.read(vault, indexer.REDACTIONS) or b"").hex()
+    return recent_writes.first_line(file).get("redacted") != indexer.redactions(vault)
 
 
 def _announce(vault: Vault, paths: list[str], request_id: str) -> None:
@@ -79,7 +82,7 @@ def _announce(vault: Vault, paths: list[str], request_id: str) -> None:
     if not notes or not recent_writes.is_reached_directly(vault, recent_writes.FOLDER):
         return
     file = own_file(vault)
-    redaction = _redaction(vault)  # before any note is read
+    redaction = indexer.redactions(vault)  # before any note is read
     lock = local.state_path(f"announce-{local.key(vault.root)}.lock")
     local.make_parent(lock)
     with filelock.FileLock(lock, timeout=_LOCK_SECONDS, poll_interval=0.01):

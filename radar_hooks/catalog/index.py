@@ -66,6 +66,8 @@ def refresh(
         return {}
     with contextlib.suppress(OSError):  # hooks then only do needless work
         _settle(vault.root, announced, report.entries, saw_all=only is None)
+    if only is None:
+        _withdraw_deleted(vault, announced, report.entries)
     return {
         "notes": report.notes,
         "added": report.added,
@@ -79,6 +81,17 @@ def refresh(
         "excluded": report.excluded,
         "editor_problems": report.editor_problems,
     }
+
+
+def _withdraw_deleted(
+    vault: Vault, announced: list[Write], entries: dict[str, CatalogueEntry]
+) -> None:
+    with_text = [write for write in announced if write.checksum != recent_writes.GONE]
+    deleted = [write for write in with_text if write.path not in entries]
+    if deleted:
+        from radar_hooks.catalog import announce  # slow, and seldom needed
+
+        announce.withdraw_deleted(vault, deleted)
 
 
 def _settle(

@@ -15,6 +15,7 @@ def command(note: str, ask: bool) -> None:
     """Remove a leaked secret from a note and from every copy that radar-hooks made. People only.
 
     It removes each line of text that is piped in, or else whatever looks like a secret.
+    The note may be clean or deleted already.
 
     Example: radar-hooks redact infra/router --ask
     """
@@ -24,8 +25,14 @@ def command(note: str, ask: bool) -> None:
     session.look(resume.remember_notes)  # the briefing needs the cache that was just deleted
     versions = text.count(result["versions"], "earlier version")
     copies = text.count(result["copies"], "other file")
-    advice = f"Also cleaned {versions} and {copies}. Change the secret: backups still hold it."
-    output.report_write(result, "Redacted", [advice])
+    lines = [
+        f"Cleaned {versions} and {copies}. Every machine drops its index and caches.",
+        "Change the secret: backups still hold it.",
+    ]
+    if result["changed"]:
+        output.report_write(result, "Redacted", lines)
+    else:
+        output.report(result, [*output.delivered_lines(result), *lines])
 
 
 def _given_secrets(ask: bool) -> list[str]:

@@ -13,7 +13,7 @@ MIN_CHARS = 4
 # A record stops working without these, and they hold no text of a note.
 _STRUCTURAL_KEYS = frozenset(
     "id root operation note notes note_ids path sha256 kind state status source_type "
-    "by at machine actor marks".split()
+    "by at machine actor marks note_key pieces".split()
 )
 
 

@@ -2,10 +2,11 @@
 
 import contextlib
 import os
+import posixpath
 import re
 from pathlib import Path
 
-from radar_hooks.base import local, secrets
+from radar_hooks.base import secrets
 from radar_hooks.base.errors import RadarError, Refused, cause
 from radar_hooks.catalog import announce, derived_copies, setters
 from radar_hooks.markdown.note import Note
@@ -17,8 +18,8 @@ from radar_hooks.vault import (
     lock,
     lookup,
     marker,
+    muted,
     names,
-    pool,
     recent,
     reports,
     splice,
@@ -27,15 +28,18 @@ from radar_hooks.vault import (
 )
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import operation
-from radar_hooks.vault.rescuing import Rescuer
 from radar_hooks.vault.writer import Writer, Written
 
-# These hold text that cannot be made again, so they are cleaned and not deleted.
-_LOCAL_FOLDERS = ("outbox", "delivered", "applied", "sessions", "jobs")
-_NOT_COPIES = (lock.FOLDER, recent.FOLDER, marker.MARKER, identity.ID_FILE, indexer.REDACTIONS)
+_NOT_COPIES = (lock.FOLDER, marker.MARKER, identity.ID_FILE, muted.FILE, indexer.REDACTIONS)
+
+
+class _LeftAsItIs(Exception):
+    pass
 
 
 class Redacted(Written):
+    """Its `sha256` is empty if the note is gone."""
+
     versions: int  # how many of the note's versions were cleaned
     copies: int  # how many other files were cleaned
 
@@ -49,9 +53,15 @@ def redact(writer: Writer, note: str, texts: list[str]) -> Redacted:
             "Give the whole secret.",
         )
     vault = writer.vault
-    path = lookup.resolve(vault, note)
+    derived_copies.purge_if_redacted(vault)  # our sign is about to replace an earlier one
     listed = listing.scan(vault)
-    paths = sorted(listed.notes)
+    missing = None
+    try:
+        path = lookup.resolve(vault, note, listed)
+    except names.NoSuchNote as error:
+        missing = error
+        path = names.confined(vault, names.with_suffix(note))
+    _close_recent_writes(vault, path)
     eraser = Eraser(texts or _likely_secrets(vault, [path, *_versions(vault, path)]))
 
     def clean(raw: str, newline: str) -> str:
@@ -59,53 +69,55 @@ def redact(writer: Writer, note: str, texts: list[str]) -> Redacted:
             raw = secrets.mask(raw)
         return eraser.text(raw)
 
-    def clean_version(data: bytes | None) -> bytes:
+    written = Written(path=path, sha256="", changed=False)
+    if not missing:
+        before = names.read_note(vault, path)
+        set_by = setters.Records(vault, sorted(listed.notes)).for_note(before)
+        written = writer.rewrite(path, lambda old: splice.apply(path, old, clean), keep=False)
+        _carry_setters(writer, before, set_by)
+    cleaned_versions = _clean_versions(writer, path, clean, eraser)
+
+    holders, warnings = _other_notes(vault, listed, path, eraser)
+    in_vault, failures = _clean_vault(writer, listed, holders, eraser)
+    writer.rewrite(indexer.REDACTIONS, lambda _: writer.id.encode(), keep=False)
+    on_machine, local_failures = derived_copies.erase(vault, eraser.file)
+    copies = in_vault + on_machine
+
+    if missing and holders and not cleaned_versions:  # the name was probably mistyped
+        raise Refused(missing.message, f"Run: radar-hooks redact {holders[0]}")
+    warnings += failures + local_failures
+    if missing:
+        warnings.append(missing.message)
+    if not (written["changed"] or cleaned_versions or copies):
+        warnings.append(_nothing_found(texts))
+    if not missing and _is_in_name(path, texts):
+        warnings.append(
+            "the file name still holds it. "
+            f"Rename it: radar-hooks move {path} NEW.md, then redact that note"
+        )
+    return {**written, "versions": cleaned_versions, "copies": copies, "warnings": warnings}
+
+
+def _nothing_found(texts: list[str]) -> str:
+    """An index cannot be searched for it, so this is no reason to refuse."""
+    if texts:
+        return "no copy that can be searched held that text. Check its spelling"
+    return "nothing looked like a secret. Pass the exact text on stdin, or use --ask"
+
+
+def _is_in_name(path: str, texts: list[str]) -> bool:
+    return any(names.slug(text) in path.lower() for text in texts)
+
+
+def _clean_versions(writer: Writer, path: str, clean: splice.Edit, eraser: Eraser) -> int:
+    def change(data: bytes | None) -> bytes:
         try:
             return splice.apply(path, data, clean)
         except Refused:
             return eraser.file(data or b"")
 
-    before = names.read_note(vault, path)
-    set_by = setters.Records(vault, paths).for_note(before)
-    written = writer.rewrite(path, lambda old: splice.apply(path, old, clean), keep=False)
-    _carry_setters(writer, before, set_by)
-    cleaned_versions = 0
-    for file in _versions(vault, path):
-        version = writer.rewrite(file, clean_version, keep=False)
-        if version["changed"]:
-            cleaned_versions += 1
-
-    _close_recent_writes(vault, eraser)
-    others = [other for other in paths if other != path]
-    other_notes = dict(pool.each(lambda other: _versions(vault, other), others))
-    their_versions = {file for files in other_notes.values() for file in files}
-    announce.remove_all(vault)
-    cleaned_copies, warnings = _clean_vault(writer, eraser, spared=their_versions)
-    cleaned_copies += _clean_machine(eraser)
-    if not (written["changed"] or cleaned_versions or cleaned_copies or warnings):
-        what = "anything that looks like a secret"
-        if texts:
-            what = "that text"
-        raise Refused(
-            f"neither {path} nor its versions hold {what}", "Pass the exact text on stdin."
-        )
-    writer.rewrite(indexer.REDACTIONS, lambda _: writer.id.encode(), keep=False)
-    derived_copies.purge_if_redacted(vault)
-
-    def warn_of(other: str) -> str:
-        return _warning_about(vault, other, other_notes[other], eraser)
-
-    for _, warning in pool.each(warn_of, others):
-        if warning:
-            warnings.append(warning)
-    for skipped, reason in sorted(listed.skipped.items()):
-        warnings.append(f"could not look for it in {skipped}: {reason}")
-    if any(names.file_name(text, "").removesuffix("-.md") in path.lower() for text in texts):
-        warnings.append(
-            "the file name still holds it. "
-            f"Rename it: radar-hooks move {path} NEW.md, then index --rebuild"
-        )
-    return {**written, "versions": cleaned_versions, "copies": cleaned_copies, "warnings": warnings}
+    files = _versions(writer.vault, path)
+    return sum(writer.rewrite(file, change, keep=False)["changed"] for file in files)
 
 
 def _carry_setters(writer: Writer, before: Note, set_by: dict[str, setters.Setter]) -> None:
@@ -124,83 +136,84 @@ def _likely_secrets(vault: Vault, files: list[str]) -> list[str]:
     """Name the secrets, since a copy may lack the words around one that gave it away."""
     found = []
     for file in files:
-        with contextlib.suppress(Refused):
+        with contextlib.suppress(Refused, FileNotFoundError):
             text = names.read_note(vault, file).text
             for _, start, end in secrets.find(text):
                 found += re.split(r"\s*\n\s*", text[start:end].rstrip(".,;"))
     return found
 
 
-def _warning_about(vault: Vault, path: str, its_versions: list[str], eraser: Eraser) -> str:
-    """Say if another note holds the secret too, or if nobody can tell."""
-    warning = ""
-    for file in (path, *its_versions):
-        try:
-            text = names.read_note(vault, file).text
-        except FileNotFoundError:
-            continue
-        except (OSError, Refused) as error:
-            warning = f"could not look for it in {file}: {cause(error)}"
-            continue
-        if eraser.text(text) != text:
-            return f"{path} or one of its versions holds it too. Run: radar-hooks redact {path}"
-    return warning
+def _other_notes(
+    vault: Vault, listed: listing.Listing, path: str, eraser: Eraser
+) -> tuple[list[str], list[str]]:
+    """Return the notes that hold the secret too, and a warning for each that does or may."""
+    ours = {path, *reports.generated(vault)}
+    unknown = dict(listed.skipped)
+    holders = []
+    for other, note in names.read_notes(vault, sorted(listed.notes.keys() - ours)):
+        if not isinstance(note, Note):
+            unknown[other] = cause(note)
+        elif eraser.text(note.text) != note.text:
+            holders.append(other)
+    warnings = [f"{other} holds it too. Run: radar-hooks redact {other}" for other in holders]
+    for other, reason in sorted(unknown.items()):
+        warnings.append(f"could not look for it in {other}: {reason}")
+    return holders, warnings
+
+
+def _close_recent_writes(vault: Vault, path: str) -> None:
+    """Leave no copy of the note but its versions, which we can clean. The note may be gone."""
+
+    def leave(old: bytes | None) -> bytes:
+        raise _LeftAsItIs
+
+    with contextlib.suppress(_LeftAsItIs):
+        write.rewrite(vault, path, leave, keep=False)
 
 
 def _holds(vault: Vault, file: str, eraser: Eraser) -> bool:
-    try:
-        text = names.read_note(vault, file).text
-    except (OSError, Refused):
-        return False
-    return eraser.text(text) != text
+    data = write.read(vault, file) or b""
+    return eraser.file(data) != data
 
 
-def _close_recent_writes(vault: Vault, eraser: Eraser) -> None:
-    """Drop the short-lived copies of the secret, or turn them into versions, which we can clean."""
-    for write_id, suffixes in recent.ids(vault).items():
-        files = [f"{recent.FOLDER}/{write_id}.{suffix}" for suffix in suffixes]
-        record = recent.load(vault, write_id)
-        if record and any(_holds(vault, file, eraser) for file in files):
-            with lock.hold(vault, record.path):
-                rescuer = Rescuer(vault, record.path)
-                rescuer.settle()
-                rescuer.close_all()
-
-
-def _our_files(vault: Vault) -> list[str]:
-    """List our generated pages and all under .radar/, also the versions of notes that are gone."""
+def _our_files(vault: Vault, listed: listing.Listing) -> list[str]:
+    """List our generated pages, what killed writers left beside the notes, and all of .radar/."""
     found = reports.generated(vault)
+    found += [file for file in listed.hidden if write.TEMP_NAME.fullmatch(posixpath.basename(file))]
     for folder, _, files in os.walk(vault.path(".radar")):
         found += [Path(folder, name).relative_to(vault.root).as_posix() for name in files]
     return [file for file in found if not file.startswith(_NOT_COPIES)]
 
 
-def _clean_vault(writer: Writer, eraser: Eraser, spared: set[str]) -> tuple[int, list[str]]:
+def _settle(vault: Vault, file: str, eraser: Eraser) -> None:
+    """A file of a recent write, masked where it lies, would pass for an editor's save."""
+    folder, name = posixpath.split(file)
+    if write.TEMP_NAME.fullmatch(name) and _holds(vault, file, eraser):
+        write.clear_leftover(vault, file)
+    elif folder == recent.FOLDER and _holds(vault, file, eraser):
+        record = recent.load(vault, name.partition(".")[0])
+        if record:
+            _close_recent_writes(vault, record.path)
+
+
+def _clean_vault(
+    writer: Writer, listed: listing.Listing, holders: list[str], eraser: Eraser
+) -> tuple[int, list[str]]:
     """Return how many files were cleaned, and a warning for each that could not be."""
+    vault = writer.vault
+    announce.remove_all(vault)
+    for file in _our_files(vault, listed):
+        with contextlib.suppress(OSError, RadarError):  # it is then masked, or named, below
+            _settle(vault, file, eraser)
+    # The text may be harmless in another note, so that note's past is left to its own redaction.
+    spared = {file for holder in holders for file in _versions(vault, holder)}
     cleaned = 0
     warnings = []
-    for file in _our_files(writer.vault):
-        if file in spared:
-            continue
+    for file in _our_files(vault, listed):
         try:
-            data = write.read(writer.vault, file) or b""
-            if eraser.file(data) != data:
+            if file not in spared and _holds(vault, file, eraser):
                 writer.rewrite(file, lambda old: eraser.file(old or b""), keep=False)
                 cleaned += 1
         except (OSError, RadarError) as error:
             warnings.append(f"{file} may still hold it: {cause(error)}")
     return cleaned, warnings
-
-
-def _clean_machine(eraser: Eraser) -> int:
-    cleaned = 0
-    for folder in _LOCAL_FOLDERS:
-        for file in Path(local.state_path(folder)).rglob("*"):
-            if not file.is_file():
-                continue
-            data = file.read_bytes()
-            new = eraser.file(data)
-            if new != data:
-                local.write_bytes(str(file), new, durable=True)
-                cleaned += 1
-    return cleaned

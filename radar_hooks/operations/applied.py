@@ -10,8 +10,8 @@ import filelock
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten, RadarError, Refused
+from radar_hooks.catalog import derived_copies
 from radar_hooks.operations.request import Request, Result
-from radar_hooks.search import indexer
 from radar_hooks.vault import contents, listing, lock, marker, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import Tries
@@ -35,7 +35,9 @@ def once(writer: Writer, request: Request, apply: Callable[[], Result]) -> Resul
             local.make_parent(path)
             stack.callback(local.remove, path + ".lock")
             stack.enter_context(filelock.FileLock(path + ".lock", timeout=lock.WAIT))
-            tidy(writer.vault)
+            _drop_old(writer.vault)
+            # A later sweep would take this request's answer too.
+            derived_copies.purge_if_redacted(writer.vault)
         except filelock.Timeout as error:
             stack.pop_all()
             raise NotWritten(
@@ -125,21 +127,16 @@ def _keep(path: str, record: _Record) -> None:
         local.write_json(path, dict(record))
 
 
-def tidy(vault: Vault) -> None:
-    """Drop old records once a day. Results can quote notes, so a redaction empties them."""
+def _drop_old(vault: Vault) -> None:
+    """This does its work once a day."""
     folder = _folder(vault)
     stamp_path = folder + ".json"
-    before = local.read_json(stamp_path)
-    redaction = write.sha256(write.read(vault, indexer.REDACTIONS) or b"")
-    stamp = {"redaction": redaction, "day": int(time.time() // _DAY)}
-    if stamp == before:
+    stamp = {"day": int(time.time() // _DAY)}
+    if stamp == local.read_json(stamp_path):
         return
-    was_redacted = before.get("redaction", redaction) != redaction
     for name in local.names(folder):
         path = os.path.join(folder, name)
         with contextlib.suppress(FileNotFoundError):
             if time.time() - os.path.getmtime(path) > _KEEP_SECONDS:
                 local.remove(path)
-            elif was_redacted and name.endswith(".json"):
-                os.truncate(path, 0)
     local.write_json(stamp_path, stamp)

@@ -78,10 +78,6 @@ def writer_for(request: Request) -> Writer:
 def run(writer: Writer, request: Request) -> Answer:
     if request.operation.repeatable:
         result = _apply(writer, request)
-        if request.operation.destructive:
-            # The kept answers may quote what is gone now. If this fails, the next write does it.
-            with contextlib.suppress(OSError):
-                applied.tidy(writer.vault)
     else:
         result = applied.once(writer, request, lambda: _apply(writer, request))
     _announce(writer)

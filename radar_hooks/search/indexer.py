@@ -17,7 +17,16 @@ from radar_hooks.vault import excluded, listing
 from radar_hooks.vault.listing import Listing
 from radar_hooks.vault.marker import Vault
 
-__all__ = ["REDACTIONS", "Annotator", "Report", "catalogue", "left_out", "not_searched", "refresh"]
+__all__ = [
+    "REDACTIONS",
+    "Annotator",
+    "Report",
+    "catalogue",
+    "left_out",
+    "not_searched",
+    "redactions",
+    "refresh",
+]
 
 REDACTIONS = ".radar/redacted"
 _FOREVER = -1
@@ -92,7 +101,7 @@ def _update(
 ) -> Report | None:
     """Return None if it takes a rebuild."""
     known = load_catalogue(vault.root)
-    if known is None or known.state.get("redacted") != _redactions(vault):
+    if known is None or known.state.get("redacted") != redactions(vault):
         return None
     try:
         return Update(vault, annotator, known, rebuilt=False).run(found, only)
@@ -108,7 +117,7 @@ def _rebuild(vault: Vault, annotator: Annotator | None, found: Listing) -> Repor
     try:
         generation = os.urandom(6).hex()
         empty = Catalogue(
-            {"stamp": store.stamp(), "generation": generation, "redacted": _redactions(vault)}
+            {"stamp": store.stamp(), "generation": generation, "redacted": redactions(vault)}
         )
         report = Update(vault, annotator, empty, rebuilt=True).run(found, None)
     finally:
@@ -117,7 +126,7 @@ def _rebuild(vault: Vault, annotator: Annotator | None, found: Listing) -> Repor
     return report
 
 
-def _redactions(vault: Vault) -> str:
+def redactions(vault: Vault) -> str:
     """Deleted text lingers in Tantivy's files, so any redaction makes every machine rebuild."""
     try:
         return local.read_bytes(vault.path(REDACTIONS)).hex()
