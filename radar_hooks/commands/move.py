@@ -3,8 +3,8 @@ import click
 from radar_hooks.base import text
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
-from radar_hooks.notes.move import BrokenLink, move
-from radar_hooks.notes.move_notes import move_notes, with_only_note
+from radar_hooks.notes.move import move, move_notes, with_only_note
+from radar_hooks.notes.move_links import BrokenLink
 
 
 @click.command("move")

@@ -1,5 +1,6 @@
 """The record of a batch of moves that has begun, from which the next batch can finish it."""
 
+import contextlib
 import json
 import os
 from typing import TypedDict
@@ -8,6 +9,7 @@ from radar_hooks.base import local
 from radar_hooks.base.errors import Refused
 from radar_hooks.vault import names, write
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.relinking import Moves
 from radar_hooks.vault.writer import Writer
 
 FILE = ".radar/moving.json"
@@ -62,6 +64,25 @@ def has_moved(vault: Vault, source: str, target: str) -> bool:
 
 def keep(writer: Writer, journal: Journal) -> None:
     writer.put(FILE, journal)
+
+
+def remember(vault: Vault, moves: Moves) -> None:
+    """Note this machine's latest batch, so that a repeat of it can be told from a mistyped name."""
+    keys = [_key(source, target) for source, target in moves.items()]
+    with contextlib.suppress(OSError):  # a repeat is then refused, which does no harm
+        local.write_json(_last_path(vault), {"moves": keys})
+
+
+def was_last(vault: Vault, source: str, target: str) -> bool:
+    return _key(source, target) in local.read_json(_last_path(vault)).get("moves", [])
+
+
+def _key(source: str, target: str) -> str:
+    return local.key(f"{source}\n{target}")
+
+
+def _last_path(vault: Vault) -> str:
+    return local.cache_path(f"last-move-{local.key(vault.root)}.json")
 
 
 def close(vault: Vault) -> None:

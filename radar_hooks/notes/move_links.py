@@ -8,7 +8,6 @@ from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import NotWritten, Refused, cause
 from radar_hooks.catalog import setters
 from radar_hooks.markdown.note import Note
-from radar_hooks.notes.move import BrokenLink, not_listed, not_searched
 from radar_hooks.notes.move_journal import Rewrite
 from radar_hooks.sources import parse, repin
 from radar_hooks.vault import contents, listing, names, relinking, write
@@ -16,6 +15,12 @@ from radar_hooks.vault.listing import Listing
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.relinking import Moves, Relinker, Targets
 from radar_hooks.vault.writer import Writer
+
+
+class BrokenLink(TypedDict):
+    path: str
+    line: int
+    link: str
 
 
 class Updated(TypedDict):
@@ -55,7 +60,10 @@ class LinkUpdate:
         self._changes: dict[str, repin.Change] = {}  # by the old path
         self._citing: list[Note] = []
         self._due: dict[str, Targets] = {}  # the notes to rewrite, with the planned targets
-        self._outcome = Outcome(warnings=not_listed(present))
+        self._outcome = Outcome()
+        self._unwritable: dict[str, str] = {}  # with the reason
+        for path, why in sorted(present.skipped.items()):
+            self._not_searched(path, why)
         self.rewrites = dict(begun)
         self._read_all(present)
 
@@ -68,7 +76,7 @@ class LinkUpdate:
                     raise data
                 text = decode(data).text
             except (OSError, ValueError) as error:
-                self._outcome.warnings.append(not_searched(path, cause(error)))
+                self._not_searched(path, cause(error))
                 continue
             has_links = self._relinker.may_concern(path, text)
             may_cite = "sources" in text.lower()
@@ -79,6 +87,12 @@ class LinkUpdate:
                 self._citing.append(note)
             self._plan(note, self._targets(note) if has_links else {})
 
+    def _not_searched(self, path: str, why: str) -> None:
+        self._outcome.warnings.append(f"{path} was not searched for links: {why}")
+
+    def finds_links_to(self, old_path: str) -> bool:
+        return old_path in self._relinker.meant
+
     def _targets(self, note: Note) -> Targets:
         begun = self._begun.get(note.path)
         if begun and begun["before"] != _link_hash(note):
@@ -88,12 +102,12 @@ class LinkUpdate:
     def _plan(self, note: Note, targets: Targets) -> None:
         new = note
         if targets:
+            self._due[note.path] = targets
             try:
                 new = relinking.rewritten(note, targets)
             except Refused as error:
-                self._give_up(note.path, targets, error.message)
+                self._unwritable[note.path] = error.message
             else:
-                self._due[note.path] = targets
                 fresh = Rewrite(before=_link_hash(note), written=[])
                 planned = self.rewrites.get(note.path, fresh)
                 written = sorted({*planned["written"], *targets.values()})
@@ -104,10 +118,19 @@ class LinkUpdate:
 
     def _give_up(self, path: str, targets: Targets, why: str) -> None:
         self._outcome.warnings.append(f"the links in {path} were not updated: {why}")
+        self._list(path, targets)
+
+    def _list(self, path: str, targets: Targets) -> None:
         for link in targets:
             self._outcome.broken_links.append(
                 {"path": path, "line": link.line + 1, "link": link.target}
             )
+
+    def only_listed(self) -> Outcome:
+        """Name the links that the moves break, and change none."""
+        for path, targets in sorted(self._due.items()):
+            self._list(path, self._relinker.broken(path, targets))
+        return self._outcome
 
     def carry_out(self, records: setters.Records) -> Outcome:
         """Citations go first: once a note is rewritten, nothing tells which of them were fresh."""
@@ -149,6 +172,9 @@ class LinkUpdate:
     def _rewrite(self, path: str, records: setters.Records) -> bool:
         """The targets are worked out again, since an editor may have saved the note meanwhile."""
         targets = self._due[path]
+        if path in self._unwritable:
+            self._give_up(path, targets, self._unwritable[path])
+            return False
 
         def change(old: bytes | None) -> bytes:
             nonlocal targets

@@ -1,17 +1,10 @@
-"""Recognise a revision or a move that was cut off after its write, but before its answer."""
-
-import contextlib
-import posixpath
+"""Recognise a revision that was cut off after its write, but before its answer."""
 
 from radar_hooks.markdown import dates, keys
-from radar_hooks.vault import listing, lookup, names, write
+from radar_hooks.vault import lookup, names, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import Arguments, Tries
 from radar_hooks.vault.writer import Writer
-
-_LINKS_NOT_LISTED = (
-    "the links that the move breaks were not listed; `radar-hooks janitor --dry-run` finds them"
-)
 
 
 def unchanged(vault: Vault, path: str) -> dict[str, object]:
@@ -32,19 +25,3 @@ def revised(writer: Writer, arguments: Arguments, tries: Tries) -> dict[str, obj
         if same_machine and dates.moment(earlier["at"]) == signed_at:
             return unchanged(vault, note.path)
     return None
-
-
-def moved(writer: Writer, arguments: Arguments, tries: Tries) -> dict[str, object] | None:
-    vault = writer.vault
-    with contextlib.suppress(names.NoSuchNote):
-        lookup.resolve(vault, arguments["note"])
-        return None
-    source = names.with_suffix(names.relative(vault.root, arguments["note"]))
-    destination = arguments["destination"]
-    if not listing.is_note(destination):
-        destination = posixpath.join(destination, posixpath.basename(source))
-    path = names.confined(vault, destination)
-    if write.read(vault, path) is None:
-        return None
-    result = unchanged(vault, path)
-    return {**result, "from": source, "broken_links": [], "warnings": [_LINKS_NOT_LISTED]}

@@ -47,6 +47,7 @@ class Relinker:
         if long_done:
             self._layouts.append(_layout(paths, {**long_done, **moves}))
         self._moved = self._layouts[-1].origins
+        self.meant: set[str] = set()  # the old paths that the links so far have led to
         ends = [*self._moved, *self._moved.values()]
         self._names = {fold(posixpath.basename(path)).rpartition(".")[0] for path in ends}
 
@@ -73,6 +74,15 @@ class Relinker:
                 found[link] = new
         return found
 
+    def broken(self, path: str, targets: Targets) -> Targets:
+        """Leave out the wiki links that still lead to their note, though others fit them too."""
+
+        def holds(link: Link, new: str) -> bool:
+            found = self._after.find(path, link.target)
+            return link.style == "wiki" and bool(found) and found == self._after.find(path, new)
+
+        return {link: new for link, new in targets.items() if not holds(link, new)}
+
     def _new_target(self, path: str, link: Link) -> str | None:
         for layout in self._layouts:
             origin = layout.origins.get(path, path)
@@ -80,6 +90,7 @@ class Relinker:
             if links.note_target(link.style, link.target):
                 meant = layout.resolver.find(origin, link.target)
             if meant:
+                self.meant.add(meant)
                 return self._to_note(layout, path, link, meant)
             file = self._file_beside(origin, link) if path in self._moved else None
             if file:

@@ -15,7 +15,7 @@ from support.machine import write_notes
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import setters
-from radar_hooks.notes.move_notes import move_notes
+from radar_hooks.notes.move import move_notes
 from radar_hooks.notes.mute import mute
 from radar_hooks.notes.set_key import set_key
 from radar_hooks.sources import pin
@@ -266,3 +266,24 @@ def test_a_supersession_follows_its_renamed_successor(tmp_path, line):
     vault = new_vault(tmp_path, {"old.md": old.format("inbox/new.md"), "inbox/new.md": "New.\n"})
     file(vault, {"inbox/new.md": "Büro/Neue Tür.md"})
     assert (vault / "old.md").read_bytes() == old.format("Büro/Neue Tür.md").encode()
+
+
+@pytest.mark.parametrize("update_links", [False, True])
+@pytest.mark.parametrize(
+    ("mistyped", "destination"), [("NAS exprot", "infra/nas.md"), ("inbx/nas.md", "infra")]
+)
+def test_a_note_at_the_destination_does_not_excuse_a_mistyped_name(
+    tmp_path, mistyped, destination, update_links
+):
+    vault = new_vault(tmp_path, {"inbox/b.md": "[[nas]]\n", "infra/nas.md": "Older.\n"})
+    before = notes_in(vault)
+    with pytest.raises(names.NoSuchNote):
+        move_notes(writer_of(vault), ["b", mistyped], ["infra", destination], update_links)
+    assert notes_in(vault) == before
+    assert not (vault / ".radar/moving.json").exists()
+
+
+def test_links_follow_a_note_that_another_program_has_moved(tmp_path):
+    vault = new_vault(tmp_path, {"l.md": "[[inbox/nas]]\n", "infra/nas.md": "x\n"})
+    file(vault, {"inbox/nas.md": "infra"})
+    assert (vault / "l.md").read_text() == "[[infra/nas]]\n"

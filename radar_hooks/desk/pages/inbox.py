@@ -8,7 +8,7 @@ from radar_hooks.desk import addresses, inbox_view
 from radar_hooks.desk.messages import Message
 from radar_hooks.desk.routes import get, post
 from radar_hooks.desk.visit import Visit
-from radar_hooks.notes.move_notes import MovedNotes, move_notes
+from radar_hooks.notes.move import MovedNotes, move_notes
 from radar_hooks.texts import desk_inbox as words
 
 
