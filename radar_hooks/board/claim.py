@@ -7,7 +7,7 @@ from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
 
 
-@operation("board_claim", sets=CARD_STATE, recognise=recovery.claimed)
+@operation("board_claim", sets=CARD_STATE, destructive=True, recognise=recovery.claimed)
 def claim(
     writer: Writer, id: str, take_over: bool = False, any_machine: bool = False
 ) -> CardWritten:

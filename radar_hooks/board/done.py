@@ -6,7 +6,7 @@ from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, line_of
 
 
-@operation("board_done", sets=CARD_STATE, takes_text=True)
+@operation("board_done", sets=CARD_STATE, destructive=True, takes_text=True)
 def done(
     writer: Writer, id: str, result: str = "", take_over: bool = False, expect_version: str = ""
 ) -> CardWritten:

@@ -14,7 +14,7 @@ from radar_hooks.vault.writer import Writer
 _LIMIT = re.compile(r"\((\d{1,9})\)$")
 
 
-@operation("board_move", sets=CARD_STATE)
+@operation("board_move", sets=CARD_STATE, destructive=True)
 def move(
     writer: Writer, id: str, lane: str, take_over: bool = False, expect_version: str = ""
 ) -> CardWritten:

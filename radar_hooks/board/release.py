@@ -7,7 +7,7 @@ from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer
 
 
-@operation("board_release", sets=CARD_STATE, recognise=recovery.released)
+@operation("board_release", sets=CARD_STATE, destructive=True, recognise=recovery.released)
 def release(
     writer: Writer, id: str, take_over: bool = False, expect_version: str = ""
 ) -> CardWritten:

@@ -35,6 +35,7 @@ class Wire:
     shell_is_sandboxed = False
     actor_name = ""  # how its agents sign notes, if not by the host's name
     mcp_client_names: tuple[str, ...] = ()  # how it may begin its name towards an MCP server
+    added_tool_arguments: tuple[str, ...] = ()  # its own, which it also sends to MCP tools
     shell_variables: tuple[str, ...] = ()  # set for its agent's shell, and nowhere else
     terminal_variables: tuple[str, ...] = ()  # also set in terminals where a person types
 

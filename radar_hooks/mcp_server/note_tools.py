@@ -15,6 +15,8 @@ from radar_hooks.notes.move_notes import move_notes, with_only_note
 from radar_hooks.notes.read import read
 from radar_hooks.notes.revise import revise
 from radar_hooks.notes.set_key import set_key
+from radar_hooks.operations import reply
+from radar_hooks.search import ties
 from radar_hooks.sources import pin
 
 _MOST_HITS = 100
@@ -43,6 +45,7 @@ class NoteTools(Toolset):
         if topic:
             options["topics"] = [topic]
         session = self._session(call)
+        options["project"] = ties.project_name(session.folder)
         return dict(session.look(index.search, query, options, session.config["model"]))
 
     @reads
@@ -56,7 +59,8 @@ class NoteTools(Toolset):
         pages = _pages(found["text"])
         if not 1 <= page <= len(pages):
             raise Refused(f"{found['path']} has no page {page}. Its last page is {len(pages)}.")
-        self._pages_read.add(session.config["machine"], found["sha256"], page)
+        machine = session.config["machine"]
+        reply.once_out(lambda: self._pages_read.add(machine, found["sha256"], page))
         return {"page": page, "pages": len(pages), **found, "text": pages[page - 1]}
 
     @performs(add)

@@ -6,8 +6,8 @@ import threading
 from radar_hooks.base.errors import Refused
 from radar_hooks.markdown import blocks
 
-# Codex passes on 48 kB of a result, and Gemini CLI 40,000 characters.
-PAGE_BYTES = 32_000
+# Pi and Copilot CLI cut a result at 20 kB, the lowest limit of any host. It has other keys too.
+PAGE_BYTES = 16_000
 _PIECE = 2_000  # characters of a line that has to be cut
 _REMEMBERED = 1_000
 _PAGES_NAMED = 20

@@ -5,13 +5,13 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from radar_hooks import __version__
 from radar_hooks.base import config, crashes
 from radar_hooks.hosts import acting
+from radar_hooks.mcp_server.calls import Server
 from radar_hooks.mcp_server.handover_tools import HandoverTools
 from radar_hooks.mcp_server.knowledge_tools import KnowledgeTools
 from radar_hooks.mcp_server.note_tools import NoteTools
@@ -33,10 +33,8 @@ class ThisMachine:
         return Session(settings, acting.agent(settings["machine"], client_name(call)), os.getcwd())
 
 
-def server(backend: Backend) -> MCPServer[Any]:
-    mcp: MCPServer[Any] = MCPServer(
-        "radar", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
-    )
+def server(backend: Backend) -> Server:
+    mcp = Server("radar", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     for kind in _TOOLSETS:
         toolset = kind(backend)
         for name in vars(kind):

@@ -44,7 +44,7 @@ def mute(writer: Writer, note: str) -> Muting:
     return {"path": path, "muted": True, "changed": changed}
 
 
-@operation("unmute", notes=["note"], sets=_MUTING)
+@operation("unmute", notes=["note"], sets=_MUTING, destructive=True)
 def unmute(writer: Writer, note: str) -> Muting:
     path = _note_or_entry(writer.vault, note)
     changed = path in muted.listed(writer.vault)

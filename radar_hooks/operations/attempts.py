@@ -15,7 +15,7 @@ import filelock
 
 from radar_hooks.base import folding, local
 from radar_hooks.base.errors import RadarError, Refused
-from radar_hooks.operations import outbox
+from radar_hooks.operations import outbox, reply
 from radar_hooks.operations.request import Request
 from radar_hooks.operations.target import Target
 from radar_hooks.vault import lookup, marker, names
@@ -31,20 +31,21 @@ class _Attempt:
     content: str
     notes: list[str]
     subject: list[str]
+    machine: str = ""  # a service keeps the attempts of several
 
 
 @contextlib.contextmanager
 def tracked(request: Request) -> Iterator[None]:
     """Give the request the id of the unanswered one that it repeats, if there is one."""
-    with contextlib.ExitStack() as stack:
+    with reply.pending() as pending:
         with contextlib.suppress(OSError):  # a full home folder must not stop a write to the vault
-            _begin(request, stack)
+            _begin(request, pending.held)
         try:
             yield
         except Refused:
             end(request.id)
             raise
-        end(request.id)
+        pending.once_out.append(lambda: end(request.id))
     _end_overtaken(request)
 
 
@@ -66,7 +67,7 @@ def _begin(request: Request, stack: contextlib.ExitStack) -> None:
 
 def _take(request_id: str, stack: contextlib.ExitStack) -> bool:
     """An attempt that is still running is another caller's, such as a second session's claim."""
-    lock = filelock.FileLock(_path(request_id) + ".lock")
+    lock = filelock.FileLock(_path(request_id) + ".lock", thread_local=False)
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
@@ -79,7 +80,13 @@ def _take(request_id: str, stack: contextlib.ExitStack) -> bool:
 def record(request: Request) -> None:
     """Call this just before the request leaves."""
     attempt = _Attempt(
-        request.id, request.now, request.via, _content(request), _notes(request), _subject(request)
+        request.id,
+        request.now,
+        request.via,
+        _content(request),
+        _notes(request),
+        _subject(request),
+        request.actor.machine,
     )
     with contextlib.suppress(OSError):
         local.write_json(_path(request.id), asdict(attempt))
@@ -159,7 +166,7 @@ def _subject(request: Request) -> list[str]:
 
 
 def _repeats(request: Request, earlier: _Attempt) -> bool:
-    if earlier.content != _content(request):
+    if earlier.content != _content(request) or earlier.machine not in ("", request.actor.machine):
         return False
     notes = _notes(request)
     if notes == earlier.notes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from radar_hooks.base import crashes
 from radar_hooks.base.errors import NotWritten, RadarError, Refused, Unreachable, cause
-from radar_hooks.operations import attempts, outbox, registry, screening, sending
+from radar_hooks.operations import attempts, outbox, registry, reply, screening, sending
 from radar_hooks.operations.request import Request, Result, extended
 from radar_hooks.operations.target import Target
 from radar_hooks.vault import lookup, marker, names, writer
@@ -95,7 +95,7 @@ def _write_or_keep(target: Target, request: Request) -> Result:
         if known is None:
             raise _keep(request, failure) from failure
         result = {**known, "changed": False}
-    outbox.acknowledged(request.stored(), result)
+    reply.once_out(lambda: outbox.acknowledged(request.stored(), result))
     return delivery.added_to(result)
 
 

@@ -22,7 +22,7 @@ class Rechecked(Written):
     confirmed: bool
 
 
-@operation("recheck", notes=["note"])
+@operation("recheck", notes=["note"], destructive=True)
 def recheck(writer: Writer, note: str, until: str = "") -> Rechecked:
     path = checks.changeable(writer.vault, note)
     if until:

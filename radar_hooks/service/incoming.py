@@ -17,10 +17,12 @@ from radar_hooks.base import actor
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
 from radar_hooks.operations import registry
-from radar_hooks.operations.request import Request, new_id
+from radar_hooks.operations.request import Request, StoredRequest, new_id
 from radar_hooks.vault.operation import AnyOperation, Arguments
 
 Json = dict[str, Any]
+# `expected` only travels to the process that uses the folder, so a service would not honour it.
+_KEYS = {*StoredRequest.__annotations__, "vault_id", "allow_secret"} - {"expected"}
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,10 @@ def json_object(body: bytes) -> Json:
 def parse(given: Json, root: str, machine: str) -> Incoming:
     """`machine` is the owner of the token, whatever the body says."""
     operation = _offered(given.get("operation"))
+    given = _without_nulls(given)
     try:
-        _check_arguments(operation, given["arguments"])
+        _check_keys(given)
+        arguments = _checked_arguments(operation, given["arguments"])
         request_id = given.get("id", new_id())
         claimed = given.get("actor", {})
         if not re.fullmatch(r"[0-9a-f]{16}", request_id) or not isinstance(claimed, dict):
@@ -58,8 +62,8 @@ def parse(given: Json, root: str, machine: str) -> Incoming:
     # Text from an outbox keeps the time at which it was written, but none comes from the future.
     now = max(0.0, min(time.time(), written_at))
     who = remote_actor(str(claimed.get("name", "")), machine)
-    request = Request(root, operation, given["arguments"], who, now, request_id)
-    return Incoming(request, bool(given.get("allow_secret")), given.get("vault_id") or "")
+    request = Request(root, operation, arguments, who, now, request_id)
+    return Incoming(request, given.get("allow_secret", False), given.get("vault_id", ""))
 
 
 def remote_actor(name: str, machine: str) -> Actor:
@@ -81,11 +85,33 @@ def _offered(name: object) -> AnyOperation:
     )
 
 
-def _check_arguments(operation: AnyOperation, arguments: Arguments) -> None:
-    inspect.signature(operation.function).bind(None, **arguments)
+def _without_nulls(given: Json) -> Json:
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _check_keys(given: Json) -> None:
+    unknown = given.keys() - _KEYS
+    if unknown:
+        raise ValueError(f"it has the unknown key {', '.join(sorted(unknown))}")
+    if not isinstance(given.get("allow_secret", False), bool):
+        raise ValueError("allow_secret is neither true nor false")
+
+
+def _checked_arguments(operation: AnyOperation, given: object) -> Arguments:
+    """Null stands for an argument that is left out, unless that is unknown or required."""
+    if not isinstance(given, dict):
+        raise ValueError("its arguments are not an object")
+    signature = inspect.signature(operation.function)
+    signature.bind(None, **given)
     checks = validators(operation.name)
-    for name, value in arguments.items():
+    arguments = {}
+    for name, value in given.items():
+        is_optional = signature.parameters[name].default is not inspect.Parameter.empty
+        if value is None and is_optional:
+            continue
         checks[name].validate_python(value, strict=True)
+        arguments[name] = value
+    return arguments
 
 
 @functools.cache

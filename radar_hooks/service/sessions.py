@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from radar_hooks.base.records import Config
 from radar_hooks.mcp_server.toolset import Call, Session, client_name
-from radar_hooks.operations import projects
+from radar_hooks.operations import attempts, projects
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.request import Request, Result
 from radar_hooks.projects.records import LocalProject
@@ -22,7 +22,12 @@ class _RemoteCaller(Caller):
     vault: HeldVault
 
     def _carry_out(self, request: Request) -> Result:
-        return self.vault.execute(Incoming(request, self.allow_secret))["result"]
+        incoming = Incoming(request, self.allow_secret)
+        if request.operation.repeatable:
+            return self.vault.execute(incoming)["result"]
+        with attempts.tracked(request):  # an MCP client sends no id by which to know its retry
+            attempts.record(request)
+            return self.vault.execute(incoming)["result"]
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ class Operation(Generic[P, R]):
     only_adds: bool
     # An unanswered request is forgotten once a later one has set the same state.
     sets: State | None
-    # It takes text from its place, so a host may ask the person before it runs the tool.
+    # It can replace, remove or move text, so a host may ask the person before it runs the tool.
     destructive: bool
     # It takes free text, so its command and tool can override the check for secrets.
     takes_text: bool

@@ -30,7 +30,7 @@ def test_the_tools_write_find_and_report_errors_as_errors(machine, vault):
 
 @pytest.mark.slow
 def test_a_long_note_is_read_in_pages_and_only_revised_once_all_were_read(machine, vault):
-    text = "---\ntype: project\n---\n# Plan\n" + 'Ein "Schritt" für später.\n' * 2500
+    text = "---\ntype: project\n---\n# Plan\n" + 'Ein "Schritt" für später.\n' * 1250
     (vault / "plan.md").write_text(text, encoding="utf-8")
 
     async def scenario(call):
@@ -44,13 +44,6 @@ def test_a_long_note_is_read_in_pages_and_only_revised_once_all_were_read(machin
         middle = await call("read", note="plan", page=2)
         assert first["text"] + middle["text"] + last["text"] == text
         assert (await call("revise", **rewrite))["changed"]
-
-        tools = (await call.client.list_tools()).tools
-        assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {
-            "set",
-            "revise",
-            "move",
-        }
 
     with_tools(machine, scenario)
 

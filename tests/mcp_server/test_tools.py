@@ -2,14 +2,16 @@
 
 import asyncio
 import inspect
+import threading
 
 import pytest
 from mcp import Client
+from support.machine import snapshot, write_notes
 from support.tools import Tools, in_process, logged_bugs
 
-from radar_hooks.mcp_server import server
+from radar_hooks.mcp_server import note_tools, paging, server
 from radar_hooks.mcp_server.toolset import TOOLS
-from radar_hooks.operations import registry
+from radar_hooks.operations import registry, sending
 from radar_hooks.projects import registry as projects
 
 # The parameters that a tool works out by itself.
@@ -52,9 +54,12 @@ def test_agents_have_a_tool_for_what_they_may_do_and_for_nothing_else():
     assert with_a_tool == for_agents - WITHOUT_A_TOOL - {"move_notes"}  # `move` performs it too
 
 
-def test_only_three_tools_make_a_host_ask(listed):
+def test_the_tools_that_replace_or_move_text_make_a_host_ask(listed):
     destructive = {name for name, tool in listed.items() if tool.annotations.destructive_hint}
-    assert destructive == {"set", "revise", "move"}
+    assert destructive == {
+        *("set", "revise", "move", "recheck", "unmute"),
+        *("board_claim", "board_release", "board_move", "board_done"),
+    }
     assert not any(tool.annotations.open_world_hint for tool in listed.values())
     reading = {name for name, tool in listed.items() if tool.annotations.read_only_hint}
     assert reading == {
@@ -148,3 +153,100 @@ def test_move_can_update_links(run, vault):
     result = run(lambda call: call("move", note="drucker", destination="büro", update_links=True))
     assert result["path"] == "büro/drucker.md"
     assert (vault / "links.md").read_text(encoding="utf-8") == "[[büro/drucker]]\n"
+
+
+def test_every_tool_refuses_an_unknown_argument(run, listed, vault):
+    before = snapshot(vault)
+
+    async def scenario(call):
+        for name, tool in listed.items():
+            assert tool.input_schema["additionalProperties"] is False
+            assert "has no argument dry_run" in await call.error(name, dry_run=None)
+        return await call.error("move", note="drucker", destination="old", dry_run=True)
+
+    assert "It takes note, destination, update_links" in run(scenario)
+    assert snapshot(vault) == before
+
+
+def test_null_leaves_out_an_optional_argument_and_a_host_may_add_its_own(run, vault):
+    given = {"note": "api", "heading": None, "allow_secret": None, "wait_for_previous": True}
+    run(lambda call: call("append", **given, text="Wombat"))
+    assert "Wombat" in (vault / "dev/api.md").read_text()
+    assert "text" in run(lambda call: call.error("append", **given, text=None))
+
+
+@pytest.mark.parametrize("project", ["shop", "mill"])
+def test_search_prefers_the_project_of_the_working_folder(
+    run, vault, tmp_path, monkeypatch, project
+):
+    text = "# Setup\n\nThe wombat feeder runs hourly in the {}.\n"
+    write_notes(vault, {f"{name}/setup.md": text.format(name) for name in ("shop", "mill")})
+    (tmp_path / project / ".git").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / project)
+    hits = run(lambda call: call("search", query="wombat feeder"))["hits"]
+    assert hits[0]["path"] == f"{project}/setup.md"
+
+
+class Gate:
+    """Holds up the first call of a function, as a slow drive would."""
+
+    def __init__(self, monkeypatch, module, name):
+        self.reached = threading.Event()
+        self.opened = threading.Event()
+        function = getattr(module, name)
+
+        def slow(*args, **kwargs):
+            if not self.reached.is_set():
+                self.reached.set()
+                assert self.opened.wait(60)
+            return function(*args, **kwargs)
+
+        monkeypatch.setattr(module, name, slow)
+
+    async def cancel(self, call):
+        task = asyncio.create_task(call)
+        await asyncio.to_thread(self.reached.wait, 60)
+        task.cancel()
+        await asyncio.wait([task])
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("append", {"note": "api", "text": "Wombat"}),
+        ("board_add", {"title": "Feed", "finding": "Wombat", "done_when": "Fed"}),
+    ],
+)
+def test_the_retry_of_a_cancelled_call_writes_once(run, vault, monkeypatch, tool, arguments):
+    gate = Gate(monkeypatch, sending, "send")
+
+    def count():
+        notes = [path for path in vault.rglob("*.md") if ".radar" not in path.parts]
+        return sum(path.read_text().count("Wombat") for path in notes)
+
+    async def scenario(call):
+        await gate.cancel(call(tool, **arguments))
+        retry = asyncio.create_task(call(tool, **arguments))
+        await call("topics")  # the retry has arrived while the first try still runs
+        gate.opened.set()
+        await retry
+        assert count() == 1
+        if tool == "append":
+            await call(tool, **arguments)
+            assert count() == 2  # the retry was answered, so this is meant anew
+
+    run(scenario)
+
+
+def test_a_page_whose_call_was_cancelled_is_not_read(run, vault, monkeypatch):
+    write_notes(vault, {"plan.md": "---\ntype: draft\n---\n" + "x" * paging.PAGE_BYTES})
+
+    async def scenario(call):
+        sha = (await call("read", note="plan"))["sha256"]
+        gate = Gate(monkeypatch, note_tools, "_pages")
+        await gate.cancel(call("read", note="plan", page=2))
+        gate.opened.set()
+        await call("topics")
+        return await call.error("revise", note="plan", text="Short.", expect_sha=sha)
+
+    assert "you have not read 2" in run(scenario)

@@ -4,11 +4,14 @@ import dataclasses
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from support.machine import snapshot
 
-from radar_hooks.base import local, receipts
+from radar_hooks.base import config, local, receipts
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Crashed, NotWritten, RadarError, Refused
+from radar_hooks.commands import append
+from radar_hooks.commands.shared import output
 from radar_hooks.notes.read import read
 from radar_hooks.operations import applied, attempts, outbox, registry, sending
 from radar_hooks.operations.caller import Caller
@@ -195,3 +198,22 @@ def test_a_warning_of_the_write_routine_reaches_the_caller(caller, monkeypatch):
     assert caller.do("board_add", title="First", finding="x", done_when="y")["warnings"] == [
         "text was rescued"
     ]
+
+
+def test_a_command_has_answered_only_once_it_has_printed(caller, vault, monkeypatch):
+    config.save({"vault": str(vault), "machine": "alpha"})
+
+    def run():
+        return CliRunner().invoke(append.command, [NAS], input="Wombat").exit_code
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(output, "report", interrupt)
+        assert run() != 0
+    assert (vault / NAS).read_text().count("Wombat") == 1
+    assert run() == 0
+    assert (vault / NAS).read_text().count("Wombat") == 1
+    assert run() == 0
+    assert (vault / NAS).read_text().count("Wombat") == 2

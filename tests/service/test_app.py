@@ -50,10 +50,22 @@ def test_malformed_requests_are_refused(client):
         {},
         {"operation": "add", "arguments": {"title": 1, "text": "x", "kind": "dated"}},
         {"operation": "append", "arguments": {"nte": "api", "text": "x"}},
+        {"operation": "append", "arguments": {"note": "api", "text": None}},
+        {"operation": "append", "arguments": {"note": "api", "text": "x", "dry_run": None}},
+        {"operation": "append", "arguments": ["api"]},
+        {**APPEND, "dry_run": True},
+        {**APPEND, "allow_secret": "false"},
         {**APPEND, "id": "../x"},
         {**APPEND, "now": 10**400},
     ):
         assert client.post("/write", json=body).status_code == 400, body
+
+
+def test_null_leaves_out_what_is_optional(client, vault):
+    arguments = {"note": "api", "text": "Wombat", "heading": None}
+    body = {"operation": "append", "arguments": arguments, "id": None, "now": None, "actor": None}
+    assert client.post("/write", json=body).status_code == 200
+    assert "Wombat" in (vault / "dev/api.md").read_text()
 
 
 def test_no_caller_is_a_person(client, vault):
@@ -75,3 +87,26 @@ def test_a_bug_leaves_a_traceback(client, monkeypatch, module, function):
     assert response.status_code == 503
     assert response.json()["outcome"] == "bug"
     assert "ZeroDivisionError" in logged_bugs()
+
+
+def test_an_mcp_call_whose_client_hung_up_is_retried_by_that_machine_alone(stranger, vault):
+    async def with_hang_ups(scope, receive, send):
+        if (b"hang-up", b"yes") not in scope.get("headers", []):
+            return await stranger.app(scope, receive, send)
+        messages = [await receive()]
+
+        async def body_and_then_nothing():
+            return messages.pop() if messages else {"type": "http.disconnect"}
+
+        return await stranger.app(scope, body_and_then_nothing, send)
+
+    params = {"name": "append", "arguments": {"note": "api", "text": "Wombat"}}
+    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    issued = {machine: tokens.issue(machine) for machine in ("ci", "laptop")}
+    counts = []
+    with TestClient(with_hang_ups, URL, headers={"Accept": "application/json"}) as client:
+        for machine, hangs_up in [("ci", "yes"), ("laptop", "no"), ("ci", "no"), ("ci", "no")]:
+            headers = {"Authorization": f"Bearer {issued[machine]}", "Hang-Up": hangs_up}
+            client.post("/mcp", json=body, headers=headers)
+            counts.append((vault / "dev/api.md").read_text().count("Wombat"))
+    assert counts == [1, 2, 2, 3]

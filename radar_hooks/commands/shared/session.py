@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
+import click
+
 from radar_hooks.base import config, isolate
 from radar_hooks.base.actor import Actor
 from radar_hooks.commands.shared import output
@@ -36,8 +38,11 @@ class Session:
 
     def perform(self, operation: "Operation[P, R]", /, *args: P.args, **kwargs: P.kwargs) -> R:
         """Write. The result's warnings are shown when the command ends, so none can forget them."""
-        from radar_hooks.operations.caller import Caller  # commands that only look do without it
+        # Commands that only look do without these.
+        from radar_hooks.operations import reply
+        from radar_hooks.operations.caller import Caller
 
+        click.get_current_context().with_resource(reply.pending())  # until the command has printed
         caller = Caller(self.target, self.actor, self._allow_secret)
         result = caller.perform(operation, *args, **kwargs)
         if isinstance(result, dict):

@@ -16,6 +16,7 @@ class GeminiWire(Wire):
     write_tools = ("write_file", "replace")
     shell_tools = ("run_shell_command",)
     actor_name = "gemini-cli"
+    added_tool_arguments = ("wait_for_previous",)
     shell_variables = ("GEMINI_CLI",)
 
     def working_folder(self, cwd: str, arguments: dict[str, str]) -> str:
