@@ -20,14 +20,14 @@ def check_writes(root: str, config: Config) -> list[dict[str, Any]]:
     checks = [_locks(vault)]
     if not config["service"]:
         checks.append(_write(vault))
-    return [asdict(check) for check in (*checks, _outbox(), *rescued(vault))]
+    return [asdict(check) for check in (*checks, _outbox(), *rescued(vault), *_moves(vault))]
 
 
 def rescued(vault: Vault) -> list[Check]:
     # Where we cannot write, the clash is still reported.
     with contextlib.suppress(OSError, RadarError):
         write.settle_all(vault)
-    watchdogs = alarms.from_watchdogs(vault)
+    others = [*alarms.from_watchdogs(vault), *alarms.from_moves(vault)]
     fix = (
         "Copy back what is missing. "
         "This ends once a person has listed the note's versions in a terminal."
@@ -35,8 +35,13 @@ def rescued(vault: Vault) -> list[Check]:
     return [
         Check("rescued text", False, alarm, fix)
         for alarm in alarms.raised(vault)
-        if alarm not in watchdogs
+        if alarm not in others
     ]
+
+
+def _moves(vault: Vault) -> list[Check]:
+    fix = f"{alarms.MOVING} lists its notes."
+    return [Check("move", False, alarm, fix) for alarm in alarms.from_moves(vault)]
 
 
 def prove_write(vault: Vault) -> None:

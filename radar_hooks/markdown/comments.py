@@ -13,7 +13,11 @@ _CLOSERS = {"%%": "%%", "<!--": "-->"}
 _TOKEN = lazy_re.compile(r"\\[\\`<]|`+|%%|<!--")
 _BACKTICKS = lazy_re.compile(r"`+")
 _FENCE_START = lazy_re.compile(r"^([\s>*+\d.)-]*)(```|~~~)")
-_ITEM = lazy_re.compile(r" {0,3}(?:[-*+]|\d{1,9}[.)])\s")
+# What is indented below these is text: a list item, an admonition or a tab as MkDocs writes them,
+# a footnote, and a definition.
+_ITEM = lazy_re.compile(
+    r" {0,3}(?:(?:[-*+:]|\d{1,9}[.)])\s|(?:!!!|\?\?\?\+?) ?\w|===[!+]* +\"|\[\^[^\]]+\]:)"
+)
 
 
 class Scan(NamedTuple):
@@ -74,7 +78,7 @@ def _may_open(text: str) -> bool:
 
 
 class IndentedCode:
-    """Indented lines are code if they follow an empty line and stand in no list."""
+    """Indented lines are code if they follow an empty line and belong to no `_ITEM`."""
 
     def __init__(self) -> None:
         self._in_list = False

@@ -21,14 +21,16 @@ def can_hold(link: Link, target: str) -> bool:
 
 def retargeted(lines: list[str], targets: Mapping[Link, str], only_ascii: bool) -> list[str]:
     """Return the lines with these links' targets replaced, and no other character."""
-    lines = list(lines)
-    for link in sorted(targets, key=lambda link: link.start, reverse=True):
+    pieces: list[list[str]] = [[] for _ in lines]
+    copied = [0] * len(lines)  # up to which column
+    for link in sorted(targets, key=lambda link: link.start):
         line = lines[link.line]
         new = targets[link]
         if link.style != "wiki":
             new = _spelled(link, line[link.start : link.end], new, only_ascii)
-        lines[link.line] = line[: link.start] + new + line[link.end :]
-    return lines
+        pieces[link.line] += [line[copied[link.line] : link.start], new]
+        copied[link.line] = link.end
+    return ["".join(pieces[number]) + line[copied[number] :] for number, line in enumerate(lines)]
 
 
 def _spelled(link: Link, written: str, target: str, only_ascii: bool) -> str:

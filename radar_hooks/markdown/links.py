@@ -1,8 +1,9 @@
-"""The one reader of links: Obsidian's wiki links, and CommonMark's inline and reference links.
+"""The one reader of links: Obsidian's wiki links, CommonMark's links, and addresses in HTML tags.
 
-Addresses that stand bare or between < and >, and links written in HTML, are not read.
+Addresses that stand bare or between < and > are not read.
 """
 
+import bisect
 import html
 import re
 from collections.abc import Iterator
@@ -12,10 +13,24 @@ from urllib.parse import unquote
 from radar_hooks.base import lazy_re
 from radar_hooks.markdown import blocks, comments
 
-Style = Literal["wiki", "inline", "reference"]
+Style = Literal["wiki", "inline", "reference", "html"]
 
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_TOKEN = lazy_re.compile(rf"\\{_PUNCTUATION}|`+|<[a-zA-Z][\w+.-]+:[^\s<>]*>|!?\[|\]")
+_TOKEN = lazy_re.compile(
+    rf"\\{_PUNCTUATION}|`+|<[a-zA-Z][\w+.-]+:[^\s<>]*>|(?P<tag><[a-zA-Z][\w-]*(?=\s))|!?\[|\]"
+)
+_ATTRIBUTE = lazy_re.compile(r"""\s+([\w:.-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>`]+)))?""")
+_TAG_END = lazy_re.compile(r"\s*/?>")
+_ONE_ADDRESS = lazy_re.compile(r"(\S(?:.*\S)?)")
+# By attribute, where its value has addresses. In `srcset`, a size may follow each.
+_ADDRESSES = {
+    "href": _ONE_ADDRESS,
+    "src": _ONE_ADDRESS,
+    "poster": _ONE_ADDRESS,
+    "data": _ONE_ADDRESS,
+    "srcset": lazy_re.compile(r"(\S*[^\s,])(?:\s[^,]*)?"),
+}
+_QUERY_OR_FRAGMENT = lazy_re.compile(r"&#\w+;|([?#])")
 _WIKI = lazy_re.compile(r"\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\])+)\]\]")
 _DISPLAY_TEXT = lazy_re.compile(r"\\?\|")  # a table needs the bar escaped
 _LABEL = lazy_re.compile(r"\[((?:\\.|[^\\\[\]]){0,999})\]", re.DOTALL)
@@ -30,6 +45,7 @@ _FRAGMENT_SIGN = lazy_re.compile(r"&#\w+;|(\\?#)")
 _LEAD = lazy_re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t])*")
 _ONE_LINE_BLOCK = lazy_re.compile(r"#{1,6}(?:\s|$)|\||[-=*_ ]+$|<!--")
 _DEEPEST_PARENTHESES = 32
+_LONGEST_LABEL = 1000
 
 
 class Link(NamedTuple):
@@ -44,9 +60,18 @@ class Link(NamedTuple):
     in_angles: bool = False  # then the target may hold spaces
 
 
-class _Paragraph(NamedTuple):
-    line: int
-    text: str  # with spaces for its quote signs and bullets, so that columns stay
+class _Paragraph:
+    def __init__(self, line: int, text: str) -> None:
+        self.text = text  # with spaces for its quote signs and bullets, so that columns stay
+        self._line = line
+        self._line_starts: list[int] = []
+
+    def position(self, place: int) -> tuple[int, int]:
+        """Return the line and the column."""
+        if not self._line_starts:
+            self._line_starts = [0, *(end.end() for end in re.finditer("\n", self.text))]
+        row = bisect.bisect_right(self._line_starts, place) - 1
+        return self._line + row, place - self._line_starts[row]
 
 
 class _Destination(NamedTuple):
@@ -63,12 +88,16 @@ class _Opener(NamedTuple):
 
 def read(lines: list[str], body_line: int = 0) -> list[Link]:
     """Return the links outside code and comments, in order. The header's links count too."""
-    paragraphs = [found for found in _paragraphs(lines, body_line) if "]" in found.text]
+    paragraphs = [found for found in _paragraphs(lines, body_line) if may_hold(found.text)]
     reader = _Reader()
     starts = [reader.read_definitions(paragraph) for paragraph in paragraphs]
     for paragraph, start in zip(paragraphs, starts, strict=True):
         reader.read_text(paragraph, start)
     return sorted(reader.links, key=lambda link: (link.line, link.start))
+
+
+def may_hold(text: str) -> bool:
+    return "]" in text or "<" in text
 
 
 def unwrapped(text: str) -> str:
@@ -161,6 +190,8 @@ class _Reader:
             place = token.end()
             if token[0].startswith("`"):
                 place = comments.end_of_code(text, place, token[0])
+            elif token["tag"]:
+                self.links.update(_html_links(paragraph, place))
             elif token[0] in ("[", "!["):
                 wiki = _WIKI.match(text, place - 1)
                 if wiki and not _is_link_text(text, wiki.end()):
@@ -184,7 +215,7 @@ class _Reader:
         if destination:
             self.links.add(_markdown_link("inline", paragraph, destination))
             return destination.after
-        label = text[start + 1 : end - 1]
+        label = text[start + 1 : min(end - 1, start + 1 + _LONGEST_LABEL)]
         second = _LABEL.match(text, end)
         if second:
             label = second[1] or label
@@ -249,7 +280,7 @@ def _markdown_link(style: Style, paragraph: _Paragraph, destination: _Destinatio
             fragment = written[sign.end() :]
             written = written[: sign.start()]
             break
-    line, start = _position(paragraph, destination.start)
+    line, start = paragraph.position(destination.start)
     end = start + len(written)
     return Link(style, decoded(written), decoded(fragment), line, start, end, destination.in_angles)
 
@@ -260,13 +291,34 @@ def _wiki_link(paragraph: _Paragraph, wiki: re.Match[str]) -> Link:
         written, _, block = written.partition("^")
         fragment = f"^{block}"
     target = written.strip()
-    line, start = _position(paragraph, wiki.start(1) + written.index(target))
+    line, start = paragraph.position(wiki.start(1) + written.index(target))
     return Link("wiki", target, fragment.strip(), line, start, start + len(target))
 
 
-def _position(paragraph: _Paragraph, place: int) -> tuple[int, int]:
-    line = paragraph.line + paragraph.text.count("\n", 0, place)
-    return line, place - paragraph.text.rfind("\n", 0, place) - 1
+def _html_links(paragraph: _Paragraph, place: int) -> list[Link]:
+    """Read the attributes of the tag whose name ends at this place."""
+    found = []
+    while attribute := _ATTRIBUTE.match(paragraph.text, place):
+        place = attribute.end()
+        addresses = _ADDRESSES.get(attribute[1].lower())
+        value = attribute.lastindex or 1
+        if addresses and value > 1:
+            for address in addresses.finditer(paragraph.text, *attribute.span(value)):
+                found.append(_html_link(paragraph, address[1], address.start()))
+    if not _TAG_END.match(paragraph.text, place):
+        return []
+    return found
+
+
+def _html_link(paragraph: _Paragraph, written: str, place: int) -> Link:
+    fragment = ""
+    for sign in _QUERY_OR_FRAGMENT.finditer(written):
+        if sign[1]:
+            fragment = written[sign.start() :].partition("#")[2]
+            written = written[: sign.start()]
+            break
+    line, start = paragraph.position(place)
+    return Link("html", decoded(written), decoded(fragment), line, start, start + len(written))
 
 
 def decoded(written: str) -> str:

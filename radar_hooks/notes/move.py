@@ -88,6 +88,28 @@ def move_notes(
     }
 
 
+def finish_interrupted(writer: Writer) -> tuple[list[str], list[str]]:
+    """Mend the links of a batch that was cut off, and move nothing.
+
+    Return the notes that were rewritten, and what is left for a person.
+    """
+    vault = writer.vault
+    if not move_journal.read(vault):
+        return [], []
+    with lock.hold(vault, _ONE_BATCH_AT_A_TIME):
+        interrupted = move_journal.read(vault)
+        if not interrupted:
+            return [], []  # it was still under way
+        left = [
+            f"an interrupted move did not take {source} to {target}"
+            for source, target in _waiting(vault, interrupted["moves"]).items()
+        ]
+        (outcome,) = _carry_out(writer, listing.scan(vault), interrupted, {}, update_links=False)
+    for link in outcome.broken_links:
+        left.append(f"a move broke the link to {link['link']} in {link['path']}:{link['line']}")
+    return [note["path"] for note in outcome.updated], left
+
+
 def with_only_note(result: MovedNotes) -> dict[str, object]:
     """Give the result for a single note the keys that `move` has."""
     if len(result["moved"]) == 1:

@@ -7,12 +7,12 @@ from typing import TypedDict
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import Refused
-from radar_hooks.vault import names, write
+from radar_hooks.vault import alarms, names, write
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.relinking import Moves
 from radar_hooks.vault.writer import Writer
 
-FILE = ".radar/moving.json"
+FILE = alarms.MOVING
 
 
 class Rewrite(TypedDict):

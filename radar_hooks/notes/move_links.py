@@ -1,16 +1,18 @@
 """Plan and make the changes by which links and citations follow a batch of moves."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypedDict
 
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import NotWritten, Refused, cause
 from radar_hooks.catalog import setters
+from radar_hooks.markdown.links import Link
 from radar_hooks.markdown.note import Note
 from radar_hooks.notes.move_journal import Rewrite
 from radar_hooks.sources import parse, repin
-from radar_hooks.vault import contents, listing, names, relinking, write
+from radar_hooks.vault import canvas, contents, listing, names, relinking, write
 from radar_hooks.vault.listing import Listing
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.relinking import Moves, Relinker, Targets
@@ -34,6 +36,16 @@ class Outcome:
     broken_links: list[BrokenLink] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     worth_retrying: bool = False
+
+
+@dataclass
+class _CanvasPlan:
+    """The lines of its links are those of the file."""
+
+    values: dict[canvas.Card, str] = field(default_factory=dict)
+    mended: list[Link] = field(default_factory=list)
+    left: list[Link] = field(default_factory=list)  # no target can be written for these
+    broken: list[Link] = field(default_factory=list)  # unless the canvas is rewritten
 
 
 class LinkUpdate:
@@ -65,7 +77,13 @@ class LinkUpdate:
         for path, why in sorted(present.skipped.items()):
             self._not_searched(path, why)
         self.rewrites = dict(begun)
+        self._canvases: dict[str, _CanvasPlan] = {}
         self._read_all(present)
+        for path in sorted(present.canvases):
+            try:
+                self._canvases[path] = self._plan_canvas(path, write.read(writer.vault, path))
+            except (OSError, ValueError, RecursionError, Refused, NotWritten) as error:
+                self._not_searched(path, cause(error))
 
     def _read_all(self, present: Listing) -> None:
         sizes = {path: signature.size for path, signature in present.notes.items()}
@@ -96,7 +114,7 @@ class LinkUpdate:
     def _targets(self, note: Note) -> Targets:
         begun = self._begun.get(note.path)
         if begun and begun["before"] != _link_hash(note):
-            return self._relinker.targets(note, settled=begun["written"])
+            return self._relinker.targets(note, settled=set(begun["written"]))
         return self._relinker.targets(note)
 
     def _plan(self, note: Note, targets: Targets) -> None:
@@ -108,20 +126,54 @@ class LinkUpdate:
             except Refused as error:
                 self._unwritable[note.path] = error.message
             else:
-                fresh = Rewrite(before=_link_hash(note), written=[])
-                planned = self.rewrites.get(note.path, fresh)
-                written = sorted({*planned["written"], *targets.values()})
-                self.rewrites[note.path] = Rewrite(before=planned["before"], written=written)
+                self._remember(note, targets)
         origin = self._origins.get(note.path, note.path)
         if new is not note or origin != note.path:
             self._changes[origin] = repin.Change(Note(origin, note.data), new)
 
-    def _give_up(self, path: str, targets: Targets, why: str) -> None:
-        self._outcome.warnings.append(f"the links in {path} were not updated: {why}")
-        self._list(path, targets)
+    def _remember(self, note: Note, targets: Targets) -> None:
+        planned = self.rewrites.get(note.path) or Rewrite(before=_link_hash(note), written=[])
+        written = sorted({*planned["written"], *targets.values()})
+        self.rewrites[note.path] = Rewrite(before=planned["before"], written=written)
 
-    def _list(self, path: str, targets: Targets) -> None:
-        for link in targets:
+    def _plan_canvas(self, path: str, data: bytes | None) -> _CanvasPlan:
+        plan = _CanvasPlan()
+        for number, card in enumerate(canvas.cards(data or b"")):
+            if not card.is_file:
+                self._plan_text(f"{path}#{number}", card, plan)
+            elif new := self._relinker.new_path(card.value):
+                link = Link("wiki", card.value, "", card.line, 0, 0)
+                plan.values[card] = new
+                plan.mended.append(link)
+                plan.broken.append(link)
+        return plan
+
+    def _plan_text(self, name: str, card: canvas.Card, plan: _CanvasPlan) -> None:
+        """A card's text is treated as a note beside the canvas."""
+        if not self._relinker.may_concern(name, card.value):
+            return
+        note = Note(name, card.value.encode())
+        targets = self._targets(note)
+        plan.broken += [
+            link._replace(line=card.line) for link in self._relinker.broken(name, targets)
+        ]
+        try:
+            new = relinking.rewritten(note, targets)
+        except Refused:
+            plan.left += [link._replace(line=card.line) for link in targets]
+            return
+        for link, target in targets.items():
+            (plan.mended if target else plan.left).append(link._replace(line=card.line))
+        if new.data != note.data:
+            plan.values[card] = new.data.decode()
+            self._remember(note, targets)
+
+    def _give_up(self, path: str, links: Iterable[Link], why: str) -> None:
+        self._outcome.warnings.append(f"the links in {path} were not updated: {why}")
+        self._list(path, links)
+
+    def _list(self, path: str, links: Iterable[Link]) -> None:
+        for link in links:
             self._outcome.broken_links.append(
                 {"path": path, "line": link.line + 1, "link": link.target}
             )
@@ -130,6 +182,8 @@ class LinkUpdate:
         """Name the links that the moves break, and change none."""
         for path, targets in sorted(self._due.items()):
             self._list(path, self._relinker.broken(path, targets))
+        for path, plan in self._canvases.items():
+            self._list(path, plan.broken)
         return self._outcome
 
     def carry_out(self, records: setters.Records) -> Outcome:
@@ -141,6 +195,8 @@ class LinkUpdate:
         for path, changes in repins.items():
             in_vain = [one for one in changes if one.cited in failed and one.key == "version"]
             self._repin(path, [one.reversed() for one in in_vain])
+        for path in self._canvases:
+            self._rewrite_canvas(path)
         return self._outcome
 
     def _repins(self) -> dict[str, list[repin.Repin]]:
@@ -191,12 +247,35 @@ class LinkUpdate:
             self._give_up(path, targets, error.message)
             self._outcome.worth_retrying = True
             return False
-        left: Targets = {link: target for link, target in targets.items() if not target}
+        left = [link for link, target in targets.items() if not target]
+        self._report(path, len(targets) - len(left), left)
+        return True
+
+    def _rewrite_canvas(self, path: str) -> None:
+        plan = self._canvases[path]
+
+        def change(old: bytes | None) -> bytes:
+            nonlocal plan
+            try:
+                plan = self._plan_canvas(path, old)
+            except ValueError as error:
+                raise Refused(f"it is no canvas any more: {error}") from error
+            return canvas.rewritten(path, old, plan.values)
+
+        try:
+            if plan.values:
+                self._writer.rewrite(path, change)
+        except (Refused, NotWritten) as error:
+            self._give_up(path, plan.mended + plan.left, error.message)
+            self._outcome.worth_retrying = True
+        else:
+            self._report(path, len(plan.mended), plan.left)
+
+    def _report(self, path: str, mended: int, left: list[Link]) -> None:
         if left:
             self._give_up(path, left, "a wiki link cannot hold the new path")
-        if len(targets) > len(left):
-            self._outcome.updated.append({"path": path, "links": len(targets) - len(left)})
-        return True
+        if mended:
+            self._outcome.updated.append({"path": path, "links": mended})
 
 
 def _link_hash(note: Note) -> str:

@@ -12,6 +12,7 @@ from radar_hooks.base.folding import fold
 from radar_hooks.board import overview
 from radar_hooks.catalog import index
 from radar_hooks.markdown import dates
+from radar_hooks.notes import move
 from radar_hooks.review import queue
 from radar_hooks.upkeep import inbox, janitor_report, note_checks
 from radar_hooks.upkeep.janitor_report import JanitorReport as JanitorReport
@@ -38,6 +39,8 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
         with contextlib.suppress(OSError, RadarError):  # the next write to each note tries again
             write.settle_all(vault)
     report = janitor_report.empty()
+    if not dry_run:
+        _finish_move(writer, report)
     files = listing.scan(vault)
     notes, report["unreadable"] = _check_notes(vault, files)
     repairable = [path for path, findings in notes.items() if findings.get("repairable")]
@@ -62,7 +65,7 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
 
 def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findings], list[str]]:
     """Return each note's findings, and why some could not be read. Only changed notes are read."""
-    cache = local.cache_path(f"janitor-4-{local.key(vault.root)}.json")
+    cache = local.cache_path(f"janitor-5-{local.key(vault.root)}.json")
     cached = local.read_json(cache)
     notes = {}
     unreadable = []
@@ -83,10 +86,17 @@ def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findin
     notes = dict(sorted(notes.items()))
     current = {path: [files.notes[path], findings] for path, findings in notes.items()}
     if current != cached:
-        for earlier in (2, 3):
+        for earlier in (2, 3, 4):
             local.remove(local.cache_path(f"janitor-{earlier}-{local.key(vault.root)}.json"))
         local.write_bytes(cache, json.dumps(current).encode())
     return notes, unreadable
+
+
+def _finish_move(writer: Writer, report: JanitorReport) -> None:
+    try:
+        report["repaired"], report["not_repaired"] = move.finish_interrupted(writer)
+    except RadarError as error:
+        report["not_repaired"].append(error.message)
 
 
 def _repair(writer: Writer, paths: list[str], report: JanitorReport) -> None:

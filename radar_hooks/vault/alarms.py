@@ -1,12 +1,15 @@
-"""What every machine must be told: a watchdog has given up, or text had to be rescued."""
+"""What every machine must be told: a watchdog gave up, text was rescued, or a move is open."""
 
 from __future__ import annotations
+
+import os
 
 from radar_hooks.base import local, text
 from radar_hooks.vault.marker import Vault
 
 FOLDER = ".radar/alarms"
 RESCUED = "rescued."  # how the names of those alarms start
+MOVING = ".radar/moving.json"  # it is there from the start of a move to its end
 _MAX_CHARS = 300
 _RECENT_WRITES = 60  # as many as a briefing has time for
 
@@ -18,7 +21,12 @@ def watchdog_state_path() -> str:
 def raised(vault: Vault | None) -> list[str]:
     if not vault:
         return from_watchdogs(None)
-    return [*from_watchdogs(vault), *from_rescues(vault), *_not_rescued_yet(vault)]
+    return [
+        *from_watchdogs(vault),
+        *from_rescues(vault),
+        *_not_rescued_yet(vault),
+        *from_moves(vault),
+    ]
 
 
 def from_watchdogs(vault: Vault | None) -> list[str]:
@@ -31,6 +39,16 @@ def from_watchdogs(vault: Vault | None) -> list[str]:
 
 def from_rescues(vault: Vault) -> list[str]:
     return _read(_paths(vault, rescues=True))
+
+
+def from_moves(vault: Vault) -> list[str]:
+    """No note is named, since a person may have moved one that agents must not know of."""
+    if not os.path.exists(vault.path(MOVING)):
+        return []
+    return [
+        "A move of notes is unfinished, so links may be broken. "
+        "Run the same `radar-hooks move` again, or `radar-hooks janitor`."
+    ]
 
 
 def _not_rescued_yet(vault: Vault) -> list[str]:

@@ -15,16 +15,14 @@ _TEMPLATE = lazy_re.compile(r"\{\{|<%")
 _ENDING = lazy_re.compile(r"\.(?!md$|markdown$)[a-z][a-z0-9]{1,9}$", re.IGNORECASE)
 # The formats that Obsidian opens besides notes.
 _ATTACHMENT = lazy_re.compile(
-    r"\.(?:avif|base|bmp|canvas|flac|gif|jpe?g|m4a|mkv|mov|mp[34]|og[gv]|pdf|png|svg|wav|web[mp])$",
+    r"\.(?:3gp|avif|base|bmp|canvas|flac|gif|jpe?g|m4a|mkv|mov|mp[34]|og[gv]|pdf|png|svg|wav"
+    r"|web[mp])$",
     re.IGNORECASE,
 )
 
 
 def targets(note: Note) -> Iterator[tuple[int, str]]:
-    """Yield the line and target of each link that may lead to a note.
-
-    A Markdown link's target starts with `./` or `/`.
-    """
+    """Yield the line of each link that may lead to a note, and what to ask the resolver."""
     for link in links.read(note.lines, note.body_line):
         target = note_target(link.style, link.target)
         if target:
@@ -35,9 +33,16 @@ def note_target(style: links.Style, target: str) -> str:
     """Return what to ask the resolver for, or "" if the link cannot lead to a note."""
     if not is_local(style, target) or target.endswith("/") or _ATTACHMENT.search(target):
         return ""
-    if style != "wiki" and not target.startswith("/"):
-        return f"./{target}"
-    return target
+    if style == "wiki" or target.startswith("/"):
+        return target
+    if starts_at_root(style, target) and not may_be_other_file(target):
+        return target
+    return f"./{target}"
+
+
+def starts_at_root(style: links.Style, target: str) -> bool:
+    """Obsidian tries a folder path from the top of the vault first, in a Markdown link too."""
+    return style != "html" and "/" in target and not target.startswith(("./", "../"))
 
 
 def is_local(style: links.Style, target: str) -> bool:
@@ -60,31 +65,35 @@ def to(path: str) -> str:
 class Resolver:
     def __init__(self, paths: Iterable[str]) -> None:
         self._by_path = {fold(path): path for path in paths}
-        self._by_ending: dict[str, str] = {}  # the shallowest path that ends so
-        self._shared_endings: set[str] = set()
+        self._by_ending: dict[str, list[str]] = {}  # the shallowest path comes first
         for folded in sorted(self._by_path, key=lambda path: (path.count("/"), path)):
             parts = folded.split("/")
             for start in range(len(parts)):
-                ending = "/".join(parts[start:])
-                if self._by_ending.setdefault(ending, folded) != folded:
-                    self._shared_endings.add(ending)
+                self._by_ending.setdefault("/".join(parts[start:]), []).append(folded)
 
     def find(self, source: str, target: str) -> str | None:
         beside, rooted = _places(source, target)
         if target.startswith("/"):
             return self._by_path.get(rooted)
-        anywhere = self._by_ending.get(rooted, rooted)
-        for option in (beside, rooted, anywhere):
+        exact = (rooted, beside)
+        if target.startswith(("./", "../")):
+            exact = (beside, rooted)
+        for option in exact:
             if option in self._by_path:
                 return self._by_path[option]
-        return None
+        fitting = self._by_ending.get(rooted)
+        if not fitting:
+            return None
+        folder = posixpath.dirname(fold(source)) + "/"
+        below = (path for path in fitting if path.startswith(folder))
+        return self._by_path[next(below, fitting[0])]
 
     def is_ambiguous(self, source: str, target: str) -> bool:
         """Tell whether the target fits several notes, and is the exact path of none."""
         beside, rooted = _places(source, target)
         if beside in self._by_path or rooted in self._by_path:
             return False
-        return rooted in self._shared_endings
+        return len(self._by_ending.get(rooted, ())) > 1
 
 
 def _places(source: str, target: str) -> tuple[str, str]:

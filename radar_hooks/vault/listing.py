@@ -51,6 +51,8 @@ class Listing:
     hidden: list[str] = field(default_factory=list)
     # Files and folders of any kind that `ignore` covers, without what is inside them.
     ignored: list[str] = field(default_factory=list)
+    # Obsidian's canvases, which link to notes.
+    canvases: list[str] = field(default_factory=list)
     # Conflict copies of folders, whose notes are listed all the same.
     copied_folders: list[str] = field(default_factory=list)
 
@@ -59,6 +61,7 @@ class Listing:
         self.skipped.update(other.skipped)
         self.unreadable += other.unreadable
         self.hidden += other.hidden
+        self.canvases += other.canvases
         self.ignored += other.ignored
         self.copied_folders += other.copied_folders
 
@@ -147,6 +150,8 @@ def _examine(
                     folders += _admit_folder(listing, path, entry)
             elif is_note(path) and not ignored(path):
                 _admit(listing, path, entry.stat())
+            elif path.lower().endswith(".canvas") and entry.is_file() and not ignored(path):
+                listing.canvases.append(path)
         except FileNotFoundError:
             pass  # removed while we looked
         except OSError as error:

@@ -47,13 +47,14 @@ class Relinker:
         if long_done:
             self._layouts.append(_layout(paths, {**long_done, **moves}))
         self._moved = self._layouts[-1].origins
+        self._new_paths = {fold(old): (old, new) for new, old in self._moved.items()}
         self.meant: set[str] = set()  # the old paths that the links so far have led to
         ends = [*self._moved, *self._moved.values()]
         self._names = {fold(posixpath.basename(path)).rpartition(".")[0] for path in ends}
 
     def may_concern(self, path: str, text: str) -> bool:
         """This quick look spares most notes the reading of their links."""
-        if "]" not in text and "superseded_by" not in text:
+        if not reader.may_hold(text) and "superseded_by" not in text:
             return False
         if path in self._moved:
             return True
@@ -74,21 +75,33 @@ class Relinker:
                 found[link] = new
         return found
 
+    def new_path(self, path: str) -> str | None:
+        """Follow a whole path, as the card of a canvas holds it."""
+        if fold(path) not in self._new_paths:
+            return None
+        old, new = self._new_paths[fold(path)]
+        if self._after.find("", f"/{path}") not in (None, new):
+            return None  # a drive that tells letter case apart has both
+        self.meant.add(old)
+        return compose(new) if compose(new) != path else None
+
     def broken(self, path: str, targets: Targets) -> Targets:
         """Leave out the wiki links that still lead to their note, though others fit them too."""
 
         def holds(link: Link, new: str) -> bool:
-            found = self._after.find(path, link.target)
-            return link.style == "wiki" and bool(found) and found == self._after.find(path, new)
+            found = _find(self._after, path, link, link.target)
+            return (
+                link.style == "wiki"
+                and bool(found)
+                and found == _find(self._after, path, link, new)
+            )
 
         return {link: new for link, new in targets.items() if not holds(link, new)}
 
     def _new_target(self, path: str, link: Link) -> str | None:
         for layout in self._layouts:
             origin = layout.origins.get(path, path)
-            meant = None
-            if links.note_target(link.style, link.target):
-                meant = layout.resolver.find(origin, link.target)
+            meant = _find(layout.resolver, origin, link, link.target)
             if meant:
                 self.meant.add(meant)
                 return self._to_note(layout, path, link, meant)
@@ -102,7 +115,7 @@ class Relinker:
         goal = layout.moves.get(meant, meant)
         # Other programs than Obsidian follow a Markdown link only as a path from its note.
         is_path = link.style != "wiki" and _leads(origin, link.target, meant)
-        holds = self._after.find(path, link.target) == goal
+        holds = _find(self._after, path, link, link.target) == goal
         if is_path:
             holds = holds and _leads(path, link.target, goal)
         elif not layout.resolver.is_ambiguous(origin, link.target):
@@ -111,7 +124,7 @@ class Relinker:
             return None
         for target in _spellings(path, link, goal, is_path):
             is_sure = not self._after.is_ambiguous(path, target)
-            leads_there = self._after.find(path, target) == goal
+            leads_there = _find(self._after, path, link, target) == goal
             if is_sure and leads_there and link_writing.can_hold(link, target):
                 return target
         return ""
@@ -121,16 +134,22 @@ class Relinker:
         is_by_name = link.style == "wiki" and not link.target.startswith(("./", "../"))
         if is_by_name or link.target.startswith("/") or "\0" in link.target:
             return None
+        could_mean_two = "/" in origin and links.starts_at_root(link.style, link.target)
+        if could_mean_two and self._exists(link.target):
+            return None
         file = posixpath.normpath(posixpath.join(posixpath.dirname(origin), link.target))
-        for candidate in (file, names.with_suffix(file)):
-            if os.path.lexists(os.path.normpath(self._vault.path(candidate))):
-                return file
-        return None
+        return file if self._exists(file) else None
+
+    def _exists(self, file: str) -> bool:
+        paths = [self._vault.path(one) for one in (file, names.with_suffix(file))]
+        return any(os.path.lexists(os.path.normpath(path)) for path in paths)
 
     def _to_file(self, path: str, link: Link, file: str) -> str | None:
         if _leads(path, link.target, file):
             return None
         target = _relative(path, link, file)
+        if "/" in path and links.starts_at_root(link.style, target) and self._exists(target):
+            target = f"./{target}"
         if link.target.endswith("/"):
             target += "/"
         if not link_writing.can_hold(link, target):
@@ -141,6 +160,14 @@ class Relinker:
 def _layout(paths: list[str], moves: Moves) -> _Layout:
     origins = {target: source for source, target in moves.items()}
     return _Layout(links.Resolver(origins.get(path, path) for path in paths), moves, origins)
+
+
+def _find(resolver: links.Resolver, path: str, link: Link, target: str) -> str | None:
+    """Return the note to which the link would lead with this target."""
+    wanted = links.note_target(link.style, target)
+    if not wanted:
+        return None
+    return resolver.find(path, wanted)
 
 
 def _leads(path: str, target: str, goal: str) -> bool:
@@ -160,7 +187,7 @@ def _spellings(path: str, link: Link, goal: str, is_path: bool) -> list[str]:
     if link.target.startswith("/"):
         return [f"/{whole}", name]
     if is_path or link.target.startswith(("./", "../")):
-        return [relative, whole, name]
+        return [relative, f"./{relative}", whole, name]
     if "/" in link.target:
         return [whole, f"/{whole}", name]
     return [name, whole, f"/{whole}"]
@@ -182,9 +209,10 @@ def links_of(note: Note) -> list[Link]:
     """Their columns count in the text as it is saved, where an umlaut may be two characters."""
     lines = blocks.split_lines(decode(note.data).raw)
     found = reader.read(lines, note.body_line)
+    linked_lines = {link.line for link in found}
     for number, line in enumerate(lines[: note.body_line]):
         successor = _SUCCESSOR.match(line)
-        if successor and not any(link.line == number for link in found):
+        if successor and number not in linked_lines:
             found.append(Link("wiki", successor["path"], "", number, *successor.span("path")))
     return sorted(found, key=lambda link: (link.line, link.start))
 

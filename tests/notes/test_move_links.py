@@ -15,11 +15,12 @@ from support.machine import write_notes
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import setters
+from radar_hooks.doctor.writes import check_writes
 from radar_hooks.notes.move import move_notes
 from radar_hooks.notes.mute import mute
 from radar_hooks.notes.set_key import set_key
 from radar_hooks.sources import pin
-from radar_hooks.vault import links, marker, muted, names, write
+from radar_hooks.vault import alarms, links, marker, muted, names, write
 from radar_hooks.vault.writer import Writer
 
 
@@ -287,3 +288,96 @@ def test_links_follow_a_note_that_another_program_has_moved(tmp_path):
     vault = new_vault(tmp_path, {"l.md": "[[inbox/nas]]\n", "infra/nas.md": "x\n"})
     file(vault, {"inbox/nas.md": "infra"})
     assert (vault / "l.md").read_text() == "[[infra/nas]]\n"
+
+
+def test_a_folder_path_starts_at_the_top_of_the_vault(tmp_path):
+    notes = {
+        "Projects/Plan.md": "Now.\n",
+        "Archive/Projects/Plan.md": "Then.\n",
+        "Archive/l.md": "[[Projects/Plan]] [a](Projects/Plan.md) [b](./Projects/Plan.md)\n",
+    }
+    vault = new_vault(tmp_path, notes)
+    file(vault, {"Archive/Projects/Plan.md": "Archive/Old.md"})
+    linking = vault / "Archive/l.md"
+    assert linking.read_text() == "[[Projects/Plan]] [a](Projects/Plan.md) [b](./Old.md)\n"
+    file(vault, {"Projects/Plan.md": "Work"})
+    assert linking.read_text() == "[[Work/Plan]] [a](Work/Plan.md) [b](./Old.md)\n"
+
+
+def test_a_new_relative_path_is_not_one_that_also_starts_at_the_top(tmp_path):
+    notes = {"a/l.md": "[x](x.md)\n", "a/x.md": "1\n", "b/x.md": "2\n"}
+    vault = new_vault(tmp_path, {**notes, "a/b/n.md": "![p](p.png)\n", "a/b/p.png": ""})
+    write_notes(vault, {"b/p.png": ""})
+    file(vault, {"a/x.md": "a/b", "a/b/n.md": "a"})
+    assert (vault / "a/l.md").read_text() == "[x](./b/x.md)\n"
+    assert (vault / "a/n.md").read_text() == "![p](./b/p.png)\n"
+
+
+def test_addresses_in_html_follow(tmp_path):
+    own = "<img width=9\n  SRC='{0}p.png?v=2' srcset=\"{0}p.png 1x, {0}q.png 2x\">\n"
+    own += '`<img src="p.png">` <!-- <img src="p.png"> --> <img alt="p.png">\n'
+    notes = {"in/n.md": own.format(""), "in/p.png": "", "in/q.png": ""}
+    vault = new_vault(tmp_path, {**notes, "l.md": "<a href=in/n.md#top>n</a>\n"})
+    file(vault, {"in/n.md": "my lab"})
+    assert (vault / "my lab/n.md").read_text() == own.format("../in/")
+    assert (vault / "l.md").read_text() == "<a href=my%20lab/n.md#top>n</a>\n"
+
+
+@pytest.mark.parametrize("opener", ["!!! warning", '???+ note "T"', '=== "Tab"', "[^1]: Note"])
+def test_indented_text_below_an_admonition_is_no_code(tmp_path, opener):
+    text = opener + "\n\n    [n]({0}/n.md)\n\nCode:\n\n    [n](in/n.md)\n"
+    vault = new_vault(tmp_path, {"in/n.md": "n\n", "l.md": text.format("in")})
+    file(vault, {"in/n.md": "out"})
+    assert (vault / "l.md").read_text() == text.format("out")
+
+
+CANVAS = (
+    '{"nodes":[\r\n\t{"id":"1","type":"file","file":"@/Tür.md","subpath":"#a","x":1.50},\r\n'
+    '\t{"id":"2","type":"text","text":"\\"file\\":\\"in/Tür.md\\"\\n[[@/Tür]] `[[in/Tür]]`"},\r\n'
+    '\t{"id":"3","type":"file","file":"other/Tür.md"}],"edges":[]}'
+)
+
+
+def test_a_canvas_follows_and_keeps_its_other_bytes(tmp_path):
+    vault = new_vault(tmp_path, {"in/Tür.md": "n\n", "bad.canvas": "{", "new.canvas": ""})
+    (vault / "map.canvas").write_bytes(CANVAS.replace("@", "in").encode("utf-8-sig"))
+    result = file(vault, {"in/Tür.md": "out"})
+    assert (vault / "map.canvas").read_bytes() == CANVAS.replace("@", "out").encode("utf-8-sig")
+    assert result["updated"] == [{"path": "map.canvas", "links": 2}]
+    (warning,) = result["warnings"]
+    assert warning.startswith("bad.canvas was not searched")
+
+
+def test_without_the_option_canvases_and_attachments_are_named(tmp_path):
+    notes = {"in/Tür.md": '<img src="p.png">\n', "in/p.png": ""}
+    vault = new_vault(tmp_path, {**notes, "map.canvas": CANVAS.replace("@", "in")})
+    result = move_notes(writer_of(vault), ["in/Tür.md"], ["out"])
+    assert [tuple(link.values()) for link in result["broken_links"]] == [
+        ("out/Tür.md", 1, "p.png"),
+        ("map.canvas", 2, "in/Tür.md"),
+        ("map.canvas", 3, "in/Tür"),
+    ]
+    assert "out/" not in (vault / "map.canvas").read_text()
+
+
+def test_an_interrupted_move_is_told_until_the_janitor_has_finished_it(machine, vault, monkeypatch):
+    write_notes(vault, {"in/a.md": "a\n", "in/b.md": "b\n", "l.md": "[[in/a]] [[in/b]]\n"})
+    real_move = write.move
+
+    def only_the_first(vault, source, target):
+        if source != "in/a.md":
+            raise KeyboardInterrupt
+        return real_move(vault, source, target)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(write, "move", only_the_first)
+        file(vault, {"in/a.md": "x", "in/b.md": "x"})
+    reached = marker.reach(str(vault))
+    (alarm,) = alarms.raised(reached)
+    checks = check_writes(str(vault), {"service": ""})
+    assert [(one["name"], one["detail"]) for one in checks if not one["ok"]] == [("move", alarm)]
+    report = machine.json("janitor", code=None)
+    assert (vault / "l.md").read_text() == "[[x/a]] [[in/b]]\n"
+    assert report["repaired"] == ["l.md"]
+    assert report["not_repaired"] == ["an interrupted move did not take in/b.md to x/b.md"]
+    assert not alarms.raised(reached)
