@@ -41,6 +41,7 @@ _RECORDS: Json = {
     "model_name": "",
     "plugin": False,
 }
+DEFAULTS: Json = {**_RECORDS, **SETTINGS}
 INSTALL_FIX = "Run `radar-hooks install --vault FOLDER`."
 
 
@@ -50,7 +51,7 @@ def path() -> str:
 
 def complete(values: Json) -> Config:
     """Return the values, checked, with a default for each that is missing."""
-    config: Config = settings.checked(values, {**_RECORDS, **SETTINGS}, CHOICES, path())
+    config: Config = settings.checked(values, DEFAULTS, CHOICES, path())
     return config
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from radar_hooks.base import text
 from radar_hooks.base.errors import BadConfig
 from radar_hooks.base.fastjson import Json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from typing import Any
 
 _KINDS = {
@@ -34,6 +36,23 @@ def checked(values: Json, defaults: Json, choices: dict[str, tuple[str, ...]], w
         if not fits:
             raise BadConfig(f"cannot use {where}: `{name}` is {value!r}", f"Make it {wanted}.")
     return {**defaults, **values}
+
+
+def unknown(values: Mapping[str, object], defaults: Json, where: str) -> list[str]:
+    """Return a line for each key that is no setting. A file of a newer format may have any."""
+    strangers = [name for name in values if name not in defaults]
+    stored_format = values.get("format")
+    if not strangers or (isinstance(stored_format, int) and stored_format > defaults["format"]):
+        return []
+    import difflib
+
+    lines = []
+    for name in strangers:
+        line = f"In {where}, `{text.one_line(name, 60)}` is no setting, and has no effect."
+        for close in difflib.get_close_matches(name.lower(), defaults, n=1):
+            line += f" Is `{close}` meant?"
+        lines.append(line)
+    return lines
 
 
 def _is_like(value: object, default: object) -> bool:

@@ -2,11 +2,18 @@ import json
 import os
 import sys
 import time
+from collections.abc import Callable
 
 import click
 
-from radar_hooks.base import config, crashes, outcomes
+from radar_hooks.base import config, crashes, failed_jobs, outcomes
+from radar_hooks.base.errors import BadConfig, NotWritten, RadarError, Unreachable
 
+# These only delay the job, and the hooks report them for just as long as they last.
+_REPORTED_BY_HOOKS: dict[str, tuple[type[RadarError], ...]] = {
+    "index": (Unreachable, BadConfig),
+    "outbox": (Unreachable,),
+}
 _NICENESS = 10
 _SECONDS_TO_WAIT_FOR_THE_INDEX = 20
 
@@ -16,22 +23,41 @@ _SECONDS_TO_WAIT_FOR_THE_INDEX = 20
 @click.argument("root")
 @click.argument("details", default="[]")
 def command(job: str, root: str, details: str) -> None:
-    """What hooks start detached. Nobody sees its output, so a failure goes to the log."""
+    """What hooks start detached. Nobody sees its output, so a failure goes to the briefing."""
     if sys.platform != "win32":
         os.nice(_NICENESS)
+    if job == "checkpoint":
+        _attempt(job, job, root, lambda: _close_session(root, details))
+    elif job == "outbox":
+        _attempt(job, job, root, _empty_outbox)
+    else:
+        _attempt("grants", "grants", root, lambda: _follow_ignore(root))
+        _attempt(job, "index", root, lambda: _refresh(job, root, details))
+
+
+def _attempt(job: str, kind: str, root: str, work: Callable[[], None]) -> None:
     started = time.monotonic()
     try:
-        if job == "checkpoint":
-            _close_session(root, details)
-        elif job == "outbox":
-            _empty_outbox()
-        else:
-            _update_index(job, root)
-            _prepare_briefing(root, *json.loads(details))
+        work()
     except Exception as error:
         failure = crashes.explain(error)
+        if not isinstance(failure, _REPORTED_BY_HOOKS.get(kind, ())):
+            failed_jobs.note(root, kind, failure.message)
         milliseconds = (time.monotonic() - started) * 1000
         outcomes.record(job, failure.outcome, time.time(), milliseconds, {"error": failure.message})
+    else:
+        failed_jobs.clear(root, kind)
+
+
+def _follow_ignore(root: str) -> None:
+    from radar_hooks.install import withdrawal
+
+    withdrawal.follow_ignore(root)
+
+
+def _refresh(job: str, root: str, details: str) -> None:
+    _update_index(job, root)
+    _prepare_briefing(root, *json.loads(details))
 
 
 def _close_session(root: str, details: str) -> None:
@@ -52,7 +78,9 @@ def _prepare_briefing(root: str, cwd: str = "") -> None:
 def _empty_outbox() -> None:
     from radar_hooks.operations import maintenance
 
-    maintenance.empty_outbox(config.load(environment=False))
+    report = maintenance.empty_outbox(config.load(environment=False))
+    if report["waiting"] and report.get("warnings"):
+        raise NotWritten(report["warnings"][-1])
 
 
 def _update_index(job: str, root: str) -> None:

@@ -1,10 +1,14 @@
 import click
 
-from radar_hooks.base import text
+from radar_hooks.base import failed_jobs, text
+from radar_hooks.base.records import Config
 from radar_hooks.catalog import index
 from radar_hooks.catalog.index import IndexReport
 from radar_hooks.commands.shared import options, output
 from radar_hooks.commands.shared.session import Session
+from radar_hooks.events import briefing_alarms
+from radar_hooks.install import withdrawal
+from radar_hooks.search import troubles
 from radar_hooks.vault import marker
 
 
@@ -18,6 +22,12 @@ def command(rebuild: bool) -> None:
     """
     session = Session()
     report = session.look(index.index, rebuild)
+    failed_jobs.clear(session.target.root, "index")
+    for warning in session.look(_warnings, session.config):
+        output.warn(warning)
+    for step in withdrawal.follow_ignore(session.target.root):
+        output.warn(f"`ignore` now keeps notes from agents, so we had to {step}")
+    failed_jobs.clear(session.target.root, "grants")
     skipped = [{"path": path, "reason": why} for path, why in sorted(report["skipped"].items())]
     result = {**report, "skipped": skipped}
     lines = summary(report, session.target.root) + _left_out(report)
@@ -26,6 +36,11 @@ def command(rebuild: bool) -> None:
         result["embedded"] = embedded
         lines.append(embedded_line(embedded))
     output.report(result, lines)
+
+
+def _warnings(root: str, config: Config) -> list[str]:
+    vault = marker.reach(root)
+    return [*briefing_alarms.misspelt(vault, config), *troubles.lines(vault)]
 
 
 def summary(report: IndexReport, root: str, most_skipped: int | None = None) -> list[str]:

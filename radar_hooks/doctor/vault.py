@@ -4,14 +4,25 @@ import os
 from dataclasses import asdict
 from typing import Any
 
-from radar_hooks.base import text
+from radar_hooks.base import failed_jobs, text
 from radar_hooks.base.check import Check
 from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.base.folding import compose
 from radar_hooks.base.records import Config
 from radar_hooks.board import overview
+from radar_hooks.events import briefing_alarms
 from radar_hooks.search import indexer, store
-from radar_hooks.vault import conflict_copies, excluded, listing, marker, muted, names, placeholders
+from radar_hooks.search.troubles import about_patterns
+from radar_hooks.vault import (
+    conflict_copies,
+    excluded,
+    ignoring,
+    listing,
+    marker,
+    muted,
+    names,
+    placeholders,
+)
 from radar_hooks.vault.marker import Vault
 
 _MOST_SHOWN = 3
@@ -23,6 +34,9 @@ def check_vault(root: str, config: Config) -> list[dict[str, Any]]:
     checks = [_vault(vault, found), _index(vault, found)]
     troubles = [
         _settings(vault),
+        _spelling(vault, config),
+        _patterns(vault, found),
+        _background(vault),
         _editor(vault),
         _downloads(found),
         _copies(vault, found),
@@ -44,6 +58,30 @@ def _settings(vault: Vault) -> Check | None:
     )
     nothing_was_set = vault.settings == marker.complete({}, marker.MARKER)
     return Check("settings", nothing_was_set, detail, fix)
+
+
+def _spelling(vault: Vault, config: Config) -> Check | None:
+    lines = briefing_alarms.misspelt(vault, config)
+    if not lines:
+        return None
+    return Check("spelling", False, " ".join(lines), "Correct or remove it in an editor.")
+
+
+def _patterns(vault: Vault, found: listing.Listing) -> Check | None:
+    """This is only advice, since a pattern may be meant for a folder that is yet to be made."""
+    patterns = ignoring.unmatched(vault, found.ignored)
+    if not patterns:
+        return None
+    fix = "Write it as a path within the vault, as in `private/`, or remove it."
+    return Check("ignore", True, about_patterns(patterns), fix)
+
+
+def _background(vault: Vault) -> Check | None:
+    """Past failures are only advice. The other checks judge the present."""
+    lines = failed_jobs.lines(vault.root)
+    if not lines:
+        return None
+    return Check("background", True, " ".join(lines), "`radar-hooks log` shows when.")
 
 
 def _editor(vault: Vault) -> Check | None:

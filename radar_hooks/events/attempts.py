@@ -13,12 +13,27 @@ _MAX_STRUGGLES = 20
 _MAX_SHOWN = 200
 
 
+def forget_shown(conversation: str) -> None:
+    """The agent no longer has the notes that its failures brought, so they may come again."""
+    file = _file_of(conversation)
+    stored = local.read_json(file)
+    if not stored.get("shown"):
+        return
+    try:
+        local.write_json(file, {**stored, "shown": []})
+    except OSError:
+        local.remove(file)
+
+
+def _file_of(conversation: str) -> str:
+    return local.state_path("seen", f"{conversation}-commands.json")
+
+
 class Attempts:
     """A missing or damaged record knows nothing. A subagent has one of its own."""
 
     def __init__(self, root: str, event: HookEvent) -> None:
-        key = local.key(root + event["conversation"] + event["agent"])
-        self._file = local.state_path("seen", f"{key}-commands.json")
+        self._file = _file_of(local.key(root + event["conversation"] + event["agent"]))
         self.stored: StoredAttempts = {"struggles": {}, "shown": [], "reminders": 0}
         found = local.read_json(self._file)
         if found.keys() == self.stored.keys():

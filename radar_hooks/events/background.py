@@ -5,23 +5,28 @@ from __future__ import annotations
 import time
 
 from radar_hooks.base import fastjson, local, spawn
+from radar_hooks.base.errors import cause
 
 _FIRST_REPAIR_PAUSE = 15  # seconds
 _MAX_REPAIR_PAUSE = 3600
 
 
-def refresh(root: str, force: bool = False, cwd: str = "") -> None:
-    """The next briefing is prepared too, first of all for the project around `cwd`."""
+def refresh(root: str, force: bool = False, cwd: str = "") -> str:
+    """Return why a refresh that is due cannot start, or nothing.
+
+    The next briefing is prepared too, first of all for the project around `cwd`.
+    """
     from radar_hooks.search import store
 
     now = time.time()
     if not force and not store.refresh_due(root, now):
-        return
+        return ""
     try:
         store.note_refresh(root, now)
-    except OSError:
-        return  # a cache that cannot be written cannot be refreshed either
+    except OSError as error:
+        return f"cannot write to {local.cache_path()}: {cause(error)}"
     spawn.background("refresh", root, fastjson.dumps([cwd]))
+    return ""
 
 
 def repair(root: str, now: float) -> None:

@@ -11,6 +11,7 @@ import _thread
 from radar_hooks.base import text
 from radar_hooks.base.errors import RadarError
 from radar_hooks.events import briefing_basics
+from radar_hooks.texts import quoting
 from radar_hooks.texts import session_start as texts
 
 TYPE_CHECKING = False
@@ -118,6 +119,9 @@ class Briefing:
             elif name in self._failures:
                 essential += self._sections[name]
                 gaps.append(f"{name} failed with {self._failures[name]}")
+            elif name == "alarms" and self._sections[name]:
+                heading = texts.ALARMS.say(self._language)
+                sections.append(quoting.block(self._language, heading, self._sections[name]))
             else:
                 sections.append(self._sections[name])
         if self.waiting and self.waiting.line:

@@ -6,7 +6,8 @@ from radar_hooks.base import actor, secrets, text
 from radar_hooks.base.records import Config
 from radar_hooks.board import overview, parse, roles
 from radar_hooks.board.card import Card
-from radar_hooks.texts.session_start import CARDS
+from radar_hooks.texts import quoting
+from radar_hooks.texts.session_start import BOARD_PROBLEMS, CARDS
 from radar_hooks.vault.marker import Vault
 
 _MAX_CARDS = 6
@@ -23,12 +24,15 @@ def section(vault: Vault, config: Config, board_text: str, now: float) -> list[s
     problems = overview.problems(vault, board)[:_MAX_PROBLEMS]
     lines = [text.one_line(problem, _PROBLEM_BYTES) for problem in problems]
     cards = _cards_for(board, actor.label(config["machine"]).lower())
+    if not cards and not lines:
+        return []
+    language = vault.settings["language"]
     if not cards:
-        return lines
+        return quoting.block(language, BOARD_PROBLEMS.say(language), lines)
     # Describing a card masks its secrets, which is too slow for cards that are not shown.
     for card in cards[:_MAX_CARDS]:
         lines.append(line(card, vault, now))
-    return [CARDS.say(vault.settings["language"], count=len(cards)), *lines]
+    return quoting.block(language, CARDS.say(language, count=len(cards)), lines)
 
 
 def _cards_for(board: parse.Board, machine: str) -> list[Card]:

@@ -21,6 +21,7 @@ from radar_hooks.projects import (
 from radar_hooks.projects.project_notes import Relations
 from radar_hooks.projects.records import LocalProject, ResumePoint
 from radar_hooks.texts import projects as texts
+from radar_hooks.texts import quoting
 from radar_hooks.vault.marker import Vault
 
 _LONGEST_NAME = 60
@@ -46,7 +47,7 @@ def section(
     if not lines:
         return []
     name = text.one_line(project["name"], _LONGEST_NAME)
-    return [texts.BRIEFING_HEADING.say(language, name=name), *lines]
+    return quoting.block(language, texts.BRIEFING_HEADING.say(language, name=name), lines)
 
 
 def quick_point(

@@ -44,11 +44,12 @@ def lines(vault: Vault, config: Config, event: HookEvent, job: Job, history: His
     if not waiting:
         return []
     from radar_hooks.texts import board as texts
+    from radar_hooks.texts import quoting
 
     language = vault.settings["language"]
     now = waiting[:_MAX_LINES]
     history.stored["told"] = (told + now)[-_MAX_TOLD:]
-    found = [texts.NEWS.say(language), *[record["news"][key] for key in now]]
+    found = quoting.block(language, texts.NEWS.say(language), [record["news"][key] for key in now])
     if len(waiting) > len(now):
         found.append(texts.MORE_NEWS.say(language, count=len(waiting) - len(now)))
     return found

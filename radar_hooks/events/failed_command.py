@@ -5,7 +5,7 @@ from __future__ import annotations
 from radar_hooks.base import local, text
 from radar_hooks.events import background, fresh, reminder
 from radar_hooks.search import hits, recall, traps
-from radar_hooks.texts import openings
+from radar_hooks.texts import openings, quoting
 from radar_hooks.vault import marker
 
 TYPE_CHECKING = False
@@ -47,6 +47,8 @@ def _trap_key(hit: Hit) -> str:
 
 
 def _render(vault: marker.Vault, found: list[Hit]) -> str:
-    opening = openings.TRAP.say(vault.settings["language"], root=text.printable(vault.root))
-    share = (recall.MAX_BYTES - text.size(opening)) // len(found) - 1
-    return "\n".join([opening] + [hits.line_of(hit, share) for hit in found])
+    language = vault.settings["language"]
+    opening = openings.TRAP.say(language, root=vault.root)
+    room = recall.MAX_BYTES - text.size(quoting.block(language, opening, [])[0])
+    lines = [hits.line_of(hit, room // len(found) - 1) for hit in found]
+    return "\n".join(quoting.block(language, opening, lines))

@@ -128,6 +128,9 @@ class History:
         self.stored["shown"] = shown[-_MAX_SHOWN:]
 
     def forget(self) -> None:
+        from radar_hooks.events import attempts
+
+        attempts.forget_shown(self.key)
         self.stored["shown"] = []
         self.stored["opened"] = {}
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import time
 
-from radar_hooks.base import local, spawn
-from radar_hooks.events import background, briefing_basics, seen
+from radar_hooks.base import failed_jobs, local, spawn
+from radar_hooks.events import background, briefing_alarms, briefing_basics, seen
 from radar_hooks.events.briefing import Briefing
 from radar_hooks.events.briefing_board import BoardSection
 from radar_hooks.events.briefing_project import ProjectSection
 from radar_hooks.events.briefing_waiting import Waiting
-from radar_hooks.vault import alarms, marker
+from radar_hooks.vault import marker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from radar_hooks.hosts.results import HookResult
     from radar_hooks.search.records import Relations
 
-_MAX_ALARMS = 2
 _HEAD_START = 1 / 3  # of the time that is left
 
 
@@ -34,13 +33,16 @@ def handle(
         seen.settle(config, job["host"], event, job["deadline"], after=event["source"])
     vault = marker.reach(config["vault"])
     briefing = Briefing(vault, job["host"], send_draft)
+    cannot_refresh = ""
     if not job["probe"]:
-        try:
-            _prepare_session(vault, config, event)  # forks, so it comes before any thread
+        try:  # both fork, so they come before any thread
+            is_new = event["source"] != "compact"
+            cannot_refresh = background.refresh(vault.root, force=is_new, cwd=event["cwd"])
+            _prepare_session(vault, config)
         except OSError:
             pass  # a full home folder must not cost the briefing
     cards = BoardSection(vault, config, event, job)
-    briefing.read_aside("alarms", lambda: alarms.raised(vault)[:_MAX_ALARMS])
+    briefing.read_aside("alarms", lambda: briefing_alarms.lines(vault, config, cannot_refresh))
     briefing.read_aside("board", lambda: cards.read(briefing))
     # On a busy machine, further imports would take the processor from the nearly finished board.
     briefing.wait_for("board", (job["deadline"] - time.time()) * _HEAD_START)
@@ -54,10 +56,11 @@ def handle(
     return result
 
 
-def _prepare_session(vault: marker.Vault, config: Config, event: HookEvent) -> None:
-    background.refresh(vault.root, force=event["source"] != "compact", cwd=event["cwd"])
+def _prepare_session(vault: marker.Vault, config: Config) -> None:
     if local.names(local.state_path("outbox")):
         spawn.background("outbox", vault.root)
+    else:
+        failed_jobs.clear(vault.root, "outbox")
     if config["model"]:
         from radar_hooks.search.semantic.client import Question
 

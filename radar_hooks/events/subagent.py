@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from radar_hooks.base import text
 from radar_hooks.events import briefing_basics
-from radar_hooks.texts import openings
+from radar_hooks.texts import openings, quoting
 from radar_hooks.vault import marker
 
 TYPE_CHECKING = False
@@ -20,4 +20,4 @@ def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
     language = vault.settings["language"]
     search = briefing_basics.how_to(job["host"], language)["search"]
     pointer = openings.SUBAGENT.say(language, root=text.printable(vault.root), search=search)
-    return {"outcome": "briefed", "context": pointer}
+    return {"outcome": "briefed", "context": f"{pointer} {quoting.MARK.say(language)}."}

@@ -98,6 +98,18 @@ def take_back(names: list[str], applier: Applier) -> list[str]:
     return steps
 
 
+def close_folders(folders: list[str], applier: Applier) -> list[str]:
+    """Take back, from every host, the entries that open one of these folders."""
+    record = ledger.load()
+    steps = []
+    for added in list(record.added):
+        kept = [entry for entry in added.entries if entry.folder not in folders]
+        if kept != added.entries:
+            steps += _carry_out(Edit(added, kept), record, applier)
+            record.save()
+    return steps
+
+
 def describe(wish: Wish, grants: Grants) -> str:
     """Return what the host may do, as the end of "It may ..."."""
     said = f"open notes {grants.reading}, and call {', '.join(READING_TOOLS)}"

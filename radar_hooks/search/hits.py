@@ -91,8 +91,8 @@ def _line_now(
         return 0
     if sum(map(marks.is_notice_line, lines)) > shown["notice_count"]:
         return 0  # another machine has just corrected it; the next refresh brings the correction
-    lines = [" ".join(line.split()) for line in lines]
-    for more in following:
+    lines = [" ".join(text.visible(line).split()) for line in lines]
+    for more in map(text.visible, following):
         if not any(more in line for line in lines):
             return 0
     wanted = snippet.strip(snippets.ELLIPSIS)

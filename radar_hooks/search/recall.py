@@ -23,7 +23,7 @@ from radar_hooks.search.decision import Decision, Verdict
 from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.store import Index
-from radar_hooks.texts import openings
+from radar_hooks.texts import openings, quoting
 from radar_hooks.vault.marker import Vault
 
 TYPE_CHECKING = False
@@ -159,9 +159,10 @@ class Recall:
 
 def render(vault: Vault, found: list[Hit]) -> tuple[str, list[Hit]]:
     """Return the text for the model, and the hits that fit into it."""
-    opening = openings.RECALL.say(vault.settings["language"], root=text.printable(vault.root))
-    lines = [opening]
-    room = MAX_BYTES - text.size(opening)
+    language = vault.settings["language"]
+    opening = openings.RECALL.say(language, root=vault.root)
+    lines = []
+    room = MAX_BYTES - text.size(quoting.block(language, opening, [])[0])
     fitted = []
     for done, hit in enumerate(found):
         fair_share = room // (len(found) - done)
@@ -170,4 +171,4 @@ def render(vault: Vault, found: list[Hit]) -> tuple[str, list[Hit]]:
             room -= text.size(line) + 1
             lines.append(line)
             fitted.append(hit)
-    return "\n".join(lines), fitted
+    return "\n".join(quoting.block(language, opening, lines)), fitted

@@ -12,10 +12,18 @@ from radar_hooks.base import isolate, local
 from radar_hooks.base.errors import cause
 from radar_hooks.markdown import drawings
 from radar_hooks.markdown.note import Note
-from radar_hooks.search import calibration, documents, sections, store
+from radar_hooks.search import calibration, documents, sections, store, troubles
 from radar_hooks.search.catalogue import Catalogue
 from radar_hooks.search.records import CatalogueEntry, Facts, IndexState, Relations
-from radar_hooks.vault import contents, excluded, ignoring, listing, marker
+from radar_hooks.vault import (
+    conflict_copies,
+    contents,
+    excluded,
+    ignoring,
+    listing,
+    marker,
+    placeholders,
+)
 from radar_hooks.vault.listing import FileSignature, Listing
 from radar_hooks.vault.marker import Vault
 
@@ -118,6 +126,8 @@ class Update:
         self._commit()
         self._write_relations()
         state = self._write_state()
+        if only is None:
+            self._save_troubles(found)
         if only is None and calibration.is_due(state):
             self._calibrate(state)
         return self._report
@@ -128,6 +138,19 @@ class Update:
             self._report.ignore_changed = not store.follows_ignore(before, self._vault)
         self._report.ignore = self._vault.settings["ignore"]
         self._state["ignore"] = self._vault.settings["ignore"]
+
+    def _save_troubles(self, found: Listing) -> None:
+        copies = conflict_copies.compare_all(self._vault, found)
+        evicted = [path for path, why in found.skipped.items() if why == placeholders.REASON]
+        known = {*self._notes}
+        if evicted:
+            known.update(folder for path in self._notes for folder in listing.folders_above(path))
+        troubles.save(
+            self._vault,
+            copies=[copy.path for copy in copies if copy.needs_merging],
+            evicted=sorted(path for path in evicted if path not in known),
+            patterns=ignoring.unmatched(self._vault, found.ignored),
+        )
 
     def _follow_editor(self) -> None:
         root = self._vault.root

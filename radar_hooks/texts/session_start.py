@@ -55,10 +55,12 @@ SANDBOX = Text(
     "für `resume`, `checkpoint`, `board_list` und `board_claim`.",
 )
 CARDS = Text(
-    "Cards for this machine; claim before starting: `board claim ID` ({count}; `board list`)",
+    "Cards for this machine; claim before starting: `board claim ID` ({count}; `board list`).",
     "Karten für diesen Rechner; vor Arbeitsbeginn beanspruchen: `board claim ID` "
-    "({count}; `board list`)",
+    "({count}; `board list`).",
 )
+BOARD_PROBLEMS = Text("What is wrong with the board.", "Was am Board nicht stimmt.")
+ALARMS = Text("Alarms, to mention to the person.", "Alarme, die die Person erfahren sollte.")
 WAITING = Text(
     "Waiting for the person: {what}. Tell them once that `radar-hooks desk` shows this. "
     "It is their job, not yours.",

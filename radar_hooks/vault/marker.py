@@ -29,6 +29,7 @@ SETTINGS: Json = {
     "idle_minutes": 10,
     "unsigned_notes": "person",
 }
+DEFAULTS: Json = {"format": FORMAT, **SETTINGS}
 CHOICES: dict[str, tuple[str, ...]] = {
     "language": ("en", "de"),
     "unsigned_notes": ("person", "unverified"),
@@ -51,9 +52,7 @@ class Vault:
 
 
 def complete(values: Json, where: str) -> VaultSettings:
-    checked: VaultSettings = settings.checked(
-        values, {"format": FORMAT, **SETTINGS}, CHOICES, where
-    )
+    checked: VaultSettings = settings.checked(values, DEFAULTS, CHOICES, where)
     return checked
 
 
