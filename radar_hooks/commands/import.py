@@ -50,12 +50,13 @@ def _memory_lines(report: importing.Report) -> list[str]:
             origin += f" (project {item['project']})"
         lines.append(f"  from {origin}")
         if not report["written"]:
-            lines.append(f"  {text.one_line(item['text'], _PREVIEW_BYTES)}")
+            parts = filter(None, [" ".join(item["taken_back"]), item["text"]])
+            lines += [f"  {text.one_line(part, _PREVIEW_BYTES)}" for part in parts]
     if report["unchanged"]:
         lines.append(f"Nothing is new in {text.count(report['unchanged'], 'memory file')}.")
     if report["items"] and not report["written"]:
         lines.append("Nothing was written. To write this, run `radar-hooks import --yes`.")
-    if not lines and not report["problems"]:
+    if not lines and not report["problems"] and not report["warnings"]:
         lines.append("The hosts on this machine keep no memory files.")
     return lines
 

@@ -3,6 +3,7 @@ import click
 from radar_hooks.base import text
 from radar_hooks.commands.shared import options, output, stdin
 from radar_hooks.commands.shared.session import Session
+from radar_hooks.digest import memories, redacted
 from radar_hooks.notes.redact import redact
 from radar_hooks.projects import resume
 
@@ -21,7 +22,10 @@ def command(note: str, ask: bool) -> None:
     """
     session = Session(allow_secret=True)
     session.actor.require_person("redact")
-    result = session.perform(redact, note=note, texts=_given_secrets(ask))
+    texts = _given_secrets(ask)
+    result = session.perform(redact, note=note, texts=texts)
+    for origin in redacted.remember(texts, memories.find().memories):
+        output.warn(f"the agent's memory file {origin} holds it too. `import` will mask it")
     session.look(resume.remember_notes)  # the briefing needs the cache that was just deleted
     versions = text.count(result["versions"], "earlier version")
     copies = text.count(result["copies"], "other file")

@@ -4,28 +4,41 @@ The record of what was imported is in the vault, so it outlasts this machine's s
 """
 
 import contextlib
+import posixpath
 from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import index
-from radar_hooks.digest import memory_text
+from radar_hooks.digest import memory_links, memory_text, redacted
 from radar_hooks.digest.memories import Memory
 from radar_hooks.notes import add, checks
 from radar_hooks.notes.append import append
 from radar_hooks.notes.correct import correct
-from radar_hooks.texts.vault import MEMORY_CHANGED
+from radar_hooks.notes.eraser import Eraser
+from radar_hooks.texts import vault as texts
 from radar_hooks.vault import lock, marker, names
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, body_of, line_of
 
+_FOLDER = ".radar/imported"
+
 
 class Change(TypedDict):
     text: str  # what the vault lacks, which may be nothing
+    taken_back: list[str]  # the lines by which the note is told what the file has dropped
+    retracts: bool  # something that the note says was dropped, replaced or moved
     note: str  # the note to which it would be appended, or empty for a new one
-    recorded: bool  # this machine has imported the file before
+    recorded: bool  # the record has the file as it is now
+
+
+class Plan(TypedDict):
+    memory: Memory
+    change: Change
+    links: dict[str, str]  # the note for each target that is another memory
+    redacted: list[str]  # what a person has redacted from its note
 
 
 class Imported(TypedDict):
@@ -38,45 +51,102 @@ class Imported(TypedDict):
 class _Record:
     note_key: str  # the note has it in its header, wherever it is filed
     pieces: dict[str, list[str]]  # by machine, as the file was at its last import there
+    id: str = ""  # of the last import, which tells a change from the same change made earlier
 
 
-def changes(root: str, machine: str, memories: list[Memory]) -> list[Change]:
+def imported(root: str, machine: str, hosts: list[str]) -> list[Memory]:
+    """Return the files from which this machine has brought text, each as if it were empty now."""
     note_set = index.note_set(marker.reach(root))
-    return [_change(note_set, machine, memory) for memory in memories]
+    ours = {}
+    for name in local.names(note_set.vault.path(_FOLDER)):
+        record = _stored(note_set, f"{_FOLDER}/{name}")
+        if record and record.pieces.get(machine):
+            ours[f"{_FOLDER}/{name}"] = record.note_key
+    keys = set(ours.values())
+    paths = [path for path, facts in note_set.facts.items() if keys & {*facts.get("_captured", ())}]
+    found = {}
+    for _, note in names.read_notes(note_set.vault, sorted(paths)):
+        if isinstance(note, Exception):
+            continue
+        origin = note.header.text("origin")
+        for host in hosts:
+            memory = Memory(
+                host=host, origin=origin, project="", title=note.title, text="", as_of=""
+            )
+            if _record_path(memory) in ours:
+                found[origin] = memory
+    return list(found.values())
+
+
+def plans(root: str, machine: str, present: list[Memory], gone: list[Memory]) -> list[Plan]:
+    note_set = index.note_set(marker.reach(root))
+    fed = {_record(note_set, memory).note_key for memory in present}
+    not_renamed = [memory for memory in gone if _record(note_set, memory).note_key not in fed]
+    found = []
+    places = memory_links.Places()
+    for memory in present + not_renamed:
+        change = _change(note_set, machine, memory)
+        found.append(Plan(memory=memory, change=change, links={}, redacted=[]))
+        if change["note"]:
+            places.add(memory, change["note"])
+        elif change["text"]:
+            name = add.file_name(line_of(memory["title"], "title"), _seed(machine, memory))
+            places.add(memory, posixpath.join(note_set.vault.settings["inbox"], name))
+    if any(plan["change"]["text"] for plan in found):
+        for plan in found:
+            plan["links"] = places.linked_from(plan["memory"])
+            plan["redacted"] = _redacted(note_set, plan["memory"])
+    return found
 
 
 @operation("import", only_adds=True, refuses_secrets=True, repeatable=True)
 def import_memory(
-    writer: Writer, host: str, origin: str, project: str, title: str, text: str, as_of: str
+    writer: Writer,
+    host: str,
+    origin: str,
+    project: str,
+    title: str,
+    text: str,
+    as_of: str,
+    links: dict[str, str] | None = None,
+    redacted: list[str] | None = None,
 ) -> Imported:
+    """`text` is the whole file, and empty if the file is gone."""
     memory = Memory(host=host, origin=origin, project=project, title=title, text=text, as_of=as_of)
     machine = writer.actor.machine
+    eraser = Eraser(redacted or [])
     with lock.hold(writer.vault, ".radar/import"):
         note_set = index.note_set(writer.vault)
         record = _record(note_set, memory)
         change = _change(note_set, machine, memory)
-        result = Imported(path=change["note"], changed=False)
-        if change["text"]:
-            if change["note"]:
-                # The id keeps the entry single if the record is never written.
-                entry_id = f"{record.pieces.get(machine)} {change['text']}"
-                written = append(writer, change["note"], _entry(change["text"]), id=entry_id)
-                if set(record.pieces.get(machine, ())) - set(_keys(text)):
-                    _flag_replaced_lines(writer, note_set, change["note"])
-            else:
-                values = _header(memory, record.note_key)
-                written = add.create(writer, values, body_of(change["text"]))
+        path = change["note"]
+        folder = writer.vault.settings["inbox"]
+        if path:
+            folder = posixpath.dirname(path)
+        news = memory_links.relinked(eraser.text(change["text"]), links or {}, folder)
+        result = Imported(path=path, changed=False)
+        if path and (news or change["taken_back"]):
+            # The id keeps the entry single if the record is never written.
+            entry_id = f"{record.id} {record.pieces.get(machine)} {change['text']}"
+            written = append(writer, path, _entry(change["taken_back"], news), id=entry_id)
+            result["changed"] = written["changed"]
+            if change["retracts"]:
+                _flag(writer, note_set, path)
+        elif news:
+            values = _header(memory, record.note_key)
+            values["title"] = eraser.text(str(values["title"]))
+            written = add.create(writer, values, body_of(news), _seed(machine, memory))
             result = Imported(path=written["path"], changed=written["changed"])
-            if not change["note"]:
-                result["warnings"] = _queue_contradictions(writer, result["path"], memory)
+            result["warnings"] = _queue_contradictions(writer, written["path"], eraser, memory)
         record.pieces[machine] = _keys(text)
-        writer.put(_record_path(memory), {"note_key": record.note_key, "pieces": record.pieces})
+        record.id = writer.id
+        writer.put(_record_path(memory), vars(record))
     return result
 
 
-def _queue_contradictions(writer: Writer, path: str, memory: Memory) -> list[str]:
+def _queue_contradictions(writer: Writer, path: str, eraser: Eraser, memory: Memory) -> list[str]:
     """Two machines' memories can disagree, and nobody has seen them side by side before."""
-    compared = add.compare(writer, path, memory["title"], memory["text"])
+    compared = add.compare(writer, path, eraser.text(memory["title"]), eraser.text(memory["text"]))
     queued = [
         f"{path} seems to contradict {conflict['path']}; see `radar-hooks review`"
         for conflict in compared["conflicts"]
@@ -84,17 +154,18 @@ def _queue_contradictions(writer: Writer, path: str, memory: Memory) -> list[str
     return queued + compared["warnings"]
 
 
-def _flag_replaced_lines(writer: Writer, note_set: NoteSet, path: str) -> None:
+def _flag(writer: Writer, note_set: NoteSet, path: str) -> None:
     """Recall would otherwise show an old value as if it still held."""
     if "corrected" not in note_set.facts[path]:
-        correct(writer, path, MEMORY_CHANGED.say(writer.language))
+        correct(writer, path, texts.MEMORY_CHANGED.say(writer.language))
 
 
-def _entry(text: str) -> str:
-    """An entry that begins with a rule would be taken for one with a header."""
-    if text.startswith(("---", "+++")):
-        return "\\" + text
-    return text
+def _entry(taken_back: list[str], news: str) -> str:
+    """What holds now comes last."""
+    entry = "\n\n".join([*taken_back, news])
+    if entry.startswith(("---", "+++")):  # it would be taken for a header
+        return "\\" + entry
+    return entry
 
 
 def _header(memory: Memory, note_key: str) -> dict[str, object]:
@@ -114,20 +185,60 @@ def _header(memory: Memory, note_key: str) -> dict[str, object]:
 def _change(note_set: NoteSet, machine: str, memory: Memory) -> Change:
     record = _record(note_set, memory)
     notes = _notes_with(note_set, record.note_key)
+    text = memory["text"]
+    keys = _keys(text)
+    lost: set[str] = set()
     if machine in record.pieces:
-        known = record.pieces[machine]
+        known = memory_text.known_of(text, record.pieces[machine])
+        lost = known - set(keys)
     elif record.pieces:
-        known = [key for keys in record.pieces.values() for key in keys]
+        known = memory_text.known_of(text, _of_all_machines(record))
     elif _notes_with(note_set, _text_key(memory)):
-        known = _keys(memory["text"])
+        known = set(keys)
     else:  # the record may be lost, and then the notes are the best witness
-        bodies = [names.read_note(note_set.vault, path).body for path in notes]
-        known = [key for body in bodies for key in _keys(body)]
-    return {
-        "text": memory_text.change(memory["text"], set(known)),
-        "note": _open_note(note_set, notes),
-        "recorded": machine in record.pieces,
-    }
+        said = {piece.said for piece in memory_text.pieces(_bodies(note_set, notes))}
+        known = {key for key in keys if memory_text.said_of(key) in said}
+    change = Change(
+        text=memory_text.change(text, known),
+        taken_back=[],
+        retracts=bool(lost),
+        note=_open_note(note_set, notes),
+        recorded=record.pieces.get(machine) == keys,
+    )
+    if lost and change["note"]:
+        change["taken_back"] = _taken_back(note_set, memory, change, lost)
+    return change
+
+
+def _taken_back(note_set: NoteSet, memory: Memory, change: Change, lost: set[str]) -> list[str]:
+    """Each line says that it no longer holds, since a hit shows it alone."""
+    language = note_set.vault.settings["language"]
+    if not memory["text"]:
+        return [texts.ALL_TAKEN_BACK.say(language)]
+    lines = memory_text.taken_back(_bodies(note_set, [change["note"]]), lost, memory["text"])
+    if not lines and not change["text"]:  # it was edited in the note, or stood in the file twice
+        return [texts.SOME_TAKEN_BACK.say(language)]
+    return [texts.TAKEN_BACK.say(language, line=line) for line in lines]
+
+
+def _redacted(note_set: NoteSet, memory: Memory) -> list[str]:
+    record = _record(note_set, memory)
+    said = set(map(memory_text.said_of, _of_all_machines(record)))
+    bodies = _bodies(note_set, _notes_with(note_set, record.note_key))
+    return sorted(redacted.masked_in(bodies, memory["text"], said))
+
+
+def _bodies(note_set: NoteSet, paths: list[str]) -> str:
+    return "\n\n".join(names.read_note(note_set.vault, path).body for path in paths)
+
+
+def _of_all_machines(record: _Record) -> list[str]:
+    return [key for keys in record.pieces.values() for key in keys]
+
+
+def _seed(machine: str, memory: Memory) -> str:
+    """A note's name is known before it is written, since memories link to each other."""
+    return f"{machine} {_origin_key(memory)}"
 
 
 def _open_note(note_set: NoteSet, notes: list[str]) -> str:
@@ -139,10 +250,17 @@ def _open_note(note_set: NoteSet, notes: list[str]) -> str:
     return ""
 
 
-def _record(note_set: NoteSet, memory: Memory) -> _Record:
-    stored = local.read_json(note_set.vault.path(_record_path(memory)))
+def _stored(note_set: NoteSet, path: str) -> _Record | None:
+    stored = local.read_json(note_set.vault.path(path))
     if isinstance(stored.get("note_key"), str) and isinstance(stored.get("pieces"), dict):
-        return _Record(stored["note_key"], stored["pieces"])
+        return _Record(stored["note_key"], stored["pieces"], stored.get("id", ""))
+    return None
+
+
+def _record(note_set: NoteSet, memory: Memory) -> _Record:
+    stored = _stored(note_set, _record_path(memory))
+    if stored:
+        return stored
     same_text = _notes_with(note_set, _text_key(memory))
     if same_text:  # the file was renamed or copied
         return _Record(note_set.facts[same_text[0]]["_captured"][0], {})
@@ -155,7 +273,7 @@ def _notes_with(note_set: NoteSet, key: str) -> list[str]:
 
 
 def _record_path(memory: Memory) -> str:
-    return f".radar/imported/{_origin_key(memory)}.json"
+    return f"{_FOLDER}/{_origin_key(memory)}.json"
 
 
 def _origin_key(memory: Memory) -> str:

@@ -1,12 +1,13 @@
 """Find and read the hosts' memory files on this machine. They are never changed."""
 
 import contextlib
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypedDict
 
 from radar_hooks import hosts
-from radar_hooks.base import secrets, text
+from radar_hooks.base import config, secrets, text
 from radar_hooks.base.decoding import decode, readable
 from radar_hooks.base.errors import cause
 from radar_hooks.digest import memory_text
@@ -38,14 +39,17 @@ class Problem(TypedDict):
 class Found:
     memories: list[Memory] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    empty: list[str] = field(default_factory=list)  # the files that say nothing
+    in_vault: list[str] = field(default_factory=list)  # those that need no import
 
 
 def count() -> int:
-    """Say how many memory files hold something. The vault is not asked."""
-    return len(find().memories)
+    """Say how many memory files hold something, whether or not they were imported."""
+    return len(find(config.stored().get("vault", "")).memories)
 
 
-def find() -> Found:
+def find(root: str = "") -> Found:
+    """Files inside the vault `root` are left alone, since a copy would get around `ignore`."""
     found = Found()
     for host in hosts.load_all():
         try:
@@ -55,6 +59,9 @@ def find() -> Found:
             continue
         siblings = {file.path.stem.lower() for file in files}
         for file in files:
+            if root and _lies_in(root, file.path):
+                found.in_vault.append(shown(file.path))
+                continue
             try:
                 memory = _read(host, file, siblings)
             except (OSError, ValueError) as error:
@@ -62,7 +69,32 @@ def find() -> Found:
                 continue
             if memory:
                 found.memories.append(memory)
+            else:
+                found.empty.append(shown(file.path))
     return found
+
+
+def _lies_in(root: str, path: Path) -> bool:
+    """Links, mounts and letter case give one folder many paths."""
+    for folder in {*path.resolve().parents, *path.parents}:
+        with contextlib.suppress(OSError):
+            if folder.samefile(root):
+                return True
+    return False
+
+
+def is_taken_back(origin: str, found: Found) -> bool:
+    """If its whole folder is gone, the host or the project was removed, which retracts nothing."""
+    if origin in found.empty:
+        return True
+    path = Path(origin).expanduser()
+    try:
+        path.lstat()
+    except FileNotFoundError:
+        return path.parent.is_dir()
+    except OSError:
+        pass  # nobody can tell
+    return False
 
 
 def problem(path: Path, error: Exception) -> Problem:
@@ -80,7 +112,6 @@ def _read(host: HostSpec, file: past.MemoryFile, siblings: set[str]) -> Memory |
     if status.st_size > MAX_TEXT_BYTES:
         raise ValueError("it is over the size limit of 1 MB")
     given = own_header.split(decode(file.path.read_bytes()).text, properties=False)
-    stated = header.Header({key.lower(): value for key, value in given.values.items()})
     body = given.body
     if file.section:
         body = memory_text.section(body, file.section)
@@ -89,14 +120,14 @@ def _read(host: HostSpec, file: past.MemoryFile, siblings: set[str]) -> Memory |
         if not said:
             return None
         body = said
-    description = stated.text("description")
+    description = _stated(given, "description")
     if description and description not in body:
         body = f"{description}\n\n{body}"
     if not given.values:  # a header that cannot be read stays as text
         body = own_header.with_code_block(body, given.block)
     if not memory_text.pieces(body):
         return None
-    title = stated.text("title", "name") or _title(host, file, body)
+    title = _stated(given, "title") or _stated(given, "name") or _title(host, file, body)
     return {
         "host": host.name,
         "origin": shown(file.path),
@@ -105,6 +136,14 @@ def _read(host: HostSpec, file: past.MemoryFile, siblings: set[str]) -> Memory |
         "text": secrets.mask(body).strip("\n"),
         "as_of": dates.stamp(status.st_mtime)[:10],
     }
+
+
+def _stated(given: own_header.Text, key: str) -> str:
+    """Agents write a sentence without quotes, in which YAML would take " #412" for a comment."""
+    bare = re.search(rf"(?im)^{key}:\s+?(?<=[ \t])([^\s\"'|>].*(?:\n[ \t]+\S.*)*)", given.block)
+    if bare and given.values:
+        return " ".join(bare[1].split())
+    return header.Header(header.with_lower_keys(given.values)).text(key)
 
 
 def _title(host: HostSpec, file: past.MemoryFile, body: str) -> str:

@@ -125,10 +125,11 @@ def add(
     }
 
 
-def create(writer: Writer, values: Mapping[str, object], body: str) -> Written:
+def create(writer: Writer, values: Mapping[str, object], body: str, seed: str = "") -> Written:
     """Write a note with these header values.
 
     Its name follows from the request's id, so a repeat finds its own note and overwrites no other.
+    Who must know the name beforehand gives a `seed` to use instead.
     """
     data = header_text.compose(
         {**values, "generated": writer.signature, "id": writer.id}, body
@@ -143,10 +144,14 @@ def create(writer: Writer, values: Mapping[str, object], body: str) -> Written:
         return old
 
     for attempt in range(_NAMES_TO_TRY):
-        suffix = hashlib.sha256(f"{writer.id} {attempt}".encode()).hexdigest()[:6]
-        name = names.file_name(str(values["title"]), suffix)
+        name = file_name(str(values["title"]), seed or writer.id, attempt)
         try:
             return writer.rewrite(f"{folder}/{name}".removeprefix("./"), fill)
         except _NameTaken:
             continue
     raise Refused(f"cannot find a free name in {folder}", "Choose another title.")
+
+
+def file_name(title: str, seed: str, attempt: int = 0) -> str:
+    suffix = hashlib.sha256(f"{seed} {attempt}".encode()).hexdigest()[:6]
+    return names.file_name(title, suffix)

@@ -1,14 +1,15 @@
 """Bring the hosts' memory files on this machine into the vault, or say what that would bring."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from radar_hooks import hosts
-from radar_hooks.base import actor
+from radar_hooks.base import actor, text
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.records import Config
-from radar_hooks.digest import import_memory, memories
+from radar_hooks.digest import import_memory, memories, redacted
 from radar_hooks.digest.memories import Memory, Problem
+from radar_hooks.notes.eraser import Eraser
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.target import Target
 
@@ -19,6 +20,7 @@ class Item(TypedDict):
     project: str
     title: str
     text: str  # only what the vault lacked
+    taken_back: list[str]  # what the note is told of the lines that the file has dropped
     new: bool  # it makes a note, and is not appended to one
     path: str  # empty for a note that is not written yet
 
@@ -34,16 +36,26 @@ class Report(TypedDict):
 def run(config: Config, write: bool) -> Report:
     target = Target.from_config(config)
     machine = actor.label(config["machine"])
-    found = memories.find()
+    earlier = target.look(import_memory.imported, machine, list(hosts.NAMES))
+    found = memories.find(target.root)
+    gone = [memory for memory in earlier if memories.is_taken_back(memory["origin"], found)]
     report = Report(written=write, items=[], unchanged=0, problems=found.problems, warnings=[])
-    changes = target.look(import_memory.changes, machine, found.memories)
-    for memory, change in zip(found.memories, changes, strict=True):
-        item = _item(memory, change)
-        adds_text = bool(change["text"])
+    if found.in_vault:
+        files = text.count(len(found.in_vault), "memory file")
+        report["warnings"].append(f"left {files} alone inside the vault: {found.in_vault[0]}")
+    plans = target.look(import_memory.plans, machine, found.memories, gone)
+    # A secret that was redacted from one note must not arrive by another file either.
+    from_notes = {secret for plan in plans for secret in plan["redacted"]}
+    for plan in plans:
+        memory = plan["memory"]
+        change = plan["change"]
+        plan["redacted"] = _secrets_in(plan, from_notes)
+        item = _item(plan)
+        adds_text = bool(change["text"] or change["taken_back"])
         if write and (adds_text or not change["recorded"]):
             caller = Caller(target, _author(memory, machine))
             try:
-                result = caller.perform(import_memory.import_memory, **memory)
+                result = caller.perform(import_memory.import_memory, **memory, **_extras(plan))
             except Refused as error:
                 report["problems"].append({"origin": memory["origin"], "cause": error.message})
                 continue
@@ -52,7 +64,7 @@ def run(config: Config, write: bool) -> Report:
             report["warnings"] += result.get("warnings", [])
         if adds_text:
             report["items"].append(item)
-        else:
+        elif memory["text"]:
             report["unchanged"] += 1
     return report
 
@@ -63,13 +75,31 @@ def _author(memory: Memory, machine: str) -> Actor:
     return Actor(host.wire.actor_name or host.name, machine)
 
 
-def _item(memory: Memory, change: import_memory.Change) -> Item:
+def _secrets_in(plan: import_memory.Plan, from_notes: set[str]) -> list[str]:
+    memory = plan["memory"]
+    if not plan["change"]["text"]:
+        return []
+    held = {secret for secret in from_notes if secret in memory["title"] + memory["text"]}
+    return sorted(held | redacted.remembered_in(memory))
+
+
+def _extras(plan: import_memory.Plan) -> dict[str, Any]:
+    """A service of release 0.1 refuses these, so empty ones are not sent."""
+    extras = {"links": plan["links"], "redacted": plan["redacted"]}
+    return {name: value for name, value in extras.items() if value}
+
+
+def _item(plan: import_memory.Plan) -> Item:
+    memory = plan["memory"]
+    change = plan["change"]
+    eraser = Eraser(plan["redacted"])
     return {
         "host": memory["host"],
         "origin": memory["origin"],
         "project": memory["project"],
-        "title": memory["title"],
-        "text": change["text"],
+        "title": eraser.text(memory["title"]),
+        "text": eraser.text(change["text"]),
+        "taken_back": change["taken_back"],
         "new": not change["note"],
         "path": change["note"],
     }

@@ -11,8 +11,18 @@ GENERATED = Text(
     "Von radar-hooks erzeugt; wird überschrieben.",
 )
 MEMORY_CHANGED = Text(
-    "Its memory file has changed. The entries at the end replace some of the earlier lines.",
-    "Die Gedächtnisdatei wurde geändert. Die Einträge am Ende ersetzen einige frühere Zeilen.",
+    "Its memory file has changed. The entries at the end replace or take back earlier lines.",
+    "Die Gedächtnisdatei wurde geändert. "
+    "Die Einträge am Ende ersetzen oder widerrufen frühere Zeilen.",
+)
+TAKEN_BACK = Text("Taken back: {line}", "Widerrufen: {line}")
+ALL_TAKEN_BACK = Text(
+    "Taken back: all of the above, since the memory file was deleted or emptied.",
+    "Widerrufen: alles Obige, da die Gedächtnisdatei gelöscht oder geleert wurde.",
+)
+SOME_TAKEN_BACK = Text(
+    "The memory file has dropped some earlier lines.",
+    "Die Gedächtnisdatei enthält einige frühere Zeilen nicht mehr.",
 )
 # It may end up in the notice on either note, so it takes no side.
 CONTRADICTS = Text(

@@ -5,8 +5,13 @@ from pathlib import Path
 
 from radar_hooks.hosts.past import MemoryFile, markdown_below
 
+_FOLDERS = ("memories", "memories_v2")
+# The material and the prompts from which Codex writes its memories.
+_WORKING_FILES = ("raw_memories.md", "phase2_workspace_diff.md", "extensions/*/instructions.md")
+
 
 def files(folder: Path) -> Iterator[MemoryFile]:
-    for path in markdown_below(folder / "memories"):
-        if path.name != "raw_memories.md":  # the material from which Codex writes the others
-            yield MemoryFile(path)
+    for name in _FOLDERS:
+        for path in markdown_below(folder / name):
+            if not any(map(path.match, _WORKING_FILES)):
+                yield MemoryFile(path)

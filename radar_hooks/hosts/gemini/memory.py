@@ -8,8 +8,10 @@ from radar_hooks.hosts.past import MemoryFile, children, folder_name, markdown_b
 
 def files(folder: Path) -> Iterator[MemoryFile]:
     for project in children(folder / "tmp"):
+        drafts = project / "memory" / "skills"  # nobody has approved these yet
         for path in markdown_below(project / "memory"):
-            yield MemoryFile(path, _project_name(project))
+            if not path.is_relative_to(drafts):
+                yield MemoryFile(path, _project_name(project))
     # Older clients add their memories to the person's own instructions.
     instructions = folder / "GEMINI.md"
     if instructions.is_file():
