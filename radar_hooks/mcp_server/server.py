@@ -9,16 +9,19 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from radar_hooks import __version__
-from radar_hooks.base import config, crashes
+from radar_hooks.base import config, crashes, text
 from radar_hooks.hosts import acting
 from radar_hooks.mcp_server.calls import Server
 from radar_hooks.mcp_server.handover_tools import HandoverTools
 from radar_hooks.mcp_server.knowledge_tools import KnowledgeTools
 from radar_hooks.mcp_server.note_tools import NoteTools
 from radar_hooks.mcp_server.toolset import TOOLS, Backend, Call, Json, Session, client_name
+from radar_hooks.texts import quoting
 from radar_hooks.vault.operation import AnyOperation
 
 _TOOLSETS = (NoteTools, KnowledgeTools, HandoverTools)
+# By tool, the text from which an agent writes a revision.
+_EXACT = {"read": "text"}
 _INSTRUCTIONS = (
     "A vault of Markdown notes that all agents and machines share. Search it before deciding. "
     "Write down decisions, findings and fixes that a later session would need. "
@@ -57,8 +60,8 @@ def _reporting(tool: Callable[..., Json]) -> Callable[..., Json]:
     @functools.wraps(tool)
     def run(*args: Any, **kwargs: Any) -> Json:
         try:
-            return tool(*args, **kwargs)
+            return quoting.tool_result(tool(*args, **kwargs), _EXACT.get(tool.__name__, ""))
         except Exception as error:
-            raise ToolError(str(crashes.explain(error))) from error
+            raise ToolError(text.visible(str(crashes.explain(error)))) from error
 
     return run

@@ -123,7 +123,7 @@ def _find(
     """Return the note's old and new path. It may be at the new one already."""
     gone = ""
     with contextlib.suppress(Refused):  # a title need not be a path
-        gone = names.confined(vault, names.with_suffix(names.relative(vault.root, note)))
+        gone = lookup.place(vault, names.with_suffix(names.relative(vault.root, note)))
     if interrupted and gone in interrupted["moves"]:
         target = _target_path(vault, gone, destination)
         if move_journal.has_moved(vault, gone, target):
@@ -153,6 +153,7 @@ def _target_path(vault: Vault, source: str, destination: str) -> str:
         folder = destination
         name = old_name
     target = names.relative(vault.root, f"{names.confined(vault, folder or '.')}/{name}")
+    lookup.place(vault, target)  # an agent may neither hide a note, nor learn which names are taken
     if target == source:
         return target
     if name == old_name:

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support.machine import write_notes
+from support.tools import with_tools
 
 from radar_hooks.base import text
 from radar_hooks.texts import quoting
@@ -55,3 +56,17 @@ def test_recall_briefing_and_news_mark_and_clean_what_they_pass_on(machine, vaul
     for context, words in said:
         assert set(TAGS).isdisjoint(context)
         assert context.index(quoting.MARK.en) < context.index(words)
+
+
+def test_tools_mark_and_clean_their_results_but_read_stays_exact(machine, vault):
+    note = f"# Switch\n\nThe switch is in rack nine.{TAGS}\n"
+    write_notes(vault, {"switch.md": note})
+    machine.run("board", "add", f"Tidy{TAGS} up", "--finding", "full", "--done-when", "empty")
+
+    async def scenario(tools):
+        board = await tools("board_list")
+        assert quoting.MARK.en in board["notice"] and board["cards"][0]["title"] == "Tidy up"
+        read = await tools("read", note="switch")
+        assert read["text"] == note and "cannot see" in read["notice"]
+
+    with_tools(machine, scenario)

@@ -140,4 +140,5 @@ def test_long_runs_and_coloured_logs_are_searchable(searcher):
 def test_a_bad_ignore_pattern_is_named_and_fails_no_finished_write(machine, vault):
     (vault / ".radar/vault.toml").write_text('ignore = ["!"]')
     assert "`ignore`" in machine.run("search", "nas", code=3).stderr
-    machine.run("correct", "dev/api.md", "--reason", "x")
+    assert "`ignore`" in machine.run("correct", "dev/api.md", "--reason", "x", code=None).stderr
+    machine.as_person("correct", "dev/api.md", "--reason", "x")

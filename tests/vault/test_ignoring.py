@@ -39,6 +39,9 @@ CALLS = [
     ("conflict", {"a": OPEN, "b": DIARY, "reason": "they differ"}),
     ("add", {"title": "Plans", "text": "text", "kind": "durable", "cites": CITED}),
     ("move", {"note": DIARY, "destination": "inbox"}),
+    ("move", {"note": OPEN, "destination": "private"}),
+    ("move", {"note": OPEN, "destination": DIARY}),
+    ("move_notes", {"notes": [OPEN], "destinations": ["private/new/"]}),
     ("move_notes", {"notes": [DIARY], "destinations": ["inbox"]}),
 ]
 
