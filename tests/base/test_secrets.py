@@ -1,8 +1,115 @@
+import random
 import time
 
 import pytest
 
 from radar_hooks.base import secrets
+from radar_hooks.base.secret_formats import FORMATS
+
+PASSWORD = "Xk9mP2qL77"
+KEY = "Zq7" + "Lm4Np8Rs2Tv6" * 3
+# The password or key stands at the §.
+PLACES = [
+    r'body="{\"user\":\"ada\",\"password\":\"§\"}"',
+    r"{\\\"api_key\\\": \\\"§\\\"}",
+    r'"run --env DB_PASSWORD=§\" failed',
+    "{&quot;password&quot;:&quot;§&quot;}",
+    "next=%2Flogin%3Fpassword%3D§%26a",
+    "%7B%22token%22%3A%22§%22%7D",
+    "db:\n  password: >-\n    §\n  user: ada",
+    "token: |\r\n  §\r\nuser: ada",
+    "password:\n  §\nuser: ada",
+    "- name: DB_PASSWORD\n  value: §\n",
+    '{"name": "API_TOKEN", "value": "§"}',
+    "<password>§</password>",
+    '<wsse:Password Type="text">§</wsse:Password>',
+    "<secret><![CDATA[§]]></secret>",
+    '<add key="ApiKey" value="§"/>',
+    '<property name="db.password">§</property>',
+    "<key>Password</key>\n<string>§</string>",
+    "define('DB_PASSWORD', '§');",
+    'source.setPassword("§");',
+    'os.environ["API_KEY"] = "§"',
+    'password: str = "§"',
+    "auth: { user: 'ada', pass: '§' }",
+    "`ingest --api-key § --verbose`",
+    "app --client-secret '§'",
+    "app --db-pass \\\n  §",
+    '["app", "--token", "§"]',
+    "keytool -storepass § -list",
+    "ENV API_KEY §",
+    "aws configure set aws_secret_access_key §",
+    "curl -u 'ada:§' example.org",
+    "curl --user ada@example.org:§ example.org",
+    "docker login -u ada -p § example.org",
+    "echo 'ada:§' | chpasswd",
+    "htpasswd -nbB ada §",
+    "machine example.org\n  login ada\n  password §\n",
+    "ALTER ROLE ada WITH PASSWORD '§';",
+    "Server=db;Uid=ada;Pwd=§;Initial Catalog=shop",
+    "https://example.org/?access_token=§&page=2",
+    "smtp://ada@example.org:§@mail.example.org",
+    "Das Passwort ist jetzt §",
+    "Das Kennwort wurde geändert auf §",
+    "Das Passwort lautet „§“.",
+    "Das Passwort fürs WLAN ist §",
+    "WLAN-Schlüssel: §",
+    "Der API-Schlüssel lautet §",
+    "Passwort:\n\n```\n§\n```",
+    "Passwort (Admin): §",
+    "password: &shared §",
+    'password = """§"""',
+    "The token is § for now",
+]
+KEY_PLACES = [
+    "curl -H 'Cookie: a=b; sessionid=§; csrf=§' example.org",
+    "Set-Cookie: id=§; Expires=Wed, 21 Oct 2026 07:28:00 GMT; Path=/",
+    "curl -b 'shop=§' example.org",
+    "Authorization: §",
+    "Proxy-Authorization: Basic §",
+    r"{\"Authorization\": \"Token §\"}",
+    "Ocp-Apim-Subscription-Key: §",
+    "https://example.org/map?key=§&zoom=3",
+    "https://discord.com/api/webhooks/123456789012345678/§",
+    "https://§:x-oauth-basic@example.org/a.git",
+    "Endpoint=sb://example.org/;SharedAccessKey=§",
+    "client-key-data: §",
+    "app --key §",
+]
+FILLED = [(place, PASSWORD) for place in PLACES] + [(place, KEY) for place in PLACES + KEY_PLACES]
+
+
+@pytest.mark.parametrize(("place", "secret"), FILLED)
+def test_a_secret_is_masked_wherever_it_stands(place, secret):
+    assert secrets.mask(place.replace("§", secret)) == place.replace("§", "[secret]")
+
+
+@pytest.mark.parametrize("place", PLACES + KEY_PLACES)
+def test_a_placeholder_may_stand_there(place):
+    for value in ("$DB_PASSWORD", "${TOKEN}", "<password>", "YOUR_API_KEY", "password", "x" * 32):
+        assert list(secrets.find(place.replace("§", value))) == [], value
+
+
+@pytest.mark.parametrize("known", FORMATS, ids=lambda known: known.example[:20])
+def test_each_format_finds_its_example(known):
+    assert known.pattern.search(known.example)
+    assert known.kind in [secret.kind for secret in secrets.find(known.example)]
+
+
+def test_masked_text_is_accepted_and_keeps_its_lines():
+    texts = [place.replace("§", secret) for place, secret in FILLED]
+    texts += [known.example for known in FORMATS]
+    chance = random.Random(1)
+    for _ in range(400):
+        text = chance.choice([" ", "\n"]).join(chance.sample(texts, 3))
+        masked = secrets.mask(text)
+        assert list(secrets.find(masked)) == [], text
+        assert masked.count("\n") == text.count("\n")
+
+
+def test_every_line_of_a_yaml_block_is_masked():
+    text = f"  token: |\n    {KEY}\n    {KEY}\n  user: ada"
+    assert secrets.mask(text) == "  token: |\n    [secret]\n\n  user: ada"
 
 
 @pytest.mark.parametrize(
@@ -80,6 +187,38 @@ def test_a_private_key_is_masked_and_keeps_its_lines():
         "commit " + "3fa9c0de" * 5,
         "task-management-for-everyone-here",
         "https://example.org:8080/a@b",
+        "arn:aws:secretsmanager:eu-west-1:111122223333:secret:shop/db-Ab12Cd",
+        "DB_PASSWORD=arn:aws:ssm:eu-west-1:111122223333:parameter/db1",
+        "password: !secret mqtt_login",
+        "password: !vault |\n  $ANSIBLE_VAULT;1.1;AES256",
+        "password: ENC[AES256_GCM,data:Ab1Cd2Ef,type:str]",
+        "secret: projects/123456/secrets/db/versions/2",
+        "token: vault:kv/shop#token2",
+        "api_key: env:S3_API_KEY",
+        "secret: s3-backup-secret",
+        "password: S3_PASSWORD",
+        "secret = Rails.application.credentials.secret_key_base",
+        "postgres://user:pass@localhost/shop",
+        "amqp://USER:YOUR_PASSWORD@host",
+        "mysql://benutzer:passwort@host",
+        "OPENAI_API_KEY=sk-your-api-key-goes-HERE",
+        "ghp_" + "x" * 36,
+        "docker login --password-stdin example.org",
+        "app --token-file /run/token1 --api-key --verbose2",
+        "ssh-add --key ~/.ssh/id_ed25519",
+        "docker run --name login -p 8080:8080",
+        "password:\n  secretKeyRef:\n    name: db1",
+        "password:\n  type: string",
+        "Use <password> or <b>bold2</b>",
+        'os.getenv("TOKEN", "fallback")',
+        "Cookie: theme=dark; lang=de-DE",
+        "after login run mkdir -p build/out2",
+        "docker build --secret id=npm2,src=.npmrc .",
+        "Secret: `prod/shop/db`",
+        "STRIPE_PUBLISHABLE_KEY=" + KEY,
+        "second pass: 1200ms",
+        "GPIO pin: 1234",
+        "the token is base64url encoded",
     ],
 )
 def test_ordinary_text_is_left_alone(text):
@@ -97,6 +236,14 @@ def test_ordinary_text_is_left_alone(text):
         "mysql ",
         "| token ",
         "://a:",
+        "cookie: =a",
+        "password: |\n ",
+        "--token ",
+        "password>",
+        "echo sudo -S ",
+        "machine login ",
+        "password=" + "\\" * 300,
+        "sk-",
     ],
 )
 def test_masking_takes_linear_time(piece):
