@@ -1,5 +1,6 @@
 """What every request passes before a page sees it: Host, Origin, token and size."""
 
+import re
 import secrets
 from http import HTTPStatus
 from urllib.parse import parse_qsl
@@ -13,6 +14,7 @@ from radar_hooks.service.middleware import MAX_BYTES, read_body, replaying
 
 FORM_KEY = "form_key"
 _MOST_FIELDS = 10_000
+_OWN_ADDRESS = re.compile(r'\s(?:href|src|action|formaction)="(?=/(?!/))')
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -32,7 +34,7 @@ _NO_TOKEN = (
 
 
 class Keys:
-    """The secrets of one run. A browser sends a cookie to every port, so a form needs more."""
+    """The secrets of one run."""
 
     def __init__(self, port: int) -> None:
         self.port = port
@@ -42,13 +44,20 @@ class Keys:
         self.cookie = secrets.token_urlsafe(32)
         self.form = secrets.token_urlsafe(32)
         self.cookie_name = f"radar-desk-{port}"
+        # A browser sends a cookie to every port of a host, but only for paths below the cookie's.
+        # So all pages lie below a path that no other server can guess.
+        self.base = f"/{secrets.token_hex(16)}"
 
     def address(self, token: str) -> str:
         return f"http://127.0.0.1:{self.port}/?token={token}"
 
+    def below_base(self, page: str) -> str:
+        """Pages name each other from the top. Quotes in users' text are escaped by now."""
+        return _OWN_ADDRESS.sub(rf"\g<0>{self.base}", page)
+
 
 class Access:
-    """Puts the fields of a form into the request's scope, as "form"."""
+    """Takes the base off the request's path, and puts a form's fields into its scope as "form"."""
 
     def __init__(self, app: ASGIApp, keys: Keys) -> None:
         self._app = app
@@ -61,8 +70,12 @@ class Access:
         request = HTTPConnection(scope)
         refusal = self._check_origin(request)
         has_token = not refusal and self._has_token(request)
+        first, slash, rest = scope["path"][1:].partition("/")
+        has_base = _is_same(f"/{first}", self._keys.base) and bool(slash)
+        if has_base:
+            scope["path"] = f"/{rest}"
         if not refusal and not has_token:
-            refusal = self._check_cookie(request)
+            refusal = self._check_cookie(request, has_base)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -95,8 +108,9 @@ class Access:
             return True
         return _is_same(given, self._keys.token)
 
-    def _check_cookie(self, request: HTTPConnection) -> Response | None:
-        if not _is_same(request.cookies.get(self._keys.cookie_name, ""), self._keys.cookie):
+    def _check_cookie(self, request: HTTPConnection, has_base: bool) -> Response | None:
+        cookie = request.cookies.get(self._keys.cookie_name, "")
+        if not has_base or not _is_same(cookie, self._keys.cookie):
             return _refusal(HTTPStatus.FORBIDDEN, _NO_TOKEN)
         # A page on another port counts as the same site, so the browser adds our cookie for it.
         is_ours = request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")
@@ -116,9 +130,12 @@ class Access:
     def _add_headers(self, headers: MutableHeaders, has_token: bool) -> None:
         headers.update(_HEADERS)
         headers.setdefault("Cache-Control", "no-store")
+        if headers.get("location", "").startswith("/"):
+            headers["location"] = self._keys.base + headers["location"]
         if has_token:
             cookie = f"{self._keys.cookie_name}={self._keys.cookie}"
-            headers.append("Set-Cookie", f"{cookie}; Path=/; HttpOnly; SameSite=Strict")
+            limits = f"Path={self._keys.base}/; HttpOnly; SameSite=Strict"
+            headers.append("Set-Cookie", f"{cookie}; {limits}")
 
 
 def _is_same(given: str, secret: str) -> bool:

@@ -41,6 +41,7 @@ def application(desk: Desk) -> ASGIApp:
         routes=[*page_routes(), static],
         exception_handlers={HTTPStatus.NOT_FOUND: routes.not_found},
     )
+    app.router.redirect_slashes = False  # it would lead to an address without the base
     app.state.desk = desk
     return Access(app, desk.keys)
 

@@ -139,4 +139,5 @@ class Visit:
             "frame_stylesheets": templating.stylesheets(words),
         }
         page = templating.environment().get_template(template).render({**frame, **values})
+        page = self.desk.keys.below_base(page)
         return HTMLResponse(page.encode(errors="replace"))  # a file's name may be no Unicode

@@ -1,6 +1,8 @@
 import contextlib
 import hashlib
+import http.server
 import socket
+import threading
 from urllib.parse import urlsplit
 
 import httpx2
@@ -42,7 +44,7 @@ def test_only_a_person_can_start_it(machine, desks):
 def test_strangers_are_refused_everywhere(desk, vault):
     before = snapshot(vault)
     port = urlsplit(desk.origin).port
-    with httpx2.Client(base_url=desk.origin, trust_env=False) as stranger:
+    with httpx2.Client(base_url=desk.origin + desk.base, trust_env=False) as stranger:
         for path in [*paths("GET"), "/static/desk.css", "/nowhere"]:
             assert stranger.get(path).status_code == 403
             assert stranger.get(path, params={"token": "ä" * 43}).status_code == 403
@@ -57,7 +59,11 @@ def test_strangers_are_refused_everywhere(desk, vault):
     assert cookie.startswith(f"radar-desk-{port}=") and "HttpOnly; SameSite=Strict" in cookie
     assert desk.address.partition("token=")[2] not in cookie + first.text
 
-    # The cookie alone is what a page on another port gets the browser to send.
+    stolen = {"Cookie": cookie.partition(";")[0]}
+    refused = httpx2.get(f"{desk.origin}/notes", headers=stolen, trust_env=False)
+    assert refused.status_code == 403 and desk.base not in f"{refused.headers}{refused.text}"
+
+    # The cookie alone is what a page on another port could get the browser to send here.
     form = {"form_key": desk.form_key}
     for path in paths("POST"):
         assert desk.client.post(path).status_code == 403
@@ -69,7 +75,7 @@ def test_strangers_are_refused_everywhere(desk, vault):
     for away in ("//127.0.0.1:1/", "http://127.0.0.1:1/", "/\\127.0.0.1:1", "/\t/127.0.0.1:1"):
         sent = {**form, "language": "en", "back": away}
         answer = desk.client.post("/language", data=sent, follow_redirects=False)
-        assert answer.headers["location"] == "/"
+        assert answer.headers["location"] == f"{desk.base}/"
     assert snapshot(vault) == before
 
 
@@ -181,3 +187,27 @@ def test_no_script_of_a_note_runs_and_no_image_loads(page, vault):
         with contextlib.suppress(BlockingIOError):
             remote.accept()
             pytest.fail("the browser asked another server")
+
+
+@pytest.mark.slow
+def test_a_server_on_another_port_learns_nothing_from_the_browser(page, desk, vault):
+    heard = []
+
+    class Other(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            heard.append(str(self.headers))
+            self.send_error(404)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Other) as other:
+        threading.Thread(target=other.serve_forever, daemon=True).start()
+        elsewhere = f"http://127.0.0.1:{other.server_port}/"
+        assert page.reload().status == 200  # its address has lost the token by now
+        write_notes(vault, {"dev.md": f"[my server]({elsewhere})\n"})
+        page.goto("/note?path=dev.md")
+        page.get_by_role("link", name="my server").click()
+        page.wait_for_url(elsewhere)
+        page.goto(f"{elsewhere}notes")
+        other.shutdown()
+    (cookie,) = page.context.cookies()
+    assert len(heard) >= 2
+    assert cookie["value"] not in str(heard) and desk.base not in str(heard)

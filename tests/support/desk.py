@@ -1,6 +1,7 @@
 """A desk that a person has started, a plain HTTP client for it, and a real browser."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -11,6 +12,7 @@ from urllib.parse import urlsplit
 import httpx2
 import pytest
 
+_BASE = re.compile(r'="(/[0-9a-f]{32})(?=/)')
 _WITH_TERMINAL = (
     "import fcntl, os, sys, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); "
     "os.execv(sys.argv[1], sys.argv[1:])"
@@ -24,7 +26,7 @@ class Page(HTMLParser):
         super().__init__()
         self.response = response
         self.status = response.status_code
-        self.html = response.text
+        self.html = _BASE.sub('="', response.text)  # tests name pages from the top
         self.links = []
         self.forms = []  # each is its action and the fields that a browser would send
         self._words = []
@@ -82,7 +84,10 @@ class Desk:
         self.client = httpx2.Client(
             base_url=self.origin, follow_redirects=True, timeout=60, trust_env=False
         )
-        self.form_key = self.get(self.address).form("/language")["form_key"][0]
+        first = self.get(self.address)
+        self.form_key = first.form("/language")["form_key"][0]
+        self.base = _BASE.search(first.response.text)[1]
+        self.client.base_url = self.origin + self.base
 
     def get(self, address, /, **query):
         return Page(self.client.get(address, params=query or None))
@@ -156,6 +161,8 @@ def page(browser, desk):
     errors = []
     tab.on("pageerror", lambda error: errors.append(error))
     tab.goto(desk.address)
+    goto = tab.goto
+    tab.goto = lambda address: goto(desk.base + address if address.startswith("/") else address)
     yield tab
     context.close()
     assert not errors

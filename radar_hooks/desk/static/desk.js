@@ -179,6 +179,9 @@ for (const form of all("form[data-live]")) {
 // The token stays out of bookmarks, and a success is not reported again after a reload.
 const address = new URL(location.href);
 address.searchParams.delete("token");
+// Without the token, a page opens only below the path of this run, where this script lies too.
+const base = new URL("..", document.currentScript.src).pathname;
+if (!address.pathname.startsWith(base)) address.pathname = base + address.pathname.slice(1);
 if (document.querySelector(".message.good")) address.searchParams.delete("said");
 if (address.searchParams.size !== new URL(location.href).searchParams.size) {
   history.replaceState(null, "", address);
