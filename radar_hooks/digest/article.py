@@ -6,6 +6,7 @@ import shlex
 import sys
 from typing import TypedDict
 
+from radar_hooks.base import secrets
 from radar_hooks.base.errors import Refused
 from radar_hooks.markdown import blocks, dates, other_headers
 
@@ -16,6 +17,7 @@ _HTML_START = re.compile(
 )
 # Browsers and SingleFile leave the address in a comment, which trafilatura does not read.
 _SAVED_FROM = re.compile(r"<!--.{0,80}?(?:saved from url=\(\d+\)|url: )(https?://\S+)", re.DOTALL)
+_ADDRESS = re.compile(r"(\]\(<?[^\s<>()?]*)\?[^\s<>()]*")  # a link's, if it has a query
 _START_CHARS = 5000
 _MAX_TITLE = 200
 _MAX_TITLE_FROM_TEXT = 80
@@ -31,7 +33,7 @@ class Article(TypedDict):
 def extract(content: str, url: str = "", title: str = "", name: str = "") -> Article:
     """Read HTML, Markdown or text. `name` is the file's, and stands in for a missing title."""
     if _HTML_START.match(content[:_START_CHARS]) or name.lower().endswith((".html", ".htm")):
-        found = _from_html(content)
+        found = _from_html(content, url)
     else:
         found = _from_markdown(content)
     body = found["text"][other_headers.parse_any(found["text"]).body_start :].strip()
@@ -63,7 +65,7 @@ def _from_markdown(content: str) -> Article:
     }
 
 
-def _from_html(html: str) -> Article:
+def _from_html(html: str, url: str) -> Article:
     try:
         import trafilatura
     except ImportError as error:
@@ -71,19 +73,33 @@ def _from_html(html: str) -> Article:
             "cannot capture HTML without the extra `capture`",
             f"Install it with `{_install_command()}`, or save the page as text or Markdown.",
         ) from error
-    text = trafilatura.extract(html, output_format="markdown", include_comments=False)
     # The extensive search would take any date in the text for the day of publication.
     metadata = trafilatura.extract_metadata(html, extensive=False)
-    url = metadata.url or ""
+    url = url or metadata.url or ""
     saved_from = _SAVED_FROM.search(html[:_START_CHARS])
     if saved_from and not url:
         url = saved_from[1]
+    text = trafilatura.extract(
+        html,
+        url=url or None,  # relative addresses start from it
+        output_format="markdown",
+        include_comments=False,
+        include_links=True,
+        include_images=True,
+    )
     return {
         "title": metadata.title or "",
-        "text": text or "",
+        "text": _ADDRESS.sub(_without_secret, text or ""),
         "url": url,
         "date": metadata.date or "",
     }
+
+
+def _without_secret(address: re.Match[str]) -> str:
+    """A signed address of a picture would get the whole article refused."""
+    if any(secrets.find(address[0])):
+        return address[1]
+    return address[0]
 
 
 def _install_command() -> str:

@@ -43,3 +43,15 @@ def test_without_the_extra_only_html_is_refused(monkeypatch):
     assert sys.executable in refusal.value.fix
     assert article.extract("# Burrows\n\nThey are long.")["title"] == "Burrows"
     assert article.extract("Plain words.")["text"] == "Plain words."
+
+
+def test_links_and_pictures_keep_their_addresses_but_no_secret():
+    token = "ghp_" + "a1B2c3D4e5F6" * 3
+    more = (
+        '<p>Get the patch <a href="../fix.diff?v=2">here</a>, and apply it before winter.</p>'
+        f'<p><img src="plan.png?token={token}" alt="Plan"></p></article>'
+    )
+    page = f"<html>{BODY}".replace("</article>", more)
+    text = article.extract(page, url="https://example.org/blog/2024/a.html")["text"]
+    assert "[here](https://example.org/blog/fix.diff?v=2)" in text
+    assert "![Plan](https://example.org/blog/2024/plan.png)" in text
