@@ -10,8 +10,7 @@ from radar_hooks.mcp_server.toolset import Backend, Call, Json, Toolset, perform
 from radar_hooks.notes.add import add
 from radar_hooks.notes.append import append
 from radar_hooks.notes.correct import arguments, correct
-from radar_hooks.notes.move import move
-from radar_hooks.notes.move_notes import move_notes, with_only_note
+from radar_hooks.notes.move import move, move_notes, with_only_note
 from radar_hooks.notes.read import read
 from radar_hooks.notes.revise import revise
 from radar_hooks.notes.set_key import set_key
