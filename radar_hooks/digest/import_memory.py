@@ -5,7 +5,7 @@ The record of what was imported is in the vault, so it outlasts this machine's s
 
 import contextlib
 import posixpath
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
 
 from radar_hooks.base import local
@@ -51,7 +51,8 @@ class Imported(TypedDict):
 class _Record:
     note_key: str  # the note has it in its header, wherever it is filed
     pieces: dict[str, list[str]]  # by machine, as the file was at its last import there
-    id: str = ""  # of the last import, which tells a change from the same change made earlier
+    # By machine, that of its last import, which tells a change from the same change made earlier.
+    ids: dict[str, str] = field(default_factory=dict)
 
 
 def imported(root: str, machine: str, hosts: list[str]) -> list[Memory]:
@@ -59,9 +60,12 @@ def imported(root: str, machine: str, hosts: list[str]) -> list[Memory]:
     note_set = index.note_set(marker.reach(root))
     ours = {}
     for name in local.names(note_set.vault.path(_FOLDER)):
-        record = _stored(note_set, f"{_FOLDER}/{name}")
+        if name.startswith("."):
+            continue
+        origin_key = name.removesuffix(".json")
+        record = _stored(note_set, origin_key)
         if record and record.pieces.get(machine):
-            ours[f"{_FOLDER}/{name}"] = record.note_key
+            ours[origin_key] = record.note_key
     keys = set(ours.values())
     paths = [path for path, facts in note_set.facts.items() if keys & {*facts.get("_captured", ())}]
     found = {}
@@ -73,7 +77,7 @@ def imported(root: str, machine: str, hosts: list[str]) -> list[Memory]:
             memory = Memory(
                 host=host, origin=origin, project="", title=note.title, text="", as_of=""
             )
-            if _record_path(memory) in ours:
+            if _origin_key(memory) in ours:
                 found[origin] = memory
     return list(found.values())
 
@@ -127,7 +131,9 @@ def import_memory(
         result = Imported(path=path, changed=False)
         if path and (news or change["taken_back"]):
             # The id keeps the entry single if the record is never written.
-            entry_id = f"{record.id} {record.pieces.get(machine)} {change['text']}"
+            entry_id = (
+                f"{record.ids.get(machine, '')} {record.pieces.get(machine)} {change['text']}"
+            )
             written = append(writer, path, _entry(change["taken_back"], news), id=entry_id)
             result["changed"] = written["changed"]
             if change["retracts"]:
@@ -138,9 +144,9 @@ def import_memory(
             written = add.create(writer, values, body_of(news), _seed(machine, memory))
             result = Imported(path=written["path"], changed=written["changed"])
             result["warnings"] = _queue_contradictions(writer, written["path"], eraser, memory)
-        record.pieces[machine] = _keys(text)
-        record.id = writer.id
-        writer.put(_record_path(memory), vars(record))
+        # Each machine writes a file of its own, so that copies of a vault can be merged.
+        part = _Record(record.note_key, {machine: _keys(text)}, {machine: writer.id})
+        writer.put(f"{_FOLDER}/{_origin_key(memory)}/{local.key(machine)}.json", vars(part))
     return result
 
 
@@ -250,15 +256,21 @@ def _open_note(note_set: NoteSet, notes: list[str]) -> str:
     return ""
 
 
-def _stored(note_set: NoteSet, path: str) -> _Record | None:
-    stored = local.read_json(note_set.vault.path(path))
-    if isinstance(stored.get("note_key"), str) and isinstance(stored.get("pieces"), dict):
-        return _Record(stored["note_key"], stored["pieces"], stored.get("id", ""))
-    return None
+def _stored(note_set: NoteSet, origin_key: str) -> _Record | None:
+    folder = note_set.vault.path(f"{_FOLDER}/{origin_key}")
+    parts = [f"{folder}/{name}" for name in sorted(local.names(folder)) if name.endswith(".json")]
+    record = None
+    for path in [f"{folder}.json", *parts]:  # release 0.1 kept one file for all machines
+        part = local.read_json(path)
+        if isinstance(part.get("note_key"), str) and isinstance(part.get("pieces"), dict):
+            record = record or _Record(part["note_key"], {})
+            record.pieces.update(part["pieces"])
+            record.ids.update(part.get("ids", {}))
+    return record
 
 
 def _record(note_set: NoteSet, memory: Memory) -> _Record:
-    stored = _stored(note_set, _record_path(memory))
+    stored = _stored(note_set, _origin_key(memory))
     if stored:
         return stored
     same_text = _notes_with(note_set, _text_key(memory))
@@ -270,10 +282,6 @@ def _record(note_set: NoteSet, memory: Memory) -> _Record:
 def _notes_with(note_set: NoteSet, key: str) -> list[str]:
     facts = note_set.facts
     return sorted(path for path in facts if key in facts[path].get("_captured", ()))
-
-
-def _record_path(memory: Memory) -> str:
-    return f"{_FOLDER}/{_origin_key(memory)}.json"
 
 
 def _origin_key(memory: Memory) -> str:

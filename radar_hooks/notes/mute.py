@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from typing import TypedDict
 
+from radar_hooks.base import local
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.folding import compose, fold
 from radar_hooks.vault import lookup, marker, muted, names
@@ -77,8 +78,15 @@ def _note_or_entry(vault: Vault, given: str) -> str:
 
 
 def _change(writer: Writer, change: Callable[[set[str]], set[str]]) -> None:
+    before: set[str] = set()
+
     def rewritten(old: bytes | None) -> bytes:
-        paths = change(set(muted.parse(old or b"")))
-        return "".join(f"{path}\n" for path in sorted(paths)).encode()
+        nonlocal before
+        before = set(muted.in_force(writer.vault, old or b""))
+        return "".join(f"{path}\n" for path in sorted(change(before))).encode()
 
     writer.rewrite(muted.FILE, rewritten, keep=False)
+    for path in before - change(before):
+        writer.rewrite(muted.sign_of(path), lambda _: b"unmuted\n", keep=False)
+    for path in change(before) - before:
+        local.remove(writer.vault.path(muted.sign_of(path)))

@@ -1,15 +1,17 @@
 """What a run of the janitor found, and the page and history that it leaves in the vault."""
 
-import json
 from typing import NotRequired, TypedDict
 
 from radar_hooks.base import local
+from radar_hooks.base.fastjson import Json
 from radar_hooks.markdown import dates
 from radar_hooks.texts import janitor as texts
 from radar_hooks.vault import reports
+from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer
 
-HISTORY = ".radar/janitor.json"
+_HISTORIES = ".radar/janitor"  # one for each machine, so that copies of a vault can be merged
+_FIRST_HISTORY = ".radar/janitor.json"  # release 0.1 kept one for all
 _MAX_ROWS = 50
 _HISTORY_DAYS = 365
 
@@ -56,29 +58,44 @@ def empty() -> JanitorReport:
 
 def publish(writer: Writer, report: JanitorReport) -> str:
     """Write the history and the page, and return the page's path."""
-    repairs = _remember(writer, report)
+    _remember(writer, report)
+    repairs = _latest_repairs(writer.vault)
     lines = _page(writer.language, report, repairs)
     return reports.publish(writer, "janitor.md", "Janitor", lines)["path"]
 
 
-def _remember(writer: Writer, report: JanitorReport) -> list[str]:
-    """Record the repairs and the inbox's size, if they are news. Return the latest repairs."""
+def inbox_sizes(vault: Vault) -> dict[str, int]:
+    """Return the inbox's size on each day that it changed, the oldest first."""
+    sizes: dict[str, int] = {}
+    for history in _histories(vault):
+        sizes.update(history.get("inbox", {}))
+    return dict(sorted(sizes.items()))
+
+
+def _latest_repairs(vault: Vault) -> list[str]:
+    repairs = [row for history in _histories(vault) for row in history.get("repairs", [])]
+    return sorted(repairs, key=lambda row: row.partition(" ")[0], reverse=True)[:_MAX_ROWS]
+
+
+def _histories(vault: Vault) -> list[Json]:
+    names = [name for name in local.names(vault.path(_HISTORIES)) if name.endswith(".json")]
+    paths = [_FIRST_HISTORY, *(f"{_HISTORIES}/{name}" for name in sorted(names))]
+    return [local.read_json(vault.path(path)) for path in paths]
+
+
+def _remember(writer: Writer, report: JanitorReport) -> None:
+    """Record the repairs and the inbox's size, if they are news."""
     today = dates.stamp(writer.now)[:10]
-    repairs: list[str] = []
-
-    def change(old: bytes | None) -> bytes:
-        nonlocal repairs
-        history = local.read_json(writer.vault.path(HISTORY))
-        new_repairs = [f"{today} {path}" for path in report["repaired"] + report["temp_files"]]
-        repairs = (new_repairs + history.get("repairs", []))[:_MAX_ROWS]
-        sizes = history.get("inbox", {})
-        if not sizes or list(sizes.values())[-1] != report["inbox"]:
-            sizes[today] = report["inbox"]
-            sizes = dict(list(sizes.items())[-_HISTORY_DAYS:])
-        return json.dumps({**history, "repairs": repairs, "inbox": sizes}, indent=1).encode()
-
-    writer.rewrite(HISTORY, change, keep=False)
-    return repairs
+    path = f"{_HISTORIES}/{writer.actor.machine.lower()}.json"
+    history = local.read_json(writer.vault.path(path))
+    new_repairs = [f"{today} {path}" for path in report["repaired"] + report["temp_files"]]
+    repairs = (new_repairs + history.get("repairs", []))[:_MAX_ROWS]
+    sizes = history.get("inbox", {})
+    if list(inbox_sizes(writer.vault).values())[-1:] != [report["inbox"]]:
+        sizes[today] = report["inbox"]
+    elif not new_repairs:
+        return
+    writer.put(path, {"repairs": repairs, "inbox": dict(sorted(sizes.items())[-_HISTORY_DAYS:])})
 
 
 def _page(language: str, report: JanitorReport, repairs: list[str]) -> list[str]:

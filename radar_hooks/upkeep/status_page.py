@@ -5,7 +5,7 @@ from importlib import resources
 
 import jinja2
 
-from radar_hooks.base import local, outcomes
+from radar_hooks.base import outcomes
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
 from radar_hooks.board import overview
@@ -29,7 +29,7 @@ def render(root: str, machine: str, hooks: Json) -> str:
     note_set = index.note_set(vault)
     resumed = resume.all_points(vault, {}, now)
     unreadable = [f"Could not read {what}" for what in resumed["unreadable"]]
-    inbox_sizes = local.read_json(vault.path(janitor_report.HISTORY)).get("inbox", {})
+    inbox_sizes = janitor_report.inbox_sizes(vault)
     today = dates.stamp(now)[:10]
     inbox_sizes[today] = sum(inbox.holds(vault, path) for path in note_set.signatures)
     inbox_bars = [_bar(day, [size]) for day, size in inbox_sizes.items()]

@@ -10,7 +10,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.vault.marker import Vault
 
-FILE = ".radar/muted.txt"  # one path to a line, which git can merge
+FILE = ".radar/muted.txt"  # one path to a line
+# A merge keeps the lines of both sides, so it can bring one back. A sign here overrules it.
+_UNMUTED = ".radar/unmuted"
 
 
 def parse(data: bytes) -> list[str]:
@@ -24,9 +26,18 @@ def parse(data: bytes) -> list[str]:
     return sorted({line.strip() for line in lines if line.strip()})
 
 
+def sign_of(path: str) -> str:
+    return f"{_UNMUTED}/{local.key(path)}"
+
+
+def in_force(vault: Vault, data: bytes) -> list[str]:
+    signs = {f"{_UNMUTED}/{name}" for name in local.names(vault.path(_UNMUTED))}
+    return [path for path in parse(data) if not signs or sign_of(path) not in signs]
+
+
 def listed(vault: Vault) -> list[str]:
     try:
-        return parse(local.read_bytes(vault.path(FILE)))
+        return in_force(vault, local.read_bytes(vault.path(FILE)))
     except (FileNotFoundError, NotADirectoryError):
         return []
     except ValueError as error:

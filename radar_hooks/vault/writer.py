@@ -10,7 +10,7 @@ from radar_hooks.base.actor import Actor, Signature
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import NotWritten, Refused
 from radar_hooks.markdown import dates, header, marks, notices
-from radar_hooks.vault import shown, splice, write
+from radar_hooks.vault import git_rules, shown, splice, write
 from radar_hooks.vault.marker import Vault
 
 MAX_TEXT_BYTES = 1_000_000
@@ -79,7 +79,9 @@ class Writer:
                 shown.check(path, old, self.expected[path])
             return change(old)
 
-        return self.note_receipt(write.rewrite(self.vault, path, unless_abandoned, keep))
+        written = self.note_receipt(write.rewrite(self.vault, path, unless_abandoned, keep))
+        git_rules.provide(self.vault, path)
+        return written
 
     def edit(self, path: str, edit: splice.Edit) -> Written:
         return self.rewrite(path, lambda old: splice.apply(path, old, edit))
