@@ -4,6 +4,7 @@ The record of what was imported is in the vault, so it outlasts this machine's s
 """
 
 import contextlib
+import os
 import posixpath
 from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
@@ -60,8 +61,6 @@ def imported(root: str, machine: str, hosts: list[str]) -> list[Memory]:
     note_set = index.note_set(marker.reach(root))
     ours = {}
     for name in local.names(note_set.vault.path(_FOLDER)):
-        if name.startswith("."):
-            continue
         origin_key = name.removesuffix(".json")
         record = _stored(note_set, origin_key)
         if record and record.pieces.get(machine):
@@ -131,9 +130,8 @@ def import_memory(
         result = Imported(path=path, changed=False)
         if path and (news or change["taken_back"]):
             # The id keeps the entry single if the record is never written.
-            entry_id = (
-                f"{record.ids.get(machine, '')} {record.pieces.get(machine)} {change['text']}"
-            )
+            last_id = record.ids.get(machine, "")
+            entry_id = f"{last_id} {record.pieces.get(machine)} {change['text']}"
             written = append(writer, path, _entry(change["taken_back"], news), id=entry_id)
             result["changed"] = written["changed"]
             if change["retracts"]:
@@ -258,7 +256,8 @@ def _open_note(note_set: NoteSet, notes: list[str]) -> str:
 
 def _stored(note_set: NoteSet, origin_key: str) -> _Record | None:
     folder = note_set.vault.path(f"{_FOLDER}/{origin_key}")
-    parts = [f"{folder}/{name}" for name in sorted(local.names(folder)) if name.endswith(".json")]
+    found = local.names(folder) if os.path.isdir(folder) else []
+    parts = [f"{folder}/{name}" for name in found if name.endswith(".json")]
     record = None
     for path in [f"{folder}.json", *parts]:  # release 0.1 kept one file for all machines
         part = local.read_json(path)
