@@ -177,6 +177,14 @@ def test_a_deleted_file_is_a_retraction_and_a_renamed_one_or_a_removed_folder_is
     ]
 
 
+def test_a_file_of_kilo_that_is_back_to_its_headings_is_a_retraction(shop, home):
+    file = ".local/share/kilo/memory/shop-1/project.md"
+    for text, count in (("## Facts\n", 0), ("## Facts\n- Port 81\n", 1), ("## Facts\n", 1)):
+        write_notes(home, {file: text})
+        assert len(shop.remember()) == count
+    assert shop.is_flagged("kilo-s")
+
+
 def test_a_new_order_retracts_nothing(shop):
     shop.remember(rules="## A\n- one\n- two\n## B\n- three")
     assert shop.remember(rules="## B\n- three\n\n## A\n- two\n- one") == []

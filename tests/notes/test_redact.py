@@ -193,3 +193,27 @@ def test_a_deleted_notes_text_leaves_the_vault_with_the_next_refresh(world):
     assert not any(name.startswith("vault/") for name in world.holders())
     (announced,) = snapshot(world.root / ".radar/writes").values()
     assert kept.encode() in announced and b"brlaser" in announced
+
+
+@pytest.mark.slow
+def test_after_a_day_of_use_no_home_folder_holds_it(machine, second_machine, vault, tmp_path):
+    machines = (machine, second_machine)
+    write_notes(vault, {"shop.md": PAGE})
+    for one in machines:
+        one.briefing(session_id="one")
+    machine.run("board", "add", "Renew", "--finding", SECRET, "--done-when", "y", "--for", "beta")
+    for one in machines:
+        path = one.add(f"Login on {one.env['RADAR_MACHINE']}", f"The shop's login is {SECRET}.")
+        for command in ("index", "resume", "sync", "janitor", "inbox"):
+            one.run(command, code=None)
+        assert SECRET in one.ask("what is the shop's login?", session_id="one")
+        one.briefing()
+        one.settle()
+        (vault / path).unlink()
+    (vault / "shop.md").unlink()
+
+    machine.as_person("redact", "board", stdin=SECRET)
+    second_machine.run("index")
+    for one in machines:
+        one.settle()
+    assert [name for name, data in snapshot(tmp_path).items() if b"opensesam" in data] == []

@@ -14,14 +14,5 @@ def files(folder: Path) -> Iterator[MemoryFile]:
     for project in children(Path(places.data_folder(folder.name), "memory")):
         name = project.name.rpartition("-")[0]
         for path in children(project):
-            if path.name in _NAMES and not _is_template(path):
+            if path.name in _NAMES:
                 yield MemoryFile(path, name, title=f"Kilo's memory of {name}: {path.stem}")
-
-
-def _is_template(path: Path) -> bool:
-    """Kilo starts each file with its headings alone."""
-    try:
-        lines = path.read_bytes().splitlines()
-    except OSError:
-        return False  # the import names the cause
-    return all(line.startswith(b"#") for line in lines if line.strip())
