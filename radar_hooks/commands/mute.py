@@ -19,7 +19,8 @@ def command(note: str | None, undo: bool) -> None:
     if note is None:
         if undo:
             raise click.UsageError("Name the note to unmute.")
-        listed = Session().look(mute.muted_notes)
+        session = Session()
+        listed = session.look(mute.muted_notes, session.actor.is_person)
         output.report(listed, listed["muted"] or ["No note is muted."])
     elif undo:
         report(Session().perform(mute.unmute, note=note))

@@ -7,7 +7,7 @@ from typing import TypedDict
 from radar_hooks.base import local
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.folding import compose, fold
-from radar_hooks.vault import lookup, marker, muted, names
+from radar_hooks.vault import ignoring, lookup, marker, muted, names
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.operation import State, operation
 from radar_hooks.vault.writer import Writer
@@ -25,8 +25,15 @@ class MutedNotes(TypedDict):
     muted: list[str]
 
 
-def muted_notes(root: str) -> MutedNotes:
-    return {"muted": muted.listed(marker.reach(root))}
+def muted_notes(root: str, by_person: bool = False) -> MutedNotes:
+    return {"muted": _known_to_caller(marker.reach(root, by_person))}
+
+
+def _known_to_caller(vault: Vault) -> list[str]:
+    if vault.by_person:
+        return muted.listed(vault)
+    is_ignored = ignoring.rule(vault)
+    return [path for path in muted.listed(vault) if not is_ignored(path)]
 
 
 def worth_muting(root: str, paths: list[str]) -> list[str]:
@@ -71,7 +78,7 @@ def _note_or_entry(vault: Vault, given: str) -> str:
         return compose(lookup.resolve(vault, given))
     except Refused:
         ending = "/" + fold(names.with_suffix(given))
-        entries = [path for path in muted.listed(vault) if f"/{fold(path)}".endswith(ending)]
+        entries = [path for path in _known_to_caller(vault) if f"/{fold(path)}".endswith(ending)]
         if len(entries) != 1:
             raise
         return entries[0]

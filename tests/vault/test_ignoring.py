@@ -10,6 +10,7 @@ from support.machine import snapshot, write_notes
 
 from radar_hooks.base.actor import Actor
 from radar_hooks.base.errors import Refused
+from radar_hooks.notes.mute import muted_notes
 from radar_hooks.notes.read import read
 from radar_hooks.notes.versions import list_versions
 from radar_hooks.operations import registry, routing, sending
@@ -98,6 +99,14 @@ def test_an_ignored_note_is_never_a_candidate_and_hides_no_other(root, vault):
     assert "private/" not in str(refusal.value)
     ignore(vault, "/*.md")
     assert read(root, "drucker")["path"] == OPEN
+
+
+def test_an_agent_neither_sees_nor_unmutes_an_ignored_note(root):
+    send(Target(root), PERSON, "mute", {"note": DIARY})
+    assert muted_notes(root) == {"muted": []}
+    with pytest.raises(Refused):
+        send(Target(root), AGENT, "unmute", {"note": "diary"})
+    assert muted_notes(root, by_person=True) == {"muted": [DIARY]}
 
 
 def test_lines_of_an_ignored_note_cannot_be_cited(root):
