@@ -75,6 +75,6 @@ def _trial(vault: Vault, asked: str, setting: str, model: str) -> Trial:
 
 def mutes(root: str, shown: list[str]) -> Mutes:
     return {
-        "muted": mute.muted_notes(root)["muted"],
+        "muted": mute.muted_notes(root, by_person=True)["muted"],
         "worth_muting": mute.worth_muting(root, shown),
     }
