@@ -199,12 +199,14 @@ def test_a_value_that_goes_back_and_forth_arrives_each_time(shop):
 def test_a_record_of_the_first_release_still_counts(shop):
     text = "## Safe\n- a1\n- b\n## Never\n- b"
     shop.remember(rules=text)
-    (file,) = shop.root.glob(".radar/imported/*")
+    (folder,) = shop.root.glob(".radar/imported/*")
+    shutil.rmtree(folder)
+    file = folder.with_suffix(".json")
     keys = [memory_text.key_of(words) for words in ("1 - a1", "1 - b", "2 - b")]
     old = json.dumps({"note_key": file.stem, "pieces": {"alpha": keys}})
     file.write_text(old)
     assert shop.remember() == []
-    file.write_text(old)
+    shutil.rmtree(folder, ignore_errors=True)
     (item,) = shop.remember(rules=text.replace("- a1\n", ""))
     assert (item["text"], item["taken_back"]) == ("", ["Taken back: - a1"])
 

@@ -152,6 +152,7 @@ def tangled_vault(folder):
             "inbox/a.md": "[1](n.md) [2](../x/y/n.md) [[b]]\n",
             "inbox/b.md": "b\n",
             "inbox/n.md": "n\n",
+            "map.canvas": '{"nodes": [{"file": "inbox/a.md"}, {"text": "[[b]]"}]}',
             "x/y/n.md": "n\n",
         },
     )
@@ -196,6 +197,8 @@ def test_a_batch_that_is_killed_at_any_step_can_be_run_again(tmp_path):
         was_killed = killed_at(step, folder)
         file(folder, MOVES)
         assert notes_in(folder) == expected, step
+        canvas = (folder / "map.canvas").read_text()
+        assert canvas == '{"nodes": [{"file": "x/y/a.md"}, {"text": "[[c]]"}]}', step
         vault = marker.reach(str(folder))
         set_by = setters.Records(vault).for_note(names.read_note(vault, "x/y/a.md"))
         assert set_by["next_action"].by == "claude", step
@@ -243,19 +246,23 @@ def test_every_link_leads_where_it_did(tmp_path, seed):
     assert notes_in(vault) == done
 
 
-def test_another_batch_finishes_the_links_of_an_interrupted_one(tmp_path, monkeypatch):
-    notes = {f"inbox/{name}.md": "x\n" for name in "abc"}
-    vault = new_vault(tmp_path, {**notes, "l.md": "[[inbox/a]] [[inbox/b]] [[inbox/c]]\n"})
+def cut_off_after_one(vault, notes, monkeypatch):
     real_move = write.move
 
     def only_the_first(vault, source, target):
-        if source != "inbox/a.md":
+        if source != notes[0]:
             raise KeyboardInterrupt
         return real_move(vault, source, target)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(write, "move", only_the_first)
-        file(vault, {"inbox/a.md": "x", "inbox/b.md": "x"})
+        file(vault, dict.fromkeys(notes, "x"))
+
+
+def test_another_batch_finishes_the_links_of_an_interrupted_one(tmp_path, monkeypatch):
+    notes = {f"inbox/{name}.md": "x\n" for name in "abc"}
+    vault = new_vault(tmp_path, {**notes, "l.md": "[[inbox/a]] [[inbox/b]] [[inbox/c]]\n"})
+    cut_off_after_one(vault, ["inbox/a.md", "inbox/b.md"], monkeypatch)
     file(vault, {"inbox/c.md": "y"})
     assert (vault / "l.md").read_text() == "[[x/a]] [[inbox/b]] [[y/c]]\n"
     assert not (vault / ".radar/moving.json").exists()
@@ -362,16 +369,7 @@ def test_without_the_option_canvases_and_attachments_are_named(tmp_path):
 
 def test_an_interrupted_move_is_told_until_the_janitor_has_finished_it(machine, vault, monkeypatch):
     write_notes(vault, {"in/a.md": "a\n", "in/b.md": "b\n", "l.md": "[[in/a]] [[in/b]]\n"})
-    real_move = write.move
-
-    def only_the_first(vault, source, target):
-        if source != "in/a.md":
-            raise KeyboardInterrupt
-        return real_move(vault, source, target)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(write, "move", only_the_first)
-        file(vault, {"in/a.md": "x", "in/b.md": "x"})
+    cut_off_after_one(vault, ["in/a.md", "in/b.md"], monkeypatch)
     reached = marker.reach(str(vault))
     (alarm,) = alarms.raised(reached)
     checks = check_writes(str(vault), {"service": ""})
