@@ -14,7 +14,7 @@ from radar_hooks.board import roles
 from radar_hooks.board.card import Card
 from radar_hooks.board.parse import Board
 from radar_hooks.markdown import dates, merge_marks
-from radar_hooks.vault import marker, placeholders
+from radar_hooks.vault import marker, placeholders, reading
 from radar_hooks.vault.marker import Vault
 
 _HOUR = 3600
@@ -85,7 +85,7 @@ def load(vault: Vault, path: str = "", live: bool = False) -> Board:
 def read(vault: Vault, path: str = "") -> str:
     path = path or path_of(vault)
     try:
-        return decode(inputs.read_bytes(vault.path(path))).text
+        return decode(inputs.read_bytes(reading.find(vault, path))).text
     except FileNotFoundError:
         refuse_if_evicted(vault, path)
         return ""

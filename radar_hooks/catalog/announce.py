@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import stat
 import zlib
 from typing import NamedTuple
 
@@ -17,14 +16,13 @@ from radar_hooks.markdown import drawings
 from radar_hooks.markdown.note import Note
 from radar_hooks.search import documents, indexer, recent_writes, sections
 from radar_hooks.search.recent_writes import Write
-from radar_hooks.vault import excluded, listing, sharing
+from radar_hooks.vault import access, excluded, listing, sharing
 from radar_hooks.vault.listing import FileSignature
 from radar_hooks.vault.marker import Vault
 
 _MAX_ANALYSED_BYTES = 300_000  # analysing a larger note twice would slow the write down
 _MAX_SECTIONS_BYTES = 60_000  # of one note
 _LOCK_SECONDS = 2
-_READABLE = stat.S_IRGRP | stat.S_IROTH
 
 
 class _Entry(NamedTuple):
@@ -91,8 +89,7 @@ def _announce(vault: Vault, paths: list[str], request_id: str) -> None:
         local.remove(temp)
         try:
             sharing.create(temp, b"")
-            readers = os.stat(temp).st_mode & _READABLE
-            entries = _new_entries(vault, notes[: recent_writes.MAX_WRITES], request_id, readers)
+            entries = _new_entries(vault, notes[: recent_writes.MAX_WRITES], request_id, temp)
             if not entries:
                 return
             entries += [old for old in _earlier(vault, file) if old.write.path not in notes]
@@ -112,15 +109,14 @@ def _is_announced(vault: Vault, path: str) -> bool:
     return not any(map(is_ignored, [*listing.folders_above(path), path]))
 
 
-def _new_entries(vault: Vault, paths: list[str], request_id: str, readers: int) -> list[_Entry]:
-    """`readers` are the permissions by which others may read the list."""
+def _new_entries(vault: Vault, paths: list[str], request_id: str, list_file: str) -> list[_Entry]:
     found = listing.look(vault, paths)
     entries = []
     for path, signature in found.notes.items():
         data = local.read_bytes(vault.path(path))
         note = Note(path, data)
-        is_private = os.stat(vault.path(path)).st_mode & readers != readers
-        if note.generated or is_private:
+        readers = access.for_copy(vault, vault.path(path))
+        if note.generated or not readers or access.is_wider(list_file, readers):
             continue
         prepared = ""
         if len(data) <= _MAX_ANALYSED_BYTES and not drawings.is_drawing(path, note.lines):

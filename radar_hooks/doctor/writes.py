@@ -72,7 +72,7 @@ def _locks(vault: Vault) -> Check:
     if not stuck:
         return Check("locks", True, "none is stuck")
     count = text.count(len(stuck), "stuck lock")
-    detail = f"{count}, such as {stuck[0]}; the next write there has to wait"
+    detail = f"{count}, such as {next(iter(stuck))}; the next write there has to wait"
     return Check("locks", False, detail, "Run `radar-hooks unlock`.")
 
 

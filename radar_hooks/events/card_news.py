@@ -11,6 +11,7 @@ import os
 import time
 
 from radar_hooks.base import local, spawn
+from radar_hooks.vault import away
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ def blank(vault: Vault) -> CardRecord:
 
 def version_of(vault: Vault, path: str) -> str:
     try:
-        status = os.stat(vault.path(path))
+        _, status = away.status(vault.root, path)
     except FileNotFoundError:
         return NO_BOARD
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

@@ -6,7 +6,7 @@ import time
 
 from radar_hooks.base import local, receipts, text
 from radar_hooks.guard import snapshots
-from radar_hooks.vault import marker
+from radar_hooks.vault import away, marker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def _save_if_text_was_lost(
 
 def _content(vault: marker.Vault, note: str) -> bytes | None:
     try:
-        return local.read_bytes(vault.path(note))
+        return local.read_bytes(away.place(vault.root, note))
     except FileNotFoundError:
         return None
 

@@ -30,7 +30,7 @@ class _Dumper(yaml.SafeDumper):
 
 def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
     if isinstance(text, Bare) or _DATE.fullmatch(text):
-        tag = dumper.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
+        tag = dumper.resolve(yaml.ScalarNode, text, (True, False))
         return yaml.ScalarNode(tag, str(text))
     return yaml.ScalarNode(dumper.DEFAULT_SCALAR_TAG, text, style=_quote_for(text))
 

@@ -190,8 +190,8 @@ def _settle(vault: Vault, file: str, eraser: Eraser) -> None:
     folder, name = posixpath.split(file)
     if write.TEMP_NAME.fullmatch(name) and _holds(vault, file, eraser):
         write.clear_leftover(vault, file)
-    elif folder == recent.FOLDER and _holds(vault, file, eraser):
-        record = recent.load(vault, name.partition(".")[0])
+    elif folder.startswith(recent.FOLDER) and _holds(vault, file, eraser):
+        record = recent.load(vault, name.partition(".")[0], folder)
         if record:
             _close_recent_writes(vault, record.path)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from radar_hooks.base import local, text
 from radar_hooks.markdown import marks
 from radar_hooks.search import flags, snippets, unseen
@@ -11,6 +9,7 @@ from radar_hooks.search.query import Query
 from radar_hooks.search.signals import Candidate
 from radar_hooks.search.spelling import normalize
 from radar_hooks.texts.flags import CORRECTION
+from radar_hooks.vault import away
 from radar_hooks.vault.marker import Vault
 
 TYPE_CHECKING = False
@@ -79,9 +78,8 @@ def _line_now(
     """Find the snippet in its file, which may have changed since it was indexed. 0 is nowhere."""
     shown = candidate.shown
     indexed_size, indexed_time = shown["file"]
-    path = vault.path(candidate.path)
     try:
-        stat = os.stat(path)
+        path, stat = away.status(vault.root, candidate.path)
         if stat.st_size == indexed_size and stat.st_mtime_ns == indexed_time:
             return number
         if stat.st_size > 2 * indexed_size + _MAX_GROWTH:

@@ -10,7 +10,7 @@ from typing import Any
 from radar_hooks.base import git, local
 from radar_hooks.base.errors import RadarError
 from radar_hooks.sources import fingerprints, parse
-from radar_hooks.vault import listing, names
+from radar_hooks.vault import away, listing, names
 from radar_hooks.vault.note_set import NoteSet
 
 # What can have happened to a source. Each completes a sentence that begins with its name.
@@ -82,7 +82,9 @@ class Comparison:
             return
         path = found or names.confined(vault, names.with_suffix(target.lstrip("/")))
         link.target = path
-        signature = self._notes.signatures.get(path) or listing.signature(os.stat(vault.path(path)))
+        signature = self._notes.signatures.get(path) or listing.signature(
+            away.status(vault.root, path)[1]
+        )
 
         def measure() -> list[Any]:
             note = names.read_note(vault, path)

@@ -20,6 +20,7 @@ from radar_hooks.upkeep.note_checks import Findings
 from radar_hooks.vault import (
     conflict_copies,
     conflict_names,
+    kept_copies,
     links,
     listing,
     marker,
@@ -51,6 +52,7 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
         if report["repaired"]:
             files = listing.scan(vault)
             notes, _ = _check_notes(vault, files)
+        kept_copies.protect(vault, kept_copies.with_copies(vault, files.notes))
     report["temp_files"] = _clear_temp_files(vault, files, dry_run)
     _add_skipped(vault, files, report)
     _add_findings(vault, files, notes, report)

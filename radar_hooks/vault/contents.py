@@ -5,7 +5,7 @@ import os
 import posixpath
 from collections.abc import Iterator, Mapping
 
-from radar_hooks.vault import pool
+from radar_hooks.vault import pool, reading
 from radar_hooks.vault.marker import Vault
 
 Content = bytes | OSError
@@ -27,7 +27,18 @@ def read(vault: Vault, sizes: Mapping[str, int]) -> Iterator[tuple[str, Content]
     for group, contents in pool.each(
         lambda paths: _read_group(vault, paths, sizes), _groups(sizes)
     ):
-        yield from zip(group, contents, strict=True)
+        for path, content in zip(group, contents, strict=True):
+            if isinstance(content, FileNotFoundError):
+                yield path, _read_again(vault, path)
+            else:
+                yield path, content
+
+
+def _read_again(vault: Vault, path: str) -> Content:
+    try:
+        return reading.read(vault, path)
+    except OSError as error:
+        return error
 
 
 def _groups(sizes: Mapping[str, int]) -> Iterator[list[str]]:

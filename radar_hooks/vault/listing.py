@@ -10,7 +10,7 @@ from stat import S_ISREG
 from radar_hooks.base import local
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import Unreachable, cause
-from radar_hooks.vault import conflict_names, ignoring, marker, placeholders, pool
+from radar_hooks.vault import away, conflict_names, ignoring, marker, placeholders, pool, reading
 from radar_hooks.vault.conflict_names import is_conflict_copy as is_conflict_copy
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.placeholders import is_evicted as is_evicted
@@ -141,6 +141,7 @@ def _examine(
                 listing.ignored += filter(ignored, [_with_slash(path, entry)])
             if entry.name.startswith("."):
                 listing.hidden.append(path)
+                _admit_set_aside(vault, listing, batch.folder, entry.name)
                 _note_placeholder(vault, listing, batch.folder, entry, ignored)
             elif _is_link(entry):
                 if not ignored(path) and (is_note(path) or entry.is_dir()):
@@ -174,6 +175,12 @@ def _admit_folder(listing: Listing, path: str, entry: os.DirEntry[str]) -> list[
     if is_conflict_copy(path):
         listing.copied_folders.append(path + "/")
     return [path + "/"]
+
+
+def _admit_set_aside(vault: Vault, listing: Listing, folder: str, name: str) -> None:
+    path = reading.note_of(vault, folder, name)
+    if path:
+        listing.extend(look(vault, [path]))
 
 
 def _note_placeholder(
@@ -212,15 +219,18 @@ def look(vault: Vault, paths: list[str]) -> Listing:
     notes = [path for path in paths if is_note(path) and not ignored(path)]
     visible = [path for path in notes if "/." not in f"/{path}"]
     listing = Listing()
-    for _, part in pool.each(lambda path: _look_at(vault, path), visible):
+    for _, part in pool.each(lambda path: _look_at(vault, path, vault.path(path)), visible):
         listing.extend(part)
+    missed = [path for path in visible if path not in listing.notes]
+    for path in reading.returned(vault, missed):
+        listing.extend(_look_at(vault, path, away.place(vault.root, path)))
     return listing
 
 
-def _look_at(vault: Vault, path: str) -> Listing:
+def _look_at(vault: Vault, path: str, file: str) -> Listing:
     listing = Listing()
     try:
-        _admit(listing, path, os.lstat(vault.path(path)))
+        _admit(listing, path, os.lstat(file))
     except (FileNotFoundError, NotADirectoryError):
         if is_evicted(vault.path(path)):
             listing.add_evicted(path)

@@ -1,20 +1,17 @@
-"""One lock per file, on the shared drive: filelock's soft lock, with our own takeover.
+"""One lock per file, on the shared drive.
 
-A holder touches its marker every second. A waiter that sees the same marker for `STALE` seconds
-on its own monotonic clock removes it, so no two clocks are ever compared. Of several such waiters
-only the one that makes the tombstone folder may do that.
+A lock is a folder, since every server makes a folder only once and no client keeps one open. Its
+holder makes a token folder inside and renames that every second. A waiter that sees the same token
+for `STALE` seconds on its own monotonic clock removes it, so no two clocks are ever compared.
 """
 
 import contextlib
 import os
 import random
+import sys
 import threading
 import time
-import zlib
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-
-import filelock
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten
@@ -27,8 +24,12 @@ HEARTBEAT = 1.0
 STALE = 6.0
 WAIT = 40.0
 _PAUSE_RANGE = (0.005, 0.08)  # seconds between two tries
-# Threads of one process write the same marker, so they take turns before they get to it.
-_turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+_REFUSALS = 5  # Windows and SMB refuse the name of a folder that is still being removed
+StillLocked = Callable[[], bool]
+
+
+class Busy(NotWritten):
+    pass
 
 
 def file_key(path: str) -> str:
@@ -36,110 +37,171 @@ def file_key(path: str) -> str:
     return local.key(fold(path))
 
 
-def hold(vault: Vault, path: str) -> contextlib.AbstractContextManager[Callable[[], bool]]:
+def hold(
+    vault: Vault, path: str, wait: bool = True
+) -> contextlib.AbstractContextManager[StillLocked]:
     """Hold a file's lock. The context's value is a function that says whether it is still ours."""
-    sharing.make_folder(vault, FOLDER)
-    return _hold(vault.path(f"{FOLDER}/{file_key(path)}.lock"), path)
+    return _hold(vault, file_key(path), path, wait)
 
 
-def hold_key(vault: Vault, key: str) -> contextlib.AbstractContextManager[Callable[[], bool]]:
-    sharing.make_folder(vault, FOLDER)
-    return _hold(vault.path(f"{FOLDER}/{key}.lock"), key)
+def hold_key(vault: Vault, key: str) -> contextlib.AbstractContextManager[StillLocked]:
+    return _hold(vault, key, key, wait=True)
 
 
 @contextlib.contextmanager
-def _hold(marker: str, path: str) -> Iterator[Callable[[], bool]]:
-    with _turns[marker]:
-        lock = filelock.SoftFileLock(marker)
-        _acquire(lock, marker, path)
-        released = threading.Event()
-        heart = threading.Thread(target=_beat, args=(marker, released), daemon=True)
-        heart.start()
-        try:
-            yield lambda: lock.is_lock_held_by_us
-        finally:
-            released.set()
-            heart.join()
-            # The write stands, and a marker that is left behind is taken over.
-            with contextlib.suppress(OSError):
-                lock.release()
-
-
-def _acquire(lock: filelock.SoftFileLock, marker: str, path: str) -> None:
-    give_up = time.monotonic() + WAIT
-    seen = ""
-    since = 0.0
-    while time.monotonic() < give_up:
-        with contextlib.suppress(filelock.Timeout, FileNotFoundError):
-            lock.acquire(blocking=False)
-            return
-        identity = _identity(marker)
-        rounds = int((time.monotonic() - since) / STALE)
-        if identity != seen:
-            seen = identity
-            since = time.monotonic()
-        elif seen and rounds:
-            _take_over(marker, seen, rounds)
-            give_up = max(give_up, since + 3 * STALE)
-        time.sleep(random.uniform(*_PAUSE_RANGE))
-    raise NotWritten(
-        f"cannot write {path}: other writers kept it locked for {WAIT:.0f} s", "Try again."
-    )
-
-
-def _beat(marker: str, released: threading.Event) -> None:
-    while not released.wait(HEARTBEAT):
-        with contextlib.suppress(OSError):
-            os.utime(marker)
-
-
-def _identity(marker: str) -> str:
-    """Opening the file, unlike asking for its status, gets past a client's attribute cache."""
+def _hold(vault: Vault, key: str, path: str, wait: bool) -> Iterator[StillLocked]:
+    sharing.make_folder(vault, FOLDER)
+    claim = _Claim(vault.path(f"{FOLDER}/{key}.lock"))
+    if not (claim.wait() if wait else claim.take()):
+        raise Busy(
+            f"cannot write {path}: other writers kept it locked for {WAIT:.0f} s", "Try again."
+        )
+    released = threading.Event()
+    heart = threading.Thread(target=claim.beat, args=(released,), daemon=True)
+    heart.start()
     try:
-        with open(marker, "rb") as file:
-            return f"{zlib.crc32(file.read()):x}-{os.fstat(file.fileno()).st_mtime_ns:x}"
-    except PermissionError:  # another account's marker
-        with contextlib.suppress(OSError):
-            return f"{os.stat(marker).st_mtime_ns:x}"
-    except OSError:
-        pass
-    return ""
-
-
-def _take_over(marker: str, identity: str, rounds: int) -> None:
-    """A breaker may die too. Each further round of waiting opens one more tombstone name."""
-    tombstones = [f"{marker}.{identity}.{number}" for number in range(rounds)]
-    try:
-        os.mkdir(tombstones[-1])
-    except FileExistsError:
-        return
-    try:
-        if _identity(marker) == identity:
-            local.remove(marker)
+        yield claim.is_ours
     finally:
-        for tombstone in tombstones:
-            with contextlib.suppress(OSError):
-                os.rmdir(tombstone)
+        released.set()
+        heart.join()
+        claim.release()
 
 
-def stuck(vault: Vault, watch: float = 3 * HEARTBEAT) -> list[str]:
-    """Return the markers whose holder shows no sign of life."""
-    markers = [
-        vault.path(f"{FOLDER}/{name}")
-        for name in local.names(vault.path(FOLDER))
-        if name.endswith(".lock")
-    ]
-    before = {marker: _identity(marker) for marker in markers}
-    if markers:
-        time.sleep(watch)
-    return [marker for marker in markers if before[marker] and _identity(marker) == before[marker]]
+class _Claim:
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._name = f"{_processes_key()}-{os.getpid()}-{os.urandom(4).hex()}"
+        self._renaming = threading.Lock()  # a listing could miss the token meanwhile
+
+    def take(self) -> bool:
+        try:
+            os.mkdir(self._folder)
+        except FileExistsError:
+            return False
+        try:
+            sharing.share(self._folder)
+            os.mkdir(os.path.join(self._folder, f"{self._name}.0"))
+            # Had we frozen between the two steps, the folder could be another holder's by now.
+            if len(_tokens(self._folder)) == 1:
+                return True
+        except FileNotFoundError:
+            return False
+        except OSError:
+            self.release()
+            _clear(self._folder, [])
+            raise
+        self.release()
+        return False
+
+    def wait(self) -> bool:
+        give_up = time.monotonic() + WAIT
+        seen = None
+        since = 0.0
+        refusals = 0
+        while time.monotonic() < give_up:
+            try:
+                if self.take():
+                    return True
+                tokens = _tokens(self._folder)
+                refusals = 0
+            except (PermissionError, FileNotFoundError):
+                refusals += 1
+                if refusals == _REFUSALS:
+                    raise
+                tokens = []
+            if tokens != seen:
+                seen = tokens
+                since = time.monotonic()
+            if time.monotonic() - since >= STALE or any(map(_has_ended, tokens)):
+                _clear(self._folder, tokens)
+                seen = None
+            time.sleep(random.uniform(*_PAUSE_RANGE))
+        return False
+
+    def _own(self) -> list[str]:
+        return [token for token in _tokens(self._folder) if token.startswith(self._name)]
+
+    def is_ours(self) -> bool:
+        with self._renaming:
+            return bool(self._own())
+
+    def beat(self, released: threading.Event) -> None:
+        beats = 0
+        while not released.wait(HEARTBEAT):
+            beats += 1
+            following = os.path.join(self._folder, f"{self._name}.{beats}")
+            with self._renaming, contextlib.suppress(OSError):
+                for token in self._own():
+                    os.rename(os.path.join(self._folder, token), following)
+
+    def release(self) -> None:
+        """It cannot fail: the write stands, and a lock that is left behind is taken over."""
+        with contextlib.suppress(OSError):
+            own = self._own()
+            if own:
+                _clear(self._folder, own)
+
+
+def _tokens(folder: str) -> list[str]:
+    """Listing a folder, unlike asking for its status, gets past a client's cache."""
+    try:
+        return local.names(folder)
+    except NotADirectoryError:  # a lock from vault format 1, whose holder touches it
+        return [str(os.stat(folder).st_mtime_ns)]
+
+
+def _clear(folder: str, tokens: list[str]) -> None:
+    """This fails if the holder has renewed its token, or another waiter was quicker."""
+    with contextlib.suppress(OSError):
+        if os.path.isfile(folder):
+            os.unlink(folder)
+            return
+        for token in tokens:
+            os.rmdir(os.path.join(folder, token))
+        os.rmdir(folder)
+
+
+def _processes_key() -> str:
+    """Two processes with the same key mean the same by a process id."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            boot = local.read_bytes("/proc/sys/kernel/random/boot_id").decode()
+            return local.key(boot + os.readlink("/proc/self/ns/pid"))
+    return os.urandom(8).hex()
+
+
+def _has_ended(token: str) -> bool:
+    """A holder that was killed on this machine need not be waited for."""
+    key, _, rest = token.partition("-")
+    if key != _processes_key():
+        return False
+    try:
+        os.kill(int(rest.partition("-")[0]), 0)
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False
+
+
+def _all(vault: Vault) -> dict[str, list[str]]:
+    names = [name for name in local.names(vault.path(FOLDER)) if name.endswith(".lock")]
+    folders = [vault.path(f"{FOLDER}/{name}") for name in names]
+    return {folder: _tokens(folder) for folder in folders}
+
+
+def stuck(vault: Vault, watch: float = 3 * HEARTBEAT) -> dict[str, list[str]]:
+    """Return the locks whose holder shows no sign of life, each with its tokens."""
+    before = _all(vault)
+    if not before:
+        return {}
+    time.sleep(watch)
+    return {
+        folder: tokens for folder, tokens in _all(vault).items() if before.get(folder) == tokens
+    }
 
 
 def unlock(vault: Vault) -> int:
     """Clear stuck locks by the same takeover that a write would use."""
-    markers = stuck(vault, STALE)
-    for marker in markers:
-        _take_over(marker, _identity(marker), 1)
-        with _hold(marker, marker):
-            pass
-    return len(markers)
+    found = stuck(vault, STALE)
+    for folder, tokens in found.items():
+        _clear(folder, tokens)
+    return len(found)

@@ -12,7 +12,7 @@ from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.base.folding import fold
 from radar_hooks.markdown import links
 from radar_hooks.markdown.note import Note
-from radar_hooks.vault import ignoring, listing, names, placeholders, titles
+from radar_hooks.vault import ignoring, listing, names, placeholders, reading, titles
 from radar_hooks.vault.marker import Vault
 
 _ID_SUFFIX = lazy_re.compile(r"-[0-9a-f]{6}$")
@@ -96,7 +96,7 @@ def _resolve_name(vault: Vault, given: str, listed: listing.Listing | None = Non
             raise
         return _only(vault, given, found)
     if not _is_other_word(given, path):
-        if os.path.isfile(vault.path(path)):
+        if os.path.isfile(reading.find(vault, path)):
             return path
         _check_downloaded(vault, path)
     return _find_listed(vault, given, listed)

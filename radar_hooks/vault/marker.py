@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.base.records import VaultSettings
 
-FORMAT = 1
+FORMAT = 2
 MARKER = ".radar/vault.toml"
 _MOST_LANDMARKS = 12
 MACHINES = ".radar/machines"
@@ -29,7 +29,7 @@ SETTINGS: Json = {
     "idle_minutes": 10,
     "unsigned_notes": "person",
 }
-DEFAULTS: Json = {"format": FORMAT, **SETTINGS}
+DEFAULTS: Json = {"format": 1, **SETTINGS}
 CHOICES: dict[str, tuple[str, ...]] = {
     "language": ("en", "de"),
     "unsigned_notes": ("person", "unverified"),
@@ -66,7 +66,7 @@ def _reach(root: str) -> Vault:
     """Settings that are missing never widen what is shown: the last known ones hold."""
     try:
         try:
-            data = local.read_bytes(_path(root))
+            data = _read(root)
         except (FileNotFoundError, NotADirectoryError):
             return _without_marker(root)
         return _with_marker(root, data, _beside(root))
@@ -74,6 +74,15 @@ def _reach(root: str) -> Vault:
         if placeholders.refused_download(error):
             return _with_evicted_marker(root)
         raise _unreachable(root, cause(error)) from error
+
+
+def _read(root: str) -> bytes:
+    try:
+        return local.read_bytes(_path(root))
+    except FileNotFoundError:
+        from radar_hooks.vault import away
+
+        return local.read_bytes(away.place(root, MARKER))
 
 
 def _path(root: str) -> str:

@@ -12,7 +12,7 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.base.folding import compose, fold
 from radar_hooks.markdown import links
 from radar_hooks.markdown.note import Note
-from radar_hooks.vault import listing, pool, titles
+from radar_hooks.vault import listing, pool, reading, titles
 from radar_hooks.vault.marker import Vault
 
 _UNSAFE = lazy_re.compile(
@@ -154,8 +154,7 @@ def read_each(vault: Vault, paths: Iterable[str]) -> Iterator[tuple[str, bytes |
 
 
 def _note_bytes(vault: Vault, path: str) -> bytes:
-    with open(vault.path(path), "rb") as file:
-        return file.read(4 * listing.MAX_NOTE_BYTES)
+    return reading.read(vault, path, 4 * listing.MAX_NOTE_BYTES)
 
 
 def parse_note(path: str, data: bytes | None) -> Note:

@@ -1,4 +1,4 @@
-"""What a note's latest writes displaced and wrote, kept for a while as editors ignore our lock.
+"""What a note's latest writes displaced and wrote, which we keep since editors ignore our lock.
 
 Each write has up to four files in one folder. They share their id with its temp file:
 
@@ -6,6 +6,9 @@ Each write has up to four files in one folder. They share their id with its temp
     ID.old    the displaced file itself, to which an editor may still be writing
     ID.new    a copy of what we wrote, which an editor may overwrite from its older buffer
     ID.left   what stood under the temp file's name when the write was broken off
+
+An editor's buffer can be any age, so a note's last `.new` stays until our next write to that note.
+After an hour its files move to a folder of their own below `older/`, to keep this one short.
 """
 
 from __future__ import annotations
@@ -15,10 +18,13 @@ import zlib
 
 from radar_hooks.base import fastjson, local
 from radar_hooks.markdown import marks
+from radar_hooks.vault import away
 from radar_hooks.vault.marker import Vault
 
-FOLDER = ".radar/recent"
+FOLDER = away.RECORDS
+OLDER = f"{FOLDER}/older"
 SECONDS = 3600
+_LOUD_SECONDS = 24 * 3600
 _SAMPLE = 50
 _BYLINES = 4
 
@@ -40,7 +46,7 @@ class Record:
     ) -> None:
         self.id = id
         self.path = path
-        self.at = at
+        self.at = at  # it only orders the writes to one note
         self.old = old  # the fingerprint of the displaced file; empty if there was none
         self.new = new
         self.added = added  # checksums of some lines that the write added
@@ -73,7 +79,7 @@ class Record:
         added = sorted(map(zlib.crc32, after - before))
         removed = sorted(map(zlib.crc32, before - after))
         bylines = [zlib.crc32(line) for line in after - before if _is_byline(line)]
-        if earlier and abs(self.at - earlier[-1].at) < SECONDS:
+        if earlier:
             present = _checksums(new)
             bylines += [byline for byline in earlier[-1].bylines if byline in present]
         return self.changed(
@@ -82,6 +88,10 @@ class Record:
 
     def is_incomplete_in(self, note: bytes) -> bool:
         return not _checksums(note).issuperset([*self.added, *self.bylines])
+
+    def has_more_than(self, note: bytes, kept: bytes) -> bool:
+        """Say whether the kept text has a line that is neither in the note nor ours."""
+        return bool(_checksums(kept) - _checksums(note) - set(self.added))
 
     def is_undone_in(self, note: bytes) -> bool:
         """This is how a save from an older buffer looks, unlike an edit of what we wrote."""
@@ -111,24 +121,24 @@ def _is_byline(line: bytes) -> bool:
 
 def content(file: str) -> bytes | None:
     try:
-        return local.read_bytes(file)
+        return away.read_file(file)
     except FileNotFoundError:
         return None
 
 
-def ids(vault: Vault) -> dict[str, set[str]]:
+def ids(vault: Vault, folder: str = FOLDER) -> dict[str, set[str]]:
     """Return the suffixes of each write's files."""
     found: dict[str, set[str]] = {}
-    for name in local.names(vault.path(FOLDER)):
+    for name in local.names(vault.path(folder)):
         id, _, suffix = name.partition(".")
-        if id:
+        if id and suffix:
             found.setdefault(id, set()).add(suffix)
     return found
 
 
-def load(vault: Vault, id: str) -> Record | None:
+def load(vault: Vault, id: str, folder: str = FOLDER) -> Record | None:
     """Return None if the record is missing or damaged."""
-    data = content(vault.path(f"{FOLDER}/{id}.json"))
+    data = content(vault.path(f"{folder}/{id}.json"))
     try:
         record = Record(**fastjson.loads((data or b"").decode()))
         inside = ".." not in record.path.replace("\\", "/").split("/")
@@ -140,10 +150,13 @@ def load(vault: Vault, id: str) -> Record | None:
 
 
 def written_in_time(vault: Vault, record: Record) -> bool:
-    """Say whether the note was last saved soon after this write, by the drive's own clock."""
+    """Say whether the note was last saved soon after this write, by the drive's own clock.
+
+    Much later, someone has more likely tidied the note up than saved an older buffer.
+    """
     saved = os.stat(vault.path(record.path)).st_mtime
     written = os.stat(record.file(vault, "new")).st_mtime
-    return saved - written < SECONDS
+    return saved - written < _LOUD_SECONDS
 
 
 def clashes(vault: Vault, most: int) -> list[str]:
@@ -164,7 +177,7 @@ def _clashed(vault: Vault, record: Record) -> bool:
     if left is not None and fingerprint(left) == record.new:
         return False  # the write never reached the note
     displaced = left or content(record.file(vault, "old"))
-    if displaced and fingerprint(displaced) != record.old:
+    if displaced and fingerprint(displaced) not in (record.old, record.new):
         return True
     if not os.path.exists(record.file(vault, "new")):
         return False

@@ -3,20 +3,17 @@
 import contextlib
 import errno
 import os
-import random
 import re
-import time
 from dataclasses import dataclass, field
 
 from radar_hooks.base import local
-from radar_hooks.base.errors import NotWritten
-from radar_hooks.vault import lock, recent, renaming, sharing, versions
+from radar_hooks.vault import access, away, lock, recent, refilling, renaming, sharing, versions
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.recent import Record
 
-TEMP_NAME = re.compile(r"\.radar-([0-9a-f]{16}-[0-9a-f]{8})\.tmp")
+TEMP_NAME = re.compile(r"\.radar-([0-9a-f]{16}-[0-9a-f]{8})\.(?:tmp|away)")
 WATCHED = 4  # displaced files per note, besides those that an editor may have open
-_EXPIRED_PER_WRITE = 2
+_SUFFIXES = ("new", "old", "left", "next", "json")  # the record goes last
 
 
 @dataclass
@@ -29,14 +26,25 @@ class Rescuer:
     records: list[Record] = field(default_factory=list)  # oldest first
     others: list[str] = field(default_factory=list)  # the ids of writes to other notes
 
+    @property
+    def _note(self) -> str:
+        return self.vault.path(self.path)
+
+    @property
+    def _older(self) -> str:
+        return f"{recent.OLDER}/{lock.file_key(self.path)}"
+
     def settle(self) -> None:
         """Every holder of the lock starts with this, so that no earlier holder can still rename."""
         key = lock.file_key(self.path)
-        folder = os.path.dirname(self.vault.path(self.path))
-        for name in local.names(folder):
+        beside = local.names(os.path.dirname(self._note))
+        for id in away.writes_among(beside, self.path):
+            self.bring_back(id)
+        for name in beside:
             match = TEMP_NAME.fullmatch(name)
             if match and match[1].startswith(key):
                 self.take_temp(match[1])
+        self._unshelve()
         self.records = []
         self.others = []
         for id, suffixes in recent.ids(self.vault).items():
@@ -46,13 +54,67 @@ class Rescuer:
             with contextlib.suppress(PermissionError):  # another account's, for it to settle
                 self._review(id, suffixes)
         self.records.sort(key=lambda record: record.at)
+        self._check_all_written()
+
+    def _check_all_written(self) -> None:
+        note = recent.content(self._note) if self.records else None
+        if note is None:
+            return
+        # A writer that was stopped after its swap has not handed over from the earlier ones.
+        is_ours = recent.fingerprint(note) == self.records[-1].new
+        for record in self.records:
+            with contextlib.suppress(PermissionError):
+                if is_ours and record is not self.records[-1]:
+                    local.remove(record.file(self.vault, "new"))
+                self.check_written(record, note)
+
+    def bring_back(self, id: str) -> None:
+        """End the time in which this write has the note set aside. This needs no lock.
+
+        The file itself never returns, since its writer may wake and write into it.
+        """
+        record = self._blank(id)
+        aside = away.file_of(self._note, id)
+        if not os.path.lexists(aside):
+            return
+        with contextlib.suppress(FileExistsError, FileNotFoundError):
+            if os.path.lexists(record.temp(self.vault)):
+                renaming.to_free_name(record.temp(self.vault), self._note)
+        with contextlib.suppress(FileExistsError, FileNotFoundError):
+            if not os.path.lexists(self._note):
+                self._put_back(aside)
+        self.take(aside, record.file(self.vault, "old"))
+
+    def _put_back(self, file: str) -> None:
+        temp = self._blank(new_id(self.path)).temp(self.vault)
+        try:
+            sharing.create(temp, local.read_bytes(file), access.own(file), durable=True)
+            renaming.to_free_name(temp, self._note)
+        finally:
+            local.remove(temp)
 
     def take_temp(self, id: str, suffix: str = "left") -> None:
         """It is moved before it is judged, since its writer may wake and swap it at any moment."""
         record = self._blank(id)
+        self.take(record.temp(self.vault), record.file(self.vault, suffix))
+
+    def take(self, file: str, kept: str) -> None:
+        """Move a file out of the note's folder, which may be all that kept it private."""
+        renaming.look_up_again(file)
+        with contextlib.suppress(FileNotFoundError):
+            if os.path.lexists(self._note) and os.path.samefile(file, self._note):
+                os.unlink(file)  # a second name, from a link whose writer was stopped
+                return
+        readers = access.for_copy(self.vault, file)
+        if not readers:
+            return
         make_folder(self.vault)
         with contextlib.suppress(FileNotFoundError):
-            _move(record.temp(self.vault), record.file(self.vault, suffix))
+            if access.is_wider(file, readers):
+                access.give(file, readers)
+            if access.is_wider(file, readers) or not _renamed(file, kept):
+                sharing.create(kept, local.read_bytes(file), readers, durable=True)
+                os.unlink(file)
 
     def _blank(self, id: str) -> Record:
         return Record(id, self.path, at=0, old="", new="", added=[], removed=[])
@@ -62,30 +124,27 @@ class Rescuer:
         if os.path.lexists((record or self._blank(id)).temp(self.vault)):
             return  # it is under way, so we are the ones who lost the lock
         if not record:
-            self._review_unrecorded(self._blank(id))
+            self._review_unrecorded(self._blank(id), suffixes)
             return
         if "left" in suffixes:
             landed = self._finish(record)
             if not landed:
-                self.check_displaced(record)
-                self.forget(record)
+                self.give_up(record)
                 return
         if "old" in suffixes:
             self.check_displaced(record)
-        if "new" in suffixes:
-            self.check_written(record)
         self.records.append(record)
 
-    def _review_unrecorded(self, record: Record) -> None:
-        """Its writer stopped before the rename, or was of a release that kept no record."""
-        left = recent.content(record.file(self.vault, "left"))
-        if left and not os.path.lexists(self.vault.path(self.path)):
-            self._rescue(
-                left,
-                "a write was broken off, and the file is missing",
-                record.file(self.vault, "left"),
-            )
-        self.check_displaced(record)
+    def _review_unrecorded(self, record: Record, suffixes: set[str]) -> None:
+        """Its writer stopped before the rename, or the record is lost."""
+        left = record.file(self.vault, "left")
+        data = recent.content(left)
+        if data and not os.path.lexists(self._note):
+            # As a rule it was a new file, of which nobody was told that it is written.
+            self._rescue(data, "a write was broken off, and the file is missing", left, loud=False)
+        if "left" not in suffixes:
+            self._keep_written(record)
+        self._check_set_aside(record)
         self.forget(record)
 
     def _finish(self, record: Record) -> bool:
@@ -99,55 +158,74 @@ class Rescuer:
             return True
         if recent.fingerprint(data) != record.new:
             # The swap was made, so this is the displaced file.
+            self.check_displaced(record)
             os.replace(left, record.file(self.vault, "old"))
             self.check_displaced(record)
             return True
-        if not record.old or os.path.lexists(self.vault.path(record.path)):
+        note = recent.content(self._note)
+        if note is not None:
+            if not record.added or record.is_incomplete_in(note):
+                return False
+        elif not record.old:
             return False
-        # The note is gone and this is its last copy. It is put back by way of a temp file.
-        temp = self._blank(new_id(self.path)).temp(self.vault)
-        try:
-            sharing.create(temp, data, like=left, durable=True)
-            renaming.to_free_name(temp, self.vault.path(record.path))
-        except OSError:
-            self._rescue(data, "a write was broken off, and the file was missing", left)
-        local.remove(temp)
+        else:  # the note is gone, and this is its last copy
+            try:
+                self._put_back(left)
+            except OSError:
+                self._rescue(data, "a write was broken off, and the file was missing", left)
         local.remove(left)
         return True
+
+    def give_up(self, record: Record) -> None:
+        """Clear away a write that has not reached the note."""
+        self._check_set_aside(record)
+        self.forget(record)
+
+    def _check_set_aside(self, record: Record) -> None:
+        """A program that found no file there may have started an empty one."""
+        file = record.file(self.vault, "old")
+        data = recent.content(file)
+        if data and record.has_more_than(recent.content(self._note) or b"", data):
+            self._rescue(data, "another program saved it while we wrote", file)
 
     def check_displaced(self, record: Record) -> None:
         file = record.file(self.vault, "old")
         data = recent.content(file)
-        if data is None or recent.fingerprint(data) == record.old:
+        if data is None or recent.fingerprint(data) in (record.old, record.new):
             return
-        if data and data != recent.content(self.vault.path(self.path)):
+        if not (recent.content(self._note) or b"").startswith(data):
             self._rescue(data, "another program saved it while we wrote", file)
         record.old = recent.fingerprint(data)
         record.busy = True
         update(self.vault, record)
 
-    def check_written(self, record: Record, note: bytes | None = None) -> None:
-        if note is None:
-            note = recent.content(self.vault.path(self.path))
+    def check_written(self, record: Record, note: bytes | None) -> None:
         if note is None or not record.is_incomplete_in(note):
             return
         file = record.file(self.vault, "new")
         data = recent.content(file)
         if not data:
             return
-        if record.is_undone_in(note) and recent.written_in_time(self.vault, record):
-            self._rescue(data, "a save by another program undid our last write", file)
+        if record.is_undone_in(note):
+            loud = recent.written_in_time(self.vault, record)
+            self._rescue(data, "a save by another program undid our last write", file, loud)
         else:
             versions.save(self.vault, self.path, data)
         local.remove(file)
 
-    def _rescue(self, data: bytes, why: str, file: str) -> None:
-        self.warnings.append(versions.rescue(self.vault, self.path, data, why, like=file))
+    def _rescue(self, data: bytes, why: str, file: str, loud: bool = True) -> None:
+        self.warnings.append(versions.rescue(self.vault, self.path, data, why, file, loud))
+
+    def _keep_written(self, record: Record) -> None:
+        file = record.file(self.vault, "new")
+        written = recent.content(file)
+        if written and not (recent.content(self._note) or b"").startswith(written):
+            versions.save(self.vault, self.path, written, like=file)
 
     def forget(self, record: Record) -> None:
-        """The record goes last. It stays if another file does, which is judged by it."""
+        """The record stays if another file does, which is judged by it."""
         with contextlib.suppress(OSError):
-            for suffix in ("new", "old", "left", "next", "json"):
+            for suffix in _SUFFIXES:
                 with contextlib.suppress(FileNotFoundError):
                     os.unlink(record.file(self.vault, suffix))
 
@@ -155,33 +233,57 @@ class Rescuer:
         """A newer write holds all that earlier ones wrote, so only their displaced files count."""
         for position, record in enumerate(reversed(self.records), 1):
             local.remove(record.file(self.vault, "new"))
-            if _expired(record) or (position >= WATCHED and not record.busy):
+            if not os.path.lexists(record.file(self.vault, "old")):
+                self.forget(record)
+            elif position >= WATCHED and not record.busy and not self._is_in_use(record):
                 self.close(record)
+
+    def _is_in_use(self, record: Record) -> bool:
+        return refilling.is_in_use(record.file(self.vault, "old"), record.file(self.vault, "json"))
 
     def close(self, record: Record) -> None:
         self.check_displaced(record)
-        if not os.path.lexists(self.vault.path(self.path)):
+        if not os.path.lexists(self._note):
             # It was renamed or deleted by hand, so we cannot see whether it holds our write.
-            written = recent.content(record.file(self.vault, "new"))
-            if written:
-                versions.save(self.vault, self.path, written)
-        self.forget(record)
+            self._keep_written(record)
+        displaced = record.file(self.vault, "old")
+        if self._is_in_use(record) and os.stat(displaced).st_nlink == 1:
+            # Its text may be a secret, but what is still to come must not be lost.
+            os.truncate(displaced, 0)
+            local.remove(record.file(self.vault, "new"))
+            update(self.vault, record.changed(old=recent.fingerprint(b""), busy=True))
+        else:
+            self.forget(record)
 
-    def close_all(self, only_expired: bool = False) -> None:
+    def close_all(self) -> None:
         for record in self.records:
-            if _expired(record) or not only_expired:
-                self.close(record)
+            self.close(record)
         self.records = []
 
-    def expire_some(self) -> None:
-        """Each write clears away more than it leaves, so that no janitor is needed."""
-        for id in random.sample(self.others, min(_EXPIRED_PER_WRITE, len(self.others))):
-            with contextlib.suppress(OSError, NotWritten):
-                record = recent.load(self.vault, id)
-                if record and _expired(record):
-                    other = Rescuer(self.vault, record.path, self.warnings)
-                    other._review(id, {"left", "old", "new"})
-                    other.close_all()
+    def shelve(self) -> None:
+        """Move what must stay out of the way. The note's next `settle` fetches it back."""
+        for record in self.records:
+            if not self._is_in_use(record):
+                self.check_displaced(record)
+                local.remove(record.file(self.vault, "old"))
+            files = [record.file(self.vault, suffix) for suffix in ("json", "new", "old")]
+            present = list(filter(os.path.lexists, files))
+            if len(present) < 2 or not os.path.lexists(self._note):
+                self.close(record)
+                continue
+            sharing.make_folder(self.vault, self._older)
+            for file in present:
+                os.rename(file, self.vault.path(f"{self._older}/{os.path.basename(file)}"))
+        self.records = []
+
+    def _unshelve(self) -> None:
+        names = local.names(self.vault.path(self._older))
+        for name in names:
+            shelved = self.vault.path(f"{self._older}/{name}")
+            os.rename(shelved, self.vault.path(f"{recent.FOLDER}/{name}"))
+        if names:
+            with contextlib.suppress(OSError):
+                os.rmdir(self.vault.path(self._older))
 
     def follow(self, destination: str) -> None:
         """The note has moved, and an editor may still have one of its displaced files open."""
@@ -209,19 +311,17 @@ def make_folder(vault: Vault) -> None:
 def update(vault: Vault, record: Record) -> None:
     following = record.file(vault, "next")
     local.remove(following)
-    sharing.create(following, record.encoded(), like=vault.path(record.path))
+    sharing.create(following, record.encoded(), access.for_copy(vault, vault.path(record.path)))
     local.replace(following, record.file(vault, "json"))
 
 
-def _expired(record: Record) -> bool:
-    return abs(time.time() - record.at) > recent.SECONDS
-
-
-def _move(source: str, target: str) -> None:
+def _renamed(source: str, target: str) -> bool:
+    """Return False if the two lie on different drives."""
     try:
         os.rename(source, target)
     except OSError as error:
         if error.errno != errno.EXDEV:
             raise
-        sharing.create(target, local.read_bytes(source), like=source, durable=True)
-        os.unlink(source)
+        return False
+    renaming.look_up_again(target)
+    return True

@@ -5,6 +5,8 @@ import os
 import stat
 import sys
 
+from radar_hooks.vault import access
+from radar_hooks.vault.access import Access
 from radar_hooks.vault.marker import Vault
 
 
@@ -38,22 +40,14 @@ def share(path: str) -> None:
             os.chmod(path, stat.S_IMODE(found.st_mode) | wanted)
 
 
-def create(path: str, data: bytes, like: str = "", durable: bool = False) -> None:
-    """Make a new file. If the file `like` exists, no more people may read the new one."""
-    try:
-        model = os.stat(like)
-    except FileNotFoundError:
-        model = None
-    mode = 0o666
-    if model:
-        mode = (model.st_mode & 0o666) | stat.S_IRUSR | stat.S_IWUSR
+def create(path: str, data: bytes, like: Access | None = None, durable: bool = False) -> None:
+    """Make a new file, which gets its permissions before its text."""
+    mode = 0o600 if like else 0o666
     with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        if not model:
+        if like:
+            access.give(path, like)
+        else:
             share(path)
-        elif sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.chown(path, -1, model.st_gid)
-                os.chmod(path, mode)
         file.write(data)
         if durable:
             file.flush()

@@ -1,17 +1,24 @@
 """Put new content under a note's name, and keep hold of the file that it displaces."""
 
 import contextlib
-import ctypes
+import errno
 import os
 import posixpath
-import stat
-import sys
 import time
-from collections.abc import Callable
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten, Refused
-from radar_hooks.vault import recent, renaming, rescuing, sharing
+from radar_hooks.vault import (
+    access,
+    away,
+    recent,
+    refilling,
+    renaming,
+    rescuing,
+    sharing,
+    windows_acl,
+)
+from radar_hooks.vault.lock import StillLocked
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.recent import Record
 from radar_hooks.vault.rescuing import Rescuer
@@ -21,11 +28,7 @@ PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 
 
 def swap(
-    rescuer: Rescuer,
-    record: Record,
-    old: bytes | None,
-    new: bytes,
-    still_locked: Callable[[], bool],
+    rescuer: Rescuer, record: Record, old: bytes | None, new: bytes, still_locked: StillLocked
 ) -> bool:
     """Return False if the file changed meanwhile, since editors know nothing of our lock."""
     vault = rescuer.vault
@@ -33,15 +36,17 @@ def swap(
     temp = record.temp(vault)
     sharing.make_folder(vault, posixpath.dirname(record.path))
     rescuing.make_folder(vault)
+    if old is not None and os.path.exists(target) and not os.access(target, os.W_OK):
+        raise Refused(
+            f"cannot write {target}: it is read-only",
+            "Change its permissions, or write a new note.",
+        )
     try:
-        _fill(temp, new, target, replaces=old is not None)
-        if local.read_bytes(temp) != new:
-            raise NotWritten(
-                f"did not write {record.path}: the drive read back other bytes", "Check the drive."
-            )
-        sharing.create(record.file(vault, "json"), record.encoded(), like=temp)
+        fill(temp, new, "" if old is None else target)
+        readers = access.for_copy(vault, temp)
+        sharing.create(record.file(vault, "json"), record.encoded(), readers)
         if record.added:
-            sharing.create(record.file(vault, "new"), new, like=temp)
+            sharing.create(record.file(vault, "new"), new, readers)
     except BaseException as error:
         rescuer.forget(record)
         local.remove(temp)
@@ -51,35 +56,23 @@ def swap(
     try:
         landed = _land(vault, record, old, new, still_locked)
     except (OSError, NotWritten):
-        # If this fails too, the next holder of the lock does it.
+        # If this fails too, the next to look at the note does it.
         with contextlib.suppress(OSError, NotWritten):
             _break_off(rescuer, record, still_locked, rename_failed=True)
         raise
     if not landed:
         _break_off(rescuer, record, still_locked, rename_failed=False)
         return False
+    _sync_folder(os.path.dirname(target))
+    aside = away.file_of(target, record.id)
+    if os.path.lexists(aside):
+        rescuer.take(aside, record.file(vault, "old"))
     if os.path.lexists(temp):
         rescuer.take_temp(record.id, "old")
-    _sync_folder(os.path.dirname(target))
     return True
 
 
-def rename(source: str, target: str, only_case: bool) -> None:
-    """Give a note another name, without ever replacing another note."""
-    attempt: Callable[[str, str], None] = renaming.to_free_name
-    if only_case:  # to a case-blind drive, the new name looks taken
-        attempt = os.rename
-    if sys.platform == "win32":
-        for pause in PAUSES:
-            try:
-                attempt(source, target)
-                return
-            except PermissionError:
-                time.sleep(pause)  # someone has it open, often our own indexer
-    attempt(source, target)
-
-
-def check_lock(path: str, still_locked: Callable[[], bool]) -> None:
+def check_lock(path: str, still_locked: StillLocked) -> None:
     if not still_locked():
         raise NotWritten(
             f"did not write {path}: our lock was taken over while we were paused", "Try again."
@@ -87,22 +80,25 @@ def check_lock(path: str, still_locked: Callable[[], bool]) -> None:
 
 
 def _break_off(
-    rescuer: Rescuer, record: Record, still_locked: Callable[[], bool], rename_failed: bool
+    rescuer: Rescuer, record: Record, still_locked: StillLocked, rename_failed: bool
 ) -> None:
     """The temp file is judged like a dead writer's, since it may be the last copy."""
+    note = rescuer.vault.path(record.path)
+    rescuer.bring_back(record.id)
     rescuer.take_temp(record.id)
     left = recent.content(record.file(rescuer.vault, "left"))
     never_landed = left is not None and recent.fingerprint(left) == record.new
-    if never_landed and (not rename_failed or os.path.lexists(rescuer.vault.path(record.path))):
-        rescuer.close(record)
-    elif left is None:  # another writer took the temp file, and nobody was promised our text
+    if never_landed and (not rename_failed or os.path.lexists(note)):
+        rescuer.give_up(record)
+    elif left is None and record.is_incomplete_in(recent.content(note) or b""):
+        # Another writer took the temp file, and nobody was promised our text.
         local.remove(record.file(rescuer.vault, "new"))
     elif still_locked():
         rescuer.settle()
 
 
 def _land(
-    vault: Vault, record: Record, old: bytes | None, new: bytes, still_locked: Callable[[], bool]
+    vault: Vault, record: Record, old: bytes | None, new: bytes, still_locked: StillLocked
 ) -> bool:
     target = vault.path(record.path)
     expected = old
@@ -114,87 +110,67 @@ def _land(
             if expected is None:
                 renaming.to_free_name(record.temp(vault), target)
             else:
-                _displace(vault, record)
+                _displace(vault, record, expected, new)
             return True
         except OSError:
+            away.names_in(os.path.dirname(target))
             found = recent.content(target)
             if found == new:  # NFS can report a rename as failed after doing it
                 return True
-            if found is None:  # an SMB client can remove the target and then fail
+            if found is None:  # we have set it aside, or an SMB client has removed it and failed
                 expected = None
-            elif found != expected:
+            elif found != expected or os.path.lexists(away.file_of(target, record.id)):
                 return False
-            if pause is None:
+            if pause is None or not os.path.lexists(record.temp(vault)):
+                check_lock(record.path, still_locked)
                 raise
             time.sleep(pause)
     return False
 
 
-def _displace(vault: Vault, record: Record) -> None:
+def _displace(vault: Vault, record: Record, old: bytes, new: bytes) -> None:
     """Use the safest way that this drive has."""
     target = vault.path(record.path)
     temp = record.temp(vault)
-    displaced = record.file(vault, "old")
-    exchanged = renaming.exchange(temp, target)
-    if exchanged:
+    aside = away.file_of(target, record.id)
+    # No editor saves our own records, and their many readers should never find one missing.
+    is_record = record.path.startswith(".radar/") and not record.path.endswith((".txt", ".toml"))
+    may_refill = not record.busy and not is_record
+    if renaming.exchange(temp, target):
+        if may_refill and refilling.refill(temp, old, new, refilling.leased):
+            with contextlib.suppress(OSError):  # the write stands either way
+                if recent.content(target) == new:
+                    renaming.exchange(temp, target)
         return
-    local.remove(displaced)  # the link of an attempt that failed
-    try:
-        os.link(target, displaced)
-    except OSError:
-        if record.busy and os.path.exists(temp):
-            # The note is missing for a moment, which is better than cutting off an editor's save.
-            os.rename(target, displaced)
-            renaming.to_free_name(temp, target)
-            return
-    os.replace(temp, target)
+    is_smb = windows_acl.is_smb(target)
+    if is_record and not is_smb:  # SMB deletes a file that is replaced while it is open
+        os.replace(temp, target)
+        return
+    if renaming.replace_keeping(temp, target, aside):
+        return
+    os.rename(target, aside)
+    renaming.look_up_again(aside)
+    guard = refilling.leased if is_smb else refilling.read_only
+    # Without our temp file we have lost the lock, and nothing could mend a torn note.
+    if may_refill and os.path.lexists(temp) and refilling.refill(aside, old, new, guard):
+        renaming.to_free_name(aside, target)
+        local.remove(temp)
+    else:
+        renaming.to_free_name(temp, target)
 
 
-def _fill(temp: str, data: bytes, target: str, replaces: bool) -> None:
-    with open(temp, "xb") as file:
-        if replaces:
-            _copy_permissions(target, temp)
+def fill(temp: str, data: bytes, replaced: str) -> None:
+    mode = 0o600 if replaced else 0o666
+    with open(temp, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        if replaced:
+            access.stand_in(temp, replaced)
         else:
             sharing.share(temp)
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-
-
-def _copy_permissions(source: str, target: str) -> None:
-    if not os.access(source, os.W_OK):
-        raise Refused(
-            f"cannot write {source}: it is read-only",
-            "Change its permissions, or write a new note.",
-        )
-    model = os.stat(source)
-    _copy_attributes(source, target)
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):  # we may not be in that group
-            os.chown(target, -1, model.st_gid)
-        with contextlib.suppress(OSError):  # only root may give a file away
-            os.chown(target, model.st_uid, -1)
-    with contextlib.suppress(OSError):  # some shares have no modes
-        os.chmod(target, stat.S_IMODE(model.st_mode))
-
-
-def _copy_attributes(source: str, target: str) -> None:
-    """Copy ACLs and extended attributes, as far as the drive has them and lets us set them."""
-    if sys.platform == "linux":
-        # What the folder hands down may be more than the note allowed.
-        with contextlib.suppress(OSError):
-            os.removexattr(target, "system.posix_acl_access")
-        with contextlib.suppress(OSError):
-            # The ACL comes last, since it may take away our right to set the others.
-            for name in sorted(os.listxattr(source), reverse=True):
-                if name.startswith(("user.", "system.")):
-                    with contextlib.suppress(OSError):
-                        os.setxattr(target, name, os.getxattr(source, name))
-    elif sys.platform == "darwin":
-        acl_and_attributes = 1 | 4  # COPYFILE_ACL | COPYFILE_XATTR
-        ctypes.CDLL(None).copyfile(
-            os.fsencode(source), os.fsencode(target), None, acl_and_attributes
-        )
+    if local.read_bytes(temp) != data:
+        raise OSError(errno.EIO, "the drive read back other bytes")
 
 
 def _sync_folder(folder: str) -> None:

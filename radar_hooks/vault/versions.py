@@ -1,7 +1,7 @@
 """Earlier versions of rewritten files. They are numbered, since machines' clocks disagree.
 
-A rescued version holds text that a clash of two writers left nowhere else. It has an alarm, and a
-name that no release prunes, until a person has seen it.
+A rescued version holds text that a clash of two writers left nowhere else. It has a name that no
+release prunes, and as a rule an alarm, until a person has seen it.
 """
 
 import contextlib
@@ -13,9 +13,11 @@ from typing import NamedTuple
 from radar_hooks.base import lazy_re, local
 from radar_hooks.base.errors import NotWritten
 from radar_hooks.base.folding import fold
-from radar_hooks.vault import alarms, sharing
+from radar_hooks.vault import access, alarms, sharing
+from radar_hooks.vault.access import Access
 from radar_hooks.vault.marker import Vault
 
+FOLDER = ".radar/versions"
 KEPT = 20
 _NAME = lazy_re.compile(r"(\d{6,})-([0-9a-f]{12})(\.rescued)?\.bak")
 
@@ -36,7 +38,7 @@ def _key(path: str) -> str:
 
 
 def _folder(path: str) -> str:
-    return f".radar/versions/{_key(path)}"
+    return f"{FOLDER}/{_key(path)}"
 
 
 def _alarm_path(vault: Vault, path: str, sha: str) -> str:
@@ -54,19 +56,24 @@ def history(vault: Vault, path: str) -> list[Version]:
     return sorted(found)
 
 
-def save(vault: Vault, path: str, data: bytes) -> str:
-    """Keep the data as the file's newest version, and return that version's id."""
+def save(vault: Vault, path: str, data: bytes, like: str = "") -> str:
+    """Keep the data as the file's newest version, and return that version's id.
+
+    `like` is the file that held the text, which counts if the note is gone.
+    """
     known = history(vault, path)
     if not known or known[-1].sha != id_of(data):
-        _store(vault, path, data, known, ".bak")
+        _store(vault, path, data, known, ".bak", like)
         ordinary = [version for version in known if not version.rescued]
         for version in ordinary[: max(0, len(ordinary) + 1 - KEPT)]:
             local.remove(vault.path(version.path))
     return id_of(data)
 
 
-def rescue(vault: Vault, path: str, data: bytes, why: str, like: str = "") -> str:
-    """Return what the owner is told. `like` is the file that held the text."""
+def rescue(
+    vault: Vault, path: str, data: bytes, why: str, like: str = "", loud: bool = True
+) -> str:
+    """Return what the owner is told. Unless it is `loud`, only the present command tells it."""
     sha = id_of(data)
     known = history(vault, path)
     stored = {version.sha: version.path for version in reversed(known) if version.rescued}
@@ -80,8 +87,9 @@ def rescue(vault: Vault, path: str, data: bytes, why: str, like: str = "") -> st
         )
     else:
         message = f"{path}: {why}. The text is in version {sha}: see `radar-hooks versions {path}`."
-    sharing.make_folder(vault, alarms.FOLDER)
-    _put(alarm, json.dumps({"alarm": message, "why": why}).encode())
+    if loud and not os.path.exists(alarm):
+        sharing.make_folder(vault, alarms.FOLDER)
+        _put(alarm, json.dumps({"alarm": message, "why": why}).encode())
     return message
 
 
@@ -103,7 +111,10 @@ def _store(
     number = 1 + max((version.number for version in known), default=0)
     kept = f"{_folder(path)}/{number:06}-{id_of(data)}{suffix}"
     sharing.make_folder(vault, _folder(path))
-    _put(vault.path(kept), data, like or vault.path(path))
+    readers = access.for_copy(vault, vault.path(path))
+    if like and not readers:
+        readers = access.for_copy(vault, like)
+    _put(vault.path(kept), data, readers)
     if local.read_bytes(vault.path(kept)) != data:
         local.remove(vault.path(kept))
         raise NotWritten(
@@ -112,7 +123,7 @@ def _store(
     return kept
 
 
-def _put(target: str, data: bytes, like: str = "") -> None:
+def _put(target: str, data: bytes, like: Access | None = None) -> None:
     temp = os.path.join(os.path.dirname(target), f".{os.urandom(4).hex()}.tmp")
     try:
         sharing.create(temp, data, like, durable=True)
@@ -138,7 +149,7 @@ def follow(vault: Vault, source: str, destination: str) -> list[str]:
         if version.rescued:
             alarm = _alarm_path(vault, source, version.sha)
             why = local.read_json(alarm).get("why", "two writers clashed")
-            warnings.append(rescue(vault, destination, data, why))
+            warnings.append(rescue(vault, destination, data, why, loud=os.path.exists(alarm)))
             local.remove(alarm)
         else:
             save(vault, destination, data)

@@ -12,13 +12,18 @@ from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten, Refused, cause
 from radar_hooks.base.folding import fold
 from radar_hooks.vault import (
+    away,
+    kept_copies,
     lock,
     marker,
+    moving,
     placeholders,
+    reading,
     recent,
     rescuing,
     sharing,
     swapping,
+    upgrading,
     versions,
 )
 from radar_hooks.vault.listing import MAX_NOTE_BYTES
@@ -52,8 +57,7 @@ def sha256(data: bytes) -> str:
 
 def read(vault: Vault, path: str) -> bytes | None:
     try:
-        with open(vault.path(path), "rb") as file:
-            data = file.read(_MAX_READ_BYTES + 1)
+        data = reading.read(vault, path, _MAX_READ_BYTES + 1)
     except FileNotFoundError:
         return None
     if len(data) > _MAX_READ_BYTES:
@@ -62,9 +66,14 @@ def read(vault: Vault, path: str) -> bytes | None:
 
 
 def check_format(vault: Vault) -> None:
+    """Refuse a newer vault, and raise an older one's format before we write to it."""
     if vault.settings["format"] > marker.FORMAT:
         why = f"it has format {vault.settings['format']}, newer than this release knows"
         raise Refused(f"cannot write to the vault {vault.root}: {why}", "Upgrade radar-hooks.")
+    reading.find(vault, marker.MARKER)  # an earlier try may have left it set aside
+    if upgrading.is_due(vault):
+        _rewrite(vault, marker.MARKER, upgrading.raised, keep=False)
+        vault.settings["format"] = marker.FORMAT
 
 
 def _check_present(vault: Vault, path: str) -> None:
@@ -78,6 +87,10 @@ def rewrite(vault: Vault, path: str, change: Change, keep: bool = True) -> Recei
     Without `keep`, the only copies of the file's earlier text afterwards are its versions.
     """
     check_format(vault)
+    return _rewrite(vault, path, change, keep)
+
+
+def _rewrite(vault: Vault, path: str, change: Change, keep: bool) -> Receipt:
     rescuer = Rescuer(vault, path)
     _check_present(vault, path)
     try:
@@ -128,7 +141,8 @@ def _attempt(
         rescuer.check_written(rescuer.records[-1], old)
     if keep and old and not new.startswith(old):
         versions.save(vault, path, old)
-    record = recent.Record.for_write(rescuing.new_id(path), path, time.time(), old, new)
+    place = 1 + max((record.at for record in rescuer.records), default=0)
+    record = recent.Record.for_write(rescuing.new_id(path), path, place, old, new)
     watched = keep and (old is not None or is_board)
     if watched:
         record = record.with_lines(old or b"", new, rescuer.records)
@@ -139,10 +153,11 @@ def _attempt(
     rescuer.check_displaced(record)
     _verify(vault, path, old, new, keep)
     with contextlib.suppress(OSError):  # the write stands, and the next one tidies up
+        now = os.stat(record.file(vault, "json")).st_mtime
         if not watched:
-            rescuer.forget(record)
+            rescuer.close(record)
         rescuer.hand_over()
-        rescuer.expire_some()
+        kept_copies.shelve_some(rescuer, now)
     return Receipt(path, sha256(new), len(new), changed=True, warnings=rescuer.warnings)
 
 
@@ -186,31 +201,23 @@ def _verify(vault: Vault, path: str, old: bytes | None, new: bytes, keep: bool) 
 def settle(vault: Vault, path: str) -> list[str]:
     """Turn text that stands only in a note's recent writes into versions, and return warnings."""
     rescuer = Rescuer(vault, path)
-    key = lock.file_key(path)
-    if any(id.startswith(key) for id in recent.ids(vault)):
+    if kept_copies.exist(vault, path):
         check_format(vault)
         with lock.hold(vault, path):
             rescuer.settle()
-            rescuer.close_all(only_expired=True)
+            kept_copies.shelve_if_old(rescuer, kept_copies.drive_time(vault))
     return rescuer.warnings
 
 
 def settle_all(vault: Vault) -> None:
-    paths = set()
-    for id in recent.ids(vault):
-        if not os.access(vault.path(f"{recent.FOLDER}/{id}.json"), os.R_OK):
-            continue  # it is another account's
-        record = recent.load(vault, id)
-        if record:
-            paths.add(record.path)
-    for path in paths:
+    for path in kept_copies.notes_to_settle(vault):
         settle(vault, path)
 
 
 def clear_leftover(vault: Vault, temp: str) -> None:
     """Remove a dead writer's temp file. If it is the last copy of a text, that is kept first."""
     folder, name = posixpath.split(temp)
-    id = name.removeprefix(".radar-").removesuffix(".tmp")
+    id = name.removeprefix(".radar-").partition(".")[0]
     key = id.partition("-")[0]
     with lock.hold_key(vault, key):
         record = recent.load(vault, id)
@@ -223,7 +230,8 @@ def clear_leftover(vault: Vault, temp: str) -> None:
                 return
         data = recent.content(vault.path(temp))
         if data:
-            versions.rescue(vault, temp, data, "a write was broken off, and its note is missing")
+            why = "a write was broken off, and its note is missing"
+            versions.rescue(vault, temp, data, why)
         local.remove(vault.path(temp))
 
 
@@ -259,11 +267,12 @@ def _move(vault: Vault, source: str, destination: str, held: list[Callable[[], b
     sharing.make_folder(vault, posixpath.dirname(destination))
     for still_locked in held:
         swapping.check_lock(source, still_locked)
-    swapping.rename(vault.path(source), vault.path(destination), only_case)
+    moving.rename(at_destination, source, data, only_case)
     at_source.follow(destination)
     warnings = at_source.warnings
     if not only_case:  # what was said of the old path is said anew of the new one
         warnings = versions.follow(vault, source, destination)
+    kept_copies.protect(vault, [destination])
     if read(vault, destination) != data:
         versions.save(vault, destination, data)
         raise NotWritten(
@@ -280,4 +289,6 @@ def is_taken(vault: Vault, source: str, destination: str) -> bool:
     present = local.names(folder)
     if lock.file_key(source) == lock.file_key(destination):  # only the letter case changes
         return name in present
-    return fold(name) in map(fold, present)
+    if fold(name) not in map(fold, present):
+        return bool(away.writes_among(present, destination))
+    return not moving.is_half_done(vault, source, destination)

@@ -12,13 +12,16 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+from radar_hooks.vault import reading
+from radar_hooks.vault.marker import Vault
+
 START = "# Log\n\nFirst line.\n"
 
 
 def contend(folder, mounts, processes, each, kills, seed=0):
     """Returns what went wrong, and how many entries were acknowledged."""
     (folder / ".radar").mkdir(exist_ok=True)
-    (folder / ".radar/vault.toml").write_text("format = 1\n")
+    (folder / ".radar/vault.toml").write_text("format = 2\n")
     (folder / "log.md").write_text(START)
     chance = random.Random(seed)
     doomed = {number: chance.randrange(each) for number in chance.sample(range(processes), kills)}
@@ -45,7 +48,7 @@ def contend(folder, mounts, processes, each, kills, seed=0):
     with ThreadPoolExecutor(processes) as pool:
         jobs = [pool.submit(work, number) for number in range(processes)]
         while not all(job.done() for job in jobs):
-            now = (folder / "log.md").read_text()
+            now = reading.read(Vault(str(folder), {}), "log.md").decode()
             if not now.startswith(seen) or not now.endswith(".\n"):
                 problems.append("the note was torn or lost text")
             seen = now
@@ -68,16 +71,18 @@ def _append(root, name, count, die_at):
     from radar_hooks.vault import marker
     from radar_hooks.vault.writer import Writer
 
-    replace = os.replace  # the mounts cannot exchange two files, so each write ends in this
+    rename = os.rename  # the mounts cannot exchange two files, so each write sets the note aside
 
     def die(source, target):
+        if not source.endswith("log.md"):
+            return rename(source, target)
         if die_at % 2:
-            replace(source, target)
+            rename(source, target)
         os.kill(os.getpid(), 9)
 
     vault = marker.reach(root)
     for number in range(count):
-        os.replace = die if number == die_at else replace
+        os.rename = die if number == die_at else rename
         entry = f"{name}-{number}"
         for _ in range(5):  # as the outbox would
             try:

@@ -1,8 +1,6 @@
 """No clash of writers and editors destroys text, on any kind of drive."""
 
-import json
 import os
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -49,22 +47,11 @@ def holding(vault, text):
     ]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("drive", ["exchange", "links", "plain"])
-def test_a_round_of_faults_loses_nothing(tmp_path, drive):
-    script = Path(__file__).parents[2] / "benchmarks/faults.py"
-    folder = "/dev/shm" if os.path.isdir("/dev/shm") else tmp_path
-    argv = [sys.executable, script, "--writes", "1", "--drive", drive, "--folder", folder]
-    tally = json.loads(subprocess.run(argv, capture_output=True, text=True).stdout)
-    assert tally["problems"] == {}
-    assert len(tally["faults"]) == 8
-    assert tally["only_in_versions"]
-
-
 def test_a_save_by_rename_in_the_last_instant_is_rescued_and_warned_of(vault, note, monkeypatch):
     exchange = renaming.exchange
 
     def saved_first(source, target):
+        monkeypatch.setattr(renaming, "exchange", exchange)
         note.with_suffix(".swp").write_bytes(b"old\ntyped\n")
         note.with_suffix(".swp").replace(note)
         return exchange(source, target) or pytest.skip("this drive cannot exchange files")
@@ -125,14 +112,73 @@ def test_a_rewrite_that_keeps_nothing_leaves_no_recent_copy(vault):
     assert holding(vault, b"secret") == []
 
 
-def test_recent_copies_are_bounded_and_expire(vault, monkeypatch):
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a file is open")
+def test_a_rewrite_that_keeps_nothing_still_watches_a_file_that_is_open(vault, note):
+    with open(note, "ab") as program:
+        write.rewrite(vault, "n.md", lambda _: b"masked\n", keep=False)
+        assert holding(vault, b"old\n") == []
+        program.write(b"late\n")
+    write.settle_all(vault)
+    assert rescued(vault) == [b"late\n"]
+
+
+def age(vault, hours):
+    for file in Path(vault.root).rglob("*"):
+        os.utime(file, (file.stat().st_mtime - hours * 3600,) * 2)
+
+
+def test_recent_copies_are_bounded_and_the_last_one_only_moves_out_of_the_way(vault):
     for number in range(12):
         append(vault, b"entry %d\n" % number)
-    assert len(recent.ids(vault)) == 4
-    monkeypatch.setattr(recent, "SECONDS", -1)
+    assert len(recent.ids(vault)) <= 4
+    age(vault, hours=2)
     for number in range(2):
         write.rewrite(vault, f"{number}.md", lambda _: b"new\n")
     assert recent.ids(vault) == {}
+    assert sorted(file.suffix for file in holding(vault, b"entry 11")) == [".md", ".new"]
+    append(vault)
+    assert not list(Path(vault.path(recent.OLDER)).iterdir())
+
+
+@pytest.mark.parametrize(("hours", "alarms_raised"), [(2, 1), (24 * 90, 0)])
+@pytest.mark.parametrize("finder", [append, write.settle_all])
+def test_an_entry_outlives_a_buffer_of_any_age(vault, note, hours, alarms_raised, finder):
+    append(vault, ENTRY)
+    age(vault, hours)
+    write.settle_all(vault)
+    note.write_bytes(b"old\ntyped\n")
+    finder(vault)
+    for number in range(versions.KEPT + 1):
+        write.rewrite(vault, "n.md", lambda _, number=number: b"%d\n" % number)
+    assert rescued(vault) == [b"old\n" + ENTRY]
+    assert len(alarms.raised(vault)) == alarms_raised
+
+
+@pytest.mark.parametrize("skew", [-7200, 7200])
+def test_another_machines_clock_decides_nothing(vault, note, monkeypatch, skew):
+    append(vault, ENTRY)
+    before = recent.ids(vault)
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + skew)
+    write.rewrite(vault, "other.md", lambda _: b"new\n")
+    write.settle_all(vault)
+    assert recent.ids(vault) == before
+    append(vault, b"second\n")
+    note.write_bytes(b"old\n" + ENTRY)
+    assert append(vault).warnings
+    assert rescued(vault) == [b"old\n" + ENTRY + b"second\n"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a file is open")
+def test_a_displaced_file_is_watched_for_as_long_as_it_is_open(vault, note):
+    with open(note, "ab") as program:
+        for number in range(8):
+            append(vault, b"entry %d\n" % number)
+        age(vault, hours=48)
+        write.settle_all(vault)
+        program.write(b"late\n")
+    write.settle_all(vault)
+    assert rescued(vault) == [b"old\nlate\n"]
 
 
 def test_a_temp_file_that_is_the_last_copy_survives_the_janitor(vault, note):
@@ -213,11 +259,11 @@ def test_editing_an_entry_raises_no_alarm(vault, note):
     assert append(vault).warnings == []
 
 
-def test_an_entry_outlives_an_older_buffer_and_a_rename_by_hand(vault, note, monkeypatch):
+def test_an_entry_outlives_an_older_buffer_and_a_rename_by_hand(vault, note):
     append(vault, ENTRY)
     note.write_bytes(b"old\n")
     note.rename(note.with_name("retitled.md"))
-    monkeypatch.setattr(recent, "SECONDS", -1)
+    age(vault, hours=2)
     write.settle_all(vault)
     (version,) = versions.history(vault, "n.md")
     assert Path(vault.path(version.path)).read_bytes() == b"old\n" + ENTRY

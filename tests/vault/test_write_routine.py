@@ -2,6 +2,7 @@ import errno
 import json
 import os
 import struct
+import subprocess
 import sys
 import threading
 
@@ -15,6 +16,7 @@ from radar_hooks.vault import lock, renaming, swapping, versions, write
 from radar_hooks.vault.marker import Vault, reach, remember_landmarks
 
 OLD = b"old\n"
+SCRAPS = (".tmp", ".lock", ".away")
 
 
 @pytest.fixture
@@ -29,50 +31,48 @@ def append(folder):
     return write.rewrite(Vault(str(folder), {}), "n.md", lambda old: old + b"new\n")
 
 
-def failing(number):
-    def fail(*_):
+def leftovers(folder):
+    return [path.name for path in folder.rglob("*") if path.suffix in SCRAPS]
+
+
+@pytest.mark.parametrize(("step", "number"), [("fsync", errno.ENOSPC), ("rename", errno.EACCES)])
+def test_a_failing_step_leaves_the_note_as_it_was(folder, monkeypatch, step, number):
+    real = getattr(os, step)
+
+    def fail(first, *more):
+        if str(first).endswith(".tmp"):  # clearing up works
+            return real(first, *more)
         raise OSError(number, os.strerror(number))
 
-    return fail
-
-
-def leftovers(folder):
-    return [path.name for path in folder.rglob("*") if path.suffix in (".tmp", ".lock")]
-
-
-@pytest.mark.parametrize(("step", "number"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES)])
-def test_a_failing_step_leaves_the_note_as_it_was(folder, monkeypatch, step, number):
-    monkeypatch.setattr(os, step, failing(number))
+    monkeypatch.setattr(os, step, fail)
     with pytest.raises(NotWritten, match=os.strerror(number)):
         append(folder)
     assert (folder / "n.md").read_bytes() == OLD
     assert not leftovers(folder)
 
 
+@pytest.mark.parametrize("step", ["rename", "link"])
 @pytest.mark.parametrize("done_anyway", [False, True])
-def test_a_replace_that_fails_once_writes_once(folder, monkeypatch, done_anyway):
-    replace = os.replace
+def test_a_step_that_fails_once_writes_once(folder, monkeypatch, step, done_anyway):
+    real = getattr(os, step)
 
     def flaky(source, target):
-        monkeypatch.setattr(os, "replace", replace)
+        if os.path.isdir(source):
+            return real(source, target)
+        monkeypatch.setattr(os, step, real)
         if done_anyway:
-            replace(source, target)
-        raise PermissionError
+            real(source, target)
+        raise OSError(errno.EIO, "once")
 
-    monkeypatch.setattr(os, "replace", flaky)
-    assert append(folder).sha256 == write.sha256(b"old\nnew\n")
+    monkeypatch.setattr(os, step, flaky)
+    receipt = append(folder)
+    assert (receipt.sha256, receipt.warnings) == (write.sha256(b"old\nnew\n"), [])
     assert (folder / "n.md").read_bytes() == b"old\nnew\n"
+    assert not leftovers(folder)
 
 
 def test_a_read_back_that_differs_is_no_write_and_the_old_text_is_kept(folder, monkeypatch):
-    replace = os.replace
-
-    def garbling(source, target):
-        replace(source, target)
-        if target.endswith("n.md"):
-            (folder / "n.md").write_bytes(b"garbage")
-
-    monkeypatch.setattr(os, "replace", garbling)
+    monkeypatch.setattr(swapping, "_sync_folder", lambda _: (folder / "n.md").write_bytes(b"junk"))
     with pytest.raises(NotWritten, match="did not happen"):
         append(folder)
     assert [
@@ -88,43 +88,55 @@ def test_an_editors_save_in_between_is_kept(folder, monkeypatch):
     assert (folder / "n.md").read_bytes() == b"old\nedited\nnew\n"
 
 
-@pytest.mark.skipif(os.name == "nt", reason="a held marker cannot be replaced there")
-def test_a_holder_that_lost_its_lock_does_not_write(folder, monkeypatch):
+def test_a_holder_that_lost_its_lock_neither_writes_nor_frees_the_new_one(folder, monkeypatch):
     def taken_over(_):
-        (marker,) = folder.glob(".radar/locks/*.lock")
-        marker.unlink()
-        marker.write_text("1\nother-machine\n")
+        (token,) = folder.glob(".radar/locks/*.lock/*")
+        token.rename(token.with_name("other.0"))
 
     monkeypatch.setattr(os, "fsync", taken_over)
     with pytest.raises(NotWritten, match="taken over"):
         append(folder)
     assert (folder / "n.md").read_bytes() == OLD
-    assert len(list(folder.glob(".radar/locks/*.lock"))) == 1
+    assert [token.name for token in folder.glob(".radar/locks/*.lock/*")] == ["other.0"]
 
 
 @pytest.mark.parametrize("clock_offset", [-9000, 9000])
-def test_a_dead_holder_and_a_dead_breaker_are_overcome_whatever_their_clocks(
-    folder, monkeypatch, clock_offset
-):
+@pytest.mark.parametrize("left", ["a token", "no token", "a file of format 1"])
+def test_a_dead_holder_is_overcome_whatever_its_clock(folder, monkeypatch, clock_offset, left):
     monkeypatch.setattr(lock, "STALE", 0.2)
-    marker = folder / f".radar/locks/{lock.file_key('n.md')}.lock"
-    marker.parent.mkdir(parents=True)
-    marker.write_text("1\nother-machine\n")
-    os.utime(marker, (0, marker.stat().st_mtime + clock_offset))
-    os.mkdir(f"{marker}.{lock._identity(str(marker))}.0")
-    assert lock.stuck(Vault(str(folder), {}), watch=0) == [str(marker)]
+    held = folder / f".radar/locks/{lock.file_key('n.md')}.lock"
+    held.parent.mkdir(parents=True)
+    if left == "a file of format 1":
+        held.write_text("1\nother-machine\n")
+    else:
+        held.mkdir()
+    if left == "a token":
+        (held / "other-1-0.3").mkdir()
+    os.utime(held, (0, held.stat().st_mtime + clock_offset))
+    assert list(lock.stuck(Vault(str(folder), {}), watch=0)) == [str(held)]
     append(folder)
-    assert not list(marker.parent.iterdir())
+    assert not list(held.parent.iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there do we know whose process it is")
+def test_a_holder_that_was_killed_on_this_machine_is_not_waited_for(folder, monkeypatch):
+    monkeypatch.setattr(lock, "STALE", 600)
+    code = (
+        "import os; from radar_hooks.vault import lock, marker\n"
+        f"with lock.hold(marker.Vault({str(folder)!r}, {{}}), 'n.md'): os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+    assert leftovers(folder)
+    assert append(folder).changed
 
 
 def test_a_slow_but_living_holder_keeps_its_lock(folder, monkeypatch):
     monkeypatch.setattr(lock, "HEARTBEAT", 0.02)
     monkeypatch.setattr(lock, "STALE", 1.0)
-    # Threads that spell the marker alike queue in memory. This one must get as far as the drive.
-    waiter = threading.Thread(target=append, args=(os.path.join(folder, "."),))
+    waiter = threading.Thread(target=append, args=(folder,))
     with lock.hold(Vault(str(folder), {}), "n.md") as still_locked:
         waiter.start()
-        assert lock.stuck(Vault(str(folder), {}), watch=0.5) == []
+        assert lock.stuck(Vault(str(folder), {}), watch=0.5) == {}
         waiter.join(lock.STALE)
         assert still_locked()
         assert (folder / "n.md").read_bytes() == OLD
@@ -200,7 +212,32 @@ def test_doctor_passes_over_an_odd_project_entry(tmp_path, monkeypatch, entry):
 
 def test_a_newer_format_is_not_written(folder):
     with pytest.raises(Refused, match="newer"):
-        write.rewrite(Vault(str(folder), {"format": 2}), "n.md", lambda _: b"x")
+        write.rewrite(Vault(str(folder), {"format": 3}), "n.md", lambda _: b"x")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            '# Ours\nformat = 1 # why\nignore = ["a"]\n',
+            '# Ours\nformat = 2 # why\nignore = ["a"]\n',
+        ),
+        ("Format=1\r\n# Grüße\r\n", "Format=2\r\n# Grüße\r\n"),
+        ('language = "de"\r\n', 'format = 2\r\nlanguage = "de"\r\n'),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_first_write_raises_the_format_and_changes_no_other_byte(
+    folder, before, after, encoding
+):
+    settings = folder / ".radar/vault.toml"
+    settings.parent.mkdir()
+    settings.write_bytes(before.encode(encoding))
+    write.read(reach(str(folder)), "n.md")
+    assert settings.read_bytes() == before.encode(encoding)
+    write.rewrite(reach(str(folder)), "n.md", lambda old: old + b"new\n")
+    assert settings.read_bytes() == after.encode(encoding)
+    assert not reach(str(folder)).damage
 
 
 @pytest.mark.slow
