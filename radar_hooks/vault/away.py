@@ -1,7 +1,7 @@
 """Where a note is in the moment in which a write has set it aside.
 
-Where a drive cannot exchange two files, a write renames the note to `.radar-ID.away` and then gives
-its name to the new text. Nothing here waits or writes, so the hooks can use it.
+Where a drive cannot exchange two files, a write renames the note to `.radar-ID.away.tmp` and then
+gives its name to the new text. Nothing here waits or writes, so the hooks can use it.
 """
 
 import os
@@ -11,7 +11,7 @@ from radar_hooks.base.folding import fold
 
 RECORDS = ".radar/recent"
 _START = ".radar-"
-_END = ".away"
+_END = ".away.tmp"
 
 
 def file_of(note: str, id: str) -> str:

@@ -11,7 +11,7 @@ from radar_hooks.vault import access, away, lock, recent, refilling, renaming, s
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.recent import Record
 
-TEMP_NAME = re.compile(r"\.radar-([0-9a-f]{16}-[0-9a-f]{8})\.(?:tmp|away)")
+TEMP_NAME = re.compile(r"\.radar-([0-9a-f]{16}-[0-9a-f]{8})(?:\.away)?\.tmp")
 WATCHED = 4  # displaced files per note, besides those that an editor may have open
 _SUFFIXES = ("new", "old", "left", "next", "json")  # the record goes last
 

@@ -16,7 +16,7 @@ from radar_hooks.vault import lock, renaming, swapping, versions, write
 from radar_hooks.vault.marker import Vault, reach, remember_landmarks
 
 OLD = b"old\n"
-SCRAPS = (".tmp", ".lock", ".away")
+SCRAPS = (".tmp", ".lock")
 
 
 @pytest.fixture
