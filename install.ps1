@@ -17,8 +17,9 @@ function Get-Answer($program, $arguments) {
 }
 
 # Whatever is under WindowsApps either opens the Store or keeps its own private copy of AppData.
+# tantivy has no wheel for Windows on ARM, which runs an x64 Python too.
 function Find-Python {
-    $probe = 'import json, sys; sys.version_info < (3, 11) and sys.exit(1); print(json.dumps(sys.executable))'
+    $probe = 'import json, sys, sysconfig; (sys.version_info < (3, 11) or sysconfig.get_platform() == ''win-arm64'') and sys.exit(1); print(json.dumps(sys.executable))'
     foreach ($name in 'py', 'python', 'python3') {
         foreach ($found in @(Get-Command $name -CommandType Application -All -ErrorAction SilentlyContinue)) {
             if ($name -ne 'py' -and $found.Path -match '[\\/]WindowsApps[\\/]') { continue }
@@ -62,21 +63,23 @@ Write-Output "Installing radar-hooks into $envDir"
 $uv = Get-Command uv -CommandType Application -ErrorAction SilentlyContinue | Select-Object -First 1
 # From here on exit codes decide: with stderr redirected, 5.1 would take a program's warning for a failure.
 $ErrorActionPreference = 'Continue'
-if (-not (Get-Answer $python @('-I', '-c', 'print(1)'))) {
+# An upgrade keeps the better search if this environment has it, even when its Python is gone.
+$runtime = Join-Path $envDir 'Lib\site-packages\onnxruntime'
+$hadRuntime = Test-Path -LiteralPath $runtime
+$isUsable = 'import importlib.util as u, sysconfig; (sysconfig.get_platform() != ''win-arm64'' or u.find_spec(''tantivy'')) and print(1)'
+if (-not (Get-Answer $python @('-I', '-c', $isUsable))) {
     $base = Find-Python
     if (-not $base -and -not $uv) {
-        Stop-Install "radar-hooks needs uv, or Python 3.11 or newer that is not the Microsoft Store's. Neither is on the PATH."
+        Stop-Install "radar-hooks needs uv, or Python 3.11 or newer for x64 that is not the Microsoft Store's. Neither is on the PATH."
     }
     if (Test-Path -LiteralPath $envDir) { Remove-Item -LiteralPath $envDir -Recurse -Force -ErrorAction Stop }
     if (-not $uv) { & $base -I -m venv $envDir }
     elseif ($base) { & $uv.Path venv --quiet --python $base $envDir }
-    else { & $uv.Path venv --quiet --python-preference only-managed --python 3.13 $envDir }
+    else { & $uv.Path venv --quiet --python-preference only-managed --python cpython-3.13-windows-x86_64-none $envDir }
     if ($LASTEXITCODE) { Stop-Install "Cannot make a virtual environment in $envDir." }
 }
 
-# An upgrade keeps the better search if this environment has it.
-$hasRuntime = 'import importlib.util as u; u.find_spec(''onnxruntime'') and print(1)'
-$semantic = ($options -match '^--(semantic|model)(=|$)') -or (Get-Answer $python @('-I', '-c', $hasRuntime))
+$semantic = ($options -match '^--(semantic|model)(=|$)') -or $hadRuntime
 function Install-Package($package) {
     if ($uv) {
         & $uv.Path pip install --quiet --compile-bytecode --python $python --reinstall-package radar-hooks "$package"
@@ -90,7 +93,7 @@ if (-not $semantic -or $options -contains '--no-semantic') { Install-Package $PS
 else {
     Install-Package ($PSScriptRoot + '[semantic]')
     if ($LASTEXITCODE) {
-        if (-not (Get-Answer $python @('-I', '-c', $hasRuntime))) {
+        if (-not (Test-Path -LiteralPath $runtime)) {
             [Console]::Error.WriteLine('Recall by meaning stays off: its packages cannot be installed for this Python.')
             [Console]::Error.WriteLine('Most often onnxruntime has no wheel for it yet. Plain recall is installed instead.')
             $previous = ''

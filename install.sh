@@ -20,17 +20,18 @@ case ${1:-} in
 *) set -- --vault "$@" ;;
 esac
 
+# It looks for the folder, since the environment's Python may no longer start.
 has_runtime() {
-    "$env_dir/bin/python" -c 'import importlib.util as u; assert u.find_spec("onnxruntime")' 2>/dev/null
+    ls -d "$env_dir"/lib/python*/site-packages/onnxruntime >/dev/null 2>&1
 }
 
 echo "Installing radar-hooks into $env_dir"
-make_environment "$env_dir"
 case " $* " in
 *" --no-semantic "*) extra= ;;
 *" --semantic "* | *" --model"[\ =]*) extra='[semantic]' ;;
 *) if has_runtime; then extra='[semantic]'; else extra=; fi ;;
 esac
+make_environment "$env_dir"
 if [ -z "$extra" ]; then
     install_into "$env_dir" "$source_dir"
 elif ! install_into "$env_dir" "$source_dir$extra"; then
@@ -52,10 +53,11 @@ elif ! install_into "$env_dir" "$source_dir$extra"; then
     fi
 fi
 
+write_launcher "$env_dir"
 link=$HOME/.local/bin/radar-hooks
 mkdir -p "$HOME/.local/bin"
 if [ -L "$link" ] || [ ! -e "$link" ]; then
-    ln -sf "$env_dir/bin/radar-hooks" "$link"
+    ln -sf "$env_dir/launcher" "$link"
 fi
 case :$PATH: in
 *:"$HOME/.local/bin":*) ;;

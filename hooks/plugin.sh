@@ -5,6 +5,11 @@ folder=${XDG_CONFIG_HOME:-$HOME/.config}/radar-hooks
 python=
 [ ! -r "$folder/python" ] || IFS= read -r python <"$folder/python"
 
+# After an upgrade of Python, the interpreter is gone or no longer finds the package.
+if [ "$1" = SessionStart ] && [ -n "$python" ] && ! "$python" -I -c 'import radar_hooks' 2>/dev/null; then
+    echo '{"systemMessage": "radar-hooks does nothing, because its Python was upgraded or removed. Run /radar-hooks:setup, or install.sh from the repository."}'
+    exit 0
+fi
 if [ "$1" = mcp ]; then
     [ -x "$python" ] && exec "$python" -I -m radar_hooks mcp
     echo "radar-hooks is not set up yet. Run /radar-hooks:setup." >&2

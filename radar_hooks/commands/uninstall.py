@@ -18,12 +18,14 @@ def command(hosts: tuple[str, ...], dry_run: bool) -> None:
 
     Example: radar-hooks uninstall
     """
-    steps = []
     # A damaged or newer config must not keep anyone from uninstalling.
-    with contextlib.suppress(BadConfig, Refused):
-        if _leaves_no_host(hosts):
+    is_last = False
+    with contextlib.suppress(BadConfig):
+        is_last = _leaves_no_host(hosts)
+    steps = machine.remove(hosts, dry_run)  # first, since it may refuse
+    if is_last:
+        with contextlib.suppress(BadConfig, Refused):
             steps += semantic.apply(semantic.OFF, dry_run)
-    steps += machine.remove(hosts, dry_run)
     if not hosts:
         with contextlib.suppress(BadConfig):
             steps += _remove_schedule(dry_run)

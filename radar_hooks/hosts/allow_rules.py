@@ -1,5 +1,6 @@
 """Rules in `permissions.allow`, such as `Read(//folder/**)` and `mcp__server__tool`."""
 
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 from pathlib import PurePath
 
@@ -10,14 +11,16 @@ from radar_hooks.hosts.spec import HostSpec
 _PATTERN_SIGNS = frozenset("*?[]{}\\")
 
 
-def grants(host: HostSpec, wish: Wish, servers: list[str]) -> Grants:
-    """`servers` are the names under which the host knows our MCP server."""
+def grants(
+    host: HostSpec, wish: Wish, servers: list[str], escape: Callable[[str], str] = str
+) -> Grants:
+    """`servers` are the host's names for our MCP server. `escape` spells a path in its patterns."""
     found = Grants(reading=THROUGH_OUR_TOOL)
     for server in servers:
         for tool, purpose in wish.tools().items():
             found.entries.append(_allow(host, f"mcp__{server}__{tool}", purpose))
     # A linked vault needs a rule for both the link and its target.
-    rules = {folder: read_rule(PurePath(folder)) for folder in wish.folders}
+    rules = {folder: read_rule(PurePath(folder), escape) for folder in wish.folders}
     if rules and all(rules.values()):
         found.entries += [_allow(host, rule, "vault", folder) for folder, rule in rules.items()]
         found.reading = f"directly, by {' and '.join(rules.values())}"
@@ -25,7 +28,7 @@ def grants(host: HostSpec, wish: Wish, servers: list[str]) -> Grants:
     return found
 
 
-def read_rule(folder: PurePath) -> str:
+def read_rule(folder: PurePath, escape: Callable[[str], str] = str) -> str:
     """Return nothing for a folder that a pattern cannot name exactly."""
     path = folder.as_posix()
     if folder.drive.endswith(":"):
@@ -34,7 +37,9 @@ def read_rule(folder: PurePath) -> str:
         return ""
     if _PATTERN_SIGNS.intersection(path):
         return ""
-    return f"Read(/{path}/**)"  # with one slash, the path would count from the settings file
+    return (
+        f"Read(/{escape(path)}/**)"  # with one slash, it counts from the settings file
+    )
 
 
 def _allow(host: HostSpec, rule: str, purpose: Purpose, folder: str = "") -> Entry:

@@ -33,7 +33,11 @@ class GroupedLayout:
     def register(self, host: HostSpec) -> list[Change]:
         # Both may be one file, which must then be changed once.
         files = {path: self._open(path) for path in (host.hooks_file, host.mcp_file)}
-        hook_groups.add(files[host.hooks_file], self.groups(host))
+        groups = self.groups(host)
+        for event, group in groups.items():
+            for _, present in hook_groups.our_handlers(files[host.hooks_file].values, event):
+                _keep_what_was_set_by_hand(present, group["hooks"][0])
+        hook_groups.add(files[host.hooks_file], groups)
         self.servers.add(files[host.mcp_file])
         return [change for file in files.values() for change in file.changes()]
 
@@ -105,7 +109,7 @@ class GroupedLayout:
             yield f"has `args`, which {host.title} ignores"
         usual = wanted["hooks"][0]["timeout"]
         timeout = handler.get("timeout", usual)
-        if type(timeout) not in (int, float) or timeout < usual / _TIMEOUT_MAY_SHRINK_BY:
+        if not _is_long_enough(timeout, usual):
             yield f"has the timeout {timeout!r}, which drops or cuts off the hook"
         if handler.get("type") != "command":
             yield "is not of the type `command`"
@@ -114,6 +118,21 @@ class GroupedLayout:
                 yield f"has an `{key}` field, which keeps its answer from the model"
         if group.get("matcher") not in (None, "", "*", wanted.get("matcher")):
             yield f"has the matcher {group['matcher']!r}, which leaves out some of its calls"
+
+
+def _is_long_enough(timeout: object, usual: float) -> bool:
+    if isinstance(timeout, bool) or not isinstance(timeout, int | float):
+        return False
+    return timeout >= usual / _TIMEOUT_MAY_SHRINK_BY
+
+
+def _keep_what_was_set_by_hand(present: Json, wanted: Json) -> None:
+    """What would break the hook goes, since `doctor` sends the person here to mend it."""
+    if _is_long_enough(present.get("timeout"), wanted["timeout"]):
+        wanted["timeout"] = present["timeout"]
+    for key, value in present.items():
+        if key not in ("args", "shell", "if", "async"):
+            wanted.setdefault(key, value)
 
 
 def _command_line(handler: Json) -> list[str]:

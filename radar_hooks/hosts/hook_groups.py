@@ -1,9 +1,10 @@
 """Find, add and remove our handlers in settings of the form `hooks.EVENT[].hooks[]`."""
 
+import shlex
 from collections.abc import Iterator
 
 from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts import command
+from radar_hooks.hosts import command, interpreters
 from radar_hooks.hosts.settings_file import SettingsFile, refuse
 
 
@@ -55,7 +56,18 @@ def _handlers(group: object) -> list[Json]:
 def _is_ours(handler: object) -> bool:
     if not isinstance(handler, dict):
         return False
-    return command.MARK in f"{handler.get('command')} {handler.get('args')}"
+    if command.MARK not in f"{handler.get('command')} {handler.get('args')}":
+        return False
+    return not interpreters.is_another_machines(_words(handler))
+
+
+def _words(handler: Json) -> list[str]:
+    if isinstance(handler.get("args"), list):
+        return [str(handler.get("command")), *handler["args"]]
+    try:
+        return shlex.split(str(handler.get("command")))
+    except ValueError:
+        return []
 
 
 def _is_only_ours(group: object) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts import command
+from radar_hooks.hosts import command, interpreters
 from radar_hooks.hosts.layout import McpServer
 from radar_hooks.hosts.settings_file import SettingsFile, refuse
 
@@ -36,9 +36,9 @@ class Servers:
         if ours:
             return ours[0]
         servers = file.values.get(self.key)
-        if isinstance(servers, dict) and "radar" in servers:
-            return "radar-hooks"
-        return "radar"
+        taken = servers if isinstance(servers, dict) else {}
+        names = ["radar", "radar-hooks", *(f"radar-{n + 3}" for n in range(len(taken)))]
+        return next(name for name in names if name not in taken)
 
     def installed(self, file: SettingsFile) -> McpServer | None:
         entries = list(self.ours(file).values())
@@ -63,7 +63,10 @@ class Servers:
             servers[name] = wanted
             return
         for key, value in wanted.items():  # what the person added to our entry stays
-            if servers[name].get(key) != value:
+            present = servers[name].get(key)
+            if isinstance(present, dict) and isinstance(value, dict):
+                present.update(value)
+            else:
                 servers[name][key] = value
 
     def remove(self, file: SettingsFile) -> None:
@@ -71,4 +74,7 @@ class Servers:
             file.drop(self.key, name)
 
     def _is_ours(self, entry: object) -> bool:
-        return isinstance(entry, dict) and self.words(entry)[-2:] == ["radar_hooks", "mcp"]
+        if not isinstance(entry, dict):
+            return False
+        words = self.words(entry)
+        return words[-2:] == ["radar_hooks", "mcp"] and not interpreters.is_another_machines(words)

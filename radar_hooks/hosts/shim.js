@@ -1,5 +1,6 @@
 // This part is the same for every host. It exports nothing, since a host may run every export.
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 
 const MAX_ANSWER_BYTES = 1_000_000;
 // A process that the hook left behind may hold its output open.
@@ -31,7 +32,9 @@ function textOf(value) {
 
 function outputOf(hook, input) {
   return new Promise((resolve) => {
-    const [program, ...args] = hook.command;
+    // Machines that share this file each have a command in it.
+    const shared = hook.alternatives?.find(([program]) => existsSync(program));
+    const [program, ...args] = shared ?? hook.command;
     const child = spawn(program, args, { stdio: ["pipe", "pipe", "ignore"], windowsHide: true });
     const chunks = [];
     let size = 0;

@@ -13,7 +13,7 @@ from pathlib import Path
 from radar_hooks.base.decoding import decode
 from radar_hooks.base.errors import Refused
 from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts import command
+from radar_hooks.hosts import command, interpreters
 from radar_hooks.hosts.layout import OUR_TOOLS, InstalledHooks, McpServer, tool_pattern
 from radar_hooks.hosts.servers import Servers
 from radar_hooks.hosts.settings_file import Change, SettingsFile, read_bytes
@@ -23,6 +23,7 @@ from radar_hooks.hosts.spec import HostSpec
 _MARK = "// `radar-hooks install` wrote this file, and replaces it."
 _TABLE = re.compile(r"^const HOOKS = (\{$.*?^\});$", re.MULTILINE | re.DOTALL)
 _SHARED_PART = Path(__file__).with_name("shim.js")
+_Commands = dict[str, list[list[str]]]  # by event, one for each machine
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,9 +46,14 @@ class ShimLayout:
             self.servers.remove(settings)
             return settings.changes()
         before = read_bytes(path)
-        if not _is_ours(_text(before)):
+        text = _text(before)
+        if not _is_ours(text):
             return []
-        return [Change(path, before, None, is_worth_a_backup=_is_edited(_text(before)))]
+        others = _commands(text, of_others=True)
+        after = self._script(host, others).encode() if others else None
+        if others and not _commands(text):
+            return []
+        return [Change(path, before, after, is_worth_a_backup=_is_edited(text))]
 
     def installed_hooks(self, host: HostSpec) -> InstalledHooks:
         found = read_bytes(host.hooks_file)
@@ -56,7 +62,7 @@ class ShimLayout:
         text = _text(found)
         if not _is_ours(text):
             return InstalledHooks(problems=["it is not our script"])
-        installed = InstalledHooks(_commands(text))
+        installed = InstalledHooks({event: own[0] for event, own in _commands(text).items()})
         if not _is_utf8(found):
             installed.problems.append("it is not saved as UTF-8")
         if _is_edited(text):
@@ -74,8 +80,9 @@ class ShimLayout:
     def server_name(self, host: HostSpec) -> str:
         return self.servers.name(self._open(host.mcp_file))
 
-    def script(self, host: HostSpec) -> str:
-        table = {event: self._hook(host, event) for event in host.wire.events}
+    def _script(self, host: HostSpec, commands: _Commands) -> str:
+        events = [event for event in host.wire.events if event in commands]
+        table = {event: self._hook(host, event, commands[event]) for event in events}
         body = f"const HOOKS = {json.dumps(table, indent=2)};\n\n{self._code()}"
         return f"{_header(body)}\n{body}"
 
@@ -88,18 +95,24 @@ class ShimLayout:
                 f"cannot use {path}: it is not our script",
                 "Rename that file, then run the command again. It was not changed.",
             )
-        after = self.script(host).encode()
+        commands = _commands(text, of_others=True)
+        for event in host.wire.events:
+            commands.setdefault(event, []).append(command.hook(host.name, event))
+        after = self._script(host, commands).encode()
         if before == after:
             return []
         return [Change(path, before, after, is_worth_a_backup=_is_edited(text))]
 
-    def _hook(self, host: HostSpec, event: str) -> Json:
+    def _hook(self, host: HostSpec, event: str, commands: list[list[str]]) -> Json:
         wire = host.wire
         kind = wire.events[event]
+        first, *alternatives = sorted(commands)  # so that every machine writes the same text
         hook: Json = {
-            "command": command.hook(host.name, event),
+            "command": first,
             "timeoutMs": command.timeout_seconds(kind) * 1000,
         }
+        if alternatives:
+            hook["alternatives"] = alternatives
         tools = tool_pattern(wire, kind, self.our_tools)
         if tools:
             hook["tools"] = tools
@@ -142,7 +155,8 @@ def _is_edited(text: str) -> bool:
     return header != _header(body)
 
 
-def _commands(text: str) -> dict[str, list[str]]:
+def _commands(text: str, of_others: bool = False) -> _Commands:
+    """Return this machine's commands, or those of the others that share the script."""
     found = _TABLE.search(text)
     if not found:
         return {}
@@ -150,8 +164,18 @@ def _commands(text: str) -> dict[str, list[str]]:
         table = json.loads(found[1])
     except (ValueError, RecursionError):
         return {}
-    commands = {}
+    commands: _Commands = {}
     for event, hook in table.items():
-        if isinstance(hook, dict) and isinstance(hook.get("command"), list) and hook["command"]:
-            commands[event] = [str(word) for word in hook["command"]]
+        for argv in _listed(hook):
+            if interpreters.is_another_machines(argv) == of_others:
+                commands.setdefault(event, []).append(argv)
     return commands
+
+
+def _listed(hook: object) -> list[list[str]]:
+    if not isinstance(hook, dict):
+        return []
+    listed = [hook.get("command")]
+    if isinstance(hook.get("alternatives"), list):
+        listed += hook["alternatives"]
+    return [[str(word) for word in argv] for argv in listed if isinstance(argv, list) and argv]

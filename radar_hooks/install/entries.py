@@ -5,10 +5,14 @@ import os
 from pathlib import Path
 from typing import Any
 
-from radar_hooks.base.errors import NotWritten, cause
 from radar_hooks.hosts.grants import Entry
 from radar_hooks.hosts.settings_file import Change, SettingsFile, read_bytes, refuse
+from radar_hooks.install.applying import Applier
 from radar_hooks.install.ledger import Added, Table
+
+
+def _file_change(path: Path, data: bytes | None) -> Change:
+    return Change(path, read_bytes(path), data, is_worth_a_backup=False)
 
 
 class Edit:
@@ -36,22 +40,16 @@ class Edit:
         """Return the changes to settings files. `write_files` does the rest."""
         return [change for file in self._files.values() for change in file.changes()]
 
-    def write_files(self) -> None:
+    def write_files(self, applier: Applier) -> None:
         written = {entry.path: entry.text for entry in self.new if entry.form == "file"}
         for name, text in written.items():
-            path = Path(name)
-            Change(path, read_bytes(path), text.encode()).apply(keep_backup=False)
+            applier.apply([_file_change(Path(name), text.encode())])
         for entry in self.withdrawn:
             if entry.form == "file" and entry.path not in written:
-                self._remove_file(Path(entry.path))
+                applier.apply([_file_change(Path(entry.path), None)])
+                self._remove_empty_folders(Path(entry.path))
 
-    def _remove_file(self, path: Path) -> None:
-        try:
-            path.unlink()
-        except OSError as error:
-            raise NotWritten(
-                f"cannot remove {path}: {cause(error)}", "Check its permissions."
-            ) from error
+    def _remove_empty_folders(self, path: Path) -> None:
         for folder in path.parents:
             if folder == Path(self.after.folder):
                 break

@@ -43,12 +43,12 @@ class Ledger:
         self.added.append(added)
 
     def save(self) -> None:
-        local.write_json(_path(), dataclasses.asdict(self), durable=True)
+        local.write_json(path(), dataclasses.asdict(self), durable=True)
 
 
 def load() -> Ledger:
     """Without a usable record, every rule counts as the person's."""
-    values = local.read_json(_path())
+    values = local.read_json(path())
     ledger = Ledger()
     if values.get("level") in ("none", "write"):
         ledger.level = values["level"]
@@ -62,5 +62,5 @@ def load() -> Ledger:
     return ledger
 
 
-def _path() -> str:
+def path() -> str:
     return local.config_path("grants.json")

@@ -9,8 +9,9 @@ from radar_hooks import hosts
 from radar_hooks.base import config, isolate, local, text
 from radar_hooks.base.errors import BadConfig, Refused, Unreachable
 from radar_hooks.base.fastjson import Json
+from radar_hooks.hosts import interpreters
 from radar_hooks.hosts.grants import Level, Wish
-from radar_hooks.hosts.settings_file import Change, read_bytes
+from radar_hooks.hosts.settings_file import Change, read_bytes, require_writable
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.install import ledger, permissions
 from radar_hooks.install.applying import Applier
@@ -56,10 +57,13 @@ class Installation:
 
     def _refuse_unusable_settings(self) -> None:
         """Working out the changes finds what is wrong, before any file is touched."""
-        self._changes()
+        for change in self._changes():
+            require_writable(change.path)
         wish = Wish(level=self._level, folders=(), by_plugin=self._by_plugin)
         for host in self.hosts:
-            permissions.plan(host, permissions.wanted(host, wish), ledger.load())
+            edit = permissions.plan(host, permissions.wanted(host, wish), ledger.load())
+            for path in {entry.path for entry in edit.new}:
+                require_writable(Path(path))
 
     def _wish(self, dry_run: bool) -> Wish:
         try:
@@ -104,20 +108,25 @@ class Installation:
         }
         wish = self._wish(dry_run)
         applier = Applier(dry_run)
-        moved = self._repoint_outbox(dry_run)
-        if not dry_run:
-            if self._damaged:
-                shutil.copyfile(config.path(), config.path() + ".damaged")
-            config.save({**self.stored, **values, "plugin": self._by_plugin})
-            for host in hosts.load_all():
-                if host.plugin:  # the person may add it at any time
-                    host.plugin.connect()
-        return [
-            f"write {config.path()} (this machine is `{machine}`)",
-            *moved,
-            *applier.apply(self._changes()),
-            *permissions.grant(self.hosts, wish, applier),
-        ]
+        steps = [f"write {config.path()} (this machine is `{machine}`)"]
+        with applier.all_or_nothing(*_own_files()):
+            if not dry_run:
+                self._record(values)
+            steps += applier.apply(self._changes())
+            steps += permissions.grant(self.hosts, wish, applier)
+            # A running client may have saved what it had read before our change.
+            steps += applier.apply(self._changes())
+            steps += self._repoint_outbox(dry_run)
+        return steps
+
+    def _record(self, values: Json) -> None:
+        if self._damaged:
+            shutil.copyfile(config.path(), config.path() + ".damaged")
+        config.save({**self.stored, **values, "plugin": self._by_plugin})
+        interpreters.remember()
+        for host in hosts.load_all():
+            if host.plugin:  # the person may add it at any time
+                host.plugin.connect()
 
     def _repoint_outbox(self, dry_run: bool) -> list[str]:
         """A vault that still answers is another vault, and keeps its claim to the text."""
@@ -137,6 +146,10 @@ class Installation:
         if not waiting:
             return []
         return [step]
+
+
+def _own_files() -> list[str]:
+    return [config.path(), ledger.path(), interpreters.record_path(), interpreters.pointer_path()]
 
 
 def plugin_hosts() -> str:
@@ -185,12 +198,16 @@ def remove(names: tuple[str, ...], dry_run: bool) -> list[str]:
     files = values.get("hosts", {})
     chosen = [hosts.load(name) for name in dict.fromkeys(names or hosts.NAMES)]
     for host in chosen:
-        _unregister(host, files.get(host.name, []))  # it refuses settings that cannot be used
+        for change in _unregister(host, files.get(host.name, [])):
+            require_writable(change.path)
     applier = Applier(dry_run)
-    steps = permissions.take_back([host.name for host in chosen], applier)
-    for host in chosen:
-        recorded = files.pop(host.name, [])
-        steps += applier.apply(_unregister(host, recorded))
+    with applier.all_or_nothing(*_own_files()):
+        if values and not dry_run:
+            interpreters.remember()  # the hosts that stay may name the one in the plugin's pointer
+        steps = permissions.take_back([host.name for host in chosen], applier)
+        for host in chosen:
+            recorded = files.pop(host.name, [])
+            steps += applier.apply(_unregister(host, recorded))
     for host in chosen:
         if host.plugin is None:
             continue

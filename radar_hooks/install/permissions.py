@@ -135,7 +135,7 @@ def _carry_out(edit: Edit, record: Ledger, applier: Applier) -> list[str]:
         entries = [*earlier.entries, *edit.new]
         record.put(Added(after.host, after.folder, entries, [*earlier.tables, *after.tables]))
         record.save()
-        edit.write_files()
+        edit.write_files(applier)
     steps = applier.apply(edit.changes())
     record.put(after)
     replaced = {entry.path for entry in edit.new if entry.form == "file"}

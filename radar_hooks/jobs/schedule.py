@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+import sys
 import time
 from typing import TypedDict
 
@@ -13,6 +14,8 @@ from radar_hooks.base.records import Config, Schedule
 from radar_hooks.jobs import schedulers, status
 
 _TRY_CRON = "Try --scheduler cron."
+_TRIAL_JOBS = ("index", "janitor", "sync")  # they open the vault, and cost nothing
+_TRIAL_SECONDS = 30
 
 
 class Changes(TypedDict):
@@ -53,7 +56,34 @@ def install(
         for argv in plan.on:
             result["steps"].append(_run(argv, dry_run))
         result["cron"] += plan.lines
+    if not dry_run:
+        result["steps"] += _try_one(scheduler, jobs)
     return result
+
+
+def _try_one(scheduler: str, jobs: list[str]) -> list[str]:
+    """macOS may refuse a job the folders that the person's terminal can read."""
+    job = next((job for job in _TRIAL_JOBS if job in jobs), None)
+    if job is None:
+        return []
+    trial = schedulers.PLANNERS[scheduler](job).trial
+    if not trial:
+        return []
+    status.forget(job)
+    step = _run(trial, dry_run=False)
+    give_up = time.monotonic() + _TRIAL_SECONDS
+    while status.last_run(job) is None and time.monotonic() < give_up:
+        time.sleep(0.2)
+    run = status.last_run(job)
+    if run and run.ok:
+        return [step]
+    raise RadarError(
+        f"the jobs are scheduled, but a trial of `{job}` "
+        + (f"failed: {run.detail}" if run else f"gave no result in {_TRIAL_SECONDS} s"),
+        "macOS keeps jobs out of Documents, Desktop, iCloud Drive and network drives. Allow it "
+        f"if it asks, or give {os.path.realpath(sys.executable)} Full Disk Access in System "
+        "Settings. `radar-hooks schedule status` shows whether the jobs work.",
+    )
 
 
 def _jobs(settings: Config, chosen: tuple[str, ...], digest_host: str) -> list[str]:

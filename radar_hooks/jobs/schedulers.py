@@ -22,6 +22,7 @@ class Plan:
     files: dict[Path, str] = field(default_factory=dict)
     on: list[list[str]] = field(default_factory=list)
     off: list[list[str]] = field(default_factory=list)
+    trial: list[str] = field(default_factory=list)  # runs it now, where it may lack our rights
     lines: list[str] = field(default_factory=list)  # for the person to add by hand
 
 
@@ -80,11 +81,21 @@ def _launchd(job: str) -> Plan:
         agent["StartCalendarInterval"] = {"Weekday": 1, "Hour": 7, "Minute": 0}
     else:
         agent["StartInterval"] = status.MINUTES[job] * 60
+    domain = f"gui/{_user_id()}"
+    service = f"{domain}/{label}"
+    # `load` exits 0 when it fails. `bootstrap` does not, but refuses a job that was disabled.
     return Plan(
         files={path: plistlib.dumps(agent).decode()},
-        on=[["launchctl", "load", "-w", str(path)]],
-        off=[["launchctl", "unload", "-w", str(path)]],
+        on=[["launchctl", "enable", service], ["launchctl", "bootstrap", domain, str(path)]],
+        off=[["launchctl", "bootout", service]],
+        trial=["launchctl", "kickstart", service],
     )
+
+
+def _user_id() -> int:
+    if sys.platform == "win32":  # only a dry run plans for launchd there
+        return 0
+    return os.getuid()
 
 
 def _task_scheduler(job: str) -> Plan:

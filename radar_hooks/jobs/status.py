@@ -18,6 +18,7 @@ class JobStatus(TypedDict):
 class Run(NamedTuple):
     ok: bool
     at: float
+    detail: str = ""
 
 
 def _path(job: str) -> str:
@@ -32,7 +33,7 @@ def last_run(job: str) -> Run | None:
     last = local.read_json(_path(job))
     if "at" not in last:
         return None
-    return Run(bool(last.get("ok")), last["at"])
+    return Run(bool(last.get("ok")), last["at"], last.get("detail", ""))
 
 
 def forget(job: str) -> None:

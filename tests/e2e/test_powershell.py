@@ -71,7 +71,7 @@ def test_the_better_search_gets_its_extra_and_keeps_it(fresh_machine, install):
     for asked in (["--semantic"], ["--model", "x"], ["--model=x"]):
         assert install(*asked, "--stop", code=2) == "[semantic]"
     assert install("--stop", code=2) == ""
-    (packages,) = fresh_machine.home.glob("AppData/Local/radar-hooks/env/lib/*/site-packages")
+    packages = fresh_machine.home / "AppData/Local/radar-hooks/env/Lib/site-packages"
     write_notes(packages, {"onnxruntime/__init__.py": ""})
     assert install("--stop", code=2) == "[semantic]"
     assert install("--no-semantic", "--stop", code=2) == ""

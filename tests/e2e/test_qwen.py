@@ -37,3 +37,12 @@ def test_doctor_does_not_reach_the_persons_provider(qwen):
     done = qwen.offline(sys.executable, "-c", DOCTOR_BESIDE_A_PROVIDER)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Qwen Code sent " in done.stdout
+
+
+def test_a_vault_with_parentheses_in_its_path_is_read_unasked(fresh_machine, vault):
+    vault = vault.rename(vault.with_name("Dropbox (Personal)"))
+    (vault / "a.md").write_text("# A\nwombat\n")
+    qwen = Client(fresh_machine, "qwen")
+    qwen.install(vault)
+    script = [qwen.driver.read(vault, "a.md")]
+    assert "wombat" in qwen.requests("go", script, arguments=qwen.driver.default)[-1]

@@ -12,11 +12,12 @@ from support.machine import write_notes
 
 from radar_hooks import hosts
 from radar_hooks.base.errors import Refused
-from radar_hooks.hosts import command, shim
+from radar_hooks.hosts import command, interpreters, shim
 
 
 @pytest.fixture
 def host(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PI_CODING_AGENT_DIR", str(tmp_path))
     return hosts.load("pi")
 
@@ -50,6 +51,7 @@ def test_an_untouched_script_leaves_nothing_behind(host, monkeypatch):
     mine = '{\n    "mcpServers": {"mine": {"url": "x"}}\n}\n'
     host.mcp_file.write_text(mine)
     install(host)
+    interpreters.remember()
     monkeypatch.setattr(sys, "executable", "/moved/python")
     install(host)
     assert "/moved/python" in host.hooks_file.read_text()
@@ -149,6 +151,8 @@ def test_no_hook_can_make_the_script_fail_or_hold_the_host(tmp_path):
         "folder": {"command": [str(tmp_path)], "timeoutMs": 600_000},
         "no command": {"command": []},
     }
+    commands = [hooks["missing"]["command"], hooks["split"]["command"]]
+    hooks["shared"] = {**hooks["missing"], "alternatives": commands}
     events = [*hooks, "unknown"]
     script = tmp_path / "script.mjs"
     script.write_text(
@@ -161,4 +165,5 @@ def test_no_hook_can_make_the_script_fail_or_hold_the_host(tmp_path):
     assert (done.returncode, done.stderr) == (0, b"")
     expected = {event: {} for event in events}
     expected |= {"echo": PAYLOAD, "split": {"a": "ü€"}, "leaves a child": {"a": 1}}
+    expected["shared"] = expected["split"]
     assert dict(zip(events, json.loads(done.stdout), strict=True)) == expected

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from radar_hooks.base import local
-from radar_hooks.hosts import command
+from radar_hooks.hosts import command, interpreters
 from radar_hooks.hosts.spec import HostSpec
 
 
@@ -35,12 +35,9 @@ class ClaudePlugin:
         return commands
 
     def connect(self) -> None:
-        local.write_bytes(_pointer_path(), Path(sys.executable).as_posix().encode() + b"\n")
+        local.write_bytes(
+            interpreters.pointer_path(), Path(sys.executable).as_posix().encode() + b"\n"
+        )
 
     def disconnect(self) -> None:
-        local.remove(_pointer_path())
-
-
-def _pointer_path() -> str:
-    """This file names our interpreter for the plugin's shell script, which cannot read JSON."""
-    return local.config_path("python")
+        local.remove(interpreters.pointer_path())

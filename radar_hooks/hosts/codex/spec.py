@@ -1,5 +1,5 @@
 from radar_hooks.hosts.codex import checks, client, permissions
-from radar_hooks.hosts.grouped_layout import GroupedLayout
+from radar_hooks.hosts.codex.layout import CodexLayout
 from radar_hooks.hosts.spec import HostSpec
 
 # Codex asks before a tool that replaces text, and nobody is there to answer.
@@ -10,7 +10,7 @@ SPEC = HostSpec(
     title="Codex",
     program="codex",
     tried_version="0.177.3",
-    layout=GroupedLayout(servers_key="mcp_servers"),
+    layout=CodexLayout(servers_key="mcp_servers"),
     folder_name=".codex",
     folder_variable="CODEX_HOME",
     hooks_file_name="hooks.json",

@@ -1,3 +1,5 @@
+import re
+
 from radar_hooks.hosts import allow_rules
 from radar_hooks.hosts.grants import Grants, Wish
 from radar_hooks.hosts.grouped_layout import GroupedLayout
@@ -6,7 +8,12 @@ from radar_hooks.hosts.spec import HostSpec
 
 
 def _grants(host: HostSpec, wish: Wish) -> Grants:
-    return allow_rules.grants(host, wish, [host.layout.server_name(host)])
+    return allow_rules.grants(host, wish, [host.layout.server_name(host)], _escape)
+
+
+def _escape(path: str) -> str:
+    """Qwen matches with picomatch, in whose patterns these signs have a meaning."""
+    return re.sub(r'[()|+"]', r"[\g<0>]", path)
 
 
 SPEC = HostSpec(
