@@ -37,9 +37,7 @@ def read_rule(folder: PurePath, escape: Callable[[str], str] = str) -> str:
         return ""
     if _PATTERN_SIGNS.intersection(path):
         return ""
-    return (
-        f"Read(/{escape(path)}/**)"  # with one slash, it counts from the settings file
-    )
+    return f"Read(/{escape(path)}/**)"  # with one slash, it counts from the settings file
 
 
 def _allow(host: HostSpec, rule: str, purpose: Purpose, folder: str = "") -> Entry:
