@@ -103,6 +103,7 @@ def test_move_lists_the_links_it_breaks_and_rewrites_nothing(machine, vault):
         ("dev/links.md", 3),
     ]
     before["archive/nas-export.md"] = before.pop(NAS)
+    before[".radar/.gitignore"] = b"/moving.json\n"
     after = snapshot(vault)
     assert {path: after[path] for path in after if not path.startswith(".radar/writes/")} == before
     assert paths_in(machine.ask(NAS_PROMPT))[0] == "archive/nas-export.md"
