@@ -31,8 +31,8 @@ def check_client(host: HostSpec, sample: Sample) -> Check:
             env = {
                 **only_harmless(os.environ, host.client.harmless_variables),
                 **host.moved_folder(),
+                **_through_mock(model.url),
                 **launch.variables,
-                "NO_PROXY": "127.0.0.1",
                 PROBE_VARIABLE: token,
             }
             # A note's words go by stdin: on Windows the program may be a .cmd file, whose
@@ -54,3 +54,9 @@ def check_client(host: HostSpec, sample: Sample) -> Check:
     detail = f"the model request lacks {sample['path']}; the hooks {hooks_did}. {done.complaint}"
     fix = f"See the other checks, and the warnings that `{host.program}` prints."
     return Check(name, False, detail.strip(), fix)
+
+
+def _through_mock(url: str) -> dict[str, str]:
+    """As the proxy for every other address, the mock also gets what no setting turns off."""
+    variables = {"HTTP_PROXY": url, "HTTPS_PROXY": url, "NO_PROXY": "127.0.0.1"}
+    return variables | {name.lower(): value for name, value in variables.items()}

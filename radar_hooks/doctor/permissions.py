@@ -42,6 +42,10 @@ def _check_permissions(
     if exposing:
         detail = f"{_names(exposing)} opens ignored notes, or a folder that is not the vault"
         return Check(name, False, detail, REINSTALL)
+    unasked = [entry for entry in edit.new if entry.purpose == "ask"]
+    if unasked:
+        detail = f"it replaces or moves text without asking, for lack of {_names(unasked)}"
+        return Check(name, False, detail, f"{REINSTALL} Add --allow-writes if you want that.")
     missing = [entry for entry in edit.new if entry.purpose != "skill"]
     lost = [entry for entry in missing if entry in recorded]
     if lost:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from radar_hooks.events.records import Job
     from radar_hooks.hosts.records import EventKind
     from radar_hooks.hosts.results import HookResult
+    from radar_hooks.hosts.wire import Wire
 
 PROBE_VARIABLE = "RADAR_PROBE"
 # Hosts cut a hook off after 10 s and drop its output, and starting Python takes some of that.
@@ -38,14 +39,13 @@ class Run:
     """Its times are those of the monotonic clock."""
 
     def __init__(self, host: str, event_name: str, started: float, worker: WorkerKind) -> None:
-        self._wire = hosts.find(host)
+        self._wire: Wire | None = hosts.find(host)
         self._host = host
         self._event_name = event_name
         self._started = started
         self._probe = os.environ.get(PROBE_VARIABLE, "")
         self._resume_language = ""
-        self._is_for_another_program = False
-        self.kind = self._wire.events[event_name]
+        self.kind = hosts.find(host).events[event_name]
         self.worker = worker
         self.root = ""
         self.deadline = started
@@ -57,7 +57,7 @@ class Run:
         return settings
 
     def note_sender(self, data: bytes) -> None:
-        self._is_for_another_program = self._wire.is_from_another_program(data)
+        self._wire = hosts.find(self._host).of_sender(data)
 
     def job(self, settings: Config, data: bytes) -> Job:
         """Whoever asks "where was I?" waits longer, so this may move the deadline."""
@@ -82,7 +82,7 @@ class Run:
 
     def finish(self, result: HookResult, print_reply: Callable[[bytes], None]) -> None:
         """Print the reply, and only then store what was shown and log the outcome."""
-        if self._is_for_another_program:  # nothing is said, and nothing counts as use or failure
+        if self._wire is None:  # another program asked, so nothing counts as use or failure
             return
         if self.root and "context" not in result:
             self._explain_silence(result)

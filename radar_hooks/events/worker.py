@@ -108,8 +108,8 @@ def describe_bug(error: BaseException) -> str:
 def _work(
     config: Config, job: Job, data: bytes, send_draft: Callable[[HookResult], None]
 ) -> HookResult:
-    wire = hosts.find(job["host"])
-    if wire.is_from_another_program(data):
+    wire = hosts.find(job["host"]).of_sender(data)
+    if wire is None:
         return {"outcome": "skipped"}
     try:
         payload = fastjson.loads(data.decode(errors="replace").lstrip("\ufeff"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Level = Literal["none", "read", "write"]
-Purpose = Literal["vault", "read", "write", "skill"]
+Purpose = Literal["vault", "read", "write", "ask", "skill"]
 
 # Importing the server would cost `install` a second. A test compares these with its tools.
 READING_TOOLS = (
@@ -39,6 +39,18 @@ WRITING_TOOLS = (
     "set",
     "supersede",
     "sync",
+    "unmute",
+)
+# Those of the writing tools that can replace or move text.
+REPLACING_TOOLS = (
+    "board_claim",
+    "board_done",
+    "board_move",
+    "board_release",
+    "move",
+    "recheck",
+    "revise",
+    "set",
     "unmute",
 )
 

@@ -59,6 +59,8 @@ class HostSpec:
 
     # Its arguments for one prompt on stdin, with the tools of {server} and nobody watching.
     headless: tuple[str, ...] = ()
+    # What lets that run call the tools before which `grants` makes the host ask.
+    headless_variables: Callable[[HostSpec], dict[str, str]] | None = None
     spell_server: Callable[[str], str] = str  # makes that {server} of the server's name
     advice: str = ""  # what the person must still do after `install`
     checks: Callable[[HostSpec, Path], Iterable[Check]] | None = None

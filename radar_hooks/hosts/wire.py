@@ -46,9 +46,9 @@ class Wire:
                 raise ValueError(f"{kind!r} is no kind of event; use one of {_KINDS}")
         self.events = events
 
-    def is_from_another_program(self, data: bytes) -> bool:
-        """Say whether this input comes from a program that borrows the host's hooks."""
-        return False
+    def of_sender(self, data: bytes) -> Wire | None:
+        """Other programs borrow the host's hooks. Return None for one that we do not answer."""
+        return self
 
     def parse(self, payload: object) -> HookEvent:
         """Raise ValueError if the payload is not that of a hook."""

@@ -52,6 +52,9 @@ def _run_agent(host: HostSpec, schedule: Schedule) -> subprocess.CompletedProces
         raise RadarError(f"`{host.program}` is not on the PATH")
     # The host finds its settings by these, and so do we.
     os.environ.update(schedule.get("digest_variables", {}))
+    variables = {**os.environ, "PATH": schedule["path"]}
+    if host.headless_variables:
+        variables.update(host.headless_variables(host))
     try:
         return subprocess.run(
             [program, *host.headless_arguments()],
@@ -59,7 +62,7 @@ def _run_agent(host: HostSpec, schedule: Schedule) -> subprocess.CompletedProces
             capture_output=True,
             timeout=_SECONDS,
             cwd=local.state_path(),
-            env={**os.environ, "PATH": schedule["path"]},
+            env=variables,
             creationflags=spawn.NO_WINDOW,
         )
     except subprocess.TimeoutExpired:

@@ -13,10 +13,21 @@ from support.trap import ERROR, NOTE, REMINDER, write_publish_script
 from radar_hooks import hosts
 from radar_hooks.hosts import past
 from radar_hooks.hosts.features import carries
+from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.mcp_server import paging
 
 pytestmark = pytest.mark.clients
 HIT = "- infra/nas-export.md:5 "
 BRIEFING = "the measurement wins"
+OTHER_PORT = 8099  # of a server in the namespace, which stands for those that the person uses
+BESIDE_ANOTHER_SERVER = f"""
+import select, socket, subprocess, sys
+other = socket.create_server(("0.0.0.0", {OTHER_PORT}))
+code = subprocess.call(sys.argv[1:])
+if select.select([other], [], [], 0)[0]:
+    sys.exit(f"the other server got {{other.accept()[0].recv(80)}}")
+sys.exit(code)
+"""
 
 
 @pytest.fixture(params=hosts.NAMES)
@@ -33,6 +44,7 @@ def test_a_whole_conversation(client, vault):
     write_publish_script(machine.project, "deploy.sh", "fatal: the quokka relay refused our lease")
     # The guard cannot see what a script does.
     (machine.project / "tidy.sh").write_text('echo "# Old" > "$1"\n')
+    own_arguments = dict.fromkeys(host.wire.added_tool_arguments, True)
     steps = {
         "known failure": driver.shell("./publish.sh"),
         "new failure": driver.shell("./deploy.sh"),
@@ -44,7 +56,7 @@ def test_a_whole_conversation(client, vault):
         "add by shell": driver.shell(
             "env > env.txt; echo 'by shell' | radar-hooks add Shell --kind dated"
         ),
-        "search": driver.mcp("search", {"query": "Drucker"}),
+        "search": driver.mcp("search", {"query": "Drucker", **own_arguments}),
         "add by tool": driver.mcp("add", {"title": "Tool", "text": "by tool", "kind": "dated"}),
     }
     first, *later = client.turns(NAS_PROMPT, list(steps.values()), driver.opening(vault))
@@ -94,6 +106,9 @@ def failures_in_history(client):
 def test_what_install_granted_reads_a_note_and_writes_none(client, vault):
     driver = client.driver
     notes = {"a.md": "# A\nfirst-wombat\n", "b.md": "# B\nsecond-wombat\n"}
+    lines = [f'Line {number:04} is "für" the wombat.\n' for number in range(1000)]
+    notes["b.md"] += "".join(lines)
+    first_page = paging.split(notes["b.md"])[0]
     write_notes(vault, notes)
     # Some hosts compare a path before they resolve it, and others afterwards.
     link = vault.with_name("link ä")
@@ -103,11 +118,27 @@ def test_what_install_granted_reads_a_note_and_writes_none(client, vault):
         driver.read(link, "a.md"),
         driver.mcp("read", {"note": "b.md"}),
         driver.mcp("append", {"note": "a.md", "text": "unasked"}),
+        driver.mcp("move", {"note": "a.md", "destination": "old"}),
     ]
     last = client.requests("go", script, arguments=driver.default)[-1]
     assert "first-wombat" in last
     assert "second-wombat" in last
+    assert last.count("the wombat.") >= first_page.count("the wombat.")  # the host cut nothing
+    assert not (vault / "old").exists()
     assert ((vault / "a.md").read_text() == notes["a.md"]) == driver.asks_before_writing
+
+
+@pytest.mark.parametrize("name", ["opencode", "kilo", "pi"])
+def test_the_digest_is_not_stopped_by_our_own_questions(fresh_machine, vault, name):
+    client = Client(fresh_machine, name)
+    client.install(vault)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(fresh_machine.home))
+        client.env.update(client.spec.headless_variables(client.spec))
+        arguments = client.spec.headless_arguments()
+    script = [client.driver.mcp("set", {"note": "api", "key": "topics", "value": "wombat"})]
+    client.turns("go", script, arguments=arguments)
+    assert "wombat" in (vault / "dev/api.md").read_text()
 
 
 def test_a_follow_up_gets_the_note_on_what_was_said(client, vault):
@@ -122,10 +153,16 @@ def test_a_follow_up_gets_the_note_on_what_was_said(client, vault):
     assert HIT in second
 
 
-def test_doctor_drives_the_client(client, vault):
+def test_doctor_drives_the_client_and_reaches_only_its_mock(client, vault):
     client.install(vault)
-    done = client.offline(client.machine.cli, "doctor", "--client")
-    assert done.returncode == 0, done.stdout
+    settings = SettingsFile(client.spec.mcp_file, comments=True, trailing_commas=True)
+    for key, entries in client.driver.reaching(OTHER_PORT).items():
+        settings.values.setdefault(key, {}).update(entries)
+    for change in settings.changes():
+        change.apply()
+    doctor = [client.machine.cli, "doctor", "--client"]
+    done = client.offline(sys.executable, "-c", BESIDE_ANOTHER_SERVER, *doctor)
+    assert done.returncode == 0, done.stdout + done.stderr
     assert f"{client.spec.title} sent " in done.stdout, done.stdout
 
 

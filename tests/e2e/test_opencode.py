@@ -1,4 +1,4 @@
-"""What the shared suite leaves out for OpenCode."""
+"""What the shared suite leaves out for OpenCode and Kilo."""
 
 import json
 
@@ -27,3 +27,14 @@ def test_a_subagent_gets_a_pointer_and_leaves_no_checkpoint(fresh_machine, vault
     assert "is in the shared vault" in denied
     chat = fresh_machine.json("resume")["points"][0]["chat"]
     assert chat["text"] == f"Asked: {NAS_PROMPT} Answered: done"
+
+
+def test_kilos_background_process_is_guarded(fresh_machine, vault):
+    client = Client(fresh_machine, "kilo")
+    client.install(vault)
+    run = {"action": "monitor", "command": "echo x > new.md"}
+    script = [("background_process", run | {"workdir": str(vault)}), ("background_process", run)]
+    _, denied, _ = client.turns("go", script)
+    assert "is in the shared vault" in denied
+    assert not (vault / "new.md").exists()
+    assert (fresh_machine.project / "new.md").exists()

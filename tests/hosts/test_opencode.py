@@ -208,6 +208,48 @@ def test_our_rules_beat_only_the_persons_default(fresh_machine, vault, settings,
     assert ("leave your own" in done.stdout) != is_granted
 
 
+@pytest.mark.parametrize(
+    ("rules", "ours", "in_the_digest"),
+    [
+        ({}, "ask", "allow"),
+        ({"*": "allow"}, "ask", "allow"),
+        ({"*": "deny"}, None, None),
+        ({"radar_*": "allow"}, None, None),
+        ({"radar_*": "ask"}, None, None),
+        ({"radar_move": "allow"}, "allow", "allow"),
+        ({"radar_move": "deny"}, "deny", None),
+    ],
+)
+def test_it_asks_before_a_move_unless_the_person_has_decided(
+    fresh_machine, vault, monkeypatch, rules, ours, in_the_digest
+):
+    folder = fresh_machine.home / ".config" / "opencode"
+    write_notes(folder, {"opencode.json": json.dumps({"permission": rules})})
+    fresh_machine.run("install", "--vault", vault, "--host", "opencode")
+    assert open_settings(folder / "opencode.json").values["permission"].get("radar_move") == ours
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(folder.parent))
+    host = hosts.load("opencode")
+    overlay = json.loads(host.headless_variables(host)["OPENCODE_PERMISSION"])
+    assert overlay.get("radar_move") == in_the_digest
+
+
+def test_allow_writes_takes_the_questions_away_and_they_come_back(fresh_machine, vault):
+    settings = fresh_machine.home / ".config/opencode/opencode.json"
+    extension = fresh_machine.home / ".pi/agent/extensions/radar-hooks-ask.js"
+    install = ["install", "--vault", vault, "--host", "opencode", "--host", "pi"]
+    for option, rule in [
+        ("--permissions", "ask"),
+        ("--allow-writes", "allow"),
+        ("--no-permissions", "ask"),
+    ]:
+        fresh_machine.run(*install, option)
+        assert open_settings(settings).values["permission"]["radar_move"] == rule
+        assert extension.exists() == (rule == "ask")
+    fresh_machine.run("install", "--host", "claude")
+    assert open_settings(settings).values["permission"]["radar_move"] == "ask"
+    assert extension.exists()
+
+
 def test_doctor_names_what_turns_us_off(store, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     write_notes(tmp_path, {"opencode/opencode.json": SETTINGS})

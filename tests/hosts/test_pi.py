@@ -1,6 +1,7 @@
 """Pi's own ways."""
 
 import json
+import sys
 import time
 
 import pytest
@@ -70,6 +71,11 @@ def test_how_a_command_ended(text, is_error, expected):
 )
 def test_a_path_means_what_it_means_to_pi(given, windows, expected):
     assert wire.file_path(given, windows) == expected
+
+
+@pytest.mark.parametrize("path", ["@notes/a.md", "/my\u00a0vault/a.md"])
+def test_a_later_pi_takes_the_path_as_it_is(path):
+    assert path in wire.WIRE.parse({"tool_name": "write", "tool_input": {"path": path}})["paths"]
 
 
 def test_the_text_of_a_skill_is_not_the_prompt():
@@ -231,3 +237,38 @@ def test_briefing_and_notes_come_again_after_a_compaction(fresh_machine, vault):
     for request in (before, after):
         assert "the measurement wins" in request
         assert request.count("- infra/nas-export.md:5 ") == 1
+
+
+ANSWERS_THE_QUESTIONS = """
+import json, subprocess, sys
+from pathlib import Path
+from radar_hooks.doctor.mock_model import MockModel
+from radar_hooks.hosts.client_setup import ToolCall
+from radar_hooks.hosts.pi import client
+
+moves = [{"note": note, "destination": "old"} for note in ("api", "drucker")]
+answers = [False, True]
+script = [ToolCall("mcp__radar__move", one) for one in moves]
+with MockModel(client.SETUP, script) as mock:
+    models = Path.home() / ".pi/agent/models.json"
+    models.write_text(json.dumps(client.mock_models(mock.url)))
+    argv = ["pi", "--mode", "rpc", *client.MOCK_ARGUMENTS]
+    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as pi:
+        print(json.dumps({"type": "prompt", "message": "go"}), file=pi.stdin, flush=True)
+        for event in map(json.loads, pi.stdout):
+            if event.get("method") == "confirm":
+                print(event["message"])
+                answer = {"type": "extension_ui_response", "id": event["id"]}
+                print(json.dumps(answer | {"confirmed": answers.pop(0)}), file=pi.stdin, flush=True)
+            if event["type"] == "agent_end":
+                break
+"""
+
+
+@pytest.mark.clients
+def test_a_move_is_done_only_if_the_person_agrees(fresh_machine, vault):
+    client = Client(fresh_machine, "pi")
+    client.install(vault)
+    done = client.offline(sys.executable, "-c", ANSWERS_THE_QUESTIONS)
+    assert '"note": "api"' in done.stdout, done.stderr
+    assert [path.name for path in (vault / "old").iterdir()] == ["drucker.md"]

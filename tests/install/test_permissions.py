@@ -12,7 +12,7 @@ from radar_hooks.base import config
 from radar_hooks.base.errors import Refused
 from radar_hooks.doctor.permissions import check_grants
 from radar_hooks.hosts.allow_rules import read_rule
-from radar_hooks.hosts.grants import READING_TOOLS, WRITING_TOOLS
+from radar_hooks.hosts.grants import READING_TOOLS, REPLACING_TOOLS, WRITING_TOOLS
 from radar_hooks.install import machine, permissions, skills
 from radar_hooks.mcp_server import server
 from radar_hooks.notes.read import read
@@ -56,6 +56,8 @@ def test_the_granted_tools_are_the_servers():
     reading = {tool.name for tool in tools if tool.annotations.read_only_hint}
     assert set(READING_TOOLS) == reading
     assert set(WRITING_TOOLS) == {tool.name for tool in tools} - reading
+    replacing = {tool.name for tool in tools if tool.annotations.destructive_hint}
+    assert set(REPLACING_TOOLS) == replacing
 
 
 def test_every_skill_but_the_plugins_own_is_installed(home, vault):

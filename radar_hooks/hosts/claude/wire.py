@@ -21,19 +21,21 @@ class ClaudeWire(Wire):
     )
     terminal_variables = ("CLAUDECODE",)  # the IDE extensions set it
 
-    def is_from_another_program(self, data: bytes) -> bool:
+    def of_sender(self, data: bytes) -> Wire | None:
         """Cursor runs these hooks too, in another folder, and may drop what they print.
 
         Its variables would not tell, since Claude Code can run in Cursor's terminal.
         """
         if b'"cursor_version"' not in data and b'"workspace_roots"' not in data:
-            return False
+            return self
         from radar_hooks.hosts import transcript
 
         payload = transcript.parse(data)
         if "cursor_version" in payload:
-            return True
-        return "workspace_roots" in payload and "conversation_id" in payload
+            return None
+        if "workspace_roots" in payload and "conversation_id" in payload:
+            return None
+        return self
 
     def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
         if tool not in self.write_tools:

@@ -4,7 +4,9 @@ import json
 
 from radar_hooks.base.fastjson import Json
 from radar_hooks.hosts.client_setup import ClientSetup, Launch, Reply, named_events
+from radar_hooks.hosts.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
+from radar_hooks.hosts.transcript import object_field
 
 
 def _launch(host: HostSpec, url: str, folder: str) -> Launch:
@@ -13,6 +15,8 @@ def _launch(host: HostSpec, url: str, folder: str) -> Launch:
         'wire_api="responses", request_max_retries=0}'
     )
     options = ["-c", 'model_provider="radar_mock"', "-c", f"model_providers.radar_mock={provider}"]
+    for server in object_field(readable_values(host.mcp_file), "mcp_servers"):
+        options += ["-c", f"mcp_servers.{server}.enabled=false"]
     arguments = ["exec", "--skip-git-repo-check", "--ephemeral", *options, "-"]
     return Launch(arguments, {"RADAR_MOCK_KEY": "dummy"})
 

@@ -5,7 +5,9 @@ import os
 from radar_hooks.base import local
 from radar_hooks.hosts import chat_completions
 from radar_hooks.hosts.client_setup import ClientSetup, Launch
+from radar_hooks.hosts.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
+from radar_hooks.hosts.transcript import object_field
 
 
 def _launch(host: HostSpec, url: str, folder: str) -> Launch:
@@ -19,7 +21,9 @@ def _launch(host: HostSpec, url: str, folder: str) -> Launch:
         "COPILOT_PROVIDER_API_KEY": "dummy",
         "COPILOT_MODEL": "mock",
     }
-    return Launch(["--model", "mock"], variables)
+    settings = readable_values(host.mcp_file, comments=True, trailing_commas=True)
+    off = [f"--disable-mcp-server={server}" for server in object_field(settings, "mcpServers")]
+    return Launch(["--model", "mock", *off], variables)
 
 
 SETUP = ClientSetup(

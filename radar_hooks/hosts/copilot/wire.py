@@ -6,6 +6,7 @@ import os
 
 from radar_hooks.base import fastjson
 from radar_hooks.hosts import patches
+from radar_hooks.hosts.copilot.vs_code import VsCodeWire
 from radar_hooks.hosts.wire import Wire, ending_of, one_object
 
 TYPE_CHECKING = False
@@ -28,6 +29,12 @@ class CopilotWire(Wire):
     shell_tools = ("Bash",)
     actor_name = "copilot-cli"
     shell_variables = ("COPILOT_CLI", "COPILOT_AGENT_SESSION_ID")
+
+    def of_sender(self, data: bytes) -> Wire:
+        vs_code = VsCodeWire(self.events)
+        if vs_code.has_sent(data):
+            return vs_code
+        return self
 
     def parse(self, payload: object) -> HookEvent:
         event = super().parse(payload)

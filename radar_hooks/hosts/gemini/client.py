@@ -23,7 +23,8 @@ def _launch(host: HostSpec, url: str, folder: str) -> Launch:
         "GOOGLE_GEMINI_BASE_URL": url,
         "GEMINI_CLI_TRUST_WORKSPACE": "true",
     }
-    return Launch(["-m", "gemini-2.5-flash"], variables)
+    only_ours = f"--allowed-mcp-server-names={host.layout.server_name(host)}"
+    return Launch(["-m", "gemini-2.5-flash", only_ours], variables)
 
 
 def _stream(reply: Reply, call: str) -> str:

@@ -1,18 +1,21 @@
 """Start OpenCode against a mock model, with every other provider turned off."""
 
 import json
+from collections.abc import Iterable
 
 from radar_hooks.hosts import chat_completions
 from radar_hooks.hosts.client_setup import ClientSetup, Launch
 from radar_hooks.hosts.opencode import places
+from radar_hooks.hosts.opencode.settings import settings_files, values_of
 from radar_hooks.hosts.spec import HostSpec
+from radar_hooks.hosts.transcript import object_field
 
 _PROVIDER = "radar-mock"
 _MODEL = f"{_PROVIDER}/mock"
 _TURNED_OFF = ("MODELS_FETCH", "DEFAULT_PLUGINS", "AUTOUPDATE", "LSP_DOWNLOAD", "SHARE")
 
 
-def variables(program: str, url: str) -> dict[str, str]:
+def variables(program: str, url: str, servers_to_leave_off: Iterable[str] = ()) -> dict[str, str]:
     """Return what makes the client talk to the mock alone. These settings beat the user's."""
     provider = {
         "npm": "@ai-sdk/openai-compatible",
@@ -20,7 +23,9 @@ def variables(program: str, url: str) -> dict[str, str]:
         "models": {"mock": {}},
     }
     settings = {
-        "provider": {_PROVIDER: provider},
+        # Kilo asks Apertis for its models whenever it has a key, enabled or not.
+        "provider": {_PROVIDER: provider, "apertis": {"options": {"apiKey": "", "baseURL": url}}},
+        "mcp": {name: {"enabled": False} for name in servers_to_leave_off},
         "enabled_providers": [_PROVIDER],
         "model": _MODEL,
         "small_model": _MODEL,
@@ -36,7 +41,9 @@ def variables(program: str, url: str) -> dict[str, str]:
 
 
 def _launch(host: HostSpec, url: str, folder: str) -> Launch:
-    found = variables(host.program, url)
+    files = settings_files(host)
+    servers = [name for path in files for name in object_field(values_of(path), "mcp")]
+    found = variables(host.program, url, servers)
     found[places.variable(host.program, "DB")] = ":memory:"  # the probe is no session to keep
     return Launch(["run", "--model", _MODEL], found)
 

@@ -12,6 +12,7 @@ SPEC = OpenCodeSpec(
     hooks_file_name="plugins/radar-hooks.js",
     mcp_file_name="opencode.json",
     headless=("run",),
+    headless_variables=permissions.headless_variables,
     checks=checks.check_settings,
     client=client.SETUP,
     grants=permissions.grants,

@@ -18,8 +18,8 @@ _NO_OUTPUT = "(no output)"
 
 
 class OpenCodeWire(Wire):
-    write_tools = ("write", "edit", "multiedit", "apply_patch")
-    shell_tools = ("bash",)
+    write_tools: tuple[str, ...] = ("write", "edit", "multiedit", "apply_patch")
+    shell_tools: tuple[str, ...] = ("bash",)
 
     def __init__(self, program: str) -> None:
         """A fork names its folders and variables after its own program."""

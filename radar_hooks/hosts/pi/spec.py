@@ -20,8 +20,9 @@ SPEC = HostSpec(
     folder_variable="PI_CODING_AGENT_DIR",
     hooks_file_name="extensions/radar-hooks.js",
     mcp_file_name="mcp.json",
-    # Pi never asks, so the list also keeps the shell from an agent that nobody watches.
+    # The list also keeps the shell from an agent that nobody watches.
     headless=("-p", "--tools", "mcp__{server}__*"),
+    headless_variables=permissions.headless_variables,
     spell_server=lambda name: name.replace("-", "_"),
     checks=checks.check_settings,
     client=client.SETUP,

@@ -33,7 +33,9 @@ class PiWire(Wire):
 
     def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
         if tool in self.write_tools and "path" in arguments:
-            return [file_path(arguments["path"])]
+            given = arguments["path"]
+            # Pi 1.11 keeps a leading `@` and odd spaces, and the payload names no version.
+            return list(dict.fromkeys([file_path(given), _local_path(given)]))
         return []
 
     def is_powershell(self, tool: str) -> bool:
@@ -77,7 +79,10 @@ def command_result(result: Json) -> tuple[Ending, str]:
 
 def file_path(given: str, windows: bool = sys.platform == "win32") -> str:
     """Return the path that Pi's file tools make of it, as in Pi's `normalizePath`."""
-    path = given.translate(_ODD_SPACES).removeprefix("@")
+    return _local_path(given.translate(_ODD_SPACES).removeprefix("@"), windows)
+
+
+def _local_path(path: str, windows: bool = sys.platform == "win32") -> str:
     if path.startswith("file://"):
         return _path_of_url(path, windows)
     if windows:

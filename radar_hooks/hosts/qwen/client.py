@@ -36,7 +36,6 @@ def _launch(host: HostSpec, url: str, folder: str) -> Launch:
         "QWEN_RUNTIME_DIR": own_folder,
         "QWEN_TELEMETRY_ENABLED": "false",
         "QWEN_USAGE_STATISTICS_ENABLED": "false",
-        "no_proxy": "127.0.0.1",
     }
     _copy(host.hooks_file, own_folder, host.hooks_file_name)
     return Launch(["--auth-type", "openai"], variables)

@@ -25,7 +25,7 @@ class Driver(ABC):
     publishing: tuple[str, ...]
     continuing: tuple[str, ...] = ()  # goes on with the last conversation, if the client can
 
-    # False if nothing stops this client from running our writing tools unasked.
+    # False if nothing stops this client from running `append` unasked.
     asks_before_writing = True
 
     def settings(self) -> dict[str, str]:
@@ -42,6 +42,10 @@ class Driver(ABC):
     @abstractmethod
     def to_mock(self, url: str, home: Path) -> Launch:
         """Return what chooses the mock model. This may also write the address into a file."""
+
+    def reaching(self, port: int) -> dict[str, Json]:
+        """Return tables for the file with our MCP server that make the client call this port."""
+        return {"mcpServers": {"other": {"type": "http", "url": f"http://127.0.0.1:{port}"}}}
 
     def opening(self, folder: Path) -> list[str]:
         """Return what `permissive` needs besides, so that the client would write in the folder."""

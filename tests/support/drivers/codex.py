@@ -47,6 +47,9 @@ class Codex(Driver):
         )
         return Launch(["-c", 'model_provider="mock"', "-c", provider], {"MOCK_KEY": "dummy"})
 
+    def reaching(self, port: int) -> dict[str, Json]:
+        return {"mcp_servers": {"other": {"url": f"http://127.0.0.1:{port}"}}}
+
     def after_install(self, client: Client) -> None:
         trust(client)
         # Codex starts servers in the background, and the mock asks for a tool at once.

@@ -38,6 +38,14 @@ class OpenCode(Driver):
     def to_mock(self, url: str, home: Path) -> Launch:
         return Launch([], client.variables(self.name, url))
 
+    def reaching(self, port: int) -> dict[str, Json]:
+        url = f"http://127.0.0.1:{port}"
+        return {
+            "mcp": {"other": {"type": "remote", "url": f"{url}/mcp"}},
+            "provider": {"apertis": {"options": {"apiKey": "dummy", "baseURL": url}}},
+            "skills": {"urls": [f"http://127.0.0.2:{port}"]},  # only the proxy stops this
+        }
+
     def shell(self, command: str) -> ToolCall:
         return ToolCall("bash", {"command": command, "description": "Run it"})
 
