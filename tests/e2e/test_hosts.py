@@ -155,7 +155,10 @@ def test_a_follow_up_gets_the_note_on_what_was_said(client, vault):
 
 def test_doctor_drives_the_client_and_reaches_only_its_mock(client, vault):
     client.install(vault)
-    settings = SettingsFile(client.spec.mcp_file, comments=True, trailing_commas=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(client.machine.home))
+        settings = SettingsFile(client.spec.mcp_file, comments=True, trailing_commas=True)
+    assert settings.values
     for key, entries in client.driver.reaching(OTHER_PORT).items():
         settings.values.setdefault(key, {}).update(entries)
     for change in settings.changes():
