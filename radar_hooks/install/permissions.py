@@ -124,7 +124,7 @@ def describe(wish: Wish, grants: Grants) -> str:
 def _still_holds(entry: Entry, wish: Wish) -> bool:
     if entry.purpose == "vault":
         return entry.folder in wish.folders
-    return entry.purpose == "skill" or entry.purpose in wish.tools().values()
+    return entry.purpose in ("skill", "ask") or entry.purpose in wish.tools().values()
 
 
 def _carry_out(edit: Edit, record: Ledger, applier: Applier) -> list[str]:
