@@ -16,7 +16,7 @@ from radar_hooks.markdown import drawings
 from radar_hooks.markdown.note import Note
 from radar_hooks.search import documents, indexer, recent_writes, sections
 from radar_hooks.search.recent_writes import Write
-from radar_hooks.vault import access, excluded, listing, sharing
+from radar_hooks.vault import access, excluded, ignoring, listing, sharing
 from radar_hooks.vault.listing import FileSignature
 from radar_hooks.vault.marker import Vault
 
@@ -105,8 +105,7 @@ def _is_announced(vault: Vault, path: str) -> bool:
         return False
     if excluded.rule({})(path):
         return False
-    is_ignored = listing.ignore_rule(vault)
-    return not any(map(is_ignored, [*listing.folders_above(path), path]))
+    return not ignoring.rule(vault)(path)
 
 
 def _new_entries(vault: Vault, paths: list[str], request_id: str, list_file: str) -> list[_Entry]:

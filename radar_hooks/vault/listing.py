@@ -99,9 +99,6 @@ def signature(stat: os.stat_result) -> FileSignature:
     return FileSignature([stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns])
 
 
-ignore_rule = ignoring.rule
-
-
 def scan(vault: Vault, on_progress: Callable[[int], None] | None = None) -> Listing:
     """List the whole vault. `on_progress` is told now and then how many notes have been found."""
     ignored = ignoring.rule(vault)

@@ -11,6 +11,7 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.operations import dispatch, registry
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.target import Target
+from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer
 
 AGENT = Actor("agent", "alpha")
@@ -45,7 +46,7 @@ def test_a_caller_loads_no_feature_and_no_http_library():
 @pytest.mark.parametrize("name", ["redact", "decide", "confirm", "confirm_statement"])
 def test_an_agent_cannot_run_what_is_for_people(name):
     with pytest.raises(Refused, match="only a person can"):
-        registry.find(name)(Writer(None, AGENT, 0, ""))
+        registry.find(name)(Writer(Vault("", {}), AGENT, 0, ""))
 
 
 def test_only_the_arguments_that_were_passed_are_sent(monkeypatch):
