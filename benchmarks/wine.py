@@ -40,7 +40,7 @@ PRINTER = "Welchen Treiber braucht der Drucker im Büro?"
 
 
 def install(machine, vault):
-    machine.run("config", "deadline_ms", 10_000)
+    machine.run("config", "deadline_ms", 9000)
     machine.run("install", "--vault", vault, "--host", "claude")
     assert machine.argv("UserPromptSubmit")[0] == sys.executable
 
@@ -110,7 +110,7 @@ def open_stdin(machine, vault):
             assert (child.wait(8), child.stdout.read(), child.stderr.read()) == (0, b"", b"")
         assert machine.last_outcome() == "bad-input"
     finally:
-        machine.run("config", "deadline_ms", 10_000)
+        machine.run("config", "deadline_ms", 9000)
 
 
 def hung_worker(machine, vault):
@@ -126,7 +126,7 @@ def hung_worker(machine, vault):
         assert machine.ask(PRINTER) == "" and time.monotonic() - started < 9 and alive.exists()
     finally:
         trap.unlink()
-        machine.run("config", "deadline_ms", 10_000)
+        machine.run("config", "deadline_ms", 9000)
     assert machine.last_outcome() == "timeout"
     alive.unlink()  # refused if only the launcher was killed
     assert paths_in(machine.ask(PRINTER)) == ["infra/drucker.md"]

@@ -48,7 +48,7 @@ that had been done already.
 """
 MEANINGS = {
     "machine": "How this machine signs what it writes. Empty means the host name.",
-    "deadline_ms": "After this long a hook gives up and prints nothing.",
+    "deadline_ms": "After this long a hook gives up and prints nothing. It is at most 9000.",
     "briefing_deadline_ms": "After this long the briefing gives what it has. It is never shorter "
     "than `deadline_ms`, and never longer than 7000, since hosts cut a hook off at 10 s.",
     "show_paths": "Show the person which notes were recalled.",

@@ -6,6 +6,7 @@ import click
 from radar_hooks.base import config
 from radar_hooks.base.errors import BadConfig, Refused
 from radar_hooks.commands.shared import options, output
+from radar_hooks.events.run import LONGEST_MS
 
 
 @click.command("config")
@@ -33,6 +34,11 @@ def _change(key: str, typed: str) -> None:
     if not isinstance(config.SETTINGS[key], str):
         with contextlib.suppress(ValueError):  # saving refuses it, and says what is wanted
             value = json.loads(typed)
+    if key in LONGEST_MS and isinstance(value, int) and value > LONGEST_MS[key]:
+        raise Refused(
+            f"cannot set `{key}` to {value}: hosts end a hook after 10 s, start-up included",
+            f"Make it {LONGEST_MS[key]} or less.",
+        )
     try:
         config.save({**config.stored(), key: value})
     except BadConfig as error:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 PROBE_VARIABLE = "RADAR_PROBE"
 # Hosts cut a hook off after 10 s and drop its output, and starting Python takes some of that.
-_LONGEST_BRIEFING_MS = 7000
+LONGEST_MS = {"deadline_ms": 9000, "briefing_deadline_ms": 7000}
 _LONGEST_RESUME_MS = 4000  # it must end before the host cuts the prompt hook off
 _LOGGED_DETAILS = ("hits", "error", "mode", "fallback")
 # Damaged index files can raise anything in the worker, or abort it.
@@ -30,9 +30,9 @@ _MAY_BE_DAMAGE = (BadIndex.outcome, Crashed.outcome, Bug.outcome)
 
 def deadline_ms(kind: EventKind, settings: Config) -> int:
     if kind != "start":
-        return settings["deadline_ms"]
+        return min(settings["deadline_ms"], LONGEST_MS["deadline_ms"])
     longer = max(settings["briefing_deadline_ms"], settings["deadline_ms"])
-    return min(longer, _LONGEST_BRIEFING_MS)
+    return min(longer, LONGEST_MS["briefing_deadline_ms"])
 
 
 class Run:

@@ -56,6 +56,7 @@ class HostSpec:
     mcp_file_name: str
     mcp_file_beside_folder: bool = False  # unless the folder variable is set
     skills_folder_name: str = "skills"
+    own_commands: tuple[str, ...] = ()  # those that one of our skills would replace by its name
 
     # Its arguments for one prompt on stdin, with the tools of {server} and nobody watching.
     headless: tuple[str, ...] = ()

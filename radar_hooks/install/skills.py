@@ -14,7 +14,9 @@ def entries(host: HostSpec) -> list[Entry]:
     found = []
     for name in NAMES:
         text = (_source() / name / "SKILL.md").read_text("utf-8")
-        path = host.skills_folder / name / "SKILL.md"
+        own_name = f"radar-{name}" if name in host.own_commands else name
+        text = text.replace(f"name: {name}\n", f"name: {own_name}\n", 1)
+        path = host.skills_folder / own_name / "SKILL.md"
         found.append(Entry(form="file", path=str(path), text=text, purpose="skill"))
     return found
 

@@ -43,6 +43,8 @@ def test_the_script_sets_up_a_fresh_machine_and_outlives_its_checkout(
     )
     assert (fresh_machine.home / "radar-notes/welcome.md").exists()
     run(fresh_machine, network_env, checkout / "install.sh", vault)
+    (library,) = fresh_machine.home.glob(".local/share/radar-hooks/env/lib/python*")
+    library.rename(library.with_name("python3.0"))  # as after an upgrade of Python
     run(fresh_machine, network_env, checkout / "install.sh")
     assert json.loads(fresh_machine.config.read_text())["vault"] == str(vault)
     shutil.rmtree(checkout)

@@ -35,6 +35,7 @@ def briefing_after(machine, sabotage):
 def test_its_deadline_is_its_own_and_stays_under_the_hosts_timeout():
     defaults = config.complete({})
     assert hook_run.deadline_ms("prompt", defaults) == 500
+    assert hook_run.deadline_ms("prompt", {**defaults, "deadline_ms": 60_000}) == 9000
     assert hook_run.deadline_ms("start", {**defaults, "briefing_deadline_ms": 2000}) == 2000
     assert hook_run.deadline_ms("start", {**defaults, "deadline_ms": 6000}) == 6000
     assert hook_run.deadline_ms("start", {**defaults, "briefing_deadline_ms": 60_000}) == 7000

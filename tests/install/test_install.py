@@ -125,3 +125,11 @@ def test_waiting_text_is_not_redirected_into_another_vault(machine, vault, tmp_p
     machine.briefing()  # it delivers what waits
     machine.settle()
     assert not any(b"wombat" in path.read_bytes() for path in second.rglob("*.md"))
+
+
+@pytest.mark.parametrize("key", ["deadline_ms", "briefing_deadline_ms"])
+def test_a_deadline_past_the_hosts_limit_is_refused_and_a_stored_one_works(machine, key):
+    assert "10 s" in machine.run("config", key, 60_000, code=1).stderr
+    machine.config.write_text(json.dumps(json.loads(machine.config.read_text()) | {key: 60_000}))
+    machine.run("config", "recall", "eager")
+    assert machine.ask(NAS_PROMPT)

@@ -187,3 +187,10 @@ model = "m"
         "features": {"fast": True},
         "profiles": {"a": {"model": "m"}},
     }
+
+
+def test_no_skill_takes_the_name_of_a_hosts_own_command(switch_to, install):
+    skills = switch_to("a") / ".qwen/skills"
+    install("qwen")
+    assert not (skills / "remember").exists()
+    assert "\nname: radar-remember\n" in (skills / "radar-remember/SKILL.md").read_text()

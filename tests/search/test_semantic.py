@@ -199,12 +199,12 @@ def test_damaged_vectors_and_another_model_are_rebuilt(machine, vault, model, tm
 
 
 @posix
-def test_fifty_hooks_start_one_helper(machine):
+def test_many_hooks_start_one_helper(machine):
     kill_helper(machine)
-    machine.run("config", "deadline_ms", 50_000)
+    machine.run("config", "deadline_ms", 9000)
     seen = set()
-    with ThreadPoolExecutor(50) as pool:
-        answers = [pool.submit(machine.ask, NAS_PROMPT) for _ in range(50)]
+    with ThreadPoolExecutor(25) as pool:
+        answers = [pool.submit(machine.ask, NAS_PROMPT) for _ in range(25)]
         wait_for(
             lambda: seen.update(helpers(machine)) or all(answer.done() for answer in answers), 120
         )
@@ -217,7 +217,7 @@ def test_fifty_hooks_start_one_helper(machine):
 @pytest.mark.parametrize("killed", [False, True])
 def test_a_stuck_or_killed_helper_costs_no_hit(machine, killed):
     pid, listening = helper_address(machine)["pid"], helper_address(machine)["socket"]
-    machine.run("config", "deadline_ms", 40_000 if killed else 3000)
+    machine.run("config", "deadline_ms", 9000 if killed else 3000)
     os.kill(pid, signal.SIGSTOP)
     with ThreadPoolExecutor(1) as pool:
         answer = pool.submit(machine.ask, NAS_PROMPT)

@@ -26,6 +26,7 @@ SPEC = HostSpec(
     folder_variable="QWEN_HOME",
     hooks_file_name="settings.json",
     mcp_file_name="settings.json",
+    own_commands=("remember",),
     headless=("--allowed-tools", "mcp__{server}"),
     checks=checks.check_settings,
     client=client.SETUP,
