@@ -1,386 +1,327 @@
-"""Writers and editors share a vault while each file operation of a write in turn goes wrong.
+"""Run every writing operation while each of its file operations in turn goes wrong.
 
-It runs in one process on a virtual clock. At the chosen operation the writer fails, dies or stalls
-while the others go on, or an editor saves. Afterwards an oracle looks for every acknowledged entry
-and every line that an editor saved.
+At the chosen step the writer meets an error, is killed, or is frozen while another machine writes
+or an editor saves. A write that failed is then run again, and an oracle looks for every text that
+was acknowledged. Any loss fails the run.
 
-The write routine, the takeover of locks and the files are real. filelock's marker and the heartbeat
-have stand-ins, since they tell holders apart by process. PYTHONPATH selects another release.
+The operations, locks, processes and files are real. Only the clock is not: waiting takes no time.
+It needs Linux. PYTHONPATH selects another release.
 """
 
 import argparse
-import builtins
 import collections
-import contextlib
+import ctypes
 import errno
 import itertools
 import json
+import mmap
 import os
 import random
+import resource
 import shutil
+import signal
 import sys
 import tempfile
 import time
-import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
-import filelock
+from writing import cases, editors, machines, oracle, steps
+from writing.cases import CASES, Case
+from writing.machines import Failed, Machine
+from writing.steps import Step
 
-from radar_hooks.base.errors import RadarError, Refused
-from radar_hooks.vault import alarms, lock, write
-from radar_hooks.vault.marker import Vault
-
-NOTE = "log.md"
-FAULTS = (
-    "fail",
-    "fail after",
-    "lose target",
-    "kill",
-    "stall",
-    "save in place",
-    "save by rename",
-    "save slowly",
-)
-# What the drive can do: swap two files, make hard links, or neither.
-DRIVES = ("exchange", "links", "plain")
-CALLS = (
-    "open",
-    "stat",
-    "lstat",
-    "listdir",
-    "mkdir",
-    "rmdir",
-    "fsync",
-    "link",
-    "rename",
-    "replace",
-    "unlink",
-)
-RENAMES = ("rename", "replace", "exchange")
-WRITES_PER_VAULT = 8
-
-
-class Killed(BaseException):
-    pass
-
-
-class Marker:
-    """Does for one holder what filelock's soft lock does for one process."""
-
-    numbers = itertools.count()
-
-    def __init__(self, path: str) -> None:
-        self.path = path
-        self.token = b"%d" % next(self.numbers)
-
-    def acquire(self, blocking: bool) -> None:
-        try:
-            with open(self.path, "xb") as file:
-                file.write(self.token)
-        except FileExistsError:
-            raise filelock.Timeout(self.path) from None
-
-    @property
-    def is_lock_held_by_us(self) -> bool:
-        with contextlib.suppress(OSError), open(self.path, "rb") as file:
-            return file.read() == self.token
-        return False
-
-    def release(self) -> None:
-        if self.is_lock_held_by_us:
-            os.unlink(self.path)
-
-
-class Idle:
-    """Stands in for a thread, an event or a mutex where only one writer runs at a time."""
-
-    def __init__(self, *args: object, **more: object) -> None:
-        pass
-
-    start = join = set = __enter__ = __exit__ = __init__
+# The calls that each kind of drive lacks: local disks, NFS and SMB, and FAT.
+DRIVES = {
+    "exchange": {},
+    "links": {steps.EXCHANGE: errno.EINVAL, steps.TO_FREE_NAME: errno.EINVAL},
+    "plain": {steps.EXCHANGE: errno.EINVAL, "link": errno.EPERM},
+}
+SAVES = {f"save {save.__name__.replace('_', ' ')}": save for save in editors.SAVES}
+OLDER = "save an older buffer"
+ERRORS = ("fail", "fail after", "fail halfway", "lose target")
+KILLS = ("kill", "kill after", "kill halfway")
+FAULTS = (*ERRORS, *KILLS, "stall", *SAVES, OLDER)
+MIGRATION = "migration"  # the first append to a vault of the first format
+OPERATIONS = (*CASES, MIGRATION)
+TYPED = "Typed by a person."
+_SHORTEST_SLEEP = 0.25
+_CAPABILITY_VERSION = 0x20080522
 
 
 @dataclass
 class Tally:
-    writes: int = 0
-    acknowledged: int = 0
-    saves: int = 0
-    only_in_versions: int = 0
     faults: collections.Counter[str] = field(default_factory=collections.Counter)
-    problems: collections.Counter[str] = field(default_factory=collections.Counter)
-    beyond_the_guarantee: collections.Counter[str] = field(default_factory=collections.Counter)
+    operations: collections.Counter[str] = field(default_factory=collections.Counter)
+    saves: int = 0
+    rescued: int = 0  # texts that stand only in a version, with an alarm
+    problems: dict[str, list[str]] = field(default_factory=dict)  # with the steps that led to them
 
 
-class World:
-    """One small vault, its writers and editors, and the one fault that is due."""
+def skip_waits() -> None:
+    """All forks share one clock, so that time also passes for a frozen one."""
+    skipped = memoryview(mmap.mmap(-1, 8)).cast("d")
+    monotonic = time.monotonic
 
-    def __init__(self, root: Path, drive: str, chance: random.Random, tally: Tally) -> None:
-        root.mkdir()
-        self.vault = Vault(str(root), {})
-        self.note = self.vault.path(NOTE)
-        self.drive, self.chance, self.tally = drive, chance, tally
-        self.numbers = itertools.count()
-        self.acknowledged: list[bytes] = []
-        self.saved = [b"the first line\n"]
-        self.unprotected: list[bytes] = []
-        self.later: list[Callable[[], None]] = []
-        self.fault = ""
-        self.operation = ""
-        self.countdown = -1
-        self.struck = False
-        self.opened: list[str] = []  # by the writer that the fault is for
-        self.dead = False
-        Path(self.note).write_bytes(self.saved[0])
+    def sleep(seconds: float) -> None:
+        skipped[0] += max(seconds, _SHORTEST_SLEEP)
 
-    def append(self, entry: bytes) -> bool:
-        def change(old: bytes | None) -> bytes:
-            if old is None:
-                raise Refused("there is no such note")
-            return old if entry in old else old + entry
+    time.sleep = sleep
+    time.monotonic = lambda: monotonic() + skipped[0]
 
-        self.tally.writes += 1
-        try:
-            write.rewrite(self.vault, NOTE, change)
-        except (RadarError, Killed):
-            return False
-        finally:
-            self.dead = False
-        self.acknowledged.append(entry)
-        self.tally.acknowledged += 1
-        return True
 
-    def line(self, kind: bytes) -> bytes:
-        return b"%s %d.\n" % (kind, next(self.numbers))
+def give_up_privileges() -> None:
+    """Root could write to a note that was left read-only."""
+    header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0)
+    none = (ctypes.c_uint32 * 6)()
+    assert ctypes.CDLL(None).capset(header, none) == 0
 
-    def write(self, fault: str = "", position: int = -1) -> None:
-        entry = self.line(b"entry")
-        self.fault, self.countdown = fault, position
-        self.opened = []
-        done = self.append(entry)
-        self.countdown = -1
-        while self.later:
-            self.later.pop()()
-        if not done:
-            self.append(entry)  # as the outbox would
 
-    def operate(
-        self, name: str, call: Callable[..., Any], args: tuple[Any, ...], more: dict[str, Any]
-    ) -> Any:
-        if self.dead:
-            raise Killed
-        if name == "link" and self.drive == "plain":
-            raise OSError(errno.EPERM, "no hard links")
-        onto_note = name in RENAMES and args[1] == self.note
-        if self.fault == "lose target" and not onto_note:
-            return call(*args, **more)
-        if name == "open":
-            self.opened.append(str(args[0]))
-        self.countdown -= 1
-        if self.countdown != -1:
-            return call(*args, **more)
-        self.struck, self.operation = True, name
-        self.tally.faults[self.fault] += 1
-        if self.fault == "kill":
-            self.dead = True
-            raise Killed
-        if self.fault == "lose target":
-            self.lose_target()
-        if self.fault == "fail after" and name in (*RENAMES, "link", "unlink", "mkdir"):
-            call(*args, **more)
-        if self.fault in ("fail", "fail after"):
-            raise OSError(self.chance.choice((errno.EIO, errno.ENOSPC, errno.EACCES)), "injected")
-        self.interfere()
-        return call(*args, **more)
+def limit_files(size: int) -> None:
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
-    def lose_target(self) -> None:
-        """Some SMB clients remove the target and then fail. The writer may die soon after."""
-        os.unlink(self.note)
-        if self.chance.random() < 0.5:
-            self.fault, self.countdown = "kill", self.chance.randrange(3)
-        raise FileNotFoundError(errno.ENOENT, "injected")
 
-    def interfere(self) -> None:
-        if self.fault == "stall":
-            for _ in range(self.chance.randint(1, 2)):
-                self.append(self.line(b"entry"))
-        elif os.path.exists(self.note):
-            self.save(self.fault)
+def tear(file: Path, chance: random.Random, kills: bool) -> None:
+    """Let the coming write stop before the file's present end, or just after it."""
+    size = file.stat().st_size
+    if kills:
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    limit_files(chance.choice((size * 3 // 4, size + 10)))
 
-    def save(self, style: str, buffer: bytes | None = None) -> None:
-        line = self.line(b"typed")
-        text = (Path(self.note).read_bytes() if buffer is None else buffer) + line
-        self.saved.append(line)
-        self.tally.saves += 1
-        if self.struck and self.is_unprotected(style):
-            self.unprotected.append(line)
-        if style == "save by rename":
-            Path(self.note + "~").write_bytes(text)
-            os.replace(self.note + "~", self.note)
-        elif style == "save in place":
-            Path(self.note).write_bytes(text)
+
+def can_strike(fault: str, step: Step, case: Case, root: str) -> bool:
+    """Leave out the steps at which a fault would come to the same as at the next one."""
+    if fault == "fail":
+        return step.call != "access"  # it cannot raise
+    if fault == "fail after":
+        return step.call in (*steps.NAMING, steps.EXCHANGE, steps.TO_FREE_NAME)
+    if fault == "lose target":
+        return step.call in ("rename", "replace") and os.path.isfile(f"{root}/{step.paths[-1]}")
+    if fault == "kill":
+        return step.changes
+    if fault in ("kill after", "kill halfway", "fail halfway"):
+        return step.call == "create"
+    if fault == "stall":
+        return step.changes or case.note in step.paths
+    return case.note in step.paths
+
+
+@dataclass
+class Simulated(Machine):
+    drive: str = "exchange"
+    # It makes the steps that the drive can make.
+    handler: steps.Handler = lambda step, call: call()
+
+    def enter(self) -> None:
+        super().enter()
+        machines.stay_in_process()
+        steps.intercept(self.root, self._step)
+
+    def _step(self, step: Step, call: Callable[[], Any]) -> Any:
+        if step.call in DRIVES[self.drive]:
+            raise OSError(DRIVES[self.drive][step.call], "this drive cannot")
+        return self.handler(step, call)
+
+
+class Stage:
+    """One operation's vault on one kind of drive, which is made anew for each fault."""
+
+    def __init__(self, folder: Path, operation: str, drive: str, chance: random.Random) -> None:
+        self.operation = operation
+        self.drive = drive
+        self.chance = chance
+        self.size: int | None = None  # of the note after an undisturbed write
+        self.live = folder / "live"
+        self.template = folder / "template"
+        self.root = self.live / "vault"
+        for old in (self.live, self.template):
+            shutil.rmtree(old, ignore_errors=True)
+        self.a = self._machine("a")
+        self.b = self._machine("b")
+        if operation == MIGRATION:
+            self.operation = "append"
+            cases.start_vault(self.a, format=1)
         else:
-            self.save_slowly(text)
+            cases.start_vault(self.a)
+        self.case: Case = self.a.do(CASES[self.operation], self.a)
+        if isinstance(self.case, Failed):
+            sys.exit(f"cannot prepare {operation} on {drive}: {self.case.why}")
+        self.live.rename(self.template)
 
-    def save_slowly(self, text: bytes) -> None:
-        """The editor empties the note, perhaps writes a part, and goes on after our write."""
-        handle = os.open(self.note, os.O_WRONLY | os.O_TRUNC)
-        part = text[: self.chance.choice((0, 0, 5))]
-        os.write(handle, part)
+    def _machine(self, name: str, handler: steps.Handler = Simulated.handler) -> Simulated:
+        machine = Simulated(name, str(self.root), str(self.live / name), self.drive, handler)
+        machine.configure()
+        return machine
 
-        def finish() -> None:
-            os.write(handle, text[len(part) :])
-            os.close(handle)
+    def _reset(self) -> None:
+        shutil.rmtree(self.live, ignore_errors=True)
+        shutil.copytree(self.template, self.live)
 
-        self.later.append(finish)
+    def _write(self, machine: Machine) -> Any:
+        return machine.perform(self.operation, self.case.arguments)
 
-    def is_unprotected(self, style: str) -> bool:
-        """This is the documented limit: a save after our last check that the drive cannot keep."""
-        if self.drive == "exchange" or (self.drive == "links" and style != "save by rename"):
-            return False
-        has_temp_file = any(path.endswith(".tmp") for path in self.opened)
-        return has_temp_file and self.opened[-1] == self.note and self.operation != "open"
+    def places(self) -> dict[str, list[Step]]:
+        """Run it undisturbed, and return the steps at which each fault can strike."""
+        found: dict[str, list[Step]] = {fault: [] for fault in FAULTS}
 
-    def judge(self, label: str) -> None:
-        if hasattr(write, "settle_all"):
-            write.settle_all(self.vault)  # as doctor would
-        if not os.path.exists(self.note):
-            self.tally.problems[f"{label}: the note is gone"] += 1
-            return
-        note = Path(self.note).read_bytes()
-        # The folder is read directly, since releases name the function for it differently.
-        versions = Path(self.vault.root).glob(".radar/versions/*/*.bak")
-        key = lock.file_key(NOTE)
-        kept = b"".join(file.read_bytes() for file in versions if file.parent.name == key)
-        told = bool(alarms.raised(self.vault))
-        for line in dict.fromkeys(self.saved + self.acknowledged):
-            what = "an entry" if line.startswith(b"entry") else "an editor's text"
-            if note.count(line) > 1:
-                self.tally.problems[f"{label}: {what} stands twice"] += 1
-            elif line in note:
-                continue
-            elif line in kept and told:
-                self.tally.only_in_versions += 1
-            elif line in self.unprotected:
-                self.tally.beyond_the_guarantee[label] += 1
-            elif line in kept:
-                self.tally.problems[f"{label}: nobody was told of {what} in versions"] += 1
-            else:
-                self.tally.problems[f"{label}: {what} is lost"] += 1
-        if told and len(self.saved) == 1:
-            self.tally.problems[f"{label}: a false alarm"] += 1
+        def note(step: Step, call: Callable[[], Any]) -> Any:
+            for fault in FAULTS:
+                if can_strike(fault, step, self.case, self.a.root):
+                    found[fault].append(step)
+            return call()
+
+        def write() -> dict[str, list[Step]]:
+            self._write(machine)
+            return found
+
+        self._reset()
+        machine = self._machine("a", note)
+        answer = machine.do(write)
+        if isinstance(answer, Failed):
+            sys.exit(f"{self.operation} fails on {self.drive} without any fault: {answer.why}")
+        self.size = self._size()
+        return answer
+
+    def _size(self) -> int | None:
+        """Ids and times have one length, so a note of another size is torn."""
+        note = self.root / self.case.note
+        if note.is_file():
+            return note.stat().st_size
+        return None
+
+    def _striking(self, fault: str, position: int) -> steps.Handler:
+        numbers = itertools.count()
+        code = self.chance.choice((errno.EIO, errno.ENOSPC, errno.EACCES))
+
+        def strike(step: Step, call: Callable[[], Any]) -> Any:
+            if step.call not in ("stat", "chmod"):  # these come between opening and writing
+                limit_files(resource.RLIM_INFINITY)
+            if not can_strike(fault, step, self.case, self.a.root) or next(numbers) != position:
+                return call()
+            if fault in ("kill halfway", "fail halfway"):
+                opened = call()
+                tear(self.root / step.paths[0], self.chance, kills=fault in KILLS)
+                return opened
+            if fault in ("fail after", "kill after"):
+                call()
+            if fault == "lose target":  # as SMB clients do with a file that is open
+                os.unlink(self.root / step.paths[-1])
+            if fault in KILLS:
+                os.kill(os.getpid(), signal.SIGKILL)
+            if fault in ERRORS:
+                raise OSError(code, "injected")
+            machines.freeze()
+            return call()
+
+        return strike
+
+    def story(self, fault: str, position: int, tally: Tally) -> list[str]:
+        """Return what went wrong when the fault struck at this one of its places."""
+        self._reset()
+        rival = cases.rival_of(self.case)
+        judge = oracle.Oracle(self.root, [self.case, *(rival or ())[1:]])
+        editor = None
+        if fault in (*SAVES, OLDER):
+            save = SAVES.get(fault) or self.chance.choice((editors.in_place, editors.by_rename))
+            editor = editors.Editor(self.root / self.case.note, TYPED, save, fault != OLDER)
+        problems = []
+        done = []
+
+        struck = self._machine("a", self._striking(fault, position))
+        writer = struck.start(self._write, struck)
+        if writer.freezes():
+            if editor:
+                editor.begin()
+            elif rival:
+                answer = self.b.do(self.b.perform, rival[0], rival[1].arguments)
+                if not isinstance(answer, Failed):
+                    done.append(rival[1])
+                elif not answer.is_refusal:  # its note may have moved
+                    problems.append("the other machine could not write")
+        answers = [writer.result()]
+        if editor:
+            editor.finish()
+        if fault in KILLS and self.chance.random() < 0.5:
+            problems += self._read_elsewhere()
+        # A move that could not rewrite a link says so, and asks to be run again.
+        if isinstance(answers[0], Failed) or answers[0].get("broken_links"):
+            answers.append(self.a.do(self._write, self.a))
+        problems += [f"a crash: {one.why}" for one in answers if getattr(one, "is_bug", False)]
+
+        # A retry may be refused because the first try did the work, or the note has been edited.
+        was_disturbed = bool(editor or done)
+        if not (isinstance(answers[-1], Failed) and was_disturbed):
+            done.append(self.case)
+        told = self.b.do(oracle.alarms_after_doctor, self.b.root)
+        if isinstance(told, Failed):
+            return [f"doctor failed: {told.why}"]
+        if not was_disturbed and self._size() != self.size:
+            problems.append("the note is not as an undisturbed write leaves it")
+        if any(not os.access(note, os.W_OK) for note in self.root.glob(cases.NOTES)):
+            problems.append("a note was left read-only")
+        typed = TYPED if editor and editor.has_saved else ""
+        problems += judge.problems(oracle.Outcome(done, typed, bool(editor), told))
+        tally.saves += bool(typed)
+        tally.rescued += judge.rescued
+        return problems
+
+    def _read_elsewhere(self) -> list[str]:
+        """The first to look after a kill must not take the note for deleted."""
+        if not self.case.note or self.operation == "move":
+            return []
+        code, _ = self.b.radar("read", self.case.note)
+        if code:
+            return ["the note cannot be read after the kill"]
+        return []
 
 
-class Bench:
-    def __init__(self, folder: Path, seed: int, stale: bool) -> None:
-        self.stale = stale
-        self.folder = folder
-        self.chance = random.Random(seed)
-        self.tally = Tally()
-        self.clock = 0.0
-        self.world: World | None = None
-
-    def sleep(self, seconds: float) -> None:
-        self.clock += max(seconds, 0.25)
-
-    def wait_for_lock(self, seconds: float) -> None:
-        self.clock += lock.STALE
-
-    def watched(self, name: str, call: Callable[..., Any]) -> Callable[..., Any]:
-        def watching(*args: Any, **more: Any) -> Any:
-            world = self.world
-            if not world or (world.countdown < 0 and not world.dead and name != "link"):
-                return call(*args, **more)
-            return world.operate(name, call, args, more)
-
-        return watching
-
-    @contextlib.contextmanager
-    def stand_ins(self) -> Iterator[None]:
-        clock = types.SimpleNamespace(monotonic=lambda: self.clock, sleep=self.wait_for_lock)
-        patches: list[tuple[object, str, object]] = [
-            (time, "sleep", self.sleep),
-            (time, "monotonic", lambda: self.clock),
-            (lock, "time", clock),
-            (lock, "threading", types.SimpleNamespace(Thread=Idle, Event=Idle)),
-            (lock, "_turns", collections.defaultdict(Idle)),
-            (filelock, "SoftFileLock", Marker),
-            (builtins, "open", self.watched("open", open)),
-            *((os, name, self.watched(name, getattr(os, name))) for name in CALLS),
-        ]
-        renaming = sys.modules.get("radar_hooks.vault.renaming")
-        if renaming:
-            patches.append(
-                (renaming, "_rename", self.if_supported(self.watched("exchange", renaming._rename)))
-            )
-        with contextlib.ExitStack() as stack:
-            for holder, name, value in patches:
-                stack.enter_context(mock.patch.object(holder, name, value))
-            yield
-
-    def if_supported(self, call: Callable[..., Any]) -> Callable[..., Any]:
-        return lambda *args: bool(self.world and self.world.drive == "exchange" and call(*args))
-
-    def story(self, drive: str, fault: str, position: int) -> bool:
-        """Do some work, the fault and more work. Return whether the write had that operation."""
-        world = self.world = World(self.folder / "vault", drive, self.chance, self.tally)
-        before = self.chance.randrange(WRITES_PER_VAULT - 1)
-        for _ in range(before):
-            world.write()
-        buffer = Path(world.note).read_bytes()
-        world.write(fault, position)
-        struck, world.struck = world.struck, False
-        if self.chance.random() < 0.2 and os.path.exists(world.note) and len(world.saved) == 1:
-            world.save(
-                self.chance.choice(("save in place", "save by rename")),
-                buffer if self.stale else None,
-            )
-        for _ in range(self.chance.randrange(WRITES_PER_VAULT - before)):
-            world.write()
-        world.judge(f"{drive}, {fault}")
-        self.world = None
-        shutil.rmtree(world.vault.root)
-        return struck
-
-    def run(self, writes: int, drives: list[str], faults: list[str]) -> Tally:
-        """Whole rounds, in each of which every fault strikes at every operation."""
-        with self.stand_ins():
-            while self.tally.writes < writes:
-                for drive, fault in itertools.product(drives, faults):
-                    position = misses = 0
-                    while misses < 4:  # writes differ in length
-                        struck = self.story(drive, fault, position)
-                        if struck:
-                            misses = 0
-                            position += 1
-                        else:
-                            misses += 1
-        return self.tally
+def run(folder: Path, args: argparse.Namespace) -> Tally:
+    chance = random.Random(args.seed)
+    tally = Tally()
+    for operation, drive in itertools.product(args.operation or OPERATIONS, args.drive or DRIVES):
+        stage = Stage(folder, operation, drive, chance)
+        places = stage.places()
+        for fault in args.fault or FAULTS:
+            chosen = list(enumerate(places[fault]))
+            if args.step is not None:
+                chosen = chosen[args.step : args.step + 1]
+            elif args.sample is not None and len(chosen) > args.sample:
+                chosen = chance.sample(chosen, args.sample)
+            for position, step in chosen:
+                tally.faults[fault] += 1
+                tally.operations[operation] += 1
+                for problem in stage.story(fault, position, tally):
+                    label = f"{operation}, {drive}, {fault}: {problem}"
+                    tally.problems.setdefault(label, []).append(f"{position}: {step}")
+                    print(f"{label} (step {position}: {step})", file=sys.stderr)
+    return tally
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--writes", type=int, default=100_000, help="at least this many, in whole rounds"
-    )
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--operation", action="append", choices=OPERATIONS)
     parser.add_argument("--drive", action="append", choices=DRIVES)
     parser.add_argument("--fault", action="append", choices=FAULTS)
+    parser.add_argument("--sample", type=int, help="strike at only this many steps for each fault")
+    parser.add_argument("--step", type=int, help="strike at only this step, as a problem names it")
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
-        "--fresh-buffers", action="store_true", help="no editor saves from an older buffer"
-    )
-    parser.add_argument(
-        "--folder", help="where the vaults are made; one in memory, such as /dev/shm, is quickest"
+        "--keep", type=Path, help="copy the last vault and its homes to this folder"
     )
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory(dir=args.folder) as folder:
-        os.environ["XDG_STATE_HOME"] = folder
-        bench = Bench(Path(folder), args.seed, stale=not args.fresh_buffers)
-        tally = bench.run(args.writes, args.drive or list(DRIVES), args.fault or list(FAULTS))
-    print(json.dumps({**vars(tally), "cpu_seconds": round(time.process_time())}, indent=1))
+    if cases.uncovered():
+        sys.exit(f"writing/cases.py has no case for: {', '.join(sorted(cases.uncovered()))}")
+    machines.load_everything("read")
+    skip_waits()
+    give_up_privileges()
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        tally = run(Path(folder), args)
+        if args.keep:
+            shutil.copytree(Path(folder, "live"), args.keep)
+    print(json.dumps(vars(tally), indent=1))
     sys.exit(bool(tally.problems))
 
 

@@ -9,6 +9,21 @@ permissions:
   contents: read
 
 jobs:
+  # On Ubuntu, .ci/run leaves this out.
+  drives:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - name: Write on kernel NFS and SMB mounts
+        run: |
+          apt-get update -qq
+          apt-get install -y -qq python3-venv
+          python3 -m venv .venv
+          .venv/bin/pip install --quiet . packaging
+          benchmarks/drives/run benchmarks/drives/check.py
+
   test:
     strategy:
       fail-fast: false

@@ -1,0 +1,1 @@
+"""What faults.py and the checks in drives/ share. It needs Linux."""
