@@ -193,11 +193,21 @@ class Rescuer:
         data = recent.content(file)
         if data is None or recent.fingerprint(data) in (record.old, record.new):
             return
-        if not (recent.content(self._note) or b"").startswith(data):
+        if not self._is_torn_by_us(record, data):
             self._rescue(data, "another program saved it while we wrote", file)
         record.old = recent.fingerprint(data)
         record.busy = True
         update(self.vault, record)
+
+    def _is_torn_by_us(self, record: Record, data: bytes) -> bool:
+        """A file that we could not finish refilling starts like the note, and ends as it did."""
+        done = len(os.path.commonprefix([data, recent.content(self._note) or b""]))
+        if done == len(data):
+            return True
+        for version in versions.history(self.vault, self.path)[-1:]:
+            old = local.read_bytes(self.vault.path(version.path))
+            return recent.fingerprint(old) == record.old and old[done:] == data[done:]
+        return False
 
     def check_written(self, record: Record, note: bytes | None) -> None:
         if note is None or not record.is_incomplete_in(note):

@@ -231,7 +231,8 @@ def clear_leftover(vault: Vault, temp: str) -> None:
         data = recent.content(vault.path(temp))
         if data:
             why = "a write was broken off, and its note is missing"
-            versions.rescue(vault, temp, data, why)
+            # Any other temp file without a record was a new note that nobody was promised.
+            versions.rescue(vault, temp, data, why, loud=bool(away.id_in(name)))
         local.remove(vault.path(temp))
 
 

@@ -182,7 +182,7 @@ def test_a_displaced_file_is_watched_for_as_long_as_it_is_open(vault, note):
 
 
 def test_a_temp_file_that_is_the_last_copy_survives_the_janitor(vault, note):
-    temp = f".radar-{lock.file_key('n.md')}-0123abcd.tmp"
+    temp = f".radar-{lock.file_key('n.md')}-0123abcd.away.tmp"
     note.rename(vault.path(temp))
     write.clear_leftover(vault, temp)
     (kept,) = holding(vault, b"old\n")
