@@ -201,7 +201,8 @@ class Rescuer:
 
     def _is_torn_by_us(self, record: Record, data: bytes) -> bool:
         """A file that we could not finish refilling starts like the note, and ends as it did."""
-        done = len(os.path.commonprefix([data, recent.content(self._note) or b""]))
+        note = recent.content(self._note) or b""
+        done = len(os.path.commonprefix([data, note]))  # noqa: RUF071 - these are no paths
         if done == len(data):
             return True
         for version in versions.history(self.vault, self.path)[-1:]:
