@@ -1,4 +1,4 @@
-"""The long run: many writers at once, and a server that falls silent."""
+"""The long run: the short one, many writers at once, and a server that falls silent."""
 
 import re
 import time
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from check import CHECKS
 from rig import Client, drive, get, hold_lock, main, vault
 from writing import cases, steps
 from writing.machines import Failed, command
@@ -115,4 +116,4 @@ def silent_server(kind: str) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    main([appends_at_once, claims_at_once, living_holder, silent_server])
+    main([*CHECKS, appends_at_once, claims_at_once, living_holder, silent_server])
