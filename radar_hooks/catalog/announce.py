@@ -47,6 +47,22 @@ def withdraw_deleted(vault: Vault, writes: list[Write]) -> None:
         announce(vault, [write.path for write in writes if write.file == file], "")
 
 
+def withdraw_private(vault: Vault) -> None:
+    """Remove every machine's list that quotes a note which has since become private."""
+    if not recent_writes.is_reached_directly(vault, recent_writes.FOLDER):
+        return
+    for name in local.names(vault.path(recent_writes.FOLDER)):
+        file = vault.path(f"{recent_writes.FOLDER}/{name}")
+        with contextlib.suppress(OSError):
+            if any(_is_private(vault, write.path, file) for write in recent_writes.read(file)):
+                os.unlink(file)
+
+
+def _is_private(vault: Vault, path: str, list_file: str) -> bool:
+    readers = access.for_copy(vault, vault.path(path))
+    return ignoring.rule(vault)(path) or bool(readers and access.is_wider(list_file, readers))
+
+
 def own_file(vault: Vault) -> str:
     """Each account on a machine has its own, so that no file has two writers."""
     machine = actor.label(config.load()["machine"])
@@ -90,9 +106,10 @@ def _announce(vault: Vault, paths: list[str], request_id: str) -> None:
         try:
             sharing.create(temp, b"")
             entries = _new_entries(vault, notes[: recent_writes.MAX_WRITES], request_id, temp)
-            if not entries:
+            earlier = _earlier(vault, file)
+            entries += [old for old in earlier if old.write.path not in notes]
+            if entries == earlier:
                 return
-            entries += [old for old in _earlier(vault, file) if old.write.path not in notes]
             with open(temp, "wb") as stream:
                 stream.write(_encoded(entries[: recent_writes.MAX_WRITES], redaction))
             local.replace(temp, file)
@@ -114,8 +131,7 @@ def _new_entries(vault: Vault, paths: list[str], request_id: str, list_file: str
     for path, signature in found.notes.items():
         data = local.read_bytes(vault.path(path))
         note = Note(path, data)
-        readers = access.for_copy(vault, vault.path(path))
-        if note.generated or not readers or access.is_wider(list_file, readers):
+        if note.generated or _is_private(vault, path, list_file):
             continue
         prepared = ""
         if len(data) <= _MAX_ANALYSED_BYTES and not drawings.is_drawing(path, note.lines):

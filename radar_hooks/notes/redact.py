@@ -14,6 +14,7 @@ from radar_hooks.notes.eraser import MIN_CHARS, Eraser
 from radar_hooks.search import indexer
 from radar_hooks.vault import (
     identity,
+    kept_copies,
     listing,
     lock,
     lookup,
@@ -62,7 +63,9 @@ def redact(writer: Writer, note: str, texts: list[str]) -> Redacted:
         missing = error
         path = names.confined(vault, names.with_suffix(note))
     _close_recent_writes(vault, path)
-    eraser = Eraser(texts or _likely_secrets(vault, [path, *_versions(vault, path)]))
+    # After a rename by hand, its past lies under a name that no note has.
+    past = [*_versions(vault, path), *kept_copies.of_other_notes(vault, listed.notes)]
+    eraser = Eraser(texts or _likely_secrets(vault, [path, *past]))
 
     def clean(raw: str, newline: str) -> str:
         if not texts:
@@ -136,7 +139,7 @@ def _likely_secrets(vault: Vault, files: list[str]) -> list[str]:
     """Name the secrets, since a copy may lack the words around one that gave it away."""
     found = []
     for file in files:
-        with contextlib.suppress(Refused, FileNotFoundError):
+        with contextlib.suppress(Refused, FileNotFoundError, PermissionError):
             text = names.read_note(vault, file).text
             for _, start, end in secrets.find(text):
                 found += re.split(r"\s*\n\s*", text[start:end].rstrip(".,;"))

@@ -52,7 +52,9 @@ def path_with_versions(vault: Vault, note: str) -> str:
     except Refused:  # a title need not be a valid path
         path = lookup.resolve(vault, note)
     _settle(vault, path)
-    if not versions.history(vault, path):
+    # A note that is gone may have been filed into an ignored folder.
+    must_exist = bool(vault.settings["ignore"]) and not vault.by_person
+    if must_exist or not versions.history(vault, path):
         path = lookup.resolve(vault, note)
         _settle(vault, path)
     return path

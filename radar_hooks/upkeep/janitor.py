@@ -10,7 +10,7 @@ from radar_hooks.base import local, secrets
 from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.base.folding import fold
 from radar_hooks.board import overview
-from radar_hooks.catalog import index
+from radar_hooks.catalog import announce, index
 from radar_hooks.markdown import dates
 from radar_hooks.notes import move
 from radar_hooks.review import queue
@@ -52,7 +52,8 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
         if report["repaired"]:
             files = listing.scan(vault)
             notes, _ = _check_notes(vault, files)
-        kept_copies.protect(vault, kept_copies.with_copies(vault, files.notes))
+        kept_copies.protect_all(vault, files.notes)
+        announce.withdraw_private(vault)
     report["temp_files"] = _clear_temp_files(vault, files, dry_run)
     _add_skipped(vault, files, report)
     _add_findings(vault, files, notes, report)

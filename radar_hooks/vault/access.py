@@ -44,6 +44,12 @@ def for_copy(vault: Vault, file: str) -> Access | None:
     return access._replace(mode=access.mode & 0o666 | stat.S_IRUSR | stat.S_IWUSR)
 
 
+def for_owner(file: str) -> Access:
+    access = own(file)
+    windows = access.windows and windows_acl.only_for(access.windows, set())
+    return Access(stat.S_IRUSR | stat.S_IWUSR, access.group, {}, windows)
+
+
 def _narrowed(access: Access, folder: Access) -> Access:
     if access.windows and folder.windows:
         return access._replace(windows=windows_acl.narrowed(access.windows, folder.windows))

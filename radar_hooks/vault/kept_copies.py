@@ -73,30 +73,51 @@ def _is_missed(vault: Vault, record: recent.Record) -> bool:
     return note is None or record.is_incomplete_in(note)
 
 
-def protect(vault: Vault, paths: Iterable[str]) -> None:
-    """Narrow the copies of notes that have become more private since they were made."""
-    files = _by_key(vault)
-    for path in paths:
-        key = lock.file_key(path)
-        copies = list(files.get(key, []))
-        for top in (versions.FOLDER, recent.OLDER):
-            copies += [f"{top}/{key}/{name}" for name in local.names(vault.path(f"{top}/{key}"))]
-        readers = access.for_copy(vault, vault.path(path)) if copies else None
-        for copy in copies:
-            with contextlib.suppress(OSError):  # another account's, for it to protect
-                if readers and access.is_wider(vault.path(copy), readers):
-                    access.give(vault.path(copy), readers)
+def protect(vault: Vault, path: str) -> None:
+    """Narrow the copies of a note that has become more private since they were made."""
+    key = lock.file_key(path)
+    _narrow(vault, _by_key(vault, only=key).get(key, []), vault.path(path))
 
 
-def with_copies(vault: Vault, paths: Iterable[str]) -> list[str]:
-    keys = set(_by_key(vault))
-    for top in (versions.FOLDER, recent.OLDER):
-        keys.update(local.names(vault.path(top)))
-    return [path for path in paths if lock.file_key(path) in keys]
+def protect_all(vault: Vault, paths: Iterable[str]) -> None:
+    """A note that is not where it was may have gone to a private folder."""
+    known = {lock.file_key(path): path for path in paths}
+    for key, copies in _by_key(vault).items():
+        path = known.get(key) or _recorded_path(vault, copies)
+        _narrow(vault, copies, vault.path(path) if path else "")
 
 
-def _by_key(vault: Vault) -> dict[str, list[str]]:
+def of_other_notes(vault: Vault, paths: Iterable[str]) -> list[str]:
+    """Return the copies of notes that are none of these, such as those renamed by hand."""
+    known = set(map(lock.file_key, paths))
+    return [copy for key, copies in _by_key(vault).items() if key not in known for copy in copies]
+
+
+def _recorded_path(vault: Vault, copies: list[str]) -> str:
+    for copy in copies:
+        if copy.endswith(".json"):
+            return str(local.read_json(vault.path(copy)).get("path", ""))
+    return ""
+
+
+def _narrow(vault: Vault, copies: list[str], note: str) -> None:
+    with contextlib.suppress(PermissionError):  # another account's, for it to protect
+        readers = access.for_copy(vault, note) if note else None
+        for copy in map(vault.path, copies):
+            with contextlib.suppress(OSError):
+                wanted = readers or access.for_owner(copy)
+                if access.is_wider(copy, wanted):
+                    access.give(copy, wanted)
+
+
+def _by_key(vault: Vault, only: str = "") -> dict[str, list[str]]:
     files: dict[str, list[str]] = {}
-    for name in local.names(vault.path(recent.FOLDER)):
-        files.setdefault(name.partition("-")[0], []).append(f"{recent.FOLDER}/{name}")
+    for id, suffixes in recent.ids(vault).items():
+        copies = files.setdefault(id.partition("-")[0], [])
+        copies += [f"{recent.FOLDER}/{id}.{suffix}" for suffix in suffixes]
+    for top in (versions.FOLDER, recent.OLDER):
+        for key in [only] if only else local.names(vault.path(top)):
+            with contextlib.suppress(NotADirectoryError):
+                names = local.names(vault.path(f"{top}/{key}"))
+                files.setdefault(key, []).extend(f"{top}/{key}/{name}" for name in names)
     return files

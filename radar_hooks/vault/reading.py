@@ -56,12 +56,7 @@ def _wait_or_mend(vault: Vault, path: str) -> None:
     give_up = time.monotonic() + PATIENCE
     while (file := away.place(vault.root, path)) != vault.path(path):
         if time.monotonic() >= give_up:
-            from radar_hooks.vault.rescuing import Rescuer  # too slow an import for every hook
-
-            try:
-                Rescuer(vault, path).bring_back(away.id_in(os.path.basename(file)))
-            except OSError:
-                pass  # we may not write here, but can still read
+            _bring_back(vault, path, away.id_in(os.path.basename(file)))
             return
         time.sleep(_POLL_SECONDS)
 
@@ -72,5 +67,18 @@ def note_of(vault: Vault, folder: str, name: str) -> str:
     if not id:
         return ""
     path = str(local.read_json(vault.path(f"{away.RECORDS}/{id}.json")).get("path", ""))
+    if not path:
+        return ""
     path = folder + posixpath.basename(path)
-    return path if away.writes_among([name], path) else ""
+    if not away.writes_among([name], path):  # the folder has been renamed since
+        _bring_back(vault, path, id)
+    return path
+
+
+def _bring_back(vault: Vault, path: str, id: str) -> None:
+    from radar_hooks.vault.rescuing import Rescuer  # too slow an import for every hook
+
+    try:
+        Rescuer(vault, path).bring_back(id)
+    except OSError:
+        pass  # we may not write here, but can still read

@@ -86,6 +86,15 @@ class Record:
             added=added[:_SAMPLE], removed=removed[:_SAMPLE], bylines=bylines[:_BYLINES]
         )
 
+    def as_left_in(self, note: bytes) -> Record:
+        present = _checksums(note)
+        return self.changed(
+            new=fingerprint(note),
+            added=[line for line in self.added if line in present],
+            bylines=[line for line in self.bylines if line in present],
+            busy=False,
+        )
+
     def is_incomplete_in(self, note: bytes) -> bool:
         return not _checksums(note).issuperset([*self.added, *self.bylines])
 

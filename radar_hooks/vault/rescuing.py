@@ -271,6 +271,17 @@ class Rescuer:
             self.close(record)
         self.records = []
 
+    def watch_again(self, closed: Record) -> None:
+        """Guard what is left of a write whose copy had to go, by a copy of the note as it is."""
+        note = recent.content(self._note)
+        if note is None:
+            return
+        record = closed.as_left_in(note).changed(id=new_id(self.path), at=closed.at + 1)
+        if record.added or record.bylines:
+            readers = access.for_copy(self.vault, self._note)
+            sharing.create(record.file(self.vault, "json"), record.encoded(), readers)
+            sharing.create(record.file(self.vault, "new"), note, readers)
+
     def shelve(self) -> None:
         """Move what must stay out of the way. The note's next `settle` fetches it back."""
         for record in self.records:

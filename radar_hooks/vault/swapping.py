@@ -45,7 +45,7 @@ def swap(
         fill(temp, new, "" if old is None else target)
         readers = access.for_copy(vault, temp)
         sharing.create(record.file(vault, "json"), record.encoded(), readers)
-        if record.added:
+        if record.added or record.bylines:
             sharing.create(record.file(vault, "new"), new, readers)
     except BaseException as error:
         rescuer.forget(record)

@@ -73,12 +73,15 @@ def other_readers(acl: bytes, than: bytes) -> set[bytes]:
 
 def narrowed(acl: bytes, folder: bytes) -> bytes:
     """Take every right from those who cannot enter the folder."""
-    entering = allowed(folder, _TRAVERSE) | {_owner(acl)}
-    if EVERYONE in entering:
-        return acl
+    entering = allowed(folder, _TRAVERSE)
+    return acl if EVERYONE in entering else only_for(acl, entering)
+
+
+def only_for(acl: bytes, accounts: set[bytes]) -> bytes:
+    """Take every right from all but these and the file's owner."""
     changed = bytearray(acl)
     for account, _, place in _grants(acl):
-        if account not in entering:
+        if account not in accounts and account != _owner(acl):
             struct.pack_into("<I", changed, place, 0)
     return bytes(changed)
 

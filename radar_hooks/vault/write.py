@@ -84,7 +84,7 @@ def _check_present(vault: Vault, path: str) -> None:
 def rewrite(vault: Vault, path: str, change: Change, keep: bool = True) -> Receipt:
     """`keep` saves the earlier version, unless the change only appends.
 
-    Without `keep`, the only copies of the file's earlier text afterwards are its versions.
+    Without `keep`, what the change removes stands afterwards only in the file's versions.
     """
     check_format(vault)
     return _rewrite(vault, path, change, keep)
@@ -94,9 +94,11 @@ def _rewrite(vault: Vault, path: str, change: Change, keep: bool) -> Receipt:
     rescuer = Rescuer(vault, path)
     _check_present(vault, path)
     try:
-        with lock.hold(vault, path) as still_locked:
+        with lock.hold(vault, path) as still_locked, contextlib.ExitStack() as afterwards:
             rescuer.settle()
             if not keep:
+                if rescuer.records:
+                    afterwards.callback(rescuer.watch_again, rescuer.records[-1])
                 rescuer.close_all()
                 versions.drop_unfinished(vault, path)
             for _ in range(_ATTEMPTS):
@@ -273,7 +275,7 @@ def _move(vault: Vault, source: str, destination: str, held: list[Callable[[], b
     warnings = at_source.warnings
     if not only_case:  # what was said of the old path is said anew of the new one
         warnings = versions.follow(vault, source, destination)
-    kept_copies.protect(vault, [destination])
+    kept_copies.protect(vault, destination)
     if read(vault, destination) != data:
         versions.save(vault, destination, data)
         raise NotWritten(

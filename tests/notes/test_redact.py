@@ -85,6 +85,15 @@ def test_the_copies_go_when_the_note_is_clean_or_gone(world, by_hand, texts):
     assert note.exists() == (by_hand == "edited")
 
 
+def test_the_copies_go_when_the_note_was_renamed_and_cleaned_by_hand(world):
+    note = write_notes(world.root, {"shop.md": f"password: {SECRET}\n"}) / "shop.md"
+    world.do(append, note="shop", text="More.")
+    note.rename(note.with_name("store.md")).write_text("# Store\n")
+    assert world.holders()
+    world.do(redact, note="store.md", texts=[])
+    assert world.holders() == []
+
+
 def test_the_caches_of_a_former_path_go_on_every_machine(world):
     write_notes(world.root, {"shop.md": PAGE})
     for machine in ("beta", "alpha"):

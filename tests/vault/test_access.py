@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from radar_hooks.base.errors import Refused
 from radar_hooks.catalog import announce
+from radar_hooks.notes.versions import path_with_versions
 from radar_hooks.vault import kept_copies, windows_acl, write
 from radar_hooks.vault.marker import Vault
 
@@ -63,9 +65,31 @@ def test_copies_are_as_private_as_the_note_and_its_folders(vault, private, mode,
 @posix
 def test_copies_follow_a_note_that_becomes_private(vault):
     use(vault)
+    announce.announce(vault, ["hr/deep/pay.md"], "id")
     os.chmod(vault.path("hr"), 0o700)
-    kept_copies.protect(vault, kept_copies.with_copies(vault, ["a.md", "hr/deep/pay.md"]))
+    kept_copies.protect_all(vault, ["a.md", "hr/deep/pay.md"])
+    announce.withdraw_private(vault)
     assert copy_readers(vault) == {0}
+
+
+@posix
+def test_the_copies_of_a_note_that_was_filed_by_hand_are_their_owners_alone(vault):
+    use(vault)
+    kept_copies.protect_all(vault, ["hr/deep/pay.md"])
+    assert copy_readers(vault) == {0o044}
+    os.mkdir(vault.path("safe"), 0o700)
+    os.rename(vault.path("hr/deep/pay.md"), vault.path("safe/pay.md"))
+    kept_copies.protect_all(vault, ["safe/pay.md"])
+    assert copy_readers(vault) == {0}
+
+
+def test_an_agent_gets_no_version_of_a_note_that_may_be_ignored_now(vault):
+    use(vault)
+    os.rename(vault.path("hr"), vault.path("private"))
+    Path(vault.path(".radar/vault.toml")).write_text("format = 2\n")
+    assert path_with_versions(vault, "hr/deep/pay.md") == "hr/deep/pay.md"
+    with pytest.raises(Refused, match="there is no note"):
+        path_with_versions(Vault(vault.root, {"ignore": ["private/"]}), "hr/deep/pay.md")
 
 
 @posix

@@ -253,6 +253,16 @@ def test_an_overwritten_entry_is_rescued_although_another_write_followed_it(vaul
     assert rescued(vault, "m.md") == [b"ours\n" + ENTRY]
 
 
+@pytest.mark.parametrize("secret", [b"zpool", b"absent"])
+def test_an_entry_outlives_an_older_buffer_after_a_redaction(vault, note, secret):
+    append(vault, ENTRY)
+    write.rewrite(vault, "n.md", lambda old: old.replace(secret, b"*"), keep=False)
+    assert holding(vault, secret) == []
+    note.write_bytes(b"old\ntyped\n")
+    assert append(vault).warnings
+    assert rescued(vault) == [b"old\n" + ENTRY.replace(secret, b"*")]
+
+
 def test_editing_an_entry_raises_no_alarm(vault, note):
     append(vault, ENTRY)
     note.write_bytes(note.read_bytes().replace(b"scrub", b"status"))

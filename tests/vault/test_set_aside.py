@@ -125,6 +125,13 @@ def test_a_reader_that_may_not_write_still_gets_the_note(vault, note, monkeypatc
     assert not note.exists()
 
 
+@pytest.mark.usefixtures("broken_off")
+def test_a_note_that_is_set_aside_comes_back_in_a_renamed_folder(vault, note):
+    renamed = note.parent.rename(note.parent.with_name("other"))
+    assert list(listing.scan(vault).notes) == ["other/n.md"]
+    assert [file.read_bytes() for file in renamed.iterdir()] == [NEW]
+
+
 def test_a_vault_whose_marker_is_set_aside_keeps_its_settings(vault, before):
     Path(vault.path(".radar/vault.toml")).write_text('format = 1\nlanguage = "de"\n')
     before("link", kill)
