@@ -82,7 +82,9 @@ def raise_item(
 
     while True:
         try:
-            written = writer.rewrite(review_items.path_of(item["id"]), change, keep=False)
+            written = writer.rewrite(
+                review_items.path_of(item["id"]), change, keep=False, about=item["notes"]
+            )
         except _IdTaken:
             id_parts.append("again")
             item["id"] = review_items.item_id(kind, *id_parts)

@@ -87,15 +87,18 @@ def _stored_ids(vault: Vault) -> list[str]:
     return [file.removesuffix(".json") for file in files if _FILE_NAME.fullmatch(file)]
 
 
-def _read(vault: Vault, name: str) -> bytes:
+def _read(vault: Vault, name: str) -> bytes | None:
+    """Return None for a record about another account's private note."""
     try:
         return local.read_bytes(vault.path(path_of(name)))
+    except PermissionError:
+        return None
     except OSError:
         return b""
 
 
 def read(vault: Vault, name: str) -> ReviewItem | None:
-    return parse(_read(vault, name))
+    return parse(_read(vault, name) or b"")
 
 
 def latest_id(vault: Vault, name: str) -> str:
@@ -134,6 +137,8 @@ def undecided_items(note_set: NoteSet) -> list[ReviewItem]:
         if f"{name}.json" in decided:
             continue
         data = _read(note_set.vault, name)
+        if data is None:
+            continue
         item = parse(data)
         if not item:
             found.append(_salvaged(note_set, name, data))
@@ -196,4 +201,4 @@ def follow(writer: "Writer", source: str, destination: str) -> None:
 
     for item in whole_items(writer.vault):
         if moved in map(folding.fold, item["notes"]):
-            writer.rewrite(path_of(item["id"]), change, keep=False)
+            writer.rewrite(path_of(item["id"]), change, keep=False, about=[destination])

@@ -150,7 +150,9 @@ def record(writer: Writer, note: Note, signatures: Mapping[str, Signature | Sett
         entries[key]["titled"] = note.title != note.name
     for key, entry in entries.items():
         if key in STATED and not actor.is_person(entry["by"]):
-            writer.put(_witness_path(note.path, key, note.header.values[key]), entry)
+            writer.put(
+                _witness_path(note.path, key, note.header.values[key]), entry, about=[note.path]
+            )
 
     def change(old: bytes | None) -> bytes:
         known: dict[str, _Entry] | None = {}
@@ -163,7 +165,7 @@ def record(writer: Writer, note: Note, signatures: Mapping[str, Signature | Sett
         return json.dumps(known, indent=1).encode()
 
     if entries:
-        writer.rewrite(names.setters_path(note.path), change, keep=False)
+        writer.rewrite(names.setters_path(note.path), change, keep=False, about=[note.path])
 
 
 def carry(writer: Writer, note: Note, found: dict[str, Setter]) -> None:

@@ -20,7 +20,10 @@ def command(file: BinaryIO, url: str, title: str, allow_secret: bool) -> None:
 
     Example: radar-hooks capture article.html --url https://example.org/article
     """
+    session = Session(allow_secret)
+    if file.name != "<stdin>":
+        session.check_file(file.name)
     file_name = os.path.basename(file.name).strip("<>")  # stdin is called <stdin>
     article = extract(stdin.read_stream(file, "article"), url, title, file_name)
-    result = Session(allow_secret).perform(capture, **article)
+    result = session.perform(capture, **article)
     output.report_write(result, "Captured as")

@@ -33,6 +33,8 @@ def add_project(path: str, name: str, orders: str) -> None:
     Example: radar-hooks project add ~/src/shop
     """
     session = Session()
+    for given in filter(None, [path, orders]):
+        session.check_file(given)
     added = registry.add(path, name, orders)
     # This is only so that the next briefing knows the project's page. The config has it by now.
     with contextlib.suppress(RadarError):

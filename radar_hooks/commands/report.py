@@ -28,6 +28,7 @@ def command(file: str | None) -> None:
     session = Session()
     hooks = {"days": outcome_stats.by_day(outcomes.recent())}
     if file:
+        session.check_file(file)
         page = session.look(status_page.render, session.config["machine"], hooks)
         _save(page, file)
         output.report({"path": file}, [f"Wrote {file}"])

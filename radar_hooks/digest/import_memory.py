@@ -4,6 +4,7 @@ The record of what was imported is in the vault, so it outlasts this machine's s
 """
 
 import contextlib
+import functools
 import os
 import posixpath
 from dataclasses import dataclass, field
@@ -19,7 +20,8 @@ from radar_hooks.notes.append import append
 from radar_hooks.notes.correct import correct
 from radar_hooks.notes.eraser import Eraser
 from radar_hooks.texts import vault as texts
-from radar_hooks.vault import lock, marker, names
+from radar_hooks.vault import listing, lock, marker, names
+from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, body_of, line_of
@@ -40,6 +42,7 @@ class Plan(TypedDict):
     change: Change
     links: dict[str, str]  # the note for each target that is another memory
     redacted: list[str]  # what a person has redacted from its note
+    withheld: bool  # its note is ignored now, so nothing may be written
 
 
 class Imported(TypedDict):
@@ -87,9 +90,16 @@ def plans(root: str, machine: str, present: list[Memory], gone: list[Memory]) ->
     not_renamed = [memory for memory in gone if _record(note_set, memory).note_key not in fed]
     found = []
     places = memory_links.Places()
+    ignored_keys = functools.cache(lambda: _ignored_keys(note_set.vault))
     for memory in present + not_renamed:
         change = _change(note_set, machine, memory)
-        found.append(Plan(memory=memory, change=change, links={}, redacted=[]))
+        withheld = False
+        if change["text"] and not change["note"]:
+            keys = {_record(note_set, memory).note_key, _text_key(memory)}
+            withheld = not keys.isdisjoint(ignored_keys())
+        found.append(Plan(memory=memory, change=change, links={}, redacted=[], withheld=withheld))
+        if withheld:
+            continue
         if change["note"]:
             places.add(memory, change["note"])
         elif change["text"]:
@@ -100,6 +110,24 @@ def plans(root: str, machine: str, present: list[Memory], gone: list[Memory]) ->
             plan["links"] = places.linked_from(plan["memory"])
             plan["redacted"] = _redacted(note_set, plan["memory"])
     return found
+
+
+def _ignored_keys(vault: Vault) -> set[str]:
+    """The index cannot tell a note that was filed among the ignored ones from a deleted one."""
+    if not vault.settings["ignore"]:
+        return set()
+    files = []
+    for path in listing.scan(vault).ignored:
+        files.append(vault.path(path))
+        for folder, _, file_names in os.walk(vault.path(path)):
+            files += [os.path.join(folder, name) for name in file_names]
+    keys: set[str] = set()
+    for file in files:
+        if listing.is_note(file) and os.path.isfile(file):
+            with contextlib.suppress(OSError, Refused):
+                note = names.parse_note(file, local.read_bytes(file))
+                keys.update(note.header.texts("radar_capture"))
+    return keys
 
 
 @operation("import", only_adds=True, refuses_secrets=True, repeatable=True)

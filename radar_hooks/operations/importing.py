@@ -48,6 +48,9 @@ def run(config: Config, write: bool) -> Report:
     from_notes = {secret for plan in plans for secret in plan["redacted"]}
     for plan in plans:
         memory = plan["memory"]
+        if plan["withheld"]:
+            report["warnings"].append(f"left {memory['origin']} alone: `ignore` covers its note")
+            continue
         change = plan["change"]
         plan["redacted"] = _secrets_in(plan, from_notes)
         item = _item(plan)

@@ -137,14 +137,30 @@ def update_activity(
 
 def _write_pages(writer: Writer) -> list[str]:
     """Use only published data and no clock, so that every machine writes the same bytes."""
-    result = resume.all_points(writer.vault, {}, None)
+    result = resume.shared_points(writer.vault, None)
     warnings = result["unreadable"]
     for point in result["points"]:
         try:
             _write_page(writer, point)
         except Refused as error:
             warnings.append(error.message)
+    _remove_private_pages(writer, result["points"])
     return warnings
+
+
+def _remove_private_pages(writer: Writer, shared: list[ResumePoint]) -> None:
+    """Remove the page of a project whose only notes have become private since it was written."""
+    vault = writer.vault
+    pages = {name for name in local.names(vault.path("reports")) if name.startswith("project-")}
+    pages -= {_page_name(point["id"], point["project"]) for point in shared}
+    if not pages:
+        return
+    for point in resume.all_points(vault, {}, None)["points"]:
+        page = _page_name(point["id"], point["project"])
+        path = f"reports/{page}"
+        if page in pages and names.read_note(vault, path).generated:
+            local.remove(vault.path(path))
+            writer.touched.append(path)
 
 
 def _write_page(writer: Writer, point: ResumePoint) -> None:

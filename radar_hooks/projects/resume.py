@@ -2,6 +2,8 @@
 
 import os
 import time
+from collections.abc import Mapping
+from typing import Any
 
 from radar_hooks.base import worktrees
 from radar_hooks.base.errors import RadarError, Refused, cause
@@ -25,6 +27,7 @@ from radar_hooks.search import indexer
 from radar_hooks.search.store import Index
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.privacy import Privacy
 
 
 def resume(root: str, settings: Config, cwd: str, name: str = "") -> Resumed:
@@ -43,6 +46,12 @@ def all_points(
     return points_of(vault, with_own(activity_files.read(vault), own), now, current_id)
 
 
+def shared_points(vault: Vault, now: float | None) -> Resumed:
+    """Return the points for a page that all may read, to which private notes add nothing."""
+    published = with_own(activity_files.read(vault), {})
+    return points_of(vault, published, now, privacy=Privacy(vault))
+
+
 def with_own(published: Found, own: dict[str, Activity]) -> Found:
     """Bring this machine's records up to date, and give each project's records one id."""
     records = published.records
@@ -51,8 +60,14 @@ def with_own(published: Found, own: dict[str, Activity]) -> Found:
     return Found(unite.united(records), published.unreadable)
 
 
-def points_of(vault: Vault, known: Found, now: float | None, current_id: str = "") -> Resumed:
-    notes, unread_notes = _read_notes(vault)
+def points_of(
+    vault: Vault,
+    known: Found,
+    now: float | None,
+    current_id: str = "",
+    privacy: Privacy | None = None,
+) -> Resumed:
+    notes, unread_notes = _read_notes(vault, privacy)
     result = resume_point.ranked(vault, known.records, notes, now, current_id)
     result["unreadable"] = known.unreadable + unread_notes + result["unreadable"]
     return result
@@ -63,9 +78,11 @@ def remember_notes(root: str) -> None:
     _read_notes(marker.reach(root))
 
 
-def _read_notes(vault: Vault) -> tuple[dict[str, NoteContent], list[str]]:
+def _read_notes(
+    vault: Vault, privacy: Privacy | None = None
+) -> tuple[dict[str, NoteContent], list[str]]:
     indexed = index.note_set(vault)
-    relations = Index(vault.root).relations
+    relations: project_notes.Relations = Index(vault.root).relations
     with cache.opened(vault.root) as stored:
         known = stored.notes()
     records = setters.Records(vault, indexed.signatures)
@@ -79,11 +96,22 @@ def _read_notes(vault: Vault) -> tuple[dict[str, NoteContent], list[str]]:
         try:
             notes[path] = project_notes.read_note(vault, path, known.get(path), records)
         except (OSError, RadarError) as error:
-            unreadable.append(f"{path}: {cause(error)}")
+            if not (privacy and privacy.is_private(path)):
+                unreadable.append(f"{path}: {cause(error)}")
     if notes != known:
         with cache.opened(vault.root) as stored:
             stored.replace_notes(notes)
+    if privacy:
+        notes = {path: note for path, note in notes.items() if not privacy.is_private(path)}
+        relations = {path: _without_private(relations.get(path, {}), privacy) for path in notes}
     return project_notes.with_doubts(notes, relations), unreadable
+
+
+def _without_private(flags: Mapping[str, Any], privacy: Privacy) -> Mapping[str, Any]:
+    if "conflicts" not in flags:
+        return flags
+    others = ["a private note" if privacy.is_private(path) else path for path in flags["conflicts"]]
+    return {**flags, "conflicts": others}
 
 
 def _id_around(settings: Config, folder: str) -> str:

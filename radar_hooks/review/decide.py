@@ -85,7 +85,7 @@ def _settle(writer: Writer, item: ReviewItem, accept: bool, keep: str, reason: s
     result["decision_reason"] = reason
     if reason:
         record["decision_reason"] = reason
-    writer.put(review_items.path_of(item["id"]), record)
+    writer.put(review_items.path_of(item["id"]), record, about=item["notes"])
     return result
 
 

@@ -67,7 +67,7 @@ def record_check(writer: Writer, before: Note, after: str, why_due: str, reason:
         before=versions.id_of(before.data),
         after=after,
     )
-    writer.put(check_path(check["id"]), check)
+    writer.put(check_path(check["id"]), check, about=[before.path])
     return check["id"]
 
 

@@ -73,9 +73,14 @@ def _reopen(writer: Writer, note_set: NoteSet, item: ReviewItem, decision: Decis
         if "marks" in item:
             reopened["marks"] = item["marks"]
         data = json.dumps(reopened, indent=1).encode()
-        writer.rewrite(review_items.path_of(result["id"]), lambda old: old or data, keep=False)
+        writer.rewrite(
+            review_items.path_of(result["id"]),
+            lambda old: old or data,
+            keep=False,
+            about=item["notes"],
+        )
     record = {**item, "undone": writer.signature, "reopened": result["id"]}
-    writer.put(review_items.path_of(item["id"]), record)
+    writer.put(review_items.path_of(item["id"]), record, about=item["notes"])
     return result
 
 

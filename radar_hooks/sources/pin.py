@@ -13,7 +13,7 @@ from radar_hooks.base.errors import Refused, Unreachable
 from radar_hooks.markdown.links import unwrapped
 from radar_hooks.sources import fingerprints, parse
 from radar_hooks.sources.parse import InGit, Source
-from radar_hooks.vault import links, listing, lookup, marker, names
+from radar_hooks.vault import links, lookup, names, outside
 from radar_hooks.vault.marker import Vault
 
 _LINES = lazy_re.compile(r"(.+?)(?::|#L)(\d+)(?:-L?(\d+))?")
@@ -47,12 +47,10 @@ def _from_git(reference: str, cwd: str) -> Source | None:
         first = int(lines[2])
         last = int(lines[3] or first)
     path = os.path.join(cwd, os.path.expanduser(name))
-    if not os.path.isfile(path) or (not lines and _vault_around(path)):
+    if not os.path.isfile(path) or (not lines and outside.vault_around(path)):
         return None
     path = os.path.realpath(path)
-    root = _vault_around(path)
-    if root and listing.is_note(path):
-        _check_not_ignored(root, path)
+    outside.check_not_ignored(path)  # a short line can be guessed from its fingerprint
     tree = worktrees.top_of(os.path.dirname(path))
     repository = ""
     if tree:
@@ -86,24 +84,6 @@ def _from_commit(name: str, cwd: str) -> Source | None:
     if failure:
         raise failure
     return None
-
-
-def _check_not_ignored(root: str, path: str) -> None:
-    """Lines are cited by their fingerprints, from which a short line can be guessed."""
-    try:
-        lookup.place(marker.reach(root), path)
-    except lookup.Ignored:
-        raise
-    except (Refused, Unreachable):
-        return  # it is no note of a vault
-
-
-def _vault_around(path: str) -> str:
-    while path != os.path.dirname(path):
-        path = os.path.dirname(path)
-        if os.path.isdir(os.path.join(path, ".radar")):
-            return path
-    return ""
 
 
 def pin_file(place: InGit, path: str) -> Source:

@@ -10,7 +10,7 @@ from radar_hooks.base import local, secrets
 from radar_hooks.base.errors import RadarError, cause
 from radar_hooks.base.folding import fold
 from radar_hooks.board import overview
-from radar_hooks.catalog import announce, index
+from radar_hooks.catalog import announce, index, review_items, setters
 from radar_hooks.markdown import dates
 from radar_hooks.notes import move
 from radar_hooks.review import queue
@@ -25,6 +25,7 @@ from radar_hooks.vault import (
     listing,
     marker,
     names,
+    privacy,
     write,
 )
 from radar_hooks.vault.marker import Vault
@@ -62,8 +63,23 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
         report["review"].append(f"{item['kind']}: {', '.join(item['notes'])}")
     _add_inbox(vault, files, report)
     if not dry_run:
-        report["report"] = janitor_report.publish(writer, report)
+        _protect_records(vault, files)
+        private = privacy.Privacy(vault, {*files.notes, *files.skipped, *files.copied_folders})
+        report["report"] = janitor_report.publish(writer, report, private)
     return report
+
+
+def _protect_records(vault: Vault, files: listing.Listing) -> None:
+    """A note may have become private since a record about it was written."""
+    note_set = index.note_set(vault)
+    for item in review_items.whole_items(vault):
+        notes = filter(None, review_items.present_paths(note_set, item))
+        privacy.protect(vault, review_items.path_of(item["id"]), notes)
+    recorded = set(local.names(vault.path(setters.FOLDER)))
+    for path in files.notes:
+        record = names.setters_path(path)
+        if posixpath.basename(record) in recorded:
+            privacy.protect(vault, record, [path])
 
 
 def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findings], list[str]]:

@@ -8,6 +8,7 @@ from radar_hooks.markdown import dates
 from radar_hooks.texts import janitor as texts
 from radar_hooks.vault import reports
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.privacy import Privacy
 from radar_hooks.vault.writer import Writer
 
 _HISTORIES = ".radar/janitor"  # one for each machine, so that copies of a vault can be merged
@@ -56,11 +57,11 @@ def empty() -> JanitorReport:
     }
 
 
-def publish(writer: Writer, report: JanitorReport) -> str:
+def publish(writer: Writer, report: JanitorReport, privacy: Privacy) -> str:
     """Write the history and the page, and return the page's path."""
-    _remember(writer, report)
+    _remember(writer, report, privacy)
     repairs = _latest_repairs(writer.vault)
-    lines = _page(writer.language, report, repairs)
+    lines = _page(writer.language, report, repairs, privacy)
     return reports.publish(writer, "janitor.md", "Janitor", lines)["path"]
 
 
@@ -83,12 +84,13 @@ def _histories(vault: Vault) -> list[Json]:
     return [local.read_json(vault.path(path)) for path in paths]
 
 
-def _remember(writer: Writer, report: JanitorReport) -> None:
+def _remember(writer: Writer, report: JanitorReport, privacy: Privacy) -> None:
     """Record the repairs and the inbox's size, if they are news."""
     today = dates.stamp(writer.now)[:10]
     path = f"{_HISTORIES}/{writer.actor.machine.lower()}.json"
     history = local.read_json(writer.vault.path(path))
-    new_repairs = [f"{today} {path}" for path in report["repaired"] + report["temp_files"]]
+    repaired = report["repaired"] + report["temp_files"]
+    new_repairs = [f"{today} {path}" for path in repaired if not privacy.is_private(path)]
     repairs = (new_repairs + history.get("repairs", []))[:_MAX_ROWS]
     sizes = history.get("inbox", {})
     if list(inbox_sizes(writer.vault).values())[-1:] != [report["inbox"]]:
@@ -98,9 +100,9 @@ def _remember(writer: Writer, report: JanitorReport) -> None:
     writer.put(path, {"repairs": repairs, "inbox": dict(sorted(sizes.items())[-_HISTORY_DAYS:])})
 
 
-def _page(language: str, report: JanitorReport, repairs: list[str]) -> list[str]:
+def _page(language: str, report: JanitorReport, repairs: list[str], privacy: Privacy) -> list[str]:
     summary = f"Inbox: {report['inbox']}"
-    if report["oldest"]:
+    if report["oldest"] and not privacy.is_private(report["oldest"]):
         oldest = texts.OLDEST.say(language, day=report["oldest_since"], path=report["oldest"])
         summary += reports.plain(oldest)
     sections = [
@@ -117,7 +119,8 @@ def _page(language: str, report: JanitorReport, repairs: list[str]) -> list[str]
         (texts.NO_HEADER, report["no_header"]),
     ]
     lines = [summary]
-    for title, rows in sections:
+    for title, found in sections:
+        rows = [row for row in found if not privacy.is_named_in(row)]
         if not rows:
             continue
         lines += ["", f"## {title.say(language)} ({len(rows)})", ""]

@@ -14,7 +14,7 @@ from radar_hooks.markdown import dates
 from radar_hooks.projects import resume, rows
 from radar_hooks.review import queue
 from radar_hooks.upkeep import inbox, janitor_report, machines
-from radar_hooks.vault import alarms, marker, names
+from radar_hooks.vault import alarms, marker, names, privacy
 from radar_hooks.vault.operation import operation
 from radar_hooks.vault.writer import Writer, Written
 
@@ -27,7 +27,13 @@ def render(root: str, machine: str, hooks: Json) -> str:
     vault = marker.reach(root)
     now = time.time()
     note_set = index.note_set(vault)
-    resumed = resume.all_points(vault, {}, now)
+    private = privacy.Privacy(vault, note_set.signatures)
+    resumed = resume.shared_points(vault, now)
+    review = [
+        item
+        for item in queue.items(note_set, now)
+        if not any(map(private.is_named_in, [*item["notes"], item["reason"]]))
+    ]
     unreadable = [f"Could not read {what}" for what in resumed["unreadable"]]
     inbox_sizes = janitor_report.inbox_sizes(vault)
     today = dates.stamp(now)[:10]
@@ -44,12 +50,12 @@ def render(root: str, machine: str, hooks: Json) -> str:
         now=dates.spoken(now),
         machine=machine,
         notes=len(note_set.signatures),
-        alarms=alarms.raised(vault) + unreadable,
+        alarms=[one for one in alarms.raised(vault) + unreadable if not private.is_named_in(one)],
         board=overview.cards(root),
         projects=[(point, rows.rows(point)) for point in resumed["points"]],
         state_of=rows.telling_state,
         origin_of=rows.origin,
-        review=queue.items(note_set, now),
+        review=review,
         machines=machines.read(vault),
         inbox=inbox_bars[-_CHARTED_DAYS:],
         outcomes=outcome_bars,
@@ -81,4 +87,4 @@ def publish(writer: Writer, hooks: Json) -> Written:
             )
         return page
 
-    return writer.rewrite(path, change, keep=False)
+    return writer.rewrite(path, change, keep=False, about=privacy.page_sources(writer.vault))

@@ -6,6 +6,7 @@ import errno
 import os
 import stat
 import sys
+from collections.abc import Callable
 from typing import NamedTuple
 
 from radar_hooks.vault import windows_acl
@@ -31,16 +32,16 @@ def own(file: str) -> Access:
     return Access(stat.S_IMODE(status.st_mode), status.st_gid, acls, windows)
 
 
-def for_copy(vault: Vault, file: str) -> Access | None:
+def for_copy(vault: Vault, file: str, look: Callable[[str], Access] = own) -> Access | None:
     """Return the file's access, less whom its folders keep out. None if there is no such file."""
     try:
-        access = own(file)
+        access = look(file)
     except FileNotFoundError:
         return None
     folder = vault.root
     for name in os.path.relpath(file, vault.root).split(os.sep)[:-1]:
         folder = os.path.join(folder, name)
-        access = _narrowed(access, own(folder))
+        access = narrowed(access, look(folder))
     return access._replace(mode=access.mode & 0o666 | stat.S_IRUSR | stat.S_IWUSR)
 
 
@@ -50,7 +51,7 @@ def for_owner(file: str) -> Access:
     return Access(stat.S_IRUSR | stat.S_IWUSR, access.group, {}, windows)
 
 
-def _narrowed(access: Access, folder: Access) -> Access:
+def narrowed(access: Access, folder: Access) -> Access:
     if access.windows and folder.windows:
         return access._replace(windows=windows_acl.narrowed(access.windows, folder.windows))
     if folder.mode & stat.S_IXOTH:
@@ -65,7 +66,10 @@ def _narrowed(access: Access, folder: Access) -> Access:
 
 def is_wider(file: str, than: Access) -> bool:
     """Say whether someone may read the file who has no such access."""
-    found = own(file)
+    return exceeds(own(file), than)
+
+
+def exceeds(found: Access, than: Access) -> bool:
     if found.windows and than.windows:
         return bool(windows_acl.other_readers(found.windows, than.windows))
     if than.mode & _READERS == _READERS:

@@ -51,12 +51,16 @@ def place(vault: Vault, given: str) -> str:
     Every name that an agent gives ends here, which is what makes `ignore` hold.
     """
     path = names.confined(vault, given)
+    check_not_ignored(vault, path, given)
+    return path
+
+
+def check_not_ignored(vault: Vault, path: str, given: str) -> None:
     if not vault.by_person and ignoring.rule(vault)(path):
         raise Ignored(
             f"cannot use {given}: the vault's `ignore` setting keeps it from agents",
             "Ask the person for what you need from it.",
         )
-    return path
 
 
 def resolve_with_heading(vault: Vault, given: str) -> tuple[str, str]:

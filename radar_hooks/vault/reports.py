@@ -7,7 +7,7 @@ from radar_hooks.base.errors import Refused
 from radar_hooks.markdown import header_text
 from radar_hooks.markdown.note import GENERATED_KEY, Note
 from radar_hooks.texts import vault as texts
-from radar_hooks.vault import names
+from radar_hooks.vault import names, privacy
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writer import Writer, Written
 
@@ -68,4 +68,4 @@ def publish(writer: Writer, name: str, title: str, lines: list[str]) -> Written:
             )
         return data
 
-    return writer.rewrite(path, change, keep=False)
+    return writer.rewrite(path, change, keep=False, about=privacy.page_sources(writer.vault))

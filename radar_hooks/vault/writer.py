@@ -1,7 +1,7 @@
 """One request to write: who makes it and when, and what it has written so far."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
 
@@ -10,7 +10,7 @@ from radar_hooks.base.actor import Actor, Signature
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import NotWritten, Refused
 from radar_hooks.markdown import dates, header, marks, notices
-from radar_hooks.vault import git_rules, shown, splice, write
+from radar_hooks.vault import git_rules, privacy, shown, splice, write
 from radar_hooks.vault.marker import Vault
 
 MAX_TEXT_BYTES = 1_000_000
@@ -71,7 +71,11 @@ class Writer:
             measured=measured,
         )
 
-    def rewrite(self, path: str, change: write.Change, keep: bool = True) -> Written:
+    def rewrite(
+        self, path: str, change: write.Change, keep: bool = True, about: Sequence[str] = ()
+    ) -> Written:
+        """The file becomes as private as the notes that it is `about`."""
+
         def unless_abandoned(old: bytes | None) -> bytes:
             if self.abandoned:
                 raise NotWritten(f"did not write {path}: the drive took too long")
@@ -79,17 +83,19 @@ class Writer:
                 shown.check(path, old, self.expected[path])
             return change(old)
 
+        privacy.protect(self.vault, path, about)
         written = self.note_receipt(write.rewrite(self.vault, path, unless_abandoned, keep))
+        privacy.protect(self.vault, path, about)  # it may be new
         git_rules.provide(self.vault, path)
         return written
 
     def edit(self, path: str, edit: splice.Edit) -> Written:
         return self.rewrite(path, lambda old: splice.apply(path, old, edit))
 
-    def put(self, path: str, value: Mapping[str, object]) -> Written:
+    def put(self, path: str, value: Mapping[str, object], about: Sequence[str] = ()) -> Written:
         """Write one of our own records under .radar/."""
         data = (json.dumps(value, indent=1, sort_keys=True) + "\n").encode()
-        return self.rewrite(path, lambda _: data, keep=False)
+        return self.rewrite(path, lambda _: data, keep=False, about=about)
 
     def note_receipt(self, receipt: write.Receipt) -> Written:
         self.receipts.append(receipt)

@@ -30,6 +30,13 @@ class Session:
     def actor(self) -> Actor:
         return acting.current(self.config["machine"])
 
+    def check_file(self, given: str) -> None:
+        """An agent must not reach an ignored note through an argument that takes any file."""
+        from radar_hooks.vault import outside
+
+        if not self.actor.is_person:
+            outside.check_not_ignored(given)
+
     def look(
         self, function: Callable[Concatenate[str, P], R], /, *args: P.args, **kwargs: P.kwargs
     ) -> R:
