@@ -4,7 +4,6 @@ import contextlib
 import functools
 import os
 import re
-import stat
 from collections.abc import Collection, Iterable
 
 from radar_hooks.vault import access, marker
@@ -64,4 +63,4 @@ def protect(vault: Vault, record: str, notes: Iterable[str]) -> None:
             if access.is_wider(file, readers):
                 access.give(file, readers)
         if any(access.is_wider(file, readers) for readers in limits):  # their groups differ
-            os.chmod(file, stat.S_IRUSR | stat.S_IWUSR)
+            access.give(file, access.for_owner(file))
