@@ -138,7 +138,11 @@ def _one_write(
     last = naming(server.parent.name, case.note, 0)
     judge = oracle.Oracle(server, [case])
     line = ""
-    with held_open(case.note, writer, other):
+    readers = [writer, other]
+    if save is editors.by_rename:
+        # The editor itself would delete the note: Linux's SMB client cannot replace an open file.
+        readers = [writer]
+    with held_open(case.note, *readers):
         if case.note:
             answer, line = write_beside_editor(writer, other, name, case, save, last)
         else:
