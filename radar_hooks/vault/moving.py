@@ -51,7 +51,7 @@ def _copy(destination: Rescuer, source: str, data: bytes) -> None:
     rescuing.make_folder(vault)
     destination.forget(record)  # of an earlier move, which `settle` has judged
     try:
-        swapping.fill(temp, data, vault.path(source))
+        swapping.fill(vault, temp, data, vault.path(source))
         status = os.stat(vault.path(source))
         with contextlib.suppress(PermissionError):
             os.utime(temp, ns=(status.st_atime_ns, status.st_mtime_ns))

@@ -5,12 +5,14 @@ import errno
 import os
 import posixpath
 import time
+from collections.abc import Sequence
 
 from radar_hooks.base import local
 from radar_hooks.base.errors import NotWritten, Refused
 from radar_hooks.vault import (
     access,
     away,
+    privacy,
     recent,
     refilling,
     renaming,
@@ -28,7 +30,12 @@ PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)
 
 
 def swap(
-    rescuer: Rescuer, record: Record, old: bytes | None, new: bytes, still_locked: StillLocked
+    rescuer: Rescuer,
+    record: Record,
+    old: bytes | None,
+    new: bytes,
+    about: Sequence[str],
+    still_locked: StillLocked,
 ) -> bool:
     """Return False if the file changed meanwhile, since editors know nothing of our lock."""
     vault = rescuer.vault
@@ -42,7 +49,7 @@ def swap(
             "Change its permissions, or write a new note.",
         )
     try:
-        fill(temp, new, "" if old is None else target)
+        fill(vault, temp, new, "" if old is None else target, about)
         readers = access.for_copy(vault, temp)
         sharing.create(record.file(vault, "json"), record.encoded(), readers)
         if record.added or record.bylines:
@@ -159,13 +166,14 @@ def _displace(vault: Vault, record: Record, old: bytes, new: bytes) -> None:
         renaming.to_free_name(temp, target)
 
 
-def fill(temp: str, data: bytes, replaced: str) -> None:
+def fill(vault: Vault, temp: str, data: bytes, replaced: str, about: Sequence[str] = ()) -> None:
     mode = 0o600 if replaced else 0o666
     with open(temp, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         if replaced:
             access.stand_in(temp, replaced)
         else:
             sharing.share(temp)
+            privacy.protect(vault, os.path.relpath(temp, vault.root), about)
         file.write(data)
         file.flush()
         os.fsync(file.fileno())

@@ -5,7 +5,7 @@ import hashlib
 import os
 import posixpath
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from radar_hooks.base import local
@@ -18,6 +18,7 @@ from radar_hooks.vault import (
     marker,
     moving,
     placeholders,
+    privacy,
     reading,
     recent,
     rescuing,
@@ -81,16 +82,22 @@ def _check_present(vault: Vault, path: str) -> None:
         raise Refused(f"cannot write {path}: {placeholders.REASON}", placeholders.FIX)
 
 
-def rewrite(vault: Vault, path: str, change: Change, keep: bool = True) -> Receipt:
+def rewrite(
+    vault: Vault, path: str, change: Change, keep: bool = True, about: Sequence[str] = ()
+) -> Receipt:
     """`keep` saves the earlier version, unless the change only appends.
 
     Without `keep`, what the change removes stands afterwards only in the file's versions.
+    The file becomes as private as the notes that it is `about`.
     """
     check_format(vault)
-    return _rewrite(vault, path, change, keep)
+    privacy.protect(vault, path, about)
+    return _rewrite(vault, path, change, keep, about)
 
 
-def _rewrite(vault: Vault, path: str, change: Change, keep: bool) -> Receipt:
+def _rewrite(
+    vault: Vault, path: str, change: Change, keep: bool, about: Sequence[str] = ()
+) -> Receipt:
     rescuer = Rescuer(vault, path)
     _check_present(vault, path)
     try:
@@ -102,7 +109,7 @@ def _rewrite(vault: Vault, path: str, change: Change, keep: bool) -> Receipt:
                 rescuer.close_all()
                 versions.drop_unfinished(vault, path)
             for _ in range(_ATTEMPTS):
-                receipt = _attempt(rescuer, change, keep, still_locked)
+                receipt = _attempt(rescuer, change, keep, about, still_locked)
                 if receipt:
                     return receipt
                 swapping.check_lock(path, still_locked)
@@ -114,7 +121,11 @@ def _rewrite(vault: Vault, path: str, change: Change, keep: bool) -> Receipt:
 
 
 def _attempt(
-    rescuer: Rescuer, change: Change, keep: bool, still_locked: Callable[[], bool]
+    rescuer: Rescuer,
+    change: Change,
+    keep: bool,
+    about: Sequence[str],
+    still_locked: Callable[[], bool],
 ) -> Receipt | None:
     """Return None if someone else got in between."""
     vault = rescuer.vault
@@ -149,7 +160,7 @@ def _attempt(
     if watched:
         record = record.with_lines(old or b"", new, rescuer.records)
         record.busy = _may_be_half_saved(vault, path, old)
-    landed = swapping.swap(rescuer, record, old, new, still_locked)
+    landed = swapping.swap(rescuer, record, old, new, about, still_locked)
     if not landed:
         return None
     rescuer.check_displaced(record)

@@ -10,7 +10,7 @@ from radar_hooks.base.actor import Actor, Signature
 from radar_hooks.base.decoding import readable
 from radar_hooks.base.errors import NotWritten, Refused
 from radar_hooks.markdown import dates, header, marks, notices
-from radar_hooks.vault import git_rules, privacy, shown, splice, write
+from radar_hooks.vault import git_rules, shown, splice, write
 from radar_hooks.vault.marker import Vault
 
 MAX_TEXT_BYTES = 1_000_000
@@ -83,9 +83,7 @@ class Writer:
                 shown.check(path, old, self.expected[path])
             return change(old)
 
-        privacy.protect(self.vault, path, about)
-        written = self.note_receipt(write.rewrite(self.vault, path, unless_abandoned, keep))
-        privacy.protect(self.vault, path, about)  # it may be new
+        written = self.note_receipt(write.rewrite(self.vault, path, unless_abandoned, keep, about))
         git_rules.provide(self.vault, path)
         return written
 
