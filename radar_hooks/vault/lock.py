@@ -51,7 +51,8 @@ def hold_key(vault: Vault, key: str) -> contextlib.AbstractContextManager[StillL
 @contextlib.contextmanager
 def _hold(vault: Vault, key: str, path: str, wait: bool) -> Iterator[StillLocked]:
     sharing.make_folder(vault, FOLDER)
-    claim = _Claim(vault.path(f"{FOLDER}/{key}.lock"))
+    # Without the dot, a lock file that was left in vault format 1 could have this name.
+    claim = _Claim(vault.path(f"{FOLDER}/.{key}.lock"))
     if not (claim.wait() if wait else claim.take()):
         raise Busy(
             f"cannot write {path}: other writers kept it locked for {WAIT:.0f} s", "Try again."
@@ -144,18 +145,12 @@ class _Claim:
 
 def _tokens(folder: str) -> list[str]:
     """Listing a folder, unlike asking for its status, gets past a client's cache."""
-    try:
-        return local.names(folder)
-    except NotADirectoryError:  # a lock from vault format 1, whose holder touches it
-        return [str(os.stat(folder).st_mtime_ns)]
+    return local.names(folder)
 
 
 def _clear(folder: str, tokens: list[str]) -> None:
     """This fails if the holder has renewed its token, or another waiter was quicker."""
     with contextlib.suppress(OSError):
-        if os.path.isfile(folder):
-            os.unlink(folder)
-            return
         for token in tokens:
             os.rmdir(os.path.join(folder, token))
         os.rmdir(folder)
@@ -183,9 +178,8 @@ def _has_ended(token: str) -> bool:
 
 
 def _all(vault: Vault) -> dict[str, list[str]]:
-    names = [name for name in local.names(vault.path(FOLDER)) if name.endswith(".lock")]
-    folders = [vault.path(f"{FOLDER}/{name}") for name in names]
-    return {folder: _tokens(folder) for folder in folders}
+    found = [vault.path(f"{FOLDER}/{name}") for name in local.names(vault.path(FOLDER))]
+    return {folder: _tokens(folder) for folder in filter(os.path.isdir, found)}
 
 
 def stuck(vault: Vault, watch: float = 3 * HEARTBEAT) -> dict[str, list[str]]:

@@ -164,7 +164,8 @@ class Rescuer:
             return True
         note = recent.content(self._note)
         if note is not None:
-            if not record.added or record.is_incomplete_in(note):
+            holds_ours = record.added and not record.is_incomplete_in(note)
+            if not holds_ours and recent.fingerprint(note) != record.new:
                 return False
         elif not record.old:
             return False

@@ -114,7 +114,8 @@ def _store(
     readers = access.for_copy(vault, vault.path(path))
     if like and not readers:
         readers = access.for_copy(vault, like)
-    _put(vault.path(kept), data, readers)
+    # If neither is there, the note may have been private.
+    _put(vault.path(kept), data, readers or access.for_owner(vault.path(_folder(path))))
     if local.read_bytes(vault.path(kept)) != data:
         local.remove(vault.path(kept))
         raise NotWritten(

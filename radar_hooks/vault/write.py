@@ -162,6 +162,8 @@ def _attempt(
         record.busy = _may_be_half_saved(vault, path, old)
     landed = swapping.swap(rescuer, record, old, new, about, still_locked)
     if not landed:
+        if keep and old and read(vault, path) is None:  # on SMB, a failed save can delete it
+            versions.save(vault, path, old)
         return None
     rescuer.check_displaced(record)
     _verify(vault, path, old, new, keep)

@@ -212,7 +212,7 @@ def test_a_stalled_or_full_drive_loses_nothing(fresh_machine, vault, drives, fau
 
 
 def test_doctor_reports_a_stuck_lock_and_unlock_clears_it(machine, vault):
-    write_notes(vault, {f".radar/locks/{lock.file_key(NAS)}.lock": "1\nother-machine\n"})
+    (vault / f".radar/locks/.{lock.file_key(NAS)}.lock/other-1-0.0").mkdir(parents=True)
     assert "1 stuck lock" in machine.failed_checks()
     assert machine.json("unlock") == {"cleared": 1}
     assert not list(vault.glob(".radar/locks/*"))

@@ -188,6 +188,13 @@ def test_the_note_stays_the_same_file(vault, note, monkeypatch, local):
     assert note.read_bytes() == b"short\n"
 
 
+def test_a_note_that_vanishes_during_our_write_leaves_a_version(vault, note, monkeypatch, before):
+    monkeypatch.setattr(write, "_SAVE_SECONDS", 0)
+    before("fsync", note.unlink)
+    write.rewrite(vault, PATH, lambda old: (old or b"") + b"entry\n")
+    assert kept(vault) == [OLD]
+
+
 def test_a_move_never_replaces_a_note_that_a_cache_hides(vault, note, before):
     theirs = note.with_name("m.md")
     before("link", lambda: theirs.write_bytes(b"theirs\n"))

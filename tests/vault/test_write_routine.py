@@ -101,15 +101,11 @@ def test_a_holder_that_lost_its_lock_neither_writes_nor_frees_the_new_one(folder
 
 
 @pytest.mark.parametrize("clock_offset", [-9000, 9000])
-@pytest.mark.parametrize("left", ["a token", "no token", "a file of format 1"])
+@pytest.mark.parametrize("left", ["a token", "no token"])
 def test_a_dead_holder_is_overcome_whatever_its_clock(folder, monkeypatch, clock_offset, left):
     monkeypatch.setattr(lock, "STALE", 0.2)
-    held = folder / f".radar/locks/{lock.file_key('n.md')}.lock"
-    held.parent.mkdir(parents=True)
-    if left == "a file of format 1":
-        held.write_text("1\nother-machine\n")
-    else:
-        held.mkdir()
+    held = folder / f".radar/locks/.{lock.file_key('n.md')}.lock"
+    held.mkdir(parents=True)
     if left == "a token":
         (held / "other-1-0.3").mkdir()
     os.utime(held, (0, held.stat().st_mtime + clock_offset))
