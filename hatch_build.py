@@ -11,7 +11,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 ROOT = Path(__file__).parent
 sys.path.insert(0, str(ROOT))
 
-from radar_hooks.search import lexicon, spelling  # noqa: E402
+from radar_hooks.index.language import lexicon, spelling  # noqa: E402
 
 TABLE = Path(lexicon.PATH)
 NOTICE = TABLE.with_name("NOTICE.txt")

@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from radar_hooks.base.errors import RadarError
-from radar_hooks.install import model
+from radar_hooks.core.errors import RadarError
+from radar_hooks.setup.install import model
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path)

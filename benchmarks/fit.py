@@ -18,11 +18,12 @@ import operations
 from harness import RetrievalSet
 from scipy.optimize import minimize
 
-from radar_hooks.catalog.index import refresh
-from radar_hooks.search import gate, prompt, ranking, selection
-from radar_hooks.search.query import Query
-from radar_hooks.search.signals import Candidate
-from radar_hooks.search.store import Index
+from radar_hooks.index.language import prompt
+from radar_hooks.index.rank import gate, ranking, selection
+from radar_hooks.index.rank.query import Query
+from radar_hooks.index.rank.signals import Candidate
+from radar_hooks.index.store import Index
+from radar_hooks.knowledge.catalog.index import refresh
 from radar_hooks.vault import marker
 
 Weights = dict[str, float]

@@ -24,15 +24,16 @@ from typing import Any, NamedTuple
 import harness
 import numpy as np
 
-from radar_hooks.catalog.index import refresh
-from radar_hooks.search import novelty, prompt, selection, usefulness
-from radar_hooks.search.conversation import Conversation, Mention
-from radar_hooks.search.decision import Decision, Verdict
-from radar_hooks.search.query import Query
-from radar_hooks.search.recall import Recall
-from radar_hooks.search.semantic import fusion
-from radar_hooks.search.signals import Candidate
-from radar_hooks.search.store import Index
+from radar_hooks.index.language import prompt
+from radar_hooks.index.meaning import fusion
+from radar_hooks.index.rank import novelty, selection, usefulness
+from radar_hooks.index.rank.conversation import Conversation, Mention
+from radar_hooks.index.rank.decision import Decision, Verdict
+from radar_hooks.index.rank.query import Query
+from radar_hooks.index.rank.signals import Candidate
+from radar_hooks.index.recall import Recall
+from radar_hooks.index.store import Index
+from radar_hooks.knowledge.catalog.index import refresh
 from radar_hooks.vault import marker
 
 Weights = dict[str, float]
@@ -70,8 +71,8 @@ class Embedder:
     """Takes the place of `Meaning`, and embeds in this process."""
 
     def __init__(self, folder: Path, database: Path) -> None:
-        from radar_hooks.search.semantic import vectors
-        from radar_hooks.search.semantic.model import Model
+        from radar_hooks.index.meaning import vectors
+        from radar_hooks.index.meaning.model import Model
 
         self._model = Model(folder)
         self._stored = vectors.Vectors(str(database), self._model)

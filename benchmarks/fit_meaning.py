@@ -7,13 +7,13 @@ from statistics import mean
 import fit
 from fit import Case, Weights
 
-from radar_hooks.search import ranking
-from radar_hooks.search.query import Query
-from radar_hooks.search.semantic import fusion, vectors
-from radar_hooks.search.semantic.model import Model
-from radar_hooks.search.semantic.space import Space
-from radar_hooks.search.signals import Candidate
-from radar_hooks.search.store import Index
+from radar_hooks.index.meaning import fusion, vectors
+from radar_hooks.index.meaning.model import Model
+from radar_hooks.index.meaning.space import Space
+from radar_hooks.index.rank import ranking
+from radar_hooks.index.rank.query import Query
+from radar_hooks.index.rank.signals import Candidate
+from radar_hooks.index.store import Index
 
 SHARES = (0.3, 0.4, 0.5, 0.6, 0.7)
 

@@ -12,8 +12,8 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from radar_hooks.markdown import links
-from radar_hooks.markdown.note import Note
+from radar_hooks.vault.markdown import links
+from radar_hooks.vault.markdown.note import Note
 
 
 def destinations(tokens: Sequence[Token]) -> Iterator[str]:

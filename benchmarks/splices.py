@@ -4,10 +4,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from radar_hooks.base.errors import Refused
-from radar_hooks.markdown import header
-from radar_hooks.markdown.note import Note
-from radar_hooks.vault import header_splice, splice
+from radar_hooks.core.errors import Refused
+from radar_hooks.vault.markdown.headers import header
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.writing import header_splice, splice
 
 
 def is_one_insertion(old: bytes, new: bytes) -> bool:

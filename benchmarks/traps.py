@@ -18,9 +18,10 @@ from statistics import mean
 
 from harness import home, rows
 
-from radar_hooks.catalog import index
-from radar_hooks.search import store, traps
-from radar_hooks.search.traps_quotes import Failure
+from radar_hooks.index import store
+from radar_hooks.index.traps import traps
+from radar_hooks.index.traps.quotes import Failure
+from radar_hooks.knowledge.catalog import index
 
 MAX_NOISE = 0.05
 THRESHOLDS = [tenths / 10 for tenths in range(5, 100)]

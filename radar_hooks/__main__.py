@@ -1,3 +1,3 @@
-from radar_hooks.cli import main
+from radar_hooks.faces.cli.cli import main
 
 main()

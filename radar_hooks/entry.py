@@ -12,11 +12,11 @@ def is_everyday(arguments: list[str]) -> bool:
 
 def main() -> None:
     if sys.platform == "linux" and is_everyday(sys.argv[1:]):
-        from radar_hooks.resident.everyday import handover
+        from radar_hooks.hooks.resident.everyday import handover
 
         code = handover.run(sys.argv[1:])
         if code is not None:
             os._exit(code)  # nothing is buffered, and tidying up would only take time
-    from radar_hooks import cli
+    from radar_hooks.faces.cli import cli
 
     cli.main()

@@ -14,8 +14,8 @@ from pathlib import Path
 import click
 from mcp import Client, StdioServerParameters
 
-from radar_hooks.base import config
-from radar_hooks.cli import SECTIONS, cli
+from radar_hooks.core.settings import config
+from radar_hooks.faces.cli.cli import SECTIONS, cli
 from radar_hooks.vault import marker
 
 REPOSITORY = Path(__file__).resolve().parents[1]

@@ -16,14 +16,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from radar_hooks import cli
-from radar_hooks.base import lazy_re, spawn
-from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import RadarError, Refused
-from radar_hooks.catalog import index
+from radar_hooks.core import lazy_re
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.errors import RadarError, Refused
+from radar_hooks.faces.cli import cli
+from radar_hooks.knowledge.catalog import index
 from radar_hooks.operations import registry
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.target import Target
+from radar_hooks.runtime import spawn
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,7 @@ def load_everything(*commands: str) -> None:
     registry.every_operation()
     __import__("radar_hooks.vault.marker_text")
     for name in commands:
-        __import__(f"radar_hooks.commands.{name}")
+        cli.load(name)
     lazy_re.compile_all()
     gc.freeze()
 

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from radar_hooks.vault import alarms, marker, write
+from radar_hooks.vault import alarms, marker
+from radar_hooks.vault.writing import write
 from writing.cases import ACTIVITY, NOTES, OWN_TEXT, Case, Mark
 
 _VERSIONS = ".radar/versions/*/*.bak"

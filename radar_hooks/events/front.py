@@ -8,7 +8,7 @@ import os
 import sys
 import time
 
-from radar_hooks.base import folders
+from radar_hooks.core.store import folders
 
 # The folder, within the state folder, in which each running MCP server has a socket.
 SOCKETS = "warm"
@@ -28,7 +28,7 @@ def main() -> None:
     except OSError:
         pass  # the host has hung up, or the outcome log cannot be written
     except Exception as error:
-        from radar_hooks.events import run
+        from radar_hooks.hooks import run
 
         run.log_own_bug(error)
     finally:
@@ -39,13 +39,13 @@ def _answer(host: str, event_name: str, started: float) -> None:
     attempt = None
     sockets = _sockets()
     if sockets:
-        from radar_hooks.events import warm
+        from radar_hooks.hooks import warm
 
         attempt = warm.Attempt(host, event_name, started)
         attempt.ask(sockets)
         if attempt.is_answered:
             return
-    from radar_hooks.events import cold
+    from radar_hooks.hooks import cold
 
     cold.answer(host, event_name, started, attempt)
 

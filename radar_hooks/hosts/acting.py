@@ -5,7 +5,7 @@ import os
 import sys
 
 from radar_hooks import hosts
-from radar_hooks.base.actor import Actor, label
+from radar_hooks.core.actor import Actor, label
 
 _ANY_AGENT = "AI_AGENT"  # set by hosts that we may not know
 

@@ -2,7 +2,7 @@
 
 import json
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.client_setup import Reply
 
 MODEL_PATH = "/chat/completions"

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from radar_hooks.base import local
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
+from radar_hooks.core.store import local
 
 if TYPE_CHECKING:
     from radar_hooks.hosts.spec import HostSpec

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
-from radar_hooks.base import local
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
+from radar_hooks.core.store import local
 
 # It is passed with -c, since Python exits 2 for a missing script and hosts read 2 as "block".
 # Installed settings hold this text, so every later release must answer to it.

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from radar_hooks import hosts
-from radar_hooks.base.check import Check
+from radar_hooks.core.check import Check
 from radar_hooks.hosts.client_setup import ClientSetup
 from radar_hooks.hosts.features import Feature
-from radar_hooks.hosts.grants import Grants, Wish
-from radar_hooks.hosts.layout import Layout
+from radar_hooks.hosts.settings.grants import Grants, Wish
+from radar_hooks.hosts.settings.layout import Layout
 from radar_hooks.hosts.wire import Wire
 
 if TYPE_CHECKING:

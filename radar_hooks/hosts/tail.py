@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from io import BufferedReader
 
-    from radar_hooks.base.fastjson import Json
+    from radar_hooks.core.fastjson import Json
     from radar_hooks.hosts.transcript import Turn
 
 _BLOCK_BYTES = 131_072

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import sys
 
-from radar_hooks.base import fastjson
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core import fastjson
+from radar_hooks.core.fastjson import Json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import ParamSpec, TypeVar, cast
 
-from radar_hooks.base.actor import Actor
-from radar_hooks.operations import dispatch, sending
+from radar_hooks.core.actor import Actor
+from radar_hooks.operations.delivery import dispatch, sending
 from radar_hooks.operations.request import Request, Result
 from radar_hooks.operations.target import Target
-from radar_hooks.vault import shown
-from radar_hooks.vault.operation import Operation
+from radar_hooks.vault.writing import shown
+from radar_hooks.vault.writing.operation import Operation
 
 P = ParamSpec("P")
 R = TypeVar("R")

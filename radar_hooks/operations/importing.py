@@ -3,13 +3,13 @@
 from typing import Any, TypedDict
 
 from radar_hooks import hosts
-from radar_hooks.base import actor, text
-from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import Refused
-from radar_hooks.base.records import Config
-from radar_hooks.digest import import_memory, memories, redacted
-from radar_hooks.digest.memories import Memory, Problem
-from radar_hooks.notes.eraser import Eraser
+from radar_hooks.core import actor, text
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.errors import Refused
+from radar_hooks.core.settings.records import Config
+from radar_hooks.knowledge.capture import import_memory, memories, redacted
+from radar_hooks.knowledge.capture.memories import Memory, Problem
+from radar_hooks.knowledge.notes.past.eraser import Eraser
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.target import Target
 

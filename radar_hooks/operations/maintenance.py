@@ -3,14 +3,15 @@
 import contextlib
 from typing import NotRequired, TypedDict
 
-from radar_hooks.base.errors import RadarError
-from radar_hooks.base.records import Config
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.settings.records import Config
 from radar_hooks.hosts import acting
-from radar_hooks.operations import dispatch, outbox
+from radar_hooks.knowledge.upkeep import machines
 from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.delivery import dispatch, outbox
 from radar_hooks.operations.target import Target
-from radar_hooks.upkeep import machines
-from radar_hooks.vault import lock, marker
+from radar_hooks.vault import marker
+from radar_hooks.vault.writing import lock
 
 
 class OutboxReport(TypedDict):

@@ -3,10 +3,10 @@
 import os
 from typing import Any
 
-from radar_hooks.base.errors import Refused
+from radar_hooks.core.errors import Refused
 from radar_hooks.operations.request import Request
-from radar_hooks.vault import names
-from radar_hooks.vault.operation import Arguments
+from radar_hooks.vault.names import names
+from radar_hooks.vault.writing.operation import Arguments
 
 
 def portable(request: Request) -> Arguments:

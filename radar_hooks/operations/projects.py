@@ -6,16 +6,18 @@ import time
 from collections.abc import Mapping
 from typing import Any, TypedDict
 
-from radar_hooks.base import actor, git
-from radar_hooks.base import config as stored_config
-from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import RadarError, Refused, cause
-from radar_hooks.base.records import Config
+from radar_hooks.core import actor
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.errors import RadarError, Refused, cause
+from radar_hooks.core.git import git
+from radar_hooks.core.settings import config as stored_config
+from radar_hooks.core.settings.records import Config
+from radar_hooks.handover.projects import collect, identity
+from radar_hooks.handover.projects.records import LocalProject, ProjectName, Published
+from radar_hooks.handover.projects.shared import activity_files
+from radar_hooks.handover.projects.shared.publish import publish
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.target import Target
-from radar_hooks.projects import activity_files, collect, identity
-from radar_hooks.projects.publish import publish
-from radar_hooks.projects.records import LocalProject, ProjectName, Published
 from radar_hooks.vault import marker
 
 

@@ -8,16 +8,16 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, TypedDict
 
-from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import RadarError
-from radar_hooks.operations import applied
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.errors import RadarError
+from radar_hooks.operations.delivery import applied
 from radar_hooks.operations.request import Request, Result, StoredRequest, extended
 from radar_hooks.vault import marker
-from radar_hooks.vault.operation import DECLARED, AnyOperation
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault.writing.operation import DECLARED, AnyOperation
+from radar_hooks.vault.writing.writer import Writer
 
 # The packages whose modules may declare operations.
-_FEATURES = ("notes", "review", "digest", "board", "projects", "upkeep")
+_FEATURES = ("knowledge", "handover", "operations.upkeep")
 # The first release did not note how it had sent a request.
 _UNKNOWN_WAY = "unknown"
 
@@ -86,7 +86,9 @@ def run(writer: Writer, request: Request) -> Answer:
 
 
 def _announce(writer: Writer) -> None:
-    from radar_hooks.catalog import announce  # slow, and only the process that writes needs it
+    from radar_hooks.knowledge.catalog import (
+        announce,  # slow, and only the process that writes needs it
+    )
 
     announce.announce(writer.vault, writer.touched, writer.id)
 
@@ -106,6 +108,6 @@ def catch_up(root: str, paths: list[str]) -> None:
 
 
 def _index(vault: marker.Vault, paths: list[str]) -> None:
-    from radar_hooks.catalog import index  # slow, and only the isolated process needs it
+    from radar_hooks.knowledge.catalog import index  # slow, and only the isolated process needs it
 
     index.catch_up(vault, paths)

@@ -5,8 +5,8 @@ import time
 from dataclasses import dataclass, field
 from typing import Any, NotRequired, TypedDict
 
-from radar_hooks.base.actor import Actor
-from radar_hooks.vault.operation import AnyOperation, Arguments
+from radar_hooks.core.actor import Actor
+from radar_hooks.vault.writing.operation import AnyOperation, Arguments
 
 # The result of any operation, as JSON. `Caller` gives it back its operation's own type.
 Result = dict[str, Any]

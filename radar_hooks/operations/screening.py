@@ -1,8 +1,8 @@
 """What is refused before the vault is even asked."""
 
-from radar_hooks.base.errors import Refused
+from radar_hooks.core.errors import Refused
 from radar_hooks.operations.request import Request
-from radar_hooks.vault import writer
+from radar_hooks.vault.writing import writer
 
 
 def screen(request: Request, allow_secret: bool) -> None:

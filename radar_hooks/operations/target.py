@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
-from radar_hooks.base import isolate
-from radar_hooks.base.records import Config
+from radar_hooks.core.settings.records import Config
+from radar_hooks.runtime import isolate
 
 P = ParamSpec("P")
 R = TypeVar("R")

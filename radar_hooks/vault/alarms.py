@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from radar_hooks.base import local, text
+from radar_hooks.core import text
+from radar_hooks.core.store import local
 from radar_hooks.vault.marker import Vault
 
 FOLDER = ".radar/alarms"
@@ -52,7 +53,7 @@ def from_moves(vault: Vault) -> list[str]:
 
 
 def _not_rescued_yet(vault: Vault) -> list[str]:
-    from radar_hooks.vault import recent
+    from radar_hooks.vault.writing.copies import recent
 
     alarms = []
     for path in recent.clashes(vault, _RECENT_WRITES):

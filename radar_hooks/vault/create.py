@@ -2,8 +2,10 @@
 
 import os
 
-from radar_hooks.base.errors import Refused, Unreachable, cause
-from radar_hooks.vault import listing, marker, placeholders, sharing
+from radar_hooks.core.errors import Refused, Unreachable, cause
+from radar_hooks.vault import marker
+from radar_hooks.vault.files import listing, placeholders
+from radar_hooks.vault.writing import sharing
 
 STARTER = "welcome.md"
 _STARTER_TEXT = """\

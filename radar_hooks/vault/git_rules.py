@@ -8,9 +8,9 @@ import fnmatch
 import posixpath
 from typing import NamedTuple
 
-from radar_hooks.base.errors import RadarError
-from radar_hooks.vault import write
+from radar_hooks.core.errors import RadarError
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.writing import write
 
 
 class _Rule(NamedTuple):

@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypedDict
 
-from radar_hooks.base import local
-from radar_hooks.vault import create, listing, marker, write
+from radar_hooks.core.store import local
+from radar_hooks.vault import create, marker
+from radar_hooks.vault.files import listing
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.writing import write
 
 # Only a write service makes this file. If every machine did, synced copies would conflict.
 ID_FILE = ".radar/id"

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 
-from radar_hooks.base import local, settings
-from radar_hooks.base.errors import BadConfig, Unreachable, cause
-from radar_hooks.base.fastjson import Json
-from radar_hooks.vault import placeholders
+from radar_hooks.core.errors import BadConfig, Unreachable, cause
+from radar_hooks.core.fastjson import Json
+from radar_hooks.core.settings import settings
+from radar_hooks.core.store import local
+from radar_hooks.vault.files import placeholders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.base.records import VaultSettings
+    from radar_hooks.core.settings.records import VaultSettings
 
 FORMAT = 2
 MARKER = ".radar/vault.toml"
@@ -80,7 +81,7 @@ def _read(root: str) -> bytes:
     try:
         return local.read_bytes(_path(root))
     except FileNotFoundError:
-        from radar_hooks.vault import away
+        from radar_hooks.vault.files import away
 
         return local.read_bytes(away.place(root, MARKER))
 
@@ -201,7 +202,7 @@ def last_whole(root: str) -> bytes | None:
 
 def is_awaited(root: str) -> bool:
     """Say whether a placeholder or a conflict copy shows that a missing marker still exists."""
-    from radar_hooks.vault import conflict_names
+    from radar_hooks.vault.files import conflict_names
 
     copied = any(conflict_names.is_copy_of(name, "vault.toml") for name in _beside(root))
     return copied or placeholders.is_evicted(_path(root))

@@ -5,11 +5,11 @@ import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from radar_hooks.base.decoding import decode
-from radar_hooks.base.errors import BadConfig
-from radar_hooks.base.fastjson import Json
-from radar_hooks.markdown import merge_marks
-from radar_hooks.vault import conflict_names
+from radar_hooks.core.decoding import decode
+from radar_hooks.core.errors import BadConfig
+from radar_hooks.core.fastjson import Json
+from radar_hooks.vault.files import conflict_names
+from radar_hooks.vault.markdown import merge_marks
 
 Complete = Callable[[Json, str], Mapping[str, object]]
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from radar_hooks.base import local
-from radar_hooks.base.decoding import decode
-from radar_hooks.base.errors import BadConfig
+from radar_hooks.core.decoding import decode
+from radar_hooks.core.errors import BadConfig
+from radar_hooks.core.store import local
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

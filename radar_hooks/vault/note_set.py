@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from radar_hooks.markdown.links import unwrapped
-from radar_hooks.vault import links
-from radar_hooks.vault.listing import FileSignature
+from radar_hooks.vault.files.listing import FileSignature
+from radar_hooks.vault.markdown.links import unwrapped
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.names import links
 
 
 class NoteSet:

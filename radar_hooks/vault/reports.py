@@ -2,14 +2,16 @@
 
 import contextlib
 
-from radar_hooks.base import local, text
-from radar_hooks.base.errors import Refused
-from radar_hooks.markdown import header_text
-from radar_hooks.markdown.note import GENERATED_KEY, Note
-from radar_hooks.texts import vault as texts
-from radar_hooks.vault import names, privacy
+from radar_hooks.core import text
+from radar_hooks.core.errors import Refused
+from radar_hooks.core.store import local
+from radar_hooks.core.texts import vault as texts
+from radar_hooks.vault.markdown.headers import header_text
+from radar_hooks.vault.markdown.note import GENERATED_KEY, Note
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writer import Writer, Written
+from radar_hooks.vault.names import names
+from radar_hooks.vault.writing.copies import privacy
+from radar_hooks.vault.writing.writer import Writer, Written
 
 _HTML_MARK = b'<meta name="generator" content="radar-hooks">'
 _IGNORE_KEY = "radar_ignore"  # stands for the patterns under which a page was made

@@ -4,7 +4,7 @@ import json
 
 import click
 
-from radar_hooks import cli
+from radar_hooks.faces.cli import cli
 
 HIDDEN = ["background"]  # processes that outlive an upgrade start it
 

@@ -11,10 +11,10 @@ from support.machine import NAS_PROMPT, write_notes
 from support.trap import ERROR, NOTE, REMINDER, write_publish_script
 
 from radar_hooks import hosts
+from radar_hooks.faces.mcp import paging
 from radar_hooks.hosts import past
 from radar_hooks.hosts.features import carries
-from radar_hooks.hosts.settings_file import SettingsFile
-from radar_hooks.mcp_server import paging
+from radar_hooks.hosts.settings.settings_file import SettingsFile
 
 pytestmark = pytest.mark.clients
 HIT = "- infra/nas-export.md:5 "

@@ -6,8 +6,8 @@ import click
 import pytest
 from support.machine import REPOSITORY
 
-from radar_hooks.base import config
-from radar_hooks.cli import SECTIONS, cli
+from radar_hooks.core.settings import config
+from radar_hooks.faces.cli.cli import SECTIONS, cli
 from radar_hooks.vault import marker
 
 PAGES = [*REPOSITORY.glob("*.md"), *(REPOSITORY / "docs").glob("*.md")]
@@ -54,5 +54,5 @@ def test_the_contributors_page_names_files_that_exist():
     files = [name for name in re.findall(r"`(\w+/[\w/]+\.py)`", page) if "NAME" not in name]
     assert len(files) > 20
     for name in files:
-        places = [REPOSITORY, REPOSITORY / "radar_hooks", REPOSITORY / "radar_hooks/search"]
+        places = [REPOSITORY, REPOSITORY / "radar_hooks"]
         assert any((place / name).exists() for place in places), name

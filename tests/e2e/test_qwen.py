@@ -10,8 +10,8 @@ pytestmark = pytest.mark.clients
 DOCTOR_BESIDE_A_PROVIDER = """
 import json, pathlib, subprocess
 from radar_hooks import hosts
-from radar_hooks.doctor.mock_model import MockModel
-from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.setup.doctor.mock_model import MockModel
+from radar_hooks.hosts.settings.settings_file import SettingsFile
 
 spec = hosts.load("qwen")
 with MockModel(spec.client) as theirs:

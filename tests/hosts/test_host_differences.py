@@ -9,12 +9,12 @@ import pytest
 from support.machine import NAS_PROMPT, write_notes
 
 from radar_hooks import hosts
-from radar_hooks.base.errors import Refused
-from radar_hooks.doctor.client import check_client
+from radar_hooks.core.errors import Refused
 from radar_hooks.hosts import acting
 from radar_hooks.hosts.claude import checks as claude_checks
 from radar_hooks.hosts.claude import client as claude_client
 from radar_hooks.hosts.gemini import checks as gemini_checks
+from radar_hooks.setup.doctor.client import check_client
 
 needs_scripts = pytest.mark.skipif(os.name == "nt", reason="the stand-in client is a script")
 

@@ -4,7 +4,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from radar_hooks.hosts import command, json_splice
+from radar_hooks.hosts import command
+from radar_hooks.hosts.settings import json_splice
 
 KEYS = st.sampled_from(["a", "b", "//c", 'd"'])
 VALUES = st.recursive(

@@ -37,7 +37,7 @@ class ToyWire(Wire):
 WIRE = ToyWire(events={"Asked": "prompt"})
 """,
     "spec.py": """
-from radar_hooks.hosts.grouped_layout import GroupedLayout
+from radar_hooks.hosts.settings.grouped_layout import GroupedLayout
 from radar_hooks.hosts.spec import HostSpec
 
 SPEC = HostSpec(

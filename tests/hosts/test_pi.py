@@ -242,7 +242,7 @@ def test_briefing_and_notes_come_again_after_a_compaction(fresh_machine, vault):
 ANSWERS_THE_QUESTIONS = """
 import json, subprocess, sys
 from pathlib import Path
-from radar_hooks.doctor.mock_model import MockModel
+from radar_hooks.setup.doctor.mock_model import MockModel
 from radar_hooks.hosts.client_setup import ToolCall
 from radar_hooks.hosts.pi import client
 

@@ -4,9 +4,9 @@ import tomllib
 
 import pytest
 
-from radar_hooks.base.errors import NotWritten, Refused
-from radar_hooks.hosts import json_splice
-from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.core.errors import NotWritten, Refused
+from radar_hooks.hosts.settings import json_splice
+from radar_hooks.hosts.settings.settings_file import SettingsFile
 
 
 @pytest.mark.parametrize("ending", ["", "\n", "\n\n", "\r\n", "\n# mine\n"])

@@ -11,8 +11,9 @@ import pytest
 from support.machine import write_notes
 
 from radar_hooks import hosts
-from radar_hooks.base.errors import Refused
-from radar_hooks.hosts import command, interpreters, shim
+from radar_hooks.core.errors import Refused
+from radar_hooks.hosts import command
+from radar_hooks.hosts.settings import interpreters, shim
 
 
 @pytest.fixture

@@ -7,17 +7,20 @@ import pytest
 from click.testing import CliRunner
 from support.machine import snapshot
 
-from radar_hooks.base import config, local, receipts
-from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import Crashed, NotWritten, RadarError, Refused
-from radar_hooks.commands import append
-from radar_hooks.commands.shared import output
-from radar_hooks.notes.read import read
-from radar_hooks.operations import applied, attempts, outbox, registry, sending
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.errors import Crashed, NotWritten, RadarError, Refused
+from radar_hooks.core.settings import config
+from radar_hooks.core.store import local, receipts
+from radar_hooks.faces.cli.shared import output
+from radar_hooks.faces.cli.write import append
+from radar_hooks.knowledge.notes.read import read
+from radar_hooks.operations import registry
 from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.delivery import applied, attempts, outbox, sending
 from radar_hooks.operations.request import Request
 from radar_hooks.operations.target import Target
-from radar_hooks.vault import create, write
+from radar_hooks.vault import create
+from radar_hooks.vault.writing import write
 
 AGENT = Actor("agent", "alpha")
 NAS = "infra/nas-export.md"

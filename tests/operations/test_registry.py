@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 
 import radar_hooks
-from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import Refused
-from radar_hooks.operations import dispatch, registry
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.errors import Refused
+from radar_hooks.operations import registry
 from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.delivery import dispatch
 from radar_hooks.operations.target import Target
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault.writing.writer import Writer
 
 AGENT = Actor("agent", "alpha")
 
@@ -39,7 +40,7 @@ def test_a_record_names_only_parameters_that_its_function_has():
 def test_a_caller_loads_no_feature_and_no_http_library():
     loaded = printed_by("import sys, radar_hooks.operations.caller; print(*sys.modules)")
     assert "httpx2" not in loaded
-    for feature in registry._FEATURES:
+    for feature in ("knowledge.notes", "knowledge.review", "knowledge.capture", "handover"):
         assert f"radar_hooks.{feature}" not in loaded
 
 

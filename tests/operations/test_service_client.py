@@ -6,8 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from support.service import free_port
 
-from radar_hooks.base.errors import Unreachable
-from radar_hooks.operations import service_client
+from radar_hooks.core.errors import Unreachable
+from radar_hooks.operations.delivery import service_client
 
 
 @pytest.fixture

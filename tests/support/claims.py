@@ -4,11 +4,11 @@ import multiprocessing
 import os
 import time
 
-from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import Refused
-from radar_hooks.board import add, claim, overview
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.errors import Refused
+from radar_hooks.handover.board import add, claim, overview
 from radar_hooks.vault import marker
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault.writing.writer import Writer
 
 
 def writer(root, machine="alpha"):

@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 from radar_hooks import hosts
-from radar_hooks.doctor.mock_model import MockModel
 from radar_hooks.hosts.client_setup import ToolCall
+from radar_hooks.setup.doctor.mock_model import MockModel
 from support import drivers
 from support.machine import REPOSITORY, write_notes
 

@@ -12,7 +12,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from radar_hooks.vault import reading
+from radar_hooks.vault.files import reading
 from radar_hooks.vault.marker import Vault
 
 START = "# Log\n\nFirst line.\n"
@@ -65,11 +65,11 @@ def contend(folder, mounts, processes, each, kills, seed=0):
 
 
 def _append(root, name, count, die_at):
-    from radar_hooks.base.actor import Actor
-    from radar_hooks.base.errors import NotWritten
-    from radar_hooks.notes.append import append
+    from radar_hooks.core.actor import Actor
+    from radar_hooks.core.errors import NotWritten
+    from radar_hooks.knowledge.notes.append import append
     from radar_hooks.vault import marker
-    from radar_hooks.vault.writer import Writer
+    from radar_hooks.vault.writing.writer import Writer
 
     rename = os.rename  # the mounts cannot exchange two files, so each write sets the note aside
 

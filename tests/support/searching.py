@@ -1,7 +1,8 @@
 """Index, search and recall in this process, for tests whose subject is not the command."""
 
-from radar_hooks.catalog import index
-from radar_hooks.search import recall, search, store, ties
+from radar_hooks.index import recall, search, store
+from radar_hooks.index.rank import ties
+from radar_hooks.knowledge.catalog import index
 from radar_hooks.vault import marker
 from support.machine import write_notes
 

@@ -8,8 +8,8 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-from radar_hooks.base.errors import Unreachable
-from radar_hooks.operations import service_client
+from radar_hooks.core.errors import Unreachable
+from radar_hooks.operations.delivery import service_client
 from support.machine import wait_for
 
 

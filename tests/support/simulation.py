@@ -3,14 +3,15 @@
 import random
 import time
 
-from radar_hooks.base.actor import Actor
-from radar_hooks.catalog import index
-from radar_hooks.markdown import header_text
-from radar_hooks.notes import append, correct, set_key
-from radar_hooks.review import stale
-from radar_hooks.sources import pin
-from radar_hooks.vault import header_splice, marker
-from radar_hooks.vault.writer import Writer
+from radar_hooks.core.actor import Actor
+from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.notes import append, correct, set_key
+from radar_hooks.knowledge.review import stale
+from radar_hooks.knowledge.sources import pin
+from radar_hooks.vault import marker
+from radar_hooks.vault.markdown.headers import header_text
+from radar_hooks.vault.writing import header_splice
+from radar_hooks.vault.writing.writer import Writer
 
 SECTIONS = ("Alpha", "Beta")
 EDITS = (

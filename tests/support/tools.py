@@ -6,7 +6,8 @@ from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
-from radar_hooks.base import config, local
+from radar_hooks.core.settings import config
+from radar_hooks.core.store import local
 from radar_hooks.vault import create
 
 

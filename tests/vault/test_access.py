@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from radar_hooks.base.errors import Refused
-from radar_hooks.catalog import announce
-from radar_hooks.notes.versions import path_with_versions
-from radar_hooks.vault import kept_copies, windows_acl, write
+from radar_hooks.core.errors import Refused
+from radar_hooks.knowledge.catalog import announce
+from radar_hooks.knowledge.notes.past.versions import path_with_versions
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.writing import write
+from radar_hooks.vault.writing.copies import kept_copies, windows_acl
 
 posix = pytest.mark.skipif(os.name == "nt", reason="no modes there")
 TEXT = b"ninety quokkas"

@@ -8,14 +8,16 @@ import pytest
 from support.claims import writer
 from support.machine import snapshot, write_notes
 
-from radar_hooks.base import local
-from radar_hooks.base.errors import BadConfig, Unreachable
-from radar_hooks.board import overview
-from radar_hooks.board.add import add
-from radar_hooks.doctor import vault as vault_checks
-from radar_hooks.markdown.note import Note
-from radar_hooks.upkeep import janitor, note_checks
-from radar_hooks.vault import conflict_names, listing, marker, placeholders
+from radar_hooks.core.errors import BadConfig, Unreachable
+from radar_hooks.core.store import local
+from radar_hooks.handover.board import overview
+from radar_hooks.handover.board.add import add
+from radar_hooks.knowledge.upkeep import note_checks
+from radar_hooks.operations.upkeep import janitor
+from radar_hooks.setup.doctor import vault as vault_checks
+from radar_hooks.vault import marker
+from radar_hooks.vault.files import conflict_names, listing, placeholders
+from radar_hooks.vault.markdown.note import Note
 
 SETTINGS = '# Ours\nformat = 1\nlanguage = "de"\nignore = [\n  "private/",\n]\n'
 NOTES = {

@@ -8,8 +8,9 @@ import pytest
 from support import tools
 from support.machine import write_notes
 
-from radar_hooks.base import local
-from radar_hooks.vault import listing, marker, placeholders
+from radar_hooks.core.store import local
+from radar_hooks.vault import marker
+from radar_hooks.vault.files import listing, placeholders
 
 
 @pytest.fixture

@@ -7,14 +7,14 @@ import pytest
 from support.git import commit, git
 from support.machine import write_notes
 
-from radar_hooks.base.actor import Actor
-from radar_hooks.digest.import_memory import import_memory, imported
-from radar_hooks.notes.move import move_notes
-from radar_hooks.notes.mute import mute, unmute
-from radar_hooks.search import indexer
-from radar_hooks.upkeep import janitor, janitor_report, status_page
+from radar_hooks.core.actor import Actor
+from radar_hooks.index.build import indexer
+from radar_hooks.knowledge.capture.import_memory import import_memory, imported
+from radar_hooks.knowledge.notes.moves.move import move_notes
+from radar_hooks.knowledge.notes.mute import mute, unmute
+from radar_hooks.operations.upkeep import janitor, janitor_report, status_page
 from radar_hooks.vault import marker, muted, reports
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault.writing.writer import Writer
 
 START = {
     ".gitignore": ".radar/locks/\n.radar/recent/\n.radar-*.tmp\n",

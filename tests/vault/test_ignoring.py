@@ -8,18 +8,21 @@ import pytest
 from support import tools
 from support.machine import snapshot, write_notes
 
-from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import Refused
-from radar_hooks.notes.mute import muted_notes
-from radar_hooks.notes.read import read
-from radar_hooks.notes.versions import list_versions
-from radar_hooks.operations import registry, routing, sending
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.errors import Refused
+from radar_hooks.knowledge.notes.mute import muted_notes
+from radar_hooks.knowledge.notes.past.versions import list_versions
+from radar_hooks.knowledge.notes.read import read
+from radar_hooks.knowledge.review.stale import uses
+from radar_hooks.knowledge.sources import pin
+from radar_hooks.operations import registry
+from radar_hooks.operations.delivery import routing, sending
 from radar_hooks.operations.request import Request
 from radar_hooks.operations.target import Target
-from radar_hooks.review.stale import uses
-from radar_hooks.sources import pin
-from radar_hooks.vault import ignoring, listing, lookup, marker, reports
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault import marker, reports
+from radar_hooks.vault.files import ignoring, listing
+from radar_hooks.vault.names import lookup
+from radar_hooks.vault.writing.writer import Writer
 
 AGENT = Actor("claude-code", "alpha")
 PERSON = Actor("human:owner", "alpha")

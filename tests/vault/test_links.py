@@ -1,4 +1,4 @@
-from radar_hooks.vault import links
+from radar_hooks.vault.names import links
 
 
 def test_a_link_finds_the_note_beside_it_and_otherwise_the_shallowest():

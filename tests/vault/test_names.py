@@ -1,10 +1,11 @@
 import pytest
 from support.machine import write_notes
 
-from radar_hooks.base.errors import Refused
-from radar_hooks.markdown.note import Note
-from radar_hooks.sources import parse, pin
-from radar_hooks.vault import links, lookup, marker, names
+from radar_hooks.core.errors import Refused
+from radar_hooks.knowledge.sources import parse, pin
+from radar_hooks.vault import marker
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.names import links, lookup, names
 
 LONG = "Steps for rotating the certificates of the internal load balancer in"
 PAIRS = [

@@ -5,17 +5,19 @@ import pytest
 from click.testing import CliRunner
 from support.machine import write_notes
 
-from radar_hooks.base.actor import Actor
-from radar_hooks.commands import capture, report
-from radar_hooks.commands.shared.session import Session
-from radar_hooks.notes.set_key import set_key
+from radar_hooks.core.actor import Actor
+from radar_hooks.faces.cli.digest import capture
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.upkeep import report
+from radar_hooks.handover.projects.shared import publish
+from radar_hooks.knowledge.notes.set_key import set_key
+from radar_hooks.knowledge.review.conflict import conflict
 from radar_hooks.operations import importing
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.target import Target
-from radar_hooks.projects import publish
-from radar_hooks.review.conflict import conflict
-from radar_hooks.upkeep import janitor, status_page
-from radar_hooks.vault import create, lookup
+from radar_hooks.operations.upkeep import janitor, status_page
+from radar_hooks.vault import create
+from radar_hooks.vault.names import lookup
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs modes and links")
 AGENT = Actor("codex", "alpha")

@@ -7,10 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from radar_hooks.base.errors import NotWritten, Refused
-from radar_hooks.doctor import writes
-from radar_hooks.vault import alarms, create, lock, recent, renaming, swapping, versions, write
+from radar_hooks.core.errors import NotWritten, Refused
+from radar_hooks.setup.doctor import writes
+from radar_hooks.vault import alarms, create
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.writing import lock, renaming, swapping, write
+from radar_hooks.vault.writing.copies import recent, versions
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="an open file cannot be replaced there")
 

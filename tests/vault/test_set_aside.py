@@ -7,22 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from radar_hooks.base.errors import NotWritten
-from radar_hooks.board import overview
-from radar_hooks.vault import (
-    alarms,
-    away,
-    contents,
-    listing,
-    lookup,
-    names,
-    reading,
-    renaming,
-    swapping,
-    versions,
-    write,
-)
+from radar_hooks.core.errors import NotWritten
+from radar_hooks.handover.board import overview
+from radar_hooks.vault import alarms
+from radar_hooks.vault.files import away, contents, listing, reading
 from radar_hooks.vault.marker import Vault, reach
+from radar_hooks.vault.names import lookup, names
+from radar_hooks.vault.writing import renaming, swapping, write
+from radar_hooks.vault.writing.copies import versions
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has a call of its own")
 PATH = "deep/n.md"

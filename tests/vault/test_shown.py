@@ -1,13 +1,14 @@
 import pytest
 
-from radar_hooks.base.actor import Actor
-from radar_hooks.base.errors import Changed
-from radar_hooks.notes.append import append
-from radar_hooks.operations import outbox
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.errors import Changed
+from radar_hooks.knowledge.notes.append import append
 from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.delivery import outbox
 from radar_hooks.operations.target import Target
-from radar_hooks.vault import marker, shown, write
-from radar_hooks.vault.writer import Writer
+from radar_hooks.vault import marker
+from radar_hooks.vault.writing import shown, write
+from radar_hooks.vault.writing.writer import Writer
 
 PERSON = Actor("human:owner", "alpha")
 PATH = "infra/drucker.md"

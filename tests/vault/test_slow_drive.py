@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from support.machine import write_notes
 
-from radar_hooks.vault import contents, listing, marker, pool, walk
+from radar_hooks.vault import marker
+from radar_hooks.vault.files import contents, listing, pool, walk
 
 NOTES = {
     f"{'deep/' * (number % 3)}f{number % 5}/n{number:03}.md": f"Note {number}.\r\n\x1a".encode()

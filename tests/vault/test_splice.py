@@ -2,10 +2,12 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from radar_hooks.base.decoding import decode
-from radar_hooks.base.errors import Refused
-from radar_hooks.markdown import blocks, header
-from radar_hooks.vault import header_splice, names, splice
+from radar_hooks.core.decoding import decode
+from radar_hooks.core.errors import Refused
+from radar_hooks.vault.markdown import blocks
+from radar_hooks.vault.markdown.headers import header
+from radar_hooks.vault.names import names
+from radar_hooks.vault.writing import header_splice, splice
 
 KEYS = [
     "a: 1.10  # kept\n",

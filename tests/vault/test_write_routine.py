@@ -10,10 +10,11 @@ import pytest
 from support.contention import contend
 
 from radar_hooks import hosts
-from radar_hooks.base.errors import NotWritten, Refused, Unreachable
+from radar_hooks.core.errors import NotWritten, Refused, Unreachable
 from radar_hooks.hosts.claude import checks
-from radar_hooks.vault import lock, renaming, swapping, versions, write
 from radar_hooks.vault.marker import Vault, reach, remember_landmarks
+from radar_hooks.vault.writing import lock, renaming, swapping, write
+from radar_hooks.vault.writing.copies import versions
 
 OLD = b"old\n"
 SCRAPS = (".tmp", ".lock")
@@ -118,7 +119,8 @@ def test_a_dead_holder_is_overcome_whatever_its_clock(folder, monkeypatch, clock
 def test_a_holder_that_was_killed_on_this_machine_is_not_waited_for(folder, monkeypatch):
     monkeypatch.setattr(lock, "STALE", 600)
     code = (
-        "import os; from radar_hooks.vault import lock, marker\n"
+        "import os; from radar_hooks.vault import marker\n"
+        "from radar_hooks.vault.writing import lock\n"
         f"with lock.hold(marker.Vault({str(folder)!r}, {{}}), 'n.md'): os._exit(0)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

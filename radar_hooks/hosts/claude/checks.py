@@ -5,12 +5,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.base import local
-from radar_hooks.base.check import Check
-from radar_hooks.base.errors import RadarError
-from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts import hook_groups
-from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.core.check import Check
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.fastjson import Json
+from radar_hooks.core.store import local
+from radar_hooks.hosts.settings import hook_groups
+from radar_hooks.hosts.settings.settings_file import SettingsFile
 from radar_hooks.hosts.spec import HostSpec
 
 _MANAGED_FOLDERS = {

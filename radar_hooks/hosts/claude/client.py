@@ -4,12 +4,12 @@ import json
 import os
 import re
 
-from radar_hooks.base import local
-from radar_hooks.base.errors import Refused
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.errors import Refused
+from radar_hooks.core.fastjson import Json
+from radar_hooks.core.store import local
 from radar_hooks.hosts.claude import checks
 from radar_hooks.hosts.client_setup import ClientSetup, Launch, Reply, named_events, only_harmless
-from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.hosts.settings.settings_file import SettingsFile
 from radar_hooks.hosts.spec import HostSpec
 
 _HARMLESS_VARIABLES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_GIT_BASH_PATH", "CLAUDE_CODE_TMPDIR")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.past import Edited, Ran, Said, Step, children
 from radar_hooks.hosts.transcript import object_field, objects_field, records, text_field
 

@@ -1,7 +1,7 @@
 """Claude Code's `permissions.allow`. Its `additionalDirectories` would also allow writes."""
 
-from radar_hooks.hosts import allow_rules
-from radar_hooks.hosts.grants import Grants, Wish
+from radar_hooks.hosts.settings import allow_rules
+from radar_hooks.hosts.settings.grants import Grants, Wish
 from radar_hooks.hosts.spec import HostSpec
 
 _PLUGIN_SERVER = "plugin_radar-hooks_radar"

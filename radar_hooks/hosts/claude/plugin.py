@@ -3,8 +3,9 @@
 import sys
 from pathlib import Path
 
-from radar_hooks.base import local
-from radar_hooks.hosts import command, interpreters
+from radar_hooks.core.store import local
+from radar_hooks.hosts import command
+from radar_hooks.hosts.settings import interpreters
 from radar_hooks.hosts.spec import HostSpec
 
 

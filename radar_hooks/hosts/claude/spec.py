@@ -1,6 +1,6 @@
 from radar_hooks.hosts.claude import checks, client, permissions
 from radar_hooks.hosts.claude.plugin import ClaudePlugin
-from radar_hooks.hosts.grouped_layout import GroupedLayout
+from radar_hooks.hosts.settings.grouped_layout import GroupedLayout
 from radar_hooks.hosts.spec import HostSpec
 
 SPEC = HostSpec(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.tail import Look, Reader, is_our_read
 from radar_hooks.hosts.transcript import (
     Turn,

@@ -6,7 +6,7 @@ from radar_hooks.hosts.wire import Wire, ending_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.base.fastjson import Json
+    from radar_hooks.core.fastjson import Json
     from radar_hooks.hosts.records import Ending
 
 

@@ -2,9 +2,9 @@
 
 import json
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.client_setup import ClientSetup, Launch, Reply, named_events
-from radar_hooks.hosts.settings_file import readable_values
+from radar_hooks.hosts.settings.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.codex.transcript import script_of
 from radar_hooks.hosts.past import Edited, Ran, Said, Step, children
 from radar_hooks.hosts.transcript import object_field, parse, records, spoken_text, text_field

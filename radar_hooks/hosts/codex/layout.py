@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from radar_hooks.hosts.grouped_layout import GroupedLayout
-from radar_hooks.hosts.layout import InstalledHooks
-from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.hosts.settings.grouped_layout import GroupedLayout
+from radar_hooks.hosts.settings.layout import InstalledHooks
+from radar_hooks.hosts.settings.settings_file import SettingsFile
 from radar_hooks.hosts.spec import HostSpec
 
 # Our table was put directly below such a line, and took in the top-level keys that followed.

@@ -1,6 +1,6 @@
 """Codex reads any file and runs read-only tools by itself, so only writing needs an entry."""
 
-from radar_hooks.hosts.grants import Entry, Grants, Wish
+from radar_hooks.hosts.settings.grants import Entry, Grants, Wish
 from radar_hooks.hosts.spec import HostSpec
 
 

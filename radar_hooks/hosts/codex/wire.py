@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from radar_hooks.base import fastjson
+from radar_hooks.core import fastjson
 from radar_hooks.hosts import patches
 from radar_hooks.hosts.wire import Wire, ending_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.base.fastjson import Json
+    from radar_hooks.core.fastjson import Json
     from radar_hooks.hosts.records import Ending
 
 # A command's record is among the last, but it holds the whole output, which can be long.

@@ -4,12 +4,12 @@ import codecs
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.base.check import Check
-from radar_hooks.base.decoding import decode
-from radar_hooks.base.errors import RadarError
-from radar_hooks.hosts import hook_groups, json_splice
+from radar_hooks.core.check import Check
+from radar_hooks.core.decoding import decode
+from radar_hooks.core.errors import RadarError
 from radar_hooks.hosts.copilot import hook_files, rivals
-from radar_hooks.hosts.settings_file import read_bytes
+from radar_hooks.hosts.settings import hook_groups, json_splice
+from radar_hooks.hosts.settings.settings_file import read_bytes
 from radar_hooks.hosts.spec import HostSpec
 
 _NAME = "copilot settings"

@@ -2,10 +2,10 @@
 
 import os
 
-from radar_hooks.base import local
+from radar_hooks.core.store import local
 from radar_hooks.hosts import chat_completions
 from radar_hooks.hosts.client_setup import ClientSetup, Launch
-from radar_hooks.hosts.settings_file import readable_values
+from radar_hooks.hosts.settings.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 

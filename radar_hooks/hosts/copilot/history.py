@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.copilot.transcript import SHELL_TOOLS
 from radar_hooks.hosts.copilot.wire import SESSIONS, TRANSCRIPT
 from radar_hooks.hosts.past import Edited, Ran, Said, Step, children

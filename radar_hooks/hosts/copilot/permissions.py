@@ -1,6 +1,6 @@
 """Copilot CLI stores permissions only for single projects, so we write none."""
 
-from radar_hooks.hosts.grants import THROUGH_OUR_TOOL, Grants, Wish
+from radar_hooks.hosts.settings.grants import THROUGH_OUR_TOOL, Grants, Wish
 from radar_hooks.hosts.spec import HostSpec
 
 

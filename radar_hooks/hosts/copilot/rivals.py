@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.base.check import Check
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.check import Check
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts import command
 from radar_hooks.hosts.copilot import hook_files
 from radar_hooks.hosts.spec import HostSpec

@@ -1,5 +1,5 @@
 from radar_hooks.hosts.copilot import checks, client, permissions, wire
-from radar_hooks.hosts.grouped_layout import GroupedLayout
+from radar_hooks.hosts.settings.grouped_layout import GroupedLayout
 from radar_hooks.hosts.spec import HostSpec
 
 SPEC = HostSpec(

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from radar_hooks.base import fastjson
+from radar_hooks.core import fastjson
 from radar_hooks.hosts import patches
 from radar_hooks.hosts.copilot.vs_code import VsCodeWire
 from radar_hooks.hosts.wire import Wire, ending_of, one_object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.base.fastjson import Json
+    from radar_hooks.core.fastjson import Json
     from radar_hooks.hosts.records import Ending, HookEvent, HookReply
 
 FOLDER_NAME = ".copilot"

@@ -5,10 +5,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.base.check import Check
-from radar_hooks.base.errors import RadarError
-from radar_hooks.hosts import command, hook_groups
-from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.core.check import Check
+from radar_hooks.core.errors import RadarError
+from radar_hooks.hosts import command
+from radar_hooks.hosts.settings import hook_groups
+from radar_hooks.hosts.settings.settings_file import SettingsFile
 from radar_hooks.hosts.spec import HostSpec
 
 

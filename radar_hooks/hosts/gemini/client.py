@@ -3,8 +3,8 @@
 import json
 import os
 
-from radar_hooks.base import local
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
+from radar_hooks.core.store import local
 from radar_hooks.hosts.client_setup import ClientSetup, Launch, Reply
 from radar_hooks.hosts.spec import HostSpec
 

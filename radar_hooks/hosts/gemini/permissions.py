@@ -5,7 +5,7 @@ Its `includeDirectories` would list ignored notes and allow writes, and `trust` 
 
 import json
 
-from radar_hooks.hosts.grants import THROUGH_OUR_TOOL, Entry, Grants, Purpose, Wish
+from radar_hooks.hosts.settings.grants import THROUGH_OUR_TOOL, Entry, Grants, Purpose, Wish
 from radar_hooks.hosts.spec import HostSpec
 
 _HEADER = "# `radar-hooks install` wrote this file. Once you change it, it is yours.\n"

@@ -1,5 +1,5 @@
 from radar_hooks.hosts.gemini import checks, client, permissions
-from radar_hooks.hosts.grouped_layout import GroupedLayout
+from radar_hooks.hosts.settings.grouped_layout import GroupedLayout
 from radar_hooks.hosts.spec import HostSpec
 
 SPEC = HostSpec(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.tail import Look, Reader, Tail, is_our_read
 from radar_hooks.hosts.transcript import (
     Turn,

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from radar_hooks.hosts.opencode.settings import PluginLayout, open_settings, settings_files
 from radar_hooks.hosts.opencode.spec import SPEC as OPENCODE
-from radar_hooks.hosts.settings_file import Change
+from radar_hooks.hosts.settings.settings_file import Change
 from radar_hooks.hosts.spec import HostSpec
 
 

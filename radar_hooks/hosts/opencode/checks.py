@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.base.check import Check
+from radar_hooks.core.check import Check
 from radar_hooks.hosts.opencode import places
 from radar_hooks.hosts.opencode.database import Database
 from radar_hooks.hosts.opencode.settings import settings_files, values_of

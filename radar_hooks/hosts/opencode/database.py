@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from radar_hooks.base.fastjson import Json
+    from radar_hooks.core.fastjson import Json
 
 _MAX_PART_CHARACTERS = 1_000_000  # a longer part is an attachment
 _MESSAGES_PER_QUERY = 50

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.opencode import places
 from radar_hooks.hosts.opencode.database import Database
 from radar_hooks.hosts.opencode.transcript import completed_call, messages_of

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from radar_hooks.hosts.grants import REPLACING_TOOLS, THROUGH_OUR_TOOL, Entry, Grants, Wish
 from radar_hooks.hosts.opencode import places
 from radar_hooks.hosts.opencode.settings import settings_files, values_of
+from radar_hooks.hosts.settings.grants import REPLACING_TOOLS, THROUGH_OUR_TOOL, Entry, Grants, Wish
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 

@@ -4,12 +4,12 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from radar_hooks.base.errors import RadarError
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts import command
-from radar_hooks.hosts.servers import Servers
-from radar_hooks.hosts.settings_file import SettingsFile, readable_values
-from radar_hooks.hosts.shim import ShimLayout
+from radar_hooks.hosts.settings.servers import Servers
+from radar_hooks.hosts.settings.settings_file import SettingsFile, readable_values
+from radar_hooks.hosts.settings.shim import ShimLayout
 from radar_hooks.hosts.spec import HostSpec
 
 _PLUGIN = Path(__file__).with_name("plugin.js")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from radar_hooks.base.check import Check
-from radar_hooks.base.errors import RadarError
-from radar_hooks.hosts.settings_file import readable_values
+from radar_hooks.core.check import Check
+from radar_hooks.core.errors import RadarError
+from radar_hooks.hosts.settings.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 

@@ -2,11 +2,11 @@
 
 import os
 
-from radar_hooks.base import local
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
+from radar_hooks.core.store import local
 from radar_hooks.hosts import chat_completions
 from radar_hooks.hosts.client_setup import ClientSetup, Launch
-from radar_hooks.hosts.settings_file import read_bytes
+from radar_hooks.hosts.settings.settings_file import read_bytes
 from radar_hooks.hosts.spec import HostSpec
 
 MOCK_ARGUMENTS = ["--provider", "mock", "--model", "mock"]

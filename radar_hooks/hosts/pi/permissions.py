@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from radar_hooks.hosts.grants import REPLACING_TOOLS, Entry, Grants, Wish
+from radar_hooks.hosts.settings.grants import REPLACING_TOOLS, Entry, Grants, Wish
 from radar_hooks.hosts.spec import HostSpec
 
 _CODE = Path(__file__).with_name("asking.js")

@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from radar_hooks.hosts.pi import checks, client, permissions
-from radar_hooks.hosts.servers import Servers
-from radar_hooks.hosts.shim import ShimLayout
+from radar_hooks.hosts.settings.servers import Servers
+from radar_hooks.hosts.settings.shim import ShimLayout
 from radar_hooks.hosts.spec import HostSpec
 
 SPEC = HostSpec(

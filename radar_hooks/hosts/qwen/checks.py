@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from radar_hooks.base.check import Check
-from radar_hooks.base.errors import RadarError
-from radar_hooks.base.fastjson import Json
-from radar_hooks.hosts import hook_groups
+from radar_hooks.core.check import Check
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.qwen import folders
-from radar_hooks.hosts.settings_file import readable_values
+from radar_hooks.hosts.settings import hook_groups
+from radar_hooks.hosts.settings.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 

@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from radar_hooks.base import local
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
+from radar_hooks.core.store import local
 from radar_hooks.hosts import chat_completions
 from radar_hooks.hosts.client_setup import ClientSetup, Launch
 from radar_hooks.hosts.qwen import checks
-from radar_hooks.hosts.settings_file import SettingsFile
+from radar_hooks.hosts.settings.settings_file import SettingsFile
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 

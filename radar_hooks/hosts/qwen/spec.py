@@ -1,9 +1,9 @@
 import re
 
-from radar_hooks.hosts import allow_rules
-from radar_hooks.hosts.grants import Grants, Wish
-from radar_hooks.hosts.grouped_layout import GroupedLayout
 from radar_hooks.hosts.qwen import checks, client
+from radar_hooks.hosts.settings import allow_rules
+from radar_hooks.hosts.settings.grants import Grants, Wish
+from radar_hooks.hosts.settings.grouped_layout import GroupedLayout
 from radar_hooks.hosts.spec import HostSpec
 
 

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.client_setup import Launch, ToolCall
 
 if TYPE_CHECKING:

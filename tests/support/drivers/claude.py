@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.client_setup import Launch, ToolCall
 from support.drivers.base import Driver
 

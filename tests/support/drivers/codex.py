@@ -2,7 +2,7 @@ import json
 import sys
 from pathlib import Path
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.client_setup import Launch, ToolCall
 from support.clients import Client
 from support.drivers.base import Driver

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from radar_hooks.base.fastjson import Json
+from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts.client_setup import Launch, ToolCall
 from radar_hooks.hosts.pi import client
 from support.drivers.base import Driver

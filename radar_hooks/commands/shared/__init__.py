@@ -1,1 +1,0 @@
-"""What several commands use. Every other file in `commands` is the command of that name."""

@@ -1,0 +1,80 @@
+"""A repository's working trees, read from git's own files so that hooks start no process."""
+
+from __future__ import annotations
+
+import os
+
+from radar_hooks.core.store import local
+
+
+def top_of(folder: str) -> str | None:
+    """Return the working tree that holds this folder."""
+    while not os.path.exists(os.path.join(folder, ".git")):
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            return None
+        folder = parent
+    return folder
+
+
+def _pointer(path: str, prefix: str = "") -> str:
+    """Return the place that one of git's one-line files names, or an empty string."""
+    try:
+        line = os.fsdecode(local.read_bytes(path)).rstrip("\r\n")
+        if not line or not line.startswith(prefix):
+            return ""
+        return os.path.realpath(os.path.join(os.path.dirname(path), line.removeprefix(prefix)))
+    except (OSError, ValueError):
+        return ""
+
+
+def git_folder(top: str) -> str:
+    """Return where git keeps what belongs to this working tree alone."""
+    entry = os.path.join(top, ".git")
+    return _pointer(entry, "gitdir: ") or os.path.realpath(entry)
+
+
+def shared_folder(top: str) -> str:
+    """Return where git keeps what all working trees of a clone share. A submodule has its own."""
+    own = git_folder(top)
+    return _pointer(os.path.join(own, "commondir")) or own
+
+
+def same_clone(one: str, other: str) -> bool:
+    return os.path.normcase(shared_folder(one)) == os.path.normcase(shared_folder(other))
+
+
+def is_linked(top: str) -> bool:
+    """Tell whether `git worktree add` made this working tree."""
+    return shared_folder(top) != git_folder(top)
+
+
+def is_temporary(top: str) -> bool:
+    """Tell whether this is a linked worktree, or a submodule of one."""
+    return is_linked(top) or f"{os.sep}worktrees{os.sep}" in git_folder(top).rpartition(".git")[2]
+
+
+def main_of(top: str) -> str:
+    """Return the clone's main folder. A worktree of a bare repository stands for itself."""
+    if not is_linked(top):
+        return top
+    shared = shared_folder(top)
+    has_files = os.path.exists(os.path.join(shared, "index"))
+    if os.path.basename(shared) == ".git" and has_files:
+        return os.path.dirname(shared)
+    return top
+
+
+def all_of(top: str) -> list[str]:
+    """Return this working tree, then the clone's other ones that still exist."""
+    records = os.path.join(shared_folder(top), "worktrees")
+    found = dict.fromkeys([top, main_of(top)])
+    try:
+        names = local.names(records)
+    except OSError:
+        names = []  # git cannot read that folder either, and its caller reports it
+    for name in names:
+        entry = _pointer(os.path.join(records, name, "gitdir"))
+        if os.path.isfile(entry) and same_clone(os.path.dirname(entry), top):
+            found[os.path.dirname(entry)] = None
+    return list(found)

@@ -1,0 +1,114 @@
+"""This machine's settings. JSON, because a TOML parser would cost every prompt 15 ms."""
+
+from __future__ import annotations
+
+import os
+
+from radar_hooks.core import fastjson
+from radar_hooks.core.errors import BadConfig, Refused, cause
+from radar_hooks.core.fastjson import Json
+from radar_hooks.core.settings import settings
+from radar_hooks.core.store import local
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.core.settings.records import Config
+
+FORMAT = 1
+# What people change with `radar-hooks config`.
+SETTINGS: Json = {
+    "machine": "",
+    "deadline_ms": 500,
+    "briefing_deadline_ms": 5000,
+    "show_paths": True,
+    "reminders": True,
+    "recall": "normal",
+    "helper_idle_s": 3600,
+    "share_chat": False,
+    "watchdog_url": "",
+    "restart_command": "",
+    "max_restarts": 3,
+}
+CHOICES: dict[str, tuple[str, ...]] = {"recall": ("quiet", "normal", "eager")}
+# What `install` and other commands record.
+_RECORDS: Json = {
+    "format": FORMAT,
+    "vault": "",
+    "vault_real": "",
+    "hosts": {},
+    "projects": {},
+    "service": "",
+    "schedule": {},
+    "model": "",
+    "model_name": "",
+    "plugin": False,
+}
+DEFAULTS: Json = {**_RECORDS, **SETTINGS}
+INSTALL_FIX = "Run `radar-hooks install --vault FOLDER`."
+
+
+def path() -> str:
+    return local.config_path("config.json")
+
+
+def complete(values: Json) -> Config:
+    """Return the values, checked, with a default for each that is missing."""
+    config: Config = settings.checked(values, DEFAULTS, CHOICES, path())
+    return config
+
+
+def stored() -> Json:
+    """Return what the file itself holds, which is nothing before the first install."""
+    try:
+        values = fastjson.loads(_text(local.read_bytes(path())))
+        if not isinstance(values, dict):
+            raise ValueError("it is not a JSON object")
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError, RecursionError) as error:
+        raise BadConfig(
+            f"cannot read {path()}: {cause(error)}", f"Mend the file. Or: {INSTALL_FIX}"
+        ) from error
+    return values
+
+
+def _text(data: bytes) -> str:
+    """Every hook reads this file, so nothing is guessed. PowerShell saves UTF-16 with a mark."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return data.decode("utf-16")
+    if b"\0" in data:
+        raise ValueError("it is not saved as UTF-8, but perhaps as UTF-16")
+    try:
+        return data.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        raise ValueError("it is not saved as UTF-8") from None
+
+
+def load(environment: bool = True) -> Config:
+    """Hooks pass `environment=False`: a project's variables must not redirect them."""
+    config = complete(stored())
+    if environment:
+        vault = os.environ.get("RADAR_VAULT")
+        if vault:
+            config["vault"] = os.path.abspath(os.path.expanduser(vault))
+        config["machine"] = os.environ.get("RADAR_MACHINE") or config["machine"] or host_name()
+    if not config["vault"]:
+        raise BadConfig(f"no vault is set in {path()}", INSTALL_FIX)
+    return config
+
+
+def save(values: Json) -> None:
+    import json
+
+    if complete(values)["format"] > FORMAT:
+        raise Refused(
+            f"cannot change {path()}: a newer radar-hooks wrote it", "Upgrade radar-hooks."
+        )
+    text = json.dumps({"format": FORMAT, **values}, indent=2) + "\n"
+    local.write_bytes(os.path.realpath(path()), text.encode(), durable=True)
+
+
+def host_name() -> str:
+    import socket
+
+    return socket.gethostname().split(".")[0].lower() or "machine"

@@ -1,0 +1,102 @@
+"""This machine's own folders and small files. platformdirs is too slow an import for a hook."""
+
+from __future__ import annotations
+
+import os
+import sys
+import zlib
+
+from radar_hooks.core import fastjson
+from radar_hooks.core.fastjson import Json
+from radar_hooks.core.store import folders
+
+FOLDER_VARIABLES = folders.VARIABLES
+config_path = folders.config_path
+cache_path = folders.cache_path
+state_path = folders.state_path
+_PAUSES_BEFORE_RETRY = (0.01, 0.05, 0.2, 0.5)
+
+
+def key(text: str) -> str:
+    """Return a short file name for any text. Other machines derive it too, so it must stay."""
+    data = text.encode(errors="surrogatepass")
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
+def make_parent(path: str) -> None:
+    folder = os.path.dirname(path)
+    if not os.path.isdir(folder):
+        make_parent(folder)
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+
+
+def read_bytes(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def read_json(path: str) -> Json:
+    """This is for disposable state: a missing or damaged file reads as empty."""
+    try:
+        value = fastjson.loads(read_bytes(path).decode())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    if not isinstance(value, dict):
+        return {}
+    return value
+
+
+def write_bytes(path: str, data: bytes, mode: int = 0o600, durable: bool = False) -> None:
+    """Replace a local file in one step."""
+    make_parent(path)
+    temp = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(temp, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        replace(temp, path)
+    except BaseException:
+        remove(temp)
+        raise
+
+
+def write_json(path: str, value: Json, durable: bool = False) -> None:
+    write_bytes(path, fastjson.dumps(value).encode(), durable=durable)
+
+
+def replace(source: str, target: str) -> None:
+    """Windows refuses to replace a file that anyone is reading."""
+    import time
+
+    for pause in _PAUSES_BEFORE_RETRY:
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            if sys.platform == "win32":
+                time.sleep(pause)
+    os.replace(source, target)
+
+
+def append_line(path: str, line: str) -> int:
+    """Append the line, and return the file's new size."""
+    make_parent(path)
+    with open(path, "ab") as file:
+        file.write(line.encode() + b"\n")
+        return file.tell()
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except OSError:
+        pass
+
+
+def names(folder: str) -> list[str]:
+    """A folder that was never made is empty; any other failure is raised."""
+    try:
+        return sorted(os.listdir(folder))
+    except FileNotFoundError:
+        return []

@@ -1,0 +1,99 @@
+"""What the briefing says about the vault, the board, and what could not be read."""
+
+from radar_hooks.core.texts import Text
+
+NOTE_COUNT = Text(" ({notes} notes)", " ({notes} Notizen)")
+RULES = (
+    Text(
+        "Matching lines are shown before each prompt. To look for more: {search}",
+        "Passende Zeilen erscheinen vor jedem Prompt. Weitersuchen: {search}",
+    ),
+    Text(
+        "On intentions, decisions and history the document wins; on a machine's current "
+        "state the measurement wins, and then the document is corrected.",
+        "Bei Absichten, Entscheidungen und Geschichte gilt das Dokument; beim aktuellen "
+        "Zustand eines Rechners gilt die Messung, und danach wird das Dokument korrigiert.",
+    ),
+    Text(
+        "Write down decisions, causes and fixes that a later session needs, with {add} "
+        "dated (can go out of date) or durable (a principle).",
+        "Halte Entscheidungen, Ursachen und Lösungen für spätere Sitzungen fest, {add} "
+        "dated (kann veralten) oder durable (ein Grundsatz).",
+    ),
+    Text(
+        "What another agent or machine could need belongs in this vault, not in your own "
+        "memory files, which only you read.",
+        "Was andere Agenten oder Rechner brauchen könnten, gehört in diesen Vault, nicht in "
+        "deine eigenen Memory-Dateien, die nur du liest.",
+    ),
+    Text(
+        "Never edit notes directly. Add to one with {append}; flag a wrong one: {correct}.",
+        "Notizen nie direkt ändern. Ergänzen: {append}; als falsch markieren: {correct}.",
+    ),
+)
+# These two fill the placeholders of the rules.
+BY_SHELL = {
+    "search": Text('{cli} search "words"', '{cli} search "Wörter"'),
+    "add": Text(
+        'the text on stdin: {cli} add "TITLE" --kind', 'Text auf stdin: {cli} add "TITEL" --kind'
+    ),
+    "append": Text("`append NOTE`", "`append NOTIZ`"),
+    "correct": Text('`correct NOTE --reason "..."`', '`correct NOTIZ --reason "..."`'),
+}
+BY_TOOL = {
+    "search": Text(
+        "the radar MCP tools `search` and `read`", "die radar-MCP-Tools `search` und `read`"
+    ),
+    "add": Text("the MCP tool `add`, of the kind", "mit dem MCP-Tool `add` und kind"),
+    "append": Text("the tool `append`", "das Tool `append`"),
+    "correct": Text("the tool `correct`", "das Tool `correct`"),
+}
+SANDBOX = Text(
+    "The sandbox can keep {cli} from working in the shell, so use the MCP tools, also "
+    "for `resume`, `checkpoint`, `board_list` and `board_claim`.",
+    "Die Sandbox kann {cli} in der Shell blockieren. Nimm deshalb die MCP-Tools, auch "
+    "für `resume`, `checkpoint`, `board_list` und `board_claim`.",
+)
+CARDS = Text(
+    "Cards for this machine; claim before starting: `board claim ID` ({count}; `board list`).",
+    "Karten für diesen Rechner; vor Arbeitsbeginn beanspruchen: `board claim ID` "
+    "({count}; `board list`).",
+)
+BOARD_PROBLEMS = Text("What is wrong with the board.", "Was am Board nicht stimmt.")
+ALARMS = Text("Alarms, to mention to the person.", "Alarme, die die Person erfahren sollte.")
+WAITING = Text(
+    "Waiting for the person: {what}. Tell them once that `radar-hooks desk` shows this. "
+    "It is their job, not yours.",
+    "Auf die Person wartet: {what}. Sag ihr einmal, dass `radar-hooks desk` das zeigt. "
+    "Es ist ihre Aufgabe, nicht deine.",
+)
+ONE_DECISION = Text("1 decision", "1 Entscheidung")
+DECISIONS = Text("{count} decisions", "{count} Entscheidungen")
+ONE_OLD_NOTE = Text("1 old inbox note", "1 alte Notiz im Eingang")
+OLD_NOTES = Text("{count} old inbox notes", "{count} alte Notizen im Eingang")
+
+NO_VAULT = Text(
+    "Could not look at the vault ({why}), so cards and the project's state are "
+    "missing here, and silence before a prompt does not mean that no note exists. "
+    "The person can run `radar-hooks doctor`.",
+    "Der Vault war nicht lesbar ({why}). Karten und Projektstand fehlen daher, und "
+    "Schweigen vor einem Prompt heißt nicht, dass es keine Notiz gibt. "
+    "Die Person kann `radar-hooks doctor` ausführen.",
+)
+NO_INDEX = Text(
+    "Could not open the index, so no lines are shown before prompts until it is "
+    "rebuilt. That does not mean that no note exists.",
+    "Der Index ließ sich nicht öffnen. Bis er neu gebaut ist, erscheinen vor Prompts "
+    "keine Zeilen. Das heißt nicht, dass es keine Notiz gibt.",
+)
+LATE = Text("Not read in time: {what}.", "Nicht rechtzeitig gelesen: {what}.")
+FAILED = Text("Could not be read: {what}.", "Nicht lesbar: {what}.")
+# The briefing has its sections in this order.
+SECTIONS = {
+    "index": Text("the index", "der Index"),
+    "alarms": Text("the alarms", "die Alarme"),
+    "resume": Text(
+        "where this project stands; run `resume`", "der Stand dieses Projekts; siehe `resume`"
+    ),
+    "board": Text("the board; run `board list`", "das Board; siehe `board list`"),
+}

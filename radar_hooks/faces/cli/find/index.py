@@ -1,0 +1,86 @@
+import click
+
+from radar_hooks.core import text
+from radar_hooks.core.settings.records import Config
+from radar_hooks.core.store import failed_jobs
+from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.hooks.briefing import alarms
+from radar_hooks.index.build import troubles
+from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.catalog.index import IndexReport
+from radar_hooks.setup.install import withdrawal
+from radar_hooks.vault import marker
+
+
+@click.command("index")
+@click.option("--rebuild", is_flag=True, help="Start from nothing.")
+@options.as_json
+def command(rebuild: bool) -> None:
+    """Bring the local index up to date, and list what was skipped.
+
+    Example: radar-hooks index --rebuild
+    """
+    session = Session()
+    report = session.look(index.index, rebuild)
+    failed_jobs.clear(session.target.root, "index")
+    for warning in session.look(_warnings, session.config):
+        output.warn(warning)
+    for step in withdrawal.follow_ignore(session.target.root):
+        output.warn(f"`ignore` now keeps notes from agents, so we had to {step}")
+    failed_jobs.clear(session.target.root, "grants")
+    skipped = [{"path": path, "reason": why} for path, why in sorted(report["skipped"].items())]
+    result = {**report, "skipped": skipped}
+    lines = summary(report, session.target.root) + _left_out(report)
+    if session.config["model"]:
+        embedded = embed(session.config["model"], session.target.root)
+        result["embedded"] = embedded
+        lines.append(embedded_line(embedded))
+    output.report(result, lines)
+
+
+def _warnings(root: str, config: Config) -> list[str]:
+    vault = marker.reach(root)
+    return [*alarms.misspelt(vault, config), *troubles.lines(vault)]
+
+
+def summary(report: IndexReport, root: str, most_skipped: int | None = None) -> list[str]:
+    changes = f"{report['added']:,} added, {report['changed']:,} changed, "
+    changes += f"{report['removed']:,} removed"
+    lines = [f"Indexed {text.count(report['notes'], 'note')} in {root} ({changes})."]
+    skipped = sorted(report["skipped"].items())
+    lines += [f"  skipped {path}: {reason}" for path, reason in skipped[:most_skipped]]
+    if most_skipped and len(skipped) > most_skipped:
+        lines.append(f"  and {len(skipped) - most_skipped} more; `radar-hooks index` lists all")
+    if report["excluded"]:
+        lines.append(
+            f"The hook leaves out {text.count(report['excluded'], 'excluded note')}, which "
+            f"`search` still finds. `recall_excluded = true` in {marker.MARKER} brings them back."
+        )
+    return lines + report["editor_problems"]
+
+
+def embed(model: str, root: str) -> int:
+    """Wait until the helper has embedded every section, and return their number."""
+    from radar_hooks.setup.install import semantic
+
+    with output.progress_bar("Embedding") as on_progress:
+        return semantic.catch_up(model, root, on_progress)
+
+
+def embedded_line(sections: int) -> str:
+    return f"Embedded {text.count(sections, 'section')}; the helper answers."
+
+
+def _left_out(report: IndexReport) -> list[str]:
+    """Say what the vault's own text and settings keep out of the index."""
+    lines = [
+        f"  skipped {path} from line {line} on: a comment starts there and is never closed"
+        for path, line in sorted(report["unclosed_comments"].items())
+    ]
+    patterns = ", ".join(report["ignore"])
+    if report["ignore_changed"]:
+        lines.append(f"`ignore` has changed, and now leaves out: {patterns or 'nothing'}")
+    elif patterns:
+        lines.append(f"Left out by `ignore`: {patterns}")
+    return lines

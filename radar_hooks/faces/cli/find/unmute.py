@@ -1,0 +1,17 @@
+import click
+
+from radar_hooks.faces.cli.find.mute import report
+from radar_hooks.faces.cli.shared import options
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.knowledge.notes.mute import unmute
+
+
+@click.command("unmute")
+@click.argument("note")
+@options.as_json
+def command(note: str) -> None:
+    """Let the prompt hook show a muted note again.
+
+    Example: radar-hooks unmute journal/2025.md
+    """
+    report(Session().perform(unmute, note=note))

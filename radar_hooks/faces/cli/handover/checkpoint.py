@@ -1,0 +1,35 @@
+import os
+
+import click
+
+from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.handover.projects import registry, rows
+from radar_hooks.handover.projects.checkpoint import checkpoint
+from radar_hooks.operations.projects import after_checkpoint, checkpoint_arguments
+
+
+@click.command("checkpoint")
+@click.argument("said", metavar="TEXT")
+@click.option("--commit", default="", metavar="SHA", help="The commit that this is about, or HEAD.")
+@click.option("--next", "next_step", default="", metavar="TEXT", help="The next step.")
+@click.option(
+    "--project", "name", default="", help="Default: the project or repository around this folder."
+)
+@options.allow_secret
+@options.as_json
+def command(said: str, commit: str, next_step: str, name: str, allow_secret: bool) -> None:
+    """Record where the work stands.
+
+    Example: radar-hooks checkpoint "Login works" --commit HEAD --next "Add the logout"
+    """
+    session = Session(allow_secret)
+    project = registry.named_or_added(session.config, name, os.getcwd())
+    arguments = checkpoint_arguments(project, said, commit, next_step)
+    result = session.perform(checkpoint, **arguments)
+    news = after_checkpoint(session.config, project)
+    lines = [f"{rows.line('Checkpoint', result)}, confidence {result['confidence']}"]
+    if news["registered"]:
+        lines.append(f"Registered {project['name']} at {news['registered']}.")
+    output.report({**result, **news}, lines)
+    output.warn_now(news)

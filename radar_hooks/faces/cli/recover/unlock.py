@@ -1,0 +1,17 @@
+import click
+
+from radar_hooks.core import text
+from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.operations import maintenance
+
+
+@click.command("unlock")
+@options.as_json
+def command() -> None:
+    """Clear locks whose holder has died. A write does this by itself.
+
+    Example: radar-hooks unlock
+    """
+    cleared = Session().look(maintenance.unlock)
+    output.report({"cleared": cleared}, [f"Cleared {text.count(cleared, 'stuck lock')}."])

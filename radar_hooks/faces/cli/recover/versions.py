@@ -1,0 +1,27 @@
+import click
+
+from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.knowledge.notes.past.versions import list_versions, mark_versions_seen
+
+
+@click.command("versions")
+@click.argument("note")
+@options.as_json
+def command(note: str) -> None:
+    """List a note's earlier versions, newest first.
+
+    Example: radar-hooks versions nas-export
+    """
+    session = Session()
+    result = session.look(list_versions, note, session.actor.is_person)
+    lines = []
+    for version in result["versions"]:
+        line = f"{version['id']}  {version['saved']}  {version['bytes']:,} bytes"
+        if version["rescued"]:
+            line += f"  rescued: {version['file']}"
+        lines.append(line)
+    output.report(result, lines or [f"{result['path']} has no earlier versions."])
+    rescued = any(version["rescued"] for version in result["versions"])
+    if rescued and session.actor.is_person:
+        session.look(mark_versions_seen, result["path"])

@@ -1,0 +1,20 @@
+import click
+
+from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.knowledge.review.conflict import conflict
+
+
+@click.command("conflict")
+@click.argument("a")
+@click.argument("b")
+@click.option("--reason", required=True, help="Where the two disagree.")
+@options.allow_secret
+@options.as_json
+def command(a: str, b: str, reason: str, allow_secret: bool) -> None:
+    """Flag two notes that contradict each other, until a person decides.
+
+    Example: radar-hooks conflict nas-smb nas-export --reason "SMB or NFS?"
+    """
+    result = Session(allow_secret).perform(conflict, a=a, b=b, reason=reason)
+    output.report(result, [f"Flagged both as conflicted ({result['id']})."])

@@ -1,0 +1,18 @@
+import click
+
+from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.knowledge.review.recheck import recheck
+
+
+@click.command("recheck")
+@click.argument("note")
+@click.option("--until", default="", metavar="DATE", help="A new stale_after.")
+@options.as_json
+def command(note: str, until: str) -> None:
+    """Record that a note still holds: renew it and pin its sources again.
+
+    Example: radar-hooks recheck nas-export
+    """
+    result = Session().perform(recheck, note=note, until=until)
+    output.report_write(result, "Rechecked")

@@ -1,0 +1,165 @@
+import sys
+
+import click
+
+from radar_hooks.core.errors import Refused
+from radar_hooks.faces.cli.shared import columns, options, output, stdin
+from radar_hooks.faces.cli.shared.columns import Column, Paragraph
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.knowledge.review import history, queue
+from radar_hooks.knowledge.review.decide import decide
+from radar_hooks.knowledge.review.queue import QueueItem
+from radar_hooks.knowledge.review.undo import undo
+
+_KEYS = {
+    "supersede": {"a": "accept", "r": "reject"},
+    "conflict": {"1": "keep the left", "2": "keep the right", "r": "no conflict"},
+    "due": {"a": "it still holds"},
+}
+_BETWEEN_NOTES = {"supersede": " superseded by ", "conflict": " against ", "due": ""}
+_reason_option = click.option("--reason", default="", help="Why. It is kept with the decision.")
+
+
+@click.group("review", invoke_without_command=True)
+@click.option("--list", "only_list", is_flag=True, help="Only list, even at a terminal.")
+@options.as_json
+@click.pass_context
+def command(context: click.Context, only_list: bool) -> None:
+    """Show proposals, conflicts and what is due. At a terminal, decide each with one key.
+
+    Example: radar-hooks review
+    """
+    if context.invoked_subcommand:
+        return
+    session = Session()
+    result = session.look(queue.pending)
+    items = result["items"]
+    can_ask = stdin.is_terminal() and sys.stdout.isatty() and session.actor.is_person
+    if items and can_ask and not only_list and not output.wants_json():
+        _go_through(session, items)
+    else:
+        output.report(result, [_summary(item) for item in items] or ["Nothing awaits review."])
+
+
+@command.command("accept")
+@click.argument("name", metavar="ID")
+@click.option(
+    "--keep", default="", metavar="NOTE", help="For a conflict: the note that supersedes the other."
+)
+@_reason_option
+@options.as_json
+def accept_item(name: str, keep: str, reason: str) -> None:
+    """Accept a proposal, settle a conflict, or say that a due note holds. People only.
+
+    Example: radar-hooks review accept 3fa9c0de
+    """
+    _decide(Session(), name, accept=True, keep=keep, reason=reason)
+
+
+@command.command("reject")
+@click.argument("name", metavar="ID")
+@_reason_option
+@options.as_json
+def reject_item(name: str, reason: str) -> None:
+    """Reject a proposal or a conflict, so that no agent raises it again. People only.
+
+    Example: radar-hooks review reject 3fa9c0de
+    """
+    _decide(Session(), name, accept=False, reason=reason)
+
+
+@command.command("decided")
+@options.as_json
+def list_decided() -> None:
+    """List the latest decisions, with who made each and why.
+
+    Example: radar-hooks review decided
+    """
+    result = Session().look(history.decided)
+    lines = [_decision_line(decision) for decision in result["decisions"]]
+    output.report(result, lines or ["Nothing has been decided yet."])
+
+
+@command.command("undo")
+@click.argument("name", metavar="ID")
+@options.as_json
+def undo_decision(name: str) -> None:
+    """Take back a decision, so that its item awaits review again. People only.
+
+    Example: radar-hooks review undo 3fa9c0de
+    """
+    result = Session().perform(undo, id=name)
+    output.report(result, [f"Open again as {result['id']}: {', '.join(result['notes'])}"])
+    output.warn_now(result)
+
+
+def _decision_line(decision: history.Decision) -> str:
+    notes = _BETWEEN_NOTES[decision["kind"]].join(decision["notes"])
+    if decision["kind"] == "conflict" and decision["kept"]:
+        notes += f", keeping {decision['kept']}"
+    signature = decision["decided"]
+    line = f"{decision['id']}  {decision['state']:<9}  {notes}"
+    line += f" ({signature['by']}, {signature['at'][:10]})"
+    if decision["decision_reason"]:
+        line += f": {decision['decision_reason']}"
+    return line
+
+
+def _go_through(session: Session, items: list[QueueItem]) -> None:
+    for number, item in enumerate(items, 1):
+        output.show([f"{number}/{len(items)}  {_summary(item)}"])
+        _show_notes(item, session.look(queue.excerpts, item["notes"]))
+        key = _ask(item)
+        if key == "q":
+            return
+        if key == "s":
+            continue
+        keep = ""
+        if key.isdigit():
+            keep = item["notes"][int(key) - 1]
+        try:
+            _decide(session, item["id"], accept=key != "r", keep=keep)
+        except Refused as error:
+            click.echo(error)
+
+
+def _summary(item: QueueItem) -> str:
+    notes = _BETWEEN_NOTES[item["kind"]].join(item["notes"])
+    return f"{item['id']}  {item['kind']:<9}  {notes}: {item['reason']}"
+
+
+def _show_notes(item: QueueItem, excerpts: list[str]) -> None:
+    notes = []
+    for path, excerpt in zip(item["notes"], excerpts, strict=True):
+        merits = []
+        if item.get("newer") == path:
+            merits.append("newer")
+        if item.get("better_sourced") == path:
+            merits.append("better sourced")
+        heading = [path]
+        if merits:
+            heading.append(", ".join(merits))
+        notes.append(Column(heading, [Paragraph(line) for line in excerpt.split("\n")]))
+    columns.show(notes)
+
+
+def _ask(item: QueueItem) -> str:
+    keys = {**_KEYS[item["kind"]], "s": "skip", "q": "quit"}
+    choices = ", ".join(f"[{key}] {meaning}" for key, meaning in keys.items())
+    click.echo(f"{choices}? ", nl=False)
+    while True:
+        key = click.getchar()[:1].lower() or "q"  # nothing comes once the terminal is gone
+        if key in keys:
+            click.echo(keys[key])
+            return key
+
+
+def _decide(session: Session, name: str, accept: bool, keep: str = "", reason: str = "") -> None:
+    result = session.perform(decide, id=name, accept=accept, keep=keep, reason=reason)
+    lines = [f"{result['state'].capitalize()}: {', '.join(result['notes'])}"]
+    if result.get("decision_reason"):
+        lines.append(f"Reason: {result['decision_reason']}")
+    if "decision" in result:
+        lines.append(f"`radar-hooks review undo {result['decision']}` takes it back.")
+    output.report(result, lines)
+    output.warn_now(result)

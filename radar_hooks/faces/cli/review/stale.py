@@ -1,0 +1,29 @@
+import os
+
+import click
+
+from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.knowledge.review.stale import CitingRow, StaleRow, stale
+
+
+@click.command("stale")
+@options.as_json
+def command() -> None:
+    """List the statements whose source has changed: check these before trusting them.
+
+    Example: radar-hooks stale
+    """
+    result = Session().look(stale, os.getcwd())
+    lines = [stale_line(row) for row in result["items"]] or ["Nothing is stale."]
+    for row in result["unchecked"]:
+        lines.append(f"Could not check: {statement_line(row)} ({row['why']})")
+    output.report(result, lines)
+
+
+def statement_line(row: CitingRow) -> str:
+    return f'{row["path"]}:{row["line"]} "{row["statement"]}" rests on {row["source"]}'
+
+
+def stale_line(row: StaleRow) -> str:
+    return f"{statement_line(row)}, which {row['change']}"

@@ -1,0 +1,69 @@
+from urllib.parse import urlsplit
+
+import click
+
+from radar_hooks.core.errors import BadConfig, Refused, Unreachable
+from radar_hooks.core.settings import config
+from radar_hooks.core.store import local
+from radar_hooks.faces.cli.shared import options, output, stdin
+from radar_hooks.operations.delivery import routing, service_client
+
+_SECONDS_TO_ANSWER = 10
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+@click.command("login")
+@click.argument("url")
+@options.as_json
+def command(url: str) -> None:
+    """Send this machine's writes through a service. The token comes on stdin.
+
+    Example: radar-hooks login https://notes.example.org
+    """
+    url = service_client.checked_url(url)
+    token = _read_token()
+    machine = service_client.call(url, "/whoami", None, token, _SECONDS_TO_ANSWER)["machine"]
+    binding = _compare_vaults(url, token)
+    local.write_bytes(service_client.token_path(), token.encode(), durable=True)
+    routing.forget()
+    if binding:
+        routing.bind(binding)
+    config.save({**config.stored(), "service": url, "machine": machine})
+    if url.startswith("http:") and urlsplit(url).hostname not in _LOOPBACK:
+        output.warn("without https, the token and the notes cross the network in the clear.")
+    output.report({"service": url, "machine": machine}, [f"Logged in to {url} as {machine}."])
+
+
+def _read_token() -> str:
+    if stdin.is_terminal():
+        token: str = click.prompt("Token", hide_input=True).strip()
+    else:
+        token = stdin.read("token").strip()
+    if not token or not token.isascii() or not token.isprintable():
+        fix = "Make one on the serving machine with `radar-hooks token add NAME`."
+        raise Refused("that is no token", fix)
+    return token
+
+
+def _compare_vaults(url: str, token: str) -> routing.Binding | None:
+    """Refuse a service that holds another vault. If we cannot tell yet, the first write does."""
+    try:
+        settings = config.load()
+    except BadConfig:
+        return None
+    root = settings["vault"]
+    held = routing.ask(url, token, settings)
+    try:
+        same = routing.holds(root, held)
+    except Unreachable as error:
+        if not config.stored().get("vault"):  # a machine without a mount has no other vault to mean
+            return routing.Binding(url, root, held, None)
+        output.warn(f"writes wait until the two vaults can be compared: {error.message}")
+        return None
+    if not same:
+        raise Refused(
+            f"cannot log in: the service at {url} holds another vault than {root}",
+            "Run `radar-hooks install --vault FOLDER` with its vault first. "
+            + routing.SYNCED_COPY_FIX,
+        )
+    return routing.Binding(url, root, held, routing.id_in_folder(root))

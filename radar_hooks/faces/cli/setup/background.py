@@ -1,0 +1,101 @@
+import json
+import os
+import sys
+import time
+from collections.abc import Callable
+
+import click
+
+from radar_hooks.core import crashes, outcomes
+from radar_hooks.core.errors import BadConfig, NotWritten, RadarError, Unreachable
+from radar_hooks.core.settings import config
+from radar_hooks.core.store import failed_jobs
+
+# These only delay the job, and the hooks report them for just as long as they last.
+_REPORTED_BY_HOOKS: dict[str, tuple[type[RadarError], ...]] = {
+    "index": (Unreachable, BadConfig),
+    "outbox": (Unreachable,),
+}
+_NICENESS = 10
+_SECONDS_TO_WAIT_FOR_THE_INDEX = 20
+
+
+@click.command("background", hidden=True)
+@click.argument("job")
+@click.argument("root")
+@click.argument("details", default="[]")
+def command(job: str, root: str, details: str) -> None:
+    """What hooks start detached. Nobody sees its output, so a failure goes to the briefing."""
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    if job == "checkpoint":
+        _attempt(job, job, root, lambda: _close_session(root, details))
+    elif job == "outbox":
+        _attempt(job, job, root, _empty_outbox)
+    else:
+        _attempt("grants", "grants", root, lambda: _follow_ignore(root))
+        _attempt(job, "index", root, lambda: _refresh(job, root, details))
+
+
+def _attempt(job: str, kind: str, root: str, work: Callable[[], None]) -> None:
+    started = time.monotonic()
+    try:
+        work()
+    except Exception as error:
+        failure = crashes.explain(error)
+        if not isinstance(failure, _REPORTED_BY_HOOKS.get(kind, ())):
+            failed_jobs.note(root, kind, failure.message)
+        milliseconds = (time.monotonic() - started) * 1000
+        outcomes.record(job, failure.outcome, time.time(), milliseconds, {"error": failure.message})
+    else:
+        failed_jobs.clear(root, kind)
+
+
+def _follow_ignore(root: str) -> None:
+    from radar_hooks.setup.install import withdrawal
+
+    withdrawal.follow_ignore(root)
+
+
+def _refresh(job: str, root: str, details: str) -> None:
+    _update_index(job, root)
+    _prepare_briefing(root, *json.loads(details))
+
+
+def _close_session(root: str, details: str) -> None:
+    from radar_hooks.operations import projects
+
+    project, event = json.loads(details)
+    projects.close_session(config.load(environment=False), project, event)
+    _prepare_briefing(root, project["path"])
+
+
+def _prepare_briefing(root: str, cwd: str = "") -> None:
+    from radar_hooks.hooks.briefing import ahead
+    from radar_hooks.operations.target import Target
+
+    Target(root).look(ahead.prepare, cwd)
+
+
+def _empty_outbox() -> None:
+    from radar_hooks.operations import maintenance
+
+    report = maintenance.empty_outbox(config.load(environment=False))
+    if report["waiting"] and report.get("warnings"):
+        raise NotWritten(report["warnings"][-1])
+
+
+def _update_index(job: str, root: str) -> None:
+    from radar_hooks.handover.projects import resume
+    from radar_hooks.knowledge.catalog import index
+    from radar_hooks.operations.target import Target
+
+    target = Target(root)
+    if job == "rebuild":  # it does so only if the index really is damaged
+        report = target.look(index.repair, _SECONDS_TO_WAIT_FOR_THE_INDEX)
+    elif job == "refresh":  # it yields to one that is running, while the others must not be lost
+        report = target.look(index.index, rebuild=False, wait=0)
+    else:
+        report = target.look(index.index, rebuild=False, wait=_SECONDS_TO_WAIT_FOR_THE_INDEX)
+    if report.get("added") or report.get("changed") or report.get("removed"):
+        target.look(resume.remember_notes)

@@ -1,0 +1,46 @@
+from dataclasses import asdict
+
+import click
+
+from radar_hooks.core import text
+from radar_hooks.core.check import Check
+from radar_hooks.core.settings import config
+from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.operations import maintenance
+from radar_hooks.setup.doctor import run
+
+
+@click.command("doctor")
+@click.option(
+    "--client", is_flag=True, help="Also drive the real host against a mock model on this machine."
+)
+@options.as_json
+def command(client: bool) -> None:
+    """Prove that recall works, by running the installed hooks.
+
+    Example: radar-hooks doctor --client
+    """
+    checks = run.check_machine(client)
+    failed = [check.name for check in checks if not check.ok]
+    if "config" not in failed and "vault" not in failed:
+        maintenance.leave_status(config.load(), list(dict.fromkeys(failed)))
+    lines = []
+    for check in checks:
+        lines.append(f"{_mark(check):<5}{check.name}: {check.detail}")
+        if check.fix:
+            lines.append(f"     fix: {check.fix}")
+    if failed:
+        lines.append(f"{text.count(len(failed), 'check')} failed.")
+    else:
+        lines.append("All checks passed.")
+    output.report({"ok": not failed, "checks": [asdict(check) for check in checks]}, lines)
+    if failed:
+        click.get_current_context().exit(1)
+
+
+def _mark(check: Check) -> str:
+    if not check.ok:
+        return "FAIL"
+    if check.fix:
+        return "note"
+    return "ok"

@@ -1,0 +1,58 @@
+"""Options that mean the same in every command."""
+
+import os
+from collections.abc import Callable
+from typing import TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+def _remember_json(context: click.Context, _option: click.Parameter, given: bool) -> None:
+    if given:
+        context.meta["json"] = True
+
+
+def as_json(command: F) -> F:
+    """Add --json. The command gets no argument for it, since `output.report` acts on it."""
+    option = click.option(
+        "--json", is_flag=True, expose_value=False, callback=_remember_json, help="Print JSON."
+    )
+    return option(command)
+
+
+def _prepare_citations(
+    _context: click.Context, _option: click.Parameter, references: tuple[str, ...]
+) -> object:
+    from radar_hooks.knowledge.sources import pin  # every command imports this module, but few cite
+
+    return pin.prepare(references, os.getcwd())
+
+
+cite = click.option(
+    "--cite",
+    "cites",
+    multiple=True,
+    metavar="[ID=]REF",
+    callback=_prepare_citations,
+    help="A source: a note, note.md#Heading, file.py:10-20, a commit or a URL. "
+    "[^ID] ties one statement to it.",
+)
+allow_secret = click.option(
+    "--allow-secret", is_flag=True, help="Write text that looks like a key or password."
+)
+dry_run = click.option("--dry-run", is_flag=True, help="Say what would be done.")
+
+
+def hosts(command: F) -> F:
+    from radar_hooks.hosts import NAMES
+
+    option = click.option(
+        "--host",
+        "hosts",
+        multiple=True,
+        type=click.Choice(NAMES),
+        help="An agent client; may be repeated.",
+    )
+    return option(command)

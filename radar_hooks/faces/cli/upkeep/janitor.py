@@ -1,0 +1,43 @@
+from collections.abc import Mapping
+
+import click
+
+from radar_hooks.core.errors import NotWritten
+from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.hosts import acting
+from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.upkeep import janitor
+
+
+@click.command("janitor")
+@click.option("--dry-run", is_flag=True, help="Only say what would be repaired.")
+@options.as_json
+def command(dry_run: bool) -> None:
+    """Repair what is unambiguous, and write the rest to reports/janitor.md.
+
+    Example: radar-hooks janitor --dry-run
+    """
+    session = Session()
+    caller = Caller(session.target, acting.agent(session.config["machine"]))
+    report = caller.perform_alone(janitor.run, dry_run=dry_run)
+    verb = "Repaired"
+    if dry_run:
+        verb = "Would repair"
+    lines = [f"{verb} {path}" for path in report["repaired"] + report["temp_files"]]
+    lines += [f"Not repaired: {why}" for why in report["not_repaired"]]
+    summary = _counts(report)
+    if not dry_run:
+        summary += f" See {report['report']}."
+    output.report(report, [*lines, summary])
+    output.warn_now(report)
+    if report["not_repaired"]:
+        click.get_current_context().exit(NotWritten.code)
+
+
+def _counts(report: Mapping[str, object]) -> str:
+    counts = [f"{report['inbox']} in the inbox"]
+    for name, rows in report.items():
+        if isinstance(rows, list) and rows:
+            counts.append(f"{len(rows)} {name.replace('_', ' ')}")
+    return ", ".join(counts) + "."

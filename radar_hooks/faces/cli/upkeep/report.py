@@ -1,0 +1,46 @@
+import os
+from pathlib import Path
+
+import click
+
+from radar_hooks.core import outcome_stats, outcomes
+from radar_hooks.core.errors import NotWritten, cause
+from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared.session import Session
+
+
+@click.command("report")
+@click.option(
+    "-o",
+    "--output",
+    "file",
+    type=click.Path(dir_okay=False),
+    help="Instead of reports/status.html in the vault.",
+)
+@options.as_json
+def command(file: str | None) -> None:
+    """Write the status page.
+
+    Example: radar-hooks report -o status.html
+    """
+    from radar_hooks.operations.upkeep import (
+        status_page,  # too slow an import for `radar-hooks --help`
+    )
+
+    session = Session()
+    hooks = {"days": outcome_stats.by_day(outcomes.recent())}
+    if file:
+        session.check_file(file)
+        page = session.look(status_page.render, session.config["machine"], hooks)
+        _save(page, file)
+        output.report({"path": file}, [f"Wrote {file}"])
+    else:
+        result = session.perform(status_page.publish, hooks=hooks)
+        output.report(result, [f"Wrote {os.path.join(session.target.root, result['path'])}"])
+
+
+def _save(page: str, file: str) -> None:
+    try:
+        Path(file).write_bytes(page.encode(errors="replace"))
+    except OSError as error:
+        raise NotWritten(f"cannot write {file}: {cause(error)}", "Choose another file.") from error

@@ -1,0 +1,60 @@
+import click
+
+from radar_hooks.core.fastjson import Json
+from radar_hooks.faces.cli.shared import options, output, stdin
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.knowledge.notes.add import add
+from radar_hooks.knowledge.notes.checks import KINDS
+
+
+@click.command("add")
+@click.argument("title")
+@click.option(
+    "--kind",
+    required=True,
+    type=click.Choice(KINDS),
+    help="dated can go out of date; durable cannot.",
+)
+@click.option(
+    "--type", "type_", default="note", help="note, decision, project, finding, topic, draft, ..."
+)
+@click.option("--as-of", default="", metavar="DATE", help="When this was observed. Default: today.")
+@click.option("--topic", "topics", multiple=True, help="May be repeated.")
+@options.cite
+@options.allow_secret
+@options.as_json
+def command(
+    title: str,
+    kind: str,
+    type_: str,
+    as_of: str,
+    topics: tuple[str, ...],
+    cites: list[Json],
+    allow_secret: bool,
+) -> None:
+    """Write a new note in the inbox. The text comes on stdin.
+
+    Example: echo "NFS 4.1, since SMB lost locks" | radar-hooks add "NAS export" --kind dated
+    """
+    body = stdin.read("text")
+    result = Session(allow_secret).perform(
+        add,
+        title=title,
+        text=body,
+        kind=kind,
+        type=type_,
+        as_of=as_of,
+        topics=list(topics),
+        cites=cites,
+    )
+    close = result.get("close", [])
+    advice = ["; ".join([f"Close to {note['path']}", *note["differs"]]) for note in close]
+    queued = {conflict["path"]: conflict["id"] for conflict in result.get("conflicts", [])}
+    for path, item_id in queued.items():
+        advice.append(f"It seems to contradict {path}, so a person will review that ({item_id}).")
+    if any(note["differs"] and note["path"] not in queued for note in close):
+        advice.append(
+            "If they contradict each other, propose with `radar-hooks supersede` "
+            "or `radar-hooks conflict`."
+        )
+    output.report_write(result, "Wrote", advice)

@@ -1,0 +1,25 @@
+import click
+
+from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.knowledge.notes.correct import arguments, correct
+
+
+@click.command("correct")
+@click.argument("note")
+@click.option("--reason", required=True, help="What is wrong, and what is right instead.")
+@click.option("--see", default="", metavar="NOTE", help="The note that is valid now.")
+@click.option("--measured", default="", help="What was measured.")
+@click.option("--heading", default="", help="Correct only the section with this heading.")
+@options.allow_secret
+@options.as_json
+def command(
+    note: str, reason: str, see: str, measured: str, heading: str, allow_secret: bool
+) -> None:
+    """Put a dated notice on a note or section that is no longer right. Its text stays.
+
+    Example: radar-hooks correct nas-export --reason "It is NFS 4.2 now" --measured "nfsstat -m"
+    """
+    session = Session(allow_secret)
+    result = session.perform(correct, **arguments(note, reason, see, measured, heading))
+    output.report_write(result, "Corrected")

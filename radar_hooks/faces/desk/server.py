@@ -1,0 +1,74 @@
+"""The desk's application, and the server that runs it on loopback."""
+
+import contextlib
+import importlib
+import pkgutil
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from http import HTTPStatus
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.routing import BaseRoute, Mount
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.settings.records import Config
+from radar_hooks.faces.desk import looking, pages, routes, templating
+from radar_hooks.faces.desk.access import Access, Keys
+from radar_hooks.faces.desk.refresher import Refresher
+from radar_hooks.faces.desk.state import Desk
+from radar_hooks.operations import registry
+from radar_hooks.operations.target import Target
+from radar_hooks.runtime.kept_children import KeptChildren
+
+_MOST_CHILDREN = 4
+
+
+def page_routes() -> list[BaseRoute]:
+    found: list[BaseRoute] = []
+    for module in pkgutil.iter_modules(pages.__path__, f"{pages.__name__}."):
+        found += getattr(importlib.import_module(module.name), "ROUTES", [])
+    return found
+
+
+def application(desk: Desk) -> ASGIApp:
+    static = Mount("/static", StaticFiles(directory=templating.STATIC))
+    app = Starlette(
+        routes=[*page_routes(), static],
+        exception_handlers={HTTPStatus.NOT_FOUND: routes.not_found},
+    )
+    app.router.redirect_slashes = False  # it would lead to an address without the base
+    app.state.desk = desk
+    return Access(app, desk.keys)
+
+
+def serve(
+    config: Config, actor: Actor, announce: Callable[[str], None], open_browser: bool
+) -> None:
+    """Listen on a free port, announce the address, and answer until Ctrl-C."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        keys = Keys(port=listener.getsockname()[1])
+        children = KeptChildren(_MOST_CHILDREN)
+        children.start_one(preload=[looking.__name__, registry.__name__])
+        desk = Desk(config, actor, keys, children, Refresher(Target.from_config(config)))
+        settings = uvicorn.Config(
+            application(desk),
+            log_level="error",
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=5,
+        )
+        with contextlib.suppress(KeyboardInterrupt):
+            announce(keys.address(keys.token))
+            if open_browser:
+                address = keys.address(keys.ticket)
+                threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            uvicorn.Server(settings).run([listener])

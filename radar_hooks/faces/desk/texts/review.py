@@ -1,0 +1,105 @@
+"""The words of the desk's page Review."""
+
+from radar_hooks.core.texts import Counted, Text
+
+TITLE = Text("Review", "Prüfen")
+LEAD = Counted(
+    Text("One decision is waiting for you.", "Eine Entscheidung wartet auf dich."),
+    Text(
+        "{count} decisions are waiting for you, the most pressing first.",
+        "{count} Entscheidungen warten auf dich, die dringendste zuerst.",
+    ),
+)
+EMPTY = Text("Nothing to decide", "Nichts zu entscheiden")
+EMPTY_TEXT = Text(
+    "When two notes contradict each other, an agent proposes to replace one, or a cited source "
+    "changes, you will find it here.",
+    "Wenn sich zwei Notizen widersprechen, ein Agent eine ablösen möchte oder sich eine zitierte "
+    "Quelle ändert, findest du es hier.",
+)
+GONE = Text("That item is no longer waiting.", "Dieser Eintrag wartet nicht mehr.")
+POSITION = Text("{number} of {total}", "{number} von {total}")
+PREVIOUS = Text("Previous", "Zurück")
+SKIP = Text("Skip", "Überspringen")
+
+SUBJECTS = {
+    "conflict": Text("Contradiction", "Widerspruch"),
+    "supersede": Text("Proposal", "Vorschlag"),
+    "stale": Text("Stale source", "Quelle geändert"),
+    "expired": Text("Expired", "Abgelaufen"),
+    "dated": Text("Due for a check", "Prüfung fällig"),
+    "damaged": Text("Damaged record", "Beschädigter Eintrag"),
+}
+_STILL_HOLDS = Text("Does this note still hold?", "Gilt diese Notiz noch?")
+QUESTIONS = {
+    "conflict": Text("Which note is right?", "Welche Notiz stimmt?"),
+    "supersede": Text("Should note 2 replace note 1?", "Soll Notiz 2 die Notiz 1 ablösen?"),
+    "stale": _STILL_HOLDS,
+    "expired": _STILL_HOLDS,
+    "dated": _STILL_HOLDS,
+    "damaged": Text("Drop this record?", "Diesen Eintrag verwerfen?"),
+}
+RAISED = Text("Raised by {who}", "Gemeldet von {who}")
+WRITTEN = Text("Written by {who}", "Geschrieben von {who}")
+CHANGED = Text("Last changed by {who}", "Zuletzt geändert von {who}")
+ON_MACHINE = Text("{who} on {machine}", "{who} auf {machine}")
+SAVED = Text("No author recorded, last saved", "Ohne Autorenangabe, zuletzt gespeichert")
+AS_OF = Text("As of {day}", "Stand {day}")
+NEWER = Text("Newer", "Neuer")
+BETTER_SOURCED = Text("Better sourced", "Besser belegt")
+CONFIRMED = Text("Confirmed by a person", "Von einer Person bestätigt")
+SAME_LINES = Counted(
+    Text("1 line that is the same in both", "1 Zeile, die in beiden gleich ist"),
+    Text("{count} lines that are the same in both", "{count} Zeilen, die in beiden gleich sind"),
+)
+CUT = Text("The rest is too long to show here.", "Der Rest ist zu lang für diese Ansicht.")
+LEGEND = Text(
+    "Marked words differ. A line with a bar has no counterpart in the other text.",
+    "Markierte Wörter weichen ab. Eine Zeile mit Balken hat im anderen Text kein Gegenstück.",
+)
+
+SOURCE_CHANGED = Text("The source has changed", "Die Quelle hat sich geändert")
+SOURCE_GONE = Text("The source is gone", "Die Quelle gibt es nicht mehr")
+SOURCE_LOST_SECTION = Text(
+    "The cited section is gone", "Den zitierten Abschnitt gibt es nicht mehr"
+)
+SOURCE_SUPERSEDED = Text("The source was superseded", "Die Quelle wurde abgelöst")
+SOURCE_CORRECTED = Text("The source was corrected", "Die Quelle wurde korrigiert")
+THROUGH = Text(
+    "The note cites {name}, which rests on this.",
+    "Die Notiz zitiert {name}, und das beruht hierauf.",
+)
+RESTS = Text("What rests on it", "Was darauf beruht")
+AS_CITED = Text("When it was cited", "Beim Zitieren")
+NOW = Text("Now", "Jetzt")
+NOT_KEPT = Text(
+    "No copy of the cited text was kept.", "Vom zitierten Text ist keine Kopie erhalten."
+)
+
+REASON = Text("Reason (optional)", "Begründung (optional)")
+REASON_HINT = Text("Type, press Esc, then decide", "Tippen, Esc drücken, dann entscheiden")
+KEEP = Text("Note {number} is right", "Notiz {number} stimmt")
+BOTH = Text("Both hold", "Beide gelten")
+MENDED = Text("Already mended", "Schon behoben")
+REPLACE = Text("Replace it", "Ablösen")
+KEEP_BOTH = Text("Keep both", "Beide behalten")
+STILL_HOLDS = Text("It still holds", "Gilt noch")
+CORRECT = Text("Open it to correct it", "Zum Korrigieren öffnen")
+DROP = Text("Drop it", "Verwerfen")
+CHOOSE = Text("Choose one of the answers.", "Wähle eine der Antworten.")
+
+SUPERSEDED = Text("{second} supersedes {first}.", "{second} löst {first} ab.")
+NOT_SUPERSEDED = Text("{second} does not replace {first}.", "{second} löst {first} nicht ab.")
+NO_CONFLICT = Text("{first} and {second} both hold.", "{first} und {second} gelten beide.")
+SETTLED = Text(
+    "The contradiction between {first} and {second} is mended.",
+    "Der Widerspruch zwischen {first} und {second} ist behoben.",
+)
+HOLDS = Text("{first} still holds.", "{first} gilt noch.")
+DROPPED = Text("The damaged record was dropped.", "Der beschädigte Eintrag wurde verworfen.")
+UNDONE = Text(
+    "The decision was undone, and the item is open again.",
+    "Die Entscheidung ist zurückgenommen, und der Eintrag ist wieder offen.",
+)
+WAITING = Text("Waiting", "Offen")
+DECIDED = Text("Recently decided", "Zuletzt entschieden")

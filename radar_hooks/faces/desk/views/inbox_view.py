@@ -1,0 +1,151 @@
+"""What the page Inbox shows. It runs in the child process that looks at the vault."""
+
+import math
+from typing import TypedDict
+
+from radar_hooks.core.folding import fold
+from radar_hooks.core.secrets import secrets
+from radar_hooks.faces.desk import rendering
+from radar_hooks.index.build import indexer
+from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.notes import similar
+from radar_hooks.knowledge.upkeep import inbox
+from radar_hooks.vault import marker
+from radar_hooks.vault.markdown import dates
+from radar_hooks.vault.markdown.headers import keys
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.names import names
+from radar_hooks.vault.note_set import NoteSet
+from radar_hooks.vault.writing import write
+
+PAGE_SIZE = 50
+_EXCERPT_CHARS = 180
+_CLOSE_NOTE_CHARS = 4000
+_MOST_FOLDERS = 500  # offered while one is typed
+
+
+class Row(TypedDict):
+    path: str
+    sha256: str
+    title: str
+    excerpt: str
+    by: str  # empty if the note does not say
+    at: float
+    folder: str  # the best suggestion, where a page asks for it
+
+
+class Close(Row):
+    html: str
+    differs: list[str]
+
+
+class Opened(Row):
+    html: str
+    folders: list[inbox.Folder]
+    close: list[Close]
+    previous: str
+    next: str
+
+
+class Inbox(TypedDict):
+    count: int
+    page: int
+    pages: int
+    rows: list[Row]
+    opened: Opened | None
+    folders: list[str]
+    unreadable: dict[str, str]  # the reason, by path
+
+
+def one_by_one(root: str, path: str, page: int, language: str) -> Inbox:
+    """Open the note at `path`, or else the first one of the page."""
+    notes = index.note_set(marker.reach(root))
+    waiting = inbox.waiting(notes)
+    if path in waiting:
+        page = waiting.index(path) // PAGE_SIZE + 1
+    shown, _ = _page(notes, waiting, page)
+    if shown["rows"]:
+        if path not in waiting:
+            path = shown["rows"][0]["path"]
+        shown["opened"] = _opened(notes, waiting, path, language)
+    return shown
+
+
+def many_at_once(root: str, page: int) -> Inbox:
+    notes = index.note_set(marker.reach(root))
+    shown, listed = _page(notes, inbox.waiting(notes), page)
+    best = inbox.best_folders(notes, listed)
+    for row in shown["rows"]:
+        row["folder"] = best[row["path"]]
+    return shown
+
+
+def _page(notes: NoteSet, waiting: list[str], page: int) -> tuple[Inbox, list[Note]]:
+    vault = notes.vault
+    pages = max(1, math.ceil(len(waiting) / PAGE_SIZE))
+    page = min(page, pages)
+    unseen = indexer.not_searched(vault.root)
+    unreadable = {path: why for path, why in unseen.items() if inbox.holds(vault, path)}
+    listed = []
+    for _, note in names.read_notes(vault, waiting[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]):
+        if not isinstance(note, Note):
+            raise note  # the index is behind the drive, so the desk looks again
+        listed.append(note)
+    folders = {path.rpartition("/")[0] for path in notes.signatures} - {""}
+    offered = [folder for folder in folders if not inbox.holds(vault, f"{folder}/")]
+    offered.sort(key=lambda folder: (folder.count("/"), fold(folder)))
+    shown = Inbox(
+        count=len(waiting),
+        page=page,
+        pages=pages,
+        rows=[_row(notes, note) for note in listed],
+        opened=None,
+        folders=offered[:_MOST_FOLDERS],
+        unreadable=unreadable,
+    )
+    return shown, listed
+
+
+def _row(notes: NoteSet, note: Note) -> Row:
+    signatures = keys.signatures(note.header, "generated")
+    signature = signatures[0] if signatures else {}
+    saved_at = notes.signatures[note.path].mtime_ns / 1e9
+    return Row(
+        path=note.path,
+        sha256=write.sha256(note.data),
+        title=secrets.mask(note.title),
+        excerpt=_excerpt(note),
+        by=secrets.mask(str(signature.get("by", ""))),
+        at=dates.moment(str(signature.get("at"))) or saved_at,
+        folder="",
+    )
+
+
+def _excerpt(note: Note) -> str:
+    headings = {heading.line for heading in note.headings}
+    numbers = range(note.body_line, len(note.lines))
+    prose = "\n".join(note.visible[number] for number in numbers if number not in headings)
+    words = secrets.mask(prose.strip()[:_CLOSE_NOTE_CHARS]).split()
+    return " ".join(words)[:_EXCERPT_CHARS]
+
+
+def _opened(notes: NoteSet, waiting: list[str], path: str, language: str) -> Opened:
+    vault = notes.vault
+    note = names.read_note(vault, path)
+    find = notes.resolver.find
+    close: list[Close] = []
+    for found in similar.close_notes(vault, note.title, note.body, path):
+        if found["path"] in notes.signatures:
+            other = names.read_note(vault, found["path"])
+            html = rendering.note_html(other, find, language, most=_CLOSE_NOTE_CHARS)
+            differs = [secrets.mask(text) for text in found["differs"]]
+            close.append({**_row(notes, other), "html": html, "differs": differs})
+    place = waiting.index(path)
+    return {
+        **_row(notes, note),
+        "html": rendering.note_html(note, find, language),
+        "folders": inbox.folders_for(vault, note),
+        "close": close,
+        "previous": waiting[place - 1] if place else "",
+        "next": waiting[place + 1] if place + 1 < len(waiting) else "",
+    }

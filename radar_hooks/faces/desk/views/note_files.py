@@ -1,0 +1,68 @@
+"""The files that an address may name: notes and their images, inside the vault."""
+
+import base64
+import os
+import posixpath
+from typing import TypedDict
+
+from radar_hooks.core.errors import Refused
+from radar_hooks.core.store import local
+from radar_hooks.faces.desk.rendering import IMAGE_TYPES
+from radar_hooks.index.fresh.recent_writes import is_reached_directly
+from radar_hooks.vault import marker
+from radar_hooks.vault.files import listing
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.names import names
+
+_MAX_IMAGE_BYTES = 10_000_000
+
+
+class Image(TypedDict):
+    base64: str
+    type: str
+
+
+def note_path(vault: Vault, given: str) -> str:
+    """Return the path of a note, which need not exist."""
+    if not listing.is_note(given):
+        raise Refused(f"cannot show {given or 'that'}: it is no note", "Give the path of a note.")
+    return _checked(vault, given)
+
+
+def _checked(vault: Vault, given: str) -> str:
+    path = names.spelled(vault, names.relative(vault.root, given))
+    if not is_reached_directly(vault, path):
+        raise Refused(
+            f"cannot show {path}: symbolic links are not followed", "Give the file's own path."
+        )
+    if os.path.exists(vault.path(path)) and not os.path.isfile(vault.path(path)):
+        raise Refused(f"cannot show {path}: it is no regular file", "Give the path of a note.")
+    return path
+
+
+def image(root: str, note: str, name: str) -> Image:
+    """Find an image beside its note, from the vault's top, or in Obsidian's attachment folder."""
+    vault = marker.reach(root)
+    media_type = IMAGE_TYPES.get(name.rpartition(".")[2].lower())
+    if not media_type:
+        raise Refused(f"cannot show {name}: the desk shows no such files")
+    for folder in _image_folders(vault, note_path(vault, note)):
+        try:
+            path = _checked(vault, posixpath.join(folder, name).lstrip("/"))
+            with open(vault.path(path), "rb") as file:
+                data = file.read(_MAX_IMAGE_BYTES + 1)
+        except (Refused, FileNotFoundError, NotADirectoryError):
+            continue
+        if len(data) > _MAX_IMAGE_BYTES:
+            raise Refused(f"cannot show {path}: it is over the limit of 10 MB")
+        return {"base64": base64.b64encode(data).decode(), "type": media_type}
+    raise Refused(f"there is no image {name} in the vault")
+
+
+def _image_folders(vault: Vault, note: str) -> list[str]:
+    beside = posixpath.dirname(note)
+    settings = local.read_json(vault.path(".obsidian/app.json"))
+    attachments = str(settings.get("attachmentFolderPath", ""))
+    if attachments.startswith("./"):
+        attachments = posixpath.join(beside, attachments)
+    return [beside, "", attachments]

@@ -1,0 +1,81 @@
+"""What the hook would make of a prompt, and why. Nothing is logged, so `stats` does not see it."""
+
+from typing import TypedDict
+
+from radar_hooks.core import text
+from radar_hooks.hooks.prompt import requests
+from radar_hooks.index import recall, search
+from radar_hooks.index.rank import explanation
+from radar_hooks.index.records import ExplainedTerm, Hit
+from radar_hooks.index.store import Index
+from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.notes import mute
+from radar_hooks.vault import marker
+from radar_hooks.vault.marker import Vault
+
+_MAX_TERMS = 20
+
+
+class Trial(TypedDict):
+    outcome: str  # see `explanation.outcome`
+    context: str  # what the agent gets; empty if the hook stays silent
+    bytes: int
+    hits: list[Hit]
+    withheld: dict[str, str]  # the reason by path
+    chance: float
+    threshold: float
+    terms: list[ExplainedTerm]
+    requests: list[str]  # "remember" and "resume", which the hook answers besides
+    fallback: str  # why meaning was not used, if it is set up
+
+
+class Mutes(TypedDict):
+    muted: list[str]
+    worth_muting: list[str]
+
+
+def trial(root: str, asked: str, setting: str, model: str) -> Trial:
+    vault = marker.reach(root)
+    return index.with_index(vault, lambda: _trial(vault, asked, setting, model))
+
+
+def _trial(vault: Vault, asked: str, setting: str, model: str) -> Trial:
+    hook = search.first_prompt(vault, Index(vault.root), asked, setting, "", model)
+    explained = explanation.for_hook(hook, asked, setting)
+    found: Trial = {
+        "outcome": explanation.outcome(hook, asked),
+        "context": "",
+        "bytes": 0,
+        "hits": [],
+        "withheld": {},
+        "chance": hook.verdict.chance,
+        "threshold": hook.verdict.threshold,
+        "terms": explained["terms"][:_MAX_TERMS],
+        "requests": [],
+        "fallback": "",
+    }
+    if found["outcome"] == explanation.MACHINE_MADE:
+        return found
+    found["withheld"] = hook.decision.withheld
+    if hook.meaning and hook.query.all_words:
+        found["fallback"] = hook.meaning.report().get("fallback", "")
+    if requests.to_remember(asked):
+        found["requests"].append("remember")
+    if requests.resume_language(asked):
+        found["requests"].append("resume")
+    context, found["hits"] = recall.render(vault, hook.hits)
+    if found["hits"]:
+        found["context"] = context
+        found["bytes"] = text.size(context)
+    candidates = {candidate.path: candidate for candidate in hook.ranked}
+    for hit in found["hits"]:
+        if hit["path"] in candidates:  # a successor comes along without being ranked
+            explanation.add_to_hit(hit, candidates[hit["path"]])
+    return found
+
+
+def mutes(root: str, shown: list[str]) -> Mutes:
+    return {
+        "muted": mute.muted_notes(root, by_person=True)["muted"],
+        "worth_muting": mute.worth_muting(root, shown),
+    }

@@ -1,0 +1,87 @@
+"""MCP tools for knowledge that ages. Deciding and confirming are for people, and have no tool."""
+
+from radar_hooks.faces.mcp.toolset import Call, Json, Toolset, performs, reads
+from radar_hooks.knowledge.capture import article, work_list
+from radar_hooks.knowledge.capture.capture import capture
+from radar_hooks.knowledge.notes.mute import mute, unmute
+from radar_hooks.knowledge.review import queue, stale
+from radar_hooks.knowledge.review.conflict import conflict
+from radar_hooks.knowledge.review.recheck import recheck
+from radar_hooks.knowledge.review.supersede import supersede
+from radar_hooks.knowledge.upkeep import inbox
+
+
+class KnowledgeTools(Toolset):
+    @performs(supersede)
+    def supersede(
+        self, call: Call, old: str, by: str, reason: str, allow_secret: bool = False
+    ) -> Json:
+        """Propose that a newer note replaces an old one. Nothing changes until a person accepts."""
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(supersede, old, by, reason))
+
+    @performs(conflict)
+    def conflict(self, call: Call, a: str, b: str, reason: str, allow_secret: bool = False) -> Json:
+        """Flag two notes that contradict each other, until a person decides."""
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(conflict, a, b, reason))
+
+    @performs(recheck)
+    def recheck(self, call: Call, note: str, until: str = "") -> Json:
+        """Record that you checked a note and it still holds.
+
+        Renews it and pins its sources; confirms nothing.
+        """
+        return dict(self._session(call).caller().perform(recheck, note, until))
+
+    @performs(mute)
+    def mute(self, call: Call, note: str) -> Json:
+        """Keep a note out of the prompt hook on every machine. Only when the person asks."""
+        return dict(self._session(call).caller().perform(mute, note))
+
+    @performs(unmute)
+    def unmute(self, call: Call, note: str) -> Json:
+        """Let the prompt hook show a muted note again."""
+        return dict(self._session(call).caller().perform(unmute, note))
+
+    @reads
+    def review(self, call: Call) -> Json:
+        """List what awaits a person: proposals, conflicts and notes that are due."""
+        return dict(self._session(call).look(queue.pending))
+
+    @reads
+    def stale(self, call: Call) -> Json:
+        """List statements whose source has changed.
+
+        Stale means check before trusting, not wrong.
+        """
+        session = self._session(call)
+        return dict(session.look(stale.stale, session.folder))
+
+    @reads
+    def uses(self, call: Call, note: str) -> Json:
+        """List what rests on a note, through any number of levels."""
+        return dict(self._session(call).look(stale.uses, note))
+
+    @performs(capture)
+    def capture(
+        self, call: Call, text: str, url: str = "", title: str = "", allow_secret: bool = False
+    ) -> Json:
+        """Put an article or post (HTML, Markdown or text) into the inbox, once only."""
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(capture, **article.extract(text, url, title)))
+
+    @reads
+    def digest(self, call: Call) -> Json:
+        """The digest's work list, and the steps to work it off."""
+        return dict(self._session(call).look(work_list.work_list))
+
+    @reads
+    def topics(self, call: Call) -> Json:
+        """Each topic with its number of notes, its summary, and the notes newer than that."""
+        return dict(self._session(call).look(work_list.topics))
+
+    @reads
+    def inbox(self, call: Call) -> Json:
+        """For each note in the inbox, the folders where similar notes live. It only suggests."""
+        return dict(self._session(call).look(inbox.suggestions))

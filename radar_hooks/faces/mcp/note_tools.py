@@ -1,0 +1,167 @@
+"""MCP tools that find and write notes."""
+
+from typing import Literal
+
+from radar_hooks.core.errors import Refused
+from radar_hooks.core.secrets import secrets
+from radar_hooks.faces.mcp import paging
+from radar_hooks.faces.mcp.toolset import Backend, Call, Json, Toolset, performs, reads
+from radar_hooks.index.rank import ties
+from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.notes.add import add
+from radar_hooks.knowledge.notes.append import append
+from radar_hooks.knowledge.notes.correct import arguments, correct
+from radar_hooks.knowledge.notes.moves.move import move, move_notes, with_only_note
+from radar_hooks.knowledge.notes.read import read
+from radar_hooks.knowledge.notes.revise import revise
+from radar_hooks.knowledge.notes.set_key import set_key
+from radar_hooks.knowledge.sources import pin
+from radar_hooks.operations.delivery import reply
+
+_MOST_HITS = 100
+
+
+class NoteTools(Toolset):
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._pages_read = paging.PagesRead()
+
+    @reads
+    def search(
+        self, call: Call, query: str, limit: int = 5, path: str = "", tag: str = "", topic: str = ""
+    ) -> Json:
+        """Search the notes, in German or English.
+
+        Flags on a hit say why to check it before trusting it.
+        """
+        if not query.strip():
+            raise Refused("The query is empty.")
+        options = index.SearchOptions(limit=max(1, min(limit, _MOST_HITS)))
+        if path:
+            options["paths"] = [path]
+        if tag:
+            options["tags"] = [tag]
+        if topic:
+            options["topics"] = [topic]
+        session = self._session(call)
+        options["project"] = ties.project_name(session.folder)
+        return dict(session.look(index.search, query, options, session.config["model"]))
+
+    @reads
+    def read(self, call: Call, note: str, page: int = 1) -> Json:
+        """Read a note by its path or name. Gives its text, with secrets masked, and its SHA-256.
+
+        A long note comes in several `pages`. Read all of them before you `revise` it.
+        """
+        session = self._session(call)
+        found = session.look(read, note)
+        pages = _pages(found["text"])
+        if not 1 <= page <= len(pages):
+            raise Refused(f"{found['path']} has no page {page}. Its last page is {len(pages)}.")
+        machine = session.config["machine"]
+        reply.once_out(lambda: self._pages_read.add(machine, found["sha256"], page))
+        return {"page": page, "pages": len(pages), **found, "text": pages[page - 1]}
+
+    @performs(add)
+    def add(
+        self,
+        call: Call,
+        title: str,
+        text: str,
+        kind: Literal["dated", "durable"],
+        type: str = "note",
+        as_of: str = "",
+        topics: list[str] | None = None,
+        cite: list[str] | None = None,
+        allow_secret: bool = False,
+    ) -> Json:
+        """Write a new note. The result lists close notes, and `conflicts` queued for a person.
+
+        `dated` can go out of date (prices, versions, limits); `durable` is a principle.
+        `cite` names what it rests on: a note, note.md#Heading, file.py:10-20, a commit or a URL.
+        Write ID=REF and put [^ID] after a statement to tie just that statement to the source.
+        """
+        session = self._session(call)
+        cites = pin.prepare(cite, session.folder)
+        caller = session.caller(allow_secret)
+        return dict(caller.perform(add, title, text, kind, type, as_of, topics or [], cites))
+
+    @performs(append)
+    def append(
+        self,
+        call: Call,
+        note: str,
+        text: str,
+        heading: str = "",
+        id: str = "",
+        allow_secret: bool = False,
+    ) -> Json:
+        """Add a dated entry at the end of a note, or of a heading's section.
+
+        The same id twice gives one entry.
+        """
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(append, note, text, heading, id))
+
+    @performs(correct)
+    def correct(
+        self,
+        call: Call,
+        note: str,
+        reason: str,
+        see: str = "",
+        measured: str = "",
+        heading: str = "",
+        allow_secret: bool = False,
+    ) -> Json:
+        """Flag a note that is no longer right: the reason, the valid note, what was measured.
+
+        With `heading`, only that section is flagged.
+        """
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(correct, **arguments(note, reason, see, measured, heading)))
+
+    @performs(set_key)
+    def set(self, call: Call, note: str, key: str, value: str, allow_secret: bool = False) -> Json:
+        """Change one header key of a note, such as next_action, kind or topics (with commas)."""
+        caller = self._session(call).caller(allow_secret)
+        return dict(caller.perform(set_key, note, key, value))
+
+    @performs(revise)
+    def revise(
+        self,
+        call: Call,
+        note: str,
+        text: str,
+        expect_sha: str,
+        cite: list[str] | None = None,
+        allow_secret: bool = False,
+    ) -> Json:
+        """Replace the body of a project page, topic summary, finding or draft.
+
+        `expect_sha` comes from `read`.
+        """
+        session = self._session(call)
+        found = session.look(read, note)
+        # If the note has changed, the operation says so, which matters more than unread pages.
+        if found["sha256"].startswith(expect_sha.strip().lower().removeprefix("sha256:")):
+            pages = len(_pages(found["text"]))
+            machine = session.config["machine"]
+            self._pages_read.require_all(machine, found["path"], found["sha256"], pages)
+        cites = pin.prepare(cite, session.folder)
+        return dict(session.caller(allow_secret).perform(revise, note, text, expect_sha, cites))
+
+    @performs(move)
+    def move(self, call: Call, note: str, destination: str, update_links: bool = False) -> Json:
+        """File one note in another folder, when the person asked for that.
+
+        Lists the links that this breaks, or rewrites them with `update_links`.
+        """
+        caller = self._session(call).caller()
+        if update_links:
+            return with_only_note(caller.perform(move_notes, [note], [destination], update_links))
+        return dict(caller.perform(move, note, destination))
+
+
+def _pages(text: str) -> list[str]:
+    return paging.split(secrets.mask(text))

@@ -1,0 +1,136 @@
+"""Turn the body of a POST into a request, trusting nothing in it."""
+
+import functools
+import inspect
+import json
+import operator
+import re
+import time
+import types
+import typing
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from radar_hooks.core import actor
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.errors import Refused
+from radar_hooks.operations import registry
+from radar_hooks.operations.request import Request, StoredRequest, new_id
+from radar_hooks.vault.writing.operation import AnyOperation, Arguments
+
+Json = dict[str, Any]
+# `expected` only travels to the process that uses the folder, so a service would not honour it.
+_KEYS = {*StoredRequest.__annotations__, "vault_id", "allow_secret"} - {"expected"}
+
+
+@dataclass(frozen=True)
+class Incoming:
+    request: Request
+    allow_secret: bool
+    vault_id: str = ""  # the vault that the caller means, if it knows
+
+
+def json_object(body: bytes) -> Json:
+    try:
+        given = json.loads(body)
+    except (ValueError, RecursionError):
+        given = None
+    if not isinstance(given, dict):
+        raise Refused("the request is not a JSON object", "Send one.")
+    return given
+
+
+def parse(given: Json, root: str, machine: str) -> Incoming:
+    """`machine` is the owner of the token, whatever the body says."""
+    operation = _offered(given.get("operation"))
+    given = _without_nulls(given)
+    try:
+        _check_keys(given)
+        arguments = _checked_arguments(operation, given["arguments"])
+        request_id = given.get("id", new_id())
+        claimed = given.get("actor", {})
+        if not re.fullmatch(r"[0-9a-f]{16}", request_id) or not isinstance(claimed, dict):
+            raise ValueError("its id or actor is malformed")
+        written_at = float(given.get("now", time.time()))
+    except (TypeError, KeyError, ValueError, OverflowError) as error:
+        why = str(error).partition("\n")[0]
+        raise Refused(
+            f"cannot use that {operation.name} request: {why}", "Send what the command line sends."
+        ) from error
+    # Text from an outbox keeps the time at which it was written, but none comes from the future.
+    now = max(0.0, min(time.time(), written_at))
+    who = remote_actor(str(claimed.get("name", "")), machine)
+    request = Request(root, operation, arguments, who, now, request_id)
+    return Incoming(request, given.get("allow_secret", False), given.get("vault_id", ""))
+
+
+def remote_actor(name: str, machine: str) -> Actor:
+    """Whoever calls over HTTP is an agent or a process, and never a person."""
+    if re.fullmatch(r"process:[\w.-]+", name):
+        return Actor(name, machine)
+    if not name or ":" in name:
+        return Actor("agent", machine)
+    return Actor(actor.label(name), machine)
+
+
+def _offered(name: object) -> AnyOperation:
+    if isinstance(name, str):
+        operation = registry.every_operation().get(name)
+        if operation and not operation.for_people:
+            return operation
+    raise Refused(
+        f"the service offers no operation {name!r}", "Upgrade it if this machine is newer."
+    )
+
+
+def _without_nulls(given: Json) -> Json:
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _check_keys(given: Json) -> None:
+    unknown = given.keys() - _KEYS
+    if unknown:
+        raise ValueError(f"it has the unknown key {', '.join(sorted(unknown))}")
+    if not isinstance(given.get("allow_secret", False), bool):
+        raise ValueError("allow_secret is neither true nor false")
+
+
+def _checked_arguments(operation: AnyOperation, given: object) -> Arguments:
+    """Null stands for an argument that is left out, unless that is unknown or required."""
+    if not isinstance(given, dict):
+        raise ValueError("its arguments are not an object")
+    signature = inspect.signature(operation.function)
+    signature.bind(None, **given)
+    checks = validators(operation.name)
+    arguments = {}
+    for name, value in given.items():
+        is_optional = signature.parameters[name].default is not inspect.Parameter.empty
+        if value is None and is_optional:
+            continue
+        checks[name].validate_python(value, strict=True)
+        arguments[name] = value
+    return arguments
+
+
+@functools.cache
+def validators(name: str) -> dict[str, TypeAdapter[Any]]:
+    """Return a check for each parameter of the operation, made from its annotation."""
+    function = registry.find(name).function
+    _writer, *parameters = inspect.signature(function).parameters
+    annotations = typing.get_type_hints(function)
+    return {one: TypeAdapter(_without_records(annotations[one])) for one in parameters}
+
+
+def _without_records(annotation: Any) -> Any:
+    """A record need only be an object, since other releases send more or fewer keys."""
+    if typing.is_typeddict(annotation):
+        return Json
+    origin = typing.get_origin(annotation)
+    if origin is None:
+        return annotation
+    parts = tuple(_without_records(part) for part in typing.get_args(annotation))
+    if origin is types.UnionType:
+        return functools.reduce(operator.or_, parts)
+    return origin[parts]

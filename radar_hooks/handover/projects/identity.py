@@ -1,0 +1,130 @@
+"""A project's id. It grows from a folder's name to the first commit, and then to the remote."""
+
+import contextlib
+import os
+from typing import Literal
+
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.git import git, remotes, worktrees
+from radar_hooks.core.store import inputs, local
+from radar_hooks.handover.projects.records import Activity, LocalProject, ProjectName
+
+Link = Literal["formerly", "root", "remote"]
+_LINKS: tuple[Link, ...] = ("formerly", "root", "remote")
+FOLDER = 0
+ROOT = 1
+REMOTE = 2
+_MOST_COMMITS = 50_000  # walking a longer history would cost a briefing its deadline
+
+
+def rank(project_id: str) -> int:
+    if "/" in project_id:
+        return REMOTE
+    if project_id.startswith("root-"):
+        return ROOT
+    return FOLDER
+
+
+def links(project: ProjectName) -> dict[Link, str]:
+    """Return the other ids that the project is known by."""
+    return {key: project[key] for key in _LINKS if isinstance(project.get(key), str)}
+
+
+def published_name(project: ProjectName) -> ProjectName:
+    """Return the project without anything that concerns only this machine."""
+    name: ProjectName = {"id": project["id"], "name": project["name"]}
+    for key, linked in links(project).items():
+        name[key] = linked
+    return name
+
+
+def latest_id(project: ProjectName) -> str:
+    """Return the id that the project would be given if it were registered today."""
+    return remotes.canonical(links(project).get("remote") or project["id"])
+
+
+def same_machine(one: Activity, other: Activity) -> bool:
+    return one["machine"].lower() == other["machine"].lower()
+
+
+def current(project: LocalProject) -> LocalProject:
+    """Return a registered project under the id that it publishes under now, with its links.
+
+    An id that names a remote stays as it was registered, since machines with an older release look
+    for it there. `unite.united` joins the spellings.
+    """
+    top = project.get("path")
+    if not top:
+        return project
+    inputs.note_names(top, holding=".git")
+    if not os.path.exists(os.path.join(top, ".git")):
+        return project
+    project = project.copy()
+    try:
+        if rank(project["id"]) == REMOTE:
+            _link_to_remote(project, top)
+        else:
+            _take_better_id(project, top)
+        if rank(project["id"]) == REMOTE:
+            root = _root(top, project["id"])
+            if root:
+                project["root"] = root
+    except RadarError:  # the git collector reports it
+        inputs.doubt()
+    return project
+
+
+def _link_to_remote(project: LocalProject, top: str) -> None:
+    registered = project["id"]
+    remote = _remote(top)
+    same_path = remotes.path_on_host(registered) == remotes.path_on_host(remote)
+    on_its_host = f"{remote.partition('/')[0]}/{registered.partition('/')[2]}"
+    behind_alias = remotes.canonical(on_its_host) == remote
+    if remote != registered and (same_path or behind_alias):
+        project["remote"] = remote
+
+
+def _take_better_id(project: LocalProject, top: str) -> None:
+    registered = project["id"]
+    found = git.identity(top)
+    if not found or found == registered:
+        return
+    if rank(found) > rank(registered) or git.is_false_root(top, registered):
+        project["id"] = found
+        project["formerly"] = registered
+
+
+def _remote(top: str) -> str:
+    """Return the clone's identity. Git is asked again only when its or SSH's settings changed."""
+    path = local.state_path("remotes", f"{local.key(top)}.json")
+    files = (os.path.join(worktrees.shared_folder(top), "config"), remotes.ssh_config_path())
+    for file in files:
+        inputs.note_status(file)
+    signature = [str(os.stat(file).st_mtime_ns) for file in files if os.path.exists(file)]
+    known = local.read_json(path)
+    if known.get("signature") == signature:
+        return str(known.get("remote", ""))
+    remote = git.identity(top)
+    with contextlib.suppress(OSError):
+        local.write_json(path, {"signature": signature, "remote": remote})
+    return remote
+
+
+def _root(top: str, project_id: str) -> str:
+    if git.is_shallow(top):
+        return ""
+    key = local.key(f"{top} {project_id}")
+    path = local.state_path("first-commits", f"{key}.json")
+    known = local.read_json(path)
+    if known:
+        return str(known.get("root", ""))
+    git.note_history(top)
+    length = git.git(top, "rev-list", "--count", f"--max-count={_MOST_COMMITS}", "HEAD", "--")
+    if not length:
+        return ""
+    root = ""
+    if int(length) < _MOST_COMMITS:
+        root = git.root_of(top)
+    with contextlib.suppress(OSError):
+        local.write_json(path, {"root": root})
+    return root

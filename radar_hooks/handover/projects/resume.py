@@ -1,0 +1,145 @@
+"""Where was I? Catch up with every source, and say where each project stands."""
+
+import os
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from radar_hooks.core.errors import RadarError, Refused, cause
+from radar_hooks.core.git import worktrees
+from radar_hooks.core.settings.records import Config
+from radar_hooks.handover.projects import (
+    cache,
+    collect,
+    identity,
+    project_notes,
+    registry,
+    resume_point,
+)
+from radar_hooks.handover.projects.collectors import pages
+from radar_hooks.handover.projects.records import Activity, NoteContent, Resumed, ResumePoint
+from radar_hooks.handover.projects.shared import activity, activity_files, unite
+from radar_hooks.handover.projects.shared.activity_files import Found
+from radar_hooks.index.build import indexer
+from radar_hooks.index.store import Index
+from radar_hooks.knowledge.catalog import index, setters
+from radar_hooks.vault import marker
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.writing.copies.privacy import Privacy
+
+
+def resume(root: str, settings: Config, cwd: str, name: str = "") -> Resumed:
+    current_id = _id_around(settings, cwd)
+    vault = marker.reach(root)
+    result = all_points(vault, collect.observe(root, settings), time.time(), current_id)
+    if name:
+        result["points"] = _points_named(result["points"], name, settings, cwd)
+    return result
+
+
+def all_points(
+    vault: Vault, own: dict[str, Activity], now: float | None, current_id: str = ""
+) -> Resumed:
+    """Return every project's point. `own` is what this machine sees right now."""
+    return points_of(vault, with_own(activity_files.read(vault), own), now, current_id)
+
+
+def shared_points(vault: Vault, now: float | None) -> Resumed:
+    """Return the points for a page that all may read, to which private notes add nothing."""
+    published = with_own(activity_files.read(vault), {})
+    return points_of(vault, published, now, privacy=Privacy(vault))
+
+
+def with_own(published: Found, own: dict[str, Activity]) -> Found:
+    """Bring this machine's records up to date, and give each project's records one id."""
+    records = published.records
+    for observation in own.values():
+        records = activity.with_observation(records, observation)
+    return Found(unite.united(records), published.unreadable)
+
+
+def points_of(
+    vault: Vault,
+    known: Found,
+    now: float | None,
+    current_id: str = "",
+    privacy: Privacy | None = None,
+) -> Resumed:
+    notes, unread_notes = _read_notes(vault, privacy)
+    result = resume_point.ranked(vault, known.records, notes, now, current_id)
+    result["unreadable"] = known.unreadable + unread_notes + result["unreadable"]
+    return result
+
+
+def remember_notes(root: str) -> None:
+    """Fill the cache of notes. The briefing has no time to search, and reads only those."""
+    _read_notes(marker.reach(root))
+
+
+def _read_notes(
+    vault: Vault, privacy: Privacy | None = None
+) -> tuple[dict[str, NoteContent], list[str]]:
+    indexed = index.note_set(vault)
+    relations: project_notes.Relations = Index(vault.root).relations
+    with cache.opened(vault.root) as stored:
+        known = stored.notes()
+    records = setters.Records(vault, indexed.signatures)
+    is_left_out = indexer.left_out(vault)  # a template for project pages is no project
+    notes = {}
+    unreadable = []
+    for path, facts in indexed.facts.items():
+        is_about_project = facts.get("_type") in pages.TYPES or "_planned" in facts
+        if not is_about_project or "deprecated" in facts or is_left_out(path):
+            continue
+        try:
+            notes[path] = project_notes.read_note(vault, path, known.get(path), records)
+        except (OSError, RadarError) as error:
+            if not (privacy and privacy.is_private(path)):
+                unreadable.append(f"{path}: {cause(error)}")
+    if notes != known:
+        with cache.opened(vault.root) as stored:
+            stored.replace_notes(notes)
+    if privacy:
+        notes = {path: note for path, note in notes.items() if not privacy.is_private(path)}
+        relations = {path: _without_private(relations.get(path, {}), privacy) for path in notes}
+    return project_notes.with_doubts(notes, relations), unreadable
+
+
+def _without_private(flags: Mapping[str, Any], privacy: Privacy) -> Mapping[str, Any]:
+    if "conflicts" not in flags:
+        return flags
+    others = ["a private note" if privacy.is_private(path) else path for path in flags["conflicts"]]
+    return {**flags, "conflicts": others}
+
+
+def _id_around(settings: Config, folder: str) -> str:
+    project = registry.around(settings, folder)
+    if not project:
+        return ""
+    return identity.current(project)["id"]
+
+
+def _id_of_clone(folder: str) -> str:
+    """A clone that is not registered here is only asked for its name."""
+    top = worktrees.top_of(os.path.realpath(folder))
+    if not top:
+        return ""
+    return registry.identify(top)["id"]
+
+
+def _points_named(
+    points: list[ResumePoint], name: str, settings: Config, cwd: str
+) -> list[ResumePoint]:
+    wanted_id = name.lower()
+    if name.startswith((".", "/")):
+        folder = os.path.join(cwd, name)
+        if os.path.isabs(folder):  # a caller on another machine has no folder here
+            wanted_id = _id_around(settings, folder) or _id_of_clone(folder) or wanted_id
+    found = []
+    for point in points:
+        if pages.slug(name) in point["names"] or wanted_id in (point["id"], *point["earlier_ids"]):
+            found.append(point)
+    if not found:
+        known = ", ".join(point["project"] for point in points) or "none"
+        raise Refused(f"there is no project {name}", f"Known projects: {known}.")
+    return found

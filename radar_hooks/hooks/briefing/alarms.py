@@ -1,0 +1,34 @@
+"""The briefing's section on what has failed, is unfinished, or is set to no effect."""
+
+from __future__ import annotations
+
+from radar_hooks.core.settings import config as machine_config
+from radar_hooks.core.settings import settings
+from radar_hooks.core.store import failed_jobs
+from radar_hooks.index.build import troubles
+from radar_hooks.vault import alarms, marker
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.core.settings.records import Config
+
+_MAX_ALARMS = 4
+
+
+def lines(vault: marker.Vault, config: Config, cannot_refresh: str) -> list[str]:
+    """`cannot_refresh` says why no refresh could be started, which a full disk cannot record."""
+    failed = failed_jobs.lines(vault.root)
+    if cannot_refresh:
+        failed = [failed_jobs.line("index", cannot_refresh)]
+    found = [*alarms.raised(vault), *failed, *misspelt(vault, config), *troubles.lines(vault)]
+    if len(found) <= _MAX_ALARMS:
+        return found
+    more = f"There are {len(found) - _MAX_ALARMS + 1} more, which `radar-hooks doctor` lists."
+    return [*found[: _MAX_ALARMS - 1], more]
+
+
+def misspelt(vault: marker.Vault, config: Config) -> list[str]:
+    return [
+        *settings.unknown(vault.settings, marker.DEFAULTS, marker.MARKER),
+        *settings.unknown(config, machine_config.DEFAULTS, machine_config.path()),
+    ]

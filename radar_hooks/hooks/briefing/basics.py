@@ -1,0 +1,55 @@
+"""The part of the briefing that needs no drive and no index, so that the front can give it."""
+
+from __future__ import annotations
+
+from radar_hooks import hosts
+from radar_hooks.core import text
+from radar_hooks.core.store import local
+from radar_hooks.core.texts import openings
+from radar_hooks.core.texts import session_start as texts
+from radar_hooks.hosts import command
+
+# Every line after the first is a list item, by which recall knows our text again.
+SEPARATOR = "\n- "
+_MAX_REASON_BYTES = 300
+
+
+def lines(root: str, host: str, language: str, notes: int | None) -> list[str]:
+    count = ""
+    if notes is not None:
+        count = texts.NOTE_COUNT.say(language, notes=notes)
+    basics = [openings.BRIEFING.say(language, root=text.printable(root), count=count)]
+    ways = how_to(host, language)
+    basics += [rule.say(language, **ways) for rule in texts.RULES]
+    if hosts.find(host).shell_is_sandboxed:
+        basics.append(texts.SANDBOX.say(language, cli=command.cli()))
+    return basics
+
+
+def how_to(host: str, language: str) -> dict[str, str]:
+    """Name each verb's command, or its MCP tool where the host's shell cannot run commands."""
+    ways = texts.BY_SHELL
+    if hosts.find(host).shell_is_sandboxed:
+        ways = texts.BY_TOOL
+    cli = command.cli()
+    return {verb: way.say(language, cli=cli) for verb, way in ways.items()}
+
+
+def without_vault(root: str, host: str, why: str) -> str:
+    """Return the whole briefing for a session whose worker could tell nothing."""
+    language = _last_language(root)
+    notice = texts.NO_VAULT.say(language, why=text.one_line(why, _MAX_REASON_BYTES))
+    return SEPARATOR.join([*lines(root, host, language, None), notice])
+
+
+def remember_language(root: str, language: str) -> None:
+    if language != _last_language(root):
+        local.write_json(_language_path(root), {"language": language})
+
+
+def _last_language(root: str) -> str:
+    return str(local.read_json(_language_path(root)).get("language", "en"))
+
+
+def _language_path(root: str) -> str:
+    return local.state_path(f"language-{local.key(root)}.json")

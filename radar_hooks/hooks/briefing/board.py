@@ -1,0 +1,101 @@
+"""Read the board once for the briefing, and let the conversation's news start from that reading."""
+
+from __future__ import annotations
+
+from radar_hooks.core.store import inputs
+from radar_hooks.hooks import card_news, seen
+from radar_hooks.hooks.briefing.briefing import SLOW_IMPORTS
+from radar_hooks.hooks.briefing.prepared import Prepared
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from radar_hooks.core.fastjson import Json
+    from radar_hooks.core.settings.records import Config
+    from radar_hooks.hooks.briefing.briefing import Briefing
+    from radar_hooks.hooks.records import Job
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.vault.marker import Vault
+
+
+class BoardSection:
+    def __init__(self, vault: Vault, config: Config, event: HookEvent, job: Job) -> None:
+        self._vault = vault
+        self._config = config
+        self._keep = not job["probe"]
+        self._open_cards: dict[str, str] = {}  # the id for each key of news
+        self._conversation = ""
+        if event["conversation"] and not job["probe"]:
+            self._conversation = seen.history(config, job["host"], event).key
+
+    def read(self, briefing: Briefing) -> list[str]:
+        def work_out(now: float) -> Json:
+            return _reading(self._vault, self._config, now, briefing.put)
+
+        reading = Prepared(self._vault, self._config, "board").get(work_out, self._keep)
+        self._open_cards = reading["open"]
+        if self._conversation:
+            try:
+                self._begin_news(reading["path"], reading["version"], reading["known"])
+            except OSError:
+                pass  # a full home folder must not cost the section
+        return list(reading["lines"])
+
+    def note_shown(self, briefing: str) -> None:
+        """A conversation that is resumed or compacted has a briefing that may show new cards."""
+        if not self._conversation:
+            return
+        record = card_news.load(self._conversation)
+        if record is None:
+            return
+        shown = []
+        for key, card_id in self._open_cards.items():
+            if key not in record["known"] and f"{card_id} [open] " in briefing:
+                shown.append(key)
+                record["news"].pop(key, None)
+        if shown:
+            record["known"] += shown
+            try:
+                card_news.store(self._conversation, record)
+            except OSError:
+                pass  # the cards are then told once more
+
+    def _begin_news(self, path: str, version: str, known: list[str]) -> None:
+        """Take the board that the briefing read as known, unless the conversation is older."""
+        if card_news.load(self._conversation) is None:
+            record = card_news.blank(self._vault)
+            record["path"] = path
+            record["version"] = version
+            record["known"] = known
+            card_news.store(self._conversation, record)
+
+
+def prepare(vault: Vault, config: Config) -> None:
+    Prepared(vault, config, "board").prepare(lambda now: _reading(vault, config, now))
+
+
+def _reading(
+    vault: Vault, config: Config, now: float, put: Callable[[str, list[str]], None] | None = None
+) -> Json:
+    with SLOW_IMPORTS:
+        from radar_hooks.handover.board import overview
+        from radar_hooks.hooks import card_watch
+        from radar_hooks.hooks.briefing import cards as briefing_cards
+
+    path = overview.path_of(vault)
+    inputs.note_status(vault.path(path))
+    version = card_news.version_of(vault, path)
+    text = overview.read(vault, path)
+    lines = briefing_cards.section(vault, config, text, now)
+    if put:
+        put("board", lines)  # the briefing need not wait for the done cards
+    cards = card_watch.concerns(overview.parsed(text), config["machine"])
+    open_cards = {key: card.id for key, card in cards.items() if not card.is_done}
+    return {
+        "lines": lines,
+        "path": path,
+        "version": version,
+        "known": list(cards),
+        "open": open_cards,
+    }

@@ -1,0 +1,85 @@
+"""The briefing's section on the current project.
+
+It follows the rules of `resume`, but asks neither git nor the work orders for news.
+"""
+
+import time
+
+from radar_hooks.core import actor, text
+from radar_hooks.core.git import worktrees
+from radar_hooks.core.settings.records import Config
+from radar_hooks.core.store import inputs
+from radar_hooks.core.texts import projects as texts
+from radar_hooks.core.texts import quoting
+from radar_hooks.handover.projects import (
+    collect,
+    identity,
+    merge,
+    project_notes,
+    registry,
+    resume_point,
+    rows,
+)
+from radar_hooks.handover.projects.project_notes import Relations
+from radar_hooks.handover.projects.records import LocalProject, ResumePoint
+from radar_hooks.handover.projects.shared import activity, activity_files
+from radar_hooks.vault.marker import Vault
+
+_LONGEST_NAME = 60
+_LONGEST_STATEMENT = 240
+_LONGEST_PROBLEM = 160
+
+
+def section(
+    vault: Vault, config: Config, cwd: str, relations: Relations | None, now: float | None = None
+) -> list[str]:
+    project = _project_around(vault, config, cwd)
+    if not project:
+        return []
+    point = quick_point(vault, config, identity.current(project), relations, now)
+    language = vault.settings["language"]
+    lines = []
+    for row in rows.rows(point, language):
+        lines.append(rows.line(row.label, row.statement, _LONGEST_STATEMENT))
+    for problem in point["unreadable"]:
+        lines.append(f"Could not read {text.one_line(problem, _LONGEST_PROBLEM)}")
+    if relations is None:
+        lines.append("Could not read the project's notes without the index")
+    if not lines:
+        return []
+    name = text.one_line(project["name"], _LONGEST_NAME)
+    return quoting.block(language, texts.BRIEFING_HEADING.say(language, name=name), lines)
+
+
+def quick_point(
+    vault: Vault,
+    config: Config,
+    project: LocalProject,
+    relations: Relations | None,
+    now: float | None = None,
+) -> ResumePoint:
+    """Return the project's point from what is published, cached, or left by the last session."""
+    own = activity.empty(project, actor.label(config["machine"]))
+    own["seen"] = collect.session_statements(project)
+    records, unreadable = activity_files.around(vault, own)
+    (wanted,) = merge.named_in(records).values()
+    notes = {}
+    if relations is not None:  # without them a superseded page would pass for fact
+        notes = project_notes.with_doubts(project_notes.read_quickly(vault, wanted), relations)
+    points = resume_point.ranked(vault, records, notes, now or time.time(), wanted.id)["points"]
+    (point,) = [one for one in points if one["id"] == wanted.id]
+    point["unreadable"] = unreadable + point["unreadable"]
+    return point
+
+
+def _project_around(vault: Vault, config: Config, cwd: str) -> LocalProject | None:
+    """A clone that is not registered here yet is only asked for its name."""
+    if not cwd:
+        return None
+    project = registry.around(config, cwd)
+    if project:
+        return project
+    top = worktrees.top_of(cwd)
+    if not top or not inputs.names(vault.path(activity.FOLDER)):
+        return None
+    return registry.identify(top)

@@ -1,0 +1,89 @@
+"""At the start of a session: what the vault is, how to use it, and what is waiting there."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from radar_hooks.core.store import failed_jobs, local
+from radar_hooks.hooks import background, seen
+from radar_hooks.hooks.briefing import alarms, basics
+from radar_hooks.hooks.briefing.board import BoardSection
+from radar_hooks.hooks.briefing.briefing import Briefing
+from radar_hooks.hooks.briefing.project import ProjectSection
+from radar_hooks.hooks.briefing.waiting import Waiting
+from radar_hooks.runtime import spawn
+from radar_hooks.vault import marker
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from radar_hooks.core.settings.records import Config
+    from radar_hooks.hooks.records import Job
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.hosts.results import HookResult
+    from radar_hooks.index.records import Relations
+
+_HEAD_START = 1 / 3  # of the time that is left
+
+
+def handle(
+    config: Config, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
+) -> HookResult:
+    if event["source"] in ("compact", "clear"):
+        seen.settle(config, job["host"], event, job["deadline"], after=event["source"])
+    vault = marker.reach(config["vault"])
+    briefing = Briefing(vault, job["host"], send_draft)
+    cannot_refresh = ""
+    if not job["probe"]:
+        try:  # both fork, so they come before any thread
+            is_new = event["source"] != "compact"
+            cannot_refresh = background.refresh(vault.root, force=is_new, cwd=event["cwd"])
+            _prepare_session(vault, config)
+        except OSError:
+            pass  # a full home folder must not cost the briefing
+    cards = BoardSection(vault, config, event, job)
+    briefing.read_aside("alarms", lambda: alarms.lines(vault, config, cannot_refresh))
+    briefing.read_aside("board", lambda: cards.read(briefing))
+    # On a busy machine, further imports would take the processor from the nearly finished board.
+    briefing.wait_for("board", (job["deadline"] - time.time()) * _HEAD_START)
+    relations = _open_index(briefing, vault)
+    briefing.read_aside(
+        "resume",
+        lambda: ProjectSection(vault, config, event["cwd"], relations).read(keep=not job["probe"]),
+    )
+    result = briefing.finish()
+    cards.note_shown(result["context"])
+    return result
+
+
+def _prepare_session(vault: marker.Vault, config: Config) -> None:
+    if local.names(local.state_path("outbox")):
+        spawn.background("outbox", vault.root)
+    else:
+        failed_jobs.clear(vault.root, "outbox")
+    if config["model"]:
+        from radar_hooks.index.meaning.client import Question
+
+        Question(config["model"], vault.root, "").close()  # warms the helper for the first prompt
+    seen.prune()
+    basics.remember_language(vault.root, vault.settings["language"])
+
+
+def _open_index(briefing: Briefing, vault: marker.Vault) -> dict[str, Relations] | None:
+    """Open what recall needs, so as to promise none that would fail. Return the relations."""
+    from radar_hooks.index.language.lexicon import Lexicon
+    from radar_hooks.index.store import WAITING, Index
+
+    try:
+        Lexicon()
+        index = Index(vault.root, accept_outdated=True)
+    except BaseException as error:  # a Tantivy panic is no Exception
+        briefing.fail("index", error)
+        return None
+    briefing.note_count = index.state["notes"]
+    counts = os.path.join(index.folder, WAITING)
+    briefing.waiting = Waiting(vault.root, counts, vault.settings["language"], time.time())
+    briefing.put("index", [])
+    return index.relations

@@ -1,0 +1,128 @@
+"""Before a prompt: new cards for this machine, and the results of the cards that it filed.
+
+Parsing the board needs slow imports, so `card_watch` does it in a process of its own, and only
+when the board has changed. That process outlives a deadline, and leaves its findings in a record.
+"""
+
+from __future__ import annotations
+
+import _thread
+import os
+import time
+
+from radar_hooks.core.store import local
+from radar_hooks.runtime import spawn
+from radar_hooks.vault.files import away
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.core.settings.records import Config
+    from radar_hooks.hooks.records import CardRecord, Job
+    from radar_hooks.hooks.seen import History
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.vault.marker import Vault
+
+NO_BOARD = "none"
+_KEYS = {"reading", "setting", "path", "version", "known", "news"}
+_MAX_LINES = 4
+_MAX_TOLD = 2000
+_RESERVE_SECONDS = 0.1  # for handing over the answer
+_POLL_SECONDS = 0.005
+
+
+def lines(vault: Vault, config: Config, event: HookEvent, job: Job, history: History) -> list[str]:
+    """Return the news, and note it in the history, which is stored only once it was printed.
+
+    Call this after recall, since it may use the time that is left, and before `history.dump`.
+    """
+    if job["probe"] or event["agent"] or not event["conversation"]:
+        return []
+    _wait_for_record(vault, config, history, job["deadline"] - _RESERVE_SECONDS)
+    record = load(history.key)
+    if record is None:
+        return []
+    told = history.stored["told"]
+    waiting = [key for key in record["news"] if key not in told]
+    if not waiting:
+        return []
+    from radar_hooks.core.texts import board as texts
+    from radar_hooks.core.texts import quoting
+
+    language = vault.settings["language"]
+    now = waiting[:_MAX_LINES]
+    history.stored["told"] = (told + now)[-_MAX_TOLD:]
+    found = quoting.block(language, texts.NEWS.say(language), [record["news"][key] for key in now])
+    if len(waiting) > len(now):
+        found.append(texts.MORE_NEWS.say(language, count=len(waiting) - len(now)))
+    return found
+
+
+def load(conversation: str) -> CardRecord | None:
+    found = local.read_json(_file(conversation))
+    if found.keys() != _KEYS:
+        return None
+    return found  # type: ignore[return-value]
+
+
+def store(conversation: str, record: CardRecord) -> None:
+    record["reading"] = os.urandom(4).hex()
+    local.write_json(_file(conversation), dict(record))
+
+
+def start_key(vault: Vault, machine: str) -> str:
+    """Return the key of the record with which the latest conversation without a briefing began."""
+    return f"start-{local.key(f'{machine.lower()} {vault.root}')}"
+
+
+def blank(vault: Vault) -> CardRecord:
+    board = vault.settings["board"]
+    return {"reading": "", "setting": board, "path": board, "version": "", "known": [], "news": {}}
+
+
+def version_of(vault: Vault, path: str) -> str:
+    try:
+        _, status = away.status(vault.root, path)
+    except FileNotFoundError:
+        return NO_BOARD
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _file(conversation: str) -> str:
+    return local.state_path("seen", f"{conversation}-cards.json")
+
+
+def _wait_for_record(vault: Vault, config: Config, history: History, give_up: float) -> None:
+    """A thread does the work, so that a drive that stalls now cannot cost the prompt its recall."""
+    done = _thread.allocate_lock()  # `threading` is a slow import
+
+    def run() -> None:
+        try:
+            _update_record(vault, config, history, give_up)
+        except OSError:
+            pass  # the next prompt tries again
+        finally:
+            done.release()
+
+    done.acquire()
+    _thread.start_new_thread(run, ())
+    done.acquire(timeout=max(0.0, give_up - time.time()))
+
+
+def _update_record(vault: Vault, config: Config, history: History, give_up: float) -> None:
+    before = load(history.key)
+    record = before or load(start_key(vault, config["machine"])) or blank(vault)
+    version = version_of(vault, record["path"])
+    if version == record["version"] and record["setting"] == vault.settings["board"]:
+        if before is None:
+            store(history.key, record)
+        return
+    if before is None and version_of(vault, vault.settings["board"]) == NO_BOARD:
+        record = blank(vault)
+        record["version"] = NO_BOARD
+        store(history.key, record)
+        return
+    local.make_parent(_file(history.key))
+    conversation = [history.key, history.stored["transcript"], history.stored["host"]]
+    spawn.detach("radar_hooks.hooks.card_watch", vault.root, config["machine"], *conversation)
+    while time.time() < give_up and load(history.key) == before:
+        time.sleep(_POLL_SECONDS)

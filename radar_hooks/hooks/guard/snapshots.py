@@ -1,0 +1,84 @@
+"""Copies of the notes that a shell command names, kept on this machine while the command runs."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from radar_hooks.core.store import local
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.hooks.guard.protected_paths import ProtectedPaths
+    from radar_hooks.hooks.guard.shell_effects import Effects
+    from radar_hooks.hosts.records import HookEvent
+
+_MAX_NOTES = 40
+_MAX_BYTES = 5_000_000
+_KEEP_SECONDS = 86_400
+
+
+class Snapshot:
+    def __init__(self, taken_at: float, calls_radar_hooks: bool, notes: dict[str, bytes]) -> None:
+        self.taken_at = taken_at
+        self.calls_radar_hooks = calls_radar_hooks
+        self.notes = notes
+
+
+def take(root: str, event: HookEvent, protected: ProtectedPaths, effects: Effects) -> None:
+    notes = _named_notes(protected, effects)
+    if not notes and not effects.calls_radar_hooks:
+        return
+    stem = _stem(root, event)
+    kept: list[str] = []
+    for note in notes:
+        file = protected.reach_vault().path(note)
+        try:
+            if os.path.getsize(file) <= _MAX_BYTES:
+                local.write_bytes(f"{stem}.{len(kept)}", local.read_bytes(file))
+                kept.append(note)
+        except OSError:
+            continue
+    record = {"at": time.time(), "notes": kept, "ours": effects.calls_radar_hooks}
+    local.write_json(f"{stem}.json", record)
+    # A call that the person refused has no second hook to remove its snapshot.
+    remove_old_files(local.state_path("snapshots"), _KEEP_SECONDS)
+
+
+def pop(root: str, event: HookEvent) -> Snapshot | None:
+    stem = _stem(root, event)
+    record = local.read_json(f"{stem}.json")
+    if not record:
+        return None
+    notes = {}
+    for number, note in enumerate(record["notes"]):
+        notes[note] = local.read_bytes(f"{stem}.{number}")
+        local.remove(f"{stem}.{number}")
+    local.remove(f"{stem}.json")
+    return Snapshot(record["at"], record["ours"], notes)
+
+
+def remove_old_files(folder: str, seconds: float) -> None:
+    for name in local.names(folder):
+        file = os.path.join(folder, name)
+        try:
+            if time.time() - os.path.getmtime(file) > seconds:
+                os.unlink(file)
+        except OSError:
+            continue
+
+
+def _stem(root: str, event: HookEvent) -> str:
+    return local.state_path("snapshots", local.key(root + event["conversation"] + event["call"]))
+
+
+def _named_notes(protected: ProtectedPaths, effects: Effects) -> list[str]:
+    notes = []
+    for pattern in dict.fromkeys(effects.named):
+        for path in protected.expand(pattern):
+            note = protected.relative(path)
+            if note and note not in notes and protected.protects(note):
+                notes.append(note)
+            if len(notes) == _MAX_NOTES:
+                return notes
+    return notes

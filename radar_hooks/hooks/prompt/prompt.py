@@ -1,0 +1,112 @@
+"""Before a prompt: the notes that bear on it, after anything that it asks of us."""
+
+from __future__ import annotations
+
+from radar_hooks.core import text
+from radar_hooks.hooks import background, card_news, seen
+from radar_hooks.hooks.prompt import fresh, requests
+from radar_hooks.index import recall
+from radar_hooks.index.language import prompt
+from radar_hooks.index.rank import ties
+from radar_hooks.index.rank.conversation import Conversation, Mention
+from radar_hooks.vault import marker, muted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.core.settings.records import Config
+    from radar_hooks.hooks.records import Job
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.hosts.results import HookResult
+
+_MAX_MESSAGE_BYTES = 600
+
+
+def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
+    asked = event["prompt"]
+    if not asked.strip() or prompt.is_machine_made(asked):
+        return {"outcome": "skipped"}
+    vault = marker.reach(config["vault"])
+    if not job["probe"]:
+        background.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
+    blocks = _answers(vault, config, event, job["host"])  # its imports must precede any thread
+    history = seen.history(config, job["host"], event)
+    result = _recall(vault, config, event, job, history)
+    if "context" in result:
+        blocks.append(result["context"])
+    blocks += card_news.lines(vault, config, event, job, history)  # last, since it may wait
+    if event["conversation"]:
+        result["seen"] = (history.file, history.dump())
+    if blocks:
+        result["context"] = "\n".join(blocks)
+    return result
+
+
+def _answers(vault: marker.Vault, config: Config, event: HookEvent, host: str) -> list[str]:
+    """Answer what the prompt asks of us. Only such a prompt pays for the imports."""
+    answers = []
+    if requests.to_remember(event["prompt"]):
+        from radar_hooks.hooks.prompt import remember
+
+        answers.append(remember.line(vault, host))
+    if requests.resume_language(event["prompt"]):
+        from radar_hooks.hooks.prompt import resume
+
+        answers.append(resume.answer(vault, config, host, event["cwd"]))
+    return answers
+
+
+def _recall(
+    vault: marker.Vault, config: Config, event: HookEvent, job: Job, history: seen.History
+) -> HookResult:
+    asked = event["prompt"]
+    meaning = None
+    if config["model"]:
+        from radar_hooks.index.meaning.meaning import Meaning
+
+        meaning = Meaning(config["model"], vault.root, asked, deadline=job["deadline"])
+    project = ties.project_name(event["cwd"])
+    conversation = _conversation(vault, history, asked, job["deadline"])
+    if job["probe"]:
+        conversation.muted = set()  # doctor asks for any note, and all of them may be muted
+    index = fresh.index(vault, job["deadline"])
+    recalled = recall.Recall(vault, index, asked, config["recall"], project, meaning, conversation)
+
+    result: HookResult = {"outcome": "nothing-relevant", "conversation": history.key}
+    if meaning is None:
+        result["mode"] = "plain"
+    elif recalled.query.all_words:  # for "yes, go on" nobody asks the helper, so nothing is known
+        report = meaning.report()
+        result["mode"] = report["mode"]
+        result["fallback"] = report.get("fallback", "")
+        result["meaning"] = meaning.health()
+
+    context, shown = recall.render(vault, recalled.hits)
+    history.add(recalled.mentions(shown))
+    if not shown:
+        if recalled.met_changed_note:
+            result["outcome"] = "note-changed"
+        elif recalled.is_repetition:
+            result["outcome"] = "already-shown"
+        return result
+    result["outcome"] = "hits"
+    result["context"] = context
+    result["hits"] = len(shown)
+    result["shown"] = [hit["path"] for hit in shown]
+    if config["show_paths"]:
+        paths = ", ".join(result["shown"])
+        result["message"] = "radar: " + text.one_line(paths, _MAX_MESSAGE_BYTES)
+    return result
+
+
+def _conversation(
+    vault: marker.Vault, history: seen.History, asked: str, deadline: float
+) -> Conversation:
+    give_up = seen.time_to_give_up(deadline)
+    tail = history.catch_up(give_up, asked)
+    return Conversation(
+        previous_prompt=tail.prompt,
+        previous_answer=tail.answer,
+        shown=[Mention(*line) for line in history.stored["shown"]],
+        opened=history.still_opened(give_up),
+        muted=muted.paths(vault),
+    )

@@ -1,0 +1,185 @@
+"""What a conversation has been shown and has opened, until it is compacted or cleared."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from radar_hooks import hosts
+from radar_hooks.core import fastjson
+from radar_hooks.core.store import local, usage
+from radar_hooks.hosts.tail import Tail
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.core.settings.records import Config
+    from radar_hooks.hooks.records import StoredHistory
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.index.rank.conversation import Mention
+
+_KEEP_SECONDS = 30 * 86_400
+_MAX_SHOWN = 500
+_MAX_OPENED = 50
+_MAX_READING_SECONDS = 0.15
+_READING_SHARE = 1 / 3  # of the time that is left
+_KEYS = {"host", "transcript", "cwd", "start", "read_to", "shown", "opened", "told"}
+
+
+class History:
+    """One conversation's record. A missing or damaged one knows nothing."""
+
+    def __init__(self, config: Config, key: str) -> None:
+        self.key = key
+        self._config = config
+        self.file = local.state_path("seen", f"{key}.json")
+        self.stored: StoredHistory = {
+            "host": "",
+            "transcript": "",
+            "cwd": "",
+            "start": 0,
+            "read_to": 0,
+            "shown": [],
+            "opened": {},
+            "told": [],
+        }
+        found = local.read_json(self.file)
+        found.setdefault("told", [])
+        if found.keys() == _KEYS:
+            self.stored.update(found)  # type: ignore[typeddict-item]
+
+    def follow(self, host: str, event: HookEvent) -> None:
+        transcript = event["transcript"]
+        if event["agent"] not in os.path.basename(transcript):
+            transcript = ""  # a subagent was given its parent's
+        if transcript != self.stored["transcript"]:
+            self.stored["start"] = 0
+            self.stored["read_to"] = 0
+        self.stored["host"] = host
+        self.stored["transcript"] = transcript
+        self.stored["cwd"] = event["cwd"]
+
+    def read_tail(self, give_up: float, asked: str = "") -> Tail:
+        stored = self.stored
+        if not stored["transcript"]:
+            return Tail()
+        try:
+            reader = hosts.tail_reader(stored["host"])
+            reader.asked = asked
+            return reader.read(stored["transcript"], stored["start"], stored["read_to"], give_up)
+        except (OSError, ValueError):
+            return Tail()
+
+    def has_unread(self) -> bool:
+        stored = self.stored
+        if not stored["transcript"]:
+            return False
+        try:
+            return hosts.tail_reader(stored["host"]).size(stored["transcript"]) != stored["read_to"]
+        except (OSError, ValueError):
+            return False
+
+    def opened_in(self, tail: Tail) -> list[str]:
+        if not tail.looks:
+            return []
+        from radar_hooks.hooks.prompt import opened
+
+        roots = [self._config["vault"], self._config["vault_real"]]
+        return opened.Finder(roots, self.stored["cwd"], self.shown_paths()).notes(tail.looks)
+
+    def shown_paths(self) -> set[str]:
+        return {path for path, _, _ in self.stored["shown"]}
+
+    def catch_up(self, give_up: float, asked: str = "") -> Tail:
+        """Take in what has happened since the transcript was last read."""
+        tail = self.read_tail(give_up, asked)
+        opened = self.opened_in(tail)
+        self._count(sorted(self.shown_paths().intersection(opened)))
+        if tail.has_forgotten:
+            self.forget()
+        for path in opened[:_MAX_OPENED]:
+            self.stored["opened"].pop(path, None)
+            self.stored["opened"][path] = {"by": tail.written, "version": ""}
+        self.stored["opened"] = dict(list(self.stored["opened"].items())[-_MAX_OPENED:])
+        if tail.size < self.stored["start"]:
+            self.stored["start"] = 0
+        self.stored["read_to"] = tail.size
+        return tail
+
+    def still_opened(self, give_up: float) -> set[str]:
+        """Return the opened notes that have not changed since. This asks the drive."""
+        for path, opening in list(self.stored["opened"].items()):
+            if time.time() > give_up:
+                break
+            try:
+                status = os.stat(os.path.join(self._config["vault"], path))
+            except OSError:
+                del self.stored["opened"][path]
+                continue
+            version = f"{status.st_size} {status.st_mtime_ns}"
+            # A time in the future only shows that the drive's clock is ahead.
+            changed_before_now = opening["by"] < status.st_mtime < time.time()
+            if not opening["version"] and not changed_before_now:
+                opening["version"] = version
+            if opening["version"] != version:
+                del self.stored["opened"][path]
+        return set(self.stored["opened"])
+
+    def add(self, mentions: list[Mention]) -> None:
+        shown = self.stored["shown"] + [[one.path, one.section, one.version] for one in mentions]
+        self.stored["shown"] = shown[-_MAX_SHOWN:]
+
+    def forget(self) -> None:
+        from radar_hooks.hooks.tool import attempts
+
+        attempts.forget_shown(self.key)
+        self.stored["shown"] = []
+        self.stored["opened"] = {}
+
+    def dump(self) -> str:
+        return fastjson.dumps(self.stored)
+
+    def _count(self, opened: list[str]) -> None:
+        if not opened:
+            return
+        try:
+            usage.record(
+                self._config["vault"],
+                {"at": round(time.time()), "conversation": self.key, "opened": opened},
+            )
+        except OSError:
+            pass  # a full home folder must not cost the answer
+
+
+def history(config: Config, host: str, event: HookEvent) -> History:
+    """A subagent has its parent's conversation id, but a history of its own."""
+    key = local.key(config["vault"] + event["conversation"] + event["agent"])
+    found = History(config, key)
+    found.follow(host, event)
+    return found
+
+
+def time_to_give_up(deadline: float) -> float:
+    now = time.time()
+    return now + min(_MAX_READING_SECONDS, (deadline - now) * _READING_SHARE)
+
+
+def settle(config: Config, host: str, event: HookEvent, deadline: float, after: str = "") -> None:
+    """Count what the last turn opened. `after` is "compact" or "clear" if that has happened."""
+    found = history(config, host, event)
+    if not event["conversation"] or not (after or found.stored["shown"]):
+        return
+    found.catch_up(time_to_give_up(deadline))
+    if after:
+        found.forget()
+    if after == "clear":
+        found.stored["start"] = found.stored["read_to"]
+    try:
+        local.write_bytes(found.file, found.dump().encode())
+    except OSError:
+        local.remove(found.file)  # on a full disk, a repeated note is better than a missing one
+
+
+def prune() -> None:
+    from radar_hooks.hooks.guard.snapshots import remove_old_files
+
+    remove_old_files(local.state_path("seen"), _KEEP_SECONDS)

@@ -1,0 +1,97 @@
+"""Whether the prompt hook helps, by this machine's usage log. The vault is not touched."""
+
+import contextlib
+import datetime
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import TypedDict, cast
+
+from radar_hooks.core.settings.records import Config, Use
+from radar_hooks.core.store import usage
+from radar_hooks.hooks import seen
+from radar_hooks.hosts import transcript
+
+OFTEN = 3  # times that a note is shown before it counts as ignored
+_BYTES_PER_TOKEN = 4
+
+
+class NoteStats(TypedDict):
+    path: str
+    shown: int
+    opened: int  # how often it was opened later in a conversation that was shown it
+
+
+class Stats(TypedDict):
+    since: float | None  # the time of the first prompt that is counted
+    prompts: int
+    spoke: int
+    tokens: int
+    shown: int
+    opened: int
+    notes: list[NoteStats]  # every note that was shown, the most frequent first
+    never_opened: list[NoteStats]
+
+
+class Day(TypedDict):
+    day: str  # by this machine's clock, as 2026-01-31
+    prompts: int
+    spoke: int
+
+
+def by_day(root: str, first: datetime.date, last: datetime.date) -> list[Day]:
+    """Return every day from the first to the last, also those without a prompt."""
+    days = {}
+    for number in range((last - first).days + 1):
+        day = first + datetime.timedelta(days=number)
+        days[day] = Day(day=day.isoformat(), prompts=0, spoke=0)
+    for use in _uses(root):
+        counts = days.get(datetime.date.fromtimestamp(use["at"]))
+        if counts and "shown" in use:
+            counts["prompts"] += 1
+            if use["shown"]:
+                counts["spoke"] += 1
+    return list(days.values())
+
+
+def stats(config: Config, since: float) -> Stats:
+    uses = [use for use in _uses(config["vault"]) if use["at"] >= since]
+    prompts = [use for use in uses if "shown" in use]
+    notes = _notes(config, uses)
+    return {
+        "since": min((prompt["at"] for prompt in prompts), default=None),
+        "prompts": len(prompts),
+        "spoke": sum(1 for prompt in prompts if prompt["shown"]),
+        "tokens": math.ceil(sum(use.get("bytes", 0) for use in prompts) / _BYTES_PER_TOKEN),
+        "shown": sum(note["shown"] for note in notes),
+        "opened": sum(note["opened"] for note in notes),
+        "notes": notes,
+        "never_opened": [note for note in notes if note["shown"] >= OFTEN and not note["opened"]],
+    }
+
+
+def _notes(config: Config, uses: list[Use]) -> list[NoteStats]:
+    shown: Counter[str] = Counter()
+    opened: Counter[str] = Counter()
+    unopened: dict[str, set[str]] = {}  # by conversation
+    for use in uses:
+        waiting = unopened.setdefault(use["conversation"], set())
+        shown.update(use.get("shown", []))
+        waiting.update(use.get("shown", []))
+        opened.update(waiting.intersection(use.get("opened", [])))
+        waiting.difference_update(use.get("opened", []))
+    # No hook has seen the last turn of a conversation that is still going on, or was killed.
+    for conversation, waiting in unopened.items():
+        history = seen.History(config, conversation)
+        if waiting and history.has_unread():
+            opened.update(waiting.intersection(history.opened_in(history.read_tail(math.inf))))
+    paths = sorted(shown, key=lambda path: (-shown[path], path))
+    return [{"path": path, "shown": shown[path], "opened": opened[path]} for path in paths]
+
+
+def _uses(root: str) -> Iterator[Use]:
+    for file in usage.files(root):
+        with contextlib.suppress(FileNotFoundError):
+            for record in transcript.records(file, None, containing=(b'"conversation"',)):
+                if "at" in record:
+                    yield cast(Use, record)

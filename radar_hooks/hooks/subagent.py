@@ -1,0 +1,23 @@
+"""A subagent gets neither the briefing nor recall, so it gets a pointer."""
+
+from __future__ import annotations
+
+from radar_hooks.core import text
+from radar_hooks.core.texts import openings, quoting
+from radar_hooks.hooks.briefing import basics
+from radar_hooks.vault import marker
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.core.settings.records import Config
+    from radar_hooks.hooks.records import Job
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.hosts.results import HookResult
+
+
+def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
+    vault = marker.reach(config["vault"])
+    language = vault.settings["language"]
+    search = basics.how_to(job["host"], language)["search"]
+    pointer = openings.SUBAGENT.say(language, root=text.printable(vault.root), search=search)
+    return {"outcome": "briefed", "context": f"{pointer} {quoting.MARK.say(language)}."}

@@ -1,0 +1,81 @@
+"""Remind the agent to write a note when a command works after it has failed repeatedly."""
+
+from __future__ import annotations
+
+from radar_hooks import hosts
+from radar_hooks.core.store import local
+from radar_hooks.hooks.tool import lessons
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.core.settings.records import Config
+    from radar_hooks.hooks.records import Struggle
+    from radar_hooks.hooks.tool.attempts import Attempts
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.hosts.results import HookResult
+
+_MIN_FAILURES = 2
+_MAX_REMINDERS = 2  # in one conversation
+
+
+def count_failure(config: Config, event: HookEvent, attempts: Attempts, has_note: bool) -> None:
+    if not _may_remind(config, attempts):
+        return
+    steps = lessons.steps(event["command"], event["powershell"])
+    if not steps:
+        return
+    step = steps[-1]  # those before it usually prepare it
+    key = local.key(step.gist)
+    struggles = attempts.stored["struggles"]
+    struggle: Struggle = {"failures": 0, "errors": [], "doubted": [], "has_note": False}
+    struggle = struggles.pop(key, struggle)
+    if has_note:
+        struggle["has_note"] = True
+    if not lessons.is_routine(step, event["output"]):
+        struggle["failures"] += 1
+    struggle["errors"] = _hashes(lessons.error_lines(event["output"]))
+    struggle["doubted"] = _hashes(lessons.doubted_words(step, event["output"]))
+    if struggle["failures"] or struggle["has_note"]:
+        struggles[key] = struggle
+
+
+def after_success(config: Config, event: HookEvent, host: str, attempts: Attempts) -> HookResult:
+    struggles = attempts.stored["struggles"]
+    failures = 0
+    for step in lessons.steps(event["command"], event["powershell"]):
+        key = local.key(step.gist)
+        struggle = struggles.get(key)
+        if struggle is None:
+            continue
+        if set(struggle["errors"]) & set(_hashes(lessons.error_lines(event["output"]))):
+            continue  # a pipe or `|| true` has only hidden the exit code
+        del struggles[key]
+        was_typo = not set(struggle["doubted"]) <= set(_hashes(step.words))
+        if not struggle["has_note"] and not was_typo:
+            failures = max(failures, struggle["failures"])
+    if failures < _MIN_FAILURES or not _may_remind(config, attempts):
+        return {"outcome": "ok"}
+    attempts.stored["reminders"] += 1
+    return {"outcome": "reminded", "context": _text(config["vault"], host, failures)}
+
+
+def _may_remind(config: Config, attempts: Attempts) -> bool:
+    return config["reminders"] and attempts.stored["reminders"] < _MAX_REMINDERS
+
+
+def _hashes(texts: list[str]) -> list[str]:
+    """Commands and their output can hold secrets, so none of them is stored."""
+    return [local.key(text) for text in texts]
+
+
+def _text(root: str, host: str, failures: int) -> str:
+    from radar_hooks.core.texts import reminders
+    from radar_hooks.hosts import command
+    from radar_hooks.vault import marker
+
+    language = marker.reach(root).settings["language"]
+    way = reminders.BY_SHELL
+    if hosts.find(host).shell_is_sandboxed:
+        way = reminders.BY_TOOL
+    add = way.say(language, cli=command.cli())
+    return reminders.REMINDER.say(language, failures=failures, add=add)

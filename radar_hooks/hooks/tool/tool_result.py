@@ -1,0 +1,48 @@
+"""After a tool call: the guard's check, then the note for a failure or the reminder after one."""
+
+from __future__ import annotations
+
+from radar_hooks.hooks.guard import after_tool
+from radar_hooks.hooks.tool.attempts import Attempts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from radar_hooks.core.settings.records import Config
+    from radar_hooks.hooks.records import Job
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.hosts.results import HookResult
+
+
+def handle(
+    config: Config, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
+) -> HookResult:
+    checked = after_tool.handle(config, event)
+    if "context" not in checked:
+        return _about_command(config, event, job)
+    send_draft(checked)  # the warning must arrive even if the rest fails or is late
+    result = _about_command(config, event, job)
+    result["outcome"] = checked["outcome"]
+    result["context"] = f"{checked['context']}\n{result.get('context', '')}".rstrip()
+    return result
+
+
+def _about_command(config: Config, event: HookEvent, job: Job) -> HookResult:
+    if event["ending"] == "unknown":
+        return {"outcome": "ok"}
+    attempts = Attempts(config["vault"], event)
+    result: HookResult = {"outcome": "ok"}
+    if event["ending"] == "failed" and event["output"].strip():
+        from radar_hooks.hooks.tool import failed_command
+
+        result = failed_command.handle(config, event, job, attempts)
+    elif event["ending"] == "succeeded" and attempts.stored["struggles"]:
+        from radar_hooks.hooks.tool import reminder
+
+        result = reminder.after_success(config, event, job["host"], attempts)
+    else:
+        return result
+    if event["conversation"]:
+        result["seen"] = attempts.to_store()
+    return result

@@ -1,0 +1,55 @@
+"""How our hooks and MCP server get into a host's settings, whatever shape those have."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from radar_hooks.hosts.settings.settings_file import Change
+
+if TYPE_CHECKING:
+    from radar_hooks.hosts.spec import HostSpec
+    from radar_hooks.hosts.wire import Wire
+
+OUR_TOOLS = "mcp_.*radar.*"  # matches the names that most hosts give our MCP tools
+
+
+@dataclass
+class InstalledHooks:
+    commands: dict[str, list[str]] = field(default_factory=dict)  # by the host's event name
+    problems: list[str] = field(default_factory=list)
+
+
+@dataclass
+class McpServer:
+    command: str
+    args: list[str]
+    env: dict[str, str]
+
+
+class Layout(Protocol):
+    """No method writes. Each raises a RadarError for settings that it cannot read."""
+
+    def register(self, host: HostSpec) -> list[Change]:
+        """Return the changes that add our hooks and server, or bring them up to date."""
+
+    def unregister(self, host: HostSpec, path: Path) -> list[Change]:
+        """Return the changes that remove whatever is ours from this file."""
+
+    def installed_hooks(self, host: HostSpec) -> InstalledHooks:
+        """Return what the host would run for each event, and what is wrong with the entries."""
+
+    def installed_server(self, host: HostSpec) -> McpServer | None: ...
+
+    def server_name(self, host: HostSpec) -> str:
+        """Return our server's name, which is not `radar` where another had that name first."""
+
+
+def tool_pattern(wire: Wire, kind: str, our_tools: str) -> str:
+    """Return the pattern of the tools that a hook runs for, or nothing if it is no tool hook."""
+    if kind == "pre-tool":
+        return "|".join([*wire.write_tools, *wire.shell_tools])
+    if kind == "post-tool":
+        return "|".join([*wire.shell_tools, our_tools])
+    return ""

@@ -1,0 +1,94 @@
+"""Tell whether an index's files are as we wrote them, and remove what killed runs have left."""
+
+import contextlib
+import shutil
+import time
+import zlib
+from pathlib import Path
+
+from radar_hooks.core.store import local
+from radar_hooks.index import store
+
+# Size, time and checksum by file name.
+Files = dict[str, list[int]]
+_ABANDONED = 600  # seconds; hooks write some files without a lock, so a young one may be in use
+_BLOCK = 1 << 20
+_WRITTEN_UNDER_LOCK = (
+    "state.json.*.tmp",
+    "*/catalogue.json.*.tmp",
+    "*/relations.json.*.tmp",
+    "*/tantivy/.tmp*",
+)
+
+
+def record(folder: str, before: Files) -> Files:
+    """Tantivy never changes a segment, so only new files are read."""
+    files = {}
+    for file in Path(folder, "tantivy").glob("[!.]*"):
+        with contextlib.suppress(FileNotFoundError):
+            signature = _signature(file)
+            known = before.get(file.name, [])
+            if known[:2] == signature and file.name != "meta.json":
+                files[file.name] = known
+            else:
+                files[file.name] = [*signature, _checksum(file)]
+    return files
+
+
+def is_untouched(folder: str, files: Files) -> bool:
+    """Check quickly, by size and time."""
+    try:
+        for name, (size, modified, _) in files.items():
+            if _signature(Path(folder, "tantivy", name)) != [size, modified]:
+                return False
+    except OSError:
+        return False
+    return True
+
+
+def is_intact(root: str) -> bool:
+    """Check thoroughly, by reading every byte."""
+    state = store.state(root)
+    if not state:
+        return False
+    folder = store.path(root, state["generation"])
+    files = local.read_json(str(Path(folder, "catalogue.json"))).get("files", {})
+    try:
+        store.Index(root)
+        for name, (_, _, checksum) in files.items():
+            if _checksum(Path(folder, "tantivy", name)) != checksum:
+                return False
+    except BaseException as error:
+        if isinstance(error, OSError) or store.is_damage(error):
+            return False
+        raise
+    return bool(files)
+
+
+def _signature(file: Path) -> list[int]:
+    stat = file.stat()
+    return [stat.st_size, stat.st_mtime_ns]
+
+
+def _checksum(file: Path) -> int:
+    checksum = 0
+    with file.open("rb") as stream:
+        while block := stream.read(_BLOCK):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
+
+
+def sweep(root: str) -> None:
+    """Remove old generations and half-written files. The caller holds the write lock."""
+    top = Path(store.path(root))
+    current = store.readable_state(root).get("generation")  # hooks use an outdated one too
+    for entry in top.iterdir():
+        if entry.is_dir() and entry.name != current:
+            shutil.rmtree(entry, ignore_errors=True)
+    for pattern in _WRITTEN_UNDER_LOCK:
+        for file in top.glob(pattern):
+            local.remove(str(file))
+    for file in [*top.parent.glob("*.tmp"), *top.rglob("*.tmp")]:
+        with contextlib.suppress(OSError):
+            if time.time() - file.stat().st_mtime > _ABANDONED:
+                file.unlink()

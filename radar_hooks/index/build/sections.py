@@ -1,0 +1,180 @@
+"""Cut a note into the sections that are ranked, and analyse them."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from radar_hooks.core import lazy_re
+from radar_hooks.core.secrets import secrets
+from radar_hooks.index.language import analysis, unseen
+from radar_hooks.vault.markdown import comments, marks
+from radar_hooks.vault.markdown.headers.header import KEY_LINE
+from radar_hooks.vault.markdown.note import Note
+
+# In characters. A heading starts a new section once the present one can stand alone.
+MIN_SECTION = 1500
+MAX_SECTION = 3000
+_MAX_PIECE = 600
+_MIN_LINKS = 10  # fewer make no table of contents
+_MAX_REMEMBERED = 300_000
+_LIKENESS_TERMS = 4
+# Header keys that are bookkeeping. Leaving dates out also keeps age from touching a score.
+_UNSEARCHED = frozenset(
+    "title titel id type kind art as_of stand datum erstellt date created updated modified "
+    "generated verified revised rechecked sources stale_after status superseded_by cssclass "
+    "cssclasses kanban-plugin".split()
+)
+_LINK_TARGET = lazy_re.compile(r"\]\([^()\s]*\)")
+_LINK_LINE = lazy_re.compile(
+    r"\s*(?:[-*+]|\d+\.)?\s*!?(?:\[[^\[\]]+\]\([^()]*\)|\[\[[^\[\]]+\]\])\s*$"
+)
+_HEADING_MARKS = lazy_re.compile(r"^#+\s*|\s#+$")  # the sign of C# is none
+_PIECE = lazy_re.compile(
+    rf"""\s*(
+        .{{1,{_MAX_PIECE}}}$                        # the rest of the line,
+      | .{{200,{_MAX_PIECE}}}[.!?](?=\s)            # or up to the end of a sentence,
+      | .{{200,{_MAX_PIECE}}}[。！？]               # which in Chinese has no space after it,
+      | .{{1,{_MAX_PIECE}}}(?=\s|(?<=[,;}}\]>]))    # or up to a space or a separator,
+      | .{{{_MAX_PIECE}}}                           # or as much as fits
+    )""",
+    re.VERBOSE,
+)
+
+
+@dataclass
+class Section:
+    heading: str = ""
+    numbers: list[int] = field(default_factory=list)  # of the lines, counted from 1
+    lines: list[str] = field(default_factory=list)
+    size: int = 0
+
+    def add(self, number: int, line: str) -> None:
+        self.numbers.append(number)
+        self.lines.append(line)
+        self.size += len(line)
+
+    @property
+    def link_share(self) -> float:
+        """Say how much of it is a table of contents."""
+        links = sum(1 for line in self.lines if "[" in line and _LINK_LINE.match(line))
+        if links < _MIN_LINKS:
+            return 0.0
+        return links / len(self.lines)
+
+
+def cut(note: Note) -> list[Section]:
+    lines = secrets.mask(unseen.for_showing("\n".join(note.visible))).split("\n")
+    headings = {heading.line for heading in note.headings}
+    sections = [Section()]
+    heading = ""
+    for number in [*_searched_header_lines(note), *range(note.body_line, len(lines))]:
+        line = lines[number].strip()
+        if marks.is_byline(line):
+            continue  # who wrote an entry is not what it is about
+        if "<!--" in line:
+            line = comments.MARK.sub("", line).strip()
+        if number in headings:
+            heading = _HEADING_MARKS.sub("", line).strip()[:_MAX_PIECE]
+            if sections[-1].size >= MIN_SECTION:
+                sections.append(Section(heading))
+        for piece in _pieces(line):
+            if sections[-1].size >= MAX_SECTION:
+                sections.append(Section(heading))
+            sections[-1].add(number + 1, piece)
+    _join_short_rest(sections)
+    return sections
+
+
+def _pieces(line: str) -> list[str]:
+    if not line:
+        return []
+    if len(line) <= _MAX_PIECE:
+        return [line]
+    return _PIECE.findall(line)
+
+
+def _join_short_rest(sections: list[Section]) -> None:
+    if len(sections) < 2:
+        return
+    previous, last = sections[-2:]
+    if last.size < MIN_SECTION / 3 and last.heading == previous.heading:
+        sections.pop()
+        for number, line in zip(last.numbers, last.lines, strict=True):
+            previous.add(number, line)
+
+
+def _searched_header_lines(note: Note) -> Iterator[int]:
+    searched = False
+    for number in range(note.body_line - 1):
+        line = note.lines[number]
+        key_line = KEY_LINE.match(line)
+        if key_line:
+            name = key_line[1].lower()
+            searched = name not in _UNSEARCHED and not name.startswith(("date ", "radar_"))
+            if name == "origin" and "radar_capture" in note.header.values:
+                searched = False  # the file that we imported; in other notes the key is content
+            if not key_line[2]:
+                continue  # its value is in the lines below
+        if searched and line.strip() != "---":
+            yield number
+
+
+class _TermsByChunk(dict[str, str]):
+    """Analyses each distinct run of text once, which is most of what makes indexing quick."""
+
+    def __init__(self) -> None:
+        self.grams: dict[str, str] = {}
+        self.inner: dict[str, list[str]] = {}
+
+    def __missing__(self, run: str) -> str:
+        terms: list[str] = []
+        grams: list[str] = []
+        chunks = [run]
+        if not unseen.is_plain(run):
+            chunks = analysis.chunks(run)
+        for chunk in chunks:
+            words, identifiers = analysis.split(chunk)
+            for word in words:
+                terms += analysis.stems(word)
+                grams += analysis.grams(word)
+            if identifiers:
+                terms += dict.fromkeys(identifiers + analysis.version_starts(identifiers))
+        if not run.isascii():
+            self.inner[run] = analysis.inner_groups(run)
+        self.grams[run] = " ".join(grams)
+        self[run] = " ".join(terms)
+        return self[run]
+
+
+class Analyser:
+    def __init__(self) -> None:
+        self._known = _TermsByChunk()
+
+    def terms(self, text: str) -> str:
+        runs = text.split()
+        terms = [self._known[run] for run in runs]
+        if not text.isascii():
+            # These come last, so that the words of a passage stay close together.
+            inner = [group for run in runs for group in self._known.inner.get(run, ())]
+            terms += dict.fromkeys(inner)
+        return " ".join(filter(None, terms))
+
+    def fields(self, title: str, section: Section) -> dict[str, str]:
+        """`terms` keeps the lines apart, so that a hook finds the best one without analysing."""
+        if len(self._known) > _MAX_REMEMBERED:
+            self._known = _TermsByChunk()
+        known = self._known
+        text = "\n".join(section.lines)
+        if section.link_share:
+            text = _LINK_TARGET.sub("]", text)
+        title_terms = self.terms(title)
+        lines = [self.terms(line) for line in text.split("\n")]
+        grams = [known.grams[chunk] for chunk in f"{title} {text}".split()]
+        return {"title": title_terms, "terms": "\n".join(lines), "grams": " ".join(grams)}
+
+
+def likeness(terms: str) -> int:
+    """Digest the smallest term hashes, which near-identical sections tend to share."""
+    hashes = sorted(map(zlib.crc32, set(terms.encode().split())))
+    return zlib.crc32(repr(hashes[:_LIKENESS_TERMS]).encode())

@@ -1,0 +1,56 @@
+"""What a refresh found that keeps text from recall, or fails to. Hooks read it without a search."""
+
+from __future__ import annotations
+
+import os
+
+from radar_hooks.core import text
+from radar_hooks.core.store import local
+from radar_hooks.vault import marker
+from radar_hooks.vault.files import placeholders
+from radar_hooks.vault.marker import Vault
+
+_MOST_NAMED = 3
+
+
+def save(vault: Vault, copies: list[str], evicted: list[str], patterns: list[str]) -> None:
+    found = {"copies": copies, "evicted": evicted, "patterns": patterns}
+    record = {"ignore": vault.settings["ignore"], **found}
+    if record != local.read_json(_path(vault)):
+        local.write_json(_path(vault), record)
+
+
+def lines(vault: Vault) -> list[str]:
+    record = local.read_json(_path(vault))
+    if record.get("ignore") != vault.settings["ignore"]:
+        return []  # it may name notes that are ignored now
+    found = []
+    copies = [path for path in record.get("copies", []) if os.path.lexists(vault.path(path))]
+    if copies:
+        found.append(
+            f"Text that stands only in a sync-conflict copy is not recalled: {_some(copies)}. "
+            "The person should move it into the note, and delete the copy."
+        )
+    if record.get("evicted"):
+        found.append(
+            f"Not recalled, since {placeholders.REASON}: {_some(record['evicted'])}. "
+            f"{placeholders.FIX}"
+        )
+    if record.get("patterns"):
+        found.append(about_patterns(record["patterns"]))
+    return found
+
+
+def about_patterns(patterns: list[str]) -> str:
+    return f"In {marker.MARKER}, `ignore` matches nothing, and so hides nothing: {_some(patterns)}."
+
+
+def _some(names: list[str]) -> str:
+    shown = ", ".join(text.one_line(name, 120) for name in names[:_MOST_NAMED])
+    if len(names) > _MOST_NAMED:
+        return f"{shown} and {len(names) - _MOST_NAMED} more"
+    return shown
+
+
+def _path(vault: Vault) -> str:
+    return local.cache_path(f"index-{local.key(vault.root)}", "troubles.json")

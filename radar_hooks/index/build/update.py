@@ -1,0 +1,325 @@
+"""One pass that brings an index and its catalogue in line with a listing of the vault."""
+
+import os
+import zlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+import tantivy
+
+from radar_hooks.core.errors import cause
+from radar_hooks.core.store import local
+from radar_hooks.index import store
+from radar_hooks.index.build import calibration, documents, sections, troubles
+from radar_hooks.index.build.catalogue import Catalogue
+from radar_hooks.index.records import CatalogueEntry, Facts, IndexState, Relations
+from radar_hooks.runtime import isolate
+from radar_hooks.vault import marker
+from radar_hooks.vault.files import (
+    conflict_copies,
+    contents,
+    excluded,
+    ignoring,
+    listing,
+    placeholders,
+)
+from radar_hooks.vault.files.listing import FileSignature, Listing
+from radar_hooks.vault.markdown import drawings
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.marker import Vault
+
+# An edit can keep size and time on a drive with a coarse clock, so each refresh also rereads a
+# few notes.
+_REREAD = 25
+_PROGRESS_EVERY = 50
+_WRITER_HEAP = 128_000_000
+_GENERATED = "a generated page"  # stored in catalogues, so it cannot be reworded without a rebuild
+
+
+class Annotator(Protocol):
+    """Works out at index time what a hit line needs, so that the prompt path does not have to."""
+
+    def facts(self, note: Note) -> Facts:
+        """Return what the note says about itself."""
+
+    def relations(
+        self,
+        vault: Vault,
+        facts: dict[str, Facts],
+        signatures: dict[str, FileSignature],
+        cache: str,
+    ) -> dict[str, Relations]:
+        """Return what other notes and files say about each note, by path."""
+
+
+@dataclass
+class Report:
+    notes: int = 0
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    rebuilt: bool = False
+    skipped: dict[str, str] = field(default_factory=dict)  # the reason by path
+    unclosed_comments: dict[str, int] = field(default_factory=dict)  # the first line by path
+    ignore: list[str] = field(default_factory=list)
+    ignore_changed: bool = False
+    excluded: int = 0  # how many of the notes the hook leaves out
+    editor_problems: list[str] = field(default_factory=list)
+    entries: dict[str, CatalogueEntry] = field(default_factory=dict)  # all that the index holds
+
+
+def not_searched(root: str) -> dict[str, str]:
+    """Return what the last refresh could not look at, with the reason by path."""
+    generation = store.state(root).get("generation", "")
+    return local.read_json(store.path(root, generation, "skipped.json"))
+
+
+class _Drawing(Note):
+    @cached_property
+    def visible(self) -> list[str]:
+        return drawings.without_data(self.lines, super().visible)
+
+
+class Update:
+    """The caller holds the write lock."""
+
+    def __init__(
+        self, vault: Vault, annotator: Annotator | None, catalogue: Catalogue, rebuilt: bool
+    ) -> None:
+        self._vault = vault
+        self._annotator = annotator
+        self._catalogue = catalogue
+        self._notes = catalogue.notes
+        self._state = catalogue.state
+        self._report = Report(rebuilt=rebuilt)
+        self._folder = store.path(vault.root, catalogue.state["generation"])
+        self._analyser = sections.Analyser()
+        self._writer: tantivy.IndexWriter | None = None
+        self._catalogue_changed = False
+        self._is_excluded = excluded.rule(store.editor_filters(vault.root))
+
+    def run(self, found: Listing, only: list[str] | None) -> Report:
+        if only is None:
+            self._report.skipped = dict(found.skipped)
+            self._record_ignore()
+            self._follow_editor()
+            gone = self._deleted_from_vault(found)
+            to_read = self._changed_or_due(found)
+        else:
+            earlier = not_searched(self._vault.root)
+            self._report.skipped = {path: earlier[path] for path in earlier if path not in only}
+            self._report.skipped.update(found.skipped)
+            gone = self._deleted([path for path in only if path in self._notes], found)
+            to_read = list(found.notes)
+        if self._report.rebuilt:
+            self._open_writer()  # an empty vault needs an index too
+        for path in gone:
+            self._remove(path)
+        sizes = {path: found.notes[path].size for path in to_read}
+        for done, (path, data) in enumerate(contents.read(self._vault, sizes)):
+            if done % _PROGRESS_EVERY == 0:
+                isolate.progress(done, len(to_read))
+            if isinstance(data, OSError):
+                # What we knew stays, and the next refresh tries again.
+                self._report.skipped[path] = cause(data)
+            else:
+                self._index(path, data, found.notes[path])
+        self._commit()
+        self._write_relations()
+        state = self._write_state()
+        if only is None:
+            self._save_troubles(found)
+        if only is None and calibration.is_due(state):
+            self._calibrate(state)
+        return self._report
+
+    def _record_ignore(self) -> None:
+        before = store.state(self._vault.root)
+        if before:
+            self._report.ignore_changed = not store.follows_ignore(before, self._vault)
+        self._report.ignore = self._vault.settings["ignore"]
+        self._state["ignore"] = self._vault.settings["ignore"]
+
+    def _save_troubles(self, found: Listing) -> None:
+        copies = conflict_copies.compare_all(self._vault, found)
+        evicted = [path for path, why in found.skipped.items() if why == placeholders.REASON]
+        known = {*self._notes}
+        if evicted:
+            known.update(folder for path in self._notes for folder in listing.folders_above(path))
+        troubles.save(
+            self._vault,
+            copies=[copy.path for copy in copies if copy.needs_merging],
+            evicted=sorted(path for path in evicted if path not in known),
+            patterns=ignoring.unmatched(self._vault, found.ignored),
+        )
+
+    def _follow_editor(self) -> None:
+        root = self._vault.root
+        last = store.editor_filters(root)
+        editor = excluded.read(self._vault, last)
+        self._report.editor_problems = editor.problems
+        if editor.filters != last:
+            marker.reach(root)  # a drive that went away must not pass for emptied settings
+            local.write_json(store.path(root, store.EDITOR_FILE), editor.filters)
+            self._is_excluded = excluded.rule(editor.filters)
+
+    def _has_wrong_label(self, path: str) -> bool:
+        return self._is_excluded(path) != (path in self._catalogue.excluded)
+
+    def _deleted_from_vault(self, found: Listing) -> list[str]:
+        gone = self._deleted(list(self._notes), found)
+        if not gone:
+            return []
+        # A note may have been written since the listing was taken. But a drive that ignores case
+        # would also show a note that was renamed to another case under its old name.
+        spellings = {path.casefold() for path in found.notes}
+        to_check = [path for path in gone if path.casefold() not in spellings]
+        written_since = listing.look(self._vault, to_check).notes
+        return [path for path in gone if path not in written_since]
+
+    def _deleted(self, indexed: list[str], found: Listing) -> list[str]:
+        """A note that is evicted, or whose folder cannot be listed, is unknown and not deleted."""
+        missing = [path for path in indexed if path not in found.notes]
+        is_ignored = ignoring.rule(self._vault)
+        surely_gone = set(found.missing(missing))
+        return [path for path in missing if path in surely_gone or is_ignored(path)]
+
+    def _changed_or_due(self, found: Listing) -> list[str]:
+        """List what has changed, what changed last, and a slice that moves through the vault."""
+        changed = []
+        for path, signature in found.notes.items():
+            known = self._notes.get(path)
+            if not known or known.signature != signature or self._has_wrong_label(path):
+                changed.append(path)
+        fresh = [path for path in self._state.pop("fresh", []) if path in found.notes]
+        paths = list(found.notes)
+        start = self._state.get("cursor", 0) % max(1, len(paths))
+        self._state["cursor"] = start + _REREAD
+        return list(dict.fromkeys(changed + fresh + paths[start : start + _REREAD]))
+
+    def _open_writer(self) -> tantivy.IndexWriter:
+        if self._writer is None:
+            folder = os.path.join(self._folder, "tantivy")
+            os.makedirs(folder, exist_ok=True)
+            index = tantivy.Index(documents.schema(), folder)
+            self._writer = index.writer(_WRITER_HEAP, num_threads=1)
+            self._catalogue_changed = True
+        return self._writer
+
+    def _remove(self, path: str) -> None:
+        self._open_writer().delete_documents_by_term("path", path)
+        self._report.removed += 1
+        del self._notes[path]
+        self._catalogue.excluded.discard(path)
+        self._catalogue.unclosed_comments.pop(path, None)
+
+    def _index(self, path: str, data: bytes, signature: FileSignature) -> None:
+        checksum = zlib.crc32(data)
+        before = self._notes.get(path)
+        # Hooks compare size and time with what the index holds, so those two must be the same.
+        if (
+            before
+            and before.checksum == checksum
+            and signature.same_size_and_mtime(before.signature)
+            and not self._has_wrong_label(path)
+        ):
+            if before.signature != signature:
+                self._notes[path] = before._replace(signature=signature)
+                self._catalogue_changed = True
+            return
+        try:
+            entry, built = self._read(path, data, signature, checksum)
+        except MemoryError:
+            self._analyser = sections.Analyser()
+            self._report.skipped[path] = "there was not enough memory to index it"
+            return  # the next refresh tries again
+        self._replace(path, entry, built)
+
+    def _read(
+        self, path: str, data: bytes, signature: FileSignature, checksum: int
+    ) -> tuple[CatalogueEntry, list[tantivy.Document]]:
+        self._catalogue.unclosed_comments.pop(path, None)
+        facts: Facts = {}
+        try:
+            note = Note(path, data)
+            if note.generated:
+                return CatalogueEntry(signature, checksum, facts, _GENERATED), []
+            if self._annotator:
+                facts = self._annotator.facts(note)
+            if drawings.is_drawing(path, note.lines):
+                note = _Drawing(path, data)
+            built = list(documents.build(note, signature, facts, self._analyser))
+            if note.unclosed_comment:
+                self._catalogue.unclosed_comments[path] = note.unclosed_comment
+        except MemoryError:
+            raise
+        except Exception as error:  # one bad file never stops the rest
+            return CatalogueEntry(signature, checksum, facts, cause(error)), []
+        return CatalogueEntry(signature, checksum, facts, ""), built
+
+    def _replace(self, path: str, entry: CatalogueEntry, built: list[tantivy.Document]) -> None:
+        writer = self._open_writer()
+        was_known = path in self._notes
+        if was_known:
+            writer.delete_documents_by_term("path", path)
+        self._catalogue.excluded.discard(path)
+        if self._is_excluded(path):
+            self._catalogue.excluded.add(path)
+            for document in built:
+                document.add_text("labels", store.EXCLUDED)
+        for document in built:
+            writer.add_document(document)
+        self._notes[path] = entry
+        if not entry.skip_reason:
+            if was_known:
+                self._report.changed += 1
+            else:
+                self._report.added += 1
+        if not self._report.rebuilt:
+            fresh = [*self._state.get("fresh", []), path]
+            self._state["fresh"] = fresh[-_REREAD:]
+
+    def _commit(self) -> None:
+        if self._writer:
+            marker.reach(self._vault.root)  # a drive that went away must not pass for deletions
+            self._writer.commit()
+            self._writer.wait_merging_threads()
+        if self._catalogue_changed:
+            self._catalogue.save(self._folder)
+            marker.remember_landmarks(self._vault.root, list(self._notes))
+
+    def _write_relations(self) -> None:
+        if not self._annotator:
+            return
+        entries = self._notes.items()
+        facts = {path: entry.facts for path, entry in entries if entry.facts}
+        signatures = {path: entry.signature for path, entry in entries if not entry.skip_reason}
+        relations = self._annotator.relations(self._vault, facts, signatures, self._folder)
+        local.write_json(os.path.join(self._folder, "relations.json"), relations)
+
+    def _write_state(self) -> IndexState:
+        report = self._report
+        for path, entry in self._notes.items():
+            if entry.skip_reason:
+                report.skipped[path] = entry.skip_reason
+            else:
+                report.notes += 1
+        report.entries = self._notes
+        report.unclosed_comments = self._catalogue.unclosed_comments
+        unseen = {path: reason for path, reason in report.skipped.items() if reason != _GENERATED}
+        local.write_json(os.path.join(self._folder, "skipped.json"), unseen)
+        if not self._vault.settings["recall_excluded"]:
+            report.excluded = len(self._catalogue.excluded.difference(report.skipped))
+        state = self._state.copy()
+        state["notes"] = report.notes
+        state["excluded"] = len(self._catalogue.excluded)
+        local.write_json(store.path(self._vault.root, "state.json"), dict(state))
+        return state
+
+    def _calibrate(self, state: IndexState) -> None:
+        """This reads the index as a hook would, so it comes after the state is written."""
+        index = store.Index(self._vault.root).for_recall(self._vault)
+        state["crowding"] = calibration.crowding(index)
+        state["calibrated"] = state["notes"]
+        local.write_json(store.path(self._vault.root, "state.json"), dict(state))

@@ -1,0 +1,19 @@
+"""The words of the vault that a word may become while a person is still typing it."""
+
+from radar_hooks.index.language import stemming
+from radar_hooks.index.language.spelling import fold_word, normalize
+from radar_hooks.index.store import Index
+
+_MIN_LETTERS = 2
+_MOST = 5
+
+
+def of_last_word(index: Index, asked: str) -> list[str]:
+    """Return nothing if a space has ended the word, or if a note holds it as it is."""
+    last = normalize(asked).rpartition(" ")[2]
+    if len(last) < _MIN_LETTERS or not last.isalnum():
+        return []
+    word = fold_word(last)
+    if any(index.frequency("terms", stem) for stem in stemming.stems(word)):
+        return []
+    return [term for term, _ in index.searcher.terms_with_prefix("terms", word, limit=_MOST)]

@@ -1,0 +1,49 @@
+"""What recall knows of the conversation around a prompt. The caller reads and stores it."""
+
+from __future__ import annotations
+
+from radar_hooks.index.language import prompt
+
+# Of each end of a message. An answer says there what it found and what it proposes.
+_END_CHARS = 750
+
+
+class Mention:
+    """A line that a conversation was shown.
+
+    `section` and `version` are short and have no white space. They are only ever compared.
+    """
+
+    def __init__(self, path: str, section: str, version: str) -> None:
+        self.path = path
+        self.section = section
+        self.version = version
+
+
+class Conversation:
+    """A new one knows nothing. Paths are relative to the vault, as they are in a hit."""
+
+    def __init__(
+        self,
+        previous_prompt: str = "",
+        previous_answer: str = "",
+        shown: list[Mention] | None = None,
+        opened: set[str] | None = None,
+        muted: set[str] | None = None,
+    ) -> None:
+        self.previous_prompt = previous_prompt
+        self.previous_answer = previous_answer
+        self.shown = shown or []  # oldest first, since the last compaction
+        self.opened = opened or set()
+        self.muted = muted or set()
+
+    def context(self) -> str:
+        """Return the text of the previous turn that may hold the subject of this one."""
+        parts = []
+        for message in (self.previous_prompt, self.previous_answer):
+            if message and not prompt.is_machine_made(message):
+                text = "\n".join([passage for passage, _ in prompt.passages(message)])
+                if len(text) > 2 * _END_CHARS:
+                    text = f"{text[:_END_CHARS]}\n{text[-_END_CHARS:]}"
+                parts.append(text)
+        return "\n".join(parts).strip()

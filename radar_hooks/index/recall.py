@@ -1,0 +1,166 @@
+"""The lines that an agent is shown for a prompt."""
+
+from __future__ import annotations
+
+import time
+
+from radar_hooks.core import text
+from radar_hooks.core.errors import BadIndex
+from radar_hooks.core.store import local
+from radar_hooks.core.texts import openings, quoting
+from radar_hooks.index import store
+from radar_hooks.index.language import chores, prompt
+from radar_hooks.index.rank import gate, hits, novelty, ranking, selection, ties, usefulness
+from radar_hooks.index.rank.conversation import Conversation, Mention
+from radar_hooks.index.rank.decision import Decision, Verdict
+from radar_hooks.index.rank.query import Query
+from radar_hooks.index.rank.signals import Candidate
+from radar_hooks.index.store import Index
+from radar_hooks.vault.marker import Vault
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.index.meaning.meaning import Meaning
+    from radar_hooks.index.records import Hit
+
+MAX_BYTES = 2000
+
+
+class Recall:
+    """What the hook makes of one prompt."""
+
+    hits: list[Hit]
+    verdict: Verdict
+    decision: Decision
+
+    def __init__(
+        self,
+        vault: Vault,
+        index: Index,
+        asked: str,
+        mode: str = "normal",
+        project: str = "",
+        meaning: Meaning | None = None,
+        conversation: Conversation | None = None,
+    ) -> None:
+        if not index.is_outdated and not store.follows_ignore(index.state, vault):
+            # The index may hold notes that are now to stay out.
+            raise BadIndex("`ignore` has changed since the vault was indexed", store.FIX)
+        self._vault = vault
+        self._project = project
+        self.meaning = meaning
+        self.met_changed_note = False  # a hit was dropped, since its file no longer says that
+        self._conversation = conversation or Conversation()
+        self._mentions: dict[str, Mention] = {}
+        index = index.for_recall(vault)
+        self.crowding = index.crowding
+        self._strictness = usefulness.STRICTNESS[mode] * self.crowding
+        self.chore = chores.kind(asked)
+        query, candidates = self._search(index, asked)
+        ranked = ranking.order(candidates)
+        # The plain answer is whole before the helper is waited for. It also shows how slow the
+        # drive is, and so how much time a second answer needs.
+        started = time.monotonic()
+        features = gate.features(query, self._unmuted(ranked))
+        verdict = Verdict(query, ranked, features, gate.WEIGHTS, gate.THRESHOLDS[mode])
+        self._decide(ranked, verdict, usefulness.PLAIN)
+        if not meaning or not query.all_words or self.chore:
+            return
+        if index.is_outdated:
+            meaning.give_up()
+            return
+        seconds_per_hit = (time.monotonic() - started) / max(1, len(self.hits))
+        reserve = 2 * seconds_per_hit * selection.LINES
+        fused = meaning.fused(query, ranked, candidates, [], reserve=reserve)
+        if fused:
+            from radar_hooks.index.meaning import fusion
+
+            features = fusion.features(query, self._unmuted(fused))
+            verdict = Verdict(query, fused, features, fusion.GATE, fusion.THRESHOLDS[mode])
+            self._decide(fused, verdict, fusion.USEFULNESS)
+
+    def mentions(self, shown: list[Hit]) -> list[Mention]:
+        """Return what the conversation has to remember of those hits that `render` fitted in."""
+        return [self._mentions[hit["path"]] for hit in shown]
+
+    @property
+    def is_repetition(self) -> bool:
+        """Say whether a note was left out because the conversation has seen it."""
+        return novelty.SHOWN in self.decision.withheld.values()
+
+    def _search(self, index: Index, asked: str) -> tuple[Query, list[Candidate]]:
+        passages = prompt.passages(asked)
+        typed = passages[0][0]
+        context = ""
+        if not self.chore:
+            context = self._conversation.context()
+        elif self.chore != chores.LINK:
+            passages = []
+        self.query = Query(index, passages, chat=True, context=context)
+        candidates = self._allowed(ranking.propose(self.query, selection.LINES, []))
+        if self.chore:
+            candidates = [one for one in candidates if chores.cites(one.shown["lines"], asked)]
+        self.sections = candidates
+        self._known = novelty.Known(self._conversation, typed, self._vault.root, candidates)
+        return self.query, ranking.measure(self.query, candidates)
+
+    def _unmuted(self, ranked: list[Candidate]) -> list[Candidate]:
+        """A muted note must not open the gate for the weaker ones behind it."""
+        return [one for one in ranked if one.path not in self._conversation.muted]
+
+    def _allowed(self, candidates: list[Candidate]) -> list[Candidate]:
+        if not candidates or not self.query.index.is_outdated:
+            return candidates
+        from radar_hooks.index import outdated
+
+        return outdated.checked(self._vault, candidates)
+
+    def _decide(self, ranked: list[Candidate], verdict: Verdict, model: usefulness.Model) -> None:
+        self.verdict = verdict
+        self.ranked = ties.settle(self._vault, self.query.index, ranked, self._project)
+        for candidate in self.ranked:
+            candidate.version = self._version(candidate)
+        self.decision = Decision(
+            self.query, self.ranked, verdict, self._known, model, self._strictness
+        )
+        chosen = self.decision.chosen
+        extended = selection.with_successors(self.query, chosen, selection.LINES)
+        allowed = chosen + self._allowed([one for one in extended if one not in chosen])
+        self.hits = []
+        for candidate in extended:
+            if candidate not in allowed or len(self.hits) == selection.LINES:
+                continue
+            candidate.version = self._version(candidate)
+            if candidate not in chosen and self._known.reason(candidate):
+                continue  # a successor that the agent has
+            hit = hits.describe(self._vault, self.query, candidate)
+            if hit:
+                section = novelty.section_of(candidate)
+                self._mentions[candidate.path] = Mention(candidate.path, section, candidate.version)
+                self.hits.append(hit)
+            else:
+                self.met_changed_note = True
+
+    def _version(self, candidate: Candidate) -> str:
+        """A new flag is news too, though the file is as it was."""
+        index = self.query.index
+        doubts = index.doubts(self._vault, candidate.path, candidate.shown["facts"])
+        relations = index.relations.get(candidate.path)
+        return local.key(f"{candidate.shown['file']} {relations} {'expired' in doubts}")
+
+
+def render(vault: Vault, found: list[Hit]) -> tuple[str, list[Hit]]:
+    """Return the text for the model, and the hits that fit into it."""
+    language = vault.settings["language"]
+    opening = openings.RECALL.say(language, root=vault.root)
+    lines = []
+    room = MAX_BYTES - text.size(quoting.block(language, opening, [])[0])
+    fitted = []
+    for done, hit in enumerate(found):
+        fair_share = room // (len(found) - done)
+        line = hits.line_of(hit, fair_share - 1)
+        if text.size(line) < room:
+            room -= text.size(line) + 1
+            lines.append(line)
+            fitted.append(hit)
+    return "\n".join(quoting.block(language, opening, lines)), fitted

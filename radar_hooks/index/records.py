@@ -1,0 +1,167 @@
+"""What search stores and returns. Hooks import this for the type checker only."""
+
+from typing import NamedTuple, NotRequired, TypedDict
+
+from radar_hooks.vault.files.listing import FileSignature
+
+
+class SectionCorrection(TypedDict):
+    first: int  # the lines of the section, counted from 1
+    last: int
+    text: str
+
+
+class Answer(TypedDict):
+    """What to show in place of an error or a question."""
+
+    first: int  # the lines that it answers
+    last: int
+    certain: bool  # if not, they count as an error only when the prompt repeats them
+    number: int  # where the answer starts
+    lines: list[str]
+
+
+class Facts(TypedDict, total=False):
+    """What a note says about itself. A key whose value would be empty or false is left out.
+
+    Keys that start with `_` are in the catalogue only, and not in the index that hooks read.
+    """
+
+    kind: str
+    as_of: str
+    expires: float
+    corrected: str  # about the whole note
+    _corrected_sections: list[SectionCorrection]
+    notices: list[list[int]]  # the first and last line of each
+    deprecated: bool
+    unmerged: bool
+    unclear: bool  # a date cannot be read
+    trust: int
+    sourced: int  # how many independent sources it cites
+    _successor: str
+    _sources: list[dict[str, str]]
+    _id: str
+    _type: str
+    _status: str
+    _topics: list[str]
+    _captured: list[str]
+    _planned: bool
+    _listing: bool
+    _board: bool
+
+
+class Relations(TypedDict, total=False):
+    """What other notes and files say about one note."""
+
+    successor: str
+    proposed: str  # a successor on which nobody has decided yet
+    conflicts: list[str]
+    stale: str  # the name of a source that has changed
+
+
+class CatalogueEntry(NamedTuple):
+    """One note as it was last indexed. It is stored as a JSON list in this order."""
+
+    signature: FileSignature
+    checksum: int
+    facts: Facts
+    skip_reason: str  # empty if the note is searched
+
+
+class IndexState(TypedDict, total=False):
+    """The contents of state.json."""
+
+    stamp: str
+    generation: str  # the folder that holds the current index
+    redacted: str
+    ignore: list[str]
+    cursor: int  # where the next refresh goes on rereading
+    fresh: list[str]  # the notes that changed last
+    notes: int
+    excluded: int  # how many of the notes the editor hides
+    crowding: float  # see `calibration.py`
+    calibrated: int  # how many notes there were when that was measured
+
+
+class Shown(TypedDict):
+    """What is stored with a section, so that a hit needs no parser."""
+
+    title: str
+    numbers: list[int]  # of the lines, counted from 1
+    lines: list[str]
+    body: int  # the number of the first line below the header
+    links: float  # the share of lines that are only a link
+    file: list[int]  # size and modification time
+    encoding: str
+    facts: Facts
+    notice_lines: list[int]
+    notice_count: int
+    corrections: list[SectionCorrection]  # the innermost comes first
+    bare: list[int]  # the lines that say nothing when they are shown alone
+    answers: list[Answer]
+
+
+class Hit(TypedDict):
+    path: str
+    line: int
+    title: str
+    snippet: str
+    score: float
+    flags: list[str]
+    remark: str
+    matches: NotRequired[list[str]]  # from `search`, but not from the hook
+    terms: NotRequired[list[str]]  # this and the next two come with `explain`
+    signals: NotRequired[dict[str, float]]
+    tie: NotRequired[str]
+
+
+class Mode(TypedDict):
+    """Whether the answer is `plain` or `semantic`, and why meaning was not used if it is set up."""
+
+    mode: str
+    fallback: NotRequired[str]
+
+
+class ExplainedTerm(TypedDict):
+    term: str
+    sections: int
+    weight: float
+
+
+class Verdict(TypedDict):
+    """What the hook would make of the same prompt."""
+
+    speaks: bool
+    why: str
+    paths: list[str]
+    signals: dict[str, float]
+
+
+class Explanation(TypedDict):
+    terms: list[ExplainedTerm]
+    gate: Verdict
+
+
+class NotSearched(TypedDict):
+    path: str
+    reason: str
+
+
+class SearchResult(Mode):
+    hits: list[Hit]
+    searched: int
+    vault: str
+    typos: dict[str, str]
+    explain: NotRequired[Explanation]
+    # `catalog.index.search` adds these three.
+    not_searched: NotRequired[list[NotSearched]]
+    not_searched_count: NotRequired[int]
+    ignore: NotRequired[list[str]]
+
+
+class Sample(TypedDict, total=False):
+    """A prompt drawn from a note. It has a `line` if recall answered it with that note."""
+
+    path: str
+    prompt: str
+    line: str

@@ -1,0 +1,197 @@
+"""Where a vault's index lives, and how it is opened for reading."""
+
+from __future__ import annotations
+
+import os
+import time
+
+import tantivy
+from tantivy.tantivy import __version__ as tantivy_version
+
+from radar_hooks.core.errors import BadIndex
+from radar_hooks.core.store import local
+from radar_hooks.index.rank import flags
+from radar_hooks.vault.marker import Vault
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from radar_hooks.index.records import Facts, IndexState, Relations
+
+    Match = tuple[float, tantivy.DocAddress]  # a section's score, and where it is stored
+
+# Raise this when the schema, the analysis or what is stored changes. Old indexes are then rebuilt,
+# and hooks answer from them meanwhile: see `outdated.py`.
+VERSION = 4
+SECTION_BITS = 16  # the lower bits of an id count the sections, and the upper ones name the note
+TEXT_HASH = "gist"  # the field with a hash of a section's text, under which its vectors are kept
+MIN_PAUSE = 15  # seconds between two refreshes
+MAX_DUTY = 0.05  # the share of time that refreshes may take
+EXCLUDED = "excluded"  # the label of each section of a note that the editor hides
+EDITOR_FILE = "editor.json"
+WAITING = "waiting.json"  # beside the index: how much awaits a person
+FIX = "Run `radar-hooks index`."
+
+
+def path(root: str, *names: str) -> str:
+    return local.cache_path(f"index-{local.key(root)}", *names)
+
+
+def stamp() -> str:
+    return f"{VERSION} {tantivy_version}"
+
+
+def state(root: str) -> IndexState:
+    """Return the index's state, which is empty if there is no index of this release."""
+    stored = readable_state(root)
+    if stored.get("stamp") != stamp():
+        return {}
+    return stored
+
+
+def readable_state(root: str) -> IndexState:
+    """Return the state of an index of this release or an earlier one, or else nothing."""
+    stored: Any = local.read_json(path(root, "state.json"))
+    version = str(stored.get("stamp")).partition(" ")[0]
+    if not version.isdecimal() or int(version) > VERSION:
+        return {}
+    if not isinstance(stored.get("generation"), str):
+        return {}
+    readable: IndexState = stored
+    return readable
+
+
+def version_of(root: str, name: str) -> str:
+    """Return a text that changes whenever this file of the index is written."""
+    file = path(root, state(root).get("generation", ""), name)
+    try:
+        status = os.stat(file)
+    except FileNotFoundError:
+        raise BadIndex(f"there is no current index of {root}", FIX) from None
+    return f"{file} {status.st_ino} {status.st_mtime_ns} {status.st_size}"
+
+
+def editor_filters(root: str) -> dict[str, list[str]]:
+    """Return the editor's filters as the last refresh read them. They outlast a rebuild."""
+    return local.read_json(path(root, EDITOR_FILE))
+
+
+def refresh_due(root: str, now: float) -> bool:
+    last = local.read_json(path(root, "refresh.json"))
+    pause: float = max(MIN_PAUSE, last.get("seconds", 0) / MAX_DUTY)
+    return not 0 <= now - last.get("at", 0) < pause
+
+
+def note_refresh(root: str, now: float, seconds: float = 0) -> None:
+    local.write_json(path(root, "refresh.json"), {"at": now, "seconds": seconds})
+
+
+def is_damage(error: BaseException) -> bool:
+    """Say whether this may be damage, which Tantivy reports as a ValueError or as a panic.
+
+    Bad arguments and bugs can look the same, so `integrity.is_intact` is asked before a rebuild.
+    """
+    return isinstance(error, BadIndex | ValueError) or type(error).__name__ == "PanicException"
+
+
+def follows_ignore(state: IndexState, vault: Vault) -> bool:
+    """Say whether the index was made under the `ignore` patterns that hold now."""
+    return state.get("ignore") == vault.settings["ignore"]
+
+
+class Index:
+    def __init__(self, root: str, accept_outdated: bool = False) -> None:
+        self.root = root
+        self.state = readable_state(root)
+        self.is_outdated = self.state.get("stamp") != stamp()
+        if not self.state or (self.is_outdated and not accept_outdated):
+            raise BadIndex(f"there is no current index of {root}", FIX)
+        self.folder = path(root, self.state["generation"])
+        try:
+            self._index = tantivy.Index.open(os.path.join(self.folder, "tantivy"))
+        except ValueError as error:
+            raise BadIndex(f"cannot open the index in {self.folder}: {error}", FIX) from error
+        self.schema = self._index.schema
+        self.searcher = self._index.searcher()
+        self.size = self.searcher.num_docs
+        relations_path = os.path.join(self.folder, "relations.json")
+        self.relations: dict[str, Relations] = local.read_json(relations_path)
+
+    @property
+    def crowding(self) -> float:
+        """See `calibration.py`. An index that has not been measured counts as mixed."""
+        return self.state.get("crowding", 0.0)
+
+    def for_recall(self, vault: Vault) -> Index:
+        """Return the index as the hook sees it."""
+        if self.state.get("excluded") and not vault.settings["recall_excluded"]:
+            return WithoutExcluded(self)
+        return self
+
+    def narrowed(self, clause: tantivy.Query) -> tantivy.Query:
+        """Limit the clause to the sections that this view of the index has."""
+        return clause
+
+    def find(self, clause: tantivy.Query, most: int) -> list[Match]:
+        return self.searcher.search(self.narrowed(clause), most, count=False).hits
+
+    def numbers(self, field: str, matches: list[Match]) -> list[int]:
+        """Read an integer field of each match."""
+        values = self.searcher.fast_field_values(field, [address for _, address in matches])
+        return [int(value or 0) for value in values]
+
+    def sections(self) -> dict[int, tantivy.DocAddress]:
+        """Return all sections by their text hash. Identical sections share one."""
+        matches = self.find(tantivy.Query.all_query(), self.size + 1)
+        addresses = [address for _, address in matches]
+        return dict(zip(self.numbers(TEXT_HASH, matches), addresses, strict=True))
+
+    def labelled(self, label: str) -> tantivy.Query:
+        """Match all sections of the notes that have this tag or topic."""
+        first_sections = self.find(self.term("labels", label), self.size + 1)
+        notes = self.numbers("note", first_sections)
+        return tantivy.Query.term_set_query(self.schema, "note", notes)
+
+    def holding(self, terms: tuple[str, ...]) -> list[tantivy.Query]:
+        """Return clauses that match these terms in a section's text or in its file name."""
+        return [self.term(field, term) for term in terms for field in ("terms", "name")]
+
+    def term(self, field: str, value: str, weight: float = 1.0) -> tantivy.Query:
+        clause = tantivy.Query.term_query(self.schema, field, value, "freq")
+        if weight == 1:
+            return clause
+        return tantivy.Query.boost_query(clause, weight)
+
+    def frequency(self, field: str, value: str) -> int:
+        # Deleted sections count until a merge.
+        return min(self.size, self.searcher.doc_freq(field, value))
+
+    def doubts(self, vault: Vault, path: str, facts: Facts) -> dict[str, str]:
+        return flags.for_note(facts, self.relations.get(path, {}), vault.settings, time.time())
+
+
+class WithoutExcluded(Index):
+    """An open index without the notes that the editor hides.
+
+    They are not counted either, since backup copies would make a rare word look common.
+    """
+
+    def __init__(self, whole: Index) -> None:
+        vars(self).update(vars(whole))
+        self._excluded = self.term("labels", EXCLUDED)
+        self.size = self._count(tantivy.Query.all_query())
+
+    def narrowed(self, clause: tantivy.Query) -> tantivy.Query:
+        parts = [(tantivy.Occur.Must, clause), (tantivy.Occur.MustNot, self._excluded)]
+        return tantivy.Query.boolean_query(parts)
+
+    def frequency(self, field: str, value: str) -> int:
+        in_all = super().frequency(field, value)
+        if not in_all or field == "grams":  # letter groups are many, and decide little
+            return in_all
+        return self._count(self.term(field, value))
+
+    def _count(self, clause: tantivy.Query) -> int:
+        found: Any = self.searcher.search(self.narrowed(clause), 1, count=True)
+        return int(found.count)  # Tantivy's type stubs lack `count`

@@ -1,0 +1,46 @@
+"""What a hit line must know about a note, worked out at index time."""
+
+from collections import defaultdict
+
+from radar_hooks.index.records import Facts, Relations
+from radar_hooks.knowledge.catalog import derived_copies, review_items, waiting
+from radar_hooks.knowledge.catalog.facts import read as read_facts
+from radar_hooks.knowledge.sources import staleness
+from radar_hooks.vault.files.listing import FileSignature
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.note_set import NoteSet
+
+
+class Annotator:
+    def facts(self, note: Note) -> Facts:
+        return read_facts(note)
+
+    def relations(
+        self,
+        vault: Vault,
+        facts: dict[str, Facts],
+        signatures: dict[str, FileSignature],
+        cache: str,
+    ) -> dict[str, Relations]:
+        derived_copies.purge_if_redacted(vault)  # every refresh on every machine comes through here
+        note_set = NoteSet(vault, facts, signatures, cache)
+        found: defaultdict[str, Relations] = defaultdict(lambda: Relations())
+        for path in facts:
+            chain = note_set.successors(path)
+            if chain:
+                found[path]["successor"] = chain[-1]
+        raised = review_items.open_items(note_set)
+        for item in raised:
+            if item["kind"] == "conflict":
+                first, second = item["notes"]
+                found[first].setdefault("conflicts", []).append(second)
+                found[second].setdefault("conflicts", []).append(first)
+            elif item["kind"] == "supersede":
+                old, new = item["notes"]
+                found[old]["proposed"] = new
+        for link in staleness.Comparison(note_set).links:
+            if link.change:
+                found[link.path].setdefault("stale", staleness.name_of(link))
+        waiting.record(note_set, len(raised), found)
+        return dict(found)

@@ -1,0 +1,42 @@
+"""How much awaits a person, counted at index time so that the briefing only has to read it."""
+
+import os
+
+from radar_hooks.core import folding
+from radar_hooks.core.store import local
+from radar_hooks.index import store
+from radar_hooks.index.records import Relations
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.note_set import NoteSet
+
+_OLD_AFTER_SECONDS = 14 * 86_400
+_MOST_COUNTED = 2000  # the oldest inbox notes; the hook parses one number for each
+
+
+def inbox_prefix(vault: Vault) -> str:
+    """Return how the folded path of each note in the inbox begins."""
+    return folding.fold(vault.settings["inbox"]).strip("/") + "/"
+
+
+def record(note_set: NoteSet, raised: int, relations: dict[str, Relations]) -> None:
+    """`raised` is the number of open proposals and conflicts."""
+    stale = 0
+    for path, related in relations.items():
+        facts = note_set.facts.get(path, {})
+        if "stale" in related and "deprecated" not in facts and facts.get("_type") != "capture":
+            stale += 1
+    old_from = inbox_old_from(note_set).values()
+    counts = {"decisions": raised + stale, "old_from": sorted(old_from)[:_MOST_COUNTED]}
+    file = os.path.join(note_set.cache, store.WAITING)
+    if local.read_json(file) != counts:
+        local.write_json(file, counts)
+
+
+def inbox_old_from(note_set: NoteSet) -> dict[str, int]:
+    """Return, for each note in the inbox, the moment from which it counts as old."""
+    inbox = inbox_prefix(note_set.vault)
+    return {
+        path: signature.mtime_ns // 10**9 + _OLD_AFTER_SECONDS
+        for path, signature in note_set.signatures.items()
+        if folding.fold(path).startswith(inbox)
+    }

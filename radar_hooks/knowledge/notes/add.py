@@ -1,0 +1,160 @@
+"""Add a new note to the inbox."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NotRequired, TypedDict
+
+from radar_hooks.core import lazy_re
+from radar_hooks.core.errors import Refused
+from radar_hooks.core.fastjson import Json
+from radar_hooks.knowledge.notes import checks, header_merge, own_header, similar
+from radar_hooks.knowledge.sources import pin
+from radar_hooks.vault.markdown import dates
+from radar_hooks.vault.markdown.headers import header, header_text
+from radar_hooks.vault.names import names
+from radar_hooks.vault.writing.operation import operation
+from radar_hooks.vault.writing.writer import Writer, Written, body_of, line_of
+
+if TYPE_CHECKING:
+    from radar_hooks.knowledge.notes.contradictions import Queued
+
+_MAX_TITLE = 300
+_MAX_TOPIC = 100
+_NAMES_TO_TRY = 100
+_TYPE = lazy_re.compile(r"[\w -]{1,40}")
+
+
+class Added(Written):
+    close: list[similar.CloseNote]
+    conflicts: NotRequired[list["Queued"]]
+
+
+class Compared(TypedDict):
+    close: list[similar.CloseNote]
+    conflicts: list["Queued"]
+    warnings: list[str]
+
+
+class _NameTaken(Exception):
+    pass
+
+
+def check_add(
+    title: str, text: str, kind: str, type: str = "note", as_of: str = "", **_: object
+) -> None:
+    line_of(title, "title", _MAX_TITLE)
+    body_of(text)
+    if kind not in checks.KINDS:
+        raise Refused(
+            f"the kind {kind!r} is unknown",
+            "Use dated (it can go out of date) or durable (a principle).",
+        )
+    if not _TYPE.fullmatch(type):
+        raise Refused(
+            f"the type {type!r} is not a plain word",
+            "Use one such as note, decision, project or finding.",
+        )
+    if as_of:
+        checks.checked_date(as_of)
+
+
+def compare(writer: Writer, path: str, title: str, body: str) -> Compared:
+    """Find the notes that are close to a new one, and queue those that it contradicts."""
+    close = similar.close_notes(writer.vault, title, body, path)
+    if not close:
+        return {"close": [], "conflicts": [], "warnings": []}
+    from radar_hooks.knowledge.notes import (
+        contradictions,  # slow, and most new notes do not need it
+    )
+
+    outcome = contradictions.queue(writer, path, close)
+    return {"close": close, "conflicts": outcome.conflicts, "warnings": outcome.warnings}
+
+
+def _compare_later(writer: Writer, path: str) -> Compared:
+    note = names.read_note(writer.vault, path)
+    return compare(writer, path, note.title, note.body)
+
+
+@operation(
+    "add",
+    only_adds=True,
+    takes_text=True,
+    sources=["cites"],
+    leaves_mark=True,
+    finish=_compare_later,
+    check_before_waiting=check_add,
+)
+def add(
+    writer: Writer,
+    title: str,
+    text: str,
+    kind: str,
+    type: str = "note",
+    as_of: str = "",
+    topics: list[str] | None = None,
+    cites: list[Json] | None = None,
+) -> Added:
+    check_add(title, text, kind, type, as_of)
+    given = own_header.split(body_of(text))
+    stated = header.Header({key.lower(): value for key, value in given.values.items()})
+    if type == "note" and _TYPE.fullmatch(stated.text("type")):
+        type = stated.text("type")
+    day = dates.parse(stated.text("as_of")) or dates.stamp(writer.now)[:10]
+    if as_of:
+        day = checks.checked_date(as_of)
+    topic_names = [line_of(topic, "topic", _MAX_TOPIC) for topic in topics or []]
+    topic_names += [topic for topic in stated.texts("topics") if topic not in topic_names]
+    sources = pin.pin(writer.vault, cites or [], [])
+    values = {
+        "type": type,
+        "title": line_of(title, "title"),
+        "kind": kind,
+        "as_of": day,
+        "topics": topic_names,
+        "sources": sources,
+    }
+    # Its topics are among ours by now.
+    present = {**values, "topics": stated.values.get("topics")}
+    merged = header_merge.merge(given, present, closed=values)
+    written = create(writer, values | merged.values, pin.with_footnotes(merged.body, sources))
+    compared = compare(writer, written["path"], title, given.body)
+    date_warnings = similar.date_warnings(f"{title}\n{text}")
+    return {
+        **written,
+        "close": compared["close"],
+        "conflicts": compared["conflicts"],
+        "warnings": merged.warnings + date_warnings + compared["warnings"],
+    }
+
+
+def create(writer: Writer, values: Mapping[str, object], body: str, seed: str = "") -> Written:
+    """Write a note with these header values.
+
+    Its name follows from the request's id, so a repeat finds its own note and overwrites no other.
+    Who must know the name beforehand gives a `seed` to use instead.
+    """
+    data = header_text.compose(
+        {**values, "generated": writer.signature, "id": writer.id}, body
+    ).encode()
+    folder = names.confined(writer.vault, writer.vault.settings["inbox"])
+
+    def fill(old: bytes | None) -> bytes:
+        if old is None:
+            return data
+        if writer.id.encode() not in old:
+            raise _NameTaken
+        return old
+
+    for attempt in range(_NAMES_TO_TRY):
+        name = file_name(str(values["title"]), seed or writer.id, attempt)
+        try:
+            return writer.rewrite(f"{folder}/{name}".removeprefix("./"), fill)
+        except _NameTaken:
+            continue
+    raise Refused(f"cannot find a free name in {folder}", "Choose another title.")
+
+
+def file_name(title: str, seed: str, attempt: int = 0) -> str:
+    suffix = hashlib.sha256(f"{seed} {attempt}".encode()).hexdigest()[:6]
+    return names.file_name(title, suffix)

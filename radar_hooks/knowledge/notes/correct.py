@@ -1,0 +1,81 @@
+"""Flag a note or one of its sections as wrong with a notice at its top. Its text stays."""
+
+from radar_hooks.core.errors import Refused
+from radar_hooks.core.secrets import secrets
+from radar_hooks.knowledge.notes import checks
+from radar_hooks.vault.markdown import blocks, marks, notices, outline
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.names import links, lookup
+from radar_hooks.vault.writing import splice
+from radar_hooks.vault.writing.operation import operation
+from radar_hooks.vault.writing.writer import Writer, Written, line_of
+
+_MAX_HEADING = 300
+_MAX_LISTED = 40
+
+
+@operation("correct", notes=["note", "see"], only_adds=True, takes_text=True, leaves_mark=True)
+def correct(
+    writer: Writer, note: str, reason: str, see: str = "", measured: str = "", heading: str = ""
+) -> Written:
+    path = checks.changeable(writer.vault, note)
+    link = ""
+    if see:
+        right_note = lookup.resolve(writer.vault, see)
+        if right_note == path:
+            raise Refused(
+                f"{path} cannot be its own correction",
+                "Leave out --see, or name the note that is right.",
+            )
+        link = links.to(right_note)
+    reason = line_of(reason, "reason")
+    if measured:
+        measured = line_of(measured, "measurement")
+    if heading:
+        heading = line_of(heading, "heading", _MAX_HEADING)
+    notice = writer.notice(marks.CORRECTED, reason, link, measured)
+
+    def edit(raw: str, newline: str) -> str:
+        if writer.id in raw:
+            return raw
+        if not heading:
+            return splice.at_top(raw, newline, notice)
+        parsed = Note(path, raw.encode())
+        place = _only_part(parsed, heading).body
+        block = splice.closed(notices.for_section(notice))
+        return splice.insert(blocks.split_lines(raw), place, parsed.body_line, newline, block)
+
+    return writer.edit(path, edit)
+
+
+def arguments(note: str, reason: str, see: str, measured: str, heading: str) -> dict[str, str]:
+    """A service of release 0.1 refuses any `heading`, so an empty one is not sent."""
+    given = {"note": note, "reason": reason, "see": see, "measured": measured}
+    if heading:
+        given["heading"] = heading
+    return given
+
+
+def _only_part(note: Note, heading: str) -> outline.Part:
+    parts = outline.read(note)
+    fitting = outline.named(parts, heading)
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        raise Refused(
+            f'"{heading}" fits {len(fitting)} headings: {_listed(fitting)}',
+            "Give one of these in full. If they are the same, rename one in an editor.",
+        )
+    if not parts:
+        raise Refused("it has no headings", "Leave out --heading to correct the whole note.")
+    raise Refused(
+        f'it has no heading "{heading}", only {_listed(parts)}',
+        "Give one of these, or leave out --heading to correct the whole note.",
+    )
+
+
+def _listed(parts: list[outline.Part]) -> str:
+    listed = ", ".join(f'"{part.full_name}"' for part in parts[:_MAX_LISTED])
+    if len(parts) > _MAX_LISTED:
+        listed += f" and {len(parts) - _MAX_LISTED} more"
+    return secrets.mask(listed)

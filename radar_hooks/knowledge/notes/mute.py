@@ -1,0 +1,101 @@
+"""Keep a note out of the prompt hook on every machine, or let it in again."""
+
+import os
+from collections.abc import Callable
+from typing import TypedDict
+
+from radar_hooks.core.errors import Refused
+from radar_hooks.core.folding import compose, fold
+from radar_hooks.core.store import local
+from radar_hooks.vault import marker, muted
+from radar_hooks.vault.files import ignoring
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.names import lookup, names
+from radar_hooks.vault.writing.operation import State, operation
+from radar_hooks.vault.writing.writer import Writer
+
+_MUTING = State("mute", ["note"])
+
+
+class Muting(TypedDict):
+    path: str
+    muted: bool
+    changed: bool
+
+
+class MutedNotes(TypedDict):
+    muted: list[str]
+
+
+def muted_notes(root: str, by_person: bool = False) -> MutedNotes:
+    return {"muted": _known_to_caller(marker.reach(root, by_person))}
+
+
+def _known_to_caller(vault: Vault) -> list[str]:
+    if vault.by_person:
+        return muted.listed(vault)
+    is_ignored = ignoring.rule(vault)
+    return [path for path in muted.listed(vault) if not is_ignored(path)]
+
+
+def worth_muting(root: str, paths: list[str]) -> list[str]:
+    """Return those of the notes that are still there and not muted yet."""
+    vault = marker.reach(root)
+    already = muted.paths(vault)
+    return [path for path in paths if path not in already and os.path.isfile(vault.path(path))]
+
+
+@operation("mute", notes=["note"], sets=_MUTING)
+def mute(writer: Writer, note: str) -> Muting:
+    path = compose(lookup.resolve(writer.vault, note))
+    changed = path not in muted.listed(writer.vault)
+    if changed:
+        _change(writer, lambda paths: paths | {path})
+    return {"path": path, "muted": True, "changed": changed}
+
+
+@operation("unmute", notes=["note"], sets=_MUTING, destructive=True)
+def unmute(writer: Writer, note: str) -> Muting:
+    path = _note_or_entry(writer.vault, note)
+    changed = path in muted.listed(writer.vault)
+    if changed:
+        _change(writer, lambda paths: paths - {path})
+    return {"path": path, "muted": False, "changed": changed}
+
+
+def follow(writer: Writer, source: str, destination: str) -> None:
+    """Keep a note that was moved as it was, even if a muted note once stood in its new place."""
+    old = compose(source)
+    new = compose(destination)
+    listed = muted.listed(writer.vault)
+    if old in listed:
+        _change(writer, lambda paths: (paths - {old}) | {new})
+    elif new in listed:
+        _change(writer, lambda paths: paths - {new})
+
+
+def _note_or_entry(vault: Vault, given: str) -> str:
+    """A note that was deleted or renamed in an editor can still be taken off the list."""
+    try:
+        return compose(lookup.resolve(vault, given))
+    except Refused:
+        ending = "/" + fold(names.with_suffix(given))
+        entries = [path for path in _known_to_caller(vault) if f"/{fold(path)}".endswith(ending)]
+        if len(entries) != 1:
+            raise
+        return entries[0]
+
+
+def _change(writer: Writer, change: Callable[[set[str]], set[str]]) -> None:
+    before: set[str] = set()
+
+    def rewritten(old: bytes | None) -> bytes:
+        nonlocal before
+        before = set(muted.in_force(writer.vault, old or b""))
+        return "".join(f"{path}\n" for path in sorted(change(before))).encode()
+
+    writer.rewrite(muted.FILE, rewritten, keep=False)
+    for path in before - change(before):
+        writer.rewrite(muted.sign_of(path), lambda _: b"unmuted\n", keep=False)
+    for path in change(before) - before:
+        local.remove(writer.vault.path(muted.sign_of(path)))

@@ -1,0 +1,98 @@
+"""Advice for the writer of a new note: dates that will age badly, and notes it may contradict."""
+
+import re
+from typing import TypedDict
+
+from radar_hooks.core import lazy_re
+from radar_hooks.core.text import MONTHS
+from radar_hooks.index import store
+from radar_hooks.index.language import analysis, prompt
+from radar_hooks.index.rank import ranking
+from radar_hooks.index.rank.query import Query
+from radar_hooks.vault.marker import Vault
+
+_RELATIVE_DATE = lazy_re.compile(
+    r"\b(?:(?:next|last|this) (?:week|month|year|quarter|summer|winter|spring|autumn)"
+    r"|yesterday|tomorrow"
+    r"|(?:nächste|naechste|letzte|diese|kommende|vorige)[nmsr]?"
+    r" (?:woche|monat|jahr|quartal|sommer|winter)"
+    r"|gestern|übermorgen|(?<!am )(?<!jeden )morgen)\b",
+    re.IGNORECASE,
+)
+_MONTH_NAMES = "|".join({name for names in MONTHS.values() for name in names})
+_PREPOSITIONS = "in|im|since|seit|until|bis|by|from|ab|of|on|for|ende|anfang|mitte|before|after"
+_YEAR = r"(?: \d\d?(?:st|nd|rd|th)?)?,? (?:of )?(?:\d{4}|'\d\d)"
+# A month counts only after a day or a preposition: "May I" and "March on" are none.
+_MONTH_WITHOUT_YEAR = lazy_re.compile(
+    rf"(?:\b(?i:{_PREPOSITIONS}) |\d\.? )({_MONTH_NAMES})\b(?!{_YEAR})"
+)
+NEGATION = lazy_re.compile(
+    r"\b(?:not|no|never|cannot|without|nicht|kein\w*|nie|niemals|ohne)\b|n['’]t\b", re.IGNORECASE
+)
+NUMBER = lazy_re.compile(r"(?<![\w.])v?(\d+(?:[.,]\d+)*)")
+_CLOSE_SHARE = 0.55  # of the shorter note's words
+_COMPARED_CHARS = 4000
+_COMPARED_NOTES = 5
+_MAX_CLOSE_NOTES = 3
+_MAX_NAMED = 5  # dates or numbers
+
+
+class CloseNote(TypedDict):
+    path: str
+    title: str
+    differs: list[str]
+
+
+def date_warnings(text: str) -> list[str]:
+    warnings = []
+    for words in _RELATIVE_DATE.findall(text):
+        warnings.append(f'"{words}" will mean something else later; write the date')
+    for month in _MONTH_WITHOUT_YEAR.findall(text):
+        warnings.append(f'"{month}" has no year')
+    return list(dict.fromkeys(warnings))[:_MAX_NAMED]
+
+
+def close_notes(vault: Vault, title: str, text: str, own_path: str) -> list[CloseNote]:
+    from radar_hooks.knowledge.catalog import (
+        index,  # slow, and only the process that writes needs it
+    )
+
+    new = f"{title}\n{text[:_COMPARED_CHARS]}"
+    try:
+        index.take_in_recent_writes(vault)
+        ranked = ranking.rank(Query(store.Index(vault.root), prompt.passages(new), chat=False))
+    except BaseException as error:
+        if not store.is_damage(error):
+            raise
+        return []  # advice is not worth failing a finished write
+    words = _words(analysis.terms(new))
+    others = [candidate for candidate in ranked if candidate.path != own_path]
+    found: list[CloseNote] = []
+    for candidate in others[:_COMPARED_NOTES]:
+        theirs = _words(candidate.term_list)
+        if len(words & theirs) < max(2, _CLOSE_SHARE * min(len(words), len(theirs))):
+            continue
+        shown = candidate.shown
+        numbered = zip(shown["numbers"], shown["lines"], strict=True)
+        body = [line for number, line in numbered if number >= shown["body"]]
+        related = [line for line in body if len(words & _words(analysis.terms(line))) > 1]
+        differs = _differences(new, "\n".join([shown["title"], *(related or body)]))
+        found.append({"path": candidate.path, "title": shown["title"], "differs": differs})
+    return found[:_MAX_CLOSE_NOTES]
+
+
+def _words(terms: list[str]) -> set[str]:
+    return {term for term in terms if term.isalpha()}
+
+
+def _differences(new: str, old: str) -> list[str]:
+    new_numbers = set(NUMBER.findall(new))
+    old_numbers = set(NUMBER.findall(old))
+    here = ", ".join(sorted(new_numbers - old_numbers)[:_MAX_NAMED])
+    there = ", ".join(sorted(old_numbers - new_numbers)[:_MAX_NAMED])
+    found = []
+    if here and there:
+        found.append(f"numbers or versions differ: {here} here, {there} there")
+    if bool(NEGATION.search(new)) != bool(NEGATION.search(old)):
+        found.append("negation differs")
+    return found

@@ -1,0 +1,119 @@
+"""Record that someone checked a note. Only a person's check confirms it."""
+
+import math
+import os
+
+from radar_hooks.core.errors import Refused
+from radar_hooks.core.fastjson import Json
+from radar_hooks.knowledge.catalog import decisions, facts, index
+from radar_hooks.knowledge.notes import checks
+from radar_hooks.knowledge.sources import fingerprints, parse, pin
+from radar_hooks.vault.markdown import dates
+from radar_hooks.vault.markdown.headers import keys
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.names import names
+from radar_hooks.vault.note_set import NoteSet
+from radar_hooks.vault.writing import header_splice, splice
+from radar_hooks.vault.writing.operation import operation
+from radar_hooks.vault.writing.writer import Writer, Written
+
+_DAY = 86_400
+
+
+class Rechecked(Written):
+    confirmed: bool
+
+
+@operation("recheck", notes=["note"], destructive=True)
+def recheck(writer: Writer, note: str, until: str = "") -> Rechecked:
+    path = checks.changeable(writer.vault, note)
+    if until:
+        until = checks.checked_date(until)
+    note_set = index.note_set(writer.vault)
+    warnings: list[str] = []
+
+    def change(old: bytes | None) -> bytes:
+        warnings.clear()  # a write may take several attempts
+        found = names.parse_note(path, old)
+        values = _new_dates(writer, found, until)
+        listed = parse.listed(found)
+        pinned = [_pinned_anew(note_set, path, entry, warnings) for entry in listed]
+        if pinned != listed:
+            values[keys.ours(found.header, "sources")] = pinned
+
+        def edit(raw: str, newline: str) -> str:
+            for key, value in values.items():
+                raw = header_splice.set_key(raw, newline, key, value)
+            if writer.actor.is_person:
+                raw = verified(writer, path, raw, newline)
+            return raw
+
+        return splice.apply(path, old, edit)
+
+    written = writer.rewrite(path, change)
+    return {**written, "confirmed": writer.actor.is_person, "warnings": warnings}
+
+
+def verified(writer: Writer, path: str, raw: str, newline: str) -> str:
+    """Return the note's text with the writer's confirmation in place of their last one."""
+    note = names.parse_note(path, raw.encode())
+    key = keys.ours(note.header, "verified")
+    others = [entry for entry in note.header.mappings(key) if entry.get("by") != writer.actor.name]
+    check = {"by": writer.actor.name, "at": decisions.time_of_check(writer, note)}
+    return header_splice.set_key(raw, newline, key, [*others, check])
+
+
+def _new_dates(writer: Writer, note: Note, until: str) -> dict[str, object]:
+    known = facts.read(note)
+    values: dict[str, object] = {keys.ours(note.header, "rechecked"): writer.signature}
+    if known.get("kind") == "dated" or ("as_of" in known and "kind" not in known):
+        values[keys.ours(note.header, "as_of")] = dates.stamp(writer.now)[:10]
+    if until:
+        values["stale_after"] = until
+    elif known.get("expires", math.inf) <= writer.now:
+        expiry = writer.now + writer.vault.settings["dated_days"] * _DAY
+        values["stale_after"] = dates.stamp(expiry)[:10]
+    return values
+
+
+def _pinned_anew(note_set: NoteSet, path: str, entry: Json, warnings: list[str]) -> Json:
+    try:
+        place = parse.in_git(entry["resource"])
+        if place and not place.commit:
+            return {**entry, **_pin_file(place, entry)}
+        cited = parse.in_vault(entry["resource"])
+        if cited:
+            name, heading = cited
+            target = note_set.find(name, entry.get("note", ""), beside=path)
+            if not target:
+                raise Refused("there is no such note")
+            return {**entry, **pin.pin_note(note_set.vault, target, heading)}
+        return entry
+    except Refused as error:
+        why = error.message
+    except ValueError as error:
+        why = str(error)
+    warnings.append(
+        f"{entry['resource']} was not pinned: {why}. `revise --cite {entry['id']}=REF` replaces it"
+    )
+    return entry
+
+
+def _pin_file(place: parse.InGit, entry: Json) -> Json:
+    file = place.path(entry)
+    if not file or not os.path.isfile(file):
+        raise Refused("this machine does not have that file")
+    if not parse.still_stands(entry, place, file) and place.is_behind(str(entry.get("head", ""))):
+        raise Refused(parse.BEHIND)  # pinning the older text would make every other clone stale
+    if place.first:
+        lines = parse.file_lines(file)
+        around = entry.get("around", "")
+        length = place.last - place.first + 1
+        version = entry.get("version", "")
+        start = fingerprints.find_lines(lines, length, version, around, place.first - 1)
+        if start is None:
+            start, end = fingerprints.follow_lines(lines, place.first - 1, place.last, around)
+        else:
+            end = start + length
+        place = place._replace(first=start + 1, last=end)
+    return pin.pin_file(place, file)

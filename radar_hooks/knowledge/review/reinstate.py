@@ -1,0 +1,65 @@
+"""Take a supersession's keys and notice out of a note, and leave whatever was written since."""
+
+from radar_hooks.core.errors import Refused
+from radar_hooks.core.texts import vault as texts
+from radar_hooks.knowledge.catalog.review_items import Before
+from radar_hooks.vault.markdown import blocks, marks, notices
+from radar_hooks.vault.markdown.headers import header
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.note_set import NoteSet
+from radar_hooks.vault.writing import header_splice
+from radar_hooks.vault.writing.writer import Writer
+
+_LINK_LINES = tuple("> " + texts.SEE.say(language, link="[") for language in ("en", "de"))
+
+
+def reinstate(
+    writer: Writer, note_set: NoteSet, old: str, new: str, before: Before, reasons: list[str]
+) -> None:
+    """`reasons` are the lines that its notice may hold."""
+    chain = note_set.successors(old)
+    if chain and chain[0] != new:
+        raise Refused(
+            f"cannot undo it: {old} is superseded by {chain[0]} now", "Undo that decision first."
+        )
+
+    def edit(raw: str, newline: str) -> str:
+        raw = _without_notice(raw, reasons, before["blank_line"])
+        found = header.parse(raw)
+        if "superseded_by" not in found.values:
+            return raw
+        if found.text("status") == "deprecated":
+            if before["status"]:
+                raw = header_splice.set_key(raw, newline, "status", before["status"])
+            else:
+                raw = header_splice.remove_key(raw, "status")
+        return header_splice.remove_key(raw, "superseded_by")
+
+    writer.edit(old, edit)
+
+
+def _without_notice(raw: str, reasons: list[str], had_blank_line: bool) -> str:
+    """A line that somebody added to the callout stays."""
+    note = Note("", raw.encode())
+    found = [notice for notice in notices.read(note) if notice["kind"] == marks.SUPERSEDED]
+    if not found:
+        return raw
+    lines = blocks.split_lines(raw)
+    start = found[0]["first"] - 1
+    end = found[0]["last"]
+    added = [line for line in lines[start + 1 : end] if not _is_ours(line, reasons)]
+    if not added:
+        # The notice was set off by blank lines.
+        if start == note.body_line + 1 and not lines[start - 1].strip():
+            start -= 1
+        keeps_blank_line = had_blank_line and start == note.body_line
+        if end < len(lines) and not lines[end].strip() and not keeps_blank_line:
+            end += 1
+    return "".join([*lines[:start], *added, *lines[end:]])
+
+
+def _is_ours(line: str, reasons: list[str]) -> bool:
+    line = line.rstrip()
+    if line.startswith(_LINK_LINES) and line.endswith(("]]", ")")):
+        return True
+    return line.removeprefix("> ") in reasons

@@ -1,0 +1,107 @@
+"""What a stale source said when it was cited, and what it says now, as far as that is known."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.git import git
+from radar_hooks.core.store import local
+from radar_hooks.knowledge.sources import fingerprints, parse
+from radar_hooks.knowledge.sources.staleness import Link
+from radar_hooks.vault.markdown import entries
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.names import names
+from radar_hooks.vault.writing.copies import versions
+
+_UNREADABLE = (OSError, ValueError, RadarError)
+
+
+class Texts(NamedTuple):
+    """Each is None if it is not known. Secrets are not masked yet."""
+
+    cited: str | None
+    present: str | None
+
+
+def texts(vault: Vault, link: Link) -> Texts:
+    place = parse.in_git(link.source["resource"])
+    if place:
+        return _of_file(link.source, place)
+    cited = parse.in_vault(link.source["resource"])
+    if not cited or not link.target:
+        return Texts(None, None)
+    _, heading = cited
+    present = None
+    with contextlib.suppress(*_UNREADABLE):
+        present = _section(names.read_note(vault, link.target), heading)
+    return Texts(_cited_section(vault, link, heading), present)
+
+
+def _cited_section(vault: Vault, link: Link, heading: str) -> str | None:
+    for note in _earlier_states(vault, link.target):
+        if fingerprints.note_version(note, heading) == link.source.get("version"):
+            return _section(note, heading)
+    return None
+
+
+def _earlier_states(vault: Vault, path: str) -> Iterator[Note]:
+    """An entry leaves no version, but can be taken out again. An editor's change leaves nothing."""
+    with contextlib.suppress(*_UNREADABLE):
+        note = names.read_note(vault, path)
+        latest_first = sorted(entries.read(note), key=lambda entry: entry.at)[::-1]
+        dropped: set[int] = set()
+        for entry in latest_first[: versions.KEPT]:
+            dropped.update(entry.lines)
+            lines = [line for number, line in enumerate(note.lines) if number not in dropped]
+            yield Note(path, "\n".join(lines).encode())
+    for version in reversed(versions.history(vault, path)):
+        with contextlib.suppress(*_UNREADABLE):
+            yield Note(path, local.read_bytes(vault.path(version.path)))
+
+
+def _section(note: Note, heading: str) -> str | None:
+    span = fingerprints.section_span(note, heading)
+    if not span:
+        return None
+    return "\n".join(note.lines[span[0] : span[1]])
+
+
+def _of_file(source: parse.Source, place: parse.InGit) -> Texts:
+    file = place.path(source)
+    if not file:
+        return Texts(None, None)
+    cited = present = None
+    with contextlib.suppress(*_UNREADABLE):
+        cited = _cited_lines(source, place)
+    with contextlib.suppress(*_UNREADABLE):
+        if _is_in_a_checkout(file):
+            lines = parse.file_lines(file)
+            if place.first:
+                around = source.get("around", "")
+                start, end = fingerprints.follow_lines(lines, place.first - 1, place.last, around)
+                lines = lines[start:end]
+            present = "\n".join(lines)
+    return Texts(cited, present)
+
+
+def _is_in_a_checkout(file: str) -> bool:
+    """Any note can name any file, so only one that git tracks is shown."""
+    folder, name = os.path.split(file)
+    return not os.path.islink(file) and bool(git.git(folder, "ls-files", "--", f":(literal){name}"))
+
+
+def _cited_lines(source: parse.Source, place: parse.InGit) -> str | None:
+    """The commit has them unless they were cited before they were committed."""
+    top = git.place_of(place.repository)
+    head = source.get("head", "").removeprefix("git:")
+    if not top or not head.isalnum():
+        return None
+    lines = (git.git(top, "cat-file", "blob", f"{head}:{place.file}") or "").splitlines()
+    if place.first:
+        lines = lines[place.first - 1 : place.last]
+    if fingerprints.lines_version(lines) != source.get("version"):
+        return None
+    return "\n".join(lines)

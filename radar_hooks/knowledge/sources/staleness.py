@@ -1,0 +1,187 @@
+"""Which statements rest on a source that is no longer what was cited, at any depth."""
+
+import hashlib
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.git import git
+from radar_hooks.core.store import local
+from radar_hooks.knowledge.sources import fingerprints, parse
+from radar_hooks.vault.files import away, listing
+from radar_hooks.vault.names import names
+from radar_hooks.vault.note_set import NoteSet
+
+# What can have happened to a source. Each completes a sentence that begins with its name.
+CHANGED = "has changed"
+GONE = "is gone"
+LOST_SECTION = "has lost that section"
+SUPERSEDED = "was superseded"
+CORRECTED = "was corrected"
+
+
+@dataclass
+class Link:
+    """One note's citation of one source."""
+
+    path: str
+    source: parse.Source
+    target: str = ""  # the cited note
+    span: tuple[int, int] | None = None  # its cited section; None for all of it
+    change: str = ""
+    cause: "Link | None" = None  # the citation at the bottom, if the change is not its own
+    unchecked: str = ""
+
+
+class Comparison:
+    def __init__(self, notes: NoteSet) -> None:
+        self._notes = notes
+        file = os.path.join(notes.cache, "cited.json")
+        self._known = local.read_json(file)
+        self._used: dict[str, list[Any]] = {}
+        self._behind: dict[tuple[str, str, str], bool] = {}  # not stored, since a pull changes it
+        self.links: list[Link] = []
+        for path, facts in notes.facts.items():
+            self.links += [Link(path, source) for source in facts.get("_sources", ())]
+        for link in self.links:
+            self._compare(link)
+        self._spread()
+        if self._used != self._known:
+            local.write_json(file, self._used)
+
+    def _remembered(self, key: str, signature: list[int], work: Callable[[], Any]) -> Any:
+        """A source is read again only when its file has changed."""
+        if key not in self._used:
+            known_signature, result = self._known.get(key) or (None, None)
+            if known_signature != signature or not result:
+                result = work()
+            self._used[key] = [signature, result]
+        _, result = self._used[key]
+        return result
+
+    def _compare(self, link: Link) -> None:
+        try:
+            place = parse.in_git(link.source["resource"])
+            note = parse.in_vault(link.source["resource"])
+            if place:
+                self._compare_git(link, place)
+            elif note:
+                self._compare_note(link, *note)
+        except (FileNotFoundError, NotADirectoryError):
+            link.change = GONE
+        except (OSError, ValueError, RadarError) as error:
+            link.unchecked = str(error).partition("\n")[0]
+
+    def _compare_note(self, link: Link, target: str, heading: str) -> None:
+        vault = self._notes.vault
+        version = link.source.get("version")
+        found = self._notes.find(target, link.source.get("note", ""), beside=link.path)
+        if not found and not version and not listing.is_note(target):
+            link.unchecked = "it names no note"  # such as the title of a book
+            return
+        path = found or names.confined(vault, names.with_suffix(target.lstrip("/")))
+        link.target = path
+        signature = self._notes.signatures.get(path) or listing.signature(
+            away.status(vault.root, path)[1]
+        )
+
+        def measure() -> list[Any]:
+            note = names.read_note(vault, path)
+            whole_file = f"sha256:{hashlib.sha256(note.data).hexdigest()}"
+            span = fingerprints.section_span(note, heading) or ()
+            present = fingerprints.note_version(note, heading)
+            by_release = fingerprints.note_version(note, heading, every_notice=True)
+            return [[present, by_release, whole_file], list(span)]
+
+        versions, span = self._remembered(f"{path}#{heading}", signature, measure)
+        if not span:
+            link.change = LOST_SECTION
+            return
+        if heading:
+            link.span = (span[0], span[1])
+        if version in versions:
+            return
+        facts = self._notes.facts.get(path, {})
+        in_corrected_section = any(
+            section["first"] <= span[1] and span[0] < section["last"]
+            for section in facts.get("_corrected_sections", [])
+        )
+        if "deprecated" in facts:
+            link.change = SUPERSEDED
+        elif "corrected" in facts or in_corrected_section:
+            link.change = CORRECTED
+        elif version:
+            link.change = CHANGED
+
+    def _compare_git(self, link: Link, place: parse.InGit) -> None:
+        path = place.path(link.source)
+        if not path:
+            hint = "`project add PATH` says where it is"
+            link.unchecked = f"this machine does not have {place.repository}; {hint}"
+        elif place.commit:
+            if not self._remembered(place.resource, [], lambda: git.commit(path, place.commit)):
+                link.unchecked = "this clone does not know that commit"
+        elif link.source.get("version"):
+            change = self._change_of_file(link.source, place, path)
+            if change and self._is_behind(link.source, place) and path == place.path():
+                link.unchecked = parse.BEHIND
+            else:
+                link.change = change
+
+    def _is_behind(self, source: parse.Source, place: parse.InGit) -> bool:
+        head = source.get("head", "")
+        key = (place.repository, head, place.file)
+        if key not in self._behind:
+            self._behind[key] = place.is_behind(head)
+        return self._behind[key]
+
+    def _change_of_file(self, source: parse.Source, place: parse.InGit, path: str) -> str:
+        key = f"{path} {place.resource} {source['version']} {source.get('around', '')}"
+
+        def compare() -> str:
+            if parse.still_stands(source, place, path):
+                return "same"
+            return "changed"
+
+        try:
+            outcome = self._remembered(key, listing.signature(os.stat(path)), compare)
+        except (FileNotFoundError, NotADirectoryError):
+            return GONE
+        if outcome == "same":
+            return ""
+        return CHANGED
+
+    def _spread(self) -> None:
+        resting = by_target(self.links)
+        todo = [link for link in self.links if link.change]
+        while todo:
+            below = todo.pop()
+            cause = below.cause or below
+            for link in resting[below.path]:
+                if not link.change and rests_on(link, below):
+                    link.cause = cause
+                    link.change = f"is stale, because {name_of(cause)} {cause.change}"
+                    todo.append(link)
+
+
+def by_target(links: list[Link]) -> defaultdict[str, list[Link]]:
+    found = defaultdict(list)
+    for link in links:
+        found[link.target].append(link)
+    return found
+
+
+def rests_on(link: Link, below: Link) -> bool:
+    """A cited section rests on the statements inside it, and on what carries its whole note."""
+    if not link.span:
+        return True
+    start, end = link.span
+    lines = [line for line, _ in below.source["statements"]]
+    return any(line == parse.WHOLE_NOTE or start < line <= end for line in lines)
+
+
+def name_of(link: Link) -> str:
+    return str(link.source["resource"]).lstrip("/")

@@ -1,0 +1,111 @@
+"""For each note in the inbox, the folders where similar notes live. It only suggests."""
+
+import contextlib
+import os
+import posixpath
+import time
+from collections import defaultdict
+from typing import TypedDict
+
+from radar_hooks.core import folding
+from radar_hooks.core.store import local
+from radar_hooks.index.language import prompt
+from radar_hooks.index.rank import ranking
+from radar_hooks.index.rank.query import Query
+from radar_hooks.index.store import Index
+from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.catalog.waiting import inbox_prefix
+from radar_hooks.knowledge.notes import checks
+from radar_hooks.vault import marker
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.names import names
+from radar_hooks.vault.note_set import NoteSet
+
+_COMPARED_CHARS = 3000
+_WANTED_NOTES = 5
+_COMPARED_NOTES = 8
+_RARE = 0.5  # one shared word is enough if it is rarer than this
+_MAX_NAMED = 3  # folders for a note, and similar notes in a folder
+_REMEMBERED_SECONDS = 600
+
+
+class Folder(TypedDict):
+    folder: str
+    like: list[str]
+
+
+class Suggestion(TypedDict):
+    path: str
+    folders: list[Folder]
+
+
+class Suggestions(TypedDict):
+    inbox: int
+    notes: list[Suggestion]
+
+
+def holds(vault: Vault, path: str) -> bool:
+    return folding.fold(path).startswith(inbox_prefix(vault))
+
+
+def suggestions(root: str, limit: int = 50) -> Suggestions:
+    vault = marker.reach(root)
+    paths = waiting(index.note_set(vault))
+    search_index = Index(root)
+    notes: list[Suggestion] = []
+    for path in paths[:limit]:
+        folders = _folders_for(vault, search_index, names.read_note(vault, path))
+        notes.append({"path": path, "folders": folders})
+    return {"inbox": len(paths), "notes": notes}
+
+
+def waiting(notes: NoteSet) -> list[str]:
+    """Return the inbox's notes, oldest first."""
+    prefix = inbox_prefix(notes.vault)
+    paths = [path for path in notes.signatures if folding.fold(path).startswith(prefix)]
+    return sorted(paths, key=lambda path: (notes.signatures[path].mtime_ns, path))
+
+
+def best_folders(notes: NoteSet, listed: list[Note]) -> dict[str, str]:
+    """Return each note's first suggestion, or "". Each costs a search, so it is kept a while."""
+    file = os.path.join(notes.cache, "folders.json")
+    # Each entry holds the note's signature, when it was worked out, and the folder.
+    known = {
+        path: entry
+        for path, entry in local.read_json(file).items()
+        if entry[0] == notes.signatures.get(path)
+        and 0 <= time.time() - entry[1] < _REMEMBERED_SECONDS
+    }
+    missing = [note for note in listed if note.path not in known]
+    if missing:
+        search_index = Index(notes.vault.root)
+        for note in missing:
+            found = _folders_for(notes.vault, search_index, note)
+            if found:
+                known[note.path] = [notes.signatures[note.path], time.time(), found[0]["folder"]]
+        with contextlib.suppress(OSError):
+            local.write_json(file, known)
+    return {note.path: known[note.path][2] if note.path in known else "" for note in listed}
+
+
+def folders_for(vault: Vault, note: Note) -> list[Folder]:
+    return _folders_for(vault, Index(vault.root), note)
+
+
+def _folders_for(vault: Vault, search_index: Index, note: Note) -> list[Folder]:
+    text = f"{note.title}\n{note.body[:_COMPARED_CHARS]}"
+    query = Query(search_index, prompt.passages(text), chat=False)
+    elsewhere = ranking.outside(search_index, vault.settings["inbox"])
+    ranked = ranking.rank(query, _WANTED_NOTES, [elsewhere])
+    # The board mentions everything, and is no place to file by.
+    similar = [found for found in ranked if not checks.is_the_board(vault, found.path)]
+    like = defaultdict(list)
+    weights: defaultdict[str, float] = defaultdict(float)
+    for found in similar[:_COMPARED_NOTES]:
+        if len(found.matched) > 1 or any(word.rarity > _RARE for word in found.matched):
+            folder = posixpath.dirname(found.path) or "."
+            like[folder].append(found.path)
+            weights[folder] += found.score**2
+    best = sorted(weights, key=lambda folder: -weights[folder])[:_MAX_NAMED]
+    return [{"folder": folder, "like": like[folder][:_MAX_NAMED]} for folder in best]

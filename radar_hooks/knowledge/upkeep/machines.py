@@ -1,0 +1,115 @@
+"""Each machine's version, search mode and last doctor result, as it left them in the vault."""
+
+import re
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from radar_hooks import __version__
+from radar_hooks.core import text
+from radar_hooks.core.check import Check
+from radar_hooks.core.settings.records import Config
+from radar_hooks.core.store import local
+from radar_hooks.vault import marker
+from radar_hooks.vault.files import listing
+from radar_hooks.vault.markdown import dates
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.writing.operation import operation
+from radar_hooks.vault.writing.writer import Writer, Written
+
+_MAX_REMARK = 200
+
+
+class Status(TypedDict):
+    version: str
+    mode: str
+    failed: list[str] | None  # doctor's failed checks; None if it has not run
+
+
+@dataclass
+class Machine:
+    name: str
+    version: str
+    mode: str
+    failed: list[str]
+    checked: str  # the day on which doctor last ran
+    lags: list[str] = field(default_factory=list)  # where other machines are ahead of it
+
+    @property
+    def remarks(self) -> list[str]:
+        if self.failed:
+            return [f"is failing ({', '.join(self.failed)})", *self.lags]
+        return self.lags
+
+
+def status(config: Config, failed: list[str] | None) -> Status:
+    mode = "plain"
+    if config["model"]:
+        mode = "semantic"
+    return {"version": __version__, "mode": mode, "failed": failed}
+
+
+@operation("machine_status", repeatable=True)
+def publish(writer: Writer, version: str, mode: str, failed: list[str] | None) -> Written:
+    path = f"{marker.MACHINES}/{writer.actor.machine.lower()}.json"
+    record = local.read_json(writer.vault.path(path))
+    record.update(machine=writer.actor.machine, version=version, mode=mode)
+    if failed is not None:
+        record.update(failed=failed, checked=dates.stamp(writer.now)[:10])
+    return writer.put(path, record)
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in re.findall(r"\d+", version)[:3]]
+
+
+def _stored(vault: Vault) -> list[Machine]:
+    machines = []
+    for file in local.names(vault.path(marker.MACHINES)):
+        if listing.is_conflict_copy(file):
+            continue
+        record = local.read_json(vault.path(f"{marker.MACHINES}/{file}"))
+        if "machine" not in record:
+            continue
+        machine = Machine(
+            name=str(record["machine"]),
+            version=str(record.get("version", "")),
+            mode=str(record.get("mode", "")),
+            failed=[str(name) for name in record.get("failed") or []],
+            checked=str(record.get("checked") or ""),
+        )
+        machines.append(machine)
+    return machines
+
+
+def read(vault: Vault) -> list[Machine]:
+    """List the machines, each compared with the others."""
+    machines = _stored(vault)
+    newest = max((machine.version for machine in machines), key=_numbers, default="")
+    semantic = [machine.name for machine in machines if machine.mode == "semantic"]
+    for machine in machines:
+        if _numbers(machine.version) < _numbers(newest):
+            machine.lags.append(f"is behind ({machine.version}, not {newest})")
+        if semantic and machine.mode != "semantic":
+            machine.lags.append(f"lacks the better search that {semantic[0]} has")
+    return machines
+
+
+def check(vault: Vault, own: str) -> Check:
+    """Give advice only, since another machine's trouble is not this one's failure."""
+    found = read(vault)
+    said = []
+    for machine in found:
+        remarks = machine.remarks
+        if machine.name == own:
+            remarks = machine.lags  # doctor is about to judge this machine afresh
+        said += [text.one_line(f"{machine.name} {remark}", _MAX_REMARK) for remark in remarks]
+    if said:
+        return Check(
+            "machines",
+            True,
+            "; ".join(said),
+            "Run `radar-hooks doctor` or `./install.sh` on that machine.",
+        )
+    return Check(
+        "machines", True, f"{text.count(len(found), 'machine')} known, none failing or behind"
+    )

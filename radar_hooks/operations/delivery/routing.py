@@ -1,0 +1,148 @@
+"""Decide whether a vault is written through the service or through its folder.
+
+A service is used only for the vault that it holds. What was found out is kept beside the token.
+"""
+
+import contextlib
+import os
+from dataclasses import asdict, dataclass
+from http import HTTPStatus
+
+from radar_hooks import __version__
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.settings import config as machine_config
+from radar_hooks.core.settings.records import Config
+from radar_hooks.core.store import local
+from radar_hooks.operations.delivery import service_client
+from radar_hooks.operations.target import Target
+from radar_hooks.vault import identity
+from radar_hooks.vault.identity import Description
+
+SYNCED_COPY_FIX = (
+    f"If this is a synced copy, it needs the file {identity.ID_FILE} of the service's vault."
+)
+OTHER_VAULT_FIX = f"Serve this vault there, or run `radar-hooks logout`. {SYNCED_COPY_FIX}"
+
+
+@dataclass(frozen=True)
+class Route:
+    url: str = ""  # empty for the folder
+    vault_id: str = ""  # empty for a service too old to have one
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class Binding:
+    """The folder on this machine that was found to be the service's vault."""
+
+    url: str
+    root: str
+    held: Description
+    id_in_folder: str | None  # None if the folder could not be looked at
+
+
+def _path() -> str:
+    return local.config_path("service-vault.json")
+
+
+def binding(url: str) -> Binding | None:
+    try:
+        found = Binding(**local.read_json(_path()))
+    except TypeError:
+        return None
+    if found.url != url:
+        return None
+    return found
+
+
+def bind(found: Binding) -> None:
+    local.write_json(_path(), asdict(found), durable=True)
+
+
+def forget() -> None:
+    local.remove(_path())
+
+
+def ask(url: str, token: str, config: Config) -> Description:
+    """Ask the service which vault it holds."""
+    return _ask(url, token, config["model"])
+
+
+def _ask(url: str, token: str, model: str) -> Description:
+    status, answer = service_client.fetch_when_free(url, "/vault", None, token, 30)
+    if status != HTTPStatus.NOT_FOUND:
+        held = service_client.checked(url, status, answer)
+        return {"id": held["id"], "files": held["files"]}
+    # An older service cannot say. It is asked to leave this machine's status, with a version that
+    # no write through a folder has, and only its own vault will show that file.
+    status_fields = {
+        "version": f"{__version__}+service.{local.key(url)[:6]}",
+        "mode": "semantic" if model else "plain",
+        "failed": None,
+    }
+    request = {"operation": "machine_status", "arguments": status_fields}
+    written = service_client.call(url, "/write", request, token, 12)["result"]
+    return {"id": "", "files": {written["path"]: written["sha256"]}}
+
+
+def holds(root: str, held: Description) -> bool:
+    return Target(root).look(identity.matches, held)
+
+
+def id_in_folder(root: str) -> str | None:
+    try:
+        return Target(root).look(identity.id_at)
+    except RadarError:
+        return None
+
+
+def route_to(target: Target) -> Route:
+    url = target.service
+    root = target.root
+    if not url or bypasses_service(target):
+        return Route()
+    known = binding(url)
+    seen = id_in_folder(root)
+    if known and known.root == root and seen in (None, known.id_in_folder):
+        return Route(url, known.held["id"])
+    held = _held_by_service(target, known)
+    if not holds(root, held):
+        warning = f"the service at {url} holds another vault than {root}, so it was not used"
+        return Route(warning=f"{warning}. {OTHER_VAULT_FIX}")
+    if not known or known.root == root or _is_installed(root):
+        with contextlib.suppress(OSError):  # it is found out again next time
+            bind(Binding(url, root, held, seen))
+    return Route(url, held["id"])
+
+
+def _held_by_service(target: Target, known: Binding | None) -> Description:
+    if known and known.root != target.root and known.held["id"]:
+        return known.held  # so another vault can be written while the service is down
+    model = machine_config.stored().get("model", "")
+    return _ask(target.service, service_client.stored_token(), model)
+
+
+def _is_installed(root: str) -> bool:
+    return machine_config.stored().get("vault", "") in ("", root)
+
+
+def bypasses_service(target: Target) -> bool:
+    """RADAR_VAULT names a folder of its own. It may be a copy, so its id proves nothing."""
+    root = target.root
+    known = binding(target.service)
+    if _is_installed(root) or (known and known.root == root):
+        return False
+    installed = machine_config.stored()["vault"]
+    return target.look(_is_writable_and_apart, installed)
+
+
+def _is_writable_and_apart(root: str, installed: str) -> bool:
+    return os.access(root, os.W_OK) and os.path.realpath(root) != os.path.realpath(installed)
+
+
+def served_root(target: Target) -> str:
+    """Return the folder that this machine's service is for, whatever RADAR_VAULT says."""
+    known = binding(target.service)
+    if known and known.root:
+        return known.root
+    return str(machine_config.stored().get("vault") or target.root)

@@ -1,0 +1,116 @@
+"""Send one request to where it is written: the service, or a process that uses the folder."""
+
+import contextlib
+import time
+
+from radar_hooks.core.errors import RadarError, Refused, Unreachable
+from radar_hooks.core.store import receipts
+from radar_hooks.operations import note_arguments, registry
+from radar_hooks.operations.delivery import applied, attempts, outbox, routing, service_client
+from radar_hooks.operations.delivery.routing import Route
+from radar_hooks.operations.request import Request, Result, extended
+from radar_hooks.operations.target import Target
+from radar_hooks.runtime import isolate
+from radar_hooks.vault import marker
+from radar_hooks.vault.names import lookup
+
+_ANY_NOTE = "note.md"
+_SECONDS = 120
+_SECONDS_IF_IT_CAN_WAIT = 12
+
+
+def send(target: Target, request: Request, answer_awaited: bool = False) -> Result:
+    operation = request.operation
+    route = Route()
+    if not operation.for_people:
+        route = routing.route_to(target)
+    if route.url and _is_about_private_note(target, request):
+        route = Route()
+    found = _written_unrecorded(request, route)
+    if found:
+        return found
+    request.via = route.url
+    if operation.can_wait:
+        outbox.update(request.stored())
+    if answer_awaited and not operation.repeatable:
+        attempts.record(request)
+    if route.url:
+        return _to_service(request, route)
+    result = _to_folder(request)
+    if route.warning:
+        return extended(result, "warnings", [route.warning])
+    return result
+
+
+def _is_about_private_note(target: Target, request: Request) -> bool:
+    """The service cannot know a person, so it would refuse them an ignored note."""
+    if not request.actor.is_person:
+        return False
+    operation = request.operation
+    given: list[str] = []
+    for name in (*operation.notes, *operation.paths):
+        value = request.arguments.get(name, [])
+        given += value if isinstance(value, list) else [value]
+    try:
+        return bool(given) and target.look(_names_ignored, given)
+    except RadarError:
+        return False
+
+
+def _names_ignored(root: str, given: list[str]) -> bool:
+    vault = marker.reach(root)
+    if not vault.settings["ignore"]:
+        return False
+    for name in given:
+        try:
+            lookup.place(vault, f"{name}/{_ANY_NOTE}")  # it may be a folder
+            lookup.resolve(vault, name)
+        except lookup.Ignored:
+            return True
+        except Refused:
+            continue
+    return False
+
+
+def _written_unrecorded(request: Request, route: Route) -> Result | None:
+    """An older service keeps no record of a request, and none knows of a try by another way."""
+    if not request.operation.leaves_mark or request.via is None:
+        return None
+    is_older_service = route.url and not route.vault_id
+    if request.via == route.url and not is_older_service:
+        return None
+    try:
+        return Target(request.root).look(applied.find_mark, request.id)
+    except Unreachable:
+        return None
+
+
+def _to_folder(request: Request) -> Result:
+    module = request.operation.function.__module__
+    stored = request.stored()
+    if request.expected:
+        stored["expected"] = request.expected
+    answer = isolate.Child(request.root).call(registry.execute, stored, module)
+    with contextlib.suppress(OSError):
+        receipts.record(request.root, answer["receipts"], time.time())
+    return answer["result"]
+
+
+def _to_service(request: Request, route: Route) -> Result:
+    """No receipt is left for a hook: the service has read its write back, and our copy may lag."""
+    body = {
+        **request.stored(),
+        "root": "",
+        "arguments": note_arguments.portable(request),
+        "vault_id": route.vault_id,
+        "allow_secret": True,  # it was screened here
+    }
+    seconds = _SECONDS
+    if request.operation.can_wait:
+        seconds = _SECONDS_IF_IT_CAN_WAIT
+    answer = service_client.call(route.url, "/write", body, service_client.stored_token(), seconds)
+    if answer.get("vault_id") and not route.vault_id:
+        routing.forget()  # the service was upgraded, so the next write learns its vault's id
+    with contextlib.suppress(RadarError):
+        Target(request.root).look(registry.catch_up, answer["touched"])
+    return dict(answer["result"])

@@ -1,0 +1,227 @@
+"""Repair what is unambiguous and lossless, and report the rest. No note is moved or deleted."""
+
+import contextlib
+import functools
+import json
+import os
+import posixpath
+
+from radar_hooks.core.errors import RadarError, cause
+from radar_hooks.core.folding import fold
+from radar_hooks.core.secrets import secrets
+from radar_hooks.core.store import local
+from radar_hooks.handover.board import overview
+from radar_hooks.knowledge.catalog import announce, index, review_items, setters
+from radar_hooks.knowledge.notes.moves import move
+from radar_hooks.knowledge.review import queue
+from radar_hooks.knowledge.upkeep import inbox, note_checks
+from radar_hooks.knowledge.upkeep.note_checks import Findings
+from radar_hooks.operations.upkeep import janitor_report
+from radar_hooks.operations.upkeep.janitor_report import JanitorReport as JanitorReport
+from radar_hooks.vault import marker
+from radar_hooks.vault.files import conflict_copies, conflict_names, listing
+from radar_hooks.vault.files.walk import Batch, Walk
+from radar_hooks.vault.markdown import dates
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.names import links, names
+from radar_hooks.vault.writing import write
+from radar_hooks.vault.writing.copies import kept_copies, privacy
+from radar_hooks.vault.writing.operation import operation
+from radar_hooks.vault.writing.writer import Writer
+
+
+@operation("janitor", repeatable=True)
+def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
+    vault = writer.vault
+    if not dry_run:
+        with contextlib.suppress(OSError, RadarError):  # the next write to each note tries again
+            write.settle_all(vault)
+    report = janitor_report.empty()
+    if not dry_run:
+        _finish_move(writer, report)
+    files = listing.scan(vault)
+    notes, report["unreadable"] = _check_notes(vault, files)
+    repairable = [path for path, findings in notes.items() if findings.get("repairable")]
+    if dry_run:
+        report["repaired"] = repairable
+    else:
+        _repair(writer, repairable, report)
+        if report["repaired"]:
+            files = listing.scan(vault)
+            notes, _ = _check_notes(vault, files)
+        kept_copies.protect_all(vault, files.notes)
+        announce.withdraw_private(vault)
+    report["temp_files"] = _clear_temp_files(vault, files, dry_run)
+    _add_skipped(vault, files, report)
+    _add_findings(vault, files, notes, report)
+    report["board"] = _board_problems(vault)
+    for item in queue.items(index.note_set(vault), writer.now):
+        report["review"].append(f"{item['kind']}: {', '.join(item['notes'])}")
+    _add_inbox(vault, files, report)
+    if not dry_run:
+        _protect_records(vault, files)
+        private = privacy.Privacy(vault, {*files.notes, *files.skipped, *files.copied_folders})
+        report["report"] = janitor_report.publish(writer, report, private)
+    return report
+
+
+def _protect_records(vault: Vault, files: listing.Listing) -> None:
+    """A note may have become private since a record about it was written."""
+    note_set = index.note_set(vault)
+    for item in review_items.whole_items(vault):
+        notes = filter(None, review_items.present_paths(note_set, item))
+        privacy.protect(vault, review_items.path_of(item["id"]), notes)
+    recorded = set(local.names(vault.path(setters.FOLDER)))
+    for path in files.notes:
+        record = names.setters_path(path)
+        if posixpath.basename(record) in recorded:
+            privacy.protect(vault, record, [path])
+
+
+def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findings], list[str]]:
+    """Return each note's findings, and why some could not be read. Only changed notes are read."""
+    cache = local.cache_path(f"janitor-5-{local.key(vault.root)}.json")
+    cached = local.read_json(cache)
+    notes = {}
+    unreadable = []
+    changed = []
+    for path, signature in sorted(files.notes.items()):
+        cached_signature, findings = cached.get(path, (None, {}))
+        if cached_signature == signature:
+            notes[path] = findings
+        else:
+            changed.append(path)
+    for path, note in names.read_notes(vault, changed):
+        if isinstance(note, RadarError):
+            unreadable.append(note.message)
+        elif isinstance(note, OSError):
+            unreadable.append(f"{path}: {cause(note)}")
+        else:
+            notes[path] = note_checks.check_note(note)
+    notes = dict(sorted(notes.items()))
+    current = {path: [files.notes[path], findings] for path, findings in notes.items()}
+    if current != cached:
+        for earlier in (2, 3, 4):
+            local.remove(local.cache_path(f"janitor-{earlier}-{local.key(vault.root)}.json"))
+        local.write_bytes(cache, json.dumps(current).encode())
+    return notes, unreadable
+
+
+def _finish_move(writer: Writer, report: JanitorReport) -> None:
+    try:
+        report["repaired"], report["not_repaired"] = move.finish_interrupted(writer)
+    except RadarError as error:
+        report["not_repaired"].append(error.message)
+
+
+def _repair(writer: Writer, paths: list[str], report: JanitorReport) -> None:
+    for path in paths:
+        try:
+            written = writer.edit(path, note_checks.without_repeats)
+        except RadarError as error:
+            report["not_repaired"].append(error.message)
+            continue
+        if written["changed"]:
+            report["repaired"].append(path)
+
+
+def _clear_temp_files(vault: Vault, files: listing.Listing, dry_run: bool) -> list[str]:
+    """Remove the temporary files of writers that died, and return their paths."""
+    paths = list(files.hidden)
+    for folder, subfolders, file_names in os.walk(vault.path(".radar")):
+        if "versions" in subfolders:
+            subfolders.remove("versions")
+        for name in file_names:
+            path = os.path.relpath(os.path.join(folder, name), vault.root)
+            paths.append(path.replace(os.sep, "/"))
+    temp_files = [path for path in paths if write.TEMP_NAME.fullmatch(posixpath.basename(path))]
+    if dry_run:
+        return temp_files
+    removed = []
+    for path in temp_files:
+        with contextlib.suppress(OSError, RadarError):
+            write.clear_leftover(vault, path)
+            if not os.path.lexists(vault.path(path)):
+                removed.append(path)
+    return removed
+
+
+def _add_skipped(vault: Vault, files: listing.Listing, report: JanitorReport) -> None:
+    # The page shows only the first rows, so copies with text of their own come first.
+    copies = conflict_copies.compare_all(vault, files)
+    for copy in sorted(copies, key=lambda copy: not copy.needs_merging):
+        report["conflict_copies"].append(f"{copy.path}: {listing.CONFLICT_COPY}; {copy.finding}")
+    if vault.damage:
+        report["unreadable"].append(f"{marker.MARKER} {vault.damage}; the last known settings hold")
+    for path, reason in sorted(files.skipped.items()):
+        if reason != listing.CONFLICT_COPY:
+            report["unreadable"].append(f"{path}: {reason}")
+
+
+def _add_findings(
+    vault: Vault, files: listing.Listing, notes: dict[str, Findings], report: JanitorReport
+) -> None:
+    resolver = links.Resolver([*files.notes, *files.skipped, "reports/janitor.md"])
+    file_names = functools.cache(lambda: _file_names(vault))
+    for path, findings in notes.items():
+        if findings.get("no_header") and path != vault.settings["board"]:
+            report["no_header"].append(path)
+        if findings.get("broken_header"):
+            report["broken_header"].append(f"{path}: {findings['broken_header']}")
+        for heading in findings.get("repeated", []):
+            report["repeated_headings"].append(f"{path}: {heading}")
+        for line, kind in findings.get("secrets", []):
+            report["secrets"].append(f"{path}:{line} ({kind})")
+        for line, link in findings.get("links", []):
+            if resolver.find(path, link):
+                continue
+            if links.may_be_other_file(link):
+                is_markdown_link = link.startswith(("./", "/"))  # one to a note would end in .md
+                if is_markdown_link or fold(link).rpartition("/")[2] in file_names():
+                    continue
+            row = f"{path}:{line} {link.removeprefix('./')}"
+            report["broken_links"].append(secrets.mask(row))
+        if findings.get("merge_marks"):
+            report["conflict_copies"].append(f"{path} has merge marks")
+        original = conflict_names.possible_original(path)
+        if original in notes:
+            report["conflict_copies"].append(f"{path} may be a copy of {original}")
+    for folder in sorted(files.copied_folders):
+        report["conflict_copies"].append(f"{folder}: {listing.CONFLICT_COPY}")
+
+
+def _file_names(vault: Vault) -> set[str]:
+    found: set[str] = set()
+    for file_names in Walk(vault, _files_and_folders).run():
+        found.update(map(fold, file_names))
+    return found
+
+
+def _files_and_folders(batch: Batch) -> tuple[list[str], list[str]]:
+    file_names = []
+    folders = []
+    for entry in batch.entries:
+        with contextlib.suppress(OSError):  # the listing has reported it
+            if not entry.is_dir():
+                file_names.append(entry.name)
+            elif not entry.name.startswith(".") and not entry.is_symlink():
+                folders.append(f"{batch.folder}{entry.name}/")
+    return file_names, folders
+
+
+def _board_problems(vault: Vault) -> list[str]:
+    try:
+        return overview.problems(vault, overview.load(vault))
+    except RadarError as error:
+        return [error.message]
+    except OSError as error:
+        return [f"cannot read the board: {cause(error)}"]
+
+
+def _add_inbox(vault: Vault, files: listing.Listing, report: JanitorReport) -> None:
+    waiting = [path for path in files.notes if inbox.holds(vault, path)]
+    report["inbox"] = len(waiting)
+    if waiting:
+        mtime_ns, oldest = min((files.notes[path].mtime_ns, path) for path in waiting)
+        report["oldest"] = oldest
+        report["oldest_since"] = dates.stamp(mtime_ns / 1e9)[:10]

@@ -1,0 +1,130 @@
+"""What a run of the janitor found, and the page and history that it leaves in the vault."""
+
+from typing import NotRequired, TypedDict
+
+from radar_hooks.core.fastjson import Json
+from radar_hooks.core.store import local
+from radar_hooks.core.texts import janitor as texts
+from radar_hooks.vault import reports
+from radar_hooks.vault.markdown import dates
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.writing.copies.privacy import Privacy
+from radar_hooks.vault.writing.writer import Writer
+
+_HISTORIES = ".radar/janitor"  # one for each machine, so that copies of a vault can be merged
+_FIRST_HISTORY = ".radar/janitor.json"  # release 0.1 kept one for all
+_MAX_ROWS = 50
+_HISTORY_DAYS = 365
+
+
+class JanitorReport(TypedDict):
+    repaired: list[str]
+    not_repaired: list[str]
+    unreadable: list[str]
+    review: list[str]
+    secrets: list[str]
+    conflict_copies: list[str]
+    board: list[str]
+    broken_header: list[str]
+    repeated_headings: list[str]
+    broken_links: list[str]
+    no_header: list[str]
+    temp_files: list[str]
+    inbox: int
+    oldest: str | None
+    oldest_since: str | None
+    report: NotRequired[str]  # the page's path; a dry run writes none
+    warnings: NotRequired[list[str]]
+
+
+def empty() -> JanitorReport:
+    return {
+        "repaired": [],
+        "not_repaired": [],
+        "unreadable": [],
+        "review": [],
+        "secrets": [],
+        "conflict_copies": [],
+        "board": [],
+        "broken_header": [],
+        "repeated_headings": [],
+        "broken_links": [],
+        "no_header": [],
+        "temp_files": [],
+        "inbox": 0,
+        "oldest": None,
+        "oldest_since": None,
+    }
+
+
+def publish(writer: Writer, report: JanitorReport, privacy: Privacy) -> str:
+    """Write the history and the page, and return the page's path."""
+    _remember(writer, report, privacy)
+    repairs = _latest_repairs(writer.vault)
+    lines = _page(writer.language, report, repairs, privacy)
+    return reports.publish(writer, "janitor.md", "Janitor", lines)["path"]
+
+
+def inbox_sizes(vault: Vault) -> dict[str, int]:
+    """Return the inbox's size on each day that it changed, the oldest first."""
+    sizes: dict[str, int] = {}
+    for history in _histories(vault):
+        sizes.update(history.get("inbox", {}))
+    return dict(sorted(sizes.items()))
+
+
+def _latest_repairs(vault: Vault) -> list[str]:
+    repairs = [row for history in _histories(vault) for row in history.get("repairs", [])]
+    return sorted(repairs, key=lambda row: row.partition(" ")[0], reverse=True)[:_MAX_ROWS]
+
+
+def _histories(vault: Vault) -> list[Json]:
+    names = [name for name in local.names(vault.path(_HISTORIES)) if name.endswith(".json")]
+    paths = [_FIRST_HISTORY, *(f"{_HISTORIES}/{name}" for name in sorted(names))]
+    return [local.read_json(vault.path(path)) for path in paths]
+
+
+def _remember(writer: Writer, report: JanitorReport, privacy: Privacy) -> None:
+    """Record the repairs and the inbox's size, if they are news."""
+    today = dates.stamp(writer.now)[:10]
+    path = f"{_HISTORIES}/{writer.actor.machine.lower()}.json"
+    history = local.read_json(writer.vault.path(path))
+    repaired = report["repaired"] + report["temp_files"]
+    new_repairs = [f"{today} {path}" for path in repaired if not privacy.is_private(path)]
+    repairs = (new_repairs + history.get("repairs", []))[:_MAX_ROWS]
+    sizes = history.get("inbox", {})
+    if list(inbox_sizes(writer.vault).values())[-1:] != [report["inbox"]]:
+        sizes[today] = report["inbox"]
+    elif not new_repairs:
+        return
+    writer.put(path, {"repairs": repairs, "inbox": dict(sorted(sizes.items())[-_HISTORY_DAYS:])})
+
+
+def _page(language: str, report: JanitorReport, repairs: list[str], privacy: Privacy) -> list[str]:
+    summary = f"Inbox: {report['inbox']}"
+    if report["oldest"] and not privacy.is_private(report["oldest"]):
+        oldest = texts.OLDEST.say(language, day=report["oldest_since"], path=report["oldest"])
+        summary += reports.plain(oldest)
+    sections = [
+        (texts.REPAIRED, repairs),
+        (texts.NOT_REPAIRED, report["not_repaired"]),
+        (texts.UNREADABLE, report["unreadable"]),
+        (texts.REVIEW, report["review"]),
+        (texts.SECRETS, report["secrets"]),
+        (texts.CONFLICT_COPIES, report["conflict_copies"]),
+        (texts.BOARD, report["board"]),
+        (texts.BROKEN_HEADER, report["broken_header"]),
+        (texts.REPEATED_HEADINGS, report["repeated_headings"]),
+        (texts.BROKEN_LINKS, report["broken_links"]),
+        (texts.NO_HEADER, report["no_header"]),
+    ]
+    lines = [summary]
+    for title, found in sections:
+        rows = [row for row in found if not privacy.is_named_in(row)]
+        if not rows:
+            continue
+        lines += ["", f"## {title.say(language)} ({len(rows)})", ""]
+        lines += [f"- {reports.plain(row)}" for row in rows[:_MAX_ROWS]]
+        if len(rows) > _MAX_ROWS:
+            lines.append("- …")
+    return lines

@@ -1,0 +1,89 @@
+"""The write service, the watchdog's alarms and the scheduled jobs."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from http import HTTPStatus
+from typing import Any
+
+from radar_hooks.core.check import Check
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.settings.records import Config
+from radar_hooks.knowledge.upkeep import machines
+from radar_hooks.operations.delivery import routing, service_client
+from radar_hooks.operations.target import Target
+from radar_hooks.setup.jobs import status
+from radar_hooks.vault import alarms, marker
+
+_WHOAMI_SECONDS = 10
+_HEALTH_SECONDS = 15
+
+
+def _alarm_checks(found: list[str]) -> list[Check]:
+    fix = (
+        "Mend the service; this ends once it answers. "
+        "If it is retired, run `radar-hooks watchdog --clear` there."
+    )
+    return [Check("watchdog", False, alarm, fix) for alarm in found]
+
+
+def check_other_machines(root: str, config: Config) -> list[dict[str, Any]]:
+    vault = marker.reach(root)
+    ours = alarms.from_watchdogs(None)
+    theirs = [alarm for alarm in alarms.from_watchdogs(vault) if alarm not in ours]
+    checks = [*_alarm_checks(theirs), machines.check(vault, config["machine"])]
+    return [asdict(check) for check in checks]
+
+
+def _vault_check(config: Config, token: str, detail: str) -> Check:
+    root = config["vault"]
+    target = Target.from_config(config)
+    if routing.bypasses_service(target):
+        return Check(
+            "service", True, f"{detail}, but RADAR_VAULT names {root}, which is written directly"
+        )
+    held = routing.ask(config["service"], token, config)
+    route = routing.route_to(target)
+    if route.url and route.vault_id and held["id"]:
+        same = route.vault_id == held["id"]
+    else:
+        same = bool(route.url) and routing.holds(root, held)
+    if not same:
+        return Check(
+            "service",
+            False,
+            f"{detail}, but it holds another vault than {root}",
+            routing.OTHER_VAULT_FIX,
+        )
+    return Check("service", True, f"{detail}; it wrote, read back and searched")
+
+
+def check_service_and_jobs(config: Config, now: float) -> Iterator[Check]:
+    yield from _alarm_checks(alarms.from_watchdogs(None))
+    if config["service"]:
+        try:
+            yield _service_check(config)
+        except RadarError as error:
+            yield Check.failed("service", error)
+    for job in status.status(config["schedule"], now):
+        name = f"job {job['job']}"
+        if job["ok"] is None:
+            yield Check(name, True, job["detail"], "Look again after its first turn.")
+        elif job["ok"]:
+            yield Check(name, True, job["detail"])
+        else:
+            yield Check(name, False, job["detail"], f"Try `radar-hooks schedule run {job['job']}`.")
+
+
+def _service_check(config: Config) -> Check:
+    url = config["service"]
+    token = service_client.stored_token()
+    known_as = service_client.call(url, "/whoami", None, token, _WHOAMI_SECONDS)["machine"]
+    detail = f"logged in to {url} as {known_as}"
+    code, health = service_client.fetch(f"{url}/health", None, token, _HEALTH_SECONDS)
+    if code == HTTPStatus.OK:
+        return _vault_check(config, token, detail)
+    why: object = code
+    if isinstance(health, dict):
+        why = health.get("problem") or health.get("error")
+    fix = "Run doctor on the serving machine."
+    return Check("service", False, f"{detail}, but it is not well: {why}", fix)

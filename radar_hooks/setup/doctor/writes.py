@@ -1,0 +1,91 @@
+"""Prove a verified write without leaving a note behind."""
+
+import contextlib
+import errno
+import os
+from dataclasses import asdict
+from typing import Any
+
+from radar_hooks.core import text
+from radar_hooks.core.check import Check
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.settings.records import Config
+from radar_hooks.core.store import local
+from radar_hooks.operations.delivery import outbox
+from radar_hooks.vault import alarms, marker
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.writing import lock, write
+
+
+def check_writes(root: str, config: Config) -> list[dict[str, Any]]:
+    vault = marker.reach(root)
+    checks = [_locks(vault)]
+    if not config["service"]:
+        checks.append(_write(vault))
+    return [asdict(check) for check in (*checks, _outbox(), *rescued(vault), *_moves(vault))]
+
+
+def rescued(vault: Vault) -> list[Check]:
+    # Where we cannot write, the clash is still reported.
+    with contextlib.suppress(OSError, RadarError):
+        write.settle_all(vault)
+    others = [*alarms.from_watchdogs(vault), *alarms.from_moves(vault)]
+    fix = (
+        "Copy back what is missing. "
+        "This ends once a person has listed the note's versions in a terminal."
+    )
+    return [
+        Check("rescued text", False, alarm, fix)
+        for alarm in alarms.raised(vault)
+        if alarm not in others
+    ]
+
+
+def _moves(vault: Vault) -> list[Check]:
+    fix = f"{alarms.MOVING} lists its notes."
+    return [Check("move", False, alarm, fix) for alarm in alarms.from_moves(vault)]
+
+
+def prove_write(vault: Vault) -> None:
+    path = f".radar/probe-{os.urandom(4).hex()}"
+    try:
+        write.rewrite(vault, path, lambda _: os.urandom(16).hex().encode(), keep=False)
+    finally:
+        local.remove(vault.path(path))
+
+
+def _write(vault: Vault) -> Check:
+    try:
+        prove_write(vault)
+    except RadarError as error:
+        if getattr(error.__cause__, "errno", None) in (errno.EROFS, errno.EACCES, errno.EPERM):
+            return Check(
+                "write",
+                True,
+                "the vault is read-only here",
+                "Recall works. Writes wait in the outbox.",
+            )
+        return Check.failed("write", error)
+    return Check("write", True, "a file under .radar/ was locked, written and read back")
+
+
+def _locks(vault: Vault) -> Check:
+    stuck = lock.stuck(vault)
+    if not stuck:
+        return Check("locks", True, "none is stuck")
+    count = text.count(len(stuck), "stuck lock")
+    detail = f"{count}, such as {next(iter(stuck))}; the next write there has to wait"
+    return Check("locks", False, detail, "Run `radar-hooks unlock`.")
+
+
+def _outbox() -> Check:
+    waiting = outbox.waiting()
+    if waiting:
+        count = text.count(len(waiting), "text")
+        detail = f"{count} not written yet, such as: {outbox.describe(waiting[0])}"
+        return Check("outbox", False, detail, "Run `radar-hooks outbox`.")
+    for name in local.names(local.state_path("outbox")):
+        if name.endswith(".damaged"):
+            detail = f"{local.state_path('outbox', name)} is damaged"
+            return Check("outbox", False, detail, "Save its text, and delete it.")
+    return Check("outbox", True, "it is empty")

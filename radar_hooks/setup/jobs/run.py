@@ -1,0 +1,77 @@
+"""Run one scheduled job, and record what really came of it."""
+
+import os
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from radar_hooks.core import actor, crashes, text
+from radar_hooks.core.actor import Actor
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.settings.records import Config
+from radar_hooks.knowledge.catalog import index
+from radar_hooks.operations import importing, projects
+from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.target import Target
+from radar_hooks.operations.upkeep import janitor
+from radar_hooks.setup.jobs import digest, status, watchdog
+
+
+class JobResult(NamedTuple):
+    ok: bool
+    detail: str
+
+
+def _index(config: Config) -> str:
+    report = Target.from_config(config).look(index.index)
+    return text.count(report["notes"], "note")
+
+
+def _sync(config: Config) -> str:
+    result = projects.sync(config)
+    return "; ".join([f"{result['added']} added", *result["warnings"]])
+
+
+def _janitor(config: Config) -> str:
+    who = Actor("process:janitor", actor.label(config["machine"]))
+    result = Caller(Target.from_config(config), who).perform(janitor.run)
+    if result["not_repaired"]:
+        raise RadarError(result["not_repaired"][0])
+    return f"{len(result['repaired'])} repaired, {result['inbox']} in the inbox"
+
+
+def _watchdog(config: Config) -> str:
+    verdict = watchdog.watch(config)
+    if not verdict["ok"]:
+        raise RadarError(f"{verdict['state']}: {verdict['problem']}")
+    return verdict["state"]
+
+
+def _import(config: Config) -> str:
+    os.environ.update(config["schedule"].get("import_variables", {}))
+    report = importing.run(config, write=True)
+    done = f"{len(report['items'])} imported, {report['unchanged']} unchanged"
+    if report["problems"]:
+        first = report["problems"][0]
+        raise RadarError(f"{done}; left out {first['origin']}: {first['cause']}")
+    return done
+
+
+# Each says what it did, or raises.
+_JOBS: dict[str, Callable[[Config], str]] = {
+    "index": _index,
+    "sync": _sync,
+    "janitor": _janitor,
+    "watchdog": _watchdog,
+    "import": _import,
+    "digest": digest.run,
+}
+
+
+def run(config: Config, job: str) -> JobResult:
+    try:
+        result = JobResult(True, _JOBS[job](config))
+    except Exception as error:
+        result = JobResult(False, crashes.explain(error).message)
+    status.record(job, result.ok, result.detail, time.time())
+    return result

@@ -1,0 +1,191 @@
+"""Call the service, judge its answer, and restart it or raise an alarm.
+
+A process manager is never asked, since it calls a broken service "running".
+"""
+
+import contextlib
+import json
+import os
+import subprocess
+import time
+from dataclasses import asdict, dataclass
+from http import HTTPStatus
+from typing import TypedDict
+
+import filelock
+
+from radar_hooks.core import actor, outcomes
+from radar_hooks.core.errors import RadarError, Refused
+from radar_hooks.core.settings.records import Config
+from radar_hooks.core.store import local
+from radar_hooks.operations.delivery import routing, service_client
+from radar_hooks.operations.target import Target
+from radar_hooks.runtime import spawn
+from radar_hooks.vault import alarms, marker
+from radar_hooks.vault.markdown import dates
+from radar_hooks.vault.writing import write
+
+_PATIENCE = 10
+_TRIES_WHEN_BUSY = 3
+_PAUSE = 0.5
+
+
+class Verdict(TypedDict):
+    ok: bool
+    state: str
+    problem: str
+    failed_restarts: int
+
+
+@dataclass
+class _Memory:
+    """What one run leaves for the next."""
+
+    failures: int
+    alarm: str
+    published: str  # the alarm that the other machines can see
+
+
+def problem(url: str) -> str:
+    """Say what is wrong with the service. The answer is empty if it is well."""
+    for _ in range(_TRIES_WHEN_BUSY):
+        try:
+            status, answer = service_client.fetch(f"{url}/health", None, "", _PATIENCE)
+        except RadarError as error:
+            return error.message
+        if status != HTTPStatus.TOO_MANY_REQUESTS:
+            break
+        time.sleep(_PAUSE)  # others on this address may have used up the rate
+    if status != HTTPStatus.OK:
+        return f"it answered {status}"
+    if not isinstance(answer, dict) or answer.get("ok") is not True:
+        return "it answered with nonsense"
+    if _holds_another_vault(url):
+        return "it holds another vault than it did at login"
+    return ""
+
+
+def _holds_another_vault(url: str) -> bool:
+    known = routing.binding(url)
+    if not known or not known.held["id"]:
+        return False
+    try:
+        held = service_client.call(url, "/vault", None, service_client.stored_token(), _PATIENCE)
+        if held["id"] == known.held["id"]:
+            return False
+        return not routing.holds(known.root, {"id": held["id"], "files": {}})
+    except RadarError:  # a revoked token is no reason for a restart
+        return False
+
+
+def watch(config: Config, wait: float = 20) -> Verdict:
+    url = config["watchdog_url"] or config["service"]
+    if not url:
+        raise Refused(
+            "there is no service to watch",
+            "Run `radar-hooks config watchdog_url URL`, or pass --url.",
+        )
+    path = alarms.watchdog_state_path()
+    local.make_parent(path)
+    with filelock.FileLock(path + ".lock"):
+        return _watch(config, service_client.checked_url(url), wait)
+
+
+def _watch(config: Config, url: str, wait: float) -> Verdict:
+    memory = _recall()
+    alarm_before = memory.alarm
+    why = problem(url)
+    restarting = bool(why) and _may_restart(config, memory)
+    if restarting:
+        memory.failures += 1
+        _remember(memory)  # it counts even if we are killed now
+        why = _restart(config["restart_command"], url, wait)
+
+    if not why:
+        state = "restarted" if restarting else "up"
+        memory.failures = 0
+        memory.alarm = ""
+    elif _may_restart(config, memory):
+        state = "down"
+        memory.alarm = ""
+    else:
+        state = "needs a human"
+        memory.alarm = memory.alarm or _alarm(config, url, why, memory.failures)
+
+    if memory.alarm != memory.published:
+        with contextlib.suppress(RadarError):  # the next run tries again
+            _tell_other_machines(config, memory.alarm)
+            memory.published = memory.alarm
+    _remember(memory)
+    if restarting or memory.alarm != alarm_before:
+        outcomes.record("watchdog", state if why else "ok", time.time(), 0, {"error": why})
+    return {"ok": not why, "state": state, "problem": why, "failed_restarts": memory.failures}
+
+
+def _recall() -> _Memory:
+    stored = local.read_json(alarms.watchdog_state_path())
+    return _Memory(stored.get("failures", 0), stored.get("alarm", ""), stored.get("published", ""))
+
+
+def _remember(memory: _Memory) -> None:
+    local.write_json(alarms.watchdog_state_path(), asdict(memory))
+
+
+def _may_restart(config: Config, memory: _Memory) -> bool:
+    return bool(config["restart_command"]) and memory.failures < config["max_restarts"]
+
+
+def _alarm(config: Config, url: str, why: str, failures: int) -> str:
+    tried = "no restart_command is set"
+    if config["restart_command"]:
+        tried = f"{failures} restarts failed"
+    return (
+        f"The write service, as {config['machine']} sees it, needs a human: {why}"
+        f" ({url}; {tried}; {dates.spoken(time.time())})"
+    )
+
+
+def clear(config: Config) -> None:
+    """Withdraw the alarm for a service that is retired, and so will never answer again."""
+    _tell_other_machines(config, "")
+    local.remove(alarms.watchdog_state_path())
+
+
+def _restart(command: str, url: str, wait: float) -> str:
+    """Return the problem that is left. The command is not awaited, since it may be the service."""
+    child = subprocess.Popen(
+        command,
+        shell=True,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=spawn.NO_WINDOW,
+    )
+    give_up = time.monotonic() + wait
+    while True:
+        time.sleep(_PAUSE)
+        why = problem(url)
+        if not why:
+            return ""
+        exit_code = child.poll()
+        if exit_code:
+            return f"{why}; the restart command exited {exit_code}"
+        if time.monotonic() > give_up:
+            return why
+
+
+def _tell_other_machines(config: Config, alarm: str) -> None:
+    folder = Target(routing.served_root(Target.from_config(config)))
+    folder.look(_publish, actor.label(config["machine"]), alarm)
+
+
+def _publish(root: str, machine: str, alarm: str) -> None:
+    """This goes straight to the folder, since the service is what is broken."""
+    vault = marker.reach(root)
+    path = f"{alarms.FOLDER}/{machine.lower()}.json"
+    if alarm:
+        write.rewrite(vault, path, lambda _: json.dumps({"alarm": alarm}).encode(), keep=False)
+    else:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(vault.path(path))

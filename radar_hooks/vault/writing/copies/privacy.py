@@ -1,0 +1,67 @@
+"""Keep what is said about a private note from those who may not read the note."""
+
+import contextlib
+import functools
+import os
+import re
+from collections.abc import Collection, Iterable
+
+from radar_hooks.vault import marker
+from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.writing.copies import access
+from radar_hooks.vault.writing.copies.access import Access
+
+_PATH_START = re.compile(r"^|(?<=[\s(])")
+_PATH_END = re.compile(r"(?=[\s:,;)#]|\.?$)")
+
+
+class Privacy:
+    """A note is private if someone may read the vault's settings, but not the note."""
+
+    def __init__(self, vault: Vault, paths: Collection[str] = ()) -> None:
+        self._vault = vault
+        self._paths = paths  # those that `is_named_in` looks for
+        self._own = functools.cache(access.own)
+
+    def is_private(self, path: str) -> bool:
+        try:
+            return access.exceeds(self._audience, self._readers(path))
+        except OSError:
+            return True
+
+    def is_named_in(self, line: str) -> bool:
+        """Say whether a message holds the path of a private note."""
+        ends = [match.start() for match in _PATH_END.finditer(line)]
+        parts = (line[start.start() : end] for start in _PATH_START.finditer(line) for end in ends)
+        return any(part in self._paths and self.is_private(part) for part in parts)
+
+    @functools.cached_property
+    def _audience(self) -> Access:
+        return access.narrowed(self._readers(marker.MARKER), self._own(self._vault.root))
+
+    def _readers(self, path: str) -> Access:
+        readers = access.for_copy(self._vault, self._vault.path(path), self._own)
+        if readers:
+            return readers
+        # Of a file that is gone, its folder still tells who could see the name.
+        folder = os.path.dirname(self._vault.path(path))
+        anyone = self._own(self._vault.path(marker.MARKER))
+        return access.narrowed(anyone, self._own(folder))
+
+
+def page_sources(vault: Vault) -> list[str]:
+    """A shared page is for those who may read these files."""
+    return [marker.MARKER, vault.settings["board"]]
+
+
+def protect(vault: Vault, record: str, notes: Iterable[str]) -> None:
+    """Make one of our files no more readable than any of the notes that it is about."""
+    file = vault.path(record)
+    with contextlib.suppress(OSError):  # it is not there yet, or another account's
+        found = [access.for_copy(vault, vault.path(note)) for note in notes]
+        limits = [readers for readers in found if readers]
+        for readers in limits:
+            if access.is_wider(file, readers):
+                access.give(file, readers)
+        if any(access.is_wider(file, readers) for readers in limits):  # their groups differ
+            access.give(file, access.for_owner(file))

@@ -1,0 +1,78 @@
+import datetime
+import html
+import re
+
+import pytest
+
+from radar_hooks.faces.desk.texts import recall
+from radar_hooks.faces.desk.views import chart
+from radar_hooks.index.language import chores
+from radar_hooks.index.rank import decision, explanation, novelty
+
+NAS = "infra/nas-export.md"
+ASKED = "How is /srv/media mounted by NFS?"
+
+
+def context(page):
+    found = re.search(r'id="context">(.*?)</pre>', page.html, re.DOTALL)
+    return found and html.unescape(found[1])
+
+
+def test_it_shows_what_the_hook_gives_and_is_not_counted(machine, desk):
+    assert "No prompts in this period" in desk.get("/recall").text
+    given = machine.ask(ASKED)
+    assert NAS in given and not machine.ask("Which zeppelin flies to Paraguay?")
+    tried = desk.get("/recall", prompt=ASKED)
+    assert context(tried) == given
+    silent = {
+        "Which zeppelin flies to Paraguay?": "No note holds any",
+        "/clear": "A bare slash command",
+        "yes, go on": "No word of the prompt names a subject",
+    }
+    for prompt, why in silent.items():
+        page = desk.get("/recall", prompt=prompt)
+        assert "would stay silent" in page.text and why in page.text and not context(page)
+    assert machine.json("stats")["prompts"] == 2
+    assert f"{datetime.date.today()}: notes for 1 of 2" in page.text
+
+    muted = desk.submit(tried, "/mute")
+    assert not machine.ask(ASKED)
+    assert "It is muted." in muted.text and not context(muted)
+    unmuted = desk.submit(muted, "/unmute")
+    assert context(unmuted) == given
+    desk.undo(unmuted)
+    assert machine.json("mute")["muted"] == [NAS]
+
+
+def test_every_reason_has_words():
+    def names(module):
+        return {
+            value
+            for name, value in vars(module).items()
+            if name[0].isupper() and isinstance(value, str)
+        }
+
+    assert names(explanation) | names(chores) == set(recall.OUTCOMES)
+    assert names(novelty) | names(decision) == set(recall.WITHHELD)
+
+
+@pytest.mark.parametrize(
+    ("highest", "top"), [(0, 2), (1, 2), (7, 8), (19, 20), (45, 60), (200, 200)]
+)
+def test_the_chart_ends_at_a_round_number(highest, top):
+    drawn = chart.of_days([{"day": "2026-01-01", "prompts": highest, "spoke": 0}])
+    assert drawn.top == top
+    assert drawn.bars[0].prompts == 100 * highest / top
+
+
+@pytest.mark.slow
+def test_try_a_prompt_and_mute_by_keyboard(page, vault):
+    page.goto("/recall")
+    page.keyboard.press("/")
+    page.keyboard.insert_text(ASKED)
+    page.wait_for_selector("#context")
+    page.keyboard.press("Escape")
+    page.keyboard.type("jm")
+    page.wait_for_selector(".message.good")
+    assert (vault / ".radar/muted.txt").read_text() == f"{NAS}\n"
+    assert page.input_value("textarea") == ASKED

@@ -1,0 +1,79 @@
+"""A prompt can ask us to remember something, or where the work stands."""
+
+import pytest
+from support.git import commit, git
+
+from radar_hooks.handover.projects.collectors import chat
+from radar_hooks.hooks.prompt import requests, resume
+from radar_hooks.hosts.transcript import Turn
+from radar_hooks.index.language import prompt
+
+
+def test_requests_to_remember_are_told_from_talk_about_remembering():
+    for said in (
+        "Remember this: port 81",
+        "The port is 81. Please remember that.",
+        "Could you remember this for next time?",
+        "Merk dir das!",
+        "bitte merke dir, dass der Port 81 ist",
+        "Kannst du dir das bitte merken?",
+    ):
+        assert requests.to_remember(said), said
+    for said in (
+        "Do you remember this bug?",
+        "I can't remember that port",
+        "Remember that bug from May?",
+        "add a remember me checkbox",
+        "Ich kann mir das nicht merken",
+    ):
+        assert not requests.to_remember(said), said
+
+
+def test_the_question_is_told_from_others_that_start_alike():
+    for said in ("Where was I?", "ok, where did we leave off", "where was I with the login?"):
+        assert requests.resume_language(said) == "en", said
+    for said in ("wo war ich?", "Wo waren wir gestern stehen geblieben?"):
+        assert requests.resume_language(said) == "de", said
+    for said in ("Where was I wrong?", "where was it defined?", "wo war ich zu ungenau?"):
+        assert not requests.resume_language(said), said
+
+
+def test_a_late_answer_says_so_and_is_known_when_pasted_back():
+    late = resume.not_read("/notes", "codex", "en", "timeout")
+    assert "could not be read in time (timeout). The radar MCP tool" in late
+    assert not prompt.passages(late)[0][0].strip()
+
+
+@pytest.mark.parametrize(
+    ("last", "answer"),
+    [("thanks, bye", "Shall I?"), ("Danke, das war's!", "Shall I?"), ("yes, go on", "Done.")],
+)
+def test_the_excerpt_is_the_last_exchange_of_substance(monkeypatch, last, answer):
+    said = [
+        ("user", "Fix login"),
+        ("assistant", "Shall I?"),
+        ("user", last),
+        ("assistant", "Done."),
+    ]
+    turns = [Turn(role, words, "", "") for role, words in said]
+    monkeypatch.setattr(chat.hosts, "turns", lambda *_, **__: turns)
+    assert chat.excerpt("claude", "") == f"Asked: Fix login Answered: {answer}"
+
+
+@pytest.mark.slow
+def test_a_first_checkpoint_reaches_the_other_machine(machine, second_machine, tmp_path):
+    commit(tmp_path / "shop", {"a": "1"})
+    git(machine.project, "clone", tmp_path / "shop", ".")
+    git(second_machine.project, "clone", tmp_path / "shop", ".")
+    commit(machine.project, {"a": "2"}, "Add the login")
+    (machine.project / "draft").write_text("uncommitted work must not hide the commit")
+    assert "Registered" in machine.run("checkpoint", "Login works").stdout
+
+    second_machine.use_default_deadlines()
+    answer = second_machine.ask("Where was I?")
+    assert "Login works" in answer
+    assert "1 unpushed commit on main, only on alpha" in answer
+    assert "Add the login" in second_machine.run("resume", ".").stdout
+    advice = machine.ask("Remember this: the zebra is blue")
+    assert 'add "TITLE"' in advice
+    assert not prompt.passages(f"{advice}\n{answer}")[0][0].strip()

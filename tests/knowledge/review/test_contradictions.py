@@ -1,0 +1,134 @@
+"""What a new note contradicts goes into the queue, and the briefing says that it waits."""
+
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+from support.machine import write_notes
+from support.service import Service
+
+from radar_hooks.hooks.briefing.waiting import Waiting
+from radar_hooks.knowledge.notes import contradictions
+from radar_hooks.vault.markdown.note import Note
+
+NEWS = "Grafana runs in version 2.0.1 since the dashboards were migrated."
+DESK = "radar-hooks desk"
+
+
+def found(new, old):
+    notes = [Note("n.md", "# {}\n\n{}\n".format(*one.split("|")).encode()) for one in (new, old)]
+    return contradictions.find(*notes)
+
+
+@pytest.mark.parametrize(
+    ("new", "old"),
+    [
+        ("Proxy port|The proxy now listens on port 9443.", "Proxy|The proxy listens on port 8443."),
+        ("Port changed|The proxy listens on 9443.", "Port settings|The proxy listens on 8443."),
+        ("Plan|The wombat plan\ncosts 25.", "Plan|The wombat plan costs\n20."),
+        ("Plan|The wombat plan costs 25 euros.", "Prices|Hello. The wombat plan costs 20 euros."),
+        ("Drucker|Der Drucker braucht keinen Treiber.", "Drucker|Der Drucker braucht den Treiber."),
+        ("Backup|The backup does not include /srv.", "Backup|- The backup includes /srv.\n- Fine."),
+    ],
+)
+def test_the_same_statement_with_another_number_or_sign_is_one(new, old):
+    assert found(new, old)
+
+
+@pytest.mark.parametrize(
+    ("new", "old"),
+    [
+        ("Proxy|The proxy listens on port 8443.", "Proxy|The proxy listens on port 8443."),
+        ("Proxy|The proxy has 4 workers.", "Proxy|The proxy listens on port 8443."),
+        ("Proxy|The proxy is nginx. Do not restart it.", "Proxy|The proxy is nginx."),
+        ("Server alpha|Alpha listens on port 80.", "Server beta|Beta listens on port 81."),
+        ("Server alpha|It listens on port 80.", "Server beta|It listens on port 81."),
+        ("Log 2026-05-01|The backup took 12 minutes.", "Log 2026-05-02|The backup took 9 minutes."),
+        ("Run|On 1.5.2026 the backup took 12 min.", "Run|On 2.5.2026 the backup took 9 min."),
+        ("Hooks|Notes are useful without hooks.", "Hooks|Hooks use\nthe stored encoding."),
+        ("Runs|Disk test: 1, 2, 3.", "Runs|Disk test: 4, 5, 6."),
+        ("Steps|1. Restart the proxy.", "Steps|2. Restart the proxy."),
+        ("Plans|The big plan costs 9.", "Plans|The small plan costs 5. The big plan costs 9."),
+    ],
+)
+def test_mere_likeness_is_none(new, old):
+    assert found(new, old) is None
+
+
+def add(machine, **options):
+    return machine.json("add", "Grafana", "--kind", "dated", stdin=NEWS, **options)
+
+
+def test_it_is_queued_once_and_the_briefing_tells_once(machine):
+    assert DESK not in machine.briefing()
+    added = add(machine)
+    (item,) = machine.json("review")["items"]
+    assert added["conflicts"] == [{"id": item["id"], "path": "dev/upgrade.md"}]
+    assert item["notes"] == ["dev/upgrade.md", added["path"]]
+    assert "2.0.1" in item["reason"] and "1.9.7" in item["reason"]
+    machine.env["RADAR_PROBE"] = "doctor"
+    assert DESK in machine.briefing()
+    del machine.env["RADAR_PROBE"]
+    assert "Waiting for the person: 1 decision." in machine.briefing()
+    assert DESK not in machine.briefing()
+
+
+def test_text_from_the_outbox_is_compared_too(machine, vault):
+    away = vault.rename(vault.with_name("away"))
+    add(machine, code=3)
+    away.rename(vault)
+    machine.run("outbox")
+    add(machine)
+    assert len(machine.json("review")["items"]) == 1
+
+
+@pytest.mark.slow
+def test_the_write_service_queues_it(machine, second_machine):
+    service = Service(machine)
+    try:
+        second_machine.run("login", service.url, stdin=service.token("laptop"))
+        add(second_machine)
+    finally:
+        service.kill()
+    (item,) = machine.json("review")["items"]
+    assert "laptop" in item["raised"].values()
+
+
+def test_a_try_that_was_cut_off_after_the_write_is_finished_by_its_retry(machine, vault):
+    die = "import os; from radar_hooks.knowledge.notes import add; "
+    die += "add.compare = lambda *_: os._exit(9); "
+    die += "from radar_hooks.faces.cli.cli import main; main()"
+    argv = [sys.executable, "-c", die, "add", "Grafana", "--kind", "dated"]
+    env = {**machine.env, "RADAR_IN_PROCESS": "1"}
+    assert subprocess.run(argv, input=NEWS.encode(), env=env, cwd=machine.project).returncode == 9
+    assert add(machine)["conflicts"]
+    assert len(list(vault.glob("inbox/*.md"))) == 1
+
+
+def test_a_queue_that_cannot_be_written_does_not_fail_the_add(machine, vault):
+    (vault / ".radar/review").write_text("in the way")
+    added = add(machine)
+    assert NEWS in (vault / added["path"]).read_text()
+    assert "could not be queued" in added["warnings"][0]
+
+
+def test_an_imported_memory_is_compared(machine):
+    write_notes(machine.home, {".codex/memories/MEMORY.md": f"# Grafana\n\n{NEWS}\n"})
+    assert "seems to contradict dev/upgrade.md" in machine.run("import", "--yes").stderr
+    assert "conflict" in [item["kind"] for item in machine.json("review")["items"]]
+
+
+def test_only_old_inbox_notes_count_and_the_line_returns_the_next_day(machine, vault):
+    write_notes(vault, {"inbox/old.md": "Old.", "inbox/new.md": "New."})
+    now = time.time()
+    os.utime(vault / "inbox/old.md", (now - 30 * 86_400, now - 30 * 86_400))
+    machine.run("index")
+    (counts,) = machine.cache.rglob("waiting.json")
+    today = Waiting(str(vault), str(counts), "de", now)
+    assert "1 alte Notiz" in today.line
+    file, text = today.to_store()
+    write_notes(vault, {file: text})
+    assert Waiting(str(vault), str(counts), "de", now).line == ""
+    assert "2 old inbox notes" in Waiting(str(vault), str(counts), "en", now + 15 * 86_400).line
