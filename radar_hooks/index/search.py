@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import tantivy
 
 from radar_hooks.core.decoding import readable
-from radar_hooks.index.language import phrases, prompt, typos
+from radar_hooks.index import explanation
+from radar_hooks.index.language import prompt
 from radar_hooks.index.language.spelling import fold_word, normalize
 from radar_hooks.index.meaning.meaning import Meaning
-from radar_hooks.index.rank import explanation, hits, ranking, selection, snippets, ties
+from radar_hooks.index.rank import hits, phrases, ranking, selection, snippets, ties, typos
 from radar_hooks.index.rank.conversation import Conversation
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate

@@ -10,7 +10,7 @@ from tantivy.tantivy import __version__ as tantivy_version
 
 from radar_hooks.core.errors import BadIndex
 from radar_hooks.core.store import local
-from radar_hooks.index.rank import flags
+from radar_hooks.index import flags
 from radar_hooks.vault.marker import Vault
 
 TYPE_CHECKING = False

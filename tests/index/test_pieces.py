@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from radar_hooks.index.meaning import pieces
+from radar_hooks.index.language import pieces
 
 
 @given(st.lists(st.text("ab .#", max_size=600), max_size=12))

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import tantivy
 
-from radar_hooks.index.meaning import pieces
+from radar_hooks.index.language import pieces
 from radar_hooks.index.meaning.model import Model
 from radar_hooks.index.meaning.space import Space
 from radar_hooks.index.store import Index

@@ -5,9 +5,10 @@ from __future__ import annotations
 from radar_hooks.core import text
 from radar_hooks.core.store import local
 from radar_hooks.core.texts.flags import CORRECTION
+from radar_hooks.index import flags
 from radar_hooks.index.language import unseen
 from radar_hooks.index.language.spelling import normalize
-from radar_hooks.index.rank import flags, snippets
+from radar_hooks.index.rank import snippets
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.vault.files import away

@@ -171,7 +171,7 @@ def _closeness(candidate: Candidate) -> dict[int, float]:
     """Return a factor for each line of the piece that is closest in meaning, by its place."""
     if candidate.piece < 0:
         return {}
-    from radar_hooks.index.meaning import pieces
+    from radar_hooks.index.language import pieces
 
     lines = candidate.shown["lines"]
     starts = [start for start, _ in pieces.cut(candidate.shown["title"], lines)]

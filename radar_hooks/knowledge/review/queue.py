@@ -5,7 +5,7 @@ from typing import Literal, NotRequired, TypedDict, cast
 
 from radar_hooks.core.actor import Signature
 from radar_hooks.core.secrets import secrets
-from radar_hooks.index.rank import flags
+from radar_hooks.index import flags
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index, review_items
 from radar_hooks.knowledge.catalog.review_items import ReviewItem

@@ -6,8 +6,9 @@ import pytest
 
 from radar_hooks.faces.desk.texts import recall
 from radar_hooks.faces.desk.views import chart
+from radar_hooks.index import explanation
 from radar_hooks.index.language import chores
-from radar_hooks.index.rank import decision, explanation, novelty
+from radar_hooks.index.rank import decision, novelty
 
 NAS = "infra/nas-export.md"
 ASKED = "How is /srv/media mounted by NFS?"

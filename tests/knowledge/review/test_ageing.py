@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from support.machine import paths_in, write_notes
 
-from radar_hooks.index.rank import flags
+from radar_hooks.index import flags
 from radar_hooks.knowledge.notes import similar
 from radar_hooks.vault.markdown.headers import header
 

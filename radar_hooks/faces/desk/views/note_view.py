@@ -9,7 +9,7 @@ from radar_hooks.core.errors import Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.faces.desk import addresses, rendering
 from radar_hooks.faces.desk.views import note_files, note_history
-from radar_hooks.index.rank import flags
+from radar_hooks.index import flags
 from radar_hooks.index.records import Facts, Relations
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import facts as note_facts

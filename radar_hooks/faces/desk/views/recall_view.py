@@ -4,8 +4,7 @@ from typing import TypedDict
 
 from radar_hooks.core import text
 from radar_hooks.hooks.prompt import requests
-from radar_hooks.index import recall, search
-from radar_hooks.index.rank import explanation
+from radar_hooks.index import explanation, recall, search
 from radar_hooks.index.records import ExplainedTerm, Hit
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index
