@@ -13,9 +13,9 @@ from radar_hooks.core.git import git
 from radar_hooks.core.settings import config as stored_config
 from radar_hooks.core.settings.records import Config
 from radar_hooks.handover.projects import collect, identity
+from radar_hooks.handover.projects.publish import publish
 from radar_hooks.handover.projects.records import LocalProject, ProjectName, Published
 from radar_hooks.handover.projects.shared import activity_files
-from radar_hooks.handover.projects.shared.publish import publish
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.target import Target
 from radar_hooks.vault import marker

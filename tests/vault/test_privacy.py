@@ -9,7 +9,7 @@ from radar_hooks.core.actor import Actor
 from radar_hooks.faces.cli.digest import capture
 from radar_hooks.faces.cli.shared.session import Session
 from radar_hooks.faces.cli.upkeep import report
-from radar_hooks.handover.projects.shared import publish
+from radar_hooks.handover.projects import publish
 from radar_hooks.knowledge.notes.set_key import set_key
 from radar_hooks.knowledge.review.conflict import conflict
 from radar_hooks.operations import importing

@@ -11,8 +11,8 @@ from radar_hooks.handover.board.note import note
 from radar_hooks.handover.board.release import release
 from radar_hooks.handover.projects import registry
 from radar_hooks.handover.projects.checkpoint import checkpoint
+from radar_hooks.handover.projects.publish import publish
 from radar_hooks.handover.projects.resume import resume
-from radar_hooks.handover.projects.shared.publish import publish
 from radar_hooks.operations import projects
 
 _STATEMENTS_PER_PROJECT = 10

@@ -20,7 +20,7 @@ from radar_hooks.faces.mcp import server
 from radar_hooks.faces.service import incoming, middleware
 from radar_hooks.faces.service.backend import HeldVault, ServiceAnswer
 from radar_hooks.faces.service.sessions import OtherMachines
-from radar_hooks.handover.projects.shared.publish import ingest
+from radar_hooks.handover.projects.publish import ingest
 from radar_hooks.operations import registry
 from radar_hooks.setup.jobs import run, status
 

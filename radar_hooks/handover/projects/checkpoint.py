@@ -1,9 +1,9 @@
 """Record where the work on a project stands."""
 
 from radar_hooks.handover.projects import merge, statements
+from radar_hooks.handover.projects.publish import Sent, checked_activity, update_activity
 from radar_hooks.handover.projects.records import Activity, Checkpointed
 from radar_hooks.handover.projects.shared import activity_files, clocks
-from radar_hooks.handover.projects.shared.publish import Sent, checked_activity, update_activity
 from radar_hooks.handover.projects.statements import Statement
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.writing.operation import operation

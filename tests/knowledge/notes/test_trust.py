@@ -11,9 +11,8 @@ from support.machine import write_notes
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Refused, Unreachable
 from radar_hooks.core.store import local
-from radar_hooks.handover.projects import project_notes, resume
+from radar_hooks.handover.projects import project_notes, publish, resume
 from radar_hooks.handover.projects.checkpoint import checkpoint
-from radar_hooks.handover.projects.shared import publish
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import facts, index, setters
 from radar_hooks.knowledge.notes import correct, read, revise, set_key

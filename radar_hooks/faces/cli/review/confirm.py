@@ -4,8 +4,7 @@ import click
 
 from radar_hooks.faces.cli.shared import options, output
 from radar_hooks.faces.cli.shared.session import Session
-from radar_hooks.handover.projects import statements
-from radar_hooks.handover.projects.shared import publish
+from radar_hooks.handover.projects import publish, statements
 from radar_hooks.knowledge.review.confirm import confirm
 
 

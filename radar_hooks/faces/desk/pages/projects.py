@@ -12,10 +12,10 @@ from radar_hooks.faces.desk import addresses
 from radar_hooks.faces.desk.routes import get, post
 from radar_hooks.faces.desk.texts import projects as texts
 from radar_hooks.faces.desk.visit import Visit
-from radar_hooks.handover.projects import resume_point, rows, standing
+from radar_hooks.handover.projects import publish, resume_point, rows, standing
 from radar_hooks.handover.projects.collectors import pages
 from radar_hooks.handover.projects.records import ShownStatement
-from radar_hooks.handover.projects.shared import clocks, publish
+from radar_hooks.handover.projects.shared import clocks
 from radar_hooks.handover.projects.standing import Standing, Standings
 from radar_hooks.vault.markdown import dates
 
