@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import RadarError
-from radar_hooks.operations.delivery import applied
+from radar_hooks.operations import applied
 from radar_hooks.operations.request import Request, Result, StoredRequest, extended
 from radar_hooks.vault import marker
 from radar_hooks.vault.writing.operation import DECLARED, AnyOperation

@@ -14,9 +14,9 @@ from radar_hooks.core.store import local, receipts
 from radar_hooks.faces.cli.shared import output
 from radar_hooks.faces.cli.write import append
 from radar_hooks.knowledge.notes.read import read
-from radar_hooks.operations import registry
+from radar_hooks.operations import applied, registry
 from radar_hooks.operations.caller import Caller
-from radar_hooks.operations.delivery import applied, attempts, outbox, sending
+from radar_hooks.operations.delivery import attempts, outbox, sending
 from radar_hooks.operations.request import Request
 from radar_hooks.operations.target import Target
 from radar_hooks.vault import create

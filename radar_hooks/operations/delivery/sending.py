@@ -5,8 +5,8 @@ import time
 
 from radar_hooks.core.errors import RadarError, Refused, Unreachable
 from radar_hooks.core.store import receipts
-from radar_hooks.operations import note_arguments, registry
-from radar_hooks.operations.delivery import applied, attempts, outbox, routing, service_client
+from radar_hooks.operations import applied, note_arguments, registry
+from radar_hooks.operations.delivery import attempts, outbox, routing, service_client
 from radar_hooks.operations.delivery.routing import Route
 from radar_hooks.operations.request import Request, Result, extended
 from radar_hooks.operations.target import Target
