@@ -12,7 +12,7 @@ import time
 
 from radar_hooks.core.store import local
 from radar_hooks.runtime import spawn
-from radar_hooks.vault.files import away
+from radar_hooks.vault.traces import away
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -16,9 +16,10 @@ from radar_hooks.index import store
 from radar_hooks.index.language import analysis
 from radar_hooks.index.rank import snippets
 from radar_hooks.index.rank.signals import Candidate
-from radar_hooks.vault.files import conflict_names, excluded
+from radar_hooks.vault.files import excluded
 from radar_hooks.vault.markdown import comments, drawings
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import conflict_names
 
 _MAX_CHECKED = 10  # sections; each costs a read from the drive
 _MAX_ANALYSED = 600  # characters of a line

@@ -8,7 +8,7 @@ from radar_hooks.core.errors import BadConfig, Unreachable, cause
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import settings
 from radar_hooks.core.store import local
-from radar_hooks.vault.files import placeholders
+from radar_hooks.vault.traces import placeholders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def _read(root: str) -> bytes:
     try:
         return local.read_bytes(_path(root))
     except FileNotFoundError:
-        from radar_hooks.vault.files import away
+        from radar_hooks.vault.traces import away
 
         return local.read_bytes(away.place(root, MARKER))
 
@@ -202,7 +202,7 @@ def last_whole(root: str) -> bytes | None:
 
 def is_awaited(root: str) -> bool:
     """Say whether a placeholder or a conflict copy shows that a missing marker still exists."""
-    from radar_hooks.vault.files import conflict_names
+    from radar_hooks.vault.traces import conflict_names
 
     copied = any(conflict_names.is_copy_of(name, "vault.toml") for name in _beside(root))
     return copied or placeholders.is_evicted(_path(root))

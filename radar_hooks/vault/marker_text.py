@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import BadConfig
 from radar_hooks.core.fastjson import Json
-from radar_hooks.vault.files import conflict_names
 from radar_hooks.vault.markdown import merge_marks
+from radar_hooks.vault.traces import conflict_names
 
 Complete = Callable[[Json, str], Mapping[str, object]]
 

@@ -16,8 +16,9 @@ from radar_hooks.knowledge.upkeep import note_checks
 from radar_hooks.operations.upkeep import janitor
 from radar_hooks.setup.doctor import vault as vault_checks
 from radar_hooks.vault import marker
-from radar_hooks.vault.files import conflict_names, listing, placeholders
+from radar_hooks.vault.files import listing
 from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.traces import conflict_names, placeholders
 
 SETTINGS = '# Ours\nformat = 1\nlanguage = "de"\nignore = [\n  "private/",\n]\n'
 NOTES = {

@@ -10,7 +10,8 @@ from support.machine import write_notes
 
 from radar_hooks.core.store import local
 from radar_hooks.vault import marker
-from radar_hooks.vault.files import listing, placeholders
+from radar_hooks.vault.files import listing
+from radar_hooks.vault.traces import placeholders
 
 
 @pytest.fixture

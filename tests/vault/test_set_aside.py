@@ -10,9 +10,10 @@ import pytest
 from radar_hooks.core.errors import NotWritten
 from radar_hooks.handover.board import overview
 from radar_hooks.vault import alarms
-from radar_hooks.vault.files import away, contents, listing, reading
+from radar_hooks.vault.files import contents, listing, reading
 from radar_hooks.vault.marker import Vault, reach
 from radar_hooks.vault.names import lookup, names
+from radar_hooks.vault.traces import away
 from radar_hooks.vault.writing import renaming, swapping, write
 from radar_hooks.vault.writing.copies import versions
 

@@ -5,8 +5,8 @@ import difflib
 from radar_hooks.core.store import local
 from radar_hooks.handover.board.parse import Board
 from radar_hooks.vault import marker
-from radar_hooks.vault.files import conflict_names, placeholders
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import conflict_names, placeholders
 from radar_hooks.vault.writing.writer import Writer
 
 

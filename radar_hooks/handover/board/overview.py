@@ -15,9 +15,10 @@ from radar_hooks.handover.board import roles
 from radar_hooks.handover.board.card import Card
 from radar_hooks.handover.board.parse import Board
 from radar_hooks.vault import marker
-from radar_hooks.vault.files import placeholders, reading
+from radar_hooks.vault.files import reading
 from radar_hooks.vault.markdown import dates, merge_marks
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import placeholders
 
 _HOUR = 3600
 _SIGNED_NOTE = re.compile(r"([\w.-]{1,60}) \(([\w.:-]{1,80})\) (\d{4}-[\d:TZ-]{5,15}): (.*)")

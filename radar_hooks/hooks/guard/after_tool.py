@@ -8,7 +8,7 @@ from radar_hooks.core import text
 from radar_hooks.core.store import local, receipts
 from radar_hooks.hooks.guard import snapshots
 from radar_hooks.vault import marker
-from radar_hooks.vault.files import away
+from radar_hooks.vault.traces import away
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import os
 from radar_hooks.core import text
 from radar_hooks.core.store import local
 from radar_hooks.vault import marker
-from radar_hooks.vault.files import placeholders
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import placeholders
 
 _MOST_NAMED = 3
 

@@ -15,19 +15,13 @@ from radar_hooks.index.build import calibration, documents, sections, troubles
 from radar_hooks.index.build.catalogue import Catalogue
 from radar_hooks.index.records import CatalogueEntry, Facts, IndexState, Relations
 from radar_hooks.runtime import isolate
-from radar_hooks.vault import marker
-from radar_hooks.vault.files import (
-    conflict_copies,
-    contents,
-    excluded,
-    ignoring,
-    listing,
-    placeholders,
-)
+from radar_hooks.vault import conflict_copies, marker
+from radar_hooks.vault.files import contents, excluded, ignoring, listing
 from radar_hooks.vault.files.listing import FileSignature, Listing
 from radar_hooks.vault.markdown import drawings
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import placeholders
 
 # An edit can keep size and time on a drive with a coarse clock, so each refresh also rereads a
 # few notes.

@@ -11,9 +11,9 @@ from radar_hooks.index.language.spelling import normalize
 from radar_hooks.index.rank import snippets
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate
-from radar_hooks.vault.files import away
 from radar_hooks.vault.markdown import marks
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import away
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,9 +11,10 @@ from radar_hooks.core.errors import RadarError
 from radar_hooks.core.git import git
 from radar_hooks.core.store import local
 from radar_hooks.knowledge.sources import fingerprints, parse
-from radar_hooks.vault.files import away, listing
+from radar_hooks.vault.files import listing
 from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet
+from radar_hooks.vault.traces import away
 
 # What can have happened to a source. Each completes a sentence that begins with its name.
 CHANGED = "has changed"

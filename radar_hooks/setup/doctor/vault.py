@@ -15,10 +15,11 @@ from radar_hooks.hooks.briefing import alarms
 from radar_hooks.index import store
 from radar_hooks.index.build import indexer
 from radar_hooks.index.build.troubles import about_patterns
-from radar_hooks.vault import marker, muted
-from radar_hooks.vault.files import conflict_copies, excluded, ignoring, listing, placeholders
+from radar_hooks.vault import conflict_copies, marker, muted
+from radar_hooks.vault.files import excluded, ignoring, listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
+from radar_hooks.vault.traces import placeholders
 
 _MOST_SHOWN = 3
 

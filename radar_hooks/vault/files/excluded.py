@@ -9,8 +9,8 @@ from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import cause
 from radar_hooks.core.folding import compose
 from radar_hooks.core.store import local
-from radar_hooks.vault.files import placeholders
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import placeholders
 
 # Obsidian's filters, by the file that they come from.
 Filters = dict[str, list[str]]

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from radar_hooks.core.errors import BadConfig
 from radar_hooks.core.folding import fold
 from radar_hooks.vault import marker
-from radar_hooks.vault.files import conflict_names
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import conflict_names
 
 Rule = Callable[[str], bool]  # a folder's path ends in a slash
 

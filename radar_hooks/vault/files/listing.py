@@ -11,11 +11,12 @@ from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import Unreachable, cause
 from radar_hooks.core.store import local
 from radar_hooks.vault import marker
-from radar_hooks.vault.files import away, conflict_names, ignoring, placeholders, pool, reading
-from radar_hooks.vault.files.conflict_names import is_conflict_copy as is_conflict_copy
-from radar_hooks.vault.files.placeholders import is_evicted as is_evicted
+from radar_hooks.vault.files import ignoring, pool, reading
 from radar_hooks.vault.files.walk import Batch, Walk
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import away, conflict_names, placeholders
+from radar_hooks.vault.traces.conflict_names import is_conflict_copy as is_conflict_copy
+from radar_hooks.vault.traces.placeholders import is_evicted as is_evicted
 
 MAX_NOTE_BYTES = 5_000_000
 CONFLICT_COPY = "a sync-conflict copy"

@@ -7,8 +7,8 @@ import posixpath
 import time
 
 from radar_hooks.core.store import local
-from radar_hooks.vault.files import away
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import away
 
 PATIENCE = 1.0  # seconds; a living writer is done long before
 _POLL_SECONDS = 0.02

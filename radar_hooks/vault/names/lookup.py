@@ -10,11 +10,12 @@ from radar_hooks.core import lazy_re
 from radar_hooks.core.decoding import decode, readable
 from radar_hooks.core.errors import Refused, Unreachable
 from radar_hooks.core.folding import fold
-from radar_hooks.vault.files import ignoring, listing, placeholders, reading
+from radar_hooks.vault.files import ignoring, listing, reading
 from radar_hooks.vault.markdown import links
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names, titles
+from radar_hooks.vault.traces import placeholders
 
 _ID_SUFFIX = lazy_re.compile(r"-[0-9a-f]{6}$")
 _HEADING_SIGN = lazy_re.compile(r"#(?=[^\s#])")  # not that of "C# style"

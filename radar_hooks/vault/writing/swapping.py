@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 from radar_hooks.core.errors import NotWritten, Refused
 from radar_hooks.core.store import local
-from radar_hooks.vault.files import away
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import away
 from radar_hooks.vault.writing import refilling, renaming, sharing
 from radar_hooks.vault.writing.copies import access, privacy, recent, rescuing, windows_acl
 from radar_hooks.vault.writing.copies.recent import Record

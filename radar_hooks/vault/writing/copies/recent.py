@@ -18,9 +18,9 @@ import zlib
 
 from radar_hooks.core import fastjson
 from radar_hooks.core.store import local
-from radar_hooks.vault.files import away
 from radar_hooks.vault.markdown import marks
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import away
 
 FOLDER = away.RECORDS
 OLDER = f"{FOLDER}/older"

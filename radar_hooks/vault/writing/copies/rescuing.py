@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass, field
 
 from radar_hooks.core.store import local
-from radar_hooks.vault.files import away
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.traces import away
 from radar_hooks.vault.writing import lock, refilling, renaming, sharing
 from radar_hooks.vault.writing.copies import access, recent, versions
 from radar_hooks.vault.writing.copies.recent import Record

@@ -6,9 +6,10 @@ from radar_hooks.core import text
 from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.folding import fold
 from radar_hooks.core.secrets import secrets
-from radar_hooks.vault.files import conflict_names, listing
+from radar_hooks.vault.files import listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
+from radar_hooks.vault.traces import conflict_names
 
 
 @dataclass
