@@ -10,11 +10,10 @@ from radar_hooks.core.actor import Actor, Signature
 from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import NotWritten, Refused
 from radar_hooks.core.secrets import secrets
-from radar_hooks.vault import git_rules
 from radar_hooks.vault.markdown import dates, marks, notices
 from radar_hooks.vault.markdown.headers import header
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing import shown, splice, write
+from radar_hooks.vault.writing import git_rules, shown, splice, write
 
 MAX_TEXT_BYTES = 1_000_000
 _LEADING_BLANK_LINES = lazy_re.compile(r"\A(?:[ \t]*\n)+")

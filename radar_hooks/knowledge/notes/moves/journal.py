@@ -7,10 +7,10 @@ from typing import TypedDict
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import local
+from radar_hooks.knowledge.notes.moves.relinking import Moves
 from radar_hooks.vault import alarms
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
-from radar_hooks.vault.names.relinking import Moves
 from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.writer import Writer
 

@@ -8,14 +8,15 @@ from typing import TypedDict
 from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import NotWritten, Refused, cause
 from radar_hooks.knowledge.catalog import setters
+from radar_hooks.knowledge.notes.moves import canvas, relinking
 from radar_hooks.knowledge.notes.moves.journal import Rewrite
+from radar_hooks.knowledge.notes.moves.relinking import Moves, Relinker, Targets
 from radar_hooks.knowledge.sources import parse, repin
 from radar_hooks.vault.files import contents, listing
 from radar_hooks.vault.files.listing import Listing
 from radar_hooks.vault.markdown.links import Link
 from radar_hooks.vault.markdown.note import Note
-from radar_hooks.vault.names import canvas, names, relinking
-from radar_hooks.vault.names.relinking import Moves, Relinker, Targets
+from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.writer import Writer
