@@ -13,9 +13,10 @@ from radar_hooks.core.store import local
 from radar_hooks.knowledge.catalog import derived_copies
 from radar_hooks.operations.request import Request, Result
 from radar_hooks.vault import marker
+from radar_hooks.vault.drive import lock
 from radar_hooks.vault.files import contents, listing
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing import lock, write
+from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.operation import Tries
 from radar_hooks.vault.writing.writer import Writer
 

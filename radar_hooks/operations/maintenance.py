@@ -11,7 +11,7 @@ from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.delivery import dispatch, outbox
 from radar_hooks.operations.target import Target
 from radar_hooks.vault import marker
-from radar_hooks.vault.writing import lock
+from radar_hooks.vault.drive import lock
 
 
 class OutboxReport(TypedDict):

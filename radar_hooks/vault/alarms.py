@@ -53,7 +53,7 @@ def from_moves(vault: Vault) -> list[str]:
 
 
 def _not_rescued_yet(vault: Vault) -> list[str]:
-    from radar_hooks.vault.writing.copies import recent
+    from radar_hooks.vault.copies import recent
 
     alarms = []
     for path in recent.clashes(vault, _RECENT_WRITES):

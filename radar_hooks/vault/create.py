@@ -4,9 +4,9 @@ import os
 
 from radar_hooks.core.errors import Refused, Unreachable, cause
 from radar_hooks.vault import marker
+from radar_hooks.vault.drive import sharing
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.traces import placeholders
-from radar_hooks.vault.writing import sharing
 
 STARTER = "welcome.md"
 _STARTER_TEXT = """\

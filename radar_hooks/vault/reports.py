@@ -6,11 +6,11 @@ from radar_hooks.core import text
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import local
 from radar_hooks.core.texts import vault as texts
+from radar_hooks.vault.copies import privacy
 from radar_hooks.vault.markdown.headers import header_text
 from radar_hooks.vault.markdown.note import GENERATED_KEY, Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
-from radar_hooks.vault.writing.copies import privacy
 from radar_hooks.vault.writing.writer import Writer, Written
 
 _HTML_MARK = b'<meta name="generator" content="radar-hooks">'

@@ -9,9 +9,9 @@ import pytest
 from support.git import commit, git
 from support.machine import Machine, snapshot, write_notes
 
+from radar_hooks.vault.drive import lock
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
-from radar_hooks.vault.writing import lock
 
 OLD, NEW = "Büro/Wärme.md", "Büro/Kälte.md"
 

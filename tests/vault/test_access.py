@@ -9,9 +9,10 @@ import pytest
 from radar_hooks.core.errors import Refused
 from radar_hooks.knowledge.catalog import announce
 from radar_hooks.knowledge.notes.past.versions import path_with_versions
+from radar_hooks.vault.copies import kept_copies
+from radar_hooks.vault.drive import windows_acl
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writing import write
-from radar_hooks.vault.writing.copies import kept_copies, windows_acl
 
 posix = pytest.mark.skipif(os.name == "nt", reason="no modes there")
 TEXT = b"ninety quokkas"

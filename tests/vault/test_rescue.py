@@ -10,9 +10,10 @@ import pytest
 from radar_hooks.core.errors import NotWritten, Refused
 from radar_hooks.setup.doctor import writes
 from radar_hooks.vault import alarms, create
+from radar_hooks.vault.copies import recent, versions
+from radar_hooks.vault.drive import lock, renaming
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing import lock, renaming, swapping, write
-from radar_hooks.vault.writing.copies import recent, versions
+from radar_hooks.vault.writing import swapping, write
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="an open file cannot be replaced there")
 

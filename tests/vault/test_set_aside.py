@@ -10,12 +10,13 @@ import pytest
 from radar_hooks.core.errors import NotWritten
 from radar_hooks.handover.board import overview
 from radar_hooks.vault import alarms
+from radar_hooks.vault.copies import versions
+from radar_hooks.vault.drive import renaming
 from radar_hooks.vault.files import contents, listing, reading
 from radar_hooks.vault.marker import Vault, reach
 from radar_hooks.vault.names import lookup, names
 from radar_hooks.vault.traces import away
-from radar_hooks.vault.writing import renaming, swapping, write
-from radar_hooks.vault.writing.copies import versions
+from radar_hooks.vault.writing import swapping, write
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has a call of its own")
 PATH = "deep/n.md"

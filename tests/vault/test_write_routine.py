@@ -12,9 +12,10 @@ from support.contention import contend
 from radar_hooks import hosts
 from radar_hooks.core.errors import NotWritten, Refused, Unreachable
 from radar_hooks.hosts.claude import checks
+from radar_hooks.vault.copies import versions
+from radar_hooks.vault.drive import lock, renaming
 from radar_hooks.vault.marker import Vault, reach, remember_landmarks
-from radar_hooks.vault.writing import lock, renaming, swapping, write
-from radar_hooks.vault.writing.copies import versions
+from radar_hooks.vault.writing import swapping, write
 
 OLD = b"old\n"
 SCRAPS = (".tmp", ".lock")

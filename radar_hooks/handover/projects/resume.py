@@ -24,8 +24,8 @@ from radar_hooks.index.build import indexer
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index, setters
 from radar_hooks.vault import marker
+from radar_hooks.vault.copies.privacy import Privacy
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing.copies.privacy import Privacy
 
 
 def resume(root: str, settings: Config, cwd: str, name: str = "") -> Resumed:

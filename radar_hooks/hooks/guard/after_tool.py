@@ -92,7 +92,7 @@ def _save_if_text_was_lost(
             if _count_lost_lines(before, kept) == 0:
                 return ""  # our own command replaced that text, and kept it
     from radar_hooks.hosts import command
-    from radar_hooks.vault.writing.copies import versions
+    from radar_hooks.vault.copies import versions
 
     version = versions.save(vault, note, before)
     name = text.printable(note)
@@ -115,7 +115,7 @@ def _content(vault: marker.Vault, note: str) -> bytes | None:
 
 def _replaced_versions(vault: marker.Vault, note: str) -> Iterator[bytes]:
     """Yield what our own commands, here or elsewhere, have replaced, the newest first."""
-    from radar_hooks.vault.writing.copies import versions
+    from radar_hooks.vault.copies import versions
 
     for version in reversed(versions.history(vault, note)):
         yield _content(vault, version.path) or b""

@@ -22,7 +22,7 @@ _MODULES = (
     "index.fresh.overlay",
     "index.fresh.recent_sections",
     "index.meaning.meaning",
-    "vault.writing.copies.recent",
+    "vault.copies.recent",
 )
 _PACKAGES = ("radar_hooks", "tantivy")
 

@@ -5,10 +5,11 @@ import re
 
 from radar_hooks.knowledge.catalog import index, setters
 from radar_hooks.knowledge.notes import add, header_merge, own_header
+from radar_hooks.vault.drive import lock
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
-from radar_hooks.vault.writing import lock, write
+from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer, Written, body_of, line_of
 

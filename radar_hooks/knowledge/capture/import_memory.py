@@ -21,11 +21,11 @@ from radar_hooks.knowledge.notes.append import append
 from radar_hooks.knowledge.notes.correct import correct
 from radar_hooks.knowledge.notes.past.eraser import Eraser
 from radar_hooks.vault import marker
+from radar_hooks.vault.drive import lock
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet
-from radar_hooks.vault.writing import lock
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer, body_of, line_of
 

@@ -17,13 +17,12 @@ from radar_hooks.index.build import documents, indexer, sections
 from radar_hooks.index.fresh import recent_writes
 from radar_hooks.index.fresh.recent_writes import Write
 from radar_hooks.knowledge.catalog import facts
+from radar_hooks.vault.drive import access, sharing
 from radar_hooks.vault.files import excluded, ignoring, listing
 from radar_hooks.vault.files.listing import FileSignature
 from radar_hooks.vault.markdown import drawings
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing import sharing
-from radar_hooks.vault.writing.copies import access
 
 _MAX_ANALYSED_BYTES = 300_000  # analysing a larger note twice would slow the write down
 _MAX_SECTIONS_BYTES = 60_000  # of one note

@@ -7,8 +7,8 @@ from radar_hooks.core.store import local
 from radar_hooks.knowledge.catalog import index, review_items
 from radar_hooks.knowledge.catalog.review_items import ReviewItem
 from radar_hooks.knowledge.review import history, queue, recheck, supersede
+from radar_hooks.vault.drive import lock
 from radar_hooks.vault.names import lookup, names
-from radar_hooks.vault.writing import lock
 from radar_hooks.vault.writing.operation import State, operation
 from radar_hooks.vault.writing.writer import Writer, line_of
 

@@ -14,11 +14,11 @@ from radar_hooks.core.store import local
 from radar_hooks.knowledge.catalog import index, review_items
 from radar_hooks.knowledge.catalog.review_items import ReviewItem
 from radar_hooks.vault import marker
+from radar_hooks.vault.copies import versions
 from radar_hooks.vault.files import ignoring
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
-from radar_hooks.vault.writing.copies import versions
 from radar_hooks.vault.writing.writer import Writer
 
 # Whoever decides or undoes holds this lock, so that no item is settled in two ways at once.

@@ -4,11 +4,12 @@ from radar_hooks.core import folding
 from radar_hooks.core.errors import Refused
 from radar_hooks.knowledge.catalog import index, proposals, review_items
 from radar_hooks.knowledge.notes import checks
+from radar_hooks.vault.drive import lock
 from radar_hooks.vault.markdown import marks
 from radar_hooks.vault.markdown.headers import header
 from radar_hooks.vault.names import links, names
 from radar_hooks.vault.note_set import NoteSet
-from radar_hooks.vault.writing import header_splice, lock, splice
+from radar_hooks.vault.writing import header_splice, splice
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer
 

@@ -9,9 +9,10 @@ from radar_hooks.knowledge.catalog import index, review_items
 from radar_hooks.knowledge.catalog.review_items import Before, ReviewItem
 from radar_hooks.knowledge.review import history, reinstate
 from radar_hooks.knowledge.review.history import Decision
+from radar_hooks.vault.copies import versions
+from radar_hooks.vault.drive import lock
 from radar_hooks.vault.note_set import NoteSet
-from radar_hooks.vault.writing import lock, write
-from radar_hooks.vault.writing.copies import versions
+from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer
 

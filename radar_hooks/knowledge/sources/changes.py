@@ -10,11 +10,11 @@ from radar_hooks.core.git import git
 from radar_hooks.core.store import local
 from radar_hooks.knowledge.sources import fingerprints, parse
 from radar_hooks.knowledge.sources.staleness import Link
+from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown import entries
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
-from radar_hooks.vault.writing.copies import versions
 
 _UNREADABLE = (OSError, ValueError, RadarError)
 

@@ -19,6 +19,7 @@ from radar_hooks.knowledge.upkeep.note_checks import Findings
 from radar_hooks.operations.upkeep import janitor_report
 from radar_hooks.operations.upkeep.janitor_report import JanitorReport as JanitorReport
 from radar_hooks.vault import conflict_copies, marker
+from radar_hooks.vault.copies import kept_copies, privacy
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.files.walk import Batch, Walk
 from radar_hooks.vault.markdown import dates
@@ -26,7 +27,6 @@ from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import links, names
 from radar_hooks.vault.traces import conflict_names
 from radar_hooks.vault.writing import write
-from radar_hooks.vault.writing.copies import kept_copies, privacy
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer
 

@@ -6,9 +6,9 @@ from radar_hooks.core.fastjson import Json
 from radar_hooks.core.store import local
 from radar_hooks.core.texts import janitor as texts
 from radar_hooks.vault import reports
+from radar_hooks.vault.copies.privacy import Privacy
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing.copies.privacy import Privacy
 from radar_hooks.vault.writing.writer import Writer
 
 _HISTORIES = ".radar/janitor"  # one for each machine, so that copies of a vault can be merged

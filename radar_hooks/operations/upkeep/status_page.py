@@ -15,9 +15,9 @@ from radar_hooks.knowledge.review import queue
 from radar_hooks.knowledge.upkeep import inbox, machines
 from radar_hooks.operations.upkeep import janitor_report
 from radar_hooks.vault import alarms, marker
+from radar_hooks.vault.copies import privacy
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.names import names
-from radar_hooks.vault.writing.copies import privacy
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer, Written
 

@@ -13,8 +13,9 @@ from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import local
 from radar_hooks.operations.delivery import outbox
 from radar_hooks.vault import alarms, marker
+from radar_hooks.vault.drive import lock
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing import lock, write
+from radar_hooks.vault.writing import write
 
 
 def check_writes(root: str, config: Config) -> list[dict[str, Any]]:

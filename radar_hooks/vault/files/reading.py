@@ -76,7 +76,7 @@ def note_of(vault: Vault, folder: str, name: str) -> str:
 
 
 def _bring_back(vault: Vault, path: str, id: str) -> None:
-    from radar_hooks.vault.writing.copies.rescuing import (
+    from radar_hooks.vault.copies.rescuing import (
         Rescuer,  # too slow an import for every hook
     )
 

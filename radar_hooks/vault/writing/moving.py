@@ -9,11 +9,12 @@ from typing import TypeVar
 
 from radar_hooks.core.errors import NotWritten
 from radar_hooks.core.store import local
+from radar_hooks.vault.copies import recent, rescuing
+from radar_hooks.vault.copies.recent import Record
+from radar_hooks.vault.copies.rescuing import Rescuer
+from radar_hooks.vault.drive import access, lock, renaming, sharing
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing import lock, renaming, sharing, swapping
-from radar_hooks.vault.writing.copies import access, recent, rescuing
-from radar_hooks.vault.writing.copies.recent import Record
-from radar_hooks.vault.writing.copies.rescuing import Rescuer
+from radar_hooks.vault.writing import swapping
 
 Result = TypeVar("Result")
 

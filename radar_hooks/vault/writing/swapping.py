@@ -9,13 +9,13 @@ from collections.abc import Sequence
 
 from radar_hooks.core.errors import NotWritten, Refused
 from radar_hooks.core.store import local
+from radar_hooks.vault.copies import privacy, recent, rescuing
+from radar_hooks.vault.copies.recent import Record
+from radar_hooks.vault.copies.rescuing import Rescuer
+from radar_hooks.vault.drive import access, refilling, renaming, sharing, windows_acl
+from radar_hooks.vault.drive.lock import StillLocked
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.traces import away
-from radar_hooks.vault.writing import refilling, renaming, sharing
-from radar_hooks.vault.writing.copies import access, privacy, recent, rescuing, windows_acl
-from radar_hooks.vault.writing.copies.recent import Record
-from radar_hooks.vault.writing.copies.rescuing import Rescuer
-from radar_hooks.vault.writing.lock import StillLocked
 
 # Windows and SMB refuse a rename while anyone has the file open.
 PAUSES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.5)

@@ -12,13 +12,14 @@ from radar_hooks.core.errors import NotWritten, Refused, cause
 from radar_hooks.core.folding import fold
 from radar_hooks.core.store import local
 from radar_hooks.vault import marker
+from radar_hooks.vault.copies import kept_copies, privacy, recent, rescuing, versions
+from radar_hooks.vault.copies.rescuing import Rescuer
+from radar_hooks.vault.drive import lock, sharing
 from radar_hooks.vault.files import reading
 from radar_hooks.vault.files.listing import MAX_NOTE_BYTES
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.traces import away, placeholders
-from radar_hooks.vault.writing import lock, moving, sharing, swapping, upgrading
-from radar_hooks.vault.writing.copies import kept_copies, privacy, recent, rescuing, versions
-from radar_hooks.vault.writing.copies.rescuing import Rescuer
+from radar_hooks.vault.writing import moving, swapping, upgrading
 
 TEMP_NAME = rescuing.TEMP_NAME
 _ATTEMPTS = 4

@@ -21,7 +21,7 @@ from radar_hooks.knowledge.notes.set_key import set_key
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.target import Target
 from radar_hooks.vault import marker
-from radar_hooks.vault.writing.copies import rescuing
+from radar_hooks.vault.copies import rescuing
 
 SECRET = "opensesame77"
 PAGE = f"---\ntype: project\nnext_action: use {SECRET}\n---\n# Shop\n\nThe login is {SECRET}.\n"

@@ -14,10 +14,10 @@ from radar_hooks.knowledge.notes import add, correct, read, revise
 from radar_hooks.knowledge.notes.past import restore
 from radar_hooks.knowledge.review import decide, supersede
 from radar_hooks.knowledge.sources import pin
+from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown import notices
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import names
-from radar_hooks.vault.writing.copies import versions
 from radar_hooks.vault.writing.writer import Writer
 
 BODY = """# Shop

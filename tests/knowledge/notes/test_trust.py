@@ -21,9 +21,9 @@ from radar_hooks.knowledge.notes.past import redact, restore
 from radar_hooks.knowledge.review import confirm, conflict, decide, queue, recheck, supersede
 from radar_hooks.operations.upkeep import janitor, status_page
 from radar_hooks.vault import alarms, marker
+from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import lookup, names
-from radar_hooks.vault.writing.copies import versions
 from radar_hooks.vault.writing.writer import Writer
 
 PAGE = "---\ntype: project\n---\n# Shop\n\nThe web shop.\n"

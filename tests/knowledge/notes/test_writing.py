@@ -4,8 +4,8 @@ import os
 import pytest
 from support.machine import NAS_PROMPT, paths_in, snapshot, wait_for, write_notes
 
+from radar_hooks.vault.drive import lock
 from radar_hooks.vault.markdown.headers import header
-from radar_hooks.vault.writing import lock
 
 NAS = "infra/nas-export.md"
 TOKEN = "ghp_" + "a1B2" * 9

@@ -9,11 +9,11 @@ from radar_hooks.core.store import local
 from radar_hooks.faces.desk.views import note_files
 from radar_hooks.faces.desk.views.line_difference import Line, difference
 from radar_hooks.vault import marker
+from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown import comments
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
 from radar_hooks.vault.writing import write
-from radar_hooks.vault.writing.copies import versions
 
 
 class Version(TypedDict):

@@ -14,12 +14,13 @@ from radar_hooks.knowledge.notes.moves.journal import Journal
 from radar_hooks.knowledge.notes.moves.links import BrokenLink, LinkUpdate, Outcome, Updated
 from radar_hooks.knowledge.notes.moves.relinking import Moves
 from radar_hooks.vault import muted
+from radar_hooks.vault.copies import versions
+from radar_hooks.vault.drive import lock
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.files.listing import Listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import lookup, names
-from radar_hooks.vault.writing import lock, write
-from radar_hooks.vault.writing.copies import versions
+from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer, Written
 

@@ -12,12 +12,13 @@ from radar_hooks.index.build import indexer
 from radar_hooks.knowledge.catalog import announce, derived_copies, setters
 from radar_hooks.knowledge.notes.past.eraser import MIN_CHARS, Eraser
 from radar_hooks.vault import identity, marker, muted, reports
+from radar_hooks.vault.copies import kept_copies, recent, versions
+from radar_hooks.vault.drive import lock
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import lookup, names
-from radar_hooks.vault.writing import lock, splice, write
-from radar_hooks.vault.writing.copies import kept_copies, recent, versions
+from radar_hooks.vault.writing import splice, write
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer, Written
 

@@ -4,9 +4,9 @@ from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import local
 from radar_hooks.knowledge.catalog import decisions, setters
 from radar_hooks.knowledge.notes.past.versions import path_with_versions
+from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import names
-from radar_hooks.vault.writing.copies import versions
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer, Written
 

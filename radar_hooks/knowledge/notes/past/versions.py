@@ -6,11 +6,11 @@ from typing import TypedDict
 
 from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.vault import marker
+from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import lookup, names
 from radar_hooks.vault.writing import write
-from radar_hooks.vault.writing.copies import versions
 
 
 class VersionRow(TypedDict):

@@ -7,9 +7,9 @@ import re
 from collections.abc import Collection, Iterable
 
 from radar_hooks.vault import marker
+from radar_hooks.vault.drive import access
+from radar_hooks.vault.drive.access import Access
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing.copies import access
-from radar_hooks.vault.writing.copies.access import Access
 
 _PATH_START = re.compile(r"^|(?<=[\s(])")
 _PATH_END = re.compile(r"(?=[\s:,;)#]|\.?$)")

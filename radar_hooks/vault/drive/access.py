@@ -9,8 +9,8 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
+from radar_hooks.vault.drive import windows_acl
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing.copies import windows_acl
 
 _POSIX_ACL = "system.posix_acl_access"
 _ACLS = (_POSIX_ACL, "system.nfs4_acl")

@@ -11,7 +11,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterator
 
-from radar_hooks.vault.writing.copies import access
+from radar_hooks.vault.drive import access
 
 _WRITERS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 # It keeps other programs from writing to the open file, or raises OSError.

@@ -7,11 +7,11 @@ import re
 from dataclasses import dataclass, field
 
 from radar_hooks.core.store import local
+from radar_hooks.vault.copies import recent, versions
+from radar_hooks.vault.copies.recent import Record
+from radar_hooks.vault.drive import access, lock, refilling, renaming, sharing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.traces import away
-from radar_hooks.vault.writing import lock, refilling, renaming, sharing
-from radar_hooks.vault.writing.copies import access, recent, versions
-from radar_hooks.vault.writing.copies.recent import Record
 
 TEMP_NAME = re.compile(r"\.radar-([0-9a-f]{16}-[0-9a-f]{8})(?:\.away)?\.tmp")
 WATCHED = 4  # displaced files per note, besides those that an editor may have open

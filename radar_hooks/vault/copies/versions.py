@@ -15,10 +15,9 @@ from radar_hooks.core.errors import NotWritten
 from radar_hooks.core.folding import fold
 from radar_hooks.core.store import local
 from radar_hooks.vault import alarms
+from radar_hooks.vault.drive import access, sharing
+from radar_hooks.vault.drive.access import Access
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing import sharing
-from radar_hooks.vault.writing.copies import access
-from radar_hooks.vault.writing.copies.access import Access
 
 FOLDER = ".radar/versions"
 KEPT = 20

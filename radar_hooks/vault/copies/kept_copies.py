@@ -10,10 +10,10 @@ from collections.abc import Iterable
 
 from radar_hooks.core.errors import NotWritten
 from radar_hooks.core.store import local
+from radar_hooks.vault.copies import recent, versions
+from radar_hooks.vault.copies.rescuing import Rescuer
+from radar_hooks.vault.drive import access, lock
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing import lock
-from radar_hooks.vault.writing.copies import access, recent, versions
-from radar_hooks.vault.writing.copies.rescuing import Rescuer
 
 _SHELVED_PER_WRITE = 2
 

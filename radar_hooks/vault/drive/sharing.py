@@ -5,9 +5,9 @@ import os
 import stat
 import sys
 
+from radar_hooks.vault.drive import access
+from radar_hooks.vault.drive.access import Access
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing.copies import access
-from radar_hooks.vault.writing.copies.access import Access
 
 
 def make_folder(vault: Vault, folder: str) -> None:

@@ -16,8 +16,8 @@ from collections.abc import Callable, Iterator
 from radar_hooks.core.errors import NotWritten
 from radar_hooks.core.folding import fold
 from radar_hooks.core.store import local
+from radar_hooks.vault.drive import sharing
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing import sharing
 
 FOLDER = ".radar/locks"
 HEARTBEAT = 1.0

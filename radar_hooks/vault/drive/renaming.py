@@ -7,7 +7,7 @@ import os
 import sys
 
 from radar_hooks.core.store import local
-from radar_hooks.vault.writing.copies import windows_acl
+from radar_hooks.vault.drive import windows_acl
 
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EPERM)
 _WORKING_FOLDER = -100  # AT_FDCWD
