@@ -47,6 +47,8 @@ FAULTS = (*ERRORS, *KILLS, "stall", *SAVES, OLDER)
 MIGRATION = "migration"  # the first append to a vault of the first format
 OPERATIONS = (*CASES, MIGRATION)
 TYPED = "Typed by a person."
+# With these keys, a move or the janitor reports work that it could not do.
+_UNFINISHED = ("broken_links", "not_repaired")
 _SHORTEST_SLEEP = 0.25
 _CAPABILITY_VERSION = 0x20080522
 
@@ -246,8 +248,7 @@ class Stage:
             editor.finish()
         if fault in KILLS and self.chance.random() < 0.5:
             problems += self._read_elsewhere()
-        # A move that could not rewrite a link says so, and asks to be run again.
-        if isinstance(answers[0], Failed) or answers[0].get("broken_links"):
+        if isinstance(answers[0], Failed) or any(map(answers[0].get, _UNFINISHED)):
             answers.append(self.a.do(self._write, self.a))
         problems += [f"a crash: {one.why}" for one in answers if getattr(one, "is_bug", False)]
 
