@@ -1,5 +1,5 @@
-"""What the first release promised, checked from the outside: the command, MCP and HTTP.
+"""What earlier releases promised, checked from the outside: the command, MCP and HTTP.
 
-The files in `released/` come from that release (see `record.py`). A test here that fails means that
-the product broke a promise, so mend the product and leave those files as they are.
+The files in `released/` come from those releases (see `record.py` and `record_used.py`). A test
+that fails here means that the product broke a promise, so mend it and leave those files alone.
 """

@@ -26,11 +26,11 @@ def _placeholders(machine, vault):
     }
 
 
-def pack(machine, vault):
+def pack(machine, vault, kept_in_home=_KEPT_IN_HOME):
     """Return each file's lines by its path."""
     paths = list(vault.rglob("*"))
     for path in machine.home.rglob("*"):
-        if path.relative_to(machine.home).as_posix().startswith(_KEPT_IN_HOME):
+        if path.relative_to(machine.home).as_posix().startswith(kept_in_home):
             paths.append(path)
     packed = {}
     for path in paths:
@@ -42,8 +42,8 @@ def pack(machine, vault):
     return packed
 
 
-def unpack(machine, vault):
-    for name, lines in released("stored").items():
+def unpack(machine, vault, sample="stored"):
+    for name, lines in released(sample).items():
         text = "\n".join(lines)
         for placeholder, value in _placeholders(machine, vault).items():
             name, text = name.replace(placeholder, value), text.replace(placeholder, value)
