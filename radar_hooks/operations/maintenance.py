@@ -10,7 +10,7 @@ from radar_hooks.knowledge.upkeep import machines
 from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.delivery import dispatch, outbox
 from radar_hooks.operations.target import Target
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.drive import lock
 
 
@@ -20,8 +20,8 @@ class OutboxReport(TypedDict):
     warnings: NotRequired[list[str]]
 
 
-def unlock(root: str) -> int:
-    return lock.unlock(marker.reach(root))
+def unlock(context: Context) -> int:
+    return lock.unlock(context.vault)
 
 
 def empty_outbox(config: Config) -> OutboxReport:

@@ -1,0 +1,167 @@
+"""The settings, the caller, the working folder and the vaults in scope.
+
+Each entry point builds one and passes it down. Hooks do too, so this module imports nothing slow.
+"""
+
+from __future__ import annotations
+
+from radar_hooks.core.settings import config as machine_config
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+    from typing import Any, Concatenate, ParamSpec, TypedDict, TypeVar, Unpack
+
+    from radar_hooks.core.actor import Actor
+    from radar_hooks.core.fastjson import Json
+    from radar_hooks.core.settings.records import Config
+    from radar_hooks.vault.marker import Vault
+
+    P = ParamSpec("P")
+    R = TypeVar("R")
+
+    class Parts(TypedDict, total=False):
+        config: Config
+        roots: list[str]
+        actor: Actor | None
+        folder: str
+        allow_secret: bool
+        expected: Mapping[str, str]
+
+
+class Context:
+    """It never changes; `but` makes another. Building or passing it does not touch the drive."""
+
+    def __init__(
+        self,
+        config: Config,
+        roots: list[str],
+        actor: Actor | None = None,
+        folder: str = "",
+        allow_secret: bool = False,
+        expected: Mapping[str, str] | None = None,
+    ) -> None:
+        self.config = config
+        self.roots = roots  # the folders of the vaults in scope
+        self._actor = actor  # None for an agent on this machine whose name does not matter
+        self.folder = folder  # where the caller works; empty if that is on another machine
+        self.allow_secret = allow_secret
+        # By path, the SHA-256 of what the person was shown. If one has changed, nothing is written.
+        self.expected = dict(expected or {})
+        self._vault: Vault | None = None
+
+    @classmethod
+    def load(cls, environment: bool = True) -> Context:
+        """Read this machine's settings. Only an entry point may.
+
+        Hooks pass `environment=False`: a project's variables must not redirect them.
+        """
+        config = machine_config.load(environment)
+        return cls(config, [config["vault"]])
+
+    @classmethod
+    def of(cls, root: object, actor: Actor | None = None, **settings: object) -> Context:
+        """Return a context for any folder, with default settings apart from those given."""
+        values = {"vault": str(root), "machine": actor.machine if actor else "machine", **settings}
+        return cls(machine_config.complete(values), [str(root)], actor)
+
+    def but(self, **changed: Unpack[Parts]) -> Context:
+        return Context(**(self._parts() | changed))
+
+    def _parts(self) -> Parts:
+        return {
+            "config": self.config,
+            "roots": self.roots,
+            "actor": self._actor,
+            "folder": self.folder,
+            "allow_secret": self.allow_secret,
+            "expected": self.expected,
+        }
+
+    @property
+    def root(self) -> str:
+        """Return the folder of the first vault, which takes the writes."""
+        return self.roots[0]
+
+    @property
+    def machine(self) -> str:
+        """Return this machine's name. A caller of the write service has its own in `actor`."""
+        return self.config["machine"]
+
+    @property
+    def service(self) -> str:
+        """Return the URL of the write service that this machine is logged in to, if any."""
+        return self.config["service"]
+
+    @property
+    def actor(self) -> Actor:
+        from radar_hooks.core.actor import Actor, label
+
+        return self._actor or Actor("agent", label(self.machine))
+
+    @property
+    def is_person(self) -> bool:
+        return self._actor is not None and self._actor.is_person
+
+    @property
+    def vault(self) -> Vault:
+        """Reach the first vault, as this caller may see it. The drive may stall: use `look`."""
+        from radar_hooks.vault import marker
+
+        if self._vault is None:
+            self._vault = marker.reach(self.root, self.is_person)
+        return self._vault
+
+    def resolve(self, name: str) -> str:
+        """Return the path of the note that the caller means, unless `ignore` keeps it from them."""
+        from radar_hooks.vault.names import lookup
+
+        return lookup.resolve(self.vault, name)
+
+    def look(
+        self, function: Callable[Concatenate[Context, P], R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R:
+        """Call a module's function with this context, where a stalled drive cannot hang us."""
+        return self.look_within(None, function, *args, **kwargs)
+
+    def look_within(
+        self,
+        seconds: float | None,
+        function: Callable[Concatenate[Context, P], R],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> R:
+        """Give up after so many seconds, even while the drive answers."""
+        from radar_hooks.runtime import isolate
+
+        child = isolate.Child(self.root, seconds)
+        result: R = child.call(
+            _call, self.packed(), function.__module__, function.__name__, list(args), kwargs
+        )
+        return result
+
+    def packed(self) -> Json:
+        """Return the context as JSON values, for another process."""
+        values: Json = dict(self._parts())
+        if self._actor:
+            values["actor"] = [self._actor.name, self._actor.machine]
+        return values
+
+    @classmethod
+    def unpacked(cls, values: Json) -> Context:
+        if values["actor"]:
+            from radar_hooks.core.actor import Actor
+
+            values = {**values, "actor": Actor(*values["actor"])}
+        return cls(**values)
+
+
+def _call(packed: Json, module: str, name: str, args: list[object], kwargs: Json) -> Any:
+    import importlib
+
+    function = getattr(importlib.import_module(module), name)
+    context = Context.unpacked(packed)
+    if function.__code__.co_varnames[0] == "root":  # it has yet to take a context
+        return function(context.root, *args, **kwargs)
+    return function(context, *args, **kwargs)
