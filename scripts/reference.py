@@ -12,10 +12,10 @@ from collections import defaultdict
 from pathlib import Path
 
 import click
-from mcp import Client, StdioServerParameters
 
 from radar_hooks.core.settings import config
 from radar_hooks.faces.cli.cli import SECTIONS, cli
+from radar_hooks.faces.mcp import listing, server
 from radar_hooks.vault import marker
 
 REPOSITORY = Path(__file__).resolve().parents[1]
@@ -46,6 +46,10 @@ items of the list `hits`. A failure prints `error` and `fix` instead. A write ma
 `warnings`, the paths `delivered` from the outbox, and `repeated` if it was the retry of a request
 that had been done already.
 """
+ABOUT_TOOLS = """\
+The tools in bold are listed by default. `radar-hooks config tools all` lists every one, as the
+write service and the scheduled digest always do, and a program can call any of them by name.
+Arguments in brackets are optional and may be `null`. An unknown argument is refused."""
 MEANINGS = {
     "machine": "How this machine signs what it writes. Empty means the host name.",
     "deadline_ms": "After this long a hook gives up and prints nothing. It is at most 9000.",
@@ -54,6 +58,7 @@ MEANINGS = {
     "show_paths": "Show the person which notes were recalled.",
     "reminders": "Remind the agent to write a note when a command works after repeated failures.",
     "recall": "How readily the hook speaks.",
+    "tools": "Which [MCP tools](#mcp-tools) are listed, from the next session on.",
     "helper_idle_s": "After this long without a question, [the helper](semantic.md#the-helper) "
     "leaves.",
     "share_chat": "Publish the excerpt of the last chat to the vault.",
@@ -127,16 +132,9 @@ def command_section(name, command, answers):
     return lines
 
 
-async def list_tools(machine):
-    arguments = ["-I", "-m", "radar_hooks", "mcp"]
-    server = StdioServerParameters(command=sys.executable, args=arguments, env=machine.env)
-    async with Client(server) as client:
-        return (await client.list_tools()).tools
-
-
-def tools_table(machine):
+def tools_table():
     rows = []
-    for tool in asyncio.run(list_tools(machine)):
+    for tool in asyncio.run(server.server(server.ThisMachine()).every_tool()):
         required = tool.input_schema.get("required", [])
         arguments = [
             f"`{name}`" if name in required else f"[`{name}`]"
@@ -147,11 +145,14 @@ def tools_table(machine):
             effect = "reads"
         elif tool.annotations.destructive_hint:
             effect = "replaces"
-        rows.append(row(f"`{tool.name}`", ", ".join(arguments), effect, tool.description))
+        name = f"`{tool.name}`"
+        if tool.name in listing.EVERYDAY:
+            name = f"**{name}**"
+        rows.append(row(name, ", ".join(arguments), effect, tool.description))
     return table(["Tool", "Arguments", "It", "What the agent is told"], rows)
 
 
-def render(machine, answers):
+def render(answers):
     lines = [
         INTRODUCTION,
         "## Settings",
@@ -162,7 +163,7 @@ def render(machine, answers):
     lines += settings_table(config.SETTINGS, config.CHOICES)
     lines += ["These hold for all machines. Change them in the vault's `.radar/vault.toml`.", ""]
     lines += settings_table(marker.SETTINGS, marker.CHOICES)
-    lines += ["## MCP tools", "", "Arguments in brackets are optional.", "", *tools_table(machine)]
+    lines += ["## MCP tools", "", ABOUT_TOOLS, "", *tools_table()]
     for title, names in SECTIONS.items():
         lines += [f"## Commands: {title.lower()}", ""]
         for name in names:
@@ -178,7 +179,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         machine = outside.new_machine(Path(folder, "home"), "alpha", CLI)
         answers = tour.take(machine, Path(folder, "vault"))["answers"]
-        PAGE.write_text(render(machine, answers), encoding="utf-8")
+        PAGE.write_text(render(answers), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -115,7 +115,7 @@ class Run:
             from radar_hooks.hooks.prompt import resume
 
             language = self._resume_language
-            result["context"] = resume.not_read(self.root, self._host, language, why)
+            result["context"] = resume.not_read(self.root, language, why)
 
 
 def failure_name(root: str, what: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from radar_hooks.core import text
 from radar_hooks.core.texts import openings, quoting
-from radar_hooks.hooks.briefing import basics
+from radar_hooks.hosts import command
 from radar_hooks.vault import marker
 
 TYPE_CHECKING = False
@@ -18,6 +18,5 @@ if TYPE_CHECKING:
 def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
     vault = marker.reach(config["vault"])
     language = vault.settings["language"]
-    search = basics.how_to(job["host"], language)["search"]
-    pointer = openings.SUBAGENT.say(language, root=text.printable(vault.root), search=search)
+    pointer = openings.SUBAGENT.say(language, root=text.printable(vault.root), cli=command.cli())
     return {"outcome": "briefed", "context": f"{pointer} {quoting.MARK.say(language)}."}

@@ -26,7 +26,7 @@ def test_a_day_of_use_keeps_its_promises_and_matches_the_reference(tmp_path):
         found += [f"{name}: {one}" for one in breaks(released(name), surface)]
     assert not found, "\n".join(found)
     page = reference.PAGE.read_text(encoding="utf-8")
-    assert page == reference.render(machine, surfaces["answers"]), "run scripts/reference.py"
+    assert page == reference.render(surfaces["answers"]), "run scripts/reference.py"
 
 
 def test_the_recording_holds_every_json_command_and_every_exit_code():

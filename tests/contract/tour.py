@@ -203,6 +203,8 @@ def take(machine, vault, first_release=False):
         tour.use_service(service)
         http = served.routes(service) | served.writes(service, vault, released("operations"))
     server = installed.mcp_servers(machine)["claude"]
+    if not first_release:
+        machine.run("config", "tools", "all")
     tools = served.tools(machine, [server["command"], *server["args"]])
     tour.take_down()
     return {"answers": tour.answers, "installed": tour.installed, "http": http, "tools": tools}

@@ -114,6 +114,7 @@ def test_what_install_granted_reads_a_note_and_writes_none(client, vault):
     link = vault.with_name("link ä")
     link.symlink_to(vault)
     client.install(link)
+    client.machine.run("config", "tools", "all")
     script = [
         driver.read(link, "a.md"),
         driver.mcp("read", {"note": "b.md"}),
@@ -128,13 +129,13 @@ def test_what_install_granted_reads_a_note_and_writes_none(client, vault):
     assert ((vault / "a.md").read_text() == notes["a.md"]) == driver.asks_before_writing
 
 
-@pytest.mark.parametrize("name", ["opencode", "kilo", "pi"])
-def test_the_digest_is_not_stopped_by_our_own_questions(fresh_machine, vault, name):
-    client = Client(fresh_machine, name)
+def test_the_digest_has_every_tool_and_is_not_stopped_by_our_own_questions(client, vault):
     client.install(vault)
+    client.machine.project = client.machine.state  # where the job starts its agent
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HOME", str(fresh_machine.home))
-        client.env.update(client.spec.headless_variables(client.spec))
+        patch.setenv("HOME", str(client.machine.home))
+        if client.spec.headless_variables:
+            client.env.update(client.spec.headless_variables(client.spec))
         arguments = client.spec.headless_arguments()
     script = [client.driver.mcp("set", {"note": "api", "key": "topics", "value": "wombat"})]
     client.turns("go", script, arguments=arguments)

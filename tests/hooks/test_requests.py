@@ -39,8 +39,8 @@ def test_the_question_is_told_from_others_that_start_alike():
 
 
 def test_a_late_answer_says_so_and_is_known_when_pasted_back():
-    late = resume.not_read("/notes", "codex", "en", "timeout")
-    assert "could not be read in time (timeout). The radar MCP tool" in late
+    late = resume.not_read("/notes", "en", "timeout")
+    assert "could not be read in time (timeout). The tool `resume`" in late
     assert not prompt.passages(late)[0][0].strip()
 
 
@@ -75,5 +75,5 @@ def test_a_first_checkpoint_reaches_the_other_machine(machine, second_machine, t
     assert "1 unpushed commit on main, only on alpha" in answer
     assert "Add the login" in second_machine.run("resume", ".").stdout
     advice = machine.ask("Remember this: the zebra is blue")
-    assert 'add "TITLE"' in advice
+    assert "MCP tool `add`" in advice
     assert not prompt.passages(f"{advice}\n{answer}")[0][0].strip()

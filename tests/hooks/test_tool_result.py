@@ -122,7 +122,7 @@ def test_a_hidden_exit_code_is_no_success(marked_vault):
     conversation = Conversation(marked_vault)
     conversation.fails("make", "12:01 error: no linker")
     assert not conversation.works("make 2>&1 | tail", "12:02 error: no linker")
-    assert 'add "TITLE" --kind dated' in conversation.works("make")
+    assert "MCP tool `add`" in conversation.works("make")
 
 
 def test_reminders_are_rare_and_can_be_turned_off(marked_vault):

@@ -65,9 +65,9 @@ def test_codex_subagents_each_get_their_own_recall(machine):
     assert [shown(agent_id="a"), shown()] == [False, False]
 
 
-def test_only_codex_is_sent_to_the_tools(machine, vault):
+def test_every_host_is_sent_to_the_tools(machine, vault):
     assert "MCP tools `search`" in machine.hook_of("codex", "SubagentStart")
-    assert "MCP" not in machine.hook_of("claude", "SubagentStart")
+    assert "MCP tools `search`" in machine.hook_of("claude", "SubagentStart")
     vault.rename(vault.with_name("away"))
     assert "sandbox" in machine.run("search", "nas", code=3, env={"CODEX_THREAD_ID": "1"}).stderr
     assert "sandbox" not in machine.run("search", "nas", code=3).stderr

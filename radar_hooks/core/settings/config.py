@@ -23,13 +23,17 @@ SETTINGS: Json = {
     "show_paths": True,
     "reminders": True,
     "recall": "normal",
+    "tools": "everyday",
     "helper_idle_s": 3600,
     "share_chat": False,
     "watchdog_url": "",
     "restart_command": "",
     "max_restarts": 3,
 }
-CHOICES: dict[str, tuple[str, ...]] = {"recall": ("quiet", "normal", "eager")}
+CHOICES: dict[str, tuple[str, ...]] = {
+    "recall": ("quiet", "normal", "eager"),
+    "tools": ("everyday", "all"),
+}
 # What `install` and other commands record.
 _RECORDS: Json = {
     "format": FORMAT,

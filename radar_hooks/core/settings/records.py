@@ -32,6 +32,7 @@ class Config(TypedDict):
     show_paths: bool
     reminders: bool
     recall: str
+    tools: str
     helper_idle_s: int
     share_chat: bool
     watchdog_url: str

@@ -10,11 +10,11 @@ COMPLETE = Text("**Complete**", "**Fertiggestellt**")
 
 NEWS = Text(
     "News from the hand-over board, to mention to the person. "
-    "Claim an open card before starting: `board claim ID`.",
+    "Claim an open card before starting: `board_claim`.",
     "Neues vom Übergabe-Board, das die Person erfahren sollte. "
-    "Offene Karten vor Arbeitsbeginn beanspruchen: `board claim ID`.",
+    "Offene Karten vor Arbeitsbeginn beanspruchen: `board_claim`.",
 )
 MORE_NEWS = Text(
-    "{count} more will follow at the next prompt; `board list` shows all.",
-    "{count} weitere folgen beim nächsten Prompt; `board list` zeigt alle.",
+    "{count} more will follow at the next prompt; `board_list` shows all.",
+    "{count} weitere folgen beim nächsten Prompt; `board_list` zeigt alle.",
 )

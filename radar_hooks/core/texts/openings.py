@@ -13,8 +13,10 @@ BRIEFING = Text(
     PREFIX + "Das Gedächtnis aller Agenten und Rechner ist der Markdown-Vault {root}{count}.",
 )
 SUBAGENT = Text(
-    PREFIX + "shared Markdown notes are in {root}. Search them with: {search}. Never edit them.",
-    PREFIX + "Gemeinsame Markdown-Notizen liegen in {root}. Suche: {search}. Nie direkt ändern.",
+    PREFIX + "shared Markdown notes are in {root}. Never edit them. "
+    "Use the radar MCP tools `search` and `read`, or else: {cli} search WORDS.",
+    PREFIX + "Gemeinsame Markdown-Notizen liegen in {root}. Nie direkt ändern. "
+    "Nimm die radar-MCP-Tools `search` und `read`, oder sonst: {cli} search WÖRTER.",
 )
 TRAP = Text(
     PREFIX + "notes in {root} that know this error.",

@@ -19,8 +19,6 @@ SEE_ROW = Text("see {label}", "siehe {label}")
 SEE_PAGE = Text("See [{page}]({page}).", "Siehe [{page}]({page}).")
 NOT_READ = Text("Not read: {what}", "Nicht gelesen: {what}")
 BRIEFING_HEADING = Text(
-    "Where {name} stands (only `confirmed` is fact; "
-    "`resume`, `checkpoint TEXT --commit HEAD --next TEXT`).",
-    "Stand von {name} (nur `confirmed` ist Tatsache; "
-    "`resume`, `checkpoint TEXT --commit HEAD --next TEXT`).",
+    "Where {name} stands (only `confirmed` is fact; `resume`, `checkpoint`).",
+    "Stand von {name} (nur `confirmed` ist Tatsache; `resume`, `checkpoint`).",
 )

@@ -5,8 +5,10 @@ from radar_hooks.core.texts import Text
 NOTE_COUNT = Text(" ({notes} notes)", " ({notes} Notizen)")
 RULES = (
     Text(
-        "Matching lines are shown before each prompt. To look for more: {search}",
-        "Passende Zeilen erscheinen vor jedem Prompt. Weitersuchen: {search}",
+        "Matching lines are shown before each prompt. "
+        "To look for more, use the radar MCP tools `search` and `read`.",
+        "Passende Zeilen erscheinen vor jedem Prompt. "
+        "Weitersuchen: die radar-MCP-Tools `search` und `read`.",
     ),
     Text(
         "On intentions, decisions and history the document wins; on a machine's current "
@@ -15,10 +17,10 @@ RULES = (
         "Zustand eines Rechners gilt die Messung, und danach wird das Dokument korrigiert.",
     ),
     Text(
-        "Write down decisions, causes and fixes that a later session needs, with {add} "
-        "dated (can go out of date) or durable (a principle).",
-        "Halte Entscheidungen, Ursachen und Lösungen für spätere Sitzungen fest, {add} "
-        "dated (kann veralten) oder durable (ein Grundsatz).",
+        "Write down decisions, causes and fixes that a later session needs, with the MCP tool "
+        "`add`, of the kind dated (can go out of date) or durable (a principle).",
+        "Halte Entscheidungen, Ursachen und Lösungen für spätere Sitzungen fest, mit dem MCP-Tool "
+        "`add` und kind dated (kann veralten) oder durable (ein Grundsatz).",
     ),
     Text(
         "What another agent or machine could need belongs in this vault, not in your own "
@@ -27,37 +29,25 @@ RULES = (
         "deine eigenen Memory-Dateien, die nur du liest.",
     ),
     Text(
-        "Never edit notes directly. Add to one with {append}; flag a wrong one: {correct}.",
-        "Notizen nie direkt ändern. Ergänzen: {append}; als falsch markieren: {correct}.",
+        "Never edit notes directly. Add to one with `append`; flag a wrong one: `correct`.",
+        "Notizen nie direkt ändern. Ergänzen: `append`; als falsch markieren: `correct`.",
     ),
 )
-# These two fill the placeholders of the rules.
-BY_SHELL = {
-    "search": Text('{cli} search "words"', '{cli} search "Wörter"'),
-    "add": Text(
-        'the text on stdin: {cli} add "TITLE" --kind', 'Text auf stdin: {cli} add "TITEL" --kind'
-    ),
-    "append": Text("`append NOTE`", "`append NOTIZ`"),
-    "correct": Text('`correct NOTE --reason "..."`', '`correct NOTIZ --reason "..."`'),
-}
-BY_TOOL = {
-    "search": Text(
-        "the radar MCP tools `search` and `read`", "die radar-MCP-Tools `search` und `read`"
-    ),
-    "add": Text("the MCP tool `add`, of the kind", "mit dem MCP-Tool `add` und kind"),
-    "append": Text("the tool `append`", "das Tool `append`"),
-    "correct": Text("the tool `correct`", "das Tool `correct`"),
-}
+# One of these two follows the rules.
+COMMAND = Text(
+    "Without these tools, use the command, which takes text on stdin: "
+    '{cli} search "words", add "TITLE" --kind dated, board claim ID.',
+    "Ohne diese Tools nimm den Befehl, der Text auf stdin liest: "
+    '{cli} search "Wörter", add "TITEL" --kind dated, board claim ID.',
+)
 SANDBOX = Text(
-    "The sandbox can keep {cli} from working in the shell, so use the MCP tools, also "
-    "for `resume`, `checkpoint`, `board_list` and `board_claim`.",
-    "Die Sandbox kann {cli} in der Shell blockieren. Nimm deshalb die MCP-Tools, auch "
-    "für `resume`, `checkpoint`, `board_list` und `board_claim`.",
+    "The sandbox can keep {cli} from working in the shell, so keep to the MCP tools.",
+    "Die Sandbox kann {cli} in der Shell blockieren. Bleib deshalb bei den MCP-Tools.",
 )
 CARDS = Text(
-    "Cards for this machine; claim before starting: `board claim ID` ({count}; `board list`).",
-    "Karten für diesen Rechner; vor Arbeitsbeginn beanspruchen: `board claim ID` "
-    "({count}; `board list`).",
+    "Cards for this machine; claim before starting: `board_claim` ({count}; `board_list`).",
+    "Karten für diesen Rechner; vor Arbeitsbeginn beanspruchen: `board_claim` "
+    "({count}; `board_list`).",
 )
 BOARD_PROBLEMS = Text("What is wrong with the board.", "Was am Board nicht stimmt.")
 ALARMS = Text("Alarms, to mention to the person.", "Alarme, die die Person erfahren sollte.")
@@ -75,7 +65,7 @@ OLD_NOTES = Text("{count} old inbox notes", "{count} alte Notizen im Eingang")
 NO_VAULT = Text(
     "Could not look at the vault ({why}), so cards and the project's state are "
     "missing here, and silence before a prompt does not mean that no note exists. "
-    "The person can run `radar-hooks doctor`.",
+    "The person can call `radar-hooks doctor`.",
     "Der Vault war nicht lesbar ({why}). Karten und Projektstand fehlen daher, und "
     "Schweigen vor einem Prompt heißt nicht, dass es keine Notiz gibt. "
     "Die Person kann `radar-hooks doctor` ausführen.",
@@ -93,7 +83,7 @@ SECTIONS = {
     "index": Text("the index", "der Index"),
     "alarms": Text("the alarms", "die Alarme"),
     "resume": Text(
-        "where this project stands; run `resume`", "der Stand dieses Projekts; siehe `resume`"
+        "where this project stands; call `resume`", "der Stand dieses Projekts; siehe `resume`"
     ),
-    "board": Text("the board; run `board list`", "das Board; siehe `board list`"),
+    "board": Text("the board; call `board_list`", "das Board; siehe `board_list`"),
 }

@@ -10,7 +10,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, Tool
 
 from radar_hooks import hosts
-from radar_hooks.faces.mcp.toolset import TOOLS, Call, Json
+from radar_hooks.faces.mcp import listing
+from radar_hooks.faces.mcp.toolset import TOOLS, Backend, Call, Json
 from radar_hooks.operations.delivery import reply
 
 Answer = CallToolResult | InputRequiredResult
@@ -33,19 +34,24 @@ class _Asker:
 
 
 class Server(MCPServer[Any]):
+    backend: Backend
+
     @functools.cached_property
     def _writes(self) -> dict[asyncio.Task[Answer], _Asker]:
         """Those that are still running."""
         return {}
 
+    async def every_tool(self) -> list[Tool]:
+        return [listing.described(tool) for tool in await super().list_tools()]
+
     async def list_tools(self) -> list[Tool]:
-        tools = await super().list_tools()
-        for tool in tools:
-            tool.input_schema = {**tool.input_schema, "additionalProperties": False}
-        return tools
+        tools = await self.every_tool()
+        if self.backend.lists_every_tool():
+            return tools
+        return [listing.brief(tool) for tool in tools if tool.name in listing.EVERYDAY]
 
     async def call_tool(self, name: str, arguments: Json, context: Call | None = None) -> Answer:
-        for tool in await self.list_tools():
+        for tool in await super().list_tools():
             if tool.name == name:
                 arguments = _accepted(tool, arguments)
         asker = _Asker(context)

@@ -21,7 +21,7 @@ _STATEMENTS_PER_PROJECT = 10
 class HandoverTools(Toolset):
     @reads
     def board_list(self, call: Call) -> Json:
-        """List the cards on the hand-over board."""
+        """List the hand-over cards."""
         return dict(self._session(call).look(overview.cards))
 
     @performs(add)
@@ -35,7 +35,15 @@ class HandoverTools(Toolset):
         project: str = "",
         allow_secret: bool = False,
     ) -> Json:
-        """Leave work for later or for another machine: what you found, and when it is done."""
+        """Leave a card with work for later or another machine.
+
+        Args:
+            title: The task
+            finding: What is known so far
+            done_when: How to tell it is done
+            machine: Machine it is for
+            project: Default: this one
+        """
         session = self._session(call)
         if not project:
             here = registry.around(session.config, session.folder)
@@ -48,19 +56,33 @@ class HandoverTools(Toolset):
     def board_claim(
         self, call: Call, id: str, take_over: bool = False, any_machine: bool = False
     ) -> Json:
-        """Claim a card before you start on it. If this fails, someone else has it: do not start."""
+        """Claim a card before you start. If this fails, do not start.
+
+        Args:
+            id: Card id
+            any_machine: Even if for another machine
+        """
         return dict(self._session(call).caller().perform(claim, id, take_over, any_machine))
 
     @performs(note)
     def board_note(self, call: Call, id: str, text: str, allow_secret: bool = False) -> Json:
-        """Add a dated progress note to a card, so that whoever goes on knows how far you got."""
+        """Add a dated progress note to a card, so that whoever goes on knows how far you got.
+
+        Args:
+            id: Card id
+            text: How far you got
+        """
         return dict(self._session(call).caller(allow_secret).perform(note, id, text))
 
     @performs(release)
     def board_release(
         self, call: Call, id: str, take_over: bool = False, expect_version: str = ""
     ) -> Json:
-        """Give a claimed card back."""
+        """Give a claimed card back.
+
+        Args:
+            id: Card id
+        """
         caller = self._session(call).caller()
         return dict(caller.perform(release, id, take_over, **expecting(expect_version)))
 
@@ -68,7 +90,12 @@ class HandoverTools(Toolset):
     def board_move(
         self, call: Call, id: str, lane: str, take_over: bool = False, expect_version: str = ""
     ) -> Json:
-        """Move a card to another lane."""
+        """Move a card to another lane.
+
+        Args:
+            id: Card id
+            lane: The lane's name
+        """
         caller = self._session(call).caller()
         return dict(caller.perform(move, id, lane, take_over, **expecting(expect_version)))
 
@@ -82,7 +109,12 @@ class HandoverTools(Toolset):
         allow_secret: bool = False,
         expect_version: str = "",
     ) -> Json:
-        """Finish a card, and record the result."""
+        """Finish a card.
+
+        Args:
+            id: Card id
+            result: What came of it
+        """
         caller = self._session(call).caller(allow_secret)
         return dict(caller.perform(done, id, result, take_over, **expecting(expect_version)))
 
@@ -96,9 +128,13 @@ class HandoverTools(Toolset):
         project: str = "",
         allow_secret: bool = False,
     ) -> Json:
-        """Record where the work stands and the next step. Git verifies the commit, not your text.
+        """Record where the work stands.
 
-        If you entered a worktree during this session, give its absolute path as `project`.
+        Args:
+            text: What is done
+            commit: Hash or HEAD
+            next: The next step
+            project: Name, or absolute path of a worktree you entered
         """
         session = self._session(call)
         found = session.project(project)
@@ -108,9 +144,10 @@ class HandoverTools(Toolset):
 
     @reads
     def resume(self, call: Call, project: str = "") -> Json:
-        """Where was I? Each project's resume point. Treat only `confirmed` statements as fact.
+        """Where was I? Only `confirmed` statements are fact.
 
-        Give "." as `project` for the one that you are working in.
+        Args:
+            project: A name, or "." for this one; default: all
         """
         session = self._session(call)
         result = session.look(resume, session.config, session.folder, project)

@@ -16,21 +16,34 @@ class KnowledgeTools(Toolset):
     def supersede(
         self, call: Call, old: str, by: str, reason: str, allow_secret: bool = False
     ) -> Json:
-        """Propose that a newer note replaces an old one. Nothing changes until a person accepts."""
+        """Propose that one note replaces another. A person decides.
+
+        Args:
+            old: The outdated note
+            by: The newer note
+            reason: Why
+        """
         caller = self._session(call).caller(allow_secret)
         return dict(caller.perform(supersede, old, by, reason))
 
     @performs(conflict)
     def conflict(self, call: Call, a: str, b: str, reason: str, allow_secret: bool = False) -> Json:
-        """Flag two notes that contradict each other, until a person decides."""
+        """Flag two notes that contradict each other, until a person decides.
+
+        Args:
+            a: One note
+            b: The other note
+            reason: Where they disagree
+        """
         caller = self._session(call).caller(allow_secret)
         return dict(caller.perform(conflict, a, b, reason))
 
     @performs(recheck)
     def recheck(self, call: Call, note: str, until: str = "") -> Json:
-        """Record that you checked a note and it still holds.
+        """Record that you checked a flagged note and it still holds.
 
-        Renews it and pins its sources; confirms nothing.
+        Args:
+            until: Date of its next check
         """
         return dict(self._session(call).caller().perform(recheck, note, until))
 
@@ -67,7 +80,13 @@ class KnowledgeTools(Toolset):
     def capture(
         self, call: Call, text: str, url: str = "", title: str = "", allow_secret: bool = False
     ) -> Json:
-        """Put an article or post (HTML, Markdown or text) into the inbox, once only."""
+        """Put an article or post (HTML, Markdown or text) into the inbox, once only.
+
+        Args:
+            text: The whole article
+            url: Where it is from
+            title: Its title, if the text does not say
+        """
         caller = self._session(call).caller(allow_secret)
         return dict(caller.perform(capture, **article.extract(text, url, title)))
 

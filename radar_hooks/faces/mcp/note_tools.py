@@ -30,9 +30,14 @@ class NoteTools(Toolset):
     def search(
         self, call: Call, query: str, limit: int = 5, path: str = "", tag: str = "", topic: str = ""
     ) -> Json:
-        """Search the notes, in German or English.
+        """Search the notes. Check a flagged hit before trusting it.
 
-        Flags on a hit say why to check it before trusting it.
+        Args:
+            query: German or English words
+            limit: How many hits
+            path: Only this folder
+            tag: Only this tag
+            topic: Only this topic
         """
         if not query.strip():
             raise Refused("The query is empty.")
@@ -49,9 +54,10 @@ class NoteTools(Toolset):
 
     @reads
     def read(self, call: Call, note: str, page: int = 1) -> Json:
-        """Read a note by its path or name. Gives its text, with secrets masked, and its SHA-256.
+        """Read a note. A long one has several `pages`.
 
-        A long note comes in several `pages`. Read all of them before you `revise` it.
+        Args:
+            page: Which page
         """
         session = self._session(call)
         found = session.look(read, note)
@@ -75,11 +81,15 @@ class NoteTools(Toolset):
         cite: list[str] | None = None,
         allow_secret: bool = False,
     ) -> Json:
-        """Write a new note. The result lists close notes, and `conflicts` queued for a person.
+        """Write a new note. Search first, and append if one exists.
 
-        `dated` can go out of date (prices, versions, limits); `durable` is a principle.
-        `cite` names what it rests on: a note, note.md#Heading, file.py:10-20, a commit or a URL.
-        Write ID=REF and put [^ID] after a statement to tie just that statement to the source.
+        Args:
+            title: Its subject
+            text: Markdown; quote errors exactly
+            kind: dated can go out of date; durable is a principle
+            type: Such as decision, project or finding
+            as_of: Date observed, if not today
+            topics: Topic names
         """
         session = self._session(call)
         cites = pin.prepare(cite, session.folder)
@@ -96,9 +106,12 @@ class NoteTools(Toolset):
         id: str = "",
         allow_secret: bool = False,
     ) -> Json:
-        """Add a dated entry at the end of a note, or of a heading's section.
+        """Add a dated entry to a note.
 
-        The same id twice gives one entry.
+        Args:
+            text: Markdown
+            heading: Add to this section
+            id: A repeated id writes once
         """
         caller = self._session(call).caller(allow_secret)
         return dict(caller.perform(append, note, text, heading, id))
@@ -114,16 +127,25 @@ class NoteTools(Toolset):
         heading: str = "",
         allow_secret: bool = False,
     ) -> Json:
-        """Flag a note that is no longer right: the reason, the valid note, what was measured.
+        """Flag a note that is no longer right. Its text stays.
 
-        With `heading`, only that section is flagged.
+        Args:
+            reason: What is right instead
+            see: The note that is valid now
+            measured: What you measured
+            heading: Flag only this section
         """
         caller = self._session(call).caller(allow_secret)
         return dict(caller.perform(correct, **arguments(note, reason, see, measured, heading)))
 
     @performs(set_key)
     def set(self, call: Call, note: str, key: str, value: str, allow_secret: bool = False) -> Json:
-        """Change one header key of a note, such as next_action, kind or topics (with commas)."""
+        """Change one header key of a note.
+
+        Args:
+            key: Such as next_action, kind or topics
+            value: The new value; a list has commas
+        """
         caller = self._session(call).caller(allow_secret)
         return dict(caller.perform(set_key, note, key, value))
 
@@ -139,7 +161,11 @@ class NoteTools(Toolset):
     ) -> Json:
         """Replace the body of a project page, topic summary, finding or draft.
 
-        `expect_sha` comes from `read`.
+        First `read` all its pages.
+
+        Args:
+            text: The whole new body
+            expect_sha: The `sha256` from `read`
         """
         session = self._session(call)
         found = session.look(read, note)
@@ -155,7 +181,9 @@ class NoteTools(Toolset):
     def move(self, call: Call, note: str, destination: str, update_links: bool = False) -> Json:
         """File one note in another folder, when the person asked for that.
 
-        Lists the links that this breaks, or rewrites them with `update_links`.
+        Args:
+            destination: A folder, or a path that ends in .md
+            update_links: Rewrite the links that this breaks, instead of listing them
         """
         caller = self._session(call).caller()
         if update_links:

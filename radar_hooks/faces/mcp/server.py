@@ -10,6 +10,7 @@ from mcp.types import ToolAnnotations
 
 from radar_hooks import __version__
 from radar_hooks.core import crashes, text
+from radar_hooks.core.errors import BadConfig
 from radar_hooks.core.settings import config
 from radar_hooks.core.texts import quoting
 from radar_hooks.faces.mcp.calls import Server
@@ -18,6 +19,7 @@ from radar_hooks.faces.mcp.knowledge_tools import KnowledgeTools
 from radar_hooks.faces.mcp.note_tools import NoteTools
 from radar_hooks.faces.mcp.toolset import TOOLS, Backend, Call, Json, Session, client_name
 from radar_hooks.hosts import acting
+from radar_hooks.setup.jobs import digest
 from radar_hooks.vault.writing.operation import AnyOperation
 
 _TOOLSETS = (NoteTools, KnowledgeTools, HandoverTools)
@@ -36,9 +38,18 @@ class ThisMachine:
         settings = config.load()
         return Session(settings, acting.agent(settings["machine"], client_name(call)), os.getcwd())
 
+    def lists_every_tool(self) -> bool:
+        if digest.is_its_folder(os.getcwd()):
+            return True
+        try:
+            return config.complete(config.stored())["tools"] == "all"
+        except BadConfig:
+            return False  # each call names the cause
+
 
 def server(backend: Backend) -> Server:
     mcp = Server("radar", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    mcp.backend = backend
     for kind in _TOOLSETS:
         toolset = kind(backend)
         for name in vars(kind):

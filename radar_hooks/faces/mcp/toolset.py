@@ -52,6 +52,8 @@ class Backend(Protocol):
 
     def session(self, call: Call) -> Session: ...
 
+    def lists_every_tool(self) -> bool: ...
+
 
 class Toolset:
     """Each method marked `reads` or `performs` is a tool. The agent reads its docstring."""

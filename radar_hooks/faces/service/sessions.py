@@ -53,6 +53,9 @@ class OtherMachines:
     config: Config
     vault: HeldVault
 
+    def lists_every_tool(self) -> bool:
+        return True
+
     def session(self, call: Call) -> Session:
         request = call.request_context.request
         assert request

@@ -19,20 +19,11 @@ def lines(root: str, host: str, language: str, notes: int | None) -> list[str]:
     if notes is not None:
         count = texts.NOTE_COUNT.say(language, notes=notes)
     basics = [openings.BRIEFING.say(language, root=text.printable(root), count=count)]
-    ways = how_to(host, language)
-    basics += [rule.say(language, **ways) for rule in texts.RULES]
+    basics += [rule.say(language) for rule in texts.RULES]
+    about_shell = texts.COMMAND
     if hosts.find(host).shell_is_sandboxed:
-        basics.append(texts.SANDBOX.say(language, cli=command.cli()))
-    return basics
-
-
-def how_to(host: str, language: str) -> dict[str, str]:
-    """Name each verb's command, or its MCP tool where the host's shell cannot run commands."""
-    ways = texts.BY_SHELL
-    if hosts.find(host).shell_is_sandboxed:
-        ways = texts.BY_TOOL
-    cli = command.cli()
-    return {verb: way.say(language, cli=cli) for verb, way in ways.items()}
+        about_shell = texts.SANDBOX
+    return [*basics, about_shell.say(language, cli=command.cli())]
 
 
 def without_vault(root: str, host: str, why: str) -> str:

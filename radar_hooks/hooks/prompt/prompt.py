@@ -47,11 +47,11 @@ def _answers(vault: marker.Vault, config: Config, event: HookEvent, host: str) -
     if requests.to_remember(event["prompt"]):
         from radar_hooks.hooks.prompt import remember
 
-        answers.append(remember.line(vault, host))
+        answers.append(remember.line(vault))
     if requests.resume_language(event["prompt"]):
         from radar_hooks.hooks.prompt import resume
 
-        answers.append(resume.answer(vault, config, host, event["cwd"]))
+        answers.append(resume.answer(vault, config, event["cwd"]))
     return answers
 
 

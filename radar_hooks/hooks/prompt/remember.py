@@ -3,13 +3,11 @@
 from radar_hooks.core import text
 from radar_hooks.core.texts import openings
 from radar_hooks.core.texts import requests as texts
-from radar_hooks.hooks.briefing import basics
 from radar_hooks.vault.marker import Vault
 
 
-def line(vault: Vault, host: str) -> str:
+def line(vault: Vault) -> str:
     """It opens as the briefing does, by which recall knows it again if it is pasted back."""
     language = vault.settings["language"]
     opening = openings.BRIEFING.say(language, root=text.printable(vault.root), count="")
-    advice = texts.REMEMBER.say(language, add=basics.how_to(host, language)["add"])
-    return f"{opening} {advice}"
+    return f"{opening} {texts.REMEMBER.say(language)}"

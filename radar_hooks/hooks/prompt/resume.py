@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from radar_hooks import hosts
 from radar_hooks.core import text
 from radar_hooks.core.texts import openings
 from radar_hooks.core.texts import requests as texts
 from radar_hooks.hooks.briefing.basics import SEPARATOR
-from radar_hooks.hosts import command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +15,7 @@ if TYPE_CHECKING:
 _MAX_REASON_BYTES = 300
 
 
-def answer(vault: Vault, config: Config, host: str, cwd: str) -> str:
+def answer(vault: Vault, config: Config, cwd: str) -> str:
     # The front imports this module too, and has no use for these slow ones.
     from radar_hooks.hooks.briefing import briefing, sections
     from radar_hooks.index.store import Index
@@ -26,23 +24,17 @@ def answer(vault: Vault, config: Config, host: str, cwd: str) -> str:
     relations = Index(vault.root, accept_outdated=True).relations
     lines = sections.section(vault, config, cwd, relations)
     if not lines:
-        lines = [texts.NO_POINT.say(language, resume=_way_to_resume(host, language))]
+        lines = [texts.NO_POINT.say(language)]
     return briefing.within_budget([_opening(vault.root, language)], [lines])
 
 
-def not_read(root: str, host: str, language: str, why: str) -> str:
+def not_read(root: str, language: str, why: str) -> str:
     """Return what the front says if the worker failed, since silence would mean "nowhere"."""
     reason = text.one_line(why, _MAX_REASON_BYTES)
-    notice = texts.NOT_READ.say(language, why=reason, resume=_way_to_resume(host, language))
+    notice = texts.NOT_READ.say(language, why=reason)
     return _opening(root, language) + SEPARATOR + notice
 
 
 def _opening(root: str, language: str) -> str:
     """Recall knows the briefing's opening, and the list below it, if they are pasted back."""
     return openings.BRIEFING.say(language, root=text.printable(root), count="")
-
-
-def _way_to_resume(host: str, language: str) -> str:
-    if hosts.find(host).shell_is_sandboxed:
-        return texts.RESUME_BY_TOOL.say(language)
-    return texts.RESUME_BY_SHELL.say(language, cli=command.cli())

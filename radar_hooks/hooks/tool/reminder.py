@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from radar_hooks import hosts
 from radar_hooks.core.store import local
 from radar_hooks.hooks.tool import lessons
 
@@ -56,7 +55,7 @@ def after_success(config: Config, event: HookEvent, host: str, attempts: Attempt
     if failures < _MIN_FAILURES or not _may_remind(config, attempts):
         return {"outcome": "ok"}
     attempts.stored["reminders"] += 1
-    return {"outcome": "reminded", "context": _text(config["vault"], host, failures)}
+    return {"outcome": "reminded", "context": _text(config["vault"], failures)}
 
 
 def _may_remind(config: Config, attempts: Attempts) -> bool:
@@ -68,14 +67,9 @@ def _hashes(texts: list[str]) -> list[str]:
     return [local.key(text) for text in texts]
 
 
-def _text(root: str, host: str, failures: int) -> str:
+def _text(root: str, failures: int) -> str:
     from radar_hooks.core.texts import reminders
-    from radar_hooks.hosts import command
     from radar_hooks.vault import marker
 
     language = marker.reach(root).settings["language"]
-    way = reminders.BY_SHELL
-    if hosts.find(host).shell_is_sandboxed:
-        way = reminders.BY_TOOL
-    add = way.say(language, cli=command.cli())
-    return reminders.REMINDER.say(language, failures=failures, add=add)
+    return reminders.REMINDER.say(language, failures=failures)

@@ -43,6 +43,11 @@ def run(config: Config) -> str:
     return f"{_open_items(before)} items before, {_open_items(after)} after"
 
 
+def is_its_folder(folder: str) -> bool:
+    """The MCP server knows the job by this, since some hosts hand it none of our variables."""
+    return os.path.realpath(folder) == os.path.realpath(local.state_path())
+
+
 def _open_items(work: WorkList) -> int:
     listed = len(work["captures"]) + len(work["topics"]) + len(work["stale"])
     return listed + work["without_topic_total"]

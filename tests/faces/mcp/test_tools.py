@@ -9,6 +9,7 @@ from mcp import Client
 from support.machine import snapshot, write_notes
 from support.tools import Tools, in_process, logged_bugs
 
+from radar_hooks.core.settings import config
 from radar_hooks.faces.mcp import note_tools, paging, server
 from radar_hooks.faces.mcp.toolset import TOOLS
 from radar_hooks.handover.projects import registry as projects
@@ -33,6 +34,7 @@ def run(vault, tmp_path, monkeypatch):
 
 @pytest.fixture
 def listed(run):
+    config.save({**config.stored(), "tools": "all"})
     return {tool.name: tool for tool in run(lambda call: call.client.list_tools()).tools}
 
 

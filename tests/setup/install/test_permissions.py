@@ -52,7 +52,7 @@ def ignore(vault, patterns):
 
 
 def test_the_granted_tools_are_the_servers():
-    tools = asyncio.run(server.server(server.ThisMachine()).list_tools())
+    tools = asyncio.run(server.server(server.ThisMachine()).every_tool())
     reading = {tool.name for tool in tools if tool.annotations.read_only_hint}
     assert set(READING_TOOLS) == reading
     assert set(WRITING_TOOLS) == {tool.name for tool in tools} - reading
