@@ -33,6 +33,29 @@ _EMOJI_THEN_JOINER = "\ufe0f\u200d"
 _KEYCAP = "\u20e3"
 # Hosts wrap injected text in these tags, so a note must not open or close one.
 _HOST_TAGS = ("system", "hook_context", "task-notification", "untrusted_context")
+ESCAPE = "\x1b"
+_CODE_PARAMETERS = "0123456789:;<=>?"
+
+
+def uncoloured(text: str) -> str:
+    """Drop a terminal's control sequences: colours, moves of the cursor, links and titles."""
+    first, *coded = text.replace("\x9b", ESCAPE + "[").split(ESCAPE)
+    return first + "".join(map(_after_code, coded))
+
+
+def _after_code(text: str) -> str:
+    """Return what is left of the text after an escape character, once its code is gone."""
+    if text.startswith("["):
+        rest = text[1:].lstrip(_CODE_PARAMETERS)
+        if rest.startswith((" q", "!p")):  # the cursor's shape, and a reset
+            return rest[2:]
+        if "@" <= rest[:1] <= "~":
+            return rest[1:]
+        return rest
+    if text.startswith("]"):  # it goes up to a bell or the next escape
+        line, newline, below = text.partition("\n")
+        return line.partition("\a")[2] + newline + below
+    return text.removeprefix("(B").removeprefix("(0").removeprefix("\\")
 
 
 def visible(text: str) -> str:

@@ -30,20 +30,13 @@ ID = re.compile(r"s-[0-9a-f]{8}")
 NEVER_CONFIRMED = ("chat", "automatic")
 LONGEST_TEXT = 2000
 _LAST_DATE = 32_000_000_000  # about the year 3000, the last that every platform can print
-_ESCAPES = re.compile(
-    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b\([0B]"
-)
-
-
-def uncoloured(said: str) -> str:
-    return _ESCAPES.sub("", said)
 
 
 def cleaned(said: str) -> str:
     """Remove colour codes and mask secrets. The codes go first, since one could split a secret."""
     if not said:
         return ""
-    return secrets.mask(uncoloured(said))
+    return secrets.mask(text.uncoloured(said))
 
 
 @dataclass

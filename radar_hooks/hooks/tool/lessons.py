@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from radar_hooks.hooks.guard.shell_syntax import Scanner
+from radar_hooks.index.language import failures
+from radar_hooks.index.traps import wording
 
 _MAX_COMMAND_CHARS = 20_000
-_END_CHARS = 10_000  # of each end of the output
 _MAX_ERROR_LINES = 5
 # These look around, move about or belong to the shell. Nobody struggles with them.
 _INCIDENTAL = frozenset(
@@ -56,23 +57,6 @@ _TROUBLE_AROUND_CODE = (
     "out of memory",
     "too many open files",
 )
-_UNKNOWN_WORD = (
-    "can't open",
-    "cannot find",
-    "did not match",
-    "does not exist",
-    "invalid",
-    "no such",
-    "not found",
-    "notfound",
-    "unexpected argument",
-    "unknown",
-    "unrecognized",
-    "nicht gefunden",
-    "unbekannt",
-    "ungültig",
-)
-_TROUBLE = ("error", "fail", "fatal", "cannot", "denied", "refused", "fehler", *_UNKNOWN_WORD)
 _AROUND_WORD = "-'\"`‘’„“»«:;,.()[]"
 
 
@@ -100,7 +84,7 @@ def steps(command: str, powershell: bool) -> list[Step]:
 
 def is_routine(step: Step, output: str) -> bool:
     """Say whether the failure is a red test or a slip in the code that is being written."""
-    said = _ends(output).lower()
+    said = failures.ends(output).lower()
     if _has_any(said, _MISTAKES_IN_CODE):
         return True
     if _has_any(said, _TROUBLE_AROUND_CODE):
@@ -110,20 +94,22 @@ def is_routine(step: Step, output: str) -> bool:
 
 
 def error_lines(output: str) -> list[str]:
-    """Return the last lines that report trouble, without the digits, which vary between runs."""
-    lines = [line for line in _ends(output).lower().splitlines() if _has_any(line, _TROUBLE)]
-    errors = []
-    for line in lines[-_MAX_ERROR_LINES:]:
-        if not line.lstrip().startswith(("warn", "npm warn")) and " 0 " not in f" {line}":
-            errors.append("".join([char for char in line.strip() if not char.isdigit()]))
+    """Return the last lines that report a failure, without what varies between runs."""
+    errors: list[str] = []
+    for line in reversed(failures.ends(output).splitlines()):
+        counts_none = " 0 " in f" {line}"
+        if failures.is_reported(line) and not failures.is_warning(line) and not counts_none:
+            errors.append(wording.signature(line))
+        if len(errors) == _MAX_ERROR_LINES:
+            break
     return errors
 
 
 def doubted_words(step: Step, output: str) -> list[str]:
     """Return the command's words that the output calls unknown. If they go, they were typos."""
     quoted: set[str] = set()
-    for line in _ends(output).splitlines():
-        if _has_any(line.lower(), _UNKNOWN_WORD):
+    for line in failures.ends(output).splitlines():
+        if failures.calls_unknown(line):
             quoted.update([word.strip(_AROUND_WORD) for word in line.split()])
     return [word for word in step.words if word and word in quoted]
 
@@ -146,12 +132,6 @@ def _without_launchers(words: list[str]) -> list[str]:
 
 def _base_name(word: str) -> str:
     return word.replace("\\", "/").rstrip("/").rpartition("/")[2].removesuffix(".exe")
-
-
-def _ends(output: str) -> str:
-    if len(output) <= 2 * _END_CHARS:
-        return output
-    return f"{output[:_END_CHARS]}\n{output[-_END_CHARS:]}"
 
 
 def _has_any(text: str, phrases: tuple[str, ...]) -> bool:

@@ -10,6 +10,7 @@ from enum import Enum, auto
 
 from radar_hooks.core import lazy_re
 from radar_hooks.index.build.sections import Section
+from radar_hooks.index.language import failures
 from radar_hooks.index.rank.snippets import MAX_CHARS
 from radar_hooks.index.records import Answer
 from radar_hooks.vault.markdown import blocks
@@ -45,14 +46,6 @@ _MESSAGE = lazy_re.compile(
     r"|error [A-Z]+\d+|Traceback \(most|E[A-Z]{4,12}: )"
     r"|: (?i:command not found|permission denied|no such file|connection refused"
     r"|no matches found|keine berechtigung|zugriff verweigert)"
-)
-# Words that mark an error only in text that is known to be quoted.
-_FAILURE = lazy_re.compile(
-    r"\b(?:errors?|failed|failure|denied|refused|not found|cannot|can't|could ?not|unable to"
-    r"|warning|missing|undefined|unknown|already in use"
-    r"|invalid|unexpected|timed out|not permitted|no such|no space left|segmentation fault"
-    r"|fehler|fehlgeschlagen|verweigert|nicht gefunden|konnte nicht|ungültig\w*)\b",
-    re.IGNORECASE,
 )
 _QUOTED = lazy_re.compile(r"`[^`]+`|\"[^\"]+\"|[„“][^„“”]+[“”]")
 _REMEDY = lazy_re.compile(
@@ -195,7 +188,7 @@ def _is_reported(text: str, is_output: bool) -> bool:
         return False  # a comment, a command or code
     if _MESSAGE.search(text):
         return is_output or not _MESSAGE.search(" ".join(_QUOTED.findall(text)))
-    return is_output and bool(_FAILURE.search(text))
+    return is_output and failures.is_named(text)
 
 
 def _is_bare(text: str) -> bool:
@@ -226,7 +219,7 @@ def _kind_of(line: _Line) -> _Kind:
         return _Kind.QUESTION
     if _ERROR_LABEL.match(text) or _MESSAGE.search(text) or _quotes_failure(text):
         return _Kind.ERROR
-    tells_failure = _FAILURE.search(text) and not _REMEDY.search(text)
+    tells_failure = failures.is_named(text) and not _REMEDY.search(text)
     if tells_failure and line.is_heading:
         return _Kind.ERROR
     if tells_failure or line.block:
@@ -251,7 +244,7 @@ def _quotes_failure(text: str) -> bool:
 
 
 def _is_failure(quoted: str) -> bool:
-    return " " in quoted and bool(_FAILURE.search(quoted) or _MESSAGE.search(quoted))
+    return " " in quoted and bool(failures.is_named(quoted) or _MESSAGE.search(quoted))
 
 
 def _runs(lines: list[_Line]) -> list[tuple[int, int]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from radar_hooks.core.decoding import readable
 from radar_hooks.core.texts import openings
-from radar_hooks.index.language import unseen
+from radar_hooks.index.language import failures, unseen
 from radar_hooks.index.language.spelling import normalize
 
 MAX_CHARS = 40_000
@@ -13,7 +13,6 @@ PASTED = 0.25
 _MAX_ERROR_LINES = 3  # these count as the person's own
 _MIN_PASTED_LINES = 3  # a stray line of code is part of the question
 _WRAPPERS = ("hook_context", "system-reminder")
-_ERROR_WORDS = "error exception fatal fail denied refused panic fehler cannot crit emerg".split()
 _DIFF_STARTS = ("diff --git", "index ", "@@", "+", "--- ")
 _TRACE_STARTS = ("at ", 'File "', "Traceback")
 _CODE_STARTS = ("$ ", "<", "{", "}", "//")
@@ -50,18 +49,13 @@ def passages(prompt: str) -> list[tuple[str, float]]:
             in_diff = False
         if not (in_fence or in_diff or _looks_pasted(line)):
             own.append(line)
-        elif len(errors) < _MAX_ERROR_LINES and not in_diff and _reports_error(line):
+        elif len(errors) < _MAX_ERROR_LINES and not in_diff and failures.is_reported(line):
             errors.append(line)
         else:
             pasted.append(line)
     if len(pasted) < _MIN_PASTED_LINES:
         return [("\n".join(own + errors + pasted), OWN)]
     return [("\n".join(own + errors), OWN), ("\n".join(pasted), PASTED)]
-
-
-def _reports_error(line: str) -> bool:
-    lowered = line.lower()
-    return any(word in lowered for word in _ERROR_WORDS)
 
 
 def _looks_pasted(line: str) -> bool:

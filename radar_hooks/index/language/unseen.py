@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-_ESCAPE = "\x1b"
-_COLOUR_PARAMETERS = "0123456789;:?"
+from radar_hooks.core.text import ESCAPE, uncoloured
+
 _ESCAPABLE = frozenset("!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~")
 # The soft hyphen, the zero-width space, the word joiner and the byte order mark. The zero-width
 # joiners are not among them, since they shape emoji and Persian or Bengali letters.
@@ -27,14 +27,12 @@ _WIDTH_FORMS = range(0xFF00, 0xFFF0)
 
 def is_plain(text: str) -> bool:
     """Say whether the text is ASCII that hides nothing."""
-    return text.isascii() and _ESCAPE not in text and "&" not in text and "\\" not in text
+    return text.isascii() and ESCAPE not in text and "&" not in text and "\\" not in text
 
 
 def for_showing(text: str) -> str:
     """Drop what would only garble a line. Backslashes stay, since code needs them."""
-    if _ESCAPE in text:
-        first, *coded = text.split(_ESCAPE)
-        text = first + "".join(map(_after_terminal_code, coded))
+    text = uncoloured(text)
     if not text.isascii():
         for hint in _BREAK_HINTS:
             text = text.replace(hint, "")
@@ -58,19 +56,6 @@ def for_matching(text: str) -> str:
     # The second pass joins half-width kana with their voicing marks.
     composed = unicodedata.normalize("NFC", text)
     return unicodedata.normalize("NFC", composed.translate(_PLAIN_FORMS))
-
-
-def _after_terminal_code(text: str) -> str:
-    """Return what is left of the text after an escape character, once its code is gone."""
-    if text.startswith("["):
-        rest = text[1:].lstrip(_COLOUR_PARAMETERS)
-        if rest[:1].isascii() and rest[:1].isalpha():
-            return rest[1:]
-        return rest
-    if text.startswith("]"):  # a link or a window title, up to a bell or the next escape
-        line, newline, below = text.partition("\n")
-        return line.partition("\a")[2] + newline + below
-    return text.removeprefix("(B").removeprefix("\\")
 
 
 def _unescaped(chunk: str) -> str:

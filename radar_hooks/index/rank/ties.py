@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from radar_hooks.core.git import worktrees
 from radar_hooks.index.language import analysis
 from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.index.store import Index
@@ -17,15 +18,7 @@ BY_PROCESS = 1
 
 def project_name(cwd: str) -> str:
     """Return the name of the repository around this folder, or else of the folder."""
-    folder = cwd
-    while folder:
-        if os.path.exists(os.path.join(folder, ".git")):
-            return os.path.basename(folder)
-        parent = os.path.dirname(folder)
-        if parent == folder:
-            break
-        folder = parent
-    return os.path.basename(cwd)
+    return os.path.basename(worktrees.top_of(cwd) or cwd)
 
 
 def settle(vault: Vault, index: Index, ranked: list[Candidate], project: str) -> list[Candidate]:

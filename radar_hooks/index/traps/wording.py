@@ -2,41 +2,26 @@
 
 from __future__ import annotations
 
-from radar_hooks.index.language import unseen
+from radar_hooks.index.language import failures, unseen
 from radar_hooks.index.language.spelling import fold_word, normalize
 
 Words = tuple[str, ...]
 
-# Programs report an error first or last, so the middle of a long output is passed over.
-_EDGE_CHARS = 20_000
 _EDGE_LINES = 60
 _MAX_LINE = 600  # characters
 _CODE_LETTERS = 5  # TS2304 and E0502 are codes, while a longer mix of letters and digits is an id
 _SHORTEST_HASH = 7
 _HEX = "0123456789abcdef"
-_SIGNS = "!\"#$%&'()*+,:;<=>?@[]^`{|}~‘’‚“”„«»…"
-_SPACES = str.maketrans(_SIGNS + "\\", " " * len(_SIGNS) + "/")
+_SPACES = str.maketrans(failures.SIGNS + "\\", " " * len(failures.SIGNS) + "/")
 _PATH_MARK = "/"
 _STATUS = ("code", "status", "exit", "error", "fehler")
 _STATUS_WORDS = 10  # a longer line also names a cause
 _HIGHEST_STATUS = 255
-# How programs say that something went wrong, in English and German.
-_TROUBLE = frozenset(
-    """
-    err error errors fatal panic warn warning fail fails failed failure abort aborted denied refused
-    rejected forbidden unauthorized no not cannot unable missing undefined unknown unrecognized
-    unsupported unexpected invalid illegal expired timeout timed exceeded already conflict fault
-    fehler warnung fehlgeschlagen abgebrochen verweigert abgelehnt nicht kein keine fehlt unbekannt
-    unbekannte unbekannter ungueltig ungueltige ungueltiger abgelaufen bereits
-    """.split()
-)
 
 
 def lines_of(output: str) -> dict[Words, str]:
     """Return the lines at both ends of an output by their words. Repeated ones count once."""
-    if len(output) > 2 * _EDGE_CHARS:
-        output = f"{output[:_EDGE_CHARS]}\n{output[-_EDGE_CHARS:]}"
-    lines = _without_colours(output).splitlines()
+    lines = failures.ends(output).splitlines()
     found: dict[Words, str] = {}
     for edge in (reversed(lines), lines):
         most = len(found) + _EDGE_LINES
@@ -75,8 +60,13 @@ def without_paths(said: Words) -> Words:
     return tuple([word for word in said if not is_path(word)])
 
 
+def signature(line: str) -> str:
+    """Return the words by which a line is known again, whichever files it names."""
+    return " ".join(words(failures.without_paths(line)))
+
+
 def tells_of_trouble(said: Words) -> bool:
-    return any(word in _TROUBLE or word.endswith(("error", "exception")) for word in said)
+    return failures.is_hinted_at(" ".join([word.removeprefix(_PATH_MARK) for word in said]))
 
 
 def _only_reports_status(line: str, said: Words) -> bool:
@@ -99,9 +89,3 @@ def _is_id(word: str) -> bool:
     is_code = stem.isalpha() and len(stem) <= _CODE_LETTERS
     is_hash = len(word) >= _SHORTEST_HASH and not word.strip(_HEX)
     return is_hash or not is_code
-
-
-def _without_colours(output: str) -> str:
-    """Remove a terminal's control sequences, which end with their first letter."""
-    first, *others = output.split("\x1b[")
-    return "".join([first, *(rest.lstrip("0123456789;?")[1:] for rest in others)])

@@ -10,6 +10,7 @@ from radar_hooks.core import text
 from radar_hooks.core.secrets import secrets
 from radar_hooks.hosts import past
 from radar_hooks.hosts.past import Edited, Ran, Said, Step
+from radar_hooks.index.traps import wording
 from radar_hooks.knowledge.capture import error_line, memories
 from radar_hooks.knowledge.capture.memories import Problem
 
@@ -64,7 +65,7 @@ def traps() -> Traps:
             line = error_line.of(secrets.mask(step.output))
             if not line:
                 continue
-            signature = error_line.signature(line)
+            signature = wording.signature(line)
             errors.setdefault(signature, line)
             earlier = examples[signature].get(path)
             if earlier is None or not earlier["resolved"]:

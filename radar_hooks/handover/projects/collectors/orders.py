@@ -5,8 +5,9 @@ import json
 import os
 
 from radar_hooks.core.decoding import decode, readable
+from radar_hooks.core.text import uncoloured
 from radar_hooks.handover.projects.shared import clocks
-from radar_hooks.handover.projects.statements import DETERMINISTIC, Statement, cleaned, uncoloured
+from radar_hooks.handover.projects.statements import DETERMINISTIC, Statement, cleaned
 from radar_hooks.vault.markdown import dates
 
 KEPT = 50

@@ -1,0 +1,104 @@
+"""How programs and people say that something went wrong, in English and German.
+
+Hooks use this, so it does without `re`. Words are spelled as `spelling.fold_word` leaves them.
+"""
+
+from __future__ import annotations
+
+from radar_hooks.core.text import uncoloured
+from radar_hooks.index.language.spelling import fold_word
+
+SIGNS = "!\"#$%&'()*+,:;<=>?@[]^`{|}~‘’‚“”„«»…"
+_SPACES = str.maketrans(SIGNS + "-", " " * (len(SIGNS) + 1))
+_END_CHARS = 20_000
+
+
+class _Wording:
+    """Words and phrases, given with commas between them."""
+
+    def __init__(self, listed: str) -> None:
+        entries = [entry.strip() for entry in listed.split(",")]
+        self._words = frozenset([entry for entry in entries if " " not in entry])
+        self._phrases = [f" {entry} " for entry in entries if " " in entry]
+
+    def is_in(self, words: list[str]) -> bool:
+        if not self._words.isdisjoint(words):
+            return True
+        line = f" {' '.join(words)} "
+        return any(phrase in line for phrase in self._phrases)
+
+
+_UNKNOWN_NAME = """
+    invalid, unknown, unrecognized, no such, not found, does not exist, did not match,
+    cannot find, cannot open, unexpected argument, nicht gefunden, unbekannt, unbekannte,
+    unbekannter, unbekanntes, ungueltig, ungueltige, ungueltiger, ungueltiges
+"""
+_UNKNOWN = _Wording(_UNKNOWN_NAME)
+_FAILURE = _Wording(
+    f"""{_UNKNOWN_NAME},
+    error, errors, failed, failure, denied, refused, cannot, could not, unable to, missing,
+    undefined, unexpected, timed out, not permitted, already in use, no space left,
+    segmentation fault, fehler, fehlgeschlagen, verweigert, konnte nicht, kann nicht
+    """
+)
+# In a note these are as often a name in code, or a word of ordinary prose.
+_FAILURE_IN_OUTPUT = _Wording(
+    "err, fail, fails, failing, failures, fatal, panic, panicked, crit, critical, emerg"
+)
+_FAILURE_ENDINGS = ("error", "exception", "fehler", "refused")  # of OSError or ECONNREFUSED
+_WARNING = _Wording("warn, warning, warnung")
+_HINT = _Wording(
+    """
+    no, not, unable, already, abort, aborted, rejected, forbidden, unauthorized, unsupported,
+    illegal, expired, timeout, exceeded, conflict, fault, nicht, kein, keine, fehlt, bereits,
+    abgebrochen, abgelehnt, abgelaufen
+    """
+)
+
+
+def is_named(text: str) -> bool:
+    """Say whether a text of any kind, such as a line of a note, names a failure or a warning."""
+    words = _words(text)
+    return _FAILURE.is_in(words) or _WARNING.is_in(words)
+
+
+def is_reported(line: str) -> bool:
+    """Say whether a line of a program's output reports a failure."""
+    words = _words(line.replace("_", " "))
+    if _FAILURE.is_in(words) or _FAILURE_IN_OUTPUT.is_in(words):
+        return True
+    return any(word.endswith(_FAILURE_ENDINGS) for word in words)
+
+
+def is_hinted_at(line: str) -> bool:
+    """Say whether a line that a failed command printed may be about its failure."""
+    words = _words(line)
+    return _HINT.is_in(words) or _WARNING.is_in(words) or is_reported(line)
+
+
+def is_warning(line: str) -> bool:
+    """Programs put the label first, or after their own name."""
+    return _WARNING.is_in(_words(line)[:2])
+
+
+def calls_unknown(line: str) -> bool:
+    """Say whether a line of output complains of a name, an option or a file that does not exist."""
+    words = _words(line)
+    return _UNKNOWN.is_in(words) or any("notfound" in word for word in words)
+
+
+def ends(output: str) -> str:
+    """Programs report an error first or last, so the middle of a long output is passed over."""
+    if len(output) > 2 * _END_CHARS:
+        output = f"{output[:_END_CHARS]}\n{output[-_END_CHARS:]}"
+    return uncoloured(output)
+
+
+def without_paths(line: str) -> str:
+    return " ".join([chunk for chunk in line.split() if "/" not in chunk and "\\" not in chunk])
+
+
+def _words(text: str) -> list[str]:
+    """A path or a file's name stays in one piece, so that `error.log` names no failure."""
+    text = fold_word(text).replace("can't", "cannot").replace("n't", " not")
+    return [word.strip("._") for word in text.translate(_SPACES).split()]
