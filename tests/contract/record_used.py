@@ -18,6 +18,7 @@ RESCUED = "The toner is in the cellar."
 OVERWRITTEN = "The guest network is on channel six."
 WAITING = ("Toner für März bestellt.", "The scanner sends to the share.")
 _KEPT_IN_HOME = (".claude", ".codex", ".gemini", ".config", ".local/state")
+_PASSING_SOURCES = ("git", "checkpoint")  # what is said of these changes with time
 _NOTES = {
     **tour.NOTES,
     "projects/shop.md": "---\ntype: project\n---\n# shop\n\nThe web shop.\n",
@@ -78,16 +79,18 @@ def leave_text_waiting(machine, vault):
 def answers(machine):
     """Ask what only reads, and keep what does not depend on the day."""
     (point,) = machine.json("resume")["points"]
-    stated = [one for one in point["statements"] if one["source_type"] != "git"]  # git is read anew
+    stated = [one for one in point["statements"] if one["source_type"] not in _PASSING_SOURCES]
+    raised = [item for item in machine.json("review")["items"] if item["kind"] != "due"]
     return {
         "versions": {
             note: _fields(machine.json("versions", note)["versions"], "id")
             for note in ("plans/backup.md", "infra/drucker.md", "infra/smb.md", "projects/shop.md")
         },
-        "open": _fields(machine.json("review")["items"], "id", "kind", "notes", "reason"),
+        "open": _fields(raised, "id", "kind", "notes", "reason"),
         "decided": _fields(machine.json("review", "decided")["decisions"], "id", "kind", "notes"),
         "cards": _fields(machine.json("board", "list")["cards"], "id", "lane", "claimed_by"),
-        "statements": _fields(stated, "text", "status"),
+        "statements": sorted([one["text"], one["status"] == "confirmed"] for one in stated),
+        "checkpoint": point["checkpoint"]["text"],
         "muted": machine.json("mute")["muted"],
         "uses": _fields(machine.json("uses", "infra/nas.md")["items"], "path"),
         "projects": _fields(machine.json("project", "list")["projects"], "id", "name"),
