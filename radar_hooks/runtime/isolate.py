@@ -38,8 +38,8 @@ _PULSE_SECONDS = 0.5
 _listeners: list[Progress] = []
 
 
-class Job(TypedDict, total=False):
-    """What a child is to call. A running process of release 0.1.0 sends no `kwargs`."""
+class Job(TypedDict):
+    """What a child is to call."""
 
     module: str
     name: str
@@ -271,7 +271,7 @@ def work(job: Job, stream: IO[bytes]) -> bool:
         function = _function_for(job)
         send(alive=True)
         threading.Thread(target=_pulse, args=(job["drive"], send, answered), daemon=True).start()
-        send(result=function(*job["args"], **job.get("kwargs", {})))
+        send(result=function(*job["args"], **job["kwargs"]))
     except BaseException as error:  # a Tantivy panic is no Exception
         failure = crashes.explain(error)
         is_fit = isinstance(error, RadarError)
