@@ -43,7 +43,7 @@ class Recall:
         meaning: Meaning | None = None,
         conversation: Conversation | None = None,
     ) -> None:
-        if not index.is_outdated and not store.follows_ignore(index.state, vault):
+        if not store.follows_ignore(index.state, vault):
             # The index may hold notes that are now to stay out.
             raise BadIndex("`ignore` has changed since the vault was indexed", store.FIX)
         self._vault = vault
@@ -65,9 +65,6 @@ class Recall:
         verdict = Verdict(query, ranked, features, gate.WEIGHTS, gate.THRESHOLDS[mode])
         self._decide(ranked, verdict, usefulness.PLAIN)
         if not meaning or not query.all_words or self.chore:
-            return
-        if index.is_outdated:
-            meaning.give_up()
             return
         seconds_per_hit = (time.monotonic() - started) / max(1, len(self.hits))
         reserve = 2 * seconds_per_hit * selection.LINES
@@ -97,7 +94,7 @@ class Recall:
         elif self.chore != chores.LINK:
             passages = []
         self.query = Query(index, passages, chat=True, context=context)
-        candidates = self._allowed(ranking.propose(self.query, selection.LINES, []))
+        candidates = ranking.propose(self.query, selection.LINES, [])
         if self.chore:
             candidates = [one for one in candidates if chores.cites(one.shown["lines"], asked)]
         self.sections = candidates
@@ -107,13 +104,6 @@ class Recall:
     def _unmuted(self, ranked: list[Candidate]) -> list[Candidate]:
         """A muted note must not open the gate for the weaker ones behind it."""
         return [one for one in ranked if one.path not in self._conversation.muted]
-
-    def _allowed(self, candidates: list[Candidate]) -> list[Candidate]:
-        if not candidates or not self.query.index.is_outdated:
-            return candidates
-        from radar_hooks.index import outdated
-
-        return outdated.checked(self._vault, candidates)
 
     def _decide(self, ranked: list[Candidate], verdict: Verdict, model: usefulness.Model) -> None:
         self.verdict = verdict
@@ -125,11 +115,10 @@ class Recall:
         )
         chosen = self.decision.chosen
         extended = selection.with_successors(self.query, chosen, selection.LINES)
-        allowed = chosen + self._allowed([one for one in extended if one not in chosen])
         self.hits = []
         for candidate in extended:
-            if candidate not in allowed or len(self.hits) == selection.LINES:
-                continue
+            if len(self.hits) == selection.LINES:
+                break
             candidate.version = self._version(candidate)
             if candidate not in chosen and self._known.reason(candidate):
                 continue  # a successor that the agent has

@@ -21,8 +21,7 @@ if TYPE_CHECKING:
 
     Match = tuple[float, tantivy.DocAddress]  # a section's score, and where it is stored
 
-# Raise this when the schema, the analysis or what is stored changes. Old indexes are then rebuilt,
-# and hooks answer from them meanwhile: see `outdated.py`.
+# Raise this when the schema, the analysis or what is stored changes. Old indexes are then rebuilt.
 VERSION = 4
 SECTION_BITS = 16  # the lower bits of an id count the sections, and the upper ones name the note
 TEXT_HASH = "gist"  # the field with a hash of a section's text, under which its vectors are kept
@@ -44,22 +43,13 @@ def stamp() -> str:
 
 def state(root: str) -> IndexState:
     """Return the index's state, which is empty if there is no index of this release."""
-    stored = readable_state(root)
-    if stored.get("stamp") != stamp():
-        return {}
-    return stored
-
-
-def readable_state(root: str) -> IndexState:
-    """Return the state of an index of this release or an earlier one, or else nothing."""
     stored: Any = local.read_json(path(root, "state.json"))
-    version = str(stored.get("stamp")).partition(" ")[0]
-    if not version.isdecimal() or int(version) > VERSION:
+    if stored.get("stamp") != stamp():
         return {}
     if not isinstance(stored.get("generation"), str):
         return {}
-    readable: IndexState = stored
-    return readable
+    current: IndexState = stored
+    return current
 
 
 def version_of(root: str, name: str) -> str:
@@ -101,11 +91,10 @@ def follows_ignore(state: IndexState, vault: Vault) -> bool:
 
 
 class Index:
-    def __init__(self, root: str, accept_outdated: bool = False) -> None:
+    def __init__(self, root: str) -> None:
         self.root = root
-        self.state = readable_state(root)
-        self.is_outdated = self.state.get("stamp") != stamp()
-        if not self.state or (self.is_outdated and not accept_outdated):
+        self.state = state(root)
+        if not self.state:
             raise BadIndex(f"there is no current index of {root}", FIX)
         self.folder = path(root, self.state["generation"])
         try:

@@ -20,7 +20,7 @@ NOTE = f"# Depot\n\n```\n{QUOTE}\n```\n\n{FIX}\n"
 
 def find(searcher, output=ERROR, command="make ship"):
     root = searcher.vault.root
-    return traps.find(marker.reach(root), store.Index(root, accept_outdated=True), command, output)
+    return traps.find(marker.reach(root), store.Index(root), command, output)
 
 
 def paths(searcher, *failure):
@@ -74,8 +74,7 @@ def test_stock_phrases_and_echoes_bring_nothing(searcher, quoted, printed):
     assert not paths(searcher, printed)
 
 
-@pytest.mark.parametrize("outdated", [False, True])
-def test_the_rules_of_recall_hold(searcher, monkeypatch, outdated):
+def test_the_rules_of_recall_hold(searcher):
     secret = "ghp_" + "a1B2" * 9
     searcher.add(
         {
@@ -89,21 +88,17 @@ def test_the_rules_of_recall_hold(searcher, monkeypatch, outdated):
             "shown.md": NOTE.replace("first", f"with {secret}"),
         }
     )
-    if outdated:
-        monkeypatch.setattr(store, "VERSION", store.VERSION + 1)
     (hit,) = find(searcher)
     assert hit["path"] == "shown.md"
     assert "depot unlock" in hit["snippet"]
     assert secret not in hit["snippet"]
 
 
-def test_a_newly_ignored_note_stays_out(searcher, monkeypatch):
+def test_a_newly_ignored_note_stays_out(searcher):
     searcher.add({"private/depot.md": NOTE})
     write_notes(searcher.folder, {".radar/vault.toml": 'format = 1\nignore = ["private"]\n'})
     with pytest.raises(BadIndex):
         find(searcher)
-    monkeypatch.setattr(store, "VERSION", store.VERSION + 1)
-    assert not find(searcher)
 
 
 def test_a_superseded_note_is_flagged_and_follows_its_successor(searcher):

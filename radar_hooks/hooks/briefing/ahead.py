@@ -24,7 +24,7 @@ def prepare(root: str, cwd: str = "") -> None:
         folders = _latest_folders(root, project.folder_of(settings, cwd))
         with contextlib.suppress(OSError, RadarError):
             board.prepare(vault, settings)
-        relations = Index(root, accept_outdated=True).relations
+        relations = Index(root).relations
         for folder in folders:
             with contextlib.suppress(OSError, RadarError):
                 project.ProjectSection(vault, settings, folder, relations).prepare()

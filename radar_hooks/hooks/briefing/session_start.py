@@ -78,7 +78,7 @@ def _open_index(briefing: Briefing, vault: marker.Vault) -> dict[str, Relations]
 
     try:
         Lexicon()
-        index = Index(vault.root, accept_outdated=True)
+        index = Index(vault.root)
     except BaseException as error:  # a Tantivy panic is no Exception
         briefing.fail("index", error)
         return None

@@ -17,9 +17,7 @@ _SLOW_DRIVE = 0.15  # a drive that needs this to list one folder needs the rest 
 
 def index(vault: Vault, deadline: float) -> Index:
     """The deadline is a time of `time.time`. Call this after anything that forks."""
-    whole = Index(vault.root, accept_outdated=True)
-    if whole.is_outdated:
-        return whole
+    whole = Index(vault.root)
     seconds = max(0.0, deadline - time.time())
     best = whole
     done = _thread.allocate_lock()  # `threading` is a slow import

@@ -21,7 +21,7 @@ def answer(vault: Vault, config: Config, cwd: str) -> str:
     from radar_hooks.index.store import Index
 
     language = vault.settings["language"]
-    relations = Index(vault.root, accept_outdated=True).relations
+    relations = Index(vault.root).relations
     lines = sections.section(vault, config, cwd, relations)
     if not lines:
         lines = [texts.NO_POINT.say(language)]

@@ -81,7 +81,7 @@ def _checksum(file: Path) -> int:
 def sweep(root: str) -> None:
     """Remove old generations and half-written files. The caller holds the write lock."""
     top = Path(store.path(root))
-    current = store.readable_state(root).get("generation")  # hooks use an outdated one too
+    current = store.state(root).get("generation")
     for entry in top.iterdir():
         if entry.is_dir() and entry.name != current:
             shutil.rmtree(entry, ignore_errors=True)

@@ -64,10 +64,6 @@ class Meaning:
         widened = fusion.widened(query, candidates, answer, conditions, most)
         return fusion.order(query, plain, widened)
 
-    def give_up(self) -> None:
-        """The helper embeds no outdated index, so there is nothing to wait for."""
-        self._question.problem = client.BEHIND
-
     def _seconds_to_wait(self, reserve: float) -> float:
         if not self._deadline:
             return _PATIENCE

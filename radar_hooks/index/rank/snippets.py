@@ -175,7 +175,7 @@ def _closeness(candidate: Candidate) -> dict[int, float]:
 
     lines = candidate.shown["lines"]
     starts = [start for start, _ in pieces.cut(candidate.shown["title"], lines)]
-    if len(starts) <= max(1, candidate.piece):  # an earlier release may have cut more pieces
+    if len(starts) <= max(1, candidate.piece):
         return {}
     edges = [*starts, len(lines)]
     start = edges[candidate.piece]

@@ -29,7 +29,7 @@ _MAX_TERMS = 24  # of a line
 
 def find(vault: Vault, index: Index, command: str, output: str) -> list[Hit]:
     """Return the notes on this failure, best first, each with the line that says what to do."""
-    if not index.is_outdated and not store.follows_ignore(index.state, vault):
+    if not store.follows_ignore(index.state, vault):
         # The index may hold notes that are now to stay out.
         raise BadIndex("`ignore` has changed since the vault was indexed", store.FIX)
     index = index.for_recall(vault)
@@ -39,10 +39,6 @@ def find(vault: Vault, index: Index, command: str, output: str) -> list[Hit]:
         return []
     silenced = muted.paths(vault)
     found = [quote for quote in found if quote.section.path not in silenced]
-    if index.is_outdated:
-        sections = _allowed(vault, index, [quote.section for quote in found])
-        # What matched may have been hidden text, which is gone now.
-        found = [quote for quote in _best(failure, sections) if quote.score >= THRESHOLD]
     described: dict[str, Hit] = {}
     for quote in found[: selection.LINES]:
         for hit in _with_successor(vault, index, quote):
@@ -55,10 +51,7 @@ def find(vault: Vault, index: Index, command: str, output: str) -> list[Hit]:
 
 def quotes(index: Index, failure: Failure) -> list[Quote]:
     """Return the best quote of each note that has one, best first."""
-    return _best(failure, _propose(index, failure))
-
-
-def _best(failure: Failure, sections: list[Candidate]) -> list[Quote]:
+    sections = _propose(index, failure)
     found = [quote for section in sections for quote in failure.quotes_in(section)]
     best: dict[str, Quote] = {}
     for quote in sorted(found, key=lambda one: (-one.score, one.section.path)):
@@ -79,14 +72,6 @@ def _propose(index: Index, failure: Failure) -> list[Candidate]:
     return [Candidate(index, address) for address in list(addresses.values())[:_MAX_SECTIONS]]
 
 
-def _allowed(vault: Vault, index: Index, sections: list[Candidate]) -> list[Candidate]:
-    if not sections or not index.is_outdated:
-        return sections
-    from radar_hooks.index import outdated
-
-    return outdated.checked(vault, sections)
-
-
 def _with_successor(vault: Vault, index: Index, quote: Quote) -> list[Hit]:
     """A note that supersedes this one comes first, though it need not quote the error."""
     section = quote.section
@@ -100,7 +85,7 @@ def _with_successor(vault: Vault, index: Index, quote: Quote) -> list[Hit]:
         ]
     query = Query(index, [(" ".join(quote.words), OWN)], chat=False)
     successors = selection.with_successors(query, [section], 1)[:-1]
-    found = [hits.describe(vault, query, one) for one in _allowed(vault, index, successors)]
+    found = [hits.describe(vault, query, one) for one in successors]
     found.append(hits.describe(vault, query, section))
     return [hit for hit in found if hit]
 
