@@ -35,7 +35,7 @@ class Reader:
         others = [self.last_values]
         for name in copies:
             try:
-                others.append(self._parse(_text(beside[name])))
+                others.append(self._parse(decode(beside[name]).text))
             except (ValueError, BadConfig):
                 continue  # doctor names it all the same
         damage = reading.damage or f"has the conflict copy {copies[0]}"
@@ -46,7 +46,7 @@ class Reader:
         try:
             text = ""
             if data_so_far:
-                text = _text(data)
+                text = decode(data).text
             line = merge_marks.first_line(text)
             if line:
                 return self._unmerged(text, line)
@@ -95,13 +95,6 @@ class Reader:
         self.complete(values, self.path)
         # TOML has dates, and JSON has none.
         return Json(json.loads(json.dumps(values, default=str)))
-
-
-def _text(data: bytes) -> str:
-    """A prompt may be waiting, and plain ASCII does not need the slow import behind `decode`."""
-    if data.isascii() and b"\0" not in data:
-        return data.decode()
-    return decode(data).text
 
 
 def _strictest(values: Json, others: list[Json]) -> Json:

@@ -18,11 +18,7 @@ _UNMUTED = ".radar/unmuted"
 def parse(data: bytes) -> list[str]:
     import unicodedata  # most vaults have no list, and their hooks are spared this
 
-    try:
-        text = data.decode().lstrip("\ufeff")
-    except UnicodeDecodeError:
-        text = decode(data).text  # slow, but only after an editor has saved it differently
-    lines = unicodedata.normalize("NFC", text).split("\n")
+    lines = unicodedata.normalize("NFC", decode(data).text).split("\n")
     return sorted({line.strip() for line in lines if line.strip()})
 
 

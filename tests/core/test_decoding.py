@@ -28,7 +28,7 @@ GERMAN = [
 @example("Ã¼ and â€“ are mojibake")
 @example('<meta charset="windows-1252"> ü')
 @example("┌─┬─┐│✓│✗│ ±§¶ \x1b[0m")
-@example("a stray \0 byte")
+@example("# Log\n\nA crash has left a stray \0 byte in this note.\n")
 def test_valid_utf8_is_read_as_utf8(text):
     decoded = decode(text.encode())
     assert (decoded.raw, decoded.encoding) == (text, "utf-8")
@@ -48,8 +48,7 @@ def test_other_encodings_are_read_and_written_back(words, encoding):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("Müller\n".encode("cp1252") + "Übergabe\n".encode(), "mixes UTF-8"),
-        ("Größe ä".encode()[:-1], "mixes UTF-8"),
+        ("Größe ä".encode()[:-1], "damaged"),
         (b"\xef\xbb\xbfM\xfcller", "UTF-8 text is cut off or damaged"),
         ("Text".encode("utf-16")[:-1], "UTF-16-LE text is cut off"),
         ("Резервная копия лежит на сервере".encode("cp1251"), "another encoding"),
@@ -61,18 +60,22 @@ def test_what_cannot_be_read_is_named_and_never_written_to(data, cause):
         splice.apply("n.md", data, lambda raw, newline: raw + "more")
 
 
+def test_a_note_in_two_encodings_keeps_every_byte():
+    data = "Müller\n".encode("cp1252") + "Übergabe\n".encode()
+    assert splice.apply("n.md", data, lambda raw, newline: raw + "more") == data + b"more"
+
+
 def test_a_write_that_would_make_a_note_unreadable_is_refused():
     with pytest.raises(Refused, match="would not read back"):
-        splice.apply("n.md", "Müller\n".encode("cp1252"), lambda raw, newline: raw + "Ã¼")
+        splice.apply("n.md", "Müller\n".encode("cp1252"), lambda raw, newline: "MÃ¼ller")
 
 
 def test_the_config_is_read_as_editors_save_it(tmp_path, monkeypatch):
     file = tmp_path / "config.json"
     monkeypatch.setattr(config, "path", lambda: str(file))
-    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"):
         file.write_bytes('{"vault": "/Büro"}\r\n'.encode(encoding))
         assert config.stored() == {"vault": "/Büro"}
-    for encoding in ("cp1252", "utf-16-le"):
-        file.write_bytes('{"vault": "/Büro"}'.encode(encoding))
-        with pytest.raises(BadConfig, match="not saved as UTF-8"):
-            config.stored()
+    file.write_bytes(bytes(100))
+    with pytest.raises(BadConfig, match="binary"):
+        config.stored()

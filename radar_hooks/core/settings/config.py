@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from radar_hooks.core import fastjson
+from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import BadConfig, Refused, cause
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import settings
@@ -64,7 +65,7 @@ def complete(values: Json) -> Config:
 def stored() -> Json:
     """Return what the file itself holds, which is nothing before the first install."""
     try:
-        values = fastjson.loads(_text(local.read_bytes(path())))
+        values = fastjson.loads(decode(local.read_bytes(path())).text)
         if not isinstance(values, dict):
             raise ValueError("it is not a JSON object")
     except FileNotFoundError:
@@ -74,18 +75,6 @@ def stored() -> Json:
             f"cannot read {path()}: {cause(error)}", f"Mend the file. Or: {INSTALL_FIX}"
         ) from error
     return values
-
-
-def _text(data: bytes) -> str:
-    """Every hook reads this file, so nothing is guessed. PowerShell saves UTF-16 with a mark."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16")
-    if b"\0" in data:
-        raise ValueError("it is not saved as UTF-8, but perhaps as UTF-16")
-    try:
-        return data.decode().removeprefix("\ufeff")
-    except UnicodeDecodeError:
-        raise ValueError("it is not saved as UTF-8") from None
 
 
 def load(environment: bool = True) -> Config:
