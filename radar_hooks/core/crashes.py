@@ -12,7 +12,7 @@ import time
 from radar_hooks import __version__
 from radar_hooks.core import text
 from radar_hooks.core.errors import Bug, RadarError, Unreachable, cause
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 MAX_LOG_BYTES = 200_000
 _MAX_FRAMES = 40
@@ -22,7 +22,7 @@ _LIBRARIES = ("click", "tantivy", "filelock", "python-frontmatter", "pyyaml", "m
 
 
 def path() -> str:
-    return local.state_path("crashes.log")
+    return kinds.CRASHES.path()
 
 
 def record(error: BaseException, with_message: bool = True) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from radar_hooks.core import fastjson, text
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ HEALTHY = frozenset(
 
 
 def record(event: str, outcome: str, now: float, ms: float, details: Mapping[str, object]) -> None:
-    path = local.state_path("outcomes.jsonl")
+    path = kinds.OUTCOMES.path()
     entry = {"at": round(now, 1), "event": event, "outcome": outcome, "ms": round(ms, 1), **details}
     size = local.append_line(path, fastjson.dumps(entry))
     if size > MAX_BYTES:
@@ -32,9 +32,9 @@ def record(event: str, outcome: str, now: float, ms: float, details: Mapping[str
 
 def recent() -> list[Outcome]:
     entries: list[Outcome] = []
-    for name in ("outcomes.jsonl.1", "outcomes.jsonl"):
+    for path in (kinds.OUTCOMES.path() + ".1", kinds.OUTCOMES.path()):
         try:
-            lines = local.read_bytes(local.state_path(name)).decode(errors="replace").splitlines()
+            lines = local.read_bytes(path).decode(errors="replace").splitlines()
         except FileNotFoundError:
             continue
         for line in lines:
@@ -62,7 +62,7 @@ def track_failure(event: str, outcome: str, now: float) -> str:
     if not isinstance(since, int | float):
         local.write_json(path, {"since": now})
         return ""
-    told = local.state_path("told.json")
+    told = kinds.FAILING_TOLD.path()
     if now - since < DAY or now - local.read_json(told).get("at", 0) < DAY:
         return ""
     local.write_json(told, {"at": now})

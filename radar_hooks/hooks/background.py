@@ -6,7 +6,7 @@ import time
 
 from radar_hooks.core import fastjson
 from radar_hooks.core.errors import cause
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.runtime import spawn
 
 _FIRST_REPAIR_PAUSE = 15  # seconds
@@ -26,7 +26,7 @@ def refresh(root: str, force: bool = False, cwd: str = "") -> str:
     try:
         store.note_refresh(root, now)
     except OSError as error:
-        return f"cannot write to {local.cache_path()}: {cause(error)}"
+        return f"cannot write to {kinds.INDEX_STATE.folder(root)}: {cause(error)}"
     spawn.background("refresh", root, fastjson.dumps([cwd]))
     return ""
 
@@ -36,7 +36,7 @@ def repair(root: str, now: float) -> None:
 
     A check that keeps being asked for does not help, so the pause before the next one doubles.
     """
-    path = local.cache_path(f"repair-{local.key(root)}.json")
+    path = kinds.LAST_REPAIR.path(root)
     last = local.read_json(path)
     waited = now - last.get("at", 0)
     last_pause = last.get("pause", 0)

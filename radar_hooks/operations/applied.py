@@ -2,27 +2,21 @@
 
 import contextlib
 import os
-import time
 from collections.abc import Callable
 from typing import TypedDict
 
 import filelock
 
 from radar_hooks.core.errors import NotWritten, RadarError, Refused
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.knowledge.catalog import derived_copies
 from radar_hooks.operations.request import Request, Result
 from radar_hooks.vault import marker
 from radar_hooks.vault.drive import lock
 from radar_hooks.vault.files import contents, listing
-from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.operation import Tries
 from radar_hooks.vault.writing.writer import Writer
-
-_DAY = 86_400
-# Text can wait in the outbox of a closed laptop for a long time.
-_KEEP_SECONDS = 60 * _DAY
 
 
 class _Record(TypedDict, total=False):
@@ -32,13 +26,12 @@ class _Record(TypedDict, total=False):
 
 def once(writer: Writer, request: Request, apply: Callable[[], Result]) -> Result:
     """Return `apply()`, or the result that it gave when this request came before."""
-    path = os.path.join(_folder(writer.vault), f"{request.id}-{request.operation.name}.json")
+    path = kinds.APPLIED.path(writer.vault.root, request.id, request.operation.name)
     with contextlib.ExitStack() as stack:
         try:
             local.make_parent(path)
             stack.callback(local.remove, path + ".lock")
             stack.enter_context(filelock.FileLock(path + ".lock", timeout=lock.WAIT))
-            _drop_old(writer.vault)
             # A later sweep would take this request's answer too.
             derived_copies.purge_if_redacted(writer.vault)
         except filelock.Timeout as error:
@@ -121,25 +114,6 @@ def find_mark(root: str, request_id: str) -> Result | None:
     return None
 
 
-def _folder(vault: Vault) -> str:
-    return local.state_path("applied", local.key(vault.root))
-
-
 def _keep(path: str, record: _Record) -> None:
     with contextlib.suppress(OSError):
         local.write_json(path, dict(record))
-
-
-def _drop_old(vault: Vault) -> None:
-    """This does its work once a day."""
-    folder = _folder(vault)
-    stamp_path = folder + ".json"
-    stamp = {"day": int(time.time() // _DAY)}
-    if stamp == local.read_json(stamp_path):
-        return
-    for name in local.names(folder):
-        path = os.path.join(folder, name)
-        with contextlib.suppress(FileNotFoundError):
-            if time.time() - os.path.getmtime(path) > _KEEP_SECONDS:
-                local.remove(path)
-    local.write_json(stamp_path, stamp)

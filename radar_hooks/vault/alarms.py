@@ -5,18 +5,14 @@ from __future__ import annotations
 import os
 
 from radar_hooks.core import text
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.vault.marker import Vault
 
-FOLDER = ".radar/alarms"
+FOLDER = kinds.ALARMS.folder()
 RESCUED = "rescued."  # how the names of those alarms start
-MOVING = ".radar/moving.json"  # it is there from the start of a move to its end
+MOVING = kinds.MOVING.path()  # it is there from the start of a move to its end
 _MAX_CHARS = 300
 _RECENT_WRITES = 60  # as many as a briefing has time for
-
-
-def watchdog_state_path() -> str:
-    return local.state_path("watchdog.json")
 
 
 def raised(vault: Vault | None) -> list[str]:
@@ -32,7 +28,7 @@ def raised(vault: Vault | None) -> list[str]:
 
 def from_watchdogs(vault: Vault | None) -> list[str]:
     """This machine's own alarm is known even without the vault."""
-    paths = [watchdog_state_path()]
+    paths = [kinds.WATCHDOG.path()]
     if vault:
         paths += _paths(vault, rescues=False)
     return _read(paths)

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypedDict
 
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.vault import create, marker
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writing import write
 
 # Only a write service makes this file. If every machine did, synced copies would conflict.
-ID_FILE = ".radar/id"
+ID_FILE = kinds.VAULT_ID.path()
 _SAMPLE = 24
 
 
@@ -32,14 +32,10 @@ def id_of(vault: Vault) -> str:
 def id_at(root: str) -> str:
     """Return the id, and remember it for the day that the vault is mounted elsewhere."""
     found = id_of(marker.reach(root))
-    if local.read_json(_last_id_path(root)).get("id") != found:
+    if local.read_json(kinds.LAST_ID.path(root)).get("id") != found:
         with contextlib.suppress(OSError):
-            local.write_json(_last_id_path(root), {"id": found})
+            local.write_json(kinds.LAST_ID.path(root), {"id": found})
     return found
-
-
-def _last_id_path(root: str) -> str:
-    return local.state_path(f"vault-id-{local.key(root)}.json")
 
 
 def give_id(root: str) -> str:

@@ -7,7 +7,7 @@ import os
 from radar_hooks.core.errors import BadConfig, Unreachable, cause
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import settings
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.vault.traces import placeholders
 
 TYPE_CHECKING = False
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from radar_hooks.core.settings.records import VaultSettings
 
 FORMAT = 2
-MARKER = ".radar/vault.toml"
+MARKER = kinds.MARKER.path()
 _MOST_LANDMARKS = 12
-MACHINES = ".radar/machines"
+MACHINES = kinds.MACHINES.folder()
 SETTINGS: Json = {
     "language": "en",
     "inbox": "inbox",
@@ -87,7 +87,7 @@ def _read(root: str) -> bytes:
 
 
 def _path(root: str) -> str:
-    return os.path.join(root, ".radar", "vault.toml")
+    return os.path.join(root, *MARKER.split("/"))
 
 
 def _unreachable(root: str, why: str) -> Unreachable:
@@ -160,21 +160,17 @@ def _has_landmarks(root: str) -> bool:
 
 def landmarks(root: str) -> list[str]:
     """Return a few notes by which to know a vault whose marker is unwritable or does not sync."""
-    return list(local.read_json(_landmarks_path(root)).get("notes", []))
+    return list(local.read_json(kinds.LANDMARKS.path(root)).get("notes", []))
 
 
 def remember_landmarks(root: str, notes: list[str]) -> None:
     if notes:
         step = len(notes) // _MOST_LANDMARKS + 1
-        local.write_json(_landmarks_path(root), {"notes": notes[::step]})
-
-
-def _landmarks_path(root: str) -> str:
-    return local.state_path(f"landmarks-{local.key(root)}.json")
+        local.write_json(kinds.LANDMARKS.path(root), {"notes": notes[::step]})
 
 
 def _known_path(root: str) -> str:
-    return local.state_path(f"settings-{local.key(_path(root))}.json")
+    return kinds.LAST_SETTINGS.path(_path(root))
 
 
 def _last_known(root: str) -> Json:

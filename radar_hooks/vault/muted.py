@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import BadConfig
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.vault.marker import Vault
 
-FILE = ".radar/muted.txt"  # one path to a line
+FILE = kinds.MUTED.path()  # one path to a line
 # A merge keeps the lines of both sides, so it can bring one back. A sign here overrules it.
-_UNMUTED = ".radar/unmuted"
+_UNMUTED = kinds.UNMUTED.folder()
 
 
 def parse(data: bytes) -> list[str]:
@@ -23,7 +23,7 @@ def parse(data: bytes) -> list[str]:
 
 
 def sign_of(path: str) -> str:
-    return f"{_UNMUTED}/{local.key(path)}"
+    return kinds.UNMUTED.path(local.key(path))
 
 
 def in_force(vault: Vault, data: bytes) -> list[str]:

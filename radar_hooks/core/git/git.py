@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from radar_hooks.core.errors import Unreachable
 from radar_hooks.core.git import remotes, worktrees
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import inputs, local
+from radar_hooks.core.store import inputs, kinds, local
 
 _PATIENCE = 30
 _SETTINGS = ("core.fsmonitor=", "log.showSignature=false", "i18n.logOutputEncoding=UTF-8")
@@ -166,7 +166,7 @@ def commit(top: str, name: str) -> str | None:
 
 
 def known() -> dict[str, str]:
-    return local.read_json(local.state_path("repositories.json"))
+    return local.read_json(kinds.REPOSITORIES.path())
 
 
 def remember(top: str) -> str:
@@ -193,7 +193,7 @@ def settle(top: str, name: str) -> None:
     names = {name, remotes.as_written(_remote_url(top))} - {""}
     names.update(other for other in places if remotes.canonical(other) == name)
     if any(places.get(one) != top for one in names):
-        local.write_json(local.state_path("repositories.json"), places | dict.fromkeys(names, top))
+        local.write_json(kinds.REPOSITORIES.path(), places | dict.fromkeys(names, top))
 
 
 def place_of(name: str) -> str | None:

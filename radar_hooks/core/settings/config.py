@@ -9,7 +9,7 @@ from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import BadConfig, Refused, cause
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import settings
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ INSTALL_FIX = "Run `radar-hooks install --vault FOLDER`."
 
 
 def path() -> str:
-    return local.config_path("config.json")
+    return kinds.SETTINGS.path()
 
 
 def complete(values: Json) -> Config:

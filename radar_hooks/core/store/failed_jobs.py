@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from radar_hooks.core import text
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 _MAX_REASON_BYTES = 200
 _CONSEQUENCES = {
@@ -16,19 +16,19 @@ _CONSEQUENCES = {
 
 def note(root: str, job: str, why: str) -> None:
     try:
-        local.write_json(_path(root, job), {"why": why})
+        local.write_json(kinds.FAILED_JOB.path(job, root), {"why": why})
     except OSError:
         pass  # the briefing finds out by itself that nothing can be written
 
 
 def clear(root: str, job: str) -> None:
-    local.remove(_path(root, job))
+    local.remove(kinds.FAILED_JOB.path(job, root))
 
 
 def lines(root: str) -> list[str]:
     found = []
     for job in _CONSEQUENCES:
-        why = local.read_json(_path(root, job)).get("why")
+        why = local.read_json(kinds.FAILED_JOB.path(job, root)).get("why")
         if why:
             found.append(line(job, str(why)))
     return found
@@ -36,7 +36,3 @@ def lines(root: str) -> list[str]:
 
 def line(job: str, why: str) -> str:
     return f"{_CONSEQUENCES[job]} ({text.one_line(why, _MAX_REASON_BYTES)})."
-
-
-def _path(root: str, job: str) -> str:
-    return local.state_path(f"failed-{job}-{local.key(root)}.json")

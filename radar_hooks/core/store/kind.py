@@ -21,8 +21,6 @@ PATHS = "paths"  # it is masked on the machine that is told the secret
 ONLY_COPY = "the only copy"  # likewise, since text that is nowhere else must not be dropped
 TEXT = "text"  # on every machine it is dropped, or cut down to its `remainder`
 
-DECLARED: list[Kind] = []
-
 
 class Place:
     """`top` gives one of this machine's folders. A place without it is in the vault."""
@@ -30,6 +28,17 @@ class Place:
     def __init__(self, top: Callable[[], str] | None, prefix: str = "") -> None:
         self.top = top
         self.prefix = prefix
+
+    def folder(self) -> str:
+        """Return which of this machine's three folders the place is in."""
+        if self.top is None:
+            raise TypeError("this place is in the vault")
+        return self.top()
+
+    def pattern(self, name: str, version: int) -> str:
+        if version == 1:
+            return self.prefix + name
+        return f"{self.prefix}v{version}-{name}"
 
 
 CONFIG = Place(folders.config_path)
@@ -76,8 +85,7 @@ class Kind:
         self.kept = kept
         self.version = version
         self.remainder = remainder
-        self.pattern = self.pattern_of(version)
-        DECLARED.append(self)
+        self.pattern = place.pattern(name, version)
 
     @property
     def scope(self) -> str:
@@ -86,11 +94,6 @@ class Kind:
         if "{vault}" in self.pattern or not self.place.top:
             return "vault"
         return "machine"
-
-    def pattern_of(self, version: int) -> str:
-        if version == 1:
-            return self.place.prefix + self.name
-        return f"{self.place.prefix}v{version}-{self.name}"
 
     def path(self, *parts: str) -> str:
         """Return the path: absolute on this machine, and from the vault's top in the vault."""

@@ -135,7 +135,7 @@ CONVERSATION = Kind(
 )
 SNAPSHOT = Kind(
     STATE,
-    "snapshots/{conversation}-{call}",
+    "snapshots/{vault}-{conversation}-{call}",
     TEXT,
     "The notes that a running command names.",
     days=1,
@@ -227,6 +227,8 @@ RELATIONS = Kind(GENERATION, "relations.json", TEXT, "Which notes are superseded
 SKIPPED = Kind(GENERATION, "skipped.json", PATHS, "The files that could not be indexed.")
 AWAITING = Kind(GENERATION, "waiting.json", NOTHING, "How much awaits a person.")
 CITED = Kind(GENERATION, "cited.json", TEXT, "The state of each cited source.")
+DECIDED = Kind(GENERATION, "decided.json", TEXT, "The review items that are decided.")
+SUGGESTED = Kind(GENERATION, "folders.json", PATHS, "A folder for each note in the inbox.")
 
 # In the vault
 MARKER = Kind(
@@ -273,3 +275,7 @@ TEMPORARY = Kind(ANY_FOLDER, "{folder}/.radar-{write}.tmp", ONLY_COPY, "A write 
 JANITOR_PAGE = Kind(REPORTS, "janitor.md", TEXT, "The janitor's report.")
 STATUS_PAGE = Kind(REPORTS, "status.html", TEXT, "The page that `report` writes.")
 PROJECT_PAGE = Kind(REPORTS, "project-{name}.md", TEXT, "Where a project stands.")
+
+
+def every() -> list[Kind]:
+    return [value for value in globals().values() if isinstance(value, Kind)]

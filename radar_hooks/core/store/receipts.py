@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,30 +12,22 @@ if TYPE_CHECKING:
 
     from radar_hooks.core.settings.records import StoredReceipt
 
-_KEEP_SECONDS = 3600
-
 
 def record(root: str, receipts: Sequence[Mapping[str, object]], now: float) -> None:
     notes = [receipt for receipt in receipts if not str(receipt["path"]).startswith(".")]
     if notes:
-        name = f"{_sortable(now)}-{os.urandom(3).hex()}.json"
-        local.write_json(local.state_path("receipts", name), {"root": root, "receipts": notes})
-    for name in local.names(local.state_path("receipts")):
-        if name < _sortable(now - _KEEP_SECONDS):
-            local.remove(local.state_path("receipts", name))
+        moment = f"{_sortable(now)}-{os.urandom(3).hex()}"
+        local.write_json(kinds.RECEIPTS.path(root, moment), {"receipts": notes})
 
 
 def take(root: str, since: float) -> list[StoredReceipt]:
     """Return the latest receipt for each note written since then. Each is handed out once."""
     latest: dict[str, StoredReceipt] = {}
-    for name in local.names(local.state_path("receipts")):
-        if not name.endswith(".json") or name < _sortable(since):
+    first = kinds.RECEIPTS.path(root, _sortable(since)).removesuffix(".json")
+    for path in kinds.RECEIPTS.files(root):
+        if path < first:
             continue
-        path = local.state_path("receipts", name)
-        stored = local.read_json(path)
-        if stored.get("root") != root:
-            continue
-        for receipt in stored["receipts"]:
+        for receipt in local.read_json(path).get("receipts", []):
             _replace_earlier(latest, receipt)
         local.remove(path)
     return list(latest.values())

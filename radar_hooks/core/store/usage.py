@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 
 from radar_hooks.core import fastjson
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _MAX_NAMES = 200
 
 def files(root: str) -> list[str]:
     """Return the vault's two logs, the older one first."""
-    path = _path(root, "usage", "jsonl")
+    path = kinds.USAGE.path(os.path.normpath(root))
     return [path + ".1", path]
 
 
@@ -32,7 +32,7 @@ def record(root: str, use: Use) -> None:
 
 def remember_name(root: str, name: str, note: str) -> None:
     """A transcript only has the name by which a note was read, and a hook cannot look that up."""
-    path = _path(root, "names", "json")
+    path = kinds.NOTE_NAMES.path(os.path.normpath(root))
     names = local.read_json(path)
     names.pop(local.key(name), None)
     names[local.key(name)] = note
@@ -40,8 +40,6 @@ def remember_name(root: str, name: str, note: str) -> None:
 
 
 def note_named(root: str, name: str) -> str:
-    return str(local.read_json(_path(root, "names", "json")).get(local.key(name), ""))
-
-
-def _path(root: str, what: str, ending: str) -> str:
-    return local.state_path(f"{what}-{local.key(os.path.normpath(root))}.{ending}")
+    return str(
+        local.read_json(kinds.NOTE_NAMES.path(os.path.normpath(root))).get(local.key(name), "")
+    )

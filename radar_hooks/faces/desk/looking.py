@@ -7,7 +7,7 @@ import time
 from typing import Any, TypedDict
 
 from radar_hooks.core.errors import BadIndex, Refused
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
 from radar_hooks.knowledge.catalog import index, waiting
 from radar_hooks.knowledge.review import queue
@@ -55,7 +55,7 @@ def _has_index(vault: Vault) -> bool:
 def _refresh_if_quick(vault: Vault) -> bool:
     if not _has_index(vault):
         return False  # a page that needs no index must not wait for a whole new one
-    seconds = local.read_json(store.path(vault.root, "refresh.json")).get("seconds", 0)
+    seconds = local.read_json(kinds.LAST_REFRESH.path(vault.root)).get("seconds", 0)
     allowed = _UNNOTICED_SECONDS
     if store.state(vault.root).get("notes", 0) <= _FEW_NOTES:
         allowed = _SECONDS_FOR_FEW

@@ -8,11 +8,11 @@ import filelock
 
 from radar_hooks.core import actor
 from radar_hooks.core.errors import Refused
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 
 def _path() -> str:
-    return local.config_path("tokens.json")
+    return kinds.TOKENS.path()
 
 
 def _hash(token: str) -> str:

@@ -10,7 +10,7 @@ from radar_hooks.core import actor
 from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.git import git, worktrees
 from radar_hooks.core.settings.records import Config
-from radar_hooks.core.store import inputs, local
+from radar_hooks.core.store import inputs, kinds, local
 from radar_hooks.handover.projects import identity, registry
 from radar_hooks.handover.projects.collectors import chat, orders
 from radar_hooks.handover.projects.collectors.git import collect as collect_git
@@ -61,7 +61,7 @@ def session_statements(project: ProjectName) -> list[StoredStatement]:
 
 
 def _session_path(project_id: str) -> str:
-    return local.state_path("sessions", f"{local.key(project_id)}.json")
+    return kinds.LAST_SESSION.path(local.key(project_id))
 
 
 def _stored_session(project_id: str) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import os
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.git import worktrees
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def _project_of_worktree(candidates: list[LocalProject], top: str) -> LocalProje
 
 
 def _worktrees() -> dict[str, str]:
-    return local.read_json(local.state_path("worktrees.json"))
+    return local.read_json(kinds.WORKTREES.path())
 
 
 def _remember_worktree(top: str, project_path: str) -> None:
@@ -71,7 +71,7 @@ def _remember_worktree(top: str, project_path: str) -> None:
         return
     recent = dict(list(known.items())[-_WORKTREES_KEPT:])
     try:
-        local.write_json(local.state_path("worktrees.json"), {**recent, top: project_path})
+        local.write_json(kinds.WORKTREES.path(), {**recent, top: project_path})
     except OSError:
         pass  # a sandbox may forbid it, and the caller has its answer
 

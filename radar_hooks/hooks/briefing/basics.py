@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from radar_hooks import hosts
 from radar_hooks.core import text
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import openings
 from radar_hooks.core.texts import session_start as texts
 from radar_hooks.hosts import command
@@ -35,12 +35,8 @@ def without_vault(root: str, host: str, why: str) -> str:
 
 def remember_language(root: str, language: str) -> None:
     if language != _last_language(root):
-        local.write_json(_language_path(root), {"language": language})
+        local.write_json(kinds.LANGUAGE.path(root), {"language": language})
 
 
 def _last_language(root: str) -> str:
-    return str(local.read_json(_language_path(root)).get("language", "en"))
-
-
-def _language_path(root: str) -> str:
-    return local.state_path(f"language-{local.key(root)}.json")
+    return str(local.read_json(kinds.LANGUAGE.path(root)).get("language", "en"))

@@ -8,19 +8,19 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 # A command line for PowerShell has other slashes, and doubles each apostrophe.
 _SPELLING = str.maketrans("\\", "/", "'‘’‚‛")
 
 
 def record_path() -> str:
-    return local.config_path("interpreters.json")
+    return kinds.INTERPRETERS.path()
 
 
 def pointer_path() -> str:
     """This file names our interpreter for the plugin's shell script, which cannot read JSON."""
-    return local.config_path("python")
+    return kinds.PYTHON.path()
 
 
 def remember() -> None:

@@ -1,10 +1,9 @@
 """The list of what an index holds, against which a refresh compares the vault."""
 
 import json
-import os
 from dataclasses import dataclass, field
 
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
 from radar_hooks.index.build import integrity
 from radar_hooks.index.records import CatalogueEntry, IndexState
@@ -28,7 +27,7 @@ class Catalogue:
             "unclosed": self.unclosed_comments,
             "excluded": sorted(self.excluded),
         }
-        local.write_bytes(os.path.join(folder, "catalogue.json"), json.dumps(stored).encode())
+        local.write_bytes(kinds.CATALOGUE.inside(folder), json.dumps(stored).encode())
 
 
 def load_catalogue(root: str) -> Catalogue | None:
@@ -36,8 +35,8 @@ def load_catalogue(root: str) -> Catalogue | None:
     state = store.state(root)
     if not state:
         return None
-    folder = store.path(root, state["generation"])
-    stored = local.read_json(os.path.join(folder, "catalogue.json"))
+    folder = kinds.CATALOGUE.folder(root, state["generation"])
+    stored = local.read_json(kinds.CATALOGUE.inside(folder))
     if "notes" not in stored or not stored.get("files"):
         return None
     if not integrity.is_untouched(folder, stored["files"]):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import filelock
 
 from radar_hooks.core.errors import BadIndex, cause
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
 from radar_hooks.index.build import integrity
 from radar_hooks.index.build.catalogue import Catalogue, load_catalogue
@@ -30,7 +30,7 @@ __all__ = [
     "refresh",
 ]
 
-REDACTIONS = ".radar/redacted"
+REDACTIONS = kinds.REDACTIONS.path()
 _FOREVER = -1
 
 
@@ -49,7 +49,9 @@ def refresh(
     except filelock.Timeout:
         return None
     except (OSError, ValueError) as error:
-        problem = f"cannot write the index in {store.path(vault.root)}: {cause(error)}"
+        problem = (
+            f"cannot write the index in {kinds.INDEX_STATE.folder(vault.root)}: {cause(error)}"
+        )
         raise BadIndex(problem, "Make room in that folder, or check its permissions.") from error
 
 
@@ -145,7 +147,7 @@ def _writing(root: str, wait: float) -> Iterator[None]:
 
 @contextlib.contextmanager
 def _locked(root: str, name: str, wait: float) -> Iterator[None]:
-    path = store.path(root, f"{name}.lock")
+    path = kinds.INDEX_LOCK.path(root, name)
     local.make_parent(path)
     with filelock.FileLock(path, timeout=wait, poll_interval=0.02):
         yield

@@ -2,16 +2,14 @@
 
 import contextlib
 import shutil
-import time
 import zlib
 from pathlib import Path
 
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
 
 # Size, time and checksum by file name.
 Files = dict[str, list[int]]
-_ABANDONED = 600  # seconds; hooks write some files without a lock, so a young one may be in use
 _BLOCK = 1 << 20
 _WRITTEN_UNDER_LOCK = (
     "state.json.*.tmp",
@@ -24,7 +22,7 @@ _WRITTEN_UNDER_LOCK = (
 def record(folder: str, before: Files) -> Files:
     """Tantivy never changes a segment, so only new files are read."""
     files = {}
-    for file in Path(folder, "tantivy").glob("[!.]*"):
+    for file in Path(kinds.SECTIONS.inside(folder)).glob("[!.]*"):
         with contextlib.suppress(FileNotFoundError):
             signature = _signature(file)
             known = before.get(file.name, [])
@@ -39,7 +37,7 @@ def is_untouched(folder: str, files: Files) -> bool:
     """Check quickly, by size and time."""
     try:
         for name, (size, modified, _) in files.items():
-            if _signature(Path(folder, "tantivy", name)) != [size, modified]:
+            if _signature(Path(kinds.SECTIONS.inside(folder), name)) != [size, modified]:
                 return False
     except OSError:
         return False
@@ -51,12 +49,12 @@ def is_intact(root: str) -> bool:
     state = store.state(root)
     if not state:
         return False
-    folder = store.path(root, state["generation"])
-    files = local.read_json(str(Path(folder, "catalogue.json"))).get("files", {})
+    folder = kinds.CATALOGUE.folder(root, state["generation"])
+    files = local.read_json(kinds.CATALOGUE.inside(folder)).get("files", {})
     try:
         store.Index(root)
         for name, (_, _, checksum) in files.items():
-            if _checksum(Path(folder, "tantivy", name)) != checksum:
+            if _checksum(Path(kinds.SECTIONS.inside(folder), name)) != checksum:
                 return False
     except BaseException as error:
         if isinstance(error, OSError) or store.is_damage(error):
@@ -80,7 +78,7 @@ def _checksum(file: Path) -> int:
 
 def sweep(root: str) -> None:
     """Remove old generations and half-written files. The caller holds the write lock."""
-    top = Path(store.path(root))
+    top = Path(kinds.INDEX_STATE.folder(root))
     current = store.state(root).get("generation")
     for entry in top.iterdir():
         if entry.is_dir() and entry.name != current:
@@ -88,7 +86,3 @@ def sweep(root: str) -> None:
     for pattern in _WRITTEN_UNDER_LOCK:
         for file in top.glob(pattern):
             local.remove(str(file))
-    for file in [*top.parent.glob("*.tmp"), *top.rglob("*.tmp")]:
-        with contextlib.suppress(OSError):
-            if time.time() - file.stat().st_mtime > _ABANDONED:
-                file.unlink()

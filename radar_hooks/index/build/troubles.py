@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from radar_hooks.core import text
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.traces import placeholders
@@ -16,12 +16,12 @@ _MOST_NAMED = 3
 def save(vault: Vault, copies: list[str], evicted: list[str], patterns: list[str]) -> None:
     found = {"copies": copies, "evicted": evicted, "patterns": patterns}
     record = {"ignore": vault.settings["ignore"], **found}
-    if record != local.read_json(_path(vault)):
-        local.write_json(_path(vault), record)
+    if record != local.read_json(kinds.TROUBLES.path(vault.root)):
+        local.write_json(kinds.TROUBLES.path(vault.root), record)
 
 
 def lines(vault: Vault) -> list[str]:
-    record = local.read_json(_path(vault))
+    record = local.read_json(kinds.TROUBLES.path(vault.root))
     if record.get("ignore") != vault.settings["ignore"]:
         return []  # it may name notes that are ignored now
     found = []
@@ -50,7 +50,3 @@ def _some(names: list[str]) -> str:
     if len(names) > _MOST_NAMED:
         return f"{shown} and {len(names) - _MOST_NAMED} more"
     return shown
-
-
-def _path(vault: Vault) -> str:
-    return local.cache_path(f"index-{local.key(vault.root)}", "troubles.json")

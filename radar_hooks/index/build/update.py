@@ -9,7 +9,7 @@ from typing import Protocol
 import tantivy
 
 from radar_hooks.core.errors import cause
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
 from radar_hooks.index.build import calibration, documents, sections, troubles
 from radar_hooks.index.build.catalogue import Catalogue
@@ -66,7 +66,7 @@ class Report:
 def not_searched(root: str) -> dict[str, str]:
     """Return what the last refresh could not look at, with the reason by path."""
     generation = store.state(root).get("generation", "")
-    return local.read_json(store.path(root, generation, "skipped.json"))
+    return local.read_json(kinds.SKIPPED.path(root, generation))
 
 
 class _Drawing(Note):
@@ -87,7 +87,7 @@ class Update:
         self._notes = catalogue.notes
         self._state = catalogue.state
         self._report = Report(rebuilt=rebuilt)
-        self._folder = store.path(vault.root, catalogue.state["generation"])
+        self._folder = kinds.CATALOGUE.folder(vault.root, catalogue.state["generation"])
         self._analyser = sections.Analyser()
         self._writer: tantivy.IndexWriter | None = None
         self._catalogue_changed = False
@@ -155,7 +155,7 @@ class Update:
         self._report.editor_problems = editor.problems
         if editor.filters != last:
             marker.reach(root)  # a drive that went away must not pass for emptied settings
-            local.write_json(store.path(root, store.EDITOR_FILE), editor.filters)
+            local.write_json(kinds.EDITOR_FILTERS.path(root), editor.filters)
             self._is_excluded = excluded.rule(editor.filters)
 
     def _has_wrong_label(self, path: str) -> bool:
@@ -194,7 +194,7 @@ class Update:
 
     def _open_writer(self) -> tantivy.IndexWriter:
         if self._writer is None:
-            folder = os.path.join(self._folder, "tantivy")
+            folder = kinds.SECTIONS.inside(self._folder)
             os.makedirs(folder, exist_ok=True)
             index = tantivy.Index(documents.schema(), folder)
             self._writer = index.writer(_WRITER_HEAP, num_threads=1)
@@ -290,7 +290,7 @@ class Update:
         facts = {path: entry.facts for path, entry in entries if entry.facts}
         signatures = {path: entry.signature for path, entry in entries if not entry.skip_reason}
         relations = self._annotator.relations(self._vault, facts, signatures, self._folder)
-        local.write_json(os.path.join(self._folder, "relations.json"), relations)
+        local.write_json(kinds.RELATIONS.inside(self._folder), relations)
 
     def _write_state(self) -> IndexState:
         report = self._report
@@ -302,13 +302,13 @@ class Update:
         report.entries = self._notes
         report.unclosed_comments = self._catalogue.unclosed_comments
         unseen = {path: reason for path, reason in report.skipped.items() if reason != _GENERATED}
-        local.write_json(os.path.join(self._folder, "skipped.json"), unseen)
+        local.write_json(kinds.SKIPPED.inside(self._folder), unseen)
         if not self._vault.settings["recall_excluded"]:
             report.excluded = len(self._catalogue.excluded.difference(report.skipped))
         state = self._state.copy()
         state["notes"] = report.notes
         state["excluded"] = len(self._catalogue.excluded)
-        local.write_json(store.path(self._vault.root, "state.json"), dict(state))
+        local.write_json(kinds.INDEX_STATE.path(self._vault.root), dict(state))
         return state
 
     def _calibrate(self, state: IndexState) -> None:
@@ -316,4 +316,4 @@ class Update:
         index = store.Index(self._vault.root).for_recall(self._vault)
         state["crowding"] = calibration.crowding(index)
         state["calibrated"] = state["notes"]
-        local.write_json(store.path(self._vault.root, "state.json"), dict(state))
+        local.write_json(kinds.INDEX_STATE.path(self._vault.root), dict(state))

@@ -12,17 +12,16 @@ import sys
 
 from radar_hooks.core import fastjson
 from radar_hooks.core.fastjson import Json
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
 from radar_hooks.vault.marker import Vault
 
-FOLDER = ".radar/writes"
+FOLDER = kinds.WRITES.folder()
 SUFFIX = ".jsonl"
 MAX_WRITES = 50  # in one list
 MAX_LIST_BYTES = 300_000
 GONE = -1  # the checksum of a note that was moved away
 _MAX_LISTS = 32
-_KNOWN_FILE = "recent-writes.json"
 
 
 class Write:
@@ -125,11 +124,11 @@ def pending(root: str, writes: list[Write]) -> list[Write]:
 
 def known(root: str) -> dict[str, bool]:
     """Say by its seal whether each write that a refresh has met is settled."""
-    return local.read_json(store.path(root, _KNOWN_FILE))
+    return local.read_json(kinds.SETTLED_WRITES.path(root))
 
 
 def remember(root: str, settled: dict[str, bool]) -> None:
-    local.write_json(store.path(root, _KNOWN_FILE), settled)
+    local.write_json(kinds.SETTLED_WRITES.path(root), settled)
 
 
 def is_reached_directly(vault: Vault, path: str) -> bool:

@@ -4,13 +4,13 @@ import contextlib
 import sqlite3
 from pathlib import Path
 
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
 
 
 def remove(root: str) -> None:
     """A vector gives away much of its text, so a redaction cannot wait for the helper."""
-    for path in Path(store.path(root)).glob("vectors-*.db"):
+    for path in Path(kinds.VECTORS.folder(root)).glob("vectors-*.db"):
         wanted = store.Index(root).sections()
         try:
             with contextlib.closing(sqlite3.connect(path, timeout=30)) as database, database:

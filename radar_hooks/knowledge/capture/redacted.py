@@ -12,7 +12,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from radar_hooks.core.secrets.secrets import MASK
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.knowledge.capture import memory_text
 from radar_hooks.knowledge.capture.memories import Memory
 from radar_hooks.knowledge.notes.past.eraser import MIN_CHARS
@@ -25,7 +25,7 @@ _WORDS = (r"\S+", r"[^\s\"'`]+", r"[^\s\"'`=:@,;()<>\[\]|*/]+", r"\w+")
 def remember(secrets: list[str], memories: list[Memory]) -> list[str]:
     """Return the memory files that hold one of the secrets."""
     holders = []
-    stored = local.read_json(_path())
+    stored = local.read_json(kinds.REDACTED_MEMORIES.path())
     salt = stored.get("id") or os.urandom(8).hex()
     marks = stored.get("marks", {})
     for secret, memory in itertools.product(secrets, memories):
@@ -33,12 +33,12 @@ def remember(secrets: list[str], memories: list[Memory]) -> list[str]:
             holders.append(memory["origin"])
             marks[_hash(salt, secret)] = len(secret)
     if holders:
-        local.write_json(_path(), {"id": salt, "marks": marks}, durable=True)
+        local.write_json(kinds.REDACTED_MEMORIES.path(), {"id": salt, "marks": marks}, durable=True)
     return sorted(set(holders))
 
 
 def remembered_in(memory: Memory) -> set[str]:
-    stored = local.read_json(_path())
+    stored = local.read_json(kinds.REDACTED_MEMORIES.path())
     marks = stored.get("marks", {})
     text = _all_of(memory)
     found: set[str] = set()
@@ -50,10 +50,6 @@ def remembered_in(memory: Memory) -> set[str]:
 
 def _all_of(memory: Memory) -> str:
     return f"{memory['title']}\n{memory['text']}"
-
-
-def _path() -> str:
-    return local.state_path("redacted-memories.json")
 
 
 def _hash(salt: str, text: str) -> str:

@@ -12,7 +12,8 @@ from radar_hooks.core import actor, crashes
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
+from radar_hooks.core.store.kind import STATE
 from radar_hooks.index.build import documents, indexer, sections
 from radar_hooks.index.fresh import recent_writes
 from radar_hooks.index.fresh.recent_writes import Write
@@ -70,8 +71,8 @@ def _is_private(vault: Vault, path: str, list_file: str) -> bool:
 def own_file(vault: Vault) -> str:
     """Each account on a machine has its own, so that no file has two writers."""
     machine = actor.label(config.load()["machine"])
-    name = f"{machine}-{local.key(local.state_path())[:8]}{recent_writes.SUFFIX}"
-    return vault.path(f"{recent_writes.FOLDER}/{name}")
+    account = local.key(STATE.folder())[:8]
+    return vault.path(kinds.WRITES.path(f"{machine}-{account}"))
 
 
 def remove_all(vault: Vault) -> None:
@@ -101,7 +102,7 @@ def _announce(vault: Vault, paths: list[str], request_id: str) -> None:
         return
     file = own_file(vault)
     redaction = indexer.redactions(vault)  # before any note is read
-    lock = local.state_path(f"announce-{local.key(vault.root)}.lock")
+    lock = kinds.ANNOUNCE_LOCK.path(vault.root)
     local.make_parent(lock)
     with filelock.FileLock(lock, timeout=_LOCK_SECONDS, poll_interval=0.01):
         sharing.make_folder(vault, recent_writes.FOLDER)

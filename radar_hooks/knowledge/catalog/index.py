@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypedDict, TypeVar
 
 from radar_hooks.core.errors import BadIndex, RadarError
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local, tidying
 from radar_hooks.index import store
 from radar_hooks.index.build import indexer, integrity
 from radar_hooks.index.fresh import recent_writes
@@ -63,6 +63,7 @@ _trust = _Trust()
 def refresh(
     vault: Vault, rebuild: bool = False, only: list[str] | None = None, wait: float = -1
 ) -> IndexReport:
+    tidying.tidy_if_due(time.time())  # every machine that stores anything refreshes too
     announced = recent_writes.announced(recent_writes.files(vault))
     report = indexer.refresh(vault, Annotator(), rebuild, only, wait)
     if not report:
@@ -200,12 +201,12 @@ def _from_catalogue(vault: Vault) -> NoteSet:
         signatures[path] = FileSignature(entry.signature)
         if entry.facts:
             facts[path] = entry.facts
-    cache = store.path(vault.root, store.state(vault.root)["generation"])
+    cache = kinds.CATALOGUE.folder(vault.root, store.state(vault.root)["generation"])
     return NoteSet(vault, facts, signatures, cache)
 
 
 def _refresh_for_reading(vault: Vault) -> None:
-    last = local.read_json(store.path(vault.root, "refresh.json"))
+    last = local.read_json(kinds.LAST_REFRESH.path(vault.root))
     if not store.follows_ignore(store.state(vault.root), vault):  # also where there is no index
         refresh(vault)
     elif last.get("seconds", 0) < _QUICK_REFRESH or store.refresh_due(vault.root, time.time()):

@@ -2,20 +2,19 @@
 
 import hashlib
 import json
-import os
 from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
 
 from radar_hooks.core import folding, lazy_re
 from radar_hooks.core.actor import Signature
 from radar_hooks.core.decoding import decode
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
 
 if TYPE_CHECKING:
     from radar_hooks.vault.writing.writer import Writer
 
-FOLDER = ".radar/review"
+FOLDER = kinds.REVIEW.folder()
 _FILE_NAME = lazy_re.compile(r"[0-9a-f]{8}\.json")
 
 
@@ -50,7 +49,7 @@ def item_id(kind: str, *notes: str) -> str:
 
 
 def path_of(name: str) -> str:
-    return f"{FOLDER}/{name}.json"
+    return kinds.REVIEW.path(name)
 
 
 def is_id(name: str) -> bool:
@@ -130,7 +129,7 @@ def open_items(note_set: NoteSet) -> list[ReviewItem]:
 
 def undecided_items(note_set: NoteSet) -> list[ReviewItem]:
     """List them with the present paths of their notes. A decided item is read only once."""
-    cache = os.path.join(note_set.cache, "decided.json")
+    cache = kinds.DECIDED.inside(note_set.cache)
     decided = local.read_json(cache)
     known_before = len(decided)
     found = []

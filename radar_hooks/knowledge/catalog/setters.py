@@ -16,7 +16,7 @@ from typing import NamedTuple, NotRequired, TypedDict, TypeGuard
 from radar_hooks.core import actor
 from radar_hooks.core.actor import Signature
 from radar_hooks.core.decoding import decode
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.markdown.note import Note
@@ -24,8 +24,8 @@ from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
 from radar_hooks.vault.writing.writer import Writer
 
-FOLDER = ".radar/setters"
-WITNESSES = ".radar/set-by-agents"
+FOLDER = kinds.SETTERS.folder()
+WITNESSES = kinds.WITNESSES.folder()
 _FREE_TEXT = ("next_action", "waiting_on")  # two notes hardly hold the same value by chance
 STATED = (*_FREE_TEXT, "status", "type", "typ")  # the keys from which statements are made
 UNKNOWN = "unknown"
@@ -61,7 +61,7 @@ def _place(path: str) -> str:
 
 
 def _witness_path(path: str, key: str, value: object) -> str:
-    return f"{WITNESSES}/{_place(path)}-{_digest(key, value)}.json"
+    return kinds.WITNESSES.path(_place(path), _digest(key, value))
 
 
 def marks(note: Note) -> list[str]:

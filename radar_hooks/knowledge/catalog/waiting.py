@@ -1,10 +1,7 @@
 """How much awaits a person, counted at index time so that the briefing only has to read it."""
 
-import os
-
 from radar_hooks.core import folding
-from radar_hooks.core.store import local
-from radar_hooks.index import store
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index.records import Relations
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
@@ -27,7 +24,7 @@ def record(note_set: NoteSet, raised: int, relations: dict[str, Relations]) -> N
             stale += 1
     old_from = inbox_old_from(note_set).values()
     counts = {"decisions": raised + stale, "old_from": sorted(old_from)[:_MOST_COUNTED]}
-    file = os.path.join(note_set.cache, store.WAITING)
+    file = kinds.AWAITING.inside(note_set.cache)
     if local.read_json(file) != counts:
         local.write_json(file, counts)
 

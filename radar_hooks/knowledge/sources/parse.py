@@ -12,7 +12,7 @@ from radar_hooks.core import lazy_re
 from radar_hooks.core.decoding import decode
 from radar_hooks.core.git import git, remotes
 from radar_hooks.core.secrets import secrets
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.knowledge.sources import fingerprints
 from radar_hooks.vault.markdown import blocks, links
 from radar_hooks.vault.markdown.note import Note
@@ -86,7 +86,7 @@ class InGit(NamedTuple):
 
     def _origin_path(self, source: Source) -> str:
         name = local.key(f"{self.repository} {self.file} {source.get('version')}")
-        return local.state_path("cited-in", f"{name}.json")
+        return kinds.CITED_IN.path(name)
 
     def remember_origin(self, source: Source, checkout: str) -> None:
         """Note the checkout in which the source was cited, if the main folder lacks its text."""

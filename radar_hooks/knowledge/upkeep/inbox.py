@@ -1,14 +1,13 @@
 """For each note in the inbox, the folders where similar notes live. It only suggests."""
 
 import contextlib
-import os
 import posixpath
 import time
 from collections import defaultdict
 from typing import TypedDict
 
 from radar_hooks.core import folding
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index.language import prompt
 from radar_hooks.index.rank import ranking
 from radar_hooks.index.rank.query import Query
@@ -69,7 +68,7 @@ def waiting(notes: NoteSet) -> list[str]:
 
 def best_folders(notes: NoteSet, listed: list[Note]) -> dict[str, str]:
     """Return each note's first suggestion, or "". Each costs a search, so it is kept a while."""
-    file = os.path.join(notes.cache, "folders.json")
+    file = kinds.SUGGESTED.inside(notes.cache)
     # Each entry holds the note's signature, when it was worked out, and the folder.
     known = {
         path: entry

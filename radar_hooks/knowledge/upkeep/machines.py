@@ -8,7 +8,7 @@ from radar_hooks import __version__
 from radar_hooks.core import text
 from radar_hooks.core.check import Check
 from radar_hooks.core.settings.records import Config
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.vault import marker
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.markdown import dates
@@ -50,7 +50,7 @@ def status(config: Config, failed: list[str] | None) -> Status:
 
 @operation("machine_status", repeatable=True)
 def publish(writer: Writer, version: str, mode: str, failed: list[str] | None) -> Written:
-    path = f"{marker.MACHINES}/{writer.actor.machine.lower()}.json"
+    path = kinds.MACHINES.path(writer.actor.machine.lower())
     record = local.read_json(writer.vault.path(path))
     record.update(machine=writer.actor.machine, version=version, mode=mode)
     if failed is not None:

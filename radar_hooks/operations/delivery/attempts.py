@@ -15,14 +15,12 @@ import filelock
 
 from radar_hooks.core import folding
 from radar_hooks.core.errors import RadarError, Refused
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.operations.delivery import outbox, reply
 from radar_hooks.operations.request import Request
 from radar_hooks.operations.target import Target
 from radar_hooks.vault import marker
 from radar_hooks.vault.names import lookup, names
-
-_FOLDER = "attempts"
 
 
 @dataclass(frozen=True)
@@ -57,19 +55,19 @@ def _begin(request: Request, stack: contextlib.ExitStack) -> None:
             continue
         is_ours = _take(earlier.id, stack)
         # Its file is gone if it was answered a moment ago.
-        if is_ours and os.path.exists(_path(earlier.id)):
+        if is_ours and os.path.exists(kinds.ATTEMPT.path(earlier.id)):
             request.id = earlier.id
             request.via = earlier.via
             if request.operation.only_adds:
                 request.now = earlier.now
             return
-    local.make_parent(_path(request.id))
+    local.make_parent(kinds.ATTEMPT.path(request.id))
     _take(request.id, stack)
 
 
 def _take(request_id: str, stack: contextlib.ExitStack) -> bool:
     """An attempt that is still running is another caller's, such as a second session's claim."""
-    lock = filelock.FileLock(_path(request_id) + ".lock", thread_local=False)
+    lock = filelock.FileLock(kinds.ATTEMPT.path(request_id) + ".lock", thread_local=False)
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
@@ -91,11 +89,11 @@ def record(request: Request) -> None:
         request.actor.machine,
     )
     with contextlib.suppress(OSError):
-        local.write_json(_path(request.id), asdict(attempt))
+        local.write_json(kinds.ATTEMPT.path(request.id), asdict(attempt))
 
 
 def end(request_id: str) -> None:
-    local.remove(_path(request_id))
+    local.remove(kinds.ATTEMPT.path(request_id))
 
 
 def _end_overtaken(request: Request) -> None:
@@ -109,20 +107,11 @@ def _end_overtaken(request: Request) -> None:
                 end(earlier.id)
 
 
-def _path(request_id: str) -> str:
-    return local.state_path(_FOLDER, f"{request_id}.json")
-
-
 def _unanswered() -> list[_Attempt]:
-    """Return the attempts that can still be retried, oldest first, and remove the others."""
+    """Return the attempts that can still be retried, oldest first."""
     found = []
-    for name in local.names(local.state_path(_FOLDER)):
-        if not name.endswith(".json"):
-            continue
-        path = local.state_path(_FOLDER, name)
+    for path in kinds.ATTEMPT.files():
         fields = local.read_json(path)
-        if not fields:
-            continue
         try:
             attempt = _Attempt(**fields)
             is_recent = time.time() - attempt.now < outbox.RETRY_SECONDS
@@ -130,8 +119,6 @@ def _unanswered() -> list[_Attempt]:
             is_recent = False
         if is_recent:
             found.append(attempt)
-        else:
-            local.remove(path)
     return sorted(found, key=lambda attempt: attempt.now)
 
 

@@ -13,15 +13,14 @@ from typing import Any, TypedDict, TypeGuard
 
 from radar_hooks.core import folding
 from radar_hooks.core.errors import RadarError, Refused
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
+from radar_hooks.core.store.kind import Kind
 from radar_hooks.operations import note_arguments, registry
 from radar_hooks.operations.request import Result, StoredRequest
 from radar_hooks.vault.names import names
 
 # After a delivery, the same request for this long is taken for its caller's retry.
-RETRY_SECONDS = 86_400
-_WAITING = "outbox"
-_DELIVERED = "delivered"
+RETRY_SECONDS = kinds.DELIVERED.days * 86_400
 
 
 class _Delivered(TypedDict):
@@ -30,7 +29,7 @@ class _Delivered(TypedDict):
 
 
 def keep(request: StoredRequest) -> str:
-    path = _path(_WAITING, request)
+    path = _path(kinds.OUTBOX, request)
     local.write_json(path, dict(request), durable=True)
     return path
 
@@ -52,7 +51,7 @@ def waiting(root: str | None = None) -> list[StoredRequest]:
 def set_aside() -> list[str]:
     """Rename the files that hold no request, and return their new paths. They may hold text."""
     moved = []
-    for path in _paths(_WAITING):
+    for path in kinds.OUTBOX.files():
         with contextlib.suppress(OSError):
             local.read_bytes(path)  # one that cannot be read just now is not damaged
             if _read_entry(path) is None:
@@ -64,40 +63,37 @@ def set_aside() -> list[str]:
 
 def earlier(request: StoredRequest) -> StoredRequest | None:
     """Return the waiting request that this one repeats."""
-    return _read_entry(_path(_WAITING, request))
+    return _read_entry(_path(kinds.OUTBOX, request))
 
 
 def answer(request: StoredRequest) -> Result | None:
     """Return the result of the delivery that this request repeats."""
-    return _read_result(_path(_DELIVERED, request))
+    return _read_result(_path(kinds.DELIVERED, request))
 
 
 def similar(request: StoredRequest) -> list[Result]:
     """Return the results of delivering the same text, whatever the note was called."""
-    results = [_read_result(path) for path in _paths(_DELIVERED, _content(request))]
+    results = [_read_result(path) for path in _deliveries(request)]
     return [result for result in results if result]
 
 
 def delivered(request: StoredRequest, result: Result) -> None:
     record = _Delivered(delivered=time.time(), result=result)
-    local.write_json(_path(_DELIVERED, request), dict(record))
+    local.write_json(_path(kinds.DELIVERED, request), dict(record))
     _drop(request)
-    for path in _paths(_DELIVERED):
-        if _read_result(path) is None:
-            local.remove(path)
 
 
 def acknowledged(request: StoredRequest, result: Result) -> None:
     """Its caller now knows of the write, so the same text again is a new entry."""
     _drop(request)
-    for path in _paths(_DELIVERED, _content(request)):
+    for path in _deliveries(request):
         kept = _read_result(path)
         if kept is None or kept["path"] == result["path"]:
             local.remove(path)
 
 
 def knows(root: str) -> bool:
-    return bool(waiting(root) or _paths(_DELIVERED, local.key(root)))
+    return bool(waiting(root) or kinds.DELIVERED.files(root))
 
 
 def repoint(old: str, new: str) -> None:
@@ -111,9 +107,9 @@ def repoint(old: str, new: str) -> None:
         new_path = keep(entry)
         if new_path != path:
             local.remove(path)
-    for path in _paths(_DELIVERED, local.key(old)):
-        name = local.key(new) + os.path.basename(path).removeprefix(local.key(old))
-        local.replace(path, local.state_path(_DELIVERED, name))
+    for path in kinds.DELIVERED.files(old):
+        _, text, note = os.path.basename(path).removesuffix(".json").split("-")
+        local.replace(path, kinds.DELIVERED.path(new, text, note))
 
 
 def destination(request: StoredRequest) -> str:
@@ -132,8 +128,8 @@ def _drop(request: StoredRequest) -> None:
             local.remove(path)
 
 
-def _path(folder: str, request: StoredRequest) -> str:
-    return local.state_path(folder, f"{_content(request)}-{local.key(_note(request))}.json")
+def _path(kind: Kind, request: StoredRequest) -> str:
+    return kind.path(request["root"], _content(request), local.key(_note(request)))
 
 
 def _note(request: StoredRequest) -> str:
@@ -145,7 +141,7 @@ def _note(request: StoredRequest) -> str:
 
 
 def _content(request: StoredRequest) -> str:
-    """Name the vault and what is to be written, however a retry spells it, but not the note."""
+    """Name what is to be written, however a retry spells it, but not the note."""
     given = {}
     for name, value in request["arguments"].items():
         if value and name != "note":
@@ -155,22 +151,17 @@ def _content(request: StoredRequest) -> str:
     given["heading"] = folding.fold(str(given.get("heading", ""))).lstrip("# ").split()
     given.setdefault("type", "note")
     spelled = json.dumps([request["operation"], given], sort_keys=True)
-    digest = hashlib.sha256(spelled.encode()).hexdigest()
-    return f"{local.key(request['root'])}-{digest[:24]}"
+    return hashlib.sha256(spelled.encode()).hexdigest()[:24]
 
 
-def _paths(folder: str, prefix: str = "") -> list[str]:
-    paths = []
-    for name in local.names(local.state_path(folder)):
-        if name.startswith(prefix) and name.endswith(".json"):
-            paths.append(local.state_path(folder, name))
-    return paths
+def _deliveries(request: StoredRequest) -> list[str]:
+    return kinds.DELIVERED.files(request["root"], _content(request))
 
 
 def _entries() -> dict[str, StoredRequest]:
     """Return every waiting request by the path of its file."""
     entries = {}
-    for path in _paths(_WAITING):
+    for path in kinds.OUTBOX.files():
         entry = _read_entry(path)
         if entry:
             entries[path] = entry

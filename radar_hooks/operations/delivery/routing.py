@@ -12,7 +12,7 @@ from radar_hooks import __version__
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.settings import config as machine_config
 from radar_hooks.core.settings.records import Config
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.operations.delivery import service_client
 from radar_hooks.operations.target import Target
 from radar_hooks.vault import identity
@@ -42,7 +42,7 @@ class Binding:
 
 
 def _path() -> str:
-    return local.config_path("service-vault.json")
+    return kinds.SERVICE_VAULT.path()
 
 
 def binding(url: str) -> Binding | None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
 from radar_hooks.core.errors import BadConfig, Refused, Unreachable, by_outcome, cause
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 if TYPE_CHECKING:
     import ssl
@@ -27,7 +27,7 @@ class Reply(NamedTuple):
 
 
 def token_path() -> str:
-    return local.config_path("service-token")
+    return kinds.SERVICE_TOKEN.path()
 
 
 def stored_token() -> str:

@@ -8,6 +8,7 @@ import jinja2
 from radar_hooks.core import outcomes
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.fastjson import Json
+from radar_hooks.core.store import kinds
 from radar_hooks.handover.board import overview
 from radar_hooks.handover.projects import resume, rows
 from radar_hooks.knowledge.catalog import index
@@ -80,7 +81,7 @@ def _recalled_silent_failed(counts: dict[str, int]) -> list[int]:
 @operation("report", repeatable=True)
 def publish(writer: Writer, hooks: Json) -> Written:
     page = render(writer.vault.root, writer.actor.machine, hooks).encode(errors="replace")
-    path = names.confined(writer.vault, "reports/status.html")
+    path = names.confined(writer.vault, kinds.STATUS_PAGE.path())
 
     def change(old: bytes | None) -> bytes:
         if old is not None and _MARK not in old[:1000]:

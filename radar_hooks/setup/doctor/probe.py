@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from radar_hooks.core.check import REINSTALL
 from radar_hooks.core.errors import RadarError, cause
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.hooks.run import PROBE_VARIABLE
 from radar_hooks.hosts.wire import Wire
 from radar_hooks.runtime import spawn
@@ -144,7 +144,7 @@ def run_bounded(
 
 
 def take_report(token: str) -> Report:
-    path = local.state_path(f"probe-{local.key(token)}.json")
+    path = kinds.PROBE.path(local.key(token))
     stored = local.read_json(path)
     local.remove(path)
     return Report(*(stored.get(name, "") for name in Report._fields))

@@ -6,7 +6,7 @@ from radar_hooks.core import text
 from radar_hooks.core.check import Check
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.settings.records import Config
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index import search
 from radar_hooks.index.meaning import client
 from radar_hooks.index.records import SearchResult
@@ -54,7 +54,7 @@ def _count_sections(settings: Config) -> int:
 
 
 def _find_by_meaning(model_key: str) -> None:
-    root = local.cache_path("proof")
+    root = kinds.PROOF.path()
     found = isolate.call(_prove, root, model_key, drive=root, limit=2 * _PATIENCE_SECONDS)
     best = [hit["path"] for hit in found["hits"][:1]]
     if found["mode"] != "semantic" or best != [_TARGET]:
@@ -65,7 +65,7 @@ def _find_by_meaning(model_key: str) -> None:
 
 
 def _prove(root: str, model_key: str) -> SearchResult:
-    for name, line in {**_NOTES, ".radar/vault.toml": "format = 1"}.items():
+    for name, line in {**_NOTES, marker.MARKER: "format = 1"}.items():
         local.write_bytes(os.path.join(root, name), line.encode())
     vault = marker.reach(root)
     index.refresh(vault)

@@ -10,7 +10,7 @@ from radar_hooks.core import text
 from radar_hooks.core.check import Check
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.settings.records import Config
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.operations.delivery import outbox
 from radar_hooks.vault import alarms, marker
 from radar_hooks.vault.drive import lock
@@ -48,7 +48,7 @@ def _moves(vault: Vault) -> list[Check]:
 
 
 def prove_write(vault: Vault) -> None:
-    path = f".radar/probe-{os.urandom(4).hex()}"
+    path = kinds.WRITE_PROBE.path(os.urandom(4).hex())
     try:
         write.rewrite(vault, path, lambda _: os.urandom(16).hex().encode(), keep=False)
     finally:
@@ -85,8 +85,9 @@ def _outbox() -> Check:
         count = text.count(len(waiting), "text")
         detail = f"{count} not written yet, such as: {outbox.describe(waiting[0])}"
         return Check("outbox", False, detail, "Run `radar-hooks outbox`.")
-    for name in local.names(local.state_path("outbox")):
+    folder = kinds.OUTBOX.folder()
+    for name in local.names(folder):
         if name.endswith(".damaged"):
-            detail = f"{local.state_path('outbox', name)} is damaged"
+            detail = f"{os.path.join(folder, name)} is damaged"
             return Check("outbox", False, detail, "Save its text, and delete it.")
     return Check("outbox", True, "it is empty")

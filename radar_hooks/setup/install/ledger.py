@@ -3,7 +3,7 @@
 import dataclasses
 from dataclasses import dataclass, field
 
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.hosts.settings.grants import Entry, Level
 
 
@@ -63,4 +63,4 @@ def load() -> Ledger:
 
 
 def path() -> str:
-    return local.config_path("grants.json")
+    return kinds.GRANTS.path()

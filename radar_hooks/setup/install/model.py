@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from radar_hooks.core.errors import Refused
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 DEFAULT = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _ONNX_FILES = ("model.onnx", "model_quantized.onnx", "onnx/model_quantized.onnx", "onnx/model.onnx")
@@ -35,7 +35,7 @@ def check_extra() -> None:
 def is_ready(key: str) -> bool:
     """Say whether the model is there and runs."""
     try:
-        _try(Path(local.state_path("models", key)))
+        _try(Path(kinds.MODEL.path(key)))
     except Exception:
         return False
     return True
@@ -124,7 +124,7 @@ def prepare(source: str) -> str:
             if path.is_file():
                 identity.append((path.stat().st_size, path.stat().st_mtime_ns))
     key = local.key(repr(identity))
-    folder = Path(local.state_path("models", key))
+    folder = Path(kinds.MODEL.path(key))
     try:
         if not is_ready(key):
             export(source, folder)

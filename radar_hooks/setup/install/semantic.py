@@ -3,7 +3,6 @@
 import os
 import shutil
 import time
-from pathlib import Path
 from typing import TypedDict
 
 import filelock
@@ -11,7 +10,7 @@ import filelock
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local, tidying
 from radar_hooks.index.meaning import client
 from radar_hooks.runtime import isolate
 from radar_hooks.setup.install import model
@@ -49,17 +48,16 @@ def choose(stored: Json, semantic: bool | None, source: str | None, dry_run: boo
 
 def apply(chosen: ModelChoice, dry_run: bool) -> list[str]:
     """This also ends the helper, so that an upgrade replaces it."""
-    others = [name for name in local.names(local.state_path("models")) if name != chosen["model"]]
+    others = [name for name in local.names(kinds.MODEL.folder()) if name != chosen["model"]]
     if not dry_run:
         stored = config.stored()
         if stored and any(stored.get(name, "") != value for name, value in chosen.items()):
             config.save({**stored, **chosen})
         stop()
         if not chosen["model"]:
-            for path in Path(local.cache_path()).glob("*/vectors-*"):
-                local.remove(str(path))
+            tidying.remove_all(kinds.VECTORS)
         for name in others:
-            shutil.rmtree(local.state_path("models", name), ignore_errors=True)
+            shutil.rmtree(kinds.MODEL.path(name), ignore_errors=True)
     if chosen["model_name"]:
         return [f"turn on recall by meaning, with the model {chosen['model_name']}"]
     if others:

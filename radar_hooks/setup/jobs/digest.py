@@ -8,7 +8,7 @@ from radar_hooks import hosts
 from radar_hooks.core import text
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.settings.records import Config, Schedule
-from radar_hooks.core.store import local
+from radar_hooks.core.store.kind import STATE
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.knowledge.capture.work_list import WorkList, work_list
 from radar_hooks.operations.target import Target
@@ -45,7 +45,7 @@ def run(config: Config) -> str:
 
 def is_its_folder(folder: str) -> bool:
     """The MCP server knows the job by this, since some hosts hand it none of our variables."""
-    return os.path.realpath(folder) == os.path.realpath(local.state_path())
+    return os.path.realpath(folder) == os.path.realpath(STATE.folder())
 
 
 def _open_items(work: WorkList) -> int:
@@ -68,7 +68,7 @@ def _run_agent(host: HostSpec, schedule: Schedule) -> subprocess.CompletedProces
             input=_PROMPT.encode(),  # as an argument, a Windows .cmd file would parse it
             capture_output=True,
             timeout=_SECONDS,
-            cwd=local.state_path(),
+            cwd=STATE.folder(),
             env=variables,
             creationflags=spawn.NO_WINDOW,
         )

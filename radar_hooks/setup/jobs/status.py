@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypedDict
 
 from radar_hooks.core.settings.records import Schedule
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 _DAY = 24 * 60
 MINUTES = {"index": 10, "sync": 10, "janitor": 5, "watchdog": 2, "import": 30, "digest": 7 * _DAY}
@@ -21,23 +21,19 @@ class Run(NamedTuple):
     detail: str = ""
 
 
-def _path(job: str) -> str:
-    return local.state_path("jobs", f"{job}.json")
-
-
 def record(job: str, ok: bool, detail: str, now: float) -> None:
-    local.write_json(_path(job), {"ok": ok, "detail": detail, "at": now})
+    local.write_json(kinds.TIMER_RUN.path(job), {"ok": ok, "detail": detail, "at": now})
 
 
 def last_run(job: str) -> Run | None:
-    last = local.read_json(_path(job))
+    last = local.read_json(kinds.TIMER_RUN.path(job))
     if "at" not in last:
         return None
     return Run(bool(last.get("ok")), last["at"], last.get("detail", ""))
 
 
 def forget(job: str) -> None:
-    local.remove(_path(job))
+    local.remove(kinds.TIMER_RUN.path(job))
 
 
 def status(schedule: Schedule, now: float) -> list[JobStatus]:
@@ -45,7 +41,7 @@ def status(schedule: Schedule, now: float) -> list[JobStatus]:
 
 
 def _job_status(job: str, schedule: Schedule, now: float) -> JobStatus:
-    last = local.read_json(_path(job))
+    last = local.read_json(kinds.TIMER_RUN.path(job))
     since = last.get("at") or schedule["since"]
     minutes = int(now - since) // 60
     detail = "has never run"

@@ -17,11 +17,11 @@ import filelock
 from radar_hooks.core import actor, outcomes
 from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.settings.records import Config
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.operations.delivery import routing, service_client
 from radar_hooks.operations.target import Target
 from radar_hooks.runtime import spawn
-from radar_hooks.vault import alarms, marker
+from radar_hooks.vault import marker
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.writing import write
 
@@ -85,7 +85,7 @@ def watch(config: Config, wait: float = 20) -> Verdict:
             "there is no service to watch",
             "Run `radar-hooks config watchdog_url URL`, or pass --url.",
         )
-    path = alarms.watchdog_state_path()
+    path = kinds.WATCHDOG.path()
     local.make_parent(path)
     with filelock.FileLock(path + ".lock"):
         return _watch(config, service_client.checked_url(url), wait)
@@ -123,12 +123,12 @@ def _watch(config: Config, url: str, wait: float) -> Verdict:
 
 
 def _recall() -> _Memory:
-    stored = local.read_json(alarms.watchdog_state_path())
+    stored = local.read_json(kinds.WATCHDOG.path())
     return _Memory(stored.get("failures", 0), stored.get("alarm", ""), stored.get("published", ""))
 
 
 def _remember(memory: _Memory) -> None:
-    local.write_json(alarms.watchdog_state_path(), asdict(memory))
+    local.write_json(kinds.WATCHDOG.path(), asdict(memory))
 
 
 def _may_restart(config: Config, memory: _Memory) -> bool:
@@ -148,7 +148,7 @@ def _alarm(config: Config, url: str, why: str, failures: int) -> str:
 def clear(config: Config) -> None:
     """Withdraw the alarm for a service that is retired, and so will never answer again."""
     _tell_other_machines(config, "")
-    local.remove(alarms.watchdog_state_path())
+    local.remove(kinds.WATCHDOG.path())
 
 
 def _restart(command: str, url: str, wait: float) -> str:
@@ -183,7 +183,7 @@ def _tell_other_machines(config: Config, alarm: str) -> None:
 def _publish(root: str, machine: str, alarm: str) -> None:
     """This goes straight to the folder, since the service is what is broken."""
     vault = marker.reach(root)
-    path = f"{alarms.FOLDER}/{machine.lower()}.json"
+    path = kinds.ALARMS.path(machine.lower())
     if alarm:
         write.rewrite(vault, path, lambda _: json.dumps({"alarm": alarm}).encode(), keep=False)
     else:

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import NotWritten
 from radar_hooks.core.folding import fold
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.vault import alarms
 from radar_hooks.vault.drive import access, sharing
 from radar_hooks.vault.drive.access import Access
 from radar_hooks.vault.marker import Vault
 
-FOLDER = ".radar/versions"
+FOLDER = kinds.VERSIONS.folder()
 KEPT = 20
 _NAME = lazy_re.compile(r"(\d{6,})-([0-9a-f]{12})(\.rescued)?\.bak")
 
@@ -40,11 +40,11 @@ def _key(path: str) -> str:
 
 
 def _folder(path: str) -> str:
-    return f"{FOLDER}/{_key(path)}"
+    return kinds.VERSIONS.path(_key(path))
 
 
 def _alarm_path(vault: Vault, path: str, sha: str) -> str:
-    return vault.path(f"{alarms.FOLDER}/{alarms.RESCUED}{_key(path)}-{sha}.json")
+    return vault.path(kinds.ALARMS.path(f"{alarms.RESCUED}{_key(path)}-{sha}"))
 
 
 def history(vault: Vault, path: str) -> list[Version]:

@@ -15,11 +15,11 @@ from collections.abc import Callable, Iterator
 
 from radar_hooks.core.errors import NotWritten
 from radar_hooks.core.folding import fold
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.vault.drive import sharing
 from radar_hooks.vault.marker import Vault
 
-FOLDER = ".radar/locks"
+FOLDER = kinds.LOCKS.path()
 HEARTBEAT = 1.0
 STALE = 6.0
 WAIT = 40.0

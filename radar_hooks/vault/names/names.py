@@ -10,7 +10,7 @@ from radar_hooks.core import lazy_re
 from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.folding import compose, fold
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.vault.files import listing, pool, reading
 from radar_hooks.vault.markdown import links
 from radar_hooks.vault.markdown.note import Note
@@ -170,4 +170,4 @@ def parse_note(path: str, data: bytes | None) -> Note:
 
 def setters_path(path: str) -> str:
     """Return the file that records which of a note's header keys an agent has set."""
-    return f".radar/setters/{local.key(fold(path))}.json"
+    return kinds.SETTERS.path(local.key(fold(path)))

@@ -7,9 +7,9 @@ gives its name to the new text. Nothing here waits or writes, so the hooks can u
 import os
 
 from radar_hooks.core.folding import fold
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
-RECORDS = ".radar/recent"
+RECORDS = kinds.RECENT.path()
 _START = ".radar-"
 _END = ".away.tmp"
 

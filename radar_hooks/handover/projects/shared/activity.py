@@ -4,11 +4,11 @@ import json
 from typing import Any
 
 from radar_hooks.core.decoding import decode
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.handover.projects import identity, statements
 from radar_hooks.handover.projects.records import Activity, ProjectName, StoredStatement
 
-FOLDER = ".radar/activity"
+FOLDER = kinds.ACTIVITY.folder()
 _STATEMENT_LISTS = ("seen", "ingested", "checkpoints")
 _WORD_LISTS = ("known_commits", "confirmed", "unreadable")
 
@@ -26,7 +26,7 @@ _SOURCES_OF_OLD_MESSAGE = {
 
 
 def path_of(project_id: str, machine: str) -> str:
-    return f"{FOLDER}/{local.key(project_id)}/{machine.lower()}.json"
+    return kinds.ACTIVITY.path(local.key(project_id), machine.lower())
 
 
 def empty(project: ProjectName, machine: str) -> Activity:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from radar_hooks.core.errors import Refused, cause
 from radar_hooks.core.git import git, remotes
-from radar_hooks.core.store import inputs, local
+from radar_hooks.core.store import inputs, kinds, local
 from radar_hooks.handover.projects import identity
 from radar_hooks.handover.projects.records import Activity, ProjectName
 from radar_hooks.handover.projects.shared import activity, unite
@@ -130,7 +130,7 @@ def _is_record(name: str) -> bool:
 
 def _project_ids(vault: Vault, keys: list[str]) -> dict[str, str]:
     """Return each folder's project id. It never changes, so a folder is opened for it only once."""
-    path = local.cache_path("project-ids.json")
+    path = kinds.PROJECT_IDS.path(vault.root)
     known = local.read_json(path)
     learned = {}
     for key in keys:

@@ -6,7 +6,7 @@ import os
 from typing import TypedDict
 
 from radar_hooks.core.errors import Refused
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.knowledge.notes.moves.relinking import Moves
 from radar_hooks.vault import alarms
 from radar_hooks.vault.marker import Vault
@@ -72,19 +72,17 @@ def remember(vault: Vault, moves: Moves) -> None:
     """Note this machine's latest batch, so that a repeat of it can be told from a mistyped name."""
     keys = [_key(source, target) for source, target in moves.items()]
     with contextlib.suppress(OSError):  # a repeat is then refused, which does no harm
-        local.write_json(_last_path(vault), {"moves": keys})
+        local.write_json(kinds.LAST_MOVE.path(vault.root), {"moves": keys})
 
 
 def was_last(vault: Vault, source: str, target: str) -> bool:
-    return _key(source, target) in local.read_json(_last_path(vault)).get("moves", [])
+    return _key(source, target) in local.read_json(kinds.LAST_MOVE.path(vault.root)).get(
+        "moves", []
+    )
 
 
 def _key(source: str, target: str) -> str:
     return local.key(f"{source}\n{target}")
-
-
-def _last_path(vault: Vault) -> str:
-    return local.cache_path(f"last-move-{local.key(vault.root)}.json")
 
 
 def close(vault: Vault) -> None:
