@@ -88,7 +88,7 @@ def matches(root: str, description: Description) -> bool:
 
 def has_moved(old: str, new: str) -> bool:
     """Say whether `new` is the vault that we knew at `old`, by its id or else by its notes."""
-    last_id = local.read_json(_last_id_path(old)).get("id")
+    last_id = local.read_json(kinds.LAST_ID.path(old)).get("id")
     new_id = id_of(Vault(new, {}))
     if last_id is not None and (last_id or new_id):
         return bool(last_id == new_id)
