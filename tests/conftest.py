@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 from support.desk import browser, desk, desks, page  # noqa: F401 - fixtures
 from support.drive import Drives
-from support.machine import NOTES, Machine, write_notes
+from support.machine import NOTES, InProcessMachine, Machine, write_notes
 
 settings.register_profile(
     "quick",
@@ -34,6 +34,11 @@ _NETWORK = (
     "HTTP_PROXY",
     "HTTPS_PROXY",
 )
+_WITH_PROCESSES = {"processes", "slow", "clients", "network"}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "processes: its machines start real processes")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -46,6 +51,7 @@ def network_env():
         {name: value for name, value in before.items() if name.upper().startswith(_KEPT)}
     )
     os.environ.update(HOME=home, USERPROFILE=home, LOCALAPPDATA=home, LANG="C.UTF-8")
+    os.environ["RADAR_COLD"] = "1"  # no server is started, unless a test asks for one
     yield {name: value for name, value in before.items() if name.upper().startswith(_NETWORK)}
     os.environ.clear()
     os.environ.update(before)
@@ -57,12 +63,31 @@ def vault(tmp_path):
     return write_notes(tmp_path / "Meine Notizen ä", NOTES)
 
 
+def _needs_processes(request):
+    marks = {mark.name for mark in request.node.iter_markers()}
+    is_about_them = request.path.parent.name == "runtime"
+    return bool(marks & _WITH_PROCESSES) or is_about_them or "drives" in request.fixturenames
+
+
 @pytest.fixture
-def fresh_machine(tmp_path):
+def new_machine(request, tmp_path):
+    """Make machines by folder and name. They start processes only if the test needs that."""
+    kind = Machine if _needs_processes(request) else InProcessMachine
+    made = []
+
+    def make(folder, name):
+        made.append(kind(tmp_path / folder, name))
+        return made[-1]
+
+    yield make
+    for machine in made:
+        machine.settle()
+
+
+@pytest.fixture
+def fresh_machine(new_machine):
     """A machine on which nothing is installed yet."""
-    machine = Machine(tmp_path / "home ü", "alpha")
-    yield machine
-    machine.settle()
+    return new_machine("home ü", "alpha")
 
 
 @pytest.fixture
@@ -79,9 +104,8 @@ def drives(tmp_path):
 
 
 @pytest.fixture
-def second_machine(tmp_path, machine, vault):
+def second_machine(new_machine, machine, vault):
     """A second machine on the same vault."""
-    second = Machine(tmp_path / "home two", "beta")
+    second = new_machine("home two", "beta")
     second.install(vault)
-    yield second
-    second.settle()
+    return second

@@ -31,6 +31,8 @@ _SIGKILL = 9  # the signal module would import enum
 
 def run(config: Config, job: Job, data: bytes, deadline: float) -> HookResult:
     """The deadline is a time of the monotonic clock."""
+    if os.environ.get("RADAR_IN_PROCESS") == "1":
+        return _run_here(config, job, data)
     received = bytearray()
     try:
         failure = _run_worker(config, job, data, deadline, received)
@@ -43,6 +45,16 @@ def run(config: Config, job: Job, data: bytes, deadline: float) -> HookResult:
     if drafts:
         return with_draft(result, _parse(drafts[-1]))
     return result
+
+
+def _run_here(config: Config, job: Job, data: bytes) -> HookResult:
+    """For debuggers and tests. No deadline holds."""
+    from radar_hooks.hooks import worker
+
+    drafts: list[HookResult] = []
+    answers: list[HookResult] = []
+    worker.answer(config, job, data, drafts.append, answers.append)
+    return with_draft(answers[-1], drafts[-1] if drafts else None)
 
 
 def with_draft(result: HookResult, draft: HookResult | None) -> HookResult:

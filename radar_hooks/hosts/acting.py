@@ -11,7 +11,7 @@ _ANY_AGENT = "AI_AGENT"  # set by hosts that we may not know
 
 
 def current(machine: str) -> Actor:
-    if _running_host() or os.environ.get(_ANY_AGENT) or not _has_terminal():
+    if _running_host() or os.environ.get(_ANY_AGENT) or not has_terminal():
         return agent(machine)
     try:
         user = getpass.getuser()
@@ -69,7 +69,7 @@ def _any_set(variables: tuple[str, ...]) -> bool:
     return any(os.environ.get(variable) for variable in variables)
 
 
-def _has_terminal() -> bool:
+def has_terminal() -> bool:
     if sys.platform == "win32":
         import ctypes
 

@@ -97,6 +97,7 @@ def test_a_vault_that_is_gone_is_named_in_its_own_language(machine, vault):
 
 
 @posix_only
+@pytest.mark.processes
 def test_a_stuck_prompt_and_a_stuck_briefing_do_not_silence_each_other(machine, vault, card):
     import fcntl
 

@@ -38,6 +38,7 @@ def test_a_vault_that_is_gone_leaves_the_index_as_it_was(machine, vault, mount_p
     assert machine.ask(NAS_PROMPT)
 
 
+@pytest.mark.processes
 def test_a_bad_config(machine):
     for content in (
         b"",
@@ -54,6 +55,7 @@ def test_a_bad_config(machine):
     assert machine.last_outcome() == "bad-config"
 
 
+@pytest.mark.processes
 def test_bad_input(machine):
     for raw in (
         b"",
@@ -105,6 +107,7 @@ def test_the_hook_has_a_missing_index_rebuilt(machine):
         pytest.param("fast", "cut", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.processes
 def test_the_hook_has_a_damaged_index_rebuilt(machine, suffix, damage):
     for file in stop_refreshes(machine).rglob(f"tantivy/*.{suffix}"):
         data = file.read_bytes()

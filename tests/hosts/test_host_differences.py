@@ -49,7 +49,7 @@ def recording_client(folder, name):
     ],
 )
 def test_a_person_in_an_ide_terminal_is_no_agent(monkeypatch, variables, terminal, expected):
-    monkeypatch.setattr(acting, "_has_terminal", lambda: terminal)
+    monkeypatch.setattr(acting, "has_terminal", lambda: terminal)
     for name in variables.split():
         monkeypatch.setenv(name, "1")
     assert acting.current("alpha").name.partition(":")[0] == expected

@@ -97,6 +97,7 @@ def test_five_long_lines_fit_the_budget(searcher):
     assert all("Zebrafisch" in line for line in context.splitlines()[1:])
 
 
+@pytest.mark.processes
 def test_the_working_folder_cannot_shadow_imports(machine):
     for name in ("json", "tantivy", "radar_hooks", "select", "zlib", "sitecustomize"):
         (machine.project / f"{name}.py").write_text("raise SystemExit(2)")

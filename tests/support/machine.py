@@ -62,6 +62,8 @@ def paths_in(context):
 
 
 class Machine:
+    """Each command and each hook is a real process."""
+
     def __init__(self, home, name, cli=CLI):
         self.home, self.cli = home, cli
         self.project = home / "project"
@@ -75,6 +77,7 @@ class Machine:
             "PATH": f"{CLI.parent}:/usr/bin:/bin",
             "LANG": "C.UTF-8",
             "RADAR_MACHINE": name,
+            "RADAR_COLD": "1",
         }
         if os.name == "nt":
             self.env |= {
@@ -87,25 +90,36 @@ class Machine:
             self.env["USERPROFILE"] = str(home)
 
     def run(self, *args, stdin="", code=0, env=None):
-        done = subprocess.run(
+        data = stdin if isinstance(stdin, bytes) else stdin.encode()
+        done = self._command(args, data, {**self.env, **(env or {})})
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert code is None or done.returncode == code, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def _command(self, args, stdin, env):
+        return subprocess.run(
             [str(self.cli), *map(str, args)],
-            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
-            env={**self.env, **(env or {})},
+            input=stdin,
+            env=env,
             cwd=self.project,
             capture_output=True,
             timeout=120,
             start_new_session=True,  # no controlling terminal, wherever the tests are started
         )
-        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-        assert code is None or done.returncode == code, done.stdout + done.stderr
-        assert "Traceback" not in done.stderr, done.stderr
-        return done
 
     def json(self, *args, **options):
         return json.loads(self.run(*args, "--json", **options).stdout)
 
     def as_person(self, *args, stdin=None, keys="", code=0, env=None):
         """Run a command with a controlling terminal. Returns what the terminal showed."""
+        env = {**self.env, "USER": "owner", "TERM": "xterm", "COLUMNS": "120", **(env or {})}
+        data = None if stdin is None else stdin.encode()
+        done = self._command_at_terminal(args, data, env, keys)
+        assert done.returncode == code, done.stdout.decode()
+        return done.stdout.decode().replace("\r\n", "\n")
+
+    def _command_at_terminal(self, args, stdin, env, keys):
         if os.name == "nt":
             import pytest
 
@@ -118,13 +132,13 @@ class Machine:
             stdin=theirs if stdin is None else subprocess.PIPE,
             stdout=theirs,
             stderr=theirs,
-            env={**self.env, "USER": "owner", "TERM": "xterm", "COLUMNS": "120", **(env or {})},
+            env=env,
             cwd=self.project,
             start_new_session=True,
         )
         os.close(theirs)
         if stdin is not None:
-            child.stdin.write(stdin.encode())
+            child.stdin.write(stdin)
             child.stdin.close()
         shown, keys = b"", list(keys)
         with contextlib.suppress(OSError):
@@ -134,8 +148,7 @@ class Machine:
                     time.sleep(0.2)  # switching to raw mode drops what was typed before
                     os.write(ours, keys.pop(0).encode())
         os.close(ours)
-        assert child.wait(60) == code, shown.decode()
-        return shown.decode().replace("\r\n", "\n")
+        return subprocess.CompletedProcess(args, child.wait(60), shown)
 
     def add(self, title, text, *options, kind="durable"):
         return self.json("add", title, "--kind", kind, *options, stdin=text)["path"]
@@ -171,13 +184,11 @@ class Machine:
             **fields,
         }
         data = json.dumps(payload, ensure_ascii=False).encode() if raw is None else raw
+        return self.run_hook(self.argv(event), data)
+
+    def run_hook(self, argv, stdin):
         return subprocess.run(
-            self.argv(event),
-            input=data,
-            env=self.env,
-            cwd=self.project,
-            capture_output=True,
-            timeout=60,
+            argv, input=stdin, env=self.env, cwd=self.project, capture_output=True, timeout=60
         )
 
     def hook_of(self, host, event, **fields):
@@ -189,10 +200,7 @@ class Machine:
             "hook_event_name": event,
             **fields,
         }
-        data = json.dumps(payload).encode()
-        return context_of(
-            subprocess.run(argv, input=data, env=self.env, capture_output=True, timeout=60)
-        )
+        return context_of(self.run_hook(argv, json.dumps(payload).encode()))
 
     def ask(self, prompt, **fields):
         return context_of(self.hook("UserPromptSubmit", prompt=prompt, **fields))
@@ -235,3 +243,27 @@ class Machine:
     def settle(self):
         """Wait for detached work."""
         wait_for(lambda: not self.processes(), 60)
+
+
+class InProcessMachine(Machine):
+    """Commands and hooks run in the test's process, and background work is done on return."""
+
+    def use_default_deadlines(self):
+        raise AssertionError("no deadline holds in process: mark the test `processes`")
+
+    def _command(self, args, stdin, env):
+        from support import in_process
+
+        return in_process.command(args, stdin, env, self.project)
+
+    def _command_at_terminal(self, args, stdin, env, keys):
+        from support import in_process
+
+        if keys:  # single keys are read from the terminal itself
+            return super()._command_at_terminal(args, stdin, env, keys)
+        return in_process.command(args, stdin, env, self.project, terminal=True)
+
+    def run_hook(self, argv, stdin):
+        from support import in_process
+
+        return in_process.hook(argv[4:], stdin, self.env, self.project)

@@ -121,7 +121,7 @@ def test_a_holder_that_was_killed_on_this_machine_is_not_waited_for(folder, monk
     monkeypatch.setattr(lock, "STALE", 600)
     code = (
         "import os; from radar_hooks.vault import marker\n"
-        "from radar_hooks.vault.writing import lock\n"
+        "from radar_hooks.vault.drive import lock\n"
         f"with lock.hold(marker.Vault({str(folder)!r}, {{}}), 'n.md'): os._exit(0)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
