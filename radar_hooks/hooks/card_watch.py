@@ -92,7 +92,7 @@ class Watch:
     @cached_property
     def _said(self) -> str:
         try:
-            reader = hosts.tail_reader(self._host)
+            reader = hosts.reader_for(self._host)
             return reader.raw_end(self._transcript, _TRANSCRIPT_BYTES).decode(errors="replace")
         except OSError:
             return ""  # telling a conversation of its own work is the lesser harm

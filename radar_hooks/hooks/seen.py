@@ -8,7 +8,7 @@ import time
 from radar_hooks import hosts
 from radar_hooks.core import fastjson
 from radar_hooks.core.store import local, usage
-from radar_hooks.hosts.tail import Tail
+from radar_hooks.hosts.reader import Tail
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class History:
         if not stored["transcript"]:
             return Tail()
         try:
-            reader = hosts.tail_reader(stored["host"])
+            reader = hosts.reader_for(stored["host"])
             reader.asked = asked
             return reader.read(stored["transcript"], stored["start"], stored["read_to"], give_up)
         except (OSError, ValueError):
@@ -74,7 +74,7 @@ class History:
         if not stored["transcript"]:
             return False
         try:
-            return hosts.tail_reader(stored["host"]).size(stored["transcript"]) != stored["read_to"]
+            return hosts.reader_for(stored["host"]).size(stored["transcript"]) != stored["read_to"]
         except (OSError, ValueError):
             return False
 

@@ -9,12 +9,10 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
     from types import ModuleType
 
+    from radar_hooks.hosts.reader import Reader
     from radar_hooks.hosts.spec import HostSpec
-    from radar_hooks.hosts.tail import Reader
-    from radar_hooks.hosts.transcript import Turn
     from radar_hooks.hosts.wire import Wire
 
 NAMES = [
@@ -37,22 +35,15 @@ def find(name: str) -> Wire:
     return wire
 
 
-def turns(name: str, path: str, tail_bytes: int | None = None) -> Iterator[Turn]:
-    """Yield what was said in the host's transcript, or in its last bytes, oldest first."""
-    found: Iterator[Turn] = _module(name, "transcript").turns(path, tail_bytes)
-    return found
-
-
-def tail_reader(name: str) -> Reader:
-    """Return a reader for the end of one transcript. If the host has none, it finds nothing."""
-    from radar_hooks.hosts.tail import Reader
+def reader_for(name: str) -> Reader:
+    """Return a reader for one of the host's transcripts. If the host has none, it finds nothing."""
+    from radar_hooks.hosts.reader import Reader
 
     try:
-        module = _module(name, "transcript")
+        kind: type[Reader] = _module(name, "transcript").Transcript
     except ModuleNotFoundError:
-        return Reader()
-    reader: Reader = getattr(module, "TailReader", Reader)()
-    return reader
+        kind = Reader
+    return kind(find(name))
 
 
 def load(name: str) -> HostSpec:

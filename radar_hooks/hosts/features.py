@@ -47,7 +47,7 @@ def carries(host: HostSpec, feature: Feature) -> bool:
         "signature": bool(host.wire.shell_variables),
         "skills": host.grants is not None,
         "import memory": _has_module(host, "memory"),
-        "import traps": _has_module(host, "history"),
+        "import traps": host.transcripts is not None,
         "digest": bool(host.headless),
         "doctor --client": host.client is not None,
     }

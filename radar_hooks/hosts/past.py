@@ -1,7 +1,6 @@
 """What a host has kept on this machine: its agent's memory files, and old transcripts.
 
-A host's `memory.py` defines `files(folder)`, and its `history.py` defines `transcripts(folder)`
-and `steps(path)`. A host without such a module has none.
+A host's `memory.py` defines `files(folder)`. A host without that module has none.
 """
 
 import importlib
@@ -10,9 +9,11 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 
+from radar_hooks import hosts
+from radar_hooks.hosts.reader import Call, Reader, Result
 from radar_hooks.hosts.spec import HostSpec
+from radar_hooks.hosts.transcript import text_field
 
 
 @dataclass(frozen=True)
@@ -48,32 +49,47 @@ Step = Ran | Edited | Said
 
 
 def memory_files(host: HostSpec) -> list[MemoryFile]:
-    module = _module(host, "memory")
-    if module is None:
+    name = f"radar_hooks.hosts.{host.name}.memory"
+    if importlib.util.find_spec(name) is None:
         return []
-    return list(module.files(host.folder))
+    return list(importlib.import_module(name).files(host.folder))
 
 
 def transcripts(host: HostSpec) -> list[Path]:
-    module = _module(host, "history")
-    if module is None:
+    if host.transcripts is None:
         return []
-    return sorted(module.transcripts(host.folder))
+    return sorted(host.transcripts(host.folder))
 
 
 def steps(host: HostSpec, transcript: Path) -> list[Step]:
     """Return what the agent did and said in one conversation, oldest first."""
-    module = _module(host, "history")
-    if module is None:
-        return []
-    return list(module.steps(str(transcript)))
+    reader = hosts.reader_for(host.name)
+    found: list[Step] = []
+    waiting: dict[str, Call] = {}
+    for record in reader.records(str(transcript)):
+        turn = reader.spoken(record)
+        if turn and turn.role == "assistant":
+            found.append(Said(turn.text))
+        waiting.update({call.id: call for call in reader.calls(record)})
+        for result in reader.results(record):
+            if result.call in waiting:
+                call = waiting.pop(result.call)
+                found += _steps_of(reader, call, result, text_field(record, "timestamp"))
+    return found
 
 
-def _module(host: HostSpec, part: str) -> ModuleType | None:
-    name = f"radar_hooks.hosts.{host.name}.{part}"
-    if importlib.util.find_spec(name) is None:
-        return None
-    return importlib.import_module(name)
+def _steps_of(reader: Reader, call: Call, result: Result, at: str) -> list[Step]:
+    if call.command:
+        ending, output = reader.shell_result(call, result)
+        if ending != "unknown":
+            return [Ran(result.identity, call.command, output, ending == "failed", at)]
+    elif not result.is_error:
+        return [Edited(file) for file in call.edited]
+    return []
+
+
+def json_lines_in(folder: Path) -> list[Path]:
+    return [path for path in children(folder) if path.suffix == ".jsonl"]
 
 
 def children(folder: Path) -> list[Path]:

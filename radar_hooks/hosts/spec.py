@@ -67,6 +67,7 @@ class HostSpec:
     checks: Callable[[HostSpec, Path], Iterable[Check]] | None = None
     client: ClientSetup | None = None
     plugin: Plugin | None = None
+    transcripts: Callable[[Path], Iterable[Path]] | None = None  # finds old ones, given `folder`
     # Without it, the host gets neither permissions nor skills.
     grants: Callable[[HostSpec, Wish], Grants] | None = None
 

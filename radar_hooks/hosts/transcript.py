@@ -10,24 +10,6 @@ from radar_hooks.core.fastjson import Json
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Literal
-
-    Role = Literal["user", "assistant"]
-
-
-class Turn:
-    """One thing that the person or the agent said, without tool calls and injected text."""
-
-    __slots__ = ("at", "cwd", "role", "text")
-
-    def __init__(self, role: Role, text: str, at: str, cwd: str) -> None:
-        self.role = role
-        self.text = text
-        self.at = at  # ISO 8601, or empty if the transcript does not say
-        self.cwd = cwd  # empty if the part that was read does not say
-
-    def __repr__(self) -> str:
-        return f"Turn({self.role!r}, {self.text!r}, {self.at!r}, {self.cwd!r})"
 
 
 def records(path: str, tail_bytes: int | None, containing: tuple[bytes, ...]) -> Iterator[Json]:

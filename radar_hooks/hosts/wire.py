@@ -28,6 +28,14 @@ def ending_of(exit_code: int) -> Ending:
     return "failed"
 
 
+def ending_named(exit_code: str) -> Ending:
+    """The same for a code that was cut out of a text, and may be none."""
+    try:
+        return ending_of(int(exit_code))
+    except ValueError:
+        return "unknown"
+
+
 class Wire:
     write_tools: tuple[str, ...] = ()
     shell_tools: tuple[str, ...] = ()

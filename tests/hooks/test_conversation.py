@@ -12,7 +12,7 @@ from support.machine import NAS_PROMPT, paths_in, snapshot
 from radar_hooks import hosts
 from radar_hooks.core.store import usage
 from radar_hooks.hooks import seen, stats
-from radar_hooks.hosts import tail
+from radar_hooks.hosts import reader
 from radar_hooks.index.rank.conversation import Mention
 from radar_hooks.knowledge.notes.read import read
 
@@ -168,7 +168,7 @@ def test_the_present_prompt_is_not_the_previous_one(talk):
 def test_reading_stops_when_time_is_up(talk):
     talk.write(CLAUDE.say("user", "Why?"), CLAUDE.result("x" * 300_000))
     talk.write(CLAUDE.say("assistant", "The port."))
-    found = hosts.tail_reader("claude").read(str(talk.path), 0, 0, give_up=0)
+    found = hosts.reader_for("claude").read(str(talk.path), 0, 0, give_up=0)
     assert (found.prompt, found.answer) == ("", "The port.")
 
 
@@ -178,8 +178,8 @@ def test_lines_come_backwards_whatever_the_blocks(tmp_path_factory, lines):
     path = tmp_path_factory.getbasetemp() / "lines"
     path.write_bytes(data)
     with pytest.MonkeyPatch.context() as patch, path.open("rb") as file:
-        patch.setattr(tail, "_BLOCK_BYTES", 7)
-        found = list(tail._lines_backwards(file, 0, len(data), NEVER))
+        patch.setattr(reader, "_BLOCK_BYTES", 7)
+        found = list(reader._lines_backwards(file, 0, len(data), NEVER))
     assert [line for _, line in reversed(found)] == lines
     assert all(data.startswith(line, offset) for offset, line in found)
 

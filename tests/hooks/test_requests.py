@@ -5,7 +5,7 @@ from support.git import commit, git
 
 from radar_hooks.handover.projects.collectors import chat
 from radar_hooks.hooks.prompt import requests, resume
-from radar_hooks.hosts.transcript import Turn
+from radar_hooks.hosts.reader import Reader, Turn
 from radar_hooks.index.language import prompt
 
 
@@ -55,8 +55,8 @@ def test_the_excerpt_is_the_last_exchange_of_substance(monkeypatch, last, answer
         ("user", last),
         ("assistant", "Done."),
     ]
-    turns = [Turn(role, words, "", "") for role, words in said]
-    monkeypatch.setattr(chat.hosts, "turns", lambda *_, **__: turns)
+    turns = [Turn(role, words) for role, words in said]
+    monkeypatch.setattr(Reader, "turns", lambda *_, **__: turns)
     assert chat.excerpt("claude", "") == f"Asked: Fix login Answered: {answer}"
 
 

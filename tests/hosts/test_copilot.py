@@ -132,13 +132,13 @@ def test_the_readers_leave_out_hooks_and_subagents(tmp_path):
     ]
     path = tmp_path / "events.jsonl"
     path.write_text("".join(lines) + '{"type": "user.message", "data": {"cont')
-    said = [(turn.role, turn.text, turn.cwd) for turn in hosts.turns("copilot", str(path))]
-    assert said == [("user", "why?", "/p"), ("assistant", "because", "/p")]
-    tail = hosts.tail_reader("copilot").read(str(path), 0, 0, float("inf"))
+    said = [(turn.role, turn.text) for turn in hosts.reader_for("copilot").turns(str(path))]
+    assert said == [("user", "why?"), ("assistant", "because")]
+    tail = hosts.reader_for("copilot").read(str(path), 0, 0, float("inf"))
     assert (tail.prompt, tail.answer) == ("why?", "because")
     assert [look.command or look.file or look.note for look in tail.looks] == ["x", "/v/b.md", "a"]
     assert past.steps(HOST, path) == [
-        past.Ran("", "x", "boom", True, ""),
+        past.Ran("1", "x", "boom", True, ""),
         past.Edited("/p/f"),
         past.Said("because"),
     ]

@@ -43,7 +43,7 @@ class Store:
             self.connection.execute("INSERT INTO part VALUES (?, ?, ?, ?)", row)
 
     def tail(self, new_from=0):
-        return hosts.tail_reader("opencode").read(self.address, 0, new_from, math.inf)
+        return hosts.reader_for("opencode").read(self.address, 0, new_from, math.inf)
 
 
 def text(words, **more):
@@ -73,8 +73,8 @@ def test_the_tail_is_the_last_exchange_of_this_session_without_added_text(store)
     assert (tail.prompt, tail.answer) == ('wie groß ist "es"?', "4 TB")
     assert [look.file or look.note for look in tail.looks] == ["b", "/v/a.md"]
     assert store.tail(new_from=tail.size).looks == []
-    assert hosts.tail_reader("opencode").size(store.address) == tail.size
-    assert b"/v/a.md" in hosts.tail_reader("opencode").raw_end(store.address, 10_000)
+    assert hosts.reader_for("opencode").size(store.address) == tail.size
+    assert b"/v/a.md" in hosts.reader_for("opencode").raw_end(store.address, 10_000)
 
 
 def test_a_compaction_forgets_once_and_its_summary_is_no_answer(store):
@@ -91,9 +91,9 @@ def test_a_compaction_forgets_once_and_its_summary_is_no_answer(store):
 def test_a_long_session_is_read_in_order_and_a_short_tail_is_its_end(store):
     for number in range(120):
         store.add("user", text(f"n{number}"))
-    said = [turn.text for turn in hosts.turns("opencode", store.address)]
+    said = [turn.text for turn in hosts.reader_for("opencode").turns(store.address)]
     assert said == [f"n{number}" for number in range(120)]
-    assert [turn.text for turn in hosts.turns("opencode", store.address, 1)] == ["n119"]
+    assert [turn.text for turn in hosts.reader_for("opencode").turns(store.address, 1)] == ["n119"]
 
 
 def test_a_write_under_way_is_neither_seen_nor_waited_for(store):
@@ -141,7 +141,7 @@ def test_rows_of_another_form_are_left_out(store):
     store.add("user", text("saved"), [], {"type": "text", "text": 3}, {"type": "tool", "state": 1})
     store.connection.execute("INSERT INTO message VALUES ('x', 'one', 'soon', '{}')")
     store.connection.execute("INSERT INTO message VALUES ('y', 'one', ?, '{')", [time.time_ns()])
-    assert [turn.text for turn in hosts.turns("opencode", store.address)] == ["saved"]
+    assert [turn.text for turn in hosts.reader_for("opencode").turns(store.address)] == ["saved"]
 
 
 def test_history_has_ended_commands_without_our_text(store):

@@ -113,11 +113,11 @@ def write_session(path, *later):
 
 def test_a_session_file(host):
     path = write_session(host.folder / "sessions/--project--/one.jsonl")
-    assert [(turn.role, turn.text, turn.cwd) for turn in hosts.turns("pi", path)] == [
-        ("user", "Warum geht es nicht?", "/project"),
-        ("assistant", "Der Port fehlte.", "/project"),
+    assert [(turn.role, turn.text) for turn in hosts.reader_for("pi").turns(path)] == [
+        ("user", "Warum geht es nicht?"),
+        ("assistant", "Der Port fehlte."),
     ]
-    tail = hosts.tail_reader("pi").read(path, 0, 0, time.time() + 60)
+    tail = hosts.reader_for("pi").read(path, 0, 0, time.time() + 60)
     assert (tail.prompt, tail.answer) == ("Warum geht es nicht?", "Der Port fehlte.")
     assert [look.file for look in tail.looks if look.file] == ["/vault/a.md"]
     assert not tail.has_forgotten
@@ -129,7 +129,7 @@ def test_a_session_file(host):
 
 def test_a_compaction_makes_the_model_forget(tmp_path):
     path = write_session(tmp_path / "one.jsonl", {"type": "compaction", "summary": "user"})
-    tail = hosts.tail_reader("pi").read(path, 0, 0, time.time() + 60)
+    tail = hosts.reader_for("pi").read(path, 0, 0, time.time() + 60)
     assert tail.has_forgotten
     assert tail.looks == []
 

@@ -101,8 +101,8 @@ CHAT = "projects/-work-my-shop/chats/one.jsonl"
 
 def test_a_transcript_gives_what_was_said_opened_and_run(folder):
     path = write_notes(folder, {CHAT: CONVERSATION}) / CHAT
-    assert [turn.text for turn in hosts.turns("qwen", str(path))] == ["why?", "because"]
-    tail = hosts.tail_reader("qwen").read(str(path), 0, 0, time.time() + 60)
+    assert [turn.text for turn in hosts.reader_for("qwen").turns(str(path))] == ["why?", "because"]
+    tail = hosts.reader_for("qwen").read(str(path), 0, 0, time.time() + 60)
     assert (tail.prompt, tail.answer, tail.has_forgotten) == ("why?", "because", False)
     opened = [look.file or look.note for look in tail.looks]
     assert [name for name in opened if name] == ["b", "/v/a.md"]
@@ -112,7 +112,7 @@ def test_a_transcript_gives_what_was_said_opened_and_run(folder):
     assert (edited, said) == (past.Edited("Makefile"), past.Said("because"))
 
     path.write_text(CONVERSATION + record("system", subtype="chat_compression"))
-    assert hosts.tail_reader("qwen").read(str(path), 0, 0, time.time() + 60).has_forgotten
+    assert hosts.reader_for("qwen").read(str(path), 0, 0, time.time() + 60).has_forgotten
 
 
 def test_memory_follows_the_runtime_folder(folder, tmp_path, monkeypatch):

@@ -59,15 +59,14 @@ def lines(name):
 
 
 def said(name, path, tail_bytes=None):
-    return [(turn.role, turn.text) for turn in hosts.turns(name, str(path), tail_bytes)]
+    return [(turn.role, turn.text) for turn in hosts.reader_for(name).turns(str(path), tail_bytes)]
 
 
-@pytest.mark.parametrize(("name", "cwd"), [("claude", "/shop"), ("codex", "/shop"), ("gemini", "")])
-def test_only_the_conversation_is_read(tmp_path, name, cwd):
+@pytest.mark.parametrize("name", TRANSCRIPTS)
+def test_only_the_conversation_is_read(tmp_path, name):
     path = tmp_path / "session.jsonl"
     path.write_bytes(b'["user"]\n\xff "user"}\n' + lines(name) + b'{"type": "user", "mess')
     assert said(name, path) == EXCHANGE
-    assert {(turn.at, turn.cwd) for turn in hosts.turns(name, str(path))} == {(AT, cwd)}
 
 
 @pytest.mark.parametrize("name", TRANSCRIPTS)
@@ -96,7 +95,7 @@ before = set(sys.modules)
 from radar_hooks import hosts
 wire = hosts.find({name!r})
 wire.render("Event", {{"context": wire.parse({{"prompt": "x"}})["prompt"]}})
-list(hosts.turns({name!r}, sys.argv[1], 10_000))
+list(hosts.reader_for({name!r}).turns(sys.argv[1], 10_000))
 print(*set(sys.modules) - before)
 """
     printed = subprocess.check_output([sys.executable, "-I", "-c", script, path], text=True)

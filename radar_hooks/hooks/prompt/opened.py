@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from radar_hooks.hooks.guard.arguments import Call
-    from radar_hooks.hosts.tail import Look
+    from radar_hooks.hosts.reader import Call as ToolCall
 
 _PRINTERS = set("cat sed head tail less more bat batcat nl awk tac get-content gc type".split())
 _MAX_COMMAND = 4000  # characters; a longer one writes a file and reads none
@@ -26,7 +26,7 @@ class Finder:
         self._shown = list(shown)
         self._commands_left = _MAX_COMMANDS
 
-    def notes(self, looks: Iterable[Look]) -> list[str]:
+    def notes(self, looks: Iterable[ToolCall]) -> list[str]:
         """Return paths within the vault. Whether such notes exist is not checked."""
         found = []
         for look in looks:
@@ -50,14 +50,11 @@ class Finder:
         text = cwd + command.replace("\\ ", " ")
         return any(os.path.basename(root) in text for root in self._roots)
 
-    def _printed_by(self, look: Look, cwd: str) -> list[str]:
+    def _printed_by(self, look: ToolCall, cwd: str) -> list[str]:
         from radar_hooks.hooks.guard import shell_script
 
         self._commands_left -= 1
-        powershell = look.powershell
-        if powershell is None:
-            powershell = os.name == "nt"
-        effects = shell_script.effects_of(look.command, cwd, dict(os.environ), powershell)
+        effects = shell_script.effects_of(look.command, cwd, dict(os.environ), look.powershell)
         found = []
         for call in effects.calls:
             if call.program in _PRINTERS:

@@ -48,7 +48,7 @@ def load(started_ns: int) -> LoadedCode:
         __import__(f"radar_hooks.{name}")
     for host in hosts.NAMES:
         hosts.find(host)
-        hosts.tail_reader(host)
+        hosts.reader_for(host)
     gc.disable()  # workers collect between events
     gc.freeze()  # or a collection would make each of them copy every page
     files = [lexicon.PATH]

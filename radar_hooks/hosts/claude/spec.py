@@ -1,7 +1,17 @@
+from collections.abc import Iterator
+from pathlib import Path
+
 from radar_hooks.hosts.claude import checks, client, permissions
 from radar_hooks.hosts.claude.plugin import ClaudePlugin
+from radar_hooks.hosts.past import children, json_lines_in
 from radar_hooks.hosts.settings.grouped_layout import GroupedLayout
 from radar_hooks.hosts.spec import HostSpec
+
+
+def _transcripts(folder: Path) -> Iterator[Path]:
+    for project in children(folder / "projects"):
+        yield from json_lines_in(project)
+
 
 SPEC = HostSpec(
     name="claude",
@@ -19,4 +29,5 @@ SPEC = HostSpec(
     client=client.SETUP,
     grants=permissions.grants,
     plugin=ClaudePlugin(),
+    transcripts=_transcripts,
 )

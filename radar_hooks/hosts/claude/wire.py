@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from radar_hooks.hosts.wire import Wire, ending_of
+from radar_hooks.hosts.wire import Wire, ending_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,11 +45,7 @@ class ClaudeWire(Wire):
     def shell_result(self, payload: Json) -> tuple[Ending, str]:
         error = payload.get("error")
         if isinstance(error, str) and not payload.get("is_interrupt"):
-            first_line, _, output = error.partition("\n")
-            try:
-                return ending_of(int(first_line.removeprefix("Exit code "))), output
-            except ValueError:
-                return "unknown", ""  # the tool failed, and the command never ran to its end
+            return failure(error)
         response = payload.get("tool_response")
         if not isinstance(response, dict) or "stdout" not in response:
             return "unknown", ""
@@ -59,6 +55,15 @@ class ClaudeWire(Wire):
 
     def is_powershell(self, tool: str) -> bool:
         return tool == "PowerShell"
+
+
+def failure(error: str) -> tuple[Ending, str]:
+    """Without an exit code the tool failed, and the command never ran to its end."""
+    first_line, _, output = error.partition("\n")
+    ending = ending_named(first_line.removeprefix("Exit code "))
+    if ending == "unknown":
+        return ending, ""
+    return ending, output
 
 
 WIRE = ClaudeWire(

@@ -1,9 +1,27 @@
+from collections.abc import Iterator
+from pathlib import Path
+
 from radar_hooks.hosts.codex import checks, client, permissions
 from radar_hooks.hosts.codex.layout import CodexLayout
+from radar_hooks.hosts.past import children
 from radar_hooks.hosts.spec import HostSpec
 
 # Codex asks before a tool that replaces text, and nobody is there to answer.
 _APPROVE_OUR_TOOLS = "mcp_servers.{server}.default_tools_approval_mode=approve"
+
+
+def _transcripts(folder: Path) -> Iterator[Path]:
+    yield from _below(folder / "sessions")
+    yield from _below(folder / "archived_sessions")
+
+
+def _below(folder: Path) -> Iterator[Path]:
+    for path in children(folder):
+        if path.suffix == ".jsonl":
+            yield path
+        elif not path.is_symlink():
+            yield from _below(path)
+
 
 SPEC = HostSpec(
     name="codex",
@@ -23,4 +41,5 @@ SPEC = HostSpec(
     checks=checks.check_settings,
     client=client.SETUP,
     grants=permissions.grants,
+    transcripts=_transcripts,
 )

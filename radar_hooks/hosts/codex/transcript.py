@@ -2,41 +2,75 @@
 
 from __future__ import annotations
 
-from radar_hooks.core.fastjson import Json
-from radar_hooks.hosts.tail import Look, Reader, is_our_read
-from radar_hooks.hosts.transcript import Turn, object_field, parse, records, spoken_text, text_field
+from radar_hooks.hosts.codex.wire import ending_of_item
+from radar_hooks.hosts.reader import ROLES, Call, Reader, Result, Turn, is_our_read
+from radar_hooks.hosts.transcript import object_field, parse, spoken_text, text_field
+from radar_hooks.hosts.wire import ending_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from radar_hooks.core.fastjson import Json
+    from radar_hooks.hosts.records import Ending
 
-    from radar_hooks.hosts.transcript import Role
-
-_ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant"}
-_WANTED = (b'"message"', b'"session_meta"', b'"turn_context"')
-
-
-def turns(path: str, tail_bytes: int | None = None) -> Iterator[Turn]:
-    """Read the `response_item` records. The `event_msg` records say the same again."""
-    cwd = ""
-    for record in records(path, tail_bytes, containing=_WANTED):
-        if record.get("type") in ("session_meta", "turn_context"):
-            cwd = text_field(object_field(record, "payload"), "cwd") or cwd
-            continue
-        turn = _turn(record, cwd)
-        if turn:
-            yield turn
+_SHELL_TOOLS = ("_exec_command", "_shell", "_shell_command")
+_EXIT_LABELS = ("Process exited with code ", "Exit code: ")
 
 
-def _turn(record: Json, cwd: str) -> Turn | None:
-    payload = object_field(record, "payload")
-    role = _ROLES.get(text_field(payload, "role"))
-    if not role or (role == "user" and _is_from_codex(payload)):
-        return None
-    text = spoken_text(payload.get("content"))
-    if not text:
-        return None
-    return Turn(role, text, text_field(record, "timestamp"), cwd)
+class Transcript(Reader):
+    """Older clients record only the model's calls and their outputs.
+
+    Newer ones add a completed item between the two, and have only that for a script's call.
+    """
+
+    wanted = (b'"function_call"', b'"CommandExecution"', b'"McpToolCall"', b'"message"')
+    unwanted = (b'_call_output"', b'"reasoning"')
+    answers = (b'"function_call_output"', b'"FileChange"')
+    compacted = (b'"type":"compacted"', b'"type": "compacted"')
+
+    def turn(self, record: Json) -> Turn | None:
+        """Read the `response_item` records. The `event_msg` records say the same again."""
+        payload = object_field(record, "payload")
+        role = ROLES.get(text_field(payload, "role"))
+        if not role or (role == "user" and _is_from_codex(payload)):
+            return None
+        return Turn(role, spoken_text(payload.get("content")))
+
+    def calls(self, record: Json) -> list[Call]:
+        payload = object_field(record, "payload")
+        if payload.get("type") == "function_call":
+            tool = f"{text_field(payload, 'namespace')}_{text_field(payload, 'name')}"
+            given = parse(text_field(payload, "arguments").encode(errors="replace"))
+            return [_call(text_field(payload, "call_id"), tool, given)]
+        item = object_field(payload, "item")
+        if not item:
+            return []
+        call = Call(text_field(item, "id"), text_field(item, "cwd").removeprefix("file://"))
+        if item.get("type") == "McpToolCall":
+            tool = f"{text_field(item, 'server')}_{text_field(item, 'tool')}"
+            return [_call(call.id, tool, object_field(item, "arguments"))]
+        if item.get("type") == "CommandExecution":
+            call.command = _script_of(item.get("command"))
+        elif item.get("type") == "FileChange" and item.get("status") == "completed":
+            call.edited = list(object_field(item, "changes"))
+        return [call]
+
+    def results(self, record: Json) -> list[Result]:
+        payload = object_field(record, "payload")
+        if payload.get("type") == "function_call_output":
+            return [Result(text_field(payload, "call_id"), payload)]
+        item = object_field(payload, "item")
+        if not item:
+            return []
+        return [Result(text_field(item, "id"), item)]
+
+    def shell_result(self, call: Call, result: Result) -> tuple[Ending, str]:
+        if result.values.get("type") == "CommandExecution":
+            return ending_of_item(result.values), text_field(result.values, "aggregated_output")
+        head, _, output = text_field(result.values, "output").partition("Output:\n")
+        for line in head.splitlines():
+            if line.startswith(_EXIT_LABELS):
+                return ending_named(line.rpartition(" ")[2]), output
+        return "unknown", ""
 
 
 def _is_from_codex(message: Json) -> bool:
@@ -50,40 +84,16 @@ def _is_from_codex(message: Json) -> bool:
     return not any(str(kind).startswith(("user.", "unknown")) for kind in kinds)
 
 
-class TailReader(Reader):
-    wanted = (b'"function_call"', b'"CommandExecution"', b'"McpToolCall"', b'"message"')
-    unwanted = (b'_call_output"', b'"reasoning"')
-    compacted = (b'"type":"compacted"', b'"type": "compacted"')
-
-    def turn(self, record: Json) -> Turn | None:
-        return _turn(record, "")
-
-    def looks(self, record: Json) -> list[Look]:
-        """A call that a script makes is only among the completed items, so both are read."""
-        payload = object_field(record, "payload")
-        item = object_field(payload, "item")
-        if item.get("type") == "CommandExecution":
-            cwd = text_field(item, "cwd").removeprefix("file://")
-            return [Look(cwd, command=script_of(item.get("command")))]
-        if item.get("type") == "McpToolCall":
-            tool = f"{text_field(item, 'server')}_{text_field(item, 'tool')}"
-            return _looks(tool, object_field(item, "arguments"))
-        if payload.get("type") == "function_call":
-            tool = f"{text_field(payload, 'namespace')}_{text_field(payload, 'name')}"
-            return _looks(tool, parse(text_field(payload, "arguments").encode(errors="replace")))
-        return []
-
-
-def _looks(tool: str, given: Json) -> list[Look]:
+def _call(id: str, tool: str, given: Json) -> Call:
+    call = Call(id, text_field(given, "workdir"))
     if is_our_read(tool):
-        return [Look(note=text_field(given, "note"))]
-    if tool.endswith(("_exec_command", "_shell", "_shell_command")):
-        command = script_of(given.get("cmd") or given.get("command"))
-        return [Look(text_field(given, "workdir"), command=command)]
-    return []
+        call.note = text_field(given, "note")
+    elif tool.endswith(_SHELL_TOOLS):
+        call.command = _script_of(given.get("cmd") or given.get("command"))
+    return call
 
 
-def script_of(command: object) -> str:
+def _script_of(command: object) -> str:
     """A command is a line for the shell, or words such as `bash -lc LINE`."""
     if isinstance(command, str):
         return command

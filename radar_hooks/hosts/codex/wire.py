@@ -36,12 +36,17 @@ class CodexWire(Wire):
         if not isinstance(output, str) or not isinstance(transcript, str):
             return "unknown", ""
         try:
-            exit_code = _execution(transcript, str(payload.get("tool_use_id"))).get("exit_code")
+            item = _execution(transcript, str(payload.get("tool_use_id")))
         except (OSError, ValueError):
             return "unknown", ""
-        if not isinstance(exit_code, int) or exit_code == -1:  # Codex's code for one that it ended
-            return "unknown", ""
-        return ending_of(exit_code), output
+        return ending_of_item(item), output
+
+
+def ending_of_item(item: Json) -> Ending:
+    exit_code = item.get("exit_code")
+    if not isinstance(exit_code, int) or exit_code == -1:  # Codex's code for one that it ended
+        return "unknown"
+    return ending_of(exit_code)
 
 
 def _execution(transcript: str, call: str) -> Json:

@@ -1,6 +1,17 @@
+from collections.abc import Iterator
+from pathlib import Path
+
 from radar_hooks.hosts.copilot import checks, client, permissions, wire
+from radar_hooks.hosts.past import children
 from radar_hooks.hosts.settings.grouped_layout import GroupedLayout
 from radar_hooks.hosts.spec import HostSpec
+
+
+def _transcripts(folder: Path) -> Iterator[Path]:
+    for session in children(folder / wire.SESSIONS):
+        if (session / wire.TRANSCRIPT).is_file():
+            yield session / wire.TRANSCRIPT
+
 
 SPEC = HostSpec(
     name="copilot",
@@ -23,4 +34,5 @@ SPEC = HostSpec(
     checks=checks.check_settings,
     client=client.SETUP,
     grants=permissions.grants,
+    transcripts=_transcripts,
 )

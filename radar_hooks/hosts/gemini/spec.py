@@ -1,6 +1,17 @@
+from collections.abc import Iterator
+from pathlib import Path
+
 from radar_hooks.hosts.gemini import checks, client, permissions
+from radar_hooks.hosts.past import children
 from radar_hooks.hosts.settings.grouped_layout import GroupedLayout
 from radar_hooks.hosts.spec import HostSpec
+
+
+def _transcripts(folder: Path) -> Iterator[Path]:
+    for project in children(folder / "tmp"):
+        chats = children(project / "chats")
+        yield from (path for path in chats if path.suffix in (".jsonl", ".json"))
+
 
 SPEC = HostSpec(
     name="gemini",
@@ -19,4 +30,5 @@ SPEC = HostSpec(
     checks=checks.check_settings,
     client=client.SETUP,
     grants=permissions.grants,
+    transcripts=_transcripts,
 )

@@ -1,5 +1,5 @@
 """Kilo keeps its sessions as OpenCode does."""
 
-from radar_hooks.hosts.opencode.transcript import TailReader, turns
+from radar_hooks.hosts.opencode.transcript import Transcript
 
-__all__ = ["TailReader", "turns"]
+__all__ = ["Transcript"]

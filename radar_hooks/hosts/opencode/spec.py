@@ -1,5 +1,19 @@
-from radar_hooks.hosts.opencode import checks, client, permissions
+from pathlib import Path
+
+from radar_hooks.hosts.opencode import checks, client, permissions, places
+from radar_hooks.hosts.opencode.database import Database
 from radar_hooks.hosts.opencode.settings import OpenCodeSpec, PluginLayout
+
+
+def _transcripts(folder: Path) -> list[Path]:
+    """The settings folder has the program's name, which is also that of its data."""
+    file = places.database(folder.name)
+    try:
+        with Database(file) as database:
+            return [Path(places.address(file, session)) for session in database.sessions()]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
 
 SPEC = OpenCodeSpec(
     name="opencode",
@@ -16,4 +30,5 @@ SPEC = OpenCodeSpec(
     checks=checks.check_settings,
     client=client.SETUP,
     grants=permissions.grants,
+    transcripts=_transcripts,
 )

@@ -6,63 +6,54 @@ import time
 
 from radar_hooks.hosts.opencode import places
 from radar_hooks.hosts.opencode.database import Database, Message
-from radar_hooks.hosts.opencode.wire import typed_text
-from radar_hooks.hosts.tail import Look, Reader, Tail, is_our_read
-from radar_hooks.hosts.transcript import Turn, object_field, spoken_text, text_field
+from radar_hooks.hosts.opencode.wire import result_of, typed_text
+from radar_hooks.hosts.reader import ROLES, Call, Reader, Result, Tail, Turn
+from radar_hooks.hosts.transcript import object_field, spoken_text, text_field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from radar_hooks.core.fastjson import Json
-    from radar_hooks.hosts.transcript import Role
+    from radar_hooks.hosts.records import Ending
 
-_ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant"}
 _MAX_LOOK_BACK = 50  # messages before the previous prompt, in which tool calls are looked for
 
 
-def turns(path: str, tail_bytes: int | None = None) -> Iterator[Turn]:
-    for message in messages_of(path, tail_bytes):
-        turn = turn_of(message)
-        if turn:
-            yield turn
-
-
-def messages_of(path: str, tail_bytes: int | None) -> list[Message]:
-    """Return the messages of the session at that address, oldest first."""
-    file, session = places.split(path)
-    found = []
-    size = 0
-    with Database(file) as database:
-        for message in database.messages_backwards(session):
-            found.append(message)
-            size += message.size
-            if tail_bytes is not None and size >= tail_bytes:
-                break
-    return found[::-1]
-
-
-def turn_of(message: Message) -> Turn | None:
-    role = _ROLES.get(text_field(message.values, "role"))
-    is_compaction_summary = message.values.get("summary") is True
-    if not role or is_compaction_summary:
-        return None
-    text = spoken_text([{"text": typed_text(part.values)} for part in message.parts])
-    if not text:
-        return None
-    return Turn(role, text, message.at, text_field(object_field(message.values, "path"), "cwd"))
-
-
-def completed_call(part: Json) -> Json:
-    """Return the state of a tool call that came to its end, or an empty one."""
-    state = object_field(part, "state")
-    if part.get("type") != "tool" or state.get("status") != "completed":
-        return {}
-    return state
-
-
-class TailReader(Reader):
+class Transcript(Reader):
     """A place in a session is not a byte, but the time at which a part last changed."""
+
+    read_tools = ("read",)
+    file_arguments = ("filePath",)
+
+    def records(self, path: str, tail_bytes: int | None = None) -> Iterator[Json]:
+        return map(_record, _messages(path, tail_bytes))
+
+    def turn(self, record: Json) -> Turn | None:
+        role = ROLES.get(text_field(record, "role"))
+        is_compaction_summary = record.get("summary") is True
+        if not role or is_compaction_summary:
+            return None
+        return Turn(role, spoken_text([{"text": typed_text(part)} for part in record["parts"]]))
+
+    def calls(self, record: Json) -> list[Call]:
+        return [
+            self.call(place, text_field(part, "tool"), object_field(part["state"], "input"))
+            for place, part in _completed_calls(record).items()
+        ]
+
+    def results(self, record: Json) -> list[Result]:
+        found = []
+        for place, part in _completed_calls(record).items():
+            # A forked session copies the call under a new id, but with its old time.
+            started = object_field(part["state"], "time").get("start")
+            identity = f"{text_field(part, 'callID')} {started}"
+            found.append(Result(place, part["state"], identity=identity))
+        return found
+
+    def shell_result(self, call: Call, result: Result) -> tuple[Ending, str]:
+        ending, output = result_of(result.values)
+        return ending, output.partition("\n\n<hook_context>")[0]
 
     def size(self, path: str) -> int:
         file, session = places.split(path)
@@ -70,7 +61,7 @@ class TailReader(Reader):
             return database.last_change(session)
 
     def raw_end(self, path: str, most_bytes: int) -> bytes:
-        messages = messages_of(path, most_bytes)
+        messages = _messages(path, most_bytes)
         return b"\n".join(part.data for message in messages for part in message.parts)
 
     def read(self, path: str, start: int, new_from: int, give_up: float) -> Tail:
@@ -85,7 +76,7 @@ class TailReader(Reader):
                     if message.created <= new_from or looked_back > _MAX_LOOK_BACK:
                         break
                 self._take_new_parts(message, tail, new_from)
-                self.take_turn(turn_of(message), tail)
+                self.take_turn(_record(message), tail)
                 if time.time() > give_up:
                     break
         return tail
@@ -96,18 +87,34 @@ class TailReader(Reader):
                 continue
             if part.values.get("type") == "compaction":
                 tail.has_forgotten = True
-            tail.looks += self.looks(part.values)
+            times = object_field(object_field(part.values, "state"), "time")
+            if not times.get("compacted"):  # or else its output was dropped
+                self.take_calls({"parts": [part.values]}, tail)
 
-    def looks(self, record: Json) -> list[Look]:
-        call = completed_call(record)
-        if not call or object_field(call, "time").get("compacted"):  # its output was dropped
-            return []
-        tool = text_field(record, "tool")
-        given = object_field(call, "input")
-        if tool == "read":
-            return [Look(file=text_field(given, "filePath"))]
-        if tool == "bash":
-            return [Look(text_field(given, "workdir"), command=text_field(given, "command"))]
-        if is_our_read(tool):
-            return [Look(note=text_field(given, "note"))]
-        return []
+
+def _messages(path: str, tail_bytes: int | None) -> list[Message]:
+    """Return the messages of the session at that address, oldest first."""
+    file, session = places.split(path)
+    found = []
+    size = 0
+    with Database(file) as database:
+        for message in database.messages_backwards(session):
+            found.append(message)
+            size += message.size
+            if tail_bytes is not None and size >= tail_bytes:
+                break
+    return found[::-1]
+
+
+def _record(message: Message) -> Json:
+    parts = [part.values for part in message.parts]
+    return {**message.values, "timestamp": message.at, "parts": parts}
+
+
+def _completed_calls(record: Json) -> dict[str, Json]:
+    """Return them by their place, since each holds its own result."""
+    found = {}
+    for place, part in enumerate(record["parts"]):
+        if part.get("type") == "tool" and object_field(part, "state").get("status") == "completed":
+            found[str(place)] = part
+    return found

@@ -1,9 +1,28 @@
+import os
+from collections.abc import Iterator
 from pathlib import Path
 
+from radar_hooks.core.store import local
+from radar_hooks.hosts.past import children, json_lines_in
 from radar_hooks.hosts.pi import checks, client, permissions
 from radar_hooks.hosts.settings.servers import Servers
 from radar_hooks.hosts.settings.shim import ShimLayout
 from radar_hooks.hosts.spec import HostSpec
+from radar_hooks.hosts.transcript import text_field
+
+
+def _transcripts(folder: Path) -> Iterator[Path]:
+    for project in dict.fromkeys([*children(folder / "sessions"), *_chosen_folders(folder)]):
+        yield from json_lines_in(project)
+
+
+def _chosen_folders(folder: Path) -> list[Path]:
+    """A relative one is another folder for each project, so it cannot be found from here."""
+    settings = local.read_json(str(folder / "settings.json"))
+    given = [os.environ.get("PI_CODING_AGENT_SESSION_DIR", ""), text_field(settings, "sessionDir")]
+    paths = [Path(os.path.expanduser(path)) for path in given]
+    return [path for path in paths if path.is_absolute()]
+
 
 SPEC = HostSpec(
     name="pi",
@@ -27,4 +46,5 @@ SPEC = HostSpec(
     checks=checks.check_settings,
     client=client.SETUP,
     grants=permissions.grants,
+    transcripts=_transcripts,
 )

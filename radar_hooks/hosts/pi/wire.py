@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from radar_hooks.hosts.wire import Wire, ending_of
+from radar_hooks.hosts.wire import Wire, ending_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,10 +65,7 @@ def command_result(result: Json) -> tuple[Ending, str]:
         output, _, status = output.rpartition("\n\n")
         if not status.startswith(_EXIT):
             return "unknown", ""  # it was blocked, aborted or timed out
-        try:
-            ending = ending_of(int(status.removeprefix(_EXIT)))
-        except ValueError:
-            return "unknown", ""
+        ending = ending_named(status.removeprefix(_EXIT))
     before, _, notice = output.rpartition("\n\n")
     if notice.startswith("[Showing ") and notice.endswith("]"):
         output = before

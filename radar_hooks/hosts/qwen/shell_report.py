@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from radar_hooks.hosts.wire import ending_of
+from radar_hooks.hosts.wire import ending_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,4 @@ def read(report: str, command: str) -> tuple[Ending, str]:
     code, _, signal = last_lines.partition("\n")
     if not signal.startswith(("Signal: (none)", "Signal: 0")):
         return "unknown", ""
-    try:
-        return ending_of(int(code)), output
-    except ValueError:
-        return "unknown", ""
+    return ending_named(code), output

@@ -1,6 +1,9 @@
 import re
+from collections.abc import Iterator
+from pathlib import Path
 
-from radar_hooks.hosts.qwen import checks, client
+from radar_hooks.hosts.past import children, json_lines_in
+from radar_hooks.hosts.qwen import checks, client, folders
 from radar_hooks.hosts.settings import allow_rules
 from radar_hooks.hosts.settings.grants import Grants, Wish
 from radar_hooks.hosts.settings.grouped_layout import GroupedLayout
@@ -14,6 +17,11 @@ def _grants(host: HostSpec, wish: Wish) -> Grants:
 def _escape(path: str) -> str:
     """Qwen matches with picomatch, in whose patterns these signs have a meaning."""
     return re.sub(r'[()|+"]', r"[\g<0>]", path)
+
+
+def _transcripts(folder: Path) -> Iterator[Path]:
+    for project in children(folders.runtime(folder) / "projects"):
+        yield from json_lines_in(project / "chats")
 
 
 SPEC = HostSpec(
@@ -31,4 +39,5 @@ SPEC = HostSpec(
     checks=checks.check_settings,
     client=client.SETUP,
     grants=_grants,
+    transcripts=_transcripts,
 )

@@ -106,7 +106,6 @@ def _trap(error: str, examples: list[Example]) -> Trap:
 
 
 def _example(host: str, path: Path, failure: Ran, following: list[Step]) -> Example:
-    following = [step for step in following if step != Said("")]
     resolved = False
     shown = following[:_MAX_FOLLOWED]
     for position, step in enumerate(following):

@@ -32,7 +32,7 @@ Exchange = dict[str, str]  # the last words of each role
 def excerpt(host: str, transcript: str) -> str:
     exchange: Exchange = {}
     prompt = ""  # the latest, whether of substance or not
-    for turn in hosts.turns(host, transcript, tail_bytes=_TAIL_BYTES):
+    for turn in hosts.reader_for(host).turns(transcript, tail_bytes=_TAIL_BYTES):
         if turn.role == "user":
             prompt = turn.text
             if not _is_small_talk(prompt):
