@@ -22,6 +22,7 @@ from radar_hooks.index import store
 from radar_hooks.index.traps import traps
 from radar_hooks.index.traps.quotes import Failure
 from radar_hooks.knowledge.catalog import index
+from radar_hooks.vault.context import Context
 
 MAX_NOISE = 0.05
 THRESHOLDS = [tenths / 10 for tenths in range(5, 100)]
@@ -46,7 +47,7 @@ def measure(folder: Path, vault: Path) -> Scores:
         file = vault / note["path"]
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(note["text"], encoding="utf-8")
-    index.index(str(vault))
+    index.index(Context.of(vault))
     opened = store.Index(str(vault))
     scores = Scores(folder.name, [], [])
     failures = rows(folder / "failures.jsonl")

@@ -22,9 +22,9 @@ from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.faces.cli import cli
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.operations import registry
-from radar_hooks.operations.caller import Caller
-from radar_hooks.operations.target import Target
+from radar_hooks.operations.perform import perform
 from radar_hooks.runtime import spawn
+from radar_hooks.vault.context import Context
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class Machine:
         actor = Actor("agent", self.name)
         if operation.for_people:
             actor = Actor("human:owner", self.name)
-        return Caller(Target(self.root), actor).perform(operation, **arguments)
+        return perform(Context.load().but(roots=[self.root], actor=actor), operation, **arguments)
 
     def radar(self, *argv: str, text: str = "") -> tuple[int, str]:
         """Run a command. Return its exit code and all that it printed."""

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TypedDict, cast
 
-from radar_hooks.core.settings.records import Config, Use
+from radar_hooks.core.settings.records import Use
 from radar_hooks.core.store import usage
 from radar_hooks.hooks import seen
 from radar_hooks.hosts import transcript
+from radar_hooks.vault.context import Context
 
 OFTEN = 3  # times that a note is shown before it counts as ignored
 _BYTES_PER_TOKEN = 4
@@ -54,10 +55,10 @@ def by_day(root: str, first: datetime.date, last: datetime.date) -> list[Day]:
     return list(days.values())
 
 
-def stats(config: Config, since: float) -> Stats:
-    uses = [use for use in _uses(config["vault"]) if use["at"] >= since]
+def stats(context: Context, since: float) -> Stats:
+    uses = [use for use in _uses(context.root) if use["at"] >= since]
     prompts = [use for use in uses if "shown" in use]
-    notes = _notes(config, uses)
+    notes = _notes(context, uses)
     return {
         "since": min((prompt["at"] for prompt in prompts), default=None),
         "prompts": len(prompts),
@@ -70,7 +71,7 @@ def stats(config: Config, since: float) -> Stats:
     }
 
 
-def _notes(config: Config, uses: list[Use]) -> list[NoteStats]:
+def _notes(context: Context, uses: list[Use]) -> list[NoteStats]:
     shown: Counter[str] = Counter()
     opened: Counter[str] = Counter()
     unopened: dict[str, set[str]] = {}  # by conversation
@@ -82,7 +83,7 @@ def _notes(config: Config, uses: list[Use]) -> list[NoteStats]:
         waiting.difference_update(use.get("opened", []))
     # No hook has seen the last turn of a conversation that is still going on, or was killed.
     for conversation, waiting in unopened.items():
-        history = seen.History(config, conversation)
+        history = seen.History({**context.config, "vault": context.root}, conversation)
         if waiting and history.has_unread():
             opened.update(waiting.intersection(history.opened_in(history.read_tail(math.inf))))
     paths = sorted(shown, key=lambda path: (-shown[path], path))

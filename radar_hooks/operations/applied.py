@@ -11,7 +11,7 @@ from radar_hooks.core.errors import NotWritten, RadarError, Refused
 from radar_hooks.core.store import kinds, local
 from radar_hooks.knowledge.catalog import derived_copies
 from radar_hooks.operations.request import Request, Result
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.drive import lock
 from radar_hooks.vault.files import contents, listing
 from radar_hooks.vault.writing import write
@@ -74,7 +74,7 @@ def _earlier_result(writer: Writer, request: Request, kept: Result | None) -> Re
         return kept
     if kept and os.path.exists(writer.vault.path(kept["path"])):
         return kept
-    found = find_mark(writer.vault.root, request.id)
+    found = find_mark(writer.context, request.id)
     if found and not kept and request.operation.finish:
         return {**found, **request.operation.finish(writer, found["path"])}
     return found or kept
@@ -100,9 +100,9 @@ def _as_repeat(writer: Writer, result: Result) -> Result:
     return result
 
 
-def find_mark(root: str, request_id: str) -> Result | None:
+def find_mark(context: Context, request_id: str) -> Result | None:
     """Look through every note for what the request wrote. This is slow, and seldom needed."""
-    vault = marker.reach(root)
+    vault = context.vault
     # Without its last zero byte, the UTF-16 spelling is found in both byte orders.
     spellings = [request_id.encode(), request_id.encode("utf-16-le")[:-1]]
     sizes = {path: signature.size for path, signature in listing.scan(vault).notes.items()}

@@ -6,12 +6,11 @@ from radar_hooks import hosts
 from radar_hooks.core import actor, text
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Refused
-from radar_hooks.core.settings.records import Config
 from radar_hooks.knowledge.capture import import_memory, memories, redacted
 from radar_hooks.knowledge.capture.memories import Memory, Problem
 from radar_hooks.knowledge.notes.past.eraser import Eraser
-from radar_hooks.operations.caller import Caller
-from radar_hooks.operations.target import Target
+from radar_hooks.operations.perform import perform
+from radar_hooks.vault.context import Context
 
 
 class Item(TypedDict):
@@ -33,17 +32,17 @@ class Report(TypedDict):
     warnings: list[str]
 
 
-def run(config: Config, write: bool) -> Report:
-    target = Target.from_config(config)
-    machine = actor.label(config["machine"])
-    earlier = target.look(import_memory.imported, machine, list(hosts.NAMES))
-    found = memories.find(target.root)
+def run(context: Context, write: bool) -> Report:
+    context = context.but(actor=None)  # what it brings is agents' text, whoever runs it
+    machine = actor.label(context.machine)
+    earlier = context.look(import_memory.imported, machine, list(hosts.NAMES))
+    found = memories.find(context.root)
     gone = [memory for memory in earlier if memories.is_taken_back(memory["origin"], found)]
     report = Report(written=write, items=[], unchanged=0, problems=found.problems, warnings=[])
     if found.in_vault:
         files = text.count(len(found.in_vault), "memory file")
         report["warnings"].append(f"left {files} alone inside the vault: {found.in_vault[0]}")
-    plans = target.look(import_memory.plans, machine, found.memories, gone)
+    plans = context.look(import_memory.plans, machine, found.memories, gone)
     # A secret that was redacted from one note must not arrive by another file either.
     from_notes = {secret for plan in plans for secret in plan["redacted"]}
     for plan in plans:
@@ -56,9 +55,9 @@ def run(config: Config, write: bool) -> Report:
         item = _item(plan)
         adds_text = bool(change["text"] or change["taken_back"])
         if write and (adds_text or not change["recorded"]):
-            caller = Caller(target, _author(memory, machine))
+            author = context.but(actor=_author(memory, machine))
             try:
-                result = caller.perform(import_memory.import_memory, **memory, **_extras(plan))
+                result = perform(author, import_memory.import_memory, **memory, **_extras(plan))
             except Refused as error:
                 report["problems"].append({"origin": memory["origin"], "cause": error.message})
                 continue

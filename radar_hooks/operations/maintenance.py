@@ -4,12 +4,10 @@ import contextlib
 from typing import NotRequired, TypedDict
 
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.settings.records import Config
 from radar_hooks.hosts import acting
 from radar_hooks.knowledge.upkeep import machines
-from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.delivery import dispatch, outbox
-from radar_hooks.operations.target import Target
+from radar_hooks.operations.perform import perform_alone
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.drive import lock
 
@@ -24,8 +22,8 @@ def unlock(context: Context) -> int:
     return lock.unlock(context.vault)
 
 
-def empty_outbox(config: Config) -> OutboxReport:
-    delivery = dispatch.deliver_outbox(Target.from_config(config))
+def empty_outbox(context: Context) -> OutboxReport:
+    delivery = dispatch.deliver_outbox(context)
     waiting = [outbox.describe(entry) for entry in outbox.waiting()]
     report = OutboxReport(delivered=delivery.paths, waiting=waiting)
     causes = [f"{failure.message}. {failure.fix}" for failure in delivery.failures]
@@ -34,8 +32,8 @@ def empty_outbox(config: Config) -> OutboxReport:
     return report
 
 
-def leave_status(config: Config, failed: list[str] | None) -> None:
+def leave_status(context: Context, failed: list[str] | None) -> None:
     """Tell the other machines how this one is. A vault that cannot be written is no news here."""
-    caller = Caller(Target.from_config(config), acting.agent(config["machine"]))
+    agent = context.but(actor=acting.agent(context.machine))
     with contextlib.suppress(RadarError):
-        caller.perform_alone(machines.publish, **machines.status(config, failed))
+        perform_alone(agent, machines.publish, **machines.status(context.config, failed))

@@ -10,15 +10,12 @@ from radar_hooks.core import actor
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import RadarError, Refused, cause
 from radar_hooks.core.git import git
-from radar_hooks.core.settings import config as stored_config
-from radar_hooks.core.settings.records import Config
-from radar_hooks.handover.projects import collect, identity
+from radar_hooks.handover.projects import collect, identity, registry
 from radar_hooks.handover.projects.publish import publish
 from radar_hooks.handover.projects.records import LocalProject, ProjectName, Published
 from radar_hooks.handover.projects.shared import activity_files
-from radar_hooks.operations.caller import Caller
-from radar_hooks.operations.target import Target
-from radar_hooks.vault import marker
+from radar_hooks.operations.perform import perform
+from radar_hooks.vault.context import Context
 
 
 class CheckpointArguments(TypedDict):
@@ -34,17 +31,16 @@ class CheckpointNews(TypedDict):
     warnings: list[str]
 
 
-def sync(config: Config, only: str = "", pages: bool = True) -> Published:
-    target = Target.from_config(config)
-    observed = target.look(collect.observe, config, only)
-    shared = {name: collect.shareable(record, config) for name, record in observed.items()}
-    who = Actor("process:sync", actor.label(config["machine"]))
-    return Caller(target, who).perform(publish, shared, pages)
+def sync(context: Context, only: str = "", pages: bool = True) -> Published:
+    context = context.but(actor=Actor("process:sync", actor.label(context.machine)))
+    observed = context.look(collect.observe, only)
+    shared = {name: collect.shareable(record, context.config) for name, record in observed.items()}
+    return perform(context, publish, shared, pages)
 
 
-def project_named(root: str, name: str) -> LocalProject:
+def project_named(context: Context, name: str) -> LocalProject:
     """Find a project that is known from the vault alone."""
-    found = activity_files.project_named(marker.reach(root), name)
+    found = activity_files.project_named(context.vault, name)
     project = LocalProject(id=found["id"], name=found["name"])
     for key, linked in identity.links(found).items():
         project[key] = linked
@@ -73,24 +69,24 @@ def checkpoint_arguments(
     }
 
 
-def after_checkpoint(config: Config, project: LocalProject) -> CheckpointNews:
+def after_checkpoint(context: Context, project: LocalProject) -> CheckpointNews:
     """Publish the project's unshared work too, since the checkpoint may be the last act here."""
     news: CheckpointNews = {"registered": "", "warnings": project.get("warnings", [])}
     if "path" not in project:  # the caller is on another machine
         return news
     if project.get("is_new"):
         news["registered"] = project["path"]
-        config = {**config, "projects": stored_config.load()["projects"]}
+        context = context.but(config=registry.including(context.config, project))
     try:
-        sync(config, identity.current(project)["id"], pages=False)
+        sync(context, identity.current(project)["id"], pages=False)
     except (RadarError, OSError) as error:
         news["warnings"].append(f"unpushed and uncommitted work was not published: {cause(error)}")
     return news
 
 
-def close_session(config: Config, project: LocalProject, event: Mapping[str, Any]) -> None:
+def close_session(context: Context, project: LocalProject, event: Mapping[str, Any]) -> None:
     project = identity.current(project)
-    collect.note_session(project, config["machine"], event, time.time())
+    collect.note_session(project, context.machine, event, time.time())
     # First comes what the next briefing needs, in case the lid closes.
-    sync(config, project["id"], pages=False)
-    sync(config, project["id"])
+    sync(context, project["id"], pages=False)
+    sync(context, project["id"])

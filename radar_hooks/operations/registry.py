@@ -13,6 +13,7 @@ from radar_hooks.core.errors import RadarError
 from radar_hooks.operations import applied
 from radar_hooks.operations.request import Request, Result, StoredRequest, extended
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.operation import DECLARED, AnyOperation
 from radar_hooks.vault.writing.writer import Writer
 
@@ -58,21 +59,22 @@ def request_from(stored: StoredRequest) -> Request:
     )
 
 
-def execute(stored: StoredRequest, module: str = "") -> Answer:
+def execute(context: Context, stored: StoredRequest, module: str = "") -> Answer:
     """Run a request in an isolated process. Naming its operation's module saves the search."""
     if module:
         with contextlib.suppress(ModuleNotFoundError):  # the caller may have outlived an upgrade
             importlib.import_module(module)
     request = request_from(stored)
-    writer = writer_for(request)
+    writer = writer_for(context, request)
     answer = run(writer, request)
     _index(writer.vault, writer.touched)
     return answer
 
 
-def writer_for(request: Request) -> Writer:
-    vault = marker.reach(request.root)
-    return Writer(vault, request.actor, request.now, request.id, expected=request.expected)
+def writer_for(context: Context, request: Request) -> Writer:
+    """A request from the outbox is its author's, whoever delivers it."""
+    context = context.but(actor=request.actor)
+    return Writer(context, request.now, request.id, expected=request.expected)
 
 
 def run(writer: Writer, request: Request) -> Answer:
@@ -103,8 +105,8 @@ def _apply(writer: Writer, request: Request) -> Result:
     return extended(result, "warnings", unreported)
 
 
-def catch_up(root: str, paths: list[str]) -> None:
-    _index(marker.reach(root), paths)
+def catch_up(context: Context, paths: list[str]) -> None:
+    _index(context.vault, paths)
 
 
 def _index(vault: marker.Vault, paths: list[str]) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NotRequired, TypedDict
 from radar_hooks.core.actor import Actor
 from radar_hooks.vault.writing.operation import AnyOperation, Arguments
 
-# The result of any operation, as JSON. `Caller` gives it back its operation's own type.
+# The result of any operation, as JSON. `perform` gives it back its operation's own type.
 Result = dict[str, Any]
 
 

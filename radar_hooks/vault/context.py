@@ -5,6 +5,9 @@ Each entry point builds one and passes it down. Hooks do too, so this module imp
 
 from __future__ import annotations
 
+import os
+
+from radar_hooks.core.errors import BadConfig
 from radar_hooks.core.settings import config as machine_config
 
 TYPE_CHECKING = False
@@ -56,8 +59,17 @@ class Context:
 
         Hooks pass `environment=False`: a project's variables must not redirect them.
         """
-        config = machine_config.load(environment)
-        return cls(config, [config["vault"]])
+        config = machine_config.complete(machine_config.stored())
+        root = config["vault"]
+        if environment:
+            if os.environ.get("RADAR_VAULT"):
+                root = os.path.abspath(os.path.expanduser(os.environ["RADAR_VAULT"]))
+            named = os.environ.get("RADAR_MACHINE") or config["machine"]
+            config["machine"] = named or machine_config.host_name()
+        if not root:
+            path = machine_config.path()
+            raise BadConfig(f"no vault is set in {path}", machine_config.INSTALL_FIX)
+        return cls(config, [root])
 
     @classmethod
     def of(cls, root: object, actor: Actor | None = None, **settings: object) -> Context:
@@ -82,6 +94,11 @@ class Context:
     def root(self) -> str:
         """Return the folder of the first vault, which takes the writes."""
         return self.roots[0]
+
+    @property
+    def installed_root(self) -> str:
+        """Return the vault that `install` has set up, if any, whatever RADAR_VAULT says."""
+        return self.config["vault"]
 
     @property
     def machine(self) -> str:
@@ -109,7 +126,9 @@ class Context:
         from radar_hooks.vault import marker
 
         if self._vault is None:
-            self._vault = marker.reach(self.root, self.is_person)
+            found = marker.reach(self.root)
+            viewer = marker.Viewer(self.is_person, self.machine)
+            self._vault = marker.Vault(self.root, dict(found.settings), found.damage, viewer)
         return self._vault
 
     def resolve(self, name: str) -> str:
@@ -161,7 +180,4 @@ def _call(packed: Json, module: str, name: str, args: list[object], kwargs: Json
     import importlib
 
     function = getattr(importlib.import_module(module), name)
-    context = Context.unpacked(packed)
-    if function.__code__.co_varnames[0] == "root":  # it has yet to take a context
-        return function(context.root, *args, **kwargs)
-    return function(context, *args, **kwargs)
+    return function(Context.unpacked(packed), *args, **kwargs)

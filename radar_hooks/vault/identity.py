@@ -9,6 +9,7 @@ from typing import TypedDict
 
 from radar_hooks.core.store import kinds, local
 from radar_hooks.vault import create, marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writing import write
@@ -29,17 +30,17 @@ def id_of(vault: Vault) -> str:
     return data.decode("utf-8-sig", errors="replace").strip()
 
 
-def id_at(root: str) -> str:
+def id_at(context: Context) -> str:
     """Return the id, and remember it for the day that the vault is mounted elsewhere."""
-    found = id_of(marker.reach(root))
-    if local.read_json(kinds.LAST_ID.path(root)).get("id") != found:
+    found = id_of(context.vault)
+    if local.read_json(kinds.LAST_ID.path(context.root)).get("id") != found:
         with contextlib.suppress(OSError):
-            local.write_json(kinds.LAST_ID.path(root), {"id": found})
+            local.write_json(kinds.LAST_ID.path(context.root), {"id": found})
     return found
 
 
-def give_id(root: str) -> str:
-    vault = marker.reach(root)
+def give_id(context: Context) -> str:
+    vault = context.vault
 
     def unless_present(old: bytes | None) -> bytes:
         if old and old.strip():
@@ -51,13 +52,13 @@ def give_id(root: str) -> str:
     return id_of(vault)
 
 
-def describe(root: str) -> Description:
-    vault = marker.reach(root)
+def describe(context: Context) -> Description:
+    vault = context.vault
     files = {}
-    for path in itertools.islice(_notes(root), _SAMPLE):
+    for path in itertools.islice(_notes(context.root), _SAMPLE):
         with contextlib.suppress(OSError):
             files[path] = write.sha256(local.read_bytes(vault.path(path)))
-    return {"id": give_id(root), "files": files}
+    return {"id": give_id(context), "files": files}
 
 
 def _notes(root: str) -> Iterator[str]:
@@ -69,12 +70,12 @@ def _notes(root: str) -> Iterator[str]:
                 yield Path(folder, name).relative_to(root).as_posix()
 
 
-def matches(root: str, description: Description) -> bool:
+def matches(context: Context, description: Description) -> bool:
     """The ids decide, since two vaults can start with the same notes.
 
     Files are compared only for a service without an id, or a copy that gets no dot-folder.
     """
-    vault = marker.reach(root)
+    vault = context.vault
     own = id_of(vault)
     if description["id"] and (own or os.path.exists(vault.path(marker.MARKER))):
         return own == description["id"]

@@ -12,6 +12,8 @@ from radar_hooks.vault.traces import placeholders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Final
+
     from radar_hooks.core.settings.records import VaultSettings
 
 FORMAT = 2
@@ -37,16 +39,28 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 
 
+class Viewer:
+    """What a vault must know of the context in which it was reached."""
+
+    def __init__(self, is_person: bool, machine: str) -> None:
+        self.is_person: Final = is_person  # only a person may name an ignored note
+        self.machine: Final = machine  # the one that we run on
+
+
+_ANY_AGENT = Viewer(False, "")
+
+
 class Vault:
     """A vault that answered a moment ago."""
 
-    def __init__(self, root: str, values: Json, damage: str = "") -> None:
+    def __init__(
+        self, root: str, values: Json, damage: str = "", viewer: Viewer = _ANY_AGENT
+    ) -> None:
         self.root = root
         # What is wrong with the marker, while the last known settings stand in for it.
         self.damage = damage
         self.settings = complete(values, self.path(MARKER))
-        # Only a person may name an ignored note.
-        self.by_person = False
+        self.viewer: Final = viewer
 
     def path(self, relative: str) -> str:
         return os.path.join(self.root, *relative.split("/"))
@@ -57,13 +71,7 @@ def complete(values: Json, where: str) -> VaultSettings:
     return checked
 
 
-def reach(root: str, by_person: bool = False) -> Vault:
-    vault = _reach(root)
-    vault.by_person = by_person
-    return vault
-
-
-def _reach(root: str) -> Vault:
+def reach(root: str) -> Vault:
     """Settings that are missing never widen what is shown: the last known ones hold."""
     try:
         try:

@@ -17,6 +17,7 @@ from radar_hooks.knowledge.catalog import index
 from radar_hooks.runtime import spawn
 from radar_hooks.setup.doctor.vault import check_vault
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 COPY = "infra/drucker.sync-conflict-20260514-090000-ABCDEFG.md"
 
@@ -25,7 +26,7 @@ COPY = "infra/drucker.sync-conflict-20260514-090000-ABCDEFG.md"
 def root(vault, tmp_path, monkeypatch):
     tools.in_process(vault, tmp_path, monkeypatch)
     monkeypatch.setattr(spawn, "background", lambda *arguments: None)
-    index.index(str(vault))
+    index.index(Context.of(vault))
     return str(vault)
 
 
@@ -39,15 +40,15 @@ def told():
 
 
 def advice(root):
-    return " ".join(check["detail"] for check in check_vault(root, config.load()) if check["fix"])
+    return " ".join(check["detail"] for check in check_vault(Context.load()) if check["fix"])
 
 
 def test_a_conflict_copy_is_named_while_it_holds_text_of_its_own(root, vault):
     write_notes(vault, {COPY: (vault / "infra/drucker.md").read_text()})
-    index.index(root)
+    index.index(Context.of(root))
     assert told() == ""
     write_notes(vault, {COPY: "The toner is in the cupboard.\n"})
-    index.index(root)
+    index.index(Context.of(root))
     assert COPY in told()
     (vault / COPY).unlink()
     assert told() == ""
@@ -84,7 +85,7 @@ def test_a_drive_that_is_back_leaves_no_alarm(root):
 def test_misspelt_settings_and_idle_patterns_are_reported(root, vault):
     write_notes(vault, {marker.MARKER: 'ignore = ["privat/"]\nlangauge = "de"\n'})
     config.save({**config.stored(), "share_chats": True})
-    index.index(root)
+    index.index(Context.of(root))
     for said in (told(), advice(root)):
         assert "privat/" in said and "`language` meant" in said and "`share_chat` meant" in said
 
@@ -92,7 +93,7 @@ def test_misspelt_settings_and_idle_patterns_are_reported(root, vault):
 def test_a_note_that_was_never_downloaded_is_reported(root, vault):
     (vault / "infra/drucker.md").rename(vault / "infra/.drucker.md.icloud")
     write_notes(vault, {".new.md.icloud": ""})
-    index.index(root)
+    index.index(Context.of(root))
     assert "new.md" in told() and "drucker" not in told()
 
 

@@ -18,6 +18,7 @@ from radar_hooks.hooks.briefing import ahead, cards, sections, session_start
 from radar_hooks.hooks.briefing import prepared as briefing_prepared
 from radar_hooks.knowledge.catalog import derived_copies, index
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates
 
 BOARD = "## Open\n- [ ] Oil the door #shop ^a1\n\n## Doing\n\n## Done\n"
@@ -58,7 +59,7 @@ class Briefings:
         return list(self._cache.glob("briefing-*"))
 
     def prepare(self):
-        ahead.prepare(config.load(environment=False)["vault"], str(self.cwd))
+        ahead.prepare(Context.load(environment=False).but(folder=str(self.cwd)))
 
     def give(self):
         """A probe starts no refresh and keeps nothing."""
@@ -107,8 +108,8 @@ def briefings(machine, vault, monkeypatch):
 
 
 def refresh(vault):
-    index.index(str(vault), rebuild=False, wait=20)
-    resume.remember_notes(str(vault))
+    index.index(Context.of(vault), rebuild=False, wait=20)
+    resume.remember_notes(Context.of(vault))
 
 
 def edit(path, old, new):

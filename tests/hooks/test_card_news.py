@@ -19,6 +19,7 @@ from radar_hooks.hooks.briefing.briefing import Briefing
 from radar_hooks.hooks.card_watch import Watch
 from radar_hooks.runtime import spawn
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 
 class Talk:
@@ -166,12 +167,12 @@ def test_typed_cards_are_masked_bounded_and_come_a_few_at_a_time(root, talk):
 @pytest.mark.parametrize("text", ["see HEAD^2", "a\n## Done\n- [ ] b", "%% x", "<!-- x", "`a"])
 def test_a_progress_note_is_added_once_and_changes_nothing_else(root, talk, text):
     (root / "board.md").write_text("## Open\n- [x] Ticked\n- [ ] Typed\n- [ ] Last")
-    before = overview.cards(str(root))["cards"]
+    before = overview.cards(Context.of(root))["cards"]
     for card in before:
         request = writer(root, "beta")
         note(request, card["id"], text)
         assert not note(request, card["id"], text)["changed"]
-    after = overview.cards(str(root))["cards"]
+    after = overview.cards(Context.of(root))["cards"]
     for old, new in zip(before, after, strict=True):
         assert new["version"] != old["version"]
         assert {**new, "notes": [], "version": old["version"]} == old

@@ -15,6 +15,7 @@ from radar_hooks.hooks import seen, stats
 from radar_hooks.hosts import reader
 from radar_hooks.index.rank.conversation import Mention
 from radar_hooks.knowledge.notes.read import read
+from radar_hooks.vault.context import Context
 
 NEVER = float("inf")
 NAS = "infra/nas-export.md"
@@ -238,7 +239,7 @@ def test_each_way_of_opening_a_note_is_known(talk, host):
 def test_a_note_that_was_read_by_its_title_is_known(talk):
     (talk.vault / ".radar").mkdir()
     (talk.vault / ".radar/vault.toml").write_text("format = 1\n")
-    read(str(talk.vault), "User API")
+    read(Context.of(talk.vault), "User API")
     talk.write(CLAUDE.mcp("User API"))
     assert talk.prompt()[1] == {"dev/api.md"}
 
@@ -285,14 +286,14 @@ def test_stats_count_what_was_opened_after_it_was_shown(talk):
     prompt("three", "dev/api.md")
     prompt("three")
 
-    found = stats.stats(talk.config, since=50)
+    found = stats.stats(Context(talk.config, [talk.config["vault"]]), since=50)
     assert (found["prompts"], found["spoke"], found["tokens"], found["opened"]) == (5, 4, 250, 2)
     assert [note["path"] for note in found["notes"] if note["opened"]] == ["dev/upgrade.md", NAS]
     assert found["never_opened"] == [{"path": "dev/api.md", "shown": 3, "opened": 0}]
     seen.settle(talk.config, "claude", talk.event(), time.time() + 60)
     talk.path.unlink()
-    assert stats.stats(talk.config, since=50) == found
-    assert stats.stats({**talk.config, "vault": "/another"}, since=0)["prompts"] == 0
+    assert stats.stats(Context(talk.config, [talk.config["vault"]]), since=50) == found
+    assert stats.stats(Context.of("/another"), since=0)["prompts"] == 0
     assert b"Secret" not in b"".join(snapshot(talk.vault.parent / "state").values())
 
 

@@ -28,6 +28,7 @@ from radar_hooks.knowledge.notes.past.redact import redact
 from radar_hooks.operations import registry
 from radar_hooks.operations.request import Request
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import listing
 
 TEXT = "The wombat relay listens on port 8443 and needs WOMBAT_RELAY_MODE set."
@@ -46,7 +47,7 @@ class Home:
             for name in ("HOME", "USERPROFILE", "LOCALAPPDATA"):
                 patch.setenv(name, str(self.folder))
             patch.setenv("RADAR_VAULT", self.root)
-            yield marker.reach(self.root)
+            yield Context.load().vault
 
     def refresh(self):
         with self.entered() as vault:
@@ -56,7 +57,7 @@ class Home:
         actor = Actor("human:owner", self.folder.name)
         request = Request(self.root, operation, arguments, actor, time.time(), os.urandom(8).hex())
         with self.entered():
-            return registry.execute(request.stored())["result"]
+            return registry.execute(Context.load(), request.stored())["result"]
 
     def add(self, text=TEXT):
         return self.write(add, title="Wombat relay", text=text, kind="durable")

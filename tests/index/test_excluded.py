@@ -12,6 +12,7 @@ from radar_hooks.index.meaning import client
 from radar_hooks.index.meaning.meaning import Meaning
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.setup.doctor.vault import check_vault
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import excluded
 
 APP = ".obsidian/app.json"
@@ -84,7 +85,7 @@ def test_a_broken_setting_is_named_and_the_last_one_holds(searcher, broken):
     searcher.add({APP: broken})
     (problem,) = index.refresh(searcher.vault, rebuild=True)["editor_problems"]
     assert APP in problem
-    failed = [check for check in check_vault(searcher.vault.root, {}) if not check["ok"]]
+    failed = [check for check in check_vault(Context.of(searcher.vault.root)) if not check["ok"]]
     assert [check["detail"] for check in failed] == [problem]
     assert searcher.ask(PROMPT) == ""
 
@@ -114,9 +115,9 @@ def test_backups_do_not_make_an_identifier_common(searcher):
 
 def test_the_probe_draws_no_excluded_note(searcher):
     searcher.add({f"node_modules/{n}/README.md": f"Package p{n} pads text.\n" for n in range(300)})
-    assert "line" in sample.draw(searcher.vault.root)
+    assert "line" in sample.draw(Context.of(searcher.vault.root))
     searcher.add(filters("/./"))
-    assert sample.draw(searcher.vault.root) == {}
+    assert sample.draw(Context.of(searcher.vault.root)) == {}
 
 
 def test_meaning_looks_past_excluded_notes(searcher, monkeypatch):

@@ -15,6 +15,7 @@ from radar_hooks.index.build import documents
 from radar_hooks.index.language import lexicon, prompt
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 FILLER = "the backup server could not mount the export on the network drive again today"
 
@@ -26,12 +27,12 @@ def root(tmp_path):
         "nas.md": "# NAS\n\nThe wombat share is mounted. #büro\n",
     }
     folder = str(write_notes(tmp_path / "vault", notes))
-    index.index(folder)
+    index.index(Context.of(folder))
     return folder
 
 
 def found(root, words, **options):
-    return [hit["path"] for hit in index.search(root, words, options)["hits"]]
+    return [hit["path"] for hit in index.search(Context.of(root), words, options)["hits"]]
 
 
 def generation(root):
@@ -61,7 +62,7 @@ def test_ten_times_the_note_hands_tantivy_about_ten_times_the_text(root, kind, m
     monkeypatch.setattr(documents, "build", measured)
     for size in (200, 2000):
         write_notes(Path(root), {"big.md": GROWING[kind](size)})
-        index.index(root)
+        index.index(Context.of(root))
     assert sizes[1] < 13 * sizes[0]
 
 
@@ -82,7 +83,7 @@ def test_a_note_that_fails_is_named_and_the_rest_is_indexed(root, monkeypatch, e
 
     monkeypatch.setattr(documents, "build", failing)
     write_notes(Path(root), {"bad.md": "quokka", "good.md": "quokka"})
-    result = index.search(root, "quokka", {})
+    result = index.search(Context.of(root), "quokka", {})
     assert [hit["path"] for hit in result["hits"]] == ["good.md"]
     assert [entry["path"] for entry in result["not_searched"]] == ["bad.md"]
 
@@ -98,7 +99,7 @@ def test_what_a_killed_run_left_is_removed(root):
     for file in [*left, in_use]:
         local.write_bytes(str(file), b"x")
     os.utime(left[2], (0, 0))
-    assert not index.index(root)["rebuilt"]
+    assert not index.index(Context.of(root))["rebuilt"]
     assert [file for file in [*left, in_use] if file.exists()] == [in_use]
 
 
@@ -123,13 +124,13 @@ def test_damage_that_keeps_size_and_time_rebuilds(root):
 def test_an_index_of_the_first_format_is_rebuilt(root):
     state = {**store.state(root), "stamp": "1 " + store.stamp().partition(" ")[2]}
     Path(store.path(root, "state.json")).write_text(json.dumps(state))
-    assert index.repair(root)["rebuilt"]
+    assert index.repair(Context.of(root))["rebuilt"]
 
 
 def test_an_evicted_note_is_named_and_not_taken_for_deleted(root):
     Path(root, "nas.md").rename(Path(root, ".nas.md.icloud"))
-    assert index.index(root)["removed"] == 0
-    (entry,) = index.search(root, "wombat", {})["not_searched"]
+    assert index.index(Context.of(root))["removed"] == 0
+    (entry,) = index.search(Context.of(root), "wombat", {})["not_searched"]
     assert entry["path"] == "nas.md"
     assert "iCloud" in entry["reason"]
 
@@ -138,20 +139,20 @@ def test_a_new_ignore_pattern_holds_at_once_and_is_reported(root):
     Path(root, ".radar/vault.toml").write_text('ignore = ["nas.md"]')
     with pytest.raises(BadIndex, match="`ignore` has changed"):
         recall.Recall(marker.reach(root), store.Index(root), "is the wombat share mounted?")
-    report = index.index(root)
+    report = index.index(Context.of(root))
     assert (report["ignore_changed"], report["removed"]) == (True, 1)
-    assert index.search(root, "wombat", {})["ignore"] == ["nas.md"]
+    assert index.search(Context.of(root), "wombat", {})["ignore"] == ["nas.md"]
 
 
 def test_a_changed_note_is_read_in_its_stored_encoding_and_without_comments(root):
     note, vault = Path(root, "nas.md"), marker.reach(root)
     note.write_bytes("Der Wombat grüßt.\n".encode("cp1252"))
-    index.index(root)
+    index.index(Context.of(root))
     note.write_bytes("Neu.\nDer Wombat grüßt.\n".encode("cp1252"))
     assert [hit["line"] for hit in search.search(vault, "wombat")["hits"]] == [2]
     note.write_bytes("%%\nDer Wombat grüßt.\n".encode("cp1252"))
     assert search.search(vault, "wombat")["hits"] == []
-    assert index.index(root)["unclosed_comments"] == {"nas.md": 1}
+    assert index.index(Context.of(root))["unclosed_comments"] == {"nas.md": 1}
 
 
 def test_our_own_first_lines_are_ignored_but_not_a_prompt_that_names_us():

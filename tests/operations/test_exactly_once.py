@@ -15,11 +15,11 @@ from radar_hooks.faces.cli.shared import output
 from radar_hooks.faces.cli.write import append
 from radar_hooks.knowledge.notes.read import read
 from radar_hooks.operations import applied, registry
-from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.delivery import attempts, outbox, sending
+from radar_hooks.operations.perform import perform
 from radar_hooks.operations.request import Request
-from radar_hooks.operations.target import Target
 from radar_hooks.vault import create
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing import write
 
 AGENT = Actor("agent", "alpha")
@@ -30,10 +30,10 @@ class Agent:
     def __init__(self, vault, monkeypatch):
         self.vault = vault
         self.monkeypatch = monkeypatch
-        self.target = Target(str(vault))
+        self.context = Context.of(vault, AGENT)
 
     def do(self, operation, **arguments):
-        return Caller(self.target, AGENT).perform(registry.find(operation), **arguments)
+        return perform(self.context, registry.find(operation), **arguments)
 
     def lose(self, operation, **arguments):
         def cut_off(*_):
@@ -69,7 +69,7 @@ def test_a_retry_of_any_operation_succeeds_and_changes_nothing(
             applied, "_keep", lambda path, record: "result" in record or keep(path, record)
         )
     (vault / "plan.md").write_text("---\ntype: draft\n---\nOld.\n")
-    sha = read(str(vault), "plan")["sha256"]
+    sha = read(Context.of(vault), "plan")["sha256"]
     card = caller.do("board_add", title="First", finding="x", done_when="y")["id"]
     requests = [
         ("board_add", {"title": "Second", "finding": "x", "done_when": "y"}),
@@ -160,9 +160,9 @@ def test_a_retry_leaves_a_later_edit_alone_and_says_so(caller, vault):
 
 def test_a_claim_that_is_still_running_is_not_another_sessions_retry(caller):
     card = caller.do("board_add", title="First", finding="x", done_when="y")["id"]
-    first = Request(caller.target.root, registry.find("board_claim"), {"id": card}, AGENT)
-    with attempts.tracked(first):
-        sending.send(caller.target, first, answer_awaited=True)
+    first = Request(caller.context.root, registry.find("board_claim"), {"id": card}, AGENT)
+    with attempts.tracked(caller.context, first):
+        sending.send(caller.context, first, answer_awaited=True)
         with pytest.raises(Refused, match="is claimed by"):
             caller.do("board_claim", id=card)
 
@@ -171,8 +171,8 @@ def test_a_redaction_empties_the_kept_answers(caller, tmp_path, vault):
     caller.do("board_add", title="Key hunter2x", finding="x", done_when="y")
     records = tmp_path / "XDG_STATE_HOME" / "radar-hooks" / "applied"
     assert b"hunter2x" in b"".join(snapshot(records).values())
-    person = Caller(caller.target, Actor("human:owner", "alpha"))
-    person.perform(registry.find("redact"), note="board", texts=["hunter2x"])
+    person = caller.context.but(actor=Actor("human:owner", "alpha"))
+    perform(person, registry.find("redact"), note="board", texts=["hunter2x"])
     assert b"hunter2x" not in b"".join(snapshot(records).values())
 
 

@@ -9,10 +9,9 @@ import radar_hooks
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Refused
 from radar_hooks.operations import registry
-from radar_hooks.operations.caller import Caller
 from radar_hooks.operations.delivery import dispatch
-from radar_hooks.operations.target import Target
-from radar_hooks.vault.marker import Vault
+from radar_hooks.operations.perform import perform
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.writer import Writer
 
 AGENT = Actor("agent", "alpha")
@@ -38,7 +37,7 @@ def test_a_record_names_only_parameters_that_its_function_has():
 
 
 def test_a_caller_loads_no_feature_and_no_http_library():
-    loaded = printed_by("import sys, radar_hooks.operations.caller; print(*sys.modules)")
+    loaded = printed_by("import sys, radar_hooks.operations.perform; print(*sys.modules)")
     assert "httpx2" not in loaded
     for feature in ("knowledge.notes", "knowledge.review", "knowledge.capture", "handover"):
         assert f"radar_hooks.{feature}" not in loaded
@@ -47,10 +46,10 @@ def test_a_caller_loads_no_feature_and_no_http_library():
 @pytest.mark.parametrize("name", ["redact", "decide", "confirm", "confirm_statement"])
 def test_an_agent_cannot_run_what_is_for_people(name):
     with pytest.raises(Refused, match="only a person can"):
-        registry.find(name)(Writer(Vault("", {}), AGENT, 0, ""))
+        registry.find(name)(Writer(Context.of("", AGENT), 0, ""))
 
 
 def test_only_the_arguments_that_were_passed_are_sent(monkeypatch):
-    monkeypatch.setattr(dispatch, "carry_out", lambda target, request, allow: request.arguments)
-    sent = Caller(Target("/vault"), AGENT).perform(registry.find("append"), "nas", text="More")
+    monkeypatch.setattr(dispatch, "carry_out", lambda context, request: request.arguments)
+    sent = perform(Context.of("/vault", AGENT), registry.find("append"), "nas", text="More")
     assert sent == {"note": "nas", "text": "More"}

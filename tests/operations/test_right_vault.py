@@ -7,6 +7,7 @@ from support.machine import NOTES, write_notes
 from support.service import Service
 
 from radar_hooks.vault import identity
+from radar_hooks.vault.context import Context
 
 NAS = "infra/nas-export.md"
 
@@ -97,8 +98,8 @@ def test_a_moved_vault_is_told_from_another(vault, tmp_path, monkeypatch):
     twin = write_notes(tmp_path / "twin", NOTES)
     assert not identity.has_moved(str(vault), str(other))
     assert identity.has_moved(str(vault), str(twin))
-    identity.give_id(str(vault))
-    identity.id_at(str(vault))
+    identity.give_id(Context.of(vault))
+    identity.id_at(Context.of(vault))
     moved = vault.rename(tmp_path / "moved")
     assert identity.has_moved(str(vault), str(moved))
     assert not identity.has_moved(str(vault), str(twin))

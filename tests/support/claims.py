@@ -7,14 +7,12 @@ import time
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Refused
 from radar_hooks.handover.board import add, claim, overview
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.writer import Writer
 
 
 def writer(root, machine="alpha"):
-    return Writer(
-        marker.reach(str(root)), Actor("agent", machine), time.time(), os.urandom(8).hex()
-    )
+    return Writer(Context.of(root, Actor("agent", machine)), time.time(), os.urandom(8).hex())
 
 
 def _claim_all(root, machine, cards, barrier, results):
@@ -42,7 +40,7 @@ def race(folder, mounts, processes, rounds):
     for child in children:
         child.join()
     good = 0
-    for card in overview.cards(str(folder))["cards"]:
+    for card in overview.cards(Context.of(folder))["cards"]:
         winners = [
             machine for name, machine, refusal in outcomes if name == card["id"] and not refusal
         ]

@@ -12,6 +12,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import reading
 from radar_hooks.vault.marker import Vault
 
@@ -68,7 +69,6 @@ def _append(root, name, count, die_at):
     from radar_hooks.core.actor import Actor
     from radar_hooks.core.errors import NotWritten
     from radar_hooks.knowledge.notes.append import append
-    from radar_hooks.vault import marker
     from radar_hooks.vault.writing.writer import Writer
 
     rename = os.rename  # the mounts cannot exchange two files, so each write sets the note aside
@@ -80,14 +80,14 @@ def _append(root, name, count, die_at):
             rename(source, target)
         os.kill(os.getpid(), 9)
 
-    vault = marker.reach(root)
+    context = Context.of(root, Actor("agent", name))
     for number in range(count):
         os.rename = die if number == die_at else rename
         entry = f"{name}-{number}"
         for _ in range(5):  # as the outbox would
             try:
                 append(
-                    Writer(vault, Actor("agent", name), time.time(), "x"),
+                    Writer(context, time.time(), "x"),
                     "log.md",
                     f"entry {entry} ends.",
                     id=entry,

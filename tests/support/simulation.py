@@ -9,6 +9,7 @@ from radar_hooks.knowledge.notes import append, correct, set_key
 from radar_hooks.knowledge.review import stale
 from radar_hooks.knowledge.sources import pin
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown.headers import header_text
 from radar_hooks.vault.writing import header_splice
 from radar_hooks.vault.writing.writer import Writer
@@ -77,14 +78,17 @@ def simulate(folder, notes, findings, seed=0):
     seconds = []
     for _ in range(2):
         started = time.perf_counter()
-        reported = {item["statement"] for item in stale.stale(str(folder), "")["items"]}
+        reported = {item["statement"] for item in stale.stale(Context.of(folder))["items"]}
         seconds.append(time.perf_counter() - started)
     return reported, expected, seconds
 
 
 def _edit(vault, path, edit):
     """Returns the sections whose meaning changed."""
-    writer, text = Writer(vault, Actor("agent", "m"), time.time(), "0123"), path.read_text()
+    writer, text = (
+        Writer(Context.of(vault.root, Actor("agent", "m")), time.time(), "0123"),
+        path.read_text(),
+    )
     match edit:
         case "text":
             path.write_text(text.replace("## Alpha\n", "## Alpha\nNew.\n"))

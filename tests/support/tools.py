@@ -9,6 +9,7 @@ from mcp import Client, StdioServerParameters
 from radar_hooks.core.settings import config
 from radar_hooks.core.store import local
 from radar_hooks.vault import create
+from radar_hooks.vault.context import Context
 
 
 class Tools:
@@ -38,13 +39,13 @@ def with_tools(machine, scenario):
 
 
 def in_process(vault, folder, monkeypatch):
-    """Make this process a machine called alpha with its files in `folder`. Return its config."""
+    """Make this process a machine called alpha with its files in `folder`. Return its context."""
     for variable in local.FOLDER_VARIABLES:
         monkeypatch.setenv(variable, str(folder / variable))
     monkeypatch.setenv("RADAR_IN_PROCESS", "1")
     create.prepare(str(vault), False, False)
     config.save({"vault": str(vault), "machine": "alpha"})
-    return config.load()
+    return Context.load()
 
 
 def logged_bugs():

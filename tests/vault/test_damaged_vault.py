@@ -16,6 +16,7 @@ from radar_hooks.knowledge.upkeep import note_checks
 from radar_hooks.operations.upkeep import janitor
 from radar_hooks.setup.doctor import vault as vault_checks
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.traces import conflict_names, placeholders
@@ -41,7 +42,7 @@ def visible(root):
 
 
 def failing(root):
-    checks = vault_checks.check_vault(str(root), {})
+    checks = vault_checks.check_vault(Context.of(root))
     return {
         check["name"]: check["detail"]
         for check in checks
@@ -167,7 +168,7 @@ def test_an_evicted_board_is_neither_empty_nor_started_again(root, evicted):
     add(writer(root), "One", "found", "done")
     evict(root / evicted)
     with pytest.raises(Unreachable, match="iCloud"):
-        overview.cards(str(root))
+        overview.cards(Context.of(root))
     with pytest.raises(Exception, match="iCloud"):
         add(writer(root), "Two", "found", "done")
     assert not os.path.exists(root / evicted)

@@ -14,6 +14,7 @@ from radar_hooks.knowledge.notes.moves.move import move_notes
 from radar_hooks.knowledge.notes.mute import mute, unmute
 from radar_hooks.operations.upkeep import janitor, janitor_report, status_page
 from radar_hooks.vault import marker, muted, reports
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.writer import Writer
 
 START = {
@@ -28,7 +29,7 @@ START = {
 
 
 def work(folder, machine):
-    writer = Writer(marker.reach(str(folder)), Actor("claude", machine), time.time(), machine * 4)
+    writer = Writer(Context.of(folder, Actor("claude", machine)), time.time(), machine * 4)
     mute(writer, machine)
     if machine == "alpha":
         unmute(writer, "old")
@@ -55,18 +56,18 @@ def test_our_files_merge_and_keep_their_meaning(tmp_path, how):
     assert muted.listed(vault) == ["filed/alpha.md", "filed/beta.md"]
     assert len(reports.generated(vault)) == 3
     for machine in ("alpha", "beta"):
-        assert [one["origin"] for one in imported(str(beta), machine, ["claude"])] == [
+        assert [one["origin"] for one in imported(Context.of(beta), machine, ["claude"])] == [
             "~/MEMORY.md"
         ]
     assert janitor_report.inbox_sizes(vault)["2020-01-01"] == 7
     assert "2020-01-01 r.md" in (beta / "reports/janitor.md").read_text()
-    mute(Writer(vault, Actor("claude", "beta"), time.time(), "1" * 16), "old")
+    mute(Writer(Context.of(vault.root, Actor("claude", "beta")), time.time(), "1" * 16), "old")
     assert "old.md" in muted.listed(vault)
 
 
 def test_a_persons_own_rules_for_git_stay_and_win(tmp_path):
     write_notes(tmp_path, {**START, "reports/.gitattributes": "* merge=ours"})
-    writer = Writer(marker.reach(str(tmp_path)), Actor("claude", "alpha"), time.time(), "0" * 16)
+    writer = Writer(Context.of(tmp_path, Actor("claude", "alpha")), time.time(), "0" * 16)
     for _ in range(2):
         reports.publish(writer, "janitor.md", "Janitor", [])
     rules = (tmp_path / "reports/.gitattributes").read_text()

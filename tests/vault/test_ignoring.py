@@ -18,8 +18,8 @@ from radar_hooks.knowledge.sources import pin
 from radar_hooks.operations import registry
 from radar_hooks.operations.delivery import routing, sending
 from radar_hooks.operations.request import Request
-from radar_hooks.operations.target import Target
 from radar_hooks.vault import marker, reports
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import ignoring, listing
 from radar_hooks.vault.names import lookup
 from radar_hooks.vault.writing.writer import Writer
@@ -66,15 +66,16 @@ def notes_in(vault):
     return {path: data for path, data in snapshot(vault).items() if not path.startswith(".")}
 
 
-def send(target, actor, name, arguments):
-    return sending.send(target, Request(target.root, registry.find(name), arguments, actor))
+def send(root, actor, name, arguments, service=""):
+    request = Request(root, registry.find(name), arguments, actor)
+    return sending.send(Context.of(root, actor, service=service), request)
 
 
 @pytest.mark.parametrize(("name", "arguments"), CALLS)
 def test_no_operation_takes_an_ignored_note_from_an_agent(root, vault, name, arguments):
     before = notes_in(vault)
     with pytest.raises(Refused, match="`ignore`"):
-        send(Target(root), AGENT, name, arguments)
+        send(root, AGENT, name, arguments)
     assert notes_in(vault) == before
 
 
@@ -83,33 +84,34 @@ def test_looking_is_for_people_and_does_not_tell_what_exists(root, vault, look):
     (vault / "link.md").symlink_to(vault / DIARY)
     for name in (DIARY, "PRIVATE/Diary", f"[[{DIARY}]]", f"{root}/{DIARY}", "link", "private/none"):
         with pytest.raises(lookup.Ignored):
-            look(root, name)
-    assert look(root, DIARY, by_person=True)["path"] == DIARY
+            look(Context.of(root), name)
+    assert look(Context.of(root, PERSON), DIARY)["path"] == DIARY
 
 
 def test_a_person_writes_to_an_ignored_note_without_the_service(root, vault, monkeypatch):
-    monkeypatch.setattr(routing, "route_to", lambda target: routing.Route("http://unused", "id"))
-    monkeypatch.setattr(sending, "_to_service", lambda request, route: {"by": "service"})
-    target = Target(root, "http://unused")
-    send(target, PERSON, "append", {"note": DIARY, "text": "a quiet day"})
+    monkeypatch.setattr(routing, "route_to", lambda context: routing.Route("http://unused", "id"))
+    monkeypatch.setattr(sending, "_to_service", lambda context, request, route: {"by": "service"})
+    send(root, PERSON, "append", {"note": DIARY, "text": "a quiet day"}, "http://unused")
     assert "a quiet day" in (vault / DIARY).read_text()
-    assert send(target, PERSON, "append", {"note": OPEN, "text": "toner"}) == {"by": "service"}
+    assert send(root, PERSON, "append", {"note": OPEN, "text": "toner"}, "http://unused") == {
+        "by": "service"
+    }
 
 
 def test_an_ignored_note_is_never_a_candidate_and_hides_no_other(root, vault):
     with pytest.raises(Refused) as refusal:
-        read(root, "Diary")
+        read(Context.of(root), "Diary")
     assert "private/" not in str(refusal.value)
     ignore(vault, "/*.md")
-    assert read(root, "drucker")["path"] == OPEN
+    assert read(Context.of(root), "drucker")["path"] == OPEN
 
 
 def test_an_agent_neither_sees_nor_unmutes_an_ignored_note(root):
-    send(Target(root), PERSON, "mute", {"note": DIARY})
-    assert muted_notes(root) == {"muted": []}
+    send(root, PERSON, "mute", {"note": DIARY})
+    assert muted_notes(Context.of(root)) == {"muted": []}
     with pytest.raises(Refused):
-        send(Target(root), AGENT, "unmute", {"note": "diary"})
-    assert muted_notes(root, by_person=True) == {"muted": [DIARY]}
+        send(root, AGENT, "unmute", {"note": "diary"})
+    assert muted_notes(Context.of(root, PERSON)) == {"muted": [DIARY]}
 
 
 def test_lines_of_an_ignored_note_cannot_be_cited(root):
@@ -119,14 +121,16 @@ def test_lines_of_an_ignored_note_cannot_be_cited(root):
 
 def test_a_report_from_before_the_patterns_is_kept_from_agents(root, vault):
     def publish(reached):
-        reports.publish(Writer(reached, AGENT, time.time(), "id"), "page.md", "Page", ["text"])
+        reports.publish(
+            Writer(Context.of(reached.root, AGENT), time.time(), "id"), "page.md", "Page", ["text"]
+        )
 
     publish(ignore(vault))
     reached = ignore(vault, "private/")
     with pytest.raises(Refused, match="before `ignore` changed"):
-        read(root, "reports/page.md")
+        read(Context.of(root), "reports/page.md")
     publish(reached)
-    assert "text" in read(root, "reports/page.md")["text"]
+    assert "text" in read(Context.of(root), "reports/page.md")["text"]
 
 
 @pytest.mark.parametrize(

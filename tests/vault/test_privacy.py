@@ -1,22 +1,23 @@
 import os
 import sys
 
+import click
 import pytest
 from click.testing import CliRunner
 from support.machine import write_notes
 
 from radar_hooks.core.actor import Actor
 from radar_hooks.faces.cli.digest import capture
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls
 from radar_hooks.faces.cli.upkeep import report
 from radar_hooks.handover.projects import publish
 from radar_hooks.knowledge.notes.set_key import set_key
 from radar_hooks.knowledge.review.conflict import conflict
 from radar_hooks.operations import importing
-from radar_hooks.operations.caller import Caller
-from radar_hooks.operations.target import Target
+from radar_hooks.operations.perform import perform
 from radar_hooks.operations.upkeep import janitor, status_page
 from radar_hooks.vault import create
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import lookup
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs modes and links")
@@ -44,16 +45,16 @@ def root(tmp_path, monkeypatch):
 
 
 def write_records(root):
-    caller = Caller(Target(str(root)), AGENT)
-    caller.perform(set_key, CASE, "next_action", "pay the vicuna")
-    caller.perform(conflict, CASE, "open.md", "the vicuna differs")
+    agent = Context.of(root, AGENT)
+    perform(agent, set_key, CASE, "next_action", "pay the vicuna")
+    perform(agent, conflict, CASE, "open.md", "the vicuna differs")
 
 
 def write_pages(root):
-    caller = Caller(Target(str(root)), AGENT)
-    caller.perform(publish.publish, {})
-    caller.perform(status_page.publish, {"days": []})
-    caller.perform(janitor.run)
+    agent = Context.of(root, AGENT)
+    perform(agent, publish.publish, {})
+    perform(agent, status_page.publish, {"days": []})
+    perform(agent, janitor.run)
 
 
 def open_files_with(root, word):
@@ -94,23 +95,24 @@ def test_a_vault_that_is_private_as_a_whole_loses_nothing(root, everything):
 
 @pytest.mark.parametrize("name", ["Private/diary.md", "../link.md", ".radar/vault.toml"])
 def test_an_agent_cannot_give_an_ignored_note_as_a_file(root, monkeypatch, name):
-    monkeypatch.setattr(Session, "actor", AGENT)
+    monkeypatch.setenv("AI_AGENT", "1")
     (root.parent / "link.md").symlink_to(root / "Private/diary.md")
     for command, options in ((capture.command, []), (report.command, ["-o"])):
         result = CliRunner().invoke(command, [*options, str(root / name)])
         assert isinstance(result.exception, lookup.Ignored)
-    Session().check_file(str(root / "open.md"))
+    with click.Context(capture.command):
+        calls.check_file(str(root / "open.md"))
 
 
 def test_import_leaves_a_memory_alone_while_its_note_is_ignored(root):
-    config = {"vault": str(root), "service": "", "machine": "alpha", "schedule": {}}
+    context = Context.of(root, machine="alpha")
     home = root.parent / "home"
     write_notes(home, {".codex/memories/db.md": "Port is 5433."})
-    (item,) = importing.run(config, write=True)["items"]
+    (item,) = importing.run(context, write=True)["items"]
     filed = (root / item["path"]).rename(root / "Private/db.md")
     write_notes(home, {".codex/memories/db.md": "Port is 5999."})
-    result = importing.run(config, write=True)
+    result = importing.run(context, write=True)
     assert (result["items"], len(result["warnings"])) == ([], 1)
     back = filed.rename(root / "db.md")
-    importing.run(config, write=True)
+    importing.run(context, write=True)
     assert b"5999" in back.read_bytes()

@@ -12,7 +12,7 @@ _MODULES = (
     "faces.cli.find.read",
     "faces.cli.find.search",
     "vault.markdown.headers.header_yaml",
-    "operations.caller",
+    "operations.perform",
     "vault.create",
     "vault.identity",
 )

@@ -11,13 +11,14 @@ from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
 from radar_hooks.knowledge.catalog import index, waiting
 from radar_hooks.knowledge.review import queue
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.marker import Vault
 
 _UNNOTICED_SECONDS = 0.1
 # So few notes are slow to list only on a very slow drive, or by the chance of a busy moment.
 _FEW_NOTES = 200
 _SECONDS_FOR_FEW = 2.0
+_last_counts: dict[tuple[str, str], dict[str, int]] = {}
 
 
 class Seen(TypedDict):
@@ -27,10 +28,12 @@ class Seen(TypedDict):
     refreshed: bool  # otherwise the index was read as it stood
 
 
-def look(root: str, module: str, name: str, args: list[object], kwargs: dict[str, object]) -> Seen:
-    vault = marker.reach(root)
+def look(
+    context: Context, module: str, name: str, args: list[object], kwargs: dict[str, object]
+) -> Seen:
+    vault = context.vault
     function = getattr(importlib.import_module(module), name)
-    call = functools.partial(function, root, *args, **kwargs)
+    call = functools.partial(function, context, *args, **kwargs)
     refreshed = _refresh_if_quick(vault)
     if _has_index(vault):
         try:
@@ -70,18 +73,20 @@ def _counts(vault: Vault) -> dict[str, int]:
     if not _has_index(vault):
         return {}
     try:
-        # Each refresh writes the relations anew, also one for a decision that changed no note.
-        return _counted(vault.root, store.version_of(vault.root, "relations.json"))
+        return _counted(vault)
     except (BadIndex, Refused, OSError):
         return {}  # the page that a count belongs to says what is wrong
 
 
-@functools.lru_cache(maxsize=1)
-def _counted(root: str, _version: str) -> dict[str, int]:
-    vault = marker.reach(root)
-    with index.trusted():
-        notes = index.note_set(vault)
-    return {
-        "/review": len(queue.items(notes, time.time())),
-        "/inbox": len(waiting.inbox_old_from(notes)),
-    }
+def _counted(vault: Vault) -> dict[str, int]:
+    # Each refresh writes the relations anew, also one for a decision that changed no note.
+    version = (vault.root, store.version_of(vault.root, "relations.json"))
+    if version not in _last_counts:
+        with index.trusted():
+            notes = index.note_set(vault)
+        _last_counts.clear()
+        _last_counts[version] = {
+            "/review": len(queue.items(notes, time.time())),
+            "/inbox": len(waiting.inbox_old_from(notes)),
+        }
+    return _last_counts[version]

@@ -7,9 +7,9 @@ from radar_hooks.core import crashes
 from radar_hooks.core.errors import Unreachable
 from radar_hooks.index import store
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.operations.target import Target
 from radar_hooks.runtime import isolate
 from radar_hooks.runtime.kept_children import KeptChildren
+from radar_hooks.vault.context import Context
 
 _IN_USE_SECONDS = 120  # after the last page
 _SHORTEST_PAUSE = 3.0
@@ -19,9 +19,9 @@ _DUTY_IN_USE = 0.2  # the share of time that refreshes may take
 class Refresher:
     """It starts with the first page that could not refresh the index itself."""
 
-    def __init__(self, target: Target) -> None:
+    def __init__(self, context: Context) -> None:
         self.problem = ""  # why the last refresh failed
-        self._target = target
+        self._context = context
         self._is_needed = False
         self._visited = 0.0
         self._started = threading.Lock()
@@ -49,11 +49,11 @@ class Refresher:
             return False
         if time.monotonic() - self._visited < _IN_USE_SECONDS:
             return True
-        return store.refresh_due(self._target.root, time.time())
+        return store.refresh_due(self._context.root, time.time())
 
     def _refresh(self) -> None:
         try:
-            self._target.look(index.index, wait=0)
+            self._context.look(index.index, wait=0)
             self.problem = ""
         except Unreachable:
             self.problem = ""  # each page finds that out for itself

@@ -15,15 +15,13 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from radar_hooks.core.actor import Actor
-from radar_hooks.core.settings.records import Config
 from radar_hooks.faces.desk import looking, pages, routes, templating
 from radar_hooks.faces.desk.access import Access, Keys
 from radar_hooks.faces.desk.refresher import Refresher
 from radar_hooks.faces.desk.state import Desk
 from radar_hooks.operations import registry
-from radar_hooks.operations.target import Target
 from radar_hooks.runtime.kept_children import KeptChildren
+from radar_hooks.vault.context import Context
 
 _MOST_CHILDREN = 4
 
@@ -46,16 +44,14 @@ def application(desk: Desk) -> ASGIApp:
     return Access(app, desk.keys)
 
 
-def serve(
-    config: Config, actor: Actor, announce: Callable[[str], None], open_browser: bool
-) -> None:
+def serve(context: Context, announce: Callable[[str], None], open_browser: bool) -> None:
     """Listen on a free port, announce the address, and answer until Ctrl-C."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         keys = Keys(port=listener.getsockname()[1])
         children = KeptChildren(_MOST_CHILDREN)
         children.start_one(preload=[looking.__name__, registry.__name__])
-        desk = Desk(config, actor, keys, children, Refresher(Target.from_config(config)))
+        desk = Desk(context, keys, children, Refresher(context))
         settings = uvicorn.Config(
             application(desk),
             log_level="error",

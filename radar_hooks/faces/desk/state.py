@@ -2,21 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import BadConfig
-from radar_hooks.core.settings import config
-from radar_hooks.core.settings.records import Config
 from radar_hooks.faces.desk.access import Keys
 from radar_hooks.faces.desk.messages import Messages
 from radar_hooks.faces.desk.refresher import Refresher
-from radar_hooks.operations.target import Target
 from radar_hooks.runtime.kept_children import KeptChildren
+from radar_hooks.vault.context import Context
 
 
 @dataclass
 class Desk:
-    config: Config  # as last read
-    actor: Actor
+    context: Context  # with the settings as last read
     keys: Keys
     children: KeptChildren
     refresher: Refresher
@@ -24,16 +20,12 @@ class Desk:
     messages: Messages = field(default_factory=Messages)
     counts: dict[str, int] = field(default_factory=dict)  # what waits, by the page's address
 
-    @property
-    def target(self) -> Target:
-        return Target.from_config(self.config)
-
     def reload_config(self) -> None:
         """Take up changed settings, but no other vault: open forms and Undo belong to this one."""
-        fresh = config.load()
-        if fresh["vault"] != self.config["vault"]:
+        fresh = Context.load()
+        if fresh.root != self.context.root:
             raise BadConfig(
-                f"this machine now uses the vault {fresh['vault']}",
+                f"this machine now uses the vault {fresh.root}",
                 "End the desk with Ctrl-C, and start it again.",
             )
-        self.config = fresh
+        self.context = self.context.but(config=fresh.config)

@@ -10,14 +10,14 @@ from typing import Concatenate, ParamSpec, TypeVar
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from radar_hooks.core.settings.records import Config
 from radar_hooks.core.texts import Text
 from radar_hooks.faces.desk import addresses, looking, templating
 from radar_hooks.faces.desk.messages import Message, Typed
 from radar_hooks.faces.desk.state import Desk
 from radar_hooks.faces.desk.texts import common
-from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.perform import perform
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.operation import Operation
 
 P = ParamSpec("P")
@@ -31,14 +31,13 @@ class Visit:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.desk: Desk = request.app.state.desk
-        self.actor = self.desk.actor
         self.form: list[tuple[str, str]] = request.scope["form"]
         self.warnings: list[str] = []  # of the operations so far
         self._expected: Mapping[str, str] = {}
 
     @property
-    def config(self) -> Config:
-        return self.desk.config
+    def context(self) -> Context:
+        return self.desk.context
 
     @property
     def language(self) -> str:
@@ -87,9 +86,9 @@ class Visit:
         return addresses.url(addresses.own(f"{self.request.scope['path']}?{query}"))
 
     def look(
-        self, function: Callable[Concatenate[str, P], R], /, *args: P.args, **kwargs: P.kwargs
+        self, function: Callable[Concatenate[Context, P], R], /, *args: P.args, **kwargs: P.kwargs
     ) -> R:
-        seen = self.desk.target.look(
+        seen = self.context.look(
             looking.look, function.__module__, function.__name__, list(args), kwargs
         )
         self.desk.vault_language = seen["language"]
@@ -106,8 +105,7 @@ class Visit:
 
     def perform(self, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
         assert self.request.method == "POST", "no GET may change the vault"
-        caller = Caller(self.desk.target, self.actor, expected=self._expected)
-        result = caller.perform(operation, *args, **kwargs)
+        result = perform(self.context.but(expected=self._expected), operation, *args, **kwargs)
         if isinstance(result, dict):
             self.warnings += result.get("warnings", [])
         return result

@@ -22,7 +22,7 @@ class HandoverTools(Toolset):
     @reads
     def board_list(self, call: Call) -> Json:
         """List the hand-over cards."""
-        return dict(self._session(call).look(overview.cards))
+        return dict(self._context(call).look(overview.cards))
 
     @performs(add)
     def board_add(
@@ -44,13 +44,12 @@ class HandoverTools(Toolset):
             machine: Machine it is for
             project: Default: this one
         """
-        session = self._session(call)
+        context = self._context(call, allow_secret)
         if not project:
-            here = registry.around(session.config, session.folder)
+            here = registry.around(context.config, context.folder)
             if here:
                 project = here["name"]
-        caller = session.caller(allow_secret)
-        return dict(caller.perform(add, title, finding, done_when, machine, project))
+        return dict(self._perform(context, add, title, finding, done_when, machine, project))
 
     @performs(claim)
     def board_claim(
@@ -62,7 +61,7 @@ class HandoverTools(Toolset):
             id: Card id
             any_machine: Even if for another machine
         """
-        return dict(self._session(call).caller().perform(claim, id, take_over, any_machine))
+        return dict(self._perform(self._context(call), claim, id, take_over, any_machine))
 
     @performs(note)
     def board_note(self, call: Call, id: str, text: str, allow_secret: bool = False) -> Json:
@@ -72,7 +71,7 @@ class HandoverTools(Toolset):
             id: Card id
             text: How far you got
         """
-        return dict(self._session(call).caller(allow_secret).perform(note, id, text))
+        return dict(self._perform(self._context(call, allow_secret), note, id, text))
 
     @performs(release)
     def board_release(
@@ -83,8 +82,8 @@ class HandoverTools(Toolset):
         Args:
             id: Card id
         """
-        caller = self._session(call).caller()
-        return dict(caller.perform(release, id, take_over, **expecting(expect_version)))
+        context = self._context(call)
+        return dict(self._perform(context, release, id, take_over, **expecting(expect_version)))
 
     @performs(move)
     def board_move(
@@ -96,8 +95,8 @@ class HandoverTools(Toolset):
             id: Card id
             lane: The lane's name
         """
-        caller = self._session(call).caller()
-        return dict(caller.perform(move, id, lane, take_over, **expecting(expect_version)))
+        context = self._context(call)
+        return dict(self._perform(context, move, id, lane, take_over, **expecting(expect_version)))
 
     @performs(done)
     def board_done(
@@ -115,8 +114,10 @@ class HandoverTools(Toolset):
             id: Card id
             result: What came of it
         """
-        caller = self._session(call).caller(allow_secret)
-        return dict(caller.perform(done, id, result, take_over, **expecting(expect_version)))
+        context = self._context(call, allow_secret)
+        return dict(
+            self._perform(context, done, id, result, take_over, **expecting(expect_version))
+        )
 
     @performs(checkpoint)
     def checkpoint(
@@ -136,11 +137,11 @@ class HandoverTools(Toolset):
             next: The next step
             project: Name, or absolute path of a worktree you entered
         """
-        session = self._session(call)
-        found = session.project(project)
+        context = self._context(call, allow_secret)
+        found = self._backend.project(context, project)
         arguments = projects.checkpoint_arguments(found, text, commit, next)
-        result = session.caller(allow_secret).perform(checkpoint, **arguments)
-        return {**result, **projects.after_checkpoint(session.config, found)}
+        result = self._perform(context, checkpoint, **arguments)
+        return {**result, **projects.after_checkpoint(context, found)}
 
     @reads
     def resume(self, call: Call, project: str = "") -> Json:
@@ -149,8 +150,8 @@ class HandoverTools(Toolset):
         Args:
             project: A name, or "." for this one; default: all
         """
-        session = self._session(call)
-        result = session.look(resume, session.config, session.folder, project)
+        context = self._context(call)
+        result = context.look(resume, project)
         for point in result["points"]:
             del point["statements"][_STATEMENTS_PER_PROJECT:]
         return dict(result)
@@ -158,4 +159,4 @@ class HandoverTools(Toolset):
     @performs(publish)
     def sync(self, call: Call) -> Json:
         """Publish what this machine sees of its projects, so that the others can answer too."""
-        return dict(projects.sync(self._session(call).config))
+        return dict(projects.sync(self._context(call)))

@@ -23,8 +23,8 @@ class KnowledgeTools(Toolset):
             by: The newer note
             reason: Why
         """
-        caller = self._session(call).caller(allow_secret)
-        return dict(caller.perform(supersede, old, by, reason))
+        context = self._context(call, allow_secret)
+        return dict(self._perform(context, supersede, old, by, reason))
 
     @performs(conflict)
     def conflict(self, call: Call, a: str, b: str, reason: str, allow_secret: bool = False) -> Json:
@@ -35,8 +35,8 @@ class KnowledgeTools(Toolset):
             b: The other note
             reason: Where they disagree
         """
-        caller = self._session(call).caller(allow_secret)
-        return dict(caller.perform(conflict, a, b, reason))
+        context = self._context(call, allow_secret)
+        return dict(self._perform(context, conflict, a, b, reason))
 
     @performs(recheck)
     def recheck(self, call: Call, note: str, until: str = "") -> Json:
@@ -45,22 +45,22 @@ class KnowledgeTools(Toolset):
         Args:
             until: Date of its next check
         """
-        return dict(self._session(call).caller().perform(recheck, note, until))
+        return dict(self._perform(self._context(call), recheck, note, until))
 
     @performs(mute)
     def mute(self, call: Call, note: str) -> Json:
         """Keep a note out of the prompt hook on every machine. Only when the person asks."""
-        return dict(self._session(call).caller().perform(mute, note))
+        return dict(self._perform(self._context(call), mute, note))
 
     @performs(unmute)
     def unmute(self, call: Call, note: str) -> Json:
         """Let the prompt hook show a muted note again."""
-        return dict(self._session(call).caller().perform(unmute, note))
+        return dict(self._perform(self._context(call), unmute, note))
 
     @reads
     def review(self, call: Call) -> Json:
         """List what awaits a person: proposals, conflicts and notes that are due."""
-        return dict(self._session(call).look(queue.pending))
+        return dict(self._context(call).look(queue.pending))
 
     @reads
     def stale(self, call: Call) -> Json:
@@ -68,13 +68,13 @@ class KnowledgeTools(Toolset):
 
         Stale means check before trusting, not wrong.
         """
-        session = self._session(call)
-        return dict(session.look(stale.stale, session.folder))
+        context = self._context(call)
+        return dict(context.look(stale.stale))
 
     @reads
     def uses(self, call: Call, note: str) -> Json:
         """List what rests on a note, through any number of levels."""
-        return dict(self._session(call).look(stale.uses, note))
+        return dict(self._context(call).look(stale.uses, note))
 
     @performs(capture)
     def capture(
@@ -87,20 +87,20 @@ class KnowledgeTools(Toolset):
             url: Where it is from
             title: Its title, if the text does not say
         """
-        caller = self._session(call).caller(allow_secret)
-        return dict(caller.perform(capture, **article.extract(text, url, title)))
+        context = self._context(call, allow_secret)
+        return dict(self._perform(context, capture, **article.extract(text, url, title)))
 
     @reads
     def digest(self, call: Call) -> Json:
         """The digest's work list, and the steps to work it off."""
-        return dict(self._session(call).look(work_list.work_list))
+        return dict(self._context(call).look(work_list.work_list))
 
     @reads
     def topics(self, call: Call) -> Json:
         """Each topic with its number of notes, its summary, and the notes newer than that."""
-        return dict(self._session(call).look(work_list.topics))
+        return dict(self._context(call).look(work_list.topics))
 
     @reads
     def inbox(self, call: Call) -> Json:
         """For each note in the inbox, the folders where similar notes live. It only suggests."""
-        return dict(self._session(call).look(inbox.suggestions))
+        return dict(self._context(call).look(inbox.suggestions))

@@ -48,9 +48,9 @@ class NoteTools(Toolset):
             options["tags"] = [tag]
         if topic:
             options["topics"] = [topic]
-        session = self._session(call)
-        options["project"] = ties.project_name(session.folder)
-        return dict(session.look(index.search, query, options, session.config["model"]))
+        context = self._context(call)
+        options["project"] = ties.project_name(context.folder)
+        return dict(context.look(index.search, query, options))
 
     @reads
     def read(self, call: Call, note: str, page: int = 1) -> Json:
@@ -59,12 +59,12 @@ class NoteTools(Toolset):
         Args:
             page: Which page
         """
-        session = self._session(call)
-        found = session.look(read, note)
+        context = self._context(call)
+        found = context.look(read, note)
         pages = _pages(found["text"])
         if not 1 <= page <= len(pages):
             raise Refused(f"{found['path']} has no page {page}. Its last page is {len(pages)}.")
-        machine = session.config["machine"]
+        machine = context.actor.machine
         reply.once_out(lambda: self._pages_read.add(machine, found["sha256"], page))
         return {"page": page, "pages": len(pages), **found, "text": pages[page - 1]}
 
@@ -91,10 +91,11 @@ class NoteTools(Toolset):
             as_of: Date observed, if not today
             topics: Topic names
         """
-        session = self._session(call)
-        cites = pin.prepare(cite, session.folder)
-        caller = session.caller(allow_secret)
-        return dict(caller.perform(add, title, text, kind, type, as_of, topics or [], cites))
+        context = self._context(call, allow_secret)
+        cites = pin.prepare(cite, context.folder)
+        return dict(
+            self._perform(context, add, title, text, kind, type, as_of, topics or [], cites)
+        )
 
     @performs(append)
     def append(
@@ -113,8 +114,8 @@ class NoteTools(Toolset):
             heading: Add to this section
             id: A repeated id writes once
         """
-        caller = self._session(call).caller(allow_secret)
-        return dict(caller.perform(append, note, text, heading, id))
+        context = self._context(call, allow_secret)
+        return dict(self._perform(context, append, note, text, heading, id))
 
     @performs(correct)
     def correct(
@@ -135,8 +136,10 @@ class NoteTools(Toolset):
             measured: What you measured
             heading: Flag only this section
         """
-        caller = self._session(call).caller(allow_secret)
-        return dict(caller.perform(correct, **arguments(note, reason, see, measured, heading)))
+        context = self._context(call, allow_secret)
+        return dict(
+            self._perform(context, correct, **arguments(note, reason, see, measured, heading))
+        )
 
     @performs(set_key)
     def set(self, call: Call, note: str, key: str, value: str, allow_secret: bool = False) -> Json:
@@ -146,8 +149,8 @@ class NoteTools(Toolset):
             key: Such as next_action, kind or topics
             value: The new value; a list has commas
         """
-        caller = self._session(call).caller(allow_secret)
-        return dict(caller.perform(set_key, note, key, value))
+        context = self._context(call, allow_secret)
+        return dict(self._perform(context, set_key, note, key, value))
 
     @performs(revise)
     def revise(
@@ -167,15 +170,15 @@ class NoteTools(Toolset):
             text: The whole new body
             expect_sha: The `sha256` from `read`
         """
-        session = self._session(call)
-        found = session.look(read, note)
+        context = self._context(call, allow_secret)
+        found = context.look(read, note)
         # If the note has changed, the operation says so, which matters more than unread pages.
         if found["sha256"].startswith(expect_sha.strip().lower().removeprefix("sha256:")):
             pages = len(_pages(found["text"]))
-            machine = session.config["machine"]
+            machine = context.actor.machine
             self._pages_read.require_all(machine, found["path"], found["sha256"], pages)
-        cites = pin.prepare(cite, session.folder)
-        return dict(session.caller(allow_secret).perform(revise, note, text, expect_sha, cites))
+        cites = pin.prepare(cite, context.folder)
+        return dict(self._perform(context, revise, note, text, expect_sha, cites))
 
     @performs(move)
     def move(self, call: Call, note: str, destination: str, update_links: bool = False) -> Json:
@@ -185,10 +188,12 @@ class NoteTools(Toolset):
             destination: A folder, or a path that ends in .md
             update_links: Rewrite the links that this breaks, instead of listing them
         """
-        caller = self._session(call).caller()
+        context = self._context(call)
         if update_links:
-            return with_only_note(caller.perform(move_notes, [note], [destination], update_links))
-        return dict(caller.perform(move, note, destination))
+            return with_only_note(
+                self._perform(context, move_notes, [note], [destination], update_links)
+            )
+        return dict(self._perform(context, move, note, destination))
 
 
 def _pages(text: str) -> list[str]:

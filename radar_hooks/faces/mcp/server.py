@@ -17,9 +17,14 @@ from radar_hooks.faces.mcp.calls import Server
 from radar_hooks.faces.mcp.handover_tools import HandoverTools
 from radar_hooks.faces.mcp.knowledge_tools import KnowledgeTools
 from radar_hooks.faces.mcp.note_tools import NoteTools
-from radar_hooks.faces.mcp.toolset import TOOLS, Backend, Call, Json, Session, client_name
+from radar_hooks.faces.mcp.toolset import TOOLS, Backend, Call, Json, client_name
+from radar_hooks.handover.projects import registry
+from radar_hooks.handover.projects.records import LocalProject
 from radar_hooks.hosts import acting
+from radar_hooks.operations.delivery import dispatch
+from radar_hooks.operations.request import Request, Result
 from radar_hooks.setup.jobs import digest
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.operation import AnyOperation
 
 _TOOLSETS = (NoteTools, KnowledgeTools, HandoverTools)
@@ -33,10 +38,17 @@ _INSTRUCTIONS = (
 
 
 class ThisMachine:
-    def session(self, call: Call) -> Session:
+    def context(self, call: Call) -> Context:
         """The config is read for each call, since the server outlives `install` and `login`."""
-        settings = config.load()
-        return Session(settings, acting.agent(settings["machine"], client_name(call)), os.getcwd())
+        loaded = Context.load()
+        return loaded.but(actor=acting.agent(loaded.machine, client_name(call)), folder=os.getcwd())
+
+    def carry_out(self, context: Context, request: Request) -> Result:
+        return dispatch.carry_out(context, request)
+
+    def project(self, context: Context, name: str) -> LocalProject:
+        """A repository that is not registered yet becomes so."""
+        return registry.named_or_added(context.config, name, context.folder)
 
     def lists_every_tool(self) -> bool:
         if digest.is_its_folder(os.getcwd()):

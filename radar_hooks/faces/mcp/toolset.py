@@ -1,56 +1,34 @@
 """What MCP tools are made of. They are thin faces over the operations; their caller is an agent."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
-from mcp.server.mcpserver import Context
+from mcp.server import mcpserver
 
-from radar_hooks.core.actor import Actor
-from radar_hooks.core.settings.records import Config
-from radar_hooks.handover.projects import registry
 from radar_hooks.handover.projects.records import LocalProject
 from radar_hooks.hosts import acting
-from radar_hooks.operations.caller import Caller
-from radar_hooks.operations.target import Target
-from radar_hooks.vault.writing.operation import AnyOperation
+from radar_hooks.operations.perform import request_for
+from radar_hooks.operations.request import Request, Result
+from radar_hooks.vault.context import Context
+from radar_hooks.vault.writing.operation import AnyOperation, Operation
 
 # What a tool returns. The SDK would turn a record here into a schema that every result must fit.
 Json = dict[str, Any]
-Call = Context[Any, Any]
+Call = mcpserver.Context[Any, Any]
 Tool = TypeVar("Tool", bound=Callable[..., Json])
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-@dataclass(frozen=True)
-class Session:
-    """Who calls a tool, and for which vault. The service has its own kind for other machines."""
-
-    config: Config
-    actor: Actor
-    folder: str  # the caller's working folder; empty if it is on another machine
-
-    def look(
-        self, function: Callable[Concatenate[str, P], R], /, *args: P.args, **kwargs: P.kwargs
-    ) -> R:
-        return Target.from_config(self.config).look(function, *args, **kwargs)
-
-    def caller(self, allow_secret: bool = False) -> Caller:
-        return Caller(Target.from_config(self.config), self.actor, allow_secret)
-
-    def project(self, name: str) -> LocalProject:
-        """Find a project by its name, or else the one that the caller works in.
-
-        A repository that is not registered yet becomes so.
-        """
-        return registry.named_or_added(self.config, name, self.folder)
-
-
 class Backend(Protocol):
     """This machine, or the write service on behalf of others."""
 
-    def session(self, call: Call) -> Session: ...
+    def context(self, call: Call) -> Context: ...
+
+    def carry_out(self, context: Context, request: Request) -> Result: ...
+
+    def project(self, context: Context, name: str) -> LocalProject:
+        """Find a project by its name, or else the one that the caller works in."""
 
     def lists_every_tool(self) -> bool: ...
 
@@ -59,7 +37,16 @@ class Toolset:
     """Each method marked `reads` or `performs` is a tool. The agent reads its docstring."""
 
     def __init__(self, backend: Backend) -> None:
-        self._session = backend.session
+        self._backend = backend
+
+    def _context(self, call: Call, allow_secret: bool = False) -> Context:
+        return self._backend.context(call).but(allow_secret=allow_secret)
+
+    def _perform(
+        self, context: Context, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs
+    ) -> R:
+        request = request_for(context, operation, *args, **kwargs)
+        return cast(R, self._backend.carry_out(context, request))
 
 
 # The operation behind each tool, by the tool's name. It is None for a tool that only reads.

@@ -15,14 +15,14 @@ from starlette.types import ASGIApp
 from radar_hooks import __version__
 from radar_hooks.core import crashes
 from radar_hooks.core.errors import Refused, Unreachable
-from radar_hooks.core.settings.records import Config
 from radar_hooks.faces.mcp import server
 from radar_hooks.faces.service import incoming, middleware
 from radar_hooks.faces.service.backend import HeldVault, ServiceAnswer
-from radar_hooks.faces.service.sessions import OtherMachines
+from radar_hooks.faces.service.other_machines import OtherMachines
 from radar_hooks.handover.projects.publish import ingest
 from radar_hooks.operations import registry
 from radar_hooks.setup.jobs import run, status
+from radar_hooks.vault.context import Context
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -65,7 +65,7 @@ class Routes:
         return await _answer(work)
 
     def _execute(self, request: Request, given: incoming.Json) -> ServiceAnswer:
-        parsed = incoming.parse(given, self._vault.target.root, request.scope["machine"])
+        parsed = incoming.parse(given, self._vault.context.root, request.scope["machine"])
         return self._vault.execute(parsed)
 
 
@@ -82,11 +82,11 @@ async def _answer(work: Callable[[], Mapping[str, object]]) -> JSONResponse:
         return middleware.failure(HTTPStatus.SERVICE_UNAVAILABLE, crashes.explain(error))
 
 
-def application(config: Config, hosts: Sequence[str], rate: int) -> ASGIApp:
+def application(context: Context, hosts: Sequence[str], rate: int) -> ASGIApp:
     registry.every_operation()  # now, so that an upgrade cannot mix two releases in this process
-    vault = HeldVault(config["vault"])
+    vault = HeldVault(context)
     routes = Routes(vault)
-    mcp = server.server(OtherMachines(config, vault))
+    mcp = server.server(OtherMachines(vault))
     mcp.custom_route("/health", ["GET"])(routes.health)
     mcp.custom_route("/whoami", ["GET"])(routes.whoami)
     mcp.custom_route("/vault", ["GET"])(routes.vault)
@@ -100,21 +100,23 @@ def application(config: Config, hosts: Sequence[str], rate: int) -> ASGIApp:
     return middleware.RequestChecks(app, hosts, rate)
 
 
-def _run_janitor_for_ever(config: Config) -> None:
+def _run_janitor_for_ever(context: Context) -> None:
     while True:
-        run.run({**config, "service": ""}, "janitor")
+        run.run(context, "janitor")
         time.sleep(status.MINUTES["janitor"] * 60)
 
 
 def serve(
-    config: Config, address: str, port: int, hosts: Sequence[str], rate: int, janitor: bool
+    context: Context, address: str, port: int, hosts: Sequence[str], rate: int, janitor: bool
 ) -> None:
     host_names = list(hosts)
     if address not in _EVERY_ADDRESS:
         host_names.append(address)
-    app = application(config, host_names, rate)
+    # Whoever started the service is not its caller, and it never writes through another.
+    context = context.but(config={**context.config, "service": ""}, actor=None, folder="")
+    app = application(context, host_names, rate)
     if janitor:
-        threading.Thread(target=_run_janitor_for_ever, args=(config,), daemon=True).start()
+        threading.Thread(target=_run_janitor_for_ever, args=(context,), daemon=True).start()
     try:
         uvicorn.run(
             app,

@@ -11,9 +11,9 @@ from radar_hooks.core.errors import BadConfig, RadarError, Unreachable
 from radar_hooks.faces.service import health
 from radar_hooks.faces.service.incoming import Incoming
 from radar_hooks.operations import registry, screening
-from radar_hooks.operations.target import Target
 from radar_hooks.runtime import isolate
 from radar_hooks.vault import identity
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.writer import Writer
 
 _HEALTH_SECONDS = 2  # for which a verdict is reused, since anyone may ask for it
@@ -25,8 +25,8 @@ class ServiceAnswer(registry.Answer):
 
 
 class HeldVault:
-    def __init__(self, root: str) -> None:
-        self.target = Target(root)
+    def __init__(self, context: Context) -> None:
+        self.context = context
         self._drive_answered_at = time.monotonic()
         self._problem = ""
         self._judged_at = float("-inf")
@@ -36,7 +36,7 @@ class HeldVault:
     def _keep_asking_the_drive(self) -> None:
         for beat in itertools.count():
             # No cache can answer for a name that was never asked for.
-            os.path.lexists(os.path.join(self.target.root, f".radar-pulse-{os.getpid()}-{beat}"))
+            os.path.lexists(os.path.join(self.context.root, f".radar-pulse-{os.getpid()}-{beat}"))
             self._drive_answered_at = time.monotonic()
             time.sleep(_PULSE_SECONDS)
 
@@ -52,7 +52,7 @@ class HeldVault:
             if time.monotonic() - self._judged_at > _HEALTH_SECONDS:
                 try:
                     self.require_drive()
-                    self.target.look(health.prove)
+                    self.context.look(health.prove)
                     self._problem = ""
                 except RadarError as error:
                     self._problem = error.message
@@ -62,12 +62,12 @@ class HeldVault:
     def describe(self) -> identity.Description:
         """Say which vault this is, so that a machine can compare it with its own folder."""
         self.require_drive()
-        return self.target.look(identity.describe)
+        return self.context.look(identity.describe)
 
     def execute(self, incoming: Incoming) -> ServiceAnswer:
         screening.screen(incoming.request, incoming.allow_secret)
         self.require_drive()
-        write = _Write(incoming)
+        write = _Write(self.context, incoming)
         threading.Thread(target=write.run, daemon=True).start()
         try:
             while True:
@@ -82,8 +82,9 @@ class HeldVault:
 class _Write:
     """One write in a thread of its own, which is left behind if the drive stalls."""
 
-    def __init__(self, incoming: Incoming) -> None:
+    def __init__(self, context: Context, incoming: Incoming) -> None:
         self.answer: Future[ServiceAnswer] = Future()
+        self._context = context
         self._incoming = incoming
         self._writer: Writer | None = None
         self._abandoned = False
@@ -96,7 +97,7 @@ class _Write:
 
     def _write(self) -> ServiceAnswer:
         request = self._incoming.request
-        writer = registry.writer_for(request)
+        writer = registry.writer_for(self._context, request)
         self._writer = writer
         if self._abandoned:
             writer.abandoned = True

@@ -8,13 +8,13 @@ from radar_hooks.index import search
 from radar_hooks.index.build import sample
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.setup.doctor import writes
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 
-def prove(root: str) -> None:
-    vault = marker.reach(root)
+def prove(context: Context) -> None:
+    vault = context.vault
     writes.prove_write(vault)
-    probe = index.with_index(vault, lambda: sample.draw(root))
+    probe = index.with_index(vault, lambda: sample.draw(context))
     if not probe:
         return
     # The model is left out: loading it can outlast the watchdog's patience, and each call would

@@ -13,7 +13,7 @@ from radar_hooks.handover.board.card import SIGNED_KEYS, Card, Lane
 from radar_hooks.handover.board.move import find_lane
 from radar_hooks.handover.board.overview import CardView
 from radar_hooks.handover.board.parse import Board
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.marker import Vault
 
@@ -67,8 +67,8 @@ class Window(TypedDict):
     finished: int
 
 
-def look(root: str, window: Window, card_id: str = "") -> Lanes:
-    vault = marker.reach(root)
+def look(context: Context, window: Window, card_id: str = "") -> Lanes:
+    vault = context.vault
     path = overview.path_of(vault)
     board = overview.load(vault, path)
     uses = Counter(card.id.lower() for card in board.cards)

@@ -14,7 +14,7 @@ from radar_hooks.core.store import inputs, local
 from radar_hooks.handover.board import roles
 from radar_hooks.handover.board.card import Card
 from radar_hooks.handover.board.parse import Board
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import reading
 from radar_hooks.vault.markdown import dates, merge_marks
 from radar_hooks.vault.marker import Vault
@@ -214,8 +214,8 @@ def _double_claims(board: Board, versions: list[Board]) -> list[str]:
     ]
 
 
-def cards(root: str) -> BoardView:
-    vault = marker.reach(root)
+def cards(context: Context) -> BoardView:
+    vault = context.vault
     board = load(vault)
     lanes = [lane.name for lane in board.lanes if lane.role != roles.ARCHIVE]
     if board.other_side:

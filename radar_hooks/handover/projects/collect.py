@@ -22,7 +22,7 @@ from radar_hooks.handover.projects.records import (
 )
 from radar_hooks.handover.projects.shared import activity, activity_files, unite
 from radar_hooks.handover.projects.statements import AUTOMATIC, Statement
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 _SESSION_EVENTS = {"compact": "was compacted", "running": "was under way"}
 _UUID_LENGTH = 36
@@ -77,13 +77,13 @@ def _last_session(project: ProjectName) -> tuple[list[StoredStatement], list[str
     return list(stored.get("seen", [])), list(stored.get("unreadable", []))
 
 
-def observe(root: str, settings: Config, only: str = "") -> dict[str, Activity]:
+def observe(context: Context, only: str = "") -> dict[str, Activity]:
     """Return an observation for each project id. Two clones of one repository are one project."""
-    vault = marker.reach(root)
-    machine = actor.label(settings["machine"])
+    vault = context.vault
+    machine = actor.label(context.config["machine"])
     found: dict[str, Activity] = {}
     clones_of: dict[str, list[LocalProject]] = {}
-    for clones in _clones_by_project(settings):
+    for clones in _clones_by_project(context.config):
         if only and all(clone["id"] != only for clone in clones):
             continue
         record = _start_record(clones, machine)

@@ -11,7 +11,7 @@ from radar_hooks.core.store import kinds, local
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.core.settings.records import Config
+    from radar_hooks.core.settings.records import Config, ProjectEntry
     from radar_hooks.handover.projects.records import LocalProject
 
 ORDERS_FILE = ".radar-orders.jsonl"
@@ -24,6 +24,16 @@ def registered(settings: Config) -> list[LocalProject]:
         {"id": entry["id"], "name": entry["name"], "orders": entry.get("orders", ""), "path": path}
         for path, entry in settings["projects"].items()
     ]
+
+
+def including(settings: Config, project: LocalProject) -> Config:
+    """Return the settings as they are now that the project has been added."""
+    entry: ProjectEntry = {
+        "id": project["id"],
+        "name": project["name"],
+        "orders": project["orders"],
+    }
+    return {**settings, "projects": {**settings["projects"], project["path"]: entry}}
 
 
 def around(settings: Config, folder: str) -> LocalProject | None:

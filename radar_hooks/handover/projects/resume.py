@@ -23,17 +23,17 @@ from radar_hooks.handover.projects.shared.activity_files import Found
 from radar_hooks.index.build import indexer
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index, setters
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies.privacy import Privacy
 from radar_hooks.vault.marker import Vault
 
 
-def resume(root: str, settings: Config, cwd: str, name: str = "") -> Resumed:
-    current_id = _id_around(settings, cwd)
-    vault = marker.reach(root)
-    result = all_points(vault, collect.observe(root, settings), time.time(), current_id)
+def resume(context: Context, name: str = "") -> Resumed:
+    current_id = _id_around(context.config, context.folder)
+    vault = context.vault
+    result = all_points(vault, collect.observe(context), time.time(), current_id)
     if name:
-        result["points"] = _points_named(result["points"], name, settings, cwd)
+        result["points"] = _points_named(result["points"], name, context.config, context.folder)
     return result
 
 
@@ -71,9 +71,9 @@ def points_of(
     return result
 
 
-def remember_notes(root: str) -> None:
+def remember_notes(context: Context) -> None:
     """Fill the cache of notes. The briefing has no time to search, and reads only those."""
-    _read_notes(marker.reach(root))
+    _read_notes(context.vault)
 
 
 def _read_notes(

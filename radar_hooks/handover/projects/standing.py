@@ -3,11 +3,10 @@
 import time
 from typing import TypedDict
 
-from radar_hooks.core.settings.records import Config
 from radar_hooks.handover.projects import collect, identity, resume, statements
 from radar_hooks.handover.projects.records import Activity, ResumePoint, ShownStatement
 from radar_hooks.handover.projects.shared import activity_files, unite
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 # A stale or conflicted statement needs its source mended, and a confirmation would hide that.
 _UNVOUCHED = (statements.AGENT.status, statements.UNSIGNED.status)
@@ -33,10 +32,10 @@ class Standings(TypedDict):
     unreadable: list[str]
 
 
-def look(root: str, settings: Config) -> Standings:
+def look(context: Context) -> Standings:
     """Nothing is published."""
-    vault = marker.reach(root)
-    own = collect.observe(root, settings)
+    vault = context.vault
+    own = collect.observe(context)
     published = activity_files.read(vault)
     known = resume.with_own(published, own)
     resumed = resume.points_of(vault, known, time.time())

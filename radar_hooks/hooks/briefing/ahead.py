@@ -3,24 +3,23 @@
 import contextlib
 
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.settings import config
 from radar_hooks.core.store import kinds, local
 from radar_hooks.hooks.briefing import board, project
 from radar_hooks.index.store import Index
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 _MOST_PROJECTS = 5  # each costs every refresh some readings of the drive
 
 
-def prepare(root: str, cwd: str = "") -> None:
-    """`cwd` is where a session has just begun or ended. A failure is the briefing's to report."""
+def prepare(context: Context) -> None:
+    """Its folder is where a session has begun or ended. A failure is the briefing's to report."""
     with contextlib.suppress(OSError, RadarError):
-        settings = config.load(environment=False)
-        vault = marker.reach(root)
-        folders = _latest_folders(root, project.folder_of(settings, cwd))
+        settings = context.config
+        vault = context.vault
+        folders = _latest_folders(vault.root, project.folder_of(settings, context.folder))
         with contextlib.suppress(OSError, RadarError):
             board.prepare(vault, settings)
-        relations = Index(root).relations
+        relations = Index(vault.root).relations
         for folder in folders:
             with contextlib.suppress(OSError, RadarError):
                 project.ProjectSection(vault, settings, folder, relations).prepare()

@@ -7,7 +7,7 @@ from radar_hooks.index.rank import hits
 from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.index.records import Sample, Shown
 from radar_hooks.index.store import Index
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 _TRIES = 40  # some notes say too little to be asked for
 _FIRST_LINES = 8
@@ -15,10 +15,10 @@ _MAX_WORDS = 25
 _MAX_LINE_BYTES = 380
 
 
-def draw(root: str) -> Sample:
+def draw(context: Context) -> Sample:
     """Return an empty sample if there is no note."""
-    vault = marker.reach(root)
-    index = Index(root).for_recall(vault)
+    vault = context.vault
+    index = Index(context.root).for_recall(vault)
     sample: Sample = {}
     everything = index.narrowed(tantivy.Query.all_query())
     first_sections = index.searcher.search(everything, _TRIES, order_by_field="id")

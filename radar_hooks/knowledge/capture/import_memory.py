@@ -20,7 +20,7 @@ from radar_hooks.knowledge.notes import add, checks
 from radar_hooks.knowledge.notes.append import append
 from radar_hooks.knowledge.notes.correct import correct
 from radar_hooks.knowledge.notes.past.eraser import Eraser
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.drive import lock
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.marker import Vault
@@ -62,9 +62,9 @@ class _Record:
     ids: dict[str, str] = field(default_factory=dict)
 
 
-def imported(root: str, machine: str, hosts: list[str]) -> list[Memory]:
+def imported(context: Context, machine: str, hosts: list[str]) -> list[Memory]:
     """Return the files from which this machine has brought text, each as if it were empty now."""
-    note_set = index.note_set(marker.reach(root))
+    note_set = index.note_set(context.vault)
     ours = {}
     for name in local.names(note_set.vault.path(_FOLDER)):
         origin_key = name.removesuffix(".json")
@@ -87,8 +87,8 @@ def imported(root: str, machine: str, hosts: list[str]) -> list[Memory]:
     return list(found.values())
 
 
-def plans(root: str, machine: str, present: list[Memory], gone: list[Memory]) -> list[Plan]:
-    note_set = index.note_set(marker.reach(root))
+def plans(context: Context, machine: str, present: list[Memory], gone: list[Memory]) -> list[Plan]:
+    note_set = index.note_set(context.vault)
     fed = {_record(note_set, memory).note_key for memory in present}
     not_renamed = [memory for memory in gone if _record(note_set, memory).note_key not in fed]
     found = []

@@ -11,7 +11,6 @@ from radar_hooks.core import text
 from radar_hooks.core.decoding import decode, readable
 from radar_hooks.core.errors import cause
 from radar_hooks.core.secrets import secrets
-from radar_hooks.core.settings import config
 from radar_hooks.hosts import past
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.knowledge.capture import memory_text
@@ -46,9 +45,9 @@ class Found:
     in_vault: list[str] = field(default_factory=list)  # those that need no import
 
 
-def count() -> int:
+def count(root: str) -> int:
     """Say how many memory files hold something, whether or not they were imported."""
-    return len(find(config.stored().get("vault", "")).memories)
+    return len(find(root).memories)
 
 
 def find(root: str = "") -> Found:

@@ -7,7 +7,7 @@ from radar_hooks.core import folding
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.review import stale
 from radar_hooks.knowledge.sources import staleness
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.note_set import NoteSet
 
 STEPS = [
@@ -48,9 +48,9 @@ class WorkList(TypedDict):
     steps: list[str]
 
 
-def work_list(root: str) -> WorkList:
+def work_list(context: Context) -> WorkList:
     """The list follows from the notes alone, so an interrupted digest goes on where it stopped."""
-    note_set = index.note_set(marker.reach(root))
+    note_set = index.note_set(context.vault)
     cited = {link.target for link in staleness.Comparison(note_set).links}
     changed = change_times(note_set)
     captures = []
@@ -72,8 +72,8 @@ def work_list(root: str) -> WorkList:
     }
 
 
-def topics(root: str) -> Topics:
-    return {"topics": _topics(index.note_set(marker.reach(root)))}
+def topics(context: Context) -> Topics:
+    return {"topics": _topics(index.note_set(context.vault))}
 
 
 def change_times(note_set: NoteSet) -> dict[str, int]:

@@ -11,7 +11,6 @@ import filelock
 from radar_hooks.core import actor, crashes
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.fastjson import Json
-from radar_hooks.core.settings import config
 from radar_hooks.core.store import kinds, local
 from radar_hooks.core.store.kind import STATE
 from radar_hooks.index.build import documents, indexer, sections
@@ -70,7 +69,7 @@ def _is_private(vault: Vault, path: str, list_file: str) -> bool:
 
 def own_file(vault: Vault) -> str:
     """Each account on a machine has its own, so that no file has two writers."""
-    machine = actor.label(config.load()["machine"])
+    machine = actor.label(vault.viewer.machine)
     account = local.key(STATE.folder())[:8]
     return vault.path(kinds.WRITES.path(f"{machine}-{account}"))
 

@@ -16,7 +16,7 @@ from radar_hooks.index.search import search as search_index
 from radar_hooks.knowledge.catalog import review_items
 from radar_hooks.knowledge.catalog.annotator import Annotator
 from radar_hooks.runtime import spawn
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.files.listing import FileSignature
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
@@ -130,15 +130,18 @@ def take_in_recent_writes(vault: Vault) -> None:
             refresh(vault, only=inside, wait=_QUICK_REFRESH)
 
 
-def index(root: str, rebuild: bool = False, wait: float = -1) -> IndexReport:
-    return refresh(marker.reach(root), rebuild, wait=wait)
+def index(context: Context, rebuild: bool = False, wait: float = -1) -> IndexReport:
+    return refresh(context.vault, rebuild, wait=wait)
 
 
-def repair(root: str, wait: float = -1) -> IndexReport:
+def repair(context: Context, wait: float = -1) -> IndexReport:
     """Refresh the index after a hook has failed, and rebuild it only if it is damaged."""
-    vault = marker.reach(root)
+    return _repair(context.vault, wait)
+
+
+def _repair(vault: Vault, wait: float = -1) -> IndexReport:
     report = refresh(vault, wait=wait)
-    if report and not integrity.is_intact(root):
+    if report and not integrity.is_intact(vault.root):
         return refresh(vault, rebuild=True, wait=wait)
     return report
 
@@ -222,7 +225,7 @@ def with_index(vault: Vault, read: Callable[[], T]) -> T:
     except BaseException as error:
         if not store.is_damage(error):
             raise
-    repair(vault.root)
+    _repair(vault)
     try:
         return read()
     except BaseException as error:
@@ -233,9 +236,9 @@ def with_index(vault: Vault, read: Callable[[], T]) -> T:
         ) from error
 
 
-def search(root: str, asked: str, options: SearchOptions, model: str = "") -> SearchResult:
-    """Search the vault. `model` is the machine's setting, and adds recall by meaning."""
-    vault = marker.reach(root)
+def search(context: Context, asked: str, options: SearchOptions) -> SearchResult:
+    vault = context.vault
+    model = context.config["model"]
     result = with_index(vault, lambda: search_index(vault, asked, model=model, **options))
     unseen = sorted(indexer.not_searched(vault.root).items())
     result["not_searched"] = [

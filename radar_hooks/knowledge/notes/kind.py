@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 # A note with any of these facts is asked for no kind.
 _NEEDS_NO_KIND = {"kind", "_board", "_listing"}
@@ -13,8 +13,8 @@ class WithoutKind(TypedDict):
     notes: list[str]
 
 
-def without_kind(root: str) -> WithoutKind:
-    note_set = index.note_set(marker.reach(root))
+def without_kind(context: Context) -> WithoutKind:
+    note_set = index.note_set(context.vault)
     paths = sorted(note_set.signatures)
     return {
         "notes": [path for path in paths if _NEEDS_NO_KIND.isdisjoint(note_set.facts.get(path, {}))]

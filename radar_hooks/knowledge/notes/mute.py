@@ -7,7 +7,8 @@ from typing import TypedDict
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.folding import compose, fold
 from radar_hooks.core.store import local
-from radar_hooks.vault import marker, muted
+from radar_hooks.vault import muted
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import ignoring
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import lookup, names
@@ -27,20 +28,20 @@ class MutedNotes(TypedDict):
     muted: list[str]
 
 
-def muted_notes(root: str, by_person: bool = False) -> MutedNotes:
-    return {"muted": _known_to_caller(marker.reach(root, by_person))}
+def muted_notes(context: Context) -> MutedNotes:
+    return {"muted": _known_to_caller(context.vault)}
 
 
 def _known_to_caller(vault: Vault) -> list[str]:
-    if vault.by_person:
+    if vault.viewer.is_person:
         return muted.listed(vault)
     is_ignored = ignoring.rule(vault)
     return [path for path in muted.listed(vault) if not is_ignored(path)]
 
 
-def worth_muting(root: str, paths: list[str]) -> list[str]:
+def worth_muting(context: Context, paths: list[str]) -> list[str]:
     """Return those of the notes that are still there and not muted yet."""
-    vault = marker.reach(root)
+    vault = context.vault
     already = muted.paths(vault)
     return [path for path in paths if path not in already and os.path.isfile(vault.path(path))]
 

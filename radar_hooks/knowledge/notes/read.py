@@ -4,8 +4,9 @@ import contextlib
 from typing import TypedDict
 
 from radar_hooks.core.store import usage
-from radar_hooks.vault import marker, reports
-from radar_hooks.vault.names import lookup, names
+from radar_hooks.vault import reports
+from radar_hooks.vault.context import Context
+from radar_hooks.vault.names import names
 from radar_hooks.vault.writing import write
 
 
@@ -15,12 +16,12 @@ class NoteText(TypedDict):
     text: str
 
 
-def read(root: str, note: str, by_person: bool = False) -> NoteText:
+def read(context: Context, note: str) -> NoteText:
     """Hosts call this without asking, so an ignored note is given only to a person."""
-    vault = marker.reach(root, by_person)
-    found = names.read_note(vault, lookup.resolve(vault, note))
-    if not by_person:
+    vault = context.vault
+    found = names.read_note(vault, context.resolve(note))
+    if not context.is_person:
         reports.check_follows_ignore(vault, found)
     with contextlib.suppress(OSError):  # a sandbox may forbid it
-        usage.remember_name(root, note, found.path)
+        usage.remember_name(context.root, note, found.path)
     return {"path": found.path, "sha256": write.sha256(found.data), "text": found.text}

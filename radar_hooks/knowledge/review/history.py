@@ -13,7 +13,7 @@ from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import local
 from radar_hooks.knowledge.catalog import index, review_items
 from radar_hooks.knowledge.catalog.review_items import ReviewItem
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import versions
 from radar_hooks.vault.files import ignoring
 from radar_hooks.vault.markdown.note import Note
@@ -87,8 +87,8 @@ def read_check(vault: Vault, name: str) -> Check | None:
     return cast(Check, stored)
 
 
-def decided(root: str) -> Decisions:
-    return {"decisions": recent(index.note_set(marker.reach(root)))}
+def decided(context: Context) -> Decisions:
+    return {"decisions": recent(index.note_set(context.vault))}
 
 
 def recent(note_set: NoteSet, most: int = _MOST_LISTED) -> list[Decision]:

@@ -9,7 +9,7 @@ from radar_hooks.index import flags
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index, review_items
 from radar_hooks.knowledge.catalog.review_items import ReviewItem
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet
 
@@ -41,8 +41,8 @@ class Pending(TypedDict):
     items: list[QueueItem]
 
 
-def pending(root: str) -> Pending:
-    return {"items": items(index.note_set(marker.reach(root)), time.time())}
+def pending(context: Context) -> Pending:
+    return {"items": items(index.note_set(context.vault), time.time())}
 
 
 def items(note_set: NoteSet, now: float) -> list[QueueItem]:
@@ -102,8 +102,8 @@ def _compared(note_set: NoteSet, item: ReviewItem) -> QueueItem:
     return {**shown, "newer": newer, "better_sourced": better_sourced}
 
 
-def excerpts(root: str, notes: list[str]) -> list[str]:
-    vault = marker.reach(root)
+def excerpts(context: Context, notes: list[str]) -> list[str]:
+    vault = context.vault
     found = []
     for path in notes:
         lines = secrets.mask(names.read_note(vault, path).body).strip().split("\n")

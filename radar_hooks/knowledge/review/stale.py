@@ -8,7 +8,7 @@ from radar_hooks.core.git import git, worktrees
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.sources import staleness
 from radar_hooks.knowledge.sources.staleness import Link
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import lookup, names
 from radar_hooks.vault.note_set import NoteSet
 
@@ -45,10 +45,10 @@ class Uses(TypedDict):
     items: list[UseRow]
 
 
-def stale(root: str, cwd: str) -> StaleReport:
-    if cwd:
-        _remember_repository(cwd)
-    return stale_in(index.note_set(marker.reach(root)))
+def stale(context: Context) -> StaleReport:
+    if context.folder:
+        _remember_repository(context.folder)
+    return stale_in(index.note_set(context.vault))
 
 
 def _remember_repository(cwd: str) -> None:
@@ -70,14 +70,14 @@ def stale_in(note_set: NoteSet) -> StaleReport:
     return report
 
 
-def uses(root: str, note: str, by_person: bool = False) -> Uses:
-    vault = marker.reach(root, by_person)
+def uses(context: Context, note: str) -> Uses:
+    vault = context.vault
     citing = staleness.by_target(staleness.Comparison(index.note_set(vault)).links)
     path = ""
     with contextlib.suppress(lookup.Ignored):  # the same words may name another note
         path = lookup.place(vault, names.with_suffix(note))
     if not path or path not in citing:  # a note that is gone can still be cited
-        path = lookup.resolve(vault, note)
+        path = context.resolve(note)
     rows: list[UseRow] = []
     seen = set()
     level = 1

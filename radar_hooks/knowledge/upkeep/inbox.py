@@ -15,7 +15,7 @@ from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.catalog.waiting import inbox_prefix
 from radar_hooks.knowledge.notes import checks
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
@@ -48,10 +48,10 @@ def holds(vault: Vault, path: str) -> bool:
     return folding.fold(path).startswith(inbox_prefix(vault))
 
 
-def suggestions(root: str, limit: int = 50) -> Suggestions:
-    vault = marker.reach(root)
+def suggestions(context: Context, limit: int = 50) -> Suggestions:
+    vault = context.vault
     paths = waiting(index.note_set(vault))
-    search_index = Index(root)
+    search_index = Index(context.root)
     notes: list[Suggestion] = []
     for path in paths[:limit]:
         folders = _folders_for(vault, search_index, names.read_note(vault, path))

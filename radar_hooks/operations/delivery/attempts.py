@@ -18,9 +18,8 @@ from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.store import kinds, local
 from radar_hooks.operations.delivery import outbox, reply
 from radar_hooks.operations.request import Request
-from radar_hooks.operations.target import Target
-from radar_hooks.vault import marker
-from radar_hooks.vault.names import lookup, names
+from radar_hooks.vault.context import Context
+from radar_hooks.vault.names import names
 
 
 @dataclass(frozen=True)
@@ -35,11 +34,11 @@ class _Attempt:
 
 
 @contextlib.contextmanager
-def tracked(request: Request) -> Iterator[None]:
+def tracked(context: Context, request: Request) -> Iterator[None]:
     """Give the request the id of the unanswered one that it repeats, if there is one."""
     with reply.pending() as pending:
         with contextlib.suppress(OSError):  # a full home folder must not stop a write to the vault
-            _begin(request, pending.held)
+            _begin(context, request, pending.held)
         try:
             yield
         except Refused:
@@ -49,9 +48,9 @@ def tracked(request: Request) -> Iterator[None]:
     _end_overtaken(request)
 
 
-def _begin(request: Request, stack: contextlib.ExitStack) -> None:
+def _begin(context: Context, request: Request, stack: contextlib.ExitStack) -> None:
     for earlier in _unanswered():
-        if not _repeats(request, earlier):
+        if not _repeats(context, request, earlier):
             continue
         is_ours = _take(earlier.id, stack)
         # Its file is gone if it was answered a moment ago.
@@ -154,29 +153,28 @@ def _subject(request: Request) -> list[str]:
     return subject
 
 
-def _repeats(request: Request, earlier: _Attempt) -> bool:
+def _repeats(context: Context, request: Request, earlier: _Attempt) -> bool:
     if earlier.content != _content(request) or earlier.machine not in ("", request.actor.machine):
         return False
     notes = _notes(request)
     if notes == earlier.notes:
         return True
     try:
-        return Target(request.root).look(_are_same_notes, earlier.notes, notes)
+        return context.look(_are_same_notes, earlier.notes, notes)
     except RadarError:
         return False
 
 
-def _are_same_notes(root: str, earlier: list[str], later: list[str]) -> bool:
-    vault = marker.reach(root)
+def _are_same_notes(context: Context, earlier: list[str], later: list[str]) -> bool:
     for before, now in zip(earlier, later, strict=True):
         if before == now:
             continue
         if not before or not now:
             return False
         try:
-            path = lookup.resolve(vault, before)
+            path = context.resolve(before)
         except names.NoSuchNote:  # it has been filed elsewhere
-            path = lookup.resolve(vault, os.path.basename(before))
-        if path != lookup.resolve(vault, now):
+            path = context.resolve(os.path.basename(before))
+        if path != context.resolve(now):
             return False
     return True

@@ -10,10 +10,9 @@ from radar_hooks.core.errors import NotWritten, RadarError, Refused, Unreachable
 from radar_hooks.operations import registry, screening
 from radar_hooks.operations.delivery import attempts, outbox, reply, sending
 from radar_hooks.operations.request import Request, Result, extended
-from radar_hooks.operations.target import Target
-from radar_hooks.vault import marker
-from radar_hooks.vault.names import lookup, names
-from radar_hooks.vault.writing import writer
+from radar_hooks.vault.context import Context
+from radar_hooks.vault.names import names
+from radar_hooks.vault.writing import shown, writer
 
 _DONE_BEFORE = (
     "an earlier try that got no answer had done this, so nothing was changed now. "
@@ -37,19 +36,22 @@ class Delivery:
         return extended(result, "warnings", self.warnings)
 
 
-def carry_out(target: Target, request: Request, allow_secret: bool = False) -> Result:
+def carry_out(context: Context, request: Request) -> Result:
+    if request.expected:
+        # The writer checks again under its lock, but only the files that it rewrites.
+        context.look(shown.check_all, request.expected)
     operation = request.operation
-    screening.screen(request, allow_secret)
+    screening.screen(request, context.allow_secret)
     _check_before_waiting(request)
     damaged = outbox.set_aside()
     if operation.repeatable:
-        result = _write_now(target, request)
+        result = _write_now(context, request)
     elif operation.can_wait:
-        with attempts.tracked(request):
-            result = _write_or_keep(target, request)
+        with attempts.tracked(context, request):
+            result = _write_or_keep(context, request)
     else:
-        with attempts.tracked(request):
-            result = _write_now(target, request)
+        with attempts.tracked(context, request):
+            result = _write_now(context, request)
     warnings = []
     if result.get("repeated") and not operation.only_adds:
         warnings.append(_DONE_BEFORE)
@@ -69,27 +71,27 @@ def _check_before_waiting(request: Request) -> None:
             names.relative(request.root, note)  # refuses a path that leaves the vault
 
 
-def _write_now(target: Target, request: Request) -> Result:
+def _write_now(context: Context, request: Request) -> Result:
     try:
-        delivery = deliver_outbox(target)
+        delivery = deliver_outbox(context)
     except Unreachable as error:
-        bypasses_service = target.service and request.operation.for_people
+        bypasses_service = context.service and request.operation.for_people
         if not bypasses_service:
             raise
         delivery = Delivery(warnings=[f"text still waits in the outbox: {error.message}"])
-    return delivery.added_to(sending.send(target, request, answer_awaited=True))
+    return delivery.added_to(sending.send(context, request, answer_awaited=True))
 
 
-def _write_or_keep(target: Target, request: Request) -> Result:
+def _write_or_keep(context: Context, request: Request) -> Result:
     waiting = outbox.earlier(request.stored())
     if waiting:
         request.become(registry.request_from(waiting))
     delivery = Delivery()
     try:
-        delivery = deliver_outbox(target, but=request.id)
-        result = _delivered_before(request)
+        delivery = deliver_outbox(context, but=request.id)
+        result = _delivered_before(context, request)
         if result is None:
-            result = sending.send(target, request, answer_awaited=True)
+            result = sending.send(context, request, answer_awaited=True)
     except Refused:
         raise
     except Exception as error:  # not even a bug may lose the text
@@ -102,15 +104,15 @@ def _write_or_keep(target: Target, request: Request) -> Result:
     return delivery.added_to(result)
 
 
-def _delivered_before(request: Request) -> Result | None:
+def _delivered_before(context: Context, request: Request) -> Result | None:
     """A retry is answered from the record of its delivery, since the note may have moved."""
-    result = outbox.answer(request.stored()) or _delivered_under_another_name(request)
+    result = outbox.answer(request.stored()) or _delivered_under_another_name(context, request)
     if result is None:
         return None
     return {**result, "changed": False}
 
 
-def _delivered_under_another_name(request: Request) -> Result | None:
+def _delivered_under_another_name(context: Context, request: Request) -> Result | None:
     if "note" not in request.arguments:
         return None
     similar = outbox.similar(request.stored())
@@ -118,15 +120,15 @@ def _delivered_under_another_name(request: Request) -> Result | None:
         return None
     # Only the vault can tell that a title and a path mean one note.
     with contextlib.suppress(Refused):
-        path = Target(request.root).look(_resolve, request.arguments["note"])
+        path = context.but(actor=request.actor).look(_resolve, request.arguments["note"])
         for result in similar:
             if result["path"] == path:
                 return result
     return None
 
 
-def _resolve(root: str, note: str) -> str:
-    return lookup.resolve(marker.reach(root), note)
+def _resolve(context: Context, note: str) -> str:
+    return context.resolve(note)
 
 
 def _keep(request: Request, error: RadarError) -> NotWritten:
@@ -142,16 +144,16 @@ def _keep(request: Request, error: RadarError) -> NotWritten:
     return NotWritten(f"not written yet: {error.message}", f"{fix} {error.fix}")
 
 
-def deliver_outbox(target: Target, but: str = "") -> Delivery:
+def deliver_outbox(context: Context, but: str = "") -> Delivery:
     """Empty the outbox as far as possible, except for the request with the id `but`."""
     delivery = Delivery()
-    for entry in outbox.waiting(target.root):
+    for entry in outbox.waiting(context.root):
         if entry["id"] == but:
             continue
         try:
             request = registry.request_from(entry)
-            earlier = _delivered_before(request)
-            result = earlier or _deliver_one(target, request)
+            earlier = _delivered_before(context, request)
+            result = earlier or _deliver_one(context, request)
         except Unreachable:
             raise
         except RadarError as error:
@@ -164,11 +166,11 @@ def deliver_outbox(target: Target, but: str = "") -> Delivery:
     return delivery
 
 
-def _deliver_one(target: Target, request: Request) -> Result:
+def _deliver_one(context: Context, request: Request) -> Result:
     try:
-        return sending.send(target, request)
+        return sending.send(context, request)
     except Refused as error:
-        return sending.send(target, _as_new_note(request, error))
+        return sending.send(context, _as_new_note(request, error))
 
 
 def _as_new_note(request: Request, refusal: Refused) -> Request:

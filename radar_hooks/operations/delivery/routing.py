@@ -10,12 +10,11 @@ from http import HTTPStatus
 
 from radar_hooks import __version__
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.settings import config as machine_config
 from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import kinds, local
 from radar_hooks.operations.delivery import service_client
-from radar_hooks.operations.target import Target
 from radar_hooks.vault import identity
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.identity import Description
 
 SYNCED_COPY_FIX = (
@@ -85,64 +84,64 @@ def _ask(url: str, token: str, model: str) -> Description:
     return {"id": "", "files": {written["path"]: written["sha256"]}}
 
 
-def holds(root: str, held: Description) -> bool:
-    return Target(root).look(identity.matches, held)
+def holds(context: Context, held: Description) -> bool:
+    return context.look(identity.matches, held)
 
 
-def id_in_folder(root: str) -> str | None:
+def id_in_folder(context: Context) -> str | None:
     try:
-        return Target(root).look(identity.id_at)
+        return context.look(identity.id_at)
     except RadarError:
         return None
 
 
-def route_to(target: Target) -> Route:
-    url = target.service
-    root = target.root
-    if not url or bypasses_service(target):
+def route_to(context: Context) -> Route:
+    url = context.service
+    root = context.root
+    if not url or bypasses_service(context):
         return Route()
     known = binding(url)
-    seen = id_in_folder(root)
+    seen = id_in_folder(context)
     if known and known.root == root and seen in (None, known.id_in_folder):
         return Route(url, known.held["id"])
-    held = _held_by_service(target, known)
-    if not holds(root, held):
+    held = _held_by_service(context, known)
+    if not holds(context, held):
         warning = f"the service at {url} holds another vault than {root}, so it was not used"
         return Route(warning=f"{warning}. {OTHER_VAULT_FIX}")
-    if not known or known.root == root or _is_installed(root):
+    if not known or known.root == root or _is_installed(context):
         with contextlib.suppress(OSError):  # it is found out again next time
             bind(Binding(url, root, held, seen))
     return Route(url, held["id"])
 
 
-def _held_by_service(target: Target, known: Binding | None) -> Description:
-    if known and known.root != target.root and known.held["id"]:
+def _held_by_service(context: Context, known: Binding | None) -> Description:
+    if known and known.root != context.root and known.held["id"]:
         return known.held  # so another vault can be written while the service is down
-    model = machine_config.stored().get("model", "")
-    return _ask(target.service, service_client.stored_token(), model)
+    model = context.config["model"]
+    return _ask(context.service, service_client.stored_token(), model)
 
 
-def _is_installed(root: str) -> bool:
-    return machine_config.stored().get("vault", "") in ("", root)
+def _is_installed(context: Context) -> bool:
+    return context.installed_root in ("", context.root)
 
 
-def bypasses_service(target: Target) -> bool:
+def bypasses_service(context: Context) -> bool:
     """RADAR_VAULT names a folder of its own. It may be a copy, so its id proves nothing."""
-    root = target.root
-    known = binding(target.service)
-    if _is_installed(root) or (known and known.root == root):
+    root = context.root
+    known = binding(context.service)
+    if _is_installed(context) or (known and known.root == root):
         return False
-    installed = machine_config.stored()["vault"]
-    return target.look(_is_writable_and_apart, installed)
+    return context.look(_is_writable_and_apart)
 
 
-def _is_writable_and_apart(root: str, installed: str) -> bool:
-    return os.access(root, os.W_OK) and os.path.realpath(root) != os.path.realpath(installed)
+def _is_writable_and_apart(context: Context) -> bool:
+    is_apart = os.path.realpath(context.root) != os.path.realpath(context.installed_root)
+    return is_apart and os.access(context.root, os.W_OK)
 
 
-def served_root(target: Target) -> str:
+def served_root(context: Context) -> str:
     """Return the folder that this machine's service is for, whatever RADAR_VAULT says."""
-    known = binding(target.service)
+    known = binding(context.service)
     if known and known.root:
         return known.root
-    return str(machine_config.stored().get("vault") or target.root)
+    return context.installed_root or context.root

@@ -9,9 +9,7 @@ from radar_hooks.operations import applied, note_arguments, registry
 from radar_hooks.operations.delivery import attempts, outbox, routing, service_client
 from radar_hooks.operations.delivery.routing import Route
 from radar_hooks.operations.request import Request, Result, extended
-from radar_hooks.operations.target import Target
-from radar_hooks.runtime import isolate
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import lookup
 
 _ANY_NOTE = "note.md"
@@ -19,14 +17,14 @@ _SECONDS = 120
 _SECONDS_IF_IT_CAN_WAIT = 12
 
 
-def send(target: Target, request: Request, answer_awaited: bool = False) -> Result:
+def send(context: Context, request: Request, answer_awaited: bool = False) -> Result:
     operation = request.operation
     route = Route()
     if not operation.for_people:
-        route = routing.route_to(target)
-    if route.url and _is_about_private_note(target, request):
+        route = routing.route_to(context)
+    if route.url and _is_about_private_note(context, request):
         route = Route()
-    found = _written_unrecorded(request, route)
+    found = _written_unrecorded(context, request, route)
     if found:
         return found
     request.via = route.url
@@ -35,14 +33,14 @@ def send(target: Target, request: Request, answer_awaited: bool = False) -> Resu
     if answer_awaited and not operation.repeatable:
         attempts.record(request)
     if route.url:
-        return _to_service(request, route)
-    result = _to_folder(request)
+        return _to_service(context, request, route)
+    result = _to_folder(context, request)
     if route.warning:
         return extended(result, "warnings", [route.warning])
     return result
 
 
-def _is_about_private_note(target: Target, request: Request) -> bool:
+def _is_about_private_note(context: Context, request: Request) -> bool:
     """The service cannot know a person, so it would refuse them an ignored note."""
     if not request.actor.is_person:
         return False
@@ -52,19 +50,19 @@ def _is_about_private_note(target: Target, request: Request) -> bool:
         value = request.arguments.get(name, [])
         given += value if isinstance(value, list) else [value]
     try:
-        return bool(given) and target.look(_names_ignored, given)
+        return bool(given) and context.but(actor=None).look(_names_ignored, given)
     except RadarError:
         return False
 
 
-def _names_ignored(root: str, given: list[str]) -> bool:
-    vault = marker.reach(root)
+def _names_ignored(context: Context, given: list[str]) -> bool:
+    vault = context.vault
     if not vault.settings["ignore"]:
         return False
     for name in given:
         try:
             lookup.place(vault, f"{name}/{_ANY_NOTE}")  # it may be a folder
-            lookup.resolve(vault, name)
+            context.resolve(name)
         except lookup.Ignored:
             return True
         except Refused:
@@ -72,7 +70,7 @@ def _names_ignored(root: str, given: list[str]) -> bool:
     return False
 
 
-def _written_unrecorded(request: Request, route: Route) -> Result | None:
+def _written_unrecorded(context: Context, request: Request, route: Route) -> Result | None:
     """An older service keeps no record of a request, and none knows of a try by another way."""
     if not request.operation.leaves_mark or request.via is None:
         return None
@@ -80,23 +78,23 @@ def _written_unrecorded(request: Request, route: Route) -> Result | None:
     if request.via == route.url and not is_older_service:
         return None
     try:
-        return Target(request.root).look(applied.find_mark, request.id)
+        return context.look(applied.find_mark, request.id)
     except Unreachable:
         return None
 
 
-def _to_folder(request: Request) -> Result:
+def _to_folder(context: Context, request: Request) -> Result:
     module = request.operation.function.__module__
     stored = request.stored()
     if request.expected:
         stored["expected"] = request.expected
-    answer = isolate.Child(request.root).call(registry.execute, stored, module)
+    answer = context.look(registry.execute, stored, module)
     with contextlib.suppress(OSError):
         receipts.record(request.root, answer["receipts"], time.time())
     return answer["result"]
 
 
-def _to_service(request: Request, route: Route) -> Result:
+def _to_service(context: Context, request: Request, route: Route) -> Result:
     """No receipt is left for a hook: the service has read its write back, and our copy may lag."""
     body = {
         **request.stored(),
@@ -112,5 +110,5 @@ def _to_service(request: Request, route: Route) -> Result:
     if answer.get("vault_id") and not route.vault_id:
         routing.forget()  # the service was upgraded, so the next write learns its vault's id
     with contextlib.suppress(RadarError):
-        Target(request.root).look(registry.catch_up, answer["touched"])
+        context.look(registry.catch_up, answer["touched"])
     return dict(answer["result"])

@@ -15,7 +15,8 @@ from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.review import queue
 from radar_hooks.knowledge.upkeep import inbox, machines
 from radar_hooks.operations.upkeep import janitor_report
-from radar_hooks.vault import alarms, marker
+from radar_hooks.vault import alarms
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import privacy
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.names import names
@@ -26,9 +27,9 @@ _CHARTED_DAYS = 14
 _MARK = b'<meta name="generator" content="radar-hooks">'
 
 
-def render(root: str, machine: str, hooks: Json) -> str:
+def render(context: Context, hooks: Json) -> str:
     """`hooks` holds the `days` of the asking machine's log. Chats not shared stay out."""
-    vault = marker.reach(root)
+    vault = context.vault
     now = time.time()
     note_set = index.note_set(vault)
     private = privacy.Privacy(vault, note_set.signatures)
@@ -52,10 +53,10 @@ def render(root: str, machine: str, hooks: Json) -> str:
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     return environment.from_string(source).render(
         now=dates.spoken(now),
-        machine=machine,
+        machine=context.actor.machine,
         notes=len(note_set.signatures),
         alarms=[one for one in alarms.raised(vault) + unreadable if not private.is_named_in(one)],
-        board=overview.cards(root),
+        board=overview.cards(context),
         projects=[(point, rows.rows(point)) for point in resumed["points"]],
         state_of=rows.telling_state,
         origin_of=rows.origin,
@@ -80,7 +81,7 @@ def _recalled_silent_failed(counts: dict[str, int]) -> list[int]:
 
 @operation("report", repeatable=True)
 def publish(writer: Writer, hooks: Json) -> Written:
-    page = render(writer.vault.root, writer.actor.machine, hooks).encode(errors="replace")
+    page = render(writer.context, hooks).encode(errors="replace")
     path = names.confined(writer.vault, kinds.STATUS_PAGE.path())
 
     def change(old: bytes | None) -> bytes:

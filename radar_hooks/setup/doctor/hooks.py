@@ -8,15 +8,15 @@ from functools import partial
 from radar_hooks.core import outcomes, text
 from radar_hooks.core.check import REINSTALL, Check
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.settings.records import Config
 from radar_hooks.hosts import command
 from radar_hooks.hosts.records import EventKind
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.index.records import Sample
 from radar_hooks.setup.doctor.probe import Hook
+from radar_hooks.vault.context import Context
 
 
-def check_hooks(host: HostSpec, config: Config, sample: Sample | None) -> Iterator[Check]:
+def check_hooks(host: HostSpec, context: Context, sample: Sample | None) -> Iterator[Check]:
     name = f"{host.name} hooks"
     try:
         installed = host.layout.installed_hooks(host)
@@ -25,7 +25,7 @@ def check_hooks(host: HostSpec, config: Config, sample: Sample | None) -> Iterat
         yield Check(f"{host.name} settings", False, detail, error.fix)
         return
     commands = installed.commands
-    if host.plugin and config["plugin"]:
+    if host.plugin and context.config["plugin"]:
         root = host.plugin_root()
         if not root:
             detail = "they are left to the plugin, which is not installed and enabled"
@@ -37,7 +37,7 @@ def check_hooks(host: HostSpec, config: Config, sample: Sample | None) -> Iterat
         yield Check(name, False, f"{host.hooks_file}: {'; '.join(installed.problems)}", REINSTALL)
     else:
         yield Check(name, True, f"{host.hooks_file}: one handler per event")
-    yield from _call_each(host, commands, config["vault"], sample)
+    yield from _call_each(host, commands, context.root, sample)
 
 
 def _call_each(

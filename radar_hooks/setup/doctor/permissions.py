@@ -4,16 +4,16 @@ from pathlib import Path
 
 from radar_hooks.core.check import REINSTALL, Check
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.settings.records import Config
 from radar_hooks.hosts.settings.grants import Entry, Grants, Wish
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.setup.install import ledger, permissions
 from radar_hooks.setup.install.entries import Edit
+from radar_hooks.vault.context import Context
 
 _NAMES_SHOWN = 3
 
 
-def check_grants(host: HostSpec, settings: Config) -> list[Check]:
+def check_grants(host: HostSpec, context: Context) -> list[Check]:
     if host.grants is None:
         return []
     name = f"{host.name} permissions"
@@ -23,8 +23,8 @@ def check_grants(host: HostSpec, settings: Config) -> list[Check]:
         detail = f"this installation gave {host.title} no permissions or skills yet"
         return [Check(name, True, detail, REINSTALL)]
     try:
-        folders = permissions.open_folders(settings["vault"], record.level)
-        wish = Wish(level=record.level, folders=folders, by_plugin=settings["plugin"])
+        folders = permissions.open_folders(context.root, record.level)
+        wish = Wish(level=record.level, folders=folders, by_plugin=context.config["plugin"])
         grants = permissions.wanted(host, wish)
         edit = permissions.plan(host, grants, record)
     except RadarError as error:

@@ -9,61 +9,55 @@ from radar_hooks.core import outcome_stats
 from radar_hooks.core.check import REINSTALL, Check
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.settings import config
-from radar_hooks.core.settings.records import Config
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.index.build.sample import draw
 from radar_hooks.index.records import Sample
-from radar_hooks.runtime import isolate
 from radar_hooks.setup.doctor import hooks, mcp, permissions, semantic, service, vault, writes
 from radar_hooks.setup.doctor.client import check_client
+from radar_hooks.vault.context import Context
 
 _VAULT_SECONDS = 120  # a stall is noticed far sooner
 
 
-def check_machine(client: bool) -> list[Check]:
-    try:
-        settings = config.load()
-    except RadarError as error:
-        return [Check.failed("config", error)]
-    checks = [Check("config", True, f"{config.path()}; this machine is `{settings['machine']}`")]
-    on_drive, sample = _check_drive(settings)
+def check_machine(context: Context, client: bool) -> list[Check]:
+    checks = [Check("config", True, f"{config.path()}; this machine is `{context.machine}`")]
+    on_drive, sample = _check_drive(context)
     checks += on_drive
     drive_works = all(check.ok for check in on_drive if check.name == "vault")
     # This comes before the hooks, since it leaves the embedding helper warm for them.
-    checks.append(semantic.check_search_mode(settings))
-    installed = [host for host in hosts.load_all() if host.name in settings["hosts"]]
+    checks.append(semantic.check_search_mode(context))
+    installed = [host for host in hosts.load_all() if host.name in context.config["hosts"]]
     if not installed:
         checks.append(Check("hosts", False, "no host is set up", REINSTALL))
     for host in installed:
-        checks += check_host(host, settings, sample)
+        checks += check_host(host, context, sample)
         if drive_works:  # what may be granted depends on the vault's settings
-            checks += permissions.check_grants(host, settings)
+            checks += permissions.check_grants(host, context)
         if client and sample:
             checks.append(check_client(host, sample))
-    checks += service.check_service_and_jobs(settings, time.time())
+    checks += service.check_service_and_jobs(context, time.time())
     checks.append(outcome_stats.check(time.time()))
     return checks
 
 
-def _check_drive(settings: Config) -> tuple[list[Check], Sample | None]:
+def _check_drive(context: Context) -> tuple[list[Check], Sample | None]:
     """Return the checks that touch the vault, and a note that recall must find."""
-    root = settings["vault"]
     checks: list[Check] = []
     step = "vault"
     try:
         for check in (vault.check_vault, writes.check_writes, service.check_other_machines):
-            found = isolate.call(check, root, settings, drive=root, limit=_VAULT_SECONDS)
+            found = context.look_within(_VAULT_SECONDS, check)
             checks += [Check(**fields) for fields in found]
         step = "index"
-        return checks, isolate.call(draw, root, drive=root, limit=_VAULT_SECONDS)
+        return checks, context.look_within(_VAULT_SECONDS, draw)
     except RadarError as error:
         if all(check.ok for check in checks):  # otherwise the cause is already reported
             checks.append(Check.failed(step, error))
         return checks, None
 
 
-def check_host(host: HostSpec, settings: Config, sample: Sample | None) -> Iterator[Check]:
-    files = settings["hosts"][host.name]
+def check_host(host: HostSpec, context: Context, sample: Sample | None) -> Iterator[Check]:
+    files = context.config["hosts"][host.name]
     if str(host.hooks_file) not in files:
         detail = (
             f"{host.title} reads {host.hooks_file} here, "
@@ -78,6 +72,6 @@ def check_host(host: HostSpec, settings: Config, sample: Sample | None) -> Itera
         yield Check(f"{host.name} folder", False, detail, fix)
     if host.checks:
         yield from host.checks(host, Path.cwd())
-    yield from hooks.check_hooks(host, settings, sample)
-    if not (host.plugin and settings["plugin"]):
+    yield from hooks.check_hooks(host, context, sample)
+    if not (host.plugin and context.config["plugin"]):
         yield mcp.check_server(host)

@@ -7,12 +7,11 @@ from typing import Any
 
 from radar_hooks.core.check import Check
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.settings.records import Config
 from radar_hooks.knowledge.upkeep import machines
 from radar_hooks.operations.delivery import routing, service_client
-from radar_hooks.operations.target import Target
 from radar_hooks.setup.jobs import status
-from radar_hooks.vault import alarms, marker
+from radar_hooks.vault import alarms
+from radar_hooks.vault.context import Context
 
 _WHOAMI_SECONDS = 10
 _HEALTH_SECONDS = 15
@@ -26,27 +25,26 @@ def _alarm_checks(found: list[str]) -> list[Check]:
     return [Check("watchdog", False, alarm, fix) for alarm in found]
 
 
-def check_other_machines(root: str, config: Config) -> list[dict[str, Any]]:
-    vault = marker.reach(root)
+def check_other_machines(context: Context) -> list[dict[str, Any]]:
+    vault = context.vault
     ours = alarms.from_watchdogs(None)
     theirs = [alarm for alarm in alarms.from_watchdogs(vault) if alarm not in ours]
-    checks = [*_alarm_checks(theirs), machines.check(vault, config["machine"])]
+    checks = [*_alarm_checks(theirs), machines.check(vault, context.config["machine"])]
     return [asdict(check) for check in checks]
 
 
-def _vault_check(config: Config, token: str, detail: str) -> Check:
-    root = config["vault"]
-    target = Target.from_config(config)
-    if routing.bypasses_service(target):
+def _vault_check(context: Context, token: str, detail: str) -> Check:
+    root = context.root
+    if routing.bypasses_service(context):
         return Check(
             "service", True, f"{detail}, but RADAR_VAULT names {root}, which is written directly"
         )
-    held = routing.ask(config["service"], token, config)
-    route = routing.route_to(target)
+    held = routing.ask(context.service, token, context.config)
+    route = routing.route_to(context)
     if route.url and route.vault_id and held["id"]:
         same = route.vault_id == held["id"]
     else:
-        same = bool(route.url) and routing.holds(root, held)
+        same = bool(route.url) and routing.holds(context, held)
     if not same:
         return Check(
             "service",
@@ -57,14 +55,14 @@ def _vault_check(config: Config, token: str, detail: str) -> Check:
     return Check("service", True, f"{detail}; it wrote, read back and searched")
 
 
-def check_service_and_jobs(config: Config, now: float) -> Iterator[Check]:
+def check_service_and_jobs(context: Context, now: float) -> Iterator[Check]:
     yield from _alarm_checks(alarms.from_watchdogs(None))
-    if config["service"]:
+    if context.service:
         try:
-            yield _service_check(config)
+            yield _service_check(context)
         except RadarError as error:
             yield Check.failed("service", error)
-    for job in status.status(config["schedule"], now):
+    for job in status.status(context.config["schedule"], now):
         name = f"job {job['job']}"
         if job["ok"] is None:
             yield Check(name, True, job["detail"], "Look again after its first turn.")
@@ -74,14 +72,14 @@ def check_service_and_jobs(config: Config, now: float) -> Iterator[Check]:
             yield Check(name, False, job["detail"], f"Try `radar-hooks schedule run {job['job']}`.")
 
 
-def _service_check(config: Config) -> Check:
-    url = config["service"]
+def _service_check(context: Context) -> Check:
+    url = context.service
     token = service_client.stored_token()
     known_as = service_client.call(url, "/whoami", None, token, _WHOAMI_SECONDS)["machine"]
     detail = f"logged in to {url} as {known_as}"
     code, health = service_client.fetch(f"{url}/health", None, token, _HEALTH_SECONDS)
     if code == HTTPStatus.OK:
-        return _vault_check(config, token, detail)
+        return _vault_check(context, token, detail)
     why: object = code
     if isinstance(health, dict):
         why = health.get("problem") or health.get("error")

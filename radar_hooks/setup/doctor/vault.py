@@ -16,6 +16,7 @@ from radar_hooks.index import store
 from radar_hooks.index.build import indexer
 from radar_hooks.index.build.troubles import about_patterns
 from radar_hooks.vault import conflict_copies, marker, muted
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import excluded, ignoring, listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
@@ -24,13 +25,13 @@ from radar_hooks.vault.traces import placeholders
 _MOST_SHOWN = 3
 
 
-def check_vault(root: str, config: Config) -> list[dict[str, Any]]:
-    vault = marker.reach(root)
+def check_vault(context: Context) -> list[dict[str, Any]]:
+    vault = context.vault
     found = listing.scan(vault)
     checks = [_vault(vault, found), _index(vault, found)]
     troubles = [
         _settings(vault),
-        _spelling(vault, config),
+        _spelling(vault, context.config),
         _patterns(vault, found),
         _background(vault),
         _editor(vault),

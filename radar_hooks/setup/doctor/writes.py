@@ -9,19 +9,19 @@ from typing import Any
 from radar_hooks.core import text
 from radar_hooks.core.check import Check
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import kinds, local
 from radar_hooks.operations.delivery import outbox
-from radar_hooks.vault import alarms, marker
+from radar_hooks.vault import alarms
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.drive import lock
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writing import write
 
 
-def check_writes(root: str, config: Config) -> list[dict[str, Any]]:
-    vault = marker.reach(root)
+def check_writes(context: Context) -> list[dict[str, Any]]:
+    vault = context.vault
     checks = [_locks(vault)]
-    if not config["service"]:
+    if not context.config["service"]:
         checks.append(_write(vault))
     return [asdict(check) for check in (*checks, _outbox(), *rescued(vault), *_moves(vault))]
 

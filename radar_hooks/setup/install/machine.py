@@ -95,23 +95,24 @@ class Installation:
         self._real_root = os.path.realpath(self.root)
         return steps
 
+    @property
+    def machine(self) -> str:
+        return os.environ.get("RADAR_MACHINE") or self.stored.get("machine") or config.host_name()
+
     def register(self, dry_run: bool) -> list[str]:
         files = self.stored.get("hosts", {})
         for host in self.hosts:
             paths = [*files.get(host.name, []), str(host.hooks_file), str(host.mcp_file)]
             files[host.name] = list(dict.fromkeys(paths))
-        machine = (
-            os.environ.get("RADAR_MACHINE") or self.stored.get("machine") or config.host_name()
-        )
         values = {
             "vault": self.root,
             "vault_real": self._real_root,
-            "machine": machine,
+            "machine": self.machine,
             "hosts": files,
         }
         wish = self._wish(dry_run)
         applier = Applier(dry_run)
-        steps = [f"write {config.path()} (this machine is `{machine}`)"]
+        steps = [f"write {config.path()} (this machine is `{self.machine}`)"]
         with applier.all_or_nothing(*_own_files()):
             if not dry_run:
                 self._record(values)

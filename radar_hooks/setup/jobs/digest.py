@@ -7,12 +7,12 @@ import subprocess
 from radar_hooks import hosts
 from radar_hooks.core import text
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.settings.records import Config, Schedule
+from radar_hooks.core.settings.records import Schedule
 from radar_hooks.core.store.kind import STATE
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.knowledge.capture.work_list import WorkList, work_list
-from radar_hooks.operations.target import Target
 from radar_hooks.runtime import spawn
+from radar_hooks.vault.context import Context
 
 _PROMPT = (
     "Call the radar `digest` tool and follow its steps until its lists are empty. "
@@ -22,18 +22,17 @@ _SECONDS = 3600
 _QUOTED_CHARACTERS = 200
 
 
-def run(config: Config) -> str:
+def run(context: Context) -> str:
     """A host's exit code proves nothing, so the work list is compared instead."""
-    schedule = config["schedule"]
+    schedule = context.config["schedule"]
     if schedule.get("digest_host") not in hosts.NAMES:
         raise RadarError("no digest is set up; run `radar-hooks schedule install --digest HOST`")
-    target = Target.from_config(config)
-    before = target.look(work_list)
+    before = context.look(work_list)
     if not _open_items(before):
         return "nothing to digest"
     host = hosts.load(schedule["digest_host"])
     done = _run_agent(host, schedule)
-    after = target.look(work_list)
+    after = context.look(work_list)
     if after == before:
         output = done.stderr or done.stdout
         said = text.one_line(output.decode(errors="replace"), _QUOTED_CHARACTERS)

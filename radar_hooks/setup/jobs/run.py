@@ -8,13 +8,12 @@ from typing import NamedTuple
 from radar_hooks.core import actor, crashes, text
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.settings.records import Config
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.operations import importing, projects
-from radar_hooks.operations.caller import Caller
-from radar_hooks.operations.target import Target
+from radar_hooks.operations.perform import perform
 from radar_hooks.operations.upkeep import janitor
 from radar_hooks.setup.jobs import digest, status, watchdog
+from radar_hooks.vault.context import Context
 
 
 class JobResult(NamedTuple):
@@ -22,34 +21,34 @@ class JobResult(NamedTuple):
     detail: str
 
 
-def _index(config: Config) -> str:
-    report = Target.from_config(config).look(index.index)
+def _index(context: Context) -> str:
+    report = context.look(index.index)
     return text.count(report["notes"], "note")
 
 
-def _sync(config: Config) -> str:
-    result = projects.sync(config)
+def _sync(context: Context) -> str:
+    result = projects.sync(context)
     return "; ".join([f"{result['added']} added", *result["warnings"]])
 
 
-def _janitor(config: Config) -> str:
-    who = Actor("process:janitor", actor.label(config["machine"]))
-    result = Caller(Target.from_config(config), who).perform(janitor.run)
+def _janitor(context: Context) -> str:
+    who = Actor("process:janitor", actor.label(context.machine))
+    result = perform(context.but(actor=who), janitor.run)
     if result["not_repaired"]:
         raise RadarError(result["not_repaired"][0])
     return f"{len(result['repaired'])} repaired, {result['inbox']} in the inbox"
 
 
-def _watchdog(config: Config) -> str:
-    verdict = watchdog.watch(config)
+def _watchdog(context: Context) -> str:
+    verdict = watchdog.watch(context)
     if not verdict["ok"]:
         raise RadarError(f"{verdict['state']}: {verdict['problem']}")
     return verdict["state"]
 
 
-def _import(config: Config) -> str:
-    os.environ.update(config["schedule"].get("import_variables", {}))
-    report = importing.run(config, write=True)
+def _import(context: Context) -> str:
+    os.environ.update(context.config["schedule"].get("import_variables", {}))
+    report = importing.run(context, write=True)
     done = f"{len(report['items'])} imported, {report['unchanged']} unchanged"
     if report["problems"]:
         first = report["problems"][0]
@@ -58,7 +57,7 @@ def _import(config: Config) -> str:
 
 
 # Each says what it did, or raises.
-_JOBS: dict[str, Callable[[Config], str]] = {
+_JOBS: dict[str, Callable[[Context], str]] = {
     "index": _index,
     "sync": _sync,
     "janitor": _janitor,
@@ -68,9 +67,9 @@ _JOBS: dict[str, Callable[[Config], str]] = {
 }
 
 
-def run(config: Config, job: str) -> JobResult:
+def run(context: Context, job: str) -> JobResult:
     try:
-        result = JobResult(True, _JOBS[job](config))
+        result = JobResult(True, _JOBS[job](context))
     except Exception as error:
         result = JobResult(False, crashes.explain(error).message)
     status.record(job, result.ok, result.detail, time.time())

@@ -19,9 +19,8 @@ from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import kinds, local
 from radar_hooks.operations.delivery import routing, service_client
-from radar_hooks.operations.target import Target
 from radar_hooks.runtime import spawn
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.writing import write
 
@@ -46,7 +45,7 @@ class _Memory:
     published: str  # the alarm that the other machines can see
 
 
-def problem(url: str) -> str:
+def problem(context: Context, url: str) -> str:
     """Say what is wrong with the service. The answer is empty if it is well."""
     for _ in range(_TRIES_WHEN_BUSY):
         try:
@@ -60,12 +59,12 @@ def problem(url: str) -> str:
         return f"it answered {status}"
     if not isinstance(answer, dict) or answer.get("ok") is not True:
         return "it answered with nonsense"
-    if _holds_another_vault(url):
+    if _holds_another_vault(context, url):
         return "it holds another vault than it did at login"
     return ""
 
 
-def _holds_another_vault(url: str) -> bool:
+def _holds_another_vault(context: Context, url: str) -> bool:
     known = routing.binding(url)
     if not known or not known.held["id"]:
         return False
@@ -73,13 +72,13 @@ def _holds_another_vault(url: str) -> bool:
         held = service_client.call(url, "/vault", None, service_client.stored_token(), _PATIENCE)
         if held["id"] == known.held["id"]:
             return False
-        return not routing.holds(known.root, {"id": held["id"], "files": {}})
+        return not routing.holds(context.but(roots=[known.root]), {"id": held["id"], "files": {}})
     except RadarError:  # a revoked token is no reason for a restart
         return False
 
 
-def watch(config: Config, wait: float = 20) -> Verdict:
-    url = config["watchdog_url"] or config["service"]
+def watch(context: Context, wait: float = 20) -> Verdict:
+    url = context.config["watchdog_url"] or context.service
     if not url:
         raise Refused(
             "there is no service to watch",
@@ -88,33 +87,33 @@ def watch(config: Config, wait: float = 20) -> Verdict:
     path = kinds.WATCHDOG.path()
     local.make_parent(path)
     with filelock.FileLock(path + ".lock"):
-        return _watch(config, service_client.checked_url(url), wait)
+        return _watch(context, service_client.checked_url(url), wait)
 
 
-def _watch(config: Config, url: str, wait: float) -> Verdict:
+def _watch(context: Context, url: str, wait: float) -> Verdict:
     memory = _recall()
     alarm_before = memory.alarm
-    why = problem(url)
-    restarting = bool(why) and _may_restart(config, memory)
+    why = problem(context, url)
+    restarting = bool(why) and _may_restart(context.config, memory)
     if restarting:
         memory.failures += 1
         _remember(memory)  # it counts even if we are killed now
-        why = _restart(config["restart_command"], url, wait)
+        why = _restart(context, context.config["restart_command"], url, wait)
 
     if not why:
         state = "restarted" if restarting else "up"
         memory.failures = 0
         memory.alarm = ""
-    elif _may_restart(config, memory):
+    elif _may_restart(context.config, memory):
         state = "down"
         memory.alarm = ""
     else:
         state = "needs a human"
-        memory.alarm = memory.alarm or _alarm(config, url, why, memory.failures)
+        memory.alarm = memory.alarm or _alarm(context, url, why, memory.failures)
 
     if memory.alarm != memory.published:
         with contextlib.suppress(RadarError):  # the next run tries again
-            _tell_other_machines(config, memory.alarm)
+            _tell_other_machines(context, memory.alarm)
             memory.published = memory.alarm
     _remember(memory)
     if restarting or memory.alarm != alarm_before:
@@ -135,23 +134,23 @@ def _may_restart(config: Config, memory: _Memory) -> bool:
     return bool(config["restart_command"]) and memory.failures < config["max_restarts"]
 
 
-def _alarm(config: Config, url: str, why: str, failures: int) -> str:
+def _alarm(context: Context, url: str, why: str, failures: int) -> str:
     tried = "no restart_command is set"
-    if config["restart_command"]:
+    if context.config["restart_command"]:
         tried = f"{failures} restarts failed"
     return (
-        f"The write service, as {config['machine']} sees it, needs a human: {why}"
+        f"The write service, as {context.machine} sees it, needs a human: {why}"
         f" ({url}; {tried}; {dates.spoken(time.time())})"
     )
 
 
-def clear(config: Config) -> None:
+def clear(context: Context) -> None:
     """Withdraw the alarm for a service that is retired, and so will never answer again."""
-    _tell_other_machines(config, "")
+    _tell_other_machines(context, "")
     local.remove(kinds.WATCHDOG.path())
 
 
-def _restart(command: str, url: str, wait: float) -> str:
+def _restart(context: Context, command: str, url: str, wait: float) -> str:
     """Return the problem that is left. The command is not awaited, since it may be the service."""
     child = subprocess.Popen(
         command,
@@ -165,7 +164,7 @@ def _restart(command: str, url: str, wait: float) -> str:
     give_up = time.monotonic() + wait
     while True:
         time.sleep(_PAUSE)
-        why = problem(url)
+        why = problem(context, url)
         if not why:
             return ""
         exit_code = child.poll()
@@ -175,14 +174,15 @@ def _restart(command: str, url: str, wait: float) -> str:
             return why
 
 
-def _tell_other_machines(config: Config, alarm: str) -> None:
-    folder = Target(routing.served_root(Target.from_config(config)))
-    folder.look(_publish, actor.label(config["machine"]), alarm)
+def _tell_other_machines(context: Context, alarm: str) -> None:
+    folder = context.but(roots=[routing.served_root(context)])
+    folder.look(_publish, alarm)
 
 
-def _publish(root: str, machine: str, alarm: str) -> None:
+def _publish(context: Context, alarm: str) -> None:
     """This goes straight to the folder, since the service is what is broken."""
-    vault = marker.reach(root)
+    vault = context.vault
+    machine = actor.label(context.machine)
     path = kinds.ALARMS.path(machine.lower())
     if alarm:
         write.rewrite(vault, path, lambda _: json.dumps({"alarm": alarm}).encode(), keep=False)

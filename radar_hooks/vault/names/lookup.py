@@ -58,7 +58,7 @@ def place(vault: Vault, given: str) -> str:
 
 
 def check_not_ignored(vault: Vault, path: str, given: str) -> None:
-    if not vault.by_person and ignoring.rule(vault)(path):
+    if not vault.viewer.is_person and ignoring.rule(vault)(path):
         raise Ignored(
             f"cannot use {given}: the vault's `ignore` setting keeps it from agents",
             "Ask the person for what you need from it.",

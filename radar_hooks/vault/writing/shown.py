@@ -1,7 +1,7 @@
 """Refuse to act on a file that has changed since a person was shown it."""
 
 from radar_hooks.core.errors import Changed
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import names
 from radar_hooks.vault.writing import write
 
@@ -15,7 +15,7 @@ def check(path: str, data: bytes | None, sha256: str) -> None:
         raise Changed(f"{path} has changed since it was shown", "Look at it again.")
 
 
-def check_all(root: str, expected: dict[str, str]) -> None:
-    vault = marker.reach(root)
+def check_all(context: Context, expected: dict[str, str]) -> None:
+    vault = context.vault
     for path, sha256 in expected.items():
         check(path, write.read(vault, names.confined(vault, path)), sha256)

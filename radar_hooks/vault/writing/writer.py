@@ -10,6 +10,7 @@ from radar_hooks.core.actor import Actor, Signature
 from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import NotWritten, Refused
 from radar_hooks.core.secrets import secrets
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates, marks, notices
 from radar_hooks.vault.markdown.headers import header
 from radar_hooks.vault.marker import Vault
@@ -31,8 +32,7 @@ class Written(TypedDict):
 
 @dataclass
 class Writer:
-    vault: Vault
-    actor: Actor
+    context: Context
     now: float
     id: str  # the same for each attempt at one request, so that a repeat writes nothing
     receipts: list[write.Receipt] = field(default_factory=list)
@@ -41,8 +41,13 @@ class Writer:
     # By path, the SHA-256 that a file must still have when this request first writes it.
     expected: Mapping[str, str] = field(default_factory=dict)
 
-    def __post_init__(self) -> None:
-        self.vault.by_person = self.actor.is_person
+    @property
+    def vault(self) -> Vault:
+        return self.context.vault
+
+    @property
+    def actor(self) -> Actor:
+        return self.context.actor
 
     @property
     def language(self) -> str:

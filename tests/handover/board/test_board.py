@@ -14,6 +14,7 @@ from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import Refused
 from radar_hooks.handover.board import add, claim, done, move, overview, release
 from radar_hooks.handover.board.parse import Board
+from radar_hooks.vault.context import Context
 
 PLUGIN = """---
 
@@ -129,7 +130,7 @@ def test_any_commands_keep_every_card_once_and_all_foreign_text(text, newline, e
         )
         cards = [card.id for card in Board(text).cards]
         for verb, number in steps:
-            lanes = overview.cards(name)["lanes"]
+            lanes = overview.cards(Context.of(name))["lanes"]
             if verb == "add":
                 cards.append(
                     add.add(writer(folder), "## x\n- y ^k7f3", "see HEAD^2", "%% kanban:settings")[
@@ -224,7 +225,7 @@ def test_a_loosely_written_board_works_as_it_is(tmp_path):
     one, two, _ = board_in(tmp_path, LOOSE)
     assert [
         (card["lane"], card["title"], card["done"])
-        for card in overview.cards(str(tmp_path))["cards"]
+        for card in overview.cards(Context.of(tmp_path))["cards"]
     ] == [
         ("Offen", "Eins", False),
         ("Offen", "Zwei", False),
@@ -264,7 +265,7 @@ def test_a_reopened_card_starts_afresh(tmp_path, by_hand):
         board_in(tmp_path, text + "## Done\n")
     else:
         move.move(writer(tmp_path), card, "open")
-    (shown,) = overview.cards(str(tmp_path))["cards"]
+    (shown,) = overview.cards(Context.of(tmp_path))["cards"]
     assert (shown["done"], shown["claimed_by"], shown["result"]) == (False, None, "")
     assert claim.claim(writer(tmp_path, "beta"), card)["claimed_by"] == "beta"
     with pytest.raises(Refused, match="claimed by beta"):
@@ -284,7 +285,7 @@ def test_both_sides_of_a_merge_are_listed(tmp_path, base, newline):
     ours, theirs = CLAIMED.format("alpha"), CLAIMED.format("beta") + "## Later\n- [ ] Two ^b2\n"
     text = f"## Doing\n<<<<<<< HEAD\n{ours}{base}=======\n{theirs}>>>>>>> 1a2b3c\n"
     board_in(tmp_path, text.replace("\n", newline))
-    listed = overview.cards(str(tmp_path))
+    listed = overview.cards(Context.of(tmp_path))
     assert [(card["id"], card["claimed_by"]) for card in listed["cards"]] == [
         ("a1", "alpha"),
         ("b2", None),
@@ -309,7 +310,7 @@ def test_no_action_changes_a_board_with_merge_marks_anywhere(tmp_path, before, m
         with pytest.raises(Refused, match="merge marks"):
             action(writer(tmp_path), *arguments)
     assert (tmp_path / "board.md").read_text() == text
-    assert "merge marks" in overview.cards(str(tmp_path))["problems"][0]
+    assert "merge marks" in overview.cards(Context.of(tmp_path))["problems"][0]
 
 
 PIECES = [
@@ -378,7 +379,9 @@ def test_done_waits_for_a_slow_pipe_and_needs_no_stdin(machine, vault):
     write_notes(vault, {"board.md": "## Open\n- [ ] One ^a1\n- [ ] Two ^b2\n"})
     script = '(sleep 3; echo late) | "$0" board done a1 && "$0" board done b2 <&-'
     subprocess.run(["sh", "-c", script, CLI], env=machine.env, check=True)
-    assert [(card["done"], card["result"]) for card in overview.cards(str(vault))["cards"]] == [
+    assert [
+        (card["done"], card["result"]) for card in overview.cards(Context.of(vault))["cards"]
+    ] == [
         (True, "late"),
         (True, ""),
     ]
@@ -391,7 +394,7 @@ def test_comments_on_the_board_are_kept_but_not_shown(tmp_path):
     board_in(tmp_path, f"## Open\n{card}{stray}\n{hidden}\n## Doing\n")
     claim.claim(writer(tmp_path), "b2")
     add.add(writer(tmp_path), "Three", "printf %%s and `%%d`", "done")
-    listed = overview.cards(str(tmp_path))
+    listed = overview.cards(Context.of(tmp_path))
     one, three, two = listed["cards"]
     assert "hidden" not in str(listed)
     assert (one["title"], one["finding"]) == ("One", "seen")
@@ -414,7 +417,7 @@ def test_comments_on_the_board_are_kept_but_not_shown(tmp_path):
 def test_only_a_change_to_the_card_itself_stops_whoever_expects_its_version(tmp_path, act):
     text = "## Open\n- [ ] Other\n## Doing\n- [ ] Mount ^a1\n\tclaimed-by:: alpha\n## Done\n"
     write_notes(tmp_path, {".radar/vault.toml": "", "board.md": text})
-    seen = overview.cards(str(tmp_path))["cards"][1]["version"]
+    seen = overview.cards(Context.of(tmp_path))["cards"][1]["version"]
     for changed in (text.replace("alpha", "alpha (codex)"), text.replace("## Doing\n", "")):
         write_notes(tmp_path, {"board.md": changed})
         with pytest.raises(Refused, match="has changed since it was shown"):

@@ -14,6 +14,7 @@ from radar_hooks.handover.projects.shared import activity
 from radar_hooks.hooks.briefing import sections
 from radar_hooks.index.store import Index
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def settings():
 
 
 def observe(vault):
-    (observation,) = collect.observe(str(vault), settings()).values()
+    (observation,) = collect.observe(Context(settings(), [str(vault)])).values()
     return observation
 
 
@@ -43,9 +44,13 @@ def end_session(shop, at):
 def test_a_template_is_no_project(shop, vault):
     page = "---\ntype: project\nnext_action: Fill this in\n---\n# Blank"
     write_notes(vault, {"Forms/project.md": page})
-    assert "Fill this in" in str(resume.resume(str(vault), settings(), shop["path"]))
+    assert "Fill this in" in str(
+        resume.resume(Context(settings(), [str(vault)], folder=shop["path"]))
+    )
     write_notes(vault, {".obsidian/templates.json": '{"folder": "Forms"}'})
-    assert "Fill this in" not in str(resume.resume(str(vault), settings(), shop["path"]))
+    assert "Fill this in" not in str(
+        resume.resume(Context(settings(), [str(vault)], folder=shop["path"]))
+    )
 
 
 def test_the_briefing_and_resume_give_the_same_statements(shop, vault):
@@ -60,7 +65,7 @@ def test_the_briefing_and_resume_give_the_same_statements(shop, vault):
     write_notes(vault, notes)
     end_session(shop, time.time())
 
-    (resumed,) = resume.resume(str(vault), settings(), shop["path"])["points"]
+    (resumed,) = resume.resume(Context(settings(), [str(vault)], folder=shop["path"]))["points"]
     reached = marker.reach(str(vault))
     relations = Index(reached.root).relations
     briefed = sections.quick_point(reached, settings(), shop, relations)

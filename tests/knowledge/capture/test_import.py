@@ -12,10 +12,10 @@ from radar_hooks.knowledge.capture import error_line, memories, memory_text, rec
 from radar_hooks.knowledge.catalog import facts
 from radar_hooks.knowledge.notes.past.redact import redact
 from radar_hooks.operations import importing
-from radar_hooks.operations.caller import Caller
-from radar_hooks.operations.target import Target
+from radar_hooks.operations.perform import perform
 from radar_hooks.setup.jobs import run, schedule
-from radar_hooks.vault import create, marker
+from radar_hooks.vault import create
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import links
 
@@ -34,9 +34,9 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def config(home, vault):
+def context(home, vault):
     create.prepare(str(vault), create=False, dry_run=False)
-    return {"vault": str(vault), "service": "", "machine": "alpha", "schedule": {}}
+    return Context.of(vault, machine="alpha")
 
 
 def lines(*records):
@@ -86,30 +86,30 @@ def test_a_change_keeps_its_headings_and_whole_code():
     assert memory_text.change(old.replace("\n\n", "\n  \n\n"), known) == ""
 
 
-def test_a_replaced_value_is_flagged_and_the_origin_is_no_content(home, config):
+def test_a_replaced_value_is_flagged_and_the_origin_is_no_content(home, context):
     def imported(text):
         write_notes(home, {f"{FOLDER}/deploy.md": f"# Steps\n\n{text}\n"})
-        importing.run(config, write=True)
-        (hit,) = search.search(marker.reach(config["vault"]), "staging")["hits"]
+        importing.run(context, write=True)
+        (hit,) = search.search(context.vault, "staging")["hits"]
         return hit["flags"]
 
     assert "corrected" not in imported("- Staging has port 8080")
     assert "corrected" not in imported("- Staging has port 8080\n- It is slow")
     assert "corrected" in imported("- Staging has port 9090\n- It is slow")
-    assert search.search(marker.reach(config["vault"]), "claude")["hits"] == []
+    assert search.search(context.vault, "claude")["hits"] == []
 
 
 class Shop:
     """One project's memory folder, and the notes that it becomes."""
 
-    def __init__(self, home, config):
+    def __init__(self, home, context):
         self.folder = home / FOLDER
-        self.config = config
-        self.root = Path(config["vault"])
+        self.context = context
+        self.root = Path(context.root)
 
     def remember(self, **files):
         write_notes(self.folder, {f"{name}.md": text for name, text in files.items()})
-        report = importing.run(self.config, write=True)
+        report = importing.run(self.context, write=True)
         assert report["problems"] == []
         return report["items"]
 
@@ -121,16 +121,16 @@ class Shop:
         return "corrected" in facts.read(self.note(name))
 
     def redact(self, note, *secrets):
-        person = Caller(Target(str(self.root)), Actor("human:owner", "beta"))
-        person.perform(redact, note=note, texts=list(secrets))
+        person = Context.of(self.root, Actor("human:owner", "beta"))
+        perform(person, redact, note=note, texts=list(secrets))
 
     def holds(self, text):
         return any(text.encode() in data for data in snapshot(self.root).values())
 
 
 @pytest.fixture
-def shop(home, config):
-    return Shop(home, config)
+def shop(home, context):
+    return Shop(home, context)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def shop(home, config):
 def test_a_retraction_arrives(shop, before, after, ending):
     shop.remember(rules=before)
     write_notes(shop.folder, {"rules.md": after})
-    assert len(importing.run(shop.config, write=False)["items"]) == 1
+    assert len(importing.run(shop.context, write=False)["items"]) == 1
     assert not shop.is_flagged("rules")
     assert len(shop.remember()) == 1
     assert shop.is_flagged("rules")
@@ -165,9 +165,9 @@ def test_a_deleted_file_is_a_retraction_and_a_renamed_one_or_a_removed_folder_is
     shop.remember(deleted="Wipe /srv.", renamed="Port 81.", kept="Runs nightly.")
     (shop.folder / "deleted.md").unlink()
     (shop.folder / "renamed.md").rename(shop.folder / "port.md")
-    shop.config["machine"] = "beta"
+    shop.context.config["machine"] = "beta"
     assert shop.remember() == []
-    shop.config["machine"] = "alpha"
+    shop.context.config["machine"] = "alpha"
     assert len(shop.remember()) == 1
     shutil.rmtree(shop.folder)
     assert shop.remember() == []
@@ -289,7 +289,7 @@ def test_memory_files_inside_the_vault_are_left_alone(shop, home):
     (home / ".codex/memories/pay.md").symlink_to(shop.root / "private/pay.md")
     shop.folder.parent.mkdir(parents=True)
     shop.folder.symlink_to(shop.root / "private")
-    report = importing.run(shop.config, write=True)
+    report = importing.run(shop.context, write=True)
     assert [item["text"] for item in report["items"]] == ["Port 81."]
     assert "3 memory files" in report["warnings"][0]
 
@@ -314,14 +314,14 @@ def test_a_hosts_prompts_and_drafts_are_no_memories(home):
 
 
 @pytest.mark.slow
-def test_a_memory_is_imported_once_and_then_only_its_changes(home, vault, config):
+def test_a_memory_is_imported_once_and_then_only_its_changes(home, vault, context):
     source = home / FOLDER / "staging.md"
     write_notes(home, {f"{FOLDER}/staging.md": f"{FACT}Use {TOKEN} there.\n"})
     before = snapshot(vault)
-    assert len(importing.run(config, write=False)["items"]) == 1
+    assert len(importing.run(context, write=False)["items"]) == 1
     assert snapshot(vault) == before
 
-    (item,) = importing.run(config, write=True)["items"]
+    (item,) = importing.run(context, write=True)["items"]
     note = Note(item["path"], (vault / item["path"]).read_bytes())
     assert note.header.text("origin") == f"~/{FOLDER}/staging.md"
     assert "verified" not in note.header.values
@@ -329,16 +329,16 @@ def test_a_memory_is_imported_once_and_then_only_its_changes(home, vault, config
 
     filed = (vault / item["path"]).rename(vault / "filed.md")
     shutil.rmtree(home / ".cache", ignore_errors=True)
-    assert importing.run(config, write=True)["items"] == []
+    assert importing.run(context, write=True)["items"] == []
     source.write_bytes(source.read_bytes() + b"Oil helps.\n")
-    assert run.run(config, "import") == (True, "1 imported, 0 unchanged")
+    assert run.run(context, "import") == (True, "1 imported, 0 unchanged")
     text = filed.read_text(encoding="utf-8")
     assert (text.count("klemmt"), text.count("Oil helps.")) == (1, 1)
 
     shutil.rmtree(vault / ".radar" / "imported")
-    assert importing.run(config, write=True)["items"] == []
+    assert importing.run(context, write=True)["items"] == []
     filed.unlink()
-    assert importing.run(config, write=True)["items"] == []
+    assert importing.run(context, write=True)["items"] == []
 
 
 @pytest.mark.slow
@@ -349,8 +349,8 @@ def test_it_is_an_agents_note_even_when_a_person_imports_it(machine, vault):
     assert Note(path.name, path.read_bytes()).header.mappings("generated")[0]["by"] == "codex"
 
 
-def test_the_import_is_scheduled_only_on_request(config):
-    settings = {**config, "watchdog_url": ""}
+def test_the_import_is_scheduled_only_on_request(context):
+    settings = context.config
     assert "import" not in schedule.install(settings, (), "", "cron", True)["jobs"]
     asked = schedule.install(settings, (), "", "cron", True, with_import=True)
     assert asked["jobs"] == ["index", "sync", "janitor", "import"]

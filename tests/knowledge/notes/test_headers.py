@@ -17,7 +17,7 @@ from radar_hooks.knowledge.catalog import facts
 from radar_hooks.knowledge.notes import add, append, correct, revise, set_key
 from radar_hooks.knowledge.notes.past import versions
 from radar_hooks.knowledge.review import confirm, recheck, supersede
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import lists
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.writing import write
@@ -29,8 +29,9 @@ class Folder:
         self.root = write_notes(root, {".radar/vault.toml": "format = 1\n", "new.md": "# New\n"})
 
     def writer(self, name="codex"):
-        vault = marker.reach(str(self.root))
-        return Writer(vault, Actor(name, "alpha"), time.time(), uuid.uuid4().hex[:16])
+        return Writer(
+            Context.of(self.root, Actor(name, "alpha")), time.time(), uuid.uuid4().hex[:16]
+        )
 
     def page(self, text):
         (self.root / "page.md").write_bytes(text.encode())
@@ -219,9 +220,9 @@ def test_append_finds_a_heading_through_decoration_and_never_guesses(folder, hea
 
 def test_versions_finds_a_note_by_a_title_that_is_no_valid_path(folder):
     path = add.add(folder.writer(), ".NET", "Text.", "durable")["path"]
-    assert versions.list_versions(str(folder.root), ".NET")["path"] == path
+    assert versions.list_versions(Context.of(folder.root), ".NET")["path"] == path
     with pytest.raises(Refused):
-        versions.list_versions(str(folder.root), "../outside.md")
+        versions.list_versions(Context.of(folder.root), "../outside.md")
 
 
 @pytest.mark.parametrize(

@@ -21,13 +21,14 @@ from radar_hooks.knowledge.notes.set_key import set_key
 from radar_hooks.knowledge.sources import pin
 from radar_hooks.setup.doctor.writes import check_writes
 from radar_hooks.vault import alarms, marker, muted
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import links, names
 from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.writer import Writer
 
 
 def writer_of(folder):
-    return Writer(marker.reach(str(folder)), Actor("claude", "alpha"), time.time(), "0" * 16)
+    return Writer(Context.of(folder, Actor("claude", "alpha")), time.time(), "0" * 16)
 
 
 def new_vault(folder, notes):
@@ -374,7 +375,7 @@ def test_an_interrupted_move_is_told_until_the_janitor_has_finished_it(machine, 
     cut_off_after_one(vault, ["in/a.md", "in/b.md"], monkeypatch)
     reached = marker.reach(str(vault))
     (alarm,) = alarms.raised(reached)
-    checks = check_writes(str(vault), {"service": ""})
+    checks = check_writes(Context.of(vault))
     assert [(one["name"], one["detail"]) for one in checks if not one["ok"]] == [("move", alarm)]
     report = machine.json("janitor", code=None)
     assert (vault / "l.md").read_text() == "[[x/a]] [[in/b]]\n"

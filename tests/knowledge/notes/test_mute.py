@@ -10,7 +10,8 @@ from radar_hooks.core.errors import Refused
 from radar_hooks.knowledge.notes.moves.move import move
 from radar_hooks.knowledge.notes.mute import mute, unmute, worth_muting
 from radar_hooks.setup.doctor.vault import check_vault
-from radar_hooks.vault import marker, muted
+from radar_hooks.vault import muted
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.writer import Writer
 
 NAS = "infra/nas-export.md"
@@ -19,7 +20,7 @@ NAS = "infra/nas-export.md"
 @pytest.fixture
 def writer(vault):
     write_notes(vault, {".radar/vault.toml": "format = 1\n"})
-    return Writer(marker.reach(str(vault)), Actor("agent", "alpha"), time.time(), "one")
+    return Writer(Context.of(vault, Actor("agent", "alpha")), time.time(), "one")
 
 
 def test_muting_can_be_repeated_and_undone(writer, vault):
@@ -29,7 +30,7 @@ def test_muting_can_be_repeated_and_undone(writer, vault):
     assert unmute(writer, NAS) == {"path": NAS, "muted": False, "changed": True}
     assert not unmute(writer, NAS)["changed"]
     assert muted.listed(writer.vault) == ["dev/api.md"]
-    assert worth_muting(str(vault), [NAS, "dev/api.md", "gone.md"]) == [NAS]
+    assert worth_muting(Context.of(vault), [NAS, "dev/api.md", "gone.md"]) == [NAS]
     assert (vault / NAS).read_text() == NOTES[NAS]
     for operation in (mute, unmute):
         with pytest.raises(Refused, match="no note"):
@@ -48,7 +49,7 @@ def test_it_follows_a_move_and_does_not_pass_to_another_note(writer, vault):
 def test_doctor_names_a_muted_note_that_is_gone_and_it_can_be_unmuted(writer, vault):
     mute(writer, NAS)
     (vault / NAS).unlink()
-    (check,) = [one for one in check_vault(str(vault), {}) if one["name"] == "muted"]
+    (check,) = [one for one in check_vault(Context.of(vault)) if one["name"] == "muted"]
     assert f"no longer a note {NAS}" in check["detail"]
     assert unmute(writer, "nas-export")["changed"]
 
@@ -61,7 +62,7 @@ def test_the_list_may_be_saved_by_any_editor(writer, vault, encoding):
 
 def test_doctor_names_a_list_that_is_no_text(writer, vault):
     write_notes(vault, {muted.FILE: b"\x89PNG\0\0\x01\x81\0"})
-    (check,) = [one for one in check_vault(str(vault), {}) if one["name"] == "muted"]
+    (check,) = [one for one in check_vault(Context.of(vault)) if one["name"] == "muted"]
     assert not check["ok"] and "muted.txt" in check["detail"]
 
 

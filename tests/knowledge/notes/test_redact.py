@@ -18,9 +18,9 @@ from radar_hooks.knowledge.notes.add import add
 from radar_hooks.knowledge.notes.append import append
 from radar_hooks.knowledge.notes.past.redact import redact
 from radar_hooks.knowledge.notes.set_key import set_key
-from radar_hooks.operations.caller import Caller
-from radar_hooks.operations.target import Target
+from radar_hooks.operations.perform import perform
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import rescuing
 
 SECRET = "opensesame77"
@@ -47,12 +47,12 @@ class World:
         return marker.reach(str(self.root))
 
     def do(self, operation, **arguments):
-        caller = Caller(Target(str(self.root)), Actor("human:owner", self.machine))
-        return caller.perform(operation, **arguments)
+        person = Context.of(self.root, Actor("human:owner", self.machine))
+        return perform(person, operation, **arguments)
 
     def look_around(self):
         index.refresh(self.vault)
-        resume.remember_notes(str(self.root))
+        resume.remember_notes(Context.of(self.root))
 
     def holders(self):
         return [name for name, data in snapshot(self.top).items() if b"opensesam" in data.lower()]

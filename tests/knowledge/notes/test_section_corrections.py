@@ -14,6 +14,7 @@ from radar_hooks.knowledge.notes import add, correct, read, revise
 from radar_hooks.knowledge.notes.past import restore
 from radar_hooks.knowledge.review import decide, supersede
 from radar_hooks.knowledge.sources import pin
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown import notices
 from radar_hooks.vault.markdown.note import Note
@@ -47,7 +48,11 @@ class Shop(Searcher):
         self.add({"shop.md": f"---\ntype: project\n---\n{BODY}"})
 
     def writer(self, name="human:owner"):
-        return Writer(self.vault, Actor(name, "alpha"), time.time(), f"{next(self._requests):016x}")
+        return Writer(
+            Context.of(self.vault.root, Actor(name, "alpha")),
+            time.time(),
+            f"{next(self._requests):016x}",
+        )
 
     def correct(self, heading, reason="It moved to Lisbon"):
         correct.correct(self.writer(), "shop", reason, heading=heading)
@@ -130,7 +135,9 @@ def test_a_citation_of_another_section_stays_fresh(shop):
 )
 def test_an_agents_revision_keeps_the_notice_with_its_heading(shop, body, flagged):
     shop.correct("Mail")
-    revise.revise(shop.writer("codex"), "shop", body, read.read(shop.vault.root, "shop")["sha256"])
+    revise.revise(
+        shop.writer("codex"), "shop", body, read.read(Context.of(shop.vault.root), "shop")["sha256"]
+    )
     (notice,) = notices.read(names.read_note(shop.vault, "shop.md"))
     assert notice["part"].full_name == "Shop > Mail"
     assert shop.flagged() == flagged

@@ -21,6 +21,7 @@ from radar_hooks.knowledge.notes.past import redact, restore
 from radar_hooks.knowledge.review import confirm, conflict, decide, queue, recheck, supersede
 from radar_hooks.operations.upkeep import janitor, status_page
 from radar_hooks.vault import alarms, marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import lookup, names
@@ -43,7 +44,11 @@ class Place:
 
     def _writer(self, name):
         number = next(self._requests)
-        return Writer(self.vault, Actor(name, "alpha"), self._start + 60 * number, f"{number:016x}")
+        return Writer(
+            Context.of(self.vault.root, Actor(name, "alpha")),
+            self._start + 60 * number,
+            f"{number:016x}",
+        )
 
     @property
     def agent(self):
@@ -74,7 +79,9 @@ class Place:
         return status
 
     def revise(self, writer, path, text, cites=None):
-        revise.revise(writer, path, text, read.read(self.vault.root, path)["sha256"], cites)
+        revise.revise(
+            writer, path, text, read.read(Context.of(self.vault.root), path)["sha256"], cites
+        )
 
 
 @pytest.fixture
@@ -259,9 +266,9 @@ def test_a_rejection_and_a_conflict_follow_renamed_notes(place):
     )
     conflict.conflict(place.agent, "old", "new", "which?")
     move.move(place.agent, "old", "nas.md")
-    assert [set(item["notes"]) for item in queue.pending(place.vault.root)["items"]] == [
-        {"nas.md", "new.md"}
-    ]
+    assert [
+        set(item["notes"]) for item in queue.pending(Context.of(place.vault.root))["items"]
+    ] == [{"nas.md", "new.md"}]
     (place.root / "new.md").rename(place.root / "smb.md")
     with pytest.raises(Refused, match="rejected this"):
         supersede.supersede(place.agent, "nas", "smb", "once more")
@@ -273,13 +280,13 @@ def test_a_damaged_review_item_awaits_a_person(place, kept):
     name = conflict.conflict(place.agent, "old", "new", "which?")["id"]
     file = place.root / f".radar/review/{name}.json"
     file.write_bytes(file.read_bytes()[:kept])
-    (item,) = queue.pending(place.vault.root)["items"]
+    (item,) = queue.pending(Context.of(place.vault.root))["items"]
     assert (item["id"], item["damaged"]) == (name, True)
     assert ("old.md" in Index(place.vault.root).relations) == bool(kept)
     with pytest.raises(Refused, match=file.name):
         conflict.conflict(place.agent, "old", "new", "again")
     decide.decide(place.person, name, True)
-    assert queue.pending(place.vault.root)["items"] == []
+    assert queue.pending(Context.of(place.vault.root))["items"] == []
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from radar_hooks.knowledge.review.decide import decide
 from radar_hooks.knowledge.review.supersede import supersede
 from radar_hooks.knowledge.review.undo import undo
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.writer import Writer
 
 TEXT = "The plan costs 20 euros.\n"
@@ -27,11 +28,11 @@ def root(tmp_path):
 
 
 def writer(root, name="human:owner"):
-    return Writer(marker.reach(str(root)), Actor(name, "alpha"), 1_800_000_000, uuid.uuid4().hex)
+    return Writer(Context.of(root, Actor(name, "alpha")), 1_800_000_000, uuid.uuid4().hex)
 
 
 def waiting(root):
-    return [item["id"] for item in queue.pending(str(root))["items"]]
+    return [item["id"] for item in queue.pending(Context.of(root))["items"]]
 
 
 def accepted(root, **options):

@@ -8,14 +8,15 @@ import pytest
 from support.machine import REPOSITORY, snapshot, write_notes
 
 from radar_hooks import hosts
+from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Refused
-from radar_hooks.core.settings import config
 from radar_hooks.faces.mcp import server
 from radar_hooks.hosts.settings.allow_rules import read_rule
 from radar_hooks.hosts.settings.grants import READING_TOOLS, REPLACING_TOOLS, WRITING_TOOLS
 from radar_hooks.knowledge.notes.read import read
 from radar_hooks.setup.doctor.permissions import check_grants
 from radar_hooks.setup.install import machine, permissions, skills
+from radar_hooks.vault.context import Context
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs symlinks and POSIX paths")
 SETTINGS = ".claude/settings.json"
@@ -44,7 +45,7 @@ def rules(tools, name="radar"):
 
 
 def verdicts(name="claude"):
-    return [(check.ok, bool(check.fix)) for check in check_grants(hosts.load(name), config.load())]
+    return [(check.ok, bool(check.fix)) for check in check_grants(hosts.load(name), Context.load())]
 
 
 def ignore(vault, patterns):
@@ -158,8 +159,10 @@ def test_read_keeps_ignored_notes_from_agents(vault, name):
     (vault / "link.md").symlink_to(vault / "private/a.md")
     ignore(vault, ["private/"])
     with pytest.raises(Refused, match=r"`ignore`|hidden"):
-        read(str(vault), name)
-    assert read(str(vault), "private/a.md", by_person=True)["text"] == "wombat"
+        read(Context.of(vault), name)
+    assert (
+        read(Context.of(vault, Actor("human:owner", "alpha")), "private/a.md")["text"] == "wombat"
+    )
 
 
 def test_doctor_fails_for_what_is_gone_and_advises_an_older_installation(home, vault):

@@ -3,8 +3,7 @@ from typing import BinaryIO
 
 import click
 
-from radar_hooks.faces.cli.shared import options, output, stdin
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.knowledge.capture.article import extract
 from radar_hooks.knowledge.capture.capture import capture
 
@@ -15,15 +14,14 @@ from radar_hooks.knowledge.capture.capture import capture
 @click.option("--title", default="", help="Its title, if the file does not say.")
 @options.allow_secret
 @options.as_json
-def command(file: BinaryIO, url: str, title: str, allow_secret: bool) -> None:
+def command(file: BinaryIO, url: str, title: str) -> None:
     """Put a saved article (HTML, Markdown or text; - for stdin) into the inbox, once.
 
     Example: radar-hooks capture article.html --url https://example.org/article
     """
-    session = Session(allow_secret)
     if file.name != "<stdin>":
-        session.check_file(file.name)
+        calls.check_file(file.name)
     file_name = os.path.basename(file.name).strip("<>")  # stdin is called <stdin>
     article = extract(stdin.read_stream(file, "article"), url, title, file_name)
-    result = session.perform(capture, **article)
+    result = calls.perform(capture, **article)
     output.report_write(result, "Captured as")

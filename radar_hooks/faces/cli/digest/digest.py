@@ -2,8 +2,7 @@ import click
 
 from radar_hooks.faces.cli.digest.topics import topic_line
 from radar_hooks.faces.cli.review.stale import stale_line
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.capture.work_list import work_list
 
 
@@ -14,7 +13,7 @@ def command() -> None:
 
     Example: radar-hooks digest --json
     """
-    result = Session().look(work_list)
+    result = calls.look(work_list)
     without_topic = f"without_topic, the newest of {result['without_topic_total']:,}"
     topics = [topic_line(topic) for topic in result["topics"]]
     lines = [

@@ -1,8 +1,7 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.core.settings import config
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.capture import recurring
 from radar_hooks.knowledge.capture.memories import Problem
 from radar_hooks.operations import importing
@@ -28,7 +27,7 @@ def command(yes: bool, traps: bool) -> None:
         output.report(found, _trap_lines(found))
         problems = found["problems"]
     else:
-        report = importing.run(config.load(), write=yes)
+        report = importing.run(calls.context(), write=yes)
         output.report(report, _memory_lines(report))
         output.warn_now(report)
         problems = report["problems"]

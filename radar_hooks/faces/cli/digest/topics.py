@@ -1,8 +1,7 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.capture.work_list import Topic, topics
 
 
@@ -13,7 +12,7 @@ def command() -> None:
 
     Example: radar-hooks topics
     """
-    result = Session().look(topics)
+    result = calls.look(topics)
     lines = [topic_line(topic) for topic in result["topics"]]
     output.report(result, lines or ["No note has a topic yet."])
 

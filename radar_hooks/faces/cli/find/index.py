@@ -1,16 +1,15 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import failed_jobs
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.hooks.briefing import alarms
 from radar_hooks.index.build import troubles
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.catalog.index import IndexReport
 from radar_hooks.setup.install import withdrawal
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 
 @click.command("index")
@@ -21,27 +20,27 @@ def command(rebuild: bool) -> None:
 
     Example: radar-hooks index --rebuild
     """
-    session = Session()
-    report = session.look(index.index, rebuild)
-    failed_jobs.clear(session.target.root, "index")
-    for warning in session.look(_warnings, session.config):
+    report = calls.look(index.index, rebuild)
+    context = calls.context()
+    failed_jobs.clear(context.root, "index")
+    for warning in calls.look(_warnings):
         output.warn(warning)
-    for step in withdrawal.follow_ignore(session.target.root):
+    for step in withdrawal.follow_ignore(context.root):
         output.warn(f"`ignore` now keeps notes from agents, so we had to {step}")
-    failed_jobs.clear(session.target.root, "grants")
+    failed_jobs.clear(context.root, "grants")
     skipped = [{"path": path, "reason": why} for path, why in sorted(report["skipped"].items())]
     result = {**report, "skipped": skipped}
-    lines = summary(report, session.target.root) + _left_out(report)
-    if session.config["model"]:
-        embedded = embed(session.config["model"], session.target.root)
+    lines = summary(report, context.root) + _left_out(report)
+    if context.config["model"]:
+        embedded = embed(context.config["model"], context.root)
         result["embedded"] = embedded
         lines.append(embedded_line(embedded))
     output.report(result, lines)
 
 
-def _warnings(root: str, config: Config) -> list[str]:
-    vault = marker.reach(root)
-    return [*alarms.misspelt(vault, config), *troubles.lines(vault)]
+def _warnings(context: Context) -> list[str]:
+    vault = context.vault
+    return [*alarms.misspelt(vault, context.config), *troubles.lines(vault)]
 
 
 def summary(report: IndexReport, root: str, most_skipped: int | None = None) -> list[str]:

@@ -1,7 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.notes import mute
 
 
@@ -19,13 +18,12 @@ def command(note: str | None, undo: bool) -> None:
     if note is None:
         if undo:
             raise click.UsageError("Name the note to unmute.")
-        session = Session()
-        listed = session.look(mute.muted_notes, session.actor.is_person)
+        listed = calls.look(mute.muted_notes)
         output.report(listed, listed["muted"] or ["No note is muted."])
     elif undo:
-        report(Session().perform(mute.unmute, note=note))
+        report(calls.perform(mute.unmute, note=note))
     else:
-        report(Session().perform(mute.mute, note=note))
+        report(calls.perform(mute.mute, note=note))
 
 
 def report(result: mute.Muting) -> None:

@@ -1,7 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.notes.read import read
 
 
@@ -13,8 +12,7 @@ def command(note: str) -> None:
 
     Example: radar-hooks read nas-export --json
     """
-    session = Session()
-    result = session.look(read, note, session.actor.is_person)
+    result = calls.look(read, note)
     if output.wants_json():
         output.report(result, [])
     else:

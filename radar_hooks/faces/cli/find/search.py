@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import click
 
 from radar_hooks.core import text
-from radar_hooks.faces.cli.shared import options, output, stdin
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.index.rank import hits, ties
 from radar_hooks.index.records import Explanation, Hit, SearchResult
 from radar_hooks.knowledge.catalog import index
@@ -50,7 +49,6 @@ def command(
         asked = stdin.read("query")
     if not asked.strip():
         raise click.UsageError("The query is empty.")
-    session = Session()
     wanted = SearchOptions(
         limit=limit,
         paths=list(paths),
@@ -59,8 +57,8 @@ def command(
         project=ties.project_name(os.getcwd()),
     )
     if explain:
-        wanted["explain"] = session.config["recall"]
-    result = session.look(index.search, asked, wanted, session.config["model"])
+        wanted["explain"] = calls.context().config["recall"]
+    result = calls.look(index.search, asked, wanted)
     if output.wants_json():
         output.report(result, [])
     else:

@@ -4,8 +4,7 @@ import click
 
 from radar_hooks.core import outcomes, text
 from radar_hooks.core.errors import RadarError
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.hooks import stats
 from radar_hooks.knowledge.notes.mute import worth_muting
 
@@ -24,16 +23,15 @@ def command(days: int) -> None:
 
     Example: radar-hooks stats --days 7
     """
-    session = Session()
-    found = stats.stats(session.config, since=time.time() - days * outcomes.DAY)
+    found = stats.stats(calls.context(), since=time.time() - days * outcomes.DAY)
     if found["never_opened"]:
-        found["never_opened"] = _still_shown(session, found["never_opened"])
+        found["never_opened"] = _still_shown(found["never_opened"])
     output.report({"days": days, **found}, _lines(found, days))
 
 
-def _still_shown(session: Session, notes: list[stats.NoteStats]) -> list[stats.NoteStats]:
+def _still_shown(notes: list[stats.NoteStats]) -> list[stats.NoteStats]:
     try:
-        paths = session.look(worth_muting, [note["path"] for note in notes])
+        paths = calls.look(worth_muting, [note["path"] for note in notes])
     except RadarError as error:
         output.warn(f"notes that are muted or gone may be listed too, since {error.message}")
         return notes

@@ -1,8 +1,7 @@
 import click
 
 from radar_hooks.faces.cli.find.mute import report
-from radar_hooks.faces.cli.shared import options
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options
 from radar_hooks.knowledge.notes.mute import unmute
 
 
@@ -14,4 +13,4 @@ def command(note: str) -> None:
 
     Example: radar-hooks unmute journal/2025.md
     """
-    report(Session().perform(unmute, note=note))
+    report(calls.perform(unmute, note=note))

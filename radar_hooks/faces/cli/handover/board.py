@@ -5,9 +5,8 @@ import sys
 
 import click
 
-from radar_hooks.faces.cli.shared import columns, options, output, stdin
+from radar_hooks.faces.cli.shared import calls, columns, options, output, stdin
 from radar_hooks.faces.cli.shared.columns import Column, Paragraph
-from radar_hooks.faces.cli.shared.session import Session
 from radar_hooks.handover.board import overview
 from radar_hooks.handover.board.add import add
 from radar_hooks.handover.board.claim import claim
@@ -52,19 +51,17 @@ def command() -> None:
 @click.option("--project", default="", help="Default: the registered project around this folder.")
 @options.allow_secret
 @options.as_json
-def add_card(
-    title: str, finding: str, done_when: str, machine: str, project: str, allow_secret: bool
-) -> None:
+def add_card(title: str, finding: str, done_when: str, machine: str, project: str) -> None:
     """Leave a card.
 
     Example: radar-hooks board add "Repair the mount" --finding "fstab is old" \
 --done-when "backup runs" --for nas
     """
-    session = Session(allow_secret)
-    here = registry.around(session.config, os.getcwd())
+    context = calls.context()
+    here = registry.around(context.config, context.folder)
     if here and not project:
         project = here["name"]
-    card = session.perform(
+    card = calls.perform(
         add, title=title, finding=finding, done_when=done_when, machine=machine, project=project
     )
     _report(card)
@@ -77,7 +74,7 @@ def list_cards() -> None:
 
     Example: radar-hooks board list
     """
-    board = Session().look(overview.cards)
+    board = calls.look(overview.cards)
     lines = []
     if not board["cards"]:
         lines.append("The board has no cards.")
@@ -100,7 +97,7 @@ def claim_card(name: str, take_over: bool, any_machine: bool) -> None:
 
     Example: radar-hooks board claim 3fa9c0
     """
-    card = Session().perform(claim, id=name, take_over=take_over, any_machine=any_machine)
+    card = calls.perform(claim, id=name, take_over=take_over, any_machine=any_machine)
     _report(card)
 
 
@@ -109,12 +106,12 @@ def claim_card(name: str, take_over: bool, any_machine: bool) -> None:
 @click.argument("text")
 @options.allow_secret
 @options.as_json
-def note_card(name: str, text: str, allow_secret: bool) -> None:
+def note_card(name: str, text: str) -> None:
     """Add a dated progress note to a card.
 
     Example: radar-hooks board note 3fa9c0 "The disk mounts, but only by hand"
     """
-    card = Session(allow_secret).perform(note, id=name, text=text)
+    card = calls.perform(note, id=name, text=text)
     _report(card)
 
 
@@ -128,7 +125,7 @@ def release_card(name: str, take_over: bool, expect_version: str) -> None:
 
     Example: radar-hooks board release 3fa9c0
     """
-    card = Session().perform(release, id=name, take_over=take_over, **expecting(expect_version))
+    card = calls.perform(release, id=name, take_over=take_over, **expecting(expect_version))
     _report(card)
 
 
@@ -143,9 +140,7 @@ def move_card(name: str, lane: str, take_over: bool, expect_version: str) -> Non
 
     Example: radar-hooks board move 3fa9c0 "Waiting On"
     """
-    card = Session().perform(
-        move, id=name, lane=lane, take_over=take_over, **expecting(expect_version)
-    )
+    card = calls.perform(move, id=name, lane=lane, take_over=take_over, **expecting(expect_version))
     _report(card)
 
 
@@ -168,7 +163,6 @@ def finish_card(
     from_stdin: bool,
     take_over: bool,
     expect_version: str,
-    allow_secret: bool,
 ) -> None:
     """Finish a card, and record the result.
 
@@ -176,7 +170,7 @@ def finish_card(
     """
     if not result and (from_stdin or _result_arrives(name)):
         result = stdin.read("result")
-    card = Session(allow_secret).perform(
+    card = calls.perform(
         done, id=name, result=result, take_over=take_over, **expecting(expect_version)
     )
     _report(card)

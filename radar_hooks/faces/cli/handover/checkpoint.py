@@ -1,9 +1,6 @@
-import os
-
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.handover.projects import registry, rows
 from radar_hooks.handover.projects.checkpoint import checkpoint
 from radar_hooks.operations.projects import after_checkpoint, checkpoint_arguments
@@ -18,16 +15,16 @@ from radar_hooks.operations.projects import after_checkpoint, checkpoint_argumen
 )
 @options.allow_secret
 @options.as_json
-def command(said: str, commit: str, next_step: str, name: str, allow_secret: bool) -> None:
+def command(said: str, commit: str, next_step: str, name: str) -> None:
     """Record where the work stands.
 
     Example: radar-hooks checkpoint "Login works" --commit HEAD --next "Add the logout"
     """
-    session = Session(allow_secret)
-    project = registry.named_or_added(session.config, name, os.getcwd())
+    context = calls.context()
+    project = registry.named_or_added(context.config, name, context.folder)
     arguments = checkpoint_arguments(project, said, commit, next_step)
-    result = session.perform(checkpoint, **arguments)
-    news = after_checkpoint(session.config, project)
+    result = calls.perform(checkpoint, **arguments)
+    news = after_checkpoint(context, project)
     lines = [f"{rows.line('Checkpoint', result)}, confidence {result['confidence']}"]
     if news["registered"]:
         lines.append(f"Registered {project['name']} at {news['registered']}.")

@@ -3,10 +3,9 @@ import contextlib
 import click
 
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.settings import config
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.handover.projects import identity, registry, resume
+from radar_hooks.vault.context import Context
 
 
 @click.group("project")
@@ -32,13 +31,12 @@ def add_project(path: str, name: str, orders: str) -> None:
 
     Example: radar-hooks project add ~/src/shop
     """
-    session = Session()
     for given in filter(None, [path, orders]):
-        session.check_file(given)
+        calls.check_file(given)
     added = registry.add(path, name, orders)
     # This is only so that the next briefing knows the project's page. The config has it by now.
     with contextlib.suppress(RadarError):
-        session.look(resume.resume, config.load(), "")
+        Context.load().look(resume.resume)
     output.report(added, [f"Registered {added['name']} ({added['id']}) at {added['path']}."])
     output.warn_now(added)
 
@@ -50,7 +48,9 @@ def list_projects() -> None:
 
     Example: radar-hooks project list
     """
-    projects = [identity.current(project) for project in registry.registered(config.load())]
+    projects = [
+        identity.current(project) for project in registry.registered(calls.context().config)
+    ]
     lines = [f"{project['name']} ({project['id']}): {project['path']}" for project in projects]
     output.report({"projects": projects}, lines or ["None yet."])
 

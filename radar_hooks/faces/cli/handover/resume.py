@@ -1,9 +1,6 @@
-import os
-
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.handover.projects import rows
 from radar_hooks.handover.projects.records import ResumePoint
 from radar_hooks.handover.projects.resume import resume
@@ -22,8 +19,7 @@ def command(name: str, explain: bool) -> None:
 
     Example: radar-hooks resume shop --explain
     """
-    session = Session()
-    result = session.look(resume, session.config, os.getcwd(), name)
+    result = calls.look(resume, name)
     lines = []
     for point in result["points"]:
         lines.append(point["project"])

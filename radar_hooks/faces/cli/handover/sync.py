@@ -1,8 +1,7 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.core.settings import config
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.operations import projects
 
 
@@ -13,7 +12,7 @@ def command() -> None:
 
     Example: radar-hooks sync
     """
-    result = projects.sync(config.load())
+    result = projects.sync(calls.context())
     statements = text.count(result["added"], "new statement")
     sources = text.count(result["projects"], "project")
     output.report(result, [f"Published {statements} from {sources}."])

@@ -1,8 +1,7 @@
 import click
 
 from radar_hooks.core.errors import NotWritten
-from radar_hooks.core.settings import config
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.operations import maintenance
 
 
@@ -13,7 +12,7 @@ def command() -> None:
 
     Example: radar-hooks outbox
     """
-    result = maintenance.empty_outbox(config.load())
+    result = maintenance.empty_outbox(calls.context())
     lines = [f"Delivered to {path}" for path in result["delivered"]]
     lines += [f"Still waiting: {waiting}" for waiting in result["waiting"]]
     output.report(result, lines or ["The outbox is empty."])

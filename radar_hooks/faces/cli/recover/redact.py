@@ -1,8 +1,7 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.faces.cli.shared import options, output, stdin
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.handover.projects import resume
 from radar_hooks.knowledge.capture import memories, redacted
 from radar_hooks.knowledge.notes.past.redact import redact
@@ -20,13 +19,13 @@ def command(note: str, ask: bool) -> None:
 
     Example: radar-hooks redact infra/router --ask
     """
-    session = Session(allow_secret=True)
-    session.actor.require_person("redact")
+    calls.context().actor.require_person("redact")
     texts = _given_secrets(ask)
-    result = session.perform(redact, note=note, texts=texts)
+    click.get_current_context().meta["allow_secret"] = True  # the texts are the secrets
+    result = calls.perform(redact, note=note, texts=texts)
     for origin in redacted.remember(texts, memories.find().memories):
         output.warn(f"the agent's memory file {origin} holds it too. `import` will mask it")
-    session.look(resume.remember_notes)  # the briefing needs the cache that was just deleted
+    calls.look(resume.remember_notes)  # the briefing needs the cache that was just deleted
     versions = text.count(result["versions"], "earlier version")
     copies = text.count(result["copies"], "other file")
     lines = [

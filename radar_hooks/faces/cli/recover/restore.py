@@ -1,7 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.notes.past.restore import restore
 
 
@@ -14,5 +13,5 @@ def command(note: str, version: str) -> None:
 
     Example: radar-hooks restore nas-export 3fa9c0de11b2
     """
-    result = Session().perform(restore, note=note, version=version)
+    result = calls.perform(restore, note=note, version=version)
     output.report_write(result, "Restored")

@@ -1,9 +1,8 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.operations import maintenance
-from radar_hooks.vault.context import Context
 
 
 @click.command("unlock")
@@ -13,5 +12,5 @@ def command() -> None:
 
     Example: radar-hooks unlock
     """
-    cleared = Context.load().look(maintenance.unlock)
+    cleared = calls.look(maintenance.unlock)
     output.report({"cleared": cleared}, [f"Cleared {text.count(cleared, 'stuck lock')}."])

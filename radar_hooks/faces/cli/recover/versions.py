@@ -1,7 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.notes.past.versions import list_versions, mark_versions_seen
 
 
@@ -13,8 +12,7 @@ def command(note: str) -> None:
 
     Example: radar-hooks versions nas-export
     """
-    session = Session()
-    result = session.look(list_versions, note, session.actor.is_person)
+    result = calls.look(list_versions, note)
     lines = []
     for version in result["versions"]:
         line = f"{version['id']}  {version['saved']}  {version['bytes']:,} bytes"
@@ -23,5 +21,5 @@ def command(note: str) -> None:
         lines.append(line)
     output.report(result, lines or [f"{result['path']} has no earlier versions."])
     rescued = any(version["rescued"] for version in result["versions"])
-    if rescued and session.actor.is_person:
-        session.look(mark_versions_seen, result["path"])
+    if rescued and calls.context().is_person:
+        calls.look(mark_versions_seen, result["path"])

@@ -2,8 +2,7 @@ from collections.abc import Mapping
 
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.handover.projects import publish, statements
 from radar_hooks.knowledge.review.confirm import confirm
 
@@ -16,10 +15,9 @@ def command(target: str) -> None:
 
     Example: radar-hooks confirm nas-export
     """
-    session = Session()
     result: Mapping[str, object]
     if statements.ID.fullmatch(target):
-        result = session.perform(publish.confirm, target=target)
+        result = calls.perform(publish.confirm, target=target)
     else:
-        result = session.perform(confirm, target=target)
+        result = calls.perform(confirm, target=target)
     output.report(result, [f"Confirmed {result.get('id') or result.get('path')}."])

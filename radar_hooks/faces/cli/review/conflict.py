@@ -1,7 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.review.conflict import conflict
 
 
@@ -11,10 +10,10 @@ from radar_hooks.knowledge.review.conflict import conflict
 @click.option("--reason", required=True, help="Where the two disagree.")
 @options.allow_secret
 @options.as_json
-def command(a: str, b: str, reason: str, allow_secret: bool) -> None:
+def command(a: str, b: str, reason: str) -> None:
     """Flag two notes that contradict each other, until a person decides.
 
     Example: radar-hooks conflict nas-smb nas-export --reason "SMB or NFS?"
     """
-    result = Session(allow_secret).perform(conflict, a=a, b=b, reason=reason)
+    result = calls.perform(conflict, a=a, b=b, reason=reason)
     output.report(result, [f"Flagged both as conflicted ({result['id']})."])

@@ -1,6 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls
 
 
 @click.command("desk")
@@ -10,9 +10,7 @@ def command(no_open: bool) -> None:
 
     Example: radar-hooks desk
     """
-    session = Session()
-    actor = session.actor
-    actor.require_person("open the desk")
+    calls.context().actor.require_person("open the desk")
 
     from radar_hooks.faces.desk import server  # too slow an import for `radar-hooks --help`
 
@@ -21,4 +19,4 @@ def command(no_open: bool) -> None:
         if not no_open:
             click.echo("The desk is open at this address. Ctrl-C closes it.", err=True)
 
-    server.serve(session.config, actor, announce, open_browser=not no_open)
+    server.serve(calls.context(), announce, open_browser=not no_open)

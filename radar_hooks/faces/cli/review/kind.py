@@ -1,7 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.notes.checks import KINDS
 from radar_hooks.knowledge.notes.kind import without_kind
 from radar_hooks.knowledge.notes.set_key import set_key
@@ -18,13 +17,12 @@ def command(kind: str | None, notes: tuple[str, ...]) -> None:
     """
     if kind and not notes:
         raise click.UsageError("Name at least one note.")
-    session = Session()
     if not kind:
-        result = session.look(without_kind)
+        result = calls.look(without_kind)
         output.report(result, result["notes"] or ["Every note has a kind."])
         return
     paths = []
     for note in notes:
-        written = session.perform(set_key, note=note, key="kind", value=kind)
+        written = calls.perform(set_key, note=note, key="kind", value=kind)
         paths.append(written["path"])
     output.report({"notes": paths}, [f"{path} is {kind}" for path in paths])

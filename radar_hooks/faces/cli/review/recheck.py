@@ -1,7 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.review.recheck import recheck
 
 
@@ -14,5 +13,5 @@ def command(note: str, until: str) -> None:
 
     Example: radar-hooks recheck nas-export
     """
-    result = Session().perform(recheck, note=note, until=until)
+    result = calls.perform(recheck, note=note, until=until)
     output.report_write(result, "Rechecked")

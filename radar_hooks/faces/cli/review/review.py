@@ -3,9 +3,8 @@ import sys
 import click
 
 from radar_hooks.core.errors import Refused
-from radar_hooks.faces.cli.shared import columns, options, output, stdin
+from radar_hooks.faces.cli.shared import calls, columns, options, output, stdin
 from radar_hooks.faces.cli.shared.columns import Column, Paragraph
-from radar_hooks.faces.cli.shared.session import Session
 from radar_hooks.knowledge.review import history, queue
 from radar_hooks.knowledge.review.decide import decide
 from radar_hooks.knowledge.review.queue import QueueItem
@@ -31,12 +30,11 @@ def command(context: click.Context, only_list: bool) -> None:
     """
     if context.invoked_subcommand:
         return
-    session = Session()
-    result = session.look(queue.pending)
+    result = calls.look(queue.pending)
     items = result["items"]
-    can_ask = stdin.is_terminal() and sys.stdout.isatty() and session.actor.is_person
+    can_ask = stdin.is_terminal() and sys.stdout.isatty() and calls.context().is_person
     if items and can_ask and not only_list and not output.wants_json():
-        _go_through(session, items)
+        _go_through(items)
     else:
         output.report(result, [_summary(item) for item in items] or ["Nothing awaits review."])
 
@@ -53,7 +51,7 @@ def accept_item(name: str, keep: str, reason: str) -> None:
 
     Example: radar-hooks review accept 3fa9c0de
     """
-    _decide(Session(), name, accept=True, keep=keep, reason=reason)
+    _decide(name, accept=True, keep=keep, reason=reason)
 
 
 @command.command("reject")
@@ -65,7 +63,7 @@ def reject_item(name: str, reason: str) -> None:
 
     Example: radar-hooks review reject 3fa9c0de
     """
-    _decide(Session(), name, accept=False, reason=reason)
+    _decide(name, accept=False, reason=reason)
 
 
 @command.command("decided")
@@ -75,7 +73,7 @@ def list_decided() -> None:
 
     Example: radar-hooks review decided
     """
-    result = Session().look(history.decided)
+    result = calls.look(history.decided)
     lines = [_decision_line(decision) for decision in result["decisions"]]
     output.report(result, lines or ["Nothing has been decided yet."])
 
@@ -88,7 +86,7 @@ def undo_decision(name: str) -> None:
 
     Example: radar-hooks review undo 3fa9c0de
     """
-    result = Session().perform(undo, id=name)
+    result = calls.perform(undo, id=name)
     output.report(result, [f"Open again as {result['id']}: {', '.join(result['notes'])}"])
     output.warn_now(result)
 
@@ -105,10 +103,10 @@ def _decision_line(decision: history.Decision) -> str:
     return line
 
 
-def _go_through(session: Session, items: list[QueueItem]) -> None:
+def _go_through(items: list[QueueItem]) -> None:
     for number, item in enumerate(items, 1):
         output.show([f"{number}/{len(items)}  {_summary(item)}"])
-        _show_notes(item, session.look(queue.excerpts, item["notes"]))
+        _show_notes(item, calls.look(queue.excerpts, item["notes"]))
         key = _ask(item)
         if key == "q":
             return
@@ -118,7 +116,7 @@ def _go_through(session: Session, items: list[QueueItem]) -> None:
         if key.isdigit():
             keep = item["notes"][int(key) - 1]
         try:
-            _decide(session, item["id"], accept=key != "r", keep=keep)
+            _decide(item["id"], accept=key != "r", keep=keep)
         except Refused as error:
             click.echo(error)
 
@@ -154,8 +152,8 @@ def _ask(item: QueueItem) -> str:
             return key
 
 
-def _decide(session: Session, name: str, accept: bool, keep: str = "", reason: str = "") -> None:
-    result = session.perform(decide, id=name, accept=accept, keep=keep, reason=reason)
+def _decide(name: str, accept: bool, keep: str = "", reason: str = "") -> None:
+    result = calls.perform(decide, id=name, accept=accept, keep=keep, reason=reason)
     lines = [f"{result['state'].capitalize()}: {', '.join(result['notes'])}"]
     if result.get("decision_reason"):
         lines.append(f"Reason: {result['decision_reason']}")

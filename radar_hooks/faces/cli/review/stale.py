@@ -1,9 +1,6 @@
-import os
-
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.review.stale import CitingRow, StaleRow, stale
 
 
@@ -14,7 +11,7 @@ def command() -> None:
 
     Example: radar-hooks stale
     """
-    result = Session().look(stale, os.getcwd())
+    result = calls.look(stale)
     lines = [stale_line(row) for row in result["items"]] or ["Nothing is stale."]
     for row in result["unchecked"]:
         lines.append(f"Could not check: {statement_line(row)} ({row['why']})")

@@ -1,7 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.review.supersede import supersede
 
 
@@ -11,11 +10,11 @@ from radar_hooks.knowledge.review.supersede import supersede
 @click.option("--reason", required=True, help="Why the old note no longer holds.")
 @options.allow_secret
 @options.as_json
-def command(old: str, by: str, reason: str, allow_secret: bool) -> None:
+def command(old: str, by: str, reason: str) -> None:
     """Propose that a note replaces an older one. A person decides.
 
     Example: radar-hooks supersede nas-smb --by nas-export --reason "Switched to NFS"
     """
-    result = Session(allow_secret).perform(supersede, old=old, by=by, reason=reason)
+    result = calls.perform(supersede, old=old, by=by, reason=reason)
     line = f"Proposed as {result['id']}. Nothing changes until a person accepts it in `review`."
     output.report(result, [line])

@@ -1,8 +1,7 @@
 import click
 
 from radar_hooks.faces.cli.review.stale import statement_line
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.review.stale import uses
 
 
@@ -14,8 +13,7 @@ def command(note: str) -> None:
 
     Example: radar-hooks uses nas-export
     """
-    session = Session()
-    result = session.look(uses, note, session.actor.is_person)
+    result = calls.look(uses, note)
     lines = []
     for row in result["items"]:
         indent = "  " * (row["level"] - 1)

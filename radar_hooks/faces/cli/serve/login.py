@@ -5,7 +5,7 @@ import click
 from radar_hooks.core.errors import BadConfig, Refused, Unreachable
 from radar_hooks.core.settings import config
 from radar_hooks.core.store import local
-from radar_hooks.faces.cli.shared import options, output, stdin
+from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.operations.delivery import routing, service_client
 
 _SECONDS_TO_ANSWER = 10
@@ -48,15 +48,15 @@ def _read_token() -> str:
 def _compare_vaults(url: str, token: str) -> routing.Binding | None:
     """Refuse a service that holds another vault. If we cannot tell yet, the first write does."""
     try:
-        settings = config.load()
+        context = calls.context()
     except BadConfig:
         return None
-    root = settings["vault"]
-    held = routing.ask(url, token, settings)
+    root = context.root
+    held = routing.ask(url, token, context.config)
     try:
-        same = routing.holds(root, held)
+        same = routing.holds(context, held)
     except Unreachable as error:
-        if not config.stored().get("vault"):  # a machine without a mount has no other vault to mean
+        if not context.installed_root:  # a machine without a mount has no other vault to mean
             return routing.Binding(url, root, held, None)
         output.warn(f"writes wait until the two vaults can be compared: {error.message}")
         return None
@@ -66,4 +66,4 @@ def _compare_vaults(url: str, token: str) -> routing.Binding | None:
             "Run `radar-hooks install --vault FOLDER` with its vault first. "
             + routing.SYNCED_COPY_FIX,
         )
-    return routing.Binding(url, root, held, routing.id_in_folder(root))
+    return routing.Binding(url, root, held, routing.id_in_folder(context))

@@ -3,7 +3,7 @@ import contextlib
 import click
 
 from radar_hooks.core.errors import RadarError
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls
 from radar_hooks.faces.service import tokens
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.vault import identity
@@ -42,12 +42,11 @@ def command(address: str, port: int, hosts: tuple[str, ...], rate: int, janitor:
     """
     from radar_hooks.faces.service import app  # too slow an import for `radar-hooks --help`
 
-    session = Session()
-    session.look(index.index)
+    calls.look(index.index)
     with contextlib.suppress(RadarError):  # /health reports a vault that cannot be written
-        session.look(identity.give_id)
-    message = f"Serving {session.target.root} on http://{address}:{port}."
+        calls.look(identity.give_id)
+    message = f"Serving {calls.context().root} on http://{address}:{port}."
     if not tokens.machines():
         message += " Nobody has a token yet: `radar-hooks token add NAME`."
     click.echo(message, err=True)
-    app.serve(session.config, address, port, hosts, rate, janitor)
+    app.serve(calls.context(), address, port, hosts, rate, janitor)

@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import sys
@@ -8,8 +9,8 @@ import click
 
 from radar_hooks.core import crashes, outcomes
 from radar_hooks.core.errors import BadConfig, NotWritten, RadarError, Unreachable
-from radar_hooks.core.settings import config
 from radar_hooks.core.store import failed_jobs
+from radar_hooks.vault.context import Context
 
 # These only delay the job, and the hooks report them for just as long as they last.
 _REPORTED_BY_HOOKS: dict[str, tuple[type[RadarError], ...]] = {
@@ -31,7 +32,7 @@ def command(job: str, root: str, details: str) -> None:
     if job == "checkpoint":
         _attempt(job, job, root, lambda: _close_session(root, details))
     elif job == "outbox":
-        _attempt(job, job, root, _empty_outbox)
+        _attempt(job, job, root, lambda: _empty_outbox(root))
     else:
         _attempt("grants", "grants", root, lambda: _follow_ignore(root))
         _attempt(job, "index", root, lambda: _refresh(job, root, details))
@@ -51,6 +52,11 @@ def _attempt(job: str, kind: str, root: str, work: Callable[[], None]) -> None:
         failed_jobs.clear(root, kind)
 
 
+def _context(root: str) -> Context:
+    """As in the hook that started the job, a project's variables do not count."""
+    return Context.load(environment=False).but(roots=[root])
+
+
 def _follow_ignore(root: str) -> None:
     from radar_hooks.setup.install import withdrawal
 
@@ -66,21 +72,21 @@ def _close_session(root: str, details: str) -> None:
     from radar_hooks.operations import projects
 
     project, event = json.loads(details)
-    projects.close_session(config.load(environment=False), project, event)
+    projects.close_session(_context(root), project, event)
     _prepare_briefing(root, project["path"])
 
 
 def _prepare_briefing(root: str, cwd: str = "") -> None:
     from radar_hooks.hooks.briefing import ahead
-    from radar_hooks.operations.target import Target
 
-    Target(root).look(ahead.prepare, cwd)
+    with contextlib.suppress(BadConfig):  # without a config there are no hooks to brief
+        _context(root).but(folder=cwd).look(ahead.prepare)
 
 
-def _empty_outbox() -> None:
+def _empty_outbox(root: str) -> None:
     from radar_hooks.operations import maintenance
 
-    report = maintenance.empty_outbox(config.load(environment=False))
+    report = maintenance.empty_outbox(_context(root))
     if report["waiting"] and report.get("warnings"):
         raise NotWritten(report["warnings"][-1])
 
@@ -88,14 +94,13 @@ def _empty_outbox() -> None:
 def _update_index(job: str, root: str) -> None:
     from radar_hooks.handover.projects import resume
     from radar_hooks.knowledge.catalog import index
-    from radar_hooks.operations.target import Target
 
-    target = Target(root)
+    context = Context.load().but(roots=[root])  # with the name under which commands write
     if job == "rebuild":  # it does so only if the index really is damaged
-        report = target.look(index.repair, _SECONDS_TO_WAIT_FOR_THE_INDEX)
+        report = context.look(index.repair, _SECONDS_TO_WAIT_FOR_THE_INDEX)
     elif job == "refresh":  # it yields to one that is running, while the others must not be lost
-        report = target.look(index.index, rebuild=False, wait=0)
+        report = context.look(index.index, rebuild=False, wait=0)
     else:
-        report = target.look(index.index, rebuild=False, wait=_SECONDS_TO_WAIT_FOR_THE_INDEX)
+        report = context.look(index.index, rebuild=False, wait=_SECONDS_TO_WAIT_FOR_THE_INDEX)
     if report.get("added") or report.get("changed") or report.get("removed"):
-        target.look(resume.remember_notes)
+        context.look(resume.remember_notes)

@@ -4,10 +4,11 @@ import click
 
 from radar_hooks.core import text
 from radar_hooks.core.check import Check
-from radar_hooks.core.settings import config
+from radar_hooks.core.errors import RadarError
 from radar_hooks.faces.cli.shared import options, output
 from radar_hooks.operations import maintenance
 from radar_hooks.setup.doctor import run
+from radar_hooks.vault.context import Context
 
 
 @click.command("doctor")
@@ -20,10 +21,8 @@ def command(client: bool) -> None:
 
     Example: radar-hooks doctor --client
     """
-    checks = run.check_machine(client)
+    checks = _checks(client)
     failed = [check.name for check in checks if not check.ok]
-    if "config" not in failed and "vault" not in failed:
-        maintenance.leave_status(config.load(), list(dict.fromkeys(failed)))
     lines = []
     for check in checks:
         lines.append(f"{_mark(check):<5}{check.name}: {check.detail}")
@@ -36,6 +35,18 @@ def command(client: bool) -> None:
     output.report({"ok": not failed, "checks": [asdict(check) for check in checks]}, lines)
     if failed:
         click.get_current_context().exit(1)
+
+
+def _checks(client: bool) -> list[Check]:
+    try:
+        context = Context.load()  # it proves what agents get, whoever asks
+    except RadarError as error:
+        return [Check.failed("config", error)]
+    checks = run.check_machine(context, client)
+    failed = [check.name for check in checks if not check.ok]
+    if "vault" not in failed:
+        maintenance.leave_status(context, list(dict.fromkeys(failed)))
+    return checks
 
 
 def _mark(check: Check) -> str:

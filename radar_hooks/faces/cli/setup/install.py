@@ -1,16 +1,15 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.core.settings import config
 from radar_hooks.faces.cli.find.index import embed, embedded_line, summary
 from radar_hooks.faces.cli.shared import options, output
 from radar_hooks.index.build import sample
 from radar_hooks.knowledge.capture import memories
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.operations import maintenance
-from radar_hooks.operations.target import Target
 from radar_hooks.runtime import isolate
 from radar_hooks.setup.install import machine, permissions, semantic
+from radar_hooks.vault.context import Context
 
 _SKIPPED_SHOWN = 5
 _PROMPT_BYTES_SHOWN = 90
@@ -79,30 +78,31 @@ def command(
     plan.prepare_vault(create, dry_run=True)
     chosen = semantic.choose(plan.stored, by_meaning, model, dry_run)
     steps = plan.prepare_vault(create, dry_run)
-    target = Target(plan.root)  # the config does not name this vault yet
     details: dict[str, object] = {}
     lines = []
     if not dry_run:
         with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
-            report = target.look(index.index)
+            # The config does not name this vault yet.
+            report = Context.of(plan.root, machine=plan.machine).look(index.index)
         details["index"] = report
-        lines += summary(report, target.root, _SKIPPED_SHOWN)
+        lines += summary(report, plan.root, _SKIPPED_SHOWN)
     steps += plan.register(dry_run)
     steps += semantic.apply(chosen, dry_run)
     if not dry_run:
         if chosen["model"]:
-            embedded = embed(chosen["model"], target.root)
+            embedded = embed(chosen["model"], plan.root)
             details["embedded"] = embedded
             lines.append(embedded_line(embedded))
-        _leave_status(target)
-        lines += _example(target)
-    advice = [*plan.advice, *_import_advice()]
-    result = {"vault": target.root, "dry_run": dry_run, "steps": steps, "advice": advice}
+        context = Context.load().but(roots=[plan.root])  # RADAR_VAULT may name another
+        maintenance.leave_status(context, None)
+        lines += _example(context)
+    advice = [*plan.advice, *_import_advice(plan.root)]
+    result = {"vault": plan.root, "dry_run": dry_run, "steps": steps, "advice": advice}
     output.report({**result, **details}, [*output.step_lines(steps, dry_run), *advice, *lines])
 
 
-def _import_advice() -> list[str]:
-    count = memories.count()
+def _import_advice(root: str) -> list[str]:
+    count = memories.count(root)
     if not count:
         return []
     return [
@@ -111,14 +111,8 @@ def _import_advice() -> list[str]:
     ]
 
 
-def _leave_status(target: Target) -> None:
-    settings = config.load()
-    settings["vault"] = target.root  # RADAR_VAULT may name another
-    maintenance.leave_status(settings, None)
-
-
-def _example(target: Target) -> list[str]:
-    drawn = target.look(sample.draw)
+def _example(context: Context) -> list[str]:
+    drawn = context.look(sample.draw)
     if not drawn.get("line"):
         return []
     prompt = text.one_line(drawn["prompt"], _PROMPT_BYTES_SHOWN)

@@ -4,7 +4,7 @@ import click
 
 from radar_hooks.core.errors import BadConfig, Refused
 from radar_hooks.core.settings import config
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.setup.install import machine, semantic
 from radar_hooks.setup.jobs import schedule
 
@@ -40,6 +40,6 @@ def _leaves_no_host(hosts: tuple[str, ...]) -> bool:
 
 
 def _remove_schedule(dry_run: bool) -> list[str]:
-    removed = schedule.remove(config.load(), dry_run)
+    removed = schedule.remove(calls.context().config, dry_run)
     by_hand = [f"leave it to you to remove from your crontab: {line}" for line in removed["cron"]]
     return removed["steps"] + by_hand

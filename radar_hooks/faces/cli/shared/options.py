@@ -9,15 +9,15 @@ import click
 F = TypeVar("F", bound=Callable[..., object])
 
 
-def _remember_json(context: click.Context, _option: click.Parameter, given: bool) -> None:
+def _remember_flag(context: click.Context, option: click.Parameter, given: bool) -> None:
     if given:
-        context.meta["json"] = True
+        context.meta[str(option.name)] = True
 
 
 def as_json(command: F) -> F:
     """Add --json. The command gets no argument for it, since `output.report` acts on it."""
     option = click.option(
-        "--json", is_flag=True, expose_value=False, callback=_remember_json, help="Print JSON."
+        "--json", is_flag=True, expose_value=False, callback=_remember_flag, help="Print JSON."
     )
     return option(command)
 
@@ -39,8 +39,13 @@ cite = click.option(
     help="A source: a note, note.md#Heading, file.py:10-20, a commit or a URL. "
     "[^ID] ties one statement to it.",
 )
+# The command gets no argument for it, since `calls.perform` acts on it.
 allow_secret = click.option(
-    "--allow-secret", is_flag=True, help="Write text that looks like a key or password."
+    "--allow-secret",
+    is_flag=True,
+    expose_value=False,
+    callback=_remember_flag,
+    help="Write text that looks like a key or password.",
 )
 dry_run = click.option("--dry-run", is_flag=True, help="Say what would be done.")
 

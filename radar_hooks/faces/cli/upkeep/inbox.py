@@ -1,8 +1,7 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.upkeep import inbox
 
 
@@ -21,7 +20,7 @@ def command(limit: int) -> None:
 
     Example: radar-hooks inbox -n 10
     """
-    result = Session().look(inbox.suggestions, limit)
+    result = calls.look(inbox.suggestions, limit)
     lines = []
     for note in result["notes"]:
         lines.append(note["path"])

@@ -3,10 +3,9 @@ from collections.abc import Mapping
 import click
 
 from radar_hooks.core.errors import NotWritten
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.hosts import acting
-from radar_hooks.operations.caller import Caller
+from radar_hooks.operations.perform import perform_alone
 from radar_hooks.operations.upkeep import janitor
 
 
@@ -18,9 +17,9 @@ def command(dry_run: bool) -> None:
 
     Example: radar-hooks janitor --dry-run
     """
-    session = Session()
-    caller = Caller(session.target, acting.agent(session.config["machine"]))
-    report = caller.perform_alone(janitor.run, dry_run=dry_run)
+    context = calls.context()
+    agent = context.but(actor=acting.agent(context.machine))
+    report = perform_alone(agent, janitor.run, dry_run=dry_run)
     verb = "Repaired"
     if dry_run:
         verb = "Would repair"

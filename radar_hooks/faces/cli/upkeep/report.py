@@ -5,8 +5,7 @@ import click
 
 from radar_hooks.core import outcome_stats, outcomes
 from radar_hooks.core.errors import NotWritten, cause
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 
 
 @click.command("report")
@@ -27,16 +26,15 @@ def command(file: str | None) -> None:
         status_page,  # too slow an import for `radar-hooks --help`
     )
 
-    session = Session()
     hooks = {"days": outcome_stats.by_day(outcomes.recent())}
     if file:
-        session.check_file(file)
-        page = session.look(status_page.render, session.config["machine"], hooks)
+        calls.check_file(file)
+        page = calls.look(status_page.render, hooks)
         _save(page, file)
         output.report({"path": file}, [f"Wrote {file}"])
     else:
-        result = session.perform(status_page.publish, hooks=hooks)
-        output.report(result, [f"Wrote {os.path.join(session.target.root, result['path'])}"])
+        result = calls.perform(status_page.publish, hooks=hooks)
+        output.report(result, [f"Wrote {os.path.join(calls.context().root, result['path'])}"])
 
 
 def _save(page: str, file: str) -> None:

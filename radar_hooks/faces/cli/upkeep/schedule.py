@@ -3,9 +3,9 @@ import time
 import click
 
 from radar_hooks import hosts
-from radar_hooks.core.settings import config
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.setup.jobs import run, schedule, schedulers, status
+from radar_hooks.vault.context import Context
 
 _MARKS = {True: "ok", False: "FAIL", None: "wait"}
 _JOBS_WITHOUT_A_MODEL = [job for job in status.MINUTES if job != "digest"]
@@ -51,7 +51,9 @@ def install_timers(
     """
     if host and host not in hosts.NAMES:
         raise click.BadParameter(f"choose from {', '.join(hosts.NAMES)}", param_hint="--digest")
-    result = schedule.install(config.load(), chosen, host, scheduler or "", dry_run, with_import)
+    result = schedule.install(
+        calls.context().config, chosen, host, scheduler or "", dry_run, with_import
+    )
     lines = output.step_lines(result["steps"], dry_run)
     if dry_run:
         for path, content in result["files"].items():
@@ -69,7 +71,7 @@ def remove_timers(dry_run: bool) -> None:
 
     Example: radar-hooks schedule remove
     """
-    result = schedule.remove(config.load(), dry_run)
+    result = schedule.remove(calls.context().config, dry_run)
     lines = output.step_lines(result["steps"], dry_run)
     if result["cron"]:
         lines += ["Remove these lines with `crontab -e`:", *result["cron"]]
@@ -83,7 +85,7 @@ def show_status() -> None:
 
     Example: radar-hooks schedule status
     """
-    jobs = status.status(config.load()["schedule"], time.time())
+    jobs = status.status(calls.context().config["schedule"], time.time())
     lines = [f"{_MARKS[job['ok']]:<5}{job['job']} {job['detail']}" for job in jobs]
     result = {"ok": all(job["ok"] for job in jobs), "jobs": jobs}
     output.report(result, lines or ["Nothing is scheduled."])
@@ -99,7 +101,7 @@ def run_job(job: str) -> None:
 
     Example: radar-hooks schedule run janitor
     """
-    ok, detail = run.run(config.load(), job)
+    ok, detail = run.run(Context.load(), job)
     output.report({"ok": ok, "detail": detail}, [f"{job}: {detail}"])
     if not ok:
         click.get_current_context().exit(1)

@@ -1,7 +1,6 @@
 import click
 
-from radar_hooks.core.settings import config
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.setup.jobs import watchdog
 
 
@@ -25,16 +24,17 @@ def command(url: str | None, restart: str | None, wait: float, clear: bool) -> N
     Example: radar-hooks watchdog --url http://127.0.0.1:8471 \
 --restart "systemctl --user restart radar-hooks"
     """
-    settings = config.load()
+    context = calls.context()
     if clear:
-        watchdog.clear(settings)
+        watchdog.clear(context)
         output.report({"ok": True}, ["This machine raises no alarm now."])
         return
+    settings = context.config.copy()
     if url:
         settings["watchdog_url"] = url
     if restart:
         settings["restart_command"] = restart
-    result = watchdog.watch(settings, wait)
+    result = watchdog.watch(context.but(config=settings), wait)
     line = f"The service: {result['state']}"
     if result["problem"]:
         line += f": {result['problem']}"

@@ -1,8 +1,7 @@
 import click
 
 from radar_hooks.core.fastjson import Json
-from radar_hooks.faces.cli.shared import options, output, stdin
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.knowledge.notes.add import add
 from radar_hooks.knowledge.notes.checks import KINDS
 
@@ -30,14 +29,13 @@ def command(
     as_of: str,
     topics: tuple[str, ...],
     cites: list[Json],
-    allow_secret: bool,
 ) -> None:
     """Write a new note in the inbox. The text comes on stdin.
 
     Example: echo "NFS 4.1, since SMB lost locks" | radar-hooks add "NAS export" --kind dated
     """
     body = stdin.read("text")
-    result = Session(allow_secret).perform(
+    result = calls.perform(
         add,
         title=title,
         text=body,

@@ -1,7 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import options, output, stdin
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.knowledge.notes.append import append
 
 
@@ -13,11 +12,11 @@ from radar_hooks.knowledge.notes.append import append
 @click.option("--id", "key", default="", metavar="KEY", help="The same key twice gives one entry.")
 @options.allow_secret
 @options.as_json
-def command(note: str, heading: str, key: str, allow_secret: bool) -> None:
+def command(note: str, heading: str, key: str) -> None:
     """Add a dated entry to a note. The text comes on stdin.
 
     Example: echo "Remounted after the update" | radar-hooks append nas-export --heading Log
     """
     entry = stdin.read("text")
-    result = Session(allow_secret).perform(append, note=note, text=entry, heading=heading, id=key)
+    result = calls.perform(append, note=note, text=entry, heading=heading, id=key)
     output.report_write(result, "Added to")

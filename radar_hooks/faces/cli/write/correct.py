@@ -1,7 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.notes.correct import arguments, correct
 
 
@@ -13,13 +12,10 @@ from radar_hooks.knowledge.notes.correct import arguments, correct
 @click.option("--heading", default="", help="Correct only the section with this heading.")
 @options.allow_secret
 @options.as_json
-def command(
-    note: str, reason: str, see: str, measured: str, heading: str, allow_secret: bool
-) -> None:
+def command(note: str, reason: str, see: str, measured: str, heading: str) -> None:
     """Put a dated notice on a note or section that is no longer right. Its text stays.
 
     Example: radar-hooks correct nas-export --reason "It is NFS 4.2 now" --measured "nfsstat -m"
     """
-    session = Session(allow_secret)
-    result = session.perform(correct, **arguments(note, reason, see, measured, heading))
+    result = calls.perform(correct, **arguments(note, reason, see, measured, heading))
     output.report_write(result, "Corrected")

@@ -1,8 +1,7 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.faces.cli.shared import options, output
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.notes.moves.links import BrokenLink
 from radar_hooks.knowledge.notes.moves.move import move, move_notes, with_only_note
 
@@ -21,10 +20,10 @@ def command(notes: tuple[str, ...], destination: str, update_links: bool) -> Non
     Example: radar-hooks move --update-links inbox/nas-export-3fa9c0.md infra/nas-export.md
     """
     if len(notes) == 1 and not update_links:
-        moved = Session().perform(move, note=notes[0], destination=destination)
+        moved = calls.perform(move, note=notes[0], destination=destination)
         output.report_write(moved, "Moved to", _broken(moved["broken_links"]))
         return
-    result = Session().perform(move_notes, list(notes), [destination] * len(notes), update_links)
+    result = calls.perform(move_notes, list(notes), [destination] * len(notes), update_links)
     lines = [output.written_line(note, "Moved to") for note in result["moved"]]
     for note in result["updated"]:
         lines.append(f"Updated {text.count(note['links'], 'link')} in {note['path']}")

@@ -1,8 +1,7 @@
 import click
 
 from radar_hooks.core.fastjson import Json
-from radar_hooks.faces.cli.shared import options, output, stdin
-from radar_hooks.faces.cli.shared.session import Session
+from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.knowledge.notes.revise import revise
 
 
@@ -14,12 +13,11 @@ from radar_hooks.knowledge.notes.revise import revise
 @options.cite
 @options.allow_secret
 @options.as_json
-def command(note: str, expect_sha: str, cites: list[Json], allow_secret: bool) -> None:
+def command(note: str, expect_sha: str, cites: list[Json]) -> None:
     """Replace the body of a project page, topic summary, finding or draft with stdin.
 
     Example: radar-hooks revise projects/backup --expect-sha 3fa9c0de11b2 < new.md
     """
     body = stdin.read("text")
-    session = Session(allow_secret)
-    result = session.perform(revise, note=note, text=body, expect_sha=expect_sha, cites=cites)
+    result = calls.perform(revise, note=note, text=body, expect_sha=expect_sha, cites=cites)
     output.report_write(result, "Revised")

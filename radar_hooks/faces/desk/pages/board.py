@@ -15,7 +15,7 @@ from radar_hooks.faces.desk.visit import Visit
 from radar_hooks.handover.board import lanes
 from radar_hooks.handover.board.lanes import Lanes, LaneView, Window
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.note_set import NoteSet
 
 NO_CARDS = Window(skip=0, unfinished=0, finished=0)
@@ -41,15 +41,15 @@ def new_card(visit: Visit) -> Response:
     return _render(visit, "board_new.html", board=visit.look(lanes.look, NO_CARDS))
 
 
-def gather_card(root: str, card_id: str, language: str) -> CardPage:
-    board = lanes.look(root, NO_CARDS, card_id)
+def gather_card(context: Context, card_id: str, language: str) -> CardPage:
+    board = lanes.look(context, NO_CARDS, card_id)
     card = board["card"]
     if not card:
         return {"board": board, "html": {}}
 
     @functools.cache  # most cards have no link, and so do without the catalogue
     def notes() -> NoteSet:
-        return index.note_set(marker.reach(root))
+        return index.note_set(context.vault)
 
     def find(source: str, target: str) -> str | None:
         return notes().find(target, beside=source)

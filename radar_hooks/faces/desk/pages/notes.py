@@ -16,7 +16,7 @@ def show(visit: Visit) -> Response:
     asked = visit.query("q")
     limit = min(visit.number("n", _PAGE), _MOST)
     if asked.strip():
-        found = visit.look(note_search.hits, asked, limit, visit.config["model"])
+        found = visit.look(note_search.hits, asked, limit)
     else:
         found = visit.look(note_search.recent)
     more = 0

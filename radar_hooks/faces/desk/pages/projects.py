@@ -87,7 +87,7 @@ def confirm(visit: Visit) -> Response:
 
 
 def _look(visit: Visit) -> Standings:
-    return visit.look(standing.look, visit.config)
+    return visit.look(standing.look)
 
 
 def _with_id(projects: list[Standing], wanted: str) -> Standing | None:

@@ -21,9 +21,9 @@ def show(visit: Visit) -> Response:
     asked = visit.query("prompt").replace("\r\n", "\n")
     trial = None
     if asked.strip():
-        trial = visit.look(recall_view.trial, asked, visit.config["recall"], visit.config["model"])
+        trial = visit.look(recall_view.trial, asked)
     days = min(visit.number("days", 30), max(_PERIODS))
-    figures, chart = _FIGURES.of(visit.config, days, datetime.datetime.now())
+    figures, chart = _FIGURES.of(visit.context, days, datetime.datetime.now())
     # The noisy ones come first, since they are what a person can act on.
     noisy = figures["never_opened"]
     listed = {note["path"]: note for note in [*noisy, *figures["notes"]]}

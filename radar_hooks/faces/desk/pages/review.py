@@ -22,7 +22,7 @@ from radar_hooks.knowledge.review.decide import Decided, decide
 from radar_hooks.knowledge.review.queue import QueueItem
 from radar_hooks.knowledge.review.undo import undo
 from radar_hooks.knowledge.sources import staleness
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet
@@ -59,9 +59,9 @@ class Gathered(TypedDict):
     titles: dict[str, str]  # by path, of the notes that can be read
 
 
-def gather(root: str, wanted: str, page: int) -> Gathered:
+def gather(context: Context, wanted: str, page: int) -> Gathered:
     """With `page` 0, the list shows the page that the current item is on."""
-    note_set = index.note_set(marker.reach(root))
+    note_set = index.note_set(context.vault)
     items = queue.most_pressing_first(queue.items(note_set, time.time()))
     ids = [item["id"] for item in items]
     wanted = review_items.latest_id(note_set.vault, wanted)

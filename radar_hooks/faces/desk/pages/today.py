@@ -16,7 +16,7 @@ from radar_hooks.operations import maintenance
 
 
 def show(visit: Visit) -> Response:
-    machine = today_view.of_machine(visit.config, time.time())
+    machine = today_view.of_machine(visit.context, time.time())
     try:
         vault = visit.look(today_view.of_vault)
     except (Unreachable, BadConfig, BadIndex) as error:
@@ -33,7 +33,7 @@ def show(visit: Visit) -> Response:
 
 
 def deliver_outbox(visit: Visit) -> Response:
-    report = maintenance.empty_outbox(visit.config)
+    report = maintenance.empty_outbox(visit.context)
     said = visit.say(texts.DELIVERED, count=len(report["delivered"]))
     message = Message(said, details=[*report["delivered"], *report.get("warnings", [])])
     if report["waiting"]:

@@ -10,7 +10,7 @@ from radar_hooks.index.build import indexer
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.notes import similar
 from radar_hooks.knowledge.upkeep import inbox
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.markdown.headers import keys
 from radar_hooks.vault.markdown.note import Note
@@ -57,9 +57,9 @@ class Inbox(TypedDict):
     unreadable: dict[str, str]  # the reason, by path
 
 
-def one_by_one(root: str, path: str, page: int, language: str) -> Inbox:
+def one_by_one(context: Context, path: str, page: int, language: str) -> Inbox:
     """Open the note at `path`, or else the first one of the page."""
-    notes = index.note_set(marker.reach(root))
+    notes = index.note_set(context.vault)
     waiting = inbox.waiting(notes)
     if path in waiting:
         page = waiting.index(path) // PAGE_SIZE + 1
@@ -71,8 +71,8 @@ def one_by_one(root: str, path: str, page: int, language: str) -> Inbox:
     return shown
 
 
-def many_at_once(root: str, page: int) -> Inbox:
-    notes = index.note_set(marker.reach(root))
+def many_at_once(context: Context, page: int) -> Inbox:
+    notes = index.note_set(context.vault)
     shown, listed = _page(notes, inbox.waiting(notes), page)
     best = inbox.best_folders(notes, listed)
     for row in shown["rows"]:

@@ -9,7 +9,7 @@ from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import local
 from radar_hooks.faces.desk.rendering import IMAGE_TYPES
 from radar_hooks.index.fresh.recent_writes import is_reached_directly
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
@@ -40,9 +40,9 @@ def _checked(vault: Vault, given: str) -> str:
     return path
 
 
-def image(root: str, note: str, name: str) -> Image:
+def image(context: Context, note: str, name: str) -> Image:
     """Find an image beside its note, from the vault's top, or in Obsidian's attachment folder."""
-    vault = marker.reach(root)
+    vault = context.vault
     media_type = IMAGE_TYPES.get(name.rpartition(".")[2].lower())
     if not media_type:
         raise Refused(f"cannot show {name}: the desk shows no such files")

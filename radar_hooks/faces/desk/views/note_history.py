@@ -8,7 +8,7 @@ from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import local
 from radar_hooks.faces.desk.views import note_files
 from radar_hooks.faces.desk.views.line_difference import Line, difference
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown import comments
 from radar_hooks.vault.marker import Vault
@@ -44,16 +44,16 @@ def history(vault: Vault, path: str) -> list[Version]:
     return list(found.values())
 
 
-def kept_version(root: str, path: str, sha256: str) -> str:
+def kept_version(context: Context, path: str, sha256: str) -> str:
     """Return the id of the version with this checksum, or "" if none is kept."""
-    for version in versions.history(marker.reach(root), path):
+    for version in versions.history(context.vault, path):
         if sha256.startswith(version.sha):
             return version.sha
     return ""
 
 
-def compare(root: str, given: str, version_id: str) -> Comparison:
-    vault = marker.reach(root)
+def compare(context: Context, given: str, version_id: str) -> Comparison:
+    vault = context.vault
     path = note_files.note_path(vault, given)
     files = {version.sha: version.path for version in versions.history(vault, path)}
     if version_id not in files:

@@ -10,7 +10,8 @@ from radar_hooks.index.language import completion
 from radar_hooks.index.records import NotSearched
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.vault import marker, muted
+from radar_hooks.vault import muted
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import names
 
@@ -36,10 +37,10 @@ class Rows(TypedDict):
     not_searched_count: int
 
 
-def recent(root: str) -> Rows:
-    vault = marker.reach(root)
+def recent(context: Context) -> Rows:
+    vault = context.vault
     notes = index.note_set(vault)
-    relations = Index(root).relations
+    relations = Index(context.root).relations
     silenced = muted.paths(vault)
     times = {path: signature.mtime_ns / 1e9 for path, signature in notes.signatures.items()}
     rows = []
@@ -64,10 +65,10 @@ def recent(root: str) -> Rows:
     return Rows(rows=rows, notes=len(times), typos={}, not_searched=[], not_searched_count=0)
 
 
-def hits(root: str, asked: str, limit: int, model: str) -> Rows:
-    vault = marker.reach(root)
-    endings = index.with_index(vault, lambda: completion.of_last_word(Index(root), asked))
-    found = index.search(root, " ".join([asked, *endings]), {"limit": limit}, model)
+def hits(context: Context, asked: str, limit: int) -> Rows:
+    vault = context.vault
+    endings = index.with_index(vault, lambda: completion.of_last_word(Index(context.root), asked))
+    found = index.search(context, " ".join([asked, *endings]), {"limit": limit})
     if endings:
         found["typos"] = {}  # an unfinished word is no slip
     silenced = muted.paths(vault)

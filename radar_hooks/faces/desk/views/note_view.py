@@ -15,7 +15,8 @@ from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import facts as note_facts
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.sources import fingerprints, parse
-from radar_hooks.vault import marker, muted
+from radar_hooks.vault import muted
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates, entries, outline
 from radar_hooks.vault.markdown.headers import header, keys
 from radar_hooks.vault.markdown.note import Note
@@ -72,8 +73,8 @@ class NoteView(TypedDict):
     content: Content | None  # None if the note is gone or damaged, and only its versions are left
 
 
-def view(root: str, given: str, language: str, heading: str = "", line: int = 0) -> NoteView:
-    vault = marker.reach(root)
+def view(context: Context, given: str, language: str, heading: str = "", line: int = 0) -> NoteView:
+    vault = context.vault
     path = note_files.note_path(vault, given)
     data = write.read(vault, path)
     found: NoteView = {

@@ -4,10 +4,10 @@ import datetime
 import os
 from typing import NamedTuple
 
-from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import usage
 from radar_hooks.faces.desk.views import chart
 from radar_hooks.hooks import stats
+from radar_hooks.vault.context import Context
 
 
 class Figures(NamedTuple):
@@ -27,20 +27,20 @@ class KeptFigures:
     def __init__(self) -> None:
         self._last: tuple[_Inputs, Figures] | None = None
 
-    def of(self, config: Config, days: int, now: datetime.datetime) -> Figures:
-        logs = filter(os.path.exists, usage.files(config["vault"]))
+    def of(self, context: Context, days: int, now: datetime.datetime) -> Figures:
+        logs = filter(os.path.exists, usage.files(context.root))
         sizes = {log: os.path.getsize(log) for log in logs}
         inputs = _Inputs(days, now.replace(second=0, microsecond=0), sizes)
         last = self._last
         if last and last[0] == inputs:
             return last[1]
-        figures = _work_out(config, days, now.date())
+        figures = _work_out(context, days, now.date())
         self._last = (inputs, figures)
         return figures
 
 
-def _work_out(config: Config, days: int, today: datetime.date) -> Figures:
+def _work_out(context: Context, days: int, today: datetime.date) -> Figures:
     first = today - datetime.timedelta(days=days - 1)
     midnight = datetime.datetime.combine(first, datetime.time())
-    totals = stats.stats(config, since=midnight.timestamp())
-    return Figures(totals, chart.of_days(stats.by_day(config["vault"], first, today)))
+    totals = stats.stats(context, since=midnight.timestamp())
+    return Figures(totals, chart.of_days(stats.by_day(context.root, first, today)))

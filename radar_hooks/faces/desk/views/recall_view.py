@@ -9,7 +9,7 @@ from radar_hooks.index.records import ExplainedTerm, Hit
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.notes import mute
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.marker import Vault
 
 _MAX_TERMS = 20
@@ -33,9 +33,11 @@ class Mutes(TypedDict):
     worth_muting: list[str]
 
 
-def trial(root: str, asked: str, setting: str, model: str) -> Trial:
-    vault = marker.reach(root)
-    return index.with_index(vault, lambda: _trial(vault, asked, setting, model))
+def trial(context: Context, asked: str) -> Trial:
+    vault = context.vault
+    return index.with_index(
+        vault, lambda: _trial(vault, asked, context.config["recall"], context.config["model"])
+    )
 
 
 def _trial(vault: Vault, asked: str, setting: str, model: str) -> Trial:
@@ -73,8 +75,8 @@ def _trial(vault: Vault, asked: str, setting: str, model: str) -> Trial:
     return found
 
 
-def mutes(root: str, shown: list[str]) -> Mutes:
+def mutes(context: Context, shown: list[str]) -> Mutes:
     return {
-        "muted": mute.muted_notes(root, by_person=True)["muted"],
-        "worth_muting": mute.worth_muting(root, shown),
+        "muted": mute.muted_notes(context)["muted"],
+        "worth_muting": mute.worth_muting(context, shown),
     }

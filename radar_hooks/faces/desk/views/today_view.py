@@ -9,7 +9,7 @@ from typing import TypedDict
 from radar_hooks.core import actor, outcomes
 from radar_hooks.core.errors import Refused, Unreachable
 from radar_hooks.core.secrets import secrets
-from radar_hooks.core.settings.records import Config, Outcome
+from radar_hooks.core.settings.records import Outcome
 from radar_hooks.handover.board import overview
 from radar_hooks.handover.board.card import Card, Signature
 from radar_hooks.knowledge.catalog import index, waiting
@@ -18,7 +18,8 @@ from radar_hooks.knowledge.upkeep import machines
 from radar_hooks.operations.delivery import outbox
 from radar_hooks.setup.jobs import status
 from radar_hooks.setup.jobs.status import JobStatus
-from radar_hooks.vault import alarms, create, marker
+from radar_hooks.vault import alarms, create
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.marker import Vault
 
@@ -70,8 +71,8 @@ class MachineToday:
     hooks_keep_failing: bool
 
 
-def of_vault(root: str) -> VaultToday:
-    vault = marker.reach(root)
+def of_vault(context: Context) -> VaultToday:
+    vault = context.vault
     now = time.time()
     notes = index.note_set(vault)
     old_from = waiting.inbox_old_from(notes)
@@ -147,7 +148,7 @@ def _machine(machine: machines.Machine) -> MachineView:
     }
 
 
-def of_machine(config: Config, now: float) -> MachineToday:
+def of_machine(context: Context, now: float) -> MachineToday:
     prompts = []
     for entry in outcomes.recent():
         # A skipped prompt never looked, so it proves nothing.
@@ -156,9 +157,9 @@ def of_machine(config: Config, now: float) -> MachineToday:
     failed = [entry["outcome"] not in outcomes.HEALTHY for entry in prompts[-_FAILURES_IN_A_ROW:]]
     return MachineToday(
         alarms=alarms.from_watchdogs(None),
-        outbox=[secrets.mask(outbox.destination(one)) for one in outbox.waiting(config["vault"])],
-        jobs=status.status(config["schedule"], now),
-        runs={job: status.last_run(job) for job in config["schedule"].get("jobs", [])},
+        outbox=[secrets.mask(outbox.destination(one)) for one in outbox.waiting(context.root)],
+        jobs=status.status(context.config["schedule"], now),
+        runs={job: status.last_run(job) for job in context.config["schedule"].get("jobs", [])},
         last_prompt=prompts[-1] if prompts else None,
         last_prompt_failed=any(failed[-1:]),
         hooks_keep_failing=sum(failed) == _FAILURES_IN_A_ROW,

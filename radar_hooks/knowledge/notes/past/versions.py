@@ -5,7 +5,7 @@ import os
 from typing import TypedDict
 
 from radar_hooks.core.errors import RadarError, Refused
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.marker import Vault
@@ -26,8 +26,8 @@ class VersionList(TypedDict):
     versions: list[VersionRow]
 
 
-def list_versions(root: str, note: str, by_person: bool = False) -> VersionList:
-    vault = marker.reach(root, by_person)
+def list_versions(context: Context, note: str) -> VersionList:
+    vault = context.vault
     path = path_with_versions(vault, note)
     rows: list[VersionRow] = []
     for version in reversed(versions.history(vault, path)):
@@ -44,8 +44,8 @@ def list_versions(root: str, note: str, by_person: bool = False) -> VersionList:
     return {"path": path, "versions": rows}
 
 
-def mark_versions_seen(root: str, path: str) -> None:
-    versions.mark_seen(marker.reach(root), path)
+def mark_versions_seen(context: Context, path: str) -> None:
+    versions.mark_seen(context.vault, path)
 
 
 def path_with_versions(vault: Vault, note: str) -> str:
@@ -56,7 +56,7 @@ def path_with_versions(vault: Vault, note: str) -> str:
         path = lookup.resolve(vault, note)
     _settle(vault, path)
     # A note that is gone may have been filed into an ignored folder.
-    must_exist = bool(vault.settings["ignore"]) and not vault.by_person
+    must_exist = bool(vault.settings["ignore"]) and not vault.viewer.is_person
     if must_exist or not versions.history(vault, path):
         path = lookup.resolve(vault, note)
         _settle(vault, path)

@@ -1,0 +1,64 @@
+"""How a command gets its context, and with that looks at the vault or writes."""
+
+import contextlib
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+
+import click
+
+from radar_hooks.faces.cli.shared import output
+from radar_hooks.hosts import acting
+from radar_hooks.runtime import isolate
+from radar_hooks.vault.context import Context
+
+if TYPE_CHECKING:
+    from radar_hooks.vault.writing.operation import Operation
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def context() -> Context:
+    """Return the running command's context, which is built when it is first asked for."""
+    kept = click.get_current_context().meta
+    if "context" not in kept:
+        kept["context"] = _build()
+    built: Context = kept["context"]
+    return built
+
+
+def _build() -> Context:
+    loaded = Context.load()
+    folder = ""
+    with contextlib.suppress(FileNotFoundError):  # it was deleted under the shell
+        folder = os.getcwd()
+    return loaded.but(actor=acting.current(loaded.machine), folder=folder)
+
+
+def check_file(given: str) -> None:
+    """An agent must not reach an ignored note through an argument that takes any file."""
+    from radar_hooks.vault.names import outside
+
+    if not context().is_person:
+        outside.check_not_ignored(given)
+
+
+def look(function: Callable[Concatenate[Context, P], R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+    with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
+        return context().look(function, *args, **kwargs)
+
+
+def perform(operation: "Operation[P, R]", /, *args: P.args, **kwargs: P.kwargs) -> R:
+    """Write. The result's warnings are shown when the command ends, so none can forget them."""
+    # Commands that only look do without these.
+    from radar_hooks.operations import perform as performing
+    from radar_hooks.operations.delivery import reply
+
+    command = click.get_current_context()
+    command.with_resource(reply.pending())  # until the command has printed
+    caller = context().but(allow_secret=command.meta.get("allow_secret", False))
+    result = performing.perform(caller, operation, *args, **kwargs)
+    if isinstance(result, dict):
+        output.warn_at_end(result)
+    return result
