@@ -1,4 +1,4 @@
-"""Write the table in docs/hosts.md from the hosts' specs."""
+"""Write the table in docs/reference/hosts.md from the hosts' specs."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from radar_hooks import hosts
 from radar_hooks.hosts.features import FEATURES, Feature, carries
 from radar_hooks.hosts.spec import HostSpec
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "hosts.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs/reference/hosts.md"
 START = "<!-- scripts/host_table.py writes this table. -->\n"
 END = "<!-- End of the table. -->\n"
 LABELS: dict[Feature, str] = {

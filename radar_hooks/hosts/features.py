@@ -1,4 +1,4 @@
-"""What works on a host. The table in docs/hosts.md and the tests with real clients follow this."""
+"""What works on a host. docs/reference/hosts.md and the tests with real clients follow this."""
 
 from __future__ import annotations
 

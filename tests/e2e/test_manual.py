@@ -10,7 +10,9 @@ from radar_hooks.core.settings import config
 from radar_hooks.faces.cli.cli import SECTIONS, cli
 from radar_hooks.vault import marker
 
-PAGES = [*REPOSITORY.glob("*.md"), *(REPOSITORY / "docs").glob("*.md")]
+PAGES = [
+    page for where in ("*.md", "docs/**/*.md", "skills/**/*.md") for page in REPOSITORY.glob(where)
+]
 REFERENCE = (REPOSITORY / "docs/reference.md").read_text(encoding="utf-8")
 
 
@@ -23,14 +25,39 @@ def test_each_command_has_an_example_and_is_in_the_manual(name):
     assert f"\n### {name}\n" in REFERENCE
 
 
-def test_each_setting_is_in_the_manual_and_each_link_leads_somewhere():
+def test_each_setting_is_in_the_manual():
     assert [
         name for name in (*config.SETTINGS, *marker.SETTINGS) if f"\n| `{name}` |" not in REFERENCE
     ] == []
-    for page in PAGES:
-        prose = re.sub(r"`[^`\n]+`", "", page.read_text(encoding="utf-8"))
-        links = re.findall(r"\]\(([^#):]+)[#)]", prose)
-        assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def prose_of(page):
+    text = page.read_text(encoding="utf-8")
+    return re.sub(r"^(`{3,}).*?^\1$", "", text, flags=re.MULTILINE | re.DOTALL)
+
+
+def leads_somewhere(link, page):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    if not anchor or not target.exists():
+        return target.exists()
+    headings = re.findall(r"^#+ (.*)", prose_of(target), re.MULTILINE)
+    return anchor in {re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(REPOSITORY).as_posix())
+def test_each_link_and_anchor_leads_somewhere(page):
+    links = re.findall(r"\]\(([^):]+)\)", re.sub(r"`[^`\n]+`", "", prose_of(page)))
+    assert [link for link in links if not leads_somewhere(link, page)] == []
+
+
+def test_each_page_that_a_message_or_comment_names_exists():
+    patterns = ("radar_hooks/**/*.py", "radar_hooks/**/*.html", "skills/**/*.md", "install.*")
+    files = [file for pattern in patterns for file in REPOSITORY.glob(pattern)]
+    text = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    links = re.findall(r"\bdocs/[\w/-]+\.md(?:#[\w-]+)?", text)
+    assert links
+    assert [link for link in links if not leads_somewhere(link, REPOSITORY / "README.md")] == []
 
 
 def test_help_is_grouped(fresh_machine):

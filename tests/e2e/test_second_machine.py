@@ -8,7 +8,7 @@ import pytest
 from support.machine import REPOSITORY, Machine, paths_in
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the page shows a POSIX shell")
-PAGE = (REPOSITORY / "docs/second-machine.md").read_text(encoding="utf-8")
+PAGE = (REPOSITORY / "docs/guide/second-machine.md").read_text(encoding="utf-8")
 
 
 def without_what_varies(briefing, server):
