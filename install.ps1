@@ -1,5 +1,6 @@
 # Install radar-hooks into an environment of its own and set this machine up.
-# Usage: powershell -ExecutionPolicy Bypass -File install.ps1 [VAULT] [options of `radar-hooks install`]
+# Usage: powershell -ExecutionPolicy Bypass -File install.ps1 [VAULT] [--semantic] [--capture] [options of `radar-hooks install`]
+# --semantic adds recall by meaning, and --capture reads saved web pages. An upgrade keeps both.
 #
 # Keep this file ASCII, and double quotes out of arguments: Windows PowerShell 5.1 garbles both.
 $ErrorActionPreference = 'Stop'
@@ -36,7 +37,7 @@ function Find-Python {
 
 $options = @($args | ForEach-Object { "$_" })
 if ($options.Count -and $options[0] -in '-h', '--help') {
-    Get-Content -LiteralPath $PSCommandPath -TotalCount 2 | ForEach-Object { $_.Substring(2) }
+    Get-Content -LiteralPath $PSCommandPath -TotalCount 3 | ForEach-Object { $_.Substring(2) }
     exit 0
 }
 
@@ -48,6 +49,13 @@ $config = Join-Path $appData 'radar-hooks\config\config.json'
 if ($env:XDG_CONFIG_HOME -and [IO.Path]::IsPathRooted($env:XDG_CONFIG_HOME)) {
     $config = Join-Path $env:XDG_CONFIG_HOME 'radar-hooks\config.json'
 }
+
+# This option is the script's own: `install` has nothing to set up for it.
+$plain, $withMeaning = '', '[semantic]'
+if ($options -contains '--capture' -or (Test-Path -LiteralPath (Join-Path $envDir 'Lib\site-packages\trafilatura'))) {
+    $plain, $withMeaning = '[capture]', '[capture,semantic]'
+}
+$options = @($options | Where-Object { $_ -ne '--capture' })
 
 if ($options.Count -and -not $options[0].StartsWith('-')) {
     $options = @('--vault') + $options
@@ -89,9 +97,9 @@ function Install-Package($package) {
         & $python -I -m pip install --quiet --disable-pip-version-check --no-warn-script-location "$package"
     }
 }
-if (-not $semantic -or $options -contains '--no-semantic') { Install-Package $PSScriptRoot }
+if (-not $semantic -or $options -contains '--no-semantic') { Install-Package ($PSScriptRoot + $plain) }
 else {
-    Install-Package ($PSScriptRoot + '[semantic]')
+    Install-Package ($PSScriptRoot + $withMeaning)
     if ($LASTEXITCODE) {
         if (-not (Test-Path -LiteralPath $runtime)) {
             [Console]::Error.WriteLine('Recall by meaning stays off: its packages cannot be installed for this Python.')
@@ -103,7 +111,7 @@ else {
             }
             $options = @($kept | Where-Object { $null -ne $_ }) + '--no-semantic'
         }
-        Install-Package $PSScriptRoot
+        Install-Package ($PSScriptRoot + $plain)
     }
 }
 if ($LASTEXITCODE) { Stop-Install 'Cannot install radar-hooks. If a file is in use, close your agents and try again.' }

@@ -77,6 +77,13 @@ def test_the_better_search_gets_its_extra_and_keeps_it(fresh_machine, install):
     assert install("--no-semantic", "--stop", code=2) == ""
 
 
+def test_capture_gets_its_extra_and_keeps_it(fresh_machine, vault, install):
+    assert install("--capture", vault, "--host", "claude", "--dry-run") == "[capture]"
+    packages = fresh_machine.home / "AppData/Local/radar-hooks/env/Lib/site-packages"
+    write_notes(packages, {"trafilatura/__init__.py": ""})
+    assert install("--semantic", "--stop", code=2) == "[capture,semantic]"
+
+
 @pytest.mark.parametrize("folder", ["a b $HOME `x", "it's ‘odd’ ‚ü‛"])
 def test_the_hook_command_survives_any_folder_name_and_a_removed_package(machine, tmp_path, folder):
     (link := tmp_path / folder).symlink_to(sys.prefix)
