@@ -46,7 +46,13 @@ def test_a_late_answer_says_so_and_is_known_when_pasted_back():
 
 @pytest.mark.parametrize(
     ("last", "answer"),
-    [("thanks, bye", "Shall I?"), ("Danke, das war's!", "Shall I?"), ("yes, go on", "Done.")],
+    [
+        ("thanks, bye", "Shall I?"),
+        ("Danke, das war's!", "Shall I?"),
+        ("Alright, schönen Feierabend", "Shall I?"),
+        ("yes, go on", "Done."),
+        ("proceed", "Done."),
+    ],
 )
 def test_the_excerpt_is_the_last_exchange_of_substance(monkeypatch, last, answer):
     said = [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from radar_hooks import hosts
 from radar_hooks.core import fastjson
+from radar_hooks.core.small_talk import GREETINGS, PLEASE
 
 _LONGEST_QUESTION = 300  # characters; in a longer prompt the words are about something else
 _LONGEST_INPUT = 4000  # bytes of a hook's input around such a question
@@ -13,13 +14,12 @@ _MARKS: dict[int, str | None] = {
     **dict.fromkeys(map(ord, "'\u2019*"), None),
 }
 _LEAD_INS = frozenset(
-    "please pls ok okay so and also now hey hi oh but just well then always "
-    "bitte und jetzt nun aber dann hallo na ach".split()
-)
+    "so and also now but just then always und jetzt nun aber dann na ach".split()
+).union(GREETINGS, PLEASE)
 _POLITE = ("can you ", "could you ", "would you ", "will you ", "i want you to ", "remind me ")
-_FILLERS = frozenset(
-    "please again exactly last bitte mal nochmal noch denn eigentlich gleich doch zuletzt gerade "
-    "gestern genau".split()
+_FILLERS = PLEASE.union(
+    "again exactly last mal nochmal noch denn eigentlich gleich doch zuletzt gerade gestern "
+    "genau".split()
 )
 _REMEMBER = (
     "remember this|remember that|remember the following|remember for|keep this in mind|"

@@ -1,5 +1,15 @@
 """Words that say nothing about a subject, spelled as `spelling.fold_word` leaves them."""
 
+from radar_hooks.core.small_talk import (
+    AROUND_FAREWELLS,
+    FAREWELLS,
+    GO_AHEAD,
+    GREETINGS,
+    PLEASE,
+    PRAISE,
+    THANKS,
+)
+
 FUNCTION_WORDS = frozenset(
     """
     a about above after again against all also am an and any are aren as at be because been before
@@ -35,22 +45,19 @@ FUNCTION_WORDS = frozenset(
 # How people steer an agent. These can be searched for, but they never make the hook speak.
 CHAT_WORDS = frozenset(
     """
-    actually ah ahead alright anything anyway awesome carry continue cool done everything exactly
-    fine go going good got great hello help hey hi hmm keep know let lets like look looks makes
-    maybe need next nice nope oh ok okay perfect please pls proceed really remind right sense
-    something sorry sounds sure tell thank thanks think thx try wait want well wondering yeah yep
-    yes
+    actually ahead anything anyway carry done everything exactly going got help keep know let lets
+    like look looks makes maybe need next nope really remind right sense something sorry sounds sure
+    tell think try wait want wondering
 
-    alles bitte dank danke eigentlich einfach einmal fahre fort fortfahren ganz genau gerne gern gut
-    hallo helfen hilf ja kurz klar klingt lass los mach mache machen mal moechte nee nein nochmal
-    passt perfekt prima richtig sag schau super toll vielen vielleicht weiss weisst weiter
-    weitermachen
+    alles eigentlich einfach einmal fahre fort fortfahren ganz genau gerne gern helfen hilf kurz
+    klingt lass los mach mache machen mal moechte nee nein nochmal richtig sag schau vielen
+    vielleicht weiss weisst
 
     давай дальше ладно можешь можно нужно отлично пожалуйста помоги привет продолжай продолжи скажи
     спасибо хорошо
     好 好的 继续 繼續 谢谢 謝謝 可以 你好 はい 続け 네 응 계속 좋아 감사
     """.split()
-)
+).union(GREETINGS, PLEASE, THANKS, PRAISE, GO_AHEAD)
 
 # A prompt is a chore if it has one of these, and otherwise only steering and routine words.
 CHORE_WORDS = frozenset(
@@ -69,11 +76,8 @@ ROUTINE_WORDS = frozenset(
 
     aenderung aenderungen aktuellen anschliessend danach datei dateien erstell erstelle erstellen
     neue neuen oeffne stand wechsel wechsle zurueck
-
-    bye day enough goodbye later lot much night today tomorrow tonight weekend
-    erstmal feierabend heute morgen reicht schoenen schoenes spaeter tschuess wars wochenende
     """.split()
-)
+).union(FAREWELLS, AROUND_FAREWELLS)
 # With one of these, a prompt that names no subject still asks about the previous one.
 POINTING_WORDS = frozenset(
     """

@@ -3,28 +3,33 @@
 import re
 
 from radar_hooks import hosts
-from radar_hooks.core import text
+from radar_hooks.core import small_talk, text
 from radar_hooks.core.secrets import secrets
+from radar_hooks.index.language.spelling import fold_word
 
 _TAIL_BYTES = 2_000_000
 _MOST_MASKED = 20_000  # characters; far more than is shown, so that no secret is cut in two
 _LONGEST_EXCERPT = 300
 _LONGEST_PLEASANTRY = 200  # characters, of a prompt or of the answer to it
 _LABELS = {"user": "Asked", "assistant": "Answered"}
-_FAREWELLS = frozenset(
-    "thanks thank thx ty cheers bye goodbye cya night tomorrow later today exit quit "
-    "danke dank dankeschön tschüss tschüs tschau ciao nacht morgen später heute feierabend".split()
-)
-_GO_AHEAD = frozenset("yes yeah yep go do continue ja weiter".split())
+_ENDING = small_talk.THANKS | small_talk.FAREWELLS | {"exit", "quit"}
+_GO_AHEAD = small_talk.GO_AHEAD | {"do"}
+# These make a sentence of small talk. Most stop words are not among them, since "why?" and
+# "it does not work" ask for something.
 _FILLERS = frozenset(
-    "ok okay no great perfect nice cool good awesome excellent fine well very much "
-    "many a lot so you your that s thats it is was all for the now done we re i m am are see and "
-    "help have day weekend evening works worked looks job work enough let call on ahead "
-    "please nein gut gute guten super prima perfekt klasse toll passt alles klar "
-    "vielen sehr schön schönen schönes dir das war wars es für fürs die deine hilfe bis dann bald "
-    "und abend tag wochenende reicht erstmal ich mach mache bitte funktioniert".split()
+    "no excellent very many a so you your that s thats it is was all for the now done we re i m am "
+    "are see and help have evening works worked looks job work let call on ahead "
+    "nein gute guten klasse alles vielen sehr schoen dir das war es fuer fuers die deine hilfe bis "
+    "dann bald und abend tag ich mach mache funktioniert".split()
 )
-_SMALL_TALK = _FAREWELLS | _GO_AHEAD | _FILLERS
+_SMALL_TALK = _FILLERS.union(
+    _ENDING,
+    _GO_AHEAD,
+    small_talk.GREETINGS,
+    small_talk.PLEASE,
+    small_talk.PRAISE,
+    small_talk.AROUND_FAREWELLS,
+)
 
 Exchange = dict[str, str]  # the last words of each role
 
@@ -48,7 +53,7 @@ def excerpt(host: str, transcript: str) -> str:
 
 
 def _words(said: str) -> set[str]:
-    return set(re.findall(r"\w+", said.lower()))
+    return set(re.findall(r"\w+", fold_word(said)))
 
 
 def _is_small_talk(prompt: str) -> bool:
@@ -62,4 +67,4 @@ def _answers_small_talk(prompt: str, answer: str) -> bool:
     words = _words(prompt)
     if words & _GO_AHEAD:
         return False
-    return bool(words & _FAREWELLS) or len(answer) <= _LONGEST_PLEASANTRY
+    return bool(words & _ENDING) or len(answer) <= _LONGEST_PLEASANTRY
