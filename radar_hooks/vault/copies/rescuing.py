@@ -261,7 +261,9 @@ class Rescuer:
             # It was renamed or deleted by hand, so we cannot see whether it holds our write.
             self._keep_written(record)
         displaced = record.file(self.vault, "old")
-        if self._is_in_use(record) and os.stat(displaced).st_nlink == 1:
+        # One that is read-only is held by a frozen writer of ours.
+        is_open = self._is_in_use(record) and os.access(displaced, os.W_OK)
+        if is_open and os.stat(displaced).st_nlink == 1:
             # Its text may be a secret, but what is still to come must not be lost.
             os.truncate(displaced, 0)
             local.remove(record.file(self.vault, "new"))

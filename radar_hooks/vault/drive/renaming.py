@@ -77,6 +77,8 @@ def look_up_again(file: str) -> None:
     if sys.platform == "linux":
         with contextlib.suppress(OSError):
             os.link(os.path.dirname(file), file)
+        if windows_acl.is_smb(os.path.dirname(file)):
+            local.names(os.path.dirname(file))  # only a listing makes this client drop an open file
 
 
 def _rename(source: str, target: str, flag: int) -> bool:
