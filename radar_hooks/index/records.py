@@ -66,6 +66,7 @@ class CatalogueEntry(NamedTuple):
     checksum: int
     facts: Facts
     skip_reason: str  # empty if the note is searched
+    is_generated: bool = False  # it is left out on purpose, so no search has missed it
 
 
 class IndexState(TypedDict, total=False):

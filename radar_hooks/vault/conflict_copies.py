@@ -20,9 +20,7 @@ class Copy:
 
 
 def compare_all(vault: Vault, found: listing.Listing) -> list[Copy]:
-    paths = sorted(
-        path for path, reason in found.skipped.items() if reason == listing.CONFLICT_COPY
-    )
+    paths = sorted(found.conflict_copies)
     if not paths:
         return []
     by_folded = {fold(path): path for path in [*found.skipped, *found.notes]}

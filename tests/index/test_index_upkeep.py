@@ -11,11 +11,12 @@ from radar_hooks.core.errors import BadIndex, RadarError
 from radar_hooks.core.store import local
 from radar_hooks.core.texts import Text, openings
 from radar_hooks.index import recall, search, store
-from radar_hooks.index.build import documents
+from radar_hooks.index.build import documents, indexer
 from radar_hooks.index.language import lexicon, prompt
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.vault import marker
 from radar_hooks.vault.context import Context
+from radar_hooks.vault.markdown.note import GENERATED_KEY
 
 FILLER = "the backup server could not mount the export on the network drive again today"
 
@@ -184,3 +185,10 @@ def test_the_word_table_comes_with_its_licence_and_is_checked(tmp_path):
     damaged.write_bytes(b"\xff\xff" + table.read_bytes()[2:])
     with pytest.raises(RadarError, match="missing or damaged"):
         lexicon.Lexicon(str(damaged))
+
+
+def test_only_what_could_not_be_read_counts_as_not_searched(searcher):
+    generated = f"---\n{GENERATED_KEY}: generated\n---\n# Status\n"
+    searcher.add({"status.md": generated, "printer (conflicted copy).md": "x"})
+    assert indexer.catalogue(searcher.vault.root)["status.md"].skip_reason
+    assert list(indexer.not_searched(searcher.vault.root)) == ["printer (conflicted copy).md"]

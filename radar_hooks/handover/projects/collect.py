@@ -153,7 +153,7 @@ def _add_git(
     name = clone["name"]
     machine = record["machine"]
     if not os.path.isdir(path):
-        message = f"{activity.FOLDER_PROBLEM} {name} on {machine}: it is gone"
+        message = f"the folder of {name} on {machine}: it is gone"
         _report(record, message, *activity.SOURCES_IN_FOLDER)
         return
     is_plain_folder = clone["id"].startswith("folder-")
@@ -164,7 +164,7 @@ def _add_git(
         return
     already_read.add(shared_folder)
 
-    subject = f"{activity.GIT_PROBLEM} {machine}"
+    subject = f"git on {machine}"
     try:
         seen, unread_worktrees = collect_git(path, machine)
         record["known_commits"] += [commit for commit in awaited if git.commit(path, commit)]
@@ -195,4 +195,4 @@ def _add_orders(clone: LocalProject, record: Activity) -> None:
         problems = [f"{os.path.basename(path)}: {cause(error)}"]
     record["seen"] += [statement.dump() for statement in found]
     for problem in problems:
-        _report(record, f"{activity.ORDERS_PROBLEM} on {machine}: {problem}", "work_order")
+        _report(record, f"work orders on {machine}: {problem}", "work_order")

@@ -97,7 +97,7 @@ def ingest(writer: Writer, project: str, orders: list[dict[str, Any]]) -> Ingest
 def checked_activity(writer: Writer, sent: Sent) -> Activity:
     data = json.dumps({**sent, "machine": writer.actor.machine}).encode()
     try:
-        return activity.parse_observation(data)
+        return activity.parse(data)
     except ValueError as error:
         raise Refused(f"cannot publish that: {error}", "Send what `sync` sends.") from error
 

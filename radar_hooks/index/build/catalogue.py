@@ -42,6 +42,6 @@ def load_catalogue(root: str) -> Catalogue | None:
     if not integrity.is_untouched(folder, stored["files"]):
         return None
     notes = {}
-    for path, (signature, checksum, facts, skip_reason) in stored["notes"].items():
-        notes[path] = CatalogueEntry(FileSignature(signature), checksum, facts, skip_reason)
+    for path, (signature, *others) in stored["notes"].items():
+        notes[path] = CatalogueEntry(FileSignature(signature), *others)
     return Catalogue(state, notes, stored["files"], stored["unclosed"], set(stored["excluded"]))

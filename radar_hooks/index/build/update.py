@@ -21,14 +21,12 @@ from radar_hooks.vault.files.listing import FileSignature, Listing
 from radar_hooks.vault.markdown import drawings
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.traces import placeholders
 
 # An edit can keep size and time on a drive with a coarse clock, so each refresh also rereads a
 # few notes.
 _REREAD = 25
 _PROGRESS_EVERY = 50
 _WRITER_HEAP = 128_000_000
-_GENERATED = "a generated page"  # stored in catalogues, so it cannot be reworded without a rebuild
 
 
 class Annotator(Protocol):
@@ -137,14 +135,13 @@ class Update:
 
     def _save_troubles(self, found: Listing) -> None:
         copies = conflict_copies.compare_all(self._vault, found)
-        evicted = [path for path, why in found.skipped.items() if why == placeholders.REASON]
         known = {*self._notes}
-        if evicted:
+        if found.evicted:
             known.update(folder for path in self._notes for folder in listing.folders_above(path))
         troubles.save(
             self._vault,
             copies=[copy.path for copy in copies if copy.needs_merging],
-            evicted=sorted(path for path in evicted if path not in known),
+            evicted=sorted(path for path in found.evicted if path not in known),
             patterns=ignoring.unmatched(self._vault, found.ignored),
         )
 
@@ -238,7 +235,8 @@ class Update:
         try:
             note = Note(path, data)
             if note.generated:
-                return CatalogueEntry(signature, checksum, facts, _GENERATED), []
+                why = "a generated page"
+                return CatalogueEntry(signature, checksum, facts, why, is_generated=True), []
             if self._annotator:
                 facts = self._annotator.facts(note)
             if drawings.is_drawing(path, note.lines):
@@ -301,7 +299,8 @@ class Update:
                 report.notes += 1
         report.entries = self._notes
         report.unclosed_comments = self._catalogue.unclosed_comments
-        unseen = {path: reason for path, reason in report.skipped.items() if reason != _GENERATED}
+        generated = {path for path, entry in self._notes.items() if entry.is_generated}
+        unseen = {path: why for path, why in report.skipped.items() if path not in generated}
         local.write_json(kinds.SKIPPED.inside(self._folder), unseen)
         if not self._vault.settings["recall_excluded"]:
             report.excluded = len(self._catalogue.excluded.difference(report.skipped))

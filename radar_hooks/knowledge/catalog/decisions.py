@@ -19,7 +19,6 @@ REJECTED = (
 _VERDICT = lazy_re.compile(
     rf"\W*(?:{REJECTED}|accepted|approved|decided|angenommen|akzeptiert|beschlossen|entschieden)\b"
 )
-_AUTHOR = lazy_re.compile(r" UTC, (\S+) @ ")
 _CLOCKS_DIFFER = 300  # seconds
 
 
@@ -33,8 +32,8 @@ def _notices(note: Note, of_people: bool) -> dict[str, str]:
     found = {}
     for notice in notices.read(note):
         lines = note.lines[notice["first"] - 1 : notice["last"]]
-        author = _AUTHOR.search(lines[0])
-        if not of_people or not author or actor.is_person(author[1]):
+        author = notices.author(note, notice)
+        if not of_people or not author or actor.is_person(author):
             found[notice["id"]] = "\n".join(lines)
     return found
 

@@ -1,7 +1,11 @@
 """Take a supersession's keys and notice out of a note, and leave whatever was written since."""
 
+import re
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
 from radar_hooks.core.errors import Refused
-from radar_hooks.core.texts import vault as texts
+from radar_hooks.core.folding import fold
 from radar_hooks.knowledge.catalog.review_items import Before
 from radar_hooks.vault.markdown import blocks, marks, notices
 from radar_hooks.vault.markdown.headers import header
@@ -10,7 +14,8 @@ from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writing import header_splice
 from radar_hooks.vault.writing.writer import Writer
 
-_LINK_LINES = tuple("> " + texts.SEE.say(language, link="[") for language in ("en", "de"))
+# One word of any language, and a link of either kind: an editor may have rewritten it.
+_LINK_LINE = re.compile(r"> \w+ (\[\[.*\]\]|\[.*\]\(.*\))")
 
 
 def reinstate(
@@ -24,7 +29,7 @@ def reinstate(
         )
 
     def edit(raw: str, newline: str) -> str:
-        raw = _without_notice(raw, reasons, before["blank_line"])
+        raw = _without_notice(raw, new, reasons, before["blank_line"])
         found = header.parse(raw)
         if "superseded_by" not in found.values:
             return raw
@@ -38,7 +43,7 @@ def reinstate(
     writer.edit(old, edit)
 
 
-def _without_notice(raw: str, reasons: list[str], had_blank_line: bool) -> str:
+def _without_notice(raw: str, new: str, reasons: list[str], had_blank_line: bool) -> str:
     """A line that somebody added to the callout stays."""
     note = Note("", raw.encode())
     found = [notice for notice in notices.read(note) if notice["kind"] == marks.SUPERSEDED]
@@ -47,7 +52,7 @@ def _without_notice(raw: str, reasons: list[str], had_blank_line: bool) -> str:
     lines = blocks.split_lines(raw)
     start = found[0]["first"] - 1
     end = found[0]["last"]
-    added = [line for line in lines[start + 1 : end] if not _is_ours(line, reasons)]
+    added = [line for line in lines[start + 1 : end] if not _is_ours(line, new, reasons)]
     if not added:
         # The notice was set off by blank lines.
         if start == note.body_line + 1 and not lines[start - 1].strip():
@@ -58,8 +63,9 @@ def _without_notice(raw: str, reasons: list[str], had_blank_line: bool) -> str:
     return "".join([*lines[:start], *added, *lines[end:]])
 
 
-def _is_ours(line: str, reasons: list[str]) -> bool:
+def _is_ours(line: str, new: str, reasons: list[str]) -> bool:
     line = line.rstrip()
-    if line.startswith(_LINK_LINES) and line.endswith(("]]", ")")):
+    link = _LINK_LINE.fullmatch(line)
+    if link and fold(PurePosixPath(new).stem) in fold(unquote(link[1])):
         return True
     return line.removeprefix("> ") in reasons

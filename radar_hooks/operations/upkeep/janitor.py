@@ -155,7 +155,7 @@ def _add_skipped(vault: Vault, files: listing.Listing, report: JanitorReport) ->
     if vault.damage:
         report["unreadable"].append(f"{marker.MARKER} {vault.damage}; the last known settings hold")
     for path, reason in sorted(files.skipped.items()):
-        if reason != listing.CONFLICT_COPY:
+        if path not in files.conflict_copies:
             report["unreadable"].append(f"{path}: {reason}")
 
 

@@ -117,9 +117,7 @@ def _muted(vault: Vault, found: listing.Listing) -> Check | None:
 
 
 def _downloads(found: listing.Listing) -> Check | None:
-    evicted = sorted(
-        path for path, reason in found.skipped.items() if reason == placeholders.REASON
-    )
+    evicted = sorted(found.evicted)
     if not evicted:
         return None
     detail = f"iCloud has left only a placeholder for {_some(evicted)}"

@@ -47,6 +47,9 @@ class Listing:
     notes: dict[str, FileSignature] = field(default_factory=dict)
     # The reason for each path. A folder's path ends in a slash.
     skipped: dict[str, str] = field(default_factory=dict)
+    # Those of the skipped paths that iCloud has removed, and those that are conflict copies.
+    evicted: set[str] = field(default_factory=set)
+    conflict_copies: set[str] = field(default_factory=set)
     # What is behind these is unknown, not deleted.
     unreadable: list[str] = field(default_factory=list)
     # Dot-files beside the notes.
@@ -61,6 +64,8 @@ class Listing:
     def extend(self, other: "Listing") -> None:
         self.notes.update(other.notes)
         self.skipped.update(other.skipped)
+        self.evicted |= other.evicted
+        self.conflict_copies |= other.conflict_copies
         self.unreadable += other.unreadable
         self.hidden += other.hidden
         self.canvases += other.canvases
@@ -69,6 +74,7 @@ class Listing:
 
     def add_evicted(self, path: str) -> None:
         self.skipped[readable(path)] = placeholders.REASON
+        self.evicted.add(readable(path))
         self.unreadable.append(path)
 
     def missing(self, paths: Iterable[str]) -> list[str]:
@@ -243,6 +249,7 @@ def _admit(listing: Listing, path: str, stat: os.stat_result) -> None:
         listing.skipped[readable(path)] = "its name is not valid UTF-8"
     elif is_conflict_copy(path):
         listing.skipped[path] = CONFLICT_COPY
+        listing.conflict_copies.add(path)
     elif stat.st_size > MAX_NOTE_BYTES:
         listing.skipped[path] = f"larger than the limit of {MAX_NOTE_BYTES // 1_000_000} MB"
     elif placeholders.is_dataless(stat):

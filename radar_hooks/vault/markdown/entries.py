@@ -2,21 +2,27 @@
 
 import bisect
 import itertools
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from radar_hooks.core import lazy_re
 from radar_hooks.vault.markdown import blocks, dates, marks
 from radar_hooks.vault.markdown.note import Note
 
-_BYLINE = lazy_re.compile(
-    rf"\*\*(?P<at>\S+ \S+) UTC, (?P<by>\S+) @ \S+\*\* {marks.start_of(marks.ENTRY)} "
-)
+# Notes hold their bylines for good, so `byline` and this pattern are a stored format.
+BYLINE_PATTERN = r"(?P<at>\S+ \S+) UTC, (?P<by>\S+) @ "
+_BYLINE = lazy_re.compile(rf"\*\*{BYLINE_PATTERN}\S+\*\* {marks.start_of(marks.ENTRY)} ")
 
 
 class Entry(NamedTuple):
     lines: range  # counted from 0
     by: str
     at: float
+
+
+def byline(now: float, by: str, machine: str) -> str:
+    """Return the words that sign an entry or a notice."""
+    return f"{datetime.fromtimestamp(now, UTC):%Y-%m-%d %H:%M} UTC, {by} @ {machine}"
 
 
 def first_line(byline: str, id: str, in_section: bool) -> str:
@@ -45,6 +51,6 @@ def read(note: Note) -> list[Entry]:
             widest = min(levels_above - {1}, default=1)
             inside = note.headings[first_below : bisect.bisect_left(heading_lines, end)]
             end = blocks.section_end(inside, widest, end)
-        byline = bylines[start]
-        entries.append(Entry(range(start, end), byline["by"], dates.moment(byline["at"]) or 0))
+        signed = bylines[start]
+        entries.append(Entry(range(start, end), signed["by"], dates.moment(signed["at"]) or 0))
     return entries

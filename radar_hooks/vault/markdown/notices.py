@@ -5,11 +5,12 @@ from typing import TypedDict
 
 from radar_hooks.core import lazy_re
 from radar_hooks.core.texts import vault as texts
-from radar_hooks.vault.markdown import blocks, marks, outline
+from radar_hooks.vault.markdown import blocks, entries, marks, outline
 from radar_hooks.vault.markdown.note import Note
 
 _TITLES = {marks.CORRECTED: texts.CORRECTED, marks.SUPERSEDED: texts.SUPERSEDED}
 _FIRST_LINE = lazy_re.compile(r"> \[!\w+\] .*" + marks.mark(f"({'|'.join(_TITLES)})", r"(\w+)"))
+_BYLINE = lazy_re.compile(f" {entries.BYLINE_PATTERN}")
 
 
 class Notice(TypedDict):
@@ -59,6 +60,12 @@ def read(note: Note) -> list[Notice]:
             Notice(kind=mark[1], id=mark[2], text=text, first=number + 1, last=end, part=part)
         )
     return found
+
+
+def author(note: Note, notice: Notice) -> str:
+    """Return who signed the notice, or nothing if its byline is gone."""
+    signed = _BYLINE.search(note.lines[notice["first"] - 1])
+    return signed["by"] if signed else ""
 
 
 def _end_of_callout(lines: list[str], start: int) -> int:

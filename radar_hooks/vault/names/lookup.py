@@ -112,7 +112,7 @@ def _find_listed(vault: Vault, given: str, listed: listing.Listing | None) -> st
     present = listing.Listing()
     if not os.path.isabs(given) or not listing.is_note(given):
         present = listed or listing.scan(vault)
-    evicted = sorted(path for path, why in present.skipped.items() if why == placeholders.REASON)
+    evicted = sorted(present.evicted)
     paths = sorted([*present.notes, *filter(listing.is_note, evicted)])
     ending = "/" + fold(names.with_suffix(given.replace("\\", "/")))
     alike = [path for path in paths if f"/{fold(path)}".endswith(ending)]

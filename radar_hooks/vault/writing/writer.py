@@ -11,7 +11,7 @@ from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import NotWritten, Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.vault.context import Context
-from radar_hooks.vault.markdown import dates, marks, notices
+from radar_hooks.vault.markdown import dates, entries, marks, notices
 from radar_hooks.vault.markdown.headers import header
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writing import git_rules, shown, splice, write
@@ -59,7 +59,7 @@ class Writer:
 
     @property
     def byline(self) -> str:
-        return f"{dates.spoken(self.now)}, {self.actor.name} @ {self.actor.machine}"
+        return entries.byline(self.now, self.actor.name, self.actor.machine)
 
     @property
     def warnings(self) -> list[str]:

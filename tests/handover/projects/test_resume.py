@@ -76,16 +76,12 @@ def test_the_briefing_and_resume_give_the_same_statements(shop, vault):
     assert lines[1:] == [rows.line(*row) for row in rows.rows(resumed)]
 
 
-@pytest.mark.parametrize("sender", ["this release", "0.1.0"])
-def test_what_could_not_be_read_stays_as_it_was_last_seen(shop, vault, tmp_path, sender):
+def test_what_could_not_be_read_stays_as_it_was_last_seen(shop, vault, tmp_path):
     published = observe(vault)
     shutil.move(shop["path"], tmp_path / "away")
     sent = observe(vault)
     assert sent["unreadable"] == ["the folder of shop on alpha: it is gone"]
-    if sender == "0.1.0":
-        del sent["unread_sources"]
-    else:
-        sent["unreadable"] = ["any other words"]
-    observation = activity.parse_observation(json.dumps(sent).encode())
+    sent["unreadable"] = ["any other words"]
+    observation = activity.parse(json.dumps(sent).encode())
     assert published["seen"]
     assert activity.updated(published, observation)["seen"] == published["seen"]

@@ -74,6 +74,16 @@ def test_what_was_written_since_stays(root):
     assert text == f"---\nowner: me\nstatus: draft\n---\n\n> Ask sales.\n\n{TEXT}Later.\n"
 
 
+@pytest.mark.parametrize("pointer", ["Voir [[b]]", "See [b](b.md)"])
+def test_our_link_goes_however_it_was_worded_and_a_persons_link_stays(root, pointer):
+    decision = accepted(root)
+    marked = (root / "a.md").read_text()
+    assert "> See [[b]]\n" in marked
+    (root / "a.md").write_text(marked.replace("See [[b]]", f"{pointer}\n> See [[sales]]"))
+    undo(writer(root), decision)
+    assert (root / "a.md").read_text().lstrip() == f"> See [[sales]]\n\n{TEXT}"
+
+
 def test_a_conflict_that_an_older_release_decided_is_undone(root):
     item = conflict(writer(root, "claude"), "a.md", "b.md", "20 or 25")["id"]
     decide(writer(root), item, True, keep="a.md")

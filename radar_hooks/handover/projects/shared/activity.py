@@ -11,18 +11,7 @@ from radar_hooks.handover.projects.records import Activity, ProjectName, StoredS
 FOLDER = kinds.ACTIVITY.folder()
 _STATEMENT_LISTS = ("seen", "ingested", "checkpoints")
 _WORD_LISTS = ("known_commits", "confirmed", "unreadable")
-
-# Release 0.1.0 sends no `unread_sources`, and looks for these words in the messages instead.
-# So our messages must keep them, and they are how we understand what that release sends.
-GIT_PROBLEM = "git on"
-ORDERS_PROBLEM = "work orders"
-FOLDER_PROBLEM = "the folder of"
 SOURCES_IN_FOLDER = ("git", "work_order")
-_SOURCES_OF_OLD_MESSAGE = {
-    GIT_PROBLEM: ("git",),
-    ORDERS_PROBLEM: ("work_order",),
-    FOLDER_PROBLEM: SOURCES_IN_FOLDER,
-}
 
 
 def path_of(project_id: str, machine: str) -> str:
@@ -83,17 +72,6 @@ def _keep_written_order(checkpoints: list[StoredStatement]) -> None:
         if overtaken:
             one["follows"] = sorted({*one.get("follows", ()), *overtaken})
         standing.append(one)
-
-
-def parse_observation(data: bytes) -> Activity:
-    """Read what `sync` sends, whether it comes from this release or from 0.1.0."""
-    observation = parse(data)
-    if "unread_sources" not in observation:
-        observation["unread_sources"] = []
-        for start, sources in _SOURCES_OF_OLD_MESSAGE.items():
-            if any(message.startswith(start) for message in observation["unreadable"]):
-                observation["unread_sources"] += sources
-    return observation
 
 
 def updated(record: Activity, observation: Activity) -> Activity:
