@@ -44,7 +44,7 @@ class World:
 
     @property
     def vault(self):
-        return marker.reach(str(self.root))
+        return Context.load().vault
 
     def do(self, operation, **arguments):
         person = Context.of(self.root, Actor("human:owner", self.machine))
@@ -52,7 +52,7 @@ class World:
 
     def look_around(self):
         index.refresh(self.vault)
-        resume.remember_notes(Context.of(self.root))
+        resume.remember_notes(Context.load())
 
     def holders(self):
         return [name for name, data in snapshot(self.top).items() if b"opensesam" in data.lower()]
