@@ -13,12 +13,12 @@ from radar_hooks import hosts
 from radar_hooks.core.check import Check
 from radar_hooks.hosts.client_setup import ClientSetup
 from radar_hooks.hosts.features import Feature
-from radar_hooks.hosts.settings.grants import Grants, Wish
-from radar_hooks.hosts.settings.layout import Layout
 from radar_hooks.hosts.wire import Wire
 
 if TYPE_CHECKING:
     from radar_hooks.hosts.records import EventKind
+    from radar_hooks.hosts.settings.grants import Grants, Wish
+    from radar_hooks.hosts.settings.layout import Layout
 
 
 class Plugin(Protocol):

@@ -6,10 +6,10 @@ import os
 
 from radar_hooks.core import text
 from radar_hooks.core.store import kinds, local
+from radar_hooks.vault.copies import recent
 from radar_hooks.vault.marker import Vault
 
 FOLDER = kinds.ALARMS.folder()
-RESCUED = "rescued."  # how the names of those alarms start
 MOVING = kinds.MOVING.path()  # it is there from the start of a move to its end
 _MAX_CHARS = 300
 _RECENT_WRITES = 60  # as many as a briefing has time for
@@ -49,8 +49,6 @@ def from_moves(vault: Vault) -> list[str]:
 
 
 def _not_rescued_yet(vault: Vault) -> list[str]:
-    from radar_hooks.vault.copies import recent
-
     alarms = []
     for path in recent.clashes(vault, _RECENT_WRITES):
         alarm = f"{path}: another program's save clashed with our write. Run `radar-hooks doctor`."
@@ -60,7 +58,8 @@ def _not_rescued_yet(vault: Vault) -> list[str]:
 
 def _paths(vault: Vault, rescues: bool) -> list[str]:
     names = [name for name in local.names(vault.path(FOLDER)) if not name.startswith(".")]
-    return [vault.path(f"{FOLDER}/{name}") for name in names if name.startswith(RESCUED) == rescues]
+    names = [name for name in names if name.startswith(recent.RESCUE_ALARM) == rescues]
+    return [vault.path(f"{FOLDER}/{name}") for name in names]
 
 
 def _read(paths: list[str]) -> list[str]:

@@ -24,6 +24,7 @@ from radar_hooks.vault.traces import away
 
 FOLDER = away.RECORDS
 OLDER = f"{FOLDER}/older"
+RESCUE_ALARM = "rescued."  # how the name of an alarm about a rescued version starts
 SECONDS = 3600
 _LOUD_SECONDS = 24 * 3600
 _SAMPLE = 50

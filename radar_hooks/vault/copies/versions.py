@@ -14,12 +14,13 @@ from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import NotWritten
 from radar_hooks.core.folding import fold
 from radar_hooks.core.store import kinds, local
-from radar_hooks.vault import alarms
+from radar_hooks.vault.copies import recent
 from radar_hooks.vault.drive import access, sharing
 from radar_hooks.vault.drive.access import Access
 from radar_hooks.vault.marker import Vault
 
 FOLDER = kinds.VERSIONS.folder()
+_ALARMS = kinds.ALARMS.folder()
 KEPT = 20
 _NAME = lazy_re.compile(r"(\d{6,})-([0-9a-f]{12})(\.rescued)?\.bak")
 
@@ -44,7 +45,7 @@ def _folder(path: str) -> str:
 
 
 def _alarm_path(vault: Vault, path: str, sha: str) -> str:
-    return vault.path(kinds.ALARMS.path(f"{alarms.RESCUED}{_key(path)}-{sha}"))
+    return vault.path(kinds.ALARMS.path(f"{recent.RESCUE_ALARM}{_key(path)}-{sha}"))
 
 
 def history(vault: Vault, path: str) -> list[Version]:
@@ -84,13 +85,11 @@ def rescue(
     kept = stored[sha]
     alarm = _alarm_path(vault, path, sha)
     if "/." in f"/{path}":
-        message = (
-            f"{path}: {why}. See {kept}, then delete {os.path.basename(alarm)} in {alarms.FOLDER}."
-        )
+        message = f"{path}: {why}. See {kept}, then delete {os.path.basename(alarm)} in {_ALARMS}."
     else:
         message = f"{path}: {why}. The text is in version {sha}: see `radar-hooks versions {path}`."
     if loud and not os.path.exists(alarm):
-        sharing.make_folder(vault, alarms.FOLDER)
+        sharing.make_folder(vault, _ALARMS)
         _put(alarm, json.dumps({"alarm": message, "why": why}).encode())
     return message
 

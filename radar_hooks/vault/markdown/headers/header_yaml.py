@@ -7,7 +7,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from radar_hooks.core import lazy_re
-from radar_hooks.vault.markdown.headers.header import (
+from radar_hooks.vault.markdown.headers.record import (
     FENCE,
     KEY_LINE,
     MAX_DEPTH,
