@@ -106,6 +106,7 @@ def test_the_tools_are_served_over_http(service, vault):
             Client(streamable_http_client(f"{service.url}/mcp", http_client=http_client)) as client,
         ):
             call = Tools(client)
+            assert "digest" in {tool.name for tool in (await client.list_tools()).tools}
             path = (await call("add", title="Wombat", text="It digs.", kind="durable"))["path"]
             assert (await call("search", query="wombat"))["hits"][0]["path"] == path
             assert "machine: laptop" in (vault / path).read_text()

@@ -222,6 +222,8 @@ def test_different_articles_of_one_origin_are_both_captured(machine, origin):
 
 @pytest.mark.slow
 def test_the_digest_runs_from_capture_to_a_finding_that_goes_stale(machine):
+    machine.run("config", "tools", "all")
+
     async def scenario(call):
         capture = (await call("capture", text=PAGE))["path"]
         assert (await call("digest"))["captures"] == [capture]

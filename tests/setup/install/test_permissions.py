@@ -112,7 +112,7 @@ def test_writes_are_an_opt_in_and_every_choice_is_remembered(home, vault):
     assert tools == {tool: {"approval_mode": "approve"} for tool in WRITING_TOOLS}
     install(vault, writes=False)
     assert allowed(home) == [*rules(READING_TOOLS), f"Read(/{vault}/**)"]
-    assert "tools" not in codex.read_text()
+    assert "tools" not in tomllib.loads(codex.read_text())["mcp_servers"]["radar"]
     assert os.listdir(home / ".gemini/policies") == ["radar-hooks.toml"]
     install(vault, grant=False)
     install(vault)
