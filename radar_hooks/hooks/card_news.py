@@ -10,7 +10,8 @@ import _thread
 import os
 import time
 
-from radar_hooks.core.store import local
+from radar_hooks.core.store import cache, local
+from radar_hooks.hooks.conversation import Record
 from radar_hooks.runtime import spawn
 from radar_hooks.vault.traces import away
 
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 NO_BOARD = "none"
 _KEYS = {"reading", "setting", "path", "version", "known", "news"}
 _MAX_LINES = 4
-_MAX_TOLD = 2000
 _RESERVE_SECONDS = 0.1  # for handing over the answer
 _POLL_SECONDS = 0.005
 
@@ -33,12 +33,12 @@ _POLL_SECONDS = 0.005
 def lines(vault: Vault, config: Config, event: HookEvent, job: Job, history: History) -> list[str]:
     """Return the news, and note it in the history, which is stored only once it was printed.
 
-    Call this after recall, since it may use the time that is left, and before `history.dump`.
+    Call this after recall, since it may use the time that is left, and before `history.update`.
     """
     if job["probe"] or event["agent"] or not event["conversation"]:
         return []
     _wait_for_record(vault, config, history, job["deadline"] - _RESERVE_SECONDS)
-    record = load(history.key)
+    record = load(vault, history.key)
     if record is None:
         return []
     told = history.stored["told"]
@@ -50,28 +50,32 @@ def lines(vault: Vault, config: Config, event: HookEvent, job: Job, history: His
 
     language = vault.settings["language"]
     now = waiting[:_MAX_LINES]
-    history.stored["told"] = (told + now)[-_MAX_TOLD:]
+    history.stored["told"] = told + now
     found = quoting.block(language, texts.NEWS.say(language), [record["news"][key] for key in now])
     if len(waiting) > len(now):
         found.append(texts.MORE_NEWS.say(language, count=len(waiting) - len(now)))
     return found
 
 
-def load(conversation: str) -> CardRecord | None:
-    found = local.read_json(_file(conversation))
+def load(vault: Vault, key: str) -> CardRecord | None:
+    return cards_of(Record(vault.root, key))
+
+
+def cards_of(conversation: Record) -> CardRecord | None:
+    found = conversation.stored["cards"]
     if found.keys() != _KEYS:
         return None
     return found  # type: ignore[return-value]
 
 
-def store(conversation: str, record: CardRecord) -> None:
-    record["reading"] = os.urandom(4).hex()
-    local.write_json(_file(conversation), dict(record))
+def store(conversation: Record, record: CardRecord) -> None:
+    conversation.stored["cards"] = {**record, "reading": os.urandom(4).hex()}
+    conversation.save()
 
 
-def start_key(vault: Vault, machine: str) -> str:
+def start_key(machine: str) -> str:
     """Return the key of the record with which the latest conversation without a briefing began."""
-    return f"start-{local.key(f'{machine.lower()} {vault.root}')}"
+    return f"start-{local.key(machine.lower())}"
 
 
 def blank(vault: Vault) -> CardRecord:
@@ -84,11 +88,7 @@ def version_of(vault: Vault, path: str) -> str:
         _, status = away.status(vault.root, path)
     except FileNotFoundError:
         return NO_BOARD
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-
-
-def _file(conversation: str) -> str:
-    return local.state_path("seen", f"{conversation}-cards.json")
+    return cache.stamp(status)
 
 
 def _wait_for_record(vault: Vault, config: Config, history: History, give_up: float) -> None:
@@ -109,20 +109,21 @@ def _wait_for_record(vault: Vault, config: Config, history: History, give_up: fl
 
 
 def _update_record(vault: Vault, config: Config, history: History, give_up: float) -> None:
-    before = load(history.key)
-    record = before or load(start_key(vault, config["machine"])) or blank(vault)
+    conversation = Record(vault.root, history.key)
+    before = cards_of(conversation)
+    record = before or load(vault, start_key(config["machine"])) or blank(vault)
     version = version_of(vault, record["path"])
     if version == record["version"] and record["setting"] == vault.settings["board"]:
         if before is None:
-            store(history.key, record)
+            store(conversation, record)
         return
     if before is None and version_of(vault, vault.settings["board"]) == NO_BOARD:
         record = blank(vault)
         record["version"] = NO_BOARD
-        store(history.key, record)
+        store(conversation, record)
         return
-    local.make_parent(_file(history.key))
-    conversation = [history.key, history.stored["transcript"], history.stored["host"]]
-    spawn.detach("radar_hooks.hooks.card_watch", vault.root, config["machine"], *conversation)
-    while time.time() < give_up and load(history.key) == before:
+    local.make_parent(conversation.file)
+    arguments = [history.key, history.stored["transcript"], history.stored["host"]]
+    spawn.detach("radar_hooks.hooks.card_watch", vault.root, config["machine"], *arguments)
+    while time.time() < give_up and load(vault, history.key) == before:
         time.sleep(_POLL_SECONDS)

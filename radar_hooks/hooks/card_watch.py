@@ -16,6 +16,7 @@ from radar_hooks.handover.board.card import Card
 from radar_hooks.handover.board.parse import Board
 from radar_hooks.hooks import card_news
 from radar_hooks.hooks.briefing import cards as briefing_cards
+from radar_hooks.hooks.conversation import Record
 from radar_hooks.hooks.records import CardRecord
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
@@ -42,7 +43,8 @@ class Watch:
         self._transcript = transcript
 
     def update(self) -> None:
-        before = card_news.load(self._conversation)
+        conversation = Record(self._vault.root, self._conversation)
+        before = card_news.cards_of(conversation)
         record = card_news.blank(self._vault)
         if before:
             record["known"] = before["known"]
@@ -58,9 +60,9 @@ class Watch:
             record["version"] = ""
         if before is None:
             record["known"] = list(cards)
-            card_news.store(card_news.start_key(self._vault, self._machine), record)
+            card_news.store(Record(self._vault.root, card_news.start_key(self._machine)), record)
         self._find_news(record, cards)
-        card_news.store(self._conversation, record)
+        card_news.store(conversation, record)
 
     def _find_news(self, record: CardRecord, cards: dict[str, Card]) -> None:
         known = set(record["known"])

@@ -6,46 +6,27 @@ import os
 import time
 
 from radar_hooks import hosts
-from radar_hooks.core import fastjson
-from radar_hooks.core.store import local, usage
+from radar_hooks.core.store import cache, local, usage
+from radar_hooks.hooks import conversation
 from radar_hooks.hosts.reader import Tail
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.core.settings.records import Config
-    from radar_hooks.hooks.records import StoredHistory
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.index.rank.conversation import Mention
 
-_KEEP_SECONDS = 30 * 86_400
-_MAX_SHOWN = 500
-_MAX_OPENED = 50
 _MAX_READING_SECONDS = 0.15
 _READING_SHARE = 1 / 3  # of the time that is left
-_KEYS = {"host", "transcript", "cwd", "start", "read_to", "shown", "opened", "told"}
 
 
-class History:
-    """One conversation's record. A missing or damaged one knows nothing."""
+class History(conversation.Record):
+    """A conversation's record, kept up with its transcript."""
 
     def __init__(self, config: Config, key: str) -> None:
         self.key = key
         self._config = config
-        self.file = local.state_path("seen", f"{key}.json")
-        self.stored: StoredHistory = {
-            "host": "",
-            "transcript": "",
-            "cwd": "",
-            "start": 0,
-            "read_to": 0,
-            "shown": [],
-            "opened": {},
-            "told": [],
-        }
-        found = local.read_json(self.file)
-        found.setdefault("told", [])
-        if found.keys() == _KEYS:
-            self.stored.update(found)  # type: ignore[typeddict-item]
+        super().__init__(config["vault"], key)
 
     def follow(self, host: str, event: HookEvent) -> None:
         transcript = event["transcript"]
@@ -96,10 +77,9 @@ class History:
         self._count(sorted(self.shown_paths().intersection(opened)))
         if tail.has_forgotten:
             self.forget()
-        for path in opened[:_MAX_OPENED]:
+        for path in opened[: conversation.MOST["opened"]]:
             self.stored["opened"].pop(path, None)
             self.stored["opened"][path] = {"by": tail.written, "version": ""}
-        self.stored["opened"] = dict(list(self.stored["opened"].items())[-_MAX_OPENED:])
         if tail.size < self.stored["start"]:
             self.stored["start"] = 0
         self.stored["read_to"] = tail.size
@@ -115,7 +95,7 @@ class History:
             except OSError:
                 del self.stored["opened"][path]
                 continue
-            version = f"{status.st_size} {status.st_mtime_ns}"
+            version = cache.stamp(status)
             # A time in the future only shows that the drive's clock is ahead.
             changed_before_now = opening["by"] < status.st_mtime < time.time()
             if not opening["version"] and not changed_before_now:
@@ -125,18 +105,12 @@ class History:
         return set(self.stored["opened"])
 
     def add(self, mentions: list[Mention]) -> None:
-        shown = self.stored["shown"] + [[one.path, one.section, one.version] for one in mentions]
-        self.stored["shown"] = shown[-_MAX_SHOWN:]
+        self.stored["shown"] += [[one.path, one.section, one.version] for one in mentions]
 
     def forget(self) -> None:
-        from radar_hooks.hooks.tool import attempts
-
-        attempts.forget_shown(self.key)
+        self.stored["traps"] = []
         self.stored["shown"] = []
         self.stored["opened"] = {}
-
-    def dump(self) -> str:
-        return fastjson.dumps(self.stored)
 
     def _count(self, opened: list[str]) -> None:
         if not opened:
@@ -151,9 +125,7 @@ class History:
 
 
 def history(config: Config, host: str, event: HookEvent) -> History:
-    """A subagent has its parent's conversation id, but a history of its own."""
-    key = local.key(config["vault"] + event["conversation"] + event["agent"])
-    found = History(config, key)
+    found = History(config, conversation.key_of(config["vault"], event))
     found.follow(host, event)
     return found
 
@@ -174,12 +146,6 @@ def settle(config: Config, host: str, event: HookEvent, deadline: float, after: 
     if after == "clear":
         found.stored["start"] = found.stored["read_to"]
     try:
-        local.write_bytes(found.file, found.dump().encode())
+        found.save()
     except OSError:
         local.remove(found.file)  # on a full disk, a repeated note is better than a missing one
-
-
-def prune() -> None:
-    from radar_hooks.hooks.guard.snapshots import remove_old_files
-
-    remove_old_files(local.state_path("seen"), _KEEP_SECONDS)

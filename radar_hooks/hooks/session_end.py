@@ -6,9 +6,8 @@ import time
 
 from radar_hooks import hosts
 from radar_hooks.core import fastjson
-from radar_hooks.core.store import local
 from radar_hooks.handover.projects import registry
-from radar_hooks.hooks import seen
+from radar_hooks.hooks import conversation, seen
 from radar_hooks.runtime import spawn
 
 TYPE_CHECKING = False
@@ -43,12 +42,12 @@ def _checkpoint(config: Config, event: HookEvent, job: Job) -> HookResult:
     kind: str = job["kind"]
     if kind == "compact" and not hosts.find(job["host"]).really_compacts(event["trigger"]):
         kind = "running"
-        path = local.state_path(f"compacted-{local.key(config['vault'])}.json")
-        last = local.read_json(path)
+        record = conversation.Record(config["vault"], conversation.key_of(config["vault"], event))
         now = time.time()
-        if last.get("conversation") == event["conversation"] and 0 <= now - last["at"] < _PAUSE:
+        if 0 <= now - record.stored["checkpoint_at"] < _PAUSE:
             return {"outcome": "skipped"}
-        local.write_json(path, {"conversation": event["conversation"], "at": now})
+        record.stored["checkpoint_at"] = now
+        record.save()
     session = {
         "host": job["host"],
         "conversation": event["conversation"],

@@ -9,7 +9,7 @@ import tantivy
 from tantivy.tantivy import __version__ as tantivy_version
 
 from radar_hooks.core.errors import BadIndex
-from radar_hooks.core.store import local
+from radar_hooks.core.store import cache, kinds, local
 from radar_hooks.index import flags
 from radar_hooks.vault.marker import Vault
 
@@ -17,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from radar_hooks.core.store.kind import Kind
     from radar_hooks.index.records import Facts, IndexState, Relations
 
     Match = tuple[float, tantivy.DocAddress]  # a section's score, and where it is stored
@@ -28,13 +29,7 @@ TEXT_HASH = "gist"  # the field with a hash of a section's text, under which its
 MIN_PAUSE = 15  # seconds between two refreshes
 MAX_DUTY = 0.05  # the share of time that refreshes may take
 EXCLUDED = "excluded"  # the label of each section of a note that the editor hides
-EDITOR_FILE = "editor.json"
-WAITING = "waiting.json"  # beside the index: how much awaits a person
 FIX = "Run `radar-hooks index`."
-
-
-def path(root: str, *names: str) -> str:
-    return local.cache_path(f"index-{local.key(root)}", *names)
 
 
 def stamp() -> str:
@@ -43,7 +38,7 @@ def stamp() -> str:
 
 def state(root: str) -> IndexState:
     """Return the index's state, which is empty if there is no index of this release."""
-    stored: Any = local.read_json(path(root, "state.json"))
+    stored: Any = local.read_json(kinds.INDEX_STATE.path(root))
     if stored.get("stamp") != stamp():
         return {}
     if not isinstance(stored.get("generation"), str):
@@ -52,29 +47,29 @@ def state(root: str) -> IndexState:
     return current
 
 
-def version_of(root: str, name: str) -> str:
+def version_of(root: str, kind: Kind) -> str:
     """Return a text that changes whenever this file of the index is written."""
-    file = path(root, state(root).get("generation", ""), name)
+    file = kind.path(root, state(root).get("generation", ""))
     try:
         status = os.stat(file)
     except FileNotFoundError:
         raise BadIndex(f"there is no current index of {root}", FIX) from None
-    return f"{file} {status.st_ino} {status.st_mtime_ns} {status.st_size}"
+    return f"{file} {cache.stamp(status)}"
 
 
 def editor_filters(root: str) -> dict[str, list[str]]:
     """Return the editor's filters as the last refresh read them. They outlast a rebuild."""
-    return local.read_json(path(root, EDITOR_FILE))
+    return local.read_json(kinds.EDITOR_FILTERS.path(root))
 
 
 def refresh_due(root: str, now: float) -> bool:
-    last = local.read_json(path(root, "refresh.json"))
+    last = local.read_json(kinds.LAST_REFRESH.path(root))
     pause: float = max(MIN_PAUSE, last.get("seconds", 0) / MAX_DUTY)
     return not 0 <= now - last.get("at", 0) < pause
 
 
 def note_refresh(root: str, now: float, seconds: float = 0) -> None:
-    local.write_json(path(root, "refresh.json"), {"at": now, "seconds": seconds})
+    local.write_json(kinds.LAST_REFRESH.path(root), {"at": now, "seconds": seconds})
 
 
 def is_damage(error: BaseException) -> bool:
@@ -96,15 +91,15 @@ class Index:
         self.state = state(root)
         if not self.state:
             raise BadIndex(f"there is no current index of {root}", FIX)
-        self.folder = path(root, self.state["generation"])
+        self.folder = kinds.CATALOGUE.folder(root, self.state["generation"])
         try:
-            self._index = tantivy.Index.open(os.path.join(self.folder, "tantivy"))
+            self._index = tantivy.Index.open(kinds.SECTIONS.inside(self.folder))
         except ValueError as error:
             raise BadIndex(f"cannot open the index in {self.folder}: {error}", FIX) from error
         self.schema = self._index.schema
         self.searcher = self._index.searcher()
         self.size = self.searcher.num_docs
-        relations_path = os.path.join(self.folder, "relations.json")
+        relations_path = kinds.RELATIONS.inside(self.folder)
         self.relations: dict[str, Relations] = local.read_json(relations_path)
 
     @property

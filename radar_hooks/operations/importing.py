@@ -10,6 +10,7 @@ from radar_hooks.knowledge.capture import import_memory, memories, redacted
 from radar_hooks.knowledge.capture.memories import Memory, Problem
 from radar_hooks.knowledge.notes.past.eraser import Eraser
 from radar_hooks.operations.perform import perform
+from radar_hooks.vault import migrating
 from radar_hooks.vault.context import Context
 
 
@@ -35,6 +36,8 @@ class Report(TypedDict):
 def run(context: Context, write: bool) -> Report:
     context = context.but(actor=None)  # what it brings is agents' text, whoever runs it
     machine = actor.label(context.machine)
+    if write:
+        context.look(_migrate)  # the plans rest on the records, and come before any write
     earlier = context.look(import_memory.imported, machine, list(hosts.NAMES))
     found = memories.find(context.root)
     gone = [memory for memory in earlier if memories.is_taken_back(memory["origin"], found)]
@@ -69,6 +72,10 @@ def run(context: Context, write: bool) -> Report:
         elif memory["text"]:
             report["unchanged"] += 1
     return report
+
+
+def _migrate(context: Context) -> None:
+    migrating.migrate(context.vault)
 
 
 def _author(memory: Memory, machine: str) -> Actor:

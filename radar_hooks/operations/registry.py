@@ -12,15 +12,13 @@ from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import RadarError
 from radar_hooks.operations import applied
 from radar_hooks.operations.request import Request, Result, StoredRequest, extended
-from radar_hooks.vault import marker
+from radar_hooks.vault import marker, migrating
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.operation import DECLARED, AnyOperation
 from radar_hooks.vault.writing.writer import Writer
 
 # The packages whose modules may declare operations.
 _FEATURES = ("knowledge", "handover", "operations.upkeep")
-# The first release did not note how it had sent a request.
-_UNKNOWN_WAY = "unknown"
 
 
 class Answer(TypedDict):
@@ -54,7 +52,7 @@ def request_from(stored: StoredRequest) -> Request:
         actor=Actor(**stored["actor"]),
         now=stored["now"],
         id=stored["id"],
-        via=stored.get("via", _UNKNOWN_WAY),
+        via=stored.get("via"),
         expected=stored.get("expected", {}),
     )
 
@@ -78,6 +76,7 @@ def writer_for(context: Context, request: Request) -> Writer:
 
 
 def run(writer: Writer, request: Request) -> Answer:
+    migrating.migrate(writer.vault)
     if request.operation.repeatable:
         result = _apply(writer, request)
     else:

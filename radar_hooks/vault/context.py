@@ -9,6 +9,7 @@ import os
 
 from radar_hooks.core.errors import BadConfig
 from radar_hooks.core.settings import config as machine_config
+from radar_hooks.core.store import migrations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ class Context:
         if not root:
             path = machine_config.path()
             raise BadConfig(f"no vault is set in {path}", machine_config.INSTALL_FIX)
+        migrations.migrate_machine()
         return cls(config, [root])
 
     @classmethod

@@ -189,10 +189,6 @@ def _last_known(root: str) -> Json:
     known = local.read_json(_known_path(root))
     if "values" in known:
         return known
-    # The first release kept it in the cache.
-    cached = local.read_json(local.cache_path(f"settings-{local.key(_path(root))}.json"))
-    if "values" in cached:
-        return {"source": None, "values": cached["values"], "damage": "", "whole": cached}
     return {}
 
 

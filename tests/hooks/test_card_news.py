@@ -6,7 +6,6 @@ import time
 import pytest
 from support.claims import writer
 
-from radar_hooks.core.store import local
 from radar_hooks.handover.board import overview
 from radar_hooks.handover.board.add import add
 from radar_hooks.handover.board.claim import claim
@@ -59,7 +58,7 @@ class Talk:
         history = seen.history(self.config, "claude", self.event)
         lines = card_news.lines(self.vault, self.config, self.event, self.job(seconds), history)
         if printed:
-            local.write_bytes(history.file, history.dump().encode())
+            history.save()
         return "\n".join(lines)
 
 

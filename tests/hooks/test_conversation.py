@@ -138,7 +138,7 @@ class Talk:
         found = history.catch_up(NEVER)
         known = (found.prompt, found.answer), history.still_opened(NEVER), history.shown_paths()
         history.add([Mention(path, "1", "1") for path in show])
-        seen.local.write_bytes(history.file, history.dump().encode())
+        history.save()
         return known
 
 

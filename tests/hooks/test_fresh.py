@@ -12,6 +12,7 @@ from support.machine import NAS_PROMPT, paths_in, snapshot, write_notes
 from support.service import Service
 
 from radar_hooks.core.actor import Actor
+from radar_hooks.core.store import kinds
 from radar_hooks.hooks.prompt import fresh
 from radar_hooks.index import recall, store
 from radar_hooks.index.fresh import overlay, recent_writes
@@ -166,7 +167,7 @@ def test_a_list_may_arrive_before_its_note_and_git_may_change_line_ends(homes, v
 def test_the_locks_of_a_refresh_do_not_matter(homes):
     here, there = homes
     path = there.add()["path"]
-    with here.entered(), filelock.FileLock(store.path(here.root, "write.lock")):
+    with here.entered(), filelock.FileLock(kinds.INDEX_LOCK.path(here.root, "write")):
         assert here.paths() == [path]
 
 

@@ -7,8 +7,8 @@ from support.machine import context_of, paths_in, write_notes
 
 from radar_hooks import hosts
 from radar_hooks.core.settings import config
+from radar_hooks.hooks.conversation import Record
 from radar_hooks.hooks.tool import reminder
-from radar_hooks.hooks.tool.attempts import Attempts
 
 ERROR = "upload rejected: manifest digest differs from the signed ledger entry"
 NOTE = f"# Publishing\n\nError: `{ERROR}`\n\nFix: run `ledger resync` first.\n"
@@ -71,7 +71,7 @@ class Conversation:
     def __init__(self, vault, host="claude", **settings):
         self.config = config.complete({"vault": str(vault), **settings})
         self.host = host
-        self.attempts = Attempts(str(vault), self.event("", ""))
+        self.attempts = Record(str(vault), "one")
 
     def event(self, command, output):
         return hosts.find("claude").parse(payload(command)) | {"output": output}
@@ -159,7 +159,8 @@ def test_a_failure_brings_its_note_once_and_the_guard_still_warns(fresh_machine,
     assert fail() == ""
     assert fail(session_id="other", is_interrupt=True) == ""
     assert paths_in(fail(session_id="other")) == ["dev/publishing.md"]
-    assert not any("ledger" in path.read_text() for path in fresh_machine.state.glob("seen/*"))
+    records = [path.read_text() for path in fresh_machine.state.glob("*seen/*.json")]
+    assert records and not any("ledger" in record for record in records)
     vault.rename(vault.with_name("away"))
     call = payload(error=f"Exit code 1\n{ERROR}", session_id="third")
     assert fresh_machine.hook("PostToolUseFailure", **call).stdout == b""

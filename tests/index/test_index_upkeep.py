@@ -8,7 +8,7 @@ import pytest
 from support.machine import write_notes
 
 from radar_hooks.core.errors import BadIndex, RadarError
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import Text, openings
 from radar_hooks.index import recall, search, store
 from radar_hooks.index.build import documents, indexer
@@ -37,7 +37,7 @@ def found(root, words, **options):
 
 
 def generation(root):
-    return Path(store.path(root, store.state(root)["generation"]))
+    return Path(kinds.CATALOGUE.folder(root, store.state(root)["generation"]))
 
 
 GROWING = {
@@ -100,6 +100,7 @@ def test_what_a_killed_run_left_is_removed(root):
     for file in [*left, in_use]:
         local.write_bytes(str(file), b"x")
     os.utime(left[2], (0, 0))
+    local.remove(kinds.TIDIED.path())
     assert not index.index(Context.of(root))["rebuilt"]
     assert [file for file in [*left, in_use] if file.exists()] == [in_use]
 
@@ -124,7 +125,7 @@ def test_damage_that_keeps_size_and_time_rebuilds(root):
 
 def test_an_index_of_the_first_format_is_rebuilt(root):
     state = {**store.state(root), "stamp": "1 " + store.stamp().partition(" ")[2]}
-    Path(store.path(root, "state.json")).write_text(json.dumps(state))
+    Path(kinds.INDEX_STATE.path(root)).write_text(json.dumps(state))
     assert index.repair(Context.of(root))["rebuilt"]
 
 

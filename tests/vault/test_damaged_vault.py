@@ -9,7 +9,8 @@ from support.claims import writer
 from support.machine import snapshot, write_notes
 
 from radar_hooks.core.errors import BadConfig, Unreachable
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local, migrations
+from radar_hooks.core.store.kind import CACHE
 from radar_hooks.handover.board import overview
 from radar_hooks.handover.board.add import add
 from radar_hooks.knowledge.upkeep import note_checks
@@ -85,7 +86,6 @@ DAMAGE = {
 def test_the_last_known_settings_hold_and_doctor_says_so(root, damage):
     assert not failing(root)
     DAMAGE[damage](root)
-    local.remove(local.cache_path(f"settings-{local.key(str(root / marker.MARKER))}.json"))
     for _ in range(2):  # the second reading is not parsed again
         assert visible(root) == ["dev/api.md", "nas.md"]
         assert marker.reach(str(root)).settings["language"] == "de"
@@ -127,8 +127,10 @@ def test_a_machine_that_never_saw_the_marker_whole_shows_no_more(tmp_path):
 def test_settings_cached_by_the_first_release_hold_too(tmp_path):
     root = write_notes(tmp_path, NOTES)
     marker.remember_landmarks(str(root), ["nas.md"])
-    cache = local.cache_path(f"settings-{local.key(str(root / marker.MARKER))}.json")
+    cache = f"{CACHE.folder()}/settings-{local.key(str(root / marker.MARKER))}.json"
     local.write_json(cache, {"source": SETTINGS.encode().hex(), "values": {"ignore": ["private/"]}})
+    local.remove(kinds.MIGRATED.path())
+    migrations.migrate_machine()
     assert visible(root) == ["dev/api.md", "nas.md"]
 
 

@@ -13,7 +13,7 @@ from radar_hooks.knowledge.capture.import_memory import import_memory, imported
 from radar_hooks.knowledge.notes.moves.move import move_notes
 from radar_hooks.knowledge.notes.mute import mute, unmute
 from radar_hooks.operations.upkeep import janitor, janitor_report, status_page
-from radar_hooks.vault import marker, muted, reports
+from radar_hooks.vault import marker, migrating, muted, reports
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.writer import Writer
 
@@ -30,6 +30,7 @@ START = {
 
 def work(folder, machine):
     writer = Writer(Context.of(folder, Actor("claude", machine)), time.time(), machine * 4)
+    migrating.migrate(writer.vault)
     mute(writer, machine)
     if machine == "alpha":
         unmute(writer, "old")

@@ -7,14 +7,12 @@ used, so that a change in between outdates the result.
 from __future__ import annotations
 
 import _thread
-import os
 import zlib
 
 from radar_hooks.core.folding import fold
-from radar_hooks.core.store import local
+from radar_hooks.core.store import cache, local
 
 NEVER = 1e18
-_ABSENT = "absent"
 _CONTENT = "content"
 _STATUS = "status"
 _NAMES = "names"
@@ -59,7 +57,7 @@ def read_bytes(path: str) -> bytes:
     try:
         data = local.read_bytes(path)
     except FileNotFoundError:
-        recording.add(_CONTENT, path, "", _ABSENT)
+        recording.add(_CONTENT, path, "", cache.ABSENT)
         raise
     except OSError:
         doubt()
@@ -132,10 +130,9 @@ def _stamp(kind: str, path: str, word: str) -> str:
             return _names_stamp(local.names(path), word)
         if kind == _CONTENT:
             return _checksum(local.read_bytes(path))
-        status = os.stat(path)
+        return cache.stamp_of(path)
     except (FileNotFoundError, NotADirectoryError):
-        return _ABSENT
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        return cache.ABSENT
 
 
 def _names_stamp(found: list[str], word: str) -> str:

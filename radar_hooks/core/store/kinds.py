@@ -96,7 +96,12 @@ APPLIED = Kind(
     remainder=_empty,
 )
 RECEIPTS = Kind(
-    STATE, "receipts/{vault}-{time}.json", PATHS, "What commands just wrote, for the guard.", days=1
+    STATE,
+    "receipts/{vault}-{time}.json",
+    PATHS,
+    "What commands just wrote, for the guard.",
+    days=1,
+    version=2,
 )
 ANNOUNCE_LOCK = Kind(
     STATE, "announce-{vault}.lock", NOTHING, "Guards our list of writes.", kept=True
@@ -139,6 +144,7 @@ SNAPSHOT = Kind(
     TEXT,
     "The notes that a running command names.",
     days=1,
+    version=2,
 )
 WAITING_TOLD = Kind(
     STATE, "waiting-{vault}.json", NOTHING, "When the briefing last said what awaits you."
@@ -169,6 +175,7 @@ WATCHDOG = Kind(
 )
 TIDIED = Kind(STATE, "tidied.json", NOTHING, "When old files were last removed.")
 MIGRATED = Kind(STATE, "migrated.json", NOTHING, "The migrations that have run here.", kept=True)
+MIGRATED_VAULT = Kind(STATE, "migrated-{vault}.json", NOTHING, "Likewise for a vault's records.")
 
 # Processes
 WARM_SOCKET = Kind(STATE, "warm/{server}", NOTHING, "The socket of a warm worker.", kept=True)
@@ -197,7 +204,7 @@ WORKTREES = Kind(
 CITED_IN = Kind(
     STATE, "cited-in/{source}.json", NOTHING, "The checkout in which a file was cited.", kept=True
 )
-CLONE = Kind(CACHE, "clones/{folder}.json", NOTHING, "A clone's remote and first commit.")
+CLONE = Kind(CACHE, "clones/{clone}.json", NOTHING, "A clone's remote and first commit.")
 PROJECT_IDS = Kind(
     CACHE, "project-ids-{vault}.json", NOTHING, "The project of each folder of activity."
 )

@@ -4,7 +4,7 @@ import contextlib
 import os
 import shutil
 
-from radar_hooks.core.store import kind, kinds, local, survey
+from radar_hooks.core.store import kind, kinds, local, migrations, survey
 from radar_hooks.core.store.kind import Kind
 from radar_hooks.core.store.survey import Stored
 
@@ -23,6 +23,7 @@ def tidy_if_due(now: float) -> None:
 
 
 def tidy(now: float) -> None:
+    migrations.migrate_machine()  # it may need what is obsolete
     for file in survey.on_machine():
         with contextlib.suppress(OSError):
             if is_obsolete(file):

@@ -80,7 +80,7 @@ def _counts(vault: Vault) -> dict[str, int]:
 
 def _counted(vault: Vault) -> dict[str, int]:
     # Each refresh writes the relations anew, also one for a decision that changed no note.
-    version = (vault.root, store.version_of(vault.root, "relations.json"))
+    version = (vault.root, store.version_of(vault.root, kinds.RELATIONS))
     if version not in _last_counts:
         with index.trusted():
             notes = index.note_set(vault)

@@ -1,12 +1,13 @@
 """A project's id. It grows from a folder's name to the first commit, and then to the remote."""
 
-import contextlib
 import os
+from collections.abc import Callable
 from typing import Literal
 
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.git import git, remotes, worktrees
-from radar_hooks.core.store import inputs, local
+from radar_hooks.core.store import inputs, kinds, local
+from radar_hooks.core.store.cache import Cache, stamp_of
 from radar_hooks.handover.projects.records import Activity, LocalProject, ProjectName
 
 Link = Literal["formerly", "root", "remote"]
@@ -96,35 +97,30 @@ def _take_better_id(project: LocalProject, top: str) -> None:
 
 def _remote(top: str) -> str:
     """Return the clone's identity. Git is asked again only when its or SSH's settings changed."""
-    path = local.state_path("remotes", f"{local.key(top)}.json")
     files = (os.path.join(worktrees.shared_folder(top), "config"), remotes.ssh_config_path())
     for file in files:
         inputs.note_status(file)
-    signature = [str(os.stat(file).st_mtime_ns) for file in files if os.path.exists(file)]
-    known = local.read_json(path)
-    if known.get("signature") == signature:
-        return str(known.get("remote", ""))
-    remote = git.identity(top)
-    with contextlib.suppress(OSError):
-        local.write_json(path, {"signature": signature, "remote": remote})
-    return remote
+    return _remembered(top, "remote", list(map(stamp_of, files)), lambda: git.identity(top))
 
 
 def _root(top: str, project_id: str) -> str:
     if git.is_shallow(top):
         return ""
-    key = local.key(f"{top} {project_id}")
-    path = local.state_path("first-commits", f"{key}.json")
-    known = local.read_json(path)
-    if known:
-        return str(known.get("root", ""))
+    return _remembered(top, f"root {project_id}", [], lambda: _first_commit(top))
+
+
+def _first_commit(top: str) -> str | None:
     git.note_history(top)
     length = git.git(top, "rev-list", "--count", f"--max-count={_MOST_COMMITS}", "HEAD", "--")
     if not length:
-        return ""
-    root = ""
+        return None
     if int(length) < _MOST_COMMITS:
-        root = git.root_of(top)
-    with contextlib.suppress(OSError):
-        local.write_json(path, {"root": root})
-    return root
+        return git.root_of(top)
+    return ""
+
+
+def _remembered(top: str, key: str, stamp: list[str], ask_git: Callable[[], str | None]) -> str:
+    cache = Cache(kinds.CLONE.path(local.key(top)))
+    answer = cache.get(key, stamp, ask_git)
+    cache.save(keep_unused=True)
+    return answer or ""

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.store import inputs
-from radar_hooks.handover.projects import cache, merge, statements
-from radar_hooks.handover.projects.cache import CachedNote
+from radar_hooks.core.store import inputs, kinds
+from radar_hooks.core.store.cache import Cache
+from radar_hooks.handover.projects import merge, statements
 from radar_hooks.handover.projects.collectors import pages
 from radar_hooks.handover.projects.merge import Project
 from radar_hooks.handover.projects.records import NoteContent
@@ -18,8 +18,25 @@ from radar_hooks.vault.names import names
 from radar_hooks.vault.writing import write
 
 Relations = Mapping[str, Mapping[str, Any]]  # the index's flags, by path
-_QUICK_PATIENCE = 0.05
 _QUICK_READS = 12
+
+
+class CachedNote(NamedTuple):
+    signature: str  # changes with everything that the content was worked out from
+    content: NoteContent
+
+
+def cached(vault: Vault) -> dict[str, CachedNote]:
+    file = kinds.PROJECT_NOTES.path(vault.root)
+    inputs.note_status(file)
+    return {path: CachedNote(*entry) for path, entry in Cache(file).entries().items()}
+
+
+def remember(vault: Vault, notes: dict[str, CachedNote]) -> None:
+    cache = Cache(kinds.PROJECT_NOTES.path(vault.root))
+    for path, note in notes.items():
+        cache.put(path, *note)
+    cache.save()
 
 
 def read_note(
@@ -56,8 +73,7 @@ def read_note(
 
 def read_quickly(vault: Vault, project: Project) -> dict[str, CachedNote]:
     """Return a project's notes from the cache, with its pages and newest notes read afresh."""
-    with cache.opened(vault.root, _QUICK_PATIENCE) as stored:
-        known = stored.notes()
+    known = cached(vault)
     inputs.note_status(vault.path(setters.WITNESSES))
     is_ignored = ignoring.rule(vault)  # the cache may be older than the patterns
     found = {}

@@ -9,7 +9,6 @@ from radar_hooks.core.errors import RadarError, Refused, cause
 from radar_hooks.core.git import worktrees
 from radar_hooks.core.settings.records import Config
 from radar_hooks.handover.projects import (
-    cache,
     collect,
     identity,
     project_notes,
@@ -81,8 +80,7 @@ def _read_notes(
 ) -> tuple[dict[str, NoteContent], list[str]]:
     indexed = index.note_set(vault)
     relations: project_notes.Relations = Index(vault.root).relations
-    with cache.opened(vault.root) as stored:
-        known = stored.notes()
+    known = project_notes.cached(vault)
     records = setters.Records(vault, indexed.signatures)
     is_left_out = indexer.left_out(vault)  # a template for project pages is no project
     notes = {}
@@ -96,9 +94,7 @@ def _read_notes(
         except (OSError, RadarError) as error:
             if not (privacy and privacy.is_private(path)):
                 unreadable.append(f"{path}: {cause(error)}")
-    if notes != known:
-        with cache.opened(vault.root) as stored:
-            stored.replace_notes(notes)
+    project_notes.remember(vault, notes)
     if privacy:
         notes = {path: note for path, note in notes.items() if not privacy.is_private(path)}
         relations = {path: _without_private(relations.get(path, {}), privacy) for path in notes}

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from radar_hooks.core.store import inputs
-from radar_hooks.hooks import card_news, seen
+from radar_hooks.hooks import card_news
 from radar_hooks.hooks.briefing.briefing import SLOW_IMPORTS
 from radar_hooks.hooks.briefing.prepared import Prepared
+from radar_hooks.hooks.conversation import Record, key_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class BoardSection:
         self._open_cards: dict[str, str] = {}  # the id for each key of news
         self._conversation = ""
         if event["conversation"] and not job["probe"]:
-            self._conversation = seen.history(config, job["host"], event).key
+            self._conversation = key_of(config["vault"], event)
 
     def read(self, briefing: Briefing) -> list[str]:
         def work_out(now: float) -> Json:
@@ -46,7 +47,8 @@ class BoardSection:
         """A conversation that is resumed or compacted has a briefing that may show new cards."""
         if not self._conversation:
             return
-        record = card_news.load(self._conversation)
+        conversation = Record(self._vault.root, self._conversation)
+        record = card_news.cards_of(conversation)
         if record is None:
             return
         shown = []
@@ -57,18 +59,19 @@ class BoardSection:
         if shown:
             record["known"] += shown
             try:
-                card_news.store(self._conversation, record)
+                card_news.store(conversation, record)
             except OSError:
                 pass  # the cards are then told once more
 
     def _begin_news(self, path: str, version: str, known: list[str]) -> None:
         """Take the board that the briefing read as known, unless the conversation is older."""
-        if card_news.load(self._conversation) is None:
+        conversation = Record(self._vault.root, self._conversation)
+        if card_news.cards_of(conversation) is None:
             record = card_news.blank(self._vault)
             record["path"] = path
             record["version"] = version
             record["known"] = known
-            card_news.store(self._conversation, record)
+            card_news.store(conversation, record)
 
 
 def prepare(vault: Vault, config: Config) -> None:

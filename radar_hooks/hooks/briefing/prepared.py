@@ -10,8 +10,8 @@ import os
 import sys
 import time
 
-from radar_hooks.core import fastjson
-from radar_hooks.core.store import inputs, local
+from radar_hooks.core.store import inputs, kinds, local
+from radar_hooks.core.store.cache import Cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
     WorkOut = Callable[[float], Json]  # gives the section as of that time
 
-PREFIX = "briefing-"
 _MOST_PERIODS = 4
 _JUST_AFTER = 0.001  # seconds
 _LOADED_AT = time.time()
@@ -33,8 +32,7 @@ class Prepared:
     """`name` tells a vault's sections apart. `given` is what the section uses besides files."""
 
     def __init__(self, vault: Vault, config: Config, name: str, given: object = None) -> None:
-        # The file's name ends in the vault's key, by which `redact` finds it.
-        self._file = local.cache_path(f"{PREFIX}{local.key(name)}-{local.key(vault.root)}.json")
+        self._file = kinds.BRIEFING.path(local.key(name), vault.root)
         setting = (vault.root, vault.settings, config, name, given, __file__, sys.version)
         self._key = local.key(repr(setting))
 
@@ -76,29 +74,16 @@ class Prepared:
         return inputs.are_unchanged(stored["inputs"])
 
     def _load(self) -> Json:
-        """The first line vouches for the rest, so that a damaged file is only a missing one."""
-        try:
-            seal, _, content = local.read_bytes(self._file).decode().partition("\n")
-        except (OSError, ValueError):
-            return {}
-        if seal != self._seal(content):
-            return {}
-        stored: Json = fastjson.loads(content)
-        return stored
-
-    def _seal(self, content: str) -> str:
-        return f"{self._key} {local.key(content)}"
+        return Cache(self._file).find("section", self._key) or {}
 
     def _store(self, recording: inputs.Recording, periods: list[Json]) -> None:
         with recording:
             _note_code()
         if not recording.is_reliable:
             return
-        content = fastjson.dumps({"inputs": recording.rows(), "periods": periods})
-        try:
-            local.write_bytes(self._file, f"{self._seal(content)}\n{content}".encode())
-        except OSError:
-            pass  # the next briefing is only slower
+        cache = Cache(self._file)
+        cache.put("section", self._key, {"inputs": recording.rows(), "periods": periods})
+        cache.save()
 
 
 def _note_code() -> None:

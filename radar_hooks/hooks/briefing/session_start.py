@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import time
 
-from radar_hooks.core.store import failed_jobs, local
+from radar_hooks.core.store import failed_jobs, kinds, local
 from radar_hooks.hooks import background, seen
 from radar_hooks.hooks.briefing import alarms, basics
 from radar_hooks.hooks.briefing.board import BoardSection
@@ -59,7 +58,7 @@ def handle(
 
 
 def _prepare_session(vault: marker.Vault, config: Config) -> None:
-    if local.names(local.state_path("outbox")):
+    if local.names(kinds.OUTBOX.folder()):
         spawn.background("outbox", vault.root)
     else:
         failed_jobs.clear(vault.root, "outbox")
@@ -67,14 +66,13 @@ def _prepare_session(vault: marker.Vault, config: Config) -> None:
         from radar_hooks.index.meaning.client import Question
 
         Question(config["model"], vault.root, "").close()  # warms the helper for the first prompt
-    seen.prune()
     basics.remember_language(vault.root, vault.settings["language"])
 
 
 def _open_index(briefing: Briefing, vault: marker.Vault) -> dict[str, Relations] | None:
     """Open what recall needs, so as to promise none that would fail. Return the relations."""
     from radar_hooks.index.language.lexicon import Lexicon
-    from radar_hooks.index.store import WAITING, Index
+    from radar_hooks.index.store import Index
 
     try:
         Lexicon()
@@ -83,7 +81,7 @@ def _open_index(briefing: Briefing, vault: marker.Vault) -> dict[str, Relations]
         briefing.fail("index", error)
         return None
     briefing.note_count = index.state["notes"]
-    counts = os.path.join(index.folder, WAITING)
+    counts = kinds.AWAITING.inside(index.folder)
     briefing.waiting = Waiting(vault.root, counts, vault.settings["language"], time.time())
     briefing.put("index", [])
     return index.relations

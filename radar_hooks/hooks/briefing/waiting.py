@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from radar_hooks.core import fastjson
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import session_start as texts
 
 
@@ -13,7 +13,7 @@ class Waiting:
     """`file` holds the counts that `knowledge/catalog/waiting.py` made with the index."""
 
     def __init__(self, root: str, file: str, language: str, now: float) -> None:
-        self._told = local.state_path(f"waiting-{local.key(root)}.json")
+        self._told = kinds.WAITING_TOLD.path(root)
         self._day = time.strftime("%Y-%m-%d", time.localtime(now))
         self.line = ""
         if local.read_json(self._told).get("day") != self._day:

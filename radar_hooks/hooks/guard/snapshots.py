@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 _MAX_NOTES = 40
 _MAX_BYTES = 5_000_000
-_KEEP_SECONDS = 86_400
 
 
 class Snapshot:
@@ -41,8 +40,6 @@ def take(root: str, event: HookEvent, protected: ProtectedPaths, effects: Effect
             continue
     record = {"at": time.time(), "notes": kept, "ours": effects.calls_radar_hooks}
     local.write_json(f"{stem}.json", record)
-    # A call that the person refused has no second hook to remove its snapshot.
-    remove_old_files(local.state_path("snapshots"), _KEEP_SECONDS)
 
 
 def pop(root: str, event: HookEvent) -> Snapshot | None:
@@ -58,18 +55,8 @@ def pop(root: str, event: HookEvent) -> Snapshot | None:
     return Snapshot(record["at"], record["ours"], notes)
 
 
-def remove_old_files(folder: str, seconds: float) -> None:
-    for name in local.names(folder):
-        file = os.path.join(folder, name)
-        try:
-            if time.time() - os.path.getmtime(file) > seconds:
-                os.unlink(file)
-        except OSError:
-            continue
-
-
 def _stem(root: str, event: HookEvent) -> str:
-    return local.state_path("snapshots", local.key(root + event["conversation"] + event["call"]))
+    return kinds.SNAPSHOT.path(root, local.key(event["conversation"]), local.key(event["call"]))
 
 
 def _named_notes(protected: ProtectedPaths, effects: Effects) -> list[str]:

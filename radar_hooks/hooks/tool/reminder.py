@@ -8,8 +8,8 @@ from radar_hooks.hooks.tool import lessons
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.core.settings.records import Config
+    from radar_hooks.hooks.conversation import Record
     from radar_hooks.hooks.records import Struggle
-    from radar_hooks.hooks.tool.attempts import Attempts
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
 
@@ -17,15 +17,15 @@ _MIN_FAILURES = 2
 _MAX_REMINDERS = 2  # in one conversation
 
 
-def count_failure(config: Config, event: HookEvent, attempts: Attempts, has_note: bool) -> None:
-    if not _may_remind(config, attempts):
+def count_failure(config: Config, event: HookEvent, record: Record, has_note: bool) -> None:
+    if not _may_remind(config, record):
         return
     steps = lessons.steps(event["command"], event["powershell"])
     if not steps:
         return
     step = steps[-1]  # those before it usually prepare it
     key = local.key(step.gist)
-    struggles = attempts.stored["struggles"]
+    struggles = record.stored["struggles"]
     struggle: Struggle = {"failures": 0, "errors": [], "doubted": [], "has_note": False}
     struggle = struggles.pop(key, struggle)
     if has_note:
@@ -38,8 +38,8 @@ def count_failure(config: Config, event: HookEvent, attempts: Attempts, has_note
         struggles[key] = struggle
 
 
-def after_success(config: Config, event: HookEvent, host: str, attempts: Attempts) -> HookResult:
-    struggles = attempts.stored["struggles"]
+def after_success(config: Config, event: HookEvent, host: str, record: Record) -> HookResult:
+    struggles = record.stored["struggles"]
     failures = 0
     for step in lessons.steps(event["command"], event["powershell"]):
         key = local.key(step.gist)
@@ -52,14 +52,14 @@ def after_success(config: Config, event: HookEvent, host: str, attempts: Attempt
         was_typo = not set(struggle["doubted"]) <= set(_hashes(step.words))
         if not struggle["has_note"] and not was_typo:
             failures = max(failures, struggle["failures"])
-    if failures < _MIN_FAILURES or not _may_remind(config, attempts):
+    if failures < _MIN_FAILURES or not _may_remind(config, record):
         return {"outcome": "ok"}
-    attempts.stored["reminders"] += 1
+    record.stored["reminders"] += 1
     return {"outcome": "reminded", "context": _text(config["vault"], failures)}
 
 
-def _may_remind(config: Config, attempts: Attempts) -> bool:
-    return config["reminders"] and attempts.stored["reminders"] < _MAX_REMINDERS
+def _may_remind(config: Config, record: Record) -> bool:
+    return config["reminders"] and record.stored["reminders"] < _MAX_REMINDERS
 
 
 def _hashes(texts: list[str]) -> list[str]:

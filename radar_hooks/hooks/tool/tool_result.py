@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from radar_hooks.core.store import updates
+from radar_hooks.hooks import conversation
 from radar_hooks.hooks.guard import after_tool
-from radar_hooks.hooks.tool.attempts import Attempts
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,18 +32,18 @@ def handle(
 def _about_command(config: Config, event: HookEvent, job: Job) -> HookResult:
     if event["ending"] == "unknown":
         return {"outcome": "ok"}
-    attempts = Attempts(config["vault"], event)
+    record = conversation.Record(config["vault"], conversation.key_of(config["vault"], event))
     result: HookResult = {"outcome": "ok"}
     if event["ending"] == "failed" and event["output"].strip():
         from radar_hooks.hooks.tool import failed_command
 
-        result = failed_command.handle(config, event, job, attempts)
-    elif event["ending"] == "succeeded" and attempts.stored["struggles"]:
+        result = failed_command.handle(config, event, job, record)
+    elif event["ending"] == "succeeded" and record.stored["struggles"]:
         from radar_hooks.hooks.tool import reminder
 
-        result = reminder.after_success(config, event, job["host"], attempts)
+        result = reminder.after_success(config, event, job["host"], record)
     else:
         return result
     if event["conversation"]:
-        result["seen"] = attempts.to_store()
+        result["seen"] = updates.rehearse(*record.update())
     return result

@@ -4,10 +4,9 @@ import contextlib
 import os
 import sqlite3
 import threading
-from pathlib import Path
 
 from radar_hooks.core.errors import RadarError, cause
-from radar_hooks.core.store import local
+from radar_hooks.core.store import cache, kinds, local
 from radar_hooks.index import store
 from radar_hooks.index.meaning import client, vectors
 from radar_hooks.index.meaning.model import Model
@@ -25,7 +24,7 @@ class Embedder:
         self.missing = 0
         self._root = root
         self._model = model
-        self._file_name = f"vectors-{key}.db"
+        self._file = kinds.VECTORS.path(root, key, "db")
         self._progressed = threading.Condition()
         self._wanted = threading.Event()
         self._done: str | None = None  # the revision of the index that was last worked through
@@ -58,11 +57,10 @@ class Embedder:
     def _revision(self) -> str:
         """Return a text that changes with each commit to the index."""
         generation = store.state(self._root).get("generation", "")
-        try:
-            stat = os.stat(store.path(self._root, generation, "tantivy", "meta.json"))
-        except OSError:
-            return ""
-        return f"{generation} {stat.st_ino} {stat.st_mtime_ns}"
+        stamp = cache.stamp_of(
+            os.path.join(kinds.SECTIONS.path(self._root, generation), "meta.json")
+        )
+        return "" if stamp == cache.ABSENT else f"{generation} {stamp}"
 
     def _run(self) -> None:
         while True:
@@ -89,7 +87,7 @@ class Embedder:
         except BaseException as error:  # a Tantivy panic is no Exception
             self._failure = f"the helper cannot embed the notes: {cause(error)}"
             if type(error) is sqlite3.DatabaseError:  # damaged, as opposed to a full disk
-                local.remove(store.path(self._root, self._file_name))
+                local.remove(self._file)
                 self._done = None
                 return
         self._done = revision
@@ -98,11 +96,10 @@ class Embedder:
     def _follow_index(self) -> None:
         index = store.Index(self._root)
         wanted = index.sections()
-        for file in Path(store.path(self._root)).glob("vectors-*"):
-            if not file.name.startswith(self._file_name):  # it belongs to another model
-                local.remove(str(file))
-        path = store.path(self._root, self._file_name)
-        with contextlib.closing(vectors.Vectors(path, self._model)) as stored:
+        for file in kinds.VECTORS.files(self._root):
+            if not file.startswith(self._file):  # it belongs to another model
+                local.remove(file)
+        with contextlib.closing(vectors.Vectors(self._file, self._model)) as stored:
             stored.forget(stored.known.difference(wanted))
             self.total = len(wanted)
             missing = len(wanted) - len(stored.known)

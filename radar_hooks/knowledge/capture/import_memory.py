@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
 
 from radar_hooks.core.errors import Refused
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import vault as texts
 from radar_hooks.knowledge.capture import memory_links, memory_text, redacted
 from radar_hooks.knowledge.capture.memories import Memory
@@ -28,8 +28,6 @@ from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer, body_of, line_of
-
-_FOLDER = ".radar/imported"
 
 
 class Change(TypedDict):
@@ -66,7 +64,7 @@ def imported(context: Context, machine: str, hosts: list[str]) -> list[Memory]:
     """Return the files from which this machine has brought text, each as if it were empty now."""
     note_set = index.note_set(context.vault)
     ours = {}
-    for name in local.names(note_set.vault.path(_FOLDER)):
+    for name in local.names(note_set.vault.path(kinds.IMPORTED.folder())):
         origin_key = name.removesuffix(".json")
         record = _stored(note_set, origin_key)
         if record and record.pieces.get(machine):
@@ -175,7 +173,7 @@ def import_memory(
             result["warnings"] = _queue_contradictions(writer, written["path"], eraser, memory)
         # Each machine writes a file of its own, so that copies of a vault can be merged.
         part = _Record(record.note_key, {machine: _keys(text)}, {machine: writer.id})
-        writer.put(f"{_FOLDER}/{_origin_key(memory)}/{local.key(machine)}.json", vars(part))
+        writer.put(kinds.IMPORTED.path(_origin_key(memory), local.key(machine)), vars(part))
     return result
 
 
@@ -286,11 +284,11 @@ def _open_note(note_set: NoteSet, notes: list[str]) -> str:
 
 
 def _stored(note_set: NoteSet, origin_key: str) -> _Record | None:
-    folder = note_set.vault.path(f"{_FOLDER}/{origin_key}")
+    folder = note_set.vault.path(kinds.IMPORTED.folder(origin_key))
     found = local.names(folder) if os.path.isdir(folder) else []
     parts = [f"{folder}/{name}" for name in found if name.endswith(".json")]
     record = None
-    for path in [f"{folder}.json", *parts]:  # release 0.1 kept one file for all machines
+    for path in parts:
         part = local.read_json(path)
         if isinstance(part.get("note_key"), str) and isinstance(part.get("pieces"), dict):
             record = record or _Record(part["note_key"], {})

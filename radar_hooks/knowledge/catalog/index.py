@@ -187,7 +187,7 @@ def last_seen(vault: Vault) -> NoteSet:
     if not _trust.is_given:
         return _from_catalogue(vault)
     # Parsing a large catalogue takes longer than a page may, so it is kept until it changes.
-    version = store.version_of(vault.root, "catalogue.json")
+    version = store.version_of(vault.root, kinds.CATALOGUE)
     if _trust.notes is None or _trust.version != version:
         _trust.notes = _from_catalogue(vault)
         _trust.version = version

@@ -8,6 +8,7 @@ from radar_hooks.core import folding, lazy_re
 from radar_hooks.core.actor import Signature
 from radar_hooks.core.decoding import decode
 from radar_hooks.core.store import kinds, local
+from radar_hooks.core.store.cache import Cache
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
 
@@ -129,12 +130,10 @@ def open_items(note_set: NoteSet) -> list[ReviewItem]:
 
 def undecided_items(note_set: NoteSet) -> list[ReviewItem]:
     """List them with the present paths of their notes. A decided item is read only once."""
-    cache = kinds.DECIDED.inside(note_set.cache)
-    decided = local.read_json(cache)
-    known_before = len(decided)
+    decided = Cache(kinds.DECIDED.inside(note_set.cache))
     found = []
     for name in _stored_ids(note_set.vault):
-        if f"{name}.json" in decided:
+        if decided.find(name, ""):
             continue
         data = _read(note_set.vault, name)
         if data is None:
@@ -143,14 +142,13 @@ def undecided_items(note_set: NoteSet) -> list[ReviewItem]:
         if not item:
             found.append(_salvaged(note_set, name, data))
         elif item["state"] != "open":
-            decided[f"{name}.json"] = 1
+            decided.put(name, "", True)
         else:
             first, second = present_paths(note_set, item)
             if first and second:
                 item["notes"] = [first, second]
                 found.append(item)
-    if len(decided) != known_before:
-        local.write_json(cache, decided)
+    decided.save()
     return sorted(found, key=lambda item: item["raised"]["at"])
 
 

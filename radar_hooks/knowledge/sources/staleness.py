@@ -3,13 +3,13 @@
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.git import git
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds
+from radar_hooks.core.store.cache import Cache
 from radar_hooks.knowledge.sources import fingerprints, parse
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.names import names
@@ -40,9 +40,7 @@ class Link:
 class Comparison:
     def __init__(self, notes: NoteSet) -> None:
         self._notes = notes
-        file = os.path.join(notes.cache, "cited.json")
-        self._known = local.read_json(file)
-        self._used: dict[str, list[Any]] = {}
+        self._cache = Cache(kinds.CITED.inside(notes.cache))  # a source is read when it has changed
         self._behind: dict[tuple[str, str, str], bool] = {}  # not stored, since a pull changes it
         self.links: list[Link] = []
         for path, facts in notes.facts.items():
@@ -50,18 +48,7 @@ class Comparison:
         for link in self.links:
             self._compare(link)
         self._spread()
-        if self._used != self._known:
-            local.write_json(file, self._used)
-
-    def _remembered(self, key: str, signature: list[int], work: Callable[[], Any]) -> Any:
-        """A source is read again only when its file has changed."""
-        if key not in self._used:
-            known_signature, result = self._known.get(key) or (None, None)
-            if known_signature != signature or not result:
-                result = work()
-            self._used[key] = [signature, result]
-        _, result = self._used[key]
-        return result
+        self._cache.save()
 
     def _compare(self, link: Link) -> None:
         try:
@@ -97,7 +84,7 @@ class Comparison:
             by_release = fingerprints.note_version(note, heading, every_notice=True)
             return [[present, by_release, whole_file], list(span)]
 
-        versions, span = self._remembered(f"{path}#{heading}", signature, measure)
+        versions, span = self._cache.get(f"{path}#{heading}", signature, measure)
         if not span:
             link.change = LOST_SECTION
             return
@@ -123,7 +110,9 @@ class Comparison:
             hint = "`project add PATH` says where it is"
             link.unchecked = f"this machine does not have {place.repository}; {hint}"
         elif place.commit:
-            if not self._remembered(place.resource, [], lambda: git.commit(path, place.commit)):
+            if not self._cache.get(
+                place.resource, [], lambda: git.commit(path, place.commit) or None
+            ):
                 link.unchecked = "this clone does not know that commit"
         elif link.source.get("version"):
             change = self._change_of_file(link.source, place, path)
@@ -148,7 +137,7 @@ class Comparison:
             return "changed"
 
         try:
-            outcome = self._remembered(key, listing.signature(os.stat(path)), compare)
+            outcome = self._cache.get(key, listing.signature(os.stat(path)), compare)
         except (FileNotFoundError, NotADirectoryError):
             return GONE
         if outcome == "same":

@@ -1,13 +1,14 @@
 """For each note in the inbox, the folders where similar notes live. It only suggests."""
 
-import contextlib
+import functools
 import posixpath
 import time
 from collections import defaultdict
 from typing import TypedDict
 
 from radar_hooks.core import folding
-from radar_hooks.core.store import kinds, local
+from radar_hooks.core.store import kinds
+from radar_hooks.core.store.cache import Cache
 from radar_hooks.index.language import prompt
 from radar_hooks.index.rank import ranking
 from radar_hooks.index.rank.query import Query
@@ -68,24 +69,20 @@ def waiting(notes: NoteSet) -> list[str]:
 
 def best_folders(notes: NoteSet, listed: list[Note]) -> dict[str, str]:
     """Return each note's first suggestion, or "". Each costs a search, so it is kept a while."""
-    file = kinds.SUGGESTED.inside(notes.cache)
-    # Each entry holds the note's signature, when it was worked out, and the folder.
-    known = {
-        path: entry
-        for path, entry in local.read_json(file).items()
-        if entry[0] == notes.signatures.get(path)
-        and 0 <= time.time() - entry[1] < _REMEMBERED_SECONDS
-    }
-    missing = [note for note in listed if note.path not in known]
-    if missing:
-        search_index = Index(notes.vault.root)
-        for note in missing:
-            found = _folders_for(notes.vault, search_index, note)
-            if found:
-                known[note.path] = [notes.signatures[note.path], time.time(), found[0]["folder"]]
-        with contextlib.suppress(OSError):
-            local.write_json(file, known)
-    return {note.path: known[note.path][2] if note.path in known else "" for note in listed}
+    cache = Cache(kinds.SUGGESTED.inside(notes.cache))
+    period = time.time() // _REMEMBERED_SECONDS
+    search_index = functools.cache(lambda: Index(notes.vault.root))
+
+    def best(note: Note) -> str | None:
+        found = _folders_for(notes.vault, search_index(), note)
+        return found[0]["folder"] if found else None
+
+    folders = {}
+    for note in listed:
+        stamp = [notes.signatures.get(note.path), period]
+        folders[note.path] = cache.get(note.path, stamp, functools.partial(best, note)) or ""
+    cache.save(keep_unused=True)
+    return folders
 
 
 def folders_for(vault: Vault, note: Note) -> list[Folder]:

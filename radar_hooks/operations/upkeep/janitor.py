@@ -2,14 +2,14 @@
 
 import contextlib
 import functools
-import json
 import os
 import posixpath
 
 from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.folding import fold
 from radar_hooks.core.secrets import secrets
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
+from radar_hooks.core.store.cache import Cache
 from radar_hooks.handover.board import overview
 from radar_hooks.knowledge.catalog import announce, index, review_items, setters
 from radar_hooks.knowledge.notes.moves import move
@@ -81,17 +81,16 @@ def _protect_records(vault: Vault, files: listing.Listing) -> None:
 
 def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findings], list[str]]:
     """Return each note's findings, and why some could not be read. Only changed notes are read."""
-    cache = local.cache_path(f"janitor-5-{local.key(vault.root)}.json")
-    cached = local.read_json(cache)
+    cache = Cache(kinds.FINDINGS.path(vault.root))
     notes = {}
     unreadable = []
     changed = []
     for path, signature in sorted(files.notes.items()):
-        cached_signature, findings = cached.get(path, (None, {}))
-        if cached_signature == signature:
-            notes[path] = findings
-        else:
+        findings = cache.find(path, signature)
+        if findings is None:
             changed.append(path)
+        else:
+            notes[path] = findings
     for path, note in names.read_notes(vault, changed):
         if isinstance(note, RadarError):
             unreadable.append(note.message)
@@ -99,13 +98,9 @@ def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findin
             unreadable.append(f"{path}: {cause(note)}")
         else:
             notes[path] = note_checks.check_note(note)
-    notes = dict(sorted(notes.items()))
-    current = {path: [files.notes[path], findings] for path, findings in notes.items()}
-    if current != cached:
-        for earlier in (2, 3, 4):
-            local.remove(local.cache_path(f"janitor-{earlier}-{local.key(vault.root)}.json"))
-        local.write_bytes(cache, json.dumps(current).encode())
-    return notes, unreadable
+            cache.put(path, files.notes[path], notes[path])
+    cache.save()
+    return dict(sorted(notes.items())), unreadable
 
 
 def _finish_move(writer: Writer, report: JanitorReport) -> None:
@@ -162,7 +157,7 @@ def _add_skipped(vault: Vault, files: listing.Listing, report: JanitorReport) ->
 def _add_findings(
     vault: Vault, files: listing.Listing, notes: dict[str, Findings], report: JanitorReport
 ) -> None:
-    resolver = links.Resolver([*files.notes, *files.skipped, "reports/janitor.md"])
+    resolver = links.Resolver([*files.notes, *files.skipped, kinds.JANITOR_PAGE.path()])
     file_names = functools.cache(lambda: _file_names(vault))
     for path, findings in notes.items():
         if findings.get("no_header") and path != vault.settings["board"]:

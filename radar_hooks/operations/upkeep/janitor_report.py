@@ -3,7 +3,7 @@
 from typing import NotRequired, TypedDict
 
 from radar_hooks.core.fastjson import Json
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import janitor as texts
 from radar_hooks.vault import reports
 from radar_hooks.vault.copies.privacy import Privacy
@@ -11,8 +11,6 @@ from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writing.writer import Writer
 
-_HISTORIES = ".radar/janitor"  # one for each machine, so that copies of a vault can be merged
-_FIRST_HISTORY = ".radar/janitor.json"  # release 0.1 kept one for all
 _MAX_ROWS = 50
 _HISTORY_DAYS = 365
 
@@ -79,15 +77,15 @@ def _latest_repairs(vault: Vault) -> list[str]:
 
 
 def _histories(vault: Vault) -> list[Json]:
-    names = [name for name in local.names(vault.path(_HISTORIES)) if name.endswith(".json")]
-    paths = [_FIRST_HISTORY, *(f"{_HISTORIES}/{name}" for name in sorted(names))]
-    return [local.read_json(vault.path(path)) for path in paths]
+    folder = kinds.JANITOR_HISTORY.folder()
+    names = [name for name in local.names(vault.path(folder)) if name.endswith(".json")]
+    return [local.read_json(vault.path(f"{folder}/{name}")) for name in names]
 
 
 def _remember(writer: Writer, report: JanitorReport, privacy: Privacy) -> None:
     """Record the repairs and the inbox's size, if they are news."""
     today = dates.stamp(writer.now)[:10]
-    path = f"{_HISTORIES}/{writer.actor.machine.lower()}.json"
+    path = kinds.JANITOR_HISTORY.path(writer.actor.machine.lower())
     history = local.read_json(writer.vault.path(path))
     repaired = report["repaired"] + report["temp_files"]
     new_repairs = [f"{today} {path}" for path in repaired if not privacy.is_private(path)]

@@ -10,7 +10,8 @@ from radar_hooks.core import text
 from radar_hooks.core.errors import BadConfig, Refused, Unreachable
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import local
+from radar_hooks.core.store import migrations, tidying
+from radar_hooks.core.store.kind import CACHE
 from radar_hooks.hosts.settings import interpreters
 from radar_hooks.hosts.settings.grants import Level, Wish
 from radar_hooks.hosts.settings.settings_file import Change, read_bytes, require_writable
@@ -91,6 +92,8 @@ class Installation:
         return [host.advice for host in self.hosts if host.advice]
 
     def prepare_vault(self, create: bool, dry_run: bool) -> list[str]:
+        if self.stored and not dry_run:
+            migrations.migrate_machine()
         steps: list[str] = isolate.call(prepare, self.root, create, dry_run, drive=self.root)
         self._real_root = os.path.realpath(self.root)
         return steps
@@ -219,10 +222,10 @@ def remove(names: tuple[str, ...], dry_run: bool) -> list[str]:
             steps.append(f"leave the plugin idle; `{host.plugin.removal_command}` removes it")
         if not dry_run:
             host.plugin.disconnect()
-    if not files and os.path.isdir(local.cache_path()):
-        steps.append(f"remove the index in {local.cache_path()}")
-        if not dry_run:
-            shutil.rmtree(local.cache_path(), ignore_errors=True)
+    if not files and os.path.isdir(CACHE.folder()):
+        steps.append(f"remove the index in {CACHE.folder()}")
+    if not files and not dry_run:
+        tidying.uninstall()
     if values and not dry_run:
         with contextlib.suppress(Refused):
             config.save(values)

@@ -159,7 +159,7 @@ def test_sources_that_disagree_or_cannot_be_read_are_shown_as_such(machine, vaul
     assert "line 3" in found["unreadable"][0]
     machine.run("sync")
     (machine.project / ".git").rename(machine.home / "gone")
-    next(machine.cache.glob("*.sqlite")).write_bytes(b"damaged" * 999)
+    next(machine.cache.glob("project-notes-*")).write_bytes(b"damaged" * 999)
     shown = machine.run("resume", "--explain").stdout
     assert "Could not read git on alpha" in shown and "current_folder" in shown
 
@@ -351,7 +351,7 @@ def test_remembered_notes_reach_the_briefing(machine, vault, sha):
     write_notes(vault, {"shop.md": PAGE.format(status="active")})
     script = (
         "import sys; from radar_hooks.handover.projects import resume; "
-        "resume.remember_notes(sys.argv[1])"
+        "from radar_hooks.vault.context import Context; resume.remember_notes(Context.load())"
     )
     subprocess.run([sys.executable, "-c", script, vault], env=machine.env, check=True)
     assert "Next step [confirmed]: Test the refund" in machine.briefing()

@@ -24,6 +24,8 @@ from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import rescuing
 
 SECRET = "opensesame77"
+DELIVERED = "delivered/0123456789abcdef-text-note.json"
+WAITING = "outbox/0123456789abcdef-text-note.json"
 PAGE = f"---\ntype: project\nnext_action: use {SECRET}\n---\n# Shop\n\nThe login is {SECRET}.\n"
 
 
@@ -122,7 +124,7 @@ def test_news_of_a_card_loses_the_secret_and_is_still_told(world, redacting):
     world.do(add_card, title=f"Renew {SECRET}", finding="x", done_when="y", machine="alpha")
     world.on("alpha")
     Watch(world.vault, "alpha", "one").update()
-    assert any("-cards" in name for name in world.holders())
+    assert any("seen" in name for name in world.holders())
 
     world.on(redacting)
     world.do(redact, note="board", texts=[SECRET])
@@ -131,7 +133,7 @@ def test_news_of_a_card_loses_the_secret_and_is_still_told(world, redacting):
         index.refresh(world.vault)
     assert world.holders() == []
     Watch(world.vault, "alpha", "one").update()
-    (line,) = card_news.load("one")["news"].values()
+    (line,) = card_news.load(world.vault, "one")["news"].values()
     assert "Renew [secret]" in line
 
 
@@ -140,10 +142,10 @@ def test_another_machine_drops_quotes_and_keeps_what_is_nowhere_else(world):
     records = {
         "sessions/p.json": {"seen": [{"kind": "chat", "text": SECRET}, {"kind": "commit"}]},
         "sessions/damaged.json": {"seen": [SECRET]},
-        "delivered/d.json": {"delivered": 1, "result": {"path": "a.md", "close": [SECRET]}},
+        DELIVERED: {"delivered": 1, "result": {"path": "a.md", "close": [SECRET]}},
         "jobs/sync.json": {"ok": False, "at": 1, "detail": SECRET},
         "crashes.log": {"message": SECRET},
-        "outbox/o.json": {"arguments": {"text": "It waits."}},
+        WAITING: {"arguments": {"text": "It waits."}, "via": None},
     }
     for name, record in records.items():
         local.write_json(local.state_path(name), record)
@@ -154,9 +156,9 @@ def test_another_machine_drops_quotes_and_keeps_what_is_nowhere_else(world):
     assert world.holders() == []
     left = {name: local.read_json(local.state_path(name)) for name in records}
     assert left["sessions/p.json"] == {"seen": [{"kind": "commit"}]}
-    assert left["delivered/d.json"]["result"] == {"path": "a.md", "close": []}
+    assert left[DELIVERED]["result"] == {"path": "a.md", "close": []}
     assert left["jobs/sync.json"]["ok"] is False
-    assert left["outbox/o.json"] == records["outbox/o.json"]
+    assert left[WAITING] == records[WAITING]
 
 
 def test_a_kind_of_file_that_nobody_listed_is_swept_too(world):

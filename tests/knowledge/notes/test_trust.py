@@ -10,7 +10,7 @@ from support.machine import write_notes
 
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Refused, Unreachable
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.handover.projects import project_notes, publish, resume
 from radar_hooks.handover.projects.checkpoint import checkpoint
 from radar_hooks.index.store import Index
@@ -307,9 +307,9 @@ def test_redact_reaches_every_copy_on_every_machine(place, use_machine, tmp_path
         publish.publish(place.agent, {})
         janitor.run(place.agent)
         status_page.publish(place.agent, {"days": []})
-        local.write_json(local.state_path("snapshots", "one.json"), {"text": secret})
+        local.write_json(kinds.SNAPSHOT.path("vault", "one", "call"), {"text": secret})
     local.write_json(
-        local.state_path("outbox", "one.json"), {"arguments": {"text": "use " + secret}}
+        kinds.OUTBOX.path("vault", "text", "note"), {"arguments": {"text": "use " + secret}}
     )
     assert {"status.html", "janitor.md"} <= set(holding(place.root, "opensesame"))
 
@@ -317,7 +317,7 @@ def test_redact_reaches_every_copy_on_every_machine(place, use_machine, tmp_path
     index.refresh(place.vault)
     assert result["warnings"] == []
     assert holding(place.root, "opensesame") + holding(tmp_path / "alpha", "opensesame") == []
-    assert local.read_json(local.state_path("outbox", "one.json")) == {
+    assert local.read_json(kinds.OUTBOX.path("vault", "text", "note")) == {
         "arguments": {"text": "use [secret]"}
     }
     assert place.status("shop.md#next_action") == "inferred"

@@ -9,7 +9,7 @@ import click
 
 from radar_hooks.core import crashes, outcomes
 from radar_hooks.core.errors import BadConfig, NotWritten, RadarError, Unreachable
-from radar_hooks.core.store import failed_jobs
+from radar_hooks.core.store import failed_jobs, kinds
 from radar_hooks.vault.context import Context
 
 # These only delay the job, and the hooks report them for just as long as they last.
@@ -102,5 +102,6 @@ def _update_index(job: str, root: str) -> None:
         report = context.look(index.index, rebuild=False, wait=0)
     else:
         report = context.look(index.index, rebuild=False, wait=_SECONDS_TO_WAIT_FOR_THE_INDEX)
-    if report.get("added") or report.get("changed") or report.get("removed"):
+    has_changed = report.get("added") or report.get("changed") or report.get("removed")
+    if has_changed or (report and not os.path.exists(kinds.PROJECT_NOTES.path(root))):
         context.look(resume.remember_notes)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from radar_hooks.core.errors import Refused, cause
 from radar_hooks.core.git import git, remotes
 from radar_hooks.core.store import inputs, kinds, local
+from radar_hooks.core.store.cache import Cache
 from radar_hooks.handover.projects import identity
 from radar_hooks.handover.projects.records import Activity, ProjectName
 from radar_hooks.handover.projects.shared import activity, unite
@@ -130,19 +131,15 @@ def _is_record(name: str) -> bool:
 
 def _project_ids(vault: Vault, keys: list[str]) -> dict[str, str]:
     """Return each folder's project id. It never changes, so a folder is opened for it only once."""
-    path = kinds.PROJECT_IDS.path(vault.root)
-    known = local.read_json(path)
-    learned = {}
+    cache = Cache(kinds.PROJECT_IDS.path(vault.root))
+    found = {}
     for key in keys:
-        if key in known:
-            continue
-        project_id = _project_id_in(vault.path(f"{FOLDER}/{key}"))
+        project_id = cache.find(key, "") or _project_id_in(vault.path(f"{FOLDER}/{key}"))
         if project_id:
-            learned[key] = project_id
-    if learned:
-        with contextlib.suppress(OSError):
-            local.write_json(path, known | learned)
-    return known | learned
+            cache.put(key, "", project_id)
+            found[key] = project_id
+    cache.save(keep_unused=True)
+    return found
 
 
 def _project_id_in(folder: str) -> str:

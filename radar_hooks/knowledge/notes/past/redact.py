@@ -8,12 +8,13 @@ from pathlib import Path
 
 from radar_hooks.core.errors import RadarError, Refused, cause
 from radar_hooks.core.secrets import secrets
+from radar_hooks.core.store import survey
+from radar_hooks.core.store.kind import NOTHING
 from radar_hooks.index.build import indexer
 from radar_hooks.knowledge.catalog import announce, derived_copies, setters
 from radar_hooks.knowledge.notes.past.eraser import MIN_CHARS, Eraser
-from radar_hooks.vault import identity, marker, muted, reports
+from radar_hooks.vault import reports
 from radar_hooks.vault.copies import kept_copies, recent, versions
-from radar_hooks.vault.drive import lock
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
@@ -21,8 +22,6 @@ from radar_hooks.vault.names import lookup, names
 from radar_hooks.vault.writing import splice, write
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer, Written
-
-_NOT_COPIES = (lock.FOLDER, marker.MARKER, identity.ID_FILE, muted.FILE, indexer.REDACTIONS)
 
 
 class _LeftAsItIs(Exception):
@@ -176,7 +175,12 @@ def _our_files(vault: Vault, listed: listing.Listing) -> list[str]:
     found += [file for file in listed.hidden if write.TEMP_NAME.fullmatch(posixpath.basename(file))]
     for folder, _, files in os.walk(vault.path(".radar")):
         found += [Path(folder, name).relative_to(vault.root).as_posix() for name in files]
-    return [file for file in found if not file.startswith(_NOT_COPIES)]
+    return list(filter(_may_hold_text, found))
+
+
+def _may_hold_text(file: str) -> bool:
+    declared = survey.in_vault(file)
+    return declared is None or declared.holds != NOTHING
 
 
 def _settle(vault: Vault, file: str, eraser: Eraser) -> None:
