@@ -6,6 +6,7 @@ This module is on the prompt path.
 
 from __future__ import annotations
 
+import os
 import sys
 
 from radar_hooks.core import fastjson
@@ -18,6 +19,16 @@ if TYPE_CHECKING:
 _KINDS = ("prompt", "start", "subagent", "pre-tool", "post-tool", "compact", "end")
 # Ctrl-C and a request to end, as shells report them, and Ctrl-C on Windows, unsigned and signed.
 _INTERRUPTED = (130, 143, 0xC000013A, 0xC000013A - 2**32)
+# Several hosts give their events these names.
+USUAL_EVENTS: dict[str, EventKind] = {
+    "UserPromptSubmit": "prompt",
+    "SessionStart": "start",
+    "SubagentStart": "subagent",
+    "PreToolUse": "pre-tool",
+    "PostToolUse": "post-tool",
+    "PreCompact": "compact",
+    "SessionEnd": "end",
+}
 
 
 def ending_of(exit_code: int) -> Ending:
@@ -39,6 +50,7 @@ def ending_named(exit_code: str) -> Ending:
 class Wire:
     write_tools: tuple[str, ...] = ()
     shell_tools: tuple[str, ...] = ()
+    folder_argument = ""  # the one by which a tool is told to work in another folder
     # True where the default sandbox is so tight that our commands fail in the agent's shell.
     shell_is_sandboxed = False
     actor_name = ""  # how its agents sign notes, if not by the host's name
@@ -101,12 +113,14 @@ class Wire:
         return "unknown", ""
 
     def working_folder(self, cwd: str, arguments: dict[str, str]) -> str:
+        if self.folder_argument and arguments.get(self.folder_argument):
+            return os.path.join(cwd, arguments[self.folder_argument])
         return cwd
 
     def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
-        if tool in self.write_tools and "file_path" in arguments:
-            return [arguments["file_path"]]
-        return []
+        if tool not in self.write_tools:
+            return []
+        return [arguments[key] for key in ("file_path", "notebook_path") if key in arguments]
 
     def is_powershell(self, tool: str) -> bool:
         return sys.platform == "win32"

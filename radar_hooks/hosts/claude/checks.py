@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from radar_hooks.core.check import Check
-from radar_hooks.core.errors import RadarError
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.store import local
-from radar_hooks.hosts.settings import hook_groups
-from radar_hooks.hosts.settings.settings_file import SettingsFile
+from radar_hooks.hosts.checks import is_on, or_all_clear, problem, second_registration
+from radar_hooks.hosts.settings.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
+from radar_hooks.hosts.transcript import object_field
 
 _MANAGED_FOLDERS = {
     "darwin": "/Library/Application Support/ClaudeCode",
@@ -42,38 +42,29 @@ def check_settings(host: HostSpec, cwd: Path) -> Iterator[Check]:
     failures: list[Check] = []
     for path in [host.hooks_file, *_project_files(host, cwd), managed_file()]:
         failures += _check_file(host, path)
-    if _is_on(os.environ.get("CLAUDE_CODE_SIMPLE")):
+    if is_on(os.environ.get("CLAUDE_CODE_SIMPLE")):
         detail = "CLAUDE_CODE_SIMPLE is set, which turns all hooks off"
-        failures.append(_failure(detail, "Unset it."))
-    yield from failures
-    if not failures:
-        yield Check("claude settings", True, "nothing in the settings turns hooks off")
+        failures.append(problem(host, detail, "Unset it."))
+    yield from or_all_clear(host, failures)
     yield from _trust(host, cwd)
 
 
-def _failure(detail: str, fix: str) -> Check:
-    return Check("claude settings", False, detail, fix)
-
-
 def _check_file(host: HostSpec, path: Path) -> Iterator[Check]:
-    try:
-        settings = SettingsFile(path).values
-    except RadarError:
-        return  # ours is reported with the hooks; another file's loss does not touch us
+    settings = readable_values(path)
     if settings.get("disableAllHooks") is True:
-        yield _failure(f"{path}: `disableAllHooks` is true", "Remove that key.")
+        yield problem(host, f"{path}: `disableAllHooks` is true", "Remove that key.")
     if path == managed_file() and settings.get("allowManagedHooksOnly") is True:
         fix = "Ask whoever manages this machine to allow user hooks."
-        yield _failure(f"{path}: `allowManagedHooksOnly` is true", fix)
-    variables = settings.get("env")
-    if isinstance(variables, dict) and _is_on(variables.get("CLAUDE_CODE_SIMPLE")):
+        yield problem(host, f"{path}: `allowManagedHooksOnly` is true", fix)
+    if is_on(object_field(settings, "env").get("CLAUDE_CODE_SIMPLE")):
         detail = f"{path}: `env` sets CLAUDE_CODE_SIMPLE, which turns all hooks off"
-        yield _failure(detail, "Remove that key.")
+        yield problem(host, detail, "Remove that key.")
     if path == host.hooks_file:
         for why in [*_wrong_types(settings), *_malformed_groups(settings)]:
-            yield _failure(f"{path}: {why}, so the client drops the whole file", "Mend that entry.")
-    elif hook_groups.has_ours(settings, list(host.wire.events)):
-        yield _failure(f"{path} registers our hooks a second time", "Remove them from that file.")
+            yield problem(
+                host, f"{path}: {why}, so the client drops the whole file", "Mend that entry."
+            )
+    yield from second_registration(host, path, settings)
 
 
 def _project_files(host: HostSpec, cwd: Path) -> Iterator[Path]:
@@ -84,10 +75,6 @@ def _project_files(host: HostSpec, cwd: Path) -> Iterator[Path]:
         yield folder / ".claude" / "settings.local.json"
         if (folder / ".git").exists():
             return
-
-
-def _is_on(value: object) -> bool:
-    return str(value).lower() in ("1", "true", "yes", "on")
 
 
 def _wrong_types(settings: Json) -> Iterator[str]:
@@ -102,10 +89,7 @@ def _wrong_types(settings: Json) -> Iterator[str]:
 
 
 def _malformed_groups(settings: Json) -> Iterator[str]:
-    hooks = settings.get("hooks")
-    if not isinstance(hooks, dict):
-        return
-    groups = hooks.get("PreToolUse", [])
+    groups = object_field(settings, "hooks").get("PreToolUse", [])
     if not isinstance(groups, list):
         yield "a PreToolUse group has no list of `hooks`"
         return
@@ -119,9 +103,7 @@ def _malformed_groups(settings: Json) -> Iterator[str]:
 
 
 def _trust(host: HostSpec, cwd: Path) -> Iterator[Check]:
-    projects = local.read_json(str(host.mcp_file)).get("projects")
-    if not isinstance(projects, dict):
-        return
+    projects = object_field(local.read_json(str(host.mcp_file)), "projects")
     if _trust_answer(projects, cwd) is not False:
         return
     if any(_trust_answer(projects, parent) for parent in cwd.parents):
@@ -132,7 +114,4 @@ def _trust(host: HostSpec, cwd: Path) -> Iterator[Check]:
 
 
 def _trust_answer(projects: Json, folder: Path) -> object:
-    entry = projects.get(folder.as_posix())
-    if not isinstance(entry, dict):
-        return None
-    return entry.get("hasTrustDialogAccepted")
+    return object_field(projects, folder.as_posix()).get("hasTrustDialogAccepted")

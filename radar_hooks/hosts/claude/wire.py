@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from radar_hooks.hosts.wire import Wire, ending_named
+from radar_hooks.hosts.wire import USUAL_EVENTS, Wire, ending_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,11 +37,6 @@ class ClaudeWire(Wire):
             return None
         return self
 
-    def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
-        if tool not in self.write_tools:
-            return []
-        return [arguments[key] for key in ("file_path", "notebook_path") if key in arguments]
-
     def shell_result(self, payload: Json) -> tuple[Ending, str]:
         error = payload.get("error")
         if isinstance(error, str) and not payload.get("is_interrupt"):
@@ -66,15 +61,4 @@ def failure(error: str) -> tuple[Ending, str]:
     return ending, output
 
 
-WIRE = ClaudeWire(
-    events={
-        "UserPromptSubmit": "prompt",
-        "SessionStart": "start",
-        "SubagentStart": "subagent",
-        "PreToolUse": "pre-tool",
-        "PostToolUse": "post-tool",
-        "PreCompact": "compact",
-        "SessionEnd": "end",
-        "PostToolUseFailure": "post-tool",
-    }
-)
+WIRE = ClaudeWire({**USUAL_EVENTS, "PostToolUseFailure": "post-tool"})

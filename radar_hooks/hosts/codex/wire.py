@@ -6,7 +6,7 @@ import os
 
 from radar_hooks.core import fastjson
 from radar_hooks.hosts import patches
-from radar_hooks.hosts.wire import Wire, ending_of
+from radar_hooks.hosts.wire import USUAL_EVENTS, Wire, ending_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,14 +68,4 @@ def _execution(transcript: str, call: str) -> Json:
     return {}
 
 
-WIRE = CodexWire(
-    events={
-        "UserPromptSubmit": "prompt",
-        "SessionStart": "start",
-        "SubagentStart": "subagent",
-        "PreToolUse": "pre-tool",
-        "PostToolUse": "post-tool",
-        "PreCompact": "compact",
-        "SessionEnd": "end",
-    }
-)
+WIRE = CodexWire(USUAL_EVENTS)

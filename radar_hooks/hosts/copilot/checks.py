@@ -7,21 +7,17 @@ from pathlib import Path
 from radar_hooks.core.check import Check
 from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import RadarError
+from radar_hooks.hosts.checks import or_all_clear, problem, second_registration, server_name
 from radar_hooks.hosts.copilot import hook_files, rivals
-from radar_hooks.hosts.settings import hook_groups, json_splice
+from radar_hooks.hosts.settings import json_splice
 from radar_hooks.hosts.settings.settings_file import read_bytes
 from radar_hooks.hosts.spec import HostSpec
-
-_NAME = "copilot settings"
-_REMOVE = "Remove that entry."
 
 
 def check_settings(host: HostSpec, cwd: Path) -> Iterator[Check]:
     project = hook_files.project_of(cwd)
     findings = [*_own_file(host), *_switches(host, project), *_copies(host, project)]
-    yield from findings
-    if not findings:
-        yield Check(_NAME, True, "nothing in the settings turns hooks off")
+    yield from or_all_clear(host, findings)
     yield from rivals.check(host, project)
 
 
@@ -34,41 +30,34 @@ def _own_file(host: HostSpec) -> Iterator[Check]:
         return  # it is reported with the hooks
     if data.startswith(codecs.BOM_UTF8):
         detail = f"{path} begins with a byte order mark, so {host.title} skips it"
-        yield Check(_NAME, False, detail, "Save it as UTF-8 without one.")
+        yield problem(host, detail, "Save it as UTF-8 without one.")
     if json_splice.without_trailing_commas(json_splice.without_comments(text)) != text:
         detail = f"{path} is not plain JSON, so {host.title} skips it"
-        yield Check(_NAME, False, detail, "Remove its comments and trailing commas.")
+        yield problem(host, detail, "Remove its comments and trailing commas.")
     if hook_files.read(path).get("version", 1) != 1:
         detail = f"{path}: `version` is not 1, so {host.title} skips the file"
-        yield Check(_NAME, False, detail, _REMOVE)
+        yield problem(host, detail)
 
 
 def _switches(host: HostSpec, project: Path) -> Iterator[Check]:
     user = hook_files.user_settings(host)
     for path in [host.hooks_file, user, *hook_files.project_settings(project)]:
         if hook_files.read(path).get("disableAllHooks") is True:
-            yield Check(_NAME, False, f"{path}: `disableAllHooks` is true", _REMOVE)
+            yield problem(host, f"{path}: `disableAllHooks` is true")
     settings = hook_files.read(user)
     if settings.get("disabledHooks"):
         # Its entries are opaque keys, so we cannot tell whose hooks they are.
         detail = f"{user}: `disabledHooks` turns some hooks off"
-        yield Check(_NAME, True, detail, "Run `radar-hooks doctor --client` to try ours.")
+        yield Check(
+            "copilot settings", True, detail, "Run `radar-hooks doctor --client` to try ours."
+        )
     disabled = settings.get("disabledMcpServers")
-    if isinstance(disabled, list) and _server_name(host) in disabled:
-        yield Check(_NAME, False, f"{user}: `disabledMcpServers` names our server", _REMOVE)
-
-
-def _server_name(host: HostSpec) -> str:
-    try:
-        return host.layout.server_name(host)
-    except RadarError:
-        return ""  # it is reported with the server
+    if isinstance(disabled, list) and server_name(host) in disabled:
+        yield problem(host, f"{user}: `disabledMcpServers` names our server")
 
 
 def _copies(host: HostSpec, project: Path) -> Iterator[Check]:
     """Claude Code's settings are left out: our hooks in them are meant for that host."""
     for path in hook_files.in_order(host, project):
-        if path == host.hooks_file or path.parent.name == ".claude":
-            continue
-        if hook_groups.has_ours(hook_files.read(path), list(host.wire.events)):
-            yield Check(_NAME, False, f"{path} registers our hooks a second time", _REMOVE)
+        if path.parent.name != ".claude":
+            yield from second_registration(host, path, hook_files.read(path))

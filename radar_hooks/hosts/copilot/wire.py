@@ -7,7 +7,7 @@ import os
 from radar_hooks.core import fastjson
 from radar_hooks.hosts import patches
 from radar_hooks.hosts.copilot.vs_code import VsCodeWire
-from radar_hooks.hosts.wire import Wire, ending_of, one_object
+from radar_hooks.hosts.wire import USUAL_EVENTS, Wire, ending_of, one_object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -144,14 +144,4 @@ def _is_progress(line: str) -> bool:
         return False
 
 
-WIRE = CopilotWire(
-    events={
-        "UserPromptSubmit": "prompt",
-        "SessionStart": "start",
-        "SubagentStart": "subagent",
-        "PreToolUse": "pre-tool",
-        "PostToolUse": "post-tool",
-        "PreCompact": "compact",
-        "SessionEnd": "end",
-    }
-)
+WIRE = CopilotWire(USUAL_EVENTS)

@@ -8,38 +8,29 @@ from pathlib import Path
 from radar_hooks.core.check import Check
 from radar_hooks.core.errors import RadarError
 from radar_hooks.hosts import command
-from radar_hooks.hosts.settings import hook_groups
-from radar_hooks.hosts.settings.settings_file import SettingsFile
+from radar_hooks.hosts.checks import or_all_clear, problem, second_registration
+from radar_hooks.hosts.settings.settings_file import SettingsFile, readable_values
 from radar_hooks.hosts.spec import HostSpec
+from radar_hooks.hosts.transcript import object_field
 
 
 def check_settings(host: HostSpec, cwd: Path) -> Iterator[Check]:
-    problems: list[str] = []
-    for path in dict.fromkeys([host.hooks_file, cwd / ".gemini" / "settings.json"]):
-        problems += _problems(host, path)
-    for problem in problems:
-        yield Check("gemini settings", False, problem, "Remove that entry.")
-    if not problems:
-        yield Check("gemini settings", True, "nothing in the settings turns hooks off")
+    yield from or_all_clear(host, _problems(host, cwd))
     distrust = _distrust(host, cwd)
     if distrust:
         detail = f"{cwd} is not trusted, so no hook runs there: {distrust}"
         yield Check("gemini trust", False, detail, "Change that; /permissions trusts a folder.")
 
 
-def _problems(host: HostSpec, path: Path) -> Iterator[str]:
-    try:
-        settings = SettingsFile(path, comments=True).values
-    except RadarError:
-        return  # ours is reported with the hooks
-    switches = settings.get("hooksConfig")
-    if isinstance(switches, dict):
+def _problems(host: HostSpec, cwd: Path) -> Iterator[Check]:
+    for path in dict.fromkeys([host.hooks_file, cwd / ".gemini" / "settings.json"]):
+        settings = readable_values(path, comments=True)
+        switches = object_field(settings, "hooksConfig")
         if switches.get("enabled") is False:
-            yield f"{path}: `hooksConfig.enabled` is false"
+            yield problem(host, f"{path}: `hooksConfig.enabled` is false")
         if command.MARK in str(switches.get("disabled")):
-            yield f"{path}: `hooksConfig.disabled` names a hook of ours"
-    if path != host.hooks_file and hook_groups.has_ours(settings, list(host.wire.events)):
-        yield f"{path} registers our hooks a second time"
+            yield problem(host, f"{path}: `hooksConfig.disabled` names a hook of ours")
+        yield from second_registration(host, path, settings)
 
 
 def _distrust(host: HostSpec, cwd: Path) -> str:
@@ -78,8 +69,5 @@ def _comparable(path: Path) -> Path:
 
 
 def _trust_is_off(host: HostSpec) -> bool:
-    try:
-        settings = SettingsFile(host.hooks_file, comments=True).values
-        return settings["security"]["folderTrust"]["enabled"] is False
-    except (RadarError, KeyError, TypeError):
-        return False
+    security = object_field(readable_values(host.hooks_file, comments=True), "security")
+    return object_field(security, "folderTrust").get("enabled") is False

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from radar_hooks.hosts.wire import Wire, ending_of
 
 TYPE_CHECKING = False
@@ -15,14 +13,10 @@ if TYPE_CHECKING:
 class GeminiWire(Wire):
     write_tools = ("write_file", "replace")
     shell_tools = ("run_shell_command",)
+    folder_argument = "dir_path"
     actor_name = "gemini-cli"
     added_tool_arguments = ("wait_for_previous",)
     shell_variables = ("GEMINI_CLI",)
-
-    def working_folder(self, cwd: str, arguments: dict[str, str]) -> str:
-        if arguments.get("dir_path"):
-            return os.path.join(cwd, arguments["dir_path"])
-        return cwd
 
     def shell_result(self, payload: Json) -> tuple[Ending, str]:
         """Labelled lines follow the output. `Exit Code` is among them only if it is not 0."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from radar_hooks.core.check import Check
+from radar_hooks.hosts.checks import is_on, or_all_clear, problem
 from radar_hooks.hosts.opencode import places
 from radar_hooks.hosts.opencode.database import Database
 from radar_hooks.hosts.opencode.settings import settings_files, values_of
@@ -13,19 +14,14 @@ from radar_hooks.hosts.transcript import object_field
 
 
 def check_settings(host: HostSpec, cwd: Path) -> Iterator[Check]:
-    name = f"{host.name} settings"
-    problems = list(_problems(host, cwd))
-    for problem in problems:
-        yield Check(name, False, problem, "Remove that setting.")
-    if not problems:
-        yield Check(name, True, "nothing in the settings turns hooks off")
+    yield from or_all_clear(host, _problems(host, cwd))
     yield from _check_database(host)
 
 
-def _problems(host: HostSpec, cwd: Path) -> Iterator[str]:
+def _problems(host: HostSpec, cwd: Path) -> Iterator[Check]:
     pure = places.variable(host.program, "PURE")
-    if os.environ.get(pure, "").lower() in ("1", "true", "yes", "on"):
-        yield f"{pure} is set, so no plugin is loaded"
+    if is_on(os.environ.get(pure)):
+        yield problem(host, f"{pure} is set, so no plugin is loaded", "Remove that setting.")
     if not os.path.isfile(host.mcp_file) or not values_of(host.mcp_file):
         return  # that is reported with the MCP server
     server = host.layout.server_name(host)
@@ -37,7 +33,7 @@ def _problems(host: HostSpec, cwd: Path) -> Iterator[str]:
     for path in dict.fromkeys([*settings_files(host), *in_project]):
         entry = object_field(object_field(values_of(path), "mcp"), server)
         if entry.get("enabled") is False:
-            yield f"{path}: `mcp.{server}.enabled` is false"
+            yield problem(host, f"{path}: `mcp.{server}.enabled` is false", "Remove that setting.")
 
 
 def _check_database(host: HostSpec) -> Iterator[Check]:

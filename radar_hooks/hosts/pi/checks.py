@@ -8,7 +8,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from radar_hooks.core.check import Check
-from radar_hooks.core.errors import RadarError
+from radar_hooks.hosts.checks import or_all_clear, problem, server_name
 from radar_hooks.hosts.settings.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
@@ -16,17 +16,15 @@ from radar_hooks.hosts.transcript import object_field
 _IGNORE_FILES = (".gitignore", ".ignore", ".fdignore")
 
 
-def check_settings(host: HostSpec, cwd: Path) -> Iterator[Check]:
+def check_settings(host: HostSpec, cwd: Path) -> list[Check]:
     problems = [
         *_turned_off(host, cwd),
         *_hidden_by_an_index(host.hooks_file),
         *_ignored(host.hooks_file),
         *_tools_hidden(host, cwd),
     ]
-    for problem in problems:
-        yield Check("pi settings", False, problem, "Change that, then run /reload in Pi.")
-    if not problems:
-        yield Check("pi settings", True, "nothing in the settings turns hooks off")
+    fix = "Change that, then run /reload in Pi."
+    return or_all_clear(host, [problem(host, detail, fix) for detail in problems])
 
 
 def _turned_off(host: HostSpec, cwd: Path) -> Iterator[str]:
@@ -105,10 +103,9 @@ def _ignored(script: Path) -> Iterator[str]:
 
 
 def _tools_hidden(host: HostSpec, cwd: Path) -> Iterator[str]:
-    try:
-        name = host.layout.server_name(host)
-    except RadarError:
-        return  # this is reported with the server
+    name = server_name(host)
+    if not name:
+        return
     for path in (host.mcp_file, cwd / ".pi" / "mcp.json"):
         server = object_field(object_field(readable_values(path), "mcpServers"), name)
         if server.get("enabled") is False:

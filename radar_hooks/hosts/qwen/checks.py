@@ -7,24 +7,18 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from radar_hooks.core.check import Check
-from radar_hooks.core.errors import RadarError
 from radar_hooks.core.fastjson import Json
+from radar_hooks.hosts.checks import is_on, or_all_clear, problem, second_registration, server_name
 from radar_hooks.hosts.qwen import folders
-from radar_hooks.hosts.settings import hook_groups
 from radar_hooks.hosts.settings.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 
 SWITCHES = ("QWEN_CODE_SAFE_MODE", "QWEN_CODE_SIMPLE")
-_TRUE = ("1", "true", "yes", "on")
 
 
-def check_settings(host: HostSpec, cwd: Path) -> Iterator[Check]:
-    problems = list(_problems(host, cwd))
-    for problem in problems:
-        yield Check("qwen settings", False, problem, "Remove that entry.")
-    if not problems:
-        yield Check("qwen settings", True, "nothing in the settings turns hooks off")
+def check_settings(host: HostSpec, cwd: Path) -> list[Check]:
+    return or_all_clear(host, _problems(host, cwd))
 
 
 def system_files() -> tuple[Path, Path]:
@@ -38,14 +32,13 @@ def system_files() -> tuple[Path, Path]:
     return folders.moved("QWEN_CODE_SYSTEM_DEFAULTS_PATH", beside), settings
 
 
-def _problems(host: HostSpec, cwd: Path) -> Iterator[str]:
+def _problems(host: HostSpec, cwd: Path) -> Iterator[Check]:
     for variable in SWITCHES:
-        if os.environ.get(variable, "").strip().lower() in _TRUE:
-            yield f"the variable {variable} turns all hooks off"
-    try:
-        server = host.layout.server_name(host)
-    except RadarError:
-        return  # this is reported with the hooks
+        if is_on(os.environ.get(variable)):
+            yield problem(host, f"the variable {variable} turns all hooks off")
+    server = server_name(host)
+    if not server:
+        return
     defaults, system = system_files()
     project = cwd / ".qwen" / "settings.json"
     disabled_by = None
@@ -57,13 +50,14 @@ def _problems(host: HostSpec, cwd: Path) -> Iterator[str]:
             disabled_by = None
         is_only_the_projects = path == project and path != host.hooks_file
         if object_field(settings, "tools").get("executionSandbox") and not is_only_the_projects:
-            yield f"{path}: `tools.executionSandbox` turns all hooks off"
+            yield problem(host, f"{path}: `tools.executionSandbox` turns all hooks off")
         if _excludes(settings, server):
-            yield f"{path}: `mcp.allowed` or `mcp.excluded` leaves out the server {server}"
-        if path != host.hooks_file and hook_groups.has_ours(settings, list(host.wire.events)):
-            yield f"{path} registers our hooks a second time"
+            yield problem(
+                host, f"{path}: `mcp.allowed` or `mcp.excluded` leaves out the server {server}"
+            )
+        yield from second_registration(host, path, settings)
     if disabled_by:
-        yield f"{disabled_by}: `disableAllHooks` is true"
+        yield problem(host, f"{disabled_by}: `disableAllHooks` is true")
 
 
 def _excludes(settings: Json, server: str) -> bool:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from radar_hooks.hosts.qwen import shell_report
 from radar_hooks.hosts.transcript import object_field, text_field
 from radar_hooks.hosts.wire import Wire
@@ -19,6 +17,7 @@ _PASTE_PLACEHOLDER = "[Pasted Content "
 class QwenWire(Wire):
     write_tools = ("write_file", "edit", "notebook_edit")
     shell_tools = ("run_shell_command", "monitor")
+    folder_argument = "directory"
     actor_name = "qwen-code"
     mcp_client_names = ("qwen-cli-mcp-client",)
     shell_variables = ("QWEN_CODE",)
@@ -33,16 +32,6 @@ class QwenWire(Wire):
         if typed and _PASTE_PLACEHOLDER not in typed:
             return typed
         return super().prompt(payload)
-
-    def working_folder(self, cwd: str, arguments: dict[str, str]) -> str:
-        if arguments.get("directory"):
-            return os.path.join(cwd, arguments["directory"])
-        return cwd
-
-    def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
-        if tool not in self.write_tools:
-            return []
-        return [arguments[key] for key in ("file_path", "notebook_path") if key in arguments]
 
     def shell_result(self, payload: Json) -> tuple[Ending, str]:
         if payload.get("is_interrupt"):

@@ -19,29 +19,20 @@ READING_TOOLS = (
     "topics",
     "uses",
 )
-WRITING_TOOLS = (
+_ADDING_TOOLS = (
     "add",
     "append",
     "board_add",
-    "board_claim",
-    "board_done",
-    "board_move",
     "board_note",
-    "board_release",
     "capture",
     "checkpoint",
     "conflict",
     "correct",
-    "move",
     "mute",
-    "recheck",
-    "revise",
-    "set",
     "supersede",
     "sync",
-    "unmute",
 )
-# Those of the writing tools that can replace or move text.
+# These can replace or move text.
 REPLACING_TOOLS = (
     "board_claim",
     "board_done",
@@ -53,6 +44,7 @@ REPLACING_TOOLS = (
     "set",
     "unmute",
 )
+WRITING_TOOLS = tuple(sorted(_ADDING_TOOLS + REPLACING_TOOLS))
 
 
 @dataclass(frozen=True, kw_only=True)
