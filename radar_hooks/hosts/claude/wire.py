@@ -55,10 +55,9 @@ class ClaudeWire(Wire):
 def failure(error: str) -> tuple[Ending, str]:
     """Without an exit code the tool failed, and the command never ran to its end."""
     first_line, _, output = error.partition("\n")
-    ending = ending_named(first_line.removeprefix("Exit code "))
-    if ending == "unknown":
-        return ending, ""
-    return ending, output
+    if not first_line.startswith("Exit code "):
+        return "unknown", ""
+    return ending_named(first_line.removeprefix("Exit code ")), output
 
 
 WIRE = ClaudeWire({**USUAL_EVENTS, "PostToolUseFailure": "post-tool"})
