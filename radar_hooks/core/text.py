@@ -108,3 +108,11 @@ def count(number: int, noun: str) -> str:
     if number == 1:
         return f"1 {noun}"
     return f"{number:,} {noun}s"
+
+
+def some(items: list[str], most: int, separator: str = ", ") -> str:
+    """Name the first few, and count the rest."""
+    named = separator.join(items[:most])
+    if len(items) > most:
+        return f"{named} and {len(items) - most} more"
+    return named

@@ -18,6 +18,7 @@ ITEM = re.compile(
 DETAIL = re.compile(r"[ \t]+(?:[-*] )?([\w-]+)::[ \t]*((?:.*\S)?)\s*$")
 _ID = re.compile(r"\^([A-Za-z0-9-]+)$")
 _FOR = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
+_LIMIT = re.compile(r"\((\d{1,9})\)$")
 _CLAIM = re.compile(r"(\S+)(?: \((.*?)\))?(?: (\S+))?")
 SIGNED_KEYS = ("added-by", "taken-from", "claimed-by", "done-by", "reopened-by")
 _TEXT_KEYS = ("finding", "done-when", "project", "for", "note", "result")
@@ -69,6 +70,10 @@ class Card:
         if not found:
             return ""
         return found[1]
+
+    def has_id(self, given: str) -> bool:
+        """People also write an id in another case, or as a block link."""
+        return self.id.lower() == given.lstrip("^").lower()
 
     @cached_property
     def written_title(self) -> str:
@@ -137,6 +142,15 @@ class Card:
         if self.reopened_by_hand:
             return []
         return self.signatures("claimed-by")
+
+
+def name_and_limit(title: str) -> tuple[str, int]:
+    """Split a lane's title, such as "Doing (3)". The limit is 0 if there is none."""
+    name = title.rstrip()
+    limited = _LIMIT.search(name)
+    if not limited:
+        return name, 0
+    return name[: limited.start()].rstrip(), int(limited[1])
 
 
 def _is_ours(key: str) -> bool:

@@ -33,8 +33,7 @@ class Draft:
         self._writer = writer
 
     def find(self, card_id: str) -> Card:
-        wanted = card_id.lstrip("^").lower()
-        found = [card for card in self.board.cards if card.id.lower() == wanted]
+        found = [card for card in self.board.cards if card.has_id(card_id)]
         if not found:
             raise Refused(f"there is no card {card_id}", "`radar-hooks board list` shows the ids.")
         if len(found) > 1:

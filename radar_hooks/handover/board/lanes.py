@@ -87,7 +87,7 @@ def look(context: Context, window: Window, card_id: str = "") -> Lanes:
             )
         )
         for card in cards:
-            if not wanted and card.id.lower() == card_id.lstrip("^").lower():
+            if not wanted and card.has_id(card_id):
                 wanted = _full(vault, uses, card, number)
     machines: set[str] = set()
     with contextlib.suppress(OSError):  # they are only suggestions

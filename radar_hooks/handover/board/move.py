@@ -1,17 +1,13 @@
 """Move a card to another lane, which may finish or reopen it."""
 
-import re
-
 from radar_hooks.core import folding
 from radar_hooks.core.errors import Refused
 from radar_hooks.handover.board import edit, parse, roles
-from radar_hooks.handover.board.card import Lane
+from radar_hooks.handover.board.card import Lane, name_and_limit
 from radar_hooks.handover.board.draft import CARD_STATE, CardWritten, Draft, change_card
 from radar_hooks.vault.markdown import decoration
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer
-
-_LIMIT = re.compile(r"\((\d{1,9})\)$")
 
 
 @operation("board_move", sets=CARD_STATE, destructive=True)
@@ -35,14 +31,11 @@ def move(
 def find_lane(board: parse.Board, name: str) -> Lane:
     """Find a lane by its name, or else by its role."""
     lanes = board.lanes
-    wanted = name.strip()
-    limit = _LIMIT.search(wanted)
-    if limit:
-        wanted = wanted[: limit.start()].rstrip()
+    wanted, limit = name_and_limit(name.strip())
     named = [lanes[place] for place in decoration.best(wanted, [lane.name for lane in lanes])]
     if limit:
         # "Done (2025)" and "Done (2026)" have one name, and differ in what counts as the limit.
-        named = [lane for lane in named if lane.limit == int(limit[1])] or named
+        named = [lane for lane in named if lane.limit == limit] or named
     if len({folding.fold(lane.name) for lane in named}) > 1:
         fitting = ", ".join(lane.name for lane in named)
         raise Refused(f"several of its lanes fit {name}", f"Name one in full: {fitting}.")

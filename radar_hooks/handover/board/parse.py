@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from radar_hooks.handover.board import roles
-from radar_hooks.handover.board.card import ITEM, Card, Lane
+from radar_hooks.handover.board.card import ITEM, Card, Lane, name_and_limit
 from radar_hooks.vault.markdown import blocks, comments
 from radar_hooks.vault.markdown.headers import header
 
@@ -14,7 +14,6 @@ from radar_hooks.vault.markdown.headers import header
 _HEADING = re.compile(r"(#{1,6})[ \t\xa0]+(.*)")
 _UNDERLINE = re.compile(r"(?:={3,}|-{3,})\s*$")
 _UNDERLINE_LEVELS = {"=": 1, "-": 2}
-_LIMIT = re.compile(r"\((\d{1,9})\)$")
 _BLOCK = re.compile(r"\s*(?:#{1,6}\s|```|~~~|%%|[>|<]|(?:[*_=-] *+){3,}\s*$)")
 _RULE = re.compile(r"(?:\*{3,}|-{3,}|_{3,})\s*$")
 _DERIVED_ID = re.compile(r"[0-9a-f]{5}")
@@ -140,12 +139,7 @@ class Board:
         return lane
 
     def _lane(self, title: str, level: int, start: int, body: int) -> Lane:
-        name = title.rstrip()
-        limit = 0
-        limited = _LIMIT.search(name)
-        if limited:
-            name = name[: limited.start()].rstrip()
-            limit = int(limited[1])
+        name, limit = name_and_limit(title)
         lane = Lane(name, level, limit, start, body, self.end, roles.by_name(name))
         if not lane.role:
             lane.role = roles.before_subtitle(name)

@@ -23,9 +23,8 @@ def released(writer: Writer, arguments: Arguments, tries: Tries) -> dict[str, ob
 
 
 def _unfinished_cards(writer: Writer, card_id: str) -> list[Card]:
-    wanted = card_id.lstrip("^").lower()
     cards = overview.load(writer.vault).cards
-    return [card for card in cards if card.id.lower() == wanted and not card.is_done]
+    return [card for card in cards if card.has_id(card_id) and not card.is_done]
 
 
 def _result(writer: Writer, card: Card) -> dict[str, object]:

@@ -46,7 +46,4 @@ def about_patterns(patterns: list[str]) -> str:
 
 
 def _some(names: list[str]) -> str:
-    shown = ", ".join(text.one_line(name, 120) for name in names[:_MOST_NAMED])
-    if len(names) > _MOST_NAMED:
-        return f"{shown} and {len(names) - _MOST_NAMED} more"
-    return shown
+    return text.some([text.one_line(name, 120) for name in names], _MOST_NAMED)

@@ -19,7 +19,6 @@ REJECTED = (
 _VERDICT = lazy_re.compile(
     rf"\W*(?:{REJECTED}|accepted|approved|decided|angenommen|akzeptiert|beschlossen|entschieden)\b"
 )
-_CLOCKS_DIFFER = 300  # seconds
 
 
 class Decision(NamedTuple):
@@ -71,7 +70,7 @@ def _standing(writer: Writer, note: Note) -> set[Decision]:
 def _not_before(writer: Writer, stamps: list[str], gap: int) -> str:
     """Return a time after these. Clocks differ, but their order decides what is confirmed."""
     moments = [dates.moment(stamp) or 0 for stamp in stamps]
-    near = [moment + gap for moment in moments if moment < writer.now + _CLOCKS_DIFFER]
+    near = [moment + gap for moment in moments if moment < writer.now + dates.CLOCKS_DIFFER]
     return dates.stamp(max([writer.now, *near]))
 
 

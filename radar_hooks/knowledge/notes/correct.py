@@ -2,6 +2,7 @@
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.secrets import secrets
+from radar_hooks.core.text import some
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.vault.markdown import blocks, marks, notices, outline
 from radar_hooks.vault.markdown.note import Note
@@ -75,7 +76,4 @@ def _only_part(note: Note, heading: str) -> outline.Part:
 
 
 def _listed(parts: list[outline.Part]) -> str:
-    listed = ", ".join(f'"{part.full_name}"' for part in parts[:_MAX_LISTED])
-    if len(parts) > _MAX_LISTED:
-        listed += f" and {len(parts) - _MAX_LISTED} more"
-    return secrets.mask(listed)
+    return secrets.mask(some([f'"{part.full_name}"' for part in parts], _MAX_LISTED))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from radar_hooks.core.check import REINSTALL, Check
 from radar_hooks.core.errors import RadarError
+from radar_hooks.core.text import some
 from radar_hooks.hosts.settings.grants import Entry, Grants, Wish
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.setup.install import ledger, permissions
@@ -87,10 +88,7 @@ def _skills(entries: list[Entry]) -> list[Entry]:
 
 
 def _names(entries: list[Entry]) -> str:
-    names = ", ".join(_name(entry) for entry in entries[:_NAMES_SHOWN])
-    if len(entries) > _NAMES_SHOWN:
-        names += f" and {len(entries) - _NAMES_SHOWN} more"
-    return names
+    return some([_name(entry) for entry in entries], _NAMES_SHOWN)
 
 
 def _name(entry: Entry) -> str:

@@ -10,6 +10,7 @@ from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.folding import compose
 from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import failed_jobs
+from radar_hooks.core.text import some
 from radar_hooks.handover.board import overview
 from radar_hooks.hooks.briefing import alarms
 from radar_hooks.index import store
@@ -152,10 +153,7 @@ def _board(vault: Vault) -> Check | None:
 
 
 def _some(findings: list[str]) -> str:
-    shown = "; ".join(findings[:_MOST_SHOWN])
-    if len(findings) > _MOST_SHOWN:
-        return f"{shown}; and {len(findings) - _MOST_SHOWN} more"
-    return shown
+    return some(findings, _MOST_SHOWN, "; ")
 
 
 def _vault(vault: Vault, found: listing.Listing) -> Check:

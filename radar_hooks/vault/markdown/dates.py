@@ -17,6 +17,7 @@ def _month_numbers() -> dict[str, int]:
     return numbers
 
 
+CLOCKS_DIFFER = 300  # seconds by which healthy machines may disagree
 _MONTH_NUMBERS = _month_numbers()
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _FORMS = [

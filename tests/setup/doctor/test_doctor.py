@@ -7,6 +7,7 @@ from support.machine import snapshot, write_notes
 
 from radar_hooks import hosts
 from radar_hooks.setup.doctor.hooks import check_hooks
+from radar_hooks.vault.context import Context
 
 
 def edit_settings(path, change):
@@ -67,9 +68,9 @@ def test_broken_settings_fail_with_their_cause(tmp_path, monkeypatch, cause):
 
     def failures():
         found = list(host.checks(host, tmp_path))
-        config = {"vault": str(tmp_path), "plugin": False}
+        context = Context.of(tmp_path)
         # The second check calls the prompt hook. The later ones are not needed.
-        found += itertools.islice(check_hooks(host, config, {"path": "a.md", "prompt": "a"}), 2)
+        found += itertools.islice(check_hooks(host, context, {"path": "a.md", "prompt": "a"}), 2)
         assert all(check.fix for check in found if not check.ok)
         return " | ".join(check.detail for check in found if not check.ok)
 

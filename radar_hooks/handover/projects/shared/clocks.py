@@ -2,14 +2,14 @@
 
 from radar_hooks.core.store import inputs
 from radar_hooks.handover.projects.statements import Statement
+from radar_hooks.vault.markdown.dates import CLOCKS_DIFFER
 
-TOLERANCE = 300  # seconds by which healthy machines may differ
 FLAG = "dated in the future, so a clock was wrong"
 
 
 def is_ahead(at: float, now: float | None) -> bool:
-    inputs.note_moment(at - TOLERANCE)
-    return now is not None and now < at - TOLERANCE
+    inputs.note_moment(at - CLOCKS_DIFFER)
+    return now is not None and now < at - CLOCKS_DIFFER
 
 
 def flag(statement: Statement) -> None:
