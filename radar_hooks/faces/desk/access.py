@@ -3,14 +3,15 @@
 import re
 import secrets
 from http import HTTPStatus
-from urllib.parse import parse_qsl
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection
+from starlette.formparsers import MultiPartException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from radar_hooks.faces.service.middleware import MAX_BYTES, read_body, replaying
+from radar_hooks.faces.service.middleware import MAX_BYTES
 
 FORM_KEY = "form_key"
 _MOST_FIELDS = 10_000
@@ -65,9 +66,12 @@ class Access:
         self._hosts = (f"127.0.0.1:{keys.port}", f"localhost:{keys.port}")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return
-        request = HTTPConnection(scope)
+        if scope["type"] == "http":
+            limited = RequestBodyLimitMiddleware(self._check_and_pass_on, MAX_BYTES)
+            await limited(scope, receive, send)
+
+    async def _check_and_pass_on(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
         refusal = self._check_origin(request)
         has_token = not refusal and self._has_token(request)
         first, slash, rest = scope["path"][1:].partition("/")
@@ -84,15 +88,11 @@ class Access:
 
         scope["form"] = []
         if not refusal and scope["method"] not in ("GET", "HEAD"):
-            body = await read_body(receive)
-            if body is None:
-                return
-            receive = replaying(body, receive)
-            refusal = self._take_form(scope, body, has_token)
+            refusal = await self._take_form(request, has_token)
         answer = refusal or self._app
         await answer(scope, receive, send_with_headers)
 
-    def _check_origin(self, request: HTTPConnection) -> Response | None:
+    def _check_origin(self, request: Request) -> Response | None:
         host = request.headers.get("host", "")
         if host not in self._hosts:
             return _refusal(HTTPStatus.FORBIDDEN, "The desk does not go by that host name.\n")
@@ -101,14 +101,14 @@ class Access:
             return _refusal(HTTPStatus.FORBIDDEN, "Requests from other web pages are refused.\n")
         return None
 
-    def _has_token(self, request: HTTPConnection) -> bool:
+    def _has_token(self, request: Request) -> bool:
         given = request.query_params.get("token", "")
         if _is_same(given, self._keys.ticket):
             self._keys.ticket = secrets.token_urlsafe(32)
             return True
         return _is_same(given, self._keys.token)
 
-    def _check_cookie(self, request: HTTPConnection, has_base: bool) -> Response | None:
+    def _check_cookie(self, request: Request, has_base: bool) -> Response | None:
         cookie = request.cookies.get(self._keys.cookie_name, "")
         if not has_base or not _is_same(cookie, self._keys.cookie):
             return _refusal(HTTPStatus.FORBIDDEN, _NO_TOKEN)
@@ -118,12 +118,13 @@ class Access:
             return _refusal(HTTPStatus.FORBIDDEN, "Requests from other web pages are refused.\n")
         return None
 
-    def _take_form(self, scope: Scope, body: bytes, has_token: bool) -> Response | None:
-        too_large = "The request is over the limit of 4 MB or 10,000 fields. Split it.\n"
-        if len(body) > MAX_BYTES or body.count(b"&") >= _MOST_FIELDS:
-            return _refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, too_large)
-        scope["form"] = parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
-        if has_token or _is_same(dict(scope["form"]).get(FORM_KEY, ""), self._keys.form):
+    async def _take_form(self, request: Request, has_token: bool) -> Response | None:
+        try:
+            form = await request.form(max_files=0, max_fields=_MOST_FIELDS, max_part_size=MAX_BYTES)
+        except MultiPartException as error:
+            return _refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"{error.message}\n")
+        request.scope["form"] = form.multi_items()
+        if has_token or _is_same(str(form.get(FORM_KEY, "")), self._keys.form):
             return None
         return _refusal(HTTPStatus.FORBIDDEN, "This form is not from this desk. Reload its page.\n")
 

@@ -1,6 +1,7 @@
 """What notes use beyond CommonMark, as rules for markdown-it.
 
-The rules only make tokens. `rendering.py` decides where a link may lead.
+The rules only make tokens. `rendering.py` decides where a link may lead. Footnotes and tasks
+are not left to mdit-py-plugins: its time is quadratic in a run of `[^`, and it knows no `- [/]`.
 """
 
 import re
@@ -18,21 +19,23 @@ _CALLOUT = re.compile(r"\[!([\w-]{1,40})\][+-]?[ \t]*")
 _TASK = re.compile(r"\[([^\[\]\n])\][ \t]+")
 _BLOCK_ID = re.compile(r"(?:^|\s)\^[A-Za-z0-9-]+$")
 _HIGHLIGHT = re.compile(r"==([^\s=](?:[^=\n]{0,500}[^\s=])?)==")
-_BARE_ADDRESS = re.compile(r"(\bhttps?://(?:[^\s<>()]|\([^\s<>()]*\))*(?:[\w/=]|\(\w*\)))")
 _WARNINGS = ("warning", "caution", "attention", "danger", "error", "failure", "bug")
 
 
 def parser() -> MarkdownIt:
     # Obsidian keeps line breaks, and so people write as if they were kept.
-    made = MarkdownIt("commonmark", {"html": False, "breaks": True})
-    made.enable(["table", "strikethrough"])
+    made = MarkdownIt("commonmark", {"html": False, "breaks": True, "linkify": True})
+    made.enable(["table", "strikethrough", "linkify"])
+    # Only what names its scheme is an address: `.md` and `.py` are countries too.
+    assert made.linkify is not None
+    made.linkify.set({"fuzzy_link": False, "fuzzy_email": False})
+    made.linkify.add("ftp:", None).add("//", None)
     made.inline.ruler.before("link", "wiki_link", _wiki_link)
     made.inline.ruler.before("link", "footnote", _footnote)
     made.inline.ruler.before("link", "highlight", _highlight)
     made.inline.ruler.before("autolink", "our_mark", _our_mark)
     made.block.ruler.before("reference", "footnote_text", _footnote_text, {"alt": ["paragraph"]})
     made.core.ruler.after("block", "special_blocks", _special_blocks)
-    made.core.ruler.push("bare_addresses", _bare_addresses)
     return made
 
 
@@ -148,31 +151,3 @@ def _task_box(item: Token, inline: Token) -> list[Token]:
     item.attrSet("class", "task")
     inline.content = inline.content[found.end() :]
     return [Token("task_box", "input", 0, meta={"is_done": found[1] in "xX"})]
-
-
-def _bare_addresses(state: StateCore) -> None:
-    for block in state.tokens:
-        if not block.children:
-            continue
-        children = []
-        open_links = 0
-        for token in block.children:
-            if token.tag == "a":
-                open_links += token.nesting
-            if token.type == "text" and not open_links:
-                children += _with_links(token.content)
-            else:
-                children.append(token)
-        block.children = children
-
-
-def _with_links(text: str) -> list[Token]:
-    tokens = []
-    for place, part in enumerate(_BARE_ADDRESS.split(text)):
-        words = Token("text", "", 0, content=part)
-        if place % 2:
-            opening = Token("link_open", "a", 1, attrs={"href": part})
-            tokens += [opening, words, Token("link_close", "a", -1)]
-        else:
-            tokens.append(words)
-    return tokens

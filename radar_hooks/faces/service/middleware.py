@@ -7,10 +7,11 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from radar_hooks.core.errors import BadConfig, RadarError, Refused, Unreachable
+from radar_hooks.core.errors import BadConfig, RadarError, Unreachable
 from radar_hooks.faces.service import tokens
 
 MAX_BYTES = 4_000_000
@@ -69,7 +70,7 @@ class RateLimit:
 
 class RequestChecks:
     def __init__(self, app: ASGIApp, hosts: Iterable[str], rate: int) -> None:
-        self._app = app
+        self._app = RequestBodyLimitMiddleware(app, MAX_BYTES)
         self._rate = rate
         self._hosts = {*LOOPBACK, *(_host_name(host) or host for host in hosts)}
         self._limit = RateLimit()
@@ -83,20 +84,8 @@ class RequestChecks:
     async def _check_and_pass_on(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
         refusal = self._check_origin(headers) or self._check_caller(scope, headers)
-        if refusal:
-            await refusal(scope, receive, send)
-            return
-        length = headers.get("content-length", "")
-        if length.isdecimal() and int(length) > MAX_BYTES:
-            await _too_large()(scope, receive, send)
-            return
-        body = await read_body(receive)
-        if body is None:
-            return
-        if len(body) > MAX_BYTES:
-            await _too_large()(scope, receive, send)
-            return
-        await self._app(scope, replaying(body, receive), send)
+        answer = refusal or self._app
+        await answer(scope, receive, send)
 
     def _check_origin(self, headers: Headers) -> JSONResponse | None:
         if _host_name(headers.get("host", "")) not in self._hosts:
@@ -142,31 +131,3 @@ def _token_owner(headers: Headers) -> str | None:
     if scheme.lower() != "bearer":
         return None
     return tokens.owner(token.strip())
-
-
-def _too_large() -> JSONResponse:
-    error = Refused("the request is over the limit of 4 MB", "Split it.")
-    return failure(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, error)
-
-
-async def read_body(receive: Receive) -> bytes | None:
-    """Read until the body ends or passes the limit. Return None if the caller hangs up."""
-    body = bytearray()
-    while True:
-        message = await receive()
-        if message["type"] != "http.request":
-            return None
-        body += message.get("body", b"")
-        if len(body) > MAX_BYTES or not message.get("more_body"):
-            return bytes(body)
-
-
-def replaying(body: bytes, receive: Receive) -> Receive:
-    waiting: list[Message] = [{"type": "http.request", "body": body}]
-
-    async def replay() -> Message:
-        if waiting:
-            return waiting.pop()
-        return await receive()
-
-    return replay

@@ -1,25 +1,30 @@
 import click
 import pytest
 
-from radar_hooks.faces.cli.shared.columns import Column, Paragraph, cells_taken, draw
+from radar_hooks.faces.cli.shared.columns import Column, Paragraph, show
 
 
-def drawn(texts, width):
-    columns = [Column(["Lane"], [Paragraph(text)]) for text in texts]
-    return [click.unstyle(line) for line in draw(columns, width)]
+@pytest.fixture
+def drawn(monkeypatch, capsys):
+    def draw(texts, width):
+        monkeypatch.setenv("COLUMNS", str(width))
+        show([Column(["Lane"], [Paragraph(text)]) for text in texts])
+        return [line.rstrip() for line in click.unstyle(capsys.readouterr().out).splitlines()]
+
+    return draw
 
 
-def test_columns_stand_side_by_side():
-    assert drawn(["costs 20 euros", "costs 25"], 23) == [
-        "Lane       │ Lane",
-        "───────────┼───────────",
-        "costs 20   │ costs 25",
-        "euros      │",
+def test_columns_stand_side_by_side(drawn):
+    assert drawn(["costs 20 euros", "[b]25[/b] :x:"], 29) == [
+        "Lane          │ Lane",
+        "──────────────┼──────────────",
+        "costs 20      │ [b]25[/b] :x:",
+        "euros         │",
     ]
 
 
 @pytest.mark.parametrize("width", [12, 40, 80])
-def test_nothing_is_lost_or_too_wide(width):
+def test_nothing_is_lost_or_too_wide(drawn, width):
     lines = drawn(["🦘" * 30, "x" * 100, "a bell\a rings"], width)
     assert max(len(line) + line.count("🦘") for line in lines) <= width
     assert "".join(lines).count("🦘") == 30
@@ -27,5 +32,6 @@ def test_nothing_is_lost_or_too_wide(width):
     assert "\a" not in "".join(lines)
 
 
-def test_an_accent_takes_no_cell():
-    assert cells_taken("Bu\u0308ro") == 4
+def test_an_accent_takes_no_cell(drawn):
+    heading, _, row = drawn(["Bu\u0308ro", "a"], 29)
+    assert row.index("│") == heading.index("│") + 1
