@@ -1,6 +1,8 @@
 import os
 import shutil
+import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -34,7 +36,10 @@ _NETWORK = (
     "HTTP_PROXY",
     "HTTPS_PROXY",
 )
-_WITH_PROCESSES = {"processes", "slow", "clients", "network"}
+# Tests with one of these marks or fixtures get machines that start real processes.
+_WITH_PROCESSES = {"processes", "slow", "clients", "network", "drives", "browser"}
+_MEMORY = "/dev/shm"
+_BYTES_NEEDED = 2_000_000_000
 
 
 def pytest_configure(config):
@@ -58,15 +63,34 @@ def network_env():
     shutil.rmtree(home, ignore_errors=True)
 
 
+def _has_room_in_memory():
+    if sys.platform != "linux" or not os.access(_MEMORY, os.W_OK):
+        return False
+    runs_programs = not os.statvfs(_MEMORY).f_flag & os.ST_NOEXEC
+    return runs_programs and shutil.disk_usage(_MEMORY).free > _BYTES_NEEDED
+
+
+@pytest.fixture
+def tmp_path(request, tmp_path_factory):
+    """In memory, since each write and each index waits for the disk. It is gone afterwards."""
+    # The clients' sandboxes hide /dev, and installers fill much room.
+    needs_disk = any(mark.name in ("clients", "network") for mark in request.node.iter_markers())
+    is_chosen = os.environ.get("PYTEST_ON_DISK")
+    if needs_disk or is_chosen or not _has_room_in_memory():
+        yield tmp_path_factory.mktemp("test")
+        return
+    with tempfile.TemporaryDirectory("", "radar-test-", _MEMORY, ignore_cleanup_errors=True) as top:
+        yield Path(top)
+
+
 @pytest.fixture
 def vault(tmp_path):
     return write_notes(tmp_path / "Meine Notizen ä", NOTES)
 
 
 def _needs_processes(request):
-    marks = {mark.name for mark in request.node.iter_markers()}
-    is_about_them = request.path.parent.name == "runtime"
-    return bool(marks & _WITH_PROCESSES) or is_about_them or "drives" in request.fixturenames
+    uses = {mark.name for mark in request.node.iter_markers()} | set(request.fixturenames)
+    return bool(uses & _WITH_PROCESSES) or request.path.parent.name == "runtime"
 
 
 @pytest.fixture

@@ -73,7 +73,8 @@ class KeptChildren:
 
     def start_one(self, preload: Sequence[str]) -> None:
         """Have a child import these modules before its first job comes."""
-        self._idle.put(_Child(preload))
+        if not isolate.in_process():
+            self._idle.put(_Child(preload))
 
     def run(self, job: Job, limit: float | None) -> Any:
         with self._turns:

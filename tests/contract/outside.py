@@ -14,9 +14,9 @@ ALL_HOSTS = [word for host in HOSTS for word in ("--host", host)]
 _NEVER_REAL = ("systemctl", "crontab", "launchctl", "schtasks", *HOSTS)
 
 
-def new_machine(home, name, cli):
+def new_machine(home, name, cli, kind=Machine):
     """Make a machine on which no real scheduler or agent client can be reached."""
-    machine = Machine(home, name, cli)
+    machine = kind(home, name, cli)
     stubs = home / "stubs"
     stubs.mkdir()
     for program in _NEVER_REAL:

@@ -5,7 +5,15 @@ import os
 import subprocess
 
 import pytest
-from support.machine import CLI, NAS_PROMPT, context_of, paths_in, snapshot, write_notes
+from support.machine import (
+    CLI,
+    NAS_PROMPT,
+    InProcessMachine,
+    context_of,
+    paths_in,
+    snapshot,
+    write_notes,
+)
 
 from contract import installed, outside, stored, tour
 
@@ -21,7 +29,7 @@ def vault(tmp_path):
 
 @pytest.fixture
 def upgraded(tmp_path, vault):
-    machine = outside.new_machine(tmp_path / "home", "alpha", CLI)
+    machine = outside.new_machine(tmp_path / "home", "alpha", CLI, InProcessMachine)
     del machine.env["RADAR_MACHINE"]  # the stored config names it
     tour.make_repository(machine.project)
     stored.unpack(machine, vault)

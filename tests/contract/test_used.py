@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from support.machine import CLI, snapshot
+from support.machine import CLI, InProcessMachine, snapshot
 
 from contract import outside, record_used, stored, tour
 from contract.promises import released
@@ -18,7 +18,7 @@ def vault(tmp_path):
 
 @pytest.fixture
 def upgraded(tmp_path, vault):
-    machine = outside.new_machine(tmp_path / "home", "alpha", CLI)
+    machine = outside.new_machine(tmp_path / "home", "alpha", CLI, InProcessMachine)
     del machine.env["RADAR_MACHINE"]  # the stored config names it
     tour.make_repository(machine.project)
     stored.unpack(machine, vault, "used")

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from support.git import commit, git
-from support.machine import Machine, snapshot, write_notes
+from support.machine import snapshot, write_notes
 
 from radar_hooks.vault.drive import lock
 from radar_hooks.vault.marker import Vault
@@ -27,8 +27,8 @@ def nfd(text):
 class Synced:
     """Two machines, each with its own copy of the vault. The second's drive decomposes names."""
 
-    def __init__(self, machine, vault, folder):
-        self.linux, self.mac = machine, Machine(folder / "mac home", "beta")
+    def __init__(self, linux, mac, vault, folder):
+        self.linux, self.mac = linux, mac
         self.here, self.there = vault, folder / "Volumes" / nfd("Geteilt ö")
 
     def _copy(self, source, target, spell):
@@ -56,12 +56,12 @@ class Synced:
 
 
 @pytest.fixture
-def synced(machine, vault, tmp_path):
+def synced(machine, new_machine, vault, tmp_path):
     write_notes(
         vault,
         {OLD: "# Wärme\n\nThe wombat heater draws 20 watts.\n", NEW: "# Kälte\n\nNow it is 25.\n"},
     )
-    pair = Synced(machine, vault, tmp_path)
+    pair = Synced(machine, new_machine("mac home", "beta"), vault, tmp_path)
     yield pair
     pair.mac.settle()
 

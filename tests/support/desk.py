@@ -1,16 +1,21 @@
 """A desk that a person has started, a plain HTTP client for it, and a real browser."""
 
+import asyncio
 import os
 import re
 import shutil
 import signal
 import subprocess
 import sys
+import threading
 from html.parser import HTMLParser
+from unittest import mock
 from urllib.parse import urlsplit
 
 import httpx2
 import pytest
+
+from support.machine import InProcessMachine
 
 _BASE = re.compile(r'="(/[0-9a-f]{32})(?=/)')
 _WITH_TERMINAL = (
@@ -66,13 +71,22 @@ class Page(HTMLParser):
 
 class Desk:
     def __init__(self, machine, options=("--no-open",), env=None):
+        self._start(machine, options, env or {})
+        first = self.get(self.address)
+        self.form_key = first.form("/language")["form_key"][0]
+        self.base = _BASE.search(first.response.text)[1]
+        self.client.base_url = self.origin + self.base
+
+    def _start(self, machine, options, env):
+        if os.name == "nt":
+            pytest.skip("needs a pseudo-terminal")
         self._terminal, theirs = os.openpty()
         self.process = subprocess.Popen(
             [sys.executable, "-c", _WITH_TERMINAL, machine.cli, "desk", *options],
             stdin=theirs,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env={**machine.env, "USER": "owner", **(env or {})},
+            env={**machine.env, "USER": "owner", **env},
             cwd=machine.project,
             start_new_session=True,
             text=True,
@@ -84,10 +98,6 @@ class Desk:
         self.client = httpx2.Client(
             base_url=self.origin, follow_redirects=True, timeout=60, trust_env=False
         )
-        first = self.get(self.address)
-        self.form_key = first.form("/language")["form_key"][0]
-        self.base = _BASE.search(first.response.text)[1]
-        self.client.base_url = self.origin + self.base
 
     def get(self, address, /, **query):
         return Page(self.client.get(address, params=query or None))
@@ -116,15 +126,50 @@ class Desk:
             os.close(self._terminal)
 
 
+class InProcessDesk(Desk):
+    """The command runs until it would listen. Requests then go straight to its application."""
+
+    def _start(self, machine, options, env):
+        import uvicorn
+
+        from support import in_process
+
+        async def pass_on(request):
+            response = await httpx2.ASGITransport(server.config.app).handle_async_request(request)
+            body = await response.aread()
+            return httpx2.Response(response.status_code, headers=response.headers, content=body)
+
+        def answer(request):
+            with in_process.inside({**machine.env, **env}, machine.project):
+                return asyncio.run(pass_on(request))
+
+        self._threads = set(threading.enumerate())
+        with mock.patch.object(uvicorn.Server, "run", autospec=True) as run:
+            self.address = machine.as_person("desk", *options, env=env).strip()
+        self.origin = f"http://{urlsplit(self.address).netloc}"
+        server = run.call_args.args[0]
+        self.client = httpx2.Client(
+            base_url=self.origin, follow_redirects=True, transport=httpx2.MockTransport(answer)
+        )
+
+    def close(self):
+        self.client.close()
+        for thread in set(threading.enumerate()) - self._threads:
+            if not thread.name.startswith("AnyIO"):  # those only wait for work
+                thread.join(5)
+                # It would go on in the homes of later tests.
+                assert not thread.is_alive(), "mark this test `processes`"
+        return "", ""
+
+
 @pytest.fixture
 def desks():
     """Start a desk on any machine with `desks(machine)`. Name this fixture after the machine's."""
-    if os.name == "nt":
-        pytest.skip("needs a pseudo-terminal")
     started = []
 
     def start(machine, **options):
-        started.append(Desk(machine, **options))
+        kind = InProcessDesk if isinstance(machine, InProcessMachine) else Desk
+        started.append(kind(machine, **options))
         return started[-1]
 
     yield start

@@ -1,7 +1,7 @@
 """Run the product's entry points in this process, as if each call were a process of its own.
 
 This is all that the fixtures know of the product: its two entry points, how it detaches a job,
-and how it asks for a terminal.
+how it asks for a terminal, and how `doctor` starts the MCP server.
 """
 
 import contextlib
@@ -22,10 +22,12 @@ from radar_hooks import entry
 from radar_hooks.events import front
 from radar_hooks.hosts import acting
 from radar_hooks.runtime import spawn
+from radar_hooks.setup.doctor import mcp as doctor_mcp
 
 # Whatever else is detached serves others, and needs its own process.
 _BACKGROUND_JOB = "radar_hooks"
 _AWAITED_JOB = "radar_hooks.hooks.card_watch"
+_tools_by_command = {}
 
 
 def command(arguments, stdin, env, cwd, terminal=False):
@@ -38,7 +40,28 @@ def hook(arguments, stdin, env, cwd):
 
 
 def _run_with_jobs(main, arguments, stdin, env, cwd, terminal):
-    """What the call detaches runs after it, so that all is done when this returns."""
+    with _jobs_afterwards(), mock.patch.object(doctor_mcp, "count_tools", _count_tools_once):
+        return _run(main, arguments, stdin, env, cwd, terminal)
+
+
+@contextlib.contextmanager
+def inside(env, cwd):
+    """Go on in what a command has left behind, such as a server's application."""
+    with _jobs_afterwards(), _environment(env), contextlib.chdir(cwd):
+        yield
+
+
+async def _count_tools_once(server, count=doctor_mcp.count_tools):
+    """A server takes a second to start, so a command that has answered once is believed."""
+    command = repr((server.command, server.args, server.env))
+    if command not in _tools_by_command:
+        _tools_by_command[command] = await count(server)
+    return _tools_by_command[command]
+
+
+@contextlib.contextmanager
+def _jobs_afterwards():
+    """What is detached meanwhile runs at the end, so that all is done when the call returns."""
     jobs = []
     really_detach = spawn.detach
 
@@ -52,10 +75,9 @@ def _run_with_jobs(main, arguments, stdin, env, cwd, terminal):
             really_detach(module, *args)
 
     with mock.patch.object(spawn, "detach", detach):
-        done = _run(main, arguments, stdin, env, cwd, terminal)
+        yield
         while jobs:
             jobs.pop(0)()
-    return done
 
 
 def _run_module(module, arguments, env):
@@ -72,7 +94,7 @@ def _run(main, arguments, stdin, env, cwd, terminal):
     code = 0
     with (
         _streams(stdin, terminal) as output,
-        _environment({**env, "RADAR_IN_PROCESS": "1"}),
+        _environment(env),
         contextlib.chdir(cwd),
         _process_left_as_it_was(),
         mock.patch.object(sys, "argv", argv),
@@ -131,7 +153,7 @@ def _stream(name, number, file, is_terminal):
 def _environment(env):
     read_time_zone = getattr(time, "tzset", lambda: None)
     try:
-        with mock.patch.dict(os.environ, env, clear=True):
+        with mock.patch.dict(os.environ, env, clear=True, RADAR_IN_PROCESS="1"):
             read_time_zone()
             yield
     finally:

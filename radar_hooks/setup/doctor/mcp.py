@@ -21,7 +21,7 @@ def check_server(host: HostSpec) -> Check:
     if server is None:
         return Check(name, False, f"no server of ours is registered in {host.mcp_file}", REINSTALL)
     try:
-        tools = asyncio.run(_count_tools(server))
+        tools = asyncio.run(count_tools(server))
     except TimeoutError:
         detail = f"the registered server did not answer in {_PATIENCE_SECONDS} s"
         return Check(name, False, detail, REINSTALL)
@@ -31,7 +31,7 @@ def check_server(host: HostSpec) -> Check:
     return Check(name, True, f"the registered server offers {tools} tools")
 
 
-async def _count_tools(server: McpServer) -> int:
+async def count_tools(server: McpServer) -> int:
     # The clock starts after this slow import, which is not the server's fault.
     from mcp import Client, StdioServerParameters
 

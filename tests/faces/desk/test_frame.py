@@ -12,6 +12,7 @@ from radar_hooks.core import texts
 from radar_hooks.faces.desk import texts as desk_texts
 
 
+@pytest.mark.processes
 def test_it_prints_only_its_address_and_ends_with_ctrl_c(desk):
     assert re.fullmatch(r"http://127\.0\.0\.1:\d+/\?token=[\w-]{40,}", desk.address)
     assert desk.get("/").status == 200
@@ -60,6 +61,7 @@ def test_changed_settings_apply_at_once_but_another_vault_does_not(machine, desk
 
 
 @pytest.mark.slow
+@pytest.mark.processes
 def test_a_vault_that_is_slow_to_list_is_refreshed_in_the_background(machine, vault, desks):
     write_notes(vault, {f"many/{number}.md": f"# Note {number}\n" for number in range(201)})
     machine.run("index")

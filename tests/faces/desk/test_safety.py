@@ -34,6 +34,7 @@ def fill(vault, remote="http://127.0.0.1:1"):
     write_notes(vault, notes)
 
 
+@pytest.mark.processes
 def test_only_a_person_can_start_it(machine, desks):
     done = machine.run("desk", "--no-open", code=1)
     assert "only a person" in done.stderr and not done.stdout
@@ -41,6 +42,7 @@ def test_only_a_person_can_start_it(machine, desks):
         desks(machine, env={"AI_AGENT": "1"})
 
 
+@pytest.mark.processes
 def test_strangers_are_refused_everywhere(desk, vault):
     before = snapshot(vault)
     port = urlsplit(desk.origin).port
@@ -79,6 +81,7 @@ def test_strangers_are_refused_everywhere(desk, vault):
     assert snapshot(vault) == before
 
 
+@pytest.mark.processes
 def test_it_listens_on_loopback_alone(desk):
     port = urlsplit(desk.origin).port
     # Linux gives this other address of loopback only to one of two who want it on a port.
@@ -91,6 +94,7 @@ def test_it_listens_on_loopback_alone(desk):
         other.bind(("127.0.0.2", port))
 
 
+@pytest.mark.processes
 def test_the_browser_gets_a_token_that_works_once(machine, desks, tmp_path):
     opened = tmp_path / "opened"
     program = tmp_path / "browser"

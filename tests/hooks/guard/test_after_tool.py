@@ -3,7 +3,7 @@ import re
 import subprocess
 
 import pytest
-from support.machine import NOTES, Machine, context_of, write_notes
+from support.machine import NOTES, context_of, write_notes
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="POSIX shell commands")
 
@@ -67,9 +67,9 @@ def test_our_own_changes_raise_no_alarm(machine, vault, ours):
 
 
 @pytest.mark.slow
-def test_later_entries_from_another_machine_raise_no_alarm(machine, vault, tmp_path):
+def test_later_entries_from_another_machine_raise_no_alarm(machine, vault, new_machine):
     write_notes(vault, {"a.md": "## One\nx\n## Two\ny\n"})
-    other = Machine(tmp_path / "other", "beta")
+    other = new_machine("other", "beta")
     other.install(vault)
 
     def append_twice():
@@ -77,4 +77,3 @@ def test_later_entries_from_another_machine_raise_no_alarm(machine, vault, tmp_p
         other.run("append", "a", "--heading", "One", stdin="theirs too")
 
     assert call(machine, "echo mine | radar-hooks append a", meanwhile=append_twice) == ""
-    other.settle()
