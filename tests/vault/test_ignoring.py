@@ -116,7 +116,7 @@ def test_an_agent_neither_sees_nor_unmutes_an_ignored_note(root):
 
 def test_lines_of_an_ignored_note_cannot_be_cited(root):
     with pytest.raises(lookup.Ignored):
-        pin.prepare([f"{DIARY}:3"], root)
+        pin.prepare(Context.of("").but(folder=root), [f"{DIARY}:3"])
 
 
 def test_a_report_from_before_the_patterns_is_kept_from_agents(root, vault):

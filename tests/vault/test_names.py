@@ -4,6 +4,7 @@ from support.machine import write_notes
 from radar_hooks.core.errors import Refused
 from radar_hooks.knowledge.sources import parse, pin
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import links, lookup, names
 
@@ -38,7 +39,7 @@ def vault_with(tmp_path):
 
 
 def cited(vault, reference):
-    (source,) = pin.pin(vault, pin.prepare([reference], ""), [])
+    (source,) = pin.pin(vault, pin.prepare(Context.of("").but(folder=""), [reference]), [])
     return parse.in_vault(source["resource"])
 
 

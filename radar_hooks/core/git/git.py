@@ -2,11 +2,11 @@
 
 import os
 import re
+from collections.abc import Container
 from urllib.parse import urlsplit
 
 from radar_hooks.core.errors import Unreachable
 from radar_hooks.core.git import remotes, worktrees
-from radar_hooks.core.settings import config
 from radar_hooks.core.store import inputs, kinds, local
 
 _PATIENCE = 30
@@ -169,7 +169,7 @@ def known() -> dict[str, str]:
     return local.read_json(kinds.REPOSITORIES.path())
 
 
-def remember(top: str) -> str:
+def remember(top: str, registered: Container[str]) -> str:
     """Note that someone works in this clone, and return its identity.
 
     Cited files are compared in one place per repository. A worktree never takes that place from
@@ -179,8 +179,7 @@ def remember(top: str) -> str:
     if not name:
         return ""
     place = place_of(name)
-    is_registered = place in config.stored().get("projects", {})
-    if not place or not (is_registered or worktrees.is_temporary(top)):
+    if not place or not (place in registered or worktrees.is_temporary(top)):
         settle(top, name)
     return name
 

@@ -92,7 +92,7 @@ class NoteTools(Toolset):
             topics: Topic names
         """
         context = self._context(call, allow_secret)
-        cites = pin.prepare(cite, context.folder)
+        cites = pin.prepare(context, cite)
         return dict(
             self._perform(context, add, title, text, kind, type, as_of, topics or [], cites)
         )
@@ -177,7 +177,7 @@ class NoteTools(Toolset):
             pages = len(_pages(found["text"]))
             machine = context.actor.machine
             self._pages_read.require_all(machine, found["path"], found["sha256"], pages)
-        cites = pin.prepare(cite, context.folder)
+        cites = pin.prepare(context, cite)
         return dict(self._perform(context, revise, note, text, expect_sha, cites))
 
     @performs(move)

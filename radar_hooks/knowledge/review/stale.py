@@ -47,15 +47,15 @@ class Uses(TypedDict):
 
 def stale(context: Context) -> StaleReport:
     if context.folder:
-        _remember_repository(context.folder)
+        _remember_repository(context)
     return stale_in(index.note_set(context.vault))
 
 
-def _remember_repository(cwd: str) -> None:
-    top = worktrees.top_of(cwd)
+def _remember_repository(context: Context) -> None:
+    top = worktrees.top_of(context.folder)
     if top:
         with contextlib.suppress(Unreachable):  # what cites it is then listed as unchecked
-            git.remember(top)
+            git.remember(top, context.config["projects"])
 
 
 def stale_in(note_set: NoteSet) -> StaleReport:

@@ -13,6 +13,7 @@ from radar_hooks.core.errors import Refused, Unreachable
 from radar_hooks.core.git import git, worktrees
 from radar_hooks.knowledge.sources import fingerprints, parse
 from radar_hooks.knowledge.sources.parse import InGit, Source
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown.links import unwrapped
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import links, lookup, names, outside
@@ -21,7 +22,7 @@ _LINES = lazy_re.compile(r"(.+?)(?::|#L)(\d+)(?:-L?(\d+))?")
 _FORMS = "Cite a note, note.md#Heading, file.py:10-20, a commit or a URL."
 
 
-def prepare(references: list[str] | tuple[str, ...] | None, cwd: str) -> list[Source]:
+def prepare(context: Context, references: list[str] | tuple[str, ...] | None) -> list[Source]:
     prepared = []
     for reference in references or ():
         name = ""
@@ -29,17 +30,17 @@ def prepare(references: list[str] | tuple[str, ...] | None, cwd: str) -> list[So
         named = re.fullmatch(r"([\w-]{1,40})=(.+)", reference)
         if named:
             name, reference = named.groups()
-        source = _from_git(reference, cwd) or {"resource": reference}
+        source = _from_git(context, reference) or {"resource": reference}
         prepared.append({"id": name, **source})
     return prepared
 
 
-def _from_git(reference: str, cwd: str) -> Source | None:
-    if not cwd or parse.URL.match(reference):
+def _from_git(context: Context, reference: str) -> Source | None:
+    if not context.folder or parse.URL.match(reference):
         return None
     sha = re.fullmatch(r"(?:commit:)?([0-9a-f]{7,64})", reference)
     if sha:
-        return _from_commit(sha[1], cwd)
+        return _from_commit(context, sha[1])
     name = reference
     first = last = 0
     lines = _LINES.fullmatch(reference)
@@ -47,7 +48,7 @@ def _from_git(reference: str, cwd: str) -> Source | None:
         name = lines[1]
         first = int(lines[2])
         last = int(lines[3] or first)
-    path = os.path.join(cwd, os.path.expanduser(name))
+    path = os.path.join(context.folder, os.path.expanduser(name))
     if not os.path.isfile(path) or (not lines and outside.vault_around(path)):
         return None
     path = os.path.realpath(path)
@@ -55,7 +56,7 @@ def _from_git(reference: str, cwd: str) -> Source | None:
     tree = worktrees.top_of(os.path.dirname(path))
     repository = ""
     if tree:
-        repository = git.remember(tree)
+        repository = git.remember(tree, context.config["projects"])
     if not tree or not repository:
         raise Refused(f"cannot cite {reference}: it is in no git repository with a commit", _FORMS)
     file = unicodedata.normalize("NFC", os.path.relpath(path, tree).replace(os.sep, "/"))
@@ -67,16 +68,16 @@ def _from_git(reference: str, cwd: str) -> Source | None:
     return pin_file(InGit(repository, file=file, first=first, last=last), path)
 
 
-def _from_commit(name: str, cwd: str) -> Source | None:
+def _from_commit(context: Context, name: str) -> Source | None:
     """Ask the working folder's repository first, and pass over any that cannot be read."""
-    here = worktrees.top_of(cwd)
+    here = worktrees.top_of(context.folder)
     failure = None
     for top in dict.fromkeys(filter(None, [here, *git.known().values()])):
         try:
             full = git.commit(top, name)
             if full:
                 return {
-                    "resource": InGit(git.remember(top), full).resource,
+                    "resource": InGit(git.remember(top, context.config["projects"]), full).resource,
                     "version": f"git:{full}",
                 }
         except Unreachable as error:

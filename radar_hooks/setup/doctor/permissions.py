@@ -24,7 +24,7 @@ def check_grants(host: HostSpec, context: Context) -> list[Check]:
         detail = f"this installation gave {host.title} no permissions or skills yet"
         return [Check(name, True, detail, REINSTALL)]
     try:
-        folders = permissions.open_folders(context.root, record.level)
+        folders = permissions.open_folders(context, record.level)
         wish = Wish(level=record.level, folders=folders, by_plugin=context.config["plugin"])
         grants = permissions.wanted(host, wish)
         edit = permissions.plan(host, grants, record)

@@ -21,6 +21,7 @@ from radar_hooks.runtime import isolate
 from radar_hooks.setup.install import ledger, permissions
 from radar_hooks.setup.install.applying import Applier
 from radar_hooks.vault import identity, marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.create import prepare
 
 
@@ -71,7 +72,7 @@ class Installation:
 
     def _wish(self, dry_run: bool) -> Wish:
         try:
-            folders = permissions.open_folders(self.root, self._level)
+            folders = permissions.open_folders(self.context, self._level)
         except Unreachable:
             if not dry_run:
                 raise
@@ -97,6 +98,11 @@ class Installation:
         steps: list[str] = isolate.call(prepare, self.root, create, dry_run, drive=self.root)
         self._real_root = os.path.realpath(self.root)
         return steps
+
+    @property
+    def context(self) -> Context:
+        """The config does not name this vault until it is registered."""
+        return Context.of(self.root, machine=self.machine)
 
     @property
     def machine(self) -> str:

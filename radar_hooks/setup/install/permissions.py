@@ -13,12 +13,11 @@ from radar_hooks.hosts.settings.grants import (
     Wish,
 )
 from radar_hooks.hosts.spec import HostSpec
-from radar_hooks.runtime import isolate
 from radar_hooks.setup.install import ledger, skills
 from radar_hooks.setup.install.applying import Applier
 from radar_hooks.setup.install.entries import Edit
 from radar_hooks.setup.install.ledger import Added, Ledger
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 
 def choose_level(permissions: bool | None, writes: bool | None) -> Level:
@@ -35,22 +34,22 @@ def choose_level(permissions: bool | None, writes: bool | None) -> Level:
     return level
 
 
-def open_folders(root: str, level: Level) -> tuple[str, ...]:
+def open_folders(context: Context, level: Level) -> tuple[str, ...]:
     """Return the paths under which a host may read the whole vault, if it may."""
     if level == "none":
         return ()
-    return tuple(isolate.call(_open_folders, root, drive=root))
+    return tuple(context.look(_open_folders))
 
 
-def _open_folders(root: str) -> list[str]:
-    vault = marker.reach(root)
+def _open_folders(context: Context) -> list[str]:
+    vault = context.vault
     # Rules around the ignored notes would not do: .radar/ may hold copies under other names.
     if vault.settings["ignore"] or vault.damage:
         return []
-    real = os.path.realpath(root)
+    real = os.path.realpath(context.root)
     if Path.home().resolve().is_relative_to(real):  # that would open keys and logins too
         return []
-    return list(dict.fromkeys([root, real]))
+    return list(dict.fromkeys([context.root, real]))
 
 
 def wanted(host: HostSpec, wish: Wish) -> Grants:

@@ -3,18 +3,17 @@
 import os
 
 from radar_hooks.core.errors import BadConfig, Unreachable
-from radar_hooks.runtime import isolate
 from radar_hooks.setup.install import ledger
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 
-def follow_ignore(root: str) -> list[str]:
+def follow_ignore(context: Context) -> list[str]:
     """Return the steps that it took. Every refresh comes here, so it is quick to do nothing."""
     entries = [entry for added in ledger.load().added for entry in added.entries]
     if not any(entry.purpose == "vault" for entry in entries):
         return []
     try:
-        folders = isolate.call(_closed_folders, root, drive=root)
+        folders = context.look(_closed_folders)
     except (Unreachable, BadConfig):
         return []  # the refresh reports it
     if not folders:
@@ -25,7 +24,7 @@ def follow_ignore(root: str) -> list[str]:
     return permissions.close_folders(folders, Applier(dry_run=False))
 
 
-def _closed_folders(root: str) -> list[str]:
-    if not marker.reach(root).settings["ignore"]:
+def _closed_folders(context: Context) -> list[str]:
+    if not context.vault.settings["ignore"]:
         return []
-    return [root, os.path.realpath(root)]
+    return [context.root, os.path.realpath(context.root)]

@@ -23,6 +23,7 @@ from radar_hooks.handover.projects.statements import AGENT, Statement
 from radar_hooks.knowledge.sources import parse, pin
 from radar_hooks.operations import projects as handover
 from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 
 DAY = 86_400
 AZURE = "dev.azure.com/acme/web%20shop/_git/api"
@@ -103,10 +104,10 @@ def verdict(source):
 
 
 def test_cited_work_is_compared_in_its_worktree_until_it_is_merged(shop):
-    (old,) = pin.prepare(["app.py"], str(shop))
+    (old,) = pin.prepare(Context.of("").but(folder=str(shop)), ["app.py"])
     side = worktree(shop, "../side")
     write_notes(side, {"app.py": "two\n"})
-    (new,) = pin.prepare(["app.py"], str(side))
+    (new,) = pin.prepare(Context.of("").but(folder=str(side)), ["app.py"])
     assert (verdict(old), verdict(new)) == ("stands", "stands")
     commit(side, {})
     commit(shop, {"other.py": "1"})
@@ -120,7 +121,7 @@ def test_cited_work_is_compared_in_its_worktree_until_it_is_merged(shop):
 def test_a_source_on_a_branch_without_its_worktree_is_unchecked(shop):
     side = worktree(shop, "../side")
     commit(side, {"new.py": "two\n"})
-    (source,) = pin.prepare(["new.py"], str(side))
+    (source,) = pin.prepare(Context.of("").but(folder=str(side)), ["new.py"])
     commit(shop, {"other.py": "1"})
     git(shop, "worktree", "remove", side)
     assert verdict(source) == "unchecked"
@@ -129,7 +130,8 @@ def test_a_source_on_a_branch_without_its_worktree_is_unchecked(shop):
 def test_another_clone_does_not_take_a_registered_projects_place(shop, tmp_path):
     registry.add(str(shop))
     git(tmp_path, "clone", shop, "second")
-    assert repositories.place_of(repositories.remember(str(tmp_path / "second"))) == str(shop)
+    name = repositories.remember(str(tmp_path / "second"), config.stored()["projects"])
+    assert repositories.place_of(name) == str(shop)
 
 
 @pytest.mark.slow
@@ -228,7 +230,7 @@ def test_records_under_other_spellings_join_and_forks_do_not(home, vault):
 
 def test_a_project_registered_under_an_alias_keeps_its_id_and_joins_its_host(shop, home):
     git(shop, "remote", "set-url", "origin", "git@work:team/shop.git")
-    (source,) = pin.prepare(["app.py"], str(shop))
+    (source,) = pin.prepare(Context.of("").but(folder=str(shop)), ["app.py"])
     registry.add(str(shop))
     write_notes(home, {".ssh/config": "Host work\n HostName example.org\n"})
     assert registry.add(str(shop))["id"] == "example.org/team/shop"
@@ -328,7 +330,7 @@ def test_only_git_says_where_a_commit_ends(shop, odd):
 @pytest.mark.parametrize("name", ["a\nb.py", "a\u2028b.py", "Bu\u0308ro.py", ":(top)*.py"])
 def test_a_file_with_an_odd_name_can_be_cited(shop, name):
     write_notes(shop, {name: "text\n"})
-    assert verdict(pin.prepare([name], str(shop))[0]) == "stands"
+    assert verdict(pin.prepare(Context.of("").but(folder=str(shop)), [name])[0]) == "stands"
 
 
 @pytest.mark.parametrize(

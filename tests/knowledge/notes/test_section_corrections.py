@@ -122,7 +122,7 @@ def test_resume_doubts_only_that_section(shop):
 def test_a_citation_of_another_section_stays_fresh(shop):
     cited = {"lemur": "shop.md#Database", "bison": "shop.md#Mail", "heron": "shop.md"}
     for word, source in cited.items():
-        cites = pin.prepare([source], str(shop.folder))
+        cites = pin.prepare(Context.of("").but(folder=str(shop.folder)), [source])
         add.add(shop.writer(), word, f"About the {word}.", "durable", cites=cites)
     shop.correct("Database > Next steps")
     assert [word for word in cited if shop.hit(word)["flags"]] == ["lemur", "heron"]

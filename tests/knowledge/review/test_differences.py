@@ -8,6 +8,7 @@ from radar_hooks.core.git import git as repositories
 from radar_hooks.knowledge.review import differences
 from radar_hooks.knowledge.sources import changes, pin
 from radar_hooks.knowledge.sources.staleness import Link
+from radar_hooks.vault.context import Context
 
 
 def marks(marked):
@@ -45,8 +46,8 @@ def test_cited_lines_come_from_their_commit(tmp_path):
     (tmp_path / "app.py").write_text("import os\nPORT = 80\nrun()\n")
     git(tmp_path, "add", ".")
     git(tmp_path, "commit", "-m", "Start")
-    repositories.remember(str(tmp_path))
-    (source,) = pin.prepare(["app.py:2"], str(tmp_path))
+    repositories.remember(str(tmp_path), [])
+    (source,) = pin.prepare(Context.of("").but(folder=str(tmp_path)), ["app.py:2"])
     (tmp_path / "app.py").write_text("import os\nimport sys\n\nPORT = 81\nrun()\n")
     cited, present = changes.texts(None, Link("note.md", source))
     assert cited == "PORT = 80" and "PORT = 81" in present

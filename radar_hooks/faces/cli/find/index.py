@@ -25,7 +25,7 @@ def command(rebuild: bool) -> None:
     failed_jobs.clear(context.root, "index")
     for warning in calls.look(_warnings):
         output.warn(warning)
-    for step in withdrawal.follow_ignore(context.root):
+    for step in withdrawal.follow_ignore(context):
         output.warn(f"`ignore` now keeps notes from agents, so we had to {step}")
     failed_jobs.clear(context.root, "grants")
     skipped = [{"path": path, "reason": why} for path, why in sorted(report["skipped"].items())]

@@ -52,15 +52,20 @@ def _attempt(job: str, kind: str, root: str, work: Callable[[], None]) -> None:
         failed_jobs.clear(root, kind)
 
 
-def _context(root: str) -> Context:
-    """As in the hook that started the job, a project's variables do not count."""
+def _as_for_hooks(root: str) -> Context:
+    """A project's variables must not redirect what is published or briefed."""
     return Context.load(environment=False).but(roots=[root])
+
+
+def _as_for_commands(root: str) -> Context:
+    """A write can start a job too, also where RADAR_VAULT stands in for a config."""
+    return Context.load().but(roots=[root])
 
 
 def _follow_ignore(root: str) -> None:
     from radar_hooks.setup.install import withdrawal
 
-    withdrawal.follow_ignore(root)
+    withdrawal.follow_ignore(_as_for_commands(root))
 
 
 def _refresh(job: str, root: str, details: str) -> None:
@@ -72,7 +77,7 @@ def _close_session(root: str, details: str) -> None:
     from radar_hooks.operations import projects
 
     project, event = json.loads(details)
-    projects.close_session(_context(root), project, event)
+    projects.close_session(_as_for_hooks(root), project, event)
     _prepare_briefing(root, project["path"])
 
 
@@ -80,13 +85,13 @@ def _prepare_briefing(root: str, cwd: str = "") -> None:
     from radar_hooks.hooks.briefing import ahead
 
     with contextlib.suppress(BadConfig):  # without a config there are no hooks to brief
-        _context(root).but(folder=cwd).look(ahead.prepare)
+        _as_for_hooks(root).but(folder=cwd).look(ahead.prepare)
 
 
 def _empty_outbox(root: str) -> None:
     from radar_hooks.operations import maintenance
 
-    report = maintenance.empty_outbox(_context(root))
+    report = maintenance.empty_outbox(_as_for_hooks(root))
     if report["waiting"] and report.get("warnings"):
         raise NotWritten(report["warnings"][-1])
 
@@ -95,7 +100,7 @@ def _update_index(job: str, root: str) -> None:
     from radar_hooks.handover.projects import resume
     from radar_hooks.knowledge.catalog import index
 
-    context = Context.load().but(roots=[root])  # with the name under which commands write
+    context = _as_for_commands(root)
     if job == "rebuild":  # it does so only if the index really is damaged
         report = context.look(index.repair, _SECONDS_TO_WAIT_FOR_THE_INDEX)
     elif job == "refresh":  # it yields to one that is running, while the others must not be lost

@@ -82,8 +82,7 @@ def command(
     lines = []
     if not dry_run:
         with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
-            # The config does not name this vault yet.
-            report = Context.of(plan.root, machine=plan.machine).look(index.index)
+            report = plan.context.look(index.index)
         details["index"] = report
         lines += summary(report, plan.root, _SKIPPED_SHOWN)
     steps += plan.register(dry_run)

@@ -1,6 +1,5 @@
 """Options that mean the same in every command."""
 
-import os
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -25,9 +24,13 @@ def as_json(command: F) -> F:
 def _prepare_citations(
     _context: click.Context, _option: click.Parameter, references: tuple[str, ...]
 ) -> object:
-    from radar_hooks.knowledge.sources import pin  # every command imports this module, but few cite
+    if not references:
+        return []
+    # Every command imports this module, but few cite.
+    from radar_hooks.faces.cli.shared import calls
+    from radar_hooks.knowledge.sources import pin
 
-    return pin.prepare(references, os.getcwd())
+    return pin.prepare(calls.context(), references)
 
 
 cite = click.option(
