@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 
 from radar_hooks.core import text
-from radar_hooks.core.errors import BadIndex
 from radar_hooks.core.store import local
 from radar_hooks.core.texts import openings, quoting
 from radar_hooks.index import store
@@ -43,9 +42,7 @@ class Recall:
         meaning: Meaning | None = None,
         conversation: Conversation | None = None,
     ) -> None:
-        if not store.follows_ignore(index.state, vault):
-            # The index may hold notes that are now to stay out.
-            raise BadIndex("`ignore` has changed since the vault was indexed", store.FIX)
+        store.check_follows_ignore(index.state, vault)
         self._vault = vault
         self._project = project
         self.meaning = meaning

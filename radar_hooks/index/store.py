@@ -80,6 +80,12 @@ def is_damage(error: BaseException) -> bool:
     return isinstance(error, BadIndex | ValueError) or type(error).__name__ == "PanicException"
 
 
+def check_follows_ignore(state: IndexState, vault: Vault) -> None:
+    """Refuse an index that may hold notes which are now to stay out."""
+    if not follows_ignore(state, vault):
+        raise BadIndex("`ignore` has changed since the vault was indexed", FIX)
+
+
 def follows_ignore(state: IndexState, vault: Vault) -> bool:
     """Say whether the index was made under the `ignore` patterns that hold now."""
     return state.get("ignore") == vault.settings["ignore"]

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from radar_hooks.core import actor, text
 from radar_hooks.core.secrets import secrets
@@ -83,21 +83,7 @@ class Statement:
         return {**self._fields(), "at": dates.stamp(self.at)}
 
     def _fields(self) -> StatementFields:
-        return {
-            "kind": self.kind,
-            "text": self.text,
-            "source_type": self.source_type,
-            "reference": self.reference,
-            "status": self.status,
-            "confidence": self.confidence,
-            "machine": self.machine,
-            "state": self.state,
-            "commit": self.commit,
-            "detail": self.detail,
-            "id": self.id,
-            "dated": self.dated,
-            "follows": list(self.follows),
-        }
+        return cast("StatementFields", {**vars(self), "follows": list(self.follows)})
 
 
 def load(values: Mapping[str, Any]) -> Statement:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from radar_hooks.core import text
-from radar_hooks.core.errors import BadIndex
 from radar_hooks.index import store
 from radar_hooks.index.language.prompt import OWN
 from radar_hooks.index.rank import hits, ranking, selection, snippets
@@ -29,9 +28,7 @@ _MAX_TERMS = 24  # of a line
 
 def find(vault: Vault, index: Index, command: str, output: str) -> list[Hit]:
     """Return the notes on this failure, best first, each with the line that says what to do."""
-    if not store.follows_ignore(index.state, vault):
-        # The index may hold notes that are now to stay out.
-        raise BadIndex("`ignore` has changed since the vault was indexed", store.FIX)
+    store.check_follows_ignore(index.state, vault)
     index = index.for_recall(vault)
     failure = Failure(index, command, output)
     found = [quote for quote in quotes(index, failure) if quote.score >= THRESHOLD]

@@ -17,7 +17,7 @@ _POINTER = re.compile(
     r"|(?P<name>[\w./-]+\.md)[*_`]*(?:$|:|\s+[-–—]))",
     re.IGNORECASE,
 )
-_ITEM = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])\s")
+_ITEM = re.compile(rf"\s*{blocks.LIST_MARK}\s")
 # A line that says what the list or the code below it is, as "Never run:" does.
 _LEAD = re.compile(r"(?:\*\*|__).*(?:\*\*|__)$|.*:[*_]*$")
 _LINK_TARGET = re.compile(r"(?<=\[\[)[^\[\]|]{1,300}\||(?<=\]\()[^()]{1,300}(?=\))")

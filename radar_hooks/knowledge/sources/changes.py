@@ -42,7 +42,7 @@ def texts(vault: Vault, link: Link) -> Texts:
 
 def _cited_section(vault: Vault, link: Link, heading: str) -> str | None:
     for note in _earlier_states(vault, link.target):
-        if fingerprints.note_version(note, heading) == link.source.get("version"):
+        if link.source.get("version", "") in fingerprints.note_versions(note, heading):
             return _section(note, heading)
     return None
 

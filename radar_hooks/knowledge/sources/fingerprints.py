@@ -37,10 +37,8 @@ def section_span(note: Note, heading: str) -> tuple[int, int] | None:
     if not matching:
         return None
     own = matching[0]
-    for later in note.headings:
-        if later.line > own.line and later.level <= own.level:
-            return own.line, later.line
-    return own.line, len(note.lines)
+    later = [found for found in note.headings if found.line > own.line]
+    return own.line, blocks.section_end(later, own.level, len(note.lines))
 
 
 def _decorated(note: Note, heading: str) -> list[blocks.Heading]:
@@ -100,6 +98,15 @@ def note_version(note: Note, heading: str = "", every_notice: bool = False) -> s
     if facts and not heading:
         lines.append(json.dumps(facts, sort_keys=True))
     return lines_version(lines)
+
+
+def note_versions(note: Note, heading: str) -> list[str | None]:
+    """Return the version in each form that a stored citation may have."""
+    return [
+        note_version(note, heading),
+        note_version(note, heading, every_notice=True),
+        f"sha256:{hashlib.sha256(note.data).hexdigest()}",
+    ]
 
 
 def _is_about(notice: notices.Notice, span: tuple[int, int]) -> bool:

@@ -1,11 +1,11 @@
 """Keep a citation fresh when its note is only moved, or only has its links rewritten."""
 
-import hashlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from radar_hooks.core.folding import compose
-from radar_hooks.knowledge.sources import fingerprints, parse
+from radar_hooks.knowledge.sources import parse
+from radar_hooks.knowledge.sources.fingerprints import note_versions
 from radar_hooks.vault.markdown import links
 from radar_hooks.vault.markdown.headers import header, keys
 from radar_hooks.vault.markdown.note import Note
@@ -52,20 +52,14 @@ def needed(
         if path != change.old.path and not is_link and not is_found_by_name:
             moved = compose(f"/{path}#{heading}".removesuffix("#"))
             found.append(Repin(path, entry["id"], "resource", resource, moved))
-        pairs = zip(_versions(change.old, heading), _versions(change.new, heading), strict=True)
+        pairs = zip(
+            note_versions(change.old, heading), note_versions(change.new, heading), strict=True
+        )
         for old, new in pairs:
             if old and new and old == entry.get("version"):
                 found.append(Repin(path, entry["id"], "version", old, new))
                 break
     return [repin for repin in found if repin.old != repin.new]
-
-
-def _versions(note: Note, heading: str) -> list[str | None]:
-    return [
-        fingerprints.note_version(note, heading),
-        fingerprints.note_version(note, heading, every_notice=True),
-        f"sha256:{hashlib.sha256(note.data).hexdigest()}",
-    ]
 
 
 def apply(path: str, data: bytes | None, repins: list[Repin]) -> bytes:

@@ -1,6 +1,5 @@
 """Which statements rest on a source that is no longer what was cited, at any depth."""
 
-import hashlib
 import os
 from collections import defaultdict
 from dataclasses import dataclass
@@ -78,11 +77,8 @@ class Comparison:
 
         def measure() -> list[Any]:
             note = names.read_note(vault, path)
-            whole_file = f"sha256:{hashlib.sha256(note.data).hexdigest()}"
             span = fingerprints.section_span(note, heading) or ()
-            present = fingerprints.note_version(note, heading)
-            by_release = fingerprints.note_version(note, heading, every_notice=True)
-            return [[present, by_release, whole_file], list(span)]
+            return [fingerprints.note_versions(note, heading), list(span)]
 
         versions, span = self._cache.get(f"{path}#{heading}", signature, measure)
         if not span:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from radar_hooks.core import lazy_re
 
+LIST_MARK = r"(?:[-*+]|\d{1,9}[.)])"  # the pattern of a bullet or a number
 _FENCE = lazy_re.compile(r"((?:[ >]|[-*+] |\d{1,9}[.)] )*)(`{3,}(?=[^`]*$)|~{3,})(.*)")
-_ITEM = lazy_re.compile(r" *(?:(?:[-*+]|\d{1,9}[.)]) +)+")
+_ITEM = lazy_re.compile(rf" *(?:{LIST_MARK} +)+")
 _CODE_INDENT = 4  # a line that is indented this much further is no fence
 _LOOK_BACK = 100  # lines, for the list item that an indented fence belongs to
 _HEADING = lazy_re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")

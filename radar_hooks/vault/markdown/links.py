@@ -42,7 +42,7 @@ _INLINE_END = lazy_re.compile(rf"(?:{_TITLE})?[ \t\n]*\)", re.DOTALL)
 _DEFINITION_END = lazy_re.compile(rf"(?:{_TITLE})?[ \t]*(?:\n|\Z)", re.DOTALL)
 _ESCAPE = lazy_re.compile(rf"\\({_PUNCTUATION})|&#?\w{{1,32}};")
 _FRAGMENT_SIGN = lazy_re.compile(r"&#\w+;|(\\?#)")
-_LEAD = lazy_re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)])[ \t])*")
+_LEAD = lazy_re.compile(rf"(?:[ \t>]|{blocks.LIST_MARK}[ \t])*")
 _ONE_LINE_BLOCK = lazy_re.compile(r"#{1,6}(?:\s|$)|\||[-=*_ ]+$|<!--")
 _DEEPEST_PARENTHESES = 32
 _LONGEST_LABEL = 1000

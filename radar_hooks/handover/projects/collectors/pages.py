@@ -18,7 +18,7 @@ from radar_hooks.vault.names import links
 
 TYPES = ("project", "decision", "question")
 _DAY = 86_400
-_BULLET = re.compile(r"\s*(?:[-*+]|\d+\.) +(?:\[(?P<box>.)\] +)?(?P<text>\S.*)")
+_BULLET = re.compile(rf"\s*{blocks.LIST_MARK} +(?:\[(?P<box>.)\] +)?(?P<text>\S.*)")
 _BOX_STATES = {"x": "done", "X": "done", "-": "cancelled", "/": "running"}
 _KINDS_OF_KEYS = {"status": "workstream", "next_action": "next", "waiting_on": "blocker"}
 

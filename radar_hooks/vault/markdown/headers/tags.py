@@ -18,7 +18,7 @@ _NO_TAGS_INSIDE = lazy_re.compile(
 )
 _LINK = lazy_re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _QUOTE = lazy_re.compile(r"(?: {0,3}> ?)*")
-_ITEM = lazy_re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])(?:\s|$)")
+_ITEM = lazy_re.compile(rf"[ \t]*{blocks.LIST_MARK}(?:\s|$)")
 _LINK_DEFINITION = lazy_re.compile(r" {0,3}\[(?!\^)[^\[\]]+\]:\s*\S+\s*$")
 _HTML_BLOCK = lazy_re.compile(r" {0,3}<(style|script|pre|svg)\b", re.IGNORECASE)
 _HEADING = lazy_re.compile(r"#{1,6}\s")
