@@ -1,6 +1,6 @@
 """Bring the hosts' memory files on this machine into the vault, or say what that would bring."""
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from radar_hooks import hosts
 from radar_hooks.core import actor, text
@@ -60,7 +60,13 @@ def run(context: Context, write: bool) -> Report:
         if write and (adds_text or not change["recorded"]):
             author = context.but(actor=_author(memory, machine))
             try:
-                result = perform(author, import_memory.import_memory, **memory, **_extras(plan))
+                result = perform(
+                    author,
+                    import_memory.import_memory,
+                    **memory,
+                    links=plan["links"],
+                    redacted=plan["redacted"],
+                )
             except Refused as error:
                 report["problems"].append({"origin": memory["origin"], "cause": error.message})
                 continue
@@ -90,12 +96,6 @@ def _secrets_in(plan: import_memory.Plan, from_notes: set[str]) -> list[str]:
         return []
     held = {secret for secret in from_notes if secret in memory["title"] + memory["text"]}
     return sorted(held | redacted.remembered_in(memory))
-
-
-def _extras(plan: import_memory.Plan) -> dict[str, Any]:
-    """A service of release 0.1 refuses these, so empty ones are not sent."""
-    extras = {"links": plan["links"], "redacted": plan["redacted"]}
-    return {name: value for name, value in extras.items() if value}
 
 
 def _item(plan: import_memory.Plan) -> Item:

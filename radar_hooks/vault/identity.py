@@ -73,11 +73,11 @@ def _notes(root: str) -> Iterator[str]:
 def matches(context: Context, description: Description) -> bool:
     """The ids decide, since two vaults can start with the same notes.
 
-    Files are compared only for a service without an id, or a copy that gets no dot-folder.
+    Files are compared only for a copy that gets no dot-folder.
     """
     vault = context.vault
     own = id_of(vault)
-    if description["id"] and (own or os.path.exists(vault.path(marker.MARKER))):
+    if own or os.path.exists(vault.path(marker.MARKER)):
         return own == description["id"]
     same = 0
     for path, sha256 in description["files"].items():

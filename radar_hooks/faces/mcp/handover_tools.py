@@ -5,7 +5,6 @@ from radar_hooks.handover.board import overview
 from radar_hooks.handover.board.add import add
 from radar_hooks.handover.board.claim import claim
 from radar_hooks.handover.board.done import done
-from radar_hooks.handover.board.draft import expecting
 from radar_hooks.handover.board.move import move
 from radar_hooks.handover.board.note import note
 from radar_hooks.handover.board.release import release
@@ -83,7 +82,7 @@ class HandoverTools(Toolset):
             id: Card id
         """
         context = self._context(call)
-        return dict(self._perform(context, release, id, take_over, **expecting(expect_version)))
+        return dict(self._perform(context, release, id, take_over, expect_version))
 
     @performs(move)
     def board_move(
@@ -96,7 +95,7 @@ class HandoverTools(Toolset):
             lane: The lane's name
         """
         context = self._context(call)
-        return dict(self._perform(context, move, id, lane, take_over, **expecting(expect_version)))
+        return dict(self._perform(context, move, id, lane, take_over, expect_version))
 
     @performs(done)
     def board_done(
@@ -115,9 +114,7 @@ class HandoverTools(Toolset):
             result: What came of it
         """
         context = self._context(call, allow_secret)
-        return dict(
-            self._perform(context, done, id, result, take_over, **expecting(expect_version))
-        )
+        return dict(self._perform(context, done, id, result, take_over, expect_version))
 
     @performs(checkpoint)
     def checkpoint(

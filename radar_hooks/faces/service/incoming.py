@@ -11,18 +11,30 @@ import typing
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from radar_hooks.core import actor
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Refused
 from radar_hooks.operations import registry
-from radar_hooks.operations.request import Request, StoredRequest, new_id
+from radar_hooks.operations.request import Request, new_id
 from radar_hooks.vault.writing.operation import AnyOperation, Arguments
 
 Json = dict[str, Any]
-# `expected` only travels to the process that uses the folder, so a service would not honour it.
-_KEYS = {*StoredRequest.__annotations__, "vault_id", "allow_secret"} - {"expected"}
+
+
+class _Body(BaseModel, extra="forbid", strict=True):
+    """A stored request without `expected`, which a service would not honour."""
+
+    operation: str
+    arguments: Json
+    id: str = Field(default_factory=new_id, pattern=r"^[0-9a-f]{16}$")
+    now: float = Field(default_factory=time.time)
+    actor: Json = {}
+    vault_id: str = ""
+    allow_secret: bool = False
+    root: str = ""  # these two say nothing to a service
+    via: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,25 +57,27 @@ def json_object(body: bytes) -> Json:
 def parse(given: Json, root: str, machine: str) -> Incoming:
     """`machine` is the owner of the token, whatever the body says."""
     operation = _offered(given.get("operation"))
-    given = _without_nulls(given)
     try:
-        _check_keys(given)
-        arguments = _checked_arguments(operation, given["arguments"])
-        request_id = given.get("id", new_id())
-        claimed = given.get("actor", {})
-        if not re.fullmatch(r"[0-9a-f]{16}", request_id) or not isinstance(claimed, dict):
-            raise ValueError("its id or actor is malformed")
-        written_at = float(given.get("now", time.time()))
-    except (TypeError, KeyError, ValueError, OverflowError) as error:
-        why = str(error).partition("\n")[0]
+        body = _Body(**{name: value for name, value in given.items() if value is not None})
+        arguments = _checked_arguments(operation, body.arguments)
+    except (TypeError, ValidationError) as error:
         raise Refused(
-            f"cannot use that {operation.name} request: {why}", "Send what the command line sends."
+            f"cannot use that {operation.name} request: {_why(error)}",
+            "Send what the command line sends.",
         ) from error
     # Text from an outbox keeps the time at which it was written, but none comes from the future.
-    now = max(0.0, min(time.time(), written_at))
-    who = remote_actor(str(claimed.get("name", "")), machine)
-    request = Request(root, operation, arguments, who, now, request_id)
-    return Incoming(request, given.get("allow_secret", False), given.get("vault_id", ""))
+    now = max(0.0, min(time.time(), body.now))
+    who = remote_actor(str(body.actor.get("name", "")), machine)
+    request = Request(root, operation, arguments, who, now, body.id)
+    return Incoming(request, body.allow_secret, body.vault_id)
+
+
+def _why(error: TypeError | ValidationError) -> str:
+    """The library's full message would repeat the value, which may be a secret."""
+    if isinstance(error, TypeError):
+        return str(error)
+    first = error.errors()[0]
+    return ": ".join([*map(str, first["loc"]), first["msg"]])
 
 
 def remote_actor(name: str, machine: str) -> Actor:
@@ -85,22 +99,8 @@ def _offered(name: object) -> AnyOperation:
     )
 
 
-def _without_nulls(given: Json) -> Json:
-    return {name: value for name, value in given.items() if value is not None}
-
-
-def _check_keys(given: Json) -> None:
-    unknown = given.keys() - _KEYS
-    if unknown:
-        raise ValueError(f"it has the unknown key {', '.join(sorted(unknown))}")
-    if not isinstance(given.get("allow_secret", False), bool):
-        raise ValueError("allow_secret is neither true nor false")
-
-
-def _checked_arguments(operation: AnyOperation, given: object) -> Arguments:
+def _checked_arguments(operation: AnyOperation, given: Json) -> Arguments:
     """Null stands for an argument that is left out, unless that is unknown or required."""
-    if not isinstance(given, dict):
-        raise ValueError("its arguments are not an object")
     signature = inspect.signature(operation.function)
     signature.bind(None, **given)
     checks = validators(operation.name)
@@ -124,7 +124,7 @@ def validators(name: str) -> dict[str, TypeAdapter[Any]]:
 
 
 def _without_records(annotation: Any) -> Any:
-    """A record need only be an object, since other releases send more or fewer keys."""
+    """A record need only be an object, since its operation checks it."""
     if typing.is_typeddict(annotation):
         return Json
     origin = typing.get_origin(annotation)

@@ -1,7 +1,6 @@
 """Change one card. Each operation is one read, change and verified write of the whole board."""
 
 from collections.abc import Callable, Sequence
-from typing import TypedDict
 
 from radar_hooks.core.errors import Changed, Refused
 from radar_hooks.handover.board import edit, overview
@@ -18,10 +17,6 @@ _KEYS_OF_A_ROUND = ("claimed-by", "done-by", "reopened-by", "result")
 
 class CardWritten(Written, overview.CardView):
     """The board's file, and the card as it now stands."""
-
-
-class _Expectation(TypedDict, total=False):
-    expect_version: str
 
 
 class Draft:
@@ -116,13 +111,6 @@ def _retired(line: str) -> str:
     if not found or found[1].lower() not in _KEYS_OF_A_ROUND:
         return line
     return f"{line[: found.start(1)]}earlier-{line[found.start(1) :]}"
-
-
-def expecting(version: str) -> _Expectation:
-    """Return the argument only if it is needed, since an older service would refuse it."""
-    if version:
-        return {"expect_version": version}
-    return {}
 
 
 def change_card(

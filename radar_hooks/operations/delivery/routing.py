@@ -6,13 +6,10 @@ A service is used only for the vault that it holds. What was found out is kept b
 import contextlib
 import os
 from dataclasses import asdict, dataclass
-from http import HTTPStatus
 
-from radar_hooks import __version__
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import kinds, local
-from radar_hooks.operations.delivery import service_client
+from radar_hooks.operations.delivery import handshake, service_client
 from radar_hooks.vault import identity
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.identity import Description
@@ -26,7 +23,7 @@ OTHER_VAULT_FIX = f"Serve this vault there, or run `radar-hooks logout`. {SYNCED
 @dataclass(frozen=True)
 class Route:
     url: str = ""  # empty for the folder
-    vault_id: str = ""  # empty for a service too old to have one
+    vault_id: str = ""
     warning: str = ""
 
 
@@ -49,7 +46,7 @@ def binding(url: str) -> Binding | None:
         found = Binding(**local.read_json(_path()))
     except TypeError:
         return None
-    if found.url != url:
+    if found.url != url or not found.held["id"]:
         return None
     return found
 
@@ -62,26 +59,11 @@ def forget() -> None:
     local.remove(_path())
 
 
-def ask(url: str, token: str, config: Config) -> Description:
+def ask(url: str, token: str) -> Description:
     """Ask the service which vault it holds."""
-    return _ask(url, token, config["model"])
-
-
-def _ask(url: str, token: str, model: str) -> Description:
-    status, answer = service_client.fetch_when_free(url, "/vault", None, token, 30)
-    if status != HTTPStatus.NOT_FOUND:
-        held = service_client.checked(url, status, answer)
-        return {"id": held["id"], "files": held["files"]}
-    # An older service cannot say. It is asked to leave this machine's status, with a version that
-    # no write through a folder has, and only its own vault will show that file.
-    status_fields = {
-        "version": f"{__version__}+service.{local.key(url)[:6]}",
-        "mode": "semantic" if model else "plain",
-        "failed": None,
-    }
-    request = {"operation": "machine_status", "arguments": status_fields}
-    written = service_client.call(url, "/write", request, token, 12)["result"]
-    return {"id": "", "files": {written["path"]: written["sha256"]}}
+    handshake.greet(url, token)
+    held = service_client.call(url, "/vault", None, token, 30)
+    return {"id": held["id"], "files": held["files"]}
 
 
 def holds(context: Context, held: Description) -> bool:
@@ -115,10 +97,9 @@ def route_to(context: Context) -> Route:
 
 
 def _held_by_service(context: Context, known: Binding | None) -> Description:
-    if known and known.root != context.root and known.held["id"]:
+    if known and known.root != context.root:
         return known.held  # so another vault can be written while the service is down
-    model = context.config["model"]
-    return _ask(context.service, service_client.stored_token(), model)
+    return ask(context.service, service_client.stored_token())
 
 
 def _is_installed(context: Context) -> bool:

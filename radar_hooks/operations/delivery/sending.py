@@ -6,7 +6,7 @@ import time
 from radar_hooks.core.errors import RadarError, Refused, Unreachable
 from radar_hooks.core.store import receipts
 from radar_hooks.operations import applied, note_arguments, registry
-from radar_hooks.operations.delivery import attempts, outbox, routing, service_client
+from radar_hooks.operations.delivery import attempts, handshake, outbox, routing, service_client
 from radar_hooks.operations.delivery.routing import Route
 from radar_hooks.operations.request import Request, Result, extended
 from radar_hooks.vault.context import Context
@@ -71,11 +71,8 @@ def _names_ignored(context: Context, given: list[str]) -> bool:
 
 
 def _written_unrecorded(context: Context, request: Request, route: Route) -> Result | None:
-    """An older service keeps no record of a request, and none knows of a try by another way."""
-    if not request.operation.leaves_mark or request.via is None:
-        return None
-    is_older_service = route.url and not route.vault_id
-    if request.via == route.url and not is_older_service:
+    """Neither the service nor the folder has a record of a try by the other way."""
+    if not request.operation.leaves_mark or request.via in (None, route.url):
         return None
     try:
         return context.look(applied.find_mark, request.id)
@@ -106,9 +103,9 @@ def _to_service(context: Context, request: Request, route: Route) -> Result:
     seconds = _SECONDS
     if request.operation.can_wait:
         seconds = _SECONDS_IF_IT_CAN_WAIT
-    answer = service_client.call(route.url, "/write", body, service_client.stored_token(), seconds)
-    if answer.get("vault_id") and not route.vault_id:
-        routing.forget()  # the service was upgraded, so the next write learns its vault's id
+    token = service_client.stored_token()
+    handshake.greet(route.url, token)
+    answer = service_client.call(route.url, "/write", body, token, seconds)
     with contextlib.suppress(RadarError):
         context.look(registry.catch_up, answer["touched"])
     return dict(answer["result"])

@@ -8,12 +8,11 @@ from typing import Any
 from radar_hooks.core.check import Check
 from radar_hooks.core.errors import RadarError
 from radar_hooks.knowledge.upkeep import machines
-from radar_hooks.operations.delivery import routing, service_client
+from radar_hooks.operations.delivery import handshake, routing, service_client
 from radar_hooks.setup.jobs import status
 from radar_hooks.vault import alarms
 from radar_hooks.vault.context import Context
 
-_WHOAMI_SECONDS = 10
 _HEALTH_SECONDS = 15
 
 
@@ -39,13 +38,7 @@ def _vault_check(context: Context, token: str, detail: str) -> Check:
         return Check(
             "service", True, f"{detail}, but RADAR_VAULT names {root}, which is written directly"
         )
-    held = routing.ask(context.service, token, context.config)
-    route = routing.route_to(context)
-    if route.url and route.vault_id and held["id"]:
-        same = route.vault_id == held["id"]
-    else:
-        same = bool(route.url) and routing.holds(context, held)
-    if not same:
+    if routing.route_to(context).vault_id != routing.ask(context.service, token)["id"]:
         return Check(
             "service",
             False,
@@ -75,7 +68,7 @@ def check_service_and_jobs(context: Context, now: float) -> Iterator[Check]:
 def _service_check(context: Context) -> Check:
     url = context.service
     token = service_client.stored_token()
-    known_as = service_client.call(url, "/whoami", None, token, _WHOAMI_SECONDS)["machine"]
+    known_as = handshake.greet(url, token)
     detail = f"logged in to {url} as {known_as}"
     code, health = service_client.fetch(f"{url}/health", None, token, _HEALTH_SECONDS)
     if code == HTTPStatus.OK:

@@ -66,7 +66,7 @@ def problem(context: Context, url: str) -> str:
 
 def _holds_another_vault(context: Context, url: str) -> bool:
     known = routing.binding(url)
-    if not known or not known.held["id"]:
+    if not known:
         return False
     try:
         held = service_client.call(url, "/vault", None, service_client.stored_token(), _PATIENCE)

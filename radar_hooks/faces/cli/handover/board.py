@@ -11,7 +11,7 @@ from radar_hooks.handover.board import overview
 from radar_hooks.handover.board.add import add
 from radar_hooks.handover.board.claim import claim
 from radar_hooks.handover.board.done import done
-from radar_hooks.handover.board.draft import CardWritten, expecting
+from radar_hooks.handover.board.draft import CardWritten
 from radar_hooks.handover.board.move import move
 from radar_hooks.handover.board.note import note
 from radar_hooks.handover.board.overview import BoardView, CardView
@@ -125,7 +125,7 @@ def release_card(name: str, take_over: bool, expect_version: str) -> None:
 
     Example: radar-hooks board release 3fa9c0
     """
-    card = calls.perform(release, id=name, take_over=take_over, **expecting(expect_version))
+    card = calls.perform(release, id=name, take_over=take_over, expect_version=expect_version)
     _report(card)
 
 
@@ -140,7 +140,9 @@ def move_card(name: str, lane: str, take_over: bool, expect_version: str) -> Non
 
     Example: radar-hooks board move 3fa9c0 "Waiting On"
     """
-    card = calls.perform(move, id=name, lane=lane, take_over=take_over, **expecting(expect_version))
+    card = calls.perform(
+        move, id=name, lane=lane, take_over=take_over, expect_version=expect_version
+    )
     _report(card)
 
 
@@ -171,7 +173,7 @@ def finish_card(
     if not result and (from_stdin or _result_arrives(name)):
         result = stdin.read("result")
     card = calls.perform(
-        done, id=name, result=result, take_over=take_over, **expecting(expect_version)
+        done, id=name, result=result, take_over=take_over, expect_version=expect_version
     )
     _report(card)
 

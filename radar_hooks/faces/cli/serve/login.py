@@ -6,9 +6,8 @@ from radar_hooks.core.errors import BadConfig, Refused, Unreachable
 from radar_hooks.core.settings import config
 from radar_hooks.core.store import local
 from radar_hooks.faces.cli.shared import calls, options, output, stdin
-from radar_hooks.operations.delivery import routing, service_client
+from radar_hooks.operations.delivery import handshake, routing, service_client
 
-_SECONDS_TO_ANSWER = 10
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -22,7 +21,7 @@ def command(url: str) -> None:
     """
     url = service_client.checked_url(url)
     token = _read_token()
-    machine = service_client.call(url, "/whoami", None, token, _SECONDS_TO_ANSWER)["machine"]
+    machine = handshake.greet(url, token)
     binding = _compare_vaults(url, token)
     local.write_bytes(service_client.token_path(), token.encode(), durable=True)
     routing.forget()
@@ -52,7 +51,7 @@ def _compare_vaults(url: str, token: str) -> routing.Binding | None:
     except BadConfig:
         return None
     root = context.root
-    held = routing.ask(url, token, context.config)
+    held = routing.ask(url, token)
     try:
         same = routing.holds(context, held)
     except Unreachable as error:

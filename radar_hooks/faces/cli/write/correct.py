@@ -1,7 +1,7 @@
 import click
 
 from radar_hooks.faces.cli.shared import calls, options, output
-from radar_hooks.knowledge.notes.correct import arguments, correct
+from radar_hooks.knowledge.notes.correct import correct
 
 
 @click.command("correct")
@@ -17,5 +17,5 @@ def command(note: str, reason: str, see: str, measured: str, heading: str) -> No
 
     Example: radar-hooks correct nas-export --reason "It is NFS 4.2 now" --measured "nfsstat -m"
     """
-    result = calls.perform(correct, **arguments(note, reason, see, measured, heading))
+    result = calls.perform(correct, note, reason, see, measured, heading)
     output.report_write(result, "Corrected")

@@ -34,14 +34,14 @@ def show_image(visit: Visit) -> Response:
 
 def correct_note(visit: Visit) -> Response:
     path, before = _shown_note(visit)
-    arguments = correct.arguments(
+    written = visit.expecting({path: before}).perform(
+        correct.correct,
         path,
         visit.field("reason"),
         visit.field("see").strip(),
         visit.field("measured").strip(),
         visit.field("heading"),
     )
-    written = visit.expecting({path: before}).perform(correct.correct, **arguments)
     said = visit.say(words.CORRECTED, path=path)
     return visit.done(said, to=addresses.note(path), undo=_way_back(visit, written, before))
 
