@@ -15,7 +15,7 @@ from radar_hooks.handover.board import overview
 from radar_hooks.handover.board.card import Card
 from radar_hooks.handover.board.parse import Board
 from radar_hooks.hooks import card_news
-from radar_hooks.hooks.briefing import cards as briefing_cards
+from radar_hooks.hooks import cards as briefing_cards
 from radar_hooks.hooks.conversation import Record
 from radar_hooks.hooks.records import CardRecord
 from radar_hooks.vault import marker

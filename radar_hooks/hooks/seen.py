@@ -62,7 +62,7 @@ class History(conversation.Record):
     def opened_in(self, tail: Tail) -> list[str]:
         if not tail.looks:
             return []
-        from radar_hooks.hooks.prompt import opened
+        from radar_hooks.hooks import opened
 
         roots = [self._config["vault"], self._config["vault_real"]]
         return opened.Finder(roots, self.stored["cwd"], self.shown_paths()).notes(tail.looks)

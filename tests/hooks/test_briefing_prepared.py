@@ -14,7 +14,8 @@ from radar_hooks import hosts
 from radar_hooks.core.settings import config
 from radar_hooks.core.store import inputs, local
 from radar_hooks.handover.projects import registry, resume
-from radar_hooks.hooks.briefing import ahead, cards, sections, session_start
+from radar_hooks.hooks import cards
+from radar_hooks.hooks.briefing import ahead, sections, session_start
 from radar_hooks.hooks.briefing import prepared as briefing_prepared
 from radar_hooks.knowledge.catalog import derived_copies, index
 from radar_hooks.vault import marker

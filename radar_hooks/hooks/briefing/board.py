@@ -84,7 +84,7 @@ def _reading(
     with SLOW_IMPORTS:
         from radar_hooks.handover.board import overview
         from radar_hooks.hooks import card_watch
-        from radar_hooks.hooks.briefing import cards as briefing_cards
+        from radar_hooks.hooks import cards as briefing_cards
 
     path = overview.path_of(vault)
     inputs.note_status(vault.path(path))

@@ -11,7 +11,7 @@ from radar_hooks.index.language import lexicon
 # A module that is missing here is imported by the worker that needs it, which then ends.
 _MODULES = (
     "hooks.tool.failed_command",
-    "hooks.prompt.opened",
+    "hooks.opened",
     "hooks.prompt.prompt",
     "hooks.prompt.requests",
     "hooks.briefing.session_start",
