@@ -16,6 +16,7 @@ REPORTS = [
     "page.goto: net::ERR_NAME_NOT_RESOLVED while loading the page",
     "nginx: [emerg] the bind() call went wrong",
     "tar: Ungültige Option beim Entpacken",
+    "a/b.go:3:1: undefined: os.Foo",
     "ld: couldn't open the output file",
 ]
 
@@ -34,6 +35,11 @@ def test_every_reader_finds_the_same_failure(line):
 @pytest.mark.parametrize("line", ["wrote /var/log/error.log", "started fail2ban", "3 criteria met"])
 def test_a_name_is_no_failure(line):
     assert not failures.is_reported(line)
+
+
+def test_the_source_line_that_node_prints_is_not_the_error():
+    said = "Error [ERR_STREAM_DESTROYED]: the stream is gone"
+    assert error_line.of(f"  throw new ERR_STREAM_DESTROYED('write');\n  ^\n\n{said}") == said
 
 
 def test_code_that_handles_a_failure_names_none():

@@ -15,7 +15,7 @@ _STOCK = re.compile(
     r"|^e +assert|^> |^[=_-]{3}|^make\S*: \*\*\* \["
     r"|^npm (?:err!|error) (?:code|path|errno|a complete)"
     r"|^(?:error:? )?(?:command|process|build) (?:failed|exited)(?: with exit \w+ \d+)?\W*$"
-    r"|^(?:cat|ls|cd|sed|head|tail|grep|rg|find|wc): .*no such file|^at \S|^file \"",
+    r"|^(?:cat|ls|cd|sed|head|tail|grep|rg|find|wc): .*no such file|^at \S|^throw |^file \"",
     re.IGNORECASE,
 )
 _MIN_WORDS = 3
@@ -30,6 +30,9 @@ def of(output: str) -> str:
     lines = [line.strip()[:_MAX_LINE] for line in lines if line.strip()]
     errors = [line for line in lines if failures.is_reported(failures.without_paths(line))]
     for line in errors or lines[-1:]:
-        if not _STOCK.search(line) and len(wording.signature(line).split()) >= _MIN_WORDS:
+        if (
+            not _STOCK.search(line)
+            and len(re.findall(r"\w+", wording.signature(line))) >= _MIN_WORDS
+        ):
             return line
     return ""
