@@ -10,7 +10,7 @@ from radar_hooks.index.rank import ties
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.notes.add import add
 from radar_hooks.knowledge.notes.append import append
-from radar_hooks.knowledge.notes.correct import arguments, correct
+from radar_hooks.knowledge.notes.correct import correct
 from radar_hooks.knowledge.notes.moves.move import move, move_notes, with_only_note
 from radar_hooks.knowledge.notes.read import read
 from radar_hooks.knowledge.notes.revise import revise
@@ -137,9 +137,7 @@ class NoteTools(Toolset):
             heading: Flag only this section
         """
         context = self._context(call, allow_secret)
-        return dict(
-            self._perform(context, correct, **arguments(note, reason, see, measured, heading))
-        )
+        return dict(self._perform(context, correct, note, reason, see, measured, heading))
 
     @performs(set_key)
     def set(self, call: Call, note: str, key: str, value: str, allow_secret: bool = False) -> Json:

@@ -49,14 +49,6 @@ def correct(
     return writer.edit(path, edit)
 
 
-def arguments(note: str, reason: str, see: str, measured: str, heading: str) -> dict[str, str]:
-    """A service of release 0.1 refuses any `heading`, so an empty one is not sent."""
-    given = {"note": note, "reason": reason, "see": see, "measured": measured}
-    if heading:
-        given["heading"] = heading
-    return given
-
-
 def _only_part(note: Note, heading: str) -> outline.Part:
     parts = outline.read(note)
     fitting = outline.named(parts, heading)

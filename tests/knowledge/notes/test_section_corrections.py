@@ -163,11 +163,6 @@ def test_the_command_and_the_tool_take_a_heading(machine, vault):
     assert [notice["part"].names[-1] for notice in found] == ["Database", "Mail"]
 
 
-def test_no_heading_is_sent_unless_one_is_given():
-    assert "heading" not in correct.arguments("shop", "wrong", "", "", "")
-    assert correct.arguments("shop", "wrong", "", "", "Mail")["heading"] == "Mail"
-
-
 @pytest.mark.parametrize(
     ("language", "remark"),
     [("en", "proposed to be superseded by new.md"), ("de", "Ablösung durch new.md vorgeschlagen")],
