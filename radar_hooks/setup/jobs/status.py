@@ -41,13 +41,12 @@ def status(schedule: Schedule, now: float) -> list[JobStatus]:
 
 
 def _job_status(job: str, schedule: Schedule, now: float) -> JobStatus:
-    last = local.read_json(kinds.TIMER_RUN.path(job))
-    since = last.get("at") or schedule["since"]
-    minutes = int(now - since) // 60
+    last = last_run(job)
+    minutes = int(now - (last.at if last else schedule["since"])) // 60
     detail = "has never run"
     if last:
-        detail = f"ran {minutes} min ago: {last.get('detail')}"
+        detail = f"ran {minutes} min ago: {last.detail}"
     grace = min(2 * MINUTES[job], _DAY)
     if minutes > MINUTES[job] + grace:
         return {"job": job, "ok": False, "detail": f"{detail}; it is overdue"}
-    return {"job": job, "ok": last.get("ok"), "detail": detail}
+    return {"job": job, "ok": last.ok if last else None, "detail": detail}
