@@ -4,7 +4,7 @@ import contextlib
 
 from radar_hooks.core import text
 from radar_hooks.core.errors import Refused
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import vault as texts
 from radar_hooks.vault.copies import privacy
 from radar_hooks.vault.markdown.headers import header_text
@@ -13,6 +13,7 @@ from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
 from radar_hooks.vault.writing.writer import Writer, Written
 
+FOLDER = kinds.JANITOR_PAGE.folder()
 _HTML_MARK = b'<meta name="generator" content="radar-hooks">'
 _IGNORE_KEY = "radar_ignore"  # stands for the patterns under which a page was made
 _MARKUP = str.maketrans({char: f"\\{char}" for char in "\\`*[]<>|#$%"})
@@ -30,8 +31,8 @@ def escaped(said: str) -> str:
 def generated(vault: Vault) -> list[str]:
     """List the files in reports/ that carry our mark."""
     found = []
-    for name in local.names(vault.path("reports")):
-        path = f"reports/{name}"
+    for name in local.names(vault.path(FOLDER)):
+        path = f"{FOLDER}/{name}"
         with contextlib.suppress(OSError, Refused):
             page = names.read_note(vault, path)
             if page.generated or _HTML_MARK in page.data[:1000]:
@@ -54,8 +55,8 @@ def _ignore_stamp(vault: Vault) -> str:
     return f"key-{local.key(repr(vault.settings['ignore']))}"
 
 
-def publish(writer: Writer, name: str, title: str, lines: list[str]) -> Written:
-    path = names.confined(writer.vault, f"reports/{name}")
+def publish(writer: Writer, page: str, title: str, lines: list[str]) -> Written:
+    path = names.confined(writer.vault, page)
     notice = texts.GENERATED.say(writer.language)
     values = {"type": "report", "title": title, GENERATED_KEY: "generated"}
     if writer.vault.settings["ignore"]:

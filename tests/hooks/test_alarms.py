@@ -10,7 +10,7 @@ from support.machine import context_of, write_notes
 
 from radar_hooks.core.errors import BadIndex, Unreachable
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.faces.cli.setup import background
 from radar_hooks.hooks.briefing import session_start
 from radar_hooks.knowledge.catalog import index
@@ -67,7 +67,7 @@ def test_a_failed_job_is_reported_until_it_succeeds(root, kind):
     def fail():
         raise BadIndex("the quota is used up")
 
-    local.write_bytes(local.state_path("outbox", "waiting"), b"")
+    local.write_bytes(kinds.OUTBOX.path("vault", "text", "note"), b"")
     background._attempt(kind, kind, root, fail)
     assert "quota" in told() and "quota" in advice(root)
     background._attempt(kind, kind, root, lambda: None)

@@ -10,7 +10,7 @@ from support.machine import snapshot
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Crashed, NotWritten, RadarError, Refused
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import local, receipts
+from radar_hooks.core.store import kinds, local, receipts
 from radar_hooks.faces.cli.shared import output
 from radar_hooks.faces.cli.write import append
 from radar_hooks.knowledge.notes.read import read
@@ -107,7 +107,7 @@ def test_a_retry_of_any_operation_succeeds_and_changes_nothing(
 def test_a_retry_follows_a_moved_note_and_a_repeat_is_new(caller, spelling, record_kept):
     caller.lose("correct", note=NAS, reason="Outdated")
     if not record_kept:  # as after a kill between the write and its record
-        (record,) = Path(local.state_path("applied")).glob("*/*-correct.json")
+        (record,) = Path(kinds.APPLIED.folder()).glob("*/*-correct.json")
         record.write_text("{}")
     caller.do("move", note=NAS, destination="archive/")
     assert caller.do("correct", note=spelling, reason="Outdated")["path"] == "archive/nas-export.md"

@@ -8,6 +8,7 @@ from mcp import Client, StdioServerParameters
 
 from radar_hooks.core.settings import config
 from radar_hooks.core.store import local
+from radar_hooks.core.store.kind import STATE
 from radar_hooks.vault import create
 from radar_hooks.vault.context import Context
 
@@ -49,4 +50,4 @@ def in_process(vault, folder, monkeypatch):
 
 
 def logged_bugs():
-    return "".join(path.read_text() for path in Path(local.state_path()).rglob("*.log"))
+    return "".join(path.read_text() for path in Path(STATE.folder()).rglob("*.log"))

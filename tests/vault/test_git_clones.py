@@ -39,7 +39,7 @@ def work(folder, machine):
     import_memory(writer, "claude", "~/MEMORY.md", "", "Memory", f"On {machine}.", "2024-05-14")
     janitor.run(writer)
     status_page.publish(writer, {"days": []})
-    reports.publish(writer, "project-shop-9c937b.md", "shop", [f"- Work on {machine}"])
+    reports.publish(writer, "reports/project-shop-9c937b.md", "shop", [f"- Work on {machine}"])
     writer.rewrite(indexer.REDACTIONS, lambda _: writer.id.encode(), keep=False)
     writer.put(".radar/moving.json", {"moves": {}, "update_links": False, "rewrites": {machine: 0}})
     commit(folder, {})
@@ -70,6 +70,6 @@ def test_a_persons_own_rules_for_git_stay_and_win(tmp_path):
     write_notes(tmp_path, {**START, "reports/.gitattributes": "* merge=ours"})
     writer = Writer(Context.of(tmp_path, Actor("claude", "alpha")), time.time(), "0" * 16)
     for _ in range(2):
-        reports.publish(writer, "janitor.md", "Janitor", [])
+        reports.publish(writer, "reports/janitor.md", "Janitor", [])
     rules = (tmp_path / "reports/.gitattributes").read_text()
     assert rules.count("janitor.md") == 1 and rules.endswith("\n* merge=ours")

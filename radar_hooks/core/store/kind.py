@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 
 # How much of the notes a file may hold. This decides what `redact` does with it.
 NOTHING = "nothing"  # it is left alone
-PATHS = "paths"  # it is masked on the machine that is told the secret
-ONLY_COPY = "the only copy"  # likewise, since text that is nowhere else must not be dropped
-TEXT = "text"  # on every machine it is dropped, or cut down to its `remainder`
+PATHS = "paths"  # it is masked by the machine that is told the secret
+ONLY_COPY = "the only copy"  # likewise, since a record that is nowhere else must not be dropped
+TEXT = "text"  # it is dropped on every machine, or cut down to its `remainder`
 
 
 class Place:
@@ -63,7 +63,7 @@ class Kind:
     kept       It outlasts `uninstall`, since it cannot be made again.
     version    Raising it gives the file a new name. The old one is removed unless it is `kept`,
                in which case it needs a migration.
-    remainder  What stays of a JSON record with TEXT after a redaction.
+    remainder  What stays of this machine's JSON record with TEXT after a redaction.
     """
 
     def __init__(

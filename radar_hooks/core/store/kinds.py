@@ -64,7 +64,13 @@ SERVICE_TOKEN = Kind(CONFIG, "service-token", NOTHING, "Our token for a write se
 SERVICE_VAULT = Kind(
     CONFIG, "service-vault.json", NOTHING, "Which vault that service holds.", kept=True
 )
-MODEL = Kind(STATE, "models/{model}/", NOTHING, "The model for recall by meaning.", kept=True)
+MODEL = Kind(
+    STATE,
+    "models/{model}/",
+    NOTHING,
+    "The model for recall by meaning, until that is turned off.",
+    kept=True,
+)
 
 # Writes
 OUTBOX = Kind(
@@ -158,9 +164,19 @@ LATEST_PROJECTS = Kind(
 PROBE = Kind(STATE, "probe-{token}.json", PATHS, "A hook's answer to `doctor`.", days=1)
 
 # Logs and failures
-OUTCOMES = Kind(STATE, "outcomes.jsonl", PATHS, "The log of hook runs.", kept=True)
-USAGE = Kind(STATE, "usage-{vault}.jsonl", PATHS, "Which notes were shown and opened.", kept=True)
-NOTE_NAMES = Kind(STATE, "names-{vault}.json", PATHS, "The note behind each name that was read.")
+OUTCOMES = Kind(
+    STATE, "outcomes.jsonl", PATHS, "The log of hook runs, in two files of 256 kB.", kept=True
+)
+USAGE = Kind(
+    STATE,
+    "usage-{vault}.jsonl",
+    PATHS,
+    "Which notes were shown and opened, in two files of 1 MB.",
+    kept=True,
+)
+NOTE_NAMES = Kind(
+    STATE, "names-{vault}.json", PATHS, "The note behind each of the last 200 names that were read."
+)
 CRASHES = Kind(STATE, "crashes.log", TEXT, "The tracebacks of bugs.")
 FAILING = Kind(
     STATE, "failing-{event}-{vault}.json", NOTHING, "Since when a hook has been failing."
@@ -175,7 +191,9 @@ WATCHDOG = Kind(
 )
 TIDIED = Kind(STATE, "tidied.json", NOTHING, "When old files were last removed.")
 MIGRATED = Kind(STATE, "migrated.json", NOTHING, "The migrations that have run here.", kept=True)
-MIGRATED_VAULT = Kind(STATE, "migrated-{vault}.json", NOTHING, "Likewise for a vault's records.")
+MIGRATED_VAULT = Kind(
+    STATE, "migrated-{vault}.json", NOTHING, "The migrations that have run on a vault."
+)
 
 # Processes
 WARM_SOCKET = Kind(STATE, "warm/{server}", NOTHING, "The socket of a warm worker.", kept=True)
@@ -255,22 +273,26 @@ RECENT = Kind(
     "Each note's last write, in case an editor saves over it, and what recent writes displaced.",
 )
 WRITES = Kind(
-    RADAR, "writes/{machine}.jsonl", TEXT, "A machine's last 50 writes, prepared for the index."
+    RADAR, "writes/{machine}", TEXT, "A machine's last 50 writes, for the index, in at most 300 kB."
 )
 MUTED = Kind(RADAR, "muted.txt", NOTHING, "The notes that the prompt hook leaves out.")
-UNMUTED = Kind(RADAR, "unmuted/{note}", PATHS, "A sign that a note was taken off that list.")
-MOVING = Kind(RADAR, "moving.json", TEXT, "A batch of moves that is under way or was interrupted.")
+UNMUTED = Kind(
+    RADAR, "unmuted/{note}", PATHS, "Overrules a line of that list that a merge has brought back."
+)
+MOVING = Kind(
+    RADAR, "moving.json", ONLY_COPY, "A batch of moves that is under way or was interrupted."
+)
 IMPORTED = Kind(
     RADAR, "imported/{file}/{machine}.json", PATHS, "Hashes of the lines that were imported."
 )
 LOCKS = Kind(RADAR, "locks/", NOTHING, "One folder for each write that is under way.")
 REVIEW = Kind(RADAR, "review/{item}.json", ONLY_COPY, "Proposals, conflicts, checks and decisions.")
-SETTERS = Kind(RADAR, "setters/{note}.json", TEXT, "Who set which header key.")
+SETTERS = Kind(RADAR, "setters/{note}.json", ONLY_COPY, "Who set which header key.")
 WITNESSES = Kind(
     RADAR, "set-by-agents/{note}-{value}.json", PATHS, "A sign that an agent set a value."
 )
 ACTIVITY = Kind(
-    RADAR, "activity/{project}/{machine}.json", TEXT, "What a machine saw of a project."
+    RADAR, "activity/{project}/{machine}.json", ONLY_COPY, "What a machine saw of a project."
 )
 MACHINES = Kind(RADAR, "machines/{machine}.json", PATHS, "Each machine's status.")
 ALARMS = Kind(RADAR, "alarms/{about}.json", PATHS, "What needs a person.")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from radar_hooks.core.errors import RadarError, Refused
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local, survey
 from radar_hooks.core.texts import projects as texts
 from radar_hooks.handover.projects import resume, rows, statements
 from radar_hooks.handover.projects.collectors.orders import kept as orders_kept
@@ -153,16 +153,16 @@ def _write_pages(writer: Writer) -> list[str]:
 def _remove_private_pages(writer: Writer, shared: list[ResumePoint]) -> None:
     """Remove the page of a project whose only notes have become private since it was written."""
     vault = writer.vault
-    pages = {name for name in local.names(vault.path("reports")) if name.startswith("project-")}
-    pages -= {_page_name(point["id"], point["project"]) for point in shared}
+    pages = {f"{reports.FOLDER}/{name}" for name in local.names(vault.path(reports.FOLDER))}
+    pages = {page for page in pages if survey.in_vault(page) is kinds.PROJECT_PAGE}
+    pages -= {_page_path(point["id"], point["project"]) for point in shared}
     if not pages:
         return
     for point in resume.all_points(vault, {}, None)["points"]:
-        page = _page_name(point["id"], point["project"])
-        path = f"reports/{page}"
-        if page in pages and names.read_note(vault, path).generated:
-            local.remove(vault.path(path))
-            writer.touched.append(path)
+        page = _page_path(point["id"], point["project"])
+        if page in pages and names.read_note(vault, page).generated:
+            local.remove(vault.path(page))
+            writer.touched.append(page)
 
 
 def _write_page(writer: Writer, point: ResumePoint) -> None:
@@ -173,13 +173,19 @@ def _write_page(writer: Writer, point: ResumePoint) -> None:
         lines.append(f"- {reports.plain(line)}")
     for problem in point["unreadable"]:
         lines.append(f"- {texts.NOT_READ.say(language, what=reports.plain(problem))}")
-    page = _page_name(point["id"], point["project"])
+    page = _page_path(point["id"], point["project"])
     reports.publish(writer, page, point["project"], lines)
     for old_id, old_name in point["earlier_ids"].items():
-        old_page = _page_name(old_id, old_name)
-        if os.path.exists(writer.vault.path(f"reports/{old_page}")):
-            reports.publish(writer, old_page, old_name, [texts.SEE_PAGE.say(language, page=page)])
+        old_page = _page_path(old_id, old_name)
+        if os.path.exists(writer.vault.path(old_page)):
+            reports.publish(
+                writer,
+                old_page,
+                old_name,
+                [texts.SEE_PAGE.say(language, page=os.path.basename(page))],
+            )
 
 
-def _page_name(project_id: str, name: str) -> str:
-    return names.file_name(f"project {name}", local.key(project_id)[:6])
+def _page_path(project_id: str, name: str) -> str:
+    file_name = names.file_name(f"project {name}", local.key(project_id)[:6])
+    return kinds.PROJECT_PAGE.path(file_name.removeprefix("project-").removesuffix(".md"))

@@ -71,14 +71,7 @@ def own_file(vault: Vault) -> str:
     """Each account on a machine has its own, so that no file has two writers."""
     machine = actor.label(vault.viewer.machine)
     account = local.key(STATE.folder())[:8]
-    return vault.path(kinds.WRITES.path(f"{machine}-{account}"))
-
-
-def remove_all(vault: Vault) -> None:
-    """The lists hold notes' words as stems and letter groups, in which no secret can be masked."""
-    if recent_writes.is_reached_directly(vault, recent_writes.FOLDER):
-        for name in local.names(vault.path(recent_writes.FOLDER)):
-            local.remove(vault.path(f"{recent_writes.FOLDER}/{name}"))
+    return vault.path(kinds.WRITES.path(f"{machine}-{account}{recent_writes.SUFFIX}"))
 
 
 def remove_own_if_redacted(vault: Vault) -> None:

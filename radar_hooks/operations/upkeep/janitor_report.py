@@ -60,7 +60,7 @@ def publish(writer: Writer, report: JanitorReport, privacy: Privacy) -> str:
     _remember(writer, report, privacy)
     repairs = _latest_repairs(writer.vault)
     lines = _page(writer.language, report, repairs, privacy)
-    return reports.publish(writer, "janitor.md", "Janitor", lines)["path"]
+    return reports.publish(writer, kinds.JANITOR_PAGE.path(), "Janitor", lines)["path"]
 
 
 def inbox_sizes(vault: Vault) -> dict[str, int]:

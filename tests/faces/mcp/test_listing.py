@@ -14,7 +14,7 @@ from support.tools import Tools, in_process
 
 from radar_hooks.core import texts
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import local
+from radar_hooks.core.store.kind import STATE
 from radar_hooks.faces.mcp import server
 from radar_hooks.faces.mcp.toolset import TOOLS
 
@@ -58,8 +58,8 @@ def test_the_setting_lists_every_tool_with_each_parameter_described():
 
 
 def test_the_scheduled_digest_gets_every_tool(monkeypatch):
-    Path(local.state_path()).mkdir(parents=True, exist_ok=True)
-    monkeypatch.chdir(local.state_path())
+    Path(STATE.folder()).mkdir(parents=True, exist_ok=True)
+    monkeypatch.chdir(STATE.folder())
     assert set(listed()) == set(TOOLS)
 
 

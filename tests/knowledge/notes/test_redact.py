@@ -7,7 +7,8 @@ from support.machine import snapshot, write_notes
 
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Refused
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
+from radar_hooks.core.store.kind import CACHE, STATE
 from radar_hooks.handover.board.add import add as add_card
 from radar_hooks.handover.projects import resume
 from radar_hooks.hooks import card_news
@@ -111,7 +112,7 @@ def test_the_caches_of_a_former_path_go_on_every_machine(world):
 
 def test_the_installed_vault_keeps_its_index_when_another_is_redacted(world):
     installed = write_notes(world.top / "installed", {".radar/vault.toml": "", "b.md": "B\n"})
-    local.write_json(local.config_path("config.json"), {"vault": str(installed)})
+    local.write_json(kinds.SETTINGS.path(), {"vault": str(installed)})
     index.refresh(marker.reach(str(installed)))
     world.do(redact, note="a", texts=[SECRET])
     assert store.Index(str(installed)).size == 1
@@ -148,13 +149,13 @@ def test_another_machine_drops_quotes_and_keeps_what_is_nowhere_else(world):
         WAITING: {"arguments": {"text": "It waits."}, "via": None},
     }
     for name, record in records.items():
-        local.write_json(local.state_path(name), record)
+        local.write_json(f"{STATE.folder()}/{name}", record)
     world.on("alpha")
     world.do(redact, note="a", texts=[SECRET])
     world.on("beta")
     index.refresh(world.vault)
     assert world.holders() == []
-    left = {name: local.read_json(local.state_path(name)) for name in records}
+    left = {name: local.read_json(f"{STATE.folder()}/{name}") for name in records}
     assert left["sessions/p.json"] == {"seen": [{"kind": "commit"}]}
     assert left[DELIVERED]["result"] == {"path": "a.md", "close": []}
     assert left["jobs/sync.json"]["ok"] is False
@@ -162,12 +163,10 @@ def test_another_machine_drops_quotes_and_keeps_what_is_nowhere_else(world):
 
 
 def test_a_kind_of_file_that_nobody_listed_is_swept_too(world):
-    for place in (local.state_path, local.cache_path, world.vault.path):
-        write_notes(
-            Path(place(".radar/new/kind")), {"one.txt": f"It is {SECRET}.".encode("utf-16")}
-        )
+    for top in (STATE.folder(), CACHE.folder(), world.root):
+        write_notes(Path(top, ".radar/new/kind"), {"one.txt": f"It is {SECRET}.".encode("utf-16")})
         files = {"one.txt": SECRET.encode("utf-16"), "two.jsonl": f'{{"a": "{SECRET}"}}\n' * 2}
-        write_notes(Path(place(".radar/new/kind")), files)
+        write_notes(Path(top, ".radar/new/kind"), files)
     write_notes(world.root, {f".radar-{rescuing.new_id('gone.md')}.tmp": SECRET})
     write_notes(world.root, {".radar/recent/damaged.new": SECRET})
     world.do(redact, note="a", texts=[SECRET])

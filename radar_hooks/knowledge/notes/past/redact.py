@@ -9,9 +9,9 @@ from pathlib import Path
 from radar_hooks.core.errors import RadarError, Refused, cause
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import survey
-from radar_hooks.core.store.kind import NOTHING
+from radar_hooks.core.store.kind import NOTHING, RADAR, TEXT
 from radar_hooks.index.build import indexer
-from radar_hooks.knowledge.catalog import announce, derived_copies, setters
+from radar_hooks.knowledge.catalog import derived_copies, setters
 from radar_hooks.knowledge.notes.past.eraser import MIN_CHARS, Eraser
 from radar_hooks.vault import reports
 from radar_hooks.vault.copies import kept_copies, recent, versions
@@ -183,6 +183,12 @@ def _may_hold_text(file: str) -> bool:
     return declared is None or declared.holds != NOTHING
 
 
+def _can_be_dropped(file: str) -> bool:
+    """Such a file may hold words in any form, such as stems, in which nothing can be masked."""
+    declared = survey.in_vault(file)
+    return declared is not None and declared.place is RADAR and declared.holds == TEXT
+
+
 def _settle(vault: Vault, file: str, eraser: Eraser) -> None:
     """A file of a recent write, masked where it lies, would pass for an editor's save."""
     folder, name = posixpath.split(file)
@@ -199,7 +205,6 @@ def _clean_vault(
 ) -> tuple[int, list[str]]:
     """Return how many files were cleaned, and a warning for each that could not be."""
     vault = writer.vault
-    announce.remove_all(vault)
     for file in _our_files(vault, listed):
         with contextlib.suppress(OSError, RadarError):  # it is then masked, or named, below
             _settle(vault, file, eraser)
@@ -209,7 +214,9 @@ def _clean_vault(
     warnings = []
     for file in _our_files(vault, listed):
         try:
-            if file not in spared and _holds(vault, file, eraser):
+            if _can_be_dropped(file):
+                Path(vault.path(file)).unlink(missing_ok=True)
+            elif file not in spared and _holds(vault, file, eraser):
                 writer.rewrite(file, lambda old: eraser.file(old or b""), keep=False)
                 cleaned += 1
         except (OSError, RadarError) as error:
