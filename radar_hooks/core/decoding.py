@@ -1,8 +1,7 @@
 """Bytes as editors save them, to text and back without changing one."""
 
-_CANDIDATES = ["utf_8", "cp1252", "utf_16_le", "utf_16_be"]
-# The library's default refuses one short German note in fifteen as too untidy to be text.
-_UNTIDIEST = 0.75
+# The library's default takes short notes with many symbols for binary files.
+_UNTIDIEST = 2.0
 # A note is written back with the mark that it had.
 _BOMS = {
     b"\xef\xbb\xbf": "utf-8",
@@ -69,16 +68,17 @@ def decode(data: bytes) -> Decoded:
                 return Decoded(data.removeprefix(bom).decode(encoding), encoding, bom)
             except UnicodeDecodeError:
                 raise ValueError(f"its {encoding.upper()} text is cut off or damaged") from None
-    if b"\0" not in data:  # English in UTF-16 is valid UTF-8 too
+    candidates = ["utf_8", "utf_16_le", "utf_16_be"]
+    if b"\0" not in data:  # so it is no UTF-16, whose English is valid UTF-8 too
         try:
             return Decoded(data.decode(), "utf-8")
         except UnicodeDecodeError:
-            pass
+            candidates = ["cp1252"]
     import charset_normalizer  # too slow for hooks and everyday commands
 
     reading = charset_normalizer.from_bytes(
         data,
-        cp_isolation=_CANDIDATES,
+        cp_isolation=candidates,
         threshold=_UNTIDIEST,
         preemptive_behaviour=False,  # a note may merely mention a charset
         enable_fallback=False,

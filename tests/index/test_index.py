@@ -2,11 +2,11 @@ import json
 import os
 import unicodedata
 
-import filelock
 import pytest
 from support.machine import NAS_PROMPT, snapshot, write_notes
 
 from radar_hooks.core.texts.session_start import NO_INDEX
+from radar_hooks.hooks import background
 
 TEXT = (
     "---\ntitle: Größe\naliases: [Maßband]\n---\n\nErste Zeile.\nDie Übergabe läuft über Wombat.\n"
@@ -106,12 +106,14 @@ def test_an_edit_that_keeps_size_and_time_is_seen(machine, vault):
     assert machine.search("hplip42") == ["infra/drucker.md"]
 
 
-def test_the_briefing_tells_of_an_outdated_index_and_has_it_rebuilt(machine):
+def test_the_briefing_tells_of_an_outdated_index_and_has_it_rebuilt(machine, monkeypatch):
     (state,) = machine.cache.glob("index-*/state.json")
     state.write_text(json.dumps({**json.loads(state.read_text()), "stamp": "0 0.1"}))
-    with filelock.FileLock(state.with_name("scan.lock")):  # the rebuild is not done yet
+    with monkeypatch.context() as patch:  # the rebuild is not done yet
+        patch.setattr(background.spawn, "background", lambda *_: None)
         assert NO_INDEX.say("en") in machine.briefing()
         assert not machine.ask(NAS_PROMPT)
+    machine.briefing()
     machine.settle()
     assert machine.ask(NAS_PROMPT)
 
