@@ -1,4 +1,4 @@
-"""The console script. It imports the command line only if no warm process runs the command."""
+"""The console script. It imports the command line only if no kept worker runs the command."""
 
 import os
 import sys
@@ -6,15 +6,12 @@ import sys
 _EVERYDAY = ("search", "read", "append", "add")
 
 
-def is_everyday(arguments: list[str]) -> bool:
-    return bool(arguments) and arguments[0] in _EVERYDAY
-
-
 def main() -> None:
-    if sys.platform == "linux" and is_everyday(sys.argv[1:]):
-        from radar_hooks.hooks.resident.everyday import handover
+    arguments = sys.argv[1:]
+    if arguments and arguments[0] in _EVERYDAY:
+        from radar_hooks.runtime import command
 
-        code = handover.run(sys.argv[1:])
+        code = command.run(arguments)
         if code is not None:
             os._exit(code)  # nothing is buffered, and tidying up would only take time
     from radar_hooks.faces.cli import cli

@@ -1,6 +1,6 @@
 """The process that a host starts. It prints all or nothing, exits 0 and never touches the vault.
 
-Each import here delays every hook, so the rest is imported only if no warm worker answers.
+Each import here delays every hook, so the rest is imported only if no kept worker answers.
 """
 
 import gc
@@ -9,9 +9,8 @@ import sys
 import time
 
 from radar_hooks.core.store import folders
-
-# The folder, within the state folder, in which each running MCP server has a socket.
-SOCKETS = "warm"
+from radar_hooks.hooks.attempt import Attempt
+from radar_hooks.runtime import client
 
 
 def main() -> None:
@@ -24,7 +23,7 @@ def main() -> None:
             name, _, value = folder.partition("=")
             if name in folders.VARIABLES:
                 os.environ[name] = value
-        _answer(host, event_name, started)
+        _answer(Attempt(host, event_name, started))
     except OSError:
         pass  # the host has hung up, or the outcome log cannot be written
     except Exception as error:
@@ -35,24 +34,14 @@ def main() -> None:
         os._exit(0)
 
 
-def _answer(host: str, event_name: str, started: float) -> None:
-    attempt = None
-    sockets = _sockets()
-    if sockets:
-        from radar_hooks.hooks import warm
+def _answer(attempt: Attempt) -> None:
+    attempt.ask_kept_worker()
+    if attempt.is_answered:
+        return
+    if not client.in_process():
+        from radar_hooks.runtime import bundle
 
-        attempt = warm.Attempt(host, event_name, started)
-        attempt.ask(sockets)
-        if attempt.is_answered:
-            return
+        bundle.use(attempt.event_name)
     from radar_hooks.hooks import cold
 
-    cold.answer(host, event_name, started, attempt)
-
-
-def _sockets() -> list[str]:
-    folder = folders.state_path(SOCKETS)
-    try:
-        return [os.path.join(folder, name) for name in os.listdir(folder)]
-    except OSError:
-        return []
+    cold.answer(attempt)

@@ -1,11 +1,8 @@
 """What the front hands to its worker. Hooks import this for the type checker only."""
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from radar_hooks.hosts.records import EventKind
-
-# What the front and a warm worker send each other. `warm.py` lists the messages.
-Message = tuple[Any, ...]
 
 
 class Job(TypedDict):

@@ -58,6 +58,11 @@ class Run:
         self.deadline = self._started + deadline_ms(self.kind, settings) / 1000
         return settings
 
+    @property
+    def expects_more(self) -> bool:
+        """Say whether further hooks are likely, so that a server is worth its start."""
+        return bool(self.root) and self.kind != "end" and not self._probe
+
     def note_sender(self, data: bytes) -> None:
         self._wire = hosts.find(self._host).of_sender(data)
 
@@ -118,6 +123,13 @@ class Run:
             result["context"] = resume.not_read(self.root, language, why)
 
 
+def with_draft(result: HookResult, draft: HookResult | None) -> HookResult:
+    if draft is None or "context" in result:
+        return result
+    draft.update(result)
+    return draft
+
+
 def failure_name(root: str, what: str) -> str:
     """Return the name under which a vault's run of failures is followed."""
     return f"{what}-{local.key(root)}"
@@ -170,9 +182,15 @@ def _count_prompt(root: str, result: HookResult) -> None:
     usage.record(root, use)
 
 
+def describe_bug(error: BaseException) -> str:
+    """The error's message is left out, since it could quote the prompt."""
+    from radar_hooks.core import crashes
+
+    return f"unexpected {type(error).__name__} (the traceback is in {crashes.path()})"
+
+
 def log_own_bug(error: Exception) -> None:
     from radar_hooks.core import crashes
-    from radar_hooks.hooks import worker
 
     crashes.record(error, with_message=False)
-    outcomes.record("hook", Bug.outcome, time.time(), 0, {"error": worker.describe_bug(error)})
+    outcomes.record("hook", Bug.outcome, time.time(), 0, {"error": describe_bug(error)})

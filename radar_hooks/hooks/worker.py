@@ -1,72 +1,116 @@
-"""Do one event's job, and report what came of it as a line of JSON, perhaps after drafts."""
+"""A worker's side of one hook. `attempt.py` is the other, and lists the messages."""
 
 from __future__ import annotations
 
+import faulthandler
 import os
 import sys
+import time
 
 from radar_hooks import hosts
-from radar_hooks.core import fastjson
-from radar_hooks.core.errors import Bug, Crashed, RadarError
-from radar_hooks.hooks import runner
+from radar_hooks.core import fastjson, outcomes
+from radar_hooks.core.errors import BadConfig, Bug, Crashed, RadarError
+from radar_hooks.hooks import attempt, stalls
+from radar_hooks.hooks.run import Run, describe_bug, log_own_bug, with_draft
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from radar_hooks.core.settings.records import Config
+    from radar_hooks.core.settings.records import Config, WorkerKind
     from radar_hooks.hooks.records import Job
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
+    from radar_hooks.runtime.channel import Channel
+
+_GRACE_SECONDS = 2  # past the deadline, after which a worker ends itself: its front may be gone
 
 
-def serve(config: Config, job: Job, data: bytes, channel: int) -> None:
-    if job["kind"] not in ("prompt", "pre-tool", "post-tool"):
-        _answer_to_pipe(config, job, data, channel)
-        return
-    from radar_hooks.hooks import preload
-
-    bundle = preload.Bundle(preload.path_for(job["kind"]))
-    sys.meta_path.insert(0, bundle)
-    if job["kind"] == "prompt":
-        preload.import_tantivy()
-    _answer_to_pipe(config, job, data, channel)
-    bundle.save()
+def preload() -> None:
+    for host in hosts.NAMES:
+        hosts.find(host)
+        hosts.reader_for(host)
 
 
-def _answer_to_pipe(config: Config, job: Job, data: bytes, channel: int) -> None:
-    def send(result: HookResult, end: bytes) -> None:
-        runner.write_all(channel, fastjson.dumps(result).encode() + end)
-
-    def send_draft(result: HookResult) -> None:
-        send(result, runner.DRAFT_END)
-
-    def send_answer(result: HookResult) -> None:
-        send(result, runner.ANSWER_END)
-
-    answer(config, job, data, send_draft, send_answer)
-
-
-def answer(
-    config: Config,
-    job: Job,
+def serve(
+    channel: Channel,
+    host: str,
+    event_name: str,
+    started: float,
+    path: WorkerKind,
     data: bytes,
-    send_draft: Callable[[HookResult], None],
-    send_answer: Callable[[HookResult], None],
-) -> None:
-    """Whatever goes wrong in the handler becomes an outcome."""
+    cwd: str,
+) -> bool:
+    """Return False after a failed event, since nobody knows what that has left in this process."""
+
+    def tell(kind: int, content: object) -> None:
+        channel.send(kind, content)
+        if kind == attempt.DEADLINE:
+            seconds = max(0, run.deadline - time.monotonic()) + _GRACE_SECONDS
+            faulthandler.dump_traceback_later(seconds, exit=True, file=2)  # 2 leads nowhere
+            if cwd and cwd != os.getcwd():
+                os.chdir(cwd)  # only now, since it may be on the drive
+        elif kind == attempt.REPLY:
+            channel.receive()
+
+    run = Run(host, event_name, started, path)
+    if path == "warm":
+        is_fit = answer(run, data, tell)
+        faulthandler.cancel_dump_traceback_later()
+        return is_fit
+    from radar_hooks.runtime import bundle
+
+    loaded = bundle.use(event_name)
+    if run.kind == "prompt":
+        bundle.import_tantivy()
+    answer(run, data, tell)
+    loaded.save()
+    return False
+
+
+def answer(run: Run, data: bytes, tell: Callable[[int, object], None]) -> bool:
+    """Return whether all went well. Returning before DEADLINE leaves the event to the front."""
     try:
-        send_answer(_work(config, job, data, send_draft))
-    except BaseException as error:  # a Tantivy panic is no Exception
+        settings = run.load_settings()
+    except BadConfig:
+        return False
+    if run.worker == "warm" and stalls.is_stalled(run.root, run.kind):
+        return False
+    job = run.job(settings, data)
+    held = stalls.hold(run.root, run.kind)
+    tell(attempt.DEADLINE, run.deadline)
+    drafts: list[HookResult] = []
+
+    def send_draft(draft: HookResult) -> None:
+        drafts[:] = [draft.copy()]
+        tell(attempt.DRAFT, draft)
+
+    bug = None
+    try:
+        result = _work(settings, job, data, send_draft)
+    except (RadarError, OSError) as error:
         from radar_hooks.core import crashes
 
-        if isinstance(error, RadarError | OSError):
-            known = crashes.explain(error)
-            send_answer({"outcome": known.outcome, "error": known.message})
-            return
-        # The answer goes first, so that the deadline cannot cut off the slow traceback.
-        send_answer({"outcome": _bug_outcome(error), "error": describe_bug(error)})
-        crashes.record(error, with_message=False)
+        known = crashes.explain(error)
+        result = {"outcome": known.outcome, "error": known.message}
+    except BaseException as error:  # a Tantivy panic is no Exception
+        bug = error
+        result = {"outcome": _bug_outcome(error), "error": describe_bug(error)}
+    result = with_draft(result, drafts[0] if drafts else None)
+    try:
+        run.finish(result, lambda reply: tell(attempt.REPLY, reply))
+    except OSError:
+        pass  # the front has hung up, or the outcome log cannot be written
+    except Exception as error:
+        log_own_bug(error)
+    tell(attempt.DONE, None)
+    if bug:  # only now, so that the slow traceback cannot cost the answer
+        from radar_hooks.core import crashes
+
+        crashes.record(bug, with_message=False)
+    if held is not None:
+        os.close(held)
+    return result["outcome"] in outcomes.HEALTHY
 
 
 def handle(
@@ -98,13 +142,6 @@ def handle(
     return session_end.handle(config, event, job)
 
 
-def describe_bug(error: BaseException) -> str:
-    """The error's message is left out, since it could quote the prompt."""
-    from radar_hooks.core import crashes
-
-    return f"unexpected {type(error).__name__} (the traceback is in {crashes.path()})"
-
-
 def _work(
     config: Config, job: Job, data: bytes, send_draft: Callable[[HookResult], None]
 ) -> HookResult:
@@ -127,15 +164,3 @@ def _bug_outcome(error: BaseException) -> str:
         if store.is_damage(error):
             return Crashed.outcome
     return Bug.outcome
-
-
-def _serve_standard_streams() -> None:
-    """On Windows the front starts this module, and sends config and job as the first line."""
-    first_line, _, data = sys.stdin.buffer.read().partition(b"\n")
-    config, job = fastjson.loads(first_line.decode())
-    serve(config, job, data, 1)
-
-
-if __name__ == "__main__":
-    _serve_standard_streams()
-    os._exit(0)

@@ -2,10 +2,10 @@
 
 import getpass
 import os
-import sys
 
 from radar_hooks import hosts
 from radar_hooks.core.actor import Actor, label
+from radar_hooks.runtime.rights import has_terminal
 
 _ANY_AGENT = "AI_AGENT"  # set by hosts that we may not know
 
@@ -67,16 +67,3 @@ def _surrounding_host() -> str | None:
 
 def _any_set(variables: tuple[str, ...]) -> bool:
     return any(os.environ.get(variable) for variable in variables)
-
-
-def has_terminal() -> bool:
-    if sys.platform == "win32":
-        import ctypes
-
-        return bool(ctypes.windll.kernel32.GetConsoleWindow())
-    else:
-        try:
-            os.close(os.open("/dev/tty", os.O_RDONLY))
-        except OSError:
-            return False
-        return True

@@ -1,13 +1,21 @@
-"""Start one of our modules in a new interpreter, cut off from the caller's streams and folder."""
+"""Start work that nobody waits for, cut off from the caller's streams and folder."""
 
 from __future__ import annotations
 
 import os
 import sys
+import time
+
+from radar_hooks.core.store import local
+from radar_hooks.runtime import client, rights
 
 NO_WINDOW = 0
 if sys.platform == "win32":
     NO_WINDOW = 0x08000000  # subprocess.CREATE_NO_WINDOW, without that import
+STARTING = ".starting"  # the ending of a server's address file until it listens
+_START_UP_SECONDS = 20  # in which no second server is started
+_CLOCK_SLACK = 1  # seconds by which a file's time may be ahead
+_PATIENCE = 0.02  # seconds; a prompt may be waiting
 
 
 def python(module: str, *args: str) -> list[str]:
@@ -19,8 +27,55 @@ def neutral_folder() -> str:
     return os.path.dirname(sys.executable)
 
 
+def background(job: str, *args: str) -> None:
+    detach("radar_hooks", "background", job, *args)
+
+
 def detach(module: str, *args: str) -> None:
-    argv = python(module, *args)
+    """Run one of our modules as a program: in a kept worker if one is ready, and otherwise anew."""
+    worker = client.warm(client.JOBS, _PATIENCE)
+    if worker:
+        try:
+            worker.begin(("radar_hooks.runtime.worker", "run_module", (module, *args)))
+            return
+        except OSError:
+            pass  # it has not got all of the job, and so does nothing
+        finally:
+            worker.channel.close()
+    _start(python(module, *args))
+
+
+def warm_up(lane: str) -> None:
+    """Have a server ready for next time. A sandbox must not start one that others use."""
+    try:
+        if not (client.stays_cold() or rights.is_sandboxed() or rights.is_elevated()):
+            server(lane, client.address_file(lane))
+    except OSError:
+        pass  # the cold path does without
+
+
+def server(lane: str, file: str, *args: str) -> bool:
+    """Of many callers at once, one starts the server. Return False if the last start failed."""
+    mark = file + STARTING
+    has_failed = False
+    local.make_parent(mark)
+    try:
+        age = time.time() - os.stat(mark).st_mtime + _CLOCK_SLACK
+        if 0 <= age < _START_UP_SECONDS:
+            return True
+        has_failed = True
+        os.unlink(mark)
+    except FileNotFoundError:
+        pass
+    try:
+        os.close(os.open(mark, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    except FileExistsError:
+        return True
+    _start(python("radar_hooks.runtime.server", lane, file, *args))
+    return not has_failed
+
+
+def _start(argv: list[str]) -> None:
     if sys.platform == "win32":
         import subprocess
 
@@ -47,11 +102,9 @@ def detach(module: str, *args: str) -> None:
         os._exit(0)
 
 
-def background(job: str, *args: str) -> None:
-    detach("radar_hooks", "background", job, *args)
-
-
 def silence() -> None:
     null = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(null, stream)
+    if null > 2:
+        os.close(null)

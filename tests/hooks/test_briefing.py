@@ -10,7 +10,7 @@ from support.machine import NAS_PROMPT, context_of, write_notes
 
 from radar_hooks.core.settings import config
 from radar_hooks.hooks import run as hook_run
-from radar_hooks.hooks import runner
+from radar_hooks.core.store import kinds
 from radar_hooks.hooks.briefing.briefing import MAX_BYTES, within_budget
 
 BASICS = "the measurement wins"
@@ -102,7 +102,8 @@ def test_a_stuck_prompt_and_a_stuck_briefing_do_not_silence_each_other(machine, 
     import fcntl
 
     def lock(kind, root=vault):
-        return machine.state / os.path.basename(runner.stall_lock(str(root), kind))
+        (machine.state / os.path.basename(kinds.TIMED_OUT.path(kind, str(root)))).touch()
+        return machine.state / os.path.basename(kinds.WORKING.path(kind, str(root)))
 
     with open(lock("prompt", root="/another/vault"), "w") as stuck:
         fcntl.flock(stuck, fcntl.LOCK_EX)

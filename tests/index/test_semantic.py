@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import signal
-import socket
 import sqlite3
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import filelock
 import pytest
+from support import servers
 from support.machine import NAS_PROMPT, REPOSITORY, paths_in, wait_for, write_notes
 
 from radar_hooks.core.store import local
@@ -54,24 +54,17 @@ def model(network_env):
 @pytest.fixture
 def machine(fresh_machine, vault, model):
     fresh_machine.install(write_notes(vault, CAR), "--model", model)
-    yield fresh_machine
-    wait_for(
-        lambda: address(fresh_machine).unlink(missing_ok=True) or not fresh_machine.processes()
-    )
-
-
-def address(machine):
-    return machine.state / "helper" / "address.json"
+    return fresh_machine
 
 
 def helper_address(machine):
-    return json.loads(address(machine).read_bytes())
+    return servers.address(machine, "meaning")
 
 
 def helpers(machine):
     def is_helper(pid):
         try:
-            return b"semantic.helper" in Path(f"/proc/{pid}/cmdline").read_bytes()
+            return b"runtime.server\0meaning" in Path(f"/proc/{pid}/cmdline").read_bytes()
         except OSError:
             return False
 
@@ -116,7 +109,7 @@ def test_a_question_without_a_shared_word_finds_its_note(machine):
     assert machine.ask(PARAPHRASE) == ""
     assert last_prompt(machine)["mode"] == "plain"
     assert not list((machine.state / "models").iterdir())
-    assert not address(machine).exists()
+    assert not servers.files(machine, "meaning")
     assert not list(machine.cache.glob("*/vectors-*"))
 
 
@@ -216,7 +209,7 @@ def test_many_hooks_start_one_helper(machine):
 @posix
 @pytest.mark.parametrize("killed", [False, True])
 def test_a_stuck_or_killed_helper_costs_no_hit(machine, killed):
-    pid, listening = helper_address(machine)["pid"], helper_address(machine)["socket"]
+    pid, listening = helper_address(machine)["pid"], helper_address(machine)["place"]
     machine.run("config", "deadline_ms", 9000 if killed else 3000)
     os.kill(pid, signal.SIGSTOP)
     with ThreadPoolExecutor(1) as pool:
@@ -262,38 +255,37 @@ def test_a_broken_model_is_loud_everywhere_but_in_the_prompt(machine, vault):
 @posix
 def test_the_helper_is_private_replaced_woken_and_leaves(machine):
     old = helper_address(machine)
+    (file,) = servers.files(machine, "meaning")
     assert (
-        os.stat(os.path.dirname(old["socket"])).st_mode & 0o077
-        == 0
-        == address(machine).stat().st_mode & 0o077
+        os.stat(os.path.dirname(old["place"])).st_mode & 0o077 == 0 == file.stat().st_mode & 0o077
     )
-    address(machine).write_text(json.dumps({**old, "stamp": "an earlier release"}))
+    file.write_text("an earlier release")
     assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
-    assert helpers(machine) == [helper_address(machine)["pid"]] != [old["pid"]]
+    wait_for(lambda: helpers(machine) == [helper_address(machine)["pid"]] != [old["pid"]])
 
     kill_helper(machine)
     machine.run("config", "helper_idle_s", 1)
     machine.briefing()
     wait_for(lambda: helpers(machine))
     wait_for(lambda: not helpers(machine))
-    assert not address(machine).exists()
+    assert not servers.files(machine, "meaning")
 
 
 @posix
-def test_without_unix_sockets_a_token_guards_the_port(machine):
+def test_a_sandbox_asks_the_helper_but_starts_one_only_for_itself(machine):
+    script = "import ctypes; ctypes.CDLL(None).prctl(38, 1, 0, 0, 0); "
+    script += "from radar_hooks.entry import main; main()"
+
+    def sandboxed_mode():
+        argv = [sys.executable, "-c", script, "search", PARAPHRASE, "--json"]
+        return json.loads(subprocess.check_output(argv, env=machine.env))["mode"]
+
+    assert sandboxed_mode() == "semantic"
+    assert len(helpers(machine)) == 1
     kill_helper(machine)
-    address(machine).unlink()
-    script = "import socket; del socket.AF_UNIX; "
-    script += "from radar_hooks.index.meaning import helper; helper.main()"
-    with subprocess.Popen([sys.executable, "-c", script], env=machine.env):
-        try:
-            wait_for(address(machine).exists)
-            assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
-            with socket.create_connection(("127.0.0.1", helper_address(machine)["port"])) as caller:
-                caller.sendall(b'{"token": "wrong", "root": "/", "text": "", "wait": 0}\n')
-                assert len(caller.makefile("rb").readlines()) == 1  # the greeting alone
-        finally:
-            address(machine).unlink()
+    assert sandboxed_mode() == "semantic"
+    assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
+    assert len(helpers(machine)) == 2
 
 
 def test_the_snippet_shows_what_is_close_in_meaning(machine, vault):
@@ -315,7 +307,7 @@ def test_the_snippet_shows_what_is_close_in_meaning(machine, vault):
 
 @posix
 def test_a_helper_whose_socket_was_cleaned_away_is_replaced(machine):
-    os.unlink(helper_address(machine)["socket"])
+    os.unlink(helper_address(machine)["place"])
     assert machine.json("search", PARAPHRASE)["mode"] == "semantic"
 
 

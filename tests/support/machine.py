@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -241,8 +242,13 @@ class Machine:
         return found
 
     def settle(self):
-        """Wait for detached work."""
-        wait_for(lambda: not self.processes(), 60)
+        """End the servers, which leave when their files are gone, and wait for detached work."""
+
+        def is_settled():
+            shutil.rmtree(self.state / "runtime", ignore_errors=True)
+            return not self.processes()
+
+        wait_for(is_settled, 60)
 
 
 class InProcessMachine(Machine):

@@ -77,7 +77,7 @@ class StoredReceipt(TypedDict):
     origins: NotRequired[list[str]]  # each path that the note has had meanwhile
 
 
-# A warm worker comes from a running MCP server, and a cold one is started by the hook itself.
+# A warm worker is kept by a server, and a cold one is started by the hook itself.
 WorkerKind = Literal["warm", "cold"]
 
 

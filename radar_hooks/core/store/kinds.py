@@ -196,15 +196,15 @@ MIGRATED_VAULT = Kind(
 )
 
 # Processes
-WARM_SOCKET = Kind(STATE, "warm/{server}", NOTHING, "The socket of a warm worker.", kept=True)
-COMMAND_SOCKET = Kind(STATE, "commands/", NOTHING, "The sockets of warm commands.", kept=True)
-HELPER = Kind(
-    STATE, "helper/{name}", NOTHING, "The embedding process's address and lock.", kept=True
+SERVER = Kind(
+    STATE,
+    "runtime/{server}",
+    NOTHING,
+    "A server's address and socket. The server ends when they are removed.",
+    kept=True,
 )
-STALLED = Kind(
-    STATE, "stalled-{event}-{vault}", NOTHING, "A worker that hangs on the drive.", kept=True
-)
-WORKER = Kind(STATE, "worker-{process}", NOTHING, "A running worker on Windows.", kept=True)
+WORKING = Kind(STATE, "working-{event}-{vault}", NOTHING, "Each hook's worker holds it.", kept=True)
+TIMED_OUT = Kind(STATE, "timed-out-{event}-{vault}", NOTHING, "A worker may hang on the drive.")
 
 # Projects and cited repositories
 LAST_SESSION = Kind(

@@ -7,8 +7,6 @@ from radar_hooks.core import crashes
 from radar_hooks.core.errors import Unreachable
 from radar_hooks.index import store
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.runtime import isolate
-from radar_hooks.runtime.kept_children import KeptChildren
 from radar_hooks.vault.context import Context
 
 _IN_USE_SECONDS = 120  # after the last page
@@ -35,14 +33,12 @@ class Refresher:
             threading.Thread(target=self._run, daemon=True).start()
 
     def _run(self) -> None:
-        # With a child of its own, it never takes the one that has the catalogue loaded.
-        with isolate.running_with(KeptChildren(1).run):
-            while True:
-                started = time.monotonic()
-                if self._is_due():
-                    self._refresh()
-                seconds = time.monotonic() - started
-                time.sleep(min(_IN_USE_SECONDS, max(_SHORTEST_PAUSE, seconds / _DUTY_IN_USE)))
+        while True:
+            started = time.monotonic()
+            if self._is_due():
+                self._refresh()
+            seconds = time.monotonic() - started
+            time.sleep(min(_IN_USE_SECONDS, max(_SHORTEST_PAUSE, seconds / _DUTY_IN_USE)))
 
     def _is_due(self) -> bool:
         if not self._is_needed:

@@ -12,7 +12,7 @@ from radar_hooks.core.errors import Bug, Changed, RadarError, Refused, Unreachab
 from radar_hooks.faces.desk.messages import Message
 from radar_hooks.faces.desk.texts import common
 from radar_hooks.faces.desk.visit import Visit
-from radar_hooks.runtime import isolate
+from radar_hooks.runtime import version
 
 Handler = Callable[[Visit], Response]
 
@@ -31,9 +31,9 @@ def _route(
     def endpoint(request: Request) -> Response:
         visit = Visit(request)
         try:
+            version.check()
             visit.desk.reload_config()
-            with isolate.running_with(visit.desk.children.run):
-                return handler(visit)
+            return handler(visit)
         except Exception as error:
             return on_error(visit, crashes.explain(error))
 

@@ -15,15 +15,12 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from radar_hooks.faces.desk import looking, pages, routes, templating
+from radar_hooks.faces.desk import pages, routes, templating
 from radar_hooks.faces.desk.access import Access, Keys
 from radar_hooks.faces.desk.refresher import Refresher
 from radar_hooks.faces.desk.state import Desk
-from radar_hooks.operations import registry
-from radar_hooks.runtime.kept_children import KeptChildren
+from radar_hooks.runtime import client, spawn, version
 from radar_hooks.vault.context import Context
-
-_MOST_CHILDREN = 4
 
 
 def page_routes() -> list[BaseRoute]:
@@ -49,9 +46,8 @@ def serve(context: Context, announce: Callable[[str], None], open_browser: bool)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         keys = Keys(port=listener.getsockname()[1])
-        children = KeptChildren(_MOST_CHILDREN)
-        children.start_one(preload=[looking.__name__, registry.__name__])
-        desk = Desk(context, keys, children, Refresher(context))
+        spawn.warm_up(client.JOBS)
+        desk = Desk(context, keys, Refresher(context))
         settings = uvicorn.Config(
             application(desk),
             log_level="error",
@@ -62,6 +58,7 @@ def serve(context: Context, announce: Callable[[str], None], open_browser: bool)
             server_header=False,
             timeout_graceful_shutdown=5,
         )
+        version.watch()
         with contextlib.suppress(KeyboardInterrupt):
             announce(keys.address(keys.token))
             if open_browser:

@@ -6,7 +6,6 @@ from radar_hooks.core.errors import BadConfig
 from radar_hooks.faces.desk.access import Keys
 from radar_hooks.faces.desk.messages import Messages
 from radar_hooks.faces.desk.refresher import Refresher
-from radar_hooks.runtime.kept_children import KeptChildren
 from radar_hooks.vault.context import Context
 
 
@@ -14,7 +13,6 @@ from radar_hooks.vault.context import Context
 class Desk:
     context: Context  # with the settings as last read
     keys: Keys
-    children: KeptChildren
     refresher: Refresher
     vault_language: str = "en"  # as last seen
     messages: Messages = field(default_factory=Messages)

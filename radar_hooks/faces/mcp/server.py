@@ -23,6 +23,7 @@ from radar_hooks.handover.projects.records import LocalProject
 from radar_hooks.hosts import acting
 from radar_hooks.operations.delivery import dispatch
 from radar_hooks.operations.request import Request, Result
+from radar_hooks.runtime import version
 from radar_hooks.setup.jobs import digest
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.operation import AnyOperation
@@ -84,6 +85,7 @@ def _reporting(tool: Callable[..., Json]) -> Callable[..., Json]:
     @functools.wraps(tool)
     def run(*args: Any, **kwargs: Any) -> Json:
         try:
+            version.check()
             return quoting.tool_result(tool(*args, **kwargs), _EXACT.get(tool.__name__, ""))
         except Exception as error:
             raise ToolError(text.visible(str(crashes.explain(error)))) from error

@@ -20,7 +20,7 @@ from radar_hooks.faces.service import incoming, middleware
 from radar_hooks.faces.service.backend import HeldVault, ServiceAnswer
 from radar_hooks.faces.service.other_machines import OtherMachines
 from radar_hooks.handover.projects.publish import ingest
-from radar_hooks.operations import registry
+from radar_hooks.runtime import version
 from radar_hooks.setup.jobs import run, status
 from radar_hooks.vault.context import Context
 
@@ -35,6 +35,7 @@ class Routes:
 
     async def health(self, request: Request) -> JSONResponse:
         try:
+            version.check()
             problem = await run_in_threadpool(self._vault.problem)
         except Exception as error:
             problem = crashes.explain(error).message
@@ -75,6 +76,7 @@ def _introduction(request: Request) -> dict[str, str]:
 
 async def _answer(work: Callable[[], Mapping[str, object]]) -> JSONResponse:
     try:
+        version.check()
         return JSONResponse({"service": "radar-hooks", **await run_in_threadpool(work)})
     except Refused as error:
         return middleware.failure(HTTPStatus.BAD_REQUEST, error)
@@ -83,7 +85,6 @@ async def _answer(work: Callable[[], Mapping[str, object]]) -> JSONResponse:
 
 
 def application(context: Context, hosts: Sequence[str], rate: int) -> ASGIApp:
-    registry.every_operation()  # now, so that an upgrade cannot mix two releases in this process
     vault = HeldVault(context)
     routes = Routes(vault)
     mcp = server.server(OtherMachines(vault))
@@ -115,6 +116,7 @@ def serve(
     # Whoever started the service is not its caller, and it never writes through another.
     context = context.but(config={**context.config, "service": ""}, actor=None, folder="")
     app = application(context, host_names, rate)
+    version.watch()
     if janitor:
         threading.Thread(target=_run_janitor_for_ever, args=(context,), daemon=True).start()
     try:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from radar_hooks.index.records import Mode
 
 _SHARE = 0.5  # of what is left of a hook's deadline
+_SHARE_FOR_GREETING = 0.25
 _MARGIN = 0.05  # seconds, for fusing and for handing the answer over
 _PATIENCE = 15  # seconds; a person who searches would rather wait than get the lesser answer
 _AMONG_FILTERED = 2000  # closest sections, of which a filter may pass few
@@ -29,10 +30,12 @@ class Meaning:
     def __init__(self, key: str, root: str, asked: str, deadline: float | None = None) -> None:
         """A hook gives its `deadline`, and never waits for the helper to start."""
         self._deadline = deadline
-        wait = _PATIENCE
+        subject = fusion.subject(asked)
         if deadline:
-            wait = 0
-        self._question = client.Question(key, root, fusion.subject(asked), wait)
+            patience = (deadline - time.time()) * _SHARE_FOR_GREETING
+            self._question = client.Question(key, root, subject, patience=patience)
+        else:
+            self._question = client.Question(key, root, subject, wait=_PATIENCE)
 
     def fused(
         self,

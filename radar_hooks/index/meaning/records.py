@@ -1,24 +1,6 @@
-"""What the helper and its clients tell each other. Hooks import this for the type checker only."""
+"""What the helper answers. Hooks import this for the type checker only."""
 
 from typing import TypedDict
-
-
-class Address(TypedDict, total=False):
-    """The contents of address.json. It has a `socket`, or on Windows a `port`."""
-
-    pid: int
-    stamp: str
-    token: str
-    greeting: str
-    socket: str
-    port: int
-
-
-class Request(TypedDict):
-    token: str
-    root: str
-    text: str
-    wait: float
 
 
 class Answer(TypedDict, total=False):

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import threading
 import time
 from collections.abc import Mapping
@@ -128,7 +129,7 @@ def _exchange(url: str, body: Body, token: str, seconds: float) -> Reply:
         content=content,
         headers=headers,
         timeout=seconds,
-        verify=_system_certificates(),
+        verify=_system_certificates(os.getenv("SSL_CERT_FILE"), os.getenv("SSL_CERT_DIR")),
         # No proxy and no redirect: the token goes nowhere else.
         trust_env=False,
         follow_redirects=False,
@@ -144,8 +145,11 @@ def _exchange(url: str, body: Body, token: str, seconds: float) -> Reply:
 
 
 @functools.cache
-def _system_certificates() -> "ssl.SSLContext":
-    """This honours SSL_CERT_FILE, which the library ignores together with the proxy variables."""
+def _system_certificates(*_variables: str | None) -> "ssl.SSLContext":
+    """This honours SSL_CERT_FILE, which the library ignores together with the proxy variables.
+
+    A kept worker serves callers whose variables differ, so they are the key of the cache.
+    """
     import ssl
 
     return ssl.create_default_context()

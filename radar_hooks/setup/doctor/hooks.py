@@ -78,7 +78,7 @@ def _prove_recall(hook: Hook, sample: Sample | None) -> str:
         )
     recalled = f"the installed command recalled {path} in {answer.ms} ms ({report.mode})"
     if report.worker == "warm":
-        return f"{recalled}, with the warm worker of a running MCP server"
+        return f"{recalled}, with a warm worker"
     return f"{recalled}, from a cold start"
 
 

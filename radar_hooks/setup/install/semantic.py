@@ -5,14 +5,13 @@ import shutil
 import time
 from typing import TypedDict
 
-import filelock
-
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import config
 from radar_hooks.core.store import kinds, local, tidying
 from radar_hooks.index.meaning import client
-from radar_hooks.runtime import isolate
+from radar_hooks.runtime import isolate, stopping
+from radar_hooks.runtime.client import MEANING
 from radar_hooks.setup.install import model
 
 
@@ -25,7 +24,6 @@ class ModelChoice(TypedDict):
 
 REPAIR = "Run `radar-hooks install --semantic`; `radar-hooks log` may say more."
 OFF: ModelChoice = {"model": "", "model_name": ""}
-_STOPPING_SECONDS = 10
 _STALL_SECONDS = 300  # embedding gives way to all other work
 _POLL_SECONDS = 0.3
 _PASSING_PROBLEMS = (client.STARTING, client.LOADING, client.SLOW)
@@ -53,7 +51,7 @@ def apply(chosen: ModelChoice, dry_run: bool) -> list[str]:
         stored = config.stored()
         if stored and any(stored.get(name, "") != value for name, value in chosen.items()):
             config.save({**stored, **chosen})
-        stop()
+        stopping.stop(MEANING)
         if not chosen["model"]:
             tidying.remove_all(kinds.VECTORS)
         for name in others:
@@ -63,26 +61,6 @@ def apply(chosen: ModelChoice, dry_run: bool) -> list[str]:
     if others:
         return ["turn off recall by meaning and remove its model"]
     return []
-
-
-def stop() -> None:
-    """The helper leaves once its address file is gone, so no process id has to be trusted."""
-    if not os.path.exists(client.path("lock")):
-        return
-    pid = local.read_json(client.path("address.json")).get("pid", "unknown")
-    give_up = time.monotonic() + _STOPPING_SECONDS
-    while time.monotonic() < give_up:
-        local.remove(client.path("address.json"))
-        try:
-            with client.lock().acquire(timeout=0.2):
-                local.remove(client.path("starting"))
-                return
-        except filelock.Timeout:
-            continue
-    raise RadarError(
-        f"cannot stop the helper (process {pid}): it does not react",
-        "End that process, and try again.",
-    )
 
 
 def catch_up(key: str, root: str, on_progress: isolate.Progress) -> int:

@@ -7,11 +7,10 @@ def command() -> None:
 
     Example: radar-hooks mcp
     """
-    from radar_hooks.hooks.resident import start
-    from radar_hooks.hooks.resident.everyday import bell
+    from radar_hooks.faces.mcp import server  # too slow an import for `radar-hooks --help`
+    from radar_hooks.runtime import client, spawn, version
 
-    bell.answer_in_background()
-    with start.running():
-        from radar_hooks.faces.mcp import server  # too slow an import for `radar-hooks --help`
-
-        server.server(server.ThisMachine()).run()
+    tools = server.server(server.ThisMachine())
+    version.watch()
+    spawn.warm_up(client.HOOKS)  # a conversation has begun
+    tools.run()

@@ -10,6 +10,7 @@ import click
 from radar_hooks.core import crashes, outcomes
 from radar_hooks.core.errors import BadConfig, NotWritten, RadarError, Unreachable
 from radar_hooks.core.store import failed_jobs, kinds
+from radar_hooks.runtime import client
 from radar_hooks.vault.context import Context
 
 # These only delay the job, and the hooks report them for just as long as they last.
@@ -29,6 +30,7 @@ def command(job: str, root: str, details: str) -> None:
     """What hooks start detached. Nobody sees its output, so a failure goes to the briefing."""
     if sys.platform != "win32":
         os.nice(_NICENESS)
+        os.environ[client.COLD_VARIABLE] = "1"  # only a child of ours is as nice
     if job == "checkpoint":
         _attempt(job, job, root, lambda: _close_session(root, details))
     elif job == "outbox":

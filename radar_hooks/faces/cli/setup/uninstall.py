@@ -5,6 +5,7 @@ import click
 from radar_hooks.core.errors import BadConfig, Refused
 from radar_hooks.core.settings import config
 from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.runtime import client, stopping
 from radar_hooks.setup.install import machine, semantic
 from radar_hooks.setup.jobs import schedule
 
@@ -29,6 +30,8 @@ def command(hosts: tuple[str, ...], dry_run: bool) -> None:
     if not hosts:
         with contextlib.suppress(BadConfig):
             steps += _remove_schedule(dry_run)
+    if is_last and not dry_run:
+        stopping.stop(client.HOOKS, client.JOBS)
     lines = output.step_lines(steps, dry_run) or ["Nothing of ours was installed."]
     output.report({"dry_run": dry_run, "steps": steps}, lines)
 

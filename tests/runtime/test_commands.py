@@ -1,8 +1,6 @@
-"""Everyday commands beside a real MCP server: as from a cold start, and never run twice."""
+"""Everyday commands in a kept worker: as from a cold start, and never run twice."""
 
-import contextlib
 import json
-import os
 import re
 import shutil
 import signal
@@ -11,11 +9,14 @@ import sys
 from pathlib import Path
 
 import pytest
+from support import servers
 from support.machine import wait_for
+
+from radar_hooks.runtime.client import JOBS
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or "NoNewPrivs:\t1" in Path("/proc/self/status").read_text(),
-    reason="commands always run cold here",
+    reason="needs Linux, outside a sandbox",
 )
 NOTE = "infra/drucker.md"
 COLD = 99
@@ -24,44 +25,26 @@ CALLER = f"""
 import ctypes, os, resource, sys, types
 import radar_hooks.faces.cli
 from radar_hooks import entry
-from radar_hooks.hooks.resident.everyday import handover
-handover._PATIENCE = 20
+from radar_hooks.runtime import client, command, spawn
+command._PATIENCE = 20
 radar_hooks.faces.cli.cli = types.SimpleNamespace(main=lambda: sys.exit({COLD}))
 {{change}}
 entry.main()
 """
-FAULTY_PROCESS = """
-import os, signal
-from radar_hooks.faces.cli import warm_commands
-from radar_hooks.faces.cli.shared import output
-from radar_hooks.hooks.resident.everyday import execution, forking, handover
-def die(*args):
-    os.kill(os.getpid(), signal.SIGKILL)
-{fault}
-warm_commands.main()
-"""
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+NO_NEW_SERVER = "spawn.warm_up = lambda lane: None\n"
 
 
-def sockets(machine):
-    return list(machine.state.glob("commands/*/*"))
+@pytest.fixture
+def machine(machine):
+    del machine.env["RADAR_COLD"]
+    return machine
 
 
-@contextlib.contextmanager
-def running(machine, argv):
-    with subprocess.Popen(argv, env=machine.env, start_new_session=True, **PIPES) as process:
-        try:
-            yield process
-        finally:
-            process.send_signal(signal.SIGCONT)
-
-
-@contextlib.contextmanager
 def serving(machine, fault=""):
-    argv = [sys.executable, "-I", "-c", FAULTY_PROCESS.format(fault=fault)]
-    with running(machine, argv) as process:
-        wait_for(lambda: sockets(machine))
-        yield process
+    return servers.running(
+        machine, JOBS, "from radar_hooks.faces.cli.shared import output\n" + fault
+    )
 
 
 def start(machine, *args, change="", env=None):
@@ -76,11 +59,7 @@ def warm(machine, *args, stdin="", **options):
     return caller.returncode, out.decode(), err.decode()
 
 
-def workers(process):
-    return Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-
-
-def test_the_first_command_has_the_server_load_them_and_the_bytes_are_the_same(machine):
+def test_the_first_command_starts_the_server_and_the_bytes_are_the_same(machine):
     commands = [
         ["search", "Büro", "Treiber"],
         ["read", NOTE],
@@ -88,17 +67,14 @@ def test_the_first_command_has_the_server_load_them_and_the_bytes_are_the_same(m
         ["add", "no kind"],
         ["append", "--help"],
     ]
-    cold = [machine.run(*command, code=None) for command in commands]
-    with running(machine, [machine.cli, "mcp"]) as server:
-        wait_for(lambda: list(machine.state.glob("commands/*.bell")))
-        assert sockets(machine) == []
-        assert warm(machine, "read", NOTE)[0] == COLD
-        wait_for(lambda: sockets(machine))
-        for command, done in zip(commands, cold, strict=True):
-            assert warm(machine, *command) == (done.returncode, done.stdout, done.stderr)
-        server.kill()
-    machine.settle()
-    assert sockets(machine) == []
+    cold = [machine.run(*command, code=None, env={"RADAR_COLD": "1"}) for command in commands]
+    assert warm(machine, "read", NOTE)[0] == COLD
+    servers.address(machine, JOBS)
+    for command, done in zip(commands, cold, strict=True):
+        assert warm(machine, *command) == (done.returncode, done.stdout, done.stderr)
+    with start(machine, "read", NOTE) as unread:
+        unread.stdout.close()
+        assert (unread.wait(60), unread.stderr.read()) == (0, b"")
 
 
 def test_a_write_is_signed_by_its_caller_and_found_at_once(machine, vault):
@@ -113,33 +89,30 @@ def test_a_write_is_signed_by_its_caller_and_found_at_once(machine, vault):
 
 
 def test_other_rights_and_anything_unusual_run_cold(machine):
-    changes = [
+    other_rights = [
         "ctypes.CDLL(None).prctl(38, 1, 0, 0, 0)",  # no new privileges, as every sandbox sets
         "resource.setrlimit(resource.RLIMIT_FSIZE, (10**9, 10**9))",
         "os.umask(0o007)",
+    ]
+    if shutil.which("unshare") and not subprocess.run(["unshare", "-n", "true"]).returncode:
+        other_rights.append("ctypes.CDLL(None).unshare(0x40000000)")  # a network of its own
+    unusual = [
         "os.environ['PYTHONWARNINGS'] = 'error'",
         "os.dup2(os.openpty()[1], 1)",
-        "handover.identity = lambda: 'another release'",
-        "entry.is_everyday = bool; sys.argv[1:] = ['stats']",
+        "sys.prefix = 'another installation'",
+        "sys.argv[1:] = ['stats']",
     ]
+    # The worker declines these even if they come to its address.
+    found = "file = client.address_file('jobs'); client.address_file = lambda lane: file\n"
     with serving(machine):
-        for change in changes:
-            assert warm(machine, "read", NOTE, change=change)[0] == COLD, change
-        assert warm(machine, "read", NOTE)[0] == 0
+        for change in other_rights + unusual + [found + change for change in other_rights]:
+            assert warm(machine, "read", NOTE, change=NO_NEW_SERVER + change)[0] == COLD, change
+        assert warm(machine, "read", NOTE, change=found)[0] == 0
 
 
-def test_a_process_that_is_confined_itself_serves_nobody(machine):
-    confine = "import ctypes; ctypes.CDLL(None).prctl(38, 1, 0, 0, 0)"
-    with serving(machine, confine):
-        assert warm(machine, "read", NOTE, change=confine)[0] == COLD
-
-
-def test_a_caller_in_another_network_namespace_runs_cold(machine):
-    if not shutil.which("unshare") or subprocess.run(["unshare", "-n", "true"]).returncode:
-        pytest.skip("cannot make a namespace")
-    with serving(machine):
-        change = "ctypes.CDLL(None).unshare(0x40000000)"
-        assert warm(machine, "read", NOTE, change=change)[0] == COLD
+def test_a_sandboxed_first_caller_starts_no_server_for_others(machine):
+    assert warm(machine, "read", NOTE, change="ctypes.CDLL(None).prctl(38, 1, 0, 0, 0)")[0] == COLD
+    assert not (machine.state / "runtime").exists()
 
 
 def test_a_death_before_go_or_a_freeze_leaves_the_write_to_the_cold_path(machine, vault):
@@ -147,7 +120,6 @@ def test_a_death_before_go_or_a_freeze_leaves_the_write_to_the_cold_path(machine
         machine.run("append", NOTE, stdin="Zebrafink")
         process.send_signal(signal.SIGSTOP)
         machine.run("append", NOTE, stdin="Kolibri")
-        assert sockets(machine) == []
     text = (vault / NOTE).read_text()
     assert (text.count("Zebrafink"), text.count("Kolibri")) == (1, 1)
 
@@ -164,32 +136,18 @@ def test_a_death_after_go_is_an_error_and_the_write_is_not_repeated(machine, vau
 def test_the_command_ends_with_its_caller(machine, sent, code):
     fault = (
         "from radar_hooks.faces.cli.shared import stdin\n"
-        "stdin.read = lambda what: (print('waiting', flush=True), os.read(0, 1))"
+        "from radar_hooks.runtime import isolate\n"
+        "def wait(what):\n"
+        "    print('waiting', flush=True)\n"
+        "    isolate.call(time.sleep, 60, drive='/')\n"
+        "stdin.read = wait"
     )
     change = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     with serving(machine, fault) as process, start(machine, "append", NOTE, change=change) as one:
         assert one.stdout.readline() == b"waiting\n"
         stat = Path(f"/proc/{one.pid}/stat")
         wait_for(lambda: stat.read_text().rpartition(")")[2].split()[0] == "S")
-        assert workers(process)
+        (worker,) = servers.children(process.pid)
         one.send_signal(sent)
         assert one.wait(30) == code
-        wait_for(lambda: not workers(process))
-
-
-def test_the_process_ends_when_its_code_changes(machine, tmp_path):
-    module = tmp_path / "library.py"
-    module.write_text("")
-    fault = f"import sys; sys.path.append({str(tmp_path)!r}); import library"
-    with serving(machine, fault) as process:
-        assert warm(machine, "read", NOTE)[0] == 0
-        module.write_text("# upgraded")
-        assert warm(machine, "read", NOTE)[0] == COLD
-        assert process.wait(30) == 0
-
-
-def test_the_process_ends_when_idle(machine):
-    argv = [sys.executable, "-c", FAULTY_PROCESS.format(fault="forking.IDLE_SECONDS = 0.05")]
-    with running(machine, argv) as process:
-        assert process.wait(30) == 0
-    assert [os.listdir(folder) for folder in machine.state.glob("commands/*")] == [[]]
+        wait_for(lambda: worker not in servers.children(process.pid))

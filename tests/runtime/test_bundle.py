@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from radar_hooks.hooks import preload
+from radar_hooks.runtime.bundle import Bundle
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def load(tmp_path, monkeypatch):
     (tmp_path / "a/toy/part.py").write_text("VALUE = 1\n")
 
     def run(folder="a"):
-        bundle = preload.Bundle(str(tmp_path / folder / "bundle"), package="toy")
+        bundle = Bundle(str(tmp_path / folder / "bundle"), package="toy")
         with monkeypatch.context() as patch:
             patch.syspath_prepend(tmp_path / folder)
             patch.setattr(sys, "meta_path", [bundle, *sys.meta_path])

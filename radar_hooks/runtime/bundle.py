@@ -1,4 +1,4 @@
-"""Quicker imports for the frequent hooks when cold. The prompt hook needs fifty of our modules.
+"""Quicker imports for cold hooks. The prompt hook needs fifty of our modules.
 
 Python finds, opens and checks each module's cached code by itself, and that adds up to a seventh
 of the hook's time. So we keep their code in one file beside Python's own. A module that has
@@ -28,8 +28,14 @@ _CHECKSUM_BYTES = 4
 _FOLDER = os.path.dirname(__file__)
 
 
-def path_for(kind: str) -> str:
-    return os.path.join(_FOLDER, "__pycache__", f"{kind}.{sys.implementation.cache_tag}.bundle")
+def use(name: str) -> Bundle:
+    """Import our modules from the file of that name from now on."""
+    if isinstance(sys.meta_path[0], Bundle):  # a fork has it already
+        return sys.meta_path[0]
+    file = f"{name}.{sys.implementation.cache_tag}.bundle"
+    bundle = Bundle(os.path.join(_FOLDER, "__pycache__", file))
+    sys.meta_path.insert(0, bundle)
+    return bundle
 
 
 class Bundle:

@@ -1,4 +1,4 @@
-"""Hooks beside a real MCP server: the same bytes as from a cold start, whatever befalls it."""
+"""Hooks with a server: the same bytes as from a cold start, whatever befalls it."""
 
 import contextlib
 import json
@@ -9,63 +9,29 @@ import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
-from support.machine import (
-    NAS_PROMPT,
-    REPOSITORY,
-    Machine,
-    context_of,
-    paths_in,
-    wait_for,
-    write_notes,
-)
+from support import servers
+from support.machine import NAS_PROMPT, REPOSITORY, context_of, paths_in, wait_for, write_notes
+
+from radar_hooks.runtime.client import HOOKS
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="processes are found in /proc")
 NAS = ["infra/nas-export.md"]
-# The resident process as the server starts it, with a fault planted in its workers.
-FAULTY_RESIDENT = """
-import os, signal, time
-from radar_hooks.hooks import run, warm
+FAULTS = """
+from radar_hooks.hooks import attempt, worker
 from radar_hooks.hooks.prompt import prompt
-from radar_hooks.hooks.resident.__main__ import main
-def die(*args):
-    os.kill(os.getpid(), signal.SIGKILL)
-def freeze(*args):
-    os.kill(os.getpid(), signal.SIGSTOP)
-def die_within_the_reply(channel, kind, *content, send=warm.Channel.send):
-    if kind == warm.REPLY:
-        channel.connection.sendall((1000).to_bytes(4) + content[0][:50])
+def die_within_the_reply(channel, kind, *content, send=Channel.send):
+    if kind == attempt.REPLY:
+        channel.put((1000).to_bytes(4) + content[0][:50])
         die()
     send(channel, kind, *content)
-{fault}
-main()
 """
 
 
-def sockets(machine):
-    return set(machine.state.glob("warm/*"))
-
-
-@contextlib.contextmanager
-def serving(machine, argv=None):
-    before = sockets(machine)
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(argv or [machine.cli, "mcp"], env=machine.env, **pipes) as server:
-        try:
-            wait_for(lambda: sockets(machine) - before)
-            yield server
-        finally:
-            server.kill()
-
-
 def with_fault(machine, fault):
-    return serving(machine, [sys.executable, "-I", "-c", FAULTY_RESIDENT.format(fault=fault)])
-
-
-def children(pid):
-    return [int(one) for one in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+    machine.env.pop("RADAR_COLD", None)
+    return servers.running(machine, HOOKS, FAULTS + fault)
 
 
 def logged(machine):
@@ -84,7 +50,7 @@ def warm_answer(machine, ask):
         answer = ask()
         if logged(machine)[-1][0] == "warm":
             return answer
-        wait_for(lambda: sockets(machine))
+        wait_for(lambda: servers.files(machine, HOOKS))
     pytest.fail("no warm worker answered")
 
 
@@ -106,17 +72,25 @@ def test_each_event_gives_the_same_bytes_and_the_log_names_the_path(machine, vau
     ]
     cold = [event().stdout for event in events]
     assert all(cold)
-    with serving(machine):
-        assert [warm_answer(machine, event).stdout for event in events] == cold
-        assert (
-            warm_answer(machine, lambda: machine.hook("UserPromptSubmit", raw=b"{")).stdout == b""
-        )
-        (socket,) = sockets(machine)
-        assert stat.S_IMODE(socket.stat().st_mode) == 0o600
-        assert stat.S_IMODE(socket.parent.stat().st_mode) == 0o700
+    assert not (machine.state / "runtime").exists()
+    del machine.env["RADAR_COLD"]
+    assert [warm_answer(machine, event).stdout for event in events] == cold
+    assert warm_answer(machine, lambda: machine.hook("UserPromptSubmit", raw=b"{")).stdout == b""
     assert machine.json("log")["workers"]["warm"] == 3
-    machine.settle()
-    assert sockets(machine) == set()  # although the server was killed
+    machine.run("uninstall")
+    wait_for(lambda: not machine.processes())
+
+
+def test_a_child_that_is_no_fork_gives_the_same_bytes(machine):
+    """Only Windows starts its hooks' child this way, but it works on any system."""
+    script = (
+        "from radar_hooks.runtime import child; start = child.start; "
+        "child.start = lambda job, _, give_up: start(job, False, give_up); "
+    )
+    argv = machine.argv("UserPromptSubmit")
+    argv[3] = script + argv[3]
+    done = machine.run_hook(argv, json.dumps({"prompt": NAS_PROMPT}).encode())
+    assert context_of(done) == machine.ask(NAS_PROMPT) != ""
 
 
 def test_the_front_of_a_warm_hook_imports_next_to_nothing(machine):
@@ -131,7 +105,8 @@ def test_the_front_of_a_warm_hook_imports_next_to_nothing(machine):
     with with_fault(machine, ""):
         found = warm_answer(machine, lambda: imports(*machine.argv("UserPromptSubmit")))
     ours = ("", ".core", ".core.store", ".core.store.folders", ".events", ".events.front")
-    ours += (".hooks", ".hooks.warm")
+    ours += (".hooks", ".hooks.attempt", ".runtime")
+    ours += (".runtime.channel", ".runtime.client", ".runtime.rights")
     allowed = {"gc", "select", "_socket", *[f"radar_hooks{name}" for name in ours]}
     assert found - imports(sys.executable, "-I", "-c", "pass") <= allowed
 
@@ -145,7 +120,7 @@ def test_conversations_stay_apart_on_both_paths(machine):
             answers = list(pool.map(lambda name: machine.ask(NAS_PROMPT, session_id=name), names))
         assert list(map(paths_in, answers)) == [NAS] * 4
         assert warm_paths(machine) == NAS
-    machine.settle()
+    machine.env["RADAR_COLD"] = "1"
     assert [recalled(machine, session_id=name) for name in names] == [("cold", [])] * 4
 
 
@@ -174,36 +149,29 @@ def test_the_hooks_own_settings_and_environment_count(machine, vault, tmp_path):
 def test_a_worker_that_dies_or_differs_leaves_the_hook_to_the_cold_path(machine):
     for fault in (
         "prompt.handle = die",
-        "warm.Channel.send = die_within_the_reply",
-        "warm.Channel.receive = freeze",
-        "warm.identity = lambda: 'another installation'",
-        "warm.Channel.send = lambda channel, *_: channel.connection.sendall(bytes(4) + b'other')",
-        "os.umask(0o177)",
+        "Channel.send = die_within_the_reply",
+        "worker.serve = lambda *_: time.sleep(60)",
+        "listener.has_our_rights = lambda _: False",
     ):
         with with_fault(machine, fault):
             assert recalled(machine) == ("cold", NAS), fault
-    assert len(logged(machine)) == 6
+        machine.settle()
+    assert len(logged(machine)) == 4
 
 
-def test_a_worker_goes_on_only_while_an_event_leaves_nothing_behind(machine):
-    fault = (
-        "def handle(config, event, job):\n"
-        "    exec(event['prompt'])\n"
-        "    return {'outcome': 'hits', 'context': str(os.getpid())}\n"
-        "prompt.handle = handle"
-    )
+def test_a_sandboxed_hook_neither_starts_nor_uses_a_server(machine):
+    del machine.env["RADAR_COLD"]
+    argv = machine.argv("UserPromptSubmit")
+    argv[3] = "import ctypes; ctypes.CDLL(None).prctl(38, 1, 0, 0, 0); " + argv[3]
 
-    def worker_after(code):
-        return warm_answer(machine, lambda: machine.ask(code))
+    def sandboxed():
+        done = machine.run_hook(argv, json.dumps({"prompt": NAS_PROMPT}).encode())
+        return logged(machine)[-1][0], paths_in(context_of(done))
 
-    with with_fault(machine, fault):
-        wait_for(lambda: worker_after("pass") == worker_after("pass"))
-        for trace in (
-            "os.open(os.devnull, os.O_RDONLY)",
-            "import _thread; _thread.start_new_thread(time.sleep, (60,)); time.sleep(0.05)",
-            "import colorsys",
-        ):
-            assert worker_after(trace) != worker_after("pass"), trace
+    assert sandboxed() == ("cold", NAS)
+    assert not (machine.state / "runtime").exists()
+    assert warm_paths(machine) == NAS
+    assert sandboxed() == ("cold", NAS)
 
 
 def test_a_worker_that_freezes_at_work_is_killed_at_the_deadline(machine):
@@ -214,61 +182,23 @@ def test_a_worker_that_freezes_at_work_is_killed_at_the_deadline(machine):
     machine.settle()
 
 
-def test_a_frozen_server_is_passed_over_and_comes_back(machine):
-    with serving(machine) as server:
-        (resident,) = children(server.pid)
-        frozen = [server.pid, resident, *wait_for(lambda: children(resident))]
-        try:
-            for pid in frozen:
-                os.kill(pid, signal.SIGSTOP)
-            assert recalled(machine) == ("cold", NAS)
-            assert sockets(machine) == set()  # the next hook does not wait for it
-        finally:
-            for pid in frozen:
-                os.kill(pid, signal.SIGCONT)
-        wait_for(lambda: sockets(machine))
-        assert warm_paths(machine) == NAS
+def test_a_frozen_or_killed_server_is_passed_over_and_replaced(machine):
+    with with_fault(machine, "") as server:
+        server.send_signal(signal.SIGSTOP)
+        assert recalled(machine) == ("cold", NAS)
+    wait_for(lambda: servers.address(machine, HOOKS)["pid"] != server.pid)
+    assert warm_paths(machine) == NAS
 
 
-def test_several_servers_in_a_home_that_is_too_long_for_a_socket(tmp_path, vault):
-    machine = Machine(tmp_path / ("long " * 30 + "home"), "alpha")
+def test_a_home_that_is_too_long_for_a_socket(new_machine, vault):
+    machine = new_machine("long " * 30 + "home", "alpha")
     machine.install(vault)
-    with serving(machine) as first:
-        (entry,) = sockets(machine)
-        folder = entry.resolve().parent
-        assert stat.S_IMODE(folder.stat().st_mode) == 0o700
-        with serving(machine):
-            assert warm_paths(machine) == NAS
-            first.stdin.close()
-            assert first.wait(60) == 0
-            assert not folder.exists()
-            assert warm_paths(machine) == NAS
+    del machine.env["RADAR_COLD"]
+    assert warm_paths(machine) == NAS
+    folder = os.path.dirname(servers.address(machine, HOOKS)["place"])
+    assert stat.S_IMODE(os.stat(folder).st_mode) == 0o700
     machine.settle()
-    assert recalled(machine) == ("cold", NAS)
-
-
-def test_the_socket_of_a_killed_resident_is_cleared_away(machine):
-    with with_fault(machine, ""):
-        pass
-    machine.settle()
-    assert sockets(machine)
-    assert recalled(machine) == ("cold", NAS)
-    assert sockets(machine) == set()
-
-
-@pytest.mark.slow
-def test_hooks_are_warm_again_after_a_killed_resident_or_a_cleared_state_folder(machine):
-    with serving(machine) as server:
-        (resident,) = children(server.pid)
-        before = sockets(machine)
-        os.kill(resident, signal.SIGKILL)
-        wait_for(lambda: sockets(machine) - before)
-        assert not Path(f"/proc/{resident}").exists()  # no zombie
-        assert warm_paths(machine) == NAS
-
-        shutil.rmtree(machine.state / "warm")
-        assert recalled(machine)[1] == NAS
-        assert warm_paths(machine) == NAS
+    assert not os.path.exists(folder)
 
 
 @pytest.mark.slow
@@ -280,20 +210,42 @@ def test_code_that_is_upgraded_beneath_the_server_never_answers(machine, tmp_pat
     libraries = [path for path in sys.path if path.endswith("site-packages")]
     (packages / "libraries.pth").write_text("\n".join(libraries))
     machine.settings.write_text(machine.settings.read_text().replace(sys.executable, str(python)))
-    with serving(machine, [python, "-I", "-m", "radar_hooks", "mcp"]):
+    del machine.env["RADAR_COLD"]
+    with mcp_server(machine, python) as server:
         assert warm_paths(machine) == NAS
         with (packages / "radar_hooks/hooks/prompt/prompt.py").open("a") as file:
             file.write("\nhandle = lambda *_: {'outcome': 'hits', 'context': 'new code'}\n")
         assert machine.ask(NAS_PROMPT) == "new code"
         assert logged(machine)[-1][0] == "cold"
-        assert warm_answer(machine, lambda: machine.ask(NAS_PROMPT)) == "new code"
+        wait_for(lambda: machine.ask(NAS_PROMPT) == "new code" and logged(machine)[-1][0] == "warm")
+        assert "nas-export" in search(server)
+        (packages / "radar_hooks/__init__.py").touch()
+        assert "radar-hooks was upgraded; restart" in search(server)
 
 
 @pytest.mark.slow
 def test_doctor_names_the_path(machine):
     assert "from a cold start" in machine.run("doctor", code=None).stdout
-    with serving(machine):
-        wait_for(lambda: "with the warm worker" in machine.run("doctor", code=None).stdout, 90)
+    with with_fault(machine, ""):
+        wait_for(lambda: "with a warm worker" in machine.run("doctor", code=None).stdout, 90)
+
+
+@contextlib.contextmanager
+def mcp_server(machine, python=sys.executable):
+    argv = [python, "-I", "-m", "radar_hooks", "mcp"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(argv, env=machine.env, cwd=machine.project, **pipes) as server:
+        client = {"name": "test", "version": "1"}
+        request(
+            server, "initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client
+        )
+        server.stdin.write(b'{"jsonrpc": "2.0", "method": "notifications/initialized"}\n')
+        yield server
+
+
+def search(server):
+    found = request(server, "tools/call", name="search", arguments={"query": "nas"})
+    return found["content"][0]["text"]
 
 
 def request(server, method, **params):
@@ -308,21 +260,18 @@ def test_a_stalled_drive_piles_up_no_workers_and_hangs_no_tool(fresh_machine, va
     machine = fresh_machine
     drive = drives.mount(vault)
     machine.install(drive.path)
-    with serving(machine) as server:
-        client = {"name": "test", "version": "1"}
-        request(
-            server, "initialize", protocolVersion="2025-11-25", capabilities={}, clientInfo=client
-        )
-        server.stdin.write(b'{"jsonrpc": "2.0", "method": "notifications/initialized"}\n')
+    del machine.env["RADAR_COLD"]
+    with mcp_server(machine) as server:
         assert warm_paths(machine) == NAS
-        wait_for(lambda: len(machine.processes()) == 3)  # the server, the resident, a ready worker
+        assert "nas-export" in search(server)
+        servers.address(machine, "jobs")
         machine.use_default_deadlines()
         drive.set("stall")
         assert [machine.ask(NAS_PROMPT) for _ in range(4)] == [""] * 4
         assert [outcome for _, outcome in logged(machine)[-4:]] == ["timeout"] + ["stalled"] * 3
-        assert len(children(children(server.pid)[0])) <= 3  # stuck, ready, and one that is ending
-        found = request(server, "tools/call", name="search", arguments={"query": "nas"})
-        assert "does not answer" in found["content"][0]["text"]
+        workers = servers.children(servers.address(machine, HOOKS)["pid"])
+        assert len(workers) <= 3  # stuck, ready, and one that is ending
+        assert "does not answer" in search(server)
         drive.set("stall", False)
         machine.allow_time()
         assert warm_paths(machine) == NAS

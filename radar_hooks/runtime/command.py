@@ -1,0 +1,112 @@
+"""The caller's side of a command in a kept worker. Each import here delays every such command.
+
+`faces/cli/warm.py` is the other side:
+
+    worker: that it is ready
+    caller: "go"
+    worker: READ or WRITE, which the caller does on its own streams and answers; or ALIVE
+    worker: EXIT and the code
+
+Up to "go" the worker has done nothing, so the command may run cold. After it, it never does.
+"""
+
+import os
+import sys
+
+from radar_hooks.runtime import client, rights
+from radar_hooks.runtime.channel import write_all
+
+READ, WRITE, ALIVE, EXIT = range(4)
+_PATIENCE = 0.1  # seconds, after which the command runs cold unless a worker is ready
+_SIGINT = 2  # the signal module would import enum
+# Any other that starts with PYTHON changes how an interpreter starts, which none can imitate.
+_HARMLESS_VARIABLES = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
+_OWN_FILES = ("/dev/fd/", "/dev/std", "/proc/self/")  # these would name the worker's files
+
+
+def run(arguments: list[str]) -> int | None:
+    """Return the exit code, or None if the command has not begun and is to run cold."""
+    if client.stays_cold() or _is_unusual(arguments):
+        return None
+    worker = client.warm(client.JOBS, _PATIENCE)
+    if worker is None:
+        from radar_hooks.runtime import spawn
+
+        spawn.warm_up(client.JOBS)
+        return None
+    try:
+        worker.begin(("radar_hooks.faces.cli.warm", "serve", (arguments, os.getcwd())))
+        worker.channel.receive()
+    except OSError:
+        worker.channel.close()
+        return None
+    worker.channel.give_up = None  # a command that has begun keeps its own time limits
+    try:
+        worker.channel.send()
+        return _lend_streams(worker)
+    except KeyboardInterrupt:
+        return _interrupt(worker)
+    except OSError:
+        return _report_death()
+
+
+def _interrupt(worker: client.Worker) -> int:
+    """A message may be half sent, so we only wait until the worker has tidied up and is gone."""
+    try:
+        os.kill(worker.pid, _SIGINT)
+        while True:
+            worker.channel.take(1)
+    except OSError:
+        print("\nAborted!", file=sys.stderr, flush=True)
+    return 1
+
+
+def _is_unusual(arguments: list[str]) -> bool:
+    """A terminal decides on colours and on whether a person signs, and a worker has none."""
+    if None in (sys.stdin, sys.stdout, sys.stderr):
+        return True
+    if any(os.isatty(stream) for stream in (1, 2)) or _is_typed() or rights.has_terminal():
+        return True
+    for name in os.environ:
+        if name.startswith("PYTHON") and name not in _HARMLESS_VARIABLES:
+            return True
+    return any(folder in argument for folder in _OWN_FILES for argument in arguments)
+
+
+def _is_typed() -> bool:
+    """Windows calls NUL a terminal too. A real one there has a console, which is asked apart."""
+    return sys.platform != "win32" and os.isatty(0)
+
+
+def _lend_streams(worker: client.Worker) -> int:
+    while True:
+        kind, *content = worker.channel.receive()
+        if kind == EXIT:
+            return int(content[0])
+        if kind == ALIVE:
+            continue
+        data = b""
+        error_number = 0
+        try:
+            if kind == READ:
+                data = os.read(*content)
+            else:
+                write_all(*content)
+        except OSError as error:
+            error_number = error.errno or 1
+        worker.channel.send(error_number, data)
+
+
+def _report_death() -> int:
+    import json
+
+    from radar_hooks.core.errors import Crashed
+
+    failure = Crashed(
+        "the process running this command died",
+        "If it was a write, look at the note and at `radar-hooks outbox` before you repeat it.",
+    )
+    if "--json" in sys.argv:
+        print(json.dumps({"error": failure.message, "fix": failure.fix}), flush=True)
+    print(f"radar-hooks: {failure}", file=sys.stderr, flush=True)
+    return failure.code

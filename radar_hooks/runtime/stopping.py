@@ -1,0 +1,43 @@
+"""End this user's servers. They leave once their files are gone, so no process id is trusted."""
+
+import contextlib
+import os
+import time
+
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.store import local
+from radar_hooks.runtime import client
+
+_STOPPING_SECONDS = 10
+_POLL_SECONDS = 0.02
+
+
+def stop(*lanes: str, folder: str = "") -> None:
+    """Return once they take no more calls. A worker that is busy finishes its job."""
+    folder = folder or client.folder()
+    files = [os.path.join(folder, name) for name in local.names(folder) if name.startswith(lanes)]
+    addresses = {}
+    for file in files:
+        with contextlib.suppress(OSError):
+            addresses[file] = client.read_address(file)
+        local.remove(file)
+    give_up = time.monotonic() + _STOPPING_SECONDS
+    for file, address in addresses.items():
+        while _is_listening(address):
+            if time.monotonic() > give_up:
+                raise RadarError(
+                    f"cannot stop our process {address['pid']}: it does not react",
+                    "End that process, and try again.",
+                )
+            local.remove(file)  # Windows refuses while the server reads it
+            time.sleep(_POLL_SECONDS)
+
+
+def _is_listening(address: "client.Address") -> bool:
+    try:
+        client.dial(address).close()
+    except BlockingIOError:
+        return True  # its queue is full
+    except OSError:
+        return False
+    return True

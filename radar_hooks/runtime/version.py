@@ -1,0 +1,45 @@
+"""The one version check: whether the code that this process has loaded is still that on disk."""
+
+import os
+import sys
+
+from radar_hooks.core.errors import Unreachable
+
+_seen: dict[str, tuple[int, int, int] | None] = {}  # by file
+_known: set[str] = set()  # the modules that have been looked at
+
+
+def is_current() -> bool:
+    watch()
+    return all(_signature(file) == seen for file, seen in list(_seen.items()))
+
+
+def check() -> None:
+    """For a server that a person or a host has started, and that only they can start again."""
+    if not is_current():
+        raise Unreachable(
+            "radar-hooks was upgraded; restart",
+            "Start the MCP server, the desk or the service again. Nothing was written.",
+        )
+
+
+def watch() -> None:
+    """Call it after loading code: a file counts as it was when it was first seen here."""
+    if len(_known) == len(sys.modules):
+        return
+    for name in set(sys.modules) - _known:
+        # Each module of ours may be edited by itself. A library is replaced as a whole.
+        file = getattr(sys.modules.get(name), "__file__", None)
+        is_library = "." not in name and name not in sys.stdlib_module_names
+        if file and (is_library or name.startswith("radar_hooks.")):
+            _seen.setdefault(file, _signature(file))
+        _known.add(name)
+
+
+def _signature(file: str) -> tuple[int, int, int] | None:
+    """Installers keep a file's time of modification, but give it a new place on the disk."""
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
