@@ -21,14 +21,14 @@ _BAD_STDIN = "stdin was too large or was not closed in time"
 
 def answer(attempt: Attempt) -> None:
     run = Run(attempt.host, attempt.event_name, attempt.started, "cold")
-    failure = _try(run, attempt)
+    failure = _result(run, attempt)
     if failure:
         run.finish(with_draft(failure, attempt.draft), lambda reply: write_all(1, reply))
     if attempt.lacks_server and run.expects_more:
         spawn.warm_up(client.HOOKS)  # only now, since it would take the processor from the answer
 
 
-def _try(run: Run, attempt: Attempt) -> HookResult | None:
+def _result(run: Run, attempt: Attempt) -> HookResult | None:
     """Return why there is no answer, unless a worker has given one."""
     try:
         settings = run.load_settings()

@@ -9,8 +9,8 @@ import pytest
 from support.machine import NAS_PROMPT, context_of, write_notes
 
 from radar_hooks.core.settings import config
-from radar_hooks.hooks import run as hook_run
 from radar_hooks.core.store import kinds
+from radar_hooks.hooks import run as hook_run
 from radar_hooks.hooks.briefing.briefing import MAX_BYTES, within_budget
 
 BASICS = "the measurement wins"

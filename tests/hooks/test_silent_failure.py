@@ -123,7 +123,7 @@ def test_the_hook_has_a_damaged_index_rebuilt(machine, suffix, damage):
 
 @pytest.mark.skipif(os.name == "nt", reason="the worker inherits the bug through fork")
 @pytest.mark.parametrize(
-    "broken", ["prompt.handle", pytest.param("cold._try", marks=pytest.mark.slow)]
+    "broken", ["prompt.handle", pytest.param("cold._result", marks=pytest.mark.slow)]
 )
 def test_a_bug_leaves_a_traceback_without_the_prompt_and_rebuilds_nothing(machine, broken):
     index = stop_refreshes(machine)
