@@ -40,7 +40,7 @@ class Request:
     operation: AnyOperation
     arguments: Arguments
     actor: Actor
-    now: float = field(default_factory=time.time)
+    now: float = field(default_factory=lambda: time.time())  # tests set the clock
     # Every try of one request has the same id, so that a repeat writes nothing.
     id: str = field(default_factory=new_id)
     # How it was last sent: a service's URL, "" for the folder, or None if it never was.

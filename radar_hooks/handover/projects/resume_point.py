@@ -140,6 +140,8 @@ def _next_steps(
     if not own or not page:
         return own or page, None
     comparable = not clocks.is_ahead(max(page.at, own.at), now) and not own.follows
+    if page.dated and page.at == int(own.at):  # a header holds whole seconds
+        comparable = False
     if comparable and page.at <= own.at:
         return own, None
     if comparable and page.dated:

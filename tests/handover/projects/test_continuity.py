@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 from support.git import commit, git
@@ -71,7 +72,6 @@ def test_the_first_briefing_on_another_machine_has_last_nights_work(
     )
 
 
-@pytest.mark.slow
 def test_a_checkpoint_is_inferred_until_its_commit_turns_up_or_a_person_vouches(
     machine, tmp_path, sha
 ):
@@ -87,7 +87,6 @@ def test_a_checkpoint_is_inferred_until_its_commit_turns_up_or_a_person_vouches(
     assert said(point(machine)["checkpoint"]) == ("Surely", "confirmed")
 
 
-@pytest.mark.slow
 def test_sync_lets_others_answer_and_a_repeat_changes_no_byte(machine, second_machine, vault, sha):
     write_notes(machine.project, {"a.py": "changed"})
     assert machine.json("sync")["added"] == 3
@@ -103,7 +102,6 @@ def test_sync_lets_others_answer_and_a_repeat_changes_no_byte(machine, second_ma
     assert "own note" in machine.run("sync").stderr and page.read_text() == "mine"
 
 
-@pytest.mark.slow
 def test_the_author_decides_the_status_of_what_a_note_says(machine, vault, sha):
     write_notes(
         vault,
@@ -164,7 +162,6 @@ def test_sources_that_disagree_or_cannot_be_read_are_shown_as_such(machine, vaul
     assert "Could not read git on alpha" in shown and "current_folder" in shown
 
 
-@pytest.mark.slow
 def test_work_in_progress_goes_stale_and_settled_facts_do_not(machine, vault, monkeypatch):
     monkeypatch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
     commit(machine.project, {"a.py": "1"})
@@ -183,7 +180,6 @@ def test_work_in_progress_goes_stale_and_settled_facts_do_not(machine, vault, mo
 
 
 @pytest.mark.parametrize("event", ["SessionEnd", "PreCompact"])
-@pytest.mark.slow
 def test_the_end_of_a_session_is_recorded_and_its_chat_stays_here(
     machine, second_machine, vault, sha, event
 ):
@@ -241,7 +237,6 @@ def orders_in(folder, *orders):
     return str(folder / ".radar-orders.jsonl")
 
 
-@pytest.mark.slow
 def test_the_newest_statement_keeps_its_label_and_state(machine, vault, sha):
     assert machine.run("checkpoint", "Half").stdout.count("agent") == 1
     secret = "https://u:hunter2secret@ci.example.org/1"
@@ -310,7 +305,6 @@ def test_what_a_note_says(head, body, expected):
     assert [(one["kind"], one["state"]) for one in found] == expected
 
 
-@pytest.mark.slow
 def test_an_agent_that_moves_a_persons_card_confirms_nothing(machine, vault, sha):
     write_notes(vault, {"board.md": "## Open\n- [ ] Pay #shop ^a1\n"})
 
@@ -329,24 +323,32 @@ def test_an_agent_that_moves_a_persons_card_confirms_nothing(machine, vault, sha
     assert card() == ("done", "confirmed")
 
 
-@pytest.mark.slow
-def test_an_unchanged_next_action_hides_no_checkpoints_next_step(machine, vault, sha):
+def test_an_unchanged_next_action_hides_no_checkpoints_next_step(machine, vault, sha, monkeypatch):
+    start = int(time.time()) + 2
+
     def steps():
         found = point(machine)
         return [found[part]["text"] for part in ("next_step", "page_step") if found[part]]
+
+    def set_clock(seconds):
+        monkeypatch.setattr(time, "time", lambda: start + seconds)
 
     write_notes(vault, {"shop.md": PAGE.format(status="active")})
     machine.run("checkpoint", "Half", "--next", "Add the logout")
     machine.run("append", "shop", stdin="More.")
     assert steps() == ["Add the logout", "Test the refund"]
+    set_clock(0)
     machine.run("set", "shop", "next_action", "Ship it")
     assert steps() == ["Ship it"]
+    set_clock(1.2)
     machine.run("checkpoint", "Nearly", "--next", "Polish")
     machine.run("append", "shop", stdin="Still more.")
     assert steps() == ["Polish"]
+    set_clock(1.7)  # a header holds whole seconds, so nothing tells which came first
+    machine.run("set", "shop", "next_action", "Announce it")
+    assert steps() == ["Polish", "Announce it"]
 
 
-@pytest.mark.slow
 def test_remembered_notes_reach_the_briefing(machine, vault, sha):
     write_notes(vault, {"shop.md": PAGE.format(status="active")})
     script = (
@@ -358,7 +360,6 @@ def test_remembered_notes_reach_the_briefing(machine, vault, sha):
 
 
 @pytest.mark.parametrize("plain_folder", [False, True])
-@pytest.mark.slow
 def test_a_repository_that_gains_a_remote_stays_one_project(
     machine, second_machine, vault, tmp_path, plain_folder
 ):
