@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from hypothesis.internal.conjecture import providers
 from support.desk import browser, desk, desks, page  # noqa: F401 - fixtures
 from support.drive import Drives
 from support.machine import NOTES, InProcessMachine, Machine, write_notes
@@ -17,12 +16,12 @@ settings.register_profile(
     max_examples=120,
     deadline=None,
     database=None,
+    # The seed is fixed, but Hypothesis also draws constants from the modules that are loaded.
+    # So a failure may depend on the tests that ran before. This prints how to repeat it alone.
+    print_blob=True,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
-# Hypothesis also draws the constants of whichever of our modules are loaded. The examples would
-# then depend on the tests that ran before, despite the fixed seed.
-providers._get_local_constants = lambda: providers._local_constants
 
 # No test sees more of the caller's environment: no host variable, no key, no real home.
 _KEPT = ("PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP", "TMPDIR", "PYTEST_")
@@ -37,7 +36,7 @@ _NETWORK = (
     "HTTPS_PROXY",
 )
 # Tests with one of these marks or fixtures get machines that start real processes.
-_WITH_PROCESSES = {"processes", "slow", "clients", "network", "drives", "browser"}
+_WITH_PROCESSES = {"processes", "clients", "network", "drives", "browser"}
 _MEMORY = "/dev/shm"
 _BYTES_NEEDED = 2_000_000_000
 

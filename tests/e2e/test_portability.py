@@ -77,7 +77,6 @@ def test_a_citation_holds_on_both_machines(synced):
     assert {item["path"] for item in synced.to_mac().json("stale")["items"]} == {first, second}
 
 
-@pytest.mark.slow
 def test_a_proposal_from_one_machine_is_accepted_on_the_other(synced):
     proposal = synced.to_mac().json("supersede", OLD, "--by", NEW, "--reason", "newer")["id"]
     linux = synced.to_linux()
@@ -86,7 +85,6 @@ def test_a_proposal_from_one_machine_is_accepted_on_the_other(synced):
     assert f"[superseded by {NEW}]" in nfc(synced.to_mac().ask("what does the wombat heater draw?"))
 
 
-@pytest.mark.slow
 def test_versions_and_locks_are_shared(synced):
     before = (synced.here / OLD).read_bytes()
     synced.linux.run("correct", OLD, "--reason", "wrong")
@@ -98,7 +96,6 @@ def test_versions_and_locks_are_shared(synced):
     assert lock.file_key(OLD) == lock.file_key(nfd(OLD).upper())
 
 
-@pytest.mark.slow
 def test_a_board_with_an_umlaut_in_its_name_stays_one_board(synced):
     (synced.here / ".radar/vault.toml").write_bytes(
         'format = 1\nboard = "Büro/Übergabe.md"\n'.encode()
@@ -110,7 +107,6 @@ def test_a_board_with_an_umlaut_in_its_name_stays_one_board(synced):
     assert "beta" in synced.to_linux().run("board", "claim", card, code=1).stderr
 
 
-@pytest.mark.slow
 def test_a_checkpoint_reaches_a_clone_in_another_place(synced):
     commit(synced.linux.project, {"a.py": "1"})
     git(synced.mac.project, "clone", synced.linux.project, ".")

@@ -21,7 +21,7 @@ def assert_both_silent(machine):
     assert_silent(machine.hook("SessionStart", source="startup"))
 
 
-@pytest.mark.parametrize("mount_point_stays", [pytest.param(False, marks=pytest.mark.slow), True])
+@pytest.mark.parametrize("mount_point_stays", [False, True])
 def test_a_vault_that_is_gone_leaves_the_index_as_it_was(machine, vault, mount_point_stays):
     index = snapshot(machine.cache)
     away = vault.rename(vault.with_name("away"))

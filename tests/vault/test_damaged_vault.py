@@ -240,7 +240,6 @@ def test_secrets_of_several_kinds_are_found_on_their_own_lines():
     ]
 
 
-@pytest.mark.slow
 def test_neither_side_of_an_unresolved_merge_passes_as_fact(machine, vault):
     marks = "<<<<<<< HEAD\n- Use Postgres\n=======\n- Use MySQL\n>>>>>>> other\n"
     (vault / "shop.md").write_text(f"---\ntype: project\n---\n# Shop\n\n## Decisions\n\n{marks}")

@@ -160,7 +160,6 @@ def test_a_move_changes_no_other_byte(machine, vault):
     assert "In Arbeit (1)" in machine.as_person("board", "list")
 
 
-@pytest.mark.slow
 def test_a_card_goes_from_one_machine_to_another(machine, second_machine, vault):
     card = machine.json(
         "board",

@@ -153,6 +153,7 @@ def test_every_face_knows_a_worktree_beside_the_main_folder(machine, monkeypatch
     assert machine.json("stale") == {"items": [], "unchecked": []}
     machine.run("board", "add", "Finish", "--finding", "f", "--done-when", "d")
     machine.project = main
+    monkeypatch.chdir(main)
     git(main, "worktree", "remove", side)
     machine.hook("SessionEnd", cwd=str(side))
     machine.settle()
@@ -255,7 +256,6 @@ def test_a_shallow_clone_is_its_origins_project(home, tmp_path):
     assert "shallow" in registry.add(path)["warnings"][0]
 
 
-@pytest.mark.slow
 def test_a_repository_that_git_distrusts_is_named_and_gets_no_other_id(machine):
     commit(machine.project, {"a.py": "1"})
     foreign = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}

@@ -21,9 +21,7 @@ def call(machine, command, event="PostToolUse", meanwhile=lambda: None):
     return context_of(machine.hook(event, **fields))
 
 
-@pytest.mark.parametrize(
-    "event", ["PostToolUse", pytest.param("PostToolUseFailure", marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("event", ["PostToolUse", "PostToolUseFailure"])
 def test_text_lost_to_a_script_is_saved_and_can_be_restored(machine, vault, event):
     note = vault / "dev/api.md"
     assert not call(machine, f"""python -c "open('{note}', 'a').write('more')" """, event)
@@ -66,7 +64,6 @@ def test_our_own_changes_raise_no_alarm(machine, vault, ours):
     assert call(machine, f"cat '{vault}/dev/api.md'; {ours}") == ""
 
 
-@pytest.mark.slow
 def test_later_entries_from_another_machine_raise_no_alarm(machine, vault, new_machine):
     write_notes(vault, {"a.md": "## One\nx\n## Two\ny\n"})
     other = new_machine("other", "beta")

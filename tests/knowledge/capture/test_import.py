@@ -313,7 +313,6 @@ def test_a_hosts_prompts_and_drafts_are_no_memories(home):
     ]
 
 
-@pytest.mark.slow
 def test_a_memory_is_imported_once_and_then_only_its_changes(home, vault, context):
     source = home / FOLDER / "staging.md"
     write_notes(home, {f"{FOLDER}/staging.md": f"{FACT}Use {TOKEN} there.\n"})
@@ -341,7 +340,6 @@ def test_a_memory_is_imported_once_and_then_only_its_changes(home, vault, contex
     assert importing.run(context, write=True)["items"] == []
 
 
-@pytest.mark.slow
 def test_it_is_an_agents_note_even_when_a_person_imports_it(machine, vault):
     write_notes(machine.home, {".codex/memories/plotter.md": "The plotter needs A1 paper."})
     assert "Wrote inbox/plotter" in machine.as_person("import", "--yes")

@@ -66,7 +66,6 @@ def test_doctor_names_a_list_that_is_no_text(writer, vault):
     assert not check["ok"] and "muted.txt" in check["detail"]
 
 
-@pytest.mark.slow
 def test_a_muted_note_stays_out_of_the_hook_only(machine, vault):
     machine.run("mute", "nas-export")
     assert machine.json("mute") == {"muted": [NAS]}

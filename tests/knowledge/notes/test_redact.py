@@ -206,7 +206,6 @@ def test_a_deleted_notes_text_leaves_the_vault_with_the_next_refresh(world):
     assert kept.encode() in announced and b"brlaser" in announced
 
 
-@pytest.mark.slow
 def test_after_a_day_of_use_no_home_folder_holds_it(machine, second_machine, vault, tmp_path):
     machines = (machine, second_machine)
     write_notes(vault, {"shop.md": PAGE})

@@ -70,7 +70,6 @@ def test_a_correction_is_shown_with_the_old_line(machine, vault):
     assert machine.json("search", "fstab")["hits"][0]["flags"] == ["corrected"]
 
 
-@pytest.mark.slow
 def test_revise_needs_a_living_page_and_its_sha_and_can_be_undone(machine, vault):
     path = machine.add("Backup", "first", "--type", "project")
     machine.run("set", path, "next_action", "test: a restore")
@@ -122,7 +121,6 @@ def test_only_a_person_redacts_and_no_copy_is_left(machine, vault):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs symlinks")
-@pytest.mark.slow
 def test_refusals_name_their_cause_and_write_nothing(machine, vault, tmp_path):
     write_notes(tmp_path, {"outside/x.md": "x"})
     (vault / "link").symlink_to(tmp_path / "outside")
@@ -163,7 +161,6 @@ def test_refusals_name_their_cause_and_write_nothing(machine, vault, tmp_path):
 
 
 @pytest.mark.parametrize("deliverer", ["retry", "other write", "session"])
-@pytest.mark.slow
 def test_the_outbox_delivers_exactly_once(machine, vault, deliverer):
     away = vault.rename(vault.with_name("away"))
     for _ in range(2):

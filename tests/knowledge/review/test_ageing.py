@@ -20,7 +20,6 @@ def hits(machine, query="wombat plan"):
     }
 
 
-@pytest.mark.slow
 def test_age_flags_a_dated_note_and_never_touches_a_score(machine, vault):
     notes = {
         "old.md": note("kind: dated", "as_of: 2016-05-14"),
@@ -79,7 +78,6 @@ def test_a_dated_note_without_a_date_is_due_until_a_recheck_dates_it(machine, va
     }
 
 
-@pytest.mark.slow
 def test_ties_follow_their_rules(machine, vault):
     (vault / ".radar/vault.toml").write_text("dated_days = 99999")
     best_first = [
@@ -107,7 +105,6 @@ def test_ties_follow_their_rules(machine, vault):
     assert all(rule in hit["tie"] for rule, hit in zip(rules, found.values(), strict=False))
 
 
-@pytest.mark.slow
 def test_only_a_person_supersedes_and_the_end_of_the_chain_comes_first(machine, vault):
     write_notes(
         vault, {"a.md": TEXT, "b.md": "# Tariff\n\nNow 25.\n", "c.md": "# Rates\n\nNow 30.\n"}

@@ -74,7 +74,6 @@ def test_a_footnote_ties_one_statement_and_staleness_climbs(machine, vault):
     )
 
 
-@pytest.mark.slow
 def test_cited_lines_may_move_and_resolve_in_another_clone(machine, second_machine, vault):
     sha = commit(machine.project, {"src/app.py": CODE})
     path = machine.add("Limit", "It is five.", "--cite", "src/app.py:3-4", "--cite", sha[:8])
@@ -131,7 +130,6 @@ def test_which_header_changes_are_content(old, new, same):
     assert (fingerprints.note_version(notes[0]) == fingerprints.note_version(notes[1])) == same
 
 
-@pytest.mark.slow
 def test_a_clone_that_is_behind_could_not_check(machine, second_machine, vault):
     commit(machine.project, {"app.py": CODE})
     git(second_machine.project, "clone", machine.project, ".")
@@ -214,7 +212,6 @@ def test_a_capture_is_taken_once_even_after_it_was_filed(machine, vault):
         "https://example.org/#!{}",
     ],
 )
-@pytest.mark.slow
 def test_different_articles_of_one_origin_are_both_captured(machine, origin):
     posts = [f'---\nsource: "{origin.format(number)}"\n---\nPost {number}.' for number in (1, 2)]
     assert [machine.json("capture", "-", stdin=post)["changed"] for post in posts] == [True, True]

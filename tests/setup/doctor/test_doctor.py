@@ -80,13 +80,11 @@ def test_broken_settings_fail_with_their_cause(tmp_path, monkeypatch, cause):
     assert cause in failures()
 
 
-@pytest.mark.slow
 def test_a_comment_in_the_settings_fails(machine):
     machine.settings.write_text("// mine\n" + machine.settings.read_text())
     assert "drops all of it" in machine.failed_checks()
 
 
-@pytest.mark.slow
 def test_the_projects_settings_count_too(machine):
     write_notes(machine.project, {".claude/settings.json": '{"disableAllHooks": true}'})
     write_notes(machine.project, {".claude/settings.local.json": machine.settings.read_text()})
@@ -95,7 +93,6 @@ def test_the_projects_settings_count_too(machine):
     assert "a second time" in failed
 
 
-@pytest.mark.slow
 def test_a_lagging_index_and_an_unreachable_vault_fail(machine, vault):
     write_notes(
         vault,

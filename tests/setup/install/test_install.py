@@ -43,7 +43,6 @@ def test_settings_that_cannot_be_parsed_are_refused_before_anything_is_written(
     assert (snapshot(fresh_machine.home), snapshot(vault)) == before
 
 
-@pytest.mark.slow
 def test_an_empty_folder_needs_create(fresh_machine, tmp_path):
     assert "--create" in fresh_machine.run("install", "--vault", tmp_path / "new", code=1).stderr
     (tmp_path / "new").mkdir()
@@ -62,7 +61,6 @@ def test_a_dry_run_writes_nothing(fresh_machine, vault):
     assert snapshot(vault) == before
 
 
-@pytest.mark.slow
 def test_the_hosts_folder_variable_is_honoured(fresh_machine, vault):
     fresh_machine.env["CLAUDE_CONFIG_DIR"] = str(fresh_machine.home / "other")
     fresh_machine.settings = fresh_machine.home / "other/settings.json"
@@ -116,7 +114,6 @@ def test_the_example_is_what_install_writes(machine, vault):
     assert os.path.samefile(machine.argv("SessionStart")[0], sys.executable)
 
 
-@pytest.mark.slow
 def test_waiting_text_is_not_redirected_into_another_vault(machine, vault, tmp_path):
     vault.rename(vault.with_name("away"))
     machine.run("add", "Private", "--kind", "durable", stdin="wombat", code=None)

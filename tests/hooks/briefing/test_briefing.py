@@ -42,6 +42,7 @@ def test_its_deadline_is_its_own_and_stays_under_the_hosts_timeout():
 
 
 @pytest.mark.slow
+@pytest.mark.processes
 def test_a_prompt_deadline_that_nothing_could_meet_leaves_it_whole(machine, card):
     machine.run("config", "deadline_ms", 1)
     assert machine.ask(NAS_PROMPT) == ""
@@ -50,6 +51,7 @@ def test_a_prompt_deadline_that_nothing_could_meet_leaves_it_whole(machine, card
 
 @pytest.mark.slow
 @posix_only
+@pytest.mark.processes
 def test_a_late_section_is_named_and_costs_the_others_nothing(machine, card):
     machine.use_default_deadlines()
     hang = "from radar_hooks.hooks.briefing import project as p\n"

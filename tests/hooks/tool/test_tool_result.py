@@ -141,7 +141,6 @@ def test_reminders_are_rare_and_can_be_turned_off(marked_vault):
     assert not conversation.works("first")
 
 
-@pytest.mark.slow
 def test_a_failure_brings_its_note_once_and_the_guard_still_warns(fresh_machine, vault):
     write_notes(vault, {"dev/publishing.md": NOTE})
     fresh_machine.install(vault)

@@ -67,6 +67,7 @@ def test_the_excerpt_is_the_last_exchange_of_substance(monkeypatch, last, answer
 
 
 @pytest.mark.slow
+@pytest.mark.processes
 def test_a_first_checkpoint_reaches_the_other_machine(machine, second_machine, tmp_path):
     commit(tmp_path / "shop", {"a": "1"})
     git(machine.project, "clone", tmp_path / "shop", ".")

@@ -1,0 +1,77 @@
+from support.machine import snapshot, write_notes
+
+
+def test_the_janitor_repairs_only_what_is_lossless_and_reports_the_rest(machine, vault):
+    clean = {"a.md": b"# A\n\ntext\n", "b.md": "---\r\nk: v\r\n---\r\n## Ü\r\n".encode("utf-16")}
+    tripled = {
+        "a.md": b"# A\n\n# A\n\n# A\n\ntext\n",
+        "b.md": ("---\r\nk: v\r\n---\r\n" + "## Ü\r\n" * 3).encode("utf-16"),
+    }
+    left = {
+        "code.md": "```\n# x\n# x\n```\n",
+        "between.md": "## Log\none\n## Log\n[[nowhere]] [[api]] ![[pic.png]]\n",
+        "inbox/bad.md": "---\na: b: c\n---\npassword: Xk9mP2qL77\n",
+        "a 2.md": "x",
+        "board.md": "## Open\n- [ ] x ^a\n- [ ] x ^a\n",
+        ".editor.tmp": "not ours",
+    }
+    write_notes(vault, {**tripled, **left, "dev/.radar-0123456789abcdef-01234567.tmp": "ours"})
+    before = snapshot(vault)
+    assert machine.json("janitor", "--dry-run")["repaired"] == ["a.md", "b.md"]
+    assert snapshot(vault) == before
+    result = machine.json("janitor")
+    after = snapshot(vault)
+    assert {path: after.get(path) for path in before if after.get(path) != before[path]} == {
+        **clean,
+        "dev/.radar-0123456789abcdef-01234567.tmp": None,
+    }
+    assert (result["inbox"], result["repaired"]) == (1, ["a.md", "b.md"])
+    assert "code.md" in result["no_header"]
+    page = after["reports/janitor.md"].decode()
+    found = (
+        "between.md: Log",
+        "between.md:4 nowhere",
+        "bad.md:4 (password)",
+        "a 2.md may be",
+        "2 times",
+        "in line 2",
+    )
+    assert all(part in page for part in found)
+    assert "Xk9mP2qL77" not in page
+    assert len(result["broken_links"]) == 1
+    assert machine.json("janitor")["repaired"] == []
+    assert snapshot(vault) == after
+
+
+def test_the_janitor_leaves_code_and_comments_that_have_no_fence(machine, vault):
+    blocks = [
+        ("<pre>", "</pre>"),
+        ("<SCRIPT type=x>", "</script>"),
+        ("<!--", "-->"),
+        ("+++", "+++"),
+        ("$$", "$$"),
+    ]
+    blocks += [
+        ("%%", "%%"),
+        ("{% highlight sh %}", "{% endhighlight %}"),
+        ("{{< highlight sh >}}", "{{< /highlight >}}"),
+    ]
+    kept = {
+        f"{number}.md": f"{start}\n# x\n# x\n{end}\n" for number, (start, end) in enumerate(blocks)
+    }
+    kept["fenced.md"] = "```\n<pre>\n```\nUse `<pre>`.\n"
+    write_notes(vault, {path: text + "# A\n# A\n" for path, text in kept.items()})
+    machine.run("janitor")
+    assert {path: (vault / path).read_text() for path in kept} == {
+        path: text + "# A\n" for path, text in kept.items()
+    }
+
+
+def test_a_name_with_a_dot_is_broken_only_if_no_note_or_file_has_it(machine, vault):
+    text = "[[Node.js]] [[setup.py]] [[Vue.js]] [a][b]\n\n[b]: <gone (old).md>\n"
+    write_notes(vault, {"n.md": text, "t/Node.js.md": "x\n", "t/setup.py": "x\n"})
+    rows = machine.json("janitor", "--dry-run")["broken_links"]
+    assert [row for row in rows if row.startswith("n.md")] == [
+        "n.md:1 Vue.js",
+        "n.md:3 gone (old).md",
+    ]
