@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from support.service import free_port
 
-from radar_hooks.core.errors import Unreachable
+from radar_hooks.core.errors import Refused, Unreachable
 from radar_hooks.operations.delivery import service_client
 
 
@@ -20,7 +20,7 @@ def url(asked):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             asked.append(self.path)
-            self.send_response(307 if self.path == "/moved" else 200)
+            self.send_response({"/moved": 307, "/large": 413}.get(self.path, 200))
             self.send_header("Location", "/elsewhere")
             self.end_headers()
             with contextlib.suppress(OSError):
@@ -49,3 +49,8 @@ def test_the_deadline_ends_a_trickle(url):
 def test_a_closed_port_is_named_in_the_systems_words():
     with pytest.raises(Unreachable, match=r"/health: [^\[]*refused"):
         service_client.fetch(f"http://127.0.0.1:{free_port()}/health", None, "", 30)
+
+
+def test_a_request_that_is_too_large_is_refused_and_not_kept_for_later(url):
+    with pytest.raises(Refused, match="too large"):
+        service_client.call(url, "/large", None, "", 30)

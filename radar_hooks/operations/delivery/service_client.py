@@ -60,21 +60,18 @@ def _is_address(url: str) -> bool:
 
 
 def call(url: str, route: str, body: Body, token: str, seconds: float = 60) -> dict[str, Any]:
-    reply = fetch_when_free(url, route, body, token, seconds)
-    return checked(url, reply.status, reply.answer)
-
-
-def fetch_when_free(url: str, route: str, body: Body, token: str, seconds: float) -> Reply:
-    for pause in _BUSY_PAUSES:
+    for pause in (*_BUSY_PAUSES, 0):
         reply = fetch(url + route, body, token, seconds)
         if reply.status != HTTPStatus.TOO_MANY_REQUESTS:
-            return reply
+            break
         time.sleep(pause)
-    return fetch(url + route, body, token, seconds)
+    return _checked(url, reply.status, reply.answer)
 
 
-def checked(url: str, status: int, answer: Any) -> dict[str, Any]:
+def _checked(url: str, status: int, answer: Any) -> dict[str, Any]:
     """Return the service's answer, or raise the error that it reports."""
+    if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        raise Refused(f"the request is too large for {url}", "Split it. The service takes 4 MB.")
     if not isinstance(answer, dict) or answer.get("service") != "radar-hooks":
         raise Unreachable(
             f"{url} answered {status}, and not as radar-hooks does", "Check the URL and any proxy."
