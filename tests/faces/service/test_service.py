@@ -78,16 +78,17 @@ def test_a_running_service_takes_orders_tidies_and_notices_a_lost_vault(service,
     wait_for(lambda: request(service, "/health") == (503, {"ok": False}))
 
 
-def test_a_health_check_loads_neither_the_sdk_nor_the_model(machine, vault):
+def test_a_health_check_loads_neither_the_sdk_nor_the_model(machine):
     machine.config.write_text(
         json.dumps({**json.loads(machine.config.read_text()), "model": "some-model"})
     )
     code = (
         "import sys; from radar_hooks.faces.service import health; "
-        "health.prove(sys.argv[1]); print(*sys.modules)"
+        "from radar_hooks.vault.context import Context; "
+        "health.prove(Context.load()); print(*sys.modules)"
     )
     done = subprocess.run(
-        [sys.executable, "-c", code, vault], env=machine.env, capture_output=True, check=True
+        [sys.executable, "-c", code], env=machine.env, capture_output=True, check=True
     )
     loaded = done.stdout.decode().split()
     assert "tantivy" in loaded
