@@ -55,7 +55,7 @@ def test_records_for_all_machines_move_into_their_folders(tmp_path):
     assert files[marker.MARKER] == b"format = 2\n"  # the first release would write them again
 
 
-@pytest.mark.parametrize("first_write", [("import", "--write"), ("append", "dev/api.md")])
+@pytest.mark.parametrize("first_write", [("import", "--yes"), ("append", "dev/api.md")])
 def test_the_first_write_migrates_the_vault(machine, vault, first_write):
     write_notes(vault, {".radar/imported/abc.json": RECORD})
     (done,) = machine.state.glob("migrated-*.json")

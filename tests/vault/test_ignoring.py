@@ -122,8 +122,8 @@ def test_lines_of_an_ignored_note_cannot_be_cited(root):
 def test_a_report_from_before_the_patterns_is_kept_from_agents(root, vault):
     def publish(reached):
         reports.publish(
-            Writer(Context.of(reached.root, AGENT), time.time(), "reports/id"),
-            "page.md",
+            Writer(Context.of(reached.root, AGENT), time.time(), "id"),
+            "reports/page.md",
             "Page",
             ["text"],
         )

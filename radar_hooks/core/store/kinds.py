@@ -299,8 +299,15 @@ ALARMS = Kind(RADAR, "alarms/{about}.json", PATHS, "What needs a person.")
 JANITOR_HISTORY = Kind(RADAR, "janitor/{machine}.json", PATHS, "The janitor's repairs.")
 REDACTIONS = Kind(RADAR, "redacted", NOTHING, "The sign that tells every machine of a redaction.")
 WRITE_PROBE = Kind(RADAR, "probe-{token}", NOTHING, "A trial write of `doctor`.")
-GIT_RULES = Kind(ANY_FOLDER, "{folder}/.git{rules}", NOTHING, "Tells git how to merge our files.")
-TEMPORARY = Kind(ANY_FOLDER, "{folder}/.radar-{write}.tmp", ONLY_COPY, "A write that is under way.")
+GIT_RULES = Kind(
+    ANY_FOLDER,
+    ".git{rules}",
+    NOTHING,
+    "In `.radar/` and `reports/`, it tells git how to merge them.",
+)
+TEMPORARY = Kind(
+    ANY_FOLDER, ".radar-{write}.tmp", ONLY_COPY, "A write that is under way, beside its file."
+)
 JANITOR_PAGE = Kind(REPORTS, "janitor.md", TEXT, "The janitor's report.")
 STATUS_PAGE = Kind(REPORTS, "status.html", TEXT, "The page that `report` writes.")
 PROJECT_PAGE = Kind(REPORTS, "project-{name}.md", TEXT, "Where a project stands.")

@@ -10,7 +10,6 @@ from radar_hooks.core.store import kind, kinds
 from radar_hooks.core.store.kind import Kind
 
 Top = Callable[[], str] | None  # one of this machine's folders, or None for the vault
-_PARTS = {"{vault}": "[0-9a-f]{16}", "{folder}/": "(?:.*/)?"}
 
 
 class Stored(NamedTuple):
@@ -32,6 +31,8 @@ def on_machine() -> Iterator[Stored]:
 
 def in_vault(path: str) -> Kind | None:
     found, _ = _identify(None, path)
+    if found is None:  # some kinds lie in any folder
+        found, _ = _identify(None, path.rpartition("/")[2])
     return found
 
 
@@ -53,9 +54,11 @@ def _identify(top: Top, name: str) -> tuple[Kind | None, bool]:
 @functools.cache
 def _matcher(pattern: str) -> re.Pattern[str]:
     expression = ""
-    for piece in re.split(r"(\{folder\}/|\{\w+\})", pattern):
-        if piece.startswith("{"):
-            expression += _PARTS.get(piece, "[^/]*")
+    for piece in re.split(r"(\{\w+\})", pattern):
+        if piece == "{vault}":
+            expression += "[0-9a-f]{16}"
+        elif piece.startswith("{"):
+            expression += "[^/]*"
         else:
             expression += re.escape(piece)
     if pattern.endswith("/"):

@@ -98,7 +98,7 @@ def _announce(vault: Vault, paths: list[str], request_id: str) -> None:
     local.make_parent(lock)
     with filelock.FileLock(lock, timeout=_LOCK_SECONDS, poll_interval=0.01):
         sharing.make_folder(vault, recent_writes.FOLDER)
-        temp = os.path.join(os.path.dirname(file), f".radar-{os.path.basename(file)}.tmp")
+        temp = os.path.join(os.path.dirname(file), kinds.TEMPORARY.path(os.path.basename(file)))
         local.remove(temp)
         try:
             sharing.create(temp, b"")

@@ -9,6 +9,7 @@ import posixpath
 from typing import NamedTuple
 
 from radar_hooks.core.errors import RadarError
+from radar_hooks.core.store import kinds
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writing import write
 
@@ -20,29 +21,26 @@ class _Rule(NamedTuple):
 
 
 # Git's `union` keeps the lines of both sides. A page is right again once it is next generated.
-_KEEP_BOTH = (".gitattributes", " merge=union")
-_RULES = {
-    ".radar": [
-        _Rule("muted.txt", *_KEEP_BOTH),
-        _Rule("redacted", *_KEEP_BOTH),
-        _Rule("moving.json", ".gitignore"),
-    ],
-    "reports": [
-        _Rule("janitor.md", *_KEEP_BOTH),
-        _Rule("status.html", *_KEEP_BOTH),
-        _Rule("project-*.md", *_KEEP_BOTH),
-    ],
-}
+_KEEP_BOTH = (kinds.GIT_RULES.path("attributes"), " merge=union")
+_RULES = [
+    _Rule(kinds.MUTED.path(), *_KEEP_BOTH),
+    _Rule(kinds.REDACTIONS.path(), *_KEEP_BOTH),
+    _Rule(kinds.MOVING.path(), kinds.GIT_RULES.path("ignore")),
+    _Rule(kinds.JANITOR_PAGE.path(), *_KEEP_BOTH),
+    _Rule(kinds.STATUS_PAGE.path(), *_KEEP_BOTH),
+    _Rule(kinds.PROJECT_PAGE.path("*"), *_KEEP_BOTH),
+]
 
 
 def provide(vault: Vault, path: str) -> None:
     """Put the rule for this path in place, if it has one."""
-    folder, name = posixpath.split(path)
-    rules = _RULES.get(folder, [])
+    folder = posixpath.dirname(path)
+    rules = [rule for rule in _RULES if posixpath.dirname(rule.pattern) == folder]
     for rule in rules:
-        if fnmatch.fnmatchcase(name, rule.pattern):
+        if fnmatch.fnmatchcase(path, rule.pattern):
             # All at once, so that every machine writes the same bytes.
-            lines = [f"/{one.pattern}{one.effect}" for one in rules if one.file == rule.file]
+            alike = [one for one in rules if one.file == rule.file]
+            lines = [one.pattern.removeprefix(folder) + one.effect for one in alike]
             with contextlib.suppress(OSError, RadarError):  # the write itself matters more
                 _add_lines(vault, f"{folder}/{rule.file}", [line.encode() for line in lines])
 
