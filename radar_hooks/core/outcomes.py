@@ -51,9 +51,9 @@ def _is_outcome(entry: object) -> bool:
     return isinstance(entry, dict) and {"at", "event", "outcome", "ms"} <= entry.keys()
 
 
-def track_failure(event: str, outcome: str, now: float) -> str:
+def track_failure(root: str, event: str, outcome: str, now: float) -> str:
     """Follow an event's failures. After a day of them, return a line for the person, daily."""
-    path = local.state_path(f"failing-{event}.json")
+    path = kinds.FAILING.path(event, root)
     if outcome in HEALTHY:
         if outcome != "skipped":  # a skipped prompt never looked, so it proves nothing
             local.remove(path)

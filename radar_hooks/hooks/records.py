@@ -22,19 +22,6 @@ class Opening(TypedDict):
     version: str  # the file's size and time, or empty until the drive has been asked
 
 
-class StoredHistory(TypedDict):
-    """What this machine keeps of one conversation. It holds nothing that was said."""
-
-    host: str
-    transcript: str
-    cwd: str
-    start: int  # the byte of the transcript at which the conversation was last cleared
-    read_to: int  # tool calls before this byte have been taken in
-    shown: list[list[str]]  # the path, section and version of each line, oldest first
-    opened: dict[str, Opening]
-    told: list[str]  # the keys of the board's news that have been delivered
-
-
 class Struggle(TypedDict):
     """A command that has failed and has not worked since. Every text in it is a hash."""
 
@@ -42,14 +29,6 @@ class Struggle(TypedDict):
     errors: list[str]  # the lines that reported its last failure
     doubted: list[str]  # the words of the command that its last failure called unknown
     has_note: bool
-
-
-class StoredAttempts(TypedDict):
-    """What this machine keeps of one conversation's failed commands."""
-
-    struggles: dict[str, Struggle]  # by the hash of the command's gist, the latest last
-    shown: list[str]  # a hash for each trap
-    reminders: int
 
 
 class CardRecord(TypedDict):

@@ -9,7 +9,7 @@ from radar_hooks import hosts
 from radar_hooks.core import outcomes
 from radar_hooks.core.errors import BadIndex, Bug, Crashed
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import local, usage
+from radar_hooks.core.store import kinds, local, updates, usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class Run:
         details = {key: value for key, value in result.items() if key in _LOGGED_DETAILS and value}
         details["worker"] = self.worker
         if self._probe:  # doctor wants to know why, and its probes stay out of the log
-            path = local.state_path(f"probe-{local.key(self._probe)}.json")
+            path = kinds.PROBE.path(local.key(self._probe))
             local.write_json(path, {"outcome": result["outcome"], **details})
             return
         _follow_up(self.root, self.kind, result)
@@ -130,11 +130,6 @@ def with_draft(result: HookResult, draft: HookResult | None) -> HookResult:
     return draft
 
 
-def failure_name(root: str, what: str) -> str:
-    """Return the name under which a vault's run of failures is followed."""
-    return f"{what}-{local.key(root)}"
-
-
 def _add_complaint(root: str, kind: EventKind, result: HookResult) -> None:
     """Tell the person when recall or the briefing has been failing for a day."""
     if kind not in ("prompt", "start"):
@@ -142,11 +137,10 @@ def _add_complaint(root: str, kind: EventKind, result: HookResult) -> None:
     now = time.time()
     try:
         if root:  # the config was read, which ends any run of failures without a vault
-            outcomes.track_failure(failure_name("", kind), "ok", now)
-        complaint = outcomes.track_failure(failure_name(root, kind), result["outcome"], now)
+            outcomes.track_failure("", kind, "ok", now)
+        complaint = outcomes.track_failure(root, kind, result["outcome"], now)
         if not complaint and "meaning" in result:
-            name = failure_name(root, "meaning")
-            complaint = outcomes.track_failure(name, result["meaning"], now)
+            complaint = outcomes.track_failure(root, "meaning", result["meaning"], now)
     except Exception:
         return  # a full home folder or damaged state must not cost the answer
     if complaint:
@@ -156,8 +150,7 @@ def _add_complaint(root: str, kind: EventKind, result: HookResult) -> None:
 def _follow_up(root: str, kind: EventKind, result: HookResult) -> None:
     try:
         if "seen" in result:
-            file, history = result["seen"]
-            local.write_bytes(file, history.encode())
+            updates.apply(*result["seen"])
         if kind in ("prompt", "post-tool") and result["outcome"] in _MAY_BE_DAMAGE:
             from radar_hooks.hooks import background
 

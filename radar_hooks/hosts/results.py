@@ -15,6 +15,6 @@ class HookResult(HookReply):
     fallback: NotRequired[str]
     meaning: NotRequired[str]  # the outcome of recall by meaning alone
     # These are stored only once the reply has really been printed.
-    seen: NotRequired[tuple[str, str]]  # a file, and its new text
+    seen: NotRequired[tuple[str, str, str]]  # the arguments of `updates.apply`
     conversation: NotRequired[str]
     shown: NotRequired[list[str]]

@@ -72,7 +72,8 @@ def stays_cold() -> bool:
 
 
 def folder() -> str:
-    return folders.state_path("runtime")
+    # This is `kinds.SERVER.folder()`, whose import a warm hook is spared.
+    return os.path.join(folders.state(), "runtime")
 
 
 def address_file(lane: str, shared: "list[object] | None" = None) -> str:

@@ -3,12 +3,14 @@
 import os
 
 import pytest
-from support.machine import CLI, InProcessMachine, snapshot
+from support.machine import CLI, InProcessMachine, snapshot, write_notes
 
 from contract import outside, record_used, stored, tour
 from contract.promises import released
+from radar_hooks.core.store import kinds, survey
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the release was recorded on POSIX")
+REPLACED = ("seen/1-cards.json", "snapshots/1.0", "remotes/1.json", "helper/lock", "compacted-1")
 
 
 @pytest.fixture
@@ -39,6 +41,16 @@ def test_it_gives_the_answers_that_the_release_gave(upgraded, vault):
     assert (imported["items"], imported["unchanged"]) == ([], 1)
     after = snapshot(vault)
     assert [name for name in before if name.endswith(".md") and after[name] != before[name]] == []
+
+
+def test_what_the_release_stored_and_nothing_reads_now_is_removed(upgraded, monkeypatch):
+    write_notes(upgraded.state, dict.fromkeys(REPLACED, "{}"))
+    write_notes(upgraded.cache, {"continuity-2-0123456789abcdef.sqlite": "It quotes a note."})
+    upgraded.run("index")
+    monkeypatch.setattr(os, "environ", upgraded.env)
+    found = list(survey.on_machine())
+    assert kinds.OUTBOX in [file.kind for file in found]
+    assert [file.path for file in found if file.is_outdated or not file.kind] == []
 
 
 def test_the_first_writes_deliver_the_outbox_and_lose_nothing(upgraded, vault):

@@ -13,6 +13,7 @@ from support.machine import NAS_PROMPT, REPOSITORY, snapshot, write_notes
 
 from radar_hooks.core.store import kind, kinds, local, survey, tidying
 from radar_hooks.core.store.kind import Kind
+from radar_hooks.runtime import client
 from radar_hooks.vault.context import Context
 
 SECRET = "opensesame77"
@@ -89,6 +90,18 @@ def test_a_day_of_use_leaves_no_file_that_is_not_declared(fresh_machine, home, t
     assert {kinds.OUTBOX, kinds.CONVERSATION, kinds.SNAPSHOT, kinds.ACTIVITY} <= met
     assert len(met) > len(kinds.every()) / 2
     assert [file.path for file in survey.on_machine() if not file.kind.kept] == []
+
+
+def test_only_the_store_knows_where_our_folders_are():
+    by_hand = re.compile(
+        r"""folders\.(config|state|cache)\(|(CONFIG|STATE|CACHE)\.(top|folder\(\), )"""
+        r"""|(put|rewrite|path)\((vault, )?f?"(\.radar|reports)/"""
+    )
+    package = REPOSITORY / "radar_hooks"
+    outside = set(package.rglob("*.py")) - set(package.glob("core/store/*.py"))
+    found = [file for file in outside if by_hand.search(file.read_text("utf-8"))]
+    assert found == [package / "runtime/client.py"]
+    assert client.folder() == kinds.SERVER.folder()
 
 
 def test_each_path_leads_back_to_its_declaration(home):

@@ -5,7 +5,7 @@ import time
 import pytest
 from support.machine import NAS_PROMPT, paths_in, snapshot, wait_for, write_notes
 
-from radar_hooks.hooks import run as hook_run
+from radar_hooks.core.store import local
 
 
 def test_a_chatty_prompt_gets_path_line_and_context(machine, vault):
@@ -132,7 +132,7 @@ def test_a_german_vault_speaks_german(machine, vault):
 def test_the_person_is_told_once_a_day_after_a_day_of_failures(machine, vault):
     vault.rename(vault.with_name("gone"))
     assert machine.hook("UserPromptSubmit", prompt=NAS_PROMPT).stdout == b""
-    (machine.state / f"failing-{hook_run.failure_name(str(vault), 'prompt')}.json").write_text(
+    (machine.state / f"failing-prompt-{local.key(str(vault))}.json").write_text(
         json.dumps({"since": time.time() - 90_000})
     )
     output = json.loads(machine.hook("UserPromptSubmit", prompt=NAS_PROMPT).stdout)

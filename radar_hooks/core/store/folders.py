@@ -1,4 +1,7 @@
-"""Where this machine's own folders are. Every hook starts here, so nothing more is imported."""
+"""Where this machine's own folders are. Every hook starts here, so nothing more is imported.
+
+A path within them comes from its declaration in `kinds.py`.
+"""
 
 import os
 import sys
@@ -6,24 +9,23 @@ import sys
 VARIABLES = ("XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME")
 
 
-def _folder(variable: str, unix: str, windows: str, names: tuple[str, ...]) -> str:
+def _folder(variable: str, unix: str, windows: str) -> str:
     base = os.environ.get(variable, "")
-    if not os.path.isabs(base):
-        if sys.platform == "win32":
-            base = os.environ.get("LOCALAPPDATA") or os.path.expanduser("~\\AppData\\Local")
-            names = (windows, *names)
-        else:
-            base = os.path.expanduser(unix)
-    return os.path.join(base, "radar-hooks", *names)
+    if os.path.isabs(base):
+        return os.path.join(base, "radar-hooks")
+    if sys.platform == "win32":
+        base = os.environ.get("LOCALAPPDATA") or os.path.expanduser("~\\AppData\\Local")
+        return os.path.join(base, "radar-hooks", windows)
+    return os.path.join(os.path.expanduser(unix), "radar-hooks")
 
 
-def config_path(*names: str) -> str:
-    return _folder("XDG_CONFIG_HOME", "~/.config", "config", names)
+def config() -> str:
+    return _folder("XDG_CONFIG_HOME", "~/.config", "config")
 
 
-def cache_path(*names: str) -> str:
-    return _folder("XDG_CACHE_HOME", "~/.cache", "cache", names)
+def cache() -> str:
+    return _folder("XDG_CACHE_HOME", "~/.cache", "cache")
 
 
-def state_path(*names: str) -> str:
-    return _folder("XDG_STATE_HOME", "~/.local/state", "state", names)
+def state() -> str:
+    return _folder("XDG_STATE_HOME", "~/.local/state", "state")

@@ -41,11 +41,11 @@ class Place:
         return f"{self.prefix}v{version}-{name}"
 
 
-CONFIG = Place(folders.config_path)
-STATE = Place(folders.state_path)
-CACHE = Place(folders.cache_path)
-INDEX = Place(folders.cache_path, "index-{vault}/")
-GENERATION = Place(folders.cache_path, "index-{vault}/{generation}/")  # a rebuild replaces it all
+CONFIG = Place(folders.config)
+STATE = Place(folders.state)
+CACHE = Place(folders.cache)
+INDEX = Place(folders.cache, "index-{vault}/")
+GENERATION = Place(folders.cache, "index-{vault}/{generation}/")  # a rebuild replaces it all
 RADAR = Place(None, ".radar/")
 REPORTS = Place(None, "reports/")
 ANY_FOLDER = Place(None)  # of the vault

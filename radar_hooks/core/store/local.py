@@ -11,7 +11,6 @@ from radar_hooks.core.fastjson import Json
 from radar_hooks.core.store import folders
 
 FOLDER_VARIABLES = folders.VARIABLES
-state_path = folders.state_path
 _PAUSES_BEFORE_RETRY = (0.01, 0.05, 0.2, 0.5)
 
 

@@ -76,9 +76,9 @@ def _drop_replaced_state() -> None:
     top = kind.STATE.folder()
     for name in local.names(top):
         path = os.path.join(top, name)
-        if name in ("remotes", "first-commits"):
+        if name in ("remotes", "first-commits", "warm", "commands", "helper"):
             shutil.rmtree(path, ignore_errors=True)
-        elif name.startswith("compacted-"):
+        elif name.startswith(("compacted-", "stalled-", "worker-")):
             local.remove(path)
     for name in local.names(kinds.APPLIED.folder()):
         if name.endswith(".json"):  # the day of a folder's last sweep

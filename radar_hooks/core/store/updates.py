@@ -31,12 +31,6 @@ def apply(path: str, before: str, after: str) -> None:
         local.write_json(path, merged)
 
 
-def rehearse(path: str, before: str, after: str) -> tuple[str, str]:
-    """Return the file and its new text, for a caller that writes it whole."""
-    merged = _merged(fastjson.loads(before), fastjson.loads(after), local.read_json(path))
-    return path, fastjson.dumps(merged)
-
-
 def _merged(before: Any, ours: Any, theirs: Any, key: str = "") -> Any:
     if key in _COUNTERS and isinstance(theirs, int):
         return theirs + ours - (before or 0)

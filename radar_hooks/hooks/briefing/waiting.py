@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from radar_hooks.core import fastjson
-from radar_hooks.core.store import kinds, local
+from radar_hooks.core.store import kinds, local, updates
 from radar_hooks.core.texts import session_start as texts
 
 
@@ -19,9 +19,9 @@ class Waiting:
         if local.read_json(self._told).get("day") != self._day:
             self.line = _line(file, language, now)
 
-    def to_store(self) -> tuple[str, str]:
-        """Return the file and the text to store once the line is printed."""
-        return self._told, fastjson.dumps({"day": self._day})
+    def to_store(self) -> updates.Update:
+        """Return the update to store once the line is printed."""
+        return self._told, "{}", fastjson.dumps({"day": self._day})
 
 
 def _line(file: str, language: str, now: float) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from radar_hooks.core import text
-from radar_hooks.core.store import updates
 from radar_hooks.hooks import background, card_news, seen
 from radar_hooks.hooks.prompt import fresh, requests
 from radar_hooks.index import recall
@@ -36,7 +35,7 @@ def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
         blocks.append(result["context"])
     blocks += card_news.lines(vault, config, event, job, history)  # last, since it may wait
     if event["conversation"]:
-        result["seen"] = updates.rehearse(*history.update())
+        result["seen"] = history.update()
     if blocks:
         result["context"] = "\n".join(blocks)
     return result

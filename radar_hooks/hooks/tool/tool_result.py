@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from radar_hooks.core.store import updates
 from radar_hooks.hooks import conversation
 from radar_hooks.hooks.guard import after_tool
 
@@ -45,5 +44,5 @@ def _about_command(config: Config, event: HookEvent, job: Job) -> HookResult:
     else:
         return result
     if event["conversation"]:
-        result["seen"] = updates.rehearse(*record.update())
+        result["seen"] = record.update()
     return result

@@ -17,7 +17,6 @@ from support import servers
 from support.machine import NAS_PROMPT, REPOSITORY, paths_in, wait_for, write_notes
 
 from radar_hooks.core.store import local
-from radar_hooks.hooks import run as hook_run
 from radar_hooks.index.meaning.model import Model
 
 pytestmark = [pytest.mark.network, pytest.mark.slow]
@@ -239,9 +238,7 @@ def test_a_broken_model_is_loud_everywhere_but_in_the_prompt(machine, vault):
         "search mode: semantic is configured, but plain search answers" in machine.failed_checks()
     )
     assert "cannot load the model" in machine.run("index", code=3).stderr
-    (machine.state / f"failing-{hook_run.failure_name(str(vault), 'meaning')}.json").write_text(
-        '{"since": 1}'
-    )
+    (machine.state / f"failing-meaning-{local.key(str(vault))}.json").write_text('{"since": 1}')
     # must not pass for a recovery
     assert machine.ask("yes") == ""
     assert "mode" not in last_prompt(machine)

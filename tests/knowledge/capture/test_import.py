@@ -7,6 +7,7 @@ import pytest
 from support.machine import snapshot, write_notes
 
 from radar_hooks.core.actor import Actor
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index import search
 from radar_hooks.knowledge.capture import error_line, memories, memory_text, recurring, redacted
 from radar_hooks.knowledge.catalog import facts
@@ -201,13 +202,18 @@ def test_a_record_of_the_first_release_still_counts(shop):
     text = "## Safe\n- a1\n- b\n## Never\n- b"
     shop.remember(rules=text)
     (folder,) = shop.root.glob(".radar/imported/*")
-    shutil.rmtree(folder)
     file = folder.with_suffix(".json")
     keys = [memory_text.key_of(words) for words in ("1 - a1", "1 - b", "2 - b")]
     old = json.dumps({"note_key": file.stem, "pieces": {"alpha": keys}})
-    file.write_text(old)
+
+    def store_as_first_release():
+        shutil.rmtree(folder, ignore_errors=True)
+        file.write_text(old)
+        local.remove(kinds.MIGRATED_VAULT.path(str(shop.root)))
+
+    store_as_first_release()
     assert shop.remember() == []
-    shutil.rmtree(folder, ignore_errors=True)
+    store_as_first_release()
     (item,) = shop.remember(rules=text.replace("- a1\n", ""))
     assert (item["text"], item["taken_back"]) == ("", ["Taken back: - a1"])
 

@@ -9,6 +9,7 @@ import pytest
 from support.machine import write_notes
 from support.service import Service
 
+from radar_hooks.core.store import updates
 from radar_hooks.hooks.briefing.waiting import Waiting
 from radar_hooks.knowledge.notes import contradictions
 from radar_hooks.vault.markdown.note import Note
@@ -128,7 +129,6 @@ def test_only_old_inbox_notes_count_and_the_line_returns_the_next_day(machine, v
     (counts,) = machine.cache.rglob("waiting.json")
     today = Waiting(str(vault), str(counts), "de", now)
     assert "1 alte Notiz" in today.line
-    file, text = today.to_store()
-    write_notes(vault, {file: text})
+    updates.apply(*today.to_store())
     assert Waiting(str(vault), str(counts), "de", now).line == ""
     assert "2 old inbox notes" in Waiting(str(vault), str(counts), "en", now + 15 * 86_400).line

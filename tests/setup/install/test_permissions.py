@@ -10,6 +10,7 @@ from support.machine import REPOSITORY, snapshot, write_notes
 from radar_hooks import hosts
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Refused
+from radar_hooks.core.store import migrations
 from radar_hooks.faces.mcp import server
 from radar_hooks.hosts.settings.allow_rules import read_rule
 from radar_hooks.hosts.settings.grants import READING_TOOLS, REPLACING_TOOLS, WRITING_TOOLS
@@ -90,6 +91,7 @@ def test_uninstall_takes_back_only_what_we_added(home, vault, own):
     }
     write_notes(home, files)
     assert "leave your own" in install(vault, tuple(hosts.NAMES), writes=True)
+    migrations.migrate_machine()  # as the first indexing does
     before = snapshot(home)
     install(vault, tuple(hosts.NAMES))
     machine.remove((), dry_run=True)
