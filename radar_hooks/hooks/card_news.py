@@ -17,10 +17,10 @@ from radar_hooks.vault.traces import away
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.hooks.records import CardRecord, Job
     from radar_hooks.hooks.seen import History
     from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.vault.context import Context
     from radar_hooks.vault.marker import Vault
 
 NO_BOARD = "none"
@@ -30,15 +30,15 @@ _RESERVE_SECONDS = 0.1  # for handing over the answer
 _POLL_SECONDS = 0.005
 
 
-def lines(vault: Vault, config: Config, event: HookEvent, job: Job, history: History) -> list[str]:
+def lines(context: Context, event: HookEvent, job: Job, history: History) -> list[str]:
     """Return the news, and note it in the history, which is stored only once it was printed.
 
     Call this after recall, since it may use the time that is left, and before `history.update`.
     """
     if job["probe"] or event["agent"] or not event["conversation"]:
         return []
-    _wait_for_record(vault, config, history, job["deadline"] - _RESERVE_SECONDS)
-    record = load(vault, history.key)
+    _wait_for_record(context, history, job["deadline"] - _RESERVE_SECONDS)
+    record = load(context.vault, history.key)
     if record is None:
         return []
     told = history.stored["told"]
@@ -48,7 +48,7 @@ def lines(vault: Vault, config: Config, event: HookEvent, job: Job, history: His
     from radar_hooks.core.texts import board as texts
     from radar_hooks.core.texts import quoting
 
-    language = vault.settings["language"]
+    language = context.vault.settings["language"]
     now = waiting[:_MAX_LINES]
     history.stored["told"] = told + now
     found = quoting.block(language, texts.NEWS.say(language), [record["news"][key] for key in now])
@@ -91,13 +91,13 @@ def version_of(vault: Vault, path: str) -> str:
     return cache.stamp(status)
 
 
-def _wait_for_record(vault: Vault, config: Config, history: History, give_up: float) -> None:
+def _wait_for_record(context: Context, history: History, give_up: float) -> None:
     """A thread does the work, so that a drive that stalls now cannot cost the prompt its recall."""
     done = _thread.allocate_lock()  # `threading` is a slow import
 
     def run() -> None:
         try:
-            _update_record(vault, config, history, give_up)
+            _update_record(context, history, give_up)
         except OSError:
             pass  # the next prompt tries again
         finally:
@@ -108,10 +108,11 @@ def _wait_for_record(vault: Vault, config: Config, history: History, give_up: fl
     done.acquire(timeout=max(0.0, give_up - time.time()))
 
 
-def _update_record(vault: Vault, config: Config, history: History, give_up: float) -> None:
+def _update_record(context: Context, history: History, give_up: float) -> None:
+    vault = context.vault
     conversation = Record(vault.root, history.key)
     before = cards_of(conversation)
-    record = before or load(vault, start_key(config["machine"])) or blank(vault)
+    record = before or load(vault, start_key(context.machine)) or blank(vault)
     version = version_of(vault, record["path"])
     if version == record["version"] and record["setting"] == vault.settings["board"]:
         if before is None:
@@ -124,6 +125,6 @@ def _update_record(vault: Vault, config: Config, history: History, give_up: floa
         return
     local.make_parent(conversation.file)
     arguments = [history.key, history.stored["transcript"], history.stored["host"]]
-    spawn.detach("radar_hooks.hooks.card_watch", vault.root, config["machine"], *arguments)
+    spawn.detach("radar_hooks.hooks.card_watch", vault.root, *arguments)
     while time.time() < give_up and load(vault, history.key) == before:
         time.sleep(_POLL_SECONDS)

@@ -18,7 +18,7 @@ from radar_hooks.hooks import card_news
 from radar_hooks.hooks import cards as briefing_cards
 from radar_hooks.hooks.conversation import Record
 from radar_hooks.hooks.records import CardRecord
-from radar_hooks.vault import marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.marker import Vault
 
 _TRANSCRIPT_BYTES = 8_000_000
@@ -119,11 +119,12 @@ def _is_signed_by(machine: str, card: Card, key: str) -> bool:
     return any(one.machine.lower() == label for one in card.signatures(key))
 
 
-def _main(root: str, machine: str, conversation: str, *transcript_and_host: str) -> None:
+def _main(root: str, conversation: str, *transcript_and_host: str) -> None:
     limit = threading.Timer(_LIFE_SECONDS, os._exit, [1])  # the drive may stall
     limit.daemon = True
     limit.start()
-    Watch(marker.reach(root), machine, conversation, *transcript_and_host).update()
+    context = Context.load(environment=False).but(roots=[root])
+    Watch(context.vault, context.machine, conversation, *transcript_and_host).update()
 
 
 if __name__ == "__main__":

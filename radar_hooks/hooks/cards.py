@@ -4,11 +4,11 @@ import time
 
 from radar_hooks.core import actor, text
 from radar_hooks.core.secrets import secrets
-from radar_hooks.core.settings.records import Config
 from radar_hooks.core.texts import quoting
 from radar_hooks.core.texts.session_start import BOARD_PROBLEMS, CARDS
 from radar_hooks.handover.board import overview, parse, roles
 from radar_hooks.handover.board.card import Card
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.marker import Vault
 
 _MAX_CARDS = 6
@@ -20,11 +20,12 @@ _RESULT_BYTES = 360
 _LINE_BYTES = 540
 
 
-def section(vault: Vault, config: Config, board_text: str, now: float) -> list[str]:
+def section(context: Context, board_text: str, now: float) -> list[str]:
+    vault = context.vault
     board = overview.parsed(board_text, live=True)
     problems = overview.problems(vault, board)[:_MAX_PROBLEMS]
     lines = [text.one_line(problem, _PROBLEM_BYTES) for problem in problems]
-    cards = _cards_for(board, actor.label(config["machine"]).lower())
+    cards = _cards_for(board, actor.label(context.machine).lower())
     if not cards and not lines:
         return []
     language = vault.settings["language"]

@@ -31,7 +31,7 @@ def answer(attempt: Attempt) -> None:
 def _result(run: Run, attempt: Attempt) -> HookResult | None:
     """Return why there is no answer, unless a worker has given one."""
     try:
-        settings = run.load_settings()
+        context = run.load_context()
     except BadConfig as error:
         # The input is read even now, so that the host meets no broken pipe.
         run.note_sender(attempt.read_input(attempt.started + _DRAIN_SECONDS) or b"")
@@ -39,7 +39,7 @@ def _result(run: Run, attempt: Attempt) -> HookResult | None:
     data = attempt.read_input(run.deadline)
     if data is None:
         return {"outcome": "bad-input", "error": _BAD_STDIN}
-    run.job(settings, data)
+    run.job(context, data)
     if attempt.is_late or attempt.draft:  # what a draft reports cannot be found out a second time
         run.worker = "warm"
     elif client.in_process():  # for debuggers and tests; no deadline holds

@@ -8,8 +8,8 @@ import time
 from radar_hooks import hosts
 from radar_hooks.core import outcomes
 from radar_hooks.core.errors import BadIndex, Bug, Crashed
-from radar_hooks.core.settings import config
 from radar_hooks.core.store import kinds, local, updates, usage
+from radar_hooks.vault.context import Context
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,11 +52,11 @@ class Run:
         self.root = ""
         self.deadline = started
 
-    def load_settings(self) -> Config:
-        settings = config.load(environment=False)
-        self.root = settings["vault"]
-        self.deadline = self._started + deadline_ms(self.kind, settings) / 1000
-        return settings
+    def load_context(self) -> Context:
+        context = Context.load(environment=False)
+        self.root = context.root
+        self.deadline = self._started + deadline_ms(self.kind, context.config) / 1000
+        return context
 
     @property
     def expects_more(self) -> bool:
@@ -66,7 +66,7 @@ class Run:
     def note_sender(self, data: bytes) -> None:
         self._wire = hosts.find(self._host).of_sender(data)
 
-    def job(self, settings: Config, data: bytes) -> Job:
+    def job(self, context: Context, data: bytes) -> Job:
         """Whoever asks "where was I?" waits longer, so this may move the deadline."""
         self.note_sender(data)
         if self.kind == "prompt":
@@ -74,7 +74,7 @@ class Run:
 
             self._resume_language = requests.resume_language_of_input(self._host, data)
         if self._resume_language:
-            allowed_ms = min(settings["briefing_deadline_ms"], _LONGEST_RESUME_MS)
+            allowed_ms = min(context.config["briefing_deadline_ms"], _LONGEST_RESUME_MS)
             self.deadline = max(self.deadline, self._started + allowed_ms / 1000)
         job: Job = {
             "host": self._host,

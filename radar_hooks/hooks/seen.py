@@ -12,9 +12,9 @@ from radar_hooks.hosts.reader import Tail
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.index.rank.conversation import Mention
+    from radar_hooks.vault.context import Context
 
 _MAX_READING_SECONDS = 0.15
 _READING_SHARE = 1 / 3  # of the time that is left
@@ -23,10 +23,10 @@ _READING_SHARE = 1 / 3  # of the time that is left
 class History(conversation.Record):
     """A conversation's record, kept up with its transcript."""
 
-    def __init__(self, config: Config, key: str) -> None:
+    def __init__(self, context: Context, key: str) -> None:
         self.key = key
-        self._config = config
-        super().__init__(config["vault"], key)
+        self._context = context
+        super().__init__(context.root, key)
 
     def follow(self, host: str, event: HookEvent) -> None:
         transcript = event["transcript"]
@@ -64,7 +64,7 @@ class History(conversation.Record):
             return []
         from radar_hooks.hooks import opened
 
-        roots = [self._config["vault"], self._config["vault_real"]]
+        roots = [self._context.root, self._context.real_root]
         return opened.Finder(roots, self.stored["cwd"], self.shown_paths()).notes(tail.looks)
 
     def shown_paths(self) -> set[str]:
@@ -91,7 +91,7 @@ class History(conversation.Record):
             if time.time() > give_up:
                 break
             try:
-                status = os.stat(os.path.join(self._config["vault"], path))
+                status = os.stat(os.path.join(self._context.root, path))
             except OSError:
                 del self.stored["opened"][path]
                 continue
@@ -117,15 +117,15 @@ class History(conversation.Record):
             return
         try:
             usage.record(
-                self._config["vault"],
+                self._context.root,
                 {"at": round(time.time()), "conversation": self.key, "opened": opened},
             )
         except OSError:
             pass  # a full home folder must not cost the answer
 
 
-def history(config: Config, host: str, event: HookEvent) -> History:
-    found = History(config, conversation.key_of(config["vault"], event))
+def history(context: Context, host: str, event: HookEvent) -> History:
+    found = History(context, conversation.key_of(context.root, event))
     found.follow(host, event)
     return found
 
@@ -135,9 +135,9 @@ def time_to_give_up(deadline: float) -> float:
     return now + min(_MAX_READING_SECONDS, (deadline - now) * _READING_SHARE)
 
 
-def settle(config: Config, host: str, event: HookEvent, deadline: float, after: str = "") -> None:
+def settle(context: Context, host: str, event: HookEvent, deadline: float, after: str = "") -> None:
     """Count what the last turn opened. `after` is "compact" or "clear" if that has happened."""
-    found = history(config, host, event)
+    found = history(context, host, event)
     if not event["conversation"] or not (after or found.stored["shown"]):
         return
     found.catch_up(time_to_give_up(deadline))

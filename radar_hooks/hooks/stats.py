@@ -83,7 +83,7 @@ def _notes(context: Context, uses: list[Use]) -> list[NoteStats]:
         waiting.difference_update(use.get("opened", []))
     # No hook has seen the last turn of a conversation that is still going on, or was killed.
     for conversation, waiting in unopened.items():
-        history = seen.History({**context.config, "vault": context.root}, conversation)
+        history = seen.History(context, conversation)
         if waiting and history.has_unread():
             opened.update(waiting.intersection(history.opened_in(history.read_tail(math.inf))))
     paths = sorted(shown, key=lambda path: (-shown[path], path))

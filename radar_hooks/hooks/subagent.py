@@ -5,18 +5,17 @@ from __future__ import annotations
 from radar_hooks.core import text
 from radar_hooks.core.texts import openings, quoting
 from radar_hooks.hosts import command
-from radar_hooks.vault import marker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.hooks.records import Job
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
+    from radar_hooks.vault.context import Context
 
 
-def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
-    vault = marker.reach(config["vault"])
+def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
+    vault = context.vault
     language = vault.settings["language"]
     pointer = openings.SUBAGENT.say(language, root=text.printable(vault.root), cli=command.cli())
     return {"outcome": "briefed", "context": f"{pointer} {quoting.MARK.say(language)}."}

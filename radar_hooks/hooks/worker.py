@@ -17,11 +17,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from radar_hooks.core.settings.records import Config, WorkerKind
+    from radar_hooks.core.settings.records import WorkerKind
     from radar_hooks.hooks.records import Job
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
     from radar_hooks.runtime.channel import Channel
+    from radar_hooks.vault.context import Context
 
 _GRACE_SECONDS = 2  # past the deadline, after which a worker ends itself: its front may be gone
 
@@ -71,12 +72,12 @@ def serve(
 def answer(run: Run, data: bytes, tell: Callable[[int, object], None]) -> bool:
     """Return whether all went well. Returning before DEADLINE leaves the event to the front."""
     try:
-        settings = run.load_settings()
+        context = run.load_context()
     except BadConfig:
         return False
     if run.worker == "warm" and stalls.is_stalled(run.root, run.kind):
         return False
-    job = run.job(settings, data)
+    job = run.job(context, data)
     held = stalls.hold(run.root, run.kind)
     tell(attempt.DEADLINE, run.deadline)
     drafts: list[HookResult] = []
@@ -87,7 +88,7 @@ def answer(run: Run, data: bytes, tell: Callable[[int, object], None]) -> bool:
 
     bug = None
     try:
-        result = _work(settings, job, data, send_draft)
+        result = _work(context, job, data, send_draft)
     except (RadarError, OSError) as error:
         from radar_hooks.core import crashes
 
@@ -114,36 +115,36 @@ def answer(run: Run, data: bytes, tell: Callable[[int, object], None]) -> bool:
 
 
 def handle(
-    config: Config, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
+    context: Context, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
 ) -> HookResult:
     """Call the event's handler. No other handler is imported, since each import costs time."""
     if job["kind"] == "prompt":
         from radar_hooks.hooks.prompt import prompt
 
-        return prompt.handle(config, event, job)
+        return prompt.handle(context, event, job)
     if job["kind"] == "pre-tool":
         from radar_hooks.hooks.guard import before_tool
 
-        return before_tool.handle(config, event, job["environment"], job["probe"])
+        return before_tool.handle(context, event, job["environment"], job["probe"])
     if job["kind"] == "post-tool":
         from radar_hooks.hooks.tool import tool_result
 
-        return tool_result.handle(config, event, job, send_draft)
+        return tool_result.handle(context, event, job, send_draft)
     if job["kind"] == "start":
         from radar_hooks.hooks.briefing import session_start
 
-        return session_start.handle(config, event, job, send_draft)
+        return session_start.handle(context, event, job, send_draft)
     if job["kind"] == "subagent":
         from radar_hooks.hooks import subagent
 
-        return subagent.handle(config, event, job)
+        return subagent.handle(context, event, job)
     from radar_hooks.hooks import session_end
 
-    return session_end.handle(config, event, job)
+    return session_end.handle(context, event, job)
 
 
 def _work(
-    config: Config, job: Job, data: bytes, send_draft: Callable[[HookResult], None]
+    context: Context, job: Job, data: bytes, send_draft: Callable[[HookResult], None]
 ) -> HookResult:
     wire = hosts.find(job["host"]).of_sender(data)
     if wire is None:
@@ -153,7 +154,7 @@ def _work(
         event = wire.parse(payload)
     except (ValueError, TypeError, RecursionError):
         return {"outcome": "bad-input", "error": "stdin was not the JSON object of a hook"}
-    return handle(config, event, job, send_draft)
+    return handle(context.but(folder=event["cwd"]), event, job, send_draft)
 
 
 def _bug_outcome(error: BaseException) -> str:

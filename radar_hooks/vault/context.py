@@ -98,6 +98,13 @@ class Context:
         return self.roots[0]
 
     @property
+    def real_root(self) -> str:
+        """Return that folder behind its links, as far as is known without asking the drive."""
+        if self.root == self.installed_root:
+            return self.config["vault_real"] or self.root
+        return self.root
+
+    @property
     def installed_root(self) -> str:
         """Return the vault that `install` has set up, if any, whatever RADAR_VAULT says."""
         return self.config["vault"]

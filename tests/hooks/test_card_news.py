@@ -26,7 +26,7 @@ class Talk:
 
     def __init__(self, root):
         self.vault = marker.reach(str(root))
-        self.config = {"vault": str(root), "machine": "Alpha"}
+        self.context = Context.of(root, machine="Alpha")
         self.transcript = root.parent / "transcript.jsonl"
         self.event = {
             "conversation": "one",
@@ -43,20 +43,20 @@ class Talk:
             self.finish_reading()
 
     def finish_reading(self):
-        Watch(self.vault, *self.readings[-1][1:]).update()
+        Watch(self.vault, self.context.machine, *self.readings[-1][1:]).update()
 
     def job(self, seconds=30):
         return {"host": "claude", "probe": False, "deadline": time.time() + seconds}
 
     def brief(self):
-        section = BoardSection(self.vault, self.config, self.event, self.job())
+        section = BoardSection(self.context, self.event, self.job())
         shown = "\n".join(section.read(Briefing(self.vault, "claude", lambda draft: None)))
         section.note_shown(shown)
         return shown
 
     def ask(self, printed=True, seconds=30):
-        history = seen.history(self.config, "claude", self.event)
-        lines = card_news.lines(self.vault, self.config, self.event, self.job(seconds), history)
+        history = seen.history(self.context, "claude", self.event)
+        lines = card_news.lines(self.context, self.event, self.job(seconds), history)
         if printed:
             history.save()
         return "\n".join(lines)

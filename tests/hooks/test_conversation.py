@@ -120,7 +120,7 @@ every_host = pytest.mark.parametrize("host", [CLAUDE, Codex(), Gemini()], ids=la
 class Talk:
     def __init__(self, vault):
         self.vault = vault
-        self.config = {"vault": str(vault), "vault_real": ""}
+        self.context = Context.of(vault)
         self.path = vault.parent / "session.jsonl"
         self.path.touch()
 
@@ -134,7 +134,7 @@ class Talk:
 
     def prompt(self, host=CLAUDE, show=(), **fields):
         """Do as the prompt hook does, and return the exchange and the opened and shown notes."""
-        history = seen.history(self.config, host.name, self.event(**fields))
+        history = seen.history(self.context, host.name, self.event(**fields))
         found = history.catch_up(NEVER)
         known = (found.prompt, found.answer), history.still_opened(NEVER), history.shown_paths()
         history.add([Mention(path, "1", "1") for path in show])
@@ -162,7 +162,7 @@ def test_the_last_exchange_is_found_behind_huge_tool_results(talk, host):
 
 def test_the_present_prompt_is_not_the_previous_one(talk):
     talk.write(CLAUDE.say("user", "Go"), CLAUDE.say("assistant", "So."), CLAUDE.say("user", "Go"))
-    found = seen.history(talk.config, "claude", talk.event()).catch_up(NEVER, asked="Go\n")
+    found = seen.history(talk.context, "claude", talk.event()).catch_up(NEVER, asked="Go\n")
     assert (found.prompt, found.answer) == ("Go", "So.")
 
 
@@ -205,7 +205,7 @@ def test_clearing_and_compacting_forget_what_was_shown_and_opened(talk, after, s
     talk.prompt(show=[NAS])
     talk.write(CLAUDE.say("user", "Why?"), CLAUDE.file(str(talk.vault / NAS)))
     talk.write(CLAUDE.say("assistant", "So."))
-    seen.settle(talk.config, "claude", talk.event(), time.time() + 60, after)
+    seen.settle(talk.context, "claude", talk.event(), time.time() + 60, after)
     assert talk.prompt() == (said, set(), set())
 
 
@@ -272,9 +272,9 @@ def test_the_usage_log_is_bounded(talk, monkeypatch):
 def test_stats_count_what_was_opened_after_it_was_shown(talk):
     def prompt(session, *show, at=100):
         talk.prompt(show=show, session_id=session)
-        key = seen.history(talk.config, "claude", talk.event(session_id=session)).key
+        key = seen.history(talk.context, "claude", talk.event(session_id=session)).key
         use = {"at": at, "conversation": key, "shown": list(show), "bytes": 200 * len(show)}
-        usage.record(talk.config["vault"], use)
+        usage.record(talk.context.root, use)
 
     prompt("too old", NAS, at=1)
     talk.write(CLAUDE.say("user", "Secret words"), CLAUDE.mcp("dev/api.md"))
@@ -286,13 +286,13 @@ def test_stats_count_what_was_opened_after_it_was_shown(talk):
     prompt("three", "dev/api.md")
     prompt("three")
 
-    found = stats.stats(Context(talk.config, [talk.config["vault"]]), since=50)
+    found = stats.stats(talk.context, since=50)
     assert (found["prompts"], found["spoke"], found["tokens"], found["opened"]) == (5, 4, 250, 2)
     assert [note["path"] for note in found["notes"] if note["opened"]] == ["dev/upgrade.md", NAS]
     assert found["never_opened"] == [{"path": "dev/api.md", "shown": 3, "opened": 0}]
-    seen.settle(talk.config, "claude", talk.event(), time.time() + 60)
+    seen.settle(talk.context, "claude", talk.event(), time.time() + 60)
     talk.path.unlink()
-    assert stats.stats(Context(talk.config, [talk.config["vault"]]), since=50) == found
+    assert stats.stats(talk.context, since=50) == found
     assert stats.stats(Context.of("/another"), since=0)["prompts"] == 0
     assert b"Secret" not in b"".join(snapshot(talk.vault.parent / "state").values())
 

@@ -77,19 +77,6 @@ def stored() -> Json:
     return values
 
 
-def load(environment: bool = True) -> Config:
-    """Hooks pass `environment=False`: a project's variables must not redirect them."""
-    config = complete(stored())
-    if environment:
-        vault = os.environ.get("RADAR_VAULT")
-        if vault:
-            config["vault"] = os.path.abspath(os.path.expanduser(vault))
-        config["machine"] = os.environ.get("RADAR_MACHINE") or config["machine"] or host_name()
-    if not config["vault"]:
-        raise BadConfig(f"no vault is set in {path()}", INSTALL_FIX)
-    return config
-
-
 def save(values: Json) -> None:
     import json
 

@@ -14,15 +14,14 @@ _MOST_PROJECTS = 5  # each costs every refresh some readings of the drive
 def prepare(context: Context) -> None:
     """Its folder is where a session has begun or ended. A failure is the briefing's to report."""
     with contextlib.suppress(OSError, RadarError):
-        settings = context.config
         vault = context.vault
-        folders = _latest_folders(vault.root, project.folder_of(settings, context.folder))
+        folders = _latest_folders(vault.root, project.folder_of(context, context.folder))
         with contextlib.suppress(OSError, RadarError):
-            board.prepare(vault, settings)
+            board.prepare(context)
         relations = Index(vault.root).relations
         for folder in folders:
             with contextlib.suppress(OSError, RadarError):
-                project.ProjectSection(vault, settings, folder, relations).prepare()
+                project.ProjectSection(context, folder, relations).prepare()
 
 
 def _latest_folders(root: str, current: str) -> list[str]:

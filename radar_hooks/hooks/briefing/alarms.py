@@ -10,25 +10,26 @@ from radar_hooks.vault import alarms, marker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.core.settings.records import Config
+    from radar_hooks.vault.context import Context
 
 _MAX_ALARMS = 4
 
 
-def lines(vault: marker.Vault, config: Config, cannot_refresh: str) -> list[str]:
+def lines(context: Context, cannot_refresh: str) -> list[str]:
     """`cannot_refresh` says why no refresh could be started, which a full disk cannot record."""
+    vault = context.vault
     failed = failed_jobs.lines(vault.root)
     if cannot_refresh:
         failed = [failed_jobs.line("index", cannot_refresh)]
-    found = [*alarms.raised(vault), *failed, *misspelt(vault, config), *troubles.lines(vault)]
+    found = [*alarms.raised(vault), *failed, *misspelt(context), *troubles.lines(vault)]
     if len(found) <= _MAX_ALARMS:
         return found
     more = f"There are {len(found) - _MAX_ALARMS + 1} more, which `radar-hooks doctor` lists."
     return [*found[: _MAX_ALARMS - 1], more]
 
 
-def misspelt(vault: marker.Vault, config: Config) -> list[str]:
+def misspelt(context: Context) -> list[str]:
     return [
-        *settings.unknown(vault.settings, marker.DEFAULTS, marker.MARKER),
-        *settings.unknown(config, machine_config.DEFAULTS, machine_config.path()),
+        *settings.unknown(context.vault.settings, marker.DEFAULTS, marker.MARKER),
+        *settings.unknown(context.config, machine_config.DEFAULTS, machine_config.path()),
     ]

@@ -13,28 +13,27 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from radar_hooks.core.fastjson import Json
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.hooks.briefing.briefing import Briefing
     from radar_hooks.hooks.records import Job
     from radar_hooks.hosts.records import HookEvent
-    from radar_hooks.vault.marker import Vault
+    from radar_hooks.vault.context import Context
 
 
 class BoardSection:
-    def __init__(self, vault: Vault, config: Config, event: HookEvent, job: Job) -> None:
-        self._vault = vault
-        self._config = config
+    def __init__(self, context: Context, event: HookEvent, job: Job) -> None:
+        self._vault = context.vault
+        self._context = context
         self._keep = not job["probe"]
         self._open_cards: dict[str, str] = {}  # the id for each key of news
         self._conversation = ""
         if event["conversation"] and not job["probe"]:
-            self._conversation = key_of(config["vault"], event)
+            self._conversation = key_of(context.root, event)
 
     def read(self, briefing: Briefing) -> list[str]:
         def work_out(now: float) -> Json:
-            return _reading(self._vault, self._config, now, briefing.put)
+            return _reading(self._context, now, briefing.put)
 
-        reading = Prepared(self._vault, self._config, "board").get(work_out, self._keep)
+        reading = Prepared(self._context, "board").get(work_out, self._keep)
         self._open_cards = reading["open"]
         if self._conversation:
             try:
@@ -74,13 +73,14 @@ class BoardSection:
             card_news.store(conversation, record)
 
 
-def prepare(vault: Vault, config: Config) -> None:
-    Prepared(vault, config, "board").prepare(lambda now: _reading(vault, config, now))
+def prepare(context: Context) -> None:
+    Prepared(context, "board").prepare(lambda now: _reading(context, now))
 
 
 def _reading(
-    vault: Vault, config: Config, now: float, put: Callable[[str, list[str]], None] | None = None
+    context: Context, now: float, put: Callable[[str, list[str]], None] | None = None
 ) -> Json:
+    vault = context.vault
     with SLOW_IMPORTS:
         from radar_hooks.handover.board import overview
         from radar_hooks.hooks import card_watch
@@ -90,10 +90,10 @@ def _reading(
     inputs.note_status(vault.path(path))
     version = card_news.version_of(vault, path)
     text = overview.read(vault, path)
-    lines = briefing_cards.section(vault, config, text, now)
+    lines = briefing_cards.section(context, text, now)
     if put:
         put("board", lines)  # the briefing need not wait for the done cards
-    cards = card_watch.concerns(overview.parsed(text), config["machine"])
+    cards = card_watch.concerns(overview.parsed(text), context.machine)
     open_cards = {key: card.id for key, card in cards.items() if not card.is_done}
     return {
         "lines": lines,

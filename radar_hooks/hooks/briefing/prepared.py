@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from radar_hooks.core.fastjson import Json
-    from radar_hooks.core.settings.records import Config
-    from radar_hooks.vault.marker import Vault
+    from radar_hooks.vault.context import Context
 
     WorkOut = Callable[[float], Json]  # gives the section as of that time
 
@@ -31,9 +30,10 @@ _LOADED_AT = time.time()
 class Prepared:
     """`name` tells a vault's sections apart. `given` is what the section uses besides files."""
 
-    def __init__(self, vault: Vault, config: Config, name: str, given: object = None) -> None:
+    def __init__(self, context: Context, name: str, given: object = None) -> None:
+        vault = context.vault
         self._file = kinds.BRIEFING.path(local.key(name), vault.root)
-        setting = (vault.root, vault.settings, config, name, given, __file__, sys.version)
+        setting = (vault.root, vault.settings, context.config, name, given, __file__, sys.version)
         self._key = local.key(repr(setting))
 
     def get(self, work_out: WorkOut, keep: bool = True) -> Json:

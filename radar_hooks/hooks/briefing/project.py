@@ -10,16 +10,15 @@ from radar_hooks.hooks.briefing.prepared import Prepared
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.core.fastjson import Json
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.handover.projects.project_notes import Relations
-    from radar_hooks.vault.marker import Vault
+    from radar_hooks.vault.context import Context
 
 
 class ProjectSection:
-    def __init__(self, vault: Vault, config: Config, cwd: str, relations: Relations | None) -> None:
-        self._vault = vault
-        self._config = config
-        self._folder = folder_of(config, cwd)
+    def __init__(self, context: Context, cwd: str, relations: Relations | None) -> None:
+        self._vault = context.vault
+        self._context = context
+        self._folder = folder_of(context, cwd)
         self._relations = relations
 
     def read(self, keep: bool) -> list[str]:
@@ -32,20 +31,20 @@ class ProjectSection:
             self._prepared().prepare(self._work_out)
 
     def _prepared(self) -> Prepared:
-        return Prepared(self._vault, self._config, f"project {self._folder}", self._relations)
+        return Prepared(self._context, f"project {self._folder}", self._relations)
 
     def _work_out(self, now: float) -> Json:
         with SLOW_IMPORTS:
             from radar_hooks.hooks.briefing.sections import section
 
-        return {"lines": section(self._vault, self._config, self._folder, self._relations, now)}
+        return {"lines": section(self._context, self._folder, self._relations, now)}
 
 
-def folder_of(config: Config, cwd: str) -> str:
+def folder_of(context: Context, cwd: str) -> str:
     """Return the folder of the registered project or the clone around `cwd`, if there is one."""
     if not cwd:
         return ""
-    project = registry.around(config, cwd)
+    project = registry.around(context.config, cwd)
     if project:
         return project["path"]
     return worktrees.top_of(cwd) or ""

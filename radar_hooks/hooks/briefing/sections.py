@@ -7,7 +7,6 @@ import time
 
 from radar_hooks.core import actor, text
 from radar_hooks.core.git import worktrees
-from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import inputs
 from radar_hooks.core.texts import projects as texts
 from radar_hooks.core.texts import quoting
@@ -23,7 +22,7 @@ from radar_hooks.handover.projects import (
 from radar_hooks.handover.projects.project_notes import Relations
 from radar_hooks.handover.projects.records import LocalProject, ResumePoint
 from radar_hooks.handover.projects.shared import activity, activity_files
-from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.context import Context
 
 _LONGEST_NAME = 60
 _LONGEST_STATEMENT = 240
@@ -31,13 +30,13 @@ _LONGEST_PROBLEM = 160
 
 
 def section(
-    vault: Vault, config: Config, cwd: str, relations: Relations | None, now: float | None = None
+    context: Context, cwd: str, relations: Relations | None, now: float | None = None
 ) -> list[str]:
-    project = _project_around(vault, config, cwd)
+    project = _project_around(context, cwd)
     if not project:
         return []
-    point = quick_point(vault, config, identity.current(project), relations, now)
-    language = vault.settings["language"]
+    point = quick_point(context, identity.current(project), relations, now)
+    language = context.vault.settings["language"]
     lines = []
     for row in rows.rows(point, language):
         lines.append(rows.line(row.label, row.statement, _LONGEST_STATEMENT))
@@ -52,14 +51,14 @@ def section(
 
 
 def quick_point(
-    vault: Vault,
-    config: Config,
+    context: Context,
     project: LocalProject,
     relations: Relations | None,
     now: float | None = None,
 ) -> ResumePoint:
     """Return the project's point from what is published, cached, or left by the last session."""
-    own = activity.empty(project, actor.label(config["machine"]))
+    vault = context.vault
+    own = activity.empty(project, actor.label(context.machine))
     own["seen"] = collect.session_statements(project)
     records, unreadable = activity_files.around(vault, own)
     (wanted,) = merge.named_in(records).values()
@@ -72,14 +71,14 @@ def quick_point(
     return point
 
 
-def _project_around(vault: Vault, config: Config, cwd: str) -> LocalProject | None:
+def _project_around(context: Context, cwd: str) -> LocalProject | None:
     """A clone that is not registered here yet is only asked for its name."""
     if not cwd:
         return None
-    project = registry.around(config, cwd)
+    project = registry.around(context.config, cwd)
     if project:
         return project
     top = worktrees.top_of(cwd)
-    if not top or not inputs.names(vault.path(activity.FOLDER)):
+    if not top or not inputs.names(context.vault.path(activity.FOLDER)):
         return None
     return registry.identify(top)

@@ -18,54 +18,56 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.hooks.records import Job
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
     from radar_hooks.index.records import Relations
+    from radar_hooks.vault.context import Context
 
 _HEAD_START = 1 / 3  # of the time that is left
 
 
 def handle(
-    config: Config, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
+    context: Context, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
 ) -> HookResult:
     if event["source"] in ("compact", "clear"):
-        seen.settle(config, job["host"], event, job["deadline"], after=event["source"])
-    vault = marker.reach(config["vault"])
+        seen.settle(context, job["host"], event, job["deadline"], after=event["source"])
+    vault = context.vault
     briefing = Briefing(vault, job["host"], send_draft)
     cannot_refresh = ""
     if not job["probe"]:
         try:  # both fork, so they come before any thread
             is_new = event["source"] != "compact"
-            cannot_refresh = background.refresh(vault.root, force=is_new, cwd=event["cwd"])
-            _prepare_session(vault, config)
+            cannot_refresh = background.refresh(vault.root, force=is_new, cwd=context.folder)
+            _prepare_session(context)
         except OSError:
             pass  # a full home folder must not cost the briefing
-    cards = BoardSection(vault, config, event, job)
-    briefing.read_aside("alarms", lambda: alarms.lines(vault, config, cannot_refresh))
+    cards = BoardSection(context, event, job)
+    briefing.read_aside("alarms", lambda: alarms.lines(context, cannot_refresh))
     briefing.read_aside("board", lambda: cards.read(briefing))
     # On a busy machine, further imports would take the processor from the nearly finished board.
     briefing.wait_for("board", (job["deadline"] - time.time()) * _HEAD_START)
     relations = _open_index(briefing, vault)
     briefing.read_aside(
         "resume",
-        lambda: ProjectSection(vault, config, event["cwd"], relations).read(keep=not job["probe"]),
+        lambda: ProjectSection(context, context.folder, relations).read(keep=not job["probe"]),
     )
     result = briefing.finish()
     cards.note_shown(result["context"])
     return result
 
 
-def _prepare_session(vault: marker.Vault, config: Config) -> None:
+def _prepare_session(context: Context) -> None:
+    vault = context.vault
     if local.names(kinds.OUTBOX.folder()):
         spawn.background("outbox", vault.root)
     else:
         failed_jobs.clear(vault.root, "outbox")
-    if config["model"]:
+    if context.config["model"]:
         from radar_hooks.index.meaning.client import Question
 
-        Question(config["model"], vault.root, "").close()  # warms the helper for the first prompt
+        # This warms the helper for the first prompt.
+        Question(context.config["model"], vault.root, "").close()
     basics.remember_language(vault.root, vault.settings["language"])
 
 

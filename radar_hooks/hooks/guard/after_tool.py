@@ -14,17 +14,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
+    from radar_hooks.vault.context import Context
 
 _LATELY = 120  # seconds, for a call that had no first hook
 _MAX_WARNINGS = 8
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
-def handle(config: Config, event: HookEvent) -> HookResult:
-    root = config["vault"]
+def handle(context: Context, event: HookEvent) -> HookResult:
+    root = context.root
     snapshot = snapshots.pop(root, event)
     if snapshot is None:
         snapshot = snapshots.Snapshot(time.time() - _LATELY, calls_radar_hooks=False, notes={})
@@ -34,7 +34,7 @@ def handle(config: Config, event: HookEvent) -> HookResult:
     if not written and not snapshot.notes:
         return {"outcome": "ok"}
 
-    vault = marker.reach(root)
+    vault = context.vault
     warnings = []
     as_we_left_them = set()
     moved_to = {}

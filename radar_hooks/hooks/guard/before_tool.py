@@ -13,16 +13,16 @@ from radar_hooks.hooks.guard.shell_syntax import expand_home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
+    from radar_hooks.vault.context import Context
 
 
 def handle(
-    config: Config, event: HookEvent, environment: dict[str, str], probe: bool
+    context: Context, event: HookEvent, environment: dict[str, str], probe: bool
 ) -> HookResult:
     home = shell_script.home_folder(environment)
-    protected = ProtectedPaths(config, home)
+    protected = ProtectedPaths(context, home)
     cwd = event["cwd"]
     effects = shell_script.effects_of(event["command"], cwd, environment, event["powershell"])
     for path in event["paths"]:
@@ -48,7 +48,7 @@ def handle(
     if not probe and (effects.named or effects.calls_radar_hooks):
         from radar_hooks.hooks.guard import snapshots
 
-        snapshots.take(config["vault"], event, protected, effects)
+        snapshots.take(context.root, event, protected, effects)
     return {"outcome": "ok"}
 
 

@@ -14,8 +14,8 @@ from radar_hooks.vault import marker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.hooks.guard.find_expression import Selection
+    from radar_hooks.vault.context import Context
 
 _OUR_FOLDER = ".radar"
 _MAX_MATCHES = 200
@@ -25,17 +25,14 @@ _MAX_VISITS = 5000
 class ProtectedPaths:
     """The `first_...` methods return a protected file's path within the vault, or None."""
 
-    def __init__(self, config: Config, home: str) -> None:
-        self._root = config["vault"]
+    def __init__(self, context: Context, home: str) -> None:
+        self._context = context
         self._home = home
-        self._real_root = _as_folder(_without_long_prefix(config["vault_real"] or self._root))
-        self._given_root = _as_folder(_without_long_prefix(self._root))
-        self._vault: marker.Vault | None = None
+        self._real_root = _as_folder(_without_long_prefix(context.real_root))
+        self._given_root = _as_folder(_without_long_prefix(context.root))
 
     def reach_vault(self) -> marker.Vault:
-        if self._vault is None:
-            self._vault = marker.reach(self._root)
-        return self._vault
+        return self._context.vault
 
     def relative(self, path: str, follow_link: bool = True) -> str | None:
         """Return the path within the vault: "" for the vault itself, and None for elsewhere."""

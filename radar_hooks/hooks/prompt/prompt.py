@@ -13,27 +13,27 @@ from radar_hooks.vault import marker, muted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.hooks.records import Job
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
+    from radar_hooks.vault.context import Context
 
 _MAX_MESSAGE_BYTES = 600
 
 
-def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
+def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
     asked = event["prompt"]
     if not asked.strip() or prompt.is_machine_made(asked):
         return {"outcome": "skipped"}
-    vault = marker.reach(config["vault"])
+    vault = context.vault
     if not job["probe"]:
         background.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
-    blocks = _answers(vault, config, event, job["host"])  # its imports must precede any thread
-    history = seen.history(config, job["host"], event)
-    result = _recall(vault, config, event, job, history)
+    blocks = _answers(context, event, job["host"])  # its imports must precede any thread
+    history = seen.history(context, job["host"], event)
+    result = _recall(context, event, job, history)
     if "context" in result:
         blocks.append(result["context"])
-    blocks += card_news.lines(vault, config, event, job, history)  # last, since it may wait
+    blocks += card_news.lines(context, event, job, history)  # last, since it may wait
     if event["conversation"]:
         result["seen"] = history.update()
     if blocks:
@@ -41,35 +41,36 @@ def handle(config: Config, event: HookEvent, job: Job) -> HookResult:
     return result
 
 
-def _answers(vault: marker.Vault, config: Config, event: HookEvent, host: str) -> list[str]:
+def _answers(context: Context, event: HookEvent, host: str) -> list[str]:
     """Answer what the prompt asks of us. Only such a prompt pays for the imports."""
     answers = []
     if requests.to_remember(event["prompt"]):
         from radar_hooks.hooks.prompt import remember
 
-        answers.append(remember.line(vault))
+        answers.append(remember.line(context.vault))
     if requests.resume_language(event["prompt"]):
         from radar_hooks.hooks.prompt import resume
 
-        answers.append(resume.answer(vault, config, event["cwd"]))
+        answers.append(resume.answer(context, context.folder))
     return answers
 
 
-def _recall(
-    vault: marker.Vault, config: Config, event: HookEvent, job: Job, history: seen.History
-) -> HookResult:
+def _recall(context: Context, event: HookEvent, job: Job, history: seen.History) -> HookResult:
+    vault = context.vault
     asked = event["prompt"]
     meaning = None
-    if config["model"]:
+    if context.config["model"]:
         from radar_hooks.index.meaning.meaning import Meaning
 
-        meaning = Meaning(config["model"], vault.root, asked, deadline=job["deadline"])
-    project = ties.project_name(event["cwd"])
+        meaning = Meaning(context.config["model"], vault.root, asked, deadline=job["deadline"])
+    project = ties.project_name(context.folder)
     conversation = _conversation(vault, history, asked, job["deadline"])
     if job["probe"]:
         conversation.muted = set()  # doctor asks for any note, and all of them may be muted
     index = fresh.index(vault, job["deadline"])
-    recalled = recall.Recall(vault, index, asked, config["recall"], project, meaning, conversation)
+    recalled = recall.Recall(
+        vault, index, asked, context.config["recall"], project, meaning, conversation
+    )
 
     result: HookResult = {"outcome": "nothing-relevant", "conversation": history.key}
     if meaning is None:
@@ -80,7 +81,7 @@ def _recall(
         result["fallback"] = report.get("fallback", "")
         result["meaning"] = meaning.health()
 
-    context, shown = recall.render(vault, recalled.hits)
+    lines, shown = recall.render(vault, recalled.hits)
     history.add(recalled.mentions(shown))
     if not shown:
         if recalled.met_changed_note:
@@ -89,10 +90,10 @@ def _recall(
             result["outcome"] = "already-shown"
         return result
     result["outcome"] = "hits"
-    result["context"] = context
+    result["context"] = lines
     result["hits"] = len(shown)
     result["shown"] = [hit["path"] for hit in shown]
-    if config["show_paths"]:
+    if context.config["show_paths"]:
         paths = ", ".join(result["shown"])
         result["message"] = "radar: " + text.one_line(paths, _MAX_MESSAGE_BYTES)
     return result

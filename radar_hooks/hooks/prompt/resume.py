@@ -9,20 +9,20 @@ from radar_hooks.hooks.briefing.basics import SEPARATOR
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.core.settings.records import Config
-    from radar_hooks.vault.marker import Vault
+    from radar_hooks.vault.context import Context
 
 _MAX_REASON_BYTES = 300
 
 
-def answer(vault: Vault, config: Config, cwd: str) -> str:
+def answer(context: Context, cwd: str) -> str:
     # The front imports this module too, and has no use for these slow ones.
     from radar_hooks.hooks.briefing import briefing, sections
     from radar_hooks.index.store import Index
 
+    vault = context.vault
     language = vault.settings["language"]
     relations = Index(vault.root).relations
-    lines = sections.section(vault, config, cwd, relations)
+    lines = sections.section(context, cwd, relations)
     if not lines:
         lines = [texts.NO_POINT.say(language)]
     return briefing.within_budget([_opening(vault.root, language)], [lines])

@@ -15,23 +15,23 @@ from radar_hooks.vault import marker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.hooks.conversation import Record
     from radar_hooks.hooks.records import Job
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
     from radar_hooks.index.records import Hit
+    from radar_hooks.vault.context import Context
 
 _MAX_MESSAGE_BYTES = 600
 
 
-def handle(config: Config, event: HookEvent, job: Job, record: Record) -> HookResult:
-    vault = marker.reach(config["vault"])
+def handle(context: Context, event: HookEvent, job: Job, record: Record) -> HookResult:
+    vault = context.vault
     if not job["probe"]:
         background.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
     index = fresh.index(vault, job["deadline"])
     found = traps.find(vault, index, event["command"], event["output"])
-    reminder.count_failure(config, event, record, has_note=bool(found))
+    reminder.count_failure(context, event, record, has_note=bool(found))
     if not found:
         return {"outcome": "nothing-relevant"}
     new = [hit for hit in found if _trap_key(hit) not in record.stored["traps"]]
@@ -40,7 +40,7 @@ def handle(config: Config, event: HookEvent, job: Job, record: Record) -> HookRe
 
     record.stored["traps"] += [_trap_key(hit) for hit in new]
     result: HookResult = {"outcome": "hits", "context": _render(vault, new), "hits": len(new)}
-    if config["show_paths"]:
+    if context.config["show_paths"]:
         paths = ", ".join([hit["path"] for hit in new])
         result["message"] = "radar: " + text.one_line(paths, _MAX_MESSAGE_BYTES)
     return result

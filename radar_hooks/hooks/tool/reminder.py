@@ -7,18 +7,18 @@ from radar_hooks.hooks.tool import lessons
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from radar_hooks.core.settings.records import Config
     from radar_hooks.hooks.conversation import Record
     from radar_hooks.hooks.records import Struggle
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
+    from radar_hooks.vault.context import Context
 
 _MIN_FAILURES = 2
 _MAX_REMINDERS = 2  # in one conversation
 
 
-def count_failure(config: Config, event: HookEvent, record: Record, has_note: bool) -> None:
-    if not _may_remind(config, record):
+def count_failure(context: Context, event: HookEvent, record: Record, has_note: bool) -> None:
+    if not _may_remind(context, record):
         return
     steps = lessons.steps(event["command"], event["powershell"])
     if not steps:
@@ -38,7 +38,7 @@ def count_failure(config: Config, event: HookEvent, record: Record, has_note: bo
         struggles[key] = struggle
 
 
-def after_success(config: Config, event: HookEvent, host: str, record: Record) -> HookResult:
+def after_success(context: Context, event: HookEvent, host: str, record: Record) -> HookResult:
     struggles = record.stored["struggles"]
     failures = 0
     for step in lessons.steps(event["command"], event["powershell"]):
@@ -52,14 +52,14 @@ def after_success(config: Config, event: HookEvent, host: str, record: Record) -
         was_typo = not set(struggle["doubted"]) <= set(_hashes(step.words))
         if not struggle["has_note"] and not was_typo:
             failures = max(failures, struggle["failures"])
-    if failures < _MIN_FAILURES or not _may_remind(config, record):
+    if failures < _MIN_FAILURES or not _may_remind(context, record):
         return {"outcome": "ok"}
     record.stored["reminders"] += 1
-    return {"outcome": "reminded", "context": _text(config["vault"], failures)}
+    return {"outcome": "reminded", "context": _text(context, failures)}
 
 
-def _may_remind(config: Config, record: Record) -> bool:
-    return config["reminders"] and record.stored["reminders"] < _MAX_REMINDERS
+def _may_remind(context: Context, record: Record) -> bool:
+    return context.config["reminders"] and record.stored["reminders"] < _MAX_REMINDERS
 
 
 def _hashes(texts: list[str]) -> list[str]:
@@ -67,9 +67,8 @@ def _hashes(texts: list[str]) -> list[str]:
     return [local.key(text) for text in texts]
 
 
-def _text(root: str, failures: int) -> str:
+def _text(context: Context, failures: int) -> str:
     from radar_hooks.core.texts import reminders
-    from radar_hooks.vault import marker
 
-    language = marker.reach(root).settings["language"]
+    language = context.vault.settings["language"]
     return reminders.REMINDER.say(language, failures=failures)

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from radar_hooks.core.errors import cause
-from radar_hooks.core.settings import config
 from radar_hooks.core.store import kinds
 from radar_hooks.index.meaning import client
 from radar_hooks.index.meaning.records import Answer
 from radar_hooks.runtime.channel import Channel
+from radar_hooks.vault.context import Context
 
 if TYPE_CHECKING:
     from radar_hooks.index.meaning.embedder import Embedder
@@ -27,16 +27,16 @@ class Helper:
     def __init__(self, key: str) -> None:
         for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
             os.environ[name] = "1"  # idle threads of a BLAS spin
-        settings = config.load(environment=False)  # for this process, we are the entry point
+        context = Context.load(environment=False)  # for this process, we are the entry point
         self._key = key
-        self._idle_seconds = settings["helper_idle_s"]
+        self._idle_seconds = context.config["helper_idle_s"]
         self._model: Model | None = None
         self._problem = client.LOADING  # why there is no model
         self._loaded = threading.Event()
         self._embedders: dict[str, Embedder] = {}  # by vault
         self._embedders_lock = threading.Lock()
         self._last_used = time.monotonic()
-        threading.Thread(target=self._load, args=(settings["vault"],), daemon=True).start()
+        threading.Thread(target=self._load, args=(context.root,), daemon=True).start()
 
     def has_idled(self) -> bool:
         embedders = list(self._embedders.values())

@@ -8,7 +8,6 @@ from radar_hooks.core import text
 from radar_hooks.core.check import Check
 from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.folding import compose
-from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import failed_jobs
 from radar_hooks.core.text import some
 from radar_hooks.handover.board import overview
@@ -32,7 +31,7 @@ def check_vault(context: Context) -> list[dict[str, Any]]:
     checks = [_vault(vault, found), _index(vault, found)]
     troubles = [
         _settings(vault),
-        _spelling(vault, context.config),
+        _spelling(context),
         _patterns(vault, found),
         _background(vault),
         _editor(vault),
@@ -58,8 +57,8 @@ def _settings(vault: Vault) -> Check | None:
     return Check("settings", nothing_was_set, detail, fix)
 
 
-def _spelling(vault: Vault, config: Config) -> Check | None:
-    lines = alarms.misspelt(vault, config)
+def _spelling(context: Context) -> Check | None:
+    lines = alarms.misspelt(context)
     if not lines:
         return None
     return Check("spelling", False, " ".join(lines), "Correct or remove it in an editor.")

@@ -13,7 +13,6 @@ from radar_hooks.handover.projects import collect, registry, resume, rows
 from radar_hooks.handover.projects.shared import activity
 from radar_hooks.hooks.briefing import sections
 from radar_hooks.index.store import Index
-from radar_hooks.vault import marker
 from radar_hooks.vault.context import Context
 
 
@@ -66,13 +65,13 @@ def test_the_briefing_and_resume_give_the_same_statements(shop, vault):
     end_session(shop, time.time())
 
     (resumed,) = resume.resume(Context(settings(), [str(vault)], folder=shop["path"]))["points"]
-    reached = marker.reach(str(vault))
-    relations = Index(reached.root).relations
-    briefed = sections.quick_point(reached, settings(), shop, relations)
+    context = Context(settings(), [str(vault)])
+    relations = Index(context.root).relations
+    briefed = sections.quick_point(context, shop, relations)
     kinds = [one["kind"] for one in resumed["statements"]]
     assert [kinds.count(kind) for kind in ("decision", "task", "work")] == [15, 2, 1]
     assert briefed["statements"] == resumed["statements"]
-    lines = sections.section(reached, settings(), shop["path"], relations)
+    lines = sections.section(context, shop["path"], relations)
     assert lines[1:] == [rows.line(*row) for row in rows.rows(resumed)]
 
 

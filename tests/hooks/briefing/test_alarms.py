@@ -34,7 +34,7 @@ def told():
     """Return the briefing's message for the person, all of which the agent gets too."""
     event = {"source": "startup", "cwd": "", "conversation": ""}
     job = {"host": "claude", "probe": False, "deadline": time.time() + 30}
-    result = session_start.handle(config.load(), event, job, lambda draft: None)
+    result = session_start.handle(Context.load(), event, job, lambda draft: None)
     assert all(line in result["context"] for line in result["message"].splitlines())
     return result["message"]
 

@@ -66,8 +66,8 @@ class Briefings:
         """A probe starts no refresh and keeps nothing."""
         event = hosts.find("claude").parse({"cwd": str(self.cwd), "source": "startup"})
         job = {"host": "claude", "kind": "start", "probe": True, "deadline": time.time() + 60}
-        settings = config.load(environment=False)
-        return session_start.handle(settings, event, job, lambda draft: None)["context"]
+        context = Context.load(environment=False).but(folder=event["cwd"])
+        return session_start.handle(context, event, job, lambda draft: None)["context"]
 
     def prepared(self):
         before = self.worked_out
@@ -270,8 +270,8 @@ def test_every_file_of_the_vault_that_a_section_reads_is_noted(
     """Whoever makes a section read something more must tell `inputs` about it."""
     machine.run("checkpoint", "Login works")
     machine.run("set", "shop", "next_action", "Ship it")
-    reached = marker.reach(str(vault))
-    settings = config.load(environment=False)
+    context = Context.load(environment=False)
+    assert context.vault  # it is reached before anything is recorded
     read = set()
 
     def watch(name):
@@ -286,8 +286,8 @@ def test_every_file_of_the_vault_that_a_section_reads_is_noted(
     for name in ("read_bytes", "read_json", "names"):
         watch(name)
     with inputs.Recording(time.time()) as recording:
-        cards.section(reached, settings, BOARD, time.time())
-        lines = sections.section(reached, settings, str(machine.project), {})
+        cards.section(context, BOARD, time.time())
+        lines = sections.section(context, str(machine.project), {})
     assert "Ship it" in str(lines)
     noted = {os.path.normpath(row[1]) for row in recording.rows()}
     in_vault = {path for path in read if path.startswith(str(vault))}

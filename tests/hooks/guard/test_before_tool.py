@@ -10,6 +10,7 @@ from radar_hooks import hosts
 from radar_hooks.hooks.guard import before_tool
 from radar_hooks.hooks.guard.shell_script import effects_of
 from radar_hooks.hooks.guard.shell_syntax import Scanner
+from radar_hooks.vault.context import Context
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="POSIX shell commands and symlinks")
 DENIED = r"""
@@ -110,9 +111,9 @@ def judge(tmp_path):
         event = hosts.find("claude").parse(
             {"cwd": str(project), "tool_name": tool, "tool_input": given}
         )
-        config = {"vault": str(vault), "vault_real": str(vault)}
+        context = Context.of(vault)
         # The process has another HOME, so a guard that read its own environment would fail here.
-        return before_tool.handle(config, event, {"HOME": str(tmp_path)}, probe=True).get("deny")
+        return before_tool.handle(context, event, {"HOME": str(tmp_path)}, probe=True).get("deny")
 
     return reason
 

@@ -10,6 +10,7 @@ from radar_hooks.hooks.guard import (
     shell_script,
     shell_syntax,
 )
+from radar_hooks.vault.context import Context
 
 HOME = r"C:\Users\Jo"
 
@@ -39,7 +40,7 @@ def windows(monkeypatch):
     ],
 )
 def test_the_guard_knows_the_vault_by_any_windows_spelling(windows, root, path, expected):
-    protected = protected_paths.ProtectedPaths({"vault": root, "vault_real": root}, HOME)
+    protected = protected_paths.ProtectedPaths(Context.of(root), HOME)
     assert [protected.relative(match) for match in protected.expand(path)] == [expected]
 
 

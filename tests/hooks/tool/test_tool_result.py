@@ -6,9 +6,9 @@ import pytest
 from support.machine import context_of, paths_in, write_notes
 
 from radar_hooks import hosts
-from radar_hooks.core.settings import config
 from radar_hooks.hooks.conversation import Record
 from radar_hooks.hooks.tool import reminder
+from radar_hooks.vault.context import Context
 
 ERROR = "upload rejected: manifest digest differs from the signed ledger entry"
 NOTE = f"# Publishing\n\nError: `{ERROR}`\n\nFix: run `ledger resync` first.\n"
@@ -69,7 +69,7 @@ def test_how_a_command_ended_on_codex(tmp_path):
 
 class Conversation:
     def __init__(self, vault, host="claude", **settings):
-        self.config = config.complete({"vault": str(vault), **settings})
+        self.context = Context.of(vault, **settings)
         self.host = host
         self.attempts = Record(str(vault), "one")
 
@@ -79,12 +79,12 @@ class Conversation:
     def fails(self, command, output=ERROR, times=2, has_note=False):
         for _ in range(times):
             reminder.count_failure(
-                self.config, self.event(command, output), self.attempts, has_note
+                self.context, self.event(command, output), self.attempts, has_note
             )
 
     def works(self, command, output="ok"):
         event = self.event(command, output)
-        return reminder.after_success(self.config, event, self.host, self.attempts).get("context")
+        return reminder.after_success(self.context, event, self.host, self.attempts).get("context")
 
 
 @pytest.fixture

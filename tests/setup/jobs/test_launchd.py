@@ -7,6 +7,7 @@ import pytest
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.settings import config
 from radar_hooks.setup.jobs import schedule, status
+from radar_hooks.vault.context import Context
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="launchd names the user by number")
 
@@ -24,7 +25,9 @@ def install(tmp_path, monkeypatch):
             return " ".join(argv[1:3])
 
         monkeypatch.setattr(schedule, "_run", launchctl)
-        steps = schedule.install(config.load(), ("index",), "", "launchd", dry_run=False)["steps"]
+        steps = schedule.install(Context.load().config, ("index",), "", "launchd", dry_run=False)[
+            "steps"
+        ]
         return [step for step in steps if "gui/" in step]
 
     return run

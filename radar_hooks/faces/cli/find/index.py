@@ -39,8 +39,7 @@ def command(rebuild: bool) -> None:
 
 
 def _warnings(context: Context) -> list[str]:
-    vault = context.vault
-    return [*alarms.misspelt(vault, context.config), *troubles.lines(vault)]
+    return [*alarms.misspelt(context), *troubles.lines(context.vault)]
 
 
 def summary(report: IndexReport, root: str, most_skipped: int | None = None) -> list[str]:
