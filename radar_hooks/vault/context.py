@@ -136,7 +136,7 @@ class Context:
 
         if self._vault is None:
             found = marker.reach(self.root)
-            viewer = marker.Viewer(self.is_person, self.machine)
+            viewer = marker.Viewer(self.is_person, self.machine, self.installed_root)
             self._vault = marker.Vault(self.root, dict(found.settings), found.damage, viewer)
         return self._vault
 

@@ -6,7 +6,6 @@ from radar_hooks.core.errors import Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.faces.mcp import paging
 from radar_hooks.faces.mcp.toolset import Backend, Call, Json, Toolset, performs, reads
-from radar_hooks.index.rank import ties
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.notes.add import add
 from radar_hooks.knowledge.notes.append import append
@@ -48,9 +47,7 @@ class NoteTools(Toolset):
             options["tags"] = [tag]
         if topic:
             options["topics"] = [topic]
-        context = self._context(call)
-        options["project"] = ties.project_name(context.folder)
-        return dict(context.look(index.search, query, options))
+        return dict(self._context(call).look(index.search, query, options))
 
     @reads
     def read(self, call: Call, note: str, page: int = 1) -> Json:

@@ -1,10 +1,7 @@
 """Follow a redaction on any machine. Every refresh loads this module, so its imports wait."""
 
-import contextlib
 from collections.abc import Callable
 
-from radar_hooks.core.errors import BadConfig
-from radar_hooks.core.settings import config
 from radar_hooks.core.store import kinds, local
 from radar_hooks.index.build import indexer
 from radar_hooks.vault.marker import Vault
@@ -27,9 +24,7 @@ def erase(vault: Vault, mask: Callable[[bytes], bytes] | None = None) -> tuple[i
 
     sign = indexer.redactions(vault)
     announce.remove_own_if_redacted(vault)
-    in_use = [vault.root]
-    with contextlib.suppress(BadConfig):
-        in_use.append(config.stored().get("vault", vault.root))
+    in_use = [vault.root, vault.viewer.installed_root or vault.root]
     masked, failures = scrubbing.scrub(in_use, mask)
     if not failures:
         local.write_json(kinds.PURGED.path(vault.root), {"redaction": sign})

@@ -11,6 +11,7 @@ from radar_hooks.index import store
 from radar_hooks.index.build import indexer, integrity
 from radar_hooks.index.fresh import recent_writes
 from radar_hooks.index.fresh.recent_writes import Write
+from radar_hooks.index.rank import ties
 from radar_hooks.index.records import CatalogueEntry, SearchResult
 from radar_hooks.index.search import search as search_index
 from radar_hooks.knowledge.catalog import review_items
@@ -47,7 +48,6 @@ class SearchOptions(TypedDict, total=False):
     paths: Sequence[str]
     tags: Sequence[str]
     topics: Sequence[str]
-    project: str
     explain: str
 
 
@@ -239,7 +239,10 @@ def with_index(vault: Vault, read: Callable[[], T]) -> T:
 def search(context: Context, asked: str, options: SearchOptions) -> SearchResult:
     vault = context.vault
     model = context.config["model"]
-    result = with_index(vault, lambda: search_index(vault, asked, model=model, **options))
+    project = ties.project_name(context.folder)
+    result = with_index(
+        vault, lambda: search_index(vault, asked, model=model, project=project, **options)
+    )
     unseen = sorted(indexer.not_searched(vault.root).items())
     result["not_searched"] = [
         {"path": path, "reason": reason} for path, reason in unseen[:_MAX_NAMED]

@@ -50,7 +50,9 @@ class World:
         return Context.load().vault
 
     def do(self, operation, **arguments):
-        person = Context.of(self.root, Actor("human:owner", self.machine))
+        person = Context.load().but(
+            roots=[str(self.root)], actor=Actor("human:owner", self.machine)
+        )
         return perform(person, operation, **arguments)
 
     def look_around(self):

@@ -6,7 +6,7 @@ import click
 
 from radar_hooks.core import text
 from radar_hooks.faces.cli.shared import calls, options, output, stdin
-from radar_hooks.index.rank import hits, ties
+from radar_hooks.index.rank import hits
 from radar_hooks.index.records import Explanation, Hit, SearchResult
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.catalog.index import SearchOptions
@@ -54,7 +54,6 @@ def command(
         paths=list(paths),
         tags=list(tags),
         topics=list(topics),
-        project=ties.project_name(os.getcwd()),
     )
     if explain:
         wanted["explain"] = calls.context().config["recall"]
