@@ -32,7 +32,7 @@ def switch_to(tmp_path, monkeypatch):
 
 @pytest.fixture
 def install(vault, monkeypatch):
-    monkeypatch.setattr(machine.isolate, "call", lambda call, *args, drive: call(*args))
+    monkeypatch.setenv("RADAR_IN_PROCESS", "1")  # the interpreter that is installed does not exist
 
     def run(*names):
         plan = machine.Installation(str(vault), names)
