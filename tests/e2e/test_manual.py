@@ -76,10 +76,11 @@ def test_completion_works(fresh_machine):
     assert done.stdout == b"claim\n"
 
 
-def test_the_contributors_page_names_files_that_exist():
-    page = (REPOSITORY / "CONTRIBUTING.md").read_text(encoding="utf-8")
-    files = [name for name in re.findall(r"`(\w+/[\w/]+\.py)`", page) if "NAME" not in name]
+def test_the_pages_name_source_files_that_exist():
+    pages = [REPOSITORY / "CONTRIBUTING.md", REPOSITORY / "docs/architecture.md"]
+    pages += REPOSITORY.glob("docs/internals/*.md")
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    files = [name for name in re.findall(r"`(\w+/[\w/]+\.py)`", text) if "NAME" not in name]
     assert len(files) > 20
-    for name in files:
-        places = [REPOSITORY, REPOSITORY / "radar_hooks"]
-        assert any((place / name).exists() for place in places), name
+    places = [REPOSITORY, REPOSITORY / "radar_hooks"]
+    assert [name for name in files if not any((place / name).exists() for place in places)] == []

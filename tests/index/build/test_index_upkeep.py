@@ -160,7 +160,7 @@ def test_a_changed_note_is_read_in_its_stored_encoding_and_without_comments(root
 def test_our_own_first_lines_are_ignored_but_not_a_prompt_that_names_us():
     for opening in openings.ALL:
         for language in ("en", "de"):
-            line = opening.say(language, root="/srv/notes", count=" (5 notes)", search="search")
+            line = opening.say(language, root="/srv/notes", count=" (5 notes)", cli="rh")
             assert prompt.passages(line)[0][0] == ""
     for asked in (
         "radar-hooks: how is it mounted? Markdown please",
