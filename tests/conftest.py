@@ -1,8 +1,11 @@
+import gc
 import os
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -45,8 +48,13 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "processes: its machines start real processes")
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage would search all the modules and tests
+    gc.set_threshold(50_000)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def network_env():
+def network_env(temporary_files_in_memory):
     """Replace the environment for the whole run. Yield what installers need to reach a registry."""
     before = dict(os.environ)
     home = tempfile.mkdtemp(prefix="radar-test-home-")
@@ -69,17 +77,45 @@ def _has_room_in_memory():
     return runs_programs and shutil.disk_usage(_MEMORY).free > _BYTES_NEEDED
 
 
+@pytest.fixture(scope="session")
+def temporary_files_in_memory(tmp_path_factory):
+    """On a disk, each write and each index waits longer than it works."""
+    tmp_path_factory.getbasetemp()  # it is chosen now, and stays on the disk
+    if os.environ.get("PYTEST_ON_DISK") or not _has_room_in_memory():
+        yield False
+        return
+    with (
+        tempfile.TemporaryDirectory("", "radar-", _MEMORY, ignore_cleanup_errors=True) as top,
+        mock.patch.object(tempfile, "tempdir", top),
+    ):
+        yield True
+
+
 @pytest.fixture
-def tmp_path(request, tmp_path_factory):
-    """In memory, since each write and each index waits for the disk. It is gone afterwards."""
+def tmp_path(request, tmp_path_factory, temporary_files_in_memory):
     # The clients' sandboxes hide /dev, and installers fill much room.
     needs_disk = any(mark.name in ("clients", "network") for mark in request.node.iter_markers())
-    is_chosen = os.environ.get("PYTEST_ON_DISK")
-    if needs_disk or is_chosen or not _has_room_in_memory():
+    if needs_disk or not temporary_files_in_memory:
         yield tmp_path_factory.mktemp("test")
         return
-    with tempfile.TemporaryDirectory("", "radar-test-", _MEMORY, ignore_cleanup_errors=True) as top:
-        yield Path(top)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def jobs_in_process(request):
+    """This is for tests that call the product's functions, and not through a machine."""
+    variables = {} if _needs_processes(request) else {"RADAR_IN_PROCESS": "1"}
+    with mock.patch.dict(os.environ, variables):
+        yield
+
+
+@pytest.fixture
+def no_waiting(monkeypatch):
+    """Sleeping takes no time, and moves the monotonic clock."""
+    slept, monotonic = [], time.monotonic
+    monkeypatch.setattr(time, "sleep", slept.append)
+    monkeypatch.setattr(time, "monotonic", lambda: monotonic() + sum(slept))
 
 
 @pytest.fixture

@@ -69,6 +69,7 @@ def test_expected_errors_are_no_bugs():
 
 
 @pytest.mark.parametrize("in_process", ["0", "1"])
+@pytest.mark.processes
 def test_a_bug_in_an_isolated_call_names_the_log(tmp_path, monkeypatch, in_process):
     monkeypatch.setenv("RADAR_IN_PROCESS", in_process)
     with pytest.raises(Bug) as raised:
@@ -77,6 +78,7 @@ def test_a_bug_in_an_isolated_call_names_the_log(tmp_path, monkeypatch, in_proce
     assert "in join" in Path(crashes.path()).read_text()
 
 
+@pytest.mark.processes
 def test_the_switch_runs_isolated_calls_in_this_process(tmp_path, monkeypatch):
     monkeypatch.delenv("RADAR_IN_PROCESS", raising=False)
     assert isolate.call(os.getpid, drive=str(tmp_path)) != os.getpid()

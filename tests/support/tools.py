@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
@@ -9,8 +10,11 @@ from mcp import Client, StdioServerParameters
 from radar_hooks.core.settings import config
 from radar_hooks.core.store import local
 from radar_hooks.core.store.kind import STATE
+from radar_hooks.faces.mcp import server as mcp_server
 from radar_hooks.vault import create
 from radar_hooks.vault.context import Context
+from support.in_process import inside
+from support.machine import InProcessMachine
 
 
 class Tools:
@@ -29,14 +33,17 @@ class Tools:
 
 
 def with_tools(machine, scenario):
-    async def main():
-        server = json.loads((machine.home / ".claude.json").read_text())["mcpServers"]["radar"]
-        async with Client(
-            StdioServerParameters(command=server["command"], args=server["args"], env=machine.env)
-        ) as c:
-            await scenario(Tools(c))
+    async def talk_to(server):
+        async with Client(server) as client:
+            await scenario(Tools(client))
 
-    asyncio.run(main())
+    if isinstance(machine, InProcessMachine):
+        with inside(machine.env, os.getcwd()):
+            asyncio.run(talk_to(mcp_server.server(mcp_server.ThisMachine())))
+        return
+    entry = json.loads((machine.home / ".claude.json").read_text())["mcpServers"]["radar"]
+    launch = StdioServerParameters(command=entry["command"], args=entry["args"], env=machine.env)
+    asyncio.run(talk_to(launch))
 
 
 def in_process(vault, folder, monkeypatch):

@@ -9,6 +9,7 @@ from radar_hooks.faces.mcp import paging
 
 
 @pytest.mark.slow
+@pytest.mark.processes
 def test_the_tools_write_find_and_report_errors_as_errors(machine, vault):
     async def scenario(call):
         path = (await call("add", title="Wombat", text="It digs.", kind="durable"))["path"]
@@ -29,6 +30,7 @@ def test_the_tools_write_find_and_report_errors_as_errors(machine, vault):
 
 
 @pytest.mark.slow
+@pytest.mark.processes
 def test_a_long_note_is_read_in_pages_and_only_revised_once_all_were_read(machine, vault):
     text = "---\ntype: project\n---\n# Plan\n" + 'Ein "Schritt" für später.\n' * 1250
     (vault / "plan.md").write_text(text, encoding="utf-8")

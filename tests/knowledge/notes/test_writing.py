@@ -208,7 +208,7 @@ def test_a_stalled_or_full_drive_loses_nothing(fresh_machine, vault, drives, fau
     assert (vault / NAS).read_text().count("late entry") == 1
 
 
-def test_doctor_reports_a_stuck_lock_and_unlock_clears_it(machine, vault):
+def test_doctor_reports_a_stuck_lock_and_unlock_clears_it(machine, vault, no_waiting):
     (vault / f".radar/locks/.{lock.file_key(NAS)}.lock/other-1-0.0").mkdir(parents=True)
     assert "1 stuck lock" in machine.failed_checks()
     assert machine.json("unlock") == {"cleared": 1}

@@ -57,6 +57,7 @@ def test_the_other_schedulers_plans(machine):
         subprocess.run(line.removeprefix("*/5 * * * * "), shell=True, env=machine.env, check=True)
 
 
+@pytest.mark.clients
 def test_a_digest_that_does_nothing_is_a_failure(machine):
     claude = Client(machine, "claude")
     machine.run(

@@ -6,6 +6,8 @@ import pytest
 from support.machine import write_notes
 from support.service import free_port
 
+pytestmark = pytest.mark.usefixtures("no_waiting")
+
 
 @pytest.fixture
 def fake_service(tmp_path):
@@ -26,7 +28,6 @@ def fake_service(tmp_path):
 
 
 @pytest.mark.parametrize("sickness", ["500 {}", "200 <html>", '200 {"ok": "no"}'])
-@pytest.mark.slow
 def test_a_sick_service_is_restarted_and_called_again(machine, fake_service, sickness):
     url, answer = fake_service
     answer.write_text(sickness)
