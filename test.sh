@@ -5,4 +5,5 @@ cd -- "$(dirname -- "$0")"
 . scripts/environment.sh
 make_environment .venv
 install_into .venv --editable '.[test]'
+unset PYTHONDONTWRITEBYTECODE # or each worker would compile all tests anew
 exec .venv/bin/python -m pytest -n auto --dist worksteal -m "not slow and not network and not clients" "$@"
