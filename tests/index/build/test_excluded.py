@@ -135,7 +135,7 @@ def test_meaning_looks_past_excluded_notes(searcher, monkeypatch):
             rows = [[one, 0.9, 0] for one in closest_first[:closest]]
             return {"sections": rows + [[one, 0.0, 0] for one in hashes], "mean": 0.0}
 
-    monkeypatch.setattr(client, "Question", lambda *arguments: Question())
+    monkeypatch.setattr(client, "Question", lambda *arguments, **options: Question())
     asked = "outgoing smtp gateway"
     meaning = Meaning("model", searcher.vault.root, asked, time.time() + 60)
     found = recall.Recall(searcher.vault, opened, asked, "eager", meaning=meaning).hits

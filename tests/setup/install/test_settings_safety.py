@@ -13,6 +13,7 @@ from radar_hooks.core.errors import NotWritten, Refused
 from radar_hooks.hosts.settings import interpreters
 from radar_hooks.hosts.settings.settings_file import Change
 from radar_hooks.setup.install import machine
+from radar_hooks.vault.context import Context
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs symlinks and POSIX paths")
 THREE = ("claude", "codex", "gemini")
@@ -38,6 +39,7 @@ def install(vault, monkeypatch):
         plan = machine.Installation(str(vault), names)
         plan.prepare_vault(create=True, dry_run=False)
         plan.register(dry_run=False)
+        Context.load()  # as the command does, which notes that no migration is due
 
     return run
 
