@@ -12,6 +12,8 @@ from statistics import mean, median, quantiles
 
 import harness
 
+from radar_hooks.runtime import client
+
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
 from support.drive import Mount
 
@@ -74,10 +76,10 @@ def measure(
 
 def _helper(home: harness.Home) -> dict[str, float]:
     """With recall by meaning: how often it answered, and its memory."""
-    address = home.folder / ".local/state/radar-hooks/helper/address.json"
-    if not address.exists():
+    files = [file for file in home.folder.glob(".local/**/runtime/meaning-*") if not file.suffix]
+    if not files:
         return {}
-    status = Path(f"/proc/{json.loads(address.read_text())['pid']}/status").read_text()
+    status = Path(f"/proc/{client.read_address(str(files[0]))['pid']}/status").read_text()
     now, peak = (int(status.partition(name)[2].split()[0]) / 1024 for name in ("VmRSS:", "VmHWM:"))
     modes = json.loads(home.run("log", "--json")[1])["modes"]
     return {

@@ -1,14 +1,13 @@
-"""Times of hooks and commands against the floor, with the MCP server running and without it."""
+"""Times of hooks and commands against the floor, cold and with kept workers."""
 
 import argparse
 import json
 import random
-import subprocess
 import sys
 import time
 import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -52,22 +51,14 @@ def ratios(home: harness.Home, texts: list[str], runs: int) -> dict[str, float]:
     return found
 
 
-@contextmanager
-def mcp_server(home: harness.Home) -> Iterator[int]:
-    argv = [harness.CLI, "mcp"]
-    with subprocess.Popen(argv, env=home.env, cwd=home.folder, stdin=subprocess.PIPE) as server:
-        time.sleep(_SETTLE_SECONDS)
-        yield server.pid
-
-
-def megabytes_below(pid: int) -> float:
-    """Add up the proportional memory of the process's descendants."""
+def megabytes(home: harness.Home) -> float:
+    """Add up the proportional memory of the home's processes."""
     total = 0.0
-    for children in Path(f"/proc/{pid}/task").glob("*/children"):
-        for child in children.read_text().split():
-            summary = Path(f"/proc/{child}/smaps_rollup").read_text()
-            total += int(summary.partition("Pss:")[2].split()[0]) / 1024
-            total += megabytes_below(int(child))
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if f"HOME={home.folder}".encode() in (process / "environ").read_bytes().split(b"\0"):
+                summary = (process / "smaps_rollup").read_text()
+                total += int(summary.partition("Pss:")[2].split()[0]) / 1024
     return total
 
 
@@ -79,18 +70,21 @@ def main() -> None:
     args = parser.parse_args()
     texts = speed.read_texts(args.vault, args.notes)
     with harness.home() as home:
+        home.env["RADAR_COLD"] = "1"
         vault = home.folder / "vault"
         speed.fill(vault, texts, args.notes)
         home.run("install", "--vault", vault, "--host", "claude")
         home.run("board", "add", *_CARD)
         print("cold", json.dumps(ratios(home, texts, args.runs)))
-        with mcp_server(home) as server:
-            prompt = actions(home, texts)["prompt"]
-            for _ in range(args.runs):
-                prompt()
-            print(f"recall adds {megabytes_below(server):.0f} MB")
-            print("warm", json.dumps(ratios(home, texts, args.runs)))
-            print(f"with the commands {megabytes_below(server):.0f} MB")
+        del home.env["RADAR_COLD"]
+        prompt = actions(home, texts)["prompt"]
+        prompt()
+        time.sleep(_SETTLE_SECONDS)
+        for _ in range(args.runs):
+            prompt()
+        print(f"recall adds {megabytes(home):.0f} MB")
+        print("warm", json.dumps(ratios(home, texts, args.runs)))
+        print(f"with the commands {megabytes(home):.0f} MB")
 
 
 if __name__ == "__main__":

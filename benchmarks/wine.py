@@ -19,6 +19,7 @@ import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(REPOSITORY / "tests"))
@@ -224,6 +225,40 @@ def doctor(machine, vault):
     )
 
 
+def warm(machine, vault):
+    """The same again with kept workers, and what they save."""
+
+    def timed_prompts():
+        times = []
+        for _ in range(15):
+            started = time.monotonic()
+            assert machine.ask(PRINTER) == expected
+            times.append(time.monotonic() - started)
+        workers = [entry["worker"] for entry in machine.json("log")["entries"]]
+        return f"{median(times) * 1000:.0f} ms", workers[-10:]
+
+    def is_warm():
+        assert machine.ask(PRINTER) == expected
+        return machine.json("log")["entries"][-1]["worker"] == "warm"
+
+    expected = machine.ask(PRINTER)
+    cold, _ = timed_prompts()
+    del machine.env["RADAR_COLD"]
+    wait_for(is_warm, 90)
+    time.sleep(3)  # the spare worker is loading
+    quick, workers = timed_prompts()
+    assert set(workers) == {"warm"}, workers
+    print(f"a prompt takes {cold} cold and {quick} warm")
+    machine.search("Wärmepumpe")
+    wait_for(lambda: [file for file in machine.state.glob("runtime/jobs-*") if not file.suffix], 90)
+    for check in (guard, search, claims, service):
+        check(machine, vault)
+    machine.run("append", "drucker", stdin="Warm → 1.")
+    assert (vault / "infra/drucker.md").read_bytes().decode().count("Warm → 1.") == 1
+    machine.run("uninstall")
+    wait_for(lambda: not machine.processes(), 60)
+
+
 CHECKS = [
     install,
     recall,
@@ -236,7 +271,7 @@ CHECKS = [
     open_reader,
     search,
 ]
-CHECKS += [scheduled, service, doctor]
+CHECKS += [scheduled, service, doctor, warm]
 
 
 def on_windows(folder, only):
@@ -251,6 +286,7 @@ def on_windows(folder, only):
         name: value for name, value in machine.env.items() if not name.startswith(("XDG_", "HOME"))
     }
     machine.env["LOCALAPPDATA"] = str(machine.home / "AppData" / "Local")
+    machine.state = machine.home / "AppData" / "Local" / "radar-hooks" / "state"
     machine.run("config", "machine", "alpha")
     failed = 0
     for check in [
