@@ -37,6 +37,21 @@ from pip._vendor.distlib.scripts import ScriptMaker
 scripts = ScriptMaker(None, str(pathlib.Path(sys.executable).parent))
 scripts.make("radar-hooks = radar_hooks.entry:main")
 """
+# Wine runs everything "as administrator", and such a caller starts no server.
+AS_ORDINARY_USER = """
+import ctypes, subprocess, sys
+from ctypes import byref, c_ulong, c_void_p, windll
+token, size, code = c_void_p(), c_ulong(), c_ulong()
+assert windll.advapi32.GetTokenInformation(c_void_p(-4), 19, byref(token), 8, byref(size))
+line = ctypes.create_unicode_buffer(subprocess.list2cmdline([sys.executable, *sys.argv[1:]]))
+startup, process = (c_ulong * 26)(104), (c_void_p * 3)()
+assert windll.advapi32.CreateProcessAsUserW(
+    token, None, line, None, None, True, 0, None, None, startup, process
+)
+windll.kernel32.WaitForSingleObject(c_void_p(process[0]), -1)
+windll.kernel32.GetExitCodeProcess(c_void_p(process[0]), byref(code))
+sys.exit(code.value)
+"""
 PRINTER = "Welchen Treiber braucht der Drucker im Büro?"
 
 
@@ -244,7 +259,7 @@ def warm(machine, vault):
     expected = machine.ask(PRINTER)
     cold, _ = timed_prompts()
     del machine.env["RADAR_COLD"]
-    wait_for(is_warm, 90)
+    wait_for(is_warm, 40)
     time.sleep(3)  # the spare worker is loading
     quick, workers = timed_prompts()
     assert set(workers) == {"warm"}, workers
@@ -360,9 +375,8 @@ def on_linux(options, folder):
         if options.pytest:
             return wine(python, "-X", "utf8", "-m", "pytest", *shlex.split(options.pytest))
         run = windows_path(tempfile.mkdtemp(dir=folder))
-        return wine(
-            python, "-X", "utf8", windows_path(Path(__file__).resolve()), run, *options.only
-        )
+        script = windows_path(Path(__file__).resolve())
+        return wine(python, "-c", AS_ORDINARY_USER, "-X", "utf8", script, run, *options.only)
     finally:
         subprocess.run(["wineserver", "-k"], env=env, check=False)  # that of our own prefix only
 

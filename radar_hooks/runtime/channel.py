@@ -57,7 +57,7 @@ class Pipe:
         self._reading = reading
         self._writing = writing
         self._seconds: float | None = None
-        self._begun: Any = None  # on Windows, a read that has outlasted its time limit
+        self._begun: Any = None  # on Windows, a call that has outlasted its time limit
 
     def settimeout(self, seconds: float | None) -> None:
         self._seconds = seconds
@@ -66,7 +66,7 @@ class Pipe:
         ends = [end for end in (self._writing, self._reading) if end >= 0]
         self._reading = self._writing = -1
         for end in ends:
-            if sys.platform == "win32":  # it waits for a read or write that has begun
+            if sys.platform == "win32" and self._begun:  # closing waits for that call
                 _thread.start_new_thread(os.close, (end,))
             else:
                 os.close(end)
@@ -85,7 +85,9 @@ class Pipe:
             if self._seconds is None:
                 write_all(self._writing, data)
             else:
-                _Call(lambda: write_all(self._writing, data)).result(self._seconds)
+                reading, self._begun = self._begun, _Call(lambda: write_all(self._writing, data))
+                self._begun.result(self._seconds)
+                self._begun = reading
 
     else:
 

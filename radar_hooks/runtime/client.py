@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         knock: bytes
         greeting: bytes
         pid: int
+        owner: int  # the one process that a private server serves, or 0
 
     # A module, a function in it that takes a channel first, and its other arguments.
     Job = tuple[str, str, tuple[object, ...]]
@@ -76,11 +77,16 @@ def folder() -> str:
     return os.path.join(folders.state(), "runtime")
 
 
-def address_file(lane: str, shared: "list[object] | None" = None) -> str:
-    """Only callers of one installation meet at a file, and by default only with equal rights."""
-    if shared is None:
-        shared = rights.own()
-    installation = [__file__, sys.prefix, sys.version, sys.getfilesystemencoding()]
+def pool_file(lane: str, owner: int = 0) -> str:
+    """Only callers with equal rights share workers."""
+    return address_file(lane, owner, *rights.own())
+
+
+def address_file(lane: str, *shared: object) -> str:
+    """Only callers of one installation, which have the rest in common too, meet at a file."""
+    installation = (__file__, sys.prefix, sys.version, sys.getfilesystemencoding())
+    if sys.platform != "win32":
+        shared += (os.uname().nodename,)  # machines may share a home folder
     number = int.from_bytes(ascii(installation + shared).encode()) % _PRIME
     return os.path.join(folder(), f"{lane}-{number:016x}")
 
@@ -94,12 +100,12 @@ def read_address(file: str) -> "Address":
     return address
 
 
-def warm(lane: str, seconds: float) -> Worker | None:
+def warm(lane: str, seconds: float, owner: int = 0) -> Worker | None:
     """Return a kept worker, if one greets us in time."""
     if stays_cold():
         return None
     try:
-        return connect(address_file(lane), time.monotonic() + seconds)
+        return connect(pool_file(lane, owner), time.monotonic() + seconds)
     except OSError:
         return None
 

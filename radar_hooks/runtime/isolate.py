@@ -19,7 +19,7 @@ from typing import Any, ParamSpec, TypeVar, TypeVarTuple
 
 from radar_hooks.core import crashes
 from radar_hooks.core.errors import Crashed, RadarError, Unreachable, by_outcome
-from radar_hooks.runtime import child, client, spawn
+from radar_hooks.runtime import child, client, rights, spawn
 from radar_hooks.runtime.channel import Channel
 from radar_hooks.runtime.client import Worker
 
@@ -115,13 +115,16 @@ def _begin(job: "client.Job", give_up: float) -> Worker:
     may_fork = sys.platform == "linux" and threading.active_count() == 1
     give_up = min(give_up, time.monotonic() + _START_UP_SECONDS)
     if not may_fork:
-        worker = client.warm(client.JOBS, _GREETING_SECONDS)
+        owner = 0
+        if sys.platform == "linux" and rights.is_sandboxed():
+            owner = os.getpid()  # with its threads it is a server, and worth workers of its own
+        worker = client.warm(client.JOBS, _GREETING_SECONDS, owner)
         if worker:
             worker.channel.give_up = give_up
             with contextlib.suppress(OSError):  # waiting for the answer will tell
                 worker.begin(job)
             return worker
-        spawn.warm_up(client.JOBS)
+        spawn.warm_up(client.JOBS, owner)
     return child.start(job, may_fork, give_up)
 
 

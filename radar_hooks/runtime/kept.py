@@ -68,7 +68,7 @@ def _next_caller(server: Channel) -> socket.socket:
 
 def _serve(connection: socket.socket, file: str, address: "Address") -> bool:
     try:
-        if not listener.has_our_rights(connection):
+        if not listener.has_our_rights(connection, address["owner"]):
             return True
         channel = listener.admit(connection, file, address)
         job, environment = channel.receive()

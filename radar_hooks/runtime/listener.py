@@ -1,6 +1,7 @@
 """A server's socket and address file, and who is let in. `client.py` is the other side."""
 
 import contextlib
+import functools
 import marshal
 import os
 import socket
@@ -27,7 +28,7 @@ _KNOCK_SECONDS = 2
 class Listener:
     """The server lives for as long as the address file is its own."""
 
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, owner: int = 0) -> None:
         self._file = file
         self.socket = _listen(os.path.dirname(file))
         self.address: Address = {
@@ -35,6 +36,7 @@ class Listener:
             "knock": os.urandom(client.SECRET_BYTES),
             "greeting": os.urandom(client.SECRET_BYTES),
             "pid": os.getpid(),
+            "owner": owner,
         }
 
     def publish(self) -> None:
@@ -47,7 +49,9 @@ class Listener:
         local.replace(mark, self._file)
 
     def is_lost(self) -> bool:
-        place = self.address["place"]
+        place, owner = self.address["place"], self.address["owner"]
+        if owner and not os.path.exists(f"/proc/{owner}"):
+            return True
         return not self._is_published() or (isinstance(place, str) and not os.path.exists(place))
 
     def close(self) -> None:
@@ -100,14 +104,19 @@ def admit(connection: socket.socket, file: str, address: "Address") -> Channel:
     return channel
 
 
-def has_our_rights(connection: socket.socket) -> bool:
+@functools.cache
+def _own_rights() -> list[object]:
+    return rights.of("self")
+
+
+def has_our_rights(connection: socket.socket, owner: int) -> bool:
     """A sandboxed process could find our address, so the caller's own word is not enough."""
     if not HAS_UNIX_SOCKETS:
         return True  # `admit` asks for a proof instead
     if sys.platform == "linux":
         credentials = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
         process, _, _ = struct.unpack("iII", credentials)
-        return rights.of(process) == rights.of("self")
+        return owner in (0, process) and rights.of(process) == _own_rights()
     if sys.platform == "darwin":
         sol_local, local_peerpid = 0, 2
         return not rights.is_sandboxed(connection.getsockopt(sol_local, local_peerpid))

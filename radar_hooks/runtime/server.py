@@ -28,19 +28,19 @@ _VERSION_SECONDS = 5  # workers check before each job, and this is for a server 
 _FROZEN_SECONDS = 3
 
 
-def main(lane: str, file: str, *args: str) -> None:
+def main(lane: str, file: str, detail: str) -> None:
+    """The detail is the owner of a pool, or what a threaded lane's object is made from."""
     if _is_served(file):
         local.remove(file + spawn.STARTING)
         return
-    if lane in lanes.POOLS and file != client.address_file(lane):
-        return  # the starter has other code or rights than we have got
     if sys.platform != "win32":
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with contextlib.closing(Listener(file)) as door:
-        if lane in lanes.POOLS:
+    if lane in lanes.THREADED:
+        with contextlib.closing(Listener(file)) as door:
+            _serve_with_threads(lane, file, door, detail)
+    elif file == client.pool_file(lane, int(detail)):  # or the starter has other code or rights
+        with contextlib.closing(Listener(file, int(detail))) as door:
             _serve_with_pool(lane, file, door)
-        else:
-            _serve_with_threads(lane, file, door, args)
 
 
 def _is_served(file: str) -> bool:
@@ -76,9 +76,9 @@ def _serve_with_pool(lane: str, file: str, door: Listener) -> None:
                 return
 
 
-def _serve_with_threads(lane: str, file: str, door: Listener, args: tuple[str, ...]) -> None:
+def _serve_with_threads(lane: str, file: str, door: Listener, detail: str) -> None:
     """It runs no job that a caller names, so even a sandbox may call."""
-    resident = pkgutil.resolve_name(lanes.THREADED[lane])(*args)
+    resident = pkgutil.resolve_name(lanes.THREADED[lane])(detail)
     door.publish()
     while not door.is_lost() and not resident.has_idled() and version.is_current():
         if select.select([door.socket], [], [], _TICK_SECONDS)[0]:
@@ -108,8 +108,8 @@ def _report(lane: str, error: Exception) -> None:
 if __name__ == "__main__":
     try:
         main(*sys.argv[1:])
-    except FileNotFoundError:
-        pass  # it was stopped while it started
+    except (FileNotFoundError, PermissionError):
+        pass  # it was stopped while it started, or a sandbox forbids sockets
     except Exception as failure:
         _report(sys.argv[1], failure)
     finally:

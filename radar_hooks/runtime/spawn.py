@@ -45,11 +45,12 @@ def detach(module: str, *args: str) -> None:
     _start(python(module, *args))
 
 
-def warm_up(lane: str) -> None:
-    """Have a server ready for next time. A sandbox must not start one that others use."""
+def warm_up(lane: str, owner: int = 0) -> None:
+    """Have a server ready for next time. A sandbox may start one only for an `owner` in it."""
+    if client.stays_cold() or rights.is_elevated() or (rights.is_sandboxed() and not owner):
+        return
     try:
-        if not (client.stays_cold() or rights.is_sandboxed() or rights.is_elevated()):
-            server(lane, client.address_file(lane))
+        server(lane, client.pool_file(lane, owner), str(owner))
     except OSError:
         pass  # the cold path does without
 

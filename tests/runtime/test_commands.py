@@ -103,7 +103,7 @@ def test_other_rights_and_anything_unusual_run_cold(machine):
         "sys.argv[1:] = ['stats']",
     ]
     # The worker declines these even if they come to its address.
-    found = "file = client.address_file('jobs'); client.address_file = lambda lane: file\n"
+    found = "file = client.pool_file('jobs'); client.pool_file = lambda *_: file\n"
     with serving(machine):
         for change in other_rights + unusual + [found + change for change in other_rights]:
             assert warm(machine, "read", NOTE, change=NO_NEW_SERVER + change)[0] == COLD, change

@@ -151,7 +151,7 @@ def test_a_worker_that_dies_or_differs_leaves_the_hook_to_the_cold_path(machine)
         "prompt.handle = die",
         "Channel.send = die_within_the_reply",
         "worker.serve = lambda *_: time.sleep(60)",
-        "listener.has_our_rights = lambda _: False",
+        "listener.has_our_rights = lambda *_: False",
     ):
         with with_fault(machine, fault):
             assert recalled(machine) == ("cold", NAS), fault

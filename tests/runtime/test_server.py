@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import stat
+import subprocess
 import sys
 import threading
 import time
@@ -52,6 +53,27 @@ def test_the_first_call_is_cold_and_starts_a_server_for_the_next(home, call):
         assert stat.S_IMODE(os.stat(path).st_mode) == mode
     stopping.stop(JOBS)
     assert call(os.getppid) == os.getpid()
+
+
+SANDBOXED_DESK = """
+import ctypes, os, sys, threading
+from radar_hooks.runtime import client, isolate
+ctypes.CDLL(None).prctl(38, 1, 0, 0, 0)
+threading.active_count = lambda: 2
+while isolate.call(os.getppid, drive="/") == os.getpid():
+    pass
+owner = os.getpid()
+if os.fork() == 0:  # it has the same rights, as far as Linux shows them
+    print(client.warm("jobs", 20, owner), flush=True)
+    os._exit(0)
+os.wait()
+"""
+
+
+def test_a_sandboxed_server_gets_workers_that_serve_nobody_else_and_end_with_it(home):
+    argv = [sys.executable, "-c", SANDBOXED_DESK]
+    assert subprocess.check_output(argv, timeout=60) == b"None\n"
+    wait_for(lambda: not home.processes())
 
 
 def test_the_switch_keeps_calls_cold(home, call, monkeypatch):

@@ -18,9 +18,9 @@ def die(*args):
 def freeze(*args):
     os.kill(os.getpid(), signal.SIGSTOP)
 {fault}
-file = client.address_file({lane!r})
+file = client.pool_file({lane!r})
 local.write_bytes(file + ".starting", b"")
-server.main({lane!r}, file)
+server.main({lane!r}, file, "0")
 """
 
 

@@ -42,11 +42,11 @@ class Question:
 
     def _reach_helper(self, key: str, give_up: float, patience: float) -> None:
         """A sandbox may ask everyone's helper. But one that it starts serves only sandboxes."""
-        shared = client.address_file(client.MEANING, [key])
+        shared = client.address_file(client.MEANING, key)
         while not self._connect(shared, max(give_up, time.monotonic() + patience)):
             own = shared
             if rights.is_sandboxed():
-                own = client.address_file(client.MEANING, [key, "sandboxed"])
+                own = client.address_file(client.MEANING, key, "sandboxed")
                 if self._connect(own, max(give_up, time.monotonic() + patience)):
                     return
             has_started = spawn.server(client.MEANING, own, key)
