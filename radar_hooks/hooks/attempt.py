@@ -9,6 +9,7 @@
 """
 
 import os
+import sys
 import time
 
 from radar_hooks.runtime import client
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 
 DEADLINE, DRAFT, REPLY, DONE = range(4)
 MAX_INPUT = 16_000_000
-_PATIENCE = 0.1  # seconds, after which the cold path takes over unless a worker has begun
+# Seconds, after which the cold path takes over unless a worker has begun. Windows has a slow one.
+_PATIENCE = 0.25 if sys.platform == "win32" else 0.1
 _BOOKKEEPING = 0.1  # seconds for which the front waits after printing
 
 

@@ -12,7 +12,6 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import socket
-    from collections.abc import Callable
     from typing import Any
 
     Message = tuple[Any, ...]
@@ -22,30 +21,8 @@ _LENGTH_BYTES = 4
 
 if sys.platform == "win32":
     import _thread
-
-    class _Call:
-        """Windows cannot wait for a pipe with a time limit, so a thread does the waiting."""
-
-        def __init__(self, function: "Callable[[], bytes | None]") -> None:
-            self._outcome: bytes | OSError = b""
-            self._done = _thread.allocate_lock()
-            self._done.acquire()
-            _thread.start_new_thread(self._run, (function,))
-
-        def _run(self, function: "Callable[[], bytes | None]") -> None:
-            try:
-                self._outcome = function() or b""
-            except OSError as error:
-                self._outcome = error
-            self._done.release()
-
-        def result(self, seconds: float) -> bytes:
-            if not self._done.acquire(timeout=seconds):
-                raise TimeoutError
-            if isinstance(self._outcome, OSError):
-                raise self._outcome
-            return self._outcome
-
+    import _winapi
+    import msvcrt
 else:
     import select
 
@@ -57,37 +34,52 @@ class Pipe:
         self._reading = reading
         self._writing = writing
         self._seconds: float | None = None
-        self._begun: Any = None  # on Windows, a call that has outlasted its time limit
 
     def settimeout(self, seconds: float | None) -> None:
         self._seconds = seconds
 
     def close(self) -> None:
-        ends = [end for end in (self._writing, self._reading) if end >= 0]
-        self._reading = self._writing = -1
-        for end in ends:
-            if sys.platform == "win32" and self._begun:  # closing waits for that call
-                _thread.start_new_thread(os.close, (end,))
-            else:
+        for end in (self._writing, self._reading):
+            if end >= 0:
                 os.close(end)
+        self._reading = self._writing = -1
 
-    if sys.platform == "win32":
+    if sys.platform == "win32":  # it cannot wait for a pipe with a time limit
 
         def recv(self, size: int) -> bytes:
-            if self._seconds is None and not self._begun:
-                return os.read(self._reading, size)
-            self._begun = self._begun or _Call(lambda: os.read(self._reading, size))
-            data: bytes = self._begun.result(-1 if self._seconds is None else self._seconds)
-            self._begun = None
-            return data
+            started = time.monotonic()
+            while self._seconds is not None and self._is_empty():
+                waited = time.monotonic() - started
+                if waited >= self._seconds:
+                    raise TimeoutError
+                time.sleep(min(0.001 + waited / 100, 0.02))
+            return os.read(self._reading, size)
+
+        def _is_empty(self) -> bool:
+            try:
+                return not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(self._reading))[0]
+            except OSError:
+                return False  # it has ended, or is a file
 
         def sendall(self, data: bytes) -> None:
             if self._seconds is None:
                 write_all(self._writing, data)
-            else:
-                reading, self._begun = self._begun, _Call(lambda: write_all(self._writing, data))
-                self._begun.result(self._seconds)
-                self._begun = reading
+                return
+            own_end = os.dup(self._writing)  # closing ours would wait for the write
+            done = _thread.allocate_lock()
+
+            def write() -> None:
+                try:
+                    write_all(own_end, data)
+                except OSError:
+                    pass  # the other side is gone, which the next read tells
+                os.close(own_end)
+                done.release()
+
+            done.acquire()
+            _thread.start_new_thread(write, ())
+            if not done.acquire(timeout=self._seconds):
+                raise TimeoutError
 
     else:
 
