@@ -52,6 +52,8 @@ def live(server: Channel, file: str, address: "Address") -> None:
             if _traces() != before:
                 return
         version.watch()
+        if version.ASKING_IS_SLOW and not version.is_current(thorough=True):
+            return
 
 
 def _next_caller(server: Channel) -> socket.socket:

@@ -3,15 +3,19 @@
 import os
 import sys
 
+import radar_hooks
 from radar_hooks.core.errors import Unreachable
 
+ASKING_IS_SLOW = sys.platform == "win32"  # for a file's status, and we have hundreds
 _seen: dict[str, tuple[int, int, int] | None] = {}  # by file
 _known: set[str] = set()  # the modules that have been looked at
 
 
-def is_current() -> bool:
+def is_current(thorough: bool = not ASKING_IS_SLOW) -> bool:
+    """Any upgrade replaces the package's first file. A thorough look notices an edit too."""
     watch()
-    return all(_signature(file) == seen for file, seen in list(_seen.items()))
+    files = list(_seen) if thorough else [radar_hooks.__file__]
+    return all(_signature(file) == _seen[file] for file in files)
 
 
 def check() -> None:
