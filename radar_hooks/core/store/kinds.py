@@ -201,9 +201,10 @@ SERVER = Kind(
     "runtime/{server}",
     NOTHING,
     "A server's address and socket. The server ends when they are removed.",
-    kept=True,
+    days=30,
+    kept=True,  # `uninstall` stops the servers itself, and waits for them
 )
-WORKING = Kind(STATE, "working-{event}-{vault}", NOTHING, "Each hook's worker holds it.", kept=True)
+WORKING = Kind(STATE, "working-{event}-{vault}", NOTHING, "Each hook's worker holds it.")
 TIMED_OUT = Kind(STATE, "timed-out-{event}-{vault}", NOTHING, "A worker may hang on the drive.")
 
 # Projects and cited repositories
