@@ -9,6 +9,7 @@ from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support import in_process
 from support.desk import browser, desk, desks, page  # noqa: F401 - fixtures
 from support.drive import Drives
 from support.machine import NOTES, InProcessMachine, Machine, write_notes
@@ -105,8 +106,10 @@ def tmp_path(request, tmp_path_factory, temporary_files_in_memory):
 @pytest.fixture(autouse=True)
 def jobs_in_process(request):
     """This is for tests that call the product's functions, and not through a machine."""
-    variables = {} if _needs_processes(request) else {"RADAR_IN_PROCESS": "1"}
-    with mock.patch.dict(os.environ, variables):
+    if _needs_processes(request):
+        yield
+        return
+    with in_process.direct_calls():
         yield
 
 

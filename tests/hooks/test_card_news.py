@@ -71,7 +71,7 @@ def root(tmp_path):
 
 
 @pytest.fixture
-def talk(root, monkeypatch):
+def talk(root, monkeypatch, no_waiting):
     talk = Talk(root)
     monkeypatch.setattr(spawn, "detach", talk.detach)
     return talk

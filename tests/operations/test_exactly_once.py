@@ -51,7 +51,7 @@ class Agent:
 
 
 @pytest.fixture
-def caller(vault, tmp_path, monkeypatch):
+def caller(vault, tmp_path, monkeypatch, no_waiting):
     for variable in local.FOLDER_VARIABLES:
         monkeypatch.setenv(variable, str(tmp_path / variable))
     monkeypatch.setenv("RADAR_IN_PROCESS", "1")

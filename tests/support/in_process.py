@@ -51,6 +51,22 @@ def inside(env, cwd):
         yield
 
 
+@contextlib.contextmanager
+def direct_calls():
+    """Functions that a test calls start no worker, and no job that would outlive the test."""
+    really_detach = spawn.detach
+
+    def detach(module, *args):
+        if module != _BACKGROUND_JOB:
+            really_detach(module, *args)
+
+    with (
+        mock.patch.dict(os.environ, RADAR_IN_PROCESS="1"),
+        mock.patch.object(spawn, "detach", detach),
+    ):
+        yield
+
+
 async def _count_tools_once(server, count=doctor_mcp.count_tools):
     """A server takes a second to start, so a command that has answered once is believed."""
     command = repr((server.command, server.args, server.env))

@@ -122,7 +122,9 @@ def take_step(folder, verb, card_id, lane):
     st.sampled_from(["utf-8", "utf-16"]),
     STEPS,
 )
-def test_any_commands_keep_every_card_once_and_all_foreign_text(text, newline, encoding, steps):
+def test_any_commands_keep_every_card_once_and_all_foreign_text(
+    no_waiting, text, newline, encoding, steps
+):
     with tempfile.TemporaryDirectory() as name:
         folder = write_notes(
             Path(name),
