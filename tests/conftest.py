@@ -3,6 +3,7 @@ import os
 import shutil
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 from unittest import mock
@@ -115,10 +116,19 @@ def jobs_in_process(request):
 
 @pytest.fixture
 def no_waiting(monkeypatch):
-    """Sleeping takes no time, and moves the monotonic clock."""
-    slept, monotonic = [], time.monotonic
-    monkeypatch.setattr(time, "sleep", slept.append)
-    monkeypatch.setattr(time, "monotonic", lambda: monotonic() + sum(slept))
+    """Sleeping takes no time, and moves the monotonic clock. Other threads really sleep."""
+    really_sleep, monotonic, ours = time.sleep, time.monotonic, threading.current_thread()
+    skipped = 0
+
+    def sleep(seconds):
+        nonlocal skipped
+        if threading.current_thread() is ours:
+            skipped += seconds
+        else:
+            really_sleep(seconds)
+
+    monkeypatch.setattr(time, "sleep", sleep)
+    monkeypatch.setattr(time, "monotonic", lambda: monotonic() + skipped)
 
 
 @pytest.fixture
