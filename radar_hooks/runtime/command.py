@@ -12,12 +12,15 @@ Up to "go" the worker has done nothing, so the command may run cold. After it, i
 
 import os
 import sys
+import time
 
 from radar_hooks.runtime import client, rights
 from radar_hooks.runtime.channel import write_all
 
 READ, WRITE, ALIVE, EXIT = range(4)
 _PATIENCE = 0.1  # seconds, after which the command runs cold unless a worker is ready
+_SILENCE = 60.0  # seconds; longer than a write waits for the service, in which it sends no ALIVE
+_TIDYING = 5.0
 _SIGINT = 2  # the signal module would import enum
 # Any other that starts with PYTHON changes how an interpreter starts, which none can imitate.
 _HARMLESS_VARIABLES = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
@@ -40,24 +43,31 @@ def run(arguments: list[str]) -> int | None:
     except OSError:
         worker.channel.close()
         return None
-    worker.channel.give_up = None  # a command that has begun keeps its own time limits
     try:
+        worker.channel.give_up = time.monotonic() + _SILENCE
         worker.channel.send()
         return _lend_streams(worker)
     except KeyboardInterrupt:
         return _interrupt(worker)
+    except TimeoutError:
+        worker.kill()  # it is frozen, and must not write when it wakes
+        return _report_death()
     except OSError:
         return _report_death()
 
 
 def _interrupt(worker: client.Worker) -> int:
     """A message may be half sent, so we only wait until the worker has tidied up and is gone."""
+    worker.channel.give_up = time.monotonic() + _TIDYING
     try:
         os.kill(worker.pid, _SIGINT)
         while True:
             worker.channel.take(1)
+    except TimeoutError:
+        worker.kill()
     except OSError:
-        print("\nAborted!", file=sys.stderr, flush=True)
+        pass
+    print("\nAborted!", file=sys.stderr, flush=True)
     return 1
 
 
@@ -80,6 +90,7 @@ def _is_typed() -> bool:
 
 def _lend_streams(worker: client.Worker) -> int:
     while True:
+        worker.channel.give_up = time.monotonic() + _SILENCE
         kind, *content = worker.channel.receive()
         if kind == EXIT:
             return int(content[0])
@@ -94,6 +105,7 @@ def _lend_streams(worker: client.Worker) -> int:
                 write_all(*content)
         except OSError as error:
             error_number = error.errno or 1
+        worker.channel.give_up = time.monotonic() + _SILENCE  # our own streams may have been slow
         worker.channel.send(error_number, data)
 
 

@@ -135,7 +135,7 @@ def _without_marker(root: str) -> Vault:
     known = _last_known(root)
     if not _has_landmarks(root):
         if os.path.isdir(root):
-            raise _unreachable(root, "its marker and its notes are missing")
+            raise _unreachable(root, f"it has no {MARKER}, and none of the notes that we know")
         raise _unreachable(root, "there is no such folder")
     beside = _beside(root)
     if beside:

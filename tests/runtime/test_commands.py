@@ -132,6 +132,17 @@ def test_a_death_after_go_is_an_error_and_the_write_is_not_repeated(machine, vau
     assert (vault / NOTE).read_text().count("Zebrafink") == 1
 
 
+def test_a_worker_that_freezes_after_go_is_ended_and_reported(machine, vault):
+    fault = (
+        "from radar_hooks.faces.cli.shared import stdin\n"
+        "stdin.read = lambda what: os.kill(os.getpid(), 19) or 'Zebrafink'"
+    )
+    with serving(machine, fault):
+        code, _, err = warm(machine, "append", NOTE, change="command._SILENCE = 0.5")
+    assert (code, "before you repeat it" in err) == (3, True)
+    assert "Zebrafink" not in (vault / NOTE).read_text()
+
+
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 1)])
 def test_the_command_ends_with_its_caller(machine, sent, code):
     fault = (
