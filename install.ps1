@@ -67,6 +67,16 @@ elseif (-not ($env:RADAR_VAULT -or ($options -match '^--vault(=|$)') -or (Test-P
 # Tab completion ends a folder with a backslash, which in 5.1 escapes the quote around a path with a space.
 $options = @($options | ForEach-Object { if ($_ -match ' ') { $_.TrimEnd('\') } else { $_ } })
 
+# Windows cannot replace what our servers have loaded. They leave once their addresses are gone.
+$servers = Join-Path $appData 'radar-hooks\state\runtime'
+if ($env:XDG_STATE_HOME -and [IO.Path]::IsPathRooted($env:XDG_STATE_HOME)) {
+    $servers = Join-Path $env:XDG_STATE_HOME 'radar-hooks\runtime'
+}
+if (Test-Path -LiteralPath $servers) {
+    Remove-Item -LiteralPath $servers -Recurse -Force -ErrorAction SilentlyContinue
+    Start-Sleep -Seconds 2
+}
+
 Write-Output "Installing radar-hooks into $envDir"
 $uv = Get-Command uv -CommandType Application -ErrorAction SilentlyContinue | Select-Object -First 1
 # From here on exit codes decide: with stderr redirected, 5.1 would take a program's warning for a failure.

@@ -12,9 +12,9 @@ _STOPPING_SECONDS = 10
 _POLL_SECONDS = 0.02
 
 
-def stop(*lanes: str, folder: str = "") -> None:
+def stop(*lanes: str) -> None:
     """Return once they take no more calls. A worker that is busy finishes its job."""
-    folder = folder or client.folder()
+    folder = client.folder()
     files = [os.path.join(folder, name) for name in local.names(folder) if name.startswith(lanes)]
     addresses = {}
     for file in files:

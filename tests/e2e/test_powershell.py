@@ -59,7 +59,10 @@ def test_the_script_sets_up_and_an_upgrade_keeps_the_vault(fresh_machine, vault,
     assert install("--host", "claude") == ""
     assert (fresh_machine.home / "radar-notes/welcome.md").exists()
     install(vault)
+    servers = fresh_machine.home / "AppData/Local/radar-hooks/state/runtime"
+    write_notes(servers, {"hooks-1": ""})
     install()
+    assert not servers.exists()  # they would keep the old files in use
     assert json.loads(fresh_machine.config.read_text())["vault"] == str(vault)
     assert (fresh_machine.home / ".local/bin/radar-hooks.exe").exists()
     install(vault / "missing", code=1)
