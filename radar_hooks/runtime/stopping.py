@@ -1,6 +1,7 @@
 """End this user's servers. They leave once their files are gone, so no process id is trusted."""
 
 import contextlib
+import marshal
 import os
 import time
 
@@ -22,15 +23,19 @@ def stop(*lanes: str) -> None:
             addresses[file] = client.read_address(file)
         local.remove(file)
     give_up = time.monotonic() + _STOPPING_SECONDS
-    for file, address in addresses.items():
-        while _is_listening(address):
-            if time.monotonic() > give_up:
-                raise RadarError(
-                    f"cannot stop our process {address['pid']}: it does not react",
-                    "End that process, and try again.",
-                )
+    while addresses and time.monotonic() < give_up:
+        time.sleep(_POLL_SECONDS)
+        addresses = {file: one for file, one in addresses.items() if _is_listening(one)}
+        for file in addresses:
             local.remove(file)  # Windows refuses while the server reads it
-            time.sleep(_POLL_SECONDS)
+    if addresses:
+        for file, address in addresses.items():  # so that the next try finds them
+            local.write_bytes(file, marshal.dumps(address))  # type: ignore[arg-type]
+        processes = ", ".join(str(address["pid"]) for address in addresses.values())
+        raise RadarError(
+            f"cannot stop these processes of ours, which do not react: {processes}",
+            "End them, and try again.",
+        )
 
 
 def _is_listening(address: "client.Address") -> bool:

@@ -16,7 +16,7 @@ import pytest
 from support import servers
 from support.machine import wait_for
 
-from radar_hooks.core.errors import Bug, Crashed, Unreachable
+from radar_hooks.core.errors import Bug, Crashed, RadarError, Unreachable
 from radar_hooks.runtime import client, isolate, spawn, stopping, version
 from radar_hooks.runtime.channel import Channel
 from radar_hooks.vault import marker
@@ -204,6 +204,17 @@ def test_a_frozen_server_is_replaced_and_a_sound_one_is_not(home):
         server.send_signal(signal.SIGCONT)
         assert server.wait(30) == 0
     assert client.warm(JOBS, 20)
+
+
+def test_stopping_names_a_frozen_server_until_it_is_gone(home, monkeypatch):
+    monkeypatch.setattr(stopping, "_STOPPING_SECONDS", 0.2)
+    with servers.running(home, JOBS, BARE) as server:
+        server.send_signal(signal.SIGSTOP)
+        for _ in range(2):
+            with pytest.raises(RadarError, match=f"do not react: {server.pid}"):
+                stopping.stop(JOBS)
+    stopping.stop(JOBS)
+    assert not servers.files(home, JOBS)
 
 
 def test_a_process_notices_that_it_was_upgraded(tmp_path, monkeypatch):
