@@ -325,7 +325,8 @@ def on_linux(options, folder):
     env |= {
         "WINEPREFIX": str(folder / "prefix"),
         "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "winemenubuilder.exe=d",
+        # Python asks WMI for the system's name, and Wine 8 aborts on the answer.
+        "WINEDLLOVERRIDES": "winemenubuilder.exe=d;wbemprox=d",
     }
     (folder / "home").mkdir(parents=True, exist_ok=True)
 
