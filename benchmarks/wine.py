@@ -7,6 +7,7 @@ Needs wine, uv and x86_64-w64-mingw32-gcc. HOME and the Wine prefix are temporar
 """
 
 import argparse
+import ctypes
 import json
 import os
 import shlex
@@ -290,6 +291,8 @@ CHECKS += [scheduled, service, doctor, warm]
 
 
 def on_windows(folder, only):
+    # Wine starts its desktop on demand, and that would hold a command's stderr open.
+    ctypes.windll.user32.GetDesktopWindow()
     notes = {
         **NOTES,
         "Haus/Wärme pumpe.md": "# Wärmepumpe\n\nDie Wärmepumpe im Keller ist groß → 12 kW.\n",
