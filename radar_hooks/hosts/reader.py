@@ -86,8 +86,6 @@ class Reader:
     errors: tuple[bytes, ...] = ()  # results that are errors
     compacted: tuple[bytes, ...] = ()
     cleared: tuple[bytes, ...] = ()
-    read_tools: tuple[str, ...] = ()
-    file_arguments: tuple[str, ...] = ("file_path",)  # the names under which those get a file
     asked = ""  # the present prompt, which is not the previous one if the host has written it early
 
     def __init__(self, wire: Wire) -> None:
@@ -114,10 +112,9 @@ class Reader:
         """Describe a call of a tool that has the same name here as in the host's hooks."""
         arguments = {key: value for key, value in given.items() if isinstance(value, str)}
         call = Call(id, self.wire.working_folder(cwd, arguments))
-        if tool in self.read_tools:
-            call.file = next(
-                (arguments[key] for key in self.file_arguments if key in arguments), ""
-            )
+        read = self.wire.read_paths(tool, arguments)
+        if read:
+            call.file = read[0]
         elif tool in self.wire.shell_tools:
             call.command = arguments.get("command", "")
             call.powershell = self.wire.is_powershell(tool)

@@ -24,6 +24,7 @@ class HookEvent(TypedDict):
     output: str  # what that command printed, on both streams
     powershell: bool
     paths: list[str]  # what a file tool writes
+    read_paths: list[str]  # what a file tool reads
 
 
 class HookReply(TypedDict, total=False):

@@ -48,8 +48,12 @@ def ending_named(exit_code: str) -> Ending:
 
 
 class Wire:
+    read_tools: tuple[str, ...] = ()
+    read_arguments: tuple[str, ...] = ("file_path",)  # the names under which those get a file
     write_tools: tuple[str, ...] = ()
+    calls_after_edits = True  # whether the post-tool hook is registered for `write_tools`
     shell_tools: tuple[str, ...] = ()
+    task_tools: tuple[str, ...] = ()  # they start a subagent, whose task no other hook gets
     folder_argument = ""  # the one by which a tool is told to work in another folder
     # True where the default sandbox is so tight that our commands fail in the agent's shell.
     shell_is_sandboxed = False
@@ -97,6 +101,7 @@ class Wire:
             "output": output,
             "powershell": self.is_powershell(tool),
             "paths": self.written_paths(tool, arguments),
+            "read_paths": self.read_paths(tool, arguments),
         }
 
     def prompt(self, payload: Json) -> str:
@@ -116,6 +121,11 @@ class Wire:
         if self.folder_argument and arguments.get(self.folder_argument):
             return os.path.join(cwd, arguments[self.folder_argument])
         return cwd
+
+    def read_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
+        if tool not in self.read_tools:
+            return []
+        return [arguments[key] for key in self.read_arguments if arguments.get(key)]
 
     def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
         if tool not in self.write_tools:

@@ -20,7 +20,6 @@ class Transcript(Reader):
     errors = (b'"is_error":true', b'"is_error": true')
     compacted = (b'"compact_boundary"',)
     cleared = (b'"<command-name>/clear<',)
-    read_tools = ("Read",)
 
     def is_of_subagent(self, record: Json) -> bool:
         return bool(record.get("isSidechain"))

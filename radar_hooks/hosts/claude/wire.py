@@ -11,8 +11,10 @@ if TYPE_CHECKING:
 
 
 class ClaudeWire(Wire):
+    read_tools = ("Read",)
     write_tools = ("Write", "Edit", "MultiEdit", "NotebookEdit")
     shell_tools = ("Bash", "PowerShell", "Monitor")
+    task_tools = ("Task", "Agent")
     actor_name = "claude-code"
     shell_variables = (
         "CLAUDE_CODE_CHILD_SESSION",

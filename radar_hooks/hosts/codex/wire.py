@@ -19,6 +19,9 @@ _TAIL_SIZES = (65_536, 4_000_000)
 
 class CodexWire(Wire):
     write_tools = ("apply_patch",)
+    # A changed matcher would cancel Codex's trust in that hook. It adds what the pre-tool hook
+    # says to the patch's result, so that one speaks instead.
+    calls_after_edits = False
     shell_tools = ("Bash",)
     shell_variables = ("CODEX_THREAD_ID", "CODEX_SANDBOX", "CODEX_CI")
     shell_is_sandboxed = True

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 class VsCodeWire(Wire):
     """It ignores matchers, so the hooks hear of these tools although we name only Copilot's."""
 
+    read_tools = ("read_file",)
+    read_arguments = ("filePath",)
     write_tools = (
         "create_file",
         "replace_string_in_file",
@@ -31,7 +33,8 @@ class VsCodeWire(Wire):
         if folders[-1:] == ["transcripts"]:
             return True
         # A window without a folder keeps no transcript.
-        return text_field(payload, "tool_name") in (*self.write_tools, *self.shell_tools)
+        own_tools = (*self.read_tools, *self.write_tools, *self.shell_tools)
+        return text_field(payload, "tool_name") in own_tools
 
     def parse(self, payload: object) -> HookEvent:
         event = super().parse(payload)

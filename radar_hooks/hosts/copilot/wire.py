@@ -24,6 +24,8 @@ _SAVED_TAIL_BYTES = 20_000
 
 
 class CopilotWire(Wire):
+    read_tools = ("Read",)
+    read_arguments = ("path",)
     # `Edit` also stands for its patch tool, and `Bash` for its PowerShell tool.
     write_tools = ("Write", "Edit")
     shell_tools = ("Bash",)
@@ -50,6 +52,15 @@ class CopilotWire(Wire):
             return {"input": given}
         return super().tool_arguments(payload)
 
+    def read_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
+        if self._only_views(tool, arguments):
+            tool = "Read"
+        return super().read_paths(tool, arguments)
+
+    def _only_views(self, tool: str, arguments: dict[str, str]) -> bool:
+        """Some models get one tool to read and to edit."""
+        return tool in self.write_tools and arguments.get("command") == "view"
+
     def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
         if tool in self.shell_tools:
             return patches.paths_in_command(arguments.get("command", ""))
@@ -57,7 +68,7 @@ class CopilotWire(Wire):
             return []
         if "path" not in arguments:
             return patches.paths(arguments.get("input") or arguments.get("patch", ""))
-        if arguments.get("command") == "view":  # some models get one tool to read and to edit
+        if self._only_views(tool, arguments):
             return []
         return [arguments["path"]]
 

@@ -25,8 +25,6 @@ class Transcript(Reader):
     wanted = (b'"gemini"', b'"user"')
     unwanted = (b'"content":[{"functionResponse"', b'{"$set"')
     compacted = (b'"<state_snapshot>',)  # the summary that replaces the conversation
-    read_tools = ("read_file",)
-    file_arguments = ("file_path", "absolute_path")
 
     def records(self, path: str, tail_bytes: int | None = None) -> Iterator[Json]:
         """A message is written again whenever it grows, and its last record counts."""

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 
 class GeminiWire(Wire):
+    read_tools = ("read_file",)
+    read_arguments = ("file_path", "absolute_path")
     write_tools = ("write_file", "replace")
     shell_tools = ("run_shell_command",)
     folder_argument = "dir_path"

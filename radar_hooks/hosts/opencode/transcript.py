@@ -23,9 +23,6 @@ _MAX_LOOK_BACK = 50  # messages before the previous prompt, in which tool calls 
 class Transcript(Reader):
     """A place in a session is not a byte, but the time at which a part last changed."""
 
-    read_tools = ("read",)
-    file_arguments = ("filePath",)
-
     def records(self, path: str, tail_bytes: int | None = None) -> Iterator[Json]:
         return map(_record, _messages(path, tail_bytes))
 

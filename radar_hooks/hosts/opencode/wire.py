@@ -18,6 +18,8 @@ _NO_OUTPUT = "(no output)"
 
 
 class OpenCodeWire(Wire):
+    read_tools = ("read",)
+    read_arguments = ("filePath",)
     write_tools: tuple[str, ...] = ("write", "edit", "multiedit", "apply_patch")
     shell_tools: tuple[str, ...] = ("bash",)
 

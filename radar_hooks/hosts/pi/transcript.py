@@ -18,8 +18,6 @@ class Transcript(Reader):
     answers = (b'"toolResult"',)
     errors = (b'"isError":true',)
     compacted = (b'{"type":"compaction"',)
-    read_tools = ("read",)
-    file_arguments = ("path",)
 
     def turn(self, record: Json) -> Turn | None:
         message = object_field(record, "message")

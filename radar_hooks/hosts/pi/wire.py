@@ -16,6 +16,8 @@ _ODD_SPACES = dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x300
 
 
 class PiWire(Wire):
+    read_tools = ("read",)
+    read_arguments = ("path",)
     write_tools = ("write", "edit")
     shell_tools = ("bash", "powershell")
     # The first is missing from a shell tool that an extension has replaced, and the second where
@@ -30,6 +32,9 @@ class PiWire(Wire):
         if not isinstance(response, dict):
             return "unknown", ""
         return command_result(response)
+
+    def read_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
+        return [file_path(given) for given in super().read_paths(tool, arguments)]
 
     def written_paths(self, tool: str, arguments: dict[str, str]) -> list[str]:
         if tool in self.write_tools and "path" in arguments:

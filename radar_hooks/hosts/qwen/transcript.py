@@ -21,7 +21,6 @@ class Transcript(Reader):
     answers = (b'"tool_result"',)
     errors = (b'"response":{"error"',)
     compacted = (b'"subtype":"chat_compression"',)
-    read_tools = ("read_file",)
 
     def is_of_subagent(self, record: Json) -> bool:
         return bool(record.get("isSidechain"))

@@ -15,6 +15,7 @@ _PASTE_PLACEHOLDER = "[Pasted Content "
 
 
 class QwenWire(Wire):
+    read_tools = ("read_file",)
     write_tools = ("write_file", "edit", "notebook_edit")
     shell_tools = ("run_shell_command", "monitor")
     folder_argument = "directory"

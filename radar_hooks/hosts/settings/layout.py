@@ -49,7 +49,12 @@ class Layout(Protocol):
 def tool_pattern(wire: Wire, kind: str, our_tools: str) -> str:
     """Return the pattern of the tools that a hook runs for, or nothing if it is no tool hook."""
     if kind == "pre-tool":
-        return "|".join([*wire.write_tools, *wire.shell_tools])
+        return "|".join([*wire.write_tools, *wire.shell_tools, *wire.task_tools])
     if kind == "post-tool":
-        return "|".join([*wire.shell_tools, our_tools])
+        file_tools = list(wire.read_tools)
+        if wire.calls_after_edits:
+            file_tools += wire.write_tools
+        # Hosts search for this pattern within a name, and would find `Write` in `TodoWrite`.
+        whole_names = [f"^{tool}$" for tool in file_tools]
+        return "|".join([*wire.shell_tools, our_tools, *whole_names])
     return ""

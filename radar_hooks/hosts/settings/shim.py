@@ -68,7 +68,7 @@ class ShimLayout:
             installed.problems.append("it is not saved as UTF-8")
         if _is_edited(text):
             installed.problems.append("it was edited")
-        elif not text.endswith(self._code()):
+        elif not text.endswith(self._code()) or self._has_other_tools(host, text):
             installed.problems.append("another release of radar-hooks wrote it")
         for event in host.wire.events:
             if event not in installed.commands:
@@ -80,6 +80,14 @@ class ShimLayout:
 
     def server_name(self, host: HostSpec) -> str:
         return self.servers.name(self._open(host.mcp_file))
+
+    def _has_other_tools(self, host: HostSpec, text: str) -> bool:
+        patterns = [
+            tool_pattern(host.wire, kind, self.our_tools)
+            for kind in ("pre-tool", "post-tool")
+            if host.event(kind)
+        ]
+        return any(json.dumps(pattern) not in text for pattern in patterns)
 
     def _script(self, host: HostSpec, commands: _Commands) -> str:
         events = [event for event in host.wire.events if event in commands]
