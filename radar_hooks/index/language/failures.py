@@ -47,13 +47,24 @@ _FAILURE_IN_OUTPUT = _Wording(
 )
 _FAILURE_ENDINGS = ("error", "exception", "fehler", "refused")  # of OSError or ECONNREFUSED
 _WARNING = _Wording("warn, warning, warnung")
-_HINT = _Wording(
+# Many messages name only what is in the way.
+_OBSTACLE = _Wording(
     """
-    no, not, unable, already, abort, aborted, rejected, forbidden, unauthorized, unsupported,
-    illegal, expired, timeout, exceeded, conflict, fault, nicht, kein, keine, fehlt, bereits,
-    abgebrochen, abgelehnt, abgelaufen
+    aborted, rejected, forbidden, unauthorized, unsupported, illegal, expired, exceeded, busy,
+    locked, unavailable, unreachable, corrupt, too many, too long, too large, not allowed,
+    read only file, stale file, broken pipe, abgebrochen, abgelehnt, abgelaufen, gesperrt
     """
 )
+_HINT = _Wording(
+    "no, not, unable, already, abort, timeout, conflict, fault, nicht, kein, keine, fehlt, bereits"
+)
+# The words with which HTTP's reasons for a failure begin.
+_HTTP_REASONS = frozenset(
+    "bad conflict content forbidden gateway gone insufficient internal length locked method "
+    "misdirected not payload payment precondition proxy range request service too unauthorized "
+    "unprocessable unsupported uri".split()
+)
+_LABEL_WORDS = 2  # programs put "error" or "warning" first, or after their own name
 
 
 def is_named(text: str) -> bool:
@@ -73,12 +84,39 @@ def is_reported(line: str) -> bool:
 def is_hinted_at(line: str) -> bool:
     """Say whether a line that a failed command printed may be about its failure."""
     words = _words(line)
-    return _HINT.is_in(words) or _WARNING.is_in(words) or is_reported(line)
+    if _HINT.is_in(words) or _OBSTACLE.is_in(words) or _WARNING.is_in(words):
+        return True
+    return _has_http_status(words) or is_reported(line)
+
+
+def is_error_message(line: str) -> bool:
+    """Say whether a line is an error even though its command has not failed.
+
+    Good runs speak of errors too, in the names of tests and files and in counts.
+    """
+    words = _words(line)
+    if _has_http_status(words):
+        return True
+    said = " ".join([word for word in words if "_" not in word and "/" not in word])
+    if counts_none(line) or is_warning(line):
+        return False
+    if ": " in line or '":' in line:
+        return is_reported(said) or _OBSTACLE.is_in(words)
+    return line[:1].isupper() and is_reported(said)
+
+
+def is_http_status(word: str, following: str) -> bool:
+    """Say whether two words begin a failure such as "502 bad gateway"."""
+    return following in _HTTP_REASONS and len(word) == 3 and word.isdecimal() and word[0] in "45"
+
+
+def counts_none(line: str) -> bool:
+    """Say whether a line is a count such as "12 passed, 0 failed" or "Errors: 0"."""
+    return " 0 " in f" {line.replace(',', ' ')} "
 
 
 def is_warning(line: str) -> bool:
-    """Programs put the label first, or after their own name."""
-    return _WARNING.is_in(_words(line)[:2])
+    return _WARNING.is_in(_words(line)[:_LABEL_WORDS])
 
 
 def calls_unknown(line: str) -> bool:
@@ -96,6 +134,10 @@ def ends(output: str) -> str:
 
 def without_paths(line: str) -> str:
     return " ".join([chunk for chunk in line.split() if "/" not in chunk and "\\" not in chunk])
+
+
+def _has_http_status(words: list[str]) -> bool:
+    return any(map(is_http_status, words, words[1:]))
 
 
 def _words(text: str) -> list[str]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from radar_hooks.index.language import failures, unseen
 from radar_hooks.index.language.spelling import fold_word, normalize
 
@@ -41,13 +43,14 @@ def words(line: str) -> Words:
     if not line.isascii():
         line = normalize(unseen.for_matching(line))
     found = []
-    for chunk in fold_word(line).replace("n't", " not").translate(_SPACES).split():
+    chunks = fold_word(line).replace("n't", " not").translate(_SPACES).split()
+    for chunk, following in pairwise([*chunks, ""]):
         chunk = chunk.rstrip("/.").strip("-_")
         if "/" in chunk or "." in chunk:
             name = chunk.rpartition("/")[2]
             if not _is_id(name.lstrip(".")):
                 found.append(_PATH_MARK + name)
-        elif not _is_id(chunk):
+        elif not _is_id(chunk) or failures.is_http_status(chunk, following):
             found.append(chunk)
     return tuple(found)
 
