@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         struggles: dict[str, Struggle]  # by the hash of the command's gist, the latest last
         traps: list[str]  # a hash for each note that a failed command has brought
         reminders: int
+        doubted_silence: bool  # whether it was told that an empty answer may hide an error
         checkpoint_at: float  # when a checkpoint was last saved while it was running
 
 
@@ -78,6 +79,7 @@ def _parsed(text: str) -> Any:
         "struggles": {},
         "traps": [],
         "reminders": 0,
+        "doubted_silence": False,
         "checkpoint_at": 0.0,
     }
     try:

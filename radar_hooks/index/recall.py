@@ -82,6 +82,9 @@ class Recall:
         """Say whether a note was left out because the conversation has seen it."""
         return novelty.SHOWN in self.decision.withheld.values()
 
+    def chosen(self) -> list[Candidate]:
+        return self.decision.chosen
+
     def _search(self, index: Index, asked: str) -> tuple[Query, list[Candidate]]:
         passages = prompt.passages(asked)
         typed = passages[0][0]
@@ -110,7 +113,7 @@ class Recall:
         self.decision = Decision(
             self.query, self.ranked, verdict, self._known, model, self._strictness
         )
-        chosen = self.decision.chosen
+        chosen = self.chosen()
         extended = selection.with_successors(self.query, chosen, selection.LINES)
         self.hits = []
         for candidate in extended:

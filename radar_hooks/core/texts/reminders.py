@@ -1,4 +1,4 @@
-"""What an agent is told when it has just climbed out of a trap."""
+"""What an agent is told when it has just climbed out of a trap, or may be walking into one."""
 
 from radar_hooks.core.texts import Text, openings
 
@@ -11,4 +11,11 @@ REMINDER = Text(
     "kannte den Fehler. Falls er andere Agenten treffen kann, halte Ursache und Lösung fest und "
     "zitiere die Fehlermeldung wörtlich, denn an ihr wird die Notiz gefunden: "
     'das radar-MCP-Tool `add`, mit `title`, `text` und `kind` "dated".',
+)
+HIDDEN_ERRORS = Text(
+    openings.PREFIX + "this query printed nothing, but its error messages were hidden, so that is "
+    "no proof of absence. Before you rely on it, run it again with stderr shown.",
+    openings.PREFIX + "Diese Abfrage gab nichts aus, aber ihre Fehlermeldungen waren unterdrückt. "
+    "Das beweist nicht, dass es nichts gibt. Bevor du dich darauf verlässt, wiederhole sie mit "
+    "sichtbarem stderr.",
 )

@@ -25,6 +25,8 @@ class Command:
         self.words: list[str] = []
         self.outputs: list[str] = []  # the targets of its redirects
         self.inputs: list[str] = []  # its here-documents, filled in once their line has ended
+        self.error_output = ""  # the target of `2>`
+        self.redirects_output = False  # the standard one
         self.piped = False  # whether the next command reads its output
 
 
@@ -117,6 +119,7 @@ class Scanner:
             self._read_here_documents()
 
     def _read_redirect(self, command: Command) -> None:
+        is_of_errors = self.text.endswith((" 2", "\t2"), 0, self.position)
         operator = ""
         while self._sees("<", ">", "&", "|") and len(operator) < _LONGEST_OPERATOR:
             operator += self._take()
@@ -131,6 +134,10 @@ class Scanner:
             command.inputs.append(target)
         elif ">" in operator and target and not names_a_stream:
             command.outputs.append(target)
+        if is_of_errors:
+            command.error_output = target
+        elif ">" in operator:
+            command.redirects_output = True
 
     def _read_here_documents(self) -> None:
         for delimiter, command in self._here_documents:

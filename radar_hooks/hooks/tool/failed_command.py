@@ -1,4 +1,4 @@
-"""After a command has failed: the notes that know its error."""
+"""After a command has failed or printed an error: the notes that know it."""
 
 from __future__ import annotations
 
@@ -31,7 +31,8 @@ def handle(context: Context, event: HookEvent, job: Job, record: Record) -> Hook
         background.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
     index = fresh.index(vault, job["deadline"])
     found = traps.find(vault, index, event["command"], event["output"])
-    reminder.count_failure(context, event, record, has_note=bool(found))
+    if event["ending"] == "failed":
+        reminder.count_failure(context, event, record, has_note=bool(found))
     if not found:
         return {"outcome": "nothing-relevant"}
     new = [hit for hit in found if _trap_key(hit) not in record.stored["traps"]]

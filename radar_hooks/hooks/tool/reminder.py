@@ -1,4 +1,4 @@
-"""Remind the agent to write a note when a command works after it has failed repeatedly."""
+"""Remind the agent to write a note once a failing command works, and to doubt an empty answer."""
 
 from __future__ import annotations
 
@@ -56,6 +56,15 @@ def after_success(context: Context, event: HookEvent, host: str, record: Record)
         return {"outcome": "ok"}
     record.stored["reminders"] += 1
     return {"outcome": "reminded", "context": _text(context, failures)}
+
+
+def after_silence(context: Context, record: Record) -> HookResult:
+    """A query has hidden its errors and printed nothing."""
+    from radar_hooks.core.texts import reminders
+
+    hint = reminders.HIDDEN_ERRORS.say(context.vault.settings["language"])
+    record.stored["doubted_silence"] = True
+    return {"outcome": "reminded", "context": hint}
 
 
 def _may_remind(context: Context, record: Record) -> bool:

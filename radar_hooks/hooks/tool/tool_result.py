@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from radar_hooks.hooks import conversation
 from radar_hooks.hooks.guard import after_tool
+from radar_hooks.index.language import failures
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
     from radar_hooks.vault.context import Context
+
+_TASK_NOUNS = ("issue", "task", "ticket", "workitem")
+_SIGNS_OF_HIDING = ("2>", "curl", "silentlycontinue")
+_ECHO_CHARS = 30  # a line that ends as the command has it is no error, but a commit's subject, say
 
 
 def handle(
@@ -31,18 +36,59 @@ def handle(
 def _about_command(context: Context, event: HookEvent, job: Job) -> HookResult:
     if event["ending"] == "unknown":
         return {"outcome": "ok"}
+    if _has_fetched_task(event):
+        from radar_hooks.hooks import task
+
+        return task.for_issue(context, event, job)
     record = conversation.Record(context.root, conversation.key_of(context.root, event))
     result: HookResult = {"outcome": "ok"}
-    if event["ending"] == "failed" and event["output"].strip():
+    if not record.stored["doubted_silence"] and _is_doubtful_silence(event):
+        from radar_hooks.hooks.tool import reminder
+
+        result = reminder.after_silence(context, record)
+    elif _has_printed_error(event):
         from radar_hooks.hooks.tool import failed_command
 
         result = failed_command.handle(context, event, job, record)
-    elif event["ending"] == "succeeded" and record.stored["struggles"]:
+    elif event["ending"] != "succeeded" or not record.stored["struggles"]:
+        return result
+    if event["ending"] == "succeeded" and record.stored["struggles"] and "context" not in result:
         from radar_hooks.hooks.tool import reminder
 
         result = reminder.after_success(context, event, job["host"], record)
-    else:
-        return result
     if event["conversation"]:
         result["seen"] = record.update()
     return result
+
+
+# Each of these looks at the text first, so that an ordinary command is not even parsed.
+
+
+def _has_fetched_task(event: HookEvent) -> bool:
+    if event["ending"] != "succeeded" or not event["output"].strip():
+        return False
+    if not any(noun in event["command"] for noun in _TASK_NOUNS):
+        return False
+    from radar_hooks.hooks.tool import unnoticed
+
+    return unnoticed.fetches_task(event["command"], event["powershell"], _TASK_NOUNS)
+
+
+def _is_doubtful_silence(event: HookEvent) -> bool:
+    command = event["command"].lower()
+    if event["output"].strip() or not any(sign in command for sign in _SIGNS_OF_HIDING):
+        return False
+    from radar_hooks.hooks.tool import unnoticed
+
+    return unnoticed.hides_errors_of_query(event["command"], event["powershell"])
+
+
+def _has_printed_error(event: HookEvent) -> bool:
+    if event["ending"] == "failed":
+        return bool(event["output"].strip())
+    errors = failures.error_messages(event["output"])
+    if all(line[-_ECHO_CHARS:] in event["command"] for line in errors):
+        return False
+    from radar_hooks.hooks.tool import unnoticed
+
+    return unnoticed.prints_own_output(event["command"], event["powershell"])

@@ -5,12 +5,17 @@ Hooks use this, so it does without `re`. Words are spelled as `spelling.fold_wor
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from radar_hooks.core.text import uncoloured
 from radar_hooks.index.language.spelling import fold_word
 
 SIGNS = "!\"#$%&'()*+,:;<=>?@[]^`{|}~‘’‚“”„«»…"
 _SPACES = str.maketrans(SIGNS + "-", " " * (len(SIGNS) + 1))
 _END_CHARS = 20_000
+_EDGE_LINES = 20  # after exit code 0, which must stay cheap
+_MAX_LINE = 300  # characters
+_LABELS = ("error", "fatal", "npm err", "[E", "[F")
 
 
 class _Wording:
@@ -46,6 +51,7 @@ _FAILURE_IN_OUTPUT = _Wording(
     "err, fail, fails, failing, failures, fatal, panic, panicked, crit, critical, emerg"
 )
 _FAILURE_ENDINGS = ("error", "exception", "fehler", "refused")  # of OSError or ECONNREFUSED
+_COUNTED = frozenset("error errors fail failed failing failure failures fehler missing".split())
 _WARNING = _Wording("warn, warning, warnung")
 # Many messages name only what is in the way.
 _OBSTACLE = _Wording(
@@ -89,20 +95,25 @@ def is_hinted_at(line: str) -> bool:
     return _has_http_status(words) or is_reported(line)
 
 
-def is_error_message(line: str) -> bool:
-    """Say whether a line is an error even though its command has not failed.
+def error_messages(output: str) -> list[str]:
+    """Return the lines at both ends of an output that are errors, whatever its exit code."""
+    lines = ends(output).strip().splitlines()
+    edges = dict.fromkeys(lines[:_EDGE_LINES] + lines[-_EDGE_LINES:])
+    return [line for line in edges if _is_error_message(line.strip()[:_MAX_LINE])]
 
-    Good runs speak of errors too, in the names of tests and files and in counts.
-    """
+
+def _is_error_message(line: str) -> bool:
+    """Good runs speak of errors too, in the names of tests and files and in counts."""
     words = _words(line)
     if _has_http_status(words):
         return True
-    said = " ".join([word for word in words if "_" not in word and "/" not in word])
-    if counts_none(line) or is_warning(line):
+    is_message = line[:1].isupper() or ": " in line or '":' in line or line.startswith(_LABELS)
+    if not is_message:
         return False
-    if ": " in line or '":' in line:
-        return is_reported(said) or _OBSTACLE.is_in(words)
-    return line[:1].isupper() and is_reported(said)
+    said = " ".join([word for word in words if "_" not in word and "/" not in word])
+    if not is_reported(said) and not _OBSTACLE.is_in(words):
+        return False
+    return not _counts_none(line) and not is_warning(line)
 
 
 def is_http_status(word: str, following: str) -> bool:
@@ -110,9 +121,10 @@ def is_http_status(word: str, following: str) -> bool:
     return following in _HTTP_REASONS and len(word) == 3 and word.isdecimal() and word[0] in "45"
 
 
-def counts_none(line: str) -> bool:
+def _counts_none(line: str) -> bool:
     """Say whether a line is a count such as "12 passed, 0 failed" or "Errors: 0"."""
-    return " 0 " in f" {line.replace(',', ' ')} "
+    words = _words(line)
+    return any("0" in pair and not _COUNTED.isdisjoint(pair) for pair in pairwise(words))
 
 
 def is_warning(line: str) -> bool:
