@@ -1,9 +1,10 @@
-"""A subagent gets neither the briefing nor recall, so it gets a pointer."""
+"""A subagent gets neither the briefing nor recall, so it gets a pointer and the standing rules."""
 
 from __future__ import annotations
 
 from radar_hooks.core import text
 from radar_hooks.core.texts import openings, quoting
+from radar_hooks.hooks.briefing import basics, rules
 from radar_hooks.hosts import command
 
 TYPE_CHECKING = False
@@ -18,4 +19,5 @@ def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
     vault = context.vault
     language = vault.settings["language"]
     pointer = openings.SUBAGENT.say(language, root=text.printable(vault.root), cli=command.cli())
-    return {"outcome": "briefed", "context": f"{pointer} {quoting.MARK.say(language)}."}
+    lines = [f"{pointer} {quoting.MARK.say(language)}.", *rules.lines(context)]
+    return {"outcome": "briefed", "context": basics.SEPARATOR.join(lines)}

@@ -46,6 +46,7 @@ class Facts(TypedDict, total=False):
     _topics: list[str]
     _captured: list[str]
     _planned: bool
+    _rule: bool
     _listing: bool
     _board: bool
 
@@ -57,6 +58,19 @@ class Relations(TypedDict, total=False):
     proposed: str  # a successor on which nobody has decided yet
     conflicts: list[str]
     stale: str  # the name of a source that has changed
+
+
+class Rule(TypedDict):
+    """A note with `when: always`."""
+
+    file: list[int]  # size and modification time
+    settings: str  # those of the vault under which it was read
+    projects: list[str]  # without any, it holds everywhere
+    is_vouched: bool  # a person wrote or confirmed it as a rule
+    text: str  # what they vouched for
+    proposed: str  # the whole text, if any of it awaits a person
+    facts: Facts
+    relations: Relations
 
 
 class CatalogueEntry(NamedTuple):

@@ -44,6 +44,17 @@ SANDBOX = Text(
     "The sandbox can keep {cli} from working in the shell, so keep to the MCP tools.",
     "Die Sandbox kann {cli} in der Shell blockieren. Bleib deshalb bei den MCP-Tools.",
 )
+STANDING = Text(
+    "Standing rules that the person wrote or confirmed. Follow each line that ends in its [note]:",
+    "Feste Regeln, die die Person geschrieben oder bestätigt hat. "
+    "Befolge jede Zeile, die mit ihrer [Notiz] endet:",
+)
+STANDING_LEFT_OUT = Text(
+    "Standing rules left out as too long, too many or empty: {count}, such as {paths}. "
+    "Tell the person; `radar-hooks doctor` names the limits.",
+    "Ausgelassene feste Regeln (zu lang, zu viele oder leer): {count}, etwa {paths}. "
+    "Sag es der Person; `radar-hooks doctor` nennt die Grenzen.",
+)
 CARDS = Text(
     "Cards for this machine; claim before starting: `board_claim` ({count}; `board_list`).",
     "Karten für diesen Rechner; vor Arbeitsbeginn beanspruchen: `board_claim` "
@@ -63,10 +74,10 @@ ONE_OLD_NOTE = Text("1 old inbox note", "1 alte Notiz im Eingang")
 OLD_NOTES = Text("{count} old inbox notes", "{count} alte Notizen im Eingang")
 
 NO_VAULT = Text(
-    "Could not look at the vault ({why}), so cards and the project's state are "
+    "Could not look at the vault ({why}), so rules, cards and the project's state are "
     "missing here, and silence before a prompt does not mean that no note exists. "
     "The person can call `radar-hooks doctor`.",
-    "Der Vault war nicht lesbar ({why}). Karten und Projektstand fehlen daher, und "
+    "Der Vault war nicht lesbar ({why}). Regeln, Karten und Projektstand fehlen daher, und "
     "Schweigen vor einem Prompt heißt nicht, dass es keine Notiz gibt. "
     "Die Person kann `radar-hooks doctor` ausführen.",
 )
@@ -81,6 +92,7 @@ FAILED = Text("Could not be read: {what}.", "Nicht lesbar: {what}.")
 # The briefing has its sections in this order.
 SECTIONS = {
     "index": Text("the index", "der Index"),
+    "rules": Text("the standing rules", "die festen Regeln"),
     "alarms": Text("the alarms", "die Alarme"),
     "resume": Text(
         "where this project stands; call `resume`", "der Stand dieses Projekts; siehe `resume`"

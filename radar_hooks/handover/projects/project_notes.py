@@ -59,7 +59,7 @@ def read_note(
     note = names.parse_note(path, data)
     set_by = (records or setters.Records(vault)).for_note(note)
     hashes = {}
-    for key in setters.STATED:
+    for key in setters.WATCHED:
         hashes[key] = write.sha256(repr(note.header.values.get(key)).encode())
     if known and not records:
         for key, (value_hash, by, at) in known.content.get("set_by", {}).items():

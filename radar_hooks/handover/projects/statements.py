@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, cast
 
-from radar_hooks.core import actor, text
+from radar_hooks.core import text
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.settings.records import VaultSettings
 from radar_hooks.handover.projects.records import ShownStatement, StatementFields, StoredStatement
+from radar_hooks.knowledge.catalog.authors import counts_as_person
 from radar_hooks.vault.markdown import dates
 
 
@@ -99,10 +100,8 @@ def load(values: Mapping[str, Any]) -> Statement:
 
 
 def trust_in(author: str, settings: VaultSettings) -> Trust:
-    if not author:
-        if settings["unsigned_notes"] == "person":
-            return PERSON
-        return UNSIGNED
-    if actor.is_person(author):
+    if counts_as_person(author, settings):
         return PERSON
+    if not author:
+        return UNSIGNED
     return AGENT

@@ -122,8 +122,10 @@ class Briefing:
             elif name == "alarms" and self._sections[name]:
                 heading = texts.ALARMS.say(self._language)
                 sections.append(quoting.block(self._language, heading, self._sections[name]))
-            else:
+            elif name != "rules":
                 sections.append(self._sections[name])
+        if "rules" not in self._failures:
+            essential += self._sections.get("rules", [])
         if self.waiting and self.waiting.line:
             sections.append([self.waiting.line])
         result: HookResult = {"outcome": "briefed", "context": within_budget(essential, sections)}

@@ -6,7 +6,7 @@ import time
 
 from radar_hooks.core.store import failed_jobs, kinds, local
 from radar_hooks.hooks import background, seen
-from radar_hooks.hooks.briefing import alarms, basics
+from radar_hooks.hooks.briefing import alarms, basics, rules
 from radar_hooks.hooks.briefing.board import BoardSection
 from radar_hooks.hooks.briefing.briefing import Briefing
 from radar_hooks.hooks.briefing.project import ProjectSection
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from radar_hooks.vault.context import Context
 
 _HEAD_START = 1 / 3  # of the time that is left
+_MOST_UNINDEXED = 20
 
 
 def handle(
@@ -48,6 +49,7 @@ def handle(
     # On a busy machine, further imports would take the processor from the nearly finished board.
     briefing.wait_for("board", (job["deadline"] - time.time()) * _HEAD_START)
     relations = _open_index(briefing, vault)
+    briefing.read_aside("rules", lambda: rules.lines(context, _unindexed(vault)))
     briefing.read_aside(
         "resume",
         lambda: ProjectSection(context, context.folder, relations).read(keep=not job["probe"]),
@@ -55,6 +57,16 @@ def handle(
     result = briefing.finish()
     cards.note_shown(result["context"])
     return result
+
+
+def _unindexed(vault: marker.Vault) -> list[str]:
+    """Return the notes that other machines wrote last, and that the index here still lacks."""
+    from radar_hooks.index.fresh import recent_writes
+
+    announced = recent_writes.announced(recent_writes.files(vault))
+    paths = [write.path for write in recent_writes.pending(vault.root, announced)]
+    newest = paths[:_MOST_UNINDEXED]
+    return [path for path in newest if recent_writes.is_reached_directly(vault, path)]
 
 
 def _prepare_session(context: Context) -> None:

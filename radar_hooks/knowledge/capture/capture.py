@@ -18,8 +18,8 @@ _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid)=[^&#]*&?")
 _EMPTY_QUERY = re.compile(r"[?&]+(?=#|$)")
 # A fragment that starts with / or ! is the page's own address in a single-page site.
 _PAGE = re.compile(r"https?://(?:www\.)?([^\s/?#]+)([^#]*)(#[/!].*)?", re.IGNORECASE)
-# A stranger's article must not speak for one of the user's projects.
-_PROJECT_KEYS = (*setters.STATED, "project", "projekt", "repo", "repository", "remote")
+# A stranger's article must not speak for one of the user's projects, or hold a command.
+_PROJECT_KEYS = (*setters.STATED, *setters.SCOPE, "repo", "repository", "remote")
 
 
 @operation("capture", only_adds=True, takes_text=True)

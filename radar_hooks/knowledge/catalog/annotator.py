@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from radar_hooks.index.records import Facts, Relations
-from radar_hooks.knowledge.catalog import derived_copies, review_items, waiting
+from radar_hooks.knowledge.catalog import derived_copies, review_items, rules, waiting
 from radar_hooks.knowledge.catalog.facts import read as read_facts
 from radar_hooks.knowledge.sources import staleness
 from radar_hooks.vault.files.listing import FileSignature
@@ -42,5 +42,6 @@ class Annotator:
         for link in staleness.Comparison(note_set).links:
             if link.change:
                 found[link.path].setdefault("stale", staleness.name_of(link))
-        waiting.record(note_set, len(raised), found)
+        proposed = [rule for rule in rules.record(note_set, found).values() if rule["proposed"]]
+        waiting.record(note_set, len(raised) + len(proposed), found)
         return dict(found)

@@ -6,6 +6,7 @@ from typing import Any
 from radar_hooks.core import actor
 from radar_hooks.core.secrets import secrets
 from radar_hooks.index.records import Facts, SectionCorrection
+from radar_hooks.index.triggers import when
 from radar_hooks.knowledge.sources import parse
 from radar_hooks.vault.markdown import dates, marks, merge_marks, notices
 from radar_hooks.vault.markdown.headers import keys
@@ -123,6 +124,7 @@ def read(note: Note) -> Facts:
         "_topics": note.topics,
         "_captured": header.texts("radar_capture"),
         "_planned": bool(header.values.keys() & {"next_action", "waiting_on"}),
+        "_rule": any(map(when.is_always, when.declared(header) or [])),
         "_listing": is_listing(note),
         "_board": "kanban-plugin" in header.values,
     }

@@ -28,6 +28,8 @@ FOLDER = kinds.SETTERS.folder()
 WITNESSES = kinds.WITNESSES.folder()
 _FREE_TEXT = ("next_action", "waiting_on")  # two notes hardly hold the same value by chance
 STATED = (*_FREE_TEXT, "status", "type", "typ")  # the keys from which statements are made
+SCOPE = ("when", "radar_when", "project", "projekt")  # these make a note a rule, and say where
+WATCHED = (*STATED, *SCOPE, "title", "titel")
 UNKNOWN = "unknown"
 
 
@@ -50,6 +52,12 @@ class _Entry(TypedDict):
 class _Claim(NamedTuple):
     place: str  # stands for the path of the note
     entry: _Entry
+
+
+def _watched(note: Note) -> tuple[str, ...]:
+    if any(key in note.header.values for key in ("when", "radar_when")):
+        return WATCHED
+    return STATED
 
 
 def _digest(*parts: object) -> str:
@@ -116,7 +124,7 @@ def _doubting_all(vault: Vault, note: Note) -> dict[str, _Entry]:
     unknown = _unknown(vault, names.setters_path(note.path))
     return {
         key: {**unknown, "value": note.header.values[key]}
-        for key in STATED
+        for key in _watched(note)
         if key in note.header.values
     }
 
@@ -151,7 +159,7 @@ def record(writer: Writer, note: Note, signatures: Mapping[str, Signature | Sett
         entries[key]["marks"] = marks(note)
         entries[key]["titled"] = note.title != note.name
     for key, entry in entries.items():
-        if key in STATED and not actor.is_person(entry["by"]):
+        if key in _watched(note) and not actor.is_person(entry["by"]):
             writer.put(
                 _witness_path(note.path, key, note.header.values[key]), entry, about=[note.path]
             )
@@ -205,7 +213,7 @@ class Records:
         """Return who gave each stated key its present value, as far as that was recorded."""
         own = _read(self._vault, names.setters_path(note.path))
         found = {}
-        for key in STATED:
+        for key in _watched(note):
             if key not in note.header.values:
                 continue
             entry = self._own_entry(note, key, own or {}) or self._other_entry(note, key)

@@ -16,7 +16,7 @@ from radar_hooks.vault.writing.writer import Writer, Written, body_of
 REVISABLE_TYPES = {"project", "topic", "finding", "draft"}
 _MIN_SHA_DIGITS = 12
 # `set` checks these, or records who set them. The title helps to tell whose record that is.
-_KEYS_FOR_SET = (*setters.STATED, "title", "titel", "kind", "art", "as_of", "stale_after")
+_KEYS_FOR_SET = (*setters.STATED, "when", "title", "titel", "kind", "art", "as_of", "stale_after")
 
 
 @operation(

@@ -4,8 +4,9 @@ from datetime import datetime
 
 from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import Refused
-from radar_hooks.knowledge.catalog import decisions, facts, setters
-from radar_hooks.knowledge.notes import checks
+from radar_hooks.index.triggers import when
+from radar_hooks.knowledge.catalog import decisions, facts, rules, setters
+from radar_hooks.knowledge.notes import checks, triggers
 from radar_hooks.knowledge.notes.revise import REVISABLE_TYPES
 from radar_hooks.vault.markdown import lists
 from radar_hooks.vault.markdown.headers import keys
@@ -40,13 +41,17 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Written:
 
     def change(old: bytes | None) -> bytes:
         before = names.parse_note(path, old)
-        new_value = _header_value(name, value, before.header)
+        if name == when.KEY:
+            target, new_value = triggers.for_header(before.header, _typed_triggers(value))
+        else:
+            target, new_value = key, _header_value(name, value, before.header)
         _check_key(key, new_value)
         if name == "status":
             _check_status(writer, before, str(new_value))
         elif name in ("type", "typ"):
             _check_type(writer, before.header, str(new_value))
-        target = key
+        if target.lower() in setters.SCOPE and new_value != before.header.values.get(target):
+            _check_rule(writer, path)
         if name == "kind":
             target = _key_for_kind(before.header, value)
         data = splice.apply(
@@ -126,6 +131,16 @@ def _typed_items(value: str, line: str) -> list[lists.Item]:
     return items
 
 
+def _typed_triggers(value: str) -> list[str]:
+    """A command may hold commas and quotes, so only brackets or lines make a list."""
+    line = value.strip()
+    if line.startswith("["):
+        return [item.text for item in _typed_items(line, line_of(line, "value"))]
+    if _BULLET.match(line):
+        return [item.text for item in _typed_items(line, "")]
+    return line.splitlines()
+
+
 def _opens_quote(item: lists.Item) -> bool:
     return not item.quoted and item.text.startswith('"')
 
@@ -163,6 +178,12 @@ def _check_status(writer: Writer, note: Note, value: str) -> None:
     if note.header.text("superseded_by"):
         raise Refused("cannot set `status`: the note is superseded", "Write to its successor.")
     decisions.check_status(writer, note, value)
+
+
+def _check_rule(writer: Writer, path: str) -> None:
+    rule = rules.read(writer.vault, path)
+    if rule and rule["is_vouched"]:
+        writer.actor.require_person("change when or where a standing rule holds")
 
 
 def _check_type(writer: Writer, header: Header, value: str) -> None:

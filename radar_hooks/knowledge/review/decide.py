@@ -1,11 +1,14 @@
 """Accept or reject an item of the review queue. Only a person may."""
 
+import json
 from typing import NotRequired, TypedDict
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import local
-from radar_hooks.knowledge.catalog import index, review_items
+from radar_hooks.index.triggers import when
+from radar_hooks.knowledge.catalog import index, review_items, rules
 from radar_hooks.knowledge.catalog.review_items import ReviewItem
+from radar_hooks.knowledge.notes.set_key import set_key
 from radar_hooks.knowledge.review import history, queue, recheck, supersede
 from radar_hooks.vault.drive import lock
 from radar_hooks.vault.names import lookup, names
@@ -49,9 +52,12 @@ def decide(writer: Writer, id: str, accept: bool, keep: str = "", reason: str = 
                 writer.touched.append(review_items.path_of(id))
                 return {"id": id, "state": "dropped", "notes": item["notes"]}
             return _settle(writer, item, accept, keep, reason)
-        for due in queue.due_notes(note_set, writer.now):
-            if due["id"] == id:
-                return _recheck(writer, due, accept, reason)
+        for due in [*queue.waiting_rules(note_set), *queue.due_notes(note_set, writer.now)]:
+            if due["id"] != id:
+                continue
+            if due["kind"] == "rule" and not accept:
+                return _reject_rule(writer, due)
+            return _recheck(writer, due, accept, reason)
     raise Refused(
         f"nothing with the id {id} awaits review", "`radar-hooks review` lists what does."
     )
@@ -88,6 +94,19 @@ def _settle(writer: Writer, item: ReviewItem, accept: bool, keep: str, reason: s
         record["decision_reason"] = reason
     writer.put(review_items.path_of(item["id"]), record, about=item["notes"])
     return result
+
+
+def _reject_rule(writer: Writer, item: queue.QueueItem) -> Decided:
+    """The note stays, with its other triggers."""
+    (path,) = item["notes"]
+    if rules.stored(writer.vault)[path]["is_vouched"]:
+        raise Refused(
+            f"{path} is a rule already, and only what an agent added to it is waiting",
+            "That is not passed on. Delete it in an editor, or bring back an earlier version.",
+        )
+    others = when.of(names.read_note(writer.vault, path)).entries
+    set_key(writer, path, when.KEY, json.dumps(others, ensure_ascii=False))
+    return {"id": item["id"], "state": "rejected", "notes": [path]}
 
 
 def _recheck(writer: Writer, item: queue.QueueItem, accept: bool, reason: str) -> Decided:

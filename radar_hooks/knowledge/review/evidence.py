@@ -53,7 +53,7 @@ def gather(note_set: NoteSet, item: QueueItem) -> Evidence:
     if item["kind"] == "due" and item.get("damaged"):
         return {"sides": [], "sources": []}
     notes = [names.read_note(note_set.vault, path) for path in item["notes"]]
-    if item["kind"] == "due":
+    if item["kind"] in ("due", "rule"):
         (note,) = notes
         side = _side(note_set, note, differences.unmarked(_below_title(note)))
         return {"sides": [side], "sources": _changed_sources(note_set, note.path)}

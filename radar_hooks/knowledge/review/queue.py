@@ -1,4 +1,4 @@
-"""The one queue of what awaits a person: proposals, conflicts, and notes that are due."""
+"""The one queue of what awaits a person: proposals, conflicts, rules, and notes that are due."""
 
 import time
 from typing import Literal, NotRequired, TypedDict, cast
@@ -7,7 +7,7 @@ from radar_hooks.core.actor import Signature
 from radar_hooks.core.secrets import secrets
 from radar_hooks.index import flags
 from radar_hooks.index.store import Index
-from radar_hooks.knowledge.catalog import index, review_items
+from radar_hooks.knowledge.catalog import index, review_items, rules
 from radar_hooks.knowledge.catalog.review_items import ReviewItem
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import names
@@ -15,13 +15,13 @@ from radar_hooks.vault.note_set import NoteSet
 
 _DUE_FLAGS = ("expired", "stale", "dated")
 # A conflict means that agents are told something wrong now. Age alone means the least.
-_MOST_PRESSING_FIRST = ("conflict", "supersede", "stale", "expired", "dated", "damaged")
+_MOST_PRESSING_FIRST = ("conflict", "rule", "supersede", "stale", "expired", "dated", "damaged")
 _EXCERPT_LINES = 24
 
 
 class QueueItem(TypedDict):
     id: str
-    kind: Literal["supersede", "conflict", "due"]
+    kind: Literal["supersede", "conflict", "rule", "due"]
     notes: list[str]
     reason: str
     doubts: NotRequired[list[str]]  # the flags that make a note due
@@ -47,7 +47,20 @@ def pending(context: Context) -> Pending:
 
 def items(note_set: NoteSet, now: float) -> list[QueueItem]:
     raised = [_compared(note_set, item) for item in review_items.open_items(note_set)]
-    return raised + due_notes(note_set, now)
+    return raised + waiting_rules(note_set) + due_notes(note_set, now)
+
+
+def waiting_rules(note_set: NoteSet) -> list[QueueItem]:
+    """The id follows from the words, so that accepting it covers none that were added since."""
+    waiting = []
+    for path, rule in rules.stored(note_set.vault).items():
+        if rule["proposed"]:
+            reason = rule["proposed"]
+            if rule["projects"]:
+                reason = f"[{', '.join(rule['projects'])}] {reason}"
+            name = review_items.item_id("rule", path, reason)
+            waiting.append(QueueItem(id=name, kind="rule", notes=[path], reason=reason))
+    return waiting
 
 
 def due_notes(note_set: NoteSet, now: float) -> list[QueueItem]:

@@ -8,7 +8,7 @@ from radar_hooks.core.fastjson import Json
 from radar_hooks.knowledge.catalog import decisions, facts, index
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.knowledge.sources import fingerprints, parse, pin
-from radar_hooks.vault.markdown import dates
+from radar_hooks.vault.markdown import dates, entries
 from radar_hooks.vault.markdown.headers import keys
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import names
@@ -59,7 +59,9 @@ def verified(writer: Writer, path: str, raw: str, newline: str) -> str:
     note = names.parse_note(path, raw.encode())
     key = keys.ours(note.header, "verified")
     others = [entry for entry in note.header.mappings(key) if entry.get("by") != writer.actor.name]
-    check = {"by": writer.actor.name, "at": decisions.time_of_check(writer, note)}
+    check: Json = {"by": writer.actor.name, "at": decisions.time_of_check(writer, note)}
+    if "_rule" in facts.read(note):
+        check["entries"] = [entry.id for entry in entries.read(note)]
     return header_splice.set_key(raw, newline, key, [*others, check])
 
 

@@ -7,7 +7,7 @@ from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import local
 from radar_hooks.knowledge.catalog import index, review_items
 from radar_hooks.knowledge.catalog.review_items import Before, ReviewItem
-from radar_hooks.knowledge.review import history, reinstate
+from radar_hooks.knowledge.review import history, queue, reinstate
 from radar_hooks.knowledge.review.history import Decision
 from radar_hooks.vault.copies import versions
 from radar_hooks.vault.drive import lock
@@ -142,4 +142,8 @@ def _undo_check(writer: Writer, check: history.Check, path: str) -> Undone:
 
     writer.rewrite(path, change)
     local.remove(writer.vault.path(history.check_path(check["id"])))
-    return {"id": review_items.item_id("due", path), "state": "open", "notes": [path]}
+    name = review_items.item_id("due", path)
+    for item in queue.waiting_rules(index.note_set(writer.vault)):
+        if item["notes"] == [path]:
+            name = item["id"]
+    return {"id": name, "state": "open", "notes": [path]}

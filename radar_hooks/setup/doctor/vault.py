@@ -11,7 +11,7 @@ from radar_hooks.core.folding import compose
 from radar_hooks.core.store import failed_jobs
 from radar_hooks.core.text import some
 from radar_hooks.handover.board import overview
-from radar_hooks.hooks.briefing import alarms
+from radar_hooks.hooks.briefing import alarms, rules
 from radar_hooks.index import store
 from radar_hooks.index.build import indexer
 from radar_hooks.index.build.troubles import about_patterns
@@ -40,6 +40,7 @@ def check_vault(context: Context) -> list[dict[str, Any]]:
         _board(vault),
         _merges(vault),
         _muted(vault, found),
+        _rules(vault),
     ]
     return [asdict(check) for check in [*checks, *troubles] if check]
 
@@ -114,6 +115,26 @@ def _muted(vault: Vault, found: listing.Listing) -> Check | None:
         return Check("muted", True, detail)
     fix = "Unmute it. If it was renamed, mute it under its new name."
     return Check("muted", True, f"{detail}; there is no longer a note {_some(gone)}", fix)
+
+
+def _rules(vault: Vault) -> Check | None:
+    try:
+        in_force = rules.in_force(vault)
+    except (RadarError, OSError):
+        return None  # another check names the cause
+    if not in_force:
+        return None
+    projects = {name for rule in in_force.values() for name in rule["projects"]}
+    left_out: set[str] = set()
+    for here in [[], *([name] for name in projects)]:
+        left_out.update(rules.fit(vault, in_force, here)[1])
+    if not left_out:
+        return Check("rules", True, f"agents get {text.count(len(in_force), 'standing rule')}")
+    fix = (
+        f"A rule needs a text of at most {rules.MAX_RULE_BYTES} bytes, and a briefing has "
+        f"{rules.MAX_BYTES:,} bytes for all. Shorten some, or give them a `project`."
+    )
+    return Check("rules", False, f"briefings leave out {_some(sorted(left_out))}", fix)
 
 
 def _downloads(found: listing.Listing) -> Check | None:

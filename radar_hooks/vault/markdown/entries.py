@@ -11,13 +11,14 @@ from radar_hooks.vault.markdown.note import Note
 
 # Notes hold their bylines for good, so `byline` and this pattern are a stored format.
 BYLINE_PATTERN = r"(?P<at>\S+ \S+) UTC, (?P<by>\S+) @ "
-_BYLINE = lazy_re.compile(rf"\*\*{BYLINE_PATTERN}\S+\*\* {marks.start_of(marks.ENTRY)} ")
+_BYLINE = lazy_re.compile(rf"\*\*{BYLINE_PATTERN}\S+\*\* {marks.start_of(marks.ENTRY)} (?P<id>\w*)")
 
 
 class Entry(NamedTuple):
     lines: range  # counted from 0
     by: str
     at: float
+    id: str
 
 
 def byline(now: float, by: str, machine: str) -> str:
@@ -52,5 +53,6 @@ def read(note: Note) -> list[Entry]:
             inside = note.headings[first_below : bisect.bisect_left(heading_lines, end)]
             end = blocks.section_end(inside, widest, end)
         signed = bylines[start]
-        entries.append(Entry(range(start, end), signed["by"], dates.moment(signed["at"]) or 0))
+        at = dates.moment(signed["at"]) or 0
+        entries.append(Entry(range(start, end), signed["by"], at, signed["id"]))
     return entries

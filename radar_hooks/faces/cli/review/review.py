@@ -13,9 +13,10 @@ from radar_hooks.knowledge.review.undo import undo
 _KEYS = {
     "supersede": {"a": "accept", "r": "reject"},
     "conflict": {"1": "keep the left", "2": "keep the right", "r": "no conflict"},
+    "rule": {"a": "every agent must follow it", "r": "no rule"},
     "due": {"a": "it still holds"},
 }
-_BETWEEN_NOTES = {"supersede": " superseded by ", "conflict": " against ", "due": ""}
+_BETWEEN_NOTES = {"supersede": " superseded by ", "conflict": " against "}
 _reason_option = click.option("--reason", default="", help="Why. It is kept with the decision.")
 
 
@@ -24,7 +25,7 @@ _reason_option = click.option("--reason", default="", help="Why. It is kept with
 @options.as_json
 @click.pass_context
 def command(context: click.Context, only_list: bool) -> None:
-    """Show proposals, conflicts and what is due. At a terminal, decide each with one key.
+    """Show proposals, conflicts, rules and what is due. At a terminal, decide each with one key.
 
     Example: radar-hooks review
     """
@@ -47,7 +48,7 @@ def command(context: click.Context, only_list: bool) -> None:
 @_reason_option
 @options.as_json
 def accept_item(name: str, keep: str, reason: str) -> None:
-    """Accept a proposal, settle a conflict, or say that a due note holds. People only.
+    """Accept a proposal or a rule, settle a conflict, or say that a due note holds. People only.
 
     Example: radar-hooks review accept 3fa9c0de
     """
@@ -59,7 +60,7 @@ def accept_item(name: str, keep: str, reason: str) -> None:
 @_reason_option
 @options.as_json
 def reject_item(name: str, reason: str) -> None:
-    """Reject a proposal or a conflict, so that no agent raises it again. People only.
+    """Reject a rule, or a proposal or conflict so that no agent raises it again. People only.
 
     Example: radar-hooks review reject 3fa9c0de
     """
@@ -92,7 +93,7 @@ def undo_decision(name: str) -> None:
 
 
 def _decision_line(decision: history.Decision) -> str:
-    notes = _BETWEEN_NOTES[decision["kind"]].join(decision["notes"])
+    notes = _BETWEEN_NOTES.get(decision["kind"], "").join(decision["notes"])
     if decision["kind"] == "conflict" and decision["kept"]:
         notes += f", keeping {decision['kept']}"
     signature = decision["decided"]
@@ -122,7 +123,7 @@ def _go_through(items: list[QueueItem]) -> None:
 
 
 def _summary(item: QueueItem) -> str:
-    notes = _BETWEEN_NOTES[item["kind"]].join(item["notes"])
+    notes = _BETWEEN_NOTES.get(item["kind"], "").join(item["notes"])
     return f"{item['id']}  {item['kind']:<9}  {notes}: {item['reason']}"
 
 

@@ -165,7 +165,9 @@ def _outcome(
     named = _names(titles, notes)
     first, second = named[0], named[-1]
     text: Text = texts.SETTLED
-    if kept:
+    if kind == "rule":
+        text = texts.NO_RULE if state == "rejected" else texts.IS_RULE
+    elif kept:
         text = texts.SUPERSEDED
         if kept == notes[0]:
             first, second = second, first

@@ -25,6 +25,7 @@ SKIP = Text("Skip", "Überspringen")
 SUBJECTS = {
     "conflict": Text("Contradiction", "Widerspruch"),
     "supersede": Text("Proposal", "Vorschlag"),
+    "rule": Text("Standing rule", "Feste Regel"),
     "stale": Text("Stale source", "Quelle geändert"),
     "expired": Text("Expired", "Abgelaufen"),
     "dated": Text("Due for a check", "Prüfung fällig"),
@@ -34,6 +35,7 @@ _STILL_HOLDS = Text("Does this note still hold?", "Gilt diese Notiz noch?")
 QUESTIONS = {
     "conflict": Text("Which note is right?", "Welche Notiz stimmt?"),
     "supersede": Text("Should note 2 replace note 1?", "Soll Notiz 2 die Notiz 1 ablösen?"),
+    "rule": Text("Should agents always follow this?", "Sollen Agenten das immer befolgen?"),
     "stale": _STILL_HOLDS,
     "expired": _STILL_HOLDS,
     "dated": _STILL_HOLDS,
@@ -84,6 +86,8 @@ MENDED = Text("Already mended", "Schon behoben")
 REPLACE = Text("Replace it", "Ablösen")
 KEEP_BOTH = Text("Keep both", "Beide behalten")
 STILL_HOLDS = Text("It still holds", "Gilt noch")
+MAKE_RULE = Text("Confirm the rule", "Regel bestätigen")
+NOT_A_RULE = Text("It is no rule", "Keine Regel")
 CORRECT = Text("Open it to correct it", "Zum Korrigieren öffnen")
 DROP = Text("Drop it", "Verwerfen")
 CHOOSE = Text("Choose one of the answers.", "Wähle eine der Antworten.")
@@ -96,6 +100,8 @@ SETTLED = Text(
     "Der Widerspruch zwischen {first} und {second} ist behoben.",
 )
 HOLDS = Text("{first} still holds.", "{first} gilt noch.")
+IS_RULE = Text("{first} is now a standing rule.", "{first} ist jetzt eine feste Regel.")
+NO_RULE = Text("{first} stays an ordinary note.", "{first} bleibt eine gewöhnliche Notiz.")
 DROPPED = Text("The damaged record was dropped.", "Der beschädigte Eintrag wurde verworfen.")
 UNDONE = Text(
     "The decision was undone, and the item is open again.",

@@ -64,6 +64,10 @@ KINDS = {
         Text("1 proposed replacement", "1 vorgeschlagene Ablösung"),
         Text("{count} proposed replacements", "{count} vorgeschlagene Ablösungen"),
     ),
+    "rule": Counted(
+        Text("1 proposed rule", "1 vorgeschlagene Regel"),
+        Text("{count} proposed rules", "{count} vorgeschlagene Regeln"),
+    ),
     "due": Counted(
         Text("1 note that may no longer hold", "1 Notiz, die vielleicht nicht mehr gilt"),
         Text(

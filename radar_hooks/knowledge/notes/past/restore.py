@@ -53,6 +53,6 @@ def _record_as_setter(
     else:
         before = {}
     after = wanted.header.values
-    changed = [key for key in setters.STATED if key in after and after[key] != before.get(key)]
+    changed = [key for key in setters.WATCHED if key in after and after[key] != before.get(key)]
     signature = decisions.signature_of_change(writer, wanted)
     setters.record(writer, wanted, dict.fromkeys(changed, signature))

@@ -1,0 +1,122 @@
+"""The standing rules that a conversation is given. `knowledge/catalog/rules.py` works them out."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from radar_hooks.core import folding, text
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.git import worktrees
+from radar_hooks.core.store import kinds, local
+from radar_hooks.core.texts import session_start as texts
+from radar_hooks.handover.projects import registry
+from radar_hooks.hooks.briefing.briefing import SLOW_IMPORTS
+from radar_hooks.index import flags
+from radar_hooks.vault import muted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from radar_hooks.index.records import Rule
+    from radar_hooks.vault.context import Context
+    from radar_hooks.vault.marker import Vault
+
+MAX_RULE_BYTES = 600
+MAX_BYTES = 1600  # of all rules in one conversation, with their paths and flags
+_MOST_NAMED = 3
+_LONGEST_NAMES = 240
+
+
+def lines(context: Context, unindexed: Sequence[str] = ()) -> list[str]:
+    """`unindexed` are notes that may have become rules since the last refresh."""
+    rules = in_force(context.vault, unindexed)
+    if not rules:
+        return []
+    language = context.vault.settings["language"]
+    given, left_out = fit(context.vault, rules, _project_names(context))
+    if given:
+        given.insert(0, texts.STANDING.say(language))
+    if left_out:
+        named = text.one_line(", ".join(left_out[:_MOST_NAMED]), _LONGEST_NAMES)
+        given.append(texts.STANDING_LEFT_OUT.say(language, count=len(left_out), paths=named))
+    return given
+
+
+def in_force(vault: Vault, unindexed: Sequence[str] = ()) -> dict[str, Rule]:
+    known: dict[str, Rule] = local.read_json(kinds.RULES.path(vault.root))
+    paths = {*known, *[path for path in unindexed if _may_be_rule(vault, path)]}
+    if not paths:
+        return {}
+    found = {}
+    for path in sorted(paths - muted.paths(vault)):
+        rule = _as_it_is_now(vault, path, known.get(path))
+        if rule and rule["is_vouched"]:
+            found[path] = rule
+    return found
+
+
+def _may_be_rule(vault: Vault, path: str) -> bool:
+    try:
+        return b"always" in local.read_bytes(vault.path(path)).lower()
+    except OSError:
+        return False
+
+
+def _as_it_is_now(vault: Vault, path: str, known: Rule | None) -> Rule | None:
+    try:
+        status = os.stat(vault.path(path))
+    except FileNotFoundError:
+        return None
+    file = [status.st_size, status.st_mtime_ns]
+    if known and known["file"] == file and known["settings"] == repr(vault.settings):
+        return known
+    with SLOW_IMPORTS:
+        from radar_hooks.knowledge.catalog import rules
+    try:
+        return rules.read(vault, path)
+    except RadarError:
+        return None  # it is no longer text
+
+
+def fit(vault: Vault, rules: dict[str, Rule], names: list[str]) -> tuple[list[str], list[str]]:
+    """Return the lines for a project of these names, and the rules that are left out.
+
+    Half a rule could say the opposite of the whole, so none is cut.
+    """
+    here = set(map(_plain, names))
+    own = [path for path in rules if here.intersection(map(_plain, rules[path]["projects"]))]
+    general = [path for path in rules if not rules[path]["projects"]]
+    given = []
+    left_out = []
+    room = MAX_BYTES
+    for path in own + general:
+        rule = rules[path]
+        doubts = flags.for_note(rule["facts"], rule["relations"], vault.settings, time.time())
+        doubts.update(flags.proposal(rule["relations"], vault.settings["language"]))
+        line = text.one_line(f"{rule['text']} [{'; '.join([path, *doubts.values()])}]")
+        if 0 < text.size(rule["text"]) <= MAX_RULE_BYTES and text.size(line) <= room:
+            given.append(line)
+            room -= text.size(line)
+        else:
+            left_out.append(path)
+    return given, left_out
+
+
+def _project_names(context: Context) -> list[str]:
+    if not context.folder:
+        return []
+    project = registry.around(context.config, context.folder)
+    if project:
+        return [project["name"], project["id"], project["path"]]
+    top = worktrees.top_of(context.folder)
+    if not top:
+        return [context.folder]
+    return [top, worktrees.shared_folder(top).removesuffix(".git")]
+
+
+def _plain(name: str) -> str:
+    """`My Shop`, `my-shop` and `example.org/team/my_shop` are one project."""
+    last_part = name.replace("\\", "/").rstrip("/").rpartition("/")[2].removesuffix(".git")
+    return "".join(filter(str.isalnum, folding.fold(last_part)))
