@@ -11,7 +11,7 @@ import os
 import posixpath
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple, NotRequired, TypedDict, TypeGuard
+from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict, TypeGuard
 
 from radar_hooks.core import actor
 from radar_hooks.core.actor import Signature
@@ -22,7 +22,9 @@ from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
-from radar_hooks.vault.writing.writer import Writer
+
+if TYPE_CHECKING:
+    from radar_hooks.vault.writing.writer import Writer
 
 FOLDER = kinds.SETTERS.folder()
 WITNESSES = kinds.WITNESSES.folder()
@@ -147,7 +149,7 @@ def state(vault: Vault, file: str) -> list[int]:
         return []
 
 
-def record(writer: Writer, note: Note, signatures: Mapping[str, Signature | Setter]) -> None:
+def record(writer: "Writer", note: Note, signatures: Mapping[str, Signature | Setter]) -> None:
     """Record who gave these keys the values that they have in `note`."""
     entries: dict[str, _Entry] = {}
     for key, signature in signatures.items():
@@ -178,7 +180,7 @@ def record(writer: Writer, note: Note, signatures: Mapping[str, Signature | Sett
         writer.rewrite(names.setters_path(note.path), change, keep=False, about=[note.path])
 
 
-def carry(writer: Writer, note: Note, found: dict[str, Setter]) -> None:
+def carry(writer: "Writer", note: Note, found: dict[str, Setter]) -> None:
     """Record the setters anew for a note whose path or values we have just changed."""
     record(
         writer,
