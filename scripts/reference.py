@@ -57,6 +57,7 @@ MEANINGS = {
     "briefing_deadline_ms": "After this long the briefing gives what it has. It is never shorter "
     "than `deadline_ms`, and never longer than 7000, since hosts cut a hook off at 10 s.",
     "show_paths": "Show the person which notes were recalled.",
+    "holds": "Hold a command once if a note warns against it. If false, the note comes afterwards.",
     "reminders": "Remind the agent to write a note when a command works after repeated failures.",
     "recall": "How readily the hook speaks.",
     "tools": "Which [MCP tools](#mcp-tools) are listed, from the next session on.",

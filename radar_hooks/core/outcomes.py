@@ -18,7 +18,7 @@ DAY = 86_400
 # Every other outcome is a failure.
 HEALTHY = frozenset(
     "hits nothing-relevant already-shown note-changed skipped briefed ok denied warned "
-    "reminded".split()
+    "held noted reminded".split()
 )
 
 

@@ -26,7 +26,9 @@ if TYPE_CHECKING:
         told: list[str]  # the keys of the board's news that have been delivered
         cards: Json  # a `CardRecord`, or empty until the board has been read
         struggles: dict[str, Struggle]  # by the hash of the command's gist, the latest last
-        traps: list[str]  # a hash for each note that a failed command has brought
+        traps: list[str]  # a hash for each note that a failed command or a file has brought
+        triggered: list[str]  # a hash for each trigger whose command has brought its note
+        holds: int
         reminders: int
         doubted_silence: bool  # whether it was told that an empty answer may hide an error
         checkpoint_at: float  # when a checkpoint was last saved while it was running
@@ -78,6 +80,8 @@ def _parsed(text: str) -> Any:
         "cards": {},
         "struggles": {},
         "traps": [],
+        "triggered": [],
+        "holds": 0,
         "reminders": 0,
         "doubted_silence": False,
         "checkpoint_at": 0.0,

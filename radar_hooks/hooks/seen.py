@@ -145,6 +145,8 @@ def settle(context: Context, host: str, event: HookEvent, deadline: float, after
         found.forget()
     if after == "clear":
         found.stored["start"] = found.stored["read_to"]
+        found.stored["triggered"] = []
+        found.stored["holds"] = 0
     try:
         found.save()
     except OSError:

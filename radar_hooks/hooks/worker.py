@@ -124,8 +124,12 @@ def handle(
         return prompt.handle(context, event, job)
     if job["kind"] == "pre-tool":
         from radar_hooks.hooks.guard import before_tool
+        from radar_hooks.hooks.tool import triggered
 
-        return before_tool.handle(context, event, job["environment"], job["probe"])
+        guarded = before_tool.handle(context, event, job["environment"], job["probe"])
+        if "deny" in guarded:
+            return guarded
+        return triggered.hold(context, event, job)
     if job["kind"] == "post-tool":
         from radar_hooks.hooks.tool import tool_result
 

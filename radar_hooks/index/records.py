@@ -21,6 +21,21 @@ class Answer(TypedDict):
     lines: list[str]
 
 
+class Trigger(TypedDict):
+    """A command or path, with what its note says about it."""
+
+    when: str
+    clue: str  # letters that every matching call holds
+    is_command: bool
+    is_path: bool
+    remedies: list[str]  # commands that the note advises
+    precautions: list[str]  # those that make the trigger safe if they run before it
+    line: int  # where the text starts
+    title: str
+    text: str
+    correction: str
+
+
 class Facts(TypedDict, total=False):
     """What a note says about itself. A key whose value would be empty or false is left out.
 
@@ -49,6 +64,7 @@ class Facts(TypedDict, total=False):
     _rule: bool
     _listing: bool
     _board: bool
+    _triggers: list[Trigger]
 
 
 class Relations(TypedDict, total=False):
@@ -69,6 +85,15 @@ class Rule(TypedDict):
     is_vouched: bool  # a person wrote or confirmed it as a rule
     text: str  # what they vouched for
     proposed: str  # the whole text, if any of it awaits a person
+    facts: Facts
+    relations: Relations
+
+
+class TriggerRow(TypedDict):
+    """One note in the table of triggers."""
+
+    path: str
+    file: list[int]  # size and modification time
     facts: Facts
     relations: Relations
 

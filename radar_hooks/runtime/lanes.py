@@ -30,6 +30,7 @@ POOLS = {
             "hooks.subagent",
             "hooks.task",
             "hooks.tool.failed_command",
+            "hooks.tool.runs",
             "hooks.tool.tool_result",
             "hooks.tool.unnoticed",
             "index.fresh.overlay",

@@ -23,6 +23,7 @@ SETTINGS: Json = {
     "briefing_deadline_ms": 5000,
     "show_paths": True,
     "reminders": True,
+    "holds": True,
     "recall": "normal",
     "tools": "everyday",
     "helper_idle_s": 3600,

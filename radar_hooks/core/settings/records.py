@@ -31,6 +31,7 @@ class Config(TypedDict):
     briefing_deadline_ms: int
     show_paths: bool
     reminders: bool
+    holds: bool
     recall: str
     tools: str
     helper_idle_s: int

@@ -238,6 +238,7 @@ INDEX_LOCK = Kind(INDEX, "{work}.lock", NOTHING, "Lets one refresh run at a time
 LAST_REFRESH = Kind(INDEX, "refresh.json", NOTHING, "When the last refresh ran, and for how long.")
 EDITOR_FILTERS = Kind(INDEX, "editor.json", NOTHING, "Which files the editor hides.")
 RULES = Kind(INDEX, "rules.json", TEXT, "The standing rules.")
+TRIGGERS = Kind(INDEX, "triggers.jsonl", TEXT, "The commands and files that notes warn of.")
 TROUBLES = Kind(INDEX, "troubles.json", PATHS, "What keeps text from being recalled.")
 SETTLED_WRITES = Kind(INDEX, "recent-writes.json", NOTHING, "Which announced writes are indexed.")
 VECTORS = Kind(

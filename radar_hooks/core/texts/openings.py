@@ -22,4 +22,12 @@ TRAP = Text(
     PREFIX + "notes in {root} that know this error.",
     PREFIX + "Notizen in {root}, die diesen Fehler kennen.",
 )
-ALL = (RECALL, BRIEFING, SUBAGENT, TRAP)
+HELD = Text(
+    PREFIX + "this command is held once, because notes in {root} warn against it.",
+    PREFIX + "Dieser Befehl wird einmal angehalten, weil Notizen in {root} davor warnen.",
+)
+TRIGGERED = Text(
+    PREFIX + "notes in {root} about this file or command.",
+    PREFIX + "Notizen in {root} zu dieser Datei oder diesem Befehl.",
+)
+ALL = (RECALL, BRIEFING, SUBAGENT, TRAP, HELD, TRIGGERED)

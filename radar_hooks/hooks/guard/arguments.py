@@ -43,10 +43,8 @@ class Call:
         self.prefixes = words[:start]
         self.args = words[start + 1 :]
         self.cwd = cwd
-        self.program = ""
-        if start < len(words):
-            file_name = words[start].replace("\\", "/").rpartition("/")[2]
-            self.program = file_name.lower().removesuffix(".exe")
+        self.file = first(words[start:]).replace("\\", "/")  # the program as it was written
+        self.program = self.file.rpartition("/")[2].lower().removesuffix(".exe")
 
     def takes_value(self, option: str) -> bool:
         if option.lower() in _POWERSHELL_VALUE_OPTIONS:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from radar_hooks.hooks import conversation
 from radar_hooks.hooks.guard import after_tool
+from radar_hooks.hooks.tool import triggered
 from radar_hooks.index.language import failures
 
 TYPE_CHECKING = False
@@ -23,13 +24,20 @@ _ECHO_CHARS = 30  # a line that ends as the command has it is no error, but a co
 def handle(
     context: Context, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
 ) -> HookResult:
-    checked = after_tool.handle(context, event)
-    if "context" not in checked:
-        return _about_command(context, event, job)
-    send_draft(checked)  # the warning must arrive even if the rest fails or is late
-    result = _about_command(context, event, job)
-    result["outcome"] = checked["outcome"]
-    result["context"] = f"{checked['context']}\n{result.get('context', '')}".rstrip()
+    result = after_tool.handle(context, event)
+    for step in (triggered.notes_after, _about_command):
+        if "context" in result:
+            send_draft(result)  # it must arrive even if the rest fails or is late
+        result = _joined(result, step(context, event, job))
+    return result
+
+
+def _joined(first: HookResult, second: HookResult) -> HookResult:
+    if "context" not in first:
+        return second
+    result = first | second
+    result["outcome"] = first["outcome"]
+    result["context"] = f"{first['context']}\n{second.get('context', '')}".rstrip()
     return result
 
 

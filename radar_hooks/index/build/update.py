@@ -14,6 +14,7 @@ from radar_hooks.index import store
 from radar_hooks.index.build import calibration, documents, sections, troubles
 from radar_hooks.index.build.catalogue import Catalogue
 from radar_hooks.index.records import CatalogueEntry, Facts, IndexState, Relations
+from radar_hooks.index.triggers import table
 from radar_hooks.runtime import isolate
 from radar_hooks.vault import conflict_copies, marker
 from radar_hooks.vault.files import contents, excluded, ignoring, listing
@@ -289,6 +290,9 @@ class Update:
         signatures = {path: entry.signature for path, entry in entries if not entry.skip_reason}
         relations = self._annotator.relations(self._vault, facts, signatures, self._folder)
         local.write_json(kinds.RELATIONS.inside(self._folder), relations)
+        hidden = set() if self._vault.settings["recall_excluded"] else self._catalogue.excluded
+        recalled = {path: entry for path, entry in entries if path not in hidden}
+        table.save(self._vault.root, recalled, relations)
 
     def _write_state(self) -> IndexState:
         report = self._report

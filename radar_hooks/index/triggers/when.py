@@ -1,8 +1,9 @@
-"""A note's triggers: the commands and paths that it names under `when`."""
+"""A note's triggers: the commands and paths that it names under `when`, or else warns against."""
 
 from typing import NamedTuple
 
 from radar_hooks.core import lazy_re
+from radar_hooks.index.triggers import passages, wording
 from radar_hooks.vault.markdown.headers import keys
 from radar_hooks.vault.markdown.headers.header import Header
 from radar_hooks.vault.markdown.note import Note
@@ -27,6 +28,20 @@ _TIME = lazy_re.compile(
     r"|(?:mon|diens|donners|frei|sams|sonn)tags?|mittwochs?|wochen?(?:ende)?|monat|jahr|gestern"
     r"|(?:täg|wöchent|monat|jähr)lich|abends?|morgens|nachts|nächste[nrs]?|summer|winter|autumn)\b"
 )
+_MAX_WORDS = 120  # a longer note warns of too many things in passing
+_MAX_BYTES = 4000  # with its header and comments
+_COMMAND = lazy_re.compile(
+    r"(?:[A-Z_]+=\S+ )*(?:[a-z.~/][\w./-]*|[A-Z][a-z]+-\w+)(?: [^(){}=]\S*)*(?<!;)"
+)
+_FILE = lazy_re.compile(r"[\w.*~/@\[\]-]*(?:/(?!\d$)[\w.*-]*|\.[a-z][a-z0-9]{0,5}|[a-z]file)")
+# Agents use these all day, so a note that names one says too little about the call at hand.
+_EVERYDAY = lazy_re.compile(
+    r"(?i)git (?:add|commit|status|diff|log|show|push|pull|fetch|checkout|switch|branch)(?: -m.*)?"
+    r"|(?:npm|pnpm|yarn|bun|cargo|go|make|uv|dotnet)(?: run)?(?: test| build| lint| check| dev)?"
+    r"|(?:ls|cd|cat|echo|grep|rg|head|tail|find|sed|mkdir|rm|cp|mv|python3?|bash|sh)(?: -\w+)*"
+    r"|(?:readme|claude|agents|changelog|skill)\.md|package\.json|\.env|(?:index|main|__init__)\.\w+"
+    r"|[*/]*\.(?:md|py|[jt]sx?|json|ya?ml|go|rs|rb|sh|txt)|[./~]*(?:src|lib|app|docs|tests?|tmp)?[/*]*"
+)
 
 
 class Triggers(NamedTuple):
@@ -38,7 +53,8 @@ class Triggers(NamedTuple):
 def of(note: Note) -> Triggers:
     entries = declared(note.header)
     if entries is None:
-        return Triggers([])
+        guessed = _guessed(note)
+        return Triggers(guessed, is_guessed=bool(guessed))
     usable = [entry for entry in entries if not is_always(entry) and not problem(entry)]
     return Triggers(usable[:MAX_TRIGGERS], is_always=any(map(is_always, entries)))
 
@@ -91,6 +107,25 @@ def problem(entry: str) -> str:
     if not any(map(str.isalnum, first)) or (others and "*" in first):
         return "it names no program or file"
     return ""
+
+
+def _guessed(note: Note) -> list[str]:
+    if len(note.data) > _MAX_BYTES or len(note.body.split()) > _MAX_WORDS:
+        return []
+    found = list(wording.mentions(passages.joined(passages.paragraphs(note))))
+    advised = [one.code for one in found if not one.is_warned]
+    warned = dict.fromkeys(one.code for one in found if one.is_warned)
+    return [code for code in warned if _is_specific(code, advised)][:MAX_TRIGGERS]
+
+
+def _is_specific(code: str, advised: list[str]) -> bool:
+    if problem(code) or _EVERYDAY.fullmatch(code):
+        return False
+    if wording.is_path(code):
+        return bool(_FILE.fullmatch(code))
+    if " " not in code and not any(map(wording.is_addition, advised)):
+        return False  # a program alone, with no word on how to call it safely
+    return bool(_COMMAND.fullmatch(code))
 
 
 def _entries(header: Header, key: str) -> list[str]:

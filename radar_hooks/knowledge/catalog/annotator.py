@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from radar_hooks.index.records import Facts, Relations
+from radar_hooks.index.triggers import preparing
 from radar_hooks.knowledge.catalog import derived_copies, review_items, rules, waiting
 from radar_hooks.knowledge.catalog.facts import read as read_facts
 from radar_hooks.knowledge.sources import staleness
@@ -14,7 +15,11 @@ from radar_hooks.vault.note_set import NoteSet
 
 class Annotator:
     def facts(self, note: Note) -> Facts:
-        return read_facts(note)
+        facts = read_facts(note)
+        triggers = preparing.triggers(note, facts)
+        if triggers:
+            facts["_triggers"] = triggers
+        return facts
 
     def relations(
         self,

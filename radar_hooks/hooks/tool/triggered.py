@@ -1,0 +1,214 @@
+"""Hold a command once if a note warns against it, and bring a file's note with its first result."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from radar_hooks.core import folding, text
+from radar_hooks.core.store import local
+from radar_hooks.hooks import conversation
+from radar_hooks.index.triggers import table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.core.texts import Text
+    from radar_hooks.hooks.records import Job
+    from radar_hooks.hosts.records import HookEvent
+    from radar_hooks.hosts.results import HookResult
+    from radar_hooks.index.records import Trigger, TriggerRow
+    from radar_hooks.vault.context import Context
+    from radar_hooks.vault.marker import Vault
+
+MAX_HOLDS = 10  # in one conversation; further warnings come after the call
+_MAX_QUOTED = 3  # notes for one call
+_MAX_LINE_BYTES = 1800
+_MAX_MESSAGE_BYTES = 600
+_MAX_REREAD_BYTES = 200_000
+
+
+class _Match:
+    def __init__(self, row: TriggerRow, trigger: Trigger, is_run: bool) -> None:
+        self.row = row
+        self.trigger = trigger
+        self.is_run = is_run
+        # A note comes once for all its files, but each of its commands is held.
+        self.key = local.key(f"{row['path']}\n{trigger['when'] if is_run else trigger['line']}")
+
+
+class _Call:
+    """What one tool call runs and touches."""
+
+    def __init__(self, event: HookEvent, environment: dict[str, str], with_files: bool) -> None:
+        from radar_hooks.hooks.guard import shell_script
+        from radar_hooks.hooks.tool import runs
+
+        cwd = event["cwd"]
+        effects = shell_script.effects_of(event["command"], cwd, environment, event["powershell"])
+        self._runs = runs.runs_of(effects.calls)
+        self._files: list[str] = []
+        if with_files:
+            given = [os.path.expanduser(path) for path in event["paths"] + event["read_paths"]]
+            self._files += [os.path.join(cwd, path) for path in given]
+            self._files += runs.files_read(effects.calls) + effects.written + effects.removed
+            self._files += [destination for _, destination in effects.copied]
+
+    def matches(self, row: TriggerRow) -> list[_Match]:
+        from radar_hooks.hooks.tool import runs
+
+        found = []
+        for trigger in row["facts"].get("_triggers", []):
+            when = trigger["when"]
+            advice = trigger["remedies"], trigger["precautions"]
+            if trigger["is_command"] and runs.meets(self._runs, when, *advice):
+                found.append(_Match(row, trigger, is_run=True))
+            elif trigger["is_path"] and any(_is_file(path, when) for path in self._files):
+                found.append(_Match(row, trigger, is_run=False))
+        return found
+
+
+def hold(context: Context, event: HookEvent, job: Job) -> HookResult:
+    if not context.config["holds"] or not event["command"] or job["probe"]:
+        return {"outcome": "ok"}
+    matches = _matches(context, event, job["environment"], with_files=False)
+    if not matches:
+        return {"outcome": "ok"}
+    record = conversation.Record(context.root, conversation.key_of(context.root, event))
+    if record.stored["holds"] >= MAX_HOLDS:
+        return {"outcome": "ok"}
+    new = _take_new(matches, record)
+    if not new:
+        return {"outcome": "ok"}
+    from radar_hooks.core.texts import openings, triggers
+
+    reason = _quoted(context.vault, openings.HELD, new)
+    reason += "\n" + triggers.PASSES_NOW.say(context.vault.settings["language"])
+    record.stored["holds"] += 1
+    record.save()  # before the denial: if this fails, the call would be held for ever
+    return {"outcome": "held", "deny": reason, "hits": len(new)}
+
+
+def notes_after(context: Context, event: HookEvent, job: Job) -> HookResult:
+    """Bring the notes of the call's files, and of a command that was not held."""
+    matches = _matches(context, event, dict(os.environ), with_files=True)
+    if not matches:
+        return {"outcome": "ok"}
+    record = conversation.Record(context.root, conversation.key_of(context.root, event))
+    new = _take_new(matches, record)
+    if not new:
+        return {"outcome": "ok"}
+    from radar_hooks.core.texts import openings
+
+    quoted = _quoted(context.vault, openings.TRIGGERED, new)
+    result: HookResult = {"outcome": "noted", "context": quoted, "hits": len(new)}
+    try:
+        record.save()
+    except OSError:
+        pass  # a repeated note is better than a missing one
+    if context.config["show_paths"]:
+        paths = ", ".join(dict.fromkeys([match.row["path"] for match in new]))
+        result["message"] = "radar: " + text.one_line(paths, _MAX_MESSAGE_BYTES)
+    return result
+
+
+def _matches(
+    context: Context, event: HookEvent, environment: dict[str, str], with_files: bool
+) -> list[_Match]:
+    """Match the table's notes, and then ask the drive whether they still say so."""
+    named = [event["command"], *event["paths"], *event["read_paths"]]
+    if not any(named) or not event["conversation"]:
+        return []
+    rows = table.rows_for(context.root, " ".join([event["cwd"], *named]))
+    if not rows:
+        return []
+    call = _Call(event, environment, with_files)
+    matched = [row for row in rows if call.matches(row)]
+    if not matched:
+        return []
+    return [match for row in _in_force(context.vault, matched) for match in call.matches(row)]
+
+
+def _in_force(vault: Vault, rows: list[TriggerRow]) -> list[TriggerRow]:
+    from radar_hooks.vault import muted
+
+    silent = muted.paths(vault)
+    if vault.settings["ignore"]:
+        from radar_hooks.vault.files import ignoring
+
+        silent.update(filter(ignoring.rule(vault), [row["path"] for row in rows]))
+    return [_as_it_is_now(vault, row) for row in rows if row["path"] not in silent]
+
+
+def _as_it_is_now(vault: Vault, row: TriggerRow) -> TriggerRow:
+    from radar_hooks.vault.traces import away
+
+    try:
+        file, status = away.status(vault.root, row["path"])
+        if [status.st_size, status.st_mtime_ns] == row["file"]:
+            return row
+        if status.st_size > _MAX_REREAD_BYTES:
+            return {**row, "facts": {}}
+        # These are slow to import, and only needed until the next refresh.
+        from radar_hooks.knowledge.catalog.annotator import Annotator
+        from radar_hooks.vault.markdown.note import Note
+
+        return {**row, "facts": Annotator().facts(Note(row["path"], away.read_file(file)))}
+    except (OSError, ValueError):
+        return {**row, "facts": {}}
+
+
+def _take_new(matches: list[_Match], record: conversation.Record) -> list[_Match]:
+    """A compaction forgets a file's note, which then comes again. A hold is never repeated."""
+    new = []
+    for match in matches:
+        known = record.stored["triggered"] if match.is_run else record.stored["traps"]
+        if match.key not in known:
+            known.append(match.key)
+            new.append(match)
+    return new
+
+
+def _quoted(vault: Vault, opening: Text, matches: list[_Match]) -> str:
+    from radar_hooks.core.texts import quoting, triggers
+
+    language = vault.settings["language"]
+    by_passage = {(match.row["path"], match.trigger["line"]): match for match in matches}
+    # The more a trigger says, the likelier it is that its note means this very call.
+    ordered = sorted(by_passage.values(), key=lambda match: -len(match.trigger["when"]))
+    lines = [_line(vault, match) for match in ordered[:_MAX_QUOTED]]
+    others = [match.row["path"] for match in ordered[_MAX_QUOTED:]]
+    if others:
+        lines.append(triggers.MORE.say(language, paths=text.some(others, _MAX_QUOTED)))
+    return "\n".join(quoting.block(language, opening.say(language, root=vault.root), lines))
+
+
+def _line(vault: Vault, match: _Match) -> str:
+    from radar_hooks.core.texts.flags import CORRECTION
+    from radar_hooks.index import flags
+
+    language = vault.settings["language"]
+    trigger = match.trigger
+    facts = match.row["facts"].copy()
+    quote = trigger["text"]
+    if trigger["correction"]:
+        facts["corrected"] = trigger["correction"]
+        quote = CORRECTION.say(language, correction=trigger["correction"], snippet=quote)
+    doubts = flags.for_note(facts, match.row["relations"], vault.settings, time.time())
+    doubts |= flags.proposal(match.row["relations"], language)
+    remark = flags.remark(facts, doubts, language).replace("]", ")")
+    start = f"- {match.row['path']}:{trigger['line']} " + (f"[{remark}] " if remark else "")
+    return start + text.one_line(f"{trigger['title']}: {quote}", _MAX_LINE_BYTES)
+
+
+def _is_file(path: str, trigger: str) -> bool:
+    """A relative trigger fits in any folder, and a folder covers all that is below it."""
+    path = folding.fold(os.path.normpath(path).replace("\\", "/"))
+    pattern = folding.fold(trigger.replace("\\", "/")).removeprefix("./").removeprefix("~/")
+    is_absolute = pattern.startswith("/") or pattern[1:3] == ":/"
+    start = "" if is_absolute else "*/"
+    patterns = [start + pattern.replace("**/", "*").replace("[", "[[]").rstrip("/")]
+    if "/" in pattern:
+        patterns.append(patterns[0] + "/*")
+    from fnmatch import fnmatchcase  # only here, since it imports `re`
+
+    return any(fnmatchcase(path, one) for one in patterns)

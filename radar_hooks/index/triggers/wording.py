@@ -1,0 +1,140 @@
+"""What a text warns against, and what it advises. Only German and English are understood."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from radar_hooks.core import lazy_re
+
+# A code span, or a script or path that stands in the prose without one.
+_CODE = lazy_re.compile(
+    r"`([^`\n]+)`|(?<![^\s(])((?:~?/|\./)?(?:[\w.-]+/)*[\w-]+\.sh|(?:\./|/etc/)[\w./-]*\w)(?![\w/])"
+)
+_MARK = "\0"  # stands for a piece of code while the words around it are read
+_SENTENCE_END = lazy_re.compile(r"(?<=[.!?])[*_]*\s+|\n")
+_CLAUSE_END = lazy_re.compile(r"(?i)[,;(—–]|:(?! *\0)| - |\b(?:because|since|but|weil|sondern)\b")
+_LISTED = lazy_re.compile(r"(?i)[\s,/]*(?:or|and|nor|oder|und|noch)?\s*")
+_JOINED = lazy_re.compile(r"(?i)\s*(?:with|mit)(?: the| dem| der)?\s*")
+_NEVER = r"never|nie|niemals|keinesfalls|auf keinen fall|nicht(?! (?:nur|vergessen))"
+_FORBIDS = lazy_re.compile(
+    rf"(?i)\b(?:{_NEVER}|(?:do|must|should)(?: not|n['’]t)(?! (?:forget|need|have|know|want))"
+    r"|avoid|careful|beware|stop using|instead of|rather than|vermeide\w*|kein|(?:an)?statt"
+    r"|finger weg|vorsicht|achtung|warning|caution|danger)\b"
+)
+_PRECEDES = lazy_re.compile(r"(?i)\b(?:before|vor|bevor)\b(?: \w+){0,2} *$")
+_ADVISES = lazy_re.compile(
+    r"(?i)\b(?:use|prefer|pass|add|set|run|call|always|only|with|without|needs?|requires?"
+    r"|nimm|nutze|benutze|verwende|setze|stattdessen|immer|nur|mit|ohne|braucht|reicht)\b"
+)
+_REPLACES = lazy_re.compile(r"(?i)\b(?:use|prefer|instead|nimm|nutze|verwende|stattdessen)\b")
+_IS_FINE = lazy_re.compile(
+    r"(?i)\W*(?:is (?:fine|safe|ok)|instead|ist (?:sicher|ok|in ordnung))|.*\b(?:nehmen|setzen)\b"
+)
+_HARMS = lazy_re.compile(
+    rf"(?i)\b(?:{_NEVER}|(?:must|should|may)(?: not|n['’]t)|deletes|wipes|destroys|erases|drops"
+    r"|breaks|broke|corrupts|overwrites|kills|hangs|crashes|loses|empties|truncates|locks|leaks"
+    r"|will (?:delete|wipe|destroy|erase|drop|break|corrupt|overwrite|kill|hang)|silently"
+    r"|overwritten|(?:is|are) (?:auto-?)?generated|dangerous|unsafe|forbidden|destructive"
+    r"|löscht|verliert|zerstört|überschreibt|überschrieben|leert|hängt|kaputt|generiert|gefährlich"
+    r"|verboten|vermeiden|tabu)\b"
+)
+_BINDS = lazy_re.compile(r"(?i)\b(?:(?<!you )must|has to|^keep|muss|müssen)\b")
+_DEMANDS = lazy_re.compile(
+    r"(?i)\b(?:must|always|only|needs|requires|without|muss|immer|nur|braucht|ohne)\b"
+)
+_CONDITION = lazy_re.compile(r"(?i)^\W*(?:if|when|wenn|wer)\b")
+_INSTEAD = lazy_re.compile(r"(?i)^(?:use|nimm|nutze|verwende)\b|\b(?:instead|stattdessen|lieber)\b")
+_FIRST = lazy_re.compile(r"(?i)\b(?:first|before\w*|erst|zuerst|vor|vorher|bevor)\b")
+_EDITS = lazy_re.compile(
+    r"(?i)\b(?:edit\w*|touch|modify|change|generated|overwritten|by hand|von hand|änder\w*"
+    r"|bearbeite\w*|anfassen|generiert|überschrieben)\b"
+)
+_ADDITION = lazy_re.compile(r"--?[a-zA-Z]|[A-Z_]+=\S*$")  # an option or a variable
+_PLACEHOLDER = lazy_re.compile(r"<[\w -]+>|\.\.\.|…|\$\{?\w+\}?|\b(?:NAME|FILE|PATH|HOST)\b(?!=)")
+
+
+class Mention(NamedTuple):
+    code: str
+    is_warned: bool  # or else it is advised
+    is_about_editing: bool
+    comes_first: bool  # it is advised as a step before another
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    """Yield the code that the text warns against or advises. Each line is a paragraph."""
+    pieces = iter([span or bare for span, bare in _CODE.findall(text)])
+    subject = ""  # of the sentence before, if that passed no judgement on it
+    for sentence in _SENTENCE_END.split(_CODE.sub(_MARK, text)):
+        gaps = sentence.split(_MARK)
+        codes = [plain(next(pieces, "")) for _ in gaps[1:]]
+        found = _in_sentence(gaps, codes)
+        if subject and _INSTEAD.search(sentence):
+            yield Mention(subject, is_warned=True, is_about_editing=False, comes_first=False)
+        yield from found
+        subject = codes[0] if codes and not gaps[0] and not found else ""
+
+
+def plain(code: str) -> str:
+    """Drop a shell's prompt, and what only stands for a value."""
+    return " ".join(_PLACEHOLDER.sub("", code.strip().removeprefix("$ ")).split())
+
+
+def is_addition(code: str) -> bool:
+    return bool(_ADDITION.match(code))
+
+
+def _in_sentence(gaps: list[str], codes: list[str]) -> list[Mention]:
+    sentence = _MARK.join(gaps)
+    edits = bool(_EDITS.search(sentence))
+    comes_first = bool(_FIRST.search(sentence))
+    found: list[Mention] = []
+    is_warned = None
+    for place, code in enumerate(codes):
+        before = _MARK.join(gaps[: place + 1])
+        after = _MARK.join(gaps[place + 1 :])
+        if is_warned and is_addition(code) and _is_forbidden_with(gaps[place], sentence):
+            found[-1] = found[-1]._replace(code=f"{found[-1].code} {code}")
+            continue
+        if not place or not _LISTED.fullmatch(gaps[place]):
+            is_warned = _is_warned(code, before, after, codes)
+        if is_warned is not None:
+            found.append(Mention(code, is_warned, edits, comes_first))
+    return found
+
+
+def _is_forbidden_with(gap: str, sentence: str) -> bool:
+    """Tell "never `a` with `-b`" from "only `a` with `-b`"."""
+    return bool(_JOINED.fullmatch(gap)) and not _DEMANDS.search(sentence)
+
+
+def _is_warned(code: str, before: str, after: str, codes: list[str]) -> bool | None:
+    """Return False for advice, and None for code that is only named."""
+    lead = _CLAUSE_END.split(before + _MARK)[-1].removesuffix(_MARK)
+    near = lead.rpartition(_MARK)[2]
+    rest = _CLAUSE_END.split(after)[0]
+    if is_addition(code):
+        is_missing = near.lower().split()[-1:] in (["without"], ["ohne"])
+        return not is_missing and bool(_FORBIDS.search(near) or _HARMS.match(rest.strip()))
+    if _FORBIDS.search(near) and not (near.rstrip().endswith(":") and _REPLACES.search(near)):
+        return True
+    if _PRECEDES.search(near) and len(codes) > 1:
+        return True
+    if _REPLACES.search(near) or _IS_FINE.match(rest):
+        return False
+    if _HARMS.search(lead):
+        return None  # it is what comes to harm
+    if _HARMS.search(rest) and not _FIRST.search(rest):
+        return True
+    if is_path(code) and _BINDS.search(lead + rest):
+        return True
+    if _DEMANDS.search(lead + rest) and any(map(is_addition, codes)):
+        return True
+    is_cause = _CONDITION.search(lead) or not _ADVISES.search(lead + rest)
+    if is_cause and _HARMS.search(after.partition(_MARK)[0]):
+        return True
+    if _ADVISES.search(lead + rest):
+        return False
+    return None
+
+
+def is_path(code: str) -> bool:
+    return " " not in code and ("/" in code or "." in code or code.endswith("file"))
