@@ -18,6 +18,16 @@ if TYPE_CHECKING:
     from radar_hooks.vault.context import Context
 
 
+def for_subagent(context: Context, event: HookEvent, job: Job) -> HookResult:
+    """A subagent knows nothing of what its parent was shown."""
+    result, _ = _recall(context, job, event["task"], Conversation())
+    if event["task_arguments"] and "context" in result:
+        # Context would go to the parent, so the line travels in the task itself.
+        task = f"{event['task']}\n\n{result.pop('context')}"
+        result["arguments"] = {**event["task_arguments"], "prompt": task}
+    return result
+
+
 def for_issue(context: Context, event: HookEvent, job: Job) -> HookResult:
     history = seen.history(context, job["host"], event)
     give_up = seen.time_to_give_up(job["deadline"])

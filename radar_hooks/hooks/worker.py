@@ -118,6 +118,10 @@ def handle(
     context: Context, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
 ) -> HookResult:
     """Call the event's handler. No other handler is imported, since each import costs time."""
+    if event["task"] and job["kind"] in ("prompt", "pre-tool"):
+        from radar_hooks.hooks import task
+
+        return task.for_subagent(context, event, job)
     if job["kind"] == "prompt":
         from radar_hooks.hooks.prompt import prompt
 

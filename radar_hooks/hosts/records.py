@@ -25,6 +25,8 @@ class HookEvent(TypedDict):
     powershell: bool
     paths: list[str]  # what a file tool writes
     read_paths: list[str]  # what a file tool reads
+    task: str  # what a subagent is asked to do
+    task_arguments: dict[str, object]  # all that the tool is given that starts the subagent
 
 
 class HookReply(TypedDict, total=False):
@@ -33,3 +35,4 @@ class HookReply(TypedDict, total=False):
     context: str  # for the model
     message: str  # for the person
     deny: str  # why the tool call must not run
+    arguments: dict[str, object]  # they replace the tool's, and neither allow nor deny the call

@@ -86,6 +86,9 @@ class Wire:
         if tool in self.shell_tools:
             command = arguments.get("command", "")
             ending, output = self.shell_result(payload)
+        task = ""
+        if tool in self.task_tools:
+            task = arguments.get("prompt", "")
         return {
             "prompt": self.prompt(payload),
             "cwd": self.working_folder(_text(payload, "cwd"), arguments),
@@ -102,6 +105,8 @@ class Wire:
             "powershell": self.is_powershell(tool),
             "paths": self.written_paths(tool, arguments),
             "read_paths": self.read_paths(tool, arguments),
+            "task": task,
+            "task_arguments": payload["tool_input"] if task else {},
         }
 
     def prompt(self, payload: Json) -> str:
@@ -147,6 +152,11 @@ class Wire:
             output["hookSpecificOutput"] = {
                 "hookEventName": event,
                 "additionalContext": reply["context"],
+            }
+        if reply.get("arguments"):
+            output["hookSpecificOutput"] = {
+                "hookEventName": event,
+                "updatedInput": reply["arguments"],
             }
         if reply.get("message"):
             output["systemMessage"] = reply["message"]

@@ -41,7 +41,8 @@ class CopilotWire(Wire):
     def parse(self, payload: object) -> HookEvent:
         event = super().parse(payload)
         if event["agent"]:
-            event["prompt"] = ""  # no person wrote it, and it begins with our own pointer
+            event["task"] = event["prompt"]
+            event["prompt"] = ""  # no person wrote it
         elif not event["transcript"]:
             event["transcript"] = _transcript(event["conversation"])
         return event

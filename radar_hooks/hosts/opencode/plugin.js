@@ -70,11 +70,9 @@ export const RadarHooks = async ({ client, directory }) => {
     const last = output.parts.at(-1);
     if (!last?.id || !output.message?.id) return; // a part without its ids kills the prompt
     const texts = [await dueBriefing(session)];
-    if (!subagents.has(session)) {
-      latestSession = session;
-      const parts = output.parts.filter((part) => part.type === "text" && !part.synthetic);
-      texts.push(contextOf(await call("chat.message", session, { parts })));
-    }
+    if (!subagents.has(session)) latestSession = session;
+    const parts = output.parts.filter((part) => part.type === "text" && !part.synthetic);
+    texts.push(contextOf(await call("chat.message", session, { parts })));
     const text = texts.filter(Boolean).join("\n\n");
     if (!text) return;
     // Parts are sorted by their ids.

@@ -43,6 +43,9 @@ class OpenCodeWire(Wire):
 
     def parse(self, payload: object) -> HookEvent:
         event = super().parse(payload)
+        if event["agent"]:
+            event["task"] = event["prompt"]
+            event["prompt"] = ""  # no person wrote it
         if event["conversation"]:
             database = places.database(self._program)
             event["transcript"] = places.address(database, event["conversation"])
