@@ -75,6 +75,7 @@ class NoteTools(Toolset):
         type: str = "note",
         as_of: str = "",
         topics: list[str] | None = None,
+        when: list[str] | None = None,
         cite: list[str] | None = None,
         allow_secret: bool = False,
     ) -> Json:
@@ -87,11 +88,14 @@ class NoteTools(Toolset):
             type: Such as decision, project or finding
             as_of: Date observed, if not today
             topics: Topic names
+            when: Commands or paths to warn at, or always for a rule
         """
         context = self._context(call, allow_secret)
         cites = pin.prepare(context, cite)
         return dict(
-            self._perform(context, add, title, text, kind, type, as_of, topics or [], cites)
+            self._perform(
+                context, add, title, text, kind, type, as_of, topics or [], cites, when or []
+            )
         )
 
     @performs(append)
@@ -141,7 +145,7 @@ class NoteTools(Toolset):
         """Change one header key of a note.
 
         Args:
-            key: Such as next_action, kind or topics
+            key: Such as next_action, kind, topics or when
             value: The new value; a list has commas
         """
         context = self._context(call, allow_secret)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NotRequired, TypedDict
 from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.fastjson import Json
-from radar_hooks.knowledge.notes import checks, header_merge, own_header, similar
+from radar_hooks.knowledge.notes import checks, header_merge, own_header, similar, triggers
 from radar_hooks.knowledge.sources import pin
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.markdown.headers import header, header_text
@@ -40,10 +40,16 @@ class _NameTaken(Exception):
 
 
 def check_add(
-    title: str, text: str, kind: str, type: str = "note", as_of: str = "", **_: object
+    title: str,
+    text: str,
+    kind: str,
+    type: str = "note",
+    as_of: str = "",
+    when: list[str] | None = None,
+    **_: object,
 ) -> None:
     line_of(title, "title", _MAX_TITLE)
-    body_of(text)
+    _triggers_for(own_header.split(body_of(text)), when)
     if kind not in checks.KINDS:
         raise Refused(
             f"the kind {kind!r} is unknown",
@@ -56,6 +62,16 @@ def check_add(
         )
     if as_of:
         checks.checked_date(as_of)
+
+
+def _triggers_for(given: own_header.Text, when: list[str] | None) -> dict[str, object]:
+    """Return the header key for these triggers and those of the text's own header."""
+    own = header.Header(header.with_lower_keys(given.values))
+    stated = triggers.stated(own)
+    if not when:
+        return {}
+    key, value = triggers.for_header(own, [*when, *stated])
+    return {key: value}
 
 
 def compare(writer: Writer, path: str, title: str, body: str) -> Compared:
@@ -94,8 +110,9 @@ def add(
     as_of: str = "",
     topics: list[str] | None = None,
     cites: list[Json] | None = None,
+    when: list[str] | None = None,
 ) -> Added:
-    check_add(title, text, kind, type, as_of)
+    check_add(title, text, kind, type, as_of, when)
     given = own_header.split(body_of(text))
     stated = header.Header({key.lower(): value for key, value in given.values.items()})
     if type == "note" and _TYPE.fullmatch(stated.text("type")):
@@ -106,6 +123,7 @@ def add(
     topic_names = [line_of(topic, "topic", _MAX_TOPIC) for topic in topics or []]
     topic_names += [topic for topic in stated.texts("topics") if topic not in topic_names]
     sources = pin.pin(writer.vault, cites or [], [])
+    triggered = _triggers_for(given, when)
     values = {
         "type": type,
         "title": line_of(title, "title"),
@@ -113,13 +131,16 @@ def add(
         "as_of": day,
         "topics": topic_names,
         "sources": sources,
+        **triggered,
     }
-    # Its topics are among ours by now.
-    present = {**values, "topics": stated.values.get("topics")}
+    # Its topics and triggers are among ours by now.
+    present = values | {key: stated.values.get(key) for key in ("topics", *triggered)}
     merged = header_merge.merge(given, present, closed=values)
     written = create(writer, values | merged.values, pin.with_footnotes(merged.body, sources))
     compared = compare(writer, written["path"], title, given.body)
     date_warnings = similar.date_warnings(f"{title}\n{text}")
+    if when or "when" in stated.values:
+        merged.warnings += triggers.about_rule(writer.vault, written["path"])
     return {
         **written,
         "close": compared["close"],

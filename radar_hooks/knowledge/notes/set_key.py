@@ -65,6 +65,8 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Written:
         return data
 
     written = writer.rewrite(path, change)
+    if name in setters.SCOPE:
+        warnings += triggers.about_rule(writer.vault, path)
     if warnings:
         written["warnings"] = [*written.get("warnings", []), *warnings]
     return written
@@ -132,12 +134,12 @@ def _typed_items(value: str, line: str) -> list[lists.Item]:
 
 
 def _typed_triggers(value: str) -> list[str]:
-    """A command may hold commas and quotes, so only brackets or lines make a list."""
+    """A command may hold commas and quotes of its own, as in `psql -c "select a, b"`."""
     line = value.strip()
-    if line.startswith("["):
+    is_plain_list = ", " in line and not any(sign in line for sign in "\"'\n")
+    is_quoted_list = line.startswith('"') and line.endswith('"')
+    if is_plain_list or is_quoted_list or line.startswith(("[", "- ")):
         return [item.text for item in _typed_items(line, line_of(line, "value"))]
-    if _BULLET.match(line):
-        return [item.text for item in _typed_items(line, "")]
     return line.splitlines()
 
 

@@ -1,11 +1,43 @@
-"""Check the triggers that someone gives a note, and choose the key for them."""
+"""Check the triggers that someone gives a note, and show those that it has."""
+
+from typing import TypedDict
 
 from radar_hooks.core.errors import Refused
+from radar_hooks.core.secrets import secrets
 from radar_hooks.index.triggers import when
+from radar_hooks.knowledge.catalog import rules
 from radar_hooks.vault.markdown.headers.header import Header
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writing.writer import line_of
 
 _FIX = 'Name a command or a path, such as "docker compose down -v" or "db/migrations/*".'
+
+
+class Shown(TypedDict):
+    when: list[str]
+    when_guessed: bool
+
+
+def shown(note: Note) -> Shown:
+    found = when.of(note)
+    entries = [secrets.mask(entry) for entry in found.entries]
+    if found.is_always:
+        entries.insert(0, when.ALWAYS)
+    return {"when": entries, "when_guessed": found.is_guessed and bool(entries)}
+
+
+def as_value(entries: list[str]) -> str:
+    """Return what `set` takes for exactly these triggers."""
+    return "\n".join(f"- {entry}" for entry in entries if entry.strip()) or "[]"
+
+
+def about_rule(vault: Vault, path: str) -> list[str]:
+    """Warn of a rule that is not passed on yet."""
+    rule = rules.read(vault, path)
+    if not rule or rule["is_vouched"]:
+        return []
+    return ["it is no standing rule until a person confirms it in `radar-hooks review`"]
 
 
 def checked(given: list[str]) -> list[str]:
@@ -20,6 +52,11 @@ def checked(given: list[str]) -> list[str]:
                 f"{_FIX} No note can hold every command; `always` makes it a standing rule.",
             )
     return entries
+
+
+def stated(header: Header) -> list[str]:
+    """Check those in the header of a text that is to be written."""
+    return checked(when.declared(header) or [])
 
 
 def for_header(header: Header, given: list[str]) -> tuple[str, str | list[str]]:

@@ -1,6 +1,5 @@
 """Accept or reject an item of the review queue. Only a person may."""
 
-import json
 from typing import NotRequired, TypedDict
 
 from radar_hooks.core.errors import Refused
@@ -8,6 +7,7 @@ from radar_hooks.core.store import local
 from radar_hooks.index.triggers import when
 from radar_hooks.knowledge.catalog import index, review_items, rules
 from radar_hooks.knowledge.catalog.review_items import ReviewItem
+from radar_hooks.knowledge.notes import triggers
 from radar_hooks.knowledge.notes.set_key import set_key
 from radar_hooks.knowledge.review import history, queue, recheck, supersede
 from radar_hooks.vault.drive import lock
@@ -105,7 +105,7 @@ def _reject_rule(writer: Writer, item: queue.QueueItem) -> Decided:
             "That is not passed on. Delete it in an editor, or bring back an earlier version.",
         )
     others = when.of(names.read_note(writer.vault, path)).entries
-    set_key(writer, path, when.KEY, json.dumps(others, ensure_ascii=False))
+    set_key(writer, path, when.KEY, triggers.as_value(others))
     return {"id": item["id"], "state": "rejected", "notes": [path]}
 
 

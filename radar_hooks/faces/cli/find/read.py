@@ -1,5 +1,6 @@
 import click
 
+from radar_hooks.core import text
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.notes.read import read
 
@@ -8,7 +9,7 @@ from radar_hooks.knowledge.notes.read import read
 @click.argument("note")
 @options.as_json
 def command(note: str) -> None:
-    """Print a note. With --json, also the SHA-256 that `revise` asks for.
+    """Print a note, and its triggers on stderr. --json adds the SHA-256 for `revise`.
 
     Example: radar-hooks read nas-export --json
     """
@@ -17,3 +18,6 @@ def command(note: str) -> None:
         output.report(result, [])
     else:
         click.echo(result["text"], nl=False)
+        if result["when"]:
+            label = "Triggers, guessed from the text" if result["when_guessed"] else "Triggers"
+            click.echo(text.printable(f"{label}: {'; '.join(result['when'])}"), err=True)

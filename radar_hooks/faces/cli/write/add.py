@@ -19,6 +19,12 @@ from radar_hooks.knowledge.notes.checks import KINDS
 )
 @click.option("--as-of", default="", metavar="DATE", help="When this was observed. Default: today.")
 @click.option("--topic", "topics", multiple=True, help="May be repeated.")
+@click.option(
+    "--when",
+    multiple=True,
+    metavar="TRIGGER",
+    help="A command or path that brings the note, or always for a rule. May be repeated.",
+)
 @options.cite
 @options.allow_secret
 @options.as_json
@@ -28,6 +34,7 @@ def command(
     type_: str,
     as_of: str,
     topics: tuple[str, ...],
+    when: tuple[str, ...],
     cites: list[Json],
 ) -> None:
     """Write a new note in the inbox. The text comes on stdin.
@@ -44,6 +51,7 @@ def command(
         as_of=as_of,
         topics=list(topics),
         cites=cites,
+        when=list(when),
     )
     close = result.get("close", [])
     advice = ["; ".join([f"Close to {note['path']}", *note["differs"]]) for note in close]

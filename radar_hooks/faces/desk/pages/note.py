@@ -10,7 +10,7 @@ from radar_hooks.faces.desk.routes import get, post
 from radar_hooks.faces.desk.texts import notes as words
 from radar_hooks.faces.desk.views import note_files, note_history, note_view
 from radar_hooks.faces.desk.visit import Undo, Visit
-from radar_hooks.knowledge.notes import correct
+from radar_hooks.knowledge.notes import correct, set_key, triggers
 from radar_hooks.knowledge.notes.past import restore
 from radar_hooks.vault.writing.writer import Written
 
@@ -43,6 +43,15 @@ def correct_note(visit: Visit) -> Response:
         visit.field("heading"),
     )
     said = visit.say(words.CORRECTED, path=path)
+    return visit.done(said, to=addresses.note(path), undo=_way_back(visit, written, before))
+
+
+def set_triggers(visit: Visit) -> Response:
+    path, before = _shown_note(visit)
+    entries = [] if visit.field("off") else visit.field("when").splitlines()
+    careful = visit.expecting({path: before})
+    written = careful.perform(set_key.set_key, path, "when", triggers.as_value(entries))
+    said = visit.say(words.TRIGGERS_SET, path=path)
     return visit.done(said, to=addresses.note(path), undo=_way_back(visit, written, before))
 
 
@@ -84,5 +93,6 @@ ROUTES = [
     get("/note/version", show_version),
     get("/image", show_image),
     post("/note/correct", correct_note),
+    post("/note/triggers", set_triggers),
     post("/note/restore", restore_version),
 ]

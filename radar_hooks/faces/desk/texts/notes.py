@@ -97,6 +97,17 @@ RESCUED_HINT = Text(
     "`radar-hooks versions` beendet den Alarm.",
 )
 
+TRIGGERS = Text("When agents get this note", "Wann Agenten diese Notiz bekommen")
+DECLARED = Text("Triggers", "Auslöser")
+GUESSED = Text("Triggers, guessed from the text", "Auslöser, aus dem Text erraten")
+TRIGGERS_HINT = Text(
+    "One command or path to a line. The word always makes the note a standing rule.",
+    "Ein Befehl oder Pfad je Zeile. Das Wort always macht die Notiz zur festen Regel.",
+)
+SAVE_TRIGGERS = Text("Save the triggers", "Auslöser speichern")
+NO_TRIGGERS = Text("Turn them off", "Abschalten")
+TRIGGERS_SET = Text("Changed the triggers of {path}.", "Die Auslöser von {path} sind geändert.")
+
 CORRECT = Text("Correct this note", "Notiz korrigieren")
 CORRECT_HINT = Text(
     "The text stays. A signed notice goes above it, and agents see it with every hit.",

@@ -14,6 +14,7 @@ from radar_hooks.index.records import Facts, Relations
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import facts as note_facts
 from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.notes import triggers
 from radar_hooks.knowledge.sources import fingerprints, parse
 from radar_hooks.vault import muted
 from radar_hooks.vault.context import Context
@@ -57,6 +58,7 @@ class Content(TypedDict):
     flags: list[Flag]
     tags: list[str]
     properties: dict[str, str]
+    triggers: triggers.Shown
     header_problem: str
     headings: list[str]
     contributions: list[Contribution]
@@ -112,6 +114,7 @@ def _content(vault: Vault, note: Note, language: str, heading: str, line: int) -
         "flags": _flags(vault, note_facts.read(note), relations),
         "tags": [secrets.mask(label) for label in list(labels)[:_MAX_LISTED]],
         "properties": _properties(note),
+        "triggers": triggers.shown(note),
         "header_problem": secrets.mask(note.header.problem),
         "headings": _sections(note),
         "contributions": _contributions(note),
