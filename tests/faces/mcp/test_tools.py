@@ -253,3 +253,11 @@ def test_a_page_whose_call_was_cancelled_is_not_read(run, vault, monkeypatch):
         return await call.error("revise", note="plan", text="Short.", expect_sha=sha)
 
     assert "you have not read 2" in run(scenario)
+
+
+def test_an_agent_gives_a_note_its_triggers_and_reads_them(run):
+    async def scenario(call):
+        added = await call("add", title="Volumes", text="No.", kind="durable", when=["make wipe"])
+        return await call("read", note=added["path"])
+
+    assert run(scenario)["when"] == ["make wipe"]
