@@ -43,6 +43,7 @@ class Call:
         self.prefixes = words[:start]
         self.args = words[start + 1 :]
         self.cwd = cwd
+        self.inputs: list[str] = []  # its here-documents
         self.file = first(words[start:]).replace("\\", "/")  # the program as it was written
         self.program = self.file.rpartition("/")[2].lower().removesuffix(".exe")
 

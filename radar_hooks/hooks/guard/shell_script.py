@@ -86,6 +86,7 @@ class _Script:
         while self._scanner.substitutions:
             self._read_inner(self._scanner.substitutions.pop(), self._cwd)
         call = Call(command.words, self._cwd)
+        call.inputs = command.inputs
         self._shell.effects.calls.append(call)
         for word in call.prefixes:
             if is_assignment(word):

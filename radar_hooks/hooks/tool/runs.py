@@ -47,7 +47,7 @@ _TAKE_LISTS = frozenset("make just rake gradle gradlew mvn rm chmod chown cp mv 
 _FOR_USERS = frozenset("pip npm yarn pnpm gem brew composer cargo".split())
 _TAKE_PATTERN_FIRST = frozenset({*SEARCHES, *EDITORS, "jq", "yq"})
 _READERS = _TAKE_PATTERN_FIRST | frozenset(
-    "cat head tail less more bat nl tac diff cut sort source . vi vim nano get-content gc".split()
+    "cat head tail less more bat nl tac diff cut source . tee vi vim nano get-content gc".split()
 )
 
 
@@ -56,6 +56,7 @@ class Run:
 
     def __init__(self, call: Call, around: list[str]) -> None:
         self.around = around + call.prefixes
+        self.call = call
         self.program = call.program
         self.args = call.args
         self.folder = os.path.basename(os.path.dirname(call.file)).strip(".")
@@ -71,17 +72,24 @@ class Run:
         for arg in self.args:
             if arg.startswith("-"):
                 option, equals, value = arg.partition("=")
-                self.options |= _spelled_out(option)
-                self.operands += [_operand(value)] if equals else []
+                self.options |= _spelled_out(option.rstrip("*"))
+                self.operands += [_operand(value)] if value.strip("*") else []
                 may_be_value = not equals
                 continue
+            if arg == "*" and self.program not in _TAKE_LISTS:
+                continue  # as in `terraform apply *`, it means "whatever follows"
             self.operands.append(_operand(arg))
             self.sure += [] if may_be_value else [_operand(arg)]
             may_be_value = False
 
     def is_like(self, wanted: Run) -> bool:
         """Say whether this does at least what the other names."""
-        if self.program != wanted.program or not wanted.options <= self.options:
+        is_among_scripts = wanted.program.endswith(".sh") and _is_among(
+            wanted.program, [self.program]
+        )
+        if self.program != wanted.program and not is_among_scripts:
+            return False
+        if not wanted.options <= self.options:
             return False
         if self.folder and wanted.folder and self.folder != wanted.folder:
             return False
@@ -111,6 +119,8 @@ def runs_of(calls: list[Call], depth: int = 0, around: list[str] | None = None) 
         run = Run(call, around)
         found.append(run)
         own, words = _started_by(run)
+        if run.program == "ssh" and words[:1] in ([], ["bash"], ["sh"]) and call.inputs:
+            words = call.inputs
         if not words or depth == _MAX_DEPTH:
             continue
         inner = [Call(words, "")]
@@ -125,8 +135,9 @@ def runs_of(calls: list[Call], depth: int = 0, around: list[str] | None = None) 
 def meets(runs: list[Run], trigger: str, remedies: list[str], precautions: list[str]) -> bool:
     """Say whether the trigger's commands run, other than in a way that its note advises."""
     named = _named(trigger)
-    # Advice that the trigger itself follows, such as the same without an option, spares nothing.
+    # Only advice that adds to the trigger spares a call, and not the same without an option.
     safe = [one for text in remedies for one in _named(text) if not _follows(named, one)]
+    safe = [one for one in safe if any(map(one.is_like, named))]
     first = [one for text in precautions for one in _named(text) if not _follows(named, one)]
     risky = []
     for place, run in enumerate(runs):
@@ -138,8 +149,9 @@ def meets(runs: list[Run], trigger: str, remedies: list[str], precautions: list[
 
 
 def files_read(calls: list[Call]) -> list[str]:
+    """Return the files that are read, also on another machine or in a container."""
     found: list[str] = []
-    for call in calls:
+    for call in [run.call for run in runs_of(calls)]:
         if call.program not in _READERS:
             continue
         operands = call.operands()
@@ -164,7 +176,8 @@ def _fits(run: Run, wanted: Run) -> bool:
     if "sudo" in wanted.around and wanted.program in _FOR_USERS:
         needed.append("sudo")
     if "ssh" in wanted.around:
-        needed.append(wanted.around[wanted.around.index("ssh") + 1])
+        host = wanted.around.index("ssh") + 1
+        needed += wanted.around[host : host + 1]
     if run.only_asks() and not wanted.only_asks():
         return False
     return run.is_like(wanted) and set(needed) <= set(run.around)
@@ -192,10 +205,10 @@ def _started_by(run: Run) -> tuple[list[str], list[str]]:
             if name not in _STARTERS and name != "docker compose":
                 break
         elif len(own) < _STARTERS[name]:
-            own.append(arg)
+            own.append(arg.rpartition("@")[2])
         else:
-            return [word.rpartition("@")[2] for word in own], run.args[place:]
-    return [], []
+            return own, run.args[place:]
+    return own, []
 
 
 def _spelled_out(option: str) -> set[str]:

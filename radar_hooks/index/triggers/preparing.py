@@ -59,7 +59,7 @@ def _completed(entry: str, advice: str) -> str:
     if not wording.is_addition(advice):
         return advice
     if advice.startswith("-"):
-        return f"{entry} {advice.partition('=')[0]}"
+        return f"{entry} {advice}"
     return f"{advice} {entry}"
 
 

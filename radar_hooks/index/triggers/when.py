@@ -22,6 +22,7 @@ _OPENERS = frozenset(
     "nie now on once only sobald sofort someday sometime soon später tbd the this um until upon "
     "vor während wenn when whenever true false yes no".split()
 )
+_TASK_RUNNERS = frozenset("make just npm pnpm yarn git docker systemctl rake".split())
 _TIME = lazy_re.compile(
     r"(?i)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester|week)?days?|tomorrow|tonight"
     r"|(?:week|month|year|quarter|night|hour)(?:s|ly|ends?)?|daily|morning|evening|afternoon|noon"
@@ -29,6 +30,7 @@ _TIME = lazy_re.compile(
     r"|(?:täg|wöchent|monat|jähr)lich|abends?|morgens|nachts|nächste[nrs]?|summer|winter|autumn)\b"
 )
 _MAX_WORDS = 120  # a longer note warns of too many things in passing
+_MAX_SPANS = 20  # of code; with more, it is a listing
 _MAX_BYTES = 4000  # with its header and comments
 _COMMAND = lazy_re.compile(
     r"(?:[A-Z_]+=\S+ )*(?:[a-z.~/][\w./-]*|[A-Z][a-z]+-\w+)(?: [^(){}=]\S*)*(?<!;)"
@@ -66,7 +68,9 @@ def key_for(header: Header) -> str:
     if keys.is_free(header, KEY):
         return KEY
     entries = _entries(header, KEY)
-    if entries and all(map(looks_like_trigger, entries)):
+    ours = list(filter(looks_like_trigger, entries))
+    # One word proves little, but one odd entry must not turn off a list of commands.
+    if ours and (ours == entries or not all(map(str.isalpha, ours))):
         return KEY
     return SPARE_KEY
 
@@ -96,14 +100,14 @@ def looks_like_trigger(entry: str) -> bool:
         return True
     if first[0].isupper():
         return not others and first.endswith("file")  # as in Makefile
-    return not _TIME.search(entry)
+    return first in _TASK_RUNNERS or not _TIME.search(entry)
 
 
 def problem(entry: str) -> str:
     """Say why this cannot be a trigger, or nothing."""
     if len(entry) > MAX_LENGTH:
         return f"it is longer than {MAX_LENGTH} characters"
-    first, *others = entry.split() or [""]
+    first, *others = wording.plain(entry).split() or [""]
     if not any(map(str.isalnum, first)) or (others and "*" in first):
         return "it names no program or file"
     return ""
@@ -112,19 +116,23 @@ def problem(entry: str) -> str:
 def _guessed(note: Note) -> list[str]:
     if len(note.data) > _MAX_BYTES or len(note.body.split()) > _MAX_WORDS:
         return []
-    found = list(wording.mentions(passages.joined(passages.paragraphs(note))))
+    text = passages.joined(passages.paragraphs(note))
+    if text.count("`") > 2 * _MAX_SPANS:
+        return []
+    found = list(wording.mentions(text))
     advised = [one.code for one in found if not one.is_warned]
     warned = dict.fromkeys(one.code for one in found if one.is_warned)
-    return [code for code in warned if _is_specific(code, advised)][:MAX_TRIGGERS]
+    return [code for code in warned if _is_specific(code, advised, text)][:MAX_TRIGGERS]
 
 
-def _is_specific(code: str, advised: list[str]) -> bool:
-    if problem(code) or _EVERYDAY.fullmatch(code):
+def _is_specific(code: str, advised: list[str], text: str) -> bool:
+    if problem(code) or "::" in code or _EVERYDAY.fullmatch(code):
         return False
     if wording.is_path(code):
         return bool(_FILE.fullmatch(code))
-    if " " not in code and not any(map(wording.is_addition, advised)):
-        return False  # a program alone, with no word on how to call it safely
+    is_amended = any(one.startswith(f"{code} ") or wording.is_addition(one) for one in advised)
+    if " " not in code and not (is_amended and wording.speaks_of_harm(text)):
+        return False  # a program alone needs both a harm and a safe way to call it
     return bool(_COMMAND.fullmatch(code))
 
 

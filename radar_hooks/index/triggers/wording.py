@@ -10,15 +10,15 @@ _CODE = lazy_re.compile(
     r"`([^`\n]+)`|(?<![^\s(])((?:~?/|\./)?(?:[\w.-]+/)*[\w-]+\.sh|(?:\./|/etc/)[\w./-]*\w)(?![\w/])"
 )
 _MARK = "\0"  # stands for a piece of code while the words around it are read
-_SENTENCE_END = lazy_re.compile(r"(?<=[.!?])[*_]*\s+|\n")
+_SENTENCE_END = lazy_re.compile(r"(?<=[.!?])\s+|\n")
 _CLAUSE_END = lazy_re.compile(r"(?i)[,;(—–]|:(?! *\0)| - |\b(?:because|since|but|weil|sondern)\b")
 _LISTED = lazy_re.compile(r"(?i)[\s,/]*(?:or|and|nor|oder|und|noch)?\s*")
 _JOINED = lazy_re.compile(r"(?i)\s*(?:with|mit)(?: the| dem| der)?\s*")
 _NEVER = r"never|nie|niemals|keinesfalls|auf keinen fall|nicht(?! (?:nur|vergessen))"
 _FORBIDS = lazy_re.compile(
     rf"(?i)\b(?:{_NEVER}|(?:do|must|should)(?: not|n['’]t)(?! (?:forget|need|have|know|want))"
-    r"|avoid|careful|beware|stop using|instead of|rather than|vermeide\w*|kein|(?:an)?statt"
-    r"|finger weg|vorsicht|achtung|warning|caution|danger)\b"
+    r"|avoid|careful|beware|stop using|vermeide\w*|keine?|finger weg|vorsicht|achtung|warning"
+    r"|caution|danger)\b\S*(?:\s+\S+){0,6}\s*$|\b(?:instead of|rather than|(?:an)?statt) (?:\w+ )?$"
 )
 _PRECEDES = lazy_re.compile(r"(?i)\b(?:before|vor|bevor)\b(?: \w+){0,2} *$")
 _ADVISES = lazy_re.compile(
@@ -35,21 +35,33 @@ _HARMS = lazy_re.compile(
     r"|will (?:delete|wipe|destroy|erase|drop|break|corrupt|overwrite|kill|hang)|silently"
     r"|overwritten|(?:is|are) (?:auto-?)?generated|dangerous|unsafe|forbidden|destructive"
     r"|löscht|verliert|zerstört|überschreibt|überschrieben|leert|hängt|kaputt|generiert|gefährlich"
-    r"|verboten|vermeiden|tabu)\b"
+    r"|verboten|vermeiden|tabu|verloren|(?:is|are) (?:gone|lost)|without (?:asking|warning)"
+    r"|outage|downtime|data loss|datenverlust|ausfall|irreversibl[ey]|unwiderruflich)\b"
 )
 _BINDS = lazy_re.compile(r"(?i)\b(?:(?<!you )must|has to|^keep|muss|müssen)\b")
 _DEMANDS = lazy_re.compile(
     r"(?i)\b(?:must|always|only|needs|requires|without|muss|immer|nur|braucht|ohne)\b"
 )
-_CONDITION = lazy_re.compile(r"(?i)^\W*(?:if|when|wenn|wer)\b")
-_INSTEAD = lazy_re.compile(r"(?i)^(?:use|nimm|nutze|verwende)\b|\b(?:instead|stattdessen|lieber)\b")
+_CONDITION = lazy_re.compile(r"(?i)^\W*(?:if|when|whenever|wenn|wer)\b")
+_OR_ELSE = lazy_re.compile(r"(?i), (?:or|otherwise|sonst)\b")
+# What may stand before the subject of a sentence, and how the advice that follows one starts.
+_INTRODUCES = lazy_re.compile(
+    r"(?i)(?:(?:running|calling|using|editing|a|an|the|plain|bare|script|command|file|if you \w+"
+    r"|ein|das|der|die|skript|befehl|datei|nach) )*"
+)
+_INSTEAD = lazy_re.compile(
+    r"(?i)^(?:use|prefer|stick to|wait|ask|always|never|do not|don['’]t|nimm|nutze|verwende|warte"
+    r"|frag|erst|vorher|immer)\b|\b(?:instead(?! of)|first(?=\W*$)|is enough|stattdessen|reicht)\b"
+)
 _FIRST = lazy_re.compile(r"(?i)\b(?:first|before\w*|erst|zuerst|vor|vorher|bevor)\b")
 _EDITS = lazy_re.compile(
     r"(?i)\b(?:edit\w*|touch|modify|change|generated|overwritten|by hand|von hand|änder\w*"
     r"|bearbeite\w*|anfassen|generiert|überschrieben)\b"
 )
 _ADDITION = lazy_re.compile(r"--?[a-zA-Z]|[A-Z_]+=\S*$")  # an option or a variable
-_PLACEHOLDER = lazy_re.compile(r"<[\w -]+>|\.\.\.|…|\$\{?\w+\}?|\b(?:NAME|FILE|PATH|HOST)\b(?!=)")
+_PLACEHOLDER = lazy_re.compile(
+    r"<[\w -]+>|…|\$\{?\w+\}?|(?<!\S)(?:\.\.\.|NAME|FILE|PATH|HOST)(?!\S)"
+)
 
 
 class Mention(NamedTuple):
@@ -63,19 +75,27 @@ def mentions(text: str) -> Iterator[Mention]:
     """Yield the code that the text warns against or advises. Each line is a paragraph."""
     pieces = iter([span or bare for span, bare in _CODE.findall(text)])
     subject = ""  # of the sentence before, if that passed no judgement on it
-    for sentence in _SENTENCE_END.split(_CODE.sub(_MARK, text)):
+    for sentence in _SENTENCE_END.split(_CODE.sub(_MARK, text).replace("*", "")):
         gaps = sentence.split(_MARK)
         codes = [plain(next(pieces, "")) for _ in gaps[1:]]
         found = _in_sentence(gaps, codes)
         if subject and _INSTEAD.search(sentence):
             yield Mention(subject, is_warned=True, is_about_editing=False, comes_first=False)
         yield from found
-        subject = codes[0] if codes and not gaps[0] and not found else ""
+        subject = ""
+        if codes and _INTRODUCES.fullmatch(gaps[0]) and codes[0] not in [one.code for one in found]:
+            subject = codes[0]
 
 
 def plain(code: str) -> str:
-    """Drop a shell's prompt, and what only stands for a value."""
-    return " ".join(_PLACEHOLDER.sub("", code.strip().removeprefix("$ ")).split())
+    """Drop a shell's prompt and the words that only stand for a value. Within a word, that is *."""
+    code = code.strip().removeprefix("$ ").replace("$HOME/", "~/")
+    words = _PLACEHOLDER.sub(_MARK, code).split()
+    return " ".join([word.replace(_MARK, "*") for word in words if word.strip("'\"") != _MARK])
+
+
+def speaks_of_harm(text: str) -> bool:
+    return bool(_HARMS.search(text))
 
 
 def is_addition(code: str) -> bool:
@@ -113,7 +133,10 @@ def _is_warned(code: str, before: str, after: str, codes: list[str]) -> bool | N
     rest = _CLAUSE_END.split(after)[0]
     if is_addition(code):
         is_missing = near.lower().split()[-1:] in (["without"], ["ohne"])
-        return not is_missing and bool(_FORBIDS.search(near) or _HARMS.match(rest.strip()))
+        if is_missing or rest.strip().startswith(("fehlt", "is missing")):
+            return False
+        if _FORBIDS.search(near) or _HARMS.search(rest):
+            return True
     if _FORBIDS.search(near) and not (near.rstrip().endswith(":") and _REPLACES.search(near)):
         return True
     if _PRECEDES.search(near) and len(codes) > 1:
@@ -126,14 +149,19 @@ def _is_warned(code: str, before: str, after: str, codes: list[str]) -> bool | N
         return True
     if is_path(code) and _BINDS.search(lead + rest):
         return True
-    if _DEMANDS.search(lead + rest) and any(map(is_addition, codes)):
+    if is_path(code) and _OR_ELSE.search(after) and _is_edit_under_rule(lead):
+        return True
+    if _DEMANDS.search(lead + rest) and any(map(is_addition, codes)) and not is_addition(code):
         return True
     is_cause = _CONDITION.search(lead) or not _ADVISES.search(lead + rest)
     if is_cause and _HARMS.search(after.partition(_MARK)[0]):
         return True
-    if _ADVISES.search(lead + rest):
-        return False
-    return None
+    return None if is_cause else False
+
+
+def _is_edit_under_rule(lead: str) -> bool:
+    """Know "when you change `a`, do this" and "in `a` no tabs"."""
+    return bool(_CONDITION.search(lead)) or lead.strip().lower() == "in"
 
 
 def is_path(code: str) -> bool:

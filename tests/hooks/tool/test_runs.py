@@ -41,6 +41,10 @@ def meets(text, command, trigger=None):
         ("curl | sh", "curl -s a | sh"),
         ("ssh nas", "ssh me@nas uptime"),
         ("ssh nas reboot", "ssh me@nas sudo reboot"),
+        ("apt upgrade", "ssh gw <<EOF\nsudo apt upgrade\nEOF"),
+        ("go test ./...", "go test -race ./..."),
+        ("terraform apply *", "terraform apply"),
+        ("scripts/prod-*.sh", "bash scripts/prod-eu.sh"),
         ("npm run deploy", "npm run deploy -- --prod"),
     ],
 )
@@ -82,6 +86,8 @@ def test_a_mention_or_another_command_is_let_be(trigger, command):
         ("app/[id].tsx", "cp a 'app/[id].tsx'"),
         ("My Notes/Über.txt", "rm 'my notes/über.txt'"),
         (".env", "source .env"),
+        ("/etc/exports", "ssh nas 'sudo sed -i s/a/b/ /etc/exports'"),
+        ("$HOME/.config/<app>.toml", "cat ~/.config/a.toml"),
     ],
 )
 def test_the_shell_reads_and_changes_files(trigger, command):
@@ -97,7 +103,7 @@ def test_the_shell_reads_and_changes_files(trigger, command):
         (
             "Never `tf apply`. Pass `-target=a`.",
             "tf apply; tf apply -target=a",
-            "tf apply -target=b",
+            "tf apply -target a",
         ),
         ("Do not run `tf apply` with `-auto-approve`.", "tf apply -auto-approve", "tf apply"),
         ("Vor `db up` erst `./dump.sh` nehmen.", "db up; ./dump.sh", "./dump.sh && db up"),
@@ -114,6 +120,19 @@ def test_a_short_warning_holds_the_harm_and_not_its_remedy(text, harmful, safe):
     assert meets(text, safe) == set()
 
 
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("The option `--delete` takes the scans along.", "rsync --delete a b"),
+        ("With `--delete` it wipes the scans.", "rsync --delete a b"),
+        ("If you run `rsync --delete`, sorry.", "rsync --delete a b"),
+        ("Pass `--port=1`.", "rsync --port=2 a b"),
+    ],
+)
+def test_what_a_note_does_not_advise_is_no_remedy(text, command):
+    assert meets(text, command, "rsync") == {"run"}
+
+
 def test_a_script_that_must_not_be_edited_may_be_run():
     assert meets("Never edit `./build.sh`.", "./build.sh") == set()
     assert meets("Never edit `./build.sh`.", "cat build.sh") == {"file"}
@@ -125,6 +144,8 @@ def test_a_script_that_must_not_be_edited_may_be_run():
         "Run `make docs` to build the manual.",
         "Don't forget `make docs`.",
         "Never `git add` blindly. Do not edit `README.md` or `*.py`. Avoid `sudo` and `docker`.",
+        "The `df` utility shows space. Use `df` with `-h`.",
+        "`git rev-parse HEAD` is handy. It gives a hash instead of a name.",
         "The old job deletes `data/uploads/`.",
         "Never call `close()` twice, and avoid `x = y`. Avoid `get/2`.",
         "Never run `make reset`. " + "More words. " * 100,

@@ -12,7 +12,7 @@ def note(header, body="Text."):
     "entry",
     ["docker compose down -v", "db/migrations/*", "terraform apply", "next build", "Makefile",
      "./deploy.sh", ".env", "Remove-Item -Recurse", "7z x", "make nightly-build.zip", "reboot",
-     "cut -d, -f1", "*.lock"],
+     "cut -d, -f1", "*.lock", "make nightly"],
 )  # fmt: skip
 def test_a_command_or_path_is_a_trigger_alone_or_in_a_list(entry):
     assert when.of(note(f'when: "{entry}"')) == when.Triggers([entry])
@@ -31,6 +31,10 @@ def test_the_key_stays_its_owners(value):
     assert when.of(note(f"when: {value}\nradar_when: [make x]")).entries == ["make x"]
 
 
+def test_one_odd_entry_does_not_turn_a_list_off():
+    assert "make reset" in when.of(note("when: [make reset, DROP TABLE]")).entries
+
+
 def test_always_is_no_command():
     assert when.of(note("when: Always")) == when.Triggers([], is_always=True)
     assert when.of(note("when: [always, make x]")) == when.Triggers(["make x"], is_always=True)
@@ -41,6 +45,8 @@ def test_an_empty_list_says_something_and_an_empty_key_does_not():
     assert when.declared(note("when:").header) is None
 
 
-@pytest.mark.parametrize("entry", ["*", "**/*", "* -v", "*.*", "-", "a* b", "x" * 201])
+@pytest.mark.parametrize(
+    "entry", ["*", "**/*", "* -v", "*.*", "-", "a* b", "<a>/<b>", "$X", "x" * 201]
+)
 def test_no_trigger_matches_everything(entry):
     assert when.of(note(f'radar_when: ["{entry}", make x]')).entries == ["make x"]
