@@ -99,4 +99,4 @@ def _has_printed_error(event: HookEvent) -> bool:
         return False
     from radar_hooks.hooks.tool import unnoticed
 
-    return unnoticed.prints_own_output(event["command"], event["powershell"])
+    return unnoticed.are_own_errors(errors, event["command"], event["powershell"])

@@ -11,10 +11,13 @@ _MAX_COMMAND_CHARS = 20_000
 _NOWHERE = ("/dev/null", "nul", "-")
 # These print text that was stored earlier, in which an error may stand.
 _READERS = frozenset(
-    "ack ag awk bat cat cut diff dmesg find gc get-content head journalctl jq less more nl "
-    "radar-hooks sed select-string sls sort strings tac tail type uniq yq zcat zgrep".split()
+    "ack ag awk bat bzcat cat comm cut diff dmesg find findstr gc get-content gunzip head iconv "
+    "journalctl jq less more nl paste radar-hooks read sed select-string sls sort strings tac "
+    "tail type uniq xzcat yq zcat zgrep".split()
 ).union(SEARCHES)
-_READING_VERBS = frozenset("blame diff grep log logs show view".split())
+_READING_VERBS = frozenset("blame cat-file diff grep log logs show view".split())
+# By these, a one-line script reads a file or a pipe.
+_READING_CODE = ("open(", "read_text(", "readFile", "sys.stdin", "json.tool")
 _VERB_WORDS = 4  # the first operands, among which a verb such as `logs` stands
 # These print nothing of their own that could be an error.
 _PLUMBING = frozenset(
@@ -37,11 +40,14 @@ _WRITING_FLAGS = {"curl": "oOT", "sed": "i", "sort": "o", "yq": "i"}
 Pipeline = list[tuple[Call, Command]]
 
 
-def prints_own_output(command: str, powershell: bool) -> bool:
-    """Say whether programs ran, and nothing that was stored earlier was printed beside them."""
+def are_own_errors(errors: list[str], command: str, powershell: bool) -> bool:
+    """Say whether the errors have just happened, and cannot be text that was stored earlier."""
+    pipelines = _pipelines(command, powershell)
+    if any(_has_signed(call, errors) for pipeline in pipelines for call, _ in pipeline):
+        return True
     written: set[str] = set()
     has_run = False
-    for pipeline in _pipelines(command, powershell):
+    for pipeline in pipelines:
         calls = [call for call, _ in pipeline if call.program not in _PLUMBING]
         if not all(map(_reads, calls)):
             has_run = True
@@ -96,7 +102,16 @@ def _carried_words(call: Call) -> list[str]:
     return " ".join(call.args).partition("|")[0].split()
 
 
+def _has_signed(call: Call, errors: list[str]) -> bool:
+    """A program that reads can fail too, as in "sed: unknown option"."""
+    if call.program in _CARRIERS:
+        return False  # a log may hold a shell's errors
+    return any(error.startswith(f"{call.program}: ") for error in errors)
+
+
 def _reads(call: Call) -> bool:
+    if any(code in arg for arg in call.args for code in _READING_CODE):
+        return True
     if not _READERS.isdisjoint([call.program, *_carried_words(call)]):
         return True
     if call.program in _CARRIERS:

@@ -15,7 +15,7 @@ _SPACES = str.maketrans(SIGNS + "-", " " * (len(SIGNS) + 1))
 _END_CHARS = 20_000
 _EDGE_LINES = 20  # after exit code 0, which must stay cheap
 _MAX_LINE = 300  # characters
-_LABELS = ("error", "fatal", "npm err", "[E", "[F")
+_LABELS = ("error", "fatal", "failed", "cannot", "could not", "unable", "npm err", "[E", "[F")
 
 
 class _Wording:
@@ -58,7 +58,8 @@ _OBSTACLE = _Wording(
     """
     aborted, rejected, forbidden, unauthorized, unsupported, illegal, expired, exceeded, busy,
     locked, unavailable, unreachable, corrupt, too many, too long, too large, not allowed,
-    read only file, stale file, broken pipe, abgebrochen, abgelehnt, abgelaufen, gesperrt
+    read only file, stale file, broken pipe, no matches found,
+    abgebrochen, abgelehnt, abgelaufen, gesperrt
     """
 )
 _HINT = _Wording(

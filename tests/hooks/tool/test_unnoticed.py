@@ -27,6 +27,7 @@ def told(machine, command, output, session="s", code=0):
         "<head><title>502 Bad Gateway</title></head>",
         '{"error":"token has expired"}',
         "ModuleNotFoundError: No module named 'yaml'",
+        "failed to parse the expression",
         "npm error code ERESOLVE",
         "Cannot connect to the Docker daemon",
         "rm: Zugriff verweigert",
@@ -67,11 +68,20 @@ def test_a_good_run_holds_no_error(line):
         ("ssh db 'grep ERROR db.log'", False),
         ("find . -name '*.log' | xargs grep ERROR", False),
         ("Get-Content db.log | Select-String ERROR", False),
+        ("cat db.json | python3 -m json.tool", False),
+        ("python -c \"print(open('db.log').read())\"", False),
+        ("while read line; do echo $line; done < db.log", False),
         ("echo 'ERROR: x'", False),
     ],
 )
 def test_whose_text_a_command_prints(command, is_own):
-    assert unnoticed.prints_own_output(command, False) == is_own
+    assert unnoticed.are_own_errors([ERROR], command, False) == is_own
+
+
+def test_a_program_that_reads_can_fail_too():
+    errors = ["sed: unknown option to `s'"]
+    assert unnoticed.are_own_errors(errors, "sed s/a/b/c/ file 2>&1 | head", False)
+    assert not unnoticed.are_own_errors(errors, "cat build.log", False)
 
 
 @pytest.mark.parametrize(
