@@ -23,7 +23,7 @@ _FORBIDS = lazy_re.compile(
 _PRECEDES = lazy_re.compile(r"(?i)\b(?:before|vor|bevor)\b(?: \w+){0,2} *$")
 _ADVISES = lazy_re.compile(
     r"(?i)\b(?:use|prefer|pass|add|set|run|call|always|only|with|without|needs?|requires?"
-    r"|nimm|nutze|benutze|verwende|setze|stattdessen|immer|nur|mit|ohne|braucht|reicht)\b"
+    r"|first|erst|vorher|nimm|nutze|benutze|verwende|setze|stattdessen|immer|nur|mit|ohne|braucht|reicht)\b"
 )
 _REPLACES = lazy_re.compile(r"(?i)\b(?:use|prefer|instead|nimm|nutze|verwende|stattdessen)\b")
 _IS_FINE = lazy_re.compile(

@@ -108,6 +108,7 @@ def test_the_shell_reads_and_changes_files(trigger, command):
         ("Do not run `tf apply` with `-auto-approve`.", "tf apply -auto-approve", "tf apply"),
         ("Vor `db up` erst `./dump.sh` nehmen.", "db up; ./dump.sh", "./dump.sh && db up"),
         ("`dc down -v` löscht alles. Nimm `dc down`.", "dc down; dc down -v", "dc down"),
+        ("`ufw enable` ist tabu. Vorher `ufw allow`.", "ufw enable", "ufw allow 22 && ufw enable"),
         ("Use `pnpm add` instead of `npm install`.", "npm install a", "pnpm add a"),
         ("Never `git gc`, `git prune` or `git repack`.", "git repack", "git fsck"),
         ("Do not run:\n\n```sh\n$ zfs destroy <pool>\n```\n", "zfs destroy a", "zfs list"),
