@@ -1,4 +1,4 @@
-"""A subagent gets neither the briefing nor recall, so it gets a pointer and the standing rules."""
+"""A subagent gets no briefing, so it gets a pointer and the standing rules."""
 
 from __future__ import annotations
 

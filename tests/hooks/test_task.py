@@ -25,6 +25,7 @@ def test_the_task_gains_one_line_and_nothing_is_decided(machine):
 
 def test_a_task_without_a_note_for_it_stays_as_it_is(machine, vault):
     assert started(machine, prompt="Paint the wombats purple") is None
+    assert started(machine, prompt="Paint the user's wombats purple and export a sketch") is None
     assert started(machine, prompt=["no text"]) is None
     (path,) = paths_in(started(machine)["updatedInput"]["prompt"])
     machine.run("mute", path)
@@ -35,7 +36,8 @@ def test_a_task_without_a_note_for_it_stays_as_it_is(machine, vault):
 
 def test_a_record_of_past_work_is_passed_over(fresh_machine, vault):
     text = "# Ledger\n\nThe ledger resync needs the signed manifest digest.\n"
-    write_notes(vault, {"07-SUMMARY.md": f"{text}\nLedger resync done.\n", "ledger.md": text})
+    task = "ledger resync: signed manifest digest of the quokka batch"
+    write_notes(vault, {"07-SUMMARY.md": f"# {task}\n\n{task}\n", "ledger.md": text})
     fresh_machine.install(vault)
-    reply = started(fresh_machine, prompt="ledger resync done: signed manifest digest")
+    reply = started(fresh_machine, prompt=task)
     assert paths_in(reply["updatedInput"]["prompt"]) == ["ledger.md"]
