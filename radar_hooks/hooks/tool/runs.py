@@ -18,14 +18,15 @@ _STARTERS = {
     **{f"{name} run": 0 for name in "uv poetry pipenv pdm hatch pipx conda pixi bun deno".split()},
     **{f"{name} exec": 0 for name in "bundle npm pnpm yarn".split()},
     **{f"{name} exec": 1 for name in ("docker", "podman", "kubectl", "docker compose")},
-    "docker compose run": 1,
+    **{f"{name} run": 1 for name in ("docker", "podman", "docker compose")},
     "pnpm dlx": 0,
     "ssh": 1,
 }
 # Options of those whose value is the next word.
 _VALUE_OPTIONS = {
     "ssh": "-p -i -o -l -F -J -L -R -D -E -b -c -S",
-    "docker": "-e -u -w -f -p -v --env --user --workdir --file --profile --project-name",
+    "docker": "-e -u -w -f -p -v --env --user --workdir --file --profile --project-name --name "
+    "--network --env-file --volume",
     "kubectl": "-n -c --namespace --container --context",
     "bash": "-o -euo -eo",
     "pwsh": "-ExecutionPolicy",
@@ -34,7 +35,7 @@ _VALUE_OPTIONS = {
     "": "-n -p -I -P --with --python --project --directory --env-file --extra --group --from "
     "--package --name --filter",
 }
-_ONLY_ASKING = frozenset({"--help", "--version", "--dry-run", "-WhatIf"})
+_ONLY_ASKING = frozenset({"--help", "-help", "--version", "--dry-run", "-WhatIf"})
 _DRY_WITH_N = frozenset({"make", "rsync", "git clean", "git push"})
 _SHORT_FORMS = {
     "--force": "-f", "--volumes": "-v", "--recursive": "-r", "-R": "-r", "--all": "-a",
@@ -57,7 +58,7 @@ class Run:
     def __init__(self, call: Call, around: list[str]) -> None:
         self.around = around + call.prefixes
         self.call = call
-        self.program = call.program
+        self.program = call.program.partition("@")[0]  # as in `npx prisma@5`
         self.args = call.args
         self.folder = os.path.basename(os.path.dirname(call.file)).strip(".")
         if self.program.rstrip("0123456789.") in ("python", "pip"):
@@ -139,6 +140,7 @@ def meets(runs: list[Run], trigger: str, remedies: list[str], precautions: list[
     safe = [one for text in remedies for one in _named(text) if not _follows(named, one)]
     safe = [one for one in safe if any(map(one.is_like, named))]
     first = [one for text in precautions for one in _named(text) if not _follows(named, one)]
+    runs = [one for run in runs for one in (run, *_without_run(run))]
     risky = []
     for place, run in enumerate(runs):
         if not any(map(run.is_like, named)) or any(_follows([run], one) for one in safe):
@@ -169,6 +171,13 @@ def _named(text: str) -> list[Run]:
     """Return the programs that a note means, without those that only start them."""
     runs = runs_of(_calls(text.replace("\\", "/")))
     return [run for run in runs if run.program not in ("cd", "(", ")") and not _started_by(run)[1]]
+
+
+def _without_run(run: Run) -> list[Run]:
+    """These start a program or script also without the word `run`, so any subcommand may be one."""
+    if run.program not in ("pnpm", "yarn"):
+        return []
+    return [Run(Call(words, ""), run.around) for words in (run.args, ["npm", "run", *run.args])]
 
 
 def _fits(run: Run, wanted: Run) -> bool:
@@ -213,7 +222,7 @@ def _started_by(run: Run) -> tuple[list[str], list[str]]:
 
 def _spelled_out(option: str) -> set[str]:
     options = [option]
-    if option[1:].isalpha() and len(option) <= _MAX_CLUSTER:
+    if option[1:].isalpha() and option not in _ONLY_ASKING and len(option) <= _MAX_CLUSTER:
         options = [f"-{letter}" for letter in option[1:]]
     return {_SHORT_FORMS.get(one, one) for one in options}
 
