@@ -74,7 +74,9 @@ class History(conversation.Record):
         """Take in what has happened since the transcript was last read."""
         tail = self.read_tail(give_up, asked)
         opened = self.opened_in(tail)
-        self._count(sorted(self.shown_paths().intersection(opened)))
+        shown_and_opened = sorted(self.shown_paths().intersection(opened))
+        if shown_and_opened:
+            usage.opened(self._context.root, self.key, shown_and_opened)
         if tail.has_forgotten:
             self.forget()
         for path in opened[: conversation.MOST["opened"]]:
@@ -111,17 +113,6 @@ class History(conversation.Record):
         self.stored["traps"] = []
         self.stored["shown"] = []
         self.stored["opened"] = {}
-
-    def _count(self, opened: list[str]) -> None:
-        if not opened:
-            return
-        try:
-            usage.record(
-                self._context.root,
-                {"at": round(time.time()), "conversation": self.key, "opened": opened},
-            )
-        except OSError:
-            pass  # a full home folder must not cost the answer
 
 
 def history(context: Context, host: str, event: HookEvent) -> History:

@@ -1,4 +1,4 @@
-"""Whether the prompt hook helps, by this machine's usage log. The vault is not touched."""
+"""Whether the hooks help, by this machine's usage log. The vault is not touched."""
 
 import contextlib
 import datetime
@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TypedDict, cast
 
-from radar_hooks.core.settings.records import Use
+from radar_hooks.core.settings.records import Use, WarningKind
 from radar_hooks.core.store import usage
 from radar_hooks.hooks import seen
 from radar_hooks.hosts import transcript
@@ -23,6 +23,12 @@ class NoteStats(TypedDict):
     opened: int  # how often it was opened later in a conversation that was shown it
 
 
+class Warnings(TypedDict):
+    given: int
+    repeated: int  # the held command ran after all, or the error came again
+    avoided: int  # the agent did something else for the rest of that conversation
+
+
 class Stats(TypedDict):
     since: float | None  # the time of the first prompt that is counted
     prompts: int
@@ -31,7 +37,9 @@ class Stats(TypedDict):
     shown: int
     opened: int
     notes: list[NoteStats]  # every note that was shown, the most frequent first
-    never_opened: list[NoteStats]
+    never_opened: list[NoteStats]  # without warnings, which work unopened
+    holds: Warnings
+    failures: Warnings  # the notes that an error has brought
 
 
 class Day(TypedDict):
@@ -59,6 +67,8 @@ def stats(context: Context, since: float) -> Stats:
     uses = [use for use in _uses(context.root) if use["at"] >= since]
     prompts = [use for use in uses if "shown" in use]
     notes = _notes(context, uses)
+    warnings = {path for use in uses for path in use.get("notes", {}).values()}
+    unopened = [note for note in notes if note["shown"] >= OFTEN and not note["opened"]]
     return {
         "since": min((prompt["at"] for prompt in prompts), default=None),
         "prompts": len(prompts),
@@ -67,8 +77,24 @@ def stats(context: Context, since: float) -> Stats:
         "shown": sum(note["shown"] for note in notes),
         "opened": sum(note["opened"] for note in notes),
         "notes": notes,
-        "never_opened": [note for note in notes if note["shown"] >= OFTEN and not note["opened"]],
+        "never_opened": [note for note in unopened if note["path"] not in warnings],
+        "holds": _warnings(uses, "hold"),
+        "failures": _warnings(uses, "failure"),
     }
+
+
+def _warnings(uses: list[Use], kind: WarningKind) -> Warnings:
+    given = 0
+    repeated = 0
+    later: dict[str, set[str]] = {}  # what each conversation went on to repeat
+    for use in reversed(uses):
+        repeats = later.setdefault(use["conversation"], set())
+        if use.get("warning") == kind:
+            given += 1
+            if repeats.intersection(use["notes"]):
+                repeated += 1
+        repeats.update(use.get("repeated", []))
+    return {"given": given, "repeated": repeated, "avoided": given - repeated}
 
 
 def _notes(context: Context, uses: list[Use]) -> list[NoteStats]:

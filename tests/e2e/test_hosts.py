@@ -19,6 +19,16 @@ from radar_hooks.hosts.settings.settings_file import SettingsFile
 pytestmark = pytest.mark.clients
 HIT = "- infra/nas-export.md:5 "
 BRIEFING = "the measurement wins"
+RULE = "Commit messages are in German."
+WARNING = "it deletes the uploads"
+OF_READ_FILE = "The pool size is fixed by the licence."
+OF_WRITTEN_FILE = "A migration needs a ticket."
+WITH_TRIGGERS = {
+    "rule.md": f"---\nwhen: always\n---\n# Commits\n\n{RULE}\n",
+    "reset.md": f"# Reset\n\nNever run `./reset.sh`, {WARNING}.\n",
+    "pool.md": f"---\nwhen: [pool.ini]\n---\n# Pool\n\n{OF_READ_FILE}\n",
+    "schema.md": f'---\nwhen: ["migrations/*"]\n---\n# Schema\n\n{OF_WRITTEN_FILE}\n',
+}
 OTHER_PORT = 8099  # of a server in the namespace, which stands for those that the person uses
 BESIDE_ANOTHER_SERVER = f"""
 import select, socket, subprocess, sys
@@ -38,20 +48,29 @@ def client(request, fresh_machine):
 def test_a_whole_conversation(client, vault):
     host, driver, machine = client.spec, client.driver, client.machine
     write_notes(vault, {"dev/publish.md": f"# Rejected\n\n{NOTE}", "old.md": "# Old\n\nkept\n"})
+    write_notes(vault, WITH_TRIGGERS)
     client.install(vault)
     machine.run("project", "add", ".")
     write_publish_script(machine.project)
     write_publish_script(machine.project, "deploy.sh", "fatal: the quokka relay refused our lease")
     # The guard cannot see what a script does.
     (machine.project / "tidy.sh").write_text('echo "# Old" > "$1"\n')
+    write_notes(machine.project, {"pool.ini": "size = 4\n", "migrations/.keep": ""})
+    write_notes(
+        machine.project, {"reset.sh": "#!/bin/sh\necho ran >> resets.txt\necho all-reset\n"}
+    )
+    (machine.project / "reset.sh").chmod(0o755)
     own_arguments = dict.fromkeys(host.wire.added_tool_arguments, True)
     steps = {
         "known failure": driver.shell("./publish.sh"),
         "new failure": driver.shell("./deploy.sh"),
         "again": driver.shell("./deploy.sh"),
         "success": driver.shell("./deploy.sh --resync"),
+        "held": driver.shell("./reset.sh"),
+        "insisted": driver.shell("./reset.sh"),
+        "read": driver.read_file(machine.project / "pool.ini"),
         "direct write": driver.write(vault / "direct.md", "x"),
-        "other write": driver.write(machine.project / "control.md", "x"),
+        "other write": driver.write(machine.project / "migrations/1.sql", "x"),
         "damage": driver.shell(f"sh tidy.sh '{vault / 'old.md'}'"),
         "add by shell": driver.shell(
             "env > env.txt; echo 'by shell' | radar-hooks add Shell --kind dated"
@@ -73,9 +92,22 @@ def test_a_whole_conversation(client, vault):
     assert (REMINDER in after["success"]) == carries(host, "reminder")
     assert ("is in the shared vault" in after["direct write"]) == carries(host, "guard")
     assert (vault / "direct.md").exists() != carries(host, "guard")
-    assert (machine.project / "control.md").exists()
+    assert (machine.project / "migrations/1.sql").exists()
     assert ("old.md lost 1 line" in after["damage"]) == carries(host, "check after write")
     assert "brlaser" in after["search"]
+
+    assert (RULE in first) == carries(host, "standing rule")
+    assert WARNING not in after["success"]
+    assert (WARNING in after["held"]) == carries(host, "hold")
+    assert ("all-reset" not in after["held"]) == carries(host, "hold")
+    assert "all-reset" in after["insisted"]
+    if carries(host, "hold"):
+        assert (machine.project / "resets.txt").read_text() == "ran\n"
+        assert machine.json("stats")["holds"] == {"given": 1, "repeated": 1, "avoided": 0}
+    assert OF_READ_FILE not in after["insisted"]
+    assert (OF_READ_FILE in after["read"]) == carries(host, "file's note")
+    assert OF_WRITTEN_FILE not in after["direct write"]
+    assert (OF_WRITTEN_FILE in after["other write"]) == carries(host, "file's note")
 
     signature = f"by: {host.wire.actor_name or host.name}"
     (by_shell,) = vault.glob("inbox/*shell*.md")

@@ -1,10 +1,11 @@
-"""One agent climbs out of a trap, and another host's agent on another machine is spared it."""
+"""What was learnt on one machine spares an agent on another machine the same trap."""
 
+import json
 import re
 
 import pytest
 from support.clients import Client
-from support.machine import Machine
+from support.machine import REPOSITORY, Machine, write_notes
 from support.trap import BACKGROUND, ERROR, FIX, NOTE, REMINDER, write_publish_script
 
 from radar_hooks import hosts
@@ -61,3 +62,36 @@ def test_never_the_same_trap_twice(tmp_path, fresh_machine, vault, first, second
     assert "--resync" in sent[1]
     assert BACKGROUND not in sent[1]
     assert BACKGROUND in sent[2]
+
+
+@pytest.mark.clients
+def test_the_held_command_that_the_readme_shows(fresh_machine, vault):
+    warning = "Never run `./deploy.sh`, it deletes the uploads. Use `./deploy.sh --keep-uploads`."
+    write_notes(vault, {"shop/deploying.md": f"{warning}\n"})
+    claude = Client(fresh_machine, "claude")
+    claude.install(vault)
+    project = fresh_machine.project
+    script = '#!/bin/sh\n[ "$1" = --keep-uploads ] || rm -r uploads\necho deployed\n'
+    write_notes(project, {"deploy.sh": script, "uploads/photo.jpg": ""})
+    (project / "deploy.sh").chmod(0o755)
+
+    commands = ["./deploy.sh", "./deploy.sh --keep-uploads"]
+    sent = claude.turns("put this live", [claude.driver.shell(one) for one in commands])
+    assert "deletes the uploads" not in sent[0]
+    assert (project / "uploads/photo.jpg").exists()
+    shown = "".join(
+        f"$ {command}\n{last_result(request)}\n"
+        for command, request in zip(commands, sent[1:], strict=True)
+    )
+    shown = shown.replace(str(vault), "/home/user/notes")
+    print(shown)
+    readme = (REPOSITORY / "README.md").read_text(encoding="utf-8")
+    assert f"```\n{warning}\n```" in readme
+    assert f"```\n{shown}```" in readme
+
+
+def last_result(request):
+    contents = [message["content"] for message in json.loads(request)["messages"]]
+    blocks = [block for content in contents if isinstance(content, list) for block in content]
+    results = [block["content"] for block in blocks if block["type"] == "tool_result"]
+    return results[-1].partition("<system-reminder>")[0].strip()

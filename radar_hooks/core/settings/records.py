@@ -96,11 +96,17 @@ class Outcome(TypedDict):
     worker: NotRequired[WorkerKind]
 
 
+WarningKind = Literal["hold", "failure"]
+
+
 class Use(TypedDict):
-    """One line of the usage log: a prompt, or notes that were opened after they were shown."""
+    """One line of the usage log: a prompt, a warning, or what the agent did after one of them."""
 
     at: float
     conversation: str  # a checksum, which also names the conversation's record
     shown: NotRequired[list[str]]  # every prompt has it, if only empty
     bytes: NotRequired[int]
     opened: NotRequired[list[str]]
+    warning: NotRequired[WarningKind]
+    notes: NotRequired[dict[str, str]]  # their paths, by the hash of what each warns against
+    repeated: NotRequired[list[str]]  # such hashes

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from radar_hooks.core import text
-from radar_hooks.core.store import local
+from radar_hooks.core.store import local, usage
 from radar_hooks.core.texts import openings, quoting
-from radar_hooks.hooks import background
+from radar_hooks.hooks import background, conversation
 from radar_hooks.hooks.prompt import fresh
 from radar_hooks.hooks.tool import reminder
 from radar_hooks.index import recall
@@ -36,11 +36,15 @@ def handle(context: Context, event: HookEvent, job: Job, record: Record) -> Hook
     if not found:
         return {"outcome": "nothing-relevant"}
     new = [hit for hit in found if _trap_key(hit) not in record.stored["traps"]]
+    key = conversation.key_of(context.root, event)
     if not new:
+        usage.repeated(context.root, key, [_trap_key(hit) for hit in found])
         return {"outcome": "already-shown"}
 
     record.stored["traps"] += [_trap_key(hit) for hit in new]
     result: HookResult = {"outcome": "hits", "context": _render(vault, new), "hits": len(new)}
+    if not job["probe"]:
+        usage.warned(context.root, key, "failure", {_trap_key(hit): hit["path"] for hit in new})
     if context.config["show_paths"]:
         paths = ", ".join([hit["path"] for hit in new])
         result["message"] = "radar: " + text.one_line(paths, _MAX_MESSAGE_BYTES)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import time
 
+from radar_hooks import hosts
 from radar_hooks.core import folding, text
-from radar_hooks.core.store import local
+from radar_hooks.core.store import local, usage
 from radar_hooks.hooks import conversation
 from radar_hooks.index.triggers import table
 
@@ -68,16 +69,19 @@ class _Call:
 
 
 def hold(context: Context, event: HookEvent, job: Job) -> HookResult:
+    wire = hosts.find(job["host"])
+    if event["tool"] in wire.write_tools and not wire.calls_after_edits:
+        return notes_after(context, event, job)  # the host adds them to the edit's result
     if not context.config["holds"] or not event["command"] or job["probe"]:
         return {"outcome": "ok"}
     matches = _matches(context, event, job["environment"], with_files=False)
     if not matches:
         return {"outcome": "ok"}
-    record = conversation.Record(context.root, conversation.key_of(context.root, event))
-    if record.stored["holds"] >= MAX_HOLDS:
-        return {"outcome": "ok"}
+    key = conversation.key_of(context.root, event)
+    record = conversation.Record(context.root, key)
     new = _take_new(matches, record)
-    if not new:
+    if not new or record.stored["holds"] >= MAX_HOLDS:
+        usage.repeated(context.root, key, [match.key for match in matches])
         return {"outcome": "ok"}
     from radar_hooks.core.texts import openings, triggers
 
@@ -85,6 +89,7 @@ def hold(context: Context, event: HookEvent, job: Job) -> HookResult:
     reason += "\n" + triggers.PASSES_NOW.say(context.vault.settings["language"])
     record.stored["holds"] += 1
     record.save()  # before the denial: if this fails, the call would be held for ever
+    usage.warned(context.root, key, "hold", {match.key: match.row["path"] for match in new})
     return {"outcome": "held", "deny": reason, "hits": len(new)}
 
 

@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable
 from typing import TypedDict
 
-from radar_hooks.core.errors import Refused
+from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.folding import compose, fold
 from radar_hooks.core.store import local
 from radar_hooks.vault import muted
 from radar_hooks.vault.context import Context
-from radar_hooks.vault.files import ignoring
+from radar_hooks.vault.files import ignoring, reading
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import lookup, names
 from radar_hooks.vault.writing.operation import State, operation
@@ -40,10 +40,24 @@ def _known_to_caller(vault: Vault) -> list[str]:
 
 
 def worth_muting(context: Context, paths: list[str]) -> list[str]:
-    """Return those of the notes that are still there and not muted yet."""
+    """Return those of the notes that are still there, not muted yet, and no warning or rule."""
     vault = context.vault
     already = muted.paths(vault)
-    return [path for path in paths if path not in already and os.path.isfile(vault.path(path))]
+    present = [path for path in paths if path not in already and os.path.isfile(vault.path(path))]
+    return [path for path in present if not _warns(vault, path)]
+
+
+def _warns(vault: Vault, path: str) -> bool:
+    """Muting such a note would also end its holds."""
+    # These are slow to import, and commands that write load this module.
+    from radar_hooks.index.triggers import when
+    from radar_hooks.vault.markdown.note import Note
+
+    try:
+        triggers = when.of(Note(path, reading.read(vault, path)))
+    except (RadarError, OSError, ValueError):
+        return False
+    return bool(triggers.entries) or triggers.is_always
 
 
 @operation("mute", notes=["note"], sets=_MUTING)

@@ -64,6 +64,10 @@ class Driver(ABC):
     def write(self, path: Path, text: str) -> ToolCall: ...
 
     @abstractmethod
+    def read_file(self, path: Path) -> ToolCall:
+        """Use the client's own tool for reading, if it has one."""
+
+    @abstractmethod
     def mcp(self, tool: str, arguments: Json) -> ToolCall: ...
 
     def read(self, vault: Path, note: str) -> ToolCall:

@@ -50,11 +50,14 @@ class Claude(Driver):
     def write(self, path: Path, text: str) -> ToolCall:
         return ToolCall("Write", {"file_path": str(path), "content": text})
 
+    def read_file(self, path: Path) -> ToolCall:
+        return ToolCall("Read", {"file_path": str(path)})
+
     def mcp(self, tool: str, arguments: Json) -> ToolCall:
         return ToolCall(f"mcp__radar__{tool}", arguments)
 
     def read(self, vault: Path, note: str) -> ToolCall:
-        return ToolCall("Read", {"file_path": str(vault / note)})
+        return self.read_file(vault / note)
 
     def add_note(self, title: str, text: str) -> ToolCall:
         return self.shell(f"radar-hooks add '{title}' --kind dated <<'END'\n{text}END")

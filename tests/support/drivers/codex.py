@@ -69,6 +69,9 @@ class Codex(Driver):
         patch = f"*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch\n"
         return ToolCall("apply_patch", patch)
 
+    def read_file(self, path: Path) -> ToolCall:
+        return self.shell(f"cat '{path}'")
+
     def mcp(self, tool: str, arguments: Json) -> ToolCall:
         return ToolCall(f"mcp__radar.{tool}", arguments)
 

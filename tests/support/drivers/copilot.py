@@ -36,6 +36,9 @@ class Copilot(Driver):
     def write(self, path: Path, text: str) -> ToolCall:
         return ToolCall("create", {"path": str(path), "file_text": text})
 
+    def read_file(self, path: Path) -> ToolCall:
+        return ToolCall("view", {"path": str(path)})
+
     def mcp(self, tool: str, arguments: Json) -> ToolCall:
         return ToolCall(f"radar-{tool}", arguments)
 

@@ -43,6 +43,9 @@ class Gemini(Driver):
     def write(self, path: Path, text: str) -> ToolCall:
         return ToolCall("write_file", {"file_path": str(path), "content": text})
 
+    def read_file(self, path: Path) -> ToolCall:
+        return ToolCall("read_file", {"file_path": str(path)})
+
     def mcp(self, tool: str, arguments: Json) -> ToolCall:
         return ToolCall(f"mcp_radar_{tool}", arguments)
 

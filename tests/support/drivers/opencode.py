@@ -52,6 +52,9 @@ class OpenCode(Driver):
     def write(self, path: Path, text: str) -> ToolCall:
         return ToolCall("write", {"filePath": str(path), "content": text})
 
+    def read_file(self, path: Path) -> ToolCall:
+        return ToolCall("read", {"filePath": str(path)})
+
     def mcp(self, tool: str, arguments: Json) -> ToolCall:
         return ToolCall(f"radar_{tool}", arguments)
 

@@ -31,11 +31,14 @@ class Pi(Driver):
     def write(self, path: Path, text: str) -> ToolCall:
         return ToolCall("write", {"path": str(path), "content": text})
 
+    def read_file(self, path: Path) -> ToolCall:
+        return ToolCall("read", {"path": str(path)})
+
     def mcp(self, tool: str, arguments: Json) -> ToolCall:
         return ToolCall(f"mcp__radar__{tool}", arguments)
 
     def read(self, vault: Path, note: str) -> ToolCall:
-        return ToolCall("read", {"path": str(vault / note)})
+        return self.read_file(vault / note)
 
 
 DRIVER = Pi()

@@ -39,12 +39,15 @@ class Qwen(Driver):
     def write(self, path: Path, text: str) -> ToolCall:
         return ToolCall("write_file", {"file_path": str(path), "content": text})
 
+    def read_file(self, path: Path) -> ToolCall:
+        return ToolCall("read_file", {"file_path": str(path)})
+
     def mcp(self, tool: str, arguments: Json) -> ToolCall:
         """The client does not offer MCP tools up front, but through this bridge."""
         return ToolCall("tool_call", {"name": f"mcp__radar__{tool}", "arguments": arguments})
 
     def read(self, vault: Path, note: str) -> ToolCall:
-        return ToolCall("read_file", {"file_path": str(vault / note)})
+        return self.read_file(vault / note)
 
 
 DRIVER = Qwen()

@@ -17,7 +17,7 @@ _MAX_LISTED = 10
 )
 @options.as_json
 def command(days: int) -> None:
-    """Show how often the prompt hook spoke, and whether it helped.
+    """Show how often the hooks spoke, and whether that helped.
 
     The figures are this machine's own, and never leave it.
 
@@ -33,14 +33,17 @@ def _still_shown(notes: list[stats.NoteStats]) -> list[stats.NoteStats]:
     try:
         paths = calls.look(worth_muting, [note["path"] for note in notes])
     except RadarError as error:
-        output.warn(f"notes that are muted or gone may be listed too, since {error.message}")
+        output.warn(
+            f"warnings and notes that are muted or gone may be listed too, since {error.message}"
+        )
         return notes
     return [note for note in notes if note["path"] in paths]
 
 
 def _lines(found: stats.Stats, days: int) -> list[str]:
     if found["since"] is None:
-        return [f"The prompt hook has seen no prompt here within {text.count(days, 'day')}."]
+        silent = f"The prompt hook has seen no prompt here within {text.count(days, 'day')}."
+        return [silent, *_warning_lines(found)]
     since = time.strftime("%Y-%m-%d", time.localtime(found["since"]))
     share = found["spoke"] / found["prompts"]
     prompts = text.count(found["prompts"], "prompt")
@@ -49,6 +52,7 @@ def _lines(found: stats.Stats, days: int) -> list[str]:
         f"which cost about {found['tokens']:,} tokens.",
         f"It showed a note {text.count(found['shown'], 'time')}, "
         f"and the agent then opened it {text.count(found['opened'], 'time')}.",
+        *_warning_lines(found),
     ]
     opened = [note for note in found["notes"] if note["opened"]]
     opened.sort(key=lambda note: -note["opened"])
@@ -56,6 +60,21 @@ def _lines(found: stats.Stats, days: int) -> list[str]:
     lines += _table("Often shown and never opened:", found["never_opened"])
     if found["never_opened"]:
         lines.append("The line alone may have helped. If not, use `radar-hooks mute NOTE`.")
+    return lines
+
+
+def _warning_lines(found: stats.Stats) -> list[str]:
+    lines = []
+    for warnings, what, repeat in (
+        (found["holds"], "A command was held", "ran it anyway"),
+        (found["failures"], "A failed command brought a note", "met the error again"),
+    ):
+        if warnings["given"]:
+            lines.append(
+                f"{what} {text.count(warnings['given'], 'time')}. "
+                f"The agent then did something else {text.count(warnings['avoided'], 'time')}, "
+                f"and {repeat} {text.count(warnings['repeated'], 'time')}."
+            )
     return lines
 
 

@@ -114,6 +114,18 @@ WITHOUT = Text("Without notes", "Ohne Notizen")
 NOTES_SHOWN = Text("Notes shown", "Notizen gezeigt")
 THEN_OPENED = Text("Then opened", "Danach geöffnet")
 TOKENS = Text("Tokens, roughly", "Tokens, etwa")
+HELD = Text(
+    "Commands held: {given}. The agent did something else {avoided}×, "
+    "and ran the command anyway {repeated}×.",
+    "Angehaltene Befehle: {given}. Der Agent hat {avoided}× etwas anderes getan "
+    "und den Befehl {repeated}× trotzdem ausgeführt.",
+)
+FAILED = Text(
+    "Failed commands that brought a note: {given}. The agent did something else {avoided}×, "
+    "and met the error again {repeated}×.",
+    "Fehlgeschlagene Befehle mit Notiz: {given}. Der Agent hat {avoided}× etwas anderes getan "
+    "und {repeated}× denselben Fehler wieder bekommen.",
+)
 CHART = Text(
     "Prompts for each day. The hook showed notes for {spoke} of {prompts}.",
     "Prompts pro Tag. Der Hook hat bei {spoke} von {prompts} Notizen gezeigt.",
