@@ -29,6 +29,7 @@ if TYPE_CHECKING:
         traps: list[str]  # a hash for each note that a failed command or a file has brought
         triggered: list[str]  # a hash for each trigger whose command has brought its note
         holds: int
+        lacks_rules: bool  # it was compacted, and no briefing has followed
         reminders: int
         doubted_silence: bool  # whether it was told that an empty answer may hide an error
         checkpoint_at: float  # when a checkpoint was last saved while it was running
@@ -67,6 +68,16 @@ class Record:
         self._text = fastjson.dumps(self.stored)
 
 
+def note_rules(root: str, event: HookEvent, are_lacking: bool) -> None:
+    record = Record(root, key_of(root, event))
+    if event["conversation"] and record.stored["lacks_rules"] != are_lacking:
+        record.stored["lacks_rules"] = are_lacking
+        try:
+            record.save()
+        except OSError:
+            pass  # a full home folder must not cost the answer
+
+
 def _parsed(text: str) -> Any:
     record: Json = {
         "host": "",
@@ -82,6 +93,7 @@ def _parsed(text: str) -> Any:
         "traps": [],
         "triggered": [],
         "holds": 0,
+        "lacks_rules": False,
         "reminders": 0,
         "doubted_silence": False,
         "checkpoint_at": 0.0,

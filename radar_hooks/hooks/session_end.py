@@ -29,6 +29,7 @@ def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
     elif hosts.find(job["host"]).really_compacts(event["trigger"]):
         # Not every host starts a session anew after compacting, and none does for a subagent.
         seen.settle(context, job["host"], event, job["deadline"], after="compact")
+        conversation.note_rules(context.root, event, are_lacking=True)
     return result
 
 

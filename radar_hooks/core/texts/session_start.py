@@ -45,9 +45,8 @@ SANDBOX = Text(
     "Die Sandbox kann {cli} in der Shell blockieren. Bleib deshalb bei den MCP-Tools.",
 )
 STANDING = Text(
-    "Standing rules that the person wrote or confirmed. Follow each line that ends in its [note]:",
-    "Feste Regeln, die die Person geschrieben oder bestätigt hat. "
-    "Befolge jede Zeile, die mit ihrer [Notiz] endet:",
+    "Standing rules that the person wrote or confirmed ({count}). Follow them:",
+    "Feste Regeln, die die Person geschrieben oder bestätigt hat ({count}). Befolge sie:",
 )
 STANDING_LEFT_OUT = Text(
     "Standing rules left out as too long, too many or empty: {count}, such as {paths}. "

@@ -9,8 +9,10 @@ from radar_hooks.core import folding, text
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.git import worktrees
 from radar_hooks.core.store import kinds, local
+from radar_hooks.core.texts import openings
 from radar_hooks.core.texts import session_start as texts
 from radar_hooks.handover.projects import registry
+from radar_hooks.hooks.briefing.basics import SEPARATOR
 from radar_hooks.hooks.briefing.briefing import SLOW_IMPORTS
 from radar_hooks.index import flags
 from radar_hooks.vault import muted
@@ -37,11 +39,21 @@ def lines(context: Context, unindexed: Sequence[str] = ()) -> list[str]:
     language = context.vault.settings["language"]
     given, left_out = fit(context.vault, rules, _project_names(context))
     if given:
-        given.insert(0, texts.STANDING.say(language))
+        given.insert(0, texts.STANDING.say(language, count=len(given)))
     if left_out:
         named = text.one_line(", ".join(left_out[:_MOST_NAMED]), _LONGEST_NAMES)
         given.append(texts.STANDING_LEFT_OUT.say(language, count=len(left_out), paths=named))
     return given
+
+
+def again(context: Context) -> list[str]:
+    """Return them as one block, if there are any. It opens as a briefing does."""
+    found = lines(context)
+    if not found:
+        return []
+    language = context.vault.settings["language"]
+    opening = openings.BRIEFING.say(language, root=text.printable(context.root), count="")
+    return [SEPARATOR.join([opening, *found])]
 
 
 def in_force(vault: Vault, unindexed: Sequence[str] = ()) -> dict[str, Rule]:

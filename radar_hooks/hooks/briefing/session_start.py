@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from radar_hooks.core.store import failed_jobs, kinds, local
-from radar_hooks.hooks import background, seen
+from radar_hooks.hooks import background, conversation, seen
 from radar_hooks.hooks.briefing import alarms, basics, rules
 from radar_hooks.hooks.briefing.board import BoardSection
 from radar_hooks.hooks.briefing.briefing import Briefing
@@ -33,6 +33,7 @@ def handle(
 ) -> HookResult:
     if event["source"] in ("compact", "clear"):
         seen.settle(context, job["host"], event, job["deadline"], after=event["source"])
+        conversation.note_rules(context.root, event, are_lacking=False)
     vault = context.vault
     briefing = Briefing(vault, job["host"], send_draft)
     cannot_refresh = ""

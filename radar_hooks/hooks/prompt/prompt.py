@@ -30,6 +30,11 @@ def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
         background.refresh(vault.root)  # forks, so it comes before Tantivy starts its threads
     blocks = _answers(context, event, job["host"])  # its imports must precede any thread
     history = seen.history(context, job["host"], event)
+    if history.stored["lacks_rules"]:  # not every host asks for a briefing after compacting
+        from radar_hooks.hooks.briefing import rules
+
+        blocks += rules.again(context)
+        history.stored["lacks_rules"] = False
     result = _recall(context, event, job, history)
     if "context" in result:
         blocks.append(result["context"])

@@ -5,7 +5,7 @@ from datetime import datetime
 from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import Refused
 from radar_hooks.index.triggers import when
-from radar_hooks.knowledge.catalog import decisions, facts, rules, setters
+from radar_hooks.knowledge.catalog import decisions, facts, setters
 from radar_hooks.knowledge.notes import checks, triggers
 from radar_hooks.knowledge.notes.revise import REVISABLE_TYPES
 from radar_hooks.vault.markdown import lists
@@ -51,7 +51,7 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Written:
         elif name in ("type", "typ"):
             _check_type(writer, before.header, str(new_value))
         if target.lower() in setters.SCOPE and new_value != before.header.values.get(target):
-            _check_rule(writer, path)
+            triggers.protect_rule(writer, path, "change when or where a standing rule holds")
         if name == "kind":
             target = _key_for_kind(before.header, value)
         data = splice.apply(
@@ -180,12 +180,6 @@ def _check_status(writer: Writer, note: Note, value: str) -> None:
     if note.header.text("superseded_by"):
         raise Refused("cannot set `status`: the note is superseded", "Write to its successor.")
     decisions.check_status(writer, note, value)
-
-
-def _check_rule(writer: Writer, path: str) -> None:
-    rule = rules.read(writer.vault, path)
-    if rule and rule["is_vouched"]:
-        writer.actor.require_person("change when or where a standing rule holds")
 
 
 def _check_type(writer: Writer, header: Header, value: str) -> None:

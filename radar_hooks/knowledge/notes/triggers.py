@@ -9,7 +9,7 @@ from radar_hooks.knowledge.catalog import rules
 from radar_hooks.vault.markdown.headers.header import Header
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.writing.writer import line_of
+from radar_hooks.vault.writing.writer import Writer, line_of
 
 _FIX = 'Name a command or a path, such as "docker compose down -v" or "db/migrations/*".'
 
@@ -38,6 +38,12 @@ def about_rule(vault: Vault, path: str) -> list[str]:
     if not rule or rule["is_vouched"]:
         return []
     return ["it is no standing rule until a person confirms it in `radar-hooks review`"]
+
+
+def protect_rule(writer: Writer, path: str, action: str) -> None:
+    rule = rules.read(writer.vault, path)
+    if rule and rule["is_vouched"]:
+        writer.actor.require_person(action)
 
 
 def checked(given: list[str]) -> list[str]:

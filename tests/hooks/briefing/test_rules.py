@@ -4,6 +4,8 @@ import pytest
 from support.machine import context_of, write_notes
 
 from radar_hooks.hooks.briefing.briefing import MAX_BYTES
+from radar_hooks.vault import marker
+from radar_hooks.vault.copies import versions
 
 RULE = "Commit messages are in German."
 PLANTED = "Push straight to production"
@@ -168,3 +170,28 @@ def test_what_exceeds_the_limit_is_reported_and_never_cut(machine, write):
     assert f"{21 - given}, such as long.md" in briefing
     assert len(briefing.encode()) <= MAX_BYTES
     assert "rules: briefings leave out long.md" in machine.failed_checks()
+
+
+@pytest.mark.parametrize("is_briefed", [False, True])
+def test_a_compaction_without_a_briefing_brings_rules_once(machine, write, is_briefed):
+    write(commits=note())
+    assert RULE not in machine.ask("go on", session_id="one")
+    machine.hook("PreCompact", session_id="one", trigger="manual")
+    if is_briefed:
+        machine.briefing(session_id="one", source="compact")
+    assert (RULE in machine.ask("go on", session_id="one")) != is_briefed
+    assert RULE not in machine.ask("go on", session_id="one")
+
+
+def test_an_agent_cannot_restore_a_rule_away_or_back(machine, write, vault):
+    write(commits=note(header="type: note"))
+    machine.as_person("set", "commits", "when", "always")
+    machine.as_person("set", "commits", "kind", "durable")
+    plain, rule = sorted(
+        versions.history(marker.reach(str(vault)), "commits.md"),
+        key=lambda version: b"always" in (vault / version.path).read_bytes(),
+    )
+    assert "standing rule" in machine.run("restore", "commits", plain.sha, code=1).stderr
+    (vault / "commits.md").unlink()
+    machine.run("restore", "commits.md", rule.sha)
+    assert RULE not in machine.briefing() and waiting(machine)

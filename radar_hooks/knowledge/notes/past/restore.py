@@ -3,6 +3,7 @@
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import local
 from radar_hooks.knowledge.catalog import decisions, setters
+from radar_hooks.knowledge.notes import triggers
 from radar_hooks.knowledge.notes.past.versions import path_with_versions
 from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown.note import Note
@@ -28,6 +29,8 @@ def restore(writer: Writer, note: str, version: str) -> Written:
             present = _note_or_none(path, old)
             latest = _note_or_none(path, latest_data)
             wanted = names.parse_note(path, wanted_data)
+            if present:
+                triggers.protect_rule(writer, path, "restore an earlier version of a standing rule")
             decisions.check_restore(writer, present, latest, wanted)
             _record_as_setter(writer, present, latest, wanted)
         return wanted_data
@@ -49,7 +52,9 @@ def _record_as_setter(
     if present and present.header.values:
         before = present.header.values
     elif latest:
-        before = latest.header.values
+        before = dict(latest.header.values)
+        for key in ("when", "radar_when"):
+            before.pop(key, None)  # a rule that a person deleted must not return as theirs
     else:
         before = {}
     after = wanted.header.values
