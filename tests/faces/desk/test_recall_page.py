@@ -77,3 +77,14 @@ def test_try_a_prompt_and_mute_by_keyboard(page, vault):
     page.wait_for_selector(".message.good")
     assert (vault / ".radar/muted.txt").read_text() == f"{NAS}\n"
     assert page.input_value("textarea") == ASKED
+
+
+def test_it_counts_holds_and_offers_no_warning_for_muting(machine, desk):
+    machine.add("Deploying", "Never run `./deploy.sh`, it deletes the uploads.")
+    assert "deploying" in machine.ask("Does deploy.sh delete the uploads?")
+    assert machine.hook(
+        "PreToolUse", tool_name="Bash", tool_input={"command": "./deploy.sh"}
+    ).stdout
+    page = desk.get("/recall")
+    assert "Commands held: 1. The agent did something else 1×" in page.text
+    assert "Shown most" not in page.text
