@@ -269,7 +269,7 @@ with MockModel(client.SETUP, script) as mock:
 def test_a_move_is_done_only_if_the_person_agrees(fresh_machine, vault):
     client = Client(fresh_machine, "pi")
     client.install(vault)
-    fresh_machine.run("config", "tools", "all")
+    fresh_machine.run("config", "tools", "all")  # the everyday tools lack `move`
     done = client.offline(sys.executable, "-c", ANSWERS_THE_QUESTIONS)
     assert '"note": "api"' in done.stdout, done.stderr
     assert [path.name for path in (vault / "old").iterdir()] == ["drucker.md"]
