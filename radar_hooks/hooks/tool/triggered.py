@@ -46,6 +46,7 @@ class _Call:
 
         cwd = event["cwd"]
         effects = shell_script.effects_of(event["command"], cwd, environment, event["powershell"])
+        self._cwd = cwd
         self._runs = runs.runs_of(effects.calls)
         self._files: list[str] = []
         if with_files:
@@ -63,7 +64,9 @@ class _Call:
             advice = trigger["remedies"], trigger["precautions"]
             if trigger["is_command"] and runs.meets(self._runs, when, *advice):
                 found.append(_Match(row, trigger, is_run=True))
-            elif trigger["is_path"] and any(_is_file(path, when) for path in self._files):
+            elif trigger["is_path"] and any(
+                _is_file(path, when, self._cwd) for path in self._files
+            ):
                 found.append(_Match(row, trigger, is_run=False))
         return found
 
@@ -205,15 +208,28 @@ def _line(vault: Vault, match: _Match) -> str:
     return start + text.one_line(f"{trigger['title']}: {quote}", _MAX_LINE_BYTES)
 
 
-def _is_file(path: str, trigger: str) -> bool:
+def _is_file(path: str, trigger: str, cwd: str) -> bool:
     """A relative trigger fits in any folder, and a folder covers all that is below it."""
-    path = folding.fold(os.path.normpath(path).replace("\\", "/"))
-    pattern = folding.fold(trigger.replace("\\", "/")).removeprefix("./").removeprefix("~/")
-    is_absolute = pattern.startswith("/") or pattern[1:3] == ":/"
-    start = "" if is_absolute else "*/"
-    patterns = [start + pattern.replace("**/", "*").replace("[", "[[]").rstrip("/")]
-    if "/" in pattern:
-        patterns.append(patterns[0] + "/*")
     from fnmatch import fnmatchcase  # only here, since it imports `re`
 
+    from radar_hooks.core.git import worktrees
+
+    path = _folded(path)
+    pattern = _folded(trigger).removeprefix("~/").replace("**/", "*").replace("[", "[[]")
+    is_relative = not trigger.startswith(("/", "~")) and trigger[1:2] != ":"
+    start = "*/" if is_relative or trigger.startswith("~") else ""
+    if "*" not in pattern and fnmatchcase(path, start + pattern):
+        return True
+    patterns = [start + pattern]
+    if "/" in trigger or "\\" in trigger:
+        patterns.append(f"{start}{pattern}/*")
+    if not any(fnmatchcase(path, one) for one in patterns):
+        return False
+    top = worktrees.top_of(cwd)
+    if top and is_relative and path.startswith(_folded(top) + "/"):
+        path = path.removeprefix(_folded(top))  # or `app/*` would be all of a project in /app
     return any(fnmatchcase(path, one) for one in patterns)
+
+
+def _folded(path: str) -> str:
+    return folding.fold(os.path.normpath(path).replace("\\", "/"))

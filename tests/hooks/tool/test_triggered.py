@@ -158,3 +158,11 @@ def test_a_file_brings_its_note_once_and_again_after_a_compaction(machine, put):
     assert after(machine, "cat db/migrations/2.sql") == ""
     machine.briefing(source="compact", session_id="one")
     assert paths_in(after(machine, "cd db && cat migrations/2.sql")) == ["db.md"]
+
+
+@pytest.mark.parametrize("trigger", ["project/*", "project/", "project/*.py"])
+def test_a_folder_above_the_repository_does_not_make_every_file_a_trigger(machine, put, trigger):
+    put({"a.md": f"---\nwhen: [{trigger}]\n---\nCareful.\n"})
+    (machine.project / ".git").mkdir()
+    assert after(machine, "cat a.py") == ""
+    assert paths_in(after(machine, "cat project/a.py")) == ["a.md"]
