@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support.machine import write_notes
 
 from radar_hooks import hosts
 from radar_hooks.hosts.settings.layout import OUR_TOOLS, tool_pattern
@@ -38,6 +39,15 @@ def test_other_tools_start_no_hook():
 def test_the_matcher_that_codex_has_trusted_stays():
     """Its trust is a hash of the handler and the matcher."""
     assert after_tools("codex") == "Bash|mcp_.*radar.*"
+
+
+def test_a_patch_of_codex_brings_the_note_once_from_the_hook_before_it(machine, vault):
+    write_notes(vault, {"pool.md": "---\nwhen: [pool.ini]\n---\nThe licence fixes the size.\n"})
+    machine.run("index")
+    patch = "*** Begin Patch\n*** Add File: pool.ini\n+size = 9\n*** End Patch\n"
+    call = {"tool_name": "apply_patch", "tool_input": {"command": patch}}
+    assert "The licence fixes the size." in machine.hook_of("codex", "PreToolUse", **call)
+    assert not machine.hook_of("codex", "PreToolUse", **call)
 
 
 @pytest.mark.parametrize("host", ["claude", "pi"])

@@ -228,6 +228,7 @@ def test_notes_arrive_for_a_command_in_a_script_and_a_prompt_during_a_run(fresh_
 @pytest.mark.clients
 def test_briefing_and_notes_come_again_after_a_compaction(fresh_machine, vault):
     client = Client(fresh_machine, "pi")
+    write_notes(vault, {"rule.md": "---\nwhen: always\n---\nCommit messages are in German.\n"})
     client.install(vault)
     no_room = {"compaction": {"reserveTokens": 127_999, "keepRecentTokens": 1}}
     write_notes(fresh_machine.home, {".pi/agent/settings.json": json.dumps(no_room)})
@@ -235,6 +236,7 @@ def test_briefing_and_notes_come_again_after_a_compaction(fresh_machine, vault):
     before, after = [request for request in requests if json.loads(request).get("tools")]
     assert "was compacted" in after
     for request in (before, after):
+        assert "Commit messages are in German." in request
         assert "the measurement wins" in request
         assert request.count("- infra/nas-export.md:5 ") == 1
 
