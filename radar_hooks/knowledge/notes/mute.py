@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.folding import compose, fold
@@ -14,6 +14,9 @@ from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import lookup, names
 from radar_hooks.vault.writing.operation import State, operation
 from radar_hooks.vault.writing.writer import Writer
+
+if TYPE_CHECKING:
+    from radar_hooks.index.triggers.when import Triggers
 
 _MUTING = State("mute", ["note"])
 
@@ -49,20 +52,26 @@ def worth_muting(context: Context, paths: list[str]) -> list[str]:
 
 def _warns(vault: Vault, path: str) -> bool:
     """Muting such a note would also end its holds."""
+    triggers = _triggers(vault, path)
+    return bool(triggers.entries) or triggers.is_always
+
+
+def _triggers(vault: Vault, path: str) -> "Triggers":
     # These are slow to import, and commands that write load this module.
     from radar_hooks.index.triggers import when
     from radar_hooks.vault.markdown.note import Note
 
     try:
-        triggers = when.of(Note(path, reading.read(vault, path)))
+        return when.of(Note(path, reading.read(vault, path)))
     except (RadarError, OSError, ValueError):
-        return False
-    return bool(triggers.entries) or triggers.is_always
+        return when.Triggers([])
 
 
 @operation("mute", notes=["note"], sets=_MUTING)
 def mute(writer: Writer, note: str) -> Muting:
     path = compose(lookup.resolve(writer.vault, note))
+    if _triggers(writer.vault, path).is_always:
+        writer.actor.require_person("mute a standing rule")
     changed = path not in muted.listed(writer.vault)
     if changed:
         _change(writer, lambda paths: paths | {path})

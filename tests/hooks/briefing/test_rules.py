@@ -142,7 +142,7 @@ def test_a_rule_ends_at_once(machine, write, vault, how):
     write(commits=note())
     assert RULE in machine.briefing()
     if how == "muted":
-        machine.run("mute", "commits")
+        machine.as_person("mute", "commits")
     elif how == "ignored":
         with open(vault / ".radar/vault.toml", "a") as marker:
             marker.write('\nignore = ["commits.md"]\n')

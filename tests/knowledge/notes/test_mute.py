@@ -79,3 +79,11 @@ def test_a_muted_note_stays_out_of_the_hook_only(machine, vault):
     write_notes(vault, {muted.FILE: "\n".join(NOTES)})
     checks = {check["name"]: check for check in machine.json("doctor", code=None)["checks"]}
     assert checks["claude recall"]["ok"]
+
+
+def test_only_a_person_mutes_a_standing_rule(writer, vault):
+    write_notes(vault, {"rule.md": "---\nwhen: always\n---\nCommit messages are in German.\n"})
+    with pytest.raises(Refused, match="standing rule"):
+        mute(writer, "rule")
+    person = Writer(Context.of(vault, Actor("human:owner", "alpha")), time.time(), "two")
+    assert mute(person, "rule")["changed"]
