@@ -21,6 +21,10 @@ _FORBIDS = lazy_re.compile(
     r"|caution|danger)\b\S*(?:\s+\S+){0,6}\s*$|\b(?:instead of|rather than|(?:an)?statt) (?:\w+ )?$"
 )
 _PRECEDES = lazy_re.compile(r"(?i)\b(?:before|vor|bevor)\b(?: \w+){0,2} *$")
+_REQUIRED = lazy_re.compile(
+    r"(?i)\b(?:without|before|until|unless|ohne|vor|bevor)"
+    r"(?: (?:you|have|first|run|running|calling|a|the|du|vorher\w*|zuerst|erst|ein\w*|dem|das))* *$"
+)
 _ADVISES = lazy_re.compile(
     r"(?i)\b(?:use|prefer|pass|add|set|run|call|always|only|with|without|needs?|requires?"
     r"|first|erst|vorher|nimm|nutze|benutze|verwende|setze|stattdessen|immer|nur|mit|ohne|braucht|reicht)\b"
@@ -137,6 +141,8 @@ def _is_warned(code: str, before: str, after: str, codes: list[str]) -> bool | N
             return False
         if _FORBIDS.search(near) or _HARMS.search(rest):
             return True
+    if _REQUIRED.search(near) and _FORBIDS.search(_REQUIRED.sub("", lead)):
+        return False  # as in "never deploy without `a`"
     if _FORBIDS.search(near) and not (near.rstrip().endswith(":") and _REPLACES.search(near)):
         return True
     if _PRECEDES.search(near) and len(codes) > 1:

@@ -50,3 +50,19 @@ def test_an_empty_list_says_something_and_an_empty_key_does_not():
 )
 def test_no_trigger_matches_everything(entry):
     assert when.of(note(f'radar_when: ["{entry}", make x]')).entries == ["make x"]
+
+
+@pytest.mark.parametrize(
+    ("text", "entries"),
+    [
+        ("Nie ohne `./backup.sh` deployen, sonst sind die Daten weg.", []),
+        ("Never deploy before running `./check.sh`.", []),
+        ("Do not release until you have run `make verify`.", []),
+        ("Never run `./deploy.sh` before `./check.sh`.", ["./deploy.sh"]),
+        ("Never run `./deploy.sh` without `./backup.sh`.", ["./deploy.sh"]),
+        ("Nie ohne Backup `./deploy.sh` starten.", ["./deploy.sh"]),
+        ("Run `./check.sh` before `./deploy.sh`.", ["./deploy.sh"]),
+    ],
+)
+def test_a_step_that_must_come_first_is_not_warned_against(text, entries):
+    assert when.of(note("title: A", text)).entries == entries
