@@ -8,13 +8,14 @@ from radar_hooks.core import text
 from radar_hooks.core.store import local
 from radar_hooks.core.texts import openings, quoting
 from radar_hooks.index import store
-from radar_hooks.index.language import chores, prompt
+from radar_hooks.index.language import chores
 from radar_hooks.index.rank import gate, hits, novelty, ranking, selection, ties, usefulness
 from radar_hooks.index.rank.conversation import Conversation, Mention
 from radar_hooks.index.rank.decision import Decision, Verdict
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.index.store import Index
+from radar_hooks.index.subject.subject import Subject
 from radar_hooks.vault.marker import Vault
 
 TYPE_CHECKING = False
@@ -52,9 +53,10 @@ class Recall:
         index = index.for_recall(vault)
         self.crowding = index.crowding
         self._strictness = usefulness.STRICTNESS[mode] * self.crowding
-        self.chore = chores.kind(asked)
         query, candidates = self._search(index, asked)
         ranked = ranking.order(candidates)
+        if ranked:
+            query.excuse_foreign_words(ranked[0].shown["language"], ranked[0].matched)
         # The plain answer is whole before the helper is waited for. It also shows how slow the
         # drive is, and so how much time a second answer needs.
         started = time.monotonic()
@@ -86,19 +88,14 @@ class Recall:
         return self.decision.chosen
 
     def _search(self, index: Index, asked: str) -> tuple[Query, list[Candidate]]:
-        passages = prompt.passages(asked)
-        typed = passages[0][0]
-        context = ""
-        if not self.chore:
-            context = self._conversation.context()
-        elif self.chore != chores.LINK:
-            passages = []
-        self.query = Query(index, passages, chat=True, context=context)
+        subject = Subject(index, asked, self._conversation)
+        self.chore = subject.chore
+        self.query = subject.query
         candidates = ranking.propose(self.query, selection.LINES, [])
         if self.chore:
             candidates = [one for one in candidates if chores.cites(one.shown["lines"], asked)]
         self.sections = candidates
-        self._known = novelty.Known(self._conversation, typed, self._vault.root, candidates)
+        self._known = novelty.Known(self._conversation, subject.typed, self._vault.root, candidates)
         return self.query, ranking.measure(self.query, candidates)
 
     def _unmuted(self, ranked: list[Candidate]) -> list[Candidate]:

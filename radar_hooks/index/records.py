@@ -133,6 +133,8 @@ class Shown(TypedDict):
     links: float  # the share of lines that are only a link
     file: list[int]  # size and modification time
     encoding: str
+    genre: str  # see `language/genres.py`
+    language: str  # empty if the note does not show it
     facts: Facts
     notice_lines: list[int]
     notice_count: int

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+from radar_hooks.index.language import genres
 from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.index.recall import Recall
 
 _BEST = 2
-# A task resembles the records of earlier work, which seldom help with it.
-_RECORDS = frozenset("changelog contributing done pr readme report summary verification".split())
 
 
 class TaskRecall(Recall):
@@ -16,10 +15,6 @@ class TaskRecall(Recall):
     def chosen(self) -> list[Candidate]:
         if not self.verdict.passes:
             return []
-        best = [one for one in self._unmuted(self.ranked)[:_BEST] if not _is_record(one.path)]
+        # A task resembles the records of earlier work, which seldom help with it.
+        best = [one for one in self._unmuted(self.ranked)[:_BEST] if one.genre != genres.RECORD]
         return [one for one in best[:1] if not self._known.reason(one)]
-
-
-def _is_record(path: str) -> bool:
-    words = "".join([char if char.isalpha() else " " for char in path.lower()]).split()
-    return not _RECORDS.isdisjoint(words)

@@ -9,6 +9,7 @@ import tantivy
 
 from radar_hooks.core.secrets import secrets
 from radar_hooks.index.build import answers, sections
+from radar_hooks.index.language import genres, languages
 from radar_hooks.index.language.spelling import fold_word, normalize
 from radar_hooks.index.records import Facts, SectionCorrection, Shown
 from radar_hooks.index.store import SECTION_BITS, TEXT_HASH
@@ -50,6 +51,8 @@ def build(
     notices = facts.get("notices", [])
     notice_lines = {line for first, last in notices for line in range(first, last + 1)}
     shown_facts = _for_hooks(facts)
+    genre = genres.of(note)
+    language = languages.of(note.body)
     note_id = _note_id(note.path)
     ranked_sections = sections.cut(note)
     guide = answers.read(note, ranked_sections, notice_lines)
@@ -70,6 +73,8 @@ def build(
             "links": section.link_share,
             "file": [signature.size, signature.mtime_ns],
             "encoding": note.encoding,
+            "genre": genre,
+            "language": language,
             "facts": shown_facts,
             "notice_lines": sorted(notice_lines.intersection(section.numbers)),
             "notice_count": len(notices),
@@ -78,7 +83,7 @@ def build(
             "answers": own_answers,
         }
         document = tantivy.Document(path=note.path, name=file_name, **fields)
-        labels = set(folders)
+        labels = {*folders, languages.label(language)}
         if number == 0:  # `Index.labelled` finds the note's other sections
             labels |= _tags_and_topics(note)
         for label in labels:

@@ -65,6 +65,15 @@ def is_link(chunk: str) -> bool:
     return chunk.lstrip("<(").startswith(("http://", "https://"))
 
 
+def split_command(asked: str) -> tuple[str, str]:
+    """Return the slash command that opens the prompt, or nothing, and the rest."""
+    first = "".join(asked.split(maxsplit=1)[:1])
+    if not _is_command(first):
+        return "", asked
+    return first, asked.lstrip().removeprefix(first)
+
+
 def _is_command(chunk: str) -> bool:
-    """Tell /review and /plugin:check from /etc/fstab."""
-    return chunk.startswith("/") and chunk[1:2].isalpha() and not set(chunk[1:]) & set("/.")
+    """Tell /review and /plugin:check from /etc/fstab, and Codex's $review from $HOME."""
+    is_marked = chunk.startswith("/") or (chunk.startswith("$") and chunk.islower())
+    return is_marked and chunk[1:2].isalpha() and not set(chunk[1:]) & set("/.=")

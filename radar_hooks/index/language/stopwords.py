@@ -10,7 +10,7 @@ from radar_hooks.core.small_talk import (
     THANKS,
 )
 
-FUNCTION_WORDS = frozenset(
+ENGLISH = frozenset(
     """
     a about above after again against all also am an and any are aren as at be because been before
     being below between both but by can cannot could couldn did didn do does doesn doing don down
@@ -20,7 +20,10 @@ FUNCTION_WORDS = frozenset(
     theirs them then there these they this those through to too under until up us ve very was wasn
     we were weren what when where which while who whom whose why will with won would wouldn you your
     yours
-
+    """.split()
+)
+GERMAN = frozenset(
+    """
     aber alle allem allen aller alles als also am an andere anderen anderer anderes auch auf aus bei
     beim bin bis bist da dabei dafuer damit dann daran darauf das dass davon dazu dein deine dem den
     denen denn der deren des dessen dich die dies diese diesem diesen dieser dieses dir doch dort du
@@ -33,7 +36,10 @@ FUNCTION_WORDS = frozenset(
     war waere waren warum was weil welche welchem welchen welcher welches wem wen wenn wer werde
     werden wessen wie wieder wieso will wir wird wo wofuer woher wohin womit worden wurde wurden
     wuerde wuerden zu zum zur zwischen
-
+    """.split()
+)
+RUSSIAN = frozenset(
+    """
     без бы был была были было быть вам вас во вот все всех вы где да для до его ее ей если есть еще
     же за зачем здесь из или им их как какая какие каким какое какой каком когда кто куда ли мне
     меня мой мы на над нам нас наш наша наши не нет ни но ну об он она они оно от по под после
@@ -41,6 +47,7 @@ FUNCTION_WORDS = frozenset(
     этого этой этом этот эту
     """.split()
 )
+FUNCTION_WORDS = ENGLISH | GERMAN | RUSSIAN
 
 # How people steer an agent. These can be searched for, but they never make the hook speak.
 CHAT_WORDS = frozenset(

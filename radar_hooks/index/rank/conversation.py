@@ -30,12 +30,14 @@ class Conversation:
         shown: list[Mention] | None = None,
         opened: set[str] | None = None,
         muted: set[str] | None = None,
+        folder: str = "",
     ) -> None:
         self.previous_prompt = previous_prompt
         self.previous_answer = previous_answer
         self.shown = shown or []  # oldest first, since the last compaction
         self.opened = opened or set()
         self.muted = muted or set()
+        self.folder = folder  # where the agent works
 
     def context(self) -> str:
         """Return the text of the previous turn that may hold the subject of this one."""
@@ -44,6 +46,7 @@ class Conversation:
             if message and not prompt.is_machine_made(message):
                 text = "\n".join([passage for passage, _ in prompt.passages(message)])
                 if len(text) > 2 * _END_CHARS:
-                    text = f"{text[:_END_CHARS]}\n{text[-_END_CHARS:]}"
+                    end = text[-_END_CHARS:].split(maxsplit=1)[-1:]  # not the rest of a link
+                    text = "\n".join([text[:_END_CHARS], *end])
                 parts.append(text)
         return "\n".join(parts).strip()

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from math import log
 
-from radar_hooks.index.language import analysis, scripts, stemming
+from tantivy import Occur
+from tantivy import Query as Clause
+
+from radar_hooks.index.language import analysis, languages, scripts, stemming
 from radar_hooks.index.language.identifiers import folders, is_coined
 from radar_hooks.index.language.lexicon import RARE, Lexicon
 from radar_hooks.index.language.prompt import OWN
@@ -34,6 +37,7 @@ _NOT_SPLIT = 4  # such a word is not taken for a compound
 _REAL_WORD = 3.6
 
 _UNRATED = 0.6  # the rarity of a word in a language that the lexicon lacks: a middling one
+_FOREIGN = 0.1  # small, so that only a long text in another language weighs much
 
 
 class Word:
@@ -46,6 +50,7 @@ class Word:
         self.is_cyrillic = stemming.is_cyrillic(text)
         self.count = 0.0  # how often it occurs, weighted by where
         self.coined = False  # written as only a name, path, version or code is
+        self.foreign = False  # only its language keeps it from the best note
         self.terms: tuple[str, ...] = (text,)
         self.parts: list[str] = []  # stems of the words it is compounded from
         self.zipf = RARE
@@ -57,6 +62,8 @@ class Word:
     @property
     def rarity(self) -> float:
         """Say how much the word would tell in any text, from 0 to 1."""
+        if self.foreign:
+            return _FOREIGN
         if self.technical and self.coined:
             return 1.0
         if self.technical:
@@ -79,6 +86,8 @@ class Query:
         self.pairs: set[tuple[Word, Word]] = set()  # neighbours in the prompt
         self.tops: dict[str, float] = {}  # each signal's best value among the proposed sections
         self._lexicon = Lexicon()
+        self._own_text = " ".join([text for text, weight in passages if weight == OWN])
+        self._context_text = context
         by_text: dict[str, Word] = {}
         for text, weight in passages:
             self._collect(by_text, text, weight, chat)
@@ -95,6 +104,25 @@ class Query:
         if context:
             self._add_context(context)
         self.by_term = {term: word for word in reversed(self.words) for term in word.terms}
+
+    def excuse_foreign_words(self, language: str, matched: dict[Word, float]) -> None:
+        """Given the best note's language and matches, mark the words that it cannot have."""
+        said = [(self._own_text, self.all_words), (self._context_text, self.context_words)]
+        for text, words in said:
+            if not language or languages.of(text) in ("", language):
+                continue
+            for word in words:
+                is_ordinary = not word.technical and not word.coined
+                if is_ordinary and word not in matched:
+                    word.foreign = not self._is_used_in(language, word)
+
+    def _is_used_in(self, language: str, word: Word) -> bool:
+        if not word.sections:
+            return False
+        holders = [(Occur.Should, clause) for clause in self.index.holding(word.terms)]
+        notes = self.index.term("labels", languages.label(language))
+        both = [(Occur.Must, Clause.boolean_query(holders)), (Occur.Must, notes)]
+        return bool(self.index.find(Clause.boolean_query(both), 1))
 
     def _add_context(self, context: str) -> None:
         """Search for the most telling words of what was said before as well, at a lower weight."""

@@ -40,6 +40,7 @@ class Candidate:
         self.title_terms: list[str] = stored["title"][0].split()
         self.name_terms: list[str] = stored["name"][0].split()
         self.shown: Shown = fastjson.loads(bytes(stored["shown"][0]).decode())
+        self.genre = self.shown["genre"]
         self.term_list = self.terms.split()
         self.term_set = set(self.term_list)
         self.matched: dict[Word, float] = {}
