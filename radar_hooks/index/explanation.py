@@ -1,6 +1,7 @@
 """What `search --explain` adds: why a hit stands where it does, and what the hook would do."""
 
 from radar_hooks.index.language import chores, prompt
+from radar_hooks.index.meaning import closest
 from radar_hooks.index.rank import decision, novelty
 from radar_hooks.index.rank.query import weightiest_first
 from radar_hooks.index.rank.signals import Candidate
@@ -14,6 +15,7 @@ NO_MATCH = "no-match"
 PASSES = "passes"
 IDENTIFIER = "identifier"  # it does not pass the gate, but a note holds a rare name in it
 TOO_WEAK = "too-weak"
+MEANING = "meaning"  # the words bring no line, but one note is close in meaning
 
 _MAX_TERMS = 60
 _NO_SUBJECT = "the prompt has no word that names a subject"
@@ -33,6 +35,14 @@ _WITHHELD = {
     novelty.SHOWN: "was already shown",
     decision.WEAK: "is too weak a match",
 }
+_CLOSEST = {
+    **_WITHHELD,
+    closest.BY_WORDS: "is shown for its words already",
+    closest.FAR: "is not close enough",
+    closest.NO_LEAD: "does not stand out from the other notes",
+    closest.NO_ROOM: "finds all five lines taken",
+    closest.CHANGED: "has changed since it was indexed",
+}
 
 
 def add_to_hit(hit: Hit, candidate: Candidate) -> None:
@@ -46,7 +56,9 @@ def for_hook(hook: Recall, asked: str, setting: str) -> Explanation:
     paths = []
     if found != MACHINE_MADE:
         paths = [hit["path"] for hit in hook.hits]
-    why = _reason(hook, found, setting)
+    why = _reason(hook, _by_words(hook, asked), setting)
+    if hook.closest and found != MACHINE_MADE:
+        why += f"; {_by_meaning(hook.closest)}"
     terms = [
         ExplainedTerm(term=word.text, sections=word.sections, weight=round(word.weight, 2))
         for word in weightiest_first(hook.query.all_words)[:_MAX_TERMS]
@@ -60,6 +72,26 @@ def for_hook(hook: Recall, asked: str, setting: str) -> Explanation:
 
 def outcome(hook: Recall, asked: str) -> str:
     """Return what the prompt comes to. One that passes may still have all its notes withheld."""
+    found = _by_words(hook, asked)
+    if found != MACHINE_MADE and hook.hits and not hook.lines_by_words:
+        return MEANING
+    return found
+
+
+def _by_meaning(found: closest.Closest) -> str:
+    path = found.candidate.path
+    figures = (
+        f"closeness {found.closeness:.2f} of {closest.CLOSE} needed,"
+        f" lead {found.lead:.2f} of {found.needed_lead}"
+    )
+    if found.fate == closest.ADDED:
+        return f"meaning adds {path} ({figures})"
+    return (
+        f"meaning adds nothing, since the closest note, {path}, {_CLOSEST[found.fate]} ({figures})"
+    )
+
+
+def _by_words(hook: Recall, asked: str) -> str:
     if prompt.is_machine_made(asked):
         return MACHINE_MADE
     if hook.chore and not hook.hits:
@@ -70,7 +102,7 @@ def outcome(hook: Recall, asked: str) -> str:
         return NO_MATCH
     if hook.verdict.passes:
         return PASSES
-    if hook.hits:
+    if hook.lines_by_words:
         return IDENTIFIER
     return TOO_WEAK
 

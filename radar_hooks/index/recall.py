@@ -20,6 +20,7 @@ from radar_hooks.vault.marker import Vault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from radar_hooks.index.meaning.closest import Closest
     from radar_hooks.index.meaning.meaning import Meaning
     from radar_hooks.index.records import Hit
 
@@ -47,6 +48,7 @@ class Recall:
         self._vault = vault
         self._project = project
         self.meaning = meaning
+        self.closest: Closest | None = None
         self.met_changed_note = False  # a hit was dropped, since its file no longer says that
         self._conversation = conversation or Conversation()
         self._mentions: dict[str, Mention] = {}
@@ -58,22 +60,17 @@ class Recall:
         if ranked:
             query.excuse_foreign_words(ranked[0].shown["language"], ranked[0].matched)
         # The plain answer is whole before the helper is waited for. It also shows how slow the
-        # drive is, and so how much time a second answer needs.
+        # drive is, and so how much time a further hit needs.
         started = time.monotonic()
         features = gate.features(query, self._unmuted(ranked))
         verdict = Verdict(query, ranked, features, gate.WEIGHTS, gate.THRESHOLDS[mode])
         self._decide(ranked, verdict, usefulness.PLAIN)
+        self.lines_by_words = len(self.hits)
         if not meaning or not query.all_words or self.chore:
             return
         seconds_per_hit = (time.monotonic() - started) / max(1, len(self.hits))
-        reserve = 2 * seconds_per_hit * selection.LINES
-        fused = meaning.fused(query, ranked, candidates, [], reserve=reserve)
-        if fused:
-            from radar_hooks.index.meaning import fusion
-
-            features = fusion.features(query, self._unmuted(fused))
-            verdict = Verdict(query, fused, features, fusion.GATE, fusion.THRESHOLDS[mode])
-            self._decide(fused, verdict, fusion.USEFULNESS)
+        widened = meaning.widened(query, ranked, candidates, [], reserve=4 * seconds_per_hit)
+        self._add_closest(widened, mode)
 
     def mentions(self, shown: list[Hit]) -> list[Mention]:
         """Return what the conversation has to remember of those hits that `render` fitted in."""
@@ -110,12 +107,39 @@ class Recall:
         self.decision = Decision(
             self.query, self.ranked, verdict, self._known, model, self._strictness
         )
-        chosen = self.chosen()
-        extended = selection.with_successors(self.query, chosen, selection.LINES)
         self.hits = []
+        self._show(self.chosen())
+
+    def _add_closest(self, sections: list[Candidate], mode: str) -> None:
+        """What the words decided stands. Meaning may only add one note after theirs."""
+        from radar_hooks.index.meaning import closest
+
+        if not sections:
+            return
+        found = self.closest = closest.Closest(sections, mode)
+        if found.fate != closest.ADDED:
+            return
+        candidate = found.candidate
+        candidate.version = self._version(candidate)
+        if candidate.path in self._mentions:
+            found.fate = closest.BY_WORDS
+        elif self._known.reason(candidate):
+            found.fate = self.decision.withheld[candidate.path] = self._known.reason(candidate)
+        elif len(self.hits) == selection.LINES:
+            found.fate = closest.NO_ROOM
+        else:
+            self._show([candidate])
+            self.decision.withheld.pop(candidate.path, None)
+            if len(self.hits) == self.lines_by_words:
+                found.fate = closest.CHANGED
+
+    def _show(self, chosen: list[Candidate]) -> None:
+        extended = selection.with_successors(self.query, chosen, selection.LINES)
         for candidate in extended:
             if len(self.hits) == selection.LINES:
                 break
+            if candidate.path in self._mentions:
+                continue
             candidate.version = self._version(candidate)
             if candidate not in chosen and self._known.reason(candidate):
                 continue  # a successor that the agent has

@@ -43,10 +43,27 @@ class Meaning:
         plain: list[Candidate],
         candidates: list[Candidate],
         conditions: list[Clause],
+        wanted: int,
+    ) -> list[Candidate]:
+        """Return the ranking with meaning, or nothing."""
+        widened = self.widened(query, plain, candidates, conditions, wanted)
+        if not widened:
+            return []
+        return fusion.order(query, plain, widened)
+
+    def widened(
+        self,
+        query: Query,
+        plain: list[Candidate],
+        candidates: list[Candidate],
+        conditions: list[Clause],
         wanted: int = selection.LINES,
         reserve: float = 0,
     ) -> list[Candidate]:
-        """Return the ranking with meaning, or nothing. The caller needs `reserve` seconds after."""
+        """Return the candidates and the closest sections with their similarity, or nothing.
+
+        The caller needs `reserve` seconds afterwards.
+        """
         most = max(fusion.CANDIDATES, 2 * wanted)
         closest = most
         if conditions:
@@ -64,8 +81,7 @@ class Meaning:
             # Without its vector, that note would lose to every other.
             self._question.problem = client.BEHIND
             return []
-        widened = fusion.widened(query, candidates, answer, conditions, most)
-        return fusion.order(query, plain, widened)
+        return fusion.widened(query, candidates, answer, conditions, most)
 
     def _seconds_to_wait(self, reserve: float) -> float:
         if not self._deadline:

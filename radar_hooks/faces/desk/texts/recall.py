@@ -48,6 +48,10 @@ OUTCOMES = {
         "The match is weak, but a note holds a rare name from the prompt.",
         "Die Übereinstimmung ist schwach, doch eine Notiz enthält einen seltenen Namen daraus.",
     ),
+    "meaning": Text(
+        "The prompt's words bring no note, but one note stands out as close in meaning.",
+        "Die Wörter des Prompts bringen keine Notiz, doch eine ist ihm inhaltlich besonders nah.",
+    ),
     "too-weak": Text(
         "No note matches well enough to be worth the agent's attention.",
         "Keine Notiz passt gut genug, um den Agenten damit zu behelligen.",

@@ -69,6 +69,8 @@ def _trial(vault: Vault, asked: str, setting: str, model: str) -> Trial:
         found["context"] = context
         found["bytes"] = text.size(context)
     candidates = {candidate.path: candidate for candidate in hook.ranked}
+    if hook.closest:
+        candidates.setdefault(hook.closest.candidate.path, hook.closest.candidate)
     for hit in found["hits"]:
         if hit["path"] in candidates:  # a successor comes along without being ranked
             explanation.add_to_hit(hit, candidates[hit["path"]])
