@@ -34,6 +34,7 @@ def for_issue(context: Context, event: HookEvent, job: Job) -> HookResult:
     history.catch_up(give_up)
     shown = [Mention(*line) for line in history.stored["shown"]]
     conversation = Conversation(shown=shown, opened=history.still_opened(give_up))
+    conversation.locate(job["host"], context.folder)
     result, mentions = _recall(context, job, event["output"], conversation)
     history.add(mentions)
     if event["conversation"]:

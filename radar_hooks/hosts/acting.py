@@ -11,7 +11,7 @@ _ANY_AGENT = "AI_AGENT"  # set by hosts that we may not know
 
 
 def current(machine: str) -> Actor:
-    if _running_host() or os.environ.get(_ANY_AGENT) or not has_terminal():
+    if running_host() or os.environ.get(_ANY_AGENT) or not has_terminal():
         return agent(machine)
     try:
         user = getpass.getuser()
@@ -35,7 +35,7 @@ def name_of_client(client: str) -> str:
 
 def sandbox_hint() -> str:
     """Return advice for an agent whose command may have failed in its host's sandbox."""
-    host = _running_host()
+    host = running_host()
     if host is None or not hosts.find(host).shell_is_sandboxed:
         return ""
     title = hosts.load(host).title
@@ -43,7 +43,7 @@ def sandbox_hint() -> str:
 
 
 def _agent_name() -> str:
-    host = _running_host()
+    host = running_host()
     if host is None and not os.environ.get(_ANY_AGENT):
         host = _surrounding_host()
     if host is None:
@@ -51,7 +51,7 @@ def _agent_name() -> str:
     return hosts.find(host).actor_name or host
 
 
-def _running_host() -> str | None:
+def running_host() -> str | None:
     for host in hosts.NAMES:
         if _any_set(hosts.find(host).shell_variables):
             return host

@@ -62,6 +62,10 @@ class Wire:
     added_tool_arguments: tuple[str, ...] = ()  # its own, which it also sends to MCP tools
     shell_variables: tuple[str, ...] = ()  # set for its agent's shell, and nowhere else
     terminal_variables: tuple[str, ...] = ()  # also set in terminals where a person types
+    # What it loads from a project's folders. Of each group it takes the first file that exists.
+    instruction_files: tuple[tuple[str, ...], ...] = ()
+    instructions_import = False  # whether a line "@path" in them loads that file too
+    instruction_bytes = 200_000  # the most that it is taken to read of one
 
     def __init__(self, events: dict[str, EventKind]) -> None:
         """The keys are the host's names for its events. Any kind of event may be missing."""

@@ -20,7 +20,7 @@ MEANING = "meaning"  # the words bring no line, but one note is close in meaning
 _MAX_TERMS = 60
 _NO_SUBJECT = "the prompt has no word that names a subject"
 _NOT_JUDGED = {
-    MACHINE_MADE: "it is a task notification",
+    MACHINE_MADE: "a program wrote it, as it does a task notification",
     NO_SUBJECT: _NO_SUBJECT,
     NO_MATCH: "no note holds any of its terms",
     chores.COMMAND: "the prompt is a chore: a bare slash command",
@@ -32,6 +32,7 @@ _WITHHELD = {
     novelty.MUTED: "is muted (`radar-hooks unmute NOTE` brings it back)",
     novelty.NAMED: "is named in the prompt",
     novelty.OPENED: "was already opened",
+    novelty.LOADED: "is loaded by the agent anyway",
     novelty.SHOWN: "was already shown",
     decision.WEAK: "is too weak a match",
 }

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 import tantivy
 
+from radar_hooks import hosts
 from radar_hooks.core.decoding import readable
+from radar_hooks.hosts import acting
 from radar_hooks.index import explanation
 from radar_hooks.index.language import prompt
 from radar_hooks.index.language.spelling import fold_word, normalize
@@ -32,11 +34,14 @@ def search(
     paths: Sequence[str] = (),
     tags: Sequence[str] = (),
     topics: Sequence[str] = (),
-    project: str = "",
+    folder: str = "",
     explain: str = "",
     model: str = "",
 ) -> SearchResult:
-    """`explain` names the `recall` setting to give a verdict for. `model` adds meaning."""
+    """`explain` names the `recall` setting to give a verdict for. `model` adds meaning.
+
+    `folder` is where the caller works.
+    """
     asked = readable(asked)
     meaning = None
     if model:
@@ -59,7 +64,9 @@ def search(
     mode: Mode = {"mode": "plain"}
     if meaning:
         mode = meaning.report()
-    chosen = selection.for_search(ties.settle(vault, index, ranked, project), limit)
+    chosen = selection.for_search(
+        ties.settle(vault, index, ranked, ties.project_name(folder)), limit
+    )
     chosen = selection.with_successors(query, chosen, limit)
     result: SearchResult = {
         "hits": _describe(vault, query, chosen, limit, bool(explain)),
@@ -73,20 +80,21 @@ def search(
     if explain:
         if mode["mode"] != "semantic":
             model = ""
-        hook = first_prompt(vault, index, asked, explain, project, model)
+        hook = first_prompt(vault, index, asked, explain, folder, model)
         result["explain"] = explanation.for_hook(hook, asked, explain)
     return result
 
 
 def first_prompt(
-    vault: Vault, index: Index, asked: str, setting: str, project: str, model: str
+    vault: Vault, index: Index, asked: str, setting: str, folder: str, model: str
 ) -> Recall:
     """Return what the hook makes of a conversation's first prompt. Nothing is logged."""
     meaning = None
     if model:
         meaning = Meaning(model, vault.root, asked)
     conversation = Conversation(muted=muted.paths(vault))
-    return Recall(vault, index, asked, setting, project, meaning, conversation)
+    conversation.locate(acting.running_host() or hosts.DEFAULT, folder)
+    return Recall(vault, index, asked, setting, ties.project_name(folder), meaning, conversation)
 
 
 def _is_typed(asked: str) -> bool:

@@ -70,9 +70,10 @@ def _recall(context: Context, event: HookEvent, job: Job, history: seen.History)
         meaning = Meaning(context.config["model"], vault.root, asked, deadline=job["deadline"])
     project = ties.project_name(context.folder)
     conversation = _conversation(vault, history, asked, job["deadline"])
-    conversation.folder = context.folder
     if job["probe"]:
         conversation.muted = set()  # doctor asks for any note, and all of them may be muted
+    else:
+        conversation.locate(job["host"], context.folder)
     index = fresh.index(vault, job["deadline"])
     recalled = recall.Recall(
         vault, index, asked, context.config["recall"], project, meaning, conversation

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 
 class ClaudeWire(Wire):
+    instruction_files = (("CLAUDE.md",), (".claude/CLAUDE.md",), ("CLAUDE.local.md",))
+    instructions_import = True
     read_tools = ("Read",)
     write_tools = ("Write", "Edit", "MultiEdit", "NotebookEdit")
     shell_tools = ("Bash", "PowerShell", "Monitor")

@@ -18,6 +18,8 @@ _TAIL_SIZES = (65_536, 4_000_000)
 
 
 class CodexWire(Wire):
+    instruction_files = (("AGENTS.override.md", "AGENTS.md"),)
+    instruction_bytes = 32_768
     write_tools = ("apply_patch",)
     # A changed matcher would cancel Codex's trust in that hook. It adds what the pre-tool hook
     # says to the patch's result, so that one speaks instead.

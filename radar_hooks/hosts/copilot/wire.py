@@ -24,6 +24,12 @@ _SAVED_TAIL_BYTES = 20_000
 
 
 class CopilotWire(Wire):
+    instruction_files = (
+        (".github/copilot-instructions.md",),
+        ("AGENTS.md",),
+        ("CLAUDE.md",),
+        ("GEMINI.md",),
+    )
     read_tools = ("Read",)
     read_arguments = ("path",)
     # `Edit` also stands for its patch tool, and `Bash` for its PowerShell tool.

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 
 class GeminiWire(Wire):
+    instruction_files = (("GEMINI.md",),)
+    instructions_import = True
     read_tools = ("read_file",)
     read_arguments = ("file_path", "absolute_path")
     write_tools = ("write_file", "replace")

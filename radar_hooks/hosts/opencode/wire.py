@@ -18,6 +18,7 @@ _NO_OUTPUT = "(no output)"
 
 
 class OpenCodeWire(Wire):
+    instruction_files = (("AGENTS.md", "CLAUDE.md"),)
     read_tools = ("read",)
     read_arguments = ("filePath",)
     write_tools: tuple[str, ...] = ("write", "edit", "multiedit", "apply_patch")

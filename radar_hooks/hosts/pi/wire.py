@@ -16,6 +16,7 @@ _ODD_SPACES = dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x300
 
 
 class PiWire(Wire):
+    instruction_files = (("AGENTS.md", "CLAUDE.md"),)
     read_tools = ("read",)
     read_arguments = ("path",)
     write_tools = ("write", "edit")

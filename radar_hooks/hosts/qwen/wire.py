@@ -15,6 +15,8 @@ _PASTE_PLACEHOLDER = "[Pasted Content "
 
 
 class QwenWire(Wire):
+    instruction_files = (("QWEN.md",), ("AGENTS.md",))
+    instructions_import = True
     read_tools = ("read_file",)
     write_tools = ("write_file", "edit", "notebook_edit")
     shell_tools = ("run_shell_command", "monitor")

@@ -5,7 +5,8 @@ from radar_hooks.index.language.spelling import fold_word, normalize
 from radar_hooks.index.store import Index
 
 _MIN_LETTERS = 2
-_MOST = 5
+_MOST = 5  # of each field
+_FIELDS = ("terms", "name")
 
 
 def of_last_word(index: Index, asked: str) -> list[str]:
@@ -14,6 +15,9 @@ def of_last_word(index: Index, asked: str) -> list[str]:
     if len(last) < _MIN_LETTERS or not last.isalnum():
         return []
     word = fold_word(last)
-    if any(index.frequency("terms", stem) for stem in stemming.stems(word)):
+    if any(index.frequency(field, stem) for field in _FIELDS for stem in stemming.stems(word)):
         return []
-    return [term for term, _ in index.searcher.terms_with_prefix("terms", word, limit=_MOST)]
+    found = []
+    for field in _FIELDS:
+        found += [term for term, _ in index.searcher.terms_with_prefix(field, word, limit=_MOST)]
+    return list(dict.fromkeys(found))

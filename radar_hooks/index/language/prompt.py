@@ -12,7 +12,25 @@ OWN = 1.0
 PASTED = 0.25
 _MAX_ERROR_LINES = 3  # these count as the person's own
 _MIN_PASTED_LINES = 3  # a stray line of code is part of the question
-_WRAPPERS = ("hook_context", "system-reminder")
+_WRAPPERS = """
+    hook_context system-reminder environment_context local-command-caveat local-command-stdout
+    local-command-stderr bash-input bash-stdout bash-stderr user_shell_command
+""".split()
+_MACHINE_STARTS = (
+    "<task-notification>",
+    "<subagent_notification>",
+    "<system_notification>",
+    "<turn_aborted>",
+    "<state_snapshot>",
+    "[SYSTEM NOTIFICATION",
+    "Stop hook feedback:",
+    "This session is being continued from a previous conversation",
+    "Another language model started to solve this problem",
+    "The conversation history before this point was compacted",
+)
+_MAX_LEAD = 1000  # characters
+_ANNOUNCING = ("background", "automated", "not user input")
+_PERSONAL = frozenset("i me my we why please fix explain ich mir wir warum bitte".split())
 _DIFF_STARTS = ("diff --git", "index ", "@@", "+", "--- ")
 _TRACE_STARTS = ("at ", 'File "', "Traceback")
 _CODE_STARTS = ("$ ", "<", "{", "}", "//")
@@ -26,7 +44,22 @@ _MIN_HIT_TEXT = 13
 
 
 def is_machine_made(prompt: str) -> bool:
-    return prompt.lstrip().startswith("<task-notification>")
+    """No field of a hook's input tells these from what a person typed."""
+    text = _without_wrappers(prompt).strip()
+    if not text:
+        return bool(prompt.strip())
+    if text.startswith(_MACHINE_STARTS):
+        return True
+    lead, tag, _ = text.partition("\n<task-notification>")
+    return bool(tag) and _announces(lead)
+
+
+def _announces(lead: str) -> bool:
+    """Tell a host's line above a notification from that of a person who has pasted one."""
+    words = lead.lower().replace(":", " ").split()
+    if len(lead) > _MAX_LEAD or "?" in lead or not _PERSONAL.isdisjoint(words):
+        return False
+    return lead.startswith(("[", "<")) or any(word in lead.lower() for word in _ANNOUNCING)
 
 
 def passages(prompt: str) -> list[tuple[str, float]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from radar_hooks import hosts
+from radar_hooks.hosts import instructions
 from radar_hooks.index.language import prompt
 
 # Of each end of a message. An answer says there what it found and what it proposes.
@@ -30,14 +32,20 @@ class Conversation:
         shown: list[Mention] | None = None,
         opened: set[str] | None = None,
         muted: set[str] | None = None,
-        folder: str = "",
     ) -> None:
         self.previous_prompt = previous_prompt
         self.previous_answer = previous_answer
         self.shown = shown or []  # oldest first, since the last compaction
         self.opened = opened or set()
         self.muted = muted or set()
-        self.folder = folder  # where the agent works
+        self.folder = ""  # where the agent works
+        self.loaded: list[bytes] = []  # the files that its host has given it
+
+    def locate(self, host: str, folder: str) -> None:
+        """Say in which client and folder the conversation runs."""
+        self.folder = folder
+        if folder:
+            self.loaded = instructions.loaded(hosts.find(host), folder)
 
     def context(self) -> str:
         """Return the text of the previous turn that may hold the subject of this one."""

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 
+from radar_hooks.core.store import local
 from radar_hooks.index.rank.conversation import Conversation
 from radar_hooks.index.rank.signals import Candidate
 
 # Why a note is left out.
+LOADED = "loaded"
 MUTED = "muted"
 NAMED = "named"
 OPENED = "opened"
@@ -26,6 +28,7 @@ class Known:
         self._conversation = conversation
         self._typed = typed.lower().replace("\\", "/")
         self._vault_folder = os.path.basename(root).lower()
+        self._root = root
         self._sections = sections
 
     def reason(self, candidate: Candidate, is_answer: bool = False) -> str:
@@ -37,6 +40,8 @@ class Known:
             return NAMED
         if path in self._conversation.opened:
             return OPENED
+        if self._is_loaded(candidate):
+            return LOADED
         seen = {
             mention.section
             for mention in self._conversation.shown
@@ -45,6 +50,15 @@ class Known:
         if seen and not (is_answer and self._outdoes(candidate, seen)):
             return SHOWN
         return ""
+
+    def _is_loaded(self, candidate: Candidate) -> bool:
+        """Go by the content: the vault may hold a copy, or another project's file of that name."""
+        size, _ = candidate.shown["file"]
+        alike = [content for content in self._conversation.loaded if len(content) == size]
+        try:
+            return bool(alike) and local.read_bytes(f"{self._root}/{candidate.path}") in alike
+        except OSError:
+            return False
 
     def _outdoes(self, candidate: Candidate, seen: set[str]) -> bool:
         for other in self._sections:

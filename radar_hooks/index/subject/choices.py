@@ -79,6 +79,7 @@ def _listed(answer: str) -> dict[str, str]:
     found: dict[str, str] = {}
     label = ""
     indent = 0
+    is_heading = False  # the row has had no text yet, so a blank line does not end it
     for line in answer.splitlines():
         depth = len(line) - len(line.lstrip())
         starts, text = _row(line)
@@ -86,10 +87,12 @@ def _listed(answer: str) -> dict[str, str]:
             label = starts
             indent = depth
             found[label] = text
+            is_heading = line.startswith("#") or line.rstrip(": ").endswith("**")
         elif label and line.strip() and not line.startswith(("#", "|")):
             found[label] += f" {line.strip()}"
-        elif line.strip() or len(found.get(label, "").split()) > 3:
-            label = ""  # only a row that is a mere heading goes on after a blank line
+            is_heading = False
+        elif line.strip() or not is_heading:
+            label = ""
     return found
 
 

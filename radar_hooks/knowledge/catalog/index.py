@@ -11,7 +11,6 @@ from radar_hooks.index import store
 from radar_hooks.index.build import indexer, integrity
 from radar_hooks.index.fresh import recent_writes
 from radar_hooks.index.fresh.recent_writes import Write
-from radar_hooks.index.rank import ties
 from radar_hooks.index.records import CatalogueEntry, SearchResult
 from radar_hooks.index.search import search as search_index
 from radar_hooks.knowledge.catalog import review_items
@@ -239,9 +238,8 @@ def with_index(vault: Vault, read: Callable[[], T]) -> T:
 def search(context: Context, asked: str, options: SearchOptions) -> SearchResult:
     vault = context.vault
     model = context.config["model"]
-    project = ties.project_name(context.folder)
     result = with_index(
-        vault, lambda: search_index(vault, asked, model=model, project=project, **options)
+        vault, lambda: search_index(vault, asked, model=model, folder=context.folder, **options)
     )
     unseen = sorted(indexer.not_searched(vault.root).items())
     result["not_searched"] = [

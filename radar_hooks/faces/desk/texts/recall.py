@@ -92,6 +92,7 @@ WITHHELD = {
     "muted": Text("It is muted.", "Sie ist stummgeschaltet."),
     "named": Text("The prompt names it already.", "Der Prompt nennt sie schon."),
     "opened": Text("The agent has opened it.", "Der Agent hat sie schon geöffnet."),
+    "loaded": Text("The agent loads it anyway.", "Der Agent lädt sie ohnehin."),
     "shown": Text("The agent has seen it.", "Der Agent hat sie schon gesehen."),
     "weak": Text("It matches too weakly.", "Sie passt zu wenig."),
 }
