@@ -45,14 +45,17 @@ def _arguments(text: str) -> list[str]:
 
 def _is_file(path: str) -> bool:
     stem, _, extension = path.rpartition("/")[2].rpartition(".")
-    if "://" in path or not stem or not extension.isalpha():
+    if "://" in path or len(stem) < 2 or not extension.isalpha():
         return False
     return len(extension) <= _MAX_EXTENSION or path.lower().endswith(_PROSE)
 
 
 def name(path: str) -> str:
-    """Return the file's name as words, without its date, number and extension."""
-    stem = path.rpartition("/")[2].rpartition(".")[0]
+    """Return a document's name without its date, number and extension, and any other name whole."""
+    whole = path.rpartition("/")[2]
+    if not whole.lower().endswith(_PROSE):
+        return whole  # notes cite it so
+    stem = whole.rpartition(".")[0]
     return " ".join([part for part in stem.replace("-", " ").split() if not part.isdigit()])
 
 

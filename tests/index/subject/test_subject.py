@@ -97,6 +97,12 @@ def test_a_command_is_about_its_file(searcher, tmp_path, encoding):
     assert paths(recalled(searcher, r"/kit:review docs\plans\tulips.md:12")) == []
 
 
+def test_a_file_of_code_or_settings_keeps_its_whole_name(searcher):
+    searcher.add({"a.md": "Edit rclone.conf only as root."})
+    query = recalled(searcher, "/check deploy/rclone.conf").query
+    assert [word.text for word in query.identifiers] == ["rclone.conf"]
+
+
 def test_a_named_file_never_blocks(tmp_path, monkeypatch):
     (tmp_path / "keys.env").write_text("TOKEN=1")
     if hasattr(os, "mkfifo"):
