@@ -39,7 +39,6 @@ _WITHHELD = {
 _CLOSEST = {
     **_WITHHELD,
     closest.BY_WORDS: "is shown for its words already",
-    closest.FAR: "is not close enough",
     closest.NO_LEAD: "does not stand out from the other notes",
     closest.NO_ROOM: "finds all five lines taken",
     closest.CHANGED: "has changed since it was indexed",
@@ -81,15 +80,10 @@ def outcome(hook: Recall, asked: str) -> str:
 
 def _by_meaning(found: closest.Closest) -> str:
     path = found.candidate.path
-    figures = (
-        f"closeness {found.closeness:.2f} of {closest.CLOSE} needed,"
-        f" lead {found.lead:.2f} of {found.needed_lead}"
-    )
+    figures = f"lead {found.lead:.2f}, needed {found.needed_lead}"
     if found.fate == closest.ADDED:
         return f"meaning adds {path} ({figures})"
-    return (
-        f"meaning adds nothing, since the closest note, {path}, {_CLOSEST[found.fate]} ({figures})"
-    )
+    return f"meaning adds nothing: the closest note, {path}, {_CLOSEST[found.fate]} ({figures})"
 
 
 def _by_words(hook: Recall, asked: str) -> str:

@@ -86,6 +86,9 @@ SUCCESSOR = Text(
     "It replaces a note that matches.", "Sie löst eine Notiz ab, die zum Prompt passt."
 )
 BY_MEANING = Text("It is close in meaning.", "Sie ist inhaltlich nah.")
+NO_LEAD = Text(
+    "No note stands out as close in meaning.", "Keine Notiz ist inhaltlich besonders nah."
+)
 FLAGS = notes.FLAGS
 LEFT_OUT = Text("Left out", "Weggelassen")
 WITHHELD = {

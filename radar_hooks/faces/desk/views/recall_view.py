@@ -26,6 +26,8 @@ class Trial(TypedDict):
     terms: list[ExplainedTerm]
     requests: list[str]  # "remember" and "resume", which the hook answers besides
     fallback: str  # why meaning was not used, if it is set up
+    closest: str  # the note that is closest in meaning
+    closest_fate: str  # see `closest.py`
 
 
 class Mutes(TypedDict):
@@ -54,6 +56,8 @@ def _trial(vault: Vault, asked: str, setting: str, model: str) -> Trial:
         "terms": explained["terms"][:_MAX_TERMS],
         "requests": [],
         "fallback": "",
+        "closest": "",
+        "closest_fate": "",
     }
     if found["outcome"] == explanation.MACHINE_MADE:
         return found
@@ -70,6 +74,8 @@ def _trial(vault: Vault, asked: str, setting: str, model: str) -> Trial:
         found["bytes"] = text.size(context)
     candidates = {candidate.path: candidate for candidate in hook.ranked}
     if hook.closest:
+        found["closest"] = hook.closest.candidate.path
+        found["closest_fate"] = hook.closest.fate
         candidates.setdefault(hook.closest.candidate.path, hook.closest.candidate)
     for hit in found["hits"]:
         if hit["path"] in candidates:  # a successor comes along without being ranked
