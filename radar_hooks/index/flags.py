@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 _SECONDS_PER_DAY = 86_400
 _MAX_CONFLICTS = 3
+_OLD_DAYS = 365
+_EARLIEST = 631_152_000  # 1990; archives and package stores give files a time before it
 
 
 def for_note(
@@ -62,6 +64,15 @@ def remark(facts: Facts, found: dict[str, str], language: str) -> str:
         elif facts["kind"] == "dated" and "unclear" in facts:  # its stale_after cannot be read
             parts.append(texts.UNCLEAR.say(language))
     return "; ".join(parts)
+
+
+def age(facts: Facts, changed: float, now: float, language: str) -> str:
+    """A note that says nothing about its age shows that of its file, once that is large."""
+    if "kind" in facts or "as_of" in facts:
+        return ""
+    if not _EARLIEST < changed < now - _OLD_DAYS * _SECONDS_PER_DAY:
+        return ""
+    return texts.LAST_CHANGED.say(language, month=_month(_day(changed), language))
 
 
 def _day(moment: float) -> str:

@@ -163,14 +163,7 @@ def render(vault: Vault, found: list[Hit]) -> tuple[str, list[Hit]]:
     """Return the text for the model, and the hits that fit into it."""
     language = vault.settings["language"]
     opening = openings.RECALL.say(language, root=vault.root)
-    lines = []
     room = MAX_BYTES - text.size(quoting.block(language, opening, [])[0])
-    fitted = []
-    for done, hit in enumerate(found):
-        fair_share = room // (len(found) - done)
-        line = hits.line_of(hit, fair_share - 1)
-        if text.size(line) < room:
-            room -= text.size(line) + 1
-            lines.append(line)
-            fitted.append(hit)
-    return "\n".join(quoting.block(language, opening, lines)), fitted
+    lines = hits.lines_of(found, room)
+    fitted = [hit for hit, line in zip(found, lines, strict=True) if line]
+    return "\n".join(quoting.block(language, opening, list(filter(None, lines)))), fitted

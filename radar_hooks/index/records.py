@@ -4,6 +4,8 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from radar_hooks.vault.files.listing import FileSignature
 
+Row = tuple[int, int, str]  # a line's number, shape and text
+
 
 class SectionCorrection(TypedDict):
     first: int  # the lines of the section, counted from 1
@@ -129,6 +131,10 @@ class Shown(TypedDict):
     title: str
     numbers: list[int]  # of the lines, counted from 1
     lines: list[str]
+    shapes: list[int]  # see `statements/outline.py`
+    before: list[Row]  # lines of other sections that its statements need
+    after: list[Row]
+    is_whole: bool  # the note has no other section
     body: int  # the number of the first line below the header
     links: float  # the share of lines that are only a link
     file: list[int]  # size and modification time
@@ -151,6 +157,8 @@ class Hit(TypedDict):
     score: float
     flags: list[str]
     remark: str
+    whole: NotRequired[str]  # all of a short note, for a hook that has the room
+    focus: NotRequired[int]  # where in the snippet a hook that must cut it starts
     matches: NotRequired[list[str]]  # from `search`, but not from the hook
     terms: NotRequired[list[str]]  # this and the next two come with `explain`
     signals: NotRequired[dict[str, float]]

@@ -133,6 +133,8 @@ def _describe(
         hit = hits.describe(vault, query, candidate)
         if not hit:
             continue
+        hit.pop("whole", None)  # these two serve the limit on a hook's bytes
+        hit.pop("focus", None)
         hit["matches"] = snippets.matching_chunks(query, hit["snippet"])
         if explain:
             explanation.add_to_hit(hit, candidate)

@@ -59,7 +59,10 @@ def test_a_question_shows_its_answer(searcher, question):
     ],
 )
 def test_a_line_that_is_no_echo_stays(searcher, line):
-    assert shown(searcher, f"# Printing\n\n{line}\n- Buy toner.\n", "zebra spool") == (line, line)
+    assert shown(searcher, f"# Printing\n\n{line}\n- Buy toner.\n", "zebra spool") == (
+        line.removeprefix("> "),
+        line,
+    )
 
 
 def test_the_answer_to_another_question_is_not_shown(searcher):

@@ -15,7 +15,7 @@ def test_a_chatty_prompt_gets_path_line_and_context(machine, vault):
     lead, line = output["hookSpecificOutput"]["additionalContext"].split("\n")
     assert str(vault) in lead
     assert "Reference material" in lead
-    snippet = "/srv/media is mounted by NFS 4.1 through /etc/fstab."
+    snippet = "History. /srv/media is mounted by NFS 4.1 through /etc/fstab."  # a short note, whole
     assert line == f"- infra/nas-export.md:5 NAS export: {snippet}"
     assert output["systemMessage"] == "radar: infra/nas-export.md"
     assert snapshot(vault) == before

@@ -13,4 +13,5 @@ STALE = Text("stale: check its source {source}", "stale: Quelle {source} prüfen
 EXPIRED = Text("expired {day}", "abgelaufen {day}")
 DATED = Text("as of {month}, check before use", "Stand {month}, vor Gebrauch prüfen")
 UNDATED = Text("undated, check before use", "ohne Datum, vor Gebrauch prüfen")
+LAST_CHANGED = Text("last changed {month}", "zuletzt geändert im {month}")
 UNCLEAR = Text("its date cannot be read", "Datum nicht lesbar")

@@ -13,6 +13,7 @@ from radar_hooks.index.build.sections import Section
 from radar_hooks.index.language import failures
 from radar_hooks.index.rank.snippets import MAX_CHARS
 from radar_hooks.index.records import Answer
+from radar_hooks.index.statements.outline import FOOTNOTE
 from radar_hooks.vault.markdown import blocks
 from radar_hooks.vault.markdown.note import Note
 
@@ -123,8 +124,9 @@ def _lines(note: Note, sections: list[Section], notice_lines: set[int]) -> list[
     """The text comes from the sections, where secrets are masked and comments are gone."""
     by_number: dict[int, _Line] = {}
     for section in sections:
-        for number, text in zip(section.numbers, section.lines, strict=True):
-            if number not in notice_lines:  # of a long line, the first piece is enough
+        for number, shape, text in section.rows:
+            # Of a long line, the first piece is enough.
+            if number not in notice_lines and shape != FOOTNOTE:
                 by_number.setdefault(number, _Line(number, text))
     for heading in note.headings:
         if heading.line + 1 in by_number:

@@ -4,11 +4,14 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from radar_hooks.core import lazy_re
 from radar_hooks.core.secrets import secrets
 from radar_hooks.index.language import analysis, unseen
-from radar_hooks.vault.markdown import comments, marks
+from radar_hooks.index.records import Row
+from radar_hooks.index.statements import outline
+from radar_hooks.vault.markdown import blocks, comments, marks
 from radar_hooks.vault.markdown.headers.header import KEY_LINE
 from radar_hooks.vault.markdown.note import Note
 
@@ -17,6 +20,8 @@ MIN_SECTION = 1500
 MAX_SECTION = 3000
 _MAX_PIECE = 600
 _MIN_LINKS = 10  # fewer make no table of contents
+_NEIGHBOURS = 6  # lines kept on each side of a cut that falls between two headings
+_MAX_OUTER = 8  # lines above those that may govern the section
 _MAX_REMEMBERED = 300_000
 _LIKENESS_TERMS = 4
 # Header keys that are bookkeeping. Leaving dates out also keeps age from touching a score.
@@ -29,6 +34,7 @@ _LINK_TARGET = lazy_re.compile(r"\]\([^()\s]*\)")
 _LINK_LINE = lazy_re.compile(
     r"\s*(?:[-*+]|\d+\.)?\s*!?(?:\[[^\[\]]+\]\([^()]*\)|\[\[[^\[\]]+\]\])\s*$"
 )
+_FOOTNOTE = lazy_re.compile(r"[\s>]*\[\^[^\[\]]+\]:")
 _HEADING_MARKS = lazy_re.compile(r"^#+\s*|\s#+$")  # the sign of C# is none
 _PIECE = lazy_re.compile(
     rf"""\s*(
@@ -47,12 +53,20 @@ class Section:
     heading: str = ""
     numbers: list[int] = field(default_factory=list)  # of the lines, counted from 1
     lines: list[str] = field(default_factory=list)
+    shapes: list[int] = field(default_factory=list)  # see `outline`
+    before: list[Row] = field(default_factory=list)  # not searched, but part of its statements
+    after: list[Row] = field(default_factory=list)
     size: int = 0
 
-    def add(self, number: int, line: str) -> None:
+    def add(self, number: int, shape: int, line: str) -> None:
         self.numbers.append(number)
+        self.shapes.append(shape)
         self.lines.append(line)
         self.size += len(line)
+
+    @property
+    def rows(self) -> list[Row]:
+        return list(zip(self.numbers, self.shapes, self.lines, strict=True))
 
     @property
     def link_share(self) -> float:
@@ -66,6 +80,7 @@ class Section:
 def cut(note: Note) -> list[Section]:
     lines = secrets.mask(unseen.for_showing("\n".join(note.visible))).split("\n")
     headings = {heading.line for heading in note.headings}
+    shapes = _shapes(note, lines)
     sections = [Section()]
     heading = ""
     for number in [*_searched_header_lines(note), *range(note.body_line, len(lines))]:
@@ -81,9 +96,70 @@ def cut(note: Note) -> list[Section]:
         for piece in _pieces(line):
             if sections[-1].size >= MAX_SECTION:
                 sections.append(Section(heading))
-            sections[-1].add(number + 1, piece)
+            sections[-1].add(number + 1, shapes[number], piece)
     _join_short_rest(sections)
+    for above, below in pairwise(sections):
+        _connect(above, below)
     return sections
+
+
+def _shapes(note: Note, lines: list[str]) -> list[int]:
+    shapes = [len(line) - len(line.lstrip()) for line in lines]
+    shapes[: note.body_line] = [outline.HEADER] * note.body_line
+    is_in_code = is_in_footnote = False
+    for number, fence in blocks.fences(note.visible, note.body_line):
+        line = lines[number]
+        if fence:
+            shapes[number] = outline.CODE
+            if not is_in_code or (fence in line and not line.strip("> \t" + fence[0])):
+                shapes[number] = outline.FENCE
+                is_in_code = not is_in_code
+            continue
+        is_in_code = False
+        if is_in_footnote and line.strip():
+            is_wrapped = lines[number - 1].strip() and line[0] not in "#-*+>|<"
+            is_in_footnote = bool(shapes[number] or is_wrapped)
+        if is_in_footnote or ("[^" in line and _FOOTNOTE.match(line)):
+            is_in_footnote = True
+            shapes[number] = outline.FOOTNOTE
+    for heading in note.headings:
+        shapes[heading.line] = -heading.level
+    return shapes
+
+
+def _connect(above: Section, below: Section) -> None:
+    """Let both sides of a cut keep what their statements need of the other."""
+    rows = [*above.before, *above.rows]
+    headings: list[Row] = []
+    start = 0
+    for place, row in enumerate(rows):
+        if outline.is_heading(row[1]):
+            headings = [*(outer for outer in headings if outer[1] > row[1]), row]
+            start = place + 1
+    below.before = headings
+    if outline.is_heading(below.shapes[0]):
+        return
+    rows = rows[start:]
+    below.before += _outer_rows(rows[:-_NEIGHBOURS]) + rows[-_NEIGHBOURS:]
+    above.after = below.rows[:_NEIGHBOURS]
+
+
+def _outer_rows(rows: list[Row]) -> list[Row]:
+    """Pass over the items, table rows and code above a cut, to reach what leads to them."""
+    kept: list[Row] = []
+    depth = _MAX_PIECE
+    for place in reversed(range(len(rows))):
+        _, shape, line = rows[place]
+        if not 0 <= shape <= depth or (shape == depth and outline.is_item(line.lstrip("> "))):
+            continue
+        if line.startswith("|") and place and rows[place - 1][2].startswith("|"):
+            continue
+        if not shape or outline.is_item(line):
+            depth = shape
+        kept.append(rows[place])
+        if len(kept) == _MAX_OUTER:
+            break
+    return kept[::-1]
 
 
 def _pieces(line: str) -> list[str]:
@@ -100,8 +176,8 @@ def _join_short_rest(sections: list[Section]) -> None:
     previous, last = sections[-2:]
     if last.size < MIN_SECTION / 3 and last.heading == previous.heading:
         sections.pop()
-        for number, line in zip(last.numbers, last.lines, strict=True):
-            previous.add(number, line)
+        for row in last.rows:
+            previous.add(*row)
 
 
 def _searched_header_lines(note: Note) -> Iterator[int]:

@@ -1,6 +1,8 @@
-"""Turn a ranked section into a hit: a path, a line number and the line that matches best."""
+"""Turn a ranked section into a hit: a path, a line number and the statement that matches best."""
 
 from __future__ import annotations
+
+import time
 
 from radar_hooks.core import text
 from radar_hooks.core.store import local
@@ -11,6 +13,8 @@ from radar_hooks.index.language.spelling import normalize
 from radar_hooks.index.rank import snippets
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate
+from radar_hooks.index.statements import cutting
+from radar_hooks.index.statements.statement import Statement
 from radar_hooks.vault.markdown import marks
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.traces import away
@@ -23,26 +27,27 @@ if TYPE_CHECKING:
 _MAX_REMARK = 240
 _MAX_TITLE = 70
 _MIN_TEXT = 60
+_ANY_LENGTH = 100_000
 _MAX_GROWTH = 100_000  # a note that has doubled and grown by this much more is not read again
+_NANOSECONDS = 1e9
 
 
 def describe(vault: Vault, query: Query, candidate: Candidate) -> Hit | None:
     """Return the hit, or None if the file no longer says this."""
-    choice = snippets.choose(query, candidate)
-    snippet = snippets.shorten(query, text.one_line(choice.line), choice.is_answer)
-    number = _line_now(vault, candidate, choice.number, snippet, choice.following)
+    choice, whole = snippets.choose(query, candidate)
+    is_unchanged = _is_unchanged(vault, candidate)
+    number = choice.number if is_unchanged else _line_now(vault, candidate, choice)
     if not number:
         return None
-    if choice.following:
-        snippet = snippets.shorten(query, " ".join([snippet, *choice.following]), choice.is_answer)
+    snippet = choice.words
     language = vault.settings["language"]
     facts = _facts_at(candidate, choice.number)
     if "corrected" in facts:
-        correction = text.one_line(facts["corrected"], _MAX_REMARK)
+        correction = cutting.fit(text.one_line(facts["corrected"]), _MAX_REMARK)
         snippet = CORRECTION.say(language, correction=correction, snippet=snippet)
     doubts = query.index.doubts(vault, candidate.path, facts)
     doubts |= flags.proposal(query.index.relations.get(candidate.path, {}), language)
-    return {
+    hit: Hit = {
         "path": candidate.path,
         "line": number,
         "title": text.one_line(unseen.for_showing(snippets.title_of(candidate))),
@@ -51,6 +56,15 @@ def describe(vault: Vault, query: Query, candidate: Candidate) -> Hit | None:
         "flags": list(doubts),
         "remark": flags.remark(facts, doubts, language),
     }
+    if is_unchanged:
+        changed = candidate.shown["file"][1] / _NANOSECONDS
+        age = flags.age(facts, changed, time.time(), language)
+        hit["remark"] = "; ".join(filter(None, [hit["remark"], age]))
+    if "corrected" not in facts:
+        hit["focus"] = choice.focus
+        if whole and is_unchanged:
+            hit["whole"] = whole
+    return hit
 
 
 def _facts_at(candidate: Candidate, number: int) -> Facts:
@@ -64,28 +78,56 @@ def _facts_at(candidate: Candidate, number: int) -> Facts:
     return facts
 
 
+def lines_of(found: list[Hit], room: int) -> list[str]:
+    """Share the bytes out. Statements come first, and short notes get what is left.
+
+    A hit for which there is no room gets an empty line.
+    """
+    lines = [line_of(hit, room) for hit in found]
+    shortest_first = sorted(range(len(found)), key=lambda place: text.size(lines[place]))
+    for done, place in enumerate(shortest_first):
+        lines[place] = line_of(found[place], room // (len(found) - done) - 1)
+        if text.size(lines[place]) < room:
+            room -= text.size(lines[place]) + 1
+        else:
+            lines[place] = ""
+    for place, hit in enumerate(found):
+        if "whole" not in hit or not lines[place]:
+            continue
+        longer = line_of({**hit, "snippet": hit["whole"]}, _ANY_LENGTH)
+        growth = text.size(longer) - text.size(lines[place])
+        if growth <= room:
+            lines[place] = longer
+            room -= growth
+    return lines
+
+
 def line_of(hit: Hit, max_bytes: int) -> str:
     start = f"- {text.printable(hit['path'])}:{hit['line']} "
     if hit["remark"]:
         remark = text.one_line(hit["remark"], _MAX_REMARK).replace("]", ")")
         start += f"[{remark}] "
-    rest = hit["snippet"]
-    if hit["title"] not in rest:
-        rest = f"{text.one_line(hit['title'], _MAX_TITLE)}: {rest}"
-    return start + text.one_line(rest, max(_MIN_TEXT, max_bytes - text.size(start)))
+    title = ""
+    if hit["title"] not in hit["snippet"]:
+        title = f"{cutting.fit(hit['title'], _MAX_TITLE)}: "
+    room = max(_MIN_TEXT, max_bytes - text.size(start))
+    return start + text.one_line(cutting.fit_hit(title, hit["snippet"], room, hit.get("focus", 0)))
 
 
-def _line_now(
-    vault: Vault, candidate: Candidate, number: int, snippet: str, following: list[str]
-) -> int:
-    """Find the snippet in its file, which may have changed since it was indexed. 0 is nowhere."""
+def _is_unchanged(vault: Vault, candidate: Candidate) -> bool:
+    try:
+        _, stat = away.status(vault.root, candidate.path)
+    except (OSError, ValueError):
+        return False
+    return [stat.st_size, stat.st_mtime_ns] == candidate.shown["file"]
+
+
+def _line_now(vault: Vault, candidate: Candidate, choice: Statement) -> int:
+    """Find the statement in its file, which has changed since it was indexed. 0 is nowhere."""
     shown = candidate.shown
-    indexed_size, indexed_time = shown["file"]
     try:
         path, stat = away.status(vault.root, candidate.path)
-        if stat.st_size == indexed_size and stat.st_mtime_ns == indexed_time:
-            return number
-        if stat.st_size > 2 * indexed_size + _MAX_GROWTH:
+        if stat.st_size > 2 * shown["file"][0] + _MAX_GROWTH:
             return 0
         lines = _visible_lines(local.read_bytes(path), shown["encoding"])
     except (OSError, ValueError):
@@ -93,12 +135,12 @@ def _line_now(
     if sum(map(marks.is_notice_line, lines)) > shown["notice_count"]:
         return 0  # another machine has just corrected it; the next refresh brings the correction
     lines = [" ".join(text.visible(line).split()) for line in lines]
-    for more in map(text.visible, following):
-        if not any(more in line for line in lines):
-            return 0
-    wanted = snippet.strip(snippets.ELLIPSIS)
-    places = [place for place, line in enumerate(lines, 1) if wanted in line]
-    return min(places, key=lambda place: abs(place - number), default=0)
+    sources = [" ".join(text.visible(source).split()) for source in choice.sources]
+    everything = "\n".join(lines)
+    if not all(source in everything for source in sources):
+        return 0
+    places = [place for place, line in enumerate(lines, 1) if sources[0] in line]
+    return min(places, key=lambda place: abs(place - choice.number))
 
 
 def _visible_lines(data: bytes, encoding: str) -> list[str]:

@@ -4,23 +4,28 @@ from __future__ import annotations
 
 from radar_hooks.core import text
 from radar_hooks.index.language import analysis
-from radar_hooks.index.language.spelling import fold_word
 from radar_hooks.index.rank import signals
-from radar_hooks.index.rank.query import Query
+from radar_hooks.index.rank.query import Query, Word
 from radar_hooks.index.rank.signals import Candidate
+from radar_hooks.index.statements import cues, outline, statement
+from radar_hooks.index.statements.outline import Block
+from radar_hooks.index.statements.statement import Statement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.index.records import Answer
 
-ELLIPSIS = "…"
-MAX_CHARS = 240
-_MARGIN = 40  # characters around a matching word
+MAX_CHARS = 240  # an answer takes no further line beyond this
+_MAX_WHOLE = 500  # bytes of a note that may come whole
 
 # What a line is worth, beside the weight of the prompt's words in it.
 _ANY_LINE = 0.01
 _TITLE_LINE = 0.001  # the title is shown anyway
 _HEADING_FACTOR = 0.6  # also for a line of the header
+_CLAIM_FACTOR = 1.25
+_POINTER_FACTOR = 0.7  # a label or a link names the subject and states nothing
+_NEARBY = 0.6  # for a word that stands only in the line above or below, in the same paragraph
+_MIN_STATING = 5  # words
 _CLOSE_FACTOR = 1.5
 _CLOSEST_FACTOR = 1.6
 
@@ -29,34 +34,40 @@ _MIN_REPEATED = 3  # words
 _REPEATED = 0.6  # of its terms
 
 
-class Choice:
-    """A line to show, and the lines to show after it."""
+def choose(query: Query, candidate: Candidate) -> tuple[Statement, str]:
+    """Take the statement that matches best, or its answer if it is an error or a question.
 
-    def __init__(self, number: int, line: str, following: list[str], is_answer: bool) -> None:
-        self.number = number
-        self.line = line
-        self.following = following
-        self.is_answer = is_answer  # it is read from its start, wherever the prompt's words are
-
-
-def choose(query: Query, candidate: Candidate) -> Choice:
-    """Take the line that matches best, or its answer if it is an error or a question."""
+    With it comes the whole note, if that is short and may stand in for the statement.
+    """
     shown = candidate.shown
-    place, has_word = _best_place(query, candidate)
-    if place < 0:
-        return Choice(1, title_of(candidate), [], is_answer=False)
+    blocks = outline.read(shown)
+    place = _best_place(query, candidate, blocks)
     answer = _answer_to(query, candidate, place)
     if answer:
-        first, *rest = [text.one_line(line) for line in answer["lines"]]
-        return Choice(answer["number"], first, rest, is_answer=True)
-    line = shown["lines"][place]
-    if line.startswith(("# ", "##")):
-        line = line.lstrip("# ")
-    following: list[str] = []
-    if candidate.piece >= 0 and not has_word:
-        # Meaning tells which piece is close, but not which of its lines, so show as much as fits.
-        following = _prose_after(candidate, place, MAX_CHARS - len(line))
-    return Choice(shown["numbers"][place], line, following, is_answer=False)
+        return statement.of_answer(blocks, answer, shown["title"]), ""
+    position, row = outline.find(blocks, place)
+    if place < 0 or position < 0:
+        return Statement(1, text.one_line(title_of(candidate)), [shown["title"]]), ""
+    stems = [(word.terms[-1], word.weight) for word in query.words]
+    number = shown["numbers"][place]
+    # What is corrected and what is not must not share a line.
+    corrections = corrections_at(candidate, number)
+    for end in range(position + 1, len(blocks)):
+        if corrections_at(candidate, blocks[end].first) != corrections:
+            del blocks[end:]
+            break
+    found = statement.at(blocks, position, row, stems, shown["title"])
+    if number < shown["body"] or shown["notice_count"] or not shown["is_whole"]:
+        return found, ""
+    return found, _whole(blocks, shown["title"])
+
+
+def _whole(blocks: list[Block], title: str) -> str:
+    body = [one for one in blocks if one.kind != outline.PROPERTY and one.text != title]
+    words = " ".join(map(statement.flattened, body))
+    if text.size(words) > _MAX_WHOLE:
+        return ""
+    return text.one_line(words)
 
 
 def title_of(candidate: Candidate) -> str:
@@ -73,21 +84,23 @@ def corrections_at(candidate: Candidate, number: int) -> list[str]:
     return [one["text"] for one in found if one["first"] <= number <= one["last"]]
 
 
-def _best_place(query: Query, candidate: Candidate) -> tuple[int, bool]:
-    """Return the best line's place or -1, and whether it has a word of the prompt."""
+def _best_place(query: Query, candidate: Candidate, blocks: list[Block]) -> int:
+    """Return the best line's place, or -1."""
     shown = candidate.shown
     closeness = _closeness(candidate)
+    by_line = candidate.terms.split("\n")
+    matches = [signals.matches(query, terms, set(terms.split())) for terms in by_line]
+    block_of = {place: block for block in blocks for place in block.places}
     best_worth = -1.0
     best_place = -1
-    has_word = False
-    rows = zip(shown["numbers"], shown["lines"], candidate.terms.split("\n"), strict=False)
+    rows = zip(shown["numbers"], shown["lines"], by_line, strict=False)
     for place, (number, line, terms) in enumerate(rows):
         is_eligible = bool(terms) and number not in shown["bare"]
         if candidate.quoted:
             is_eligible = place in candidate.quoted
-        if not is_eligible:
+        if not is_eligible or shown["shapes"][place] == outline.FOOTNOTE:
             continue
-        found = signals.matches(query, terms, set(terms.split()))
+        found = matches[place]
         worth = (_ANY_LINE + signals.total_weight(found)) * closeness.get(place, 1)
         if number in shown["notice_lines"]:
             place = _corrected_place(candidate, place)
@@ -99,11 +112,35 @@ def _best_place(query: Query, candidate: Candidate) -> tuple[int, bool]:
             worth = _TITLE_LINE
         elif line.startswith("#") or number < shown["body"]:
             worth *= _HEADING_FACTOR
+        elif found and place in block_of:
+            worth += _NEARBY * _weight_nearby(block_of[place], place, matches)
+            worth *= _stating_factor(block_of[place], line)
         if worth > best_worth:
             best_worth = worth
             best_place = place
-            has_word = bool(found)
-    return best_place, has_word
+    return best_place
+
+
+def _weight_nearby(block: Block, place: int, matches: list[dict[Word, float]]) -> float:
+    """Where a sentence is wrapped must not decide whether it wins."""
+    if block.kind == outline.COMMANDS:
+        return 0.0
+    nearby: dict[Word, float] = {}
+    for other in (place - 1, place + 1):
+        if other >= 0 and other in block.places:
+            nearby |= matches[other]
+    new = {word: share for word, share in nearby.items() if word not in matches[place]}
+    return signals.total_weight(new)
+
+
+def _stating_factor(block: Block, line: str) -> float:
+    is_link = line.lstrip("-*+ ").startswith(("[[", "See ", "Siehe ")) or "](" in line
+    is_label = len(block.text.split()) < _MIN_STATING and not block.text.endswith((".", ":"))
+    if block.kind != outline.COMMANDS and cues.claims(line):
+        return _CLAIM_FACTOR
+    if is_link or is_label:
+        return _POINTER_FACTOR
+    return 1.0
 
 
 def _is_answered_heading(query: Query, candidate: Candidate, place: int) -> bool:
@@ -133,7 +170,7 @@ def _corrected_place(candidate: Candidate, notice_place: int) -> int:
 
 
 def _answer_to(query: Query, candidate: Candidate, place: int) -> Answer | None:
-    if candidate.quoted:
+    if place < 0 or candidate.quoted:
         return None  # whoever searches for a phrase wants to see it
     number = candidate.shown["numbers"][place]
     for answer in candidate.shown["answers"]:
@@ -149,22 +186,6 @@ def _is_repeated(query: Query, candidate: Candidate, place: int) -> bool:
     repeated = terms.intersection(query.by_term)
     words = {query.by_term[term] for term in repeated}
     return len(words) >= _MIN_REPEATED and len(repeated) >= _REPEATED * len(terms)
-
-
-def _prose_after(candidate: Candidate, place: int, room: int) -> list[str]:
-    shown = candidate.shown
-    corrections = corrections_at(candidate, shown["numbers"][place])
-    found = []
-    for number, line in zip(
-        shown["numbers"][place + 1 :], shown["lines"][place + 1 :], strict=True
-    ):
-        if room <= 0 or corrections_at(candidate, number) != corrections:
-            break
-        is_text = number not in shown["notice_lines"] and number not in shown["bare"]
-        if is_text and number >= shown["body"] and not line.startswith("#"):
-            found.append(text.one_line(line))
-            room -= len(found[-1]) + 1
-    return found
 
 
 def _closeness(candidate: Candidate) -> dict[int, float]:
@@ -184,35 +205,6 @@ def _closeness(candidate: Candidate) -> dict[int, float]:
     # Pieces are cut by length, so their edges may belong to another subject.
     factors[(start + end) // 2] = _CLOSEST_FACTOR
     return factors
-
-
-def shorten(query: Query, line: str, from_start: bool = False) -> str:
-    """Cut a long line down to the stretch that holds most of the prompt, or to its start."""
-    width = MAX_CHARS
-    if text.size(line) > 2 * len(line):
-        width //= 2  # a hook's room is counted in bytes, and these letters take three each
-    if len(line) <= width:
-        return line
-    folded = fold_word(line)
-    spots = [(folded.find(word.terms[-1]), word.weight) for word in query.words]
-    spots = [(place, weight) for place, weight in spots if place >= 0 and not from_start]
-
-    def weight_from(start: int) -> float:
-        end = start + width - _MARGIN
-        return sum([weight for place, weight in spots if start <= place < end])
-
-    starts = [0, *sorted(max(0, place - _MARGIN) for place, _ in spots)]
-    start = min(max(starts, key=weight_from), len(line) - width)
-    word_start = line.rfind(" ", 0, start) + 1
-    if start - word_start <= _MARGIN:  # some scripts have no spaces
-        start = word_start
-    end = start + width
-    snippet = line[start:end].strip()
-    if start > 0:
-        snippet = ELLIPSIS + snippet
-    if end < len(line):
-        snippet += ELLIPSIS
-    return snippet
 
 
 def matching_chunks(query: Query, snippet: str) -> list[str]:

@@ -80,9 +80,8 @@ def test_only_the_section_and_its_subsections_are_flagged(shop):
 
 def test_the_words_of_a_correction_lead_to_its_section(shop):
     shop.correct("Mail")
-    assert (
-        shop.hit("Lisbon")["snippet"] == "It moved to Lisbon (in the note: The ocelot relays it.)"
-    )
+    snippet = shop.hit("Lisbon")["snippet"]
+    assert snippet == "It moved to Lisbon (in the note: Mail › The ocelot relays it.)"
 
 
 def test_a_correction_of_the_whole_note_still_counts(shop):
