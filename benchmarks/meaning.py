@@ -10,9 +10,9 @@ search     share of first turns with a helpful note where `search` has one among
 """
 
 import argparse
+import json
 import os
 import sqlite3
-import threading
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -21,7 +21,8 @@ import harness
 import numpy as np
 
 from radar_hooks.index import search
-from radar_hooks.index.meaning import client, vectors
+from radar_hooks.index.language import pieces
+from radar_hooks.index.meaning import client
 from radar_hooks.index.meaning.meaning import Meaning
 from radar_hooks.index.meaning.model import Model, Vector
 from radar_hooks.index.meaning.records import Answer
@@ -39,18 +40,27 @@ class CachedModel(Model):
     """Embeds each text once, however often the index or the ranking changes."""
 
     def __init__(self, folder: Path, cache: Path) -> None:
-        self._cache = sqlite3.connect(cache, isolation_level=None, check_same_thread=False)
+        self._cache = sqlite3.connect(cache, isolation_level=None)
         self._cache.execute("CREATE TABLE IF NOT EXISTS v (t TEXT PRIMARY KEY, d BLOB)")
-        self._lock = threading.Lock()
         super().__init__(folder)
 
     def embed(self, text: str) -> Vector:
-        with self._lock:
-            row = self._cache.execute("SELECT d FROM v WHERE t = ?", (text,)).fetchone()
-            if not row:
-                row = (super().embed(text).astype(np.float16).tobytes(),)
-                self._cache.execute("INSERT OR REPLACE INTO v VALUES (?, ?)", (text, *row))
+        row = self._cache.execute("SELECT d FROM v WHERE t = ?", (text,)).fetchone()
+        if not row:
+            row = (super().embed(text).astype(np.float16).tobytes(),)
+            self._cache.execute("INSERT OR REPLACE INTO v VALUES (?, ?)", (text, *row))
         return np.frombuffer(row[0], np.float16).astype(np.float32)
+
+
+def space_of(index: Index, model: Model) -> Space:
+    sections = index.sections()
+    counts, vectors = [], []
+    for address in sections.values():
+        shown = json.loads(index.searcher.doc(address)["shown"][0])
+        texts = [text for _, text in pieces.cut(shown["title"], shown["lines"])]
+        counts.append(len(texts))
+        vectors += map(model.embed, texts)
+    return Space(list(sections), counts, np.array(vectors), model.floor)
 
 
 def answer_in_process(model: Model, space: Space) -> None:
@@ -136,11 +146,7 @@ def main() -> None:
                 (root / path).write_text(text, encoding="utf-8")
         vault = marker.reach(str(root))
         refresh(vault)
-        index = Index(vault.root)
-        sections = index.sections()
-        stored = vectors.Vectors(":memory:", model)
-        stored.embed(index, sections, lambda missing: None)
-        answer_in_process(model, stored.space(sections))
+        answer_in_process(model, space_of(Index(vault.root), model))
         for label, key in (("plain", ""), ("meaning", "model")):
             figures = replay(vault, conversations, key, args.recall)
             print(f"{folder.name:22}{label:9}{figures}", flush=True)

@@ -77,7 +77,7 @@ def test_a_note_that_is_as_close_as_many_is_not(searcher, closeness):
 
 
 def test_the_sections_of_one_note_are_not_its_rivals(searcher, closeness):
-    parts = [f"## Visit {n}\n\n{f'The mechanic changed tyre {n} again. ' * 40}\n" for n in range(6)]
+    parts = [f"## Visit {n}\n\n{f'The mechanic changed tyre {n} again. ' * 50}\n" for n in range(6)]
     searcher.add({"garage.md": "\n".join(parts)})
     closeness["garage.md"] = 0.6
     assert paths(hook(searcher, PARAPHRASE)) == ["garage.md"]
