@@ -1,4 +1,4 @@
-"""The files that a host gives its model unasked, such as a project's CLAUDE.md."""
+"""The instruction files of a project that a host gives its model unasked."""
 
 from __future__ import annotations
 

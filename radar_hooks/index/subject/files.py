@@ -1,4 +1,4 @@
-"""The files that a slash command is given, as in `/review docs/plans/export.md`."""
+"""The files that a slash command is given, as in `/review plans/export.md`."""
 
 from __future__ import annotations
 
