@@ -4,6 +4,7 @@ import threading
 import time
 
 import pytest
+from support.machine import paths_in, write_notes
 
 from radar_hooks.index import recall, search, store
 from radar_hooks.index.language import completion, languages, prompt
@@ -205,3 +206,12 @@ def test_any_text_can_be_read(searcher):
         asked, answer = (" ".join(pick.choices(pieces, k=pick.randrange(9))) for _ in range(2))
         assert len(recalled(searcher, asked, answer.replace(" ", "")).hits) <= 5
         assert len(choices.rows(asked, answer)) <= 3
+
+
+def test_the_hook_knows_the_working_folder(machine, vault, tmp_path):
+    write_notes(vault, {"tls.md": CERTIFICATE})
+    machine.run("index")
+    project = write_notes(tmp_path / "shop", {"q1.md": "# Renew the wildcard certificate\n"})
+    assert paths_in(machine.ask("/review q1.md", cwd=str(project), session_id="a")) == ["tls.md"]
+    write_notes(project, {"CLAUDE.md": CERTIFICATE})
+    assert not machine.ask("/review q1.md", cwd=str(project), session_id="b")
