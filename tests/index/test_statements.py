@@ -47,6 +47,8 @@ CASES = {
     "verdict": ("```\nflash zebra red green blue\n```\n\nNever run this.", "⏎ Never run this."),
     "comment": (f"```\n# wrong\necho {FILLER}\nflash zebra firmware\n```", "# wrong ⏎ … flash"),
     "announced": ("To flash the zebra firmware:\n\n```\nmake it\n```", "firmware: `make it`"),
+    "left open": ("Flash the zebra firmware like so:\n\n## Step one\n\nGo.", "like so: …"),
+    "two commands": ("```\nflash zebra red green\n.bin/reboot\n```", "green ⏎ .bin/reboot"),
     "under heading": ("## Flash zebra firmware\n\nOnly by cable.", "firmware › Only by cable."),
     "long": (f"Never {'very ' * 200}flash the zebra firmware.", "Never very very … "),
 }
@@ -95,6 +97,12 @@ def test_a_footnote_is_never_shown(searcher, asked):
 def test_a_statement_beats_a_link(searcher):
     said = "The zebra firmware must go on by cable."
     assert snippet(searcher, f"- [Zebra firmware](a.md) guide\n\n{said}", "zebra firmware") == said
+
+
+@pytest.mark.parametrize("first, second", [("Anlass", "Mehr"), ("Start", "What I learned")])
+def test_a_result_beats_its_occasion(searcher, first, second):
+    body = f"## {first}\n\nPlease flash the zebra today.\n\n## {second}\n\nThe zebra takes a cable."
+    assert snippet(searcher, body, "zebra").endswith("takes a cable.")
 
 
 def test_a_hit_is_dropped_once_its_lead_in_has_changed(searcher):

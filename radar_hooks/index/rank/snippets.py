@@ -24,6 +24,8 @@ _TITLE_LINE = 0.001  # the title is shown anyway
 _HEADING_FACTOR = 0.6  # also for a line of the header
 _CLAIM_FACTOR = 1.25
 _POINTER_FACTOR = 0.7  # a label or a link names the subject and states nothing
+_RESULT_FACTOR = 1.5  # under a heading such as "Decision"
+_ASIDE_FACTOR = 0.4  # under one such as "References"
 _NEARBY = 0.6  # for a word that stands only in the line above or below, in the same paragraph
 _MIN_STATING = 5  # words
 _CLOSE_FACTOR = 1.5
@@ -91,6 +93,7 @@ def _best_place(query: Query, candidate: Candidate, blocks: list[Block]) -> int:
     by_line = candidate.terms.split("\n")
     matches = [signals.matches(query, terms, set(terms.split())) for terms in by_line]
     block_of = {place: block for block in blocks for place in block.places}
+    by_heading = _heading_factors(blocks, shown["title"])
     best_worth = -1.0
     best_place = -1
     rows = zip(shown["numbers"], shown["lines"], by_line, strict=False)
@@ -114,11 +117,25 @@ def _best_place(query: Query, candidate: Candidate, blocks: list[Block]) -> int:
             worth *= _HEADING_FACTOR
         elif found and place in block_of:
             worth += _NEARBY * _weight_nearby(block_of[place], place, matches)
-            worth *= _stating_factor(block_of[place], line)
+            worth *= _stating_factor(block_of[place], line) * by_heading[block_of[place]]
         if worth > best_worth:
             best_worth = worth
             best_place = place
     return best_place
+
+
+def _heading_factors(blocks: list[Block], title: str) -> dict[Block, float]:
+    factors = {}
+    factor = 1.0
+    for block in blocks:
+        if block.kind == outline.HEADING and block.text != title:
+            factor = 1.0
+            if cues.names_result(block.text):
+                factor = _RESULT_FACTOR
+            elif cues.names_aside(block.text):
+                factor = _ASIDE_FACTOR
+        factors[block] = factor
+    return factors
 
 
 def _weight_nearby(block: Block, place: int, matches: list[dict[Word, float]]) -> float:

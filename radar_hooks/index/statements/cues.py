@@ -1,6 +1,7 @@
 """The German and English words that turn a statement round, point back or state a fact."""
 
 _PUNCTUATION = "*_`\"'“”„()[]{}<>.,;:!?|#…"
+_MAX_ASIDE_WORDS = 2
 _NEGATIONS = frozenset(
     """
     not no never none nor neither nothing nobody cannot dont without unless except only avoid
@@ -36,6 +37,19 @@ _CLAIMS = frozenset(
     muss müssen immer nie niemals weil statt stattdessen nur soll braucht bedeutet nutze lösung
     """.split()
 )
+# Headings, under which a note gives its result, or only the occasion and the references.
+_RESULTS = frozenset(
+    """
+    learned learnings lessons solution fix decision decisions rules conclusion takeaways gotchas
+    gelernt erkenntnisse lösung entscheidung entscheidungen regeln fazit ergebnis
+    """.split()
+)
+_ASIDES = frozenset(
+    """
+    prompt request references links related sources files commits contents
+    anfrage anlass verweise siehe quellen dateien inhalt
+    """.split()
+)
 
 
 def is_negation(word: str) -> bool:
@@ -61,6 +75,15 @@ def mentions_the_above(sentence: str) -> bool:
 
 def claims(text: str) -> bool:
     return not _CLAIMS.isdisjoint(_words(text))
+
+
+def names_result(heading: str) -> bool:
+    return not _RESULTS.isdisjoint(_words(heading))
+
+
+def names_aside(heading: str) -> bool:
+    words = _words(heading)
+    return len(words) <= _MAX_ASIDE_WORDS and not _ASIDES.isdisjoint(words)
 
 
 def _words(text: str) -> list[str]:

@@ -8,7 +8,7 @@ _ABBREVIATIONS = frozenset(
 )
 _FULL_STOPS = "。！？"
 _GOES_ON = ("\\", "&&", "|", " `", " ^", ",", "(", "[", "=")
-_CARRIES_ON = ("--", "&&", "|", ".", ")", "]")
+_CARRIES_ON = ("--", "&&", "|", ")", "]")
 _MAX_ORDINAL = 2  # digits, as in "am 3. März"
 
 Span = tuple[int, int]
@@ -50,6 +50,4 @@ def _ends_sentence(word: str, following: str) -> bool:
 
 
 def continues_command(above: str, line: str) -> bool:
-    if line.startswith(("./", "../")):
-        return above.endswith(_GOES_ON)
     return above.endswith(_GOES_ON) or line.startswith(_CARRIES_ON)

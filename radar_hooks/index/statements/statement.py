@@ -179,7 +179,7 @@ def _add_what_follows(found: Statement, blocks: list[Block], position: int) -> N
         is_sibling = is_sibling and block.depth <= blocks[position].depth
         is_wanted = _announces(above) or is_example or (announces and is_next)
         if block.kind == HEADING or is_sibling or not is_wanted:
-            return
+            break
         more = text.one_line(flattened(block))
         if block.kind == TABLE_ROW and not more.strip("|-: "):
             continue
@@ -194,6 +194,8 @@ def _add_what_follows(found: Statement, blocks: list[Block], position: int) -> N
         if is_cut:
             return
         above = block
+    if above.kind == TEXT and _announces(above):
+        found.words += f" {cutting.ELLIPSIS}"
 
 
 def _announces(block: Block) -> bool:
