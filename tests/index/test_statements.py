@@ -9,7 +9,7 @@ import pytest
 from radar_hooks.core import text
 from radar_hooks.index import flags, recall
 from radar_hooks.index.build import sections
-from radar_hooks.index.statements import cutting, outline, sentences
+from radar_hooks.index.statements import cutting, outline, sentences, statement
 from radar_hooks.vault.markdown.note import Note
 
 FILLER = "The weather was mild on that day and people went home early. " * 6
@@ -103,6 +103,13 @@ def test_a_statement_beats_a_link(searcher):
 def test_a_result_beats_its_occasion(searcher, first, second):
     body = f"## {first}\n\nPlease flash the zebra today.\n\n## {second}\n\nThe zebra takes a cable."
     assert snippet(searcher, body, "zebra").endswith("takes a cable.")
+
+
+def test_without_a_shared_word_the_next_paragraph_comes_too():
+    (section,) = sections.cut(Note("a.md", b"Open on weekdays.\n\nThe mechanic is cheap."))
+    blocks = outline.read({**vars(section), "notice_lines": []})
+    assert statement.at(blocks, 0, 0, [], "a").words == "Open on weekdays. The mechanic is cheap."
+    assert statement.at(blocks, 0, 0, [("open", 1)], "a").words == "Open on weekdays."
 
 
 def test_a_hit_is_dropped_once_its_lead_in_has_changed(searcher):

@@ -51,6 +51,9 @@ def choose(query: Query, candidate: Candidate) -> tuple[Statement, str]:
     if place < 0 or position < 0:
         return Statement(1, text.one_line(title_of(candidate)), [shown["title"]]), ""
     stems = [(word.terms[-1], word.weight) for word in query.words]
+    terms = candidate.terms.split("\n")[place]
+    if candidate.piece >= 0 and not signals.matches(query, terms, set(terms.split())):
+        stems = []  # meaning tells which piece is close, but not which of its lines
     number = shown["numbers"][place]
     # What is corrected and what is not must not share a line.
     corrections = corrections_at(candidate, number)

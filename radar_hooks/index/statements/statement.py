@@ -43,7 +43,10 @@ class Statement:
 
 
 def at(blocks: list[Block], position: int, row: int, stems: Stems, title: str) -> Statement:
-    """Return the statement in this row of this block that holds most of the prompt."""
+    """Return the statement in this row of this block that holds most of the prompt.
+
+    Without stems nothing tells which sentence is meant, so as much follows as fits.
+    """
     block = blocks[position]
     start, end = _stretch(block, row, stems)
     words = text.one_line(block.text[start:end])
@@ -51,7 +54,7 @@ def at(blocks: list[Block], position: int, row: int, stems: Stems, title: str) -
     number, _, line = block.rows[row]
     found = Statement(number, _opening(block, start) + words, [line, *block.lines_in(start, end)])
     if end == len(block.text):
-        _add_what_follows(found, blocks, position)
+        _add_what_follows(found, blocks, position, reads_on=not stems)
     elif block.kind == COMMANDS:
         found.words += f" {cutting.ELLIPSIS}"
     if block.kind == COMMANDS:
@@ -168,7 +171,7 @@ def _opening(block: Block, start: int) -> str:
     return f"{cutting.ELLIPSIS} "
 
 
-def _add_what_follows(found: Statement, blocks: list[Block], position: int) -> None:
+def _add_what_follows(found: Statement, blocks: list[Block], position: int, reads_on: bool) -> None:
     """A heading or a lead-in only announces the fact."""
     above = blocks[position]
     announces = _announces(above)
@@ -178,14 +181,14 @@ def _add_what_follows(found: Statement, blocks: list[Block], position: int) -> N
         is_sibling = block.kind == ITEM == blocks[position].kind
         is_sibling = is_sibling and block.depth <= blocks[position].depth
         is_wanted = _announces(above) or is_example or (announces and is_next)
-        if block.kind == HEADING or is_sibling or not is_wanted:
+        if block.kind == HEADING or not (reads_on or (is_wanted and not is_sibling)):
             break
         more = text.one_line(flattened(block))
         if block.kind == TABLE_ROW and not more.strip("|-: "):
             continue
         room = _MAX_STATEMENT - text.size(found.words)
         is_cut = text.size(more) > room
-        if is_cut and (room < _MAX_GOVERNOR or not _announces(above)):
+        if is_cut and (room < _MAX_GOVERNOR or not (reads_on or _announces(above))):
             if announces:
                 found.words += f" {cutting.ELLIPSIS}"
             return

@@ -171,7 +171,7 @@ abc123def456: [[Pasted numbat.png]]
 def test_only_the_text_of_a_drawing_is_found(searcher, before, between):
     searcher.add({"plan.md": DRAWING.format(before=before, between=between)})
     (hit,) = searcher.hits("quokka")
-    assert (hit["title"], hit["snippet"]) == ("plan", "Quokka gateway")
+    assert (hit["title"], hit["snippet"]) == ("plan", "Drawing › Quokka gateway")
     assert "Quokka" in (searcher.folder / "plan.md").read_text().split("\n")[hit["line"] - 1]
     assert searcher.search("wombat") == ["plan.md"]
     for data in ("rectangle", "GFw0coly", "numbat", "platypus", "parsed", "switch", "data"):
