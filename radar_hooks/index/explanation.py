@@ -13,8 +13,10 @@ MACHINE_MADE = "machine-made"
 NO_SUBJECT = "no-subject"
 NO_MATCH = "no-match"
 PASSES = "passes"
-IDENTIFIER = "identifier"  # it does not pass the gate, but a note holds a rare name in it
+IDENTIFIER = "identifier"  # no line clears the bar, but a note holds a rare name in it
 TOO_WEAK = "too-weak"
+ALL_WITHHELD = "all-withheld"  # the notes that would earn a line are known or muted
+CHANGED = "changed"  # the notes that earned a line no longer say what the index holds
 MEANING = "meaning"  # the words bring no line, but one note is close in meaning
 
 _MAX_TERMS = 60
@@ -23,6 +25,7 @@ _NOT_JUDGED = {
     MACHINE_MADE: "a program wrote it, as it does a task notification",
     NO_SUBJECT: _NO_SUBJECT,
     NO_MATCH: "no note holds any of its terms",
+    CHANGED: "the notes that match have changed since they were indexed",
     chores.COMMAND: "the prompt is a chore: a bare slash command",
     chores.LINK: "the prompt is a chore: a bare link, which only a note that cites it answers",
     chores.ROUTINE: "the prompt is a chore: routine work, such as a commit",
@@ -63,7 +66,7 @@ def for_hook(hook: Recall, asked: str, setting: str) -> Explanation:
         ExplainedTerm(term=word.text, sections=word.sections, weight=round(word.weight, 2))
         for word in weightiest_first(hook.query.all_words)[:_MAX_TERMS]
     ]
-    signals = _rounded(hook.verdict.signals)
+    signals = _rounded(hook.decision.signals)
     return {
         "terms": terms,
         "gate": {"speaks": bool(paths), "why": why, "paths": paths, "signals": signals},
@@ -71,7 +74,7 @@ def for_hook(hook: Recall, asked: str, setting: str) -> Explanation:
 
 
 def outcome(hook: Recall, asked: str) -> str:
-    """Return what the prompt comes to. One that passes may still have all its notes withheld."""
+    """Return what the prompt comes to."""
     found = _by_words(hook, asked)
     if found != MACHINE_MADE and hook.hits and not hook.lines_by_words:
         return MEANING
@@ -93,35 +96,38 @@ def _by_words(hook: Recall, asked: str) -> str:
         return hook.chore
     if not hook.query.all_words:
         return NO_SUBJECT
-    if not hook.verdict.signals and not hook.decision.withheld:
+    if not hook.ranked:
         return NO_MATCH
-    if hook.verdict.passes:
-        return PASSES
     if hook.lines_by_words:
-        return IDENTIFIER
+        return PASSES if hook.decision.speaks else IDENTIFIER
+    if hook.decision.chosen:
+        return CHANGED
+    if set(hook.decision.withheld.values()) - {decision.WEAK}:
+        return ALL_WITHHELD
     return TOO_WEAK
 
 
 def _reason(hook: Recall, found: str, setting: str) -> str:
     if found in _NOT_JUDGED:
         return _NOT_JUDGED[found]
-    verdict = hook.verdict
-    if found == PASSES:
-        reason = f"the gate's {verdict.chance:.2f} is above {verdict.threshold} ({setting})"
-    else:
-        reason = f"the gate's {verdict.chance:.2f} is below {verdict.threshold} ({setting})"
-        if found == IDENTIFIER:
-            identifiers = ", ".join(word.text for word in hook.query.identifiers)
-            reason += f", but a note holds {identifiers}"
-    parts = [reason]
-    withheld = hook.decision.withheld
-    parts += [f"{path} {_WITHHELD[why]}" for path, why in withheld.items()]
-    if decision.WEAK in withheld.values():
-        parts.append(
-            f"the vault's crowding of {hook.crowding:.2f} sets the bar at {hook.decision.bar:.2f},"
-            f" and the best new line has {hook.decision.best_chance:.2f}"
-        )
-    return "; ".join(parts)
+    decided = hook.decision
+    parts = []
+    if decided.chances:
+        parts.append(_against_the_bar(decided, setting))
+    if found == IDENTIFIER:
+        words = hook.query.identifiers
+        held = [word.text for word in words if any(one.holds(word) for one in decided.chosen)]
+        parts.append(f"a note holds {', '.join(held)}")
+    parts += [f"{path} {_WITHHELD[why]}" for path, why in decided.withheld.items()]
+    return "; ".join(parts) or "the notes that match are too weak, and the agent has them"
+
+
+def _against_the_bar(decided: decision.Decision, setting: str) -> str:
+    best = f"the best line's chance of {int(100 * decided.best_chance) / 100:.2f}"
+    model = decided.model
+    if decided.speaks:
+        return f"{best} reaches {model.first} ({setting}), and a further line needs {model.further}"
+    return f"{best} is below {model.first} ({setting})"
 
 
 def _rounded(signals: dict[str, float]) -> dict[str, float]:

@@ -9,9 +9,9 @@ from radar_hooks.core.store import local
 from radar_hooks.core.texts import openings, quoting
 from radar_hooks.index import store
 from radar_hooks.index.language import chores
-from radar_hooks.index.rank import gate, hits, novelty, ranking, selection, ties, usefulness
+from radar_hooks.index.rank import chance, hits, novelty, ranking, selection, ties
 from radar_hooks.index.rank.conversation import Conversation, Mention
-from radar_hooks.index.rank.decision import Decision, Verdict
+from radar_hooks.index.rank.decision import Decision
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.index.store import Index
@@ -30,10 +30,6 @@ MAX_BYTES = 2000
 class Recall:
     """What the hook makes of one prompt."""
 
-    hits: list[Hit]
-    verdict: Verdict
-    decision: Decision
-
     def __init__(
         self,
         vault: Vault,
@@ -46,25 +42,25 @@ class Recall:
     ) -> None:
         store.check_follows_ignore(index.state, vault)
         self._vault = vault
-        self._project = project
         self.meaning = meaning
         self.closest: Closest | None = None
         self.met_changed_note = False  # a hit was dropped, since its file no longer says that
         self._conversation = conversation or Conversation()
         self._mentions: dict[str, Mention] = {}
         index = index.for_recall(vault)
-        self.crowding = index.crowding
-        self._strictness = usefulness.STRICTNESS[mode] * self.crowding
         query, candidates = self._search(index, asked)
-        ranked = ranking.order(candidates)
+        ranked = ranking.lessons_first(ranking.order(candidates))
         if ranked:
             query.excuse_foreign_words(ranked[0].shown["language"], ranked[0].matched)
         # The plain answer is whole before the helper is waited for. It also shows how slow the
         # drive is, and so how much time a further hit needs.
         started = time.monotonic()
-        features = gate.features(query, self._unmuted(ranked))
-        verdict = Verdict(query, ranked, features, gate.WEIGHTS, gate.THRESHOLDS[mode])
-        self._decide(ranked, verdict, usefulness.PLAIN)
+        self.ranked = ties.settle(vault, index, ranked, project)
+        for candidate in self.ranked:
+            candidate.version = self._version(candidate)
+        self.decision = Decision(query, self.ranked, self.known, chance.MODELS[mode])
+        self.hits: list[Hit] = []
+        self._show(self.chosen())
         self.lines_by_words = len(self.hits)
         if not meaning or not query.all_words or self.chore:
             return
@@ -92,23 +88,8 @@ class Recall:
         if self.chore:
             candidates = [one for one in candidates if chores.cites(one.shown["lines"], asked)]
         self.sections = candidates
-        self._known = novelty.Known(self._conversation, subject.typed, self._vault.root, candidates)
+        self.known = novelty.Known(self._conversation, subject.typed, self._vault.root, candidates)
         return self.query, ranking.measure(self.query, candidates)
-
-    def _unmuted(self, ranked: list[Candidate]) -> list[Candidate]:
-        """A muted note must not open the gate for the weaker ones behind it."""
-        return [one for one in ranked if one.path not in self._conversation.muted]
-
-    def _decide(self, ranked: list[Candidate], verdict: Verdict, model: usefulness.Model) -> None:
-        self.verdict = verdict
-        self.ranked = ties.settle(self._vault, self.query.index, ranked, self._project)
-        for candidate in self.ranked:
-            candidate.version = self._version(candidate)
-        self.decision = Decision(
-            self.query, self.ranked, verdict, self._known, model, self._strictness
-        )
-        self.hits = []
-        self._show(self.chosen())
 
     def _add_closest(self, sections: list[Candidate], mode: str) -> None:
         """What the words decided stands. Meaning may only add one note after theirs."""
@@ -123,8 +104,8 @@ class Recall:
         candidate.version = self._version(candidate)
         if candidate.path in self._mentions:
             found.fate = closest.BY_WORDS
-        elif self._known.reason(candidate):
-            found.fate = self.decision.withheld[candidate.path] = self._known.reason(candidate)
+        elif self.known.reason(candidate):
+            found.fate = self.decision.withheld[candidate.path] = self.known.reason(candidate)
         elif len(self.hits) == selection.LINES:
             found.fate = closest.NO_ROOM
         else:
@@ -141,7 +122,7 @@ class Recall:
             if candidate.path in self._mentions:
                 continue
             candidate.version = self._version(candidate)
-            if candidate not in chosen and self._known.reason(candidate):
+            if candidate not in chosen and self.known.reason(candidate):
                 continue  # a successor that the agent has
             hit = hits.describe(self._vault, self.query, candidate)
             if hit:

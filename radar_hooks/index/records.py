@@ -121,8 +121,6 @@ class IndexState(TypedDict, total=False):
     fresh: list[str]  # the notes that changed last
     notes: int
     excluded: int  # how many of the notes the editor hides
-    crowding: float  # see `calibration.py`
-    calibrated: int  # how many notes there were when that was measured
 
 
 class Shown(TypedDict):

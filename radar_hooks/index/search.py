@@ -1,4 +1,4 @@
-"""Search for people and tools: the hook's ranking without its gate, with phrases and filters."""
+"""Search for people and tools: the hook's ranking without its bars, with phrases and filters."""
 
 import re
 from collections.abc import Sequence

@@ -108,11 +108,6 @@ class Index:
         relations_path = kinds.RELATIONS.inside(self.folder)
         self.relations: dict[str, Relations] = local.read_json(relations_path)
 
-    @property
-    def crowding(self) -> float:
-        """See `calibration.py`. An index that has not been measured counts as mixed."""
-        return self.state.get("crowding", 0.0)
-
     def for_recall(self, vault: Vault) -> Index:
         """Return the index as the hook sees it."""
         if self.state.get("excluded") and not vault.settings["recall_excluded"]:

@@ -7,14 +7,15 @@ from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.index.recall import Recall
 
 _BEST = 2
+_HIGHER_BAR = 0.3  # a task is far longer than a prompt, and always matches something
 
 
 class TaskRecall(Recall):
-    """The bar for a prompt's lines is left out: it was fitted on texts that are far shorter."""
+    """A task gets one line, from among the best two notes."""
 
     def chosen(self) -> list[Candidate]:
-        if not self.verdict.passes:
-            return []
+        heard = [one for one in self.ranked if not self.known.is_muted(one)]
         # A task resembles the records of earlier work, which seldom help with it.
-        best = [one for one in self._unmuted(self.ranked)[:_BEST] if one.genre != genres.RECORD]
-        return [one for one in best[:1] if not self._known.reason(one)]
+        best = [one for one in heard[:_BEST] if one.genre != genres.RECORD]
+        bar = self.decision.model.first + _HIGHER_BAR
+        return [one for one in best[:1] if self.decision.chances.get(one, 0) >= bar]

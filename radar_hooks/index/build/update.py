@@ -11,9 +11,9 @@ import tantivy
 from radar_hooks.core.errors import cause
 from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
-from radar_hooks.index.build import calibration, documents, sections, troubles
+from radar_hooks.index.build import documents, sections, troubles
 from radar_hooks.index.build.catalogue import Catalogue
-from radar_hooks.index.records import CatalogueEntry, Facts, IndexState, Relations
+from radar_hooks.index.records import CatalogueEntry, Facts, Relations
 from radar_hooks.index.triggers import table
 from radar_hooks.runtime import isolate
 from radar_hooks.vault import conflict_copies, marker
@@ -120,11 +120,9 @@ class Update:
                 self._index(path, data, found.notes[path])
         self._commit()
         self._write_relations()
-        state = self._write_state()
+        self._write_state()
         if only is None:
             self._save_troubles(found)
-        if only is None and calibration.is_due(state):
-            self._calibrate(state)
         return self._report
 
     def _record_ignore(self) -> None:
@@ -294,7 +292,7 @@ class Update:
         recalled = {path: entry for path, entry in entries if path not in hidden}
         table.save(self._vault.root, recalled, relations)
 
-    def _write_state(self) -> IndexState:
+    def _write_state(self) -> None:
         report = self._report
         for path, entry in self._notes.items():
             if entry.skip_reason:
@@ -311,12 +309,4 @@ class Update:
         state = self._state.copy()
         state["notes"] = report.notes
         state["excluded"] = len(self._catalogue.excluded)
-        local.write_json(kinds.INDEX_STATE.path(self._vault.root), dict(state))
-        return state
-
-    def _calibrate(self, state: IndexState) -> None:
-        """This reads the index as a hook would, so it comes after the state is written."""
-        index = store.Index(self._vault.root).for_recall(self._vault)
-        state["crowding"] = calibration.crowding(index)
-        state["calibrated"] = state["notes"]
         local.write_json(kinds.INDEX_STATE.path(self._vault.root), dict(state))

@@ -34,7 +34,7 @@ class Known:
     def reason(self, candidate: Candidate, is_answer: bool = False) -> str:
         """Return why the note is left out, or nothing. Only an answer may repeat a note."""
         path = candidate.path
-        if path in self._conversation.muted:
+        if self.is_muted(candidate):
             return MUTED
         if self._is_named(path.lower()):
             return NAMED
@@ -50,6 +50,9 @@ class Known:
         if seen and not (is_answer and self._outdoes(candidate, seen)):
             return SHOWN
         return ""
+
+    def is_muted(self, candidate: Candidate) -> bool:
+        return candidate.path in self._conversation.muted
 
     def _is_loaded(self, candidate: Candidate) -> bool:
         """Go by the content: the vault may hold a copy, or another project's file of that name."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tantivy import Occur
 from tantivy import Query as Clause
 
+from radar_hooks.index.language import genres
 from radar_hooks.index.language.spelling import fold_word
 from radar_hooks.index.rank import signals
 from radar_hooks.index.rank.query import Query, rarest_first, repeats
@@ -28,6 +29,7 @@ _MAX_IDENTIFIERS = 5
 _LETTERS_FIRST = 0.15  # the weight of letter groups while proposing; a word has about six
 _TITLE_FIRST = 0.3
 _CONTENTS_DISCOUNT = 0.6  # a list of links names every subject and answers none
+_BY_GENRE = {genres.LESSON: 1.25, genres.OTHER: 1.0, genres.RECORD: 0.7}
 
 
 def any_of(clauses: list[Clause]) -> Clause:
@@ -107,6 +109,13 @@ def order(candidates: list[Candidate], weights: dict[str, float] = WEIGHTS) -> l
         if candidate.matched or ("meaning" in weights and candidate.score):
             best.setdefault(candidate.path, candidate)
     return list(best.values())
+
+
+def lessons_first(ranked: list[Candidate]) -> list[Candidate]:
+    """A record of past work shares many words with new work, and seldom helps with it."""
+    for candidate in ranked:
+        candidate.score = round(candidate.score * _BY_GENRE[candidate.genre], 4)
+    return sorted(ranked, key=lambda one: -one.score)
 
 
 def best_section(query: Query, path: str) -> Candidate | None:

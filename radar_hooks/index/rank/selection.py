@@ -7,7 +7,6 @@ from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate
 
 LINES = 5
-_GOOD = 0.5  # of the best score
 _ALIKE = 0.75  # the share of terms that near-identical sections have in common
 _MAX_ALIKE = 2  # a second version is worth seeing: it may differ in the one number that matters
 _IDENTIFIER_LINES = 2  # how many good notes may have to make room for rare identifiers
@@ -15,18 +14,13 @@ _IDENTIFIER_LINES = 2  # how many good notes may have to make room for rare iden
 
 def for_search(ranked: list[Candidate], limit: int) -> list[Candidate]:
     """Return all of them, with surplus near-identical ones last."""
-    first, surplus = _without_copies(ranked, limit)
+    first, surplus = _sort_out_copies(ranked, limit)
     rest = ranked[len(first) + len(surplus) :]
     return first + rest + surplus
 
 
-def is_near(candidate: Candidate, best: Candidate) -> bool:
-    return candidate.score >= _GOOD * best.score
-
-
-def good(ranked: list[Candidate]) -> list[Candidate]:
-    """Return up to five notes that score near the best one."""
-    kept, _ = _without_copies([one for one in ranked if is_near(one, ranked[0])], LINES)
+def without_copies(ranked: list[Candidate], limit: int) -> list[Candidate]:
+    kept, _ = _sort_out_copies(ranked, limit)
     return kept
 
 
@@ -63,7 +57,9 @@ def with_successors(query: Query, chosen: list[Candidate], limit: int) -> list[C
     return list(ordered.values())
 
 
-def _without_copies(ranked: list[Candidate], limit: int) -> tuple[list[Candidate], list[Candidate]]:
+def _sort_out_copies(
+    ranked: list[Candidate], limit: int
+) -> tuple[list[Candidate], list[Candidate]]:
     """Return up to `limit` sections, and the near-identical ones that were passed over."""
     kept: list[Candidate] = []
     surplus = []

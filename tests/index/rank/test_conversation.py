@@ -3,7 +3,7 @@ import random
 import pytest
 from support.searching import Searcher
 
-from radar_hooks.index import recall, search, store
+from radar_hooks.index import explanation, recall, search, store
 from radar_hooks.index.language import chores
 from radar_hooks.index.rank.conversation import Conversation
 
@@ -126,10 +126,9 @@ def test_a_bare_link_brings_the_note_that_cites_it(mixed):
 
 
 def test_a_crowded_vault_does_not_answer_its_everyday_words(crowded):
-    asked = "transcript rewind metadata"
-    assert store.Index(crowded.searcher.vault.root).crowding == 1
+    asked = "the transcript metadata after a rewind looks odd"
     assert crowded.ask(asked) == []
-    assert "crowding" in why(crowded, asked)
+    assert "is below" in why(crowded, asked)
     assert crowded.ask(asked, "eager")
 
 
@@ -142,7 +141,40 @@ def test_five_good_notes_are_shown_in_a_crowded_vault(crowded):
     assert len(crowded.ask("what do we know about the certbot certificate?")) == 5
 
 
-def test_a_muted_note_opens_the_gate_for_no_other(mixed):
+def test_a_further_line_has_to_earn_its_place(mixed):
+    mixed.searcher.add({"lunch.md": "# Lunch\n\nWe share the bill on Fridays.\n"})
+    assert "lunch.md" in mixed.searcher.search(ASKED)
+    assert mixed.ask(ASKED) == [NAS]
+    assert "lunch.md is too weak" in why(mixed, ASKED)
+
+
+def test_a_lesson_stands_above_a_record_of_the_same_words(mixed):
+    text = "# Ledger resync\n\nThe ledger resync needs the signed manifest{}.\n"
+    mixed.searcher.add({"done/a.md": text.format(""), "learnings/b.md": text.format(", as ever")})
+    asked = "ledger resync with a signed manifest"
+    assert mixed.searcher.search(asked)[0] == "done/a.md"
+    assert mixed.ask(asked)[0] == "learnings/b.md"
+
+
+def test_a_number_with_one_point_is_no_rare_identifier(mixed):
+    mixed.searcher.add({"tea.md": "# Tea\n\nA tin costs 12.2 euros, says list 4.17.3.\n"})
+    asked = "refactor the widget renderer, repaint lazily and rename the layout helpers for {}"
+    assert mixed.ask(asked.format("12.2")) == []
+    assert "a note holds 4.17.3" in why(mixed, asked.format("4.17.3"))
+
+
+def test_a_silence_is_put_down_to_muting_only_if_the_note_would_have_come(mixed):
+    mixed.conversation.muted = {NAS}
+    vault = mixed.searcher.vault
+    for asked, outcome in {
+        ASKED: explanation.ALL_WITHHELD,
+        "refactor the widget renderer, repaint lazily, and share the helpers": explanation.TOO_WEAK,
+    }.items():
+        hook = recall.Recall(vault, store.Index(vault.root), asked, conversation=mixed.conversation)
+        assert explanation.outcome(hook, asked) == outcome
+
+
+def test_a_muted_note_makes_way_for_no_weak_one(mixed):
     mixed.searcher.add(
         {
             "flag.md": "# Flags\n\nBILLING_LEGACY_ROUNDING keeps the old cents.\n",

@@ -5,7 +5,7 @@ from support.machine import NAS_PROMPT, paths_in, write_notes
 
 from radar_hooks.core.texts import openings
 from radar_hooks.index.language import prompt
-from radar_hooks.index.rank import gate, ranking
+from radar_hooks.index.rank import chance, ranking
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.store import Index
 
@@ -54,10 +54,9 @@ def test_an_identifier_is_found_however_it_is_written(searcher):
     searcher.add({"long.md": long, "common.md": "Unter /usr/local und /home/anna liegt nichts."})
     searcher.add({f"many{n}.md": f"Hier gilt blip_rate {n}." for n in range(6)})
     expected = {form: [f"n{n}.md"] for n, forms in enumerate(spellings.values()) for form in forms}
-    expected |= {
-        "zorb_limit": ["long.md"],
-        "blip_rate /usr/local/bin/x /home/anna/x/y 2001:db8::18": [],
-    }
+    expected["zorb_limit"] = ["long.md"]
+    common = prompt.passages("blip_rate /usr/local/bin/x /home/anna/x/y 2001:db8::18")
+    assert Query(Index(searcher.vault.root), common, chat=True).identifiers == []
     assert {
         form: paths_in(searcher.ask(f"{CHATTER * 3} {form} {CHATTER}")) for form in expected
     } == expected
@@ -173,12 +172,12 @@ def test_matches_are_highlighted_only_at_a_terminal(machine):
     assert "\x1b" not in machine.run("search", "restic").stdout
 
 
-def test_the_gate_grows_no_stricter_past_the_sizes_that_it_was_fitted_on(searcher):
+def test_the_hook_grows_no_stricter_past_the_sizes_that_it_was_fitted_on(searcher):
     query = Query(Index(searcher.vault.root), prompt.passages(NAS_PROMPT), chat=True)
     ranked = ranking.rank(query)
 
-    def chance(sections):
+    def size(sections):
         query.index.size = sections
-        return gate.chance(gate.features(query, ranked))
+        return chance.Evidence(query, ranked).of(ranked[0])["size"]
 
-    assert chance(1000) > chance(20_000) == chance(1_000_000)
+    assert size(1000) < size(20_000) == size(1_000_000)

@@ -56,11 +56,15 @@ OUTCOMES = {
         "No note matches well enough to be worth the agent's attention.",
         "Keine Notiz passt gut genug, um den Agenten damit zu behelligen.",
     ),
+    "all-withheld": Text(
+        "Notes match the prompt, but each is left out.",
+        "Es gibt passende Notizen, doch jede wird weggelassen.",
+    ),
+    "changed": Text(
+        "The notes that match have changed since they were indexed.",
+        "Die passenden Notizen haben sich seit dem Indexieren geändert.",
+    ),
 }
-ALL_WITHHELD = Text(
-    "Notes match the prompt, but each is left out.",
-    "Es gibt passende Notizen, doch jede wird weggelassen.",
-)
 SCORE = Text(
     "The match scores {chance} of 100, and the setting “{setting}” asks for {threshold}.",
     "Die Übereinstimmung liegt bei {chance} von 100, die Einstellung „{setting}“ verlangt "
