@@ -217,12 +217,14 @@ def test_stopping_names_a_frozen_server_until_it_is_gone(home, monkeypatch):
     assert not servers.files(home, JOBS)
 
 
-def test_a_process_notices_that_it_was_upgraded(tmp_path, monkeypatch):
+def test_a_process_notices_that_it_was_upgraded(tmp_path, monkeypatch, request):
     (tmp_path / "upgraded_library.py").touch()
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(version, "_seen", {})
     monkeypatch.setattr(version, "_known", set())
     __import__("upgraded_library")
+    # Later tests would take its missing file for an upgrade.
+    request.addfinalizer(lambda: sys.modules.pop("upgraded_library"))
     version.check()
     shutil.copy2(tmp_path / "upgraded_library.py", tmp_path / "new")
     os.replace(tmp_path / "new", tmp_path / "upgraded_library.py")

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from html.parser import HTMLParser
 from unittest import mock
 from urllib.parse import urlsplit
@@ -140,8 +141,12 @@ class InProcessDesk(Desk):
             return httpx2.Response(response.status_code, headers=response.headers, content=body)
 
         def answer(request):
-            with in_process.inside({**machine.env, **env}, machine.project):
-                return asyncio.run(pass_on(request))
+            # A browser test of the same module may have an event loop running in this thread.
+            with (
+                in_process.inside({**machine.env, **env}, machine.project),
+                ThreadPoolExecutor(1) as thread,
+            ):
+                return thread.submit(asyncio.run, pass_on(request)).result()
 
         self._threads = set(threading.enumerate())
         with mock.patch.object(uvicorn.Server, "run", autospec=True) as run:
