@@ -50,6 +50,31 @@ CASES = {
     "left open": ("Flash the zebra firmware like so:\n\n## Step one\n\nGo.", "like so: …"),
     "two commands": ("```\nflash zebra red green\n.bin/reboot\n```", "green ⏎ .bin/reboot"),
     "under heading": ("## Flash zebra firmware\n\nOnly by cable.", "firmware › Only by cable."),
+    "two lead-ins": (
+        "Avoid the following.\n\nFirst:\n\n- Flash zebra firmware",
+        "following. › First",
+    ),
+    "paragraph": ("Folgendes ging nicht.\n\nZebra Firmware flashen.", "ging nicht. › Zebra"),
+    "over headings": (
+        "None of these worked.\n\n## A\n\nNaps.\n\n## B\n\nFlash the zebra firmware.",
+        "None of these worked. › B › Flash",
+    ),
+    "folded": (
+        "<details><summary>Outdated</summary>\n\nNaps.\n\nFlash zebra firmware.\n\n</details>",
+        "Outdated › Flash",
+    ),
+    "folded lines": (
+        "<details>\n<summary>Verworfen</summary>\n\n- Eins\n- Zebra Firmware\n\n</details>",
+        "Verworfen › - Zebra",
+    ),
+    "below a list": ("- Flash zebra firmware\n- Nap\n\nNone of these worked.", "⏎ None of these"),
+    "inner item": ("- Flash zebra firmware\n  - Verworfen, zu teuer\n- Nap", "⏎ - Verworfen, zu"),
+    "next paragraph": ("Flash the zebra firmware.\n\nUpdate: never do this.", "⏎ Update: never"),
+    "next German": ("Zebra Firmware flashen.\n\nMach das bloß nicht!", "⏎ Mach das bloß nicht!"),
+    "status": (
+        "## B\n\nFlash the zebra firmware.\n\n**Status:** rejected",
+        "⏎ **Status:** rejected",
+    ),
     "long": (f"Never {'very ' * 200}flash the zebra firmware.", "Never very very … "),
 }
 
@@ -67,12 +92,25 @@ def test_a_hit_keeps_what_governs_it(searcher, name):
         "Never do these:\n\n- Nap",
         "> [!danger] Bricks\n> Naps.",
         f"## Rejected\n{PARAGRAPHS}# Kiosk",
+        "<details><summary>Outdated</summary>\n\nNaps.\n\n</details>",
+        "<details><summary>Outdated</summary>Naps.</details>",
+        "Never do the following.\n\n- Nap",
+        "None of these worked.\n\n## A\n\nNaps.\n\n# Kiosk",
     ],
-    ids=["heading", "list", "callout", "section"],
+    ids=["heading", "list", "callout", "section", "folded", "inline", "following", "preface"],
 )
 def test_what_has_ended_governs_nothing(searcher, above):
     said = "Flash the zebra firmware."
     assert snippet(searcher, f"{above}\n\n{said}") == said
+
+
+@pytest.mark.parametrize(
+    "below",
+    ["Never do these:\n\n- Nap", "Never do the following.\n\nNap.", "Naps are not allowed."],
+)
+def test_a_warning_about_something_else_is_no_verdict(searcher, below):
+    said = "Flash the zebra firmware."
+    assert snippet(searcher, f"{said}\n\n{below}") == said
 
 
 def test_a_sentence_is_whole_across_two_sections(searcher):

@@ -31,6 +31,14 @@ _POINTERS = frozenset(
     dies diese dieser dieses es sie er dann aber deshalb daher sonst dafür dabei damit stattdessen
     """.split()
 )
+_AHEAD = frozenset(
+    "following below folgende folgenden folgender folgendes nachfolgende unten".split()
+)
+# These point either way, so the text around them must tell which.
+_GROUPS = frozenset("these diese dieser davon".split())
+_BEHIND = frozenset("above das oben obige obigen obiges davon".split())
+_VERDICTS = frozenset("status verdict result outcome ergebnis urteil fazit".split())
+_MAX_VERDICT_WORDS = 14
 _CLAIMS = frozenset(
     """
     must always never because instead only should requires needs means causes use uses fix
@@ -71,6 +79,24 @@ def points_back(sentence: str) -> bool:
 
 def mentions_the_above(sentence: str) -> bool:
     return not _POINTERS.isdisjoint(_words(sentence)) or sentence.startswith("Das ")
+
+
+def warns_ahead(sentence: str) -> bool:
+    """Say whether it is like "Do not do the following."."""
+    return negates(sentence) and not _AHEAD.isdisjoint(_words(sentence))
+
+
+def warns_of_several(sentence: str) -> bool:
+    """Say whether it is like "None of these worked."."""
+    return warns_ahead(sentence) or (negates(sentence) and not _GROUPS.isdisjoint(_words(sentence)))
+
+
+def is_verdict(sentence: str) -> bool:
+    """Say whether it is short, like "Never do this." or "Status: rejected", and looks back."""
+    words = _words(sentence)
+    if len(words) > _MAX_VERDICT_WORDS or warns_ahead(sentence) or not negates(sentence):
+        return False
+    return words[0] in _VERDICTS or not (_POINTERS | _BEHIND).isdisjoint(words)
 
 
 def claims(text: str) -> bool:

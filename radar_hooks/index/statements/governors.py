@@ -6,6 +6,7 @@ from radar_hooks.index.statements import cues
 from radar_hooks.index.statements.outline import (
     CALLOUT,
     COMMANDS,
+    FOLD,
     HEADING,
     ITEM,
     PROPERTY,
@@ -25,15 +26,39 @@ def of(blocks: list[Block], position: int, title: str) -> list[tuple[Block, str]
     block = blocks[position]
     level = block.depth if block.kind == HEADING else 100
     is_nearest = block.kind != HEADING
-    for above in reversed(blocks[:position]):
+    for place in reversed(range(position)):
+        above = blocks[place]
         if above.kind != HEADING or above.depth >= level:
             continue
+        found += _preface(blocks, place, position)
         level = above.depth
         # No list of words knows every way to say "rejected", so the nearest always comes.
         if above.text != title and (is_nearest or cues.has_reservation(above.text)):
             found.append((above, above.text))
         is_nearest = is_nearest and above.text.startswith("**")
-    return found[::-1]
+    found += _open_fold(blocks[:position])
+    return sorted(dict(found).items(), key=lambda one: one[0].first)
+
+
+def _preface(blocks: list[Block], heading: int, position: int) -> list[tuple[Block, str]]:
+    """Return a warning that stands between a heading and the subheadings that it is about."""
+    for place in range(heading + 1, position + 1):
+        if blocks[place].kind != HEADING:
+            continue
+        above = blocks[place - 1]
+        # Below a list or an example, "these" means that one.
+        if above.kind == TEXT and all(one.kind == TEXT for one in blocks[heading + 1 : place]):
+            words = _governing_words(above)
+            return [(above, words)] if cues.warns_of_several(words) else []
+        break
+    return []
+
+
+def _open_fold(above: list[Block]) -> list[tuple[Block, str]]:
+    edges = [block for block in above if block.kind == FOLD]
+    if not edges or not edges[-1].text or "</details" in edges[-1].rows[-1][2]:
+        return []
+    return [(edges[-1], edges[-1].text)]
 
 
 def _parent(blocks: list[Block], position: int) -> int:
@@ -46,7 +71,7 @@ def _parent(blocks: list[Block], position: int) -> int:
         return header
     for place in reversed(range(position)):
         above = blocks[place]
-        if above.kind in (HEADING, PROPERTY):
+        if above.kind in (HEADING, PROPERTY, FOLD):
             return -1
         if block.kind == COMMANDS:
             if above.kind == COMMANDS:
@@ -90,6 +115,8 @@ def _is_inside(run: list[Block]) -> bool:
 def _leads_in(above: Block, block: Block, is_adjacent: bool) -> bool:
     end = above.text.rstrip("*_ ")
     if block.kind == TEXT:
+        if is_adjacent and cues.warns_ahead(_governing_words(above)):
+            return True
         return end.endswith(":") and (is_adjacent or above.depth < block.depth)
     return not end.endswith((".", "!", "?")) or cues.has_reservation(_governing_words(above))
 

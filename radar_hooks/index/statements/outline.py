@@ -19,12 +19,14 @@ TEXT = "text"
 ITEM = "item"
 TABLE_ROW = "table row"
 CALLOUT = "callout"
+FOLD = "fold"  # an edge of HTML's `details`: its summary, or else without words
 COMMANDS = "commands"
 PROPERTY = "property"
 
 NEW_LINE = " ⏎ "
 _BOLD_LEVEL = 7  # a line that is all bold serves as the lowest heading
 _MAX_LABEL_WORDS = 6
+_FOLDING = ("<details", "<summary", "</details")
 
 
 class Block:
@@ -96,7 +98,10 @@ def read(shown: Shown) -> list[Block]:
             is_open = False
             continue
         block, words = _start(shape, line)
-        if not words.strip("-=*_ "):
+        if block.kind == TEXT and words.startswith(_FOLDING):
+            block.kind = FOLD
+            words = _summary(words)
+        if block.kind != FOLD and not words.strip("-=*_ "):
             is_open = is_open and shape == CODE  # a rule ends a paragraph
             continue
         if not (is_open and _goes_on(blocks[-1], block, number)):
@@ -147,6 +152,12 @@ def _start(shape: int, line: str) -> tuple[Block, str]:
     elif not shape and _is_bold_line(words):
         return Block(HEADING, _BOLD_LEVEL, False), words
     return Block(kind, shape, is_quoted), words
+
+
+def _summary(line: str) -> str:
+    """Return the line without its tags."""
+    first, *tagged = line.split("<")
+    return (first + "".join(part.partition(">")[2] for part in tagged)).strip()
 
 
 def _is_bold_line(words: str) -> bool:

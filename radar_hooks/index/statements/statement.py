@@ -9,6 +9,7 @@ from radar_hooks.index.statements.cutting import UNDER
 from radar_hooks.index.statements.outline import (
     CALLOUT,
     COMMANDS,
+    FOLD,
     HEADING,
     ITEM,
     NEW_LINE,
@@ -57,8 +58,8 @@ def at(blocks: list[Block], position: int, row: int, stems: Stems, title: str) -
         _add_what_follows(found, blocks, position, reads_on=not stems)
     elif block.kind == COMMANDS:
         found.words += f" {cutting.ELLIPSIS}"
-    if block.kind == COMMANDS:
-        _add_verdict(found, blocks[position + 1 : position + 2])
+    if block.kind == COMMANDS or end == len(block.text):
+        _add_verdict(found, block, blocks[position + 1 :])
     _govern(found, governors.of(blocks, position, title))
     found.focus = found.words.find(words) + _focus(words, stems, _TIGHT)
     return found
@@ -119,6 +120,8 @@ def _govern(found: Statement, above: list[tuple[Block, str]]) -> None:
 def flattened(block: Block) -> str:
     if block.kind == COMMANDS and "`" not in block.text:
         return f"`{block.text}`"
+    if block.kind == FOLD:
+        return block.rows[0][2]  # the tags show where it ends
     if block.kind == HEADING:
         return block.rows[0][2] + UNDER.rstrip()
     return block.text
@@ -181,6 +184,8 @@ def _add_what_follows(found: Statement, blocks: list[Block], position: int, read
         is_sibling = block.kind == ITEM == blocks[position].kind
         is_sibling = is_sibling and block.depth <= blocks[position].depth
         is_wanted = _announces(above) or is_example or (announces and is_next)
+        if block.kind == FOLD and not block.text:
+            break
         if block.kind == HEADING or not (reads_on or (is_wanted and not is_sibling)):
             break
         more = text.one_line(flattened(block))
@@ -204,17 +209,32 @@ def _add_what_follows(found: Statement, blocks: list[Block], position: int, read
 def _announces(block: Block) -> bool:
     if block.kind in (COMMANDS, PROPERTY):
         return False
-    return block.kind in (HEADING, CALLOUT) or block.text.rstrip("*_").endswith(":")
+    return block.kind in (HEADING, CALLOUT, FOLD) or block.text.rstrip("*_").endswith(":")
 
 
-def _add_verdict(found: Statement, below: list[Block]) -> None:
-    """The sentence below a command may be the one that forbids it."""
-    for block in below:
+def _add_verdict(found: Statement, judged: Block, below: list[Block]) -> None:
+    """The sentence below a command, paragraph or list may be the one that forbids it."""
+    for place, block in enumerate(below):
         start, end = block.parts()[0]
         sentence = text.one_line(block.text[start:end])
-        if block.kind == TEXT and _takes_back(sentence) and not sentence.endswith(":"):
+        if block.kind == ITEM == judged.kind:
+            # Only its first inner item speaks of it, and the rest of the list is passed over.
+            is_verdict = not place and block.depth > judged.depth and cues.negates(sentence)
+            if not is_verdict:
+                continue
+        else:
+            is_verdict = block.kind == TEXT and not sentence.rstrip("*_").endswith(":")
+            is_verdict = is_verdict and _judges(sentence, judged, is_adjacent=not place)
+        if is_verdict and sentence not in found.words:
             found.words += NEW_LINE + cutting.fit(sentence, _MAX_GOVERNOR)
             found.sources += block.lines_in(start, end)
+        return
+
+
+def _judges(sentence: str, judged: Block, is_adjacent: bool) -> bool:
+    if judged.kind == COMMANDS and _takes_back(sentence):
+        return True
+    return cues.is_verdict(sentence) and (is_adjacent or cues.warns_of_several(sentence))
 
 
 def _weight(sentence: str, stems: Stems) -> float:
