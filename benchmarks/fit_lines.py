@@ -49,8 +49,8 @@ class Cost(NamedTuple):
 COSTS = {
     "alone": Cost(),
     "among": Cost(),
-    "strangers": Cost(),
-    "few": Cost(needless=0.3),
+    "strangers": Cost(needless=1.5),
+    "few": Cost(),
     "german": Cost(3, 0.5, 1),
     "questions": Cost(3, 0.15, 1.5),
     "small": Cost(2, 0.3, 1.5),

@@ -11,30 +11,27 @@ from radar_hooks.index.rank.signals import Candidate
 
 # Fitted by benchmarks/fit_lines.py.
 WEIGHTS = {
-    "bias": -1.78,
-    "known": 1.25,  # how much of the prompt the vault has heard of
-    "length": 0.21,  # how many words the prompt has
-    "rarity": -0.76,  # a prompt full of rare words matches something by chance
-    "size": -0.31,  # and so does a large vault
-    "start": 1.05,  # there is no previous turn, so the agent knows nothing yet
-    "passage": 1.66,  # the rare words that stand close together in the section
-    "title": 0.73,  # those in its title
-    "share": 1.63,  # how much of the prompt it holds
-    "words": 0.26,  # its BM25
-    "letters": 0.79,  # the same over groups of letters
-    "lead": 2.74,  # how far it is ahead of the sixth note
-    "lesson": 1.06,
-    "bytes": 0.01,  # the note's length
+    "bias": -3.13,
+    "known": 1.27,  # how much of the prompt the vault has heard of
+    "length": 0.45,  # how many words the prompt has
+    "rarity": -0.81,  # a prompt full of rare words matches something by chance
+    "size": -0.23,  # and so does a large vault
+    "start": 0.94,  # there is no previous turn, so the agent knows nothing yet
+    "passage": 1.44,  # the rare words that stand close together in the section
+    "title": 0.69,  # those in its title
+    "share": 1.72,  # how much of the prompt it holds
+    "rarest": 0.81,  # its one most telling word, which many ordinary ones do not make up for
+    "letters": 0.83,  # its BM25 over groups of letters
+    "lead": 3.01,  # how far it is ahead of the sixth note
+    "lesson": 1.21,
 }
 _CONTEXT = 0.3  # what a word of the previous turn is worth, beside one of the prompt
 # The weights were fitted on no larger vault, and carried further they silence good notes.
 _MAX_SECTIONS = 12_000
 _JUDGED = 3  # a word is also known if one of this many notes has it inside a compound
 _USUALLY_BEHIND = 0.7  # how near the sixth note comes to one that matches by chance
-_LEAST_EVIDENCE = 0.2  # this and the next two keep a logarithm finite
+_LEAST_EVIDENCE = 0.2  # this and the next keep a logarithm finite
 _LEAST_BM25 = 0.1
-_LEAST_BYTES = 200
-_USUAL_BYTES = 1100
 
 
 class Model:
@@ -86,31 +83,32 @@ class Evidence:
         """Return a value for each weight, or nothing if the prompt is only grammar."""
         if all(scripts.is_grammar(word.text) for word in self._worth):
             return {}
-        note_bytes, _ = candidate.shown["file"]
         return self._of_prompt | {
             "passage": self._rarity(_in_passage(candidate)),
             "title": self._rarity(dict.fromkeys(candidate.in_title, 1.0)),
             "share": self._share(candidate.matched),
-            "words": self._bm25(candidate, "words"),
-            "letters": self._bm25(candidate, "letters"),
+            "rarest": max(self._evidence(candidate.matched), default=0.0),
+            "letters": self._letters(candidate),
             "lead": self._lead(candidate),
             "lesson": float(candidate.genre == genres.LESSON),
-            "bytes": log((_LEAST_BYTES + note_bytes) / _USUAL_BYTES),
         }
 
-    def _rarity(self, shares: dict[Word, float]) -> float:
+    def _evidence(self, shares: dict[Word, float]) -> list[float]:
         """A word tells most when it is rare both in everyday language and in this vault."""
-        total = _LEAST_EVIDENCE
-        for word, share in shares.items():
-            total += self._worth.get(word, 0) * share * min(word.idf / self._size, 1)
-        return log(total)
+        return [
+            self._worth.get(word, 0) * share * min(word.idf / self._size, 1)
+            for word, share in shares.items()
+        ]
+
+    def _rarity(self, shares: dict[Word, float]) -> float:
+        return log(_LEAST_EVIDENCE + sum(self._evidence(shares)))
 
     def _share(self, shares: dict[Word, float]) -> float:
         held = sum([self._parts.get(word, 0) * share for word, share in shares.items()])
         return held / (sum(self._parts.values()) or 1)
 
-    def _bm25(self, candidate: Candidate, signal: str) -> float:
-        unscaled = candidate.signals[signal] * self._query.tops[signal]
+    def _letters(self, candidate: Candidate) -> float:
+        unscaled = candidate.signals["letters"] * self._query.tops["letters"]
         return log(_LEAST_BM25 + unscaled / self._size)
 
     def _lead(self, candidate: Candidate) -> float:
@@ -118,11 +116,13 @@ class Evidence:
         return candidate.score / (self._ranked[0].score or 1) - self._behind(candidate)
 
     def _behind(self, candidate: Candidate) -> float:
-        """Return the sixth note's score as a share of the best, or a guess if there is none."""
+        """Return the sixth note's score as a share of the best, and at least what is usual.
+
+        Among a few notes the sixth matches next to nothing, so any note would seem to lead.
+        """
         scores = [one.score for one in self._ranked]
-        if len(scores) > selection.LINES:
-            return max(scores[selection.LINES :]) / (scores[0] or 1)
-        return _USUALLY_BEHIND * (1 - self._share(candidate.matched))
+        sixth = max(scores[selection.LINES :], default=0.0) / (scores[0] or 1)
+        return max(sixth, _USUALLY_BEHIND * (1 - self._share(candidate.matched)))
 
 
 def _telling(words: list[Word]) -> list[Word]:

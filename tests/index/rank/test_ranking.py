@@ -181,3 +181,13 @@ def test_the_hook_grows_no_stricter_past_the_sizes_that_it_was_fitted_on(searche
         return chance.Evidence(query, ranked).of(ranked[0])["size"]
 
     assert size(1000) < size(20_000) == size(1_000_000)
+
+
+def test_a_note_does_not_lead_merely_because_the_sixth_matches_next_to_nothing(searcher):
+    searcher.add({f"tip{number}.md": f"# Tip\n\nRename item{number}." for number in range(6)})
+    query = Query(Index(searcher.vault.root), prompt.passages(CHATTER), chat=True)
+    ranked = ranking.rank(query)
+    assert len(ranked) >= 6
+    for candidate in ranked[1:]:
+        candidate.score = 0.01 * ranked[0].score
+    assert chance.Evidence(query, ranked).of(ranked[0])["lead"] < 0.5
