@@ -187,6 +187,8 @@ def remember(top: str, registered: Container[str]) -> str:
 def settle(top: str, name: str) -> None:
     """Make this clone the place where the repository's cited files are compared."""
     top = worktrees.main_of(top)
+    if not os.path.exists(os.path.join(top, ".git")):  # a bare repository, or a part of one
+        return
     places = known()
     # Notes may cite the repository by its URL as it is written here, such as with an SSH alias.
     names = {name, remotes.as_written(_remote_url(top))} - {""}

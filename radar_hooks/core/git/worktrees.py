@@ -17,6 +17,41 @@ def top_of(folder: str) -> str | None:
     return folder
 
 
+def repository_of(folder: str) -> str | None:
+    """Do as `top_of` does, but a home folder that is kept in git does not hold all below it."""
+    top = top_of(folder)
+    if top and folder != top and holds_home(top):
+        return None
+    return top
+
+
+def holds_home(folder: str) -> bool:
+    return is_within(os.path.realpath(os.path.expanduser("~")), os.path.realpath(folder))
+
+
+def is_within(path: str, folder: str) -> bool:
+    start = os.path.normcase(os.path.join(folder, ""))
+    return os.path.normcase(os.path.join(path, "")).startswith(start)
+
+
+def is_repository(folder: str) -> bool:
+    """Tell whether this is the top of a working tree, or a bare repository."""
+    return os.path.exists(os.path.join(git_folder(folder), "HEAD"))
+
+
+def is_submodule(top: str) -> bool:
+    outer = top_of(os.path.dirname(top))
+    if not outer:
+        return False
+    try:
+        listed = os.fsdecode(local.read_bytes(os.path.join(outer, ".gitmodules")))
+    except OSError:
+        return False
+    path = os.path.relpath(top, outer).replace(os.sep, "/")
+    settings = (line.partition("=") for line in listed.splitlines())
+    return any(key.strip() == "path" and value.strip(' \t"') == path for key, _, value in settings)
+
+
 def _pointer(path: str, prefix: str = "") -> str:
     """Return the place that one of git's one-line files names, or an empty string."""
     try:
@@ -31,6 +66,8 @@ def _pointer(path: str, prefix: str = "") -> str:
 def git_folder(top: str) -> str:
     """Return where git keeps what belongs to this working tree alone."""
     entry = os.path.join(top, ".git")
+    if not os.path.lexists(entry) and os.path.isfile(os.path.join(top, "HEAD")):
+        return os.path.realpath(top)  # a bare repository
     return _pointer(entry, "gitdir: ") or os.path.realpath(entry)
 
 
@@ -63,6 +100,14 @@ def main_of(top: str) -> str:
     if os.path.basename(shared) == ".git" and has_files:
         return os.path.dirname(shared)
     return top
+
+
+def lasting_folder(top: str) -> str:
+    """Return the folder that outlives the clone's worktrees: the main one, or else the bare one."""
+    main = main_of(top)
+    if is_linked(main):
+        return shared_folder(main)
+    return main
 
 
 def all_of(top: str) -> list[str]:

@@ -15,6 +15,7 @@ _LINKS: tuple[Link, ...] = ("formerly", "root", "remote")
 FOLDER = 0
 ROOT = 1
 REMOTE = 2
+PACKAGE = "::"  # stands between a repository's id and the folders that lead to a package of it
 _MOST_COMMITS = 50_000  # walking a longer history would cost a briefing its deadline
 
 
@@ -24,6 +25,11 @@ def rank(project_id: str) -> int:
     if project_id.startswith("root-"):
         return ROOT
     return FOLDER
+
+
+def of_package(repository_id: str, top: str, folder: str) -> str:
+    steps = os.path.relpath(folder, top).lower().split(os.sep)
+    return PACKAGE.join([repository_id, *steps])
 
 
 def links(project: ProjectName) -> dict[Link, str]:
@@ -58,7 +64,9 @@ def current(project: LocalProject) -> LocalProject:
     if not top:
         return project
     inputs.note_names(top, holding=".git")
-    if not os.path.exists(os.path.join(top, ".git")):
+    if PACKAGE in project["id"]:
+        return _current_package(project, top)
+    if not worktrees.is_repository(top):
         return project
     project = project.copy()
     try:
@@ -72,6 +80,20 @@ def current(project: LocalProject) -> LocalProject:
                 project["root"] = root
     except RadarError:  # the git collector reports it
         inputs.doubt()
+    return project
+
+
+def _current_package(project: LocalProject, folder: str) -> LocalProject:
+    """A package's id grows with that of its repository."""
+    top = worktrees.repository_of(folder)
+    if not top:
+        return project
+    repository_id, _, steps = project["id"].partition(PACKAGE)
+    repository = current({"id": repository_id, "name": project["name"], "path": top})
+    project = project.copy()
+    project["id"] = repository["id"] + PACKAGE + steps
+    for key, linked in links(repository).items():
+        project[key] = linked + PACKAGE + steps
     return project
 
 

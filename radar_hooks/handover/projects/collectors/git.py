@@ -8,28 +8,39 @@ from radar_hooks.core import text
 from radar_hooks.core.errors import RadarError, Unreachable
 from radar_hooks.core.git import worktrees
 from radar_hooks.core.git.git import git
+from radar_hooks.handover.projects.collectors import unpushed
 from radar_hooks.handover.projects.shared import clocks
-from radar_hooks.handover.projects.statements import DETERMINISTIC, Statement, cleaned
+from radar_hooks.handover.projects.statements import DETERMINISTIC, UNSIGNED, Statement, cleaned
 
 _MOST_COMMITS = 20
 _COMMITS_NAMED = 3
 _LONGEST_COMMIT = 55
-_UNPUSHED = ("HEAD", "--not", "--remotes", "--")
+_BRANCHES_SHOWN = 5
 _FILES_NAMED = 5
 _FILES_DATED = 500
 _STATUS_PREFIX = len("XY ")  # what `git status --porcelain` puts before each name
 
 
-def collect(top: str, machine: str) -> tuple[list[Statement], list[str]]:
-    """Return the statements, and the names of the other worktrees that git cannot read."""
+def collect(folder: str, machine: str) -> tuple[list[Statement], list[str]]:
+    """Return the statements, and the names of the other worktrees that git cannot read.
+
+    Of a folder below a repository's top, only what touches that folder counts.
+    """
+    top = folder
+    paths = []
+    if not worktrees.is_repository(folder):
+        top = worktrees.repository_of(folder) or folder
+    if top != folder:
+        paths = [f":(literal){os.path.relpath(folder, top).replace(os.sep, '/')}"]
+    now = time.time()
     trees = worktrees.all_of(top)
-    if len(trees) > 1 and git(top, "rev-parse", "--is-bare-repository") == "true":
-        trees.remove(top)
     found: dict[str, Statement] = {}
+    if git(top, "rev-parse", "--is-bare-repository") == "true":
+        trees.remove(top)
     unreadable = []
     for tree in trees:
         try:
-            for statement in _read_tree(tree, trees, machine):
+            for statement in _read_tree(tree, trees, paths, machine, now):
                 found.setdefault(statement.id, statement)
         except RadarError:
             if tree == top:
@@ -38,38 +49,60 @@ def collect(top: str, machine: str) -> tuple[list[Statement], list[str]]:
     commits = [one for one in found.values() if one.kind == "commit"]
     commits.sort(key=lambda one: -one.at)
     work = [one for one in found.values() if one.kind == "work"]
+    dates = {one.reference: one.at for one in commits}
+    branches = unpushed.branches(top, trees, paths)
+    work += _unpushed_work(top, branches, dates, machine)
     return commits[:_MOST_COMMITS] + work, unreadable
 
 
-def _read_tree(top: str, trees: list[str], machine: str) -> list[Statement]:
-    now = time.time()
-    branch, files = _status(top, trees)
-    commits = _commits(top, branch, machine, now)
+def _read_tree(
+    top: str, trees: list[str], paths: list[str], machine: str, now: float
+) -> list[Statement]:
+    branch, files = _status(top, trees, paths)
+    commits = _commits(top, paths, branch, machine, now)
+    if not files:
+        return commits
     committed_at = 0.0
     if commits:
         committed_at = commits[0].at
-    found = list(commits)
-    if files:
-        named = ", ".join(files[:_FILES_NAMED])
-        what = f"{text.count(len(files), 'uncommitted file')} on {branch}: {named}"
-        times = [committed_at, *_change_times(top, files[:_FILES_DATED])]
-        at = max((one for one in times if not clocks.is_ahead(one, now)), default=committed_at)
-        found.append(_work(what, f"working tree on {machine}", at, machine, "running"))
-    if commits and git(top, "remote"):
-        ahead = int(git(top, "rev-list", "--count", *_UNPUSHED) or 0)
-        if ahead:
-            count = text.count(ahead, "unpushed commit")
-            what = f"{count} on {branch}, only on {machine}: {_name_unpushed(top, ahead)}"
-            found.append(_work(what, commits[0].reference, committed_at, machine, "open"))
+    named = ", ".join(files[:_FILES_NAMED])
+    what = f"{text.count(len(files), 'uncommitted file')} on {branch}: {named}"
+    times = [committed_at, *_change_times(top, files[:_FILES_DATED])]
+    at = max((one for one in times if not clocks.is_ahead(one, now)), default=committed_at)
+    return [*commits, _work(what, f"working tree on {machine}", at, machine, "running")]
+
+
+def _unpushed_work(
+    top: str, branches: list[unpushed.Branch], dates: dict[str, float], machine: str
+) -> list[Statement]:
+    found = []
+    for branch in branches[:_BRANCHES_SHOWN]:
+        count = len(branch.commits)
+        what = f"{text.count(count, 'unpushed commit')} on {branch.name}, only on {machine}"
+        if branch.doubt:
+            what = f"{text.count(count, 'commit')} on {branch.name}, possibly unpushed"
+        what += f": {_name_commits(top, branch.commits)}"
+        newest = branch.commits[0]
+        statement = _work(what, newest, dates.get(newest, branch.at), machine, "open")
+        if branch.doubt:
+            statement.set_trust(UNSIGNED, branch.doubt)
+        found.append(statement)
+    rest = branches[_BRANCHES_SHOWN:]
+    if rest:
+        what = f"Possibly unpushed too: {', '.join(branch.name for branch in rest)}"
+        statement = _work(what, f"branches on {machine}", rest[0].at, machine, "open")
+        statement.set_trust(UNSIGNED, "")
+        found.append(statement)
     return found
 
 
-def _name_unpushed(top: str, count: int) -> str:
-    log = git(top, "log", f"-{_COMMITS_NAMED}", "-z", "--format=%h %s", *_UNPUSHED) or ""
+def _name_commits(top: str, commits: list[str]) -> str:
+    first = commits[:_COMMITS_NAMED]
+    log = git(top, "log", "--no-walk=unsorted", "-z", "--format=%h %s", *first, "--") or ""
     # Secrets are masked first, since a cut could hide one from the mask.
     named = [text.one_line(cleaned(one), _LONGEST_COMMIT) for one in log.split("\0") if one]
-    if count > len(named):
-        named.append(f"and {count - len(named)} more")
+    if len(commits) > len(named):
+        named.append(f"and {len(commits) - len(named)} more")
     return "; ".join(named)
 
 
@@ -77,11 +110,12 @@ def _work(what: str, reference: str, at: float, machine: str, state: str) -> Sta
     return Statement("work", what, "git", reference, *DETERMINISTIC, at, machine, state)
 
 
-def _status(top: str, trees: list[str]) -> tuple[str, list[str]]:
+def _status(top: str, trees: list[str], paths: list[str]) -> tuple[str, list[str]]:
     """Return the branch and the uncommitted files, without any worktree inside this one."""
     inner = [os.path.relpath(tree, top) for tree in trees if tree.startswith(top + os.sep)]
     left_out = [f":(exclude,literal){path.replace(os.sep, '/')}" for path in inner]
-    status = git(top, "status", "--porcelain", "--branch", "--no-renames", "-z", "--", *left_out)
+    options = ("--porcelain", "--branch", "--no-renames", "-z")
+    status = git(top, "status", *options, "--", *paths, *left_out)
     if status is None:
         raise Unreachable(f"git cannot read {top}")
     head, *files = [entry[_STATUS_PREFIX:] for entry in status.rstrip("\0").split("\0")]
@@ -89,8 +123,8 @@ def _status(top: str, trees: list[str]) -> tuple[str, list[str]]:
     return branch, files
 
 
-def _commits(top: str, branch: str, machine: str, now: float) -> list[Statement]:
-    log = git(top, "log", f"-{_MOST_COMMITS}", "-z", "--format=%H %ct %s", "--") or ""
+def _commits(top: str, paths: list[str], branch: str, machine: str, now: float) -> list[Statement]:
+    log = git(top, "log", f"-{_MOST_COMMITS}", "-z", "--format=%H %ct %s", "--", *paths) or ""
     # No commit was made after HEAD last moved, or after the commit that follows it.
     latest = min(_change_times(worktrees.git_folder(top), ["logs/HEAD"]), default=None)
     found = []
