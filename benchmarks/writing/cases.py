@@ -116,6 +116,13 @@ def confirm(machine: Machine) -> Case:
 
 
 @case
+def unconfirm(machine: Machine) -> Case:
+    note = new_note(machine, "valve")
+    machine.perform("confirm", {"target": note})
+    return Case({"target": note}, [Mark(note, "verified:", -1)], note)
+
+
+@case
 def revise(machine: Machine) -> Case:
     note = new_note(machine, "summary")
     arguments = {"note": note, "text": "A better text.", "expect_sha": _sha256(machine, note)}
@@ -275,7 +282,14 @@ def checkpoint(machine: Machine) -> Case:
 @case
 def confirm_statement(machine: Machine) -> Case:
     target = _checkpoint(machine, "to confirm")
-    return Case({"target": target}, [Mark(ACTIVITY, rf'"confirmed": \[\s*"{target}"')])
+    return Case({"target": target}, [Mark(ACTIVITY, rf'"confirmed": \[\s*"{target}@')])
+
+
+@case
+def unconfirm_statement(machine: Machine) -> Case:
+    target = _checkpoint(machine, "to take back")
+    machine.perform("confirm_statement", {"target": target})
+    return Case({"target": target}, [Mark(ACTIVITY, rf'"taken_back": \[\s*"{target}@')])
 
 
 @case

@@ -76,6 +76,8 @@ def writer_for(context: Context, request: Request) -> Writer:
 
 
 def run(writer: Writer, request: Request) -> Answer:
+    if writer.vault.settings["format"] < marker.FORMAT and not request.arguments.get("dry_run"):
+        _carry_over_confirmations(writer)
     migrating.migrate(writer.vault)
     if request.operation.repeatable:
         result = _apply(writer, request)
@@ -84,6 +86,13 @@ def run(writer: Writer, request: Request) -> Answer:
     _announce(writer)
     receipts = [asdict(receipt) for receipt in writer.receipts]
     return {"result": result, "receipts": receipts, "touched": writer.touched}
+
+
+def _carry_over_confirmations(writer: Writer) -> None:
+    from radar_hooks.handover.projects import confirm  # slow, and needed once for each vault
+
+    with contextlib.suppress(OSError, RadarError):  # they still count where they stand
+        confirm.carry_over(Writer(writer.context, writer.now, writer.id))
 
 
 def _announce(writer: Writer) -> None:

@@ -43,7 +43,9 @@ def test_a_caller_loads_no_feature_and_no_http_library():
         assert f"radar_hooks.{feature}" not in loaded
 
 
-@pytest.mark.parametrize("name", ["redact", "decide", "confirm", "confirm_statement"])
+@pytest.mark.parametrize(
+    "name", ["redact", "decide", "confirm", "confirm_statement", "unconfirm", "unconfirm_statement"]
+)
 def test_an_agent_cannot_run_what_is_for_people(name):
     with pytest.raises(Refused, match="only a person can"):
         registry.find(name)(Writer(Context.of("", AGENT), 0, ""))

@@ -6,6 +6,7 @@ from radar_hooks.handover.projects import statements
 from radar_hooks.handover.projects.collectors import cards, orders
 from radar_hooks.handover.projects.collectors.pages import slug
 from radar_hooks.handover.projects.records import Activity, NoteContent
+from radar_hooks.handover.projects.shared import confirmations
 from radar_hooks.handover.projects.statements import Statement
 from radar_hooks.vault.marker import Vault
 
@@ -18,6 +19,11 @@ class Project:
     statements: list[Statement] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
     earlier: dict[str, str] = field(default_factory=dict)  # its earlier ids, each with its name
+    keys: dict[str, str] = field(default_factory=dict)  # of its notes' statements, by id
+    confirmations: dict[str, list[str]] = field(default_factory=dict)  # by statement's id
+
+    def key_of(self, statement_id: str) -> str:
+        return self.keys.get(statement_id, statement_id)
 
     def has_id(self, project_id: str) -> bool:
         return project_id == self.id or project_id in self.earlier
@@ -52,12 +58,15 @@ def merge(
     for path in sorted(notes, key=lambda path: (not notes[path]["page"], path)):
         _add_note(projects, notes[path])
     board_cards, unreadable = cards.collect(vault)
-    confirmed = {statement_id for record in records for statement_id in record["confirmed"]}
+    withdrawn = confirmations.taken_back(records)
+    anywhere = confirmations.standing(records, withdrawn)
     for project in projects.values():
         for card in board_cards:
             if project.names & card.names:
                 project.statements.append(cards.statement(card, vault.settings))
-        _upgrade(project, _known_commits(project, records), confirmed)
+        own = confirmations.standing(_records_about(project, records), withdrawn)
+        _add_confirmations(project, own, anywhere)
+        _upgrade(project, _known_commits(project, records))
         orders.clear_failures(project.statements)
         _mark_conflicts(project.statements)
         project.statements = _each_once_newest_first(project.statements)
@@ -82,12 +91,13 @@ def _add_record(project: Project, record: Activity) -> None:
 def _add_note(projects: dict[str, Project], note: NoteContent) -> None:
     owners = [project for project in projects.values() if belongs(note, project)]
     if note["page"] and not owners:
-        project_id = note["repository"] or f"page-{slug(note['title'])}"
+        project_id = note["repository"] or _page_id(note["title"])
         owners = [projects.setdefault(project_id, Project(project_id, note["title"]))]
     for project in owners:
         if note["page"]:
             project.names.update(note["names"])
         project.statements += map(statements.load, note["statements"])
+        project.keys.update(note.get("keys", {}))
         project.unreadable += note.get("unreadable", [])
 
 
@@ -99,11 +109,31 @@ def _known_commits(project: Project, records: list[Activity]) -> set[str]:
     return known
 
 
-def _upgrade(project: Project, known_commits: set[str], confirmed: set[str]) -> None:
+def _records_about(project: Project, records: list[Activity]) -> list[Activity]:
+    """A project may have been only a page when something in it was confirmed."""
+    ids = {project.id, *(_page_id(name) for name in project.names)}
+    return [record for record in records if record["project"]["id"] in ids]
+
+
+def _page_id(name: str) -> str:
+    return f"page-{slug(name)}"
+
+
+def _add_confirmations(
+    project: Project, own: dict[str, list[str]], anywhere: dict[str, list[str]]
+) -> None:
+    """An id is unique in the vault. A key names no folder, so it holds in its project alone."""
+    for one in project.statements:
+        found = {*anywhere.get(one.id, []), *own.get(project.key_of(one.id), [])}
+        if found and one.kind not in statements.NEVER_CONFIRMED:
+            project.confirmations[one.id] = sorted(found)
+
+
+def _upgrade(project: Project, known_commits: set[str]) -> None:
     for one in project.statements:
         if one.kind == "checkpoint" and one.commit in known_commits and one.source_type != "person":
             verify(one, one.commit)
-        if one.id in confirmed and one.kind not in statements.NEVER_CONFIRMED:
+        if one.id in project.confirmations and one.status not in statements.IN_DOUBT:
             one.set_trust(statements.PERSON, "a person confirmed this")
 
 

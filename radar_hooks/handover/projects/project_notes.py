@@ -19,6 +19,7 @@ from radar_hooks.vault.writing import write
 
 Relations = Mapping[str, Mapping[str, Any]]  # the index's flags, by path
 _QUICK_READS = 12
+_DOUBTS = ("conflicts", "stale", "proposed")  # the last: another note is to replace it
 
 
 class CachedNote(NamedTuple):
@@ -53,7 +54,7 @@ def read_note(
     signature = f"{write.sha256(data or b'')} {changed} {own_record} {unsigned} "
     if records:
         signature += records.state
-    if known and known.signature.startswith(signature):
+    if known and known.signature.startswith(signature) and "keys" in known.content:
         return known
 
     note = names.parse_note(path, data)
@@ -115,7 +116,7 @@ def with_doubts(notes: dict[str, CachedNote], relations: Relations) -> dict[str,
 
 def _doubted(content: NoteContent, flags: Mapping[str, Any]) -> NoteContent:
     places = set(content.get("corrected_places", []))
-    is_whole = "conflicts" in flags or "stale" in flags or content["corrected"]
+    is_whole = content["corrected"] or any(flag in flags for flag in _DOUBTS)
     if "conflicts" in flags:
         trust = statements.CONFLICTED
         why = f"conflicts with {', '.join(flags['conflicts'])}"

@@ -1,4 +1,4 @@
-"""The writes: observations, confirmations, work orders, and each project's page."""
+"""The writes: observations, work orders, and each project's page."""
 
 import json
 import os
@@ -13,7 +13,6 @@ from radar_hooks.handover.projects.collectors.orders import kept as orders_kept
 from radar_hooks.handover.projects.collectors.orders import statement as order_from_receipt
 from radar_hooks.handover.projects.records import (
     Activity,
-    Confirmed,
     Ingested,
     ProjectName,
     Published,
@@ -47,23 +46,6 @@ def publish(writer: Writer, observed: Mapping[str, Sent], pages: bool = True) ->
     if pages:
         warnings += _write_pages(writer)
     return {"added": len(added), "projects": len(observed), "warnings": warnings}
-
-
-@operation("confirm_statement", for_people=True, action="confirm")
-def confirm(writer: Writer, target: str) -> Confirmed:
-    def change(record: Activity) -> Activity:
-        return {**record, "confirmed": sorted({*record["confirmed"], target})}
-
-    for point in resume.all_points(writer.vault, {}, None)["points"]:
-        for one in point["statements"]:
-            if one["id"] == target and one["kind"] not in statements.NEVER_CONFIRMED:
-                update_activity(writer, {"id": point["id"], "name": point["project"]}, change)
-                return {"id": target}
-    raise Refused(
-        f"there is no statement {target} to confirm",
-        "`radar-hooks resume --explain` shows the ids. "
-        "A chat or an automatic checkpoint is never confirmed.",
-    )
 
 
 @operation("ingest", repeatable=True, refuses_secrets=True)

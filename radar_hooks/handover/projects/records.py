@@ -58,7 +58,8 @@ class Activity(TypedDict):
     ingested: list[StoredStatement]
     checkpoints: list[StoredStatement]
     known_commits: list[str]
-    confirmed: list[str]  # ids of the statements that a person vouched for
+    confirmed: list[str]  # see `shared/confirmations.py`
+    taken_back: NotRequired[list[str]]  # confirmations, from any machine's record
     unreadable: list[str]  # messages for people
     unread_sources: NotRequired[list[str]]  # of an observation: source types that failed
     was: NotRequired[str]  # the id that it is stored under, if it is shown under another
@@ -74,6 +75,7 @@ class NoteContent(TypedDict):
     names: list[str]
     repository: str
     statements: list[StoredStatement]
+    keys: NotRequired[dict[str, str]]  # by statement's id, what its confirmation is kept under
     set_by: NotRequired[dict[str, list[str]]]  # for each key: its value's hash, who and when
     unreadable: NotRequired[list[str]]
 

@@ -64,7 +64,7 @@ def points_of(
     current_id: str = "",
     privacy: Privacy | None = None,
 ) -> Resumed:
-    notes, unread_notes = _read_notes(vault, privacy)
+    notes, unread_notes = read_notes(vault, privacy)
     result = resume_point.ranked(vault, known.records, notes, now, current_id)
     result["unreadable"] = known.unreadable + unread_notes + result["unreadable"]
     return result
@@ -72,10 +72,10 @@ def points_of(
 
 def remember_notes(context: Context) -> None:
     """Fill the cache of notes. The briefing has no time to search, and reads only those."""
-    _read_notes(context.vault)
+    read_notes(context.vault)
 
 
-def _read_notes(
+def read_notes(
     vault: Vault, privacy: Privacy | None = None
 ) -> tuple[dict[str, NoteContent], list[str]]:
     indexed = index.note_set(vault)

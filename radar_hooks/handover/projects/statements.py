@@ -29,6 +29,8 @@ AUTOMATIC = Trust("inferred", 0.3)
 
 ID = re.compile(r"s-[0-9a-f]{8}")
 NEVER_CONFIRMED = ("chat", "automatic")
+# Such a statement needs its source mended, and a confirmation would hide that.
+IN_DOUBT = (STALE.status, CONFLICTED.status)
 LONGEST_TEXT = 2000
 _LAST_DATE = 32_000_000_000  # about the year 3000, the last that every platform can print
 

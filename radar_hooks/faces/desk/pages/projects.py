@@ -12,7 +12,8 @@ from radar_hooks.faces.desk import addresses
 from radar_hooks.faces.desk.routes import get, post
 from radar_hooks.faces.desk.texts import projects as texts
 from radar_hooks.faces.desk.visit import Visit
-from radar_hooks.handover.projects import publish, resume_point, rows, standing
+from radar_hooks.handover.projects import confirm as confirming
+from radar_hooks.handover.projects import resume_point, rows, standing
 from radar_hooks.handover.projects.collectors import pages
 from radar_hooks.handover.projects.records import ShownStatement
 from radar_hooks.handover.projects.shared import clocks
@@ -80,7 +81,7 @@ def confirm(visit: Visit) -> Response:
     target = visit.field("statement")
     for project in _look(visit)["projects"]:
         if target in project["confirmable"]:
-            visit.perform(publish.confirm, target=target)
+            visit.perform(confirming.confirm, target=target)
             said = {one["id"]: one["text"] for one in project["point"]["statements"]}
             return visit.done(visit.say(texts.CONFIRMED, text=said[target]))
     raise Changed("that statement is no longer waiting for a confirmation")

@@ -1,5 +1,6 @@
 """What project pages, decision notes and open questions say. Their author decides the status."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from radar_hooks.handover.projects.statements import Statement
 from radar_hooks.knowledge.catalog import facts
 from radar_hooks.knowledge.catalog.setters import Setter
 from radar_hooks.vault.markdown import blocks, comments, dates, decoration, notices
+from radar_hooks.vault.markdown.headers import keys
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import links
 
@@ -30,6 +32,16 @@ class _Section(NamedTuple):
     state: str = ""
 
 
+class _Said(NamedTuple):
+    statement: Statement
+    under: tuple[str, ...] = ()  # the headings and list items that it stands under
+
+
+class _Item(NamedTuple):
+    indent: int
+    text: str
+
+
 def slug(name: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", name.casefold()))
 
@@ -43,21 +55,39 @@ def read(
     is_page = note_type not in ("decision", "question")
     names = header.texts("project", "projekt")
     if is_page:
-        found = [*_from_header(note, authors, changed), *_from_lists(note, authors, changed)]
+        found = [_Said(one) for one in _from_header(note, authors, changed)]
+        found += _from_lists(note, authors, changed)
         names = [*names, note.title, note.name, *header.texts("aliases")]
     else:
-        found = [_from_whole_note(note, note_type, authors, changed)]
+        # Its title stands for all of it, so a rewrite makes it another statement.
+        rewrites = tuple(str(one.get("at")) for one in keys.signatures(header, "revised"))
+        found = [_Said(_from_whole_note(note, note_type, authors, changed), rewrites)]
         names = names or _names_around(note)
     remote = header.text("repo", "repository", "remote")
     return {
         "page": is_page,
         "title": header.text("project", "projekt").strip("[]") or note.title,
-        "corrected": any(not notice["part"] for notice in notices.read(note)),
+        "corrected": _is_corrected(note, is_page),
         "corrected_places": _corrected_places(note),
         "names": [slug(name) for name in names],
         "repository": git.normal_remote(remote) or remote.lower(),
-        "statements": [statement.dump() for statement in found],
+        "statements": [said.statement.dump() for said in found],
+        "keys": {said.statement.id: _key(note, said) for said in found},
     }
+
+
+def _key(note: Note, said: _Said) -> str:
+    """Name what is said, wherever its note is filed and whichever line it is on."""
+    one = said.statement
+    what = [note.header.text("id") or note.title, *said.under, one.kind, one.state, one.text]
+    return hashlib.sha256("\n".join(what).encode(errors="replace")).hexdigest()[:16]
+
+
+def _is_corrected(note: Note, is_page: bool) -> bool:
+    """A decision is one statement, so the correction of any of its sections is about it."""
+    if "deprecated" in facts.read(note):
+        return True
+    return any(not is_page or not notice["part"] for notice in notices.read(note))
 
 
 def _corrected_places(note: Note) -> list[str]:
@@ -123,27 +153,37 @@ def _from_header(note: Note, authors: Authors, changed: float) -> Iterator[State
         yield Statement(kind, said, "vault", place, *trust, at, state=state, dated=bool(set_at))
 
 
-def _from_lists(note: Note, authors: Authors, at: float) -> Iterator[Statement]:
+def _from_lists(note: Note, authors: Authors, at: float) -> Iterator[_Said]:
     headings = {heading.line: heading for heading in note.headings}
     if note.headings and note.headings[0].level == 1:
         del headings[note.headings[0].line]  # the title opens no section
     above: list[blocks.Heading] = []
+    items: list[_Item] = []
     section = _Section()
     for number in blocks.prose(note.visible, note.body_line):
         if number in headings:
             above = [outer for outer in above if outer.level < headings[number].level]
             above.append(headings[number])
             section = _section_under(above)
+            items = []
             continue
         bullet = _BULLET.match(note.visible[number])
-        if not bullet or page_words.means_nothing(bullet["text"].strip()):
+        if not bullet:
+            continue
+        line = note.visible[number].expandtabs(4)
+        item = _Item(len(line) - len(line.lstrip()), bullet["text"].strip())
+        items = [outer for outer in items if outer.indent < item.indent]
+        under = tuple(outer.text for outer in above) + tuple(outer.text for outer in items)
+        items.append(item)
+        if page_words.means_nothing(item.text):
             continue
         if bullet["box"] or section.kind:
             kind, state = _kind_and_state(section, bullet["box"] or "")
             place = _place(note, number)
             trust = authors.trust_in_line(number)
             said = bullet["text"]
-            yield Statement(kind, said, "vault", place, *trust, at, state=state, dated=False)
+            found = Statement(kind, said, "vault", place, *trust, at, state=state, dated=False)
+            yield _Said(found, under)
 
 
 def _section_under(above: list[blocks.Heading]) -> _Section:

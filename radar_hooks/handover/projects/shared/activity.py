@@ -53,6 +53,7 @@ def _check_and_complete(values: dict[str, Any]) -> None:
     for name in _WORD_LISTS:
         words += values[name]
     words += values.get("unread_sources", [])
+    words += values.get("taken_back", [])
     if not all(isinstance(word, str) for word in words):
         raise TypeError
 
