@@ -1,6 +1,6 @@
 """What the front hands to its worker. Hooks import this for the type checker only."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from radar_hooks.hosts.records import EventKind
 
@@ -29,6 +29,7 @@ class Struggle(TypedDict):
     errors: list[str]  # the lines that reported its last failure
     doubted: list[str]  # the words of the command that its last failure called unknown
     has_note: bool
+    calls: NotRequired[int]  # of tools, since it first failed
 
 
 class CardRecord(TypedDict):

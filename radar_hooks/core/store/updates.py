@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     Update = tuple[str, str, str]  # a file, its record as it was read, and as it was changed
 
-_COUNTERS = ("failures", "holds", "reminders")  # here, both sides' steps are added up
+_COUNTERS = ("calls", "failures", "holds", "reminders")  # here, both sides' steps are added up
 _PATIENCE = 0.25  # seconds; whoever holds the lock for longer is frozen, and must not delay a hook
 _POLL = 0.001
 

@@ -19,7 +19,7 @@ _LAUNCHERS = frozenset(
     "bash bunx command do else env exec if nice node nohup npx py python python3 sh sudo then time "
     "timeout uvx zsh".split()
 )
-_RUNNERS = frozenset("bun bundle npm pdm pipenv pnpm poetry uv yarn".split())  # with `run`
+_RUNNERS = frozenset("bun bundle mise npm pdm pipenv pnpm poetry uv yarn".split())  # with `run`
 _ONLY_ASKING = frozenset({"--help", "--version", "--dry-run"})
 # Programs and targets whose ordinary job is to be red until the code is right.
 _CHECKS = frozenset(

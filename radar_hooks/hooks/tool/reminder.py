@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from radar_hooks.core.store import local
-from radar_hooks.hooks.tool import lessons
+from radar_hooks.hooks.tool import effort, lessons
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from radar_hooks.hosts.results import HookResult
     from radar_hooks.vault.context import Context
 
-_MIN_FAILURES = 2
 _MAX_REMINDERS = 2  # in one conversation
 
 
@@ -50,9 +49,9 @@ def after_success(context: Context, event: HookEvent, host: str, record: Record)
             continue  # a pipe or `|| true` has only hidden the exit code
         del struggles[key]
         was_typo = not set(struggle["doubted"]) <= set(_hashes(step.words))
-        if not struggle["has_note"] and not was_typo:
+        if not struggle["has_note"] and not was_typo and effort.was_real(struggle):
             failures = max(failures, struggle["failures"])
-    if failures < _MIN_FAILURES or not _may_remind(context, record):
+    if not failures or not _may_remind(context, record):
         return {"outcome": "ok"}
     record.stored["reminders"] += 1
     return {"outcome": "reminded", "context": _text(context, failures)}
@@ -80,4 +79,8 @@ def _text(context: Context, failures: int) -> str:
     from radar_hooks.core.texts import reminders
 
     language = context.vault.settings["language"]
-    return reminders.REMINDER.say(language, failures=failures)
+    if failures == 1:
+        what = reminders.FIXED_WITH_WORK.say(language)
+    else:
+        what = reminders.FIXED_AT_LAST.say(language, failures=failures)
+    return reminders.REMINDER.say(language, what=what)

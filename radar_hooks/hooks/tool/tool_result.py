@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from radar_hooks.hooks import conversation
 from radar_hooks.hooks.guard import after_tool
-from radar_hooks.hooks.tool import triggered
+from radar_hooks.hooks.tool import effort, triggered
 from radar_hooks.index.language import failures
 
 TYPE_CHECKING = False
@@ -42,15 +42,17 @@ def _joined(first: HookResult, second: HookResult) -> HookResult:
 
 
 def _about_command(context: Context, event: HookEvent, job: Job) -> HookResult:
-    if event["ending"] == "unknown":
-        return {"outcome": "ok"}
     if _has_fetched_task(event):
         from radar_hooks.hooks import task
 
         return task.for_issue(context, event, job)
     record = conversation.Record(context.root, conversation.key_of(context.root, event))
     result: HookResult = {"outcome": "ok"}
-    if not record.stored["doubted_silence"] and _is_doubtful_silence(event):
+    effort.count_call(record)
+    if event["ending"] == "unknown":  # also after a file tool
+        if not record.stored["struggles"]:
+            return result
+    elif not record.stored["doubted_silence"] and _is_doubtful_silence(event):
         from radar_hooks.hooks.tool import reminder
 
         result = reminder.after_silence(context, record)

@@ -163,3 +163,24 @@ def test_a_failure_brings_its_note_once_and_the_guard_still_warns(fresh_machine,
     vault.rename(vault.with_name("away"))
     call = payload(error=f"Exit code 1\n{ERROR}", session_id="third")
     assert fresh_machine.hook("PostToolUseFailure", **call).stdout == b""
+
+
+@pytest.mark.parametrize(
+    ("command", "calls", "reminds"),
+    [
+        ("./publish.sh", 2, False),
+        ("./publish.sh", 3, True),
+        ("./publish.sh", 20, False),
+        ("mise run lint", 3, False),
+    ],
+)
+def test_a_single_failure_earns_a_reminder_after_real_work(machine, command, calls, reminds):
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": "ledger.toml"}}
+    done = {"tool_response": {"stdout": "ok", "stderr": ""}}
+    machine.hook("PostToolUseFailure", **payload(command, error=f"Exit code 1\n{ERROR}"))
+    machine.hook("PostToolUse", **payload("cat ledger.toml", **done))
+    for _ in range(calls - 1):
+        machine.hook("PostToolUse", **payload(**edit))
+    told = context_of(machine.hook("PostToolUse", **payload(command, **done)))
+    assert bool(told) == reminds
+    assert ("after some work" in told and "under `when`" in told) == reminds
