@@ -15,6 +15,7 @@ from radar_hooks.knowledge.notes.read import read
 from radar_hooks.knowledge.notes.revise import revise
 from radar_hooks.knowledge.notes.set_key import set_key
 from radar_hooks.knowledge.sources import pin
+from radar_hooks.operations import note_project
 from radar_hooks.operations.delivery import reply
 
 _MOST_HITS = 100
@@ -76,6 +77,8 @@ class NoteTools(Toolset):
         as_of: str = "",
         topics: list[str] | None = None,
         when: list[str] | None = None,
+        project: str = "",
+        expires: str = "",
         cite: list[str] | None = None,
         allow_secret: bool = False,
     ) -> Json:
@@ -89,14 +92,15 @@ class NoteTools(Toolset):
             as_of: Date observed, if not today
             topics: Topic names
             when: Commands or paths to warn at, or always for a rule
+            project: Or none. Default: this one, unless a rule
+            expires: Date
         """
         context = self._context(call, allow_secret)
         cites = pin.prepare(context, cite)
-        return dict(
-            self._perform(
-                context, add, title, text, kind, type, as_of, topics or [], cites, when or []
-            )
-        )
+        when = when or []
+        project = note_project.choose(context, project, text, type, when)
+        details = (type, as_of, topics or [], cites, when, project, expires)
+        return dict(self._perform(context, add, title, text, kind, *details))
 
     @performs(append)
     def append(

@@ -180,6 +180,11 @@ def _join_short_rest(sections: list[Section]) -> None:
             previous.add(*row)
 
 
+def _has_project_as_label(note: Note) -> bool:
+    """`add` records where it was run. Naming that project must not bring each such note."""
+    return "generated" in note.header.values and note.header.text("type") != "project"
+
+
 def _searched_header_lines(note: Note) -> Iterator[int]:
     searched = False
     for number in range(note.body_line - 1):
@@ -190,6 +195,8 @@ def _searched_header_lines(note: Note) -> Iterator[int]:
             searched = name not in _UNSEARCHED and not name.startswith(("date ", "radar_"))
             if name == "origin" and "radar_capture" in note.header.values:
                 searched = False  # the file that we imported; in other notes the key is content
+            if name == "project" and _has_project_as_label(note):
+                searched = False
             if not key_line[2]:
                 continue  # its value is in the lines below
         if searched and line.strip() != "---":

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _MAX_TITLE = 300
 _MAX_TOPIC = 100
+_MAX_PROJECT = 200
 _NAMES_TO_TRY = 100
 _TYPE = lazy_re.compile(r"[\w -]{1,40}")
 
@@ -46,6 +47,8 @@ def check_add(
     type: str = "note",
     as_of: str = "",
     when: list[str] | None = None,
+    project: str = "",
+    expires: str = "",
     **_: object,
 ) -> None:
     line_of(title, "title", _MAX_TITLE)
@@ -62,6 +65,19 @@ def check_add(
         )
     if as_of:
         checks.checked_date(as_of)
+    _scope(project, expires)
+
+
+def _scope(project: str, expires: str) -> dict[str, str]:
+    """Return the header keys that say where the note belongs and how long it holds."""
+    values = {}
+    if project:
+        values["project"] = line_of(project, "project", _MAX_PROJECT)
+        if not any(map(str.isalnum, project)):
+            raise Refused(f"{project!r} names no project", "Give its name, as `resume` shows it.")
+    if expires:
+        values["stale_after"] = checks.checked_date(expires)
+    return values
 
 
 def _triggers_for(given: own_header.Text, when: list[str] | None) -> dict[str, object]:
@@ -111,8 +127,10 @@ def add(
     topics: list[str] | None = None,
     cites: list[Json] | None = None,
     when: list[str] | None = None,
+    project: str = "",
+    expires: str = "",
 ) -> Added:
-    check_add(title, text, kind, type, as_of, when)
+    check_add(title, text, kind, type, as_of, when, project, expires)
     given = own_header.split(body_of(text))
     stated = header.Header({key.lower(): value for key, value in given.values.items()})
     if type == "note" and _TYPE.fullmatch(stated.text("type")):
@@ -132,6 +150,7 @@ def add(
         "topics": topic_names,
         "sources": sources,
         **triggered,
+        **_scope(project, expires),
     }
     # Its topics and triggers are among ours by now.
     present = values | {key: stated.values.get(key) for key in ("topics", *triggered)}
@@ -139,6 +158,8 @@ def add(
     written = create(writer, values | merged.values, pin.with_footnotes(merged.body, sources))
     compared = compare(writer, written["path"], title, given.body)
     date_warnings = similar.date_warnings(f"{title}\n{text}")
+    if expires and (dates.moment(expires) or 0) <= writer.now:
+        date_warnings.append(f"{expires} has passed, so the note is flagged as expired already")
     if when or "when" in stated.values:
         merged.warnings += triggers.about_rule(writer.vault, written["path"])
     return {

@@ -67,6 +67,8 @@ def set_key(writer: Writer, note: str, key: str, value: str) -> Written:
     written = writer.rewrite(path, change)
     if name in setters.SCOPE:
         warnings += triggers.about_rule(writer.vault, path)
+    if name == when.KEY:
+        warnings += triggers.about_scope(writer.vault, path)
     if warnings:
         written["warnings"] = [*written.get("warnings", []), *warnings]
     return written

@@ -40,6 +40,15 @@ def about_rule(vault: Vault, path: str) -> list[str]:
     return ["it is no standing rule until a person confirms it in `radar-hooks review`"]
 
 
+def about_scope(vault: Vault, path: str) -> list[str]:
+    """A note that becomes a rule may have got its project unasked, when it was added."""
+    rule = rules.read(vault, path)
+    if not rule or not rule["projects"]:
+        return []
+    names = ", ".join(rule["projects"])
+    return [f"this rule holds only in {names}. For every project, set its `project` to []"]
+
+
 def protect_rule(writer: Writer, path: str, action: str) -> None:
     rule = rules.read(writer.vault, path)
     if rule and rule["is_vouched"]:

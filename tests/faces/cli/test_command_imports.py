@@ -84,4 +84,5 @@ def test_append_loads_no_yaml_for_a_note_without_a_header(machine, vault):
 def test_add_loads_no_other_feature(machine, vault):
     modules = modules_of(machine, "add", "A title", "--kind", "dated")
     assert "radar_hooks.knowledge.catalog.announce" in modules
-    assert modules & NEVER == set()
+    assert modules & NEVER == {"radar_hooks.handover.projects"}  # for the project's name
+    assert "radar_hooks.handover.projects.identity" not in modules

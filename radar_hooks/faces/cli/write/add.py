@@ -4,6 +4,7 @@ from radar_hooks.core.fastjson import Json
 from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.knowledge.notes.add import add
 from radar_hooks.knowledge.notes.checks import KINDS
+from radar_hooks.operations import note_project
 
 
 @click.command("add")
@@ -25,6 +26,15 @@ from radar_hooks.knowledge.notes.checks import KINDS
     metavar="TRIGGER",
     help="A command or path that brings the note, or always for a rule. May be repeated.",
 )
+@click.option(
+    "--project",
+    default="",
+    metavar="NAME",
+    help="Or none. Default: the project around this folder, but none for a standing rule.",
+)
+@click.option(
+    "--expires", default="", metavar="DATE", help="From then on it is flagged as expired."
+)
 @options.cite
 @options.allow_secret
 @options.as_json
@@ -35,6 +45,8 @@ def command(
     as_of: str,
     topics: tuple[str, ...],
     when: tuple[str, ...],
+    project: str,
+    expires: str,
     cites: list[Json],
 ) -> None:
     """Write a new note in the inbox. The text comes on stdin.
@@ -52,6 +64,8 @@ def command(
         topics=list(topics),
         cites=cites,
         when=list(when),
+        project=note_project.choose(calls.context(), project, body, type_, list(when)),
+        expires=expires,
     )
     close = result.get("close", [])
     advice = ["; ".join([f"Close to {note['path']}", *note["differs"]]) for note in close]
