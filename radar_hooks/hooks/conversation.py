@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         lacks_rules: bool  # it was compacted, and no briefing has followed
         reminders: int
         doubted_silence: bool  # whether it was told that an empty answer may hide an error
+        asked_for_checkpoint: bool  # after a farewell
         checkpoint_at: float  # when a checkpoint was last saved while it was running
 
 
@@ -96,6 +97,7 @@ def _parsed(text: str) -> Any:
         "lacks_rules": False,
         "reminders": 0,
         "doubted_silence": False,
+        "asked_for_checkpoint": False,
         "checkpoint_at": 0.0,
     }
     try:

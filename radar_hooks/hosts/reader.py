@@ -36,6 +36,7 @@ class Turn:
     def __init__(self, role: Role, text: str) -> None:
         self.role = role
         self.text = text
+        self.follows_edit = False  # a file was edited since the last prompt; `turns` sets it
 
 
 class Call:
@@ -129,9 +130,13 @@ class Reader:
         return records(path, tail_bytes, containing=self.wanted + self.answers)
 
     def turns(self, path: str, tail_bytes: int | None = None) -> Iterator[Turn]:
+        has_edited = False
         for record in self.records(path, tail_bytes):
+            has_edited = has_edited or any(call.edited for call in self.calls(record))
             turn = self.spoken(record)
             if turn:
+                has_edited = has_edited and turn.role == "assistant"
+                turn.follows_edit = has_edited
                 yield turn
 
     def spoken(self, record: Json) -> Turn | None:

@@ -21,7 +21,7 @@ _REDIRECTIONS = (
 )
 
 
-def git(folder: str, *args: str) -> str | None:
+def git(folder: str, *args: str, patience: float = _PATIENCE) -> str | None:
     """Return git's output, or None if it says no. It takes no lock, so it is in nobody's way."""
     import subprocess  # most commands that load this module never run git
 
@@ -33,7 +33,7 @@ def git(folder: str, *args: str) -> str | None:
             stdin=subprocess.DEVNULL,
             env=env,
             capture_output=True,
-            timeout=_PATIENCE,
+            timeout=patience,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except (OSError, subprocess.TimeoutExpired) as error:

@@ -43,15 +43,16 @@ def note_session(project: ProjectName, machine: str, event: Mapping[str, Any], n
     ended = Statement("automatic", f"A session {what}", "hook", reference, *AUTOMATIC, now, machine)
     seen = [ended.dump()]
     problems = []
-    said = ""
+    said = []
     if event["transcript"]:
         try:
-            said = chat.excerpt(event["host"], event["transcript"])
+            said = chat.statements(event["host"], event["transcript"], reference, now, machine)
         except OSError as error:
             problems.append(f"the transcript of {reference}: {cause(error)}")
     if said:
-        excerpt = Statement("chat", said, "chat", reference, *AUTOMATIC, now, machine, "running")
-        seen.append(excerpt.dump())
+        seen += [statement.dump() for statement in said]
+    else:  # asking "where was I?" must not erase the answer
+        seen += [one for one in session_statements(project) if one["kind"] == "chat"]
     local.write_json(_session_path(project["id"]), {"seen": seen, "unreadable": problems})
 
 

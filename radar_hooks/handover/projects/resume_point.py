@@ -5,6 +5,7 @@
 
 from radar_hooks.core.store import inputs
 from radar_hooks.handover.projects import merge
+from radar_hooks.handover.projects.collectors import chat
 from radar_hooks.handover.projects.merge import Project
 from radar_hooks.handover.projects.records import (
     Activity,
@@ -51,6 +52,11 @@ def build(
             _mark_stale(found, last.at)
     checkpoint = clocks.latest_checkpoint(found)
     step, page_step = _next_steps(found, checkpoint, now)
+    chat_step = _chat_step(found, checkpoint, step)
+    if not step:
+        step, chat_step = chat_step, None
+    # That a session took place counts for the rank, but tells the reader nothing.
+    telling = [one for one in found if one.kind not in ("next", "automatic")]
     blocker = _newest(found, "blocker", "open", "failed")
     question = _newest(found, "question", "open") or _newest(found, "proposal", "proposed")
     conflicts = [one for one in found if one.status == "conflicted"]
@@ -71,10 +77,11 @@ def build(
     return {
         "project": project.name,
         "id": project.id,
-        "checkpoint": _shown(checkpoint or _newest(found, "automatic")),
+        "checkpoint": _shown(checkpoint),
         "next_step": _shown(step),
         "page_step": _shown(page_step),
-        "last_activity": _shown(last),
+        "chat_step": _shown(chat_step),
+        "last_activity": _shown(_first(telling)),
         "task": _shown(_newest(found, "task", "running") or _newest(found, "task", "open")),
         "blocker": _shown(blocker),
         "failed_order": _shown(_newest(found, "blocker", "failed")),
@@ -83,7 +90,7 @@ def build(
         "workstream": _shown(_newest(found, "workstream")),
         "work": _shown(_newest(found, "work", "running") or _newest(found, "work")),
         "unpushed": [one.shown() for one in unpushed],
-        "chat": _shown(_newest(found, "chat")),
+        "chat": _shown(_newest(found, "chat", chat.EXCERPT)),
         "conflicts": [one.shown() for one in conflicts],
         "statements": [one.shown() for one in listed],
         "unreadable": project.unreadable,
@@ -149,6 +156,21 @@ def _next_steps(
     if page.text == own.text:
         return own, None
     return own, page
+
+
+def _chat_step(
+    found: list[Statement], checkpoint: Statement | None, other: Statement | None
+) -> Statement | None:
+    """The step that a chat ended with lapses with a later chat, checkpoint or next step."""
+    step = _newest(found, "chat", chat.STEP)
+    if not step or (other and other.text.rstrip(".") == step.text.rstrip(".")):
+        return None
+    rivals = [_newest(found, "chat"), checkpoint]
+    if other and other.dated:
+        rivals.append(other)
+    if any(one and one.at > step.at for one in rivals):
+        return None
+    return step
 
 
 def _latest_decision(found: list[Statement]) -> Statement | None:

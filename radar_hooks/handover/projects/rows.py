@@ -17,19 +17,14 @@ class Row(NamedTuple):
     statement: ShownStatement
 
 
-def rows(point: ResumePoint, language: str = "en", with_pointer: bool = True) -> list[Row]:
-    """Return each statement that is worth showing once, with its label.
-
-    Without `with_pointer`, a last activity that has a row of its own is not named again.
-    """
+def rows(point: ResumePoint, language: str = "en", with_pointer: bool = False) -> list[Row]:
+    """Return each statement that is worth showing once, with its label."""
     parts = _parts(point)
+    with_own_row = [statement for label, statement in parts if label is not texts.LAST_ACTIVITY]
     found: list[Row] = []
     for label, statement in parts:
-        if label is texts.LAST_ACTIVITY:
-            pointer = _as_pointer(statement, parts, language)
-            if pointer != statement and not with_pointer:
-                continue
-            statement = pointer
+        if label is texts.LAST_ACTIVITY and statement in with_own_row:
+            continue
         if all(statement != row.statement for row in found):
             found.append(Row(label.say(language), statement))
     return found
@@ -40,6 +35,7 @@ def _parts(point: ResumePoint) -> list[tuple[Text, ShownStatement]]:
         (texts.CHECKPOINT, point["checkpoint"]),
         (texts.NEXT_STEP, point["next_step"]),
         (texts.PAGE_STEP, point["page_step"]),
+        (texts.CHAT_STEP, point["chat_step"]),
         (texts.LAST_ACTIVITY, point["last_activity"]),
         (texts.TASK, point["task"]),
         (texts.BLOCKER, point["blocker"]),
@@ -53,17 +49,6 @@ def _parts(point: ResumePoint) -> list[tuple[Text, ShownStatement]]:
     parts.append((texts.CHAT, point["chat"]))
     parts += [(texts.CONFLICT, conflict) for conflict in point["conflicts"]]
     return [(label, statement) for label, statement in parts if statement]
-
-
-def _as_pointer(
-    last: ShownStatement, parts: list[tuple[Text, ShownStatement]], language: str
-) -> ShownStatement:
-    """If the last activity has a row of its own, point to that row instead of repeating it."""
-    for label, statement in parts:
-        if label is not texts.LAST_ACTIVITY and statement == last:
-            pointer = texts.SEE_ROW.say(language, label=label.say(language))
-            return {**last, "text": pointer, "state": "", "detail": ""}
-    return last
 
 
 def short_reference(statement: ShownStatement) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from radar_hooks.core import text
+from radar_hooks.core import small_talk, text
 from radar_hooks.hooks import background, card_news, seen
 from radar_hooks.hooks.prompt import fresh, requests
 from radar_hooks.index import recall
@@ -35,6 +35,11 @@ def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
 
         blocks += rules.again(context)
         history.stored["lacks_rules"] = False
+    may_ask = context.config["reminders"] and not history.stored["asked_for_checkpoint"]
+    if may_ask and small_talk.is_farewell(asked):
+        from radar_hooks.hooks.prompt import farewell
+
+        blocks += farewell.lines(context, history, asked, job["deadline"])
     result = _recall(context, event, job, history)
     if "context" in result:
         blocks.append(result["context"])
@@ -53,7 +58,7 @@ def _answers(context: Context, event: HookEvent, host: str) -> list[str]:
         from radar_hooks.hooks.prompt import remember
 
         answers.append(remember.line(context.vault))
-    if requests.resume_language(event["prompt"]):
+    if small_talk.resume_language(event["prompt"]):
         from radar_hooks.hooks.prompt import resume
 
         answers.append(resume.answer(context, context.folder))

@@ -204,10 +204,7 @@ def test_the_end_of_a_session_is_recorded_and_its_chat_stays_here(
         "Mine",
         None,
     )
-    assert (found["last_activity"]["kind"], found["last_activity"]["status"]) == (
-        "automatic",
-        "inferred",
-    )
+    assert found["statements"][0]["kind"] == "automatic" != found["last_activity"]["kind"]
     assert said(point(machine)["chat"]) == (
         "Asked: Why is [secret] refused? Answered: Wombat.",
         "inferred",
@@ -249,7 +246,7 @@ def test_the_newest_statement_keeps_its_label_and_state(machine, vault, sha):
         "Blocker [confirmed]: Deploy (failed; work_order https://" in shown
         and shown.count("Deploy") == 1
     )
-    assert "Last activity [confirmed]: see Blocker (work_order" in shown
+    assert "Last activity" not in shown
     machine.run("sync")
     assert not any(b"hunter2" in data for data in [*snapshot(vault).values(), shown.encode()])
 

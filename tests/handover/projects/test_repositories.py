@@ -297,7 +297,7 @@ def test_a_future_date_is_flagged_and_keeps_nothing_fresh():
         said("work", "Edits", 70 * DAY, state="running"),
     )
     point = point_of([session, work], 100 * DAY)
-    assert clocks.FLAG in point["checkpoint"]["detail"] and point["factors"]["recent"] < 0.01
+    assert clocks.FLAG in point["statements"][-1]["detail"] and point["factors"]["recent"] < 0.01
     assert (point["last_activity"]["text"], point["work"]["status"]) == ("Edits", "stale")
 
 

@@ -3,9 +3,8 @@
 import pytest
 from support.git import commit, git
 
-from radar_hooks.handover.projects.collectors import chat
+from radar_hooks.core import small_talk
 from radar_hooks.hooks.prompt import requests, resume
-from radar_hooks.hosts.reader import Reader, Turn
 from radar_hooks.index.language import prompt
 
 
@@ -31,39 +30,17 @@ def test_requests_to_remember_are_told_from_talk_about_remembering():
 
 def test_the_question_is_told_from_others_that_start_alike():
     for said in ("Where was I?", "ok, where did we leave off", "where was I with the login?"):
-        assert requests.resume_language(said) == "en", said
+        assert small_talk.resume_language(said) == "en", said
     for said in ("wo war ich?", "Wo waren wir gestern stehen geblieben?"):
-        assert requests.resume_language(said) == "de", said
+        assert small_talk.resume_language(said) == "de", said
     for said in ("Where was I wrong?", "where was it defined?", "wo war ich zu ungenau?"):
-        assert not requests.resume_language(said), said
+        assert not small_talk.resume_language(said), said
 
 
 def test_a_late_answer_says_so_and_is_known_when_pasted_back():
     late = resume.not_read("/notes", "en", "timeout")
     assert "could not be read in time (timeout). The tool `resume`" in late
     assert not prompt.passages(late)[0][0].strip()
-
-
-@pytest.mark.parametrize(
-    ("last", "answer"),
-    [
-        ("thanks, bye", "Shall I?"),
-        ("Danke, das war's!", "Shall I?"),
-        ("Alright, schönen Feierabend", "Shall I?"),
-        ("yes, go on", "Done."),
-        ("proceed", "Done."),
-    ],
-)
-def test_the_excerpt_is_the_last_exchange_of_substance(monkeypatch, last, answer):
-    said = [
-        ("user", "Fix login"),
-        ("assistant", "Shall I?"),
-        ("user", last),
-        ("assistant", "Done."),
-    ]
-    turns = [Turn(role, words) for role, words in said]
-    monkeypatch.setattr(Reader, "turns", lambda *_, **__: turns)
-    assert chat.excerpt("claude", "") == f"Asked: Fix login Answered: {answer}"
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from radar_hooks.core import text
+from radar_hooks.core import small_talk, text
 from radar_hooks.hooks.prompt import requests
 from radar_hooks.index import explanation, recall, search
 from radar_hooks.index.records import ExplainedTerm, Hit
@@ -66,7 +66,7 @@ def _trial(vault: Vault, asked: str, setting: str, model: str) -> Trial:
         found["fallback"] = hook.meaning.report().get("fallback", "")
     if requests.to_remember(asked):
         found["requests"].append("remember")
-    if requests.resume_language(asked):
+    if small_talk.resume_language(asked):
         found["requests"].append("resume")
     context, found["hits"] = recall.render(vault, hook.hits)
     if found["hits"]:

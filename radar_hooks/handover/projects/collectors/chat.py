@@ -1,19 +1,22 @@
-"""The last request and answer of substance in a session."""
+"""The last request and answer of substance in a session, and the next step that it states."""
 
 import re
+from dataclasses import dataclass
 
 from radar_hooks import hosts
 from radar_hooks.core import small_talk, text
 from radar_hooks.core.secrets import secrets
+from radar_hooks.handover.projects.collectors import next_step
+from radar_hooks.handover.projects.statements import AUTOMATIC, Statement
 from radar_hooks.index.language.spelling import fold_word
 
 _TAIL_BYTES = 2_000_000
 _MOST_MASKED = 20_000  # characters; far more than is shown, so that no secret is cut in two
 _LONGEST_EXCERPT = 300
 _LONGEST_PLEASANTRY = 200  # characters, of a prompt or of the answer to it
-_LABELS = {"user": "Asked", "assistant": "Answered"}
 _ENDING = small_talk.THANKS | small_talk.FAREWELLS | {"exit", "quit"}
 _GO_AHEAD = small_talk.GO_AHEAD | {"do"}
+_CARRY_ON = {"continue", "pick", "weiter"}  # as in "pick up where we left off"
 # These make a sentence of small talk. Most stop words are not among them, since "why?" and
 # "it does not work" ask for something.
 _FILLERS = frozenset(
@@ -31,25 +34,75 @@ _SMALL_TALK = _FILLERS.union(
     small_talk.AROUND_FAREWELLS,
 )
 
-Exchange = dict[str, str]  # the last words of each role
+# Both are of the kind "chat", which keeps them on this machine. Their states tell them apart.
+EXCERPT = "running"
+STEP = "open"
 
 
-def excerpt(host: str, transcript: str) -> str:
-    exchange: Exchange = {}
-    prompt = ""  # the latest, whether of substance or not
+@dataclass
+class Exchange:
+    prompt: str = ""
+    answer: str = ""  # the agent's last words before the next prompt
+    has_edited: bool = False
+
+
+def statements(
+    host: str, transcript: str, reference: str, now: float, machine: str
+) -> list[Statement]:
+    """Return nothing for a session without work, such as one that only asks "where was I?"."""
+    work = last_work(_exchanges(host, transcript))
+    parts = {"Asked": work.prompt, "Answered": work.answer}
+    excerpt = " ".join(f"{label}: {_short(said)}" for label, said in parts.items() if said)
+    # Masking comes first, since a secret may be known only by the words before it.
+    step = next_step.stated_in(secrets.mask(work.answer[-_MOST_MASKED:]))
+    return [
+        Statement("chat", said, "chat", reference, *AUTOMATIC, now, machine, state)
+        for state, said in ((EXCERPT, excerpt), (STEP, _short(step)))
+        if said
+    ]
+
+
+def last_work(exchanges: list[Exchange]) -> Exchange:
+    """What follows "yes, go on" is work on the earlier request. What follows "thanks" is not."""
+    work = Exchange()
+    for one in exchanges:
+        if _is_aside(one):
+            continue
+        if _is_small_talk(one.prompt):
+            work = Exchange(work.prompt, one.answer or work.answer)
+        else:
+            work = one
+    return work
+
+
+def _exchanges(host: str, transcript: str) -> list[Exchange]:
+    found = [Exchange()]  # the tail may begin within an answer
     for turn in hosts.reader_for(host).turns(transcript, tail_bytes=_TAIL_BYTES):
         if turn.role == "user":
-            prompt = turn.text
-            if not _is_small_talk(prompt):
-                exchange = {"user": prompt}
-        elif not _answers_small_talk(prompt, turn.text):
-            exchange["assistant"] = turn.text
-    parts = []
-    for role, label in _LABELS.items():
-        if role in exchange:
-            masked = secrets.mask(exchange[role][:_MOST_MASKED])
-            parts.append(f"{label}: {text.one_line(masked, _LONGEST_EXCERPT)}")
-    return " ".join(parts)
+            found.append(Exchange(turn.text))
+        else:
+            found[-1].answer = turn.text
+            found[-1].has_edited = turn.follows_edit
+    return found
+
+
+def _is_aside(exchange: Exchange) -> bool:
+    prompt = exchange.prompt
+    if exchange.has_edited or not prompt:
+        return False
+    if small_talk.is_farewell(prompt):
+        clauses = small_talk.clauses(prompt)
+        return all(small_talk.says_goodbye(one) or _is_small_talk(one) for one in clauses)
+    words = _words(prompt)
+    if small_talk.resume_language(prompt):
+        return not words & _CARRY_ON
+    if not _is_small_talk(prompt) or words & _GO_AHEAD:
+        return False
+    return bool(words & _ENDING) or len(exchange.answer) <= _LONGEST_PLEASANTRY
+
+
+def _short(said: str) -> str:
+    return text.one_line(secrets.mask(said[:_MOST_MASKED]), _LONGEST_EXCERPT)
 
 
 def _words(said: str) -> set[str]:
@@ -58,13 +111,3 @@ def _words(said: str) -> set[str]:
 
 def _is_small_talk(prompt: str) -> bool:
     return len(prompt) <= _LONGEST_PLEASANTRY and _words(prompt) <= _SMALL_TALK
-
-
-def _answers_small_talk(prompt: str, answer: str) -> bool:
-    """What follows "yes, go on" is work on the earlier request. What follows "thanks" is not."""
-    if not prompt or not _is_small_talk(prompt):
-        return False
-    words = _words(prompt)
-    if words & _GO_AHEAD:
-        return False
-    return bool(words & _ENDING) or len(answer) <= _LONGEST_PLEASANTRY
