@@ -63,6 +63,8 @@ MEANINGS = {
     "tools": "Which [MCP tools](#mcp-tools) are listed, from the next session on.",
     "helper_idle_s": "After this long without a question, the process that holds the embedding "
     "model leaves.",
+    "find_projects": "A conversation in a git repository makes it "
+    "[known on this machine](reference/handover.md#known-and-registered-projects).",
     "share_chat": "Publish the excerpt of the last chat to the vault.",
     "watchdog_url": "The service that [the watchdog](reference/upkeep.md#the-watchdog) calls.",
     "restart_command": "What the watchdog runs when the service fails.",

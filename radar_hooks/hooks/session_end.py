@@ -6,7 +6,7 @@ import time
 
 from radar_hooks import hosts
 from radar_hooks.core import fastjson
-from radar_hooks.handover.projects import registry
+from radar_hooks.handover.projects import known, registry
 from radar_hooks.hooks import conversation, seen
 from radar_hooks.runtime import spawn
 
@@ -38,7 +38,10 @@ def _checkpoint(context: Context, event: HookEvent, job: Job) -> HookResult:
     if event["agent"]:
         return {"outcome": "skipped"}
     project = registry.around(context.config, context.folder)
+    folder = ""
     if not project:
+        folder = known.repository_of(context.config, context.folder)
+    if not project and not folder:
         return {"outcome": "skipped"}
     kind: str = job["kind"]
     if kind == "compact" and not hosts.find(job["host"]).really_compacts(event["trigger"]):
@@ -54,6 +57,7 @@ def _checkpoint(context: Context, event: HookEvent, job: Job) -> HookResult:
         "conversation": event["conversation"],
         "transcript": event["transcript"],
         "kind": kind,
+        "folder": folder,
     }
     spawn.background("checkpoint", context.root, fastjson.dumps([project, session]))
     return {"outcome": "ok"}

@@ -8,12 +8,12 @@ from typing import Any, TypedDict
 
 from radar_hooks.core import actor
 from radar_hooks.core.actor import Actor
-from radar_hooks.core.errors import RadarError, Refused, cause
+from radar_hooks.core.errors import RadarError, Refused, Unreachable, cause
 from radar_hooks.core.git import git
-from radar_hooks.handover.projects import collect, identity, registry
+from radar_hooks.handover.projects import collect, identity, known, registry
 from radar_hooks.handover.projects.publish import publish
 from radar_hooks.handover.projects.records import LocalProject, ProjectName, Published
-from radar_hooks.handover.projects.shared import activity_files
+from radar_hooks.handover.projects.shared import activity, activity_files, unite
 from radar_hooks.operations.perform import perform
 from radar_hooks.vault.context import Context
 
@@ -84,9 +84,65 @@ def after_checkpoint(context: Context, project: LocalProject) -> CheckpointNews:
     return news
 
 
+def notice(context: Context, folder: str) -> LocalProject | None:
+    """Return a conversation's project. A new one becomes known, and is joined if it is shared."""
+    registered = registry.around(context.config, folder)
+    if registered:
+        return registered
+    top = known.repository_of(context.config, folder)
+    if not top:
+        return None
+    try:
+        project = registry.identify(top)
+    except git.Distrusted:
+        return None  # another user's repository
+    if not known.note(context.config, project):
+        return None
+    known.around(context.config, top)  # which remembers a worktree, for when it is gone
+    with contextlib.suppress(Unreachable):  # the next conversation asks again
+        name = context.look(shared_name, project)
+        if name:
+            return registry.add(project["path"], name)
+    return project
+
+
+def shared_name(context: Context, project: LocalProject) -> str:
+    """Return the name under which the clone's project is shared already, or an empty string."""
+    project = identity.current(project)
+    if identity.rank(project["id"]) == identity.FOLDER:
+        return ""  # a folder's name is no evidence
+    for other in registry.registered(context.config):
+        if identity.latest_id(identity.current(other)) == identity.latest_id(project):
+            return other["name"]
+    own = activity.empty(project, actor.label(context.machine))
+    records = activity_files.read(context.vault).records
+    wanted = project["id"]
+    # A clone without a remote may be a private copy, so its first commit ties it to no remote.
+    if identity.rank(wanted) == identity.REMOTE:
+        records = unite.united([*records, own])
+        wanted = unite.id_among(records, own)
+    for record in records:
+        if record["project"]["id"] == wanted and not identity.same_machine(record, own):
+            return record["project"]["name"]
+    return ""
+
+
 def close_session(context: Context, project: LocalProject, event: Mapping[str, Any]) -> None:
     project = identity.current(project)
     collect.note_session(project, context.machine, event, time.time())
+    if not registry.around(context.config, project["path"]):
+        _keep_here(context, project)
+        return
     # First comes what the next briefing needs, in case the lid closes.
     sync(context, project["id"], pages=False)
     sync(context, project["id"])
+
+
+def _keep_here(context: Context, project: LocalProject) -> None:
+    alone = context.but(config=registry.including({**context.config, "projects": {}}, project))
+    with contextlib.suppress(Unreachable):  # the session is noted, and the hooks report the drive
+        for record in alone.look(collect.observe).values():
+            seen = [
+                one for one in record["seen"] if one["source_type"] in activity.SOURCES_IN_FOLDER
+            ]
+            known.keep_seen(project, seen)

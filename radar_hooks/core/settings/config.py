@@ -27,6 +27,7 @@ SETTINGS: Json = {
     "recall": "normal",
     "tools": "everyday",
     "helper_idle_s": 3600,
+    "find_projects": True,
     "share_chat": False,
     "watchdog_url": "",
     "restart_command": "",

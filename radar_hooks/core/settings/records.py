@@ -35,6 +35,7 @@ class Config(TypedDict):
     recall: str
     tools: str
     helper_idle_s: int
+    find_projects: bool
     share_chat: bool
     watchdog_url: str
     restart_command: str

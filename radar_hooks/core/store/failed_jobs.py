@@ -9,6 +9,7 @@ _MAX_REASON_BYTES = 200
 _CONSEQUENCES = {
     "index": "The index could not follow the vault, so newer notes are not recalled",
     "checkpoint": "The last session's checkpoint was not saved",
+    "project": "The repository of the last session could not be noted for `resume`",
     "outbox": "Text is waiting in the outbox, and could not be delivered",
     "grants": "An agent's permission to read ignored notes could not be taken back",
 }

@@ -216,6 +216,16 @@ LAST_SESSION = Kind(
     kept=True,
     remainder=_without_chat,
 )
+KNOWN_PROJECTS = Kind(
+    STATE,
+    "known-projects.json",
+    NOTHING,
+    "The repositories of recent conversations, and the projects that you removed.",
+    kept=True,
+)
+KNOWN_WORK = Kind(
+    CACHE, "known-work/{clone}.json", TEXT, "What git last said of such a repository.", days=90
+)
 REPOSITORIES = Kind(STATE, "repositories.json", NOTHING, "Where your repositories lie.", kept=True)
 WORKTREES = Kind(
     STATE, "worktrees.json", NOTHING, "The project of each recent worktree.", kept=True

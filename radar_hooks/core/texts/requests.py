@@ -12,6 +12,10 @@ NO_POINT = Text(
     "No resume point is recorded for this folder. The tool `resume` shows those of all projects.",
     "Für diesen Ordner ist kein Stand festgehalten. Das Tool `resume` zeigt den aller Projekte.",
 )
+LATEST = Text(
+    "This folder is no project. These were worked on last, and the tool `resume` shows all.",
+    "Dieser Ordner ist kein Projekt. An diesen wurde zuletzt gearbeitet, `resume` zeigt alle.",
+)
 NOT_READ = Text(
     "Where this project stands could not be read in time ({why}). The tool `resume` can tell.",
     "Der Stand dieses Projekts war nicht rechtzeitig lesbar ({why}). `resume` zeigt ihn.",

@@ -18,7 +18,7 @@ from radar_hooks.faces.mcp.handover_tools import HandoverTools
 from radar_hooks.faces.mcp.knowledge_tools import KnowledgeTools
 from radar_hooks.faces.mcp.note_tools import NoteTools
 from radar_hooks.faces.mcp.toolset import TOOLS, Backend, Call, Json, client_name
-from radar_hooks.handover.projects import registry
+from radar_hooks.handover.projects import known
 from radar_hooks.handover.projects.records import LocalProject
 from radar_hooks.hosts import acting
 from radar_hooks.operations.delivery import dispatch
@@ -49,7 +49,7 @@ class ThisMachine:
 
     def project(self, context: Context, name: str) -> LocalProject:
         """A repository that is not registered yet becomes so."""
-        return registry.named_or_added(context.config, name, context.folder)
+        return known.named_or_added(context.config, name, context.folder)
 
     def lists_every_tool(self) -> bool:
         if digest.is_its_folder(os.getcwd()):

@@ -26,7 +26,7 @@ class OtherMachines:
         return self.vault.context.but(
             actor=remote_actor(client_name(call), request.scope["machine"]),
             # The serving machine's projects say nothing about the caller.
-            config={**self.vault.context.config, "projects": {}},
+            config={**self.vault.context.config, "projects": {}, "find_projects": False},
         )
 
     def carry_out(self, context: Context, request: Request) -> Result:

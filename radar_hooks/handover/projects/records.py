@@ -110,6 +110,7 @@ class ResumePoint(TypedDict):
 class Resumed(TypedDict):
     points: list[ResumePoint]
     unreadable: list[str]
+    unregistered: NotRequired[dict[str, str]]  # by id, how to share a project that is only known
 
 
 class Published(TypedDict):

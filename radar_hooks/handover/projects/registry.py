@@ -1,4 +1,4 @@
-"""The projects registered on this machine. Collectors read nothing else."""
+"""The projects registered on this machine. Nothing is published about any other."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def including(settings: Config, project: LocalProject) -> Config:
     entry: ProjectEntry = {
         "id": project["id"],
         "name": project["name"],
-        "orders": project["orders"],
+        "orders": project.get("orders", ""),
     }
     return {**settings, "projects": {**settings["projects"], project["path"]: entry}}
 
@@ -111,7 +111,7 @@ def named_or_added(settings: Config, name: str, folder: str) -> LocalProject:
         if os.path.isabs(name):
             folder = name
             name = ""
-        top = _repository_around(folder)
+        top = repository_around(folder)
         if not top or (name and not _is_called(identify(top), name)):
             raise
     project = add(top)
@@ -120,7 +120,7 @@ def named_or_added(settings: Config, name: str, folder: str) -> LocalProject:
     return project
 
 
-def _repository_around(folder: str) -> str:
+def repository_around(folder: str) -> str:
     """A home folder that is kept in git does not count, or every folder would belong to it."""
     if not folder or not os.path.isdir(folder):
         return ""
@@ -218,14 +218,7 @@ def add(path: str, name: str = "", orders: str = "") -> LocalProject:
     return project
 
 
-def remove(name: str) -> LocalProject:
-    values = config.complete(config.stored())
-    project = None
-    if os.path.isdir(name):
-        project = around(values, name)
-    if not project:
-        project = named(values, name, "")
+def remove(project: LocalProject) -> None:
     stored = config.stored()
-    stored.get("projects", {}).pop(project["path"], None)
-    config.save(stored)
-    return project
+    if stored.get("projects", {}).pop(project["path"], None):
+        config.save(stored)

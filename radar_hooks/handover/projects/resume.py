@@ -11,6 +11,7 @@ from radar_hooks.core.settings.records import Config
 from radar_hooks.handover.projects import (
     collect,
     identity,
+    known,
     project_notes,
     registry,
     resume_point,
@@ -28,12 +29,30 @@ from radar_hooks.vault.marker import Vault
 
 
 def resume(context: Context, name: str = "") -> Resumed:
-    current_id = _id_around(context.config, context.folder)
-    vault = context.vault
-    result = all_points(vault, collect.observe(context), time.time(), current_id)
+    settings = known.with_known(context.config)
+    current_id = _id_around(settings, context.folder)
+    result = all_points(context.vault, observe_here(context), time.time(), current_id)
     if name:
-        result["points"] = _points_named(result["points"], name, context.config, context.folder)
+        result["points"] = _points_named(result["points"], name, settings, context.folder)
+    result["unregistered"] = _how_to_share(result["points"], context.config)
     return result
+
+
+def observe_here(context: Context) -> dict[str, Activity]:
+    """Observe the known projects too. The result is for this machine alone."""
+    return collect.observe(context.but(config=known.with_known(context.config)))
+
+
+def _how_to_share(points: list[ResumePoint], settings: Config) -> dict[str, str]:
+    paths = {identity.current(one)["id"]: one["path"] for one in known.projects(settings)}
+    found = {}
+    for point in points:
+        for project_id in paths.keys() & {point["id"], *point["earlier_ids"]}:
+            found[point["id"]] = (
+                f"What happens in {paths[project_id]} stays on this machine. "
+                "To share it, make a checkpoint or run `radar-hooks project add .` there."
+            )
+    return found
 
 
 def all_points(
@@ -59,14 +78,14 @@ def with_own(published: Found, own: dict[str, Activity]) -> Found:
 
 def points_of(
     vault: Vault,
-    known: Found,
+    found: Found,
     now: float | None,
     current_id: str = "",
     privacy: Privacy | None = None,
 ) -> Resumed:
     notes, unread_notes = read_notes(vault, privacy)
-    result = resume_point.ranked(vault, known.records, notes, now, current_id)
-    result["unreadable"] = known.unreadable + unread_notes + result["unreadable"]
+    result = resume_point.ranked(vault, found.records, notes, now, current_id)
+    result["unreadable"] = found.unreadable + unread_notes + result["unreadable"]
     return result
 
 
@@ -80,7 +99,7 @@ def read_notes(
 ) -> tuple[dict[str, NoteContent], list[str]]:
     indexed = index.note_set(vault)
     relations: project_notes.Relations = Index(vault.root).relations
-    known = project_notes.cached(vault)
+    cached = project_notes.cached(vault)
     records = setters.Records(vault, indexed.signatures)
     is_left_out = indexer.left_out(vault)  # a template for project pages is no project
     notes = {}
@@ -90,7 +109,7 @@ def read_notes(
         if not is_about_project or "deprecated" in facts or is_left_out(path):
             continue
         try:
-            notes[path] = project_notes.read_note(vault, path, known.get(path), records)
+            notes[path] = project_notes.read_note(vault, path, cached.get(path), records)
         except (OSError, RadarError) as error:
             if not (privacy and privacy.is_private(path)):
                 unreadable.append(f"{path}: {cause(error)}")
@@ -136,6 +155,6 @@ def _points_named(
         if pages.slug(name) in point["names"] or wanted_id in (point["id"], *point["earlier_ids"]):
             found.append(point)
     if not found:
-        known = ", ".join(point["project"] for point in points) or "none"
-        raise Refused(f"there is no project {name}", f"Known projects: {known}.")
+        names = ", ".join(point["project"] for point in points) or "none"
+        raise Refused(f"there is no project {name}", f"Known projects: {names}.")
     return found

@@ -3,7 +3,7 @@
 import time
 from typing import TypedDict
 
-from radar_hooks.handover.projects import collect, identity, resume, statements
+from radar_hooks.handover.projects import identity, resume, statements
 from radar_hooks.handover.projects.records import Activity, ResumePoint, ShownStatement
 from radar_hooks.handover.projects.shared import activity_files, unite
 from radar_hooks.vault.context import Context
@@ -35,7 +35,7 @@ class Standings(TypedDict):
 def look(context: Context) -> Standings:
     """Nothing is published."""
     vault = context.vault
-    own = collect.observe(context)
+    own = resume.observe_here(context)
     published = activity_files.read(vault)
     known = resume.with_own(published, own)
     resumed = resume.points_of(vault, known, time.time())

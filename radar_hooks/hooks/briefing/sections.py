@@ -13,6 +13,7 @@ from radar_hooks.core.texts import quoting
 from radar_hooks.handover.projects import (
     collect,
     identity,
+    known,
     merge,
     project_notes,
     registry,
@@ -20,10 +21,16 @@ from radar_hooks.handover.projects import (
     rows,
 )
 from radar_hooks.handover.projects.project_notes import Relations
-from radar_hooks.handover.projects.records import LocalProject, ResumePoint
-from radar_hooks.handover.projects.shared import activity, activity_files
+from radar_hooks.handover.projects.records import (
+    Activity,
+    LocalProject,
+    ResumePoint,
+    StoredStatement,
+)
+from radar_hooks.handover.projects.shared import activity, activity_files, clocks, unite
 from radar_hooks.vault.context import Context
 
+_LATEST_PROJECTS = 3
 _LONGEST_NAME = 60
 _LONGEST_STATEMENT = 240
 _LONGEST_PROBLEM = 160
@@ -35,13 +42,58 @@ def section(
     project = _project_around(context, cwd)
     if not project:
         return []
+    return _lines(context, project, relations, now)
+
+
+def latest(context: Context, relations: Relations | None) -> list[list[str]]:
+    """Return a section for each of the projects that were last worked on, on any machine."""
+    machine = actor.label(context.machine)
+    records, unreadable = activity_files.read(context.vault)
+    here = []
+    for project in registry.registered(known.with_known(context.config)):
+        own = activity.empty(project, machine)
+        own["seen"] = _seen_here(context, project)
+        records.append(own)
+        here.append((project, own))
+    records = unite.united(records)
+    projects: dict[str, LocalProject] = {}
+    for project, own in here:
+        projects.setdefault(unite.id_among(records, own), project)
+    active_at: dict[str, float] = {}
+    for record in records:
+        name = record["project"]
+        projects.setdefault(name["id"], LocalProject(id=name["id"], name=name["name"]))
+        active_at[name["id"]] = max(active_at.get(name["id"], 0), _last_active(record))
+    newest = sorted(active_at, key=lambda project_id: -active_at[project_id])[:_LATEST_PROJECTS]
+    found = [_lines(context, projects[project_id], relations, None) for project_id in newest]
+    found.append([_not_read(problem) for problem in unreadable])
+    return [lines for lines in found if lines]
+
+
+def _last_active(record: Activity) -> float:
+    now = time.time()
+    times = [one["at"] for one in record["seen"] + record["checkpoints"] + record["ingested"]]
+    return max((at for at in times if not clocks.is_ahead(at, now)), default=0)
+
+
+def _seen_here(context: Context, project: LocalProject) -> list[StoredStatement]:
+    return collect.session_statements(project) + known.last_seen(context.config, project)
+
+
+def _not_read(problem: str) -> str:
+    return f"Could not read {text.one_line(problem, _LONGEST_PROBLEM)}"
+
+
+def _lines(
+    context: Context, project: LocalProject, relations: Relations | None, now: float | None
+) -> list[str]:
     point = quick_point(context, identity.current(project), relations, now)
     language = context.vault.settings["language"]
     lines = []
     for row in rows.rows(point, language):
         lines.append(rows.line(row.label, row.statement, _LONGEST_STATEMENT))
     for problem in point["unreadable"]:
-        lines.append(f"Could not read {text.one_line(problem, _LONGEST_PROBLEM)}")
+        lines.append(_not_read(problem))
     if relations is None:
         lines.append("Could not read the project's notes without the index")
     if not lines:
@@ -59,7 +111,7 @@ def quick_point(
     """Return the project's point from what is published, cached, or left by the last session."""
     vault = context.vault
     own = activity.empty(project, actor.label(context.machine))
-    own["seen"] = collect.session_statements(project)
+    own["seen"] = _seen_here(context, project)
     records, unreadable = activity_files.around(vault, own)
     (wanted,) = merge.named_in(records).values()
     notes = {}
@@ -75,7 +127,7 @@ def _project_around(context: Context, cwd: str) -> LocalProject | None:
     """A clone that is not registered here yet is only asked for its name."""
     if not cwd:
         return None
-    project = registry.around(context.config, cwd)
+    project = known.around(context.config, cwd)
     if project:
         return project
     top = worktrees.top_of(cwd)

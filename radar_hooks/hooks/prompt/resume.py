@@ -1,4 +1,4 @@
-"""The answer to "where was I?": the briefing's section on the current project."""
+"""The answer to "where was I?": the briefing's section on this project, or on the latest."""
 
 from __future__ import annotations
 
@@ -16,16 +16,23 @@ _MAX_REASON_BYTES = 300
 
 def answer(context: Context, cwd: str) -> str:
     # The front imports this module too, and has no use for these slow ones.
+    from radar_hooks.handover.projects import known, registry
     from radar_hooks.hooks.briefing import briefing, sections
     from radar_hooks.index.store import Index
 
     vault = context.vault
     language = vault.settings["language"]
     relations = Index(vault.root).relations
-    lines = sections.section(context, cwd, relations)
-    if not lines:
-        lines = [texts.NO_POINT.say(language)]
-    return briefing.within_budget([_opening(vault.root, language)], [lines])
+    opening = [_opening(vault.root, language)]
+    if known.around(context.config, cwd) or registry.repository_around(cwd):
+        found = [sections.section(context, cwd, relations)]
+    else:
+        found = sections.latest(context, relations)
+        if found:
+            opening.append(texts.LATEST.say(language))
+    if not any(found):
+        found = [[texts.NO_POINT.say(language)]]
+    return briefing.within_budget(opening, found)
 
 
 def not_read(root: str, language: str, why: str) -> str:

@@ -1,7 +1,7 @@
 import click
 
 from radar_hooks.faces.cli.shared import calls, options, output
-from radar_hooks.handover.projects import registry, rows
+from radar_hooks.handover.projects import known, rows
 from radar_hooks.handover.projects.checkpoint import checkpoint
 from radar_hooks.operations.projects import after_checkpoint, checkpoint_arguments
 
@@ -21,7 +21,7 @@ def command(said: str, commit: str, next_step: str, name: str) -> None:
     Example: radar-hooks checkpoint "Login works" --commit HEAD --next "Add the logout"
     """
     context = calls.context()
-    project = registry.named_or_added(context.config, name, context.folder)
+    project = known.named_or_added(context.config, name, context.folder)
     arguments = checkpoint_arguments(project, said, commit, next_step)
     result = calls.perform(checkpoint, **arguments)
     news = after_checkpoint(context, project)

@@ -3,14 +3,15 @@ import contextlib
 import click
 
 from radar_hooks.core.errors import RadarError
+from radar_hooks.core.settings import config
 from radar_hooks.faces.cli.shared import calls, options, output
-from radar_hooks.handover.projects import identity, registry, resume
+from radar_hooks.handover.projects import identity, known, registry, resume
 from radar_hooks.vault.context import Context
 
 
 @click.group("project")
 def command() -> None:
-    """Register the projects that collectors may read: add, list, remove.
+    """Register the projects that your machines share: add, list, remove.
 
     Example: radar-hooks project add .
     """
@@ -63,5 +64,5 @@ def remove_project(name: str) -> None:
 
     Example: radar-hooks project remove shop
     """
-    removed = registry.remove(name)
+    removed = known.remove(config.complete(config.stored()), name)
     output.report(removed, [f"No longer reading {removed['path']}."])

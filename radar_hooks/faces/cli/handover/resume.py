@@ -24,6 +24,8 @@ def command(name: str, explain: bool) -> None:
     for point in result["points"]:
         lines.append(point["project"])
         lines += [f"  {line}" for line in _describe(point, explain)]
+        if point["id"] in result["unregistered"]:
+            lines.append(f"  {result['unregistered'][point['id']]}")
     if not lines:
         lines.append("No project is known yet. Register one with `radar-hooks project add PATH`.")
     lines += [f"Could not read {what}" for what in result["unreadable"]]

@@ -72,13 +72,28 @@ def _follow_ignore(root: str) -> None:
 
 def _refresh(job: str, root: str, details: str) -> None:
     _update_index(job, root)
+    _attempt("project", "project", root, lambda: _notice_project(root, *json.loads(details)))
     _prepare_briefing(root, *json.loads(details))
+
+
+def _notice_project(root: str, cwd: str = "") -> None:
+    """This comes at the start too, since a terminal that is closed ends no session."""
+    if not cwd:
+        return
+    from radar_hooks.operations import projects
+
+    with contextlib.suppress(BadConfig):  # the hooks report it
+        projects.notice(_as_for_hooks(root), cwd)
 
 
 def _close_session(root: str, details: str) -> None:
     from radar_hooks.operations import projects
 
     project, event = json.loads(details)
+    if not project:
+        project = projects.notice(_as_for_hooks(root), event["folder"])
+    if not project:
+        return
     projects.close_session(_as_for_hooks(root), project, event)
     _prepare_briefing(root, project["path"])
 

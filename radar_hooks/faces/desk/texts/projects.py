@@ -92,8 +92,10 @@ CONFIRM_HELP = Text(
 )
 CONFIRMED = Text("Confirmed “{text}”.", "„{text}“ ist bestätigt.")
 UNPUBLISHED = Text(
-    "Only this machine knows this project so far. After `radar-hooks sync` the others see it "
-    "too, and you can confirm its statements.",
-    "Bisher kennt nur dieser Rechner das Projekt. Nach `radar-hooks sync` sehen es auch die "
-    "anderen, und du kannst seine Aussagen bestätigen.",
+    "Only this machine knows this project so far. Run `radar-hooks project add .` and "
+    "`radar-hooks sync` in its folder. Then the others see it too, "
+    "and you can confirm its statements.",
+    "Bisher kennt nur dieser Rechner das Projekt. Führ in seinem Ordner "
+    "`radar-hooks project add .` und `radar-hooks sync` aus. Dann sehen es auch die anderen, "
+    "und du kannst seine Aussagen bestätigen.",
 )
