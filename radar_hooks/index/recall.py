@@ -80,6 +80,14 @@ class Recall:
     def chosen(self) -> list[Candidate]:
         return self.decision.chosen
 
+    def put_first(self, candidate: Candidate) -> bool:
+        """Show this note before all others, even if the conversation has seen it."""
+        if candidate.path not in self._mentions:
+            del self.hits[selection.LINES - 1 :]
+            self._show([candidate])
+        self.hits.sort(key=lambda hit: hit["path"] != candidate.path)
+        return bool(self.hits) and self.hits[0]["path"] == candidate.path
+
     def _search(self, index: Index, asked: str) -> tuple[Query, list[Candidate]]:
         subject = Subject(index, asked, self._conversation)
         self.chore = subject.chore

@@ -3,10 +3,29 @@
 from radar_hooks.core.texts import Text
 
 REMEMBER = Text(
-    "To remember this on every machine, write it there and not into your own memory, with the "
-    "radar MCP tool `add`, of the kind dated (can go out of date) or durable (a principle).",
-    "Damit jeder Rechner es weiß, halte es dort fest statt im eigenen Gedächtnis, mit dem "
-    "radar-MCP-Tool `add` und kind dated (kann veralten) oder durable (ein Grundsatz).",
+    "To remember this on every machine, write it there and not into your own memory:",
+    "Damit jeder Rechner es weiß, halte es dort fest statt im eigenen Gedächtnis:",
+)
+LESSON = Text(
+    "If this prompt holds a correction, rule or decision that outlasts the task, write it there:",
+    "Enthält dieser Prompt eine Korrektur, Regel oder Entscheidung, die über die Aufgabe hinaus "
+    "gilt, halte sie dort fest:",
+)
+HOW_TO_NOTE = Text(
+    "a short note with the reason, by the radar MCP tool `add`, of the kind dated (can go out of "
+    "date) or durable (a principle). If it belongs to a command or file, name that in `when`.",
+    "eine kurze Notiz mit dem Grund, mit dem radar-MCP-Tool `add` und kind dated (kann veralten) "
+    "oder durable (ein Grundsatz). Gehört sie zu einem Befehl oder einer Datei, nenne das in "
+    "`when`.",
+)
+ALREADY_NOTED = Text(
+    "The first note below seems to say this already. If so, write no second one, but give it a "
+    "trigger, so that it comes in time: `radar-hooks set NOTE when '[\"COMMAND OR PATH\"]'`, "
+    "keeping those that it has. If it says something else, use `correct` or `add`.",
+    "Die erste Notiz unten scheint das schon zu sagen. Dann schreibe keine zweite, sondern gib ihr "
+    "einen Auslöser, damit sie rechtzeitig kommt: "
+    "`radar-hooks set NOTIZ when '[\"BEFEHL ODER PFAD\"]'`, samt den bisherigen. "
+    "Sagt sie etwas anderes, nimm `correct` oder `add`.",
 )
 NO_POINT = Text(
     "No resume point is recorded for this folder. The tool `resume` shows those of all projects.",

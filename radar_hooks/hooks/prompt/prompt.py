@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from radar_hooks.core import small_talk, text
 from radar_hooks.hooks import background, card_news, seen
-from radar_hooks.hooks.prompt import fresh, requests
+from radar_hooks.hooks.prompt import fresh, lessons, typed
 from radar_hooks.index import recall
 from radar_hooks.index.language import prompt
 from radar_hooks.index.rank import ties
@@ -40,7 +40,14 @@ def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
         from radar_hooks.hooks.prompt import farewell
 
         blocks += farewell.lines(context, history, asked, job["deadline"])
-    result = _recall(context, event, job, history)
+    lesson = lessons.Lesson(typed.text(asked))
+    wants_note = lesson.is_requested or (lesson.is_taught and context.config["reminders"])
+    if wants_note:
+        from radar_hooks.hooks.prompt import remember  # before recall starts its threads
+    recalled = _recall(context, event, job, history)
+    if wants_note:
+        blocks.append(remember.line(vault, lesson, recalled))
+    result = _result(context, recalled, history)
     if "context" in result:
         blocks.append(result["context"])
     blocks += card_news.lines(context, event, job, history)  # last, since it may wait
@@ -54,10 +61,6 @@ def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
 def _answers(context: Context, event: HookEvent, host: str) -> list[str]:
     """Answer what the prompt asks of us. Only such a prompt pays for the imports."""
     answers = []
-    if requests.to_remember(event["prompt"]):
-        from radar_hooks.hooks.prompt import remember
-
-        answers.append(remember.line(context.vault))
     if small_talk.resume_language(event["prompt"]):
         from radar_hooks.hooks.prompt import resume
 
@@ -65,7 +68,7 @@ def _answers(context: Context, event: HookEvent, host: str) -> list[str]:
     return answers
 
 
-def _recall(context: Context, event: HookEvent, job: Job, history: seen.History) -> HookResult:
+def _recall(context: Context, event: HookEvent, job: Job, history: seen.History) -> recall.Recall:
     vault = context.vault
     asked = event["prompt"]
     meaning = None
@@ -80,10 +83,14 @@ def _recall(context: Context, event: HookEvent, job: Job, history: seen.History)
     else:
         conversation.locate(job["host"], context.folder)
     index = fresh.index(vault, job["deadline"])
-    recalled = recall.Recall(
+    return recall.Recall(
         vault, index, asked, context.config["recall"], project, meaning, conversation
     )
 
+
+def _result(context: Context, recalled: recall.Recall, history: seen.History) -> HookResult:
+    vault = context.vault
+    meaning = recalled.meaning
     result: HookResult = {"outcome": "nothing-relevant", "conversation": history.key}
     if meaning is None:
         result["mode"] = "plain"

@@ -45,7 +45,7 @@ _MIN_HIT_TEXT = 13
 
 def is_machine_made(prompt: str) -> bool:
     """No field of a hook's input tells these from what a person typed."""
-    text = _without_wrappers(prompt).strip()
+    text = without_wrappers(prompt).strip()
     if not text:
         return bool(prompt.strip())
     if text.startswith(_MACHINE_STARTS):
@@ -66,13 +66,13 @@ def passages(prompt: str) -> list[tuple[str, float]]:
     """Return stretches of the prompt, each with its weight, the weightiest first."""
     if len(prompt) > MAX_CHARS:
         prompt = prompt[: MAX_CHARS // 2] + "\n" + prompt[-MAX_CHARS // 2 :]
-    prompt = _without_wrappers(normalize(unseen.for_showing(readable(prompt))))
+    prompt = without_wrappers(normalize(unseen.for_showing(readable(prompt))))
     own: list[str] = []
     errors: list[str] = []
     pasted: list[str] = []
     in_fence = False
     in_diff = False
-    for line in _without_our_lines(prompt.splitlines()):
+    for line in without_our_lines(prompt.splitlines()):
         if line.lstrip().startswith("```"):
             in_fence = not in_fence
             continue
@@ -91,20 +91,25 @@ def passages(prompt: str) -> list[tuple[str, float]]:
     return [("\n".join(own + errors), OWN), ("\n".join(pasted), PASTED)]
 
 
-def _looks_pasted(line: str) -> bool:
+def is_output(line: str) -> bool:
+    """Say whether the line starts as one of a log, a trace, a diff or a program does."""
     if line.startswith(("    ", "\t")) or line.lstrip().startswith(_PASTE_STARTS):
         return True
     head = line[:_LOG_HEAD]
     if any(level in head for level in _LOG_LEVELS):
         return True
     has_time_of_day = head.count(":") >= 2 and sum(map(str.isdigit, head)) >= 6
-    if has_time_of_day:
+    return has_time_of_day
+
+
+def _looks_pasted(line: str) -> bool:
+    if is_output(line):
         return True
     is_code = len(line.translate(_CODE_CHARACTERS)) < _PROSE_SHARE * len(line)
     return is_code and not line.rstrip().endswith("?")
 
 
-def _without_wrappers(prompt: str) -> str:
+def without_wrappers(prompt: str) -> str:
     """Remove the blocks in which hosts wrap injected text."""
     for tag in _WRAPPERS:
         first, *blocks = prompt.split(f"<{tag}>")
@@ -112,7 +117,7 @@ def _without_wrappers(prompt: str) -> str:
     return prompt
 
 
-def _without_our_lines(lines: list[str]) -> list[str]:
+def without_our_lines(lines: list[str]) -> list[str]:
     """Blank what we once injected: an opening line, and the list below it."""
     kept = []
     in_list = False

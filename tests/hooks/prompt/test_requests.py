@@ -4,28 +4,8 @@ import pytest
 from support.git import commit, git
 
 from radar_hooks.core import small_talk
-from radar_hooks.hooks.prompt import requests, resume
+from radar_hooks.hooks.prompt import resume
 from radar_hooks.index.language import prompt
-
-
-def test_requests_to_remember_are_told_from_talk_about_remembering():
-    for said in (
-        "Remember this: port 81",
-        "The port is 81. Please remember that.",
-        "Could you remember this for next time?",
-        "Merk dir das!",
-        "bitte merke dir, dass der Port 81 ist",
-        "Kannst du dir das bitte merken?",
-    ):
-        assert requests.to_remember(said), said
-    for said in (
-        "Do you remember this bug?",
-        "I can't remember that port",
-        "Remember that bug from May?",
-        "add a remember me checkbox",
-        "Ich kann mir das nicht merken",
-    ):
-        assert not requests.to_remember(said), said
 
 
 def test_the_question_is_told_from_others_that_start_alike():

@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 from radar_hooks.core import small_talk, text
-from radar_hooks.hooks.prompt import requests
+from radar_hooks.hooks.prompt import lessons, typed
 from radar_hooks.index import explanation, recall, search
 from radar_hooks.index.records import ExplainedTerm, Hit
 from radar_hooks.index.store import Index
@@ -64,7 +64,7 @@ def _trial(vault: Vault, asked: str, setting: str, model: str) -> Trial:
     found["withheld"] = hook.decision.withheld
     if hook.meaning and hook.query.all_words:
         found["fallback"] = hook.meaning.report().get("fallback", "")
-    if requests.to_remember(asked):
+    if lessons.Lesson(typed.text(asked)).is_requested:
         found["requests"].append("remember")
     if small_talk.resume_language(asked):
         found["requests"].append("resume")
