@@ -58,7 +58,7 @@ def show(visit: Visit) -> Response:
         page.status_code = HTTPStatus.NOT_FOUND
         return page
     point = project["point"]
-    main = rows.rows(point, visit.language, with_pointer=False)
+    main = rows.rows(point, visit.language)
     main_ids = {row.statement["id"] for row in main}
     others = []
     for statement in point["statements"]:
