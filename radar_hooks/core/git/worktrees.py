@@ -63,11 +63,15 @@ def _pointer(path: str, prefix: str = "") -> str:
         return ""
 
 
+def _is_bare(folder: str) -> bool:
+    return all(os.path.exists(os.path.join(folder, name)) for name in ("HEAD", "objects", "refs"))
+
+
 def git_folder(top: str) -> str:
     """Return where git keeps what belongs to this working tree alone."""
     entry = os.path.join(top, ".git")
-    if not os.path.lexists(entry) and os.path.isfile(os.path.join(top, "HEAD")):
-        return os.path.realpath(top)  # a bare repository
+    if not os.path.lexists(entry) and _is_bare(top):
+        return os.path.realpath(top)
     return _pointer(entry, "gitdir: ") or os.path.realpath(entry)
 
 

@@ -16,6 +16,23 @@ FOLDER = 0
 ROOT = 1
 REMOTE = 2
 PACKAGE = "::"  # stands between a repository's id and the folders that lead to a package of it
+_MANIFESTS = (
+    "package.json",
+    "pyproject.toml",
+    "setup.py",
+    "Cargo.toml",
+    "go.mod",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "composer.json",
+    "mix.exs",
+    "pubspec.yaml",
+    "Package.swift",
+    ".csproj",
+    ".gemspec",
+)
+_PACKAGE_FOLDERS = ("packages", "apps", "services", "libs", "crates", "modules", "projects")
 _MOST_COMMITS = 50_000  # walking a longer history would cost a briefing its deadline
 
 
@@ -27,9 +44,15 @@ def rank(project_id: str) -> int:
     return FOLDER
 
 
+def is_package(folder: str) -> bool:
+    if os.path.basename(os.path.dirname(folder)).lower() in _PACKAGE_FOLDERS:
+        return True
+    return any(name.endswith(_MANIFESTS) for name in local.names(folder))
+
+
 def of_package(repository_id: str, top: str, folder: str) -> str:
     steps = os.path.relpath(folder, top).lower().split(os.sep)
-    return PACKAGE.join([repository_id, *steps])
+    return remotes.canonical(PACKAGE.join([repository_id, *steps]))
 
 
 def links(project: ProjectName) -> dict[Link, str]:
@@ -48,6 +71,38 @@ def published_name(project: ProjectName) -> ProjectName:
 def latest_id(project: ProjectName) -> str:
     """Return the id that the project would be given if it were registered today."""
     return remotes.canonical(links(project).get("remote") or project["id"])
+
+
+def is_same(one: LocalProject, other: LocalProject) -> bool:
+    """Two clones are one project. Two plain folders are not, unless one of them is gone."""
+    if latest_id(current(one)) != latest_id(current(other)):
+        return False
+    return rank(current(one)["id"]) > FOLDER or not os.path.isdir(other["path"])
+
+
+def told_apart(project: LocalProject, registered: list[LocalProject]) -> LocalProject:
+    """Put parent folders before the name, until no other project on this machine has it."""
+    is_plain = rank(project["id"]) == FOLDER
+    others: list[LocalProject] = []
+    for other in registered:
+        is_first_with_id = all(one["id"] != other["id"] for one in others)
+        if other["path"] != project["path"]:
+            others.append(other)
+        elif is_plain and rank(other["id"]) == FOLDER and is_first_with_id:
+            return {**project, "id": other["id"], "name": other["name"]}
+    project = project.copy()
+    for parent in reversed(project["path"].split(os.sep)[:-1]):
+        namesakes = [other for other in others if _shares_a_name(project, other)]
+        if all(is_same(project, other) for other in namesakes):
+            break
+        project["name"] = f"{parent}-{project['name']}"
+        if any(other["id"] == project["id"] for other in namesakes) and is_plain:
+            project["id"] = f"folder-{project['name'].lower()}"
+    return project
+
+
+def _shares_a_name(one: LocalProject, other: LocalProject) -> bool:
+    return one["id"] == other["id"] or one["name"].lower() == other["name"].lower()
 
 
 def same_machine(one: Activity, other: Activity) -> bool:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 
 from radar_hooks.core.errors import Refused
+from radar_hooks.core.git import worktrees
 from radar_hooks.core.store import inputs, kinds, local, updates
 from radar_hooks.handover.projects import registry
 
@@ -123,7 +124,7 @@ def _seen_path(project: LocalProject) -> str:
 
 def _existing() -> list[LocalProject]:
     stored = local.read_json(kinds.KNOWN_PROJECTS.path()).get("projects", [])
-    return [one for one in stored if os.path.exists(os.path.join(one["path"], ".git"))]
+    return [one for one in stored if worktrees.is_repository(one["path"])]
 
 
 def _removed() -> list[str]:

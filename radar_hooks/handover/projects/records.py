@@ -88,6 +88,7 @@ class ResumePoint(TypedDict):
     checkpoint: ShownStatement | None
     next_step: ShownStatement | None
     page_step: ShownStatement | None
+    chat_step: ShownStatement | None
     last_activity: ShownStatement | None
     task: ShownStatement | None
     blocker: ShownStatement | None
@@ -96,6 +97,7 @@ class ResumePoint(TypedDict):
     open_question: ShownStatement | None
     workstream: ShownStatement | None
     work: ShownStatement | None
+    uncommitted: list[ShownStatement]  # one for each worktree and machine
     unpushed: list[ShownStatement]  # one for each branch and machine
     chat: ShownStatement | None
     conflicts: list[ShownStatement]

@@ -39,18 +39,24 @@ def including(settings: Config, project: LocalProject) -> Config:
 def around(settings: Config, folder: str) -> LocalProject | None:
     """Return the project that holds the folder, or of which it is a worktree.
 
-    Its `checkout` is the working tree in which the folder lies.
+    Its `checkout` is the working tree in which the folder lies. A clone is no part of a project
+    further up, unless it is a submodule.
     """
     if not folder:
         return None
     by_path = {os.path.normcase(project["path"]): project for project in registered(settings)}
-    place = os.path.realpath(folder)
+    folder = os.path.realpath(folder)
+    place = folder
     checkout = ""
     while by_path:
         project = by_path.get(os.path.normcase(place))
         if os.path.exists(os.path.join(place, ".git")):
+            if not _reaches(place, folder):
+                break
             checkout = checkout or place
-            project = project or _project_of_worktree(list(by_path.values()), place)
+            project = project or _project_of_worktree(list(by_path.values()), place, folder)
+            if not project and not worktrees.is_submodule(place):
+                break
         elif not project and not os.path.exists(place):
             project = by_path.get(_worktrees().get(place, ""))
         if project:
@@ -61,13 +67,28 @@ def around(settings: Config, folder: str) -> LocalProject | None:
     return None
 
 
-def _project_of_worktree(candidates: list[LocalProject], top: str) -> LocalProject | None:
-    shared = os.path.normcase(worktrees.shared_folder(top))
+def _reaches(top: str, folder: str) -> bool:
+    """A home folder that is kept in git holds its hidden folders, and no others."""
+    below = folder.removeprefix(top).lstrip(os.sep)
+    return not below or below.startswith(".") or not worktrees.holds_home(top)
+
+
+def _project_of_worktree(
+    candidates: list[LocalProject], top: str, folder: str
+) -> LocalProject | None:
+    """Return the project that holds the same folder in another tree. Packages come first."""
+    found: dict[str, LocalProject] = {}
     for project in candidates:
-        if os.path.normcase(worktrees.shared_folder(project["path"])) == shared:
-            _remember_worktree(top, os.path.normcase(project["path"]))
-            return project
-    return None
+        path = project["path"]
+        its_top = path if worktrees.is_repository(path) else worktrees.repository_of(path)
+        if its_top and worktrees.same_clone(its_top, top):
+            found.setdefault(top + path.removeprefix(its_top), project)
+    holding = [place for place in found if worktrees.is_within(folder, place)]
+    if not holding:
+        return None
+    place = max(holding, key=len)
+    _remember_worktree(place, os.path.normcase(found[place]["path"]))
+    return found[place]
 
 
 def _worktrees() -> dict[str, str]:
@@ -94,13 +115,22 @@ def named(settings: Config, name: str, folder: str) -> LocalProject:
     here = around(settings, folder)
     if here and (not name or _is_called(here, name)):
         return here
-    for project in registered(settings):
-        if name and _is_called(project, name):
-            return {**project, "checkout": _clone_of(project, folder) or project["path"]}
+    called = [project for project in registered(settings) if name and _is_called(project, name)]
+    if called:
+        _refuse_namesakes(called, name)
+        return {**called[0], "checkout": _clone_of(called[0], folder) or called[0]["path"]}
     raise Refused(
         f"{name or folder} is no registered project",
         "Register it with `radar-hooks project add PATH`.",
     )
+
+
+def _refuse_namesakes(called: list[LocalProject], name: str) -> None:
+    from radar_hooks.handover.projects import identity
+
+    if len(called) > 1 and not all(identity.is_same(called[0], other) for other in called[1:]):
+        paths = ", ".join(project["path"] for project in called)
+        raise Refused(f"several projects are called {name}", f"Give its path: {paths}.")
 
 
 def named_or_added(settings: Config, name: str, folder: str) -> LocalProject:
@@ -125,7 +155,7 @@ def repository_around(folder: str) -> str:
     if not folder or not os.path.isdir(folder):
         return ""
     top = worktrees.top_of(os.path.realpath(folder))
-    if not top or top == os.path.realpath(os.path.expanduser("~")):
+    if not top or worktrees.holds_home(top):
         return ""
     return top
 
@@ -160,17 +190,41 @@ def identify(path: str) -> LocalProject:
     """Return what the folder would be registered as. A worktree stands for its main folder."""
     from radar_hooks.core.git import git
 
-    top = worktrees.top_of(path)
+    top = worktrees.repository_of(path)
+    if worktrees.is_repository(path):
+        top = path
     project_id = ""
     if top:
-        path = worktrees.main_of(top)
+        path = worktrees.lasting_folder(top)
         project_id = git.identity(path)
-    if project_id and not git.place_of(project_id):
-        git.settle(path, project_id)
+        if project_id and not git.place_of(project_id):
+            git.settle(top, project_id)
     name = os.path.basename(path)
+    if path == worktrees.git_folder(path):  # bare, as in `shop.git` or `shop/.bare`
+        name = name.removesuffix(".git").removesuffix(".bare")
+        name = name or os.path.basename(os.path.dirname(path))
     if "/" in project_id:
         name = project_id.rpartition("/")[2]
     return {"path": path, "id": project_id or f"folder-{name.lower()}", "name": name}
+
+
+def _identify_given(path: str, name: str) -> LocalProject:
+    """A folder inside a repository stands for all of it, unless it is a package or gets a name."""
+    from radar_hooks.handover.projects import identity
+
+    project = identify(path)
+    top = worktrees.repository_of(path)
+    if not top or worktrees.is_repository(path):
+        return project
+    in_main = worktrees.main_of(top) + path.removeprefix(top)
+    is_registered = in_main in config.stored().get("projects", {})
+    if not (name or is_registered or identity.is_package(path)):
+        return project
+    return {
+        "path": in_main if os.path.isdir(in_main) else path,
+        "id": identity.of_package(project["id"], top, path),
+        "name": os.path.basename(path),
+    }
 
 
 def _grew_from(old: str, project: LocalProject) -> bool:
@@ -185,6 +239,7 @@ def _grew_from(old: str, project: LocalProject) -> bool:
 
 def add(path: str, name: str = "", orders: str = "") -> LocalProject:
     from radar_hooks.core.git import git
+    from radar_hooks.handover.projects import identity
 
     path = os.path.realpath(os.path.expanduser(path))
     if not os.path.isdir(path):
@@ -192,10 +247,15 @@ def add(path: str, name: str = "", orders: str = "") -> LocalProject:
             f"cannot add {path}: there is no such folder", "Name the project's working folder."
         )
     values = config.stored()
-    project = identify(path)
+    project = _identify_given(path, name)
+    project = identity.told_apart(project, registered(config.complete(config.stored())))
     before = values.setdefault("projects", {}).get(project["path"], {})
     project["name"] = name or before.get("name") or project["name"]
     project["orders"] = before.get("orders", "")
+    beside = os.path.join(path, ORDERS_FILE)
+    is_bare = project["path"] == worktrees.git_folder(project["path"])
+    if is_bare and not project["orders"] and os.path.exists(beside):
+        project["orders"] = beside
     if orders:
         project["orders"] = os.path.abspath(orders)
     stored_id = project["id"]

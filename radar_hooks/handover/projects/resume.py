@@ -136,7 +136,7 @@ def _id_around(settings: Config, folder: str) -> str:
 
 def _id_of_clone(folder: str) -> str:
     """A clone that is not registered here is only asked for its name."""
-    top = worktrees.top_of(os.path.realpath(folder))
+    top = worktrees.repository_of(os.path.realpath(folder))
     if not top:
         return ""
     return registry.identify(top)["id"]

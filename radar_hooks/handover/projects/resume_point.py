@@ -61,6 +61,7 @@ def build(
     question = _newest(found, "question", "open") or _newest(found, "proposal", "proposed")
     conflicts = [one for one in found if one.status == "conflicted"]
     unpushed = [one for one in found if one.kind == "work" and one.state == "open"]
+    uncommitted = [one for one in found if one.kind == "work" and one.state == "running"]
     listed = [one for one in found if one.kind != "commit"][:MOST_STATEMENTS]
 
     applies = {
@@ -89,6 +90,7 @@ def build(
         "open_question": _shown(question),
         "workstream": _shown(_newest(found, "workstream")),
         "work": _shown(_newest(found, "work", "running") or _newest(found, "work")),
+        "uncommitted": [one.shown() for one in uncommitted],
         "unpushed": [one.shown() for one in unpushed],
         "chat": _shown(_newest(found, "chat", chat.EXCERPT)),
         "conflicts": [one.shown() for one in conflicts],

@@ -43,9 +43,8 @@ def _parts(point: ResumePoint) -> list[tuple[Text, ShownStatement]]:
         (texts.DECISION, point["decision"]),
         (texts.OPEN_QUESTION, point["open_question"]),
         (texts.WORKSTREAM, point["workstream"]),
-        (texts.WORK, point["work"]),
     ]
-    parts += [(texts.WORK, commits) for commits in point["unpushed"]]
+    parts += [(texts.WORK, work) for work in (*point["uncommitted"], *point["unpushed"])]
     parts.append((texts.CHAT, point["chat"]))
     parts += [(texts.CONFLICT, conflict) for conflict in point["conflicts"]]
     return [(label, statement) for label, statement in parts if statement]

@@ -53,4 +53,4 @@ def _folder(project: LocalProject | None, cwd: str) -> str:
         return project["path"]
     if not cwd:
         return ""
-    return worktrees.top_of(cwd) or ""
+    return worktrees.repository_of(cwd) or ""

@@ -130,7 +130,7 @@ def _project_around(context: Context, cwd: str) -> LocalProject | None:
     project = known.around(context.config, cwd)
     if project:
         return project
-    top = worktrees.top_of(cwd)
+    top = worktrees.repository_of(cwd)
     if not top or not inputs.names(context.vault.path(activity.FOLDER)):
         return None
     return registry.identify(top)

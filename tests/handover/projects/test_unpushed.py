@@ -3,7 +3,9 @@
 import pytest
 from support.git import commit, git
 
+from radar_hooks.handover.projects import resume_point, rows
 from radar_hooks.handover.projects.collectors.git import collect
+from radar_hooks.handover.projects.merge import Project
 
 LINES = "".join(f"line {number}\n" for number in range(9))
 
@@ -86,3 +88,13 @@ def test_work_that_was_merged_under_other_hashes_is_pushed(seed, how):
     assert said(work) == []
     commit(work, {"logo.bin": "\0two"})
     assert said(work) == [("confirmed", "1 unpushed commit on refunds, only on alpha")]
+
+
+def test_uncommitted_work_of_every_machine_has_a_row(seed):
+    found = []
+    for machine in ("alpha", "beta"):
+        (seed / f"{machine}.py").write_text("1")
+        found += [one for one in collect(str(seed), machine)[0] if one.state == "running"]
+    point = resume_point.build(Project("shop", "shop", statements=found), None, 60)
+    assert {row.statement["machine"] for row in rows.rows(point)} == {"alpha", "beta"}
+    assert len(point["uncommitted"]) == len(rows.rows(point)) == 2
