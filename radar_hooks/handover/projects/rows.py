@@ -17,7 +17,7 @@ class Row(NamedTuple):
     statement: ShownStatement
 
 
-def rows(point: ResumePoint, language: str = "en", with_pointer: bool = False) -> list[Row]:
+def rows(point: ResumePoint, language: str = "en") -> list[Row]:
     """Return each statement that is worth showing once, with its label."""
     parts = _parts(point)
     with_own_row = [statement for label, statement in parts if label is not texts.LAST_ACTIVITY]
