@@ -2,8 +2,8 @@
 
 import os
 
-from radar_hooks.core.errors import Refused
-from radar_hooks.handover.projects import registry
+from radar_hooks.core.errors import RadarError, Refused
+from radar_hooks.handover.projects import known, registry
 from radar_hooks.index.triggers import when as triggers
 from radar_hooks.knowledge.catalog import facts
 from radar_hooks.knowledge.notes import own_header
@@ -33,6 +33,8 @@ def choose(context: Context, asked: str, text: str, type: str, when: list[str]) 
     here = registry.around(context.config, context.folder)
     if here:
         return here["name"]
+    if note_type == "decision":  # no other note tells the vault of an unregistered repository
+        return _make_known(context, context.folder)
     return ""
 
 
@@ -42,12 +44,25 @@ def _name_of(context: Context, asked: str) -> str:
     if first_part not in (".", "..") and not os.path.isabs(asked):
         return asked
     folder = os.path.join(context.folder, asked)
-    project = None
+    name = ""
     if context.folder and os.path.isdir(folder):
         project = registry.around(context.config, folder)
-    if not project:
+        name = project["name"] if project else _make_known(context, folder)
+    if not name:
         raise Refused(f"{asked} is no project's folder", "Give the project's name.")
-    return project["name"]
+    return name
+
+
+def _make_known(context: Context, folder: str) -> str:
+    """Return the name of the unregistered repository, unless a person wants it left alone."""
+    top = known.repository_of(context.config, folder)
+    if not top:
+        return ""
+    try:
+        project = registry.identify(top)
+        return project["name"] if known.note(context.config, project) else ""
+    except (OSError, RadarError):
+        return ""  # a sandbox or a git that refuses must not cost the note
 
 
 def _is_in_vault(context: Context) -> bool:

@@ -1,5 +1,7 @@
 """`add` records a note's project and expiry, by whichever way it is written."""
 
+import json
+
 import frontmatter
 import pytest
 from support.git import commit
@@ -56,6 +58,17 @@ def test_the_name_of_the_project_brings_no_note(machine):
     path = machine.add("Invoice numbers", TEXT, "--project", "quokka")
     assert path not in machine.run("search", "quokka project", code=None).stdout
     assert "two tills" in machine.run("search", "invoice ledger quokka project").stdout
+
+
+def test_only_a_decision_names_an_unregistered_repository(machine, vault):
+    commit(machine.project, {"a.txt": "a"})
+    assert "project" not in header(vault, machine.add("Tills", "There are two."))
+    path = machine.add("Ledger numbers", TEXT, "--type", "decision")
+    assert header(vault, path)["project"] == "project"
+    assert decision_in(machine) == "Ledger numbers"
+    assert not json.loads(machine.config.read_text()).get("projects")
+    machine.run("project", "remove", machine.project)
+    assert "project" not in header(vault, machine.add("Paper", "A4.", "--type", "decision"))
 
 
 def test_a_vault_in_git_is_no_project(machine, vault):
