@@ -58,7 +58,8 @@ MEANINGS = {
     "than `deadline_ms`, and never longer than 7000, since hosts cut a hook off at 10 s.",
     "show_paths": "Show the person which notes were recalled.",
     "holds": "Hold a command once if a note warns against it. If false, the note comes afterwards.",
-    "reminders": "Remind the agent to write a note when a command works after repeated failures.",
+    "reminders": "Ask the agent for a note after a fix, a correction, a rule or a decision, and "
+    "for a checkpoint at a farewell.",
     "recall": "How readily the hook speaks.",
     "tools": "Which [MCP tools](#mcp-tools) are listed, from the next session on.",
     "helper_idle_s": "After this long without a question, the process that holds the embedding "
