@@ -102,6 +102,7 @@ class ResumePoint(TypedDict):
     chat: ShownStatement | None
     conflicts: list[ShownStatement]
     statements: list[ShownStatement]
+    vouched: list[str]  # ids of the statements with a confirmation that can be taken back
     unreadable: list[str]
     score: float
     factors: dict[str, float]

@@ -4,7 +4,7 @@
 """
 
 from radar_hooks.core.store import inputs
-from radar_hooks.handover.projects import merge
+from radar_hooks.handover.projects import merge, rows
 from radar_hooks.handover.projects.collectors import chat
 from radar_hooks.handover.projects.merge import Project
 from radar_hooks.handover.projects.records import (
@@ -62,7 +62,6 @@ def build(
     conflicts = [one for one in found if one.status == "conflicted"]
     unpushed = [one for one in found if one.kind == "work" and one.state == "open"]
     uncommitted = [one for one in found if one.kind == "work" and one.state == "running"]
-    listed = [one for one in found if one.kind != "commit"][:MOST_STATEMENTS]
 
     applies = {
         "current_folder": is_current,
@@ -75,7 +74,7 @@ def build(
         factors[name] = 0.0
         if applies[name]:
             factors[name] = weight
-    return {
+    point: ResumePoint = {
         "project": project.name,
         "id": project.id,
         "checkpoint": _shown(checkpoint),
@@ -94,13 +93,26 @@ def build(
         "unpushed": [one.shown() for one in unpushed],
         "chat": _shown(_newest(found, "chat", chat.EXCERPT)),
         "conflicts": [one.shown() for one in conflicts],
-        "statements": [one.shown() for one in listed],
+        "statements": [],
+        "vouched": sorted(project.confirmations),
         "unreadable": project.unreadable,
         "score": round(sum(factors.values()), 4),
         "factors": factors,
         "names": sorted(project.names),
         "earlier_ids": project.earlier,
     }
+    point["statements"] = [one.shown() for one in _listed(found, point)]
+    return point
+
+
+def _listed(found: list[Statement], point: ResumePoint) -> list[Statement]:
+    """Return the newest statements, and the older ones that a person may need to see or act on."""
+    found = [one for one in found if one.kind != "commit"]
+    checkpoints = {one.machine: one.id for one in reversed(found) if one.kind == "checkpoint"}
+    wanted = {*point["vouched"], *checkpoints.values()}
+    wanted.update(one.id for one in found[:MOST_STATEMENTS])
+    wanted.update(row.statement["id"] for row in rows.rows(point))
+    return [one for one in found if one.id in wanted or one.kind == "work"]
 
 
 def _first(found: list[Statement]) -> Statement | None:

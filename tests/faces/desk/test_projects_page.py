@@ -1,5 +1,8 @@
 """The page Projects, over HTTP against the real desk, and once in a browser."""
 
+import os
+import time
+
 import pytest
 from support.git import commit, git
 from support.machine import snapshot, write_notes
@@ -55,6 +58,29 @@ def test_the_page_says_what_resume_says_and_writes_only_when_asked(
     assert (after["next_step"]["status"], after["checkpoint"]["status"]) == (
         "confirmed",
         "inferred",
+    )
+    taken_back = desk.submit(confirmed, "/projects/take-back", point["next_step"]["id"])
+    assert "Took back the confirmation of “Add the logout”" in taken_back.text
+    assert second_machine.json("resume")["points"][0]["next_step"]["status"] == "inferred"
+
+
+def test_many_tasks_hide_neither_the_checkpoint_nor_unshared_work(
+    machine, second_machine, desk, vault
+):
+    clone(second_machine, {"app.py": "one\n"})
+    write_notes(second_machine.project, {"app.py": "two\n"})
+    checkpoint = second_machine.json("checkpoint", "Login works")
+    second_machine.run("sync")
+    write_notes(vault, {"shop.md": PAGE + "".join(f"- [x] Task {n}\n" for n in range(150))})
+    later = time.time() + 60
+    os.utime(vault / "shop.md", (later, later))
+    machine.run("index")
+    page = desk.get("/projects", id="example.org/team/shop")
+    on_beta = page.text.partition("as it last published")[2]
+    assert "1 uncommitted file" in on_beta
+    assert "Login works" in on_beta
+    assert (
+        "Confirmed “Login works”" in desk.submit(page, "/projects/confirm", checkpoint["id"]).text
     )
 
 

@@ -87,6 +87,17 @@ def confirm(visit: Visit) -> Response:
     raise Changed("that statement is no longer waiting for a confirmation")
 
 
+def take_back(visit: Visit) -> Response:
+    target = visit.field("statement")
+    for project in _look(visit)["projects"]:
+        point = project["point"]
+        if target in point["vouched"]:
+            visit.perform(confirming.take_back, target=target)
+            said = {one["id"]: one["text"] for one in point["statements"]}
+            return visit.done(visit.say(texts.TAKEN_BACK, text=said[target]))
+    raise Changed("that statement no longer has a confirmation")
+
+
 def _look(visit: Visit) -> Standings:
     return visit.look(standing.look)
 
@@ -113,4 +124,8 @@ def _is_ahead(at: str) -> bool:
     return clocks.is_ahead(dates.moment(at) or 0, time.time())
 
 
-ROUTES = [get("/projects", show), post("/projects/confirm", confirm)]
+ROUTES = [
+    get("/projects", show),
+    post("/projects/confirm", confirm),
+    post("/projects/take-back", take_back),
+]

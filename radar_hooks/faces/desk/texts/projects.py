@@ -35,8 +35,8 @@ COMMITS_DIFFER = Text(
 )
 OTHERS = Text("Everything else that is known ({count})", "Was sonst bekannt ist ({count})")
 AT_MOST = Text(
-    "Only the newest {count} statements are listed.",
-    "Nur die neuesten {count} Aussagen sind aufgeführt.",
+    "Beside the main ones, only the newest {count} statements are listed.",
+    "Neben den wichtigsten sind nur die neuesten {count} Aussagen aufgeführt.",
 )
 
 STATUSES = {
@@ -87,10 +87,14 @@ UNDATED = Text("no date", "ohne Datum")
 
 CONFIRM = Text("Confirm", "Bestätigen")
 CONFIRM_HELP = Text(
-    "Agents take what you confirm as a fact. A confirmation cannot be taken back.",
-    "Was du bestätigst, gilt Agenten als Tatsache. Eine Bestätigung lässt sich nicht zurücknehmen.",
+    "Agents take what you confirm as a fact, until you take it back or it is corrected.",
+    "Was du bestätigst, gilt Agenten als Tatsache, bis du es zurücknimmst oder es korrigiert wird.",
 )
 CONFIRMED = Text("Confirmed “{text}”.", "„{text}“ ist bestätigt.")
+TAKE_BACK = Text("Take back", "Zurücknehmen")
+TAKEN_BACK = Text(
+    "Took back the confirmation of “{text}”.", "Die Bestätigung von „{text}“ ist zurückgenommen."
+)
 UNPUBLISHED = Text(
     "Only this machine knows this project so far. Run `radar-hooks project add .` and "
     "`radar-hooks sync` in its folder. Then the others see it too, "
