@@ -5,7 +5,7 @@ from __future__ import annotations
 from radar_hooks.index.language import prompt
 
 _ENDS = 600  # characters at each end of a long prompt; what lies between is seldom typed
-_QUOTES = ('""', "\u201e\u201c", "\u201c\u201d", "\u00bb\u00ab", "``")
+_QUOTES = {'"': '"', "\u201e": "\u201c", "\u201c": "\u201d", "\u00bb": "\u00ab", "`": "`"}
 _DOCUMENT_STARTS = ("# ", "## ", "### ", "<command-", "Base directory for this skill")
 _QUOTED_STARTS = (">", "|", "[", "#", "/*", "* @")
 _REPORT_STARTS = tuple("error: warning: warn: hint: note: fatal: remote: usage:".split())
@@ -42,7 +42,7 @@ def _ends(prose: str) -> list[str]:
 
 def _unquoted(line: str) -> str:
     """Make one word of each quotation, so that nothing in it is taken as said."""
-    for opening, closing in _QUOTES:
+    for opening, closing in _QUOTES.items():
         kept = ""
         while opening in line:
             before, _, rest = line.partition(opening)
