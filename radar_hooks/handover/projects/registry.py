@@ -247,10 +247,13 @@ def add(path: str, name: str = "", orders: str = "") -> LocalProject:
             f"cannot add {path}: there is no such folder", "Name the project's working folder."
         )
     values = config.stored()
-    project = _identify_given(path, name)
-    project = identity.told_apart(project, registered(config.complete(config.stored())))
+    found = _identify_given(path, name)
+    project = identity.told_apart(found, registered(config.complete(config.stored())))
     before = values.setdefault("projects", {}).get(project["path"], {})
-    project["name"] = name or before.get("name") or project["name"]
+    is_split_off = project["id"] not in (found["id"], before.get("id"))
+    if not is_split_off:
+        name = name or before.get("name", "")
+    project["name"] = name or project["name"]
     project["orders"] = before.get("orders", "")
     beside = os.path.join(path, ORDERS_FILE)
     is_bare = project["path"] == worktrees.git_folder(project["path"])

@@ -78,6 +78,15 @@ def test_folders_with_one_name_are_told_apart_and_stay_so(home):
     assert add(home / "moved/notes")["id"] == "folder-notes"
 
 
+def test_adding_again_splits_two_folders_that_share_an_id(home):
+    folders = [home / "work/notes", home / "club/notes"]
+    entries = {str(folder): {"id": "folder-notes", "name": "notes"} for folder in folders}
+    for folder in folders:
+        folder.mkdir(parents=True)
+    config.save({"projects": entries})
+    assert [add(folder)["name"] for folder in folders] == ["notes", "club-notes"]
+
+
 def test_a_name_that_two_repositories_have_is_refused(home):
     for owner in ("ours", "theirs"):
         (home / owner).mkdir()

@@ -55,7 +55,6 @@ def branches(top: str, trees: list[str], paths: list[str]) -> list[Branch]:
     clone = _Clone(top, trees, ahead)
     newest = sorted(tips.values(), key=lambda tip: -tip.at)[:_MOST_BRANCHES]
     found = [clone.branch(tip, paths) for tip in newest]
-    clone.cache.save(keep_unused=True)
     return [branch for branch in found if branch.commits]
 
 
@@ -112,6 +111,7 @@ class _Clone:
         stamp = [tip.commit, local.key(" ".join([*self.remote_tips, *self.fetched]))]
         key = f"unpushed {local.key(' '.join([tip.name, *paths]))}"
         commits, partly_merged = self.cache.get(key, stamp, partial(self._compare, tip, paths))
+        self.cache.save(keep_unused=True)  # now, since a deadline may end the run
         doubt = ""
         if not any(fnmatchcase(f"refs/heads/{tip.name}", one) for one in self.followed):
             commits = [commit for commit in commits if commit in self.made_here]
