@@ -83,8 +83,8 @@ SURE = """
     youre/you ... supposed to
     you should/shouldve have
     ^ stop/quit using/doing/adding/making/running/editing/creating/writing/changing/asking/trying
-    ^ dont use/edit/touch/run/put/hardcode
-    ^ do not use/edit/touch/run/put/hardcode
+    ^ dont use/edit/touch/run/put/hardcode/leave
+    ^ do not use/edit/touch/run/put/hardcode/leave
     ^ we dont/never/always/only use/do/want/commit/push/support/allow/deploy/edit
     ^ we do not use/do/want/support/allow
     i/we prefer
@@ -92,6 +92,10 @@ SURE = """
     we/i/weve/ive decided/agreed/settled
     we/i have decided/agreed/settled
     lets/well/were go/going/stick/sticking with
+    ^ go/stick with
+    you to always/never
+    ^ when you open/write/add/create/commit/push
+    made up my/our mind/minds
     youre/you ... the wrong
     thats not how
     i/we/id/wed/would rather
@@ -118,6 +122,17 @@ SURE = """
     ^ dont ... mention/commit/push/include
     ^ do not ... mention/commit/push/include
     to always/never use/run/create/edit/commit/push/ask/check/do
+    ^ next time run/use/ask/check/test/do/dont/tell/write/make
+    ^ stop/quit apologizing/apologising/guessing/assuming/putting/committing/pushing/mocking
+    you did/done it/that/this again
+    ^ every/each ... must use/check/include
+    ^ avoid using/adding/writing
+    ^ prefer
+    i hate/dislike
+    lets/well/were settle/standardize/standardise on
+    ^ option/variant/plan ... it is $
+    in this repo/project/codebase we
+    we ... in this repo/codebase $
     nie wieder
     ab jetzt/sofort/heute
     von jetzt/nun an
@@ -145,17 +160,41 @@ SURE = """
     so ... wir/man ... nicht
     wollen/nutzen/benutzen/verwenden/machen wir ... nie/niemals/immer/nicht/kein/keine
     soll/sollen/darf/duerfen/muss/muessen ... nie/niemals/immer/kein/keine
+    ^ frag/frage/pruef/pruefe/erklaer/antworte/achte ... immer/nie/niemals/grundsaetzlich
+    ^ vermeide/vermeid
+    auf keinen fall
+    ^ kein/keine/keinen ... ohne rueckfrage/nachfrage/absprache/review/tests
+    ^ jeder/jede/jedes ... muss ... pruefen/enthalten/benutzen/verwenden
+    du vergisst/ignorierst
+    du haettest ... sollen/duerfen/muessen
+    du hast schon wieder
+    ich mag/will/moechte/haette lieber/keine
+    ich hasse
+    mir sind/waeren ... lieber
+    lass/lasst uns ... nehmen/verwenden/benutzen $
+    es bleibt bei/beim
+    machen/nehmen wir variante/option
+    einigen wir uns
+    wir gehen mit
+    wir unterstuetzen/erlauben nur/kein/keine
+    ^ achte/achtet darauf/drauf
+    ^ wenn du ... aufmachst/anlegst/schreibst/committest/pushst
+    ^ lass keine/kein/keinen
+    unsere regel/konvention ist/lautet
+    grundsaetzlich ... schreiben/verwenden/benutzen/nutzen/nehmen/testen $
 """
 
 # Two of these are enough.
 HINTS = """
-    ^ no/nope/nein/nee/noe/stop/stopp/wait/wrong/falsch $
+    ^ no/nope/nah/nein/nee/noe/stop/stopp/wait/wrong/falsch $
     ^ dont
     ^ do not
     ^ not/nicht
     ^ use/nimm/nutze/benutze/verwende
     ^ we use
     ^ wir nutzen/benutzen/verwenden/nehmen
+    were keeping/staying
+    bei uns
     ^ actually
     ^ no/nein i/we/it/you/ich/wir/das/du
     instead/statt/anstatt/stattdessen/sondern
@@ -178,6 +217,7 @@ HINTS = """
 # "Never mind" is no rule, and what holds for the moment is not worth a note.
 AGAINST = """
     never mind/ends/finishes/stops/returns/seen/heard/happened/works/worked
+    ^ always the same
     always fails/crashes/returns
     nie/niemals gesehen/gehoert
     for now/today
@@ -186,6 +226,7 @@ AGAINST = """
     ^ youre/you ... right/correct/welcome/free/allowed
     immer noch
     dont know/understand/see/worry
+    hate/hasse to/es
     ^ always/never $
     erstmal/vorerst/diesmal
 """
