@@ -96,6 +96,10 @@ class Reader:
     def turn(self, record: Json) -> Turn | None:
         return None
 
+    def cue(self, record: Json) -> Turn | None:
+        """Return what else makes the agent answer: a slash command, or without text a notice."""
+        return None
+
     def calls(self, record: Json) -> list[Call]:
         return []
 
@@ -130,14 +134,22 @@ class Reader:
         return records(path, tail_bytes, containing=self.wanted + self.answers)
 
     def turns(self, path: str, tail_bytes: int | None = None) -> Iterator[Turn]:
+        """A cue counts as the person's turn, but only if the agent answers it."""
         has_edited = False
+        cue = None
         for record in self.records(path, tail_bytes):
             has_edited = has_edited or any(call.edited for call in self.calls(record))
             turn = self.spoken(record)
             if turn:
+                if cue and turn.role == "assistant":
+                    yield cue
+                cue = None
                 has_edited = has_edited and turn.role == "assistant"
                 turn.follows_edit = has_edited
                 yield turn
+            elif not self.is_of_subagent(record) and (found := self.cue(record)):
+                cue = found
+                has_edited = False
 
     def spoken(self, record: Json) -> Turn | None:
         """Return the record's turn, if it is a part of the conversation that has words."""

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from radar_hooks.hosts.records import Ending
 
 _INTERRUPTION = "[Request interrupted by user"
+_NOTICES = ("<task-notification>", "<teammate-message", "<local-command-std", "<bash-input>")
 
 
 class Transcript(Reader):
@@ -29,10 +30,22 @@ class Transcript(Reader):
         role = ROLES.get(text_field(record, "type") or text_field(message, "role"))
         if not role or record.get("isMeta") or record.get("isCompactSummary"):
             return None
+        if message.get("model") == "<synthetic>":  # such as "No response requested."
+            return None
         text = spoken_text(message.get("content"), injected_tag="system-reminder")
         if text.startswith(_INTERRUPTION):
             return None
         return Turn(role, text)
+
+    def cue(self, record: Json) -> Turn | None:
+        parts = [text_field(block, "text") for block in _blocks(record, "text")]
+        sent = text_field(object_field(record, "message"), "content") or "".join(parts)
+        if sent.startswith("<command-"):
+            command = f"{_element(sent, 'command-name')} {_element(sent, 'command-args')}"
+            return Turn("user", command.strip())
+        if sent.startswith(_NOTICES):
+            return Turn("user", "")
+        return None
 
     def calls(self, record: Json) -> list[Call]:
         found = []
@@ -54,6 +67,10 @@ class Transcript(Reader):
         if result.is_error:
             return failure(output.removeprefix("Error: "))
         return "succeeded", output
+
+
+def _element(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0]
 
 
 def _blocks(record: Json, kind: str) -> list[Json]:

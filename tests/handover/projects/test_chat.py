@@ -71,6 +71,8 @@ def test_farewells_are_told_from_requests_with_their_words():
         ("Feierabend, morgen weiter", WORK),
         ("Let's continue tomorrow", WORK),
         ("Ich bin zurück. Wo war ich?", WORK),
+        ("/where-was-i shop", WORK),
+        ("/radar-hooks:hand-over", WORK),
         ("yes, go on", (WORK[0], "Reply")),
         ("proceed", (WORK[0], "Reply")),
         ("Push it, then bye", ("Push it, then bye", "Reply")),
@@ -90,6 +92,33 @@ def transcript(machine, *said):
     ]
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
     return str(path)
+
+
+COMMAND = "<command-message>x</command-message>\n<command-name>/review</command-name>"
+NOTICE = "<task-notification>\n<status>completed</status></task-notification>"
+PAIR = f"Asked: {WORK[0]} Answered: {WORK[1]}"
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"),
+    [
+        (
+            [f"{COMMAND}\n<command-args>12</command-args>", "Sound."],
+            ["Asked: /review 12 Answered: Sound."],
+        ),
+        ([[{"type": "text", "text": COMMAND}], "Sound."], ["Asked: /review Answered: Sound."]),
+        (["<command-name>/exit</command-name>"], [PAIR, "add the logout."]),
+        ([NOTICE, "It built."], [f"{PAIR} Later: It built.", "add the logout."]),
+        ([NOTICE, "Next: mend it."], [f"{PAIR} Later: Next: mend it.", "mend it."]),
+        ([NOTICE, "It built.", "go on", "Done."], [f"Asked: {WORK[0]} Answered: Done."]),
+    ],
+)
+def test_a_reply_to_a_command_or_notice_does_not_answer_the_request(fresh_machine, more, expected):
+    path = transcript(fresh_machine, *WORK, *more)
+    filler = {"role": "assistant", "model": "<synthetic>", "content": "No response requested."}
+    with open(path, "a") as file:
+        file.write(json.dumps({"message": filler}) + "\n")
+    assert [one.text for one in chat.statements("claude", path, "session", 1, "alpha")] == expected
 
 
 def resume_after(machine, *said):

@@ -1,7 +1,7 @@
 """The last request and answer of substance in a session, and the next step that it states."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from radar_hooks import hosts
 from radar_hooks.core import small_talk, text
@@ -17,6 +17,7 @@ _LONGEST_PLEASANTRY = 200  # characters, of a prompt or of the answer to it
 _ENDING = small_talk.THANKS | small_talk.FAREWELLS | {"exit", "quit"}
 _GO_AHEAD = small_talk.GO_AHEAD | {"do"}
 _CARRY_ON = {"continue", "pick", "weiter"}  # as in "pick up where we left off"
+_HANDOVER_SKILLS = ("where-was-i", "hand-over")
 # These make a sentence of small talk. Most stop words are not among them, since "why?" and
 # "it does not work" ask for something.
 _FILLERS = frozenset(
@@ -44,6 +45,7 @@ class Exchange:
     prompt: str = ""
     answer: str = ""  # the agent's last words before the next prompt
     has_edited: bool = False
+    later: str = ""  # what it said after that unasked, as when a background task ended
 
 
 def statements(
@@ -51,10 +53,9 @@ def statements(
 ) -> list[Statement]:
     """Return nothing for a session without work, such as one that only asks "where was I?"."""
     work = last_work(_exchanges(host, transcript))
-    parts = {"Asked": work.prompt, "Answered": work.answer}
+    parts = {"Asked": work.prompt, "Answered": work.answer, "Later": work.later}
     excerpt = " ".join(f"{label}: {_short(said)}" for label, said in parts.items() if said)
-    # Masking comes first, since a secret may be known only by the words before it.
-    step = next_step.stated_in(secrets.mask(work.answer[-_MOST_MASKED:]))
+    step = _step_in(work.later) or _step_in(work.answer)
     return [
         Statement("chat", said, "chat", reference, *AUTOMATIC, now, machine, state)
         for state, said in ((EXCERPT, excerpt), (STEP, _short(step)))
@@ -68,11 +69,18 @@ def last_work(exchanges: list[Exchange]) -> Exchange:
     for one in exchanges:
         if _is_aside(one):
             continue
-        if _is_small_talk(one.prompt):
-            work = Exchange(work.prompt, one.answer or work.answer)
-        else:
+        if not one.prompt and work.answer:
+            work = replace(work, later=one.answer)
+        elif not _is_small_talk(one.prompt):
             work = one
+        elif one.answer:
+            work = Exchange(work.prompt, one.answer)
     return work
+
+
+def _step_in(answer: str) -> str:
+    # Masking comes first, since a secret may be known only by the words before it.
+    return next_step.stated_in(secrets.mask(answer[-_MOST_MASKED:]))
 
 
 def _exchanges(host: str, transcript: str) -> list[Exchange]:
@@ -90,6 +98,9 @@ def _is_aside(exchange: Exchange) -> bool:
     prompt = exchange.prompt
     if exchange.has_edited or not prompt:
         return False
+    # A plugin's name may stand before that of its skill.
+    if prompt.startswith("/") and prompt.split()[0].endswith(_HANDOVER_SKILLS):
+        return True
     if small_talk.is_farewell(prompt):
         clauses = small_talk.clauses(prompt)
         return all(small_talk.says_goodbye(one) or _is_small_talk(one) for one in clauses)
