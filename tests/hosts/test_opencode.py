@@ -292,7 +292,9 @@ def test_import_brings_what_kilo_remembers_of_a_project(fresh_machine, vault):
 
 def test_two_sessions_of_one_day_are_told_apart(machine):
     machine.run("project", "add", ".")
-    session = "ses_d3fe1a2b3c4dXyZabcdefghijk"
-    machine.hook("SessionEnd", session_id=session)
-    machine.settle()
-    assert f"session {session[:16]}" in machine.run("resume").stdout
+    path = machine.home / "transcript.jsonl"
+    path.write_text(json.dumps({"message": {"role": "user", "content": "Fix the login"}}) + "\n")
+    for session in ("ses_d3fe1a2b3c4dXyZabcdefghijk", "ses_d3fe9f8e7d6cXyZabcdefghijk"):
+        machine.hook("SessionEnd", session_id=session, transcript_path=str(path))
+        machine.settle()
+        assert f"session {session[:16]}" in machine.run("resume").stdout

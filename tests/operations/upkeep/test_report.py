@@ -65,4 +65,4 @@ def test_a_failed_order_is_shown_as_failed_and_once(machine):
     machine.run("report", "-o", "page.html")
     text = " ".join(re.sub(r"<.*?>", "", (machine.project / "page.html").read_text()).split())
     assert "Blocker: Deploy failed confirmed work_order 7, alpha" in text
-    assert "see Blocker confirmed" in text
+    assert text.count("Deploy") == 1
