@@ -27,6 +27,14 @@ ALREADY_NOTED = Text(
     "`radar-hooks set NOTIZ when '[\"BEFEHL ODER PFAD\"]'`, samt den bisherigen. "
     "Sagt sie etwas anderes, nimm `correct` oder `add`.",
 )
+ALREADY_TRIGGERED = Text(
+    "The first note below seems to say this already. If so, follow it and write no second one. "
+    "It has a trigger: add to its `when` only if that misses this case. "
+    "If it says something else, use `correct` or `add`.",
+    "Die erste Notiz unten scheint das schon zu sagen. Dann befolge sie und schreibe keine zweite. "
+    "Sie hat einen Auslöser: Ergänze ihr `when` nur, wenn es diesen Fall verfehlt. "
+    "Sagt sie etwas anderes, nimm `correct` oder `add`.",
+)
 NO_POINT = Text(
     "No resume point is recorded for this folder. The tool `resume` shows those of all projects.",
     "Für diesen Ordner ist kein Stand festgehalten. Das Tool `resume` zeigt den aller Projekte.",

@@ -69,6 +69,7 @@ def merge(
         _upgrade(project, _known_commits(project, records))
         orders.clear_failures(project.statements)
         _mark_conflicts(project.statements)
+        _doubt_shared_commits(project.statements)
         project.statements = _each_once_newest_first(project.statements)
     return list(projects.values()), unreadable
 
@@ -153,6 +154,16 @@ def _mark_conflicts(found: list[Statement]) -> None:
                 statements.CONFLICTED,
                 f'failed, but {finished.reference} says "{finished.text}" is done',
             )
+
+
+def _doubt_shared_commits(found: list[Statement]) -> None:
+    """Each machine calls its unpushed commits its own, although a clone may have been copied."""
+    unpushed = [one for one in found if one.kind == "work" and one.state == "open"]
+    for one in unpushed:
+        holders = {other.machine for other in unpushed if other.reference == one.reference}
+        others = sorted(holders - {one.machine})
+        if others:
+            one.set_trust(statements.CONFLICTED, f"the same commit is on {', '.join(others)} too")
 
 
 def _is_about(order: Statement, finished: Statement) -> bool:

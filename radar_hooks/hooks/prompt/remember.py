@@ -28,7 +28,10 @@ def line(vault: Vault, lesson: Lesson, recalled: Recall) -> str:
     opening = openings.BRIEFING.say(language, root=text.printable(vault.root), count="")
     known = _known_note(lesson, recalled)
     if known and recalled.put_first(known):
-        return f"{opening} {texts.ALREADY_NOTED.say(language)}"
+        wish = texts.ALREADY_NOTED
+        if "_triggers" in known.shown["facts"]:
+            wish = texts.ALREADY_TRIGGERED
+        return f"{opening} {wish.say(language)}"
     wish = texts.REMEMBER if lesson.is_requested else texts.LESSON
     return f"{opening} {wish.say(language)} {texts.HOW_TO_NOTE.say(language)}"
 

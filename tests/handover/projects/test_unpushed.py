@@ -5,7 +5,9 @@ from support.git import commit, git
 
 from radar_hooks.handover.projects import resume_point, rows
 from radar_hooks.handover.projects.collectors.git import collect
-from radar_hooks.handover.projects.merge import Project
+from radar_hooks.handover.projects.merge import Project, merge
+from radar_hooks.vault import create
+from radar_hooks.vault.context import Context
 
 LINES = "".join(f"line {number}\n" for number in range(9))
 
@@ -98,3 +100,24 @@ def test_uncommitted_work_of_every_machine_has_a_row(seed):
     point = resume_point.build(Project("shop", "shop", statements=found), None, 60)
     assert {row.statement["machine"] for row in rows.rows(point)} == {"alpha", "beta"}
     assert len(point["uncommitted"]) == len(rows.rows(point)) == 2
+
+
+def test_a_commit_that_two_machines_hold_is_not_confirmed_as_only_on_each(seed, vault):
+    work = clone(seed)
+    commit(work, {"form.py": "1"})
+    records = [
+        {
+            "project": {"id": "shop", "name": "shop"},
+            "seen": [one.dump() for one in collect(str(work), machine)[0]],
+            **{key: [] for key in ("checkpoints", "ingested", "unreadable", "known_commits")},
+            "confirmed": [],
+        }
+        for machine in ("alpha", "beta")
+    ]
+    create.prepare(str(vault), create=False, dry_run=False)
+    [project], _ = merge(Context.of(vault).vault, records, {})
+    unpushed = [one for one in project.statements if one.state == "open"]
+    assert [(one.status, one.detail) for one in unpushed] == [
+        ("conflicted", "the same commit is on beta too"),
+        ("conflicted", "the same commit is on alpha too"),
+    ]

@@ -132,3 +132,11 @@ def test_a_note_that_says_it_is_shown_once_each_time_and_gets_a_trigger(machine,
     other = machine.ask("Never send an invoice to Portugal without the customs form")
     assert "radar-hooks set" not in other
     assert "`when`" in other
+
+
+def test_a_note_that_has_a_trigger_is_not_asked_for_one(machine, vault):
+    note = "# Invoices\n\nThe invoice templates are generated, so never edit them by hand.\n"
+    write_notes(vault, {"invoices.md": f"---\nwhen: [templates/**]\n---\n{note}"})
+    machine.run("index")
+    answer = machine.ask(f"No! {RULE}")
+    assert "It has a trigger" in answer and "radar-hooks set" not in answer
