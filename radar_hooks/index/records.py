@@ -66,6 +66,7 @@ class Facts(TypedDict, total=False):
     _rule: bool
     _listing: bool
     _board: bool
+    triggered: bool  # all that a hit needs to know of them
     _triggers: list[Trigger]
 
 

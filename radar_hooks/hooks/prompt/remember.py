@@ -29,7 +29,7 @@ def line(vault: Vault, lesson: Lesson, recalled: Recall) -> str:
     known = _known_note(lesson, recalled)
     if known and recalled.put_first(known):
         wish = texts.ALREADY_NOTED
-        if "_triggers" in known.shown["facts"]:
+        if known.shown["facts"].get("triggered"):
             wish = texts.ALREADY_TRIGGERED
         return f"{opening} {wish.say(language)}"
     wish = texts.REMEMBER if lesson.is_requested else texts.LESSON

@@ -19,6 +19,7 @@ class Annotator:
         triggers = preparing.triggers(note, facts)
         if triggers:
             facts["_triggers"] = triggers
+            facts["triggered"] = True
         return facts
 
     def relations(
