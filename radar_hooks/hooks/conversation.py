@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         """It holds nothing that was said in the conversation."""
 
         host: str
+        conversation: str  # the host's id for it, or empty for a subagent
         transcript: str
         cwd: str
         start: int  # the byte of the transcript at which the conversation was last cleared
@@ -82,6 +83,7 @@ def note_rules(root: str, event: HookEvent, are_lacking: bool) -> None:
 def _parsed(text: str) -> Any:
     record: Json = {
         "host": "",
+        "conversation": "",
         "transcript": "",
         "cwd": "",
         "start": 0,

@@ -36,6 +36,7 @@ class History(conversation.Record):
             self.stored["start"] = 0
             self.stored["read_to"] = 0
         self.stored["host"] = host
+        self.stored["conversation"] = "" if event["agent"] else event["conversation"]
         self.stored["transcript"] = transcript
         self.stored["cwd"] = event["cwd"]
 

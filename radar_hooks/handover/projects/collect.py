@@ -1,6 +1,7 @@
 """What this machine sees of its registered projects."""
 
 import contextlib
+import functools
 import os
 from collections import defaultdict
 from collections.abc import Mapping
@@ -11,8 +12,8 @@ from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.git import git, worktrees
 from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import inputs, kinds, local
-from radar_hooks.handover.projects import identity, registry
-from radar_hooks.handover.projects.collectors import chat, orders
+from radar_hooks.handover.projects import identity, known, registry
+from radar_hooks.handover.projects.collectors import chat, orders, unended
 from radar_hooks.handover.projects.collectors.git import collect as collect_git
 from radar_hooks.handover.projects.records import (
     Activity,
@@ -26,6 +27,7 @@ from radar_hooks.vault.context import Context
 
 _SESSION_EVENTS = {"compact": "was compacted", "running": "was under way"}
 _UUID_LENGTH = 36
+_MOST_UNENDED = 5  # transcripts that one question reads for a project
 
 
 def _short_id(conversation: str) -> str:
@@ -53,7 +55,53 @@ def note_session(project: ProjectName, machine: str, event: Mapping[str, Any], n
         seen += [statement.dump() for statement in said]
     else:  # asking "where was I?" must not erase the answer
         seen += [one for one in session_statements(project) if one["kind"] == "chat"]
-    local.write_json(_session_path(project["id"]), {"seen": seen, "unreadable": problems})
+    chat_at = now if said else _chat_at(project)
+    stored = {"seen": seen, "unreadable": problems, "chat_at": chat_at}
+    local.write_json(_session_path(project["id"]), stored)
+
+
+def note_unended(context: Context, only: LocalProject | None = None, asking: str = "") -> None:
+    """Take in each project's latest chat, if no end of a session has brought it."""
+    settings = known.with_known(context.config)
+    around = functools.cache(lambda folder: registry.around(settings, folder))
+    projects = {}
+    by_project = defaultdict(list)
+    for one in unended.latest_first(context.root):
+        project = around(one.folder)
+        if project and one.id != asking and (not only or only["id"] == project["id"]):
+            projects[project["id"]] = project
+            by_project[project["id"]].append(one)
+    machine = actor.label(context.machine)
+    for project_id, conversations in by_project.items():
+        _note_latest(identity.current(projects[project_id]), machine, conversations)
+
+
+def _note_latest(
+    project: ProjectName, machine: str, conversations: list[unended.Conversation]
+) -> None:
+    seen, unreadable = _last_session(project)
+    before = [one["text"] for one in seen if one["kind"] == "chat"]
+    for one in conversations[:_MOST_UNENDED]:
+        if one.at <= _chat_at(project):
+            return
+        reference = f"{one.host} session {_short_id(one.id)}"
+        # Hosts delete old transcripts, and a full home folder must not cost the answer.
+        with contextlib.suppress(OSError, ValueError):
+            said = chat.statements(one.host, one.transcript, reference, one.at, machine)
+            if [statement.text for statement in said] in ([], before):
+                continue  # small talk does not make a chat newer
+            seen = [old for old in seen if old["kind"] != "chat"]
+            seen += [statement.dump() for statement in said]
+            stored = {"seen": seen, "unreadable": unreadable, "chat_at": one.at}
+            local.write_json(_session_path(project["id"]), stored)
+            return
+
+
+def _chat_at(project: ProjectName) -> float:
+    """The time outlasts a redacted chat, which must not come back from its transcript."""
+    stored = _stored_for(project)
+    last = max((one["at"] for one in stored.get("seen", [])), default=0)
+    return float(stored.get("chat_at", last))
 
 
 def session_statements(project: ProjectName) -> list[StoredStatement]:
@@ -70,11 +118,13 @@ def _stored_session(project_id: str) -> dict[str, Any]:
     return local.read_json(_session_path(project_id))
 
 
+def _stored_for(project: ProjectName) -> dict[str, Any]:
+    return _stored_session(project["id"]) or _stored_session(project.get("formerly", project["id"]))
+
+
 def _last_session(project: ProjectName) -> tuple[list[StoredStatement], list[str]]:
     """Return what the last session left, and what it could not read."""
-    stored = _stored_session(project["id"])
-    if not stored:
-        stored = _stored_session(project.get("formerly", project["id"]))
+    stored = _stored_for(project)
     return list(stored.get("seen", [])), list(stored.get("unreadable", []))
 
 

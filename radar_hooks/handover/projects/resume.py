@@ -29,6 +29,7 @@ from radar_hooks.vault.marker import Vault
 
 
 def resume(context: Context, name: str = "") -> Resumed:
+    collect.note_unended(context)
     settings = known.with_known(context.config)
     current_id = _id_around(settings, context.folder)
     result = all_points(context.vault, observe_here(context), time.time(), current_id)

@@ -33,9 +33,9 @@ def rows(point: ResumePoint, language: str = "en") -> list[Row]:
 def _parts(point: ResumePoint) -> list[tuple[Text, ShownStatement]]:
     parts = [
         (texts.CHECKPOINT, point["checkpoint"]),
+        (texts.CHAT_STEP, point["chat_step"]),  # it would have lapsed if it were the older one
         (texts.NEXT_STEP, point["next_step"]),
         (texts.PAGE_STEP, point["page_step"]),
-        (texts.CHAT_STEP, point["chat_step"]),
         (texts.LAST_ACTIVITY, point["last_activity"]),
         (texts.TASK, point["task"]),
         (texts.BLOCKER, point["blocker"]),

@@ -64,7 +64,7 @@ def _answers(context: Context, event: HookEvent, host: str) -> list[str]:
     if small_talk.resume_language(event["prompt"]):
         from radar_hooks.hooks.prompt import resume
 
-        answers.append(resume.answer(context, context.folder))
+        answers.append(resume.answer(context, context.folder, event["conversation"]))
     return answers
 
 

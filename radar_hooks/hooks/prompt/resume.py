@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 _MAX_REASON_BYTES = 300
 
 
-def answer(context: Context, cwd: str) -> str:
+def answer(context: Context, cwd: str, asking: str = "") -> str:
     # The front imports this module too, and has no use for these slow ones.
-    from radar_hooks.handover.projects import known, registry
+    from radar_hooks.handover.projects import collect, known, registry
     from radar_hooks.hooks.briefing import briefing, sections
     from radar_hooks.index.store import Index
 
@@ -24,7 +24,9 @@ def answer(context: Context, cwd: str) -> str:
     language = vault.settings["language"]
     relations = Index(vault.root).relations
     opening = [_opening(vault.root, language)]
-    if known.around(context.config, cwd) or registry.repository_around(cwd):
+    project = known.around(context.config, cwd)
+    collect.note_unended(context, project, asking)
+    if project or registry.repository_around(cwd):
         found = [sections.section(context, cwd, relations)]
     else:
         found = sections.latest(context, relations)

@@ -168,3 +168,43 @@ def test_a_farewell_asks_once_for_a_checkpoint_while_work_is_open(machine, shop)
     assert asks("c")
     machine.run("config", "reminders", "false")
     assert not asks("d")
+
+
+def test_a_newer_chats_step_comes_before_the_checkpoints(machine, shop):
+    machine.run("checkpoint", "Half", "--next", "Mine")
+    shown = resume_after(machine, *WORK)
+    assert shown.index("]: add the logout") < shown.index("]: Mine")
+
+
+def leave_open(machine, **more):
+    machine.hook("SessionStart", session_id="open")
+    path = transcript(machine, *WORK)
+    machine.hook(
+        "UserPromptSubmit", prompt=WORK[0], session_id="open", transcript_path=path, **more
+    )
+    machine.settle()
+
+
+@pytest.mark.parametrize("is_registered", [True, False])
+def test_a_new_window_knows_the_step_of_a_conversation_without_an_end(machine, is_registered):
+    commit(machine.project, {"app.py": "one\n"})
+    if is_registered:
+        machine.run("project", "add", ".")
+    leave_open(machine)
+    answer = machine.hook("UserPromptSubmit", prompt="Where was I?", session_id="new")
+    assert "]: add the logout." in str(answer)
+
+
+def test_an_open_chat_outlives_an_empty_session_but_not_a_checkpoint(machine, shop):
+    leave_open(machine)
+    machine.hook("SessionEnd", session_id="empty")
+    machine.settle()
+    assert "]: add the logout." in machine.run("resume").stdout
+    machine.run("checkpoint", "All done")
+    transcript(machine, *WORK, "thanks", "You are welcome.")
+    assert machine.json("resume")["points"][0]["next_step"] is None
+
+
+def test_a_subagents_transcript_is_no_chat(machine, shop):
+    leave_open(machine, agent_id="transcript")
+    assert "logout" not in machine.run("resume").stdout
