@@ -1,7 +1,8 @@
 """What notes use beyond CommonMark, as rules for markdown-it.
 
-The rules only make tokens. `rendering.py` decides where a link may lead. Footnotes and tasks
-are not left to mdit-py-plugins: its time is quadratic in a run of `[^`, and it knows no `- [/]`.
+The rules only make tokens. `rendering.py` decides where a link may lead. Footnotes and formulas
+are read by mdit-py-plugins, whose rules search without limit for a closing sign, and so are only
+called where one is near. Its tasks know no `- [/]`.
 """
 
 import re
@@ -11,10 +12,26 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from mdit_py_plugins.dollarmath.index import math_block_dollar, math_inline_dollar
+from mdit_py_plugins.footnote.index import footnote_def, footnote_ref
 
 from radar_hooks.vault.markdown import comments, links, marks
 
-_FOOTNOTE = re.compile(r"\[\^([^\[\]\s]{1,100})\]")
+FORMULAS = ("math_inline", "math_inline_double", "math_block")  # types of tokens
+
+_FOOTNOTE = re.compile(r"\[\^[^\[\]\s]{1,100}\]")
+# A letter after the second sign makes it a variable, as in $HOME/$USER.
+_FORMULA = re.compile(r"\$\$[^$`]{1,2000}(?<!\\)\$\$|\$[^$`\n]{1,500}(?<!\\)\$(?![\w{(])")
+_FORMULA_LINES = 100
+_READ_FORMULA = math_inline_dollar(allow_space=False, allow_digits=False, allow_double=True)
+_READ_FORMULA_BLOCK = math_block_dollar(allow_labels=False)
+# Markdown would take signs out of these names.
+_NAME = re.compile(
+    r"(?<![\w\\])\\\\[\w.?][\w.$\\-]*"  # \\nas\share
+    r"|(?:(?<=\b[A-Za-z]:)|(?<=[~%]))\\[\w.$][\w.$\\-]*"  # C:\Users\.ssh
+    r"|(?<!\w)__[^\W_]\w{0,60}__(?=\.\w|[(/\\])"  # __init__.py
+    r"|(?<=[\w)][./\\])__[^\W_]\w{0,60}__"  # app/__pycache__
+)
 _CALLOUT = re.compile(r"\[!([\w-]{1,40})\][+-]?[ \t]*")
 _TASK = re.compile(r"\[([^\[\]\n])\][ \t]+")
 _BLOCK_ID = re.compile(r"(?:^|\s)\^[A-Za-z0-9-]+$")
@@ -23,19 +40,37 @@ _WARNINGS = ("warning", "caution", "attention", "danger", "error", "failure", "b
 
 
 def parser() -> MarkdownIt:
+    made = _with_links("commonmark").enable(["table", "strikethrough"])
+    made.inline.ruler.before("escape", "name", _name)
+    made.inline.ruler.before("escape", "formula", _formula)
+    made.inline.ruler.before("link", "footnote", _footnote)
+    made.inline.ruler.before("link", "highlight", _highlight)
+    made.inline.ruler.before("autolink", "our_mark", _our_mark)
+    made.block.ruler.before("fence", "formula_block", _formula_block)
+    made.block.ruler.before(
+        "reference", "footnote_def", footnote_def, {"alt": ["paragraph", "reference"]}
+    )
+    made.core.ruler.after("block", "special_blocks", _special_blocks)
+    return made
+
+
+def value_parser() -> MarkdownIt:
+    """A property's value is no Markdown. Only its links count."""
+    return _with_links("zero").enable(["link", "newline"])
+
+
+def formula_source(token: Token) -> str:
+    return token.markup + token.content + token.markup
+
+
+def _with_links(preset: str) -> MarkdownIt:
     # Obsidian keeps line breaks, and so people write as if they were kept.
-    made = MarkdownIt("commonmark", {"html": False, "breaks": True, "linkify": True})
-    made.enable(["table", "strikethrough", "linkify"])
+    made = MarkdownIt(preset, {"html": False, "breaks": True, "linkify": True}).enable("linkify")
     # Only what names its scheme is an address: `.md` and `.py` are countries too.
     assert made.linkify is not None
     made.linkify.set({"fuzzy_link": False, "fuzzy_email": False})
     made.linkify.add("ftp:", None).add("//", None)
     made.inline.ruler.before("link", "wiki_link", _wiki_link)
-    made.inline.ruler.before("link", "footnote", _footnote)
-    made.inline.ruler.before("link", "highlight", _highlight)
-    made.inline.ruler.before("autolink", "our_mark", _our_mark)
-    made.block.ruler.before("reference", "footnote_text", _footnote_text, {"alt": ["paragraph"]})
-    made.core.ruler.after("block", "special_blocks", _special_blocks)
     return made
 
 
@@ -52,13 +87,30 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _footnote(state: StateInline, silent: bool) -> bool:
-    found = _FOOTNOTE.match(state.src, state.pos, state.posMax)
-    if silent or not found:
+def _name(state: StateInline, silent: bool) -> bool:
+    found = _NAME.match(state.src, state.pos, state.posMax)
+    if not found:
         return False
-    state.push("footnote", "sup", 0).content = found[1]
+    if not silent:
+        state.pending += found[0]
     state.pos = found.end()
     return True
+
+
+def _footnote(state: StateInline, silent: bool) -> bool:
+    if silent or not _FOOTNOTE.match(state.src, state.pos, state.posMax):
+        return False
+    return footnote_ref(state, silent, always_match=True)
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    if not _FORMULA.match(state.src, state.pos, state.posMax):
+        return False
+    return _READ_FORMULA(state, silent)
+
+
+def _formula_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    return _READ_FORMULA_BLOCK(state, line, min(end, line + _FORMULA_LINES), silent)
 
 
 def _highlight(state: StateInline, silent: bool) -> bool:
@@ -80,25 +132,6 @@ def _our_mark(state: StateInline, silent: bool) -> bool:
     if not found:
         return False
     state.pos = found.end()
-    return True
-
-
-def _footnote_text(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """CommonMark would take `[^name]: source` for a link's definition, and hide it."""
-    text = state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]]
-    found = _FOOTNOTE.match(text)
-    if not found or not text.startswith(":", found.end()):
-        return False
-    if silent:
-        return True
-    opening = state.push("paragraph_open", "p", 1)
-    opening.attrs = {"class": "footnote", "id": f"footnote-{found[1].lower()}"}
-    opening.map = [line, line + 1]
-    inline = state.push("inline", "", 0)
-    inline.content = found[0] + text[found.end() + 1 :]
-    inline.children = []
-    state.push("paragraph_close", "p", -1)
-    state.line = line + 1
     return True
 
 

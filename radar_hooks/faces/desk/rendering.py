@@ -4,6 +4,7 @@ Nothing here touches the drive. Raw HTML stays text, secrets are masked, comment
 no element has a style or loads anything from another host.
 """
 
+import posixpath
 import re
 from collections.abc import Callable
 from html import escape
@@ -34,6 +35,7 @@ _LONGEST_SECRET = 20_000  # so much more is masked, so that the cut cannot hide 
 _MAY_LEAVE = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"[\w+.-]+:|//")
 _PARSER = dialect.parser()
+_VALUE_PARSER = dialect.value_parser()
 
 Find = Callable[[str, str], str | None]  # as `links.Resolver.find`
 
@@ -62,6 +64,18 @@ def text_html(
 ) -> str:
     """Render a piece of Markdown, such as a card's text, that stands in the note at `path`."""
     return _html(comments.strip(text), _Links(path, find, language), 0, most)
+
+
+def value_html(value: str, path: str, find: Find, language: str = "en") -> str:
+    """Render a property's value, whose secrets are masked already."""
+    tokens = _VALUE_PARSER.parseInline(value)[0].children or []
+    linked = _Links(path, find, language).replaced(tokens)
+    html: str = _VALUE_PARSER.renderer.render([_inline(linked)], _VALUE_PARSER.options, {})
+    return html
+
+
+def _inline(children: list[Token]) -> Token:
+    return Token("inline", "", 0, children=children)
 
 
 def may_leave(address: str) -> bool:
@@ -106,6 +120,20 @@ def _restyle(block: Token, language: str) -> None:
             state = f'checked aria-label="{texts.DONE.say(language)}"'
         block.type = "html_inline"
         block.content = f'<input type="checkbox" disabled {state}> '
+    elif block.type == "math_block":
+        block.type = "code_block"
+        block.content = dialect.formula_source(block)
+    elif block.type == "footnote_reference_open":
+        label = block.meta["label"]
+        block.type = "html_block"
+        block.content = f'<div class="footnote" id="{_anchor(label)}"><sup>{escape(label)}</sup>'
+    elif block.type == "footnote_reference_close":
+        block.type = "html_block"
+        block.content = "</div>\n"
+
+
+def _anchor(footnote: str) -> str:
+    return "footnote-" + quote(footnote.lower(), errors="replace")
 
 
 class _Links:
@@ -130,9 +158,11 @@ class _Links:
                 html = self._wiki_link(token)
             elif token.type == "image":
                 html = self._image(token, is_in_link=bool(closings))
-            elif token.type == "footnote":
-                anchor = quote(token.content.lower(), errors="replace")
-                html = f'<sup><a href="#footnote-{anchor}">{escape(token.content)}</a></sup>'
+            elif token.type == "footnote_ref":
+                label = token.meta["label"]
+                html = f'<sup><a href="#{_anchor(label)}">{escape(label)}</a></sup>'
+            elif token.type in dialect.FORMULAS:
+                html = f"<code>{escape(dialect.formula_source(token))}</code>"
             else:
                 result.append(token)
                 continue
@@ -163,6 +193,10 @@ class _Links:
         if token.meta["is_embed"] and _is_local_image(link.target):
             return self._local_image(link.target, link.target)
         tags = self._for_note("wiki", link.target, link.fragment)
+        kind = texts.EMBEDS.get(posixpath.splitext(link.target)[1].lower())
+        if token.meta["is_embed"] and kind:
+            name = "#".join(filter(None, [link.target, link.fragment]))
+            return f'<span class="embed">{escape(kind.say(self.language, name=name))}</span>'
         return tags.opening + escape(token.content) + tags.closing
 
     def _image(self, token: Token, is_in_link: bool) -> str:

@@ -70,7 +70,7 @@ def _with_value(raw: str, found: header.Header, newline: str, key: str, value: s
 
 def _value_span(block: str, key: str) -> slice | None:
     """Find what runs from the key's end to its value's, without a comment or line end after it."""
-    tree = yaml.compose(block, Loader=header_yaml.LOADER)
+    tree = header_yaml.tree(block)
     if not tree:
         return None
     for name, value in reversed(tree.value):

@@ -19,16 +19,26 @@ def html(text: str) -> Markup:
         if token.type == "code_inline":
             line += Markup("<code>{}</code>").format(token.content)
         else:
-            line += token.content
+            line += _words(token)
     return line
 
 
 def plain(text: str) -> str:
-    return "".join(token.content for token in _tokens(text))
+    return "".join(_words(token) for token in _tokens(text))
 
 
 def has_link(text: str) -> bool:
     return any(token.type in ("link_open", "wiki_link", "image") for token in _tokens(text))
+
+
+def _words(token: Token) -> str:
+    if token.type in dialect.FORMULAS:
+        return dialect.formula_source(token)
+    if token.type == "footnote_ref":
+        return f"[{token.meta['label']}]"
+    if token.markup == "__":  # on a card, this is more often part of a name than bold type
+        return token.markup
+    return token.content
 
 
 def _tokens(text: str) -> list[Token]:

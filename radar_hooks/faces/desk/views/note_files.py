@@ -3,6 +3,7 @@
 import base64
 import os
 import posixpath
+from collections.abc import Iterator
 from typing import TypedDict
 
 from radar_hooks.core.errors import Refused
@@ -12,7 +13,7 @@ from radar_hooks.index.fresh.recent_writes import is_reached_directly
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.names import names
+from radar_hooks.vault.names import attachments, names
 
 _MAX_IMAGE_BYTES = 10_000_000
 
@@ -41,14 +42,14 @@ def _checked(vault: Vault, given: str) -> str:
 
 
 def image(context: Context, note: str, name: str) -> Image:
-    """Find an image beside its note, from the vault's top, or in Obsidian's attachment folder."""
+    """Find an image by its path or, as Obsidian does, by its name anywhere in the vault."""
     vault = context.vault
     media_type = IMAGE_TYPES.get(name.rpartition(".")[2].lower())
     if not media_type:
         raise Refused(f"cannot show {name}: the desk shows no such files")
-    for folder in _image_folders(vault, note_path(vault, note)):
+    for place in _places(vault, note_path(vault, note), name):
         try:
-            path = _checked(vault, posixpath.join(folder, name).lstrip("/"))
+            path = _checked(vault, place.lstrip("/"))
             with open(vault.path(path), "rb") as file:
                 data = file.read(_MAX_IMAGE_BYTES + 1)
         except (Refused, FileNotFoundError, NotADirectoryError):
@@ -59,10 +60,19 @@ def image(context: Context, note: str, name: str) -> Image:
     raise Refused(f"there is no image {name} in the vault")
 
 
+def _places(vault: Vault, note: str, name: str) -> Iterator[str]:
+    """The usual folders come first, since they spare listing the whole vault."""
+    for folder in _image_folders(vault, note):
+        yield posixpath.join(folder, name)
+    found = attachments.find(vault, note, name)
+    if found:
+        yield found
+
+
 def _image_folders(vault: Vault, note: str) -> list[str]:
     beside = posixpath.dirname(note)
     settings = local.read_json(vault.path(".obsidian/app.json"))
-    attachments = str(settings.get("attachmentFolderPath", ""))
-    if attachments.startswith("./"):
-        attachments = posixpath.join(beside, attachments)
-    return [beside, "", attachments]
+    chosen = str(settings.get("attachmentFolderPath", ""))
+    if chosen.startswith("./"):
+        chosen = posixpath.join(beside, chosen)
+    return [beside, "", chosen]

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.faces.desk import addresses, rendering
-from radar_hooks.faces.desk.views import note_files, note_history
+from radar_hooks.faces.desk.views import note_files, note_history, properties
 from radar_hooks.index import flags
 from radar_hooks.index.records import Facts, Relations
 from radar_hooks.index.store import Index
@@ -19,18 +19,15 @@ from radar_hooks.knowledge.sources import fingerprints, parse
 from radar_hooks.vault import muted
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates, entries, outline
-from radar_hooks.vault.markdown.headers import header, keys
+from radar_hooks.vault.markdown.headers import keys
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writing import write
 
-_MAX_LISTED = 50  # of sources, tags, properties and headings
+_MAX_LISTED = 50  # of sources, tags and headings
 _LAST_WRITERS = 5
-_PROPERTY_CHARS = 300
-# The page shows these in other ways, or they mean nothing to a reader.
-_NOT_PROPERTIES = ("id", "title", "tags", "topics", "sources", "generated", "revised", "verified")
 
 
 class Flag(TypedDict):
@@ -57,7 +54,7 @@ class Content(TypedDict):
     changed: float
     flags: list[Flag]
     tags: list[str]
-    properties: dict[str, str]
+    properties: list[properties.Property]
     triggers: triggers.Shown
     header_problem: str
     headings: list[str]
@@ -113,7 +110,7 @@ def _content(vault: Vault, note: Note, language: str, heading: str, line: int) -
         "changed": os.stat(vault.path(note.path)).st_mtime,
         "flags": _flags(vault, note_facts.read(note), relations),
         "tags": [secrets.mask(label) for label in list(labels)[:_MAX_LISTED]],
-        "properties": _properties(note),
+        "properties": properties.shown(note, notes.resolver.find, language),
         "triggers": triggers.shown(note),
         "header_problem": secrets.mask(note.header.problem),
         "headings": _sections(note),
@@ -122,17 +119,6 @@ def _content(vault: Vault, note: Note, language: str, heading: str, line: int) -
         # With `path`, Obsidian finds the vault itself, whatever its name is there.
         "obsidian": "obsidian://open?path=" + quote(os.fsencode(vault.path(note.path)), safe=""),
     }
-
-
-def _properties(note: Note) -> dict[str, str]:
-    found = {}
-    for key, value in list(note.header.values.items())[:_MAX_LISTED]:
-        text = ", ".join(header.flatten(value))
-        if text and key not in _NOT_PROPERTIES:
-            # A password is known by the key before it.
-            name, _, text = secrets.mask(f"{key}: {text}").partition(": ")
-            found[name] = text[:_PROPERTY_CHARS]
-    return found
 
 
 def _sections(note: Note) -> list[str]:

@@ -7,6 +7,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from radar_hooks.core import lazy_re
+from radar_hooks.vault.markdown.headers import placeholders
 from radar_hooks.vault.markdown.headers.record import (
     FENCE,
     KEY_LINE,
@@ -37,12 +38,12 @@ def parse(text: str) -> Header:
     try:
         loaded = _load(block)
     except (yaml.YAMLError, UnicodeError) as error:
-        header.values = _salvage(block)
-        if not header.values:
+        loaded = _salvage(block)
+        if not loaded:
             return Header()
         header.problem = _describe(error, lines_above=text.count("\n", 0, start))
-        return header
     if isinstance(loaded, dict):
+        header.spelled = loaded
         header.values = with_lower_keys(loaded)
     elif loaded or _HEADING_BESIDE_BLANK_LINE.search(block):
         return Header()  # prose between two rules
@@ -50,6 +51,30 @@ def parse(text: str) -> Header:
 
 
 def _load(block: str) -> Any:
+    try:
+        return _load_yaml(block)
+    except yaml.YAMLError:
+        return _with_placeholders(_load_yaml(placeholders.hidden(block)))
+
+
+def _with_placeholders(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {placeholders.shown(key): _with_placeholders(one) for key, one in value.items()}
+    if isinstance(value, list):
+        return [_with_placeholders(item) for item in value]
+    return value and placeholders.shown(value)
+
+
+def tree(block: str) -> Any:
+    """Return the nodes of a sound header. In a template, their text has placeholders hidden."""
+    try:
+        _load_yaml(block)
+    except yaml.YAMLError:
+        block = placeholders.hidden(block)
+    return yaml.compose(block, Loader=LOADER)
+
+
+def _load_yaml(block: str) -> Any:
     """Aliases are refused, since they can blow 300 bytes up to 28 MB."""
     depth = 0
     for event in yaml.parse(block, Loader=LOADER):
@@ -79,7 +104,8 @@ def _unclosed(text: str) -> Header:
     if len(lines) < 2 or lines[0].strip() != "---" or not KEY_LINE.match(lines[1]):
         return Header()
     first_paragraph = top.split("\n\n")[0]
-    return Header(_salvage(first_paragraph), problem="the closing --- is missing")
+    found = _salvage(first_paragraph)
+    return Header(with_lower_keys(found), problem="the closing --- is missing", spelled=found)
 
 
 def _salvage(block: str) -> dict[str, Any]:
@@ -94,21 +120,21 @@ def _salvage(block: str) -> dict[str, Any]:
             (value,) = _load(part).values()
         except (yaml.YAMLError, ValueError, AttributeError):
             value = (line[2] or "").strip("\"'")
-        values[line[1].lower()] = value
+        values[line[1]] = value
     return values
 
 
 def as_written(block: str) -> Any:
     """Return the values of a sound header, with its keys spelled as they are there."""
-    return _typed(yaml.compose(block, Loader=LOADER))
+    return _typed(tree(block))
 
 
 def _typed(node: Any) -> Any:
     """Keep `draft: true` apart from `draft: "true"`."""
     if isinstance(node, yaml.MappingNode):
-        return {key.value: _typed(value) for key, value in node.value}
+        return {placeholders.shown(key.value): _typed(value) for key, value in node.value}
     if isinstance(node, yaml.SequenceNode):
         return [_typed(item) for item in node.value]
     if isinstance(node, yaml.ScalarNode) and not node.style and _NOT_TEXT.fullmatch(node.value):
         return Bare(node.value)
-    return node.value
+    return placeholders.shown(node.value)

@@ -35,6 +35,7 @@ class Header:
     body_start: int = 0  # 0 without a header
     problem: str = ""
     syntax: Syntax = Syntax.YAML
+    spelled: dict[str, Any] = field(default_factory=dict)  # YAML's values, by key as written
 
     def text(self, *keys: str) -> str:
         """Return the text under the first of these keys that holds any."""
