@@ -92,14 +92,14 @@ def _triggers_for(given: own_header.Text, when: list[str] | None) -> dict[str, o
 
 def compare(writer: Writer, path: str, title: str, body: str) -> Compared:
     """Find the notes that are close to a new one, and queue those that it contradicts."""
-    close = similar.close_notes(writer.vault, title, body, path)
-    if not close:
+    close, rivals = similar.neighbours(writer.vault, title, body, path)
+    if not rivals:
         return {"close": [], "conflicts": [], "warnings": []}
     from radar_hooks.knowledge.notes import (
         contradictions,  # slow, and most new notes do not need it
     )
 
-    outcome = contradictions.queue(writer, path, close)
+    outcome = contradictions.queue(writer, path, rivals)
     return {"close": close, "conflicts": outcome.conflicts, "warnings": outcome.warnings}
 
 

@@ -1,7 +1,7 @@
 """Advice for the writer of a new note: dates that will age badly, and notes it may contradict."""
 
 import re
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from radar_hooks.core import lazy_re
 from radar_hooks.core.text import MONTHS
@@ -43,6 +43,11 @@ class CloseNote(TypedDict):
     differs: list[str]
 
 
+class Neighbours(NamedTuple):
+    close: list[CloseNote]
+    rivals: list[str]  # these, and the notes whose subject the new one may share
+
+
 def date_warnings(text: str) -> list[str]:
     warnings = []
     for words in _RELATIVE_DATE.findall(text):
@@ -53,6 +58,10 @@ def date_warnings(text: str) -> list[str]:
 
 
 def close_notes(vault: Vault, title: str, text: str, own_path: str) -> list[CloseNote]:
+    return neighbours(vault, title, text, own_path).close
+
+
+def neighbours(vault: Vault, title: str, text: str, own_path: str) -> Neighbours:
     from radar_hooks.knowledge.catalog import (
         index,  # slow, and only the process that writes needs it
     )
@@ -64,13 +73,18 @@ def close_notes(vault: Vault, title: str, text: str, own_path: str) -> list[Clos
     except BaseException as error:
         if not store.is_damage(error):
             raise
-        return []  # advice is not worth failing a finished write
+        return Neighbours([], [])  # advice is not worth failing a finished write
     words = _words(analysis.terms(new))
     others = [candidate for candidate in ranked if candidate.path != own_path]
+    title_words = _words(analysis.terms(title))
     found: list[CloseNote] = []
+    rivals = []
     for candidate in others[:_COMPARED_NOTES]:
         theirs = _words(candidate.term_list)
-        if len(words & theirs) < max(2, _CLOSE_SHARE * min(len(words), len(theirs))):
+        is_close = len(words & theirs) >= max(2, _CLOSE_SHARE * min(len(words), len(theirs)))
+        if is_close or title_words & theirs or words.intersection(candidate.title_terms):
+            rivals.append(candidate.path)
+        if not is_close:
             continue
         shown = candidate.shown
         numbered = zip(shown["numbers"], shown["lines"], strict=True)
@@ -78,7 +92,7 @@ def close_notes(vault: Vault, title: str, text: str, own_path: str) -> list[Clos
         related = [line for line in body if len(words & _words(analysis.terms(line))) > 1]
         differs = _differences(new, "\n".join([shown["title"], *(related or body)]))
         found.append({"path": candidate.path, "title": shown["title"], "differs": differs})
-    return found[:_MAX_CLOSE_NOTES]
+    return Neighbours(found[:_MAX_CLOSE_NOTES], rivals)
 
 
 def _words(terms: list[str]) -> set[str]:

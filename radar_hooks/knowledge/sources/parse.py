@@ -202,11 +202,11 @@ def footnotes(lines: list[str], first: int = 0) -> dict[str, list[tuple[int, str
     return found
 
 
-def sentences(lines: list[str], first: int) -> Iterator[str]:
-    """Yield each sentence, list item or table row on one line, however it was wrapped."""
+def sentences(lines: list[str], first: int) -> Iterator[tuple[int, str]]:
+    """Yield each sentence, list item or table row unwrapped, with its paragraph's first line."""
     for numbers in _paragraphs(lines, first):
         for sentence in _sentences("\n".join(lines[number] for number in numbers)):
-            yield " ".join(sentence.split())
+            yield numbers[0], " ".join(sentence.split())
 
 
 def _paragraphs(lines: list[str], first: int) -> list[list[int]]:

@@ -11,7 +11,7 @@ from support.service import Service
 
 from radar_hooks.core.store import updates
 from radar_hooks.hooks.briefing.waiting import Waiting
-from radar_hooks.knowledge.notes import contradictions
+from radar_hooks.knowledge.notes.comparing import clashes
 from radar_hooks.vault.markdown.note import Note
 
 NEWS = "Grafana runs in version 2.0.1 since the dashboards were migrated."
@@ -20,7 +20,7 @@ DESK = "radar-hooks desk"
 
 def found(new, old):
     notes = [Note("n.md", "# {}\n\n{}\n".format(*one.split("|")).encode()) for one in (new, old)]
-    return contradictions.find(*notes)
+    return clashes.find(*notes)
 
 
 @pytest.mark.parametrize(
@@ -132,3 +132,52 @@ def test_only_old_inbox_notes_count_and_the_line_returns_the_next_day(machine, v
     updates.apply(*today.to_store())
     assert Waiting(str(vault), str(counts), "de", now).line == ""
     assert "2 old inbox notes" in Waiting(str(vault), str(counts), "en", now + 15 * 86_400).line
+
+
+@pytest.mark.parametrize(
+    ("new", "old"),
+    [
+        ("Loki|Loki now listens on port 3200, since 3100 was taken.", "Loki|Loki is on port 3100."),
+        ("Postgres port|Postgres listens on 5433.", "Postgres port|Postgres runs on port 5432."),
+        ("Jellyfin server|Port: 8920", "Jellyfin|User: media\nPort: 8096"),
+        ("Wiki|Das Wiki nutzt Port 81 statt 80.", "Wiki|Das Wiki läuft auf Port 80."),
+        ("Dumps|Dumps were moved from /srv/a to /srv/b.", "Dumps|Dumps are kept in /srv/a."),
+        ("Relay|The relay is mx.example.org.", "Relay|The relay is smtp.example.org."),
+        ("Sync|The sync starts at 3 pm.", "Sync|The sync runs at 03:00."),
+        ("Cache|The cache holds 2 GB.", "Cache|The cache holds 2 MB."),
+    ],
+)
+def test_another_value_for_the_same_thing_is_one(new, old):
+    assert found(new, old)
+
+
+@pytest.mark.parametrize(
+    ("new", "old"),
+    [
+        ("Loki|Loki now listens on 3200, since 3100 was taken.", "Loki|Loki is on port 3200."),
+        ("Sonarr server|Port: 8989", "Radarr server|Port: 7878"),
+        ("Gitea|The SSH port of Gitea is 2222.", "Gitea|The web port of Gitea is 3000."),
+        ("Nginx|Nginx also listens on port 443.", "Nginx|Nginx listens on port 80."),
+        ("Sync|The sync starts at 3 pm.", "Sync|The sync runs at 15:00."),
+        ("Cache|The cache holds 2 GB.", "Cache|The cache holds 2048 MB."),
+        ("Shop|The shop runs on Node 20.11.1.", "Shop|The shop runs on Node 20.11."),
+    ],
+)
+def test_the_same_value_or_another_thing_is_none(new, old):
+    assert found(new, old) is None
+
+
+def test_a_row_is_compared_with_a_sentence_and_its_place_is_known():
+    table = "# Lab\n\n## Apps\n\n| App | Port |\n|---|---|\n| Chat | 81 |\n| Wiki | 82 |\n"
+    clash = clashes.find(
+        Note("n.md", b"# Wiki\n\nThe wiki uses port 83."), Note("o.md", table.encode())
+    )
+    assert (clash.old.text, clash.old.line, clash.old.section) == ("| Wiki | 82 |", 7, "Lab > Apps")
+
+
+def test_a_note_that_shares_only_its_subject_is_compared(machine, vault):
+    write_notes(vault, {"jellyfin.md": "# Jellyfin\n\nPort: 8096\nOwner: media group, films\n"})
+    machine.run("index")
+    text = "Reinstalled after the disk failed.\n\nPort: 8920"
+    added = machine.json("add", "Jellyfin server", "--kind", "dated", stdin=text)
+    assert [conflict["path"] for conflict in added["conflicts"]] == ["jellyfin.md"]

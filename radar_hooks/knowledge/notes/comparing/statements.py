@@ -1,0 +1,164 @@
+"""A note as statements: what each sentence, `key: value` line or table row says, and of what."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+from radar_hooks.core import lazy_re
+from radar_hooks.index.language import analysis
+from radar_hooks.knowledge.notes import similar
+from radar_hooks.knowledge.notes.comparing import values
+from radar_hooks.knowledge.sources import parse
+from radar_hooks.vault.markdown import marks, outline
+from radar_hooks.vault.markdown.note import Note
+
+DATE = lazy_re.compile(r"\b\d{4}-\d\d-\d\d\b|\b\d\d?\.\d\d?\.\d{4}\b")
+_DECORATION = lazy_re.compile(r"^[\s>]*(?:[-*+] |\d{1,3}[.)](?: |$))?|\[\^[^\[\]\s]+\]|\*\*")
+_LINK_TARGET = lazy_re.compile(r"(?<=\])\([^()\s]*\)")
+_KEY = lazy_re.compile(r"[*`]*\w[\w.-]*(?: \w+){0,2}[*`]*(?::[*:]*| ?=) ?\S")
+_TABLE_RULE = lazy_re.compile(r"[ |:-]*\|[ |:-]*")
+_PRONOUNS = ("It", "Its", "They", "Er", "Sie", "Es")  # they stand for what the title names
+_CLAUSE_END = lazy_re.compile(r"[,;] | [(–—]|\)| (?=(?:since|because|but|weil|aber) )")
+# Such a clause gives a reason or tells of the past, so its values do not hold.
+_ASIDE = lazy_re.compile(
+    r"^(?:since|because|as|weil|da|denn)\b"
+    r"|\b(?:used to|formerly|previously|no longer|früher|vorher|bisher|nicht mehr|war|waren)\b"
+    r"|\b(?:was|were)\b(?! \w+ed\b| set\b)",
+    re.IGNORECASE,
+)
+_REPLACED = lazy_re.compile(
+    r"\b(?:from|von) (?:\S+ ){0,2}?\S*[\d/\\.]\S* (?:\w+ )?(?=(?:to|auf|nach|zu) )"
+    r"|\b(?:instead of|rather than|(?:an)?statt|^not|^nicht) (?:\w+ ){0,2}?\S*[\d/\\.]\S*"
+    r"(?: (?-i:[KMGT]i?B)\b)?",
+    re.IGNORECASE,
+)
+_ONE_MORE = lazy_re.compile(
+    r"\b(?:also|too|another|a second|additional\w*|auch|zusätzlich\w*|zweite\w?|weitere\w?)\b",
+    re.IGNORECASE,
+)
+# Words that only tie a value to its subject, or name the value's kind.
+_FILLERS = """
+    run runs running listen listens listening answer answers serve serves served bind binds bound
+    use uses used using accept accepts expose exposes exposed reach reached reachable available
+    accessible live lives sit sits located found keep keeps kept store stores stored save saved go
+    goes written get gets hold holds allow allows permit permits need needs require requires set
+    move moves moved change changes changed switched upgraded updated downgraded raised lowered
+    increased reduced configured installed mounted hosted pinned scheduled start starts begin begins
+    now currently new instead port ports address ip host url path folder directory version
+    server service setup settings config configuration update notes
+    läuft laufen hört lauscht antwortet nutzt nutzen verwendet benutzt erreichbar liegt liegen
+    befindet steht gespeichert abgelegt bleibt bleiben verfügt braucht benötigt erlaubt beginnt
+    startet geändert umgestellt umgezogen verschoben aktualisiert erhöht gesenkt installiert
+    eingehängt jetzt nun inzwischen aktuell neu neue deshalb daher adresse pfad ordner verzeichnis
+    dienst einstellungen einrichtung notizen
+"""
+_LONGEST = 600
+
+
+class Statement(NamedTuple):
+    text: str
+    line: int  # where its paragraph starts, from 0
+    section: str  # the full name of its heading, unless that is the title
+    words: frozenset[str]
+    topic: frozenset[str]  # the words that say whose values these are
+    context: frozenset[str]  # the same of the title and its heading
+    subject: frozenset[str]  # the same of the nearer of the two
+    values: frozenset[values.Value]  # those that it says hold now
+    dates: frozenset[str]
+    is_negated: bool
+    is_one_more: bool
+
+
+def read(note: Note, most: int) -> list[Statement]:
+    sections = [part for part in outline.read(note) if part.names != [note.title]]
+    starting = {part.start: part for part in sections}
+    title = topic(note.title)
+    section, heading = "", frozenset[str]()
+    found = []
+    for line, sentence, said in islice(_sentences(note), most):
+        if line in starting:
+            section, heading = starting[line].full_name, topic(starting[line].names[-1])
+            continue
+        if sentence[0] == "#" or marks.is_byline(sentence):
+            continue
+        undated = DATE.sub(" ", _LINK_TARGET.sub("", said))
+        current = _current(undated)
+        stated, rest = values.read(current)
+        all_words = words(similar.NEGATION.sub(" ", undated))
+        if sentence.split()[0] in _PRONOUNS:
+            all_words |= words(note.title)
+        statement = Statement(
+            text=sentence,
+            line=line,
+            section=section,
+            words=all_words,
+            topic=topic(rest),
+            context=title | heading,
+            subject=heading or title,
+            values=frozenset(stated),
+            dates=frozenset(DATE.findall(sentence)),
+            is_negated=bool(similar.NEGATION.search(current or undated)),
+            is_one_more=bool(_ONE_MORE.search(current)),
+        )
+        found.append(statement)
+    return found
+
+
+def _sentences(note: Note) -> Iterator[tuple[int, str, str]]:
+    """Yield each sentence's line, its text, and what it says. A row says it with its columns."""
+    columns: list[str] = []
+    previous = ""
+    for line, raw in _numbered(note):
+        sentence = _DECORATION.sub("", raw).strip()
+        if not 0 < len(sentence) <= _LONGEST:
+            continue
+        if _TABLE_RULE.fullmatch(sentence):
+            columns = _cells(previous)
+        elif columns and "|" in sentence:
+            first, *others = _cells(sentence)
+            for column, cell in zip(columns[1:], others, strict=False):
+                is_nameless = column.lower() in ("value", "wert")
+                yield line, sentence, f"{first} {'' if is_nameless else column}: {cell}"
+        else:
+            columns = []
+            yield line, sentence, sentence
+        previous = sentence
+
+
+def _numbered(note: Note) -> Iterator[tuple[int, str]]:
+    """A `key: value` line stands alone, even where Markdown joins it to the line before."""
+    lines = [f"- {line}" if _KEY.match(line) else line for line in note.visible]
+    return parse.sentences(lines, note.body_line)
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in row.strip("|").split("|")]
+
+
+def _current(sentence: str) -> str:
+    """Leave out what a sentence says of the past: "3200, since 3100 was taken"."""
+    clauses = [_REPLACED.sub(" ", clause) for clause in _CLAUSE_END.split(sentence)]
+    return ", ".join(clause for clause in clauses if not _ASIDE.search(clause))
+
+
+def topic(sentence: str) -> frozenset[str]:
+    """Return the words and names that tell one subject from another."""
+    chunks = analysis.chunks(sentence)
+    names = {name for chunk in chunks for name in analysis.split(chunk)[1] if not name.isalpha()}
+    return (words(sentence) | names) - _fillers()
+
+
+@cache
+def _fillers() -> frozenset[str]:
+    return words(_FILLERS)
+
+
+def words(sentence: str) -> frozenset[str]:
+    """Each word counts once, by its first stem."""
+    found: set[str] = set()
+    for chunk in analysis.chunks(sentence):
+        plain, _ = analysis.split(chunk)
+        found.update(analysis.stems(word)[0] for word in plain if word.isalpha())
+    return frozenset(found)
