@@ -19,6 +19,7 @@ from typing import Any, ParamSpec, TypeVar, TypeVarTuple
 
 from radar_hooks.core import crashes
 from radar_hooks.core.errors import Crashed, RadarError, Unreachable, by_outcome
+from radar_hooks.core.texts import at_desk, reader
 from radar_hooks.runtime import child, client, rights, spawn
 from radar_hooks.runtime.channel import Channel
 from radar_hooks.runtime.client import Worker
@@ -45,7 +46,8 @@ class Child:
 
     def call(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
         """Call a module's function in a worker. Its arguments and its result travel as JSON."""
-        request = json.dumps([function.__module__, function.__name__, args, kwargs])
+        language = reader.DESK_LANGUAGE.get()
+        request = json.dumps([function.__module__, function.__name__, args, kwargs, language])
         run = _run_here if client.in_process() else self._run_in_worker
         result: R = json.loads(run(request))
         return result
@@ -62,7 +64,9 @@ class Child:
             worker.channel.close()
             threading.Thread(target=worker.reap, daemon=True).start()
             if isinstance(error, TimeoutError):
-                message = f"the drive that holds {self.drive} does not answer"
+                message = at_desk.DRIVE_SILENT.instead_of(
+                    f"the drive that holds {self.drive} does not answer", root=self.drive
+                )
                 raise Unreachable(message, "Check the mount.") from None
             if isinstance(error, ConnectionError):
                 message = f"the process working on {self.drive} died"
@@ -152,7 +156,8 @@ def _run_here(request: str) -> str:
 
 
 def _prepared(request: str) -> Callable[[], str]:
-    module, name, args, kwargs = json.loads(request)
+    module, name, args, kwargs, language = json.loads(request)
+    reader.DESK_LANGUAGE.set(language)
     function = getattr(importlib.import_module(module), name)
     return lambda: json.dumps(function(*args, **kwargs))
 

@@ -8,6 +8,7 @@ from radar_hooks.core.errors import BadConfig, Unreachable, cause
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import settings
 from radar_hooks.core.store import kinds, local
+from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.traces import placeholders
 
 TYPE_CHECKING = False
@@ -101,7 +102,9 @@ def _path(root: str) -> str:
 
 def _unreachable(root: str, why: str) -> Unreachable:
     fix = "Mount the drive. If the vault has moved, run `radar-hooks install --vault FOLDER`."
-    return Unreachable(f"the vault {root} is unreachable: {why}", fix)
+    return Unreachable(
+        at_desk.VAULT_AWAY.instead_of(f"the vault {root} is unreachable: {why}", root=root), fix
+    )
 
 
 def _beside(root: str) -> dict[str, bytes]:

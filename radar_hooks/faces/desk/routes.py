@@ -8,7 +8,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from radar_hooks.core import crashes
-from radar_hooks.core.errors import Bug, Changed, RadarError, Refused, Unreachable
+from radar_hooks.core.errors import Bug, Changed, NotWritten, RadarError, Refused, Unreachable
+from radar_hooks.core.texts import reader
 from radar_hooks.faces.desk.messages import Message
 from radar_hooks.faces.desk.texts import common
 from radar_hooks.faces.desk.visit import Visit
@@ -30,14 +31,22 @@ def _route(
 ) -> Route:
     def endpoint(request: Request) -> Response:
         visit = Visit(request)
+        reader.DESK_LANGUAGE.set(visit.language)  # each request has a context of its own
         try:
             version.check()
             visit.desk.reload_config()
             return handler(visit)
         except Exception as error:
-            return on_error(visit, crashes.explain(error))
+            return on_error(visit, for_person(crashes.explain(error)))
 
     return Route(path, endpoint, methods=[method])
+
+
+def for_person(error: RadarError) -> RadarError:
+    """A fix is worded for the command line, so it stays only where a repair needs a terminal."""
+    if isinstance(error, Refused | Unreachable | NotWritten):
+        error.fix = ""
+    return error
 
 
 def _error_page(visit: Visit, error: RadarError) -> Response:
@@ -73,7 +82,11 @@ def _back_to_form(visit: Visit, error: RadarError) -> Response:
     if isinstance(error, Changed):
         text = common.CHANGED
         tone = "warn"
-        details = [error.message]
+    elif isinstance(error, Unreachable):
+        # The message outlasts the outage. While that lasts, the page itself names the cause.
+        text = common.WAS_AWAY
+        tone = "warn"
+        details = []
     elif isinstance(error, Refused):
         text = common.REFUSED
     details = [detail for detail in [*details, *visit.warnings] if detail]

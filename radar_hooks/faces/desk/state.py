@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from radar_hooks.core.errors import BadConfig
+from radar_hooks.core.texts import at_desk
 from radar_hooks.faces.desk.access import Keys
 from radar_hooks.faces.desk.messages import Messages
 from radar_hooks.faces.desk.refresher import Refresher
@@ -23,7 +24,9 @@ class Desk:
         fresh = Context.load()
         if fresh.root != self.context.root:
             raise BadConfig(
-                f"this machine now uses the vault {fresh.root}",
-                "End the desk with Ctrl-C, and start it again.",
+                at_desk.OTHER_VAULT.instead_of(
+                    f"this machine now uses the vault {fresh.root}", root=fresh.root
+                ),
+                at_desk.RESTART.instead_of("End the desk with Ctrl-C, and start it again."),
             )
         self.context = self.context.but(config=fresh.config)

@@ -3,6 +3,7 @@
 import difflib
 
 from radar_hooks.core.store import local
+from radar_hooks.core.texts import at_desk
 from radar_hooks.handover.board.parse import Board
 from radar_hooks.vault import marker
 from radar_hooks.vault.marker import Vault
@@ -14,13 +15,21 @@ def warnings(writer: Writer, board: Board, machine: str) -> list[str]:
     try:
         known = machines(writer.vault, board) | {writer.actor.machine.lower()}
     except OSError:
-        return [f"could not check whether a machine is called {machine}"]
+        return [
+            at_desk.MACHINE_UNCHECKED.instead_of(
+                f"could not check whether a machine is called {machine}", machine=machine
+            )
+        ]
     if machine.lower() in known:
         return []
     (nearest,) = difflib.get_close_matches(machine.lower(), known, n=1, cutoff=0)
     return [
-        f"no machine called {machine} is known, so no briefing may show this card; "
-        f"the nearest is {nearest}"
+        at_desk.UNKNOWN_MACHINE.instead_of(
+            f"no machine called {machine} is known, so no briefing may show this card; "
+            f"the nearest is {nearest}",
+            machine=machine,
+            nearest=nearest,
+        )
     ]
 
 

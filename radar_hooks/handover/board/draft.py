@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from radar_hooks.core.errors import Changed, Refused
+from radar_hooks.core.texts import at_desk
 from radar_hooks.handover.board import edit, overview
 from radar_hooks.handover.board.card import DETAIL, Card, Lane, detail_key
 from radar_hooks.handover.board.parse import Board
@@ -30,11 +31,15 @@ class Draft:
     def find(self, card_id: str) -> Card:
         found = [card for card in self.board.cards if card.has_id(card_id)]
         if not found:
-            raise Refused(f"there is no card {card_id}", "`radar-hooks board list` shows the ids.")
+            raise Refused(
+                at_desk.NO_CARD.instead_of(f"there is no card {card_id}"),
+                "`radar-hooks board list` shows the ids.",
+            )
         if len(found) > 1:
             lanes = " and ".join(card.lane.name for card in found)
             raise Refused(
-                f"the card {card_id} stands in {lanes}", "A person must remove one in an editor."
+                at_desk.CARD_TWICE.instead_of(f"the card {card_id} stands in {lanes}"),
+                "A person must remove one in an editor.",
             )
         return found[0]
 
@@ -127,14 +132,20 @@ def change_card(
         merge_line = merge_marks.first_line(raw)
         if merge_line:
             raise Refused(
-                f"it has merge marks from line {merge_line}, so nobody knows who holds which card",
+                at_desk.MERGE_MARKS.instead_of(
+                    f"it has merge marks from line {merge_line}, "
+                    "so nobody knows who holds which card",
+                    line=merge_line,
+                ),
                 "A person must resolve them in an editor. "
                 "`radar-hooks board list` shows both sides.",
             )
         draft = Draft(writer, raw, newline)
         if expect_version and draft.find(card_id).version != expect_version:
             raise Changed(
-                f"the card {card_id} has changed since it was shown",
+                at_desk.CARD_CHANGED.instead_of(
+                    f"the card {card_id} has changed since it was shown"
+                ),
                 "`radar-hooks board list` shows it as it is now.",
             )
         expected = [card.id for card in draft.board.cards]
@@ -145,7 +156,7 @@ def change_card(
             expected.append(card.id)
         if sorted(expected) != sorted(other.id for other in after.board.cards):
             raise Refused(
-                "its other cards would not stay as they are",
+                at_desk.OTHER_CARDS.instead_of("its other cards would not stay as they are"),
                 "Look for an unclosed code fence in it.",
             )
         attempts.append(card)
@@ -161,5 +172,11 @@ def change_card(
     card = attempts[-1]
     warnings = []
     if card.lane.limit and len(card.lane.cards) > card.lane.limit:
-        warnings.append(f"{card.lane.name} is over its limit of {card.lane.limit}")
+        warnings.append(
+            at_desk.OVER_LIMIT.instead_of(
+                f"{card.lane.name} is over its limit of {card.lane.limit}",
+                lane=card.lane.name,
+                limit=card.lane.limit,
+            )
+        )
     return {**written, **overview.describe(card, writer.vault, writer.now), "warnings": warnings}

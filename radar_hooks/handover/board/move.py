@@ -2,6 +2,7 @@
 
 from radar_hooks.core import folding
 from radar_hooks.core.errors import Refused
+from radar_hooks.core.texts import at_desk
 from radar_hooks.handover.board import edit, parse, roles
 from radar_hooks.handover.board.card import Lane, name_and_limit
 from radar_hooks.handover.board.draft import CARD_STATE, CardWritten, Draft, change_card
@@ -45,4 +46,6 @@ def find_lane(board: parse.Board, name: str) -> Lane:
         if lane.role == folding.fold(wanted):
             return lane
     known = ", ".join(lane.name for lane in lanes)
-    raise Refused(f"it has no lane {name}", f"Its lanes: {known}.")
+    raise Refused(
+        at_desk.NO_LANE.instead_of(f"it has no lane {name}", lane=name), f"Its lanes: {known}."
+    )

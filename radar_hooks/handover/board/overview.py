@@ -11,6 +11,7 @@ from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import RadarError, Refused, Unreachable
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import inputs, local
+from radar_hooks.core.texts import at_desk
 from radar_hooks.handover.board import roles
 from radar_hooks.handover.board.card import Card
 from radar_hooks.handover.board.parse import Board
@@ -93,7 +94,10 @@ def read(vault: Vault, path: str = "") -> str:
         refuse_if_evicted(vault, path)
         return ""
     except ValueError as error:
-        raise Refused(f"cannot read the board: {error}", "Save it as UTF-8 text.") from error
+        raise Refused(
+            at_desk.NO_TEXT.instead_of(f"cannot read the board: {error}", path=path),
+            "Save it as UTF-8 text.",
+        ) from error
 
 
 def parsed(text: str, live: bool = False) -> Board:
@@ -112,7 +116,12 @@ def refuse_if_evicted(vault: Vault, path: str) -> None:
     from radar_hooks.vault.files import listing
 
     if listing.is_evicted(vault.path(path)):
-        raise Unreachable(f"cannot read the board {path}: {placeholders.REASON}", placeholders.FIX)
+        raise Unreachable(
+            at_desk.EVICTED.instead_of(
+                f"cannot read the board {path}: {placeholders.REASON}", path=path
+            ),
+            placeholders.FIX,
+        )
 
 
 def _of_both_sides(ours: Board, theirs: Board) -> list[Card]:
@@ -184,21 +193,43 @@ def problems(vault: Vault, board: Board) -> list[str]:
     versions = [board]
     if board.other_side:
         found.append(
-            f"the board has merge marks from line {board.merge_line}; a person must resolve them"
+            at_desk.MERGE_MARKS.instead_of(
+                f"the board has merge marks from line {board.merge_line}; "
+                "a person must resolve them",
+                line=board.merge_line,
+            )
         )
         versions.append(board.other_side)
     counts = Counter([card.id for card in board.cards] + board.passed_over)
     for card_id, count in counts.items():
         if count > 1:
-            found.append(f"the card {card_id} stands on the board {count} times")
+            found.append(
+                at_desk.CARD_COPIES.instead_of(
+                    f"the card {card_id} stands on the board {count} times",
+                    title=_title_of(board, card_id),
+                    count=count,
+                )
+            )
     for path in listing.copies_of(vault, path_of(vault)):
         if listing.is_conflict_copy(path):
-            found.append(f"{posixpath.basename(path)} is a sync-conflict copy of the board")
+            found.append(
+                at_desk.BOARD_COPY.instead_of(
+                    f"{posixpath.basename(path)} is a sync-conflict copy of the board", path=path
+                )
+            )
         try:
             versions.append(load(vault, path))
         except (OSError, RadarError):
-            found.append(f"{posixpath.basename(path)} could not be read, and may hold claims")
+            found.append(
+                at_desk.BOARD_COPY_UNREAD.instead_of(
+                    f"{posixpath.basename(path)} could not be read, and may hold claims", path=path
+                )
+            )
     return found + _double_claims(board, versions)
+
+
+def _title_of(board: Board, card_id: str) -> str:
+    return next((secrets.mask(card.title) for card in board.cards if card.id == card_id), "")
 
 
 def _double_claims(board: Board, versions: list[Board]) -> list[str]:
@@ -208,7 +239,11 @@ def _double_claims(board: Board, versions: list[Board]) -> list[str]:
             if card.id in claims:
                 claims[card.id].update(claim.machine for claim in card.claims)
     return [
-        f"double claim: {card_id} is claimed by {' and '.join(sorted(machines))}"
+        at_desk.DOUBLE_CLAIM.instead_of(
+            f"double claim: {card_id} is claimed by {' and '.join(sorted(machines))}",
+            title=_title_of(board, card_id),
+            machines=", ".join(sorted(machines)),
+        )
         for card_id, machines in claims.items()
         if len(machines) > 1
     ]

@@ -1,6 +1,7 @@
 """Give up a claim, so that the card is open again."""
 
 from radar_hooks.core.errors import Refused
+from radar_hooks.core.texts import at_desk
 from radar_hooks.handover.board import recovery, roles
 from radar_hooks.handover.board.draft import CARD_STATE, CardWritten, Draft, change_card
 from radar_hooks.vault.writing.operation import operation
@@ -15,9 +16,15 @@ def release(
         card = draft.find(id)
         draft.check_not_held_elsewhere(card, take_over)
         if card.is_done:
-            raise Refused(f"{card.id} is done", "See `radar-hooks board list`.")
+            raise Refused(
+                at_desk.NOT_CLAIMED.instead_of(f"{card.id} is done"),
+                "See `radar-hooks board list`.",
+            )
         if not card.claims:
-            raise Refused(f"{card.id} is not claimed", "See `radar-hooks board list`.")
+            raise Refused(
+                at_desk.NOT_CLAIMED.instead_of(f"{card.id} is not claimed"),
+                "See `radar-hooks board list`.",
+            )
         return draft.move(id, draft.lane(roles.OPEN), drop="claimed-by")
 
     return change_card(writer, id, new_text, expect_version)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from radar_hooks.core.errors import Refused
+from radar_hooks.core.texts import at_desk
 from radar_hooks.handover.projects import merge, resume, statements
 from radar_hooks.handover.projects.merge import Project
 from radar_hooks.handover.projects.publish import update_activity
@@ -32,7 +33,9 @@ def confirm(writer: Writer, target: str) -> Confirmed:
         )
     if statement.status in statements.IN_DOUBT:
         raise Refused(
-            f"{target} is {statement.status}: {statement.detail}",
+            at_desk.STATEMENT_IN_DOUBT.instead_of(
+                f"{target} is {statement.status}: {statement.detail}"
+            ),
             "Settle that first, since a confirmation would hide it.",
         )
     for project in projects:
@@ -46,7 +49,9 @@ def take_back(writer: Writer, target: str) -> Confirmed:
     projects = [one for one in _find(writer.vault, target).projects if target in one.confirmations]
     if not projects:
         raise Refused(
-            f"{target} has no confirmation of its own to take back",
+            at_desk.NOT_OWN_CONFIRMATION.instead_of(
+                f"{target} has no confirmation of its own to take back"
+            ),
             "If its whole note was confirmed, give the note's name. Otherwise change its source.",
         )
     for project in projects:
@@ -82,7 +87,9 @@ def _find(vault: Vault, target: str) -> _Found:
         if one.id == target
     ]
     if not holders:
-        raise Refused(f"there is no statement {target}", _WHERE_IDS_ARE)
+        raise Refused(
+            at_desk.STATEMENT_CHANGED.instead_of(f"there is no statement {target}"), _WHERE_IDS_ARE
+        )
     return _Found(holders[0][0], [project for _, project in holders])
 
 

@@ -2,6 +2,7 @@
 
 from radar_hooks.core import folding, lazy_re
 from radar_hooks.core.errors import Refused
+from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.markdown.headers import header, keys
 from radar_hooks.vault.marker import Vault
@@ -24,7 +25,10 @@ def is_record(key: str, value: object) -> bool:
 def checked_date(text: str) -> str:
     day = dates.parse(text)
     if not day:
-        raise Refused(f"{text!r} is no date, or an ambiguous one", "Write it as 2026-05-14.")
+        raise Refused(
+            at_desk.NO_DATE.instead_of(f"{text!r} is no date, or an ambiguous one", text=text),
+            "Write it as 2026-05-14.",
+        )
     return day
 
 
@@ -38,13 +42,18 @@ def changeable(vault: Vault, note: str) -> str:
     found = names.read_note(vault, path)
     if is_the_board(vault, path) or "kanban-plugin" in found.header.values:
         raise Refused(
-            f"cannot write to {path} like that: "
-            "it is a board, and a card could end up in two lanes",
+            at_desk.IS_BOARD.instead_of(
+                f"cannot write to {path} like that: "
+                "it is a board, and a card could end up in two lanes",
+                path=path,
+            ),
             "Use `radar-hooks board add`, `board claim`, `board move` or `board done`.",
         )
     if found.generated:
         raise Refused(
-            f"cannot write to {path}: it is generated, and would be overwritten",
+            at_desk.GENERATED.instead_of(
+                f"cannot write to {path}: it is generated, and would be overwritten", path=path
+            ),
             "Write to its source.",
         )
     return path

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from radar_hooks.core import crashes
 from radar_hooks.core.errors import NotWritten, RadarError, Refused, Unreachable, cause
+from radar_hooks.core.texts import at_desk
 from radar_hooks.operations import registry, screening
 from radar_hooks.operations.delivery import attempts, outbox, reply, sending
 from radar_hooks.operations.request import Request, Result, extended
@@ -137,11 +138,16 @@ def _keep(request: Request, error: RadarError) -> NotWritten:
         path = outbox.keep(request.stored())
     except OSError as failure:
         return NotWritten(
-            f"not written, and not kept either: {error.message}; {cause(failure)}", "Keep the text."
+            at_desk.NOT_KEPT.instead_of(
+                f"not written, and not kept either: {error.message}; {cause(failure)}"
+            ),
+            "Keep the text.",
         )
     attempts.end(request.id)  # the outbox has its id now
     fix = f"The text is safe in {path}. The next write or session delivers it, once."
-    return NotWritten(f"not written yet: {error.message}", f"{fix} {error.fix}")
+    return NotWritten(
+        at_desk.KEPT_IN_OUTBOX.instead_of(f"not written yet: {error.message}"), f"{fix} {error.fix}"
+    )
 
 
 def deliver_outbox(context: Context, but: str = "") -> Delivery:

@@ -10,6 +10,7 @@ from radar_hooks.core import lazy_re
 from radar_hooks.core.decoding import decode, readable
 from radar_hooks.core.errors import Refused, Unreachable
 from radar_hooks.core.folding import fold
+from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.files import ignoring, listing, reading
 from radar_hooks.vault.markdown import links
 from radar_hooks.vault.markdown.note import Note
@@ -135,6 +136,9 @@ def _find_listed(vault: Vault, given: str, listed: listing.Listing | None) -> st
             f"It may be in {folders[0]}, which could not be searched: "
             f"{placeholders.REASON}. {placeholders.FIX}"
         )
+    message = at_desk.NO_NOTE.instead_of(message, name=given)
+    if close:
+        message = at_desk.CLOSE_NOTES.instead_of(message, name=given, paths=", ".join(close))
     error = names.NoSuchNote(message, fix)
     error.close = close
     raise error
@@ -153,14 +157,22 @@ def _is_other_word(given: str, path: str) -> bool:
 def _only(vault: Vault, given: str, found: list[str]) -> str:
     if len(found) > 1:
         candidates = ", ".join(found[:_MAX_CANDIDATES])
-        raise _SeveralNotes(f"{given} could be any of {candidates}", "Give the path.")
+        raise _SeveralNotes(
+            at_desk.SEVERAL_NOTES.instead_of(
+                f"{given} could be any of {candidates}", name=given, paths=candidates
+            ),
+            "Give the path.",
+        )
     _check_downloaded(vault, found[0])
     return place(vault, found[0])
 
 
 def _check_downloaded(vault: Vault, path: str) -> None:
     if not os.path.isfile(vault.path(path)) and placeholders.is_evicted(vault.path(path)):
-        raise Unreachable(f"cannot read {path}: {placeholders.REASON}", placeholders.FIX)
+        raise Unreachable(
+            at_desk.EVICTED.instead_of(f"cannot read {path}: {placeholders.REASON}", path=path),
+            placeholders.FIX,
+        )
 
 
 def _titled(

@@ -11,6 +11,7 @@ from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.folding import compose, fold
 from radar_hooks.core.store import kinds, local
+from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.files import listing, pool, reading
 from radar_hooks.vault.markdown import links
 from radar_hooks.vault.markdown.note import Note
@@ -52,7 +53,10 @@ def relative(root: str, given: str) -> str:
     """Return the path within the vault, judged by its text alone."""
     path = os.path.expanduser(links.unwrapped(given)).replace("\\", "/")
     if not _is_valid(path):
-        raise Refused(f"cannot use {readable(given)[:80]!r}: it is no valid path", "Name a note.")
+        raise Refused(
+            at_desk.NO_PATH.instead_of(f"cannot use {readable(given)[:80]!r}: it is no valid path"),
+            "Name a note.",
+        )
     if os.path.isabs(path):
         try:
             path = os.path.relpath(path, root)
@@ -61,12 +65,17 @@ def relative(root: str, given: str) -> str:
     path = os.path.normpath(path).replace(os.sep, "/")
     if path.split("/")[0] == ".." or re.match(r"[A-Za-z]:/|/", path):
         raise Refused(
-            f"cannot use {given}: it leaves the vault {root}", "Give a path inside the vault."
+            at_desk.OUTSIDE.instead_of(
+                f"cannot use {given}: it leaves the vault {root}", path=given
+            ),
+            "Give a path inside the vault.",
         )
     for part in path.split("/"):
         if part.startswith(".") and path != ".":
             raise Refused(
-                f"cannot use {given}: {part} is hidden and holds no notes",
+                at_desk.HIDDEN.instead_of(
+                    f"cannot use {given}: {part} is hidden and holds no notes", part=part
+                ),
                 "Give the path of a note.",
             )
     return path
@@ -80,7 +89,10 @@ def confined(vault: Vault, given: str) -> str:
     real = os.path.realpath(given.replace("\0", ""))
     if not (real + os.sep).startswith(os.path.join(real_root, "")):
         raise Refused(
-            f"cannot use {given}: it leaves the vault {vault.root}", "Give a path inside the vault."
+            at_desk.OUTSIDE.instead_of(
+                f"cannot use {given}: it leaves the vault {vault.root}", path=given
+            ),
+            "Give a path inside the vault.",
         )
     return relative(real_root, real)
 
@@ -113,7 +125,9 @@ def _spelled_name(folder: str, name: str) -> str:
 def portable(path: str) -> str:
     if any(_UNSAFE.search(part) for part in path.split("/")):
         raise Refused(
-            f"cannot use {path}: Windows cannot open that name",
+            at_desk.NOT_PORTABLE.instead_of(
+                f"cannot use {path}: Windows cannot open that name", path=path
+            ),
             'Leave out <>:"|?* and names such as CON.',
         )
     return compose(path)
@@ -161,11 +175,15 @@ def _note_bytes(vault: Vault, path: str) -> bytes:
 
 def parse_note(path: str, data: bytes | None) -> Note:
     if data is None:
-        raise NoSuchNote(f"there is no note {path}", "Find it with `radar-hooks search`.")
+        message = at_desk.NO_NOTE.instead_of(f"there is no note {path}", name=path)
+        raise NoSuchNote(message, "Find it with `radar-hooks search`.")
     try:
         return Note(path, data)
     except ValueError as error:
-        raise Refused(f"cannot use {path}: {error}", "Save it as UTF-8 text.") from error
+        raise Refused(
+            at_desk.NO_TEXT.instead_of(f"cannot use {path}: {error}", path=path),
+            "Save it as UTF-8 text.",
+        ) from error
 
 
 def setters_path(path: str) -> str:

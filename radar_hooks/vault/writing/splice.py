@@ -6,6 +6,7 @@ from radar_hooks.core import lazy_re
 from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.folding import fold
+from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.markdown import blocks, comments, decoration
 from radar_hooks.vault.markdown.headers import header, other_headers
 from radar_hooks.vault.names import names
@@ -26,10 +27,21 @@ def apply(path: str, data: bytes | None, edit: Edit) -> bytes:
         lacking = error.object[error.start]
         fix = "Write the text without it, or save the note as UTF-8."
         raise Refused(
-            f"cannot write {path}: it is saved as {decoded.encoding}, which has no {lacking!r}", fix
+            at_desk.LACKS_CHARACTER.instead_of(
+                f"cannot write {path}: it is saved as {decoded.encoding}, which has no {lacking!r}",
+                path=path,
+                encoding=decoded.encoding,
+                character=lacking,
+            ),
+            fix,
         ) from None
     except Refused as error:
-        raise Refused(f"cannot change {path}: {error.message}", error.fix) from None
+        raise Refused(
+            at_desk.ABOUT_FILE.instead_of(
+                f"cannot change {path}: {error.message}", path=path, message=error.message
+            ),
+            error.fix,
+        ) from None
     if not _reads_as(new, raw):
         fix = "Save the note as UTF-8, and leave control characters out of the text."
         raise Refused(

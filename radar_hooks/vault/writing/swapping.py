@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from radar_hooks.core.errors import NotWritten, Refused
 from radar_hooks.core.store import local
+from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.copies import privacy, recent, rescuing
 from radar_hooks.vault.copies.recent import Record
 from radar_hooks.vault.copies.rescuing import Rescuer
@@ -37,7 +38,7 @@ def swap(
     rescuing.make_folder(vault)
     if old is not None and os.path.exists(target) and not os.access(target, os.W_OK):
         raise Refused(
-            f"cannot write {target}: it is read-only",
+            at_desk.READ_ONLY.instead_of(f"cannot write {target}: it is read-only", path=target),
             "Change its permissions, or write a new note.",
         )
     try:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from radar_hooks.core.errors import NotWritten, Refused, cause
 from radar_hooks.core.folding import fold
 from radar_hooks.core.store import local
+from radar_hooks.core.texts import at_desk
 from radar_hooks.vault import marker
 from radar_hooks.vault.copies import kept_copies, privacy, recent, rescuing, versions
 from radar_hooks.vault.copies.rescuing import Rescuer
@@ -69,7 +70,10 @@ def check_format(vault: Vault) -> None:
 
 def _check_present(vault: Vault, path: str) -> None:
     if placeholders.is_evicted(vault.path(path)):
-        raise Refused(f"cannot write {path}: {placeholders.REASON}", placeholders.FIX)
+        raise Refused(
+            at_desk.EVICTED.instead_of(f"cannot write {path}: {placeholders.REASON}", path=path),
+            placeholders.FIX,
+        )
 
 
 def rewrite(
@@ -105,9 +109,17 @@ def _rewrite(
                 swapping.check_lock(path, still_locked)
     except OSError as error:
         raise NotWritten(
-            f"cannot write {path}: {cause(error)}", "Check the drive's space and permissions."
+            at_desk.NOT_WRITTEN.instead_of(
+                f"cannot write {path}: {cause(error)}", path=path, cause=cause(error)
+            ),
+            "Check the drive's space and permissions.",
         ) from error
-    raise NotWritten(f"cannot write {path}: another program keeps changing it", "Try again.")
+    raise NotWritten(
+        at_desk.KEEPS_CHANGING.instead_of(
+            f"cannot write {path}: another program keeps changing it", path=path
+        ),
+        "Try again.",
+    )
 
 
 def _attempt(
@@ -251,7 +263,10 @@ def move(vault: Vault, source: str, destination: str) -> Receipt:
             return _move(vault, source, destination, held)
     except OSError as error:
         raise NotWritten(
-            f"cannot move {source}: {cause(error)}", "Check the drive and its permissions."
+            at_desk.NOT_WRITTEN.instead_of(
+                f"cannot move {source}: {cause(error)}", path=source, cause=cause(error)
+            ),
+            "Check the drive and its permissions.",
         ) from error
 
 
@@ -267,9 +282,17 @@ def _move(vault: Vault, source: str, destination: str, held: list[Callable[[], b
     if not data:
         data = _wait_for_save(vault, source, data)
     if data is None:
-        raise Refused(f"cannot move {source}: it is gone", "Look for it with `radar-hooks search`.")
+        raise Refused(
+            at_desk.GONE.instead_of(f"cannot move {source}: it is gone", path=source),
+            "Look for it with `radar-hooks search`.",
+        )
     if is_taken(vault, source, destination):
-        raise Refused(f"cannot move {source}: {destination} exists", "Choose another name.")
+        raise Refused(
+            at_desk.TAKEN.instead_of(
+                f"cannot move {source}: {destination} exists", path=destination
+            ),
+            "Choose another name.",
+        )
     sharing.make_folder(vault, posixpath.dirname(destination))
     for still_locked in held:
         swapping.check_lock(source, still_locked)

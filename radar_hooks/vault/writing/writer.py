@@ -10,6 +10,7 @@ from radar_hooks.core.actor import Actor, Signature
 from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import NotWritten, Refused
 from radar_hooks.core.secrets import secrets
+from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates, entries, marks, notices
 from radar_hooks.vault.markdown.headers import header
@@ -119,7 +120,7 @@ def body_of(text: str, what: str = "text") -> str:
         fix = "Say it in a few words."
         if what == "text":
             fix = "Pass it on stdin."
-        raise Refused(f"the {what} is empty", fix)
+        raise Refused(at_desk.EMPTY.instead_of(f"the {what} is empty"), fix)
     return marks.escape(_LEADING_BLANK_LINES.sub("", text).rstrip())
 
 
@@ -128,7 +129,9 @@ def line_of(text: str, what: str, most: int = 2000) -> str:
     line = " ".join(words)
     if len(line) > most or not line:
         raise Refused(
-            f"the {what} must have 1 to {most:,} characters",
+            at_desk.TOO_LONG.instead_of(
+                f"the {what} must have 1 to {most:,} characters", most=most
+            ),
             "Shorten it; details belong in a note's text.",
         )
     return line
@@ -142,7 +145,8 @@ def screen(arguments: Mapping[str, object], allow_secret: bool) -> None:
         for text in header.flatten(value):
             if len(text.encode(errors="replace")) > MAX_TEXT_BYTES:
                 raise Refused(
-                    f"the {name} is over the size limit of 1 MB", "Split it into several notes."
+                    at_desk.OVER_SIZE.instead_of(f"the {name} is over the size limit of 1 MB"),
+                    "Split it into several notes.",
                 )
             if not allow_secret:
                 _refuse_secrets(name, text)
@@ -152,6 +156,9 @@ def _refuse_secrets(name: str, text: str) -> None:
     for kind, start, _ in secrets.find(text):
         line = text.count("\n", 0, start) + 1
         raise Refused(
-            f"nothing was written: line {line} of the {name} looks like a secret ({kind})",
+            at_desk.SECRET.instead_of(
+                f"nothing was written: line {line} of the {name} looks like a secret ({kind})",
+                line=line,
+            ),
             "Write where the secret is kept instead. If it is none, add --allow-secret.",
         )

@@ -159,7 +159,7 @@ def test_a_missing_a_damaged_and_a_long_board(desk, vault):
     write_notes(vault, {"board.md": "- [ ] No heading above me\n"})
     assert "board.md has no lanes" in desk.get("/board").text
     write_notes(vault, {"board.md": bytes(range(256)) * 4})
-    assert "Cannot read the board" in desk.get("/board").text
+    assert "board.md cannot be read as text" in desk.get("/board").text
 
     done = "".join(f"- [x] Job {number}.\n" for number in range(400))
     write_notes(vault, {"board.md": f"# Plan\n## Open\n### May\n## Done\n### May\n{done}"})

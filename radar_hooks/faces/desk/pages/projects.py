@@ -7,6 +7,7 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from radar_hooks.core.errors import Changed
+from radar_hooks.core.texts import at_desk
 from radar_hooks.core.texts import projects as labels
 from radar_hooks.faces.desk import addresses
 from radar_hooks.faces.desk.routes import get, post
@@ -84,7 +85,11 @@ def confirm(visit: Visit) -> Response:
             visit.perform(confirming.confirm, target=target)
             said = {one["id"]: one["text"] for one in project["point"]["statements"]}
             return visit.done(visit.say(texts.CONFIRMED, text=said[target]))
-    raise Changed("that statement is no longer waiting for a confirmation")
+    raise Changed(
+        at_desk.STATEMENT_CHANGED.instead_of(
+            "that statement is no longer waiting for a confirmation"
+        )
+    )
 
 
 def take_back(visit: Visit) -> Response:
@@ -95,7 +100,9 @@ def take_back(visit: Visit) -> Response:
             visit.perform(confirming.take_back, target=target)
             said = {one["id"]: one["text"] for one in point["statements"]}
             return visit.done(visit.say(texts.TAKEN_BACK, text=said[target]))
-    raise Changed("that statement no longer has a confirmation")
+    raise Changed(
+        at_desk.STATEMENT_CHANGED.instead_of("that statement no longer has a confirmation")
+    )
 
 
 def _look(visit: Visit) -> Standings:

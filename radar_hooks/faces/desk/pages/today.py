@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from radar_hooks.core.errors import BadConfig, BadIndex, Unreachable
 from radar_hooks.faces.desk.messages import Message
-from radar_hooks.faces.desk.routes import get, post
+from radar_hooks.faces.desk.routes import for_person, get, post
 from radar_hooks.faces.desk.texts import common
 from radar_hooks.faces.desk.texts import today as texts
 from radar_hooks.faces.desk.views import today_view
@@ -25,7 +25,12 @@ def show(visit: Visit) -> Response:
         if isinstance(error, Unreachable):
             title = common.UNREACHABLE
         page = visit.render(
-            "today.html", texts, machine=machine, vault=None, error=error, title=visit.say(title)
+            "today.html",
+            texts,
+            machine=machine,
+            vault=None,
+            error=for_person(error),
+            title=visit.say(title),
         )
         page.status_code = HTTPStatus.SERVICE_UNAVAILABLE
         return page

@@ -35,6 +35,10 @@ CHANGED = Text(
 )
 REFUSED = Text("That was refused.", "Das wurde abgelehnt.")
 NOT_CONFIRMED = Text("That did not go through.", "Das hat nicht geklappt.")
+WAS_AWAY = Text(
+    "That did not go through, since the files were out of reach at that moment.",
+    "Das hat nicht geklappt, denn in dem Moment fehlte der Zugriff auf die Dateien.",
+)
 YOU_TYPED = Text("What you typed", "Deine Eingabe")
 
 NOT_REFRESHED = Text(

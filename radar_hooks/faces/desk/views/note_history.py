@@ -6,6 +6,7 @@ from typing import TypedDict
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import local
+from radar_hooks.core.texts import at_desk
 from radar_hooks.faces.desk.views import note_files
 from radar_hooks.faces.desk.views.line_difference import Line, difference
 from radar_hooks.vault.context import Context
@@ -57,7 +58,10 @@ def compare(context: Context, given: str, version_id: str) -> Comparison:
     path = note_files.note_path(vault, given)
     files = {version.sha: version.path for version in versions.history(vault, path)}
     if version_id not in files:
-        raise Refused(f"{path} has no version {version_id}", f"The last {versions.KEPT} are kept.")
+        raise Refused(
+            at_desk.NO_VERSION.instead_of(f"{path} has no version {version_id}", path=path),
+            f"The last {versions.KEPT} are kept.",
+        )
     earlier = names.parse_note(path, local.read_bytes(vault.path(files[version_id])))
     data = write.read(vault, path)
     title = earlier.title

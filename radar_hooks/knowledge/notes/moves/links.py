@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import NotWritten, Refused, cause
+from radar_hooks.core.texts import at_desk
 from radar_hooks.knowledge.catalog import setters
 from radar_hooks.knowledge.notes.moves import canvas, relinking
 from radar_hooks.knowledge.notes.moves.journal import Rewrite
@@ -109,7 +110,9 @@ class LinkUpdate:
             self._plan(note, self._targets(note) if has_links else {})
 
     def _not_searched(self, path: str, why: str) -> None:
-        self._outcome.warnings.append(f"{path} was not searched for links: {why}")
+        self._outcome.warnings.append(
+            at_desk.LINKS_LEFT.instead_of(f"{path} was not searched for links: {why}", path=path)
+        )
 
     def finds_links_to(self, old_path: str) -> bool:
         return old_path in self._relinker.meant
@@ -172,7 +175,9 @@ class LinkUpdate:
             self._remember(note, targets)
 
     def _give_up(self, path: str, links: Iterable[Link], why: str) -> None:
-        self._outcome.warnings.append(f"the links in {path} were not updated: {why}")
+        self._outcome.warnings.append(
+            at_desk.LINKS_LEFT.instead_of(f"the links in {path} were not updated: {why}", path=path)
+        )
         self._list(path, links)
 
     def _list(self, path: str, links: Iterable[Link]) -> None:
@@ -225,7 +230,11 @@ class LinkUpdate:
             self._writer.rewrite(path, lambda old: repin.apply(path, old, repins))
         except (Refused, NotWritten) as error:
             self._outcome.warnings.append(
-                f"the sources of {path} were not updated, so it may count as stale: {error.message}"
+                at_desk.SOURCES_LEFT.instead_of(
+                    f"the sources of {path} were not updated, "
+                    f"so it may count as stale: {error.message}",
+                    path=path,
+                )
             )
 
     def _rewrite(self, path: str, records: setters.Records) -> bool:

@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from radar_hooks.core.errors import NotWritten, Refused
 from radar_hooks.core.folding import compose, fold
+from radar_hooks.core.texts import at_desk
 from radar_hooks.knowledge.catalog import review_items, setters
 from radar_hooks.knowledge.notes import checks, mute
 from radar_hooks.knowledge.notes.moves import journal as move_journal
@@ -145,7 +146,9 @@ def _find(
         return gone, target
     if checks.is_the_board(vault, source):
         raise Refused(
-            f"cannot move {source}: every machine looks for the board there",
+            at_desk.BOARD_STAYS.instead_of(
+                f"cannot move {source}: every machine looks for the board there", path=source
+            ),
             "Change `board` in vault.toml.",
         )
     return source, _target_path(vault, source, destination)
@@ -185,14 +188,28 @@ def _check_names_are_free(vault: Vault, waiting: Moves, wanted: Moves) -> None:
         folders = [folder.rstrip("/") for folder in listing.folders_above(target)]
         files = [folder for folder in folders if os.path.isfile(vault.path(folder))]
         if rival != source:
-            clashes.append(f"{rival} and {source} would both be {target}")
+            clashes.append(
+                at_desk.SAME_TARGET.instead_of(
+                    f"{rival} and {source} would both be {target}",
+                    one=rival,
+                    other=source,
+                    path=target,
+                )
+            )
         elif files:
-            clashes.append(f"{files[0]} is a file, not a folder")
+            clashes.append(
+                at_desk.NO_FOLDER.instead_of(f"{files[0]} is a file, not a folder", path=files[0])
+            )
         elif source in waiting and write.is_taken(vault, source, target):
-            clashes.append(f"{target} exists")
+            clashes.append(at_desk.TAKEN.instead_of(f"{target} exists", path=target))
     if clashes:
         why = "; ".join(dict.fromkeys(clashes))
-        raise Refused(f"nothing was moved: {why}", "Choose another name or folder.")
+        raise Refused(
+            at_desk.NOT_MOVED.instead_of(
+                f"nothing was moved: {why}", why=" ".join(dict.fromkeys(clashes))
+            ),
+            "Choose another name or folder.",
+        )
 
 
 def _carry_out(
@@ -238,7 +255,8 @@ def _run(writer: Writer, present: Listing, journal: Journal, long_done: Moves) -
         has_links_to_mend = journal["update_links"] and update.finds_links_to(source)
         if not has_links_to_mend and not move_journal.was_last(vault, source, target):
             raise names.NoSuchNote(
-                f"there is no note {source}", "Find it with `radar-hooks search`."
+                at_desk.GONE.instead_of(f"there is no note {source}", path=source),
+                "Find it with `radar-hooks search`.",
             )
     if journal["update_links"]:
         journal["rewrites"] = update.rewrites

@@ -2,6 +2,7 @@
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import local
+from radar_hooks.core.texts import at_desk
 from radar_hooks.knowledge.catalog import decisions, setters
 from radar_hooks.knowledge.notes import triggers
 from radar_hooks.knowledge.notes.past.versions import path_with_versions
@@ -19,7 +20,8 @@ def restore(writer: Writer, note: str, version: str) -> Written:
     matching = [known for known in kept if known.sha == version]
     if not matching:
         raise Refused(
-            f"{path} has no version {version}", f"`radar-hooks versions {path}` lists them."
+            at_desk.NO_VERSION.instead_of(f"{path} has no version {version}", path=path),
+            f"`radar-hooks versions {path}` lists them.",
         )
     wanted_data = local.read_bytes(writer.vault.path(matching[0].path))
     latest_data = local.read_bytes(writer.vault.path(kept[-1].path))
