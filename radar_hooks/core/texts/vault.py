@@ -24,6 +24,11 @@ SOME_TAKEN_BACK = Text(
     "The memory file has dropped some earlier lines.",
     "Die Gedächtnisdatei enthält einige frühere Zeilen nicht mehr.",
 )
+NO_LONGER_HOLDS = Text("This no longer holds.", "Das gilt nicht mehr.")
+TAKES_PLACE = Text(
+    "This was raised about {loser}, which has since lost to {winner}.",
+    "Das wurde zu {loser} gemeldet, wofür inzwischen {winner} gilt.",
+)
 # It may end up in the notice on either note, so it takes no side.
 CONTRADICTS = Text(
     "One note says “{old}”, the other “{new}”.",

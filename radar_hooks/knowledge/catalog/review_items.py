@@ -26,6 +26,16 @@ class Before(TypedDict):
     blank_line: bool  # its text began with one
 
 
+class Correction(TypedDict):
+    """The section that lost a conflict, in a note that otherwise stays."""
+
+    side: int  # which of the notes
+    section: str
+    notice: str  # its id
+    before: str  # the id of the note's version before it
+    after: str  # the SHA-256 of the note with it
+
+
 class ReviewItem(TypedDict):
     id: str
     kind: Literal["supersede", "conflict", "due"]  # "due" stands in for an unreadable record
@@ -40,6 +50,9 @@ class ReviewItem(TypedDict):
     decision_reason: NotRequired[str]
     retired: NotRequired[int | None]  # which of the notes the decision superseded
     before: NotRequired[Before]  # of that note
+    corrected: NotRequired[Correction]
+    handed_over: NotRequired[list[str]]  # the items that the decision raised about its winner
+    behind: NotRequired[str]  # the decision by which one side of this open item has lost
     undone: NotRequired[Signature]
     reopened: NotRequired[str]  # the id under which an undone matter is open again
 
@@ -80,6 +93,11 @@ def _is_whole(item: ReviewItem) -> bool:
     if len(item["notes"]) != 2 or len(item["note_ids"]) != 2:
         return False
     texts = [item["id"], item["reason"], signature["by"], signature["at"]]
+    if "corrected" in item:
+        done = item["corrected"]
+        if done["side"] not in (0, 1):
+            return False
+        texts += [done["section"], done["notice"], done["before"], done["after"]]
     return all(isinstance(text, str) for text in [*texts, *item["notes"], *item["note_ids"]])
 
 
@@ -125,7 +143,7 @@ def present_paths(note_set: NoteSet, item: ReviewItem) -> list[str | None]:
 
 def open_items(note_set: NoteSet) -> list[ReviewItem]:
     """List what awaits a person."""
-    return [item for item in undecided_items(note_set) if not _rests(note_set, item)]
+    return [item for item in undecided_items(note_set) if not rests(note_set, item)]
 
 
 def undecided_items(note_set: NoteSet) -> list[ReviewItem]:
@@ -152,12 +170,15 @@ def undecided_items(note_set: NoteSet) -> list[ReviewItem]:
     return sorted(found, key=lambda item: item["raised"]["at"])
 
 
-def _rests(note_set: NoteSet, item: ReviewItem) -> bool:
-    """There is nothing to ask while one of its notes supersedes the other."""
+def rests(note_set: NoteSet, item: ReviewItem) -> bool:
+    """There is nothing to ask while one of its sides has lost, here or in another item."""
     if item.get("damaged"):
         return False
-    first, second = item["notes"]
-    return second in note_set.successors(first) or first in note_set.successors(second)
+    if any(map(note_set.successors, item["notes"])):
+        return True
+    name = str(item.get("behind", ""))
+    decision = read(note_set.vault, name) if is_id(name) else None
+    return bool(decision and "corrected" in decision and "undone" not in decision)
 
 
 def _salvaged(note_set: NoteSet, name: str, data: bytes) -> ReviewItem:

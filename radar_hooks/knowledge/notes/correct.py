@@ -4,6 +4,7 @@ from radar_hooks.core.errors import Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.text import some
 from radar_hooks.knowledge.notes import checks
+from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown import blocks, marks, notices, outline
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import links, lookup
@@ -42,14 +43,21 @@ def correct(
         if not heading:
             return splice.at_top(raw, newline, notice)
         parsed = Note(path, raw.encode())
-        place = _only_part(parsed, heading).body
+        place = only_part(parsed, heading).body
         block = splice.closed(notices.for_section(notice))
         return splice.insert(blocks.split_lines(raw), place, parsed.body_line, newline, block)
 
-    return writer.edit(path, edit)
+    def change(old: bytes | None) -> bytes:
+        new = splice.apply(path, old, edit)
+        # A write that only appends keeps no version, and here the top may be the end.
+        if old is not None and new != old and new.startswith(old):
+            versions.save(writer.vault, path, old)
+        return new
+
+    return writer.rewrite(path, change)
 
 
-def _only_part(note: Note, heading: str) -> outline.Part:
+def only_part(note: Note, heading: str) -> outline.Part:
     parts = outline.read(note)
     fitting = outline.named(parts, heading)
     if len(fitting) == 1:

@@ -1,19 +1,32 @@
 """Accept or reject an item of the review queue. Only a person may."""
 
-from typing import NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from radar_hooks.core.errors import Refused
+from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import local
+from radar_hooks.core.texts import vault as texts
 from radar_hooks.index.triggers import when
 from radar_hooks.knowledge.catalog import index, review_items, rules
 from radar_hooks.knowledge.catalog.review_items import ReviewItem
-from radar_hooks.knowledge.notes import triggers
+from radar_hooks.knowledge.notes import correct, triggers
 from radar_hooks.knowledge.notes.set_key import set_key
-from radar_hooks.knowledge.review import history, queue, recheck, supersede
+from radar_hooks.knowledge.review import history, queue, recheck, rivals, sections, supersede
+from radar_hooks.vault.copies import versions
 from radar_hooks.vault.drive import lock
+from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import lookup, names
+from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writing.operation import State, operation
 from radar_hooks.vault.writing.writer import Writer, line_of
+
+_LONGEST_REASON = 2000
+
+
+class _Winner(NamedTuple):
+    note: str
+    heading: str  # the section of the other note that is wrong
+    whole: bool  # all of the other note is
 
 
 class Decided(TypedDict):
@@ -22,6 +35,9 @@ class Decided(TypedDict):
     notes: list[str]
     decision: NotRequired[str]  # the id by which it is undone
     decision_reason: NotRequired[str]
+    retired: NotRequired[str]  # the note that is superseded now
+    corrected: NotRequired[str]  # the note of which only a section lost
+    section: NotRequired[str]
     # Accepting a note that is due rechecks it, which adds these.
     path: NotRequired[str]
     sha256: NotRequired[str]
@@ -38,7 +54,20 @@ class Decided(TypedDict):
     sets=State("decision", ["id"]),
     refuses_secrets=True,
 )
-def decide(writer: Writer, id: str, accept: bool, keep: str = "", reason: str = "") -> Decided:
+def decide(
+    writer: Writer,
+    id: str,
+    accept: bool,
+    keep: str = "",
+    reason: str = "",
+    heading: str = "",
+    whole: bool = False,
+) -> Decided:
+    if (heading and whole) or ((heading or whole) and not keep):
+        raise Refused(
+            "--heading and --whole say what loses to the note that is kept",
+            "Give --keep and one of the two.",
+        )
     reason = reason.strip()
     if reason:
         reason = line_of(reason, "reason")
@@ -51,23 +80,27 @@ def decide(writer: Writer, id: str, accept: bool, keep: str = "", reason: str = 
                 local.remove(writer.vault.path(review_items.path_of(id)))
                 writer.touched.append(review_items.path_of(id))
                 return {"id": id, "state": "dropped", "notes": item["notes"]}
-            return _settle(writer, item, accept, keep, reason)
+            return _settle(writer, note_set, item, accept, _Winner(keep, heading, whole), reason)
         for due in [*queue.waiting_rules(note_set), *queue.due_notes(note_set, writer.now)]:
             if due["id"] != id:
                 continue
             if due["kind"] == "rule" and not accept:
                 return _reject_rule(writer, due)
-            return _recheck(writer, due, accept, reason)
+            if not accept:
+                return _no_longer_holds(writer, due, reason)
+            return _recheck(writer, due, reason)
     raise Refused(
         f"nothing with the id {id} awaits review", "`radar-hooks review` lists what does."
     )
 
 
-def _settle(writer: Writer, item: ReviewItem, accept: bool, keep: str, reason: str) -> Decided:
-    """Accepting a conflict ends it. With `keep`, that note also supersedes the other."""
+def _settle(
+    writer: Writer, note_set: NoteSet, item: ReviewItem, accept: bool, winner: _Winner, reason: str
+) -> Decided:
+    """Accepting a conflict ends it. With a winner, the other note or its section also loses."""
     old, new = item["notes"]
-    if keep:
-        kept = lookup.resolve(writer.vault, keep)
+    if winner.note:
+        kept = lookup.resolve(writer.vault, winner.note)
         if item["kind"] != "conflict" or kept not in item["notes"]:
             raise Refused(
                 f"cannot keep {kept}: --keep names one side of a conflict",
@@ -79,21 +112,75 @@ def _settle(writer: Writer, item: ReviewItem, accept: bool, keep: str, reason: s
     record.pop("damaged", None)
     if accept:
         record["state"] = "accepted"
-        if keep or item["kind"] == "supersede":
-            before = names.read_note(writer.vault, old)
-            supersede.retire(writer, old, new, reason or item["reason"])
-            record["retired"] = item["notes"].index(old)
-            if not before.header.texts("superseded_by"):
-                record["before"] = {
-                    "status": before.header.text("status"),
-                    "blank_line": before.body.startswith("\n"),
-                }
+        if winner.note or item["kind"] == "supersede":
+            _let_lose(writer, note_set, record, old, new, winner, reason)
     result = Decided(id=item["id"], state=record["state"], notes=item["notes"], decision=item["id"])
     result["decision_reason"] = reason
+    if "corrected" in record:
+        result["corrected"] = old
+        result["section"] = record["corrected"]["section"]
+    elif record["retired"] is not None:
+        result["retired"] = old
     if reason:
         record["decision_reason"] = reason
     writer.put(review_items.path_of(item["id"]), record, about=item["notes"])
     return result
+
+
+def _let_lose(
+    writer: Writer,
+    note_set: NoteSet,
+    record: ReviewItem,
+    old: str,
+    new: str,
+    winner: _Winner,
+    reason: str,
+) -> None:
+    """Correct the section or retire the note, and enter that in the record."""
+    is_retired = new in note_set.successors(old)  # by another item, or a try that was cut off
+    if review_items.rests(note_set, record) and not is_retired:
+        raise Refused(
+            f"one side of {record['id']} has lost in another decision",
+            "`radar-hooks review` lists what is still open.",
+        )
+    before = names.read_note(writer.vault, old)
+    section = winner.heading
+    if winner.note and not (section or winner.whole or is_retired):
+        section = _contradicted_section(before, names.read_note(writer.vault, new))
+    elif section:
+        section = secrets.mask(correct.only_part(before, section).full_name)
+    others = rivals.affected(note_set, old, new, section)
+    side = record["notes"].index(old)
+    if section:
+        reason = reason or f"{texts.NO_LONGER_HOLDS.say(writer.language)} {record['reason']}"
+        written = correct.correct(writer, old, reason[:_LONGEST_REASON], see=new, heading=section)
+        record["corrected"] = {
+            "side": side,
+            "section": section,
+            "notice": writer.id,
+            "before": versions.id_of(before.data),
+            "after": written["sha256"],
+        }
+    else:
+        supersede.retire(writer, old, new, reason or record["reason"])
+        record["retired"] = side
+        if not before.header.texts("superseded_by"):
+            record["before"] = {
+                "status": before.header.text("status"),
+                "blank_line": before.body.startswith("\n"),
+            }
+    if others:
+        record["handed_over"] = rivals.hand_over(writer, others, old, new, record["id"])
+
+
+def _contradicted_section(loser: Note, winner: Note) -> str:
+    stake = sections.stake(loser, winner)
+    if stake["sections"] and not stake["contradicted"]:
+        raise Refused(
+            f"{loser.path} has several sections, and it is not clear which one is wrong",
+            "Give --heading to correct one, or --whole to retire the whole note.",
+        )
+    return stake["contradicted"]
 
 
 def _reject_rule(writer: Writer, item: queue.QueueItem) -> Decided:
@@ -109,12 +196,19 @@ def _reject_rule(writer: Writer, item: queue.QueueItem) -> Decided:
     return {"id": item["id"], "state": "rejected", "notes": [path]}
 
 
-def _recheck(writer: Writer, item: queue.QueueItem, accept: bool, reason: str) -> Decided:
+def _no_longer_holds(writer: Writer, item: queue.QueueItem, reason: str) -> Decided:
     (path,) = item["notes"]
-    if not accept:
-        raise Refused(
-            f"{path} is due, not proposed", "If it no longer holds, `correct` or `supersede` it."
-        )
+    before = names.read_note(writer.vault, path)
+    said = f"{texts.NO_LONGER_HOLDS.say(writer.language)} {reason}"
+    after = correct.correct(writer, path, said[:_LONGEST_REASON])["sha256"]
+    check = history.record_check(writer, before, after, item["reason"], reason, holds=False)
+    return Decided(
+        id=item["id"], state="corrected", notes=[path], decision=check, decision_reason=reason
+    )
+
+
+def _recheck(writer: Writer, item: queue.QueueItem, reason: str) -> Decided:
+    (path,) = item["notes"]
     before = names.read_note(writer.vault, path)
     written = recheck.recheck(writer, path)
     check = history.record_check(writer, before, written["sha256"], item["reason"], reason)

@@ -6,7 +6,7 @@ releases pass over.
 
 import contextlib
 import os
-from typing import Literal, TypedDict, cast
+from typing import Literal, NotRequired, TypedDict, cast
 
 from radar_hooks.core.actor import Signature
 from radar_hooks.core.secrets import secrets
@@ -28,7 +28,7 @@ _MOST_LISTED = 20
 
 
 class Check(TypedDict):
-    """The record of a person saying that a due note still holds."""
+    """The record of a person saying whether a due note still holds."""
 
     id: str
     note: str
@@ -38,14 +38,16 @@ class Check(TypedDict):
     decision_reason: str
     before: str  # the id of the note's version before the check
     after: str  # the SHA-256 of the note after it
+    notice: NotRequired[str]  # the id of its correction, if it no longer holds
 
 
 class Decision(TypedDict):
     id: str
     kind: Literal["supersede", "conflict", "due"]
-    state: str  # accepted, rejected or rechecked
+    state: str  # accepted, rejected, rechecked or corrected
     notes: list[str]
-    kept: str  # the note that superseded the other, if one did
+    kept: str  # the note that superseded the other or corrected a section of it, if one did
+    section: NotRequired[str]  # that section
     reason: str
     decided: Signature
     decision_reason: str
@@ -59,7 +61,9 @@ def check_path(name: str) -> str:
     return review_items.path_of(_CHECK + name)
 
 
-def record_check(writer: Writer, before: Note, after: str, why_due: str, reason: str) -> str:
+def record_check(
+    writer: Writer, before: Note, after: str, why_due: str, reason: str, holds: bool = True
+) -> str:
     check = Check(
         id=review_items.item_id("check", writer.id),
         note=before.path,
@@ -70,6 +74,8 @@ def record_check(writer: Writer, before: Note, after: str, why_due: str, reason:
         before=versions.id_of(before.data),
         after=after,
     )
+    if not holds:
+        check["notice"] = writer.id
     writer.put(check_path(check["id"]), check, about=[before.path])
     return check["id"]
 
@@ -80,7 +86,7 @@ def read_check(vault: Vault, name: str) -> Check | None:
     signature = stored.get("decided")
     if not isinstance(signature, dict) or stored.get("id") != name:
         return None
-    texts = [stored.get(key) for key in Check.__annotations__ if key != "decided"]
+    texts = [stored.get(key) for key in Check.__annotations__ if key not in ("decided", "notice")]
     texts += [signature.get(key) for key in Signature.__annotations__]
     if not all(isinstance(text, str) for text in texts):
         return None
@@ -126,7 +132,7 @@ def find(note_set: NoteSet, name: str) -> Decision | None:
     return Decision(
         id=name,
         kind="due",
-        state="rechecked",
+        state="corrected" if "notice" in check else "rechecked",
         notes=[note_set.find(check["note"], check["note_id"]) or check["note"]],
         kept="",
         reason=secrets.mask(check["reason"]),
@@ -139,7 +145,7 @@ def _of_item(note_set: NoteSet, item: ReviewItem) -> Decision:
     present = review_items.present_paths(note_set, item)
     notes = [path or stored for path, stored in zip(present, item["notes"], strict=True)]
     retired = _retired_side(note_set, item, notes)
-    return Decision(
+    decision = Decision(
         id=item["id"],
         kind=item["kind"],
         state=item["state"],
@@ -149,6 +155,10 @@ def _of_item(note_set: NoteSet, item: ReviewItem) -> Decision:
         decided=item["decided"],
         decision_reason=secrets.mask(str(item.get("decision_reason", ""))),
     )
+    if "corrected" in item:
+        decision["kept"] = notes[1 - item["corrected"]["side"]]
+        decision["section"] = item["corrected"]["section"]
+    return decision
 
 
 def _retired_side(note_set: NoteSet, item: ReviewItem, notes: list[str]) -> int | None:

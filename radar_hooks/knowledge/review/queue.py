@@ -68,7 +68,8 @@ def due_notes(note_set: NoteSet, now: float) -> list[QueueItem]:
     due: list[QueueItem] = []
     for path, facts in sorted(note_set.facts.items()):
         doubts = flags.for_note(facts, relations.get(path, {}), note_set.vault.settings, now)
-        if "superseded" in doubts or facts.get("_type") == "capture":
+        is_known_wrong = "superseded" in doubts or "corrected" in doubts
+        if is_known_wrong or facts.get("_type") == "capture":
             continue
         found = [flag for flag in _DUE_FLAGS if flag in doubts]
         if found:

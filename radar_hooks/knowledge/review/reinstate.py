@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.folding import fold
 from radar_hooks.knowledge.catalog.review_items import Before
-from radar_hooks.vault.markdown import blocks, marks, notices
+from radar_hooks.vault.markdown import blocks, comments, marks, notices
 from radar_hooks.vault.markdown.headers import header
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.note_set import NoteSet
@@ -68,4 +68,16 @@ def _is_ours(line: str, new: str, reasons: list[str]) -> bool:
     link = _LINK_LINE.fullmatch(line)
     if link and fold(PurePosixPath(new).stem) in fold(unquote(link[1])):
         return True
-    return line.removeprefix("> ") in reasons
+    return line.removeprefix("> ") in [*reasons, *map(comments.as_text, reasons)]
+
+
+def without_correction(raw: str, notice_id: str) -> str:
+    """Take out one correction, with the blank line that sets it off."""
+    lines = blocks.split_lines(raw)
+    for notice in reversed(notices.read(Note("", raw.encode()))):
+        if notice["id"] == notice_id:
+            end = notice["last"]
+            if end < len(lines) and not lines[end].strip():
+                end += 1
+            del lines[notice["first"] - 1 : end]
+    return "".join(lines)

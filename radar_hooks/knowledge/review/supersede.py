@@ -58,3 +58,11 @@ def _check_succession(note_set: NoteSet, old: str, new: str) -> None:
             f"{old} is already superseded by {chain[0]}",
             f"Propose to supersede {chain[-1]} instead.",
         )
+    if not chain:
+        check_is_current(note_set, new)
+
+
+def check_is_current(note_set: NoteSet, path: str) -> None:
+    chain = note_set.successors(path)
+    if chain:
+        raise Refused(f"{path} is itself superseded by {chain[0]}", f"Name {chain[-1]} instead.")

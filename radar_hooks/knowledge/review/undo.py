@@ -6,13 +6,13 @@ from typing import NotRequired, TypedDict
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import local
 from radar_hooks.knowledge.catalog import index, review_items
-from radar_hooks.knowledge.catalog.review_items import Before, ReviewItem
-from radar_hooks.knowledge.review import history, queue, reinstate
+from radar_hooks.knowledge.catalog.review_items import Before, Correction, ReviewItem
+from radar_hooks.knowledge.review import history, queue, reinstate, rivals
 from radar_hooks.knowledge.review.history import Decision
 from radar_hooks.vault.copies import versions
 from radar_hooks.vault.drive import lock
 from radar_hooks.vault.note_set import NoteSet
-from radar_hooks.vault.writing import write
+from radar_hooks.vault.writing import splice, write
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer
 
@@ -51,7 +51,11 @@ def _reopen(writer: Writer, note_set: NoteSet, item: ReviewItem, decision: Decis
     The old record is marked last, so an undo that was cut off can be run again.
     """
     result = Undone(id=_id_if_open(note_set, decision), state="open", notes=decision["notes"])
-    if decision["kept"]:
+    rivals.withdraw(writer, item.get("handed_over", []))
+    if "corrected" in item:
+        done = item["corrected"]
+        _restore(writer, decision["notes"][done["side"]], done, done["notice"])
+    elif decision["kept"]:
         related = _on_the_same_notes(note_set, decision)
         other = _same_supersession(note_set, decision, related)
         if other:
@@ -122,25 +126,33 @@ def _before(item: ReviewItem, related: list[ReviewItem]) -> Before:
 def _same_supersession(note_set: NoteSet, decision: Decision, related: list[ReviewItem]) -> str:
     for item in related:
         other = history.find(note_set, item["id"])
-        if other and other["kept"] == decision["kept"]:
+        if other and other["kept"] == decision["kept"] and "section" not in other:
             return other["id"]
     return ""
 
 
-def _undo_check(writer: Writer, check: history.Check, path: str) -> Undone:
+def _restore(writer: Writer, path: str, check: history.Check | Correction, notice: str) -> None:
+    """Bring back the note as it was. If it has changed since, a notice can still be taken out."""
     fix = f"`radar-hooks versions {path}` shows what can be restored."
     kept = [one for one in versions.history(writer.vault, path) if one.sha == check["before"]]
 
     def change(old: bytes | None) -> bytes:
         if old is not None and versions.id_of(old) == check["before"]:
             return old  # an undo that was cut off
-        if write.sha256(old or b"") != check["after"]:
+        has_changed = write.sha256(old or b"") != check["after"]
+        if notice and (has_changed or not kept):
+            return splice.apply(path, old, lambda raw, _: reinstate.without_correction(raw, notice))
+        if has_changed:
             raise Refused(f"cannot undo it: {path} has changed since it was checked", fix)
         if not kept:
             raise Refused(f"cannot undo it: the earlier version of {path} is gone", fix)
         return local.read_bytes(writer.vault.path(kept[0].path))
 
     writer.rewrite(path, change)
+
+
+def _undo_check(writer: Writer, check: history.Check, path: str) -> Undone:
+    _restore(writer, path, check, check.get("notice", ""))
     local.remove(writer.vault.path(history.check_path(check["id"])))
     name = review_items.item_id("due", path)
     for item in queue.waiting_rules(index.note_set(writer.vault)):

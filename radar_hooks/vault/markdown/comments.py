@@ -46,6 +46,32 @@ def strip(text: str) -> str:
     return "\n".join(blank(text.split("\n")))
 
 
+def as_text(line: str) -> str:
+    """Put each word that would open a comment into backticks, so that nothing is hidden."""
+    if not _may_open(line):
+        return line
+    last_runs = {len(run[0]): run.start() for run in _BACKTICKS.finditer(line)}
+    # A stray backtick of the text must not pair with ours.
+    length = 1
+    while length in last_runs or length + 1 in last_runs:
+        length += 1
+    ticks = "`" * length
+    result = ""
+    place = 0
+    while opener := _next_opener(line, place, last_runs):
+        start, end = opener.span()
+        while start > place and line[start - 1] not in " `":
+            start -= 1
+        while end < len(line) and line[end] not in " `":
+            end += 1
+        result += line[place:start]
+        lead = " " if result.endswith("`") else ""
+        trail = " " if line.startswith("`", end) else ""
+        result += f"{lead}{ticks}{line[start:end]}{ticks}{trail}"
+        place = end
+    return result + line[place:]
+
+
 def scan(lines: list[str], first: int = 0, filler: str = "") -> Scan:
     visible = list(lines)
     if not any(map(_may_open, lines)):

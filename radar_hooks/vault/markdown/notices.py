@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from radar_hooks.core import lazy_re
 from radar_hooks.core.texts import vault as texts
-from radar_hooks.vault.markdown import blocks, entries, marks, outline
+from radar_hooks.vault.markdown import blocks, comments, entries, marks, outline
 from radar_hooks.vault.markdown.note import Note
 
 _TITLES = {marks.CORRECTED: texts.CORRECTED, marks.SUPERSEDED: texts.SUPERSEDED}
@@ -26,9 +26,9 @@ def compose(
     kind: str, reason: str, *, language: str, byline: str, id: str, link: str, measured: str
 ) -> str:
     title = _TITLES[kind].say(language)
-    lines = [f"[!warning] {title} {byline} {marks.mark(kind, id)}", reason]
+    lines = [f"[!warning] {title} {byline} {marks.mark(kind, id)}", comments.as_text(reason)]
     if measured:
-        lines.append(texts.MEASURED.say(language, measured=measured))
+        lines.append(texts.MEASURED.say(language, measured=comments.as_text(measured)))
     if link:
         lines.append(texts.SEE.say(language, link=link))
     return "\n".join(f"> {line}" for line in lines)
@@ -51,7 +51,7 @@ def read(note: Note) -> list[Notice]:
         if not mark:
             continue
         end = _end_of_callout(note.visible, number)
-        text = "; ".join(line.lstrip("> ") for line in note.visible[number + 1 : end])
+        text = "; ".join(line[1:].lstrip() for line in note.visible[number + 1 : end])
         part = None
         above = bisect.bisect(parts, number, key=lambda one: one.start)
         if above and marks.IN_SECTION in note.visible[number]:

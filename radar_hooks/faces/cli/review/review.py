@@ -5,7 +5,7 @@ import click
 from radar_hooks.core.errors import Refused
 from radar_hooks.faces.cli.shared import calls, columns, options, output, stdin
 from radar_hooks.faces.cli.shared.columns import Column, Paragraph
-from radar_hooks.knowledge.review import history, queue
+from radar_hooks.knowledge.review import history, queue, sections
 from radar_hooks.knowledge.review.decide import decide
 from radar_hooks.knowledge.review.queue import QueueItem
 from radar_hooks.knowledge.review.undo import undo
@@ -14,7 +14,7 @@ _KEYS = {
     "supersede": {"a": "accept", "r": "reject"},
     "conflict": {"1": "keep the left", "2": "keep the right", "r": "no conflict"},
     "rule": {"a": "every agent must follow it", "r": "no rule"},
-    "due": {"a": "it still holds"},
+    "due": {"a": "it still holds", "r": "it no longer holds"},
 }
 _BETWEEN_NOTES = {"supersede": " superseded by ", "conflict": " against "}
 _reason_option = click.option("--reason", default="", help="Why. It is kept with the decision.")
@@ -42,17 +42,20 @@ def command(context: click.Context, only_list: bool) -> None:
 
 @command.command("accept")
 @click.argument("name", metavar="ID")
-@click.option(
-    "--keep", default="", metavar="NOTE", help="For a conflict: the note that supersedes the other."
-)
+@click.option("--keep", default="", metavar="NOTE", help="For a conflict: the note that is right.")
+@click.option("--heading", default="", help="With --keep: the other note's section to correct.")
+@click.option("--whole", is_flag=True, help="With --keep: retire all of the other note.")
 @_reason_option
 @options.as_json
-def accept_item(name: str, keep: str, reason: str) -> None:
+def accept_item(name: str, keep: str, heading: str, whole: bool, reason: str) -> None:
     """Accept a proposal or a rule, settle a conflict, or say that a due note holds. People only.
+
+    With --keep, the other note is retired. If it has several sections, only the contradicted one
+    is corrected.
 
     Example: radar-hooks review accept 3fa9c0de
     """
-    _decide(name, accept=True, keep=keep, reason=reason)
+    _decide(name, accept=True, keep=keep, reason=reason, heading=heading, whole=whole)
 
 
 @command.command("reject")
@@ -60,7 +63,9 @@ def accept_item(name: str, keep: str, reason: str) -> None:
 @_reason_option
 @options.as_json
 def reject_item(name: str, reason: str) -> None:
-    """Reject a rule, or a proposal or conflict so that no agent raises it again. People only.
+    """Reject a rule, proposal or conflict, or say that a due note no longer holds. People only.
+
+    No agent can raise a rejected proposal or conflict again.
 
     Example: radar-hooks review reject 3fa9c0de
     """
@@ -96,6 +101,8 @@ def _decision_line(decision: history.Decision) -> str:
     notes = _BETWEEN_NOTES.get(decision["kind"], "").join(decision["notes"])
     if decision["kind"] == "conflict" and decision["kept"]:
         notes += f", keeping {decision['kept']}"
+    if "section" in decision:
+        notes += f' over the section "{decision["section"]}"'
     signature = decision["decided"]
     line = f"{decision['id']}  {decision['state']:<9}  {notes}"
     line += f" ({signature['by']}, {signature['at'][:10]})"
@@ -105,21 +112,49 @@ def _decision_line(decision: history.Decision) -> str:
 
 
 def _go_through(items: list[QueueItem]) -> None:
-    for number, item in enumerate(items, 1):
-        output.show([f"{number}/{len(items)}  {_summary(item)}"])
+    seen: set[str] = set()
+    while items:
+        item = items[0]
+        output.show([f"{len(seen) + 1}/{len(seen) + len(items)}  {_summary(item)}"])
+        seen.add(item["id"])
         _show_notes(item, calls.look(queue.excerpts, item["notes"]))
+        headings = _announce(item)
         key = _ask(item)
         if key == "q":
             return
-        if key == "s":
-            continue
-        keep = ""
-        if key.isdigit():
+        if key != "s":
+            _answer(item, key, headings)
+            items = calls.look(queue.pending)["items"]  # a decision can end or raise others
+        items = [one for one in items if one["id"] not in seen]
+
+
+def _announce(item: QueueItem) -> dict[str, str]:
+    """Say what a key would do, and return by key the section that it would correct."""
+    if item["kind"] == "supersede":
+        output.show([f"[a] retires all of {item['notes'][0]}."])
+    if item["kind"] != "conflict":
+        return {}
+    stakes = calls.look(sections.stakes, item["notes"])
+    headings = {}
+    for key, loser in (("1", 1), ("2", 0)):
+        path = item["notes"][loser]
+        headings[key] = stakes[loser]["contradicted"]
+        if headings[key]:
+            output.show([f'[{key}] corrects the section "{headings[key]}" of {path}.'])
+        else:
+            output.show([f"[{key}] retires all of {path}."])
+    return headings
+
+
+def _answer(item: QueueItem, key: str, headings: dict[str, str]) -> None:
+    try:
+        if key in headings:
             keep = item["notes"][int(key) - 1]
-        try:
-            _decide(item["id"], accept=key != "r", keep=keep)
-        except Refused as error:
-            click.echo(error)
+            _decide(item["id"], True, keep, heading=headings[key], whole=not headings[key])
+        else:
+            _decide(item["id"], accept=key != "r")
+    except Refused as error:
+        click.echo(error)
 
 
 def _summary(item: QueueItem) -> str:
@@ -153,9 +188,22 @@ def _ask(item: QueueItem) -> str:
             return key
 
 
-def _decide(name: str, accept: bool, keep: str = "", reason: str = "") -> None:
-    result = calls.perform(decide, id=name, accept=accept, keep=keep, reason=reason)
+def _decide(
+    name: str,
+    accept: bool,
+    keep: str = "",
+    reason: str = "",
+    heading: str = "",
+    whole: bool = False,
+) -> None:
+    result = calls.perform(
+        decide, id=name, accept=accept, keep=keep, reason=reason, heading=heading, whole=whole
+    )
     lines = [f"{result['state'].capitalize()}: {', '.join(result['notes'])}"]
+    if "section" in result:
+        lines.append(f'Corrected the section "{result["section"]}" of {result["corrected"]}.')
+    if "retired" in result:
+        lines.append(f"Retired all of {result['retired']}.")
     if result.get("decision_reason"):
         lines.append(f"Reason: {result['decision_reason']}")
     if "decision" in result:

@@ -17,7 +17,7 @@ from radar_hooks.faces.desk.routes import get, post
 from radar_hooks.faces.desk.texts import review as texts
 from radar_hooks.faces.desk.visit import Visit
 from radar_hooks.knowledge.catalog import index, review_items
-from radar_hooks.knowledge.review import evidence, history, queue
+from radar_hooks.knowledge.review import evidence, history, queue, sections
 from radar_hooks.knowledge.review.decide import Decided, decide
 from radar_hooks.knowledge.review.queue import QueueItem
 from radar_hooks.knowledge.review.undo import undo
@@ -30,6 +30,7 @@ from radar_hooks.vault.note_set import NoteSet
 _PAGE_SIZE = 10
 _MOST_DECIDED = 8
 _LONGEST_TITLE = 120
+_WHOLE = "#"  # in the choice of a section, it stands for all of the note
 _CHANGES = {
     staleness.CHANGED: texts.SOURCE_CHANGED,
     staleness.GONE: texts.SOURCE_GONE,
@@ -45,6 +46,7 @@ class Current(TypedDict):
     previous: str  # the ids of its neighbours, or empty
     following: str
     evidence: evidence.Evidence
+    stakes: list[sections.Stake]  # of each note of a conflict
     problem: str  # why its notes cannot be shown
 
 
@@ -77,10 +79,13 @@ def gather(context: Context, wanted: str, page: int) -> Gathered:
             previous=ids[place - 1] if place else "",
             following=ids[place + 1] if place + 1 < len(ids) else "",
             evidence={"sides": [], "sources": []},
+            stakes=[],
             problem="",
         )
         try:
             current["evidence"] = evidence.gather(note_set, items[place])
+            if items[place]["kind"] == "conflict":
+                current["stakes"] = sections.stakes(context, items[place]["notes"])
         except Refused as error:  # one unreadable note must not bar the way to the others
             current["problem"] = error.message
     decided = history.recent(note_set, _MOST_DECIDED)
@@ -115,6 +120,8 @@ def _masked(item: QueueItem) -> QueueItem:
 def show(visit: Visit) -> Response:
     found = visit.look(gather, visit.query("item"), visit.number("page", default=0))
     visit.desk.counts["/review"] = found["total"]
+    if visit.query("onward"):
+        found["is_gone"] = False
     current = found["current"]
     back = "/review"
     if current:
@@ -125,6 +132,7 @@ def show(visit: Visit) -> Response:
         texts,
         **found,
         back=back,
+        whole=_WHOLE,
         subject=queue.subject,
         names=functools.partial(_names, found["titles"]),
         changes=_CHANGES,
@@ -139,14 +147,26 @@ def settle(visit: Visit) -> Response:
         keep = choice.removeprefix("keep:")
     elif choice not in ("accept", "reject"):
         raise Refused(visit.say(texts.CHOOSE))
+    loses = ""
+    for path in visit.shown:
+        if keep and path != keep:
+            loses = visit.field(f"loses:{path}")
     result = visit.expecting(visit.shown).perform(
-        decide, visit.field("item"), choice != "reject", keep, visit.field("reason")
+        decide,
+        visit.field("item"),
+        choice != "reject",
+        keep,
+        visit.field("reason"),
+        heading="" if loses == _WHOLE else loses,
+        whole=loses == _WHOLE,
     )
     reverse = None
     if "decision" in result:
         reverse = functools.partial(_take_back, decision=result["decision"])
     text = _said(visit, result, keep)
-    return visit.done(text, to=url("/review", item=visit.field("next")), undo=reverse)
+    # The decision may have ended the next item too, which is no cause for a notice.
+    to = url("/review", item=visit.field("next"), onward="1")
+    return visit.done(text, to=to, undo=reverse)
 
 
 def _said(visit: Visit, result: Decided, keep: str) -> str:
@@ -156,11 +176,18 @@ def _said(visit: Visit, result: Decided, keep: str) -> str:
     if kind == "supersede" and result["state"] == "accepted":
         keep = result["notes"][1]
     titles = {path: visit.field(f"title:{path}") for path in result["notes"]}
-    return _outcome(visit, titles, kind, result["state"], result["notes"], keep)
+    section = result.get("section", "")
+    return _outcome(visit, titles, kind, result["state"], result["notes"], keep, section)
 
 
 def _outcome(
-    visit: Visit, titles: dict[str, str], kind: str, state: str, notes: list[str], kept: str
+    visit: Visit,
+    titles: dict[str, str],
+    kind: str,
+    state: str,
+    notes: list[str],
+    kept: str,
+    section: str,
 ) -> str:
     named = _names(titles, notes)
     first, second = named[0], named[-1]
@@ -168,16 +195,18 @@ def _outcome(
     if kind == "rule":
         text = texts.NO_RULE if state == "rejected" else texts.IS_RULE
     elif kept:
-        text = texts.SUPERSEDED
+        text = texts.SECTION_CORRECTED if section else texts.SUPERSEDED
         if kept == notes[0]:
             first, second = second, first
+    elif state == "corrected":
+        text = texts.HOLDS_NO_LONGER
     elif state == "rechecked":
         text = texts.HOLDS
     elif state == "rejected" and kind == "conflict":
         text = texts.NO_CONFLICT
     elif state == "rejected":
         text = texts.NOT_SUPERSEDED
-    return visit.say(text, first=first, second=second)
+    return visit.say(text, first=first, second=second, section=section)
 
 
 def _names(titles: dict[str, str], notes: list[str]) -> list[str]:

@@ -81,6 +81,14 @@ NOT_KEPT = Text(
 REASON = Text("Reason (optional)", "Begründung (optional)")
 REASON_HINT = Text("Type, press Esc, then decide", "Tippen, Esc drücken, dann entscheiden")
 KEEP = Text("Note {number} is right", "Notiz {number} stimmt")
+IF_RIGHT = Text("If note {number} is right:", "Wenn Notiz {number} stimmt:")
+RETIRE_ALL = Text("All of note {number} is retired.", "Die ganze Notiz {number} wird abgelöst.")
+CORRECT_SECTION = Text(
+    "Only “{section}” in note {number} is corrected.",
+    "Nur „{section}“ in Notiz {number} wird korrigiert.",
+)
+REPLACING = Text("Replacing retires all of note 1.", "Abgelöst wird die ganze Notiz 1.")
+NO_LONGER = Text("It no longer holds", "Gilt nicht mehr")
 BOTH = Text("Both hold", "Beide gelten")
 MENDED = Text("Already mended", "Schon behoben")
 REPLACE = Text("Replace it", "Ablösen")
@@ -100,6 +108,11 @@ SETTLED = Text(
     "Der Widerspruch zwischen {first} und {second} ist behoben.",
 )
 HOLDS = Text("{first} still holds.", "{first} gilt noch.")
+HOLDS_NO_LONGER = Text("{first} no longer holds.", "{first} gilt nicht mehr.")
+SECTION_CORRECTED = Text(
+    "{second} corrects the section “{section}” of {first}.",
+    "{second} korrigiert den Abschnitt „{section}“ in {first}.",
+)
 IS_RULE = Text("{first} is now a standing rule.", "{first} ist jetzt eine feste Regel.")
 NO_RULE = Text("{first} stays an ordinary note.", "{first} bleibt eine gewöhnliche Notiz.")
 DROPPED = Text("The damaged record was dropped.", "Der beschädigte Eintrag wurde verworfen.")
