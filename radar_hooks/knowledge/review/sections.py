@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from radar_hooks.core.folding import fold
 from radar_hooks.core.secrets import secrets
-from radar_hooks.knowledge.notes import contradictions
+from radar_hooks.knowledge.notes.comparing import clashes
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import outline
 from radar_hooks.vault.markdown.note import Note
@@ -35,9 +35,11 @@ def stake(loser: Note, winner: Note) -> Stake:
     if len(texts) <= _MOST_COMPARED:
         for name, text in texts.items():
             section = Note(loser.path, f"# {loser.title}\n\n{text}\n".encode())
-            found = contradictions.find(winner, section)
+            found = clashes.find(winner, section)
             if found:
-                likeness[name] = _likeness(f"{winner.title} {found[0]}", f"{name} {found[1]}")
+                likeness[name] = _likeness(
+                    f"{winner.title} {found.new.text}", f"{name} {found.old.text}"
+                )
     highest = max(likeness.values(), default=None)
     best = [name for name in likeness if likeness[name] == highest]
     return Stake(sections=[name for name in texts if name], contradicted=_only(best))
@@ -48,7 +50,7 @@ def _only(found: list[str]) -> str:
 
 
 def _own_texts(note: Note) -> dict[str, str]:
-    """Return each section's text without its subsections. What is above all headings has no name."""
+    """Return each section's text without subsections. Text above all headings has no name."""
     parts = outline.read(note)
     starts = [part.start for part in parts] + [len(note.lines)]
     lines = {"": note.visible[note.body_line : starts[0]]}
