@@ -9,7 +9,7 @@ from radar_hooks.core.store import local
 from radar_hooks.core.texts import openings, quoting
 from radar_hooks.index import store
 from radar_hooks.index.language import chores
-from radar_hooks.index.rank import chance, hits, novelty, ranking, selection, ties
+from radar_hooks.index.rank import chance, hits, novelty, ranking, selection, stand_ins, ties
 from radar_hooks.index.rank.conversation import Conversation, Mention
 from radar_hooks.index.rank.decision import Decision
 from radar_hooks.index.rank.query import Query
@@ -95,6 +95,7 @@ class Recall:
         candidates = ranking.propose(self.query, selection.LINES, [])
         if self.chore:
             candidates = [one for one in candidates if chores.cites(one.shown["lines"], asked)]
+        candidates = [one for one in candidates if not stand_ins.is_spent(index, one.path)]
         self.sections = candidates
         self.known = novelty.Known(self._conversation, subject.typed, self._vault.root, candidates)
         return self.query, ranking.measure(self.query, candidates)
@@ -123,7 +124,8 @@ class Recall:
                 found.fate = closest.CHANGED
 
     def _show(self, chosen: list[Candidate]) -> None:
-        extended = selection.with_successors(self.query, chosen, selection.LINES)
+        standing = stand_ins.for_captures(self.query, chosen, self.ranked)
+        extended = selection.with_successors(self.query, standing, selection.LINES)
         for candidate in extended:
             if len(self.hits) == selection.LINES:
                 break
@@ -131,7 +133,9 @@ class Recall:
                 continue
             candidate.version = self._version(candidate)
             if candidate not in chosen and self.known.reason(candidate):
-                continue  # a successor that the agent has
+                # The agent has this successor or card.
+                self.decision.withheld[candidate.path] = self.known.reason(candidate)
+                continue
             hit = hits.describe(self._vault, self.query, candidate)
             if hit:
                 section = novelty.section_of(candidate)

@@ -77,6 +77,7 @@ class Relations(TypedDict, total=False):
     proposed: str  # a successor on which nobody has decided yet
     conflicts: list[str]
     stale: str  # the name of a source that has changed
+    cards: list[str]  # the notes that stand in for a digested capture; there may be none
 
 
 class Rule(TypedDict):

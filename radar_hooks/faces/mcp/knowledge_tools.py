@@ -91,14 +91,23 @@ class KnowledgeTools(Toolset):
         return dict(self._perform(context, capture, **article.extract(text, url, title)))
 
     @reads
-    def digest(self, call: Call) -> Json:
-        """The digest's work list, and the steps to work it off."""
-        return dict(self._context(call).look(work_list.work_list))
+    def digest(self, call: Call, page: int = 1) -> Json:
+        """The digest's work list, and the steps to work it off.
+
+        Args:
+            page: Which of its `pages`
+        """
+        return dict(self._context(call).look(work_list.work_list, page))
 
     @reads
-    def topics(self, call: Call) -> Json:
-        """Each topic with its number of notes, its summary, and the notes newer than that."""
-        return dict(self._context(call).look(work_list.topics))
+    def topics(self, call: Call, name: str = "", page: int = 1) -> Json:
+        """Each topic with its number of notes, its summary, and the notes newer than that.
+
+        Args:
+            name: One topic, to page through all its newer notes
+            page: Which of the `pages`
+        """
+        return dict(self._context(call).look(work_list.topics, name, page))
 
     @reads
     def inbox(self, call: Call) -> Json:

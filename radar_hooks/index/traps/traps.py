@@ -5,7 +5,7 @@ from __future__ import annotations
 from radar_hooks.core import text
 from radar_hooks.index import store
 from radar_hooks.index.language.prompt import OWN
-from radar_hooks.index.rank import hits, ranking, selection, snippets
+from radar_hooks.index.rank import hits, ranking, selection, snippets, stand_ins
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.index.store import Index
@@ -36,6 +36,13 @@ def find(vault: Vault, index: Index, command: str, output: str) -> list[Hit]:
         return []
     silenced = muted.paths(vault)
     found = [quote for quote in found if quote.section.path not in silenced]
+    quoting = {quote.section.path for quote in found}
+    # A card that quotes the error itself knows which of its lines is the fix.
+    found = [
+        quote
+        for quote in found
+        if quoting.isdisjoint(index.relations.get(quote.section.path, {}).get("cards", ()))
+    ]
     described: dict[str, Hit] = {}
     for quote in found[: selection.LINES]:
         for hit in _with_successor(vault, index, quote):
@@ -81,9 +88,9 @@ def _with_successor(vault: Vault, index: Index, quote: Quote) -> list[Hit]:
             {**fix, "first": numbers[0], "last": numbers[-1], "certain": True}
         ]
     query = Query(index, [(" ".join(quote.words), OWN)], chat=False)
-    successors = selection.with_successors(query, [section], 1)[:-1]
-    found = [hits.describe(vault, query, one) for one in successors]
-    found.append(hits.describe(vault, query, section))
+    standing = stand_ins.for_captures(query, [section], [])[:1]
+    shown = selection.with_successors(query, standing, 1)
+    found = [hits.describe(vault, query, one) for one in shown]
     return [hit for hit in found if hit]
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from radar_hooks.index.records import Facts, Relations
 from radar_hooks.index.triggers import preparing
-from radar_hooks.knowledge.catalog import derived_copies, review_items, rules, waiting
+from radar_hooks.knowledge.catalog import derived_copies, digested, review_items, rules, waiting
 from radar_hooks.knowledge.catalog.facts import read as read_facts
 from radar_hooks.knowledge.sources import staleness
 from radar_hooks.vault.files.listing import FileSignature
@@ -45,7 +45,10 @@ class Annotator:
             elif item["kind"] == "supersede":
                 old, new = item["notes"]
                 found[old]["proposed"] = new
-        for link in staleness.Comparison(note_set).links:
+        links = staleness.Comparison(note_set).links
+        for capture, cards in digested.cards(note_set, links).items():
+            found[capture]["cards"] = cards
+        for link in links:
             if link.change:
                 found[link.path].setdefault("stale", staleness.name_of(link))
         proposed = [rule for rule in rules.record(note_set, found).values() if rule["proposed"]]

@@ -28,21 +28,53 @@ _TYPES = {
     "notiz": "note",
 }
 _RESERVED = ("index", "log")
+_PUBLISHED_KEYS = (
+    "published",
+    "date published",
+    "date_published",
+    "datepublished",
+    "published_at",
+    "publish_date",
+    "pubdate",
+    "veröffentlicht",
+)
+_OWN_TYPES = {*_TYPES.values(), "capture"}
+_CLIPPING_LABELS = {"clippings", "clipping"}
 _DATE_KEYS = (
     "radar_as_of",
     "as_of",
     "stand",
     "datum",
     "date",
+    *_PUBLISHED_KEYS,
     "erstellt",
     "created",
     "date created",
+    "date_created",
+    "created_at",
+    "clipped",
 )
 
 
 def type_of(header: Header) -> str:
     given = header.text("type", "typ").lower()
     return _TYPES.get(given, given)
+
+
+def is_clipping(header: Header) -> bool:
+    """Obsidian's Web Clipper tags a note `clippings`, and writes `source` and `published`."""
+    if type_of(header) in _OWN_TYPES or "generated" in header.values:
+        return False
+    labels = header.texts("tags", "tag", "categories", "category")
+    if any(label.strip("#[]").lower() in _CLIPPING_LABELS for label in labels):
+        return True
+    is_from_web = header.text("source").lower().startswith(("http://", "https://"))
+    return is_from_web and "published" in header.values
+
+
+def date_of(header: Header) -> str:
+    """Return when what the note says was observed or published, or nothing."""
+    return _first_date(_date_texts(header))
 
 
 def kind_of(header: Header) -> str:
@@ -61,7 +93,8 @@ def _date_texts(header: Header) -> list[str]:
         texts += [str(entry.get("at", "")) for entry in generated]
     else:
         texts.append(header.text("timestamp"))  # as version 0.1 of the Open Knowledge Format has it
-    return [text for text in texts if text]
+    # On a blog, `published` is a switch.
+    return [text for text in texts if text.lower() not in ("", "true", "false")]
 
 
 def _first_date(texts: list[str]) -> str:
@@ -119,7 +152,7 @@ def read(note: Note) -> Facts:
         "_successor": successor,
         "_sources": cited,
         "_id": header.text("id"),
-        "_type": type_of(header),
+        "_type": "capture" if is_clipping(header) else type_of(header),
         "_status": header.text("status").lower(),
         "_topics": note.topics,
         "_captured": header.texts("radar_capture"),

@@ -7,8 +7,17 @@ from typing import TYPE_CHECKING, NotRequired, TypedDict
 from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.fastjson import Json
-from radar_hooks.knowledge.notes import checks, header_merge, own_header, similar, triggers
+from radar_hooks.knowledge.catalog import facts
+from radar_hooks.knowledge.notes import (
+    checks,
+    header_merge,
+    own_header,
+    similar,
+    source_date,
+    triggers,
+)
 from radar_hooks.knowledge.sources import pin
+from radar_hooks.knowledge.sources.parse import Source
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.markdown.headers import header, header_text
 from radar_hooks.vault.names import names
@@ -135,12 +144,10 @@ def add(
     stated = header.Header({key.lower(): value for key, value in given.values.items()})
     if type == "note" and _TYPE.fullmatch(stated.text("type")):
         type = stated.text("type")
-    day = dates.parse(stated.text("as_of")) or dates.stamp(writer.now)[:10]
-    if as_of:
-        day = checks.checked_date(as_of)
     topic_names = [line_of(topic, "topic", _MAX_TOPIC) for topic in topics or []]
     topic_names += [topic for topic in stated.texts("topics") if topic not in topic_names]
     sources = pin.pin(writer.vault, cites or [], [])
+    day, date_warnings = _date(writer, as_of or facts.date_of(stated), type, sources)
     triggered = _triggers_for(given, when)
     values = {
         "type": type,
@@ -157,7 +164,7 @@ def add(
     merged = header_merge.merge(given, present, closed=values)
     written = create(writer, values | merged.values, pin.with_footnotes(merged.body, sources))
     compared = compare(writer, written["path"], title, given.body)
-    date_warnings = similar.date_warnings(f"{title}\n{text}")
+    date_warnings += similar.date_warnings(f"{title}\n{text}")
     if expires and (dates.moment(expires) or 0) <= writer.now:
         date_warnings.append(f"{expires} has passed, so the note is flagged as expired already")
     if when or "when" in stated.values:
@@ -168,6 +175,18 @@ def add(
         "conflicts": compared["conflicts"],
         "warnings": merged.warnings + date_warnings + compared["warnings"],
     }
+
+
+def _date(writer: Writer, given: str, type: str, sources: list[Source]) -> tuple[str, list[str]]:
+    """Return the note's date, and a warning if it is not what the writer would assume."""
+    if given:
+        return checks.checked_date(given), []
+    today = dates.stamp(writer.now)[:10]
+    source = source_date.oldest(writer.vault, type, sources)
+    if not source or source.day >= today:
+        return today, []
+    taken = f"it is dated {source.day}, like {source.path}; `set` its `as_of` if you know better"
+    return source.day, [taken]
 
 
 def create(writer: Writer, values: Mapping[str, object], body: str, seed: str = "") -> Written:

@@ -48,8 +48,8 @@ def is_its_folder(folder: str) -> bool:
 
 
 def _open_items(work: WorkList) -> int:
-    listed = len(work["captures"]) + len(work["topics"]) + len(work["stale"])
-    return listed + work["without_topic_total"]
+    notes = work["captures_total"] + work["without_topic_total"]
+    return notes + work["topics_total"] + work["stale_total"]
 
 
 def _run_agent(host: HostSpec, schedule: Schedule) -> subprocess.CompletedProcess[bytes]:

@@ -18,7 +18,12 @@ from radar_hooks.operations import note_project
 @click.option(
     "--type", "type_", default="note", help="note, decision, project, finding, topic, draft, ..."
 )
-@click.option("--as-of", default="", metavar="DATE", help="When this was observed. Default: today.")
+@click.option(
+    "--as-of",
+    default="",
+    metavar="DATE",
+    help="When this was observed. Default: the date of the oldest cited note, or today.",
+)
 @click.option("--topic", "topics", multiple=True, help="May be repeated.")
 @click.option(
     "--when",
