@@ -89,7 +89,7 @@ class NoteTools(Toolset):
             text: Markdown; quote errors exactly
             kind: dated can go out of date; durable is a principle
             type: Such as decision, project or finding
-            as_of: Date observed, if not today or a cited note's
+            as_of: Default: source's, or today
             topics: Topic names
             when: Commands or paths to warn at, or always for a rule
             project: Or none. Default: this one, unless a rule
