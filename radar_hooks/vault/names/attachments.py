@@ -1,38 +1,40 @@
 """Files that are no notes, found by name as Obsidian does. The index does not know them."""
 
-import posixpath
+from functools import cached_property
 
-from radar_hooks.core.folding import fold
-from radar_hooks.vault.files import ignoring
+from radar_hooks.vault.files import ignoring, listing
 from radar_hooks.vault.files.walk import Batch, Walk
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import links
 
 
-def find(vault: Vault, note: str, target: str) -> str | None:
-    """Return the file that a link in this note means."""
-    # The rules are those for notes, so each file is given a note's ending.
-    resolver = links.Resolver(f"{path}.md" for path in named(vault, posixpath.basename(target)))
-    found = resolver.find(note, f"{target}.md")
-    return found and found.removesuffix(".md")
+class Attachments:
+    """The vault is listed once, at the first question. Hidden and ignored folders are not."""
 
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
 
-def named(vault: Vault, name: str) -> list[str]:
-    """Return all files of this name, in any letter case, outside hidden and ignored folders."""
-    ignored = ignoring.rule(vault)
-    wanted = fold(name)
+    def find(self, note: str, target: str) -> str | None:
+        """Return the file that a link in this note means."""
+        found = self._resolver.find(note, f"{target}.md")
+        return found and found.removesuffix(".md")
 
-    def examine(batch: Batch) -> tuple[list[str], list[str]]:
-        files = []
-        folders = []
-        for entry in batch.entries:
-            path = batch.folder + entry.name
-            if entry.name.startswith("."):
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                folders.append(f"{path}/")
-            elif fold(entry.name) == wanted:
-                files.append(path)
-        return files, [folder for folder in folders if not ignored(folder)]
+    @cached_property
+    def _resolver(self) -> links.Resolver:
+        """The rules are those for notes, so each file is given a note's ending."""
+        ignored = ignoring.rule(self._vault)
 
-    return [path for files in Walk(vault, examine).run() for path in files]
+        def examine(batch: Batch) -> tuple[list[str], list[str]]:
+            files = []
+            folders = []
+            for entry in batch.entries:
+                path = batch.folder + entry.name
+                if entry.name.startswith(".") or listing.is_note(path):
+                    continue
+                if not entry.is_dir(follow_symlinks=False):
+                    files.append(f"{path}.md")
+                elif not ignored(f"{path}/"):
+                    folders.append(f"{path}/")
+            return files, folders
+
+        return links.Resolver(path for files in Walk(self._vault, examine).run() for path in files)

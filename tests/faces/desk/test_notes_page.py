@@ -1,4 +1,6 @@
 import os
+import re
+from html import unescape
 from urllib.parse import quote
 
 import pytest
@@ -102,6 +104,16 @@ def test_only_notes_and_plain_images_inside_the_vault_are_shown(desk, vault, tmp
         assert desk.get("/image", note=NAS, name=name).status == 404, name
     image = desk.client.get("/image", params={"note": NAS, "name": "plan.png"})
     assert (image.content, image.headers["content-type"]) == (b"pixels", "image/png")
+
+
+def test_an_image_is_found_by_name_and_stays_the_same_when_filed(machine, desk, vault):
+    note = "![[Tür.png|90]] ![[p.png]]\n"
+    write_notes(vault, {"inbox/n.md": note, "inbox/p.png": "mine", "dev/p.png": "another"})
+    write_notes(vault, {"media/2026/tür.PNG": "door"})
+    machine.run("move", "inbox/n.md", "dev/n.md", "--update-links")
+    assert (vault / "dev/n.md").read_text("utf-8") == "![[Tür.png|90]] ![[inbox/p.png]]\n"
+    sources = re.findall(r'<img src="(/image[^"]+)', desk.get("/note", path="dev/n.md").html)
+    assert [desk.client.get(unescape(one)).text for one in sources] == ["door", "mine"]
 
 
 def test_a_small_change_in_a_long_note_is_found():

@@ -13,7 +13,8 @@ from radar_hooks.index.fresh.recent_writes import is_reached_directly
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.names import attachments, names
+from radar_hooks.vault.names import names
+from radar_hooks.vault.names.attachments import Attachments
 
 _MAX_IMAGE_BYTES = 10_000_000
 
@@ -64,7 +65,7 @@ def _places(vault: Vault, note: str, name: str) -> Iterator[str]:
     """The usual folders come first, since they spare listing the whole vault."""
     for folder in _image_folders(vault, note):
         yield posixpath.join(folder, name)
-    found = attachments.find(vault, note, name)
+    found = Attachments(vault).find(note, name)
     if found:
         yield found
 

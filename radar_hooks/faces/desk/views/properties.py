@@ -12,7 +12,7 @@ _MAX_PROPERTIES = 100
 _MAX_ENTRIES = 50  # of one list
 _MAX_CHARACTERS = 2000  # of one entry
 # The page of a note shows these in other ways, or they mean nothing to a reader.
-SHOWN_ELSEWHERE = ("id", "title", "tags", "topics", "sources", "generated", "revised", "verified")
+SHOWN_ELSEWHERE = ("id", "title", "tags", "sources", "generated", "revised", "verified")
 
 
 class Property(TypedDict):

@@ -17,6 +17,7 @@ from radar_hooks.vault.markdown.links import Link
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import links, names
+from radar_hooks.vault.names.attachments import Attachments
 from radar_hooks.vault.writing import splice
 
 # From the path that a note had to the one that it has afterwards.
@@ -45,6 +46,7 @@ class Relinker:
     def __init__(self, vault: Vault, paths: Iterable[str], moves: Moves, long_done: Moves) -> None:
         paths = list(paths)
         self._vault = vault
+        self._attachments = Attachments(vault)
         self._after = links.Resolver(paths)
         self._layouts = [_layout(paths, moves)]
         if long_done:
@@ -111,7 +113,19 @@ class Relinker:
             file = self._file_beside(origin, link) if path in self._moved else None
             if file:
                 return self._to_file(path, link, file)
-        return None
+        return self._to_namesake(path, link)
+
+    def _to_namesake(self, path: str, link: Link) -> str | None:
+        """Name an attachment's path if, from the note's new place, its name means another one."""
+        origin = self._layouts[0].origins.get(path)
+        if not origin or link.style != "wiki" or links.note_target(link.style, link.target):
+            return None
+        meant = self._attachments.find(origin, link.target)
+        if not meant or meant == self._attachments.find(path, link.target):
+            return None
+        if not link_writing.can_hold(link, meant):
+            return ""
+        return compose(meant)
 
     def _to_note(self, layout: _Layout, path: str, link: Link, meant: str) -> str | None:
         origin = layout.origins.get(path, path)
