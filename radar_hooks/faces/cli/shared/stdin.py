@@ -1,7 +1,6 @@
 """Text that is piped in, typed, or read from a file."""
 
 import sys
-from typing import BinaryIO
 
 import click
 
@@ -23,11 +22,7 @@ def read(what: str) -> str:
         if sys.platform == "win32":
             keys = "Ctrl-Z and Enter"
         click.echo(f"Type the {what}, then {keys} on a line of its own.", err=True)
-    return read_stream(sys.stdin.buffer, what)
-
-
-def read_stream(stream: BinaryIO, what: str) -> str:
-    data = stream.read(MAX_BYTES + 1)
+    data = sys.stdin.buffer.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise Refused(f"the {what} is far over the size limit", "Shorten or split it.")
     try:
