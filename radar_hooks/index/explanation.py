@@ -3,7 +3,7 @@
 from radar_hooks.index.language import chores, prompt
 from radar_hooks.index.meaning import closest
 from radar_hooks.index.rank import decision, novelty
-from radar_hooks.index.rank.query import weightiest_first
+from radar_hooks.index.rank.query import Word, weightiest_first
 from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.index.recall import Recall
 from radar_hooks.index.records import ExplainedTerm, Explanation, Hit
@@ -12,6 +12,8 @@ from radar_hooks.index.records import ExplainedTerm, Explanation, Hit
 MACHINE_MADE = "machine-made"
 NO_SUBJECT = "no-subject"
 NO_MATCH = "no-match"
+EXCLUDED = "excluded"  # only notes that the editor hides hold its words
+TOO_LONG = "too-long"  # no line fits into the bytes that the hook may use
 PASSES = "passes"
 IDENTIFIER = "identifier"  # no line clears the bar, but a note holds a rare name in it
 TOO_WEAK = "too-weak"
@@ -24,7 +26,9 @@ _NO_SUBJECT = "the prompt has no word that names a subject"
 _NOT_JUDGED = {
     MACHINE_MADE: "a program wrote it, as it does a task notification",
     NO_SUBJECT: _NO_SUBJECT,
-    NO_MATCH: "no note holds any of its terms",
+    NO_MATCH: "none of the indexed notes holds any of its terms",
+    EXCLUDED: "its terms are only in notes that the editor excludes, which the hook leaves out",
+    TOO_LONG: "the paths of the notes that match are too long for the hook's text",
     CHANGED: "the notes that match have changed since they were indexed",
     chores.COMMAND: "the prompt is a chore: a bare slash command",
     chores.LINK: "the prompt is a chore: a bare link, which only a note that cites it answers",
@@ -58,12 +62,17 @@ def for_hook(hook: Recall, asked: str, setting: str) -> Explanation:
     found = outcome(hook, asked)
     paths = []
     if found != MACHINE_MADE:
-        paths = [hit["path"] for hit in hook.hits]
+        paths = [hit["path"] for hit in hook.fitting()]
     why = _reason(hook, _by_words(hook, asked), setting)
     if hook.closest and found != MACHINE_MADE:
         why += f"; {_by_meaning(hook.closest)}"
     terms = [
-        ExplainedTerm(term=word.text, sections=word.sections, weight=round(word.weight, 2))
+        ExplainedTerm(
+            term=word.text,
+            sections=word.sections,
+            excluded=_in_excluded(hook, word),
+            weight=round(word.weight, 2),
+        )
         for word in weightiest_first(hook.query.all_words)[:_MAX_TERMS]
     ]
     signals = _rounded(hook.decision.signals)
@@ -76,7 +85,7 @@ def for_hook(hook: Recall, asked: str, setting: str) -> Explanation:
 def outcome(hook: Recall, asked: str) -> str:
     """Return what the prompt comes to."""
     found = _by_words(hook, asked)
-    if found != MACHINE_MADE and hook.hits and not hook.lines_by_words:
+    if found not in (MACHINE_MADE, TOO_LONG) and hook.hits and not hook.lines_by_words:
         return MEANING
     return found
 
@@ -96,8 +105,10 @@ def _by_words(hook: Recall, asked: str) -> str:
         return hook.chore
     if not hook.query.all_words:
         return NO_SUBJECT
+    if hook.hits and not hook.fitting():
+        return TOO_LONG
     if not hook.ranked:
-        return NO_MATCH
+        return _without_match(hook)
     if hook.lines_by_words:
         return PASSES if hook.decision.speaks else IDENTIFIER
     if hook.decision.chosen:
@@ -105,6 +116,19 @@ def _by_words(hook: Recall, asked: str) -> str:
     if set(hook.decision.withheld.values()) - {decision.WEAK}:
         return ALL_WITHHELD
     return TOO_WEAK
+
+
+def _without_match(hook: Recall) -> str:
+    if any(_in_excluded(hook, word) for word in hook.query.all_words):
+        return EXCLUDED
+    return NO_MATCH
+
+
+def _in_excluded(hook: Recall, word: Word) -> int:
+    """Ignored notes are not in the index, so nothing is told of them."""
+    index = hook.query.index
+    fields = ("terms", "name")
+    return max(index.excluded_frequency(field, term) for field in fields for term in word.terms)
 
 
 def _reason(hook: Recall, found: str, setting: str) -> str:

@@ -77,6 +77,10 @@ class Recall:
         """Say whether a note was left out because the conversation has seen it."""
         return novelty.SHOWN in self.decision.withheld.values()
 
+    def fitting(self) -> list[Hit]:
+        """Return the hits for which the agent's text has room."""
+        return render(self._vault, self.hits)[1]
+
     def chosen(self) -> list[Candidate]:
         return self.decision.chosen
 

@@ -175,6 +175,7 @@ class Mode(TypedDict):
 class ExplainedTerm(TypedDict):
     term: str
     sections: int
+    excluded: int  # further sections, in notes that the editor hides
     weight: float
 
 

@@ -152,6 +152,10 @@ class Index:
         # Deleted sections count until a merge.
         return min(self.size, self.searcher.doc_freq(field, value))
 
+    def excluded_frequency(self, field: str, value: str) -> int:
+        """Count the sections that hold the value, but are not in this view of the index."""
+        return 0
+
     def doubts(self, vault: Vault, path: str, facts: Facts) -> dict[str, str]:
         return flags.for_note(facts, self.relations.get(path, {}), vault.settings, time.time())
 
@@ -176,6 +180,11 @@ class WithoutExcluded(Index):
         if not in_all or field == "grams":  # letter groups are many, and decide little
             return in_all
         return self._count(self.term(field, value))
+
+    def excluded_frequency(self, field: str, value: str) -> int:
+        parts = [(tantivy.Occur.Must, one) for one in (self.term(field, value), self._excluded)]
+        found: Any = self.searcher.search(tantivy.Query.boolean_query(parts), 1, count=True)
+        return int(found.count)
 
     def _count(self, clause: tantivy.Query) -> int:
         found: Any = self.searcher.search(self.narrowed(clause), 1, count=True)

@@ -3,6 +3,7 @@ import html
 import re
 
 import pytest
+from support.machine import write_notes
 
 from radar_hooks.faces.desk.texts import recall
 from radar_hooks.faces.desk.views import chart
@@ -26,7 +27,7 @@ def test_it_shows_what_the_hook_gives_and_is_not_counted(machine, desk):
     tried = desk.get("/recall", prompt=ASKED)
     assert context(tried) == given
     silent = {
-        "Which zeppelin flies to Paraguay?": "No note holds any",
+        "Which zeppelin flies to Paraguay?": "None of the indexed notes holds any",
         "/clear": "A bare slash command",
         "yes, go on": "No word of the prompt names a subject",
     }
@@ -43,6 +44,37 @@ def test_it_shows_what_the_hook_gives_and_is_not_counted(machine, desk):
     assert context(unmuted) == given
     desk.undo(unmuted)
     assert machine.json("mute")["muted"] == [NAS]
+
+
+def test_words_in_excluded_notes_are_owned_up_to_but_not_those_in_ignored_ones(
+    fresh_machine, vault, desks
+):
+    write_notes(vault, {"Forms/a.md": "The zeppelin.\n", "private/b.md": "The quokka.\n"})
+    write_notes(vault, {".obsidian/templates.json": '{"folder": "Forms"}'})
+    fresh_machine.install(vault)
+    settings = vault / ".radar/vault.toml"
+    kept = re.sub(r"(?m)^ignore =.*", "", settings.read_text("utf-8"))
+    settings.write_text(f'ignore = ["private"]\n{kept}', "utf-8")
+    fresh_machine.run("index")
+    desk = desks(fresh_machine)
+
+    def said(asked):
+        explained = fresh_machine.run("search", asked, "--explain").stdout
+        return desk.get("/recall", prompt=asked).text, explained
+
+    for text in said("zeppelin"):
+        assert "only in notes that" in text and "0, and 1 in excluded notes" in text
+    for text in said("zeppelin NFS"):
+        assert "only in notes that" not in text and "0, and 1 in excluded notes" in text
+    for ignored, unknown in zip(said("quokka"), said("wombat"), strict=True):
+        assert ignored.replace("quokka", "wombat") == unknown
+
+
+def test_a_match_for_which_there_is_no_room_is_not_called_good(machine, desk, monkeypatch):
+    monkeypatch.setattr("radar_hooks.index.recall.MAX_BYTES", 10)
+    shown = desk.get("/recall", prompt=ASKED).text
+    assert "would stay silent" in shown and "too long" in shown and "well enough" not in shown
+    assert "stay silent: the paths" in machine.run("search", ASKED, "--explain").stdout
 
 
 def test_every_reason_has_words():

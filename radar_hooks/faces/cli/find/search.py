@@ -7,7 +7,7 @@ import click
 from radar_hooks.core import text
 from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.index.rank import hits
-from radar_hooks.index.records import Explanation, Hit, SearchResult
+from radar_hooks.index.records import ExplainedTerm, Explanation, Hit, SearchResult
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.catalog.index import SearchOptions
 
@@ -131,9 +131,15 @@ def _reasons(hit: Hit) -> list[str]:
     return lines
 
 
+def _counted(term: ExplainedTerm) -> str:
+    if term["excluded"]:
+        return f"{term['term']} ({term['sections']}, and {term['excluded']} in excluded notes)"
+    return f"{term['term']} ({term['sections']})"
+
+
 def _verdict(explanation: Explanation) -> list[str]:
     gate = explanation["gate"]
-    terms = ", ".join(f"{term['term']} ({term['sections']})" for term in explanation["terms"])
+    terms = ", ".join(map(_counted, explanation["terms"]))
     action = "stay silent"
     if gate["speaks"]:
         action = f"show {', '.join(gate['paths'])}"

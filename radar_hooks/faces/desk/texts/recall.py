@@ -38,7 +38,18 @@ OUTCOMES = {
     "steering": _NO_SUBJECT,
     "no-subject": _NO_SUBJECT,
     "no-match": Text(
-        "No note holds any of the prompt's words.", "Keine Notiz enthält ein Wort des Prompts."
+        "None of the indexed notes holds any of the prompt's words.",
+        "Keine der indexierten Notizen enthält ein Wort des Prompts.",
+    ),
+    "excluded": Text(
+        "The prompt's words are only in notes that your editor excludes, such as templates. "
+        "The hook leaves those out, and a search finds them.",
+        "Die Wörter des Prompts stehen nur in Notizen, die dein Editor ausschließt, etwa in "
+        "Vorlagen. Der Hook lässt sie weg, die Suche findet sie.",
+    ),
+    "too-long": Text(
+        "The paths of the notes that match are too long for the hook's text.",
+        "Die Pfade der passenden Notizen sind zu lang für den Text des Hooks.",
     ),
     "passes": Text(
         "The best notes match the prompt well enough.",
@@ -103,6 +114,7 @@ WITHHELD = {
     "shown": Text("The agent has seen it.", "Der Agent hat sie schon gesehen."),
     "weak": Text("It matches too weakly.", "Sie passt zu wenig."),
 }
+IN_EXCLUDED = Text(", and {count} in excluded notes", ", und {count} in ausgeschlossenen Notizen")
 TERMS = Text(
     "The words that count, and how many sections hold each",
     "Die Wörter, die zählen, und wie viele Abschnitte sie enthalten",
