@@ -107,7 +107,7 @@ def test_a_checkpoint_is_confirmed_by_keyboard(page, machine):
     clone(machine, {"app.py": "one\n"})
     machine.run("checkpoint", "Login works")
     page.goto("/projects")
-    for key in ("Enter", "c"):
+    for key in ("Enter", "a"):
         page.keyboard.press("j")
         with page.expect_navigation():
             page.keyboard.press(key)
