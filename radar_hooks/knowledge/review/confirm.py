@@ -18,7 +18,10 @@ def confirm(writer: Writer, target: str) -> decide.Decided | Written:
     if any(item["id"] == target for item in waiting):
         return decide.decide(writer, target, accept=True)
     path = checks.changeable(writer.vault, target)
-    return writer.edit(path, lambda raw, newline: recheck.verified(writer, path, raw, newline))
+    written = writer.edit(path, lambda raw, newline: recheck.verified(writer, path, raw, newline))
+    for warning in recheck.still_stale(writer, path):
+        written.setdefault("warnings", []).append(warning)
+    return written
 
 
 @operation("unconfirm", for_people=True, action="take a confirmation back")

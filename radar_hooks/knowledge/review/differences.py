@@ -49,9 +49,17 @@ class _Side:
         self._lines = text.split("\n")
         self._pieces: dict[int, list[str]] = {}  # of the lines that the other text lacks
         self._is_cut = False
-        theirs = Counter(line.strip() for line in other.split("\n"))
+        other_lines = other.split("\n")
+        # Equal ends go first, so that of many equal lines the one that changed is marked.
+        start = _equal_lines(self._lines, other_lines)
+        end = _equal_lines(self._lines[start:][::-1], other_lines[start:][::-1])
+        theirs = Counter(line.strip() for line in other_lines[start : len(other_lines) - end])
+        self._seams = _seams(self._lines, other_lines)
+        if text != other:
+            self._seams.add(start)
+        self._is_long = len(self._lines) > _SHORT_TEXT or len(text) > _MOST_SHOWN_CHARS
         room = _MOST_COMPARED_CHARS
-        for number, line in enumerate(self._lines):
+        for number, line in enumerate(self._lines[start : len(self._lines) - end], start):
             theirs[line.strip()] -= 1
             if theirs[line.strip()] >= 0 or not line.strip():
                 continue
@@ -66,8 +74,9 @@ class _Side:
 
     def marked(self, same: set[int]) -> Marked:
         position = itertools.count()
-        near = {n + step for n in self._pieces for step in range(-_CONTEXT, _CONTEXT + 1)}
-        is_folded = bool(near) and len(self._lines) > _SHORT_TEXT
+        places = self._seams.union(self._pieces)
+        near = {n + step for n in places for step in range(-_CONTEXT, _CONTEXT + 1)}
+        is_folded = bool(near) and self._is_long
         lines: list[Line] = []
         for number, line in enumerate(self._lines):
             if number in self._pieces:
@@ -85,6 +94,19 @@ class _Side:
         result = _within_limits(lines)
         result["cut"] |= self._is_cut
         return result
+
+
+def _equal_lines(one: list[str], other: list[str]) -> int:
+    pairs = zip(one, other, strict=False)
+    return sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+def _seams(lines: list[str], others: list[str]) -> set[int]:
+    """Return the places where the other text goes on differently: it adds or moves lines there."""
+    known = set(itertools.pairwise(["", *filter(str.strip, others), ""]))
+    filled = [(number, line) for number, line in enumerate(lines) if line.strip()]
+    pairs = itertools.pairwise([(0, ""), *filled, (len(lines), "")])
+    return {number for (_, above), (number, line) in pairs if (above, line) not in known}
 
 
 def _common(left: list[str], right: list[str]) -> tuple[set[int], set[int]]:

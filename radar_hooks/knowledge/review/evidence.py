@@ -1,15 +1,16 @@
 """All that a person needs to see in order to decide one item of the queue."""
 
 import re
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from radar_hooks.core.actor import Signature
+from radar_hooks.core.git import git
 from radar_hooks.core.secrets import secrets
-from radar_hooks.knowledge.catalog import facts
+from radar_hooks.knowledge.catalog import facts, review_items
 from radar_hooks.knowledge.review import differences
 from radar_hooks.knowledge.review.differences import Marked
 from radar_hooks.knowledge.review.queue import QueueItem
-from radar_hooks.knowledge.sources import changes, parse, staleness
+from radar_hooks.knowledge.sources import changes, parse, replacements, staleness
 from radar_hooks.vault.markdown import dates, entries, marks
 from radar_hooks.vault.markdown.headers import keys
 from radar_hooks.vault.markdown.note import Note
@@ -18,8 +19,6 @@ from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writing import write
 
 _OUR_MARK = re.compile(" ?" + marks.ANY_PATTERN)
-_MOST_SOURCES = 5
-_MOST_STATEMENTS = 5
 
 
 class Side(TypedDict):
@@ -35,10 +34,16 @@ class Side(TypedDict):
 
 
 class SourceChange(TypedDict):
+    id: str  # of the note's own citation
     name: str
     note: str  # its path, if it is a note that exists
     change: str  # one of the kinds in `staleness`
     through: str  # the cited source, if that only rests on this one
+    check_first: str  # in that case, the note that cites this one
+    first_item: str  # and the id of its item
+    is_lost: bool
+    suggestion: str  # what evidently replaces it
+    folder: str  # the repository of a cited file
     statements: list[str]  # empty if the whole note rests on it
     cited: Marked | None
     present: Marked | None
@@ -47,6 +52,7 @@ class SourceChange(TypedDict):
 class Evidence(TypedDict):
     sides: list[Side]
     sources: list[SourceChange]
+    seen: NotRequired[str]  # a decision passes it back, to be refused if the sources have changed
 
 
 def gather(note_set: NoteSet, item: QueueItem) -> Evidence:
@@ -56,9 +62,15 @@ def gather(note_set: NoteSet, item: QueueItem) -> Evidence:
     if item["kind"] in ("due", "rule"):
         (note,) = notes
         side = _side(note_set, note, differences.unmarked(_below_title(note)))
-        return {"sides": [side], "sources": _changed_sources(note_set, note.path)}
+        stale = staleness.of_note(note_set, note.path)
+        seen = changes.state(note_set.vault, stale)  # before the texts are read
+        sources = [_source_change(note_set, link) for link in stale]
+        return {"sides": [side], "sources": sources, "seen": seen}
     first, second = notes
-    left, right = differences.compare(_below_title(first), _below_title(second))
+    texts = [_below_title(note) for note in notes]
+    if texts[0] == texts[1]:  # what sets them apart is in the title or the rest of the header
+        texts = [_readable("\n".join(note.lines)) for note in notes]
+    left, right = differences.compare(*texts)
     return {"sides": [_side(note_set, first, left), _side(note_set, second, right)], "sources": []}
 
 
@@ -66,7 +78,7 @@ def _below_title(note: Note) -> str:
     lines = list(note.lines)
     if note.title_line is not None:
         del lines[note.title_line]
-    return _readable("\n".join(lines[note.body_line :]))
+    return _readable("\n".join([*changes.properties(note), *lines[note.body_line :]]))
 
 
 def _readable(text: str) -> str:
@@ -100,23 +112,22 @@ def _signature(entry: dict[str, object]) -> Signature:
     return Signature(by=by, at=at, machine=machine)
 
 
-def _changed_sources(note_set: NoteSet, path: str) -> list[SourceChange]:
-    if "_sources" not in note_set.facts.get(path, {}):
-        return []
-    links = staleness.Comparison(note_set).links
-    stale = [link for link in links if link.path == path and link.change]
-    return [_source_change(note_set, link) for link in stale[:_MOST_SOURCES]]
-
-
 def _source_change(note_set: NoteSet, link: staleness.Link) -> SourceChange:
     origin = link.cause or link
     statements = [text for line, text in link.source["statements"] if line != parse.WHOLE_NOTE]
+    place = parse.in_git(link.source["resource"])
     change = SourceChange(
+        id=link.source["id"],
         name=secrets.mask(staleness.name_of(origin)),
         note=origin.target if origin.target in note_set.signatures else "",
         change=origin.change,
         through=secrets.mask(staleness.name_of(link)) if link.cause else "",
-        statements=statements[:_MOST_STATEMENTS],
+        check_first=origin.path if link.cause else "",
+        first_item=review_items.item_id("due", origin.path),
+        is_lost=link.change in staleness.LOST,
+        suggestion=secrets.mask(replacements.suggest(note_set, link)),
+        folder=(git.place_of(place.repository) or "") if place else "",
+        statements=statements,
         cited=None,
         present=None,
     )

@@ -2,12 +2,13 @@
 
 import math
 import os
+import shlex
 
-from radar_hooks.core.errors import Refused
+from radar_hooks.core.errors import Changed, Refused
 from radar_hooks.core.fastjson import Json
 from radar_hooks.knowledge.catalog import decisions, facts, index
 from radar_hooks.knowledge.notes import checks
-from radar_hooks.knowledge.sources import fingerprints, parse, pin
+from radar_hooks.knowledge.sources import changes, parse, pin, staleness
 from radar_hooks.vault.markdown import dates, entries
 from radar_hooks.vault.markdown.headers import keys
 from radar_hooks.vault.markdown.note import Note
@@ -26,6 +27,11 @@ class Rechecked(Written):
 
 @operation("recheck", notes=["note"], destructive=True)
 def recheck(writer: Writer, note: str, until: str = "") -> Rechecked:
+    return renew(writer, note, until)
+
+
+def renew(writer: Writer, note: str, until: str = "", seen: str = "") -> Rechecked:
+    """`seen` is the `changes.state` of the sources that the person was shown."""
     path = checks.changeable(writer.vault, note)
     if until:
         until = checks.checked_date(until)
@@ -38,6 +44,13 @@ def recheck(writer: Writer, note: str, until: str = "") -> Rechecked:
         values = _new_dates(writer, found, until)
         listed = parse.listed(found)
         pinned = [_pinned_anew(note_set, path, entry, warnings) for entry in listed]
+        # After pinning, so that no change can slip in between the two.
+        stale = staleness.of_note(index.note_set(writer.vault), path)
+        if seen and seen != changes.state(writer.vault, stale):
+            raise Changed(f"a source of {path} has changed since it was shown", "Look at it again.")
+        # A note with a change of its own goes ahead, or two that cite each other would both wait.
+        if stale and all(link.cause for link in stale):
+            raise Refused(f"{path} would stay stale", next_step(stale[0]))
         if pinned != listed:
             values[keys.ours(found.header, "sources")] = pinned
 
@@ -51,7 +64,30 @@ def recheck(writer: Writer, note: str, until: str = "") -> Rechecked:
         return splice.apply(path, old, edit)
 
     written = writer.rewrite(path, change)
+    warnings += still_stale(writer, path)
     return {**written, "confirmed": writer.actor.is_person, "warnings": warnings}
+
+
+def still_stale(writer: Writer, path: str) -> list[str]:
+    stale = staleness.of_note(index.note_set(writer.vault), path)
+    return [f"{path} stays stale. {next_step(link)}" for link in stale]
+
+
+def next_step(link: staleness.Link) -> str:
+    if link.cause:
+        cause = link.cause
+        return f"Check {cause.path} first: its source {staleness.name_of(cause)} {cause.change}."
+    what = f"Its source {staleness.name_of(link)} {link.change}."
+    if link.change in staleness.LOST:
+        command = shlex.join(["radar-hooks", "recite", link.path, link.source["id"]])
+        return f"{what} `{command}` replaces it with --to REF, or removes it with --drop."
+    return f"{what} Read it, then `recheck` the note."
+
+
+def check_not_lost(note_set: NoteSet, path: str) -> None:
+    for link in staleness.of_note(note_set, path):
+        if link.change in staleness.LOST:
+            raise Refused(f"replace or drop the lost source of {path} first", next_step(link))
 
 
 def verified(writer: Writer, path: str, raw: str, newline: str) -> str:
@@ -96,7 +132,7 @@ def _pinned_anew(note_set: NoteSet, path: str, entry: Json, warnings: list[str])
     except ValueError as error:
         why = str(error)
     warnings.append(
-        f"{entry['resource']} was not pinned: {why}. `revise --cite {entry['id']}=REF` replaces it"
+        f"{entry['resource']} was not pinned: {why}. `recite` replaces or drops it"
     )
     return entry
 
@@ -108,14 +144,6 @@ def _pin_file(place: parse.InGit, entry: Json) -> Json:
     if not parse.still_stands(entry, place, file) and place.is_behind(str(entry.get("head", ""))):
         raise Refused(parse.BEHIND)  # pinning the older text would make every other clone stale
     if place.first:
-        lines = parse.file_lines(file)
-        around = entry.get("around", "")
-        length = place.last - place.first + 1
-        version = entry.get("version", "")
-        start = fingerprints.find_lines(lines, length, version, around, place.first - 1)
-        if start is None:
-            start, end = fingerprints.follow_lines(lines, place.first - 1, place.last, around)
-        else:
-            end = start + length
-        place = place._replace(first=start + 1, last=end)
+        first, last = parse.present_lines(entry, place, file)
+        place = place._replace(first=first, last=last)
     return pin.pin_file(place, file)

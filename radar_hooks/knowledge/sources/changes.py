@@ -1,6 +1,7 @@
 """What a stale source said when it was cited, and what it says now, as far as that is known."""
 
 import contextlib
+import json
 import os
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -40,6 +41,38 @@ def texts(vault: Vault, link: Link) -> Texts:
     return Texts(_cited_section(vault, link, heading), present)
 
 
+def state(vault: Vault, stale: list[Link]) -> str:
+    """Return a fingerprint of what a note's stale sources say now."""
+    parts = []
+    for link in stale:
+        parts += [link.source["id"], link.change]
+        with contextlib.suppress(*_UNREADABLE):
+            parts.append(_present_version(vault, link))
+    return fingerprints.lines_version(parts)
+
+
+def _present_version(vault: Vault, link: Link) -> str:
+    place = parse.in_git(link.source["resource"])
+    if place:
+        file = place.path(link.source) or ""
+        lines = parse.file_lines(file)
+        if place.first:
+            first, last = parse.present_lines(link.source, place, file)
+            lines = lines[first - 1 : last]
+        return fingerprints.lines_version(lines)
+    _, heading = parse.in_vault(link.source["resource"]) or ("", "")
+    return fingerprints.note_version(names.read_note(vault, link.target), heading) or ""
+
+
+def properties(note: Note) -> list[str]:
+    """Return a line for each property that says something, as opposed to bookkeeping."""
+    lines = []
+    for key, value in fingerprints.header_facts(note).items():
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        lines.append(f"{key}: {text}")
+    return lines
+
+
 def _cited_section(vault: Vault, link: Link, heading: str) -> str | None:
     for note in _earlier_states(vault, link.target):
         if link.source.get("version", "") in fingerprints.note_versions(note, heading):
@@ -66,7 +99,8 @@ def _section(note: Note, heading: str) -> str | None:
     span = fingerprints.section_span(note, heading)
     if not span:
         return None
-    return "\n".join(note.lines[span[0] : span[1]])
+    above = [] if heading else properties(note)
+    return "\n".join([*above, *note.lines[span[0] : span[1]]])
 
 
 def _of_file(source: parse.Source, place: parse.InGit) -> Texts:

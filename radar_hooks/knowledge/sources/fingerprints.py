@@ -94,7 +94,7 @@ def note_version(note: Note, heading: str = "", every_notice: bool = False) -> s
     lines += [notice["id"] for notice in found if every_notice or _is_about(notice, span)]
     if note.header.text("superseded_by") or note.header.text("status").lower() == "deprecated":
         lines.append("superseded")
-    facts = _header_facts(note)
+    facts = header_facts(note)
     if facts and not heading:
         lines.append(json.dumps(facts, sort_keys=True))
     return lines_version(lines)
@@ -115,7 +115,7 @@ def _is_about(notice: notices.Notice, span: tuple[int, int]) -> bool:
     return not part or (part.start < end and start < part.end)
 
 
-def _header_facts(note: Note) -> dict[str, object]:
+def header_facts(note: Note) -> dict[str, object]:
     facts: dict[str, object] = {}
     for key, value in note.header.values.items():
         if key not in _BOOKKEEPING and not key.startswith("date "):

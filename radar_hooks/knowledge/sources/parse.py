@@ -146,6 +146,19 @@ def still_stands(source: Source, place: InGit, path: str) -> bool:
     return fingerprints.find_lines(lines, length, version, source.get("around", "")) is not None
 
 
+def present_lines(source: Source, place: InGit, path: str) -> tuple[int, int]:
+    """Return the first and last of the cited lines, or of those that took their place."""
+    lines = file_lines(path)
+    around = source.get("around", "")
+    length = place.last - place.first + 1
+    version = source.get("version", "")
+    start = fingerprints.find_lines(lines, length, version, around, place.first - 1)
+    if start is not None:
+        return start + 1, start + length
+    start, end = fingerprints.follow_lines(lines, place.first - 1, place.last, around)
+    return start + 1, end
+
+
 def in_vault(resource: str) -> tuple[str, str] | None:
     """Return the link's target and heading, if the source is a note."""
     if URL.match(resource) or resource.startswith("git:"):
@@ -159,10 +172,13 @@ def in_vault(resource: str) -> tuple[str, str] | None:
 
 def listed(note: Note) -> list[Source]:
     """Ours stand under `radar_sources` if the author uses `sources` for something else."""
-    pinned = _entries(note.header.values.get("radar_sources", []))
+    pinned, others = by_key(note).values()
     taken = {entry["id"] for entry in pinned}
-    others = _entries(note.header.values.get("sources", []))
     return pinned + [entry for entry in others if entry["id"] not in taken]
+
+
+def by_key(note: Note) -> dict[str, list[Source]]:
+    return {key: _entries(note.header.values.get(key, [])) for key in ("radar_sources", "sources")}
 
 
 def _entries(value: object) -> list[Source]:

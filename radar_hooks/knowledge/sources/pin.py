@@ -188,10 +188,14 @@ def with_footnotes(body: str, entries: list[Source]) -> str:
     lines = []
     for entry in entries:
         if entry["id"].lower() in used and f"[^{entry['id']}]:" not in body:
-            lines.append(f"[^{entry['id']}]: {_as_link(entry['resource'])}")
+            lines.append(footnote(entry))
     if not lines:
         return body
     return "\n".join([body, "", *lines])
+
+
+def footnote(entry: Source) -> str:
+    return f"[^{entry['id']}]: {_as_link(entry['resource'])}"
 
 
 def _as_link(resource: str) -> str:

@@ -21,6 +21,7 @@ GONE = "is gone"
 LOST_SECTION = "has lost that section"
 SUPERSEDED = "was superseded"
 CORRECTED = "was corrected"
+LOST = (GONE, LOST_SECTION)  # no check helps, since there is nothing to compare the note with
 
 
 @dataclass
@@ -151,6 +152,13 @@ class Comparison:
                     link.cause = cause
                     link.change = f"is stale, because {name_of(cause)} {cause.change}"
                     todo.append(link)
+
+
+def of_note(notes: NoteSet, path: str) -> list[Link]:
+    """Return the note's stale citations."""
+    if "_sources" not in notes.facts.get(path, {}):
+        return []
+    return [link for link in Comparison(notes).links if link.path == path and link.change]
 
 
 def by_target(links: list[Link]) -> defaultdict[str, list[Link]]:
