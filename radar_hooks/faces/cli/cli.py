@@ -27,6 +27,7 @@ SECTIONS = {
         "review",
         "confirm",
         "recheck",
+        "recite",
         "kind",
         "stale",
         "uses",

@@ -6,11 +6,12 @@ from typing import NotRequired, TypedDict
 from radar_hooks.core.actor import Signature
 from radar_hooks.core.git import git
 from radar_hooks.core.secrets import secrets
-from radar_hooks.knowledge.catalog import facts, review_items
+from radar_hooks.knowledge.catalog import facts, index, review_items
 from radar_hooks.knowledge.review import differences
 from radar_hooks.knowledge.review.differences import Marked
 from radar_hooks.knowledge.review.queue import QueueItem
 from radar_hooks.knowledge.sources import changes, parse, replacements, staleness
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates, entries, marks
 from radar_hooks.vault.markdown.headers import keys
 from radar_hooks.vault.markdown.note import Note
@@ -53,6 +54,10 @@ class Evidence(TypedDict):
     sides: list[Side]
     sources: list[SourceChange]
     seen: NotRequired[str]  # a decision passes it back, to be refused if the sources have changed
+
+
+def of_item(context: Context, item: QueueItem) -> Evidence:
+    return gather(index.note_set(context.vault), item)
 
 
 def gather(note_set: NoteSet, item: QueueItem) -> Evidence:

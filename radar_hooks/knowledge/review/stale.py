@@ -1,12 +1,12 @@
 """What is stale, and what rests on a note."""
 
 import contextlib
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from radar_hooks.core.errors import Unreachable
 from radar_hooks.core.git import git, worktrees
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.knowledge.sources import staleness
+from radar_hooks.knowledge.sources import replacements, staleness
 from radar_hooks.knowledge.sources.staleness import Link
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import lookup, names
@@ -24,6 +24,7 @@ class CitingRow(TypedDict):
 
 class StaleRow(CitingRow):
     change: str
+    suggestion: NotRequired[str]  # what evidently replaces a lost source
 
 
 class UncheckedRow(CitingRow):
@@ -62,8 +63,11 @@ def stale_in(note_set: NoteSet) -> StaleReport:
     report: StaleReport = {"items": [], "unchecked": []}
     for link in sorted(staleness.Comparison(note_set).links, key=lambda link: link.path):
         if link.change:
+            suggestion = replacements.suggest(note_set, link)
             for row in _rows(link):
                 report["items"].append({**row, "change": link.change})
+                if suggestion:
+                    report["items"][-1]["suggestion"] = suggestion
         if link.unchecked:
             for row in _rows(link):
                 report["unchecked"].append({**row, "why": link.unchecked})

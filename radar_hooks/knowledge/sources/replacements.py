@@ -3,6 +3,7 @@
 import os
 import re
 
+from radar_hooks.core.errors import RadarError
 from radar_hooks.core.git import git
 from radar_hooks.knowledge.sources import fingerprints, parse, staleness
 from radar_hooks.knowledge.sources.staleness import Link
@@ -15,17 +16,24 @@ _MOST_HEADINGS = 200  # trying one means reading the note again
 
 def suggest(note_set: NoteSet, link: Link) -> str:
     """Return a reference as `--cite` takes it, or nothing unless exactly one fits."""
+    try:
+        found = _candidates(note_set, link)
+    except (OSError, ValueError, RadarError):  # what cannot be read is no replacement
+        return ""
+    return found[0] if len(found) == 1 else ""
+
+
+def _candidates(note_set: NoteSet, link: Link) -> list[str]:
     place = parse.in_git(link.source["resource"])
-    found: list[str] = []
     if place and link.change == staleness.GONE:
-        found = _moved_file(link.source, place)
-    elif link.change == staleness.LOST_SECTION:
+        return _moved_file(link.source, place)
+    if link.change == staleness.LOST_SECTION:
         note = names.read_note(note_set.vault, link.target)
         headings = [heading.text for heading in note.headings[:_MOST_HEADINGS]]
-        found = [f"{note.path}#{one}" for one in headings if has_text(note, one, link.source)]
-    elif link.change == staleness.SUPERSEDED:
-        found = note_set.successors(link.target)[-1:]
-    return found[0] if len(found) == 1 else ""
+        return [f"{note.path}#{one}" for one in headings if has_text(note, one, link.source)]
+    if link.change == staleness.SUPERSEDED:
+        return note_set.successors(link.target)[-1:]
+    return []
 
 
 def has_text(note: Note, heading: str, source: parse.Source) -> bool:

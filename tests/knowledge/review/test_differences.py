@@ -51,3 +51,14 @@ def test_cited_lines_come_from_their_commit(tmp_path):
     (tmp_path / "app.py").write_text("import os\nimport sys\n\nPORT = 81\nrun()\n")
     cited, present = changes.texts(None, Link("note.md", source))
     assert cited == "PORT = 80" and "PORT = 81" in present
+
+
+def test_any_edit_of_a_long_text_gives_panes_that_differ_and_are_not_cut():
+    chance = random.Random(2)
+    for _ in range(60):
+        lines = [f"line {number % chance.choice([3, 1000])}" for number in range(600)]
+        edited = list(lines)
+        taken = edited.pop(chance.randrange(410, 600))
+        edited.insert(chance.randrange(410, 600), chance.choice([taken, f"  {taken}", "new", ""]))
+        left, right = differences.compare("\n".join(lines), "\n".join(edited))
+        assert edited == lines or (left != right and not left["cut"] and not right["cut"])

@@ -1,3 +1,5 @@
+import shlex
+
 import click
 
 from radar_hooks.faces.cli.shared import calls, options, output
@@ -23,4 +25,8 @@ def statement_line(row: CitingRow) -> str:
 
 
 def stale_line(row: StaleRow) -> str:
-    return f"{statement_line(row)}, which {row['change']}"
+    line = f"{statement_line(row)}, which {row['change']}"
+    if "suggestion" not in row:
+        return line
+    words = ["radar-hooks", "recite", row["path"], row["source"], "--to", row["suggestion"]]
+    return f"{line}. To follow it: {shlex.join(words)}"

@@ -1,0 +1,97 @@
+"""Changed and lost sources, at the desk and by command."""
+
+import shlex
+
+import pytest
+from support.git import commit, git
+from support.machine import write_notes
+
+PAGE = "# Hosts\n\n## Proxy\n\nIt is on 80.\n\n## Mail\n\nIt is on 25.\n"
+
+
+def accept(desk, shown):
+    return desk.submit(shown, "/review/decide", choice="accept")
+
+
+def test_all_sources_are_shown_and_a_later_change_is_not_signed(machine, desk, vault):
+    write_notes(vault, {f"s{n}.md": f"Old {n}.\n" for n in range(7)})
+    path = machine.add("Sum", "All is well.", *(f"--cite=s{n}.md" for n in range(7)))
+    write_notes(vault, {f"s{n}.md": f"---\nport: 8{n}\n---\nOld {n}.\n" for n in range(7)})
+    shown = desk.get("/review")
+    assert all(f"port: 8{n}" in shown.text for n in range(7))
+    write_notes(vault, {"s6.md": "Never seen.\n"})
+    refused = accept(desk, shown)
+    assert "has changed since it was shown" in refused.text and "Never seen." in refused.text
+    assert "verified" not in (vault / path).read_text()
+    assert "Nothing to decide" in accept(desk, refused).text
+
+
+def test_a_note_that_is_stale_through_another_names_it(machine, desk, vault):
+    low = machine.add("Zebra", "It is on NFS.", "--cite", "nas-export")
+    high = machine.add("Aardvark", "All is well.", "--cite", low)
+    machine.run("append", "nas-export", stdin="No more.")
+    (item,) = [one for one in machine.json("review")["items"] if one["notes"] == [high]]
+    shown = desk.get("/review", item=item["id"])
+    assert f"Check this note first: {low}" in shown.text
+    assert f"Check {low} first" in accept(desk, shown).text
+    assert "verified" not in (vault / high).read_text()
+
+
+def test_a_deleted_source_is_dropped_and_brought_back(machine, desk, vault):
+    write_notes(vault, {"hosts.md": PAGE})
+    path = machine.add("Ports", "It is 80.[^hosts]", "--cite", "hosts.md")
+    before = (vault / path).read_bytes()
+    (vault / "hosts.md").unlink()
+    refused = accept(desk, desk.get("/review"))
+    assert "drop the lost source" in refused.text
+    done = desk.submit(refused, "/review/source", choice="drop")
+    assert "Nothing to decide" in done.text and "hosts" not in (vault / path).read_text()
+    desk.undo(done)
+    assert (vault / path).read_bytes() == before
+
+
+def test_a_replacement_with_other_text_must_still_be_checked(machine, desk, vault):
+    write_notes(vault, {"hosts.md": PAGE, "other.md": "It is on 81.\n"})
+    machine.add("Ports", "It is 80.", "--cite", "hosts.md")
+    (vault / "hosts.md").unlink()
+    shown = desk.submit(desk.get("/review"), "/review/source", choice="replace", to="other")
+    assert "The source has changed" in shown.text and "It is on 81." in shown.text
+    assert "Nothing to decide" in accept(desk, shown).text
+
+
+@pytest.mark.parametrize("lines", ["", ":2-3"])
+def test_stale_gives_the_command_that_follows_a_moved_file(machine, vault, lines):
+    commit(machine.project, {"a.py": "import os\nPORT = 80\nrun()\n"})
+    path = machine.add("Ports", "It is 80.", "--cite", f"a.py{lines}")
+    git(machine.project, "mv", "a.py", "b c.py")
+    command = machine.run("stale").stdout.partition("To follow it: radar-hooks ")[2]
+    said = machine.run(*shlex.split(command)).stdout
+    assert machine.json("stale")["items"] == [] and "b c.py" in (vault / path).read_text()
+    machine.run(*shlex.split(said.split("`")[1])[1:])
+    assert machine.json("stale")["items"][0]["change"] == "is gone"
+
+
+def test_a_source_in_the_authors_own_list_is_dropped(machine, vault):
+    write_notes(vault, {"n.md": "---\r\nsources: [gone.md, a book]\r\n---\r\nText.\r\n"})
+    machine.run("recite", "n.md", "gone.md", "--drop")
+    assert machine.json("stale")["items"] == [] and "a book" in (vault / "n.md").read_text()
+
+
+@pytest.mark.parametrize("key", ["port", "tags"])
+def test_notes_that_differ_only_in_their_headers(machine, desk, vault, key):
+    write_notes(vault, {f"{name}.md": f"---\n{key}: {name}\n---\nSame.\n" for name in ("x1", "x2")})
+    machine.run("conflict", "x1", "x2", "--reason", "Which?")
+    assert "<mark>x2</mark>" in desk.get("/review").html
+
+
+@pytest.mark.slow
+def test_a_renamed_heading_is_followed_with_one_click(machine, page, vault):
+    write_notes(vault, {"hosts.md": PAGE})
+    path = machine.add("Ports", "It is 80.[^hosts]", "--cite", "hosts.md#Proxy")
+    write_notes(vault, {"hosts.md": PAGE.replace("Proxy", "Gateway")})
+    page.goto("/review")
+    assert page.input_value("[name=to]") == "hosts.md#Gateway"
+    with page.expect_navigation():
+        page.get_by_role("button", name="Replace the source").click()
+    assert "Nothing to decide" in page.inner_text("main")
+    assert "[^hosts]: [[hosts#Gateway]]" in (vault / path).read_text()
