@@ -62,7 +62,9 @@ def decide(
     reason: str = "",
     heading: str = "",
     whole: bool = False,
+    seen: str = "",
 ) -> Decided:
+    """`seen` comes from the evidence that was shown for the item."""
     if (heading and whole) or ((heading or whole) and not keep):
         raise Refused(
             "--heading and --whole say what loses to the note that is kept",
@@ -88,7 +90,7 @@ def decide(
                 return _reject_rule(writer, due)
             if not accept:
                 return _no_longer_holds(writer, due, reason)
-            return _recheck(writer, due, reason)
+            return _recheck(writer, due, reason, seen)
     raise Refused(
         f"nothing with the id {id} awaits review", "`radar-hooks review` lists what does."
     )
@@ -207,10 +209,12 @@ def _no_longer_holds(writer: Writer, item: queue.QueueItem, reason: str) -> Deci
     )
 
 
-def _recheck(writer: Writer, item: queue.QueueItem, reason: str) -> Decided:
+def _recheck(writer: Writer, item: queue.QueueItem, reason: str, seen: str) -> Decided:
     (path,) = item["notes"]
     before = names.read_note(writer.vault, path)
-    written = recheck.recheck(writer, path)
+    if item["kind"] == "due":
+        recheck.check_not_lost(index.note_set(writer.vault), path)
+    written = recheck.renew(writer, path, seen=seen)
     check = history.record_check(writer, before, written["sha256"], item["reason"], reason)
     result: Decided = {
         **written,

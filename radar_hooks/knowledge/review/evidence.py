@@ -73,8 +73,8 @@ def gather(note_set: NoteSet, item: QueueItem) -> Evidence:
         return {"sides": [side], "sources": sources, "seen": seen}
     first, second = notes
     texts = [_below_title(note) for note in notes]
-    if texts[0] == texts[1]:  # what sets them apart is in the title or the rest of the header
-        texts = [_readable("\n".join(note.lines)) for note in notes]
+    if texts[0] == texts[1]:  # what sets them apart may be in the rest of the header
+        texts = [_readable("\n".join([*note.lines[: note.body_line], texts[0]])) for note in notes]
     left, right = differences.compare(*texts)
     return {"sides": [_side(note_set, first, left), _side(note_set, second, right)], "sources": []}
 

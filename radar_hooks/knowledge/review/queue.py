@@ -4,19 +4,16 @@ import time
 from typing import Literal, NotRequired, TypedDict, cast
 
 from radar_hooks.core.actor import Signature
-from radar_hooks.core.secrets import secrets
 from radar_hooks.index import flags
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index, review_items, rules
 from radar_hooks.knowledge.catalog.review_items import ReviewItem
 from radar_hooks.vault.context import Context
-from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet
 
 _DUE_FLAGS = ("expired", "stale", "dated")
 # A conflict means that agents are told something wrong now. Age alone means the least.
 _MOST_PRESSING_FIRST = ("conflict", "rule", "supersede", "stale", "expired", "dated", "damaged")
-_EXCERPT_LINES = 24
 
 
 class QueueItem(TypedDict):
@@ -114,12 +111,3 @@ def _compared(note_set: NoteSet, item: ReviewItem) -> QueueItem:
     if backing[first] != backing[second]:
         better_sourced = max(backing, key=lambda path: backing[path])
     return {**shown, "newer": newer, "better_sourced": better_sourced}
-
-
-def excerpts(context: Context, notes: list[str]) -> list[str]:
-    vault = context.vault
-    found = []
-    for path in notes:
-        lines = secrets.mask(names.read_note(vault, path).body).strip().split("\n")
-        found.append("\n".join(lines[:_EXCERPT_LINES]))
-    return found

@@ -6,6 +6,9 @@ import shlex
 
 from radar_hooks.core.errors import Changed, Refused
 from radar_hooks.core.fastjson import Json
+from radar_hooks.core.secrets import secrets
+from radar_hooks.core.texts import at_desk
+from radar_hooks.core.texts import sources as texts
 from radar_hooks.knowledge.catalog import decisions, facts, index
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.knowledge.sources import changes, parse, pin, staleness
@@ -47,10 +50,11 @@ def renew(writer: Writer, note: str, until: str = "", seen: str = "") -> Recheck
         # After pinning, so that no change can slip in between the two.
         stale = staleness.of_note(index.note_set(writer.vault), path)
         if seen and seen != changes.state(writer.vault, stale):
-            raise Changed(f"a source of {path} has changed since it was shown", "Look at it again.")
+            said = f"a source of {path} has changed since it was shown"
+            raise Changed(texts.CHANGED_AGAIN.instead_of(said, path=path), "Look at it again.")
         # A note with a change of its own goes ahead, or two that cite each other would both wait.
         if stale and all(link.cause for link in stale):
-            raise Refused(f"{path} would stay stale", next_step(stale[0]))
+            raise Refused(_why_stale(stale[0]), "Nothing was confirmed.")
         if pinned != listed:
             values[keys.ours(found.header, "sources")] = pinned
 
@@ -69,25 +73,31 @@ def renew(writer: Writer, note: str, until: str = "", seen: str = "") -> Recheck
 
 
 def still_stale(writer: Writer, path: str) -> list[str]:
-    stale = staleness.of_note(index.note_set(writer.vault), path)
-    return [f"{path} stays stale. {next_step(link)}" for link in stale]
+    return [_why_stale(link) for link in staleness.of_note(index.note_set(writer.vault), path)]
 
 
-def next_step(link: staleness.Link) -> str:
+def _why_stale(link: staleness.Link) -> str:
+    origin = link.cause or link
+    source = secrets.mask(staleness.name_of(origin))
+    what = f"its source {source} {origin.change}"
     if link.cause:
-        cause = link.cause
-        return f"Check {cause.path} first: its source {staleness.name_of(cause)} {cause.change}."
-    what = f"Its source {staleness.name_of(link)} {link.change}."
-    if link.change in staleness.LOST:
+        text = texts.CHECK_FIRST
+        step = f"Check {origin.path} first: {what}"
+    elif link.change in staleness.LOST:
+        text = texts.LOST
         command = shlex.join(["radar-hooks", "recite", link.path, link.source["id"]])
-        return f"{what} `{command}` replaces it with --to REF, or removes it with --drop."
-    return f"{what} Read it, then `recheck` the note."
+        step = f"Run `{command}` with --to REF or --drop: {what}"
+    else:
+        text = texts.UNREAD
+        step = f"Check it, then run `recheck`: {what}"
+    elsewhere = f"{link.path} stays stale. {step}"
+    return text.instead_of(elsewhere, path=link.path, first=origin.path, source=source)
 
 
 def check_not_lost(note_set: NoteSet, path: str) -> None:
     for link in staleness.of_note(note_set, path):
         if link.change in staleness.LOST:
-            raise Refused(f"replace or drop the lost source of {path} first", next_step(link))
+            raise Refused(_why_stale(link), "Nothing was confirmed.")
 
 
 def verified(writer: Writer, path: str, raw: str, newline: str) -> str:
@@ -131,9 +141,8 @@ def _pinned_anew(note_set: NoteSet, path: str, entry: Json, warnings: list[str])
         why = error.message
     except ValueError as error:
         why = str(error)
-    warnings.append(
-        f"{entry['resource']} was not pinned: {why}. `recite` replaces or drops it"
-    )
+    said = f"{entry['resource']} was not pinned: {why}. `recite` replaces or drops it"
+    warnings.append(at_desk.NOT_PINNED.instead_of(said, source=entry["resource"]))
     return entry
 
 

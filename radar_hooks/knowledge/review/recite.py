@@ -89,7 +89,7 @@ def _with_footnote(path: str, raw: str, old: Source, new: Source | None) -> str:
     if ours not in note.lines:
         return raw
     lines = blocks.split_lines(raw)
-    for number in blocks.prose(note.lines, note.body_line):
+    for number in blocks.prose(note.lines[: len(lines)], note.body_line):
         if note.lines[number] == ours:
             lines[number] = lines[number].replace(ours, pin.footnote(new)) if new else ""
         elif not new:

@@ -65,9 +65,10 @@ def stale_in(note_set: NoteSet) -> StaleReport:
         if link.change:
             suggestion = replacements.suggest(note_set, link)
             for row in _rows(link):
-                report["items"].append({**row, "change": link.change})
+                item = StaleRow(**row, change=link.change)
                 if suggestion:
-                    report["items"][-1]["suggestion"] = suggestion
+                    item["suggestion"] = suggestion
+                report["items"].append(item)
         if link.unchecked:
             for row in _rows(link):
                 report["unchecked"].append({**row, "why": link.unchecked})

@@ -11,6 +11,7 @@ import unicodedata
 from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import Refused, Unreachable
 from radar_hooks.core.git import git, worktrees
+from radar_hooks.core.texts import sources as texts
 from radar_hooks.knowledge.sources import fingerprints, parse
 from radar_hooks.knowledge.sources.parse import InGit, Source
 from radar_hooks.vault.context import Context
@@ -125,7 +126,8 @@ def pin_note(vault: Vault, path: str, heading: str) -> Source:
         raise Refused(f"cannot cite {path}: it is a generated page", "Cite what it was made from.")
     version = fingerprints.note_version(note, heading)
     if not version:
-        raise Refused(f"cannot cite {path}#{heading}: it has no such heading", _FORMS)
+        message = f"cannot cite {path}#{heading}: it has no such heading"
+        raise Refused(texts.CANNOT_CITE.instead_of(message, source=f"{path}#{heading}"), _FORMS)
     resource = unicodedata.normalize("NFC", f"/{path}#{heading}".removesuffix("#"))
     pinned = {"resource": resource, "version": version}
     if note.header.text("id"):  # it finds the note again after it was filed elsewhere
@@ -160,7 +162,7 @@ def _completed(vault: Vault, entry: Source) -> Source:
         message = f"cannot cite {resource}: it is no note, file or commit here"
         if error.close:
             message += f"; the closest: {', '.join(error.close)}"
-        raise Refused(message, _FORMS) from error
+        raise Refused(texts.CANNOT_CITE.instead_of(message, source=resource), _FORMS) from error
     return {**entry, **pin_note(vault, path, heading)}
 
 

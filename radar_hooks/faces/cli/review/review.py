@@ -3,9 +3,8 @@ import sys
 import click
 
 from radar_hooks.core.errors import Refused
-from radar_hooks.faces.cli.shared import calls, columns, options, output, stdin
-from radar_hooks.faces.cli.shared.columns import Column, Paragraph
-from radar_hooks.knowledge.review import history, queue, sections
+from radar_hooks.faces.cli.shared import calls, evidence_panes, options, output, stdin
+from radar_hooks.knowledge.review import evidence, history, queue, sections
 from radar_hooks.knowledge.review.decide import decide
 from radar_hooks.knowledge.review.queue import QueueItem
 from radar_hooks.knowledge.review.undo import undo
@@ -117,13 +116,13 @@ def _go_through(items: list[QueueItem]) -> None:
         item = items[0]
         output.show([f"{len(seen) + 1}/{len(seen) + len(items)}  {_summary(item)}"])
         seen.add(item["id"])
-        _show_notes(item, calls.look(queue.excerpts, item["notes"]))
+        sources = _show(item)
         headings = _announce(item)
         key = _ask(item)
         if key == "q":
             return
         if key != "s":
-            _answer(item, key, headings)
+            _answer(item, key, headings, sources)
             items = calls.look(queue.pending)["items"]  # a decision can end or raise others
         items = [one for one in items if one["id"] not in seen]
 
@@ -146,13 +145,13 @@ def _announce(item: QueueItem) -> dict[str, str]:
     return headings
 
 
-def _answer(item: QueueItem, key: str, headings: dict[str, str]) -> None:
+def _answer(item: QueueItem, key: str, headings: dict[str, str], seen: str) -> None:
     try:
         if key in headings:
             keep = item["notes"][int(key) - 1]
             _decide(item["id"], True, keep, heading=headings[key], whole=not headings[key])
         else:
-            _decide(item["id"], accept=key != "r")
+            _decide(item["id"], accept=key != "r", seen=seen)
     except Refused as error:
         click.echo(error)
 
@@ -162,19 +161,12 @@ def _summary(item: QueueItem) -> str:
     return f"{item['id']}  {item['kind']:<9}  {notes}: {item['reason']}"
 
 
-def _show_notes(item: QueueItem, excerpts: list[str]) -> None:
-    notes = []
-    for path, excerpt in zip(item["notes"], excerpts, strict=True):
-        merits = []
-        if item.get("newer") == path:
-            merits.append("newer")
-        if item.get("better_sourced") == path:
-            merits.append("better sourced")
-        heading = [path]
-        if merits:
-            heading.append(", ".join(merits))
-        notes.append(Column(heading, [Paragraph(line) for line in excerpt.split("\n")]))
-    columns.show(notes)
+def _show(item: QueueItem) -> str:
+    """Show the evidence. The next decision is refused if its notes have changed since."""
+    shown = calls.look(evidence.of_item, item)
+    evidence_panes.show(item, shown)
+    calls.expect({side["path"]: side["sha256"] for side in shown["sides"]})
+    return shown.get("seen", "")
 
 
 def _ask(item: QueueItem) -> str:
@@ -195,9 +187,17 @@ def _decide(
     reason: str = "",
     heading: str = "",
     whole: bool = False,
+    seen: str = "",
 ) -> None:
     result = calls.perform(
-        decide, id=name, accept=accept, keep=keep, reason=reason, heading=heading, whole=whole
+        decide,
+        id=name,
+        accept=accept,
+        keep=keep,
+        reason=reason,
+        heading=heading,
+        whole=whole,
+        seen=seen,
     )
     lines = [f"{result['state'].capitalize()}: {', '.join(result['notes'])}"]
     if "section" in result:

@@ -36,6 +36,11 @@ def _build() -> Context:
     return loaded.but(actor=acting.current(loaded.machine), folder=folder)
 
 
+def expect(versions: dict[str, str]) -> None:
+    """Let the writes that follow fail unless these paths still have these SHA-256."""
+    click.get_current_context().meta["context"] = context().but(expected=versions)
+
+
 def check_file(given: str) -> None:
     """An agent must not reach an ignored note through an argument that takes any file."""
     from radar_hooks.vault.names import outside

@@ -159,6 +159,7 @@ def settle(visit: Visit) -> Response:
         visit.field("reason"),
         heading="" if loses == _WHOLE else loses,
         whole=loses == _WHOLE,
+        seen=visit.field("seen"),
     )
     reverse = None
     if "decision" in result:

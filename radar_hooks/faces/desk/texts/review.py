@@ -122,3 +122,22 @@ UNDONE = Text(
 )
 WAITING = Text("Waiting", "Offen")
 DECIDED = Text("Recently decided", "Zuletzt entschieden")
+
+CHECK_FIRST = Text("Check this note first:", "Prüfe zuerst diese Notiz:")
+REPLACE_OR_DROP = Text("Replace or drop {name}", "{name} ersetzen oder entfernen")
+NEW_SOURCE = Text("New source", "Neue Quelle")
+SUGGESTED = Text("The source seems to have gone here.", "Die Quelle steht jetzt offenbar hier.")
+SOURCE_FORMS = Text(
+    "A note, note.md#Heading, file.py:10-20, a commit or a web address",
+    "Eine Notiz, notiz.md#Überschrift, datei.py:10-20, ein Commit oder eine Webadresse",
+)
+REPLACE_SOURCE = Text("Replace the source", "Quelle ersetzen")
+DROP_SOURCE = Text("Drop the source", "Quelle entfernen")
+NAME_A_SOURCE = Text("Name the new source.", "Gib die neue Quelle an.")
+SOURCE_DROPPED = Text("The source was dropped.", "Die Quelle wurde entfernt.")
+SOURCE_REPLACED = Text("The source was replaced.", "Die Quelle wurde ersetzt.")
+SOURCE_DIFFERS = Text(
+    "The source was replaced. Its text differs, so check whether the note still holds.",
+    "Die Quelle wurde ersetzt. Ihr Text weicht ab, also prüfe, ob die Notiz noch gilt.",
+)
+SOURCE_BACK = Text("The note has its old source again.", "Die Notiz hat ihre alte Quelle wieder.")
