@@ -37,6 +37,7 @@ _NOT_JUDGED = {
 }
 _WITHHELD = {
     novelty.MUTED: "is muted (`radar-hooks unmute NOTE` brings it back)",
+    novelty.DIGESTED: "is a capture that was digested",
     novelty.NAMED: "is named in the prompt",
     novelty.OPENED: "was already opened",
     novelty.LOADED: "is loaded by the agent anyway",
@@ -111,7 +112,7 @@ def _by_words(hook: Recall, asked: str) -> str:
         return _without_match(hook)
     if hook.lines_by_words:
         return PASSES if hook.decision.speaks else IDENTIFIER
-    if hook.decision.chosen:
+    if hook.decision.chosen and hook.met_changed_note:
         return CHANGED
     if set(hook.decision.withheld.values()) - {decision.WEAK}:
         return ALL_WITHHELD

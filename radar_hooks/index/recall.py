@@ -99,9 +99,8 @@ class Recall:
         candidates = ranking.propose(self.query, selection.LINES, [])
         if self.chore:
             candidates = [one for one in candidates if chores.cites(one.shown["lines"], asked)]
-        candidates = [one for one in candidates if not stand_ins.is_spent(index, one.path)]
         self.sections = candidates
-        self.known = novelty.Known(self._conversation, subject.typed, self._vault.root, candidates)
+        self.known = novelty.Known(self._conversation, subject.typed, index, candidates)
         return self.query, ranking.measure(self.query, candidates)
 
     def _add_closest(self, sections: list[Candidate], mode: str) -> None:
@@ -129,6 +128,8 @@ class Recall:
 
     def _show(self, chosen: list[Candidate]) -> None:
         standing = stand_ins.for_captures(self.query, chosen, self.ranked)
+        replaced = [one.path for one in chosen if one not in standing]
+        self.decision.withheld.update(dict.fromkeys(replaced, novelty.DIGESTED))
         extended = selection.with_successors(self.query, standing, selection.LINES)
         for candidate in extended:
             if len(self.hits) == selection.LINES:

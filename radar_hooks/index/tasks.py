@@ -15,6 +15,7 @@ class TaskRecall(Recall):
 
     def chosen(self) -> list[Candidate]:
         heard = [one for one in self.ranked if not self.known.is_muted(one)]
+        heard = [one for one in heard if not self.known.is_spent(one)]
         # A task resembles the records of earlier work, which seldom help with it.
         best = [one for one in heard[:_BEST] if one.genre != genres.RECORD]
         bar = self.decision.model.first + _HIGHER_BAR

@@ -42,7 +42,7 @@ class Decision:
         for candidate in muted:
             found = chance.Evidence(self._query, ranked).of(candidate)
             if self.model.chance(found) >= self.model.further:
-                self.withheld[candidate.path] = novelty.MUTED
+                self.withheld[candidate.path] = self._known.reason(candidate)
         heard = [one for one in ranked if one not in muted]
         evidence = chance.Evidence(self._query, heard)
         left = 1.0
@@ -62,6 +62,8 @@ class Decision:
 
     def _steps_aside(self, candidate: Candidate) -> bool:
         """A muted note hides no other, unless it is plainly what the prompt asks for."""
+        if self._known.is_spent(candidate):
+            return True
         is_asked_for = any(candidate.holds(word) for word in self._query.identifiers)
         return self._known.is_muted(candidate) and not is_asked_for
 
@@ -71,7 +73,7 @@ class Decision:
         for word in filter(_names_one_thing, self._query.identifiers):
             holders = [candidate for candidate in ranked if candidate.holds(word)]
             reasons = {one: self._known.reason(one, is_answer=True) for one in holders}
-            if set(reasons.values()) <= {"", novelty.MUTED}:
+            if set(reasons.values()) <= {"", novelty.MUTED, novelty.DIGESTED}:
                 found += [holder for holder in holders if not reasons[holder]]
             self.withheld.update({one.path: reasons[one] for one in holders if reasons[one]})
         return [candidate for candidate in ranked if candidate in found]

@@ -7,8 +7,10 @@ import os
 from radar_hooks.core.store import local
 from radar_hooks.index.rank.conversation import Conversation
 from radar_hooks.index.rank.signals import Candidate
+from radar_hooks.index.store import Index
 
 # Why a note is left out.
+DIGESTED = "digested"
 LOADED = "loaded"
 MUTED = "muted"
 NAMED = "named"
@@ -23,12 +25,13 @@ class Known:
     """`typed` is the person's own part of the prompt, and `sections` are all that were ranked."""
 
     def __init__(
-        self, conversation: Conversation, typed: str, root: str, sections: list[Candidate]
+        self, conversation: Conversation, typed: str, index: Index, sections: list[Candidate]
     ) -> None:
         self._conversation = conversation
         self._typed = typed.lower().replace("\\", "/")
-        self._vault_folder = os.path.basename(root).lower()
-        self._root = root
+        self._vault_folder = os.path.basename(index.root).lower()
+        self._root = index.root
+        self._relations = index.relations
         self._sections = sections
 
     def reason(self, candidate: Candidate, is_answer: bool = False) -> str:
@@ -36,6 +39,8 @@ class Known:
         path = candidate.path
         if self.is_muted(candidate):
             return MUTED
+        if self.is_spent(candidate):
+            return DIGESTED
         if self._is_named(path.lower()):
             return NAMED
         if path in self._conversation.opened:
@@ -53,6 +58,10 @@ class Known:
 
     def is_muted(self, candidate: Candidate) -> bool:
         return candidate.path in self._conversation.muted
+
+    def is_spent(self, candidate: Candidate) -> bool:
+        """Say whether it is a digested capture of which nothing was kept."""
+        return self._relations.get(candidate.path, {}).get("cards") == []
 
     def _is_loaded(self, candidate: Candidate) -> bool:
         """Go by the content: the vault may hold a copy, or another project's file of that name."""

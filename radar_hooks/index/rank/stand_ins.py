@@ -5,14 +5,8 @@ from __future__ import annotations
 from radar_hooks.index.rank import ranking
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate
-from radar_hooks.index.store import Index
 
 _MAX_CARDS = 3  # for one capture
-
-
-def is_spent(index: Index, path: str) -> bool:
-    """Say whether this is a digested capture of which nothing was kept."""
-    return index.relations.get(path, {}).get("cards") == []
 
 
 def for_captures(query: Query, chosen: list[Candidate], ranked: list[Candidate]) -> list[Candidate]:

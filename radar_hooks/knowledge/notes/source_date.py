@@ -6,7 +6,7 @@ from radar_hooks.knowledge.catalog import facts
 from radar_hooks.knowledge.sources import parse
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.names import names
+from radar_hooks.vault.names import lookup, names
 
 # These record what happens now, whatever they refer to.
 _OF_TODAY = ("decision", "question", "project", "draft")
@@ -23,10 +23,10 @@ def oldest(vault: Vault, note_type: str, sources: list[parse.Source]) -> Dated |
         return None
     found = []
     for source in sources:
-        cited = parse.in_vault(source["resource"])
-        if not cited:
+        if not parse.in_vault(source["resource"]):
             continue
-        note = names.read_note(vault, cited[0].lstrip("/"))
+        path, _ = lookup.resolve_with_heading(vault, source["resource"].removeprefix("/"))
+        note = names.read_note(vault, path)
         day = facts.date_of(note.header) or dates.parse(note.name)
         if day and facts.kind_of(note.header) != "durable":
             found.append(Dated(day, note.path))

@@ -3,7 +3,10 @@ import time
 
 import pytest
 from support.machine import paths_in, write_notes
+from support.searching import Searcher
 
+from radar_hooks.index.store import Index
+from radar_hooks.index.traps import traps
 from radar_hooks.knowledge.catalog import facts
 from radar_hooks.vault.markdown.headers import header
 from radar_hooks.vault.markdown.note import Note
@@ -98,6 +101,7 @@ def test_a_capture_of_which_nothing_was_kept_is_not_recalled(machine, vault):
     machine.run("set", CLIP, "status", "digested")
     assert machine.json("digest")["captures"] == []
     assert paths_in(machine.ask(PRICE)) == []
+    assert "digested" in machine.json("search", PRICE, "--explain")["explain"]["gate"]["why"]
 
 
 def test_the_work_list_covers_what_is_new(machine, vault):
@@ -127,3 +131,23 @@ def test_the_pages_hold_each_row_once(machine, vault):
     newer = [path for page in both("topics", "All") for path in page["topics"][0]["newer"]]
     assert sorted(newer) == sorted(clips)
     assert "last page is 2" in machine.run("digest", "--page", "3", code=1).stderr
+
+
+def test_a_source_with_a_decomposed_name_gives_its_date(machine, vault):
+    write_notes(vault, {"Gro\u0308sse.md": "---\ndatum: 4.3.2025\n---\n# Teil\n\nText.\n"})
+    path = machine.add("Platte", "Sie ist voll.", "--cite", "Grösse#Teil", kind="dated")
+    assert header.parse((vault / path).read_text()).values["as_of"] == "2025-03-04"
+
+
+def test_a_card_stands_in_after_a_failed_command(vault):
+    error = "upload rejected: manifest digest differs from the signed ledger entry"
+    searcher = Searcher(vault)
+    searcher.add({CLIP: f"{ARTICLE}\n```\n{error}\n```\n\nFix: sign it again.\n"})
+
+    def found():
+        hits = traps.find(searcher.vault, Index(searcher.vault.root), "push", error)
+        return [hit["path"] for hit in hits]
+
+    assert found() == [CLIP]
+    searcher.add({"card.md": f"---\nsources:\n  - resource: /{CLIP}\n---\nSign before a push.\n"})
+    assert found() == ["card.md"]

@@ -107,6 +107,7 @@ NO_LEAD = Text(
 FLAGS = notes.FLAGS
 LEFT_OUT = Text("Left out", "Weggelassen")
 WITHHELD = {
+    "digested": Text("It is a capture that was digested.", "Sie wurde schon ausgewertet."),
     "muted": Text("It is muted.", "Sie ist stummgeschaltet."),
     "named": Text("The prompt names it already.", "Der Prompt nennt sie schon."),
     "opened": Text("The agent has opened it.", "Der Agent hat sie schon geöffnet."),
