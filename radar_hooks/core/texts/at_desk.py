@@ -257,3 +257,7 @@ RESTART = AtDesk(
     "End the desk with Ctrl-C, and start it again.",
     "Beende den Schreibtisch mit Strg-C und starte ihn neu.",
 )
+DAMAGED = AtDesk(
+    "{path} is missing or damaged. Mend it in an editor first.",
+    "{path} fehlt oder ist beschädigt. Repariere die Datei zuerst im Editor.",
+)

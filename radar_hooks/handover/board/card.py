@@ -17,7 +17,7 @@ ITEM = re.compile(
 )
 DETAIL = re.compile(r"[ \t]+(?:[-*] )?([\w-]+)::[ \t]*((?:.*\S)?)\s*$")
 _ID = re.compile(r"\^([A-Za-z0-9-]+)$")
-_FOR = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
+FOR_TAG = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
 _LIMIT = re.compile(r"\((\d{1,9})\)$")
 _CLAIM = re.compile(r"(\S+)(?: \((.*?)\))?(?: (\S+))?")
 SIGNED_KEYS = ("added-by", "taken-from", "claimed-by", "done-by", "reopened-by")
@@ -78,7 +78,7 @@ class Card:
     @cached_property
     def written_title(self) -> str:
         """The title with its comments, since a card's id may be derived from it."""
-        return " ".join(_FOR.sub("", _ID.sub("", self.head["text"])).split())
+        return " ".join(FOR_TAG.sub("", _ID.sub("", self.head["text"])).split())
 
     @property
     def title(self) -> str:
@@ -94,7 +94,7 @@ class Card:
 
     @property
     def machine(self) -> str:
-        tag = _FOR.search(self.head["text"])
+        tag = FOR_TAG.search(self.head["text"])
         if tag:
             return tag[1]
         return self.detail("for")

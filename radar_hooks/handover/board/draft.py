@@ -71,10 +71,12 @@ class Draft:
         assert lane
         return lane
 
-    def move(self, card_id: str, lane: Lane, drop: str = "", add: Sequence[str] = ()) -> str:
+    def move(
+        self, card_id: str, lane: Lane, drop: str = "", add: Sequence[str] = (), box: str = ""
+    ) -> str:
         """Return the board with the card moved, its detail `drop` gone and the lines `add` new."""
         card = self.find(card_id)
-        title, *details = edit.ticked(card, lane)
+        title, *details = edit.ticked(card, lane, box)
         if card.reopened_by_hand or edit.reopens(card, lane):
             details = [_retired(line) for line in details]
         namesakes = [one for one in self.board.cards if one.written_title == card.written_title]
@@ -119,11 +121,16 @@ def _retired(line: str) -> str:
 
 
 def change_card(
-    writer: Writer, card_id: str, new_text: Callable[[Draft], str], expect_version: str = ""
+    writer: Writer,
+    card_id: str,
+    new_text: Callable[[Draft], str],
+    expect_version: str = "",
+    removes: bool = False,
 ) -> CardWritten:
     """Write the board that `new_text` returns, unless that would lose or double a card.
 
     With `expect_version`, the card must still be as the caller saw it. Other cards may differ.
+    With `removes`, the card must be gone afterwards, and is returned as it stood.
     """
     path = overview.path_of(writer.vault)
     attempts: list[Card] = []  # the card as each attempt to write left it
@@ -151,9 +158,13 @@ def change_card(
         expected = [card.id for card in draft.board.cards]
         new = new_text(draft)
         after = Draft(writer, new, newline)
-        card = after.find(card_id)
-        if card.id not in expected:
-            expected.append(card.id)
+        if removes:
+            card = draft.find(card_id)
+            expected.remove(card.id)
+        else:
+            card = after.find(card_id)
+            if card.id not in expected:
+                expected.append(card.id)
         if sorted(expected) != sorted(other.id for other in after.board.cards):
             raise Refused(
                 at_desk.OTHER_CARDS.instead_of("its other cards would not stay as they are"),
@@ -171,7 +182,7 @@ def change_card(
     written = writer.rewrite(path, change)
     card = attempts[-1]
     warnings = []
-    if card.lane.limit and len(card.lane.cards) > card.lane.limit:
+    if not removes and card.lane.limit and len(card.lane.cards) > card.lane.limit:
         warnings.append(
             at_desk.OVER_LIMIT.instead_of(
                 f"{card.lane.name} is over its limit of {card.lane.limit}",

@@ -147,13 +147,13 @@ def reopens(card: Card, lane: Lane) -> bool:
     return card.lane.role in roles.FINISHED and lane.role not in roles.FINISHED
 
 
-def ticked(card: Card, lane: Lane) -> list[str]:
-    """Return the card's lines, with its box as the plugin would have it in that lane."""
+def ticked(card: Card, lane: Lane, box: str = "") -> list[str]:
+    """Return the card's lines, with this box, or else as the plugin would have it in that lane."""
     if lane.role == roles.DONE:
-        box = "x"
+        box = box or "x"
     elif reopens(card, lane):
-        box = " "
-    else:
+        box = box or " "
+    if not box:
         return list(card.lines)
     title, *details = card.lines
     if card.head["box"]:

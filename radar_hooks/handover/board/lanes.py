@@ -30,6 +30,7 @@ class Step(TypedDict):
 class FullCard(TypedDict):
     view: CardView
     lane: int  # its lane's number
+    box: str  # the character between its brackets
     text: str  # what people wrote under the title
     history: list[Step]  # oldest first
     finished_at: str
@@ -40,7 +41,7 @@ class FullCard(TypedDict):
 
 class LaneView(TypedDict):
     number: int  # counted from 1, in the file's order
-    name: str
+    name: str  # no other lane has it
     role: str
     limit: int
     address: str  # what `move` finds it by; empty if that would find a namesake
@@ -74,11 +75,13 @@ def look(context: Context, window: Window, card_id: str = "") -> Lanes:
     uses = Counter(card.id.lower() for card in board.cards)
     lanes = []
     wanted = None
-    for number, (lane, cards) in enumerate(_cards_by_lane(board), 1):
+    shown = _cards_by_lane(board)
+    labels = _labels([lane for lane, _ in shown])
+    for number, (lane, cards) in enumerate(shown, 1):
         lanes.append(
             LaneView(
                 number=number,
-                name=secrets.mask(lane.name),
+                name=secrets.mask(labels[number - 1]),
                 role=lane.role,
                 limit=lane.limit,
                 address=_address(board, lane),
@@ -119,6 +122,23 @@ def _cards_by_lane(board: Board) -> list[tuple[Lane, list[Card]]]:
     return found
 
 
+def _labels(lanes: list[Lane]) -> list[str]:
+    """Namesakes keep what follows their name, as in "Done (2025)". Full twins get their place."""
+    names = Counter(lane.name for lane in lanes)
+    titles = [_title(lane) if names[lane.name] > 1 else lane.name for lane in lanes]
+    uses = Counter(titles)
+    return [
+        f"{title} · {number}" if uses[title] > 1 else title
+        for number, title in enumerate(titles, 1)
+    ]
+
+
+def _title(lane: Lane) -> str:
+    if lane.limit:
+        return f"{lane.name} ({lane.limit})"
+    return lane.name
+
+
 def _is_title(board: Board, lane: Lane) -> bool:
     first, *rest = board.lanes
     if lane is not first or lane.cards or lane.role or not rest:
@@ -127,9 +147,7 @@ def _is_title(board: Board, lane: Lane) -> bool:
 
 
 def _address(board: Board, lane: Lane) -> str:
-    address = lane.name
-    if lane.limit:
-        address += f" ({lane.limit})"
+    address = _title(lane)
     with contextlib.suppress(Refused):
         if find_lane(board, address) is lane and secrets.mask(address) == address:
             return address
@@ -157,6 +175,7 @@ def _full(vault: Vault, uses: Counter[str], card: Card, lane: int) -> FullCard:
     return {
         "view": view,
         "lane": lane,
+        "box": card.head["box"] or "",
         "text": secrets.mask(text.strip("\n")),
         "history": _history(card),
         "finished_at": finished_at,

@@ -15,6 +15,18 @@ from radar_hooks.vault.writing.writer import Writer
 def move(
     writer: Writer, id: str, lane: str, take_over: bool = False, expect_version: str = ""
 ) -> CardWritten:
+    return _move(writer, id, lane, take_over, expect_version)
+
+
+@operation("board_move_back", for_people=True, action="undo a move", sets=CARD_STATE)
+def move_back(writer: Writer, id: str, lane: str, box: str, expect_version: str) -> CardWritten:
+    """The card gets its earlier box again, which may be one like `[-]`."""
+    return _move(writer, id, lane, True, expect_version, box)
+
+
+def _move(
+    writer: Writer, id: str, lane: str, take_over: bool, expect_version: str, box: str = ""
+) -> CardWritten:
     def new_text(draft: Draft) -> str:
         target = find_lane(draft.board, lane)
         card = draft.find(id)
@@ -24,7 +36,7 @@ def move(
             lines.append(draft.signature("done-by"))
         elif edit.reopens(card, target):
             lines.append(draft.signature("reopened-by"))
-        return draft.move(id, target, add=lines)
+        return draft.move(id, target, add=lines, box=box)
 
     return change_card(writer, id, new_text, expect_version)
 

@@ -34,7 +34,22 @@ def show(visit: Visit) -> Response:
     if visit.query("lane"):
         return _lane(visit)
     board = visit.look(lanes.look, _OVERVIEW)
+    if not board["lanes"] and not board["lacks_lanes"]:
+        others = visit.look(other_boards, board["path"])
+        if others:
+            return _render(visit, "board_choose.html", board=board, others=others)
     return _render(visit, "board.html", board=board, key_of=_key_of)
+
+
+def choice(visit: Visit) -> Response:
+    board = visit.look(lanes.look, NO_CARDS)
+    others = visit.look(other_boards, board["path"])
+    return _render(visit, "board_choose.html", board=board, others=others)
+
+
+def other_boards(context: Context, present: str) -> list[str]:
+    facts = index.note_set(context.vault).facts
+    return sorted(path for path in facts if facts[path].get("_board") and path != present)
 
 
 def new_card(visit: Visit) -> Response:
@@ -99,4 +114,4 @@ def _missing(visit: Visit, title: str, text: str = "") -> Response:
     return page
 
 
-ROUTES = [get("/board", show), get("/board/new", new_card)]
+ROUTES = [get("/board", show), get("/board/new", new_card), get("/board/others", choice)]

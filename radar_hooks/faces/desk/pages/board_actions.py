@@ -19,10 +19,12 @@ from radar_hooks.faces.desk.views import card_words
 from radar_hooks.faces.desk.visit import Undo, Visit
 from radar_hooks.handover.board import lanes, roles
 from radar_hooks.handover.board.add import add
+from radar_hooks.handover.board.choose import choose
 from radar_hooks.handover.board.done import done
 from radar_hooks.handover.board.draft import CardWritten
 from radar_hooks.handover.board.lanes import LaneView
-from radar_hooks.handover.board.move import move
+from radar_hooks.handover.board.mend import readdress, withdraw
+from radar_hooks.handover.board.move import move, move_back
 from radar_hooks.handover.board.note import note
 from radar_hooks.handover.board.overview import CardView
 from radar_hooks.handover.board.release import release
@@ -31,6 +33,8 @@ from radar_hooks.handover.board.release import release
 class _Shown(NamedTuple):
     card: CardView
     lane: LaneView
+    box: str
+    lanes: list[LaneView]
 
 
 def add_card(visit: Visit) -> Response:
@@ -42,7 +46,32 @@ def add_card(visit: Visit) -> Response:
         machine=visit.field("machine").strip(),
         project=visit.field("project").strip(),
     )
-    return visit.done(_report(visit, texts.ADDED, written), to="/board")
+
+    def take_back(later: Visit) -> str:
+        gone = later.perform(withdraw, written["id"], written["version"])
+        return _report(later, texts.WITHDRAWN, gone)
+
+    return visit.done(_report(visit, texts.ADDED, written), to="/board", undo=take_back)
+
+
+def choose_board(visit: Visit) -> Response:
+    def use(now: Visit, path: str) -> str:
+        now.perform(choose, path)
+        return now.say(texts.CHOSEN, path=path)
+
+    before = visit.look(lanes.look, NO_CARDS)["path"]
+    report = use(visit, visit.field("path"))
+    return visit.done(report, to="/board", undo=lambda later: use(later, before))
+
+
+def readdress_card(visit: Visit, shown: _Shown) -> Response:
+    def give(now: Visit, card: CardView, machine: str) -> tuple[CardView, str]:
+        written = now.perform(readdress, card["id"], machine, card["version"])
+        return written, _report(now, texts.NOW_FOR if machine else texts.NOW_FOR_ANY, written)
+
+    before = shown.card["for"] or ""
+    written, report = give(visit, shown.card, visit.field("machine").strip())
+    return visit.done(report, undo=lambda later: give(later, written, before)[1])
 
 
 def move_card(visit: Visit, shown: _Shown) -> Response:
@@ -74,7 +103,8 @@ def note_card(visit: Visit, shown: _Shown) -> Response:
 
 
 def _moved(visit: Visit, text: Text, shown: _Shown, written: CardWritten) -> Response:
-    report = _report(visit, text, written)
+    labels = {lane["address"]: lane["name"] for lane in shown.lanes if lane["address"]}
+    report = _report(visit, text, written, labels.get(visit.field("lane"), ""))
     undo = _way_back(shown, written)
     holder = shown.card["claimed_by"]
     if undo and holder and written["done"] and not shown.card["done"]:
@@ -92,18 +122,16 @@ def _way_back(shown: _Shown, written: CardWritten) -> Undo | None:
     if shown.card["done"] and shown.lane["role"] not in roles.FINISHED:
         return None  # it was ticked by hand, and a move back may take the tick away
 
-    def move_back(later: Visit) -> str:
-        back = later.perform(
-            move, written["id"], address, take_over=True, expect_version=written["version"]
-        )
-        return _report(later, texts.MOVED_BACK, back)
+    def undo(later: Visit) -> str:
+        back = later.perform(move_back, written["id"], address, shown.box, written["version"])
+        return _report(later, texts.MOVED_BACK, back, shown.lane["name"])
 
-    return move_back
+    return undo
 
 
-def _report(visit: Visit, text: Text, card: CardView) -> str:
-    title = card_words.plain(card["title"]) or card["id"]
-    return visit.say(text, title=title, lane=card["lane"])
+def _report(visit: Visit, text: Text, card: CardView, lane: str = "") -> str:
+    title = card_words.plain(card["title"]) or visit.say(texts.UNTITLED)
+    return visit.say(text, title=title, lane=lane or card["lane"], machine=card["for"])
 
 
 def _on_card(path: str, act: Callable[[Visit, _Shown], Response]) -> Route:
@@ -113,7 +141,8 @@ def _on_card(path: str, act: Callable[[Visit, _Shown], Response]) -> Route:
         board = visit.look(lanes.look, NO_CARDS, visit.field("card"))
         found = board["card"]
         if found and found["view"]["version"] == visit.field("version"):
-            return act(visit, _Shown(found["view"], board["lanes"][found["lane"] - 1]))
+            lane = board["lanes"][found["lane"] - 1]
+            return act(visit, _Shown(found["view"], lane, found["box"], board["lanes"]))
         details = []
         if found:
             details = _news(visit, found["view"])
@@ -132,6 +161,8 @@ def _news(visit: Visit, card: CardView) -> list[str]:
 
 ROUTES = [
     post("/board/add", add_card),
+    post("/board/choose", choose_board),
+    _on_card("/board/machine", readdress_card),
     _on_card("/board/move", move_card),
     _on_card("/board/done", finish_card),
     _on_card("/board/release", release_card),

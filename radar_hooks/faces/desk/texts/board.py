@@ -110,3 +110,20 @@ GONE_HELP = Text(
     "außerdem eine neue Adresse, wenn sich ihr Titel ändert.",
 )
 NO_SUCH_LANE = Text("The board has no such lane", "Diese Spalte gibt es auf dem Board nicht")
+
+OTHER_BOARDS = Text("Other boards", "Andere Boards")
+CHOOSE = Text("This vault's Kanban boards", "Die Kanban-Boards dieses Vaults")
+CHOOSE_HELP = Text(
+    "Agents on all machines share one board, which is now {path}. If you choose another, they "
+    "see and change only that one's cards.",
+    "Die Agenten aller Rechner teilen sich ein Board, zurzeit {path}. Wählst du ein anderes, "
+    "sehen und ändern sie nur noch dessen Karten.",
+)
+NO_OTHERS = Text("There is no other board.", "Es gibt kein anderes Board.")
+USE = Text("Use this board", "Dieses Board verwenden")
+CHOSEN = Text("The board is now {path}.", "Das Board ist jetzt {path}.")
+LANES = Text("Lanes", "Spalten")
+CHANGE_MACHINE = Text("Change machine", "Rechner ändern")
+NOW_FOR = Text("“{title}” is now for {machine}.", "„{title}“ ist jetzt für {machine}.")
+NOW_FOR_ANY = Text("“{title}” is now for any machine.", "„{title}“ ist jetzt für jeden Rechner.")
+WITHDRAWN = Text("Took “{title}” off the board.", "„{title}“ ist wieder vom Board genommen.")
