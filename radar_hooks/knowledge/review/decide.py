@@ -5,6 +5,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import local
+from radar_hooks.core.texts import at_desk
 from radar_hooks.core.texts import vault as texts
 from radar_hooks.index.triggers import when
 from radar_hooks.knowledge.catalog import index, review_items, rules
@@ -92,7 +93,8 @@ def decide(
                 return _no_longer_holds(writer, due, reason)
             return _recheck(writer, due, reason, seen)
     raise Refused(
-        f"nothing with the id {id} awaits review", "`radar-hooks review` lists what does."
+        at_desk.NOT_WAITING.instead_of(f"nothing with the id {id} awaits review"),
+        "`radar-hooks review` lists what does.",
     )
 
 
@@ -190,7 +192,10 @@ def _reject_rule(writer: Writer, item: queue.QueueItem) -> Decided:
     (path,) = item["notes"]
     if rules.stored(writer.vault)[path]["is_vouched"]:
         raise Refused(
-            f"{path} is a rule already, and only what an agent added to it is waiting",
+            at_desk.RULE_ALREADY.instead_of(
+                f"{path} is a rule already, and only what an agent added to it is waiting",
+                path=path,
+            ),
             "That is not passed on. Delete it in an editor, or bring back an earlier version.",
         )
     others = when.of(names.read_note(writer.vault, path)).entries

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.folding import fold
+from radar_hooks.core.texts import at_desk
 from radar_hooks.knowledge.catalog.review_items import Before
 from radar_hooks.vault.markdown import blocks, comments, marks, notices
 from radar_hooks.vault.markdown.headers import header
@@ -25,7 +26,10 @@ def reinstate(
     chain = note_set.successors(old)
     if chain and chain[0] != new:
         raise Refused(
-            f"cannot undo it: {old} is superseded by {chain[0]} now", "Undo that decision first."
+            at_desk.UNDO_LATER_FIRST.instead_of(
+                f"cannot undo it: {old} is superseded by {chain[0]} now", old=old, new=chain[0]
+            ),
+            "Undo that decision first.",
         )
 
     def edit(raw: str, newline: str) -> str:

@@ -2,6 +2,7 @@
 
 from radar_hooks.core import folding
 from radar_hooks.core.errors import Refused
+from radar_hooks.core.texts import at_desk
 from radar_hooks.knowledge.catalog import index, proposals, review_items
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.vault.drive import lock
@@ -49,13 +50,17 @@ def retire(writer: Writer, old: str, new: str, reason: str) -> None:
 def _check_succession(note_set: NoteSet, old: str, new: str) -> None:
     if old == new or old in note_set.successors(new):
         raise Refused(
-            f"{new} cannot supersede {old}: that would make a cycle",
+            at_desk.CYCLE.instead_of(
+                f"{new} cannot supersede {old}: that would make a cycle", old=old, new=new
+            ),
             "Write a new note that replaces both.",
         )
     chain = note_set.successors(old)
     if chain and chain[0] != new:
         raise Refused(
-            f"{old} is already superseded by {chain[0]}",
+            at_desk.SUPERSEDED.instead_of(
+                f"{old} is already superseded by {chain[0]}", old=old, new=chain[0]
+            ),
             f"Propose to supersede {chain[-1]} instead.",
         )
     if not chain:

@@ -5,6 +5,7 @@ from typing import NotRequired, TypedDict
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import local
+from radar_hooks.core.texts import at_desk
 from radar_hooks.knowledge.catalog import index, review_items
 from radar_hooks.knowledge.catalog.review_items import Before, Correction, ReviewItem
 from radar_hooks.knowledge.review import history, queue, reinstate, rivals
@@ -32,7 +33,10 @@ def undo(writer: Writer, id: str) -> Undone:
         if decision:
             for path in decision["notes"]:
                 if path not in note_set.signatures:
-                    raise Refused(f"cannot undo it: {path} is gone", "Restore that note first.")
+                    raise Refused(
+                        at_desk.GONE.instead_of(f"cannot undo it: {path} is gone", path=path),
+                        "Restore that note first.",
+                    )
             check = history.read_check(writer.vault, id)
             if check:
                 return _undo_check(writer, check, decision["notes"][0])
@@ -40,7 +44,7 @@ def undo(writer: Writer, id: str) -> Undone:
             if item:
                 return _reopen(writer, note_set, item, decision)
     raise Refused(
-        f"there is no decision with the id {id} to undo",
+        at_desk.NO_DECISION.instead_of(f"there is no decision with the id {id} to undo"),
         "`radar-hooks review decided` lists the latest.",
     )
 
@@ -59,7 +63,11 @@ def _reopen(writer: Writer, note_set: NoteSet, item: ReviewItem, decision: Decis
         related = _on_the_same_notes(note_set, decision)
         other = _same_supersession(note_set, decision, related)
         if other:
-            result["warnings"] = [f"the supersession stays, since the decision {other} made it too"]
+            result["warnings"] = [
+                at_desk.STAYS_SUPERSEDED.instead_of(
+                    f"the supersession stays, since the decision {other} made it too"
+                )
+            ]
         else:
             retired = decision["notes"][1 - decision["notes"].index(decision["kept"])]
             before = _before(item, related)
@@ -143,9 +151,19 @@ def _restore(writer: Writer, path: str, check: history.Check | Correction, notic
         if notice and (has_changed or not kept):
             return splice.apply(path, old, lambda raw, _: reinstate.without_correction(raw, notice))
         if has_changed:
-            raise Refused(f"cannot undo it: {path} has changed since it was checked", fix)
+            raise Refused(
+                at_desk.UNDO_CHANGED.instead_of(
+                    f"cannot undo it: {path} has changed since it was checked", path=path
+                ),
+                fix,
+            )
         if not kept:
-            raise Refused(f"cannot undo it: the earlier version of {path} is gone", fix)
+            raise Refused(
+                at_desk.NO_VERSION.instead_of(
+                    f"cannot undo it: the earlier version of {path} is gone", path=path
+                ),
+                fix,
+            )
         return local.read_bytes(writer.vault.path(kept[0].path))
 
     writer.rewrite(path, change)

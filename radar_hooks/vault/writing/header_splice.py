@@ -4,6 +4,7 @@ import yaml
 
 from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import Refused
+from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.markdown import blocks
 from radar_hooks.vault.markdown.headers import header, header_text, header_yaml
 from radar_hooks.vault.writing import splice
@@ -15,14 +16,20 @@ def set_key(raw: str, newline: str, key: str, value: object) -> str:
     splice.check_takes_keys(raw)
     before = header.parse(raw)
     if before.problem:
-        raise Refused(f"its header is broken ({before.problem})", "Mend the header in an editor.")
+        raise Refused(
+            at_desk.BROKEN_HEADER.instead_of(f"its header is broken ({before.problem})"),
+            "Mend the header in an editor.",
+        )
     if before.values.get(key.lower()) == value:
         return raw
     new = _with_value(raw, before, newline, key, header_text.render(value))
     after = header.parse(new)
     if after.problem or after.values != {**before.values, key.lower(): value}:
         raise Refused(
-            f"`{key}` cannot be set without touching the rest of its header", "Set it in an editor."
+            at_desk.KEY_BY_HAND.instead_of(
+                f"`{key}` cannot be set without touching the rest of its header", key=key
+            ),
+            "Set it in an editor.",
         )
     return new
 
@@ -31,7 +38,10 @@ def remove_key(raw: str, key: str) -> str:
     """Take out the key's lines, and the header too if nothing else is in it."""
     before = header.parse(raw)
     if before.problem:
-        raise Refused(f"its header is broken ({before.problem})", "Mend the header in an editor.")
+        raise Refused(
+            at_desk.BROKEN_HEADER.instead_of(f"its header is broken ({before.problem})"),
+            "Mend the header in an editor.",
+        )
     block = raw[before.start : before.end]
     span = _value_span(block, key)
     if not span:
@@ -48,7 +58,9 @@ def remove_key(raw: str, key: str) -> str:
     others = {name: value for name, value in before.values.items() if name != key.lower()}
     if after.problem or after.values != others:
         raise Refused(
-            f"`{key}` cannot be removed without touching the rest of its header",
+            at_desk.KEY_BY_HAND.instead_of(
+                f"`{key}` cannot be removed without touching the rest of its header", key=key
+            ),
             "Remove it in an editor.",
         )
     return new

@@ -8,6 +8,7 @@ from typing import TypedDict
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import local
+from radar_hooks.core.texts import at_desk
 from radar_hooks.faces.desk.rendering import IMAGE_TYPES
 from radar_hooks.index.fresh.recent_writes import is_reached_directly
 from radar_hooks.vault.context import Context
@@ -27,7 +28,10 @@ class Image(TypedDict):
 def note_path(vault: Vault, given: str) -> str:
     """Return the path of a note, which need not exist."""
     if not listing.is_note(given):
-        raise Refused(f"cannot show {given or 'that'}: it is no note", "Give the path of a note.")
+        raise Refused(
+            at_desk.NO_NOTE.instead_of(f"cannot show {given or 'that'}: it is no note", name=given),
+            "Give the path of a note.",
+        )
     return _checked(vault, given)
 
 
@@ -38,7 +42,10 @@ def _checked(vault: Vault, given: str) -> str:
             f"cannot show {path}: symbolic links are not followed", "Give the file's own path."
         )
     if os.path.exists(vault.path(path)) and not os.path.isfile(vault.path(path)):
-        raise Refused(f"cannot show {path}: it is no regular file", "Give the path of a note.")
+        raise Refused(
+            at_desk.NO_NOTE.instead_of(f"cannot show {path}: it is no regular file", name=path),
+            "Give the path of a note.",
+        )
     return path
 
 
