@@ -268,6 +268,34 @@ def board_done(machine: Machine) -> Case:
     return Case(arguments, [Mark(BOARD, "It works")], BOARD)
 
 
+def _shown_card(machine: Machine, title: str) -> dict[str, str]:
+    card = machine.perform("board_add", {"title": title, "finding": "some", "done_when": "soon"})
+    return {"id": card["id"], "expect_version": card["version"]}
+
+
+@case
+def board_move_back(machine: Machine) -> Case:
+    arguments = {**_shown_card(machine, "Dropped"), "lane": "doing", "box": "-"}
+    return Case(arguments, [Mark(BOARD, r"\[-\] Dropped")], BOARD)
+
+
+@case
+def board_readdress(machine: Machine) -> Case:
+    arguments = {**_shown_card(machine, "Misaddressed"), "machine": "cellar"}
+    return Case(arguments, [Mark(BOARD, "#for/cellar")], BOARD)
+
+
+@case
+def board_withdraw(machine: Machine) -> Case:
+    _card(machine, "leave")
+    return Case(_shown_card(machine, "A mistake"), [Mark(BOARD, "A mistake", -1)], BOARD)
+
+
+@case
+def board_choose(machine: Machine) -> Case:
+    return Case({"path": BOARD}, [Mark(marker.MARKER, f'board = "{BOARD}"')])
+
+
 def _checkpoint(machine: Machine, name: str) -> str:
     arguments = {"project": PROJECT, "text": f"{OWN_TEXT} the checkpoint {name}."}
     return machine.perform("checkpoint", arguments)["id"]
