@@ -298,6 +298,7 @@ MOVING = Kind(
 IMPORTED = Kind(
     RADAR, "imported/{file}/{machine}.json", PATHS, "Hashes of the lines that were imported."
 )
+FILING = Kind(RADAR, "filing/{machine}.json", PATHS, "The folders proposed for notes in the inbox.")
 LOCKS = Kind(RADAR, "locks/", NOTHING, "One folder for each write that is under way.")
 REVIEW = Kind(RADAR, "review/{item}.json", ONLY_COPY, "Proposals, conflicts, checks and decisions.")
 SETTERS = Kind(RADAR, "setters/{note}.json", ONLY_COPY, "Who set which header key.")

@@ -20,6 +20,7 @@ class Message:
     undo: Callable[[Any], str] | None = None
     origin: str = "/"  # the address of the page on which the action was taken
     form: list[tuple[str, str]] = field(default_factory=list)  # of an action that failed
+    filed: list[tuple[str, str]] = field(default_factory=list)  # each note's old and new path
     id: str = field(default_factory=lambda: secrets.token_hex(6))
 
 
@@ -27,6 +28,7 @@ class Messages:
     def __init__(self) -> None:
         self._by_id: dict[str, Message] = {}
         self._lock = threading.Lock()
+        self.run = secrets.token_hex(6)  # no secret: it only tells this run's drafts from others
 
     def add(self, message: Message) -> None:
         with self._lock:
@@ -36,6 +38,11 @@ class Messages:
 
     def find(self, id: str) -> Message | None:
         return self._by_id.get(id)
+
+    def filings(self) -> list[Message]:
+        """Return those that can still be undone, the latest first."""
+        with self._lock:
+            return [one for one in reversed(self._by_id.values()) if one.filed and one.undo]
 
 
 class Typed:

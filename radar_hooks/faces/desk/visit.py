@@ -112,10 +112,13 @@ class Visit:
 
     def done(self, text: str, to: str = "", undo: Undo | None = None) -> Response:
         """Say what was done, on the form's page or at the address `to`."""
+        return self.tell(self.success(text, undo), to)
+
+    def success(self, text: str, undo: Undo | None = None) -> Message:
         message = Message(text, details=self.warnings, undo=undo, origin=self.address)
         if self.warnings:
             message.tone = "warn"
-        return self.tell(message, to)
+        return message
 
     def tell(self, message: Message, to: str = "") -> Response:
         self.desk.messages.add(message)

@@ -29,6 +29,7 @@ _ADDING_TOOLS = (
     "conflict",
     "correct",
     "mute",
+    "propose_filing",
     "supersede",
     "sync",
 )

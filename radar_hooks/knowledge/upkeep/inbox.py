@@ -1,12 +1,14 @@
 """For each note in the inbox, the folders where similar notes live. It only suggests."""
 
 import functools
+import math
 import posixpath
 import time
 from collections import defaultdict
 from typing import TypedDict
 
 from radar_hooks.core import folding
+from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import kinds
 from radar_hooks.core.store.cache import Cache
 from radar_hooks.index.language import prompt
@@ -16,6 +18,7 @@ from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.catalog.waiting import inbox_prefix
 from radar_hooks.knowledge.notes import checks
+from radar_hooks.knowledge.upkeep import filing
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
@@ -37,11 +40,14 @@ class Folder(TypedDict):
 
 class Suggestion(TypedDict):
     path: str
+    title: str
+    proposed: str  # the folder, if an agent has proposed one
     folders: list[Folder]
 
 
 class Suggestions(TypedDict):
     inbox: int
+    pages: int
     notes: list[Suggestion]
 
 
@@ -49,15 +55,23 @@ def holds(vault: Vault, path: str) -> bool:
     return folding.fold(path).startswith(inbox_prefix(vault))
 
 
-def suggestions(context: Context, limit: int = 50) -> Suggestions:
+def suggestions(context: Context, limit: int = 50, page: int = 1) -> Suggestions:
     vault = context.vault
     paths = waiting(index.note_set(vault))
     search_index = Index(context.root)
     notes: list[Suggestion] = []
-    for path in paths[:limit]:
-        folders = _folders_for(vault, search_index, names.read_note(vault, path))
-        notes.append({"path": path, "folders": folders})
-    return {"inbox": len(paths), "notes": notes}
+    proposals = filing.proposals(vault, paths)
+    start = (max(page, 1) - 1) * limit
+    for path in paths[start : start + limit]:
+        note = names.read_note(vault, path)
+        suggestion = Suggestion(
+            path=path,
+            title=secrets.mask(note.title),
+            proposed=proposals[path]["folder"] if path in proposals else "",
+            folders=_folders_for(vault, search_index, note),
+        )
+        notes.append(suggestion)
+    return {"inbox": len(paths), "pages": math.ceil(len(paths) / limit), "notes": notes}
 
 
 def waiting(notes: NoteSet) -> list[str]:

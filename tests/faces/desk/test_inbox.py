@@ -1,3 +1,4 @@
+import json
 import os
 import re
 
@@ -93,3 +94,34 @@ def test_filing_by_keyboard(full, page):
     page.keyboard.type("aoarchive")
     press("Enter")
     assert sorted(os.listdir(full / "archive")) == ["nfs.md", "toner.md"]
+
+
+def test_an_absolute_folder_is_one_in_the_vault_or_refused(full, desk, tmp_path):
+    page = desk.get("/inbox")
+    before = sorted(os.listdir(full))
+    for folder in (str(tmp_path / "out"), "/zoo", r"C:\Notes", r"\\nas\share", r"\Users", "~/out"):
+        assert "leaves the vault" in desk.submit(page, "/inbox/file", "typed", folder=folder).text
+    assert sorted(os.listdir(full)) == before
+    filed = desk.submit(page, "/inbox/file", "typed", folder=str(full / "zoo"))
+    assert "Filed as zoo/nfs.md" in filed.text
+
+
+def test_what_went_where_stays_listed_until_it_is_undone(full, desk):
+    desk.submit(desk.get("/inbox", view="many"), "/inbox/file-many", note=[NFS, TONER], folder="a")
+    later = desk.get("/inbox")
+    assert f"{NFS} → a/nfs.md" in later.text
+    assert "Filed lately" not in desk.undo(later).text
+    assert (full / NFS).exists()
+
+
+def test_a_proposal_for_many_notes_is_accepted_or_changed(vault, machine, desk):
+    folders = {f"inbox/{number}.md": f"topic {number % 3}" for number in range(60)}
+    write_notes(vault, {path: f"Note {path}\n" for path in folders} | {TONER: "Qqq.\n"})
+    machine.run("inbox", "--propose", "-", stdin=json.dumps(folders))
+    assert len(os.listdir(vault / "inbox")) == 61
+    assert "Folder proposed by" in desk.get("/inbox", note="inbox/7.md").text
+    page = desk.get("/inbox", view="proposed")
+    assert len(page.form("/inbox/file-many")["shown"]) == 60
+    desk.submit(page, "/inbox/file-many", note=list(folders), **{"folder:inbox/0.md": "other"})
+    assert os.listdir(vault / "inbox") == ["toner.md"]
+    assert (vault / "other/0.md").exists() and (vault / "topic 2/59.md").exists()

@@ -12,14 +12,18 @@ from radar_hooks.faces.desk.views import inbox_view
 from radar_hooks.faces.desk.visit import Visit
 from radar_hooks.knowledge.notes.moves.move import MovedNotes, move_notes
 
+_FILINGS_LISTED = 10
+
 
 def show(visit: Visit) -> Response:
     page = visit.number("page")
-    if visit.query("view") == "many":
-        inbox = visit.look(inbox_view.many_at_once, page)
-        return visit.render("inbox_many.html", words, inbox=inbox)
+    filings = visit.desk.messages.filings()[:_FILINGS_LISTED]
+    view = visit.query("view")
+    if view in ("many", "proposed"):
+        inbox = visit.look(inbox_view.many_at_once, page, view == "proposed")
+        return visit.render("inbox_many.html", words, inbox=inbox, filings=filings)
     inbox = visit.look(inbox_view.one_by_one, visit.query("note"), page, visit.language)
-    return visit.render("inbox_one.html", words, inbox=inbox)
+    return visit.render("inbox_one.html", words, inbox=inbox, filings=filings)
 
 
 def file_one(visit: Visit) -> Response:
@@ -51,8 +55,7 @@ def _ask_again(visit: Visit, text: str) -> Response:
 def _file(visit: Visit, folders: dict[str, str], to: str) -> Response:
     shown = visit.shown
     versions = {path: shown.get(path, "") for path in folders}
-    # As in a link, a leading slash means the top of the vault.
-    destinations = [folder.lstrip("/") or "." for folder in folders.values()]
+    destinations = ["." if folder == "/" else folder for folder in folders.values()]
     result = visit.expecting(versions).perform(move_notes, list(folders), destinations, True)
     moved = [note for note in result["moved"] if note["changed"]]
     if not moved:
@@ -71,7 +74,9 @@ def _file(visit: Visit, folders: dict[str, str], to: str) -> Response:
         text = visit.say(words.FILED_TOGETHER, count=len(moved), folder=places.pop())
     else:
         text = visit.say(words.FILED_APART, count=len(moved), folders=len(places))
-    return visit.done(_with_links(visit, text, result), to, undo)
+    message = visit.success(_with_links(visit, text, result), undo)
+    message.filed = [(note["from"], note["path"]) for note in moved]
+    return visit.tell(message, to)
 
 
 def _with_links(visit: Visit, text: str, result: MovedNotes) -> str:

@@ -146,6 +146,10 @@ window.addEventListener("pageshow", () => {
 async function showResults(form, signal) {
   const address = new URL(form.getAttribute("action") ?? location.pathname, location.href);
   address.search = new URLSearchParams(new FormData(form));
+  history.replaceState(null, "", address);
+  // The other forms, such as the choice of language, come back to what is typed now.
+  const back = address.pathname.slice(base.length - 1) + address.search;
+  for (const field of all("input[name=back]")) field.value = back;
   const results = document.getElementById(form.dataset.live);
   results.setAttribute("aria-busy", "true");
   try {
@@ -154,7 +158,6 @@ async function showResults(form, signal) {
     // An error page has no results, and says why.
     const found = page.getElementById(form.dataset.live) ?? page.querySelector("main") ?? page.body;
     results.replaceChildren(...found.childNodes);
-    history.replaceState(null, "", address);
   } catch {
     if (signal.aborted) return;
     const notice = document.createElement("p");
@@ -176,13 +179,13 @@ for (const form of all("form[data-live]")) {
   });
 }
 
-// The token stays out of bookmarks, and a success is not reported again after a reload.
+// The token stays out of bookmarks, and a reload reports a success again only for its Undo.
 const address = new URL(location.href);
 address.searchParams.delete("token");
 // Without the token, a page opens only below the path of this run, where this script lies too.
 const base = new URL("..", document.currentScript.src).pathname;
 if (!address.pathname.startsWith(base)) address.pathname = base + address.pathname.slice(1);
-if (document.querySelector(".message.good")) address.searchParams.delete("said");
+if (document.querySelector(".message.good:not(:has(form))")) address.searchParams.delete("said");
 if (address.searchParams.size !== new URL(location.href).searchParams.size) {
   history.replaceState(null, "", address);
 }

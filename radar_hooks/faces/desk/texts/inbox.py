@@ -12,6 +12,10 @@ WAITING = Counted(
 VIEWS = Text("Views", "Ansichten")
 ONE_BY_ONE = Text("One by one", "Einzeln")
 MANY_AT_ONCE = Text("Many at once", "Viele auf einmal")
+PROPOSED = Text("Proposed", "Vorgeschlagen")
+PROPOSED_BY = Text("Folder proposed by {name}", "Ordner von {name} vorgeschlagen")
+FILED_LATELY = Text("Filed lately", "Zuletzt abgelegt")
+NOTES_FILED = Counted(Text("One note", "Eine Notiz"), Text("{count} notes", "{count} Notizen"))
 EMPTY = Text("The inbox is empty", "Der Eingang ist leer")
 EMPTY_TEXT = Text(
     "What your agents write down arrives here. To bring in what they remember already, "

@@ -9,7 +9,7 @@ from radar_hooks.faces.desk import rendering
 from radar_hooks.index.build import indexer
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.notes import similar
-from radar_hooks.knowledge.upkeep import inbox
+from radar_hooks.knowledge.upkeep import filing, inbox
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.markdown.headers import keys
@@ -19,6 +19,7 @@ from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writing import write
 
 PAGE_SIZE = 50
+_PROPOSALS_ON_A_PAGE = 300  # they need no search, and are accepted together
 _EXCERPT_CHARS = 180
 _CLOSE_NOTE_CHARS = 4000
 _MOST_FOLDERS = 500  # offered while one is typed
@@ -32,6 +33,7 @@ class Row(TypedDict):
     by: str  # empty if the note does not say
     at: float
     folder: str  # the best suggestion, where a page asks for it
+    proposal: filing.Proposal | None
 
 
 class Close(Row):
@@ -49,6 +51,8 @@ class Opened(Row):
 
 class Inbox(TypedDict):
     count: int
+    proposed: int
+    only_proposed: bool
     page: int
     pages: int
     rows: list[Row]
@@ -63,7 +67,7 @@ def one_by_one(context: Context, path: str, page: int, language: str) -> Inbox:
     waiting = inbox.waiting(notes)
     if path in waiting:
         page = waiting.index(path) // PAGE_SIZE + 1
-    shown, _ = _page(notes, waiting, page)
+    shown, _ = _page(notes, waiting, page, only_proposed=False)
     if shown["rows"]:
         if path not in waiting:
             path = shown["rows"][0]["path"]
@@ -71,23 +75,33 @@ def one_by_one(context: Context, path: str, page: int, language: str) -> Inbox:
     return shown
 
 
-def many_at_once(context: Context, page: int) -> Inbox:
+def many_at_once(context: Context, page: int, only_proposed: bool) -> Inbox:
     notes = index.note_set(context.vault)
-    shown, listed = _page(notes, inbox.waiting(notes), page)
-    best = inbox.best_folders(notes, listed)
+    shown, listed = _page(notes, inbox.waiting(notes), page, only_proposed)
+    open_ended = {row["path"] for row in shown["rows"] if not row["proposal"]}
+    best = inbox.best_folders(notes, [note for note in listed if note.path in open_ended])
     for row in shown["rows"]:
-        row["folder"] = best[row["path"]]
+        row["folder"] = row["proposal"]["folder"] if row["proposal"] else best[row["path"]]
     return shown
 
 
-def _page(notes: NoteSet, waiting: list[str], page: int) -> tuple[Inbox, list[Note]]:
+def _page(
+    notes: NoteSet, waiting: list[str], page: int, only_proposed: bool
+) -> tuple[Inbox, list[Note]]:
     vault = notes.vault
-    pages = max(1, math.ceil(len(waiting) / PAGE_SIZE))
+    proposals = filing.proposals(vault, waiting)
+    only_proposed = only_proposed and bool(proposals)
+    paths = waiting
+    size = PAGE_SIZE
+    if only_proposed:
+        paths = sorted(proposals, key=lambda path: fold(proposals[path]["folder"]))
+        size = _PROPOSALS_ON_A_PAGE
+    pages = max(1, math.ceil(len(paths) / size))
     page = min(page, pages)
     unseen = indexer.not_searched(vault.root)
     unreadable = {path: why for path, why in unseen.items() if inbox.holds(vault, path)}
     listed = []
-    for _, note in names.read_notes(vault, waiting[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]):
+    for _, note in names.read_notes(vault, paths[(page - 1) * size : page * size]):
         if not isinstance(note, Note):
             raise note  # the index is behind the drive, so the desk looks again
         listed.append(note)
@@ -96,9 +110,11 @@ def _page(notes: NoteSet, waiting: list[str], page: int) -> tuple[Inbox, list[No
     offered.sort(key=lambda folder: (folder.count("/"), fold(folder)))
     shown = Inbox(
         count=len(waiting),
+        proposed=len(proposals),
+        only_proposed=only_proposed,
         page=page,
         pages=pages,
-        rows=[_row(notes, note) for note in listed],
+        rows=[_row(notes, note, proposals.get(note.path)) for note in listed],
         opened=None,
         folders=offered[:_MOST_FOLDERS],
         unreadable=unreadable,
@@ -106,7 +122,7 @@ def _page(notes: NoteSet, waiting: list[str], page: int) -> tuple[Inbox, list[No
     return shown, listed
 
 
-def _row(notes: NoteSet, note: Note) -> Row:
+def _row(notes: NoteSet, note: Note, proposal: filing.Proposal | None = None) -> Row:
     signatures = keys.signatures(note.header, "generated")
     signature = signatures[0] if signatures else {}
     saved_at = notes.signatures[note.path].mtime_ns / 1e9
@@ -118,6 +134,7 @@ def _row(notes: NoteSet, note: Note) -> Row:
         by=secrets.mask(str(signature.get("by", ""))),
         at=dates.moment(str(signature.get("at"))) or saved_at,
         folder="",
+        proposal=proposal,
     )
 
 
@@ -142,7 +159,7 @@ def _opened(notes: NoteSet, waiting: list[str], path: str, language: str) -> Ope
             close.append({**_row(notes, other), "html": html, "differs": differs})
     place = waiting.index(path)
     return {
-        **_row(notes, note),
+        **_row(notes, note, filing.proposals(vault, [path]).get(path)),
         "html": rendering.note_html(note, find, language),
         "folders": inbox.folders_for(vault, note),
         "close": close,
