@@ -8,7 +8,7 @@ from radar_hooks.knowledge.review import queue, stale
 from radar_hooks.knowledge.review.conflict import conflict
 from radar_hooks.knowledge.review.recheck import recheck
 from radar_hooks.knowledge.review.supersede import supersede
-from radar_hooks.knowledge.upkeep import inbox
+from radar_hooks.knowledge.upkeep import filing, inbox
 
 
 class KnowledgeTools(Toolset):
@@ -110,6 +110,21 @@ class KnowledgeTools(Toolset):
         return dict(self._context(call).look(work_list.topics, name, page))
 
     @reads
-    def inbox(self, call: Call) -> Json:
-        """For each note in the inbox, the folders where similar notes live. It only suggests."""
-        return dict(self._context(call).look(inbox.suggestions))
+    def inbox(self, call: Call, page: int = 1) -> Json:
+        """For each note in the inbox, the folders where similar notes live. It only suggests.
+
+        Args:
+            page: Which 50 notes, oldest first
+        """
+        return dict(self._context(call).look(inbox.suggestions, page=page))
+
+    @performs(filing.propose_filing)
+    def propose_filing(self, call: Call, folders: dict[str, str]) -> Json:
+        """Propose folders for many notes in the inbox. A person files them at the desk.
+
+        Args:
+            folders: The folder by each note's path. An empty one withdraws the proposal
+        """
+        notes = list(folders)
+        places = list(folders.values())
+        return dict(self._perform(self._context(call), filing.propose_filing, notes, places))

@@ -37,4 +37,4 @@ def test_a_proposal_is_checked_whole_listed_by_pages_and_withdrawn(machine, vaul
     assert listed() == {"A": "dev", "B": "dev/new.md"}
     propose({"inbox/a.md": ""})
     assert listed() == {"A": "", "B": "dev/new.md"}
-    assert not (vault / "dev").exists()
+    assert (vault / "inbox/a.md").exists() and (vault / "inbox/b.md").exists()

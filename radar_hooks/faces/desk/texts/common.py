@@ -40,6 +40,9 @@ WAS_AWAY = Text(
     "Das hat nicht geklappt, denn in dem Moment fehlte der Zugriff auf die Dateien.",
 )
 YOU_TYPED = Text("What you typed", "Deine Eingabe")
+UNSENT = Text("You typed this, and it is not saved yet", "Diese Eingabe ist noch nicht gespeichert")
+TO_ITS_PAGE = Text("Go to its page", "Zu ihrer Seite")
+DISCARD = Text("Discard", "Verwerfen")
 
 NOT_REFRESHED = Text(
     "This page may lack the latest changes, since the index could not be refreshed.",

@@ -6,6 +6,7 @@ from typing import TypedDict
 from radar_hooks.core.folding import fold
 from radar_hooks.core.secrets import secrets
 from radar_hooks.faces.desk import rendering
+from radar_hooks.faces.desk.views import properties
 from radar_hooks.index.build import indexer
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.notes import similar
@@ -20,6 +21,7 @@ from radar_hooks.vault.writing import write
 
 PAGE_SIZE = 50
 _PROPOSALS_ON_A_PAGE = 300  # they need no search, and are accepted together
+_SHOWN_ELSEWHERE = ("id", "title", "generated", "revised", "verified")
 _EXCERPT_CHARS = 180
 _CLOSE_NOTE_CHARS = 4000
 _MOST_FOLDERS = 500  # offered while one is typed
@@ -43,6 +45,7 @@ class Close(Row):
 
 class Opened(Row):
     html: str
+    properties: list[properties.Property]
     folders: list[inbox.Folder]
     close: list[Close]
     previous: str
@@ -161,6 +164,7 @@ def _opened(notes: NoteSet, waiting: list[str], path: str, language: str) -> Ope
     return {
         **_row(notes, note, filing.proposals(vault, [path]).get(path)),
         "html": rendering.note_html(note, find, language),
+        "properties": properties.shown(note, find, language, without=_SHOWN_ELSEWHERE),
         "folders": inbox.folders_for(vault, note),
         "close": close,
         "previous": waiting[place - 1] if place else "",

@@ -132,7 +132,7 @@ def _find(
     with contextlib.suppress(Refused):  # a title need not be a path
         gone = lookup.place(vault, names.with_suffix(names.relative(vault.root, note)))
     if interrupted and gone in interrupted["moves"]:
-        target = _target_path(vault, gone, destination)
+        target = target_path(vault, gone, destination)
         if move_journal.has_moved(vault, gone, target):
             return gone, target
     try:
@@ -140,7 +140,7 @@ def _find(
     except names.NoSuchNote:
         if not gone:
             raise
-        target = _target_path(vault, gone, destination)
+        target = target_path(vault, gone, destination)
         if not move_journal.has_moved(vault, gone, target):
             raise
         return gone, target
@@ -151,10 +151,10 @@ def _find(
             ),
             "Change `board` in vault.toml.",
         )
-    return source, _target_path(vault, source, destination)
+    return source, target_path(vault, source, destination)
 
 
-def _target_path(vault: Vault, source: str, destination: str) -> str:
+def target_path(vault: Vault, source: str, destination: str) -> str:
     """The destination is a folder, unless it ends in the name of a note."""
     old_name = posixpath.basename(source)
     folder, name = os.path.split(destination.replace("\\", "/"))
