@@ -1,4 +1,4 @@
-"""Folders that an agent proposes for notes in the inbox. Nothing moves until a person files them."""
+"""Folders that an agent proposes for notes in the inbox. Only a person files them."""
 
 import json
 import posixpath
