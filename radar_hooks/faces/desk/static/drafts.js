@@ -4,7 +4,7 @@
 
 {
   // These hidden fields say how things stand. The others say what a form is about.
-  const PASSING = /^(form_key|back|next|version|from|holder|days|title:.*)$/;
+  const PASSING = /^(form_key|back|next|version|seen|from|holder|days|title:.*)$/;
   const FIELDS = "main form :is(textarea, select, input:not([type=hidden], [type=search]))[name]";
   const run = document.body.dataset.run;
   const message = document.querySelector(".message");
@@ -18,6 +18,7 @@
   const isTick = (field) => field.type === "checkbox";
   const isLive = (field) => "live" in field.form.dataset;
   const rowOf = (field) => field.closest("form [data-item]");
+  const isLeftOut = (field) => rowOf(field)?.querySelector("[type=checkbox]:not(:checked)");
   const subjects = new Map();
 
   function subjectOf(form) {
@@ -44,6 +45,10 @@
 
   function remember(field) {
     if (field.type === "radio" && !field.checked) return;
+    if (isLeftOut(field) && field.value === field.defaultValue) {
+      drafts.delete(keyOf(field)); // it would cover a later proposal
+      return;
+    }
     const isProse = field.matches("textarea, [type=text]:not([list])") && !isLive(field);
     drafts.set(keyOf(field), {
       value: isTick(field) ? field.checked : field.value,
@@ -128,8 +133,7 @@
     for (const field of fieldsIn(document)) {
       const draft = drafts.get(keyOf(field));
       if (!draft) continue;
-      const isLeftOut = rowOf(field)?.querySelector("[type=checkbox]:not(:checked)");
-      if (field.form === event.target && !isLeftOut) draft.sentAfter = messageId;
+      if (field.form === event.target && !isLeftOut(field)) draft.sentAfter = messageId;
       else draft.passedOver = true;
     }
     save();
