@@ -10,8 +10,8 @@ _PIECE = re.compile(r"\w+(?:[.,:/'’-]\w+)*|\s+|.")
 # Aligning takes up to the number of pairs of equal words times the length of the shorter text.
 _MOST_STEPS = 5_000_000
 _MOST_COMPARED_CHARS = 60_000  # of the lines that only one text has
-_MOST_SHOWN_CHARS = 30_000
-_MOST_SHOWN_LINES = 400
+_MOST_SHOWN_CHARS = 50_000
+_MOST_SHOWN_LINES = 2000
 _SHORT_TEXT = 40  # lines; it is shown whole
 _CONTEXT = 2  # lines around a difference
 _ALIKE = 0.4  # the share of a line's words that the other text must have too

@@ -55,10 +55,10 @@ def test_cited_lines_come_from_their_commit(tmp_path):
 
 def test_any_edit_of_a_long_text_gives_panes_that_differ_and_are_not_cut():
     chance = random.Random(2)
-    for _ in range(60):
-        lines = [f"line {number % chance.choice([3, 1000])}" for number in range(600)]
+    for _ in range(30):
+        lines = [f"line {number % chance.choice([3, 1000])}" for number in range(2200)]
         edited = list(lines)
-        taken = edited.pop(chance.randrange(410, 600))
-        edited.insert(chance.randrange(410, 600), chance.choice([taken, f"  {taken}", "new", ""]))
+        taken = edited.pop(chance.randrange(2010, 2200))
+        edited.insert(chance.randrange(2010, 2200), chance.choice([taken, f"  {taken}", "new", ""]))
         left, right = differences.compare("\n".join(lines), "\n".join(edited))
         assert edited == lines or (left != right and not left["cut"] and not right["cut"])
