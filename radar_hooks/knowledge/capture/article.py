@@ -8,11 +8,13 @@ import importlib.util
 import re
 import shlex
 import sys
+import warnings
 from collections.abc import Iterator
 from typing import IO, TypedDict
 
 from radar_hooks.core import decoding
 from radar_hooks.core.errors import Refused
+from radar_hooks.knowledge.catalog import facts
 from radar_hooks.vault.markdown import blocks, dates
 from radar_hooks.vault.markdown.headers import other_headers
 
@@ -154,12 +156,11 @@ def _from_markdown(content: str) -> Article:
     if headings and not title:
         title = headings[0].text
     origins = [head.text(key) for key in ("url", "source", "resource")]
-    days = [dates.parse(head.text(key)) for key in ("published", "date", "created", "clipped")]
     return {
         "title": title,
         "text": content,
         "url": max(origins, key=lambda origin: ("://" in origin, bool(origin))),
-        "date": next(filter(None, days), ""),
+        "date": facts.date_of(head),
     }
 
 
@@ -185,7 +186,9 @@ def _from_html(html: str, url: str) -> Article:
 @contextlib.contextmanager
 def _needing_the_extra() -> Iterator[None]:
     try:
-        yield
+        # urllib3 warns of a missing proxy library, though we fetch nothing.
+        with warnings.catch_warnings(action="ignore"):
+            yield
     except ImportError as error:
         raise Refused(
             "cannot capture HTML without the extra `capture`",
