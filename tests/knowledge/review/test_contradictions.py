@@ -155,6 +155,8 @@ def test_another_value_for_the_same_thing_is_one(new, old):
     ("new", "old"),
     [
         ("Loki|Loki now listens on 3200, since 3100 was taken.", "Loki|Loki is on port 3200."),
+        ("Node 2|RAM: 64 GB", "Node 1|RAM: 32 GB"),
+        ("Desk|Total: 120 EUR", "Chair|Total: 300 EUR"),
         ("Sonarr server|Port: 8989", "Radarr server|Port: 7878"),
         ("Gitea|The SSH port of Gitea is 2222.", "Gitea|The web port of Gitea is 3000."),
         ("Nginx|Nginx also listens on port 443.", "Nginx|Nginx listens on port 80."),

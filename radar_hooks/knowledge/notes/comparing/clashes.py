@@ -25,6 +25,9 @@ def find(new: Note, old: Note) -> Clash | None:
         return None  # minutes and logs of different days
     ours = statements.read(new, _MOST_NEW_STATEMENTS)
     theirs = statements.read(old, _MOST_OLD_STATEMENTS)
+    labels = _labels(new, ours), _labels(old, theirs)
+    if all(labels) and labels[0] != labels[1]:
+        return None
     only_ours = _vocabulary(ours) - _vocabulary(theirs)
     only_theirs = _vocabulary(theirs) - _vocabulary(ours)
     for one in ours:
@@ -40,6 +43,13 @@ def find(new: Note, old: Note) -> Clash | None:
     return None
 
 
+def _labels(note: Note, found: list[Statement]) -> set[str]:
+    """Return the numbers by which a title tells its thing from others, as in "Node 2"."""
+    in_title, _ = values.read(note.title)
+    stated = {value.text for one in found for value in one.values}
+    return {value.text for value in in_title} - stated
+
+
 def _vocabulary(found: list[Statement]) -> set[str]:
     return {word for one in found for word in one.topic | one.context}
 
@@ -48,7 +58,7 @@ def _is_about(one: Statement, unshared: set[str], other: Statement) -> bool:
     """Tell whether a statement is about a title or heading that the other note does not know."""
     if one.subject & unshared & one.topic:
         return True
-    names_its_subject = bool(one.topic & other.context) or len(one.topic & other.topic) > 1
+    names_its_subject = bool(one.topic & other.context) or len(one.topic & other.topic) > 2
     return bool(one.subject & unshared) and not names_its_subject
 
 

@@ -15,7 +15,10 @@ from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.knowledge.notes.comparing import values
 from radar_hooks.knowledge.notes.comparing.values import Value
+from radar_hooks.vault.markdown import notices, outline
+from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.names import names
 
 _NAME = lazy_re.compile(r"\w[\w-]*")
 # A host without a domain shows only by its place: "host tower", "root@tower", "tower:/srv", "nas2".
@@ -35,9 +38,10 @@ class Mention(TypedDict):
     place: str  # the path or host
 
 
-def of_corrected(vault: Vault, path: str, corrected: str, reason: str) -> list[Mention]:
+def of_corrected(vault: Vault, path: str, heading: str, reason: str) -> list[Mention]:
     """Look for the places in the corrected text: those that the reason names, or else all."""
-    stated = list(dict.fromkeys(values.places(corrected)))
+    corrected = _corrected_text(names.read_note(vault, path), heading)
+    stated = values.places(corrected)
     given = values.places(reason) + _bare_hosts(reason)
     blamed = [place for place in given if _speaks_of(corrected, place)]
     blamed += [place for place in _bare_hosts(corrected) if _speaks_of(reason, place)]
@@ -52,15 +56,26 @@ def of_corrected(vault: Vault, path: str, corrected: str, reason: str) -> list[M
     found: list[Mention] = []
     for place in places:
         for other in _holders(sections, place):
-            if other not in seen and len(found) < _MOST_NOTES and _can_be_corrected(vault, other):
+            if other not in seen and len(found) < _MOST_NOTES and _needs_a_look(vault, other, place):
                 found.append({"path": other, "place": secrets.mask(place.text)})
             seen.add(other)
     return found
 
 
+def _corrected_text(note: Note, heading: str) -> str:
+    """Notices are left out, since they name what is right."""
+    numbers = set(range(len(note.visible)))
+    if heading:
+        part = outline.named(outline.read(note), heading)[0]
+        numbers = set(range(part.start, part.end))
+    for notice in notices.read(note):
+        numbers -= set(range(notice["first"] - 1, notice["last"]))
+    return "\n".join(note.visible[number] for number in sorted(numbers))
+
+
 def _bare_hosts(text: str) -> list[Value]:
-    names = ["".join(groups) for groups in _BARE_HOST.findall(text)]
-    return [Value("name", name.lower()) for name in dict.fromkeys(names) if analysis.terms(name)]
+    found = ["".join(groups) for groups in _BARE_HOST.findall(text)]
+    return [Value("name", name.lower()) for name in dict.fromkeys(found) if analysis.terms(name)]
 
 
 def _speaks_of(text: str, place: Value) -> bool:
@@ -80,10 +95,11 @@ def _holders(sections: store.Index, place: Value) -> list[str]:
     return sorted({one.path for one in found if _speaks_of("\n".join(one.shown["lines"]), place)})
 
 
-def _can_be_corrected(vault: Vault, path: str) -> bool:
+def _needs_a_look(vault: Vault, path: str, place: Value) -> bool:
     """The index may still hold a note that is gone, or that `ignore` now keeps from agents."""
     try:
-        checks.changeable(vault, path)
+        note = names.read_note(vault, checks.changeable(vault, path))
     except Refused:
         return False
-    return True
+    warned = [one["text"] for one in notices.read(note)]
+    return not _speaks_of("\n".join(warned), place)
