@@ -1,6 +1,9 @@
 """Flag a note or one of its sections as wrong with a notice at its top. Its text stays."""
 
-from radar_hooks.core.errors import Refused
+from typing import TYPE_CHECKING, NotRequired, cast
+
+from radar_hooks.core import crashes
+from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.text import some
 from radar_hooks.knowledge.notes import checks
@@ -12,14 +15,21 @@ from radar_hooks.vault.writing import splice
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer, Written, line_of
 
+if TYPE_CHECKING:
+    from radar_hooks.knowledge.notes.comparing.mentions import Mention
+
 _MAX_HEADING = 300
 _MAX_LISTED = 40
+
+
+class Corrected(Written):
+    also_named_in: NotRequired[list["Mention"]]  # these notes may be just as wrong
 
 
 @operation("correct", notes=["note", "see"], only_adds=True, takes_text=True, leaves_mark=True)
 def correct(
     writer: Writer, note: str, reason: str, see: str = "", measured: str = "", heading: str = ""
-) -> Written:
+) -> Corrected:
     path = checks.changeable(writer.vault, note)
     link = ""
     if see:
@@ -54,7 +64,24 @@ def correct(
             versions.save(writer.vault, path, old)
         return new
 
-    return writer.rewrite(path, change)
+    return _with_mentions(writer, writer.rewrite(path, change), heading, reason)
+
+
+def _with_mentions(writer: Writer, written: Written, heading: str, reason: str) -> Corrected:
+    """The notice is written, so nothing that goes wrong here may fail its request."""
+    from radar_hooks.knowledge.notes.comparing import mentions  # slow, and only a writer needs it
+
+    result = cast(Corrected, written)
+    try:
+        found = mentions.of_corrected(writer.vault, written["path"], heading, reason)
+    except Exception as error:
+        cause = error if isinstance(error, RadarError) else crashes.explain(error)
+        warning = f"could not look for other notes on the same path or host: {cause.message}"
+        result["warnings"] = [*written.get("warnings", []), warning]
+        return result
+    if found:
+        result["also_named_in"] = found
+    return result
 
 
 def only_part(note: Note, heading: str) -> outline.Part:

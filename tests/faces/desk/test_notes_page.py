@@ -138,3 +138,12 @@ def test_find_and_correct_a_note_by_keyboard(page, vault):
     page.keyboard.press("Control+Enter")
     page.wait_for_selector(".callout-warning")
     assert "> No driver is needed." in (vault / "infra/drucker.md").read_text(encoding="utf-8")
+
+
+def test_a_correction_names_the_other_notes_on_its_path(desk, machine, vault):
+    write_notes(
+        vault, {"a.md": "# A\n\nIt is at /mnt/old.\n", "b.md": "# B\n\nCopy to /mnt/old.\n"}
+    )
+    machine.run("index")
+    corrected = desk.submit(desk.get("/note", path="a.md"), "/note/correct", reason="It is gone.")
+    assert "Check b.md too: it also names /mnt/old." in corrected.text

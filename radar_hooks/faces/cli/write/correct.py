@@ -18,4 +18,8 @@ def command(note: str, reason: str, see: str, measured: str, heading: str) -> No
     Example: radar-hooks correct nas-export --reason "It is NFS 4.2 now" --measured "nfsstat -m"
     """
     result = calls.perform(correct, note, reason, see, measured, heading)
-    output.report_write(result, "Corrected")
+    others = [
+        f"Check {one['path']} too: it also names {one['place']}"
+        for one in result.get("also_named_in", [])
+    ]
+    output.report_write(result, "Corrected", others)

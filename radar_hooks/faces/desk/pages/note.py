@@ -42,6 +42,8 @@ def correct_note(visit: Visit) -> Response:
         visit.field("measured").strip(),
         visit.field("heading"),
     )
+    for other in written.get("also_named_in", []):
+        visit.warnings.append(visit.say(words.ALSO_NAMED, path=other["path"], place=other["place"]))
     said = visit.say(words.CORRECTED, path=path)
     return visit.done(said, to=addresses.note(path), undo=_way_back(visit, written, before))
 

@@ -120,6 +120,10 @@ MEASURED = Text("How you checked (optional)", "Wie du es geprüft hast (optional
 SEE = Text("The note that is right (optional)", "Die Notiz, die stimmt (optional)")
 ADD_CORRECTION = Text("Add the correction", "Korrektur eintragen")
 CORRECTED = Text("Corrected {path}.", "{path} ist korrigiert.")
+ALSO_NAMED = Text(
+    "Check {path} too: it also names {place}.",
+    "Auch {path} nennt {place} und könnte veraltet sein.",
+)
 
 WOULD_CHANGE = Text("What restoring would change", "Was das Wiederherstellen ändern würde")
 REMOVED = Text("goes", "entfällt")

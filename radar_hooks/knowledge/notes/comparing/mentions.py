@@ -49,14 +49,16 @@ def of_corrected(vault: Vault, path: str, heading: str, reason: str) -> list[Men
     if not places:
         return []
     index.take_in_recent_writes(vault)
-    if not store.state(vault.root):
-        index.refresh(vault, wait=0)  # only the first write on a machine
     sections = store.Index(vault.root)
     seen = {path}
     found: list[Mention] = []
     for place in places:
         for other in _holders(sections, place):
-            if other not in seen and len(found) < _MOST_NOTES and _needs_a_look(vault, other, place):
+            if (
+                other not in seen
+                and len(found) < _MOST_NOTES
+                and _needs_a_look(vault, other, place)
+            ):
                 found.append({"path": other, "place": secrets.mask(place.text)})
             seen.add(other)
     return found
