@@ -4,6 +4,7 @@ import time
 import pytest
 from support.machine import paths_in, write_notes
 from support.searching import Searcher
+from support.tools import with_tools
 
 from radar_hooks.index.store import Index
 from radar_hooks.index.traps import traps
@@ -151,3 +152,21 @@ def test_a_card_stands_in_after_a_failed_command(vault):
     assert found() == [CLIP]
     searcher.add({"card.md": f"---\nsources:\n  - resource: /{CLIP}\n---\nSign before a push.\n"})
     assert found() == ["card.md"]
+
+
+@pytest.mark.slow
+def test_an_agent_pages_and_cites_through_mcp(machine, vault):
+    clips = {f"Clippings/{n}.md": f"{ARTICLE}Part {n}.\n" for n in range(21)}
+    write_notes(vault, clips)
+    machine.run("index")
+
+    async def scenario(call):
+        (last,) = (await call("digest", page=2))["captures"]
+        card = await call(
+            "add", title="Price", text="0.40", kind="dated", topics=["v"], cite=[last]
+        )
+        assert header.parse((vault / card["path"]).read_text()).values["as_of"] == "2025-03-04"
+        assert (await call("topics", name="v"))["topics"][0]["newer"] == [card["path"]]
+        assert "no page 2" in await call.error("digest", page=2)
+
+    with_tools(machine, scenario)
