@@ -91,6 +91,7 @@ class Tour:
         self.run("digest")
         self.run("topics")
         self.run("recheck", added["path"])
+        self.run("recite", added["path"], "nas", "--to", "infra/nas.md")
         self.run("search", "media mounted", "--explain")
         self.run("inbox")
 

@@ -1,5 +1,6 @@
 """MCP tools for knowledge that ages. Deciding and confirming are for people, and have no tool."""
 
+from radar_hooks.core.errors import Refused
 from radar_hooks.faces.mcp.toolset import Call, Json, Toolset, performs, reads
 from radar_hooks.knowledge.capture import article, work_list
 from radar_hooks.knowledge.capture.capture import capture
@@ -7,7 +8,9 @@ from radar_hooks.knowledge.notes.mute import mute, unmute
 from radar_hooks.knowledge.review import queue, stale
 from radar_hooks.knowledge.review.conflict import conflict
 from radar_hooks.knowledge.review.recheck import recheck
+from radar_hooks.knowledge.review.recite import recite
 from radar_hooks.knowledge.review.supersede import supersede
+from radar_hooks.knowledge.sources import pin
 from radar_hooks.knowledge.upkeep import filing, inbox
 
 
@@ -46,6 +49,23 @@ class KnowledgeTools(Toolset):
             until: Date of its next check
         """
         return dict(self._perform(self._context(call), recheck, note, until))
+
+    @performs(recite)
+    def recite(
+        self, call: Call, note: str, source: str, cite: str = "", drop: bool = False
+    ) -> Json:
+        """Replace or drop one source of a note.
+
+        Args:
+            source: Its id, or its name in `stale`
+            cite: The new source
+            drop: Remove it instead
+        """
+        if drop == bool(cite):
+            raise Refused("give either `cite` or `drop`", "`stale` suggests a replacement.")
+        context = self._context(call)
+        cites = [] if drop else pin.prepare(context, [cite])
+        return dict(self._perform(context, recite, note, source, cites))
 
     @performs(mute)
     def mute(self, call: Call, note: str) -> Json:

@@ -41,6 +41,7 @@ REPLACING_TOOLS = (
     "board_release",
     "move",
     "recheck",
+    "recite",
     "revise",
     "set",
     "unmute",

@@ -60,7 +60,7 @@ def test_agents_have_a_tool_for_what_they_may_do_and_for_nothing_else():
 def test_the_tools_that_replace_or_move_text_make_a_host_ask(listed):
     destructive = {name for name, tool in listed.items() if tool.annotations.destructive_hint}
     assert destructive == {
-        *("set", "revise", "move", "recheck", "unmute"),
+        *("set", "revise", "move", "recheck", "recite", "unmute"),
         *("board_claim", "board_release", "board_move", "board_done"),
     }
     assert not any(tool.annotations.open_world_hint for tool in listed.values())
@@ -85,6 +85,8 @@ async def use_notes(call, vault):
     assert (await call("mute", note=path))["muted"]
     assert (await call("unmute", note=path))["changed"]
     assert path not in str(await call("stale"))
+    assert (await call("recite", note=path, source="drucker", cite="nas-export"))["differs"]
+    await call("recite", note=path, source="drucker", drop=True)
     sha = (await call("read", note=path))["sha256"]
     await call("revise", note=path, text="It burrows.", expect_sha=sha)
     await call("append", note=path, text="At night.")
