@@ -261,3 +261,40 @@ DAMAGED = AtDesk(
     "{path} is missing or damaged. Mend it in an editor first.",
     "{path} fehlt oder ist beschädigt. Repariere die Datei zuerst im Editor.",
 )
+LOST_ELSEWHERE = AtDesk(
+    "One of these notes has lost in another decision meanwhile.",
+    "Eine dieser Notizen ist inzwischen in einer anderen Entscheidung unterlegen.",
+)
+WHICH_SECTION = AtDesk(
+    "{path} has several sections. Choose the one that is wrong, or the whole note.",
+    "{path} hat mehrere Abschnitte. Wähle den falschen oder die ganze Notiz.",
+)
+CHOOSE_SIDE = AtDesk(
+    "Choose the note that is right, and what of the other is wrong.",
+    "Wähle die richtige Notiz, und was an der anderen falsch ist.",
+)
+SOURCE_GONE = AtDesk("{path} no longer cites that source.", "{path} nennt diese Quelle nicht mehr.")
+NOT_CITABLE = AtDesk(
+    "{source} cannot be a source. Give a note, a web address, or a file in a git repository.",
+    "{source} kann keine Quelle sein. Gib eine Notiz, eine Webadresse oder eine Datei in "
+    "einem Git-Repository an.",
+)
+TOO_FEW_LINES = AtDesk("{path} ends at line {count}.", "{path} endet bei Zeile {count}.")
+CITES_GENERATED = AtDesk(
+    "{path} is a generated page. Cite what it was made from.",
+    "{path} ist eine erzeugte Seite. Nenne das, woraus sie entstanden ist.",
+)
+TOO_MANY_TRIGGERS = AtDesk(
+    "A note can have {most} triggers. Split it into several.",
+    "Eine Notiz kann {most} Auslöser haben. Teile sie auf.",
+)
+NO_TRIGGER = AtDesk(
+    "“{entry}” cannot be a trigger. Name a specific command or path, "
+    "such as `docker compose down`.",
+    "„{entry}“ kann kein Auslöser sein. Nenne einen bestimmten Befehl oder Pfad, "
+    "etwa `docker compose down`.",
+)
+SYMBOLIC_LINK = AtDesk(
+    "{path} cannot be shown, since symbolic links are not followed.",
+    "{path} lässt sich nicht zeigen, denn symbolischen Links wird nicht gefolgt.",
+)

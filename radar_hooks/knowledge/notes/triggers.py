@@ -4,6 +4,7 @@ from typing import TypedDict
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.secrets import secrets
+from radar_hooks.core.texts import at_desk
 from radar_hooks.index.triggers import when
 from radar_hooks.knowledge.catalog import rules
 from radar_hooks.vault.markdown.headers.header import Header
@@ -58,12 +59,19 @@ def protect_rule(writer: Writer, path: str, action: str) -> None:
 def checked(given: list[str]) -> list[str]:
     entries = list(dict.fromkeys(line_of(one, "trigger") for one in given if one.strip()))
     if len(entries) > when.MAX_TRIGGERS:
-        raise Refused(f"a note can have {when.MAX_TRIGGERS} triggers", "Split it into several.")
+        raise Refused(
+            at_desk.TOO_MANY_TRIGGERS.instead_of(
+                f"a note can have {when.MAX_TRIGGERS} triggers", most=when.MAX_TRIGGERS
+            ),
+            "Split it into several.",
+        )
     for entry in entries:
         problem = when.problem(entry)
         if problem:
             raise Refused(
-                f"{entry!r} cannot be a trigger: {problem}",
+                at_desk.NO_TRIGGER.instead_of(
+                    f"{entry!r} cannot be a trigger: {problem}", entry=entry
+                ),
                 f"{_FIX} No note can hold every command; `always` makes it a standing rule.",
             )
     return entries

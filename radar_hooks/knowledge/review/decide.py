@@ -68,7 +68,9 @@ def decide(
     """`seen` comes from the evidence that was shown for the item."""
     if (heading and whole) or ((heading or whole) and not keep):
         raise Refused(
-            "--heading and --whole say what loses to the note that is kept",
+            at_desk.CHOOSE_SIDE.instead_of(
+                "--heading and --whole say what loses to the note that is kept"
+            ),
             "Give --keep and one of the two.",
         )
     reason = reason.strip()
@@ -107,7 +109,9 @@ def _settle(
         kept = lookup.resolve(writer.vault, winner.note)
         if item["kind"] != "conflict" or kept not in item["notes"]:
             raise Refused(
-                f"cannot keep {kept}: --keep names one side of a conflict",
+                at_desk.CHOOSE_SIDE.instead_of(
+                    f"cannot keep {kept}: --keep names one side of a conflict"
+                ),
                 "See `radar-hooks review`.",
             )
         if kept == old:
@@ -144,7 +148,9 @@ def _let_lose(
     is_retired = new in note_set.successors(old)  # by another item, or a try that was cut off
     if review_items.rests(note_set, record) and not is_retired:
         raise Refused(
-            f"one side of {record['id']} has lost in another decision",
+            at_desk.LOST_ELSEWHERE.instead_of(
+                f"one side of {record['id']} has lost in another decision"
+            ),
             "`radar-hooks review` lists what is still open.",
         )
     before = names.read_note(writer.vault, old)
@@ -181,7 +187,10 @@ def _contradicted_section(loser: Note, winner: Note) -> str:
     stake = sections.stake(loser, winner)
     if stake["sections"] and not stake["contradicted"]:
         raise Refused(
-            f"{loser.path} has several sections, and it is not clear which one is wrong",
+            at_desk.WHICH_SECTION.instead_of(
+                f"{loser.path} has several sections, and it is not clear which one is wrong",
+                path=loser.path,
+            ),
             "Give --heading to correct one, or --whole to retire the whole note.",
         )
     return stake["contradicted"]

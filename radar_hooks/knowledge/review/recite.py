@@ -2,6 +2,7 @@
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.fastjson import Json
+from radar_hooks.core.texts import at_desk
 from radar_hooks.knowledge.catalog import decisions
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.knowledge.sources import parse, pin, replacements
@@ -66,7 +67,10 @@ def _named(note: Note, name: str) -> Source:
         if name == entry["id"] or name.lstrip("/") == entry["resource"].lstrip("/"):
             return entry
     known = ", ".join(entry["id"] for entry in listed) or "none"
-    raise Refused(f"{note.path} has no source {name}", f"Its sources are: {known}.")
+    raise Refused(
+        at_desk.SOURCE_GONE.instead_of(f"{note.path} has no source {name}", path=note.path),
+        f"Its sources are: {known}.",
+    )
 
 
 def _differs(vault: Vault, old: Source, new: Source) -> bool:

@@ -70,4 +70,9 @@ def _check_succession(note_set: NoteSet, old: str, new: str) -> None:
 def check_is_current(note_set: NoteSet, path: str) -> None:
     chain = note_set.successors(path)
     if chain:
-        raise Refused(f"{path} is itself superseded by {chain[0]}", f"Name {chain[-1]} instead.")
+        raise Refused(
+            at_desk.SUPERSEDED.instead_of(
+                f"{path} is itself superseded by {chain[0]}", old=path, new=chain[0]
+            ),
+            f"Name {chain[-1]} instead.",
+        )

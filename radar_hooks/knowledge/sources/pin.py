@@ -11,6 +11,7 @@ import unicodedata
 from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import Refused, Unreachable
 from radar_hooks.core.git import git, worktrees
+from radar_hooks.core.texts import at_desk
 from radar_hooks.core.texts import sources as texts
 from radar_hooks.knowledge.sources import fingerprints, parse
 from radar_hooks.knowledge.sources.parse import InGit, Source
@@ -59,7 +60,13 @@ def _from_git(context: Context, reference: str) -> Source | None:
     if tree:
         repository = git.remember(tree, context.config["projects"])
     if not tree or not repository:
-        raise Refused(f"cannot cite {reference}: it is in no git repository with a commit", _FORMS)
+        raise Refused(
+            at_desk.NOT_CITABLE.instead_of(
+                f"cannot cite {reference}: it is in no git repository with a commit",
+                source=reference,
+            ),
+            _FORMS,
+        )
     file = unicodedata.normalize("NFC", os.path.relpath(path, tree).replace(os.sep, "/"))
     if re.search(r"[\ud800-\udfff]", file):
         raise Refused(
@@ -112,7 +119,12 @@ def _pinned_file(place: InGit, path: str) -> Source:
         return {**pinned, "version": fingerprints.lines_version(lines)}
     if not 1 <= place.first <= place.last <= len(lines):
         raise Refused(
-            f"cannot cite lines {place.first}-{place.last} of {place.file}: it has {len(lines)}",
+            at_desk.TOO_FEW_LINES.instead_of(
+                f"cannot cite lines {place.first}-{place.last} of {place.file}: "
+                f"it has {len(lines)}",
+                path=place.file,
+                count=len(lines),
+            ),
             _FORMS,
         )
     version = fingerprints.lines_version(lines[place.first - 1 : place.last])
@@ -123,7 +135,12 @@ def _pinned_file(place: InGit, path: str) -> Source:
 def pin_note(vault: Vault, path: str, heading: str) -> Source:
     note = names.read_note(vault, path)
     if note.generated:
-        raise Refused(f"cannot cite {path}: it is a generated page", "Cite what it was made from.")
+        raise Refused(
+            at_desk.CITES_GENERATED.instead_of(
+                f"cannot cite {path}: it is a generated page", path=path
+            ),
+            "Cite what it was made from.",
+        )
     version = fingerprints.note_version(note, heading)
     if not version:
         message = f"cannot cite {path}#{heading}: it has no such heading"

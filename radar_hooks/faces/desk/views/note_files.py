@@ -39,7 +39,10 @@ def _checked(vault: Vault, given: str) -> str:
     path = names.spelled(vault, names.relative(vault.root, given))
     if not is_reached_directly(vault, path):
         raise Refused(
-            f"cannot show {path}: symbolic links are not followed", "Give the file's own path."
+            at_desk.SYMBOLIC_LINK.instead_of(
+                f"cannot show {path}: symbolic links are not followed", path=path
+            ),
+            "Give the file's own path.",
         )
     if os.path.exists(vault.path(path)) and not os.path.isfile(vault.path(path)):
         raise Refused(
