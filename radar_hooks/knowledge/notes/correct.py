@@ -6,6 +6,7 @@ from radar_hooks.core import crashes
 from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.text import some
+from radar_hooks.core.texts import at_desk
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.vault.copies import versions
 from radar_hooks.vault.markdown import blocks, marks, notices, outline
@@ -36,7 +37,9 @@ def correct(
         right_note = lookup.resolve(writer.vault, see)
         if right_note == path:
             raise Refused(
-                f"{path} cannot be its own correction",
+                at_desk.OWN_CORRECTION.instead_of(
+                    f"{path} cannot be its own correction", path=path
+                ),
                 "Leave out --see, or name the note that is right.",
             )
         link = links.to(right_note)
@@ -91,13 +94,20 @@ def only_part(note: Note, heading: str) -> outline.Part:
         return fitting[0]
     if fitting:
         raise Refused(
-            f'"{heading}" fits {len(fitting)} headings: {_listed(fitting)}',
+            at_desk.SEVERAL_HEADINGS.instead_of(
+                f'"{heading}" fits {len(fitting)} headings: {_listed(fitting)}', heading=heading
+            ),
             "Give one of these in full. If they are the same, rename one in an editor.",
         )
     if not parts:
-        raise Refused("it has no headings", "Leave out --heading to correct the whole note.")
+        raise Refused(
+            at_desk.NO_HEADING.instead_of("it has no headings", heading=heading),
+            "Leave out --heading to correct the whole note.",
+        )
     raise Refused(
-        f'it has no heading "{heading}", only {_listed(parts)}',
+        at_desk.NO_HEADING.instead_of(
+            f'it has no heading "{heading}", only {_listed(parts)}', heading=heading
+        ),
         "Give one of these, or leave out --heading to correct the whole note.",
     )
 
