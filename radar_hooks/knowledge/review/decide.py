@@ -231,7 +231,11 @@ def _recheck(writer: Writer, item: queue.QueueItem, reason: str, seen: str) -> D
     written = recheck.renew(writer, path, seen=seen)
     check = history.record_check(writer, before, written["sha256"], item["reason"], reason)
     result: Decided = {
-        **written,
+        "path": path,
+        "sha256": written["sha256"],
+        "changed": written["changed"],
+        "confirmed": written["confirmed"],
+        "warnings": written.get("warnings", []),
         "id": item["id"],
         "state": "rechecked",
         "notes": [path],
