@@ -52,3 +52,17 @@ def test_typed_text_is_kept_until_it_is_saved(machine, page):
     page.fill("[name=prompt]", "which toner")
     click(page, "button[name=language]")
     assert page.input_value("[name=prompt]") == "which toner"
+
+
+def test_a_reason_stays_with_its_item(machine, page):
+    machine.run("supersede", "drucker", "--by", "api", "--reason", "Newer")
+    machine.run("conflict", "sicherung", "upgrade", "--reason", "Which?")
+    page.goto("/review")
+    page.fill("[name=reason]", "Asked the vendor")
+    click(page, "a[data-key=s]")
+    assert page.input_value("[name=reason]") == ""
+    page.go_back()
+    click(page, "button[name=language]")
+    click(page, "button[value=reject]")
+    assert page.inner_text("q") == "Asked the vendor"
+    assert page.locator(".unsent").count() == 0
