@@ -17,7 +17,12 @@ from radar_hooks.operations import registry
 from radar_hooks.operations.delivery import sending
 
 # The parameters that a tool works out by itself.
-DERIVED = {"capture": {"date"}, "checkpoint": {"known"}, "sync": {"observed", "pages"}}
+DERIVED = {
+    "propose_filing": {"notes"},
+    "capture": {"date"},
+    "checkpoint": {"known"},
+    "sync": {"observed", "pages"},
+}
 WITHOUT_A_TOOL = {"import", "restore", "ingest", "janitor", "machine_status", "report"}
 
 
@@ -74,7 +79,9 @@ def test_the_tools_that_replace_or_move_text_make_a_host_ask(listed):
 async def use_notes(call, vault):
     plan = {"title": "Wombat", "text": "It digs.", "kind": "dated", "type": "draft"}
     path = (await call("add", **plan, topics=["zoo"], cite=["infra/drucker.md"]))["path"]
-    assert path in str(await call("inbox"))
+    assert (await call("propose_filing", folders={path: "zoo"}))["proposed"] == 1
+    (waiting,) = (await call("inbox"))["notes"]
+    assert (waiting["path"], waiting["proposed"]) == (path, "zoo")
     assert (await call("search", query="wombat", topic="zoo"))["hits"][0]["path"] == path
     assert (await call("search", query="wombat", topic="farm"))["hits"] == []
     assert "zoo" in str(await call("topics"))
