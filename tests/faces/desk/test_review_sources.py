@@ -95,3 +95,26 @@ def test_a_renamed_heading_is_followed_with_one_click(machine, page, vault):
         page.get_by_role("button", name="Replace the source").click()
     assert "Nothing to decide" in page.inner_text("main")
     assert "[^hosts]: [[hosts#Gateway]]" in (vault / path).read_text()
+
+
+def test_lines_that_moved_and_changed_are_followed_and_then_shown(machine, desk):
+    code = "".join(f"step_{n}()\n" for n in range(20))
+    commit(machine.project, {"a.py": f"{code}PORT = 80\nrun()\n"})
+    machine.add("Ports", "It is 80.", "--cite", "a.py:21")
+    git(machine.project, "mv", "a.py", "b.py")
+    commit(machine.project, {"b.py": f"import os\n{code}PORT = 81\nrun()\n"})
+    shown = desk.submit(desk.get("/review"), "/review/source", choice="replace")
+    assert "b.py#L22-L22" in shown.text and "PORT = 81" in shown.text
+    write_notes(machine.project, {"b.py": f"import os\n{code}PORT = 82\nrun()\n"})
+    refused = accept(desk, shown)
+    assert "has changed since it was shown" in refused.text
+    assert "Nothing to decide" in accept(desk, refused).text
+
+
+def test_the_terminal_shows_a_sources_change_deep_in_its_text(machine, vault):
+    text = "".join(f"Line {n}.\n" for n in range(414))
+    write_notes(vault, {"long.md": f"{text}Port 80.\n"})
+    machine.add("Ports", "It is 80.", "--cite", "long.md")
+    write_notes(vault, {"long.md": f"{text}Port 81.\n"})
+    assert "Port 81." in machine.as_person("review", keys="a")
+    assert machine.json("stale")["items"] == []

@@ -123,6 +123,10 @@ UNDONE = Text(
 WAITING = Text("Waiting", "Offen")
 DECIDED = Text("Recently decided", "Zuletzt entschieden")
 
+NOT_SHOWN = Text(
+    "Its present text cannot be shown here. Read the file itself before you decide.",
+    "Der jetzige Text lässt sich hier nicht zeigen. Lies die Datei selbst, bevor du entscheidest.",
+)
 CHECK_FIRST = Text("Check this note first:", "Prüfe zuerst diese Notiz:")
 REPLACE_OR_DROP = Text("Replace or drop {name}", "{name} ersetzen oder entfernen")
 NEW_SOURCE = Text("New source", "Neue Quelle")
