@@ -1,7 +1,7 @@
 """What is stale, and what rests on a note."""
 
 import contextlib
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from radar_hooks.core.errors import Unreachable
 from radar_hooks.core.git import git, worktrees
@@ -24,7 +24,7 @@ class CitingRow(TypedDict):
 
 class StaleRow(CitingRow):
     change: str
-    suggestion: NotRequired[str]  # what evidently replaces a lost source
+    suggestion: str  # what evidently replaces a lost source, or empty
 
 
 class UncheckedRow(CitingRow):
@@ -65,9 +65,7 @@ def stale_in(note_set: NoteSet) -> StaleReport:
         if link.change:
             suggestion = replacements.suggest(note_set, link)
             for row in _rows(link):
-                item = StaleRow(**row, change=link.change)
-                if suggestion:
-                    item["suggestion"] = suggestion
+                item = StaleRow(**row, change=link.change, suggestion=suggestion)
                 report["items"].append(item)
         if link.unchecked:
             for row in _rows(link):

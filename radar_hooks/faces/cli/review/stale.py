@@ -26,7 +26,7 @@ def statement_line(row: CitingRow) -> str:
 
 def stale_line(row: StaleRow) -> str:
     line = f"{statement_line(row)}, which {row['change']}"
-    if "suggestion" not in row:
+    if not row["suggestion"]:
         return line
     words = ["radar-hooks", "recite", row["path"], row["source"], "--to", row["suggestion"]]
     return f"{line}. To follow it: {shlex.join(words)}"
