@@ -168,7 +168,7 @@ def _from_html(html: str, url: str) -> Article:
     with _needing_the_extra():
         import trafilatura
 
-        from radar_hooks.knowledge.capture import page_text
+        from radar_hooks.vault.markdown.from_html import page_text
     html = html.replace("\r\n", "\n").replace("\r", "\n")
     # The extensive search would take any date in the text for the day of publication.
     metadata = trafilatura.extract_metadata(html, extensive=False)

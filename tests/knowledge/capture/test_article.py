@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import pytest
@@ -55,3 +56,13 @@ def test_links_and_pictures_keep_their_addresses_but_no_secret():
     text = article.extract(page, url="https://example.org/blog/2024/a.html")["text"]
     assert "[here](https://example.org/blog/fix.diff?v=2)" in text
     assert "![Plan](https://example.org/blog/2024/plan.png)" in text
+
+
+def test_the_service_finds_its_operations_without_the_extra():
+    script = """
+import sys
+sys.modules.update(dict.fromkeys(["trafilatura", "markdownify", "bs4", "webencodings"]))
+from radar_hooks.operations import registry
+assert "capture" in registry.every_operation()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

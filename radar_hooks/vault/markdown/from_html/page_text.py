@@ -15,7 +15,7 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString
 
 from radar_hooks.core.secrets import secrets
-from radar_hooks.knowledge.capture import page_code
+from radar_hooks.vault.markdown.from_html import page_code
 
 _FURNITURE = """
     title, script, style, template, svg, iframe, select, dialog, nav,
