@@ -33,22 +33,21 @@ class Marked(TypedDict):
     cut: bool
 
 
-def compare(first: str, second: str) -> tuple[Marked, Marked]:
+def compare(first: str, second: str, in_full: bool = False) -> tuple[Marked, Marked]:
     left = _Side(first, second)
     right = _Side(second, first)
     left_same, right_same = _common(left.words, right.words)
-    return left.marked(left_same), right.marked(right_same)
+    return _pane(left.marked(left_same), in_full), _pane(right.marked(right_same), in_full)
 
 
-def unmarked(text: str) -> Marked:
-    return _within_limits([_line(line) for line in text.split("\n")[: _MOST_SHOWN_LINES + 1]])
+def unmarked(text: str, in_full: bool = False) -> Marked:
+    return _pane([_line(line) for line in text.split("\n")], in_full)
 
 
 class _Side:
     def __init__(self, text: str, other: str) -> None:
         self._lines = text.split("\n")
         self._pieces: dict[int, list[str]] = {}  # of the lines that the other text lacks
-        self._is_cut = False
         other_lines = other.split("\n")
         # Equal ends go first, so that of many equal lines the one that changed is marked.
         start = _equal_lines(self._lines, other_lines)
@@ -64,15 +63,16 @@ class _Side:
             if theirs[line.strip()] >= 0 or not line.strip():
                 continue
             self._pieces[number] = _PIECE.findall(line[:room])
+            if len(line) > room:
+                self._pieces[number].append(line[room:])
             room -= len(line)
-            if room <= 0:
-                self._is_cut = True
-                del self._lines[number + 1 :]
+            if room <= 0:  # what is not compared must not be folded away as equal
+                self._seams.update(range(number, len(self._lines) - end))
                 break
         pieces = itertools.chain.from_iterable(self._pieces.values())
         self.words = [piece.casefold() for piece in pieces if not piece.isspace()]
 
-    def marked(self, same: set[int]) -> Marked:
+    def marked(self, same: set[int]) -> list[Line]:
         position = itertools.count()
         places = self._seams.union(self._pieces)
         near = {n + step for n in places for step in range(-_CONTEXT, _CONTEXT + 1)}
@@ -89,11 +89,7 @@ class _Side:
                 lines[-1]["skipped"] += 1
             else:
                 lines.append({"runs": [], "alone": False, "skipped": 1})
-            if len(lines) > _MOST_SHOWN_LINES:
-                break
-        result = _within_limits(lines)
-        result["cut"] |= self._is_cut
-        return result
+        return lines
 
 
 def _equal_lines(one: list[str], other: list[str]) -> int:
@@ -153,7 +149,9 @@ def _line(text: str) -> Line:
     return {"runs": [{"text": text, "differs": False}], "alone": False, "skipped": 0}
 
 
-def _within_limits(lines: list[Line]) -> Marked:
+def _pane(lines: list[Line], in_full: bool) -> Marked:
+    if in_full:
+        return {"lines": lines, "cut": False}
     room = _MOST_SHOWN_CHARS
     for number, line in enumerate(lines[:_MOST_SHOWN_LINES]):
         for place, run in enumerate(line["runs"]):

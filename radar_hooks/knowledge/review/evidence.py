@@ -57,25 +57,37 @@ class Evidence(TypedDict):
 
 
 def of_item(context: Context, item: QueueItem) -> Evidence:
-    return gather(index.note_set(context.vault), item)
+    return gather(index.note_set(context.vault), item, in_full=signs_text(item))
 
 
-def gather(note_set: NoteSet, item: QueueItem) -> Evidence:
+def signs_text(item: QueueItem) -> bool:
+    """Whether to accept the item is to vouch for the text, so that all of it must be shown."""
+    return item["kind"] in ("due", "rule")
+
+
+def is_cut(evidence: Evidence) -> bool:
+    panes: list[Marked | None] = [side["text"] for side in evidence["sides"]]
+    for source in evidence["sources"]:
+        panes += [source["cited"], source["present"]]
+    return any(pane["cut"] for pane in panes if pane)
+
+
+def gather(note_set: NoteSet, item: QueueItem, in_full: bool) -> Evidence:
     if item["kind"] == "due" and item.get("damaged"):
         return {"sides": [], "sources": []}
     notes = [names.read_note(note_set.vault, path) for path in item["notes"]]
-    if item["kind"] in ("due", "rule"):
+    if signs_text(item):
         (note,) = notes
-        side = _side(note_set, note, differences.unmarked(_below_title(note)))
+        side = _side(note_set, note, differences.unmarked(_below_title(note), in_full))
         stale = staleness.of_note(note_set, note.path)
         seen = changes.state(note_set.vault, stale)  # before the texts are read
-        sources = [_source_change(note_set, link) for link in stale]
+        sources = [_source_change(note_set, link, in_full) for link in stale]
         return {"sides": [side], "sources": sources, "seen": seen}
     first, second = notes
     texts = [_below_title(note) for note in notes]
     if texts[0] == texts[1]:  # what sets them apart may be in the rest of the header
         texts = [_readable("\n".join([*note.lines[: note.body_line], texts[0]])) for note in notes]
-    left, right = differences.compare(*texts)
+    left, right = differences.compare(texts[0], texts[1], in_full)
     return {"sides": [_side(note_set, first, left), _side(note_set, second, right)], "sources": []}
 
 
@@ -117,7 +129,7 @@ def _signature(entry: dict[str, object]) -> Signature:
     return Signature(by=by, at=at, machine=machine)
 
 
-def _source_change(note_set: NoteSet, link: staleness.Link) -> SourceChange:
+def _source_change(note_set: NoteSet, link: staleness.Link, in_full: bool) -> SourceChange:
     origin = link.cause or link
     statements = [text for line, text in link.source["statements"] if line != parse.WHOLE_NOTE]
     place = parse.in_git(link.source["resource"])
@@ -139,10 +151,10 @@ def _source_change(note_set: NoteSet, link: staleness.Link) -> SourceChange:
     cited, present = changes.texts(note_set.vault, origin)
     if cited is not None and present is not None:
         change["cited"], change["present"] = differences.compare(
-            _readable(cited), _readable(present)
+            _readable(cited), _readable(present), in_full
         )
     elif cited is not None:
-        change["cited"] = differences.unmarked(_readable(cited))
+        change["cited"] = differences.unmarked(_readable(cited), in_full)
     elif present is not None:
-        change["present"] = differences.unmarked(_readable(present))
+        change["present"] = differences.unmarked(_readable(present), in_full)
     return change

@@ -129,10 +129,13 @@ def test_a_small_change_in_a_long_note_is_found():
 @pytest.mark.slow
 def test_find_and_correct_a_note_by_keyboard(page, vault):
     page.goto("/notes")
-    page.keyboard.type("/brlaser")
-    page.wait_for_url("**/notes?q=brlaser")
-    page.keyboard.press("ArrowDown")
+    held = []
+    page.route("**/notes?q=*", lambda route: held.append(route))
+    with page.expect_request("**/notes?q=brlaser"):
+        page.keyboard.type("/brlaser")
+    page.keyboard.press("ArrowDown")  # the list still shows every note
     page.keyboard.press("Enter")
+    held[-1].continue_()
     page.wait_for_url("**/note?path=infra/drucker.md*")
     page.keyboard.type("cNo driver is needed.")
     page.keyboard.press("Control+Enter")

@@ -118,3 +118,21 @@ def test_the_terminal_shows_a_sources_change_deep_in_its_text(machine, vault):
     write_notes(vault, {"long.md": f"{text}Port 81.\n"})
     assert "Port 81." in machine.as_person("review", keys="a")
     assert machine.json("stale")["items"] == []
+
+
+@pytest.mark.parametrize("filler", ["x\n" * 2500, "word " * 14_000], ids=["lines", "characters"])
+@pytest.mark.parametrize("long_one", ["source", "note"])
+def test_a_cut_pane_is_confirmed_only_after_it_is_shown_whole(
+    machine, desk, vault, filler, long_one
+):
+    text = f"{filler}The very end.\n"
+    write_notes(vault, {"s.md": "Old.\n"})
+    machine.add("Sum", text if long_one == "note" else "All is well.", "--cite", "s.md")
+    write_notes(vault, {"s.md": text if long_one == "source" else "New.\n"})
+    cut = desk.get("/review")
+    assert "The very end." not in cut.text and 'value="accept"' not in cut.html
+    (link,) = [link for link in cut.links if "full=1" in link]
+    whole = desk.get(link)
+    assert "The very end." in whole.text and 'value="accept"' in whole.html
+    assert "The very end." in machine.as_person("review", keys="q")
+    assert "Nothing to decide" in accept(desk, whole).text

@@ -62,3 +62,9 @@ def test_any_edit_of_a_long_text_gives_panes_that_differ_and_are_not_cut():
         edited.insert(chance.randrange(2010, 2200), chance.choice([taken, f"  {taken}", "new", ""]))
         left, right = differences.compare("\n".join(lines), "\n".join(edited))
         assert edited == lines or (left != right and not left["cut"] and not right["cut"])
+
+
+def test_text_past_the_compared_part_is_shown_in_full():
+    lines = [f"new line {n} " + "word " * 200 for n in range(100)]
+    _, right = differences.compare("Old.", "\n".join(lines), in_full=True)
+    assert ["".join(run["text"] for run in line["runs"]) for line in right["lines"]] == lines

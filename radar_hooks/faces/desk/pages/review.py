@@ -61,7 +61,7 @@ class Gathered(TypedDict):
     titles: dict[str, str]  # by path, of the notes that can be read
 
 
-def gather(context: Context, wanted: str, page: int) -> Gathered:
+def gather(context: Context, wanted: str, page: int, in_full: bool) -> Gathered:
     """With `page` 0, the list shows the page that the current item is on."""
     note_set = index.note_set(context.vault)
     items = queue.most_pressing_first(queue.items(note_set, time.time()))
@@ -83,7 +83,7 @@ def gather(context: Context, wanted: str, page: int) -> Gathered:
             problem="",
         )
         try:
-            current["evidence"] = evidence.gather(note_set, items[place])
+            current["evidence"] = evidence.gather(note_set, items[place], in_full)
             if items[place]["kind"] == "conflict":
                 current["stakes"] = sections.stakes(context, items[place]["notes"])
         except Refused as error:  # one unreadable note must not bar the way to the others
@@ -118,7 +118,8 @@ def _masked(item: QueueItem) -> QueueItem:
 
 
 def show(visit: Visit) -> Response:
-    found = visit.look(gather, visit.query("item"), visit.number("page", default=0))
+    page = visit.number("page", default=0)
+    found = visit.look(gather, visit.query("item"), page, bool(visit.query("full")))
     visit.desk.counts["/review"] = found["total"]
     if visit.query("onward"):
         found["is_gone"] = False
@@ -134,6 +135,8 @@ def show(visit: Visit) -> Response:
         back=back,
         whole=_WHOLE,
         subject=queue.subject,
+        is_cut=evidence.is_cut,
+        signs_text=evidence.signs_text,
         names=functools.partial(_names, found["titles"]),
         changes=_CHANGES,
         outcome=functools.partial(_outcome, visit, found["titles"]),

@@ -4,6 +4,8 @@
 const TYPING_PAUSE_MS = 120;
 const help = document.getElementById("keys");
 const useKeys = document.getElementById("use-keys");
+const waitingKeys = [];
+let isSearching = false;
 let afterG = false;
 
 function all(selector, within = document) {
@@ -86,8 +88,26 @@ function keyInField(event) {
   }
 }
 
+// Keys that choose a result wait for the results of what was typed, instead of taking an old one.
+function waitsForResults(event) {
+  const isDown = event.key === "ArrowDown" && event.target.matches("[data-live] input");
+  const opens = event.key === "Enter" && waitingKeys.length > 0;
+  if (!isSearching || !(isDown || opens)) return false;
+  event.preventDefault();
+  waitingKeys.push(event.key);
+  return true;
+}
+
+function pressWaitingKeys() {
+  for (const key of waitingKeys.splice(0)) {
+    const item = currentItem();
+    if (key === "ArrowDown") moveBy(1);
+    else if (item) (item.closest("a") ?? item.querySelector("a[href]"))?.click();
+  }
+}
+
 document.addEventListener("keydown", (event) => {
-  if (help.open || event.isComposing || event.key === "Shift") return;
+  if (help.open || event.isComposing || event.key === "Shift" || waitsForResults(event)) return;
   if (takesText(event.target)) return keyInField(event);
   if (event.ctrlKey || event.metaKey || event.altKey || !useKeys.checked) return;
   // A key that is held down must not decide one entry after the other.
@@ -166,12 +186,16 @@ async function showResults(form, signal) {
     results.replaceChildren(notice);
   }
   results.removeAttribute("aria-busy");
+  isSearching = false;
+  pressWaitingKeys();
 }
 
 for (const form of all("form[data-live]")) {
   let timer;
   let request;
   form.addEventListener("input", () => {
+    isSearching = true;
+    waitingKeys.length = 0;
     clearTimeout(timer);
     request?.abort();
     request = new AbortController();

@@ -77,7 +77,6 @@ DID = {
 }
 UNSIGNED = Text("The note does not say.", "Das steht nicht in der Notiz.")
 CHANGED = Text("changed {ago}", "{ago} geändert")
-PROPERTIES = Text("Properties", "Eigenschaften")
 BROKEN_HEADER = Text(
     "The header of this note needs mending in an editor.",
     "Der Kopf dieser Notiz muss in einem Editor repariert werden.",

@@ -55,6 +55,11 @@ SAME_LINES = Counted(
     Text("{count} lines that are the same in both", "{count} Zeilen, die in beiden gleich sind"),
 )
 CUT = Text("The rest is too long to show here.", "Der Rest ist zu lang für diese Ansicht.")
+SHOW_ALL = Text("Show all of the text", "Ganzen Text zeigen")
+READ_FIRST = Text(
+    "Part of the text is not shown. You can confirm it once all of it is.",
+    "Ein Teil des Textes fehlt hier. Bestätigen kannst du ihn, sobald er ganz zu sehen ist.",
+)
 LEGEND = Text(
     "Marked words differ. A line with a bar has no counterpart in the other text.",
     "Markierte Wörter weichen ab. Eine Zeile mit Balken hat im anderen Text kein Gegenstück.",
