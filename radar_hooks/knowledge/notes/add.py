@@ -101,9 +101,9 @@ def _triggers_for(given: own_header.Text, when: list[str] | None) -> dict[str, o
 
 def compare(writer: Writer, path: str, title: str, body: str) -> Compared:
     """Find the notes that are close to a new one, and queue those that it contradicts."""
-    close, rivals = similar.neighbours(writer.vault, title, body, path)
+    close, rivals, warnings = similar.neighbours(writer.vault, title, body, path)
     if not rivals:
-        return {"close": [], "conflicts": [], "warnings": []}
+        return {"close": [], "conflicts": [], "warnings": warnings}
     from radar_hooks.knowledge.notes import (
         contradictions,  # slow, and most new notes do not need it
     )

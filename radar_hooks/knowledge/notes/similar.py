@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple, TypedDict
 
 from radar_hooks.core import lazy_re
+from radar_hooks.core.errors import RadarError
 from radar_hooks.core.text import MONTHS
 from radar_hooks.index import store
 from radar_hooks.index.language import analysis, prompt
@@ -35,6 +36,10 @@ _COMPARED_CHARS = 4000
 _COMPARED_NOTES = 5
 _MAX_CLOSE_NOTES = 3
 _MAX_NAMED = 5  # dates or numbers
+_WAIT_FOR_THE_INDEX = 2.0  # seconds
+_NOT_COMPARED = (
+    "it was not checked for contradictions, since the index cannot be read; run `radar-hooks index`"
+)
 
 
 class CloseNote(TypedDict):
@@ -46,6 +51,7 @@ class CloseNote(TypedDict):
 class Neighbours(NamedTuple):
     close: list[CloseNote]
     rivals: list[str]  # these, and the notes whose subject the new one may share
+    warnings: list[str]
 
 
 def date_warnings(text: str) -> list[str]:
@@ -68,12 +74,14 @@ def neighbours(vault: Vault, title: str, text: str, own_path: str) -> Neighbours
 
     new = f"{title}\n{text[:_COMPARED_CHARS]}"
     try:
+        if not store.state(vault.root):
+            index.refresh(vault, wait=_WAIT_FOR_THE_INDEX)
         index.take_in_recent_writes(vault)
         ranked = ranking.rank(Query(store.Index(vault.root), prompt.passages(new), chat=False))
     except BaseException as error:
-        if not store.is_damage(error):
+        if not (isinstance(error, RadarError) or store.is_damage(error)):
             raise
-        return Neighbours([], [])  # advice is not worth failing a finished write
+        return Neighbours([], [], [_NOT_COMPARED])  # advice is not worth failing a finished write
     words = _words(analysis.terms(new))
     others = [candidate for candidate in ranked if candidate.path != own_path]
     title_words = _words(analysis.terms(title))
@@ -92,7 +100,7 @@ def neighbours(vault: Vault, title: str, text: str, own_path: str) -> Neighbours
         related = [line for line in body if len(words & _words(analysis.terms(line))) > 1]
         differs = _differences(new, "\n".join([shown["title"], *(related or body)]))
         found.append({"path": candidate.path, "title": shown["title"], "differs": differs})
-    return Neighbours(found[:_MAX_CLOSE_NOTES], rivals)
+    return Neighbours(found[:_MAX_CLOSE_NOTES], rivals, [])
 
 
 def _words(terms: list[str]) -> set[str]:

@@ -8,6 +8,7 @@ import pytest
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.knowledge.capture import article
+from radar_hooks.vault.markdown import comments
 
 PROSE = "<p>The relay passes mail on to the office, and it keeps a queue on its own disk.</p>"
 LINES = ["cd /srv/app", "  rm -r build"]
@@ -154,3 +155,38 @@ def test_markdown_may_start_with_html(name):
 
 def test_a_piece_of_html_is_converted_whatever_its_code_holds():
     assert "<pre>" not in article.extract(f"<div>{PROSE}<pre>ls\n# all</pre></div>")["text"]
+
+
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [
+        ("for %%i in (*.log)", r"for %\%i in (*.log)"),
+        ("Open with &lt;!-- only", r"Open with \<!-- only"),
+        ("ssh &lt;host&gt; if a &lt; b", r"ssh \<host> if a < b"),
+        ("if [[ -f max_size ]]", r"if [\[ -f max_size ]]"),
+        ("# apt update", r"\# apt update"),
+        ("``` opens code", r"\``` opens code"),
+        ("<code>%%i &lt;b&gt;</code>", "`%%i <b>`"),
+    ],
+)
+def test_a_pages_text_stays_text_and_hides_nothing(given, written):
+    text = comments.strip(text_of(f"<p>{given}</p><p>The end.</p>"))
+    assert text.endswith(f"\n\n{written}\n\nThe end.")
+
+
+def test_a_pipe_stays_in_its_cell():
+    table = "<table><tr><th>a|b</th></tr><tr><td><code>ls | wc</code></td></tr></table>"
+    assert "| a\\|b |\n| --- |\n| `ls \\| wc` |" in text_of(table)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<details><summary>Reset</summary>reboot</details>",
+        "<aside>Reset</aside><aside>reboot</aside>",
+        "<fieldset><legend>Reset</legend>reboot</fieldset>",
+        "<button role=tab>Reset</button><button role=tab>reboot</button>",
+    ],
+)
+def test_blocks_are_not_joined(body):
+    assert "Reset\n\nreboot" in text_of(body)

@@ -1,6 +1,7 @@
 """What a new note contradicts goes into the queue, and the briefing says that it waits."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -9,8 +10,10 @@ import pytest
 from support.machine import write_notes
 from support.service import Service
 
-from radar_hooks.core.store import updates
+from radar_hooks.core.errors import BadIndex
+from radar_hooks.core.store import kinds, updates
 from radar_hooks.hooks.briefing.waiting import Waiting
+from radar_hooks.index.rank import ranking
 from radar_hooks.knowledge.notes.comparing import clashes
 from radar_hooks.vault.markdown.note import Note
 
@@ -145,6 +148,7 @@ def test_only_old_inbox_notes_count_and_the_line_returns_the_next_day(machine, v
         ("Relay|The relay is mx.example.org.", "Relay|The relay is smtp.example.org."),
         ("Sync|The sync starts at 3 pm.", "Sync|The sync runs at 03:00."),
         ("Cache|The cache holds 2 GB.", "Cache|The cache holds 2 MB."),
+        ("NAS|Das NAS ist unter 10.0.0.6 zu erreichen.", "NAS|Das NAS hat die IP 10.0.0.5."),
     ],
 )
 def test_another_value_for_the_same_thing_is_one(new, old):
@@ -183,3 +187,21 @@ def test_a_note_that_shares_only_its_subject_is_compared(machine, vault):
     text = "Reinstalled after the disk failed.\n\nPort: 8920"
     added = machine.json("add", "Jellyfin server", "--kind", "dated", stdin=text)
     assert [conflict["path"] for conflict in added["conflicts"]] == ["jellyfin.md"]
+
+
+def test_a_vault_without_an_index_is_compared_too(machine, vault, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "environ", machine.env)
+        folder = kinds.INDEX_STATE.folder(str(vault))
+    shutil.rmtree(folder)
+    assert [conflict["path"] for conflict in add(machine)["conflicts"]] == ["dev/upgrade.md"]
+
+
+def test_a_note_that_could_not_be_compared_says_so(machine, vault, monkeypatch):
+    def fail(_):
+        raise BadIndex("the index is damaged", "Build it again.")
+
+    monkeypatch.setattr(ranking, "rank", fail)
+    added = add(machine)
+    assert (vault / added["path"]).exists()
+    assert "not checked for contradictions" in added["warnings"][0]

@@ -52,7 +52,7 @@ _FILLERS = """
     befindet steht gespeichert abgelegt bleibt bleiben verfügt braucht benötigt erlaubt beginnt
     startet geändert umgestellt umgezogen verschoben aktualisiert erhöht gesenkt installiert
     eingehängt jetzt nun inzwischen aktuell neu neue deshalb daher adresse pfad ordner verzeichnis
-    dienst einstellungen einrichtung notizen
+    dienst einstellungen einrichtung notizen erreichen finden
 """
 _LONGEST = 600
 

@@ -30,6 +30,15 @@ _CAUTIONS = """
 """
 _CAUTION_KINDS = ("danger", "error", "warning", "caution", "attention", "important", "tip", "info")
 _LANDMARKS = "article, main, [role=main], #main-content"
+# Blocks whose text markdownify would join to that of their neighbours.
+_PLAIN_BLOCKS = """
+    details, summary, aside, header, footer, figure, address, fieldset, legend, center, button
+"""
+# Before each of these a backslash is needed, or the page's text would be hidden or become markup:
+# a tag, a comment, a wiki link, a heading and a fence.
+_MARKUP = re.compile(
+    r"(?=<[A-Za-z/!?])|(?<=%)(?=%)|(?<=\[)(?=\[)|(?:^|(?<=^ ))(?=#{1,6} |```|~~~)", re.MULTILINE
+)
 _SENTENCE_CHARS = 25  # shorter text is as likely to be in a menu
 _ARTICLE_SHARE = 0.9  # a heading may recur in a table of contents
 
@@ -49,13 +58,12 @@ def markdown(html: str, url: str) -> str:
     _complete_addresses(article, url)
     for caution in article.select(_CAUTIONS):
         _make_callout(page, caution)
+    for block in article.select(_PLAIN_BLOCKS):
+        block.name = "div"
     converter = _Converter(
         heading_style="ATX",
         bullets="-",
         autolinks=False,
-        # Names such as max_size and *.log must be found as they are typed.
-        escape_underscores=False,
-        escape_asterisks=False,
         keep_inline_images_in=["td", "th", "a"],
     )
     return str(converter.convert_soup(article)).strip()
@@ -64,6 +72,16 @@ def markdown(html: str, url: str) -> str:
 class _Converter(markdownify.MarkdownConverter):
     def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return page_code.fenced(el)
+
+    def escape(self, text: str, parent_tags: set[str]) -> str:
+        """Names such as max_size and *.log stay, since they must be found as they are typed."""
+        return _MARKUP.sub(r"\\", text)
+
+    def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        cell = text.replace("|", r"\|")
+        return str(super().convert_td(el, cell, parent_tags))  # type: ignore[misc]
+
+    convert_th = convert_td
 
 
 def _article(body: Tag, found: str) -> Tag:
