@@ -129,6 +129,13 @@ def take_in_recent_writes(vault: Vault) -> None:
             refresh(vault, only=inside, wait=_QUICK_REFRESH)
 
 
+def make_ready(vault: Vault) -> None:
+    """Build the index if there is none, and otherwise only take in what was announced."""
+    if not store.state(vault.root):
+        refresh(vault, wait=_QUICK_REFRESH)
+    take_in_recent_writes(vault)
+
+
 def index(context: Context, rebuild: bool = False, wait: float = -1) -> IndexReport:
     return refresh(context.vault, rebuild, wait=wait)
 

@@ -36,7 +36,6 @@ _COMPARED_CHARS = 4000
 _COMPARED_NOTES = 5
 _MAX_CLOSE_NOTES = 3
 _MAX_NAMED = 5  # dates or numbers
-_WAIT_FOR_THE_INDEX = 2.0  # seconds
 _NOT_COMPARED = (
     "it was not checked for contradictions, since the index cannot be read; run `radar-hooks index`"
 )
@@ -74,9 +73,7 @@ def neighbours(vault: Vault, title: str, text: str, own_path: str) -> Neighbours
 
     new = f"{title}\n{text[:_COMPARED_CHARS]}"
     try:
-        if not store.state(vault.root):
-            index.refresh(vault, wait=_WAIT_FOR_THE_INDEX)
-        index.take_in_recent_writes(vault)
+        index.make_ready(vault)
         ranked = ranking.rank(Query(store.Index(vault.root), prompt.passages(new), chat=False))
     except BaseException as error:
         if not (isinstance(error, RadarError) or store.is_damage(error)):

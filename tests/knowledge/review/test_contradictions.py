@@ -189,11 +189,21 @@ def test_a_note_that_shares_only_its_subject_is_compared(machine, vault):
     assert [conflict["path"] for conflict in added["conflicts"]] == ["jellyfin.md"]
 
 
-def test_a_vault_without_an_index_is_compared_too(machine, vault, monkeypatch):
+@pytest.fixture
+def no_index(machine, vault, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(os, "environ", machine.env)
         folder = kinds.INDEX_STATE.folder(str(vault))
     shutil.rmtree(folder)
+
+
+def test_a_correction_names_other_notes_without_an_index(machine, vault, no_index):
+    write_notes(vault, {"dumps.md": "Kept in /srv/dumps.\n", "job.md": "Copies /srv/dumps.\n"})
+    corrected = machine.json("correct", "dumps.md", "--reason", "They have moved")
+    assert corrected["also_named_in"] == [{"path": "job.md", "place": "/srv/dumps"}]
+
+
+def test_a_vault_without_an_index_is_compared_too(machine, no_index):
     assert [conflict["path"] for conflict in add(machine)["conflicts"]] == ["dev/upgrade.md"]
 
 

@@ -48,7 +48,7 @@ def of_corrected(vault: Vault, path: str, heading: str, reason: str) -> list[Men
     places = list(dict.fromkeys(blamed or stated))[:_MOST_PLACES]
     if not places:
         return []
-    index.take_in_recent_writes(vault)
+    index.make_ready(vault)
     sections = store.Index(vault.root)
     seen = {path}
     found: list[Mention] = []
