@@ -121,7 +121,7 @@ class Machine:
         actor = Actor("agent", self.name)
         if operation.for_people:
             actor = Actor("human:owner", self.name)
-        return perform(Context.load().but(roots=[self.root], actor=actor), operation, **arguments)
+        return perform(Context.load().but(root=self.root, actor=actor), operation, **arguments)
 
     def radar(self, *argv: str, text: str = "") -> tuple[int, str]:
         """Run a command. Return its exit code and all that it printed."""

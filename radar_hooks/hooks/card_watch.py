@@ -123,7 +123,7 @@ def _main(root: str, conversation: str, *transcript_and_host: str) -> None:
     limit = threading.Timer(_LIFE_SECONDS, os._exit, [1])  # the drive may stall
     limit.daemon = True
     limit.start()
-    context = Context.load(environment=False).but(roots=[root])
+    context = Context.load(environment=False).but(root=root)
     Watch(context.vault, context.machine, conversation, *transcript_and_host).update()
 
 

@@ -13,7 +13,7 @@ from radar_hooks.core.store import migrations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Collection, Mapping
     from typing import Any, Concatenate, ParamSpec, TypedDict, TypeVar, Unpack
 
     from radar_hooks.core.actor import Actor
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
     class Parts(TypedDict, total=False):
         config: Config
-        roots: list[str]
+        root: str
         actor: Actor | None
         folder: str
         allow_secret: bool
@@ -39,14 +39,14 @@ class Context:
     def __init__(
         self,
         config: Config,
-        roots: list[str],
+        root: str,
         actor: Actor | None = None,
         folder: str = "",
         allow_secret: bool = False,
         expected: Mapping[str, str] | None = None,
     ) -> None:
         self.config = config
-        self.roots = roots  # the folders of the vaults in scope
+        self.root = root  # the folder of the vault that is worked on; `vaults` gives all
         self._actor = actor  # None for an agent on this machine whose name does not matter
         self.folder = folder  # where the caller works; empty if that is on another machine
         self.allow_secret = allow_secret
@@ -71,13 +71,13 @@ class Context:
             path = machine_config.path()
             raise BadConfig(f"no vault is set in {path}", machine_config.INSTALL_FIX)
         migrations.migrate_machine()
-        return cls(config, [root])
+        return cls(config, root)
 
     @classmethod
     def of(cls, root: object, actor: Actor | None = None, **settings: object) -> Context:
         """Return a context for any folder, with default settings apart from those given."""
         values = {"vault": str(root), "machine": actor.machine if actor else "machine", **settings}
-        return cls(machine_config.complete(values), [str(root)], actor)
+        return cls(machine_config.complete(values), str(root), actor)
 
     def but(self, **changed: Unpack[Parts]) -> Context:
         return Context(**(self._parts() | changed))
@@ -85,21 +85,43 @@ class Context:
     def _parts(self) -> Parts:
         return {
             "config": self.config,
-            "roots": self.roots,
+            "root": self.root,
             "actor": self._actor,
             "folder": self.folder,
             "allow_secret": self.allow_secret,
             "expected": self.expected,
         }
 
+    def vaults(self, projects: Collection[str] | None = None) -> list[Context]:
+        """Return a context for this vault and for each added one. Call it on the first vault's.
+
+        With the names of the caller's project, vaults that are limited to others are left out.
+        """
+        found = [self]
+        for entry in self.config["vaults"].values():
+            limit = entry["projects"]
+            is_in_scope = projects is None or not limit or any(one in projects for one in limit)
+            if is_in_scope and entry["folder"] != self.root:
+                found.append(self.but(root=entry["folder"]))
+        return found
+
     @property
-    def root(self) -> str:
-        """Return the folder of the first vault, which takes the writes."""
-        return self.roots[0]
+    def vault_name(self) -> str:
+        """Return the name that `vault add` gave this vault. The first has none."""
+        for name, entry in self.config["vaults"].items():
+            if entry["folder"] == self.root:
+                return name
+        return ""
+
+    def full_name(self, path: str) -> str:
+        """Return the name by which this vault's note is told from those of the others."""
+        return f"{self.vault_name}:{path}" if self.vault_name else path
 
     @property
     def real_root(self) -> str:
-        """Return that folder behind its links, as far as is known without asking the drive."""
+        """Return the folder behind its links, as far as is known without asking the drive."""
+        if self.vault_name:
+            return self.config["vaults"][self.vault_name]["real"]
         if self.root == self.installed_root:
             return self.config["vault_real"] or self.root
         return self.root
@@ -131,7 +153,7 @@ class Context:
 
     @property
     def vault(self) -> Vault:
-        """Reach the first vault, as this caller may see it. The drive may stall: use `look`."""
+        """Reach the vault, as this caller may see it. The drive may stall: use `look`."""
         from radar_hooks.vault import marker
 
         if self._vault is None:

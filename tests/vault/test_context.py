@@ -55,7 +55,7 @@ def test_only_a_person_can_name_an_ignored_note(root):
 
 def test_it_survives_json_whole(root):
     sent = Context.of(root, PERSON, model="small").but(
-        roots=[str(root), "/team"], folder="/work", allow_secret=True, expected={"a.md": "0"}
+        root=str(root), folder="/work", allow_secret=True, expected={"a.md": "0"}
     )
     assert vars(Context.unpacked(json.loads(json.dumps(sent.packed())))) == vars(sent)
 
@@ -106,3 +106,18 @@ def test_all_other_code_gets_these_from_the_context(code, allowed):
     ]
     assert found
     assert [name for name in found if not name.startswith((*allowed, "vault/context.py"))] == []
+
+
+def test_added_vaults_are_in_scope_unless_limited_to_other_projects():
+    entry = {"real": "", "read_only": False}
+    vaults = {
+        "team": {**entry, "folder": "/team", "projects": []},
+        "client": {**entry, "folder": "/client", "projects": ["shop"]},
+    }
+    context = Context.of("/own", vaults=vaults)
+
+    def names(projects):
+        return [one.full_name("a.md") for one in context.vaults(projects)]
+
+    assert names(None) == names({"shop"}) == ["a.md", "team:a.md", "client:a.md"]
+    assert names({"blog"}) == names(set()) == ["a.md", "team:a.md"]

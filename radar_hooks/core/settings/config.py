@@ -42,6 +42,7 @@ _RECORDS: Json = {
     "format": FORMAT,
     "vault": "",
     "vault_real": "",
+    "vaults": {},
     "hosts": {},
     "projects": {},
     "service": "",

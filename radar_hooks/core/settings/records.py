@@ -11,6 +11,15 @@ class ProjectEntry(TypedDict):
     orders: str
 
 
+class VaultEntry(TypedDict):
+    """A further vault, as the config holds it under its name."""
+
+    folder: str
+    real: str  # the folder behind its links
+    read_only: bool
+    projects: list[str]  # empty if it serves all
+
+
 class Schedule(TypedDict, total=False):
     """What `schedule install` has set up. It is empty while nothing is scheduled."""
 
@@ -43,6 +52,7 @@ class Config(TypedDict):
     format: int
     vault: str
     vault_real: str
+    vaults: dict[str, VaultEntry]
     hosts: dict[str, list[str]]  # the settings files that we have changed, by host
     projects: dict[str, ProjectEntry]
     service: str

@@ -55,7 +55,7 @@ def _count_sections(context: Context) -> int:
 
 
 def _find_by_meaning(context: Context) -> None:
-    proof = context.but(roots=[kinds.PROOF.path()])
+    proof = context.but(root=kinds.PROOF.path())
     found = proof.look_within(2 * _PATIENCE_SECONDS, _prove)
     best = [hit["path"] for hit in found["hits"][:1]]
     if found["mode"] != "semantic" or best != [_TARGET]:

@@ -72,7 +72,7 @@ def _holds_another_vault(context: Context, url: str) -> bool:
         held = service_client.call(url, "/vault", None, service_client.stored_token(), _PATIENCE)
         if held["id"] == known.held["id"]:
             return False
-        return not routing.holds(context.but(roots=[known.root]), {"id": held["id"], "files": {}})
+        return not routing.holds(context.but(root=known.root), {"id": held["id"], "files": {}})
     except RadarError:  # a revoked token is no reason for a restart
         return False
 
@@ -175,7 +175,7 @@ def _restart(context: Context, command: str, url: str, wait: float) -> str:
 
 
 def _tell_other_machines(context: Context, alarm: str) -> None:
-    folder = context.but(roots=[routing.served_root(context)])
+    folder = context.but(root=routing.served_root(context))
     folder.look(_publish, alarm)
 
 

@@ -31,7 +31,7 @@ def settings():
 
 
 def observe(vault):
-    (observation,) = collect.observe(Context(settings(), [str(vault)])).values()
+    (observation,) = collect.observe(Context(settings(), str(vault))).values()
     return observation
 
 
@@ -44,11 +44,11 @@ def test_a_template_is_no_project(shop, vault):
     page = "---\ntype: project\nnext_action: Fill this in\n---\n# Blank"
     write_notes(vault, {"Forms/project.md": page})
     assert "Fill this in" in str(
-        resume.resume(Context(settings(), [str(vault)], folder=shop["path"]))
+        resume.resume(Context(settings(), str(vault), folder=shop["path"]))
     )
     write_notes(vault, {".obsidian/templates.json": '{"folder": "Forms"}'})
     assert "Fill this in" not in str(
-        resume.resume(Context(settings(), [str(vault)], folder=shop["path"]))
+        resume.resume(Context(settings(), str(vault), folder=shop["path"]))
     )
 
 
@@ -64,8 +64,8 @@ def test_the_briefing_and_resume_give_the_same_statements(shop, vault):
     write_notes(vault, notes)
     end_session(shop, time.time())
 
-    (resumed,) = resume.resume(Context(settings(), [str(vault)], folder=shop["path"]))["points"]
-    context = Context(settings(), [str(vault)])
+    (resumed,) = resume.resume(Context(settings(), str(vault), folder=shop["path"]))["points"]
+    context = Context(settings(), str(vault))
     relations = Index(context.root).relations
     briefed = sections.quick_point(context, shop, relations)
     kinds = [one["kind"] for one in resumed["statements"]]

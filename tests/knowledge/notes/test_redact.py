@@ -50,9 +50,7 @@ class World:
         return Context.load().vault
 
     def do(self, operation, **arguments):
-        person = Context.load().but(
-            roots=[str(self.root)], actor=Actor("human:owner", self.machine)
-        )
+        person = Context.load().but(root=str(self.root), actor=Actor("human:owner", self.machine))
         return perform(person, operation, **arguments)
 
     def look_around(self):

@@ -56,12 +56,12 @@ def _attempt(job: str, kind: str, root: str, work: Callable[[], None]) -> None:
 
 def _as_for_hooks(root: str) -> Context:
     """A project's variables must not redirect what is published or briefed."""
-    return Context.load(environment=False).but(roots=[root])
+    return Context.load(environment=False).but(root=root)
 
 
 def _as_for_commands(root: str) -> Context:
     """A write can start a job too, also where RADAR_VAULT stands in for a config."""
-    return Context.load().but(roots=[root])
+    return Context.load().but(root=root)
 
 
 def _follow_ignore(root: str) -> None:

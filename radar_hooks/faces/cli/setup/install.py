@@ -92,7 +92,7 @@ def command(
             embedded = embed(chosen["model"], plan.root)
             details["embedded"] = embedded
             lines.append(embedded_line(embedded))
-        context = Context.load().but(roots=[plan.root])  # RADAR_VAULT may name another
+        context = Context.load().but(root=plan.root)  # RADAR_VAULT may name another
         maintenance.leave_status(context, None)
         lines += _example(context)
     advice = [*plan.advice, *_import_advice(plan.root)]
