@@ -264,7 +264,9 @@ class Stage:
         if any(not os.access(note, os.W_OK) for note in self.root.glob(cases.NOTES)):
             problems.append("a note was left read-only")
         typed = TYPED if editor and editor.has_saved else ""
-        problems += judge.problems(oracle.Outcome(done, typed, bool(editor), told))
+        # To a mover that has lost its lock, a write under the old name is like an editor's save.
+        was_overtaken = self.operation == "move" and fault == "stall" and judge.needs_rescue(done)
+        problems += judge.problems(oracle.Outcome(done, typed, bool(editor) or was_overtaken, told))
         tally.saves += bool(typed)
         tally.rescued += judge.rescued
         return problems

@@ -110,6 +110,14 @@ def recheck(machine: Machine) -> Case:
 
 
 @case
+def recite(machine: Machine) -> Case:
+    cited = "sources:\n  - id: leaflet\n    resource: https://example.org/leaflet\n"
+    machine.path("boiler.md").write_text(f"---\n{cited}---\n# boiler\n\n{OWN_TEXT} boiler.\n")
+    marks = [Mark("boiler.md", "example.org/leaflet", -1)]
+    return Case({"note": "boiler.md", "source": "leaflet"}, marks, "boiler.md")
+
+
+@case
 def confirm(machine: Machine) -> Case:
     note = new_note(machine, "fuse")
     return Case({"target": note}, [Mark(note, "verified:")], note)
@@ -161,6 +169,15 @@ def move_notes(machine: Machine) -> Case:
     arguments = {"notes": notes, "destinations": ["places", "places"], "update_links": True}
     marks = [Mark("places/*.md", "# (north|south)", 2), Mark(linking, r"\((north|south)", -2)]
     return Case(arguments, marks, linking)
+
+
+@case
+def propose_filing(machine: Machine) -> Case:
+    machine.path("inbox").mkdir(exist_ok=True)
+    earlier = new_note(machine, "inbox/sow")
+    machine.perform("propose_filing", {"notes": [earlier], "folders": ["garden"]})
+    arguments = {"notes": [new_note(machine, "inbox/receipt")], "folders": ["papers"]}
+    return Case(arguments, [Mark(".radar/filing/*.json", '"papers"')])
 
 
 def _muting(machine: Machine, name: str) -> Case:

@@ -53,6 +53,11 @@ class Oracle:
         self.replacing = [one for one in cases if one.replaces]
         self.rescued = 0
 
+    def needs_rescue(self, done: list[Case]) -> bool:
+        """Say whether one of these writes is missing from the notes."""
+        marks = [mark for case in done for mark in case.marks]
+        return any(_count(self.root, mark) - self.before[mark] < mark.change for mark in marks)
+
     def problems(self, outcome: Outcome) -> list[str]:
         present = _own_text(self.root)
         found = []
