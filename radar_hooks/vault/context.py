@@ -117,6 +117,28 @@ class Context:
         """Return the name by which this vault's note is told from those of the others."""
         return f"{self.vault_name}:{path}" if self.vault_name else path
 
+    def named(self, name: str) -> tuple[Context, str]:
+        """Return the context of the vault that a note's name points into, and the rest of it.
+
+        That is `team:path`, or an absolute path. Any other name is one of this vault's.
+        """
+        added = self.config["vaults"]
+        if not added:
+            return self, name
+        prefix, colon, rest = name.partition(":")
+        if colon and prefix in added and not rest.startswith(" "):  # "team: plans" is a title
+            return self.but(root=added[prefix]["folder"]), rest
+        path = os.path.expanduser(name)
+        for entry in added.values():
+            if is_inside(path, entry["folder"]) or is_inside(path, entry["real"]):
+                return self.but(root=entry["folder"]), name
+        return self, name
+
+    @property
+    def is_read_only(self) -> bool:
+        """Say whether nothing may be written to this vault, not even our own records."""
+        return bool(self.vault_name) and self.config["vaults"][self.vault_name]["read_only"]
+
     @property
     def real_root(self) -> str:
         """Return the folder behind its links, as far as is known without asking the drive."""
@@ -205,6 +227,12 @@ class Context:
 
             values = {**values, "actor": Actor(*values["actor"])}
         return cls(**values)
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Judge by the text alone, since the drive may stall. A folder is inside itself."""
+    path, folder = (os.path.normcase(os.path.normpath(one)) for one in (path, folder))
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
 def _call(packed: Json, module: str, name: str, args: list[object], kwargs: Json) -> Any:
