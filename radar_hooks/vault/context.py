@@ -100,10 +100,17 @@ class Context:
         found = [self]
         for entry in self.config["vaults"].values():
             limit = entry["projects"]
-            is_in_scope = projects is None or not limit or any(one in projects for one in limit)
+            is_in_scope = projects is None or not limit or _overlap(limit, projects)
             if is_in_scope and entry["folder"] != self.root:
                 found.append(self.but(root=entry["folder"]))
         return found
+
+    @property
+    def project_names(self) -> list[str]:
+        """Return what the caller's project is called. Compare them with `projects.overlap`."""
+        from radar_hooks.core import projects
+
+        return projects.names(self.config, self.folder)
 
     @property
     def vault_name(self) -> str:
@@ -233,6 +240,12 @@ def is_inside(path: str, folder: str) -> bool:
     """Judge by the text alone, since the drive may stall. A folder is inside itself."""
     path, folder = (os.path.normcase(os.path.normpath(one)) for one in (path, folder))
     return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
+def _overlap(some: Collection[str], others: Collection[str]) -> bool:
+    from radar_hooks.core import projects
+
+    return projects.overlap(some, others)
 
 
 def _call(packed: Json, module: str, name: str, args: list[object], kwargs: Json) -> Any:

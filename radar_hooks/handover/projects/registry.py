@@ -6,8 +6,10 @@ import os
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.git import worktrees
+from radar_hooks.core.projects import around as around
+from radar_hooks.core.projects import registered as registered
+from radar_hooks.core.projects import repository_around as repository_around
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import kinds, local
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,15 +17,6 @@ if TYPE_CHECKING:
     from radar_hooks.handover.projects.records import LocalProject
 
 ORDERS_FILE = ".radar-orders.jsonl"
-_WORKTREES_KEPT = 200
-
-
-def registered(settings: Config) -> list[LocalProject]:
-    """Return each project with its `path` here, and the `id` and `name` that it has everywhere."""
-    return [
-        {"id": entry["id"], "name": entry["name"], "orders": entry.get("orders", ""), "path": path}
-        for path, entry in settings["projects"].items()
-    ]
 
 
 def including(settings: Config, project: LocalProject) -> Config:
@@ -34,77 +27,6 @@ def including(settings: Config, project: LocalProject) -> Config:
         "orders": project.get("orders", ""),
     }
     return {**settings, "projects": {**settings["projects"], project["path"]: entry}}
-
-
-def around(settings: Config, folder: str) -> LocalProject | None:
-    """Return the project that holds the folder, or of which it is a worktree.
-
-    Its `checkout` is the working tree in which the folder lies. A clone is no part of a project
-    further up, unless it is a submodule.
-    """
-    if not folder:
-        return None
-    by_path = {os.path.normcase(project["path"]): project for project in registered(settings)}
-    folder = os.path.realpath(folder)
-    place = folder
-    checkout = ""
-    while by_path:
-        project = by_path.get(os.path.normcase(place))
-        if os.path.exists(os.path.join(place, ".git")):
-            if not _reaches(place, folder):
-                break
-            checkout = checkout or place
-            project = project or _project_of_worktree(list(by_path.values()), place, folder)
-            if not project and not worktrees.is_submodule(place):
-                break
-        elif not project and not os.path.exists(place):
-            project = by_path.get(_worktrees().get(place, ""))
-        if project:
-            return {**project, "checkout": checkout or project["path"]}
-        if place == os.path.dirname(place):
-            break
-        place = os.path.dirname(place)
-    return None
-
-
-def _reaches(top: str, folder: str) -> bool:
-    """A home folder that is kept in git holds its hidden folders, and no others."""
-    below = folder.removeprefix(top).lstrip(os.sep)
-    return not below or below.startswith(".") or not worktrees.holds_home(top)
-
-
-def _project_of_worktree(
-    candidates: list[LocalProject], top: str, folder: str
-) -> LocalProject | None:
-    """Return the project that holds the same folder in another tree. Packages come first."""
-    found: dict[str, LocalProject] = {}
-    for project in candidates:
-        path = project["path"]
-        its_top = path if worktrees.is_repository(path) else worktrees.repository_of(path)
-        if its_top and worktrees.same_clone(its_top, top):
-            found.setdefault(top + path.removeprefix(its_top), project)
-    holding = [place for place in found if worktrees.is_within(folder, place)]
-    if not holding:
-        return None
-    place = max(holding, key=len)
-    _remember_worktree(place, os.path.normcase(found[place]["path"]))
-    return found[place]
-
-
-def _worktrees() -> dict[str, str]:
-    return local.read_json(kinds.WORKTREES.path())
-
-
-def _remember_worktree(top: str, project_path: str) -> None:
-    """A session often ends after its worktree was removed, when git no longer knows it."""
-    known = _worktrees()
-    if known.get(top) == project_path:
-        return
-    recent = dict(list(known.items())[-_WORKTREES_KEPT:])
-    try:
-        local.write_json(kinds.WORKTREES.path(), {**recent, top: project_path})
-    except OSError:
-        pass  # a sandbox may forbid it, and the caller has its answer
 
 
 def named(settings: Config, name: str, folder: str) -> LocalProject:
@@ -148,16 +70,6 @@ def named_or_added(settings: Config, name: str, folder: str) -> LocalProject:
     project["checkout"] = top
     project["is_new"] = True
     return project
-
-
-def repository_around(folder: str) -> str:
-    """A home folder that is kept in git does not count, or every folder would belong to it."""
-    if not folder or not os.path.isdir(folder):
-        return ""
-    top = worktrees.top_of(os.path.realpath(folder))
-    if not top or worktrees.holds_home(top):
-        return ""
-    return top
 
 
 def _is_called(project: LocalProject, name: str) -> bool:
