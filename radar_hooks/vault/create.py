@@ -28,7 +28,7 @@ ignore = []
 """
 
 
-def prepare(root: str, create: bool, dry_run: bool) -> list[str]:
+def prepare(root: str, create: bool, dry_run: bool, read_only: bool = False) -> list[str]:
     """Return the steps that were taken, or would be."""
     vault = marker.Vault(root, {})
     if os.path.exists(vault.path(marker.MARKER)) or marker.is_awaited(root):
@@ -46,6 +46,9 @@ def prepare(root: str, create: bool, dry_run: bool) -> list[str]:
             why = "it holds no notes"
         fix = "If it is a drive, mount it. To start a new vault there, add --create."
         raise Refused(f"cannot use {root} as the vault: {why}", fix)
+    if read_only:
+        marker.remember_landmarks(root, sorted(_some_notes(root)))
+        return []
     steps = []
     if empty:
         steps.append(f"start a vault in {root} with {STARTER}")

@@ -33,6 +33,22 @@ def scrub(roots_in_use: list[str], mask: Mask | None = None) -> tuple[int, list[
     return masked, failures
 
 
+def drop_vault(root: str) -> list[str]:
+    """Drop what may quote one vault, and return a message for each failure. The outbox stays."""
+    failures: list[str] = []
+    key = local.key(root)
+    for file in survey.on_machine():
+        if key not in file.path.removeprefix(file.place.folder()):
+            continue
+        with _noting_failure(file.path, failures):
+            if file.kind is None or not file.kind.kept:
+                os.unlink(file.path)
+            elif file.kind.holds == kind.TEXT:
+                _drop_text(file.path, file.kind, is_masked=False)
+    shutil.rmtree(kinds.INDEX_STATE.folder(root), ignore_errors=True)
+    return failures
+
+
 def _drop_cache(roots_in_use: list[str], failures: list[str]) -> None:
     """Any other index may be this vault's under a former path. Those in use rebuild themselves."""
     in_use = [kinds.INDEX_STATE.folder(root) for root in roots_in_use]

@@ -17,7 +17,7 @@ from radar_hooks.core.errors import Bug, RadarError, Refused
 
 # The sections of --help. The command NAME is the function `command` in FOLDER/NAME.py.
 SECTIONS = {
-    "Set up": ("install", "uninstall", "doctor", "config", "log", "completion"),
+    "Set up": ("install", "uninstall", "vault", "doctor", "config", "log", "completion"),
     "Find": ("search", "read", "index", "stats", "mute", "unmute"),
     "Write": ("add", "append", "correct", "set", "revise", "move"),
     "Keep it true": (

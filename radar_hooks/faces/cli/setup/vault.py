@@ -1,0 +1,93 @@
+import click
+
+from radar_hooks.core import text
+from radar_hooks.faces.cli.find.index import embed, embedded_line, summary
+from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.knowledge.catalog import index
+from radar_hooks.runtime import isolate
+from radar_hooks.setup.install import vaults
+from radar_hooks.vault.context import Context
+
+_SKIPPED_SHOWN = 5
+
+
+@click.group("vault")
+def command() -> None:
+    """Use further vaults beside the first: add, list, remove.
+
+    Example: radar-hooks vault add team /mnt/team/notes
+    """
+
+
+@command.command("add")
+@click.argument("name")
+@click.argument("folder", type=click.Path())
+@click.option("--read-only", is_flag=True, help="Never write to it from this machine.")
+@click.option(
+    "--project",
+    "projects",
+    multiple=True,
+    metavar="NAME",
+    help="Let agents use it only in this project. May be repeated.",
+)
+@click.option("--create", is_flag=True, help="Start a new vault in an empty or missing folder.")
+@options.as_json
+def add_vault(
+    name: str, folder: str, read_only: bool, projects: tuple[str, ...], create: bool
+) -> None:
+    """Add a vault and build its index. Its notes are then called NAME:path. People only.
+
+    Example: radar-hooks vault add client ~/client/notes --read-only --project shop
+    """
+    if create and read_only:
+        raise click.UsageError("--create and --read-only contradict each other.")
+    steps = vaults.add(calls.context(), name, folder, read_only, list(projects), create)
+    added, _ = Context.load().named(f"{name}:")
+    with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
+        report = added.look(index.index)
+    lines = [*output.step_lines(steps, False), *summary(report, added.root, _SKIPPED_SHOWN)]
+    if added.config["model"]:
+        lines.append(embedded_line(embed(added.config["model"], added.root)))
+    output.report({"name": name, "folder": added.root, "steps": steps, "index": report}, lines)
+
+
+@command.command("list")
+@options.as_json
+def list_vaults() -> None:
+    """List the vaults. An agent sees those that it may use here.
+
+    Example: radar-hooks vault list
+    """
+    found = vaults.listed(calls.context())
+    output.report({"vaults": found}, [_line(vault) for vault in found])
+
+
+def _line(vault: vaults.Listed) -> str:
+    parts = [vault["name"] or "(first)", vault["folder"]]
+    if vault["read_only"]:
+        parts.append("read-only")
+    if vault["projects"]:
+        parts.append(f"only in {', '.join(vault['projects'])}")
+    if vault["waiting"]:
+        parts.append(f"{text.count(vault['waiting'], 'text')} in the outbox")
+    return "  ".join(parts)
+
+
+@command.command("remove")
+@click.argument("name")
+@options.as_json
+def remove_vault(name: str) -> None:
+    """Stop using a vault, and drop this machine's index of it. Its folder stays. People only.
+
+    Example: radar-hooks vault remove team
+    """
+    result = vaults.remove(calls.context(), name)
+    lines = output.delivered_lines(result)
+    lines.append(f"Removed `{name}` and its index. The notes stay in {result['folder']}.")
+    if result["waiting"]:
+        lines.append(
+            f"The outbox keeps {text.count(result['waiting'], 'text')} for it. "
+            "To deliver, add the vault again and run `radar-hooks outbox`."
+        )
+    output.report(result, lines)
+    output.warn_now(result)

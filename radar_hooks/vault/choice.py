@@ -1,0 +1,135 @@
+"""Which vault a command or a tool call is about, and how its result names that vault's notes."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar, cast
+
+from radar_hooks.core.errors import Refused
+from radar_hooks.vault.context import Context
+
+R = TypeVar("R")
+
+# In every command and tool, the arguments of these names hold notes.
+NOTE_ARGUMENTS = ("note", "notes", "old", "by", "a", "b", "see", "target", "keep", "folders")
+# In every result, notes stand under these keys.
+_NOTE_KEYS = ("path", "paths", "note", "notes", "delivered", "moved_from", "summary", "muted")
+
+
+def in_reach(context: Context) -> list[str]:
+    """Name the added vaults that the caller may use. A project's limit holds for agents only."""
+    if not context.config["vaults"]:
+        return []
+    projects = None if context.is_person else context.project_names
+    reached = context.but(root=context.installed_root).vaults(projects)
+    return [one.vault_name for one in reached if one.vault_name]
+
+
+def by_name(context: Context, name: str) -> Context:
+    if name not in context.config["vaults"]:
+        known = ", ".join(in_reach(context)) or "none"
+        raise Refused(
+            f"there is no added vault {name[:80]!r}",
+            f"The added vaults are: {known}. The first vault has no name and is the default.",
+        )
+    return reachable(context.but(root=context.config["vaults"][name]["folder"]))
+
+
+def reachable(context: Context) -> Context:
+    if context.vault_name and context.vault_name not in in_reach(context):
+        raise Refused(
+            f"cannot use the vault `{context.vault_name}` here: it is limited to other projects",
+            "Ask the person for what you need from it.",
+        )
+    return context
+
+
+def choose(
+    context: Context, name: str, arguments: Mapping[str, Any], following: Collection[str] = ()
+) -> tuple[Context, dict[str, Any]]:
+    """Return the one vault of a request, and its arguments without that vault's name.
+
+    A plain note is the first vault's, unless `name` says otherwise. The arguments in `following`,
+    such as a destination or an id, may name a vault too, but if plain they go with the notes.
+    """
+    if name:
+        context = by_name(context, name)
+    meant = [context] if name else []
+    plain = dict(arguments)
+    for key, value in arguments.items():
+        if key not in NOTE_ARGUMENTS and key not in following:
+            continue
+        for given in _texts(value):
+            vault, _ = context.named(given)
+            if given and (key in NOTE_ARGUMENTS or vault is not context):
+                meant.append(vault)
+    chosen = reachable(meant[0] if meant else context)
+    for other in meant:
+        _check_same(chosen, other)
+    for key in (*NOTE_ARGUMENTS, *following):
+        if key in plain:
+            plain[key] = _without_vault(chosen, plain[key])
+    return chosen, plain
+
+
+def _texts(value: object) -> list[str]:
+    if isinstance(value, str):
+        return [value]
+    if isinstance(value, list | tuple | dict):
+        return list(value)
+    return []
+
+
+def _without_vault(context: Context, value: Any) -> Any:
+    if isinstance(value, str):
+        return own(context, value)
+    if isinstance(value, dict):
+        return {own(context, note): own(context, place) for note, place in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(own(context, one) for one in value)
+    return value
+
+
+def own(context: Context, given: str) -> str:
+    """Return a name as this vault spells it, and refuse one that points into another."""
+    vault, rest = context.named(given)
+    _check_same(context, vault)
+    return rest
+
+
+def _check_same(one: Context, other: Context) -> None:
+    if one.root == other.root:
+        return
+    name = one.vault_name or other.vault_name
+    raise Refused(
+        f"nothing was done: this would join {_title(one)} and {_title(other)}",
+        "No vault gets the notes of another, or their names. "
+        f"To work in `{name}` alone, choose it as the vault or start each note with `{name}:`.",
+    )
+
+
+def _title(context: Context) -> str:
+    if context.vault_name:
+        return f"the vault `{context.vault_name}`"
+    return "the first vault"
+
+
+def with_full_names(context: Context, result: R) -> R:
+    """Return the result with its notes named so that any later command finds them."""
+    if not context.vault_name:
+        return result
+    return cast(R, _renamed(context, result, ""))
+
+
+def _renamed(context: Context, value: object, key: str) -> object:
+    if isinstance(value, dict):
+        return {name: _renamed(context, inner, name) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_renamed(context, inner, key) for inner in value]
+    if (
+        key in _NOTE_KEYS
+        and isinstance(value, str)
+        and value.lower().endswith((".md", ".markdown"))
+    ):
+        vault, _ = context.named(value)
+        if vault is context:  # it has no vault's name yet
+            return context.full_name(value)
+    return value
