@@ -90,13 +90,36 @@ class Installation:
 
     @property
     def advice(self) -> list[str]:
-        return [host.advice for host in self.hosts if host.advice]
+        advice = [host.advice for host in self.hosts if host.advice]
+        if self.replaced:
+            advice.append(
+                f"This replaces the vault {self.replaced}, whose notes stay where they are but "
+                "are no longer recalled. To have both, install the one that you write to, and "
+                "add the other with `radar-hooks vault add NAME FOLDER`."
+            )
+        return advice
+
+    @property
+    def replaced(self) -> str:
+        """Return the vault that was in use so far, unless it is this one under another name."""
+        if self._is_same(self.stored.get("vault"), self.stored.get("vault_real")):
+            return ""
+        return str(self.stored.get("vault", ""))
+
+    def _is_same(self, *folders: str | None) -> bool:
+        return self.root in folders or self._real_root in folders
 
     def prepare_vault(self, create: bool, dry_run: bool) -> list[str]:
         if self.stored and not dry_run:
             migrations.migrate_machine()
         steps: list[str] = isolate.call(prepare, self.root, create, dry_run, drive=self.root)
         self._real_root = os.path.realpath(self.root)
+        for name, added in self.stored.get("vaults", {}).items():
+            if self._is_same(added["folder"], added.get("real")):
+                raise Refused(
+                    f"cannot install {self.root} as the first vault: it is the vault `{name}`",
+                    f"Run `radar-hooks vault remove {name}` first.",
+                )
         return steps
 
     @property

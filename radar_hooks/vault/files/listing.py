@@ -148,7 +148,7 @@ def _examine(
                 listing.hidden.append(path)
                 _admit_set_aside(vault, listing, batch.folder, entry.name)
                 _note_placeholder(vault, listing, batch.folder, entry, ignored)
-            elif _is_link(entry):
+            elif is_link(entry):
                 if not ignored(path) and (is_note(path) or entry.is_dir()):
                     listing.skipped[path] = _link_reason(vault, vault.path(path))
             elif entry.is_dir():
@@ -212,7 +212,7 @@ def _note_placeholder(
         listing.add_evicted(path)
 
 
-def _is_link(entry: os.DirEntry[str]) -> bool:
+def is_link(entry: os.DirEntry[str]) -> bool:
     if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == _JUNCTION:
         return True
     return entry.is_symlink()

@@ -8,7 +8,7 @@ from radar_hooks.knowledge.capture import memories
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.operations import maintenance
 from radar_hooks.runtime import isolate
-from radar_hooks.setup.install import machine, permissions, semantic
+from radar_hooks.setup.install import machine, permissions, semantic, visible
 from radar_hooks.vault.context import Context
 
 _SKIPPED_SHOWN = 5
@@ -78,8 +78,9 @@ def command(
     plan.prepare_vault(create, dry_run=True)
     chosen = semantic.choose(plan.stored, by_meaning, model, dry_run)
     steps = plan.prepare_vault(create, dry_run)
-    details: dict[str, object] = {}
-    lines = []
+    seen = visible.survey(plan.root)
+    details: dict[str, object] = {"visible": seen, "replaced": plan.replaced or None}
+    lines = visible.lines(seen, plan.root)
     if not dry_run:
         with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
             report = plan.context.look(index.index)
