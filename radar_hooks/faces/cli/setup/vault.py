@@ -5,7 +5,7 @@ from radar_hooks.faces.cli.find.index import embed, embedded_line, summary
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.runtime import isolate
-from radar_hooks.setup.install import vaults
+from radar_hooks.setup.install import vaults, visible
 from radar_hooks.vault.context import Context
 
 _SKIPPED_SHOWN = 5
@@ -45,10 +45,13 @@ def add_vault(
     added, _ = Context.load().named(f"{name}:")
     with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
         report = added.look(index.index)
-    lines = [*output.step_lines(steps, False), *summary(report, added.root, _SKIPPED_SHOWN)]
+    seen = visible.survey(added.root)
+    lines = output.step_lines(steps, False) + visible.lines(seen, added.root)
+    lines += summary(report, added.root, _SKIPPED_SHOWN)
     if added.config["model"]:
         lines.append(embedded_line(embed(added.config["model"], added.root)))
-    output.report({"name": name, "folder": added.root, "steps": steps, "index": report}, lines)
+    result = {"name": name, "folder": added.root, "steps": steps, "index": report, "visible": seen}
+    output.report(result, lines)
 
 
 @command.command("list")
