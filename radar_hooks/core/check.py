@@ -13,6 +13,11 @@ class Check:
     ok: bool
     detail: str
     fix: str = ""
+    vault: str = ""  # the name of the added vault that it is about
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.vault})" if self.vault else self.name
 
     @classmethod
     def failed(cls, name: str, error: RadarError) -> "Check":

@@ -187,7 +187,9 @@ class Context:
 
         if self._vault is None:
             found = marker.reach(self.root)
-            viewer = marker.Viewer(self.is_person, self.machine, self.installed_root)
+            added = [entry["folder"] for entry in self.config["vaults"].values()]
+            roots = [self.installed_root or self.root, *added]
+            viewer = marker.Viewer(self.is_person, self.machine, roots)
             self._vault = marker.Vault(self.root, dict(found.settings), found.damage, viewer)
         return self._vault
 

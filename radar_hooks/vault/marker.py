@@ -43,13 +43,13 @@ CHOICES: dict[str, tuple[str, ...]] = {
 class Viewer:
     """What a vault must know of the context in which it was reached."""
 
-    def __init__(self, is_person: bool, machine: str, installed_root: str) -> None:
+    def __init__(self, is_person: bool, machine: str, roots: list[str]) -> None:
         self.is_person: Final = is_person  # only a person may name an ignored note
         self.machine: Final = machine  # the one that we run on
-        self.installed_root: Final = installed_root
+        self.roots: Final = roots  # of all the vaults that this machine is set up for
 
 
-_ANY_AGENT = Viewer(is_person=False, machine="", installed_root="")
+_ANY_AGENT = Viewer(is_person=False, machine="", roots=[])
 
 
 class Vault:

@@ -152,6 +152,13 @@ SNAPSHOT = Kind(
     days=1,
     version=2,
 )
+LOST_TEXT = Kind(
+    STATE,
+    "lost/{vault}-{note}-{id}.md",
+    ONLY_COPY,
+    "What a note of a read-only vault held before a command removed text from it.",
+    kept=True,
+)
 WAITING_TOLD = Kind(
     STATE, "waiting-{vault}.json", NOTHING, "When the briefing last said what awaits you."
 )

@@ -8,23 +8,35 @@ from radar_hooks.core import text
 from radar_hooks.hosts import command
 from radar_hooks.vault import marker
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.vault.context import Context
 
-def for_denial(vault: marker.Vault, path: str, removal: bool) -> str:
-    note = command.quote(text.printable(path))
+
+def for_denial(context: Context, path: str, removal: bool) -> str:
+    note = command.quote(text.printable(context.full_name(path)))
+    if context.is_read_only:
+        return (
+            f"{note} is in a vault that this machine only reads. If it is wrong, tell the person. "
+            f'For a note of your own, pass the text on stdin to: {command.cli()} add "TITLE" '
+            "--kind dated."
+        )
     reason = f"{note} is in the shared vault, where direct writes lose other machines' text."
-    return f"{reason} {_alternative(vault, path, note, removal)}"
+    return f"{reason} {_alternative(context, path, note, removal)}"
 
 
-def _alternative(vault: marker.Vault, path: str, note: str, removal: bool) -> str:
+def _alternative(context: Context, path: str, note: str, removal: bool) -> str:
+    vault = context.vault
     cli = command.cli()
+    there = f" --vault {context.vault_name}" if context.vault_name else ""
     if path.lower() == marker.MARKER:
         return "It holds the settings of every machine. Ask the person to change it in an editor."
     if path.lower().startswith(".radar"):
-        return f"That folder is radar-hooks' own. To clear stuck locks: {cli} unlock."
+        return f"That folder is radar-hooks' own. To clear stuck locks: {cli} unlock{there}."
     if path.lower() == vault.settings["board"].lower():
         return (
-            f'Use {cli} board add "TITLE" --finding "..." --done-when "...", '
-            "or board claim|move|done ID."
+            f'Use {cli} board add "TITLE"{there} --finding "..." --done-when "...", '
+            f"or board claim|move|done ID{there}."
         )
     if removal:
         return (
@@ -33,7 +45,7 @@ def _alternative(vault: marker.Vault, path: str, note: str, removal: bool) -> st
         )
     if not os.path.exists(vault.path(path)):
         return (
-            f'Pass the text on stdin to: {cli} add "TITLE" --kind dated '
+            f'Pass the text on stdin to: {cli} add "TITLE"{there} --kind dated '
             "(or durable, for a principle)."
         )
     return (

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from radar_hooks.core import text
+from radar_hooks.core.errors import RadarError
 from radar_hooks.core.store import local, receipts
 from radar_hooks.hooks.guard import snapshots
 from radar_hooks.vault import marker
@@ -24,6 +25,22 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 def handle(context: Context, event: HookEvent) -> HookResult:
+    warnings = []
+    failure = None
+    for one in context.vaults():
+        try:
+            warnings += _warnings(one, event)
+        except (RadarError, OSError) as error:
+            failure = error  # a vault that is away must not hide a loss in another
+    if warnings:
+        lines = [f"radar-hooks: {warning}" for warning in warnings[:_MAX_WARNINGS]]
+        return {"outcome": "warned", "context": "\n".join(lines)}
+    if failure:
+        raise failure
+    return {"outcome": "ok"}
+
+
+def _warnings(context: Context, event: HookEvent) -> list[str]:
     root = context.root
     snapshot = snapshots.pop(root, event)
     if snapshot is None:
@@ -32,14 +49,13 @@ def handle(context: Context, event: HookEvent) -> HookResult:
     if snapshot.calls_radar_hooks or "radar" in event["tool"] or "radar-hooks" in event["command"]:
         written = receipts.take(root, snapshot.taken_at)
     if not written and not snapshot.notes:
-        return {"outcome": "ok"}
+        return []
 
-    vault = context.vault
     warnings = []
     as_we_left_them = set()
     moved_to = {}
     for receipt in written:
-        warning = _read_back(vault, receipt["path"], receipt["size"], receipt["sha256"])
+        warning = _read_back(context, receipt["path"], receipt["size"], receipt["sha256"])
         if warning:
             warnings.append(warning)
         else:
@@ -48,22 +64,20 @@ def handle(context: Context, event: HookEvent) -> HookResult:
             moved_to[origin] = receipt["path"]
     for old_path, before in snapshot.notes.items():
         note = moved_to.get(old_path, old_path)
-        warning = _save_if_text_was_lost(vault, note, before, note in as_we_left_them)
+        warning = _save_if_text_was_lost(context, note, before, note in as_we_left_them)
         if warning:
             warnings.append(warning)
-    if not warnings:
-        return {"outcome": "ok"}
-    lines = [f"radar-hooks: {warning}" for warning in warnings[:_MAX_WARNINGS]]
-    return {"outcome": "warned", "context": "\n".join(lines)}
+    return warnings
 
 
-def _read_back(vault: marker.Vault, note: str, size: int, sha256: str) -> str:
+def _read_back(context: Context, note: str, size: int, sha256: str) -> str:
     """Return a warning unless the note, or a version that we replaced, starts as we wrote it."""
     import hashlib
 
     def starts_as_written(content: bytes) -> bool:
         return hashlib.sha256(content[:size]).hexdigest() == sha256
 
+    vault = context.vault
     content = _content(vault, note)
     state = "is gone"
     if content is not None:
@@ -74,13 +88,12 @@ def _read_back(vault: marker.Vault, note: str, size: int, sha256: str) -> str:
                 return ""
         state = "no longer matches its receipt"
     advice = "Read the note, and if your text is missing, write it again."
-    return f"{text.printable(note)} {state}. {advice}"
+    return f"{text.printable(context.full_name(note))} {state}. {advice}"
 
 
-def _save_if_text_was_lost(
-    vault: marker.Vault, note: str, before: bytes, as_we_left_it: bool
-) -> str:
+def _save_if_text_was_lost(context: Context, note: str, before: bytes, as_we_left_it: bool) -> str:
     """Return a warning if the note has lost lines, after saving what it was."""
+    vault = context.vault
     after = _content(vault, note)
     if after is not None and after.startswith(before):
         return ""
@@ -91,18 +104,27 @@ def _save_if_text_was_lost(
         for kept in _replaced_versions(vault, note):
             if _count_lost_lines(before, kept) == 0:
                 return ""  # our own command replaced that text, and kept it
-    from radar_hooks.hosts import command
-    from radar_hooks.vault.copies import versions
-
-    version = versions.save(vault, note, before)
-    name = text.printable(note)
+    name = text.printable(context.full_name(note))
     what = "is gone"
     if after is not None:
         what = f"lost {text.count(lost, 'line')} of its earlier text"
+    return f"{name} {what} while that command ran; someone else may have changed it. " + _save(
+        context, note, before
+    )
+
+
+def _save(context: Context, note: str, before: bytes) -> str:
+    """Return how to get the text back."""
+    if context.is_read_only:
+        copy = snapshots.keep(context.root, note, before)
+        return f"That vault is read-only here. Tell the person that the earlier text is in {copy}"
+    from radar_hooks.hosts import command
+    from radar_hooks.vault.copies import versions
+
+    version = versions.save(context.vault, note, before)
+    name = command.quote(text.printable(context.full_name(note)))
     return (
-        f"{name} {what} while that command ran; someone else may have changed it. "
-        "The earlier version is saved. "
-        f"To bring it back: {command.cli()} restore {command.quote(name)} {version}"
+        f"The earlier version is saved. To bring it back: {command.cli()} restore {name} {version}"
     )
 
 

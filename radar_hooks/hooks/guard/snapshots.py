@@ -55,6 +55,13 @@ def pop(root: str, event: HookEvent) -> Snapshot | None:
     return Snapshot(record["at"], record["ours"], notes)
 
 
+def keep(root: str, note: str, content: bytes) -> str:
+    """Keep a lost text on this machine, since its vault takes no copy. Return the file."""
+    file = kinds.LOST_TEXT.path(root, local.key(note), os.urandom(4).hex())
+    local.write_bytes(file, content, durable=True)
+    return file
+
+
 def _stem(root: str, event: HookEvent) -> str:
     return kinds.SNAPSHOT.path(root, local.key(event["conversation"]), local.key(event["call"]))
 

@@ -21,7 +21,8 @@ def grants(
             found.entries.append(_allow(host, f"mcp__{server}__{tool}", purpose))
     # A linked vault needs a rule for both the link and its target.
     rules = {folder: read_rule(PurePath(folder), escape) for folder in wish.folders}
-    if rules and all(rules.values()):
+    rules = {folder: rule for folder, rule in rules.items() if rule}
+    if rules:
         found.entries += [_allow(host, rule, "vault", folder) for folder, rule in rules.items()]
         found.reading = f"directly, by {' and '.join(rules.values())}"
     found.overruled = _overruling(host, found.entries)

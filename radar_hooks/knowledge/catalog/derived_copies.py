@@ -24,7 +24,7 @@ def erase(vault: Vault, mask: Callable[[bytes], bytes] | None = None) -> tuple[i
 
     sign = indexer.redactions(vault)
     announce.remove_own_if_redacted(vault)
-    in_use = [vault.root, vault.viewer.installed_root or vault.root]
+    in_use = [vault.root, *vault.viewer.roots]
     masked, failures = scrubbing.scrub(in_use, mask)
     if not failures:
         local.write_json(kinds.PURGED.path(vault.root), {"redaction": sign})

@@ -1,5 +1,6 @@
 """Call what is really in a host's settings."""
 
+import contextlib
 import os
 import tempfile
 from collections.abc import Callable, Iterator
@@ -15,6 +16,9 @@ from radar_hooks.index.records import Sample
 from radar_hooks.setup.doctor.probe import Hook
 from radar_hooks.vault.context import Context
 
+# The check's name, the event to call, and a function that says what it saw or raises.
+Proof = tuple[str, EventKind, Callable[[Hook], str]]
+
 
 def check_hooks(host: HostSpec, context: Context, sample: Sample | None) -> Iterator[Check]:
     name = f"{host.name} hooks"
@@ -24,31 +28,48 @@ def check_hooks(host: HostSpec, context: Context, sample: Sample | None) -> Iter
         detail = f"{error.message}; {host.title} then drops all of it"
         yield Check(f"{host.name} settings", False, detail, error.fix)
         return
-    commands = installed.commands
     if host.plugin and context.config["plugin"]:
-        root = host.plugin_root()
-        if not root:
+        plugin = host.plugin_root()
+        if not plugin:
             detail = "they are left to the plugin, which is not installed and enabled"
             yield Check(name, False, detail, "Enable it, or run `radar-hooks install --no-plugin`.")
             return
-        yield Check(name, True, f"they come from the plugin in {root}")
-        commands = host.plugin.hook_commands(host, root)
+        yield Check(name, True, f"they come from the plugin in {plugin}")
     elif installed.problems:
         yield Check(name, False, f"{host.hooks_file}: {'; '.join(installed.problems)}", REINSTALL)
     else:
         yield Check(name, True, f"{host.hooks_file}: one handler per event")
-    yield from _call_each(host, commands, context.root, sample)
-
-
-def _call_each(
-    host: HostSpec, commands: dict[str, list[str]], root: str, sample: Sample | None
-) -> Iterator[Check]:
-    proofs: list[tuple[str, EventKind, Callable[[Hook], str]]] = [
+    root = context.root
+    proofs: list[Proof] = [
         ("recall", "prompt", partial(_prove_recall, sample=sample)),
         ("briefing", "start", partial(_prove_briefing, root=root)),
         ("guard", "pre-tool", partial(_prove_guard, root=root)),
         ("read-back", "post-tool", _prove_read_back),
     ]
+    yield from _call_each(host, _commands(host, context), proofs)
+
+
+def check_added_vault(host: HostSpec, context: Context, sample: Sample | None) -> Iterator[Check]:
+    """Without a sample, only the guard is called."""
+    proofs: list[Proof] = []
+    if sample:
+        named: Sample = {**sample, "path": context.full_name(sample["path"])}
+        proofs.append(("recall", "prompt", partial(_prove_recall, sample=named)))
+    proofs.append(("guard", "pre-tool", partial(_prove_guard, root=context.root)))
+    with contextlib.suppress(RadarError):  # `check_hooks` reports unreadable settings
+        yield from _call_each(host, _commands(host, context), proofs)
+
+
+def _commands(host: HostSpec, context: Context) -> dict[str, list[str]]:
+    if host.plugin and context.config["plugin"]:
+        plugin = host.plugin_root()
+        return host.plugin.hook_commands(host, plugin) if plugin else {}
+    return host.layout.installed_hooks(host).commands
+
+
+def _call_each(
+    host: HostSpec, commands: dict[str, list[str]], proofs: list[Proof]
+) -> Iterator[Check]:
     for name, kind, prove in proofs:
         event = host.event(kind)
         if event is None or event not in commands:

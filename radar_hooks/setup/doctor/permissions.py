@@ -14,7 +14,13 @@ from radar_hooks.vault.context import Context
 _NAMES_SHOWN = 3
 
 
-def check_grants(host: HostSpec, context: Context) -> list[Check]:
+def wish_of(context: Context) -> Wish:
+    level = ledger.load().level
+    folders = permissions.all_open_folders(context, level)
+    return Wish(level=level, folders=folders, by_plugin=context.config["plugin"])
+
+
+def check_grants(host: HostSpec, wish: Wish) -> list[Check]:
     if host.grants is None:
         return []
     name = f"{host.name} permissions"
@@ -24,8 +30,6 @@ def check_grants(host: HostSpec, context: Context) -> list[Check]:
         detail = f"this installation gave {host.title} no permissions or skills yet"
         return [Check(name, True, detail, REINSTALL)]
     try:
-        folders = permissions.open_folders(context, record.level)
-        wish = Wish(level=record.level, folders=folders, by_plugin=context.config["plugin"])
         grants = permissions.wanted(host, wish)
         edit = permissions.plan(host, grants, record)
     except RadarError as error:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from radar_hooks import hosts
@@ -29,14 +30,30 @@ def check_machine(context: Context, client: bool) -> list[Check]:
     installed = [host for host in hosts.load_all() if host.name in context.config["hosts"]]
     if not installed:
         checks.append(Check("hosts", False, "no host is set up", REINSTALL))
+    wish = permissions.wish_of(context) if drive_works else None
     for host in installed:
         checks += check_host(host, context, sample)
-        if drive_works:  # what may be granted depends on the vault's settings
-            checks += permissions.check_grants(host, context)
+        if wish:  # what may be granted depends on the vault's settings
+            checks += permissions.check_grants(host, wish)
         if client and sample:
             checks.append(check_client(host, sample))
+    for added in context.vaults()[1:]:
+        checks += [replace(one, vault=added.vault_name) for one in _check_added(added, installed)]
     checks += service.check_service_and_jobs(context, time.time())
     checks.append(outcome_stats.check(time.time()))
+    return checks
+
+
+def _check_added(context: Context, installed: list[HostSpec]) -> list[Check]:
+    checks, sample = _check_drive(context)
+    if not sample:
+        return checks  # they say why, and the hooks would only wait for the same drive
+    projects = context.config["vaults"][context.vault_name]["projects"]
+    if projects:  # the hooks are called outside any project, where they must not recall from it
+        detail = f"its index finds {sample['path']}; hooks use it only in {', '.join(projects)}"
+        checks.append(Check("recall", True, detail))
+    for host in installed:
+        checks += hooks.check_added_vault(host, context, None if projects else sample)
     return checks
 
 

@@ -19,11 +19,15 @@ from radar_hooks.vault.writing import write
 
 
 def check_writes(context: Context) -> list[dict[str, Any]]:
+    if context.is_read_only:
+        return [asdict(Check("write", True, "none was tried, since it was added as read-only"))]
     vault = context.vault
-    checks = [_locks(vault)]
-    if not context.config["service"]:
+    checks = [_locks(context)]
+    if context.vault_name or not context.config["service"]:
         checks.append(_write(vault))
-    return [asdict(check) for check in (*checks, _outbox(), *rescued(vault), *_moves(vault))]
+    if not context.vault_name:  # the machine has one outbox for all
+        checks.append(_outbox())
+    return [asdict(check) for check in (*checks, *rescued(vault), *_moves(vault))]
 
 
 def rescued(vault: Vault) -> list[Check]:
@@ -70,13 +74,14 @@ def _write(vault: Vault) -> Check:
     return Check("write", True, "a file under .radar/ was locked, written and read back")
 
 
-def _locks(vault: Vault) -> Check:
-    stuck = lock.stuck(vault)
+def _locks(context: Context) -> Check:
+    stuck = lock.stuck(context.vault)
     if not stuck:
         return Check("locks", True, "none is stuck")
     count = text.count(len(stuck), "stuck lock")
     detail = f"{count}, such as {next(iter(stuck))}; the next write there has to wait"
-    return Check("locks", False, detail, "Run `radar-hooks unlock`.")
+    there = f" --vault {context.vault_name}" if context.vault_name else ""
+    return Check("locks", False, detail, f"Run `radar-hooks unlock{there}`.")
 
 
 def _outbox() -> Check:

@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
+from radar_hooks import hosts
 from radar_hooks.core import text
+from radar_hooks.core.errors import RadarError
 from radar_hooks.hosts.settings.grants import (
     READING_TOOLS,
     WRITING_TOOLS,
@@ -39,6 +41,18 @@ def open_folders(context: Context, level: Level) -> tuple[str, ...]:
     if level == "none":
         return ()
     return tuple(context.look(_open_folders))
+
+
+def all_open_folders(context: Context, level: Level) -> tuple[str, ...]:
+    """A grant holds on the whole machine, so a vault that is limited to projects gets none."""
+    folders: list[str] = []
+    for one in context.vaults(projects=()):
+        try:
+            folders += open_folders(one, level)
+        except RadarError:  # its `ignore` cannot be read, so nothing is granted or taken back
+            granted = {entry.folder for added in ledger.load().added for entry in added.entries}
+            folders += [path for path in (one.root, one.real_root) if path in granted]
+    return tuple(dict.fromkeys(folders))
 
 
 def _open_folders(context: Context) -> list[str]:
@@ -114,6 +128,27 @@ def close_folders(folders: list[str], applier: Applier) -> list[str]:
         if kept != added.entries:
             steps += _carry_out(Edit(added, kept), record, applier)
             record.save()
+    return steps
+
+
+def follow_vaults(context: Context) -> list[str]:
+    """Bring the grants to read folders into line with the machine's vaults, and no other grant."""
+    record = ledger.load()
+    folders = all_open_folders(context, record.level)
+    wish = Wish(level=record.level, folders=folders, by_plugin=context.config["plugin"])
+    steps = []
+    for added in list(record.added):
+        entries = [entry for entry in added.entries if _still_holds(entry, wish)]
+        host = hosts.load(added.host)
+        if host.grants and str(host.folder) == added.folder:
+            offered = host.grants(host, wish).entries
+            entries += [one for one in offered if one.purpose == "vault" and one not in entries]
+        if entries == added.entries:
+            continue
+        edit = Edit(added, entries)
+        steps += _carry_out(edit, record, Applier(dry_run=False))
+        steps += [f"let {host.title} read {one.folder}" for one in edit.new if one.folder]
+        record.save()
     return steps
 
 

@@ -68,9 +68,23 @@ _JOBS: dict[str, Callable[[Context], str]] = {
 
 
 def run(context: Context, job: str) -> JobResult:
-    try:
-        result = JobResult(True, _JOBS[job](context))
-    except Exception as error:
-        result = JobResult(False, crashes.explain(error).message)
+    results = [_attempt(one, job) for one in _vaults_for(context, job)]
+    result = JobResult(all(one.ok for one in results), "; ".join(one.detail for one in results))
     status.record(job, result.ok, result.detail, time.time())
     return result
+
+
+def _vaults_for(context: Context, job: str) -> list[Context]:
+    if job == "index":
+        return context.vaults()
+    if job == "janitor":
+        return [one for one in context.vaults() if not one.is_read_only]
+    return [context]  # the rest deal with this machine's own projects, memories and service
+
+
+def _attempt(context: Context, job: str) -> JobResult:
+    where = f"{context.vault_name}: " if context.vault_name else ""
+    try:
+        return JobResult(True, where + _JOBS[job](context))
+    except Exception as error:
+        return JobResult(False, where + crashes.explain(error).message)

@@ -15,7 +15,7 @@ from radar_hooks.faces.mcp import server
 from radar_hooks.hosts.settings.allow_rules import read_rule
 from radar_hooks.hosts.settings.grants import READING_TOOLS, REPLACING_TOOLS, WRITING_TOOLS
 from radar_hooks.knowledge.notes.read import read
-from radar_hooks.setup.doctor.permissions import check_grants
+from radar_hooks.setup.doctor.permissions import check_grants, wish_of
 from radar_hooks.setup.install import machine, permissions, skills
 from radar_hooks.vault.context import Context
 
@@ -46,7 +46,8 @@ def rules(tools, name="radar"):
 
 
 def verdicts(name="claude"):
-    return [(check.ok, bool(check.fix)) for check in check_grants(hosts.load(name), Context.load())]
+    checks = check_grants(hosts.load(name), wish_of(Context.load()))
+    return [(check.ok, bool(check.fix)) for check in checks]
 
 
 def ignore(vault, patterns):

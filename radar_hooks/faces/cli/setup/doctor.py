@@ -25,7 +25,7 @@ def command(client: bool) -> None:
     failed = [check.name for check in checks if not check.ok]
     lines = []
     for check in checks:
-        lines.append(f"{_mark(check):<5}{check.name}: {check.detail}")
+        lines.append(f"{_mark(check):<5}{check.title}: {check.detail}")
         if check.fix:
             lines.append(f"     fix: {check.fix}")
     if failed:
@@ -43,9 +43,10 @@ def _checks(client: bool) -> list[Check]:
     except RadarError as error:
         return [Check.failed("config", error)]
     checks = run.check_machine(context, client)
-    failed = [check.name for check in checks if not check.ok]
-    if "vault" not in failed:
-        maintenance.leave_status(context, list(dict.fromkeys(failed)))
+    for one in context.vaults():  # none learns of another
+        failed = [check.name for check in checks if not check.ok and check.vault == one.vault_name]
+        if "vault" not in failed and not one.is_read_only:
+            maintenance.leave_status(one, list(dict.fromkeys(failed)))
     return checks
 
 
