@@ -9,6 +9,7 @@ from radar_hooks.knowledge.capture import article, saved_files
 from radar_hooks.knowledge.capture.capture import capture
 from radar_hooks.knowledge.capture.memories import Problem
 from radar_hooks.operations.perform import perform
+from radar_hooks.vault import choice
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import outside
 
@@ -52,8 +53,9 @@ def run(context: Context, folder: Path, on_progress: Callable[[int, int], None])
 
 
 def _may_see(context: Context, file: Path) -> bool:
-    """An agent must not learn even the name of an ignored note."""
+    """Another vault's notes stay there. An agent must not learn even the name of an ignored one."""
     try:
+        choice.check_file(context, str(file))
         if not context.is_person:
             outside.check_not_ignored(str(file))
     except Refused:
@@ -68,7 +70,7 @@ def _capture(context: Context, file: Path, report: Report) -> None:
     except OSError as error:
         raise Refused(cause(error)) from error
     result = perform(context, capture, **article.extract(data, name=file.name))
-    captured: Captured = {"origin": str(file), "path": result["path"]}
+    captured: Captured = {"origin": str(file), "path": context.full_name(result["path"])}
     warnings = result.get("warnings", [])
     if result["changed"]:
         report["captured"].append(captured)

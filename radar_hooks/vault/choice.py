@@ -1,5 +1,6 @@
 """Which vault a command or a tool call is about, and how its result names that vault's notes."""
 
+import os
 from collections.abc import Collection, Mapping
 from typing import Any, TypeVar, cast
 
@@ -11,7 +12,10 @@ R = TypeVar("R")
 # In every command and tool, the arguments of these names hold notes.
 NOTE_ARGUMENTS = ("note", "notes", "old", "by", "a", "b", "see", "target", "keep", "folders")
 # In every result, notes stand under these keys.
-_NOTE_KEYS = ("path", "paths", "note", "notes", "delivered", "moved_from", "summary", "muted")
+_NOTE_KEYS = (
+    *("path", "note", "notes", "delivered", "muted", "kept", "corrected", "retired", "like"),
+    *("newer", "rivals", "summary", "captures", "without_topic", "check_first", "through"),
+)
 
 
 def in_reach(context: Context) -> list[str]:
@@ -93,6 +97,13 @@ def own(context: Context, given: str) -> str:
     vault, rest = context.named(given)
     _check_same(context, vault)
     return rest
+
+
+def check_file(context: Context, file: str) -> None:
+    """Refuse a file of another vault, under the name given and behind its links."""
+    if context.config["vaults"]:
+        own(context, os.path.abspath(file))
+        own(context, os.path.realpath(file))
 
 
 def _check_same(one: Context, other: Context) -> None:

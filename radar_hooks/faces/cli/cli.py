@@ -50,6 +50,11 @@ _FOLDERS = {
     "Serve": "serve",
 }
 _HIDDEN = {"background": "setup"}
+# These are about the machine or all of its vaults, so --vault NAME would mean nothing.
+_WITHOUT_VAULT = (
+    *("install", "uninstall", "vault", "config", "log", "completion", "project", "outbox"),
+    *("watchdog", "schedule", "mcp", "token", "logout", *_HIDDEN),
+)
 _SHORT_HELP_WIDTH = 80
 # Imports make many objects and no garbage, so the collector's usual pace only costs time.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -89,6 +94,10 @@ def load(name: str) -> click.Command:
     module = importlib.import_module(f"radar_hooks.faces.cli.{folders[name]}.{name}")
     command: click.Command = module.command
     _keep_examples_unwrapped(command)
+    if name not in _WITHOUT_VAULT:
+        from radar_hooks.faces.cli.shared import vault_choice
+
+        vault_choice.offer(command)
     return command
 
 

@@ -11,7 +11,7 @@ from mcp.types import CallToolResult, InputRequiredResult, Tool
 
 from radar_hooks import hosts
 from radar_hooks.faces.mcp import listing
-from radar_hooks.faces.mcp.toolset import TOOLS, Backend, Call, Json
+from radar_hooks.faces.mcp.toolset import TOOLS, VAULT, Backend, Call, Json
 from radar_hooks.operations.delivery import reply
 
 Answer = CallToolResult | InputRequiredResult
@@ -46,11 +46,14 @@ class Server(MCPServer[Any]):
 
     async def list_tools(self) -> list[Tool]:
         tools = await self.every_tool()
-        if self.backend.lists_every_tool():
-            return tools
-        return [listing.brief(tool) for tool in tools if tool.name in listing.EVERYDAY]
+        if not self.backend.lists_every_tool():
+            tools = [listing.brief(tool) for tool in tools if tool.name in listing.EVERYDAY]
+        added = self.backend.added_vaults()
+        return [listing.with_vaults(tool, added) for tool in tools]
 
     async def call_tool(self, name: str, arguments: Json, context: Call | None = None) -> Answer:
+        arguments = dict(arguments)
+        VAULT.set(str(arguments.pop("vault", None) or ""))  # every tool takes it
         for tool in await super().list_tools():
             if tool.name == name:
                 arguments = _accepted(tool, arguments)

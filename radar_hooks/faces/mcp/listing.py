@@ -5,6 +5,7 @@ import inspect
 from mcp.types import Tool
 
 from radar_hooks.faces.mcp.toolset import Json
+from radar_hooks.vault import choice
 
 # Listed by default. The others can still be called by name.
 EVERYDAY = (
@@ -65,6 +66,16 @@ def brief(tool: Tool) -> Tool:
             short.pop("default", None)
         properties[name] = short
     return tool.model_copy(update={"input_schema": {**tool.input_schema, "properties": properties}})
+
+
+def with_vaults(tool: Tool, added: list[str]) -> Tool:
+    """Offer `vault` only where there is a choice, and no note's name that could make it."""
+    properties = tool.input_schema["properties"]
+    if not added or any(name in choice.NOTE_ARGUMENTS for name in properties):
+        return tool
+    vault = {"enum": added, "type": "string", "description": "Only if this vault is meant"}
+    schema = {**tool.input_schema, "properties": {**properties, "vault": vault}}
+    return tool.model_copy(update={"input_schema": schema})
 
 
 def _without_title(schema: Json) -> Json:

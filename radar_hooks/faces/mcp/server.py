@@ -17,7 +17,7 @@ from radar_hooks.faces.mcp.calls import Server
 from radar_hooks.faces.mcp.handover_tools import HandoverTools
 from radar_hooks.faces.mcp.knowledge_tools import KnowledgeTools
 from radar_hooks.faces.mcp.note_tools import NoteTools
-from radar_hooks.faces.mcp.toolset import TOOLS, Backend, Call, Json, client_name
+from radar_hooks.faces.mcp.toolset import CHOSEN, TOOLS, VAULT, Backend, Call, Json, client_name
 from radar_hooks.handover.projects import known
 from radar_hooks.handover.projects.records import LocalProject
 from radar_hooks.hosts import acting
@@ -25,6 +25,7 @@ from radar_hooks.operations.delivery import dispatch
 from radar_hooks.operations.request import Request, Result
 from radar_hooks.runtime import version
 from radar_hooks.setup.jobs import digest
+from radar_hooks.vault import choice
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.operation import AnyOperation
 
@@ -59,6 +60,12 @@ class ThisMachine:
         except BadConfig:
             return False  # each call names the cause
 
+    def added_vaults(self) -> list[str]:
+        try:
+            return choice.in_reach(Context.load().but(folder=os.getcwd()))
+        except BadConfig:
+            return []
+
 
 def server(backend: Backend) -> Server:
     mcp = Server("radar", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
@@ -67,7 +74,7 @@ def server(backend: Backend) -> Server:
         toolset = kind(backend)
         for name in vars(kind):
             if name in TOOLS:
-                tool = _reporting(getattr(toolset, name))
+                tool = _reporting(_in_its_vault(backend, getattr(toolset, name)))
                 mcp.add_tool(tool, annotations=_annotations(TOOLS[name]))
     return mcp
 
@@ -79,6 +86,18 @@ def _annotations(operation: AnyOperation | None) -> ToolAnnotations:
         destructive_hint=operation is not None and operation.destructive,
         open_world_hint=False,
     )
+
+
+def _in_its_vault(backend: Backend, tool: Callable[..., Json]) -> Callable[..., Json]:
+    following = ["id"] if tool.__name__.startswith("board_") else ["destination"]
+
+    @functools.wraps(tool)
+    def run(call: Call, **arguments: Any) -> Json:
+        context, plain = choice.choose(backend.context(call), VAULT.get(), arguments, following)
+        CHOSEN.set(context)
+        return choice.with_full_names(context, tool(call, **plain))
+
+    return run
 
 
 def _reporting(tool: Callable[..., Json]) -> Callable[..., Json]:

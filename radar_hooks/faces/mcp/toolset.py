@@ -1,6 +1,7 @@
 """What MCP tools are made of. They are thin faces over the operations; their caller is an agent."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
 from mcp.server import mcpserver
@@ -18,6 +19,9 @@ Call = mcpserver.Context[Any, Any]
 Tool = TypeVar("Tool", bound=Callable[..., Json])
 P = ParamSpec("P")
 R = TypeVar("R")
+# Of the call that is being answered: its argument `vault`, and the context of the vault it means.
+VAULT: ContextVar[str] = ContextVar("vault", default="")
+CHOSEN: ContextVar[Context] = ContextVar("chosen")
 
 
 class Backend(Protocol):
@@ -32,6 +36,9 @@ class Backend(Protocol):
 
     def lists_every_tool(self) -> bool: ...
 
+    def added_vaults(self) -> list[str]:
+        """Name those that the caller may use."""
+
 
 class Toolset:
     """Each method marked `reads` or `performs` is a tool. The agent reads its docstring."""
@@ -40,7 +47,7 @@ class Toolset:
         self._backend = backend
 
     def _context(self, call: Call, allow_secret: bool = False) -> Context:
-        return self._backend.context(call).but(allow_secret=allow_secret)
+        return CHOSEN.get().but(allow_secret=allow_secret)
 
     def _perform(
         self, context: Context, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs

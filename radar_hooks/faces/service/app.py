@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 from radar_hooks import __version__
 from radar_hooks.core import crashes
 from radar_hooks.core.errors import Refused, Unreachable
+from radar_hooks.core.settings.records import Config
 from radar_hooks.faces.mcp import server
 from radar_hooks.faces.service import incoming, middleware
 from radar_hooks.faces.service.backend import HeldVault, ServiceAnswer
@@ -114,7 +115,9 @@ def serve(
     if address not in _EVERY_ADDRESS:
         host_names.append(address)
     # Whoever started the service is not its caller, and it never writes through another.
-    context = context.but(config={**context.config, "service": ""}, actor=None, folder="")
+    # A token opens this vault, and no other that the serving machine has.
+    alone: Config = {**context.config, "service": "", "vaults": {}}
+    context = context.but(config=alone, actor=None, folder="")
     app = application(context, host_names, rate)
     version.watch()
     if janitor:

@@ -38,5 +38,8 @@ class OtherMachines:
             attempts.record(request)
             return self.vault.execute(incoming)["result"]
 
+    def added_vaults(self) -> list[str]:
+        return []
+
     def project(self, context: Context, name: str) -> LocalProject:
         return context.look(projects.project_named, name)

@@ -15,6 +15,7 @@ from radar_hooks.core.texts import at_desk
 from radar_hooks.core.texts import sources as texts
 from radar_hooks.knowledge.sources import fingerprints, parse
 from radar_hooks.knowledge.sources.parse import InGit, Source
+from radar_hooks.vault import choice
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown.links import unwrapped
 from radar_hooks.vault.marker import Vault
@@ -32,6 +33,7 @@ def prepare(context: Context, references: list[str] | tuple[str, ...] | None) ->
         named = re.fullmatch(r"([\w-]{1,40})=(.+)", reference)
         if named:
             name, reference = named.groups()
+        reference = choice.own(context, reference)
         source = _from_git(context, reference) or {"resource": reference}
         prepared.append({"id": name, **source})
     return prepared
@@ -53,6 +55,7 @@ def _from_git(context: Context, reference: str) -> Source | None:
     path = os.path.join(context.folder, os.path.expanduser(name))
     if not os.path.isfile(path) or (not lines and outside.vault_around(path)):
         return None
+    choice.check_file(context, path)
     path = os.path.realpath(path)
     outside.check_not_ignored(path)  # a short line can be guessed from its fingerprint
     tree = worktrees.top_of(os.path.dirname(path))

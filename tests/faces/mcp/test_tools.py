@@ -155,7 +155,7 @@ def test_every_tool_does_its_job(run, listed, vault, tmp_path):
 
 
 def test_a_bug_in_a_tool_leaves_a_traceback(run, monkeypatch):
-    monkeypatch.setattr(server.Context, "load", lambda: 1 / 0)
+    monkeypatch.setattr(server.Context, "look", lambda *_: 1 / 0)
     assert "ZeroDivisionError" in run(lambda call: call.error("review"))
     assert "in review" in logged_bugs()
 

@@ -7,6 +7,7 @@ from radar_hooks.core.errors import RadarError
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.hooks import stats
 from radar_hooks.knowledge.notes.mute import worth_muting
+from radar_hooks.vault import choice
 
 _MAX_LISTED = 10
 
@@ -26,12 +27,13 @@ def command(days: int) -> None:
     found = stats.stats(calls.context(), since=time.time() - days * outcomes.DAY)
     if found["never_opened"]:
         found["never_opened"] = _still_shown(found["never_opened"])
+    found = choice.with_full_names(calls.context(), found)
     output.report({"days": days, **found}, _lines(found, days))
 
 
 def _still_shown(notes: list[stats.NoteStats]) -> list[stats.NoteStats]:
     try:
-        paths = calls.look(worth_muting, [note["path"] for note in notes])
+        paths = calls.context().look(worth_muting, [note["path"] for note in notes])
     except RadarError as error:
         output.warn(
             f"warnings and notes that are muted or gone may be listed too, since {error.message}"

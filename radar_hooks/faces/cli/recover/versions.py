@@ -2,6 +2,7 @@ import click
 
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.notes.past.versions import list_versions, mark_versions_seen
+from radar_hooks.vault import choice
 
 
 @click.command("versions")
@@ -22,4 +23,4 @@ def command(note: str) -> None:
     output.report(result, lines or [f"{result['path']} has no earlier versions."])
     rescued = any(version["rescued"] for version in result["versions"])
     if rescued and calls.context().is_person:
-        calls.look(mark_versions_seen, result["path"])
+        calls.look(mark_versions_seen, choice.own(calls.context(), result["path"]))

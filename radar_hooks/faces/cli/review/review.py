@@ -34,7 +34,7 @@ def command(context: click.Context, only_list: bool) -> None:
     items = result["items"]
     can_ask = stdin.is_terminal() and sys.stdout.isatty() and calls.context().is_person
     if items and can_ask and not only_list and not output.wants_json():
-        _go_through(items)
+        _go_through()
     else:
         output.report(result, [_summary(item) for item in items] or ["Nothing awaits review."])
 
@@ -110,7 +110,9 @@ def _decision_line(decision: history.Decision) -> str:
     return line
 
 
-def _go_through(items: list[QueueItem]) -> None:
+def _go_through() -> None:
+    """The items keep their plain names here, since they are passed back to their vault."""
+    items = calls.context().look(queue.pending)["items"]
     seen: set[str] = set()
     while items:
         item = items[0]
@@ -123,7 +125,8 @@ def _go_through(items: list[QueueItem]) -> None:
             return
         if key != "s":
             _answer(item, key, headings, sources)
-            items = calls.look(queue.pending)["items"]  # a decision can end or raise others
+            # A decision can end or raise others.
+            items = calls.context().look(queue.pending)["items"]
         items = [one for one in items if one["id"] not in seen]
 
 
@@ -163,7 +166,7 @@ def _summary(item: QueueItem) -> str:
 
 def _show(item: QueueItem) -> str:
     """Show the evidence. The next decision is refused if its notes have changed since."""
-    shown = calls.look(evidence.of_item, item)
+    shown = calls.context().look(evidence.of_item, item)
     evidence_panes.show(item, shown)
     calls.expect({side["path"]: side["sha256"] for side in shown["sides"]})
     return shown.get("seen", "")

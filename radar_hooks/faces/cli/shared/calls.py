@@ -2,14 +2,15 @@
 
 import contextlib
 import os
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+from collections.abc import Callable, Collection, Mapping
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import click
 
 from radar_hooks.faces.cli.shared import output
 from radar_hooks.hosts import acting
 from radar_hooks.runtime import isolate
+from radar_hooks.vault import choice
 from radar_hooks.vault.context import Context
 
 if TYPE_CHECKING:
@@ -33,7 +34,22 @@ def _build() -> Context:
     folder = ""
     with contextlib.suppress(FileNotFoundError):  # it was deleted under the shell
         folder = os.getcwd()
-    return loaded.but(actor=acting.current(loaded.machine), folder=folder)
+    caller = loaded.but(actor=acting.current(loaded.machine), folder=folder)
+    if chosen_vault():
+        return choice.by_name(caller, chosen_vault())
+    return choice.reachable(caller)  # RADAR_VAULT may name an added one
+
+
+def chosen_vault() -> str:
+    """Return the name that was given with --vault, if any."""
+    return str(click.get_current_context().meta.get("vault", ""))
+
+
+def choose_vault(arguments: Mapping[str, Any], following: Collection[str] = ()) -> dict[str, Any]:
+    """Go on in the vault that these arguments name, and return them as that vault spells them."""
+    chosen, plain = choice.choose(context(), chosen_vault(), arguments, following)
+    click.get_current_context().meta["context"] = chosen
+    return plain
 
 
 def expect(versions: dict[str, str]) -> None:
@@ -42,16 +58,18 @@ def expect(versions: dict[str, str]) -> None:
 
 
 def check_file(given: str) -> None:
-    """An agent must not reach an ignored note through an argument that takes any file."""
+    """An argument that takes any file must not lead to another vault, or to an ignored note."""
     from radar_hooks.vault.names import outside
 
+    choice.check_file(context(), given)
     if not context().is_person:
         outside.check_not_ignored(given)
 
 
 def look(function: Callable[Concatenate[Context, P], R], /, *args: P.args, **kwargs: P.kwargs) -> R:
     with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
-        return context().look(function, *args, **kwargs)
+        result = context().look(function, *args, **kwargs)
+    return choice.with_full_names(context(), result)
 
 
 def perform(operation: "Operation[P, R]", /, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -66,4 +84,4 @@ def perform(operation: "Operation[P, R]", /, *args: P.args, **kwargs: P.kwargs) 
     result = performing.perform(caller, operation, *args, **kwargs)
     if isinstance(result, dict):
         output.warn_at_end(result)
-    return result
+    return choice.with_full_names(caller, result)

@@ -1,5 +1,6 @@
 """Options that mean the same in every command."""
 
+import functools
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -21,27 +22,48 @@ def as_json(command: F) -> F:
     return option(command)
 
 
-def _prepare_citations(
-    _context: click.Context, _option: click.Parameter, references: tuple[str, ...]
-) -> object:
-    if not references:
-        return []
-    # Every command imports this module, but few cite.
-    from radar_hooks.faces.cli.shared import calls
-    from radar_hooks.knowledge.sources import pin
-
-    return pin.prepare(calls.context(), references)
+def _remember_vault(context: click.Context, _option: click.Parameter, name: str | None) -> None:
+    if name == "":  # an unset shell variable must not send text to the first vault
+        raise click.BadParameter("The name is empty.")
+    if name:
+        context.meta["vault"] = name
 
 
-cite = click.option(
-    "--cite",
-    "cites",
-    multiple=True,
-    metavar="[ID=]REF",
-    callback=_prepare_citations,
-    help="A source: a note, note.md#Heading, file.py:10-20, a commit or a URL. "
-    "[^ID] ties one statement to it.",
+# The command gets no argument for it, since `calls.context` acts on it.
+vault = click.option(
+    "--vault",
+    metavar="NAME",
+    expose_value=False,
+    callback=_remember_vault,
+    help="Work on this added vault.",
 )
+
+
+def cite(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --cite. Its sources are prepared only once it is known which vault is meant."""
+
+    @functools.wraps(command)
+    def with_sources(cites: tuple[str, ...], **arguments: object) -> None:
+        prepared = []
+        if cites:
+            # Every command imports this module, but few cite.
+            from radar_hooks.faces.cli.shared import calls
+            from radar_hooks.knowledge.sources import pin
+
+            prepared = pin.prepare(calls.context(), cites)
+        command(cites=prepared, **arguments)
+
+    option = click.option(
+        "--cite",
+        "cites",
+        multiple=True,
+        metavar="[ID=]REF",
+        help="A source: a note, note.md#Heading, file.py:10-20, a commit or a URL. "
+        "[^ID] ties one statement to it.",
+    )
+    return option(with_sources)
+
+
 # The command gets no argument for it, since `calls.perform` acts on it.
 allow_secret = click.option(
     "--allow-secret",

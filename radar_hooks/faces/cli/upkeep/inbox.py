@@ -61,6 +61,7 @@ def _propose(data: bytes) -> None:
         raise Refused(f"cannot read the proposal: {error}", fix) from error
     if not isinstance(folders, dict) or not all(isinstance(one, str) for one in folders.values()):
         raise Refused("the proposal does not give a folder for each note", fix)
+    folders = calls.choose_vault({"folders": folders})["folders"]
     result = calls.perform(filing.propose_filing, list(folders), list(folders.values()))
     lines = []
     if result["proposed"]:
