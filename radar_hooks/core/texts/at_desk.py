@@ -250,6 +250,9 @@ DOUBLE_CLAIM = AtDesk(
     "“{title}” is claimed by several machines: {machines}.",
     "„{title}“ ist von mehreren Rechnern beansprucht: {machines}.",
 )
+NO_SUCH_VAULT = AtDesk(
+    "This machine has no vault named {name}.", "Dieser Rechner hat keinen Vault namens {name}."
+)
 OTHER_VAULT = AtDesk(
     "This machine now uses the vault {root}.", "Dieser Rechner nutzt jetzt den Vault {root}."
 )

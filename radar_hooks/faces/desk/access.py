@@ -3,6 +3,7 @@
 import re
 import secrets
 from http import HTTPStatus
+from urllib.parse import quote
 
 from starlette.datastructures import MutableHeaders
 from starlette.formparsers import MultiPartException
@@ -15,7 +16,8 @@ from radar_hooks.faces.service.middleware import MAX_BYTES
 
 FORM_KEY = "form_key"
 _MOST_FIELDS = 10_000
-_OWN_ADDRESS = re.compile(r'\s(?:href|src|action|formaction)="(?=/(?!/))')
+_OWN_ADDRESS = re.compile(r'\s(?:href|src|action|formaction)="(?=/(?!/)(?P<names_vault>@)?)')
+_VAULT = re.compile(r"/@([^/]*)(?=/)")  # `/@team/inbox`; the first vault is `/@/` or left out
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -49,16 +51,22 @@ class Keys:
         # So all pages lie below a path that no other server can guess.
         self.base = f"/{secrets.token_hex(16)}"
 
-    def address(self, token: str) -> str:
-        return f"http://127.0.0.1:{self.port}/?token={token}"
+    def address(self, token: str, vault: str) -> str:
+        return f"http://127.0.0.1:{self.port}{_part_for(vault)}/?token={token}"
 
-    def below_base(self, page: str) -> str:
-        """Pages name each other from the top. Quotes in users' text are escaped by now."""
-        return _OWN_ADDRESS.sub(rf"\g<0>{self.base}", page)
+    def below_base(self, page: str, vault: str) -> str:
+        """Pages name each other from the top, and stay in their vault unless they name another.
+
+        Quotes in users' text are escaped by now.
+        """
+        staying = self.base + _part_for(vault)
+        return _OWN_ADDRESS.sub(
+            lambda found: found[0] + (self.base if found["names_vault"] else staying), page
+        )
 
 
 class Access:
-    """Takes the base off the request's path, and puts a form's fields into its scope as "form"."""
+    """Takes the base and the vault off the request's path. Its scope gets "vault" and "form"."""
 
     def __init__(self, app: ASGIApp, keys: Keys) -> None:
         self._app = app
@@ -78,12 +86,16 @@ class Access:
         has_base = _is_same(f"/{first}", self._keys.base) and bool(slash)
         if has_base:
             scope["path"] = f"/{rest}"
+        scope["vault"] = ""
+        if named := _VAULT.match(scope["path"]):
+            scope["vault"] = named[1]
+            scope["path"] = scope["path"][named.end() :]
         if not refusal and not has_token:
             refusal = self._check_cookie(request, has_base)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                self._add_headers(MutableHeaders(scope=message), has_token)
+                self._add_headers(MutableHeaders(scope=message), has_token, scope["vault"])
             await send(message)
 
         scope["form"] = []
@@ -128,15 +140,19 @@ class Access:
             return None
         return _refusal(HTTPStatus.FORBIDDEN, "This form is not from this desk. Reload its page.\n")
 
-    def _add_headers(self, headers: MutableHeaders, has_token: bool) -> None:
+    def _add_headers(self, headers: MutableHeaders, has_token: bool, vault: str) -> None:
         headers.update(_HEADERS)
         headers.setdefault("Cache-Control", "no-store")
         if headers.get("location", "").startswith("/"):
-            headers["location"] = self._keys.base + headers["location"]
+            headers["location"] = self._keys.base + _part_for(vault) + headers["location"]
         if has_token:
             cookie = f"{self._keys.cookie_name}={self._keys.cookie}"
             limits = f"Path={self._keys.base}/; HttpOnly; SameSite=Strict"
             headers.append("Set-Cookie", f"{cookie}; {limits}")
+
+
+def _part_for(vault: str) -> str:
+    return f"/@{quote(vault, safe='', errors='replace')}" if vault else ""
 
 
 def _is_same(given: str, secret: str) -> bool:

@@ -17,39 +17,38 @@ _DUTY_IN_USE = 0.2  # the share of time that refreshes may take
 class Refresher:
     """It starts with the first page that could not refresh the index itself."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self) -> None:
         self.problem = ""  # why the last refresh failed
-        self._context = context
         self._is_needed = False
         self._visited = 0.0
         self._started = threading.Lock()
 
-    def note_visit(self, needs_refresh: bool) -> None:
+    def note_visit(self, context: Context, needs_refresh: bool) -> None:
         self._visited = time.monotonic()
         self._is_needed = needs_refresh
         if not needs_refresh:
             self.problem = ""
         elif self._started.acquire(blocking=False):
-            threading.Thread(target=self._run, daemon=True).start()
+            threading.Thread(target=self._run, args=(context,), daemon=True).start()
 
-    def _run(self) -> None:
+    def _run(self, context: Context) -> None:
         while True:
             started = time.monotonic()
-            if self._is_due():
-                self._refresh()
+            if self._is_due(context):
+                self._refresh(context)
             seconds = time.monotonic() - started
             time.sleep(min(_IN_USE_SECONDS, max(_SHORTEST_PAUSE, seconds / _DUTY_IN_USE)))
 
-    def _is_due(self) -> bool:
+    def _is_due(self, context: Context) -> bool:
         if not self._is_needed:
             return False
         if time.monotonic() - self._visited < _IN_USE_SECONDS:
             return True
-        return store.refresh_due(self._context.root, time.time())
+        return store.refresh_due(context.root, time.time())
 
-    def _refresh(self) -> None:
+    def _refresh(self, context: Context) -> None:
         try:
-            self._context.look(index.index, wait=0)
+            context.look(index.index, wait=0)
             self.problem = ""
         except Unreachable:
             self.problem = ""  # each page finds that out for itself

@@ -17,8 +17,7 @@ from starlette.types import ASGIApp
 
 from radar_hooks.faces.desk import pages, routes, templating
 from radar_hooks.faces.desk.access import Access, Keys
-from radar_hooks.faces.desk.refresher import Refresher
-from radar_hooks.faces.desk.state import Desk
+from radar_hooks.faces.desk.state import Desks
 from radar_hooks.runtime import client, spawn, version
 from radar_hooks.vault.context import Context
 
@@ -30,15 +29,15 @@ def page_routes() -> list[BaseRoute]:
     return found
 
 
-def application(desk: Desk) -> ASGIApp:
+def application(context: Context, keys: Keys) -> ASGIApp:
     static = Mount("/static", StaticFiles(directory=templating.STATIC))
     app = Starlette(
         routes=[*page_routes(), static],
         exception_handlers={HTTPStatus.NOT_FOUND: routes.not_found},
     )
     app.router.redirect_slashes = False  # it would lead to an address without the base
-    app.state.desk = desk
-    return Access(app, desk.keys)
+    app.state.desks = Desks(context, keys)
+    return Access(app, keys)
 
 
 def serve(context: Context, announce: Callable[[str], None], open_browser: bool) -> None:
@@ -47,9 +46,8 @@ def serve(context: Context, announce: Callable[[str], None], open_browser: bool)
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         keys = Keys(port=listener.getsockname()[1])
         spawn.warm_up(client.JOBS)
-        desk = Desk(context, keys, Refresher(context))
         settings = uvicorn.Config(
-            application(desk),
+            application(context, keys),
             log_level="error",
             access_log=False,
             lifespan="off",
@@ -60,8 +58,8 @@ def serve(context: Context, announce: Callable[[str], None], open_browser: bool)
         )
         version.watch()
         with contextlib.suppress(KeyboardInterrupt):
-            announce(keys.address(keys.token))
+            announce(keys.address(keys.token, context.vault_name))
             if open_browser:
-                address = keys.address(keys.ticket)
+                address = keys.address(keys.ticket, context.vault_name)
                 threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
             uvicorn.Server(settings).run([listener])

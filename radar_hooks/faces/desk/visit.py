@@ -30,7 +30,7 @@ LANGUAGE_COOKIE = "radar-desk-language"
 class Visit:
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.desk: Desk = request.app.state.desk
+        self.desk: Desk = request.app.state.desks.of(request.scope["vault"])
         self.form: list[tuple[str, str]] = request.scope["form"]
         self.warnings: list[str] = []  # of the operations so far
         self._expected: Mapping[str, str] = {}
@@ -93,7 +93,7 @@ class Visit:
         )
         self.desk.vault_language = seen["language"]
         self.desk.counts = seen["counts"]
-        self.desk.refresher.note_visit(needs_refresh=not seen["refreshed"])
+        self.desk.refresher.note_visit(self.context, needs_refresh=not seen["refreshed"])
         result: R = seen["result"]
         return result
 
@@ -136,9 +136,10 @@ class Visit:
             "here": functools.partial(addresses.url, self.address),
             "typed": Typed(message),
             "visit": self,
+            "can_write": not self.context.is_read_only,
             "frame_message": message,
             "frame_stylesheets": templating.stylesheets(words),
         }
         page = templating.environment().get_template(template).render({**frame, **values})
-        page = self.desk.keys.below_base(page)
+        page = self.desk.keys.below_base(page, self.desk.name)
         return HTMLResponse(page.encode(errors="replace"))  # a file's name may be no Unicode

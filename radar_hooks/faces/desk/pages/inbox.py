@@ -19,7 +19,7 @@ def show(visit: Visit) -> Response:
     page = visit.number("page")
     filings = visit.desk.messages.filings()[:_FILINGS_LISTED]
     view = visit.query("view")
-    if view in ("many", "proposed"):
+    if view in ("many", "proposed") and not visit.context.is_read_only:
         inbox = visit.look(inbox_view.many_at_once, page, view == "proposed")
         return visit.render("inbox_many.html", words, inbox=inbox, filings=filings)
     inbox = visit.look(inbox_view.one_by_one, visit.query("note"), page, visit.language)

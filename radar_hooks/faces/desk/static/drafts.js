@@ -9,11 +9,10 @@
   const run = document.body.dataset.run;
   const message = document.querySelector(".message");
   const messageId = message?.dataset.id ?? "none";
-  const stored = JSON.parse(sessionStorage.getItem("drafts"));
-  // Another run may show another vault.
-  const drafts = new Map(stored?.run === run ? stored.drafts : []);
+  // Each vault has a run of its own, and another start of the desk may show another vault.
+  const drafts = new Map(JSON.parse(sessionStorage.getItem(`drafts-${run}`)));
 
-  const save = () => sessionStorage.setItem("drafts", JSON.stringify({ run, drafts: [...drafts] }));
+  const save = () => sessionStorage.setItem(`drafts-${run}`, JSON.stringify([...drafts]));
   const fieldsIn = (part) => [...part.querySelectorAll(FIELDS)];
   const isTick = (field) => field.type === "checkbox";
   const isLive = (field) => "live" in field.form.dataset;
@@ -40,7 +39,7 @@
   function thisPage() {
     const address = new URL(location.href);
     address.searchParams.delete("said");
-    return address.pathname.split("/").slice(2).join("/") + address.search;
+    return address.pathname.replace(/^\/[^/]*\/(@[^/]*\/)?/, "") + address.search;
   }
 
   function remember(field) {
