@@ -20,8 +20,11 @@ _WORKTREES_KEPT = 200
 
 def plain(name: str) -> str:
     """`My Shop`, `my-shop` and `example.org/team/my_shop` are one project."""
-    last_part = name.replace("\\", "/").rstrip("/").rpartition("/")[2].removesuffix(".git")
-    return "".join(filter(str.isalnum, folding.fold(last_part)))
+    return "".join(filter(str.isalnum, folding.fold(_last_part(name))))
+
+
+def _last_part(name: str) -> str:
+    return name.replace("\\", "/").rstrip("/").rpartition("/")[2].removesuffix(".git")
 
 
 def overlap(some: Iterable[str], others: Iterable[str]) -> bool:
@@ -49,7 +52,7 @@ def names(settings: Config, folder: str) -> list[str]:
         aliases += [project["id"], project["path"]]
     # Two clients may each have a `backend`. The name is that of the one which got it first.
     taken = [one["name"] for one in listed if _is_another(one, project, remote)]
-    return own + [alias for alias in aliases if alias and not overlap([alias], taken)]
+    return own + [_last_part(alias) for alias in aliases if alias and not overlap([alias], taken)]
 
 
 def _is_another(other: LocalProject, project: LocalProject | None, remote: str) -> bool:

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import time
 
-from radar_hooks.core.text import MONTHS
+from radar_hooks.core import text
 from radar_hooks.core.texts import flags as texts
+from radar_hooks.vault import scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from radar_hooks.core.settings.records import VaultSettings
     from radar_hooks.index.records import Facts, Relations
+    from radar_hooks.vault.marker import Vault
 
 _SECONDS_PER_DAY = 86_400
 _MAX_CONFLICTS = 3
+_MAX_NAMES = 80
 _OLD_DAYS = 365
 _EARLIEST = 631_152_000  # 1990; archives and package stores give files a time before it
 
@@ -48,6 +51,36 @@ def for_note(
     return found
 
 
+def for_line(vault: Vault, facts: Facts, relations: Relations) -> dict[str, str]:
+    """Return the flags that the caller is told now, with any proposal."""
+    relations = in_scope(vault, relations)
+    found = for_note(facts, relations, vault.settings, time.time())
+    return found | proposal(relations, vault.settings["language"])
+
+
+def in_scope(vault: Vault, relations: Relations) -> Relations:
+    """Leave out the notes that are kept from the caller, since a name can tell much."""
+    whose = relations.get("whose", {})
+    hidden = [path for path in named_by(relations) if scope.hides(vault, path, whose.get(path, {}))]
+    if not hidden:
+        return relations
+    seen = relations.copy()
+    if seen.get("successor") in hidden:
+        del seen["successor"]
+    if seen.get("proposed") in hidden:
+        del seen["proposed"]
+    conflicts = [path for path in seen.pop("conflicts", []) if path not in hidden]
+    if conflicts:
+        seen["conflicts"] = conflicts
+    return seen
+
+
+def named_by(relations: Relations) -> list[str]:
+    """Return the other notes that a note's flags name."""
+    paths = [relations.get("successor"), relations.get("proposed"), *relations.get("conflicts", [])]
+    return [path for path in paths if path]
+
+
 def proposal(relations: Relations, language: str) -> dict[str, str]:
     """A proposal is only told. It changes no order, since nobody has decided on it."""
     if "proposed" not in relations:
@@ -55,9 +88,14 @@ def proposal(relations: Relations, language: str) -> dict[str, str]:
     return {"proposed": texts.PROPOSED.say(language, path=relations["proposed"])}
 
 
-def remark(facts: Facts, found: dict[str, str], language: str) -> str:
+def remark(vault: Vault, facts: Facts, found: dict[str, str]) -> str:
     """Return what stands in a hit line's brackets."""
+    language = vault.settings["language"]
     parts = list(found.values())
+    others = scope.other_projects(vault, facts)
+    if others:
+        names = text.one_line(", ".join(others), _MAX_NAMES)
+        parts.insert(0, texts.OF_PROJECT.say(language, names=names))
     if "as_of" in facts:
         if "kind" not in facts:  # such a note shows its date and no verdict
             parts.append(_month(facts["as_of"], language))
@@ -81,4 +119,4 @@ def _day(moment: float) -> str:
 
 def _month(day: str, language: str) -> str:
     year, month = day.split("-")[:2]
-    return f"{MONTHS[language][int(month) - 1]} {year}"
+    return f"{text.MONTHS[language][int(month) - 1]} {year}"

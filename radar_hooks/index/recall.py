@@ -9,7 +9,7 @@ from radar_hooks.core.store import local
 from radar_hooks.core.texts import openings, quoting
 from radar_hooks.index import store
 from radar_hooks.index.language import chores
-from radar_hooks.index.rank import chance, hits, novelty, ranking, selection, stand_ins, ties
+from radar_hooks.index.rank import chance, elsewhere, hits, novelty, ranking, selection, stand_ins, ties
 from radar_hooks.index.rank.conversation import Conversation, Mention
 from radar_hooks.index.rank.decision import Decision
 from radar_hooks.index.rank.query import Query
@@ -49,7 +49,7 @@ class Recall:
         self._mentions: dict[str, Mention] = {}
         index = index.for_recall(vault)
         query, candidates = self._search(index, asked)
-        ranked = ranking.lessons_first(ranking.order(candidates))
+        ranked = elsewhere.step_back(vault, ranking.lessons_first(ranking.order(candidates)))
         if ranked:
             query.excuse_foreign_words(ranked[0].shown["language"], ranked[0].matched)
         # The plain answer is whole before the helper is waited for. It also shows how slow the
@@ -109,6 +109,7 @@ class Recall:
 
         if not sections:
             return
+        elsewhere.measure(self._vault, sections)
         found = self.closest = closest.Closest(sections, mode)
         if found.fate != closest.ADDED:
             return

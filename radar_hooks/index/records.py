@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, NotRequired, TypedDict
 
+from radar_hooks.core.settings.records import Whose
 from radar_hooks.vault.files.listing import FileSignature
 
 Row = tuple[int, int, str]  # a line's number, shape and text
@@ -38,7 +39,7 @@ class Trigger(TypedDict):
     correction: str
 
 
-class Facts(TypedDict, total=False):
+class Facts(Whose, total=False):
     """What a note says about itself. A key whose value would be empty or false is left out.
 
     Keys that start with `_` are in the catalogue only, and not in the index that hooks read.
@@ -78,6 +79,7 @@ class Relations(TypedDict, total=False):
     conflicts: list[str]
     stale: str  # the name of a source that has changed
     cards: list[str]  # the notes that stand in for a digested capture; there may be none
+    whose: dict[str, Whose]  # of the notes that are named above, if they say
 
 
 class Rule(TypedDict):

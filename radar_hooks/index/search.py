@@ -12,7 +12,7 @@ from radar_hooks.index import explanation
 from radar_hooks.index.language import prompt
 from radar_hooks.index.language.spelling import fold_word, normalize
 from radar_hooks.index.meaning.meaning import Meaning
-from radar_hooks.index.rank import hits, phrases, ranking, selection, snippets, ties, typos
+from radar_hooks.index.rank import elsewhere, hits, phrases, ranking, selection, snippets, ties, typos
 from radar_hooks.index.rank.conversation import Conversation
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate
@@ -46,7 +46,7 @@ def search(
     meaning = None
     if model:
         meaning = Meaning(model, vault.root, asked)
-    index = Index(vault.root)
+    index = Index(vault.root).for_search(vault)
     passages = prompt.passages(asked)
     query = Query(index, passages, chat=False)
     meant = {}
@@ -60,7 +60,7 @@ def search(
         query = Query(index, [*passages, (" ".join(meant.values()), prompt.OWN)], chat=False)
 
     conditions = _filters(index, paths, tags, topics)
-    ranked = _rank(query, limit, conditions, quoted, meaning)
+    ranked = elsewhere.step_back(vault, _rank(query, limit, conditions, quoted, meaning))
     mode: Mode = {"mode": "plain"}
     if meaning:
         mode = meaning.report()

@@ -8,9 +8,11 @@ import time
 import tantivy
 from tantivy.tantivy import __version__ as tantivy_version
 
+from radar_hooks.core import fastjson
 from radar_hooks.core.errors import BadIndex
 from radar_hooks.core.store import cache, kinds, local
 from radar_hooks.index import flags
+from radar_hooks.vault import scope
 from radar_hooks.vault.marker import Vault
 
 TYPE_CHECKING = False
@@ -23,12 +25,14 @@ if TYPE_CHECKING:
     Match = tuple[float, tantivy.DocAddress]  # a section's score, and where it is stored
 
 # Raise this when the schema, the analysis or what is stored changes. Old indexes are then rebuilt.
-VERSION = 10
+VERSION = 11
 SECTION_BITS = 16  # the lower bits of an id count the sections, and the upper ones name the note
 TEXT_HASH = "gist"  # the field with a hash of a section's text, under which its vectors are kept
 MIN_PAUSE = 15  # seconds between two refreshes
 MAX_DUTY = 0.05  # the share of time that refreshes may take
 EXCLUDED = "excluded"  # the label of each section of a note that the editor hides
+_WHOSE = "whose:"  # starts the label that holds all that `scope` asks about a note
+_SCOPED = _WHOSE + "!"
 FIX = "Run `radar-hooks index`."
 
 
@@ -91,6 +95,13 @@ def follows_ignore(state: IndexState, vault: Vault) -> bool:
     return state.get("ignore") == vault.settings["ignore"]
 
 
+def whose_label(path: str, facts: Facts) -> str:
+    """Notes of one folder and project share it, so there are few to judge."""
+    start = _SCOPED if "scoped" in facts else _WHOSE
+    folder = path[: path.rfind("/") + 1]
+    return start + fastjson.dumps([folder, scope.only_whose(facts)])
+
+
 class Index:
     def __init__(self, root: str) -> None:
         self.root = root
@@ -110,9 +121,28 @@ class Index:
 
     def for_recall(self, vault: Vault) -> Index:
         """Return the index as the hook sees it."""
+        labels = self._out_of_scope(vault)
         if self.state.get("excluded") and not vault.settings["recall_excluded"]:
-            return WithoutExcluded(self)
-        return self
+            labels.append(EXCLUDED)
+        return self._without(labels) if labels else self
+
+    def for_search(self, vault: Vault) -> Index:
+        """Return the index as the caller may search it. A person sees all."""
+        labels = [] if vault.viewer.is_person else self._out_of_scope(vault)
+        return self._without(labels) if labels else self
+
+    def _without(self, labels: list[str]) -> Index:
+        return Without(self, labels)
+
+    def _out_of_scope(self, vault: Vault) -> list[str]:
+        """Return the labels of the notes that stay in other projects."""
+        start = _WHOSE if scope.is_set(vault.settings) else _SCOPED
+        found = []
+        for label, _ in self.searcher.terms_with_prefix("labels", start):
+            folder, whose = fastjson.loads(label[label.index("[") :])
+            if scope.keeps_out(vault, folder, whose):
+                found.append(label)
+        return found
 
     def narrowed(self, clause: tantivy.Query) -> tantivy.Query:
         """Limit the clause to the sections that this view of the index has."""
@@ -157,18 +187,20 @@ class Index:
         return 0
 
     def doubts(self, vault: Vault, path: str, facts: Facts) -> dict[str, str]:
-        return flags.for_note(facts, self.relations.get(path, {}), vault.settings, time.time())
+        relations = flags.in_scope(vault, self.relations.get(path, {}))
+        return flags.for_note(facts, relations, vault.settings, time.time())
 
 
-class WithoutExcluded(Index):
-    """An open index without the notes that the editor hides.
+class Without(Index):
+    """An open index without the notes that the editor hides, or that stay in other projects.
 
     They are not counted either, since backup copies would make a rare word look common.
     """
 
-    def __init__(self, whole: Index) -> None:
+    def __init__(self, whole: Index, labels: list[str]) -> None:
         vars(self).update(vars(whole))
-        self._excluded = self.term("labels", EXCLUDED)
+        self._labels = labels
+        self._excluded = tantivy.Query.term_set_query(self.schema, "labels", labels)
         self.size = self._count(tantivy.Query.all_query())
 
     def narrowed(self, clause: tantivy.Query) -> tantivy.Query:
@@ -182,7 +214,10 @@ class WithoutExcluded(Index):
         return self._count(self.term(field, value))
 
     def excluded_frequency(self, field: str, value: str) -> int:
-        parts = [(tantivy.Occur.Must, one) for one in (self.term(field, value), self._excluded)]
+        if EXCLUDED not in self._labels:
+            return 0
+        both = (self.term(field, value), self.term("labels", EXCLUDED))
+        parts = [(tantivy.Occur.Must, one) for one in both]
         found: Any = self.searcher.search(tantivy.Query.boolean_query(parts), 1, count=True)
         return int(found.count)
 

@@ -101,7 +101,7 @@ def _strictest(values: Json, others: list[Json]) -> Json:
     """Return the values, but keep whatever any version hides, guards or distrusts."""
     versions = [values, *others]
     strict = dict(values)
-    for name in ("ignore", "guard"):
+    for name in ("ignore", "guard", "scoped_folders", "scoped_projects"):
         lists = [version[name] for version in versions if version.get(name)]
         if lists and all(entries == lists[0] for entries in lists):
             strict[name] = lists[0]

@@ -62,6 +62,14 @@ class Config(TypedDict):
     plugin: bool
 
 
+class Whose(TypedDict, total=False):
+    """What a note says of its project. Its facts hold these keys, and `vault/scope.py` the rule."""
+
+    projects: list[str]
+    written_in: str  # the project in which it was added, if that is none of those
+    scoped: bool
+
+
 class VaultSettings(TypedDict):
     """What all machines of a vault share."""
 
@@ -70,6 +78,8 @@ class VaultSettings(TypedDict):
     inbox: str
     board: str
     ignore: list[str]
+    scoped_folders: list[str]
+    scoped_projects: list[str]
     recall_excluded: bool
     guard: list[str]
     dated_days: int

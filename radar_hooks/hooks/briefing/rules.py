@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from radar_hooks.core import folding, text
+from radar_hooks.core import projects, text
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.git import worktrees
 from radar_hooks.core.store import kinds, local
@@ -15,7 +15,7 @@ from radar_hooks.handover.projects import registry
 from radar_hooks.hooks.briefing.basics import SEPARATOR
 from radar_hooks.hooks.briefing.briefing import SLOW_IMPORTS
 from radar_hooks.index import flags
-from radar_hooks.vault import muted
+from radar_hooks.vault import muted, scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,11 +33,13 @@ _LONGEST_NAMES = 240
 
 def lines(context: Context, unindexed: Sequence[str] = ()) -> list[str]:
     """`unindexed` are notes that may have become rules since the last refresh."""
-    rules = in_force(context.vault, unindexed)
+    vault = context.vault
+    rules = in_force(vault, unindexed)
+    rules = {path: rule for path, rule in rules.items() if not scope.hides(vault, path, rule["facts"])}
     if not rules:
         return []
     language = context.vault.settings["language"]
-    given, left_out = fit(context.vault, rules, _project_names(context))
+    given, left_out = fit(context.vault, rules, context.project_names or [context.folder])
     if given:
         given.insert(0, texts.STANDING.say(language, count=len(given)))
     if left_out:
@@ -97,16 +99,14 @@ def fit(vault: Vault, rules: dict[str, Rule], names: list[str]) -> tuple[list[st
 
     Half a rule could say the opposite of the whole, so none is cut.
     """
-    here = set(map(_plain, names))
-    own = [path for path in rules if here.intersection(map(_plain, rules[path]["projects"]))]
+    own = [path for path in rules if projects.overlap(rules[path]["projects"], names)]
     general = [path for path in rules if not rules[path]["projects"]]
     given = []
     left_out = []
     room = MAX_BYTES
     for path in own + general:
         rule = rules[path]
-        doubts = flags.for_note(rule["facts"], rule["relations"], vault.settings, time.time())
-        doubts.update(flags.proposal(rule["relations"], vault.settings["language"]))
+        doubts = flags.for_line(vault, rule["facts"], rule["relations"])
         line = text.one_line(f"{rule['text']} [{'; '.join([path, *doubts.values()])}]")
         if 0 < text.size(rule["text"]) <= MAX_RULE_BYTES and text.size(line) <= room:
             given.append(line)
@@ -114,21 +114,3 @@ def fit(vault: Vault, rules: dict[str, Rule], names: list[str]) -> tuple[list[st
         else:
             left_out.append(path)
     return given, left_out
-
-
-def _project_names(context: Context) -> list[str]:
-    if not context.folder:
-        return []
-    project = registry.around(context.config, context.folder)
-    if project:
-        return [project["name"], project["id"], project["path"]]
-    top = worktrees.top_of(context.folder)
-    if not top:
-        return [context.folder]
-    return [top, worktrees.shared_folder(top).removesuffix(".git")]
-
-
-def _plain(name: str) -> str:
-    """`My Shop`, `my-shop` and `example.org/team/my_shop` are one project."""
-    last_part = name.replace("\\", "/").rstrip("/").rpartition("/")[2].removesuffix(".git")
-    return "".join(filter(str.isalnum, folding.fold(last_part)))

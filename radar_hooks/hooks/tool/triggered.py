@@ -137,14 +137,15 @@ def _matches(
 
 
 def _in_force(vault: Vault, rows: list[TriggerRow]) -> list[TriggerRow]:
-    from radar_hooks.vault import muted
+    from radar_hooks.vault import muted, scope
 
     silent = muted.paths(vault)
     if vault.settings["ignore"]:
         from radar_hooks.vault.files import ignoring
 
         silent.update(filter(ignoring.rule(vault), [row["path"] for row in rows]))
-    return [_as_it_is_now(vault, row) for row in rows if row["path"] not in silent]
+    rows = [_as_it_is_now(vault, row) for row in rows if row["path"] not in silent]
+    return [row for row in rows if not scope.keeps_out(vault, row["path"], row["facts"])]
 
 
 def _as_it_is_now(vault: Vault, row: TriggerRow) -> TriggerRow:
@@ -201,9 +202,8 @@ def _line(vault: Vault, match: _Match) -> str:
     if trigger["correction"]:
         facts["corrected"] = trigger["correction"]
         quote = CORRECTION.say(language, correction=trigger["correction"], snippet=quote)
-    doubts = flags.for_note(facts, match.row["relations"], vault.settings, time.time())
-    doubts |= flags.proposal(match.row["relations"], language)
-    remark = flags.remark(facts, doubts, language).replace("]", ")")
+    doubts = flags.for_line(vault, facts, match.row["relations"])
+    remark = flags.remark(vault, facts, doubts).replace("]", ")")
     start = f"- {match.row['path']}:{trigger['line']} " + (f"[{remark}] " if remark else "")
     return start + text.one_line(f"{trigger['title']}: {quote}", _MAX_LINE_BYTES)
 

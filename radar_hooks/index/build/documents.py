@@ -12,7 +12,7 @@ from radar_hooks.index.build import answers, sections
 from radar_hooks.index.language import genres, languages
 from radar_hooks.index.language.spelling import fold_word, normalize
 from radar_hooks.index.records import Facts, SectionCorrection, Shown
-from radar_hooks.index.store import SECTION_BITS, TEXT_HASH
+from radar_hooks.index.store import SECTION_BITS, TEXT_HASH, whose_label
 from radar_hooks.vault.files.listing import FileSignature
 from radar_hooks.vault.markdown.note import Note
 
@@ -48,6 +48,7 @@ def build(
     # The file name has a field of its own, so that it counts only where it matches.
     file_name = _without(analyser.terms(note.name), analyser.terms(" ".join(names)))
     folders = _with_parents("path", normalize(note.path))
+    whose = whose_label(note.path, facts)
     notices = facts.get("notices", [])
     notice_lines = {line for first, last in notices for line in range(first, last + 1)}
     shown_facts = _for_hooks(facts)
@@ -87,7 +88,7 @@ def build(
             "answers": own_answers,
         }
         document = tantivy.Document(path=note.path, name=file_name, **fields)
-        labels = {*folders, languages.label(language)}
+        labels = {*folders, whose, languages.label(language)}
         if number == 0:  # `Index.labelled` finds the note's other sections
             labels |= _tags_and_topics(note)
         for label in labels:

@@ -17,7 +17,7 @@ _MAX_LINE_BYTES = 380
 
 def draw(context: Context) -> Sample:
     """Return an empty sample if there is no note."""
-    vault = context.vault
+    vault = context.but(folder="", actor=None).vault  # the hook is tried outside any project
     index = Index(context.root).for_recall(vault)
     sample: Sample = {}
     everything = index.narrowed(tantivy.Query.all_query())

@@ -11,6 +11,7 @@ from radar_hooks.core.secrets import secrets
 from radar_hooks.index.language import analysis, unseen
 from radar_hooks.index.records import Row
 from radar_hooks.index.statements import outline
+from radar_hooks.vault import scope
 from radar_hooks.vault.markdown import blocks, comments, marks
 from radar_hooks.vault.markdown.headers.header import KEY_LINE
 from radar_hooks.vault.markdown.note import Note
@@ -196,6 +197,8 @@ def _searched_header_lines(note: Note) -> Iterator[int]:
             if name == "origin" and "radar_capture" in note.header.values:
                 searched = False  # the file that we imported; in other notes the key is content
             if name == "project" and _has_project_as_label(note):
+                searched = False
+            if name == "scope" and scope.is_word(note.header.text("scope")):
                 searched = False
             if not key_line[2]:
                 continue  # its value is in the lines below

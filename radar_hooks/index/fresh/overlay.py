@@ -13,8 +13,7 @@ from tantivy import DocAddress, Occur
 from tantivy import Query as Clause
 
 from radar_hooks.core import fastjson
-from radar_hooks.index.store import Index, WithoutExcluded
-from radar_hooks.vault.marker import Vault
+from radar_hooks.index.store import Index, Without
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,10 +49,8 @@ class Overlay(Index):
         self.searcher = both
         self.size = both.search(Clause.all_query(), 1).count
 
-    def for_recall(self, vault: Vault) -> Index:
-        if super().for_recall(vault) is self:
-            return self
-        return _OverlayWithoutExcluded(self)
+    def _without(self, labels: list[str]) -> Index:
+        return _OverlayWithout(self, labels)
 
     def term(self, field: str, value: str, weight: float = 1.0) -> Clause:
         """Score a section in memory about as the whole index would.
@@ -75,7 +72,7 @@ class Overlay(Index):
         return Clause.boolean_query([(Occur.Should, on_disk), (Occur.Should, in_memory)])
 
 
-class _OverlayWithoutExcluded(WithoutExcluded, Overlay):
+class _OverlayWithout(Without, Overlay):
     pass
 
 
@@ -105,6 +102,10 @@ class _Both:
 
     def doc_freq(self, field: str, value: str) -> int:
         return self._on_disk.doc_freq(field, value) + self._recent.doc_freq(field, value)
+
+    def terms_with_prefix(self, field: str, prefix: str) -> list[tuple[str, int]]:
+        on_disk = self._on_disk.terms_with_prefix(field, prefix)
+        return on_disk + self._recent.terms_with_prefix(field, prefix)
 
     def doc(self, address: DocAddress) -> tantivy.Document:
         if address.segment_ord < _IN_MEMORY:

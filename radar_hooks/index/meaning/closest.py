@@ -10,6 +10,7 @@ from radar_hooks.index.rank.signals import Candidate
 
 # benchmarks/meaning.py measures these.
 LEADS = {"quiet": 0.4, "normal": 0.3, "eager": 0.24}
+_ELSEWHERE = 0.1  # the further lead that a plain fact of another project needs
 _RIVALS = 4  # the lead is over the last of them, since a few notes may be about the same thing
 _RIVAL_WEIGHT = 0.7  # below 1, so that a very close note needs less of a gap
 
@@ -30,7 +31,7 @@ class Closest:
         rivals = sorted(by_note.values(), reverse=True)[1 : _RIVALS + 1]
         self.lead = _closeness(self.candidate) - _RIVAL_WEIGHT * min(rivals, default=0.0)
         self.lead = round(self.lead, 2)  # as it is explained
-        self.needed_lead = LEADS[setting]
+        self.needed_lead = round(LEADS[setting] + _ELSEWHERE * self.candidate.distance, 2)
         self.fate = ADDED
         if self.lead < self.needed_lead:
             self.fate = NO_LEAD

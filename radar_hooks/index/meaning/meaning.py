@@ -10,7 +10,7 @@ from radar_hooks.index.meaning import client, fusion
 from radar_hooks.index.rank import selection
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate
-from radar_hooks.index.store import WithoutExcluded
+from radar_hooks.index.store import Without
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Meaning:
         closest = most
         if conditions:
             closest = max(most, _AMONG_FILTERED)
-        elif isinstance(query.index, WithoutExcluded):
+        elif isinstance(query.index, Without):
             # The closest sections may all be excluded ones, so this is a filter like any other.
             conditions = [query.index.narrowed(Clause.all_query())]
             closest = max(most, _AMONG_EXCLUDED)

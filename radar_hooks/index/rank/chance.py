@@ -25,6 +25,7 @@ WEIGHTS = {
     "lead": 3.01,  # how far it is ahead of the sixth note
     "lesson": 1.21,
 }
+_ELSEWHERE = 2.0  # the log odds that a plain fact of another project loses; chosen, not fitted
 _CONTEXT = 0.3  # what a word of the previous turn is worth, beside one of the prompt
 # The weights were fitted on no larger vault, and carried further they silence good notes.
 _MAX_SECTIONS = 12_000
@@ -44,10 +45,10 @@ class Model:
         """Return what each feature adds to the log odds."""
         return {name: self.weights[name] * value for name, value in features.items()}
 
-    def chance(self, features: dict[str, float]) -> float:
+    def chance(self, features: dict[str, float], distance: float = 0.0) -> float:
         if not features:
             return 0.0
-        return 1 / (1 + exp(-sum(self.parts(features).values())))
+        return 1 / (1 + exp(_ELSEWHERE * distance - sum(self.parts(features).values())))
 
 
 MODELS = {"quiet": Model(0.4, 0.25), "normal": Model(0.2, 0.14), "eager": Model(0.04, 0.04)}

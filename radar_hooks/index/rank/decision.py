@@ -48,7 +48,7 @@ class Decision:
         left = 1.0
         for candidate in selection.without_copies(heard, RATED):
             found = evidence.of(candidate)
-            value = self.model.chance(found)
+            value = self.model.chance(found, candidate.distance)
             is_best = candidate is heard[0]
             if is_best:
                 self.signals = self.model.parts(found)

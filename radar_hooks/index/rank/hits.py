@@ -15,6 +15,7 @@ from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.index.statements import cutting
 from radar_hooks.index.statements.statement import Statement
+from radar_hooks.vault import scope
 from radar_hooks.vault.markdown import marks
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.traces import away
@@ -45,8 +46,7 @@ def describe(vault: Vault, query: Query, candidate: Candidate) -> Hit | None:
     if "corrected" in facts:
         correction = cutting.fit(text.one_line(facts["corrected"]), _MAX_REMARK)
         snippet = CORRECTION.say(language, correction=correction, snippet=snippet)
-    doubts = query.index.doubts(vault, candidate.path, facts)
-    doubts |= flags.proposal(query.index.relations.get(candidate.path, {}), language)
+    doubts = flags.for_line(vault, facts, query.index.relations.get(candidate.path, {}))
     hit: Hit = {
         "path": candidate.path,
         "line": number,
@@ -54,7 +54,7 @@ def describe(vault: Vault, query: Query, candidate: Candidate) -> Hit | None:
         "snippet": snippet,
         "score": round(candidate.score, 4),
         "flags": list(doubts),
-        "remark": flags.remark(facts, doubts, language),
+        "remark": flags.remark(vault, facts, doubts),
     }
     if is_unchanged:
         changed = candidate.shown["file"][1] / _NANOSECONDS
@@ -132,6 +132,8 @@ def _line_now(vault: Vault, candidate: Candidate, choice: Statement) -> int:
         lines = _visible_lines(local.read_bytes(path), shown["encoding"])
     except (OSError, ValueError):
         return 0
+    if scope.is_stated(lines) and "scoped" not in shown["facts"]:
+        return 0  # the next refresh tells in which project it now stays
     if sum(map(marks.is_notice_line, lines)) > shown["notice_count"]:
         return 0  # another machine has just corrected it; the next refresh brings the correction
     lines = [" ".join(text.visible(line).split()) for line in lines]

@@ -51,6 +51,7 @@ class Candidate:
         self.piece = -1  # which piece of it is closest in meaning
         self.quoted: set[int] = set()  # the places of the lines that hold a quoted phrase
         self.flagged = False
+        self.distance = 0.0  # up to 1 for a note of another project; see `elsewhere`
         self.version = ""  # changes with the note, and with what other notes say about it
         self.reason = ""  # why it stands where it does, if not by its score
 

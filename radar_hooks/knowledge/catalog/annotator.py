@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 
+from radar_hooks.index import flags
 from radar_hooks.index.records import Facts, Relations
 from radar_hooks.index.triggers import preparing
 from radar_hooks.knowledge.catalog import derived_copies, digested, review_items, rules, waiting
 from radar_hooks.knowledge.catalog.facts import read as read_facts
 from radar_hooks.knowledge.sources import staleness
+from radar_hooks.vault import scope
 from radar_hooks.vault.files.listing import FileSignature
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
@@ -51,6 +53,11 @@ class Annotator:
         for link in links:
             if link.change:
                 found[link.path].setdefault("stale", staleness.name_of(link))
+        for relations in found.values():
+            for other in flags.named_by(relations):
+                whose = scope.only_whose(facts.get(other, {}))
+                if whose:
+                    relations.setdefault("whose", {})[other] = whose
         proposed = [rule for rule in rules.record(note_set, found).values() if rule["proposed"]]
         waiting.record(note_set, len(raised) + len(proposed), found)
         return dict(found)

@@ -5,10 +5,12 @@ from typing import Any
 
 from radar_hooks.core import actor
 from radar_hooks.core.secrets import secrets
+from radar_hooks.core.settings.records import Whose
 from radar_hooks.index.records import Facts, SectionCorrection
 from radar_hooks.index.triggers import when
 from radar_hooks.knowledge.sources import parse
-from radar_hooks.vault.markdown import dates, marks, merge_marks, notices
+from radar_hooks.vault import scope
+from radar_hooks.vault.markdown import dates, links, marks, merge_marks, notices
 from radar_hooks.vault.markdown.headers import keys
 from radar_hooks.vault.markdown.headers.header import Header
 from radar_hooks.vault.markdown.note import Note
@@ -18,6 +20,8 @@ NOBODY = 0
 PROCESS = 1
 PERSON = 2
 _MAX_CORRECTION = 600
+_MAX_PROJECT = 200
+_MOST_PROJECTS = 50
 _TYPES = {
     "projekt": "project",
     "thema": "topic",
@@ -124,12 +128,33 @@ def trust_of(header: Header) -> int:
     return NOBODY
 
 
+def whose(note: Note) -> Whose:
+    """What keeps a note in its project counts even in a header that cannot be read."""
+    header = note.header
+    names = header.texts("project", "projekt")
+    is_scoped = any(map(scope.is_word, header.texts("scope"))) or scope.is_stated(note.lines)
+    if not names and (is_scoped or header.problem):
+        names = scope.values_at_top(note.lines, "project", "projekt")
+    found: Whose = {
+        "projects": [_project(name) for name in names[:_MOST_PROJECTS]],
+        "written_in": _project(header.text(scope.WRITTEN_IN)),
+        "scoped": is_scoped,
+    }
+    _drop_empty(found)
+    return found
+
+
+def _project(name: str) -> str:
+    name = links.unwrapped(name).partition("#")[0].partition("|")[0].removesuffix(".md")
+    return secrets.mask(name)[:_MAX_PROJECT]
+
+
 def read(note: Note) -> Facts:
     header = note.header
     found = notices.read(note)
     unmerged = merge_marks.in_prose(note.text)
     if not header.values and not found and not unmerged and not is_listing(note):
-        return {}
+        return {**whose(note)}
     cited = parse.with_statements(note)
     date_texts = _date_texts(header)
     as_of = _first_date(date_texts)
@@ -139,6 +164,7 @@ def read(note: Note) -> Facts:
     correction = next((_text_of(notice) for notice in corrections if not notice["part"]), "")
     successor = header.text("superseded_by") or "".join(header.texts("superseded_by")[:1])
     facts: Facts = {
+        **whose(note),
         "kind": kind_of(header),
         "as_of": as_of,
         "expires": expires or 0,

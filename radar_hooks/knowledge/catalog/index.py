@@ -16,6 +16,7 @@ from radar_hooks.index.search import search as search_index
 from radar_hooks.knowledge.catalog import review_items
 from radar_hooks.knowledge.catalog.annotator import Annotator
 from radar_hooks.runtime import spawn
+from radar_hooks.vault import scope
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.files.listing import FileSignature
 from radar_hooks.vault.marker import Vault
@@ -249,6 +250,7 @@ def search(context: Context, asked: str, options: SearchOptions) -> SearchResult
         vault, lambda: search_index(vault, asked, model=model, folder=context.folder, **options)
     )
     unseen = sorted(indexer.not_searched(vault.root).items())
+    unseen = [(path, reason) for path, reason in unseen if not scope.hides(vault, path, {})]
     result["not_searched"] = [
         {"path": path, "reason": reason} for path, reason in unseen[:_MAX_NAMED]
     ]

@@ -12,7 +12,7 @@ from radar_hooks.index.records import Relations, Rule
 from radar_hooks.knowledge.catalog import facts, setters
 from radar_hooks.knowledge.catalog.authors import Authors, counts_as_person
 from radar_hooks.vault.files import ignoring
-from radar_hooks.vault.markdown import links, marks
+from radar_hooks.vault.markdown import marks
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
@@ -45,17 +45,13 @@ def read(vault: Vault, path: str) -> Rule | None:
     return {
         "file": [status.st_size, status.st_mtime_ns],
         "settings": repr(vault.settings),
-        "projects": [_project(name) for name in note.header.texts("project", "projekt")],
+        "projects": known.get("projects", []),
         "is_vouched": is_vouched,
         "text": text.one_line(vouched, _LONGEST_KEPT),
         "proposed": "" if vouched == whole else whole,
         "facts": known,
         "relations": {},
     }
-
-
-def _project(name: str) -> str:
-    return links.unwrapped(name).partition("#")[0].removesuffix(".md")
 
 
 def _text(note: Note, notices: set[int], counts: Callable[[str], bool], authors: Authors) -> str:
