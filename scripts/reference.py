@@ -78,6 +78,8 @@ MEANINGS = {
     "dated_days": "The age at which a dated note is flagged.",
     "claim_hours": "The age at which a claim is shown as old.",
     "idle_minutes": "After this long without activity, work in progress is stale.",
+    "scoped_folders": "Folders whose notes [stay in their project](guide/projects-and-privacy.md).",
+    "scoped_projects": "Projects whose notes all stay in them.",
     "recall_excluded": "Let the hook also show notes that the editor hides, such as templates.",
     "unsigned_notes": "What a note that names no author counts as.",
 }

@@ -9,7 +9,16 @@ from radar_hooks.core.store import local
 from radar_hooks.core.texts import openings, quoting
 from radar_hooks.index import store
 from radar_hooks.index.language import chores
-from radar_hooks.index.rank import chance, elsewhere, hits, novelty, ranking, selection, stand_ins, ties
+from radar_hooks.index.rank import (
+    chance,
+    elsewhere,
+    hits,
+    novelty,
+    ranking,
+    selection,
+    stand_ins,
+    ties,
+)
 from radar_hooks.index.rank.conversation import Conversation, Mention
 from radar_hooks.index.rank.decision import Decision
 from radar_hooks.index.rank.query import Query

@@ -12,7 +12,16 @@ from radar_hooks.index import explanation
 from radar_hooks.index.language import prompt
 from radar_hooks.index.language.spelling import fold_word, normalize
 from radar_hooks.index.meaning.meaning import Meaning
-from radar_hooks.index.rank import elsewhere, hits, phrases, ranking, selection, snippets, ties, typos
+from radar_hooks.index.rank import (
+    elsewhere,
+    hits,
+    phrases,
+    ranking,
+    selection,
+    snippets,
+    ties,
+    typos,
+)
 from radar_hooks.index.rank.conversation import Conversation
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.rank.signals import Candidate

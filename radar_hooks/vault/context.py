@@ -190,6 +190,7 @@ class Context:
             added = [entry["folder"] for entry in self.config["vaults"].values()]
             roots = [self.installed_root or self.root, *added]
             viewer = marker.Viewer(self.is_person, self.machine, roots)
+            viewer.find_projects = lambda: self.project_names
             self._vault = marker.Vault(self.root, dict(found.settings), found.damage, viewer)
         return self._vault
 

@@ -13,6 +13,7 @@ from radar_hooks.vault.traces import placeholders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Final
 
     from radar_hooks.core.settings.records import VaultSettings
@@ -26,6 +27,8 @@ SETTINGS: Json = {
     "inbox": "inbox",
     "board": "board.md",
     "ignore": [],
+    "scoped_folders": [],
+    "scoped_projects": [],
     "recall_excluded": False,
     "guard": [],
     "dated_days": 90,
@@ -47,6 +50,15 @@ class Viewer:
         self.is_person: Final = is_person  # only a person may name an ignored note
         self.machine: Final = machine  # the one that we run on
         self.roots: Final = roots  # of all the vaults that this machine is set up for
+        self.find_projects: Callable[[], list[str]] = list
+        self._projects: list[str] | None = None
+
+    @property
+    def projects(self) -> list[str]:
+        """Return the names of the caller's project. Most prompts never ask."""
+        if self._projects is None:
+            self._projects = self.find_projects()
+        return self._projects
 
 
 _ANY_AGENT = Viewer(is_person=False, machine="", roots=[])

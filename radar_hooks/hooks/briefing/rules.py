@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import os
-import time
 
 from radar_hooks.core import projects, text
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.git import worktrees
 from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import openings
 from radar_hooks.core.texts import session_start as texts
-from radar_hooks.handover.projects import registry
 from radar_hooks.hooks.briefing.basics import SEPARATOR
 from radar_hooks.hooks.briefing.briefing import SLOW_IMPORTS
 from radar_hooks.index import flags
@@ -35,7 +32,9 @@ def lines(context: Context, unindexed: Sequence[str] = ()) -> list[str]:
     """`unindexed` are notes that may have become rules since the last refresh."""
     vault = context.vault
     rules = in_force(vault, unindexed)
-    rules = {path: rule for path, rule in rules.items() if not scope.hides(vault, path, rule["facts"])}
+    rules = {
+        path: rule for path, rule in rules.items() if not scope.hides(vault, path, rule["facts"])
+    }
     if not rules:
         return []
     language = context.vault.settings["language"]

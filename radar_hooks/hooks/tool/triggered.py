@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 
 from radar_hooks import hosts
 from radar_hooks.core import folding, text
