@@ -20,7 +20,7 @@ kind: durable
 This folder is the radar-hooks vault: every Markdown note in it can be recalled before each prompt.
 Open it in Obsidian or any editor, and put it on a drive that all your machines can reach.
 """
-_MARKER_TEXT = f"""\
+MARKER_TEXT = f"""\
 # Marks this folder as a radar-hooks vault. These settings hold for every machine.
 format = {marker.FORMAT}
 language = "en"
@@ -58,7 +58,7 @@ def prepare(root: str, create: bool, dry_run: bool, read_only: bool = False) -> 
     try:
         if empty:
             _create(vault, STARTER, _STARTER_TEXT.encode())
-        _create(vault, marker.MARKER, marker.last_whole(root) or _MARKER_TEXT.encode())
+        _create(vault, marker.MARKER, marker.last_whole(root) or MARKER_TEXT.encode())
     except OSError as error:
         if empty:
             raise Unreachable(

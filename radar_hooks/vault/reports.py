@@ -34,10 +34,14 @@ def generated(vault: Vault) -> list[str]:
     for name in local.names(vault.path(FOLDER)):
         path = f"{FOLDER}/{name}"
         with contextlib.suppress(OSError, Refused):
-            page = names.read_note(vault, path)
-            if page.generated or _HTML_MARK in page.data[:1000]:
+            if is_generated(names.read_note(vault, path).text):
                 found.append(path)
     return found
+
+
+def is_generated(page: str) -> bool:
+    data = page.encode(errors="replace")
+    return _HTML_MARK in data[:1000] or Note("", data).generated
 
 
 def check_follows_ignore(vault: Vault, page: Note) -> None:

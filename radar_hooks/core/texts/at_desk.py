@@ -253,6 +253,10 @@ DOUBLE_CLAIM = AtDesk(
 NO_SUCH_VAULT = AtDesk(
     "This machine has no vault named {name}.", "Dieser Rechner hat keinen Vault namens {name}."
 )
+LOST_CLAIM = AtDesk(
+    "“{title}” was claimed twice. It stays with {winner}, and {losers} must leave it.",
+    "„{title}“ wurde doppelt beansprucht. Die Karte bleibt bei {winner}, nicht bei {losers}.",
+)
 OTHER_VAULT = AtDesk(
     "This machine now uses the vault {root}.", "Dieser Rechner nutzt jetzt den Vault {root}."
 )

@@ -49,7 +49,7 @@ _FOLDERS = {
     "Look after it": "upkeep",
     "Serve": "serve",
 }
-_HIDDEN = {"background": "setup"}
+_HIDDEN = {"background": "setup", "merge-driver": "setup"}
 # These are about the machine or all of its vaults, so --vault NAME would mean nothing.
 _WITHOUT_VAULT = (
     *("install", "uninstall", "vault", "config", "log", "completion", "project", "outbox"),
@@ -91,7 +91,9 @@ class _Commands(click.Group):
 
 def load(name: str) -> click.Command:
     folders = {one: _FOLDERS[title] for title, names in SECTIONS.items() for one in names} | _HIDDEN
-    module = importlib.import_module(f"radar_hooks.faces.cli.{folders[name]}.{name}")
+    module = importlib.import_module(
+        f"radar_hooks.faces.cli.{folders[name]}.{name.replace('-', '_')}"
+    )
     command: click.Command = module.command
     _keep_examples_unwrapped(command)
     if name not in _WITHOUT_VAULT:

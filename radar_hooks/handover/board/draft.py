@@ -6,6 +6,7 @@ from radar_hooks.core.errors import Changed, Refused
 from radar_hooks.core.texts import at_desk
 from radar_hooks.handover.board import edit, overview
 from radar_hooks.handover.board.card import DETAIL, Card, Lane, detail_key
+from radar_hooks.handover.board.contest import LOST_CLAIM
 from radar_hooks.handover.board.parse import Board
 from radar_hooks.vault.markdown import dates, merge_marks
 from radar_hooks.vault.writing import splice
@@ -13,7 +14,7 @@ from radar_hooks.vault.writing.operation import State
 from radar_hooks.vault.writing.writer import Writer, Written
 
 CARD_STATE = State("card", ["id"])
-_KEYS_OF_A_ROUND = ("claimed-by", "done-by", "reopened-by", "result")
+_KEYS_OF_A_ROUND = ("claimed-by", "done-by", "reopened-by", "result", LOST_CLAIM)
 
 
 class CardWritten(Written, overview.CardView):
@@ -84,6 +85,8 @@ class Draft:
             title = f"{title.rstrip()} ^{card.id}{self.newline}"
         if drop:
             details = [line for line in details if detail_key(line) != drop]
+            # It was lost to the claim that ends here.
+            details = [_retired(one) if detail_key(one) == LOST_CLAIM else one for one in details]
         place = _place_for_details(details)
         details[place:place] = [card.margin + line for line in add]
         return edit.put(self.board, lane, [title, *details], self.newline, card)

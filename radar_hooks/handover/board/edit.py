@@ -90,6 +90,16 @@ def put(
     return _inserted(kept, place, lines, newline)
 
 
+def put_before(board: Board, card: Card, lines: list[str], newline: str) -> str:
+    title, *details = _shifted(unindented(lines), "", card.margin)
+    lines = [_with_bullet(title, card.head["bullet"]), *details]
+    return _inserted(board.lines, card.start, lines, newline)
+
+
+def unindented(lines: list[str]) -> list[str]:
+    return _shifted(lines, lines[0].removesuffix(lines[0].lstrip(" \t")), "")
+
+
 def _end_of_first_list(board: Board, lane: Lane) -> Card:
     last = lane.cards[0]
     for card in lane.cards[1:]:
