@@ -2,7 +2,6 @@
 
 import heapq
 import itertools
-import os
 
 from radar_hooks.handover.merging import choices
 from radar_hooks.vault.markdown import blocks, dates, marks
@@ -125,12 +124,12 @@ def combine(one: list[str], other: list[str], newline: str) -> list[str]:
 
 def _both(one: Piece, other: Piece, newline: str) -> Piece:
     """What both begin or end with, such as a title or a template, stands once."""
-    start = len(os.path.commonprefix([one, other]))
+    start = _shared_start(one, other)
     if start in (len(one), len(other)):
         return max(one, other, key=len)
     while start and blocks.open_fence(one[:start]):
         start -= 1
-    end = len(os.path.commonprefix([one[start:][::-1], other[start:][::-1]]))
+    end = _shared_start(one[start:][::-1], other[start:][::-1])
     while end and blocks.open_fence(one[: len(one) - end]):
         end -= 1
     own, others = _trimmed(one[: len(one) - end]), other[start:]
@@ -138,3 +137,8 @@ def _both(one: Piece, other: Piece, newline: str) -> Piece:
     if is_list or not own or not others or not others[0].strip():
         return own + others
     return [*own, newline, *others]
+
+
+def _shared_start(one: Piece, other: Piece) -> int:
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((number for number, (a, b) in pairs if a != b), min(len(one), len(other)))
