@@ -39,7 +39,8 @@ def run(context: Context, write: bool) -> Report:
     if write:
         context.look(_migrate)  # the plans rest on the records, and come before any write
     earlier = context.look(import_memory.imported, machine, list(hosts.NAMES))
-    found = memories.find(context.root)
+    roots = {context.installed_root, *(vault.root for vault in context.vaults())}
+    found = memories.find(*filter(None, roots))
     gone = [memory for memory in earlier if memories.is_taken_back(memory["origin"], found)]
     report = Report(written=write, items=[], unchanged=0, problems=found.problems, warnings=[])
     if found.in_vault:

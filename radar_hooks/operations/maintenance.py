@@ -3,11 +3,12 @@
 import contextlib
 from typing import NotRequired, TypedDict
 
-from radar_hooks.core.errors import RadarError
+from radar_hooks.core.errors import RadarError, Unreachable
 from radar_hooks.hosts import acting
 from radar_hooks.knowledge.upkeep import machines
 from radar_hooks.operations.delivery import dispatch, outbox
 from radar_hooks.operations.perform import perform_alone
+from radar_hooks.vault import choice
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.drive import lock
 
@@ -23,12 +24,27 @@ def unlock(context: Context) -> int:
 
 
 def empty_outbox(context: Context) -> OutboxReport:
-    delivery = dispatch.deliver_outbox(context)
-    waiting = [outbox.describe(entry) for entry in outbox.waiting()]
-    report = OutboxReport(delivered=delivery.paths, waiting=waiting)
-    causes = [f"{failure.message}. {failure.fix}" for failure in delivery.failures]
-    if delivery.warnings or causes:
-        report["warnings"] = delivery.warnings + causes
+    """Deliver to every vault. One that is away holds up no other."""
+    delivered = []
+    warnings = []
+    unnamed = []
+    for vault in reversed(context.vaults()):  # the caller's own comes last, since it may raise
+        try:
+            delivery = dispatch.deliver_outbox(vault)
+        except Unreachable as error:
+            if vault is context:
+                raise
+            delivery = dispatch.Delivery(failures=[error])
+        if not choice.may_use(vault):
+            unnamed.append(vault.root)
+            continue
+        delivered += map(vault.full_name, delivery.paths)
+        warnings += delivery.warnings
+        warnings += [f"{failure.message}. {failure.fix}" for failure in delivery.failures]
+    waiting = [outbox.describe(one) for one in outbox.waiting() if one["root"] not in unnamed]
+    report = OutboxReport(delivered=delivered, waiting=waiting)
+    if warnings:
+        report["warnings"] = warnings
     return report
 
 

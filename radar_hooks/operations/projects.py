@@ -10,6 +10,7 @@ from radar_hooks.core import actor
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import RadarError, Refused, Unreachable, cause
 from radar_hooks.core.git import git
+from radar_hooks.core.projects import overlap
 from radar_hooks.handover.projects import collect, identity, known, registry
 from radar_hooks.handover.projects.publish import publish
 from radar_hooks.handover.projects.records import LocalProject, ProjectName, Published
@@ -34,6 +35,13 @@ class CheckpointNews(TypedDict):
 def sync(context: Context, only: str = "", pages: bool = True) -> Published:
     context = context.but(actor=Actor("process:sync", actor.label(context.machine)))
     observed = context.look(collect.observe, only)
+    if context.vault_name and not only:  # its readers are not told what else this machine works on
+        limit = context.config["vaults"][context.vault_name]["projects"]
+        observed = {
+            key: record
+            for key, record in observed.items()
+            if overlap([key, record["project"]["name"]], limit)
+        }
     shared = {name: collect.shareable(record, context.config) for name, record in observed.items()}
     return perform(context, publish, shared, pages)
 

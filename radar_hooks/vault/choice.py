@@ -15,6 +15,7 @@ NOTE_ARGUMENTS = ("note", "notes", "old", "by", "a", "b", "see", "target", "keep
 _NOTE_KEYS = (
     *("path", "note", "notes", "delivered", "muted", "kept", "corrected", "retired", "like"),
     *("newer", "rivals", "summary", "captures", "without_topic", "check_first", "through"),
+    *("paths", "from", "no_header", "oldest", "report"),
 )
 
 
@@ -37,8 +38,12 @@ def by_name(context: Context, name: str) -> Context:
     return reachable(context.but(root=context.config["vaults"][name]["folder"]))
 
 
+def may_use(context: Context) -> bool:
+    return not context.vault_name or context.vault_name in in_reach(context)
+
+
 def reachable(context: Context) -> Context:
-    if context.vault_name and context.vault_name not in in_reach(context):
+    if not may_use(context):
         raise Refused(
             f"cannot use the vault `{context.vault_name}` here: it is limited to other projects",
             "Ask the person for what you need from it.",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from radar_hooks.core.errors import BadConfig, Unreachable, cause
+from radar_hooks.core.errors import BadConfig, Refused, Unreachable, cause
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import settings
 from radar_hooks.core.store import kinds, local
@@ -50,6 +50,7 @@ class Viewer:
         self.is_person: Final = is_person  # only a person may name an ignored note
         self.machine: Final = machine  # the one that we run on
         self.roots: Final = roots  # of all the vaults that this machine is set up for
+        self.is_read_only = False  # this machine must leave the folder exactly as it is
         self.find_projects: Callable[[], list[str]] = list
         self._projects: list[str] | None = None
 
@@ -78,6 +79,17 @@ class Vault:
 
     def path(self, relative: str) -> str:
         return os.path.join(self.root, *relative.split("/"))
+
+    def require_writable(self) -> None:
+        if self.viewer.is_read_only:
+            raise read_only(self.root)
+
+
+def read_only(root: str) -> Refused:
+    return Refused(
+        f"nothing was written: the vault {root} is read-only on this machine",
+        "Write to another vault, or ask the person to add this one again without --read-only.",
+    )
 
 
 def complete(values: Json, where: str) -> VaultSettings:

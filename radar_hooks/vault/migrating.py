@@ -18,4 +18,5 @@ def migrate(vault: Vault) -> None:
         local.remove(vault.path(old))
 
     with contextlib.suppress(OSError, RadarError):  # the next write goes on from here
+        vault.require_writable()
         migrations.migrate_vault(vault.root, move)

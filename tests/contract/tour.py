@@ -155,6 +155,10 @@ class Tour:
         self.run("move", "--update-links", "storage/export.md", "infra", case="with links")
         latest = self.run("review decided")["decisions"][0]
         self.as_person("review undo", latest["id"])
+        team = write_notes(self.vault.with_name("team"), {"team.md": "# Team\n\nWe meet at ten.\n"})
+        self.as_person("vault add", "team", team)
+        self.run("vault list")
+        self.as_person("vault remove", "team")
 
     def fail(self):
         self.run("read", "no-such-note", case="no such note")

@@ -50,8 +50,8 @@ def count(root: str) -> int:
     return len(find(root).memories)
 
 
-def find(root: str = "") -> Found:
-    """Files inside the vault `root` are left alone, since a copy would get around `ignore`."""
+def find(*roots: str) -> Found:
+    """Files inside these vaults are left alone, since a copy would get around `ignore`."""
     found = Found()
     for host in hosts.load_all():
         try:
@@ -61,7 +61,7 @@ def find(root: str = "") -> Found:
             continue
         siblings = {file.path.stem.lower() for file in files}
         for file in files:
-            if root and _lies_in(root, file.path):
+            if any(_lies_in(root, file.path) for root in roots):
                 found.in_vault.append(shown(file.path))
                 continue
             try:

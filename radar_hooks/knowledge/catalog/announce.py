@@ -79,6 +79,7 @@ def remove_own_if_redacted(vault: Vault) -> None:
     with contextlib.suppress(OSError, RadarError):
         file = own_file(vault)
         if _predates_redaction(vault, file):
+            vault.require_writable()
             os.unlink(file)
 
 

@@ -11,6 +11,7 @@ from radar_hooks.core.texts import at_desk
 from radar_hooks.operations import registry, screening
 from radar_hooks.operations.delivery import attempts, outbox, reply, sending
 from radar_hooks.operations.request import Request, Result, extended
+from radar_hooks.vault import marker
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import names
 from radar_hooks.vault.writing import shown, writer
@@ -38,6 +39,8 @@ class Delivery:
 
 
 def carry_out(context: Context, request: Request) -> Result:
+    if context.is_read_only:  # before the text could wait for a delivery that never comes
+        raise marker.read_only(context.root)
     if request.expected:
         # The writer checks again under its lock, but only the files that it rewrites.
         context.look(shown.check_all, request.expected)

@@ -110,7 +110,11 @@ def bypasses_service(context: Context) -> bool:
     """RADAR_VAULT names a folder of its own. It may be a copy, so its id proves nothing."""
     root = context.root
     known = binding(context.service)
-    if _is_installed(context) or (known and known.root == root):
+    if known and known.root == root:
+        return False
+    if context.vault_name or (known and context.but(root=known.root).vault_name):
+        return True  # an added vault has a service only by `login --vault`, and has it alone
+    if _is_installed(context):
         return False
     return context.look(_is_writable_and_apart)
 

@@ -9,6 +9,7 @@ from radar_hooks.operations import applied, note_arguments, registry
 from radar_hooks.operations.delivery import attempts, handshake, outbox, routing, service_client
 from radar_hooks.operations.delivery.routing import Route
 from radar_hooks.operations.request import Request, Result, extended
+from radar_hooks.vault import marker
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import lookup
 
@@ -18,6 +19,8 @@ _SECONDS_IF_IT_CAN_WAIT = 12
 
 
 def send(context: Context, request: Request, answer_awaited: bool = False) -> Result:
+    if context.is_read_only:
+        raise marker.read_only(context.root)
     operation = request.operation
     route = Route()
     if not operation.for_people:

@@ -50,6 +50,7 @@ def hold_key(vault: Vault, key: str) -> contextlib.AbstractContextManager[StillL
 
 @contextlib.contextmanager
 def _hold(vault: Vault, key: str, path: str, wait: bool) -> Iterator[StillLocked]:
+    vault.require_writable()
     sharing.make_folder(vault, FOLDER)
     # Without the dot, a lock file that was left in vault format 1 could have this name.
     claim = _Claim(vault.path(f"{FOLDER}/.{key}.lock"))
@@ -195,6 +196,7 @@ def stuck(vault: Vault, watch: float = 3 * HEARTBEAT) -> dict[str, list[str]]:
 
 def unlock(vault: Vault) -> int:
     """Clear stuck locks by the same takeover that a write would use."""
+    vault.require_writable()
     found = stuck(vault, STALE)
     for folder, tokens in found.items():
         _clear(folder, tokens)

@@ -76,6 +76,8 @@ def note_of(vault: Vault, folder: str, name: str) -> str:
 
 
 def _bring_back(vault: Vault, path: str, id: str) -> None:
+    if vault.viewer.is_read_only:
+        return
     from radar_hooks.vault.copies.rescuing import (
         Rescuer,  # too slow an import for every hook
     )

@@ -59,6 +59,7 @@ def read(vault: Vault, path: str) -> bytes | None:
 
 def check_format(vault: Vault) -> None:
     """Refuse a newer vault, and raise an older one's format before we write to it."""
+    vault.require_writable()
     if vault.settings["format"] > marker.FORMAT:
         why = f"it has format {vault.settings['format']}, newer than this release knows"
         raise Refused(f"cannot write to the vault {vault.root}: {why}", "Upgrade radar-hooks.")

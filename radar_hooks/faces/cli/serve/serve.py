@@ -6,7 +6,7 @@ from radar_hooks.core.errors import RadarError
 from radar_hooks.faces.cli.shared import calls
 from radar_hooks.faces.service import tokens
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.vault import identity
+from radar_hooks.vault import identity, marker
 
 
 @click.command("serve")
@@ -42,6 +42,8 @@ def command(address: str, port: int, hosts: tuple[str, ...], rate: int, janitor:
     """
     from radar_hooks.faces.service import app  # too slow an import for `radar-hooks --help`
 
+    if calls.context().is_read_only:
+        raise marker.read_only(calls.context().root)
     calls.look(index.index)
     with contextlib.suppress(RadarError):  # /health reports a vault that cannot be written
         calls.look(identity.give_id)

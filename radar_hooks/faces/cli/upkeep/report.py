@@ -6,6 +6,8 @@ import click
 from radar_hooks.core import outcome_stats, outcomes
 from radar_hooks.core.errors import NotWritten, cause
 from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.vault import marker
+from radar_hooks.vault.context import is_inside
 
 
 @click.command("report")
@@ -29,6 +31,9 @@ def command(file: str | None) -> None:
     hooks = {"days": outcome_stats.by_day(outcomes.recent())}
     if file:
         calls.check_file(file)
+        context = calls.context()
+        if context.is_read_only and is_inside(os.path.realpath(file), context.real_root):
+            raise marker.read_only(context.root)
         page = calls.look(status_page.render, hooks)
         _save(page, file)
         output.report({"path": file}, [f"Wrote {file}"])

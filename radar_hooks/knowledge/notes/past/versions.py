@@ -45,7 +45,8 @@ def list_versions(context: Context, note: str) -> VersionList:
 
 
 def mark_versions_seen(context: Context, path: str) -> None:
-    versions.mark_seen(context.vault, path)
+    if not context.is_read_only:
+        versions.mark_seen(context.vault, path)
 
 
 def path_with_versions(vault: Vault, note: str) -> str:
