@@ -27,7 +27,7 @@ def check_machine(context: Context, client: bool) -> list[Check]:
     drive_works = all(check.ok for check in on_drive if check.name == "vault")
     # This comes before the hooks, since it leaves the embedding helper warm for them.
     checks.append(semantic.check_search_mode(context))
-    installed = [host for host in hosts.load_all() if host.name in context.config["hosts"]]
+    installed = _installed(context)
     if not installed:
         checks.append(Check("hosts", False, "no host is set up", REINSTALL))
     wish = permissions.wish_of(context) if drive_works else None
@@ -38,21 +38,36 @@ def check_machine(context: Context, client: bool) -> list[Check]:
         if client and sample:
             checks.append(check_client(host, sample))
     for added in context.vaults()[1:]:
-        checks += [replace(one, vault=added.vault_name) for one in _check_added(added, installed)]
+        checks += check_added(added)
     checks += service.check_service_and_jobs(context, time.time())
     checks.append(outcome_stats.check(time.time()))
     return checks
 
 
-def _check_added(context: Context, installed: list[HostSpec]) -> list[Check]:
+def _installed(context: Context) -> list[HostSpec]:
+    return [host for host in hosts.load_all() if host.name in context.config["hosts"]]
+
+
+def check_added(context: Context) -> list[Check]:
+    return [replace(check, vault=context.vault_name) for check in _prove_added(context)]
+
+
+def _prove_added(context: Context) -> list[Check]:
     checks, sample = _check_drive(context)
-    if not sample:
+    if sample is None:
         return checks  # they say why, and the hooks would only wait for the same drive
     projects = context.config["vaults"][context.vault_name]["projects"]
-    if projects:  # the hooks are called outside any project, where they must not recall from it
-        detail = f"its index finds {sample['path']}; hooks use it only in {', '.join(projects)}"
+    # The hooks are called outside any project, where they must not recall such notes.
+    if not sample:
+        detail = "it was not tried, for lack of a note that is recalled outside a project"
+        checks.append(Check("recall", True, detail, "Try `radar-hooks search` in a project."))
+    elif projects and "line" in sample:
+        detail = f"its index recalled {sample['path']}; hooks use it only in {', '.join(projects)}"
         checks.append(Check("recall", True, detail))
-    for host in installed:
+    elif projects:
+        detail = f"its index does not recall {sample['path']}, which was asked for"
+        checks.append(Check("recall", False, detail, "Run `radar-hooks index --rebuild`."))
+    for host in _installed(context):
         checks += hooks.check_added_vault(host, context, None if projects else sample)
     return checks
 

@@ -71,12 +71,10 @@ class Installation:
                 require_writable(Path(path))
 
     def _wish(self, dry_run: bool) -> Wish:
-        try:
-            folders = permissions.open_folders(self.context, self._level)
-        except Unreachable:
-            if not dry_run:
-                raise
-            folders = (self.root,)  # a dry run has not made it a vault
+        context = Context.of(self.root, machine=self.machine, vaults=self.stored.get("vaults", {}))
+        folders = permissions.all_open_folders(context, self._level)
+        if dry_run and self._level != "none" and not _answers(self.root):
+            folders = (self.root, *folders)  # a dry run has not made it a vault
         return Wish(level=self._level, folders=folders, by_plugin=self._by_plugin)
 
     def _changes(self) -> list[Change]:

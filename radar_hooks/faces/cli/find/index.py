@@ -1,14 +1,17 @@
 import click
 
 from radar_hooks.core import text
+from radar_hooks.core.errors import RadarError
+from radar_hooks.core.fastjson import Json
 from radar_hooks.core.store import failed_jobs
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.hooks.briefing import alarms
 from radar_hooks.index.build import troubles
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.catalog.index import IndexReport
+from radar_hooks.runtime import isolate
 from radar_hooks.setup.install import withdrawal
-from radar_hooks.vault import marker
+from radar_hooks.vault import choice, marker
 from radar_hooks.vault.context import Context
 
 
@@ -16,17 +19,42 @@ from radar_hooks.vault.context import Context
 @click.option("--rebuild", is_flag=True, help="Start from nothing.")
 @options.as_json
 def command(rebuild: bool) -> None:
-    """Bring the local index up to date, and list what was skipped.
+    """Bring the local index of each vault up to date, and list what was skipped.
 
     Example: radar-hooks index --rebuild
     """
-    report = calls.look(index.index, rebuild)
     context = calls.context()
+    others = [] if context.vault_name else choice.in_reach(context)
+    if not others:
+        output.report(*_update(context, rebuild))
+        return
+    results: dict[str, Json] = {}
+    lines = []
+    code = 0
+    for one in [context, *(choice.by_name(context, name) for name in others)]:
+        try:
+            results[one.vault_name], said = _update(one, rebuild)
+            lines += said
+        except RadarError as error:  # a vault that is away must not leave the others stale
+            results[one.vault_name] = {"error": error.message}
+            output.warn(f"{_label(one)}{error.message}. {error.fix}")
+            code = error.code
+    output.report({**results.pop(""), "vaults": results}, lines)
+    click.get_current_context().exit(code)
+
+
+def _label(context: Context) -> str:
+    return f"{context.vault_name}: " if context.vault_name else ""
+
+
+def _update(context: Context, rebuild: bool) -> tuple[Json, list[str]]:
+    with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
+        report = context.look(index.index, rebuild)
     failed_jobs.clear(context.root, "index")
-    for warning in calls.look(_warnings):
-        output.warn(warning)
+    for warning in context.look(_warnings):
+        output.warn(_label(context) + warning)
     for step in withdrawal.follow_ignore(context):
-        output.warn(f"`ignore` now keeps notes from agents, so we had to {step}")
+        output.warn(f"{_label(context)}`ignore` now keeps notes from agents, so we had to {step}")
     failed_jobs.clear(context.root, "grants")
     skipped = [{"path": path, "reason": why} for path, why in sorted(report["skipped"].items())]
     result = {**report, "skipped": skipped}
@@ -35,7 +63,7 @@ def command(rebuild: bool) -> None:
         embedded = embed(context.config["model"], context.root)
         result["embedded"] = embedded
         lines.append(embedded_line(embedded))
-    output.report(result, lines)
+    return result, lines
 
 
 def _warnings(context: Context) -> list[str]:

@@ -1,13 +1,14 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import click
 
 from radar_hooks.core import text
 from radar_hooks.core.check import Check
 from radar_hooks.core.errors import RadarError
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.operations import maintenance
 from radar_hooks.setup.doctor import run
+from radar_hooks.vault import choice
 from radar_hooks.vault.context import Context
 
 
@@ -42,12 +43,26 @@ def _checks(client: bool) -> list[Check]:
         context = Context.load()  # it proves what agents get, whoever asks
     except RadarError as error:
         return [Check.failed("config", error)]
-    checks = run.check_machine(context, client)
-    for one in context.vaults():  # none learns of another
+    if calls.chosen_vault():
+        proved = [context.but(root=calls.context().root)]
+        checks = run.check_added(proved[0])
+    else:
+        proved = context.vaults()
+        checks = run.check_machine(context, client)
+    for one in proved:  # none learns of another
         failed = [check.name for check in checks if not check.ok and check.vault == one.vault_name]
         if "vault" not in failed and not one.is_read_only:
             maintenance.leave_status(one, list(dict.fromkeys(failed)))
-    return checks
+    if not context.config["vaults"]:
+        return checks
+    in_reach = ["", *choice.in_reach(calls.context())]
+    return [check if check.vault in in_reach else _without_details(check) for check in checks]
+
+
+def _without_details(check: Check) -> Check:
+    """They name notes, which an agent in another project must not learn of."""
+    fix = check.fix and "Run doctor in a terminal, or in one of that vault's projects."
+    return replace(check, detail="the vault is limited to other projects", fix=fix)
 
 
 def _mark(check: Check) -> str:

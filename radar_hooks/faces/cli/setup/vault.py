@@ -5,7 +5,7 @@ from radar_hooks.faces.cli.find.index import embed, embedded_line, summary
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.runtime import isolate
-from radar_hooks.setup.install import vaults, visible
+from radar_hooks.setup.install import permissions, vaults, visible
 from radar_hooks.vault.context import Context
 
 _SKIPPED_SHOWN = 5
@@ -42,7 +42,9 @@ def add_vault(
     if create and read_only:
         raise click.UsageError("--create and --read-only contradict each other.")
     steps = vaults.add(calls.context(), name, folder, read_only, list(projects), create)
-    added, _ = Context.load().named(f"{name}:")
+    context = Context.load(environment=False)
+    steps += permissions.follow_vaults(context)
+    added, _ = context.named(f"{name}:")
     with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
         report = added.look(index.index)
     seen = visible.survey(added.root)
@@ -85,7 +87,8 @@ def remove_vault(name: str) -> None:
     Example: radar-hooks vault remove team
     """
     result = vaults.remove(calls.context(), name)
-    lines = output.delivered_lines(result)
+    steps = permissions.follow_vaults(Context.load(environment=False))
+    lines = output.delivered_lines(result) + output.step_lines(steps, False)
     lines.append(f"Removed `{name}` and its index. The notes stay in {result['folder']}.")
     if result["waiting"]:
         lines.append(
