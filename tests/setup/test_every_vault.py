@@ -4,7 +4,6 @@ import json
 import os
 
 import pytest
-
 from support.machine import context_of, snapshot, write_notes
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs a terminal and POSIX paths")

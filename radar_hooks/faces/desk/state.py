@@ -25,6 +25,7 @@ class Desk:
     def reload_config(self) -> None:
         """Take up changed settings, but no other vault: open forms and Undo belong to this one."""
         fresh = Context.load()
+        self.context = self.context.but(config=fresh.config)
         root = fresh.root
         if self.name:
             if self.name not in fresh.config["vaults"]:
@@ -41,7 +42,7 @@ class Desk:
                 ),
                 at_desk.RESTART.instead_of("End the desk with Ctrl-C, and start it again."),
             )
-        self.context = self.context.but(config=fresh.config, root=root)
+        self.context = self.context.but(root=root)
 
 
 class Desks:

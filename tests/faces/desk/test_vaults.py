@@ -3,7 +3,6 @@
 import os
 
 import pytest
-
 from support.machine import snapshot, write_notes
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs a terminal")
@@ -56,7 +55,8 @@ def test_an_open_form_reaches_no_vault_that_took_the_place_of_its_own(
     machine.as_person("vault", "add", "team", other)
     assert "start it again" in desk.submit(page, "/@team/note/correct", reason="Wrong").text
     assert not any("Wrong" in (one / "same.md").read_text() for one in (vault, team, other))
-    assert desk.get("/@nowhere/notes").status == 404
+    missing = desk.get("/@nowhere/notes")
+    assert missing.status == 404 and {"/@/", "/@team/notes"} <= set(missing.links)
 
 
 def test_a_read_only_vault_offers_and_takes_no_write(desk, machine, tmp_path):
