@@ -13,6 +13,7 @@ import time
 from radar_hooks.core.store import cache, local
 from radar_hooks.hooks.conversation import Record
 from radar_hooks.runtime import spawn
+from radar_hooks.vault import scope
 from radar_hooks.vault.traces import away
 
 TYPE_CHECKING = False
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from radar_hooks.vault.marker import Vault
 
 NO_BOARD = "none"
+MAX_BRIEFED = 6
 _KEYS = {"reading", "setting", "path", "version", "known", "news"}
 _MAX_LINES = 4
 _RESERVE_SECONDS = 0.1  # for handing over the answer
@@ -55,6 +57,15 @@ def lines(context: Context, event: HookEvent, job: Job, history: History) -> lis
     if len(waiting) > len(now):
         found.append(texts.MORE_NEWS.say(language, count=len(waiting) - len(now)))
     return found
+
+
+def belongs_here(vault: Vault, projects: list[str]) -> bool:
+    """Outside any project all cards are told, since a project need not have a folder."""
+    if not projects:
+        return True
+    if vault.viewer.projects:
+        return not scope.other_projects(vault, {"projects": projects})
+    return not scope.hides_project(vault, *projects)
 
 
 def load(vault: Vault, key: str) -> CardRecord | None:
@@ -125,6 +136,6 @@ def _update_record(context: Context, history: History, give_up: float) -> None:
         return
     local.make_parent(conversation.file)
     arguments = [history.key, history.stored["transcript"], history.stored["host"]]
-    spawn.detach("radar_hooks.hooks.card_watch", vault.root, *arguments)
+    spawn.detach("radar_hooks.hooks.card_watch", vault.root, context.folder, *arguments)
     while time.time() < give_up and load(vault, history.key) == before:
         time.sleep(_POLL_SECONDS)

@@ -18,6 +18,7 @@ from radar_hooks.hooks import card_news
 from radar_hooks.hooks import cards as briefing_cards
 from radar_hooks.hooks.conversation import Record
 from radar_hooks.hooks.records import CardRecord
+from radar_hooks.vault import scope
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.marker import Vault
 
@@ -71,10 +72,20 @@ class Watch:
                 continue
             if self._is_own_work(card):
                 record["known"].append(key)
+            elif not self._is_wanted(card):
+                continue
             elif card.is_done:
                 record["news"][key] = briefing_cards.result_line(card, self._vault)
             elif not card.claims:
                 record["news"][key] = briefing_cards.line(card, self._vault, time.time())
+
+    def _is_wanted(self, card: Card) -> bool:
+        """Who has filed a card for another project still waits for its result."""
+        if card_news.belongs_here(self._vault, card.projects):
+            return True
+        if not card.is_done or scope.hides_project(self._vault, *card.projects):
+            return False
+        return re.search(rf"\b{re.escape(card.id)}\b", self._said) is not None
 
     def _is_own_work(self, card: Card) -> bool:
         """A signature names the machine, and only the transcript tells which conversation."""
@@ -119,11 +130,11 @@ def _is_signed_by(machine: str, card: Card, key: str) -> bool:
     return any(one.machine.lower() == label for one in card.signatures(key))
 
 
-def _main(root: str, conversation: str, *transcript_and_host: str) -> None:
+def _main(root: str, folder: str, conversation: str, *transcript_and_host: str) -> None:
     limit = threading.Timer(_LIFE_SECONDS, os._exit, [1])  # the drive may stall
     limit.daemon = True
     limit.start()
-    context = Context.load(environment=False).but(root=root)
+    context = Context.load(environment=False).but(root=root, folder=folder)
     Watch(context.vault, context.machine, conversation, *transcript_and_host).update()
 
 

@@ -1,40 +1,42 @@
 """The briefing's section on the board, and the line by which a conversation is told of a card."""
 
 import time
+from collections import Counter
 
 from radar_hooks.core import actor, text
 from radar_hooks.core.secrets import secrets
-from radar_hooks.core.texts import quoting
-from radar_hooks.core.texts.session_start import BOARD_PROBLEMS, CARDS
 from radar_hooks.handover.board import overview, parse, roles
 from radar_hooks.handover.board.card import Card
+from radar_hooks.hooks import card_news
+from radar_hooks.hooks.records import BoardReading, WaitingCard
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.marker import Vault
 
-_MAX_CARDS = 6
 _MAX_PROBLEMS = 2
 _PROBLEM_BYTES = 200
 _TITLE_BYTES = 100
+_PROJECT_BYTES = 40
 _FIELD_BYTES = 110
 _RESULT_BYTES = 360
 _LINE_BYTES = 540
 
 
-def section(context: Context, board_text: str, now: float) -> list[str]:
+def section(context: Context, board_text: str, now: float) -> BoardReading:
+    """Return what a briefing in any project may need. `briefing/board.py` chooses from it."""
     vault = context.vault
     board = overview.parsed(board_text, live=True)
     problems = overview.problems(vault, board)[:_MAX_PROBLEMS]
+    waiting: list[WaitingCard] = []
+    counts: Counter[str] = Counter()
+    for card in _cards_for(board, actor.label(context.machine).lower()):
+        project = card.detail("project")
+        counts[project] += 1
+        # Describing a card masks its secrets, which is too slow for cards that are never shown.
+        shown = line(card, vault, now) if counts[project] <= card_news.MAX_BRIEFED else ""
+        is_ours = bool(card.claims or card.machine)
+        waiting.append({"projects": card.projects, "line": shown, "is_ours": is_ours})
     lines = [text.one_line(problem, _PROBLEM_BYTES) for problem in problems]
-    cards = _cards_for(board, actor.label(context.machine).lower())
-    if not cards and not lines:
-        return []
-    language = vault.settings["language"]
-    if not cards:
-        return quoting.block(language, BOARD_PROBLEMS.say(language), lines)
-    # Describing a card masks its secrets, which is too slow for cards that are not shown.
-    for card in cards[:_MAX_CARDS]:
-        lines.append(line(card, vault, now))
-    return quoting.block(language, CARDS.say(language, count=len(cards)), lines)
+    return {"problems": lines, "cards": waiting}
 
 
 def _cards_for(board: parse.Board, machine: str) -> list[Card]:
@@ -64,6 +66,8 @@ def line(card: Card, vault: Vault, now: float) -> str:
         if shown["old_claim"]:
             state += ", old"
     parts = [f"{shown['id']} [{state}] {text.one_line(shown['title'], _TITLE_BYTES)}"]
+    if shown["project"]:
+        parts.append(f"project: {text.one_line(shown['project'], _PROJECT_BYTES)}")
     if shown["finding"]:
         parts.append(f"finding: {text.one_line(shown['finding'], _FIELD_BYTES)}")
     if shown["done_when"]:

@@ -32,6 +32,17 @@ class Struggle(TypedDict):
     calls: NotRequired[int]  # of tools, since it first failed
 
 
+class WaitingCard(TypedDict):
+    projects: list[str]
+    line: str  # empty if enough cards of its project come before it
+    is_ours: bool  # it is claimed here or meant for this machine, and not free for any
+
+
+class BoardReading(TypedDict):
+    problems: list[str]
+    cards: list[WaitingCard]
+
+
 class CardRecord(TypedDict):
     """How the board differed, when it was last read, from what a conversation began with."""
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from radar_hooks.vault import scope
 from radar_hooks.vault.files.listing import FileSignature
 from radar_hooks.vault.markdown.links import unwrapped
 from radar_hooks.vault.marker import Vault
@@ -35,6 +36,10 @@ class NoteSet:
         ids = {path: facts["_id"] for path, facts in self.facts.items() if "_id" in facts}
         uses = Counter(ids.values())
         return {note_id: path for path, note_id in ids.items() if uses[note_id] == 1}
+
+    def hides(self, *paths: str) -> bool:
+        """Say whether one of these notes stays in a project in which the caller does not work."""
+        return any(scope.hides(self.vault, path, self.facts.get(path, {})) for path in paths)
 
     def find(self, target: str, note_id: str = "", beside: str = "") -> str | None:
         """Find a note by its path, then by the id in its header, then by its file name."""

@@ -102,6 +102,11 @@ def hides(vault: Vault, path: str, whose: Whose) -> bool:
     return not vault.viewer.is_person and keeps_out(vault, path, whose)
 
 
+def hides_project(vault: Vault, *names: str) -> bool:
+    """Say whether the cards and checkpoints of this project are kept from the caller."""
+    return hides(vault, "", {"projects": list(names)})
+
+
 def other_projects(vault: Vault, whose: Whose) -> list[str]:
     """Return the note's projects, unless the caller works in one of them."""
     stated = whose.get("projects", [])

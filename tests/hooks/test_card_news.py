@@ -43,7 +43,7 @@ class Talk:
             self.finish_reading()
 
     def finish_reading(self):
-        Watch(self.vault, self.context.machine, *self.readings[-1][1:]).update()
+        Watch(self.vault, self.context.machine, *self.readings[-1][2:]).update()
 
     def job(self, seconds=30):
         return {"host": "claude", "probe": False, "deadline": time.time() + seconds}

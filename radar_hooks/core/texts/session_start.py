@@ -59,6 +59,10 @@ CARDS = Text(
     "Karten für diesen Rechner; vor Arbeitsbeginn beanspruchen: `board_claim` "
     "({count}; `board_list`).",
 )
+CARDS_ELSEWHERE = Text(
+    "Cards that wait for this machine in other projects: {count}.",
+    "Karten, die in anderen Projekten auf diesen Rechner warten: {count}.",
+)
 BOARD_PROBLEMS = Text("What is wrong with the board.", "Was am Board nicht stimmt.")
 ALARMS = Text("Alarms, to mention to the person.", "Alarme, die die Person erfahren sollte.")
 WAITING = Text(

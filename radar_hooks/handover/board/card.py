@@ -127,6 +127,13 @@ class Card:
     def detail(self, key: str) -> str:
         return "".join(self.details(key)[:1])
 
+    @property
+    def projects(self) -> list[str]:
+        """By hand, it may name several, and each as a link. A name may hold a comma too."""
+        given = re.sub(r"[|#][^\[\]]*\]\]|\[\[|\]\]", ",", self.detail("project"))
+        names = dict.fromkeys(name.strip() for name in [given, *given.split(",")])
+        return [name for name in names if any(map(str.isalnum, name))]
+
     def signatures(self, key: str) -> list[Signature]:
         matches = [_CLAIM.match(detail) for detail in self.details(key)]
         return [Signature(*match.groups(default="")) for match in matches if match]

@@ -15,6 +15,7 @@ from radar_hooks.core.texts import at_desk
 from radar_hooks.handover.board import roles
 from radar_hooks.handover.board.card import Card
 from radar_hooks.handover.board.parse import Board
+from radar_hooks.vault import scope
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import reading
 from radar_hooks.vault.markdown import dates, merge_marks
@@ -260,7 +261,7 @@ def cards(context: Context) -> BoardView:
         "cards": [
             describe(card, vault, time.time())
             for card in board.cards
-            if card.lane.role != roles.ARCHIVE
+            if card.lane.role != roles.ARCHIVE and not scope.hides_project(vault, *card.projects)
         ],
         "lanes": lanes,
         "problems": problems(vault, board),

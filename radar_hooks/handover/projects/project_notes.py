@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.store import inputs, kinds
@@ -11,7 +11,9 @@ from radar_hooks.handover.projects import merge, statements
 from radar_hooks.handover.projects.collectors import pages
 from radar_hooks.handover.projects.merge import Project
 from radar_hooks.handover.projects.records import NoteContent
+from radar_hooks.index.flags import in_scope
 from radar_hooks.knowledge.catalog import setters
+from radar_hooks.vault import scope
 from radar_hooks.vault.files import ignoring
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
@@ -54,7 +56,7 @@ def read_note(
     signature = f"{write.sha256(data or b'')} {changed} {own_record} {unsigned} "
     if records:
         signature += records.state
-    if known and known.signature.startswith(signature) and "keys" in known.content:
+    if known and known.signature.startswith(signature) and "whose" in known.content:
         return known
 
     note = names.parse_note(path, data)
@@ -107,6 +109,19 @@ def _urgency(content: NoteContent, path: str) -> tuple[bool, float, str]:
         return False, 0, path
     newest = max((one["at"] for one in content["statements"]), default=0)
     return True, -newest, path
+
+
+def for_caller(
+    vault: Vault, notes: dict[str, CachedNote], relations: Relations
+) -> dict[str, NoteContent]:
+    """Leave out, also from the flags, the notes that stay in other projects than the caller's."""
+    shown = {
+        path: note
+        for path, note in notes.items()
+        if not scope.hides(vault, path, note.content.get("whose", {}))
+    }
+    told = {path: in_scope(vault, cast(Any, relations.get(path, {}))) for path in shown}
+    return with_doubts(shown, told)
 
 
 def with_doubts(notes: dict[str, CachedNote], relations: Relations) -> dict[str, NoteContent]:

@@ -2,6 +2,8 @@
 
 from typing import NotRequired, TypedDict
 
+from radar_hooks.core.settings.records import Whose
+
 
 class ProjectName(TypedDict):
     """What a project is called on every machine, with the other ids that it is known by."""
@@ -76,6 +78,7 @@ class NoteContent(TypedDict):
     repository: str
     statements: list[StoredStatement]
     keys: NotRequired[dict[str, str]]  # by statement's id, what its confirmation is kept under
+    whose: NotRequired[Whose]
     set_by: NotRequired[dict[str, list[str]]]  # for each key: its value's hash, who and when
     unreadable: NotRequired[list[str]]
 

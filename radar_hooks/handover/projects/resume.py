@@ -23,6 +23,7 @@ from radar_hooks.handover.projects.shared.activity_files import Found
 from radar_hooks.index.build import indexer
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index, setters
+from radar_hooks.vault import scope
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies.privacy import Privacy
 from radar_hooks.vault.marker import Vault
@@ -32,7 +33,11 @@ def resume(context: Context, name: str = "") -> Resumed:
     collect.note_unended(context)
     settings = known.with_known(context.config)
     current_id = _id_around(settings, context.folder)
-    result = all_points(context.vault, observe_here(context), time.time(), current_id)
+    vault = context.vault
+    found = with_own(activity_files.read(vault), observe_here(context))
+    result = points_of(vault, found, time.time(), current_id, for_caller=True)
+    points = result["points"]
+    result["points"] = [one for one in points if not scope.hides_project(vault, one["project"])]
     if name:
         result["points"] = _points_named(result["points"], name, settings, context.folder)
     result["unregistered"] = _how_to_share(result["points"], context.config)
@@ -83,8 +88,9 @@ def points_of(
     now: float | None,
     current_id: str = "",
     privacy: Privacy | None = None,
+    for_caller: bool = False,
 ) -> Resumed:
-    notes, unread_notes = read_notes(vault, privacy)
+    notes, unread_notes = read_notes(vault, privacy, for_caller)
     result = resume_point.ranked(vault, found.records, notes, now, current_id)
     result["unreadable"] = found.unreadable + unread_notes + result["unreadable"]
     return result
@@ -96,7 +102,7 @@ def remember_notes(context: Context) -> None:
 
 
 def read_notes(
-    vault: Vault, privacy: Privacy | None = None
+    vault: Vault, privacy: Privacy | None = None, for_caller: bool = False
 ) -> tuple[dict[str, NoteContent], list[str]]:
     indexed = index.note_set(vault)
     relations: project_notes.Relations = Index(vault.root).relations
@@ -112,9 +118,12 @@ def read_notes(
         try:
             notes[path] = project_notes.read_note(vault, path, cached.get(path), records)
         except (OSError, RadarError) as error:
-            if not (privacy and privacy.is_private(path)):
+            is_private = privacy and privacy.is_private(path)
+            if not is_private and not (for_caller and indexed.hides(path)):
                 unreadable.append(f"{path}: {cause(error)}")
     project_notes.remember(vault, notes)
+    if for_caller:
+        return project_notes.for_caller(vault, notes, relations), unreadable
     if privacy:
         notes = {path: note for path, note in notes.items() if not privacy.is_private(path)}
         relations = {path: _without_private(relations.get(path, {}), privacy) for path in notes}

@@ -21,7 +21,7 @@ def prepare(context: Context) -> None:
         relations = Index(vault.root).relations
         for folder in folders:
             with contextlib.suppress(OSError, RadarError):
-                project.ProjectSection(context, folder, relations).prepare()
+                project.ProjectSection(context.but(folder=folder), folder, relations).prepare()
 
 
 def _latest_folders(root: str, current: str) -> list[str]:

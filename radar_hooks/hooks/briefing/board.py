@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from radar_hooks.core.store import inputs
+from radar_hooks.core.texts import quoting
+from radar_hooks.core.texts import session_start as texts
 from radar_hooks.hooks import card_news
 from radar_hooks.hooks.briefing.briefing import SLOW_IMPORTS
 from radar_hooks.hooks.briefing.prepared import Prepared
@@ -14,9 +16,10 @@ if TYPE_CHECKING:
 
     from radar_hooks.core.fastjson import Json
     from radar_hooks.hooks.briefing.briefing import Briefing
-    from radar_hooks.hooks.records import Job
+    from radar_hooks.hooks.records import BoardReading, Job
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.vault.context import Context
+    from radar_hooks.vault.marker import Vault
 
 
 class BoardSection:
@@ -40,7 +43,7 @@ class BoardSection:
                 self._begin_news(reading["path"], reading["version"], reading["known"])
             except OSError:
                 pass  # a full home folder must not cost the section
-        return list(reading["lines"])
+        return _lines(self._vault, reading["section"])
 
     def note_shown(self, briefing: str) -> None:
         """A conversation that is resumed or compacted has a briefing that may show new cards."""
@@ -73,6 +76,28 @@ class BoardSection:
             card_news.store(conversation, record)
 
 
+def _lines(vault: Vault, section: BoardReading) -> list[str]:
+    """Choose this project's cards. So one prepared reading serves all projects."""
+    language = vault.settings["language"]
+    here = []
+    elsewhere = 0
+    for card in section["cards"]:
+        if card_news.belongs_here(vault, card["projects"]):
+            here.append(card["line"])
+        elif card["is_ours"]:
+            elsewhere += 1
+    lines = []
+    if here:
+        heading = texts.CARDS.say(language, count=len(here))
+        shown = section["problems"] + here[: card_news.MAX_BRIEFED]
+        lines = quoting.block(language, heading, shown)
+    elif section["problems"]:
+        lines = quoting.block(language, texts.BOARD_PROBLEMS.say(language), section["problems"])
+    if elsewhere:  # or a hand-over to this machine could wait unseen
+        lines.append(texts.CARDS_ELSEWHERE.say(language, count=elsewhere))
+    return lines
+
+
 def prepare(context: Context) -> None:
     Prepared(context, "board").prepare(lambda now: _reading(context, now))
 
@@ -90,13 +115,13 @@ def _reading(
     inputs.note_status(vault.path(path))
     version = card_news.version_of(vault, path)
     text = overview.read(vault, path)
-    lines = briefing_cards.section(context, text, now)
+    section = briefing_cards.section(context, text, now)
     if put:
-        put("board", lines)  # the briefing need not wait for the done cards
+        put("board", _lines(vault, section))  # the briefing need not wait for the done cards
     cards = card_watch.concerns(overview.parsed(text), context.machine)
     open_cards = {key: card.id for key, card in cards.items() if not card.is_done}
     return {
-        "lines": lines,
+        "section": section,
         "path": path,
         "version": version,
         "known": list(cards),

@@ -136,7 +136,8 @@ def _change_times(note_set: NoteSet) -> dict[str, int]:
 
 def _latest_first(note_set: NoteSet) -> list[str]:
     changed = _change_times(note_set)
-    return sorted(changed, key=lambda path: (-changed[path], path))
+    shown = [path for path in changed if not note_set.hides(path)]
+    return sorted(shown, key=lambda path: (-changed[path], path))
 
 
 def _needs_topic(note_set: NoteSet, path: str) -> bool:

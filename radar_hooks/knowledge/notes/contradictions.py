@@ -10,9 +10,10 @@ from radar_hooks.core import crashes, text
 from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.texts import vault as texts
-from radar_hooks.knowledge.catalog import index, proposals
+from radar_hooks.knowledge.catalog import facts, index, proposals
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.knowledge.notes.comparing import clashes
+from radar_hooks.vault import scope
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet
@@ -33,27 +34,39 @@ class Outcome(NamedTuple):
 
 
 def queue(writer: Writer, path: str, others: list[str]) -> Outcome:
-    """The note at `path` is written, so nothing that goes wrong here may fail its request."""
+    """The note at `path` is written, so nothing that goes wrong here may fail its request.
+
+    A conflict inside a project is queued even for a writer outside it, who is not told.
+    """
     outcome = Outcome([], [])
     for other in others:
+        is_told = False
         try:
-            item_id = _queue_one(writer, path, other)
+            old = _changeable(writer, other)
+            if not old:
+                continue
+            is_told = not scope.hides(writer.vault, other, facts.whose(old))
+            item_id = _queue_one(writer, path, old)
         except Exception as error:
             cause = error if isinstance(error, RadarError) else crashes.explain(error)
-            outcome.warnings.append(
-                f"it may contradict {other}, which could not be queued for review: {cause.message}"
-            )
+            warning = f"{other}, which could not be queued for review: {cause.message}"
+            if not is_told:
+                warning = "another note, which could not be queued for review"
+            outcome.warnings.append(f"it may contradict {warning}")
             continue
-        if item_id:
+        if item_id and is_told:
             outcome.conflicts.append({"id": item_id, "path": other})
     return outcome
 
 
-def _queue_one(writer: Writer, path: str, other: str) -> str:
+def _changeable(writer: Writer, path: str) -> Note | None:
     try:
-        old = names.read_note(writer.vault, checks.changeable(writer.vault, other))
+        return names.read_note(writer.vault, checks.changeable(writer.vault, path))
     except Refused:
-        return ""  # a board, or a note that is gone
+        return None  # a board, or a note that is gone
+
+
+def _queue_one(writer: Writer, path: str, old: Note) -> str:
     new = names.read_note(writer.vault, path)
     found = clashes.find(new, old)
     if not found:
@@ -65,12 +78,12 @@ def _queue_one(writer: Writer, path: str, other: str) -> str:
     quotes = [text.one_line(secrets.mask(one.text), _LONGEST_QUOTE) for one in found]
     here, there = (quote.rstrip(".") for quote in quotes)
     reason = texts.CONTRADICTS.say(writer.language, new=here, old=there)
-    return proposals.raise_item(writer, note_set, "conflict", [other, path], reason)["id"]
+    return proposals.raise_item(writer, note_set, "conflict", [old.path, path], reason)["id"]
 
 
 def _is_no_rival(note_set: NoteSet, new: Note, old: Note) -> bool:
     """A note that is known to be wrong needs no decision, and a capture only records a talk."""
-    facts = note_set.facts.get(old.path, {})
-    if "deprecated" in facts or "corrected" in facts:
+    known = note_set.facts.get(old.path, {})
+    if "deprecated" in known or "corrected" in known:
         return True
     return any(note_set.facts.get(one.path, {}).get("_type") == "capture" for one in (new, old))

@@ -15,7 +15,7 @@ class WithoutKind(TypedDict):
 
 def without_kind(context: Context) -> WithoutKind:
     note_set = index.note_set(context.vault)
-    paths = sorted(note_set.signatures)
+    paths = [path for path in sorted(note_set.signatures) if not note_set.hides(path)]
     return {
         "notes": [path for path in paths if _NEEDS_NO_KIND.isdisjoint(note_set.facts.get(path, {}))]
     }

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, TypedDict
 from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.folding import compose, fold
 from radar_hooks.core.store import local
-from radar_hooks.vault import muted
+from radar_hooks.knowledge.catalog import facts
+from radar_hooks.vault import muted, scope
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import ignoring, reading
 from radar_hooks.vault.marker import Vault
@@ -39,7 +40,14 @@ def _known_to_caller(vault: Vault) -> list[str]:
     if vault.viewer.is_person:
         return muted.listed(vault)
     is_ignored = ignoring.rule(vault)
-    return [path for path in muted.listed(vault) if not is_ignored(path)]
+    return [path for path in muted.listed(vault) if not is_ignored(path) and _is_here(vault, path)]
+
+
+def _is_here(vault: Vault, path: str) -> bool:
+    try:
+        return not scope.hides(vault, path, facts.whose(names.read_note(vault, path)))
+    except (OSError, RadarError):
+        return not scope.hides(vault, path, {})  # it is gone, but its folder may still tell
 
 
 def worth_muting(context: Context, paths: list[str]) -> list[str]:

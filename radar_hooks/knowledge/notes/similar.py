@@ -3,14 +3,19 @@
 import re
 from typing import NamedTuple, TypedDict
 
-from radar_hooks.core import lazy_re
+from radar_hooks.core import lazy_re, projects
 from radar_hooks.core.errors import RadarError
+from radar_hooks.core.settings.records import Whose
 from radar_hooks.core.text import MONTHS
 from radar_hooks.index import store
 from radar_hooks.index.language import analysis, prompt
 from radar_hooks.index.rank import ranking
 from radar_hooks.index.rank.query import Query
+from radar_hooks.index.rank.signals import Candidate
+from radar_hooks.knowledge.catalog import facts
+from radar_hooks.vault import scope
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.names import names
 
 _RELATIVE_DATE = lazy_re.compile(
     r"\b(?:(?:next|last|this) (?:week|month|year|quarter|summer|winter|spring|autumn)"
@@ -53,6 +58,14 @@ class Neighbours(NamedTuple):
     warnings: list[str]
 
 
+class _Standing(NamedTuple):
+    """How an indexed note stands to the new one."""
+
+    candidate: Candidate
+    is_told: bool
+    may_conflict: bool
+
+
 def date_warnings(text: str) -> list[str]:
     warnings = []
     for words in _RELATIVE_DATE.findall(text):
@@ -73,23 +86,26 @@ def neighbours(vault: Vault, title: str, text: str, own_path: str) -> Neighbours
 
     new = f"{title}\n{text[:_COMPARED_CHARS]}"
     try:
+        own = facts.whose(names.read_note(vault, own_path))
         index.make_ready(vault)
         ranked = ranking.rank(Query(store.Index(vault.root), prompt.passages(new), chat=False))
     except BaseException as error:
-        if not (isinstance(error, RadarError) or store.is_damage(error)):
+        if not (isinstance(error, RadarError | OSError) or store.is_damage(error)):
             raise
         return Neighbours([], [], [_NOT_COMPARED])  # advice is not worth failing a finished write
     words = _words(analysis.terms(new))
-    others = [candidate for candidate in ranked if candidate.path != own_path]
+    standings = [_standing(vault, own_path, own, one) for one in ranked if one.path != own_path]
+    others = [one for one in standings if one.is_told or one.may_conflict]
     title_words = _words(analysis.terms(title))
     found: list[CloseNote] = []
     rivals = []
-    for candidate in others[:_COMPARED_NOTES]:
+    for candidate, is_told, may_conflict in others[:_COMPARED_NOTES]:
         theirs = _words(candidate.term_list)
         is_close = len(words & theirs) >= max(2, _CLOSE_SHARE * min(len(words), len(theirs)))
-        if is_close or title_words & theirs or words.intersection(candidate.title_terms):
+        shares_subject = title_words & theirs or words.intersection(candidate.title_terms)
+        if may_conflict and (is_close or shares_subject):
             rivals.append(candidate.path)
-        if not is_close:
+        if not is_close or not is_told:
             continue
         shown = candidate.shown
         numbered = zip(shown["numbers"], shown["lines"], strict=True)
@@ -98,6 +114,23 @@ def neighbours(vault: Vault, title: str, text: str, own_path: str) -> Neighbours
         differs = _differences(new, "\n".join([shown["title"], *(related or body)]))
         found.append({"path": candidate.path, "title": shown["title"], "differs": differs})
     return Neighbours(found[:_MAX_CLOSE_NOTES], rivals, [])
+
+
+def _standing(vault: Vault, path: str, own: Whose, other: Candidate) -> _Standing:
+    """Two projects each have their own values, and a note kept in one is that project's exception.
+
+    Any other note may contradict a general one, since it got its project by where it was written.
+    """
+    theirs = other.shown["facts"]
+    own_limit = scope.kept_in(vault.settings, path, own)
+    their_limit = scope.kept_in(vault.settings, other.path, theirs)
+    own_projects = own_limit or own.get("projects", [])
+    their_projects = their_limit or theirs.get("projects", [])
+    is_told = not scope.hides(vault, other.path, theirs)
+    if own_projects and their_projects:
+        is_shared = projects.overlap(own_projects, their_projects)
+        return _Standing(other, is_told and is_shared, is_shared)
+    return _Standing(other, is_told, own_limit is None and their_limit is None)
 
 
 def _words(terms: list[str]) -> set[str]:

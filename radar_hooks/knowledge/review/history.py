@@ -103,7 +103,8 @@ def recent(note_set: NoteSet, most: int = _MOST_LISTED) -> list[Decision]:
     is_ignored = ignoring.rule(note_set.vault)
     for name in _last_written_first(note_set.vault):
         decision = find(note_set, name.removeprefix(_CHECK))
-        if decision and not any(map(is_ignored, decision["notes"])):
+        notes = decision["notes"] if decision else []
+        if decision and not any(map(is_ignored, notes)) and not note_set.hides(*notes):
             found.append(decision)
         if len(found) == most:
             break

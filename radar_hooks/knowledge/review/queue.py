@@ -39,7 +39,9 @@ class Pending(TypedDict):
 
 
 def pending(context: Context) -> Pending:
-    return {"items": items(index.note_set(context.vault), time.time())}
+    note_set = index.note_set(context.vault)
+    waiting = items(note_set, time.time())
+    return {"items": [item for item in waiting if not note_set.hides(*item["notes"])]}
 
 
 def items(note_set: NoteSet, now: float) -> list[QueueItem]:

@@ -62,8 +62,12 @@ def _remember_repository(context: Context) -> None:
 def stale_in(note_set: NoteSet) -> StaleReport:
     report: StaleReport = {"items": [], "unchecked": []}
     for link in sorted(staleness.Comparison(note_set).links, key=lambda link: link.path):
+        if note_set.hides(link.path):
+            continue
         if link.change:
             suggestion = replacements.suggest(note_set, link)
+            if note_set.hides(suggestion.partition("#")[0]):
+                suggestion = ""
             for row in _rows(link):
                 item = StaleRow(**row, change=link.change, suggestion=suggestion)
                 report["items"].append(item)
@@ -75,7 +79,9 @@ def stale_in(note_set: NoteSet) -> StaleReport:
 
 def uses(context: Context, note: str) -> Uses:
     vault = context.vault
-    citing = staleness.by_target(staleness.Comparison(index.note_set(vault)).links)
+    note_set = index.note_set(vault)
+    shown = [link for link in staleness.Comparison(note_set).links if not note_set.hides(link.path)]
+    citing = staleness.by_target(shown)
     path = ""
     with contextlib.suppress(lookup.Ignored):  # the same words may name another note
         path = lookup.place(vault, names.with_suffix(note))

@@ -19,6 +19,7 @@ from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.catalog.waiting import inbox_prefix
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.knowledge.upkeep import filing
+from radar_hooks.vault import scope
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
@@ -57,7 +58,8 @@ def holds(vault: Vault, path: str) -> bool:
 
 def suggestions(context: Context, limit: int = 50, page: int = 1) -> Suggestions:
     vault = context.vault
-    paths = waiting(index.note_set(vault))
+    note_set = index.note_set(vault)
+    paths = [path for path in waiting(note_set) if not note_set.hides(path)]
     search_index = Index(context.root)
     notes: list[Suggestion] = []
     proposals = filing.proposals(vault, paths)
@@ -112,6 +114,7 @@ def _folders_for(vault: Vault, search_index: Index, note: Note) -> list[Folder]:
     similar = [found for found in ranked if not checks.is_the_board(vault, found.path)]
     like = defaultdict(list)
     weights: defaultdict[str, float] = defaultdict(float)
+    similar = [one for one in similar if not scope.hides(vault, one.path, one.shown["facts"])]
     for found in similar[:_COMPARED_NOTES]:
         if len(found.matched) > 1 or any(word.rarity > _RARE for word in found.matched):
             folder = posixpath.dirname(found.path) or "."

@@ -70,6 +70,7 @@ def read(
         "corrected": _is_corrected(note, is_page),
         "corrected_places": _corrected_places(note),
         "names": [slug(name) for name in names],
+        "whose": facts.whose(note),
         "repository": git.normal_remote(remote) or remote.lower(),
         "statements": [said.statement.dump() for said in found],
         "keys": {said.statement.id: _key(note, said) for said in found},

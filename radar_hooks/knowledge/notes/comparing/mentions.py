@@ -11,10 +11,11 @@ from radar_hooks.core.secrets import secrets
 from radar_hooks.index import store
 from radar_hooks.index.language import analysis
 from radar_hooks.index.rank.signals import Candidate
-from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.catalog import facts, index
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.knowledge.notes.comparing import values
 from radar_hooks.knowledge.notes.comparing.values import Value
+from radar_hooks.vault import scope
 from radar_hooks.vault.markdown import notices, outline
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
@@ -49,7 +50,7 @@ def of_corrected(vault: Vault, path: str, heading: str, reason: str) -> list[Men
     if not places:
         return []
     index.make_ready(vault)
-    sections = store.Index(vault.root)
+    sections = store.Index(vault.root).for_search(vault)
     seen = {path}
     found: list[Mention] = []
     for place in places:
@@ -98,10 +99,12 @@ def _holders(sections: store.Index, place: Value) -> list[str]:
 
 
 def _needs_a_look(vault: Vault, path: str, place: Value) -> bool:
-    """The index may still hold a note that is gone, or that `ignore` now keeps from agents."""
+    """The index may still hold a note that is gone, or that is now kept from the caller."""
     try:
         note = names.read_note(vault, checks.changeable(vault, path))
     except Refused:
+        return False
+    if scope.hides(vault, path, facts.whose(note)):
         return False
     warned = [one["text"] for one in notices.read(note)]
     return not _speaks_of("\n".join(warned), place)
