@@ -38,6 +38,11 @@ def choose(context: Context, asked: str, text: str, type: str, when: list[str]) 
     return ""
 
 
+def for_card(context: Context, asked: str) -> str:
+    """A card belongs where a plain note would."""
+    return choose(context, asked, "card", "note", [])
+
+
 def _name_of(context: Context, asked: str) -> str:
     """A folder stands for its project, since a path means nothing on another machine."""
     first_part = asked.replace("\\", "/").partition("/")[0]

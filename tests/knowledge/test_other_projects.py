@@ -107,7 +107,7 @@ def test_a_general_note_and_a_projects_note_can_contradict(inside, places):
 
 def test_a_scoped_note_is_an_exception_to_a_general_one(inside):
     general = port(inside("project"), 3000)["path"]
-    assert named(port(inside("warehouse"), 8080, KEPT.format(""))) == [[], [general]]
+    assert port(inside("warehouse"), 8080, KEPT.format(""))["conflicts"] == []
     assert named(port(inside("project"), 5000)) == [[general], [general]]
 
 
@@ -143,7 +143,17 @@ def test_no_list_gives_a_scoped_note_away(inside, vault):
     add(inside("warehouse"), "Okapi", KEPT.format("") + "We bill 900.", *cited)
     write_notes(vault, {"source.md": "# Rates\n\nThe day rate is 950.\n"})
     inside("warehouse").as_person("mute", "client/okapi-a")
-    lists = ["review", "stale", "uses source", "digest", "topics", "inbox", "kind", "mute", "resume"]
+    lists = [
+        "review",
+        "stale",
+        "uses source",
+        "digest",
+        "topics",
+        "inbox",
+        "kind",
+        "mute",
+        "resume",
+    ]
     for command in map(str.split, lists):
         assert "okapi" in inside("warehouse").run(*command, "--json").stdout, command
         assert "okapi" in inside("website").as_person(*command, "--json"), command

@@ -8,11 +8,10 @@ from radar_hooks.handover.board.done import done
 from radar_hooks.handover.board.move import move
 from radar_hooks.handover.board.note import note
 from radar_hooks.handover.board.release import release
-from radar_hooks.handover.projects import registry
 from radar_hooks.handover.projects.checkpoint import checkpoint
 from radar_hooks.handover.projects.publish import publish
 from radar_hooks.handover.projects.resume import resume
-from radar_hooks.operations import projects
+from radar_hooks.operations import note_project, projects
 
 _STATEMENTS_PER_PROJECT = 10
 
@@ -41,13 +40,10 @@ class HandoverTools(Toolset):
             finding: What is known so far
             done_when: How to tell it is done
             machine: Machine it is for
-            project: Default: this one
+            project: This one, or none
         """
         context = self._context(call, allow_secret)
-        if not project:
-            here = registry.around(context.config, context.folder)
-            if here:
-                project = here["name"]
+        project = note_project.for_card(context, project)
         return dict(self._perform(context, add, title, finding, done_when, machine, project))
 
     @performs(claim)

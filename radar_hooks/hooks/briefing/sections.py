@@ -65,7 +65,9 @@ def latest(context: Context, relations: Relations | None) -> list[list[str]]:
         name = record["project"]
         projects.setdefault(name["id"], LocalProject(id=name["id"], name=name["name"]))
         active_at[name["id"]] = max(active_at.get(name["id"], 0), _last_active(record))
-    shown = [one for one in active_at if not scope.hides_project(context.vault, projects[one]["name"])]
+    shown = [
+        one for one in active_at if not scope.hides_project(context.vault, projects[one]["name"])
+    ]
     newest = sorted(shown, key=lambda project_id: -active_at[project_id])[:_LATEST_PROJECTS]
     found = [_lines(context, projects[project_id], relations, None) for project_id in newest]
     found.append([_not_read(problem) for problem in unreadable])
@@ -118,7 +120,9 @@ def quick_point(
     (wanted,) = merge.named_in(records).values()
     notes = {}
     if relations is not None:  # without them a superseded page would pass for fact
-        notes = project_notes.for_caller(vault, project_notes.read_quickly(vault, wanted), relations)
+        notes = project_notes.for_caller(
+            vault, project_notes.read_quickly(vault, wanted), relations
+        )
     points = resume_point.ranked(vault, records, notes, now or time.time(), wanted.id)["points"]
     (point,) = [one for one in points if one["id"] == wanted.id]
     point["unreadable"] = unreadable + point["unreadable"]

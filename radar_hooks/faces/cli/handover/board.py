@@ -16,7 +16,7 @@ from radar_hooks.handover.board.move import move
 from radar_hooks.handover.board.note import note
 from radar_hooks.handover.board.overview import BoardView, CardView
 from radar_hooks.handover.board.release import release
-from radar_hooks.handover.projects import registry
+from radar_hooks.operations import note_project
 
 _id_argument = click.argument("name", metavar="ID")
 _take_over_option = click.option(
@@ -48,7 +48,11 @@ def command() -> None:
 @click.option(
     "--for", "machine", default="", metavar="MACHINE", help="The machine it is meant for."
 )
-@click.option("--project", default="", help="Default: the registered project around this folder.")
+@click.option(
+    "--project",
+    default="",
+    help="Default: the registered project around this folder. `none` is for all projects.",
+)
 @options.allow_secret
 @options.as_json
 def add_card(title: str, finding: str, done_when: str, machine: str, project: str) -> None:
@@ -57,10 +61,7 @@ def add_card(title: str, finding: str, done_when: str, machine: str, project: st
     Example: radar-hooks board add "Repair the mount" --finding "fstab is old" \
 --done-when "backup runs" --for nas
     """
-    context = calls.context()
-    here = registry.around(context.config, context.folder)
-    if here and not project:
-        project = here["name"]
+    project = note_project.for_card(calls.context(), project)
     card = calls.perform(
         add, title=title, finding=finding, done_when=done_when, machine=machine, project=project
     )
