@@ -1,0 +1,195 @@
+"""Pull and push. A merge is made away from the working tree, which then only moves forward."""
+
+import contextlib
+import time
+from typing import TypedDict
+
+from radar_hooks.core.git.clone import Clone, Stopped, Upstream, failure
+from radar_hooks.knowledge.git import committing, withheld
+from radar_hooks.vault.copies import kept_copies
+from radar_hooks.vault.copies.rescuing import Rescuer
+from radar_hooks.vault.drive import lock
+from radar_hooks.vault.files import ignoring
+from radar_hooks.vault.marker import Vault
+
+_ROUNDS = 4  # another machine may push between our fetch and our push
+_NAMED = 3  # files in a message
+
+
+class Counts(TypedDict):
+    committed: int  # files
+    pulled: int  # files
+    pushed: int  # commits
+
+
+class Exchange:
+    def __init__(self, vault: Vault, clone: Clone, give_up: float, may_send: bool) -> None:
+        self._vault = vault
+        self._clone = clone
+        self._give_up = give_up  # by the monotonic clock; it limits only the network
+        self._may_send = may_send
+        self.counts = Counts(committed=0, pulled=0, pushed=0)
+
+    def run(self) -> None:
+        clone = self._clone
+        self._commit()
+        branch = clone.branch()
+        upstream = clone.upstream(branch)
+        if not upstream:
+            fix = f"Give it one: `{clone.command('push -u origin HEAD')}`."
+            raise Stopped("the vault's branch has no upstream", fix)
+        theirs = self._fetch(upstream)
+        for remaining in reversed(range(_ROUNDS)):
+            try:
+                self._round(branch, upstream, theirs)
+                return
+            except Stopped:
+                earlier = theirs
+                if remaining:
+                    theirs = self._fetch(upstream)
+                if theirs == earlier and not self._commit():
+                    raise
+        raise Stopped("the vault kept changing", "Run `radar-hooks sync` again.")
+
+    def _commit(self) -> int:
+        branch = self._clone.branch()
+        count = committing.commit(self._vault, self._clone, branch) if self._may_send else 0
+        self.counts["committed"] += count
+        return count
+
+    def _round(self, branch: str, upstream: Upstream, theirs: str) -> None:
+        """A pull that must wait does not hold up the push, nor the other way round."""
+        ours = self._clone.commit_of(branch)
+        merged = self._merge(ours, theirs)
+        try:
+            if merged != ours:
+                self._move_forward(branch, ours, merged)
+        finally:
+            if merged != theirs and self._may_send:
+                self._push(upstream, theirs, merged)
+
+    def _network(self, *args: str) -> None:
+        seconds = max(1, self._give_up - time.monotonic())
+        done = self._clone.over_network(*args, seconds=seconds)
+        if done.returncode:
+            command = self._clone.command(args[0])
+            fix = f"We keep trying. Once online, check that `{command}` works without a question."
+            raise failure(done, fix)
+
+    def _fetch(self, upstream: Upstream) -> str:
+        clone = self._clone
+        seen = clone.commit_of(_seen(upstream)) or clone.commit_of(upstream.tracking)
+        if seen:
+            clone.run("update-ref", _seen(upstream), seen)
+        options = ("--quiet", "--no-write-fetch-head", "--recurse-submodules=no")
+        self._network("fetch", *options, "--", upstream.remote)
+        theirs = clone.commit_of(upstream.tracking)
+        if seen and not clone.contains(theirs, seen):
+            self._refuse_dropped(upstream, seen, theirs)
+        if theirs:
+            clone.run("update-ref", _seen(upstream), theirs)
+        return theirs
+
+    def _refuse_dropped(self, upstream: Upstream, seen: str, theirs: str) -> None:
+        """Somebody may have cut a secret out of the history, which a merge would bring back."""
+        clone = self._clone
+        shared = clone.ask("merge-base", "HEAD", seen)
+        if shared and not clone.contains(theirs, shared):
+            rebase = clone.command(f"rebase --onto {upstream.tracking} {shared[:12]}")
+            fix = f"To follow it, run `{rebase}`. If it was a mistake, push by hand."
+            raise Stopped("the remote's history was rewritten", fix)
+
+    def _merge(self, ours: str, theirs: str) -> str:
+        clone = self._clone
+        if not theirs or clone.contains(ours, theirs):
+            return ours
+        if clone.contains(theirs, ours):
+            return theirs
+        # Two clones of an empty repository each make a first commit.
+        options = ("--write-tree", "--name-only", "--no-messages", "--allow-unrelated-histories")
+        done = clone.attempt("merge-tree", "-z", *options, ours, theirs)
+        tree, *conflicts = done.stdout.decode(errors="replace").rstrip("\0").split("\0")
+        if not tree:
+            raise failure(done, "Sharing by git needs git 2.38 or later.")
+        if done.returncode:
+            pull = clone.command("pull --no-rebase")
+            raise Stopped(
+                f"changes here and on the remote conflict in {self._listed(conflicts)}",
+                f"Both sides are kept. Run `{pull}`, mend the files that it names, "
+                "`git add` and `git commit` them, and run `radar-hooks sync`.",
+            )
+        machine = self._vault.viewer.machine
+        return clone.make_commit(tree, [ours, theirs], f"Merge notes on {machine}", machine)
+
+    def _move_forward(self, branch: str, ours: str, merged: str) -> None:
+        """Git itself refuses to overwrite a file that has uncommitted changes."""
+        clone = self._clone
+        between = ("--name-only", "--no-renames", ours, merged)
+        incoming = clone.names("diff", *between)
+        replaced = clone.names("diff", "--diff-filter=a", *between, "--", clone.pathspec)
+        paths = sorted((name.removeprefix(clone.prefix) for name in replaced), key=str.casefold)
+        with contextlib.ExitStack() as locks:
+            for path in {lock.file_key(path): path for path in paths}.values():
+                locks.enter_context(lock.hold(self._vault, path))
+            watching = self._watching(paths)
+            if clone.branch() != branch:
+                raise Stopped("the branch was switched meanwhile", "Run `radar-hooks sync` again.")
+            options = ("--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore")
+            done = clone.attempt("merge", *options, merged)
+            if not done.returncode:
+                for rescuer in watching:
+                    rescuer.close_all()  # or the pulled text would pass for an editor's old buffer
+                self.counts["pulled"] += len(incoming)
+                return
+        edited = {*clone.names("diff", "--name-only", "HEAD"), *clone.names("ls-files", "--others")}
+        in_the_way = sorted(edited.intersection(incoming))
+        if not in_the_way:
+            raise failure(done, f"Look into it with `{clone.command('status')}`.")
+        raise Stopped(
+            f"the pull waits for uncommitted changes in {self._listed(in_the_way)}",
+            f"Commit them in {clone.top} when you are done, and run `radar-hooks sync`.",
+        )
+
+    def _watching(self, paths: list[str]) -> list[Rescuer]:
+        """Rescue what an editor has really undone, while that can still be told."""
+        vault = self._vault
+        rescuers = [Rescuer(vault, path) for path in paths if kept_copies.exist(vault, path)]
+        for rescuer in rescuers:
+            rescuer.settle()
+        return rescuers
+
+    def _push(self, upstream: Upstream, theirs: str, merged: str) -> None:
+        clone = self._clone
+        unpushed = f"{theirs}..{merged}" if theirs else merged
+        self._refuse_foreign(unpushed)
+        count = int(clone.run("rev-list", "--count", unpushed))
+        options = ("--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
+        self._network("push", *options, "--", upstream.remote, f"{merged}:{upstream.branch}")
+        clone.run("update-ref", _seen(upstream), merged)
+        self.counts["pushed"] += count
+
+    def _refuse_foreign(self, unpushed: str) -> None:
+        """A push takes the person's commits along, so we look at what they hold."""
+        clone = self._clone
+        touched = ("log", "--format=", "--name-only", "--no-renames", unpushed)
+        fix = f"Push them yourself if you mean to: `{clone.command('push')}`."
+        if not all(name.startswith(clone.prefix) for name in clone.names(*touched)):
+            raise Stopped("unpushed commits change files outside the vault", fix)
+        private = withheld.Withheld(self._vault, clone)
+        for name in set(clone.names(*touched, "--diff-filter=d")):
+            if private.is_private(name.removeprefix(clone.prefix)):
+                raise Stopped("unpushed commits hold an ignored or private note", fix)
+
+    def _listed(self, names: list[str]) -> str:
+        """Agents read the message too, so it names no ignored note."""
+        is_ignored = ignoring.rule(self._vault)
+        prefix = self._clone.prefix
+        shown = [name for name in names if not is_ignored(name.removeprefix(prefix))][:_NAMED]
+        if len(shown) < len(names):
+            shown.append(f"{len(names) - len(shown)} not named here")
+        return ", ".join(shown) or "a folder"
+
+
+def _seen(upstream: Upstream) -> str:
+    """Return our ref for what the remote last held. The person's fetches do not move it."""
+    return upstream.tracking.replace("refs/", "refs/radar/", 1)

@@ -1,0 +1,122 @@
+"""Share a vault by git: turn that on or off, and commit, pull and push one run at a time."""
+
+import contextlib
+import os
+import time
+
+import filelock
+
+from radar_hooks.core.errors import RadarError, cause
+from radar_hooks.core.git.clone import Clone, Stopped
+from radar_hooks.core.settings import config
+from radar_hooks.core.store import kinds, local
+from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.git import registering
+from radar_hooks.knowledge.git.exchanging import Counts, Exchange
+from radar_hooks.runtime import isolate, spawn
+from radar_hooks.vault.context import Context
+
+_SECONDS = 120
+_PAUSE = 120  # seconds between two runs that prompts set off
+_INDEX_SECONDS = 20
+
+
+class Synced(Counts):
+    vault: str
+    problem: str  # why it stopped, if it did
+    fix: str
+
+
+def check(root: str) -> None:
+    """Refuse a folder that cannot be shared by git."""
+    isolate.call(_check, root, drive=root)
+
+
+def _check(root: str) -> None:
+    registering.usable_clone(root)
+
+
+def turn(root: str, is_on: bool) -> None:
+    stored = config.stored()
+    others = [folder for folder in stored.get("git_sync", []) if folder != root]
+    config.save({**stored, "git_sync": [*others, root] if is_on else others})
+    if is_on:
+        isolate.call(_prepare, root, drive=root)
+        spawn.background("git", root)
+    else:
+        for file in [kinds.GIT_SYNC.path(root), *kinds.UNCOMMITTED.files(root)]:
+            local.remove(file)
+
+
+def _prepare(root: str) -> None:
+    registering.register(registering.usable_clone(root))
+    local.write_json(kinds.GIT_SYNC.path(root), {"at": 0})
+
+
+def is_due(root: str, now: float) -> bool:
+    return not 0 <= now - local.read_json(kinds.GIT_SYNC.path(root)).get("at", 0) < _PAUSE
+
+
+def sync_all(context: Context) -> list[Synced]:
+    return [sync(one) for one in context.vaults() if one.is_git_synced]
+
+
+def exchange(context: Context, seconds: float) -> str:
+    """Sync now if git shares this vault, and return why that stopped, or nothing."""
+    return sync(context, seconds)["problem"] if context.is_git_synced else ""
+
+
+def sync(context: Context, seconds: float = _SECONDS, may_yield: bool = False) -> Synced:
+    """With `may_yield`, it leaves the work to a run that is already waiting for its turn."""
+    try:
+        return context.look(_sync, seconds, may_yield)
+    except RadarError as error:
+        return _ended(context, Counts(committed=0, pulled=0, pushed=0), error)
+
+
+def _sync(context: Context, seconds: float, may_yield: bool) -> Synced:
+    vault = context.vault
+    clone = registering.usable_clone(context.root)
+    with contextlib.ExitStack() as stack:
+        if not _take_turn(stack, clone, seconds, may_yield):
+            nothing = Counts(committed=0, pulled=0, pushed=0)
+            return Synced(**nothing, vault=context.root, problem="", fix="")
+        run = Exchange(vault, clone, time.monotonic() + seconds, not context.is_read_only)
+        problem = None
+        try:
+            registering.register(clone)  # our Python may have moved, or the clone be a new one
+            run.run()
+        except RadarError as error:
+            problem = error
+        except OSError as error:
+            problem = Stopped(cause(error), "Check the drive's space and permissions.")
+        if run.counts["pulled"]:
+            # A new context, since the pull may have changed the vault's settings.
+            index.index(context.but(), wait=_INDEX_SECONDS)
+        return _ended(context, run.counts, problem)
+
+
+def _take_turn(stack: contextlib.ExitStack, clone: Clone, seconds: float, may_yield: bool) -> bool:
+    """The locks are the clone's, which two vaults or two accounts may share."""
+    running = filelock.FileLock(os.path.join(clone.folder, "radar-sync"), timeout=seconds)
+    waiting = filelock.FileLock(os.path.join(clone.folder, f"radar-next-{local.key(clone.root)}"))
+    with contextlib.ExitStack() as in_line:
+        try:
+            if may_yield:
+                in_line.enter_context(waiting.acquire(timeout=0))
+        except filelock.Timeout:
+            return False
+        try:
+            stack.enter_context(running)
+        except filelock.Timeout as error:
+            raise Stopped("another sync is still running", "Try again.") from error
+    return True
+
+
+def _ended(context: Context, counts: Counts, error: RadarError | None) -> Synced:
+    problem = error.message if error else ""
+    fix = error.fix if error else ""
+    with contextlib.suppress(OSError):
+        record = {"at": time.time(), "problem": problem, "fix": fix}
+        local.write_json(kinds.GIT_SYNC.path(context.root), record)
+    return Synced(**counts, vault=context.root, problem=problem, fix=fix)
