@@ -29,6 +29,7 @@ class Synced(Counts):
 
 def check(root: str) -> None:
     """Refuse a folder that cannot be shared by git."""
+    root = os.path.abspath(os.path.expanduser(root))
     isolate.call(_check, root, drive=root)
 
 
@@ -36,7 +37,16 @@ def _check(root: str) -> None:
     registering.usable_clone(root)
 
 
-def turn(root: str, is_on: bool) -> None:
+def turn(root: str, is_on: bool, dry_run: bool = False) -> str:
+    """Return the step for the person to read."""
+    if not dry_run:
+        _turn(root, is_on)
+    if is_on:
+        return f"commit our writes in {root}, and pull and push it with git"
+    return f"leave git in {root} to you"
+
+
+def _turn(root: str, is_on: bool) -> None:
     stored = config.stored()
     others = [folder for folder in stored.get("git_sync", []) if folder != root]
     config.save({**stored, "git_sync": [*others, root] if is_on else others})
@@ -55,10 +65,6 @@ def _prepare(root: str) -> None:
 
 def is_due(root: str, now: float) -> bool:
     return not 0 <= now - local.read_json(kinds.GIT_SYNC.path(root)).get("at", 0) < _PAUSE
-
-
-def sync_all(context: Context) -> list[Synced]:
-    return [sync(one) for one in context.vaults() if one.is_git_synced]
 
 
 def exchange(context: Context, seconds: float) -> str:

@@ -12,6 +12,7 @@ from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import RadarError
 from radar_hooks.operations import applied
 from radar_hooks.operations.request import Request, Result, StoredRequest, extended
+from radar_hooks.runtime import spawn
 from radar_hooks.vault import marker, migrating
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.operation import DECLARED, AnyOperation
@@ -84,6 +85,9 @@ def run(writer: Writer, request: Request) -> Answer:
     else:
         result = applied.once(writer, request, lambda: _apply(writer, request))
     _announce(writer)
+    if writer.context.is_git_synced and any(receipt.changed for receipt in writer.receipts):
+        with contextlib.suppress(OSError):  # the write stands, and the next sync commits it
+            spawn.background("git", writer.vault.root)
     receipts = [asdict(receipt) for receipt in writer.receipts]
     return {"result": result, "receipts": receipts, "touched": writer.touched}
 

@@ -65,7 +65,6 @@ class Clone:
         seconds: float = _PATIENCE,
     ) -> subprocess.CompletedProcess[bytes]:
         """In a session of its own, git has no terminal to ask at and ends its step if we die."""
-        inherited = {k: v for k, v in os.environ.items() if k not in worktrees.REDIRECTIONS}
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
         try:
             process = subprocess.Popen(
@@ -73,7 +72,7 @@ class Clone:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=inherited | _SILENCE | (env or {}),
+                env=worktrees.environment() | _SILENCE | (env or {}),
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )

@@ -11,21 +11,13 @@ from radar_hooks.core.store import inputs, kinds, local
 
 _PATIENCE = 30
 _SETTINGS = ("core.fsmonitor=", "log.showSignature=false", "i18n.logOutputEncoding=UTF-8")
-# Git sets these for its own hooks, and they would point every call at that hook's repository.
-_REDIRECTIONS = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_COMMON_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_OBJECT_DIRECTORY",
-)
 
 
 def git(folder: str, *args: str, patience: float = _PATIENCE) -> str | None:
     """Return git's output, or None if it says no. It takes no lock, so it is in nobody's way."""
     import subprocess  # most commands that load this module never run git
 
-    env = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
+    env = worktrees.environment()
     settings = [word for setting in _SETTINGS for word in ("-c", setting)]
     try:
         done = subprocess.run(

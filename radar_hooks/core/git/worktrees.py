@@ -6,6 +6,19 @@ import os
 
 from radar_hooks.core.store import local
 
+# Git sets these for its own hooks, and they would point every call at that hook's repository.
+_REDIRECTIONS = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_COMMON_DIR",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+)
+
+
+def environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
+
 
 def top_of(folder: str) -> str | None:
     """Return the working tree that holds this folder."""

@@ -43,6 +43,7 @@ _RECORDS: Json = {
     "vault": "",
     "vault_real": "",
     "vaults": {},
+    "git_sync": [],
     "hosts": {},
     "projects": {},
     "service": "",

@@ -53,6 +53,7 @@ class Config(TypedDict):
     vault: str
     vault_real: str
     vaults: dict[str, VaultEntry]
+    git_sync: list[str]  # the folders of the vaults that we commit, pull and push
     hosts: dict[str, list[str]]  # the settings files that we have changed, by host
     projects: dict[str, ProjectEntry]
     service: str

@@ -112,6 +112,10 @@ RECEIPTS = Kind(
 ANNOUNCE_LOCK = Kind(
     STATE, "announce-{vault}.lock", NOTHING, "Guards our list of writes.", kept=True
 )
+GIT_SYNC = Kind(STATE, "git-{vault}.json", PATHS, "When git last synced, and what stopped it.")
+UNCOMMITTED = Kind(
+    STATE, "uncommitted/{vault}-{time}.json", PATHS, "A write that git has yet to commit."
+)
 LAST_MOVE = Kind(CACHE, "last-move-{vault}.json", NOTHING, "Hashes of the latest move's paths.")
 
 # What this machine knows of a vault

@@ -21,6 +21,7 @@ from radar_hooks.handover.projects.records import (
 from radar_hooks.handover.projects.shared import activity, activity_files
 from radar_hooks.vault import reports
 from radar_hooks.vault.names import names
+from radar_hooks.vault.writing import uncommitted
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer
 
@@ -144,6 +145,7 @@ def _remove_private_pages(writer: Writer, shared: list[ResumePoint]) -> None:
         page = _page_path(point["id"], point["project"])
         if page in pages and names.read_note(vault, page).generated:
             local.remove(vault.path(page))
+            uncommitted.note_removal(vault, page)
             writer.touched.append(page)
 
 

@@ -78,6 +78,8 @@ def _committed(clone: Clone, path: str) -> bytes | None:
 
 def _applied(clone: Clone, step: Step, text: bytes | None) -> bytes | None:
     """A write that cannot be told from the person's changes is left for them to commit."""
+    if not step.new:
+        return None
     if not all(clone.ask("cat-file", "-t", blob) for blob in (step.old, step.new) if blob):
         return text  # git has pruned it after weeks without a sync
     new = clone.data("cat-file", "blob", step.new)

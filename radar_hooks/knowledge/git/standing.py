@@ -10,12 +10,23 @@ from radar_hooks.knowledge.git import changes
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import ignoring, listing
 
+_MAX_BYTES = 400
+
 
 class Finding:
     def __init__(self, what: str, fix: str, is_fault: bool = True) -> None:
         self.what = what
         self.fix = fix
         self.is_fault = is_fault
+
+
+def lines(context: Context) -> list[str]:
+    """Return one line for the briefing, if there is anything to say."""
+    found = [one for one in findings(context) or [] if one.is_fault or context.is_git_synced]
+    if not found:
+        return []
+    what = text.one_line("; ".join(one.what for one in found), _MAX_BYTES)
+    return [f"Git: {what}. For the user: {found[0].fix}"]
 
 
 def findings(context: Context, network_seconds: float = 0) -> list[Finding] | None:
@@ -33,7 +44,10 @@ def findings(context: Context, network_seconds: float = 0) -> list[Finding] | No
     try:
         upstream = clone.upstream(clone.branch())
         if upstream:
-            found += _distance(clone, upstream, "" if found else fix, network_seconds)
+            # Unless a sync has stopped, the next one is about to close the gap.
+            is_fault = bool(found) or not context.is_git_synced
+            gaps = _gaps(clone, upstream, network_seconds)
+            found += [Finding(gap, fix, is_fault) for gap in gaps]
         elif not found:
             push = clone.command("push -u origin HEAD")
             found.append(Finding("the vault's git branch has no upstream", f"Run `{push}`."))
@@ -51,25 +65,24 @@ def _is_shared_by_hand(clone: Clone) -> bool:
         return False  # a machine without git may mount another one's clone
 
 
-def _distance(clone: Clone, upstream: Upstream, fix: str, seconds: float) -> list[Finding]:
+def _gaps(clone: Clone, upstream: Upstream, seconds: float) -> list[str]:
     fetched = clone.commit_of(upstream.tracking)
     ahead = _commits(clone, f"{fetched}..HEAD" if fetched else "HEAD")
     behind = _commits(clone, f"HEAD..{fetched}") if fetched else 0
-    found = []
+    gaps = []
     if ahead:
-        found.append(Finding(f"the vault has {text.count(ahead, 'unpushed git commit')}", fix))
+        gaps.append(f"the vault has {text.count(ahead, 'unpushed commit')}")
     if behind:
-        found.append(Finding(f"the vault is {text.count(behind, 'git commit')} behind", fix))
+        gaps.append(f"the vault is {text.count(behind, 'commit')} behind its remote")
     elif seconds:
         asked = ("ls-remote", "--", upstream.remote, upstream.branch)
         done = clone.over_network(*asked, seconds=seconds)
         newest = done.stdout.decode(errors="replace").partition("\t")[0]
         if done.returncode:
-            advice = f"Check that `{clone.command('fetch')}` works."
-            found.append(Finding("the git remote does not answer", advice, is_fault=False))
+            gaps.append("the vault may be behind, since its remote does not answer")
         elif newest not in ("", fetched) and not clone.contains("HEAD", newest):
-            found.append(Finding("the vault is behind its git remote", fix))
-    return found
+            gaps.append("the vault is behind its remote")
+    return gaps
 
 
 def _commits(clone: Clone, between: str) -> int:
@@ -79,8 +92,8 @@ def _commits(clone: Clone, between: str) -> int:
 def _uncommitted(context: Context, clone: Clone, fix: str) -> list[Finding]:
     """A person's drafts are no fault, unlike our own writes that nobody commits."""
     vault = context.vault
-    changed = [path for path in changes.in_vault(clone) if listing.is_note(path)]
-    notes = {path for path in changed if not path.startswith((".", "reports/"))}
+    changed = changes.in_vault(clone)
+    notes = {path for path in changed if listing.is_note(path) and "/." not in f"/{path}"}
     if notes:
         is_ignored = ignoring.rule(vault)
         notes = {path for path in notes if not is_ignored(path)}

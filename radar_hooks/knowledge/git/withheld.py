@@ -10,7 +10,6 @@ from radar_hooks.vault.copies.privacy import Privacy
 from radar_hooks.vault.drive import lock
 from radar_hooks.vault.files import ignoring, listing
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.names import names
 
 # These mean something in one folder only, or may quote what a person has not committed.
 LOCAL = (
@@ -52,8 +51,7 @@ class Withheld:
         hidden = self._notes("--others", "--ignored", "--exclude-standard")
         signs = []
         for path in [*filter(self.is_private, known), *hidden]:
-            place = names.setters_path(path).rpartition("/")[2].removesuffix(".json")
-            signs += [json.dumps(path)[:-1], f"\n{path}", lock.file_key(path), place]
+            signs += [json.dumps(path)[:-1], f"\n{path}", lock.file_key(path)]
         return signs
 
     def _notes(self, *options: str) -> list[str]:

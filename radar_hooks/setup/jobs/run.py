@@ -9,7 +9,7 @@ from radar_hooks.core import actor, crashes, text
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import RadarError
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.operations import importing, projects
+from radar_hooks.operations import git_sync, importing, projects
 from radar_hooks.operations.perform import perform
 from radar_hooks.operations.upkeep import janitor
 from radar_hooks.setup.jobs import digest, status, watchdog
@@ -28,6 +28,9 @@ def _index(context: Context) -> str:
 
 def _sync(context: Context) -> str:
     result = projects.sync(context)
+    for one in context.vaults():
+        if one.is_git_synced:
+            git_sync.sync(one, may_yield=True)  # `doctor` and the briefing say what stopped it
     return "; ".join([f"{result['added']} added", *result["warnings"]])
 
 

@@ -14,7 +14,7 @@ from radar_hooks.vault.marker import Vault
 class Step(NamedTuple):
     path: str
     old: str = ""  # a blob in the clone, or nothing for a new file
-    new: str = ""
+    new: str = ""  # nothing for a file that is removed or moved
     moved_from: str = ""
 
 
@@ -32,9 +32,11 @@ def note_write(vault: Vault, path: str, old: bytes | None, new: bytes) -> None:
 
 
 def note_move(vault: Vault, source: str, destination: str) -> None:
-    if _is_wanted(vault):
-        with contextlib.suppress(OSError):
-            _keep(vault, Step(destination, moved_from=source))
+    _keep(vault, Step(destination, moved_from=source))
+
+
+def note_removal(vault: Vault, path: str) -> None:
+    _keep(vault, Step(path))
 
 
 def is_record(path: str) -> bool:
@@ -55,4 +57,6 @@ def _is_wanted(vault: Vault) -> bool:
 
 def _keep(vault: Vault, step: Step) -> None:
     moment = f"{time.time_ns():020}-{os.urandom(3).hex()}"
-    local.write_json(kinds.UNCOMMITTED.path(vault.root, moment), step._asdict())
+    if _is_wanted(vault):
+        with contextlib.suppress(OSError):
+            local.write_json(kinds.UNCOMMITTED.path(vault.root, moment), step._asdict())

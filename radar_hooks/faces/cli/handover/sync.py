@@ -1,19 +1,38 @@
 import click
 
 from radar_hooks.core import text
+from radar_hooks.core.errors import RadarError
 from radar_hooks.faces.cli.shared import calls, options, output
-from radar_hooks.operations import projects
+from radar_hooks.operations import git_sync, projects
 
 
 @click.command("sync")
 @options.as_json
 def command() -> None:
-    """Publish what this machine sees of its projects.
+    """Publish what this machine sees of its projects, and sync the vaults that git shares.
 
     Example: radar-hooks sync
     """
-    result = projects.sync(calls.context())
+    context = calls.context()
+    result = projects.sync(context)
+    vaults = [context]
+    if not calls.chosen_vault():
+        vaults = context.vaults(None if context.is_person else context.project_names)
+    synced = [git_sync.sync(one) for one in vaults if one.is_git_synced]
+    stopped = [one for one in synced if one["problem"]]
+    result["warnings"] += [f"{one['vault']}: {one['problem']}\n{one['fix']}" for one in stopped]
     statements = text.count(result["added"], "new statement")
     sources = text.count(result["projects"], "project")
-    output.report(result, [f"Published {statements} from {sources}."])
+    lines = [f"Published {statements} from {sources}.", *map(_line, synced)]
+    output.report({**result, "git": synced}, lines)
     output.warn_now(result)
+    if stopped:
+        click.get_current_context().exit(RadarError.code)
+
+
+def _line(synced: git_sync.Synced) -> str:
+    return (
+        f"{synced['vault']}: committed {text.count(synced['committed'], 'file')}, "
+        f"pulled {text.count(synced['pulled'], 'file')}, "
+        f"pushed {text.count(synced['pushed'], 'commit')}."
+    )

@@ -1,6 +1,7 @@
 import click
 
 from radar_hooks.core import text
+from radar_hooks.core.git import worktrees
 from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.handover.projects import resume
 from radar_hooks.knowledge.capture import memories, redacted
@@ -32,6 +33,8 @@ def command(note: str, ask: bool) -> None:
         f"Cleaned {versions} and {copies}. Every machine drops its index and caches.",
         "Change the secret: backups still hold it.",
     ]
+    if worktrees.repository_of(calls.context().real_root):
+        lines.append("So does git's history, here and on the remote, if it was ever committed.")
     if result["changed"]:
         output.report_write(result, "Redacted", lines)
     else:

@@ -35,9 +35,12 @@ def command(job: str, root: str, details: str) -> None:
         _attempt(job, job, root, lambda: _close_session(root, details))
     elif job == "outbox":
         _attempt(job, job, root, lambda: _empty_outbox(root))
+    elif job == "git":
+        _share(root, is_wanted=True)
     else:
         _attempt("grants", "grants", root, lambda: _follow_ignore(root))
         _attempt(job, "index", root, lambda: _refresh(job, root, details))
+        _share(root, is_wanted=any(json.loads(details)))  # only a new conversation names a folder
 
 
 def _attempt(job: str, kind: str, root: str, work: Callable[[], None]) -> None:
@@ -62,6 +65,18 @@ def _as_for_hooks(root: str) -> Context:
 def _as_for_commands(root: str) -> Context:
     """A write can start a job too, also where RADAR_VAULT stands in for a config."""
     return Context.load().but(root=root)
+
+
+def _share(root: str, is_wanted: bool) -> None:
+    """A sync keeps its own record of what stopped it."""
+    with contextlib.suppress(BadConfig):  # the hooks report it
+        context = _as_for_commands(root)
+        if not context.is_git_synced:
+            return
+        from radar_hooks.operations import git_sync
+
+        if is_wanted or git_sync.is_due(root, time.time()):
+            git_sync.sync(context, may_yield=True)
 
 
 def _follow_ignore(root: str) -> None:

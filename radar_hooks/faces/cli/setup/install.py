@@ -6,7 +6,7 @@ from radar_hooks.faces.cli.shared import options, output
 from radar_hooks.index.build import sample
 from radar_hooks.knowledge.capture import memories
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.operations import maintenance
+from radar_hooks.operations import git_sync, maintenance
 from radar_hooks.runtime import isolate
 from radar_hooks.setup.install import machine, permissions, semantic, visible
 from radar_hooks.vault.context import Context
@@ -50,6 +50,7 @@ _PROMPT_BYTES_SHOWN = 90
     default=None,
     help="Also let them call our writing tools without asking. Default: no, or as last time.",
 )
+@options.git_sync
 @options.dry_run
 @options.as_json
 def command(
@@ -61,6 +62,7 @@ def command(
     model: str | None,
     grant: bool | None,
     allow_writes: bool | None,
+    by_git: bool | None,
     dry_run: bool,
 ) -> None:
     """Register the hooks and build the index.
@@ -74,6 +76,8 @@ def command(
     if allow_writes and grant is False:
         raise click.UsageError("--allow-writes and --no-permissions contradict each other.")
     plan = machine.Installation(vault, hosts, plugin, permissions.choose_level(grant, allow_writes))
+    if by_git:
+        git_sync.check(plan.root)
     # A wrong folder is refused before a model is downloaded.
     plan.prepare_vault(create, dry_run=True)
     chosen = semantic.choose(plan.stored, by_meaning, model, dry_run)
@@ -96,6 +100,8 @@ def command(
         context = Context.load().but(root=plan.root)  # RADAR_VAULT may name another
         maintenance.leave_status(context, None)
         lines += _example(context)
+    if by_git is not None:
+        steps.append(git_sync.turn(plan.root, by_git, dry_run))
     advice = [*plan.advice, *_import_advice(plan.root)]
     result = {"vault": plan.root, "dry_run": dry_run, "steps": steps, "advice": advice}
     output.report({**result, **details}, [*output.step_lines(steps, dry_run), *advice, *lines])

@@ -72,6 +72,12 @@ allow_secret = click.option(
     callback=_remember_flag,
     help="Write text that looks like a key or password.",
 )
+git_sync = click.option(
+    "--git-sync/--no-git-sync",
+    "by_git",
+    default=None,
+    help="Commit our writes, and pull and push the vault. Default: no, or as last time.",
+)
 dry_run = click.option("--dry-run", is_flag=True, help="Say what would be done.")
 
 

@@ -1,0 +1,314 @@
+"""Two clones of a bare repository, each on a machine of its own."""
+
+import subprocess
+
+import pytest
+
+from radar_hooks.runtime import spawn
+from tests.support.machine import InProcessMachine, write_notes
+
+LOG = "# Log\n\nThe first entry.\n\nA middle part.\n\nThe last entry.\n"
+PERSON = ("-c", "user.name=Person", "-c", "user.email=person@example.org")
+
+
+def git(folder, *args, code=0):
+    done = subprocess.run(["git", *PERSON, "-C", folder, *args], capture_output=True, text=True)
+    assert done.returncode == code, done.stderr
+    return done.stdout.strip()
+
+
+class Shared:
+    def __init__(self, top):
+        self.top = top
+        self.origin = top / "origin.git"
+        self.below = ""
+
+    def start(self, files=None, below=""):
+        self.below = below
+        seed = self.top / "seed"
+        write_notes(seed / below, {"log.md": LOG, **(files or {})})
+        git(seed, "init", "-qb", "main")
+        git(seed, "add", ".")
+        git(seed, "commit", "-qm", "First")
+        git(self.top, "clone", "-q", "--bare", seed, self.origin)
+        return self
+
+    def machine(self, name, *settings, option="--git-sync"):
+        machine = InProcessMachine(self.top / name, name)
+        machine.clone = machine.home / "Meine Notizen ä"
+        git(self.top, "clone", "-q", *settings, self.origin, machine.clone)
+        machine.vault = machine.clone / self.below
+        machine.install(machine.vault, option)
+        return machine
+
+    def pair(self, *settings):
+        machines = self.machine("alpha", *settings), self.machine("beta", *settings)
+        for machine in machines:
+            machine.run("sync")
+        return machines
+
+    def history(self):
+        return git(self.origin, "log", "--all", "-p", "--text")
+
+    def text(self, path):
+        return git(self.origin, "show", f"main:{path}")
+
+
+@pytest.fixture
+def shared(tmp_path, fresh_machine):
+    return Shared(tmp_path)
+
+
+@pytest.fixture
+def only_by_hand(monkeypatch):
+    """Leave out the sync that follows each write."""
+    start = spawn.background
+    monkeypatch.setattr(
+        spawn, "background", lambda job, *args: None if job == "git" else start(job, *args)
+    )
+
+
+def edit(file, old, new):
+    file.write_bytes(file.read_bytes().replace(old.encode(), new.encode()))
+
+
+def git_checks(machine):
+    checks = machine.json("doctor", code=None)["checks"]
+    return [(check["ok"], check["detail"]) for check in checks if check["name"] == "git"]
+
+
+def test_a_write_is_pushed_by_itself_and_recalled_after_the_next_start(shared):
+    alpha, beta = shared.start().pair()
+    alpha.add("Switch", "The switch QX-4411 is in rack nine.")
+    beta.briefing()
+    assert "rack nine" in beta.ask("which rack holds the switch QX-4411?")
+    assert git(alpha.clone, "status", "--porcelain") == ""
+    assert git(shared.origin, "log", "-1", "--format=%an") == "radar-hooks"
+    assert git_checks(beta) == [(True, "level with its remote")]
+
+
+@pytest.mark.parametrize("below", ["", "docs/my notes"])
+@pytest.mark.parametrize("autocrlf", ["false", "true"])
+def test_entries_of_both_stand_once_and_raise_no_alarm(shared, only_by_hand, below, autocrlf):
+    alpha, beta = shared.start(below=below).pair("-c", f"core.autocrlf={autocrlf}")
+    alpha.run("append", "log", stdin="From alpha.")
+    beta.run("append", "log", stdin="From beta.")
+    for machine in (alpha, beta, alpha):
+        machine.run("sync")
+    for machine in (alpha, beta):
+        text = (machine.vault / "log.md").read_text()
+        assert (text.count("From alpha."), text.count("From beta.")) == (1, 1)
+        assert git(machine.clone, "status", "--porcelain") == ""
+        assert "log.md" not in machine.briefing()
+
+
+def test_an_entry_that_a_person_removed_elsewhere_is_no_clash(shared):
+    alpha, beta = shared.start().pair()
+    alpha.run("append", "log", stdin="Soon outdated.")
+    beta.run("sync")
+    (beta.vault / "log.md").write_text(LOG)
+    git(beta.clone, "commit", "-qam", "Tidy")
+    beta.run("sync")
+    alpha.run("sync")
+    assert (alpha.vault / "log.md").read_text() == LOG
+    assert "clashed" not in alpha.briefing()
+
+
+@pytest.mark.parametrize("place", ["The first entry.", "The last entry."])
+def test_only_our_part_of_a_note_is_committed(shared, only_by_hand, place):
+    alpha = shared.start().machine("alpha")
+    note = alpha.vault / "log.md"
+    edit(note, place, f"{place}\nDRAFT one")
+    (alpha.vault / "new.md").write_text("DRAFT two\n")
+    alpha.run("append", "log", stdin="Our entry.")
+    alpha.run("append", "new", stdin="Ours too.")
+    edit(note, "middle", "DRAFT three")
+    before = note.read_bytes()
+    alpha.run("sync")
+    assert "Our entry." in shared.text("log.md")
+    assert "DRAFT" not in shared.history()
+    assert note.read_bytes() == before
+    assert "uncommitted changes in 2 notes" in alpha.briefing()
+
+
+def test_staged_work_stays_staged_and_our_entry_follows_it(shared):
+    alpha = shared.start().machine("alpha")
+    edit(alpha.vault / "log.md", "middle", "STAGED")
+    git(alpha.clone, "add", "log.md")
+    alpha.run("append", "log", stdin="Our entry.")
+    alpha.add("Other", "Another note.")
+    assert "Another note." in shared.history()
+    assert "STAGED" not in shared.history()
+    assert git(alpha.clone, "diff", "--cached", "--name-only") == "log.md"
+    git(alpha.clone, "commit", "-qm", "Mine")
+    alpha.run("sync")
+    assert shared.text("log.md").count("Our entry.") == 1
+
+
+def test_a_move_takes_no_draft_along(shared):
+    alpha = shared.start().machine("alpha")
+    edit(alpha.vault / "log.md", "middle", "DRAFT")
+    alpha.as_person("move", "log.md", "old/log.md")
+    assert shared.text("old/log.md") == LOG.strip()
+    assert git(alpha.clone, "status", "--porcelain") == "M old/log.md"
+
+
+def test_a_pull_waits_for_a_draft_while_the_push_goes_on(shared):
+    alpha, beta = shared.start().pair()
+    alpha.run("append", "log", stdin="From alpha.")
+    edit(beta.vault / "log.md", "middle", "DRAFT")
+    beta.add("Other", "From beta.")
+    assert "uncommitted changes in log.md" in beta.run("sync", code=3).stderr
+    assert "From beta." in shared.history()
+    git(beta.clone, "commit", "-qam", "Mine")
+    beta.run("sync")
+    text = (beta.vault / "log.md").read_text()
+    assert "DRAFT" in text and "From alpha." in text
+
+
+def test_a_real_conflict_waits_and_the_advice_ends_it(shared):
+    alpha, beta = shared.start().pair()
+    for machine, word in ((alpha, "left"), (beta, "right")):
+        edit(machine.vault / "log.md", "middle", word)
+        git(machine.clone, "commit", "-qam", word)
+    alpha.run("sync")
+    assert "pull --no-rebase" in beta.run("sync", code=3).stderr
+    assert git(beta.clone, "status", "--porcelain") == ""
+    assert "right" in (beta.vault / "log.md").read_text() and "left" in shared.text("log.md")
+    assert "conflict in log.md" in beta.briefing()
+    assert not git_checks(beta)[0][0]
+
+    git(beta.clone, "pull", "--no-rebase", code=1)
+    head = git(beta.clone, "rev-parse", "HEAD")
+    beta.add("Meanwhile", "Written during the merge.")
+    assert "merge is under way" in beta.run("sync", code=3).stderr
+    assert git(beta.clone, "rev-parse", "HEAD") == head
+    (beta.vault / "log.md").write_text(LOG.replace("middle", "agreed"))
+    git(beta.clone, "commit", "-qam", "Mend")
+    beta.run("sync")
+    assert "agreed" in shared.text("log.md") and "during the merge" in shared.history()
+    assert "Git:" not in beta.briefing()
+
+
+def test_nothing_is_committed_on_a_detached_head(shared):
+    alpha = shared.start().machine("alpha")
+    git(alpha.clone, "switch", "-q", "--detach")
+    alpha.add("Later", "It waits.")
+    assert "no branch" in alpha.run("sync", code=3).stderr
+    git(alpha.clone, "switch", "-q", "main")
+    alpha.run("sync")
+    assert "It waits." in shared.history()
+
+
+def test_offline_writes_are_committed_and_sent_later(shared):
+    alpha = shared.start().machine("alpha")
+    away = shared.origin.rename(shared.top / "away")
+    alpha.add("Train", "Written offline.")
+    assert "unpushed" in alpha.briefing()
+    away.rename(shared.origin)
+    alpha.run("sync")
+    assert "Written offline." in shared.history()
+
+
+def test_a_branch_without_upstream_is_named(shared):
+    alpha = shared.start().machine("alpha")
+    git(alpha.clone, "branch", "--unset-upstream")
+    assert "push -u" in alpha.run("sync", code=3).stderr
+
+
+def test_a_push_that_another_overtakes_is_made_again(shared, only_by_hand):
+    alpha, beta = shared.start().pair()
+    git(beta.clone, "commit", "-q", "--allow-empty", "-m", "Quicker")
+    hook = alpha.clone / ".git/hooks/pre-push"
+    hook.write_text(f"#!/bin/sh\nunset GIT_DIR\ngit -C '{beta.clone}' push -q\nrm \"$0\"\n")
+    hook.chmod(0o755)
+    alpha.add("Slower", "It still arrives.")
+    alpha.run("sync")
+    assert "Quicker" in shared.history() and "It still arrives." in shared.history()
+
+
+def test_history_that_was_cut_out_is_not_pushed_back(shared):
+    alpha, beta = shared.start().pair()
+    alpha.add("Leak", "The word is LEAKED.")
+    beta.run("sync")
+    git(alpha.clone, "push", "-qf", "origin", "HEAD~1:main")
+    git(beta.clone, "fetch", "-q")
+    beta.add("Later", "An honest note.")
+    said = beta.run("sync", code=3).stderr
+    assert "LEAKED" not in shared.history()
+    git(beta.clone, "rebase", *said.partition(" rebase ")[2].partition("`")[0].split())
+    beta.run("sync")
+    assert "An honest note." in shared.history() and "LEAKED" not in shared.history()
+
+
+def test_ignored_and_private_notes_stay_here(shared):
+    settings = {".radar/vault.toml": 'format = 2\nignore = ["diary/"]\n', ".gitignore": "own/\n"}
+    alpha = shared.start(settings).machine("alpha")
+    paths = ("diary/HUSH.md", "own/HUSH.md", "HUSH.md")
+    write_notes(alpha.vault, dict.fromkeys(paths, "# Day\n\nHUSH\n"))
+    (alpha.vault / "HUSH.md").chmod(0o600)
+    for path in paths:
+        alpha.as_person("append", path, stdin="HUSH more")
+        alpha.as_person("set", path, "status", "HUSH")
+    alpha.run("set", "own/HUSH.md", "kind", "dated")
+    alpha.run("correct", "own/HUSH.md", stdin="HUSH is wrong")
+    alpha.run("janitor")
+    alpha.run("sync")
+    assert "HUSH" not in shared.history()
+    git(alpha.clone, "add", "diary")
+    git(alpha.clone, "commit", "-qm", "Mine")
+    assert "ignored or private" in alpha.run("sync", code=3).stderr
+    assert "HUSH" not in shared.history()
+
+
+def test_a_persons_commit_outside_the_vault_is_not_pushed(shared):
+    alpha = shared.start(below="notes").machine("alpha")
+    (alpha.clone / "main.py").write_text("UNFINISHED\n")
+    git(alpha.clone, "add", "main.py")
+    git(alpha.clone, "commit", "-qm", "Code")
+    assert "outside the vault" in alpha.run("sync", code=3).stderr
+    assert "UNFINISHED" not in shared.history()
+
+
+def test_no_password_is_asked_for(shared):
+    alpha = shared.start().machine("alpha")
+    asked = shared.top / "asked"
+    program = shared.top / "ask"
+    program.write_text(f"#!/bin/sh\ntouch '{asked}'\necho word\n")
+    program.chmod(0o755)
+    git(alpha.clone, "config", "core.askPass", program)
+    asking = "printf 'protocol=https\\nhost=example.invalid\\n' | git credential fill >&2; false"
+    git(alpha.clone, "config", "remote.origin.uploadpack", asking)
+    assert "prompts disabled" in alpha.run("sync", code=3).stderr
+    assert not asked.exists()
+
+
+def test_without_the_option_we_only_tell(shared):
+    alpha = shared.start().machine("alpha", option="--no-git-sync")
+    beta = shared.machine("beta")
+    assert git_checks(alpha) == [(False, "the vault is behind its remote")]
+    alpha.add("Here", "It stays here.")
+    assert "uncommitted changes in 1 note" in alpha.briefing()
+    git(alpha.clone, "add", "inbox")
+    git(alpha.clone, "commit", "-qm", "Mine")
+    git(alpha.clone, "fetch", "-q")
+    briefing = alpha.briefing()
+    assert "1 unpushed commit" in briefing and "behind" in briefing
+    alpha.run("sync")
+    beta.run("sync")
+    assert "It stays here." not in shared.history()
+
+
+def test_an_added_vault_is_synced_too(shared, machine):
+    shared.start()
+    git(shared.top, "clone", "-q", shared.origin, "team")
+    machine.as_person("vault", "add", "team", shared.top / "team", "--git-sync")
+    machine.run("append", "team:log", stdin="For the team.")
+    assert "For the team." in shared.text("log.md")
+    assert len(machine.json("sync")["git"]) == 1
+
+
+def test_a_folder_outside_git_is_refused(fresh_machine, vault):
+    done = fresh_machine.run("install", "--vault", vault, "--host", "claude", "--git-sync", code=1)
+    assert "no git repository" in done.stderr
+    assert not fresh_machine.config.exists()
