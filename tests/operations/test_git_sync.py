@@ -3,9 +3,9 @@
 import subprocess
 
 import pytest
+from support.machine import InProcessMachine, write_notes
 
 from radar_hooks.runtime import spawn
-from support.machine import InProcessMachine, write_notes
 
 LOG = "# Log\n\nThe first entry.\n\nA middle part.\n\nThe last entry.\n"
 PERSON = ("-c", "user.name=Person", "-c", "user.email=person@example.org")

@@ -13,7 +13,7 @@ from radar_hooks.core.settings import config
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.index.build.sample import draw
 from radar_hooks.index.records import Sample
-from radar_hooks.setup.doctor import hooks, mcp, permissions, semantic, service, vault, writes
+from radar_hooks.setup.doctor import git, hooks, mcp, permissions, semantic, service, vault, writes
 from radar_hooks.setup.doctor.client import check_client
 from radar_hooks.vault.context import Context
 
@@ -77,7 +77,12 @@ def _check_drive(context: Context) -> tuple[list[Check], Sample | None]:
     checks: list[Check] = []
     step = "vault"
     try:
-        for check in (vault.check_vault, writes.check_writes, service.check_other_machines):
+        for check in (
+            vault.check_vault,
+            writes.check_writes,
+            service.check_other_machines,
+            git.check_sharing,
+        ):
             found = context.look_within(_VAULT_SECONDS, check)
             checks += [Check(**fields) for fields in found]
         step = "index"

@@ -20,7 +20,7 @@ from radar_hooks.vault.files import reading
 from radar_hooks.vault.files.listing import MAX_NOTE_BYTES
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.traces import away, placeholders
-from radar_hooks.vault.writing import moving, swapping, upgrading
+from radar_hooks.vault.writing import moving, swapping, uncommitted, upgrading
 
 TEMP_NAME = rescuing.TEMP_NAME
 _ATTEMPTS = 4
@@ -170,6 +170,7 @@ def _attempt(
         return None
     rescuer.check_displaced(record)
     _verify(vault, path, old, new, keep)
+    uncommitted.note_write(vault, path, old, new)
     with contextlib.suppress(OSError):  # the write stands, and the next one tidies up
         now = os.stat(record.file(vault, "json")).st_mtime
         if not watched:
@@ -308,6 +309,7 @@ def _move(vault: Vault, source: str, destination: str, held: list[Callable[[], b
         raise NotWritten(
             f"{destination} reads back with another SHA-256", "See `radar-hooks versions`."
         )
+    uncommitted.note_move(vault, source, destination)
     warnings = at_destination.warnings + warnings
     return Receipt(
         destination, sha256(data), len(data), changed=True, moved_from=source, warnings=warnings

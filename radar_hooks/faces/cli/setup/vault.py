@@ -4,6 +4,7 @@ from radar_hooks.core import text
 from radar_hooks.faces.cli.find.index import embed, embedded_line, summary
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.catalog import index
+from radar_hooks.operations import git_sync
 from radar_hooks.runtime import isolate
 from radar_hooks.setup.install import permissions, vaults, visible
 from radar_hooks.vault.context import Context
@@ -31,9 +32,15 @@ def command() -> None:
     help="Let agents use it only in this project. May be repeated.",
 )
 @click.option("--create", is_flag=True, help="Start a new vault in an empty or missing folder.")
+@options.git_sync
 @options.as_json
 def add_vault(
-    name: str, folder: str, read_only: bool, projects: tuple[str, ...], create: bool
+    name: str,
+    folder: str,
+    read_only: bool,
+    projects: tuple[str, ...],
+    create: bool,
+    by_git: bool | None,
 ) -> None:
     """Add a vault and build its index. Its notes are then called NAME:path. People only.
 
@@ -41,12 +48,16 @@ def add_vault(
     """
     if create and read_only:
         raise click.UsageError("--create and --read-only contradict each other.")
+    if by_git:
+        git_sync.check(folder)
     steps = vaults.add(calls.context(), name, folder, read_only, list(projects), create)
     context = Context.load(environment=False)
     steps += permissions.follow_vaults(context)
     added, _ = context.named(f"{name}:")
     with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
         report = added.look(index.index)
+    if by_git is not None:
+        steps.append(git_sync.turn(added.root, by_git))
     seen = visible.survey(added.root)
     lines = output.step_lines(steps, False) + visible.lines(seen, added.root)
     lines += summary(report, added.root, _SKIPPED_SHOWN)
