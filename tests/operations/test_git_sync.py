@@ -251,7 +251,7 @@ def test_ignored_and_private_notes_stay_here(shared):
         alpha.as_person("append", path, stdin="HUSH more")
         alpha.as_person("set", path, "status", "HUSH")
     alpha.run("set", "own/HUSH.md", "kind", "dated")
-    alpha.run("correct", "own/HUSH.md", stdin="HUSH is wrong")
+    alpha.run("correct", "own/HUSH.md", "--reason", "HUSH is wrong")
     alpha.run("janitor")
     alpha.run("sync")
     assert "HUSH" not in shared.history()
