@@ -69,7 +69,7 @@ def is_due(root: str, now: float) -> bool:
 
 def exchange(context: Context, seconds: float) -> str:
     """Sync now if git shares this vault, and return why that stopped, or nothing."""
-    return sync(context, seconds)["problem"] if context.is_git_synced else ""
+    return sync(context, seconds)["problem"] if context.root in context.config["git_sync"] else ""
 
 
 def sync(context: Context, seconds: float = _SECONDS, may_yield: bool = False) -> Synced:

@@ -22,7 +22,11 @@ class Finding:
 
 def lines(context: Context) -> list[str]:
     """Return one line for the briefing, if there is anything to say."""
-    found = [one for one in findings(context) or [] if one.is_fault or context.is_git_synced]
+    found = [
+        one
+        for one in findings(context) or []
+        if one.is_fault or context.root in context.config["git_sync"]
+    ]
     if not found:
         return []
     what = text.one_line("; ".join(one.what for one in found), _MAX_BYTES)
@@ -33,19 +37,19 @@ def findings(context: Context, network_seconds: float = 0) -> list[Finding] | No
     """Return None for a vault that git does not share. By default no remote is asked."""
     found = []
     last = local.read_json(kinds.GIT_SYNC.path(context.root))
-    if context.is_git_synced and last.get("problem"):
+    if context.root in context.config["git_sync"] and last.get("problem"):
         found.append(Finding(f"the last git sync stopped: {last['problem']}", last["fix"]))
     clone = Clone.around(context.root)
-    if not clone or not (context.is_git_synced or _is_shared_by_hand(clone)):
+    if not clone or not (context.root in context.config["git_sync"] or _is_shared_by_hand(clone)):
         return found or None
     fix = "Run `radar-hooks sync`."
-    if not context.is_git_synced:
+    if context.root not in context.config["git_sync"]:
         fix = f"Commit, pull and push in {clone.top}, or leave that to us with `--git-sync`."
     try:
         upstream = clone.upstream(clone.branch())
         if upstream:
             # Unless a sync has stopped, the next one is about to close the gap.
-            is_fault = bool(found) or not context.is_git_synced
+            is_fault = bool(found) or context.root not in context.config["git_sync"]
             gaps = _gaps(clone, upstream, network_seconds)
             found += [Finding(gap, fix, is_fault) for gap in gaps]
         elif not found:
@@ -100,7 +104,7 @@ def _uncommitted(context: Context, clone: Clone, fix: str) -> list[Finding]:
     if not notes:
         return []
     what = f"other machines lack the uncommitted changes in {text.count(len(notes), 'note')}"
-    if context.is_git_synced:
+    if context.root in context.config["git_sync"]:
         fix = f"Commit your own edits in {clone.top} when you are done."
         return [Finding(what, fix, is_fault=False)]
     written = recent_writes.announced(recent_writes.files(vault))

@@ -18,7 +18,7 @@ def command() -> None:
     vaults = [context]
     if not calls.chosen_vault():
         vaults = context.vaults(None if context.is_person else context.project_names)
-    synced = [git_sync.sync(one) for one in vaults if one.is_git_synced]
+    synced = [git_sync.sync(one) for one in vaults if one.root in one.config["git_sync"]]
     stopped = [one for one in synced if one["problem"]]
     result["warnings"] += [f"{one['vault']}: {one['problem']}\n{one['fix']}" for one in stopped]
     statements = text.count(result["added"], "new statement")

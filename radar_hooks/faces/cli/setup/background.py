@@ -71,7 +71,7 @@ def _share(root: str, is_wanted: bool) -> None:
     """A sync keeps its own record of what stopped it."""
     with contextlib.suppress(BadConfig):  # the hooks report it
         context = _as_for_commands(root)
-        if not context.is_git_synced:
+        if context.root not in context.config["git_sync"]:
             return
         from radar_hooks.operations import git_sync
 
