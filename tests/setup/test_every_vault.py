@@ -156,3 +156,25 @@ def test_a_redaction_leaves_the_other_vaults_recall_working(machine, add):
     path = machine.add("Router", "The word is hunter-two-2024.")
     machine.as_person("redact", path, stdin="hunter-two-2024")
     assert checks_of(machine, "team", code=None)["index"]["ok"]
+
+
+def test_unreadable_host_settings_do_not_stop_a_vault_from_being_added(machine, tmp_path):
+    machine.settings.write_text("{ broken")
+    team = write_notes(tmp_path / "team", {"backup.md": NOTE})
+    said = machine.as_person("vault", "add", "team", team)
+    assert "permissions as they were" in said and "Indexed" in said
+    assert machine.settings.read_text() == "{ broken"
+
+
+@pytest.mark.slow
+def test_a_stalled_vault_hides_no_other_from_doctor(machine, add, drives, tmp_path):
+    drive = drives.mount(write_notes(tmp_path / "slow", {"a.md": "# Quokka\n\nIt prints.\n"}))
+    machine.as_person("vault", "add", "slow", drive.path)
+    add("team")
+    machine.use_default_deadlines()
+    drive.set("stall")
+    checks = machine.json("doctor", code=1)["checks"]
+    passed = {(check["vault"], check["name"]): check["ok"] for check in checks}
+    assert not passed["slow", "vault"]
+    assert passed["team", "write"] and passed["team", "claude guard"] and passed["", "write"]
+    assert passed["", "claude permissions"]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from radar_hooks import hosts
 from radar_hooks.core import text
+from radar_hooks.core.check import REINSTALL
 from radar_hooks.core.errors import RadarError
 from radar_hooks.hosts.settings.grants import (
     READING_TOOLS,
@@ -138,18 +139,25 @@ def follow_vaults(context: Context) -> list[str]:
     wish = Wish(level=record.level, folders=folders, by_plugin=context.config["plugin"])
     steps = []
     for added in list(record.added):
-        entries = [entry for entry in added.entries if _still_holds(entry, wish)]
-        host = hosts.load(added.host)
-        if host.grants and str(host.folder) == added.folder:
-            offered = host.grants(host, wish).entries
-            entries += [one for one in offered if one.purpose == "vault" and one not in entries]
-        if entries == added.entries:
-            continue
-        edit = Edit(added, entries)
-        steps += _carry_out(edit, record, Applier(dry_run=False))
-        steps += [f"let {host.title} read {one.folder}" for one in edit.new if one.folder]
-        record.save()
+        try:
+            steps += _follow(added, wish, record)
+        except RadarError as error:  # the vault is added or removed by now
+            steps.append(f"leave some permissions as they were, since {error.message}. {REINSTALL}")
     return steps
+
+
+def _follow(added: Added, wish: Wish, record: Ledger) -> list[str]:
+    entries = [entry for entry in added.entries if _still_holds(entry, wish)]
+    host = hosts.load(added.host)
+    if host.grants and str(host.folder) == added.folder:
+        offered = host.grants(host, wish).entries
+        entries += [one for one in offered if one.purpose == "vault" and one not in entries]
+    if entries == added.entries:
+        return []
+    edit = Edit(added, entries)
+    steps = _carry_out(edit, record, Applier(dry_run=False))
+    record.save()
+    return steps + [f"let {host.title} read {one.folder}" for one in edit.new if one.folder]
 
 
 def describe(wish: Wish, grants: Grants) -> str:
