@@ -122,7 +122,7 @@ def remove(context: Context, name: str) -> Removed:
     leaving = choice.by_name(context, name)
     delivered = []
     with contextlib.suppress(RadarError):  # a vault that is gone must be removable
-        delivered = dispatch.deliver_outbox(leaving).paths
+        delivered = list(map(leaving.full_name, dispatch.deliver_outbox(leaving).paths))
     stored = config.stored()
     del stored["vaults"][name]
     config.save(stored)
