@@ -11,8 +11,8 @@ from radar_hooks import hosts
 from radar_hooks.core import actor
 from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.store import local
-from radar_hooks.handover.board import overview
-from radar_hooks.handover.board.card import Card
+from radar_hooks.handover.board import contest, overview
+from radar_hooks.handover.board.card import LOST_CLAIM, Card
 from radar_hooks.handover.board.parse import Board
 from radar_hooks.hooks import card_news
 from radar_hooks.hooks import cards as briefing_cards
@@ -70,7 +70,9 @@ class Watch:
         for key, card in cards.items():
             if key in known:
                 continue
-            if self._is_own_work(card):
+            if key.startswith(LOST_CLAIM):
+                record["news"][key] = contest.report_on(card)
+            elif self._is_own_work(card):
                 record["known"].append(key)
             elif not self._is_wanted(card):
                 continue
@@ -117,6 +119,8 @@ def concerns(board: Board, machine: str) -> dict[str, Card]:
     found = {}
     for card in board.cards:
         rounds = len(card.details("earlier-done-by"))
+        if contest.is_lost_by(card, label):
+            found[f"{LOST_CLAIM} {card.id} {local.key(card.detail(LOST_CLAIM))}"] = card
         if card.is_done and _is_signed_by(machine, card, "added-by"):
             result = "".join(card.details("result")[-1:])
             found[f"done {card.id} {rounds} {local.key(result)}"] = card

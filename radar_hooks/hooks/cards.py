@@ -5,7 +5,7 @@ from collections import Counter
 
 from radar_hooks.core import actor, text
 from radar_hooks.core.secrets import secrets
-from radar_hooks.handover.board import overview, parse, roles
+from radar_hooks.handover.board import contest, overview, parse, roles
 from radar_hooks.handover.board.card import Card
 from radar_hooks.hooks import card_news
 from radar_hooks.hooks.records import BoardReading, WaitingCard
@@ -25,10 +25,12 @@ def section(context: Context, board_text: str, now: float) -> BoardReading:
     """Return what a briefing in any project may need. `briefing/board.py` chooses from it."""
     vault = context.vault
     board = overview.parsed(board_text, live=True)
-    problems = overview.problems(vault, board)[:_MAX_PROBLEMS]
+    machine = actor.label(context.machine).lower()
+    lost = contest.reports(card for card in board.cards if contest.is_lost_by(card, machine))
+    problems = (lost + overview.problems(vault, board))[:_MAX_PROBLEMS]
     waiting: list[WaitingCard] = []
     counts: Counter[str] = Counter()
-    for card in _cards_for(board, actor.label(context.machine).lower()):
+    for card in _cards_for(board, machine):
         project = card.detail("project")
         counts[project] += 1
         # Describing a card masks its secrets, which is too slow for cards that are never shown.

@@ -21,6 +21,7 @@ FOR_TAG = re.compile(r"(?<!\S)#(?:for|für|fuer)/([\w.-]+)", re.IGNORECASE)
 _LIMIT = re.compile(r"\((\d{1,9})\)$")
 _CLAIM = re.compile(r"(\S+)(?: \((.*?)\))?(?: (\S+))?")
 SIGNED_KEYS = ("added-by", "taken-from", "claimed-by", "done-by", "reopened-by")
+LOST_CLAIM = "lost-claim"  # a claim that gave way to another in a merge
 _TEXT_KEYS = ("finding", "done-when", "project", "for", "note", "result")
 
 
@@ -161,7 +162,7 @@ def name_and_limit(title: str) -> tuple[str, int]:
 
 
 def _is_ours(key: str) -> bool:
-    return key.removeprefix("earlier-") in SIGNED_KEYS + _TEXT_KEYS
+    return key.removeprefix("earlier-") in (*SIGNED_KEYS, *_TEXT_KEYS, LOST_CLAIM)
 
 
 def detail_key(line: str) -> str:

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from radar_hooks.core.errors import Changed, Refused
 from radar_hooks.core.texts import at_desk
 from radar_hooks.handover.board import edit, overview
-from radar_hooks.handover.board.card import DETAIL, Card, Lane, detail_key
-from radar_hooks.handover.board.contest import LOST_CLAIM
+from radar_hooks.handover.board.card import DETAIL, LOST_CLAIM, Card, Lane, detail_key
 from radar_hooks.handover.board.parse import Board
 from radar_hooks.vault.markdown import dates, merge_marks
 from radar_hooks.vault.writing import splice

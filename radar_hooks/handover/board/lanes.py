@@ -100,7 +100,7 @@ def look(context: Context, window: Window, card_id: str = "") -> Lanes:
         "lanes": lanes,
         "card": wanted,
         "machines": sorted(machines),
-        "problems": overview.problems(vault, board),
+        "problems": overview.problems(vault, board) + overview.lost_claims(vault, board),
         "has_merge_marks": bool(board.merge_line),
         "lacks_lanes": not lanes and bool("".join(board.lines[board.first : board.end]).strip()),
         "claim_hours": vault.settings["claim_hours"],

@@ -12,7 +12,7 @@ from radar_hooks.core.errors import RadarError, Refused, Unreachable
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import inputs, local
 from radar_hooks.core.texts import at_desk
-from radar_hooks.handover.board import roles
+from radar_hooks.handover.board import contest, roles
 from radar_hooks.handover.board.card import Card
 from radar_hooks.handover.board.parse import Board
 from radar_hooks.vault import scope
@@ -250,6 +250,17 @@ def _double_claims(board: Board, versions: list[Board]) -> list[str]:
     ]
 
 
+def lost_claims(vault: Vault, board: Board) -> list[str]:
+    """Nobody has to mend these, so they are no `problems`. A finished card's is told for a while."""
+    since = time.time() - vault.settings["claim_hours"] * _HOUR
+
+    def is_current(card: Card) -> bool:
+        ends = [dates.moment(one.at) or 0 for one in card.signatures("done-by")]
+        return not card.is_done or max(ends, default=0) > since
+
+    return contest.reports(filter(is_current, filter(contest.report_on, board.cards)))
+
+
 def cards(context: Context) -> BoardView:
     vault = context.vault
     board = load(vault)
@@ -264,5 +275,5 @@ def cards(context: Context) -> BoardView:
             if card.lane.role != roles.ARCHIVE and not scope.hides_project(vault, *card.projects)
         ],
         "lanes": lanes,
-        "problems": problems(vault, board),
+        "problems": problems(vault, board) + lost_claims(vault, board),
     }

@@ -21,7 +21,7 @@ _ID_LENGTH = 6
 class _Side:
     def __init__(self, text: str, base: "_Side | None" = None) -> None:
         self.board = Board(text)
-        self.lanes = _lanes(self.board, list(base.lanes) if base else [])
+        self.lanes: dict[LaneKey, Lane] = _lanes(self.board, list(base.lanes) if base else [])
         lane_keys = {id(lane): key for key, lane in self.lanes.items()}
         keys = choices.numbered(map(_identity, self.board.cards))
         self.cards = {

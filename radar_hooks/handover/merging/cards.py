@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from radar_hooks.handover.board import roles
-from radar_hooks.handover.board.card import SIGNED_KEYS, Card, detail_key
-from radar_hooks.handover.board.contest import LOST_CLAIM
+from radar_hooks.handover.board.card import LOST_CLAIM, SIGNED_KEYS, Card, detail_key
 from radar_hooks.handover.merging import choices
 from radar_hooks.handover.merging.choices import Conflict
 
@@ -83,8 +82,8 @@ def _as_lost(line: str, claims: list[str]) -> str:
 
 
 def _title(old: Card | None, winner: Card, loser: Card) -> str:
-    def words(card: Card | None) -> str | None:
-        return card and card.head["text"].removesuffix(f"^{card.own_id}").rstrip()
+    def words(card: Card | None) -> str:
+        return card.head["text"].removesuffix(f"^{card.own_id}").rstrip() if card else ""
 
     if choices.clash(words(old), words(winner), words(loser)):
         raise Conflict

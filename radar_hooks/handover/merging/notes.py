@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from radar_hooks.handover.merging import additions, choices, keys, lines
-from radar_hooks.vault.markdown import blocks, entries
+from radar_hooks.vault.markdown import blocks, entries, marks
 from radar_hooks.vault.markdown.headers import header
 from radar_hooks.vault.markdown.note import Note
 
@@ -44,7 +44,8 @@ def _without_repeats(merged: str, one: str, other: str) -> str:
         start = entry.lines.start
         text = "".join(found[start + 1 : entry.lines.stop]).rstrip()
         key = (entry.id, text)
-        if key in seen and one.count(entry.id) == other.count(entry.id) == 1:
+        mark = marks.mark(marks.ENTRY, entry.id)
+        if key in seen and one.count(mark) == other.count(mark) == 1:
             first = start if found[start - 1].strip() else start - 1
             repeats.update(range(first, start + 1 + len(blocks.split_lines(text))))
         seen.add(key)

@@ -39,7 +39,7 @@ def test_each_command_is_the_file_of_its_name(run):
     listed = {name for names in cli.SECTIONS.values() for name in names}
     found = Path(commands.__file__).parent.glob("*/[a-z]*.py")
     files = {path.stem for path in found if path.parent.name != "shared"}
-    assert files == listed | {"background"}
+    assert files == listed | {"background", "merge_driver"}
     for name in listed:
         assert f" {name} [OPTIONS]" in run(name, "--help").stdout
 
