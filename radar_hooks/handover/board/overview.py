@@ -251,7 +251,7 @@ def _double_claims(board: Board, versions: list[Board]) -> list[str]:
 
 
 def lost_claims(vault: Vault, board: Board) -> list[str]:
-    """Nobody has to mend these, so they are no `problems`. A finished card's is told for a while."""
+    """Nobody has to mend these, so they are no `problems`. A done card's soon lapses."""
     since = time.time() - vault.settings["claim_hours"] * _HOUR
 
     def is_current(card: Card) -> bool:
