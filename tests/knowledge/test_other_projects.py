@@ -158,3 +158,19 @@ def test_no_list_gives_a_scoped_note_away(inside, vault):
         assert "okapi" in inside("warehouse").run(*command, "--json").stdout, command
         assert "okapi" in inside("website").as_person(*command, "--json"), command
         assert "okapi" not in inside("website").run(*command, "--json").stdout.lower(), command
+
+
+def test_an_unclear_name_does_not_bring_up_a_scoped_note(inside, vault):
+    write_notes(vault, {"okapi/rates.md": KEPT.format("") + "# A\n", "all/rates.md": "# B\n"})
+    assert "okapi" in inside("warehouse").run("append", "rates", stdin="More", code=1).stderr
+    said = inside("website").run("append", "rates", stdin="More", code=1).stderr
+    assert "all/rates.md" in said and "okapi" not in said
+
+
+@pytest.mark.parametrize("options", [[], ["--update-links"]])
+def test_a_move_does_not_name_a_scoped_note_that_links_to_it(inside, vault, options):
+    write_notes(vault, {"okapi.md": KEPT.format("") + "See [[rates]].\n", "rates.md": "# B\n"})
+    moved = inside("website").json("move", *options, "rates", "prices.md")
+    assert "okapi" not in str(moved)
+    assert ("[[prices]]" in (vault / "okapi.md").read_text()) == bool(options)
+    assert bool(moved.get("warnings")) != bool(options)

@@ -5,23 +5,20 @@ from typing import Any
 
 from radar_hooks.core import actor
 from radar_hooks.core.secrets import secrets
-from radar_hooks.core.settings.records import Whose
 from radar_hooks.index.records import Facts, SectionCorrection
 from radar_hooks.index.triggers import when
 from radar_hooks.knowledge.sources import parse
-from radar_hooks.vault import scope
-from radar_hooks.vault.markdown import dates, links, marks, merge_marks, notices
+from radar_hooks.vault.markdown import dates, marks, merge_marks, notices
 from radar_hooks.vault.markdown.headers import keys
 from radar_hooks.vault.markdown.headers.header import Header
 from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.names.owners import whose as whose
 
 # How far a note is trusted, by who has confirmed it.
 NOBODY = 0
 PROCESS = 1
 PERSON = 2
 _MAX_CORRECTION = 600
-_MAX_PROJECT = 200
-_MOST_PROJECTS = 50
 _TYPES = {
     "projekt": "project",
     "thema": "topic",
@@ -126,27 +123,6 @@ def trust_of(header: Header) -> int:
     if names:
         return PROCESS
     return NOBODY
-
-
-def whose(note: Note) -> Whose:
-    """What keeps a note in its project counts even in a header that cannot be read."""
-    header = note.header
-    names = header.texts("project", "projekt")
-    is_scoped = any(map(scope.is_word, header.texts("scope"))) or scope.is_stated(note.lines)
-    if not names and (is_scoped or header.problem):
-        names = scope.values_at_top(note.lines, "project", "projekt")
-    found: Whose = {
-        "projects": [_project(name) for name in names[:_MOST_PROJECTS]],
-        "written_in": _project(header.text(scope.WRITTEN_IN)),
-        "scoped": is_scoped,
-    }
-    _drop_empty(found)
-    return found
-
-
-def _project(name: str) -> str:
-    name = links.unwrapped(name).partition("#")[0].partition("|")[0].removesuffix(".md")
-    return secrets.mask(name)[:_MAX_PROJECT]
 
 
 def read(note: Note) -> Facts:

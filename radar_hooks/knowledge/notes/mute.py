@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, TypedDict
 from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.folding import compose, fold
 from radar_hooks.core.store import local
-from radar_hooks.knowledge.catalog import facts
-from radar_hooks.vault import muted, scope
+from radar_hooks.vault import muted
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import ignoring, reading
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.names import lookup, names
+from radar_hooks.vault.names import lookup, names, owners
 from radar_hooks.vault.writing.operation import State, operation
 from radar_hooks.vault.writing.writer import Writer
 
@@ -40,14 +39,8 @@ def _known_to_caller(vault: Vault) -> list[str]:
     if vault.viewer.is_person:
         return muted.listed(vault)
     is_ignored = ignoring.rule(vault)
-    return [path for path in muted.listed(vault) if not is_ignored(path) and _is_here(vault, path)]
-
-
-def _is_here(vault: Vault, path: str) -> bool:
-    try:
-        return not scope.hides(vault, path, facts.whose(names.read_note(vault, path)))
-    except (OSError, RadarError):
-        return not scope.hides(vault, path, {})  # it is gone, but its folder may still tell
+    paths = [path for path in muted.listed(vault) if not is_ignored(path)]
+    return [path for path in paths if owners.may_name(vault, path)]
 
 
 def worth_muting(context: Context, paths: list[str]) -> list[str]:
@@ -55,7 +48,7 @@ def worth_muting(context: Context, paths: list[str]) -> list[str]:
     vault = context.vault
     already = muted.paths(vault)
     present = [path for path in paths if path not in already and os.path.isfile(vault.path(path))]
-    return [path for path in present if not _warns(vault, path)]
+    return [path for path in present if not _warns(vault, path) and owners.may_name(vault, path)]
 
 
 def _warns(vault: Vault, path: str) -> bool:

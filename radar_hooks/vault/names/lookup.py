@@ -1,6 +1,7 @@
 """From what someone typed, be it a path, a link, a file name or a title, to the note they mean."""
 
 import contextlib
+import itertools
 import os
 import re
 import time
@@ -15,7 +16,7 @@ from radar_hooks.vault.files import ignoring, listing, reading
 from radar_hooks.vault.markdown import links
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.names import names, titles
+from radar_hooks.vault.names import names, owners, titles
 from radar_hooks.vault.traces import placeholders
 
 _ID_SUFFIX = lazy_re.compile(r"-[0-9a-f]{6}$")
@@ -124,7 +125,7 @@ def _find_listed(vault: Vault, given: str, listed: listing.Listing | None) -> st
     if titled.notes:
         return _only(vault, given, titled.notes)
     message = f"there is no note {given} in {vault.root}"
-    close = list(dict.fromkeys([*alike, *titled.close]))[:_MAX_CANDIDATES]
+    close = _to_name(vault, [*alike, *titled.close])
     if close:
         message += f"; the closest: {', '.join(close)}"
     fix = "Find it with `search`, or make it with `add`."
@@ -156,7 +157,10 @@ def _is_other_word(given: str, path: str) -> bool:
 
 def _only(vault: Vault, given: str, found: list[str]) -> str:
     if len(found) > 1:
-        candidates = ", ".join(found[:_MAX_CANDIDATES])
+        named = _to_name(vault, found)
+        if len(named) < min(len(found), _MAX_CANDIDATES):
+            named.append("the notes of that name in other projects")
+        candidates = ", ".join(named)
         raise _SeveralNotes(
             at_desk.SEVERAL_NOTES.instead_of(
                 f"{given} could be any of {candidates}", name=given, paths=candidates
@@ -165,6 +169,11 @@ def _only(vault: Vault, given: str, found: list[str]) -> str:
         )
     _check_downloaded(vault, found[0])
     return place(vault, found[0])
+
+
+def _to_name(vault: Vault, paths: list[str]) -> list[str]:
+    allowed = (path for path in dict.fromkeys(paths) if owners.may_name(vault, path))
+    return list(itertools.islice(allowed, _MAX_CANDIDATES))
 
 
 def _check_downloaded(vault: Vault, path: str) -> None:

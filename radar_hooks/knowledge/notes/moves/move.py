@@ -20,7 +20,7 @@ from radar_hooks.vault.drive import lock
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.files.listing import Listing
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.names import lookup, names
+from radar_hooks.vault.names import lookup, names, owners
 from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer, Written
@@ -87,10 +87,16 @@ def move_notes(
         _check_names_are_free(vault, waiting, wanted)
         outcomes = _carry_out(writer, present, interrupted, wanted, update_links)
     warnings = [warning for outcome in outcomes for warning in outcome.warnings]
+    updated = [note for outcome in outcomes for note in outcome.updated]
+    broken = [link for outcome in outcomes for link in outcome.broken_links]
+    linking = {note["path"] for note in updated} | {link["path"] for link in broken}
+    hidden = {path for path in linking if not owners.may_name(vault, path)}
+    if any(link["path"] in hidden for link in broken):
+        warnings.append("this breaks links in another project's notes; tell the person")
     return {
         "moved": [_filed(vault, source, wanted[source], source in waiting) for source in wanted],
-        "updated": [note for outcome in outcomes for note in outcome.updated],
-        "broken_links": [link for outcome in outcomes for link in outcome.broken_links],
+        "updated": [note for note in updated if note["path"] not in hidden],
+        "broken_links": [link for link in broken if link["path"] not in hidden],
         "warnings": list(dict.fromkeys([*writer.warnings, *warnings])),
     }
 
