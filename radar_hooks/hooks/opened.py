@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
     from radar_hooks.hooks.guard.arguments import Call
     from radar_hooks.hosts.reader import Call as ToolCall
+    from radar_hooks.vault.context import Context
 
 _PRINTERS = set("cat sed head tail less more bat batcat nl awk tac get-content gc type".split())
 _MAX_COMMAND = 4000  # characters; a longer one writes a file and reads none
@@ -19,9 +20,9 @@ _MAX_COMMANDS = 40
 
 
 class Finder:
-    def __init__(self, roots: Iterable[str], cwd: str, shown: Iterable[str]) -> None:
-        """The roots are the vault's folder, and where that leads if it is a link."""
-        self._roots = [os.path.normpath(root) for root in roots if root]
+    def __init__(self, context: Context, cwd: str, shown: Iterable[str]) -> None:
+        self._context = context
+        self._roots = [os.path.normpath(root) for root in (context.root, context.real_root)]
         self._cwd = cwd
         self._shown = list(shown)
         self._commands_left = _MAX_COMMANDS
@@ -76,7 +77,8 @@ class Finder:
 
     def _named(self, name: str) -> str:
         """Return the note that `read` has found under this name, or else would find."""
-        if not name:
+        vault, name = self._context.but(root=self._context.installed_root).named(name)
+        if not name or vault.vault_name != self._context.vault_name:
             return ""
         known = usage.note_named(self._roots[0], name)
         if known:

@@ -138,7 +138,9 @@ def _add_complaint(root: str, kind: EventKind, result: HookResult) -> None:
     try:
         if root:  # the config was read, which ends any run of failures without a vault
             outcomes.track_failure("", kind, "ok", now)
-        complaint = outcomes.track_failure(root, kind, result["outcome"], now)
+        by_vault = result.get("vaults", {root: result}).items()
+        complaints = [outcomes.track_failure(at, kind, own["outcome"], now) for at, own in by_vault]
+        complaint = "".join(complaints)  # there is one a day at most
         if not complaint and "meaning" in result:
             complaint = outcomes.track_failure(root, "meaning", result["meaning"], now)
     except Exception:
@@ -151,6 +153,10 @@ def _follow_up(root: str, kind: EventKind, result: HookResult) -> None:
     try:
         if "seen" in result:
             updates.apply(*result["seen"])
+        if "vaults" in result:
+            for folder, own in result["vaults"].items():
+                _follow_up(folder, kind, own)
+            return
         if kind in ("prompt", "post-tool") and result["outcome"] in _MAY_BE_DAMAGE:
             from radar_hooks.hooks import background
 

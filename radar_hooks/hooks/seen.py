@@ -26,6 +26,7 @@ class History(conversation.Record):
     def __init__(self, context: Context, key: str) -> None:
         self.key = key
         self._context = context
+        self.tails: dict[tuple[str, int, int], Tail] | None = None  # shared by `histories`
         super().__init__(context.root, key)
 
     def follow(self, host: str, event: HookEvent) -> None:
@@ -44,12 +45,18 @@ class History(conversation.Record):
         stored = self.stored
         if not stored["transcript"]:
             return Tail()
+        place = stored["transcript"], stored["start"], stored["read_to"]
+        if self.tails and place in self.tails:
+            return self.tails[place]
         try:
             reader = hosts.reader_for(stored["host"])
             reader.asked = asked
-            return reader.read(stored["transcript"], stored["start"], stored["read_to"], give_up)
+            tail = reader.read(*place, give_up)
         except (OSError, ValueError):
             return Tail()
+        if self.tails is not None:
+            self.tails[place] = tail
+        return tail
 
     def has_unread(self) -> bool:
         stored = self.stored
@@ -65,8 +72,9 @@ class History(conversation.Record):
             return []
         from radar_hooks.hooks import opened
 
-        roots = [self._context.root, self._context.real_root]
-        return opened.Finder(roots, self.stored["cwd"], self.shown_paths()).notes(tail.looks)
+        return opened.Finder(self._context, self.stored["cwd"], self.shown_paths()).notes(
+            tail.looks
+        )
 
     def shown_paths(self) -> set[str]:
         return {path for path, _, _ in self.stored["shown"]}
@@ -122,6 +130,15 @@ def history(context: Context, host: str, event: HookEvent) -> History:
     return found
 
 
+def histories(contexts: list[Context], host: str, event: HookEvent) -> dict[Context, History]:
+    """Each vault keeps its own record of the conversation, but one reading serves them all."""
+    found = {one: history(one, host, event) for one in contexts}
+    tails: dict[tuple[str, int, int], Tail] = {}
+    for one in found.values():
+        one.tails = tails
+    return found
+
+
 def time_to_give_up(deadline: float) -> float:
     now = time.time()
     return now + min(_MAX_READING_SECONDS, (deadline - now) * _READING_SHARE)
@@ -129,9 +146,12 @@ def time_to_give_up(deadline: float) -> float:
 
 def settle(context: Context, host: str, event: HookEvent, deadline: float, after: str = "") -> None:
     """Count what the last turn opened. `after` is "compact" or "clear" if that has happened."""
-    found = history(context, host, event)
-    if not event["conversation"] or not (after or found.stored["shown"]):
-        return
+    for found in histories(context.vaults(), host, event).values():
+        if event["conversation"] and (after or found.stored["shown"]):
+            _settle(found, deadline, after)
+
+
+def _settle(found: History, deadline: float, after: str) -> None:
     found.catch_up(time_to_give_up(deadline))
     if after:
         found.forget()

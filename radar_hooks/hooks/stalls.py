@@ -2,6 +2,7 @@
 
 Each worker holds a file while it works. After a timeout, no worker is started until nobody holds
 that file. This goes by vault and kind of event, so that a late prompt silences no briefing.
+With several vaults, `across.py` does the same for the thread that asks each.
 """
 
 from __future__ import annotations
@@ -11,15 +12,11 @@ import sys
 
 from radar_hooks.core.store import kinds, local
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from radar_hooks.hosts.records import EventKind
-
 if sys.platform != "win32":
     import fcntl
 
 
-def hold(root: str, kind: EventKind) -> int | None:
+def hold(root: str, kind: str) -> int | None:
     """Return the open file. If there can be none, that stops no hook."""
     path = kinds.WORKING.path(kind, root)
     try:
@@ -32,14 +29,14 @@ def hold(root: str, kind: EventKind) -> int | None:
     return file
 
 
-def note(root: str, kind: EventKind) -> None:
+def note(root: str, kind: str) -> None:
     try:
         local.write_bytes(kinds.TIMED_OUT.path(kind, root), b"")
     except OSError:
         pass
 
 
-def is_stalled(root: str, kind: EventKind) -> bool:
+def is_stalled(root: str, kind: str) -> bool:
     mark = kinds.TIMED_OUT.path(kind, root)
     if not os.path.exists(mark):
         return False

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from radar_hooks.core import text
 from radar_hooks.core.texts import openings, quoting
+from radar_hooks.hooks import across
 from radar_hooks.hooks.briefing import basics, rules
 from radar_hooks.hosts import command
 
@@ -16,8 +16,11 @@ if TYPE_CHECKING:
 
 
 def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
-    vault = context.vault
-    language = vault.settings["language"]
-    pointer = openings.SUBAGENT.say(language, root=text.printable(vault.root), cli=command.cli())
-    lines = [f"{pointer} {quoting.MARK.say(language)}.", *rules.lines(context)]
-    return {"outcome": "briefed", "context": basics.SEPARATOR.join(lines)}
+    vaults = across.Vaults(context, job)
+    in_force = vaults.each(lambda one: rules.in_force(one.vault))
+    if not in_force:
+        return vaults.report({"outcome": "timeout"})
+    language = next(iter(in_force)).vault.settings["language"]
+    pointer = openings.SUBAGENT.say(language, root=across.places(in_force), cli=command.cli())
+    lines = [f"{pointer} {quoting.MARK.say(language)}.", *rules.lines(in_force)]
+    return vaults.report({"outcome": "briefed", "context": basics.SEPARATOR.join(lines)})

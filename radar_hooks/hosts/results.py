@@ -18,3 +18,4 @@ class HookResult(HookReply):
     seen: NotRequired[tuple[str, str, str]]  # the arguments of `updates.apply`
     conversation: NotRequired[str]
     shown: NotRequired[list[str]]
+    vaults: NotRequired[dict[str, "HookResult"]]  # with several, each one's own result by folder

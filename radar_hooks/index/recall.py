@@ -48,9 +48,12 @@ class Recall:
         project: str = "",
         meaning: Meaning | None = None,
         conversation: Conversation | None = None,
+        vaults: int = 1,
     ) -> None:
+        """`vaults` says how many are asked about this prompt."""
         store.check_follows_ignore(index.state, vault)
         self._vault = vault
+        self._has_rivals = vaults > 1
         self.meaning = meaning
         self.closest: Closest | None = None
         self.met_changed_note = False  # a hit was dropped, since its file no longer says that
@@ -67,7 +70,7 @@ class Recall:
         self.ranked = ties.settle(vault, index, ranked, project)
         for candidate in self.ranked:
             candidate.version = self._version(candidate)
-        self.decision = Decision(query, self.ranked, self.known, chance.MODELS[mode])
+        self.decision = Decision(query, self.ranked, self.known, chance.MODELS[mode].among(vaults))
         self.hits: list[Hit] = []
         self._show(self.chosen())
         self.lines_by_words = len(self.hits)
@@ -99,7 +102,10 @@ class Recall:
             del self.hits[selection.LINES - 1 :]
             self._show([candidate])
         self.hits.sort(key=lambda hit: hit["path"] != candidate.path)
-        return bool(self.hits) and self.hits[0]["path"] == candidate.path
+        is_first = bool(self.hits) and self.hits[0]["path"] == candidate.path
+        if is_first:
+            self.hits[0]["chance"] = 1.0
+        return is_first
 
     def _search(self, index: Index, asked: str) -> tuple[Query, list[Candidate]]:
         subject = Subject(index, asked, self._conversation)
@@ -155,6 +161,9 @@ class Recall:
             if hit:
                 section = novelty.section_of(candidate)
                 self._mentions[candidate.path] = Mention(candidate.path, section, candidate.version)
+                if self._has_rivals:  # a rare identifier earns its line without a chance
+                    least = self.decision.model.further
+                    hit["chance"] = max(least, self.decision.chances.get(candidate, 0))
                 self.hits.append(hit)
             else:
                 self.met_changed_note = True
@@ -167,10 +176,10 @@ class Recall:
         return local.key(f"{candidate.shown['file']} {relations} {'expired' in doubts}")
 
 
-def render(vault: Vault, found: list[Hit]) -> tuple[str, list[Hit]]:
+def render(vault: Vault, found: list[Hit], places: str = "") -> tuple[str, list[Hit]]:
     """Return the text for the model, and the hits that fit into it."""
     language = vault.settings["language"]
-    opening = openings.RECALL.say(language, root=vault.root)
+    opening = openings.RECALL.say(language, root=places or vault.root)
     room = MAX_BYTES - text.size(quoting.block(language, opening, [])[0])
     lines = hits.lines_of(found, room)
     fitted = [hit for hit, line in zip(found, lines, strict=True) if line]

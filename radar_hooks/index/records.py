@@ -160,6 +160,7 @@ class Hit(TypedDict):
     flags: list[str]
     remark: str
     whole: NotRequired[str]  # all of a short note, for a hook that has the room
+    chance: NotRequired[float]  # that it helps; only for merging the hits of several vaults
     focus: NotRequired[int]  # where in the snippet a hook that must cut it starts
     matches: NotRequired[list[str]]  # from `search`, but not from the hook
     terms: NotRequired[list[str]]  # this and the next two come with `explain`
@@ -200,6 +201,11 @@ class NotSearched(TypedDict):
     reason: str
 
 
+class SearchedVault(TypedDict):
+    name: str  # empty for the first
+    folder: str
+
+
 class SearchResult(Mode):
     hits: list[Hit]
     searched: int
@@ -210,6 +216,7 @@ class SearchResult(Mode):
     not_searched: NotRequired[list[NotSearched]]
     not_searched_count: NotRequired[int]
     ignore: NotRequired[list[str]]
+    vaults: NotRequired[list[SearchedVault]]  # on a machine with several, those that answered
 
 
 class Sample(TypedDict, total=False):

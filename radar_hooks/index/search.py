@@ -13,6 +13,7 @@ from radar_hooks.index.language import prompt
 from radar_hooks.index.language.spelling import fold_word, normalize
 from radar_hooks.index.meaning.meaning import Meaning
 from radar_hooks.index.rank import (
+    chance,
     elsewhere,
     hits,
     phrases,
@@ -46,10 +47,11 @@ def search(
     folder: str = "",
     explain: str = "",
     model: str = "",
+    vaults: int = 1,
 ) -> SearchResult:
     """`explain` names the `recall` setting to give a verdict for. `model` adds meaning.
 
-    `folder` is where the caller works.
+    `folder` is where the caller works, and `vaults` says how many are searched.
     """
     asked = readable(asked)
     meaning = None
@@ -84,18 +86,20 @@ def search(
         "typos": meant,
         "mode": mode["mode"],
     }
+    if vaults > 1:
+        _add_chances(result["hits"], query, ranked)
     if "fallback" in mode:
         result["fallback"] = mode["fallback"]
     if explain:
         if mode["mode"] != "semantic":
             model = ""
-        hook = first_prompt(vault, index, asked, explain, folder, model)
+        hook = first_prompt(vault, index, asked, explain, folder, model, vaults)
         result["explain"] = explanation.for_hook(hook, asked, explain)
     return result
 
 
 def first_prompt(
-    vault: Vault, index: Index, asked: str, setting: str, folder: str, model: str
+    vault: Vault, index: Index, asked: str, setting: str, folder: str, model: str, vaults: int = 1
 ) -> Recall:
     """Return what the hook makes of a conversation's first prompt. Nothing is logged."""
     meaning = None
@@ -103,7 +107,19 @@ def first_prompt(
         meaning = Meaning(model, vault.root, asked)
     conversation = Conversation(muted=muted.paths(vault))
     conversation.locate(acting.running_host() or hosts.DEFAULT, folder)
-    return Recall(vault, index, asked, setting, ties.project_name(folder), meaning, conversation)
+    project = ties.project_name(folder)
+    return Recall(vault, index, asked, setting, project, meaning, conversation, vaults)
+
+
+def _add_chances(found: list[Hit], query: Query, ranked: list[Candidate]) -> None:
+    """A section that was found by a phrase alone has no signals, and so no chance."""
+    measured = {one.path: one for one in ranked if one.signals}
+    evidence = chance.Evidence(query, list(measured.values()))
+    for hit in found:
+        if hit["path"] in measured:
+            candidate = measured[hit["path"]]
+            features = evidence.of(candidate)
+            hit["chance"] = chance.MODELS["normal"].chance(features, candidate.distance)
 
 
 def _is_typed(asked: str) -> bool:

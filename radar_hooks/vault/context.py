@@ -105,6 +105,12 @@ class Context:
                 found.append(self.but(root=entry["folder"]))
         return found
 
+    def in_scope(self) -> list[Context]:
+        """Return the vaults that the caller's project may use, this one first."""
+        if any(entry["projects"] for entry in self.config["vaults"].values()):
+            return self.vaults(self.project_names)
+        return self.vaults()
+
     @property
     def project_names(self) -> list[str]:
         """Return what the caller's project is called. Compare them with `projects.overlap`."""

@@ -6,7 +6,7 @@ from radar_hooks.core.errors import Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.faces.mcp import paging
 from radar_hooks.faces.mcp.toolset import Backend, Call, Json, Toolset, performs, reads
-from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.catalog import index, search_all
 from radar_hooks.knowledge.notes.add import add
 from radar_hooks.knowledge.notes.append import append
 from radar_hooks.knowledge.notes.correct import correct
@@ -48,7 +48,7 @@ class NoteTools(Toolset):
             options["tags"] = [tag]
         if topic:
             options["topics"] = [topic]
-        return dict(self._context(call).look(index.search, query, options))
+        return dict(search_all.search(self._context(call), query, options))
 
     @reads
     def read(self, call: Call, note: str, page: int = 1) -> Json:

@@ -29,7 +29,7 @@ def lines(context: Context, cannot_refresh: str) -> list[str]:
 
 
 def misspelt(context: Context) -> list[str]:
-    return [
-        *settings.unknown(context.vault.settings, marker.DEFAULTS, marker.MARKER),
-        *settings.unknown(context.config, machine_config.DEFAULTS, machine_config.path()),
-    ]
+    found = settings.unknown(context.vault.settings, marker.DEFAULTS, marker.MARKER)
+    if not context.vault_name:  # the machine's config is told of once
+        found += settings.unknown(context.config, machine_config.DEFAULTS, machine_config.path())
+    return found

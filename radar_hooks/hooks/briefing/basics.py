@@ -28,15 +28,15 @@ def lines(root: str, host: str, language: str, notes: int | None) -> list[str]:
 
 def without_vault(root: str, host: str, why: str) -> str:
     """Return the whole briefing for a session whose worker could tell nothing."""
-    language = _last_language(root)
+    language = last_language(root)
     notice = texts.NO_VAULT.say(language, why=text.one_line(why, _MAX_REASON_BYTES))
     return SEPARATOR.join([*lines(root, host, language, None), notice])
 
 
 def remember_language(root: str, language: str) -> None:
-    if language != _last_language(root):
+    if language != last_language(root):
         local.write_json(kinds.LANGUAGE.path(root), {"language": language})
 
 
-def _last_language(root: str) -> str:
+def last_language(root: str) -> str:
     return str(local.read_json(kinds.LANGUAGE.path(root)).get("language", "en"))

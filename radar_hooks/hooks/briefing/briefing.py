@@ -45,8 +45,23 @@ class _SlowImports:
 SLOW_IMPORTS = _SlowImports()
 
 
+class Added:
+    """What the briefing says of the vaults besides the first."""
+
+    def __init__(self) -> None:
+        self.essential: list[str] = []
+        self.sections: list[list[str]] = []
+
+
 class Briefing:
-    def __init__(self, vault: Vault, host: str, send_draft: Callable[[HookResult], None]) -> None:
+    def __init__(
+        self,
+        vault: Vault,
+        host: str,
+        send_draft: Callable[[HookResult], None],
+        added: Added | None = None,
+    ) -> None:
+        self._added = added or Added()
         self.note_count: int | None = None
         self.waiting: Waiting | None = None
         self._root = vault.root
@@ -110,6 +125,7 @@ class Briefing:
 
     def _result(self) -> HookResult:
         essential = basics.lines(self._root, self._host, self._language, self.note_count)
+        essential += self._added.essential
         sections = []
         gaps = []
         for name in texts.SECTIONS:
@@ -126,6 +142,7 @@ class Briefing:
                 sections.append(self._sections[name])
         if "rules" not in self._failures:
             essential += self._sections.get("rules", [])
+        sections += self._added.sections
         if self.waiting and self.waiting.line:
             sections.append([self.waiting.line])
         result: HookResult = {"outcome": "briefed", "context": within_budget(essential, sections)}

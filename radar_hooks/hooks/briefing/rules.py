@@ -9,6 +9,7 @@ from radar_hooks.core.errors import RadarError
 from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import openings
 from radar_hooks.core.texts import session_start as texts
+from radar_hooks.hooks import across
 from radar_hooks.hooks.briefing.basics import SEPARATOR
 from radar_hooks.hooks.briefing.briefing import SLOW_IMPORTS
 from radar_hooks.index import flags
@@ -28,33 +29,44 @@ _MOST_NAMED = 3
 _LONGEST_NAMES = 240
 
 
-def lines(context: Context, unindexed: Sequence[str] = ()) -> list[str]:
-    """`unindexed` are notes that may have become rules since the last refresh."""
-    vault = context.vault
-    rules = in_force(vault, unindexed)
-    rules = {
-        path: rule for path, rule in rules.items() if not scope.hides(vault, path, rule["facts"])
-    }
-    if not rules:
+def lines(by_vault: dict[Context, dict[str, Rule]]) -> list[str]:
+    """Take each vault's rules in force. All share one limit, and the earlier vault goes first."""
+    given: list[str] = []
+    left_out: list[str] = []
+    for context, rules in by_vault.items():
+        vault = context.vault
+        named = {
+            context.full_name(path): rule
+            for path, rule in rules.items()
+            if not scope.hides(vault, path, rule["facts"])
+        }
+        if named:
+            room = MAX_BYTES - sum(map(text.size, given))
+            own, surplus = fit(vault, named, context.project_names or [context.folder], room)
+            given += own
+            left_out += surplus
+    if not given and not left_out:
         return []
-    language = context.vault.settings["language"]
-    given, left_out = fit(context.vault, rules, context.project_names or [context.folder])
+    language = _language(by_vault)
     if given:
         given.insert(0, texts.STANDING.say(language, count=len(given)))
     if left_out:
-        named = text.one_line(", ".join(left_out[:_MOST_NAMED]), _LONGEST_NAMES)
-        given.append(texts.STANDING_LEFT_OUT.say(language, count=len(left_out), paths=named))
+        some = text.one_line(", ".join(left_out[:_MOST_NAMED]), _LONGEST_NAMES)
+        given.append(texts.STANDING_LEFT_OUT.say(language, count=len(left_out), paths=some))
     return given
 
 
-def again(context: Context) -> list[str]:
+def again(by_vault: dict[Context, dict[str, Rule]]) -> list[str]:
     """Return them as one block, if there are any. It opens as a briefing does."""
-    found = lines(context)
+    found = lines(by_vault)
     if not found:
         return []
-    language = context.vault.settings["language"]
-    opening = openings.BRIEFING.say(language, root=text.printable(context.root), count="")
+    opening = openings.BRIEFING.say(_language(by_vault), root=across.places(by_vault), count="")
     return [SEPARATOR.join([opening, *found])]
+
+
+def _language(by_vault: dict[Context, dict[str, Rule]]) -> str:
+    return next(iter(by_vault)).vault.settings["language"]
 
 
 def in_force(vault: Vault, unindexed: Sequence[str] = ()) -> dict[str, Rule]:
@@ -93,7 +105,9 @@ def _as_it_is_now(vault: Vault, path: str, known: Rule | None) -> Rule | None:
         return None  # it is no longer text
 
 
-def fit(vault: Vault, rules: dict[str, Rule], names: list[str]) -> tuple[list[str], list[str]]:
+def fit(
+    vault: Vault, rules: dict[str, Rule], names: list[str], room: int = MAX_BYTES
+) -> tuple[list[str], list[str]]:
     """Return the lines for a project of these names, and the rules that are left out.
 
     Half a rule could say the opposite of the whole, so none is cut.
@@ -102,7 +116,6 @@ def fit(vault: Vault, rules: dict[str, Rule], names: list[str]) -> tuple[list[st
     general = [path for path in rules if not rules[path]["projects"]]
     given = []
     left_out = []
-    room = MAX_BYTES
     for path in own + general:
         rule = rules[path]
         doubts = flags.for_line(vault, rule["facts"], rule["relations"])

@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 
 from radar_hooks.core.store import failed_jobs, kinds, local
-from radar_hooks.hooks import background, conversation, seen
+from radar_hooks.hooks import across, conversation, seen
 from radar_hooks.hooks.briefing import alarms, basics, rules
 from radar_hooks.hooks.briefing.board import BoardSection
-from radar_hooks.hooks.briefing.briefing import Briefing
+from radar_hooks.hooks.briefing.briefing import Briefing, within_budget
 from radar_hooks.hooks.briefing.project import ProjectSection
 from radar_hooks.hooks.briefing.waiting import Waiting
 from radar_hooks.runtime import spawn
@@ -21,10 +21,11 @@ if TYPE_CHECKING:
     from radar_hooks.hooks.records import Job
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
-    from radar_hooks.index.records import Relations
+    from radar_hooks.index.records import Relations, Rule
     from radar_hooks.vault.context import Context
 
 _HEAD_START = 1 / 3  # of the time that is left
+_RULES_SHARE = 0.4  # of the time, with several vaults
 _MOST_UNINDEXED = 20
 
 
@@ -34,23 +35,77 @@ def handle(
     if event["source"] in ("compact", "clear"):
         seen.settle(context, job["host"], event, job["deadline"], after=event["source"])
         conversation.note_rules(context.root, event, are_lacking=False)
-    vault = context.vault
-    briefing = Briefing(vault, job["host"], send_draft)
-    cannot_refresh = ""
+    vaults = across.Vaults(context, job)
+    if vaults.are_several:
+        return _of_several(vaults, event, job)
+    briefing = Briefing(context.vault, job["host"], send_draft)
+    cannot_refresh = _start_jobs(vaults, event, job).get(context.root, "")
+
+    def read_rules() -> list[str]:
+        return rules.lines({context: _rules_in(context)})
+
+    return _fill(briefing, context, event, job, read_rules, cannot_refresh)
+
+
+def _of_several(vaults: across.Vaults, event: HookEvent, job: Job) -> HookResult:
+    """The rules of all share one limit. The project's state is the first vault's alone."""
+    from radar_hooks.hooks.briefing import added as added_vaults
+
+    context = vaults.first
+    cannot_refresh = _start_jobs(vaults, event, job)
+    in_force = vaults.each(_rules_in, share=_RULES_SHARE)
+    rule_lines = rules.lines(in_force)
+    added = added_vaults.read(vaults, event, job, cannot_refresh)
+    drafts: list[HookResult] = []
+
+    def brief(_: Context) -> HookResult:
+        briefing = Briefing(context.vault, job["host"], drafts.append, added)
+        problem = cannot_refresh.get(context.root, "")
+        return _fill(briefing, context, event, job, lambda: rule_lines, problem)
+
+    result = vaults.each(brief, [context]).get(context) or (drafts and drafts[-1])
+    if not result:
+        opening = basics.without_vault(context.root, job["host"], vaults.why(context.root))
+        text = within_budget([opening, *added.essential, *rule_lines], added.sections)
+        result = {"outcome": "incomplete", "context": text}
+    own: dict[str, HookResult] = {one.root: {"outcome": "briefed"} for one in in_force}
+    own[context.root] = {"outcome": result["outcome"]}
+    return vaults.report(result, own)
+
+
+def _start_jobs(vaults: across.Vaults, event: HookEvent, job: Job) -> dict[str, str]:
+    """Return why a vault's refresh cannot start. This forks, so it comes before any thread."""
+    cannot_refresh = {}
     if not job["probe"]:
-        try:  # both fork, so they come before any thread
-            is_new = event["source"] != "compact"
-            cannot_refresh = background.refresh(vault.root, force=is_new, cwd=context.folder)
-            _prepare_session(context)
+        try:
+            cannot_refresh = vaults.refresh(event["source"] != "compact", vaults.first.folder)
+            _prepare_session(vaults.first)
         except OSError:
             pass  # a full home folder must not cost the briefing
+    return cannot_refresh
+
+
+def _fill(
+    briefing: Briefing,
+    context: Context,
+    event: HookEvent,
+    job: Job,
+    read_rules: Callable[[], list[str]],
+    cannot_refresh: str,
+) -> HookResult:
+    vault = context.vault
+    try:
+        if not job["probe"]:
+            basics.remember_language(vault.root, vault.settings["language"])
+    except OSError:
+        pass  # a full home folder must not cost the briefing
     cards = BoardSection(context, event, job)
     briefing.read_aside("alarms", lambda: alarms.lines(context, cannot_refresh))
     briefing.read_aside("board", lambda: cards.read(briefing))
     # On a busy machine, further imports would take the processor from the nearly finished board.
     briefing.wait_for("board", (job["deadline"] - time.time()) * _HEAD_START)
     relations = _open_index(briefing, vault)
-    briefing.read_aside("rules", lambda: rules.lines(context, _unindexed(vault)))
+    briefing.read_aside("rules", read_rules)
     briefing.read_aside(
         "resume",
         lambda: ProjectSection(context, context.folder, relations).read(keep=not job["probe"]),
@@ -58,6 +113,10 @@ def handle(
     result = briefing.finish()
     cards.note_shown(result["context"])
     return result
+
+
+def _rules_in(context: Context) -> dict[str, Rule]:
+    return rules.in_force(context.vault, _unindexed(context.vault))
 
 
 def _unindexed(vault: marker.Vault) -> list[str]:
@@ -71,17 +130,15 @@ def _unindexed(vault: marker.Vault) -> list[str]:
 
 
 def _prepare_session(context: Context) -> None:
-    vault = context.vault
     if local.names(kinds.OUTBOX.folder()):
-        spawn.background("outbox", vault.root)
+        spawn.background("outbox", context.root)
     else:
-        failed_jobs.clear(vault.root, "outbox")
+        failed_jobs.clear(context.root, "outbox")
     if context.config["model"]:
         from radar_hooks.index.meaning.client import Question
 
         # This warms the helper for the first prompt.
-        Question(context.config["model"], vault.root, "").close()
-    basics.remember_language(vault.root, vault.settings["language"])
+        Question(context.config["model"], context.root, "").close()
 
 
 def _open_index(briefing: Briefing, vault: marker.Vault) -> dict[str, Relations] | None:

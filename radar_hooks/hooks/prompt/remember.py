@@ -12,26 +12,28 @@ if TYPE_CHECKING:
     from radar_hooks.hooks.prompt.lessons import Lesson
     from radar_hooks.index.rank.signals import Candidate
     from radar_hooks.index.recall import Recall
-    from radar_hooks.vault.marker import Vault
+    from radar_hooks.vault.context import Context
 
 _BEST = 5  # sections that are compared with the lesson
 _MIN_WORDS = 2
 _MIN_SHARE = 0.7  # of the lesson's words, weighted by rarity, in one passage of the note
 
 
-def line(vault: Vault, lesson: Lesson, recalled: Recall) -> str:
+def line(lesson: Lesson, recalled: dict[Context, Recall]) -> str:
     """It opens as the briefing does, by which recall knows it again if it is pasted back.
 
     A note that already says it becomes the first of recall's hits.
     """
+    vault = next(iter(recalled)).vault
     language = vault.settings["language"]
     opening = openings.BRIEFING.say(language, root=text.printable(vault.root), count="")
-    known = _known_note(lesson, recalled)
-    if known and recalled.put_first(known):
-        wish = texts.ALREADY_NOTED
-        if known.shown["facts"].get("triggered"):
-            wish = texts.ALREADY_TRIGGERED
-        return f"{opening} {wish.say(language)}"
+    for found in recalled.values():
+        known = _known_note(lesson, found)
+        if known and found.put_first(known):
+            wish = texts.ALREADY_NOTED
+            if known.shown["facts"].get("triggered"):
+                wish = texts.ALREADY_TRIGGERED
+            return f"{opening} {wish.say(language)}"
     wish = texts.REMEMBER if lesson.is_requested else texts.LESSON
     return f"{opening} {wish.say(language)} {texts.HOW_TO_NOTE.say(language)}"
 

@@ -25,15 +25,18 @@ _MAX_QUOTED = 3  # notes for one call
 _MAX_LINE_BYTES = 1800
 _MAX_MESSAGE_BYTES = 600
 _MAX_REREAD_BYTES = 200_000
+_SHARE = 0.6  # of the time, so that a vault that stalls leaves some for a failed command
 
 
 class _Match:
-    def __init__(self, row: TriggerRow, trigger: Trigger, is_run: bool) -> None:
+    def __init__(self, context: Context, row: TriggerRow, trigger: Trigger, is_run: bool) -> None:
+        self.context = context
+        self.name = context.full_name(row["path"])
         self.row = row
         self.trigger = trigger
         self.is_run = is_run
         # A note comes once for all its files, but each of its commands is held.
-        self.key = local.key(f"{row['path']}\n{trigger['when'] if is_run else trigger['line']}")
+        self.key = local.key(f"{self.name}\n{trigger['when'] if is_run else trigger['line']}")
 
 
 class _Call:
@@ -54,7 +57,8 @@ class _Call:
             self._files += runs.files_read(effects.calls) + effects.written + effects.removed
             self._files += [destination for _, destination in effects.copied]
 
-    def matches(self, row: TriggerRow) -> list[_Match]:
+    def matches(self, row: TriggerRow) -> list[tuple[Trigger, bool]]:
+        """Return the triggers that are met, and whether by a command that runs."""
         from radar_hooks.hooks.tool import runs
 
         found = []
@@ -62,11 +66,11 @@ class _Call:
             when = trigger["when"]
             advice = trigger["remedies"], trigger["precautions"]
             if trigger["is_command"] and runs.meets(self._runs, when, *advice):
-                found.append(_Match(row, trigger, is_run=True))
+                found.append((trigger, True))
             elif trigger["is_path"] and any(
                 _is_file(path, when, self._cwd) for path in self._files
             ):
-                found.append(_Match(row, trigger, is_run=False))
+                found.append((trigger, False))
         return found
 
 
@@ -76,28 +80,29 @@ def hold(context: Context, event: HookEvent, job: Job) -> HookResult:
         return notes_after(context, event, job)  # the host adds them to the edit's result
     if not context.config["holds"] or not event["command"] or job["probe"]:
         return {"outcome": "ok"}
-    matches = _matches(context, event, job["environment"], with_files=False)
+    matches = _matches(context, event, job, job["environment"], with_files=False)
     if not matches:
         return {"outcome": "ok"}
-    key = conversation.key_of(context.root, event)
-    record = conversation.Record(context.root, key)
+    record = conversation.Record(context.root, conversation.key_of(context.root, event))
     new = _take_new(matches, record)
     if not new or record.stored["holds"] >= MAX_HOLDS:
-        usage.repeated(context.root, key, [match.key for match in matches])
+        for root, notes in _by_vault(matches).items():
+            usage.repeated(root, conversation.key_of(root, event), list(notes))
         return {"outcome": "ok"}
     from radar_hooks.core.texts import openings, triggers
 
-    reason = _quoted(context.vault, openings.HELD, new)
-    reason += "\n" + triggers.PASSES_NOW.say(context.vault.settings["language"])
+    reason = _quoted(openings.HELD, new)
+    reason += "\n" + triggers.PASSES_NOW.say(new[0].context.vault.settings["language"])
     record.stored["holds"] += 1
     record.save()  # before the denial: if this fails, the call would be held for ever
-    usage.warned(context.root, key, "hold", {match.key: match.row["path"] for match in new})
+    for root, notes in _by_vault(new).items():
+        usage.warned(root, conversation.key_of(root, event), "hold", notes)
     return {"outcome": "held", "deny": reason, "hits": len(new)}
 
 
 def notes_after(context: Context, event: HookEvent, job: Job) -> HookResult:
     """Bring the notes of the call's files, and of a command that was not held."""
-    matches = _matches(context, event, dict(os.environ), with_files=True)
+    matches = _matches(context, event, job, dict(os.environ), with_files=True)
     if not matches:
         return {"outcome": "ok"}
     record = conversation.Record(context.root, conversation.key_of(context.root, event))
@@ -106,33 +111,47 @@ def notes_after(context: Context, event: HookEvent, job: Job) -> HookResult:
         return {"outcome": "ok"}
     from radar_hooks.core.texts import openings
 
-    quoted = _quoted(context.vault, openings.TRIGGERED, new)
+    quoted = _quoted(openings.TRIGGERED, new)
     result: HookResult = {"outcome": "noted", "context": quoted, "hits": len(new)}
     try:
         record.save()
     except OSError:
         pass  # a repeated note is better than a missing one
     if context.config["show_paths"]:
-        paths = ", ".join(dict.fromkeys([match.row["path"] for match in new]))
+        paths = ", ".join(dict.fromkeys([match.name for match in new]))
         result["message"] = "radar: " + text.one_line(paths, _MAX_MESSAGE_BYTES)
     return result
 
 
 def _matches(
-    context: Context, event: HookEvent, environment: dict[str, str], with_files: bool
+    context: Context, event: HookEvent, job: Job, environment: dict[str, str], with_files: bool
 ) -> list[_Match]:
     """Match the table's notes, and then ask the drive whether they still say so."""
     named = [event["command"], *event["paths"], *event["read_paths"]]
     if not any(named) or not event["conversation"]:
         return []
-    rows = table.rows_for(context.root, " ".join([event["cwd"], *named]))
-    if not rows:
+    said = " ".join([event["cwd"], *named])
+    rows = {one: table.rows_for(one.root, said) for one in context.in_scope()}
+    if not any(rows.values()):
         return []
     call = _Call(event, environment, with_files)
-    matched = [row for row in rows if call.matches(row)]
-    if not matched:
+    matched = {one: [row for row in rows[one] if call.matches(row)] for one in rows}
+    asked = [one for one in matched if matched[one]]
+    if not asked:
         return []
-    return [match for row in _in_force(context.vault, matched) for match in call.matches(row)]
+    from radar_hooks.hooks import across
+
+    vaults = across.Vaults(context, job)
+    now = vaults.each(lambda one: _in_force(one.vault, matched[one]), asked, _SHARE)
+    return [_Match(one, row, *met) for one in now for row in now[one] for met in call.matches(row)]
+
+
+def _by_vault(matches: list[_Match]) -> dict[str, dict[str, str]]:
+    """Return for each vault's folder the path of each match by its key."""
+    found: dict[str, dict[str, str]] = {}
+    for match in matches:
+        found.setdefault(match.context.root, {})[match.key] = match.row["path"]
+    return found
 
 
 def _in_force(vault: Vault, rows: list[TriggerRow]) -> list[TriggerRow]:
@@ -176,18 +195,20 @@ def _take_new(matches: list[_Match], record: conversation.Record) -> list[_Match
     return new
 
 
-def _quoted(vault: Vault, opening: Text, matches: list[_Match]) -> str:
+def _quoted(opening: Text, matches: list[_Match]) -> str:
     from radar_hooks.core.texts import quoting, triggers
+    from radar_hooks.hooks import across
 
-    language = vault.settings["language"]
-    by_passage = {(match.row["path"], match.trigger["line"]): match for match in matches}
+    places = across.places([match.context for match in matches])
+    language = matches[0].context.vault.settings["language"]
+    by_passage = {(match.name, match.trigger["line"]): match for match in matches}
     # The more a trigger says, the likelier it is that its note means this very call.
     ordered = sorted(by_passage.values(), key=lambda match: -len(match.trigger["when"]))
-    lines = [_line(vault, match) for match in ordered[:_MAX_QUOTED]]
-    others = [match.row["path"] for match in ordered[_MAX_QUOTED:]]
+    lines = [_line(match.context.vault, match) for match in ordered[:_MAX_QUOTED]]
+    others = [match.name for match in ordered[_MAX_QUOTED:]]
     if others:
         lines.append(triggers.MORE.say(language, paths=text.some(others, _MAX_QUOTED)))
-    return "\n".join(quoting.block(language, opening.say(language, root=vault.root), lines))
+    return "\n".join(quoting.block(language, opening.say(language, root=places), lines))
 
 
 def _line(vault: Vault, match: _Match) -> str:
@@ -203,7 +224,7 @@ def _line(vault: Vault, match: _Match) -> str:
         quote = CORRECTION.say(language, correction=trigger["correction"], snippet=quote)
     doubts = flags.for_line(vault, facts, match.row["relations"])
     remark = flags.remark(vault, facts, doubts).replace("]", ")")
-    start = f"- {match.row['path']}:{trigger['line']} " + (f"[{remark}] " if remark else "")
+    start = f"- {match.name}:{trigger['line']} " + (f"[{remark}] " if remark else "")
     return start + text.one_line(f"{trigger['title']}: {quote}", _MAX_LINE_BYTES)
 
 

@@ -49,6 +49,7 @@ class SearchOptions(TypedDict, total=False):
     tags: Sequence[str]
     topics: Sequence[str]
     explain: str
+    vaults: int
 
 
 class _Trust:

@@ -33,7 +33,7 @@ def root(vault, tmp_path, monkeypatch):
 def told():
     """Return the briefing's message for the person, all of which the agent gets too."""
     event = {"source": "startup", "cwd": "", "conversation": ""}
-    job = {"host": "claude", "probe": False, "deadline": time.time() + 30}
+    job = {"host": "claude", "kind": "start", "probe": False, "deadline": time.time() + 30}
     result = session_start.handle(Context.load(), event, job, lambda draft: None)
     assert all(line in result["context"] for line in result["message"].splitlines())
     return result["message"]

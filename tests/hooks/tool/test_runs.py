@@ -17,7 +17,7 @@ def meets(text, command, trigger=None):
     call = triggered._Call(event, {"HOME": "/h", "USERPROFILE": "/h"}, with_files=True)
     with_clue = [one for one in triggers if one["clue"] in command.lower()]
     found = call.matches({"path": "a.md", "facts": {"_triggers": with_clue}})
-    return {"run" if match.is_run else "file" for match in found}
+    return {"run" if is_run else "file" for _, is_run in found}
 
 
 @pytest.mark.parametrize(

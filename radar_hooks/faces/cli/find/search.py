@@ -8,8 +8,9 @@ from radar_hooks.core import text
 from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.index.rank import hits
 from radar_hooks.index.records import ExplainedTerm, Explanation, Hit, SearchResult
-from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.catalog import search_all
 from radar_hooks.knowledge.catalog.index import SearchOptions
+from radar_hooks.runtime import isolate
 
 _LINE_BYTES = 1000
 
@@ -31,6 +32,7 @@ _LINE_BYTES = 1000
 @click.option(
     "--explain", is_flag=True, help="Show the terms, each signal, and what the hook would do."
 )
+@options.vault
 @options.as_json
 def command(
     query: tuple[str, ...],
@@ -40,7 +42,7 @@ def command(
     topics: tuple[str, ...],
     explain: bool,
 ) -> None:
-    """Search the vault. With - the query comes on stdin.
+    """Search the vaults. With - the query comes on stdin.
 
     Example: radar-hooks search '"nfs export" fstab' --path infra
     """
@@ -57,7 +59,8 @@ def command(
     )
     if explain:
         wanted["explain"] = calls.context().config["recall"]
-    result = calls.look(index.search, asked, wanted)
+    with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
+        result = search_all.search(calls.context(), asked, wanted)
     if output.wants_json():
         output.report(result, [])
     else:
@@ -85,7 +88,8 @@ def _show(result: SearchResult, explain: bool, filtered: bool) -> None:
 
 
 def _no_hits(result: SearchResult, filtered: bool) -> str:
-    among = f"among {text.count(result['searched'], 'note')} in {result['vault']}"
+    folders = ", ".join(one["folder"] for one in result.get("vaults", ())) or result["vault"]
+    among = f"among {text.count(result['searched'], 'note')} in {folders}"
     if filtered:
         return f"No hits that pass the filters {among}."
     return f"No hits {among}."
