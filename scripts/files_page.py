@@ -7,7 +7,13 @@ from radar_hooks.core.store import kind, kinds
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "files.md"
 TOPS = {"vault": None, "config": kind.CONFIG.top, "state": kind.STATE.top, "cache": kind.CACHE.top}
-HOLDS = {kind.NOTHING: "no", kind.PATHS: "paths", kind.TEXT: "yes", kind.ONLY_COPY: "only copy"}
+HOLDS = {
+    kind.NOTHING: "no",
+    kind.PATHS: "paths",
+    kind.TEXT: "yes",
+    kind.ONLY_COPY: "only copy",
+    kind.MIRRORED: "a copy",
+}
 TABLE = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 

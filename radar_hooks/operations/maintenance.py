@@ -4,8 +4,10 @@ import contextlib
 from typing import NotRequired, TypedDict
 
 from radar_hooks.core.errors import RadarError, Unreachable
+from radar_hooks.core.store import kinds
 from radar_hooks.hosts import acting
 from radar_hooks.knowledge.upkeep import machines
+from radar_hooks.operations import registry
 from radar_hooks.operations.delivery import dispatch, outbox
 from radar_hooks.operations.perform import perform_alone
 from radar_hooks.vault import choice
@@ -46,6 +48,18 @@ def empty_outbox(context: Context) -> OutboxReport:
     if warnings:
         report["warnings"] = warnings
     return report
+
+
+def update_copy(context: Context, wait: float = 120) -> int:
+    """Return how many notes came, changed or left. A vault that is no copy needs nothing."""
+    if not kinds.is_copy(context.root):
+        return 0
+    from radar_hooks.operations.delivery import fetching  # most machines have no copy
+
+    changed = fetching.update(context.service, context.root, wait)
+    if changed:
+        context.look(registry.catch_up, changed)
+    return sum(not path.startswith(".") for path in changed)
 
 
 def leave_status(context: Context, failed: list[str] | None) -> None:

@@ -81,11 +81,15 @@ class Vault:
         return os.path.join(self.root, *relative.split("/"))
 
     def require_writable(self) -> None:
-        if self.viewer.is_read_only:
+        if self.viewer.is_read_only or kinds.is_copy(self.root):
             raise read_only(self.root)
 
 
 def read_only(root: str) -> Refused:
+    if kinds.is_copy(root):
+        from radar_hooks.core.store import copy_status
+
+        return copy_status.refusal("write to its folder")
     return Refused(
         f"nothing was written: the vault {root} is read-only on this machine",
         "Write to another vault, or ask the person to add this one again without --read-only.",
@@ -126,6 +130,8 @@ def _path(root: str) -> str:
 
 def _unreachable(root: str, why: str) -> Unreachable:
     fix = "Mount the drive. If the vault has moved, run `radar-hooks install --vault FOLDER`."
+    if kinds.is_copy(root):
+        fix = "It is a copy from the write service. Run `radar-hooks sync` to fetch it again."
     return Unreachable(
         at_desk.VAULT_AWAY.instead_of(f"the vault {root} is unreachable: {why}", root=root), fix
     )

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 NOTHING = "nothing"  # it is left alone
 PATHS = "paths"  # it is masked by the machine that is told the secret
 ONLY_COPY = "the only copy"  # likewise, since a record that is nowhere else must not be dropped
+MIRRORED = "a copy"  # likewise; elsewhere the write service brings the masked text
 TEXT = "text"  # it is dropped on every machine, or cut down to its `remainder`
 
 

@@ -5,12 +5,15 @@ Paths, redaction, clean-up, `uninstall` and docs/files.md all follow from this l
 
 from __future__ import annotations
 
+import os
+
 from radar_hooks.core.store.kind import (
     ANY_FOLDER,
     CACHE,
     CONFIG,
     GENERATION,
     INDEX,
+    MIRRORED,
     NOTHING,
     ONLY_COPY,
     PATHS,
@@ -71,6 +74,18 @@ MODEL = Kind(
     "The model for recall by meaning, until that is turned off.",
     kept=True,
 )
+
+# A machine without a mount
+COPY = Kind(
+    STATE, "radar-service-copies/{id}/", MIRRORED, "The read-only copy of a service's vault."
+)
+COPY_FILES = Kind(STATE, "copy-files-{vault}.json", PATHS, "What the service has put there.")
+COPY_STATUS = Kind(STATE, "copy-{vault}.json", PATHS, "When it was updated, and what failed since.")
+COPY_LOCK = Kind(STATE, "copy-{vault}.lock", NOTHING, "Lets one update run at a time.", kept=True)
+COPY_EDIT = Kind(
+    STATE, "copy-edits/{note}", ONLY_COPY, "Text that somebody saved in the copy.", kept=True
+)
+FILE_HASHES = Kind(CACHE, "hashes-{vault}.json", PATHS, "Each file's hash, to compare a copy by.")
 
 # Writes
 OUTBOX = Kind(
@@ -336,6 +351,11 @@ TEMPORARY = Kind(
 JANITOR_PAGE = Kind(REPORTS, "janitor.md", TEXT, "The janitor's report.")
 STATUS_PAGE = Kind(REPORTS, "status.html", TEXT, "The page that `report` writes.")
 PROJECT_PAGE = Kind(REPORTS, "project-{name}.md", TEXT, "Where a project stands.")
+
+
+def is_copy(root: str) -> bool:
+    """The path alone decides, so no drive is asked and no lost file makes a copy writable."""
+    return os.path.basename(os.path.dirname(root)) == COPY.name.partition("/")[0]
 
 
 def every() -> list[Kind]:

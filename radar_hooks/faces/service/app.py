@@ -19,6 +19,7 @@ from radar_hooks.core.settings.records import Config
 from radar_hooks.faces.mcp import server
 from radar_hooks.faces.service import incoming, middleware
 from radar_hooks.faces.service.backend import HeldVault, ServiceAnswer
+from radar_hooks.faces.service.copies import Copies
 from radar_hooks.faces.service.other_machines import OtherMachines
 from radar_hooks.handover.projects.publish import ingest
 from radar_hooks.runtime import version
@@ -33,6 +34,7 @@ class Routes:
 
     def __init__(self, vault: HeldVault) -> None:
         self._vault = vault
+        self._copies = Copies(vault)
 
     async def health(self, request: Request) -> JSONResponse:
         try:
@@ -66,6 +68,14 @@ class Routes:
 
         return await _answer(work)
 
+    async def changes(self, request: Request) -> JSONResponse:
+        body = await request.body()
+        return await _answer(lambda: {**self._copies.changes(body), "version": __version__})
+
+    async def files(self, request: Request) -> JSONResponse:
+        body = await request.body()
+        return await _answer(lambda: {**self._copies.files(body), "version": __version__})
+
     def _execute(self, request: Request, given: incoming.Json) -> ServiceAnswer:
         parsed = incoming.parse(given, self._vault.context.root, request.scope["machine"])
         return self._vault.execute(parsed)
@@ -94,6 +104,8 @@ def application(context: Context, hosts: Sequence[str], rate: int) -> ASGIApp:
     mcp.custom_route("/vault", ["GET"])(routes.vault)
     mcp.custom_route("/write", ["POST"])(routes.write)
     mcp.custom_route("/ingest", ["POST"])(routes.ingest)
+    mcp.custom_route("/copy/changes", ["POST"])(routes.changes)
+    mcp.custom_route("/copy/files", ["POST"])(routes.files)
     # Our middleware checks Host and Origin for all routes alike.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     app = mcp.streamable_http_app(

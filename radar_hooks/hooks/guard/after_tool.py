@@ -6,7 +6,7 @@ import time
 
 from radar_hooks.core import text
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.store import local, receipts
+from radar_hooks.core.store import kinds, local, receipts
 from radar_hooks.hooks.guard import snapshots
 from radar_hooks.vault import marker
 from radar_hooks.vault.traces import away
@@ -115,7 +115,7 @@ def _save_if_text_was_lost(context: Context, note: str, before: bytes, as_we_lef
 
 def _save(context: Context, note: str, before: bytes) -> str:
     """Return how to get the text back."""
-    if context.is_read_only:
+    if context.is_read_only or kinds.is_copy(context.root):
         copy = snapshots.keep(context.root, note, before)
         return f"That vault is read-only here. Tell the person that the earlier text is in {copy}"
     from radar_hooks.hosts import command

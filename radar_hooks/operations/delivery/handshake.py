@@ -15,9 +15,13 @@ def greet(url: str, token: str) -> str:
     A service of another release counts as unreachable, so that text waits in the outbox.
     """
     answer = service_client.call(url, "/whoami", None, token, _SECONDS)
-    theirs = str(answer["version"])
+    check_version(url, str(answer["version"]))
+    return str(answer["machine"])
+
+
+def check_version(url: str, theirs: str) -> None:
     if _release(theirs) == _release(__version__):
-        return str(answer["machine"])
+        return
     fix = "Upgrade radar-hooks on this machine, and restart your agents."
     if _release(theirs) < _release(__version__):
         fix = "Upgrade radar-hooks on the serving machine, and restart `radar-hooks serve` there."

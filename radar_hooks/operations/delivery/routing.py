@@ -7,8 +7,8 @@ import contextlib
 import os
 from dataclasses import asdict, dataclass
 
-from radar_hooks.core.errors import RadarError
-from radar_hooks.core.store import kinds, local
+from radar_hooks.core.errors import BadConfig, RadarError
+from radar_hooks.core.store import copy_status, kinds, local
 from radar_hooks.operations.delivery import handshake, service_client
 from radar_hooks.vault import identity
 from radar_hooks.vault.context import Context
@@ -77,9 +77,20 @@ def id_in_folder(context: Context) -> str | None:
         return None
 
 
+def service_of_copy(url: str) -> str:
+    if not url:
+        raise BadConfig(
+            "this machine has only a copy of the vault, and is not logged in to its service",
+            "Run `radar-hooks login URL`.",
+        )
+    return url
+
+
 def route_to(context: Context) -> Route:
     url = context.service
     root = context.root
+    if kinds.is_copy(root):
+        return Route(service_of_copy(url), copy_status.vault_id(root))
     if not url or bypasses_service(context):
         return Route()
     known = binding(url)

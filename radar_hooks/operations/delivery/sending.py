@@ -4,7 +4,7 @@ import contextlib
 import time
 
 from radar_hooks.core.errors import RadarError, Refused, Unreachable
-from radar_hooks.core.store import receipts
+from radar_hooks.core.store import copy_status, kinds, receipts
 from radar_hooks.operations import applied, note_arguments, registry
 from radar_hooks.operations.delivery import attempts, handshake, outbox, routing, service_client
 from radar_hooks.operations.delivery.routing import Route
@@ -16,12 +16,15 @@ from radar_hooks.vault.names import lookup
 _ANY_NOTE = "note.md"
 _SECONDS = 120
 _SECONDS_IF_IT_CAN_WAIT = 12
+_SECONDS_FOR_COPY = 10
 
 
 def send(context: Context, request: Request, answer_awaited: bool = False) -> Result:
     if context.is_read_only:
         raise marker.read_only(context.root)
     operation = request.operation
+    if operation.for_people and kinds.is_copy(context.root):
+        raise copy_status.refusal("do that here, since the service takes no person's decisions")
     route = Route()
     if not operation.for_people:
         route = routing.route_to(context)
@@ -109,6 +112,16 @@ def _to_service(context: Context, request: Request, route: Route) -> Result:
     token = service_client.stored_token()
     handshake.greet(route.url, token)
     answer = service_client.call(route.url, "/write", body, token, seconds)
+    result = dict(answer["result"])
+    touched = answer["touched"]
+    if touched and kinds.is_copy(context.root):
+        from radar_hooks.operations.delivery import fetching  # most machines have no copy
+
+        try:
+            touched = fetching.update(route.url, context.root, _SECONDS_FOR_COPY, _SECONDS_FOR_COPY)
+        except RadarError as error:
+            lag = f"it is written, but this machine's copy may not show it yet: {error.message}"
+            return extended(result, "warnings", [lag])
     with contextlib.suppress(RadarError):
-        context.look(registry.catch_up, answer["touched"])
-    return dict(answer["result"])
+        context.look(registry.catch_up, touched)
+    return result

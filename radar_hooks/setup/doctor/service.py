@@ -5,15 +5,19 @@ from dataclasses import asdict
 from http import HTTPStatus
 from typing import Any
 
+from radar_hooks.core import text
 from radar_hooks.core.check import Check
 from radar_hooks.core.errors import RadarError
+from radar_hooks.core.store import copy_status, kinds
 from radar_hooks.knowledge.upkeep import machines
 from radar_hooks.operations.delivery import handshake, routing, service_client
+from radar_hooks.operations.local_copy import folder
 from radar_hooks.setup.jobs import status
 from radar_hooks.vault import alarms
 from radar_hooks.vault.context import Context
 
 _HEALTH_SECONDS = 15
+_MOST_NAMED = 3
 
 
 def _alarm_checks(found: list[str]) -> list[Check]:
@@ -50,6 +54,8 @@ def _vault_check(context: Context, token: str, detail: str) -> Check:
 
 def check_service_and_jobs(context: Context, now: float) -> Iterator[Check]:
     yield from _alarm_checks(alarms.from_watchdogs(None))
+    if kinds.is_copy(context.root):
+        yield from _copy_checks(context.root, now)
     if context.service:
         try:
             yield _service_check(context)
@@ -63,6 +69,23 @@ def check_service_and_jobs(context: Context, now: float) -> Iterator[Check]:
             yield Check(name, True, job["detail"])
         else:
             yield Check(name, False, job["detail"], f"Try `radar-hooks schedule run {job['job']}`.")
+
+
+def _copy_checks(root: str, now: float) -> Iterator[Check]:
+    """Age alone is only advice, since an idle machine has no reason to update."""
+    stale = copy_status.staleness(root, now)
+    if stale:
+        yield Check("copy", not copy_status.is_failing(root), stale, "Run `radar-hooks sync`.")
+    else:
+        yield Check("copy", True, f"{root} was updated from the service within the last hour")
+    left_out = folder.left_out(root)
+    if left_out:
+        named = text.printable(text.some(left_out, _MOST_NAMED))
+        detail = f"the copy lacks files whose names this machine cannot safely hold: {named}"
+        yield Check("copy names", False, detail, "Rename them in the service's vault.")
+    edits = copy_status.stray_edits()
+    if edits:
+        yield Check("copy edits", False, edits, "This ends once that folder is empty.")
 
 
 def _service_check(context: Context) -> Check:

@@ -10,13 +10,14 @@ from radar_hooks.core import text
 from radar_hooks.core.errors import BadConfig, Refused, Unreachable
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import migrations, tidying
+from radar_hooks.core.store import kinds, migrations, tidying
 from radar_hooks.core.store.kind import CACHE
 from radar_hooks.hosts.settings import interpreters
 from radar_hooks.hosts.settings.grants import Level, Wish
 from radar_hooks.hosts.settings.settings_file import Change, read_bytes, require_writable
 from radar_hooks.hosts.spec import HostSpec
-from radar_hooks.operations.delivery import outbox
+from radar_hooks.operations.delivery import fetching, outbox
+from radar_hooks.operations.local_copy import folder as copy_folder
 from radar_hooks.runtime import isolate
 from radar_hooks.setup.install import ledger, permissions
 from radar_hooks.setup.install.applying import Applier
@@ -37,9 +38,12 @@ class Installation:
     ) -> None:
         self.stored, self._damaged = _stored()
         given = vault or os.environ.get("RADAR_VAULT") or self.stored.get("vault")
+        if not given and self.stored.get("service"):
+            given = fetching.root_for(self.stored["service"])
         if not given:
             raise Refused(
-                "cannot install: no vault is known", "Name the folder of your notes with --vault."
+                "cannot install: no vault is known",
+                "Name the folder of your notes with --vault, or run `radar-hooks login URL` first.",
             )
         if self.stored.get("format", config.FORMAT) > config.FORMAT:
             raise Refused(
@@ -89,7 +93,7 @@ class Installation:
     @property
     def advice(self) -> list[str]:
         advice = [host.advice for host in self.hosts if host.advice]
-        if self.replaced:
+        if self.replaced and not kinds.is_copy(self.replaced):
             advice.append(
                 f"This replaces the vault {self.replaced}, whose notes stay where they are but "
                 "are no longer recalled. To have both, install the one that you write to, and "
@@ -110,7 +114,10 @@ class Installation:
     def prepare_vault(self, create: bool, dry_run: bool) -> list[str]:
         if self.stored and not dry_run:
             migrations.migrate_machine()
-        steps: list[str] = isolate.call(prepare, self.root, create, dry_run, drive=self.root)
+        if kinds.is_copy(self.root):
+            steps = self._fetch_copy(dry_run)
+        else:
+            steps = isolate.call(prepare, self.root, create, dry_run, drive=self.root)
         self._real_root = os.path.realpath(self.root)
         for name, added in self.stored.get("vaults", {}).items():
             if self._is_same(added["folder"], added.get("real")):
@@ -119,6 +126,18 @@ class Installation:
                     f"Run `radar-hooks vault remove {name}` first.",
                 )
         return steps
+
+    def _fetch_copy(self, dry_run: bool) -> list[str]:
+        url = self.stored.get("service", "")
+        try:
+            if not dry_run:
+                fetching.update(url, self.root)
+        except Unreachable as error:
+            if self.root != self.stored.get("vault") or not _answers(self.root):
+                error.fix += " Then install again, which goes on where the copy stopped."
+                raise
+            return [f"leave the copy in {self.root} as it is: {error.message}"]  # as in an upgrade
+        return [f"keep a read-only copy of the vault at {url} in {self.root}"]
 
     @property
     def context(self) -> Context:
@@ -150,6 +169,7 @@ class Installation:
             steps += permissions.grant(self.hosts, wish, applier)
             # A running client may have saved what it had read before our change.
             steps += applier.apply(self._changes())
+            steps += discard_copy(self.replaced, dry_run)
             steps += self._repoint_outbox(dry_run)
         return steps
 
@@ -180,6 +200,15 @@ class Installation:
         if not waiting:
             return []
         return [step]
+
+
+def discard_copy(root: str, dry_run: bool) -> list[str]:
+    """Remove this folder if it is a copy from a service, and never otherwise."""
+    if not kinds.is_copy(root) or not os.path.exists(kinds.COPY_FILES.path(root)):
+        return []
+    if not dry_run:
+        copy_folder.discard(root)
+    return [f"remove the read-only copy in {root}"]
 
 
 def _own_files() -> list[str]:
@@ -249,6 +278,9 @@ def remove(names: tuple[str, ...], dry_run: bool) -> list[str]:
             steps.append(f"leave the plugin idle; `{host.plugin.removal_command}` removes it")
         if not dry_run:
             host.plugin.disconnect()
+    if not files:
+        for root in kinds.COPY.files():
+            steps += discard_copy(root, dry_run)
     if not files and os.path.isdir(CACHE.folder()):
         steps.append(f"remove the index in {CACHE.folder()}")
     if not files and not dry_run:

@@ -8,6 +8,7 @@ from typing import TypedDict
 from radar_hooks.core import text
 from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import Unreachable
+from radar_hooks.core.store import kinds
 from radar_hooks.runtime import isolate
 from radar_hooks.vault import create, marker
 from radar_hooks.vault.files import ignoring, listing
@@ -109,6 +110,8 @@ def lines(visible: Visible, root: str) -> list[str]:
         names = text.printable(text.some(visible["ignored"], _MOST_SHOWN))
         found.append(f"`ignore` keeps these from them: {names}")
     settings = marker.Vault(root, {}).path(marker.MARKER)
+    if kinds.is_copy(root):
+        settings = f"{marker.MARKER} of the service's vault"
     return [*found, f'To keep a folder private, list it in {settings}: ignore = ["FOLDER/"]']
 
 

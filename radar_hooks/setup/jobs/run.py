@@ -9,7 +9,7 @@ from radar_hooks.core import actor, crashes, text
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import RadarError
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.operations import git_sync, importing, projects
+from radar_hooks.operations import git_sync, importing, maintenance, projects
 from radar_hooks.operations.perform import perform
 from radar_hooks.operations.upkeep import janitor
 from radar_hooks.setup.jobs import digest, status, watchdog
@@ -22,6 +22,7 @@ class JobResult(NamedTuple):
 
 
 def _index(context: Context) -> str:
+    maintenance.update_copy(context)
     report = context.look(index.index)
     return text.count(report["notes"], "note")
 

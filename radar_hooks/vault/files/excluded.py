@@ -16,7 +16,7 @@ from radar_hooks.vault.traces import placeholders
 Filters = dict[str, list[str]]
 
 _APP = ".obsidian/app.json"
-_KEYS = {
+KEYS = {
     _APP: "userIgnoreFilters",
     ".obsidian/templates.json": "folder",
     ".obsidian/plugins/templater-obsidian/data.json": "templates_folder",
@@ -33,7 +33,7 @@ class EditorSettings(NamedTuple):
 def read(vault: Vault, last: Filters) -> EditorSettings:
     """A file that cannot be read never widens what is shown: its `last` filters hold."""
     found = EditorSettings({}, [])
-    for file in _KEYS:
+    for file in KEYS:
         try:
             filters = _filters_in(vault, file)
         except (OSError, ValueError, RecursionError) as error:
@@ -51,6 +51,11 @@ def read(vault: Vault, last: Filters) -> EditorSettings:
             else:
                 found.filters[file].append(entry)
     return found
+
+
+def as_settings(file: str, filters: list[str]) -> str:
+    """Return the text of a settings file that holds these filters and nothing else."""
+    return json.dumps({KEYS[file]: filters if file == _APP else filters[0]})
 
 
 def rule(filters: Filters) -> Callable[[str], bool]:
@@ -75,7 +80,7 @@ def _pattern(entry: str) -> re.Pattern[str]:
 
 
 def _filters_in(vault: Vault, file: str) -> list[str]:
-    key = _KEYS[file]
+    key = KEYS[file]
     value = _settings_in(vault.path(file)).get(key)
     if value is None:
         return []

@@ -2,18 +2,20 @@ import click
 
 from radar_hooks.core import text
 from radar_hooks.core.errors import RadarError
+from radar_hooks.core.store import kinds
 from radar_hooks.faces.cli.shared import calls, options, output
-from radar_hooks.operations import git_sync, projects
+from radar_hooks.operations import git_sync, maintenance, projects
 
 
 @click.command("sync")
 @options.as_json
 def command() -> None:
-    """Publish what this machine sees of its projects, and sync the vaults that git shares.
+    """Publish what this machine sees of its projects, and sync with git or the write service.
 
     Example: radar-hooks sync
     """
     context = calls.context()
+    copied = maintenance.update_copy(context)
     result = projects.sync(context)
     vaults = [context]
     if not calls.chosen_vault():
@@ -24,7 +26,9 @@ def command() -> None:
     statements = text.count(result["added"], "new statement")
     sources = text.count(result["projects"], "project")
     lines = [f"Published {statements} from {sources}.", *map(_line, synced)]
-    output.report({**result, "git": synced}, lines)
+    if kinds.is_copy(context.root):
+        lines.append(f"The copy is up to date; {text.count(copied, 'note')} changed.")
+    output.report({**result, "copied": copied, "git": synced}, lines)
     output.warn_now(result)
     if stopped:
         click.get_current_context().exit(RadarError.code)

@@ -1,5 +1,6 @@
 import click
 
+from radar_hooks.core.store import copy_status, kinds
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.notes.past.versions import list_versions, mark_versions_seen
 from radar_hooks.vault import choice
@@ -14,6 +15,8 @@ def command(note: str) -> None:
     Example: radar-hooks versions nas-export
     """
     result = calls.look(list_versions, note)
+    if kinds.is_copy(calls.context().named(result["path"])[0].root):
+        raise copy_status.refusal("list earlier versions")
     lines = []
     for version in result["versions"]:
         line = f"{version['id']}  {version['saved']}  {version['bytes']:,} bytes"

@@ -4,7 +4,7 @@ import click
 
 from radar_hooks.core.errors import BadConfig, Refused, Unreachable
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.operations.delivery import handshake, routing, service_client
 
@@ -30,7 +30,10 @@ def command(url: str) -> None:
     config.save({**config.stored(), "service": url, "machine": machine})
     if url.startswith("http:") and urlsplit(url).hostname not in _LOOPBACK:
         output.warn("without https, the token and the notes cross the network in the clear.")
-    output.report({"service": url, "machine": machine}, [f"Logged in to {url} as {machine}."])
+    lines = [f"Logged in to {url} as {machine}."]
+    if not config.stored().get("vault"):
+        lines.append("`radar-hooks install` now needs no folder: it keeps a read-only copy.")
+    output.report({"service": url, "machine": machine}, lines)
 
 
 def _read_token() -> str:
@@ -60,9 +63,9 @@ def _compare_vaults(url: str, token: str) -> routing.Binding | None:
         output.warn(f"writes wait until the two vaults can be compared: {error.message}")
         return None
     if not same:
-        raise Refused(
-            f"cannot log in: the service at {url} holds another vault than {root}",
-            "Run `radar-hooks install --vault FOLDER` with its vault first. "
-            + routing.SYNCED_COPY_FIX,
-        )
+        fix = "Run `radar-hooks install --vault FOLDER` with its vault first. "
+        fix += routing.SYNCED_COPY_FIX
+        if kinds.is_copy(context.root):
+            fix = "Run `radar-hooks logout` first, which removes this copy."
+        raise Refused(f"cannot log in: the service at {url} holds another vault than {root}", fix)
     return routing.Binding(url, root, held, routing.id_in_folder(context))

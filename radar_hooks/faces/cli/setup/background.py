@@ -38,6 +38,8 @@ def command(job: str, root: str, details: str) -> None:
     elif job == "git":
         _share(root, is_wanted=True)
     else:
+        if kinds.is_copy(root):
+            _follow_service(root)
         _attempt("grants", "grants", root, lambda: _follow_ignore(root))
         _attempt(job, "index", root, lambda: _refresh(job, root, details))
         _share(root, is_wanted=any(json.loads(details)))  # only a new conversation names a folder
@@ -77,6 +79,16 @@ def _share(root: str, is_wanted: bool) -> None:
 
         if is_wanted or git_sync.is_due(root, time.time()):
             git_sync.sync(context, may_yield=True)
+
+
+def _follow_service(root: str) -> None:
+    """An update keeps its own record of what stopped it."""
+    from radar_hooks.operations import maintenance
+
+    with contextlib.suppress(RadarError):
+        maintenance.update_copy(_as_for_commands(root), wait=0)
+        if kinds.OUTBOX.files(root):  # the service is back
+            _attempt("outbox", "outbox", root, lambda: _empty_outbox(root))
 
 
 def _follow_ignore(root: str) -> None:

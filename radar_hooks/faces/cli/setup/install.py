@@ -19,7 +19,7 @@ _PROMPT_BYTES_SHOWN = 90
 @click.option(
     "--vault",
     type=click.Path(),
-    help="The folder of notes. Default: RADAR_VAULT, or the one in use.",
+    help="The folder of notes. Default: RADAR_VAULT, the one in use, or after `login` a copy.",
 )
 @options.hosts
 @click.option("--create", is_flag=True, help="Start a new vault in an empty or missing folder.")
@@ -81,7 +81,8 @@ def command(
     # A wrong folder is refused before a model is downloaded.
     plan.prepare_vault(create, dry_run=True)
     chosen = semantic.choose(plan.stored, by_meaning, model, dry_run)
-    steps = plan.prepare_vault(create, dry_run)
+    with output.progress_bar("Copying") as on_progress, isolate.listening(on_progress):
+        steps = plan.prepare_vault(create, dry_run)
     seen = visible.survey(plan.root)
     details: dict[str, object] = {"visible": seen, "replaced": plan.replaced or None}
     lines = visible.lines(seen, plan.root)

@@ -1,0 +1,71 @@
+"""A machine without the vault's folder, from `login` to `logout`, against the real service."""
+
+import pytest
+from support.service import Service
+
+QUESTION = "when does the zebrafish backup run?"
+
+
+@pytest.fixture
+def service(machine):
+    started = Service(machine)
+    yield started
+    started.kill()
+
+
+@pytest.fixture
+def laptop(new_machine, service):
+    made = new_machine("laptop", "laptop")
+    made.run("login", service.url, stdin=service.token("laptop"))
+    made.allow_time()
+    assert "read-only copy" in made.run("install", "--host", "claude", "--dry-run").stdout
+    made.run("install", "--host", "claude")
+    return made
+
+
+def holding(top, word):
+    return [path for path in top.rglob("*") if path.is_file() and word in path.read_bytes()]
+
+
+def test_it_recalls_and_writes_also_while_the_service_is_away(machine, service, laptop, vault):
+    path = laptop.add("Zebrafish backup", "The zebrafish backup runs at three every night.")
+    assert (vault / path).exists() and "at three" in laptop.ask(QUESTION)
+    card = machine.json("board", "add", "Feed", "--finding", "hungry", "--done-when", "fed")["id"]
+    laptop.run("sync")
+    assert card in laptop.run("board", "list").stdout
+    assert "read-only copy" in laptop.as_person("confirm", path, code=1)
+    laptop.run("doctor")
+
+    service.kill()
+    assert "outbox" in laptop.run("append", path, stdin="It needs a wombat.", code=3).stderr
+    assert "cannot reach the service" in laptop.run("board", "claim", card, code=3).stderr
+    laptop.run("sync", code=3)
+    assert "at three" in laptop.ask(QUESTION) and "copy of the vault is" in laptop.briefing()
+    assert "wombat" not in laptop.run("read", path).stdout
+
+    service.start()
+    laptop.briefing()
+    laptop.settle()
+    assert (vault / path).read_text().count("wombat") == 1
+    assert "wombat" in laptop.run("read", path).stdout
+    laptop.run("board", "claim", card)
+    machine.run("board", "claim", card, code=1)
+    laptop.run("uninstall")
+    assert not holding(laptop.home, b"every night")
+
+
+def test_a_redaction_arrives_and_a_revoked_token_gets_nothing(machine, laptop):
+    path = machine.add("Zebrafish backup", "The zebrafish backup runs at three, as quokkapass.")
+    laptop.run("sync")
+    assert "quokkapass" in laptop.ask(QUESTION)
+    machine.as_person("redact", path, stdin="quokkapass")
+    laptop.run("sync")
+    assert not holding(laptop.home, b"quokkapass") and "at three" in laptop.ask(QUESTION)
+
+    machine.run("token", "revoke", "laptop")
+    machine.add("Later", "The numbat came later.")
+    assert "revoked" in laptop.run("sync", code=3).stderr
+    assert "revoked" in laptop.briefing() and "copy: " in laptop.failed_checks()
+    assert not holding(laptop.home, b"numbat")
+    laptop.run("logout")
+    assert not holding(laptop.home, b"runs at three")
