@@ -87,7 +87,7 @@ def _sync(context: Context, seconds: float, may_yield: bool) -> Synced:
         if not _take_turn(stack, clone, seconds, may_yield):
             nothing = Counts(committed=0, pulled=0, pushed=0)
             return Synced(**nothing, vault=context.root, problem="", fix="")
-        run = Exchange(vault, clone, time.monotonic() + seconds, not context.is_read_only)
+        run = Exchange(vault, clone, time.monotonic() + seconds)
         problem = None
         try:
             registering.register(clone)  # our Python may have moved, or the clone be a new one

@@ -85,9 +85,7 @@ def run(writer: Writer, request: Request) -> Answer:
     else:
         result = applied.once(writer, request, lambda: _apply(writer, request))
     _announce(writer)
-    if writer.context.root in writer.context.config["git_sync"] and any(
-        receipt.changed for receipt in writer.receipts
-    ):
+    if writer.context.is_git_synced and any(receipt.changed for receipt in writer.receipts):
         with contextlib.suppress(OSError):  # the write stands, and the next sync commits it
             spawn.background("git", writer.vault.root)
     receipts = [asdict(receipt) for receipt in writer.receipts]

@@ -153,6 +153,10 @@ class Context:
         return bool(self.vault_name) and self.config["vaults"][self.vault_name]["read_only"]
 
     @property
+    def is_git_synced(self) -> bool:
+        return self.root in self.config["git_sync"]
+
+    @property
     def real_root(self) -> str:
         """Return the folder behind its links, as far as is known without asking the drive."""
         if self.vault_name:

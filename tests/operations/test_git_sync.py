@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from support.machine import InProcessMachine, write_notes
 
+from radar_hooks.core.git.clone import Clone
 from radar_hooks.runtime import spawn
 
 LOG = "# Log\n\nThe first entry.\n\nA middle part.\n\nThe last entry.\n"
@@ -312,3 +313,68 @@ def test_a_folder_outside_git_is_refused(fresh_machine, vault):
     done = fresh_machine.run("install", "--vault", vault, "--host", "claude", "--git-sync", code=1)
     assert "no git repository" in done.stderr
     assert not fresh_machine.config.exists()
+
+
+def test_the_briefing_learns_in_the_background_that_the_vault_is_behind(shared):
+    alpha = shared.start().machine("alpha", option="--no-git-sync")
+    shared.machine("beta")
+    alpha.briefing()
+    assert "behind its remote" in alpha.briefing()
+    assert git(alpha.clone, "rev-list", "--count", "origin/main") == "1"
+
+
+def test_a_secret_that_was_redacted_offline_never_leaves(shared):
+    alpha = shared.start().machine("alpha")
+    away = shared.origin.rename(shared.top / "away")
+    alpha.run("append", "log", stdin="The door opens to SESAME-42 at night.")
+    alpha.as_person("redact", "log", stdin="SESAME-42")
+    away.rename(shared.origin)
+    said = alpha.run("sync", code=3).stderr
+    git(alpha.clone, "reset", *said.partition(" reset ")[2].partition("`")[0].split())
+    git(alpha.clone, "commit", "-qm", "Notes")
+    alpha.run("sync")
+    assert "at night" in shared.history() and "SESAME-42" not in shared.history()
+
+
+def test_a_save_into_a_file_that_git_replaces_is_rescued(shared, monkeypatch):
+    alpha, beta = shared.start().pair()
+    alpha.run("append", "log", stdin="From alpha.")
+    attempt = Clone.attempt
+
+    def with_late_save(clone, *args, **options):
+        if args[0] != "merge":
+            return attempt(clone, *args, **options)
+        with open(beta.vault / "log.md", "a") as editor:
+            done = attempt(clone, *args, **options)
+            editor.write("Saved too late.\n")
+        return done
+
+    monkeypatch.setattr(Clone, "attempt", with_late_save)
+    beta.run("sync")
+    (rescued,) = (beta.vault / ".radar/versions").rglob("*.rescued.bak")
+    assert "Saved too late." in rescued.read_text()
+
+
+def test_a_read_only_vault_is_only_pulled(shared, machine):
+    alpha = shared.start().machine("alpha")
+    team = shared.top / "team"
+    git(shared.top, "clone", "-q", shared.origin, team)
+    machine.as_person("vault", "add", "team", team, "--git-sync", "--read-only")
+    alpha.run("append", "log", stdin="News.")
+    git(team, "commit", "-q", "--allow-empty", "-m", "Mine")
+    machine.run("sync")
+    assert "News." in (team / "log.md").read_text()
+    assert "Mine" not in shared.history()
+
+
+def test_two_clones_of_an_empty_repository_meet(shared, only_by_hand):
+    git(shared.top, "init", "-q", "--bare", "-b", "main", shared.origin)
+    machines = [InProcessMachine(shared.top / name, name) for name in ("alpha", "beta")]
+    for machine in machines:
+        git(machine.home, "clone", "-q", shared.origin, "notes")
+    for machine in machines:
+        machine.install(machine.home / "notes", "--create", "--git-sync")
+        machine.add(machine.home.name, f"Written on {machine.home.name}.")
+    for machine in machines:
+        machine.run("sync")
+    assert "Written on alpha." in shared.history() and "Written on beta." in shared.history()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from radar_hooks.core.git import worktrees
 from radar_hooks.core.settings import config as machine_config
 from radar_hooks.core.settings import settings
 from radar_hooks.core.store import failed_jobs
@@ -21,11 +22,25 @@ def lines(context: Context, cannot_refresh: str) -> list[str]:
     failed = failed_jobs.lines(vault.root)
     if cannot_refresh:
         failed = [failed_jobs.line("index", cannot_refresh)]
-    found = [*alarms.raised(vault), *failed, *misspelt(context), *troubles.lines(vault)]
+    found = [
+        *alarms.raised(vault),
+        *failed,
+        *_unshared(context),
+        *misspelt(context),
+        *troubles.lines(vault),
+    ]
     if len(found) <= _MAX_ALARMS:
         return found
     more = f"There are {len(found) - _MAX_ALARMS + 1} more, which `radar-hooks doctor` lists."
     return [*found[: _MAX_ALARMS - 1], more]
+
+
+def _unshared(context: Context) -> list[str]:
+    if not context.is_git_synced and not worktrees.repository_of(context.real_root):
+        return []
+    from radar_hooks.knowledge.git import standing  # it starts processes, which most vaults spare
+
+    return standing.lines(context)
 
 
 def misspelt(context: Context) -> list[str]:

@@ -24,12 +24,12 @@ def commit(vault: Vault, clone: Clone, branch: str) -> int:
     steps = uncommitted.waiting(vault)  # first, so that the changes include all of them
     changed = changes.in_vault(clone)
     private = withheld.Withheld(vault, clone)
-    texts = _replayed(clone, list(steps.values())) | _records(vault, changed, private)
+    texts = _replayed(clone, list(steps.values())) | _records(vault, changed)
     blobs = {}
     staged_by_person = set()
     for path, text in texts.items():
         change = changed.get(path)
-        if not change or (text is not None and private.is_private(path)):
+        if not change or (text is not None and private.holds_back(path, text)):
             continue
         blob = "" if text is None else _stored(clone, path, text, change)
         if change.staged not in (change.committed, blob):
@@ -44,14 +44,12 @@ def commit(vault: Vault, clone: Clone, branch: str) -> int:
     return len(blobs)
 
 
-def _records(vault: Vault, changed: dict[str, Change], private: withheld.Withheld) -> Texts:
+def _records(vault: Vault, changed: dict[str, Change]) -> Texts:
     texts: Texts = {}
     for path, change in changed.items():
         is_new_marker = path == marker.MARKER and not change.committed
         if is_new_marker or (uncommitted.is_record(path) and not withheld.is_local(path)):
-            data = recent.content(vault.path(path))
-            if data is None or is_new_marker or not private.tells_of_private(path, data):
-                texts[path] = data
+            texts[path] = recent.content(vault.path(path))
     return texts
 
 

@@ -1,14 +1,11 @@
 """Pull and push. A merge is made away from the working tree, which then only moves forward."""
 
-import contextlib
 import time
 from typing import TypedDict
 
 from radar_hooks.core.git.clone import Clone, Stopped, Upstream, failure
-from radar_hooks.knowledge.git import committing, withheld
-from radar_hooks.vault.copies import kept_copies
-from radar_hooks.vault.copies.rescuing import Rescuer
-from radar_hooks.vault.drive import lock
+from radar_hooks.core.store import kinds
+from radar_hooks.knowledge.git import committing, replacing, withheld
 from radar_hooks.vault.files import ignoring
 from radar_hooks.vault.marker import Vault
 
@@ -23,11 +20,11 @@ class Counts(TypedDict):
 
 
 class Exchange:
-    def __init__(self, vault: Vault, clone: Clone, give_up: float, may_send: bool) -> None:
+    def __init__(self, vault: Vault, clone: Clone, give_up: float) -> None:
         self._vault = vault
         self._clone = clone
         self._give_up = give_up  # by the monotonic clock; it limits only the network
-        self._may_send = may_send
+        self._may_send = not vault.viewer.is_read_only
         self.counts = Counts(committed=0, pulled=0, pushed=0)
 
     def run(self) -> None:
@@ -124,22 +121,17 @@ class Exchange:
     def _move_forward(self, branch: str, ours: str, merged: str) -> None:
         """Git itself refuses to overwrite a file that has uncommitted changes."""
         clone = self._clone
-        between = ("--name-only", "--no-renames", ours, merged)
-        incoming = clone.names("diff", *between)
-        replaced = clone.names("diff", "--diff-filter=a", *between, "--", clone.pathspec)
-        paths = sorted((name.removeprefix(clone.prefix) for name in replaced), key=str.casefold)
-        with contextlib.ExitStack() as locks:
-            for path in {lock.file_key(path): path for path in paths}.values():
-                locks.enter_context(lock.hold(self._vault, path))
-            watching = self._watching(paths)
+        incoming = clone.names("diff", "--name-only", "--no-renames", ours, merged)
+        inside = [name for name in incoming if name.startswith(clone.prefix)]
+        paths = [name.removeprefix(clone.prefix) for name in inside]
+        with replacing.guarded(self._vault, paths, clone.folder) as finish:
             if clone.branch() != branch:
                 raise Stopped("the branch was switched meanwhile", "Run `radar-hooks sync` again.")
             options = ("--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore")
             done = clone.attempt("merge", *options, merged)
             if not done.returncode:
-                for rescuer in watching:
-                    rescuer.close_all()  # or the pulled text would pass for an editor's old buffer
                 self.counts["pulled"] += len(incoming)
+                finish()
                 return
         edited = {*clone.names("diff", "--name-only", "HEAD"), *clone.names("ls-files", "--others")}
         in_the_way = sorted(edited.intersection(incoming))
@@ -150,18 +142,12 @@ class Exchange:
             f"Commit them in {clone.top} when you are done, and run `radar-hooks sync`.",
         )
 
-    def _watching(self, paths: list[str]) -> list[Rescuer]:
-        """Rescue what an editor has really undone, while that can still be told."""
-        vault = self._vault
-        rescuers = [Rescuer(vault, path) for path in paths if kept_copies.exist(vault, path)]
-        for rescuer in rescuers:
-            rescuer.settle()
-        return rescuers
-
     def _push(self, upstream: Upstream, theirs: str, merged: str) -> None:
         clone = self._clone
         unpushed = f"{theirs}..{merged}" if theirs else merged
         self._refuse_foreign(unpushed)
+        if theirs:
+            self._refuse_redacted(theirs, unpushed)
         count = int(clone.run("rev-list", "--count", unpushed))
         options = ("--quiet", "--no-follow-tags", "--no-signed", "--recurse-submodules=no")
         self._network("push", *options, "--", upstream.remote, f"{merged}:{upstream.branch}")
@@ -179,6 +165,19 @@ class Exchange:
         for name in set(clone.names(*touched, "--diff-filter=d")):
             if private.is_private(name.removeprefix(clone.prefix)):
                 raise Stopped("unpushed commits hold an ignored or private note", fix)
+
+    def _refuse_redacted(self, theirs: str, unpushed: str) -> None:
+        """A secret that was redacted before it left this machine need never leave it."""
+        clone = self._clone
+        sign = f":(literal){clone.prefix}{kinds.REDACTIONS.path()}"
+        redaction = clone.run(
+            "rev-list", "-1", "--full-history", "--no-merges", unpushed, "--", sign
+        )
+        if redaction and not clone.contains(theirs, f"{redaction}^"):
+            shared = clone.run("merge-base", "HEAD", theirs)
+            squash = clone.command(f"reset --soft {shared[:12]}")
+            fix = f"Run `{squash}` and `{clone.command('commit -m Notes')}` to make them one."
+            raise Stopped("unpushed commits may hold text that has since been redacted", fix)
 
     def _listed(self, names: list[str]) -> str:
         """Agents read the message too, so it names no ignored note."""

@@ -11,6 +11,7 @@ from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import ignoring, listing
 
 _MAX_BYTES = 400
+_NETWORK_SECONDS = 10
 
 
 class Finding:
@@ -22,35 +23,52 @@ class Finding:
 
 def lines(context: Context) -> list[str]:
     """Return one line for the briefing, if there is anything to say."""
-    found = [
-        one
-        for one in findings(context) or []
-        if one.is_fault or context.root in context.config["git_sync"]
-    ]
+    found = [one for one in findings(context) or [] if one.is_fault or context.is_git_synced]
     if not found:
         return []
     what = text.one_line("; ".join(one.what for one in found), _MAX_BYTES)
     return [f"Git: {what}. For the user: {found[0].fix}"]
 
 
-def findings(context: Context, network_seconds: float = 0) -> list[Finding] | None:
-    """Return None for a vault that git does not share. By default no remote is asked."""
+def ask_remote(context: Context) -> bool:
+    """Note the remote's newest commit, and fetch nothing. Return False if it does not answer."""
+    clone = Clone.around(context.root)
+    if not clone or not _has_remote(clone):
+        return True
+    try:
+        upstream = clone.upstream(clone.branch())
+    except Stopped:
+        return True  # `findings` says why
+    if not upstream:
+        return True
+    fetched = clone.commit_of(upstream.tracking)
+    asked = ("ls-remote", "--", upstream.remote, upstream.branch)
+    done = clone.over_network(*asked, seconds=_NETWORK_SECONDS)
+    newest = done.stdout.decode(errors="replace").partition("\t")[0]
+    if newest:
+        told = {"fetched": fetched, "newest": newest}  # it holds until the next fetch
+        local.write_json(kinds.GIT_REMOTE.path(context.root), told)
+    return not done.returncode
+
+
+def findings(context: Context) -> list[Finding] | None:
+    """Return None for a vault that git does not share. No remote is asked."""
     found = []
     last = local.read_json(kinds.GIT_SYNC.path(context.root))
-    if context.root in context.config["git_sync"] and last.get("problem"):
+    if context.is_git_synced and last.get("problem"):
         found.append(Finding(f"the last git sync stopped: {last['problem']}", last["fix"]))
     clone = Clone.around(context.root)
-    if not clone or not (context.root in context.config["git_sync"] or _is_shared_by_hand(clone)):
+    if not clone or not (context.is_git_synced or _has_remote(clone)):
         return found or None
     fix = "Run `radar-hooks sync`."
-    if context.root not in context.config["git_sync"]:
+    if not context.is_git_synced:
         fix = f"Commit, pull and push in {clone.top}, or leave that to us with `--git-sync`."
     try:
         upstream = clone.upstream(clone.branch())
         if upstream:
             # Unless a sync has stopped, the next one is about to close the gap.
-            is_fault = bool(found) or context.root not in context.config["git_sync"]
-            gaps = _gaps(clone, upstream, network_seconds)
+            is_fault = bool(found) or not context.is_git_synced
+            gaps = _gaps(clone, upstream)
             found += [Finding(gap, fix, is_fault) for gap in gaps]
         elif not found:
             push = clone.command("push -u origin HEAD")
@@ -60,7 +78,7 @@ def findings(context: Context, network_seconds: float = 0) -> list[Finding] | No
         return found or [Finding(error.message, error.fix)]
 
 
-def _is_shared_by_hand(clone: Clone) -> bool:
+def _has_remote(clone: Clone) -> bool:
     try:
         if not clone.ask("remote"):
             return False
@@ -69,7 +87,8 @@ def _is_shared_by_hand(clone: Clone) -> bool:
         return False  # a machine without git may mount another one's clone
 
 
-def _gaps(clone: Clone, upstream: Upstream, seconds: float) -> list[str]:
+def _gaps(clone: Clone, upstream: Upstream) -> list[str]:
+    told = local.read_json(kinds.GIT_REMOTE.path(clone.root))
     fetched = clone.commit_of(upstream.tracking)
     ahead = _commits(clone, f"{fetched}..HEAD" if fetched else "HEAD")
     behind = _commits(clone, f"HEAD..{fetched}") if fetched else 0
@@ -78,14 +97,8 @@ def _gaps(clone: Clone, upstream: Upstream, seconds: float) -> list[str]:
         gaps.append(f"the vault has {text.count(ahead, 'unpushed commit')}")
     if behind:
         gaps.append(f"the vault is {text.count(behind, 'commit')} behind its remote")
-    elif seconds:
-        asked = ("ls-remote", "--", upstream.remote, upstream.branch)
-        done = clone.over_network(*asked, seconds=seconds)
-        newest = done.stdout.decode(errors="replace").partition("\t")[0]
-        if done.returncode:
-            gaps.append("the vault may be behind, since its remote does not answer")
-        elif newest not in ("", fetched) and not clone.contains("HEAD", newest):
-            gaps.append("the vault is behind its remote")
+    elif told.get("fetched") == fetched and not clone.contains("HEAD", told["newest"]):
+        gaps.append("the vault is behind its remote")
     return gaps
 
 
@@ -104,7 +117,7 @@ def _uncommitted(context: Context, clone: Clone, fix: str) -> list[Finding]:
     if not notes:
         return []
     what = f"other machines lack the uncommitted changes in {text.count(len(notes), 'note')}"
-    if context.root in context.config["git_sync"]:
+    if context.is_git_synced:
         fix = f"Commit your own edits in {clone.top} when you are done."
         return [Finding(what, fix, is_fault=False)]
     written = recent_writes.announced(recent_writes.files(vault))

@@ -3,13 +3,16 @@
 import fnmatch
 import functools
 import json
+import os
+import re
 
 from radar_hooks.core.git.clone import Clone
-from radar_hooks.core.store import kinds
+from radar_hooks.core.store import kinds, survey
 from radar_hooks.vault.copies.privacy import Privacy
 from radar_hooks.vault.drive import lock
 from radar_hooks.vault.files import ignoring, listing
 from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.writing import uncommitted
 
 # These mean something in one folder only, or may quote what a person has not committed.
 LOCAL = (
@@ -19,6 +22,8 @@ LOCAL = (
     kinds.WRITES.path("*"),
     kinds.ALARMS.path("rescued.*"),
     kinds.MOVING.path(),
+    kinds.JANITOR_PAGE.path(),
+    kinds.STATUS_PAGE.path(),
     kinds.WRITE_PROBE.path("*"),
     ".radar/*.tmp",
 )
@@ -30,28 +35,37 @@ def is_local(path: str) -> bool:
 
 class Withheld:
     def __init__(self, vault: Vault, clone: Clone) -> None:
+        self._vault = vault
         self._clone = clone
         self._is_ignored = ignoring.rule(vault)
         self._privacy = Privacy(vault)
 
     def is_private(self, path: str) -> bool:
-        if path.startswith(".radar/"):
-            return self._privacy.is_private(path)
-        return self._is_ignored(path) or self._privacy.is_private(path)
+        if not path.startswith(".radar/") and self._is_ignored(path):
+            return True
+        return os.path.exists(self._vault.path(path)) and self._privacy.is_private(path)
 
-    def tells_of_private(self, path: str, data: bytes) -> bool:
-        """Say whether one of our records is about a note that stays here."""
+    def holds_back(self, path: str, data: bytes) -> bool:
+        if self.is_private(path):
+            return True
+        is_generated = uncommitted.is_record(path) or survey.in_vault(path) is kinds.PROJECT_PAGE
+        return is_generated and self._tells_of_private(path, data)
+
+    def _tells_of_private(self, path: str, data: bytes) -> bool:
+        """Say whether one of our records or pages is about a note that stays here."""
         text = f"{path}\n{data.decode(errors='replace')}"
-        return any(sign in text for sign in self._signs)
+        found = (sign for sign in self._signs if sign in text)
+        return any(re.search(rf"(?<![\w-]){re.escape(sign)}(?![\w/])", text) for sign in found)
 
     @functools.cached_property
     def _signs(self) -> list[str]:
-        """A record has a note's path as a JSON value or as a line, or a key to it as its name."""
+        """A note is named by its path, by a link, or by the key in a record's file name."""
         known = self._notes("--cached", "--others", "--exclude-standard")
         hidden = self._notes("--others", "--ignored", "--exclude-standard")
         signs = []
         for path in [*filter(self.is_private, known), *hidden]:
-            signs += [json.dumps(path)[:-1], f"\n{path}", lock.file_key(path)]
+            signs += [path, json.dumps(path)[1:-1], lock.file_key(path)]
+            signs.append(f"[[{os.path.splitext(path)[0]}")
         return signs
 
     def _notes(self, *options: str) -> list[str]:
