@@ -128,6 +128,7 @@ ANNOUNCE_LOCK = Kind(
     STATE, "announce-{vault}.lock", NOTHING, "Guards our list of writes.", kept=True
 )
 GIT_SYNC = Kind(STATE, "git-{vault}.json", PATHS, "When git last synced, and what stopped it.")
+GIT_REMOTE = Kind(CACHE, "git-remote-{vault}.json", NOTHING, "The git remote's newest commit.")
 UNCOMMITTED = Kind(
     STATE, "uncommitted/{vault}-{time}.json", PATHS, "A write that git has yet to commit."
 )

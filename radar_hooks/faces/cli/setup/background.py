@@ -71,14 +71,17 @@ def _as_for_commands(root: str) -> Context:
 
 def _share(root: str, is_wanted: bool) -> None:
     """A sync keeps its own record of what stopped it."""
-    with contextlib.suppress(BadConfig):  # the hooks report it
+    with contextlib.suppress(RadarError):  # the hooks report a missing config or drive
         context = _as_for_commands(root)
-        if context.root not in context.config["git_sync"]:
-            return
-        from radar_hooks.operations import git_sync
+        if context.is_git_synced:
+            from radar_hooks.operations import git_sync
 
-        if is_wanted or git_sync.is_due(root, time.time()):
-            git_sync.sync(context, may_yield=True)
+            if is_wanted or git_sync.is_due(root, time.time()):
+                git_sync.sync(context, may_yield=True)
+        elif is_wanted:
+            from radar_hooks.knowledge.git import standing
+
+            context.look(standing.ask_remote)
 
 
 def _follow_service(root: str) -> None:
