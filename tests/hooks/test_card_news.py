@@ -111,6 +111,18 @@ def test_a_result_reaches_the_machine_that_filed_the_card(root, talk):
     assert talk.ask() == ""
 
 
+def test_a_lost_claim_is_told_once(root, talk):
+    card = file_card(root, "Mount", to="")
+    claim(writer(root, "beta"), card)
+    talk.brief()
+    board = root / "board.md"
+    board.write_text(
+        board.read_text().replace("\tclaimed-by", "\tlost-claim:: alpha\n\tclaimed-by")
+    )
+    assert f"beta keeps {card}, and alpha must leave it" in talk.ask()
+    assert talk.ask() == ""
+
+
 def test_its_own_work_is_no_news_but_that_of_a_neighbour_is(root, talk):
     talk.brief()
     own = file_card(root, "Own", by="alpha")

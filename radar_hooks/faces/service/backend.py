@@ -10,7 +10,7 @@ from radar_hooks.core import crashes
 from radar_hooks.core.errors import BadConfig, RadarError, Unreachable
 from radar_hooks.faces.service import health
 from radar_hooks.faces.service.incoming import Incoming
-from radar_hooks.operations import registry, screening
+from radar_hooks.operations import claiming, registry, screening
 from radar_hooks.runtime import isolate
 from radar_hooks.vault import identity
 from radar_hooks.vault.context import Context
@@ -67,6 +67,12 @@ class HeldVault:
     def execute(self, incoming: Incoming) -> ServiceAnswer:
         screening.screen(incoming.request, incoming.allow_secret)
         self.require_drive()
+        claiming.pull_first(self.context, incoming.request)
+        answer = self._await_write(incoming)
+        answer["result"] = claiming.push_at_once(self.context, incoming.request, answer["result"])
+        return answer
+
+    def _await_write(self, incoming: Incoming) -> ServiceAnswer:
         write = _Write(self.context, incoming)
         threading.Thread(target=write.run, daemon=True).start()
         try:

@@ -75,6 +75,8 @@ def _sections(lines: list[str]) -> dict[str, list[Piece]]:
             pieces = sections[line] = [[]]
         elif is_signed(line):
             pieces.append([line])
+            if not _is_entry(line):
+                pieces.append([])  # what follows a notice is not part of it
         else:
             pieces[-1].append(line)
     return {

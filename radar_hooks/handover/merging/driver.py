@@ -5,10 +5,12 @@ import hashlib
 import posixpath
 from typing import NamedTuple
 
+from radar_hooks.core import crashes
 from radar_hooks.core.decoding import Decoded, decode
 from radar_hooks.core.git import git
 from radar_hooks.core.store import kinds, survey
 from radar_hooks.handover.board import contest
+from radar_hooks.handover.board.card import SIGNED_KEYS
 from radar_hooks.handover.board.parse import Board
 from radar_hooks.handover.merging import boards, choices, keys, lines, notes, records, redactions
 from radar_hooks.handover.merging.cards import IsShared
@@ -16,8 +18,7 @@ from radar_hooks.handover.merging.choices import Conflict
 from radar_hooks.vault import create, reports
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.markdown import blocks, merge_marks
-
-_SIGNS_OF_A_BOARD = ("\nkanban-plugin:", "added-by:: ", "claimed-by:: ", "done-by:: ")
+from radar_hooks.vault.markdown.headers import header
 
 
 class Merged(NamedTuple):
@@ -43,11 +44,14 @@ def merge(path: str, base: bytes, ours: bytes, theirs: bytes, is_shared: IsShare
 
     try:
         text = _merge_text(path, start, one, other, newline, is_shared)
-    except Conflict:
+    except Exception as error:  # even after a bug, a person must find both sides in the file
+        reason = "both sides changed the same text"
+        if not isinstance(error, Conflict):
+            reason = crashes.explain(error).message
         if ours > theirs:
             one, other = other, one
         marked = _marked(start, one, other, newline)
-        return Merged(_encoded(marked, form), "both sides changed the same text", [])
+        return Merged(_encoded(marked, form), reason, [])
     if not choices.pick(*(side.raw.endswith(("\r", "\n")) for side in form)):
         text = text.removesuffix(newline)
     warnings = []
@@ -88,8 +92,14 @@ def _marked(base: str, ours: str, theirs: str, newline: str) -> str:
 
 
 def _is_board(path: str, *texts: str) -> bool:
-    has_signs = any(sign in text for sign in _SIGNS_OF_A_BOARD for text in texts)
-    return listing.is_note(path) and (has_signs or posixpath.basename(path).lower() == "board.md")
+    def is_kanban_or_signed(text: str) -> bool:
+        if "kanban-plugin" in header.parse(text).values:
+            return True
+        cards = Board(text).cards if "-by::" in text else []
+        return any(card.signatures(key) for card in cards for key in SIGNED_KEYS)
+
+    has_the_name = posixpath.basename(path).lower() == "board.md"
+    return listing.is_note(path) and (has_the_name or any(map(is_kanban_or_signed, texts)))
 
 
 def _merge_text(

@@ -29,7 +29,7 @@ def _masked(before: str, after: str, context: int = 0) -> list[str]:
         fitting = [gaps for gaps in (_gaps(parts, each) for each in gone) if gaps]
         if len(fitting) <= count:  # otherwise, some of them were simply deleted
             found += [gap for gaps in fitting for gap in gaps if gap not in MASK]
-    return found
+    return [text for text in found if text not in after]  # a redaction leaves none in the file
 
 
 def _gaps(parts: list[str], line: str) -> tuple[str, ...]:

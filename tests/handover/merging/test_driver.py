@@ -206,3 +206,16 @@ def test_a_setter_stays_with_its_value():
         "status": late,
         "type": early,
     }
+
+
+def test_a_mask_typed_by_hand_removes_nothing_else():
+    base = "Key: in the safe\n\nThe will is in the safe.\n"
+    one = base.replace("Key: in the safe", "Key: [secret]")
+    assert merged("a.md", base, one, base + entry("a", "x")) == one + entry("a", "x")
+
+
+def test_a_bug_still_leaves_both_sides_in_the_file(monkeypatch, fresh_machine):
+    monkeypatch.setattr(driver.notes, "prose", None)
+    result = merge("a.md", "", "Ours\n", "Theirs\n")
+    assert result.conflict
+    assert merge_marks.sides(result.data.decode()) == ("Ours\n", "Theirs\n")
