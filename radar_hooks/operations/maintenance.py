@@ -27,7 +27,7 @@ def unlock(context: Context) -> int:
 
 def empty_outbox(context: Context) -> OutboxReport:
     """Deliver to every vault. One that is away holds up no other."""
-    delivered = []
+    delivered: list[str] = []
     warnings = []
     unnamed = []
     for vault in reversed(context.vaults()):  # the caller's own comes last, since it may raise

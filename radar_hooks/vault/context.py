@@ -145,6 +145,9 @@ class Context:
         for entry in added.values():
             if is_inside(path, entry["folder"]) or is_inside(path, entry["real"]):
                 return self.but(root=entry["folder"]), name
+        first = self.but(root=self.installed_root)
+        if self.vault_name and (is_inside(path, first.root) or is_inside(path, first.real_root)):
+            return first, name
         return self, name
 
     @property
@@ -201,6 +204,7 @@ class Context:
             roots = [self.installed_root or self.root, *added]
             viewer = marker.Viewer(self.is_person, self.machine, roots)
             viewer.find_projects = lambda: self.project_names
+            viewer.is_read_only = self.is_read_only
             self._vault = marker.Vault(self.root, dict(found.settings), found.damage, viewer)
         return self._vault
 
