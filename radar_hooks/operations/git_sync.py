@@ -9,7 +9,7 @@ import filelock
 from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.git.clone import Clone, Stopped
 from radar_hooks.core.settings import config
-from radar_hooks.core.store import kinds, local
+from radar_hooks.core.store import copy_status, kinds, local
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.git import registering
 from radar_hooks.knowledge.git.exchanging import Counts, Exchange
@@ -30,6 +30,8 @@ class Synced(Counts):
 def check(root: str) -> None:
     """Refuse a folder that cannot be shared by git."""
     root = os.path.abspath(os.path.expanduser(root))
+    if kinds.is_copy(root):
+        raise copy_status.refusal("share by git")
     isolate.call(_check, root, drive=root)
 
 

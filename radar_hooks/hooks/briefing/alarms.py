@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import time
+
 from radar_hooks.core.git import worktrees
 from radar_hooks.core.settings import config as machine_config
 from radar_hooks.core.settings import settings
-from radar_hooks.core.store import failed_jobs
+from radar_hooks.core.store import copy_status, failed_jobs
 from radar_hooks.index.build import troubles
 from radar_hooks.vault import alarms, marker
 
@@ -23,6 +25,7 @@ def lines(context: Context, cannot_refresh: str) -> list[str]:
     if cannot_refresh:
         failed = [failed_jobs.line("index", cannot_refresh)]
     found = [
+        *copy_status.lines(vault.root, time.time()),
         *alarms.raised(vault),
         *failed,
         *_unshared(context),

@@ -2,11 +2,13 @@
 
 import contextlib
 import os
+import time
 from collections.abc import Callable, Collection, Mapping
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import click
 
+from radar_hooks.core.store import copy_status, kinds
 from radar_hooks.faces.cli.shared import output
 from radar_hooks.hosts import acting
 from radar_hooks.runtime import isolate
@@ -69,6 +71,10 @@ def check_file(given: str) -> None:
 def look(function: Callable[Concatenate[Context, P], R], /, *args: P.args, **kwargs: P.kwargs) -> R:
     with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
         result = context().look(function, *args, **kwargs)
+    if kinds.is_copy(context().root):
+        stale = copy_status.staleness(context().root, time.time())
+        if stale:
+            output.warn(stale)
     return choice.with_full_names(context(), result)
 
 

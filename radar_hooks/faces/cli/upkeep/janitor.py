@@ -3,6 +3,7 @@ from collections.abc import Mapping
 import click
 
 from radar_hooks.core.errors import NotWritten
+from radar_hooks.core.store import kinds
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.hosts import acting
 from radar_hooks.operations.perform import perform_alone
@@ -27,7 +28,8 @@ def command(dry_run: bool) -> None:
     lines += [f"Not repaired: {why}" for why in report["not_repaired"]]
     summary = _counts(report)
     if not dry_run:
-        summary += f" See {report['report']}."
+        where = " in the service's vault" if kinds.is_copy(calls.context().root) else ""
+        summary += f" See {report['report']}{where}."
     output.report(report, [*lines, summary])
     output.warn_now(report)
     if report["not_repaired"]:

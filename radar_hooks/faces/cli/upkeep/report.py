@@ -4,7 +4,8 @@ from pathlib import Path
 import click
 
 from radar_hooks.core import outcome_stats, outcomes
-from radar_hooks.core.errors import NotWritten, cause
+from radar_hooks.core.errors import NotWritten, Refused, cause
+from radar_hooks.core.store import kinds
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.vault import marker
 from radar_hooks.vault.context import is_inside
@@ -29,14 +30,21 @@ def command(file: str | None) -> None:
     )
 
     hooks = {"days": outcome_stats.by_day(outcomes.recent())}
+    is_copy = kinds.is_copy(calls.context().root)
     if file:
         calls.check_file(file)
         context = calls.context()
-        if context.is_read_only and is_inside(os.path.realpath(file), context.real_root):
+        if (context.is_read_only or is_copy) and is_inside(
+            os.path.realpath(file), context.real_root
+        ):
             raise marker.read_only(context.root)
         page = calls.look(status_page.render, hooks)
         _save(page, file)
         output.report({"path": file}, [f"Wrote {file}"])
+    elif is_copy:
+        raise Refused(
+            "this machine has no folder of the vault for the page", "Name a file with -o."
+        )
     else:
         result = calls.perform(status_page.publish, hooks=hooks)
         output.report(result, [f"Wrote {os.path.join(calls.context().root, result['path'])}"])
