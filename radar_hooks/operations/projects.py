@@ -33,6 +33,8 @@ class CheckpointNews(TypedDict):
 
 
 def sync(context: Context, only: str = "", pages: bool = True) -> Published:
+    if context.is_read_only:  # `sync` may still pull it
+        return Published(added=0, projects=0, warnings=[])
     context = context.but(actor=Actor("process:sync", actor.label(context.machine)))
     observed = context.look(collect.observe, only)
     if context.vault_name and not only:  # its readers are not told what else this machine works on

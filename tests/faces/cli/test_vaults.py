@@ -2,11 +2,15 @@
 
 import json
 
+import httpx2
 import pytest
 from support.git import commit, git
 from support.machine import snapshot, write_notes
 from support.service import Service
 from support.tools import with_tools
+
+from radar_hooks.vault.copies import rescuing
+from radar_hooks.vault.traces import away
 
 TEAM = {
     "ops/backup.md": "# Backup target\n\nThe zebrafish backup writes to Oslo.\n",
@@ -140,12 +144,22 @@ def test_a_read_only_vault_is_never_written(machine, folder):
         ("report", "--vault", "team", "-o", folder / "status.html"),
     ):
         assert "read-only" in machine.run(*command, stdin="Text", code=1).stderr, command
-    for name in ("index", "review", "stale", "inbox", "resume", "doctor", "sync"):
-        machine.run(name, "--vault", "team", code=None)
+    for name in ("index", "review", "stale", "inbox", "resume", "sync"):
+        machine.run(name, "--vault", "team")
+    machine.run("doctor", code=None)
     machine.as_person("versions", "team:ops/backup.md")
     machine.ask("where does the zebrafish backup write to?")
     assert (sorted(folder.rglob("*")), snapshot(folder)) == before
     assert machine.json("outbox")["waiting"] == []
+
+
+def test_reading_mends_nothing_in_a_read_only_vault(machine, folder, no_waiting):
+    machine.as_person("vault", "add", "team", folder, "--read-only")
+    note = folder / "ops/backup.md"
+    note.rename(away.file_of(str(note), rescuing.new_id("ops/backup.md")))
+    before = snapshot(folder)
+    assert "Oslo" in machine.run("read", "team:ops/backup.md").stdout
+    assert snapshot(folder) == before
 
 
 def test_a_limited_vault_is_for_agents_of_its_projects(machine, folder):
@@ -175,11 +189,11 @@ def test_sync_tells_an_added_vault_only_of_its_own_projects(machine, team, tmp_p
 
 
 def test_the_outbox_delivers_to_the_vault_that_was_meant(machine, vault, team):
-    away = team.rename(team.with_name("away"))
+    gone = team.rename(team.with_name("away"))
     machine.run("append", "team:dev/api.md", stdin="It waited.", code=3)
     machine.add("Scanner", "It needs xsane.")
     assert len(machine.json("outbox", code=3)["waiting"]) == 1
-    away.rename(team)
+    gone.rename(team)
     assert machine.json("outbox")["delivered"] == ["team:dev/api.md"]
     assert (team / "dev/api.md").read_text().count("It waited.") == 1
     assert not holding(vault, "It waited.")
@@ -189,12 +203,12 @@ def test_removing_keeps_the_folder_and_waiting_text_but_no_copy(machine, team):
     machine.run("append", "team:ops/backup.md", stdin="A zebrafish entry.")
     machine.ask("where does the zebrafish backup write to, Oslo?")
     assert holding(machine.home, "quokka")
-    away = team.rename(team.with_name("away"))
+    gone = team.rename(team.with_name("away"))
     machine.run("append", "team:dev/api.md", stdin="It waited.", code=3)
     assert "keeps 1 text" in machine.as_person("vault", "remove", "team")
     assert not holding(machine.home, "quokka") + holding(machine.home, "Oslo")
     assert names(machine) == [""]
-    away.rename(team)
+    gone.rename(team)
     machine.as_person("vault", "add", "team", team)
     assert "team:dev/api.md" in machine.as_person("vault", "remove", "team")
     assert (team / "dev/api.md").read_text().count("It waited.") == 1
@@ -232,3 +246,23 @@ def test_a_service_is_used_only_for_the_vault_that_it_serves(machine, vault, tea
     assert "Through the service." in (team / "dev/api.md").read_text()
     assert "warnings" not in json.loads(laptop.run("append", "api", "--json", stdin="Own.").stdout)
     laptop.run("append", "shared:dev/api.md", stdin="It waits.", code=3)
+
+
+@pytest.mark.processes
+def test_a_token_opens_no_other_vault_of_the_serving_machine(machine, team):
+    service = Service(machine)
+    headers = {"Authorization": f"Bearer {service.token('laptop')}", "Accept": "application/json"}
+
+    def call(tool, **arguments):
+        params = {"name": tool, "arguments": arguments}
+        body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+        return httpx2.post(f"{service.url}/mcp", json=body, headers=headers, timeout=60).text
+
+    try:
+        assert "E_ACCES" in call("read", note="dev/api.md")
+        assert "Oslo" not in call("read", note="team:ops/backup.md")
+        assert "Oslo" not in call("read", note=str(team / "ops/backup.md"))
+        assert "Oslo" not in call("search", query="zebrafish backup")
+        assert "no added vault" in call("board_list", vault="team")
+    finally:
+        service.kill()

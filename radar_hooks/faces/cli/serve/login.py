@@ -53,6 +53,11 @@ def _compare_vaults(url: str, token: str) -> routing.Binding | None:
         context = calls.context()
     except BadConfig:
         return None
+    if context.vault_name and kinds.is_copy(context.installed_root):
+        raise Refused(
+            f"cannot log in for `{context.vault_name}`: the first vault comes from a service",
+            "A machine has one service, so write to this vault through its folder.",
+        )
     root = context.root
     held = routing.ask(url, token)
     try:
