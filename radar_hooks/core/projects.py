@@ -38,29 +38,49 @@ def names(settings: Config, folder: str) -> list[str]:
     top = repository_around(folder)
     if not project and not top:
         return []
-    listed = registered(settings) + local.read_json(kinds.KNOWN_PROJECTS.path()).get("projects", [])
+    others = listed(settings)
     aliases = []
     remote = ""
     if top:
         main = worktrees.lasting_folder(top)
-        project = project or next((one for one in listed if one["path"] == main), None)
         remote = _remote(top)
+        project = project or _entry_of(others, main, remote)
         aliases = [remote, worktrees.shared_folder(top).removesuffix(".git").removesuffix(".bare")]
     own = []
     if project:
-        own = [project["name"]]
+        own = [project["name"], *[one["name"] for one in others if one["id"] == project["id"]]]
         aliases += [project["id"], project["path"]]
     # Two clients may each have a `backend`. The name is that of the one which got it first.
-    taken = [one["name"] for one in listed if _is_another(one, project, remote)]
-    return own + [_last_part(alias) for alias in aliases if alias and not overlap([alias], taken)]
+    taken = [one["name"] for one in others if _is_another(one, project, remote)]
+    free = [_last_part(alias) for alias in aliases if alias and not overlap([alias], taken)]
+    return list(dict.fromkeys(own + free))
+
+
+def listed(settings: Config) -> list[LocalProject]:
+    """Return the registered projects, and the repositories that conversations have made known."""
+    known = local.read_json(kinds.KNOWN_PROJECTS.path()).get("projects", [])
+    unregistered = [one for one in known if one["path"] not in settings["projects"]]
+    return registered(settings) + [one for one in unregistered if os.path.isdir(one["path"])]
+
+
+def _entry_of(others: list[LocalProject], top: str, remote: str) -> LocalProject | None:
+    """Return this clone, or else another clone of the same repository."""
+    same_folder = [one for one in others if one["path"] == top]
+    return next(iter(same_folder + [one for one in others if _has_remote(one, remote)]), None)
 
 
 def _is_another(other: LocalProject, project: LocalProject | None, remote: str) -> bool:
+    if _has_remote(other, remote):
+        return False
     if project:
         is_whole = worktrees.is_within(project["path"], other["path"])  # of which ours is a package
         return other["id"] != project["id"] and not is_whole
-    owner_and_name = "/".join(other["id"].lower().split("/")[-2:])
-    return "/" in other["id"] and bool(remote) and not remote.endswith(owner_and_name)
+    return os.path.isdir(other["path"])  # or else it may have moved here
+
+
+def _has_remote(project: LocalProject, remote: str) -> bool:
+    owner_and_name = project["id"].lower().split("/")[-2:]
+    return len(owner_and_name) == 2 and remote.split("/")[-2:] == owner_and_name
 
 
 def _remote(top: str) -> str:

@@ -8,6 +8,7 @@ from radar_hooks.core.errors import Refused, cause
 from radar_hooks.knowledge.capture import article, saved_files
 from radar_hooks.knowledge.capture.capture import capture
 from radar_hooks.knowledge.capture.memories import Problem
+from radar_hooks.operations import note_project
 from radar_hooks.operations.perform import perform
 from radar_hooks.vault import choice
 from radar_hooks.vault.context import Context
@@ -69,7 +70,8 @@ def _capture(context: Context, file: Path, report: Report) -> None:
             data = article.read(stream)
     except OSError as error:
         raise Refused(cause(error)) from error
-    result = perform(context, capture, **article.extract(data, name=file.name))
+    found = article.extract(data, name=file.name)
+    result = perform(context, capture, **found, project=note_project.here(context))
     captured: Captured = {"origin": str(file), "path": context.full_name(result["path"])}
     warnings = result.get("warnings", [])
     if result["changed"]:

@@ -1,5 +1,6 @@
 """MCP tools for knowledge that ages. Deciding and confirming are for people, and have no tool."""
 
+from radar_hooks.operations import note_project
 from radar_hooks.core.errors import Refused
 from radar_hooks.faces.mcp.toolset import Call, Json, Toolset, performs, reads
 from radar_hooks.knowledge.capture import article, work_list
@@ -108,7 +109,8 @@ class KnowledgeTools(Toolset):
             title: Its title, if the text does not say
         """
         context = self._context(call, allow_secret)
-        return dict(self._perform(context, capture, **article.extract(text, url, title)))
+        found = article.extract(text, url, title)
+        return dict(self._perform(context, capture, **found, project=note_project.here(context)))
 
     @reads
     def digest(self, call: Call, page: int = 1) -> Json:

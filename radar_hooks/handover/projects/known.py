@@ -10,6 +10,7 @@ import os
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.git import worktrees
+from radar_hooks.core.projects import listed
 from radar_hooks.core.store import inputs, kinds, local, updates
 from radar_hooks.handover.projects import registry
 
@@ -60,15 +61,24 @@ def repository_of(settings: Config, folder: str) -> str:
 
 
 def note(settings: Config, project: LocalProject) -> bool:
-    """Put the repository first, unless a person has removed it. Tell whether it is known now."""
+    """Put the repository first, unless a person has removed it. Tell whether it is known now.
+
+    If another project has its name, it gets a longer one, since notes record it.
+    """
+    from radar_hooks.handover.projects import identity
+
     path = kinds.KNOWN_PROJECTS.path()
     with updates.Lock(path):
         removed = _removed()
         added_again = {one["id"] for one in registry.registered(settings)}
         if project["path"] in removed or project["id"] in set(removed) - added_again:
             return False
+        name = project["name"]
+        project["name"] = identity.told_apart(project, listed(settings))["name"]
         for before in _existing():
             if before["path"] == project["path"]:
+                if before["name"].endswith(f"-{name}"):
+                    project["name"] = before["name"]
                 _carry_session_over(before["id"], project["id"])
         entry = {"id": project["id"], "name": project["name"], "path": project["path"]}
         others = [one for one in _existing() if one["path"] != project["path"]]

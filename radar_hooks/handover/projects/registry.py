@@ -7,6 +7,7 @@ import os
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.git import worktrees
 from radar_hooks.core.projects import around as around
+from radar_hooks.core.projects import listed
 from radar_hooks.core.projects import registered as registered
 from radar_hooks.core.projects import repository_around as repository_around
 from radar_hooks.core.settings import config
@@ -160,7 +161,7 @@ def add(path: str, name: str = "", orders: str = "") -> LocalProject:
         )
     values = config.stored()
     found = _identify_given(path, name)
-    project = identity.told_apart(found, registered(config.complete(config.stored())))
+    project = identity.told_apart(found, listed(config.complete(config.stored())))
     before = values.setdefault("projects", {}).get(project["path"], {})
     is_split_off = project["id"] not in (found["id"], before.get("id"))
     if not is_split_off:

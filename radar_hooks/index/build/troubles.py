@@ -6,15 +6,24 @@ import os
 
 from radar_hooks.core import text
 from radar_hooks.core.store import kinds, local
-from radar_hooks.vault import marker
+from radar_hooks.vault import marker, scope
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.traces import placeholders
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from radar_hooks.index.records import Facts
 
 _MOST_NAMED = 3
 
 
-def save(vault: Vault, copies: list[str], evicted: list[str], patterns: list[str]) -> None:
-    found = {"copies": copies, "evicted": evicted, "patterns": patterns}
+def save(vault: Vault, copies: list[str], evicted: list[str], patterns: list[str], facts: dict[str, Facts]) -> None:
+    found = {
+        "copies": copies,
+        "evicted": evicted,
+        "patterns": patterns,
+        "scopes": _about_scopes(vault, facts),
+    }
     record = {"ignore": vault.settings["ignore"], **found}
     if record != local.read_json(kinds.TROUBLES.path(vault.root)):
         local.write_json(kinds.TROUBLES.path(vault.root), record)
@@ -38,6 +47,25 @@ def lines(vault: Vault) -> list[str]:
         )
     if record.get("patterns"):
         found.append(about_patterns(record["patterns"]))
+    return [*found, *record.get("scopes", [])]
+
+
+def _about_scopes(vault: Vault, facts: dict[str, Facts]) -> list[str]:
+    """Every project's briefing says this, so it names no note or folder."""
+    found = []
+    entries = vault.settings["scoped_folders"]
+    idle = [one for one in entries if not any(scope.of_folder(one, path) for path in facts)]
+    if idle:
+        found.append(
+            f"In {marker.MARKER}, entry {entries.index(idle[0]) + 1} of `scoped_folders` "
+            "matches no folder with notes, and so keeps nothing in its project."
+        )
+    lost = [path for path in facts if scope.kept_in(vault.settings, path, facts[path]) == []]
+    if lost:
+        found.append(
+            f"No agent gets {text.count(len(lost), 'note')} with `scope: project` and no "
+            "`project`. The person should name the project in the header."
+        )
     return found
 
 

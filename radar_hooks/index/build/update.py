@@ -142,6 +142,7 @@ class Update:
             copies=[copy.path for copy in copies if copy.needs_merging],
             evicted=sorted(path for path in found.evicted if path not in known),
             patterns=ignoring.unmatched(self._vault, found.ignored),
+            facts={path: entry.facts for path, entry in self._notes.items()},
         )
 
     def _follow_editor(self) -> None:

@@ -3,8 +3,10 @@
 import hashlib
 import re
 
+from radar_hooks.index.records import Facts
 from radar_hooks.knowledge.catalog import index, setters
 from radar_hooks.knowledge.notes import add, header_merge, own_header
+from radar_hooks.vault import scope
 from radar_hooks.vault.drive import lock
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.marker import Vault
@@ -19,11 +21,11 @@ _EMPTY_QUERY = re.compile(r"[?&]+(?=#|$)")
 # A fragment that starts with / or ! is the page's own address in a single-page site.
 _PAGE = re.compile(r"https?://(?:www\.)?([^\s/?#]+)([^#]*)(#[/!].*)?", re.IGNORECASE)
 # A stranger's article must not speak for one of the user's projects, or hold a command.
-_PROJECT_KEYS = (*setters.STATED, *setters.SCOPE, "repo", "repository", "remote")
+_PROJECT_KEYS = {*setters.STATED, *setters.SCOPE, "repo", "repository", "remote"} - {"scope"}
 
 
 @operation("capture", only_adds=True, takes_text=True)
-def capture(writer: Writer, title: str, text: str, url: str = "", date: str = "") -> Written:
+def capture(writer: Writer, title: str, text: str, url: str = "", date: str = "", project: str = "") -> Written:
     given = own_header.split(body_of(text))
     if url:
         url = _cleaned(line_of(url, "URL"))
@@ -36,7 +38,8 @@ def capture(writer: Writer, title: str, text: str, url: str = "", date: str = ""
         known = index.note_set(writer.vault).facts
         for key in keys:
             for path, facts in known.items():
-                if key in facts.get("_captured", ()):
+                is_same = key in facts.get("_captured", ())
+                if is_same and not _is_out_of_reach(writer, path, facts, project):
                     return _captured_before(writer.vault, path, same_text=key == text_key)
         values = {
             "type": "capture",
@@ -45,6 +48,7 @@ def capture(writer: Writer, title: str, text: str, url: str = "", date: str = ""
             "as_of": date or dates.stamp(writer.now)[:10],
             "url": url,
             "radar_capture": keys,
+            **add.belonging(project),
         }
         for key, value in given.values.items():
             if isinstance(value, str) and _PAGE.match(value):
@@ -55,6 +59,12 @@ def capture(writer: Writer, title: str, text: str, url: str = "", date: str = ""
         if merged.warnings:
             written["warnings"] = [*written.get("warnings", []), *merged.warnings]
         return written
+
+
+def _is_out_of_reach(writer: Writer, path: str, facts: Facts, project: str) -> bool:
+    """A copy that stays in another project is of no use here."""
+    names = [project, *writer.vault.viewer.projects]
+    return scope.keeps_from(writer.vault.settings, path, facts, names)
 
 
 def _captured_before(vault: Vault, path: str, same_text: bool) -> Written:

@@ -30,7 +30,8 @@ FOLDER = kinds.SETTERS.folder()
 WITNESSES = kinds.WITNESSES.folder()
 _FREE_TEXT = ("next_action", "waiting_on")  # two notes hardly hold the same value by chance
 STATED = (*_FREE_TEXT, "status", "type", "typ")  # the keys from which statements are made
-SCOPE = ("when", "radar_when", "project", "projekt")  # these make a note a rule, and say where
+# These make a note a rule, and say where.
+SCOPE = ("when", "radar_when", "project", "projekt", "scope")
 WATCHED = (*STATED, *SCOPE, "title", "titel")
 UNKNOWN = "unknown"
 

@@ -18,6 +18,7 @@ from radar_hooks.knowledge.notes import (
 )
 from radar_hooks.knowledge.sources import pin
 from radar_hooks.knowledge.sources.parse import Source
+from radar_hooks.vault import scope as scopes
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.markdown.headers import header, header_text
 from radar_hooks.vault.names import names
@@ -58,6 +59,8 @@ def check_add(
     when: list[str] | None = None,
     project: str = "",
     expires: str = "",
+    scope: str = "",
+    written_in: str = "",
     **_: object,
 ) -> None:
     line_of(title, "title", _MAX_TITLE)
@@ -74,16 +77,26 @@ def check_add(
         )
     if as_of:
         checks.checked_date(as_of)
-    _scope(project, expires)
+    belonging(project, expires, scope, written_in)
 
 
-def _scope(project: str, expires: str) -> dict[str, str]:
+def belonging(
+    project: str, expires: str = "", scope: str = "", written_in: str = ""
+) -> dict[str, str]:
     """Return the header keys that say where the note belongs and how long it holds."""
     values = {}
     if project:
         values["project"] = line_of(project, "project", _MAX_PROJECT)
         if not any(map(str.isalnum, project)):
             raise Refused(f"{project!r} names no project", "Give its name, as `resume` shows it.")
+    if written_in:
+        values[scopes.WRITTEN_IN] = line_of(written_in, "project", _MAX_PROJECT)
+    if scope:
+        if not scopes.is_word(scope):
+            raise Refused(f"the scope {scope!r} is unknown", "Use project, or leave it out.")
+        if not values:
+            raise Refused("no project is known in which to keep the note", "Name its project.")
+        values["scope"] = scopes.PROJECT
     if expires:
         values["stale_after"] = checks.checked_date(expires)
     return values
@@ -138,8 +151,10 @@ def add(
     when: list[str] | None = None,
     project: str = "",
     expires: str = "",
+    scope: str = "",
+    written_in: str = "",
 ) -> Added:
-    check_add(title, text, kind, type, as_of, when, project, expires)
+    check_add(title, text, kind, type, as_of, when, project, expires, scope, written_in)
     given = own_header.split(body_of(text))
     stated = header.Header({key.lower(): value for key, value in given.values.items()})
     if type == "note" and _TYPE.fullmatch(stated.text("type")):
@@ -157,7 +172,7 @@ def add(
         "topics": topic_names,
         "sources": sources,
         **triggered,
-        **_scope(project, expires),
+        **belonging(project, expires, scope, written_in),
     }
     # Its topics and triggers are among ours by now.
     present = values | {key: stated.values.get(key) for key in ("topics", *triggered)}

@@ -7,7 +7,7 @@ from radar_hooks.core import text
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.capture import article
 from radar_hooks.knowledge.capture.capture import capture
-from radar_hooks.operations import capturing
+from radar_hooks.operations import capturing, note_project
 
 
 @click.command("capture")
@@ -34,7 +34,8 @@ def command(file: str, url: str, title: str) -> None:
         return
     with click.open_file(file, "rb") as stream:
         found = article.extract(article.read(stream), url, title, name)
-    output.report_write(calls.perform(capture, **found), "Captured as")
+    project = note_project.here(calls.context())
+    output.report_write(calls.perform(capture, **found, project=project), "Captured as")
 
 
 def _capture_folder(folder: Path) -> None:

@@ -5,6 +5,7 @@ from radar_hooks.faces.cli.shared import calls, options, output, stdin
 from radar_hooks.knowledge.notes.add import add
 from radar_hooks.knowledge.notes.checks import KINDS
 from radar_hooks.operations import note_project
+from radar_hooks.vault.scope import PROJECT
 
 
 @click.command("add")
@@ -38,6 +39,11 @@ from radar_hooks.operations import note_project
     help="Or none. Default: the project around this folder, but none for a standing rule.",
 )
 @click.option(
+    "--scope",
+    type=click.Choice([PROJECT], case_sensitive=False),
+    help="Keep the note from agents in other projects.",
+)
+@click.option(
     "--expires", default="", metavar="DATE", help="From then on it is flagged as expired."
 )
 @options.cite
@@ -51,6 +57,7 @@ def command(
     topics: tuple[str, ...],
     when: tuple[str, ...],
     project: str,
+    scope: str | None,
     expires: str,
     cites: list[Json],
 ) -> None:
@@ -59,6 +66,7 @@ def command(
     Example: echo "NFS 4.1, since SMB lost locks" | radar-hooks add "NAS export" --kind dated
     """
     body = stdin.read("text")
+    chosen = note_project.choose(calls.context(), project, body, type_, list(when))
     result = calls.perform(
         add,
         title=title,
@@ -69,8 +77,10 @@ def command(
         topics=list(topics),
         cites=cites,
         when=list(when),
-        project=note_project.choose(calls.context(), project, body, type_, list(when)),
+        project=chosen.project,
         expires=expires,
+        scope=scope or "",
+        written_in=chosen.written_in,
     )
     close = result.get("close", [])
     advice = ["; ".join([f"Close to {note['path']}", *note["differs"]]) for note in close]
