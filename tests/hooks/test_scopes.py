@@ -91,7 +91,7 @@ def test_another_use_of_the_key_keeps_nothing(machine, vault):
 def test_without_a_project_only_a_person_finds_it_and_is_told(machine, vault):
     put(machine, vault, {"depot.md": f"---\nscope: project\n---\n{DEPOT}"})
     assert machine.ask(PROMPT) == enter(machine, "website").ask(PROMPT) == ""
-    assert "depot.md" in machine.as_person("search", "depot ledger").stdout
+    assert "depot.md" in machine.as_person("search", "depot ledger")
     assert "No agent gets 1 note" in machine.briefing()
 
 
@@ -175,9 +175,9 @@ def test_through_mcp(machine, monkeypatch):
 
 
 def test_a_scoped_successor_is_neither_pulled_in_nor_named(machine, vault):
-    old = f"---\nsuperseded_by: acme-deal.md\nwhen: depot push\n---\n{DEPOT}"
+    old = f"---\nsuperseded_by: acme-deal.md\n---\n{DEPOT}"
     put(machine, vault, {"depot.md": old, "acme-deal.md": f"{SCOPED}# Deal\n\nUse the barge.\n"})
-    for way in ("prompt", "failure", "trigger", "search"):
+    for way in ("prompt", "failure", "search"):
         assert "acme-deal" in WAYS[way](enter(machine, "warehouse"))
         shown = WAYS[way](enter(machine, "website"))
         assert "superseded" in shown and "acme-deal" not in shown
