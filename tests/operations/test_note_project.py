@@ -9,6 +9,8 @@ from support.machine import paths_in
 from support.service import Service
 from support.tools import with_tools
 
+from radar_hooks.handover.projects import known
+
 TEXT = "Invoices are numbered by the ledger, since two tills once gave the same number."
 
 
@@ -60,15 +62,24 @@ def test_the_name_of_the_project_brings_no_note(machine):
     assert "two tills" in machine.run("search", "invoice ledger quokka project").stdout
 
 
-def test_only_a_decision_names_an_unregistered_repository(machine, vault):
+def test_a_note_names_an_unregistered_repository(machine, vault):
     commit(machine.project, {"a.txt": "a"})
-    assert "project" not in header(vault, machine.add("Tills", "There are two."))
+    assert header(vault, machine.add("Tills", "There are two."))["project"] == "project"
     path = machine.add("Ledger numbers", TEXT, "--type", "decision")
     assert header(vault, path)["project"] == "project"
     assert decision_in(machine) == "Ledger numbers"
     assert not json.loads(machine.config.read_text()).get("projects")
     machine.run("project", "remove", machine.project)
     assert "project" not in header(vault, machine.add("Paper", "A4.", "--type", "decision"))
+
+
+def test_a_sandbox_that_forbids_our_records_does_not_cost_the_project(machine, vault, monkeypatch):
+    def forbid(*_):
+        raise PermissionError
+
+    commit(machine.project, {"a.txt": "a"})
+    monkeypatch.setattr(known, "note", forbid)
+    assert header(vault, machine.add("Tills", "There are two."))["project"] == "project"
 
 
 def test_a_vault_in_git_is_no_project(machine, vault):

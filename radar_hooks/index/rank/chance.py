@@ -25,7 +25,7 @@ WEIGHTS = {
     "lead": 3.01,  # how far it is ahead of the sixth note
     "lesson": 1.21,
 }
-_ELSEWHERE = 2.0  # the log odds that a plain fact of another project loses; chosen, not fitted
+_ELSEWHERE = 3.0  # the log odds that a plain fact of another project loses; chosen, not fitted
 _CONTEXT = 0.3  # what a word of the previous turn is worth, beside one of the prompt
 # The weights were fitted on no larger vault, and carried further they silence good notes.
 _MAX_SECTIONS = 12_000

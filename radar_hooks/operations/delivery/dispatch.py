@@ -191,4 +191,7 @@ def _as_new_note(request: Request, refusal: Refused) -> Request:
     if len(text) < _ROOM_FOR_A_REMARK:
         text += f"\n\n(This could not be written as asked: {refusal.message}.)"
     arguments = {"title": title, "text": text, "kind": "dated"}
+    for key in ("project", "scope", "written_in"):  # what was to stay in a project still must
+        if request.arguments.get(key):
+            arguments[key] = request.arguments[key]
     return dataclasses.replace(request, operation=add, arguments=arguments)
