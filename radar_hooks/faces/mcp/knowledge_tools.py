@@ -1,6 +1,5 @@
 """MCP tools for knowledge that ages. Deciding and confirming are for people, and have no tool."""
 
-from radar_hooks.operations import note_project
 from radar_hooks.core.errors import Refused
 from radar_hooks.faces.mcp.toolset import Call, Json, Toolset, performs, reads
 from radar_hooks.knowledge.capture import article, work_list
@@ -13,6 +12,7 @@ from radar_hooks.knowledge.review.recite import recite
 from radar_hooks.knowledge.review.supersede import supersede
 from radar_hooks.knowledge.sources import pin
 from radar_hooks.knowledge.upkeep import filing, inbox
+from radar_hooks.operations import note_project
 
 
 class KnowledgeTools(Toolset):

@@ -78,6 +78,7 @@ class NoteTools(Toolset):
         topics: list[str] | None = None,
         when: list[str] | None = None,
         project: str = "",
+        scope: str = "",
         expires: str = "",
         cite: list[str] | None = None,
         allow_secret: bool = False,
@@ -93,13 +94,14 @@ class NoteTools(Toolset):
             topics: Topic names
             when: Commands or paths to warn at, or always for a rule
             project: Or none. Default: this one, unless a rule
+            scope: project: only there
             expires: Date
         """
         context = self._context(call, allow_secret)
         cites = pin.prepare(context, cite)
         when = when or []
-        project = note_project.choose(context, project, text, type, when)
-        details = (type, as_of, topics or [], cites, when, project, expires)
+        project, written_in = note_project.choose(context, project, text, type, when)
+        details = (type, as_of, topics or [], cites, when, project, expires, scope, written_in)
         return dict(self._perform(context, add, title, text, kind, *details))
 
     @performs(append)

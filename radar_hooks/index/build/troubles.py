@@ -17,7 +17,13 @@ if TYPE_CHECKING:
 _MOST_NAMED = 3
 
 
-def save(vault: Vault, copies: list[str], evicted: list[str], patterns: list[str], facts: dict[str, Facts]) -> None:
+def save(
+    vault: Vault,
+    copies: list[str],
+    evicted: list[str],
+    patterns: list[str],
+    facts: dict[str, Facts],
+) -> None:
     found = {
         "copies": copies,
         "evicted": evicted,

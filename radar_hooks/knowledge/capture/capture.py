@@ -25,7 +25,9 @@ _PROJECT_KEYS = {*setters.STATED, *setters.SCOPE, "repo", "repository", "remote"
 
 
 @operation("capture", only_adds=True, takes_text=True)
-def capture(writer: Writer, title: str, text: str, url: str = "", date: str = "", project: str = "") -> Written:
+def capture(
+    writer: Writer, title: str, text: str, url: str = "", date: str = "", project: str = ""
+) -> Written:
     given = own_header.split(body_of(text))
     if url:
         url = _cleaned(line_of(url, "URL"))
