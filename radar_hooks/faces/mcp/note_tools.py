@@ -33,11 +33,11 @@ class NoteTools(Toolset):
         """Search the notes. Check a flagged hit before trusting it.
 
         Args:
-            query: German or English words
-            limit: How many hits
-            path: Only this folder
-            tag: Only this tag
-            topic: Only this topic
+            query: German or English
+            limit: How many
+            path: A folder
+            tag: Only this
+            topic: Only this
         """
         if not query.strip():
             raise Refused("The query is empty.")
@@ -52,10 +52,10 @@ class NoteTools(Toolset):
 
     @reads
     def read(self, call: Call, note: str, page: int = 1) -> Json:
-        """Read a note. A long one has several `pages`.
+        """Read a note. A long one has `pages`.
 
         Args:
-            page: Which page
+            page: From 1
         """
         context = self._context(call)
         found = context.look(read, note)
@@ -86,12 +86,12 @@ class NoteTools(Toolset):
         """Write a new note. Search first, and append if one exists.
 
         Args:
-            title: Its subject
+            title: Subject
             text: Markdown; quote errors exactly
-            kind: dated can go out of date; durable is a principle
-            type: Such as decision, project or finding
+            kind: dated can age; durable is a principle
+            type: E.g. decision, project, finding
             as_of: Default: source's, or today
-            topics: Topic names
+            topics: Names
             when: Commands or paths to warn at, or always for a rule
             project: Or none. Default: this one, unless a rule
             scope: project: only there

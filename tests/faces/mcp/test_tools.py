@@ -19,7 +19,8 @@ from radar_hooks.operations.delivery import sending
 # The parameters that a tool works out by itself.
 DERIVED = {
     "propose_filing": {"notes"},
-    "capture": {"date"},
+    "add": {"written_in"},
+    "capture": {"date", "project"},
     "checkpoint": {"known"},
     "sync": {"observed", "pages"},
 }
