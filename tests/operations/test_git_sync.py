@@ -6,6 +6,7 @@ import pytest
 from support.machine import InProcessMachine, write_notes
 
 from radar_hooks.core.git.clone import Clone
+from radar_hooks.operations import git_sync
 from radar_hooks.runtime import spawn
 
 LOG = "# Log\n\nThe first entry.\n\nA middle part.\n\nThe last entry.\n"
@@ -378,3 +379,59 @@ def test_two_clones_of_an_empty_repository_meet(shared, only_by_hand):
     for machine in machines:
         machine.run("sync")
     assert "Written on alpha." in shared.history() and "Written on beta." in shared.history()
+
+
+@pytest.fixture
+def team(shared, only_by_hand):
+    alpha, beta = shared.start().pair()
+    card = alpha.json("board", "add", "Mount", "--finding", "old", "--done-when", "new")["id"]
+    alpha.run("sync")
+    beta.run("sync")
+    return alpha, beta, card
+
+
+def test_a_claim_pulls_first_and_pushes_at_once(team):
+    alpha, beta, card = team
+    assert not alpha.json("board", "claim", card)["warnings"]
+    assert "claimed by alpha" in beta.run("board", "claim", card, code=1).stderr
+
+
+def test_a_claim_that_loses_between_its_pull_and_its_push_is_refused(team, monkeypatch):
+    alpha, beta, card = team
+    alpha.run("board", "claim", card)
+    exchanges = iter([lambda *_: "", git_sync.exchange])  # its pull came a moment too early
+    monkeypatch.setattr(git_sync, "exchange", lambda *args: next(exchanges)(*args))
+    assert "claimed by alpha meanwhile" in beta.run("board", "claim", card, code=1).stderr
+
+
+def test_an_offline_claim_warns_and_gives_way_to_a_later_one_that_was_pushed(team):
+    alpha, beta, card = team
+    origin = git(alpha.clone, "remote", "get-url", "origin")
+    git(alpha.clone, "remote", "set-url", "origin", f"{origin}-away")
+    assert "may not see this claim" in alpha.run("board", "claim", card).stderr
+    beta.run("board", "claim", card)
+    git(alpha.clone, "remote", "set-url", "origin", origin)
+
+    report = f"double claim: beta keeps {card}, and alpha must leave it"
+    for machine in (alpha, beta):
+        assert report in machine.run("sync").stderr
+        assert machine.json("board", "list")["problems"] == [report]
+    assert report in alpha.briefing()
+    assert report not in beta.briefing()
+    beta.run("board", "release", card)
+    assert not beta.json("board", "list")["problems"]
+
+
+@pytest.mark.parametrize("way", ["--rebase", "--no-rebase"])
+def test_a_persons_own_pull_merges_entries_and_cards(team, way):
+    alpha, beta, card = team
+    for machine, name in ((alpha, "alpha"), (beta, "beta")):
+        machine.run("append", "log.md", stdin=f"Entry of {name}.")
+        machine.run("board", "note", card, f"Note of {name}.")
+        git(machine.clone, "add", "-A")
+        git(machine.clone, "commit", "-qm", "Mine")
+    git(alpha.clone, "push")
+    git(beta.clone, "pull", way)
+    text = (beta.vault / "log.md").read_text() + (beta.vault / "board.md").read_text()
+    for words in ("Entry of alpha.", "Entry of beta.", "Note of alpha.", "Note of beta."):
+        assert text.count(words) == 1

@@ -90,10 +90,19 @@ def put(
     return _inserted(kept, place, lines, newline)
 
 
-def put_before(board: Board, card: Card, lines: list[str], newline: str) -> str:
-    title, *details = _shifted(unindented(lines), "", card.margin)
-    lines = [_with_bullet(title, card.head["bullet"]), *details]
-    return _inserted(board.lines, card.start, lines, newline)
+def put_many(board: Board, lane: Lane, number: int, cards: list[list[str]], newline: str) -> str:
+    """Put cards before the lane's card with this number, or else where `put` would."""
+    if number < len(lane.cards):
+        neighbour = lane.cards[number]
+        place = neighbour.start
+    else:
+        neighbour = _end_of_first_list(board, lane)
+        place = neighbour.end
+    lines = []
+    for card in cards:
+        title, *details = _shifted(unindented(card), "", neighbour.margin)
+        lines += [_with_bullet(title, neighbour.head["bullet"]), *details]
+    return _inserted(board.lines, place, lines, newline)
 
 
 def unindented(lines: list[str]) -> list[str]:

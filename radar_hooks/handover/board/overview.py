@@ -261,6 +261,10 @@ def lost_claims(vault: Vault, board: Board) -> list[str]:
     return contest.reports(filter(is_current, filter(contest.report_on, board.cards)))
 
 
+def lost_claims_in(context: Context) -> list[str]:
+    return lost_claims(context.vault, load(context.vault))
+
+
 def cards(context: Context) -> BoardView:
     vault = context.vault
     board = load(vault)

@@ -2,6 +2,7 @@
 
 import difflib
 import hashlib
+import itertools
 from collections import Counter
 from typing import TypeVar
 
@@ -142,16 +143,24 @@ def _filled(
     text: str, old: _Side, key: LaneKey, wanted: list[tuple[Placed, bool]], newline: str
 ) -> str:
     """Put a lane's cards in, around those that are there."""
-    for place, (card, is_there) in enumerate(wanted):
+    place = 0
+    for is_there, run in itertools.groupby(wanted, key=lambda pair: pair[1]):
+        waiting = [card.lines for card, _ in run]
         if is_there:
+            place += len(waiting)
             continue
-        board = Board(text)
-        lane = _lanes(board, list(old.lanes)).get(key)
-        if lane and place < len(lane.cards):
-            text = edit.put_before(board, lane.cards[place], card.lines, newline)
-            continue
-        lane = lane or board.lane_for(roles.OPEN)  # the other side has removed its lane
-        if not lane:
-            raise Conflict
-        text = edit.put(board, lane, edit.unindented(card.lines), newline)
+        while waiting:
+            board = Board(text)
+            lane = _lanes(board, list(old.lanes)).get(key)
+            if lane and lane.cards:
+                count = len(waiting)
+                text = edit.put_many(board, lane, place, waiting, newline)
+            else:
+                lane = lane or board.lane_for(roles.OPEN)  # the other side may have removed it
+                if not lane:
+                    raise Conflict
+                count = 1
+                text = edit.put(board, lane, edit.unindented(waiting[0]), newline)
+            place += count
+            del waiting[:count]
     return text

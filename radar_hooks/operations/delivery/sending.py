@@ -5,7 +5,7 @@ import time
 
 from radar_hooks.core.errors import RadarError, Refused, Unreachable
 from radar_hooks.core.store import copy_status, kinds, receipts
-from radar_hooks.operations import applied, note_arguments, registry
+from radar_hooks.operations import applied, claiming, note_arguments, registry
 from radar_hooks.operations.delivery import attempts, handshake, outbox, routing, service_client
 from radar_hooks.operations.delivery.routing import Route
 from radar_hooks.operations.request import Request, Result, extended
@@ -40,7 +40,8 @@ def send(context: Context, request: Request, answer_awaited: bool = False) -> Re
         attempts.record(request)
     if route.url:
         return _to_service(context, request, route)
-    result = _to_folder(context, request)
+    claiming.pull_first(context, request)
+    result = claiming.push_at_once(context, request, _to_folder(context, request))
     if route.warning:
         return extended(result, "warnings", [route.warning])
     return result

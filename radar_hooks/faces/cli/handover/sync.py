@@ -1,9 +1,12 @@
+import contextlib
+
 import click
 
 from radar_hooks.core import text
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.store import kinds
 from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.handover.board import overview
 from radar_hooks.operations import git_sync, maintenance, projects
 
 
@@ -20,7 +23,11 @@ def command() -> None:
     vaults = [context]
     if not calls.chosen_vault():
         vaults = context.vaults(None if context.is_person else context.project_names)
-    synced = [git_sync.sync(one) for one in vaults if one.root in one.config["git_sync"]]
+    by_git = [one for one in vaults if one.root in one.config["git_sync"]]
+    synced = [git_sync.sync(one) for one in by_git]
+    for one in by_git:
+        with contextlib.suppress(RadarError):  # `doctor` names a board that cannot be read
+            result["warnings"] += one.look(overview.lost_claims_in)
     stopped = [one for one in synced if one["problem"]]
     result["warnings"] += [f"{one['vault']}: {one['problem']}\n{one['fix']}" for one in stopped]
     statements = text.count(result["added"], "new statement")
