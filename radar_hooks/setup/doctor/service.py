@@ -1,7 +1,7 @@
 """The write service, the watchdog's alarms and the scheduled jobs."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from http import HTTPStatus
 from typing import Any
 
@@ -57,10 +57,12 @@ def check_service_and_jobs(context: Context, now: float) -> Iterator[Check]:
     if kinds.is_copy(context.root):
         yield from _copy_checks(context.root, now)
     if context.service:
+        served = context.but(root=routing.served_root(context))
         try:
-            yield _service_check(context)
+            check = _service_check(served if served.vault_name else context)
         except RadarError as error:
-            yield Check.failed("service", error)
+            check = Check.failed("service", error)
+        yield replace(check, vault=served.vault_name)
     for job in status.status(context.config["schedule"], now):
         name = f"job {job['job']}"
         if job["ok"] is None:

@@ -10,7 +10,7 @@ from radar_hooks.core import text
 from radar_hooks.core.check import Check
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.store import kinds, local
-from radar_hooks.operations.delivery import outbox
+from radar_hooks.operations.delivery import outbox, routing
 from radar_hooks.vault import alarms
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.drive import lock
@@ -23,7 +23,7 @@ def check_writes(context: Context) -> list[dict[str, Any]]:
         return [asdict(Check("write", True, "none was tried, since it was added as read-only"))]
     vault = context.vault
     checks = [_locks(context)]
-    if context.vault_name or not context.config["service"]:
+    if not context.service or routing.served_root(context) != context.root:
         checks.append(_write(vault))
     if not context.vault_name:  # the machine has one outbox for all
         checks.append(_outbox())
