@@ -69,3 +69,12 @@ def test_a_redaction_arrives_and_a_revoked_token_gets_nothing(machine, laptop):
     assert not holding(laptop.home, b"numbat")
     laptop.run("logout")
     assert not holding(laptop.home, b"runs at three")
+
+
+def test_a_note_that_becomes_ignored_leaves_every_local_file(machine, laptop, vault):
+    machine.add("Zebrafish backup", "The zebrafish backup runs at three, says quokkapass.")
+    laptop.run("sync")
+    assert "quokkapass" in laptop.ask(QUESTION) and holding(laptop.cache, b"quokkapass")
+    (vault / ".radar/vault.toml").write_text('format = 2\nignore = ["inbox/"]\n')
+    laptop.run("sync")
+    assert not holding(laptop.home, b"quokkapass") and not laptop.search("zebrafish")
