@@ -107,7 +107,7 @@ def test_a_general_note_and_a_projects_note_can_contradict(inside, places):
 
 def test_a_scoped_note_is_an_exception_to_a_general_one(inside):
     general = port(inside("project"), 3000)["path"]
-    assert port(inside("warehouse"), 8080, KEPT.format(""))["conflicts"] == []
+    assert named(port(inside("warehouse"), 8080, KEPT.format(""))) == [[], [general]]
     assert named(port(inside("project"), 5000)) == [[general], [general]]
 
 

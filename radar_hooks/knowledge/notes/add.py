@@ -116,7 +116,7 @@ def compare(writer: Writer, path: str, title: str, body: str) -> Compared:
     """Find the notes that are close to a new one, and queue those that it contradicts."""
     close, rivals, warnings = similar.neighbours(writer.vault, title, body, path)
     if not rivals:
-        return {"close": [], "conflicts": [], "warnings": warnings}
+        return {"close": close, "conflicts": [], "warnings": warnings}
     from radar_hooks.knowledge.notes import (
         contradictions,  # slow, and most new notes do not need it
     )
