@@ -1,7 +1,7 @@
 """What a note says about itself."""
 
 import math
-from typing import Any
+from typing import Any, cast
 
 from radar_hooks.core import actor
 from radar_hooks.core.secrets import secrets
@@ -129,8 +129,9 @@ def read(note: Note) -> Facts:
     header = note.header
     found = notices.read(note)
     unmerged = merge_marks.in_prose(note.text)
+    belonging = cast(Facts, whose(note))  # its keys are among those of the facts
     if not header.values and not found and not unmerged and not is_listing(note):
-        return {**whose(note)}
+        return belonging
     cited = parse.with_statements(note)
     date_texts = _date_texts(header)
     as_of = _first_date(date_texts)
@@ -140,7 +141,6 @@ def read(note: Note) -> Facts:
     correction = next((_text_of(notice) for notice in corrections if not notice["part"]), "")
     successor = header.text("superseded_by") or "".join(header.texts("superseded_by")[:1])
     facts: Facts = {
-        **whose(note),
         "kind": kind_of(header),
         "as_of": as_of,
         "expires": expires or 0,
@@ -166,7 +166,7 @@ def read(note: Note) -> Facts:
     if (date_texts and not as_of) or (expiry_text and expires is None):
         facts["unclear"] = True
     _drop_empty(facts)
-    return facts
+    return facts | belonging
 
 
 def _text_of(notice: notices.Notice) -> str:
