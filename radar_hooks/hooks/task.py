@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from radar_hooks.hooks import across, seen, together
 from radar_hooks.hooks.prompt import fresh
+from radar_hooks.index.language.once import Once
 from radar_hooks.index.rank import ties
 from radar_hooks.index.rank.conversation import Conversation, Mention
 from radar_hooks.index.tasks import TaskRecall
@@ -58,12 +59,14 @@ def _recall(
 ) -> tuple[HookResult, dict[Context, list[Mention]]]:
     def recall_in(one: Context) -> TaskRecall:
         conversation = conversation_in(one)
+        conversation.once = once
         conversation.muted = muted.paths(one.vault)
         project = ties.project_name(one.folder)
         index = fresh.index(one.vault, vaults.deadline)
         mode = one.config["recall"]
         return TaskRecall(one.vault, index, task, mode, project, None, conversation, count)
 
+    once = Once()
     count = len(vaults.all)
     vaults.refresh()
     recalled = vaults.each(recall_in)

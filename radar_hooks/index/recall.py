@@ -54,6 +54,7 @@ class Recall:
         store.check_follows_ignore(index.state, vault)
         self._vault = vault
         self._has_rivals = vaults > 1
+        self._model = chance.MODELS[mode].among(vaults)
         self.meaning = meaning
         self.closest: Closest | None = None
         self.met_changed_note = False  # a hit was dropped, since its file no longer says that
@@ -70,7 +71,7 @@ class Recall:
         self.ranked = ties.settle(vault, index, ranked, project)
         for candidate in self.ranked:
             candidate.version = self._version(candidate)
-        self.decision = Decision(query, self.ranked, self.known, chance.MODELS[mode].among(vaults))
+        self.decision = Decision(query, self.ranked, self.known, self._model)
         self.hits: list[Hit] = []
         self._show(self.chosen())
         self.lines_by_words = len(self.hits)
@@ -111,12 +112,29 @@ class Recall:
         subject = Subject(index, asked, self._conversation)
         self.chore = subject.chore
         self.query = subject.query
-        candidates = ranking.propose(self.query, selection.LINES, [])
+        # Most prompts concern one vault at most. Meaning and identifiers need no chance to speak.
+        may_give_up = self._has_rivals and not self.meaning and not self.query.identifiers
+        check = self._are_hopeless if may_give_up else None
+        candidates = ranking.propose(self.query, selection.LINES, [], check)
         if self.chore:
             candidates = [one for one in candidates if chores.cites(one.shown["lines"], asked)]
         self.sections = candidates
         self.known = novelty.Known(self._conversation, subject.typed, index, candidates)
         return self.query, ranking.measure(self.query, candidates)
+
+    def _are_hopeless(self, few: list[Candidate]) -> bool:
+        """Say whether none would clear the bar, even as the best note and without close rivals."""
+        ranked = ranking.order(ranking.measure(self.query, few))
+        if not ranked:
+            return False
+        self.query.excuse_foreign_words(ranked[0].shown["language"], ranked[0].matched)
+        evidence = chance.Evidence(self.query, ranked)
+        for candidate in ranked:
+            candidate.score = ranked[0].score
+        best = max([self._model.chance(evidence.of(candidate)) for candidate in ranked])
+        for word in self.query.all_words + self.query.context_words:
+            word.foreign = False  # the best note of all decides that
+        return best < self._model.first
 
     def _add_closest(self, sections: list[Candidate], mode: str) -> None:
         """What the words decided stands. Meaning may only add one note after theirs."""

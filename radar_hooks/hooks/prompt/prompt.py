@@ -7,6 +7,7 @@ from radar_hooks.hooks import across, card_news, seen, together
 from radar_hooks.hooks.prompt import fresh, lessons, typed
 from radar_hooks.index import recall
 from radar_hooks.index.language import prompt
+from radar_hooks.index.language.once import Once
 from radar_hooks.index.rank import ties
 from radar_hooks.index.rank.conversation import Conversation, Mention
 from radar_hooks.vault import marker, muted
@@ -50,7 +51,9 @@ def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
     wants_note = lesson.is_requested or (lesson.is_taught and context.config["reminders"])
     if wants_note:
         from radar_hooks.hooks.prompt import remember  # before recall starts its threads
-    recalled = vaults.each(lambda one: _recall(one, event, job, histories[one], len(vaults.all)))
+    once = Once()
+    count = len(vaults.all)
+    recalled = vaults.each(lambda one: _recall(one, event, job, histories[one], once, count))
     if wants_note and recalled:
         blocks.append(remember.line(lesson, recalled))
     lines, shown = together.render(recalled)
@@ -92,7 +95,7 @@ def _answers(vaults: across.Vaults, event: HookEvent) -> list[str]:
 
 
 def _recall(
-    context: Context, event: HookEvent, job: Job, history: seen.History, vaults: int
+    context: Context, event: HookEvent, job: Job, history: seen.History, once: Once, vaults: int
 ) -> recall.Recall:
     vault = context.vault
     asked = event["prompt"]
@@ -103,6 +106,7 @@ def _recall(
         meaning = Meaning(context.config["model"], vault.root, asked, deadline=job["deadline"])
     project = ties.project_name(context.folder)
     conversation = _conversation(vault, history, asked, job["deadline"])
+    conversation.once = once
     if job["probe"]:
         conversation.muted = set()  # doctor asks for any note, and all of them may be muted
     else:

@@ -33,7 +33,7 @@ _JUDGED = 3  # a word is also known if one of this many notes has it inside a co
 _USUALLY_BEHIND = 0.7  # how near the sixth note comes to one that matches by chance
 _LEAST_EVIDENCE = 0.2  # this and the next keep a logarithm finite
 _LEAST_BM25 = 0.1
-_PER_VAULT = 0.5  # the odds that a line needs grow with this power of the number of vaults
+_PER_VAULT = 0.75  # the odds that a first line needs grow with this power of the number of vaults
 
 
 class Model:
@@ -43,12 +43,11 @@ class Model:
         self.weights = weights
 
     def among(self, vaults: int) -> Model:
-        """Each vault is another occasion to match by chance, so each must clear higher bars."""
+        """Each vault is another occasion to match by chance, so each has a higher first bar."""
         if vaults == 1:
             return self
-        factor = vaults**_PER_VAULT
-        bars = [bar * factor / (bar * factor + 1 - bar) for bar in (self.first, self.further)]
-        return Model(bars[0], bars[1], self.weights)
+        odds = vaults**_PER_VAULT * self.first / (1 - self.first)
+        return Model(odds / (1 + odds), self.further, self.weights)
 
     def parts(self, features: dict[str, float]) -> dict[str, float]:
         """Return what each feature adds to the log odds."""

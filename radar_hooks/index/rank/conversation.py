@@ -5,6 +5,7 @@ from __future__ import annotations
 from radar_hooks import hosts
 from radar_hooks.hosts import instructions
 from radar_hooks.index.language import prompt
+from radar_hooks.index.language.once import Once
 
 # Of each end of a message. An answer says there what it found and what it proposes.
 _END_CHARS = 750
@@ -38,6 +39,7 @@ class Conversation:
         self.shown = shown or []  # oldest first, since the last compaction
         self.opened = opened or set()
         self.muted = muted or set()
+        self.once = Once()  # the vaults share one
         self.folder = ""  # where the agent works
         self.loaded: list[bytes] = []  # the files that its host has given it
 
@@ -52,7 +54,7 @@ class Conversation:
         parts = []
         for message in (self.previous_prompt, self.previous_answer):
             if message and not prompt.is_machine_made(message):
-                text = "\n".join([passage for passage, _ in prompt.passages(message)])
+                text = "\n".join([passage for passage, _ in self.once(prompt.passages, message)])
                 if len(text) > 2 * _END_CHARS:
                     end = text[-_END_CHARS:].split(maxsplit=1)[-1:]  # not the rest of a link
                     text = "\n".join([text[:_END_CHARS], *end])

@@ -10,6 +10,7 @@ from tantivy import Query as Clause
 from radar_hooks.index.language import analysis, languages, scripts, stemming
 from radar_hooks.index.language.identifiers import folders, is_coined
 from radar_hooks.index.language.lexicon import RARE, Lexicon
+from radar_hooks.index.language.once import Once
 from radar_hooks.index.language.prompt import OWN
 from radar_hooks.index.language.stopwords import CHAT_WORDS
 from radar_hooks.index.store import SECTION_BITS, Index
@@ -79,10 +80,16 @@ class Word:
 
 class Query:
     def __init__(
-        self, index: Index, passages: list[tuple[str, float]], chat: bool, context: str = ""
+        self,
+        index: Index,
+        passages: list[tuple[str, float]],
+        chat: bool,
+        context: str = "",
+        once: Once | None = None,
     ) -> None:
         """`chat` drops the words by which people steer an agent. `context` was said before."""
         self.index = index
+        self._once = once or Once()
         self.pairs: set[tuple[Word, Word]] = set()  # neighbours in the prompt
         self.tops: dict[str, float] = {}  # each signal's best value among the proposed sections
         self._lexicon = Lexicon()
@@ -109,7 +116,7 @@ class Query:
         """Given the best note's language and matches, mark the words that it cannot have."""
         said = [(self._own_text, self.all_words), (self._context_text, self.context_words)]
         for text, words in said:
-            if not language or languages.of(text) in ("", language):
+            if not language or self._once(languages.of, text) in ("", language):
                 continue
             for word in words:
                 is_ordinary = not word.technical and not word.coined
@@ -148,12 +155,12 @@ class Query:
 
     def _collect(self, words: dict[str, Word], text: str, weight: float, chat: bool) -> None:
         """Add one passage's words to `words`."""
-        chunks = analysis.chunks(text)
+        chunks = self._once(analysis.chunks, text)
         if weight != OWN:
             chunks = list(dict.fromkeys(chunks))
         previous = None
         for chunk in chunks:
-            plain, identifiers = analysis.split(chunk)
+            plain, identifiers = self._once(analysis.split, chunk)
             folder = []
             if identifiers:
                 folder = self._known_folder(chunk, identifiers[0])
@@ -195,7 +202,7 @@ class Query:
 
     def _measure(self, word: Word) -> None:
         if not word.technical:
-            word.terms = analysis.stems(word.text)
+            word.terms = self._once(analysis.stems, word.text)
         word.zipf = self._lexicon.zipf(word.text)
         in_text = max([self.index.frequency("terms", term) for term in word.terms])
         word.in_names = max([self.index.frequency("name", term) for term in word.terms])
@@ -214,7 +221,7 @@ class Query:
         parts = []
         for pieces in (ends, starts):
             for piece in pieces:
-                stem = analysis.stems(piece)[-1]
+                stem = self._once(analysis.stems, piece)[-1]
                 if len(stem) >= _MIN_PART and self.index.frequency("terms", stem):
                     parts.append(stem)
                     break
@@ -259,7 +266,7 @@ class Query:
         counts: dict[str, float] = {}
         for word in self.words:
             if not word.technical and word not in self.context:
-                for gram in analysis.grams(word.text):
+                for gram in self._once(analysis.grams, word.text):
                     counts[gram] = counts.get(gram, 0) + word.count
         rated = []
         for gram, count in counts.items():

@@ -12,6 +12,10 @@ from radar_hooks.index.rank.query import Query, rarest_first, repeats
 from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.index.store import SECTION_BITS, TEXT_HASH, Index
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 # Fitted by benchmarks/fit.py.
 WEIGHTS = {
     "words": 0.22,  # BM25 of the prompt's terms
@@ -26,6 +30,7 @@ CANDIDATES = 24
 _SPARE = 4  # times as many sections are fetched as are wanted, since many are passed over
 _SECTIONS_PER_NOTE = 2
 _MAX_IDENTIFIERS = 5
+_FIRST_FEW = 3
 _LETTERS_FIRST = 0.15  # the weight of letter groups while proposing; a word has about six
 _TITLE_FIRST = 0.3
 _CONTENTS_DISCOUNT = 0.6  # a list of links names every subject and answers none
@@ -130,7 +135,13 @@ def best_section(query: Query, path: str) -> Candidate | None:
     return Candidate(index, address, text_hash=index.numbers(TEXT_HASH, matches)[0])
 
 
-def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candidate]:
+def propose(
+    query: Query,
+    wanted: int,
+    conditions: list[Clause],
+    are_hopeless: Callable[[list[Candidate]], bool] | None = None,
+) -> list[Candidate]:
+    """If the first few are hopeless, the rest is not read and none is returned."""
     index = query.index
     words = _word_clauses(query)
     letters = _letter_clauses(query)
@@ -148,25 +159,34 @@ def propose(query: Query, wanted: int, conditions: list[Clause]) -> list[Candida
     ids = index.numbers("id", matches)
     likenesses = index.numbers("likeness", matches)
     hashes = index.numbers(TEXT_HASH, matches)
-    chosen: dict[int, Candidate] = {}
+    places: dict[int, int] = {}  # among the matches, by id
     # Neither one long note nor many copies of one may crowd out the rest.
     per_note: dict[int, int] = {}
     per_likeness: dict[int, int] = {}
-    for match, id, likeness, text_hash in zip(matches, ids, likenesses, hashes, strict=True):
-        if len(chosen) == limit:
+    for place, (id, likeness) in enumerate(zip(ids, likenesses, strict=True)):
+        if len(places) == limit:
             break
         note = id >> SECTION_BITS
         of_this_note = per_note.get(note, 0)
         alike = per_likeness.get(likeness, 0)
-        if id in chosen or of_this_note == _SECTIONS_PER_NOTE or alike > wanted:
+        if id in places or of_this_note == _SECTIONS_PER_NOTE or alike > wanted:
             continue
         per_note[note] = of_this_note + 1
         per_likeness[likeness] = alike + 1
-        score, address = match
-        chosen[id] = Candidate(index, address, id, text_hash)
-        chosen[id].signals.update(words=0.0, letters=score)
-    _split_scores(index, chosen, words)
-    return list(chosen.values())
+        places[id] = place
+
+    def read(most: int) -> list[Candidate]:
+        chosen = {}
+        for id, place in list(places.items())[:most]:
+            score, address = matches[place]
+            chosen[id] = Candidate(index, address, id, hashes[place])
+            chosen[id].signals.update(words=0.0, letters=score)
+        _split_scores(index, chosen, words)
+        return list(chosen.values())
+
+    if are_hopeless and len(places) > _FIRST_FEW and are_hopeless(read(_FIRST_FEW)):
+        return []
+    return read(limit)
 
 
 def _word_clauses(query: Query) -> list[Clause]:

@@ -11,8 +11,9 @@ from radar_hooks.index.subject import choices, files, links
 
 class Subject:
     def __init__(self, index: Index, asked: str, conversation: Conversation) -> None:
-        (self.typed, _), *pasted = prompt.passages(asked)
-        self.chore = chores.kind(asked)
+        once = conversation.once
+        (self.typed, _), *pasted = once(prompt.passages, asked)
+        self.chore = once(chores.kind, asked)
         own = self.typed
         context = conversation.context()
         command, arguments = chores.split_command(own)
@@ -35,4 +36,4 @@ class Subject:
             passages = []
         passages = [(links.without_uncited(index, text), weight) for text, weight in passages]
         context = links.without_uncited(index, context)
-        self.query = Query(index, passages, chat=True, context=context)
+        self.query = Query(index, passages, chat=True, context=context, once=once)
