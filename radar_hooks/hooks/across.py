@@ -28,14 +28,14 @@ _RESERVE_SECONDS = 0.08  # for putting the answers together and handing them ove
 
 
 class Vaults:
-    def __init__(self, context: Context, job: Job) -> None:
+    def __init__(self, context: Context, job: Job, step: str = "recall") -> None:
         self.first = context
         self.all = context.in_scope()
         self.are_several = len(self.all) > 1
         self.deadline = job["deadline"]  # for the work on any one vault
         self.failures: dict[str, HookResult] = {}  # by the vault's folder
         self._is_probe = job["probe"]
-        self._mark = f"{job['kind']}-thread"
+        self._mark = f"{job['kind']}-{step}"
         if self.are_several:
             self.deadline -= _RESERVE_SECONDS
 

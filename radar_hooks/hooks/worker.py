@@ -130,10 +130,16 @@ def handle(
         from radar_hooks.hooks.guard import before_tool
         from radar_hooks.hooks.tool import triggered
 
-        guarded = before_tool.handle(context, event, job["environment"], job["probe"])
+        guarded = stalls.apart(
+            context,
+            job,
+            "guard",
+            lambda: before_tool.handle(context, event, job["environment"], job["probe"]),
+        )
         if "deny" in guarded:
             return guarded
-        return triggered.hold(context, event, job)
+        held = triggered.hold(context, event, job)
+        return guarded if held["outcome"] == "ok" else held
     if job["kind"] == "post-tool":
         from radar_hooks.hooks.tool import tool_result
 

@@ -5,6 +5,12 @@ import json
 import pytest
 from support.machine import context_of, wait_for
 
+from radar_hooks.index.rank import chance
+from radar_hooks.index.recall import Recall
+from radar_hooks.index.store import Index
+from radar_hooks.knowledge.catalog import index
+from radar_hooks.vault.context import Context
+
 BOTH = "when does the zebrafish backup run, and which bucket does it write to?"
 OWN = "# Zebrafish backup schedule\n\nThe zebrafish backup runs every night at three.\n"
 TEAM = "# Zebrafish backup target\n\nThe zebrafish backup writes to the bucket in Oslo.\n"
@@ -85,6 +91,33 @@ def test_the_likelier_note_comes_first_whichever_vault_has_it(both):
     assert both.search("zebrafish", "--vault", "team") == ["team:backup.md"]
     verdict = both.json("search", BOTH, "--explain")["explain"]["gate"]
     assert verdict["paths"] == ["backup.md", "team:backup.md"]
+
+
+def test_more_vaults_raise_only_the_first_bar():
+    normal = chance.MODELS["normal"]
+    assert normal.among(1) is normal
+    assert normal.first < normal.among(2).first < normal.among(3).first
+    assert normal.among(3).further == normal.further
+
+
+def test_a_vault_without_a_chance_is_not_ranked(fresh_machine, tmp_path):
+    notes = {
+        f"{number}.md": f"# Day {number}\n\nWe ran late in room {number}.\n" for number in range(30)
+    }
+    folder = folder_with(tmp_path / "days", notes | {"backup.md": OWN})
+    fresh_machine.install(folder)
+    vault = Context.of(folder).vault
+    index.refresh(vault)
+
+    def recalled(asked, vaults):
+        return Recall(vault, Index(vault.root), asked, vaults=vaults)
+
+    unrelated = (
+        "why does the compiler reject this template so late, after linking the kernel module?"
+    )
+    assert recalled(unrelated, 1).ranked and not recalled(unrelated, 1).hits
+    assert not recalled(unrelated, 3).ranked
+    assert recalled("did the zebrafish backup run late?", 3).hits[0]["path"] == "backup.md"
 
 
 def test_what_was_shown_is_kept_by_vault_until_compaction(both):
@@ -185,6 +218,8 @@ def test_a_vault_that_stalls_silences_no_other(fresh_machine, own, team, drives,
         )
     text, rule = ("Oslo", "Sign tags.") if stalled == "own" else ("at three", "Use tabs.")
     drive.set("stall")
+    touching = {"command": f"python3 edit.py {drive.path}/backup.md"}
+    machine.hook("PreToolUse", tool_name="Bash", tool_input=touching)  # the guard hangs here
     for _ in range(3):
         shown = machine.ask(BOTH)
         assert text in shown and shown.count("\n- ") == 1
