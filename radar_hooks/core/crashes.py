@@ -113,3 +113,8 @@ def _drop_older_half(log: str) -> None:
         local.write_bytes(log, newer[first_whole_entry:])
     except OSError:
         pass  # the next bug tries again
+
+
+def describe(error: BaseException) -> str:
+    """Name a hook's bug. The error's message is left out, since it could quote the prompt."""
+    return f"unexpected {type(error).__name__} (the traceback is in {path()})"

@@ -129,10 +129,9 @@ def places(contexts: Iterable[Context]) -> str:
 
 def _failure(error: BaseException) -> HookResult:
     from radar_hooks.core import crashes
-    from radar_hooks.hooks.run import describe_bug
 
     if isinstance(error, RadarError | OSError):
         known = crashes.explain(error)
         return {"outcome": known.outcome, "error": known.message}
     crashes.record(error, with_message=False)
-    return {"outcome": Bug.outcome, "error": describe_bug(error)}
+    return {"outcome": Bug.outcome, "error": crashes.describe(error)}

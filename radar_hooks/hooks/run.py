@@ -181,15 +181,8 @@ def _count_prompt(root: str, result: HookResult) -> None:
     usage.record(root, use)
 
 
-def describe_bug(error: BaseException) -> str:
-    """The error's message is left out, since it could quote the prompt."""
-    from radar_hooks.core import crashes
-
-    return f"unexpected {type(error).__name__} (the traceback is in {crashes.path()})"
-
-
 def log_own_bug(error: Exception) -> None:
     from radar_hooks.core import crashes
 
     crashes.record(error, with_message=False)
-    outcomes.record("hook", Bug.outcome, time.time(), 0, {"error": describe_bug(error)})
+    outcomes.record("hook", Bug.outcome, time.time(), 0, {"error": crashes.describe(error)})

@@ -12,29 +12,8 @@ import sys
 
 from radar_hooks.core.store import kinds, local
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from radar_hooks.hooks.records import Job
-    from radar_hooks.hosts.results import HookResult
-    from radar_hooks.vault.context import Context
-
 if sys.platform != "win32":
     import fcntl
-
-_SHARE = 0.8  # of the time that is left
-
-
-def apart(context: Context, job: Job, step: str, work: Callable[[], HookResult]) -> HookResult:
-    """With several vaults, a step that hangs on one must not keep later hooks from the others."""
-    if not context.config["vaults"]:
-        return work()
-    from radar_hooks.hooks import across
-
-    vaults = across.Vaults(context, job, step)
-    found = vaults.each(lambda _: work(), [context], _SHARE)
-    return found.get(context) or vaults.failures.get(context.root, {"outcome": "timeout"})
 
 
 def hold(root: str, kind: str) -> int | None:

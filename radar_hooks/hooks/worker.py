@@ -10,8 +10,8 @@ import time
 from radar_hooks import hosts
 from radar_hooks.core import fastjson, outcomes
 from radar_hooks.core.errors import BadConfig, Bug, Crashed, RadarError
-from radar_hooks.hooks import attempt, stalls
-from radar_hooks.hooks.run import Run, describe_bug, log_own_bug, with_draft
+from radar_hooks.hooks import apart, attempt, stalls
+from radar_hooks.hooks.run import Run, log_own_bug, with_draft
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -95,8 +95,10 @@ def answer(run: Run, data: bytes, tell: Callable[[int, object], None]) -> bool:
         known = crashes.explain(error)
         result = {"outcome": known.outcome, "error": known.message}
     except BaseException as error:  # a Tantivy panic is no Exception
+        from radar_hooks.core import crashes
+
         bug = error
-        result = {"outcome": _bug_outcome(error), "error": describe_bug(error)}
+        result = {"outcome": _bug_outcome(error), "error": crashes.describe(error)}
     result = with_draft(result, drafts[0] if drafts else None)
     try:
         run.finish(result, lambda reply: tell(attempt.REPLY, reply))
@@ -130,7 +132,7 @@ def handle(
         from radar_hooks.hooks.guard import before_tool
         from radar_hooks.hooks.tool import triggered
 
-        guarded = stalls.apart(
+        guarded = apart.run(
             context,
             job,
             "guard",

@@ -63,7 +63,7 @@ def _best(found: dict[Context, list[Hit]]) -> dict[Context, list[Hit]]:
     """Take the vault with the closest quote, and the next ones while there is room."""
     knowing = [one for one in found if found[one]]
     knowing.sort(key=lambda one: -max([hit["score"] for hit in found[one]]))
-    best = {}
+    best: dict[Context, list[Hit]] = {}
     room = traps.MAX_NOTES
     for one in knowing:
         if room > 0:

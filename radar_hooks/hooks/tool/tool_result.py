@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from radar_hooks.hooks import conversation, stalls
+from radar_hooks.hooks import apart, conversation
 from radar_hooks.hooks.guard import after_tool
 from radar_hooks.hooks.tool import effort, triggered
 from radar_hooks.index.language import failures
@@ -24,7 +24,7 @@ _ECHO_CHARS = 30  # a line that ends as the command has it is no error, but a co
 def handle(
     context: Context, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
 ) -> HookResult:
-    result = stalls.apart(context, job, "guard", lambda: after_tool.handle(context, event))
+    result = apart.run(context, job, "guard", lambda: after_tool.handle(context, event))
     for step in (triggered.notes_after, _about_command):
         if "context" in result:
             send_draft(result)  # it must arrive even if the rest fails or is late
@@ -55,7 +55,7 @@ def _about_command(context: Context, event: HookEvent, job: Job) -> HookResult:
     elif not record.stored["doubted_silence"] and _is_doubtful_silence(event):
         from radar_hooks.hooks.tool import reminder
 
-        result = stalls.apart(
+        result = apart.run(
             context, job, "reminder", lambda: reminder.after_silence(context, record)
         )
     elif _has_printed_error(event):
@@ -67,7 +67,7 @@ def _about_command(context: Context, event: HookEvent, job: Job) -> HookResult:
     if event["ending"] == "succeeded" and record.stored["struggles"] and "context" not in result:
         from radar_hooks.hooks.tool import reminder
 
-        result = stalls.apart(
+        result = apart.run(
             context,
             job,
             "reminder",

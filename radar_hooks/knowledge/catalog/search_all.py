@@ -54,15 +54,20 @@ def _merged(found: dict[Context, SearchResult], limit: int) -> SearchResult:
     result["vault"] = next(iter(found)).root
     result["vaults"] = [{"name": one.vault_name, "folder": one.root} for one in found]
     result["hits"] = [merging.named(one, hit) for one, hit in best]
+    said = " ".join(f"{hit['title']} {hit['snippet']}" for _, hit in best).lower()
+    result["typos"] = {
+        typed: meant for typed, meant in result["typos"].items() if typed not in said
+    }
     result["searched"] = sum(own["searched"] for own in found.values())
     result["not_searched_count"] = sum(own["not_searched_count"] for own in found.values())
     result["not_searched"] = []
     result["ignore"] = []
-    spoken = []
+    spoken: list[str] = []
     for one, own in found.items():
         result["ignore"] += map(one.full_name, own["ignore"])
         for entry in own["not_searched"]:
-            result["not_searched"].append({**entry, "path": one.full_name(entry["path"])})
+            path = one.full_name(entry["path"])
+            result["not_searched"].append({"path": path, "reason": entry["reason"]})
         if "explain" in own and own["explain"]["gate"]["speaks"]:
             spoken += map(one.full_name, own["explain"]["gate"]["paths"])
             if not result["explain"]["gate"]["speaks"]:
