@@ -9,7 +9,7 @@ _SECONDS = 5  # for the network, before and again after the claim
 
 def _goes_by_git(context: Context, request: Request) -> bool:
     is_claim = request.operation.name == "board_claim"
-    return is_claim and context.root in context.config["git_sync"]
+    return is_claim and context.is_git_synced
 
 
 def pull_first(context: Context, request: Request) -> None:

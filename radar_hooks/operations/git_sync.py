@@ -1,4 +1,4 @@
-"""Share a vault by git: turn that on or off, and commit, pull and push one run at a time."""
+"""Share a vault by git: commit, pull and push one run at a time."""
 
 import contextlib
 import os
@@ -8,12 +8,10 @@ import filelock
 
 from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.git.clone import Clone, Stopped
-from radar_hooks.core.settings import config
-from radar_hooks.core.store import copy_status, kinds, local
+from radar_hooks.core.store import kinds, local
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.git import registering
 from radar_hooks.knowledge.git.exchanging import Counts, Exchange
-from radar_hooks.runtime import isolate, spawn
 from radar_hooks.vault.context import Context
 
 _SECONDS = 120
@@ -27,51 +25,13 @@ class Synced(Counts):
     fix: str
 
 
-def check(root: str) -> None:
-    """Refuse a folder that cannot be shared by git."""
-    root = os.path.abspath(os.path.expanduser(root))
-    if kinds.is_copy(root):
-        raise copy_status.refusal("share by git")
-    isolate.call(_check, root, drive=root)
-
-
-def _check(root: str) -> None:
-    registering.usable_clone(root)
-
-
-def turn(root: str, is_on: bool, dry_run: bool = False) -> str:
-    """Return the step for the person to read."""
-    if not dry_run:
-        _turn(root, is_on)
-    if is_on:
-        return f"commit our writes in {root}, and pull and push it with git"
-    return f"leave git in {root} to you"
-
-
-def _turn(root: str, is_on: bool) -> None:
-    stored = config.stored()
-    others = [folder for folder in stored.get("git_sync", []) if folder != root]
-    config.save({**stored, "git_sync": [*others, root] if is_on else others})
-    if is_on:
-        isolate.call(_prepare, root, drive=root)
-        spawn.background("git", root)
-    else:
-        for file in [kinds.GIT_SYNC.path(root), *kinds.UNCOMMITTED.files(root)]:
-            local.remove(file)
-
-
-def _prepare(root: str) -> None:
-    registering.register(registering.usable_clone(root))
-    local.write_json(kinds.GIT_SYNC.path(root), {"at": 0})
-
-
 def is_due(root: str, now: float) -> bool:
     return not 0 <= now - local.read_json(kinds.GIT_SYNC.path(root)).get("at", 0) < _PAUSE
 
 
 def exchange(context: Context, seconds: float) -> str:
     """Sync now if git shares this vault, and return why that stopped, or nothing."""
-    return sync(context, seconds)["problem"] if context.root in context.config["git_sync"] else ""
+    return sync(context, seconds)["problem"] if context.is_git_synced else ""
 
 
 def sync(context: Context, seconds: float = _SECONDS, may_yield: bool = False) -> Synced:

@@ -19,16 +19,13 @@ def guarded(vault: Vault, paths: list[str], beside: str) -> Iterator[Callable[[]
     `beside` is a folder on the same drive.
     """
     if vault.viewer.is_read_only:
-        paths = []  # we write nothing there, not even a lock
-    # The order is that of a move, which takes two locks.
-    by_key = {lock.file_key(path): path for path in sorted(paths, key=str.casefold)}
-    with contextlib.ExitStack() as stack:
-        for path in by_key.values():
-            stack.enter_context(lock.hold(vault, path))
+        yield lambda: None  # we write nothing there, not even a lock
+        return
+    by_key = {lock.file_key(path): path for path in paths}
+    with lock.hold_all(vault, paths), tempfile.TemporaryDirectory(dir=beside) as folder:
         rescuers = [Rescuer(vault, path) for path in paths if kept_copies.exist(vault, path)]
         for rescuer in rescuers:
             rescuer.settle()  # only now can we still tell what an editor has undone
-        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="radar-", dir=beside))
         held = _second_names(vault, by_key, folder)
 
         def finish() -> None:

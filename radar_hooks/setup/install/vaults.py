@@ -9,9 +9,9 @@ from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.settings import config
 from radar_hooks.core.settings.records import VaultEntry
 from radar_hooks.core.store import scrubbing
-from radar_hooks.operations import git_sync
 from radar_hooks.operations.delivery import dispatch, outbox
 from radar_hooks.runtime import isolate
+from radar_hooks.setup.install import git_sharing
 from radar_hooks.vault import choice
 from radar_hooks.vault.context import Context, is_inside
 from radar_hooks.vault.create import prepare
@@ -126,7 +126,7 @@ def remove(context: Context, name: str) -> Removed:
     stored = config.stored()
     del stored["vaults"][name]
     config.save(stored)
-    git_sync.turn(leaving.root, is_on=False)
+    git_sharing.turn(leaving.root, is_on=False)
     return Removed(
         name=name,
         folder=leaving.root,

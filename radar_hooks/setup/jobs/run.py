@@ -30,7 +30,7 @@ def _index(context: Context) -> str:
 def _sync(context: Context) -> str:
     result = projects.sync(context)
     for one in context.vaults():
-        if one.root in one.config["git_sync"]:
+        if one.is_git_synced:
             git_sync.sync(one, may_yield=True)  # `doctor` and the briefing say what stopped it
     return "; ".join([f"{result['added']} added", *result["warnings"]])
 

@@ -41,32 +41,49 @@ def hold(
     vault: Vault, path: str, wait: bool = True
 ) -> contextlib.AbstractContextManager[StillLocked]:
     """Hold a file's lock. The context's value is a function that says whether it is still ours."""
-    return _hold(vault, file_key(path), path, wait)
+    return _hold(vault, {file_key(path): path}, wait)
 
 
 def hold_key(vault: Vault, key: str) -> contextlib.AbstractContextManager[StillLocked]:
-    return _hold(vault, key, key, wait=True)
+    return _hold(vault, {key: key}, wait=True)
+
+
+def hold_all(vault: Vault, paths: list[str]) -> contextlib.AbstractContextManager[StillLocked]:
+    """The locks are taken in the order in which a move takes its two."""
+    by_key = {file_key(path): path for path in sorted(paths, key=str.casefold)}
+    return _hold(vault, by_key, wait=True)
 
 
 @contextlib.contextmanager
-def _hold(vault: Vault, key: str, path: str, wait: bool) -> Iterator[StillLocked]:
+def _hold(vault: Vault, paths_by_key: dict[str, str], wait: bool) -> Iterator[StillLocked]:
     vault.require_writable()
     sharing.make_folder(vault, FOLDER)
-    # Without the dot, a lock file that was left in vault format 1 could have this name.
-    claim = _Claim(vault.path(f"{FOLDER}/.{key}.lock"))
-    if not (claim.wait() if wait else claim.take()):
-        raise Busy(
-            f"cannot write {path}: other writers kept it locked for {WAIT:.0f} s", "Try again."
-        )
+    claims: list[_Claim] = []
     released = threading.Event()
-    heart = threading.Thread(target=claim.beat, args=(released,), daemon=True)
+    heart = threading.Thread(target=_beat, args=(claims, released), daemon=True)
     heart.start()
     try:
-        yield claim.is_ours
+        for key, path in paths_by_key.items():
+            # Without the dot, a lock file that was left in vault format 1 could have this name.
+            claim = _Claim(vault.path(f"{FOLDER}/.{key}.lock"))
+            if not (claim.wait() if wait else claim.take()):
+                why = f"other writers kept it locked for {WAIT:.0f} s"
+                raise Busy(f"cannot write {path}: {why}", "Try again.")
+            claims.append(claim)
+        yield lambda: all(claim.is_ours() for claim in claims)
     finally:
         released.set()
         heart.join()
-        claim.release()
+        for claim in claims:
+            claim.release()
+
+
+def _beat(claims: list["_Claim"], released: threading.Event) -> None:
+    beats = 0
+    while not released.wait(HEARTBEAT):
+        beats += 1
+        for claim in list(claims):
+            claim.renew(beats)
 
 
 class _Claim:
@@ -127,14 +144,11 @@ class _Claim:
         with self._renaming:
             return bool(self._own())
 
-    def beat(self, released: threading.Event) -> None:
-        beats = 0
-        while not released.wait(HEARTBEAT):
-            beats += 1
-            following = os.path.join(self._folder, f"{self._name}.{beats}")
-            with self._renaming, contextlib.suppress(OSError):
-                for token in self._own():
-                    os.rename(os.path.join(self._folder, token), following)
+    def renew(self, beats: int) -> None:
+        following = os.path.join(self._folder, f"{self._name}.{beats}")
+        with self._renaming, contextlib.suppress(OSError):
+            for token in self._own():
+                os.rename(os.path.join(self._folder, token), following)
 
     def release(self) -> None:
         """It cannot fail: the write stands, and a lock that is left behind is taken over."""

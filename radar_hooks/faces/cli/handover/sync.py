@@ -23,7 +23,7 @@ def command() -> None:
     vaults = [context]
     if not calls.chosen_vault():
         vaults = context.vaults(None if context.is_person else context.project_names)
-    by_git = [one for one in vaults if one.root in one.config["git_sync"]]
+    by_git = [one for one in vaults if one.is_git_synced]
     synced = [git_sync.sync(one) for one in by_git]
     for one in by_git:
         with contextlib.suppress(RadarError):  # `doctor` names a board that cannot be read

@@ -6,9 +6,9 @@ from radar_hooks.faces.cli.shared import options, output
 from radar_hooks.index.build import sample
 from radar_hooks.knowledge.capture import memories
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.operations import git_sync, maintenance
+from radar_hooks.operations import maintenance
 from radar_hooks.runtime import isolate
-from radar_hooks.setup.install import machine, permissions, semantic, visible
+from radar_hooks.setup.install import git_sharing, machine, permissions, semantic, visible
 from radar_hooks.vault.context import Context
 
 _SKIPPED_SHOWN = 5
@@ -77,7 +77,7 @@ def command(
         raise click.UsageError("--allow-writes and --no-permissions contradict each other.")
     plan = machine.Installation(vault, hosts, plugin, permissions.choose_level(grant, allow_writes))
     if by_git:
-        git_sync.check(plan.root)
+        git_sharing.check(plan.root)
     # A wrong folder is refused before a model is downloaded.
     plan.prepare_vault(create, dry_run=True)
     chosen = semantic.choose(plan.stored, by_meaning, model, dry_run)
@@ -102,7 +102,7 @@ def command(
         maintenance.leave_status(context, None)
         lines += _example(context)
     if by_git is not None:
-        steps.append(git_sync.turn(plan.root, by_git, dry_run))
+        steps.append(git_sharing.turn(plan.root, by_git, dry_run))
     advice = [*plan.advice, *_import_advice(plan.root)]
     result = {"vault": plan.root, "dry_run": dry_run, "steps": steps, "advice": advice}
     output.report({**result, **details}, [*output.step_lines(steps, dry_run), *advice, *lines])

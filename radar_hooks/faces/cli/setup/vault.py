@@ -4,9 +4,8 @@ from radar_hooks.core import text
 from radar_hooks.faces.cli.find.index import embed, embedded_line, summary
 from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.operations import git_sync
 from radar_hooks.runtime import isolate
-from radar_hooks.setup.install import permissions, vaults, visible
+from radar_hooks.setup.install import git_sharing, permissions, vaults, visible
 from radar_hooks.vault.context import Context
 
 _SKIPPED_SHOWN = 5
@@ -49,7 +48,7 @@ def add_vault(
     if create and read_only:
         raise click.UsageError("--create and --read-only contradict each other.")
     if by_git:
-        git_sync.check(folder)
+        git_sharing.check(folder)
     steps = vaults.add(calls.context(), name, folder, read_only, list(projects), create)
     context = Context.load(environment=False)
     steps += permissions.follow_vaults(context)
@@ -57,7 +56,7 @@ def add_vault(
     with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
         report = added.look(index.index)
     if by_git is not None:
-        steps.append(git_sync.turn(added.root, by_git))
+        steps.append(git_sharing.turn(added.root, by_git))
     seen = visible.survey(added.root)
     lines = output.step_lines(steps, False) + visible.lines(seen, added.root)
     lines += summary(report, added.root, _SKIPPED_SHOWN)
