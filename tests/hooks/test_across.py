@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support.machine import context_of, wait_for
+from support.tools import with_tools
 
 from radar_hooks.index.rank import chance
 from radar_hooks.index.recall import Recall
@@ -91,6 +92,18 @@ def test_the_likelier_note_comes_first_whichever_vault_has_it(both):
     assert both.search("zebrafish", "--vault", "team") == ["team:backup.md"]
     verdict = both.json("search", BOTH, "--explain")["explain"]["gate"]
     assert verdict["paths"] == ["backup.md", "team:backup.md"]
+
+
+def test_the_search_tool_covers_both_and_names_one_that_is_gone(both, team):
+    async def scenario(call):
+        hits = (await call("search", query="zebrafish bucket"))["hits"]
+        assert [hit["path"] for hit in hits] == ["team:backup.md", "backup.md"]
+        team.rename(team.with_name("away"))
+        found = await call("search", query="zebrafish bucket")
+        assert [hit["path"] for hit in found["hits"]] == ["backup.md"]
+        assert [one["path"] for one in found["not_searched"]] == ["the vault team"]
+
+    with_tools(both, scenario)
 
 
 def test_more_vaults_raise_only_the_first_bar():
