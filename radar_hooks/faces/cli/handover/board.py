@@ -51,7 +51,7 @@ def command() -> None:
 @click.option(
     "--project",
     default="",
-    help="Default: the registered project around this folder. `none` is for all projects.",
+    help="Default: the project around this folder. `none` is for all projects.",
 )
 @options.allow_secret
 @options.as_json
