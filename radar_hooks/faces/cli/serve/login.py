@@ -31,7 +31,7 @@ def command(url: str) -> None:
     if url.startswith("http:") and urlsplit(url).hostname not in _LOOPBACK:
         output.warn("without https, the token and the notes cross the network in the clear.")
     lines = [f"Logged in to {url} as {machine}."]
-    if not config.stored().get("vault"):
+    if not binding and not _is_set_up():
         lines.append("`radar-hooks install` now needs no folder: it keeps a read-only copy.")
     output.report({"service": url, "machine": machine}, lines)
 
@@ -74,3 +74,11 @@ def _compare_vaults(url: str, token: str) -> routing.Binding | None:
             fix = "Run `radar-hooks logout` first, which removes this copy."
         raise Refused(f"cannot log in: the service at {url} holds another vault than {root}", fix)
     return routing.Binding(url, root, held, routing.id_in_folder(context))
+
+
+def _is_set_up() -> bool:
+    try:
+        calls.context()
+    except BadConfig:
+        return False
+    return True
