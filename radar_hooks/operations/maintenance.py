@@ -50,13 +50,13 @@ def empty_outbox(context: Context) -> OutboxReport:
     return report
 
 
-def update_copy(context: Context, wait: float = 120) -> int:
+def update_copy(context: Context, wait: float = 120, pull: bool = False) -> int:
     """Return how many notes came, changed or left. A vault that is no copy needs nothing."""
     if not kinds.is_copy(context.root):
         return 0
     from radar_hooks.operations.delivery import fetching  # most machines have no copy
 
-    changed = fetching.update(context.service, context.root, wait)
+    changed = fetching.update(context.service, context.root, wait, pull=pull)
     if changed:
         context.look(registry.catch_up, changed)
     return sum(not path.startswith(".") for path in changed)

@@ -435,3 +435,13 @@ def test_a_persons_own_pull_merges_entries_and_cards(team, way):
     text = (beta.vault / "log.md").read_text() + (beta.vault / "board.md").read_text()
     for words in ("Entry of alpha.", "Entry of beta.", "Note of alpha.", "Note of beta."):
         assert text.count(words) == 1
+
+
+def test_a_folder_that_is_ignored_on_one_clone_only_is_reported(shared):
+    alpha = shared.start({"diary/monday.md": "Dear diary.\n"}).machine("alpha")
+    edit(alpha.vault / ".radar/vault.toml", "ignore = []", 'ignore = ["diary/"]')
+    alpha.run("sync")
+    assert "vault.toml is uncommitted" in alpha.briefing()
+    git(alpha.clone, "commit", "-qam", "Hide the diary")
+    alpha.run("sync")
+    assert git_checks(alpha) == [(True, "level with its remote")]

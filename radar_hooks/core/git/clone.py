@@ -9,6 +9,7 @@ import sys
 
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.git import worktrees
+from radar_hooks.core.store import kinds
 
 _PATIENCE = 120
 _SETTINGS = (
@@ -54,6 +55,8 @@ class Clone:
 
     @classmethod
     def around(cls, root: str) -> Clone | None:
+        if kinds.is_copy(root):  # the service keeps it up to date, wherever our state folder lies
+            return None
         top = worktrees.repository_of(os.path.realpath(root))
         return cls(root, top) if top else None
 

@@ -1,14 +1,20 @@
 """Answer the machines that keep a copy of the vault."""
 
+import contextlib
+import time
 from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.faces.service.backend import HeldVault
+from radar_hooks.operations import git_sync
 from radar_hooks.operations.local_copy import offer
 from radar_hooks.operations.local_copy.manifest import MOST_FILES, PARTS, Batch, Changes
 from radar_hooks.operations.local_copy.offer import Offer
+from radar_hooks.runtime import spawn
+
+_PULL_SECONDS = 20
 
 
 class _Question(BaseModel, extra="forbid", strict=True):
@@ -18,6 +24,7 @@ class _Question(BaseModel, extra="forbid", strict=True):
 class _ForChanges(_Question):
     digests: Annotated[list[str], Field(min_length=PARTS, max_length=PARTS)]
     start: Annotated[int, Field(ge=0, lt=PARTS)]
+    pull: bool = False
 
 
 class _ForFiles(_Question):
@@ -34,6 +41,8 @@ class Copies:
 
     def changes(self, body: bytes) -> Changes:
         asked = _parsed(_ForChanges, body)
+        if asked.start == 0 and self._vault.context.is_git_synced:
+            self._follow_git(asked.pull)
         return offer.changes(self._take_stock(asked.vault_id), asked.digests, asked.start)
 
     def files(self, body: bytes) -> Batch:
@@ -43,6 +52,16 @@ class Copies:
         files = {path: whole["files"][path] for path in asked.paths if path in whole["files"]}
         part = Offer(files=files, unreadable=[], composed=whole["composed"])
         return self._vault.context.look(offer.read, asked.vault_id, asked.paths, part)
+
+    def _follow_git(self, at_once: bool) -> None:
+        """Nobody may be working on this machine, and then nothing else would pull."""
+        self._vault.require_drive()
+        context = self._vault.context
+        if at_once:
+            git_sync.exchange(context, _PULL_SECONDS)  # this machine's `doctor` names any trouble
+        elif git_sync.is_due(context.root, time.time()):
+            with contextlib.suppress(OSError):
+                spawn.background("git", context.root)
 
     def _take_stock(self, vault_id: str) -> Offer:
         self._vault.require_drive()

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from radar_hooks.core import text
 from radar_hooks.core.git.clone import Clone, Stopped, Upstream
 from radar_hooks.core.store import kinds, local
 from radar_hooks.index.fresh import recent_writes
 from radar_hooks.knowledge.git import changes
+from radar_hooks.vault import marker
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import ignoring, listing
 
@@ -26,7 +29,7 @@ def lines(context: Context) -> list[str]:
     found = [one for one in findings(context) or [] if one.is_fault or context.is_git_synced]
     if not found:
         return []
-    what = text.one_line("; ".join(one.what for one in found), _MAX_BYTES)
+    what = text.one_line("; ".join(one.what.rstrip(".") for one in found), _MAX_BYTES)
     return [f"Git: {what}. For the user: {found[0].fix}"]
 
 
@@ -73,7 +76,11 @@ def findings(context: Context) -> list[Finding] | None:
         elif not found:
             push = clone.command("push -u origin HEAD")
             found.append(Finding("the vault's git branch has no upstream", f"Run `{push}`."))
-        return found + _uncommitted(context, clone, fix)
+        changed = changes.in_vault(clone)
+        if marker.MARKER in changed and context.vault.settings["ignore"]:
+            what = f"{marker.MARKER} is uncommitted, so other machines may show what it ignores"
+            found.append(Finding(what, f"Commit it in {clone.top}, and push or sync."))
+        return found + _uncommitted(context, clone, changed, fix)
     except Stopped as error:
         return found or [Finding(error.message, error.fix)]
 
@@ -106,10 +113,9 @@ def _commits(clone: Clone, between: str) -> int:
     return int(clone.run("rev-list", "--count", between, "--", clone.pathspec))
 
 
-def _uncommitted(context: Context, clone: Clone, fix: str) -> list[Finding]:
+def _uncommitted(context: Context, clone: Clone, changed: Iterable[str], fix: str) -> list[Finding]:
     """A person's drafts are no fault, unlike our own writes that nobody commits."""
     vault = context.vault
-    changed = changes.in_vault(clone)
     notes = {path for path in changed if listing.is_note(path) and "/." not in f"/{path}"}
     if notes:
         is_ignored = ignoring.rule(vault)

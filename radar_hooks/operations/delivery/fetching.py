@@ -33,12 +33,17 @@ def root_for(url: str) -> str:
     return kinds.COPY.path(vault_id)
 
 
-def update(url: str, root: str, wait: float = _SECONDS, seconds: float = _SECONDS) -> list[str]:
-    """Return the paths that changed. `wait` is for another update, and `seconds` for a request."""
+def update(
+    url: str, root: str, wait: float = _SECONDS, seconds: float = _SECONDS, pull: bool = False
+) -> list[str]:
+    """Return the paths that changed. `wait` is for another update, and `seconds` for a request.
+
+    With `pull`, a service whose vault is shared by git syncs it first.
+    """
     try:
         with folder.locked(root, wait):
             started = time.time()
-            changed = _Update(url, root, seconds).run()
+            changed = _Update(url, root, seconds).run(pull)
             copy_status.note_success(root, started)
     except folder.Busy:
         raise
@@ -56,9 +61,9 @@ class _Update:
         self._seconds = seconds
         self._folder = Folder(root)
 
-    def run(self) -> list[str]:
+    def run(self, pull: bool) -> list[str]:
         copy = self._folder
-        offered, unreadable = self._offered()
+        offered, unreadable = self._offered(pull)
         gone = Listing(unreadable=unreadable).missing(set(copy.files) - set(offered))
         left_out = {path: hashed for path, hashed in offered.items() if not folder.can_hold(path)}
         copy.left_out = left_out
@@ -78,14 +83,14 @@ class _Update:
             copy.save(expected={})
         return [*gone, *(path for path in wanted if path in copy.files)]
 
-    def _offered(self) -> tuple[Manifest, list[str]]:
+    def _offered(self, pull: bool) -> tuple[Manifest, list[str]]:
         """Return all that the service has, and what it could not read."""
         parts = manifest.split({**self._folder.files, **self._folder.left_out})
         digests = [manifest.digest(part) for part in parts]
         unreadable: list[str] = []
         start = 0
         while start < manifest.PARTS:
-            answer = self._ask("/copy/changes", digests=digests, start=start)
+            answer = self._ask("/copy/changes", digests=digests, start=start, pull=pull)
             with self._understanding():
                 listed = manifest.split({path: str(one) for path, one in answer["files"].items()})
                 for number in answer["parts"]:

@@ -18,7 +18,7 @@ def command() -> None:
     Example: radar-hooks sync
     """
     context = calls.context()
-    copied = maintenance.update_copy(context)
+    copied = maintenance.update_copy(context, pull=True)
     result = projects.sync(context)
     vaults = [context]
     if not calls.chosen_vault():
@@ -29,7 +29,7 @@ def command() -> None:
         with contextlib.suppress(RadarError):  # `doctor` names a board that cannot be read
             result["warnings"] += one.look(overview.lost_claims_in)
     stopped = [one for one in synced if one["problem"]]
-    result["warnings"] += [f"{one['vault']}: {one['problem']}\n{one['fix']}" for one in stopped]
+    result["warnings"] += [_warning(one) for one in stopped]
     statements = text.count(result["added"], "new statement")
     sources = text.count(result["projects"], "project")
     lines = [f"Published {statements} from {sources}.", *map(_line, synced)]
@@ -39,6 +39,10 @@ def command() -> None:
     output.warn_now(result)
     if stopped:
         click.get_current_context().exit(RadarError.code)
+
+
+def _warning(synced: git_sync.Synced) -> str:
+    return f"{synced['vault']}: {synced['problem'].rstrip('.')}. {synced['fix']}"
 
 
 def _line(synced: git_sync.Synced) -> str:
