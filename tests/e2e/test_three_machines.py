@@ -60,7 +60,7 @@ def test_each_trap_is_recalled_everywhere_and_a_card_is_claimed_once(machines):
     for machine in (box, laptop, desk):
         for trap, command in TRAPS.values():
             call = {"tool_name": "Bash", "tool_input": {"command": command}}
-            assert trap in machine.hook("PreToolUse", **call).stdout
+            assert trap in machine.hook("PreToolUse", **call).stdout.decode()
 
     laptop.run("board", "claim", first)
     assert "claimed by laptop" in box.run("board", "claim", first, code=1).stderr

@@ -35,6 +35,7 @@ def command(note: str, ask: bool) -> None:
     ]
     if worktrees.repository_of(calls.context().real_root):
         lines.append("So does git's history, here and on the remote, if it was ever committed.")
+        lines.append("Other clones keep their own earlier versions, so run this there too.")
     if result["changed"]:
         output.report_write(result, "Redacted", lines)
     else:
