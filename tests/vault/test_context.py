@@ -27,6 +27,7 @@ EDITORS = ("setup/install/", "setup/jobs/schedule.py", "handover/projects/regist
 # These ask about a folder that need not be a vault of ours, or whether the drive is still there.
 PROBES = (
     "setup/install/machine.py",
+    "setup/install/visible.py",
     "vault/create.py",
     "vault/names/outside.py",
     "vault/files/listing.py",
