@@ -81,10 +81,13 @@ class Vaults:
             return result
         result["vaults"] = (own or {}) | self.failures
         if self.failures:
-            result["error"] = "; ".join([f"{root}: {self.why(root)}" for root in self.failures])
+            result["error"] = self.errors()
         if len(self.failures) == len(self.all):
             result["outcome"] = self.failures[self.first.root]["outcome"]
         return result
+
+    def errors(self) -> str:
+        return "; ".join([f"{root}: {self.why(root)}" for root in self.failures])
 
     def why(self, root: str) -> str:
         failure = self.failures.get(root, {"outcome": "timeout"})

@@ -1,8 +1,9 @@
-"""Whether the hooks help, by this machine's usage log. The vault is not touched."""
+"""Whether the hooks help, by this machine's usage log."""
 
 import contextlib
 import datetime
 import math
+import os
 from collections import Counter
 from collections.abc import Iterator
 from typing import TypedDict, cast
@@ -12,6 +13,7 @@ from radar_hooks.core.store import usage
 from radar_hooks.hooks import seen
 from radar_hooks.hosts import transcript
 from radar_hooks.vault.context import Context
+from radar_hooks.vault.names import owners
 
 OFTEN = 3  # times that a note is shown before it counts as ignored
 _BYTES_PER_TOKEN = 4
@@ -81,6 +83,13 @@ def stats(context: Context, since: float) -> Stats:
         "holds": _warnings(uses, "hold"),
         "failures": _warnings(uses, "failure"),
     }
+
+
+def to_name(context: Context, notes: list[NoteStats]) -> list[NoteStats]:
+    """Keep the notes that an agent may be told of. Whose one was that is gone, nobody can say."""
+    vault = context.vault
+    present = [note for note in notes if os.path.isfile(vault.path(note["path"]))]
+    return [note for note in present if owners.may_name(vault, note["path"])]
 
 
 def _warnings(uses: list[Use], kind: WarningKind) -> Warnings:

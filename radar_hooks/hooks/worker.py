@@ -141,7 +141,7 @@ def handle(
         if "deny" in guarded:
             return guarded
         held = triggered.hold(context, event, job)
-        return guarded if held["outcome"] == "ok" else held
+        return held | guarded if held["outcome"] == "ok" else held
     if job["kind"] == "post-tool":
         from radar_hooks.hooks.tool import tool_result
 

@@ -53,7 +53,14 @@ def for_note(
 
 def for_line(vault: Vault, facts: Facts, relations: Relations) -> dict[str, str]:
     """Return the flags that the caller is told now, with any proposal."""
-    relations = in_scope(vault, relations)
+    relations = in_scope(vault, relations).copy()
+    full_name = vault.viewer.full_name
+    if "successor" in relations:
+        relations["successor"] = full_name(relations["successor"])
+    if "proposed" in relations:
+        relations["proposed"] = full_name(relations["proposed"])
+    if "conflicts" in relations:
+        relations["conflicts"] = [full_name(path) for path in relations["conflicts"]]
     found = for_note(facts, relations, vault.settings, time.time())
     return found | proposal(relations, vault.settings["language"])
 

@@ -33,4 +33,6 @@ def request_for(
     _writer, *parameters = signature.parameters.values()
     passed = signature.replace(parameters=parameters).bind(*args, **kwargs)
     arguments = dict(passed.arguments)
-    return Request(context.root, operation, arguments, context.actor, expected=context.expected)
+    request = Request(context.root, operation, arguments, context.actor, expected=context.expected)
+    request.projects = context.project_names
+    return request

@@ -55,6 +55,7 @@ def request_from(stored: StoredRequest) -> Request:
         id=stored["id"],
         via=stored.get("via"),
         expected=stored.get("expected", {}),
+        projects=stored.get("projects"),
     )
 
 
@@ -73,6 +74,9 @@ def execute(context: Context, stored: StoredRequest, module: str = "") -> Answer
 def writer_for(context: Context, request: Request) -> Writer:
     """A request from the outbox is its author's, whoever delivers it."""
     context = context.but(actor=request.actor)
+    viewer = context.vault.viewer
+    viewer.find_projects = lambda: request.projects or []
+    viewer.is_located = request.projects is not None
     return Writer(context, request.now, request.id, expected=request.expected)
 
 

@@ -27,6 +27,7 @@ class StoredRequest(TypedDict):
     now: float
     id: str
     via: NotRequired[str | None]
+    projects: NotRequired[list[str] | None]  # not sent to the service
     expected: NotRequired[dict[str, str]]  # only on the way to the process that uses the folder
 
 
@@ -48,6 +49,8 @@ class Request:
     # By path, the SHA-256 of what a person was shown. It is not stored: text that has waited in
     # the outbox is delivered whatever has become of its note.
     expected: dict[str, str] = field(default_factory=dict)
+    # The names of its author's project, since anyone may deliver it. None if they are unknown.
+    projects: list[str] | None = None
 
     def become(self, earlier: "Request") -> None:
         """Go on as one more try of an earlier request, in that one's words."""
@@ -66,6 +69,7 @@ class Request:
             "now": self.now,
             "id": self.id,
             "via": self.via,
+            "projects": self.projects,
         }
 
 

@@ -137,7 +137,12 @@ def with_full_names(context: Context, result: R) -> R:
 
 def _renamed(context: Context, value: object, key: str) -> object:
     if isinstance(value, dict):
-        return {name: _renamed(context, inner, name) for name, inner in value.items()}
+        renamed = {name: _renamed(context, inner, name) for name, inner in value.items()}
+        if "lane" in value or "notes" in value or key == "conflicts":  # a card or a review item
+            for name in ("id", "decision"):
+                if value.get(name) and isinstance(value[name], str):
+                    renamed[name] = context.full_name(value[name])
+        return renamed
     if isinstance(value, list):
         return [_renamed(context, inner, key) for inner in value]
     if (

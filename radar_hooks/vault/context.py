@@ -204,6 +204,7 @@ class Context:
             roots = [self.installed_root or self.root, *added]
             viewer = marker.Viewer(self.is_person, self.machine, roots)
             viewer.find_projects = lambda: self.project_names
+            viewer.full_name = self.full_name
             viewer.is_read_only = self.is_read_only
             self._vault = marker.Vault(self.root, dict(found.settings), found.damage, viewer)
         return self._vault

@@ -163,7 +163,7 @@ def test_no_list_gives_a_scoped_note_away(inside, vault):
 def test_an_unclear_name_does_not_bring_up_a_scoped_note(inside, vault):
     write_notes(vault, {"okapi/rates.md": KEPT.format("") + "# A\n", "all/rates.md": "# B\n"})
     assert "okapi" in inside("warehouse").run("append", "rates", stdin="More", code=1).stderr
-    said = inside("website").run("append", "rates", stdin="More", code=1).stderr
+    said = inside("website").run("append", "rates", stdin="More").stdout
     assert "all/rates.md" in said and "okapi" not in said
 
 

@@ -83,7 +83,7 @@ def _lines(vault: Vault, section: BoardReading) -> list[str]:
     elsewhere = 0
     for card in section["cards"]:
         if card_news.belongs_here(vault, card["projects"]):
-            here.append(card["line"])
+            here.append(vault.viewer.full_name(card["line"]))  # it starts with the id
         elif card["is_ours"]:
             elsewhere += 1
     lines = []

@@ -34,6 +34,8 @@ def handle(
 
 def _joined(first: HookResult, second: HookResult) -> HookResult:
     if "context" not in first:
+        if "error" in first:  # for the log
+            second.setdefault("error", first["error"])
         return second
     result = first | second
     result["outcome"] = first["outcome"]

@@ -80,7 +80,11 @@ def hold(context: Context, event: HookEvent, job: Job) -> HookResult:
         return notes_after(context, event, job)  # the host adds them to the edit's result
     if not context.config["holds"] or not event["command"] or job["probe"]:
         return {"outcome": "ok"}
-    matches = _matches(context, event, job, job["environment"], with_files=False)
+    matches, error = _matches(context, event, job, job["environment"], with_files=False)
+    return _with_error(_hold(context, event, matches), error)
+
+
+def _hold(context: Context, event: HookEvent, matches: list[_Match]) -> HookResult:
     if not matches:
         return {"outcome": "ok"}
     record = conversation.Record(context.root, conversation.key_of(context.root, event))
@@ -102,7 +106,17 @@ def hold(context: Context, event: HookEvent, job: Job) -> HookResult:
 
 def notes_after(context: Context, event: HookEvent, job: Job) -> HookResult:
     """Bring the notes of the call's files, and of a command that was not held."""
-    matches = _matches(context, event, job, dict(os.environ), with_files=True)
+    matches, error = _matches(context, event, job, dict(os.environ), with_files=True)
+    return _with_error(_notes(context, event, matches), error)
+
+
+def _with_error(result: HookResult, error: str) -> HookResult:
+    if error:
+        result["error"] = error
+    return result
+
+
+def _notes(context: Context, event: HookEvent, matches: list[_Match]) -> HookResult:
     if not matches:
         return {"outcome": "ok"}
     record = conversation.Record(context.root, conversation.key_of(context.root, event))
@@ -125,25 +139,26 @@ def notes_after(context: Context, event: HookEvent, job: Job) -> HookResult:
 
 def _matches(
     context: Context, event: HookEvent, job: Job, environment: dict[str, str], with_files: bool
-) -> list[_Match]:
-    """Match the table's notes, and then ask the drive whether they still say so."""
+) -> tuple[list[_Match], str]:
+    """Match the table's notes, and ask the drive whether they still say so. Say who failed."""
     named = [event["command"], *event["paths"], *event["read_paths"]]
     if not any(named) or not event["conversation"]:
-        return []
+        return [], ""
     said = " ".join([event["cwd"], *named])
     rows = {one: table.rows_for(one.root, said) for one in context.in_scope()}
     if not any(rows.values()):
-        return []
+        return [], ""
     call = _Call(event, environment, with_files)
     matched = {one: [row for row in rows[one] if call.matches(row)] for one in rows}
     asked = [one for one in matched if matched[one]]
     if not asked:
-        return []
+        return [], ""
     from radar_hooks.hooks import across
 
     vaults = across.Vaults(context, job)
     now = vaults.each(lambda one: _in_force(one.vault, matched[one]), asked, _SHARE)
-    return [_Match(one, row, *met) for one in now for row in now[one] for met in call.matches(row)]
+    found = [_Match(one, row, *met) for one in now for row in now[one] for met in call.matches(row)]
+    return found, vaults.errors()
 
 
 def _by_vault(matches: list[_Match]) -> dict[str, dict[str, str]]:

@@ -57,6 +57,7 @@ def _check_succession(note_set: NoteSet, old: str, new: str) -> None:
         )
     chain = note_set.successors(old)
     if chain and chain[0] != new:
+        _check_may_name(note_set, old, chain)
         raise Refused(
             at_desk.SUPERSEDED.instead_of(
                 f"{old} is already superseded by {chain[0]}", old=old, new=chain[0]
@@ -70,9 +71,18 @@ def _check_succession(note_set: NoteSet, old: str, new: str) -> None:
 def check_is_current(note_set: NoteSet, path: str) -> None:
     chain = note_set.successors(path)
     if chain:
+        _check_may_name(note_set, path, chain)
         raise Refused(
             at_desk.SUPERSEDED.instead_of(
                 f"{path} is itself superseded by {chain[0]}", old=path, new=chain[0]
             ),
             f"Name {chain[-1]} instead.",
+        )
+
+
+def _check_may_name(note_set: NoteSet, path: str, chain: list[str]) -> None:
+    if note_set.hides(chain[0], chain[-1]):
+        raise Refused(
+            f"{path} is already superseded by a note that stays in another project",
+            "Write a new note for this project, or ask the person.",
         )

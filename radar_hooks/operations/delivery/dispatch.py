@@ -11,7 +11,7 @@ from radar_hooks.core.texts import at_desk
 from radar_hooks.operations import registry, screening
 from radar_hooks.operations.delivery import attempts, outbox, reply, sending
 from radar_hooks.operations.request import Request, Result, extended
-from radar_hooks.vault import marker
+from radar_hooks.vault import marker, scope
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.names import names
 from radar_hooks.vault.writing import shown, writer
@@ -194,4 +194,6 @@ def _as_new_note(request: Request, refusal: Refused) -> Request:
     for key in ("project", "scope", "written_in"):  # what was to stay in a project still must
         if request.arguments.get(key):
             arguments[key] = request.arguments[key]
+    if request.operation.notes and request.projects:  # its note may have been a scoped one
+        arguments |= {"project": request.projects[0], "scope": scope.PROJECT}
     return dataclasses.replace(request, operation=add, arguments=arguments)

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import os
 import posixpath
+from typing import cast
 
 from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.folding import fold
@@ -19,6 +20,7 @@ from radar_hooks.knowledge.upkeep.note_checks import Findings
 from radar_hooks.operations.upkeep import janitor_report
 from radar_hooks.operations.upkeep.janitor_report import JanitorReport as JanitorReport
 from radar_hooks.vault import conflict_copies, marker
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import kept_copies, privacy
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.files.walk import Batch, Walk
@@ -64,6 +66,19 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
         private = privacy.Privacy(vault, {*files.notes, *files.skipped, *files.copied_folders})
         report["report"] = janitor_report.publish(writer, report, private)
     return report
+
+
+def for_caller(context: Context, report: JanitorReport) -> JanitorReport:
+    """Leave out the rows that name a note which stays in another project."""
+    note_set = index.note_set(context.vault)
+    hidden = [path for path in note_set.signatures if note_set.hides(path)]
+    told = dict(report)
+    for key, rows in report.items():
+        if isinstance(rows, list):
+            told[key] = [row for row in rows if not any(path in row for path in hidden)]
+    if report["oldest"] in hidden:
+        told["oldest"] = None
+    return cast(JanitorReport, told)
 
 
 def _protect_records(vault: Vault, files: listing.Listing) -> None:

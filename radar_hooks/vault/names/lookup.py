@@ -118,7 +118,7 @@ def _find_listed(vault: Vault, given: str, listed: listing.Listing | None) -> st
     paths = sorted([*present.notes, *filter(listing.is_note, evicted)])
     ending = "/" + fold(names.with_suffix(given.replace("\\", "/")))
     alike = [path for path in paths if f"/{fold(path)}".endswith(ending)]
-    found = [path for path in alike if not _is_other_word(given, path)]
+    found = _in_reach(vault, [path for path in alike if not _is_other_word(given, path)])
     if found:
         return _only(vault, given, found)
     titled = _titled(vault, given, paths, frozenset(evicted))
@@ -171,6 +171,11 @@ def _only(vault: Vault, given: str, found: list[str]) -> str:
     return place(vault, found[0])
 
 
+def _in_reach(vault: Vault, paths: list[str]) -> list[str]:
+    """Only its path leads to another project's scoped note, since a title is easily guessed."""
+    return [path for path in paths if not vault.viewer.is_located or owners.may_name(vault, path)]
+
+
 def _to_name(vault: Vault, paths: list[str]) -> list[str]:
     allowed = (path for path in dict.fromkeys(paths) if owners.may_name(vault, path))
     return list(itertools.islice(allowed, _MAX_CANDIDATES))
@@ -190,7 +195,7 @@ def _titled(
     """The file's name only says where to look first. The title in the note decides."""
     name = given.removesuffix(".md")
     slugs = (names.slug(given), names.slug(name))
-    close = [path for path in paths if _stem(path) in slugs]
+    close = _in_reach(vault, [path for path in paths if _stem(path) in slugs])
     known = {}
     for path in close:
         _check_downloaded(vault, path)
@@ -227,4 +232,4 @@ def _search_titles(vault: Vault, given: str, paths: list[str]) -> list[str] | No
                 continue
             if titles.is_exact(given, Note(path, data).title):
                 found.append(path)
-    return found
+    return _in_reach(vault, found)

@@ -20,11 +20,16 @@ def whose(note: Note) -> Whose:
     is_scoped = any(map(scope.is_word, header.texts("scope"))) or scope.is_stated(note.lines)
     if not stated and (is_scoped or header.problem):
         stated = scope.values_at_top(note.lines, "project", "projekt")
+    is_page = header.text("type", "typ").lower() in ("project", "projekt")
+    if not stated and is_page and is_scoped:
+        stated = [note.title, note.name, *header.texts("aliases")]
     found: Whose = {}
     if stated:
         found["projects"] = [_project(name) for name in stated[:_MOST_PROJECTS]]
     if header.text(scope.WRITTEN_IN):
         found["written_in"] = _project(header.text(scope.WRITTEN_IN))
+    elif not stated and is_page:  # so that `scoped_projects` covers a project's own page
+        found["written_in"] = _project(note.title)
     if is_scoped:
         found["scoped"] = True
     return found

@@ -93,7 +93,7 @@ def test_a_title_with_a_colon_stays_a_title(machine, team):
 def test_board_and_review_are_each_vaults_own(machine, team):
     card = machine.json("board", "add", "Renew it", *CARD, "--vault", "team")
     assert not machine.json("board", "list")["cards"]
-    machine.run("board", "claim", f"team:{card['id']}")
+    machine.run("board", "claim", card["id"])
     assert len(machine.json("board", "list", "--vault", "team")["cards"]) == 1
     machine.run("supersede", "team:ops/old.md", "--by", "team:ops/backup.md", "--reason", "Moved")
     assert not machine.json("review")["items"]

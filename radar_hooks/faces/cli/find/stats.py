@@ -25,10 +25,21 @@ def command(days: int) -> None:
     Example: radar-hooks stats --days 7
     """
     found = stats.stats(calls.context(), since=time.time() - days * outcomes.DAY)
+    if found["notes"] and not calls.context().is_person:
+        found["notes"] = _for_agent(found["notes"])
+        found["never_opened"] = [one for one in found["never_opened"] if one in found["notes"]]
     if found["never_opened"]:
         found["never_opened"] = _still_shown(found["never_opened"])
     found = choice.with_full_names(calls.context(), found)
     output.report({"days": days, **found}, _lines(found, days))
+
+
+def _for_agent(notes: list[stats.NoteStats]) -> list[stats.NoteStats]:
+    try:
+        return calls.context().look(stats.to_name, notes)
+    except RadarError as error:
+        output.warn(f"no notes are listed, since {error.message}")
+        return []
 
 
 def _still_shown(notes: list[stats.NoteStats]) -> list[stats.NoteStats]:

@@ -21,6 +21,9 @@ def command(dry_run: bool) -> None:
     context = calls.context()
     agent = context.but(actor=acting.agent(context.machine))
     report = perform_alone(agent, janitor.run, dry_run=dry_run)
+    has_failed = bool(report["not_repaired"])
+    if not context.is_person:
+        report = context.look(janitor.for_caller, report)
     verb = "Repaired"
     if dry_run:
         verb = "Would repair"
@@ -32,7 +35,7 @@ def command(dry_run: bool) -> None:
         summary += f" See {report['report']}{where}."
     output.report(report, [*lines, summary])
     output.warn_now(report)
-    if report["not_repaired"]:
+    if has_failed:
         click.get_current_context().exit(NotWritten.code)
 
 

@@ -41,7 +41,7 @@ from radar_hooks.vault.scope import PROJECT
 @click.option(
     "--scope",
     type=click.Choice([PROJECT], case_sensitive=False),
-    help="Keep the note from agents in other projects.",
+    help="Keep the note from agents in other projects. Text appended to a shared note is shared.",
 )
 @click.option(
     "--expires", default="", metavar="DATE", help="From then on it is flagged as expired."

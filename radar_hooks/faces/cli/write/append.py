@@ -15,6 +15,8 @@ from radar_hooks.knowledge.notes.append import append
 def command(note: str, heading: str, key: str) -> None:
     """Add a dated entry to a note. The text comes on stdin.
 
+    Whoever gets the note gets the entry. For text that must stay in a project, use `add --scope`.
+
     Example: echo "Remounted after the update" | radar-hooks append nas-export --heading Log
     """
     entry = stdin.read("text")
