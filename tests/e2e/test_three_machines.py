@@ -64,6 +64,7 @@ def test_each_trap_is_recalled_everywhere_and_a_card_is_claimed_once(machines):
 
     laptop.run("board", "claim", first)
     assert "claimed by laptop" in box.run("board", "claim", first, code=1).stderr
+    assert "claimed by laptop" in box.run("board", "list").stdout
     assert "claimed by laptop" in desk.run("board", "claim", first, code=1).stderr
     box.run("board", "claim", second)
     assert "claimed by box" in laptop.run("board", "claim", second, code=1).stderr

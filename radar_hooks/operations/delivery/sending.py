@@ -113,17 +113,27 @@ def _to_service(context: Context, request: Request, route: Route) -> Result:
         seconds = _SECONDS_IF_IT_CAN_WAIT
     token = service_client.stored_token()
     handshake.greet(route.url, token)
-    answer = service_client.call(route.url, "/write", body, token, seconds)
+    try:
+        answer = service_client.call(route.url, "/write", body, token, seconds)
+    except Refused:
+        if kinds.is_copy(context.root):  # it may still show a card as open that is taken
+            with contextlib.suppress(RadarError):
+                context.look(registry.catch_up, _update_copy(context, route))
+        raise
     result = dict(answer["result"])
     touched = answer["touched"]
     if touched and kinds.is_copy(context.root):
-        from radar_hooks.operations.delivery import fetching  # most machines have no copy
-
         try:
-            touched = fetching.update(route.url, context.root, _SECONDS_FOR_COPY, _SECONDS_FOR_COPY)
+            touched = _update_copy(context, route)
         except RadarError as error:
             lag = f"it is written, but this machine's copy may not show it yet: {error.message}"
             return extended(result, "warnings", [lag])
     with contextlib.suppress(RadarError):
         context.look(registry.catch_up, touched)
     return result
+
+
+def _update_copy(context: Context, route: Route) -> list[str]:
+    from radar_hooks.operations.delivery import fetching  # most machines have no copy
+
+    return fetching.update(route.url, context.root, _SECONDS_FOR_COPY, _SECONDS_FOR_COPY)
