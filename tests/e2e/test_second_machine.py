@@ -30,7 +30,12 @@ def test_the_walk_through_works_and_shows_a_real_briefing(tmp_path):
         machine = machines[name]
         argv = ["sh", "-c", command]
         done = subprocess.run(
-            argv, env=machine.env, capture_output=True, text=True, start_new_session=True
+            argv,
+            cwd=machine.home,
+            env=machine.env,
+            capture_output=True,
+            text=True,
+            start_new_session=True,
         )
         assert done.returncode == 0, done.stdout + done.stderr
         printed += done.stdout
