@@ -18,8 +18,15 @@ from radar_hooks.runtime import client, rights
 from radar_hooks.runtime.channel import write_all
 
 READ, WRITE, ALIVE, EXIT = range(4)
+# These set up the machine, start other programs, serve for long or are told a secret, and so need
+# a process of their own. Every other command may run in a kept worker.
+ALWAYS_COLD = (
+    *("install", "uninstall", "vault", "doctor", "config", "completion", "schedule", "watchdog"),
+    *("background", "merge-driver", "sync", "desk", "mcp", "serve"),
+    *("token", "login", "logout", "redact"),
+)
 _PATIENCE = 0.1  # seconds, after which the command runs cold unless a worker is ready
-_SILENCE = 60.0  # seconds; longer than a write waits for the service, in which it sends no ALIVE
+_SILENCE = 60.0  # seconds without an ALIVE, after which a worker counts as frozen
 _TIDYING = 5.0
 _SIGINT = 2  # the signal module would import enum
 # Any other that starts with PYTHON changes how an interpreter starts, which none can imitate.
@@ -29,7 +36,7 @@ _OWN_FILES = ("/dev/fd/", "/dev/std", "/proc/self/")  # these would name the wor
 
 def run(arguments: list[str]) -> int | None:
     """Return the exit code, or None if the command has not begun and is to run cold."""
-    if client.stays_cold() or _is_unusual(arguments):
+    if client.stays_cold() or _needs_own_process(arguments) or _is_unusual(arguments):
         return None
     worker = client.warm(client.JOBS, _PATIENCE)
     if worker is None:
@@ -69,6 +76,14 @@ def _interrupt(worker: client.Worker) -> int:
         pass
     print("\nAborted!", file=sys.stderr, flush=True)
     return 1
+
+
+def _needs_own_process(arguments: list[str]) -> bool:
+    if not arguments or arguments[0].startswith("-"):
+        return True
+    if arguments[0] == "board" and "done" in arguments:
+        return True  # it asks the system what kind of file stdin is
+    return arguments[0] in ALWAYS_COLD
 
 
 def _is_unusual(arguments: list[str]) -> bool:

@@ -36,7 +36,6 @@ _GREETING_SECONDS = 1.0  # about as long as a new interpreter takes
 _START_UP_SECONDS = 20.0
 _PULSE_SECONDS = 0.5
 _listeners: list[Progress] = []
-_watchers: list[Callable[[], object]] = []
 
 
 @dataclass(frozen=True)
@@ -95,27 +94,18 @@ def progress(done: int, total: int) -> None:
         listener(done, total)
 
 
-def listening(listener: Progress) -> contextlib.AbstractContextManager[None]:
-    """Pass on the progress of whatever is called meanwhile, in a worker or not."""
-    return _added(_listeners, listener)
-
-
-def while_waiting(watcher: Callable[[], object]) -> contextlib.AbstractContextManager[None]:
-    """Meanwhile, call this about twice a second during each wait for a worker."""
-    return _added(_watchers, watcher)
-
-
 @contextlib.contextmanager
-def _added(items: list[R], item: R) -> Iterator[None]:
-    items.append(item)
+def listening(listener: Progress) -> Iterator[None]:
+    """Pass on the progress of whatever is called meanwhile, in a worker or not."""
+    _listeners.append(listener)
     try:
         yield
     finally:
-        items.remove(item)
+        _listeners.remove(listener)
 
 
 def _begin(job: "client.Job", give_up: float) -> Worker:
-    """A fork has all loaded that the caller has, so it is as quick as a kept worker."""
+    """A caller without threads is a cold command, which has loaded what its fork needs."""
     may_fork = sys.platform == "linux" and threading.active_count() == 1
     give_up = min(give_up, time.monotonic() + _START_UP_SECONDS)
     if not may_fork:
@@ -139,8 +129,6 @@ def _await_answer(channel: Channel, give_up: float) -> tuple[Any, ...]:
             return message
         if message[0] == _PROGRESS:
             progress(*message[1:])
-        for watcher in _watchers:
-            watcher()
         if time.monotonic() > give_up:
             raise TimeoutError
         channel.give_up = min(give_up, time.monotonic() + PATIENCE)
@@ -179,8 +167,7 @@ def serve(channel: Channel, request: str, drive: str) -> bool:
             except OSError:
                 os._exit(1)  # the caller is gone: a late write would surprise everyone
 
-    _watchers.clear()  # a fork has those of its parent
-    _listeners.clear()
+    _listeners.clear()  # a fork has those of its parent
     try:
         function = _prepared(request)
         send(_ALIVE)

@@ -42,10 +42,6 @@ POOLS = {
     client.JOBS: Lane(
         900,
         (
-            "faces.cli.find.read",
-            "faces.cli.find.search",
-            "faces.cli.write.add",
-            "faces.cli.write.append",
             "knowledge.catalog.announce",
             "operations.perform",
             "vault.create",

@@ -1,4 +1,4 @@
-"""Everyday commands in a kept worker: as from a cold start, and never run twice."""
+"""Commands in a kept worker: as from a cold start, and never run twice."""
 
 import json
 import re
@@ -66,6 +66,11 @@ def test_the_first_command_starts_the_server_and_the_bytes_are_the_same(machine)
         ["read", "missing", "--json"],
         ["add", "no kind"],
         ["append", "--help"],
+        ["board", "list"],
+        ["inbox", "--json"],
+        ["review"],
+        ["janitor", "--dry-run"],
+        ["no-such-command"],
     ]
     cold = [machine.run(*command, code=None, env={"RADAR_COLD": "1"}) for command in commands]
     assert warm(machine, "read", NOTE)[0] == COLD
@@ -100,7 +105,8 @@ def test_other_rights_and_anything_unusual_run_cold(machine):
         "os.environ['PYTHONWARNINGS'] = 'error'",
         "os.dup2(os.openpty()[1], 1)",
         "sys.prefix = 'another installation'",
-        "sys.argv[1:] = ['stats']",
+        "sys.argv[1:] = ['doctor']",
+        "sys.argv[1:] = ['board', 'done', 'abc']",
     ]
     # The worker declines these even if they come to its address.
     found = "file = client.pool_file('jobs'); client.pool_file = lambda *_: file\n"
@@ -143,6 +149,18 @@ def test_a_worker_that_freezes_after_go_is_ended_and_reported(machine, vault):
     assert "Zebrafink" not in (vault / NOTE).read_text()
 
 
+def test_a_command_that_works_for_long_does_not_count_as_frozen(machine, vault):
+    fault = (
+        "from radar_hooks.faces.cli import warm\n"
+        "from radar_hooks.faces.cli.shared import stdin\n"
+        "warm._PULSE_SECONDS = 0.05\n"
+        "stdin.read = lambda what: time.sleep(2) or 'Zebrafink'"
+    )
+    with serving(machine, fault):
+        assert warm(machine, "append", NOTE, change="command._SILENCE = 1.5")[0] == 0
+    assert "Zebrafink" in (vault / NOTE).read_text()
+
+
 @pytest.mark.parametrize(("sent", "code"), [(signal.SIGKILL, -9), (signal.SIGINT, 1)])
 def test_the_command_ends_with_its_caller(machine, sent, code):
     fault = (
@@ -158,7 +176,8 @@ def test_the_command_ends_with_its_caller(machine, sent, code):
         assert one.stdout.readline() == b"waiting\n"
         stat = Path(f"/proc/{one.pid}/stat")
         wait_for(lambda: stat.read_text().rpartition(")")[2].split()[0] == "S")
-        (worker,) = servers.children(process.pid)
+        wait_for(lambda: len(servers.children(process.pid)) == 2)  # the command's and the job's
+        workers = set(servers.children(process.pid))
         one.send_signal(sent)
         assert one.wait(30) == code
-        wait_for(lambda: worker not in servers.children(process.pid))
+        wait_for(lambda: workers.isdisjoint(servers.children(process.pid)))

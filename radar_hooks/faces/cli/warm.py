@@ -4,19 +4,26 @@ import io
 import os
 import signal
 import sys
+import threading
 from typing import Any
 
 from radar_hooks import hosts
 from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import Bug
 from radar_hooks.faces.cli import cli
-from radar_hooks.runtime import command, isolate
+from radar_hooks.runtime import command
 from radar_hooks.runtime.channel import Channel, Pipe
 
 _CANNOT_FLUSH = 120  # Python's own exit code for that
+_PULSE_SECONDS = 0.5
+_turn = threading.Lock()  # on the channel
 
 
 def preload() -> None:
+    for names in cli.SECTIONS.values():
+        for name in names:
+            if name not in command.ALWAYS_COLD:
+                cli.load(name)
     for host in hosts.NAMES:
         hosts.find(host)
     lazy_re.compile_all()
@@ -57,14 +64,24 @@ class _Stream(io.RawIOBase):
 
 def _exchange(channel: Channel, kind: int, *content: object) -> tuple[Any, ...]:
     try:
-        channel.send(kind, *content)
-        return () if kind == command.ALIVE else channel.receive()
+        with _turn:
+            channel.send(kind, *content)
+            return () if kind == command.ALIVE else channel.receive()
     except OSError:
         os._exit(1)  # the caller is gone, and a cold command would have ended with it
 
 
+def _pulse(channel: Channel, ended: threading.Event) -> None:
+    """Beside this thread `isolate` does not fork, but leaves the drive to a second kept worker."""
+    while not ended.wait(_PULSE_SECONDS):
+        _exchange(channel, command.ALIVE)
+
+
 def serve(channel: Channel, arguments: list[str], cwd: str) -> bool:
+    ended = threading.Event()
+
     def interrupt(*_: object) -> None:
+        ended.set()  # or the pulse would end us before we have tidied up
         channel.connection = Pipe(-1)  # the caller no longer listens, so our next word ends us
         raise KeyboardInterrupt
 
@@ -77,8 +94,11 @@ def serve(channel: Channel, arguments: list[str], cwd: str) -> bool:
     sys.stdout = io.TextIOWrapper(io.BufferedWriter(_Stream(channel, 1)))
     sys.stderr = io.TextIOWrapper(io.BufferedWriter(_Stream(channel, 2)), line_buffering=True)
     sys.argv[1:] = arguments
-    with isolate.while_waiting(lambda: _exchange(channel, command.ALIVE)):
-        code = _exit_code()
+    pulse = threading.Thread(target=_pulse, args=(channel, ended), daemon=True)
+    pulse.start()
+    code = _exit_code()
+    ended.set()
+    pulse.join()
     sys.stdin, sys.stdout, sys.stderr = own
     channel.send(command.EXIT, code)
     return code not in (Bug.code, _CANNOT_FLUSH)
