@@ -38,6 +38,12 @@ _NAMES = (
     "psk",
     *_GERMAN_KEYS,
 )
+_SHORT_NAMES = ("pw", "pass", "key")
+_NAME_CUES = (
+    *_SHORT_NAMES,
+    *(name for name in _NAMES if not any(short in name for short in _SHORT_NAMES)),
+)
+_CUES = frozenset(_NAME_CUES).union(*(known.cues for known in FORMATS))
 # These also name key files and key ids, so only what looks like key material counts.
 _KEYS = "encryption signing master app auth crypto cipher aes hmac jwt session subscription".split()
 # Matched against the lower-case text.
@@ -195,14 +201,17 @@ def _in_a_sentence(text: str, position: int) -> re.Match[str] | None:
 def _candidates(text: str) -> Iterator[tuple[str, bool, re.Match[str]]]:
     """Yield the kind of each, whether it may be harmless, and its match."""
     lower = text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+    cues = {cue for cue in _CUES if cue in lower}
+    if not cues:
+        return
     for known in FORMATS:
-        if any(cue in lower for cue in known.cues):
+        if not cues.isdisjoint(known.cues):
             for match in known.pattern.finditer(text):
                 parts = [match]
                 if known.parts:
                     parts = list(known.parts.finditer(text, *match.span()))
                 yield from ((known.kind, known.may_be_harmless, part) for part in parts)
-    if any(cue in lower for cue in (*_NAMES, "pw", "pass", "key")):
+    if not cues.isdisjoint(_NAME_CUES):
         for name in _NAME.finditer(lower):
             given = _after_name(text, name)
             if given:

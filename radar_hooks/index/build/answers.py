@@ -14,30 +14,26 @@ from radar_hooks.index.language import failures
 from radar_hooks.index.rank.snippets import MAX_CHARS
 from radar_hooks.index.records import Answer
 from radar_hooks.index.statements.outline import FOOTNOTE
-from radar_hooks.vault.markdown import blocks
 from radar_hooks.vault.markdown.note import Note
 
 _REACH = 30  # lines below an error in which its fix is looked for
 _NEAR = 6  # lines, if no label says that it is the fix
 _MIN_WORDS = 3
 
-
-def _label(words: str) -> re.Pattern[str]:
-    """Match "Fix:", "- **Fix.**", "## The fix" and the like at the start of a line."""
-    return lazy_re.compile(
-        r"(?!(?-i:[a-z]+)[.,]?$)"  # the last word of a wrapped sentence
-        rf"[\W\d_]*(?:(?:the|die|der|das) )?(?:{words})(?: ?\d+)?"
-        r"(?:[*_]*:[*_]*|\.?(?:\*\*|__)|\W*$)",
-        re.IGNORECASE,
-    )
-
-
-_QUESTION_LABEL = _label("q|f|question|frage")
-_ERROR_LABEL = _label("error|error message|symptoms?|symptome|problem|fehler|fehlermeldung|meldung")
-_CAUSE_LABEL = _label("(?:root )?cause|reason|why|explanation|ursache|grund|erklärung")
-_FIX_LABEL = _label(
-    "a|answer|fix|fixed|solution|workaround|resolution|remedy|how to fix(?: it)?"
-    "|antwort|lösung|loesung|abhilfe|behebung"
+_LABEL_WORDS = {
+    "question": "q|f|question|frage",
+    "error": "error|error message|symptoms?|symptome|problem|fehler|fehlermeldung|meldung",
+    "cause": "(?:root )?cause|reason|why|explanation|ursache|grund|erklärung",
+    "fix": "a|answer|fix|fixed|solution|workaround|resolution|remedy|how to fix(?: it)?"
+    "|antwort|lösung|loesung|abhilfe|behebung",
+}
+# "Fix:", "- **Fix.**", "## The fix" and the like at the start of a line.
+_LABEL = lazy_re.compile(
+    r"(?!(?-i:[a-z]++)[.,]?$)"  # the last word of a wrapped sentence
+    r"[\W\d_]*+(?:(?:the|die|der|das) )?(?:"
+    + "|".join(f"(?P<{label}>{words})" for label, words in _LABEL_WORDS.items())
+    + r")(?: ?\d+)?(?:[*_]*:[*_]*|\.?(?:\*\*|__)|\W*$)",
+    re.IGNORECASE,
 )
 _HOW = lazy_re.compile(r"[\W\d]*(?:how (?:to|do|can)|why|wie|warum|wieso) ", re.IGNORECASE)
 # The forms in which programs report an error. Code that merely handles one has none of them.
@@ -48,6 +44,8 @@ _MESSAGE = lazy_re.compile(
     r"|: (?i:command not found|permission denied|no such file|connection refused"
     r"|no matches found|keine berechtigung|zugriff verweigert)"
 )
+# Each of those forms has one of these, which is found ten times as quickly.
+_MAY_BE_MESSAGE = lazy_re.compile(r": |ERR|FA[TI]|error [A-Z]|Traceback")
 _QUOTED = lazy_re.compile(r"`[^`]+`|\"[^\"]+\"|[„“][^„“”]+[“”]")
 _REMEDY = lazy_re.compile(
     r"\b(?:fix(?:e[sd])?|solves?d?|solution|workaround|instead|avoid|lösung|hilft|half|behoben"
@@ -79,7 +77,7 @@ class _Kind(Enum):
     POSSIBLE = auto()  # it may be a program's output, like anything in a fence or quote
 
 
-@dataclass
+@dataclass(slots=True)
 class _Line:
     number: int
     text: str
@@ -87,6 +85,7 @@ class _Line:
     block: int = 0  # the first line of the fence or quote that it stands in
     is_code: bool = False
     kind: _Kind = _Kind.TEXT
+    label: str | None = None  # a key of `_LABEL_WORDS`
 
 
 @dataclass
@@ -126,8 +125,9 @@ def _lines(note: Note, sections: list[Section], notice_lines: set[int]) -> list[
     for section in sections:
         for number, shape, text in section.rows:
             # Of a long line, the first piece is enough.
-            if number not in notice_lines and shape != FOOTNOTE:
-                by_number.setdefault(number, _Line(number, text))
+            if number not in notice_lines and shape != FOOTNOTE and number not in by_number:
+                label = _LABEL.match(text)
+                by_number[number] = _Line(number, text, label=label.lastgroup if label else None)
     for heading in note.headings:
         if heading.line + 1 in by_number:
             by_number[heading.line + 1].is_heading = True
@@ -155,7 +155,7 @@ def _goes_on_with_error(above: _Line, line: _Line) -> bool:
 def _mark_fences(note: Note, by_number: dict[int, _Line]) -> None:
     fenced: dict[int, list[_Line]] = {}
     opening = 0
-    for place, fence in blocks.fences(note.visible, note.body_line):
+    for place, fence in note.fences:
         if not fence:
             opening = 0
             continue
@@ -188,16 +188,22 @@ def _mark_fences(note: Note, by_number: dict[int, _Line]) -> None:
 def _is_reported(text: str, is_output: bool) -> bool:
     if text.startswith(("#", "//", "$ ")) or text.endswith(("{", ",", ";")):
         return False  # a comment, a command or code
-    if _MESSAGE.search(text):
-        return is_output or not _MESSAGE.search(" ".join(_QUOTED.findall(text)))
+    if _message_in(text):
+        return is_output or not _message_in(" ".join(_QUOTED.findall(text)))
     return is_output and failures.is_named(text)
 
 
+def _message_in(text: str) -> re.Match[str] | None:
+    return _MAY_BE_MESSAGE.search(text) and _MESSAGE.search(text)
+
+
 def _is_bare(text: str) -> bool:
-    if text[0].isalpha() and not _MAY_BE_BARE.search(text):
-        return False  # most lines end here, which keeps indexing quick
-    text = _without_bullet(text)
-    if not _WORD.search(_LINK.sub("", text)):
+    if not text[0].isalpha():
+        text = _BULLET.sub("", text, count=1)
+    opening = _MAY_BE_BARE.search(text)
+    if not opening:
+        return not _WORD.search(text)
+    if not _WORD.search(text, 0, opening.start()) and not _WORD.search(_LINK.sub("", text)):
         return True
     if not _PLACEHOLDER.search(text.lstrip("# ")):
         return False
@@ -207,19 +213,15 @@ def _is_bare(text: str) -> bool:
     return not _WORD.search(_PLACEHOLDER.sub("", text.lstrip("# ")))
 
 
-def _without_bullet(text: str) -> str:
-    return _BULLET.sub("", text, count=1)
-
-
 def _kind_of(line: _Line) -> _Kind:
     text = line.text
     if _is_bare(text):
         return _Kind.BARE
-    if text.startswith("|") or _FIX_LABEL.match(text) or _CAUSE_LABEL.match(text):
+    if text.startswith("|") or line.label in ("fix", "cause"):
         return _Kind.TEXT  # a table's row holds its own answer
     if _is_question(line):
         return _Kind.QUESTION
-    if _ERROR_LABEL.match(text) or _MESSAGE.search(text) or _quotes_failure(text):
+    if line.label == "error" or _message_in(text) or _quotes_failure(text):
         return _Kind.ERROR
     tells_failure = failures.is_named(text) and not _REMEDY.search(text)
     if tells_failure and line.is_heading:
@@ -231,7 +233,7 @@ def _kind_of(line: _Line) -> _Kind:
 
 def _is_question(line: _Line) -> bool:
     text = line.text
-    if _QUESTION_LABEL.match(text) or (line.is_heading and _HOW.match(text)):
+    if line.label == "question" or (line.is_heading and _HOW.match(text)):
         return True
     if not text.rstrip("*_# ").endswith(("?", "？")):
         return False
@@ -242,11 +244,11 @@ def _is_question(line: _Line) -> bool:
 
 
 def _quotes_failure(text: str) -> bool:
-    return any(_is_failure(quoted) for quoted in _QUOTED.findall(text))
+    return any(map(_is_failure, _QUOTED.findall(text)))
 
 
 def _is_failure(quoted: str) -> bool:
-    return " " in quoted and bool(failures.is_named(quoted) or _MESSAGE.search(quoted))
+    return " " in quoted and bool(failures.is_named(quoted) or _message_in(quoted))
 
 
 def _runs(lines: list[_Line]) -> list[tuple[int, int]]:
@@ -276,7 +278,7 @@ def _answer(asked: list[_Line], below: list[_Line]) -> Answer | None:
         rest = _rest_of_line(first)
         if rest:
             return _record(asked, [_Line(first.number, rest), *_continuation(first, below)])
-        if first.kind is _Kind.ERROR and _holds_its_fix(first.text):
+        if first.kind is _Kind.ERROR and _holds_its_fix(first):
             return None
     if not shown:
         shown = _likely_fix(first, below)
@@ -303,8 +305,8 @@ def _belonging(asked: _Line, below: list[_Line]) -> list[_Line]:
     kept: list[_Line] = []
     has_fix = False
     for line in below:
-        is_fix = bool(_FIX_LABEL.match(line.text)) and not line.is_code
-        is_step = is_fix or _CAUSE_LABEL.match(line.text) or _ERROR_LABEL.match(line.text)
+        is_fix = line.label == "fix" and not line.is_code
+        is_step = is_fix or line.label in ("cause", "error")
         if line.kind is _Kind.QUESTION or (line.is_heading and not is_step):
             break
         if has_fix and line.is_heading:
@@ -314,10 +316,10 @@ def _belonging(asked: _Line, below: list[_Line]) -> list[_Line]:
             continue
         if line.kind is not _Kind.ERROR:
             kept.append(line)
-        elif _ERROR_LABEL.match(line.text) and not line.is_code:
+        elif line.label == "error" and not line.is_code:
             if has_fix or (kept and not asked.is_heading):
                 break
-        elif has_fix or (asked.kind is _Kind.QUESTION and _holds_its_fix(line.text)):
+        elif has_fix or (asked.kind is _Kind.QUESTION and _holds_its_fix(line)):
             kept.append(line)
         elif kept and not asked.is_heading:
             break
@@ -328,15 +330,14 @@ def _is_more_output(asked: _Line, line: _Line) -> bool:
     """Say whether the line is a stack frame, or the error that a line of prose announces."""
     if asked.kind is _Kind.QUESTION:
         return False
-    is_announced = _ERROR_LABEL.match(asked.text) and asked.text.rstrip("*_").endswith(":")
+    is_announced = asked.label == "error" and asked.text.rstrip("*_").endswith(":")
     return bool(is_announced and line.block) or bool(_FRAME.match(line.text))
 
 
 def _labelled_fix(below: list[_Line]) -> list[_Line]:
     for place, line in enumerate(below):
-        label = _FIX_LABEL.match(line.text)
-        if label and not line.is_code:
-            if _WORD.search(line.text[label.end() :]):
+        if line.label == "fix" and not line.is_code:
+            if _WORD.search(_LABEL.sub("", line.text, count=1)):
                 return below[place:]
             return below[place + 1 :]
     return []
@@ -345,7 +346,7 @@ def _labelled_fix(below: list[_Line]) -> list[_Line]:
 def _rest_of_line(line: _Line) -> str:
     """Return the sentences that follow the error or question in its own line."""
     start = 0
-    message = _MESSAGE.search(line.text)
+    message = _message_in(line.text)
     if message:
         start = message.end()
     for quoted in _QUOTED.finditer(line.text):
@@ -368,9 +369,10 @@ def _continuation(first: _Line, below: list[_Line]) -> list[_Line]:
     return [line for step, line in enumerate(below, 1) if line.number == first.number + step]
 
 
-def _holds_its_fix(text: str) -> bool:
+def _holds_its_fix(line: _Line) -> bool:
     """Say whether this is advice about an error, as in "On `access denied`, log in again"."""
-    if _ERROR_LABEL.match(text) or not _quotes_failure(text):
+    text = line.text
+    if line.label == "error" or not _quotes_failure(text):
         return False
     after = _QUOTED.split(text)[-1]
     return bool(_REMEDY.search(_QUOTED.sub("", text))) or len(after.split()) >= _MIN_WORDS
@@ -379,7 +381,7 @@ def _holds_its_fix(text: str) -> bool:
 def _likely_fix(asked: _Line, below: list[_Line]) -> list[_Line]:
     """Start right below, unless an explanation would leave no room for the remedy."""
     below = [line for line in below if not line.is_heading]
-    if asked.kind is _Kind.QUESTION:
+    if asked.kind is _Kind.QUESTION or sum([len(line.text) for line in below[:_NEAR]]) <= MAX_CHARS:
         return below
     size = 0
     paragraph = 0

@@ -12,7 +12,7 @@ from radar_hooks.index.language import analysis, unseen
 from radar_hooks.index.records import Row
 from radar_hooks.index.statements import outline
 from radar_hooks.vault import scope
-from radar_hooks.vault.markdown import blocks, comments, marks
+from radar_hooks.vault.markdown import comments, marks
 from radar_hooks.vault.markdown.headers.header import KEY_LINE
 from radar_hooks.vault.markdown.note import Note
 
@@ -108,7 +108,7 @@ def _shapes(note: Note, lines: list[str]) -> list[int]:
     shapes = [len(line) - len(line.lstrip()) for line in lines]
     shapes[: note.body_line] = [outline.HEADER] * note.body_line
     is_in_code = is_in_footnote = False
-    for number, fence in blocks.fences(note.visible, note.body_line):
+    for number, fence in note.fences:
         line = lines[number]
         if fence:
             shapes[number] = outline.CODE
@@ -206,12 +206,21 @@ def _searched_header_lines(note: Note) -> Iterator[int]:
             yield number
 
 
+class _Words(dict[str, tuple[str, str]]):
+    """The stems and the letter groups of each word."""
+
+    def __missing__(self, word: str) -> tuple[str, str]:
+        found = self[word] = " ".join(analysis.stems(word)), " ".join(analysis.grams(word))
+        return found
+
+
 class _TermsByChunk(dict[str, str]):
     """Analyses each distinct run of text once, which is most of what makes indexing quick."""
 
     def __init__(self) -> None:
         self.grams: dict[str, str] = {}
         self.inner: dict[str, list[str]] = {}
+        self._words = _Words()
 
     def __missing__(self, run: str) -> str:
         terms: list[str] = []
@@ -222,15 +231,16 @@ class _TermsByChunk(dict[str, str]):
         for chunk in chunks:
             words, identifiers = analysis.split(chunk)
             for word in words:
-                terms += analysis.stems(word)
-                grams += analysis.grams(word)
+                stems, letter_groups = self._words[word]
+                terms.append(stems)
+                grams.append(letter_groups)
             if identifiers:
                 terms += dict.fromkeys(identifiers + analysis.version_starts(identifiers))
         if not run.isascii():
             self.inner[run] = analysis.inner_groups(run)
         self.grams[run] = " ".join(grams)
-        self[run] = " ".join(terms)
-        return self[run]
+        found = self[run] = " ".join(terms)
+        return found
 
 
 class Analyser:
@@ -239,7 +249,7 @@ class Analyser:
 
     def terms(self, text: str) -> str:
         runs = text.split()
-        terms = [self._known[run] for run in runs]
+        terms = list(map(self._known.__getitem__, runs))
         if not text.isascii():
             # These come last, so that the words of a passage stay close together.
             inner = [group for run in runs for group in self._known.inner.get(run, ())]
@@ -250,14 +260,13 @@ class Analyser:
         """`terms` keeps the lines apart, so that a hook finds the best one without analysing."""
         if len(self._known) > _MAX_REMEMBERED:
             self._known = _TermsByChunk()
-        known = self._known
         text = "\n".join(section.lines)
         if section.link_share:
             text = _LINK_TARGET.sub("]", text)
         title_terms = self.terms(title)
-        lines = [self.terms(line) for line in text.split("\n")]
-        grams = [known.grams[chunk] for chunk in f"{title} {text}".split()]
-        return {"title": title_terms, "terms": "\n".join(lines), "grams": " ".join(grams)}
+        lines = "\n".join(map(self.terms, text.split("\n")))
+        grams = map(self._known.grams.__getitem__, f"{title} {text}".split())
+        return {"title": title_terms, "terms": lines, "grams": " ".join(filter(None, grams))}
 
 
 def likeness(terms: str) -> int:

@@ -11,7 +11,8 @@ from radar_hooks.core.text import uncoloured
 from radar_hooks.index.language.spelling import fold_word
 
 SIGNS = "!\"#$%&'()*+,:;<=>?@[]^`{|}~‘’‚“”„«»…"
-_SPACES = str.maketrans(SIGNS + "-", " " * (len(SIGNS) + 1))
+_SPACES = {code: code for code in range(128)}  # `translate` is slow on what a table lacks
+_SPACES.update(str.maketrans(SIGNS + "-", " " * (len(SIGNS) + 1)))
 _END_CHARS = 20_000
 _EDGE_LINES = 20  # after exit code 0, which must stay cheap
 _MAX_LINE = 300  # characters
@@ -25,10 +26,13 @@ class _Wording:
         entries = [entry.strip() for entry in listed.split(",")]
         self._words = frozenset([entry for entry in entries if " " not in entry])
         self._phrases = [f" {entry} " for entry in entries if " " in entry]
+        self._phrase_starts = frozenset([phrase.split()[0] for phrase in self._phrases])
 
     def is_in(self, words: list[str]) -> bool:
         if not self._words.isdisjoint(words):
             return True
+        if self._phrase_starts.isdisjoint(words):
+            return False
         line = f" {' '.join(words)} "
         return any(phrase in line for phrase in self._phrases)
 

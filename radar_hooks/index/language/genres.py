@@ -99,7 +99,10 @@ def _by_status(note: Note) -> str:
 
 
 def _by_warnings(note: Note) -> str:
-    words = note.body[:_MAX_CHARS].lower().split()
+    text = note.body[:_MAX_CHARS].lower()
+    if not any(warning in text for warning in _WARNINGS):
+        return ""
+    words = text.split()
     warnings = sum([word.strip("*_:!.,") in _WARNINGS for word in words])
     if warnings and warnings * _WORDS_PER_WARNING >= len(words):
         return LESSON

@@ -20,7 +20,7 @@ _MARKERS = {
 def of(text: str) -> str:
     """Return the language's code, or nothing if the text does not show it."""
     words = [word.strip(PUNCTUATION) for word in fold_word(text[:_MAX_CHARS]).split()]
-    counts = {code: sum([word in known for word in words]) for code, known in _MARKERS.items()}
+    counts = {code: sum(map(known.__contains__, words)) for code, known in _MARKERS.items()}
     if not counts["en"]:
         counts["de"] += sum([word in _DOUBTFUL for word in words]) // 2
     most = max(counts.values())

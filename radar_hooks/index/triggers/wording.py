@@ -77,9 +77,12 @@ class Mention(NamedTuple):
 
 def mentions(text: str) -> Iterator[Mention]:
     """Yield the code that the text warns against or advises. Each line is a paragraph."""
-    pieces = iter([span or bare for span, bare in _CODE.findall(text)])
+    parts = _CODE.split(text)  # prose, and then the two groups of each piece of code
+    if len(parts) == 1:
+        return
+    pieces = iter([span or bare for span, bare in zip(parts[1::3], parts[2::3], strict=True)])
     subject = ""  # of the sentence before, if that passed no judgement on it
-    for sentence in _SENTENCE_END.split(_CODE.sub(_MARK, text).replace("*", "")):
+    for sentence in _SENTENCE_END.split(_MARK.join(parts[::3]).replace("*", "")):
         gaps = sentence.split(_MARK)
         codes = [plain(next(pieces, "")) for _ in gaps[1:]]
         found = _in_sentence(gaps, codes)
@@ -108,8 +111,6 @@ def is_addition(code: str) -> bool:
 
 def _in_sentence(gaps: list[str], codes: list[str]) -> list[Mention]:
     sentence = _MARK.join(gaps)
-    edits = bool(_EDITS.search(sentence))
-    comes_first = bool(_FIRST.search(sentence))
     found: list[Mention] = []
     is_warned = None
     for place, code in enumerate(codes):
@@ -121,7 +122,8 @@ def _in_sentence(gaps: list[str], codes: list[str]) -> list[Mention]:
         if not place or not _LISTED.fullmatch(gaps[place]):
             is_warned = _is_warned(code, before, after, codes)
         if is_warned is not None:
-            found.append(Mention(code, is_warned, edits, comes_first))
+            edits = bool(_EDITS.search(sentence))
+            found.append(Mention(code, is_warned, edits, bool(_FIRST.search(sentence))))
     return found
 
 

@@ -57,12 +57,17 @@ class Note:
     def headings(self) -> list[blocks.Heading]:
         return blocks.headings(self.visible, self._first_prose_line)
 
-    @property
+    @cached_property
+    def fences(self) -> list[tuple[int, str]]:
+        """These are the numbers of the body's lines, each with its fence, or "" for prose."""
+        return list(blocks.fences(self.visible, self.body_line))
+
+    @cached_property
     def name(self) -> str:
         file_name = compose(readable(self.path)).rpartition("/")[2]
         return file_name.rpartition(".")[0]
 
-    @property
+    @cached_property
     def title(self) -> str:
         first_heading = ""
         if self.headings and self.headings[0].level == 1:
@@ -85,7 +90,7 @@ class Note:
     def aliases(self) -> list[str]:
         return self._listed("aliases", "alias")
 
-    @property
+    @cached_property
     def tags(self) -> list[str]:
         listed = [tag.lstrip("#") for entry in self._listed("tags", "tag") for tag in entry.split()]
         return listed + tags.in_text(self.visible, self._first_prose_line)

@@ -9,6 +9,7 @@ from radar_hooks.vault.markdown import blocks
 # U+200D, stay in a tag as well, since they are part of an emoji or a Persian word.
 _NAME = r"""[^\s\u2000-\u200b\u200e-\u206f\u2e00-\u2e7f'!"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]+"""
 _TAG = lazy_re.compile(rf"(?<!\S)(?P<marks>[*_~=]*+)#(?P<name>{_NAME})")
+_MAY_BE_TAG = lazy_re.compile(r"#[^\s#]")
 _NO_TAGS_INSIDE = lazy_re.compile(
     r"\\[`$\[<]"
     r"|(?<!`)(?P<ticks>`++).+?(?<!`)(?P=ticks)(?!`)"
@@ -33,7 +34,7 @@ def in_text(lines: list[str], first: int = 0) -> list[str]:
 
 
 def in_line(line: str) -> list[str]:
-    if "#" not in line or _LINK_DEFINITION.match(line):
+    if not _MAY_BE_TAG.search(line) or _LINK_DEFINITION.match(line):
         return []
     text = _LINK.sub(r" \1 ", _NO_TAGS_INSIDE.sub(" ", _unquoted(line)))
     if text.lstrip().startswith("|"):
