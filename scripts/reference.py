@@ -3,7 +3,6 @@
 The JSON keys are those that the commands print during the contract tests' tour.
 """
 
-import asyncio
 import inspect
 import json
 import sys
@@ -149,21 +148,21 @@ def command_section(name, command, answers, first_with):
 
 def tools_table():
     rows = []
-    for tool in asyncio.run(server.server(server.ThisMachine()).every_tool()):
-        required = tool.input_schema.get("required", [])
+    for tool in server.server(server.ThisMachine()).every_tool():
+        required = tool["inputSchema"].get("required", [])
         arguments = [
             f"`{name}`" if name in required else f"[`{name}`]"
-            for name in tool.input_schema.get("properties", {})
+            for name in tool["inputSchema"].get("properties", {})
         ]
         effect = "writes"
-        if tool.annotations.read_only_hint:
+        if tool["annotations"]["readOnlyHint"]:
             effect = "reads"
-        elif tool.annotations.destructive_hint:
+        elif tool["annotations"]["destructiveHint"]:
             effect = "replaces"
-        name = f"`{tool.name}`"
-        if tool.name in listing.EVERYDAY:
+        name = f"`{tool['name']}`"
+        if tool["name"] in listing.EVERYDAY:
             name = f"**{name}**"
-        rows.append(row(name, ", ".join(arguments), effect, tool.description))
+        rows.append(row(name, ", ".join(arguments), effect, tool["description"]))
     return table(["Tool", "Arguments", "It", "What the agent is told"], rows)
 
 

@@ -1,16 +1,22 @@
 """The MCP server through the SDK's own client, and a machine within the test's process."""
 
 import asyncio
+import contextlib
 import json
+import math
 import os
 from pathlib import Path
 
+import anyio
 from mcp import Client, StdioServerParameters
+from mcp.shared.message import SessionMessage
+from mcp.types import jsonrpc_message_adapter
 
 from radar_hooks.core.settings import config
 from radar_hooks.core.store import local
 from radar_hooks.core.store.kind import STATE
 from radar_hooks.faces.mcp import server as mcp_server
+from radar_hooks.faces.mcp import stdio
 from radar_hooks.vault import create
 from radar_hooks.vault.context import Context
 from support.in_process import inside
@@ -32,6 +38,29 @@ class Tools:
         return result.content[0].text
 
 
+@contextlib.asynccontextmanager
+async def transport():
+    """Carry the lines between the SDK's client and a server in this process."""
+    loop = asyncio.get_running_loop()
+    to_client, answers = anyio.create_memory_object_stream(math.inf)
+    requests, from_client = anyio.create_memory_object_stream(math.inf)
+
+    def write(line):
+        message = SessionMessage(jsonrpc_message_adapter.validate_json(line))
+        loop.call_soon_threadsafe(to_client.send_nowait, message)
+
+    async def forward():
+        async for sent in from_client:
+            line = sent.message.model_dump_json(by_alias=True, exclude_unset=True)
+            connection.receive(line.encode())
+
+    connection = stdio.Connection(mcp_server.server(mcp_server.ThisMachine()), write)
+    forwarding = asyncio.create_task(forward())
+    with to_client, answers, requests, from_client, contextlib.closing(connection):
+        yield answers, requests
+        forwarding.cancel()
+
+
 def with_tools(machine, scenario):
     async def talk_to(server):
         async with Client(server) as client:
@@ -39,7 +68,7 @@ def with_tools(machine, scenario):
 
     if isinstance(machine, InProcessMachine):
         with inside(machine.env, os.getcwd()):
-            asyncio.run(talk_to(mcp_server.server(mcp_server.ThisMachine())))
+            asyncio.run(talk_to(transport()))
         return
     entry = json.loads((machine.home / ".claude.json").read_text())["mcpServers"]["radar"]
     launch = StdioServerParameters(command=entry["command"], args=entry["args"], env=machine.env)

@@ -1,98 +1,83 @@
 """What holds for every call of a tool: it is taken as given or refused, and may be given up."""
 
-import asyncio
-import functools
-from dataclasses import dataclass
-from typing import Any
+import contextvars
+import json
+from collections.abc import Callable
+from concurrent import futures
 
-from mcp.server.mcpserver import MCPServer
-from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, InputRequiredResult, Tool
-
-from radar_hooks import hosts
-from radar_hooks.faces.mcp import listing
-from radar_hooks.faces.mcp.toolset import TOOLS, VAULT, Backend, Call, Json
+from radar_hooks.core import crashes, text
+from radar_hooks.core.errors import Refused
+from radar_hooks.core.texts import quoting
+from radar_hooks.faces.mcp import arguments, listing
+from radar_hooks.faces.mcp.toolset import CHOSEN, TOOLS, Backend, Call, Json
 from radar_hooks.operations.delivery import reply
+from radar_hooks.runtime import version
+from radar_hooks.vault import choice
 
-Answer = CallToolResult | InputRequiredResult
-# A host offers these to its model for every tool, and passes them on although they are its own.
-_ADDED_BY_HOSTS = {name for host in hosts.NAMES for name in hosts.find(host).added_tool_arguments}
-
-
-@dataclass
-class _Asker:
-    """Whoever waits for the answer to one call."""
-
-    call: Call | None
-    has_cancelled: bool = False
-
-    async def is_gone(self) -> bool:
-        if self.has_cancelled:
-            return True
-        over_http = self.call and self.call.request_context.request
-        return bool(over_http and await over_http.is_disconnected())
+_MOST_AT_ONCE = 40
+# By tool, the text from which an agent writes a revision.
+_EXACT = {"read": "text"}
 
 
-class Server(MCPServer[Any]):
-    backend: Backend
+class Server:
+    """The tools, whichever way their calls arrive. What it returns is in the protocol's form."""
 
-    @functools.cached_property
-    def _writes(self) -> dict[asyncio.Task[Answer], _Asker]:
-        """Those that are still running."""
-        return {}
+    def __init__(self, backend: Backend, tools: dict[str, Callable[..., Json]]) -> None:
+        self._backend = backend
+        self._tools = tools
+        self._threads = futures.ThreadPoolExecutor(_MOST_AT_ONCE)
+        self._running_writes: dict[futures.Future[Json], Call] = {}
 
-    async def every_tool(self) -> list[Tool]:
-        return [listing.described(tool) for tool in await super().list_tools()]
+    def every_tool(self) -> list[Json]:
+        return [listing.described(tool) for tool in self._tools.values()]
 
-    async def list_tools(self) -> list[Tool]:
-        tools = await self.every_tool()
-        if not self.backend.lists_every_tool():
-            tools = [listing.brief(tool) for tool in tools if tool.name in listing.EVERYDAY]
-        added = self.backend.added_vaults()
+    def list_tools(self) -> list[Json]:
+        tools = self.every_tool()
+        if not self._backend.lists_every_tool():
+            tools = [listing.brief(tool) for tool in tools if tool["name"] in listing.EVERYDAY]
+        added = self._backend.added_vaults()
         return [listing.with_vaults(tool, added) for tool in tools]
 
-    async def call_tool(self, name: str, arguments: Json, context: Call | None = None) -> Answer:
-        arguments = dict(arguments)
-        VAULT.set(str(arguments.pop("vault", None) or ""))  # every tool takes it
-        for tool in await super().list_tools():
-            if tool.name == name:
-                arguments = _accepted(tool, arguments)
-        asker = _Asker(context)
+    def begin(self, name: str, given: Json, call: Call) -> futures.Future[Json]:
+        """The work is in a thread, which nothing can stop. So it outlives a cancelled call."""
         is_write = TOOLS.get(name) is not None
+        earlier = self._running_writes.copy() if is_write else {}
+        variables = contextvars.copy_context()
+        work = self._threads.submit(variables.run, self._answer, name, given, call, earlier)
         if is_write:
-            await self._wait_for_abandoned_writes()
-        # The work is in a thread, which nothing can stop. So it has a task that outlives the call.
-        work = asyncio.create_task(self._answer(name, arguments, asker))
-        if is_write:
-            self._writes[work] = asker
-            work.add_done_callback(self._writes.pop)
+            self._running_writes[work] = call
+            work.add_done_callback(self._running_writes.pop)
+        return work
+
+    def _answer(
+        self, name: str, given: Json, call: Call, earlier: dict[futures.Future[Json], Call]
+    ) -> Json:
         try:
-            return await asyncio.shield(work)
-        except asyncio.CancelledError:
-            asker.has_cancelled = True
-            raise
+            # This may be the retry of an abandoned write, and is known as that once that is over.
+            futures.wait([work for work, other in earlier.items() if other.is_abandoned()])
+            with reply.pending() as pending:
+                result = self._run(name, given, call)
+                said = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+                if call.is_abandoned():
+                    pending.once_out.clear()
+        except BaseException as error:  # a Tantivy panic is no Exception
+            return _saying(text.visible(str(crashes.explain(error))), is_error=True)
+        return {**_saying(said, is_error=False), "structuredContent": result}
 
-    async def _wait_for_abandoned_writes(self) -> None:
-        """This may be the retry of one, and is known as that only once the first try is over."""
-        for work, asker in list(self._writes.items()):
-            if await asker.is_gone():
-                await asyncio.wait([work])
+    def _run(self, name: str, given: Json, call: Call) -> Json:
+        version.check()
+        if name not in self._tools:
+            raise Refused(f"Unknown tool: {name}")
+        tool = self._tools[name]
+        given = dict(given)
+        vault = str(given.pop("vault", None) or "")  # every tool takes it
+        values = arguments.accepted(tool, given)
+        following = ["id"] if name.startswith("board_") else ["destination"]
+        context, plain = choice.choose(self._backend.context(call), vault, values, following)
+        CHOSEN.set(context)
+        result = choice.with_full_names(context, tool(call, **plain))
+        return quoting.tool_result(result, _EXACT.get(name, ""))
 
-    async def _answer(self, name: str, arguments: Json, asker: _Asker) -> Answer:
-        with reply.pending() as pending:
-            answer = await super().call_tool(name, arguments, asker.call)
-            if await asker.is_gone():
-                pending.once_out.clear()
-            return answer
 
-
-def _accepted(tool: Tool, arguments: Json) -> Json:
-    """The SDK would drop an unknown argument, and refuse null for an optional one."""
-    known = tool.input_schema["properties"]
-    unknown = [name for name in arguments if name not in known and name not in _ADDED_BY_HOSTS]
-    if unknown:
-        raise ToolError(
-            f"Nothing was done: `{tool.name}` has no argument {', '.join(unknown)}. "
-            f"It takes {', '.join(known) or 'none'}."
-        )
-    return {name: value for name, value in arguments.items() if value is not None}
+def _saying(said: str, is_error: bool) -> Json:
+    return {"content": [{"type": "text", "text": said}], "isError": is_error}

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
-
-from mcp.server import mcpserver
 
 from radar_hooks.handover.projects.records import LocalProject
 from radar_hooks.hosts import acting
@@ -13,15 +12,19 @@ from radar_hooks.operations.request import Request, Result
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.operation import AnyOperation, Operation
 
-# What a tool returns. The SDK would turn a record here into a schema that every result must fit.
 Json = dict[str, Any]
-Call = mcpserver.Context[Any, Any]
 Tool = TypeVar("Tool", bound=Callable[..., Json])
 P = ParamSpec("P")
 R = TypeVar("R")
-# Of the call that is being answered: its argument `vault`, and the context of the vault it means.
-VAULT: ContextVar[str] = ContextVar("vault", default="")
+# The context of the vault that the present call means.
 CHOSEN: ContextVar[Context] = ContextVar("chosen")
+
+
+@dataclass(frozen=True)
+class Call:
+    client: str  # what the program calls itself, if it does
+    is_abandoned: Callable[[], bool]  # whether nobody waits for the answer any more
+    machine: str = ""  # at the service, the owner of the token
 
 
 class Backend(Protocol):
@@ -74,7 +77,4 @@ def performs(operation: AnyOperation) -> Callable[[Tool], Tool]:
 
 
 def client_name(call: Call) -> str:
-    params = call.session.client_params
-    if params is None:
-        return ""
-    return acting.name_of_client(str(params.client_info.name))
+    return acting.name_of_client(call.client) if call.client else ""

@@ -20,6 +20,7 @@ from radar_hooks.faces.mcp import server
 from radar_hooks.faces.service import incoming, middleware
 from radar_hooks.faces.service.backend import HeldVault, ServiceAnswer
 from radar_hooks.faces.service.copies import Copies
+from radar_hooks.faces.service.mcp_over_http import OverHttp
 from radar_hooks.faces.service.other_machines import OtherMachines
 from radar_hooks.handover.projects.publish import ingest
 from radar_hooks.runtime import version
@@ -98,7 +99,7 @@ async def _answer(work: Callable[[], Mapping[str, object]]) -> JSONResponse:
 def application(context: Context, hosts: Sequence[str], rate: int) -> ASGIApp:
     vault = HeldVault(context)
     routes = Routes(vault)
-    mcp = server.server(OtherMachines(vault))
+    mcp = OverHttp(server.server(OtherMachines(vault)))
     mcp.custom_route("/health", ["GET"])(routes.health)
     mcp.custom_route("/whoami", ["GET"])(routes.whoami)
     mcp.custom_route("/vault", ["GET"])(routes.vault)

@@ -20,11 +20,9 @@ class OtherMachines:
         return True
 
     def context(self, call: Call) -> Context:
-        request = call.request_context.request
-        assert request
         self.vault.require_drive()
         return self.vault.context.but(
-            actor=remote_actor(client_name(call), request.scope["machine"]),
+            actor=remote_actor(client_name(call), call.machine),
             # The serving machine's projects say nothing about the caller.
             config={**self.vault.context.config, "projects": {}, "find_projects": False},
         )

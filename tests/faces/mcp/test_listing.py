@@ -10,12 +10,11 @@ from pathlib import Path
 import pytest
 from mcp import Client
 from support.machine import REPOSITORY
-from support.tools import Tools, in_process
+from support.tools import Tools, in_process, transport
 
 from radar_hooks.core import texts
 from radar_hooks.core.settings import config
 from radar_hooks.core.store.kind import STATE
-from radar_hooks.faces.mcp import server
 from radar_hooks.faces.mcp.toolset import TOOLS
 
 # The limit is 8,000. The rest is room for further parameters.
@@ -29,7 +28,7 @@ def this_machine(vault, tmp_path, monkeypatch):
 
 def connected(scenario):
     async def main():
-        async with Client(server.server(server.ThisMachine())) as client:
+        async with Client(transport()) as client:
             return await scenario(client)
 
     return asyncio.run(main())

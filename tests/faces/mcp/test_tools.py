@@ -7,7 +7,7 @@ import threading
 import pytest
 from mcp import Client
 from support.machine import snapshot, write_notes
-from support.tools import Tools, in_process, logged_bugs
+from support.tools import Tools, in_process, logged_bugs, transport
 
 from radar_hooks.core.settings import config
 from radar_hooks.faces.mcp import note_tools, paging, server
@@ -32,7 +32,7 @@ def run(vault, tmp_path, monkeypatch):
     in_process(vault, tmp_path, monkeypatch)
 
     async def connected(scenario):
-        async with Client(server.server(server.ThisMachine())) as client:
+        async with Client(transport()) as client:
             return await scenario(Tools(client))
 
     return lambda scenario: asyncio.run(connected(scenario))

@@ -1,4 +1,3 @@
-import asyncio
 import json
 import os
 import tomllib
@@ -55,11 +54,11 @@ def ignore(vault, patterns):
 
 
 def test_the_granted_tools_are_the_servers():
-    tools = asyncio.run(server.server(server.ThisMachine()).every_tool())
-    reading = {tool.name for tool in tools if tool.annotations.read_only_hint}
+    tools = server.server(server.ThisMachine()).every_tool()
+    reading = {tool["name"] for tool in tools if tool["annotations"]["readOnlyHint"]}
     assert set(READING_TOOLS) == reading
-    assert set(WRITING_TOOLS) == {tool.name for tool in tools} - reading
-    replacing = {tool.name for tool in tools if tool.annotations.destructive_hint}
+    assert set(WRITING_TOOLS) == {tool["name"] for tool in tools} - reading
+    replacing = {tool["name"] for tool in tools if tool["annotations"]["destructiveHint"]}
     assert set(REPLACING_TOOLS) == replacing
 
 

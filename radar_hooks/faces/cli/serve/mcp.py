@@ -7,10 +7,10 @@ def command() -> None:
 
     Example: radar-hooks mcp
     """
-    from radar_hooks.faces.mcp import server  # too slow an import for `radar-hooks --help`
+    from radar_hooks.faces.mcp import server, stdio  # too slow an import for `radar-hooks --help`
     from radar_hooks.runtime import client, spawn, version
 
     tools = server.server(server.ThisMachine())
     version.watch()
     spawn.warm_up(client.HOOKS)  # a conversation has begun
-    tools.run()
+    stdio.serve(tools)
