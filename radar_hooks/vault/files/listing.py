@@ -104,7 +104,7 @@ def copies_of(vault: Vault, path: str) -> list[str]:
 
 
 def signature(stat: os.stat_result) -> FileSignature:
-    return FileSignature([stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns])
+    return FileSignature((stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
 
 
 def scan(vault: Vault, on_progress: Callable[[int], None] | None = None) -> Listing:
@@ -139,15 +139,25 @@ def _examine(
             ) from batch.error
         listing.skipped[batch.folder] = cause(batch.error)
         listing.unreadable.append(batch.folder)
+    folder = batch.folder
+    has_patterns = bool(vault.settings["ignore"])
+    has_plain_names = _has_plain_names(batch)
     for entry in batch.entries:
-        path = batch.folder + entry.name
+        name = entry.name
+        path = folder + name
         try:
-            if vault.settings["ignore"]:
-                listing.ignored += filter(ignored, [_with_slash(path, entry)])
-            if entry.name.startswith("."):
+            if has_patterns and ignored(_with_slash(path, entry)):
+                listing.ignored.append(_with_slash(path, entry))
+            elif has_plain_names and name.endswith(".md") and name[0] != ".":
+                # Every search comes here for every note, so the usual one takes a short way.
+                stat = entry.stat(follow_symlinks=False)
+                if S_ISREG(stat.st_mode):
+                    _admit_file(listing, path, stat)
+                    continue
+            if name.startswith("."):
                 listing.hidden.append(path)
-                _admit_set_aside(vault, listing, batch.folder, entry.name)
-                _note_placeholder(vault, listing, batch.folder, entry, ignored)
+                _admit_set_aside(vault, listing, folder, name)
+                _note_placeholder(vault, listing, folder, entry, ignored)
             elif is_link(entry):
                 if not ignored(path) and (is_note(path) or entry.is_dir()):
                     listing.skipped[path] = _link_reason(vault, vault.path(path))
@@ -164,6 +174,13 @@ def _examine(
             listing.skipped[path] = cause(error)
             listing.unreadable.append(path)
     return listing, folders
+
+
+def _has_plain_names(batch: Batch) -> bool:
+    """Say whether `_admit` would object to none of the names."""
+    names = " ".join([entry.name for entry in batch.entries])
+    paths = batch.folder + names
+    return readable(paths) == paths and not conflict_names.mentions_conflict(names)
 
 
 def _with_slash(path: str, entry: os.DirEntry[str]) -> str:
@@ -250,9 +267,14 @@ def _admit(listing: Listing, path: str, stat: os.stat_result) -> None:
     elif is_conflict_copy(path):
         listing.skipped[path] = CONFLICT_COPY
         listing.conflict_copies.add(path)
-    elif stat.st_size > MAX_NOTE_BYTES:
+    else:
+        _admit_file(listing, path, stat)
+
+
+def _admit_file(listing: Listing, path: str, stat: os.stat_result) -> None:
+    if stat.st_size > MAX_NOTE_BYTES:
         listing.skipped[path] = f"larger than the limit of {MAX_NOTE_BYTES // 1_000_000} MB"
-    elif placeholders.is_dataless(stat):
+    elif placeholders.HAS_DATALESS_FILES and placeholders.is_dataless(stat):
         listing.add_evicted(path)
     else:
         listing.notes[path] = signature(stat)

@@ -26,8 +26,13 @@ _AMBIGUOUS = lazy_re.compile(r"(.+?)(?: [2-9]|-[A-Z][A-Z0-9-]{3,})(\.\w+)")
 
 def is_conflict_copy(path: str) -> bool:
     name = path.rpartition("/")[2]
-    lower = name.lower()
-    return ("conflict" in lower or "konflikt" in lower) and bool(_CONFLICT.search(name))
+    return mentions_conflict(name) and bool(_CONFLICT.search(name))
+
+
+def mentions_conflict(names: str) -> bool:
+    """This is a quick test that every conflict copy's name passes."""
+    lower = names.lower()
+    return "conflict" in lower or "konflikt" in lower
 
 
 def originals(path: str, is_folder: bool = False) -> list[str]:
