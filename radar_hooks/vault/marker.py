@@ -208,9 +208,9 @@ def landmarks(root: str) -> list[str]:
 
 
 def remember_landmarks(root: str, notes: list[str]) -> None:
-    if notes:
-        step = len(notes) // _MOST_LANDMARKS + 1
-        local.write_json(kinds.LANDMARKS.path(root), {"notes": notes[::step]})
+    chosen = notes[:: len(notes) // _MOST_LANDMARKS + 1]
+    if chosen and chosen != landmarks(root):
+        local.write_json(kinds.LANDMARKS.path(root), {"notes": chosen})
 
 
 def _known_path(root: str) -> str:

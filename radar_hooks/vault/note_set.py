@@ -1,15 +1,23 @@
 """The indexed notes with their facts, and how to find one again that was filed elsewhere."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from radar_hooks.core.folding import fold
 from radar_hooks.vault import scope
 from radar_hooks.vault.files.listing import FileSignature
 from radar_hooks.vault.markdown.links import unwrapped
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.names import links
+from radar_hooks.vault.names import links, names
+
+
+def handles(path: str, note_id: str = "") -> list[str]:
+    """Return the file name and the id, one of which is in every reference to a note."""
+    name = posixpath.basename(posixpath.normpath(fold(names.with_suffix(path))))
+    return [name, note_id] if note_id else [name]
 
 
 class NoteSet:
@@ -25,6 +33,8 @@ class NoteSet:
         self.facts = facts
         self.signatures = {path: FileSignature(stored) for path, stored in signatures.items()}
         self.cache = cache  # a folder that goes with the index
+        # A note can change what `find` has answered only if one of its `handles` is here.
+        self.referred: set[str] = set()
 
     @cached_property
     def resolver(self) -> links.Resolver:
@@ -44,6 +54,11 @@ class NoteSet:
     def find(self, target: str, note_id: str = "", beside: str = "") -> str | None:
         """Find a note by its path, then by the id in its header, then by its file name."""
         target = unwrapped(target).partition("|")[0]
+        found = self._find(target, note_id, beside)
+        self.referred.update(handles(target, note_id), handles(found or target))
+        return found
+
+    def _find(self, target: str, note_id: str, beside: str) -> str | None:
         is_from_root = target.startswith("/") or not beside
         if is_from_root and target.lstrip("/") in self.signatures:
             return target.lstrip("/")

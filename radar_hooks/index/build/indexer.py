@@ -108,7 +108,8 @@ def _update(
     if known is None or known.state.get("redacted") != redactions(vault):
         return None
     try:
-        return Update(vault, annotator, known, rebuilt=False).run(found, only)
+        update = Update(vault, annotator, known, rebuilt=False)
+        return update.run(found) if only is None else update.run_for(only, found)
     except BaseException as error:
         if not store.is_damage(error) or integrity.is_intact(vault.root):
             raise
@@ -123,7 +124,7 @@ def _rebuild(vault: Vault, annotator: Annotator | None, found: Listing) -> Repor
         empty = Catalogue(
             {"stamp": store.stamp(), "generation": generation, "redacted": redactions(vault)}
         )
-        report = Update(vault, annotator, empty, rebuilt=True).run(found, None)
+        report = Update(vault, annotator, empty, rebuilt=True).run(found)
     finally:
         integrity.sweep(vault.root)  # readers used the old generation until this moment
     leftovers.remove(vault.root)

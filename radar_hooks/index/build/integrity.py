@@ -14,6 +14,7 @@ _BLOCK = 1 << 20
 _WRITTEN_UNDER_LOCK = (
     "state.json.*.tmp",
     "*/catalogue.json.*.tmp",
+    "*/notes.json.*.tmp",
     "*/relations.json.*.tmp",
     "*/tantivy/.tmp*",
 )

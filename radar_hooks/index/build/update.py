@@ -27,6 +27,7 @@ from radar_hooks.vault.marker import Vault
 # few notes.
 _REREAD = 25
 _PROGRESS_EVERY = 50
+_MOST_LOOKED_UP = 20  # entries; for more it is quicker to parse all
 _WRITER_HEAP = 128_000_000
 
 
@@ -35,6 +36,11 @@ class Annotator(Protocol):
 
     def facts(self, note: Note) -> Facts:
         """Return what the note says about itself."""
+
+    def affects_relations(
+        self, vault: Vault, paths: list[str], entries: list[tuple[str, CatalogueEntry]], cache: str
+    ) -> bool:
+        """Judge a write to these files, given the entries of its notes before and after it."""
 
     def relations(
         self,
@@ -59,7 +65,7 @@ class Report:
     ignore_changed: bool = False
     excluded: int = 0  # how many of the notes the hook leaves out
     editor_problems: list[str] = field(default_factory=list)
-    entries: dict[str, CatalogueEntry] = field(default_factory=dict)  # all that the index holds
+    entries: dict[str, CatalogueEntry] = field(default_factory=dict)  # of the notes looked at
 
 
 def not_searched(root: str) -> dict[str, str]:
@@ -83,7 +89,6 @@ class Update:
         self._vault = vault
         self._annotator = annotator
         self._catalogue = catalogue
-        self._notes = catalogue.notes
         self._state = catalogue.state
         self._report = Report(rebuilt=rebuilt)
         self._folder = kinds.CATALOGUE.folder(vault.root, catalogue.state["generation"])
@@ -92,19 +97,49 @@ class Update:
         self._catalogue_changed = False
         self._is_excluded = excluded.rule(store.editor_filters(vault.root))
 
-    def run(self, found: Listing, only: list[str] | None) -> Report:
-        if only is None:
-            self._report.skipped = dict(found.skipped)
-            self._record_ignore()
-            self._follow_editor()
-            gone = self._deleted_from_vault(found)
-            to_read = self._changed_or_due(found)
-        else:
-            earlier = not_searched(self._vault.root)
-            self._report.skipped = {path: earlier[path] for path in earlier if path not in only}
-            self._report.skipped.update(found.skipped)
-            gone = self._deleted([path for path in only if path in self._notes], found)
-            to_read = list(found.notes)
+    @property
+    def _notes(self) -> dict[str, CatalogueEntry]:
+        return self._catalogue.notes
+
+    def run(self, found: Listing) -> Report:
+        self._report.skipped = dict(found.skipped)
+        self._record_ignore()
+        self._follow_editor()
+        self._take_in(found, self._deleted_from_vault(found), self._changed_or_due(found))
+        marker.remember_landmarks(self._vault.root, list(self._notes))
+        self._write_relations()
+        self._write_state(self._notes, others=0)
+        self._save_troubles(found)
+        return self._report
+
+    def run_for(self, only: list[str], found: Listing) -> Report:
+        """Look at some notes. The other entries are parsed only if these bear on them."""
+        root = self._vault.root
+        earlier = not_searched(root)
+        self._report.skipped = {path: earlier[path] for path in earlier if path not in only}
+        self._report.skipped.update(found.skipped)
+        before = self._entries(only)
+        gone = self._deleted(list(before), found)
+        self._take_in(found, gone, list(found.notes))
+        after = self._entries(only)
+        landmarks = marker.landmarks(root)
+        if not landmarks or set(gone).intersection(landmarks):
+            marker.remember_landmarks(root, list(self._notes))
+        entries = [*before.items(), *after.items()]
+        if self._annotator and self._annotator.affects_relations(
+            self._vault, only, entries, self._folder
+        ):
+            self._write_relations()
+        replaced = sum(not entry.skip_reason for entry in before.values())
+        self._write_state(after, others=self._state["notes"] - replaced)
+        return self._report
+
+    def _entries(self, paths: list[str]) -> dict[str, CatalogueEntry]:
+        if len(paths) > _MOST_LOOKED_UP:
+            return {path: self._notes[path] for path in paths if path in self._notes}
+        return {path: entry for path in paths if (entry := self._catalogue.get(path))}
+
+    def _take_in(self, found: Listing, gone: list[str], to_read: list[str]) -> None:
         if self._report.rebuilt:
             self._open_writer()  # an empty vault needs an index too
         for path in gone:
@@ -119,11 +154,6 @@ class Update:
             else:
                 self._index(path, data, found.notes[path])
         self._commit()
-        self._write_relations()
-        self._write_state()
-        if only is None:
-            self._save_troubles(found)
-        return self._report
 
     def _record_ignore(self) -> None:
         before = store.state(self._vault.root)
@@ -201,13 +231,11 @@ class Update:
     def _remove(self, path: str) -> None:
         self._open_writer().delete_documents_by_term("path", path)
         self._report.removed += 1
-        del self._notes[path]
-        self._catalogue.excluded.discard(path)
-        self._catalogue.unclosed_comments.pop(path, None)
+        self._catalogue.remove(path)
 
     def _index(self, path: str, data: bytes, signature: FileSignature) -> None:
         checksum = zlib.crc32(data)
-        before = self._notes.get(path)
+        before = self._catalogue.get(path)
         # Hooks compare size and time with what the index holds, so those two must be the same.
         if (
             before
@@ -216,7 +244,7 @@ class Update:
             and not self._has_wrong_label(path)
         ):
             if before.signature != signature:
-                self._notes[path] = before._replace(signature=signature)
+                self._catalogue.put(path, before._replace(signature=signature))
                 self._catalogue_changed = True
             return
         try:
@@ -252,7 +280,7 @@ class Update:
 
     def _replace(self, path: str, entry: CatalogueEntry, built: list[tantivy.Document]) -> None:
         writer = self._open_writer()
-        was_known = path in self._notes
+        was_known = self._catalogue.get(path) is not None
         if was_known:
             writer.delete_documents_by_term("path", path)
         self._catalogue.excluded.discard(path)
@@ -262,7 +290,7 @@ class Update:
                 document.add_text("labels", store.EXCLUDED)
         for document in built:
             writer.add_document(document)
-        self._notes[path] = entry
+        self._catalogue.put(path, entry)
         if not entry.skip_reason:
             if was_known:
                 self._report.changed += 1
@@ -279,7 +307,6 @@ class Update:
             self._writer.wait_merging_threads()
         if self._catalogue_changed:
             self._catalogue.save(self._folder)
-            marker.remember_landmarks(self._vault.root, list(self._notes))
 
     def _write_relations(self) -> None:
         if not self._annotator:
@@ -293,16 +320,18 @@ class Update:
         recalled = {path: entry for path, entry in entries if path not in hidden}
         table.save(self._vault.root, recalled, relations)
 
-    def _write_state(self) -> None:
+    def _write_state(self, entries: dict[str, CatalogueEntry], others: int) -> None:
+        """`others` counts the searched notes that are not among the entries."""
         report = self._report
-        for path, entry in self._notes.items():
+        report.notes = others
+        for path, entry in entries.items():
             if entry.skip_reason:
                 report.skipped[path] = entry.skip_reason
             else:
                 report.notes += 1
-        report.entries = self._notes
+        report.entries = entries
         report.unclosed_comments = self._catalogue.unclosed_comments
-        generated = {path for path, entry in self._notes.items() if entry.is_generated}
+        generated = {path for path, entry in entries.items() if entry.is_generated}
         unseen = {path: why for path, why in report.skipped.items() if path not in generated}
         local.write_json(kinds.SKIPPED.inside(self._folder), unseen)
         if not self._vault.settings["recall_excluded"]:

@@ -1,9 +1,11 @@
 """What a hit line must know about a note, worked out at index time."""
 
+import time
 from collections import defaultdict
 
+from radar_hooks.core.store import kinds, local
 from radar_hooks.index import flags
-from radar_hooks.index.records import Facts, Relations
+from radar_hooks.index.records import CatalogueEntry, Facts, Relations
 from radar_hooks.index.triggers import preparing
 from radar_hooks.knowledge.catalog import derived_copies, digested, review_items, rules, waiting
 from radar_hooks.knowledge.catalog.facts import read as read_facts
@@ -12,7 +14,10 @@ from radar_hooks.vault import scope
 from radar_hooks.vault.files.listing import FileSignature
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
-from radar_hooks.vault.note_set import NoteSet
+from radar_hooks.vault.note_set import NoteSet, handles
+
+# `relations` and the table of triggers start from the notes that have one of these.
+_RELATING_FACTS = {"_successor", "_sources", "_triggers", "_rule", "deprecated"}
 
 
 class Annotator:
@@ -23,6 +28,25 @@ class Annotator:
             facts["_triggers"] = triggers
             facts["triggered"] = True
         return facts
+
+    def affects_relations(
+        self, vault: Vault, paths: list[str], entries: list[tuple[str, CatalogueEntry]], cache: str
+    ) -> bool:
+        if any(path.startswith(review_items.FOLDER) for path in paths):
+            return True
+        referred = local.read_json(kinds.REFERRED.inside(cache))
+        if "handles" not in referred:
+            return True
+        for path, entry in entries:
+            facts = entry.facts
+            if facts.keys() & _RELATING_FACTS or facts.get("_status") == "digested":
+                return True
+            if any(one in referred["handles"] for one in handles(path, facts.get("_id", ""))):
+                return True
+            old_from = waiting.inbox_old_from(NoteSet(vault, {}, {path: entry.signature}, cache))
+            if old_from and old_from[path] <= time.time():  # the briefing counts these
+                return True
+        return False
 
     def relations(
         self,
@@ -60,4 +84,5 @@ class Annotator:
                     relations.setdefault("whose", {})[other] = whose
         proposed = [rule for rule in rules.record(note_set, found).values() if rule["proposed"]]
         waiting.record(note_set, len(raised) + len(proposed), found)
+        local.write_json(kinds.REFERRED.inside(cache), {"handles": sorted(note_set.referred)})
         return dict(found)

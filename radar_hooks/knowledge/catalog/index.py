@@ -70,7 +70,7 @@ def refresh(
     if not report:
         return {}
     with contextlib.suppress(OSError):  # hooks then only do needless work
-        _settle(vault.root, announced, report.entries, saw_all=only is None)
+        _settle(vault.root, announced, report.entries, only)
     if only is None:
         _withdraw_deleted(vault, announced, report.entries)
     return {
@@ -100,7 +100,7 @@ def _withdraw_deleted(
 
 
 def _settle(
-    root: str, announced: list[Write], entries: dict[str, CatalogueEntry], saw_all: bool
+    root: str, announced: list[Write], entries: dict[str, CatalogueEntry], only: list[str] | None
 ) -> None:
     """Note which announced writes hooks need not look at again.
 
@@ -112,11 +112,13 @@ def _settle(
         return
     before = recent_writes.known(root)
     settled = {write.seal: before[write.seal] for write in announced if write.seal in before}
-    checksums = {path: entry.checksum for path, entry in entries.items()}
     for write in pending:
-        if checksums.get(write.path, recent_writes.GONE) == write.checksum:
+        if only is not None and write.path not in only:
+            continue
+        entry = entries.get(write.path)
+        if write.checksum == (entry.checksum if entry else recent_writes.GONE):
             settled[write.seal] = True
-        elif saw_all:
+        elif only is None:
             settled[write.seal] = write.seal in before
     recent_writes.remember(root, settled)
 
