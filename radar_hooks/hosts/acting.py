@@ -2,16 +2,20 @@
 
 import getpass
 import os
+from contextvars import ContextVar
 
 from radar_hooks import hosts
 from radar_hooks.core.actor import Actor, label
 from radar_hooks.runtime.rights import has_terminal
 
 _ANY_AGENT = "AI_AGENT"  # set by hosts that we may not know
+# A kept worker has no terminal of its own, so the command that it runs says this.
+CALLER_HAS_TERMINAL = ContextVar("caller_has_terminal", default=False)
 
 
 def current(machine: str) -> Actor:
-    if running_host() or os.environ.get(_ANY_AGENT) or not has_terminal():
+    is_at_terminal = CALLER_HAS_TERMINAL.get() or has_terminal()
+    if running_host() or os.environ.get(_ANY_AGENT) or not is_at_terminal:
         return agent(machine)
     try:
         user = getpass.getuser()

@@ -29,6 +29,7 @@ _PATIENCE = 0.1  # seconds, after which the command runs cold unless a worker is
 _SILENCE = 60.0  # seconds without an ALIVE, after which a worker counts as frozen
 _TIDYING = 5.0
 _SIGINT = 2  # the signal module would import enum
+_SHOW_CURSOR = "\033[?25h"
 # Any other that starts with PYTHON changes how an interpreter starts, which none can imitate.
 _HARMLESS_VARIABLES = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
 _OWN_FILES = ("/dev/fd/", "/dev/std", "/proc/self/")  # these would name the worker's files
@@ -45,7 +46,8 @@ def run(arguments: list[str]) -> int | None:
         spawn.warm_up(client.JOBS)
         return None
     try:
-        worker.begin(("radar_hooks.faces.cli.warm", "serve", (arguments, os.getcwd())))
+        caller = (os.getcwd(), rights.has_terminal(), _terminals(), _columns())
+        worker.begin(("radar_hooks.faces.cli.warm", "serve", (arguments, *caller)))
         worker.channel.receive()
     except OSError:
         worker.channel.close()
@@ -74,6 +76,8 @@ def _interrupt(worker: client.Worker) -> int:
         worker.kill()
     except OSError:
         pass
+    if 2 in _terminals():
+        print(_SHOW_CURSOR, end="", file=sys.stderr)  # a progress bar hides it
     print("\nAborted!", file=sys.stderr, flush=True)
     return 1
 
@@ -83,24 +87,33 @@ def _needs_own_process(arguments: list[str]) -> bool:
         return True
     if arguments[0] == "board" and "done" in arguments:
         return True  # it asks the system what kind of file stdin is
+    if arguments[0] == "review" and 0 in _terminals():
+        return True  # it reads single keys
     return arguments[0] in ALWAYS_COLD
 
 
 def _is_unusual(arguments: list[str]) -> bool:
-    """A terminal decides on colours and on whether a person signs, and a worker has none."""
     if None in (sys.stdin, sys.stdout, sys.stderr):
         return True
-    if any(os.isatty(stream) for stream in (1, 2)) or _is_typed() or rights.has_terminal():
-        return True
+    if sys.platform == "win32" and rights.has_terminal():
+        return True  # a console takes no plain bytes
     for name in os.environ:
         if name.startswith("PYTHON") and name not in _HARMLESS_VARIABLES:
             return True
     return any(folder in argument for folder in _OWN_FILES for argument in arguments)
 
 
-def _is_typed() -> bool:
-    """Windows calls NUL a terminal too. A real one there has a console, which is asked apart."""
-    return sys.platform != "win32" and os.isatty(0)
+def _terminals() -> list[int]:
+    """Return the standard streams that are terminals. Windows would count NUL among them."""
+    if sys.platform == "win32":
+        return []
+    return [stream for stream in (0, 1, 2) if os.isatty(stream)]
+
+
+def _columns() -> int:
+    """Return the terminal's width, or 0."""
+    terminals = _terminals()
+    return os.get_terminal_size(terminals[0]).columns if terminals else 0
 
 
 def _lend_streams(worker: client.Worker) -> int:

@@ -93,6 +93,34 @@ def test_a_write_is_signed_by_its_caller_and_found_at_once(machine, vault):
     assert "human:owner" in text
 
 
+def test_a_terminal_gets_what_a_cold_command_shows_and_is_not_kept_for_the_next(machine, vault):
+    terminal = (
+        "import fcntl, termios\n"
+        "ours, theirs = os.openpty()\n"
+        "fcntl.ioctl(theirs, termios.TIOCSCTTY, 0)\n"
+        "termios.tcsetwinsize(theirs, (24, 57))\n"
+        "os.dup2(theirs, 0)\n"
+        "os.write(ours, b'Kolibri\\n\\4')\n"
+        "os.isatty = lambda stream: True"  # the test goes on reading a pipe
+    )
+    person = {"change": terminal, "env": {"USER": "owner", "TERM": "xterm"}}
+    cold = {"RADAR_COLD": "1", "COLUMNS": "57"}
+    machine.run(
+        "board", "add", "Mend it", "--finding", "Broken.", "--done-when", "Whole.", env=cold
+    )
+    with serving(machine):
+        for command in (["board", "list"], ["search", "Treiber"]):
+            shown = machine.as_person(*command, env=cold)
+            assert "\033[" in shown
+            assert warm(machine, *command, **person) == (0, shown, "")
+        code, _, asked = warm(machine, "append", NOTE, **person)
+        assert (code, "Ctrl-D" in asked) == (0, True)
+        assert warm(machine, "append", NOTE, stdin="Zebrafink", env={"USER": "owner"})[0] == 0
+    text = (vault / NOTE).read_text()
+    assert "Kolibri" in text
+    assert text.count("human:owner") == 1
+
+
 def test_other_rights_and_anything_unusual_run_cold(machine):
     other_rights = [
         "ctypes.CDLL(None).prctl(38, 1, 0, 0, 0)",  # no new privileges, as every sandbox sets
@@ -103,7 +131,7 @@ def test_other_rights_and_anything_unusual_run_cold(machine):
         other_rights.append("ctypes.CDLL(None).unshare(0x40000000)")  # a network of its own
     unusual = [
         "os.environ['PYTHONWARNINGS'] = 'error'",
-        "os.dup2(os.openpty()[1], 1)",
+        "os.dup2(os.openpty()[1], 0); sys.argv[1:] = ['review']",
         "sys.prefix = 'another installation'",
         "sys.argv[1:] = ['doctor']",
         "sys.argv[1:] = ['board', 'done', 'abc']",

@@ -11,6 +11,7 @@ from radar_hooks import hosts
 from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import Bug
 from radar_hooks.faces.cli import cli
+from radar_hooks.hosts import acting
 from radar_hooks.runtime import command
 from radar_hooks.runtime.channel import Channel, Pipe
 
@@ -32,10 +33,14 @@ def preload() -> None:
 class _Stream(io.RawIOBase):
     """One of the caller's standard streams. A write returns once the caller has printed it."""
 
-    def __init__(self, channel: Channel, number: int) -> None:
+    def __init__(self, channel: Channel, number: int, terminals: list[int]) -> None:
         self._channel = channel
         self._number = number
+        self._is_terminal = number in terminals
         self._has_no_reader = False
+
+    def isatty(self) -> bool:
+        return self._is_terminal
 
     def readable(self) -> bool:
         return self._number == 0
@@ -77,7 +82,14 @@ def _pulse(channel: Channel, ended: threading.Event) -> None:
         _exchange(channel, command.ALIVE)
 
 
-def serve(channel: Channel, arguments: list[str], cwd: str) -> bool:
+def serve(
+    channel: Channel,
+    arguments: list[str],
+    cwd: str,
+    has_terminal: bool,
+    terminals: list[int],
+    columns: int,
+) -> bool:
     ended = threading.Event()
 
     def interrupt(*_: object) -> None:
@@ -90,15 +102,20 @@ def serve(channel: Channel, arguments: list[str], cwd: str) -> bool:
     channel.send()
     channel.receive()
     own = sys.stdin, sys.stdout, sys.stderr
-    sys.stdin = io.TextIOWrapper(io.BufferedReader(_Stream(channel, 0)))
-    sys.stdout = io.TextIOWrapper(io.BufferedWriter(_Stream(channel, 1)))
-    sys.stderr = io.TextIOWrapper(io.BufferedWriter(_Stream(channel, 2)), line_buffering=True)
+    streams = [_Stream(channel, number, terminals) for number in range(3)]
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(streams[0]))
+    sys.stdout = io.TextIOWrapper(io.BufferedWriter(streams[1]))
+    sys.stderr = io.TextIOWrapper(io.BufferedWriter(streams[2]), line_buffering=True)
     sys.argv[1:] = arguments
+    if columns:
+        os.environ.setdefault("COLUMNS", str(columns))
+    acting.CALLER_HAS_TERMINAL.set(has_terminal)
     pulse = threading.Thread(target=_pulse, args=(channel, ended), daemon=True)
     pulse.start()
     code = _exit_code()
     ended.set()
     pulse.join()
+    acting.CALLER_HAS_TERMINAL.set(False)
     sys.stdin, sys.stdout, sys.stderr = own
     channel.send(command.EXIT, code)
     return code not in (Bug.code, _CANNOT_FLUSH)
