@@ -8,7 +8,6 @@ is looked for under other paths too.
 import hashlib
 import json
 import os
-import posixpath
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict, TypeGuard
@@ -67,12 +66,8 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _place(path: str) -> str:
-    return posixpath.basename(names.setters_path(path)).removesuffix(".json")
-
-
 def _witness_path(path: str, key: str, value: object) -> str:
-    return kinds.WITNESSES.path(_place(path), _digest(key, value))
+    return kinds.WITNESSES.path(names.setters_key(path), _digest(key, value))
 
 
 def marks(note: Note) -> list[str]:
@@ -243,7 +238,7 @@ class Records:
     def _is_about(self, claim: _Claim, note: Note, key: str, claims: list[_Claim]) -> bool:
         if (
             key in _FREE_TEXT
-            or claim.place == _place(note.path)
+            or claim.place == names.setters_key(note.path)
             or _share_a_mark(claim.entry, note)
         ):
             return True
@@ -255,7 +250,7 @@ class Records:
 
     @cached_property
     def _places(self) -> set[str]:
-        return {_place(path) for path in self._paths or ()}
+        return {names.setters_key(path) for path in self._paths or ()}
 
     @cached_property
     def _witness_names(self) -> dict[str, list[str]]:

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import os
 import posixpath
+import re
 from typing import cast
 
 from radar_hooks.core.errors import RadarError, cause
@@ -27,10 +28,13 @@ from radar_hooks.vault.files.walk import Batch, Walk
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import links, names
+from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.traces import conflict_names
 from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer
+
+_NOTE_ENDING = re.compile(r"\.(?:md|markdown)", re.IGNORECASE)
 
 
 @operation("janitor", repeatable=True)
@@ -58,40 +62,51 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
     _add_skipped(vault, files, report)
     _add_findings(vault, files, notes, report)
     report["board"] = _board_problems(vault)
-    for item in queue.items(index.note_set(vault), writer.now):
+    note_set = index.note_set(vault)
+    for item in queue.items(note_set, writer.now):
         report["review"].append(f"{item['kind']}: {', '.join(item['notes'])}")
     _add_inbox(vault, files, report)
     if not dry_run:
-        _protect_records(vault, files)
-        private = privacy.Privacy(vault, {*files.notes, *files.skipped, *files.copied_folders})
+        _protect_records(note_set, files)
+        private = privacy.Privacy.of_listed(vault, files)
         report["report"] = janitor_report.publish(writer, report, private)
     return report
 
 
 def for_caller(context: Context, report: JanitorReport) -> JanitorReport:
     """Leave out the rows that name a note which stays in another project."""
-    note_set = index.note_set(context.vault)
-    hidden = [path for path in note_set.signatures if note_set.hides(path)]
+    # Unless a service has run the janitor, it has just refreshed this machine's index.
+    note_set = (index.note_set if context.service else index.last_seen)(context.vault)
+    hidden = {path for path in note_set.signatures if note_set.hides(path)}
+    if not hidden:
+        return report
+    lengths = set(map(len, hidden))
+
+    def names_one(row: str) -> bool:
+        ends = [ending.end() for ending in _NOTE_ENDING.finditer(row)]
+        return any(row[:end][-length:] in hidden for end in ends for length in lengths)
+
     told = dict(report)
     for key, rows in report.items():
         if isinstance(rows, list):
-            told[key] = [row for row in rows if not any(path in row for path in hidden)]
+            told[key] = [row for row in rows if not names_one(row)]
     if report["oldest"] in hidden:
         told["oldest"] = None
     return cast(JanitorReport, told)
 
 
-def _protect_records(vault: Vault, files: listing.Listing) -> None:
+def _protect_records(note_set: NoteSet, files: listing.Listing) -> None:
     """A note may have become private since a record about it was written."""
-    note_set = index.note_set(vault)
+    vault = note_set.vault
     for item in review_items.whole_items(vault):
         notes = filter(None, review_items.present_paths(note_set, item))
         privacy.protect(vault, review_items.path_of(item["id"]), notes)
-    recorded = set(local.names(vault.path(setters.FOLDER)))
+    recorded = {name.removesuffix(".json") for name in local.names(vault.path(setters.FOLDER))}
+    if not recorded:
+        return
     for path in files.notes:
-        record = names.setters_path(path)
-        if posixpath.basename(record) in recorded:
-            privacy.protect(vault, record, [path])
+        if names.setters_key(path) in recorded:
+            privacy.protect(vault, names.setters_path(path), [path])
 
 
 def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findings], list[str]]:

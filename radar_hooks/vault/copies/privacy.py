@@ -4,11 +4,13 @@ import contextlib
 import functools
 import os
 import re
+import stat
 from collections.abc import Collection, Iterable
 
 from radar_hooks.vault import marker
 from radar_hooks.vault.drive import access
 from radar_hooks.vault.drive.access import Access
+from radar_hooks.vault.files.listing import Listing, folders_above
 from radar_hooks.vault.marker import Vault
 
 _PATH_START = re.compile(r"^|(?<=[\s(])")
@@ -23,6 +25,24 @@ class Privacy:
         self._paths = paths  # those that `is_named_in` looks for
         self._own = functools.cache(access.own)
 
+    @classmethod
+    def of_listed(cls, vault: Vault, files: Listing) -> "Privacy":
+        """Look only for paths that may be private, so as not to ask the drive about each note."""
+        paths = {*files.restricted, *files.skipped, *files.copied_folders}
+        privacy = cls(vault, paths)
+        is_open = functools.cache(privacy._is_open)
+        paths.update(path for path in files.notes if not is_open(path.rpartition("/")[0]))
+        return privacy
+
+    def _is_open(self, folder: str) -> bool:
+        """Say whether a note's own mode is all that can keep a reader from it in this folder."""
+        above = folders_above(f"{folder}/") if folder else []
+        try:
+            found = [self._own(self._vault.path(one)) for one in above]
+            return not self._audience.windows and all(one.mode & stat.S_IXOTH for one in found)
+        except OSError:
+            return False
+
     def is_private(self, path: str) -> bool:
         try:
             return access.exceeds(self._audience, self._readers(path))
@@ -31,6 +51,8 @@ class Privacy:
 
     def is_named_in(self, line: str) -> bool:
         """Say whether a message holds the path of a private note."""
+        if not self._paths:
+            return False
         ends = [match.start() for match in _PATH_END.finditer(line)]
         parts = (line[start.start() : end] for start in _PATH_START.finditer(line) for end in ends)
         return any(part in self._paths and self.is_private(part) for part in parts)

@@ -5,7 +5,7 @@ import posixpath
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from stat import S_ISREG
+from stat import S_IRGRP, S_IROTH, S_ISREG
 
 from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import Unreachable, cause
@@ -20,6 +20,7 @@ from radar_hooks.vault.traces.placeholders import is_evicted as is_evicted
 
 MAX_NOTE_BYTES = 5_000_000
 CONFLICT_COPY = "a sync-conflict copy"
+_READERS = S_IRGRP | S_IROTH
 _PROGRESS_EVERY = 200  # notes
 _JUNCTION = 0xA0000003  # Windows' other link to a folder, which Python calls no symlink
 
@@ -60,6 +61,8 @@ class Listing:
     canvases: list[str] = field(default_factory=list)
     # Conflict copies of folders, whose notes are listed all the same.
     copied_folders: list[str] = field(default_factory=list)
+    # Those of the notes whose mode keeps somebody from reading them.
+    restricted: set[str] = field(default_factory=set)
 
     def extend(self, other: "Listing") -> None:
         self.notes.update(other.notes)
@@ -71,6 +74,7 @@ class Listing:
         self.canvases += other.canvases
         self.ignored += other.ignored
         self.copied_folders += other.copied_folders
+        self.restricted |= other.restricted
 
     def add_evicted(self, path: str) -> None:
         self.skipped[readable(path)] = placeholders.REASON
@@ -278,6 +282,8 @@ def _admit_file(listing: Listing, path: str, stat: os.stat_result) -> None:
         listing.add_evicted(path)
     else:
         listing.notes[path] = signature(stat)
+        if stat.st_mode & _READERS != _READERS:
+            listing.restricted.add(path)
 
 
 def _link_reason(vault: Vault, path: str) -> str:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from radar_hooks.core import lazy_re
 from radar_hooks.core.folding import compose, fold
@@ -63,13 +64,31 @@ def to(path: str) -> str:
 
 
 class Resolver:
+    """Its tables are made as far as the questions need them."""
+
     def __init__(self, paths: Iterable[str]) -> None:
-        self._by_path = {fold(path): path for path in paths}
+        self._paths = list(paths)
         self._by_ending: dict[str, list[str]] = {}  # the shallowest path comes first
-        for folded in sorted(self._by_path, key=lambda path: (path.count("/"), path)):
+
+    @cached_property
+    def _by_path(self) -> dict[str, str]:
+        return {fold(path): path for path in self._paths}
+
+    @cached_property
+    def _waiting(self) -> dict[str, list[str]]:
+        """By file name, the folded paths whose endings are not in the table yet."""
+        by_name: dict[str, list[str]] = {}
+        for folded in self._by_path:
+            by_name.setdefault(folded.rpartition("/")[2], []).append(folded)
+        return by_name
+
+    def _ending_in(self, ending: str) -> list[str]:
+        namesakes = self._waiting.pop(ending.rpartition("/")[2], [])
+        for folded in sorted(namesakes, key=lambda path: (path.count("/"), path)):
             parts = folded.split("/")
             for start in range(len(parts)):
                 self._by_ending.setdefault("/".join(parts[start:]), []).append(folded)
+        return self._by_ending.get(ending, [])
 
     def find(self, source: str, target: str) -> str | None:
         beside, rooted = _places(source, target)
@@ -81,7 +100,7 @@ class Resolver:
         for option in exact:
             if option in self._by_path:
                 return self._by_path[option]
-        fitting = self._by_ending.get(rooted)
+        fitting = self._ending_in(rooted)
         if not fitting:
             return None
         folder = posixpath.dirname(fold(source)) + "/"
@@ -93,7 +112,7 @@ class Resolver:
         beside, rooted = _places(source, target)
         if beside in self._by_path or rooted in self._by_path:
             return False
-        return len(self._by_ending.get(rooted, ())) > 1
+        return len(self._ending_in(rooted)) > 1
 
 
 def _places(source: str, target: str) -> tuple[str, str]:

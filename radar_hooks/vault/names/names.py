@@ -188,4 +188,8 @@ def parse_note(path: str, data: bytes | None) -> Note:
 
 def setters_path(path: str) -> str:
     """Return the file that records which of a note's header keys an agent has set."""
-    return kinds.SETTERS.path(local.key(fold(path)))
+    return kinds.SETTERS.path(setters_key(path))
+
+
+def setters_key(path: str) -> str:
+    return local.key(fold(path))

@@ -1,4 +1,14 @@
+import random
+import shutil
+import time
+
+import pytest
 from support.machine import snapshot, write_notes
+
+from radar_hooks.core.actor import Actor
+from radar_hooks.operations.upkeep import janitor, janitor_report
+from radar_hooks.vault.context import Context
+from radar_hooks.vault.writing.writer import Writer
 
 
 def test_the_janitor_repairs_only_what_is_lossless_and_reports_the_rest(machine, vault):
@@ -75,3 +85,35 @@ def test_a_name_with_a_dot_is_broken_only_if_no_note_or_file_has_it(machine, vau
         "n.md:1 Vue.js",
         "n.md:3 gone (old).md",
     ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_report_after_random_changes_is_that_of_a_first_run(tmp_path, seed):
+    chance = random.Random(seed)
+    places = [
+        f"{folder}{name}.md" for folder in ("", "inbox/", "a/b/") for name in ("x", "y", "x 2")
+    ]
+    pieces = ["[[x]]", "[[b/y]]", "[t](y.md)", "## L\nt\n## L", "# A\n# A", "password: Xk9mP2qL77"]
+    headers = ["", "---\nk: v\n---\n", "---\na: b: c\n---\n", "---\nstale_after: 2001-01-01\n---\n"]
+    vault = write_notes(tmp_path / "vault", {".radar/vault.toml": "format = 1\n"})
+
+    def report(folder):
+        writer = Writer(Context.of(folder, Actor("claude", "alpha")), time.time(), "0" * 16)
+        return janitor.run(writer, dry_run=True)
+
+    for turn in range(6):
+        for _ in range(4):
+            path, other = (vault / place for place in chance.sample(places, 2))
+            action = chance.choice(["edit", "edit", "delete", "rename"])
+            if action == "edit" or not path.exists():
+                text = chance.choice(headers) + "\n\n".join(chance.sample(pieces, 3))
+                write_notes(vault, {path.relative_to(vault).as_posix(): text})
+            elif action == "delete":
+                path.unlink()
+            else:
+                other.parent.mkdir(parents=True, exist_ok=True)
+                path.replace(other)
+        never_seen = shutil.copytree(vault, tmp_path / f"copy{turn}")
+        found = report(vault)
+        assert found == report(never_seen)
+        assert found != janitor_report.empty()
