@@ -10,8 +10,10 @@ import random
 import statistics
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import quote
 
 import harness
 
@@ -50,9 +52,17 @@ def write_vault(vault: Path, notes: int, inbox: int, words: Words) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
         os.utime(path, (time.time(), time.time() - number % 60 * DAY))
-    cards = [f"- [ ] {words.some(6)} ^c{number}\n" for number in range(CARDS)]
+    write_board(vault, words.some)
+
+
+def write_board(vault: Path, words: Callable[[int], str]) -> None:
+    cards = [f"- [ ] {words(6)} ^c{number}\n" for number in range(CARDS)]
     board = f"## Open\n\n{''.join(cards)}\n## Doing\n\n## Done\n"
     (vault / "board.md").write_text(board, encoding="utf-8")
+
+
+def start(home: harness.Home) -> Desk:
+    return Desk(SimpleNamespace(cli=harness.CLI, env=home.env, project=home.folder))
 
 
 def milliseconds(desk: Desk, address: str) -> float:
@@ -63,9 +73,8 @@ def milliseconds(desk: Desk, address: str) -> float:
     return (time.perf_counter() - started) * 1000
 
 
-def time_pages(desk: Desk, notes: int, runs: int, words: Words) -> None:
-    note = f"topic-{(notes - 1) % FOLDERS}/n{notes - 1}.md"
-    pages = {
+def pages(note: str, words: Callable[[int], str]) -> dict[str, Callable[[], str]]:
+    return {
         "Today": lambda: "/",
         "Review": lambda: "/review",
         "Inbox": lambda: "/inbox",
@@ -74,14 +83,18 @@ def time_pages(desk: Desk, notes: int, runs: int, words: Words) -> None:
         "Board": lambda: "/board",
         "Card": lambda: "/board?card=c1",
         "Notes": lambda: "/notes",
-        "Search": lambda: f"/notes?q={words.some(2)}",
+        "Search": lambda: f"/notes?q={quote(words(2))}",
         "Note": lambda: f"/note?path={note}",
         "Projects": lambda: "/projects",
         "Recall": lambda: "/recall",
-        "Recall of a prompt": lambda: f"/recall?prompt={words.some(10)}",
+        "Recall of a prompt": lambda: f"/recall?prompt={quote(words(10))}",
     }
+
+
+def time_pages(desk: Desk, notes: int, runs: int, words: Words) -> None:
+    note = f"topic-{(notes - 1) % FOLDERS}/n{notes - 1}.md"
     print("| Page | First, ms | Median, ms | Slowest, ms |\n|---|---|---|---|")
-    for name, address in pages.items():
+    for name, address in pages(note, words.some).items():
         first, *times = [milliseconds(desk, address()) for _ in range(runs + 1)]
         print(f"| {name} | {first:.0f} | {statistics.median(times):.0f} | {max(times):.0f} |")
 
@@ -111,7 +124,7 @@ def main() -> None:
         home.run("install", "--vault", vault, "--host", "claude")
         home.run("index")
         started = time.perf_counter()
-        desk = Desk(SimpleNamespace(cli=harness.CLI, env=home.env, project=home.folder))
+        desk = start(home)
         try:
             print(f"{options.notes} notes, {options.inbox} of them in the inbox, {CARDS} cards")
             print(f"From the command to the first page: {time.perf_counter() - started:.1f} s\n")
