@@ -8,7 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
     Json = dict[str, Any]
@@ -23,18 +23,20 @@ class _Options:
     parse_int = int
 
 
+def _refuse(value: object) -> None:
+    raise TypeError(f"{type(value).__name__} is not JSON")
+
+
 _scan: Callable[[str, int], tuple[Any, int]] | None
-_quote: Callable[[str], str]
+_encode: Callable[[object, int], Iterable[str]] | None
 try:
     import _json
 
     _scan = _json.make_scanner(_Options())  # type: ignore[arg-type]
     _quote = _json.encode_basestring_ascii
+    _encode = _json.make_encoder(None, _refuse, _quote, None, ":", ",", False, False, True)
 except Exception:
-    import json
-
-    _scan = None
-    _quote = json.dumps
+    _scan = _encode = None
 
 
 def loads(text: str) -> Any:
@@ -52,15 +54,11 @@ def loads(text: str) -> Any:
 
 
 def dumps(value: object) -> str:
-    if isinstance(value, str):
-        return _quote(value)
-    if isinstance(value, dict):
-        members = [f"{_quote(key)}:{dumps(item)}" for key, item in value.items()]
-        return "{" + ",".join(members) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ",".join(map(dumps, value)) + "]"
-    if value is None:
-        return "null"
-    if isinstance(value, int | float):
-        return repr(value).lower()
-    raise TypeError(f"{type(value).__name__} is not JSON")
+    if _encode is not None:
+        try:
+            return "".join(_encode(value, 0))
+        except Exception:  # if the value is at fault, `json` says so too
+            pass
+    import json
+
+    return json.dumps(value, separators=(",", ":"))

@@ -44,6 +44,8 @@ _ESCAPE = lazy_re.compile(rf"\\({_PUNCTUATION})|&#?\w{{1,32}};")
 _FRAGMENT_SIGN = lazy_re.compile(r"&#\w+;|(\\?#)")
 _LEAD = lazy_re.compile(rf"(?:[ \t>]|{blocks.LIST_MARK}[ \t])*")
 _ONE_LINE_BLOCK = lazy_re.compile(r"#{1,6}(?:\s|$)|\||[-=*_ ]+$|<!--")
+_LOCAL_SIGN = lazy_re.compile(r"\](?:\]|\((?!https?://)|:(?! https?://))")
+_TAG_START = lazy_re.compile(r"<[a-zA-Z][\w-]*\s")
 _DEEPEST_PARENTHESES = 32
 _LONGEST_LABEL = 1000
 
@@ -98,6 +100,13 @@ def read(lines: list[str], body_line: int = 0) -> list[Link]:
 
 def may_hold(text: str) -> bool:
     return "]" in text or "<" in text
+
+
+def may_hold_local(text: str) -> bool:
+    """This quick look says no to most texts whose links all lead to the web."""
+    if _LOCAL_SIGN.search(text):
+        return True
+    return bool(_TAG_START.search(text)) and any(map(text.lower().__contains__, _ADDRESSES))
 
 
 def unwrapped(text: str) -> str:

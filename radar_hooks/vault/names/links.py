@@ -24,6 +24,8 @@ _ATTACHMENT = lazy_re.compile(
 
 def targets(note: Note) -> Iterator[tuple[int, str]]:
     """Yield the line of each link that may lead to a note, and what to ask the resolver."""
+    if not links.may_hold_local(note.text):
+        return
     for link in links.read(note.lines, note.body_line):
         target = note_target(link.style, link.target)
         if target:
