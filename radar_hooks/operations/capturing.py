@@ -71,7 +71,9 @@ def _capture(context: Context, file: Path, report: Report) -> None:
     except OSError as error:
         raise Refused(cause(error)) from error
     found = article.extract(data, name=file.name)
-    result = perform(context, capture, **found, project=note_project.here(context))
+    is_next = bool(report["captured"] or report["known"])
+    project = note_project.here(context)
+    result = perform(context, capture, **found, project=project, is_next=is_next)
     captured: Captured = {"origin": str(file), "path": context.full_name(result["path"])}
     warnings = result.get("warnings", [])
     if result["changed"]:

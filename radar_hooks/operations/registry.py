@@ -108,7 +108,7 @@ def _announce(writer: Writer) -> None:
         announce,  # slow, and only the process that writes needs it
     )
 
-    announce.announce(writer.vault, writer.touched, writer.id)
+    announce.announce(writer.vault, writer.touched[writer.announced :], writer.id)
 
 
 def _apply(writer: Writer, request: Request) -> Result:

@@ -4,7 +4,8 @@ import hashlib
 import re
 
 from radar_hooks.index.records import Facts
-from radar_hooks.knowledge.catalog import index, setters
+from radar_hooks.knowledge.capture import earlier
+from radar_hooks.knowledge.catalog import setters
 from radar_hooks.knowledge.notes import add, header_merge, own_header
 from radar_hooks.vault import scope
 from radar_hooks.vault.drive import lock
@@ -26,8 +27,15 @@ _PROJECT_KEYS = {*setters.STATED, *setters.SCOPE, "repo", "repository", "remote"
 
 @operation("capture", only_adds=True, takes_text=True)
 def capture(
-    writer: Writer, title: str, text: str, url: str = "", date: str = "", project: str = ""
+    writer: Writer,
+    title: str,
+    text: str,
+    url: str = "",
+    date: str = "",
+    project: str = "",
+    is_next: bool = False,
 ) -> Written:
+    """`is_next` says that it follows another of the same folder, which has listed the vault."""
     given = own_header.split(body_of(text))
     if url:
         url = _cleaned(line_of(url, "URL"))
@@ -37,9 +45,9 @@ def capture(
     if address:
         keys.append(_key(address))
     with lock.hold(writer.vault, ".radar/capture"):
-        known = index.note_set(writer.vault).facts
+        known = earlier.with_keys(writer.vault, keys) if is_next else earlier.notes(writer.vault)
         for key in keys:
-            for path, facts in known.items():
+            for path, facts in known.facts.items():
                 is_same = key in facts.get("_captured", ())
                 if is_same and not _is_out_of_reach(writer, path, facts, project):
                     return _captured_before(writer.vault, path, same_text=key == text_key)
@@ -58,6 +66,7 @@ def capture(
                 given.block = given.block.replace(value, _cleaned(value))
         merged = header_merge.merge(given, values, closed=[*values, *_PROJECT_KEYS])
         written = add.create(writer, values | merged.values, merged.body)
+        earlier.announce(writer)
         if merged.warnings:
             written["warnings"] = [*written.get("warnings", []), *merged.warnings]
         return written

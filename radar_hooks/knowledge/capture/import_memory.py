@@ -13,9 +13,8 @@ from typing import NotRequired, TypedDict
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import vault as texts
-from radar_hooks.knowledge.capture import memory_links, memory_text, redacted
+from radar_hooks.knowledge.capture import earlier, memory_links, memory_text, redacted
 from radar_hooks.knowledge.capture.memories import Memory
-from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.notes import add, checks
 from radar_hooks.knowledge.notes.append import append
 from radar_hooks.knowledge.notes.correct import correct
@@ -62,7 +61,7 @@ class _Record:
 
 def imported(context: Context, machine: str, hosts: list[str]) -> list[Memory]:
     """Return the files from which this machine has brought text, each as if it were empty now."""
-    note_set = index.note_set(context.vault)
+    note_set = earlier.notes(context.vault)
     ours = {}
     for name in local.names(note_set.vault.path(kinds.IMPORTED.folder())):
         origin_key = name.removesuffix(".json")
@@ -86,7 +85,7 @@ def imported(context: Context, machine: str, hosts: list[str]) -> list[Memory]:
 
 
 def plans(context: Context, machine: str, present: list[Memory], gone: list[Memory]) -> list[Plan]:
-    note_set = index.note_set(context.vault)
+    note_set = earlier.notes(context.vault)
     fed = {_record(note_set, memory).note_key for memory in present}
     not_renamed = [memory for memory in gone if _record(note_set, memory).note_key not in fed]
     found = []
@@ -148,7 +147,7 @@ def import_memory(
     machine = writer.actor.machine
     eraser = Eraser(redacted or [])
     with lock.hold(writer.vault, ".radar/import"):
-        note_set = index.note_set(writer.vault)
+        note_set = _earlier_notes(writer.vault, memory)
         record = _record(note_set, memory)
         change = _change(note_set, machine, memory)
         path = change["note"]
@@ -174,7 +173,20 @@ def import_memory(
         # Each machine writes a file of its own, so that copies of a vault can be merged.
         part = _Record(record.note_key, {machine: _keys(text)}, {machine: writer.id})
         writer.put(kinds.IMPORTED.path(_origin_key(memory), local.key(machine)), vars(part))
+        earlier.announce(writer)
     return result
+
+
+def _earlier_notes(vault: Vault, memory: Memory) -> NoteSet:
+    """Planning the import has listed the vault."""
+    keys = [_origin_key(memory), _text_key(memory)]
+    found = earlier.with_keys(vault, keys)
+    record = _record(found, memory)
+    if record.note_key not in keys:
+        found = earlier.with_keys(vault, [*keys, record.note_key])
+    if record.pieces and not _notes_with(found, record.note_key):
+        return earlier.notes(vault)  # it may have come without an announcement
+    return found
 
 
 def _queue_contradictions(writer: Writer, path: str, eraser: Eraser, memory: Memory) -> list[str]:

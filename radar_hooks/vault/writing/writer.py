@@ -38,6 +38,7 @@ class Writer:
     id: str  # the same for each attempt at one request, so that a repeat writes nothing
     receipts: list[write.Receipt] = field(default_factory=list)
     touched: list[str] = field(default_factory=list)
+    announced: int = 0  # how many of the touched files other machines have been told of
     abandoned: bool = False  # its caller has been told that it failed
     # By path, the SHA-256 that a file must still have when this request first writes it.
     expected: Mapping[str, str] = field(default_factory=dict)
