@@ -36,6 +36,8 @@ _GREETING_SECONDS = 1.0  # about as long as a new interpreter takes
 _START_UP_SECONDS = 20.0
 _PULSE_SECONDS = 0.5
 _listeners: list[Progress] = []
+_senders: list[Callable[[int, str], None]] = []  # that of the job which this worker is doing
+_known_results: list[object] = []
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,25 @@ def listening(listener: Progress) -> Iterator[None]:
         _listeners.remove(listener)
 
 
+@contextlib.contextmanager
+def result_known(result: object) -> Iterator[None]:
+    """The job will return this whatever happens meanwhile, so `let_caller_go` may send it."""
+    _known_results.append(result)
+    try:
+        yield
+    finally:
+        _known_results.clear()
+
+
+def let_caller_go() -> None:
+    """Answer now, if the result is known. Nobody watches the rest, so it must leave the drive be.
+
+    A cold caller still waits for its child to end.
+    """
+    if _known_results and _senders:
+        _senders[0](_RESULT, json.dumps(_known_results[0]))
+
+
 def _begin(job: "client.Job", give_up: float) -> Worker:
     """A caller without threads is a cold command, which has loaded what its fork needs."""
     may_fork = sys.platform == "linux" and threading.active_count() == 1
@@ -168,6 +189,7 @@ def serve(channel: Channel, request: str, drive: str) -> bool:
                 os._exit(1)  # the caller is gone: a late write would surprise everyone
 
     _listeners.clear()  # a fork has those of its parent
+    _senders[:] = [send]
     try:
         function = _prepared(request)
         send(_ALIVE)

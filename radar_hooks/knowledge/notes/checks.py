@@ -5,6 +5,7 @@ from radar_hooks.core.errors import Refused
 from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.markdown.headers import header, keys
+from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import lookup, names
 
@@ -38,6 +39,10 @@ def is_the_board(vault: Vault, path: str) -> bool:
 
 def changeable(vault: Vault, note: str) -> str:
     """Return the path of a note, and refuse a board or one of our generated pages."""
+    return changeable_note(vault, note).path
+
+
+def changeable_note(vault: Vault, note: str) -> Note:
     path = lookup.resolve(vault, note)
     found = names.read_note(vault, path)
     if is_the_board(vault, path) or "kanban-plugin" in found.header.values:
@@ -56,4 +61,4 @@ def changeable(vault: Vault, note: str) -> str:
             ),
             "Write to its source.",
         )
-    return path
+    return found

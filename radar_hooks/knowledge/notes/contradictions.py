@@ -16,7 +16,6 @@ from radar_hooks.knowledge.notes.comparing import clashes
 from radar_hooks.vault import scope
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import names
-from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writing.writer import Writer
 
 _LONGEST_QUOTE = 160
@@ -39,6 +38,7 @@ def queue(writer: Writer, path: str, others: list[str]) -> Outcome:
     A conflict inside a project is queued even for a writer outside it, who is not told.
     """
     outcome = Outcome([], [])
+    new = None
     for other in others:
         is_told = False
         try:
@@ -46,7 +46,8 @@ def queue(writer: Writer, path: str, others: list[str]) -> Outcome:
             if not old:
                 continue
             is_told = not scope.hides(writer.vault, other, facts.whose(old))
-            item_id = _queue_one(writer, path, old)
+            new = new or names.read_note(writer.vault, path)
+            item_id = _queue_one(writer, new, old)
         except Exception as error:
             cause = error if isinstance(error, RadarError) else crashes.explain(error)
             warning = f"{other}, which could not be queued for review: {cause.message}"
@@ -61,29 +62,26 @@ def queue(writer: Writer, path: str, others: list[str]) -> Outcome:
 
 def _changeable(writer: Writer, path: str) -> Note | None:
     try:
-        return names.read_note(writer.vault, checks.changeable(writer.vault, path))
+        return checks.changeable_note(writer.vault, path)
     except Refused:
         return None  # a board, or a note that is gone
 
 
-def _queue_one(writer: Writer, path: str, old: Note) -> str:
-    new = names.read_note(writer.vault, path)
+def _queue_one(writer: Writer, new: Note, old: Note) -> str:
     found = clashes.find(new, old)
-    if not found:
+    if not found or _is_no_rival(new, old):
         return ""
-    index.refresh(writer.vault, only=[path], wait=_WAIT_FOR_THE_INDEX)
+    index.refresh(writer.vault, only=[new.path], wait=_WAIT_FOR_THE_INDEX)
     note_set = index.last_seen(writer.vault)
-    if _is_no_rival(note_set, new, old):
-        return ""
     quotes = [text.one_line(secrets.mask(one.text), _LONGEST_QUOTE) for one in found]
     here, there = (quote.rstrip(".") for quote in quotes)
     reason = texts.CONTRADICTS.say(writer.language, new=here, old=there)
-    return proposals.raise_item(writer, note_set, "conflict", [old.path, path], reason)["id"]
+    return proposals.raise_item(writer, note_set, "conflict", [old.path, new.path], reason)["id"]
 
 
-def _is_no_rival(note_set: NoteSet, new: Note, old: Note) -> bool:
+def _is_no_rival(new: Note, old: Note) -> bool:
     """A note that is known to be wrong needs no decision, and a capture only records a talk."""
-    known = note_set.facts.get(old.path, {})
+    known = facts.read(old)
     if "deprecated" in known or "corrected" in known:
         return True
-    return any(note_set.facts.get(one.path, {}).get("_type") == "capture" for one in (new, old))
+    return "capture" in (known.get("_type"), facts.read(new).get("_type"))

@@ -1,5 +1,6 @@
 """Find two statements that give one thing different values, or say the same with opposite signs."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from radar_hooks.knowledge.notes.comparing import statements, values
@@ -23,7 +24,7 @@ def find(new: Note, old: Note) -> Clash | None:
     """Return a statement of each note that cannot both hold, as far as their wording shows."""
     if statements.DATE.findall(new.title) != statements.DATE.findall(old.title):
         return None  # minutes and logs of different days
-    ours = statements.read(new, _MOST_NEW_STATEMENTS)
+    ours = _new_statements(new)
     theirs = statements.read(old, _MOST_OLD_STATEMENTS)
     labels = _labels(new, ours), _labels(old, theirs)
     if all(labels) and labels[0] != labels[1]:
@@ -41,6 +42,12 @@ def find(new: Note, old: Note) -> Clash | None:
             if not any(_agree(other, own) for own in ours):
                 return Clash(one, other)
     return None
+
+
+@lru_cache(maxsize=1)
+def _new_statements(note: Note) -> list[Statement]:
+    """One new note is compared with several in a row."""
+    return statements.read(note, _MOST_NEW_STATEMENTS)
 
 
 def _labels(note: Note, found: list[Statement]) -> set[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -55,6 +55,7 @@ _FILLERS = """
     dienst einstellungen einrichtung notizen erreichen finden
 """
 _LONGEST = 600
+_REMEMBERED_CHUNKS = 4096  # notes that are compared share most of their words
 
 
 class Statement(NamedTuple):
@@ -145,9 +146,10 @@ def _current(sentence: str) -> str:
 
 def topic(sentence: str) -> frozenset[str]:
     """Return the words and names that tell one subject from another."""
-    chunks = analysis.chunks(sentence)
-    names = {name for chunk in chunks for name in analysis.split(chunk)[1] if not name.isalpha()}
-    return (words(sentence) | names) - _fillers()
+    found: set[str] = set()
+    for chunk in analysis.chunks(sentence):
+        found.update(*_stems_and_names(chunk))
+    return frozenset(found - _fillers())
 
 
 @cache
@@ -156,9 +158,16 @@ def _fillers() -> frozenset[str]:
 
 
 def words(sentence: str) -> frozenset[str]:
-    """Each word counts once, by its first stem."""
     found: set[str] = set()
     for chunk in analysis.chunks(sentence):
-        plain, _ = analysis.split(chunk)
-        found.update(analysis.stems(word)[0] for word in plain if word.isalpha())
+        stems, _ = _stems_and_names(chunk)
+        found.update(stems)
     return frozenset(found)
+
+
+@lru_cache(maxsize=_REMEMBERED_CHUNKS)
+def _stems_and_names(chunk: str) -> tuple[list[str], list[str]]:
+    """Each word counts once, by its first stem."""
+    plain, identifiers = analysis.split(chunk)
+    stems = [analysis.stems(word)[0] for word in plain if word.isalpha()]
+    return stems, [name for name in identifiers if not name.isalpha()]
