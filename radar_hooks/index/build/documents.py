@@ -21,6 +21,10 @@ from radar_hooks.vault.markdown.note import Note
 _MAX_NAME = 300
 _MAX_ALIASES = 20
 _MAX_LABEL = 1000
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+# The values of each field. Unlike Tantivy's documents, they travel quickly between processes.
+Fields = dict[str, list[Any]]
 
 
 def schema() -> tantivy.Schema:
@@ -40,7 +44,7 @@ def schema() -> tantivy.Schema:
 
 def build(
     note: Note, signature: FileSignature, facts: Facts, analyser: sections.Analyser
-) -> Iterator[tantivy.Document]:
+) -> Iterator[Fields]:
     title = secrets.mask(note.title[:_MAX_NAME])
     names = [secrets.mask(alias[:_MAX_NAME]) for alias in note.aliases[:_MAX_ALIASES]]
     if title != note.name:
@@ -87,18 +91,20 @@ def build(
             "bare": sorted(guide.bare.intersection(section.numbers)),
             "answers": own_answers,
         }
-        document = tantivy.Document(path=note.path, name=file_name, **fields)
         labels = {*folders, whose, languages.label(language)}
         if number == 0:  # `Index.labelled` finds the note's other sections
             labels |= _tags_and_topics(note)
-        for label in labels:
-            document.add_text("labels", label)
-        document.add_bytes("shown", json.dumps(shown, ensure_ascii=False).encode(errors="replace"))
-        document.add_integer("id", note_id | number)
-        document.add_integer("note", note_id)
-        document.add_integer("likeness", sections.likeness(fields["terms"]))
-        document.add_integer(TEXT_HASH, _text_hash(title, section))
-        yield document
+        yield {
+            "path": [note.path],
+            "name": [file_name],
+            **{name: [text] for name, text in fields.items()},
+            "labels": sorted(labels),
+            "shown": [_to_json(shown).encode(errors="replace")],
+            "id": [note_id | number],
+            "note": [note_id],
+            "likeness": [sections.likeness(fields["terms"])],
+            TEXT_HASH: [_text_hash(title, section)],
+        }
 
 
 def _for_hooks(facts: Facts) -> Facts:

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from radar_hooks.core import lazy_re
-from radar_hooks.core.secrets import secrets
-from radar_hooks.index.language import analysis, unseen
+from radar_hooks.index.language import analysis, showable, unseen
 from radar_hooks.index.records import Row
 from radar_hooks.index.statements import outline
 from radar_hooks.vault import scope
@@ -23,7 +22,7 @@ _MAX_PIECE = 600
 _MIN_LINKS = 10  # fewer make no table of contents
 _NEIGHBOURS = 6  # lines kept on each side of a cut that falls between two headings
 _MAX_OUTER = 8  # lines above those that may govern the section
-_MAX_REMEMBERED = 300_000
+_MAX_REMEMBERED = 80_000
 _LIKENESS_TERMS = 4
 # Header keys that are bookkeeping. Leaving dates out also keeps age from touching a score.
 _UNSEARCHED = frozenset(
@@ -79,7 +78,7 @@ class Section:
 
 
 def cut(note: Note) -> list[Section]:
-    lines = secrets.mask(unseen.for_showing("\n".join(note.visible))).split("\n")
+    lines = showable.lines(note)
     headings = {heading.line for heading in note.headings}
     shapes = _shapes(note, lines)
     sections = [Section()]

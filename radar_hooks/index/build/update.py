@@ -2,8 +2,8 @@
 
 import os
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Protocol
 
 import tantivy
@@ -11,7 +11,7 @@ import tantivy
 from radar_hooks.core.errors import cause
 from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
-from radar_hooks.index.build import documents, sections, troubles
+from radar_hooks.index.build import documents, notes, troubles
 from radar_hooks.index.build.catalogue import Catalogue
 from radar_hooks.index.records import CatalogueEntry, Facts, Relations
 from radar_hooks.index.triggers import table
@@ -19,7 +19,6 @@ from radar_hooks.runtime import isolate
 from radar_hooks.vault import conflict_copies, marker
 from radar_hooks.vault.files import contents, excluded, ignoring, listing
 from radar_hooks.vault.files.listing import FileSignature, Listing
-from radar_hooks.vault.markdown import drawings
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 
@@ -74,12 +73,6 @@ def not_searched(root: str) -> dict[str, str]:
     return local.read_json(kinds.SKIPPED.path(root, generation))
 
 
-class _Drawing(Note):
-    @cached_property
-    def visible(self) -> list[str]:
-        return drawings.without_data(self.lines, super().visible)
-
-
 class Update:
     """The caller holds the write lock."""
 
@@ -92,7 +85,6 @@ class Update:
         self._state = catalogue.state
         self._report = Report(rebuilt=rebuilt)
         self._folder = kinds.CATALOGUE.folder(vault.root, catalogue.state["generation"])
-        self._analyser = sections.Analyser()
         self._writer: tantivy.IndexWriter | None = None
         self._catalogue_changed = False
         self._is_excluded = excluded.rule(store.editor_filters(vault.root))
@@ -144,15 +136,11 @@ class Update:
             self._open_writer()  # an empty vault needs an index too
         for path in gone:
             self._remove(path)
-        sizes = {path: found.notes[path].size for path in to_read}
-        for done, (path, data) in enumerate(contents.read(self._vault, sizes)):
-            if done % _PROGRESS_EVERY == 0:
-                isolate.progress(done, len(to_read))
-            if isinstance(data, OSError):
-                # What we knew stays, and the next refresh tries again.
-                self._report.skipped[path] = cause(data)
-            else:
-                self._index(path, data, found.notes[path])
+        signatures = {path: found.notes[path] for path in to_read}
+        new_sizes = [one.size for path, one in signatures.items() if not self._has_seen(path, one)]
+        facts_of = self._annotator.facts if self._annotator else None
+        for prepared in notes.prepare(self._to_index(signatures), new_sizes, facts_of):
+            self._replace(prepared)
         self._commit()
 
     def _record_ignore(self) -> None:
@@ -233,52 +221,40 @@ class Update:
         self._report.removed += 1
         self._catalogue.remove(path)
 
-    def _index(self, path: str, data: bytes, signature: FileSignature) -> None:
-        checksum = zlib.crc32(data)
-        before = self._catalogue.get(path)
+    def _has_seen(self, path: str, signature: FileSignature) -> bool:
         # Hooks compare size and time with what the index holds, so those two must be the same.
-        if (
-            before
-            and before.checksum == checksum
-            and signature.same_size_and_mtime(before.signature)
-            and not self._has_wrong_label(path)
-        ):
-            if before.signature != signature:
+        before = self._catalogue.get(path)
+        if not before or self._has_wrong_label(path):
+            return False
+        return signature.same_size_and_mtime(before.signature)
+
+    def _to_index(self, signatures: dict[str, FileSignature]) -> Iterator[notes.Source]:
+        """Read these notes, and yield those that differ from what the index holds."""
+        sizes = {path: signature.size for path, signature in signatures.items()}
+        for done, (path, data) in enumerate(contents.read(self._vault, sizes)):
+            if done % _PROGRESS_EVERY == 0:
+                isolate.progress(done, len(sizes))
+            if isinstance(data, OSError):
+                # What we knew stays, and the next refresh tries again.
+                self._report.skipped[path] = cause(data)
+                continue
+            signature = signatures[path]
+            before = self._catalogue.get(path)
+            is_same = before and before.checksum == zlib.crc32(data)
+            if not (before and is_same and self._has_seen(path, signature)):
+                yield notes.Source(path, data, signature)
+            elif before.signature != signature:
                 self._catalogue.put(path, before._replace(signature=signature))
                 self._catalogue_changed = True
-            return
-        try:
-            entry, built = self._read(path, data, signature, checksum)
-        except MemoryError:
-            self._analyser = sections.Analyser()
+
+    def _replace(self, prepared: notes.Prepared) -> None:
+        path, entry, built, unclosed_comment = prepared
+        if not entry:
             self._report.skipped[path] = "there was not enough memory to index it"
             return  # the next refresh tries again
-        self._replace(path, entry, built)
-
-    def _read(
-        self, path: str, data: bytes, signature: FileSignature, checksum: int
-    ) -> tuple[CatalogueEntry, list[tantivy.Document]]:
         self._catalogue.unclosed_comments.pop(path, None)
-        facts: Facts = {}
-        try:
-            note = Note(path, data)
-            if note.generated:
-                why = "a generated page"
-                return CatalogueEntry(signature, checksum, facts, why, is_generated=True), []
-            if self._annotator:
-                facts = self._annotator.facts(note)
-            if drawings.is_drawing(path, note.lines):
-                note = _Drawing(path, data)
-            built = list(documents.build(note, signature, facts, self._analyser))
-            if note.unclosed_comment:
-                self._catalogue.unclosed_comments[path] = note.unclosed_comment
-        except MemoryError:
-            raise
-        except Exception as error:  # one bad file never stops the rest
-            return CatalogueEntry(signature, checksum, facts, cause(error)), []
-        return CatalogueEntry(signature, checksum, facts, ""), built
-
-    def _replace(self, path: str, entry: CatalogueEntry, built: list[tantivy.Document]) -> None:
+        if unclosed_comment:
+            self._catalogue.unclosed_comments[path] = unclosed_comment
         writer = self._open_writer()
         was_known = self._catalogue.get(path) is not None
         if was_known:
@@ -286,10 +262,10 @@ class Update:
         self._catalogue.excluded.discard(path)
         if self._is_excluded(path):
             self._catalogue.excluded.add(path)
-            for document in built:
-                document.add_text("labels", store.EXCLUDED)
-        for document in built:
-            writer.add_document(document)
+            for fields in built:
+                fields["labels"].append(store.EXCLUDED)
+        for fields in built:
+            writer.add_document(tantivy.Document(**fields))
         self._catalogue.put(path, entry)
         if not entry.skip_reason:
             if was_known:

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from radar_hooks.core import lazy_re
-from radar_hooks.core.secrets import secrets
-from radar_hooks.index.language import unseen
-from radar_hooks.vault.markdown import blocks, marks, notices
+from radar_hooks.index.language import showable
+from radar_hooks.vault.markdown import marks, notices
 from radar_hooks.vault.markdown.note import Note
 
 MAX_CHARS = 900
@@ -23,10 +22,10 @@ def paragraphs(note: Note) -> list[Paragraph]:
     in_notices = {
         line for one in notices.read(note) for line in range(one["first"] - 1, one["last"])
     }
-    lines = secrets.mask(unseen.for_showing("\n".join(note.visible))).split("\n")
+    lines = showable.lines(note)
     found: list[tuple[int, list[str]]] = []
     goes_on = False
-    for number, fence in blocks.fences(note.visible, note.body_line):
+    for number, fence in note.fences:
         if number in in_notices or marks.is_byline(note.lines[number].strip()):
             continue
         line = _DECORATION.sub("", lines[number].strip()).replace("\0", "")

@@ -152,9 +152,9 @@ def _prepared(note: Note, signature: FileSignature, request_id: str) -> str:
     written_at = max(marked, default=len(note.lines))
     built = []
     for document in documents.build(note, signature, facts.read(note), sections.Analyser()):
-        fields: Json = document.to_dict()
+        fields: Json = dict(document)
         del fields["path"]
-        fields["shown"] = bytes(fields["shown"][0]).decode()
+        fields["shown"] = fields["shown"][0].decode()
         built.append(fields)
 
     def distance(fields: Json) -> int:

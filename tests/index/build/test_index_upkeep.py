@@ -57,7 +57,7 @@ def test_ten_times_the_note_hands_tantivy_about_ten_times_the_text(root, kind, m
 
     def measured(*args):
         built = list(build(*args))
-        sizes.append(sum(len(str(document.to_dict())) for document in built))
+        sizes.append(sum(len(str(document)) for document in built))
         return built
 
     monkeypatch.setattr(documents, "build", measured)
