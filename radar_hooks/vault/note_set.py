@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -25,13 +25,13 @@ class NoteSet:
         self,
         vault: Vault,
         facts: Mapping[str, Any],
-        signatures: Mapping[str, Sequence[int]],
+        signatures: Mapping[str, FileSignature],
         cache: str,
     ) -> None:
         self.vault = vault
         # Only the notes that have facts are here. Their shape is the catalog's to define.
         self.facts = facts
-        self.signatures = {path: FileSignature(stored) for path, stored in signatures.items()}
+        self.signatures = signatures
         self.cache = cache  # a folder that goes with the index
         # A note can change what `find` has answered only if one of its `handles` is here.
         self.referred: set[str] = set()

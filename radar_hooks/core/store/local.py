@@ -63,6 +63,20 @@ def write_json(path: str, value: Json, durable: bool = False) -> None:
     write_bytes(path, fastjson.dumps(value).encode(), durable=durable)
 
 
+def update_bytes(path: str, data: bytes) -> None:
+    """Write only if the content differs, since replacing a file costs far more than reading it."""
+    try:
+        if read_bytes(path) == data:
+            return
+    except OSError:
+        pass
+    write_bytes(path, data)
+
+
+def update_json(path: str, value: Json) -> None:
+    update_bytes(path, fastjson.dumps(value).encode())
+
+
 def replace(source: str, target: str) -> None:
     """Windows refuses to replace a file that anyone is reading."""
     import time

@@ -24,6 +24,7 @@ __all__ = [
     "Annotator",
     "Report",
     "catalogue",
+    "last_catalogue",
     "left_out",
     "not_searched",
     "redactions",
@@ -57,10 +58,14 @@ def refresh(
 
 def catalogue(root: str) -> dict[str, CatalogueEntry]:
     """Return each note as it was last indexed, by path."""
+    return last_catalogue(root).notes
+
+
+def last_catalogue(root: str) -> Catalogue:
     known = load_catalogue(root)
     if known is None:
         raise BadIndex(f"the index of {root} is missing, outdated or damaged", store.FIX)
-    return known.notes
+    return known
 
 
 def left_out(vault: Vault) -> Callable[[str], bool]:

@@ -12,6 +12,8 @@ from radar_hooks.vault.traces import placeholders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Collection
+
     from radar_hooks.index.records import Facts
 
 _MOST_NAMED = 3
@@ -22,17 +24,18 @@ def save(
     copies: list[str],
     evicted: list[str],
     patterns: list[str],
+    paths: Collection[str],
     facts: dict[str, Facts],
 ) -> None:
+    """`paths` are those of all notes. One that has no facts may be missing from `facts`."""
     found = {
         "copies": copies,
         "evicted": evicted,
         "patterns": patterns,
-        "scopes": _about_scopes(vault, facts),
+        "scopes": _about_scopes(vault, paths, facts),
     }
     record = {"ignore": vault.settings["ignore"], **found}
-    if record != local.read_json(kinds.TROUBLES.path(vault.root)):
-        local.write_json(kinds.TROUBLES.path(vault.root), record)
+    local.update_json(kinds.TROUBLES.path(vault.root), record)
 
 
 def lines(vault: Vault) -> list[str]:
@@ -56,11 +59,11 @@ def lines(vault: Vault) -> list[str]:
     return [*found, *record.get("scopes", [])]
 
 
-def _about_scopes(vault: Vault, facts: dict[str, Facts]) -> list[str]:
+def _about_scopes(vault: Vault, paths: Collection[str], facts: dict[str, Facts]) -> list[str]:
     """Every project's briefing says this, so it names no note or folder."""
     found = []
     entries = vault.settings["scoped_folders"]
-    idle = [one for one in entries if not any(scope.of_folder(one, path) for path in facts)]
+    idle = [one for one in entries if not any(scope.of_folder(one, path) for path in paths)]
     if idle:
         found.append(
             f"In {marker.MARKER}, entry {entries.index(idle[0]) + 1} of `scoped_folders` "

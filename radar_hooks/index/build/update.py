@@ -53,6 +53,7 @@ class Annotator(Protocol):
 
 @dataclass
 class Report:
+    catalogue: Catalogue
     notes: int = 0
     added: int = 0
     changed: int = 0
@@ -64,7 +65,6 @@ class Report:
     ignore_changed: bool = False
     excluded: int = 0  # how many of the notes the hook leaves out
     editor_problems: list[str] = field(default_factory=list)
-    entries: dict[str, CatalogueEntry] = field(default_factory=dict)  # of the notes looked at
 
 
 def not_searched(root: str) -> dict[str, str]:
@@ -83,7 +83,7 @@ class Update:
         self._annotator = annotator
         self._catalogue = catalogue
         self._state = catalogue.state
-        self._report = Report(rebuilt=rebuilt)
+        self._report = Report(catalogue, rebuilt=rebuilt)
         self._folder = kinds.CATALOGUE.folder(vault.root, catalogue.state["generation"])
         self._writer: tantivy.IndexWriter | None = None
         self._catalogue_changed = False
@@ -97,10 +97,19 @@ class Update:
         self._report.skipped = dict(found.skipped)
         self._record_ignore()
         self._follow_editor()
-        self._take_in(found, self._deleted_from_vault(found), self._changed_or_due(found))
-        marker.remember_landmarks(self._vault.root, list(self._notes))
+        known = self._catalogue
+        gone: list[str] = []
+        changed: list[str] = []
+        if not known.matches(found.notes):
+            gone = self._deleted_from_vault(found)
+            changed = [
+                path for path, now in found.notes.items() if known.signatures.get(path) != now
+            ]
+        to_read = changed + self._wrongly_labelled(found) + self._due(found)
+        self._take_in(found, gone, list(dict.fromkeys(to_read)))
+        marker.remember_landmarks(self._vault.root, list(known.signatures))
         self._write_relations()
-        self._write_state(self._notes, others=0)
+        self._write_state(known.notable, others=len(known.signatures) - len(known.notable))
         self._save_troubles(found)
         return self._report
 
@@ -152,15 +161,17 @@ class Update:
 
     def _save_troubles(self, found: Listing) -> None:
         copies = conflict_copies.compare_all(self._vault, found)
-        known = {*self._notes}
+        paths = self._catalogue.signatures
+        known = set()
         if found.evicted:
-            known.update(folder for path in self._notes for folder in listing.folders_above(path))
+            known = {*paths, *(folder for path in paths for folder in listing.folders_above(path))}
         troubles.save(
             self._vault,
             copies=[copy.path for copy in copies if copy.needs_merging],
             evicted=sorted(path for path in found.evicted if path not in known),
             patterns=ignoring.unmatched(self._vault, found.ignored),
-            facts={path: entry.facts for path, entry in self._notes.items()},
+            paths=paths,
+            facts={path: entry.facts for path, entry in self._catalogue.notable.items()},
         )
 
     def _follow_editor(self) -> None:
@@ -175,6 +186,16 @@ class Update:
 
     def _has_wrong_label(self, path: str) -> bool:
         return self._is_excluded(path) != (path in self._catalogue.excluded)
+
+    def _wrongly_labelled(self, found: Listing) -> list[str]:
+        """After the filters have changed, each refresh checks all labels until none is wrong."""
+        filters = store.editor_filters(self._vault.root)
+        if self._catalogue.labelled_by == filters:
+            return []
+        wrong = list(filter(self._has_wrong_label, self._catalogue.signatures))
+        self._catalogue.labelled_by = None if wrong else filters
+        self._catalogue_changed = True
+        return [path for path in wrong if path in found.notes]
 
     def _deleted_from_vault(self, found: Listing) -> list[str]:
         gone = self._deleted(list(self._notes), found)
@@ -194,18 +215,13 @@ class Update:
         surely_gone = set(found.missing(missing))
         return [path for path in missing if path in surely_gone or is_ignored(path)]
 
-    def _changed_or_due(self, found: Listing) -> list[str]:
-        """List what has changed, what changed last, and a slice that moves through the vault."""
-        changed = []
-        for path, signature in found.notes.items():
-            known = self._notes.get(path)
-            if not known or known.signature != signature or self._has_wrong_label(path):
-                changed.append(path)
+    def _due(self, found: Listing) -> list[str]:
+        """List what changed last, and a slice that moves through the vault."""
         fresh = [path for path in self._state.pop("fresh", []) if path in found.notes]
         paths = list(found.notes)
         start = self._state.get("cursor", 0) % max(1, len(paths))
         self._state["cursor"] = start + _REREAD
-        return list(dict.fromkeys(changed + fresh + paths[start : start + _REREAD]))
+        return fresh + paths[start : start + _REREAD]
 
     def _open_writer(self) -> tantivy.IndexWriter:
         if self._writer is None:
@@ -287,11 +303,11 @@ class Update:
     def _write_relations(self) -> None:
         if not self._annotator:
             return
-        entries = self._notes.items()
+        signatures = self._catalogue.searched()
+        entries = self._catalogue.notable.items()
         facts = {path: entry.facts for path, entry in entries if entry.facts}
-        signatures = {path: entry.signature for path, entry in entries if not entry.skip_reason}
         relations = self._annotator.relations(self._vault, facts, signatures, self._folder)
-        local.write_json(kinds.RELATIONS.inside(self._folder), relations)
+        local.update_json(kinds.RELATIONS.inside(self._folder), relations)
         hidden = set() if self._vault.settings["recall_excluded"] else self._catalogue.excluded
         recalled = {path: entry for path, entry in entries if path not in hidden}
         table.save(self._vault.root, recalled, relations)
@@ -305,11 +321,10 @@ class Update:
                 report.skipped[path] = entry.skip_reason
             else:
                 report.notes += 1
-        report.entries = entries
         report.unclosed_comments = self._catalogue.unclosed_comments
         generated = {path for path, entry in entries.items() if entry.is_generated}
         unseen = {path: why for path, why in report.skipped.items() if path not in generated}
-        local.write_json(kinds.SKIPPED.inside(self._folder), unseen)
+        local.update_json(kinds.SKIPPED.inside(self._folder), unseen)
         if not self._vault.settings["recall_excluded"]:
             report.excluded = len(self._catalogue.excluded.difference(report.skipped))
         state = self._state.copy()

@@ -29,7 +29,7 @@ def save(root: str, entries: dict[str, CatalogueEntry], relations: dict[str, Rel
         clues.append(sorted({trigger["clue"] for trigger in entry.facts["_triggers"]}))
         rows.append(row)
     lines = [fastjson.dumps(line) for line in [clues, *rows]]
-    local.write_bytes(kinds.TRIGGERS.path(root), "\n".join(lines).encode())
+    local.update_bytes(kinds.TRIGGERS.path(root), "\n".join(lines).encode())
 
 
 def rows_for(root: str, call: str) -> list[TriggerRow]:

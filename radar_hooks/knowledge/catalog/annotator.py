@@ -84,5 +84,5 @@ class Annotator:
                     relations.setdefault("whose", {})[other] = whose
         proposed = [rule for rule in rules.record(note_set, found).values() if rule["proposed"]]
         waiting.record(note_set, len(raised) + len(proposed), found)
-        local.write_json(kinds.REFERRED.inside(cache), {"handles": sorted(note_set.referred)})
+        local.update_json(kinds.REFERRED.inside(cache), {"handles": sorted(note_set.referred)})
         return dict(found)

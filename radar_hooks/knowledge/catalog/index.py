@@ -9,16 +9,16 @@ from radar_hooks.core.errors import BadIndex, RadarError
 from radar_hooks.core.store import kinds, local, tidying
 from radar_hooks.index import store
 from radar_hooks.index.build import indexer, integrity
+from radar_hooks.index.build.catalogue import Catalogue
 from radar_hooks.index.fresh import recent_writes
 from radar_hooks.index.fresh.recent_writes import Write
-from radar_hooks.index.records import CatalogueEntry, SearchResult
+from radar_hooks.index.records import SearchResult
 from radar_hooks.index.search import search as search_index
 from radar_hooks.knowledge.catalog import review_items
 from radar_hooks.knowledge.catalog.annotator import Annotator
 from radar_hooks.runtime import spawn
 from radar_hooks.vault import scope
 from radar_hooks.vault.context import Context
-from radar_hooks.vault.files.listing import FileSignature
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
 
@@ -64,15 +64,9 @@ _trust = _Trust()
 def refresh(
     vault: Vault, rebuild: bool = False, only: list[str] | None = None, wait: float = -1
 ) -> IndexReport:
-    tidying.tidy_if_due(time.time())  # every machine that stores anything refreshes too
-    announced = recent_writes.announced(recent_writes.files(vault))
-    report = indexer.refresh(vault, Annotator(), rebuild, only, wait)
+    report = _refresh(vault, rebuild, only, wait)
     if not report:
         return {}
-    with contextlib.suppress(OSError):  # hooks then only do needless work
-        _settle(vault.root, announced, report.entries, only)
-    if only is None:
-        _withdraw_deleted(vault, announced, report.entries)
     return {
         "notes": report.notes,
         "added": report.added,
@@ -88,20 +82,31 @@ def refresh(
     }
 
 
-def _withdraw_deleted(
-    vault: Vault, announced: list[Write], entries: dict[str, CatalogueEntry]
-) -> None:
+def _refresh(
+    vault: Vault, rebuild: bool = False, only: list[str] | None = None, wait: float = -1
+) -> indexer.Report | None:
+    tidying.tidy_if_due(time.time())  # every machine that stores anything refreshes too
+    announced = recent_writes.announced(recent_writes.files(vault))
+    report = indexer.refresh(vault, Annotator(), rebuild, only, wait)
+    if not report:
+        return None
+    with contextlib.suppress(OSError):  # hooks then only do needless work
+        _settle(vault.root, announced, report.catalogue, only)
+    if only is None:
+        _withdraw_deleted(vault, announced, report.catalogue)
+    return report
+
+
+def _withdraw_deleted(vault: Vault, announced: list[Write], known: Catalogue) -> None:
     with_text = [write for write in announced if write.checksum != recent_writes.GONE]
-    deleted = [write for write in with_text if write.path not in entries]
+    deleted = [write for write in with_text if write.path not in known.signatures]
     if deleted:
         from radar_hooks.knowledge.catalog import announce  # slow, and seldom needed
 
         announce.withdraw_deleted(vault, deleted)
 
 
-def _settle(
-    root: str, announced: list[Write], entries: dict[str, CatalogueEntry], only: list[str] | None
-) -> None:
+def _settle(root: str, announced: list[Write], known: Catalogue, only: list[str] | None) -> None:
     """Note which announced writes hooks need not look at again.
 
     One that the index lacks was overwritten since, or a sync tool has yet to bring the note. So it
@@ -115,7 +120,7 @@ def _settle(
     for write in pending:
         if only is not None and write.path not in only:
             continue
-        entry = entries.get(write.path)
+        entry = known.get(write.path)
         if write.checksum == (entry.checksum if entry else recent_writes.GONE):
             settled[write.seal] = True
         elif only is None:
@@ -177,8 +182,9 @@ def _affects_index(path: str) -> bool:
 
 def note_set(vault: Vault) -> NoteSet:
     """Refresh the index, and return all notes as they are now."""
-    if not _trust.is_given:
-        refresh(vault)
+    report = None if _trust.is_given else _refresh(vault)
+    if report:
+        return _from_catalogue(vault, report.catalogue)
     return last_seen(vault)
 
 
@@ -195,26 +201,20 @@ def trusted() -> Iterator[None]:
 def last_seen(vault: Vault) -> NoteSet:
     """Return all notes as they were last indexed, without listing the vault."""
     if not _trust.is_given:
-        return _from_catalogue(vault)
+        return _from_catalogue(vault, indexer.last_catalogue(vault.root))
     # Parsing a large catalogue takes longer than a page may, so it is kept until it changes.
     version = store.version_of(vault.root, kinds.CATALOGUE)
     if _trust.notes is None or _trust.version != version:
-        _trust.notes = _from_catalogue(vault)
+        _trust.notes = _from_catalogue(vault, indexer.last_catalogue(vault.root))
         _trust.version = version
     _trust.notes.vault = vault
     return _trust.notes
 
 
-def _from_catalogue(vault: Vault) -> NoteSet:
-    facts = {}
-    signatures = {}
-    for path, entry in indexer.catalogue(vault.root).items():
-        if entry.skip_reason:
-            continue
-        signatures[path] = FileSignature(entry.signature)
-        if entry.facts:
-            facts[path] = entry.facts
-    cache = kinds.CATALOGUE.folder(vault.root, store.state(vault.root)["generation"])
+def _from_catalogue(vault: Vault, known: Catalogue) -> NoteSet:
+    signatures = known.searched()
+    facts = {path: entry.facts for path, entry in known.notable.items() if not entry.skip_reason}
+    cache = kinds.CATALOGUE.folder(vault.root, known.state["generation"])
     return NoteSet(vault, facts, signatures, cache)
 
 

@@ -24,16 +24,19 @@ def record(note_set: NoteSet, raised: int, relations: dict[str, Relations]) -> N
             stale += 1
     old_from = inbox_old_from(note_set).values()
     counts = {"decisions": raised + stale, "old_from": sorted(old_from)[:_MOST_COUNTED]}
-    file = kinds.AWAITING.inside(note_set.cache)
-    if local.read_json(file) != counts:
-        local.write_json(file, counts)
+    local.update_json(kinds.AWAITING.inside(note_set.cache), counts)
+
+
+def in_inbox(note_set: NoteSet) -> list[str]:
+    prefix = inbox_prefix(note_set.vault)
+    paths = list(note_set.signatures)
+    folded = folding.fold("\0".join(paths)).split("\0")  # one call, since every search comes here
+    return [path for path, name in zip(paths, folded, strict=False) if name.startswith(prefix)]
 
 
 def inbox_old_from(note_set: NoteSet) -> dict[str, int]:
     """Return, for each note in the inbox, the moment from which it counts as old."""
-    inbox = inbox_prefix(note_set.vault)
     return {
-        path: signature.mtime_ns // 10**9 + _OLD_AFTER_SECONDS
-        for path, signature in note_set.signatures.items()
-        if folding.fold(path).startswith(inbox)
+        path: note_set.signatures[path].mtime_ns // 10**9 + _OLD_AFTER_SECONDS
+        for path in in_inbox(note_set)
     }

@@ -16,7 +16,7 @@ from radar_hooks.index.rank import ranking
 from radar_hooks.index.rank.query import Query
 from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index
-from radar_hooks.knowledge.catalog.waiting import inbox_prefix
+from radar_hooks.knowledge.catalog.waiting import in_inbox, inbox_prefix
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.knowledge.upkeep import filing
 from radar_hooks.vault import scope
@@ -78,9 +78,7 @@ def suggestions(context: Context, limit: int = 50, page: int = 1) -> Suggestions
 
 def waiting(notes: NoteSet) -> list[str]:
     """Return the inbox's notes, oldest first."""
-    prefix = inbox_prefix(notes.vault)
-    paths = [path for path in notes.signatures if folding.fold(path).startswith(prefix)]
-    return sorted(paths, key=lambda path: (notes.signatures[path].mtime_ns, path))
+    return sorted(in_inbox(notes), key=lambda path: (notes.signatures[path].mtime_ns, path))
 
 
 def best_folders(notes: NoteSet, listed: list[Note]) -> dict[str, str]:

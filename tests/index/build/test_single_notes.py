@@ -7,9 +7,10 @@ import pytest
 
 from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
-from radar_hooks.index.build import catalogue, indexer
+from radar_hooks.index.build import catalogue, indexer, update
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.vault import marker
+from radar_hooks.vault.files import listing
 
 PATHS = ["a.md", "b.md", "sub/a.md", "sub/Größe.md", "sub/[b], [[.md", "c.md", "d.md"]
 HEADERS = [
@@ -81,3 +82,44 @@ def test_a_damaged_list_of_notes_is_rebuilt(vault):
     file = Path(kinds.CATALOGUE_NOTES.path(vault.root, store.state(vault.root)["generation"]))
     file.write_bytes(file.read_bytes().replace(b"first", b"fir5t"))
     assert index.refresh(vault)["rebuilt"]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_refresh_notices_whatever_an_editor_did(vault, monkeypatch, seed):
+    monkeypatch.setattr(catalogue, "_MOST_CHANGES", 3)
+    monkeypatch.setattr(update, "_REREAD", 1)  # or rereading would find every change
+    draw = random.Random(seed)
+    for step in range(20):
+        file, other = (Path(vault.path(path)) for path in draw.sample(PATHS, 2))
+        if file.exists() and draw.random() < 0.5:
+            file.replace(other)
+        else:
+            file.write_text(f"---\n{draw.choice(HEADERS)}\n---\nStep {step}.\n", encoding="utf-8")
+        index.refresh(vault)
+        notes = index.note_set(vault)  # nothing has changed now
+        quick = derived(vault.root)
+        assert notes.signatures == listing.scan(vault).notes
+        assert notes.facts == {
+            path: one.facts for path, one in quick["entries"].items() if one.facts
+        }
+        if step % 5 == 4:
+            index.refresh(vault, rebuild=True)
+            assert quick == derived(vault.root), step
+
+
+def test_an_unchanged_vault_needs_only_the_entries_with_facts(vault, monkeypatch):
+    Path(vault.path("new.md")).write_text("---\nid: two\n---\nNew.\n")
+    index.refresh(vault, only=["new.md"])
+    monkeypatch.delattr(catalogue.Catalogue, "notes")
+    notes = index.note_set(vault)
+    assert (sorted(notes.signatures), list(notes.facts)) == (["first.md", "new.md"], ["new.md"])
+
+
+def test_two_notes_that_swap_their_names_do_not_match(vault):
+    """On Windows a renamed file keeps its whole signature."""
+    Path(vault.path("new.md")).write_text("New.\n")
+    index.refresh(vault)
+    listed = listing.scan(vault).notes
+    known = indexer.last_catalogue(vault.root)
+    assert not known.matches(dict(zip(listed, reversed(listed.values()), strict=True)))
+    assert known.matches(listed)

@@ -14,7 +14,7 @@ from radar_hooks.knowledge.notes.moves.journal import Rewrite
 from radar_hooks.knowledge.notes.moves.relinking import Moves, Relinker, Targets
 from radar_hooks.knowledge.sources import parse, repin
 from radar_hooks.vault.files import contents, listing
-from radar_hooks.vault.files.listing import Listing
+from radar_hooks.vault.files.listing import FileSignature, Listing
 from radar_hooks.vault.markdown.links import Link
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import names
@@ -215,7 +215,7 @@ class LinkUpdate:
             for path, change in self._changes.items()
             if change.old.header.text("id")
         }
-        old_paths = {self._origins.get(path, path): () for path in self._paths}
+        old_paths = {self._origins.get(path, path): FileSignature() for path in self._paths}
         before = NoteSet(self._writer.vault, ids, old_paths, cache="")
         found = {}
         for note in self._citing:
