@@ -10,11 +10,13 @@ from typing import Any, TypedDict
 
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import RadarError
+from radar_hooks.index.fresh import recent_writes
 from radar_hooks.operations import applied
 from radar_hooks.operations.request import Request, Result, StoredRequest, extended
-from radar_hooks.runtime import spawn
+from radar_hooks.runtime import isolate, spawn
 from radar_hooks.vault import marker, migrating
 from radar_hooks.vault.context import Context
+from radar_hooks.vault.files import listing
 from radar_hooks.vault.writing.operation import DECLARED, AnyOperation
 from radar_hooks.vault.writing.writer import Writer
 
@@ -67,8 +69,18 @@ def execute(context: Context, stored: StoredRequest, module: str = "") -> Answer
     request = request_from(stored)
     writer = writer_for(context, request)
     answer = run(writer, request)
-    _index(writer.vault, writer.touched)
+    with contextlib.ExitStack() as stack:
+        # Hooks find announced notes without the index. A person's desk does not.
+        if not writer.actor.is_person and _are_announced(writer):
+            stack.enter_context(isolate.result_known(answer))
+        _index(writer.vault, writer.touched)
     return answer
+
+
+def _are_announced(writer: Writer) -> bool:
+    writes = recent_writes.announced(recent_writes.files(writer.vault))
+    pending = {write.path for write in recent_writes.pending(writer.vault.root, writes)}
+    return pending.issuperset(filter(listing.is_note, writer.touched))
 
 
 def writer_for(context: Context, request: Request) -> Writer:

@@ -93,6 +93,41 @@ def test_a_write_is_signed_by_its_caller_and_found_at_once(machine, vault):
     assert "human:owner" in text
 
 
+# A commit waits for the file `gate`, or for as many seconds as the file `patience` says.
+SLOW_COMMIT = """
+from pathlib import Path
+from radar_hooks.index.build.update import Update
+commit = Update._commit
+def slow(self):
+    give_up = time.time() + float(Path.home().joinpath("patience").read_text())
+    while not Path.home().joinpath("gate").exists() and time.time() < give_up:
+        time.sleep(0.02)
+    commit(self)
+    Path.home().joinpath("committed").touch()
+Update._commit = slow
+"""
+
+
+def test_an_agent_does_not_wait_for_the_index_and_the_next_search_does(machine):
+    machine.run("index", env={"RADAR_COLD": "1"})
+    (machine.home / "patience").write_text("30")
+    with serving(machine, SLOW_COMMIT):
+        assert warm(machine, "append", NOTE, stdin="Zebrafink", env={"CLAUDECODE": "1"})[0] == 0
+        assert not (machine.home / "committed").exists()
+        search = start(machine, "search", "Zebrafink")
+        (machine.home / "gate").touch()
+        assert NOTE in search.communicate(timeout=60)[0].decode()
+
+
+def test_a_write_that_tool_hooks_depend_on_waits_for_the_index(machine):
+    machine.run("index", env={"RADAR_COLD": "1"})
+    (machine.home / "patience").write_text("1")
+    command = ["add", "Plan first", "--kind", "durable", "--when", "terraform apply"]
+    with serving(machine, SLOW_COMMIT):
+        assert warm(machine, *command, stdin="Run the plan.", env={"CLAUDECODE": "1"})[0] == 0
+        assert (machine.home / "committed").exists()
+
+
 def test_a_terminal_gets_what_a_cold_command_shows_and_is_not_kept_for_the_next(machine, vault):
     terminal = (
         "import fcntl, termios\n"

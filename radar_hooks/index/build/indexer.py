@@ -33,6 +33,7 @@ __all__ = [
 
 REDACTIONS = kinds.REDACTIONS.path()
 _FOREVER = -1
+_COMMIT_SECONDS = 3
 
 
 def refresh(
@@ -63,6 +64,9 @@ def catalogue(root: str) -> dict[str, CatalogueEntry]:
 
 def last_catalogue(root: str) -> Catalogue:
     known = load_catalogue(root)
+    if known is None and store.state(root):  # a write may be between its commit and the catalogue
+        with contextlib.suppress(OSError), _locked(root, "write", _COMMIT_SECONDS):
+            known = load_catalogue(root)
     if known is None:
         raise BadIndex(f"the index of {root} is missing, outdated or damaged", store.FIX)
     return known
@@ -155,5 +159,5 @@ def _writing(root: str, wait: float) -> Iterator[None]:
 def _locked(root: str, name: str, wait: float) -> Iterator[None]:
     path = kinds.INDEX_LOCK.path(root, name)
     local.make_parent(path)
-    with filelock.FileLock(path, timeout=wait, poll_interval=0.02):
+    with filelock.FileLock(path, timeout=wait, poll_interval=0.005):
         yield

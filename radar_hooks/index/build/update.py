@@ -107,6 +107,7 @@ class Update:
             ]
         to_read = changed + self._wrongly_labelled(found) + self._due(found)
         self._take_in(found, gone, list(dict.fromkeys(to_read)))
+        self._commit()
         marker.remember_landmarks(self._vault.root, list(known.signatures))
         self._write_relations()
         self._write_state(known.notable, others=len(known.signatures) - len(known.notable))
@@ -123,13 +124,17 @@ class Update:
         gone = self._deleted(list(before), found)
         self._take_in(found, gone, list(found.notes))
         after = self._entries(only)
+        entries = [*before.items(), *after.items()]
+        affects_relations = self._annotator and self._annotator.affects_relations(
+            self._vault, only, entries, self._folder
+        )
+        if not affects_relations:
+            isolate.let_caller_go()  # any other refresh waits for our lock
+        self._commit()
         landmarks = marker.landmarks(root)
         if not landmarks or set(gone).intersection(landmarks):
             marker.remember_landmarks(root, list(self._notes))
-        entries = [*before.items(), *after.items()]
-        if self._annotator and self._annotator.affects_relations(
-            self._vault, only, entries, self._folder
-        ):
+        if affects_relations:
             self._write_relations()
         replaced = sum(not entry.skip_reason for entry in before.values())
         self._write_state(after, others=self._state["notes"] - replaced)
@@ -150,7 +155,8 @@ class Update:
         facts_of = self._annotator.facts if self._annotator else None
         for prepared in notes.prepare(self._to_index(signatures), new_sizes, facts_of):
             self._replace(prepared)
-        self._commit()
+        if self._writer:
+            marker.reach(self._vault.root)  # a drive that went away must not pass for deletions
 
     def _record_ignore(self) -> None:
         before = store.state(self._vault.root)
@@ -294,7 +300,6 @@ class Update:
 
     def _commit(self) -> None:
         if self._writer:
-            marker.reach(self._vault.root)  # a drive that went away must not pass for deletions
             self._writer.commit()
             self._writer.wait_merging_threads()
         if self._catalogue_changed:

@@ -105,7 +105,7 @@ def neighbours(vault: Vault, title: str, text: str, own_path: str) -> Neighbours
         shares_subject = title_words & theirs or words.intersection(candidate.title_terms)
         if may_conflict and (is_close or shares_subject):
             rivals.append(candidate.path)
-        if not is_close or not is_told:
+        if not is_close or not is_told or len(found) == _MAX_CLOSE_NOTES:
             continue
         shown = candidate.shown
         numbered = zip(shown["numbers"], shown["lines"], strict=True)
@@ -113,7 +113,7 @@ def neighbours(vault: Vault, title: str, text: str, own_path: str) -> Neighbours
         related = [line for line in body if len(words & _words(analysis.terms(line))) > 1]
         differs = _differences(new, "\n".join([shown["title"], *(related or body)]))
         found.append({"path": candidate.path, "title": shown["title"], "differs": differs})
-    return Neighbours(found[:_MAX_CLOSE_NOTES], rivals, [])
+    return Neighbours(found, rivals, [])
 
 
 def _standing(vault: Vault, path: str, own: Whose, other: Candidate) -> _Standing:

@@ -39,7 +39,7 @@ class Rescuer:
     def settle(self) -> None:
         """Every holder of the lock starts with this, so that no earlier holder can still rename."""
         key = lock.file_key(self.path)
-        beside = local.names(os.path.dirname(self._note))
+        beside = [name for name in local.names(os.path.dirname(self._note)) if name[0] == "."]
         for id in away.writes_among(beside, self.path):
             self.bring_back(id)
         for name in beside:

@@ -120,10 +120,10 @@ def at_end(raw: str, newline: str, lead: str, text: str, heading: str = "") -> s
     """
     lines = blocks.split_lines(raw)
     first = _first_body_line(raw)
-    found = _headings(lines, first)
     name = _heading_key(comments.strip(heading))
     place = len(lines)
     if name:
+        found = _headings(lines, first)
         section = _section_named(name, found)
         section_name = name
         if section:
