@@ -109,6 +109,7 @@ class CatalogueEntry(NamedTuple):
 
     signature: FileSignature
     checksum: int
+    linked: list[str]  # a key for each file name that it links to
     facts: Facts
     skip_reason: str  # empty if the note is searched
     is_generated: bool = False  # it is left out on purpose, so no search has missed it

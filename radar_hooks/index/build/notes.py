@@ -8,6 +8,7 @@ from typing import NamedTuple
 from radar_hooks.core.errors import cause
 from radar_hooks.index.build import documents, sections
 from radar_hooks.index.records import CatalogueEntry, Facts
+from radar_hooks.vault import linked
 from radar_hooks.vault.files.listing import FileSignature
 from radar_hooks.vault.markdown import drawings
 from radar_hooks.vault.markdown.note import Note
@@ -84,8 +85,9 @@ class _Preparer:
             note = Note(path, data)
             if note.generated:
                 why = "a generated page"
-                entry = CatalogueEntry(signature, checksum, facts, why, is_generated=True)
+                entry = CatalogueEntry(signature, checksum, [], facts, why, is_generated=True)
                 return Prepared(path, entry, [])
+            keys = linked.keys(note)
             if self._facts_of:
                 facts = self._facts_of(note)
             if drawings.is_drawing(path, note.lines):
@@ -95,6 +97,6 @@ class _Preparer:
             self._analyser = sections.Analyser()
             return Prepared(path, None, [])
         except Exception as error:  # one bad file never stops the rest
-            return Prepared(path, CatalogueEntry(signature, checksum, facts, cause(error)), [])
-        entry = CatalogueEntry(signature, checksum, facts, "")
+            return Prepared(path, CatalogueEntry(signature, checksum, [], facts, cause(error)), [])
+        entry = CatalogueEntry(signature, checksum, keys, facts, "")
         return Prepared(path, entry, built, note.unclosed_comment)

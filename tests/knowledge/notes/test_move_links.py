@@ -14,14 +14,16 @@ from support.machine import write_notes
 
 from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Refused
-from radar_hooks.knowledge.catalog import setters
+from radar_hooks.knowledge.catalog import index, setters
 from radar_hooks.knowledge.notes.moves.move import move_notes
 from radar_hooks.knowledge.notes.mute import mute
 from radar_hooks.knowledge.notes.set_key import set_key
 from radar_hooks.knowledge.sources import pin
+from radar_hooks.knowledge.sources.fingerprints import note_versions
 from radar_hooks.setup.doctor.writes import check_writes
 from radar_hooks.vault import alarms, marker, muted
 from radar_hooks.vault.context import Context
+from radar_hooks.vault.files import contents, listing
 from radar_hooks.vault.names import links, names
 from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.writer import Writer
@@ -382,3 +384,73 @@ def test_an_interrupted_move_is_told_until_the_janitor_has_finished_it(machine, 
     assert report["repaired"] == ["l.md"]
     assert report["not_repaired"] == ["an interrupted move did not take in/b.md to x/b.md"]
     assert not alarms.raised(reached)
+
+
+def indexed_vault(folder, notes):
+    """Later notes keep these from being read merely for being the latest."""
+    vault = new_vault(folder, notes)
+    for path in notes:
+        os.utime(vault / path, (1_000_000_000, 1_000_000_000))
+    write_notes(vault, {f"other/{number}.md": "[[elsewhere]]\n" for number in range(30)})
+    index.refresh(marker.reach(str(vault)))
+    return vault
+
+
+def test_a_move_reads_no_note_that_the_index_rules_out(tmp_path, monkeypatch):
+    notes = {"inbox/a.md": "x\n", "near.md": "[[inbox/a]]\n", "far.md": "[[inbox/b]] and a\n"}
+    vault = indexed_vault(tmp_path, notes)
+    read = set()
+    real_read = contents.read
+    monkeypatch.setattr(contents, "read", lambda *args: read.update(args[1]) or real_read(*args))
+    assert file(vault, {"inbox/a.md": "x"})["updated"] == [{"path": "near.md", "links": 1}]
+    assert "near.md" in read
+    assert "far.md" not in read
+
+
+@pytest.mark.parametrize("clock_is_coarse", [False, True])
+def test_a_link_that_was_saved_after_indexing_follows(tmp_path, monkeypatch, clock_is_coarse):
+    vault = indexed_vault(tmp_path, {"inbox/a.md": "x\n", "old.md": "[[inbox/b]]\n"})
+    if clock_is_coarse:
+        monkeypatch.setattr(listing, "signature", coarse_signature)
+        (vault / "old.md").write_text("[[inbox/c]]\n")
+        os.utime(vault / "old.md", (4_000_000_000, 4_000_000_000))
+        index.refresh(marker.reach(str(vault)))
+    before = (vault / "old.md").stat()
+    write_notes(vault, {"old.md": "[[inbox/a]]\n", "new.md": "[[inbox/a]]\n"})
+    os.utime(vault / "old.md", ns=(before.st_atime_ns, before.st_mtime_ns))
+    file(vault, {"inbox/a.md": "x"})
+    assert (vault / "old.md").read_text() == (vault / "new.md").read_text() == "[[x/a]]\n"
+
+
+def coarse_signature(status):
+    return listing.FileSignature([status.st_size, status.st_mtime_ns, 0])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_move_does_the_same_with_and_without_an_index(tmp_path, encoding):
+    texts = [
+        *(before for before, _ in STYLES),
+        "[t][r]\n\n> [r]:\n> inbox/Alte%20T%C3%BCr.md",
+        '<A\nHREF="inbox/Alte T&uuml;r.md">t</A>',
+        '---\nup: "[[inbox/Alte Tür]]"\n---',
+        "---\nsuperseded_by: /inbox/Alte Tür.md\n---",
+        "---\nsources:\n- resource: /inbox/Alte Tür.md#Maße\n---",
+        "---\nsources:\n- resource: /renamed.md\n  note: door\n---",
+    ]
+    notes = {
+        f"{number}.md": f"{text}\n".replace("\n", "\r\n").encode(encoding, errors="replace")
+        for number, text in enumerate(texts)
+    }
+    notes["inbox/Alte Tür.md"] = "---\nid: door\n---\n[t](../0.md)\n"
+    notes["links.md"] = "[[inbox/Alte Tür]]\n"
+    version = note_versions(names.parse_note("links.md", notes["links.md"].encode()), "")[0]
+    notes["cites.md"] = f"---\nsources:\n- resource: /links.md\n  version: '{version}'\n---\n"
+    plain = new_vault(tmp_path / "plain", notes)
+    indexed = indexed_vault(tmp_path / "indexed", notes)
+    before = notes_in(plain)
+    for vault in (plain, indexed):
+        file(vault, {"inbox/Alte Tür.md": "Haus (neu)/tief/Tor Süd.md"})
+    after = notes_in(plain)
+    assert after.items() <= notes_in(indexed).items()
+    to_change = ["cites.md", *(f"{number}.md" for number in range(len(STYLES), len(texts)))]
+    assert [path for path in to_change if after[path] == before[path]] == []

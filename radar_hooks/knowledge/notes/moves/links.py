@@ -10,9 +10,11 @@ from radar_hooks.core.errors import NotWritten, Refused, cause
 from radar_hooks.core.texts import at_desk
 from radar_hooks.knowledge.catalog import setters
 from radar_hooks.knowledge.notes.moves import canvas, relinking
+from radar_hooks.knowledge.notes.moves.candidates import Candidates
 from radar_hooks.knowledge.notes.moves.journal import Rewrite
 from radar_hooks.knowledge.notes.moves.relinking import Moves, Relinker, Targets
 from radar_hooks.knowledge.sources import parse, repin
+from radar_hooks.vault import linked
 from radar_hooks.vault.files import contents, listing
 from radar_hooks.vault.files.listing import FileSignature, Listing
 from radar_hooks.vault.markdown.links import Link
@@ -53,7 +55,7 @@ class _CanvasPlan:
 
 
 class LinkUpdate:
-    """Making one reads every note once and writes nothing. Notes go by their paths afterwards.
+    """Making one reads the notes concerned, and writes nothing. Notes go by their new paths.
 
     `present` may show some of the moves done. `begun` is what an interrupted run had planned.
     """
@@ -82,15 +84,16 @@ class LinkUpdate:
             self._not_searched(path, why)
         self.rewrites = dict(begun)
         self._canvases: dict[str, _CanvasPlan] = {}
-        self._read_all(present)
+        candidates = Candidates(writer.vault, present)
+        self._read(candidates.linking([*self._origins, *self._origins.values()]))
+        self._read(candidates.citing(self._changes.values()))
         for path in sorted(present.canvases):
             try:
                 self._canvases[path] = self._plan_canvas(path, write.read(writer.vault, path))
             except (OSError, ValueError, RecursionError, Refused, NotWritten) as error:
                 self._not_searched(path, cause(error))
 
-    def _read_all(self, present: Listing) -> None:
-        sizes = {path: signature.size for path, signature in present.notes.items()}
+    def _read(self, sizes: dict[str, int]) -> None:
         for path, data in contents.read(self._writer.vault, sizes):
             path = self._moves.get(path, path)
             try:
@@ -291,5 +294,5 @@ class LinkUpdate:
 
 
 def _link_hash(note: Note) -> str:
-    targets = [link.target for link in relinking.links_of(note)]
+    targets = [link.target for link in linked.links_of(note)]
     return write.sha256(json.dumps(targets).encode())

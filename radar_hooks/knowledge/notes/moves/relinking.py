@@ -2,14 +2,13 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.folding import compose, fold
 from radar_hooks.vault.files import listing
+from radar_hooks.vault.linked import links_of
 from radar_hooks.vault.markdown import blocks, link_writing
 from radar_hooks.vault.markdown import links as reader
 from radar_hooks.vault.markdown.headers import header
@@ -24,8 +23,6 @@ from radar_hooks.vault.writing import splice
 Moves = Mapping[str, str]
 # The new target of each link that needs one. It is empty if the link's style cannot say it.
 Targets = dict[Link, str]
-# A supersession names its successor by a bare path, which must follow a move as a link does.
-_SUCCESSOR = re.compile(r"""superseded_by: +(["']?)(?P<path>/[^\\\r\n]+\.md)\1\s*$""", re.I)
 
 
 class _Layout(NamedTuple):
@@ -220,18 +217,6 @@ def _relative(path: str, link: Link, goal: str) -> str:
     if needs_dot and not target.startswith("../"):
         return f"./{target}"
     return target
-
-
-def links_of(note: Note) -> list[Link]:
-    """Their columns count in the text as it is saved, where an umlaut may be two characters."""
-    lines = blocks.split_lines(decode(note.data).raw)
-    found = reader.read(lines, note.body_line)
-    linked_lines = {link.line for link in found}
-    for number, line in enumerate(lines[: note.body_line]):
-        successor = _SUCCESSOR.match(line)
-        if successor and number not in linked_lines:
-            found.append(Link("wiki", successor["path"], "", number, *successor.span("path")))
-    return sorted(found, key=lambda link: (link.line, link.start))
 
 
 def rewritten(note: Note, targets: Targets) -> Note:
