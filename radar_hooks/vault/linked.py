@@ -12,6 +12,8 @@ from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import links
 from radar_hooks.vault.note_set import handles
 
+ANY = "any name"
+_MOST_BYTES = 200_000  # a move searches a larger note quicker than indexing would read its links
 # A supersession names its successor by a bare path, which must follow a move as a link does.
 _SUCCESSOR = lazy_re.compile(
     r"""superseded_by: +(["']?)(?P<path>/[^\\\r\n]+\.md)\1\s*$""", re.IGNORECASE
@@ -37,6 +39,8 @@ def key(target: str) -> str:
 
 
 def keys(note: Note) -> list[str]:
+    if len(note.data) > _MOST_BYTES:
+        return [ANY]
     has_successor = any(map(_SUCCESSOR.match, note.lines[: note.body_line]))
     if not has_successor and not reader.may_hold_local(note.text):
         return []

@@ -68,7 +68,9 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
     _add_inbox(vault, files, report)
     if not dry_run:
         _protect_records(note_set, files)
-        private = privacy.Privacy.of_listed(vault, files)
+        # The listing tells which notes can be private, so the drive is not asked about each.
+        private = privacy.Privacy(vault, {*files.restricted, *files.skipped, *files.copied_folders})
+        private.add_closed(files.notes)
         report["report"] = janitor_report.publish(writer, report, private)
     return report
 

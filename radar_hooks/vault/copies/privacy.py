@@ -10,7 +10,6 @@ from collections.abc import Collection, Iterable
 from radar_hooks.vault import marker
 from radar_hooks.vault.drive import access
 from radar_hooks.vault.drive.access import Access
-from radar_hooks.vault.files.listing import Listing, folders_above
 from radar_hooks.vault.marker import Vault
 
 _PATH_START = re.compile(r"^|(?<=[\s(])")
@@ -25,23 +24,20 @@ class Privacy:
         self._paths = paths  # those that `is_named_in` looks for
         self._own = functools.cache(access.own)
 
-    @classmethod
-    def of_listed(cls, vault: Vault, files: Listing) -> "Privacy":
-        """Look only for paths that may be private, so as not to ask the drive about each note."""
-        paths = {*files.restricted, *files.skipped, *files.copied_folders}
-        privacy = cls(vault, paths)
-        is_open = functools.cache(privacy._is_open)
-        paths.update(path for path in files.notes if not is_open(path.rpartition("/")[0]))
-        return privacy
+    def add_closed(self, notes: Iterable[str]) -> None:
+        """Look also for those of these notes that their folder or the drive may keep private."""
+        is_open = functools.cache(self._is_open)
+        self._paths = {*self._paths, *(one for one in notes if not is_open(one.rpartition("/")[0]))}
 
     def _is_open(self, folder: str) -> bool:
         """Say whether a note's own mode is all that can keep a reader from it in this folder."""
-        above = folders_above(f"{folder}/") if folder else []
         try:
-            found = [self._own(self._vault.path(one)) for one in above]
-            return not self._audience.windows and all(one.mode & stat.S_IXOTH for one in found)
+            if not folder:
+                return not self._audience.windows
+            may_enter = self._own(self._vault.path(folder)).mode & stat.S_IXOTH
         except OSError:
             return False
+        return bool(may_enter) and self._is_open(folder.rpartition("/")[0])
 
     def is_private(self, path: str) -> bool:
         try:

@@ -430,6 +430,7 @@ def coarse_signature(status):
 def test_a_move_does_the_same_with_and_without_an_index(tmp_path, encoding):
     texts = [
         *(before for before, _ in STYLES),
+        "[[inbox/Alte Tür]]\n" + "long " * 50_000,
         "[t][r]\n\n> [r]:\n> inbox/Alte%20T%C3%BCr.md",
         '<A\nHREF="inbox/Alte T&uuml;r.md">t</A>',
         '---\nup: "[[inbox/Alte Tür]]"\n---',

@@ -32,7 +32,7 @@ class Candidates:
             indexed = known.signatures
             found.update(path for path, now in notes.items() if indexed.get(path) != now)
         found.update(path for path, entry in known.notable.items() if entry.skip_reason)
-        for key in set(map(linked.key, ends)):
+        for key in {linked.ANY, *map(linked.key, ends)}:
             found.update(path for path, entry in known.holding(key).items() if key in entry.linked)
         return self._sizes(found)
 
