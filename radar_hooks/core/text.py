@@ -29,6 +29,7 @@ _UNSEEN = dict.fromkeys(
 _TAGS = ("\U000e0000", "\U000e0fff")  # and more variation selectors; too many for the table
 # These shape emoji and Persian or Indic letters, also in file names. A run of them can spell text.
 _SHAPERS = "\u200c\u200d\ufe0e\ufe0f"
+_MAY_BE_UNSEEN = frozenset([*map(chr, _UNSEEN), *_SHAPERS])
 _EMOJI_THEN_JOINER = "\ufe0f\u200d"
 _KEYCAP = "\u20e3"
 # Hosts wrap injected text in these tags, so a note must not open or close one.
@@ -62,6 +63,9 @@ def visible(text: str) -> str:
     """Drop the characters that a person cannot see. Lines and indentation stay."""
     if text.isascii():
         return text
+    characters = set(text)
+    if max(characters) < _TAGS[0] and _MAY_BE_UNSEEN.isdisjoint(characters):
+        return text
     text = text.translate(_UNSEEN)
     if max(text, default="") >= _TAGS[0]:
         text = "".join([one for one in text if not _TAGS[0] <= one <= _TAGS[1]])
@@ -81,8 +85,9 @@ def _shapes(before: str, shaper: str, after: str) -> bool:
 
 
 def printable(text: str) -> str:
-    text = visible(text.translate(_CONTROLS))
-    parts = text.split("<")
+    if not text.isprintable():
+        text = text.translate(_CONTROLS)
+    parts = visible(text).split("<")
     shown = [parts[0]]
     for part in parts[1:]:
         if part.lstrip("/ ").lower().startswith(_HOST_TAGS):

@@ -11,7 +11,7 @@ import time
 
 from radar_hooks.core import text
 from radar_hooks.core.errors import Bug, RadarError
-from radar_hooks.hooks import stalls
+from radar_hooks.hooks import background, stalls
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,25 +34,29 @@ class Vaults:
         self.are_several = len(self.all) > 1
         self.deadline = job["deadline"]  # for the work on any one vault
         self.failures: dict[str, HookResult] = {}  # by the vault's folder
-        self._is_probe = job["probe"]
+        self._job = job
         self._mark = f"{job['kind']}-{step}"
         if self.are_several:
             self.deadline -= _RESERVE_SECONDS
 
-    def refresh(self, force: bool = False, cwd: str = "") -> dict[str, str]:
+    def refresh(self, force: bool, cwd: str) -> dict[str, str]:
         """Return why each vault's refresh cannot start. This forks, so it precedes any thread."""
-        if not self.are_several:
-            _ = self.first.vault  # a vault that is away needs none
-        if self._is_probe:
-            return {}
-        from radar_hooks.hooks import background
-
         problems = {}
-        for one in self._live():
+        for one in self._to_refresh():
             # Only the first vault keeps a record of the project.
             folder = cwd if one is self.first else ""
             problems[one.root] = background.refresh(one.root, force, folder)
         return problems
+
+    def refresh_afterwards(self) -> None:
+        """This answer would not gain by a refresh, which would take the processor from it."""
+        roots = [one.root for one in self._to_refresh()]
+        self._job["afterwards"].append(lambda: [background.refresh(root) for root in roots])
+
+    def _to_refresh(self) -> list[Context]:
+        if not self.are_several:
+            _ = self.first.vault  # a vault that is away needs none
+        return [] if self._job["probe"] else self._live()
 
     def each(
         self, work: Callable[[Context], R], among: list[Context] | None = None, share: float = 1

@@ -39,8 +39,7 @@ def lines(context: Context, event: HookEvent, job: Job, history: History) -> lis
     """
     if job["probe"] or event["agent"] or not event["conversation"]:
         return []
-    _wait_for_record(context, history, job["deadline"] - _RESERVE_SECONDS)
-    record = load(context.vault, history.key)
+    record = _wait_for_record(context, history, job["deadline"] - _RESERVE_SECONDS)
     if record is None:
         return []
     told = history.stored["told"]
@@ -102,13 +101,15 @@ def version_of(vault: Vault, path: str) -> str:
     return cache.stamp(status)
 
 
-def _wait_for_record(context: Context, history: History, give_up: float) -> None:
+def _wait_for_record(context: Context, history: History, give_up: float) -> CardRecord | None:
     """A thread does the work, so that a drive that stalls now cannot cost the prompt its recall."""
     done = _thread.allocate_lock()  # `threading` is a slow import
+    current: CardRecord | None = None
 
     def run() -> None:
+        nonlocal current
         try:
-            _update_record(context, history, give_up)
+            current = _current_record(context, history, give_up)
         except OSError:
             pass  # the next prompt tries again
         finally:
@@ -116,26 +117,28 @@ def _wait_for_record(context: Context, history: History, give_up: float) -> None
 
     done.acquire()
     _thread.start_new_thread(run, ())
-    done.acquire(timeout=max(0.0, give_up - time.time()))
+    if not done.acquire(timeout=max(0.0, give_up - time.time())) or current is None:
+        return load(context.vault, history.key)
+    if cards_of(history) is None:
+        history.stored["cards"] = dict(current)
+    return current
 
 
-def _update_record(context: Context, history: History, give_up: float) -> None:
+def _current_record(context: Context, history: History, give_up: float) -> CardRecord | None:
+    """Return the record if it fits the board. Otherwise have the board read, and wait for that."""
     vault = context.vault
-    conversation = Record(vault.root, history.key)
-    before = cards_of(conversation)
+    before = load(vault, history.key)
     record = before or load(vault, start_key(context.machine)) or blank(vault)
     version = version_of(vault, record["path"])
     if version == record["version"] and record["setting"] == vault.settings["board"]:
-        if before is None:
-            store(conversation, record)
-        return
+        return record
     if before is None and version_of(vault, vault.settings["board"]) == NO_BOARD:
         record = blank(vault)
         record["version"] = NO_BOARD
-        store(conversation, record)
-        return
-    local.make_parent(conversation.file)
+        return record
+    local.make_parent(history.file)
     arguments = [history.key, history.stored["transcript"], history.stored["host"]]
     spawn.detach("radar_hooks.hooks.card_watch", vault.root, context.folder, *arguments)
     while time.time() < give_up and load(vault, history.key) == before:
         time.sleep(_POLL_SECONDS)
+    return None

@@ -1,5 +1,6 @@
 """What the front hands to its worker. Hooks import this for the type checker only."""
 
+from collections.abc import Callable
 from typing import NotRequired, TypedDict
 
 from radar_hooks.hosts.records import EventKind
@@ -13,6 +14,7 @@ class Job(TypedDict):
     probe: bool  # doctor is calling, so nothing is started or remembered
     deadline: float  # in seconds since the epoch
     environment: dict[str, str]  # the variables that a shell command may use; only for the guard
+    afterwards: list[Callable[[], object]]  # what need not delay the answer
 
 
 class Opening(TypedDict):

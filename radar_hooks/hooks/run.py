@@ -82,6 +82,7 @@ class Run:
             "probe": bool(self._probe),
             "deadline": time.time() + self.deadline - time.monotonic(),
             "environment": {},
+            "afterwards": [],
         }
         if self.kind == "pre-tool":
             job["environment"] = dict(os.environ)

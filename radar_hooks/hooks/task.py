@@ -68,7 +68,7 @@ def _recall(
 
     once = Once()
     count = len(vaults.all)
-    vaults.refresh()
+    vaults.refresh_afterwards()
     recalled = vaults.each(recall_in)
     # A task gets one note, which may bring its successor.
     speaking = [one for one in recalled if recalled[one].hits]

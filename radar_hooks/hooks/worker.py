@@ -106,7 +106,10 @@ def answer(run: Run, data: bytes, tell: Callable[[int, object], None]) -> bool:
         pass  # the front has hung up, or the outcome log cannot be written
     except Exception as error:
         log_own_bug(error)
+    if run.worker == "cold":  # a host may end the front's children with it
+        _catch_up(job)
     tell(attempt.DONE, None)
+    _catch_up(job)
     if bug:  # only now, so that the slow traceback cannot cost the answer
         from radar_hooks.core import crashes
 
@@ -114,6 +117,16 @@ def answer(run: Run, data: bytes, tell: Callable[[int, object], None]) -> bool:
     if held is not None:
         os.close(held)
     return result["outcome"] in outcomes.HEALTHY
+
+
+def _catch_up(job: Job) -> None:
+    while job["afterwards"]:
+        try:
+            job["afterwards"].pop()()
+        except OSError:
+            pass  # a later hook tries again
+        except Exception as error:
+            log_own_bug(error)
 
 
 def handle(

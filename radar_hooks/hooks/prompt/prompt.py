@@ -29,7 +29,7 @@ def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
     if not asked.strip() or prompt.is_machine_made(asked):
         return {"outcome": "skipped"}
     vaults = across.Vaults(context, job)
-    vaults.refresh()
+    vaults.refresh_afterwards()
     job = {**job, "deadline": vaults.deadline}
     histories = seen.histories(vaults.all, job["host"], event)
     history = histories[context]
@@ -54,6 +54,7 @@ def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
     once = Once()
     count = len(vaults.all)
     recalled = vaults.each(lambda one: _recall(one, event, job, histories[one], once, count))
+    job["afterwards"].append(recalled.clear)  # closing an index takes time
     if wants_note and recalled:
         blocks.append(remember.line(lesson, recalled))
     lines, shown = together.render(recalled)

@@ -30,7 +30,7 @@ def handle(context: Context, event: HookEvent, job: Job, record: Record) -> Hook
         return traps.find(one.vault, index, event["command"], event["output"])
 
     vaults = across.Vaults(context, job)
-    vaults.refresh()
+    vaults.refresh_afterwards()
     found = _best(vaults.each(find))
     if event["ending"] == "failed":
         reminder.count_failure(context, event, record, has_note=bool(found))

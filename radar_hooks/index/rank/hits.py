@@ -86,7 +86,9 @@ def lines_of(found: list[Hit], room: int) -> list[str]:
     lines = [line_of(hit, room) for hit in found]
     shortest_first = sorted(range(len(found)), key=lambda place: text.size(lines[place]))
     for done, place in enumerate(shortest_first):
-        lines[place] = line_of(found[place], room // (len(found) - done) - 1)
+        share = room // (len(found) - done) - 1
+        if text.size(lines[place]) > share:
+            lines[place] = line_of(found[place], share)
         if text.size(lines[place]) < room:
             room -= text.size(lines[place]) + 1
         else:

@@ -111,6 +111,8 @@ class Query:
         if context:
             self._add_context(context)
         self.by_term = {term: word for word in reversed(self.words) for term in word.terms}
+        # The words that may match in another form or in part, each with its last stem.
+        self.loose = [(word, word.terms[-1]) for word in self.words if not word.technical]
 
     def excuse_foreign_words(self, language: str, matched: dict[Word, float]) -> None:
         """Given the best note's language and matches, mark the words that it cannot have."""

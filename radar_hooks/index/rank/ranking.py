@@ -224,6 +224,8 @@ def _split_scores(index: Index, chosen: dict[int, Candidate], words: list[Clause
 
 
 def _scale(query: Query, candidates: list[Candidate]) -> None:
-    for candidate in candidates:
-        for name, top in query.tops.items():
-            candidate.signals[name] = min(1.0, candidate.signals[name] / (top or 1))
+    for name, top in query.tops.items():
+        top = top or 1
+        for candidate in candidates:
+            value = candidate.signals[name]
+            candidate.signals[name] = value / top if value < top else 1.0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import compress, pairwise
 from math import sqrt
 
 from radar_hooks.core import fastjson
@@ -11,6 +12,8 @@ from radar_hooks.index.store import Index
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from tantivy import DocAddress
 
     from radar_hooks.index.records import Shown
@@ -63,10 +66,32 @@ class Candidate:
 def matches(query: Query, terms: str, present: set[str]) -> dict[Word, float]:
     """Find the prompt's words among these terms. A match in part of a compound counts less."""
     found = {word: 1.0 for term, word in query.by_term.items() if term in present}
-    for word in query.words:
-        if word in found or word.technical:
-            continue
-        stem = word.terms[-1]
+    others = [(word, stem) for word, stem in query.loose if word not in found]
+    return found | _loose_matches(query, _possible(others, terms), terms, present)
+
+
+def matches_by_line(query: Query, candidate: Candidate) -> list[dict[Word, float]]:
+    """What the section lacks is not looked for in each line."""
+    exact = [(term, word) for term, word in query.by_term.items() if term in candidate.term_set]
+    loose = _possible(query.loose, candidate.terms)
+    by_line = []
+    for terms in candidate.terms.split("\n"):
+        present = set(terms.split())
+        found = {word: 1.0 for term, word in exact if term in present}
+        others = [(word, stem) for word, stem in _possible(loose, terms) if word not in found]
+        by_line.append(found | _loose_matches(query, others, terms, present) if others else found)
+    return by_line
+
+
+def _possible(loose: list[tuple[Word, str]], terms: str) -> list[tuple[Word, str]]:
+    return [(word, stem) for word, stem in loose if word.parts or word.is_cyrillic or stem in terms]
+
+
+def _loose_matches(
+    query: Query, loose: list[tuple[Word, str]], terms: str, present: set[str]
+) -> dict[Word, float]:
+    found = {}
+    for word, stem in loose:
         letters_in_parts = 0
         for part in word.parts:
             if part in present:
@@ -95,11 +120,10 @@ def measure(query: Query, candidate: Candidate) -> None:
     by_term = query.by_term
     in_name = [term for term in candidate.name_terms if term in by_term]
     title_terms = candidate.title_terms + in_name
-    all_terms = in_name + candidate.term_list
-    places = [(place, by_term[term]) for place, term in enumerate(all_terms) if term in by_term]
-    matched = matches(
-        query, " ".join([candidate.terms, *in_name]), candidate.term_set.union(in_name)
-    )
+    words: list[Any] = list(map(by_term.get, in_name + candidate.term_list))
+    places = list(compress(enumerate(words), words))
+    present = candidate.term_set.union(in_name) if in_name else candidate.term_set
+    matched = matches(query, " ".join([candidate.terms, *in_name]), present)
     in_title = list(dict.fromkeys([by_term[term] for term in title_terms if term in by_term]))
     candidate.matched = matched
     candidate.in_title = in_title
@@ -116,33 +140,30 @@ def measure(query: Query, candidate: Candidate) -> None:
 
 def _best_passage(places: list[tuple[int, Word]]) -> list[Word]:
     """Slide a window over the section, and return the words of the weightiest one."""
-    counts: dict[Word, int] = {}
+    inside: dict[Word, int] = {}  # the last place of each word in the window
     weight = 0.0
-    best_weight = 0.0
-    best = slice(0, 0)
-    start = 0
+    to_beat = _ROUNDING_ERROR
+    best_start = best_end = start = 0
     for end, (place, word) in enumerate(places, 1):
-        seen = counts.get(word, 0)
-        counts[word] = seen + 1
-        if not seen:
+        if word not in inside:
             weight += word.weight
+        inside[word] = place
         while places[start][0] <= place - _PASSAGE:
-            _, leaving = places[start]
+            its_place, leaving = places[start]
             start += 1
-            counts[leaving] -= 1
-            if not counts[leaving]:
+            if inside[leaving] == its_place:
+                del inside[leaving]
                 weight -= leaving.weight
-        if weight > best_weight + _ROUNDING_ERROR:
-            best_weight = weight
-            best = slice(start, end)
-    return list(dict.fromkeys([word for _, word in places[best]]))
+        if weight > to_beat:
+            to_beat = weight + _ROUNDING_ERROR
+            best_start, best_end = start, end
+    return list({word: None for _, word in places[best_start:best_end]})
 
 
 def _pairs(query: Query, places: list[tuple[int, Word]]) -> float:
     """Weigh the words that are neighbours both in the prompt and in the section."""
     found = {}
-    neighbours = zip(places, places[1:], strict=False)  # noqa: RUF007 - spares an import
-    for (here, first), (there, second) in neighbours:
+    for (here, first), (there, second) in pairwise(places):
         if there - here <= _NEIGHBOURS and first is not second and (first, second) in query.pairs:
             found[first, second] = min(first.idf, second.idf)
     return sum(found.values())

@@ -94,7 +94,7 @@ def _best_place(query: Query, candidate: Candidate, blocks: list[Block]) -> int:
     shown = candidate.shown
     closeness = _closeness(candidate)
     by_line = candidate.terms.split("\n")
-    matches = [signals.matches(query, terms, set(terms.split())) for terms in by_line]
+    matches = signals.matches_by_line(query, candidate)
     block_of = {place: block for block in blocks for place in block.places}
     by_heading = _heading_factors(blocks, shown["title"])
     best_worth = -1.0
@@ -120,6 +120,8 @@ def _best_place(query: Query, candidate: Candidate, blocks: list[Block]) -> int:
             worth *= _HEADING_FACTOR
         elif found and place in block_of:
             worth += _NEARBY * _weight_nearby(block_of[place], place, matches)
+            if worth * (_CLAIM_FACTOR * by_heading[block_of[place]]) <= best_worth:
+                continue  # however it is worded
             worth *= _stating_factor(block_of[place], line) * by_heading[block_of[place]]
         if worth > best_worth:
             best_worth = worth

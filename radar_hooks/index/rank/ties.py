@@ -43,11 +43,12 @@ def settle(vault: Vault, index: Index, ranked: list[Candidate], project: str) ->
 
 def _deciding_rule(one: Candidate, other: Candidate, project: _Project) -> tuple[str, bool]:
     """Return the first rule that tells them apart, and whether `one` wins by it."""
-    both_dated = _is_dated(one) and _is_dated(other)
-    theirs = _standing(other, both_dated)
-    for rule, mine in _standing(one, both_dated).items():
-        if mine != theirs[rule]:
-            return rule, mine > theirs[rule]
+    if one.flagged != other.flagged or one.shown["facts"] != other.shown["facts"]:
+        both_dated = _is_dated(one) and _is_dated(other)
+        theirs = _standing(other, both_dated)
+        for rule, mine in _standing(one, both_dated).items():
+            if mine != theirs[rule]:
+                return rule, mine > theirs[rule]
     if project.stems:
         names_it = project.is_named_by(one)
         if names_it != project.is_named_by(other):
@@ -84,8 +85,14 @@ class _Project:
             words, _ = analysis.split(chunk)
             self.stems += [analysis.stems(word) for word in words]
         self._folder_terms: dict[str, list[str]] = {}  # many notes share their folders
+        self._answers: dict[Candidate, bool] = {}
 
     def is_named_by(self, candidate: Candidate) -> bool:
+        if candidate not in self._answers:
+            self._answers[candidate] = self._is_in(candidate)
+        return self._answers[candidate]
+
+    def _is_in(self, candidate: Candidate) -> bool:
         in_path = {*candidate.name_terms, *candidate.title_terms}
         for folder in candidate.path.split("/")[:-1]:
             if folder not in self._folder_terms:

@@ -60,13 +60,9 @@ _ASIDES = frozenset(
 )
 
 
-def is_negation(word: str) -> bool:
-    word = word.lower().replace("’", "'")
-    return word.strip(_PUNCTUATION) in _NEGATIONS or any(sign in word for sign in _SIGNS)
-
-
 def negates(text: str) -> bool:
-    return any(map(is_negation, text.split()))
+    text = text.lower().replace("’", "'")
+    return any(map(text.__contains__, _SIGNS)) or not _NEGATIONS.isdisjoint(_words(text))
 
 
 def has_reservation(text: str) -> bool:

@@ -19,7 +19,7 @@ def fit(whole: str, max_bytes: int, focus: int = 0) -> str:
     first = _place_of(words, focus)
     kept: set[int] = set()
     room = max_bytes - 2 * _GAP_BYTES
-    negations = [place for place, word in enumerate(words) if cues.is_negation(word.strip())]
+    negations = [place for place, word in enumerate(words) if cues.negates(word)]
     negations.sort(key=lambda place: abs(place - first))
     # The negations themselves come first. What they are about may take a third of the room.
     for reach, reserve in ((0, 0), (_NEGATED, 2 * room // 3)):

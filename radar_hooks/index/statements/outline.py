@@ -97,15 +97,15 @@ def read(shown: Shown) -> list[Block]:
         if shape in (FENCE, FOOTNOTE) or number in shown["notice_lines"]:
             is_open = False
             continue
-        block, words = _start(shape, line)
-        if block.kind == TEXT and words.startswith(_FOLDING):
-            block.kind = FOLD
+        kind, depth, is_quoted, words = _start(shape, line)
+        if kind == TEXT and words.startswith(_FOLDING):
+            kind = FOLD
             words = _summary(words)
-        if block.kind != FOLD and not words.strip("-=*_ "):
+        if kind != FOLD and not words.strip("-=*_ "):
             is_open = is_open and shape == CODE  # a rule ends a paragraph
             continue
-        if not (is_open and _goes_on(blocks[-1], block, number)):
-            blocks.append(block)
+        if not (is_open and _goes_on(blocks[-1], kind, is_quoted, number)):
+            blocks.append(Block(kind, depth, is_quoted))
         blocks[-1].add(row, place, words)
         is_open = True
     return blocks
@@ -128,8 +128,8 @@ def is_item(line: str) -> bool:
     return mark in ("-", "*", "+") or (mark.endswith((".", ")")) and mark[:-1].isdigit())
 
 
-def _start(shape: int, line: str) -> tuple[Block, str]:
-    """Return the block that this line would start, and the line's words."""
+def _start(shape: int, line: str) -> tuple[str, int, bool, str]:
+    """Return the arguments of the block that this line would start, and the line's words."""
     is_quoted = line.startswith(">")
     if is_quoted and shape != CODE:
         inner = line.lstrip("> ")
@@ -137,21 +137,23 @@ def _start(shape: int, line: str) -> tuple[Block, str]:
         line = inner
     words = " ".join(line.split())
     if shape == CODE:
-        return Block(COMMANDS, 0, is_quoted), words.removeprefix("> ")
+        return COMMANDS, 0, is_quoted, words.removeprefix("> ")
     if shape == HEADER:
-        return Block(PROPERTY, 0, False), words
+        return PROPERTY, 0, False, words
     if is_heading(shape):
-        return Block(HEADING, -shape, False), words.lstrip("# ")
+        return HEADING, -shape, False, words.lstrip("# ")
     kind = TEXT
-    if is_item(words):
+    if words[:1].isalpha():
+        pass  # every mark is a sign or a digit
+    elif is_item(words):
         kind = ITEM
     elif words.startswith("|"):
         kind = TABLE_ROW
     elif words.startswith(("!!! ", ":::")) or (is_quoted and words.startswith("[!")):
         kind = CALLOUT
     elif not shape and _is_bold_line(words):
-        return Block(HEADING, _BOLD_LEVEL, False), words
-    return Block(kind, shape, is_quoted), words
+        return HEADING, _BOLD_LEVEL, False, words
+    return kind, shape, is_quoted, words
 
 
 def _summary(line: str) -> str:
@@ -167,11 +169,12 @@ def _is_bold_line(words: str) -> bool:
     return not inner.endswith(".**") and len(inner.split()) <= _MAX_LABEL_WORDS
 
 
-def _goes_on(above: Block, new: Block, number: int) -> bool:
-    if number == above.last:
+def _goes_on(above: Block, kind: str, is_quoted: bool, number: int) -> bool:
+    last = above.last
+    if number == last:
         return True  # a long line is stored in pieces
     if above.kind == COMMANDS:
-        return new.kind == COMMANDS
-    if number > above.last + 1 or (new.is_quoted and not above.is_quoted):
+        return kind == COMMANDS
+    if number > last + 1 or (is_quoted and not above.is_quoted):
         return False
-    return new.kind == TEXT and above.kind in (TEXT, ITEM)
+    return kind == TEXT and above.kind in (TEXT, ITEM)

@@ -24,6 +24,9 @@ def of_prose(paragraph: str) -> list[Span]:
     words = paragraph.split(" ")
     for word, following in zip(words, [*words[1:], ""], strict=True):
         end = position + len(word)
+        if word.isalnum():
+            position = end + 1
+            continue
         is_full_stop = word.endswith("\0")
         position = end if is_full_stop else end + 1
         ticks += word.count("`")

@@ -51,7 +51,8 @@ def at(blocks: list[Block], position: int, row: int, stems: Stems, title: str) -
     block = blocks[position]
     start, end = _stretch(block, row, stems)
     words = text.one_line(block.text[start:end])
-    words = cutting.fit(words, _MAX_STATEMENT, _focus(words, stems, _COMFORTABLE))
+    if text.size(words) > _MAX_STATEMENT:
+        words = cutting.fit(words, _MAX_STATEMENT, _focus(words, stems, _COMFORTABLE))
     number, _, line = block.rows[row]
     found = Statement(number, _opening(block, start) + words, [line, *block.lines_in(start, end)])
     if end == len(block.text):
@@ -247,11 +248,14 @@ def _focus(words: str, stems: Stems, room: int) -> int:
     if text.size(words) <= room:
         return 0
     width = room * len(words) // text.size(words)
-    spots = []
+    folded = fold_word(words)
+    stems = [(stem, weight) for stem, weight in stems if stem in folded]
+    spots = {0}
     position = 0
-    for word in words.split(" "):
-        folded = fold_word(word)  # one by one, since folding changes a text's length
-        inside = [folded.find(stem) for stem, _ in stems if stem in folded]
-        spots += [max(0, position + place - _MARGIN) for place in inside]
+    # Word by word, since folding changes a text's length.
+    for word, folded_word in zip(words.split(" "), folded.split(" "), strict=True):
+        for stem, _ in stems:
+            if stem in folded_word:
+                spots.add(max(0, position + folded_word.find(stem) - _MARGIN))
         position += len(word) + 1
-    return max([0, *sorted(spots)], key=lambda start: _weight(words[start : start + width], stems))
+    return max(sorted(spots), key=lambda start: _weight(words[start : start + width], stems))
