@@ -1,6 +1,7 @@
 """Secrets that are known by their own form, or by the command or file that they stand in.
 
 A pattern either bounds its repeats or begins only at the start of a word, so time stays linear.
+Where a cue is common, the pattern starts with a literal, which `re` finds quickly.
 """
 
 import re
@@ -218,20 +219,21 @@ _IN_FILES = [
     _format(
         "API key",
         ("_key",),
-        r"(?<!PUBLIC)(?<!PUB)(?<!PUBLISHABLE)(?<!SITE)(?<!CACHE)(?<!IDEMPOTENCY)_KEY"
+        r"_KEY(?<!PUBLIC_KEY)(?<!PUB_KEY)(?<!PUBLISHABLE_KEY)"
+        r"(?<!SITE_KEY)(?<!CACHE_KEY)(?<!IDEMPOTENCY_KEY)"
         r"""["']? ?[:=] ?["']?(?P<s>(?=[A-Za-z]{0,40}\d)(?=\w{0,40}[a-z])[A-Za-z0-9]{24,})""",
         f"MAPS_KEY={_MADE_UP}",
         may_be_harmless=True,
     ),
     _password(
-        ("auth",),
+        ("auth(", "auth=", "auth ="),
         rf"""(?:\bauth ?= ?|BasicAuth)\(["'][^"'\n]{{1,64}}["'], ?(?=["']){VALUE}""",
         "get(url, auth=('ada', 'Ab1Cd2'))",
     ),
     _password(
         ("login",),
-        r"\b(?:machine\s{1,20}\S{1,200}|default)\s{1,20}login\s{1,20}\S{1,100}\s{1,20}"
-        rf"password\s{{1,20}}{VALUE}",
+        r"(?:machine(?<!\wmachine)\s{1,20}\S{1,200}|default(?<!\wdefault))"
+        rf"\s{{1,20}}login\s{{1,20}}\S{{1,100}}\s{{1,20}}password\s{{1,20}}{VALUE}",
         "machine example.org login ada password Ab1Cd2",
     ),
     _password(
@@ -269,7 +271,7 @@ _IN_FILES = [
     _format(
         "PIN",
         ("pin",),
-        r"\bPIN(?:-Code)?\**(?::| ist| lautet| is):?\** `?(?P<s>\d{4,8})\b(?![.,-]\d)",
+        r"PIN(?<!\wPIN)(?:-Code)?\**(?::| ist| lautet| is):?\** `?(?P<s>\d{4,8})\b(?![.,-]\d)",
         "Die PIN lautet 4711",
     ),
 ]

@@ -27,13 +27,13 @@ _LABEL_WORDS = {
     "fix": "a|answer|fix|fixed|solution|workaround|resolution|remedy|how to fix(?: it)?"
     "|antwort|lösung|loesung|abhilfe|behebung",
 }
-# "Fix:", "- **Fix.**", "## The fix" and the like at the start of a line.
+_LAST_WORD = lazy_re.compile(r"[a-z]+[.,]?$")  # of a wrapped sentence
+# "Fix:", "- **Fix.**", "## The fix" and the like at the start of a line. This and `_REMEDY` read
+# lower case, which is several times as quick as ignoring case.
 _LABEL = lazy_re.compile(
-    r"(?!(?-i:[a-z]++)[.,]?$)"  # the last word of a wrapped sentence
     r"[\W\d_]*+(?:(?:the|die|der|das) )?(?:"
     + "|".join(f"(?P<{label}>{words})" for label, words in _LABEL_WORDS.items())
-    + r")(?: ?\d+)?(?:[*_]*:[*_]*|\.?(?:\*\*|__)|\W*$)",
-    re.IGNORECASE,
+    + r")(?: ?\d+)?(?:[*_]*:[*_]*|\.?(?:\*\*|__)|\W*$)"
 )
 _HOW = lazy_re.compile(r"[\W\d]*(?:how (?:to|do|can)|why|wie|warum|wieso) ", re.IGNORECASE)
 # The forms in which programs report an error. Code that merely handles one has none of them.
@@ -49,8 +49,7 @@ _MAY_BE_MESSAGE = lazy_re.compile(r": |ERR|FA[TI]|error [A-Z]|Traceback")
 _QUOTED = lazy_re.compile(r"`[^`]+`|\"[^\"]+\"|[„“][^„“”]+[“”]")
 _REMEDY = lazy_re.compile(
     r"\b(?:fix(?:e[sd])?|solves?d?|solution|workaround|instead|avoid|lösung|hilft|half|behoben"
-    r"|beheb\w+|stattdessen)\b|(?:^\W*|[.,;] )(?:run|use|add|set|put|just|try|remove|install)\b",
-    re.IGNORECASE,
+    r"|beheb\w+|stattdessen)\b|(?:^\W*|[.,;] )(?:run|use|add|set|put|just|try|remove|install)\b"
 )
 _SENTENCE_END = lazy_re.compile(r"[.!?][`\"”*]* +(?=[A-ZÄÖÜ`])")
 _FRAME = lazy_re.compile(r'at \S+(?: \(.*\))?$|File ".*", line \d')
@@ -81,11 +80,11 @@ class _Kind(Enum):
 class _Line:
     number: int
     text: str
+    label: str | None = None  # a key of `_LABEL_WORDS`
     is_heading: bool = False
     block: int = 0  # the first line of the fence or quote that it stands in
     is_code: bool = False
     kind: _Kind = _Kind.TEXT
-    label: str | None = None  # a key of `_LABEL_WORDS`
 
 
 @dataclass
@@ -126,8 +125,7 @@ def _lines(note: Note, sections: list[Section], notice_lines: set[int]) -> list[
         for number, shape, text in section.rows:
             # Of a long line, the first piece is enough.
             if number not in notice_lines and shape != FOOTNOTE and number not in by_number:
-                label = _LABEL.match(text)
-                by_number[number] = _Line(number, text, label=label.lastgroup if label else None)
+                by_number[number] = _Line(number, text, _label_of(text))
     for heading in note.headings:
         if heading.line + 1 in by_number:
             by_number[heading.line + 1].is_heading = True
@@ -139,17 +137,28 @@ def _lines(note: Note, sections: list[Section], notice_lines: set[int]) -> list[
         if line.text.startswith(">"):
             line.block = above.block or line.number
         line.kind = _kind_of(line)
-        if _goes_on_with_error(above, line):
+        if line.block and _goes_on_with_error(above, line):
             line.kind = _Kind.ERROR
     return list(by_number.values())
 
 
+def _label_of(text: str) -> str | None:
+    label = _LABEL.match(text.lower())
+    if not label or _LAST_WORD.match(text):
+        return None
+    return label.lastgroup
+
+
+def _has_remedy(text: str) -> bool:
+    return bool(_REMEDY.search(text.lower()))
+
+
 def _goes_on_with_error(above: _Line, line: _Line) -> bool:
     """A quoted error may have several lines. Below a callout's title stands its answer."""
-    if not line.block or line.kind is not _Kind.POSSIBLE or above.kind is not _Kind.ERROR:
+    if line.kind is not _Kind.POSSIBLE or above.kind is not _Kind.ERROR:
         return False
     is_quote = above.text.startswith(">") and not above.text.startswith("> [!")
-    return is_quote and not _REMEDY.search(line.text)
+    return is_quote and not _has_remedy(line.text)
 
 
 def _mark_fences(note: Note, by_number: dict[int, _Line]) -> None:
@@ -223,7 +232,7 @@ def _kind_of(line: _Line) -> _Kind:
         return _Kind.QUESTION
     if line.label == "error" or _message_in(text) or _quotes_failure(text):
         return _Kind.ERROR
-    tells_failure = failures.is_named(text) and not _REMEDY.search(text)
+    tells_failure = failures.is_named(text) and not _has_remedy(text)
     if tells_failure and line.is_heading:
         return _Kind.ERROR
     if tells_failure or line.block:
@@ -337,7 +346,7 @@ def _is_more_output(asked: _Line, line: _Line) -> bool:
 def _labelled_fix(below: list[_Line]) -> list[_Line]:
     for place, line in enumerate(below):
         if line.label == "fix" and not line.is_code:
-            if _WORD.search(_LABEL.sub("", line.text, count=1)):
+            if _WORD.search(_LABEL.sub("", line.text.lower(), count=1)):
                 return below[place:]
             return below[place + 1 :]
     return []
@@ -355,11 +364,11 @@ def _rest_of_line(line: _Line) -> str:
     if line.kind is _Kind.QUESTION:
         start = max(0, line.text.find("?"))
     end = _SENTENCE_END.search(line.text, start)
-    if not start or not end or _REMEDY.search(_QUOTED.sub("", line.text[: end.start()])):
+    if not start or not end or _has_remedy(_QUOTED.sub("", line.text[: end.start()])):
         return ""
     rest = line.text[end.end() :]
     is_set_off = line.kind is _Kind.QUESTION or _QUOTED.search(line.text[: end.end()])
-    if len(rest.split()) < _MIN_WORDS or not (is_set_off or _REMEDY.search(rest)):
+    if len(rest.split()) < _MIN_WORDS or not (is_set_off or _has_remedy(rest)):
         return ""  # an error may have several sentences of its own
     return rest
 
@@ -375,7 +384,7 @@ def _holds_its_fix(line: _Line) -> bool:
     if line.label == "error" or not _quotes_failure(text):
         return False
     after = _QUOTED.split(text)[-1]
-    return bool(_REMEDY.search(_QUOTED.sub("", text))) or len(after.split()) >= _MIN_WORDS
+    return _has_remedy(_QUOTED.sub("", text)) or len(after.split()) >= _MIN_WORDS
 
 
 def _likely_fix(asked: _Line, below: list[_Line]) -> list[_Line]:
@@ -390,7 +399,7 @@ def _likely_fix(asked: _Line, below: list[_Line]) -> list[_Line]:
         above = below[place - 1]
         if above.number != line.number - 1 or above.text.endswith((".", "!")):
             paragraph = place
-        if not line.is_code and _REMEDY.search(line.text):
+        if not line.is_code and _has_remedy(line.text):
             if size > MAX_CHARS:
                 return below[paragraph:]
             break

@@ -50,7 +50,7 @@ def build(
     if title != note.name:
         names.insert(0, title)
     # The file name has a field of its own, so that it counts only where it matches.
-    file_name = _without(analyser.terms(note.name), analyser.terms(" ".join(names)))
+    file_name = _without(analyser.terms(note.name), set(analyser.terms(" ".join(names)).split()))
     folders = _with_parents("path", normalize(note.path))
     whose = whose_label(note.path, facts)
     notices = facts.get("notices", [])
@@ -69,7 +69,9 @@ def build(
             titles.append(section.heading[:_MAX_NAME])
         fields = analyser.fields(" ".join(titles), section)
         # With the title's terms added, one field can say whether a section has a word.
-        fields["terms"] += "\n" + _without(fields["title"], fields["terms"])
+        distinct = set(fields["terms"].split())
+        fields["terms"] += "\n" + _without(fields["title"], distinct)
+        distinct.update(fields["title"].split())
         shown: Shown = {
             "title": title,
             "numbers": section.numbers,
@@ -102,7 +104,7 @@ def build(
             "shown": [_to_json(shown).encode(errors="replace")],
             "id": [note_id | number],
             "note": [note_id],
-            "likeness": [sections.likeness(fields["terms"])],
+            "likeness": [sections.likeness(distinct)],
             TEXT_HASH: [_text_hash(title, section)],
         }
 
@@ -147,6 +149,5 @@ def _with_parents(kind: str, value: str) -> set[str]:
     return {fold_word(f"{kind}:{'/'.join(parts[:depth])}") for depth in range(1, len(parts) + 1)}
 
 
-def _without(terms: str, others: str) -> str:
-    present = set(others.split())
+def _without(terms: str, present: set[str]) -> str:
     return " ".join([term for term in terms.split() if term not in present])

@@ -71,10 +71,10 @@ class Section:
     @property
     def link_share(self) -> float:
         """Say how much of it is a table of contents."""
-        links = sum(1 for line in self.lines if "[" in line and _LINK_LINE.match(line))
-        if links < _MIN_LINKS:
+        links = [line for line in self.lines if "[" in line and _LINK_LINE.match(line)]
+        if len(links) < _MIN_LINKS:
             return 0.0
-        return links / len(self.lines)
+        return len(links) / len(self.lines)
 
 
 def cut(note: Note) -> list[Section]:
@@ -85,6 +85,8 @@ def cut(note: Note) -> list[Section]:
     heading = ""
     for number in [*_searched_header_lines(note), *range(note.body_line, len(lines))]:
         line = lines[number].strip()
+        if not line and number not in headings:
+            continue
         if marks.is_byline(line):
             continue  # who wrote an entry is not what it is about
         if "<!--" in line:
@@ -268,7 +270,7 @@ class Analyser:
         return {"title": title_terms, "terms": lines, "grams": " ".join(filter(None, grams))}
 
 
-def likeness(terms: str) -> int:
+def likeness(terms: set[str]) -> int:
     """Digest the smallest term hashes, which near-identical sections tend to share."""
-    hashes = sorted(map(zlib.crc32, set(terms.encode().split())))
+    hashes = sorted(map(zlib.crc32, map(str.encode, terms)))
     return zlib.crc32(repr(hashes[:_LIKENESS_TERMS]).encode())

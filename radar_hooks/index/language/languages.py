@@ -15,11 +15,13 @@ _MARKERS = {
     "de": (stopwords.GERMAN - stopwords.ENGLISH - _DOUBTFUL) | _GERMAN_CHAT,
     "ru": stopwords.RUSSIAN,
 }
+_TELLING = _DOUBTFUL.union(*_MARKERS.values())
 
 
 def of(text: str) -> str:
     """Return the language's code, or nothing if the text does not show it."""
     words = [word.strip(PUNCTUATION) for word in fold_word(text[:_MAX_CHARS]).split()]
+    words = list(filter(_TELLING.__contains__, words))
     counts = {code: sum(map(known.__contains__, words)) for code, known in _MARKERS.items()}
     if not counts["en"]:
         counts["de"] += sum([word in _DOUBTFUL for word in words]) // 2

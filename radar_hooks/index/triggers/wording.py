@@ -10,31 +10,32 @@ _CODE = lazy_re.compile(
     r"`([^`\n]+)`|(?<![^\s(])((?:~?/|\./)?(?:[\w.-]+/)*[\w-]+\.sh|(?:\./|/etc/)[\w./-]*\w)(?![\w/])"
 )
 _MARK = "\0"  # stands for a piece of code while the words around it are read
+# The prose is read in lower case, which is several times as quick as ignoring case.
 _SENTENCE_END = lazy_re.compile(r"(?<=[.!?])\s+|\n")
-_CLAUSE_END = lazy_re.compile(r"(?i)[,;(—–]|:(?! *\0)| - |\b(?:because|since|but|weil|sondern)\b")
-_LISTED = lazy_re.compile(r"(?i)[\s,/]*(?:or|and|nor|oder|und|noch)?\s*")
-_JOINED = lazy_re.compile(r"(?i)\s*(?:with|mit)(?: the| dem| der)?\s*")
+_CLAUSE_END = lazy_re.compile(r"[,;(—–]|:(?! *\0)| - |\b(?:because|since|but|weil|sondern)\b")
+_LISTED = lazy_re.compile(r"[\s,/]*(?:or|and|nor|oder|und|noch)?\s*")
+_JOINED = lazy_re.compile(r"\s*(?:with|mit)(?: the| dem| der)?\s*")
 _NEVER = r"never|nie|niemals|keinesfalls|auf keinen fall|nicht(?! (?:nur|vergessen))"
 _FORBIDS = lazy_re.compile(
-    rf"(?i)\b(?:{_NEVER}|(?:do|must|should)(?: not|n['’]t)(?! (?:forget|need|have|know|want))"
+    rf"\b(?:{_NEVER}|(?:do|must|should)(?: not|n['’]t)(?! (?:forget|need|have|know|want))"
     r"|avoid|careful|beware|stop using|vermeide\w*|keine?|finger weg|vorsicht|achtung|warning"
     r"|caution|danger)\b\S*(?:\s+\S+){0,6}\s*$|\b(?:instead of|rather than|(?:an)?statt) (?:\w+ )?$"
 )
-_PRECEDES = lazy_re.compile(r"(?i)\b(?:before|vor|bevor)\b(?: \w+){0,2} *$")
+_PRECEDES = lazy_re.compile(r"\b(?:before|vor|bevor)\b(?: \w+){0,2} *$")
 _REQUIRED = lazy_re.compile(
-    r"(?i)\b(?:without|before|until|unless|ohne|vor|bevor)"
+    r"\b(?:without|before|until|unless|ohne|vor|bevor)"
     r"(?: (?:you|have|first|run|running|calling|a|the|du|vorher\w*|zuerst|erst|ein\w*|dem|das))* *$"
 )
 _ADVISES = lazy_re.compile(
-    r"(?i)\b(?:use|prefer|pass|add|set|run|call|always|only|with|without|needs?|requires?"
+    r"\b(?:use|prefer|pass|add|set|run|call|always|only|with|without|needs?|requires?"
     r"|first|erst|vorher|nimm|nutze|benutze|verwende|setze|stattdessen|immer|nur|mit|ohne|braucht|reicht)\b"
 )
-_REPLACES = lazy_re.compile(r"(?i)\b(?:use|prefer|instead|nimm|nutze|verwende|stattdessen)\b")
+_REPLACES = lazy_re.compile(r"\b(?:use|prefer|instead|nimm|nutze|verwende|stattdessen)\b")
 _IS_FINE = lazy_re.compile(
-    r"(?i)\W*(?:is (?:fine|safe|ok)|instead|ist (?:sicher|ok|in ordnung))|.*\b(?:nehmen|setzen)\b"
+    r"\W*(?:is (?:fine|safe|ok)|instead|ist (?:sicher|ok|in ordnung))|.*\b(?:nehmen|setzen)\b"
 )
 _HARMS = lazy_re.compile(
-    rf"(?i)\b(?:{_NEVER}|(?:must|should|may)(?: not|n['’]t)|deletes|wipes|destroys|erases|drops"
+    rf"\b(?:{_NEVER}|(?:must|should|may)(?: not|n['’]t)|deletes|wipes|destroys|erases|drops"
     r"|breaks|broke|corrupts|overwrites|kills|hangs|crashes|loses|empties|truncates|locks|leaks"
     r"|will (?:delete|wipe|destroy|erase|drop|break|corrupt|overwrite|kill|hang)|silently"
     r"|overwritten|(?:is|are) (?:auto-?)?generated|dangerous|unsafe|forbidden|destructive"
@@ -42,24 +43,24 @@ _HARMS = lazy_re.compile(
     r"|verboten|vermeiden|tabu|verloren|(?:is|are) (?:gone|lost)|without (?:asking|warning)"
     r"|outage|downtime|data loss|datenverlust|ausfall|irreversibl[ey]|unwiderruflich)\b"
 )
-_BINDS = lazy_re.compile(r"(?i)\b(?:(?<!you )must|has to|^keep|muss|müssen)\b")
+_BINDS = lazy_re.compile(r"\b(?:(?<!you )must|has to|^keep|muss|müssen)\b")
 _DEMANDS = lazy_re.compile(
-    r"(?i)\b(?:must|always|only|needs|requires|without|muss|immer|nur|braucht|ohne)\b"
+    r"\b(?:must|always|only|needs|requires|without|muss|immer|nur|braucht|ohne)\b"
 )
-_CONDITION = lazy_re.compile(r"(?i)^\W*(?:if|when|whenever|wenn|wer)\b")
-_OR_ELSE = lazy_re.compile(r"(?i), (?:or|otherwise|sonst)\b")
+_CONDITION = lazy_re.compile(r"^\W*(?:if|when|whenever|wenn|wer)\b")
+_OR_ELSE = lazy_re.compile(r", (?:or|otherwise|sonst)\b")
 # What may stand before the subject of a sentence, and how the advice that follows one starts.
 _INTRODUCES = lazy_re.compile(
-    r"(?i)(?:(?:running|calling|using|editing|a|an|the|plain|bare|script|command|file|if you \w+"
+    r"(?:(?:running|calling|using|editing|a|an|the|plain|bare|script|command|file|if you \w+"
     r"|ein|das|der|die|skript|befehl|datei|nach) )*"
 )
 _INSTEAD = lazy_re.compile(
-    r"(?i)^(?:use|prefer|stick to|wait|ask|always|never|do not|don['’]t|nimm|nutze|verwende|warte"
+    r"^(?:use|prefer|stick to|wait|ask|always|never|do not|don['’]t|nimm|nutze|verwende|warte"
     r"|frag|erst|vorher|immer)\b|\b(?:instead(?! of)|first(?=\W*$)|is enough|stattdessen|reicht)\b"
 )
-_FIRST = lazy_re.compile(r"(?i)\b(?:first|before\w*|erst|zuerst|vor|vorher|bevor)\b")
+_FIRST = lazy_re.compile(r"\b(?:first|before\w*|erst|zuerst|vor|vorher|bevor)\b")
 _EDITS = lazy_re.compile(
-    r"(?i)\b(?:edit\w*|touch|modify|change|generated|overwritten|by hand|von hand|änder\w*"
+    r"\b(?:edit\w*|touch|modify|change|generated|overwritten|by hand|von hand|änder\w*"
     r"|bearbeite\w*|anfassen|generiert|überschrieben)\b"
 )
 _ADDITION = lazy_re.compile(r"--?[a-zA-Z]|[A-Z_]+=\S*$")  # an option or a variable
@@ -82,7 +83,7 @@ def mentions(text: str) -> Iterator[Mention]:
         return
     pieces = iter([span or bare for span, bare in zip(parts[1::3], parts[2::3], strict=True)])
     subject = ""  # of the sentence before, if that passed no judgement on it
-    for sentence in _SENTENCE_END.split(_MARK.join(parts[::3]).replace("*", "")):
+    for sentence in _SENTENCE_END.split(_MARK.join(parts[::3]).lower().replace("*", "")):
         gaps = sentence.split(_MARK)
         codes = [plain(next(pieces, "")) for _ in gaps[1:]]
         found = _in_sentence(gaps, codes)
@@ -102,7 +103,7 @@ def plain(code: str) -> str:
 
 
 def speaks_of_harm(text: str) -> bool:
-    return bool(_HARMS.search(text))
+    return bool(_HARMS.search(text.lower()))
 
 
 def is_addition(code: str) -> bool:
@@ -138,7 +139,7 @@ def _is_warned(code: str, before: str, after: str, codes: list[str]) -> bool | N
     near = lead.rpartition(_MARK)[2]
     rest = _CLAUSE_END.split(after)[0]
     if is_addition(code):
-        is_missing = near.lower().split()[-1:] in (["without"], ["ohne"])
+        is_missing = near.split()[-1:] in (["without"], ["ohne"])
         if is_missing or rest.strip().startswith(("fehlt", "is missing")):
             return False
         if _FORBIDS.search(near) or _HARMS.search(rest):
@@ -169,7 +170,7 @@ def _is_warned(code: str, before: str, after: str, codes: list[str]) -> bool | N
 
 def _is_edit_under_rule(lead: str) -> bool:
     """Know "when you change `a`, do this" and "in `a` no tabs"."""
-    return bool(_CONDITION.search(lead)) or lead.strip().lower() == "in"
+    return bool(_CONDITION.search(lead)) or lead.strip() == "in"
 
 
 def is_path(code: str) -> bool:

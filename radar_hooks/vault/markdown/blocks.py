@@ -121,10 +121,15 @@ def prose(lines: list[str], first: int = 0) -> list[int]:
     return [number for number, fence in fences(lines, first) if not fence]
 
 
-def headings(lines: list[str], first: int = 0) -> list[Heading]:
+def headings(
+    lines: list[str], first: int = 0, known: list[tuple[int, str]] | None = None
+) -> list[Heading]:
+    """A caller that has the result of `fences` passes it as `known`."""
     found = []
-    for number in prose(lines, first):
+    for number, fence in known or fences(lines, first):
         line = lines[number]
+        if fence or not line:
+            continue
         match = "#" in line[:4] and _HEADING.match(line)
         if match:
             found.append(Heading(number, len(match[1]), _without_closing_hashes(match[2])))

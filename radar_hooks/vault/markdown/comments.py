@@ -74,7 +74,7 @@ def as_text(line: str) -> str:
 
 def scan(lines: list[str], first: int = 0, filler: str = "") -> Scan:
     visible = list(lines)
-    if not any(map(_may_open, lines)):
+    if not _may_open("\n".join(lines)):
         return Scan(visible, "", 0)
     # Fences are read from this copy as we go, so that one inside a comment opens nothing.
     uncommented = list(lines)

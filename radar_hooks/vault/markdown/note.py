@@ -55,7 +55,9 @@ class Note:
 
     @cached_property
     def headings(self) -> list[blocks.Heading]:
-        return blocks.headings(self.visible, self._first_prose_line)
+        if self._first_prose_line != self.body_line:
+            return blocks.headings(self.visible, self._first_prose_line)
+        return blocks.headings(self.visible, self.body_line, self.fences)
 
     @cached_property
     def fences(self) -> list[tuple[int, str]]:
@@ -101,6 +103,8 @@ class Note:
 
     def _listed(self, *keys: str) -> list[str]:
         """Return the header's entries under these keys. A comment may span several of them."""
+        if not self._any_header.values:
+            return []
         entries = comments.blank(self._any_header.texts(*keys))
         return [entry.strip() for entry in entries if entry.strip()]
 

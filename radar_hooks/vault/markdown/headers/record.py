@@ -49,10 +49,10 @@ class Header:
         """Return all entries under these keys, whether written as a list or with commas."""
         entries = []
         for key in keys:
-            value = self.values.get(key, [])
+            value = self.values.get(key)
             if isinstance(value, str):
                 entries += value.split(",")
-            else:
+            elif value:
                 entries += flatten(value)
         return [entry.strip() for entry in entries if entry.strip()]
 
