@@ -29,9 +29,10 @@ def record(note_set: NoteSet, raised: int, relations: dict[str, Relations]) -> N
 
 def in_inbox(note_set: NoteSet) -> list[str]:
     prefix = inbox_prefix(note_set.vault)
-    paths = list(note_set.signatures)
-    folded = folding.fold("\0".join(paths)).split("\0")  # one call, since every search comes here
-    return [path for path, name in zip(paths, folded, strict=False) if name.startswith(prefix)]
+    # Every search comes here, and most paths need not be folded to rule them out.
+    starts = (prefix[0], prefix[0].upper())
+    likely = [path for path in note_set.signatures if path[0] in starts or not path.isascii()]
+    return [path for path in likely if folding.fold(path).startswith(prefix)]
 
 
 def inbox_old_from(note_set: NoteSet) -> dict[str, int]:

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import sys
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from stat import S_IRGRP, S_IROTH, S_ISREG
@@ -21,7 +22,7 @@ from radar_hooks.vault.traces.placeholders import is_evicted as is_evicted
 MAX_NOTE_BYTES = 5_000_000
 CONFLICT_COPY = "a sync-conflict copy"
 _READERS = S_IRGRP | S_IROTH
-_PROGRESS_EVERY = 200  # notes
+_PROGRESS_SECONDS = 0.1  # each report wakes the caller
 _JUNCTION = 0xA0000003  # Windows' other link to a folder, which Python calls no symlink
 
 
@@ -115,12 +116,13 @@ def scan(vault: Vault, on_progress: Callable[[int], None] | None = None) -> List
     """List the whole vault. `on_progress` is told now and then how many notes have been found."""
     ignored = ignoring.rule(vault)
     count = 0
+    reported = time.monotonic()
 
     def on_found(part: Listing) -> None:
-        nonlocal count
-        before = count
+        nonlocal count, reported
         count += len(part.notes)
-        if on_progress and count // _PROGRESS_EVERY > before // _PROGRESS_EVERY:
+        if on_progress and time.monotonic() - reported > _PROGRESS_SECONDS:
+            reported = time.monotonic()
             on_progress(count)
 
     listing = Listing()
