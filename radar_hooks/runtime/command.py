@@ -22,7 +22,7 @@ READ, WRITE, ALIVE, EXIT = range(4)
 # a process of their own. Every other command may run in a kept worker.
 ALWAYS_COLD = (
     *("install", "uninstall", "vault", "doctor", "config", "completion", "schedule", "watchdog"),
-    *("background", "merge-driver", "sync", "desk", "mcp", "serve"),
+    *("background", "merge-driver", "desk", "mcp", "serve"),
     *("token", "login", "logout", "redact"),
 )
 _PATIENCE = 0.1  # seconds, after which the command runs cold unless a worker is ready

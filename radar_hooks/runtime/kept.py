@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from radar_hooks.runtime.client import Address
 
 _MAX_JOBS = 200  # so that no leak of memory adds up
-_LONG_JOB_SECONDS = 10  # Python does not give back the memory of such a job
+_HEAVY_JOB_SECONDS = 2  # of computing; Python does not give back the memory of such a job
 _HANG_UP_SECONDS = 2
 _THREAD_EXIT_SECONDS = 0.002
 
@@ -76,14 +76,14 @@ def _serve(connection: socket.socket, file: str, address: "Address") -> bool:
         job, environment = channel.receive()
     except OSError:
         return True  # a stranger, or a caller that has gone cold
-    started = time.monotonic()
+    started = time.process_time()
     if not worker.run_as_caller(job, environment, channel):
         return False
     # Until the caller hangs up it may still kill us, and that must not hit another's job.
     channel.give_up = time.monotonic() + _HANG_UP_SECONDS
     with contextlib.suppress(ConnectionError):
         channel.take(1)
-    return time.monotonic() - started < _LONG_JOB_SECONDS
+    return time.process_time() - started < _HEAVY_JOB_SECONDS
 
 
 def _traces() -> tuple[int, set[str]]:

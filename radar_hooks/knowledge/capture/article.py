@@ -2,8 +2,6 @@
 
 import codecs
 import contextlib
-import email
-import email.policy
 import importlib.util
 import re
 import shlex
@@ -132,6 +130,8 @@ def _page_text(data: bytes, charset: str | None = None) -> str:
 
 
 def _from_archive(data: bytes, url: str) -> Article:
+    import email.policy  # large, and every MCP server loads this module
+
     archive = email.message_from_bytes(data, policy=email.policy.default)
     page = archive.get_body(("html",))
     html = page and page.get_payload(decode=True)

@@ -65,13 +65,9 @@ class _Update:
         copy = self._folder
         offered, unreadable = self._offered(pull)
         gone = Listing(unreadable=unreadable).missing(set(copy.files) - set(offered))
-        left_out = {path: hashed for path, hashed in offered.items() if not folder.can_hold(path)}
-        copy.left_out = left_out
-        wanted = {
-            path: hashed
-            for path, hashed in offered.items()
-            if copy.files.get(path) != hashed and path not in left_out
-        }
+        news = {path: hashed for path, hashed in offered.items() if copy.files.get(path) != hashed}
+        copy.left_out = {path: hashed for path, hashed in news.items() if not folder.can_hold(path)}
+        wanted = {path: hashed for path, hashed in news.items() if path not in copy.left_out}
         copy.save(expected=wanted)
         try:
             for path in gone:  # first, so that what became private leaves even if the rest fails

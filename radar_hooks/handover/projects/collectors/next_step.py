@@ -2,6 +2,8 @@
 
 import re
 
+from radar_hooks.core import lazy_re
+
 _MOST_READ = 6000  # characters at the end of the answer
 _MOST_ITEMS = 3
 
@@ -19,9 +21,9 @@ _LABEL = (
     r"(?: (?:when|once|after|for|before|wenn|sobald|nach|für|vor) [^:.!?]{1,40}?)?"
     r"(?: \([^()]{1,30}\))?(?: (?:is|are|would be|ist|sind|wäre))?"
 )
-_LABELLED = re.compile(rf"{_LABEL}(?:\s*:|\s+[-\u2013\u2014→] |$)\s*", re.IGNORECASE)
+_LABELLED = lazy_re.compile(rf"{_LABEL}(?:\s*:|\s+[-\u2013\u2014→] |$)\s*", re.IGNORECASE)
 # A sentence that begins like this is the step.
-_STATED = re.compile(
+_STATED = lazy_re.compile(
     r"(?:the |your |our |my )?(?:\w+ )?next (?:\w+ )?(?:step|task|thing)s? "
     r"(?:\w+ ){0,3}?(?:is|are|would|will|should)\b"
     r"|next,? (?:i|we|you)(?:'ll|'d| will| would| should| need| can| could)\b|next, (?!let)"
@@ -34,22 +36,22 @@ _STATED = re.compile(
     r"|(?:jetzt|nun) (?:musst du|müssen wir) ",
     re.IGNORECASE,
 )
-_OFFER = re.compile(
+_OFFER = lazy_re.compile(
     r"(?:(?:do you )?want me to|would you like me to|(?:shall|should) (?:i|we)"
     r"|soll ich|sollen wir|(?:möchtest|willst) du, dass ich) .*\?$"
     r"|(?:[\w ]{1,30} (?:is|are|ist|sind) )?(?:ready (?:to|for)|bereit (?:zum|zur|für)) "
     r"(?!(?:the|your|die|deine) (?:next|nächste)|go\b|use\b)",
     re.IGNORECASE,
 )
-_VAGUE = re.compile(
+_VAGUE = lazy_re.compile(
     r"\b(?:any|anything|something|else|etwas|sonst|irgend\w+|weitere[sn]?)\b", re.IGNORECASE
 )
-_NOTHING = re.compile(
+_NOTHING = lazy_re.compile(
     r"(?:(?:offen|es) \w+ )?(?:none|nothing|no|n/a|nichts|keine?[rs]?)\b|\W*\d*\W*$", re.IGNORECASE
 )
-_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+(?:\[ \]\s*)?")
+_ITEM = lazy_re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+(?:\[ \]\s*)?")
 # "z. B.", "e.g." and "3. Mai" end no sentence.
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\s\w\.)(?<!\.[a-zB]\.)\s+(?=[A-ZÄÖÜ])")
+_SENTENCE_END = lazy_re.compile(r"(?<=[.!?])(?<!\s\w\.)(?<!\.[a-zB]\.)\s+(?=[A-ZÄÖÜ])")
 
 
 def stated_in(answer: str) -> str:
