@@ -17,7 +17,7 @@ FactsOf = Callable[[Note], Facts]
 
 _BATCH_BYTES = 40_000
 _BYTES_PER_CHILD = 400_000  # less is done before another interpreter has started
-_MOST_CHILDREN = 3  # each costs memory
+_MOST_CHILDREN = 2  # each takes about 50 MB
 
 
 class Source(NamedTuple):

@@ -27,7 +27,7 @@ from radar_hooks.vault.marker import Vault
 _REREAD = 25
 _PROGRESS_EVERY = 50
 _MOST_LOOKED_UP = 20  # entries; for more it is quicker to parse all
-_WRITER_HEAP = 128_000_000
+_WRITER_HEAP = 48_000_000  # enough for one segment of 30,000 short notes
 
 
 class Annotator(Protocol):

@@ -200,6 +200,9 @@ def _content_words(words: list[str]) -> list[str]:
 
 def _split_token(token: str, words: list[str], identifiers: list[str]) -> None:
     """Add what the token yields to the two lists."""
+    if token.isalpha() and token[1:].islower():
+        words.append(token)  # most end here
+        return
     segments = [segment.strip(JOINERS) for segment in token.split("/")]
     if len(segments) > 1:
         identifiers.append(fold_word(token))
