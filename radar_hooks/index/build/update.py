@@ -54,6 +54,7 @@ class Annotator(Protocol):
 @dataclass
 class Report:
     catalogue: Catalogue
+    listed: Listing = field(default_factory=Listing)  # empty unless the whole vault was listed
     notes: int = 0
     added: int = 0
     changed: int = 0
@@ -94,6 +95,7 @@ class Update:
         return self._catalogue.notes
 
     def run(self, found: Listing) -> Report:
+        self._report.listed = found
         self._report.skipped = dict(found.skipped)
         self._record_ignore()
         self._follow_editor()

@@ -19,6 +19,7 @@ from radar_hooks.knowledge.catalog.annotator import Annotator
 from radar_hooks.runtime import spawn
 from radar_hooks.vault import scope
 from radar_hooks.vault.context import Context
+from radar_hooks.vault.files.listing import Listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.note_set import NoteSet
 
@@ -186,6 +187,13 @@ def note_set(vault: Vault) -> NoteSet:
     if report:
         return _from_catalogue(vault, report.catalogue)
     return last_seen(vault)
+
+
+def listed_note_set(vault: Vault) -> tuple[Listing, NoteSet]:
+    """Refresh the index, and also return the listing that this took."""
+    report = _refresh(vault)
+    assert report  # it waits for any other refresh
+    return report.listed, _from_catalogue(vault, report.catalogue)
 
 
 @contextlib.contextmanager

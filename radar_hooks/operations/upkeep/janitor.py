@@ -13,14 +13,16 @@ from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import kinds, local
 from radar_hooks.core.store.cache import Cache
 from radar_hooks.handover.board import overview
+from radar_hooks.index.build import indexer
 from radar_hooks.knowledge.catalog import announce, index, review_items, setters
+from radar_hooks.knowledge.catalog.waiting import inbox_prefix
 from radar_hooks.knowledge.notes.moves import move
 from radar_hooks.knowledge.review import queue
-from radar_hooks.knowledge.upkeep import inbox, note_checks
+from radar_hooks.knowledge.upkeep import note_checks
 from radar_hooks.knowledge.upkeep.note_checks import Findings
 from radar_hooks.operations.upkeep import janitor_report
 from radar_hooks.operations.upkeep.janitor_report import JanitorReport as JanitorReport
-from radar_hooks.vault import conflict_copies, marker
+from radar_hooks.vault import conflict_copies, marker, scope
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import kept_copies, privacy
 from radar_hooks.vault.files import listing
@@ -46,7 +48,7 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
     report = janitor_report.empty()
     if not dry_run:
         _finish_move(writer, report)
-    files = listing.scan(vault)
+    files, note_set = index.listed_note_set(vault)
     notes, report["unreadable"] = _check_notes(vault, files)
     repairable = [path for path, findings in notes.items() if findings.get("repairable")]
     if dry_run:
@@ -54,7 +56,7 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
     else:
         _repair(writer, repairable, report)
         if report["repaired"]:
-            files = listing.scan(vault)
+            files, note_set = index.listed_note_set(vault)
             notes, _ = _check_notes(vault, files)
         kept_copies.protect_all(vault, files.notes)
         announce.withdraw_private(vault)
@@ -62,7 +64,6 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
     _add_skipped(vault, files, report)
     _add_findings(vault, files, notes, report)
     report["board"] = _board_problems(vault)
-    note_set = index.note_set(vault)
     for item in queue.items(note_set, writer.now):
         report["review"].append(f"{item['kind']}: {', '.join(item['notes'])}")
     _add_inbox(vault, files, report)
@@ -77,9 +78,12 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
 
 def for_caller(context: Context, report: JanitorReport) -> JanitorReport:
     """Leave out the rows that name a note which stays in another project."""
-    # Unless a service has run the janitor, it has just refreshed this machine's index.
-    note_set = (index.note_set if context.service else index.last_seen)(context.vault)
-    hidden = {path for path in note_set.signatures if note_set.hides(path)}
+    vault = context.vault
+    if context.service:  # otherwise the janitor has just refreshed this machine's index
+        index.refresh(vault)
+    known = indexer.last_catalogue(vault.root)
+    entries = known.notes if scope.is_set(vault.settings) else known.notable
+    hidden = {path for path, entry in entries.items() if scope.hides(vault, path, entry.facts)}
     if not hidden:
         return report
     lengths = set(map(len, hidden))
@@ -247,7 +251,8 @@ def _board_problems(vault: Vault) -> list[str]:
 
 
 def _add_inbox(vault: Vault, files: listing.Listing, report: JanitorReport) -> None:
-    waiting = [path for path in files.notes if inbox.holds(vault, path)]
+    prefix = inbox_prefix(vault)
+    waiting = [path for path in files.notes if fold(path).startswith(prefix)]
     report["inbox"] = len(waiting)
     if waiting:
         mtime_ns, oldest = min((files.notes[path].mtime_ns, path) for path in waiting)

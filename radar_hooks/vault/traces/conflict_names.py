@@ -21,7 +21,7 @@ _SUFFIXES = (
     r"(?P<synology>_[^_-]{1,12}-\d{1,2}-\d{4,6}-\d{4}_[a-z]*conflict)",
 )
 _CONFLICT = lazy_re.compile("|".join(_SUFFIXES), re.IGNORECASE)
-_AMBIGUOUS = lazy_re.compile(r"(.+?)(?: [2-9]|-[A-Z][A-Z0-9-]{3,})(\.\w+)")
+_AMBIGUOUS = lazy_re.compile(r"(?: [2-9]|-[A-Z][A-Z0-9-]{3,})(\.\w+)\Z")
 
 
 def is_conflict_copy(path: str) -> bool:
@@ -53,10 +53,10 @@ def originals(path: str, is_folder: bool = False) -> list[str]:
 
 def possible_original(path: str) -> str | None:
     """OneDrive adds `-COMPUTER` to a copy's name and iCloud ` 2`, but people do that too."""
-    match = _AMBIGUOUS.fullmatch(path)
+    match = _AMBIGUOUS.search(path, 1)
     if not match:
         return None
-    return match[1] + match[2]
+    return path[: match.start()] + match[1]
 
 
 def is_copy_of(name: str, original: str) -> bool:
