@@ -8,6 +8,7 @@ then only the entries that hold facts are parsed.
 
 import json
 import operator
+import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ from radar_hooks.vault.files.listing import FileSignature
 
 _MOST_CHANGES = 200  # with more, they go into the large file
 _PLAIN = b', {}, "", false]],'  # how the line of a searched note without facts ends
+_PATH_AND_SIGNATURE = re.compile(rb'\n\[("[^"\\]*(?:\\.[^"\\]*)*"), \[(\[[^]]*\])')
 
 
 @dataclass
@@ -61,8 +63,20 @@ class Catalogue:
     @property
     def signatures(self) -> dict[str, FileSignature]:
         if self._signatures is None:
-            self._signatures = {path: entry.signature for path, entry in self.notes.items()}
+            self._signatures = self._parse_signatures()
         return self._signatures
+
+    def _parse_signatures(self) -> dict[str, FileSignature]:
+        """Only the start of each line is parsed, which takes a fraction of the time."""
+        starts = b",".join(map(b":".join, _PATH_AND_SIGNATURE.findall(self._lines)))
+        stored = json.loads(b"{%b}" % starts)
+        signatures = dict(zip(stored, map(FileSignature, stored.values()), strict=True))
+        for path, entry in self._changes.items():
+            if entry:
+                signatures[path] = entry.signature
+            else:
+                signatures.pop(path, None)
+        return signatures
 
     def searched(self) -> dict[str, FileSignature]:
         signatures = self.signatures.copy()

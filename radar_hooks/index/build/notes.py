@@ -33,6 +33,9 @@ class Prepared(NamedTuple):
     unclosed_comment: int = 0
 
 
+_ahead: dict[str, tuple[Source, Prepared]] = {}
+
+
 def prepare(
     sources: Iterable[Source], sizes: list[int], facts_of: FactsOf | None
 ) -> Iterator[Prepared]:
@@ -47,6 +50,14 @@ def prepare(
     children = min(worthwhile, spread.spare_cores(), _MOST_CHILDREN)
     for batch in spread.each(preparer.several, _batches(sources), children):
         yield from batch
+
+
+def prepare_ahead(sources: list[Source], facts_of: FactsOf) -> dict[str, Prepared]:
+    """A write announces its notes and then indexes them, and `prepare` reuses this work."""
+    _ahead.clear()
+    found = {one.path: one for one in _Preparer(facts_of).several(sources)}
+    _ahead.update({source.path: (source, found[source.path]) for source in sources})
+    return found
 
 
 def _batches(sources: Iterable[Source]) -> Iterator[list[Source]]:
@@ -79,6 +90,9 @@ class _Preparer:
 
     def one(self, source: Source) -> Prepared:
         path, data, signature = source
+        earlier = _ahead.pop(path, None)
+        if earlier and earlier[0] == source:
+            return earlier[1]
         checksum = zlib.crc32(data)
         facts: Facts = {}
         try:

@@ -13,18 +13,18 @@ from radar_hooks.core.errors import RadarError
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.store import kinds, local
 from radar_hooks.core.store.kind import STATE
-from radar_hooks.index.build import documents, indexer, sections
+from radar_hooks.index.build import indexer
+from radar_hooks.index.build.notes import Prepared, Source, prepare_ahead
 from radar_hooks.index.fresh import recent_writes
 from radar_hooks.index.fresh.recent_writes import Write
-from radar_hooks.knowledge.catalog import facts
+from radar_hooks.knowledge.catalog.annotator import Annotator
 from radar_hooks.vault.drive import access, sharing
 from radar_hooks.vault.files import excluded, ignoring, listing
-from radar_hooks.vault.files.listing import FileSignature
 from radar_hooks.vault.markdown import drawings
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 
-_MAX_ANALYSED_BYTES = 300_000  # analysing a larger note twice would slow the write down
+_MAX_ANALYSED_BYTES = 300_000  # a larger note would delay the announcement
 _MAX_SECTIONS_BYTES = 60_000  # of one note
 _LOCK_SECONDS = 2
 
@@ -125,16 +125,20 @@ def _is_announced(vault: Vault, path: str) -> bool:
 
 def _new_entries(vault: Vault, paths: list[str], request_id: str, list_file: str) -> list[_Entry]:
     found = listing.look(vault, paths)
-    entries = []
+    announced: dict[str, Note] = {}
+    sources = []
     for path, signature in found.notes.items():
-        data = local.read_bytes(vault.path(path))
-        note = Note(path, data)
+        note = Note(path, local.read_bytes(vault.path(path)))
         if note.generated or _is_private(vault, path, list_file):
             continue
-        prepared = ""
-        if len(data) <= _MAX_ANALYSED_BYTES and not drawings.is_drawing(path, note.lines):
-            prepared = _prepared(note, signature, request_id)
-        entries.append(_entry(vault, path, zlib.crc32(data), prepared))
+        announced[path] = note
+        if len(note.data) <= _MAX_ANALYSED_BYTES and not drawings.is_drawing(path, note.lines):
+            sources.append(Source(path, note.data, signature))
+    prepared = prepare_ahead(sources, Annotator().facts)
+    entries = []
+    for path, note in announced.items():
+        sections = _nearest(note, prepared[path], request_id) if path in prepared else ""
+        entries.append(_entry(vault, path, zlib.crc32(note.data), sections))
     for path in found.missing(paths):
         nothing = json.dumps({"whole": True, "sections": []})
         entries.append(_entry(vault, path, recent_writes.GONE, nothing))
@@ -146,12 +150,14 @@ def _entry(vault: Vault, path: str, checksum: int, prepared: str) -> _Entry:
     return _Entry(Write(path, checksum, seal), prepared)
 
 
-def _prepared(note: Note, signature: FileSignature, request_id: str) -> str:
+def _nearest(note: Note, prepared: Prepared, request_id: str) -> str:
     """Of a long note, keep the sections nearest to this request's mark, or else to the end."""
+    if not prepared.sections:
+        return ""
     marked = [number for number, line in enumerate(note.lines, 1) if request_id in line]
     written_at = max(marked, default=len(note.lines))
     built = []
-    for document in documents.build(note, signature, facts.read(note), sections.Analyser()):
+    for document in prepared.sections:
         fields: Json = dict(document)
         del fields["path"]
         fields["shown"] = fields["shown"][0].decode()

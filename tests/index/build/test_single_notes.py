@@ -7,8 +7,8 @@ import pytest
 
 from radar_hooks.core.store import kinds, local
 from radar_hooks.index import store
-from radar_hooks.index.build import catalogue, indexer, update
-from radar_hooks.knowledge.catalog import index
+from radar_hooks.index.build import catalogue, documents, indexer, update
+from radar_hooks.knowledge.catalog import announce, index
 from radar_hooks.vault import marker
 from radar_hooks.vault.files import listing
 
@@ -76,6 +76,29 @@ def test_a_plain_note_needs_no_other_entry(vault, monkeypatch):
     Path(vault.path("first.md")).write_text("Another text.\n")
     report = index.refresh(vault, only=["new.md", "first.md"])
     assert (report["added"], report["changed"], report["notes"]) == (1, 1, 2)
+
+
+def test_signatures_are_read_whatever_the_path_holds(vault, monkeypatch):
+    monkeypatch.setattr(catalogue, "_MOST_CHANGES", 0)
+    known = catalogue.load_catalogue(vault.root)
+    for path in ['a", [[1, 2, 3], .md', "b\\", "c\n[.md", "Größe.md"]:
+        known.put(path, known.get("first.md"))
+    known.save(kinds.CATALOGUE.folder(vault.root, known.state["generation"]))
+    signatures = {path: entry.signature for path, entry in known.notes.items()}
+    assert catalogue.load_catalogue(vault.root).signatures == signatures
+
+
+def test_a_note_is_analysed_once_for_its_announcement_and_the_index(vault, monkeypatch):
+    Path(vault.path("new.md")).write_text("New.\n")
+    announce.announce(vault, ["new.md", "first.md"], "id")
+    Path(vault.path("first.md")).write_text("An editor came between.\n")
+    built = []
+    build = documents.build
+    monkeypatch.setattr(
+        documents, "build", lambda note, *args: built.append(note.path) or build(note, *args)
+    )
+    report = index.refresh(vault, only=["new.md", "first.md"])
+    assert (report["added"], report["changed"], built) == (1, 1, ["first.md"])
 
 
 def test_a_damaged_list_of_notes_is_rebuilt(vault):
