@@ -20,7 +20,7 @@ from radar_hooks.operations.delivery import sending
 DERIVED = {
     "propose_filing": {"notes"},
     "add": {"written_in"},
-    "capture": {"date", "project"},
+    "capture": {"date", "project", "is_next"},
     "checkpoint": {"known"},
     "sync": {"observed", "pages"},
 }
