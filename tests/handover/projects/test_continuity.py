@@ -224,7 +224,8 @@ def test_the_tools_hand_over_too(machine, sha):
         assert (await call("checkpoint", text="Half", commit=sha, project="shop"))[
             "status"
         ] == "confirmed"
-        assert (await call("resume"))["points"][0]["checkpoint"]["text"] == "Half"
+        (found,) = (await call("resume", project="shop"))["points"]
+        assert found["checkpoint"]["text"] == "Half"
 
     with_tools(machine, scenario)
 
