@@ -8,7 +8,7 @@ import os
 import sys
 import time
 
-from radar_hooks.core.store import folders
+from radar_hooks import folders
 from radar_hooks.hooks.attempt import Attempt
 from radar_hooks.runtime import client
 

@@ -172,6 +172,11 @@ class Index:
         """Return clauses that match these terms in a section's text or in its file name."""
         return [self.term(field, term) for term in terms for field in ("terms", "name")]
 
+    def one_of(self, field: str, values: list[str] | list[int]) -> tantivy.Query:
+        """For a few values. Each search with a `term_set_query` first builds a large automaton."""
+        terms = [tantivy.Query.term_query(self.schema, field, one, "basic") for one in values]
+        return tantivy.Query.boolean_query([(tantivy.Occur.Should, term) for term in terms])
+
     def term(self, field: str, value: str, weight: float = 1.0) -> tantivy.Query:
         clause = tantivy.Query.term_query(self.schema, field, value, "freq")
         if weight == 1:
@@ -200,7 +205,7 @@ class Without(Index):
     def __init__(self, whole: Index, labels: list[str]) -> None:
         vars(self).update(vars(whole))
         self._labels = labels
-        self._excluded = tantivy.Query.term_set_query(self.schema, "labels", labels)
+        self._excluded = self.one_of("labels", labels)
         self.size = self._count(tantivy.Query.all_query())
 
     def narrowed(self, clause: tantivy.Query) -> tantivy.Query:

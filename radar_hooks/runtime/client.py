@@ -10,7 +10,7 @@ import os
 import sys
 import time
 
-from radar_hooks.core.store import folders
+from radar_hooks import folders
 from radar_hooks.runtime import rights
 from radar_hooks.runtime.channel import Channel
 

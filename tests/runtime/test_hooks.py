@@ -104,7 +104,7 @@ def test_the_front_of_a_warm_hook_imports_next_to_nothing(machine):
 
     with with_fault(machine, ""):
         found = warm_answer(machine, lambda: imports(*machine.argv("UserPromptSubmit")))
-    ours = ("", ".core", ".core.store", ".core.store.folders", ".events", ".events.front")
+    ours = ("", ".folders", ".events", ".events.front")
     ours += (".hooks", ".hooks.attempt", ".runtime")
     ours += (".runtime.channel", ".runtime.client", ".runtime.rights")
     allowed = {"gc", "select", "_socket", *[f"radar_hooks{name}" for name in ours]}

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import os
 
-from radar_hooks.core.store import folders, local
+from radar_hooks import folders
+from radar_hooks.core.store import local
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

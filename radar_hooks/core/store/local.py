@@ -6,9 +6,9 @@ import os
 import sys
 import zlib
 
+from radar_hooks import folders
 from radar_hooks.core import fastjson
 from radar_hooks.core.fastjson import Json
-from radar_hooks.core.store import folders
 
 FOLDER_VARIABLES = folders.VARIABLES
 _PAUSES_BEFORE_RETRY = (0.01, 0.05, 0.2, 0.5)

@@ -215,7 +215,7 @@ def _split_scores(index: Index, chosen: dict[int, Candidate], words: list[Clause
     """Move the part of each score that the words earned from `letters` to `words`."""
     if not chosen or not words:
         return
-    among = Clause.term_set_query(index.schema, "id", list(chosen))
+    among = index.one_of("id", list(chosen))
     matches = index.find(within(any_of(words), [among]), len(chosen))
     for (score, _), id in zip(matches, index.numbers("id", matches), strict=True):
         found = chosen[id].signals

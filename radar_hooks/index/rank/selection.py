@@ -75,5 +75,6 @@ def _sort_out_copies(
 
 
 def _are_alike(one: Candidate, other: Candidate) -> bool:
-    shared = len(one.term_set & other.term_set)
-    return shared >= _ALIKE * max(len(one.term_set), len(other.term_set))
+    smaller, larger = sorted([one.term_set, other.term_set], key=len)
+    needed = _ALIKE * len(larger)
+    return len(smaller) >= needed and len(smaller & larger) >= needed

@@ -1,6 +1,6 @@
-"""Where this machine's own folders are. Every hook starts here, so nothing more is imported.
+"""Where this machine's own folders are. Every hook starts here, so it is in no sub-package.
 
-A path within them comes from its declaration in `kinds.py`.
+A path within them comes from its declaration in `core/store/kinds.py`.
 """
 
 import os
