@@ -244,3 +244,22 @@ def test_the_command_ends_with_its_caller(machine, sent, code):
         one.send_signal(sent)
         assert one.wait(30) == code
         wait_for(lambda: workers.isdisjoint(servers.children(process.pid)))
+
+
+@pytest.mark.slow
+def test_a_stalled_drive_is_reported_and_the_text_waits(fresh_machine, vault, drives):
+    machine = fresh_machine
+    drive = drives.mount(vault)
+    machine.install(drive.path)
+    del machine.env["RADAR_COLD"]
+    with serving(machine):
+        drive.set("stall")
+        code, _, err = warm(machine, "review")
+        assert (code, "does not answer" in err) == (3, True)
+        code, _, err = warm(machine, "append", NOTE, stdin="Zebrafink")
+        assert (code, "outbox" in err) == (3, True)
+        drive.set("stall", False)
+        assert warm(machine, "append", NOTE, stdin="Kolibri")[0] == 0
+    text = (vault / NOTE).read_text()
+    assert (text.count("Zebrafink"), text.count("Kolibri")) == (1, 1)
+    machine.settle()
