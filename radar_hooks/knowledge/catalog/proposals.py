@@ -7,8 +7,10 @@ from radar_hooks.core import folding
 from radar_hooks.core.errors import Refused
 from radar_hooks.knowledge.catalog import review_items, setters
 from radar_hooks.knowledge.catalog.review_items import ReviewItem
+from radar_hooks.vault.markdown.note import Note
+from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
-from radar_hooks.vault.note_set import NoteSet
+from radar_hooks.vault.note_set import NoteSet, handles
 from radar_hooks.vault.writing.writer import Writer, line_of
 
 
@@ -90,6 +92,16 @@ def raise_item(
             item["id"] = review_items.item_id(kind, *id_parts)
         else:
             return {"id": item["id"], "kind": kind, "notes": notes, "changed": written["changed"]}
+
+
+def may_concern(vault: Vault, note: Note) -> bool:
+    """Say whether any item could be about this note. If not, no other note needs finding."""
+    signs = {*handles(note.path, note.header.text("id")), *setters.marks(note)}
+    for item in review_items.whole_items(vault):
+        sides = [*map(handles, item["notes"], item["note_ids"]), *(item.get("marks") or [])]
+        if any(sign in side for side in sides for sign in signs):
+            return True
+    return False
 
 
 def _already_decided(item: ReviewItem) -> Refused:

@@ -16,6 +16,7 @@ from radar_hooks.knowledge.notes.comparing import clashes
 from radar_hooks.vault import scope
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import names
+from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writing.writer import Writer
 
 _LONGEST_QUOTE = 160
@@ -71,8 +72,10 @@ def _queue_one(writer: Writer, new: Note, old: Note) -> str:
     found = clashes.find(new, old)
     if not found or _is_no_rival(new, old):
         return ""
-    index.refresh(writer.vault, only=[new.path], wait=_WAIT_FOR_THE_INDEX)
-    note_set = index.last_seen(writer.vault)
+    note_set = NoteSet(writer.vault, {}, {}, cache="")
+    if proposals.may_concern(writer.vault, new):  # as on a retry
+        index.refresh(writer.vault, only=[new.path], wait=_WAIT_FOR_THE_INDEX)
+        note_set = index.last_seen(writer.vault)
     quotes = [text.one_line(secrets.mask(one.text), _LONGEST_QUOTE) for one in found]
     here, there = (quote.rstrip(".") for quote in quotes)
     reason = texts.CONTRADICTS.say(writer.language, new=here, old=there)
