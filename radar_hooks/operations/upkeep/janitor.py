@@ -118,15 +118,9 @@ def _protect_records(note_set: NoteSet, files: listing.Listing) -> None:
 def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findings], list[str]]:
     """Return each note's findings, and why some could not be read. Only changed notes are read."""
     cache = Cache(kinds.FINDINGS.path(vault.root))
-    notes = {}
+    notes = {path: cache.find(path, files.notes[path]) for path in sorted(files.notes)}
+    changed = [path for path, findings in notes.items() if findings is None]
     unreadable = []
-    changed = []
-    for path, signature in sorted(files.notes.items()):
-        findings = cache.find(path, signature)
-        if findings is None:
-            changed.append(path)
-        else:
-            notes[path] = findings
     for path, note in names.read_notes(vault, changed):
         if isinstance(note, RadarError):
             unreadable.append(note.message)
@@ -136,7 +130,7 @@ def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findin
             notes[path] = note_checks.check_note(note)
             cache.put(path, files.notes[path], notes[path])
     cache.save()
-    return dict(sorted(notes.items())), unreadable
+    return {path: found for path, found in notes.items() if found is not None}, unreadable
 
 
 def _finish_move(writer: Writer, report: JanitorReport) -> None:
@@ -195,8 +189,9 @@ def _add_findings(
 ) -> None:
     resolver = links.Resolver([*files.notes, *files.skipped, kinds.JANITOR_PAGE.path()])
     file_names = functools.cache(lambda: _file_names(vault))
+    board = vault.settings["board"]
     for path, findings in notes.items():
-        if findings.get("no_header") and path != vault.settings["board"]:
+        if findings.get("no_header") and path != board:
             report["no_header"].append(path)
         if findings.get("broken_header"):
             report["broken_header"].append(f"{path}: {findings['broken_header']}")

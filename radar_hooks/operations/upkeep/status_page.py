@@ -31,9 +31,9 @@ def render(context: Context, hooks: Json) -> str:
     """`hooks` holds the `days` of the asking machine's log. Chats not shared stay out."""
     vault = context.vault
     now = time.time()
-    note_set = index.note_set(vault)
-    private = privacy.Privacy(vault, note_set.signatures)
     resumed = resume.shared_points(vault, now)
+    note_set = index.last_seen(vault)  # the points have refreshed the index
+    private = privacy.Privacy(vault, note_set.signatures)
     review = [
         item
         for item in queue.items(note_set, now)
