@@ -58,7 +58,7 @@ def read(sentence: str) -> tuple[list[Value], str]:
         found.append(_value(match))
         if match["port"]:
             found.append(Value("port", match["port"]))
-    return found, _VALUE.sub(" ", sentence)
+    return found, _VALUE.sub(" ", sentence) if found else sentence
 
 
 def places(line: str) -> list[Value]:
