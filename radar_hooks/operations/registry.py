@@ -80,7 +80,7 @@ def execute(context: Context, stored: StoredRequest, module: str = "") -> Answer
 def _are_announced(writer: Writer) -> bool:
     writes = recent_writes.announced(recent_writes.files(writer.vault))
     pending = {write.path for write in recent_writes.pending(writer.vault.root, writes)}
-    return pending.issuperset(filter(listing.is_note, writer.touched))
+    return all(path in pending for path in writer.touched if listing.is_note(path))
 
 
 def writer_for(context: Context, request: Request) -> Writer:

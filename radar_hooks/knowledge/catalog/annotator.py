@@ -6,9 +6,8 @@ from collections import defaultdict
 from radar_hooks.core.store import kinds, local
 from radar_hooks.index import flags
 from radar_hooks.index.records import CatalogueEntry, Facts, Relations
-from radar_hooks.index.triggers import preparing
 from radar_hooks.knowledge.catalog import derived_copies, digested, review_items, rules, waiting
-from radar_hooks.knowledge.catalog.facts import read as read_facts
+from radar_hooks.knowledge.catalog.facts import with_triggers
 from radar_hooks.knowledge.sources import staleness
 from radar_hooks.vault import scope
 from radar_hooks.vault.files.listing import FileSignature
@@ -22,12 +21,7 @@ _RELATING_FACTS = {"_successor", "_sources", "_triggers", "_rule", "deprecated"}
 
 class Annotator:
     def facts(self, note: Note) -> Facts:
-        facts = read_facts(note)
-        triggers = preparing.triggers(note, facts)
-        if triggers:
-            facts["_triggers"] = triggers
-            facts["triggered"] = True
-        return facts
+        return with_triggers(note)
 
     def affects_relations(
         self, vault: Vault, paths: list[str], entries: list[tuple[str, CatalogueEntry]], cache: str

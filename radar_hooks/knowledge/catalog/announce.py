@@ -17,7 +17,7 @@ from radar_hooks.index.build import indexer
 from radar_hooks.index.build.notes import Prepared, Source, prepare_ahead
 from radar_hooks.index.fresh import recent_writes
 from radar_hooks.index.fresh.recent_writes import Write
-from radar_hooks.knowledge.catalog.annotator import Annotator
+from radar_hooks.knowledge.catalog import facts
 from radar_hooks.vault.drive import access, sharing
 from radar_hooks.vault.files import excluded, ignoring, listing
 from radar_hooks.vault.markdown import drawings
@@ -134,7 +134,7 @@ def _new_entries(vault: Vault, paths: list[str], request_id: str, list_file: str
         announced[path] = note
         if len(note.data) <= _MAX_ANALYSED_BYTES and not drawings.is_drawing(path, note.lines):
             sources.append(Source(path, note.data, signature))
-    prepared = prepare_ahead(sources, Annotator().facts)
+    prepared = prepare_ahead(sources, facts.with_triggers)
     entries = []
     for path, note in announced.items():
         sections = _nearest(note, prepared[path], request_id) if path in prepared else ""

@@ -169,6 +169,18 @@ def read(note: Note) -> Facts:
     return facts | belonging
 
 
+def with_triggers(note: Note) -> Facts:
+    """Return the facts as the index stores them."""
+    from radar_hooks.index.triggers import preparing  # slow, and only indexing needs it
+
+    facts = read(note)
+    triggers = preparing.triggers(note, facts)
+    if triggers:
+        facts["_triggers"] = triggers
+        facts["triggered"] = True
+    return facts
+
+
 def _text_of(notice: notices.Notice) -> str:
     return secrets.mask(notice["text"])[:_MAX_CORRECTION]
 
