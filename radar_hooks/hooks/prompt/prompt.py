@@ -105,7 +105,7 @@ def _recall(
         from radar_hooks.index.meaning.meaning import Meaning
 
         meaning = Meaning(context.config["model"], vault.root, asked, deadline=job["deadline"])
-    project = ties.project_name(context.folder)
+    project = once(ties.project_name, context.folder)
     conversation = _conversation(vault, history, asked, job["deadline"])
     conversation.once = once
     if job["probe"]:

@@ -17,7 +17,7 @@ class Once:
         self._results: dict[tuple[object, str], Any] = {}
 
     def __call__(self, analyse: Callable[[str], R], text: str) -> R:
-        if (analyse, text) not in self._results:
-            self._results[analyse, text] = analyse(text)
-        result: R = self._results[analyse, text]
+        result: R | None = self._results.get((analyse, text))
+        if result is None:
+            result = self._results[analyse, text] = analyse(text)
         return result

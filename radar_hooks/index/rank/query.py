@@ -40,6 +40,8 @@ _REAL_WORD = 3.6
 _UNRATED = 0.6  # the rarity of a word in a language that the lexicon lacks: a middling one
 _FOREIGN = 0.1  # small, so that only a long text in another language weighs much
 
+_Name = tuple[str, bool, bool]  # a word or identifier, whether it is technical, and whether coined
+
 
 class Word:
     """A word or an identifier of the prompt."""
@@ -112,7 +114,7 @@ class Query:
             self._add_context(context)
         self.by_term = {term: word for word in reversed(self.words) for term in word.terms}
         # The words that may match in another form or in part, each with its last stem.
-        self.loose = [(word, word.terms[-1]) for word in self.words if not word.technical]
+        self.loose = [(word, word.terms[-1]) for word in self.words if _may_match_loosely(word)]
 
     def excuse_foreign_words(self, language: str, matched: dict[Word, float]) -> None:
         """Given the best note's language and matches, mark the words that it cannot have."""
@@ -162,19 +164,9 @@ class Query:
             chunks = list(dict.fromkeys(chunks))
         previous = None
         for chunk in chunks:
-            plain, identifiers = self._once(analysis.split, chunk)
-            folder = []
-            if identifiers:
-                folder = self._known_folder(chunk, identifiers[0])
-            is_word = not identifiers and chunk[:-1].isalpha() and not chunk.isupper()
-            is_ordinary = is_word or scripts.is_grouped(chunk)
-            for name in plain + identifiers + folder:
+            for name, technical, coined in self._names(chunk):
                 if chat and name in CHAT_WORDS:
                     continue
-                technical = name not in plain
-                coined = False
-                if not is_ordinary:
-                    coined = name in folder or is_coined(self._lexicon, name, technical, chunk)
                 if name not in words:
                     if len(words) >= _MAX_LOOKUPS and not coined:
                         continue
@@ -191,10 +183,15 @@ class Query:
                         self.pairs.add((previous, word))
                     previous = word
 
+    def _names(self, chunk: str) -> list[_Name]:
+        """Only the folder of a deep path depends on the vault."""
+        if chunk.count("/") + chunk.count("\\") < 3:
+            return self._once(_names_in, chunk)
+        _, identifiers = self._once(analysis.split, chunk)
+        return _names_in(chunk, self._known_folder(chunk, identifiers[0]) if identifiers else [])
+
     def _known_folder(self, chunk: str, path: str) -> list[str]:
         """For a deep path that no note has, find the nearest folder above it that one has."""
-        if chunk.count("/") + chunk.count("\\") < 3:
-            return []
         if "/" in path and self.index.frequency("terms", path):
             return []
         for folder in folders(chunk):
@@ -206,8 +203,10 @@ class Query:
         if not word.technical:
             word.terms = self._once(analysis.stems, word.text)
         word.zipf = self._lexicon.zipf(word.text)
-        in_text = max([self.index.frequency("terms", term) for term in word.terms])
-        word.in_names = max([self.index.frequency("name", term) for term in word.terms])
+        in_text = 0
+        for term in word.terms:
+            in_text = max(in_text, self.index.frequency("terms", term))
+            word.in_names = max(word.in_names, self.index.frequency("name", term))
         word.sections = in_text or word.in_names
         word.idf = self._idf(word.sections)
         word.weight = word.idf * repeats(word.count)
@@ -277,6 +276,32 @@ class Query:
                 weight = repeats(count)
                 rated.append((-self._idf(sections) * weight, gram, weight))
         return [(gram, weight) for _, gram, weight in sorted(rated)[:_MAX_GRAMS]]
+
+
+def _names_in(chunk: str, folder: list[str] | None = None) -> list[_Name]:
+    plain, identifiers = analysis.split(chunk)
+    folder = folder or []
+    is_word = not identifiers and chunk[:-1].isalpha() and not chunk.isupper()
+    is_ordinary = is_word or scripts.is_grouped(chunk)
+    found = []
+    for name in plain + identifiers + folder:
+        technical = name not in plain
+        coined = False
+        if not is_ordinary:
+            coined = name in folder or is_coined(Lexicon(), name, technical, chunk)
+        found.append((name, technical, coined))
+    return found
+
+
+def _may_match_loosely(word: Word) -> bool:
+    if word.technical:
+        return False
+    return bool(word.parts) or word.is_cyrillic or may_be_part(word.terms[-1])
+
+
+def may_be_part(stem: str) -> bool:
+    """Say whether the stem is looked for inside compounds."""
+    return len(stem) >= _MIN_PART and not analysis.is_whole(stem)
 
 
 def _worth_searching(words: list[Word]) -> list[Word]:

@@ -6,8 +6,8 @@ from itertools import compress, pairwise
 from math import sqrt
 
 from radar_hooks.core import fastjson
-from radar_hooks.index.language import analysis, stemming
-from radar_hooks.index.rank.query import Query, Word
+from radar_hooks.index.language import stemming
+from radar_hooks.index.rank.query import Query, Word, may_be_part
 from radar_hooks.index.store import Index
 
 TYPE_CHECKING = False
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 _PASSAGE = 32  # terms; about 40 words
 _FIRST_WORDS = 8
 _NEIGHBOURS = 2  # terms apart, since a word may have two stems
-_MIN_STEM = 4  # letters; a shorter one is not looked for inside compounds
 _COMPOUND = 0.6  # what a match inside a compound is worth
 _OTHER_FORM = 0.4  # what a Russian stem with another end is worth
 _PARTS_BOOST = 1.4  # parts that make up most of a compound count as all of it
@@ -106,9 +105,9 @@ def _loose_matches(
 
 
 def _is_in_compound(query: Query, stem: str, present: set[str]) -> bool:
-    if len(stem) < _MIN_STEM or analysis.is_whole(stem):
+    if not may_be_part(stem):
         return False
-    return any(query.is_compound(term, stem) for term in present if stem in term)
+    return any([query.is_compound(term, stem) for term in present if stem in term])
 
 
 def total_weight(shares: dict[Word, float]) -> float:
