@@ -129,10 +129,17 @@ def _current_record(context: Context, history: History, give_up: float) -> CardR
     vault = context.vault
     before = load(vault, history.key)
     record = before or load(vault, start_key(context.machine)) or blank(vault)
+    board = vault.settings["board"]
+    is_same_board = record["setting"] == board
+    was_missing = is_same_board and record["version"] == NO_BOARD
+    if was_missing and not os.path.lexists(vault.path(record["path"])):
+        return record  # `version_of` would list a folder that may hold thousands of notes
     version = version_of(vault, record["path"])
-    if version == record["version"] and record["setting"] == vault.settings["board"]:
+    if is_same_board and version == record["version"]:
         return record
-    if before is None and version_of(vault, vault.settings["board"]) == NO_BOARD:
+    if before is None and record["path"] != board:
+        version = version_of(vault, board)
+    if before is None and version == NO_BOARD:
         record = blank(vault)
         record["version"] = NO_BOARD
         return record

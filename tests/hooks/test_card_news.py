@@ -218,3 +218,16 @@ def test_a_conversation_without_a_briefing_starts_from_the_last_reading(root, ta
     talk.event["conversation"] = "three"
     assert not talk.ask()  # the board has changed since, so it is read again
     assert len(talk.readings) == 3
+
+
+def test_a_vault_without_a_board_is_not_listed_again_and_its_first_card_is_told(
+    root, talk, monkeypatch
+):
+    assert talk.ask() == ""
+    with monkeypatch.context() as patch:
+        listed = []
+        patch.setattr(card_news.away, "names_in", lambda folder: listed.append(folder) or [])
+        assert talk.ask() == ""
+    assert listed == []
+    file_card(root, "First")
+    assert "First" in talk.ask()

@@ -28,7 +28,7 @@ def make_parent(path: str) -> None:
 
 
 def read_bytes(path: str) -> bytes:
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0) as file:
         return file.read()
 
 

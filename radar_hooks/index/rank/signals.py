@@ -107,7 +107,7 @@ def _loose_matches(
 def _is_in_compound(query: Query, stem: str, present: set[str]) -> bool:
     if not may_be_part(stem):
         return False
-    return any([query.is_compound(term, stem) for term in present if stem in term])
+    return any(query.is_compound(term, stem) for term in present if stem in term)
 
 
 def total_weight(shares: dict[Word, float]) -> float:
