@@ -147,7 +147,7 @@ def import_memory(
     machine = writer.actor.machine
     eraser = Eraser(redacted or [])
     with lock.hold(writer.vault, ".radar/import"):
-        note_set = _earlier_notes(writer.vault, memory)
+        note_set = _earlier_notes(writer.vault, machine, memory, eraser)
         record = _record(note_set, memory)
         change = _change(note_set, machine, memory)
         path = change["note"]
@@ -177,16 +177,25 @@ def import_memory(
     return result
 
 
-def _earlier_notes(vault: Vault, memory: Memory) -> NoteSet:
+def _earlier_notes(vault: Vault, machine: str, memory: Memory, eraser: Eraser) -> NoteSet:
     """Planning the import has listed the vault."""
     keys = [_origin_key(memory), _text_key(memory)]
     found = earlier.with_keys(vault, keys)
     record = _record(found, memory)
     if record.note_key not in keys:
         found = earlier.with_keys(vault, [*keys, record.note_key])
-    if record.pieces and not _notes_with(found, record.note_key):
-        return earlier.notes(vault)  # it may have come without an announcement
+    if _notes_with(found, record.note_key):
+        return found
+    # A note is not announced if its write was cut off, and may have come from elsewhere without.
+    if record.pieces or (memory["text"] and _is_name_taken(vault, machine, memory, eraser)):
+        return earlier.notes(vault)
     return found
+
+
+def _is_name_taken(vault: Vault, machine: str, memory: Memory, eraser: Eraser) -> bool:
+    title = eraser.text(line_of(memory["title"], "title"))
+    name = add.file_name(title, _seed(machine, memory))
+    return os.path.exists(vault.path(posixpath.join(vault.settings["inbox"], name)))
 
 
 def _queue_contradictions(writer: Writer, path: str, eraser: Eraser, memory: Memory) -> list[str]:
