@@ -15,4 +15,6 @@ def fold(name: str) -> str:
 
     Locks, versions and other shared files are named by it, so it must stay as it is.
     """
+    if name.isascii():
+        return name.lower()  # the same, and quicker for the paths of a whole vault
     return compose(name).casefold()

@@ -10,6 +10,10 @@ from radar_hooks import folders
 from radar_hooks.core import fastjson
 from radar_hooks.core.fastjson import Json
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
 FOLDER_VARIABLES = folders.VARIABLES
 _PAUSES_BEFORE_RETRY = (0.01, 0.05, 0.2, 0.5)
 
@@ -18,6 +22,12 @@ def key(text: str) -> str:
     """Return a short file name for any text. Other machines derive it too, so it must stay."""
     data = text.encode(errors="surrogatepass")
     return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
+def key_filter(keys: Iterable[str]) -> Callable[[str], bool]:
+    """Return a quick test that each text with one of these keys passes, and hardly any other."""
+    starts = {int(one[:8], 16) for one in keys if one and set(one) <= set("0123456789abcdef")}
+    return lambda text: zlib.crc32(text.encode("utf-8", "surrogatepass")) in starts
 
 
 def make_parent(path: str) -> None:

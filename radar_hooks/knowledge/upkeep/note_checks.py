@@ -11,6 +11,7 @@ from radar_hooks.vault.markdown import blocks, merge_marks
 from radar_hooks.vault.markdown.headers import header
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import links
+from radar_hooks.vault.traces import conflict_names
 
 # Blocks other than fences in which a line that starts with # is no heading.
 # One that is never closed runs to the end.
@@ -34,6 +35,7 @@ class Findings(TypedDict, total=False):
     links: list[tuple[int, str]]
     secrets: list[tuple[int, str]]
     merge_marks: bool
+    original: str  # by its name, the note may be a copy of this one
 
 
 def _verbatim(lines: list[str], first: int) -> set[int]:
@@ -73,6 +75,9 @@ def without_repeats(raw: str, newline: str) -> str:
 
 def check_note(note: Note) -> Findings:
     found: Findings = {}
+    original = conflict_names.possible_original(note.path)
+    if original:
+        found["original"] = original
     if note.generated:
         return found
     repaired = note

@@ -11,15 +11,13 @@ from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.folding import fold
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import kinds, local
-from radar_hooks.core.store.cache import Cache
 from radar_hooks.handover.board import overview
 from radar_hooks.index.build import indexer
 from radar_hooks.knowledge.catalog import announce, index, review_items, setters
-from radar_hooks.knowledge.catalog.waiting import inbox_prefix
+from radar_hooks.knowledge.catalog.waiting import in_inbox
 from radar_hooks.knowledge.notes.moves import move
 from radar_hooks.knowledge.review import queue
-from radar_hooks.knowledge.upkeep import note_checks
-from radar_hooks.knowledge.upkeep.note_checks import Findings
+from radar_hooks.knowledge.upkeep import findings, note_checks
 from radar_hooks.operations.upkeep import janitor_report
 from radar_hooks.operations.upkeep.janitor_report import JanitorReport as JanitorReport
 from radar_hooks.vault import conflict_copies, marker, scope
@@ -31,7 +29,6 @@ from radar_hooks.vault.markdown import dates
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import links, names
 from radar_hooks.vault.note_set import NoteSet
-from radar_hooks.vault.traces import conflict_names
 from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer
@@ -49,24 +46,25 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
     if not dry_run:
         _finish_move(writer, report)
     files, note_set = index.listed_note_set(vault)
-    notes, report["unreadable"] = _check_notes(vault, files)
-    repairable = [path for path, findings in notes.items() if findings.get("repairable")]
+    found, report["unreadable"] = findings.collect(vault, files)
+    repairable = sorted(found.repairable)
     if dry_run:
         report["repaired"] = repairable
     else:
         _repair(writer, repairable, report)
         if report["repaired"]:
             files, note_set = index.listed_note_set(vault)
-            notes, _ = _check_notes(vault, files)
+            found, _ = findings.collect(vault, files)
         kept_copies.protect_all(vault, files.notes)
         announce.withdraw_private(vault)
     report["temp_files"] = _clear_temp_files(vault, files, dry_run)
     _add_skipped(vault, files, report)
-    _add_findings(vault, files, notes, report)
+    _add_findings(vault, files, found, report)
+    report["broken_links"] = _broken_links(vault, files, found)
     report["board"] = _board_problems(vault)
     for item in queue.items(note_set, writer.now):
         report["review"].append(f"{item['kind']}: {', '.join(item['notes'])}")
-    _add_inbox(vault, files, report)
+    _add_inbox(note_set, files, report)
     if not dry_run:
         _protect_records(note_set, files)
         # The listing tells which notes can be private, so the drive is not asked about each.
@@ -113,24 +111,6 @@ def _protect_records(note_set: NoteSet, files: listing.Listing) -> None:
     for path in files.notes:
         if names.setters_key(path) in recorded:
             privacy.protect(vault, names.setters_path(path), [path])
-
-
-def _check_notes(vault: Vault, files: listing.Listing) -> tuple[dict[str, Findings], list[str]]:
-    """Return each note's findings, and why some could not be read. Only changed notes are read."""
-    cache = Cache(kinds.FINDINGS.path(vault.root))
-    notes = {path: cache.find(path, files.notes[path]) for path in sorted(files.notes)}
-    changed = [path for path, findings in notes.items() if findings is None]
-    unreadable = []
-    for path, note in names.read_notes(vault, changed):
-        if isinstance(note, RadarError):
-            unreadable.append(note.message)
-        elif isinstance(note, OSError):
-            unreadable.append(f"{path}: {cause(note)}")
-        else:
-            notes[path] = note_checks.check_note(note)
-            cache.put(path, files.notes[path], notes[path])
-    cache.save()
-    return {path: found for path, found in notes.items() if found is not None}, unreadable
 
 
 def _finish_move(writer: Writer, report: JanitorReport) -> None:
@@ -185,36 +165,40 @@ def _add_skipped(vault: Vault, files: listing.Listing, report: JanitorReport) ->
 
 
 def _add_findings(
-    vault: Vault, files: listing.Listing, notes: dict[str, Findings], report: JanitorReport
+    vault: Vault, files: listing.Listing, found: findings.Tables, report: JanitorReport
 ) -> None:
+    board = vault.settings["board"]
+    report["no_header"] = sorted(path for path in found.no_header if path != board)
+    for path, problem in sorted(found.broken_header.items()):
+        report["broken_header"].append(f"{path}: {problem}")
+    for path, headings in sorted(found.repeated.items()):
+        report["repeated_headings"] += [f"{path}: {heading}" for heading in headings]
+    for path, places in sorted(found.secrets.items()):
+        report["secrets"] += [f"{path}:{line} ({kind})" for line, kind in places]
+    for path in sorted({*found.merge_marks, *found.original}):
+        if path in found.merge_marks:
+            report["conflict_copies"].append(f"{path} has merge marks")
+        original = found.original.get(path)
+        if original in found.checked:
+            report["conflict_copies"].append(f"{path} may be a copy of {original}")
+    for folder in sorted(files.copied_folders):
+        report["conflict_copies"].append(f"{folder}: {listing.CONFLICT_COPY}")
+
+
+def _broken_links(vault: Vault, files: listing.Listing, found: findings.Tables) -> list[str]:
     resolver = links.Resolver([*files.notes, *files.skipped, kinds.JANITOR_PAGE.path()])
     file_names = functools.cache(lambda: _file_names(vault))
-    board = vault.settings["board"]
-    for path, findings in notes.items():
-        if findings.get("no_header") and path != board:
-            report["no_header"].append(path)
-        if findings.get("broken_header"):
-            report["broken_header"].append(f"{path}: {findings['broken_header']}")
-        for heading in findings.get("repeated", []):
-            report["repeated_headings"].append(f"{path}: {heading}")
-        for line, kind in findings.get("secrets", []):
-            report["secrets"].append(f"{path}:{line} ({kind})")
-        for line, link in findings.get("links", []):
+    rows = []
+    for path, targets in sorted(found.links.items()):
+        for line, link in targets:
             if resolver.find(path, link):
                 continue
             if links.may_be_other_file(link):
                 is_markdown_link = link.startswith(("./", "/"))  # one to a note would end in .md
                 if is_markdown_link or fold(link).rpartition("/")[2] in file_names():
                     continue
-            row = f"{path}:{line} {link.removeprefix('./')}"
-            report["broken_links"].append(secrets.mask(row))
-        if findings.get("merge_marks"):
-            report["conflict_copies"].append(f"{path} has merge marks")
-        original = conflict_names.possible_original(path)
-        if original in notes:
-            report["conflict_copies"].append(f"{path} may be a copy of {original}")
-    for folder in sorted(files.copied_folders):
-        report["conflict_copies"].append(f"{folder}: {listing.CONFLICT_COPY}")
+            rows.append(secrets.mask(f"{path}:{line} {link.removeprefix('./')}"))
+    return rows
 
 
 def _file_names(vault: Vault) -> set[str]:
@@ -245,9 +229,9 @@ def _board_problems(vault: Vault) -> list[str]:
         return [f"cannot read the board: {cause(error)}"]
 
 
-def _add_inbox(vault: Vault, files: listing.Listing, report: JanitorReport) -> None:
-    prefix = inbox_prefix(vault)
-    waiting = [path for path in files.notes if fold(path).startswith(prefix)]
+def _add_inbox(note_set: NoteSet, files: listing.Listing, report: JanitorReport) -> None:
+    # The notes that the index leaves out count too.
+    waiting = in_inbox(NoteSet(note_set.vault, {}, files.notes, note_set.cache))
     report["inbox"] = len(waiting)
     if waiting:
         mtime_ns, oldest = min((files.notes[path].mtime_ns, path) for path in waiting)

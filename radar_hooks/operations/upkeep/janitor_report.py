@@ -118,7 +118,7 @@ def _page(language: str, report: JanitorReport, repairs: list[str], privacy: Pri
     ]
     lines = [summary]
     for title, found in sections:
-        rows = [row for row in found if not privacy.is_named_in(row)]
+        rows = privacy.public(found)
         if not rows:
             continue
         lines += ["", f"## {title.say(language)} ({len(rows)})", ""]

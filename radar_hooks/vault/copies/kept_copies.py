@@ -9,6 +9,7 @@ import random
 from collections.abc import Iterable
 
 from radar_hooks.core.errors import NotWritten
+from radar_hooks.core.folding import fold
 from radar_hooks.core.store import local
 from radar_hooks.vault.copies import recent, versions
 from radar_hooks.vault.copies.rescuing import Rescuer
@@ -82,8 +83,10 @@ def protect(vault: Vault, path: str) -> None:
 
 def protect_all(vault: Vault, paths: Iterable[str]) -> None:
     """A note that is not where it was may have gone to a private folder."""
-    known = {lock.file_key(path): path for path in paths}
-    for key, copies in _by_key(vault).items():
+    by_key = _by_key(vault)
+    may_have_copies = local.key_filter(by_key)
+    known = {lock.file_key(path): path for path in paths if may_have_copies(fold(path))}
+    for key, copies in by_key.items():
         path = known.get(key) or _recorded_path(vault, copies)
         _narrow(vault, copies, vault.path(path) if path else "")
 

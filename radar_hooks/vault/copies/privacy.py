@@ -14,6 +14,7 @@ from radar_hooks.vault.marker import Vault
 
 _PATH_START = re.compile(r"^|(?<=[\s(])")
 _PATH_END = re.compile(r"(?=[\s:,;)#]|\.?$)")
+_FEW = 100  # paths; for more it is quicker to take each message apart
 
 
 class Privacy:
@@ -24,9 +25,11 @@ class Privacy:
         self._paths = paths  # those that `is_named_in` looks for
         self._own = functools.cache(access.own)
 
-    def add_closed(self, notes: Iterable[str]) -> None:
+    def add_closed(self, notes: Collection[str]) -> None:
         """Look also for those of these notes that their folder or the drive may keep private."""
         is_open = functools.cache(self._is_open)
+        if all(map(is_open, {one.rpartition("/")[0] for one in notes})):
+            return
         self._paths = {*self._paths, *(one for one in notes if not is_open(one.rpartition("/")[0]))}
 
     def _is_open(self, folder: str) -> bool:
@@ -44,6 +47,14 @@ class Privacy:
             return access.exceeds(self._audience, self._readers(path))
         except OSError:
             return True
+
+    def public(self, lines: list[str]) -> list[str]:
+        """Leave out the messages that hold the path of a private note."""
+        if len(self._paths) > _FEW:
+            return [line for line in lines if not self.is_named_in(line)]
+        suspects = {line for path in self._paths for line in lines if path in line}
+        private = set(filter(self.is_named_in, suspects))
+        return [line for line in lines if line not in private]
 
     def is_named_in(self, line: str) -> bool:
         """Say whether a message holds the path of a private note."""

@@ -19,6 +19,27 @@ def rule(vault: Vault) -> Rule:
     return _rule_of(vault, vault.settings["ignore"])
 
 
+def quick_test(vault: Vault) -> Callable[[str], bool]:
+    """Return a test of many paths in one text. If it fails, no pattern matches any of them.
+
+    A path can still be ignored as a conflict copy, or for a folder that is one.
+    """
+    patterns = [one for one in vault.settings["ignore"] if not one.startswith("!")]
+    needed = [_literal_parts(fold(_plain(vault, one))) for one in patterns]
+
+    def may_match(paths: str) -> bool:
+        folded = fold(paths)
+        return any(all(part in folded for part in parts) for parts in needed)
+
+    return may_match
+
+
+def _literal_parts(pattern: str) -> list[str]:
+    """Return texts that stand in every path which the pattern matches."""
+    simple_start = re.split(r"[\[\\]", pattern)[0]
+    return re.split(r"[*?/!\s]", simple_start)
+
+
 def unmatched(vault: Vault, left_out: list[str]) -> list[str]:
     """Return the patterns that cover none of the paths that a listing has left out."""
     closed = tuple(fold(path) for path in left_out if path.endswith("/"))

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from stat import S_IRGRP, S_IROTH, S_ISREG
+from stat import S_IFREG, S_IRGRP, S_IROTH, S_ISREG
 
 from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import Unreachable, cause
@@ -22,6 +22,8 @@ from radar_hooks.vault.traces.placeholders import is_evicted as is_evicted
 MAX_NOTE_BYTES = 5_000_000
 CONFLICT_COPY = "a sync-conflict copy"
 _READERS = S_IRGRP | S_IROTH
+_USUAL_MODE = S_IFREG | _READERS
+_KIND_AND_READERS = 0o170000 | _READERS
 _PROGRESS_SECONDS = 0.1  # each report wakes the caller
 _JUNCTION = 0xA0000003  # Windows' other link to a folder, which Python calls no symlink
 
@@ -115,6 +117,7 @@ def signature(stat: os.stat_result) -> FileSignature:
 def scan(vault: Vault, on_progress: Callable[[int], None] | None = None) -> Listing:
     """List the whole vault. `on_progress` is told now and then how many notes have been found."""
     ignored = ignoring.rule(vault)
+    may_match = ignoring.quick_test(vault)
     count = 0
     reported = time.monotonic()
 
@@ -126,14 +129,14 @@ def scan(vault: Vault, on_progress: Callable[[int], None] | None = None) -> List
             on_progress(count)
 
     listing = Listing()
-    for part in Walk(vault, lambda batch: _examine(vault, batch, ignored)).run(on_found):
+    for part in Walk(vault, lambda batch: _examine(vault, batch, ignored, may_match)).run(on_found):
         listing.extend(part)
     marker.reach(vault.root)  # a drive that left midway must not look like deleted notes
     return listing
 
 
 def _examine(
-    vault: Vault, batch: Batch, ignored: Callable[[str], bool]
+    vault: Vault, batch: Batch, ignored: ignoring.Rule, may_match: Callable[[str], bool]
 ) -> tuple[Listing, list[str]]:
     """Return the listing of these entries, and the folders among them."""
     listing = Listing()
@@ -146,17 +149,24 @@ def _examine(
         listing.skipped[batch.folder] = cause(batch.error)
         listing.unreadable.append(batch.folder)
     folder = batch.folder
+    names = " ".join([entry.name for entry in batch.entries])
+    has_plain_names = _are_plain(folder, names)
     has_patterns = bool(vault.settings["ignore"])
-    has_plain_names = _has_plain_names(batch)
+    may_be_ignored = has_patterns and (not has_plain_names or may_match(folder + names))
     for entry in batch.entries:
         name = entry.name
         path = folder + name
         try:
-            if has_patterns and ignored(_with_slash(path, entry)):
+            if may_be_ignored and ignored(_with_slash(path, entry)):
                 listing.ignored.append(_with_slash(path, entry))
             elif has_plain_names and name.endswith(".md") and name[0] != ".":
                 # Every search comes here for every note, so the usual one takes a short way.
                 stat = entry.stat(follow_symlinks=False)
+                size = stat.st_size
+                is_usual = stat.st_mode & _KIND_AND_READERS == _USUAL_MODE
+                if is_usual and size <= MAX_NOTE_BYTES and not placeholders.HAS_DATALESS_FILES:
+                    listing.notes[path] = FileSignature((size, stat.st_mtime_ns, stat.st_ctime_ns))
+                    continue
                 if S_ISREG(stat.st_mode):
                     _admit_file(listing, path, stat)
                     continue
@@ -182,10 +192,9 @@ def _examine(
     return listing, folders
 
 
-def _has_plain_names(batch: Batch) -> bool:
+def _are_plain(folder: str, names: str) -> bool:
     """Say whether `_admit` would object to none of the names."""
-    names = " ".join([entry.name for entry in batch.entries])
-    paths = batch.folder + names
+    paths = folder + names
     return readable(paths) == paths and not conflict_names.mentions_conflict(names)
 
 

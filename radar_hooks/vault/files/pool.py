@@ -5,10 +5,14 @@ Threads make work on a local disk slower, so they start only once the drive has 
 
 from __future__ import annotations
 
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
+
+if sys.platform == "linux":
+    import resource
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
@@ -64,8 +68,12 @@ class Pool:
 
     def _call_here(self, work: Callable[[Item], Result], item: Item) -> Result:
         computed_before = time.thread_time()
+        sleeps_before = _sleeps()
         result, seconds = self._timed(work, item)
-        if seconds > _LONG_WAIT and seconds - (time.thread_time() - computed_before) > _LONG_WAIT:
+        waited = 0.0
+        if seconds > _LONG_WAIT and (sleeps_before is None or _sleeps() != sleeps_before):
+            waited = seconds - (time.thread_time() - computed_before)
+        if waited > _LONG_WAIT:
             self._long_waits += 1
         else:
             self._long_waits = 0
@@ -87,6 +95,14 @@ class Pool:
         else:
             self._at_once = min(THREADS, self._at_once + 1)
         return result
+
+
+def _sleeps() -> int | None:
+    """Count how often this thread has had to wait for something other than a free processor."""
+    if sys.platform == "linux":
+        return resource.getrusage(resource.RUSAGE_THREAD).ru_nvcsw
+    else:
+        return None  # only Linux tells
 
 
 def each(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[tuple[Item, Result]]:

@@ -14,7 +14,7 @@ Found = TypeVar("Found")
 # handles, and needs none, since its listing of a folder includes sizes and times.
 _HAS_HANDLES = os.scandir in os.supports_fd
 _SHARED_BATCH = 4  # entries; threads share a wide folder in such pieces
-_LARGEST_BATCH = 64  # without threads, larger pieces cost less
+_LARGEST_BATCH = 128  # without threads, larger pieces cost less
 
 
 class Batch(NamedTuple):

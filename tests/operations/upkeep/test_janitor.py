@@ -117,3 +117,22 @@ def test_the_report_after_random_changes_is_that_of_a_first_run(tmp_path, seed):
         found = report(vault)
         assert found == report(never_seen)
         assert found != janitor_report.empty()
+
+
+def test_findings_follow_edits_and_deletions(machine, vault):
+    notes = {"x.md": "[[nowhere]]\n", "x 2.md": "## L\none\n## L\n", "y.md": "## M\none\n## M\n"}
+    write_notes(vault, notes)
+    first = machine.json("janitor", "--dry-run")
+    assert first["broken_links"] == ["x.md:1 nowhere"]
+    assert first["conflict_copies"] == ["x 2.md may be a copy of x.md"]
+    assert first["repeated_headings"] == ["x 2.md: L", "y.md: M"]
+    assert machine.json("janitor", "--dry-run") == first
+    (vault / "x.md").unlink()
+    write_notes(vault, {"x 2.md": "## New\none\n## New\n"})
+    second = machine.json("janitor", "--dry-run")
+    assert second["broken_links"] == second["conflict_copies"] == []
+    assert second["repeated_headings"] == ["x 2.md: New", "y.md: M"]
+    write_notes(vault, {"y.md": "---\nk: v\n---\nMended.\n"})
+    third = machine.json("janitor", "--dry-run")
+    assert third["repeated_headings"] == ["x 2.md: New"]
+    assert "y.md" in set(second["no_header"]) - set(third["no_header"])

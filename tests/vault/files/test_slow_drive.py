@@ -1,4 +1,6 @@
+import itertools
 import os
+import sys
 import threading
 import time
 from pathlib import Path
@@ -115,3 +117,11 @@ def test_a_long_index_shows_its_progress_at_a_terminal(fresh_machine, tmp_path, 
     assert "found so far" in shown
     assert "100/22" in shown  # of 220, or 221 with a reread
     assert "Indexed 221 notes" in shown
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells why a thread stood still")
+def test_a_busy_machine_starts_no_threads():
+    """The clock jumps a second in each call, as if other programs had the processor."""
+    with pool.Pool(clock=itertools.count().__next__) as busy:
+        assert list(busy.map(abs, range(20))) == list(range(20))
+        assert not busy.has_threads
