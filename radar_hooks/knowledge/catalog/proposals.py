@@ -1,6 +1,8 @@
 """Contradictions. Anyone may raise one; only a person settles it."""
 
 import json
+import os
+from functools import cache
 from typing import Literal, TypedDict
 
 from radar_hooks.core import folding
@@ -31,11 +33,17 @@ def raise_item(
     kind: Literal["supersede", "conflict"],
     notes: list[str],
     reason: str,
+    earlier: list[ReviewItem] | None = None,
 ) -> Raised:
-    """Put two notes into the review queue, unless they are there or a person has said no."""
+    """Put two notes into the review queue, unless they are there or a person has said no.
+
+    `earlier` holds the items that could be about them, if the caller has read those.
+    """
+    if earlier is None:
+        earlier = review_items.whole_items(writer.vault)
     sides = [names.read_note(writer.vault, path) for path in notes]
     marks = [setters.marks(side) for side in sides]
-    for known in review_items.whole_items(writer.vault):
+    for known in earlier:
         if known["kind"] != kind or "undone" in known:
             continue
         if not _is_about(note_set, known, notes, marks):
@@ -94,14 +102,27 @@ def raise_item(
             return {"id": item["id"], "kind": kind, "notes": notes, "changed": written["changed"]}
 
 
-def may_concern(vault: Vault, note: Note) -> bool:
-    """Say whether any item could be about this note. If not, no other note needs finding."""
-    signs = {*handles(note.path, note.header.text("id")), *setters.marks(note)}
-    for item in review_items.whole_items(vault):
-        sides = [*map(handles, item["notes"], item["note_ids"]), *(item.get("marks") or [])]
-        if any(sign in side for side in sides for sign in signs):
+def concerning(vault: Vault, note: Note) -> list[ReviewItem]:
+    """Return the items that could be about this note. With none, no other note needs finding."""
+    own_handles = set(handles(note.path, note.header.text("id")))
+    own_marks = setters.marks(note)
+
+    @cache
+    def is_named(path: str, note_id: str) -> bool:
+        return not own_handles.isdisjoint(handles(path, note_id))
+
+    @cache
+    def is_gone(path: str) -> bool:
+        return not os.path.isfile(vault.path(path))
+
+    def concerns(item: ReviewItem) -> bool:
+        if any(map(is_named, item["notes"], item["note_ids"])):
             return True
-    return False
+        # Many notes share a title, so a mark counts only for one that has left its place.
+        sides = zip(item["notes"], item.get("marks") or [], strict=False)
+        return any(mark in marks and is_gone(path) for path, marks in sides for mark in own_marks)
+
+    return list(filter(concerns, review_items.whole_items(vault)))
 
 
 def _already_decided(item: ReviewItem) -> Refused:

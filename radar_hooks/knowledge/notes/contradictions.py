@@ -4,6 +4,7 @@ A conflict flags both notes in every recall, so being close is not enough: one s
 must give the same thing another value, or say the same with the opposite sign.
 """
 
+from functools import cached_property
 from typing import NamedTuple, TypedDict
 
 from radar_hooks.core import crashes, text
@@ -11,9 +12,11 @@ from radar_hooks.core.errors import RadarError, Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.texts import vault as texts
 from radar_hooks.knowledge.catalog import facts, index, proposals
+from radar_hooks.knowledge.catalog.review_items import ReviewItem
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.knowledge.notes.comparing import clashes
 from radar_hooks.vault import scope
+from radar_hooks.vault.files import listing
 from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet
@@ -47,8 +50,8 @@ def queue(writer: Writer, path: str, others: list[str]) -> Outcome:
             if not old:
                 continue
             is_told = not scope.hides(writer.vault, other, facts.whose(old))
-            new = new or names.read_note(writer.vault, path)
-            item_id = _queue_one(writer, new, old)
+            new = new or _NewNote(writer, names.read_note(writer.vault, path), others)
+            item_id = new.queue_against(old)
         except Exception as error:
             cause = error if isinstance(error, RadarError) else crashes.explain(error)
             warning = f"{other}, which could not be queued for review: {cause.message}"
@@ -68,18 +71,39 @@ def _changeable(writer: Writer, path: str) -> Note | None:
         return None  # a board, or a note that is gone
 
 
-def _queue_one(writer: Writer, new: Note, old: Note) -> str:
-    found = clashes.find(new, old)
-    if not found or _is_no_rival(new, old):
-        return ""
-    note_set = NoteSet(writer.vault, {}, {}, cache="")
-    if proposals.may_concern(writer.vault, new):  # as on a retry
-        index.refresh(writer.vault, only=[new.path], wait=_WAIT_FOR_THE_INDEX)
-        note_set = index.last_seen(writer.vault)
-    quotes = [text.one_line(secrets.mask(one.text), _LONGEST_QUOTE) for one in found]
-    here, there = (quote.rstrip(".") for quote in quotes)
-    reason = texts.CONTRADICTS.say(writer.language, new=here, old=there)
-    return proposals.raise_item(writer, note_set, "conflict", [old.path, new.path], reason)["id"]
+class _NewNote:
+    """The queue and the index are read once for all its conflicts, and only if it has one."""
+
+    def __init__(self, writer: Writer, note: Note, others: list[str]) -> None:
+        self._writer = writer
+        self._note = note
+        self._others = others
+
+    @cached_property
+    def _earlier(self) -> list[ReviewItem]:
+        return proposals.concerning(self._writer.vault, self._note)
+
+    @cached_property
+    def _note_set(self) -> NoteSet:
+        vault = self._writer.vault
+        if not self._earlier:  # there are some on a retry
+            found = listing.look(vault, [self._note.path, *self._others])
+            return NoteSet(vault, {}, found.notes, cache="")
+        index.refresh(vault, only=[self._note.path], wait=_WAIT_FOR_THE_INDEX)
+        return index.last_seen(vault)
+
+    def queue_against(self, old: Note) -> str:
+        found = clashes.find(self._note, old)
+        if not found or _is_no_rival(self._note, old):
+            return ""
+        quotes = [text.one_line(secrets.mask(one.text), _LONGEST_QUOTE) for one in found]
+        here, there = (quote.rstrip(".") for quote in quotes)
+        reason = texts.CONTRADICTS.say(self._writer.language, new=here, old=there)
+        notes = [old.path, self._note.path]
+        raised = proposals.raise_item(
+            self._writer, self._note_set, "conflict", notes, reason, self._earlier
+        )
+        return raised["id"]
 
 
 def _is_no_rival(new: Note, old: Note) -> bool:

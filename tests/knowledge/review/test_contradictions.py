@@ -14,7 +14,9 @@ from radar_hooks.core.errors import BadIndex
 from radar_hooks.core.store import kinds, updates
 from radar_hooks.hooks.briefing.waiting import Waiting
 from radar_hooks.index.rank import ranking
+from radar_hooks.knowledge.catalog import proposals, review_items
 from radar_hooks.knowledge.notes.comparing import clashes
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown.note import Note
 
 NEWS = "Grafana runs in version 2.0.1 since the dashboards were migrated."
@@ -215,3 +217,24 @@ def test_a_note_that_could_not_be_compared_says_so(machine, vault, monkeypatch):
     added = add(machine)
     assert (vault / added["path"]).exists()
     assert "not checked for contradictions" in added["warnings"][0]
+
+
+def test_the_queue_is_read_once_for_all_conflicts_of_a_note(machine, vault, monkeypatch):
+    copy = "---\nid: shared\n---\n# Proxy\n\nThe proxy listens on port 8443.\n"
+    write_notes(vault, {"one.md": copy, "two.md": copy})
+    machine.json("index")
+    reads = []
+    whole_items = review_items.whole_items
+    monkeypatch.setattr(review_items, "whole_items", lambda v: reads.append(v) or whole_items(v))
+    added = machine.json("add", "Proxy", "--kind", "dated", stdin="The proxy listens on port 9443.")
+    assert len({conflict["id"] for conflict in added["conflicts"]}) == 2
+    assert len(reads) == 1
+
+
+def test_an_item_concerns_a_namesake_only_once_its_own_note_has_gone(machine, vault):
+    added = add(machine)
+    namesake = Note("other.md", b"# Grafana\n\nOther text.\n")
+    assert proposals.concerning(Context.of(str(vault)).vault, namesake) == []
+    (vault / added["path"]).unlink()
+    (item,) = proposals.concerning(Context.of(str(vault)).vault, namesake)
+    assert item["id"] == added["conflicts"][0]["id"]

@@ -1,6 +1,8 @@
 """Find two statements that give one thing different values, or say the same with opposite signs."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from radar_hooks.knowledge.notes.comparing import statements, values
@@ -26,22 +28,25 @@ def find(new: Note, old: Note) -> Clash | None:
         return None  # minutes and logs of different days
     ours = _new_statements(new)
     theirs = statements.read(old, _MOST_OLD_STATEMENTS)
-    labels = _labels(new, ours), _labels(old, theirs)
-    if all(labels) and labels[0] != labels[1]:
-        return None
-    only_ours = _vocabulary(ours) - _vocabulary(theirs)
-    only_theirs = _vocabulary(theirs) - _vocabulary(ours)
-    for one in ours:
-        if any(_agree(one, other) for other in theirs):
-            continue
-        for other in theirs:
-            if not (_differ(one, other) or _are_opposite(one, other)):
-                continue
-            if _is_about(one, only_ours, other) or _is_about(other, only_theirs, one):
-                continue  # such as "Server alpha" and "Server beta"
-            if not any(_agree(other, own) for own in ours):
-                return Clash(one, other)
+    for one, other in _rivals(ours, theirs):
+        if _is_about(other, one, ours) or _is_about(one, other, theirs):
+            continue  # such as "Server alpha" and "Server beta"
+        labels = _labels(new, ours), _labels(old, theirs)
+        if all(labels) and labels[0] != labels[1]:
+            return None
+        return Clash(one, other)
     return None
+
+
+def _rivals(ours: list[Statement], theirs: list[Statement]) -> Iterator[Clash]:
+    """Yield the pairs that disagree, unless the other note also says what one of the two does."""
+    for one in ours:
+        found = [other for other in theirs if _differ(one, other) or _are_opposite(one, other)]
+        if not found or any(_agree(one, other) for other in theirs):
+            continue
+        for other in found:
+            if not any(_agree(other, own) for own in ours):
+                yield Clash(one, other)
 
 
 @lru_cache(maxsize=1)
@@ -53,20 +58,21 @@ def _new_statements(note: Note) -> list[Statement]:
 def _labels(note: Note, found: list[Statement]) -> set[str]:
     """Return the numbers by which a title tells its thing from others, as in "Node 2"."""
     in_title, _ = values.read(note.title)
-    stated = {value.text for one in found for value in one.values}
-    return {value.text for value in in_title} - stated
+    labels = {value.text for value in in_title}
+    if not labels:
+        return labels
+    return labels - {value.text for one in found for value in one.values}
 
 
-def _vocabulary(found: list[Statement]) -> set[str]:
-    return {word for one in found for word in one.topic | one.context}
-
-
-def _is_about(one: Statement, unshared: set[str], other: Statement) -> bool:
+def _is_about(one: Statement, other: Statement, other_note: list[Statement]) -> bool:
     """Tell whether a statement is about a title or heading that the other note does not know."""
-    if one.subject & unshared & one.topic:
-        return True
     names_its_subject = bool(one.topic & other.context) or len(one.topic & other.topic) > 2
-    return bool(one.subject & unshared) and not names_its_subject
+    unknown = one.subject & one.topic if names_its_subject else one.subject
+    for statement in chain([other], other_note):
+        if not unknown:
+            return False
+        unknown = unknown - statement.context - statement.topic
+    return bool(unknown)
 
 
 def _same_matter(one: Statement, other: Statement) -> bool:
@@ -104,9 +110,9 @@ def _unmatched(one: Statement, other: Statement) -> list[Value]:
 
 
 def _differ(one: Statement, other: Statement) -> bool:
-    if not one.values or not other.values or not _same_matter(one, other):
+    if not one.values or one.is_negated or one.is_one_more:
         return False
-    if one.is_negated or other.is_negated or one.is_one_more or other.is_one_more:
+    if not other.values or not _same_matter(one, other) or other.is_negated or other.is_one_more:
         return False
     here, there = _unmatched(one, other), _unmatched(other, one)
     if len(here) + len(there) > _MOST_VALUES:

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from radar_hooks.core import lazy_re
 from radar_hooks.index.language import analysis
 from radar_hooks.knowledge.notes import similar
 from radar_hooks.knowledge.notes.comparing import values
+from radar_hooks.knowledge.notes.comparing.values import Value
 from radar_hooks.knowledge.sources import parse
 from radar_hooks.vault.markdown import marks, outline
 from radar_hooks.vault.markdown.note import Note
@@ -58,18 +59,60 @@ _LONGEST = 600
 _REMEMBERED_CHUNKS = 4096  # notes that are compared share most of their words
 
 
-class Statement(NamedTuple):
+@dataclass
+class Statement:
+    """Each part is worked out when it is asked for, since most of a long note rivals nothing."""
+
     text: str
     line: int  # where its paragraph starts, from 0
     section: str  # the full name of its heading, unless that is the title
-    words: frozenset[str]
-    topic: frozenset[str]  # the words that say whose values these are
-    context: frozenset[str]  # the same of the title and its heading
+    context: frozenset[str]  # the topic of the title and its heading
     subject: frozenset[str]  # the same of the nearer of the two
-    values: frozenset[values.Value]  # those that it says hold now
-    dates: frozenset[str]
-    is_negated: bool
-    is_one_more: bool
+    _undated: str
+    _title: str
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        found = words(similar.NEGATION.sub(" ", self._undated))
+        if self.text.split()[0] in _PRONOUNS:
+            return found | words(self._title)
+        return found
+
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        """The words that say whose values these are."""
+        _, rest = self._values_and_rest
+        return topic(rest)
+
+    @cached_property
+    def values(self) -> frozenset[Value]:
+        """Those that it says hold now."""
+        if not values.SIGN.search(self._undated):
+            return frozenset()
+        stated, _ = self._values_and_rest
+        return frozenset(stated)
+
+    @cached_property
+    def dates(self) -> frozenset[str]:
+        return frozenset(DATE.findall(self.text))
+
+    @cached_property
+    def is_negated(self) -> bool:
+        if not similar.NEGATION.search(self._undated):
+            return False
+        return bool(similar.NEGATION.search(self._current or self._undated))
+
+    @cached_property
+    def is_one_more(self) -> bool:
+        return bool(_ONE_MORE.search(self._current))
+
+    @cached_property
+    def _values_and_rest(self) -> tuple[list[Value], str]:
+        return values.read(self._current)
+
+    @cached_property
+    def _current(self) -> str:
+        return _current(self._undated)
 
 
 def read(note: Note, most: int) -> list[Statement]:
@@ -84,24 +127,14 @@ def read(note: Note, most: int) -> list[Statement]:
             continue
         if sentence[0] == "#" or marks.is_byline(sentence):
             continue
-        undated = DATE.sub(" ", _LINK_TARGET.sub("", said))
-        current = _current(undated)
-        stated, rest = values.read(current)
-        all_words = words(similar.NEGATION.sub(" ", undated))
-        if sentence.split()[0] in _PRONOUNS:
-            all_words |= words(note.title)
         statement = Statement(
             text=sentence,
             line=line,
             section=section,
-            words=all_words,
-            topic=topic(rest),
             context=title | heading,
             subject=heading or title,
-            values=frozenset(stated),
-            dates=frozenset(DATE.findall(sentence)),
-            is_negated=bool(similar.NEGATION.search(current or undated)),
-            is_one_more=bool(_ONE_MORE.search(current)),
+            _undated=DATE.sub(" ", _LINK_TARGET.sub("", said)),
+            _title=note.title,
         )
         found.append(statement)
     return found

@@ -40,6 +40,8 @@ _VALUE = lazy_re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Every value has one of these, and they are much quicker to look for.
+SIGN = lazy_re.compile(r"[\d/\\]|\.\w")
 _NEXT_WORD = lazy_re.compile(r" ([^\W\d]+)")
 _THOUSANDS = lazy_re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
 _OF_PORTS = lazy_re.compile(r"ports?\b|\blisten(?:s|ing)\b|\blauscht|\bhört auf", re.IGNORECASE)
@@ -53,6 +55,8 @@ class Value(NamedTuple):
 
 def read(sentence: str) -> tuple[list[Value], str]:
     """Return a sentence's values, and the sentence without them."""
+    if not SIGN.search(sentence):
+        return [], sentence
     found = []
     for match in _VALUE.finditer(sentence):
         found.append(_value(match))
