@@ -7,7 +7,7 @@ from typing import NamedTuple
 from radar_hooks.runtime import client, version
 
 # Imports make many objects and no garbage, so the collector's usual pace only costs time.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Lane(NamedTuple):
@@ -57,7 +57,7 @@ THREADED = {client.MEANING: "radar_hooks.index.meaning.helper:Helper"}
 
 
 def load(lane: str) -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     version.watch()
     for name in POOLS[lane].modules:
         module = importlib.import_module(f"radar_hooks.{name}")

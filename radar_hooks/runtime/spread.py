@@ -5,6 +5,7 @@ every system, since the caller has threads. Whatever a child fails to do is done
 """
 
 import contextlib
+import gc
 import os
 import pickle
 import sys
@@ -13,7 +14,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeVar
 
-from radar_hooks.runtime import child, client
+from radar_hooks.runtime import child, client, lanes
 from radar_hooks.runtime.channel import Channel
 from radar_hooks.runtime.client import Worker
 
@@ -108,6 +109,7 @@ def _start(work: object, children: int) -> Iterator[Worker]:
 
 def serve(channel: Channel, pickled: bytes) -> bool:
     """The child's side. It ends with the error that a closed pipe raises."""
+    gc.set_threshold(lanes.OBJECTS_BETWEEN_COLLECTIONS)
     work = pickle.loads(pickled)
     channel.put(_READY)
     while True:

@@ -44,8 +44,6 @@ _MESSAGE = lazy_re.compile(
     r"|: (?i:command not found|permission denied|no such file|connection refused"
     r"|no matches found|keine berechtigung|zugriff verweigert)"
 )
-# Each of those forms has one of these, which is found ten times as quickly.
-_MAY_BE_MESSAGE = lazy_re.compile(r": |ERR|FA[TI]|error [A-Z]|Traceback")
 _QUOTED = lazy_re.compile(r"`[^`]+`|\"[^\"]+\"|[„“][^„“”]+[“”]")
 _REMEDY = lazy_re.compile(
     r"\b(?:fix(?:e[sd])?|solves?d?|solution|workaround|instead|avoid|lösung|hilft|half|behoben"
@@ -203,12 +201,19 @@ def _is_reported(text: str, is_output: bool) -> bool:
 
 
 def _message_in(text: str) -> re.Match[str] | None:
-    return _MAY_BE_MESSAGE.search(text) and _MESSAGE.search(text)
+    return _MESSAGE.search(text) if _may_be_message(text) else None
+
+
+def _may_be_message(text: str) -> bool:
+    """Each form of `_MESSAGE` has one of these, which are found far more quickly."""
+    return ": " in text or "ERR" in text or "FA" in text or "error " in text or "Traceback" in text
 
 
 def _is_bare(text: str) -> bool:
     if not text[0].isalpha():
         text = _BULLET.sub("", text, count=1)
+    if _starts_with_word(text.lstrip("# ")) and "{{" not in text and "<%" not in text:
+        return False  # most end here
     opening = _MAY_BE_BARE.search(text)
     if not opening:
         return not _WORD.search(text)
@@ -222,6 +227,10 @@ def _is_bare(text: str) -> bool:
     return not _WORD.search(_PLACEHOLDER.sub("", text.lstrip("# ")))
 
 
+def _starts_with_word(text: str) -> bool:
+    return text[:1].isalnum() and not text.startswith(("http", "TODO", "TBD"))
+
+
 def _kind_of(line: _Line) -> _Kind:
     text = line.text
     if _is_bare(text):
@@ -230,9 +239,12 @@ def _kind_of(line: _Line) -> _Kind:
         return _Kind.TEXT  # a table's row holds its own answer
     if _is_question(line):
         return _Kind.QUESTION
-    if line.label == "error" or _message_in(text) or _quotes_failure(text):
+    if line.label == "error" or _message_in(text):
         return _Kind.ERROR
-    tells_failure = failures.is_named(text) and not _has_remedy(text)
+    names_failure = failures.is_named(text)
+    if (names_failure or _may_be_message(text)) and _quotes_failure(text):
+        return _Kind.ERROR
+    tells_failure = names_failure and not _has_remedy(text)
     if tells_failure and line.is_heading:
         return _Kind.ERROR
     if tells_failure or line.block:

@@ -87,9 +87,9 @@ def cut(note: Note) -> list[Section]:
         line = lines[number].strip()
         if not line and number not in headings:
             continue
-        if marks.is_byline(line):
-            continue  # who wrote an entry is not what it is about
         if "<!--" in line:
+            if marks.is_byline(line):
+                continue  # who wrote an entry is not what it is about
             line = comments.MARK.sub("", line).strip()
         if number in headings:
             heading = _HEADING_MARKS.sub("", line).strip()[:_MAX_PIECE]
@@ -265,9 +265,18 @@ class Analyser:
         if section.link_share:
             text = _LINK_TARGET.sub("]", text)
         title_terms = self.terms(title)
-        lines = "\n".join(map(self.terms, text.split("\n")))
-        grams = map(self._known.grams.__getitem__, f"{title} {text}".split())
-        return {"title": title_terms, "terms": lines, "grams": " ".join(filter(None, grams))}
+        terms_of = self._known.__getitem__
+        runs = title.split()
+        lines = []
+        for line in text.split("\n"):
+            in_line = line.split()
+            runs += in_line
+            if line.isascii():
+                lines.append(" ".join(filter(None, map(terms_of, in_line))))
+            else:
+                lines.append(self.terms(line))
+        grams = " ".join(filter(None, map(self._known.grams.__getitem__, runs)))
+        return {"title": title_terms, "terms": "\n".join(lines), "grams": grams}
 
 
 def likeness(terms: set[str]) -> int:

@@ -100,9 +100,12 @@ def _by_status(note: Note) -> str:
 
 def _by_warnings(note: Note) -> str:
     text = note.body[:_MAX_CHARS].lower()
-    if not any(warning in text for warning in _WARNINGS):
+    at_most = sum(map(text.count, _WARNINGS))
+    if not at_most:
         return ""
     words = text.split()
+    if at_most * _WORDS_PER_WARNING < len(words):
+        return ""
     warnings = sum([word.strip("*_:!.,") in _WARNINGS for word in words])
     if warnings and warnings * _WORDS_PER_WARNING >= len(words):
         return LESSON

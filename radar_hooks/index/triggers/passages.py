@@ -24,11 +24,15 @@ def paragraphs(note: Note) -> list[Paragraph]:
     }
     lines = showable.lines(note)
     found: list[tuple[int, list[str]]] = []
+    has_marks = marks.START in note.text
     goes_on = False
     for number, fence in note.fences:
-        if number in in_notices or marks.is_byline(note.lines[number].strip()):
+        if number in in_notices or (has_marks and marks.is_byline(note.lines[number].strip())):
             continue
-        line = _DECORATION.sub("", lines[number].strip()).replace("\0", "")
+        line = lines[number].strip()
+        if line.startswith((">", "[!")):
+            line = _DECORATION.sub("", line)
+        line = line.replace("\0", "")
         if fence and line and not line.startswith((fence, "#")):
             line = f"`{line.replace('`', '')}`"
             goes_on = bool(found)
