@@ -42,7 +42,8 @@ def _format(
 def _prefixed(kind: str, prefixes: str, rest: str) -> Format:
     """A token that its issuer starts with one of these."""
     starts = prefixes.split()
-    pattern = rf"\b(?:{'|'.join(map(re.escape, starts))}){rest}"
+    at_word_start = [rf"{start}(?<!\w{start})" for start in map(re.escape, starts)]
+    pattern = rf"(?:{'|'.join(at_word_start)}){rest}"
     return _format(kind, tuple(map(str.lower, starts)), pattern, starts[0] + _MADE_UP)
 
 

@@ -46,14 +46,14 @@ _NAME_CUES = (
 _CUES = frozenset(_NAME_CUES).union(*(known.cues for known in FORMATS))
 # These also name key files and key ids, so only what looks like key material counts.
 _KEYS = "encryption signing master app auth crypto cipher aes hmac jwt session subscription".split()
-# Matched against the lower-case text.
+# Matched against the lower-case text. It opens with one choice of literals, which `re` skips to.
 _NAME = lazy_re.compile(
     "(?:"
     + "|".join(map(re.escape, sorted(_NAMES, key=len, reverse=True)))
-    + r"|pw(?<![a-z]pw)|pass(?<![a-z]pass))(?:[_-]?(?:access[_-]?)?key(?:_base)?)?(?![a-z])"
-    r"|key(?:"
+    + r"|pw(?<![a-z]pw)|pass(?<![a-z]pass)|key(?P<key>"
     + "|".join(f"(?<={name}[_ -]key)" for name in _KEYS)
-    + "|(?<=encryptionkey)|(?<=masterkey)|(?<=--key))"
+    + "|(?<=encryptionkey)|(?<=masterkey)|(?<=--key)))"
+    r"(?(key)|(?:[_-]?(?:access[_-]?)?key(?:_base)?)?(?![a-z]))"
 )
 # What may follow a name. Every repeat is bounded, so the work per name is too.
 _QUOTE = r"""\\{0,7}["']"""

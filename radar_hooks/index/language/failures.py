@@ -34,7 +34,7 @@ class _Wording:
         if self._phrase_starts.isdisjoint(words):
             return False
         line = f" {' '.join(words)} "
-        return any(phrase in line for phrase in self._phrases)
+        return any(map(line.__contains__, self._phrases))
 
 
 _UNKNOWN_NAME = """
