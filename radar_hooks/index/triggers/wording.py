@@ -120,12 +120,12 @@ def _in_sentence(gaps: list[str], codes: list[str]) -> list[Mention]:
     found: list[Mention] = []
     is_warned = None
     for place, code in enumerate(codes):
-        before = _MARK.join(gaps[: place + 1])
-        after = _MARK.join(gaps[place + 1 :])
         if is_warned and is_addition(code) and _is_forbidden_with(gaps[place], sentence):
             found[-1] = found[-1]._replace(code=f"{found[-1].code} {code}")
             continue
         if not place or not _LISTED.fullmatch(gaps[place]):
+            before = _MARK.join(gaps[: place + 1])
+            after = _MARK.join(gaps[place + 1 :])
             is_warned = _is_warned(code, before, after, codes)
         if is_warned is not None:
             edits = bool(_EDITS.search(sentence))
