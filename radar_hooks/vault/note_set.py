@@ -55,7 +55,9 @@ class NoteSet:
         """Find a note by its path, then by the id in its header, then by its file name."""
         target = unwrapped(target).partition("|")[0]
         found = self._find(target, note_id, beside)
-        self.referred.update(handles(target, note_id), handles(found or target))
+        self.referred.update(handles(target, note_id))
+        if found and found != target:
+            self.referred.update(handles(found))
         return found
 
     def _find(self, target: str, note_id: str, beside: str) -> str | None:
