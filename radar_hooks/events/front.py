@@ -9,7 +9,6 @@ import sys
 import time
 
 from radar_hooks import folders
-from radar_hooks.hooks.attempt import Attempt
 from radar_hooks.runtime import client
 
 
@@ -23,7 +22,7 @@ def main() -> None:
             name, _, value = folder.partition("=")
             if name in folders.VARIABLES:
                 os.environ[name] = value
-        _answer(Attempt(host, event_name, started))
+        _answer(host, event_name, started)
     except OSError:
         pass  # the host has hung up, or the outcome log cannot be written
     except Exception as error:
@@ -34,14 +33,18 @@ def main() -> None:
         os._exit(0)
 
 
-def _answer(attempt: Attempt) -> None:
-    attempt.ask_kept_worker()
+def _answer(host: str, event_name: str, started: float) -> None:
+    call = client.knock(client.HOOKS)  # first, so that a worker gets ready while we do
+    from radar_hooks.hooks.attempt import Attempt
+
+    attempt = Attempt(host, event_name, started)
+    attempt.ask_kept_worker(call)
     if attempt.is_answered:
         return
     if not client.in_process():
         from radar_hooks.runtime import bundle
 
-        bundle.use(attempt.event_name)
+        bundle.use(event_name)
     from radar_hooks.hooks import cold
 
     cold.answer(attempt)

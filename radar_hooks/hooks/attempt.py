@@ -45,12 +45,14 @@ class Attempt:
         self._input = bytearray()
         self._has_all_input = False
 
-    def ask_kept_worker(self) -> None:
+    def ask_kept_worker(self, call: client.Call | None) -> None:
         give_up = time.monotonic() + _PATIENCE
         data = self.read_input(give_up)
         if data is None:
+            if call:
+                call.hang_up()
             return
-        worker = client.warm(client.HOOKS, give_up - time.monotonic())
+        worker = client.answering(call, give_up)
         if worker is None:
             self.lacks_server = True
             return

@@ -23,8 +23,6 @@ if sys.platform == "win32":
     import _thread
     import _winapi
     import msvcrt
-else:
-    import select
 
 
 class Pipe:
@@ -84,11 +82,15 @@ class Pipe:
     else:
 
         def recv(self, size: int) -> bytes:
+            import select  # only now, so that a hook knocks at its server sooner
+
             if not select.select([self._reading], [], [], self._seconds)[0]:
                 raise TimeoutError
             return os.read(self._reading, size)
 
         def sendall(self, data: bytes) -> None:
+            import select
+
             os.set_blocking(self._writing, False)
             rest = memoryview(data)
             while rest:

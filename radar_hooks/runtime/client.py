@@ -100,32 +100,66 @@ def read_address(file: str) -> "Address":
     return address
 
 
-def warm(lane: str, seconds: float, owner: int = 0) -> Worker | None:
-    """Return a kept worker, if one greets us in time."""
+class Call:
+    """A knock at a server. A worker checks its code and our rights before it greets."""
+
+    def __init__(self, file: str) -> None:
+        address = read_address(file)
+        proof = os.urandom(SECRET_BYTES)
+        self._greeting = address["greeting"]
+        self._proof_file = proof_file(file, proof)
+        self._channel = Channel(dial(address), time.monotonic() + _CONNECT_SECONDS)
+        try:
+            if sys.platform == "win32":
+                open(self._proof_file, "xb").close()
+            self._channel.put(address["knock"] + proof)
+        except OSError:
+            self.hang_up()
+            raise
+
+    def wait(self, give_up: float) -> Worker:
+        self._channel.give_up = give_up
+        try:
+            if self._channel.take(SECRET_BYTES) != self._greeting:
+                raise ConnectionRefusedError
+            return Worker(self._channel, int.from_bytes(self._channel.take(PID_BYTES)))
+        except OSError:
+            self.hang_up()
+            raise
+
+    def hang_up(self) -> None:
+        self._channel.close()
+        try:
+            os.unlink(self._proof_file)
+        except OSError:
+            pass  # there is none, or a worker has just taken it
+
+
+def knock(lane: str, owner: int = 0) -> Call | None:
+    """Call the lane's server, if there is one, without waiting for a worker."""
     if stays_cold():
         return None
     try:
-        return connect(pool_file(lane, owner), time.monotonic() + seconds)
+        return Call(pool_file(lane, owner))
     except OSError:
         return None
 
 
-def connect(file: str, give_up: float) -> Worker:
-    address = read_address(file)
-    channel = Channel(dial(address), give_up)
-    proof = os.urandom(SECRET_BYTES)
+def answering(call: Call | None, give_up: float) -> Worker | None:
     try:
-        if sys.platform == "win32":
-            open(proof_file(file, proof), "xb").close()
-        channel.put(address["knock"] + proof)
-        if channel.take(SECRET_BYTES) != address["greeting"]:
-            raise ConnectionRefusedError
-        return Worker(channel, int.from_bytes(channel.take(PID_BYTES)))
+        return call.wait(give_up) if call else None
     except OSError:
-        channel.close()
-        if os.path.exists(proof_file(file, proof)):
-            os.unlink(proof_file(file, proof))
-        raise
+        return None
+
+
+def warm(lane: str, seconds: float, owner: int = 0) -> Worker | None:
+    """Return a kept worker, if one greets us in time."""
+    give_up = time.monotonic() + seconds
+    return answering(knock(lane, owner), give_up)
+
+
+def connect(file: str, give_up: float) -> Worker:
+    return Call(file).wait(give_up)
 
 
 def proof_file(file: str, proof: bytes) -> str:

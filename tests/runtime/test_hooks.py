@@ -275,3 +275,23 @@ def test_a_stalled_drive_piles_up_no_workers_and_hangs_no_tool(fresh_machine, va
         drive.set("stall", False)
         machine.allow_time()
         assert warm_paths(machine) == NAS
+
+
+def test_a_hook_knocks_before_its_input_has_come(machine):
+    knocked = machine.home / "knocked"
+    fault = (
+        "def admit(*args, admit=listener.admit):\n"
+        f"    open({str(knocked)!r}, 'w').close()\n"
+        "    return admit(*args)\n"
+        "listener.admit = admit"
+    )
+    machine.run("config", "deadline_ms", "9000")
+    with with_fault(machine, fault):
+        knocked.unlink(missing_ok=True)
+        argv = machine.argv("UserPromptSubmit")
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(argv, env=machine.env, **pipes) as front:
+            wait_for(knocked.exists)
+            printed, _ = front.communicate(json.dumps({"prompt": NAS_PROMPT}).encode())
+        assert NAS[0] in printed.decode()
+        assert warm_paths(machine) == NAS
