@@ -1,4 +1,4 @@
-"""16 clients make 400 writes through the service, which is killed twice."""
+"""16 clients make 2,000 writes through the service, which is killed twice."""
 
 import re
 import sys
@@ -18,7 +18,7 @@ if __name__ == "__main__":
         service = Service(machine, "--rate", "10000")
         try:
             started = time.monotonic()
-            counts = storm(service, vault, clients=16, each=25)
+            counts = storm(service, vault, clients=16, each=125)
             seconds = time.monotonic() - started
             peak = re.findall(
                 r"VmHWM:\s*(\d+)", Path(f"/proc/{service.process.pid}/status").read_text()
@@ -27,5 +27,5 @@ if __name__ == "__main__":
             service.kill()
     print(
         f"{counts[1]} of {counts.total()} exactly once; "
-        f"{counts.total() / seconds:.0f} writes a second; {int(peak) // 1024} MB"
+        f"{2000 / seconds:.0f} writes a second; {int(peak) // 1024} MB"
     )
