@@ -241,6 +241,9 @@ def test_the_command_ends_with_its_caller(machine, sent, code):
         wait_for(lambda: stat.read_text().rpartition(")")[2].split()[0] == "S")
         wait_for(lambda: len(servers.children(process.pid)) == 2)  # the command's and the job's
         workers = set(servers.children(process.pid))
+        # One that has no job yet would rightly stay. A job starts a second thread.
+        threads = [Path(f"/proc/{pid}/task") for pid in workers]
+        wait_for(lambda: all(len(list(folder.iterdir())) > 1 for folder in threads))
         one.send_signal(sent)
         assert one.wait(30) == code
         wait_for(lambda: workers.isdisjoint(servers.children(process.pid)))
