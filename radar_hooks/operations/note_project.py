@@ -8,7 +8,7 @@ from radar_hooks.handover.projects import known, registry
 from radar_hooks.index.triggers import when as triggers
 from radar_hooks.knowledge.catalog import facts
 from radar_hooks.knowledge.notes import own_header
-from radar_hooks.vault.context import Context
+from radar_hooks.vault.context import Context, is_inside
 from radar_hooks.vault.markdown.headers import header
 from radar_hooks.vault.writing.writer import body_of
 
@@ -81,5 +81,4 @@ def _name_around(context: Context, folder: str) -> str:
 
 def _is_in_vault(context: Context) -> bool:
     """The vault is no project, and looking at a stalled drive would hang the command."""
-    roots = (os.path.join(context.root, ""), os.path.join(context.real_root, ""))
-    return os.path.join(context.folder, "").startswith(roots)
+    return is_inside(context.folder, context.root) or is_inside(context.folder, context.real_root)

@@ -19,12 +19,14 @@ _NOTE_KEYS = (
 )
 
 
+def usable(first: Context) -> list[Context]:
+    """Return the vaults that the caller may use. A project's limit holds for agents only."""
+    return first.vaults() if first.is_person else first.in_scope()
+
+
 def in_reach(context: Context) -> list[str]:
-    """Name the added vaults that the caller may use. A project's limit holds for agents only."""
-    if not context.config["vaults"]:
-        return []
-    projects = None if context.is_person else context.project_names
-    reached = context.but(root=context.installed_root).vaults(projects)
+    """Name the added vaults that the caller may use."""
+    reached = usable(context.but(root=context.installed_root))
     return [one.vault_name for one in reached if one.vault_name]
 
 

@@ -256,8 +256,9 @@ class Context:
 
 def is_inside(path: str, folder: str) -> bool:
     """Judge by the text alone, since the drive may stall. A folder is inside itself."""
-    path, folder = (os.path.normcase(os.path.normpath(one)) for one in (path, folder))
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+    from radar_hooks.core.git import worktrees
+
+    return worktrees.is_within(os.path.normpath(path), os.path.normpath(folder))
 
 
 def _overlap(some: Collection[str], others: Collection[str]) -> bool:

@@ -32,9 +32,7 @@ def search(context: Context, asked: str, options: SearchOptions) -> SearchResult
 
 def _requests(context: Context, options: SearchOptions) -> dict[Context, SearchOptions]:
     """A folder such as `team:infra` is one vault's, while a plain one is looked for in each."""
-    vaults = [context]
-    if not context.vault_name:
-        vaults = context.vaults() if context.is_person else context.in_scope()
+    vaults = [context] if context.vault_name else choice.usable(context)
     folders = [context.named(path) for path in options.get("paths", ())]
     for named, _ in folders:
         choice.reachable(named)
