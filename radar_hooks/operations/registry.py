@@ -86,9 +86,7 @@ def _are_announced(writer: Writer) -> bool:
 def writer_for(context: Context, request: Request) -> Writer:
     """A request from the outbox is its author's, whoever delivers it."""
     context = context.but(actor=request.actor)
-    viewer = context.vault.viewer
-    viewer.find_projects = lambda: request.projects or []
-    viewer.is_located = request.projects is not None
+    context.vault.viewer.find_projects = lambda: request.projects or []
     return Writer(context, request.now, request.id, expected=request.expected)
 
 

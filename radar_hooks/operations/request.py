@@ -27,7 +27,7 @@ class StoredRequest(TypedDict):
     now: float
     id: str
     via: NotRequired[str | None]
-    projects: NotRequired[list[str] | None]  # not sent to the service
+    projects: NotRequired[list[str] | None]
     expected: NotRequired[dict[str, str]]  # only on the way to the process that uses the folder
 
 

@@ -51,7 +51,6 @@ class Viewer:
         self.machine: Final = machine  # the one that we run on
         self.roots: Final = roots  # of all the vaults that this machine is set up for
         self.is_read_only = False  # this machine must leave the folder exactly as it is
-        self.is_located = True  # the write service cannot tell where its caller works
         self.full_name: Callable[[str], str] = str  # of a note, as the caller must give it
         self.find_projects: Callable[[], list[str]] = list
         self._projects: list[str] | None = None

@@ -3,9 +3,12 @@
 import contextlib
 
 from radar_hooks.core import text
+from radar_hooks.core.actor import Actor
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import vault as texts
+from radar_hooks.vault import scope
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import privacy
 from radar_hooks.vault.markdown.headers import header_text
 from radar_hooks.vault.markdown.note import GENERATED_KEY, Note
@@ -15,8 +18,13 @@ from radar_hooks.vault.writing.writer import Writer, Written
 
 FOLDER = kinds.JANITOR_PAGE.folder()
 _HTML_MARK = b'<meta name="generator" content="radar-hooks">'
-_IGNORE_KEY = "radar_ignore"  # stands for the patterns under which a page was made
+_IGNORE_KEY = "radar_ignore"  # stands for the `_limits` under which a page was made
 _MARKUP = str.maketrans({char: f"\\{char}" for char in "\\`*[]<>|#$%"})
+
+
+def any_reader(context: Context) -> Context:
+    """An agent in any project can open these pages, so they hold what one in none may see."""
+    return context.but(actor=Actor("agent", context.actor.machine), folder="")
 
 
 def plain(value: object) -> str:
@@ -45,25 +53,32 @@ def is_generated(page: str) -> bool:
 
 
 def check_follows_ignore(vault: Vault, page: Note) -> None:
-    """Refuse a generated page that may quote notes which have been ignored since."""
-    if not page.generated or not vault.settings["ignore"]:
+    """Refuse a generated page that may quote notes which have been ignored or scoped since."""
+    if not page.generated or not _limits(vault):
         return
     if page.header.text(_IGNORE_KEY) != _ignore_stamp(vault):
         raise Refused(
-            f"cannot read {page.path}: it was generated before `ignore` changed",
+            f"cannot read {page.path}: it was generated before `ignore` or a scope changed",
             "`radar-hooks janitor` and `radar-hooks sync` write these pages anew.",
         )
 
 
+def _limits(vault: Vault) -> list[str]:
+    settings = vault.settings
+    if not scope.is_set(settings):
+        return settings["ignore"]
+    return [*settings["ignore"], "", *settings["scoped_folders"], "", *settings["scoped_projects"]]
+
+
 def _ignore_stamp(vault: Vault) -> str:
-    return f"key-{local.key(repr(vault.settings['ignore']))}"
+    return f"key-{local.key(repr(_limits(vault)))}"
 
 
 def publish(writer: Writer, page: str, title: str, lines: list[str]) -> Written:
     path = names.confined(writer.vault, page)
     notice = texts.GENERATED.say(writer.language)
     values = {"type": "report", "title": title, GENERATED_KEY: "generated"}
-    if writer.vault.settings["ignore"]:
+    if _limits(writer.vault):
         values[_IGNORE_KEY] = _ignore_stamp(writer.vault)
     data = header_text.compose(values, "\n".join([f"*{notice}*", "", *lines]).rstrip()).encode()
 

@@ -174,3 +174,54 @@ def test_a_move_does_not_name_a_scoped_note_that_links_to_it(inside, vault, opti
     assert "okapi" not in str(moved)
     assert ("[[prices]]" in (vault / "okapi.md").read_text()) == bool(options)
     assert bool(moved.get("warnings")) != bool(options)
+
+
+def reports_of(vault):
+    return {page.name: page.read_text().lower() for page in (vault / "reports").glob("[!.]*")}
+
+
+@pytest.mark.parametrize("place", ["warehouse", "website"])
+def test_no_report_names_or_quotes_a_scoped_note(inside, vault, place):
+    copy = ".sync-conflict-20260101-120000-ABCDEFG.md"
+    write_notes(
+        vault,
+        {
+            ".radar/vault.toml": 'format = 2\nscoped_folders = ["clients/*"]\n',
+            "inbox/okapi rates.md": KEPT.format("stale_after: 2020-01-01\n") + "See [[nowhere]].\n",
+            f"inbox/okapi rates{copy}": KEPT.format("") + "The okapi costs 950.\n",
+            f"okapi orphan{copy}": KEPT.format("") + "It costs 990.\n",
+            "clients/warehouse/okapi.md": "# No header\n",
+            "plan.md": KEPT.format("type: project\nnext_action: Feed the okapi\n")
+            + "# Warehouse\n",
+            "floorplan.md": "# Shared\n\nSee [[elsewhere]].\n",
+        },
+    )
+    assert "Feed the okapi" in inside("warehouse").run("resume").stdout
+    told = inside(place).as_person("janitor")
+    assert "okapi rates.md:6 nowhere" in told and "The okapi costs 950" in told
+    for command in ("sync", "report"):
+        inside(place).as_person(command)
+    pages = reports_of(vault)
+    assert "floorplan.md:3 elsewhere" in pages["janitor.md"]
+    assert "`radar-hooks janitor`" in pages["janitor.md"]
+    assert len(pages) == 4 and [name for name in pages if "okapi" in pages[name]] == []
+    for options in ([], ["--json"]):
+        told = inside(place).run("janitor", *options).stdout
+        assert ("okapi" in told) == (place == "warehouse")
+
+
+def test_a_scoped_project_leaves_the_reports(inside, vault, tmp_path):
+    inside("warehouse").run("board", "add", "Oil the crane", *CARD)
+    inside("warehouse").run("checkpoint", "The crane stands")
+    inside("warehouse").run("sync")
+    (page,) = [name for name, text in reports_of(vault).items() if "crane" in text]
+    write_notes(vault, {".radar/vault.toml": 'format = 2\nscoped_projects = ["warehouse"]\n'})
+    assert "crane" not in inside("website").run("read", f"reports/{page}", code=1).stdout
+    for command in ("sync", "report"):
+        inside("warehouse").as_person(command)
+    assert page not in reports_of(vault) and "crane" not in str(reports_of(vault))
+    own = tmp_path / "status.html"
+    inside("website").run("report", "-o", own)
+    assert "crane" not in own.read_text()
+    inside("website").as_person("report", "-o", own)
+    assert "Oil the crane" in own.read_text() and "The crane stands" in own.read_text()

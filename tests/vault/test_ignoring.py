@@ -130,7 +130,7 @@ def test_a_report_from_before_the_patterns_is_kept_from_agents(root, vault):
 
     publish(ignore(vault))
     reached = ignore(vault, "private/")
-    with pytest.raises(Refused, match="before `ignore` changed"):
+    with pytest.raises(Refused, match="before `ignore` or a scope changed"):
         read(Context.of(root), "reports/page.md")
     publish(reached)
     assert "text" in read(Context.of(root), "reports/page.md")["text"]

@@ -16,3 +16,9 @@ REPEATED_HEADINGS = Text(
 )
 BROKEN_LINKS = Text("Broken links", "Defekte Links")
 NO_HEADER = Text("No header", "Ohne Kopf")
+SCOPED = Text(
+    "Findings in notes that stay in their project: {count}. "
+    "`radar-hooks janitor` lists them in your terminal.",
+    "Befunde in Notizen, die in ihrem Projekt bleiben: {count}. "
+    "`radar-hooks janitor` zeigt sie in deinem Terminal.",
+)

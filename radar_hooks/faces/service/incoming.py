@@ -31,6 +31,7 @@ class _Body(BaseModel, extra="forbid", strict=True):
     id: str = Field(default_factory=new_id, pattern=r"^[0-9a-f]{16}$")
     now: float = Field(default_factory=time.time)
     actor: Json = {}
+    projects: list[str] = Field([], max_length=100)  # the names of the caller's project
     vault_id: str = ""
     allow_secret: bool = False
     root: str = ""  # these two say nothing to a service
@@ -68,7 +69,7 @@ def parse(given: Json, root: str, machine: str) -> Incoming:
     # Text from an outbox keeps the time at which it was written, but none comes from the future.
     now = max(0.0, min(time.time(), body.now))
     who = remote_actor(str(body.actor.get("name", "")), machine)
-    request = Request(root, operation, arguments, who, now, body.id)
+    request = Request(root, operation, arguments, who, now, body.id, projects=body.projects)
     return Incoming(request, body.allow_secret, body.vault_id)
 
 

@@ -122,7 +122,7 @@ def update_activity(
 
 def _write_pages(writer: Writer) -> list[str]:
     """Use only published data and no clock, so that every machine writes the same bytes."""
-    result = resume.shared_points(writer.vault, None)
+    result = resume.shared_points(reports.any_reader(writer.context).vault, None)
     warnings = result["unreadable"]
     for point in result["points"]:
         try:
@@ -134,7 +134,7 @@ def _write_pages(writer: Writer) -> list[str]:
 
 
 def _remove_private_pages(writer: Writer, shared: list[ResumePoint]) -> None:
-    """Remove the page of a project whose only notes have become private since it was written."""
+    """Remove the page of a project that has become private or scoped since it was written."""
     vault = writer.vault
     pages = {f"{reports.FOLDER}/{name}" for name in local.names(vault.path(reports.FOLDER))}
     pages = {page for page in pages if survey.in_vault(page) is kinds.PROJECT_PAGE}

@@ -36,8 +36,6 @@ def resume(context: Context, name: str = "") -> Resumed:
     vault = context.vault
     found = with_own(activity_files.read(vault), observe_here(context))
     result = points_of(vault, found, time.time(), current_id, for_caller=True)
-    points = result["points"]
-    result["points"] = [one for one in points if not scope.hides_project(vault, one["project"])]
     if name:
         result["points"] = _points_named(result["points"], name, settings, context.folder)
     result["unregistered"] = _how_to_share(result["points"], context.config)
@@ -69,9 +67,9 @@ def all_points(
 
 
 def shared_points(vault: Vault, now: float | None) -> Resumed:
-    """Return the points for a page that all may read, to which private notes add nothing."""
+    """Return the points for a page, to which private notes add nothing."""
     published = with_own(activity_files.read(vault), {})
-    return points_of(vault, published, now, privacy=Privacy(vault))
+    return points_of(vault, published, now, privacy=Privacy(vault), for_caller=True)
 
 
 def with_own(published: Found, own: dict[str, Activity]) -> Found:
@@ -93,6 +91,9 @@ def points_of(
     notes, unread_notes = read_notes(vault, privacy, for_caller)
     result = resume_point.ranked(vault, found.records, notes, now, current_id)
     result["unreadable"] = found.unreadable + unread_notes + result["unreadable"]
+    if for_caller:
+        points = result["points"]
+        result["points"] = [one for one in points if not scope.hides_project(vault, one["project"])]
     return result
 
 
@@ -122,11 +123,11 @@ def read_notes(
             if not is_private and not (for_caller and indexed.hides(path)):
                 unreadable.append(f"{path}: {cause(error)}")
     project_notes.remember(vault, notes)
-    if for_caller:
-        return project_notes.for_caller(vault, notes, relations), unreadable
     if privacy:
         notes = {path: note for path, note in notes.items() if not privacy.is_private(path)}
         relations = {path: _without_private(relations.get(path, {}), privacy) for path in notes}
+    if for_caller:
+        return project_notes.for_caller(vault, notes, relations), unreadable
     return project_notes.with_doubts(notes, relations), unreadable
 
 

@@ -107,7 +107,6 @@ def _to_service(context: Context, request: Request, route: Route) -> Result:
         "vault_id": route.vault_id,
         "allow_secret": True,  # it was screened here
     }
-    del body["projects"]
     seconds = _SECONDS
     if request.operation.can_wait:
         seconds = _SECONDS_IF_IT_CAN_WAIT

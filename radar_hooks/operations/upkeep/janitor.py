@@ -4,15 +4,12 @@ import contextlib
 import functools
 import os
 import posixpath
-import re
-from typing import cast
 
 from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.folding import fold
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.store import kinds, local
 from radar_hooks.handover.board import overview
-from radar_hooks.index.build import indexer
 from radar_hooks.knowledge.catalog import announce, index, review_items, setters
 from radar_hooks.knowledge.catalog.waiting import in_inbox
 from radar_hooks.knowledge.notes.moves import move
@@ -20,7 +17,7 @@ from radar_hooks.knowledge.review import queue
 from radar_hooks.knowledge.upkeep import findings, note_checks
 from radar_hooks.operations.upkeep import janitor_report
 from radar_hooks.operations.upkeep.janitor_report import JanitorReport as JanitorReport
-from radar_hooks.vault import conflict_copies, marker, scope
+from radar_hooks.vault import conflict_copies, marker
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import kept_copies, privacy
 from radar_hooks.vault.files import listing
@@ -32,8 +29,6 @@ from radar_hooks.vault.note_set import NoteSet
 from radar_hooks.vault.writing import write
 from radar_hooks.vault.writing.operation import operation
 from radar_hooks.vault.writing.writer import Writer
-
-_NOTE_ENDING = re.compile(r"\.(?:md|markdown)", re.IGNORECASE)
 
 
 @operation("janitor", repeatable=True)
@@ -70,33 +65,14 @@ def run(writer: Writer, dry_run: bool = False) -> JanitorReport:
         # The listing tells which notes can be private, so the drive is not asked about each.
         private = privacy.Privacy(vault, {*files.restricted, *files.skipped, *files.copied_folders})
         private.add_closed(files.notes)
-        report["report"] = janitor_report.publish(writer, report, private)
+        report = janitor_report.publish(writer, report, private)
     return report
 
 
 def for_caller(context: Context, report: JanitorReport) -> JanitorReport:
-    """Leave out the rows that name a note which stays in another project."""
-    vault = context.vault
     if context.service:  # otherwise the janitor has just refreshed this machine's index
-        index.refresh(vault)
-    known = indexer.last_catalogue(vault.root)
-    entries = known.notes if scope.is_set(vault.settings) else known.notable
-    hidden = {path for path, entry in entries.items() if scope.hides(vault, path, entry.facts)}
-    if not hidden:
-        return report
-    lengths = set(map(len, hidden))
-
-    def names_one(row: str) -> bool:
-        ends = [ending.end() for ending in _NOTE_ENDING.finditer(row)]
-        return any(row[:end][-length:] in hidden for end in ends for length in lengths)
-
-    told = dict(report)
-    for key, rows in report.items():
-        if isinstance(rows, list):
-            told[key] = [row for row in rows if not names_one(row)]
-    if report["oldest"] in hidden:
-        told["oldest"] = None
-    return cast(JanitorReport, told)
+        index.refresh(context.vault)
+    return janitor_report.without_scoped(context.vault, report)
 
 
 def _protect_records(note_set: NoteSet, files: listing.Listing) -> None:

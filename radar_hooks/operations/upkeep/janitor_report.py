@@ -1,10 +1,12 @@
 """What a run of the janitor found, and the page and history that it leaves in the vault."""
 
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict, cast
 
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.store import kinds, local
+from radar_hooks.core.texts import Text
 from radar_hooks.core.texts import janitor as texts
+from radar_hooks.operations.upkeep.scoped_rows import ScopedRows
 from radar_hooks.vault import reports
 from radar_hooks.vault.copies.privacy import Privacy
 from radar_hooks.vault.markdown import dates
@@ -13,6 +15,7 @@ from radar_hooks.vault.writing.writer import Writer
 
 _MAX_ROWS = 50
 _HISTORY_DAYS = 365
+_ABOUT_UNINDEXED = ("unreadable", "conflict_copies", "scoped")
 
 
 class JanitorReport(TypedDict):
@@ -32,6 +35,7 @@ class JanitorReport(TypedDict):
     oldest: str | None
     oldest_since: str | None
     report: NotRequired[str]  # the page's path; a dry run writes none
+    scoped: NotRequired[list[str]]  # the rows that the page leaves out, each with its section
     warnings: NotRequired[list[str]]
 
 
@@ -55,12 +59,38 @@ def empty() -> JanitorReport:
     }
 
 
-def publish(writer: Writer, report: JanitorReport, privacy: Privacy) -> str:
-    """Write the history and the page, and return the page's path."""
+def without_scoped(vault: Vault, report: JanitorReport) -> JanitorReport:
+    """Leave out the rows that name a note which stays in another project than the viewer's."""
+    scoped = ScopedRows(vault)
+    told: dict[str, Any] = dict(report)
+    for key, rows in report.items():
+        if isinstance(rows, list):
+            is_scoped = scoped.has_unindexed if key in _ABOUT_UNINDEXED else scoped.has
+            told[key] = [row for row in rows if not is_scoped(row)]
+    if scoped.has(report["oldest"] or ""):
+        told["oldest"] = None
+    return cast(JanitorReport, told)
+
+
+def publish(writer: Writer, report: JanitorReport, privacy: Privacy) -> JanitorReport:
+    """Write the history and the page, and return the report with what it says of that page."""
     _remember(writer, report, privacy)
-    repairs = _latest_repairs(writer.vault)
-    lines = _page(writer.language, report, repairs, privacy)
-    return reports.publish(writer, kinds.JANITOR_PAGE.path(), "Janitor", lines)["path"]
+    whole: JanitorReport = {**report, "repaired": _latest_repairs(writer.vault)}
+    shown = without_scoped(reports.any_reader(writer.context).vault, whole)
+    lines = _page(writer.language, shown, privacy)
+    scoped = _left_out(whole, shown)
+    if scoped:
+        lines += ["", texts.SCOPED.say(writer.language, count=len(scoped))]
+    path = reports.publish(writer, kinds.JANITOR_PAGE.path(), "Janitor", lines)["path"]
+    return {**report, "report": path, "scoped": scoped}
+
+
+def _left_out(whole: JanitorReport, shown: JanitorReport) -> list[str]:
+    found = []
+    for (title, rows), (_, kept) in zip(_sections(whole), _sections(shown), strict=True):
+        if title is not texts.REPAIRED:
+            found += [f"{row} [{title.en.lower()}]" for row in sorted(set(rows) - set(kept))]
+    return found
 
 
 def inbox_sizes(vault: Vault) -> dict[str, int]:
@@ -98,13 +128,9 @@ def _remember(writer: Writer, report: JanitorReport, privacy: Privacy) -> None:
     writer.put(path, {"repairs": repairs, "inbox": dict(sorted(sizes.items())[-_HISTORY_DAYS:])})
 
 
-def _page(language: str, report: JanitorReport, repairs: list[str], privacy: Privacy) -> list[str]:
-    summary = f"Inbox: {report['inbox']}"
-    if report["oldest"] and not privacy.is_private(report["oldest"]):
-        oldest = texts.OLDEST.say(language, day=report["oldest_since"], path=report["oldest"])
-        summary += reports.plain(oldest)
-    sections = [
-        (texts.REPAIRED, repairs),
+def _sections(report: JanitorReport) -> list[tuple[Text, list[str]]]:
+    return [
+        (texts.REPAIRED, report["repaired"]),
         (texts.NOT_REPAIRED, report["not_repaired"]),
         (texts.UNREADABLE, report["unreadable"]),
         (texts.REVIEW, report["review"]),
@@ -116,8 +142,15 @@ def _page(language: str, report: JanitorReport, repairs: list[str], privacy: Pri
         (texts.BROKEN_LINKS, report["broken_links"]),
         (texts.NO_HEADER, report["no_header"]),
     ]
+
+
+def _page(language: str, report: JanitorReport, privacy: Privacy) -> list[str]:
+    summary = f"Inbox: {report['inbox']}"
+    if report["oldest"] and not privacy.is_private(report["oldest"]):
+        oldest = texts.OLDEST.say(language, day=report["oldest_since"], path=report["oldest"])
+        summary += reports.plain(oldest)
     lines = [summary]
-    for title, found in sections:
+    for title, found in _sections(report):
         rows = privacy.public(found)
         if not rows:
             continue

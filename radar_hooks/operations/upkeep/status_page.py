@@ -15,7 +15,8 @@ from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.review import queue
 from radar_hooks.knowledge.upkeep import inbox, machines
 from radar_hooks.operations.upkeep import janitor_report
-from radar_hooks.vault import alarms
+from radar_hooks.operations.upkeep.scoped_rows import ScopedRows
+from radar_hooks.vault import alarms, reports
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.copies import privacy
 from radar_hooks.vault.markdown import dates
@@ -34,10 +35,15 @@ def render(context: Context, hooks: Json) -> str:
     resumed = resume.shared_points(vault, now)
     note_set = index.last_seen(vault)  # the points have refreshed the index
     private = privacy.Privacy(vault, note_set.signatures)
+    scoped = ScopedRows(vault)
+
+    def is_withheld(row: str) -> bool:
+        return private.is_named_in(row) or scoped.has(row)
+
     review = [
         item
         for item in queue.items(note_set, now)
-        if not any(map(private.is_named_in, [*item["notes"], item["reason"]]))
+        if not any(map(is_withheld, [*item["notes"], item["reason"]]))
     ]
     unreadable = [f"Could not read {what}" for what in resumed["unreadable"]]
     inbox_sizes = janitor_report.inbox_sizes(vault)
@@ -55,7 +61,7 @@ def render(context: Context, hooks: Json) -> str:
         now=dates.spoken(now),
         machine=context.actor.machine,
         notes=len(note_set.signatures),
-        alarms=[one for one in alarms.raised(vault) + unreadable if not private.is_named_in(one)],
+        alarms=[one for one in alarms.raised(vault) + unreadable if not is_withheld(one)],
         board=overview.cards(context),
         projects=[(point, rows.rows(point)) for point in resumed["points"]],
         state_of=rows.telling_state,
@@ -81,7 +87,7 @@ def _recalled_silent_failed(counts: dict[str, int]) -> list[int]:
 
 @operation("report", repeatable=True)
 def publish(writer: Writer, hooks: Json) -> Written:
-    page = render(writer.context, hooks).encode(errors="replace")
+    page = render(reports.any_reader(writer.context), hooks).encode(errors="replace")
     path = names.confined(writer.vault, kinds.STATUS_PAGE.path())
 
     def change(old: bytes | None) -> bytes:

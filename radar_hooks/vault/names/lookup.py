@@ -173,7 +173,7 @@ def _only(vault: Vault, given: str, found: list[str]) -> str:
 
 def _in_reach(vault: Vault, paths: list[str]) -> list[str]:
     """Only its path leads to another project's scoped note, since a title is easily guessed."""
-    return [path for path in paths if not vault.viewer.is_located or owners.may_name(vault, path)]
+    return [path for path in paths if owners.may_name(vault, path)]
 
 
 def _to_name(vault: Vault, paths: list[str]) -> list[str]:

@@ -110,3 +110,10 @@ def test_an_mcp_call_whose_client_hung_up_is_retried_by_that_machine_alone(stran
             client.post("/mcp", json=body, headers=headers)
             counts.append((vault / "dev/api.md").read_text().count("Wombat"))
     assert counts == [1, 2, 2, 3]
+
+
+def test_a_caller_that_names_no_project_finds_a_scoped_note_only_by_its_path(client, vault):
+    (vault / "dev/rates.md").write_text("---\nproject: shop\nscope: project\n---\n# Day rate\n")
+    for name, status in (("Day rate", 400), ("dev/rates.md", 200)):
+        body = {"operation": "append", "arguments": {"note": name, "text": "x"}}
+        assert client.post("/write", json=body).status_code == status

@@ -1,5 +1,7 @@
 """A machine without the vault's folder, from `login` to `logout`, against the real service."""
 
+import subprocess
+
 import pytest
 from support.service import Service
 
@@ -78,3 +80,16 @@ def test_a_note_that_becomes_ignored_leaves_every_local_file(machine, laptop, va
     (vault / ".radar/vault.toml").write_text('format = 2\nignore = ["inbox/"]\n')
     laptop.run("sync")
     assert not holding(laptop.home, b"quokkapass") and not laptop.search("zebrafish")
+
+
+def test_a_title_leads_to_a_scoped_note_only_from_its_project(laptop, vault):
+    note = vault / "clients/rates.md"
+    note.parent.mkdir()
+    note.write_text("---\nproject: warehouse\nscope: project\n---\n# Day rate\n\nIt is 950.\n")
+    for project, code in (("website", 1), ("warehouse", 0)):
+        laptop.project = laptop.home / project
+        subprocess.run(["git", "init", "-q", laptop.project], check=True)
+        for name in ("Day rate", "rates"):
+            done = laptop.run("append", name, stdin=f"From {project} by {name}.", code=code)
+            assert ("clients/" in done.stdout + done.stderr) == (project == "warehouse")
+    assert note.read_text().count("From warehouse") == 2 and "website" not in note.read_text()

@@ -29,6 +29,7 @@ def command(dry_run: bool) -> None:
         verb = "Would repair"
     lines = [f"{verb} {path}" for path in report["repaired"] + report["temp_files"]]
     lines += [f"Not repaired: {why}" for why in report["not_repaired"]]
+    lines += [f"Not on the page: {row}" for row in report.get("scoped", [])]
     summary = _counts(report)
     if not dry_run:
         where = " in the service's vault" if kinds.is_copy(calls.context().root) else ""
@@ -42,6 +43,6 @@ def command(dry_run: bool) -> None:
 def _counts(report: Mapping[str, object]) -> str:
     counts = [f"{report['inbox']} in the inbox"]
     for name, rows in report.items():
-        if isinstance(rows, list) and rows:
+        if isinstance(rows, list) and rows and name != "scoped":
             counts.append(f"{len(rows)} {name.replace('_', ' ')}")
     return ", ".join(counts) + "."
