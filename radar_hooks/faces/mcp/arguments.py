@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from radar_hooks import hosts
 from radar_hooks.core.errors import Refused
-from radar_hooks.faces.mcp.toolset import Json
+from radar_hooks.faces.mcp.toolset import TOOLS, Json
 
 _TEXT = {"type": "string"}
 # Every type that a tool may take, apart from a `Literal` of texts.
@@ -34,12 +34,16 @@ class Parameter:
     default: object
 
 
-def parameters(tool: Callable[..., Json]) -> dict[str, Parameter]:
-    _call, *declared = inspect.signature(tool).parameters.values()
-    return {
+def parameters(tool: Callable[..., object]) -> dict[str, Parameter]:
+    _self, *declared = inspect.signature(tool).parameters.values()
+    found = {
         one.name: Parameter(_schema(one.annotation), one.default is one.empty, one.default)
         for one in declared
     }
+    operation = TOOLS[tool.__name__]
+    if operation and operation.takes_text:  # the tool finds it in its context
+        found["allow_secret"] = Parameter(_SCHEMAS[bool], is_required=False, default=False)
+    return found
 
 
 def _schema(annotation: object) -> Json:
@@ -48,7 +52,7 @@ def _schema(annotation: object) -> Json:
     return _SCHEMAS[annotation]
 
 
-def accepted(tool: Callable[..., Json], given: Json) -> Json:
+def accepted(tool: Callable[..., object], given: Json) -> Json:
     """Null leaves an argument out. An unknown one is refused, since it may have been a guard."""
     known = parameters(tool)
     refusal = f"Nothing was done: `{tool.__name__}`"

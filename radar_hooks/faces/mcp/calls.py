@@ -2,14 +2,14 @@
 
 import contextvars
 import json
-from collections.abc import Callable
+from collections.abc import Sequence
 from concurrent import futures
 
 from radar_hooks.core import crashes, text
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.texts import quoting
-from radar_hooks.faces.mcp import arguments, listing
-from radar_hooks.faces.mcp.toolset import CHOSEN, TOOLS, Backend, Call, Json
+from radar_hooks.faces.mcp import arguments, listing, paging
+from radar_hooks.faces.mcp.toolset import TOOLS, Backend, Call, Json, Toolset
 from radar_hooks.operations.delivery import reply
 from radar_hooks.runtime import version
 from radar_hooks.vault import choice
@@ -22,14 +22,15 @@ _EXACT = {"read": "text"}
 class Server:
     """The tools, whichever way their calls arrive. What it returns is in the protocol's form."""
 
-    def __init__(self, backend: Backend, tools: dict[str, Callable[..., Json]]) -> None:
+    def __init__(self, backend: Backend, toolsets: Sequence[type[Toolset]]) -> None:
         self._backend = backend
-        self._tools = tools
+        self._toolsets = {name: one for one in toolsets for name in vars(one) if name in TOOLS}
+        self._pages_read = paging.PagesRead()
         self._threads = futures.ThreadPoolExecutor(_MOST_AT_ONCE)
         self._running_writes: dict[futures.Future[Json], Call] = {}
 
     def every_tool(self) -> list[Json]:
-        return [listing.described(tool) for tool in self._tools.values()]
+        return [listing.described(getattr(one, name)) for name, one in self._toolsets.items()]
 
     def list_tools(self) -> list[Json]:
         tools = self.every_tool()
@@ -66,16 +67,18 @@ class Server:
 
     def _run(self, name: str, given: Json, call: Call) -> Json:
         version.check()
-        if name not in self._tools:
+        if name not in self._toolsets:
             raise Refused(f"Unknown tool: {name}")
-        tool = self._tools[name]
+        toolset = self._toolsets[name]
+        tool = getattr(toolset, name)
         given = dict(given)
         vault = str(given.pop("vault", None) or "")  # every tool takes it
         values = arguments.accepted(tool, given)
         following = ["id"] if name.startswith("board_") else ["destination"]
         context, plain = choice.choose(self._backend.context(call), vault, values, following)
-        CHOSEN.set(context)
-        result = choice.with_full_names(context, tool(call, **plain))
+        context = context.but(allow_secret=plain.pop("allow_secret", False))
+        answer = tool(toolset(self._backend, context, self._pages_read), **plain)
+        result = choice.with_full_names(context, dict(answer))
         return quoting.tool_result(result, _EXACT.get(name, ""))
 
 

@@ -1,7 +1,7 @@
 """MCP tools for knowledge that ages. Deciding and confirming are for people, and have no tool."""
 
 from radar_hooks.core.errors import Refused
-from radar_hooks.faces.mcp.toolset import Call, Json, Toolset, performs, reads
+from radar_hooks.faces.mcp.toolset import Answer, Toolset, performs, reads
 from radar_hooks.knowledge.capture import article, work_list
 from radar_hooks.knowledge.capture.capture import capture
 from radar_hooks.knowledge.notes.mute import mute, unmute
@@ -17,9 +17,7 @@ from radar_hooks.operations import note_project
 
 class KnowledgeTools(Toolset):
     @performs(supersede)
-    def supersede(
-        self, call: Call, old: str, by: str, reason: str, allow_secret: bool = False
-    ) -> Json:
+    def supersede(self, old: str, by: str, reason: str) -> Answer:
         """Propose that one note replaces another. A person decides.
 
         Args:
@@ -27,11 +25,10 @@ class KnowledgeTools(Toolset):
             by: The newer note
             reason: Why
         """
-        context = self._context(call, allow_secret)
-        return dict(self._perform(context, supersede, old, by, reason))
+        return self._perform(supersede, old, by, reason)
 
     @performs(conflict)
-    def conflict(self, call: Call, a: str, b: str, reason: str, allow_secret: bool = False) -> Json:
+    def conflict(self, a: str, b: str, reason: str) -> Answer:
         """Flag two notes that contradict each other, until a person decides.
 
         Args:
@@ -39,22 +36,19 @@ class KnowledgeTools(Toolset):
             b: The other note
             reason: Where they disagree
         """
-        context = self._context(call, allow_secret)
-        return dict(self._perform(context, conflict, a, b, reason))
+        return self._perform(conflict, a, b, reason)
 
     @performs(recheck)
-    def recheck(self, call: Call, note: str, until: str = "") -> Json:
+    def recheck(self, note: str, until: str = "") -> Answer:
         """Record that you checked a flagged note and it still holds.
 
         Args:
             until: Date of its next check
         """
-        return dict(self._perform(self._context(call), recheck, note, until))
+        return self._perform(recheck, note, until)
 
     @performs(recite)
-    def recite(
-        self, call: Call, note: str, source: str, cite: str = "", drop: bool = False
-    ) -> Json:
+    def recite(self, note: str, source: str, cite: str = "", drop: bool = False) -> Answer:
         """Replace or drop one source of a note.
 
         Args:
@@ -64,43 +58,39 @@ class KnowledgeTools(Toolset):
         """
         if drop == bool(cite):
             raise Refused("give either `cite` or `drop`", "`stale` suggests a replacement.")
-        context = self._context(call)
-        cites = [] if drop else pin.prepare(context, [cite])
-        return dict(self._perform(context, recite, note, source, cites))
+        cites = [] if drop else pin.prepare(self._context, [cite])
+        return self._perform(recite, note, source, cites)
 
     @performs(mute)
-    def mute(self, call: Call, note: str) -> Json:
+    def mute(self, note: str) -> Answer:
         """Keep a note out of the prompt hook on every machine. Only when the person asks."""
-        return dict(self._perform(self._context(call), mute, note))
+        return self._perform(mute, note)
 
     @performs(unmute)
-    def unmute(self, call: Call, note: str) -> Json:
+    def unmute(self, note: str) -> Answer:
         """Let the prompt hook show a muted note again."""
-        return dict(self._perform(self._context(call), unmute, note))
+        return self._perform(unmute, note)
 
     @reads
-    def review(self, call: Call) -> Json:
+    def review(self) -> Answer:
         """List what awaits a person: proposals, conflicts and notes that are due."""
-        return dict(self._context(call).look(queue.pending))
+        return self._context.look(queue.pending)
 
     @reads
-    def stale(self, call: Call) -> Json:
+    def stale(self) -> Answer:
         """List statements whose source has changed.
 
         Stale means check before trusting, not wrong.
         """
-        context = self._context(call)
-        return dict(context.look(stale.stale))
+        return self._context.look(stale.stale)
 
     @reads
-    def uses(self, call: Call, note: str) -> Json:
+    def uses(self, note: str) -> Answer:
         """List what rests on a note, through any number of levels."""
-        return dict(self._context(call).look(stale.uses, note))
+        return self._context.look(stale.uses, note)
 
     @performs(capture)
-    def capture(
-        self, call: Call, text: str, url: str = "", title: str = "", allow_secret: bool = False
-    ) -> Json:
+    def capture(self, text: str, url: str = "", title: str = "") -> Answer:
         """Put an article or post (HTML, Markdown or text) into the inbox, once only.
 
         Args:
@@ -108,40 +98,39 @@ class KnowledgeTools(Toolset):
             url: Where it is from
             title: Its title, if the text does not say
         """
-        context = self._context(call, allow_secret)
         found = article.extract(text, url, title)
-        return dict(self._perform(context, capture, **found, project=note_project.here(context)))
+        return self._perform(capture, **found, project=note_project.here(self._context))
 
     @reads
-    def digest(self, call: Call, page: int = 1) -> Json:
+    def digest(self, page: int = 1) -> Answer:
         """The digest's work list, and the steps to work it off.
 
         Args:
             page: Which of its `pages`
         """
-        return dict(self._context(call).look(work_list.work_list, page))
+        return self._context.look(work_list.work_list, page)
 
     @reads
-    def topics(self, call: Call, name: str = "", page: int = 1) -> Json:
+    def topics(self, name: str = "", page: int = 1) -> Answer:
         """Each topic with its number of notes, its summary, and the notes newer than that.
 
         Args:
             name: One topic, to page through all its newer notes
             page: Which of the `pages`
         """
-        return dict(self._context(call).look(work_list.topics, name, page))
+        return self._context.look(work_list.topics, name, page)
 
     @reads
-    def inbox(self, call: Call, page: int = 1) -> Json:
+    def inbox(self, page: int = 1) -> Answer:
         """For each note in the inbox, the folders where similar notes live. It only suggests.
 
         Args:
             page: Which 50 notes, oldest first
         """
-        return dict(self._context(call).look(inbox.suggestions, page=page))
+        return self._context.look(inbox.suggestions, page=page)
 
     @performs(filing.propose_filing)
-    def propose_filing(self, call: Call, folders: dict[str, str]) -> Json:
+    def propose_filing(self, folders: dict[str, str]) -> Answer:
         """Propose folders for many notes in the inbox. A person files them at the desk.
 
         Args:
@@ -149,4 +138,4 @@ class KnowledgeTools(Toolset):
         """
         notes = list(folders)
         places = list(folders.values())
-        return dict(self._perform(self._context(call), filing.propose_filing, notes, places))
+        return self._perform(filing.propose_filing, notes, places)

@@ -40,7 +40,7 @@ _SHARED = {
 }
 
 
-def described(tool: Callable[..., Json]) -> Json:
+def described(tool: Callable[..., object]) -> Json:
     """Each line under the docstring's `Args:` describes its parameter."""
     summary, _, lines = inspect.cleandoc(tool.__doc__ or "").partition("Args:")
     meanings = dict(_SHARED)

@@ -5,7 +5,7 @@ from typing import Literal
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.faces.mcp import paging
-from radar_hooks.faces.mcp.toolset import Backend, Call, Json, Toolset, performs, reads
+from radar_hooks.faces.mcp.toolset import Answer, Toolset, performs, reads
 from radar_hooks.knowledge.catalog import index, search_all
 from radar_hooks.knowledge.notes.add import add
 from radar_hooks.knowledge.notes.append import append
@@ -22,14 +22,10 @@ _MOST_HITS = 100
 
 
 class NoteTools(Toolset):
-    def __init__(self, backend: Backend) -> None:
-        super().__init__(backend)
-        self._pages_read = paging.PagesRead()
-
     @reads
     def search(
-        self, call: Call, query: str, limit: int = 5, path: str = "", tag: str = "", topic: str = ""
-    ) -> Json:
+        self, query: str, limit: int = 5, path: str = "", tag: str = "", topic: str = ""
+    ) -> Answer:
         """Search the notes. Check a flagged hit before trusting it.
 
         Args:
@@ -48,28 +44,26 @@ class NoteTools(Toolset):
             options["tags"] = [tag]
         if topic:
             options["topics"] = [topic]
-        return dict(search_all.search(self._context(call), query, options))
+        return search_all.search(self._context, query, options)
 
     @reads
-    def read(self, call: Call, note: str, page: int = 1) -> Json:
+    def read(self, note: str, page: int = 1) -> Answer:
         """Read a note. A long one has `pages`.
 
         Args:
             page: From 1
         """
-        context = self._context(call)
-        found = context.look(read, note)
+        found = self._context.look(read, note)
         pages = _pages(found["text"])
         if not 1 <= page <= len(pages):
             raise Refused(f"{found['path']} has no page {page}. Its last page is {len(pages)}.")
-        machine = context.actor.machine
+        machine = self._context.actor.machine
         reply.once_out(lambda: self._pages_read.add(machine, found["sha256"], page))
         return {"page": page, "pages": len(pages), **found, "text": pages[page - 1]}
 
     @performs(add)
     def add(
         self,
-        call: Call,
         title: str,
         text: str,
         kind: Literal["dated", "durable"],
@@ -81,8 +75,7 @@ class NoteTools(Toolset):
         scope: str = "",
         expires: str = "",
         cite: list[str] | None = None,
-        allow_secret: bool = False,
-    ) -> Json:
+    ) -> Answer:
         """Write a new note. Search first, and append if one exists.
 
         Args:
@@ -97,23 +90,14 @@ class NoteTools(Toolset):
             scope: project: only there
             expires: Date
         """
-        context = self._context(call, allow_secret)
-        cites = pin.prepare(context, cite)
+        cites = pin.prepare(self._context, cite)
         when = when or []
-        project, written_in = note_project.choose(context, project, text, type, when)
+        project, written_in = note_project.choose(self._context, project, text, type, when)
         details = (type, as_of, topics or [], cites, when, project, expires, scope, written_in)
-        return dict(self._perform(context, add, title, text, kind, *details))
+        return self._perform(add, title, text, kind, *details)
 
     @performs(append)
-    def append(
-        self,
-        call: Call,
-        note: str,
-        text: str,
-        heading: str = "",
-        id: str = "",
-        allow_secret: bool = False,
-    ) -> Json:
+    def append(self, note: str, text: str, heading: str = "", id: str = "") -> Answer:
         """Add a dated entry to a note.
 
         Args:
@@ -121,20 +105,12 @@ class NoteTools(Toolset):
             heading: Add to this section
             id: A repeated id writes once
         """
-        context = self._context(call, allow_secret)
-        return dict(self._perform(context, append, note, text, heading, id))
+        return self._perform(append, note, text, heading, id)
 
     @performs(correct)
     def correct(
-        self,
-        call: Call,
-        note: str,
-        reason: str,
-        see: str = "",
-        measured: str = "",
-        heading: str = "",
-        allow_secret: bool = False,
-    ) -> Json:
+        self, note: str, reason: str, see: str = "", measured: str = "", heading: str = ""
+    ) -> Answer:
         """Flag a note that is no longer right. Its text stays.
 
         Args:
@@ -143,30 +119,22 @@ class NoteTools(Toolset):
             measured: What you measured
             heading: Flag only this section
         """
-        context = self._context(call, allow_secret)
-        return dict(self._perform(context, correct, note, reason, see, measured, heading))
+        return self._perform(correct, note, reason, see, measured, heading)
 
     @performs(set_key)
-    def set(self, call: Call, note: str, key: str, value: str, allow_secret: bool = False) -> Json:
+    def set(self, note: str, key: str, value: str) -> Answer:
         """Change one header key of a note.
 
         Args:
             key: Such as next_action, kind, topics or when
             value: The new value; a list has commas
         """
-        context = self._context(call, allow_secret)
-        return dict(self._perform(context, set_key, note, key, value))
+        return self._perform(set_key, note, key, value)
 
     @performs(revise)
     def revise(
-        self,
-        call: Call,
-        note: str,
-        text: str,
-        expect_sha: str,
-        cite: list[str] | None = None,
-        allow_secret: bool = False,
-    ) -> Json:
+        self, note: str, text: str, expect_sha: str, cite: list[str] | None = None
+    ) -> Answer:
         """Replace the body of a project page, topic summary, finding or draft.
 
         First `read` all its pages.
@@ -175,30 +143,26 @@ class NoteTools(Toolset):
             text: The whole new body
             expect_sha: The `sha256` from `read`
         """
-        context = self._context(call, allow_secret)
-        found = context.look(read, note)
+        found = self._context.look(read, note)
         # If the note has changed, the operation says so, which matters more than unread pages.
         if found["sha256"].startswith(expect_sha.strip().lower().removeprefix("sha256:")):
             pages = len(_pages(found["text"]))
-            machine = context.actor.machine
+            machine = self._context.actor.machine
             self._pages_read.require_all(machine, found["path"], found["sha256"], pages)
-        cites = pin.prepare(context, cite)
-        return dict(self._perform(context, revise, note, text, expect_sha, cites))
+        cites = pin.prepare(self._context, cite)
+        return self._perform(revise, note, text, expect_sha, cites)
 
     @performs(move)
-    def move(self, call: Call, note: str, destination: str, update_links: bool = False) -> Json:
+    def move(self, note: str, destination: str, update_links: bool = False) -> Answer:
         """File one note in another folder, when the person asked for that.
 
         Args:
             destination: A folder, or a path that ends in .md
             update_links: Rewrite the links that this breaks, instead of listing them
         """
-        context = self._context(call)
         if update_links:
-            return with_only_note(
-                self._perform(context, move_notes, [note], [destination], update_links)
-            )
-        return dict(self._perform(context, move, note, destination))
+            return with_only_note(self._perform(move_notes, [note], [destination], True))
+        return self._perform(move, note, destination)
 
 
 def _pages(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from radar_hooks.faces.mcp.calls import Server
 from radar_hooks.faces.mcp.handover_tools import HandoverTools
 from radar_hooks.faces.mcp.knowledge_tools import KnowledgeTools
 from radar_hooks.faces.mcp.note_tools import NoteTools
-from radar_hooks.faces.mcp.toolset import TOOLS, Backend, Call, client_name
+from radar_hooks.faces.mcp.toolset import Backend, Call, client_name
 from radar_hooks.handover.projects import known
 from radar_hooks.handover.projects.records import LocalProject
 from radar_hooks.hosts import acting
@@ -17,8 +17,6 @@ from radar_hooks.operations.request import Request, Result
 from radar_hooks.setup.jobs import digest
 from radar_hooks.vault import choice
 from radar_hooks.vault.context import Context
-
-_TOOLSETS = (NoteTools, KnowledgeTools, HandoverTools)
 
 
 class ThisMachine:
@@ -50,8 +48,4 @@ class ThisMachine:
 
 
 def server(backend: Backend) -> Server:
-    tools = {}
-    for kind in _TOOLSETS:
-        toolset = kind(backend)
-        tools.update({name: getattr(toolset, name) for name in vars(kind) if name in TOOLS})
-    return Server(backend, tools)
+    return Server(backend, [NoteTools, KnowledgeTools, HandoverTools])

@@ -1,10 +1,10 @@
 """What MCP tools are made of. They are thin faces over the operations; their caller is an agent."""
 
-from collections.abc import Callable
-from contextvars import ContextVar
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ParamSpec, Protocol, TypeVar, cast
 
+from radar_hooks.faces.mcp.paging import PagesRead
 from radar_hooks.handover.projects.records import LocalProject
 from radar_hooks.hosts import acting
 from radar_hooks.operations.perform import request_for
@@ -13,11 +13,10 @@ from radar_hooks.vault.context import Context
 from radar_hooks.vault.writing.operation import AnyOperation, Operation
 
 Json = dict[str, Any]
-Tool = TypeVar("Tool", bound=Callable[..., Json])
+Answer = Mapping[str, object]
+Tool = TypeVar("Tool", bound=Callable[..., Answer])
 P = ParamSpec("P")
 R = TypeVar("R")
-# The context of the vault that the present call means.
-CHOSEN: ContextVar[Context] = ContextVar("chosen")
 
 
 @dataclass(frozen=True)
@@ -43,20 +42,17 @@ class Backend(Protocol):
         """Name those that the caller may use."""
 
 
+@dataclass(frozen=True)
 class Toolset:
     """Each method marked `reads` or `performs` is a tool. The agent reads its docstring."""
 
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+    _backend: Backend
+    _context: Context  # of the vault that this one call means
+    _pages_read: PagesRead
 
-    def _context(self, call: Call, allow_secret: bool = False) -> Context:
-        return CHOSEN.get().but(allow_secret=allow_secret)
-
-    def _perform(
-        self, context: Context, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs
-    ) -> R:
-        request = request_for(context, operation, *args, **kwargs)
-        return cast(R, self._backend.carry_out(context, request))
+    def _perform(self, operation: Operation[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        request = request_for(self._context, operation, *args, **kwargs)
+        return cast(R, self._backend.carry_out(self._context, request))
 
 
 # The operation behind each tool, by the tool's name. It is None for a tool that only reads.
