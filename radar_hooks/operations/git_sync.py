@@ -9,6 +9,7 @@ import filelock
 from radar_hooks.core.errors import RadarError, cause
 from radar_hooks.core.git.clone import Clone, Stopped
 from radar_hooks.core.store import kinds, local
+from radar_hooks.handover.merging import driver
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.git import registering
 from radar_hooks.knowledge.git.exchanging import Counts, Exchange
@@ -49,7 +50,7 @@ def _sync(context: Context, seconds: float, may_yield: bool) -> Synced:
         if not _take_turn(stack, clone, seconds, may_yield):
             nothing = Counts(committed=0, pulled=0, pushed=0)
             return Synced(**nothing, vault=context.root, problem="", fix="")
-        run = Exchange(vault, clone, time.monotonic() + seconds)
+        run = Exchange(vault, clone, time.monotonic() + seconds, _merge_draft)
         problem = None
         try:
             registering.register(clone)  # our Python may have moved, or the clone be a new one
@@ -62,6 +63,12 @@ def _sync(context: Context, seconds: float, may_yield: bool) -> Synced:
             # A new context, since the pull may have changed the vault's settings.
             index.index(context.but(), wait=_INDEX_SECONDS)
         return _ended(context, run.counts, problem)
+
+
+def _merge_draft(name: str, base: bytes, draft: bytes, pulled: bytes) -> bytes | None:
+    """Of two claims, the pulled one stands."""
+    merged = driver.merge(name, base, draft, pulled, lambda claim: claim.encode() in pulled)
+    return None if merged.conflict else merged.data
 
 
 def _take_turn(stack: contextlib.ExitStack, clone: Clone, seconds: float, may_yield: bool) -> bool:

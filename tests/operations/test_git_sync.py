@@ -1,13 +1,18 @@
 """Two clones of a bare repository, each on a machine of its own."""
 
+import os
 import subprocess
 
 import pytest
 from support.machine import InProcessMachine, write_notes
 
-from radar_hooks.core.git.clone import Clone
+from radar_hooks.handover.board import add
+from radar_hooks.knowledge.git import pulling, replacing
 from radar_hooks.operations import git_sync
 from radar_hooks.runtime import spawn
+from radar_hooks.vault.context import Context
+from radar_hooks.vault.drive import renaming
+from radar_hooks.vault.writing.writer import Writer
 
 LOG = "# Log\n\nThe first entry.\n\nA middle part.\n\nThe last entry.\n"
 PERSON = ("-c", "user.name=Person", "-c", "user.email=person@example.org")
@@ -130,7 +135,16 @@ def test_only_our_part_of_a_note_is_committed(shared, only_by_hand, place):
     assert "Our entry." in shared.text("log.md")
     assert "DRAFT" not in shared.history()
     assert note.read_bytes() == before
-    assert "uncommitted changes in 2 notes" in alpha.briefing()
+    assert "uncommitted changes in 2 notes" in alpha.briefing()  # "Ours too." cannot leave
+
+
+def test_a_draft_shows_in_doctor_but_not_in_the_briefing(shared):
+    alpha = shared.start().machine("alpha")
+    alpha.run("append", "log", stdin="Our entry.")
+    edit(alpha.vault / "log.md", "middle", "DRAFT")
+    (alpha.vault / "new.md").write_text("DRAFT\n")
+    assert "Git:" not in alpha.briefing()
+    assert git_checks(alpha) == [(True, "other machines lack the uncommitted changes in 2 notes")]
 
 
 def test_staged_work_stays_staged_and_our_entry_follows_it(shared):
@@ -155,17 +169,127 @@ def test_a_move_takes_no_draft_along(shared):
     assert git(alpha.clone, "status", "--porcelain") == "M old/log.md"
 
 
-def test_a_pull_waits_for_a_draft_while_the_push_goes_on(shared):
+@pytest.mark.parametrize("autocrlf", ["false", "true"])
+def test_a_pull_is_merged_into_drafts_which_stay_uncommitted(shared, only_by_hand, autocrlf):
+    alpha, beta = shared.start().pair("-c", f"core.autocrlf={autocrlf}")
+    alpha.run("append", "log", stdin="From alpha.")
+    (alpha.vault / "today.md").write_text("# Today\n\nAlpha's day.\n")
+    git(alpha.clone, "add", "today.md")
+    git(alpha.clone, "commit", "-qm", "Today")
+    alpha.run("sync")
+    edit(beta.vault / "log.md", "middle", "DRAFT")
+    (beta.vault / "today.md").write_text("# Today\n\nA DRAFT day.\n")
+    beta.run("sync")
+    for name, pulled in (("log.md", "From alpha."), ("today.md", "Alpha's day.")):
+        text = (beta.vault / name).read_text()
+        assert (text.count("DRAFT"), text.count(pulled)) == (1, 1)
+    assert git(beta.clone, "diff", "--name-only", "origin/main") == "log.md\ntoday.md"
+    assert git(beta.clone, "diff", "--cached") == ""
+    assert "DRAFT" not in shared.history()
+
+
+def test_an_editors_old_buffer_over_a_merged_draft_is_noticed(shared):
     alpha, beta = shared.start().pair()
     alpha.run("append", "log", stdin="From alpha.")
     edit(beta.vault / "log.md", "middle", "DRAFT")
+    beta.run("sync")
+    (beta.vault / "log.md").write_text(LOG.replace("middle", "LONGER DRAFT"))
+    assert "log.md" in beta.briefing()
+
+
+@pytest.mark.parametrize("is_staged", [False, True])
+def test_a_pull_waits_for_a_draft_that_clashes_while_the_push_goes_on(shared, is_staged):
+    alpha, beta = shared.start().pair()
+    edit(alpha.vault / "log.md", "middle", "central")
+    git(alpha.clone, "commit", "-qam", "Mine")
+    alpha.add("Arrival", "It comes with the rest.")
+    draft = LOG.replace("first" if is_staged else "middle", "DRAFT")
+    (beta.vault / "log.md").write_text(draft)
+    if is_staged:
+        git(beta.clone, "add", "log.md")
+    before = git(beta.clone, "status", "--porcelain")
     beta.add("Other", "From beta.")
     assert "uncommitted changes in log.md" in beta.run("sync", code=3).stderr
     assert "From beta." in shared.history()
-    git(beta.clone, "commit", "-qam", "Mine")
+    assert (beta.vault / "log.md").read_text() == draft
+    assert git(beta.clone, "status", "--porcelain") == before
+
+
+def test_a_pull_brings_every_kind_of_change(shared, only_by_hand):
+    files = dict.fromkeys(["n/old/gone.md", "n/Case.md", "n/file", "n/run.sh", "code.py"], "Text\n")
+    files["n/folder/in.md"] = "Inside\n"
+    seed = shared.top / "seed"
+    write_notes(seed, files)
+    beta = shared.start(below="n").machine("beta")
     beta.run("sync")
-    text = (beta.vault / "log.md").read_text()
-    assert "DRAFT" in text and "From alpha." in text
+    git(seed, "pull", "-q", shared.origin)
+    git(seed, "rm", "-qr", "n/old", "n/file", "n/folder")
+    git(seed, "mv", "n/Case.md", "n/case.md")
+    write_notes(seed, {"n/file/new.md": "New\n", "n/folder": "Flat\n", "code.py": "More\n"})
+    write_notes(seed, {"n/empty.md": "", "n/:ä b.md": "Odd\n"})
+    (seed / "n/big.bin").write_bytes(bytes(6_000_000))
+    (seed / "n/run.sh").chmod(0o755)
+    (seed / "n/link.md").symlink_to("log.md")
+    git(seed, "add", "-A")
+    git(seed, "commit", "-qm", "All")
+    git(seed, "push", "-q", shared.origin, "main")
+    beta.run("sync")
+    assert git(beta.clone, "rev-parse", "HEAD") == git(seed, "rev-parse", "HEAD")
+    assert git(beta.clone, "status", "--porcelain") == ""
+    assert not (beta.vault / "old").exists()
+    assert not list((beta.vault / ".radar/recent").glob("*.old"))
+
+
+def test_an_entry_follows_a_note_that_was_moved_elsewhere(shared, only_by_hand):
+    alpha, beta = shared.start().pair()
+    alpha.as_person("move", "log.md", "old/log.md")
+    beta.run("append", "log", stdin="From beta.")
+    alpha.run("sync")
+    beta.run("sync")
+    assert "From beta." in (beta.vault / "old/log.md").read_text()
+    assert git(beta.clone, "status", "--porcelain") == ""
+
+
+def test_a_pull_that_was_broken_off_is_finished_first(shared, only_by_hand, monkeypatch):
+    alpha, beta = shared.start({"a.md": LOG}).pair()
+    for note in ("a", "log"):
+        alpha.run("append", note, stdin="Soon outdated.")
+    alpha.run("sync")
+    replace = replacing.replace
+
+    def until_full(rescuer, *args):
+        if rescuer.path == "log.md":
+            raise OSError("the disk is full")
+        return replace(rescuer, *args)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(replacing, "replace", until_full)
+        beta.run("sync", code=3)
+    assert "Soon outdated." in (beta.vault / "a.md").read_text()
+    (alpha.vault / "a.md").write_text(LOG)
+    git(alpha.clone, "commit", "-qam", "Tidy")
+    alpha.run("sync")
+    beta.run("sync")
+    assert (beta.vault / "a.md").read_text() == LOG
+    assert git(beta.clone, "status", "--porcelain") == ""
+
+
+def test_a_card_that_is_added_during_a_pull_is_committed(team, monkeypatch):
+    alpha, beta, _ = team
+    card = ("--finding", "old", "--done-when", "new")
+    alpha.run("board", "add", "Of alpha", *card)
+    alpha.run("sync")
+    run = pulling.Pull.run
+
+    def after_a_write(pull):
+        monkeypatch.setattr(pulling.Pull, "run", run)
+        add.add(Writer(Context.of(beta.vault), 1.8e9, "0123456789abcdef"), "Of beta", "old", "new")
+        return run(pull)
+
+    monkeypatch.setattr(pulling.Pull, "run", after_a_write)
+    beta.run("sync")
+    assert "Of beta" in git(beta.clone, "show", "origin/main:board.md")
+    assert git(beta.clone, "status", "--porcelain") == ""
 
 
 def test_a_real_conflict_waits_and_the_advice_ends_it(shared):
@@ -337,23 +461,48 @@ def test_a_secret_that_was_redacted_offline_never_leaves(shared):
     assert "at night" in shared.history() and "SESAME-42" not in shared.history()
 
 
-def test_a_save_into_a_file_that_git_replaces_is_rescued(shared, monkeypatch):
+def test_a_save_by_rename_while_git_checks_out_stays_in_the_note(shared, only_by_hand):
+    alpha, beta = shared.start({"a.md": LOG}).pair()
+    for note in ("a", "log"):
+        alpha.run("append", note, stdin="From alpha.")
+    alpha.run("sync")
+    saved = shared.top / "saved"
+    saved.write_text(LOG.replace("middle", "SAVED"))
+    # Git runs this filter after it has looked at all files, and before it writes log.md.
+    with open(beta.clone / ".git/info/attributes", "a") as attributes:
+        attributes.write("a.md filter=editor\n")
+    editor = f"mv '{saved}' '{beta.vault}/log.md' 2>/dev/null; cat"
+    git(beta.clone, "config", "filter.editor.smudge", editor)
+    beta.run("sync")
+    text = (beta.vault / "log.md").read_text()
+    assert "SAVED" in text and "From alpha." in text
+
+
+@pytest.mark.parametrize("by_rename", [False, True])
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_a_save_in_the_last_instant_is_rescued(shared, monkeypatch, by_rename, is_removed):
     alpha, beta = shared.start().pair()
-    alpha.run("append", "log", stdin="From alpha.")
-    attempt = Clone.attempt
+    if is_removed:
+        alpha.as_person("move", "log.md", "moved.md")
+    else:
+        alpha.run("append", "log", stdin="From alpha.")
+    note = beta.vault / "log.md"
+    saved = shared.top / "saved" if by_rename else note
+    module, name = (os, "rename") if is_removed else (renaming, "exchange")
+    displace = getattr(module, name)
 
-    def with_late_save(clone, *args, **options):
-        if args[0] != "merge":
-            return attempt(clone, *args, **options)
-        with open(beta.vault / "log.md", "a") as editor:
-            done = attempt(clone, *args, **options)
-            editor.write("Saved too late.\n")
-        return done
+    def after_a_save(*files):
+        if str(note) in files:
+            monkeypatch.setattr(module, name, displace)
+            saved.write_text("Saved too late.\n")
+            saved.replace(note)
+        return displace(*files)
 
-    monkeypatch.setattr(Clone, "attempt", with_late_save)
+    monkeypatch.setattr(module, name, after_a_save)
     beta.run("sync")
     (rescued,) = (beta.vault / ".radar/versions").rglob("*.rescued.bak")
-    assert "Saved too late." in rescued.read_text()
+    assert rescued.read_text() == "Saved too late.\n"
+    assert "log.md" in beta.briefing()
 
 
 def test_a_read_only_vault_is_only_pulled(shared, machine):

@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import AbstractContextManager
 
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.git import worktrees
@@ -114,6 +115,18 @@ class Clone:
         if has_own_ssh or self.ask("config", "core.sshCommand"):
             return self.attempt(*args, seconds=seconds)
         return self.attempt(*args, env={"GIT_SSH_COMMAND": "ssh -o BatchMode=yes"}, seconds=seconds)
+
+    def scratch(self) -> AbstractContextManager[str]:
+        """Return a temporary folder. It lies in `.git`, where a merge driver finds the clone."""
+        import tempfile  # the briefing loads this module
+
+        return tempfile.TemporaryDirectory(prefix="radar-", dir=self.folder)
+
+    def apart(self, scratch: str, name: str) -> dict[str, str]:
+        """Return an environment with an empty index, and a new folder as the working tree."""
+        tree = os.path.join(scratch, name)
+        os.mkdir(tree)
+        return {"GIT_DIR": self.folder, "GIT_WORK_TREE": tree, "GIT_INDEX_FILE": f"{tree}.index"}
 
     def command(self, words: str) -> str:
         """Return a command for the person to type."""

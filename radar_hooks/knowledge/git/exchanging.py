@@ -5,12 +5,10 @@ from typing import TypedDict
 
 from radar_hooks.core.git.clone import Clone, Stopped, Upstream, failure
 from radar_hooks.core.store import kinds
-from radar_hooks.knowledge.git import committing, replacing, withheld
-from radar_hooks.vault.files import ignoring
+from radar_hooks.knowledge.git import committing, pulling, withheld
 from radar_hooks.vault.marker import Vault
 
 _ROUNDS = 4  # another machine may push between our fetch and our push
-_NAMED = 3  # files in a message
 
 
 class Counts(TypedDict):
@@ -20,10 +18,11 @@ class Counts(TypedDict):
 
 
 class Exchange:
-    def __init__(self, vault: Vault, clone: Clone, give_up: float) -> None:
+    def __init__(self, vault: Vault, clone: Clone, give_up: float, merge: pulling.Merge) -> None:
         self._vault = vault
         self._clone = clone
         self._give_up = give_up  # by the monotonic clock; it limits only the network
+        self._merge_draft = merge
         self._may_send = not vault.viewer.is_read_only
         self.counts = Counts(committed=0, pulled=0, pushed=0)
 
@@ -50,6 +49,9 @@ class Exchange:
 
     def _commit(self) -> int:
         branch = self._clone.branch()
+        self.counts["pulled"] += pulling.finish_earlier(
+            self._vault, self._clone, branch, self._merge_draft
+        )
         count = committing.commit(self._vault, self._clone, branch) if self._may_send else 0
         self.counts["committed"] += count
         return count
@@ -60,7 +62,8 @@ class Exchange:
         merged = self._merge(ours, theirs)
         try:
             if merged != ours:
-                self._move_forward(branch, ours, merged)
+                pull = pulling.Pull(self._vault, self._clone, branch, merged, self._merge_draft)
+                self.counts["pulled"] += pull.run()
         finally:
             if merged != theirs and self._may_send:
                 self._push(upstream, theirs, merged)
@@ -102,44 +105,31 @@ class Exchange:
             return ours
         if clone.contains(theirs, ours):
             return theirs
-        # Two clones of an empty repository each make a first commit.
-        options = ("--write-tree", "--name-only", "--no-messages", "--allow-unrelated-histories")
-        done = clone.attempt("merge-tree", "-z", *options, ours, theirs)
-        tree, *conflicts = done.stdout.decode(errors="replace").rstrip("\0").split("\0")
-        if not tree:
-            raise failure(done, "Sharing by git needs git 2.38 or later.")
-        if done.returncode:
-            pull = clone.command("pull --no-rebase")
-            raise Stopped(
-                f"changes here and on the remote conflict in {self._listed(conflicts)}",
-                f"Both sides are kept. Run `{pull}`, mend the files that it names, "
-                "`git add` and `git commit` them, and run `radar-hooks sync`.",
-            )
         machine = self._vault.viewer.machine
+        tree = self._merged_tree(ours, theirs)
         return clone.make_commit(tree, [ours, theirs], f"Merge notes on {machine}", machine)
 
-    def _move_forward(self, branch: str, ours: str, merged: str) -> None:
-        """Git itself refuses to overwrite a file that has uncommitted changes."""
+    def _merged_tree(self, ours: str, theirs: str) -> str:
+        """`merge-tree` would need no folder, but came only with git 2.38, after Ubuntu 22.04."""
         clone = self._clone
-        incoming = clone.names("diff", "--name-only", "--no-renames", ours, merged)
-        inside = [name for name in incoming if name.startswith(clone.prefix)]
-        paths = [name.removeprefix(clone.prefix) for name in inside]
-        with replacing.guarded(self._vault, paths, clone.folder) as finish:
-            if clone.branch() != branch:
-                raise Stopped("the branch was switched meanwhile", "Run `radar-hooks sync` again.")
-            options = ("--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore")
-            done = clone.attempt("merge", *options, merged)
+        # There is no base if two clones of an empty repository have each made a first commit.
+        bases = clone.ask("merge-base", "--all", ours, theirs).split()
+        with clone.scratch() as scratch:
+            apart = clone.apart(scratch, "merged")
+            clone.run("read-tree", ours, env=apart)
+            done = clone.attempt("merge-recursive", *bases, "--", ours, theirs, env=apart)
             if not done.returncode:
-                self.counts["pulled"] += len(incoming)
-                finish()
-                return
-        edited = {*clone.names("diff", "--name-only", "HEAD"), *clone.names("ls-files", "--others")}
-        in_the_way = sorted(edited.intersection(incoming))
-        if not in_the_way:
+                return clone.run("write-tree", env=apart)
+            unmerged = clone.run("ls-files", "-z", "--unmerged", env=apart).split("\0")[:-1]
+        if done.returncode != 1:
             raise failure(done, f"Look into it with `{clone.command('status')}`.")
+        names = sorted({entry.partition("\t")[2] for entry in unmerged})
+        listed = withheld.listed(self._vault, clone, names)
+        pull = clone.command("pull --no-rebase")
         raise Stopped(
-            f"the pull waits for uncommitted changes in {self._listed(in_the_way)}",
-            f"Commit them in {clone.top} when you are done, and run `radar-hooks sync`.",
+            f"changes here and on the remote conflict in {listed}",
+            f"Both sides are kept. Run `{pull}`, mend the files that it names, "
+            "`git add` and `git commit` them, and run `radar-hooks sync`.",
         )
 
     def _push(self, upstream: Upstream, theirs: str, merged: str) -> None:
@@ -178,15 +168,6 @@ class Exchange:
             squash = clone.command(f"reset --soft {shared[:12]}")
             fix = f"Run `{squash}` and `{clone.command('commit -m Notes')}` to make them one."
             raise Stopped("unpushed commits may hold text that has since been redacted", fix)
-
-    def _listed(self, names: list[str]) -> str:
-        """Agents read the message too, so it names no ignored note."""
-        is_ignored = ignoring.rule(self._vault)
-        prefix = self._clone.prefix
-        shown = [name for name in names if not is_ignored(name.removeprefix(prefix))][:_NAMED]
-        if len(shown) < len(names):
-            shown.append(f"{len(names) - len(shown)} not named here")
-        return ", ".join(shown) or "a folder"
 
 
 def _seen(upstream: Upstream) -> str:

@@ -12,7 +12,7 @@ from radar_hooks.core.git.clone import Clone
 from radar_hooks.core.store import kinds, local
 from radar_hooks.knowledge.git import withheld
 
-_OLDEST_GIT = (2, 38)  # it merges without a working tree
+_OLDEST_GIT = (2, 34)  # as in Ubuntu 22.04
 _MERGED = ("**/*.[mM][dD]", ".radar/**", "reports/**/*.html")
 
 
@@ -23,7 +23,7 @@ def usable_clone(root: str) -> Clone:
         raise Refused(f"cannot share {root} by git: it is in no git repository", fix)
     version = tuple(map(int, re.findall(r"\d+", clone.run("version"))[:2]))
     if version < _OLDEST_GIT:
-        raise Refused("cannot share by git: it needs git 2.38 or later", "Upgrade git.")
+        raise Refused("cannot share by git: it needs git 2.34 or later", "Upgrade git.")
     if clone.prefix and clone.ask("check-ignore", "--", f"./{clone.prefix}"):
         fix = "Make the vault a repository of its own."
         raise Refused(f"cannot share {root} by git: the repository {clone.top} ignores it", fix)

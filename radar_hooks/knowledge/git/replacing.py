@@ -1,51 +1,59 @@
-"""Let git replace files of the vault without losing a write of ours or an editor's save."""
+"""Put a pulled file in place as a write does, which keeps whatever an editor saves meanwhile.
+
+The caller holds the file's lock.
+"""
 
 import contextlib
 import os
-import tempfile
-from collections.abc import Callable, Iterator
 
-from radar_hooks.core.store import local
-from radar_hooks.vault.copies import kept_copies, recent, versions
+from radar_hooks.vault.copies import recent, rescuing, versions
+from radar_hooks.vault.copies.recent import Record
 from radar_hooks.vault.copies.rescuing import Rescuer
-from radar_hooks.vault.drive import lock
-from radar_hooks.vault.marker import Vault
+from radar_hooks.vault.drive import access, sharing
+from radar_hooks.vault.drive.lock import StillLocked
+from radar_hooks.vault.files import listing
+from radar_hooks.vault.writing import swapping
 
 
-@contextlib.contextmanager
-def guarded(vault: Vault, paths: list[str], beside: str) -> Iterator[Callable[[], None]]:
-    """Hold the files' locks. Call the context's value once git has replaced them.
+def replace(
+    rescuer: Rescuer,
+    old: bytes | None,
+    new: bytes | None,
+    is_draft: bool,
+    still_locked: StillLocked,
+) -> bool:
+    """Return False if the file no longer holds `old`. None stands for no file."""
+    vault = rescuer.vault
+    path = rescuer.path
+    rescuer.close_all()  # or the pulled text would pass for an editor's old buffer
+    record = Record.for_write(rescuing.new_id(path), path, 1, old, new or b"")
+    if new is None:
+        return _remove(rescuer, record, old)
+    if is_draft and old:  # git has no copy of it, and its editor may still be open
+        versions.save(vault, path, old)
+        record = record.with_lines(old, new, [])
+    if not swapping.swap(rescuer, record, old, new, (), still_locked):
+        return False
+    rescuer.check_displaced(record)
+    if recent.content(vault.path(path)) != new:
+        return False
+    if not is_draft:
+        rescuer.close(record)
+    return True
 
-    `beside` is a folder on the same drive.
-    """
-    if vault.viewer.is_read_only:
-        yield lambda: None  # we write nothing there, not even a lock
-        return
-    by_key = {lock.file_key(path): path for path in paths}
-    with lock.hold_all(vault, paths), tempfile.TemporaryDirectory(dir=beside) as folder:
-        rescuers = [Rescuer(vault, path) for path in paths if kept_copies.exist(vault, path)]
-        for rescuer in rescuers:
-            rescuer.settle()  # only now can we still tell what an editor has undone
-        held = _second_names(vault, by_key, folder)
 
-        def finish() -> None:
-            for rescuer in rescuers:
-                rescuer.close_all()  # or the pulled text would pass for an editor's old buffer
-            for key, before in held.items():
-                data = local.read_bytes(os.path.join(folder, key))
-                if recent.fingerprint(data) != before:
-                    why = "another program saved it while git pulled"
-                    versions.rescue(vault, by_key[key], data, why)
-
-        yield finish
-
-
-def _second_names(vault: Vault, by_key: dict[str, str], folder: str) -> dict[str, str]:
-    """A save between git's look at a file and its removal stays under the second name."""
-    held = {}
-    for key, path in by_key.items():
-        with contextlib.suppress(OSError):  # the file is new, or the drive has no links
-            if not os.path.islink(vault.path(path)):
-                os.link(vault.path(path), os.path.join(folder, key))
-                held[key] = recent.fingerprint(local.read_bytes(vault.path(path)))
-    return held
+def _remove(rescuer: Rescuer, record: Record, old: bytes | None) -> bool:
+    vault = rescuer.vault
+    file = vault.path(record.path)
+    if recent.content(file) != old:
+        return False
+    rescuing.make_folder(vault)
+    sharing.create(record.file(vault, "json"), record.encoded(), access.for_copy(vault, file))
+    # Under the temp file's name first, since `take` spares the note itself.
+    os.rename(file, record.temp(vault))
+    rescuer.take_temp(record.id, "old")
+    rescuer.close(record)
+    with contextlib.suppress(OSError):  # until one is not empty
+        for folder in reversed(listing.folders_above(record.path)):
+            os.rmdir(vault.path(folder))
+    return not os.path.lexists(file)

@@ -11,22 +11,26 @@ from radar_hooks.index.fresh import recent_writes
 from radar_hooks.knowledge.git import changes
 from radar_hooks.vault import marker
 from radar_hooks.vault.context import Context
+from radar_hooks.vault.copies import recent
 from radar_hooks.vault.files import ignoring, listing
+from radar_hooks.vault.markdown import marks
+from radar_hooks.vault.marker import Vault
 
 _MAX_BYTES = 400
 _NETWORK_SECONDS = 10
 
 
 class Finding:
-    def __init__(self, what: str, fix: str, is_fault: bool = True) -> None:
+    def __init__(self, what: str, fix: str, is_fault: bool = True, is_draft: bool = False) -> None:
         self.what = what
         self.fix = fix
         self.is_fault = is_fault
+        self.is_draft = is_draft  # the person knows of it, so the briefing is silent
 
 
 def lines(context: Context) -> list[str]:
     """Return one line for the briefing, if there is anything to say."""
-    found = [one for one in findings(context) or [] if one.is_fault or context.is_git_synced]
+    found = [one for one in findings(context) or [] if not one.is_draft]
     if not found:
         return []
     what = text.one_line("; ".join(one.what.rstrip(".") for one in found), _MAX_BYTES)
@@ -123,8 +127,21 @@ def _uncommitted(context: Context, clone: Clone, changed: Iterable[str], fix: st
     if not notes:
         return []
     what = f"other machines lack the uncommitted changes in {text.count(len(notes), 'note')}"
+    announced = recent_writes.announced(recent_writes.files(vault))
+    written = notes.intersection(write.path for write in announced)
     if context.is_git_synced:
         fix = f"Commit your own edits in {clone.top} when you are done."
-        return [Finding(what, fix, is_fault=False)]
-    written = recent_writes.announced(recent_writes.files(vault))
-    return [Finding(what, fix, is_fault=any(write.path in notes for write in written))]
+        is_draft = not any(_holds_up_an_entry(vault, clone, path) for path in written)
+        return [Finding(what, fix, is_fault=False, is_draft=is_draft)]
+    return [Finding(what, fix, is_fault=bool(written), is_draft=not written)]
+
+
+def _holds_up_an_entry(vault: Vault, clone: Clone, path: str) -> bool:
+    """We cannot commit what we add to a note that is untracked or has staged changes."""
+    committed = clone.attempt("cat-file", "blob", f"HEAD:{clone.prefix}{path}").stdout
+    present = recent.content(vault.path(path)) or b""
+    return _count_marks(present) > _count_marks(committed)
+
+
+def _count_marks(data: bytes) -> int:
+    return data.replace(b"\0", b"").count(marks.START.encode())  # UTF-16 pads each letter

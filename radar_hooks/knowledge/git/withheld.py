@@ -14,6 +14,7 @@ from radar_hooks.vault.files import ignoring, listing
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writing import uncommitted
 
+_NAMED = 3  # files in a message
 # These mean something in one folder only, or may quote what a person has not committed.
 LOCAL = (
     f"{kinds.LOCKS.path()}/*",
@@ -31,6 +32,15 @@ LOCAL = (
 
 def is_local(path: str) -> bool:
     return any(fnmatch.fnmatchcase(path, pattern) for pattern in LOCAL)
+
+
+def listed(vault: Vault, clone: Clone, names: list[str]) -> str:
+    """Name some of the repository's files. Agents read messages too, so none is an ignored note."""
+    is_ignored = ignoring.rule(vault)
+    shown = [name for name in names if not is_ignored(name.removeprefix(clone.prefix))][:_NAMED]
+    if len(shown) < len(names):
+        shown.append(f"{len(names) - len(shown)} not named here")
+    return ", ".join(shown) or "a folder"
 
 
 class Withheld:
