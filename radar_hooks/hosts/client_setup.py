@@ -35,12 +35,33 @@ class ToolCall(NamedTuple):
 Reply = str | ToolCall
 
 
+def _chat_completions(reply: Reply, call: str) -> str:
+    """Answer in the form of OpenAI's API, which most hosts speak."""
+    usage = {"prompt_tokens": 10, "completion_tokens": 1, "total_tokens": 11}
+    delta: Json = {"role": "assistant"}
+    if isinstance(reply, str):
+        delta["content"] = reply
+        ending = "stop"
+    else:
+        function = {"name": reply.name, "arguments": json.dumps(reply.input)}
+        delta["tool_calls"] = [{"index": 0, "id": call, "type": "function", "function": function}]
+        ending = "tool_calls"
+    chunk = {"id": call, "object": "chat.completion.chunk", "created": 0, "model": "mock"}
+    chunks = [
+        {**chunk, "choices": [{"index": 0, "delta": delta, "finish_reason": None}]},
+        {**chunk, "choices": [{"index": 0, "delta": {}, "finish_reason": ending}], "usage": usage},
+    ]
+    events = [f"data: {json.dumps(one)}\n\n" for one in chunks]
+    return "".join(events) + "data: [DONE]\n\n"
+
+
 @dataclass(frozen=True, kw_only=True)
 class ClientSetup:
     # It gets the mock's address and an empty working folder, in which it may put settings.
     launch: Callable[[HostSpec, str, str], Launch]
-    model_path: str  # part of the URL path of a request to the model
-    stream: Callable[[Reply, str], str]  # the model's answer, for a reply and a unique id
+    model_path: str = "/chat/completions"  # part of the URL path of a request to the model
+    # The model's answer, for a reply and a unique id.
+    stream: Callable[[Reply, str], str] = _chat_completions
     token_count: tuple[str, Json] | None = None  # part of that request's path, and its answer
     harmless_variables: tuple[str, ...] = ()
 

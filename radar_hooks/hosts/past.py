@@ -100,11 +100,11 @@ def children(folder: Path) -> list[Path]:
         return []
 
 
-def markdown_below(folder: Path) -> Iterator[Path]:
+def files_below(folder: Path, suffix: str) -> Iterator[Path]:
     for path in children(folder):
         if path.is_dir() and not path.is_symlink():
-            yield from markdown_below(path)
-        elif path.suffix.lower() == ".md" and path.is_file():
+            yield from files_below(path, suffix)
+        elif path.suffix.lower() == suffix and path.is_file():
             yield path
 
 

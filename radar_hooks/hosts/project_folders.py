@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.hosts.past import MemoryFile, children, folder_name, markdown_below
+from radar_hooks.hosts.past import MemoryFile, children, files_below, folder_name
 from radar_hooks.hosts.transcript import records, text_field
 
 _RECORDS_TO_TRY = 3
@@ -15,7 +15,7 @@ _RECORDS_TO_TRY = 3
 def memory_files(folder: Path, transcripts: str) -> Iterator[MemoryFile]:
     """`transcripts` is the pattern that finds them in a project's folder."""
     for project in children(folder / "projects"):
-        paths = list(markdown_below(project / "memory"))
+        paths = list(files_below(project / "memory", ".md"))
         if paths:
             name = _project_name(project, transcripts)
             yield from (MemoryFile(path, name) for path in paths)

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Protocol
 from radar_hooks import hosts
 from radar_hooks.core.check import Check
 from radar_hooks.hosts.client_setup import ClientSetup
-from radar_hooks.hosts.features import Feature
 from radar_hooks.hosts.wire import Wire
 
 if TYPE_CHECKING:
@@ -46,8 +45,6 @@ class HostSpec:
     program_is_ambiguous: bool = False  # other products have a program of that name
     layout: Layout
     tried_version: str = ""  # of the real client, with which the tests run
-    # What the client cannot carry, although its events and our files for it suggest so.
-    lacks: tuple[Feature, ...] = ()
 
     folder_name: str  # its settings folder, below the home folder
     folder_variable: str = ""
@@ -55,7 +52,6 @@ class HostSpec:
     hooks_file_name: str
     mcp_file_name: str
     mcp_file_beside_folder: bool = False  # unless the folder variable is set
-    skills_folder_name: str = "skills"
     own_commands: tuple[str, ...] = ()  # those that one of our skills would replace by its name
 
     # Its arguments for one prompt on stdin, with the tools of {server} and nobody watching.
@@ -96,7 +92,7 @@ class HostSpec:
 
     @property
     def skills_folder(self) -> Path:
-        return self.folder / self.skills_folder_name
+        return self.folder / "skills"
 
     @property
     def present(self) -> bool:

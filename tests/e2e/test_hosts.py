@@ -6,6 +6,7 @@ import sysconfig
 import venv
 
 import pytest
+from host_table import carries
 from support.clients import Client
 from support.machine import NAS_PROMPT, write_notes
 from support.trap import ERROR, NOTE, REMINDER, write_publish_script
@@ -13,7 +14,6 @@ from support.trap import ERROR, NOTE, REMINDER, write_publish_script
 from radar_hooks import hosts
 from radar_hooks.faces.mcp import paging
 from radar_hooks.hosts import past
-from radar_hooks.hosts.features import carries
 from radar_hooks.hosts.settings.settings_file import SettingsFile
 
 pytestmark = pytest.mark.clients

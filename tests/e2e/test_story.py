@@ -4,12 +4,12 @@ import json
 import re
 
 import pytest
+from host_table import carries
 from support.clients import Client
 from support.machine import REPOSITORY, Machine, write_notes
 from support.trap import BACKGROUND, ERROR, FIX, NOTE, REMINDER, write_publish_script
 
 from radar_hooks import hosts
-from radar_hooks.hosts.features import carries
 
 
 def pairs():

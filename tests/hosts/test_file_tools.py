@@ -6,7 +6,7 @@ import pytest
 from support.machine import write_notes
 
 from radar_hooks import hosts
-from radar_hooks.hosts.settings.layout import OUR_TOOLS, tool_pattern
+from radar_hooks.hosts.settings.layout import Layout, tool_pattern
 
 READS = [
     ("claude", "Read", {"file_path": "a b.sql", "offset": 3}),
@@ -21,7 +21,7 @@ READS = [
 
 
 def after_tools(host):
-    return tool_pattern(hosts.find(host), "post-tool", OUR_TOOLS)
+    return tool_pattern(hosts.find(host), "post-tool", Layout.our_tools)
 
 
 @pytest.mark.parametrize(("host", "tool", "given"), READS)

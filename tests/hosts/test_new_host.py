@@ -38,13 +38,14 @@ WIRE = ToyWire(events={"Asked": "prompt"})
 """,
     "spec.py": """
 from radar_hooks.hosts.settings.grouped_layout import GroupedLayout
+from radar_hooks.hosts.settings.servers import Servers
 from radar_hooks.hosts.spec import HostSpec
 
 SPEC = HostSpec(
     name="toy",
     title="Toy",
     program="toy-agent",
-    layout=GroupedLayout(servers_key="servers"),
+    layout=GroupedLayout(servers=Servers("servers")),
     folder_name=".toy",
     hooks_file_name="toy.json",
     mcp_file_name="toy.json",

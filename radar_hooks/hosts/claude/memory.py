@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from radar_hooks.hosts import project_folders
-from radar_hooks.hosts.past import MemoryFile, markdown_below
+from radar_hooks.hosts.past import MemoryFile, files_below
 from radar_hooks.hosts.transcript import parse, text_field
 
 
@@ -13,7 +13,7 @@ def files(folder: Path) -> Iterator[MemoryFile]:
     yield from project_folders.memory_files(folder, "*.jsonl")
     moved = _moved_folder(folder)
     if moved:
-        yield from (MemoryFile(path) for path in markdown_below(moved))
+        yield from (MemoryFile(path) for path in files_below(moved, ".md"))
 
 
 def _moved_folder(folder: Path) -> Path | None:

@@ -18,7 +18,7 @@ SPEC = HostSpec(
     title="Claude Code",
     program="claude",
     tried_version="2.1.358",
-    layout=GroupedLayout(servers_key="mcpServers", exec_form=True),
+    layout=GroupedLayout(exec_form=True),
     folder_name=".claude",
     folder_variable="CLAUDE_CONFIG_DIR",
     hooks_file_name="settings.json",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.hosts.past import MemoryFile, markdown_below
+from radar_hooks.hosts.past import MemoryFile, files_below
 
 _FOLDERS = ("memories", "memories_v2")
 # The material and the prompts from which Codex writes its memories.
@@ -12,6 +12,6 @@ _WORKING_FILES = ("raw_memories.md", "phase2_workspace_diff.md", "extensions/*/i
 
 def files(folder: Path) -> Iterator[MemoryFile]:
     for name in _FOLDERS:
-        for path in markdown_below(folder / name):
+        for path in files_below(folder / name, ".md"):
             if not any(map(path.match, _WORKING_FILES)):
                 yield MemoryFile(path)

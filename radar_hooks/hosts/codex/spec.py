@@ -3,7 +3,8 @@ from pathlib import Path
 
 from radar_hooks.hosts.codex import checks, client, permissions
 from radar_hooks.hosts.codex.layout import CodexLayout
-from radar_hooks.hosts.past import children
+from radar_hooks.hosts.past import files_below
+from radar_hooks.hosts.settings.servers import Servers
 from radar_hooks.hosts.spec import HostSpec
 
 # Codex asks before a tool that replaces text, and nobody is there to answer.
@@ -11,16 +12,8 @@ _APPROVE_OUR_TOOLS = "mcp_servers.{server}.default_tools_approval_mode=approve"
 
 
 def _transcripts(folder: Path) -> Iterator[Path]:
-    yield from _below(folder / "sessions")
-    yield from _below(folder / "archived_sessions")
-
-
-def _below(folder: Path) -> Iterator[Path]:
-    for path in children(folder):
-        if path.suffix == ".jsonl":
-            yield path
-        elif not path.is_symlink():
-            yield from _below(path)
+    yield from files_below(folder / "sessions", ".jsonl")
+    yield from files_below(folder / "archived_sessions", ".jsonl")
 
 
 SPEC = HostSpec(
@@ -28,7 +21,7 @@ SPEC = HostSpec(
     title="Codex",
     program="codex",
     tried_version="0.177.3",
-    layout=CodexLayout(servers_key="mcp_servers"),
+    layout=CodexLayout(servers=Servers("mcp_servers")),
     folder_name=".codex",
     folder_variable="CODEX_HOME",
     hooks_file_name="hooks.json",

@@ -10,7 +10,7 @@ from radar_hooks.core.errors import RadarError
 from radar_hooks.hosts.checks import or_all_clear, problem, second_registration, server_name
 from radar_hooks.hosts.copilot import hook_files, rivals
 from radar_hooks.hosts.settings import json_splice
-from radar_hooks.hosts.settings.settings_file import read_bytes
+from radar_hooks.hosts.settings.settings_file import lenient_values, read_bytes
 from radar_hooks.hosts.spec import HostSpec
 
 
@@ -34,7 +34,7 @@ def _own_file(host: HostSpec) -> Iterator[Check]:
     if json_splice.without_trailing_commas(json_splice.without_comments(text)) != text:
         detail = f"{path} is not plain JSON, so {host.title} skips it"
         yield problem(host, detail, "Remove its comments and trailing commas.")
-    if hook_files.read(path).get("version", 1) != 1:
+    if lenient_values(path).get("version", 1) != 1:
         detail = f"{path}: `version` is not 1, so {host.title} skips the file"
         yield problem(host, detail)
 
@@ -42,9 +42,9 @@ def _own_file(host: HostSpec) -> Iterator[Check]:
 def _switches(host: HostSpec, project: Path) -> Iterator[Check]:
     user = hook_files.user_settings(host)
     for path in [host.hooks_file, user, *hook_files.project_settings(project)]:
-        if hook_files.read(path).get("disableAllHooks") is True:
+        if lenient_values(path).get("disableAllHooks") is True:
             yield problem(host, f"{path}: `disableAllHooks` is true")
-    settings = hook_files.read(user)
+    settings = lenient_values(user)
     if settings.get("disabledHooks"):
         # Its entries are opaque keys, so we cannot tell whose hooks they are.
         detail = f"{user}: `disabledHooks` turns some hooks off"
@@ -60,4 +60,4 @@ def _copies(host: HostSpec, project: Path) -> Iterator[Check]:
     """Claude Code's settings are left out: our hooks in them are meant for that host."""
     for path in hook_files.in_order(host, project):
         if path.parent.name != ".claude":
-            yield from second_registration(host, path, hook_files.read(path))
+            yield from second_registration(host, path, lenient_values(path))

@@ -3,9 +3,8 @@
 import os
 
 from radar_hooks.core.store import local
-from radar_hooks.hosts import chat_completions
 from radar_hooks.hosts.client_setup import ClientSetup, Launch
-from radar_hooks.hosts.settings.settings_file import readable_values
+from radar_hooks.hosts.settings.settings_file import lenient_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 
@@ -21,14 +20,11 @@ def _launch(host: HostSpec, url: str, folder: str) -> Launch:
         "COPILOT_PROVIDER_API_KEY": "dummy",
         "COPILOT_MODEL": "mock",
     }
-    settings = readable_values(host.mcp_file, comments=True, trailing_commas=True)
+    settings = lenient_values(host.mcp_file)
     off = [f"--disable-mcp-server={server}" for server in object_field(settings, "mcpServers")]
     return Launch(["--model", "mock", *off], variables)
 
 
 SETUP = ClientSetup(
-    launch=_launch,
-    model_path=chat_completions.MODEL_PATH,
-    stream=chat_completions.stream,
-    harmless_variables=("COPILOT_CACHE_HOME", "COPILOT_PKG_CACHE_HOME"),
+    launch=_launch, harmless_variables=("COPILOT_CACHE_HOME", "COPILOT_PKG_CACHE_HOME")
 )

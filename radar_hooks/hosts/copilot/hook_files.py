@@ -4,7 +4,6 @@ from pathlib import Path
 
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.git import worktrees
-from radar_hooks.hosts.settings.settings_file import readable_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field, objects_field
 
@@ -35,11 +34,6 @@ def in_order(host: HostSpec, project: Path) -> list[Path]:
         *_in_folder(project / ".github" / "hooks"),
         *project_settings(project),
     ]
-
-
-def read(path: Path) -> Json:
-    """A file that cannot be read has no effect on ours."""
-    return readable_values(path, comments=True, trailing_commas=True)
 
 
 def handlers(settings: Json, event: str) -> list[Json]:

@@ -7,6 +7,7 @@ from radar_hooks.core.check import Check
 from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts import command
 from radar_hooks.hosts.copilot import hook_files
+from radar_hooks.hosts.settings.settings_file import lenient_values
 from radar_hooks.hosts.spec import HostSpec
 
 _NAME = "copilot prompt hooks"
@@ -41,7 +42,7 @@ def check(host: HostSpec, project: Path) -> Iterator[Check]:
 
 def _prompt_handlers(host: HostSpec, project: Path) -> Iterator[tuple[Path, Json]]:
     for path in hook_files.in_order(host, project):
-        settings = hook_files.read(path)
+        settings = lenient_values(path)
         if settings.get("disableAllHooks") is True:
             continue
         for event in _PROMPT_EVENTS:

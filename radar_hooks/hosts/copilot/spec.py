@@ -20,7 +20,6 @@ SPEC = HostSpec(
     program_is_ambiguous=True,  # AWS has one too
     tried_version="1.0.102",
     layout=GroupedLayout(
-        servers_key="mcpServers",
         our_tools="radar.*",
         allows_comments=True,
         allows_trailing_commas=True,

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from radar_hooks.hosts.past import MemoryFile, children, folder_name, markdown_below
+from radar_hooks.hosts.past import MemoryFile, children, files_below, folder_name
 
 
 def files(folder: Path) -> Iterator[MemoryFile]:
     for project in children(folder / "tmp"):
         drafts = project / "memory" / "skills"  # nobody has approved these yet
-        for path in markdown_below(project / "memory"):
+        for path in files_below(project / "memory", ".md"):
             if not path.is_relative_to(drafts):
                 yield MemoryFile(path, _project_name(project))
     # Older clients add their memories to the person's own instructions.

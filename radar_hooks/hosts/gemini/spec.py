@@ -18,9 +18,7 @@ SPEC = HostSpec(
     title="Gemini CLI",
     program="gemini",
     tried_version="0.72.0",
-    layout=GroupedLayout(
-        servers_key="mcpServers", timeout_units_per_second=1000, allows_comments=True
-    ),
+    layout=GroupedLayout(timeout_units_per_second=1000, allows_comments=True),
     folder_name=".gemini",
     folder_variable="GEMINI_CLI_HOME",
     variable_names_parent=True,

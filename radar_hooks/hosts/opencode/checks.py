@@ -8,7 +8,8 @@ from radar_hooks.core.check import Check
 from radar_hooks.hosts.checks import is_on, or_all_clear, problem
 from radar_hooks.hosts.opencode import places
 from radar_hooks.hosts.opencode.database import Database
-from radar_hooks.hosts.opencode.settings import settings_files, values_of
+from radar_hooks.hosts.opencode.settings import settings_files
+from radar_hooks.hosts.settings.settings_file import lenient_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 
@@ -22,7 +23,7 @@ def _problems(host: HostSpec, cwd: Path) -> Iterator[Check]:
     pure = places.variable(host.program, "PURE")
     if is_on(os.environ.get(pure)):
         yield problem(host, f"{pure} is set, so no plugin is loaded", "Remove that setting.")
-    if not os.path.isfile(host.mcp_file) or not values_of(host.mcp_file):
+    if not os.path.isfile(host.mcp_file) or not lenient_values(host.mcp_file):
         return  # that is reported with the MCP server
     server = host.layout.server_name(host)
     in_project = [
@@ -31,7 +32,7 @@ def _problems(host: HostSpec, cwd: Path) -> Iterator[Check]:
         for suffix in (".json", ".jsonc")
     ]
     for path in dict.fromkeys([*settings_files(host), *in_project]):
-        entry = object_field(object_field(values_of(path), "mcp"), server)
+        entry = object_field(object_field(lenient_values(path), "mcp"), server)
         if entry.get("enabled") is False:
             yield problem(host, f"{path}: `mcp.{server}.enabled` is false", "Remove that setting.")
 

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterable
 
-from radar_hooks.hosts import chat_completions
 from radar_hooks.hosts.client_setup import ClientSetup, Launch
 from radar_hooks.hosts.opencode import places
-from radar_hooks.hosts.opencode.settings import settings_files, values_of
+from radar_hooks.hosts.opencode.settings import settings_files
+from radar_hooks.hosts.settings.settings_file import lenient_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 
@@ -42,12 +42,10 @@ def variables(program: str, url: str, servers_to_leave_off: Iterable[str] = ()) 
 
 def _launch(host: HostSpec, url: str, folder: str) -> Launch:
     files = settings_files(host)
-    servers = [name for path in files for name in object_field(values_of(path), "mcp")]
+    servers = [name for path in files for name in object_field(lenient_values(path), "mcp")]
     found = variables(host.program, url, servers)
     found[places.variable(host.program, "DB")] = ":memory:"  # the probe is no session to keep
     return Launch(["run", "--model", _MODEL], found)
 
 
-SETUP = ClientSetup(
-    launch=_launch, model_path=chat_completions.MODEL_PATH, stream=chat_completions.stream
-)
+SETUP = ClientSetup(launch=_launch)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from radar_hooks.hosts.opencode import places
-from radar_hooks.hosts.opencode.settings import settings_files, values_of
+from radar_hooks.hosts.opencode.settings import settings_files
 from radar_hooks.hosts.settings.grants import REPLACING_TOOLS, THROUGH_OUR_TOOL, Entry, Grants, Wish
+from radar_hooks.hosts.settings.settings_file import lenient_values
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.hosts.transcript import object_field
 
@@ -14,7 +15,7 @@ from radar_hooks.hosts.transcript import object_field
 def grants(host: HostSpec, wish: Wish) -> Grants:
     found = Grants(reading=THROUGH_OUR_TOOL)
     path = host.mcp_file
-    if not isinstance(values_of(path).get("permission", {}), dict):
+    if not isinstance(lenient_values(path).get("permission", {}), dict):
         found.overruled.append(f"permission in {path}")  # one word for every tool
         found.remark = "That one word decides about every other tool too"
         return found
@@ -76,7 +77,7 @@ def _restrictions(host: HostSpec) -> dict[str, str]:
 def _rules(host: HostSpec) -> Iterator[tuple[str, object, str]]:
     """Yield each pattern with its action, and where it stands."""
     for path in settings_files(host):
-        values = values_of(path)
+        values = lenient_values(path)
         rules = values.get("permission")
         if isinstance(rules, str):
             rules = {"*": rules}

@@ -8,7 +8,7 @@ from radar_hooks.core.errors import RadarError
 from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts import command
 from radar_hooks.hosts.settings.servers import Servers
-from radar_hooks.hosts.settings.settings_file import SettingsFile, readable_values
+from radar_hooks.hosts.settings.settings_file import SettingsFile
 from radar_hooks.hosts.settings.shim import ShimLayout
 from radar_hooks.hosts.spec import HostSpec
 
@@ -37,18 +37,13 @@ class PluginLayout(ShimLayout):
     own_part: Path = _PLUGIN
     servers: Servers = SERVERS
     our_tools: str = "radar.*"
-
-    def _open(self, path: Path) -> SettingsFile:
-        return open_settings(path)
+    allows_comments: bool = True
+    allows_trailing_commas: bool = True
 
 
 def open_settings(path: Path) -> SettingsFile:
     """The client reads a .json file as leniently as a .jsonc file."""
     return SettingsFile(path, comments=True, trailing_commas=True)
-
-
-def values_of(path: Path) -> Json:
-    return readable_values(path, comments=True, trailing_commas=True)
 
 
 def settings_files(host: HostSpec) -> list[Path]:

@@ -4,7 +4,6 @@ import os
 
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.store import local
-from radar_hooks.hosts import chat_completions
 from radar_hooks.hosts.client_setup import ClientSetup, Launch
 from radar_hooks.hosts.settings.settings_file import read_bytes
 from radar_hooks.hosts.spec import HostSpec
@@ -34,9 +33,4 @@ def _launch(host: HostSpec, url: str, folder: str) -> Launch:
     return Launch(["-p", "--no-session", "--no-approve", *MOCK_ARGUMENTS], variables)
 
 
-SETUP = ClientSetup(
-    launch=_launch,
-    model_path=chat_completions.MODEL_PATH,
-    stream=chat_completions.stream,
-    harmless_variables=("PI_PACKAGE_DIR",),
-)
+SETUP = ClientSetup(launch=_launch, harmless_variables=("PI_PACKAGE_DIR",))

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.store import local
-from radar_hooks.hosts import chat_completions
 from radar_hooks.hosts.client_setup import ClientSetup, Launch
 from radar_hooks.hosts.qwen import checks
 from radar_hooks.hosts.settings.settings_file import SettingsFile
@@ -52,9 +51,4 @@ def _copy(path: Path, folder: str, name: str) -> str:
     return copy
 
 
-SETUP = ClientSetup(
-    launch=_launch,
-    model_path=chat_completions.MODEL_PATH,
-    stream=chat_completions.stream,
-    harmless_variables=checks.SWITCHES,
-)
+SETUP = ClientSetup(launch=_launch, harmless_variables=checks.SWITCHES)

@@ -28,7 +28,7 @@ SPEC = HostSpec(
     name="qwen",
     title="Qwen Code",
     program="qwen",
-    layout=GroupedLayout(servers_key="mcpServers", allows_comments=True, names_powershell=True),
+    layout=GroupedLayout(allows_comments=True, names_powershell=True),
     tried_version="0.24.4",
     folder_name=".qwen",
     folder_variable="QWEN_HOME",

@@ -8,28 +8,19 @@ from pathlib import Path
 from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts import command
 from radar_hooks.hosts.settings import hook_groups
-from radar_hooks.hosts.settings.layout import OUR_TOOLS, InstalledHooks, McpServer, tool_pattern
-from radar_hooks.hosts.settings.servers import Servers
-from radar_hooks.hosts.settings.settings_file import Change, SettingsFile
+from radar_hooks.hosts.settings.layout import InstalledHooks, Layout, tool_pattern
+from radar_hooks.hosts.settings.settings_file import Change
 from radar_hooks.hosts.spec import HostSpec
 
 _TIMEOUT_MAY_SHRINK_BY = 10  # times, before doctor objects
 
 
 @dataclass(frozen=True, kw_only=True)
-class GroupedLayout:
-    servers_key: str
-    our_tools: str = OUR_TOOLS
+class GroupedLayout(Layout):
     exec_form: bool = False  # the host runs `command` with `args`, without a shell
     timeout_units_per_second: int = 1
-    allows_comments: bool = False
-    allows_trailing_commas: bool = False
     needs_empty_tables: bool = False  # the host rejects a file without its hooks or servers table
     names_powershell: bool = False  # on Windows the host would otherwise use cmd.exe
-
-    @property
-    def servers(self) -> Servers:
-        return Servers(self.servers_key)
 
     def register(self, host: HostSpec) -> list[Change]:
         # Both may be one file, which must then be changed once.
@@ -69,12 +60,6 @@ class GroupedLayout:
                 installed.problems.append(f"{event} {flaw}")
         return installed
 
-    def installed_server(self, host: HostSpec) -> McpServer | None:
-        return self.servers.installed(self._open(host.mcp_file))
-
-    def server_name(self, host: HostSpec) -> str:
-        return self.servers.name(self._open(host.mcp_file))
-
     def groups(self, host: HostSpec) -> dict[str, Json]:
         """Return what `install` registers: one group with one handler for each event."""
         wire = host.wire
@@ -87,9 +72,6 @@ class GroupedLayout:
             group["hooks"] = [self._handler(host, event)]
             groups[event] = group
         return groups
-
-    def _open(self, path: Path) -> SettingsFile:
-        return SettingsFile(path, self.allows_comments, self.allows_trailing_commas)
 
     def _handler(self, host: HostSpec, event: str) -> Json:
         argv = command.hook(host.name, event)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
-from radar_hooks.hosts.settings.settings_file import Change
+from radar_hooks.hosts.settings.servers import McpServer, Servers
+from radar_hooks.hosts.settings.settings_file import Change, SettingsFile
 
 if TYPE_CHECKING:
     from radar_hooks.hosts.spec import HostSpec
     from radar_hooks.hosts.wire import Wire
 
-OUR_TOOLS = "mcp_.*radar.*"  # matches the names that most hosts give our MCP tools
+
+_USUAL_SERVERS = Servers("mcpServers")
 
 
 @dataclass
@@ -21,29 +24,36 @@ class InstalledHooks:
     problems: list[str] = field(default_factory=list)
 
 
-@dataclass
-class McpServer:
-    command: str
-    args: list[str]
-    env: dict[str, str]
-
-
-class Layout(Protocol):
+@dataclass(frozen=True, kw_only=True)
+class Layout(ABC):
     """No method writes. Each raises a RadarError for settings that it cannot read."""
 
+    servers: Servers = _USUAL_SERVERS
+    our_tools: str = "mcp_.*radar.*"  # matches the names that most hosts give our MCP tools
+    allows_comments: bool = False
+    allows_trailing_commas: bool = False
+
+    @abstractmethod
     def register(self, host: HostSpec) -> list[Change]:
         """Return the changes that add our hooks and server, or bring them up to date."""
 
+    @abstractmethod
     def unregister(self, host: HostSpec, path: Path) -> list[Change]:
         """Return the changes that remove whatever is ours from this file."""
 
+    @abstractmethod
     def installed_hooks(self, host: HostSpec) -> InstalledHooks:
         """Return what the host would run for each event, and what is wrong with the entries."""
 
-    def installed_server(self, host: HostSpec) -> McpServer | None: ...
+    def installed_server(self, host: HostSpec) -> McpServer | None:
+        return self.servers.installed(self._open(host.mcp_file))
 
     def server_name(self, host: HostSpec) -> str:
         """Return our server's name, which is not `radar` where another had that name first."""
+        return self.servers.name(self._open(host.mcp_file))
+
+    def _open(self, path: Path) -> SettingsFile:
+        return SettingsFile(path, self.allows_comments, self.allows_trailing_commas)
 
 
 def tool_pattern(wire: Wire, kind: str, our_tools: str) -> str:

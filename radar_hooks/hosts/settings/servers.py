@@ -5,8 +5,14 @@ from dataclasses import dataclass, field
 from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts import command
 from radar_hooks.hosts.settings import interpreters
-from radar_hooks.hosts.settings.layout import McpServer
 from radar_hooks.hosts.settings.settings_file import SettingsFile, refuse
+
+
+@dataclass
+class McpServer:
+    command: str
+    args: list[str]
+    env: dict[str, str]
 
 
 @dataclass(frozen=True)

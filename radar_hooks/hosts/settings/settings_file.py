@@ -236,3 +236,7 @@ def readable_values(
         return SettingsFile(path, comments, trailing_commas).values
     except Refused:
         return {}
+
+
+def lenient_values(path: Path) -> dict[str, Any]:
+    return readable_values(path, comments=True, trailing_commas=True)

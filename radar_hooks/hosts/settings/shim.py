@@ -15,9 +15,8 @@ from radar_hooks.core.errors import Refused
 from radar_hooks.core.fastjson import Json
 from radar_hooks.hosts import command
 from radar_hooks.hosts.settings import interpreters
-from radar_hooks.hosts.settings.layout import OUR_TOOLS, InstalledHooks, McpServer, tool_pattern
-from radar_hooks.hosts.settings.servers import Servers
-from radar_hooks.hosts.settings.settings_file import Change, SettingsFile, read_bytes
+from radar_hooks.hosts.settings.layout import InstalledHooks, Layout, tool_pattern
+from radar_hooks.hosts.settings.settings_file import Change, read_bytes
 from radar_hooks.hosts.spec import HostSpec
 
 # Installed scripts begin like this, so every later release must recognise it.
@@ -28,13 +27,10 @@ _Commands = dict[str, list[list[str]]]  # by event, one for each machine
 
 
 @dataclass(frozen=True, kw_only=True)
-class ShimLayout:
+class ShimLayout(Layout):
     """The host's `hooks_file` is our script, whose name must end in `.js`."""
 
     own_part: Path
-    servers: Servers
-    our_tools: str = OUR_TOOLS
-    allows_comments: bool = False  # in the file with the MCP servers
 
     def register(self, host: HostSpec) -> list[Change]:
         settings = self._open(host.mcp_file)
@@ -74,12 +70,6 @@ class ShimLayout:
             if event not in installed.commands:
                 installed.problems.append(f"{event} is not registered")
         return installed
-
-    def installed_server(self, host: HostSpec) -> McpServer | None:
-        return self.servers.installed(self._open(host.mcp_file))
-
-    def server_name(self, host: HostSpec) -> str:
-        return self.servers.name(self._open(host.mcp_file))
 
     def _has_other_tools(self, host: HostSpec, text: str) -> bool:
         patterns = [
@@ -130,9 +120,6 @@ class ShimLayout:
     def _code(self) -> str:
         parts = [path.read_text(encoding="utf-8") for path in (_SHARED_PART, self.own_part)]
         return "\n".join(parts)
-
-    def _open(self, path: Path) -> SettingsFile:
-        return SettingsFile(path, self.allows_comments)
 
 
 def _text(data: bytes | None) -> str:

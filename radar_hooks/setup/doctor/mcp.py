@@ -5,7 +5,7 @@ import os
 
 from radar_hooks.core.check import REINSTALL, Check
 from radar_hooks.core.errors import RadarError
-from radar_hooks.hosts.settings.layout import McpServer
+from radar_hooks.hosts.settings.servers import McpServer
 from radar_hooks.hosts.spec import HostSpec
 from radar_hooks.runtime import spawn
 

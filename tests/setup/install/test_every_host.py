@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 
 import pytest
+from host_table import carries
 from support import drivers
 from support.machine import snapshot, write_notes
 
 from radar_hooks import hosts
-from radar_hooks.hosts.features import carries
 
 pytestmark = pytest.mark.parametrize("name", hosts.NAMES)
 # Ours, and so no part of what must be restored.
