@@ -14,6 +14,7 @@ import click
 from radar_hooks import __version__
 from radar_hooks.core import crashes
 from radar_hooks.core.errors import Bug, RadarError, Refused
+from radar_hooks.faces.cli.shared import options
 
 # The sections of --help. The command NAME is the function `command` in FOLDER/NAME.py.
 SECTIONS = {
@@ -55,6 +56,8 @@ _WITHOUT_VAULT = (
     *("install", "uninstall", "vault", "config", "log", "completion", "project", "outbox"),
     *("watchdog", "schedule", "mcp", "token", "logout", *_HIDDEN),
 )
+# These have no result to print.
+_WITHOUT_JSON = ("desk", "mcp", "serve", "completion", *_HIDDEN)
 _SHORT_HELP_WIDTH = 80
 # Imports make many objects and no garbage, so the collector's usual pace only costs time.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -96,6 +99,8 @@ def load(name: str) -> click.Command:
     )
     command: click.Command = module.command
     _keep_examples_unwrapped(command)
+    if name not in _WITHOUT_JSON:
+        options.offer_json(command)
     if name not in _WITHOUT_VAULT:
         from radar_hooks.faces.cli.shared import vault_choice
 

@@ -15,7 +15,6 @@ from radar_hooks.operations import capturing, note_project
 @click.option("--url", default="", help="Where it is from, if the file does not say.")
 @click.option("--title", default="", help="Its title, if the file does not say.")
 @options.allow_secret
-@options.as_json
 def command(file: str, url: str, title: str) -> None:
     """Put a saved article (HTML, MHTML, Markdown or text; - for stdin) into the inbox, once.
 

@@ -2,13 +2,12 @@ import click
 
 from radar_hooks.faces.cli.digest.topics import page_lines, page_option, topic_line
 from radar_hooks.faces.cli.review.stale import stale_line
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.capture.work_list import STEPS, work_list
 
 
 @click.command("digest")
 @page_option
-@options.as_json
 def command(page: int) -> None:
     """Show the digest's work list, and how to work it off.
 

@@ -1,7 +1,7 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.capture import recurring
 from radar_hooks.knowledge.capture.memories import Problem
 from radar_hooks.operations import importing
@@ -14,7 +14,6 @@ _PREVIEW_BYTES = 100
 @click.option(
     "--traps", is_flag=True, help="Instead, list the failures that recur in old transcripts."
 )
-@options.as_json
 def command(yes: bool, traps: bool) -> None:
     """Bring what this machine's agents remember into the inbox.
 

@@ -1,7 +1,7 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.capture.work_list import Paged, Topic, topics
 
 page_option = click.option("--page", default=1, metavar="N", help="Which page of a long list.")
@@ -10,7 +10,6 @@ page_option = click.option("--page", default=1, metavar="N", help="Which page of
 @click.command("topics")
 @click.argument("name", default="")
 @page_option
-@options.as_json
 def command(name: str, page: int) -> None:
     """Show each topic and the state of its summary.
 

@@ -1,13 +1,12 @@
 import click
 
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.notes import mute
 
 
 @click.command("mute")
 @click.argument("note", required=False)
 @click.option("--undo", is_flag=True, help="Let the hook show the note again, as `unmute` does.")
-@options.as_json
 def command(note: str | None, undo: bool) -> None:
     """Keep a note out of the prompt hook, or list the muted notes.
 

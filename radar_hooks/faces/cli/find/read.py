@@ -1,13 +1,12 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.notes.read import read
 
 
 @click.command("read")
 @click.argument("note")
-@options.as_json
 def command(note: str) -> None:
     """Print a note, and its triggers on stderr. --json adds the SHA-256 for `revise`.
 

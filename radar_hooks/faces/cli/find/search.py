@@ -33,7 +33,6 @@ _LINE_BYTES = 1000
     "--explain", is_flag=True, help="Show the terms, each signal, and what the hook would do."
 )
 @options.vault
-@options.as_json
 def command(
     query: tuple[str, ...],
     limit: int,

@@ -4,7 +4,7 @@ import click
 
 from radar_hooks.core import outcomes, text
 from radar_hooks.core.errors import RadarError
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.hooks import stats
 from radar_hooks.knowledge.notes.mute import worth_muting
 from radar_hooks.vault import choice
@@ -16,7 +16,6 @@ _MAX_LISTED = 10
 @click.option(
     "--days", type=click.IntRange(1, 36_500), default=30, show_default=True, help="The period."
 )
-@options.as_json
 def command(days: int) -> None:
     """Show how often the hooks spoke, and whether that helped.
 

@@ -1,13 +1,12 @@
 import click
 
 from radar_hooks.faces.cli.find.mute import report
-from radar_hooks.faces.cli.shared import calls, options
+from radar_hooks.faces.cli.shared import calls
 from radar_hooks.knowledge.notes.mute import unmute
 
 
 @click.command("unmute")
 @click.argument("note")
-@options.as_json
 def command(note: str) -> None:
     """Let the prompt hook show a muted note again.
 

@@ -54,7 +54,6 @@ def command() -> None:
     help="Default: the project around this folder. `none` is for all projects.",
 )
 @options.allow_secret
-@options.as_json
 def add_card(title: str, finding: str, done_when: str, machine: str, project: str) -> None:
     """Leave a card.
 
@@ -69,7 +68,6 @@ def add_card(title: str, finding: str, done_when: str, machine: str, project: st
 
 
 @command.command("list")
-@options.as_json
 def list_cards() -> None:
     """Show the lanes and their cards.
 
@@ -92,42 +90,36 @@ def list_cards() -> None:
 @_id_argument
 @_take_over_option
 @click.option("--any-machine", is_flag=True, help="Although it is meant for another machine.")
-@options.as_json
 def claim_card(name: str, take_over: bool, any_machine: bool) -> None:
     """Move a card and sign it, before any work starts.
 
     Example: radar-hooks board claim 3fa9c0
     """
-    card = calls.perform(claim, id=name, take_over=take_over, any_machine=any_machine)
-    _report(card)
+    _report(calls.perform(claim, id=name, take_over=take_over, any_machine=any_machine))
 
 
 @command.command("note")
 @_id_argument
 @click.argument("text")
 @options.allow_secret
-@options.as_json
 def note_card(name: str, text: str) -> None:
     """Add a dated progress note to a card.
 
     Example: radar-hooks board note 3fa9c0 "The disk mounts, but only by hand"
     """
-    card = calls.perform(note, id=name, text=text)
-    _report(card)
+    _report(calls.perform(note, id=name, text=text))
 
 
 @command.command("release")
 @_id_argument
 @_take_over_option
 @_version_option
-@options.as_json
 def release_card(name: str, take_over: bool, expect_version: str) -> None:
     """Give a claimed card back.
 
     Example: radar-hooks board release 3fa9c0
     """
-    card = calls.perform(release, id=name, take_over=take_over, expect_version=expect_version)
-    _report(card)
+    _report(calls.perform(release, id=name, take_over=take_over, expect_version=expect_version))
 
 
 @command.command("move")
@@ -135,7 +127,6 @@ def release_card(name: str, take_over: bool, expect_version: str) -> None:
 @click.argument("lane")
 @_take_over_option
 @_version_option
-@options.as_json
 def move_card(name: str, lane: str, take_over: bool, expect_version: str) -> None:
     """Move a card to another lane.
 
@@ -159,7 +150,6 @@ def move_card(name: str, lane: str, take_over: bool, expect_version: str) -> Non
 @_take_over_option
 @_version_option
 @options.allow_secret
-@options.as_json
 def finish_card(
     name: str,
     result: str,

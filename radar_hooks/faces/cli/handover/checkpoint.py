@@ -14,7 +14,6 @@ from radar_hooks.operations.projects import after_checkpoint, checkpoint_argumen
     "--project", "name", default="", help="Default: the project or repository around this folder."
 )
 @options.allow_secret
-@options.as_json
 def command(said: str, commit: str, next_step: str, name: str) -> None:
     """Record where the work stands.
 

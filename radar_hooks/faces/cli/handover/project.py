@@ -4,7 +4,7 @@ import click
 
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.settings import config
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.handover.projects import identity, known, registry, resume
 from radar_hooks.vault.context import Context
 
@@ -26,7 +26,6 @@ def command() -> None:
     type=click.Path(),
     help=f"Its work orders. Default: PATH/{registry.ORDERS_FILE}.",
 )
-@options.as_json
 def add_project(path: str, name: str, orders: str) -> None:
     """Register a project.
 
@@ -43,7 +42,6 @@ def add_project(path: str, name: str, orders: str) -> None:
 
 
 @command.command("list")
-@options.as_json
 def list_projects() -> None:
     """List the projects registered on this machine.
 
@@ -58,7 +56,6 @@ def list_projects() -> None:
 
 @command.command("remove")
 @click.argument("name")
-@options.as_json
 def remove_project(name: str) -> None:
     """Stop reading a project. What was published stays.
 

@@ -1,6 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.handover.projects import rows
 from radar_hooks.handover.projects.records import ResumePoint
 from radar_hooks.handover.projects.resume import resume
@@ -13,7 +13,6 @@ from radar_hooks.handover.projects.resume import resume
     is_flag=True,
     help="Show the ranking's factors, and each statement's id and confidence.",
 )
-@options.as_json
 def command(name: str, explain: bool) -> None:
     """Where was I? Show each project's resume point.
 

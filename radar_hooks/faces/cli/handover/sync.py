@@ -5,13 +5,12 @@ import click
 from radar_hooks.core import text
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.store import kinds
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.handover.board import overview
 from radar_hooks.operations import git_sync, maintenance, projects
 
 
 @click.command("sync")
-@options.as_json
 def command() -> None:
     """Publish what this machine sees of its projects, and sync with git or the write service.
 

@@ -1,12 +1,11 @@
 import click
 
 from radar_hooks.core.errors import NotWritten
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.operations import maintenance
 
 
 @click.command("outbox")
-@options.as_json
 def command() -> None:
     """Deliver the text that could not be written earlier.
 

@@ -2,7 +2,7 @@ import click
 
 from radar_hooks.core import text
 from radar_hooks.core.git import worktrees
-from radar_hooks.faces.cli.shared import calls, options, output, stdin
+from radar_hooks.faces.cli.shared import calls, output, stdin
 from radar_hooks.handover.projects import resume
 from radar_hooks.knowledge.capture import memories, redacted
 from radar_hooks.knowledge.notes.past.redact import redact
@@ -11,7 +11,6 @@ from radar_hooks.knowledge.notes.past.redact import redact
 @click.command("redact")
 @click.argument("note")
 @click.option("--ask", is_flag=True, help="Type the secret at a hidden prompt.")
-@options.as_json
 def command(note: str, ask: bool) -> None:
     """Remove a leaked secret from a note and from every copy that radar-hooks made. People only.
 

@@ -1,13 +1,12 @@
 import click
 
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.notes.past.restore import restore
 
 
 @click.command("restore")
 @click.argument("note")
 @click.argument("version")
-@options.as_json
 def command(note: str, version: str) -> None:
     """Bring back an earlier version. The present one is kept too.
 

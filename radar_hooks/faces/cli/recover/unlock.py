@@ -1,12 +1,11 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.operations import maintenance
 
 
 @click.command("unlock")
-@options.as_json
 def command() -> None:
     """Clear locks whose holder has died. A write does this by itself.
 

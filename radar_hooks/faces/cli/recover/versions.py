@@ -1,14 +1,13 @@
 import click
 
 from radar_hooks.core.store import copy_status, kinds
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.notes.past.versions import list_versions, mark_versions_seen
 from radar_hooks.vault import choice
 
 
 @click.command("versions")
 @click.argument("note")
-@options.as_json
 def command(note: str) -> None:
     """List a note's earlier versions, newest first.
 

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 
 import click
 
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.handover.projects import confirm as of_statement
 from radar_hooks.handover.projects import statements
 from radar_hooks.knowledge.review import confirm as of_note
@@ -11,7 +11,6 @@ from radar_hooks.knowledge.review import confirm as of_note
 @click.command("confirm")
 @click.argument("target", metavar="NOTE|ID")
 @click.option("--undo", is_flag=True, help="Take the confirmation back.")
-@options.as_json
 def command(target: str, undo: bool) -> None:
     """Vouch for a note, or for something that has an id. People only.
 

@@ -9,7 +9,6 @@ from radar_hooks.knowledge.review.conflict import conflict
 @click.argument("b")
 @click.option("--reason", required=True, help="Where the two disagree.")
 @options.allow_secret
-@options.as_json
 def command(a: str, b: str, reason: str) -> None:
     """Flag two notes that contradict each other, until a person decides.
 

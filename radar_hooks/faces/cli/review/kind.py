@@ -1,6 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.notes.checks import KINDS
 from radar_hooks.knowledge.notes.kind import without_kind
 from radar_hooks.knowledge.notes.set_key import set_key
@@ -9,7 +9,6 @@ from radar_hooks.knowledge.notes.set_key import set_key
 @click.command("kind")
 @click.argument("kind", required=False, type=click.Choice(KINDS))
 @click.argument("notes", nargs=-1)
-@options.as_json
 def command(kind: str | None, notes: tuple[str, ...]) -> None:
     """Set the kind of existing notes. Alone, list the notes that have none.
 

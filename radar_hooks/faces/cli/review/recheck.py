@@ -1,13 +1,12 @@
 import click
 
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.review.recheck import recheck
 
 
 @click.command("recheck")
 @click.argument("note")
 @click.option("--until", default="", metavar="DATE", help="A new stale_after.")
-@options.as_json
 def command(note: str, until: str) -> None:
     """Record that a note still holds: renew it and pin its sources again.
 

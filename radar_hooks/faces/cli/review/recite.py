@@ -2,7 +2,7 @@ import shlex
 
 import click
 
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.review.recite import recite
 from radar_hooks.knowledge.sources import pin
 
@@ -12,7 +12,6 @@ from radar_hooks.knowledge.sources import pin
 @click.argument("source")
 @click.option("--to", default="", metavar="REF", help="The new source, as --cite takes it.")
 @click.option("--drop", is_flag=True, help="Remove the source.")
-@options.as_json
 def command(note: str, source: str, to: str, drop: bool) -> None:
     """Replace or drop one source of a note. SOURCE is its id, or its name in `stale`.
 

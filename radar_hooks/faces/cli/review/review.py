@@ -3,9 +3,9 @@ import sys
 import click
 
 from radar_hooks.core.errors import Refused
-from radar_hooks.faces.cli.shared import calls, evidence_panes, options, output, stdin
+from radar_hooks.faces.cli.shared import calls, evidence_panes, output, stdin
 from radar_hooks.knowledge.review import evidence, history, queue, sections
-from radar_hooks.knowledge.review.decide import decide
+from radar_hooks.knowledge.review.decide import Decided, decide
 from radar_hooks.knowledge.review.queue import QueueItem
 from radar_hooks.knowledge.review.undo import undo
 
@@ -21,7 +21,6 @@ _reason_option = click.option("--reason", default="", help="Why. It is kept with
 
 @click.group("review", invoke_without_command=True)
 @click.option("--list", "only_list", is_flag=True, help="Only list, even at a terminal.")
-@options.as_json
 @click.pass_context
 def command(context: click.Context, only_list: bool) -> None:
     """Show proposals, conflicts, rules and what is due. At a terminal, decide each with one key.
@@ -45,7 +44,6 @@ def command(context: click.Context, only_list: bool) -> None:
 @click.option("--heading", default="", help="With --keep: the other note's section to correct.")
 @click.option("--whole", is_flag=True, help="With --keep: retire all of the other note.")
 @_reason_option
-@options.as_json
 def accept_item(name: str, keep: str, heading: str, whole: bool, reason: str) -> None:
     """Accept a proposal or a rule, settle a conflict, or say that a due note holds. People only.
 
@@ -54,13 +52,12 @@ def accept_item(name: str, keep: str, heading: str, whole: bool, reason: str) ->
 
     Example: radar-hooks review accept 3fa9c0de
     """
-    _decide(name, accept=True, keep=keep, reason=reason, heading=heading, whole=whole)
+    _report(calls.perform(decide, name, True, keep, reason, heading, whole))
 
 
 @command.command("reject")
 @click.argument("name", metavar="ID")
 @_reason_option
-@options.as_json
 def reject_item(name: str, reason: str) -> None:
     """Reject a rule, proposal or conflict, or say that a due note no longer holds. People only.
 
@@ -68,11 +65,10 @@ def reject_item(name: str, reason: str) -> None:
 
     Example: radar-hooks review reject 3fa9c0de
     """
-    _decide(name, accept=False, reason=reason)
+    _report(calls.perform(decide, name, accept=False, reason=reason))
 
 
 @command.command("decided")
-@options.as_json
 def list_decided() -> None:
     """List the latest decisions, with who made each and why.
 
@@ -85,7 +81,6 @@ def list_decided() -> None:
 
 @command.command("undo")
 @click.argument("name", metavar="ID")
-@options.as_json
 def undo_decision(name: str) -> None:
     """Take back a decision, so that its item awaits review again. People only.
 
@@ -93,7 +88,6 @@ def undo_decision(name: str) -> None:
     """
     result = calls.perform(undo, id=name)
     output.report(result, [f"Open again as {result['id']}: {', '.join(result['notes'])}"])
-    output.warn_now(result)
 
 
 def _decision_line(decision: history.Decision) -> str:
@@ -152,9 +146,12 @@ def _answer(item: QueueItem, key: str, headings: dict[str, str], seen: str) -> N
     try:
         if key in headings:
             keep = item["notes"][int(key) - 1]
-            _decide(item["id"], True, keep, heading=headings[key], whole=not headings[key])
+            heading = headings[key]
+            _report(
+                calls.perform(decide, item["id"], True, keep, heading=heading, whole=not heading)
+            )
         else:
-            _decide(item["id"], accept=key != "r", seen=seen)
+            _report(calls.perform(decide, item["id"], accept=key != "r", seen=seen))
     except Refused as error:
         click.echo(error)
 
@@ -183,25 +180,7 @@ def _ask(item: QueueItem) -> str:
             return key
 
 
-def _decide(
-    name: str,
-    accept: bool,
-    keep: str = "",
-    reason: str = "",
-    heading: str = "",
-    whole: bool = False,
-    seen: str = "",
-) -> None:
-    result = calls.perform(
-        decide,
-        id=name,
-        accept=accept,
-        keep=keep,
-        reason=reason,
-        heading=heading,
-        whole=whole,
-        seen=seen,
-    )
+def _report(result: Decided) -> None:
     lines = [f"{result['state'].capitalize()}: {', '.join(result['notes'])}"]
     if "section" in result:
         lines.append(f'Corrected the section "{result["section"]}" of {result["corrected"]}.')

@@ -2,12 +2,11 @@ import shlex
 
 import click
 
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.review.stale import CitingRow, StaleRow, stale
 
 
 @click.command("stale")
-@options.as_json
 def command() -> None:
     """List the statements whose source has changed: check these before trusting them.
 

@@ -9,7 +9,6 @@ from radar_hooks.knowledge.review.supersede import supersede
 @click.option("--by", required=True, metavar="NEW", help="The note that replaces it.")
 @click.option("--reason", required=True, help="Why the old note no longer holds.")
 @options.allow_secret
-@options.as_json
 def command(old: str, by: str, reason: str) -> None:
     """Propose that a note replaces an older one. A person decides.
 

@@ -1,13 +1,12 @@
 import click
 
 from radar_hooks.faces.cli.review.stale import statement_line
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.review.stale import uses
 
 
 @click.command("uses")
 @click.argument("note")
-@options.as_json
 def command(note: str) -> None:
     """List what rests on a note, through any number of levels.
 

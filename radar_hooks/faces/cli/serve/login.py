@@ -5,7 +5,7 @@ import click
 from radar_hooks.core.errors import BadConfig, Refused, Unreachable
 from radar_hooks.core.settings import config
 from radar_hooks.core.store import kinds, local
-from radar_hooks.faces.cli.shared import calls, options, output, stdin
+from radar_hooks.faces.cli.shared import calls, output, stdin
 from radar_hooks.operations.delivery import handshake, routing, service_client
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -13,7 +13,6 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 @click.command("login")
 @click.argument("url")
-@options.as_json
 def command(url: str) -> None:
     """Send this machine's writes through a service. The token comes on stdin.
 

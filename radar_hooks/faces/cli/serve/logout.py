@@ -3,13 +3,12 @@ import click
 from radar_hooks.core import text
 from radar_hooks.core.settings import config
 from radar_hooks.core.store import kinds, local
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import output
 from radar_hooks.operations.delivery import outbox, routing, service_client
 from radar_hooks.setup.install import machine
 
 
 @click.command("logout")
-@options.as_json
 def command() -> None:
     """Write through the folder again. A machine without one loses its copy.
 

@@ -1,6 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import output
 from radar_hooks.faces.service import tokens
 
 
@@ -14,7 +14,6 @@ def command() -> None:
 
 @command.command("add")
 @click.argument("machine")
-@options.as_json
 def add_token(machine: str) -> None:
     """Print a new token. Only its hash is kept.
 
@@ -25,7 +24,6 @@ def add_token(machine: str) -> None:
 
 
 @command.command("list")
-@options.as_json
 def list_tokens() -> None:
     """List the machines that have a token.
 
@@ -37,7 +35,6 @@ def list_tokens() -> None:
 
 @command.command("revoke")
 @click.argument("machine")
-@options.as_json
 def revoke_token(machine: str) -> None:
     """Shut a machine out, at once.
 

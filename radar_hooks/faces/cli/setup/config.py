@@ -5,14 +5,13 @@ import click
 
 from radar_hooks.core.errors import BadConfig, Refused
 from radar_hooks.core.settings import config
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import output
 from radar_hooks.hooks.run import LONGEST_MS
 
 
 @click.command("config")
 @click.argument("key", required=False, type=click.Choice(list(config.SETTINGS)), metavar="[KEY]")
 @click.argument("value", required=False)
-@options.as_json
 def command(key: str | None, value: str | None) -> None:
     """Show or change this machine's settings.
 

@@ -5,7 +5,7 @@ import click
 from radar_hooks.core import text
 from radar_hooks.core.check import Check
 from radar_hooks.core.errors import RadarError
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.operations import maintenance
 from radar_hooks.setup.doctor import run
 from radar_hooks.vault import choice
@@ -16,7 +16,6 @@ from radar_hooks.vault.context import Context
 @click.option(
     "--client", is_flag=True, help="Also drive the real host against a mock model on this machine."
 )
-@options.as_json
 def command(client: bool) -> None:
     """Prove that recall works, by running the installed hooks.
 

@@ -52,7 +52,6 @@ _PROMPT_BYTES_SHOWN = 90
 )
 @options.git_sync
 @options.dry_run
-@options.as_json
 def command(
     vault: str | None,
     hosts: tuple[str, ...],

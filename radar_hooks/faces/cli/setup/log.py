@@ -4,14 +4,13 @@ import click
 
 from radar_hooks.core import outcome_stats, outcomes
 from radar_hooks.core.settings.records import Outcome
-from radar_hooks.faces.cli.shared import options, output
+from radar_hooks.faces.cli.shared import output
 
 
 @click.command("log")
 @click.option(
     "-n", "limit", type=click.IntRange(1), default=20, show_default=True, help="How many runs."
 )
-@options.as_json
 def command(limit: int) -> None:
     """Show what recent hook runs came to, and how long they took.
 

@@ -13,7 +13,6 @@ from radar_hooks.setup.jobs import schedule
 @click.command("uninstall")
 @options.hosts
 @options.dry_run
-@options.as_json
 def command(hosts: tuple[str, ...], dry_run: bool) -> None:
     """Remove our hooks, permissions, skills, schedules, index and model. No note is touched.
 

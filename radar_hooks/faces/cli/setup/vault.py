@@ -32,7 +32,6 @@ def command() -> None:
 )
 @click.option("--create", is_flag=True, help="Start a new vault in an empty or missing folder.")
 @options.git_sync
-@options.as_json
 def add_vault(
     name: str,
     folder: str,
@@ -67,7 +66,6 @@ def add_vault(
 
 
 @command.command("list")
-@options.as_json
 def list_vaults() -> None:
     """List the vaults. An agent sees those that it may use here.
 
@@ -90,7 +88,6 @@ def _line(vault: vaults.Listed) -> str:
 
 @command.command("remove")
 @click.argument("name")
-@options.as_json
 def remove_vault(name: str) -> None:
     """Stop using a vault, and drop this machine's index of it. Its folder stays. People only.
 

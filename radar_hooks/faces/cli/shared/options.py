@@ -14,12 +14,20 @@ def _remember_flag(context: click.Context, option: click.Parameter, given: bool)
         context.meta[str(option.name)] = True
 
 
-def as_json(command: F) -> F:
-    """Add --json. The command gets no argument for it, since `output.report` acts on it."""
-    option = click.option(
-        "--json", is_flag=True, expose_value=False, callback=_remember_flag, help="Print JSON."
-    )
-    return option(command)
+def offer_json(command: click.Command) -> None:
+    """Add --json, once. The command gets no argument for it, since `output.report` acts on it."""
+    if isinstance(command, click.Group):
+        for subcommand in command.commands.values():
+            offer_json(subcommand)
+        if not command.invoke_without_command:
+            return
+    if not any(parameter.name == "json" for parameter in command.params):
+        as_json(command)
+
+
+as_json = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_remember_flag, help="Print JSON."
+)
 
 
 def _remember_vault(context: click.Context, _option: click.Parameter, name: str | None) -> None:

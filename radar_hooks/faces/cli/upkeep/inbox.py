@@ -5,7 +5,7 @@ import click
 
 from radar_hooks.core import text
 from radar_hooks.core.errors import Refused
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.upkeep import filing, inbox
 
 
@@ -25,7 +25,6 @@ from radar_hooks.knowledge.upkeep import filing, inbox
     metavar="FILE",
     help='Propose folders, from JSON such as {"inbox/nas.md": "infra"}. - reads stdin.',
 )
-@options.as_json
 def command(limit: int, page: int, propose: BinaryIO | None) -> None:
     """Suggest a folder for each note in the inbox.
 

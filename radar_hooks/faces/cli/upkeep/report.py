@@ -6,7 +6,7 @@ import click
 from radar_hooks.core import outcome_stats, outcomes
 from radar_hooks.core.errors import NotWritten, Refused, cause
 from radar_hooks.core.store import kinds
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.vault import marker
 from radar_hooks.vault.context import is_inside
 
@@ -19,7 +19,6 @@ from radar_hooks.vault.context import is_inside
     type=click.Path(dir_okay=False),
     help="Instead of reports/status.html in the vault.",
 )
-@options.as_json
 def command(file: str | None) -> None:
     """Write the status page.
 

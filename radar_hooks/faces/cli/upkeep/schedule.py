@@ -41,7 +41,6 @@ def command() -> None:
     "--scheduler", type=click.Choice(list(schedulers.PLANNERS)), help="Default: this system's."
 )
 @options.dry_run
-@options.as_json
 def install_timers(
     chosen: tuple[str, ...], host: str, with_import: bool, scheduler: str | None, dry_run: bool
 ) -> None:
@@ -65,7 +64,6 @@ def install_timers(
 
 @command.command("remove")
 @options.dry_run
-@options.as_json
 def remove_timers(dry_run: bool) -> None:
     """Take the timers off.
 
@@ -79,7 +77,6 @@ def remove_timers(dry_run: bool) -> None:
 
 
 @command.command("status")
-@options.as_json
 def show_status() -> None:
     """Show what came of each job's last run.
 
@@ -95,7 +92,6 @@ def show_status() -> None:
 
 @command.command("run")
 @click.argument("job", type=click.Choice(list(status.MINUTES)))
-@options.as_json
 def run_job(job: str) -> None:
     """Run one job as its timer does, and record the result.
 

@@ -1,6 +1,6 @@
 import click
 
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.setup.jobs import watchdog
 
 
@@ -17,7 +17,6 @@ from radar_hooks.setup.jobs import watchdog
 @click.option(
     "--clear", is_flag=True, help="Only withdraw this machine's alarm, as for a retired service."
 )
-@options.as_json
 def command(url: str | None, restart: str | None, wait: float, clear: bool) -> None:
     """Call the write service; if it is not well, restart it and call again.
 

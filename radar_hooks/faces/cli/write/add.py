@@ -48,7 +48,6 @@ from radar_hooks.vault.scope import PROJECT
 )
 @options.cite
 @options.allow_secret
-@options.as_json
 def command(
     title: str,
     kind: str,

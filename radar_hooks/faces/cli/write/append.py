@@ -11,7 +11,6 @@ from radar_hooks.knowledge.notes.append import append
 )
 @click.option("--id", "key", default="", metavar="KEY", help="The same key twice gives one entry.")
 @options.allow_secret
-@options.as_json
 def command(note: str, heading: str, key: str) -> None:
     """Add a dated entry to a note. The text comes on stdin.
 

@@ -11,7 +11,6 @@ from radar_hooks.knowledge.notes.correct import correct
 @click.option("--measured", default="", help="What was measured.")
 @click.option("--heading", default="", help="Correct only the section with this heading.")
 @options.allow_secret
-@options.as_json
 def command(note: str, reason: str, see: str, measured: str, heading: str) -> None:
     """Put a dated notice on a note or section that is no longer right. Its text stays.
 

@@ -1,7 +1,7 @@
 import click
 
 from radar_hooks.core import text
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.knowledge.notes.moves.links import BrokenLink
 from radar_hooks.knowledge.notes.moves.move import move, move_notes, with_only_note
 
@@ -10,7 +10,6 @@ from radar_hooks.knowledge.notes.moves.move import move, move_notes, with_only_n
 @click.argument("notes", metavar="NOTE...", nargs=-1, required=True)
 @click.argument("destination", metavar="DEST")
 @click.option("--update-links", is_flag=True, help="Rewrite the links that the move would break.")
-@options.as_json
 def command(notes: tuple[str, ...], destination: str, update_links: bool) -> None:
     """File notes, and list or update the links that this breaks.
 

@@ -12,7 +12,6 @@ from radar_hooks.knowledge.notes.revise import revise
 )
 @options.cite
 @options.allow_secret
-@options.as_json
 def command(note: str, expect_sha: str, cites: list[Json]) -> None:
     """Replace the body of a project page, topic summary, finding or draft with stdin.
 

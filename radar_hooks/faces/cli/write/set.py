@@ -9,7 +9,6 @@ from radar_hooks.knowledge.notes.set_key import set_key
 @click.argument("key")
 @click.argument("value")
 @options.allow_secret
-@options.as_json
 def command(note: str, key: str, value: str) -> None:
     """Change one header key of a note, and no other byte.
 
