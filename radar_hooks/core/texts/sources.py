@@ -23,3 +23,7 @@ CANNOT_CITE = AtDesk(
     "{source} is no note, heading, file or commit here. Check its spelling.",
     "{source} ist hier weder Notiz noch Überschrift, Datei oder Commit. Prüfe die Schreibweise.",
 )
+NOT_SHOWN = AtDesk(
+    "The text of {source} could not be shown, so you cannot confirm it here.",
+    "Der Text von {source} ließ sich nicht zeigen, darum kannst du ihn hier nicht bestätigen.",
+)

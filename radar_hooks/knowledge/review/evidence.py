@@ -72,6 +72,12 @@ def is_cut(evidence: Evidence) -> bool:
     return any(pane["cut"] for pane in panes if pane)
 
 
+def lacks_source(evidence: Evidence) -> bool:
+    """Whether to accept would pin a source whose present text cannot be shown."""
+    own = [one for one in evidence["sources"] if not one["through"] and not one["is_lost"]]
+    return any(one["present"] is None for one in own)
+
+
 def gather(note_set: NoteSet, item: QueueItem, in_full: bool) -> Evidence:
     if item["kind"] == "due" and item.get("damaged"):
         return {"sides": [], "sources": []}

@@ -12,6 +12,7 @@ from radar_hooks.core.texts import sources as texts
 from radar_hooks.knowledge.catalog import decisions, facts, index
 from radar_hooks.knowledge.notes import checks
 from radar_hooks.knowledge.sources import changes, parse, pin, staleness
+from radar_hooks.vault.context import Context
 from radar_hooks.vault.markdown import dates, entries
 from radar_hooks.vault.markdown.headers import keys
 from radar_hooks.vault.markdown.note import Note
@@ -52,6 +53,8 @@ def renew(writer: Writer, note: str, until: str = "", seen: str = "") -> Recheck
         if seen and seen != changes.state(writer.vault, stale):
             said = f"a source of {path} has changed since it was shown"
             raise Changed(texts.CHANGED_AGAIN.instead_of(said, path=path), "Look at it again.")
+        if seen:
+            _check_shown(writer, stale)
         # A note with a change of its own goes ahead, or two that cite each other would both wait.
         if stale and all(link.cause for link in stale):
             raise Refused(_why_stale(stale[0]), "Nothing was confirmed.")
@@ -70,6 +73,23 @@ def renew(writer: Writer, note: str, until: str = "", seen: str = "") -> Recheck
     written = writer.rewrite(path, change)
     warnings += still_stale(writer, path)
     return {**written, "confirmed": writer.actor.is_person, "warnings": warnings}
+
+
+def _check_shown(writer: Writer, stale: list[staleness.Link]) -> None:
+    """Whoever decides on the evidence must not vouch for a text that was not part of it."""
+    for link in stale:
+        is_pinned_anew = not link.cause and link.change not in staleness.LOST
+        if is_pinned_anew and changes.texts(writer.vault, link).present is None:
+            source = secrets.mask(staleness.name_of(link))
+            said = f"nothing was confirmed, since the text of {source} could not be shown"
+            raise Refused(
+                texts.NOT_SHOWN.instead_of(said, source=source),
+                f"Read it, then run `{command(writer.context, link.path)}`.",
+            )
+
+
+def command(context: Context, path: str) -> str:
+    return shlex.join(["radar-hooks", "recheck", context.full_name(path)])
 
 
 def still_stale(writer: Writer, path: str) -> list[str]:

@@ -136,3 +136,20 @@ def test_a_cut_pane_is_confirmed_only_after_it_is_shown_whole(
     assert "The very end." in whole.text and 'value="accept"' in whole.html
     assert "The very end." in machine.as_person("review", keys="q")
     assert "Nothing to decide" in accept(desk, whole).text
+
+
+def test_a_source_that_cannot_be_shown_is_not_confirmed(machine, desk, vault):
+    commit(machine.project, {"a.py": "PORT = 80\n"})
+    path = machine.add("Ports", "It is 80.", "--cite", "a.py")
+    write_notes(machine.project, {"a.py": "PORT = 81\n"})
+    earlier = desk.get("/review")
+    git(machine.project, "rm", "--cached", "a.py")
+    before = (vault / path).read_bytes()
+    assert "could not be shown" in accept(desk, earlier).text
+    assert "could not be shown" in machine.as_person("review", keys="a")
+    assert (vault / path).read_bytes() == before
+    shown = desk.get("/review")
+    assert "PORT = 81" not in shown.text and 'value="accept"' not in shown.html
+    command = shown.html.partition("<code>radar-hooks ")[2].partition("</code>")[0]
+    machine.as_person(*shlex.split(command))
+    assert "Nothing to decide" in desk.get("/review").text

@@ -17,7 +17,7 @@ from radar_hooks.faces.desk.routes import get, post
 from radar_hooks.faces.desk.texts import review as texts
 from radar_hooks.faces.desk.visit import Visit
 from radar_hooks.knowledge.catalog import index, review_items
-from radar_hooks.knowledge.review import evidence, history, queue, sections
+from radar_hooks.knowledge.review import evidence, history, queue, recheck, sections
 from radar_hooks.knowledge.review.decide import Decided, decide
 from radar_hooks.knowledge.review.queue import QueueItem
 from radar_hooks.knowledge.review.undo import undo
@@ -136,6 +136,8 @@ def show(visit: Visit) -> Response:
         whole=_WHOLE,
         subject=queue.subject,
         is_cut=evidence.is_cut,
+        lacks_source=evidence.lacks_source,
+        recheck_command=lambda path: recheck.command(visit.context, path),
         signs_text=evidence.signs_text,
         names=functools.partial(_names, found["titles"]),
         changes=_CHANGES,

@@ -132,6 +132,11 @@ NOT_SHOWN = Text(
     "Its present text cannot be shown here. Read the file itself before you decide.",
     "Der jetzige Text lässt sich hier nicht zeigen. Lies die Datei selbst, bevor du entscheidest.",
 )
+CONFIRM_ELSEWHERE = Text(
+    "You cannot confirm a source here that is not shown. Read it yourself, then run:",
+    "Eine Quelle, die nicht zu sehen ist, kannst du hier nicht bestätigen. Lies sie selbst und "
+    "führe dann aus:",
+)
 CHECK_FIRST = Text("Check this note first:", "Prüfe zuerst diese Notiz:")
 REPLACE_OR_DROP = Text("Replace or drop {name}", "{name} ersetzen oder entfernen")
 NEW_SOURCE = Text("New source", "Neue Quelle")
