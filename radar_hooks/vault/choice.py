@@ -1,9 +1,11 @@
 """Which vault a command or a tool call is about, and how its result names that vault's notes."""
 
 import os
+import re
 from collections.abc import Collection, Mapping
 from typing import Any, TypeVar, cast
 
+from radar_hooks.core import lazy_re
 from radar_hooks.core.errors import Refused
 from radar_hooks.vault.context import Context
 
@@ -11,12 +13,16 @@ R = TypeVar("R")
 
 # In every command and tool, the arguments of these names hold notes.
 NOTE_ARGUMENTS = ("note", "notes", "old", "by", "a", "b", "see", "target", "keep", "folders")
-# In every result, notes stand under these keys.
-_NOTE_KEYS = (
+# In every result, a text under these keys may start with a note's path, as may a table's keys.
+# tests/contract/test_added_vault.py fails for an argument or a key of which nobody has said either.
+NOTE_KEYS = (
     *("path", "note", "notes", "delivered", "muted", "kept", "corrected", "retired", "like"),
-    *("newer", "rivals", "summary", "captures", "without_topic", "check_first", "through"),
-    *("paths", "from", "no_header", "oldest", "report"),
+    *("newer", "better_sourced", "summary", "captures", "without_topic", "paths"),
+    *("from", "source", "reference", "skipped", "unclosed_comments", "check_first", "through"),
+    *("repaired", "no_header", "broken_header", "repeated_headings", "broken_links", "secrets"),
+    *("conflict_copies", "oldest", "report"),
 )
+_ABOUT_NOTE = lazy_re.compile(r"(?i)(?!git:|\w+://).*?\.(?:md|markdown)(?:$|[#: ])")
 
 
 def usable(first: Context) -> list[Context]:
@@ -63,6 +69,7 @@ def choose(
     """
     if name:
         context = by_name(context, name)
+    following = (*following, "source")
     meant = [context] if name else []
     plain = dict(arguments)
     for key, value in arguments.items():
@@ -118,13 +125,13 @@ def _check_same(one: Context, other: Context) -> None:
         return
     name = one.vault_name or other.vault_name
     raise Refused(
-        f"nothing was done: this would join {_title(one)} and {_title(other)}",
+        f"nothing was done: this would join {title(one)} and {title(other)}",
         "No vault gets the notes of another, or their names. "
         f"To work in `{name}` alone, choose it as the vault or start each note with `{name}:`.",
     )
 
 
-def _title(context: Context) -> str:
+def title(context: Context) -> str:
     if context.vault_name:
         return f"the vault `{context.vault_name}`"
     return "the first vault"
@@ -139,20 +146,28 @@ def with_full_names(context: Context, result: R) -> R:
 
 def _renamed(context: Context, value: object, key: str) -> object:
     if isinstance(value, dict):
-        renamed = {name: _renamed(context, inner, name) for name, inner in value.items()}
-        if "lane" in value or "notes" in value or key == "conflicts":  # a card or a review item
-            for name in ("id", "decision"):
-                if value.get(name) and isinstance(value[name], str):
-                    renamed[name] = context.full_name(value[name])
-        return renamed
+        return _renamed_record(context, value, key)
     if isinstance(value, list):
         return [_renamed(context, inner, key) for inner in value]
-    if (
-        key in _NOTE_KEYS
-        and isinstance(value, str)
-        and value.lower().endswith((".md", ".markdown"))
-    ):
+    if key in NOTE_KEYS and isinstance(value, str) and _ABOUT_NOTE.match(value):
         vault, _ = context.named(value)
         if vault is context:  # it has no vault's name yet
             return context.full_name(value)
     return value
+
+
+def _renamed_record(context: Context, record: dict[str, Any], key: str) -> dict[Any, object]:
+    renamed = {
+        _renamed(context, name, key): _renamed(context, inner, name)
+        for name, inner in record.items()
+    }
+    if "lane" in record or "notes" in record or key == "conflicts":  # a card or a review item
+        for name in ("id", "decision"):
+            if record.get(name) and isinstance(record[name], str):
+                renamed[name] = context.full_name(record[name])
+    if record.get("warnings") and record.get("path"):  # they may advise a command for this note
+        bare = re.compile(rf"(?<![\w/:.-]){re.escape(record['path'])}(?!\w)")
+        renamed["warnings"] = [
+            bare.sub(lambda _: str(renamed["path"]), warning) for warning in record["warnings"]
+        ]
+    return renamed

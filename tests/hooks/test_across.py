@@ -101,7 +101,7 @@ def test_the_search_tool_covers_both_and_names_one_that_is_gone(both, team):
         team.rename(team.with_name("away"))
         found = await call("search", query="zebrafish bucket")
         assert [hit["path"] for hit in found["hits"]] == ["backup.md"]
-        assert [one["path"] for one in found["not_searched"]] == ["the vault team"]
+        assert [one["path"] for one in found["not_searched"]] == ["the vault `team`"]
 
     with_tools(both, scenario)
 
@@ -205,7 +205,7 @@ def test_a_vault_that_is_gone_silences_no_other(both, tmp_path, gone):
     (tmp_path / gone).rename(tmp_path / "away")
     text, rule, title = {
         "own": ("Oslo", "Sign tags.", "the first vault"),
-        "team": ("at three", "Use tabs.", "the vault team"),
+        "team": ("at three", "Use tabs.", "the vault `team`"),
     }[gone]
     assert text in both.ask(BOTH)
     assert "Purging" in before_tool(both)

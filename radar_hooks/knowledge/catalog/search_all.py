@@ -24,8 +24,7 @@ def search(context: Context, asked: str, options: SearchOptions) -> SearchResult
         raise next(iter(errors.values()))
     result = _merged(found, options.get("limit", selection.LINES))
     for one, failure in errors.items():
-        title = f"the vault {one.vault_name}" if one.vault_name else "the first vault"
-        result["not_searched"].insert(0, {"path": title, "reason": failure.message})
+        result["not_searched"].insert(0, {"path": choice.title(one), "reason": failure.message})
         result["not_searched_count"] += 1
     return result
 

@@ -12,6 +12,7 @@ from radar_hooks.core.errors import Refused
 from radar_hooks.core.folding import compose, fold
 from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import at_desk
+from radar_hooks.vault.context import is_inside
 from radar_hooks.vault.files import listing, pool, reading
 from radar_hooks.vault.markdown import links
 from radar_hooks.vault.markdown.note import Note
@@ -87,7 +88,7 @@ def confined(vault: Vault, given: str) -> str:
     if not os.path.isabs(given):
         given = vault.path(spelled(vault, relative(vault.root, given)))
     real = os.path.realpath(given.replace("\0", ""))
-    if not (real + os.sep).startswith(os.path.join(real_root, "")):
+    if not is_inside(real, real_root):
         raise Refused(
             at_desk.OUTSIDE.instead_of(
                 f"cannot use {given}: it leaves the vault {vault.root}", path=given

@@ -49,7 +49,7 @@ def _label(context: Context) -> str:
 
 def _update(context: Context, rebuild: bool) -> tuple[Json, list[str]]:
     with output.progress_bar("Indexing") as on_progress, isolate.listening(on_progress):
-        report = context.look(index.index, rebuild)
+        report = choice.with_full_names(context, context.look(index.index, rebuild))
     failed_jobs.clear(context.root, "index")
     for warning in context.look(_warnings):
         output.warn(_label(context) + warning)

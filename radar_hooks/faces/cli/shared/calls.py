@@ -87,7 +87,7 @@ def perform(operation: "Operation[P, R]", /, *args: P.args, **kwargs: P.kwargs) 
     command = click.get_current_context()
     command.with_resource(reply.pending())  # until the command has printed
     caller = context().but(allow_secret=command.meta.get("allow_secret", False))
-    result = performing.perform(caller, operation, *args, **kwargs)
+    result = choice.with_full_names(caller, performing.perform(caller, operation, *args, **kwargs))
     if isinstance(result, dict):
         output.warn_at_end(result)
-    return choice.with_full_names(caller, result)
+    return result

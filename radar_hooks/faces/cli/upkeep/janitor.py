@@ -8,6 +8,7 @@ from radar_hooks.faces.cli.shared import calls, options, output
 from radar_hooks.hosts import acting
 from radar_hooks.operations.perform import perform_alone
 from radar_hooks.operations.upkeep import janitor
+from radar_hooks.vault import choice
 
 
 @click.command("janitor")
@@ -24,6 +25,7 @@ def command(dry_run: bool) -> None:
     has_failed = bool(report["not_repaired"])
     if not context.is_person:
         report = context.look(janitor.for_caller, report)
+    report = choice.with_full_names(context, report)
     verb = "Repaired"
     if dry_run:
         verb = "Would repair"
