@@ -46,7 +46,13 @@ def explain(error: BaseException) -> RadarError:
     if isinstance(error, RadarError):
         return error
     if isinstance(error, OSError):
+        from radar_hooks.core.texts import at_desk
+
         message = f"cannot use {error.filename or 'a file'}: {cause(error)}"
+        if error.filename:
+            message = at_desk.FILE_FAILED.instead_of(
+                message, path=error.filename, cause=cause(error)
+            )
         return Unreachable(message, "Run `radar-hooks doctor`.")
     message = f"unexpected {_describe(error)}"
     log = record(error)

@@ -6,6 +6,7 @@ import os
 
 from radar_hooks.core import text
 from radar_hooks.core.store import kinds, local
+from radar_hooks.core.texts import at_desk, reader
 from radar_hooks.vault.copies import recent
 from radar_hooks.vault.marker import Vault
 
@@ -42,16 +43,17 @@ def from_moves(vault: Vault) -> list[str]:
     """No note is named, since a person may have moved one that agents must not know of."""
     if not os.path.exists(vault.path(MOVING)):
         return []
-    return [
+    alarm = (
         "A move of notes is unfinished, so links may be broken. "
         "Run the same `radar-hooks move` again, or `radar-hooks janitor`."
-    ]
+    )
+    return [at_desk.MOVE_OPEN.instead_of(alarm)]
 
 
 def _not_rescued_yet(vault: Vault) -> list[str]:
     alarms = []
     for path in recent.clashes(vault, _RECENT_WRITES):
-        alarm = f"{path}: another program's save clashed with our write. Run `radar-hooks doctor`."
+        alarm = reader.in_language(at_desk.SAVE_CLASHED, path=path)
         alarms.append(text.one_line(alarm, _MAX_CHARS))
     return alarms
 

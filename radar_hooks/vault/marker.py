@@ -91,8 +91,9 @@ def read_only(root: str) -> Refused:
         from radar_hooks.core.store import copy_status
 
         return copy_status.refusal("write to its folder")
+    said = f"nothing was written: the vault {root} is read-only on this machine"
     return Refused(
-        f"nothing was written: the vault {root} is read-only on this machine",
+        at_desk.VAULT_READ_ONLY.instead_of(said, root=root),
         "Write to another vault, or ask the person to add this one again without --read-only.",
     )
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from radar_hooks.core.decoding import decode
 from radar_hooks.core.errors import BadConfig
 from radar_hooks.core.fastjson import Json
+from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.markdown import merge_marks
 from radar_hooks.vault.traces import conflict_names
 
@@ -54,7 +55,10 @@ class Reader:
         except ValueError as error:
             if self.last_values and self.last_data.startswith(data_so_far):
                 return Reading(self.last_values, "is cut off")
-            raise BadConfig(f"cannot read {self.path}: {error}", "Mend that line.") from error
+            said = at_desk.SETTINGS_BROKEN.instead_of(
+                f"cannot read {self.path}: {error}", path=self.path, cause=error
+            )
+            raise BadConfig(said, "Mend that line.") from error
         if not values and self.last_values:
             return Reading(self.last_values, "is empty")
         lost = self._lost_from_the_end(values)

@@ -34,7 +34,11 @@ def checked(values: Json, defaults: Json, choices: dict[str, tuple[str, ...]], w
             fits = _is_like(value, default)
             wanted = _KINDS[type(default)]
         if not fits:
-            raise BadConfig(f"cannot use {where}: `{name}` is {value!r}", f"Make it {wanted}.")
+            from radar_hooks.core.texts import at_desk
+
+            said = f"cannot use {where}: `{name}` is {value!r}"
+            said = at_desk.SETTING_WRONG.instead_of(said, name=name, path=where, value=repr(value))
+            raise BadConfig(said, f"Make it {wanted}.")
     return {**defaults, **values}
 
 

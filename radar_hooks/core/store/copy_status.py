@@ -18,8 +18,11 @@ def vault_id(root: str) -> str:
 
 
 def refusal(action: str) -> Refused:
+    from radar_hooks.core.texts import at_desk
+
+    said = f"cannot {action}: this machine has only a read-only copy of the vault"
     return Refused(
-        f"cannot {action}: this machine has only a read-only copy of the vault",
+        at_desk.ONLY_A_COPY.instead_of(said),
         "Do it on a machine that has the vault's folder.",
     )
 

@@ -305,3 +305,60 @@ SYMBOLIC_LINK = AtDesk(
     "{path} cannot be shown, since symbolic links are not followed.",
     "{path} lässt sich nicht zeigen, denn symbolischen Links wird nicht gefolgt.",
 )
+ONLY_A_COPY = AtDesk(
+    "This machine has only a copy of the vault. Do that on a machine that has its folder.",
+    "Dieser Rechner hat nur eine Kopie des Vaults. Erledige das auf einem Rechner, der seinen "
+    "Ordner hat.",
+)
+VAULT_READ_ONLY = AtDesk(
+    "This machine only reads the vault {root}.", "Dieser Rechner liest den Vault {root} nur."
+)
+UPGRADED = AtDesk(
+    "radar-hooks was upgraded. End the desk with Ctrl-C, and start it again.",
+    "radar-hooks wurde aktualisiert. Beende den Schreibtisch mit Strg-C und starte ihn neu.",
+)
+FILE_FAILED = AtDesk(
+    "{path} cannot be used. The system says: {cause}",
+    "{path} lässt sich nicht verwenden. Das System meldet: {cause}",
+)
+SETTINGS_BROKEN = AtDesk(
+    "The settings in {path} cannot be read: {cause}",
+    "Die Einstellungen in {path} sind nicht lesbar: {cause}",
+)
+SETTING_WRONG = AtDesk(
+    "`{name}` in {path} cannot be {value}.", "`{name}` in {path} kann nicht {value} sein."
+)
+SERVICE_AWAY = AtDesk(
+    "The write service at {url} does not answer ({cause}).",
+    "Der Schreibdienst unter {url} antwortet nicht ({cause}).",
+)
+SERVICE_VERSION = AtDesk(
+    "The write service at {url} has version {theirs}, and this machine has {ours}. Upgrade the "
+    "older one.",
+    "Der Schreibdienst unter {url} hat Version {theirs}, dieser Rechner {ours}. Aktualisiere die "
+    "ältere.",
+)
+CLAIMED = AtDesk("{who} is working on “{title}”.", "{who} arbeitet an „{title}“.")
+SEVERAL_LANES = AtDesk(
+    "Several lanes fit “{name}”. Give them different names.",
+    "Mehrere Spalten passen zu „{name}“. Gib ihnen verschiedene Namen.",
+)
+BREAKS_LINK = AtDesk(
+    "The new path has a sign that would break a link in {path}. Choose another.",
+    "Der neue Pfad enthält ein Zeichen, das einen Link in {path} zerstören würde. Wähle einen "
+    "anderen.",
+)
+MOVE_OPEN = AtDesk(
+    "A move of notes is unfinished, so links may be broken. `radar-hooks janitor` finishes it.",
+    "Das Verschieben von Notizen ist nicht abgeschlossen, Links können defekt sein. "
+    "`radar-hooks janitor` schließt es ab.",
+)
+SAVE_CLASHED = AtDesk(
+    "{path}: another program's save clashed with our write. Run `radar-hooks doctor`.",
+    "{path}: Ein anderes Programm hat gespeichert, während wir schrieben. Führe "
+    "`radar-hooks doctor` aus.",
+)
+IS_BEHIND = AtDesk("is behind ({version}, not {newest})", "ist veraltet ({version} statt {newest})")
+LACKS_MEANING = AtDesk(
+    "lacks the better search that {machine} has", "hat nicht die bessere Suche von {machine}"
+)

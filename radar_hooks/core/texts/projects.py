@@ -28,3 +28,29 @@ FAREWELL = Text(
     openings.PREFIX + "Die Person hört auf, und Arbeit ist noch offen. Falls nicht eben geschehen, "
     "halte den Stand und den nächsten Schritt fest, mit dem radar-MCP-Tool `checkpoint`.",
 )
+
+# Remarks on a statement
+BY_PERSON = Text("a person confirmed this", "von einer Person bestätigt")
+COMMIT_KNOWN = Text(
+    "git knows the commit {commit}; the text is its author's own and was not checked",
+    "git kennt den Commit {commit}; der Text stammt vom Autor und wurde nicht geprüft",
+)
+ORDER_FAILED = Text(
+    'says done, but the work order {order} "{text}" failed',
+    "gilt als erledigt, aber der Auftrag {order} „{text}“ ist gescheitert",
+)
+CALLED_DONE = Text(
+    'failed, but {place} says "{text}" is done',
+    "gescheitert, aber laut {place} ist „{text}“ erledigt",
+)
+SUCCEEDED_LATER = Text(
+    "failed, but {order} succeeded later", "gescheitert, aber {order} gelang später"
+)
+SAME_COMMIT = Text(
+    "the same commit is on {machines} too", "derselbe Commit liegt auch auf {machines}"
+)
+NO_ACTIVITY = Text(
+    "was in progress; no activity since {when}", "war in Arbeit; keine Aktivität seit {when}"
+)
+CONFLICTS_WITH = Text("conflicts with {paths}", "widerspricht {paths}")
+CHECK_NOTE = Text("check its note first", "prüfe zuerst die Notiz")

@@ -16,3 +16,8 @@ class AtDesk(Text):
         if not language:
             return elsewhere
         return self.say(language, **values)
+
+
+def in_language(text: Text, /, **values: object) -> str:
+    """Say the same to every reader: in the page's language at the desk, and else in English."""
+    return text.say(DESK_LANGUAGE.get(), **values)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from radar_hooks.core.errors import Changed, Refused
+from radar_hooks.core.secrets import secrets
 from radar_hooks.core.texts import at_desk
 from radar_hooks.handover.board import edit, overview
 from radar_hooks.handover.board.card import DETAIL, LOST_CLAIM, Card, Lane, detail_key
@@ -108,8 +109,11 @@ def _place_for_details(details: list[str]) -> int:
 
 
 def already_claimed(card: Card) -> Refused:
+    who = card.detail("claimed-by")
     return Refused(
-        f"{card.id} is claimed by {card.detail('claimed-by')}",
+        at_desk.CLAIMED.instead_of(
+            f"{card.id} is claimed by {who}", who=who, title=secrets.mask(card.title)
+        ),
         "Leave it to them. If the claim is abandoned, add --take-over.",
     )
 

@@ -51,7 +51,8 @@ def find_lane(board: parse.Board, name: str) -> Lane:
         named = [lane for lane in named if lane.limit == limit] or named
     if len({folding.fold(lane.name) for lane in named}) > 1:
         fitting = ", ".join(lane.name for lane in named)
-        raise Refused(f"several of its lanes fit {name}", f"Name one in full: {fitting}.")
+        said = at_desk.SEVERAL_LANES.instead_of(f"several of its lanes fit {name}", name=name)
+        raise Refused(said, f"Name one in full: {fitting}.")
     if named:
         return named[0]
     for lane in lanes:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from radar_hooks.core.texts import projects as texts
+from radar_hooks.core.texts.reader import in_language
 from radar_hooks.handover.projects import statements
 from radar_hooks.handover.projects.collectors import cards, orders
 from radar_hooks.handover.projects.collectors.pages import slug
@@ -75,7 +77,7 @@ def merge(
 
 
 def verify(checkpoint: Statement, commit: str) -> None:
-    why = f"git knows the commit {commit[:10]}; the text is its author's own and was not checked"
+    why = in_language(texts.COMMIT_KNOWN, commit=commit[:10])
     checkpoint.set_trust(statements.DETERMINISTIC, why)
     checkpoint.source_type = "git"
     checkpoint.reference = commit
@@ -135,7 +137,7 @@ def _upgrade(project: Project, known_commits: set[str]) -> None:
         if one.kind == "checkpoint" and one.commit in known_commits and one.source_type != "person":
             verify(one, one.commit)
         if one.id in project.confirmations and one.status not in statements.IN_DOUBT:
-            one.set_trust(statements.PERSON, "a person confirmed this")
+            one.set_trust(statements.PERSON, in_language(texts.BY_PERSON))
 
 
 def _mark_conflicts(found: list[Statement]) -> None:
@@ -148,11 +150,11 @@ def _mark_conflicts(found: list[Statement]) -> None:
                 continue
             finished.set_trust(
                 statements.CONFLICTED,
-                f'says done, but the work order {order.reference} "{order.text}" failed',
+                in_language(texts.ORDER_FAILED, order=order.reference, text=order.text),
             )
             order.set_trust(
                 statements.CONFLICTED,
-                f'failed, but {finished.reference} says "{finished.text}" is done',
+                in_language(texts.CALLED_DONE, place=finished.reference, text=finished.text),
             )
 
 
@@ -163,7 +165,8 @@ def _doubt_shared_commits(found: list[Statement]) -> None:
         holders = {other.machine for other in unpushed if other.reference == one.reference}
         others = sorted(holders - {one.machine})
         if others:
-            one.set_trust(statements.CONFLICTED, f"the same commit is on {', '.join(others)} too")
+            why = in_language(texts.SAME_COMMIT, machines=", ".join(others))
+            one.set_trust(statements.CONFLICTED, why)
 
 
 def _is_about(order: Statement, finished: Statement) -> bool:

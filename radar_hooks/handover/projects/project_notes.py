@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, cast
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.store import inputs, kinds
 from radar_hooks.core.store.cache import Cache
+from radar_hooks.core.texts import projects as texts
+from radar_hooks.core.texts.reader import in_language
 from radar_hooks.handover.projects import merge, statements
 from radar_hooks.handover.projects.collectors import pages
 from radar_hooks.handover.projects.merge import Project
@@ -134,10 +136,10 @@ def _doubted(content: NoteContent, flags: Mapping[str, Any]) -> NoteContent:
     is_whole = content["corrected"] or any(flag in flags for flag in _DOUBTS)
     if "conflicts" in flags:
         trust = statements.CONFLICTED
-        why = f"conflicts with {', '.join(flags['conflicts'])}"
+        why = in_language(texts.CONFLICTS_WITH, paths=", ".join(flags["conflicts"]))
     elif is_whole or places:
         trust = statements.STALE
-        why = "check its note first"
+        why = in_language(texts.CHECK_NOTE)
     else:
         return content
     doubted = content.copy()

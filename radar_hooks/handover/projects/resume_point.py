@@ -4,6 +4,8 @@
 """
 
 from radar_hooks.core.store import inputs
+from radar_hooks.core.texts import projects as texts
+from radar_hooks.core.texts.reader import in_language
 from radar_hooks.handover.projects import merge, rows
 from radar_hooks.handover.projects.collectors import chat
 from radar_hooks.handover.projects.merge import Project
@@ -145,7 +147,7 @@ def _mark_stale(found: list[Statement], last_active: float) -> None:
     for one in found:
         if one.state == "running" and one.status != "conflicted":
             one.status = "stale"
-            one.detail = f"was in progress; no activity since {dates.spoken(last_active)}"
+            one.detail = in_language(texts.NO_ACTIVITY, when=dates.spoken(last_active))
 
 
 def _next_steps(

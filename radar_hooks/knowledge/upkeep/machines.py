@@ -9,6 +9,7 @@ from radar_hooks.core import text
 from radar_hooks.core.check import Check
 from radar_hooks.core.settings.records import Config
 from radar_hooks.core.store import kinds, local
+from radar_hooks.core.texts import at_desk, reader
 from radar_hooks.vault import marker
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.markdown import dates
@@ -88,9 +89,10 @@ def read(vault: Vault) -> list[Machine]:
     semantic = [machine.name for machine in machines if machine.mode == "semantic"]
     for machine in machines:
         if _numbers(machine.version) < _numbers(newest):
-            machine.lags.append(f"is behind ({machine.version}, not {newest})")
+            lag = reader.in_language(at_desk.IS_BEHIND, version=machine.version, newest=newest)
+            machine.lags.append(lag)
         if semantic and machine.mode != "semantic":
-            machine.lags.append(f"lacks the better search that {semantic[0]} has")
+            machine.lags.append(reader.in_language(at_desk.LACKS_MEANING, machine=semantic[0]))
     return machines
 
 

@@ -4,6 +4,7 @@ import re
 
 from radar_hooks import __version__
 from radar_hooks.core.errors import Unreachable
+from radar_hooks.core.texts import at_desk
 from radar_hooks.operations.delivery import service_client
 
 _SECONDS = 10
@@ -25,8 +26,9 @@ def check_version(url: str, theirs: str) -> None:
     fix = "Upgrade radar-hooks on this machine, and restart your agents."
     if _release(theirs) < _release(__version__):
         fix = "Upgrade radar-hooks on the serving machine, and restart `radar-hooks serve` there."
+    said = f"the service at {url} has version {theirs}, and this machine has {__version__}"
     raise Unreachable(
-        f"the service at {url} has version {theirs}, and this machine has {__version__}", fix
+        at_desk.SERVICE_VERSION.instead_of(said, url=url, theirs=theirs, ours=__version__), fix
     )
 
 

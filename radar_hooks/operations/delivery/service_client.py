@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 from radar_hooks.core.errors import BadConfig, Refused, Unreachable, by_outcome, cause
 from radar_hooks.core.store import kinds, local
+from radar_hooks.core.texts import at_desk
 
 if TYPE_CHECKING:
     import ssl
@@ -103,8 +104,10 @@ def fetch(url: str, body: Body, token: str, seconds: float) -> Reply:
         why = f"no answer in {seconds:.0f} s"
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
         why = _first_cause(error)
+    said = f"cannot reach the service at {url}: {why}"
     raise Unreachable(
-        f"cannot reach the service at {url}: {why}", "Check that `radar-hooks serve` runs there."
+        at_desk.SERVICE_AWAY.instead_of(said, url=url, cause=why),
+        "Check that `radar-hooks serve` runs there.",
     )
 
 

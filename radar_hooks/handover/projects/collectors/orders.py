@@ -6,6 +6,8 @@ import os
 
 from radar_hooks.core.decoding import decode, readable
 from radar_hooks.core.text import uncoloured
+from radar_hooks.core.texts import projects as texts
+from radar_hooks.core.texts.reader import in_language
 from radar_hooks.handover.projects.shared import clocks
 from radar_hooks.handover.projects.statements import DETERMINISTIC, Statement, cleaned
 from radar_hooks.vault.markdown import dates
@@ -92,7 +94,7 @@ def clear_failures(found: list[Statement]) -> None:
 
 def _clear(failure: Statement, success: Statement) -> None:
     failure.state = "cleared"
-    failure.detail = f"failed, but {success.reference} succeeded later"
+    failure.detail = in_language(texts.SUCCEEDED_LATER, order=success.reference)
 
 
 def statement(receipt: object, machine: str, arrived: float) -> Statement:

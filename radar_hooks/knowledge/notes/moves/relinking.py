@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.folding import compose, fold
+from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.linked import links_of
 from radar_hooks.vault.markdown import blocks, link_writing
@@ -231,9 +232,12 @@ def rewritten(note: Note, targets: Targets) -> Note:
     intended = [compose(targets.get(link, link.target)) for link in links_of(note)]
     is_as_intended = [compose(link.target) for link in links_of(new)] == intended
     if not is_as_intended or _shape(new) != _shape(note):
-        raise Refused(
+        said = (
             f"cannot write {note.path}: the new path has a sign that would break a link or "
-            "the header",
+            "the header"
+        )
+        raise Refused(
+            at_desk.BREAKS_LINK.instead_of(said, path=note.path),
             "Change the link in an editor.",
         )
     return new
