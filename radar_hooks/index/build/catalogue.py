@@ -22,6 +22,7 @@ from radar_hooks.vault.files.excluded import Filters
 from radar_hooks.vault.files.listing import FileSignature
 
 _MOST_CHANGES = 200  # with more, they go into the large file
+_MOST_LOOKED_UP = 20  # entries; for more it is quicker to parse all
 _PLAIN = b', {}, "", false]],'  # how the line of a searched note without facts ends
 _PATH_AND_SIGNATURE = re.compile(rb'\n\[("[^"\\]*(?:\\.[^"\\]*)*"), \[(\[[^]]*\])')
 
@@ -91,6 +92,11 @@ class Catalogue:
             return False
         self._signatures = listed.copy()
         return True
+
+    def expect(self, lookups: int) -> None:
+        """Prepare for this many paths to be asked for. Each may cost a search of all lines."""
+        if lookups > _MOST_LOOKED_UP:
+            _ = self.notes
 
     def get(self, path: str) -> CatalogueEntry | None:
         if self._notes is not None:

@@ -26,7 +26,6 @@ from radar_hooks.vault.marker import Vault
 # few notes.
 _REREAD = 25
 _PROGRESS_EVERY = 50
-_MOST_LOOKED_UP = 20  # entries; for more it is quicker to parse all
 _WRITER_HEAP = 48_000_000  # enough for one segment of 30,000 short notes
 
 
@@ -90,10 +89,6 @@ class Update:
         self._catalogue_changed = False
         self._is_excluded = excluded.rule(store.editor_filters(vault.root))
 
-    @property
-    def _notes(self) -> dict[str, CatalogueEntry]:
-        return self._catalogue.notes
-
     def run(self, found: Listing) -> Report:
         self._report.listed = found
         self._report.skipped = dict(found.skipped)
@@ -103,11 +98,12 @@ class Update:
         gone: list[str] = []
         changed: list[str] = []
         if not known.matches(found.notes):
+            indexed = known.signatures
             gone = self._deleted_from_vault(found)
-            changed = [
-                path for path, now in found.notes.items() if known.signatures.get(path) != now
-            ]
-        to_read = changed + self._wrongly_labelled(found) + self._due(found)
+            changed = [path for path, now in found.notes.items() if indexed.get(path) != now]
+        changed += self._wrongly_labelled(found)
+        known.expect(len(gone) + len(changed))
+        to_read = changed + self._due(found)
         self._take_in(found, gone, list(dict.fromkeys(to_read)))
         self._commit()
         marker.remember_landmarks(self._vault.root, list(known.signatures))
@@ -135,7 +131,7 @@ class Update:
         self._commit()
         landmarks = marker.landmarks(root)
         if not landmarks or set(gone).intersection(landmarks):
-            marker.remember_landmarks(root, list(self._notes))
+            marker.remember_landmarks(root, list(self._catalogue.signatures))
         if affects_relations:
             self._write_relations()
         replaced = sum(not entry.skip_reason for entry in before.values())
@@ -143,8 +139,7 @@ class Update:
         return self._report
 
     def _entries(self, paths: list[str]) -> dict[str, CatalogueEntry]:
-        if len(paths) > _MOST_LOOKED_UP:
-            return {path: self._notes[path] for path in paths if path in self._notes}
+        self._catalogue.expect(len(paths))
         return {path: entry for path in paths if (entry := self._catalogue.get(path))}
 
     def _take_in(self, found: Listing, gone: list[str], to_read: list[str]) -> None:
@@ -206,7 +201,7 @@ class Update:
         return [path for path in wrong if path in found.notes]
 
     def _deleted_from_vault(self, found: Listing) -> list[str]:
-        gone = self._deleted(list(self._notes), found)
+        gone = self._deleted(list(self._catalogue.signatures), found)
         if not gone:
             return []
         # A note may have been written since the listing was taken. But a drive that ignores case

@@ -35,6 +35,8 @@ def collect(vault: Vault, files: Listing) -> tuple[Tables, list[str]]:
     checked = tables["checked"]
     # Numbers hash alike in each run, and one number is parsed much sooner than a list.
     stamps = dict(zip(files.notes, map(hash, map(tuple, files.notes.values())), strict=True))
+    if stamps == checked:
+        return Tables(**tables), []
     changed = sorted(path for path, stamp in stamps.items() if checked.get(path) != stamp)
     gone = [path for path in checked if path not in stamps]
     for path in changed + gone:
@@ -50,8 +52,7 @@ def collect(vault: Vault, files: Listing) -> tuple[Tables, list[str]]:
             checked[path] = stamps[path]
             for kind, found in note_checks.check_note(note).items():
                 tables[kind][path] = found
-    if changed or gone:
-        for kind, table in tables.items():
-            cache.put(kind, _LAYOUT, table)
-        cache.save()
+    for kind, table in tables.items():
+        cache.put(kind, _LAYOUT, table)
+    cache.save()
     return Tables(**tables), unreadable

@@ -64,9 +64,12 @@ def without_scoped(vault: Vault, report: JanitorReport) -> JanitorReport:
     scoped = ScopedRows(vault)
     told: dict[str, Any] = dict(report)
     for key, rows in report.items():
-        if isinstance(rows, list):
-            is_scoped = scoped.has_unindexed if key in _ABOUT_UNINDEXED else scoped.has
-            told[key] = [row for row in rows if not is_scoped(row)]
+        if not isinstance(rows, list):
+            continue
+        if key in _ABOUT_UNINDEXED:
+            told[key] = [row for row in rows if not scoped.has_unindexed(row)]
+        else:
+            told[key] = scoped.without(rows)
     if scoped.has(report["oldest"] or ""):
         told["oldest"] = None
     return cast(JanitorReport, told)
@@ -88,7 +91,7 @@ def publish(writer: Writer, report: JanitorReport, privacy: Privacy) -> JanitorR
 def _left_out(whole: JanitorReport, shown: JanitorReport) -> list[str]:
     found = []
     for (title, rows), (_, kept) in zip(_sections(whole), _sections(shown), strict=True):
-        if title is not texts.REPAIRED:
+        if title is not texts.REPAIRED and kept != rows:
             found += [f"{row} [{title.en.lower()}]" for row in sorted(set(rows) - set(kept))]
     return found
 

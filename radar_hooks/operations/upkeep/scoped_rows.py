@@ -17,9 +17,14 @@ class ScopedRows:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
         known = indexer.last_catalogue(vault.root)
-        entries = known.notes if scope.is_set(vault.settings) else known.notable
+        entries = known.notes if scope.is_set(vault.settings) else known.holding("scoped")
         self._paths = {path for path, one in entries.items() if scope.hides(vault, path, one.facts)}
         self._lengths = set(map(len, self._paths))
+
+    def without(self, rows: list[str]) -> list[str]:
+        if not self._paths:
+            return rows
+        return [row for row in rows if not self.has(row)]
 
     def has(self, row: str) -> bool:
         if not self._paths:

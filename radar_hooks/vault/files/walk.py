@@ -14,7 +14,7 @@ Found = TypeVar("Found")
 # handles, and needs none, since its listing of a folder includes sizes and times.
 _HAS_HANDLES = os.scandir in os.supports_fd
 _SHARED_BATCH = 4  # entries; threads share a wide folder in such pieces
-_LARGEST_BATCH = 128  # without threads, larger pieces cost less
+_LARGEST_BATCH = 512  # without threads, larger pieces cost less
 
 
 class Batch(NamedTuple):
@@ -77,16 +77,14 @@ class Walk(Generic[Found]):
 
     def _in_batches(self, folders: Iterable[Batch], pool: Pool) -> Iterator[Batch]:
         for whole in folders:
-            start = 0
-            while True:
-                end = start + self._batch_size(pool)
-                entries = whole.entries[start:end]
-                self._entries_seen += len(entries)
-                if end >= len(whole.entries):
-                    yield Batch(whole.folder, entries, whole.error, whole.closes)
-                    break
+            rest = whole.entries
+            while len(rest) > (size := self._batch_size(pool)):
+                entries = rest[:size]
+                del rest[:size]
+                self._entries_seen += size
                 yield Batch(whole.folder, entries)
-                start = end
+            self._entries_seen += len(rest)
+            yield whole
 
     def _batch_size(self, pool: Pool) -> int:
         """The first batches are small, so that the pool soon learns whether the drive is slow."""
@@ -97,6 +95,7 @@ class Walk(Generic[Found]):
 
     def _visit(self, batch: Batch) -> tuple[Batch, Found, list[str]]:
         found, inside = self._examine(batch)
+        batch.entries.clear()  # each holds its large `stat`, whose memory the next ones can reuse
         return batch, found, inside
 
     def _close(self, handle: int | None) -> None:

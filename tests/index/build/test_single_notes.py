@@ -138,6 +138,13 @@ def test_an_unchanged_vault_needs_only_the_entries_with_facts(vault, monkeypatch
     assert (sorted(notes.signatures), list(notes.facts)) == (["first.md", "new.md"], ["new.md"])
 
 
+def test_a_few_saves_of_an_editor_need_no_other_entry(vault, monkeypatch):
+    monkeypatch.delattr(catalogue.Catalogue, "notes")
+    Path(vault.path("first.md")).rename(vault.path("second.md"))
+    report = index.refresh(vault)
+    assert (report["added"], report["removed"], report["notes"]) == (1, 1, 1)
+
+
 def test_two_notes_that_swap_their_names_do_not_match(vault):
     """On Windows a renamed file keeps its whole signature."""
     Path(vault.path("new.md")).write_text("New.\n")
