@@ -8,12 +8,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from rig import USER, Client, get, hold_lock, holding, main, vault
+from rig import USER, Client, drive, get, hold_lock, holding, main, vault
 from writing import cases, editors, oracle, steps
 from writing.cases import CASES, Case, Mark
 from writing.editors import Editor
 from writing.machines import Failed, Process, freeze, stay_in_process
 from writing.steps import Step
+
+from radar_hooks.core.store import local
+from radar_hooks.vault import marker
+from radar_hooks.vault.files import reading
 
 ENTRY = "Written by an agent."
 TYPED = "Typed by a person."
@@ -64,7 +68,7 @@ def edit(machine: Client, note: str, line: str, save: editors.Save) -> bool:
 
 
 def hold_open(machine: Client, note: str) -> None:
-    with open(machine.path(note)) as file:
+    with local.open_to_read(str(machine.path(note))) as file:
         file.read()
         freeze()
 
@@ -178,6 +182,27 @@ def open_note(kind: str) -> Iterator[str]:
         if code or note.count(entry) != 1 or cases.OWN_TEXT not in note:
             yield f"open on {reader.name}: {printed!r}; the note holds {note!r}"
             return
+
+
+def just_replaced(kind: str) -> Iterator[str]:
+    """b can read a note that it has just saved, and that an editor on a has replaced since."""
+
+    def read(machine: Client) -> bytes:
+        return reading.read(marker.reach(machine.root), "log.md")
+
+    def replace() -> None:
+        a.path("log.md").rename(a.path("log.md~"))
+        a.path("log.md").write_text(TYPED)
+
+    # An SMB client stops using the server's file numbers by itself, if two of them collide.
+    for options in ["noserverino", ""] if kind == "smb" else [""]:
+        drive("mount", kind, "b", options)
+        a, b, _ = vault(kind)
+        b.do(b.path("log.md").write_text, ENTRY)
+        a.do(replace)
+        found = b.do(read, b)
+        if isinstance(found, Failed):
+            yield f"with the options {options!r}: {found.why}"
 
 
 def last_instant(kind: str) -> Iterator[str]:
@@ -307,6 +332,7 @@ CHECKS = [
     move_onto_a_new_note,
     released_lock,
     frozen_holder,
+    just_replaced,
     every_write,
 ]
 

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from radar_hooks.core.store import local
+
 Save = Callable[[Path, bytes], Iterator[None]]
 
 
@@ -60,7 +62,7 @@ class Editor:
         self.line = line
         self.save = save
         self.reloads = reloads
-        self.buffer = note.read_bytes()
+        self.buffer = local.read_bytes(str(note))
         self.has_saved = False  # after an error it has not, and the person still has the text
         self._saving: Iterator[None] = iter(())
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
+import time
 import zlib
 
 from radar_hooks import folders
@@ -13,9 +15,12 @@ from radar_hooks.core.fastjson import Json
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
+    from io import FileIO
 
 FOLDER_VARIABLES = folders.VARIABLES
 _PAUSES_BEFORE_RETRY = (0.01, 0.05, 0.2, 0.5)
+# An SMB client keeps a closed file open for a second, or for five on some kernels.
+_PAUSES_FOR_SMB = (0, 0.1, 0.2, 0.3, 0.5, 1, 2, 2)
 
 
 def key(text: str) -> str:
@@ -37,8 +42,24 @@ def make_parent(path: str) -> None:
         os.makedirs(folder, mode=0o700, exist_ok=True)
 
 
+def open_to_read(path: str) -> FileIO:
+    """Linux's SMB client refuses a name while it still holds the file that had it before.
+
+    That happens when another machine has just replaced the file.
+    """
+    for pause in _PAUSES_FOR_SMB:
+        try:
+            return open(path, "rb", buffering=0)
+        except OSError as error:
+            if error.errno != errno.EINVAL or sys.platform != "linux":
+                raise
+        os.listdir(os.path.dirname(path))  # as a rule, this makes it forget that file
+        time.sleep(pause)
+    return open(path, "rb", buffering=0)
+
+
 def read_bytes(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:
+    with open_to_read(path) as file:
         return file.read()
 
 
@@ -89,8 +110,6 @@ def update_json(path: str, value: Json) -> None:
 
 def replace(source: str, target: str) -> None:
     """Windows refuses to replace a file that anyone is reading."""
-    import time
-
     for pause in _PAUSES_BEFORE_RETRY:
         try:
             return os.replace(source, target)

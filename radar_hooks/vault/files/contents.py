@@ -1,6 +1,7 @@
 """Read many listed notes with as few requests to the drive as possible."""
 
 import contextlib
+import errno
 import os
 import posixpath
 from collections.abc import Iterator, Mapping
@@ -13,6 +14,7 @@ Content = bytes | OSError
 _HAS_HANDLES = os.open in os.supports_dir_fd  # Windows has none
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 _CHUNK = 65_536
+_PASSING = (errno.ENOENT, errno.EINVAL)  # what a note gives that is just being replaced
 # Neighbours are read as one group through their folder's handle, so that the drive is not asked
 # for the folders above each of them. The limit in bytes bounds what waits in memory.
 _GROUP_NOTES = 8
@@ -28,7 +30,7 @@ def read(vault: Vault, sizes: Mapping[str, int]) -> Iterator[tuple[str, Content]
         lambda paths: _read_group(vault, paths, sizes), _groups(sizes)
     ):
         for path, content in zip(group, contents, strict=True):
-            if isinstance(content, FileNotFoundError):
+            if isinstance(content, OSError) and content.errno in _PASSING:
                 yield path, _read_again(vault, path)
             else:
                 yield path, content

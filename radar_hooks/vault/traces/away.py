@@ -5,6 +5,7 @@ gives its name to the new text. Nothing here waits or writes, so the hooks can u
 """
 
 import os
+from io import BufferedReader
 
 from radar_hooks.core.folding import fold
 from radar_hooks.core.store import kinds, local
@@ -60,7 +61,7 @@ def status(root: str, path: str) -> tuple[str, os.stat_result]:
 
 
 def read_file(file: str, most: int = -1) -> bytes:
-    with open(file, "rb") as stream:
+    with BufferedReader(local.open_to_read(file)) as stream:
         data = stream.read(most)
         if b"\0" in data and hasattr(os, "posix_fadvise"):
             # NFS and SMB clients can pad their cached text with zeros when the file has grown.
