@@ -59,23 +59,18 @@ def note_html(
     return _html("\n".join(lines), _Links(note.path, find, language), line, most)
 
 
-def text_html(
-    text: str, path: str, find: Find, language: str = "en", most: int = MAX_CHARACTERS
-) -> str:
+def text_html(text: str, path: str, find: Find, language: str = "en") -> str:
     """Render a piece of Markdown, such as a card's text, that stands in the note at `path`."""
-    return _html(comments.strip(text), _Links(path, find, language), 0, most)
+    return _html(comments.strip(text), _Links(path, find, language), 0, MAX_CHARACTERS)
 
 
 def value_html(value: str, path: str, find: Find, language: str = "en") -> str:
     """Render a property's value, whose secrets are masked already."""
     tokens = _VALUE_PARSER.parseInline(value)[0].children or []
     linked = _Links(path, find, language).replaced(tokens)
-    html: str = _VALUE_PARSER.renderer.render([_inline(linked)], _VALUE_PARSER.options, {})
+    inline = Token("inline", "", 0, children=linked)
+    html: str = _VALUE_PARSER.renderer.render([inline], _VALUE_PARSER.options, {})
     return html
-
-
-def _inline(children: list[Token]) -> Token:
-    return Token("inline", "", 0, children=children)
 
 
 def may_leave(address: str) -> bool:

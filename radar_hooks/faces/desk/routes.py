@@ -60,19 +60,17 @@ def _error_page(visit: Visit, error: RadarError) -> Response:
         title = common.BUG
         status = HTTPStatus.INTERNAL_SERVER_ERROR
     can_retry = not isinstance(error, Refused)
-    page = visit.render(
-        "error.html", common, title=visit.say(title), error=error, can_retry=can_retry
+    return visit.render(
+        "error.html", common, status, title=visit.say(title), error=error, can_retry=can_retry
     )
-    page.status_code = status
-    return page
 
 
 def not_found(request: Request, _error: Exception) -> Response:
     visit = Visit(request)
     title = visit.say(common.NOT_FOUND)
-    page = visit.render("error.html", common, title=title, error=None, can_retry=False)
-    page.status_code = HTTPStatus.NOT_FOUND
-    return page
+    return visit.render(
+        "error.html", common, HTTPStatus.NOT_FOUND, title=title, error=None, can_retry=False
+    )
 
 
 def _back_to_form(visit: Visit, error: RadarError) -> Response:

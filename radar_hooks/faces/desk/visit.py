@@ -59,10 +59,10 @@ class Visit:
             return max(1, int(given))
         return default
 
-    def field(self, name: str, default: str = "") -> str:
+    def field(self, name: str) -> str:
         values = self.fields(name)
         if not values:
-            return default
+            return ""
         return values[-1]
 
     def fields(self, name: str) -> list[str]:
@@ -125,7 +125,9 @@ class Visit:
         address = addresses.url(addresses.own(to or self.address), said=message.id)
         return RedirectResponse(address, HTTPStatus.SEE_OTHER)
 
-    def render(self, template: str, words: ModuleType, /, **values: object) -> Response:
+    def render(
+        self, template: str, words: ModuleType, status: int = HTTPStatus.OK, /, **values: object
+    ) -> Response:
         """Fill a template, in which `t` is the module `words` in the person's language."""
         message = self.desk.messages.find(self.query("said"))
         frame = {
@@ -142,4 +144,6 @@ class Visit:
         }
         page = templating.environment().get_template(template).render({**frame, **values})
         page = self.desk.keys.below_base(page, self.desk.name)
-        return HTMLResponse(page.encode(errors="replace"))  # a file's name may be no Unicode
+        return HTMLResponse(
+            page.encode(errors="replace"), status
+        )  # a file's name may be no Unicode

@@ -141,7 +141,7 @@ def _remove_private_pages(writer: Writer, shared: list[ResumePoint]) -> None:
     pages -= {_page_path(point["id"], point["project"]) for point in shared}
     if not pages:
         return
-    for point in resume.all_points(vault, {}, None)["points"]:
+    for point in resume.all_points(vault)["points"]:
         page = _page_path(point["id"], point["project"])
         if page in pages and names.read_note(vault, page).generated:
             local.remove(vault.path(page))

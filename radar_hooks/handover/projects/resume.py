@@ -59,11 +59,9 @@ def _how_to_share(points: list[ResumePoint], settings: Config) -> dict[str, str]
     return found
 
 
-def all_points(
-    vault: Vault, own: dict[str, Activity], now: float | None, current_id: str = ""
-) -> Resumed:
-    """Return every project's point. `own` is what this machine sees right now."""
-    return points_of(vault, with_own(activity_files.read(vault), own), now, current_id)
+def all_points(vault: Vault) -> Resumed:
+    """Return every project's point as it is published, for no time in particular."""
+    return points_of(vault, with_own(activity_files.read(vault), {}), None)
 
 
 def shared_points(vault: Vault, now: float | None) -> Resumed:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NotRequired, cast
 
 from radar_hooks.core import crashes
-from radar_hooks.core.errors import RadarError, Refused
+from radar_hooks.core.errors import Refused
 from radar_hooks.core.secrets import secrets
 from radar_hooks.core.text import some
 from radar_hooks.core.texts import at_desk
@@ -78,7 +78,7 @@ def _with_mentions(writer: Writer, written: Written, heading: str, reason: str) 
     try:
         found = mentions.of_corrected(writer.vault, written["path"], heading, reason)
     except Exception as error:
-        cause = error if isinstance(error, RadarError) else crashes.explain(error)
+        cause = crashes.explain(error)
         warning = f"could not look for other notes on the same path or host: {cause.message}"
         result["warnings"] = [*written.get("warnings", []), warning]
         return result

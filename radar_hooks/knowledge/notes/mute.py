@@ -10,6 +10,7 @@ from radar_hooks.core.store import local
 from radar_hooks.vault import muted
 from radar_hooks.vault.context import Context
 from radar_hooks.vault.files import ignoring, reading
+from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import lookup, names, owners
 from radar_hooks.vault.writing.operation import State, operation
@@ -58,9 +59,7 @@ def _warns(vault: Vault, path: str) -> bool:
 
 
 def _triggers(vault: Vault, path: str) -> "Triggers":
-    # These are slow to import, and commands that write load this module.
-    from radar_hooks.index.triggers import when
-    from radar_hooks.vault.markdown.note import Note
+    from radar_hooks.index.triggers import when  # slow, and commands that write load this module
 
     try:
         return when.of(Note(path, reading.read(vault, path)))

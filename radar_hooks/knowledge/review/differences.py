@@ -50,8 +50,8 @@ class _Side:
         self._pieces: dict[int, list[str]] = {}  # of the lines that the other text lacks
         other_lines = other.split("\n")
         # Equal ends go first, so that of many equal lines the one that changed is marked.
-        start = _equal_lines(self._lines, other_lines)
-        end = _equal_lines(self._lines[start:][::-1], other_lines[start:][::-1])
+        start = equal_lines(self._lines, other_lines)
+        end = equal_lines(self._lines[start:][::-1], other_lines[start:][::-1])
         theirs = Counter(line.strip() for line in other_lines[start : len(other_lines) - end])
         self._seams = _seams(self._lines, other_lines)
         if text != other:
@@ -92,7 +92,7 @@ class _Side:
         return lines
 
 
-def _equal_lines(one: list[str], other: list[str]) -> int:
+def equal_lines(one: list[str], other: list[str]) -> int:
     pairs = zip(one, other, strict=False)
     return sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
 

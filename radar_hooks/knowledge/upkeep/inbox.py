@@ -70,7 +70,7 @@ def suggestions(context: Context, limit: int = 50, page: int = 1) -> Suggestions
             path=path,
             title=secrets.mask(note.title),
             proposed=proposals[path]["folder"] if path in proposals else "",
-            folders=_folders_for(vault, search_index, note),
+            folders=folders_for(vault, search_index, note),
         )
         notes.append(suggestion)
     return {"inbox": len(paths), "pages": math.ceil(len(paths) / limit), "notes": notes}
@@ -88,7 +88,7 @@ def best_folders(notes: NoteSet, listed: list[Note]) -> dict[str, str]:
     search_index = functools.cache(lambda: Index(notes.vault.root))
 
     def best(note: Note) -> str | None:
-        found = _folders_for(notes.vault, search_index(), note)
+        found = folders_for(notes.vault, search_index(), note)
         return found[0]["folder"] if found else None
 
     folders = {}
@@ -99,11 +99,7 @@ def best_folders(notes: NoteSet, listed: list[Note]) -> dict[str, str]:
     return folders
 
 
-def folders_for(vault: Vault, note: Note) -> list[Folder]:
-    return _folders_for(vault, Index(vault.root), note)
-
-
-def _folders_for(vault: Vault, search_index: Index, note: Note) -> list[Folder]:
+def folders_for(vault: Vault, search_index: Index, note: Note) -> list[Folder]:
     text = f"{note.title}\n{note.body[:_COMPARED_CHARS]}"
     query = Query(search_index, prompt.passages(text), chat=False)
     elsewhere = ranking.outside(search_index, vault.settings["inbox"])

@@ -113,7 +113,7 @@ def test_the_notice_goes_below_an_underlined_heading(shop, encoding):
 def test_resume_doubts_only_that_section(shop):
     shop.correct("Database")
     shop.add({})
-    (point,) = resume.all_points(shop.vault, {}, None)["points"]
+    (point,) = resume.all_points(shop.vault)["points"]
     doubted = {one["text"]: "check" in one["detail"] for one in point["statements"]}
     assert doubted == {"Tune the pelican.": True, "Sign the tapir.": False}
 

@@ -71,7 +71,7 @@ class Place:
         return versions.history(self.vault, path)[number].sha
 
     def points(self):
-        return resume.all_points(self.vault, {}, None)["points"]
+        return resume.all_points(self.vault)["points"]
 
     def status(self, reference):
         found = [one for point in self.points() for one in point["statements"]]
@@ -396,5 +396,5 @@ def test_headers_are_read_as_the_open_knowledge_format_defines_them():
 def test_resume_says_that_a_board_with_merge_marks_was_not_read_whole(place):
     board = "## Open\n\n<<<<<<< HEAD\n- [ ] One\n=======\n- [ ] Two\n>>>>>>> other\n"
     place.write({place.vault.settings["board"]: board})
-    (problem,) = resume.all_points(place.vault, {}, None)["unreadable"]
+    (problem,) = resume.all_points(place.vault)["unreadable"]
     assert "merge marks from line 3" in problem

@@ -109,9 +109,7 @@ def _key_of(lane: LaneView) -> str:
 
 
 def _missing(visit: Visit, title: str, text: str = "") -> Response:
-    page = visit.render("board_missing.html", texts, title=title, text=text)
-    page.status_code = HTTPStatus.NOT_FOUND
-    return page
+    return visit.render("board_missing.html", texts, HTTPStatus.NOT_FOUND, title=title, text=text)
 
 
 ROUTES = [get("/board", show), get("/board/new", new_card), get("/board/others", choice)]

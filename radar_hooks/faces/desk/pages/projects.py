@@ -18,7 +18,7 @@ from radar_hooks.handover.projects import resume_point, rows, standing
 from radar_hooks.handover.projects.collectors import pages
 from radar_hooks.handover.projects.records import ShownStatement
 from radar_hooks.handover.projects.shared import clocks
-from radar_hooks.handover.projects.standing import Standing, Standings
+from radar_hooks.handover.projects.standing import Standing
 from radar_hooks.vault.markdown import dates
 
 _KINDS = {
@@ -42,7 +42,7 @@ class Evidence(NamedTuple):
 
 
 def show(visit: Visit) -> Response:
-    found = _look(visit)
+    found = visit.look(standing.look)
     shared = {
         "labels": labels,
         "unreadable": found["unreadable"],
@@ -55,9 +55,7 @@ def show(visit: Visit) -> Response:
         return visit.render("projects.html", texts, projects=found["projects"], **shared)
     project = _with_id(found["projects"], wanted)
     if not project:
-        page = visit.render("projects_missing.html", texts, **shared)
-        page.status_code = HTTPStatus.NOT_FOUND
-        return page
+        return visit.render("projects_missing.html", texts, HTTPStatus.NOT_FOUND, **shared)
     point = project["point"]
     main = rows.rows(point, visit.language)
     main_ids = {row.statement["id"] for row in main}
@@ -80,7 +78,7 @@ def show(visit: Visit) -> Response:
 def confirm(visit: Visit) -> Response:
     """A statement's id is made from its words and its source, so it serves as its version."""
     target = visit.field("statement")
-    for project in _look(visit)["projects"]:
+    for project in visit.look(standing.look)["projects"]:
         if target in project["confirmable"]:
             visit.perform(confirming.confirm, target=target)
             said = {one["id"]: one["text"] for one in project["point"]["statements"]}
@@ -94,7 +92,7 @@ def confirm(visit: Visit) -> Response:
 
 def take_back(visit: Visit) -> Response:
     target = visit.field("statement")
-    for project in _look(visit)["projects"]:
+    for project in visit.look(standing.look)["projects"]:
         point = project["point"]
         if target in point["vouched"]:
             visit.perform(confirming.take_back, target=target)
@@ -103,10 +101,6 @@ def take_back(visit: Visit) -> Response:
     raise Changed(
         at_desk.STATEMENT_CHANGED.instead_of("that statement no longer has a confirmation")
     )
-
-
-def _look(visit: Visit) -> Standings:
-    return visit.look(standing.look)
 
 
 def _with_id(projects: list[Standing], wanted: str) -> Standing | None:

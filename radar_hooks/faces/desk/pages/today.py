@@ -24,16 +24,10 @@ def show(visit: Visit) -> Response:
         title = common.CANNOT_SHOW
         if isinstance(error, Unreachable):
             title = common.UNREACHABLE
-        page = visit.render(
-            "today.html",
-            texts,
-            machine=machine,
-            vault=None,
-            error=for_person(error),
-            title=visit.say(title),
+        shown = {"machine": machine, "error": for_person(error), "title": visit.say(title)}
+        return visit.render(
+            "today.html", texts, HTTPStatus.SERVICE_UNAVAILABLE, vault=None, **shown
         )
-        page.status_code = HTTPStatus.SERVICE_UNAVAILABLE
-        return page
     return visit.render("today.html", texts, machine=machine, vault=vault)
 
 

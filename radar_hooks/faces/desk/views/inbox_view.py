@@ -8,6 +8,7 @@ from radar_hooks.core.secrets import secrets
 from radar_hooks.faces.desk import rendering
 from radar_hooks.faces.desk.views import properties
 from radar_hooks.index.build import indexer
+from radar_hooks.index.store import Index
 from radar_hooks.knowledge.catalog import index
 from radar_hooks.knowledge.notes import similar
 from radar_hooks.knowledge.upkeep import filing, inbox
@@ -165,7 +166,7 @@ def _opened(notes: NoteSet, waiting: list[str], path: str, language: str) -> Ope
         **_row(notes, note, filing.proposals(vault, [path]).get(path)),
         "html": rendering.note_html(note, find, language),
         "properties": properties.shown(note, find, language, without=_SHOWN_ELSEWHERE),
-        "folders": inbox.folders_for(vault, note),
+        "folders": inbox.folders_for(vault, Index(vault.root), note),
         "close": close,
         "previous": waiting[place - 1] if place else "",
         "next": waiting[place + 1] if place + 1 < len(waiting) else "",

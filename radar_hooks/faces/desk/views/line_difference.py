@@ -4,6 +4,7 @@ import difflib
 from typing import NamedTuple, TypedDict
 
 from radar_hooks.faces.desk import rendering
+from radar_hooks.knowledge.review.differences import equal_lines
 
 _CONTEXT = 3  # unchanged lines around a change
 _MAX_COMPARED = 3000  # lines; difflib's time grows with their square
@@ -21,9 +22,9 @@ class Difference(NamedTuple):
 
 def difference(before: list[str], after: list[str]) -> Difference:
     # The equal start and end go first, so that a small change in a long note is still found.
-    start = max(0, _equal_lines(before, after) - _CONTEXT)
+    start = max(0, equal_lines(before, after) - _CONTEXT)
     before, after = before[start:], after[start:]
-    end = max(0, _equal_lines(before[::-1], after[::-1]) - _CONTEXT)
+    end = max(0, equal_lines(before[::-1], after[::-1]) - _CONTEXT)
     before, after = before[: len(before) - end], after[: len(after) - end]
     is_cut = max(len(before), len(after)) > _MAX_COMPARED
     matcher = difflib.SequenceMatcher(None, before[:_MAX_COMPARED], after[:_MAX_COMPARED])
@@ -44,12 +45,3 @@ def difference(before: list[str], after: list[str]) -> Difference:
             return Difference(lines[: place + 1], is_cut=True)
         room -= len(line["text"])
     return Difference(lines, is_cut)
-
-
-def _equal_lines(one: list[str], other: list[str]) -> int:
-    count = 0
-    for left, right in zip(one, other, strict=False):
-        if left != right:
-            break
-        count += 1
-    return count

@@ -12,7 +12,6 @@ from radar_hooks.vault import alarms
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
 from radar_hooks.vault.writing import write
-from radar_hooks.vault.writing.writer import Writer
 
 FILE = alarms.MOVING
 
@@ -62,10 +61,6 @@ def has_moved(vault: Vault, source: str, target: str) -> bool:
     if not os.path.isfile(vault.path(target)):
         return False
     return not os.path.isfile(vault.path(source)) or names.spelled(vault, source) == target
-
-
-def keep(writer: Writer, journal: Journal) -> None:
-    writer.put(FILE, journal)
 
 
 def remember(vault: Vault, moves: Moves) -> None:

@@ -267,7 +267,7 @@ def _run(writer: Writer, present: Listing, journal: Journal, long_done: Moves) -
     if journal["update_links"]:
         journal["rewrites"] = update.rewrites
     move_journal.remember(vault, {**long_done, **moves})
-    move_journal.keep(writer, journal)
+    writer.put(move_journal.FILE, journal)
     origins = {target: source for source, target in moves.items()}
     old_paths = [origins.get(path, path) for path in present.notes]
     records = setters.Records(vault, old_paths)
