@@ -49,7 +49,7 @@ def _end_of_signed(lines: list[str], start: int, known: set[str]) -> int:
         line = lines[number]
         is_old_heading = line.startswith("#") and line in known
         is_underlined = line in known and "".join(lines[number + 1 : number + 2])[:3] in _UNDERLINES
-        if is_signed(line) or is_old_heading or is_underlined or _opens_section(lines, number):
+        if is_signed(line) or is_old_heading or is_underlined or opens_section(lines, number):
             break
         if is_notice and not line.startswith(">"):
             break
@@ -58,12 +58,12 @@ def _end_of_signed(lines: list[str], start: int, known: set[str]) -> int:
     return end
 
 
-def _opens_section(lines: list[str], number: int) -> bool:
+def opens_section(lines: list[str], number: int) -> bool:
     """`append --heading` writes such a heading if the note lacks it."""
     if not lines[number].startswith("#"):
         return False
     below = "".join(lines[number + 2 : number + 3])
-    return _is_entry(below) and marks.IN_SECTION in below and not lines[number + 1].strip()
+    return is_signed(below) and marks.IN_SECTION in below and not lines[number + 1].strip()
 
 
 def _sections(lines: list[str]) -> dict[str, list[Piece]]:
@@ -71,7 +71,7 @@ def _sections(lines: list[str]) -> dict[str, list[Piece]]:
     sections: dict[str, list[Piece]] = {"": [[]]}
     pieces = sections[""]
     for number, line in enumerate(lines):
-        if _opens_section(lines, number) and line not in sections:
+        if opens_section(lines, number) and line not in sections:
             pieces = sections[line] = [[]]
         elif is_signed(line):
             pieces.append([line])

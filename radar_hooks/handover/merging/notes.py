@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from radar_hooks.handover.merging import additions, choices, keys, lines
+from radar_hooks.handover.merging import additions, choices, keys, lines, sections
 from radar_hooks.vault.markdown import blocks, entries, marks
 from radar_hooks.vault.markdown.headers import header
 from radar_hooks.vault.markdown.note import Note
@@ -29,9 +29,12 @@ def merge(base: str, one: str, other: str, newline: str, body: Merge) -> str:
 
 
 def prose(base: str, one: str, other: str, newline: str) -> str:
-    old = blocks.split_lines(base)
-    first, second = (additions.whole(blocks.split_lines(side), old) for side in (one, other))
-    merged = "".join(lines.merge(old, first, second, newline))
+    def by_lines(old: list[str], *sides: list[str]) -> list[str]:
+        first, second = (additions.whole(side, old) for side in sides)
+        return blocks.split_lines("".join(lines.merge(old, first, second, newline)))
+
+    old, first, second = map(blocks.split_lines, (base, one, other))
+    merged = "".join(by_lines(*sections.gathered(old, first, second, by_lines)))
     return _without_repeats(merged, one, other)
 
 

@@ -102,11 +102,12 @@ def keeps_the_lines(before, after):
     return all(line in rest for line in before.splitlines() if line and "tags" not in line)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 10, 14, 25, 46}))  # these displace a section
 def test_entries_notices_and_keys_stand_once(tmp_path, seed):
     rng = random.Random(seed)
     start = NOTES[seed % len(NOTES)]
     appended, corrected, keys, tags = {}, [], {}, set()
+    sections = {}
 
     def work(clone, text):
         writer = clone.writer(rng)
@@ -115,6 +116,7 @@ def test_entries_notices_and_keys_stand_once(tmp_path, seed):
             heading = rng.choice(["", "", "Ports", "Disks", "New"])
             append(writer, "log.md", text + rng.choice(TAILS), heading)
             appended[writer.id] = text
+            sections[text] = heading
         elif action == "correct":
             correct(writer, "log.md", text, heading=rng.choice(["", "Ports"]))
             corrected.append(text)
@@ -133,6 +135,11 @@ def test_entries_notices_and_keys_stand_once(tmp_path, seed):
     found = {entry.id: merged.lines[entry.lines.start + 2] for entry in entries.read(merged)}
     assert found == appended, result
     assert sorted(notice["text"] for notice in notices.read(merged)) == corrected, result
+    headings = [one for one in merged.headings if one.text in ("Ports", "Disks", "New")]
+    assert len(headings) == len({one.text for one in headings}), result
+    for text, heading in sections.items():
+        above = [one.text for one in headings if one.line < merged.lines.index(text)]
+        assert not heading or above[-1] == heading, result
     assert keys.items() <= merged.header.values.items()
     assert tags <= set(merged.header.texts("tags"))
     assert keeps_the_lines(start, result), result
@@ -180,3 +187,25 @@ def test_cards_stand_once_with_one_claim_and_all_their_texts(tmp_path, seed):
         assert not card.reopened_by_hand, result
     frame = [line for line in (start or "").splitlines() if not line.startswith(("- ", "* ", " "))]
     assert keeps_the_lines("\n".join(frame), result), result
+
+
+def entry(id):
+    byline = entries.first_line(entries.byline(1.8e9, "codex", "a"), id, in_section=True)
+    return f"\n{byline}\n\nText {id}.\n"
+
+
+@pytest.mark.parametrize(
+    "one",
+    [
+        f"# Log\n\n## Ports\n{entry('a')}\n## Misc\n\nText.\n",
+        "# Log\n\n## Ports\nText a.\n\n## Misc\n\nText.\n",
+        f"# Log\n\n## Misc\n\nText.\n\n## ports\n{entry('a')}",
+    ],
+)
+def test_a_heading_that_the_other_side_has_elsewhere_or_in_another_case_stands_once(one):
+    base = "# Log\n\n## Misc\n\nText.\n"
+    other = f"{base}\n## Ports\n{entry('b')}"
+    merged = driver.merge("log.md", base.encode(), one.encode(), other.encode(), lambda _: False)
+    _, section = merged.data.decode().lower().split("## ports\n")
+    section = section.partition("## misc")[0]
+    assert not merged.conflict and "text a." in section and "text b." in section
