@@ -1,7 +1,6 @@
 """Each machine's version, search mode and last doctor result, as it left them in the vault."""
 
 import re
-from dataclasses import dataclass, field
 from typing import TypedDict
 
 from radar_hooks import __version__
@@ -26,20 +25,19 @@ class Status(TypedDict):
     failed: list[str] | None  # doctor's failed checks; None if it has not run
 
 
-@dataclass
-class Machine:
+class Machine(TypedDict):
     name: str
     version: str
     mode: str
     failed: list[str]
     checked: str  # the day on which doctor last ran
-    lags: list[str] = field(default_factory=list)  # where other machines are ahead of it
+    lags: list[str]  # where other machines are ahead of it
 
-    @property
-    def remarks(self) -> list[str]:
-        if self.failed:
-            return [f"is failing ({', '.join(self.failed)})", *self.lags]
-        return self.lags
+
+def remarks(machine: Machine) -> list[str]:
+    if machine["failed"]:
+        return [f"is failing ({', '.join(machine['failed'])})", *machine["lags"]]
+    return machine["lags"]
 
 
 def status(config: Config, failed: list[str] | None) -> Status:
@@ -77,6 +75,7 @@ def _stored(vault: Vault) -> list[Machine]:
             mode=str(record.get("mode", "")),
             failed=[str(name) for name in record.get("failed") or []],
             checked=str(record.get("checked") or ""),
+            lags=[],
         )
         machines.append(machine)
     return machines
@@ -85,14 +84,14 @@ def _stored(vault: Vault) -> list[Machine]:
 def read(vault: Vault) -> list[Machine]:
     """List the machines, each compared with the others."""
     machines = _stored(vault)
-    newest = max((machine.version for machine in machines), key=_numbers, default="")
-    semantic = [machine.name for machine in machines if machine.mode == "semantic"]
+    newest = max((machine["version"] for machine in machines), key=_numbers, default="")
+    semantic = [machine["name"] for machine in machines if machine["mode"] == "semantic"]
     for machine in machines:
-        if _numbers(machine.version) < _numbers(newest):
-            lag = reader.in_language(at_desk.IS_BEHIND, version=machine.version, newest=newest)
-            machine.lags.append(lag)
-        if semantic and machine.mode != "semantic":
-            machine.lags.append(reader.in_language(at_desk.LACKS_MEANING, machine=semantic[0]))
+        if _numbers(machine["version"]) < _numbers(newest):
+            lag = reader.in_language(at_desk.IS_BEHIND, version=machine["version"], newest=newest)
+            machine["lags"].append(lag)
+        if semantic and machine["mode"] != "semantic":
+            machine["lags"].append(reader.in_language(at_desk.LACKS_MEANING, machine=semantic[0]))
     return machines
 
 
@@ -101,10 +100,9 @@ def check(vault: Vault, own: str) -> Check:
     found = read(vault)
     said = []
     for machine in found:
-        remarks = machine.remarks
-        if machine.name == own:
-            remarks = machine.lags  # doctor is about to judge this machine afresh
-        said += [text.one_line(f"{machine.name} {remark}", _MAX_REMARK) for remark in remarks]
+        # Doctor is about to judge this machine afresh.
+        told = machine["lags"] if machine["name"] == own else remarks(machine)
+        said += [text.one_line(f"{machine['name']} {remark}", _MAX_REMARK) for remark in told]
     if said:
         return Check(
             "machines",

@@ -68,6 +68,7 @@ def render(context: Context, hooks: Json) -> str:
         origin_of=rows.origin,
         review=review,
         machines=machines.read(vault),
+        remarks_on=machines.remarks,
         inbox=inbox_bars[-_CHARTED_DAYS:],
         outcomes=outcome_bars,
         times=time_bars,

@@ -4,7 +4,7 @@ from radar_hooks.core import text
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.store import failed_jobs
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.hooks.briefing import alarms
 from radar_hooks.index.build import troubles
 from radar_hooks.knowledge.catalog import index
@@ -17,7 +17,6 @@ from radar_hooks.vault.context import Context
 
 @click.command("index")
 @click.option("--rebuild", is_flag=True, help="Start from nothing.")
-@options.as_json
 def command(rebuild: bool) -> None:
     """Bring the local index of each vault up to date, and list what was skipped.
 

@@ -4,7 +4,7 @@ import click
 
 from radar_hooks.core.errors import NotWritten
 from radar_hooks.core.store import kinds
-from radar_hooks.faces.cli.shared import calls, options, output
+from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.hosts import acting
 from radar_hooks.operations.perform import perform_alone
 from radar_hooks.operations.upkeep import janitor
@@ -13,7 +13,6 @@ from radar_hooks.vault import choice
 
 @click.command("janitor")
 @click.option("--dry-run", is_flag=True, help="Only say what would be repaired.")
-@options.as_json
 def command(dry_run: bool) -> None:
     """Repair what is unambiguous, and write the rest to reports/janitor.md.
 

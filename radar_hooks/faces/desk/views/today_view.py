@@ -36,14 +36,6 @@ class CardNews(TypedDict):
     result: str
 
 
-class MachineView(TypedDict):
-    name: str
-    version: str
-    checked: str
-    failed: list[str]
-    lags: list[str]
-
-
 class VaultToday(TypedDict):
     notes: int
     is_empty: bool
@@ -55,7 +47,7 @@ class VaultToday(TypedDict):
     oldest: list[str]  # the names of a few old inbox notes
     old_claims: list[CardNews]
     finished: list[CardNews]
-    machines: list[MachineView]
+    machines: list[machines.Machine]
 
 
 @dataclass
@@ -90,7 +82,7 @@ def of_vault(context: Context) -> VaultToday:
         "oldest": [_name(path) for _, path in old[:_NAMED]],
         "old_claims": _old_claims(vault, cards, now),
         "finished": _finished(vault, cards, now),
-        "machines": [_machine(machine) for machine in machines.read(vault)],
+        "machines": machines.read(vault),
     }
 
 
@@ -135,16 +127,6 @@ def _news(vault: Vault, card: Card, signature: Signature, now: float) -> CardNew
         "machine": signature.machine,
         "at": dates.moment(signature.at) or now,
         "result": view["result"],
-    }
-
-
-def _machine(machine: machines.Machine) -> MachineView:
-    return {
-        "name": machine.name,
-        "version": machine.version,
-        "checked": machine.checked,
-        "failed": machine.failed,
-        "lags": machine.lags,
     }
 
 
