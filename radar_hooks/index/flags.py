@@ -67,6 +67,8 @@ def for_line(vault: Vault, facts: Facts, relations: Relations) -> dict[str, str]
 
 def in_scope(vault: Vault, relations: Relations) -> Relations:
     """Leave out the notes that are kept from the caller, since a name can tell much."""
+    if not relations:
+        return relations
     whose = relations.get("whose", {})
     hidden = [path for path in named_by(relations) if scope.hides(vault, path, whose.get(path, {}))]
     if not hidden:

@@ -69,8 +69,10 @@ class Recall:
         # drive is, and so how much time a further hit needs.
         started = time.monotonic()
         self.ranked = ties.settle(vault, index, ranked, project)
+        mentioned = {mention.path for mention in self._conversation.shown}
         for candidate in self.ranked:
-            candidate.version = self._version(candidate)
+            if candidate.path in mentioned:
+                candidate.version = self._version(candidate)
         self.decision = Decision(query, self.ranked, self.known, self._model)
         self.hits: list[Hit] = []
         self._show(self.chosen())

@@ -66,24 +66,23 @@ def matches(query: Query, terms: str, present: set[str]) -> dict[Word, float]:
     """Find the prompt's words among these terms. A match in part of a compound counts less."""
     found = {word: 1.0 for term, word in query.by_term.items() if term in present}
     others = [(word, stem) for word, stem in query.loose if word not in found]
-    return found | _loose_matches(query, _possible(others, terms), terms, present)
+    return found | _loose_matches(query, others, terms, present)
 
 
 def matches_by_line(query: Query, candidate: Candidate) -> list[dict[Word, float]]:
     """What the section lacks is not looked for in each line."""
     exact = [(term, word) for term, word in query.by_term.items() if term in candidate.term_set]
-    loose = _possible(query.loose, candidate.terms)
+    in_section = _loose_matches(query, query.loose, candidate.terms, candidate.term_set)
+    loose = [(word, stem) for word, stem in query.loose if word in in_section]
     by_line = []
     for terms in candidate.terms.split("\n"):
         present = set(terms.split())
         found = {word: 1.0 for term, word in exact if term in present}
-        others = [(word, stem) for word, stem in _possible(loose, terms) if word not in found]
-        by_line.append(found | _loose_matches(query, others, terms, present) if others else found)
+        if loose:
+            others = [(word, stem) for word, stem in loose if word not in found]
+            found |= _loose_matches(query, others, terms, present)
+        by_line.append(found)
     return by_line
-
-
-def _possible(loose: list[tuple[Word, str]], terms: str) -> list[tuple[Word, str]]:
-    return [(word, stem) for word, stem in loose if word.parts or word.is_cyrillic or stem in terms]
 
 
 def _loose_matches(
@@ -107,7 +106,8 @@ def _loose_matches(
 def _is_in_compound(query: Query, stem: str, present: set[str]) -> bool:
     if not may_be_part(stem):
         return False
-    return any(query.is_compound(term, stem) for term in present if stem in term)
+    holders = [term for term in present if stem in term]
+    return any(query.is_compound(term, stem) for term in holders)
 
 
 def total_weight(shares: dict[Word, float]) -> float:
