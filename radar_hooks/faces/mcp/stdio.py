@@ -50,22 +50,32 @@ class Connection:
 
     def receive(self, line: bytes) -> None:
         try:
-            message = json.loads(line.decode(errors="replace"))
+            # Bytes that are no UTF-8 stay recognisable, so that a tool refuses the text.
+            message = json.loads(line.decode("utf-8-sig", errors="surrogateescape"))
         except (ValueError, RecursionError):
             self._fail(None, _NOT_JSON, "Parse error")
             return
-        if not isinstance(message, dict) or not isinstance(message.get("id", 0), str | int):
-            self._fail(None, _INVALID_REQUEST, "Invalid request")
-            return
+        if not isinstance(message, dict):
+            self._fail(None, _INVALID_REQUEST, "Send one object to a line, and no batch")
+        elif "result" not in message and "error" not in message:  # a reply needs none
+            self._take(message)
+
+    def _take(self, message: Json) -> None:
+        id = message.get("id")
         method = message.get("method")
         params = _object(message.get("params"))
-        if method == "notifications/cancelled":
-            self._cancel(params.get("requestId"))
-        elif method and "id" in message:
+        if "id" not in message:
+            if method == "notifications/cancelled":
+                self._cancel(params.get("requestId"))
+        elif not isinstance(id, str | int):
+            self._fail(None, _INVALID_REQUEST, "An id must be a text or a whole number")
+        elif not method or not isinstance(method, str):
+            self._fail(id, _INVALID_REQUEST, "A request needs a method")
+        else:
             try:
-                self._answer(message["id"], str(method), params)
+                self._answer(id, method, params)
             except Exception as error:
-                self._fail(message["id"], _INTERNAL_ERROR, str(crashes.explain(error)))
+                self._fail(id, _INTERNAL_ERROR, str(crashes.explain(error)))
 
     def close(self) -> None:
         for id in list(self._cancelled):
