@@ -10,9 +10,9 @@ from stat import S_IFREG, S_IRGRP, S_IROTH, S_ISREG
 
 from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import Unreachable, cause
+from radar_hooks.core.git import worktrees
 from radar_hooks.core.store import local
 from radar_hooks.vault import marker
-from radar_hooks.vault.context import is_inside
 from radar_hooks.vault.files import ignoring, pool, reading
 from radar_hooks.vault.files.walk import Batch, Walk
 from radar_hooks.vault.marker import Vault
@@ -301,6 +301,6 @@ def _admit_file(listing: Listing, path: str, stat: os.stat_result) -> None:
 def _link_reason(vault: Vault, path: str) -> str:
     if not os.path.exists(path):
         return "a link that leads nowhere"
-    if is_inside(os.path.realpath(path), os.path.realpath(vault.root)):
+    if worktrees.is_within(os.path.realpath(path), os.path.realpath(vault.root)):
         return "a link to a place in the vault, which is indexed under its own name"
     return "a link that leaves the vault"

@@ -10,9 +10,9 @@ from radar_hooks.core import lazy_re
 from radar_hooks.core.decoding import readable
 from radar_hooks.core.errors import Refused
 from radar_hooks.core.folding import compose, fold
+from radar_hooks.core.git import worktrees
 from radar_hooks.core.store import kinds, local
 from radar_hooks.core.texts import at_desk
-from radar_hooks.vault.context import is_inside
 from radar_hooks.vault.files import listing, pool, reading
 from radar_hooks.vault.markdown import links
 from radar_hooks.vault.markdown.note import Note
@@ -88,7 +88,7 @@ def confined(vault: Vault, given: str) -> str:
     if not os.path.isabs(given):
         given = vault.path(spelled(vault, relative(vault.root, given)))
     real = os.path.realpath(given.replace("\0", ""))
-    if not is_inside(real, real_root):
+    if not worktrees.is_within(real, real_root):
         raise Refused(
             at_desk.OUTSIDE.instead_of(
                 f"cannot use {given}: it leaves the vault {vault.root}", path=given
