@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     Match = tuple[float, tantivy.DocAddress]  # a section's score, and where it is stored
 
 # Raise this when the schema, the analysis or what is stored changes. Old indexes are then rebuilt.
-VERSION = 13
+VERSION = 14
 SECTION_BITS = 16  # the lower bits of an id count the sections, and the upper ones name the note
 TEXT_HASH = "gist"  # the field with a hash of a section's text, under which its vectors are kept
 MIN_PAUSE = 15  # seconds between two refreshes

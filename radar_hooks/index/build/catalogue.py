@@ -7,11 +7,11 @@ then only the entries that hold facts are parsed.
 """
 
 import json
-import operator
 import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from radar_hooks.core.store import kinds, local
@@ -23,7 +23,8 @@ from radar_hooks.vault.files.listing import FileSignature
 
 _MOST_CHANGES = 200  # with more, they go into the large file
 _MOST_LOOKED_UP = 20  # entries; for more it is quicker to parse all
-_PLAIN = b', {}, "", false]],'  # how the line of a searched note without facts ends
+# Any line that does not end as that of a searched note without facts does.
+_OTHER_LINE = re.compile(rb'\n.*+(?<!, \{\}, "", false\]\],)')
 _PATH_AND_SIGNATURE = re.compile(rb'\n\[("[^"\\]*(?:\\.[^"\\]*)*"), \[(\[[^]]*\])')
 
 
@@ -56,8 +57,8 @@ class Catalogue:
         if self._notable is None:
             entries = self._notes
             if entries is None:
-                rows = [row for row in self._lines.split(b"\n") if not row.endswith(_PLAIN)]
-                entries = self._with_changes(json.loads(b"".join(rows) or b"[]"))
+                rows = b"".join(_OTHER_LINE.findall(self._lines)) or b"]"
+                entries = self._with_changes(json.loads(b"[" + rows))
             self._notable = {path: one for path, one in entries.items() if _is_notable(one)}
         return self._notable
 
@@ -194,9 +195,8 @@ def _is_notable(entry: CatalogueEntry) -> bool:
 def _digest(signatures: Mapping[str, FileSignature]) -> int:
     """A sum depends on no order, and can follow single changes. Numbers hash alike in each run."""
     paths = map(zlib.crc32, map(str.encode, signatures))
-    states = map(hash, map(tuple, signatures.values()))
-    total: int = sum(map(operator.mul, paths, states))
-    return total
+    numbers = chain.from_iterable(signatures.values())  # each path takes the next three
+    return sum(map(hash, zip(paths, numbers, numbers, numbers, strict=True)))
 
 
 def load_catalogue(root: str) -> Catalogue | None:

@@ -150,17 +150,18 @@ def _examine(
         listing.skipped[batch.folder] = cause(batch.error)
         listing.unreadable.append(batch.folder)
     folder = batch.folder
-    names = " ".join([entry.name for entry in batch.entries])
+    each_name = [entry.name for entry in batch.entries]
+    names = " ".join(each_name)
+    only_notes = _are_all_notes(each_name)
     has_plain_names = _are_plain(folder, names)
     has_patterns = bool(vault.settings["ignore"])
     may_be_ignored = has_patterns and (not has_plain_names or may_match(folder + names))
-    for entry in batch.entries:
-        name = entry.name
+    for name, entry in zip(each_name, batch.entries, strict=True):
         path = folder + name
         try:
             if may_be_ignored and ignored(_with_slash(path, entry)):
                 listing.ignored.append(_with_slash(path, entry))
-            elif has_plain_names and name.endswith(".md") and name[0] != ".":
+            elif has_plain_names and (only_notes or (name.endswith(".md") and name[0] != ".")):
                 # Every search comes here for every note, so the usual one takes a short way.
                 stat = entry.stat(follow_symlinks=False)
                 size = stat.st_size
@@ -197,6 +198,12 @@ def _are_plain(folder: str, names: str) -> bool:
     """Say whether `_admit` would object to none of the names."""
     paths = folder + names
     return readable(paths) == paths and not conflict_names.mentions_conflict(names)
+
+
+def _are_all_notes(names: list[str]) -> bool:
+    """One look at all names is far quicker than one at each."""
+    joined = "/".join(["", *names, ""])
+    return "/." not in joined and joined.count(".md/") == len(names)
 
 
 def _with_slash(path: str, entry: os.DirEntry[str]) -> str:

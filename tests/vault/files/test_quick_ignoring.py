@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from support.machine import write_notes
 
 from radar_hooks.core.errors import BadConfig
@@ -33,3 +34,11 @@ def test_the_listing_leaves_out_what_the_rule_covers(tmp_path):
         assert list(listing.scan(vault).notes) == kept, vault.settings["ignore"]
         with_effect += kept != everything
     assert with_effect > 50
+
+
+@pytest.mark.parametrize("other", [".hidden.md", "a.md.png", "b.md c", "md"])
+def test_one_other_file_among_many_notes_is_not_listed(tmp_path, other):
+    notes = [f"many/{number}.md" for number in range(60)]
+    files = dict.fromkeys([*notes, f"many/{other}"], "x")
+    write_notes(tmp_path, {**files, marker.MARKER: "format = 1\n"})
+    assert sorted(listing.scan(marker.reach(str(tmp_path))).notes) == sorted(notes)
