@@ -6,6 +6,7 @@ files in place and stage them. Git leaves those alone, does the rest and moves t
 
 import contextlib
 import os
+import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -86,7 +87,7 @@ class Pull:
                 still_locked = stack.enter_context(lock.hold_all(self._vault, paths))
                 if not is_resumed:
                     self._refuse_own_uncommitted(paths)
-                self._place_all(stack.enter_context(clone.scratch()), still_locked)
+                self._place_all(stack.enter_context(clone.scratch()), _seldom(still_locked))
             self._require_same_branch()
             options = ("--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore")
             done = clone.attempt("merge", *options, self._target)
@@ -213,6 +214,21 @@ class Pull:
             mode = place.stat().st_mode & ~0o111
             with contextlib.suppress(OSError):  # some drives know no modes
                 place.chmod(mode | (mode & 0o444) >> 2 if is_executable else mode)
+
+
+def _seldom(still_locked: lock.StillLocked) -> lock.StillLocked:
+    """Each look lists every lock. None is taken over within a heartbeat of being renewed."""
+    confirmed = 0.0
+
+    def look() -> bool:
+        nonlocal confirmed
+        if abs(time.time() - confirmed) > lock.HEARTBEAT:  # this clock runs on during a suspend
+            if not still_locked():
+                return False
+            confirmed = time.time()
+        return True
+
+    return look
 
 
 def _checked_out(clone: Clone, commit: str, names: list[str], scratch: str, folder: str) -> Path:
