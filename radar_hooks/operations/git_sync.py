@@ -30,6 +30,12 @@ def is_due(root: str, now: float) -> bool:
     return not 0 <= now - local.read_json(kinds.GIT_SYNC.path(root)).get("at", 0) < _PAUSE
 
 
+def is_behind(context: Context) -> bool:
+    """Say whether git shares this vault, and the last sync could not pull."""
+    last = local.read_json(kinds.GIT_SYNC.path(context.root))
+    return context.is_git_synced and bool(last.get("behind"))
+
+
 def exchange(context: Context, seconds: float) -> str:
     """Sync now if git shares this vault, and return why that stopped, or nothing."""
     return sync(context, seconds)["problem"] if context.is_git_synced else ""
@@ -62,7 +68,7 @@ def _sync(context: Context, seconds: float, may_yield: bool) -> Synced:
         if run.counts["pulled"]:
             # A new context, since the pull may have changed the vault's settings.
             index.index(context.but(), wait=_INDEX_SECONDS)
-        return _ended(context, run.counts, problem)
+        return _ended(context, run.counts, problem, run.has_pulled)
 
 
 def _merge_draft(name: str, base: bytes, draft: bytes, pulled: bytes) -> bytes | None:
@@ -88,10 +94,12 @@ def _take_turn(stack: contextlib.ExitStack, clone: Clone, seconds: float, may_yi
     return True
 
 
-def _ended(context: Context, counts: Counts, error: RadarError | None) -> Synced:
+def _ended(
+    context: Context, counts: Counts, error: RadarError | None, has_pulled: bool = False
+) -> Synced:
     problem = error.message if error else ""
     fix = error.fix if error else ""
     with contextlib.suppress(OSError):
-        record = {"at": time.time(), "problem": problem, "fix": fix}
+        record = {"at": time.time(), "problem": problem, "fix": fix, "behind": not has_pulled}
         local.write_json(kinds.GIT_SYNC.path(context.root), record)
     return Synced(**counts, vault=context.root, problem=problem, fix=fix)

@@ -75,3 +75,22 @@ def test_each_trap_is_recalled_everywhere_and_a_card_is_claimed_once(machines):
         git(top, "remote", "add", "origin", top / "nowhere.git")
         git(top, "add", ".")
         assert "Git:" not in box.briefing()
+
+
+def test_the_copy_is_not_up_to_date_while_the_service_cannot_pull(machines, tmp_path):
+    desk, laptop, box = machines
+    laptop.add("Migrating", TRAPS["laptop"][0])
+    origin = tmp_path / "origin.git"
+    away = origin.rename(tmp_path / "away")
+    path = desk.add("Rotating", TRAPS["desk"][0])
+    done = box.run("sync", code=3)
+    assert "up to date" not in done.stdout and "cannot pull" in done.stderr
+    assert "cannot pull" in box.briefing() and "copy: " in box.failed_checks()
+    assert "zebrafish" in box.run("read", path).stdout
+
+    away.rename(origin)
+    refusing = origin / "hooks/pre-receive"  # a push that fails keeps nothing from the copy
+    refusing.write_text("#!/bin/sh\nexit 1\n")
+    refusing.chmod(0o755)
+    assert "up to date" in box.run("sync").stdout
+    assert "cannot pull" not in box.briefing()

@@ -43,7 +43,10 @@ class Copies:
         asked = _parsed(_ForChanges, body)
         if asked.start == 0 and self._vault.context.is_git_synced:
             self._follow_git(asked.pull)
-        return offer.changes(self._take_stock(asked.vault_id), asked.digests, asked.start)
+        # The cause may name this machine's folders or a private file, so it does not travel.
+        is_behind = git_sync.is_behind(self._vault.context)
+        found = offer.changes(self._take_stock(asked.vault_id), asked.digests, asked.start)
+        return {**found, "behind": is_behind}
 
     def files(self, body: bytes) -> Batch:
         asked = _parsed(_ForFiles, body)

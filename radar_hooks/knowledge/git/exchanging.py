@@ -25,6 +25,7 @@ class Exchange:
         self._merge_draft = merge
         self._may_send = not vault.viewer.is_read_only
         self.counts = Counts(committed=0, pulled=0, pushed=0)
+        self.has_pulled = False  # all that the remote had, whatever came of the push
 
     def run(self) -> None:
         clone = self._clone
@@ -58,12 +59,14 @@ class Exchange:
 
     def _round(self, branch: str, upstream: Upstream, theirs: str) -> None:
         """A pull that must wait does not hold up the push, nor the other way round."""
+        self.has_pulled = False
         ours = self._clone.commit_of(branch)
         merged = self._merge(ours, theirs)
         try:
             if merged != ours:
                 pull = pulling.Pull(self._vault, self._clone, branch, merged, self._merge_draft)
                 self.counts["pulled"] += pull.run()
+            self.has_pulled = True
         finally:
             if merged != theirs and self._may_send:
                 self._push(upstream, theirs, merged)

@@ -43,8 +43,14 @@ def update(
     try:
         with folder.locked(root, wait):
             started = time.time()
-            changed = _Update(url, root, seconds).run(pull)
-            copy_status.note_success(root, started)
+            fetch = _Update(url, root, seconds)
+            changed = fetch.run(pull)
+            if fetch.is_service_behind:
+                fix = "Run `radar-hooks doctor` on the serving machine."
+                why = Unreachable("the service cannot pull its vault by git", fix)
+                copy_status.note_failure(root, why)
+            else:
+                copy_status.note_success(root, started)
     except folder.Busy:
         raise
     except RadarError as error:
@@ -60,6 +66,7 @@ class _Update:
         self._vault_id = copy_status.vault_id(root)
         self._seconds = seconds
         self._folder = Folder(root)
+        self.is_service_behind = False
 
     def run(self, pull: bool) -> list[str]:
         copy = self._folder
@@ -92,6 +99,7 @@ class _Update:
                 for number in answer["parts"]:
                     parts[number] = listed[number]
                 unreadable += map(str, answer["unreadable"])
+                self.is_service_behind = bool(answer.get("behind"))
                 start = max(start + 1, int(answer["next"]))
         offered = {path: hashed for part in parts for path, hashed in part.items()}
         if marker.MARKER not in offered:

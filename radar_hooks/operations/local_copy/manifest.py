@@ -8,7 +8,7 @@ import hashlib
 import re
 import time
 from collections.abc import Mapping
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from radar_hooks.core.decoding import readable
 from radar_hooks.core.store import kinds, survey
@@ -41,6 +41,7 @@ class Changes(TypedDict):
     files: Manifest  # all that is in them
     unreadable: list[str]  # what is behind these is unknown, not deleted
     next: int  # the part at which to ask on, or PARTS
+    behind: NotRequired[bool]  # the service's own pull by git has failed
 
 
 class File(TypedDict):

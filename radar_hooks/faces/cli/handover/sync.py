@@ -1,10 +1,11 @@
 import contextlib
+import time
 
 import click
 
 from radar_hooks.core import text
 from radar_hooks.core.errors import RadarError
-from radar_hooks.core.store import kinds
+from radar_hooks.core.store import copy_status, kinds
 from radar_hooks.faces.cli.shared import calls, output
 from radar_hooks.handover.board import overview
 from radar_hooks.operations import git_sync, maintenance, projects
@@ -32,11 +33,16 @@ def command() -> None:
     statements = text.count(result["added"], "new statement")
     sources = text.count(result["projects"], "project")
     lines = [f"Published {statements} from {sources}.", *map(_line, synced)]
-    if kinds.is_copy(context.root):
-        lines.append(f"The copy is up to date; {text.count(copied, 'note')} changed.")
+    is_copy = kinds.is_copy(context.root)
+    is_behind = is_copy and copy_status.is_failing(context.root)
+    if is_behind:
+        result["warnings"].append(copy_status.staleness(context.root, time.time()))
+    if is_copy:
+        state = "has what the service has" if is_behind else "is up to date"
+        lines.append(f"The copy {state}; {text.count(copied, 'note')} changed.")
     output.report({**result, "copied": copied, "git": synced}, lines)
     output.warn_now(result)
-    if stopped:
+    if stopped or is_behind:
         click.get_current_context().exit(RadarError.code)
 
 
