@@ -18,9 +18,9 @@ def is_current(thorough: bool = not ASKING_IS_SLOW) -> bool:
     return all(_signature(file) == _seen[file] for file in files)
 
 
-def check() -> None:
+def check(thorough: bool = not ASKING_IS_SLOW) -> None:
     """For a server that a person or a host has started, and that only they can start again."""
-    if not is_current():
+    if not is_current(thorough):
         raise Unreachable(
             "radar-hooks was upgraded; restart",
             "Start the MCP server, the desk or the service again. Nothing was written.",

@@ -1,5 +1,6 @@
 """The write service: its routes, MCP over streamable HTTP, and the server that runs them."""
 
+import functools
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -86,9 +87,16 @@ def _introduction(request: Request) -> dict[str, str]:
     return {"service": "radar-hooks", "machine": request.scope["machine"], "version": __version__}
 
 
+@functools.lru_cache(maxsize=1)
+def _check_every_module(second: int) -> None:
+    """Once a second is enough. It takes hundreds of file calls, and all requests wait for them."""
+    version.check()
+
+
 async def _answer(work: Callable[[], Mapping[str, object]]) -> JSONResponse:
     try:
-        version.check()
+        version.check(thorough=False)
+        _check_every_module(int(time.monotonic()))
         return JSONResponse({"service": "radar-hooks", **await run_in_threadpool(work)})
     except Refused as error:
         return middleware.failure(HTTPStatus.BAD_REQUEST, error)

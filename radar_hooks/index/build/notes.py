@@ -18,6 +18,7 @@ FactsOf = Callable[[Note], Facts]
 _BATCH_BYTES = 40_000
 _BYTES_PER_CHILD = 400_000  # less is done before another interpreter has started
 _MOST_CHILDREN = 2  # each takes about 50 MB
+_KEPT_AHEAD = 8  # notes
 
 
 class Source(NamedTuple):
@@ -53,8 +54,12 @@ def prepare(
 
 
 def prepare_ahead(sources: list[Source], facts_of: FactsOf) -> dict[str, Prepared]:
-    """A write announces its notes and then indexes them, and `prepare` reuses this work."""
-    _ahead.clear()
+    """A write announces its notes, and whatever indexes them next reuses this work.
+
+    In the service that is not the same write, so the last few notes are kept.
+    """
+    for path in list(_ahead)[:-_KEPT_AHEAD]:
+        _ahead.pop(path, None)
     found = {one.path: one for one in _Preparer(facts_of).several(sources)}
     _ahead.update({source.path: (source, found[source.path]) for source in sources})
     return found

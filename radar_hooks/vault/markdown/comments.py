@@ -8,6 +8,7 @@ from radar_hooks.vault.markdown import blocks, marks
 
 # Our own marks look like comments, but they carry meaning.
 MARK = lazy_re.compile(marks.ANY_PATTERN)
+_PLAIN_MARK = lazy_re.compile(marks.START + r"\w[\w ]{0,1000}-->")  # it can hide no opener
 MASK = "\0"
 _CLOSERS = {"%%": "%%", "<!--": "-->"}
 _TOKEN = lazy_re.compile(r"\\[\\`<]|`+|%%|<!--")
@@ -100,7 +101,8 @@ def scan(lines: list[str], first: int = 0, filler: str = "") -> Scan:
 
 
 def _may_open(text: str) -> bool:
-    return "%%" in text or "<!--" in text
+    """A note with entries has a mark for each, and mostly no other comment."""
+    return "%%" in text or ("<!--" in text and "<!--" in _PLAIN_MARK.sub(" ", text))
 
 
 class IndentedCode:

@@ -42,7 +42,7 @@ def for_section(notice: str) -> str:
 
 def read(note: Note) -> list[Notice]:
     """Return the note's notices from the top down, which in each place is newest first."""
-    if marks.START not in note.body:
+    if not any(marks.start_of(kind) in note.body for kind in _TITLES):
         return []
     found = []
     parts = outline.read(note)

@@ -4,8 +4,10 @@ import pytest
 from starlette.testclient import TestClient
 from support.tools import in_process, logged_bugs
 
+import radar_hooks
 from radar_hooks.faces.service import app, incoming, tokens
 from radar_hooks.operations import registry
+from radar_hooks.runtime import version
 
 URL = "http://localhost"
 PERSON = {"name": "human:owner", "machine": "x"}
@@ -117,3 +119,13 @@ def test_a_caller_that_names_no_project_finds_a_scoped_note_only_by_its_path(cli
     for name, status in (("Day rate", 400), ("dev/rates.md", 200)):
         body = {"operation": "append", "arguments": {"note": name, "text": "x"}}
         assert client.post("/write", json=body).status_code == status
+
+
+@pytest.mark.parametrize("file", [radar_hooks.__file__, app.__file__])
+def test_an_upgraded_service_writes_nothing(client, monkeypatch, file):
+    assert client.post("/write", json=APPEND).status_code == 200
+    monkeypatch.setitem(version._seen, file, None)
+    if file == app.__file__:  # an edit of one module is noticed in the next second
+        app._check_every_module.cache_clear()
+    for _ in range(2):
+        assert "was upgraded" in client.post("/write", json=APPEND).json()["error"]

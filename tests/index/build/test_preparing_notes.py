@@ -79,3 +79,15 @@ def test_a_child_prepares_notes_as_this_process_does(monkeypatch):
     monkeypatch.setattr(spread, "spare_cores", lambda: 1)
     prepared = list(notes.prepare(sources(), [10**6, 10**6], Annotator().facts))
     assert prepared == expected * (len(given) // len(batch))
+
+
+def test_the_last_announced_notes_are_not_analysed_again_unless_they_have_changed(monkeypatch):
+    monkeypatch.setattr(notes, "_ahead", {})
+    signature = FileSignature([1, 2, 3])
+    sources = [notes.Source(f"{number}.md", b"Text.", signature) for number in range(30)]
+    for source in sources:
+        notes.prepare_ahead([source], Annotator().facts)
+    analysed = []
+    asked = [sources[0], *sources[-4:-1], sources[-1]._replace(data=b"More.")]
+    list(notes.prepare(asked, [], lambda note: analysed.append(note.path) or {}))
+    assert analysed == ["0.md", "29.md"]

@@ -40,6 +40,9 @@ TEXTS = st.lists(st.sampled_from(SCRAPS), max_size=14).map("".join)
         ("- a\n\n    %%b%%", "- a\n\n    "),
         ("%% kanban:settings\n```\n{}\n```\n%%\na", "\n\n\n\n\na"),
         ("<!-- radar: is what I call it -->a", "a"),
+        ("<!-- radar:entry 1 --> a <!-- b -->", "<!-- radar:entry 1 --> a "),
+        ("`<!-- radar:a` %%b%% -->", "`<!-- radar:a`  -->"),
+        (f"<!-- radar:{'a' * 1001} -->b", "b"),
     ],
 )
 def test_comments_are_taken_out_and_every_line_keeps_its_number(text, left):

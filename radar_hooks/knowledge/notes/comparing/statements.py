@@ -57,6 +57,7 @@ _FILLERS = """
 """
 _LONGEST = 600
 _REMEMBERED_CHUNKS = 4096  # notes that are compared share most of their words
+_REMEMBERED_STATEMENTS = 4096
 
 
 @dataclass
@@ -115,6 +116,10 @@ class Statement:
         return _current(self._undated)
 
 
+# A long note is a neighbour of many new ones, and an entry leaves its other statements as they are.
+_statement = lru_cache(maxsize=_REMEMBERED_STATEMENTS)(Statement)
+
+
 def read(note: Note, most: int) -> list[Statement]:
     sections = [part for part in outline.read(note) if part.names != [note.title]]
     starting = {part.start: part for part in sections}
@@ -127,7 +132,7 @@ def read(note: Note, most: int) -> list[Statement]:
             continue
         if sentence[0] == "#" or marks.is_byline(sentence):
             continue
-        statement = Statement(
+        statement = _statement(
             text=sentence,
             line=line,
             section=section,
