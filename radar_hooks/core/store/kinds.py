@@ -295,6 +295,7 @@ SKIPPED = Kind(GENERATION, "skipped.json", PATHS, "The files that could not be i
 AWAITING = Kind(GENERATION, "waiting.json", NOTHING, "How much awaits a person.")
 CITED = Kind(GENERATION, "cited.json", TEXT, "The state of each cited source.")
 DECIDED = Kind(GENERATION, "decided.json", TEXT, "The review items that are decided.")
+SIDES = Kind(GENERATION, "sides.json", TEXT, "The notes that each review item is about.")
 SUGGESTED = Kind(GENERATION, "folders.json", PATHS, "A folder for each note in the inbox.")
 
 # In the vault

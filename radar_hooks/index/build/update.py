@@ -29,16 +29,28 @@ _PROGRESS_EVERY = 50
 _WRITER_HEAP = 48_000_000  # enough for one segment of 30,000 short notes
 
 
+@dataclass
+class Change:
+    """A write to some files, with the entries of its notes before and after it."""
+
+    paths: list[str]
+    before: dict[str, CatalogueEntry]
+    after: dict[str, CatalogueEntry]
+    catalogue: Catalogue
+    cache: str  # a folder that goes with the index
+
+
 class Annotator(Protocol):
     """Works out at index time what a hit line needs, so that the prompt path does not have to."""
 
     def facts(self, note: Note) -> Facts:
         """Return what the note says about itself."""
 
-    def affects_relations(
-        self, vault: Vault, paths: list[str], entries: list[tuple[str, CatalogueEntry]], cache: str
-    ) -> bool:
-        """Judge a write to these files, given the entries of its notes before and after it."""
+    def affects_relations(self, vault: Vault, change: Change) -> bool:
+        """Judge a write without touching the drive."""
+
+    def amend_relations(self, vault: Vault, change: Change) -> bool:
+        """Bring the stored relations up to date, or return False if all must be worked out anew."""
 
     def relations(
         self,
@@ -122,17 +134,16 @@ class Update:
         gone = self._deleted(list(before), found)
         self._take_in(found, gone, list(found.notes))
         after = self._entries(only)
-        entries = [*before.items(), *after.items()]
-        affects_relations = self._annotator and self._annotator.affects_relations(
-            self._vault, only, entries, self._folder
-        )
+        change = Change(only, before, after, self._catalogue, self._folder)
+        annotator = self._annotator
+        affects_relations = annotator and annotator.affects_relations(self._vault, change)
         if not affects_relations:
             isolate.let_caller_go()  # any other refresh waits for our lock
         self._commit()
         landmarks = marker.landmarks(root)
         if not landmarks or set(gone).intersection(landmarks):
             marker.remember_landmarks(root, list(self._catalogue.signatures))
-        if affects_relations:
+        if annotator and affects_relations and not annotator.amend_relations(self._vault, change):
             self._write_relations()
         replaced = sum(not entry.skip_reason for entry in before.values())
         self._write_state(after, others=self._state["notes"] - replaced)

@@ -2,11 +2,14 @@
 
 import json
 import os
-from functools import cache
+from functools import cache, partial
 from typing import Literal, TypedDict
 
 from radar_hooks.core import folding
 from radar_hooks.core.errors import Refused
+from radar_hooks.core.store import kinds
+from radar_hooks.core.store.cache import Cache
+from radar_hooks.index import store
 from radar_hooks.knowledge.catalog import review_items, setters
 from radar_hooks.knowledge.catalog.review_items import ReviewItem
 from radar_hooks.vault.markdown.note import Note
@@ -14,6 +17,8 @@ from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet, handles
 from radar_hooks.vault.writing.writer import Writer, line_of
+
+_Side = tuple[str, list[str], list[str]]  # a note's path, its handles and its marks
 
 
 class Raised(TypedDict):
@@ -103,26 +108,48 @@ def raise_item(
 
 
 def concerning(vault: Vault, note: Note) -> list[ReviewItem]:
-    """Return the items that could be about this note. With none, no other note needs finding."""
-    own_handles = set(handles(note.path, note.header.text("id")))
-    own_marks = setters.marks(note)
+    """Return the items that could be about this note. With none, no other note needs finding.
 
-    @cache
-    def is_named(path: str, note_id: str) -> bool:
-        return not own_handles.isdisjoint(handles(path, note_id))
+    What an item is about stays the same, so each is read only once to find that out.
+    """
+    own_handles = set(handles(note.path, note.header.text("id")))
+    own_marks = set(setters.marks(note))
 
     @cache
     def is_gone(path: str) -> bool:
         return not os.path.isfile(vault.path(path))
 
-    def concerns(item: ReviewItem) -> bool:
-        if any(map(is_named, item["notes"], item["note_ids"])):
+    def is_own(path: str, its_handles: list[str], marks: list[str]) -> bool:
+        if not own_handles.isdisjoint(its_handles):
             return True
         # Many notes share a title, so a mark counts only for one that has left its place.
-        sides = zip(item["notes"], item.get("marks") or [], strict=False)
-        return any(mark in marks and is_gone(path) for path, marks in sides for mark in own_marks)
+        return not own_marks.isdisjoint(marks) and is_gone(path)
 
-    return list(filter(concerns, review_items.whole_items(vault)))
+    def concerns(sides: list[_Side] | None) -> bool:
+        return any(is_own(*side) for side in sides or [])
+
+    known = Cache(kinds.SIDES.path(vault.root, store.state(vault.root).get("generation", "")))
+    found = []
+    for name in review_items.stored_ids(vault):
+        if not concerns(known.get(name, "", partial(_sides_of, vault, name))):
+            continue
+        item = review_items.read(vault, name)
+        if item:
+            known.put(name, "", _sides(item))  # one of its notes may have been moved
+            if concerns(_sides(item)):
+                found.append(item)
+    known.save()
+    return found
+
+
+def _sides_of(vault: Vault, name: str) -> list[_Side] | None:
+    item = review_items.read(vault, name)
+    return _sides(item) if item else None
+
+
+def _sides(item: ReviewItem) -> list[_Side]:
+    sides = zip(item["notes"], item["note_ids"], item.get("marks") or [[], []], strict=False)
+    return [(path, handles(path, note_id), marks) for path, note_id, marks in sides]
 
 
 def _already_decided(item: ReviewItem) -> Refused:

@@ -66,6 +66,10 @@ def path_of(name: str) -> str:
     return kinds.REVIEW.path(name)
 
 
+def id_of(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".json")
+
+
 def is_id(name: str) -> bool:
     return bool(_FILE_NAME.fullmatch(f"{name}.json"))
 
@@ -101,9 +105,9 @@ def _is_whole(item: ReviewItem) -> bool:
     return all(isinstance(text, str) for text in [*texts, *item["notes"], *item["note_ids"]])
 
 
-def _stored_ids(vault: Vault) -> list[str]:
+def stored_ids(vault: Vault) -> list[str]:
     files = local.names(vault.path(FOLDER))
-    return [file.removesuffix(".json") for file in files if _FILE_NAME.fullmatch(file)]
+    return [id_of(file) for file in files if _FILE_NAME.fullmatch(file)]
 
 
 def _read(vault: Vault, name: str) -> bytes | None:
@@ -132,7 +136,7 @@ def latest_id(vault: Vault, name: str) -> str:
 
 
 def whole_items(vault: Vault) -> list[ReviewItem]:
-    parsed = [read(vault, name) for name in _stored_ids(vault)]
+    parsed = [read(vault, name) for name in stored_ids(vault)]
     return [item for item in parsed if item]
 
 
@@ -150,7 +154,7 @@ def undecided_items(note_set: NoteSet) -> list[ReviewItem]:
     """List them with the present paths of their notes. A decided item is read only once."""
     decided = Cache(kinds.DECIDED.inside(note_set.cache))
     found = []
-    for name in _stored_ids(note_set.vault):
+    for name in stored_ids(note_set.vault):
         if decided.find(name, ""):
             continue
         data = _read(note_set.vault, name)

@@ -27,6 +27,12 @@ def record(note_set: NoteSet, raised: int, relations: dict[str, Relations]) -> N
     local.update_json(kinds.AWAITING.inside(note_set.cache), counts)
 
 
+def count_further(cache: str, raised: int) -> None:
+    counts = local.read_json(kinds.AWAITING.inside(cache))
+    counts["decisions"] = counts.get("decisions", 0) + raised
+    local.update_json(kinds.AWAITING.inside(cache), counts)
+
+
 def in_inbox(note_set: NoteSet) -> list[str]:
     prefix = inbox_prefix(note_set.vault)
     # Every search comes here, and most paths need not be folded to rule them out.

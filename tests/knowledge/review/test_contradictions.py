@@ -224,8 +224,8 @@ def test_the_queue_is_read_once_for_all_conflicts_of_a_note(machine, vault, monk
     write_notes(vault, {"one.md": copy, "two.md": copy})
     machine.json("index")
     reads = []
-    whole_items = review_items.whole_items
-    monkeypatch.setattr(review_items, "whole_items", lambda v: reads.append(v) or whole_items(v))
+    stored_ids = review_items.stored_ids
+    monkeypatch.setattr(review_items, "stored_ids", lambda v: reads.append(v) or stored_ids(v))
     added = machine.json("add", "Proxy", "--kind", "dated", stdin="The proxy listens on port 9443.")
     assert len({conflict["id"] for conflict in added["conflicts"]}) == 2
     assert len(reads) == 1
