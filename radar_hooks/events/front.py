@@ -8,8 +8,7 @@ import os
 import sys
 import time
 
-from radar_hooks import folders
-from radar_hooks.runtime import client
+from radar_hooks import bundle
 
 
 def main() -> None:
@@ -18,11 +17,7 @@ def main() -> None:
     gc.disable()  # a hook ends before its garbage matters, and collecting costs it about 2 ms
     try:
         host, event_name, *given_folders = sys.argv[1:]
-        for folder in given_folders:
-            name, _, value = folder.partition("=")
-            if name in folders.VARIABLES:
-                os.environ[name] = value
-        _answer(host, event_name, started)
+        _answer(host, event_name, given_folders, started)
     except OSError:
         pass  # the host has hung up, or the outcome log cannot be written
     except Exception as error:
@@ -33,17 +28,24 @@ def main() -> None:
         os._exit(0)
 
 
-def _answer(host: str, event_name: str, started: float) -> None:
+def _answer(host: str, event_name: str, given_folders: list[str], started: float) -> None:
+    loaded = bundle.use("front")
+    from radar_hooks import folders
+    from radar_hooks.runtime import client
+
+    for folder in given_folders:
+        name, _, value = folder.partition("=")
+        if name in folders.VARIABLES:
+            os.environ[name] = value
     call = client.knock(client.HOOKS)  # first, so that a worker gets ready while we do
     from radar_hooks.hooks.attempt import Attempt
 
+    loaded.close()
     attempt = Attempt(host, event_name, started)
     attempt.ask_kept_worker(call)
     if attempt.is_answered:
         return
     if not client.in_process():
-        from radar_hooks.runtime import bundle
-
         bundle.use(event_name)
     from radar_hooks.hooks import cold
 

@@ -15,6 +15,7 @@ class Job(TypedDict):
     deadline: float  # in seconds since the epoch
     environment: dict[str, str]  # the variables that a shell command may use; only for the guard
     afterwards: list[Callable[[], object]]  # what need not delay the answer
+    slow_to_free: list[object]  # kept until the front is done; a cold worker just exits
 
 
 class Opening(TypedDict):

@@ -83,6 +83,7 @@ class Run:
             "deadline": time.time() + self.deadline - time.monotonic(),
             "environment": {},
             "afterwards": [],
+            "slow_to_free": [],
         }
         if self.kind == "pre-tool":
             job["environment"] = dict(os.environ)

@@ -59,13 +59,13 @@ def serve(
         is_fit = answer(run, data, tell)
         faulthandler.cancel_dump_traceback_later()
         return is_fit
-    from radar_hooks.runtime import bundle
+    from radar_hooks import bundle
 
     loaded = bundle.use(event_name)
     if run.kind == "prompt":
         bundle.import_tantivy()
     answer(run, data, tell)
-    loaded.save()
+    loaded.close()
     return False
 
 

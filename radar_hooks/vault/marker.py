@@ -8,7 +8,6 @@ from radar_hooks.core.errors import BadConfig, Refused, Unreachable, cause
 from radar_hooks.core.fastjson import Json
 from radar_hooks.core.settings import settings
 from radar_hooks.core.store import kinds, local
-from radar_hooks.core.texts import at_desk
 from radar_hooks.vault.traces import placeholders
 
 TYPE_CHECKING = False
@@ -91,6 +90,8 @@ def read_only(root: str) -> Refused:
         from radar_hooks.core.store import copy_status
 
         return copy_status.refusal("write to its folder")
+    from radar_hooks.core.texts import at_desk
+
     said = f"nothing was written: the vault {root} is read-only on this machine"
     return Refused(
         at_desk.VAULT_READ_ONLY.instead_of(said, root=root),
@@ -131,6 +132,8 @@ def _path(root: str) -> str:
 
 
 def _unreachable(root: str, why: str) -> Unreachable:
+    from radar_hooks.core.texts import at_desk  # a cold hook seldom needs it
+
     fix = "Mount the drive. If the vault has moved, run `radar-hooks install --vault FOLDER`."
     if kinds.is_copy(root):
         fix = "It is a copy from the write service. Run `radar-hooks sync` to fetch it again."

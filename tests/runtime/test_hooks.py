@@ -94,21 +94,26 @@ def test_a_child_that_is_no_fork_gives_the_same_bytes(machine):
 
 
 def test_the_front_of_a_warm_hook_imports_next_to_nothing(machine):
-    def imports(*argv):
-        command = [argv[0], "-X", "importtime", *argv[1:]]
-        payload = json.dumps({"prompt": NAS_PROMPT})
-        done = subprocess.run(
-            command, input=payload, env=machine.env, capture_output=True, text=True
-        )
-        return {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    script = (
+        "import os, sys; before = set(sys.modules); leave = os._exit\n"
+        "os._exit = lambda code: (print(*sys.modules.keys() - before, file=sys.stderr), leave(0))\n"
+    )
+    argv = machine.argv("UserPromptSubmit")
+    argv[3] = script + argv[3]
+    payload = json.dumps({"prompt": NAS_PROMPT})
+
+    def imports():
+        done = subprocess.run(argv, input=payload, env=machine.env, capture_output=True, text=True)
+        return set(done.stderr.split())
 
     with with_fault(machine, ""):
-        found = warm_answer(machine, lambda: imports(*machine.argv("UserPromptSubmit")))
-    ours = ("", ".folders", ".events", ".events.front")
+        found = warm_answer(machine, imports)
+    ours = ("", ".bundle", ".folders", ".events", ".events.front")
     ours += (".hooks", ".hooks.attempt", ".runtime")
     ours += (".runtime.channel", ".runtime.client", ".runtime.rights")
     allowed = {"gc", "select", "_socket", *[f"radar_hooks{name}" for name in ours]}
-    assert found - imports(sys.executable, "-I", "-c", "pass") <= allowed
+    assert "radar_hooks.hooks.attempt" in found
+    assert found <= allowed
 
 
 def test_conversations_stay_apart_on_both_paths(machine):

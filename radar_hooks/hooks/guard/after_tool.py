@@ -8,7 +8,6 @@ from radar_hooks.core import text
 from radar_hooks.core.errors import RadarError
 from radar_hooks.core.store import kinds, local, receipts
 from radar_hooks.hooks.guard import snapshots
-from radar_hooks.vault import marker
 from radar_hooks.vault.traces import away
 
 TYPE_CHECKING = False
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
     from radar_hooks.vault.context import Context
+    from radar_hooks.vault.marker import Vault
 
 _LATELY = 120  # seconds, for a call that had no first hook
 _MAX_WARNINGS = 8
@@ -128,14 +128,14 @@ def _save(context: Context, note: str, before: bytes) -> str:
     )
 
 
-def _content(vault: marker.Vault, note: str) -> bytes | None:
+def _content(vault: Vault, note: str) -> bytes | None:
     try:
         return local.read_bytes(away.place(vault.root, note))
     except FileNotFoundError:
         return None
 
 
-def _replaced_versions(vault: marker.Vault, note: str) -> Iterator[bytes]:
+def _replaced_versions(vault: Vault, note: str) -> Iterator[bytes]:
     """Yield what our own commands, here or elsewhere, have replaced, the newest first."""
     from radar_hooks.vault.copies import versions
 

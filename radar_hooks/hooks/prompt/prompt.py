@@ -54,7 +54,7 @@ def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
     once = Once()
     count = len(vaults.all)
     recalled = vaults.each(lambda one: _recall(one, event, job, histories[one], once, count))
-    job["afterwards"].append(recalled.clear)  # closing an index takes time
+    job["slow_to_free"].append(recalled)  # closing an index takes time
     if wants_note and recalled:
         blocks.append(remember.line(lesson, recalled))
     lines, shown = together.render(recalled)
