@@ -28,9 +28,11 @@ _RESERVE_SECONDS = 0.08  # for putting the answers together and handing them ove
 
 
 class Vaults:
-    def __init__(self, context: Context, job: Job, step: str = "recall") -> None:
+    def __init__(
+        self, context: Context, job: Job, step: str = "recall", among: list[Context] | None = None
+    ) -> None:
         self.first = context
-        self.all = context.in_scope()
+        self.all = among or context.in_scope()
         self.are_several = len(self.all) > 1
         self.deadline = job["deadline"]  # for the work on any one vault
         self.failures: dict[str, HookResult] = {}  # by the vault's folder

@@ -14,10 +14,27 @@ _SHARE = 0.8  # of the time that is left
 
 
 def run(context: Context, job: Job, step: str, work: Callable[[], HookResult]) -> HookResult:
+    """Do work that touches the first vault alone."""
+    return each(context, job, step, lambda _: work(), [context])[0]
+
+
+def each(
+    context: Context,
+    job: Job,
+    step: str,
+    work: Callable[[Context], HookResult],
+    among: list[Context],
+) -> list[HookResult]:
+    """Return what the work came to on each of these vaults. With no added vault, errors rise."""
     if not context.config["vaults"]:
-        return work()
+        return [work(one) for one in among]
     from radar_hooks.hooks import across
 
-    vaults = across.Vaults(context, job, step)
-    found = vaults.each(lambda _: work(), [context], _SHARE)
-    return found.get(context) or vaults.failures.get(context.root, {"outcome": "timeout"})
+    vaults = across.Vaults(context, job, step, context.vaults())
+    found = vaults.each(work, among, _SHARE)
+    late: HookResult = {"outcome": "timeout"}
+    return [found.get(one) or vaults.failures.get(one.root, late) for one in among]
+
+
+def first_failure(results: list[HookResult]) -> HookResult:
+    return next((result for result in results if result["outcome"] != "ok"), {"outcome": "ok"})

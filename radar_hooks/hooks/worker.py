@@ -10,7 +10,7 @@ import time
 from radar_hooks import hosts
 from radar_hooks.core import fastjson, outcomes
 from radar_hooks.core.errors import BadConfig, Bug, Crashed, RadarError
-from radar_hooks.hooks import apart, attempt, stalls
+from radar_hooks.hooks import attempt, stalls
 from radar_hooks.hooks.run import Run, log_own_bug, with_draft
 
 TYPE_CHECKING = False
@@ -145,12 +145,7 @@ def handle(
         from radar_hooks.hooks.guard import before_tool
         from radar_hooks.hooks.tool import triggered
 
-        guarded = apart.run(
-            context,
-            job,
-            "guard",
-            lambda: before_tool.handle(context, event, job["environment"], job["probe"]),
-        )
+        guarded = before_tool.handle(context, event, job)
         if "deny" in guarded:
             return guarded
         held = triggered.hold(context, event, job)

@@ -21,8 +21,10 @@ def is_current(thorough: bool = not ASKING_IS_SLOW) -> bool:
 def check(thorough: bool = not ASKING_IS_SLOW) -> None:
     """For a server that a person or a host has started, and that only they can start again."""
     if not is_current(thorough):
+        from radar_hooks.core.texts import at_desk
+
         raise Unreachable(
-            "radar-hooks was upgraded; restart",
+            at_desk.UPGRADED.instead_of("radar-hooks was upgraded; restart"),
             "Start the MCP server, the desk or the service again. Nothing was written.",
         )
 

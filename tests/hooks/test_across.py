@@ -247,3 +247,41 @@ def test_a_vault_that_stalls_silences_no_other(fresh_machine, own, team, drives,
     drive.set("stall", False)
     wait_for(lambda: machine.ask(BOTH).count("\n- ") == 2)
     machine.settle()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stalled", ["own", "team"])
+def test_a_vault_that_stalls_lays_no_other_open(fresh_machine, own, team, drives, stalled):
+    machine = fresh_machine
+    folders = {"own": own, "team": team}
+    drive = drives.mount(folders.pop(stalled))
+    set_up(machine, **folders, **{stalled: drive.path})
+    (well,) = folders.values()
+    (machine.project / "far").symlink_to(drive.path)
+    (machine.project / "near").symlink_to(well)
+    machine.run("config", "deadline_ms", 4000)
+
+    def told(command, event="PreToolUse"):
+        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": "t"}
+        return machine.hook(event, session_id="s", **call).stdout.decode()
+
+    drive.set("stall")
+    for _ in range(2):  # the first waits for the drive, and the second skips it
+        assert "deny" in told(f"rm '{drive.path}/r.md' '{well}/r.md'")
+    assert "deny" in told("rm near/r.md")
+    told("rm far/r.md")  # only the drive could tell where this leads
+    assert "deny" in told(f"rm '{well}/r.md'")
+    script = f"python3 edit.py '{drive.path}/r.md' '{well}/r.md'"
+    assert "deny" not in told(script)
+    (well / "r.md").write_text("")
+    assert "r.md lost" in told(script, "PostToolUse")
+    drive.set("stall", False)
+    wait_for(lambda: "deny" in told("rm far/r.md") and "deny" in told(f"rm '{drive.path}/r.md'"))
+    machine.settle()
+
+
+def test_a_link_from_one_vault_into_another_is_guarded(both, own, team):
+    (own / "theirs").symlink_to(team)
+    for command in (f"rm '{own}/theirs/r.md'", f"cp '{own}/r.md' '{team}'"):
+        done = both.hook("PreToolUse", tool_name="Bash", tool_input={"command": command})
+        assert "team:r.md" in done.stdout.decode()

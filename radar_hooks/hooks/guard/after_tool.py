@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 
 from radar_hooks.core import text
-from radar_hooks.core.errors import RadarError
 from radar_hooks.core.store import kinds, local, receipts
+from radar_hooks.hooks import apart
 from radar_hooks.hooks.guard import snapshots
 from radar_hooks.vault.traces import away
 
@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from radar_hooks.hooks.records import Job
     from radar_hooks.hosts.records import HookEvent
     from radar_hooks.hosts.results import HookResult
     from radar_hooks.vault.context import Context
@@ -24,20 +25,17 @@ _MAX_WARNINGS = 8
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
-def handle(context: Context, event: HookEvent) -> HookResult:
-    warnings = []
-    failure = None
-    for one in context.vaults():
-        try:
-            warnings += _warnings(one, event)
-        except (RadarError, OSError) as error:
-            failure = error  # a vault that is away must not hide a loss in another
-    if warnings:
-        lines = [f"radar-hooks: {warning}" for warning in warnings[:_MAX_WARNINGS]]
-        return {"outcome": "warned", "context": "\n".join(lines)}
-    if failure:
-        raise failure
-    return {"outcome": "ok"}
+def handle(context: Context, event: HookEvent, job: Job) -> HookResult:
+    def check(one: Context) -> HookResult:
+        lines = [f"radar-hooks: {warning}" for warning in _warnings(one, event)]
+        return {"outcome": "warned", "context": "\n".join(lines)} if lines else {"outcome": "ok"}
+
+    # A vault that is away or stalls must not hide a loss in another.
+    results = apart.each(context, job, "guard", check, context.vaults())
+    told = [line for result in results for line in result.get("context", "").splitlines()]
+    if told:
+        return {"outcome": "warned", "context": "\n".join(told[:_MAX_WARNINGS])}
+    return apart.first_failure(results)
 
 
 def _warnings(context: Context, event: HookEvent) -> list[str]:

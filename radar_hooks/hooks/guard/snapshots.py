@@ -24,21 +24,30 @@ class Snapshot:
         self.notes = notes
 
 
-def take(root: str, event: HookEvent, protected: ProtectedPaths, effects: Effects) -> None:
-    notes = _named_notes(protected, effects)
-    if not notes and not effects.calls_radar_hooks:
-        return
-    stem = _stem(root, event)
-    kept: list[str] = []
-    for note in notes:
+def read(protected: ProtectedPaths, effects: Effects) -> dict[str, bytes]:
+    found = {}
+    for note in _named_notes(protected, effects):
         file = protected.reach_vault().path(note)
         try:
             if os.path.getsize(file) <= _MAX_BYTES:
-                local.write_bytes(f"{stem}.{len(kept)}", local.read_bytes(file))
-                kept.append(note)
+                found[note] = local.read_bytes(file)
         except OSError:
             continue
-    record = {"at": time.time(), "notes": kept, "ours": effects.calls_radar_hooks}
+    return found
+
+
+def store(root: str, event: HookEvent, notes: dict[str, bytes], calls_radar_hooks: bool) -> None:
+    if not notes and not calls_radar_hooks:
+        return
+    stem = _stem(root, event)
+    kept: list[str] = []
+    for note, content in notes.items():
+        try:
+            local.write_bytes(f"{stem}.{len(kept)}", content)
+            kept.append(note)
+        except OSError:
+            continue
+    record = {"at": time.time(), "notes": kept, "ours": calls_radar_hooks}
     local.write_json(f"{stem}.json", record)
 
 

@@ -24,7 +24,7 @@ _ECHO_CHARS = 30  # a line that ends as the command has it is no error, but a co
 def handle(
     context: Context, event: HookEvent, job: Job, send_draft: Callable[[HookResult], None]
 ) -> HookResult:
-    result = apart.run(context, job, "guard", lambda: after_tool.handle(context, event))
+    result = after_tool.handle(context, event, job)
     for step in (triggered.notes_after, _about_command):
         if "context" in result:
             send_draft(result)  # it must arrive even if the rest fails or is late

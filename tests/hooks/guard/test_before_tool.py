@@ -113,7 +113,8 @@ def judge(tmp_path):
         )
         context = Context.of(vault)
         # The process has another HOME, so a guard that read its own environment would fail here.
-        return before_tool.handle(context, event, {"HOME": str(tmp_path)}, probe=True).get("deny")
+        job = {"environment": {"HOME": str(tmp_path)}, "probe": True}
+        return before_tool.handle(context, event, job).get("deny")
 
     return reason
 
