@@ -37,4 +37,7 @@ def each(
 
 
 def first_failure(results: list[HookResult]) -> HookResult:
-    return next((result for result in results if result["outcome"] != "ok"), {"outcome": "ok"})
+    for result in results:
+        if result["outcome"] != "ok":
+            return result
+    return {"outcome": "ok"}
