@@ -30,6 +30,8 @@ ignore = []
 
 def prepare(root: str, create: bool, dry_run: bool, read_only: bool = False) -> list[str]:
     """Return the steps that were taken, or would be."""
+    if not read_only:
+        marker.refuse_way_into_copy(root)
     vault = marker.Vault(root, {})
     if os.path.exists(vault.path(marker.MARKER)) or marker.is_awaited(root):
         marker.reach(root)

@@ -83,6 +83,16 @@ class Vault:
     def require_writable(self) -> None:
         if self.viewer.is_read_only or kinds.is_copy(self.root):
             raise read_only(self.root)
+        refuse_way_into_copy(self.root)
+
+
+def refuse_way_into_copy(root: str) -> None:
+    """What is written there would reach no other machine, and the next update would undo it."""
+    if kinds.leads_into_copy(root):
+        raise Refused(
+            f"cannot use {root} as a vault: it leads into the read-only copy of a service's vault",
+            "Leave out --vault and RADAR_VAULT, so that writes go through the service.",
+        )
 
 
 def read_only(root: str) -> Refused:

@@ -342,6 +342,9 @@ MACHINES = Kind(RADAR, "machines/{machine}.json", PATHS, "Each machine's status.
 ALARMS = Kind(RADAR, "alarms/{about}.json", PATHS, "What needs a person.")
 JANITOR_HISTORY = Kind(RADAR, "janitor/{machine}.json", PATHS, "The janitor's repairs.")
 REDACTIONS = Kind(RADAR, "redacted", NOTHING, "The sign that tells every machine of a redaction.")
+IGNORED_SOURCES = Kind(
+    RADAR, "ignored-sources", NOTHING, "Only in a copy: hashes of cited paths under `ignore`."
+)
 WRITE_PROBE = Kind(RADAR, "probe-{token}", NOTHING, "A trial write of `doctor`.")
 GIT_RULES = Kind(
     ANY_FOLDER,
@@ -360,6 +363,11 @@ PROJECT_PAGE = Kind(REPORTS, "project-{name}.md", TEXT, "Where a project stands.
 def is_copy(root: str) -> bool:
     """The path alone decides, so no drive is asked and no lost file makes a copy writable."""
     return os.path.basename(os.path.dirname(root)) == COPY.name.partition("/")[0]
+
+
+def leads_into_copy(folder: str) -> bool:
+    """Unlike `is_copy`, this follows links, and so asks the drive."""
+    return COPY.name.partition("/")[0] in os.path.realpath(folder).split(os.sep)
 
 
 def every() -> list[Kind]:

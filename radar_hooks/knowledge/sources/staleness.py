@@ -9,7 +9,7 @@ from radar_hooks.core.errors import RadarError
 from radar_hooks.core.git import git
 from radar_hooks.core.store import kinds
 from radar_hooks.core.store.cache import Cache
-from radar_hooks.knowledge.sources import fingerprints, parse
+from radar_hooks.knowledge.sources import fingerprints, ignored_sources, parse
 from radar_hooks.vault.files import listing
 from radar_hooks.vault.names import names
 from radar_hooks.vault.note_set import NoteSet
@@ -42,6 +42,7 @@ class Comparison:
         self._notes = notes
         self._cache = Cache(kinds.CITED.inside(notes.cache))  # a source is read when it has changed
         self._behind: dict[tuple[str, str, str], bool] = {}  # not stored, since a pull changes it
+        self._ignored = ignored_sources.read(notes.vault)
         self.links: list[Link] = []
         for path, facts in notes.facts.items():
             self.links += [Link(path, source) for source in facts.get("_sources", ())]
@@ -69,6 +70,9 @@ class Comparison:
         found = self._notes.find(target, link.source.get("note", ""), beside=link.path)
         if not found and not version and not listing.is_note(target):
             link.unchecked = "it names no note"  # such as the title of a book
+            return
+        if not found and ignored_sources.key(target) in self._ignored:
+            link.unchecked = "the vault's `ignore` setting keeps that note from this copy"
             return
         path = found or names.confined(vault, names.with_suffix(target.lstrip("/")))
         link.target = path

@@ -33,7 +33,14 @@ RECORD_FOLDERS = (
     kinds.MACHINES,
     kinds.ALARMS,
 )
-_RECORDS = (*RECORD_FOLDERS, kinds.MARKER, kinds.VAULT_ID, kinds.MUTED, kinds.REDACTIONS)
+_RECORDS = (
+    *RECORD_FOLDERS,
+    kinds.MARKER,
+    kinds.VAULT_ID,
+    kinds.MUTED,
+    kinds.REDACTIONS,
+    kinds.IGNORED_SOURCES,
+)
 
 
 class Changes(TypedDict):

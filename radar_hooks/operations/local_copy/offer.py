@@ -17,6 +17,8 @@ from radar_hooks.core.store import kinds, local, survey
 from radar_hooks.index import store
 from radar_hooks.index.build import indexer
 from radar_hooks.index.fresh.recent_writes import is_reached_directly
+from radar_hooks.knowledge.catalog import index
+from radar_hooks.knowledge.sources import ignored_sources
 from radar_hooks.operations.local_copy import manifest
 from radar_hooks.operations.local_copy.manifest import Batch, Changes, File, Manifest
 from radar_hooks.vault import identity, marker, muted
@@ -91,6 +93,8 @@ def _composed(vault: Vault, notes: Collection[str]) -> dict[str, str]:
     left_out = sorted(muted.paths(vault).intersection(notes))
     if left_out:
         composed[muted.FILE] = "".join(f"{path}\n" for path in left_out)
+    if vault.settings["ignore"]:
+        composed[ignored_sources.FILE] = ignored_sources.listed(index.note_set(vault))
     for file, filters in excluded.read(vault, store.editor_filters(vault.root)).filters.items():
         if filters:
             composed[file] = excluded.as_settings(file, filters)

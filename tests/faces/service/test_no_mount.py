@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+from support.machine import write_notes
 from support.service import Service
 
 QUESTION = "when does the zebrafish backup run?"
@@ -93,3 +94,35 @@ def test_a_title_leads_to_a_scoped_note_only_from_its_project(laptop, vault):
             done = laptop.run("append", name, stdin=f"From {project} by {name}.", code=code)
             assert ("clients/" in done.stdout + done.stderr) == (project == "warehouse")
     assert note.read_text().count("From warehouse") == 2 and "website" not in note.read_text()
+
+
+def test_an_ignored_source_is_unchecked_and_a_deleted_one_is_gone(machine, laptop, vault):
+    write_notes(
+        vault, dict.fromkeys(["diary/day.md", "diary/old.md", "plan.md"], "# A\n\nWombat\n")
+    )
+    for source in ("diary/day", "diary/old", "plan"):
+        header = f"---\nsources:\n  - resource: /{source}.md\n---\n"
+        write_notes(vault, {f"from {source.replace('/', ' ')}.md": f"{header}It rests on that.\n"})
+    write_notes(vault, {".radar/vault.toml": 'format = 2\nignore = ["diary/"]\n'})
+    (vault / "diary/old.md").unlink()
+    (vault / "plan.md").unlink()
+    laptop.run("sync")
+    stale = laptop.json("stale", code=None)
+    assert [(item["source"], item["change"]) for item in stale["items"]] == [("plan.md", "is gone")]
+    assert sorted(item["source"] for item in stale["unchecked"]) == ["diary/day.md", "diary/old.md"]
+    assert not holding(laptop.home, b"Wombat")
+
+
+def test_a_link_to_the_copy_is_not_written_to(machine, laptop):
+    (copy,) = (laptop.state / "radar-service-copies").iterdir()
+    link = laptop.home / "notes"
+    link.symlink_to(copy)
+    before = sorted(copy.rglob("*"))
+    by_link = {"RADAR_VAULT": str(link)}
+    adding = machine.run("add", "Lost", "--kind", "dated", stdin="Text.", env=by_link, code=1)
+    assert "read-only copy" in adding.stderr
+    for folder in (link, link / "dev"):
+        done = laptop.run("install", "--vault", folder, "--host", "claude", code=1)
+        assert "read-only copy" in done.stderr
+    machine.run("doctor", env=by_link, code=None)
+    assert sorted(copy.rglob("*")) == before
