@@ -68,7 +68,8 @@ def edit(machine: Client, note: str, line: str, save: editors.Save) -> bool:
 
 
 def hold_open(machine: Client, note: str) -> None:
-    with local.open_to_read(str(machine.path(note))) as file:
+    local.read_bytes(str(machine.path(note)))  # this waits for a client that holds an older file
+    with open(machine.path(note)) as file:
         file.read()
         freeze()
 
@@ -205,6 +206,25 @@ def just_replaced(kind: str) -> Iterator[str]:
             yield f"with the options {options!r}: {found.why}"
 
 
+def replaced_while_open(kind: str) -> Iterator[str]:
+    """A program on each machine keeps the note open while both write, at once and after pauses."""
+    a, b, server = vault(kind)
+    entries = []
+    with held_open("log.md", a, b):
+        for writer, pause in [(a, 0), (b, 2), (a, 2), (b, 0), (b, 2), (a, 0), (a, 0), (b, 2)]:
+            time.sleep(pause)
+            entries.append(f"Entry {len(entries)}.")
+            writer.do(oracle.alarms_after_doctor, writer.root)  # it reads the displaced files
+            answer = writer.do(writer.append, entries[-1])
+            note = get(server / "log.md")
+            if isinstance(answer, Failed) or any(note.count(one) != 1 for one in entries):
+                yield f"on {writer.name}: {answer}; the note holds {note!r}"
+                return
+    told = b.do(oracle.alarms_after_doctor, b.root)
+    if told:
+        yield f"a false alarm: {told}"
+
+
 def last_instant(kind: str) -> Iterator[str]:
     """An editor on b saves in each way, before each step of a's that renames or links the note."""
     a, b, server = vault(kind)
@@ -296,14 +316,17 @@ def move_onto_a_new_note(kind: str) -> Iterator[str]:
 
 
 def released_lock(kind: str) -> Iterator[str]:
-    """a holds a lock for a second while two writers on b wait. Both get it soon afterwards."""
+    """a holds a lock for two seconds while two writers on b wait. Both get it soon afterwards."""
     a, b, _ = vault(kind)
-    holders = [a.start(hold_lock, a, lambda: time.sleep(1))]
+    holders = [a.start(hold_lock, a, lambda: time.sleep(2))]
     time.sleep(0.5)
     holders += [b.start(hold_lock, b, lambda: None) for _ in range(2)]
     answers = [one.result() for one in holders]
-    if any(isinstance(one, Failed) or one[0] > 3 for one in answers):
+    if any(isinstance(one, Failed) or one[0] > 4 for one in answers):
         yield f"seconds waited, and whether it was kept: {answers}"
+    mounts = get(Path("/proc/mounts")).splitlines()
+    if any(" cifs " in mount and ",serverino," not in mount for mount in mounts):
+        yield "a client no longer trusts the server's file numbers"
 
 
 def frozen_holder(kind: str) -> Iterator[str]:
@@ -325,6 +348,7 @@ def frozen_holder(kind: str) -> Iterator[str]:
 
 CHECKS = [
     open_note,
+    replaced_while_open,
     last_instant,
     save_after_our_write,
     write_after_a_save,

@@ -42,6 +42,21 @@ def make_parent(path: str) -> None:
         os.makedirs(folder, mode=0o700, exist_ok=True)
 
 
+def own_handle(path: str) -> int:
+    """Return a flag that means nothing for reading, but keeps Linux's SMB client from sharing.
+
+    It lends out any handle with equal flags on the file that once had this name. That may be
+    another program's, or ours from reading the displaced file among our copies.
+    """
+    if sys.platform != "linux":
+        return 0
+    return os.O_DSYNC if ".radar" in path else os.O_SYNC
+
+
+def _opener(path: str, flags: int) -> int:
+    return os.open(path, flags | own_handle(path))
+
+
 def open_to_read(path: str) -> FileIO:
     """Linux's SMB client refuses a name while it still holds the file that had it before.
 
@@ -49,13 +64,13 @@ def open_to_read(path: str) -> FileIO:
     """
     for pause in _PAUSES_FOR_SMB:
         try:
-            return open(path, "rb", buffering=0)
+            return open(path, "rb", buffering=0, opener=_opener)
         except OSError as error:
             if error.errno != errno.EINVAL or sys.platform != "linux":
                 raise
         os.listdir(os.path.dirname(path))  # as a rule, this makes it forget that file
         time.sleep(pause)
-    return open(path, "rb", buffering=0)
+    return open(path, "rb", buffering=0, opener=_opener)
 
 
 def read_bytes(path: str) -> bytes:

@@ -1,7 +1,7 @@
 """One lock per file, on the shared drive.
 
 A lock is a folder, since every server makes a folder only once and no client keeps one open. Its
-holder makes a token folder inside and renames that every second. A waiter that sees the same token
+holder makes a token folder inside and replaces that every second. A waiter that sees the same token
 for `STALE` seconds on its own monotonic clock removes it, so no two clocks are ever compared.
 """
 
@@ -90,7 +90,7 @@ class _Claim:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._name = f"{_processes_key()}-{os.getpid()}-{os.urandom(4).hex()}"
-        self._renaming = threading.Lock()  # a listing could miss the token meanwhile
+        self._renewing = threading.Lock()  # a listing could miss the token meanwhile
 
     def take(self) -> bool:
         try:
@@ -141,14 +141,19 @@ class _Claim:
         return [token for token in _tokens(self._folder) if token.startswith(self._name)]
 
     def is_ours(self) -> bool:
-        with self._renaming:
+        with self._renewing:
             return bool(self._own())
 
     def renew(self, beats: int) -> None:
-        following = os.path.join(self._folder, f"{self._name}.{beats}")
-        with self._renaming, contextlib.suppress(OSError):
+        """A renamed folder would make a waiter's SMB client distrust the server's file numbers."""
+        following = f"{self._name}.{beats}"
+        with self._renewing, contextlib.suppress(OSError):
             for token in self._own():
-                os.rename(os.path.join(self._folder, token), following)
+                os.mkdir(os.path.join(self._folder, following))
+                try:
+                    os.rmdir(os.path.join(self._folder, token))
+                except OSError:  # a waiter has taken the lock meanwhile
+                    _clear(self._folder, [following])
 
     def release(self) -> None:
         """It cannot fail: the write stands, and a lock that is left behind is taken over."""

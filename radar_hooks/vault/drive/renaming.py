@@ -6,6 +6,7 @@ import errno
 import os
 import sys
 
+from radar_hooks.core.folding import fold
 from radar_hooks.core.store import local
 from radar_hooks.vault.drive import windows_acl
 
@@ -57,6 +58,14 @@ def to_free_name(source: str, target: str) -> None:
         return
     try:
         os.link(source, target)  # the server checks the name, whatever our client has cached
+    except FileExistsError:
+        if not _is_ghost(target):
+            raise
+        # To the client another letter case is another name, while the server checks the same one.
+        respelt = target[:-1] + target[-1].swapcase()
+        os.link(source, respelt)
+        os.rename(respelt, target)
+        local.remove(source)
     except OSError as error:
         if error.errno not in _UNSUPPORTED:
             raise
@@ -66,6 +75,12 @@ def to_free_name(source: str, target: str) -> None:
         os.rename(source, target)
     else:
         local.remove(source)
+
+
+def _is_ghost(file: str) -> bool:
+    """Linux's SMB client shows a free name as taken while a program holds the file that had it."""
+    folder, name = os.path.split(file)
+    return windows_acl.is_smb(folder) and fold(name) not in map(fold, local.names(folder))
 
 
 def look_up_again(file: str) -> None:

@@ -6,6 +6,7 @@ import os
 import posixpath
 from collections.abc import Iterator, Mapping
 
+from radar_hooks.core.store import local
 from radar_hooks.vault.files import pool, reading
 from radar_hooks.vault.marker import Vault
 
@@ -77,7 +78,7 @@ def _read_group(vault: Vault, paths: list[str], sizes: Mapping[str, int]) -> lis
 def _read_file(name: str, size: int, folder: int | None) -> Content:
     """The built-in `open` and `read` would ask the drive four more times."""
     try:
-        file = os.open(name, _READING, dir_fd=folder)
+        file = os.open(name, _READING | local.own_handle(name), dir_fd=folder)
         try:
             data = os.read(file, size + 1)
             if len(data) == size:

@@ -143,6 +143,23 @@ def test_a_slow_but_living_holder_keeps_its_lock(folder, monkeypatch):
     assert (folder / "n.md").read_bytes() == b"old\nnew\n"
 
 
+def test_a_heartbeat_that_comes_after_a_takeover_leaves_the_new_holder_alone(tmp_path, monkeypatch):
+    held = tmp_path / "n.lock"
+    claim = lock._Claim(str(held))
+    assert claim.take()
+    mkdir = os.mkdir
+
+    def after_a_takeover(path):
+        (token,) = held.iterdir()
+        token.rename(held / "other.0")
+        mkdir(path)
+
+    monkeypatch.setattr(os, "mkdir", after_a_takeover)
+    claim.renew(1)
+    assert not claim.is_ours()
+    assert [token.name for token in held.iterdir()] == ["other.0"]
+
+
 def test_versions_are_kept_for_rewrites_only_and_bounded(folder):
     vault = Vault(str(folder), {})
     append(folder)
