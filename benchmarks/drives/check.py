@@ -195,7 +195,7 @@ def just_replaced(kind: str) -> Iterator[str]:
         a.path("log.md").rename(a.path("log.md~"))
         a.path("log.md").write_text(TYPED)
 
-    # An SMB client stops using the server's file numbers by itself, if two of them collide.
+    # An SMB client drops the server's file numbers by itself, once it meets a renamed folder.
     for options in ["noserverino", ""] if kind == "smb" else [""]:
         drive("mount", kind, "b", options)
         a, b, _ = vault(kind)
@@ -206,23 +206,28 @@ def just_replaced(kind: str) -> Iterator[str]:
             yield f"with the options {options!r}: {found.why}"
 
 
-def replaced_while_open(kind: str) -> Iterator[str]:
-    """A program on each machine keeps the note open while both write, at once and after pauses."""
-    a, b, server = vault(kind)
+def in_turn(kind: str) -> Iterator[str]:
+    """Both write by turns, at once and after pauses. Then again, with the note open on each."""
+    for note in ("", "log.md"):
+        a, b, server = vault(kind)
+        with held_open(note, a, b):
+            yield from _write_in_turn(a, b, server)
+        told = b.do(oracle.alarms_after_doctor, b.root)
+        if told:
+            yield f"a false alarm: {told}"
+
+
+def _write_in_turn(a: Client, b: Client, server: Path) -> Iterator[str]:
     entries = []
-    with held_open("log.md", a, b):
-        for writer, pause in [(a, 0), (b, 2), (a, 2), (b, 0), (b, 2), (a, 0), (a, 0), (b, 2)]:
-            time.sleep(pause)
-            entries.append(f"Entry {len(entries)}.")
-            writer.do(oracle.alarms_after_doctor, writer.root)  # it reads the displaced files
-            answer = writer.do(writer.append, entries[-1])
-            note = get(server / "log.md")
-            if isinstance(answer, Failed) or any(note.count(one) != 1 for one in entries):
-                yield f"on {writer.name}: {answer}; the note holds {note!r}"
-                return
-    told = b.do(oracle.alarms_after_doctor, b.root)
-    if told:
-        yield f"a false alarm: {told}"
+    for writer, pause in zip(itertools.cycle([a, b]), [0, 2, 2, 0, 0, 0, 0, 2]):
+        time.sleep(pause)
+        entries.append(f"Entry {len(entries)}.")
+        writer.do(oracle.alarms_after_doctor, writer.root)  # it reads the displaced files
+        answer = writer.do(writer.append, entries[-1])
+        note = get(server / "log.md")
+        if isinstance(answer, Failed) or any(note.count(one) != 1 for one in entries):
+            yield f"on {writer.name}: {answer}; the note holds {note!r}"
+            return
 
 
 def last_instant(kind: str) -> Iterator[str]:
@@ -348,7 +353,7 @@ def frozen_holder(kind: str) -> Iterator[str]:
 
 CHECKS = [
     open_note,
-    replaced_while_open,
+    in_turn,
     last_instant,
     save_after_our_write,
     write_after_a_save,

@@ -42,19 +42,20 @@ def make_parent(path: str) -> None:
         os.makedirs(folder, mode=0o700, exist_ok=True)
 
 
-def own_handle(path: str) -> int:
-    """Return a flag that means nothing for reading, but keeps Linux's SMB client from sharing.
+def own_handle(path: str, flags: int, folder: int | None = None) -> int:
+    """Open a file for reading. The two additions have no effect but on Linux's SMB client.
 
-    It lends out any handle with equal flags on the file that once had this name. That may be
-    another program's, or ours from reading the displaced file among our copies.
+    That lends out any handle with equal flags on the file that once had this name, even after
+    another machine has replaced it. And it keeps a handle after its close, unless it saw a lock.
     """
     if sys.platform != "linux":
-        return 0
-    return os.O_DSYNC if ".radar" in path else os.O_SYNC
-
-
-def _opener(path: str, flags: int) -> int:
-    return os.open(path, flags | own_handle(path))
+        return os.open(path, flags, dir_fd=folder)
+    handle = os.open(path, flags | os.O_SYNC, dir_fd=folder)
+    try:
+        os.lockf(handle, os.F_ULOCK, 0)
+    except OSError:
+        pass  # the drive has no locks
+    return handle
 
 
 def open_to_read(path: str) -> FileIO:
@@ -64,13 +65,13 @@ def open_to_read(path: str) -> FileIO:
     """
     for pause in _PAUSES_FOR_SMB:
         try:
-            return open(path, "rb", buffering=0, opener=_opener)
+            return open(path, "rb", buffering=0, opener=own_handle)
         except OSError as error:
             if error.errno != errno.EINVAL or sys.platform != "linux":
                 raise
         os.listdir(os.path.dirname(path))  # as a rule, this makes it forget that file
         time.sleep(pause)
-    return open(path, "rb", buffering=0, opener=_opener)
+    return open(path, "rb", buffering=0, opener=own_handle)
 
 
 def read_bytes(path: str) -> bytes:

@@ -78,7 +78,7 @@ def _read_group(vault: Vault, paths: list[str], sizes: Mapping[str, int]) -> lis
 def _read_file(name: str, size: int, folder: int | None) -> Content:
     """The built-in `open` and `read` would ask the drive four more times."""
     try:
-        file = os.open(name, _READING | local.own_handle(name), dir_fd=folder)
+        file = local.own_handle(name, _READING, folder)
         try:
             data = os.read(file, size + 1)
             if len(data) == size:

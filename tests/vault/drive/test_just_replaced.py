@@ -11,6 +11,8 @@ import time
 
 import pytest
 
+from radar_hooks.core.store import local
+from radar_hooks.vault.drive import renaming, windows_acl
 from radar_hooks.vault.files import contents
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.writing import write
@@ -60,3 +62,19 @@ def test_a_note_is_used_once_the_client_lets_go_of_the_old_file(refusing, use, s
 def test_a_refusal_that_stays_is_raised(refusing):
     with pytest.raises(OSError, match="Invalid argument"):
         write.read(refusing(60), "n.md")
+
+
+@pytest.mark.parametrize("listed", [[], ["N.md"]])
+def test_a_name_that_only_the_client_sees_is_free(tmp_path, monkeypatch, listed):
+    """The listing comes from the server, while `link` asks the client first."""
+    (tmp_path / "n.md").write_bytes(b"ghost")
+    (tmp_path / "temp").write_bytes(TEXT)
+    monkeypatch.setattr(windows_acl, "is_smb", lambda _: True)
+    monkeypatch.setattr(local, "names", lambda _: listed)
+    if listed:
+        with pytest.raises(FileExistsError):
+            renaming.to_free_name(str(tmp_path / "temp"), str(tmp_path / "n.md"))
+        assert (tmp_path / "n.md").read_bytes() == b"ghost"
+    else:
+        renaming.to_free_name(str(tmp_path / "temp"), str(tmp_path / "n.md"))
+        assert {one.name: one.read_bytes() for one in tmp_path.iterdir()} == {"n.md": TEXT}
