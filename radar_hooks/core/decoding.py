@@ -45,6 +45,16 @@ class Decoded:
             errors = "surrogatepass"
         return self.bom + raw.encode(self.encoding, errors)
 
+    def encode_or_utf8(self, raw: str) -> bytes:
+        """Keep the encoding only if the text is then read back as it is."""
+        try:
+            data = self.encode(raw)
+            if decode(data).raw == raw:
+                return data
+        except ValueError:
+            pass  # the encoding lacks a character
+        return raw.encode()
+
 
 def readable(text: str) -> str:
     """Return the text without surrogates, which Tantivy and terminals refuse.

@@ -594,3 +594,23 @@ def test_a_folder_that_is_ignored_on_one_clone_only_is_reported(shared):
     git(alpha.clone, "commit", "-qam", "Hide the diary")
     alpha.run("sync")
     assert git_checks(alpha) == [(True, "level with its remote")]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("committed", "saved"),
+    [("utf-8", "cp1252"), ("utf-8", "utf-16"), ("cp1252", "utf-8"), ("utf-16", "utf-16")],
+)
+def test_entries_in_a_draft_are_committed_in_the_notes_encoding(
+    shared, only_by_hand, committed, saved, newline
+):
+    text = "# Größe\n\nÜber Äpfel.\n\n## Log\n\nAlt.\n\n## Ende\n\nSchluss.\n"
+    alpha = shared.start({"n.md": text.encode(committed)}).machine("alpha")
+    draft = text.replace("Äpfel", "DRAFT").replace("\n", newline)
+    (alpha.vault / "n.md").write_bytes(draft.encode(saved))
+    alpha.run("append", "n", "--heading", "Log", stdin="Süß.")
+    alpha.run("append", "n", stdin="Zuletzt schön.")
+    alpha.run("sync")
+    pushed = (shared.machine("beta").vault / "n.md").read_bytes().decode(committed)
+    here = (alpha.vault / "n.md").read_text(saved)
+    assert pushed == here.replace("DRAFT", "Äpfel")

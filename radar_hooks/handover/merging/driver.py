@@ -74,13 +74,7 @@ def _ended(raw: str, newline: str) -> str:
 
 def _encoded(text: str, form: list[Decoded]) -> bytes:
     chosen = Decoded("", *choices.pick(*((side.encoding, side.bom) for side in form)))
-    try:
-        data = chosen.encode(text)
-        if decode(data).raw == text:
-            return data
-    except ValueError:
-        pass  # one side has a character that the other's encoding lacks
-    return text.encode()
+    return chosen.encode_or_utf8(text)
 
 
 def _marked(base: str, ours: str, theirs: str, newline: str) -> str:

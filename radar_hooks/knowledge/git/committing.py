@@ -4,6 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from radar_hooks.core.decoding import decode
 from radar_hooks.core.git.clone import Clone
 from radar_hooks.core.store import local
 from radar_hooks.knowledge.git import changes, withheld
@@ -86,28 +87,31 @@ def _applied(clone: Clone, step: Step, text: bytes | None) -> bytes | None:
     if text is None:
         return None
     old = clone.data("cat-file", "blob", step.old)
-    if _with_line_ends_of(old, text) == _with_line_ends_of(old, old):
+    if text == old:
         return new
-    if new.startswith(old):
-        added = _with_line_ends_of(text, new.removeprefix(old))
-        if added.strip() in text:
+    try:
+        committed, before, after = decode(text), decode(old), decode(new)
+    except ValueError:
+        return text
+    if committed.text == before.text:
+        return new
+    # The person's editor may have changed the encoding and the line ends as well.
+    if after.text.startswith(before.text):
+        added = after.text.removeprefix(before.text)
+        if added.strip() in committed.text:
             return text
-        return text + added
-    return _merged(clone, _with_line_ends_of(old, text), old, new) or text
+        return committed.encode_or_utf8(committed.raw + added.replace("\n", committed.newline))
+    merged = _merged(clone, committed.text, before.text, after.text)
+    return committed.encode_or_utf8(merged.replace("\n", committed.newline)) if merged else text
 
 
-def _with_line_ends_of(model: bytes, text: bytes) -> bytes:
-    plain = text.replace(b"\r\n", b"\n")
-    return plain.replace(b"\n", b"\r\n") if b"\r\n" in model else plain
-
-
-def _merged(clone: Clone, *versions: bytes) -> bytes | None:
+def _merged(clone: Clone, *versions: str) -> str | None:
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, name) for name in ("committed", "old", "new")]
-        for file, data in zip(files, versions, strict=True):
-            file.write_bytes(data)
+        for file, text in zip(files, versions, strict=True):
+            file.write_bytes(text.encode())
         done = clone.attempt("merge-file", "--stdout", *map(str, files))
-    return None if done.returncode else done.stdout
+    return None if done.returncode else done.stdout.decode()
 
 
 def _stored(clone: Clone, path: str, text: bytes, change: Change) -> str:
