@@ -129,21 +129,23 @@ def _settle(root: str, announced: list[Write], known: Catalogue, only: list[str]
     recent_writes.remember(root, settled)
 
 
-def take_in_recent_writes(vault: Vault) -> None:
-    """Index what any machine has announced, without listing the vault."""
+def take_in_recent_writes(vault: Vault) -> list[str]:
+    """Index what any machine has announced. Return the paths that the index could not take now."""
     announced = recent_writes.announced(recent_writes.files(vault))
     paths = {write.path for write in recent_writes.pending(vault.root, announced)}
     inside = [path for path in sorted(paths) if recent_writes.is_reached_directly(vault, path)]
     if inside and store.state(vault.root):
         with contextlib.suppress(RadarError):
-            refresh(vault, only=inside, wait=_QUICK_REFRESH)
+            if refresh(vault, only=inside, wait=_QUICK_REFRESH):
+                return []
+    return inside
 
 
-def make_ready(vault: Vault) -> None:
-    """Build the index if there is none, and otherwise only take in what was announced."""
+def make_ready(vault: Vault) -> list[str]:
+    """Build the index if there is none, or take in what was announced. Return what it lacks."""
     if not store.state(vault.root):
         refresh(vault, wait=_QUICK_REFRESH)
-    take_in_recent_writes(vault)
+    return take_in_recent_writes(vault)
 
 
 def index(context: Context, rebuild: bool = False, wait: float = -1) -> IndexReport:

@@ -1,6 +1,8 @@
 """Advice for the writer of a new note: dates that will age badly, and notes it may contradict."""
 
+import contextlib
 import re
+from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
 
 from radar_hooks.core import lazy_re, projects
@@ -11,9 +13,10 @@ from radar_hooks.index import store
 from radar_hooks.index.language import analysis, prompt
 from radar_hooks.index.rank import ranking
 from radar_hooks.index.rank.query import Query
-from radar_hooks.index.rank.signals import Candidate
 from radar_hooks.knowledge.catalog import facts
 from radar_hooks.vault import scope
+from radar_hooks.vault.files import ignoring, listing
+from radar_hooks.vault.markdown.note import Note
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.names import names
 
@@ -59,9 +62,8 @@ class Neighbours(NamedTuple):
 
 
 class _Standing(NamedTuple):
-    """How an indexed note stands to the new one."""
+    """How another note stands to the new one."""
 
-    candidate: Candidate
     is_told: bool
     may_conflict: bool
 
@@ -87,21 +89,25 @@ def neighbours(vault: Vault, title: str, text: str, own_path: str) -> Neighbours
     new = f"{title}\n{text[:_COMPARED_CHARS]}"
     try:
         own = facts.whose(names.read_note(vault, own_path))
-        index.make_ready(vault)
+        unindexed = index.make_ready(vault)
         ranked = ranking.rank(Query(store.Index(vault.root), prompt.passages(new), chat=False))
     except BaseException as error:
         if not (isinstance(error, RadarError | OSError) or store.is_damage(error)):
             raise
         return Neighbours([], [], [_NOT_COMPARED])  # advice is not worth failing a finished write
     words = _words(analysis.terms(new))
-    standings = [_standing(vault, own_path, own, one) for one in ranked if one.path != own_path]
-    others = [one for one in standings if one.is_told or one.may_conflict]
+    standings = [
+        (one, _standing(vault, own_path, own, one.path, one.shown["facts"]))
+        for one in ranked
+        if one.path != own_path
+    ]
+    others = [(one, standing) for one, standing in standings if any(standing)]
     title_words = _words(analysis.terms(title))
     found: list[CloseNote] = []
     rivals = []
-    for candidate, is_told, may_conflict in others[:_COMPARED_NOTES]:
+    for candidate, (is_told, may_conflict) in others[:_COMPARED_NOTES]:
         theirs = _words(candidate.term_list)
-        is_close = len(words & theirs) >= max(2, _CLOSE_SHARE * min(len(words), len(theirs)))
+        is_close = _are_close(words, theirs)
         shares_subject = title_words & theirs or words.intersection(candidate.title_terms)
         if may_conflict and (is_close or shares_subject):
             rivals.append(candidate.path)
@@ -113,24 +119,44 @@ def neighbours(vault: Vault, title: str, text: str, own_path: str) -> Neighbours
         related = [line for line in body if len(words & _words(analysis.terms(line))) > 1]
         differs = _differences(new, "\n".join([shown["title"], *(related or body)]))
         found.append({"path": candidate.path, "title": shown["title"], "differs": differs})
+    for note in _read(vault, set(unindexed) - {own_path, *rivals}):
+        their_title = _words(analysis.terms(note.title))
+        theirs = their_title | _words(analysis.terms(note.body[:_COMPARED_CHARS]))
+        is_related = _are_close(words, theirs) or title_words & theirs or words & their_title
+        if (
+            is_related
+            and _standing(vault, own_path, own, note.path, facts.whose(note)).may_conflict
+        ):
+            rivals.append(note.path)
     return Neighbours(found, rivals, [])
 
 
-def _standing(vault: Vault, path: str, own: Whose, other: Candidate) -> _Standing:
+def _read(vault: Vault, paths: set[str]) -> Iterator[Note]:
+    """A busy index lacks the latest notes, and nothing would compare them later."""
+    for path in sorted(filter(listing.is_note, paths)):
+        if not ignoring.rule(vault)(path):
+            with contextlib.suppress(RadarError, OSError):  # it may have been moved since
+                yield names.read_note(vault, path)
+
+
+def _are_close(words: set[str], theirs: set[str]) -> bool:
+    return len(words & theirs) >= max(2, _CLOSE_SHARE * min(len(words), len(theirs)))
+
+
+def _standing(vault: Vault, path: str, own: Whose, other: str, theirs: Whose) -> _Standing:
     """Two projects each have their own values, and a note kept in one is that project's exception.
 
     Any other note may contradict a general one, since it got its project by where it was written.
     """
-    theirs = other.shown["facts"]
     own_limit = scope.kept_in(vault.settings, path, own)
-    their_limit = scope.kept_in(vault.settings, other.path, theirs)
+    their_limit = scope.kept_in(vault.settings, other, theirs)
     own_projects = own_limit or own.get("projects", [])
     their_projects = their_limit or theirs.get("projects", [])
-    is_told = not scope.hides(vault, other.path, theirs)
+    is_told = not scope.hides(vault, other, theirs)
     if own_projects and their_projects:
         is_shared = projects.overlap(own_projects, their_projects)
-        return _Standing(other, is_told and is_shared, is_shared)
-    return _Standing(other, is_told, own_limit is None and their_limit is None)
+        return _Standing(is_told and is_shared, is_shared)
+    return _Standing(is_told, own_limit is None and their_limit is None)
 
 
 def _words(terms: list[str]) -> set[str]:

@@ -13,6 +13,7 @@ from support.service import Service
 from radar_hooks.core.errors import BadIndex
 from radar_hooks.core.store import kinds, updates
 from radar_hooks.hooks.briefing.waiting import Waiting
+from radar_hooks.index.build import indexer
 from radar_hooks.index.rank import ranking
 from radar_hooks.knowledge.catalog import proposals, review_items
 from radar_hooks.knowledge.notes.comparing import clashes
@@ -238,3 +239,15 @@ def test_an_item_concerns_a_namesake_only_once_its_own_note_has_gone(machine, va
     (vault / added["path"]).unlink()
     (item,) = proposals.concerning(Context.of(str(vault)).vault, namesake)
     assert item["id"] == added["conflicts"][0]["id"]
+
+
+@pytest.mark.parametrize(("project", "is_queued"), [("shop", True), ("warehouse", False)])
+def test_a_note_that_a_busy_index_lacks_is_compared_too(machine, monkeypatch, project, is_queued):
+    def write(port, project):
+        text = f"The proxy listens on port {port}."
+        return machine.json("add", "Proxy", "--kind", "dated", "--project", project, stdin=text)
+
+    monkeypatch.setattr(indexer, "refresh", lambda *args: None)  # another one outlasts the wait
+    first = write(8443, "shop")
+    rivals = [conflict["path"] for conflict in write(9443, project)["conflicts"]]
+    assert rivals == ([first["path"]] if is_queued else [])
