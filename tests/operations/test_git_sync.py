@@ -614,3 +614,42 @@ def test_entries_in_a_draft_are_committed_in_the_notes_encoding(
     pushed = (shared.machine("beta").vault / "n.md").read_bytes().decode(committed)
     here = (alpha.vault / "n.md").read_text(saved)
     assert pushed == here.replace("DRAFT", "Äpfel")
+
+
+@pytest.mark.parametrize("is_typing_on", [False, True])
+def test_a_pull_that_is_taken_up_again_merges_a_draft_once(shared, only_by_hand, is_typing_on):
+    alpha, beta = shared.start().pair()
+    edit(alpha.vault / "log.md", "# Log\n", "# Log\n\n\nFrom alpha.\n")
+    git(alpha.clone, "commit", "-qam", "More")
+    alpha.run("sync")
+    note = beta.vault / "log.md"
+    edit(note, "# Log\n", "# Log\nDRAFT\n")
+    (beta.clone / ".git/index.lock").touch()
+    beta.run("sync", code=3)
+    assert any("pull is unfinished" in detail for _, detail in git_checks(beta))
+    if is_typing_on:
+        edit(note, "middle", "later")
+    (beta.clone / ".git/index.lock").unlink()
+    beta.run("sync")
+    text = note.read_text()
+    assert (text.count("From alpha."), text.count("DRAFT")) == (1, 1)
+    assert ("later" in text) == is_typing_on
+    assert git(beta.clone, "status", "--porcelain") == "M log.md"
+
+
+def test_a_draft_that_could_not_be_replaced_gets_the_pull_later(shared, only_by_hand, monkeypatch):
+    alpha, beta = shared.start().pair()
+    alpha.run("append", "log", stdin="From alpha.")
+    alpha.run("sync")
+    note = beta.vault / "log.md"
+    edit(note, "middle", "DRAFT")
+
+    def full(*args):
+        raise OSError("the disk is full")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(replacing, "replace", full)
+        beta.run("sync", code=3)
+    edit(note, "DRAFT", "LONGER DRAFT")
+    beta.run("sync")
+    assert (note.read_text().count("From alpha."), note.read_text().count("LONGER")) == (1, 1)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from radar_hooks.core.git.clone import Clone
 
+PULLING = "refs/radar/pulling/"  # below it, the commit to which an unfinished pull goes
+
 
 class Change:
     def __init__(self, mode: str = "", committed: str = "", staged: str = "") -> None:

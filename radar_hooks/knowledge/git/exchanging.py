@@ -44,7 +44,8 @@ class Exchange:
                 earlier = theirs
                 if remaining:
                     theirs = self._fetch(upstream)
-                if theirs == earlier and not self._commit():
+                committed = self._commit()  # it also finishes a pull that stopped halfway
+                if theirs == earlier and not committed:
                     raise
         raise Stopped("the vault kept changing", "Run `radar-hooks sync` again.")
 

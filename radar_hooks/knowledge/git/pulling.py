@@ -6,6 +6,7 @@ files in place and stage them. Git leaves those alone, does the rest and moves t
 
 import contextlib
 import os
+import shutil
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -13,8 +14,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from radar_hooks.core.git.clone import Clone, Stopped, failure
+from radar_hooks.core.store import local
 from radar_hooks.index.fresh.recent_writes import is_reached_directly
-from radar_hooks.knowledge.git import replacing, withheld
+from radar_hooks.knowledge.git import changes, replacing, withheld
 from radar_hooks.vault.copies import recent
 from radar_hooks.vault.copies.rescuing import Rescuer
 from radar_hooks.vault.drive import lock
@@ -28,6 +30,7 @@ _NO_FILE = "000000"
 _PLAIN = "100644"
 _EXECUTABLE = "100755"
 _ATTEMPTS = 4
+_MERGED_DRAFTS = "radar-drafts"  # a folder in `.git`
 _AGAIN = "Run `radar-hooks sync` again."
 
 
@@ -54,12 +57,17 @@ def finish_earlier(vault: Vault, clone: Clone, branch: str, merge: Merge) -> int
         return 0
     if clone.contains(target, branch):
         return Pull(vault, clone, branch, target, merge).run(is_resumed=True)
-    clone.run("update-ref", "-d", _under_way(branch))  # the person has committed since
+    _end(clone, branch)  # the person has committed since
     return 0
 
 
+def _end(clone: Clone, branch: str) -> None:
+    shutil.rmtree(Path(clone.folder, _MERGED_DRAFTS), ignore_errors=True)
+    clone.run("update-ref", "-d", _under_way(branch))
+
+
 def _under_way(branch: str) -> str:
-    return branch.replace("refs/", "refs/radar/pulling/", 1)
+    return branch.replace("refs/", changes.PULLING, 1)
 
 
 class Pull:
@@ -93,7 +101,7 @@ class Pull:
             done = clone.attempt("merge", *options, self._target)
         if done.returncode:
             raise failure(done, f"Look into it with `{clone.command('status')}`.")
-        clone.run("update-ref", "-d", _under_way(self._branch))
+        _end(clone, self._branch)
         return len(self._files)
 
     def _path(self, file: _File) -> str:
@@ -186,6 +194,9 @@ class Pull:
             return _Plan(found, new)  # only what git converts differs, such as the line ends
         if new is None or (old is None and clone.ask("check-ignore", "--", f"./{file.name}")):
             return None
+        unmerged = recent.content(str(self._mark(file)))
+        if unmerged and unmerged != recent.fingerprint(found).encode():
+            return _Plan(found, found)  # a second merge could double the pulled lines
         merged = self._merge(file.name, old or b"", found, new)
         return None if merged is None else _Plan(found, merged, is_draft=True)
 
@@ -201,11 +212,29 @@ class Pull:
             plan = self._plan(file, before, after)
             if not plan:
                 break
-            if plan.found == plan.wanted or replacing.replace(rescuer, *plan, still_locked):
+            if plan.found == plan.wanted or self._replace(file, rescuer, plan, still_locked):
                 self._follow_mode(file)
                 return
             rescuer.settle()
         self._wait_for([file.name])
+
+    def _mark(self, file: _File) -> Path:
+        """It holds the fingerprint that a draft had before an unfinished pull merged into it."""
+        return Path(self._clone.folder, _MERGED_DRAFTS, local.key(f"{file.blob} {file.name}"))
+
+    def _replace(
+        self, file: _File, rescuer: Rescuer, plan: _Plan, still_locked: lock.StillLocked
+    ) -> bool:
+        if not (plan.is_draft and plan.found is not None):
+            return replacing.replace(rescuer, *plan, still_locked)
+        mark = self._mark(file)
+        mark.parent.mkdir(exist_ok=True)
+        mark.write_text(recent.fingerprint(plan.found))
+        try:
+            return replacing.replace(rescuer, *plan, still_locked)
+        finally:
+            if recent.content(self._vault.path(self._path(file))) != plan.wanted:
+                mark.unlink()
 
     def _follow_mode(self, file: _File) -> None:
         is_executable = file.mode == _EXECUTABLE

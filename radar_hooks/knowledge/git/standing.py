@@ -84,6 +84,9 @@ def findings(context: Context) -> list[Finding] | None:
         if marker.MARKER in changed and context.vault.settings["ignore"]:
             what = f"{marker.MARKER} is uncommitted, so other machines may show what it ignores"
             found.append(Finding(what, f"Commit it in {clone.top}, and push or sync."))
+        if changed and clone.ask("for-each-ref", changes.PULLING):  # these are not the person's
+            unfinished = Finding("a pull is unfinished", "Run `radar-hooks sync`.", is_fault=False)
+            return [*found, unfinished]
         return found + _uncommitted(context, clone, changed, fix)
     except Stopped as error:
         return found or [Finding(error.message, error.fix)]
