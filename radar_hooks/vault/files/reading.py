@@ -54,9 +54,9 @@ def returned(vault: Vault, missed: list[str]) -> list[str]:
 
 def _wait_or_mend(vault: Vault, path: str) -> None:
     give_up = time.monotonic() + PATIENCE
-    while (file := away.place(vault.root, path)) != vault.path(path):
+    while id := away.write_on(vault.path(path), path):
         if time.monotonic() >= give_up:
-            _bring_back(vault, path, away.id_in(os.path.basename(file)))
+            _bring_back(vault, path, id)
             return
         time.sleep(_POLL_SECONDS)
 

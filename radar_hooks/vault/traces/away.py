@@ -39,15 +39,25 @@ def names_in(folder: str) -> list[str]:
         return []
 
 
+def write_on(note: str, path: str) -> str:
+    """Return the id of the write that has this note set aside right now, or nothing."""
+    if os.path.lexists(note):
+        return ""
+    writes = writes_among(names_in(os.path.dirname(note)), path)
+    if writes and not os.path.lexists(note):
+        return writes[0]
+    return ""
+
+
 def place(root: str, path: str) -> str:
     """Return the file that holds the text right now."""
     note = os.path.join(root, *path.split("/"))
-    if os.path.lexists(note):
+    id = write_on(note, path)
+    if not id:
         return note
-    writes = writes_among(names_in(os.path.dirname(note)), path)
-    if writes and not os.path.lexists(note):
-        return file_of(note, writes[0])
-    return note
+    # The note's own file may be half refilled. The new text is whole, and gets the name next.
+    temp = os.path.join(os.path.dirname(note), kinds.TEMPORARY.path(id))
+    return temp if os.path.lexists(temp) else file_of(note, id)
 
 
 def status(root: str, path: str) -> tuple[str, os.stat_result]:

@@ -135,6 +135,13 @@ def test_a_vault_whose_marker_is_set_aside_keeps_its_settings(vault, before):
     assert (found.settings["language"], found.damage) == ("de", "")
 
 
+@pytest.mark.usefixtures("broken_off")
+def test_nobody_reads_a_file_that_was_torn_while_it_was_set_aside(vault, note):
+    (aside,) = note.parent.glob("*.away.tmp")
+    aside.write_bytes(NEW[:5])
+    assert Path(away.place(vault.root, PATH)).read_bytes() == NEW
+
+
 def test_a_reader_that_mends_a_slow_write_does_not_double_it(vault, note, before):
     before("link", lambda: write.read(vault, PATH))
     assert append(vault).warnings == []
