@@ -303,6 +303,8 @@ def test_a_real_conflict_waits_and_the_advice_ends_it(shared):
     assert "right" in (beta.vault / "log.md").read_text() and "left" in shared.text("log.md")
     assert "conflict in log.md" in beta.briefing()
     assert not git_checks(beta)[0][0]
+    checks = beta.json("doctor", code=None)["checks"]
+    assert all("pull --no-rebase" in one["fix"] for one in checks if one["name"] == "git")
 
     git(beta.clone, "pull", "--no-rebase", code=1)
     head = git(beta.clone, "rev-parse", "HEAD")

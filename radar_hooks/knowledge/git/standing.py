@@ -68,6 +68,8 @@ def findings(context: Context) -> list[Finding] | None:
     if not clone or not (context.is_git_synced or _has_remote(clone)):
         return found or None
     fix = "Run `radar-hooks sync`."
+    if found:
+        fix = found[0].fix  # another sync would stop at the same place
     if not context.is_git_synced:
         fix = f"Commit, pull and push in {clone.top}, or leave that to us with `--git-sync`."
     try:
