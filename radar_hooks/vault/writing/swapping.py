@@ -133,9 +133,11 @@ def _displace(vault: Vault, record: Record, old: bytes, new: bytes) -> None:
     target = vault.path(record.path)
     temp = record.temp(vault)
     aside = away.file_of(target, record.id)
+    is_own = record.path.startswith(".radar/")
     # No editor saves our own records, and their many readers should never find one missing.
-    is_record = record.path.startswith(".radar/") and not record.path.endswith((".txt", ".toml"))
-    may_refill = not record.busy and not is_record
+    is_record = is_own and not record.path.endswith((".txt", ".toml"))
+    # Our own files have no versions, by which a refill that was broken off is told from a save.
+    may_refill = not record.busy and not is_own
     if renaming.exchange(temp, target):
         if may_refill and refilling.refill(temp, old, new, refilling.leased):
             with contextlib.suppress(OSError):  # the write stands either way
