@@ -204,6 +204,8 @@ def just_replaced(kind: str) -> Iterator[str]:
         found = b.do(read, b)
         if isinstance(found, Failed):
             yield f"with the options {options!r}: {found.why}"
+        if options:
+            yield from in_turn(kind)
 
 
 def in_turn(kind: str) -> Iterator[str]:

@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 FOLDER_VARIABLES = folders.VARIABLES
 _PAUSES_BEFORE_RETRY = (0.01, 0.05, 0.2, 0.5)
-# An SMB client keeps a closed file open for a second, or for five on some kernels.
-_PAUSES_FOR_SMB = (0, 0.1, 0.2, 0.3, 0.5, 1, 2, 2)
 
 
 def key(text: str) -> str:
@@ -58,20 +56,27 @@ def own_handle(path: str, flags: int, folder: int | None = None) -> int:
     return handle
 
 
+def respelt(path: str) -> str:
+    """Return a name that is new to Linux's SMB client, and the same one to its server."""
+    return path[:-1] + path[-1].swapcase()
+
+
 def open_to_read(path: str) -> FileIO:
     """Linux's SMB client refuses a name while it still holds the file that had it before.
 
     That happens when another machine has just replaced the file.
     """
-    for pause in _PAUSES_FOR_SMB:
-        try:
-            return open(path, "rb", buffering=0, opener=own_handle)
-        except OSError as error:
-            if error.errno != errno.EINVAL or sys.platform != "linux":
-                raise
-        os.listdir(os.path.dirname(path))  # as a rule, this makes it forget that file
-        time.sleep(pause)
-    return open(path, "rb", buffering=0, opener=own_handle)
+    try:
+        return open(path, "rb", buffering=0, opener=own_handle)
+    except OSError as error:
+        if error.errno != errno.EINVAL or sys.platform != "linux":
+            raise
+        other = respelt(path)
+        # The listing alone sets the client right, unless it does without the server's file numbers.
+        is_listed = os.path.basename(other) in os.listdir(os.path.dirname(path))
+        if is_listed or not os.path.exists(other):  # letter case counts on this drive
+            other = path
+    return open(other, "rb", buffering=0, opener=own_handle)
 
 
 def read_bytes(path: str) -> bytes:

@@ -61,10 +61,8 @@ def to_free_name(source: str, target: str) -> None:
     except FileExistsError:
         if not _is_ghost(target):
             raise
-        # To the client another letter case is another name, while the server checks the same one.
-        respelt = target[:-1] + target[-1].swapcase()
-        os.link(source, respelt)
-        os.rename(respelt, target)
+        os.link(source, local.respelt(target))
+        os.rename(local.respelt(target), target)
         local.remove(source)
     except OSError as error:
         if error.errno not in _UNSUPPORTED:

@@ -3,11 +3,9 @@
 benchmarks/drives/check.py meets this on a real mount.
 """
 
-import builtins
 import errno
 import os
 import sys
-import time
 
 import pytest
 
@@ -22,46 +20,49 @@ TEXT = b"# Title\n"
 
 
 @pytest.fixture
-def refusing(tmp_path, monkeypatch):
-    """Give a vault whose note cannot be opened for some seconds, on a clock that only sleeps."""
+def vault(tmp_path, monkeypatch):
+    """Its note cannot be opened until its folder has been listed."""
     (tmp_path / ".radar").mkdir()
     (tmp_path / ".radar/vault.toml").write_text("format = 2\n")
     (tmp_path / "n.md").write_bytes(TEXT)
-    slept = []
-    monkeypatch.setattr(time, "sleep", slept.append)
+    listed = []
+    real_open = os.open
+    real_listdir = os.listdir
 
-    def arrange(seconds):
-        def refused(real):
-            def opening(file, *args, **options):
-                if str(file).endswith("n.md") and sum(slept) < seconds:
-                    raise OSError(errno.EINVAL, os.strerror(errno.EINVAL), file)
-                return real(file, *args, **options)
+    def opening(file, *args, **options):
+        if str(file).endswith("n.md") and str(tmp_path) not in listed:
+            raise OSError(errno.EINVAL, os.strerror(errno.EINVAL), file)
+        return real_open(file, *args, **options)
 
-            return opening
+    def listing(folder):
+        listed.append(folder)
+        return real_listdir(folder)
 
-        monkeypatch.setattr(builtins, "open", refused(open))
-        monkeypatch.setattr(os, "open", refused(os.open))
-        return Vault(str(tmp_path), {})
-
-    return arrange
+    monkeypatch.setattr(os, "open", opening)
+    monkeypatch.setattr(os, "listdir", listing)
+    return Vault(str(tmp_path), {})
 
 
-@pytest.mark.parametrize("seconds", [1, 5])
 @pytest.mark.parametrize(
     "use",
     [
         lambda vault: write.read(vault, "n.md") == TEXT,
         lambda vault: list(contents.read(vault, {"n.md": len(TEXT)})) == [("n.md", TEXT)],
-        lambda vault: write.rewrite(vault, "n.md", lambda old: old + b"entry\n").changed,
+        lambda vault: local.read_bytes(vault.path("n.md")) == TEXT,
     ],
 )
-def test_a_note_is_used_once_the_client_lets_go_of_the_old_file(refusing, use, seconds):
-    assert use(refusing(seconds))
+@pytest.mark.parametrize("neighbour", ["other.md", "n.mD"])
+def test_a_refused_note_is_read_and_never_its_namesake(vault, tmp_path, use, neighbour):
+    (tmp_path / neighbour).write_bytes(b"another note")
+    assert use(vault)
 
 
-def test_a_refusal_that_stays_is_raised(refusing):
-    with pytest.raises(OSError, match="Invalid argument"):
-        write.read(refusing(60), "n.md")
+def test_a_client_that_a_listing_does_not_help_is_asked_for_another_spelling(
+    vault, tmp_path, monkeypatch
+):
+    os.link(tmp_path / "n.md", tmp_path / "n.mD")  # as on a drive that ignores letter case
+    monkeypatch.setattr(os, "listdir", lambda _: ["n.md"])
+    assert write.read(vault, "n.md") == TEXT
 
 
 @pytest.mark.parametrize("listed", [[], ["N.md"]])
