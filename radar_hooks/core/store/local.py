@@ -56,26 +56,27 @@ def own_handle(path: str, flags: int, folder: int | None = None) -> int:
     return handle
 
 
-def respelt(path: str) -> str:
-    """Return a name that is new to Linux's SMB client, and the same one to its server."""
-    return path[:-1] + path[-1].swapcase()
+def respelt(path: str, letters: int) -> str:
+    """Return a name that is another to Linux's SMB client, and the same one to its server."""
+    return path[:-letters] + path[-letters:].swapcase()
 
 
 def open_to_read(path: str) -> FileIO:
     """Linux's SMB client refuses a name while it still holds the file that had it before.
 
-    That happens when another machine has just replaced the file.
+    That happens when another machine has just replaced the file. A listing sets the client right,
+    unless it does without the server's file numbers.
     """
-    try:
-        return open(path, "rb", buffering=0, opener=own_handle)
-    except OSError as error:
-        if error.errno != errno.EINVAL or sys.platform != "linux":
-            raise
-        other = respelt(path)
-        # The listing alone sets the client right, unless it does without the server's file numbers.
-        is_listed = os.path.basename(other) in os.listdir(os.path.dirname(path))
-        if is_listed or not os.path.exists(other):  # letter case counts on this drive
-            other = path
+    for _ in range(2):
+        try:
+            return open(path, "rb", buffering=0, opener=own_handle)
+        except OSError as error:
+            if error.errno != errno.EINVAL or sys.platform != "linux":
+                raise
+        listed = os.listdir(os.path.dirname(path))
+    other = respelt(path, 1)
+    if os.path.basename(other) in listed or not os.path.exists(other):  # letter case counts here
+        other = path
     return open(other, "rb", buffering=0, opener=own_handle)
 
 

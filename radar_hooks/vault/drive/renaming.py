@@ -61,8 +61,9 @@ def to_free_name(source: str, target: str) -> None:
     except FileExistsError:
         if not _is_ghost(target):
             raise
-        os.link(source, local.respelt(target))
-        os.rename(local.respelt(target), target)
+        other = local.respelt(target, 2)  # the client may remember the spelling that readers use
+        os.link(source, other)
+        os.rename(other, target)
         local.remove(source)
     except OSError as error:
         if error.errno not in _UNSUPPORTED:

@@ -51,10 +51,16 @@ def vault(tmp_path, monkeypatch):
         lambda vault: local.read_bytes(vault.path("n.md")) == TEXT,
     ],
 )
-@pytest.mark.parametrize("neighbour", ["other.md", "n.mD"])
-def test_a_refused_note_is_read_and_never_its_namesake(vault, tmp_path, use, neighbour):
-    (tmp_path / neighbour).write_bytes(b"another note")
+def test_a_refused_note_is_read_after_a_listing(vault, use):
     assert use(vault)
+
+
+@pytest.mark.parametrize("neighbour", ["other.md", "n.mD"])
+def test_a_refusal_that_stays_is_raised(vault, tmp_path, monkeypatch, neighbour):
+    (tmp_path / neighbour).write_bytes(b"another note")
+    monkeypatch.setattr(os, "listdir", lambda _: ["n.md", neighbour])
+    with pytest.raises(OSError, match="Invalid argument"):
+        write.read(vault, "n.md")
 
 
 def test_a_client_that_a_listing_does_not_help_is_asked_for_another_spelling(
