@@ -17,7 +17,7 @@ import os
 import zlib
 
 from radar_hooks.core import fastjson
-from radar_hooks.core.store import kinds, local
+from radar_hooks.core.store import local
 from radar_hooks.vault.markdown import marks
 from radar_hooks.vault.marker import Vault
 from radar_hooks.vault.traces import away
@@ -70,7 +70,7 @@ class Record:
         return vault.path(f"{FOLDER}/{self.id}.{suffix}")
 
     def temp(self, vault: Vault) -> str:
-        return os.path.join(os.path.dirname(vault.path(self.path)), kinds.TEMPORARY.path(self.id))
+        return away.temp_of(vault.path(self.path), self.id)
 
     def encoded(self) -> bytes:
         return fastjson.dumps(vars(self)).encode()

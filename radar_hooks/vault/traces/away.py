@@ -19,6 +19,11 @@ def file_of(note: str, id: str) -> str:
     return os.path.join(os.path.dirname(note), f"{_START}{id}{_END}")
 
 
+def temp_of(note: str, id: str) -> str:
+    """Return the file in which this write holds the new text."""
+    return os.path.join(os.path.dirname(note), kinds.TEMPORARY.path(id))
+
+
 def id_in(name: str) -> str:
     """Return the id of the write that has set this file aside, or nothing for any other file."""
     if name.startswith(_START) and name.endswith(_END):
@@ -56,7 +61,7 @@ def place(root: str, path: str) -> str:
     if not id:
         return note
     # The note's own file may be half refilled. The new text is whole, and gets the name next.
-    temp = os.path.join(os.path.dirname(note), kinds.TEMPORARY.path(id))
+    temp = temp_of(note, id)
     return temp if os.path.lexists(temp) else file_of(note, id)
 
 
