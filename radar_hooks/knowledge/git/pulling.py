@@ -241,8 +241,10 @@ class Pull:
         if file.mode != _NO_FILE and is_executable != (file.old_mode == _EXECUTABLE):
             place = Path(self._vault.path(self._path(file)))
             mode = place.stat().st_mode & ~0o111
+            if is_executable:
+                mode |= (mode & 0o444) >> 2  # whoever may read it may run it
             with contextlib.suppress(OSError):  # some drives know no modes
-                place.chmod(mode | (mode & 0o444) >> 2 if is_executable else mode)
+                place.chmod(mode)
 
 
 def _seldom(still_locked: lock.StillLocked) -> lock.StillLocked:
